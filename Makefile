@@ -1,0 +1,78 @@
+# `make` builds build/stackstep. docs/development.md describes the other targets.
+
+VERSION := 0.1.0
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O2 -g
+JOBS ?= $(shell nproc)
+MAKEFLAGS += --no-print-directory
+
+# GLib comes first because libunicorn exports its own functions under GLib's names.
+LIBRARIES := glib-2.0 unicorn capstone libdw libelf libcmark jansson
+BUILD_PACKAGES := build-essential pkg-config libglib2.0-dev libunicorn-dev libcapstone-dev \
+	libdw-dev libelf-dev libcmark-dev libjansson-dev
+TARGET_PACKAGES := clang nasm gcc-i686-linux-gnu gcc-aarch64-linux-gnu libc6-dev-i386-cross \
+	libc6-dev-arm64-cross librsvg2-bin fonts-dejavu-core
+TEST_PACKAGES := csmith libcsmith-dev gdb gdb-multiarch qemu-user python3 git
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+COMPILE_FLAGS = -std=c11 -D_GNU_SOURCE -DSTACKSTEP_VERSION='"$(VERSION)"' -Igen $(WARNINGS) \
+	$(LIBRARY_CFLAGS) $(CPPFLAGS)
+LIBRARY_CFLAGS = $(eval LIBRARY_CFLAGS := \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(LIBRARY_CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--build-id -o $@ $^ $(shell pkg-config --libs $(LIBRARIES)) -lm
+
+TEMPLATES := $(sort $(shell find templates -type f))
+CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard gen/cli/*.c))
+CORE_OBJECTS := $(filter-out $(CLI_OBJECTS),$(patsubst %.c,$(BUILD)/%.o,$(wildcard gen/*/*.c))) \
+	$(BUILD)/embedded.o
+CORE := $(BUILD)/libstackstep.a
+
+.PHONY: all libraries setup demo install uninstall clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/stackstep
+
+$(BUILD)/stackstep: $(CLI_OBJECTS) $(CORE)
+	$(LINK)
+
+$(CORE): $(CORE_OBJECTS)
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/%.o: %.c | libraries
+	@mkdir -p $(@D)
+	@echo "cc $<"
+	@$(CC) $(COMPILE_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+# The folders are prerequisites so that removing a template rebuilds the table too.
+$(BUILD)/embedded.o: gen/base/embed.sh $(TEMPLATES) $(shell find templates -type d) | libraries
+	@mkdir -p $(@D)
+	@echo "embed templates"
+	@sh gen/base/embed.sh $(TEMPLATES) > $(BUILD)/embedded.c
+	@$(CC) -Igen -c $(BUILD)/embedded.c -o $@
+
+libraries:
+	@pkg-config --exists $(LIBRARIES) 2>/dev/null || { \
+		echo "A library is missing. Run 'make setup', or:"; \
+		echo "  sudo apt-get install $(BUILD_PACKAGES)"; exit 1; } >&2
+
+setup:
+	@sh .ci/install-packages $(BUILD_PACKAGES) $(TARGET_PACKAGES) $(TEST_PACKAGES)
+
+demo:
+	@$(MAKE) -j$(JOBS) all
+	$(BUILD)/stackstep site examples -o out
+
+install: all
+	install -D -m 755 $(BUILD)/stackstep "$(DESTDIR)$(PREFIX)/bin/stackstep"
+
+uninstall:
+	rm -f "$(DESTDIR)$(PREFIX)/bin/stackstep"
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard tests/*.mk tests/*/*.mk)
+-include $(wildcard $(BUILD)/*/*/*.d)

@@ -1,0 +1,14 @@
+#include <stdio.h>
+
+int add(int x, int y) {
+    int sum = x + y;
+    return sum;
+}
+
+int main(void) {
+    int x = 5;
+    int y = 7;
+    int sum = add(x, y);
+    printf("%d", sum);
+    return 0;
+}

@@ -1,0 +1,22 @@
+/* Every limit that stackstep states, in one place. docs/limits.md explains them to users. */
+#pragma once
+
+#define KIB 1024ULL
+#define MIB (1024 * KIB)
+
+#define LIMIT_DEFAULT_STEPS 10000000ULL
+#define LIMIT_MOST_STEPS 1000000000ULL
+#define LIMIT_LIBRARY_BLOCKS 50000000ULL /* basic blocks run inside libraries, in a whole run */
+#define LIMIT_GUEST_STACK (8 * MIB)      /* Linux's default */
+#define LIMIT_GUEST_MEMORY (256 * MIB)
+#define LIMIT_GUEST_OUTPUT (1 * MIB)
+#define LIMIT_SOURCE_SIZE (4 * MIB) /* one source file, listing or page */
+#define LIMIT_INPUT_SIZE (64 * MIB) /* an ELF, stdin, or a file given to the example */
+#define LIMIT_PAGE_SIZE (64 * MIB)
+#define LIMIT_SHOWN_STEPS 20000
+#define LIMIT_COMPILER_SECONDS 20
+#define LIMIT_COMPILER_MEMORY (2048 * MIB)
+
+#define FOLD_STEPS 300    /* a run of up to this many steps folds nothing */
+#define FOLD_FRAMES 64    /* past this depth the middle frames become one record */
+#define FOLD_ELEMENTS 256 /* and past this length, the middle of an array */

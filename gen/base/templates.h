@@ -1,0 +1,27 @@
+/* Templates: the files of templates/, embedded in the binary, with an author's overrides on top.
+ *
+ * A file is a skeleton or a block of prose, except under wording/, where each `key=text` line of a
+ * `[group]` is one phrase, known as "group.key". `{{name}}` marks where a value goes. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct Templates Templates;
+
+/* `overrides` is a folder laid out like templates/, or NULL. It may replace single phrases. An
+ * override that uses a name its original lacks is an error here, so filling can never fail. */
+Templates *templates_load(const char *overrides, GError **error);
+void templates_free(Templates *templates);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Templates, templates_free)
+
+/* `id` is a file's path ("primer/stack.md") or a phrase ("load.variable"). */
+bool templates_has(const Templates *templates, const char *id);
+const char *templates_text(const Templates *templates, const char *id);
+
+/* Takes name and value pairs up to a NULL. Values go in as they are and are not scanned again. */
+char *templates_fill(const Templates *templates, const char *id, ...) G_GNUC_NULL_TERMINATED;
+char *templates_fill_valist(const Templates *templates, const char *id, va_list pairs);
+
+/* The paths of the override files that were read, in a fixed order. */
+const GPtrArray *templates_override_paths(const Templates *templates);

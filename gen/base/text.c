@@ -1,0 +1,116 @@
+#include "base/text.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/limits.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
+
+/* Read in pieces, because a pipe or a device has no size to check beforehand. */
+GBytes *text_read_bytes(const char *path, uint64_t limit, GError **error) {
+    g_autoptr(FILE) file = fopen(path, "rbe");
+    g_autoptr(GString) content = g_string_new(NULL);
+    char piece[16 * KIB];
+    for (size_t got; file && content->len <= limit && (got = fread(piece, 1, sizeof piece, file));)
+        g_string_append_len(content, piece, (gssize)got);
+    if (!file || ferror(file))
+        error_set(error, "cannot read %s: %s; check the path", path, g_strerror(errno));
+    else if (content->len > limit)
+        error_set(error, "%s is past the limit of %llu MiB; use a smaller file", path, limit / MIB);
+    else
+        return g_string_free_to_bytes(g_steal_pointer(&content));
+    return NULL;
+}
+
+char *text_read_file(const char *path, uint64_t limit, GError **error) {
+    g_autoptr(GBytes) bytes = text_read_bytes(path, limit, error);
+    if (!bytes)
+        return NULL;
+    gsize size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    if (memchr(data, '\0', size)) {
+        error_set(error, "%s holds NUL bytes, as UTF-16 and binary files do; save it as UTF-8",
+                  path);
+        return NULL;
+    }
+    g_autofree char *valid = g_utf8_make_valid(data, (gssize)size);
+    g_autoptr(GRegex) line_end = g_regex_new("\r\n?", G_REGEX_RAW, 0, NULL);
+    const char *start = g_str_has_prefix(valid, "\xef\xbb\xbf") ? valid + 3 : valid;
+    return g_regex_replace_literal(line_end, start, -1, 0, "\n", 0, NULL);
+}
+
+static void append_escape(GString *out, unsigned char byte, bool digit_follows) {
+    static const char controls[] = "\a\b\f\n\r\t\v";
+    const char *control = byte ? strchr(controls, byte) : NULL;
+    if (control)
+        g_string_append_printf(out, "\\%c", "abfnrtv"[control - controls]);
+    else if (digit_follows) /* a hex escape would swallow it */
+        g_string_append_printf(out, "\\%03o", byte);
+    else if (byte == 0)
+        g_string_append(out, "\\0");
+    else
+        g_string_append_printf(out, "\\x%02x", byte);
+}
+
+/* Appends the character at `at`, and returns where the next one starts. */
+static const char *append_printable(GString *out, const char *at, const char *end) {
+    gunichar character = g_utf8_get_char_validated(at, end - at);
+    if (g_unichar_validate(character) && g_unichar_isprint(character)) {
+        g_string_append_unichar(out, character);
+        return g_utf8_next_char(at);
+    }
+    append_escape(out, (unsigned char)*at, at + 1 < end && g_ascii_isxdigit(at[1]));
+    return at + 1;
+}
+
+char *text_quote(const void *bytes, size_t length, size_t most) {
+    const char *at = bytes;
+    const char *end = length ? at + length : at;
+    GString *out = g_string_new("\"");
+    for (size_t count = 0; at < end && count < most; count++) {
+        if (*at == '"' || *at == '\\')
+            g_string_append_c(out, '\\');
+        at = append_printable(out, at, end);
+    }
+    g_string_append(out, at < end ? "\"..." : "\"");
+    return g_string_free(out, FALSE);
+}
+
+char *text_printable(const char *text) {
+    GString *out = g_string_new(NULL);
+    for (const char *end = text + strlen(text); text < end;)
+        text = append_printable(out, text, end);
+    return g_string_free(out, FALSE);
+}
+
+char *text_code(const char *text) {
+    g_autofree char *shown = text_printable(*text ? text : " ");
+    g_autoptr(GString) fence = g_string_new("`");
+    while (strstr(shown, fence->str))
+        g_string_append_c(fence, '`');
+    /* CommonMark strips one space from each end when both have one. */
+    bool spaced = shown[0] == ' ' && g_str_has_suffix(shown, " ") && shown[strspn(shown, " ")];
+    const char *pad = fence->len > 1 || spaced ? " " : "";
+    return g_strconcat(fence->str, pad, shown, pad, fence->str, NULL);
+}
+
+char *text_count(uint64_t count) {
+    GString *out = g_string_new(NULL);
+    g_string_printf(out, "%" PRIu64, count);
+    for (gssize at = (gssize)out->len - 3; at > 0; at -= 3)
+        g_string_insert_c(out, at, ',');
+    return g_string_free(out, FALSE);
+}
+
+unsigned text_width(const char *text) {
+    unsigned width = 0;
+    for (; *text; text = g_utf8_next_char(text)) {
+        gunichar character = g_utf8_get_char(text);
+        width += g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
+    }
+    return width;
+}

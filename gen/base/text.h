@@ -1,0 +1,29 @@
+/* Users' text on its way in, and on its way into prose.
+ *
+ * All prose in stackstep is CommonMark. Whatever came from the user (names, strings, output) enters
+ * it only through text_code, so it can never become markup. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+/* A whole file, refused if it is larger than `limit`. */
+GBytes *text_read_bytes(const char *path, uint64_t limit, GError **error);
+
+/* The same as valid UTF-8 with LF line ends and no byte order mark. */
+char *text_read_file(const char *path, uint64_t limit, GError **error);
+
+/* Bytes as a C string literal. Past `most` characters it is cut, and `...` follows the quote. */
+char *text_quote(const void *bytes, size_t length, size_t most);
+
+/* `text` with control characters and invalid UTF-8 written as C escapes. */
+char *text_printable(const char *text);
+
+/* A CommonMark code span that shows `text`, whatever it holds. */
+char *text_code(const char *text);
+
+/* A count with thousands separators: 3,884,562. */
+char *text_count(uint64_t count);
+
+/* Terminal columns taken by valid UTF-8. */
+unsigned text_width(const char *text);

@@ -1,0 +1,121 @@
+/* The image: all that the ELF says about the example. Every address in it is the one the run uses,
+ * so a position-independent program has already been moved to where it will be loaded. */
+#pragma once
+
+#include "arch/arch.h"
+#include "compile/compile.h"
+#include "image/type.h"
+
+typedef struct {
+    uint64_t start, end; /* the end is excluded */
+} Range;
+
+typedef struct {
+    Range range;
+    const uint8_t *data; /* the rest of the range is zeros */
+    uint64_t data_size;
+    bool writable, executable;
+} Segment;
+
+/* A function's body, a block in it, or a function inlined into it. */
+typedef struct Scope {
+    const struct Scope *parent; /* NULL for the body */
+    GArray *ranges;             /* Range */
+    const char *inlined;        /* the inlined function's name, or NULL */
+} Scope;
+
+typedef struct Variable {
+    const char *name;
+    const Type *type; /* NULL for a label or a symbol without debug information */
+    const Scope *scope;
+    unsigned line;
+    bool is_parameter;
+    bool is_artificial;                   /* the compiler's own, as `__vla_expr0` */
+    Range range;                          /* a global's or a static's; empty for the others */
+    const struct LocationList *locations; /* see location.h */
+} Variable;
+
+typedef struct Function {
+    const char *name;
+    unsigned index; /* in Image.functions */
+    uint64_t entry;
+    const Type *type;        /* a TYPE_FUNCTION, or NULL without debug information */
+    bool compiler_wrote;     /* it came from C, so it may bend the ABI where that is safe */
+    GPtrArray *variables;    /* Variable: parameters in order, then locals of every scope */
+    GPtrArray *scopes;       /* Scope, outermost first */
+    GPtrArray *instructions; /* Instruction, by address, cold parts included */
+} Function;
+
+typedef struct {
+    const Source *source; /* NULL if the file is not one that may be shown */
+    unsigned line;        /* 0 if unknown */
+} SourceLine;
+
+typedef enum {
+    START_MAIN,     /* the C runtime starts, and calls `start` */
+    START_FUNCTION, /* --entry: likewise, but the trace is that one call */
+    START_BARE,     /* the example's own _start */
+    START_LISTING,  /* no loader and no library: `start` is called directly */
+} StartKind;
+
+typedef struct Image {
+    const Arch *arch;
+    const Program *program;
+    GArray *segments; /* Segment */
+    uint64_t bias;    /* how far the ELF's own addresses were moved */
+    uint64_t elf_entry, program_headers;
+    unsigned program_header_count;
+    const char *interpreter; /* NULL for a static program */
+    bool executable_stack;
+
+    StartKind start_kind;
+    const Function *start;
+    GPtrArray *functions;    /* Function: the example's code, by address */
+    GPtrArray *instructions; /* Instruction: all of theirs, so that [i]->index == i */
+    GPtrArray *globals;      /* Variable: the example's globals and statics, by address */
+    GPtrArray *sources;      /* Source: the program's, or those an ELF names within the root */
+    const char *producer;    /* the compiler that an ELF's debug information names, or NULL */
+    struct ImageTables *tables;
+} Image;
+
+Image *image_load(const Program *program, const Options *options, GError **error);
+void image_free(Image *image);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, image_free)
+
+/* Each gives NULL where the address is not the example's. */
+const Function *image_function_at(const Image *image, uint64_t address);
+const Instruction *image_instruction_at(const Image *image, uint64_t address);
+const Variable *image_global_at(const Image *image, uint64_t address);
+const Function *image_function_named(const Image *image, const char *name);
+
+SourceLine image_line_at(const Image *image, uint64_t address);
+const Scope *image_scope_at(const Function *function, uint64_t address); /* the innermost */
+bool scope_covers(const Scope *scope, uint64_t address);
+
+/* The library function or object that an address stands for: a PLT entry, a GOT slot, a copied
+ * object such as `stdout`, or a static library's symbol. Spelled as in C: "scanf", not
+ * "__isoc99_scanf". NULL if there is none. */
+const char *image_library_name_at(const Image *image, uint64_t address);
+
+/* The address of any symbol in the ELF, or 0. */
+uint64_t image_symbol_address(const Image *image, const char *name);
+
+/* The read-only bytes from `address` to the end of their section, or NULL. */
+const uint8_t *image_constant_at(const Image *image, uint64_t address, size_t *size);
+
+/* An instruction as a page prints it, with symbols. */
+char *image_format_instruction(const Image *image, const Instruction *instruction, Syntax syntax);
+
+/* From assembly or a listing: the author's comment on an instruction, the label on it, and the
+ * name that the comment gives to the slot it stores to. NULL if there is none. */
+const char *image_comment_at(const Image *image, uint64_t address);
+const char *image_label_at(const Image *image, uint64_t address);
+const char *image_slot_name_at(const Image *image, uint64_t address);
+
+/* Why a listing cannot go on at this address (a gap, an overlap, a function that it does not
+ * hold), in CommonMark. NULL if it can. */
+char *image_listing_stop(const Image *image, uint64_t address);
+
+/* The plain C types of this target. `size` is in bytes; a pointer's target may be NULL for void. */
+const Type *image_scalar_type(const Image *image, TypeKind kind, unsigned size, bool is_signed);
+const Type *image_pointer_type(const Image *image, const Type *target);

@@ -1,0 +1,136 @@
+/* The trace: an immutable record of one run, as deltas. Nothing after it sees a live emulator.
+ *
+ * It is a sequence of records. All but entries are steps, which are numbered from 1. */
+#pragma once
+
+#include "image/image.h"
+
+typedef uint32_t StepNumber;
+
+typedef enum {
+    RECORD_INSTRUCTION,
+    RECORD_LIBRARY_CALL,   /* a call or a jump into a library, with all that the library then did */
+    RECORD_LIBRARY_RETURN, /* the end of one that called back; `instruction` is that call again */
+    RECORD_ENTRY,          /* control arrives from outside, with what happened on the way */
+} RecordKind;
+
+typedef enum {
+    OUTCOME_DONE,
+    OUTCOME_CALLED_BACK, /* the state is that just after the call instruction; an entry follows */
+    OUTCOME_JUMPED,      /* the library came back somewhere else, as longjmp does */
+    OUTCOME_FAULTED,     /* it raised `signal`. A faulting instruction changes nothing */
+    OUTCOME_ENDED,       /* the run exited or was cut short inside it */
+} Outcome;
+
+typedef enum {
+    ENTRY_START, /* Image.start */
+    ENTRY_CONSTRUCTOR,
+    ENTRY_CALLBACK,
+    ENTRY_EXIT_HANDLER, /* atexit, or a destructor */
+    ENTRY_SIGNAL,
+    ENTRY_RESUME, /* back at the interrupted code after a handler; no frame starts */
+} EntryCause;
+
+typedef struct {
+    Register reg;
+    Bits value;
+} RegisterChange;
+
+/* One operand is one access, and so is all that a `rep` reads or writes. A library's writes are
+ * there, merged, where they touch the example's frames, globals or heap blocks. */
+typedef struct {
+    uint64_t address;
+    uint32_t size;
+    bool is_write;
+    const uint8_t *bytes; /* what was read or written */
+} Access;
+
+/* A heap block that the example was given (by malloc, strdup, getline, mmap...) or gave back. */
+typedef struct {
+    uint64_t address, size;
+    bool is_free;
+    bool is_zeroed;
+} Allocation;
+
+/* What only some records have. */
+typedef struct {
+    const char *name; /* the library function or the system call, as C spells it */
+    EntryCause cause;
+    int signal;
+    uint64_t stack_used; /* the library left its own bytes from here up to the stack pointer */
+    GBytes *out, *err;   /* what was printed, even if libc still buffers it; NULL for nothing */
+    GBytes *in;          /* what was consumed from stdin */
+    GArray *allocations; /* Allocation, in order; may be NULL */
+} RecordDetail;
+
+typedef struct {
+    RecordKind kind;
+    Outcome outcome;
+    StepNumber step;                /* for an entry, the step that follows */
+    const Instruction *instruction; /* for an entry, the first to run */
+    uint64_t next_pc;
+    const RegisterChange *changes; /* the registers whose value differs afterwards, but for pc */
+    unsigned change_count;
+    const Access *accesses; /* reads, then writes */
+    unsigned access_count;
+    const RecordDetail *detail; /* NULL for an ordinary instruction */
+} Record;
+
+typedef enum { END_EXIT, END_SIGNAL, END_CUT_SHORT } EndKind;
+
+typedef enum {
+    FAULT_NONE, /* the signal was sent, as by abort or raise */
+    FAULT_READ, /* of `address`, which is unmapped or protected */
+    FAULT_WRITE,
+    FAULT_FETCH_UNMAPPED,
+    FAULT_FETCH_PROTECTED, /* mapped but not executable, as the stack is */
+    FAULT_BAD_TARGET,      /* a jump or return to a non-canonical address */
+    FAULT_STACK_OVERFLOW,
+    FAULT_MISALIGNED,
+    FAULT_DIVIDE,
+    FAULT_ILLEGAL,
+    FAULT_PRIVILEGED,
+} Fault;
+
+typedef struct {
+    EndKind kind;
+    int status;
+    int signal;
+    Fault fault;
+    uint64_t address;
+    char *reason;  /* why it was cut short, as a clause in CommonMark */
+    bool at_limit; /* it was cut short by a limit, not by something unsupported */
+} Ending;
+
+/* What an address belongs to. Only the first three are the same under every C library. */
+typedef enum {
+    AREA_NONE,
+    AREA_STACK, /* the example's own */
+    AREA_IMAGE,
+    AREA_ARGUMENTS, /* argv, the environment and their strings; their content is in the trace */
+    AREA_HEAP,
+    AREA_LIBRARY, /* its code, data and stack, and the addresses that entries return to */
+} Area;
+
+typedef struct Trace {
+    const Image *image;
+    StepNumber step_count;
+    uint32_t instruction_count; /* the image's, and any others that ran */
+    Ending ending;
+    Range stack;
+    uint64_t argv; /* the address of argv[0]'s pointer, or 0 */
+    uint64_t canary;
+    GString *out, *err;       /* what really reached the terminal */
+    GString *lost;            /* printed, but still in libc's buffer when the run ended */
+    GPtrArray *files_written; /* names, in order */
+    GPtrArray *warnings;      /* lines for stderr, as for a file that the example could not open */
+    struct TraceStore *store;
+} Trace;
+
+void trace_free(Trace *trace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
+
+Area trace_area(const Trace *trace, uint64_t address);
+
+/* "SIGSEGV" */
+const char *trace_signal_name(int signal);
