@@ -10,6 +10,9 @@
 #define LIMIT_GUEST_STACK (8 * MIB)      /* Linux's default */
 #define LIMIT_GUEST_MEMORY (256 * MIB)
 #define LIMIT_GUEST_OUTPUT (1 * MIB)
+#define LIMIT_TRACE_SIZE (1024 * MIB)
+#define LIMIT_TRACE_BULK                                                                           \
+    (64 * MIB) /* what memset, read, `rep` and their like move in a whole run */
 #define LIMIT_SOURCE_SIZE (4 * MIB) /* one source file, listing or page */
 #define LIMIT_INPUT_SIZE (64 * MIB) /* an ELF, stdin, or a file given to the example */
 #define LIMIT_PAGE_SIZE (64 * MIB)

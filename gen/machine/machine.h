@@ -3,7 +3,9 @@
 #pragma once
 
 #include "base/options.h"
+#include "base/templates.h"
 #include "trace/trace.h"
 
 /* Fails only if the program cannot start. A crash or a limit is an ending, and is in the trace. */
-Trace *machine_run(const Image *image, const Options *options, GError **error);
+Trace *machine_run(const Image *image, const Options *options, const Templates *templates,
+                   GError **error);

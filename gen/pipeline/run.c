@@ -10,7 +10,7 @@ Run *run_new(const Options *options, GError **error) {
     if (!(run->templates = templates_load(overrides, error)) ||
         !(run->program = compile_program(run->options, error)) ||
         !(run->image = image_load(run->program, run->options, error)) ||
-        !(run->trace = machine_run(run->image, run->options, error)))
+        !(run->trace = machine_run(run->image, run->options, run->templates, error)))
         return NULL;
     run->analysis = analysis_new(run->trace, run->options, run->templates);
     return g_steal_pointer(&run);

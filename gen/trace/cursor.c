@@ -1,0 +1,172 @@
+#include "trace/cursor.h"
+
+#include "trace/store.h"
+
+struct Cursor {
+    const TraceStore *store;
+    Register pc;
+    const Chunk *chunk;
+    const uint8_t *at;    /* the next record */
+    const uint8_t *after; /* its end once it is decoded, and NULL before */
+    StepNumber steps_done;
+    Record record;
+    Access *accesses;
+    RegisterChange changes[REGISTER_LIMIT];
+    Bits registers[REGISTER_LIMIT];
+    Pages memory;
+};
+
+Cursor *cursor_new(const Trace *trace) {
+    Cursor *cursor = g_new0(Cursor, 1);
+    cursor->store = trace->store;
+    cursor->pc = trace->image->arch->pc;
+    cursor->chunk = trace->store->first;
+    cursor->at = cursor->chunk->bytes;
+    cursor->accesses = g_new(Access, trace->store->most_accesses);
+    pages_init(&cursor->memory, &trace->store->memory);
+    return cursor;
+}
+
+Cursor *cursor_copy(const Cursor *cursor) {
+    Cursor *copy = g_memdup2(cursor, sizeof *cursor);
+    copy->after = NULL;
+    copy->accesses = g_new(Access, cursor->store->most_accesses);
+    pages_init(&copy->memory, &cursor->memory);
+    return copy;
+}
+
+void cursor_free(Cursor *cursor) {
+    pages_clear(&cursor->memory);
+    g_free(cursor->accesses);
+    g_free(cursor);
+}
+
+static const uint8_t *take(const uint8_t *at, void *out, size_t size) {
+    memcpy(out, at, size);
+    return at + size;
+}
+
+/* `size` is from 1 to 8. */
+static uint64_t number_at(const uint8_t *at, unsigned size) {
+    uint64_t number;
+    memcpy(&number, at, sizeof number);
+    return number & UINT64_MAX >> (64 - 8 * size);
+}
+
+static const uint8_t *take_change(const uint8_t *at, RegisterChange *change) {
+    unsigned length = at[1];
+    change->reg = at[0];
+    if (G_LIKELY(length <= 8))
+        change->value = number_at(at + 2, length);
+    else
+        memcpy(&change->value, at + 2, sizeof change->value);
+    return at + 2 + length;
+}
+
+static const uint8_t *take_access(const uint8_t *at, Access *access) {
+    unsigned tag = *at++;
+    uint32_t size = tag & TAG_LARGE;
+    if (G_UNLIKELY(size == TAG_LARGE))
+        at = take(at, &size, sizeof size);
+    *access = (Access){number_at(at, ADDRESS_BYTES), size, tag & TAG_WRITE, at + ADDRESS_BYTES};
+    return at + ADDRESS_BYTES + size;
+}
+
+static const uint8_t *take_short_head(const TraceStore *store, const uint8_t *at, Record *record) {
+    uint32_t head;
+    at = take(at, &head, sizeof head);
+    const Instruction *instruction = store->instructions->pdata[head >> HEAD_INDEX_SHIFT];
+    bool jumps = head & HEAD_JUMPS;
+    record->kind = RECORD_INSTRUCTION;
+    record->outcome = OUTCOME_DONE;
+    record->instruction = instruction;
+    record->next_pc =
+        jumps ? number_at(at, ADDRESS_BYTES) : instruction->address + instruction->size;
+    record->change_count = head >> HEAD_CHANGES_SHIFT & HEAD_MOST;
+    record->access_count = head >> HEAD_ACCESSES_SHIFT & HEAD_MOST;
+    record->detail = NULL;
+    return jumps ? at + ADDRESS_BYTES : at;
+}
+
+static const uint8_t *take_long_head(const TraceStore *store, const uint8_t *at, Record *record) {
+    LongHead head;
+    at = take(at + 1, &head, sizeof head);
+    record->kind = head.kind;
+    record->outcome = head.outcome;
+    record->instruction = store->instructions->pdata[head.instruction];
+    record->next_pc = head.next_pc;
+    record->change_count = head.change_count;
+    record->access_count = head.access_count;
+    record->detail = NULL;
+    if (!head.has_detail)
+        return at;
+    at += store_detail_padding(at);
+    record->detail = (const RecordDetail *)at;
+    return at + sizeof(RecordDetail);
+}
+
+const Record *cursor_peek(Cursor *cursor) {
+    Record *record = &cursor->record;
+    if (cursor->after)
+        return record;
+    while (G_UNLIKELY(cursor->at == cursor->chunk->end)) {
+        if (!cursor->chunk->next)
+            return NULL;
+        cursor->chunk = cursor->chunk->next;
+        cursor->at = cursor->chunk->bytes;
+    }
+    const uint8_t *at = *cursor->at & HEAD_LONG
+                            ? take_long_head(cursor->store, cursor->at, record)
+                            : take_short_head(cursor->store, cursor->at, record);
+    for (unsigned i = 0, count = record->change_count; i < count; i++)
+        at = take_change(at, &cursor->changes[i]);
+    for (unsigned i = 0, count = record->access_count; i < count; i++)
+        at = take_access(at, &cursor->accesses[i]);
+    record->step = cursor->steps_done + 1;
+    record->changes = cursor->changes;
+    record->accesses = cursor->accesses;
+    cursor->after = at;
+    return record;
+}
+
+static void zero_new_blocks(Cursor *cursor, const GArray *allocations) {
+    for (unsigned i = 0; allocations && i < allocations->len; i++) {
+        const Allocation *block = &g_array_index(allocations, Allocation, i);
+        if (block->is_zeroed)
+            pages_zero(&cursor->memory, block->address, block->size);
+    }
+}
+
+void cursor_apply(Cursor *cursor) {
+    if (!cursor->after && !cursor_peek(cursor))
+        return;
+    const Record *record = &cursor->record;
+    for (unsigned i = 0; i < record->change_count; i++)
+        cursor->registers[cursor->changes[i].reg] = cursor->changes[i].value;
+    cursor->registers[cursor->pc] = record->next_pc;
+    if (G_UNLIKELY(record->detail))
+        zero_new_blocks(cursor, record->detail->allocations);
+    for (unsigned i = 0; i < record->access_count; i++) {
+        const Access *access = &cursor->accesses[i];
+        uint8_t *place = pages_recent(&cursor->memory, access->address, access->size);
+        if (G_LIKELY(place))
+            copy_small(place, access->bytes, access->size);
+        else
+            pages_write(&cursor->memory, access->address, access->size, access->bytes);
+    }
+    cursor->steps_done += record->kind != RECORD_ENTRY;
+    cursor->at = cursor->after;
+    cursor->after = NULL;
+}
+
+const Bits *cursor_registers(const Cursor *cursor) {
+    return cursor->registers;
+}
+
+void cursor_read(const Cursor *cursor, uint64_t address, size_t size, void *out) {
+    const uint8_t *place = pages_recent(&cursor->memory, address, size);
+    if (place)
+        copy_small(out, place, size);
+    else
+        pages_read(&cursor->memory, address, size, out);
+}

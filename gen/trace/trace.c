@@ -1,0 +1,60 @@
+#include "trace/trace.h"
+
+#include <stdlib.h>
+
+#include "trace/store.h"
+
+static void detail_clear(RecordDetail *detail) {
+    g_bytes_unref(detail->out);
+    g_bytes_unref(detail->err);
+    g_bytes_unref(detail->in);
+    g_clear_pointer(&detail->allocations, g_array_unref);
+}
+
+static void store_free(TraceStore *store, unsigned borrowed_instructions) {
+    for (unsigned i = 0; i < store->details->len; i++)
+        detail_clear(store->details->pdata[i]);
+    for (unsigned i = borrowed_instructions; i < store->instructions->len; i++)
+        g_free(store->instructions->pdata[i]);
+    for (Chunk *chunk = store->first, *next; chunk; chunk = next) {
+        next = chunk->next;
+        free(chunk);
+    }
+    g_ptr_array_unref(store->details);
+    g_ptr_array_unref(store->instructions);
+    g_string_chunk_free(store->names);
+    g_array_unref(store->areas);
+    pages_clear(&store->memory);
+    g_free(store);
+}
+
+void trace_free(Trace *trace) {
+    store_free(trace->store, trace->image->instructions->len);
+    g_free(trace->ending.reason);
+    g_string_free(trace->out, true);
+    g_string_free(trace->err, true);
+    g_string_free(trace->lost, true);
+    g_ptr_array_unref(trace->files_written);
+    g_ptr_array_unref(trace->warnings);
+    g_free(trace);
+}
+
+Area trace_area(const Trace *trace, uint64_t address) {
+    const GArray *areas = trace->store->areas;
+    for (unsigned i = 0; i < areas->len; i++) {
+        const AreaRange *entry = &g_array_index(areas, AreaRange, i);
+        if (address >= entry->range.start && address < entry->range.end)
+            return entry->area;
+    }
+    return AREA_NONE;
+}
+
+const char *trace_signal_name(int signal) {
+    static const char *const names[] = {
+        "SIGHUP",  "SIGINT",    "SIGQUIT", "SIGILL",   "SIGTRAP", "SIGABRT", "SIGBUS",  "SIGFPE",
+        "SIGKILL", "SIGUSR1",   "SIGSEGV", "SIGUSR2",  "SIGPIPE", "SIGALRM", "SIGTERM", "SIGSTKFLT",
+        "SIGCHLD", "SIGCONT",   "SIGSTOP", "SIGTSTP",  "SIGTTIN", "SIGTTOU", "SIGURG",  "SIGXCPU",
+        "SIGXFSZ", "SIGVTALRM", "SIGPROF", "SIGWINCH", "SIGIO",   "SIGPWR",  "SIGSYS",
+    };
+    return signal >= 1 && signal <= (int)G_N_ELEMENTS(names) ? names[signal - 1] : "SIGRT";
+}

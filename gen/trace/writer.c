@@ -1,0 +1,172 @@
+#include "trace/writer.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "base/limits.h"
+#include "trace/store.h"
+
+#define FIRST_CHUNK_SIZE (64 * KIB)
+#define HUGE_PAGE (2 * MIB)
+
+/* A long run fills huge pages, which saves most of the time that it would spend in page faults. */
+static Chunk *chunk_new(size_t size) {
+    void *memory = NULL;
+    if (posix_memalign(&memory, size >= HUGE_PAGE ? HUGE_PAGE : _Alignof(Chunk), size) != 0)
+        g_error("out of memory for the trace");
+    if (size >= HUGE_PAGE)
+        madvise(memory, size, MADV_HUGEPAGE);
+    Chunk *chunk = memory;
+    chunk->next = NULL;
+    chunk->end = chunk->bytes;
+    chunk->limit = (uint8_t *)memory + size - CHUNK_SLACK;
+    return chunk;
+}
+
+static void add_chunk(TraceStore *store, size_t needed) {
+    size_t size = store->size < HUGE_PAGE / 2 ? MAX(store->size, FIRST_CHUNK_SIZE) : 2 * HUGE_PAGE;
+    size = MAX(size, needed + sizeof(Chunk) + CHUNK_SLACK);
+    Chunk *chunk = chunk_new(size);
+    *(store->last ? &store->last->next : &store->first) = chunk;
+    store->last = chunk;
+    store->size += size;
+}
+
+Trace *trace_new(const Image *image) {
+    TraceStore *store = g_new0(TraceStore, 1);
+    store->instructions = g_ptr_array_sized_new(image->instructions->len);
+    g_ptr_array_extend(store->instructions, image->instructions, NULL, NULL);
+    store->details = g_ptr_array_new();
+    store->names = g_string_chunk_new(256);
+    store->areas = g_array_new(false, false, sizeof(AreaRange));
+    store->most_accesses = HEAD_MOST;
+    pages_init(&store->memory, NULL);
+    add_chunk(store, 0);
+
+    Trace *trace = g_new(Trace, 1);
+    *trace = (Trace){
+        .image = image,
+        .instruction_count = image->instructions->len,
+        .out = g_string_new(NULL),
+        .err = g_string_new(NULL),
+        .lost = g_string_new(NULL),
+        .files_written = g_ptr_array_new_with_free_func(g_free),
+        .warnings = g_ptr_array_new_with_free_func(g_free),
+        .store = store,
+    };
+    return trace;
+}
+
+static uint8_t *put(uint8_t *at, const void *bytes, size_t size) {
+    memcpy(at, bytes, size);
+    return at + size;
+}
+
+static uint8_t *put_address(uint8_t *at, uint64_t address) {
+    memcpy(at, &address, sizeof address);
+    return at + ADDRESS_BYTES;
+}
+
+static uint8_t *put_change(uint8_t *at, const RegisterChange *change) {
+    uint64_t low = (uint64_t)change->value, high = (uint64_t)(change->value >> 64);
+    unsigned length = high ? 16 : 8 - __builtin_clzll(low | 1) / 8;
+    at[0] = change->reg;
+    at[1] = length;
+    put(put(at + 2, &low, sizeof low), &high, sizeof high);
+    return at + 2 + length;
+}
+
+static uint8_t *put_access(TraceStore *store, uint8_t *at, const Access *access) {
+    *at++ = (access->is_write ? TAG_WRITE : 0) | MIN(access->size, TAG_LARGE);
+    if (access->size >= TAG_LARGE) {
+        at = put(at, &access->size, sizeof access->size);
+        store->bulk += access->size;
+    }
+    at = put_address(at, access->address);
+    copy_small(at, access->bytes, access->size);
+    return at + access->size;
+}
+
+static bool fits_short_head(const Record *record) {
+    return record->kind == RECORD_INSTRUCTION && record->outcome == OUTCOME_DONE &&
+           !record->detail && (record->change_count | record->access_count) <= HEAD_MOST &&
+           record->instruction->index <= UINT32_MAX >> HEAD_INDEX_SHIFT &&
+           record->next_pc >> (8 * ADDRESS_BYTES) == 0;
+}
+
+static uint8_t *put_short_head(uint8_t *at, const Record *record) {
+    const Instruction *instruction = record->instruction;
+    bool jumps = record->next_pc != instruction->address + instruction->size;
+    uint32_t head = (jumps ? HEAD_JUMPS : 0) | record->change_count << HEAD_CHANGES_SHIFT |
+                    record->access_count << HEAD_ACCESSES_SHIFT |
+                    instruction->index << HEAD_INDEX_SHIFT;
+    at = put(at, &head, sizeof head);
+    return jumps ? put_address(at, record->next_pc) : at;
+}
+
+static uint8_t *put_long_head(TraceStore *store, uint8_t *at, const Record *record) {
+    const RecordDetail *detail = record->detail;
+    LongHead head = {
+        .next_pc = record->next_pc,
+        .instruction = record->instruction->index,
+        .access_count = record->access_count,
+        .kind = record->kind,
+        .outcome = record->outcome,
+        .change_count = record->change_count,
+        .has_detail = detail != NULL,
+    };
+    store->most_accesses = MAX(store->most_accesses, record->access_count);
+    *at++ = HEAD_LONG;
+    at = put(at, &head, sizeof head);
+    if (!detail)
+        return at;
+    at += store_detail_padding(at);
+    if (detail->out || detail->err || detail->in || detail->allocations)
+        g_ptr_array_add(store->details, at);
+    return put(at, detail, sizeof *detail);
+}
+
+static size_t most_bytes_for(const Record *record) {
+    size_t size = 16 + sizeof(LongHead) + sizeof(RecordDetail);
+    size += record->change_count * (2 + sizeof(Bits));
+    for (unsigned i = 0; i < record->access_count; i++)
+        size += 1 + sizeof(uint32_t) + ADDRESS_BYTES + record->accesses[i].size;
+    return size;
+}
+
+bool trace_append(Trace *trace, const Record *record) {
+    TraceStore *store = trace->store;
+    size_t needed = most_bytes_for(record);
+    if (needed > (size_t)(store->last->limit - store->last->end))
+        add_chunk(store, needed);
+
+    uint8_t *at = store->last->end;
+    at = fits_short_head(record) ? put_short_head(at, record) : put_long_head(store, at, record);
+    for (unsigned i = 0; i < record->change_count; i++)
+        at = put_change(at, &record->changes[i]);
+    for (unsigned i = 0; i < record->access_count; i++)
+        at = put_access(store, at, &record->accesses[i]);
+    store->last->end = at;
+    trace->step_count += record->kind != RECORD_ENTRY;
+    return store->size <= LIMIT_TRACE_SIZE && store->bulk <= LIMIT_TRACE_BULK;
+}
+
+const char *trace_keep_name(Trace *trace, const char *name) {
+    return g_string_chunk_insert_const(trace->store->names, name);
+}
+
+const Instruction *trace_keep_instruction(Trace *trace, const Instruction *instruction) {
+    Instruction *kept = g_memdup2(instruction, sizeof *instruction);
+    kept->index = trace->instruction_count++;
+    g_ptr_array_add(trace->store->instructions, kept);
+    return kept;
+}
+
+void trace_set_memory(Trace *trace, uint64_t address, size_t size, const void *bytes) {
+    pages_write(&trace->store->memory, address, size, bytes);
+}
+
+void trace_add_area(Trace *trace, Range range, Area area) {
+    AreaRange entry = {range, area};
+    g_array_append_val(trace->store->areas, entry);
+}
