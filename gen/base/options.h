@@ -20,6 +20,9 @@ typedef struct Options {
     GStrv inputs;    /* as the user wrote them */
     char *directory; /* what relative paths start from; NULL for the current folder */
     char *root;      /* the example and its compiler read nothing outside it but the toolchain */
+    GStrv vouched; /* and these: the real paths of files and folders that the command line named */
+    char *source_text; /* if set, the text of the first input, which is not on disk */
+    char *pinned;      /* if set, the compiler's output to use in place of compiling */
     char *arch;
     char *cc;
     char *optimize; /* what follows -O */
@@ -31,7 +34,8 @@ typedef struct Options {
     GStrv arguments; /* argv[1] onward */
     char *stdin_path;
     GStrv files;
-    uint64_t stack; /* 0 for the architecture's default */
+    GStrv file_names; /* for each of `files`, the name that the example opens it by */
+    uint64_t stack;   /* 0 for the architecture's default */
     bool aslr;
     uint64_t aslr_seed;
     uint64_t max_steps;
@@ -40,6 +44,8 @@ typedef struct Options {
     char *steps;
     Grouping group;
     char *compare;
+    OptionOrigin compare_origin;
+    char *value; /* one value to quote, in place of a page */
     char *title;
     bool no_primer;
     bool worksheet;
@@ -66,6 +72,21 @@ typedef struct Options {
     char *answers;
     char *keep_elf;
     char *gdb_script;
+    char *depfile;
+
+    /* For the commands. */
+    bool force;
+    bool pin;
+    bool no_cache;
+    unsigned jobs; /* 0 for one to a processor */
+    bool github;
+    char *junit;
+    char *source;
+    char *example;
+    bool corrected;
+    bool help, version;
+
+    uint64_t given; /* a bit for each row of the table that was set */
 } Options;
 
 /* The defaults. Every GStrv is empty rather than NULL. */
@@ -81,5 +102,32 @@ bool options_set(Options *options, const char *name, const char *value, OptionOr
 /* Applies options written as on a command line: "--arch i386 -O2". */
 bool options_parse_text(Options *options, const char *text, OptionOrigin origin, GError **error);
 
+/* The same for words already split. A word that is no option is an input, and those after `--` are
+ * the example's arguments. */
+bool options_parse_words(Options *options, char *const *words, OptionOrigin origin, GError **error);
+
+bool options_given(const Options *options, const char *name);
+
+/* Adds what was set in `layer`, whose paths must start from the same folder. Lists are joined, with
+ * the upper one's items last; for the rest the upper one wins. */
+typedef enum { LAYER_UNDER, LAYER_OVER } LayerOrder;
+void options_merge(Options *options, const Options *layer, LayerOrder order);
+
+/* Empty options with the same root, for what a document in `directory` sets. */
+Options *options_new_layer(const Options *options, const char *directory);
+
 /* Where to open a path that the options name. */
 char *options_resolve_path(const Options *options, const char *path);
+
+/* Whether a document may name this path: once links are followed, it lies in the root (but not in
+ * `.git`) or in something vouched for. With no root, any path will do. */
+bool options_check_path(const Options *options, const char *path, GError **error);
+
+/* Respells every path that the example reads, so that it starts from another folder. */
+void options_rebase(Options *options, const char *directory);
+
+/* Those paths, resolved: inputs, stdin, files, templates, and the ones in compiler flags. */
+GPtrArray *options_paths(const Options *options);
+
+/* Vouches for them all. */
+void options_vouch(Options *options);

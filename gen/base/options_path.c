@@ -1,0 +1,132 @@
+#include "base/options_path.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/options_guard.h"
+
+char *path_real(const char *path) {
+    char *real = realpath(path, NULL);
+    if (real)
+        return real;
+    g_autofree char *parent = g_path_get_dirname(path);
+    if (g_str_equal(parent, path))
+        return g_canonicalize_filename(path, NULL);
+    g_autofree char *real_parent = path_real(parent);
+    /* The parent of "a/b/" is "a/b". */
+    g_autofree char *name = g_str_has_suffix(path, "/") ? g_strdup(".") : g_path_get_basename(path);
+    g_autofree char *joined = g_canonicalize_filename(name, real_parent);
+    /* "missing/../link" has become a path that exists, and may lead anywhere. */
+    real = realpath(joined, NULL);
+    return real ? real : g_steal_pointer(&joined);
+}
+
+bool path_holds(const char *folder, const char *path) {
+    size_t length = g_str_equal(folder, "/") ? 0 : strlen(folder);
+    return strncmp(folder, path, length) == 0 && (path[length] == '/' || !path[length]);
+}
+
+char *path_from(const char *folder, const char *path) {
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *real_parent = path_real(parent);
+    g_autofree char *name = g_str_has_suffix(path, "/") ? g_strdup(".") : g_path_get_basename(path);
+    g_autofree char *target = g_canonicalize_filename(name, real_parent);
+    g_autofree char *common = path_real(folder);
+    g_autoptr(GString) way = g_string_new(NULL);
+    while (!path_holds(common, target)) {
+        char *above = g_path_get_dirname(common);
+        g_free(common);
+        common = above;
+        g_string_append(way, "../");
+    }
+    const char *rest = target + strlen(common);
+    g_string_append(way, rest + (*rest == '/'));
+    if (g_str_has_suffix(way->str, "/"))
+        g_string_truncate(way, way->len - 1);
+    return g_strdup(way->len ? way->str : ".");
+}
+
+char *options_resolve_path(const Options *options, const char *path) {
+    if (!options->directory || g_str_equal(options->directory, ".") || g_path_is_absolute(path))
+        return g_strdup(path);
+    return g_build_filename(options->directory, path, NULL);
+}
+
+static bool is_readable_in(const char *folder, const char *path) {
+    if (!path_holds(folder, path))
+        return false;
+    g_autofree char *rest = g_strconcat("/", path + strlen(folder), "/", NULL);
+    return !strstr(rest, "/.git/"); /* CI systems keep their tokens there */
+}
+
+bool options_check_path(const Options *options, const char *path, GError **error) {
+    if (!options->root)
+        return true;
+    g_autofree char *resolved = options_resolve_path(options, path);
+    g_autofree char *real = path_real(resolved);
+    g_autofree char *root = path_real(options->root);
+    for (char **vouched = options->vouched; *vouched; vouched++)
+        if (is_readable_in(*vouched, real))
+            return true;
+    return is_readable_in(root, real) ||
+           error_set(error, "%s lies outside the project's root; move it inside, or give --root",
+                     path);
+}
+
+/* The path starts `skip` characters into the string, which the visitor may replace. */
+typedef void PathVisitor(const Options *options, char **holder, size_t skip, void *data);
+
+static void visit_paths(Options *options, PathVisitor *visit, void *data) {
+    for (char **input = options->inputs; *input; input++)
+        visit(options, input, 0, data);
+    for (char **file = options->files; *file; file++)
+        visit(options, file, 0, data);
+    char **singles[] = {&options->stdin_path, &options->templates, &options->sysroot};
+    for (size_t i = 0; i < G_N_ELEMENTS(singles); i++)
+        if (*singles[i])
+            visit(options, singles[i], 0, data);
+    for (char **flag = options->cflags; *flag; flag++) {
+        size_t length = options_path_flag(*flag);
+        if (length && (*flag)[length])
+            visit(options, flag, length, data);
+        else if (length && flag[1])
+            visit(options, ++flag, 0, data);
+    }
+}
+
+static void respell(const Options *options, char **holder, size_t skip, void *directory) {
+    g_autofree char *old = *holder;
+    g_autofree char *resolved = options_resolve_path(options, old + skip);
+    g_autofree char *way = path_from(directory ? directory : ".", resolved);
+    *holder = g_strdup_printf("%.*s%s%s", (int)skip, old, strchr("-@=$", *way) ? "./" : "", way);
+}
+
+void options_rebase(Options *options, const char *directory) {
+    char *copy = g_strdup(directory);
+    visit_paths(options, respell, copy);
+    g_free(options->directory);
+    options->directory = copy;
+}
+
+static void collect(const Options *options, char **holder, size_t skip, void *paths) {
+    g_ptr_array_add(paths, options_resolve_path(options, *holder + skip));
+}
+
+GPtrArray *options_paths(const Options *options) {
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    visit_paths((Options *)options, collect, paths);
+    return paths;
+}
+
+void options_vouch(Options *options) {
+    g_autoptr(GPtrArray) paths = options_paths(options);
+    g_autoptr(GStrvBuilder) vouched = g_strv_builder_new();
+    g_strv_builder_addv(vouched, (const char **)options->vouched);
+    for (unsigned i = 0; i < paths->len; i++) {
+        g_autofree char *real = path_real(paths->pdata[i]);
+        g_strv_builder_add(vouched, real);
+    }
+    g_strfreev(options->vouched);
+    options->vouched = g_strv_builder_end(vouched);
+}

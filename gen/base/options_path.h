@@ -1,0 +1,13 @@
+/* Paths as the file system sees them, for deciding what lies where. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Absolute, with every link followed. The part that does not exist is kept as it was written. */
+char *path_real(const char *path);
+
+/* Both are real. A folder holds itself. */
+bool path_holds(const char *folder, const char *path);
+
+/* The way from `folder` to `path`, whose last name is kept even if it is a link. */
+char *path_from(const char *folder, const char *path);

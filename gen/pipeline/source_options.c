@@ -1,0 +1,95 @@
+#include "pipeline/source_options.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/text.h"
+
+#define OPTIONS_COMMENT "^\\s*(?://+|/\\*+|\\*|#+|;+)\\s*stackstep:(.*?)(?:\\*/.*)?$"
+
+bool source_is_text(const char *path) {
+    const char *extension = strrchr(path, '.');
+    static const char *const known[] = {".c", ".s", ".asm", ".lst"};
+    for (size_t i = 0; extension && i < G_N_ELEMENTS(known); i++)
+        if (g_ascii_strcasecmp(extension, known[i]) == 0)
+            return true;
+    return false;
+}
+
+char *source_folder(const Options *options) {
+    g_autofree char *first = options_resolve_path(options, options->inputs[0]);
+    return g_path_get_dirname(first);
+}
+
+static bool parse_comments(Options *layer, const char *path, const char *text, GError **error) {
+    g_autoptr(GRegex) comment =
+        g_regex_new(OPTIONS_COMMENT, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (unsigned i = 0; lines[i]; i++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!strchr(lines[i], ':') || !g_regex_match(comment, lines[i], 0, &match))
+            continue;
+        g_autofree char *words = g_match_info_fetch(match, 1);
+        if (!options_parse_text(layer, words, FROM_DOCUMENT, error)) {
+            g_prefix_error(error, "%s:%u: ", path, i + 1);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool apply_input(Options *options, unsigned index, GError **error) {
+    g_autofree char *path = options_resolve_path(options, options->inputs[index]);
+    g_autofree char *text = index == 0 && options->source_text
+                                ? g_strdup(options->source_text)
+                                : text_read_file(path, LIMIT_SOURCE_SIZE, error);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(Options) layer = options_new_layer(options, folder);
+    if (!text || !parse_comments(layer, path, text, error))
+        return false;
+    options_rebase(layer, options->directory);
+    options_merge(options, layer, LAYER_UNDER);
+    return true;
+}
+
+/* A comment may name a file that the command line named too. */
+static void drop_repeated_inputs(Options *options) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    char **kept = options->inputs;
+    for (char **input = options->inputs; *input; input++) {
+        g_autofree char *path = options_resolve_path(options, *input);
+        if (g_hash_table_add(seen, g_canonicalize_filename(path, NULL)))
+            *kept++ = *input;
+        else
+            g_free(*input);
+    }
+    *kept = NULL;
+}
+
+bool source_options_apply(Options *options, GError **error) {
+    unsigned count = g_strv_length(options->inputs);
+    for (unsigned i = 0; i < count; i++)
+        if (source_is_text(options->inputs[i]) && !apply_input(options, i, error))
+            return false;
+    drop_repeated_inputs(options);
+    return true;
+}
+
+Options *source_options_compared(const Options *options, GError **error) {
+    g_autofree char *folder = source_folder(options);
+    g_autoptr(Options) layer = options_new_layer(options, folder);
+    if (!options_parse_text(layer, options->compare, options->compare_origin, error)) {
+        g_prefix_error(error, "in --compare: ");
+        return NULL;
+    }
+    if (layer->compare || layer->inputs[0]) {
+        error_set(error, "--compare takes options that build the same source another way, "
+                         "such as '-O2'; remove the rest");
+        return NULL;
+    }
+    Options *compared = options_copy(options);
+    options_rebase(layer, options->directory);
+    options_merge(compared, layer, LAYER_OVER);
+    return compared;
+}
