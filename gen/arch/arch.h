@@ -31,9 +31,12 @@ typedef struct {
     unsigned canary_offset; /* from the thread pointer; 0 where it is `__stack_chk_guard` */
 } Abi;
 
+#define SYSCALL_LIMIT 512
+
 typedef struct {
     Register number, result;
     RegisterList arguments;
+    const char *const *names; /* by number, with gaps, up to SYSCALL_LIMIT */
 } SyscallAbi;
 
 typedef struct Arch {
@@ -52,6 +55,7 @@ typedef struct Arch {
 
     Abi abi;
     SyscallAbi syscall;
+    const struct InstructionSet *instruction_set;
 } Arch;
 
 /* Accepts the usual other spellings (amd64, x86_64, aarch64) in any letter case. */

@@ -14,8 +14,7 @@ typedef enum {
 
     /* dst[i] = src[i], all at once: two of each for a pair or an exchange. */
     OP_MOVE,
-    OP_PUSH, /* a move to memory that lowers the stack pointer, as `push` or `stp ..., [sp, -16]!`
-              */
+    OP_PUSH, /* a move to memory that lowers the stack pointer, as `push` or `stp` with `!` */
     OP_POP,
     OP_LEAVE,       /* sp = fp, then dst[0] (fp) = src[0] (the word at fp) is popped */
     OP_ZERO_EXTEND, /* dst[i] = src[i], which is narrower */
@@ -62,7 +61,7 @@ typedef enum {
     OP_BRANCH, /* on the flags or, as `cbz` and `tbz`, on src[1] (& src[2]) against zero */
     OP_CALL,   /* dst[0] gets the return address: stack memory or the link register */
     OP_RETURN,
-    OP_SYSCALL,
+    OP_SYSCALL, /* src[0] is its number; which arguments it reads depends on that */
     OP_TRAP,
 } Operation;
 
@@ -114,7 +113,7 @@ typedef struct {
     uint8_t adjust_size;
     uint8_t amount;
     bool thread_local; /* memory relative to the thread pointer, as `fs:0x28` */
-    int64_t value;     /* the immediate, or memory's displacement */
+    int64_t value;     /* the immediate, sign-extended unless it is a target; or the displacement */
 } Operand;
 
 typedef struct {
@@ -129,6 +128,7 @@ typedef struct {
     Number number;
     Number source_number;
     bool is_idiom;
+    bool is_page; /* it moves the page of an address, as `adrp`; a later one adds the rest */
     uint8_t dst_count, src_count;
     Operand dst[2], src[4];
 
@@ -141,6 +141,7 @@ typedef struct {
      * destinations as it is after. */
     int8_t x87_depth_change;
 
+    /* What a partial write keeps is not read, and neither is the direction flag. */
     RegisterSet reads;  /* every register whose value matters, flags and address registers too */
     RegisterSet writes; /* every register that may change, but for the program counter */
 
