@@ -16,6 +16,7 @@
 #define LIMIT_SOURCE_SIZE (4 * MIB) /* one source file, listing or page */
 #define LIMIT_INPUT_SIZE (64 * MIB) /* an ELF, stdin, or a file given to the example */
 #define LIMIT_PAGE_SIZE (64 * MIB)
+#define LIMIT_CACHE_SIZE (256 * MIB)
 #define LIMIT_SHOWN_STEPS 20000
 #define LIMIT_COMPILER_SECONDS 20
 #define LIMIT_COMPILER_MEMORY (2048 * MIB)

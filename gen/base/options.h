@@ -23,6 +23,8 @@ typedef struct Options {
     GStrv vouched; /* and these: the real paths of files and folders that the command line named */
     char *source_text; /* if set, the text of the first input, which is not on disk */
     char *pinned;      /* if set, the compiler's output to use in place of compiling */
+    bool untrusted;    /* the example was named by a page, so its compiler must be confined */
+    bool unconfined;   /* unless the user allows otherwise, where the kernel cannot do it */
     char *arch;
     char *cc;
     char *optimize; /* what follows -O */
@@ -83,7 +85,7 @@ typedef struct Options {
     char *junit;
     char *source;
     char *example;
-    bool corrected;
+    bool fix;
     bool help, version;
 
     uint64_t given; /* a bit for each row of the table that was set */
@@ -129,5 +131,5 @@ void options_rebase(Options *options, const char *directory);
 /* Those paths, resolved: inputs, stdin, files, templates, and the ones in compiler flags. */
 GPtrArray *options_paths(const Options *options);
 
-/* Vouches for them all. */
-void options_vouch(Options *options);
+/* Lets documents name this file, or anything in this folder. */
+void options_vouch(Options *options, const char *path);

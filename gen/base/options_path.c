@@ -1,51 +1,9 @@
-#include "base/options_path.h"
-
-#include <stdlib.h>
+/* The paths that options name, and which of them a document may read. */
 #include <string.h>
 
 #include "base/error.h"
 #include "base/options_guard.h"
-
-char *path_real(const char *path) {
-    char *real = realpath(path, NULL);
-    if (real)
-        return real;
-    g_autofree char *parent = g_path_get_dirname(path);
-    if (g_str_equal(parent, path))
-        return g_canonicalize_filename(path, NULL);
-    g_autofree char *real_parent = path_real(parent);
-    /* The parent of "a/b/" is "a/b". */
-    g_autofree char *name = g_str_has_suffix(path, "/") ? g_strdup(".") : g_path_get_basename(path);
-    g_autofree char *joined = g_canonicalize_filename(name, real_parent);
-    /* "missing/../link" has become a path that exists, and may lead anywhere. */
-    real = realpath(joined, NULL);
-    return real ? real : g_steal_pointer(&joined);
-}
-
-bool path_holds(const char *folder, const char *path) {
-    size_t length = g_str_equal(folder, "/") ? 0 : strlen(folder);
-    return strncmp(folder, path, length) == 0 && (path[length] == '/' || !path[length]);
-}
-
-char *path_from(const char *folder, const char *path) {
-    g_autofree char *parent = g_path_get_dirname(path);
-    g_autofree char *real_parent = path_real(parent);
-    g_autofree char *name = g_str_has_suffix(path, "/") ? g_strdup(".") : g_path_get_basename(path);
-    g_autofree char *target = g_canonicalize_filename(name, real_parent);
-    g_autofree char *common = path_real(folder);
-    g_autoptr(GString) way = g_string_new(NULL);
-    while (!path_holds(common, target)) {
-        char *above = g_path_get_dirname(common);
-        g_free(common);
-        common = above;
-        g_string_append(way, "../");
-    }
-    const char *rest = target + strlen(common);
-    g_string_append(way, rest + (*rest == '/'));
-    if (g_str_has_suffix(way->str, "/"))
-        g_string_truncate(way, way->len - 1);
-    return g_strdup(way->len ? way->str : ".");
-}
+#include "base/path.h"
 
 char *options_resolve_path(const Options *options, const char *path) {
     if (!options->directory || g_str_equal(options->directory, ".") || g_path_is_absolute(path))
@@ -119,14 +77,9 @@ GPtrArray *options_paths(const Options *options) {
     return paths;
 }
 
-void options_vouch(Options *options) {
-    g_autoptr(GPtrArray) paths = options_paths(options);
-    g_autoptr(GStrvBuilder) vouched = g_strv_builder_new();
-    g_strv_builder_addv(vouched, (const char **)options->vouched);
-    for (unsigned i = 0; i < paths->len; i++) {
-        g_autofree char *real = path_real(paths->pdata[i]);
-        g_strv_builder_add(vouched, real);
-    }
-    g_strfreev(options->vouched);
-    options->vouched = g_strv_builder_end(vouched);
+void options_vouch(Options *options, const char *path) {
+    unsigned count = g_strv_length(options->vouched);
+    options->vouched = g_renew(char *, options->vouched, count + 2);
+    options->vouched[count] = path_real(path);
+    options->vouched[count + 1] = NULL;
 }

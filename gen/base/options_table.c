@@ -76,6 +76,7 @@ const OptionSpec option_table[] = {
      .commands = "walk update site"},
 
     {"root", 0, "DIR", OPTION_PATH, AT(root), COMMAND("The folder that examples may read")},
+    {"unconfined", 0, FLAG(unconfined), COMMAND("Build pages' examples even without Landlock")},
     {"no-cache", 0, FLAG(no_cache), COMMAND("Neither read nor write the cache")},
     {"jobs", 'j', "N", OPTION_COUNT, AT(jobs), COMMAND("How many examples to build at once"),
      .least = 1, .most = 256},
@@ -86,8 +87,7 @@ const OptionSpec option_table[] = {
      .commands = "filter"},
     {"example", 0, "FILE", OPTION_PATH, AT(example), COMMAND("audit: the page's program"),
      .commands = "audit"},
-    {"corrected", 0, FLAG(corrected), COMMAND("audit: print the corrected diagrams"),
-     .commands = "audit"},
+    {"fix", 0, FLAG(fix), COMMAND("audit: print the corrected diagrams"), .commands = "audit"},
     {"help", 'h', FLAG(help), COMMAND("Print this summary")},
     {"version", 0, FLAG(version), COMMAND("Print the version")},
     {0},

@@ -4,17 +4,13 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/path.h"
 #include "base/text.h"
 
 #define OPTIONS_COMMENT "^\\s*(?://+|/\\*+|\\*|#+|;+)\\s*stackstep:(.*?)(?:\\*/.*)?$"
 
 bool source_is_text(const char *path) {
-    const char *extension = strrchr(path, '.');
-    static const char *const known[] = {".c", ".s", ".asm", ".lst"};
-    for (size_t i = 0; extension && i < G_N_ELEMENTS(known); i++)
-        if (g_ascii_strcasecmp(extension, known[i]) == 0)
-            return true;
-    return false;
+    return path_has_extension(path, "c s asm lst");
 }
 
 char *source_folder(const Options *options) {

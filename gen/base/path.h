@@ -1,6 +1,7 @@
 /* Paths as the file system sees them, for deciding what lies where. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
 
 /* Absolute, with every link followed. The part that does not exist is kept as it was written. */
@@ -11,3 +12,9 @@ bool path_holds(const char *folder, const char *path);
 
 /* The way from `folder` to `path`, whose last name is kept even if it is a link. */
 char *path_from(const char *folder, const char *path);
+
+/* `extensions` is written as "md markdown". Letter case does not matter. */
+bool path_has_extension(const char *path, const char *extensions);
+
+/* The names in a folder, in byte order; none if it cannot be read. */
+GPtrArray *path_list(const char *folder);

@@ -1,0 +1,68 @@
+#include "base/path.h"
+
+#include <glib.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *path_real(const char *path) {
+    char *real = realpath(path, NULL);
+    if (real)
+        return real;
+    g_autofree char *parent = g_path_get_dirname(path);
+    if (g_str_equal(parent, path))
+        return g_canonicalize_filename(path, NULL);
+    g_autofree char *real_parent = path_real(parent);
+    /* The parent of "a/b/" is "a/b". */
+    g_autofree char *name = g_str_has_suffix(path, "/") ? g_strdup(".") : g_path_get_basename(path);
+    g_autofree char *joined = g_canonicalize_filename(name, real_parent);
+    /* "missing/../link" has become a path that exists, and may lead anywhere. */
+    real = realpath(joined, NULL);
+    return real ? real : g_steal_pointer(&joined);
+}
+
+bool path_holds(const char *folder, const char *path) {
+    size_t length = g_str_equal(folder, "/") ? 0 : strlen(folder);
+    return strncmp(folder, path, length) == 0 && (path[length] == '/' || !path[length]);
+}
+
+char *path_from(const char *folder, const char *path) {
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *real_parent = path_real(parent);
+    g_autofree char *name = g_str_has_suffix(path, "/") ? g_strdup(".") : g_path_get_basename(path);
+    g_autofree char *target = g_canonicalize_filename(name, real_parent);
+    g_autofree char *common = path_real(folder);
+    g_autoptr(GString) way = g_string_new(NULL);
+    while (!path_holds(common, target)) {
+        char *above = g_path_get_dirname(common);
+        g_free(common);
+        common = above;
+        g_string_append(way, "../");
+    }
+    const char *rest = target + strlen(common);
+    g_string_append(way, rest + (*rest == '/'));
+    if (g_str_has_suffix(way->str, "/"))
+        g_string_truncate(way, way->len - 1);
+    return g_strdup(way->len ? way->str : ".");
+}
+
+bool path_has_extension(const char *path, const char *extensions) {
+    const char *dot = strrchr(path, '.');
+    g_auto(GStrv) known = g_strsplit(extensions, " ", -1);
+    for (char **extension = known; dot && *extension; extension++)
+        if (g_ascii_strcasecmp(dot + 1, *extension) == 0)
+            return true;
+    return false;
+}
+
+static int compare_names(const void *left, const void *right) {
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+GPtrArray *path_list(const char *folder) {
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));)
+        g_ptr_array_add(names, g_strdup(name));
+    g_ptr_array_sort(names, compare_names);
+    return names;
+}
