@@ -31,6 +31,10 @@ const Arch *arch_by_elf_machine(unsigned machine) {
     return NULL;
 }
 
+const Arch *arch_at(unsigned index) {
+    return index < G_N_ELEMENTS(known) ? known[index].arch : NULL;
+}
+
 const Arch *arch_default(void) {
     return &arch_x86_64;
 }

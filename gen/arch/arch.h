@@ -61,6 +61,7 @@ typedef struct Arch {
 /* Accepts the usual other spellings (amd64, x86_64, aarch64) in any letter case. */
 const Arch *arch_by_name(const char *name, GError **error);
 const Arch *arch_by_elf_machine(unsigned machine); /* NULL if it is none of ours */
+const Arch *arch_at(unsigned index);               /* NULL past the last */
 const Arch *arch_default(void);
 
 /* The name of `size` bytes of a register from byte `offset`: "eax", "ah", "w0", "d1". */

@@ -129,7 +129,8 @@ static void apply_traits(Decoding *d) {
     out->writes = rule->traits & ARM64_SETS_FLAGS ? flags : 0;
     *(g_str_has_prefix(d->name, "ld") ? &out->writes : &out->reads) |= d->written.list;
     out->privileged = rule->traits & ARM64_PRIVILEGED;
-    out->unsupported = rule->traits & ARM64_UNSUPPORTED;
+    bool takes_other = rule->operation == OP_NOP || out->privileged || word_in("mrs msr", d->name);
+    out->unsupported = (rule->traits & ARM64_UNSUPPORTED) || (d->written.has_other && !takes_other);
     out->is_page = g_str_equal(d->name, "adrp");
 }
 

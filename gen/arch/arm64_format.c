@@ -43,6 +43,9 @@ char *arm64_split(const Disassembly *code, GStrv *operands) {
         g_strfreev(*operands);
         *operands = split_operands(text);
         name = "mov";
+    } else if (word_in("sshll ushll sshll2 ushll2", name) && g_str_equal((*operands)[2], "#0")) {
+        g_clear_pointer(&(*operands)[2], g_free);
+        return g_strdup_printf("%cxtl%s", name[0], name + strlen("sshll"));
     }
     return g_strdup(g_str_equal(name, "ins")    ? "mov"
                     : g_str_equal(name, "b.hs") ? "b.cs"

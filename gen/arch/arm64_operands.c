@@ -132,8 +132,8 @@ static void read_operand(const Arch *arch, const char *text, Arm64Operands *all)
     } else if (arm64_condition(text) || word_in("al nv", text)) {
         all->condition = arm64_condition(text);
     } else if (!all->count || !read_adjustment(text, next - 1)) {
-        if (read_register(arch, text, all, next) && !strchr(text, '.'))
-            next->clears = true;
+        all->has_other |= !read_register(arch, text, all, next);
+        next->clears |= !strchr(text, '.');
         all->count++;
     }
 }

@@ -9,6 +9,7 @@ typedef struct {
     unsigned lane_size; /* bytes in an element of the first vector with lanes; 0 if there is none */
     bool is_packed;     /* some register is taken as several elements */
     bool has_vector;
+    bool has_other;   /* something else is named: a system register, an option, or one of SVE */
     RegisterSet list; /* the registers between braces, of which `at` holds the first */
     Operand memory;   /* without its size */
     bool writes_back;

@@ -138,8 +138,11 @@ static GPtrArray *operand_texts(const Formatting *f) {
                                g_strconcat(percent, "st", NULL));
         return texts;
     }
+    /* In the one-byte `xchg`, the accumulator comes last. */
+    bool swaps = (f->detail->opcode[0] & 0xf8) == 0x90 && f->detail->op_count == 2 &&
+                 word_in("ax eax rax", cs_reg_name(f->code->capstone, f->detail->operands[0].reg));
     for (unsigned i = 0; i < f->detail->op_count; i++)
-        g_ptr_array_add(texts, operand_text(f, &f->detail->operands[i]));
+        g_ptr_array_add(texts, operand_text(f, &f->detail->operands[i ^ swaps]));
     return texts;
 }
 

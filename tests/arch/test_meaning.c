@@ -1,0 +1,313 @@
+/* The decoder's tables against a CPU: real instructions run one at a time in Unicorn, from seeded
+ * random states, and everything that the neutral instruction claims is compared with what happens.
+ */
+#include <unicorn/unicorn.h>
+
+#include "support/instruction_model.h"
+#include "support/instruction_samples.h"
+
+#define MEMORY_SIZE 0x1000000
+#define DATA 0x200000 /* random bytes, between zeros */
+#define DATA_SIZE 0x10000
+#define CODE 0x800000
+#define TRIALS 2
+
+typedef struct {
+    uint64_t low, high, total;
+} Span;
+
+typedef struct {
+    uc_engine *cpu;
+    GRand *random;
+    uint8_t *memory;
+    int ids[REGISTER_LIMIT];
+    ModelState before, after;
+    Span read, written;
+    GArray *undo; /* Saved */
+    Instruction instruction;
+    const char *text;
+    unsigned ran, valued;
+} Bench;
+
+typedef struct {
+    uint64_t address;
+    uint8_t bytes[16];
+} Saved;
+
+static void complain(const Bench *bench, const char *what, const char *detail) {
+    g_test_message("%s: %s %s", bench->text, what, detail);
+    g_test_fail();
+}
+
+static void span_add(Span *span, uint64_t address, uint64_t size) {
+    span->low = span->total ? MIN(span->low, address) : address;
+    span->high = MAX(span->high, address + size);
+    span->total += size;
+}
+
+static void on_access(uc_engine *cpu, uc_mem_type type, uint64_t address, int size, int64_t value,
+                      void *data) {
+    (void)cpu, (void)value;
+    Bench *bench = data;
+    span_add(type == UC_MEM_WRITE ? &bench->written : &bench->read, address, size);
+    Saved saved = {.address = address};
+    if (type == UC_MEM_WRITE && address < MEMORY_SIZE - sizeof saved.bytes) {
+        memcpy(saved.bytes, bench->memory + address, sizeof saved.bytes);
+        g_array_prepend_val(bench->undo, saved);
+    }
+}
+
+static int x86_id(const char *name) {
+    static const struct {
+        const char *name;
+        int wide, narrow;
+    } named[] = {
+        {"ip", UC_X86_REG_RIP, UC_X86_REG_EIP}, {"sp", UC_X86_REG_RSP, UC_X86_REG_ESP},
+        {"bp", UC_X86_REG_RBP, UC_X86_REG_EBP}, {"ax", UC_X86_REG_RAX, UC_X86_REG_EAX},
+        {"bx", UC_X86_REG_RBX, UC_X86_REG_EBX}, {"cx", UC_X86_REG_RCX, UC_X86_REG_ECX},
+        {"dx", UC_X86_REG_RDX, UC_X86_REG_EDX}, {"si", UC_X86_REG_RSI, UC_X86_REG_ESI},
+        {"di", UC_X86_REG_RDI, UC_X86_REG_EDI}, {"flags", 0, UC_X86_REG_EFLAGS},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(named); i++)
+        if (g_str_equal(name + 1, named[i].name))
+            return name[0] == 'r' ? named[i].wide : named[i].narrow;
+    int first = name[0] == 'x'   ? UC_X86_REG_XMM0
+                : name[0] == 's' ? UC_X86_REG_ST0
+                                 : UC_X86_REG_R8 - 8;
+    return first + (int)g_ascii_strtoull(strpbrk(name, "0123456789"), NULL, 10);
+}
+
+static int arm64_id(const char *name) {
+    int number = (int)g_ascii_strtoull(name + 1, NULL, 10);
+    if (name[0] == 'x')
+        return number < 29 ? UC_ARM64_REG_X0 + number : UC_ARM64_REG_X29 + number - 29;
+    return name[0] == 'v'   ? UC_ARM64_REG_Q0 + number
+           : name[0] == 'p' ? UC_ARM64_REG_PC
+           : name[0] == 's' ? UC_ARM64_REG_SP
+                            : UC_ARM64_REG_NZCV;
+}
+
+static void bench_open(Bench *bench, const Arch *arch) {
+    bool is_x86 = arch->link == NO_REGISTER;
+    uc_mode x86_mode = arch->word == 8 ? UC_MODE_64 : UC_MODE_32;
+    uc_open(is_x86 ? UC_ARCH_X86 : UC_ARCH_ARM64, is_x86 ? x86_mode : UC_MODE_ARM, &bench->cpu);
+    bench->random = g_rand_new_with_seed(1);
+    bench->undo = g_array_new(false, false, sizeof(Saved));
+    bench->memory = g_aligned_alloc0(1, MEMORY_SIZE, 4096);
+    for (unsigned i = 0; i < DATA_SIZE; i++)
+        bench->memory[DATA + i] = g_rand_int(bench->random);
+    uc_mem_map_ptr(bench->cpu, 0, MEMORY_SIZE, UC_PROT_ALL, bench->memory);
+    uc_hook hook;
+    uc_hook_add(bench->cpu, &hook, UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE,
+                __extension__(void *) on_access, bench, 1, 0);
+    for (unsigned reg = 0; reg < arch->register_count; reg++)
+        bench->ids[reg] = (is_x86 ? x86_id : arm64_id)(arch->registers[reg].name);
+    bench->before = bench->after = (ModelState){.arch = arch, .memory = bench->memory};
+}
+
+static Bits random_value(Bench *bench, const RegisterInfo *info) {
+    Bits value = 0;
+    for (unsigned i = 0; i < 4; i++)
+        value = value << 32 | g_rand_int(bench->random);
+    if (info->bank == BANK_X87)
+        return (Bits)0x3ffe << 64 | (uint64_t)value | 1ULL << 63;
+    if (info->bank == BANK_FLAGS)
+        return info->name[0] == 'e' ? (value & 0x8d5) | 0x202 : value & 0xf0000000;
+    return bits_truncate(value, info->size);
+}
+
+static void randomize(Bench *bench, RegisterSet set) {
+    const Arch *arch = bench->before.arch;
+    for (unsigned reg = 0; reg < arch->register_count; reg++)
+        if (register_in(set, reg))
+            bench->before.registers[reg] = random_value(bench, &arch->registers[reg]);
+}
+
+/* Points memory operands at the data, and keeps counts, dividends and targets in range. */
+static bool make_runnable(Bench *bench) {
+    const Instruction *instruction = &bench->instruction;
+    Bits *registers = bench->before.registers;
+    if (instruction->repeats)
+        registers[instruction->src[instruction->src_count - 1].reg] = 1;
+    if (instruction->operation == OP_DIVIDE && instruction->src_count > 2)
+        registers[instruction->src[2].reg] = instruction->src[2].offset ? 0x77 : 0;
+    if (instruction->operation == OP_DIVIDE && instruction->src[1].kind == OPERAND_REGISTER)
+        registers[instruction->src[1].reg] |= 2;
+    if (instruction->operation >= OP_JUMP && instruction->src[0].kind == OPERAND_REGISTER)
+        registers[instruction->src[0].reg] = DATA / 2;
+    for (unsigned pass = 0; pass < 2; pass++)
+        for (unsigned i = 0; i < 6; i++) {
+            const Operand *operand = i < 2 ? &instruction->dst[i] : &instruction->src[i - 2];
+            if (operand->kind != OPERAND_MEMORY || instruction->operation == OP_ADDRESS)
+                continue;
+            if (pass == 0 && operand->index != NO_REGISTER)
+                registers[operand->index] = 16 * g_rand_int_range(bench->random, 0, 8);
+            if (pass == 0 && operand->reg != NO_REGISTER)
+                registers[operand->reg] = DATA + 16 * g_rand_int_range(bench->random, 1024, 3072);
+            if (pass == 1 && (operand->thread_local ||
+                              model_address(&bench->before, operand) > MEMORY_SIZE - 64))
+                return false;
+        }
+    return true;
+}
+
+static bool execute(Bench *bench) {
+    const Arch *arch = bench->before.arch;
+    uint64_t x87_control = 0x37f, zero = 0;
+    if (arch->x87 != NO_REGISTER) {
+        uc_reg_write(bench->cpu, UC_X86_REG_FPCW, &x87_control);
+        uc_reg_write(bench->cpu, UC_X86_REG_FPSW, &zero);
+    }
+    for (unsigned reg = 1; reg < arch->register_count; reg++)
+        uc_reg_write(bench->cpu, bench->ids[reg], &bench->before.registers[reg]);
+    bench->read = bench->written = (Span){0};
+    uint64_t next = model_next_pc(&bench->before, &bench->instruction);
+    uc_err failure = uc_emu_start(bench->cpu, bench->instruction.address, next, 0, 3);
+    for (unsigned reg = 0; reg < arch->register_count; reg++) {
+        Bits value = 0;
+        uc_reg_read(bench->cpu, bench->ids[reg], &value);
+        bench->after.registers[reg] = bits_truncate(value, arch->registers[reg].size);
+    }
+    if (failure || bench->after.registers[arch->pc] != next)
+        complain(bench, "did not go on as decoded:", uc_strerror(failure));
+    return !failure;
+}
+
+static void take_results(Bench *bench, Bits results[2]) {
+    for (unsigned i = 0; i < 2; i++) {
+        const Operand *dst = &bench->instruction.dst[i];
+        results[i] = model_read(dst->kind == OPERAND_MEMORY ? &bench->before : &bench->after, dst);
+    }
+    for (unsigned i = 0; i < bench->undo->len; i++) {
+        const Saved *saved = &g_array_index(bench->undo, Saved, i);
+        memcpy(bench->memory + saved->address, saved->bytes, sizeof saved->bytes);
+    }
+    g_array_set_size(bench->undo, 0);
+}
+
+static void check_registers(const Bench *bench) {
+    const Instruction *instruction = &bench->instruction;
+    const Arch *arch = bench->before.arch;
+    const Bits *before = bench->before.registers, *after = bench->after.registers;
+    for (unsigned reg = 1; reg < arch->register_count; reg++)
+        if (before[reg] != after[reg] && !register_in(instruction->writes, reg))
+            complain(bench, "also writes", arch->registers[reg].name);
+    Register stepped = instruction->stepped;
+    if (stepped != NO_REGISTER && instruction->dst[0].reg != stepped &&
+        bits_signed(after[stepped] - before[stepped], arch->word) != instruction->stepped_by)
+        complain(bench, "steps differently", arch->registers[stepped].name);
+    const Operand *dst = &instruction->dst[0];
+    if (dst->kind != OPERAND_REGISTER || dst->reg == instruction->dst[1].reg)
+        return;
+    Bits rest = ~(bits_truncate(~(Bits)0, dst->size) << 8 * dst->offset);
+    if ((after[dst->reg] & rest) != (dst->clears ? 0 : before[dst->reg] & rest))
+        complain(bench, dst->clears ? "does not clear" : "does not keep", "the rest");
+}
+
+static void check_accesses(const Bench *bench, const Operand *operands, unsigned count, Span real,
+                           const char *what) {
+    Span claimed = {0};
+    for (unsigned i = 0; i < count; i++)
+        if (operands[i].kind == OPERAND_MEMORY && bench->instruction.operation != OP_ADDRESS)
+            span_add(&claimed, model_address(&bench->before, &operands[i]), operands[i].size);
+    /* Unicorn reports an access that crosses a page, or a vector's, in more than one way. */
+    bool crosses_page = claimed.total && claimed.low >> 12 != (claimed.high - 1) >> 12;
+    if (!crosses_page && (claimed.low != real.low || claimed.high != real.high))
+        complain(bench, what, "other memory");
+}
+
+static void check_values(Bench *bench, const Bits results[2]) {
+    static const Condition conditions[] = {CONDITION_EQUAL, CONDITION_LESS, CONDITION_BELOW};
+    const Instruction *instruction = &bench->instruction;
+    const Arch *arch = bench->before.arch;
+    Bits expected[2];
+    if (model_results(&bench->before, instruction, expected)) {
+        bench->valued++;
+        for (unsigned i = 0; i < instruction->dst_count; i++)
+            if (bits_truncate(expected[i], instruction->dst[i].size) != results[i])
+                complain(bench, "computes", "something else");
+    }
+    unsigned count = instruction->operation == OP_COMPARE ? 3 : instruction->operation == OP_TEST;
+    for (unsigned i = 0; i < count && instruction->number != NUMBER_FLOAT; i++)
+        if (arch_condition_holds(arch, conditions[i], bench->after.registers[arch->flags]) !=
+            model_compare(&bench->before, instruction, conditions[i]))
+            complain(bench, "compares", "something else");
+}
+
+static void try_instruction(Bench *bench) {
+    const Instruction *instruction = &bench->instruction;
+    Bits results[2], again[2];
+    randomize(bench, ~(RegisterSet)0);
+    if (!make_runnable(bench))
+        return;
+    if (instruction->operation >= OP_JUMP && instruction->src[0].kind == OPERAND_MEMORY)
+        memcpy(bench->memory + model_address(&bench->before, &instruction->src[0]),
+               "\0\0\20\0\0\0\0", 8);
+    uint64_t next = model_next_pc(&bench->before, instruction);
+    if (next >= MEMORY_SIZE || next == instruction->address || !execute(bench))
+        return;
+    bench->ran++;
+    take_results(bench, results);
+    check_registers(bench);
+    if (!instruction->is_idiom)
+        check_accesses(bench, instruction->src, instruction->src_count, bench->read, "reads");
+    check_accesses(bench, instruction->dst, instruction->dst_count, bench->written, "writes");
+    check_values(bench, results);
+
+    randomize(bench, ~instruction->reads);
+    execute(bench);
+    take_results(bench, again);
+    if (memcmp(results, again, sizeof results) != 0)
+        complain(bench, "depends on", "a register that it does not read");
+}
+
+/* These act on state outside the model: a monitor, a mode, or memory far from their operand. */
+static bool is_testable(const Instruction *instruction) {
+    static const char *const prefixes[] = {"stx", "stlx", "ldmxcsr", "fldenv", "fnst", "popf",
+                                           "mrs", "msr",  "cpuid",   "pusha",  "popa"};
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        if (g_str_has_prefix(instruction->mnemonic, prefixes[i]))
+            return false;
+    if (g_str_has_prefix(instruction->mnemonic, "bt") && instruction->src[0].kind == OPERAND_MEMORY)
+        return instruction->src[1].kind == OPERAND_IMMEDIATE;
+    return !instruction->unsupported && !instruction->privileged && !instruction->reads_counter &&
+           instruction->operation < OP_SYSCALL;
+}
+
+static void test_against_cpu(const void *name) {
+    const Arch *arch = arch_by_name(name, NULL);
+    g_autoptr(GArray) samples = instruction_samples(arch);
+    if (!samples)
+        return;
+    g_autoptr(Decoder) decoder = decoder_new(arch);
+    Bench bench = {0};
+    bench_open(&bench, arch);
+    for (unsigned i = 0; i < samples->len * TRIALS; i++) {
+        const InstructionSample *sample = &g_array_index(samples, InstructionSample, i / TRIALS);
+        uint64_t address = CODE + 32 * i;
+        g_assert_true(
+            decoder_decode(decoder, sample->bytes, sample->size, address, &bench.instruction));
+        g_autofree char *text =
+            decoder_format(decoder, &bench.instruction, SYNTAX_INTEL, NULL, NULL);
+        bench.text = text;
+        memcpy(bench.memory + address, sample->bytes, sample->size);
+        if (is_testable(&bench.instruction))
+            try_instruction(&bench);
+        else if (bench.instruction.unsupported && g_test_verbose())
+            g_test_message("unsupported: %s", text);
+    }
+    g_test_message("%u instructions, %u runs, %u values", samples->len, bench.ran, bench.valued);
+    g_assert_cmpuint(bench.valued, >, samples->len / 2);
+    uc_close(bench.cpu);
+    g_rand_free(bench.random);
+    g_array_unref(bench.undo);
+    g_aligned_free(bench.memory);
+}
+
+int main(int argc, char **argv) {
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_data_func("/meaning/x86-64", "x86-64", test_against_cpu);
+    g_test_add_data_func("/meaning/i386", "i386", test_against_cpu);
+    g_test_add_data_func("/meaning/arm64", "arm64", test_against_cpu);
+    return g_test_run();
+}
