@@ -51,6 +51,7 @@ typedef struct Options {
     char *title;
     bool no_primer;
     bool worksheet;
+    bool key;     /* the worksheet, but with nothing blank */
     char *blanks; /* which values a worksheet hides */
 
     /* How to draw it. */

@@ -40,6 +40,7 @@ const OptionSpec option_table[] = {
     {"title", 0, "TEXT", OPTION_TEXT, AT(title), TELL("The page's title")},
     {"no-primer", 0, FLAG(no_primer), TELL("Leave out the primer")},
     {"worksheet", 0, FLAG(worksheet), TELL("Leave values blank for students")},
+    {"key", 0, FLAG(key), TELL("A worksheet with its blanks filled in")},
     {"blanks", 0, "WHICH", OPTION_TEXT, AT(blanks), TELL("The values that a worksheet hides")},
 
     {"format", 0, "md|html|text|svg|png|json", OPTION_CHOICE, AT(format),
@@ -55,7 +56,7 @@ const OptionSpec option_table[] = {
     {"hex", 0, FLAG(hex), DRAW("Show integers in hexadecimal")},
     {"registers", 0, "LIST", OPTION_TEXT, AT(registers), DRAW("The registers to show: rax,rdi")},
     {"width", 0, "N", OPTION_COUNT, AT(width), DRAW("Columns in a diagram (default 80)"),
-     .least = 40, .most = 400},
+     .least = 48, .most = 400},
     {"poster", 0, FLAG(poster), DRAW("Put all the chosen steps in one picture")},
     {"front-matter", 0, FLAG(front_matter), DRAW("Start Markdown with YAML front matter")},
     {"templates", 0, "DIR", OPTION_PATH, AT(templates), DRAW("Overrides for wording and layout")},

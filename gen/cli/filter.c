@@ -1,0 +1,30 @@
+/* stackstep filter: a page from stdin to stdout, with its regions filled. */
+#include "base/error.h"
+#include "cli/cli.h"
+#include "cli/output.h"
+#include "cli/pages.h"
+#include "publish/fill.h"
+
+int command_filter(const Options *options, GError **error) {
+    if (options->inputs[0]) {
+        error_set(error, "filter reads stdin; write `stackstep filter --source PAGE < PAGE`");
+        return EXIT_BAD;
+    }
+    g_autofree char *input = cli_read_stdin(error);
+    if (!input)
+        return EXIT_BAD;
+    g_autoptr(GPtrArray) pages = pages_new();
+    Page *page = pages_add_text(pages, options->source ? options->source : "stdin", input);
+    pages_build(pages, options, PINS_READ);
+    if (page->error) {
+        cli_report(page->error);
+        return EXIT_BAD;
+    }
+    page_warn(page);
+    g_autofree char *text = document_fill(page->document, error);
+    g_autoptr(GString) rule = g_string_new(NULL);
+    page_append_rule(rule, page);
+    bool done =
+        text && (!options->depfile || output_write_text(options->depfile, rule->str, error));
+    return done && cli_print(text, error) ? EXIT_DONE : EXIT_BAD;
+}

@@ -1,0 +1,96 @@
+#include <string.h>
+
+#include "base/error.h"
+#include "base/options_table.h"
+#include "base/path.h"
+#include "cli/cli.h"
+#include "cli/output.h"
+#include "publish/project.h"
+
+const Command commands[] = {
+    {"walk", "[OPTIONS] FILE... [-- ARGS]", "Walk through C, assembly, an ELF or a listing",
+     command_walk},
+    {"update", "[PATH...]", "Refresh the regions in pages, in place", command_update},
+    {"check", "[PATH...]", "Fail if a page no longer matches its example", command_check},
+    {"audit", "PAGE [--example FILE]", "Find the mistakes in hand-drawn diagrams", command_audit},
+    {"filter", "[--source PATH]", "Expand regions from stdin to stdout", command_filter},
+    {"mdbook", "", "Run as an mdBook preprocessor", command_mdbook},
+    {"site", "DIR -o DIR", "Write every example in a folder, with an index", command_site},
+    {"man", "", "Print the manual page", command_man},
+    {"completion", "", "Print the completion script for bash", command_completion},
+    {0},
+};
+
+/* Removes the command's name from the inputs. */
+static const Command *take_command(Options *options) {
+    for (const Command *command = commands + 1; command->name; command++) {
+        if (g_strcmp0(options->inputs[0], command->name) == 0) {
+            GStrv rest = g_strdupv(options->inputs + 1);
+            g_strfreev(options->inputs);
+            options->inputs = rest;
+            return command;
+        }
+    }
+    return commands;
+}
+
+static bool check_options_apply(const Options *options, const Command *command, GError **error) {
+    for (const OptionSpec *spec = option_table; spec->name; spec++)
+        if (option_is_given(options, spec) && spec->commands &&
+            !strstr(spec->commands, command->name))
+            return error_set(error, "--%s does nothing for %s; leave it out", spec->name,
+                             command == commands ? "a single example" : command->name);
+    return true;
+}
+
+/* Run from outside, a command still finds the work tree of the file that it is given. */
+static char *find_root(const Options *options) {
+    g_autofree char *tree = project_work_tree(".");
+    g_autofree char *root = tree ? g_steal_pointer(&tree) : path_real(".");
+    const char *named = options->source ? options->source : options->inputs[0];
+    g_autofree char *real = path_real(named ? named : ".");
+    char *own = path_holds(root, real) ? NULL : project_work_tree(real);
+    return own ? own : g_steal_pointer(&root);
+}
+
+static bool settle_root(Options *options, GError **error) {
+    if (options->root && !g_file_test(options->root, G_FILE_TEST_IS_DIR))
+        return error_set(error, "--root %s is not a folder; check the path", options->root);
+    char *root = options->root ? path_real(options->root) : find_root(options);
+    g_free(options->root);
+    options->root = root;
+    if (options->templates)
+        options_vouch(options, options->templates);
+    return true;
+}
+
+Options *cli_shared_options(const Options *options) {
+    Options *shared = options_copy(options);
+    g_strfreev(shared->inputs);
+    shared->inputs = g_new0(char *, 1);
+    return shared;
+}
+
+static int run(char **words, GError **error) {
+    g_autoptr(Options) options = options_new();
+    if (!options_parse_words(options, words, FROM_COMMAND_LINE, error))
+        return EXIT_BAD;
+    if (options->help || options->version) {
+        g_autofree char *text =
+            options->help ? cli_help() : g_strdup("stackstep " STACKSTEP_VERSION "\n");
+        return cli_print(text, error) ? EXIT_DONE : EXIT_BAD;
+    }
+    const Command *command = take_command(options);
+    if (!check_options_apply(options, command, error) || !settle_root(options, error))
+        return EXIT_BAD;
+    output_guard_signals();
+    return command->run(options, error);
+}
+
+int main(int count, char **words) {
+    g_autoptr(GError) error = NULL;
+    int status = run(words + (count > 0), &error);
+    if (error)
+        cli_report(error);
+    return status;
+}

@@ -1,0 +1,46 @@
+#include "pipeline/digest.h"
+
+#include <string.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+
+static void add_item(GChecksum *digest, const void *data, size_t size) {
+    guint64 length = GUINT64_TO_LE(size);
+    g_checksum_update(digest, (const guchar *)&length, sizeof length);
+    g_checksum_update(digest, data, (gssize)size);
+}
+
+void digest_add_text(GChecksum *digest, const char *text) {
+    add_item(digest, text, text ? strlen(text) + 1 : 0);
+}
+
+void digest_add_bytes(GChecksum *digest, GBytes *bytes) {
+    add_item(digest, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+}
+
+void digest_add_file(GChecksum *digest, const char *path) {
+    g_autoptr(GBytes) bytes = text_read_bytes(path, LIMIT_INPUT_SIZE, NULL);
+    digest_add_text(digest, bytes ? "file" : NULL);
+    if (bytes)
+        digest_add_bytes(digest, bytes);
+}
+
+void digest_add_options(GChecksum *digest, const Options *options, OptionSection last,
+                        const char *folder) {
+    g_autoptr(Options) moved = options_copy(options);
+    options_rebase(moved, folder);
+    for (const OptionSpec *spec = option_table; spec->name; spec++) {
+        if (spec->section > last || !option_is_given(moved, spec))
+            continue;
+        g_autoptr(GPtrArray) values = option_values(moved, spec);
+        for (unsigned i = 0; i < values->len; i++) {
+            digest_add_text(digest, spec->name);
+            digest_add_text(digest, values->pdata[i]);
+        }
+    }
+}
+
+char *digest_finish(GChecksum *digest, size_t length) {
+    return g_strndup(g_checksum_get_string(digest), length);
+}

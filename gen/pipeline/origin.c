@@ -1,0 +1,45 @@
+#include "pipeline/origin.h"
+
+#include "pipeline/digest.h"
+#include "pipeline/source_options.h"
+
+static void add_files(Product *product, GChecksum *digest, const GPtrArray *paths) {
+    for (unsigned i = 0; i < paths->len; i++) {
+        product_depend(product, paths->pdata[i]);
+        digest_add_file(digest, paths->pdata[i]);
+    }
+}
+
+/* Sources count by their text, so that other line ends or a byte order mark change nothing. */
+static void add_example(Product *product, GChecksum *digest, const Run *run) {
+    const Program *program = run->program;
+    for (unsigned i = 0; i < program->dependencies->len; i++)
+        product_depend(product, program->dependencies->pdata[i]);
+    for (unsigned i = 0; i < program->sources->len; i++)
+        digest_add_text(digest, ((const Source *)program->sources->pdata[i])->text);
+    if (!source_is_text(run->options->inputs[0]))
+        digest_add_bytes(digest, program->elf);
+    g_autoptr(GPtrArray) data = g_ptr_array_new_with_free_func(g_free);
+    if (run->options->stdin_path)
+        g_ptr_array_add(data, options_resolve_path(run->options, run->options->stdin_path));
+    for (char **file = run->options->files; *file; file++)
+        g_ptr_array_add(data, options_resolve_path(run->options, *file));
+    add_files(product, digest, data);
+}
+
+void origin_record(Product *product, const Options *options, const Run *run, const Run *other) {
+    g_autoptr(GChecksum) example = digest_new();
+    g_autoptr(GChecksum) settings = digest_new();
+    g_autoptr(GChecksum) compiler = digest_new();
+    g_autofree char *folder = source_folder(options);
+    digest_add_options(settings, options, SECTION_DRAW, folder);
+    const Run *runs[] = {run, other};
+    for (size_t i = 0; i < G_N_ELEMENTS(runs) && runs[i]; i++) {
+        add_example(product, example, runs[i]);
+        add_files(product, settings, templates_override_paths(runs[i]->templates));
+        digest_add_text(compiler, runs[i]->program->compiler);
+    }
+    product->origin =
+        g_strdup_printf("%.4s.%.4s.%.4s", g_checksum_get_string(example),
+                        g_checksum_get_string(settings), g_checksum_get_string(compiler));
+}

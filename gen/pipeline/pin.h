@@ -1,0 +1,19 @@
+/* Pins: the compiler's output for an example, kept as text in `.stackstep/` beside its source, so
+ * that a machine with another compiler makes the same page. A pin names the sources that it was
+ * made from, and is used only while they are unchanged. */
+#pragma once
+
+#include "compile/compile.h"
+#include "pipeline/product.h"
+
+typedef enum {
+    PINS_READ,  /* use a pin if there is one */
+    PINS_KEEP,  /* and in a folder that has pins, make the ones that are missing or out of date */
+    PINS_RENEW, /* compile afresh, and pin that */
+} PinPolicy;
+
+/* Sets options->pinned if a pin applies. `is_new` tells whether it is still to be saved. */
+bool pin_attach(Options *options, PinPolicy policy, bool *is_new, GError **error);
+
+/* Adds the file for a new pin, from which `program` was built, to `files`. */
+void pin_save(const Options *options, const Program *program, GPtrArray *files);

@@ -1,0 +1,185 @@
+#include "publish/changes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "publish/marker.h"
+
+#define MOST_CHANGES 5
+
+#define HEADING "^(?:#+ +)?Step ([0-9]+)\\b[^A-Za-z0-9`]*(.*)"
+#define OFFSET "[a-z][a-z0-9]*[+-]0x[0-9a-f]+|-?0x[0-9a-f]+\\(%[a-z]+\\)"
+#define ROW "(0x[0-9a-f]+) +\\[ *([A-Za-z_][\\w.\\[\\]]*)(?:=(.*?))? +(" OFFSET ") *\\]"
+#define REGISTER "(?:^| )(%?[a-z][a-z0-9]{1,4}) *: ([^ ]+)"
+
+/* One thing that a diagram shows. */
+typedef struct {
+    char *name;
+    char *value;            /* NULL for a variable that has none yet */
+    char *address, *offset; /* NULL for a register */
+} Fact;
+
+typedef struct {
+    unsigned number;
+    char *instruction;
+    GArray *facts; /* Fact */
+} Step;
+
+static void fact_clear(void *data) {
+    Fact *fact = data;
+    g_free(fact->name);
+    g_free(fact->value);
+    g_free(fact->address);
+    g_free(fact->offset);
+}
+
+static void step_clear(void *data) {
+    Step *step = data;
+    g_free(step->instruction);
+    g_array_unref(step->facts);
+}
+
+static GArray *add_step(GArray *steps, unsigned number, char *instruction) {
+    Step step = {number, instruction, g_array_new(FALSE, FALSE, sizeof(Fact))};
+    g_array_set_clear_func(step.facts, fact_clear);
+    g_array_append_val(steps, step);
+    return step.facts;
+}
+
+/* Group 0 stands for none. */
+static char *fetch(const GMatchInfo *match, int group) {
+    g_autofree char *text = group ? g_match_info_fetch(match, group) : NULL;
+    return text && *text ? g_steal_pointer(&text) : NULL;
+}
+
+static void read_facts(GArray *facts, const char *line, const GRegex *pattern, const int group[4]) {
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(pattern, line, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        Fact fact = {fetch(match, group[0]), fetch(match, group[1]), fetch(match, group[2]),
+                     fetch(match, group[3])};
+        g_array_append_val(facts, fact);
+    }
+}
+
+static char *replace(const char *text, const char *pattern, const char *with) {
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    char *replaced = g_regex_replace_literal(regex, text, -1, 0, with, 0, NULL);
+    return replaced ? replaced : g_strdup(text);
+}
+
+static char *without_tags(const char *html) {
+    g_autofree char *spaced = replace(html, "</?(h[1-6]|p|pre|div|text)\\b[^>]*>", "\n");
+    g_autofree char *bare = replace(spaced, "<[^>]*>", "");
+    return marker_unescape(bare);
+}
+
+static GArray *read_steps(const char *page, bool is_html, unsigned first_step) {
+    g_autoptr(GRegex) heading = g_regex_new(HEADING, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) row = g_regex_new(ROW, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) reg = g_regex_new(REGISTER, G_REGEX_RAW, 0, NULL);
+    g_autofree char *text = is_html ? without_tags(page) : g_strdup(page);
+    g_auto(GStrv) lines = g_strsplit_set(text, "\n", -1);
+    GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
+    g_array_set_clear_func(steps, step_clear);
+    GArray *facts = add_step(steps, first_step, NULL);
+    for (char **line = lines; *line; line++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (g_regex_match(heading, *line, 0, &match)) {
+            g_autofree char *number = fetch(match, 1);
+            g_autofree char *rest = g_match_info_fetch(match, 2);
+            facts = add_step(steps, (unsigned)strtoul(number, NULL, 10),
+                             replace(rest, "`| *\\\\?\\[0x[^[]*$", ""));
+        }
+        read_facts(facts, *line, row, (const int[]){2, 3, 1, 4});
+        g_autofree char *beside = replace(*line, "0x[0-9a-f]+ +\\[.*?\\] ", "");
+        read_facts(facts, beside, reg, (const int[]){1, 2, 0, 0});
+    }
+    if (steps->len > 1)
+        g_array_remove_index(steps, 0); /* what stands before the first heading is no diagram */
+    return steps;
+}
+
+/* Frames can share a name, so the third `n` of one diagram is paired with the third of the other.
+ */
+static const Fact *counterpart(const GArray *from, unsigned index, const GArray *to) {
+    const char *name = g_array_index(from, Fact, index).name;
+    unsigned earlier = 0;
+    for (unsigned i = 0; i < index; i++)
+        earlier += g_str_equal(g_array_index(from, Fact, i).name, name);
+    for (unsigned i = 0; i < to->len; i++)
+        if (g_str_equal(g_array_index(to, Fact, i).name, name) && earlier-- == 0)
+            return &g_array_index(to, Fact, i);
+    return NULL;
+}
+
+static char *describe_fact(const Fact *old, const Fact *new) {
+    if (!new)
+        return g_strdup_printf("`%s` is no longer shown", old->name);
+    bool shifted = g_strcmp0(old->offset, new->offset) != 0;
+    if (old->address && new->address && (shifted || !g_str_equal(old->address, new->address)))
+        return g_strdup_printf("`%s` moved from `%s` to `%s`", old->name,
+                               shifted ? old->offset : old->address,
+                               shifted ? new->offset : new->address);
+    if (g_strcmp0(old->value, new->value) == 0)
+        return NULL;
+    if (!new->value)
+        return g_strdup_printf("`%s` was `%s` and has no value now", old->name, old->value);
+    if (!old->value)
+        return g_strdup_printf("`%s` had no value and is `%s` now", old->name, new->value);
+    return g_strdup_printf("`%s` changed from `%s` to `%s`", old->name, old->value, new->value);
+}
+
+/* Takes over `change`. One that lasts for many steps is told at the first. */
+static void add_change(GPtrArray *changes, const Step *step, char *change) {
+    g_autofree char *owned = change;
+    if (!change || changes->len >= MOST_CHANGES)
+        return;
+    for (unsigned i = 0; i < changes->len; i++)
+        if (g_str_has_suffix(changes->pdata[i], change))
+            return;
+    g_ptr_array_add(changes, g_strdup_printf("step %u: %s", step->number, owned));
+}
+
+static void compare_facts(GPtrArray *changes, const Step *old, const Step *new, bool registers) {
+    for (unsigned i = 0; i < old->facts->len; i++) {
+        const Fact *fact = &g_array_index(old->facts, Fact, i);
+        if (registers == !fact->address)
+            add_change(changes, new, describe_fact(fact, counterpart(old->facts, i, new->facts)));
+    }
+    for (unsigned i = 0; i < new->facts->len; i++) {
+        const Fact *fact = &g_array_index(new->facts, Fact, i);
+        if (registers == !fact->address && !counterpart(new->facts, i, old->facts))
+            add_change(changes, new, g_strdup_printf("`%s` is new", fact->name));
+    }
+}
+
+static void compare_code(GPtrArray *changes, const Step *old, const Step *new) {
+    if (old->number != new->number)
+        add_change(changes, new, g_strdup_printf("it was step %u", old->number));
+    if (old->instruction && new->instruction && !g_str_equal(old->instruction, new->instruction))
+        add_change(changes, new,
+                   g_strdup_printf("`%s` became `%s`", old->instruction, new->instruction));
+    compare_facts(changes, old, new, true);
+}
+
+GPtrArray *changes_in_words(const char *before, const char *after, bool is_html,
+                            unsigned first_step) {
+    g_autoptr(GArray) old = read_steps(before, is_html, first_step);
+    g_autoptr(GArray) new = read_steps(after, is_html, first_step);
+    GPtrArray *changes = g_ptr_array_new_with_free_func(g_free);
+    /* Variables come first: they are what an author's prose speaks of. */
+    for (int pass = 0; pass < 2; pass++) {
+        for (unsigned i = 0; i < MIN(old->len, new->len) && changes->len < MOST_CHANGES; i++) {
+            const Step *was = &g_array_index(old, Step, i), *is = &g_array_index(new, Step, i);
+            if (pass == 0)
+                compare_facts(changes, was, is, false);
+            else
+                compare_code(changes, was, is);
+        }
+    }
+    if (old->len != new->len)
+        g_ptr_array_add(changes, g_strdup_printf("the number of steps shown went from %u to %u",
+                                                 old->len, new->len));
+    return changes;
+}

@@ -1,0 +1,244 @@
+#include "publish/document.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "publish/lines.h"
+
+typedef struct {
+    Document *document;
+    const Lines *lines;
+    bool is_mdx;
+    unsigned at; /* the index of the line being read, which an error then names */
+    const Line *fence;
+} Scanner;
+
+static void region_free(void *data) {
+    Region *region = data;
+    marker_free(region->marker);
+    g_free(region->margin);
+    g_free(region->line_end);
+    g_free(region->fence);
+    g_free(region->body);
+    g_free(region->sum);
+    g_free(region->origin);
+    job_clear(&region->job);
+    g_free(region);
+}
+
+static const Line *current_line(const Scanner *scanner) {
+    return &scanner->lines->at[scanner->at];
+}
+
+static Region *add_region(Scanner *scanner, RegionKind kind, Marker *marker) {
+    const Line *line = current_line(scanner);
+    const Line *ended = line->next > line->end ? line : &scanner->lines->at[0];
+    Region *region = g_new0(Region, 1);
+    *region = (Region){.kind = kind, .marker = marker, .line = scanner->at + 1};
+    region->margin = g_strcanon(g_strndup(line->text, line_margin(line->text)), ">\t", ' ');
+    region->line_end = ended->next > ended->end ? g_strndup(scanner->document->text + ended->end,
+                                                            ended->next - ended->end)
+                                                : g_strdup("\n");
+    if (scanner->fence) {
+        region->fence = g_strdup(scanner->fence->c_source);
+        region->fence_line = (unsigned)(scanner->fence - scanner->lines->at) + 1;
+    }
+    g_ptr_array_add(scanner->document->regions, region);
+    return region;
+}
+
+/* The marker that a line starts with, if it can be read. */
+static Marker *leading_marker(const Line *line) {
+    const char *text = line->text + line_margin(line->text);
+    return line->kind != LINE_FENCED && marker_starts(text) ? marker_parse(text, NULL) : NULL;
+}
+
+static void append_unindented(GString *body, const Line *line, const char *margin) {
+    const char *text = line->text;
+    for (; *margin && *margin == *text; margin++)
+        text++;
+    g_string_append_printf(body, "%s\n", text);
+}
+
+/* Reads from a `begin` line to its closing line. */
+static bool read_body(Scanner *scanner, Region *region, GError **error) {
+    g_autoptr(GString) body = g_string_new(NULL);
+    region->start = current_line(scanner)->end;
+    for (unsigned i = scanner->at + 1; i < scanner->lines->count; i++) {
+        const Line *line = &scanner->lines->at[i];
+        g_autoptr(Marker) marker = leading_marker(line);
+        if (!marker) {
+            append_unindented(body, line, region->margin);
+        } else if (marker->kind == MARKER_MADE && !region->origin) {
+            region->origin = g_strdup(marker_value(marker, "from"));
+        } else if (marker->kind == MARKER_CLOSE) {
+            region->end = line->start + line_margin(line->text) + marker->length;
+            region->sum = g_strdup(marker_value(marker, "sum"));
+            region->body = g_strdup(body->str);
+            scanner->at = i;
+            return true;
+        } else {
+            break;
+        }
+    }
+    return error_set(error, "this stackstep:begin has no closing line; "
+                            "put <!-- /stackstep --> after the generated text");
+}
+
+static bool read_block(Scanner *scanner, Marker *opening, GError **error) {
+    Region *region = add_region(scanner, REGION_BLOCK, opening);
+    region->start = region->end = current_line(scanner)->end;
+    scanner->fence = NULL;
+    unsigned next = scanner->at + 1;
+    while (next < scanner->lines->count && line_is_blank(&scanner->lines->at[next]))
+        next++;
+    g_autoptr(Marker) begin =
+        next < scanner->lines->count ? leading_marker(&scanner->lines->at[next]) : NULL;
+    if (!begin || begin->kind != MARKER_BEGIN)
+        return true;
+    scanner->at = next;
+    return read_body(scanner, region, error);
+}
+
+/* Past the code span that starts here, or past these backticks if they start none. */
+static const char *skip_code_span(const char *at) {
+    size_t length = strspn(at, "`");
+    for (const char *run = at + length; (run = strchr(run, '`')); run += strspn(run, "`"))
+        if (strspn(run, "`") == length)
+            return run + length;
+    return at + length;
+}
+
+static const char *next_marker(const char *at) {
+    while (*(at += strcspn(at, "<{`\\"))) {
+        if (marker_starts(at))
+            return at;
+        at = *at == '`' ? skip_code_span(at) : at + 1 + (*at == '\\' && at[1]);
+    }
+    return NULL;
+}
+
+/* Returns where the region ends in the line. */
+static const char *read_value(Scanner *scanner, Marker *opening, const char *at) {
+    const Line *line = current_line(scanner);
+    Region *region = add_region(scanner, REGION_VALUE, opening);
+    at += opening->length;
+    region->start = line->start + (at - line->text);
+    const char *next = next_marker(at);
+    g_autoptr(Marker) closing = next ? marker_parse(next, NULL) : NULL;
+    if (closing && closing->kind == MARKER_CLOSE) {
+        region->body = g_strndup(at, next - at);
+        region->sum = g_strdup(marker_value(closing, "sum"));
+        region->origin = g_strdup(marker_value(closing, "from"));
+        at = next + closing->length;
+    }
+    region->end = line->start + (at - line->text);
+    return at;
+}
+
+static bool check_place(const Line *line, const char *at, const Marker *marker, GError **error) {
+    bool starts_line = at == line->text + line_margin(line->text);
+    const char *rest = at + marker->length;
+    if (marker->kind != MARKER_OPEN)
+        return error_set(error, "this marker belongs to no region; remove it, or restore the "
+                                "lines that open the region");
+    if (!marker_value(marker, "value") && (!starts_line || rest[strspn(rest, " \t")]))
+        return error_set(error, "a region's marker needs a line of its own; move the other text");
+    if (marker_value(marker, "value") && starts_line && marker->style == STYLE_HTML)
+        return error_set(error, "Markdown takes a line that starts with a comment for HTML; "
+                                "put a word before this value");
+    return true;
+}
+
+static bool read_line(Scanner *scanner, GError **error) {
+    const Line *line = current_line(scanner);
+    if (line->c_source)
+        scanner->fence = line;
+    if (line->kind == LINE_FENCED || (line->kind == LINE_INDENTED && !scanner->is_mdx))
+        return true;
+    for (const char *at = line->text; (at = next_marker(at));) {
+        g_autoptr(Marker) marker = marker_parse(at, error);
+        if (!marker || !check_place(line, at, marker, error))
+            return false;
+        if (!marker_value(marker, "value"))
+            return read_block(scanner, g_steal_pointer(&marker), error);
+        at = read_value(scanner, g_steal_pointer(&marker), at);
+    }
+    return true;
+}
+
+/* Finds the comment of a generated page. As the last line it counts even under an open fence. */
+static bool read_whole_page(Scanner *scanner) {
+    bool is_last = true;
+    for (unsigned i = scanner->lines->count; i-- > 0;) {
+        Line line = scanner->lines->at[i];
+        line.kind = is_last ? LINE_PROSE : line.kind;
+        is_last &= line_is_blank(&line);
+        g_autoptr(Marker) marker = line_margin(line.text) ? NULL : leading_marker(&line);
+        if (!marker || marker->kind != MARKER_PAGE)
+            continue;
+        const char *text = scanner->document->text;
+        size_t first = scanner->lines->at[0].start;
+        scanner->at = i;
+        Region *region = add_region(scanner, REGION_PAGE, g_steal_pointer(&marker));
+        region->start = first;
+        region->end = strlen(text);
+        region->sum = g_strdup(marker_value(region->marker, "sum"));
+        region->origin = g_strdup(marker_value(region->marker, "from"));
+        region->body = g_strdup_printf("%.*s%s", (int)(line.start - first), text + first,
+                                       text + line.start + region->marker->length);
+        return true;
+    }
+    return false;
+}
+
+Document *document_parse(const char *path, const char *text, GError **error) {
+    g_autoptr(Document) document = g_new0(Document, 1);
+    document->path = g_strdup(path);
+    document->text = g_strdup(text);
+    document->regions = g_ptr_array_new_with_free_func(region_free);
+    bool is_markdown = !path_has_extension(path, "html htm svg");
+    g_autoptr(Lines) lines = lines_split(text, is_markdown);
+    Scanner scanner = {document, lines, .is_mdx = path_has_extension(path, "mdx")};
+    if (read_whole_page(&scanner) || !is_markdown)
+        return g_steal_pointer(&document);
+    for (; scanner.at < lines->count; scanner.at++) {
+        if (!read_line(&scanner, error)) {
+            g_prefix_error(error, "%s:%u: ", path, scanner.at + 1);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&document);
+}
+
+char *document_read_text(const char *path, GError **error) {
+    g_autoptr(GBytes) bytes = text_read_bytes(path, LIMIT_PAGE_SIZE, error);
+    if (!bytes)
+        return NULL;
+    size_t size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    if (!memchr(data, '\0', size))
+        return g_strndup(data, size);
+    error_set(error, "%s holds NUL bytes, as UTF-16 and binary files do; save it as UTF-8", path);
+    return NULL;
+}
+
+Document *document_read(const char *path, GError **error) {
+    g_autofree char *text = document_read_text(path, error);
+    return text ? document_parse(path, text, error) : NULL;
+}
+
+void document_free(Document *document) {
+    g_free(document->path);
+    g_free(document->text);
+    g_ptr_array_unref(document->regions);
+    g_free(document);
+}
+
+Region *document_whole_page(const Document *document) {
+    Region *first = document->regions->len ? document->regions->pdata[0] : NULL;
+    return first && first->kind == REGION_PAGE ? first : NULL;
+}

@@ -1,0 +1,49 @@
+/* A document: a page's bytes, and the places in it that stackstep fills. It is never parsed and
+ * printed again; new text is spliced into the original. */
+#pragma once
+
+#include "pipeline/batch.h"
+#include "publish/marker.h"
+
+typedef enum {
+    REGION_BLOCK,
+    REGION_VALUE, /* one value, inside a sentence */
+    REGION_PAGE,  /* the whole of a generated page, which then has no other region */
+} RegionKind;
+
+typedef struct {
+    RegionKind kind;
+    Marker *marker;    /* the one with the options */
+    unsigned line;     /* that marker's, from 1 */
+    size_t start, end; /* the bytes that filling it replaces */
+    char *margin;      /* what its lines start with, in a list or a quotation */
+    char *line_end;
+
+    char *fence; /* the last `c` fence since the block before it, or NULL */
+    unsigned fence_line;
+
+    /* What it was last filled with. Each is NULL if the page does not have it. */
+    char *body;
+    char *sum;
+    char *origin;
+
+    Job job; /* see region.h */
+} Region;
+
+typedef struct {
+    char *path;
+    char *text;
+    GPtrArray *regions; /* Region, in order */
+} Document;
+
+/* Errors start with "path:line: ". A path that ends in .html or .svg is not read as Markdown. */
+Document *document_parse(const char *path, const char *text, GError **error);
+Document *document_read(const char *path, GError **error);
+void document_free(Document *document);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, document_free)
+
+/* A page's exact bytes, as a string. */
+char *document_read_text(const char *path, GError **error);
+
+/* The region of a generated page, or NULL if the document is an author's own. */
+Region *document_whole_page(const Document *document);

@@ -1,0 +1,146 @@
+#include "publish/fill.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "publish/page.h"
+#include "publish/shield.h"
+
+static bool is_empty(const char *body) {
+    return !body || !body[strspn(body, " \t\r\n")];
+}
+
+bool region_is_edited(const Region *region) {
+    if (is_empty(region->body))
+        return false;
+    g_autofree char *sum = marker_sum(region->body);
+    return g_strcmp0(sum, region->sum) != 0;
+}
+
+static char *fence(const char *text, const char *language) {
+    g_autoptr(GString) bar = g_string_new("```");
+    while (strstr(text, bar->str))
+        g_string_append_c(bar, '`');
+    return g_strdup_printf("%s%s\n%s\n%s", bar->str, language, text, bar->str);
+}
+
+/* The product as a piece of Markdown. */
+static char *as_markdown(const Region *region) {
+    Format format = region->job.options->format;
+    g_autofree char *text = page_body(region->job.product->page, FORMAT_TEXT, NULL);
+    if (region->kind == REGION_VALUE)
+        return text_code(text);
+    if (format == FORMAT_TEXT || format == FORMAT_JSON)
+        return fence(text, format == FORMAT_JSON ? "json" : "text");
+    if (format == FORMAT_SVG) /* Markdown leaves the inside of a <div> alone */
+        return g_strdup_printf("<div class=\"stackstep-picture\">\n%s\n</div>", text);
+    return g_steal_pointer(&text);
+}
+
+char *region_fresh_body(const Document *document, const Region *region) {
+    if (region->kind == REGION_PAGE)
+        return page_body(region->job.product->page, region->job.options->format, document->path);
+    g_autofree char *text = as_markdown(region);
+    if (region->marker->style == STYLE_MDX)
+        return g_steal_pointer(&text);
+    return shield_markdown(text, document->path, region->kind == REGION_VALUE);
+}
+
+static bool same_text(const char *left, const char *right) {
+    g_autofree char *normal_left = marker_normal_text(left);
+    g_autofree char *normal_right = marker_normal_text(right);
+    return g_str_equal(normal_left, normal_right);
+}
+
+RegionState region_state(const Document *document, const Region *region) {
+    g_autofree char *fresh = region_fresh_body(document, region);
+    bool same = region->body && same_text(region->body, fresh);
+    if (region_is_edited(region))
+        return same ? REGION_STALE
+                    : REGION_EDITED; /* if only the checksum is off, nothing is lost */
+    return same ? REGION_CURRENT : is_empty(region->body) ? REGION_EMPTY : REGION_STALE;
+}
+
+/* Starts a new line for each line of `text`. */
+static void append_lines(GString *out, const Region *region, const char *text) {
+    g_autofree char *bare_margin = g_strchomp(g_strdup(region->margin));
+    for (const char *at = text; at;) {
+        size_t length = strcspn(at, "\n");
+        g_string_append(out, region->line_end);
+        g_string_append(out, length ? region->margin : bare_margin);
+        g_string_append_len(out, at, (gssize)length);
+        at = at[length] ? at + length + 1 : NULL;
+    }
+}
+
+static void append_marker_line(GString *out, const Region *region, MarkerKind kind,
+                               const char *attributes) {
+    g_autofree char *marker = marker_format(kind, region->marker->style, attributes);
+    append_lines(out, region, marker);
+}
+
+static void append_block(GString *out, const Region *region, const char *body, const char *sum) {
+    g_autofree char *spaced = g_strconcat("\n", body, "\n", NULL);
+    g_autofree char *made = g_strconcat(" from=", region->job.product->origin, NULL);
+    g_autofree char *closing = g_strconcat(" sum=", sum, NULL);
+    if (!region->body)
+        append_marker_line(out, region, MARKER_BEGIN, "");
+    append_lines(out, region, spaced);
+    append_marker_line(out, region, MARKER_MADE, made);
+    append_marker_line(out, region, MARKER_CLOSE, closing);
+}
+
+static void append_value(GString *out, const Region *region, const char *body, const char *sum) {
+    g_autofree char *attributes = g_strconcat(" sum=", sum, NULL);
+    g_autofree char *closing = marker_format(MARKER_CLOSE, region->marker->style, attributes);
+    g_string_append_printf(out, "%s%s", body, closing);
+}
+
+static void append_page(GString *out, const Region *region, const char *body, const char *path) {
+    g_autofree char *page =
+        page_stamp(body, region->job.options, region->job.product->origin, path);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    append_lines(lines, region, page);
+    g_string_append(out, lines->str + strlen(region->line_end));
+}
+
+static void append_region(GString *out, const Document *document, const Region *region) {
+    g_autofree char *body = region_fresh_body(document, region);
+    g_autofree char *sum = marker_sum(body);
+    if (region->kind == REGION_BLOCK)
+        append_block(out, region, body, sum);
+    else if (region->kind == REGION_VALUE)
+        append_value(out, region, body, sum);
+    else
+        append_page(out, region, body, document->path);
+}
+
+/* An author's `//:` prose can hold an open fence or a marker, which would swallow what follows. */
+static bool check_reads_back(const Document *document, const char *text, GError **error) {
+    g_autoptr(Document) filled = document_parse(document->path, text, NULL);
+    bool intact = filled && filled->regions->len == document->regions->len;
+    for (unsigned i = 0; intact && i < filled->regions->len; i++)
+        intact = !region_is_edited(filled->regions->pdata[i]);
+    return intact || error_set(error,
+                               "%s:%u: the new text would break this page's markers; look for an "
+                               "open fence or a marker in the example's //: comments",
+                               document->path, ((Region *)document->regions->pdata[0])->line);
+}
+
+char *document_fill(const Document *document, GError **error) {
+    g_autoptr(GString) out = g_string_new(NULL);
+    size_t copied = 0;
+    for (unsigned i = 0; i < document->regions->len; i++) {
+        const Region *region = document->regions->pdata[i];
+        if (region_state(document, region) == REGION_CURRENT)
+            continue;
+        g_string_append_len(out, document->text + copied, (gssize)(region->start - copied));
+        append_region(out, document, region);
+        copied = region->end;
+    }
+    g_string_append(out, document->text + copied);
+    if (copied && !check_reads_back(document, out->str, error))
+        return NULL;
+    return g_string_free(g_steal_pointer(&out), FALSE);
+}

@@ -1,0 +1,32 @@
+/* A page as lines, each with its place in the original bytes and whether it is code. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum { LINE_PROSE, LINE_FENCED, LINE_INDENTED } LineKind;
+
+typedef struct {
+    const char *text;  /* without its line end */
+    size_t start, end; /* of that text in the page */
+    size_t next;       /* where the next line starts */
+    LineKind kind;
+    char *c_source; /* on the opening line of a `c` fence, what the fence holds */
+} Line;
+
+typedef struct {
+    Line *at;
+    unsigned count;
+    char *storage;
+} Lines;
+
+/* In a page that is not Markdown, every line is prose. */
+Lines *lines_split(const char *text, bool is_markdown);
+void lines_free(Lines *lines);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lines, lines_free)
+
+/* The length of the indentation, `>` signs and list bullets that a line starts with. */
+size_t line_margin(const char *text);
+
+/* Whether it holds nothing but spaces and `>` signs. */
+bool line_is_blank(const Line *line);

@@ -1,0 +1,173 @@
+#include "publish/marker.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+
+#define SUM_LENGTH 10
+#define SPACE " \t"
+
+static const char *const keywords[] = {
+    [MARKER_OPEN] = "stackstep",      [MARKER_BEGIN] = "stackstep:begin",
+    [MARKER_MADE] = "stackstep:made", [MARKER_CLOSE] = "/stackstep",
+    [MARKER_PAGE] = "stackstep:page",
+};
+
+static const struct {
+    const char *start, *end;
+} delimiters[] = {[STYLE_HTML] = {"<!--", "-->"}, [STYLE_MDX] = {"{/*", "*/}"}};
+
+/* Fills in the kind and the style, and returns where the attributes start. NULL for no marker. */
+static const char *read_head(const char *text, Marker *marker) {
+    marker->style = *text == '{' ? STYLE_MDX : STYLE_HTML;
+    if (strncmp(text, delimiters[marker->style].start, strlen(delimiters[marker->style].start)) !=
+        0)
+        return NULL;
+    text += strlen(delimiters[marker->style].start);
+    text += strspn(text, SPACE);
+    for (marker->kind = 0; marker->kind < G_N_ELEMENTS(keywords); marker->kind++) {
+        size_t length = strlen(keywords[marker->kind]);
+        if (g_ascii_strncasecmp(text, keywords[marker->kind], length) != 0)
+            continue;
+        const char *rest = text + length;
+        /* "stackstep: ..." is a marker too, so that its error can teach the right spelling. */
+        if (!*rest || strchr(SPACE, *rest) || strncmp(rest, ": ", 2) == 0 ||
+            strncmp(rest, delimiters[marker->style].end, 3) == 0)
+            return rest;
+    }
+    return NULL;
+}
+
+bool marker_starts(const char *text) {
+    Marker head;
+    return read_head(text, &head) != NULL;
+}
+
+static gboolean append_reference(const GMatchInfo *match, GString *out, void *data G_GNUC_UNUSED) {
+    g_autofree char *name = g_match_info_fetch(match, 1);
+    if (name[0] == '#')
+        g_string_append_unichar(out, (gunichar)strtoul(name + 1, NULL, 10));
+    else
+        g_string_append_c(out, "\"&<>"[strcspn("qalg", (char[]){name[0], '\0'})]);
+    return FALSE;
+}
+
+char *marker_unescape(const char *text) {
+    if (!strchr(text, '&'))
+        return g_strdup(text);
+    g_autoptr(GRegex) reference =
+        g_regex_new("&(quot|amp|lt|gt|#[1-9][0-9]{0,5});", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_eval(reference, text, -1, 0, 0, append_reference, NULL, NULL);
+}
+
+/* Returns what follows the value, or NULL if its quote is not closed. */
+static const char *read_value(const char *at, char **value) {
+    bool quoted = *at == '"' || *at == '\'';
+    const char *end = quoted ? strchr(at + 1, *at) : at + strcspn(at, SPACE);
+    if (!end)
+        return NULL;
+    g_autofree char *written = g_strndup(at + quoted, end - at - quoted);
+    *value = marker_unescape(written);
+    return end + quoted;
+}
+
+static bool read_attributes(const char *at, GArray *attributes, GError **error) {
+    while (*(at += strspn(at, SPACE))) {
+        size_t length = strspn(at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_");
+        const char *rest = at + length + strspn(at + length, SPACE);
+        if (!g_ascii_isalpha(*at))
+            return error_set(error, "cannot read the attributes from: %s; write name=\"value\"",
+                             at);
+        g_array_append_vals(attributes, &(Attribute){g_strndup(at, length), NULL}, 1);
+        Attribute *attribute = &g_array_index(attributes, Attribute, attributes->len - 1);
+        at = rest;
+        if (*at != '=')
+            continue;
+        at += 1 + strspn(at + 1, SPACE);
+        if (strncmp(at, "“", 3) == 0 || strncmp(at, "‘", 3) == 0)
+            return error_set(error, "%s has curly quotes; use straight ones", attribute->name);
+        if (!(at = read_value(at, &attribute->value)))
+            return error_set(error, "the quote after %s= is not closed; close it", attribute->name);
+    }
+    return true;
+}
+
+static void attribute_clear(void *data) {
+    Attribute *attribute = data;
+    g_free(attribute->name);
+    g_free(attribute->value);
+}
+
+Marker *marker_parse(const char *line, GError **error) {
+    g_autoptr(Marker) marker = g_new0(Marker, 1);
+    marker->attributes = g_array_new(FALSE, FALSE, sizeof(Attribute));
+    g_array_set_clear_func(marker->attributes, attribute_clear);
+    const char *start = read_head(line, marker);
+    const char *end = start ? strstr(start, delimiters[marker->style].end) : NULL;
+    if (!end) {
+        error_set(error, "this marker does not end on its line; close it there with %s",
+                  delimiters[marker->style].end);
+        return NULL;
+    }
+    marker->length = end - line + strlen(delimiters[marker->style].end);
+    g_autofree char *attributes = g_strndup(start, end - start);
+    return read_attributes(attributes, marker->attributes, error) ? g_steal_pointer(&marker) : NULL;
+}
+
+void marker_free(Marker *marker) {
+    g_array_unref(marker->attributes);
+    g_free(marker);
+}
+
+const char *marker_value(const Marker *marker, const char *name) {
+    for (unsigned i = 0; i < marker->attributes->len; i++) {
+        const Attribute *attribute = &g_array_index(marker->attributes, Attribute, i);
+        if (g_ascii_strcasecmp(attribute->name, name) == 0)
+            return attribute->value;
+    }
+    return NULL;
+}
+
+void marker_append_attribute(GString *attributes, const char *name, const char *value) {
+    g_string_append_printf(attributes, " %s=\"", name);
+    for (const char *at = value; *at;) {
+        gunichar character = g_utf8_get_char_validated(at, -1);
+        bool valid = g_unichar_validate(character);
+        bool plain = g_ascii_isprint(*at) && !strchr("\"&<>{*", *at) && strncmp(at, "--", 2) != 0;
+        if (plain || !valid)
+            g_string_append_c(attributes, *at);
+        else
+            g_string_append_printf(attributes, "&#%u;", character);
+        at = valid ? g_utf8_next_char(at) : at + 1;
+    }
+    g_string_append_c(attributes, '"');
+}
+
+char *marker_format(MarkerKind kind, MarkerStyle style, const char *attributes) {
+    return g_strdup_printf("%s %s%s %s", delimiters[style].start, keywords[kind], attributes,
+                           delimiters[style].end);
+}
+
+char *marker_normal_text(const char *text) {
+    GString *normal = g_string_sized_new(strlen(text));
+    while (*text) {
+        size_t length = strcspn(text, "\r\n");
+        size_t kept = length;
+        while (kept && strchr(SPACE, text[kept - 1]))
+            kept--;
+        if (kept || normal->len)
+            g_string_append_c(g_string_append_len(normal, text, (gssize)kept), '\n');
+        text += length;
+        text += strncmp(text, "\r\n", 2) == 0 ? 2 : *text != '\0';
+    }
+    while (normal->len && normal->str[normal->len - 1] == '\n')
+        g_string_truncate(normal, normal->len - 1);
+    return g_string_free(normal, FALSE);
+}
+
+char *marker_sum(const char *text) {
+    g_autofree char *normal = marker_normal_text(text);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, normal, -1);
+    return g_strndup(digest, SUM_LENGTH);
+}

@@ -1,0 +1,58 @@
+/* Markers: the comments that stackstep reads and writes in a page.
+ *
+ * Users keep these in their repositories, so every later release must read them, and the checksum
+ * of a text must never change. A new fact goes in a new attribute: on the lines that stackstep
+ * writes, a reader ignores those that it does not know. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum {
+    MARKER_OPEN,  /* stackstep src="fact.c": the author's own */
+    MARKER_BEGIN, /* stackstep:begin */
+    MARKER_MADE,  /* stackstep:made from=ORIGIN */
+    MARKER_CLOSE, /* /stackstep sum=SUM */
+    MARKER_PAGE,  /* stackstep:page src="fact.c" from=ORIGIN sum=SUM, which ends a whole page */
+} MarkerKind;
+
+typedef enum { STYLE_HTML, STYLE_MDX } MarkerStyle;
+
+typedef struct {
+    char *name;
+    char *value; /* NULL for a bare name */
+} Attribute;
+
+typedef struct {
+    MarkerKind kind;
+    MarkerStyle style;
+    size_t length;      /* in bytes, delimiters included */
+    GArray *attributes; /* Attribute */
+} Marker;
+
+/* Whether `text` starts like a marker. */
+bool marker_starts(const char *text);
+
+/* Reads the marker that `line` starts with. */
+Marker *marker_parse(const char *line, GError **error);
+void marker_free(Marker *marker);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Marker, marker_free)
+
+/* NULL if the attribute is missing or has no value. */
+const char *marker_value(const Marker *marker, const char *name);
+
+/* Appends ` name="value"`, spelled so that no value can end a comment or wake a template engine. */
+void marker_append_attribute(GString *attributes, const char *name, const char *value);
+
+/* `attributes` is empty or starts with a space. */
+char *marker_format(MarkerKind kind, MarkerStyle style, const char *attributes);
+
+/* Generated text without what editors and checkouts change freely: the kind of line end, spaces at
+ * the ends of lines, and empty lines before and after. */
+char *marker_normal_text(const char *text);
+
+/* The checksum of that. */
+char *marker_sum(const char *text);
+
+/* `text` with &quot; &amp; &lt; &gt; and decimal references replaced by what they stand for. */
+char *marker_unescape(const char *text);

@@ -1,0 +1,92 @@
+#include "publish/page.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/options_table.h"
+#include "base/path.h"
+#include "pipeline/source_options.h"
+#include "publish/fill.h"
+#include "publish/shield.h"
+
+static bool holds_comment(Format format) {
+    return format == FORMAT_MD || format == FORMAT_HTML || format == FORMAT_SVG;
+}
+
+static MarkerStyle style_of(const char *path) {
+    return path && path_has_extension(path, "mdx") ? STYLE_MDX : STYLE_HTML;
+}
+
+char *page_body(GBytes *rendered, Format format, const char *path) {
+    size_t size = 0;
+    const char *data = g_bytes_get_data(rendered, &size);
+    g_autofree char *text = g_strchomp(g_strndup(size ? data : "", size));
+    if (format == FORMAT_MD && style_of(path) == STYLE_HTML)
+        return shield_markdown(text, path, false);
+    return g_steal_pointer(&text);
+}
+
+static bool is_in_root(const Options *options, const char *path) {
+    g_autofree char *real = path_real(path);
+    return options->root && path_holds(options->root, real);
+}
+
+/* Paths start from the page where it and its example share a project. Otherwise they start from the
+ * example, so that they tell nothing of the machine that made the page. */
+static char *base_folder(const Options *options, const char *path) {
+    g_autofree char *folder = source_folder(options);
+    if (!path || !is_in_root(options, path) || !is_in_root(options, folder))
+        return g_steal_pointer(&folder);
+    g_autofree char *real = path_real(path);
+    return g_path_get_dirname(real);
+}
+
+static void append_options(GString *attributes, const Options *options, const char *path) {
+    g_autofree char *folder = base_folder(options, path);
+    g_autoptr(Options) moved = options_copy(options);
+    options_rebase(moved, folder);
+    for (const OptionSpec *spec = option_table; spec->name; spec++) {
+        if (spec->section >= SECTION_OUTPUT || !option_is_given(moved, spec) ||
+            (spec == option_find("format") && moved->format == FORMAT_MD))
+            continue;
+        g_autoptr(GPtrArray) values = option_values(moved, spec);
+        for (unsigned i = 0; i < values->len; i++)
+            marker_append_attribute(attributes, spec->name, values->pdata[i]);
+    }
+}
+
+char *page_stamp(const char *body, const Options *options, const char *origin, const char *path) {
+    g_autoptr(GString) attributes = g_string_new(NULL);
+    if (options) {
+        append_options(attributes, options, path);
+        g_string_append_printf(attributes, " from=%s", origin);
+    }
+    g_autofree char *sum = marker_sum(body);
+    g_string_append_printf(attributes, " sum=%s", sum);
+    g_autofree char *comment = marker_format(MARKER_PAGE, style_of(path), attributes->str);
+    return g_strdup_printf("%s\n\n%s\n", body, comment);
+}
+
+GBytes *page_finish(GBytes *rendered, const Options *options, const char *origin,
+                    const char *path) {
+    /* A part on stdout is for pasting into a page of the author's own. */
+    if (!holds_comment(options->format) || (!path && options->part != PART_PAGE))
+        return g_bytes_ref(rendered);
+    g_autofree char *body = page_body(rendered, options->format, path);
+    char *page = page_stamp(body, options, origin, path);
+    return g_bytes_new_take(page, strlen(page));
+}
+
+bool page_may_replace(const char *path, Format format, GError **error) {
+    GStatBuf status;
+    if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+        return true;
+    g_autoptr(Document) document = document_read(path, NULL);
+    const Region *page = document ? document_whole_page(document) : NULL;
+    if (page && region_is_edited(page))
+        return error_set(error, "%s was edited by hand; give --force to overwrite it", path);
+    if (!page && (holds_comment(format) || path_has_extension(path, "md markdown mdx html")))
+        return error_set(error, "%s was not made by stackstep; give --force to overwrite it", path);
+    return true;
+}

@@ -1,0 +1,20 @@
+/* Whole generated pages, and the comment at their end that lets them be checked. */
+#pragma once
+
+#include "base/options.h"
+#include "pipeline/product.h"
+
+/* In each of these, `path` is where the page goes, or NULL for stdout. */
+
+/* The page's text without its comment. */
+char *page_body(GBytes *rendered, Format format, const char *path);
+
+/* `body` and then the comment. `options` are those given, without the example's own; they and
+ * `origin` are NULL for a page that comes from no example, such as an index. */
+char *page_stamp(const char *body, const Options *options, const char *origin, const char *path);
+
+/* The bytes to write for `rendered`, with the comment if its format can hold one. */
+GBytes *page_finish(GBytes *rendered, const Options *options, const char *origin, const char *path);
+
+/* Fails if writing a page of this format would destroy what a person wrote. */
+bool page_may_replace(const char *path, Format format, GError **error);

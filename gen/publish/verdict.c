@@ -1,0 +1,168 @@
+#include "publish/verdict.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "pipeline/origin.h"
+#include "publish/changes.h"
+#include "publish/fill.h"
+
+static void append_cause(GString *detail, const Region *region) {
+    const Product *product = region->job.product;
+    g_auto(GStrv) old = g_strsplit(region->origin ? region->origin : "", ".", -1);
+    g_auto(GStrv) new = g_strsplit(product->origin, ".", -1);
+    if (g_strv_length(old) < ORIGIN_COUNT)
+        return;
+    size_t length = detail->len;
+    if (!g_str_equal(old[ORIGIN_EXAMPLE], new[ORIGIN_EXAMPLE]))
+        g_string_append(detail, "  The example changed.\n");
+    if (!g_str_equal(old[ORIGIN_OPTIONS], new[ORIGIN_OPTIONS]))
+        g_string_append(detail, "  The options or templates changed.\n");
+    if (!g_str_equal(old[ORIGIN_COMPILER], new[ORIGIN_COMPILER]))
+        g_string_append_printf(detail,
+                               "  The compiler changed: it is %s now. `stackstep update --pin` "
+                               "makes a page hold under any compiler.\n",
+                               *product->compiler ? product->compiler : "none");
+    if (detail->len == length)
+        g_string_append(detail, "  Its inputs are the same, so stackstep changed, or else the C "
+                                "library did.\n");
+}
+
+static GPtrArray *differences(const Region *region, const char *before, const char *after) {
+    Format format = region->job.options->format;
+    if (region->kind == REGION_VALUE) {
+        GPtrArray *changes = g_ptr_array_new_with_free_func(g_free);
+        g_ptr_array_add(changes, g_strdup_printf("`%s` changed from %s to %s",
+                                                 region->job.options->value, before, after));
+        return changes;
+    }
+    return changes_in_words(before, after, format == FORMAT_HTML || format == FORMAT_SVG,
+                            region->job.product->first_shown);
+}
+
+static void explain(Verdict *verdict, const Document *document, const Region *region, bool edited) {
+    g_autofree char *fresh = region_fresh_body(document, region);
+    g_autofree char *before = marker_normal_text(region->body);
+    g_autofree char *after = marker_normal_text(fresh);
+    g_autoptr(GPtrArray) changes = differences(region, before, after);
+    GString *detail = g_string_new(NULL);
+    bool same = g_str_equal(before, after);
+    g_autofree char *first = text_printable(same           ? "its checksum is wrong"
+                                            : changes->len ? changes->pdata[0]
+                                                           : "its text differs");
+    verdict->summary = g_strdup_printf("%s: %s", edited ? "edited by hand" : "stale", first);
+    for (unsigned i = 1; i < changes->len; i++) {
+        g_autofree char *change = text_printable(changes->pdata[i]);
+        g_string_append_printf(detail, "  %s\n", change);
+    }
+    if (!edited && !same)
+        append_cause(detail, region);
+    g_string_append(detail, edited ? "  `stackstep update --force` discards the edit.\n"
+                                   : "  `stackstep update` brings it up to date.\n");
+    g_autofree char *label = g_strdup_printf("%s:%u", document->path, region->line);
+    g_autofree char *diff = changes_as_diff(before, after, label);
+    verdict->detail = g_string_free(g_string_append(detail, diff), FALSE);
+}
+
+Verdict *verdict_on_region(const Document *document, const Region *region) {
+    RegionState state = region_state(document, region);
+    Verdict *verdict = g_new0(Verdict, 1);
+    verdict->kind = state == REGION_CURRENT ? VERDICT_PASSED : VERDICT_FAILED;
+    verdict->path = g_strdup(document->path);
+    verdict->line = region->line;
+    if (state == REGION_EMPTY)
+        verdict->summary = g_strdup("stale: it has never been filled; run `stackstep update`");
+    if (state == REGION_STALE || state == REGION_EDITED)
+        explain(verdict, document, region, state == REGION_EDITED);
+    else
+        verdict->detail = g_strdup("");
+    return verdict;
+}
+
+Verdict *verdict_on_error(const char *path, const GError *error) {
+    Verdict *verdict = g_new0(Verdict, 1);
+    *verdict = (Verdict){VERDICT_ERROR, g_strdup(path), .line = 1};
+    char *message = error->message;
+    if (g_str_has_prefix(message, path) && message[strlen(path)] == ':') {
+        verdict->line = (unsigned)strtoul(message + strlen(path) + 1, &message, 10);
+        message += strspn(message, ": ");
+    }
+    size_t length = strcspn(message, "\n");
+    verdict->summary = g_strndup(message, length);
+    verdict->detail =
+        message[length] ? g_strconcat(message + length + 1, "\n", NULL) : g_strdup("");
+    return verdict;
+}
+
+void verdict_free(Verdict *verdict) {
+    g_free(verdict->path);
+    g_free(verdict->summary);
+    g_free(verdict->detail);
+    g_free(verdict);
+}
+
+char *verdict_as_text(const Verdict *verdict) {
+    return g_strdup_printf("%s:%u: %s\n%s", verdict->path, verdict->line, verdict->summary,
+                           verdict->detail);
+}
+
+static void append_escaped(GString *out, const char *text, const char *special) {
+    for (; *text; text++) {
+        if (strchr(special, *text))
+            g_string_append_printf(out, "%%%02X", *text);
+        else
+            g_string_append_c(out, *text);
+    }
+}
+
+char *verdict_as_annotation(const Verdict *verdict, const char *root) {
+    g_autofree char *path = path_from(root, verdict->path);
+    g_autofree char *message = g_strdup_printf("%s\n%s", verdict->summary, verdict->detail);
+    GString *out = g_string_new("::error file=");
+    append_escaped(out, path, "%\r\n:,");
+    g_string_append_printf(out, ",line=%u::", verdict->line);
+    append_escaped(out, g_strchomp(message), "%\r\n");
+    return g_string_free(g_string_append_c(out, '\n'), FALSE);
+}
+
+/* XML 1.0 has no way to write a control character or a broken one. */
+static char *xml_text(const char *text) {
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *printable = text_printable(*line);
+        g_free(*line);
+        *line = g_markup_escape_text(printable, -1);
+    }
+    return g_strjoinv("\n", lines);
+}
+
+static void append_case(GString *out, const Verdict *verdict) {
+    g_autofree char *path = xml_text(verdict->path);
+    g_string_append_printf(out,
+                           "  <testcase classname=\"%s\" name=\"%s:%u\" file=\"%s\" line=\"%u\">",
+                           path, path, verdict->line, path, verdict->line);
+    if (verdict->kind != VERDICT_PASSED) {
+        const char *tag = verdict->kind == VERDICT_FAILED ? "failure" : "error";
+        g_autofree char *summary = xml_text(verdict->summary);
+        g_autofree char *detail = xml_text(verdict->detail);
+        g_string_append_printf(out, "<%s message=\"%s\">%s</%s>", tag, summary, detail, tag);
+    }
+    g_string_append(out, "</testcase>\n");
+}
+
+char *verdicts_as_junit(const GPtrArray *verdicts) {
+    g_autoptr(GString) cases = g_string_new(NULL);
+    unsigned counts[VERDICT_ERROR + 1] = {0};
+    for (unsigned i = 0; i < verdicts->len; i++) {
+        const Verdict *verdict = verdicts->pdata[i];
+        counts[verdict->kind]++;
+        append_case(cases, verdict);
+    }
+    return g_strdup_printf(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+        "<testsuite name=\"stackstep\" tests=\"%u\" failures=\"%u\" errors=\"%u\">\n"
+        "%s</testsuite>\n</testsuites>\n",
+        verdicts->len, counts[VERDICT_FAILED], counts[VERDICT_ERROR], cases->str);
+}
