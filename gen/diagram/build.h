@@ -1,0 +1,29 @@
+/* What the files that build a diagram share. Every cell's text lasts as long as the sheet. */
+#pragma once
+
+#include "diagram/diagram.h"
+
+#define EMPTY_CELL ((Cell){"", 0})
+
+/* Borrows text that the story or the templates own. NULL gives an empty cell. */
+Cell cell_of(Sheet *sheet, const char *text);
+Cell cell_phrase(Sheet *sheet, const char *id);
+Cell cell_fill(Sheet *sheet, const char *id, ...) G_GNUC_NULL_TERMINATED;
+Cell cell_count(Sheet *sheet, const char *id, uint64_t count);
+Cell cell_join(Sheet *sheet, const char *first, const char *second);
+Cell cell_hex(Sheet *sheet, const char *prefix, uint64_t number);
+
+/* rows.c */
+void build_stack(Sheet *sheet, Diagram *diagram);
+void build_panel(Sheet *sheet, Diagram *diagram);
+Row row_without_slot(Sheet *sheet, uint64_t address, uint64_t size, Cell label);
+
+/* The index of the outermost frame that is drawn in full: the one whose instruction this is. */
+unsigned first_open_frame(const Scene *scene);
+
+/* markers.c */
+void place_markers(Sheet *sheet, Diagram *diagram);
+
+/* asides.c */
+void add_aside(Diagram *diagram, Cell text, bool is_heading);
+void build_asides(Sheet *sheet, Diagram *diagram);

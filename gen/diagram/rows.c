@@ -1,0 +1,347 @@
+/* Which slots get a row, and which fold. */
+#include <string.h>
+
+#include "base/limits.h"
+#include "diagram/build.h"
+
+enum {
+    ARRAY_ROWS = 16, /* a longer array folds */
+    ARRAY_ENDS = 2,  /* but keeps this many rows at each end */
+    BYTES_NARROW = 4,
+    BYTES_WIDE_FROM = 72, /* the page width from which a whole word of bytes fits on a line */
+};
+
+typedef enum { SHOWN, HIDDEN_IN_ARRAY, HIDDEN_IN_CALLER } Visibility;
+
+typedef struct {
+    Sheet *sheet;
+    Diagram *diagram;
+    Box *box;
+    const PanelObject *object; /* NULL on the stack */
+} Builder;
+
+static bool holds(const Slot *slot, uint64_t address) {
+    return address - slot->address < slot->size;
+}
+
+static const Slot *slot_at(const GArray *slots, unsigned index) {
+    return &g_array_index(slots, Slot, index);
+}
+
+static const char *bytes_text(Sheet *sheet, const Slot *slot) {
+    if (!sheet->options->bytes || slot->role == ROLE_LIBRARY)
+        return "";
+    unsigned per_line = sheet->options->width < BYTES_WIDE_FROM
+                            ? BYTES_NARROW
+                            : sheet->story->analysis->image->arch->word;
+    const char *unknown = slot->value && !slot->bytes_known ? ".." : "??";
+    GString *out = g_string_truncate(sheet->scratch, 0);
+    if (!slot->bytes_known && slot->size > per_line) {
+        g_string_printf(out, "%s x %" G_GUINT64_FORMAT, unknown, slot->size);
+        return g_string_chunk_insert(sheet->strings, out->str);
+    }
+    for (unsigned i = 0; i < MIN(slot->size, SLOT_BYTES); i++) {
+        if (i)
+            g_string_append_c(out, i % per_line ? ' ' : '\n');
+        if (slot->bytes_known >> i & 1)
+            g_string_append_printf(out, "%02x", slot->bytes[i]);
+        else
+            g_string_append(out, unknown);
+    }
+    if (slot->size > SLOT_BYTES)
+        g_string_append_printf(out, "\n(+%" G_GUINT64_FORMAT ")", slot->size - SLOT_BYTES);
+    return g_string_chunk_insert(sheet->strings, out->str);
+}
+
+static Band *last_band(const Builder *builder) {
+    return &g_array_index(builder->box->bands, Band, builder->box->bands->len - 1);
+}
+
+static void add_band(Builder *builder, BandKind kind, Cell title, unsigned tint) {
+    Band band = {kind, title, tint % BAND_TINTS, builder->box->rows->len, 0};
+    g_array_append_val(builder->box->bands, band);
+}
+
+static void add_row(Builder *builder, Row row) {
+    g_array_append_val(builder->box->rows, row);
+    last_band(builder)->count++;
+}
+
+Row row_without_slot(Sheet *sheet, uint64_t address, uint64_t size, Cell label) {
+    return (Row){NULL, address,    size,      cell_of(sheet, size ? "...." : ""), label, EMPTY_CELL,
+                 "",   EMPTY_CELL, EMPTY_CELL};
+}
+
+static void add_fold(Builder *builder, uint64_t address, uint64_t size, Cell label) {
+    add_row(builder, row_without_slot(builder->sheet, address, size, label));
+}
+
+static Cell place_text(const Builder *builder, const Slot *slot) {
+    if (!builder->object || !builder->object->is_heap)
+        return cell_hex(builder->sheet, "0x", slot->address);
+    const GArray *slots = builder->object->slots;
+    uint64_t start = MIN(slot_at(slots, 0)->address, slot_at(slots, slots->len - 1)->address);
+    return cell_hex(builder->sheet, "+0x", slot->address - start);
+}
+
+static void add_slot(Builder *builder, const Slot *slot) {
+    Sheet *sheet = builder->sheet;
+    Row row = {slot,
+               slot->address,
+               slot->size,
+               place_text(builder, slot),
+               cell_of(sheet, slot->label),
+               cell_of(sheet, slot->offset),
+               bytes_text(sheet, slot),
+               EMPTY_CELL,
+               EMPTY_CELL};
+    if (slot->damaged)
+        row.state = cell_phrase(sheet, "diagram.damaged");
+    else if (slot->stale && last_band(builder)->kind != BAND_STALE)
+        row.state = cell_phrase(sheet, builder->object ? "diagram.freed" : "diagram.stale_row");
+    add_row(builder, row);
+}
+
+static bool is_marked(const Builder *builder, const Slot *slot) {
+    const GArray *markers = builder->diagram->markers;
+    for (unsigned i = 0; i < markers->len; i++)
+        if (holds(slot, g_array_index(markers, Marker, i).address))
+            return true;
+    return false;
+}
+
+static bool is_touched(const Slot *slot) {
+    return slot->accessed || slot->changed;
+}
+
+static void show_target(const GArray *slots, Range array, uint64_t target, guint8 *visibility) {
+    for (unsigned i = array.start; target && i < array.end; i++)
+        if (holds(slot_at(slots, i), target))
+            visibility[i] = SHOWN;
+}
+
+static void show_targets(const Builder *builder, const GArray *slots, Range array,
+                         guint8 *visibility) {
+    const Scene *scene = builder->diagram->scene;
+    for (unsigned i = 0; i < scene->registers->len; i++)
+        show_target(slots, array, g_array_index(scene->registers, RegisterRow, i).target,
+                    visibility);
+    for (unsigned f = 0; f < scene->stack->frames->len; f++) {
+        const FrameView *frame = scene->stack->frames->pdata[f];
+        for (unsigned i = 0; frame->slots && i < frame->slots->len; i++)
+            if (!slot_at(frame->slots, i)->array)
+                show_target(slots, array, slot_at(frame->slots, i)->target, visibility);
+    }
+}
+
+/* Keeps its ends, what is pointed at, and the ends of each stretch that the step touched. */
+static void fold_array(const Builder *builder, const GArray *slots, Range array,
+                       guint8 *visibility) {
+    for (unsigned i = array.start + ARRAY_ENDS; i < array.end - ARRAY_ENDS; i++) {
+        const Slot *slot = slot_at(slots, i);
+        bool at_edge = is_touched(slot) && !(is_touched(slot - 1) && is_touched(slot + 1));
+        bool damage_edge = slot->damaged && !(slot[-1].damaged && slot[1].damaged);
+        if (!at_edge && !damage_edge && !is_marked(builder, slot))
+            visibility[i] = HIDDEN_IN_ARRAY;
+    }
+    show_targets(builder, slots, array, visibility);
+}
+
+static guint8 *choose_rows(const Builder *builder, const GArray *slots, bool is_caller) {
+    guint8 *visibility = g_malloc0(slots->len + 1);
+    for (unsigned start = 0, end = 0; start < slots->len; start = end) {
+        uint64_t array = slot_at(slots, start)->array;
+        for (end = start + 1; array && end < slots->len && slot_at(slots, end)->array == array;)
+            end++;
+        if (end - start > ARRAY_ROWS)
+            fold_array(builder, slots, (Range){start, end}, visibility);
+    }
+    for (unsigned i = 0; i < slots->len; i++) {
+        const Slot *slot = slot_at(slots, i);
+        if (slot->role == ROLE_FOLDED)
+            visibility[i] = HIDDEN_IN_ARRAY;
+        if (is_caller && !slot->relevant && !slot->damaged && !is_touched(slot) &&
+            !is_marked(builder, slot))
+            visibility[i] = HIDDEN_IN_CALLER;
+    }
+    return visibility;
+}
+
+/* Counts elements where each is one row, and otherwise bytes. */
+static Cell hidden_in_array(Sheet *sheet, const Slot *first, const Slot *last, uint64_t size) {
+    uint64_t each = 0;
+    for (const Slot *slot = first; slot <= last; slot++) {
+        if (slot->role == ROLE_FOLDED)
+            continue;
+        if (!slot->name || !g_str_has_suffix(slot->name, "]") || strchr(slot->name, '.') ||
+            slot->array != first->array || (each && each != slot->size))
+            return cell_count(sheet, "diagram.bytes", size);
+        each = slot->size;
+    }
+    return cell_count(sheet, "diagram.elements", each ? size / each : first->folded);
+}
+
+static void add_hidden(Builder *builder, const Slot *first, const Slot *last, bool in_array) {
+    if (first == last && first->role != ROLE_FOLDED) { /* a fold would save nothing */
+        add_slot(builder, first);
+        return;
+    }
+    uint64_t low = MIN(first->address, last->address);
+    uint64_t size = MAX(first->address + first->size, last->address + last->size) - low;
+    add_fold(builder, low, size,
+             in_array ? hidden_in_array(builder->sheet, first, last, size)
+                      : cell_of(builder->sheet, "..."));
+}
+
+/* Stale rows may lie far below the live ones. */
+static void add_gap_above(Builder *builder, const Slot *slot) {
+    const GArray *rows = builder->box->rows;
+    if (builder->object || rows->len == 0)
+        return;
+    uint64_t above = g_array_index(rows, Row, rows->len - 1).address;
+    uint64_t end = slot->address + slot->size;
+    if (above > end)
+        add_fold(builder, end, above - end, cell_of(builder->sheet, "..."));
+}
+
+static void add_slots(Builder *builder, const GArray *slots, bool is_caller) {
+    g_autofree guint8 *visibility = choose_rows(builder, slots, is_caller);
+    for (unsigned start = 0, end = 0; start < slots->len; start = end) {
+        const Slot *slot = slot_at(slots, start);
+        bool in_array = visibility[start] == HIDDEN_IN_ARRAY;
+        for (end = start + 1; visibility[start] && visibility[end]; end++)
+            in_array &= visibility[end] == HIDDEN_IN_ARRAY;
+        if (slot->red_zone && last_band(builder)->kind == BAND_FRAME)
+            add_band(builder, BAND_RED_ZONE, cell_phrase(builder->sheet, "diagram.red_zone"),
+                     last_band(builder)->tint);
+        add_gap_above(builder, slot);
+        bool is_top = builder->box->rows->len == 0 && end < slots->len &&
+                      is_marked(builder, slot_at(slots, end));
+        if (visibility[start] == SHOWN)
+            add_slot(builder, slot);
+        else if (!is_top || in_array) /* the top of the stack is cut off anyway */
+            add_hidden(builder, slot, slot_at(slots, end - 1), in_array);
+    }
+}
+
+static uint64_t frames_in(const FrameView *frame) {
+    return frame->kind == FRAME_FOLDED ? frame->folded : frame->kind == FRAME_LIVE;
+}
+
+unsigned first_open_frame(const Scene *scene) {
+    const GPtrArray *frames = scene->stack->frames;
+    unsigned open = 0;
+    uint64_t depth = 0;
+    for (unsigned i = 0; i < frames->len; i++) {
+        const FrameView *frame = frames->pdata[i];
+        depth += frames_in(frame);
+        if (frame->kind == FRAME_LIVE && depth <= scene->depth)
+            open = i;
+    }
+    return open;
+}
+
+static void add_marker(Diagram *diagram, const char *name, uint64_t address, bool is_callers) {
+    Marker marker = {name, address, is_callers};
+    g_array_append_val(diagram->markers, marker);
+}
+
+static void add_frame(Builder *builder, const FrameView *frame, uint64_t depth, bool is_caller) {
+    Sheet *sheet = builder->sheet;
+    Cell title = sheet->titled ? cell_of(sheet, frame->title) : EMPTY_CELL;
+    if (frame->kind == FRAME_STALE) {
+        add_band(builder, BAND_STALE,
+                 frame->title ? cell_fill(sheet, "diagram.stale_frame", "title", frame->title, NULL)
+                              : cell_phrase(sheet, "diagram.stale"),
+                 0);
+    } else {
+        add_band(builder, frame->kind == FRAME_LIVE ? BAND_FRAME : BAND_NEUTRAL, title, depth - 1);
+    }
+    bool is_live = frame->kind == FRAME_LIVE;
+    if (is_live && is_caller && frame->frame_pointer &&
+        frame->frame_pointer != builder->diagram->scene->stack->frame_pointer) {
+        const char *name = cell_join(sheet, frame->function, " ").text;
+        add_marker(builder->diagram, cell_join(sheet, name, sheet->fp_name).text,
+                   frame->frame_pointer, true);
+    }
+    add_slots(builder, frame->slots, is_live && is_caller && sheet->detail != DETAIL_OPEN);
+    if (last_band(builder)->count > 0)
+        return;
+    if (is_live && sheet->titled)
+        add_fold(builder, 0, 0, cell_phrase(sheet, "diagram.empty_frame"));
+    else
+        g_array_set_size(builder->box->bands, builder->box->bands->len - 1);
+}
+
+static bool is_busy(const Builder *builder, const FrameView *frame) {
+    for (unsigned i = 0; i < frame->slots->len; i++) {
+        const Slot *slot = slot_at(frame->slots, i);
+        if (is_marked(builder, slot) ||
+            (frame->kind == FRAME_LIVE && (slot->relevant || slot->damaged)) || is_touched(slot))
+            return true;
+    }
+    return false;
+}
+
+/* A deep stack keeps its outermost frames and those near the running one; fewer on a long page. */
+static bool frame_folds(const Builder *builder, unsigned index, unsigned open) {
+    const Sheet *sheet = builder->sheet;
+    const FrameView *frame = builder->diagram->scene->stack->frames->pdata[index];
+    bool is_long = sheet->story->scenes->len > FOLD_STEPS;
+    unsigned outer = is_long && sheet->detail != DETAIL_OPEN ? 1 : 2;
+    unsigned near = sheet->detail == DETAIL_OPEN ? 8 : is_long ? 1 : 4;
+    if (frame->kind == FRAME_FOLDED)
+        return true;
+    bool is_far = index > open ? index - open > near + 1 : index >= outer && open - index > near;
+    return is_far && !is_busy(builder, frame);
+}
+
+static void add_folded_frames(Builder *builder, Range span, uint64_t count) {
+    const GPtrArray *frames = builder->diagram->scene->stack->frames;
+    const FrameView *next = span.end < frames->len ? frames->pdata[span.end] : NULL;
+    const GArray *rows = builder->box->rows;
+    uint64_t high = rows->len ? g_array_index(rows, Row, rows->len - 1).address : 0;
+    uint64_t low = high ? high - 1 : 0;
+    if (next && next->slots->len)
+        low = slot_at(next->slots, 0)->address + slot_at(next->slots, 0)->size;
+    add_band(builder, BAND_NEUTRAL, EMPTY_CELL, 0);
+    add_fold(builder, low, high > low ? high - low : 0,
+             cell_count(builder->sheet, "diagram.frames", count));
+}
+
+void build_stack(Sheet *sheet, Diagram *diagram) {
+    Builder builder = {sheet, diagram, &diagram->stack, NULL};
+    const Snapshot *stack = diagram->scene->stack;
+    if (stack->frame_pointer)
+        add_marker(diagram, sheet->fp_name, stack->frame_pointer, false);
+    add_marker(diagram, sheet->sp_name, stack->stack_pointer, false);
+    unsigned open = first_open_frame(diagram->scene);
+    uint64_t depth = 0;
+    for (unsigned start = 0, end = 0; start < stack->frames->len; start = end) {
+        uint64_t count = 0;
+        for (; end < stack->frames->len && frame_folds(&builder, end, open); end++) {
+            const FrameView *frame = stack->frames->pdata[end];
+            count += MAX(frames_in(frame), 1);
+            depth += frames_in(frame);
+        }
+        const FrameView *frame = stack->frames->pdata[start];
+        if (count > 1 || frame->kind == FRAME_FOLDED) {
+            add_folded_frames(&builder, (Range){start, end}, count);
+            continue;
+        }
+        depth += count ? 0 : frames_in(frame);
+        end = start + 1;
+        add_frame(&builder, frame, depth, start < open);
+    }
+}
+
+void build_panel(Sheet *sheet, Diagram *diagram) {
+    const GPtrArray *panel = diagram->scene->stack->panel;
+    for (unsigned i = 0; i < panel->len; i++) {
+        const PanelObject *object = panel->pdata[i];
+        Builder builder = {sheet, diagram, &diagram->panel, object};
+        bool names_itself = !object->is_heap && object->slots->len == 1;
+        add_band(&builder, BAND_OBJECT, cell_of(sheet, names_itself ? NULL : object->title), 0);
+        add_slots(&builder, object->slots, false);
+    }
+}

@@ -1,0 +1,274 @@
+/* JSON, for programs. Nothing is folded but what the snapshot itself folds. */
+#include <inttypes.h>
+#include <jansson.h>
+#include <string.h>
+
+#include "render/formats.h"
+#include "render/parts.h"
+
+enum { SCHEMA_VERSION = 1 };
+
+static json_t *text_of(const char *text, gssize length) {
+    if (!text)
+        return json_null();
+    g_autofree char *valid = g_utf8_make_valid(text, length);
+    return json_string_nocheck(valid);
+}
+
+static void put(json_t *object, const char *key, json_t *value) {
+    json_object_set_new_nocheck(object, key, value);
+}
+
+static void put_text(json_t *object, const char *key, const char *text) {
+    put(object, key, text_of(text, -1));
+}
+
+static void put_number(json_t *object, const char *key, uint64_t number) {
+    put(object, key, json_integer((json_int_t)number));
+}
+
+static void put_flag(json_t *object, const char *key, bool is_set) {
+    if (is_set)
+        put(object, key, json_true());
+}
+
+static json_t *put_array(json_t *object, const char *key) {
+    json_t *array = json_array();
+    put(object, key, array);
+    return array;
+}
+
+static json_t *add_object(json_t *array) {
+    json_t *object = json_object();
+    json_array_append_new(array, object);
+    return object;
+}
+
+static json_t *hex_of(Bits bits) {
+    char text[sizeof "0x" + 2 * sizeof bits];
+    uint64_t high = (uint64_t)(bits >> 64), low = (uint64_t)bits;
+    if (high)
+        g_snprintf(text, sizeof text, "0x%" PRIx64 "%016" PRIx64, high, low);
+    else
+        g_snprintf(text, sizeof text, "0x%" PRIx64, low);
+    return json_string_nocheck(text);
+}
+
+static void put_strings(json_t *object, const char *key, const GPtrArray *strings) {
+    json_t *array = strings && strings->len ? put_array(object, key) : NULL;
+    for (unsigned i = 0; array && i < strings->len; i++)
+        json_array_append_new(array, text_of(strings->pdata[i], -1));
+}
+
+static void put_bytes(json_t *object, const Slot *slot) {
+    json_t *bytes = put_array(object, "bytes");
+    for (unsigned i = 0; i < MIN(slot->size, SLOT_BYTES); i++)
+        json_array_append_new(
+            bytes, slot->bytes_known >> i & 1 ? json_sprintf("%02x", slot->bytes[i]) : json_null());
+}
+
+static void put_slots(json_t *owner, const GArray *slots, bool is_heap, const Options *options) {
+    json_t *array = put_array(owner, "slots");
+    for (unsigned i = 0; i < slots->len; i++) {
+        const Slot *slot = &g_array_index(slots, Slot, i);
+        json_t *object = add_object(array);
+        if (slot->role == ROLE_FOLDED) {
+            put_number(object, "folded", slot->folded);
+            continue;
+        }
+        put(object, "address", is_heap ? json_null() : hex_of(slot->address));
+        put_number(object, "size", slot->size);
+        put_text(object, "role", role_name(slot->role));
+        put_text(object, "name", slot->name);
+        put_text(object, "value", slot->value);
+        put_text(object, "label", slot->label);
+        if (slot->offset)
+            put_text(object, "offset", slot->offset);
+        if (slot->writer)
+            put_number(object, "written_at", slot->writer);
+        if (options->bytes)
+            put_bytes(object, slot);
+        put_flag(object, "changed", slot->changed);
+        put_flag(object, "red_zone", slot->red_zone);
+        put_flag(object, "stale", slot->stale);
+        put_flag(object, "damaged", slot->damaged);
+    }
+}
+
+static void add_frame(json_t *array, const FrameView *frame, const Options *options) {
+    json_t *object = add_object(array);
+    if (frame->kind == FRAME_FOLDED) {
+        put_number(object, "folded", frame->folded);
+        return;
+    }
+    put_text(object, "function", frame->function);
+    put_text(object, "title", frame->title);
+    put_flag(object, "library", frame->kind == FRAME_LIBRARY);
+    put_strings(object, "inlined", frame->inlined);
+    put_slots(object, frame->slots, false, options);
+    json_t *loose = frame->loose && frame->loose->len ? put_array(object, "variables") : NULL;
+    for (unsigned i = 0; loose && i < frame->loose->len; i++) {
+        const LooseVariable *variable = &g_array_index(frame->loose, LooseVariable, i);
+        json_t *entry = add_object(loose);
+        put_text(entry, "name", variable->name);
+        put_text(entry, "value", variable->value);
+        put_text(entry, "place", variable->place);
+    }
+}
+
+static void put_memory(json_t *step, const Snapshot *stack, const Options *options) {
+    json_t *frames = put_array(step, "frames"), *stale = NULL;
+    for (unsigned i = 0; i < stack->frames->len; i++) {
+        const FrameView *frame = stack->frames->pdata[i];
+        if (frame->kind == FRAME_STALE && !stale)
+            stale = put_array(step, "stale_frames");
+        add_frame(frame->kind == FRAME_STALE ? stale : frames, frame, options);
+    }
+    json_t *objects = stack->panel->len ? put_array(step, "objects") : NULL;
+    for (unsigned i = 0; i < stack->panel->len; i++) {
+        const PanelObject *source = stack->panel->pdata[i];
+        json_t *object = add_object(objects);
+        put_text(object, "title", source->title);
+        put_flag(object, "heap", source->is_heap);
+        put_slots(object, source->slots, source->is_heap, options);
+    }
+}
+
+static json_t *registers_of(const Scene *scene, const Analysis *analysis) {
+    json_t *object = json_object();
+    for (unsigned i = 0; i < scene->registers->len; i++) {
+        const RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);
+        put(object, analysis->image->arch->registers[row->reg].name,
+            row->value ? hex_of(row->bits) : json_null());
+    }
+    return object;
+}
+
+static json_t *step_of(const Scene *scene, const Analysis *analysis) {
+    json_t *step = json_object();
+    put_number(step, "step", scene->number);
+    if (scene->first != scene->number || scene->last != scene->number) {
+        put_number(step, "first", scene->first);
+        put_number(step, "last", scene->last);
+    }
+    put(step, "address", hex_of(g_array_index(scene->addresses, uint64_t, 0)));
+    put_text(step, "function", scene->function);
+    put(step, "line", scene->line.line ? json_integer(scene->line.line) : json_null());
+    g_autoptr(GString) instruction = g_string_new(NULL);
+    for (unsigned i = 0; i < scene->instructions->len; i++)
+        g_string_append(g_string_append(instruction, i ? " + " : ""),
+                        scene->instructions->pdata[i]);
+    put_text(step, "instruction", instruction->str);
+    put_text(step, "text", scene->text);
+    if (scene->folded)
+        put_text(step, "skipped", scene->folded);
+    if (scene->author_text)
+        put_text(step, "author_text", scene->author_text);
+    put_strings(step, "notes", scene->notes);
+    if (scene->output)
+        put_text(step, "output", scene->output);
+    put(step, "registers", registers_of(scene, analysis));
+    put_memory(step, scene->stack, analysis->options);
+    json_t *events = put_array(step, "events");
+    for (unsigned i = 0; i < scene->events->len; i++) {
+        const Event *event = scene->events->pdata[i];
+        json_t *object = add_object(events);
+        put_text(object, "kind", event_kind_name(event->kind));
+        put_text(object, "text", event->text);
+    }
+    return step;
+}
+
+static json_t *ending_of(const Ending *ending) {
+    if (ending->kind == END_EXIT)
+        return json_pack("{sssi}", "kind", "exit", "status", ending->status);
+    if (ending->kind == END_SIGNAL)
+        return json_pack("{ssss}", "kind", "signal", "signal", trace_signal_name(ending->signal));
+    return json_pack("{ssso}", "kind", "cut-short", "reason", text_of(ending->reason, -1));
+}
+
+static json_t *head_of(const Analysis *analysis) {
+    const Image *image = analysis->image;
+    const Trace *trace = analysis->trace;
+    json_t *head = json_object(), *sizes = json_object();
+    put_number(head, "format", SCHEMA_VERSION);
+    put_text(head, "arch", image->arch->name);
+    put_text(head, "compiler", image->program->compiler);
+    put_text(head, "flags", image->program->flags);
+    put_number(head, "total_steps", trace->step_count);
+    put(head, "stdout", text_of(trace->out->str, (gssize)trace->out->len));
+    put(head, "stderr", text_of(trace->err->str, (gssize)trace->err->len));
+    put(head, "end", ending_of(&trace->ending));
+    put_number(head, "deepest_stack", analysis->deepest_bytes);
+    for (unsigned i = 0; i < image->functions->len; i++) {
+        const Function *function = image->functions->pdata[i];
+        g_autofree char *name = g_utf8_make_valid(function->name, -1);
+        put_number(sizes, name, analysis->frame_sizes[i]);
+    }
+    put(head, "frame_sizes", sizes);
+    return head;
+}
+
+static void put_sources(json_t *head, const Story *story) {
+    json_t *sources = put_array(head, "sources");
+    for (unsigned i = 0; i < story->sources->len; i++) {
+        const Source *source = story->sources->pdata[i];
+        json_t *object = add_object(sources);
+        put_text(object, "name", source->name);
+        put_text(object, "text", source->text);
+    }
+}
+
+static void put_listing(json_t *head, const Story *story) {
+    json_t *listing = put_array(head, "listing");
+    for (unsigned f = 0; f < story->listing->len; f++) {
+        const ListingFunction *function = story->listing->pdata[f];
+        for (unsigned i = 0; i < function->lines->len; i++) {
+            const ListingLine *line = &g_array_index(function->lines, ListingLine, i);
+            json_t *object = add_object(listing);
+            put_text(object, "function", function->name);
+            put(object, "address", hex_of(line->address));
+            put_text(object, "instruction", line->text);
+            put_text(object, "comment", line->comment);
+        }
+    }
+}
+
+static int append_piece(const char *piece, size_t size, void *out) {
+    g_string_append_len(out, piece, (gssize)size);
+    return 0;
+}
+
+static void append_and_free(GString *out, json_t *value, size_t flags) {
+    json_dump_callback(value, append_piece, out, flags);
+    json_decref(value);
+}
+
+/* Steps are written one at a time, one to a line, so that the whole tree is never in memory. */
+static void append_members(GString *out, const Story *story, const Options *options) {
+    size_t flags = options->ascii ? JSON_ENSURE_ASCII : 0;
+    json_t *head = head_of(story->analysis);
+    if (options->part == PART_SOURCE)
+        put_sources(head, story);
+    if (options->part == PART_LISTING)
+        put_listing(head, story);
+    append_and_free(out, head, flags | JSON_EMBED);
+    if (options->part == PART_SOURCE || options->part == PART_LISTING)
+        return;
+    g_string_append(out, ", \"steps\": [");
+    for (unsigned i = 0; i < story->scenes->len && !parts_too_large(out); i++)
+        append_and_free(g_string_append(out, i ? ",\n" : "\n"),
+                        step_of(story->scenes->pdata[i], story->analysis), flags);
+    g_string_append(out, "\n]");
+}
+
+GString *json_render(const Story *const builds[2]) {
+    const Options *options = builds[0]->analysis->options;
+    GString *out = g_string_new("{");
+    append_members(out, builds[0], options);
+    if (builds[1]) {
+        append_members(g_string_append(out, ", \"compare\": {"), builds[1], options);
+        g_string_append_c(out, '}');
+    }
+    return g_string_append(out, "}\n");
+}

@@ -1,0 +1,323 @@
+/* Markdown. Each block is appended with the blank line that follows it. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "diagram/grid.h"
+#include "render/compare.h"
+#include "render/formats.h"
+#include "render/parts.h"
+#include "render/prose.h"
+
+enum { COLUMN_GAP = 3 };
+
+static void append_block(GString *out, const char *prose) {
+    size_t length = prose ? strlen(prose) : 0;
+    while (length && g_ascii_isspace(prose[length - 1]))
+        length--;
+    if (length)
+        g_string_append(g_string_append_len(out, prose, (gssize)length), "\n\n");
+}
+
+static void append_heading(GString *out, unsigned level, const char *prose) {
+    g_string_append_printf(out, "%.*s %s\n\n", level, "######", prose);
+}
+
+static void append_fence(GString *out, const char *tag, const char *text) {
+    g_autoptr(GString) fence = g_string_new("```");
+    while (strstr(text, fence->str))
+        g_string_append_c(fence, '`');
+    g_string_append(g_string_append(out, fence->str), tag);
+    g_string_append(g_string_append_c(out, '\n'), text);
+    if (out->str[out->len - 1] != '\n')
+        g_string_append_c(out, '\n');
+    g_string_append(g_string_append(out, fence->str), "\n\n");
+}
+
+static void append_quote(GString *out, const char *prose) {
+    g_auto(GStrv) lines = g_strsplit(prose, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (**line || line[1])
+            g_string_append_printf(out, **line ? "> %s\n" : ">%s\n", *line);
+    g_string_append_c(out, '\n');
+}
+
+static void append_diagram(GString *out, const Sheet *sheet, const Diagram *diagram) {
+    g_autoptr(GString) text = g_string_sized_new(2048);
+    grid_append_diagram(text, sheet, diagram);
+    append_fence(out, "text", text->str);
+}
+
+static void append_step_heading(GString *out, const Templates *templates, const Scene *scene) {
+    g_autofree char *name = parts_step_name(templates, scene);
+    g_string_append(g_string_append(out, "### "), name);
+    for (unsigned i = 0; i < scene->instructions->len; i++) {
+        g_autofree char *code = text_code(scene->instructions->pdata[i]);
+        g_string_append(g_string_append(out, i ? " + " : " — "), code);
+    }
+    parts_append_addresses(g_string_append_c(out, ' '), scene);
+    g_string_append(out, "\n\n");
+}
+
+static void append_scene(GString *out, const Sheet *sheet, const Diagram *diagram) {
+    const Scene *scene = diagram->scene;
+    if (scene->folded)
+        g_string_append_printf(out, "*%s*\n\n", scene->folded);
+    append_step_heading(out, sheet->templates, scene);
+    g_autofree char *statement = parts_statement(sheet->story, scene);
+    append_block(out, statement);
+    g_autofree char *author_text = scene->author_text ? prose_confine(scene->author_text) : NULL;
+    append_block(out, author_text);
+    append_block(out, scene->text);
+    for (unsigned i = 0; i < scene->events->len; i++) {
+        g_autofree char *event = parts_event(sheet->templates, scene->events->pdata[i]);
+        append_block(out, event);
+    }
+    if (scene->output) {
+        g_autofree char *output = parts_verbatim(sheet->options, scene->output);
+        append_block(out, templates_text(sheet->templates, "scene.output"));
+        append_fence(out, "text", output);
+    }
+    for (unsigned i = 0; i < scene->notes->len; i++)
+        append_quote(out, scene->notes->pdata[i]);
+    append_diagram(out, sheet, diagram);
+}
+
+static void append_steps(GString *out, const Story *story, bool only_diagrams) {
+    g_autoptr(Sheet) sheet = sheet_new(story, DETAIL_TEXT);
+    for (unsigned i = 0; i < sheet->diagrams->len && !parts_too_large(out); i++)
+        (only_diagrams ? append_diagram : append_scene)(out, sheet, sheet_diagram(sheet, i));
+}
+
+static void append_sources(GString *out, const Story *story) {
+    for (unsigned i = 0; i < story->sources->len; i++) {
+        const Source *source = story->sources->pdata[i];
+        g_autofree char *name = story->sources->len > 1 ? text_code(source->name) : NULL;
+        g_autofree char *text = parts_verbatim(story->analysis->options, source->text);
+        append_block(out, name);
+        append_fence(out, source->language == LANGUAGE_C ? "c" : "text",
+                     g_strchomp(text + strspn(text, "\n")));
+    }
+}
+
+static void append_function(GString *out, const ListingFunction *function, bool in_full) {
+    unsigned width = parts_listing_width(function);
+    g_string_append_printf(out, "%s:\n", function->name);
+    for (unsigned i = 0; i < function->lines->len; i++) {
+        const ListingLine *line = &g_array_index(function->lines, ListingLine, i);
+        if (line->label && !g_str_equal(line->label, function->name))
+            g_string_append_printf(out, "%s:\n", line->label);
+        if (in_full)
+            g_string_append_printf(out, "0x%" PRIx64, line->address);
+        g_string_append_printf(out, "  %s", line->text);
+        if (in_full && line->comment) {
+            grid_pad(out, width - MIN(text_width(line->text), width));
+            g_string_append_printf(out, "  ; %s", line->comment);
+        }
+        g_string_append_c(out, '\n');
+    }
+}
+
+static void append_listing(GString *out, const Story *story) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = 0; i < story->listing->len; i++)
+        append_function(g_string_append(text, i ? "\n" : ""), story->listing->pdata[i], true);
+    append_fence(out, "text", text->str);
+}
+
+static unsigned widest_line(const char *text) {
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    unsigned widest = 0;
+    for (char **line = lines; *line; line++)
+        widest = MAX(widest, text_width(*line));
+    return widest;
+}
+
+static void append_columns(GString *out, GString *const columns[2], unsigned right_at) {
+    for (const char *left = columns[0]->str, *right = columns[1]->str; *left || *right;) {
+        g_autofree char *start = g_strndup(left, strcspn(left, "\n"));
+        size_t length = strcspn(right, "\n");
+        g_string_append(out, start);
+        if (length)
+            grid_pad(out, right_at - MIN(text_width(start), right_at - 1));
+        g_string_append_c(g_string_append_len(out, right, (gssize)length), '\n');
+        left += strlen(start) + (*left != '\0');
+        right += length + (*right != '\0');
+    }
+}
+
+static void start_column(GString *column, const Story *story, const char *caption) {
+    g_autofree char *plain = prose_plain(caption);
+    g_autofree char *shown = parts_verbatim(story->analysis->options, plain);
+    g_string_printf(column, "%s\n\n", shown);
+}
+
+static unsigned count_lines(const GString *text) {
+    unsigned count = 0;
+    for (size_t i = 0; i < text->len; i++)
+        count += text->str[i] == '\n';
+    return count;
+}
+
+/* Without addresses and comments, for room: each build's own listing has them. */
+static void append_both_listings(GString *out, const Story *const builds[2]) {
+    g_autoptr(GString) left = g_string_new(NULL);
+    g_autoptr(GString) right = g_string_new(NULL);
+    GString *const columns[2] = {left, right};
+    for (unsigned which = 0; which < 2; which++) {
+        g_autofree char *name = compare_name(builds, which);
+        start_column(columns[which], builds[0], name);
+    }
+    g_autoptr(GPtrArray) names = compare_functions(builds);
+    for (unsigned i = 0; i < names->len; i++) {
+        unsigned heights[2] = {0};
+        for (unsigned which = 0; which < 2; which++) {
+            const ListingFunction *function =
+                compare_function_named(builds[which], names->pdata[i]);
+            if (function)
+                append_function(columns[which], function, false);
+            heights[which] = count_lines(columns[which]);
+        }
+        for (unsigned which = 0; which < 2 && i + 1 < names->len; which++)
+            for (unsigned line = heights[which]; line <= MAX(heights[0], heights[1]); line++)
+                g_string_append_c(columns[which], '\n');
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_columns(text, columns, widest_line(left->str) + COLUMN_GAP);
+    append_fence(out, "text", text->str);
+}
+
+/* The addresses give way if that is what it takes to fit the page. */
+static void append_both_stacks(GString *out, const Story *const builds[2]) {
+    g_autoptr(GString) left = g_string_new(NULL);
+    g_autoptr(GString) right = g_string_new(NULL);
+    g_autoptr(Sheet) first = sheet_new(builds[0], DETAIL_TITLED);
+    g_autoptr(Sheet) second = sheet_new(builds[1], DETAIL_TITLED);
+    GString *const columns[2] = {left, right};
+    const Sheet *sheets[2] = {first, second};
+    for (int with_addresses = 1; with_addresses >= 0; with_addresses--) {
+        for (unsigned which = 0; which < 2; which++) {
+            const Diagram *diagram = sheet_deepest(sheets[which]);
+            if (!diagram)
+                continue;
+            g_autofree char *caption = compare_caption(builds, which, diagram->scene);
+            start_column(columns[which], builds[0], caption);
+            grid_append_stack(columns[which], sheets[which], diagram, with_addresses);
+        }
+        if (widest_line(left->str) + COLUMN_GAP + widest_line(right->str) <= first->options->width)
+            break;
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_columns(text, columns, widest_line(left->str) + COLUMN_GAP);
+    append_fence(out, "text", text->str);
+}
+
+static void append_section_heading(GString *out, const Story *story, const char *id) {
+    append_heading(out, 2, templates_text(story->analysis->templates, id));
+}
+
+static void append_primer(GString *out, const Story *story, const Story *other) {
+    g_autoptr(GPtrArray) sections = parts_primer(story, other);
+    if (sections->len)
+        append_section_heading(out, story, "heading.primer");
+    for (unsigned i = 0; i < sections->len; i++) {
+        const Section *section = sections->pdata[i];
+        append_heading(out, 3, section->title);
+        append_block(out, section->body);
+    }
+}
+
+static void append_code(GString *out, const Story *const builds[2]) {
+    const Story *story = builds[0];
+    if (story->sources->len)
+        append_section_heading(out, story, "heading.source");
+    append_sources(out, story);
+    append_section_heading(out, story, "heading.listing");
+    if (!builds[1]) {
+        append_listing(out, story);
+        return;
+    }
+    append_both_listings(out, builds);
+    append_section_heading(out, story, "compare.deepest");
+    append_both_stacks(out, builds);
+}
+
+static void append_build(GString *out, const Story *const builds[2], unsigned which, bool in_full) {
+    const Story *story = builds[which];
+    g_autofree char *name = compare_name(builds, which);
+    append_heading(out, 2, name);
+    if (in_full) {
+        append_listing(out, story);
+        append_block(out, story->legend);
+    }
+    append_steps(out, story, false);
+    if (in_full) {
+        append_heading(out, 3, templates_text(story->analysis->templates, "heading.summary"));
+        append_block(out, story->summary);
+    }
+}
+
+static void append_body(GString *out, const Story *const builds[2]) {
+    const Story *story = builds[0];
+    if (builds[1]) {
+        g_autofree char *table = compare_table(builds);
+        append_section_heading(out, story, "compare.overview");
+        append_block(out, templates_text(story->analysis->templates, "compare.introduction"));
+        append_block(out, table);
+    }
+    append_primer(out, story, builds[1]);
+    append_code(out, builds);
+    if (builds[1]) {
+        append_build(out, builds, 0, true);
+        append_build(out, builds, 1, true);
+        return;
+    }
+    append_section_heading(out, story, "heading.steps");
+    append_block(out, story->legend);
+    append_steps(out, story, false);
+    append_section_heading(out, story, "heading.summary");
+    append_block(out, story->summary);
+}
+
+static void trim_end(GString *text) {
+    while (text->len && text->str[text->len - 1] == '\n')
+        g_string_truncate(text, text->len - 1);
+}
+
+static void append_page(GString *out, const Story *const builds[2]) {
+    const Story *story = builds[0];
+    const Options *options = story->analysis->options;
+    g_autoptr(GString) body = g_string_new(NULL);
+    append_body(body, builds);
+    trim_end(body);
+    g_autofree char *introduction = g_strchomp(prose_confine(story->introduction));
+    g_autofree char *plain = prose_plain(story->title);
+    g_autofree char *quoted = text_quote(plain, strlen(plain), SIZE_MAX);
+    bool has_front_matter = options->front_matter && options->format == FORMAT_MD;
+    g_autofree char *page = templates_fill(
+        story->analysis->templates, has_front_matter ? "page/front-matter.md" : "page/page.md",
+        "title", story->title, "quoted_title", quoted, "introduction", introduction, "body",
+        body->str, NULL);
+    g_string_append(out, page);
+}
+
+GString *markdown_render(const Story *const builds[2]) {
+    GString *out = g_string_new(NULL);
+    Part part = builds[0]->analysis->options->part;
+    if (part == PART_PAGE) {
+        append_page(out, builds);
+    } else if (part == PART_SOURCE) {
+        append_sources(out, builds[0]);
+    } else if (part == PART_LISTING && !builds[1]) {
+        append_listing(out, builds[0]);
+    } else if (!builds[1]) {
+        append_steps(out, builds[0], part == PART_DIAGRAM);
+    } else if (part == PART_STEPS) {
+        append_build(out, builds, 0, false);
+        append_build(out, builds, 1, false);
+    } else {
+        (part == PART_LISTING ? append_both_listings : append_both_stacks)(out, builds);
+    }
+    trim_end(out);
+    return g_string_append_c(out, '\n');
+}

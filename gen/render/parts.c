@@ -1,0 +1,91 @@
+#include "render/parts.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "diagram/ascii.h"
+
+enum { WIDEST_ALIGNED = 40 }; /* a longer instruction pushes only its own comment to the right */
+
+static gboolean same_title(const void *first, const void *second) {
+    return g_str_equal(((const Section *)first)->title, ((const Section *)second)->title);
+}
+
+static gboolean same_body(const void *first, const void *second) {
+    return g_str_equal(((const Section *)first)->body, ((const Section *)second)->body);
+}
+
+GPtrArray *parts_primer(const Story *story, const Story *other) {
+    GPtrArray *sections = g_ptr_array_new();
+    g_ptr_array_extend(sections, story->primer, NULL, NULL);
+    bool differs = other && other->analysis->image->arch != story->analysis->image->arch;
+    for (unsigned i = 0; other && i < other->primer->len; i++) {
+        Section *section = other->primer->pdata[i];
+        if (!g_ptr_array_find_with_equal_func(story->primer, section,
+                                              differs ? same_body : same_title, NULL))
+            g_ptr_array_add(sections, section);
+    }
+    return sections;
+}
+
+char *parts_step_name(const Templates *templates, const Scene *scene) {
+    char number[16];
+    g_snprintf(number, sizeof number, "%u", scene->number);
+    return templates_fill(templates, "scene.step", "number", number, NULL);
+}
+
+void parts_append_addresses(GString *out, const Scene *scene) {
+    const GArray *addresses = scene->addresses;
+    g_string_append_printf(out, "[0x%" PRIx64, g_array_index(addresses, uint64_t, 0));
+    if (addresses->len > 1)
+        g_string_append_printf(out, "%s0x%" PRIx64, addresses->len == 2 ? " / " : "–",
+                               g_array_index(addresses, uint64_t, addresses->len - 1));
+    g_string_append_c(out, ']');
+}
+
+char *parts_statement(const Story *story, const Scene *scene) {
+    if (!scene->statement)
+        return NULL;
+    g_autofree char *line = g_strdup_printf("%u", scene->line.line);
+    g_autofree char *spaced = g_strdelimit(g_strdup(scene->statement), "\t", ' ');
+    g_autofree char *statement = text_code(spaced);
+    bool names_file = story->sources->len > 1 && scene->line.source;
+    g_autofree char *file = text_code(names_file ? scene->line.source->name : "");
+    return templates_fill(story->analysis->templates, names_file ? "scene.file_line" : "scene.line",
+                          "file", file, "line", line, "statement", statement, NULL);
+}
+
+char *parts_event(const Templates *templates, const Event *event) {
+    g_autofree char *id = g_strconcat("event_title.", event_kind_name(event->kind), NULL);
+    return g_strdup_printf("**%s** %s", templates_text(templates, id), event->text);
+}
+
+char *parts_verbatim(const Options *options, const char *text) {
+    g_autoptr(GString) out = g_string_new(NULL);
+    while (*text) {
+        size_t length = strcspn(text, "\t\n");
+        g_autofree char *piece = g_strndup(text, length);
+        g_autofree char *printable = text_printable(piece);
+        g_string_append(out, printable);
+        text += length;
+        if (*text)
+            g_string_append_c(out, *text++);
+    }
+    return options->ascii ? ascii_from_utf8(out->str, ASCII_VERBATIM) : g_strdup(out->str);
+}
+
+unsigned parts_listing_width(const ListingFunction *function) {
+    unsigned widest = 0;
+    for (unsigned i = 0; i < function->lines->len; i++) {
+        unsigned width = text_width(g_array_index(function->lines, ListingLine, i).text);
+        if (width <= WIDEST_ALIGNED)
+            widest = MAX(widest, width);
+    }
+    return widest;
+}
+
+bool parts_too_large(const GString *page) {
+    return page->len > LIMIT_PAGE_SIZE;
+}

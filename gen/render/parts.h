@@ -1,0 +1,28 @@
+/* The pieces of a page that read the same in every format. */
+#pragma once
+
+#include "diagram/diagram.h"
+
+/* The primer's sections, then those that only the second build (or NULL) has. Borrowed. */
+GPtrArray *parts_primer(const Story *story, const Story *other);
+
+/* "Step 5" */
+char *parts_step_name(const Templates *templates, const Scene *scene);
+
+/* "[0x401029]", "[0x401029 / 0x401030]" or "[0x401029–0x40103a]" */
+void parts_append_addresses(GString *out, const Scene *scene);
+
+/* Prose: "Line 10: `int y = 7;`". NULL if the scene starts no statement. */
+char *parts_statement(const Story *story, const Scene *scene);
+
+/* Prose: the event's sentence, after its title in bold. */
+char *parts_event(const Templates *templates, const Event *event);
+
+/* Source or output, with C escapes for all that cannot be shown but tabs and line ends. */
+char *parts_verbatim(const Options *options, const char *text);
+
+/* The columns that a function's instructions need, so that its comments line up. */
+unsigned parts_listing_width(const ListingFunction *function);
+
+/* Whether a page has outgrown its limit, so that there is no use in going on with it. */
+bool parts_too_large(const GString *page);
