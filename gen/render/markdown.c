@@ -48,22 +48,12 @@ static void append_diagram(GString *out, const Sheet *sheet, const Diagram *diag
     append_fence(out, "text", text->str);
 }
 
-static void append_step_heading(GString *out, const Templates *templates, const Scene *scene) {
-    g_autofree char *name = parts_step_name(templates, scene);
-    g_string_append(g_string_append(out, "### "), name);
-    for (unsigned i = 0; i < scene->instructions->len; i++) {
-        g_autofree char *code = text_code(scene->instructions->pdata[i]);
-        g_string_append(g_string_append(out, i ? " + " : " — "), code);
-    }
-    parts_append_addresses(g_string_append_c(out, ' '), scene);
-    g_string_append(out, "\n\n");
-}
-
 static void append_scene(GString *out, const Sheet *sheet, const Diagram *diagram) {
     const Scene *scene = diagram->scene;
     if (scene->folded)
         g_string_append_printf(out, "*%s*\n\n", scene->folded);
-    append_step_heading(out, sheet->templates, scene);
+    parts_append_heading(g_string_append(out, "### "), sheet->templates, scene);
+    g_string_append(out, "\n\n");
     g_autofree char *statement = parts_statement(sheet->story, scene);
     append_block(out, statement);
     g_autofree char *author_text = scene->author_text ? prose_confine(scene->author_text) : NULL;

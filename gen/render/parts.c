@@ -45,6 +45,16 @@ void parts_append_addresses(GString *out, const Scene *scene) {
     g_string_append_c(out, ']');
 }
 
+void parts_append_heading(GString *out, const Templates *templates, const Scene *scene) {
+    g_autofree char *name = parts_step_name(templates, scene);
+    g_string_append(out, name);
+    for (unsigned i = 0; i < scene->instructions->len; i++) {
+        g_autofree char *code = text_code(scene->instructions->pdata[i]);
+        g_string_append(g_string_append(out, i ? " + " : " — "), code);
+    }
+    parts_append_addresses(g_string_append_c(out, ' '), scene);
+}
+
 char *parts_statement(const Story *story, const Scene *scene) {
     if (!scene->statement)
         return NULL;

@@ -12,6 +12,9 @@ char *parts_step_name(const Templates *templates, const Scene *scene);
 /* "[0x401029]", "[0x401029 / 0x401030]" or "[0x401029–0x40103a]" */
 void parts_append_addresses(GString *out, const Scene *scene);
 
+/* Prose: the step's name, its instructions and their addresses. */
+void parts_append_heading(GString *out, const Templates *templates, const Scene *scene);
+
 /* Prose: "Line 10: `int y = 7;`". NULL if the scene starts no statement. */
 char *parts_statement(const Story *story, const Scene *scene);
 

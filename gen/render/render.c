@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "diagram/ascii.h"
 #include "render/formats.h"
+#include "render/markup.h"
 #include "render/parts.h"
 #include "render/prose.h"
 
@@ -26,6 +27,23 @@ static GString *text_render(const Story *const builds[2]) {
     return in_ascii_if_asked(out, options);
 }
 
+static GString *with_references_if_asked(GString *markup, const Options *options) {
+    if (options->ascii)
+        markup_make_ascii(markup);
+    return markup;
+}
+
+static GString *picture_render(const Story *const builds[2], GError **error) {
+    const Options *options = builds[0]->analysis->options;
+    Size size = {0};
+    g_autoptr(GString) svg = svg_render(builds, &size, error);
+    if (!svg)
+        return NULL;
+    if (options->format == FORMAT_PNG)
+        return png_from_svg(svg, size, error);
+    return with_references_if_asked(g_steal_pointer(&svg), options);
+}
+
 static GString *render_format(const Story *const builds[2], GError **error) {
     const Options *options = builds[0]->analysis->options;
     switch (options->format) {
@@ -35,9 +53,10 @@ static GString *render_format(const Story *const builds[2], GError **error) {
         return text_render(builds);
     case FORMAT_JSON:
         return json_render(builds);
+    case FORMAT_HTML:
+        return with_references_if_asked(html_render(builds), options);
     default:
-        error_set(error, "this format is not available; use md, text or json");
-        return NULL;
+        return picture_render(builds, error);
     }
 }
 

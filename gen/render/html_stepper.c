@@ -1,0 +1,230 @@
+/* The stepper's data. Every distinct line of a diagram is stored once, as fields between tabs, and
+ * a step lists only the lines from the first that differs. templates/html/stepper.js reads it. */
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdlib.h>
+
+#include "render/html.h"
+#include "render/markup.h"
+#include "render/parts.h"
+#include "trace/cursor.h"
+
+typedef struct {
+    const Sheet *sheet;
+    json_t *lines;
+    GHashTable *indexes; /* a line to its place in `lines` */
+    GString *line;
+    GArray *previous, *current; /* unsigned: the lines of two steps in a row */
+    Cursor *cursor;             /* for what the steps that are not shown printed */
+    StepNumber last_shown;
+} Encoder;
+
+static void add_field(Encoder *encoder, const char *text) {
+    g_string_append(g_string_append_c(encoder->line, '\t'), text);
+}
+
+static void start_line(Encoder *encoder, const char *kind) {
+    g_string_assign(encoder->line, kind);
+}
+
+static void end_line(Encoder *encoder) {
+    GString *line = encoder->line;
+    while (line->str[line->len - 1] == '\t')
+        g_string_truncate(line, line->len - 1);
+    void *found = NULL;
+    if (!g_hash_table_lookup_extended(encoder->indexes, line->str, NULL, &found)) {
+        found = GUINT_TO_POINTER(json_array_size(encoder->lines));
+        g_hash_table_insert(encoder->indexes, g_strdup(line->str), found);
+        json_array_append_new(encoder->lines, json_string_nocheck(line->str));
+    }
+    unsigned index = GPOINTER_TO_UINT(found);
+    g_array_append_val(encoder->current, index);
+}
+
+/* The row, counted from 1 in the stack and from -1 in the panel, then the byte in it. Heap
+ * addresses depend on the C library, so no address is given. */
+static void add_target(Encoder *encoder, const Diagram *diagram, uint64_t target) {
+    add_field(encoder, "");
+    const Box *boxes[] = {&diagram->stack, &diagram->panel};
+    for (unsigned i = 0; target && i < G_N_ELEMENTS(boxes); i++) {
+        int row = box_row_at(boxes[i], target);
+        if (row >= 0) {
+            g_string_append_printf(encoder->line, "%d,%" PRIu64, i ? -row - 1 : row + 1,
+                                   target - g_array_index(boxes[i]->rows, Row, row).address);
+            return;
+        }
+    }
+}
+
+static void add_row(Encoder *encoder, const Diagram *diagram, const Row *row) {
+    const Slot *slot = row->slot;
+    bool is_blank = !slot || slot->role == ROLE_PADDING || slot->role == ROLE_UNUSED;
+    start_line(encoder, "r");
+    add_field(encoder, is_blank ? "b" : slot->role == ROLE_VARIABLE ? "v" : "");
+    g_string_append(encoder->line, slot && slot->changed ? "c" : "");
+    g_string_append(encoder->line, slot && slot->damaged ? "d" : "");
+    add_field(encoder, row->place.text);
+    add_field(encoder, row->label.text);
+    add_field(encoder, row->offset.text);
+    add_field(encoder, "");
+    if (slot && slot->writer)
+        g_string_append_printf(encoder->line, "%u", slot->writer);
+    add_target(encoder, diagram, slot ? slot->target : 0);
+    add_field(encoder, row->pointers.text);
+    add_field(encoder, row->state.text);
+    add_field(encoder, row->bytes);
+    end_line(encoder);
+}
+
+static void add_box(Encoder *encoder, const Diagram *diagram, const Box *box) {
+    start_line(encoder, box == &diagram->stack ? "s" : "p");
+    add_field(encoder, box->heading.text);
+    end_line(encoder);
+    for (unsigned b = 0; b < box->bands->len; b++) {
+        const Band *band = &g_array_index(box->bands, Band, b);
+        start_line(encoder, "b");
+        add_field(encoder, html_band_class(band));
+        add_field(encoder, band->title.text);
+        end_line(encoder);
+        for (unsigned i = 0; i < band->count; i++)
+            add_row(encoder, diagram, &g_array_index(box->rows, Row, band->first + i));
+    }
+}
+
+static void add_diagram(Encoder *encoder, const Diagram *diagram) {
+    add_box(encoder, diagram, &diagram->stack);
+    if (diagram->panel.rows->len)
+        add_box(encoder, diagram, &diagram->panel);
+    for (unsigned i = 0; i < diagram->asides->len; i++) {
+        const Aside *aside = &g_array_index(diagram->asides, Aside, i);
+        start_line(encoder, aside->is_heading ? "h" : "a");
+        add_field(encoder, aside->text.text);
+        end_line(encoder);
+    }
+    for (unsigned i = 0; i < diagram->registers->len; i++) {
+        const RegisterLine *line = &g_array_index(diagram->registers, RegisterLine, i);
+        start_line(encoder, "g");
+        add_field(encoder, i > 0 && line->source->changed ? "c" : "");
+        add_field(encoder, line->name.text);
+        add_field(encoder, line->value.text);
+        add_target(encoder, diagram, line->source->target);
+        add_field(encoder, line->pointee.text);
+        add_field(encoder, line->remark.text);
+        end_line(encoder);
+    }
+}
+
+/* How many lines stay from the step before, then the new ones. */
+static json_t *changed_lines(Encoder *encoder, const Diagram *diagram) {
+    GArray *previous = encoder->current, *current = g_array_set_size(encoder->previous, 0);
+    encoder->previous = previous;
+    encoder->current = current;
+    add_diagram(encoder, diagram);
+    unsigned kept = 0;
+    while (kept < MIN(previous->len, current->len) &&
+           g_array_index(previous, unsigned, kept) == g_array_index(current, unsigned, kept))
+        kept++;
+    json_t *lines = json_pack("[i]", kept);
+    for (unsigned i = kept; i < current->len; i++)
+        json_array_append_new(lines, json_integer(g_array_index(current, unsigned, i)));
+    return lines;
+}
+
+static void append_bytes(GString *out, GBytes *bytes) {
+    if (!bytes || !g_bytes_get_size(bytes))
+        return;
+    g_autofree char *valid =
+        g_utf8_make_valid(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
+    g_string_append(out, valid);
+}
+
+static char *printed_up_to(Encoder *encoder, const Scene *scene) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    bool has_gap = encoder->cursor && scene->first > encoder->last_shown + 1;
+    for (const Record *record;
+         has_gap && (record = cursor_peek(encoder->cursor)) && record->step < scene->first;
+         cursor_apply(encoder->cursor)) {
+        if (record->detail && record->step > encoder->last_shown) {
+            append_bytes(text, record->detail->out);
+            append_bytes(text, record->detail->err);
+        }
+    }
+    encoder->last_shown = scene->last;
+    g_string_append(text, scene->output ? scene->output : "");
+    return parts_verbatim(encoder->sheet->options, text->str);
+}
+
+static int source_index(const Story *story, const Scene *scene) {
+    for (unsigned i = 0; scene->line.source && i < story->sources->len; i++)
+        if (g_str_equal(((Source *)story->sources->pdata[i])->name, scene->line.source->name))
+            return (int)i;
+    return -1;
+}
+
+static json_t *step_of(Encoder *encoder, const Diagram *diagram, uint64_t top) {
+    const Scene *scene = diagram->scene;
+    g_autofree char *printed = printed_up_to(encoder, scene);
+    g_autoptr(GString) addresses = g_string_new(NULL);
+    for (unsigned i = 0; i < scene->addresses->len; i++)
+        g_string_append_printf(addresses, "%s%" PRIx64, i ? " " : "",
+                               g_array_index(scene->addresses, uint64_t, i));
+    uint64_t lowest = scene_lowest_address(scene);
+    return json_pack("[iiiIiisos]", scene->first, scene->last - scene->first, scene->depth,
+                     (json_int_t)(top > lowest ? top - lowest : 0),
+                     source_index(encoder->sheet->story, scene), scene->line.line, addresses->str,
+                     changed_lines(encoder, diagram), printed);
+}
+
+/* The end of the outermost frame, from which depth is measured. */
+static uint64_t stack_top(const Story *story) {
+    uint64_t top = 0;
+    for (unsigned i = 0; i < story->scenes->len; i++) {
+        const Snapshot *stack = ((Scene *)story->scenes->pdata[i])->stack;
+        const FrameView *frame = stack->frames->len ? stack->frames->pdata[0] : NULL;
+        const Slot *slot =
+            frame && frame->slots->len ? &g_array_index(frame->slots, Slot, 0) : NULL;
+        top = MAX(top, slot ? slot->address + slot->size : 0);
+    }
+    return top;
+}
+
+static char *stepper_data(const Story *story) {
+    const Trace *trace = story->analysis->trace;
+    g_autoptr(Sheet) sheet = sheet_new(story, DETAIL_OPEN);
+    g_autoptr(GHashTable) indexes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GArray) previous = g_array_new(FALSE, FALSE, sizeof(unsigned));
+    g_autoptr(GArray) current = g_array_new(FALSE, FALSE, sizeof(unsigned));
+    bool printed = trace->out->len || trace->err->len || trace->lost->len;
+    g_autoptr(Cursor) cursor = printed && !sheet->options->worksheet ? cursor_new(trace) : NULL;
+    Encoder encoder = {sheet, json_array(), indexes, line, previous, current, cursor, 0};
+    json_t *steps = json_array();
+    uint64_t top = stack_top(story);
+    for (unsigned i = 0; i < sheet->diagrams->len; i++)
+        json_array_append_new(steps, step_of(&encoder, sheet_diagram(sheet, i), top));
+    json_t *data = json_pack("[oo]", encoder.lines, steps);
+    char *text = json_dumps(data, JSON_COMPACT);
+    json_decref(data);
+    return text;
+}
+
+void html_append_stepper(GString *out, const Story *story, unsigned build, const char *name) {
+    if (story->scenes->len == 0)
+        return;
+    char *data = stepper_data(story);
+    /* In an attribute between single quotes, which unlike a script may hold references. */
+    g_autoptr(GString) quoted = g_string_new(NULL);
+    for (const char *at = data; *at; at++) {
+        if (*at == '&' || *at == '<' || *at == '>' || *at == '\'')
+            g_string_append_printf(quoted, "&#%d;", *at);
+        else
+            g_string_append_c(quoted, *at);
+    }
+    free(data);
+    g_autoptr(GString) label = g_string_new(NULL);
+    markup_append(label, name);
+    g_autofree char *html =
+        templates_fill(story->analysis->templates, "html/stepper.html", "build", build ? "1" : "0",
+                       "name", label->str, "data", quoted->str, NULL);
+    g_string_append(out, html);
+}

@@ -1,0 +1,195 @@
+/* The steps as an article. */
+#include "diagram/grid.h"
+#include "render/compare.h"
+#include "render/html.h"
+#include "render/markup.h"
+#include "render/parts.h"
+
+enum { PHONE_COLUMNS = 56 }; /* a wider diagram may have to scroll, so the keyboard must reach it */
+
+typedef struct {
+    GString *out, *line;
+    const Sheet *sheet;
+} Writer;
+
+const char *html_band_class(const Band *band) {
+    static const char *const frames[BAND_TINTS] = {"t0", "t1", "t2", "t3", "t4"};
+    static const char *const red_zones[BAND_TINTS] = {"t0 tz", "t1 tz", "t2 tz", "t3 tz", "t4 tz"};
+    return band->kind == BAND_FRAME      ? frames[band->tint]
+           : band->kind == BAND_RED_ZONE ? red_zones[band->tint]
+           : band->kind == BAND_STALE    ? "tn ts"
+                                         : "tn";
+}
+
+static const char *row_tag(const Row *row) {
+    const Slot *slot = row->slot;
+    if (!slot)
+        return NULL;
+    if (slot->damaged)
+        return slot->changed ? "mark class=\"ss-damaged\"" : "u class=\"ss-damaged\"";
+    if (slot->changed)
+        return "mark";
+    return slot->role == ROLE_PADDING || slot->role == ROLE_UNUSED ? "i" : NULL;
+}
+
+static void append_line(Writer *writer, const char *tag) {
+    if (tag)
+        markup_append_element(writer->out, tag, writer->line->str);
+    else
+        markup_append(writer->out, writer->line->str);
+    g_string_truncate(writer->line, 0);
+}
+
+static void append_row(Writer *writer, const Row *row) {
+    for (RowLines lines = {.row = row};
+         grid_next_line(writer->line, &writer->sheet->widths, &lines);) {
+        append_line(writer, row_tag(row));
+        if (lines.count == 1 && grid_append_marks(writer->line, row))
+            append_line(writer, "em");
+        g_string_append_c(writer->out, '\n');
+    }
+}
+
+static void append_box(Writer *writer, const Box *box) {
+    GString *out = writer->out;
+    markup_append(out, box->heading.text);
+    g_string_append_c(out, '\n');
+    for (unsigned b = 0; b < box->bands->len; b++) {
+        const Band *band = &g_array_index(box->bands, Band, b);
+        g_string_append(g_string_append(out, "<span class=\""), html_band_class(band));
+        markup_append_element(g_string_append(out, "\">"), "b", band->title.text);
+        g_string_append(out, band->title.width ? "\n" : "");
+        for (unsigned i = 0; i < band->count; i++)
+            append_row(writer, &g_array_index(box->rows, Row, band->first + i));
+        g_string_append(out, "</span>");
+    }
+}
+
+static void append_stack(Writer *writer, const Diagram *diagram) {
+    const Widths *widths = &writer->sheet->widths;
+    bool is_wide = widths_inside(widths) + widths->marks > PHONE_COLUMNS;
+    g_string_append(writer->out, is_wide ? "<pre tabindex=\"0\">" : "<pre>");
+    append_box(writer, &diagram->stack);
+    if (diagram->panel.rows->len)
+        append_box(writer, &diagram->panel);
+    g_string_append(writer->out, "</pre>");
+}
+
+static void append_diagram(Writer *writer, const Diagram *diagram) {
+    GString *out = g_string_append(writer->out, "<figure>");
+    append_stack(writer, diagram);
+    markup_append(g_string_append(out, "\n<pre>"), writer->sheet->registers_heading.text);
+    for (unsigned i = 0; i < diagram->registers->len; i++) {
+        const RegisterLine *line = &g_array_index(diagram->registers, RegisterLine, i);
+        g_string_append_c(out, '\n');
+        grid_append_register(writer->line, &writer->sheet->widths, line);
+        append_line(writer, i > 0 && line->source->changed ? "mark" : NULL);
+    }
+    for (unsigned i = 0; i < diagram->asides->len; i++) {
+        const Aside *aside = &g_array_index(diagram->asides, Aside, i);
+        markup_append(g_string_append(out, aside->is_heading ? "\n\n" : "\n  "), aside->text.text);
+    }
+    g_string_append(out, "</pre></figure>");
+}
+
+static void append_heading(GString *out, const Sheet *sheet, const Scene *scene,
+                           const char *id_prefix) {
+    g_autofree char *name = parts_step_name(sheet->templates, scene);
+    g_autoptr(GString) addresses = g_string_new(NULL);
+    parts_append_addresses(addresses, scene);
+    g_string_append_printf(out, "<h3><a href=\"#%sstep-%u\">", id_prefix, scene->number);
+    markup_append(out, name);
+    g_string_append(out, "</a>");
+    for (unsigned i = 0; i < scene->instructions->len; i++)
+        markup_append_element(g_string_append(out, i ? " + " : " — "), "code",
+                              scene->instructions->pdata[i]);
+    markup_append_element(g_string_append_c(out, ' '), "small", addresses->str);
+    g_string_append(out, "</h3>\n");
+}
+
+static void append_narration(GString *out, const Sheet *sheet, const Scene *scene) {
+    const Options *options = sheet->options;
+    g_autofree char *statement = parts_statement(sheet->story, scene);
+    markup_append_inline(out, options, "p class=\"ss-line\"", statement);
+    if (scene->author_text) {
+        markup_append_prose(g_string_append(out, "<div class=\"ss-author\">"), options,
+                            scene->author_text);
+        g_string_append(out, "</div>");
+    }
+    markup_append_prose(out, options, scene->text);
+    for (unsigned i = 0; i < scene->events->len; i++) {
+        const Event *event = scene->events->pdata[i];
+        g_autofree char *prose = parts_event(sheet->templates, event);
+        markup_append_inline(out, options,
+                             event->kind == EVENT_TAIL_CALL ? "p class=\"ss-event\""
+                                                            : "p class=\"ss-event ss-hazard\"",
+                             prose);
+    }
+    if (scene->output) {
+        g_autofree char *output = parts_verbatim(options, scene->output);
+        g_string_append(out, "<div class=\"ss-printed\">");
+        markup_append_inline(out, options, "p", templates_text(sheet->templates, "scene.output"));
+        markup_append_element(g_string_append(out, "<pre>"), "samp", output);
+        g_string_append(out, "</pre></div>");
+    }
+    for (unsigned i = 0; i < scene->notes->len; i++) {
+        markup_append_prose(g_string_append(out, "<blockquote>"), options, scene->notes->pdata[i]);
+        g_string_append(out, "</blockquote>");
+    }
+}
+
+/* Opens the element that tells the style sheet how wide the diagrams in it are. */
+static void open_sheet(GString *out, const Sheet *sheet, const char *attributes) {
+    const Widths *widths = &sheet->widths;
+    g_string_append_printf(out,
+                           "<div class=\"ss-sheet\"%s style=\"--place:%u;--box:%u;--marks:%u\">",
+                           attributes, widths->place, widths_inside(widths), widths->marks);
+}
+
+void html_append_steps(GString *out, const Story *story, unsigned build, const char *id_prefix) {
+    g_autoptr(Sheet) sheet = sheet_new(story, DETAIL_TITLED);
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_autofree char *attributes = g_strdup_printf(" data-steps=\"%u\"", build);
+    Writer writer = {out, line, sheet};
+    open_sheet(out, sheet, attributes);
+    for (unsigned i = 0; i < sheet->diagrams->len && !parts_too_large(out); i++) {
+        const Diagram *diagram = sheet_diagram(sheet, i);
+        g_string_append_printf(out, "\n<section id=\"%sstep-%u\">", id_prefix,
+                               diagram->scene->number);
+        markup_append_inline(out, sheet->options, "p class=\"ss-folded\"", diagram->scene->folded);
+        append_heading(out, sheet, diagram->scene, id_prefix);
+        append_narration(out, sheet, diagram->scene);
+        append_diagram(&writer, diagram);
+        g_string_append(out, "</section>");
+    }
+    g_string_append(out, "</div>\n");
+}
+
+void html_append_diagrams(GString *out, const Story *story) {
+    g_autoptr(Sheet) sheet = sheet_new(story, DETAIL_TITLED);
+    g_autoptr(GString) line = g_string_new(NULL);
+    Writer writer = {out, line, sheet};
+    open_sheet(out, sheet, "");
+    for (unsigned i = 0; i < sheet->diagrams->len && !parts_too_large(out); i++)
+        append_diagram(&writer, sheet_diagram(sheet, i));
+    g_string_append(out, "</div>\n");
+}
+
+void html_append_both_stacks(GString *out, const Story *const builds[2]) {
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_append(out, "<div class=\"ss-pair\">");
+    for (unsigned which = 0; which < 2; which++) {
+        g_autoptr(Sheet) sheet = sheet_new(builds[which], DETAIL_OPEN);
+        const Diagram *diagram = sheet_deepest(sheet);
+        if (!diagram)
+            continue;
+        g_autofree char *caption = compare_caption(builds, which, diagram->scene);
+        Writer writer = {out, line, sheet};
+        open_sheet(out, sheet, "");
+        markup_append_inline(out, sheet->options, "p class=\"ss-file\"", caption);
+        g_string_append(out, "<figure>");
+        append_stack(&writer, diagram);
+        g_string_append(out, "</figure></div>");
+    }
+    g_string_append(out, "</div>\n");
+}

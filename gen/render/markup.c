@@ -1,0 +1,82 @@
+#include "render/markup.h"
+
+#include <string.h>
+
+#include "diagram/ascii.h"
+#include "render/prose.h"
+
+void markup_append(GString *out, const char *text) {
+    for (;;) {
+        size_t length = strcspn(text, "&<>\"");
+        g_string_append_len(out, text, (gssize)length);
+        char special = text[length];
+        if (!special)
+            return;
+        g_string_append(out, special == '&'   ? "&amp;"
+                             : special == '<' ? "&lt;"
+                             : special == '>' ? "&gt;"
+                                              : "&quot;");
+        text += length + 1;
+    }
+}
+
+static void append_open(GString *out, const char *open) {
+    g_string_append_c(g_string_append(g_string_append_c(out, '<'), open), '>');
+}
+
+static void append_close(GString *out, const char *open) {
+    g_string_append_len(g_string_append(out, "</"), open, (gssize)strcspn(open, " "));
+    g_string_append_c(out, '>');
+}
+
+void markup_append_element(GString *out, const char *open, const char *text) {
+    if (!text || !*text)
+        return;
+    append_open(out, open);
+    markup_append(out, text);
+    append_close(out, open);
+}
+
+void markup_append_prose(GString *out, const Options *options, const char *prose) {
+    g_autofree char *plain = prose && options->ascii ? ascii_from_utf8(prose, ASCII_PROSE) : NULL;
+    if (prose)
+        prose_append_html(out, plain ? plain : prose);
+}
+
+void markup_append_inline(GString *out, const Options *options, const char *open,
+                          const char *prose) {
+    if (!prose)
+        return;
+    g_autofree char *plain = options->ascii ? ascii_from_utf8(prose, ASCII_PROSE) : NULL;
+    append_open(out, open);
+    prose_append_inline_html(out, plain ? plain : prose);
+    append_close(out, open);
+}
+
+static void write_references(GString *markup, bool (*needs_one)(gunichar)) {
+    g_autofree char *text = g_strdup(markup->str);
+    g_string_truncate(markup, 0);
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        if (needs_one(character))
+            g_string_append_printf(markup, "&#%u;", character);
+        else
+            g_string_append_unichar(markup, character);
+    }
+}
+
+static bool is_active(gunichar character) {
+    return character == '\n' || character == '\t' || character == '{' || character == '`';
+}
+
+static bool is_beyond_ascii(gunichar character) {
+    return character > 0x7f;
+}
+
+void markup_make_inert(GString *markup) {
+    write_references(markup, is_active);
+}
+
+void markup_make_ascii(GString *markup) {
+    write_references(markup, is_beyond_ascii);
+}

@@ -1,0 +1,375 @@
+/* Whole pixels throughout, but for a byte's place in its row, so no number depends on a locale. */
+#include "render/picture.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "diagram/grid.h"
+#include "render/markup.h"
+
+enum {
+    LINE = 18,
+    ROW_MARGIN = 7, /* above and below a row's lines */
+    TITLE = 22,
+    HEADING = 24,
+    INSET = 12,
+    RULER = 6, /* the width of the scale of bytes at each side of a row */
+    TAG_HEIGHT = 18,
+    TAG_REACH = 26,
+    LANE = 9,
+    MOST_LANES = 6,
+    BASELINE = 13,
+};
+
+#define GLOW "#ffe9a3"
+#define SOFT_TEXT "fill=\"" PICTURE_SOFT "\""
+#define BOLD "font-weight=\"bold\""
+
+typedef struct {
+    const char *fill, *strong, *edge, *ink;
+} Tint;
+
+static const Tint frame_tints[BAND_TINTS] = {
+    {"#edf3fc", "#d5e4f8", "#7fa5d6", "#0e3b77"}, {"#ecfaf3", "#cff0df", "#6dbb94", "#0b5a33"},
+    {"#f5effc", "#e6d7f7", "#ab88d1", "#471476"}, {"#ebf8fa", "#cdeef2", "#68b5be", "#0b5660"},
+    {"#fceff6", "#f7d7e9", "#d186b1", "#76124b"},
+};
+static const Tint neutral_tint = {"#f4f5f6", "#e5e7ea", "#a0a6b0", "#3d434c"};
+static const Tint stale_tint = {"#ffffff", "#f4f5f6", "#a0a6b0", PICTURE_SOFT};
+
+typedef struct {
+    const Row *row;
+    int top, height;
+} Placed;
+
+typedef struct {
+    GString *out;
+    const Sheet *sheet;
+    int left, right, y; /* the sides of the boxes, and how far down they have come */
+    GArray *placed;     /* Placed */
+} Canvas;
+
+/* The registers that point at one address. */
+typedef struct {
+    char *names;
+    uint64_t address;
+    bool is_strong;
+    int y;
+} Tag;
+
+typedef struct {
+    int from, to, lane;
+    uint64_t target;
+    bool is_variable;
+} Arrow;
+
+void picture_append_text(GString *out, int x, int y, const char *attributes, const char *text) {
+    if (!*text)
+        return;
+    g_string_append_printf(out, "<text x=\"%d\" y=\"%d\" %s>", x, y, attributes);
+    markup_append(out, text);
+    g_string_append(out, "</text>\n");
+}
+
+static void append_rectangle(GString *out, int x, int y, Size size, const char *fill,
+                             const char *attributes) {
+    g_string_append_printf(out,
+                           "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"%s\" %s/>\n",
+                           x, y, size.width, size.height, fill, attributes);
+}
+
+static int columns(unsigned count) {
+    return (int)count * PICTURE_COLUMN;
+}
+
+/* Draws text in lines of at most `room` columns, broken at line ends too, and counts them. */
+static int append_lines(GString *out, int x, int y, const char *attributes, const char *text,
+                        unsigned room) {
+    int count = 0;
+    for (unsigned width = 0; *text; count++) {
+        size_t length = MIN(strcspn(text, "\n"), grid_fit(text, room, &width));
+        g_autofree char *line = g_strndup(text, length);
+        picture_append_text(out, x, y + count * LINE, attributes, line);
+        text += length + (text[length] == '\n');
+    }
+    return count;
+}
+
+static const char *label_attributes(const Slot *slot) {
+    if (!slot || slot->stale || slot->role == ROLE_PADDING || slot->role == ROLE_UNUSED)
+        return SOFT_TEXT;
+    return slot->damaged ? BOLD " fill=\"" PICTURE_ALARM "\"" : slot->changed ? BOLD : "";
+}
+
+static void draw_row(Canvas *canvas, const Row *row, const Tint *tint) {
+    const Widths *widths = &canvas->sheet->widths;
+    g_autoptr(GString) text = g_string_new(NULL);
+    int x = canvas->left + INSET, y = canvas->y + ROW_MARGIN + BASELINE;
+    int field = x + columns(widths->place + 2), field_end = field + columns(widths->field + 1);
+    unsigned room = widths->field - (row->offset.width ? row->offset.width + 1 : 0);
+    picture_append_text(text, x, y, SOFT_TEXT, row->place.text);
+    picture_append_text(text, field_end, y, SOFT_TEXT " text-anchor=\"end\"", row->offset.text);
+    int lines = append_lines(text, field, y, label_attributes(row->slot), row->label.text, room);
+    int bytes = append_lines(text, field_end + columns(2), y, "", row->bytes, widths->bytes);
+    lines = MAX(MAX(lines, bytes), 1);
+    lines += append_lines(text, field, y + lines * LINE, label_attributes(row->slot),
+                          row->state.text, widths->field);
+    Placed placed = {row, canvas->y, lines * LINE + 2 * ROW_MARGIN};
+    const char *fill = row->slot && row->slot->damaged   ? "#fde3df"
+                       : row->slot && row->slot->changed ? GLOW
+                                                         : tint->fill;
+    g_autofree char *stroke = g_strdup_printf("stroke=\"%s\"", tint->strong);
+    append_rectangle(canvas->out, canvas->left, placed.top,
+                     (Size){canvas->right - canvas->left, placed.height}, fill, stroke);
+    g_string_append(canvas->out, text->str);
+    g_array_append_val(canvas->placed, placed);
+    canvas->y += placed.height;
+}
+
+static void draw_band(Canvas *canvas, const Box *box, const Band *band) {
+    bool is_tinted = band->kind == BAND_FRAME || band->kind == BAND_RED_ZONE;
+    const Tint *tint = is_tinted                  ? &frame_tints[band->tint]
+                       : band->kind == BAND_STALE ? &stale_tint
+                                                  : &neutral_tint;
+    int top = canvas->y, width = canvas->right - canvas->left;
+    if (band->title.width) {
+        g_autofree char *ink = g_strdup_printf(BOLD " font-size=\"12\" fill=\"%s\"", tint->ink);
+        unsigned taken = 0;
+        g_autofree char *title = g_strndup(
+            band->title.text, grid_fit(band->title.text, width / PICTURE_COLUMN - 1, &taken));
+        append_rectangle(canvas->out, canvas->left, top, (Size){width, TITLE}, tint->strong, "");
+        picture_append_text(canvas->out, canvas->left + INSET, top + BASELINE + 2, ink, title);
+        canvas->y += TITLE;
+    }
+    for (unsigned i = 0; i < band->count; i++)
+        draw_row(canvas, &g_array_index(box->rows, Row, band->first + i), tint);
+    bool is_dashed = band->kind == BAND_RED_ZONE || band->kind == BAND_STALE;
+    g_autofree char *stroke = g_strdup_printf("stroke=\"%s\" stroke-width=\"1.5\"%s", tint->edge,
+                                              is_dashed ? " stroke-dasharray=\"5 3\"" : "");
+    append_rectangle(canvas->out, canvas->left, top, (Size){width, canvas->y - top}, "none",
+                     stroke);
+}
+
+static void draw_heading(GString *out, int x, int y, Cell heading) {
+    g_autofree char *text =
+        g_strndup(heading.text, strlen(heading.text) - g_str_has_suffix(heading.text, ":"));
+    picture_append_text(out, x, y + BASELINE + 2, PICTURE_SANS " " BOLD " " SOFT_TEXT, text);
+}
+
+static void draw_box(Canvas *canvas, const Box *box) {
+    draw_heading(canvas->out, canvas->left, canvas->y, box->heading);
+    canvas->y += HEADING;
+    for (unsigned i = 0; i < box->bands->len; i++)
+        draw_band(canvas, box, &g_array_index(box->bands, Band, i));
+    canvas->y += INSET;
+}
+
+static const Placed *placed_at(const Canvas *canvas, uint64_t address) {
+    for (unsigned i = 0; address && i < canvas->placed->len; i++) {
+        const Placed *placed = &g_array_index(canvas->placed, Placed, i);
+        if (address - placed->row->address < placed->row->size)
+            return placed;
+    }
+    return NULL;
+}
+
+/* The height at which `halves` half-bytes of a row have gone by, from its lowest address. */
+static int height_in_row(const Canvas *canvas, const Placed *placed, uint64_t halves) {
+    int distance = (int)(halves * placed->height / (2 * placed->row->size));
+    return placed->top + (canvas->sheet->options->flip ? distance : placed->height - distance);
+}
+
+static int byte_height(const Canvas *canvas, uint64_t address) {
+    const Placed *placed = placed_at(canvas, address);
+    return placed ? height_in_row(canvas, placed, 2 * (address - placed->row->address) + 1) : -1;
+}
+
+/* A scale of the row's bytes with that one filled in, and an arrowhead that meets it. */
+static void draw_arrowhead(Canvas *canvas, uint64_t address, bool on_left, const char *color) {
+    const Placed *placed = placed_at(canvas, address);
+    const Row *row = placed->row;
+    int x = on_left ? canvas->left : canvas->right - RULER;
+    for (uint64_t i = 0; row->slot && row->size <= SLOT_BYTES && i < row->size; i++) {
+        int one = height_in_row(canvas, placed, 2 * i),
+            other = height_in_row(canvas, placed, 2 * i + 2);
+        append_rectangle(canvas->out, x, MIN(one, other), (Size){RULER, abs(one - other)},
+                         row->address + i == address ? color : "none",
+                         "stroke=\"#8d95a1\" stroke-width=\"0.5\"");
+    }
+    g_string_append_printf(canvas->out, "<path d=\"M%d %dl%d -4v8z\" fill=\"%s\"/>\n",
+                           on_left ? canvas->left - 1 : canvas->right + 1,
+                           byte_height(canvas, address), on_left ? -8 : 8, color);
+}
+
+static void tag_clear(void *tag) {
+    g_free(((Tag *)tag)->names);
+}
+
+static void add_tag(GArray *tags, const char *name, uint64_t address, bool is_strong) {
+    for (unsigned i = 0; i < tags->len; i++) {
+        Tag *tag = &g_array_index(tags, Tag, i);
+        if (tag->address == address) {
+            g_autofree char *before = tag->names;
+            tag->names = g_strconcat(before, ", ", name, NULL);
+            tag->is_strong |= is_strong;
+            return;
+        }
+    }
+    Tag tag = {g_strdup(name), address, is_strong, 0};
+    g_array_append_val(tags, tag);
+}
+
+static GArray *tags_of(const Diagram *diagram) {
+    GArray *tags = g_array_new(FALSE, FALSE, sizeof(Tag));
+    g_array_set_clear_func(tags, tag_clear);
+    for (unsigned i = 0; i < diagram->markers->len; i++) {
+        const Marker *marker = &g_array_index(diagram->markers, Marker, i);
+        add_tag(tags, marker->name, marker->address, !marker->is_callers);
+    }
+    for (unsigned i = 0; i < diagram->registers->len; i++) {
+        const RegisterLine *line = &g_array_index(diagram->registers, RegisterLine, i);
+        bool is_marker = false;
+        for (unsigned m = 0; m < diagram->markers->len; m++)
+            is_marker |=
+                g_str_equal(g_array_index(diagram->markers, Marker, m).name, line->name.text);
+        if (line->source->target && !is_marker)
+            add_tag(tags, line->name.text, line->source->target, false);
+    }
+    return tags;
+}
+
+int picture_tags_width(const Diagram *diagram) {
+    g_autoptr(GArray) tags = tags_of(diagram);
+    unsigned widest = 0;
+    for (unsigned i = 0; i < tags->len; i++)
+        widest = MAX(widest, text_width(g_array_index(tags, Tag, i).names));
+    return columns(widest + 1) + TAG_REACH;
+}
+
+static int by_height(const void *first, const void *second) {
+    return ((const Tag *)first)->y - ((const Tag *)second)->y;
+}
+
+static void draw_tags(Canvas *canvas, const Diagram *diagram) {
+    g_autoptr(GArray) tags = tags_of(diagram);
+    for (unsigned i = 0; i < tags->len; i++)
+        g_array_index(tags, Tag, i).y = byte_height(canvas, g_array_index(tags, Tag, i).address);
+    g_array_sort(tags, by_height);
+    int free_from = 0, end = canvas->left - TAG_REACH;
+    for (unsigned i = 0; i < tags->len; i++) {
+        const Tag *tag = &g_array_index(tags, Tag, i);
+        if (tag->y < 0)
+            continue;
+        const char *color = tag->is_strong ? PICTURE_ACCENT : PICTURE_SOFT;
+        int y = MAX(tag->y, free_from), width = columns(text_width(tag->names) + 1);
+        free_from = y + TAG_HEIGHT + 2;
+        g_string_append_printf(canvas->out,
+                               "<path d=\"M%d %dh4L%d %dh6\" fill=\"none\" stroke=\"%s\" "
+                               "stroke-width=\"1.5\"/>\n",
+                               end, y, canvas->left - 12, tag->y, color);
+        draw_arrowhead(canvas, tag->address, true, color);
+        append_rectangle(canvas->out, end - width, y - TAG_HEIGHT / 2, (Size){width, TAG_HEIGHT},
+                         tag->is_strong ? color : neutral_tint.strong, "rx=\"4\"");
+        picture_append_text(canvas->out, end - width / 2, y + 4,
+                            tag->is_strong
+                                ? "text-anchor=\"middle\" font-size=\"12\" fill=\"#fff\" " BOLD
+                                : "text-anchor=\"middle\" font-size=\"12\"",
+                            tag->names);
+    }
+    canvas->y = MAX(canvas->y, free_from);
+}
+
+static int by_length(const void *first, const void *second) {
+    const Arrow *one = first, *other = second;
+    return abs(one->to - one->from) - abs(other->to - other->from);
+}
+
+/* Short arrows take the inner lanes, so that few cross. */
+static void choose_lanes(GArray *arrows) {
+    g_array_sort(arrows, by_length);
+    for (unsigned i = 0; i < arrows->len; i++) {
+        Arrow *arrow = &g_array_index(arrows, Arrow, i);
+        for (const Arrow *other = arrow - i; other < arrow; other++)
+            if (MIN(other->from, other->to) <= MAX(arrow->from, arrow->to) &&
+                MIN(arrow->from, arrow->to) <= MAX(other->from, other->to))
+                arrow->lane = MAX(arrow->lane, MIN(other->lane + 1, MOST_LANES - 1));
+    }
+}
+
+static void draw_arrows(Canvas *canvas) {
+    g_autoptr(GArray) arrows = g_array_new(FALSE, FALSE, sizeof(Arrow));
+    for (unsigned i = 0; i < canvas->placed->len; i++) {
+        const Placed *placed = &g_array_index(canvas->placed, Placed, i);
+        const Slot *slot = placed->row->slot;
+        if (!slot || !placed_at(canvas, slot->target))
+            continue;
+        Arrow arrow = {placed->top + placed->height / 2, byte_height(canvas, slot->target), 0,
+                       slot->target, slot->role != ROLE_SAVED_REGISTER};
+        g_array_append_val(arrows, arrow);
+    }
+    choose_lanes(arrows);
+    for (unsigned i = 0; i < arrows->len; i++) {
+        const Arrow *arrow = &g_array_index(arrows, Arrow, i);
+        const char *color = arrow->is_variable ? "#b4500c" : PICTURE_SOFT;
+        int x = canvas->right, bend = CLAMP((arrow->to - arrow->from) / 2, -6, 6);
+        g_string_append_printf(canvas->out,
+                               "<circle cx=\"%d\" cy=\"%d\" r=\"3\" fill=\"%s\"/>\n"
+                               "<path d=\"M%d %dh%dq6 0 6 %dV%dq0 %d -6 %dH%d\" fill=\"none\" "
+                               "stroke=\"%s\" stroke-width=\"1.5\"/>\n",
+                               x, arrow->from, color, x, arrow->from, INSET + arrow->lane * LANE,
+                               bend, arrow->to - bend, bend, bend, x + RULER, color);
+        draw_arrowhead(canvas, arrow->target, false, color);
+    }
+}
+
+/* A remark stands under its value, which keeps the column narrow. */
+static Size draw_registers(GString *out, const Sheet *sheet, const Diagram *diagram, int x) {
+    unsigned room = MAX(sheet->widths.value + 10, 22);
+    int value_x = x + columns(sheet->widths.name + 2), width = value_x - x + columns(room);
+    int y = HEADING;
+    draw_heading(out, x, 0, sheet->registers_heading);
+    for (unsigned i = 0; i < diagram->registers->len; i++) {
+        const RegisterLine *line = &g_array_index(diagram->registers, RegisterLine, i);
+        g_autoptr(GString) text = g_string_new(NULL);
+        g_autofree char *value = g_strconcat(line->value.text, line->pointee.width ? " " : NULL,
+                                             line->pointee.text, NULL);
+        bool changed = i > 0 && line->source->changed;
+        unsigned taken = text_width(value) + 1;
+        bool beside = taken + line->remark.width <= room;
+        picture_append_text(text, x, y + BASELINE + 2, BOLD, line->name.text);
+        int lines = append_lines(text, value_x, y + BASELINE + 2, changed ? BOLD : "", value, room);
+        int more = append_lines(text, value_x + (beside ? columns(taken) : 0),
+                                y + BASELINE + 2 + (beside ? 0 : lines * LINE),
+                                SOFT_TEXT " font-size=\"12\"", line->remark.text, room + 2);
+        int height = (lines + (beside ? 0 : more)) * LINE + 4;
+        if (changed)
+            append_rectangle(out, x - 5, y, (Size){width + 5, height - 1}, GLOW, "rx=\"3\"");
+        g_string_append(out, text->str);
+        y += height;
+    }
+    return (Size){x + width, y};
+}
+
+Size picture_append_diagram(GString *out, const Sheet *sheet, const Diagram *diagram, int tags) {
+    const Widths *widths = &sheet->widths;
+    g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(Placed));
+    int width = 2 * INSET + columns(widths->place + widths->field + 3) +
+                (widths->bytes ? columns(widths->bytes + 2) : 0);
+    Canvas canvas = {out, sheet, tags, tags + width, 0, placed};
+    draw_box(&canvas, &diagram->stack);
+    if (diagram->panel.rows->len)
+        draw_box(&canvas, &diagram->panel);
+    draw_tags(&canvas, diagram);
+    draw_arrows(&canvas);
+    Size size = draw_registers(out, sheet, diagram, canvas.right + 2 * INSET + MOST_LANES * LANE);
+    size.height = MAX(size.height, canvas.y);
+    for (unsigned i = 0; i < diagram->asides->len; i++) {
+        const Aside *aside = &g_array_index(diagram->asides, Aside, i);
+        int x = tags + (aside->is_heading ? 0 : INSET);
+        size.height +=
+            LINE * append_lines(out, x, size.height + BASELINE, aside->is_heading ? SOFT_TEXT : "",
+                                aside->text.text, (size.width - x) / PICTURE_COLUMN);
+    }
+    return size;
+}
