@@ -10,6 +10,7 @@
 #define LIMIT_GUEST_STACK (8 * MIB)      /* Linux's default */
 #define LIMIT_GUEST_MEMORY (256 * MIB)
 #define LIMIT_GUEST_OUTPUT (1 * MIB)
+#define LIMIT_GUEST_ARGUMENTS (2 * MIB)
 #define LIMIT_TRACE_SIZE (1024 * MIB)
 #define LIMIT_TRACE_BULK                                                                           \
     (64 * MIB) /* what memset, read, `rep` and their like move in a whole run */

@@ -154,7 +154,11 @@ void cursor_apply(Cursor *cursor) {
         else
             pages_write(&cursor->memory, access->address, access->size, access->bytes);
     }
-    cursor->steps_done += record->kind != RECORD_ENTRY;
+    cursor_skip(cursor);
+}
+
+void cursor_skip(Cursor *cursor) {
+    cursor->steps_done += cursor->record.kind != RECORD_ENTRY;
     cursor->at = cursor->after;
     cursor->after = NULL;
 }

@@ -16,6 +16,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cursor, cursor_free)
 const Record *cursor_peek(Cursor *cursor);
 void cursor_apply(Cursor *cursor);
 
+/* Moves past the peeked record without applying it, for a reader that needs no state. */
+void cursor_skip(Cursor *cursor);
+
 /* Indexed by Register, the program counter included. The pointer lasts as long as the cursor. */
 const Bits *cursor_registers(const Cursor *cursor);
 

@@ -1,6 +1,9 @@
 /* The trace: an immutable record of one run, as deltas. Nothing after it sees a live emulator.
  *
- * It is a sequence of records. All but entries are steps, which are numbered from 1. */
+ * It is a sequence of records. All but entries are steps, which are numbered from 1.
+ *
+ * A library call that never comes back keeps its writes, with the registers as they were just after
+ * the call instruction. A transfer to memory that cannot be executed is done, and faults after. */
 #pragma once
 
 #include "image/image.h"
@@ -52,11 +55,27 @@ typedef struct {
     bool is_zeroed;
 } Allocation;
 
+typedef enum {
+    FAULT_NONE, /* the signal was sent, as by abort or raise */
+    FAULT_READ, /* of `address`, which is unmapped or protected */
+    FAULT_WRITE,
+    FAULT_FETCH_UNMAPPED,
+    FAULT_FETCH_PROTECTED, /* mapped but not executable, as the stack is */
+    FAULT_BAD_TARGET,      /* a jump or return to a non-canonical address */
+    FAULT_STACK_OVERFLOW,
+    FAULT_MISALIGNED,
+    FAULT_DIVIDE,
+    FAULT_ILLEGAL,
+    FAULT_PRIVILEGED,
+} Fault;
+
 /* What only some records have. */
 typedef struct {
-    const char *name; /* the library function or the system call, as C spells it */
+    const char *name; /* the library function (an entry's caller) or the system call; may be NULL */
     EntryCause cause;
     int signal;
+    Fault fault; /* with `address`, for OUTCOME_FAULTED */
+    uint64_t address;
     uint64_t stack_used; /* the library left its own bytes from here up to the stack pointer */
     GBytes *out, *err;   /* what was printed, even if libc still buffers it; NULL for nothing */
     GBytes *in;          /* what was consumed from stdin */
@@ -77,20 +96,6 @@ typedef struct {
 } Record;
 
 typedef enum { END_EXIT, END_SIGNAL, END_CUT_SHORT } EndKind;
-
-typedef enum {
-    FAULT_NONE, /* the signal was sent, as by abort or raise */
-    FAULT_READ, /* of `address`, which is unmapped or protected */
-    FAULT_WRITE,
-    FAULT_FETCH_UNMAPPED,
-    FAULT_FETCH_PROTECTED, /* mapped but not executable, as the stack is */
-    FAULT_BAD_TARGET,      /* a jump or return to a non-canonical address */
-    FAULT_STACK_OVERFLOW,
-    FAULT_MISALIGNED,
-    FAULT_DIVIDE,
-    FAULT_ILLEGAL,
-    FAULT_PRIVILEGED,
-} Fault;
 
 typedef struct {
     EndKind kind;

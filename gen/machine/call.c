@@ -1,0 +1,136 @@
+/* A library call: from the instruction that leaves the example until control comes back. */
+#include "machine/libraries.h"
+#include "machine/process.h"
+#include "machine/signals.h"
+
+/* A pointer to a function of a shared library came from a slot that the loader filled. */
+static const char *name_of_slot_holding(Machine *machine, uint64_t target) {
+    const GArray *segments = machine->image->segments;
+    unsigned word = machine->arch->word;
+    for (unsigned i = 0; i < segments->len; i++) {
+        const Segment *segment = &g_array_index(segments, Segment, i);
+        uint64_t end = segment->writable ? segment->range.start + segment->data_size : 0;
+        for (uint64_t at = segment->range.start & -(uint64_t)word; at < end; at += word) {
+            if (memory_number(&machine->memory, at, word) == target &&
+                image_library_name_at(machine->image, at))
+                return image_library_name_at(machine->image, at);
+        }
+    }
+    return NULL;
+}
+
+static const char *name_of(Machine *machine, uint64_t target) {
+    Site *site = code_site_at(machine, target);
+    if (!site->name) {
+        const char *name = image_library_name_at(machine->image, target);
+        name = name ? name : name_of_slot_holding(machine, target);
+        name = name ? name : libraries_name_at(machine->libraries, target);
+        site->name = trace_keep_name(machine->trace, name ? name : "");
+    }
+    return *site->name ? site->name : NULL;
+}
+
+static void read_arguments(Machine *machine, LibraryCall *call) {
+    const Arch *arch = machine->arch;
+    const RegisterList *registers = &arch->abi.integer_arguments;
+    Memory *memory = &machine->memory;
+    for (unsigned i = 0; i < CALL_ARGUMENTS; i++)
+        call->arguments[i] =
+            i < registers->count
+                ? (uint64_t)call->registers[registers->at[i]]
+                : memory_number(memory, call->sp + (i + 1) * arch->word, arch->word);
+    call->old_buffer = memory_number(memory, call->arguments[0], arch->word);
+    call->old_size = memory_number(memory, call->arguments[1], arch->word);
+}
+
+static uint64_t floor_of_stack_at(const Machine *machine, uint64_t sp) {
+    Range alternate = signals_alternate_stack(machine);
+    if (range_holds(alternate, sp))
+        return alternate.start;
+    return range_holds(machine->trace->stack, sp) ? machine->trace->stack.start : sp;
+}
+
+void call_begin(Machine *machine, uint64_t target) {
+    const Arch *arch = machine->arch;
+    LibraryCall *call = &machine->call;
+    call->instruction = machine->step.site->instruction;
+    call->name = name_of(machine, target);
+    call->target = target;
+    memcpy(call->registers, machine->registers, sizeof call->registers);
+    cpu_read_set(machine, call->instruction->writes, call->registers);
+    call->sp = call->lowest_write = (uint64_t)call->registers[arch->sp];
+    call->floor = floor_of_stack_at(machine, call->sp);
+    call->return_address = arch->link == NO_REGISTER
+                               ? memory_number(&machine->memory, call->sp, arch->word)
+                               : (uint64_t)call->registers[arch->link];
+    call->is_misaligned = (call->sp + machine_pushed_size(machine)) % arch->abi.stack_alignment;
+    call->is_recorded = false;
+    read_arguments(machine, call);
+
+    machine->step.site = NULL;
+    machine->in_example = false;
+    if (call->is_misaligned && !machine->code.watches_all)
+        machine_stop(machine, STOP_WATCH_ALL, target);
+}
+
+static bool jumps_elsewhere(const LibraryCall *call) {
+    return call->name && (strstr(call->name, "longjmp") || g_str_has_suffix(call->name, "context"));
+}
+
+bool call_is_calling_back(const Machine *machine, uint64_t address, uint64_t sp) {
+    const LibraryCall *call = &machine->call;
+    if (jumps_elsewhere(call) || sp > call->sp)
+        return false;
+    const Function *function = image_function_at(machine->image, address);
+    bool is_tail_call = machine_pushed_size(machine) ||
+                        (address != call->return_address && function && function->entry == address);
+    return sp < call->sp || is_tail_call;
+}
+
+static Record record_of(const LibraryCall *call, Outcome outcome, uint64_t next_pc) {
+    return (Record){.kind = call->is_recorded ? RECORD_LIBRARY_RETURN : RECORD_LIBRARY_CALL,
+                    .outcome = outcome,
+                    .instruction = call->instruction,
+                    .next_pc = next_pc};
+}
+
+void call_suspend(Machine *machine) {
+    LibraryCall *call = &machine->call;
+    if (!call->instruction || call->is_recorded)
+        return;
+    RecordDetail detail = {.name = call->name, .stack_used = call->lowest_write};
+    step_record(machine, record_of(call, OUTCOME_CALLED_BACK, call->target), call->registers,
+                &detail);
+    call->is_recorded = true;
+}
+
+static void close_call(Machine *machine, Record record, const Bits *registers,
+                       RecordDetail detail) {
+    LibraryCall *call = &machine->call;
+    detail.name = call->name;
+    detail.stack_used = call->lowest_write;
+    step_record(machine, record, registers, &detail);
+    call->instruction = NULL;
+    call->name = NULL;
+    call->is_misaligned = false;
+}
+
+void call_finish(Machine *machine, uint64_t next_pc) {
+    const Arch *arch = machine->arch;
+    const LibraryCall *call = &machine->call;
+    Bits registers[REGISTER_LIMIT];
+    cpu_read_set(machine, machine->all_registers, registers);
+    bool has_returned = next_pc == call->return_address && !jumps_elsewhere(call);
+    if (has_returned)
+        heap_note_call(machine, call, (uint64_t)registers[arch->abi.integer_results.at[0]]);
+    close_call(machine, record_of(call, has_returned ? OUTCOME_DONE : OUTCOME_JUMPED, next_pc),
+               registers, (RecordDetail){0});
+    if (!has_returned)
+        entry_unwind(machine, (uint64_t)registers[arch->sp]);
+}
+
+void call_abandon(Machine *machine, RecordDetail detail) {
+    Outcome outcome = detail.signal ? OUTCOME_FAULTED : OUTCOME_ENDED;
+    const LibraryCall *call = &machine->call;
+    close_call(machine, record_of(call, outcome, call->target), call->registers, detail);
+}

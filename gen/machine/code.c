@@ -1,0 +1,137 @@
+/* Tells the example's code from the rest, and keeps what the hooks need to know of each address. */
+#include "machine/process.h"
+
+#define LONGEST_INSTRUCTION 15
+
+static void widen(Range *range, uint64_t start, uint64_t end) {
+    range->start = range->end ? MIN(range->start, start) : start;
+    range->end = MAX(range->end, end);
+}
+
+static Range watched_range(const Image *image) {
+    Range range = {0, 0};
+    for (unsigned i = 0; i < image->instructions->len; i++) {
+        const Instruction *instruction = image->instructions->pdata[i];
+        /* One more byte, to see control fall off the end. */
+        widen(&range, instruction->address, instruction->address + instruction->size + 1);
+    }
+    for (unsigned i = 0;
+         !image->interpreter && !layout_image_holds_library(image) && i < image->segments->len;
+         i++) {
+        const Segment *segment = &g_array_index(image->segments, Segment, i);
+        if (segment->executable)
+            widen(&range, page_floor(segment->range.start), page_ceiling(segment->range.end) + 1);
+    }
+    return range;
+}
+
+void code_init(Machine *machine) {
+    machine->code.watched = watched_range(machine->image);
+    machine->code.sites = g_hash_table_new(g_int64_hash, g_int64_equal);
+    machine->code.owned = g_ptr_array_new_with_free_func(g_free);
+}
+
+void code_clear(Code *code) {
+    g_hash_table_unref(code->sites);
+    g_ptr_array_unref(code->owned);
+    g_clear_pointer(&code->decoder, decoder_free);
+}
+
+const Instruction *code_decode(Machine *machine, uint64_t address, Instruction *room) {
+    if (!machine->code.decoder)
+        machine->code.decoder = decoder_new(machine->arch);
+    for (size_t size = LONGEST_INSTRUCTION; size; size--) {
+        const uint8_t *bytes = memory_span(&machine->memory, address, size, PAGE_EXECUTE);
+        if (bytes)
+            return decoder_decode(machine->code.decoder, bytes, size, address, room) ? room : NULL;
+    }
+    return NULL;
+}
+
+static unsigned pair_part(const Operand *operands, unsigned count) {
+    bool is_pair =
+        count >= 2 && operands[0].kind == OPERAND_MEMORY && operands[1].kind == OPERAND_MEMORY;
+    return is_pair ? operands[0].size : 0;
+}
+
+static Site *site_new(Machine *machine, uint64_t address, const Instruction *instruction) {
+    RegisterSet writes = 0;
+    if (instruction) {
+        bool is_open_ended = instruction->operation == OP_OTHER;
+        writes = (is_open_ended ? ~(RegisterSet)0 : instruction->writes) & machine->all_registers;
+    }
+    size_t count = __builtin_popcountll((uint64_t)writes) + __builtin_popcountll(writes >> 64);
+    Site *site = g_malloc0(sizeof *site + count * sizeof site->register_ids[0]);
+    site->address = address;
+    g_ptr_array_add(machine->code.owned, site);
+    g_hash_table_add(machine->code.sites, site);
+    if (!instruction)
+        return site;
+
+    const Cpu *cpu = machine->cpu;
+    site->instruction = instruction;
+    site->needs_check = fault_is_possible(machine, instruction);
+    site->needs_care = instruction->operation == OP_SYSCALL || instruction->reads_counter ||
+                       (cpu->needs_repair && cpu->needs_repair(instruction));
+    site->read_part =
+        instruction->repeats ? 0 : pair_part(instruction->src, instruction->src_count);
+    site->write_part = pair_part(instruction->dst, instruction->dst_count);
+    FOR_EACH_REGISTER (reg, writes) {
+        site->registers[site->register_count] = reg;
+        site->register_ids[site->register_count++] = machine->register_ids[reg];
+    }
+    return site;
+}
+
+/* For code that the image does not list, as on an executable stack. Bytes that we cannot decode
+ * still run, since it is the processor that says whether they are an instruction. */
+static Site *site_from_memory(Machine *machine, uint64_t address) {
+    Instruction instruction;
+    bool is_decoded = code_decode(machine, address, &instruction);
+    if (!is_decoded) {
+        instruction = (Instruction){.address = address,
+                                    .size = machine->cpu->code_alignment,
+                                    .mnemonic = "(bad)",
+                                    .stepped = NO_REGISTER};
+        memcpy(instruction.bytes, memory_span(&machine->memory, address, 1, PAGE_EXECUTE),
+               instruction.size);
+    }
+    Site *site = site_new(machine, address, trace_keep_instruction(machine->trace, &instruction));
+    site->is_undecoded = !is_decoded;
+    machine_add_work(machine, 1000); /* code that keeps rewriting itself must not fill memory */
+    return site;
+}
+
+static bool is_in_memory(Machine *machine, const Instruction *instruction) {
+    const uint8_t *bytes =
+        memory_span(&machine->memory, instruction->address, instruction->size, PAGE_EXECUTE);
+    return bytes && memcmp(bytes, instruction->bytes, instruction->size) == 0;
+}
+
+static bool is_examples(Machine *machine, uint64_t address, unsigned flags) {
+    const Image *image = machine->image;
+    if (!(flags & PAGE_EXECUTE) || address % machine->cpu->code_alignment)
+        return false;
+    if (image->start_kind == START_LISTING) {
+        g_autofree char *reason = image_listing_stop(image, address);
+        return !reason && image_instruction_at(image, address);
+    }
+    return !(flags & PAGE_LIBRARY) || image_function_at(image, address);
+}
+
+Site *code_find_site(Machine *machine, uint64_t address) {
+    unsigned flags = memory_flags_at(&machine->memory, address);
+    Site *site = g_hash_table_lookup(machine->code.sites, &address);
+    if (!is_examples(machine, address, flags)) {
+        if (!site || site->instruction)
+            site = site_new(machine, address, NULL);
+    } else if (!site || !site->instruction || !is_in_memory(machine, site->instruction)) {
+        const Instruction *listed = image_instruction_at(machine->image, address);
+        site = listed && is_in_memory(machine, listed) ? site_new(machine, address, listed)
+                                                       : site_from_memory(machine, address);
+    }
+    /* Code that can be rewritten is looked at afresh each time. */
+    if (flags && !(flags & PAGE_WRITE))
+        machine->code.cache[address % SITE_CACHE_SIZE] = site;
+    return site;
+}

@@ -1,0 +1,66 @@
+#include <elf.h>
+#include <signal.h>
+
+#include "machine/cpu_x86.h"
+#include "machine/syscalls.h"
+
+enum { STACK_ENTRY = 3, DATA_ENTRY = 5, ENTRY_COUNT = 16, USER = 3 };
+
+/* A writable 32-bit segment of 4 GiB. Gives its selector. */
+static unsigned set_descriptor(Machine *machine, unsigned entry, uint64_t base, uint64_t ring) {
+    uint64_t descriptor =
+        0x00cf93000000ffff | ring << 45 | (base & 0xffffff) << 16 | (base >> 24 & 0xff) << 56;
+    uint64_t address = machine->layout.cpu_page + entry * sizeof descriptor;
+    memcpy(arena_bytes(machine->layout.libraries, address), &descriptor, sizeof descriptor);
+    return entry << 3 | ring;
+}
+
+/* Without a table the first use of gs faults, and with one alone the stack is 16 bits wide. */
+static void set_up(Machine *machine) {
+    x86_set_up(machine);
+    uc_x86_mmr table = {.base = machine->layout.cpu_page, .limit = ENTRY_COUNT * 8 - 1};
+    uc_reg_write(machine->engine, UC_X86_REG_GDTR, &table);
+    cpu_write_id(machine, UC_X86_REG_SS, set_descriptor(machine, STACK_ENTRY, 0, 0));
+    cpu_write_id(machine, UC_X86_REG_DS, set_descriptor(machine, DATA_ENTRY, 0, USER));
+    cpu_write_id(machine, UC_X86_REG_ES, set_descriptor(machine, DATA_ENTRY, 0, USER));
+}
+
+/* A library loads gs itself. A listing has none to do that. */
+static void set_thread_pointer(Machine *machine, uint64_t address) {
+    unsigned selector = set_descriptor(machine, THREAD_AREA_ENTRY, address, USER);
+    if (machine->image->start_kind == START_LISTING)
+        cpu_write_id(machine, UC_X86_REG_GS, selector);
+}
+
+static void interrupt(Machine *machine, unsigned number) {
+    if (number == X86_SYSCALL_INTERRUPT)
+        syscall_serve(machine, cpu_read_id(machine, UC_X86_REG_EIP));
+    else
+        x86_exception(machine, number);
+}
+
+const Cpu cpu_i386 = {
+    .elf_machine = EM_386,
+    .engine_arch = UC_ARCH_X86,
+    .engine_mode = UC_MODE_32,
+    .register_id = x86_register_id,
+    .set_up = set_up,
+    .set_thread_pointer = set_thread_pointer,
+    .interrupt = interrupt,
+    .needs_repair = x86_needs_repair,
+    .repair = x86_repair,
+    .return_code = {X86_RETURN},
+    .syscall_code = 0x80cd,
+    .syscall_size = 2,
+    .mmap_number = 192,
+    .entry_flags = X86_ENTRY_FLAGS,
+    .code_alignment = 1,
+    .privileged_signal = SIGSEGV,
+    .address_end = 0xfffff000,
+    .library_end = 0xf8000000,
+    .aslr_range = 1ULL << 24,
+    .capabilities = X86_FEATURES,
+    .platform = "i686",
+    .stat = {96, .inode = 88, .mode = 16, .links = 20, .special_device = 32, .size = 44,
+             .block_size = 52},
+};

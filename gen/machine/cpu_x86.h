@@ -1,0 +1,18 @@
+/* What the set-up files for x86-64 and i386 share. */
+#pragma once
+
+#include "machine/process.h"
+
+#define X86_FEATURES 0x07808111 /* CPUID leaf 1, edx: x87, TSC, CX8, CMOV, MMX, FXSR, SSE, SSE2 */
+#define X86_ENTRY_FLAGS 0x202
+#define X86_RETURN 0xc3
+#define X86_SYSCALL_INTERRUPT 0x80
+
+int x86_register_id(const RegisterInfo *info, unsigned ordinal);
+void x86_set_up(Machine *machine);
+
+/* Any interrupt but a system call. */
+void x86_exception(Machine *machine, unsigned number);
+
+bool x86_needs_repair(const Instruction *instruction);
+void x86_repair(Machine *machine, const Instruction *instruction);

@@ -1,0 +1,59 @@
+#include <elf.h>
+#include <signal.h>
+
+#include "machine/cpu_x86.h"
+#include "machine/syscalls.h"
+
+static void on_syscall(uc_engine *engine, void *data) {
+    (void)engine;
+    Machine *machine = data;
+    uint64_t next = cpu_read_id(machine, UC_X86_REG_RIP) + machine->cpu->syscall_size;
+    cpu_write_id(machine, UC_X86_REG_RCX, next);
+    cpu_write_id(machine, UC_X86_REG_R11, cpu_read_id(machine, UC_X86_REG_EFLAGS));
+    syscall_serve(machine, next);
+}
+
+static void set_up(Machine *machine) {
+    x86_set_up(machine);
+    uc_hook hook;
+    uc_hook_add(machine->engine, &hook, UC_HOOK_INSN, HOOK(on_syscall), machine, 1, 0,
+                UC_X86_INS_SYSCALL);
+}
+
+static void set_thread_pointer(Machine *machine, uint64_t address) {
+    cpu_write_id(machine, UC_X86_REG_FS_BASE, address);
+}
+
+static void interrupt(Machine *machine, unsigned number) {
+    if (number == X86_SYSCALL_INTERRUPT)
+        machine_cut_short(machine, "cut.foreign-syscall", NULL);
+    else
+        x86_exception(machine, number);
+}
+
+const Cpu cpu_x86_64 = {
+    .elf_machine = EM_X86_64,
+    .engine_arch = UC_ARCH_X86,
+    .engine_mode = UC_MODE_64,
+    .register_id = x86_register_id,
+    .set_up = set_up,
+    .set_thread_pointer = set_thread_pointer,
+    .interrupt = interrupt,
+    .needs_repair = x86_needs_repair,
+    .repair = x86_repair,
+    .return_code = {X86_RETURN},
+    .syscall_code = 0x050f,
+    .syscall_size = 2,
+    .mmap_number = 9,
+    .entry_flags = X86_ENTRY_FLAGS,
+    .code_alignment = 1,
+    .canonical_bits = 48,
+    .privileged_signal = SIGSEGV,
+    .address_end = 0x7ffffffff000,
+    .library_end = 0x7ffff8000000,
+    .aslr_range = 1ULL << 40,
+    .capabilities = X86_FEATURES,
+    .platform = "x86_64",
+    .stat = {144, .inode = 8, .links = 16, .mode = 24, .special_device = 40, .size = 48,
+             .block_size = 56},
+};

@@ -1,0 +1,144 @@
+/* Gathers what a library call or a system call does, and keeps the part that is the example's. */
+#include "machine/process.h"
+#include "machine/streams.h"
+
+#define FEWEST_TO_MERGE 1024
+
+void effects_init(Effects *effects) {
+    *effects = (Effects){
+        .writes = g_array_new(false, false, sizeof(Range)),
+        .merge_at = FEWEST_TO_MERGE,
+        .out = g_string_new(NULL),
+        .err = g_string_new(NULL),
+        .in = g_string_new(NULL),
+        .allocations = g_array_new(false, false, sizeof(Allocation)),
+        .contents = g_array_new(false, false, sizeof(Range)),
+    };
+}
+
+void effects_clear(Effects *effects) {
+    g_array_unref(effects->writes);
+    g_string_free(effects->out, true);
+    g_string_free(effects->err, true);
+    g_string_free(effects->in, true);
+    g_array_unref(effects->allocations);
+    g_array_unref(effects->contents);
+}
+
+static bool absorb(Range *range, Range other) {
+    if (other.start > range->end || range->start > other.end)
+        return false;
+    *range = (Range){MIN(range->start, other.start), MAX(range->end, other.end)};
+    return true;
+}
+
+static int compare_starts(const void *first, const void *second) {
+    const Range *a = first, *b = second;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+static void merge_ranges(GArray *array) {
+    g_array_sort(array, compare_starts);
+    Range *ranges = (Range *)array->data;
+    unsigned count = 0;
+    for (unsigned i = 0; i < array->len; i++)
+        if (!count || !absorb(&ranges[count - 1], ranges[i]))
+            ranges[count++] = ranges[i];
+    g_array_set_size(array, count);
+}
+
+void effects_note_write(Machine *machine, Arena *arena, uint64_t address, uint64_t size) {
+    LibraryCall *call = &machine->call;
+    if (!call->instruction && !machine->step.site) {
+        *arena_page(arena, address) |= PAGE_DIRTY;
+        return;
+    }
+    if (call->instruction && address < call->sp && address >= call->floor) {
+        call->lowest_write = MIN(call->lowest_write, address);
+        return;
+    }
+    if (arena->area == AREA_LIBRARY && !range_holds(machine->layout.arguments, address))
+        return;
+    GArray *writes = machine->effects.writes;
+    Range range = {address, address + size};
+    if (writes->len && absorb(&g_array_index(writes, Range, writes->len - 1), range))
+        return;
+    g_array_append_val(writes, range);
+    if (writes->len >= machine->effects.merge_at) {
+        merge_ranges(writes);
+        machine->effects.merge_at = MAX(FEWEST_TO_MERGE, 2 * writes->len);
+    }
+}
+
+/* A copy through a dangling pointer lands in no block, but it is no business of the library's. */
+static bool is_copy_destination(const LibraryCall *call, Range range) {
+    static const char *const prefixes[] = {"mem", "strc", "strnc", "stp", "sprintf", "snprintf"};
+    for (unsigned i = 0; call->name && i < G_N_ELEMENTS(prefixes); i++)
+        if (g_str_has_prefix(call->name, prefixes[i]))
+            return range_holds(range, call->arguments[0]);
+    return false;
+}
+
+static bool is_examples(Machine *machine, Range range) {
+    const Image *image = machine->image;
+    const Arena *arena = memory_arena_at(&machine->memory, range.start);
+    if (!machine->call.instruction)
+        return true;
+    if (arena->area == AREA_HEAP)
+        return heap_overlaps_block(machine, range) || is_copy_destination(&machine->call, range);
+    if (arena->area == AREA_IMAGE)
+        return image_global_at(image, range.start) || image_global_at(image, range.end - 1) ||
+               (image->interpreter && !image_library_name_at(image, range.start));
+    return true;
+}
+
+static void add_write(Machine *machine, Range range, GArray *accesses) {
+    uint64_t size = range.end - range.start;
+    Access access = {range.start, size, true,
+                     memory_span(&machine->memory, range.start, size, PAGE_MAPPED)};
+    if (access.bytes && size)
+        g_array_append_val(accesses, access);
+}
+
+static void update_blocks(Machine *machine, bool frees) {
+    const GArray *allocations = machine->effects.allocations;
+    for (unsigned i = 0; i < allocations->len; i++)
+        if (g_array_index(allocations, Allocation, i).is_free == frees)
+            heap_note_block(machine, g_array_index(allocations, Allocation, i));
+}
+
+/* The allocator keeps its own data in blocks as they come and go, so only writes to those that
+ * are the example's both before and after count. */
+static void take_writes(Machine *machine, GArray *accesses) {
+    Effects *effects = &machine->effects;
+    update_blocks(machine, true);
+    merge_ranges(effects->writes);
+    for (unsigned i = 0; i < effects->writes->len; i++)
+        if (is_examples(machine, g_array_index(effects->writes, Range, i)))
+            add_write(machine, g_array_index(effects->writes, Range, i), accesses);
+    update_blocks(machine, false);
+    for (unsigned i = 0; i < effects->contents->len; i++)
+        add_write(machine, g_array_index(effects->contents, Range, i), accesses);
+    g_array_set_size(effects->writes, 0);
+    g_array_set_size(effects->contents, 0);
+}
+
+static GBytes *take_text(GString *text) {
+    GBytes *bytes = text->len ? g_bytes_new(text->str, text->len) : NULL;
+    g_string_truncate(text, 0);
+    return bytes;
+}
+
+void effects_take(Machine *machine, RecordDetail *detail, GArray *accesses) {
+    Effects *effects = &machine->effects;
+    take_writes(machine, accesses);
+    streams_look_at_buffers(machine);
+    detail->out = take_text(effects->out);
+    detail->err = take_text(effects->err);
+    detail->in = take_text(effects->in);
+    if (effects->allocations->len) {
+        detail->allocations = g_array_copy(effects->allocations);
+        g_array_set_size(effects->allocations, 0);
+    }
+    effects->syscall = NULL;
+}

@@ -1,0 +1,303 @@
+/* Entries: control arriving in the example from outside, and going back.
+ *
+ * The C library's frames and registers differ from one version to the next. So each entry gets a
+ * stack pointer of our choosing, cleared registers, and the gate for its return address. At the
+ * gate the library's own state is put back, and a return instruction there does the rest. */
+#include <signal.h>
+
+#include "image/convention.h"
+
+#include "machine/process.h"
+#include "machine/signals.h"
+#include "machine/streams.h"
+
+#define LIBRARY_FRAMES 4096 /* the room above a callback is a multiple of this */
+#define SIGNAL_INFO_OFFSET 64
+#define SIGNAL_CONTEXT_OFFSET 256
+#define SIGNAL_FRAME_SIZE 1280
+
+/* The registers and stack bytes that hold an entry's arguments. */
+typedef struct {
+    RegisterSet registers;
+    uint64_t stack_size;
+} Arguments;
+
+void entry_free(void *entry) {
+    if (((Entry *)entry)->context)
+        uc_context_free(((Entry *)entry)->context);
+    g_free(entry);
+}
+
+static RegisterSet set_of(const RegisterList *list, unsigned most) {
+    RegisterSet set = 0;
+    for (unsigned i = 0; i < MIN(list->count, most); i++)
+        set |= register_bit(list->at[i]);
+    return set;
+}
+
+static Arguments integer_arguments(const Arch *arch, unsigned count) {
+    const RegisterList *list = &arch->abi.integer_arguments;
+    return (Arguments){set_of(list, count), (count - MIN(count, list->count)) * arch->word};
+}
+
+static Arguments typed_arguments(const Image *image, const Type *type) {
+    g_autoptr(CallLayout) layout = convention_lay_out(image, type, NULL);
+    Arguments arguments = {.stack_size = layout->stack_size};
+    if (layout->result.by_reference)
+        arguments.registers = register_bit(layout->result.parts[0].reg);
+    for (unsigned i = 0; i < layout->arguments->len; i++) {
+        const Passed *passed = &g_array_index(layout->arguments, Passed, i);
+        for (unsigned part = 0; part < passed->part_count; part++)
+            arguments.registers |= register_bit(passed->parts[part].reg);
+    }
+    return arguments;
+}
+
+/* For the call that --entry names, when no type says what it passes: enough for any call with
+ * that many commas. */
+static Arguments untyped_arguments(const Machine *machine, bool is_variadic) {
+    const Abi *abi = &machine->arch->abi;
+    unsigned count = 1;
+    for (const char *at = machine->options->entry; at && *at; at++)
+        count += *at == ',';
+    Arguments arguments = integer_arguments(machine->arch, count);
+    if (is_variadic) {
+        arguments.registers |= set_of(&abi->float_arguments, count) |
+                               register_bit(abi->variadic_count) | register_bit(abi->hidden_result);
+        arguments.stack_size = arguments.stack_size / machine->arch->word * sizeof(double);
+    }
+    return arguments;
+}
+
+static Arguments arguments_of(const Machine *machine, EntryCause cause, uint64_t address) {
+    StartKind kind = machine->image->start_kind;
+    const Function *function = image_function_at(machine->image, address);
+    const Type *type = function && function->entry == address ? function->type : NULL;
+    if (cause == ENTRY_START && kind != START_FUNCTION)
+        return integer_arguments(machine->arch, kind == START_MAIN ? 3 : 0);
+    if (cause == ENTRY_START && (!type || type->is_variadic))
+        return untyped_arguments(machine, type != NULL);
+    if (type)
+        return typed_arguments(machine->image, type);
+    return integer_arguments(machine->arch, cause == ENTRY_CALLBACK ? 4 : 3);
+}
+
+/* The stack pointer for an entry that must stay clear of everything from `in_use` up, and needs
+ * `room` bytes above its return address. */
+static uint64_t choose_sp(const Machine *machine, uint64_t in_use, uint64_t room) {
+    if (!machine->entries->len)
+        return machine->layout.entry_sp;
+    uint64_t base = machine->call.instruction ? machine->call.sp : in_use;
+    base &= -(uint64_t)machine->arch->abi.stack_alignment;
+    uint64_t needed = base - MIN(base, in_use) + machine->arch->abi.red_zone + room;
+    return base - (needed / LIBRARY_FRAMES + 1) * LIBRARY_FRAMES - machine_pushed_size(machine);
+}
+
+static void remember_memory(Machine *machine) {
+    const GArray *segments = machine->image->segments;
+    for (unsigned i = 0; i < segments->len; i++) {
+        const Segment *segment = &g_array_index(segments, Segment, i);
+        const Arena *arena = memory_arena_at(&machine->memory, segment->range.start);
+        for (uint64_t at = page_floor(segment->range.start); arena && at < segment->range.end;
+             at += GUEST_PAGE)
+            if (at < segment->range.start + segment->data_size ||
+                *arena_page(arena, at) & PAGE_DIRTY)
+                trace_set_memory(machine->trace, at, GUEST_PAGE, arena_bytes(arena, at));
+    }
+    Range arguments = machine->layout.arguments;
+    if (arguments.end)
+        trace_set_memory(machine->trace, arguments.start, arguments.end - arguments.start,
+                         arena_bytes(machine->layout.libraries, arguments.start));
+}
+
+static Entry *push_entry(Machine *machine, EntryCause cause, uint64_t sp) {
+    Entry *entry = g_new0(Entry, 1);
+    entry->cause = cause;
+    entry->sp = sp;
+    entry->call = machine->call;
+    cpu_read_set(machine, machine->all_registers, entry->saved);
+    g_ptr_array_add(machine->entries, entry);
+    return entry;
+}
+
+/* `registers` holds the arguments, and zeros. */
+static void enter(Machine *machine, const Entry *entry, const Instruction *first, Bits *registers,
+                  int signal) {
+    const Arch *arch = machine->arch;
+    registers[arch->sp] = entry->sp;
+    registers[arch->flags] = machine->cpu->entry_flags;
+    if (entry->cause != ENTRY_START || machine->image->start_kind != START_BARE) {
+        if (arch->link == NO_REGISTER)
+            step_store(machine, entry->sp, arch->word, &machine->layout.gate);
+        else
+            registers[arch->link] = machine->layout.gate;
+    }
+    cpu_write_set(machine, machine->all_registers, registers);
+    cpu_read_set(machine, machine->all_registers, registers);
+
+    RecordDetail detail = {.name = machine->call.name,
+                           .cause = entry->cause,
+                           .signal = signal,
+                           .stack_used = entry->sp};
+    Record record = {.kind = RECORD_ENTRY, .instruction = first, .next_pc = first->address};
+    step_record(machine, record, registers, &detail);
+    machine->call.instruction = NULL;
+    machine->call.name = NULL;
+    machine->call.is_misaligned = false;
+    machine->in_example = true;
+}
+
+static void copy_to_stack(Machine *machine, uint64_t to, uint64_t from, uint64_t size) {
+    const uint8_t *bytes = memory_span(&machine->memory, from, size, PAGE_READ);
+    if (bytes)
+        step_store(machine, to, size, bytes);
+}
+
+/* A _start finds argc at its stack pointer, then argv and the rest. */
+static void copy_vector(Machine *machine, uint64_t sp) {
+    Range vector = machine->layout.vector;
+    unsigned word = machine->arch->word;
+    uint64_t argv_end = (memory_number(&machine->memory, vector.start, word) + 2) * word;
+    memcpy(arena_bytes(machine->layout.stack, sp),
+           arena_bytes(machine->layout.libraries, vector.start), vector.end - vector.start);
+    trace_set_memory(machine->trace, sp, vector.end - vector.start,
+                     arena_bytes(machine->layout.stack, sp));
+    copy_to_stack(machine, sp, vector.start, word);
+    copy_to_stack(machine, sp + word, vector.start + word, argv_end - word);
+    machine->trace->argv = sp + word;
+}
+
+static void begin_entry(Machine *machine, EntryCause cause, const Instruction *first) {
+    const Arch *arch = machine->arch;
+    StartKind kind = machine->image->start_kind;
+    uint64_t old_sp = cpu_read(machine, arch->sp), pushed = machine_pushed_size(machine);
+    Arguments arguments = arguments_of(machine, cause, first->address);
+    uint64_t sp = choose_sp(machine, old_sp, arguments.stack_size);
+    call_suspend(machine);
+    if (machine->call.instruction && !memory_span(&machine->memory, sp, arch->word, PAGE_WRITE)) {
+        fault_raise(machine, SIGSEGV, FAULT_STACK_OVERFLOW, sp);
+        return;
+    }
+    if (!machine->trace->step_count) {
+        if (kind == START_FUNCTION) /* the arguments may point into their caller's frame */
+            machine->layout.arguments.start = old_sp + pushed;
+        remember_memory(machine);
+        streams_find(machine);
+    }
+    const Entry *entry = push_entry(machine, cause, sp);
+    Bits registers[REGISTER_LIMIT] = {0};
+    FOR_EACH_REGISTER (reg, arguments.registers) {
+        registers[reg] = entry->saved[reg];
+    }
+    if (kind == START_LISTING)
+        registers[arch->fp] = sp;
+    if (cause == ENTRY_START && kind == START_BARE)
+        copy_vector(machine, sp);
+    copy_to_stack(machine, sp + pushed, old_sp + pushed, arguments.stack_size);
+    enter(machine, entry, first, registers, 0);
+}
+
+static EntryCause cause_of_arrival(const Machine *machine, uint64_t address) {
+    const char *caller = machine->call.name;
+    if (machine->call.instruction)
+        return caller && g_str_has_suffix(caller, "exit") ? ENTRY_EXIT_HANDLER : ENTRY_CALLBACK;
+    if (machine->has_started)
+        return ENTRY_EXIT_HANDLER;
+    return address == machine->image->start->entry ? ENTRY_START : ENTRY_CONSTRUCTOR;
+}
+
+void entry_arrive(Machine *machine, const Instruction *instruction) {
+    uint64_t address = instruction->address;
+    if (machine->call.instruction &&
+        !call_is_calling_back(machine, address, cpu_read(machine, machine->arch->sp))) {
+        call_finish(machine, address);
+        machine->in_example = true;
+        return;
+    }
+    EntryCause cause = cause_of_arrival(machine, address);
+    machine->has_started |= cause == ENTRY_START;
+    if (machine_is_recording(machine))
+        begin_entry(machine, cause, instruction);
+}
+
+bool entry_begin_handler(Machine *machine, const Instruction *handler, int signal, GBytes *info,
+                         uint64_t stack_top) {
+    const Arch *arch = machine->arch;
+    uint64_t pushed = machine_pushed_size(machine);
+    uint64_t sp = stack_top ? ((stack_top - SIGNAL_FRAME_SIZE) & -16ULL) - pushed
+                            : choose_sp(machine, cpu_read(machine, arch->sp), SIGNAL_FRAME_SIZE);
+    uint8_t *frame = memory_span(&machine->memory, sp, SIGNAL_FRAME_SIZE, PAGE_WRITE);
+    if (!frame)
+        return false;
+    call_suspend(machine);
+    Entry *entry = push_entry(machine, ENTRY_SIGNAL, sp);
+    entry->from_example = machine->in_example;
+    uc_context_alloc(machine->engine, &entry->context);
+    uc_context_save(machine->engine, entry->context);
+
+    Bits registers[REGISTER_LIMIT] = {0};
+    uint64_t values[] = {signal, sp + pushed + SIGNAL_INFO_OFFSET,
+                         sp + pushed + SIGNAL_CONTEXT_OFFSET};
+    for (unsigned i = 0; i < (info ? G_N_ELEMENTS(values) : 1); i++) {
+        if (i < arch->abi.integer_arguments.count)
+            registers[arch->abi.integer_arguments.at[i]] = values[i];
+        else
+            step_store(machine, sp + pushed + i * arch->word, arch->word, &values[i]);
+    }
+    if (info) {
+        memset(frame + SIGNAL_CONTEXT_OFFSET, 0, SIGNAL_FRAME_SIZE - SIGNAL_CONTEXT_OFFSET);
+        step_store(machine, values[1], g_bytes_get_size(info), g_bytes_get_data(info, NULL));
+    }
+    enter(machine, entry, handler, registers, signal);
+    return true;
+}
+
+static bool is_abandoned(const Machine *machine, const Entry *entry, uint64_t sp) {
+    Range alternate = signals_alternate_stack(machine);
+    if (range_holds(alternate, entry->sp) != range_holds(alternate, sp))
+        return range_holds(alternate, entry->sp);
+    return sp > entry->sp + 2 * (uint64_t)machine->arch->word;
+}
+
+void entry_unwind(Machine *machine, uint64_t sp) {
+    GPtrArray *entries = machine->entries;
+    while (entries->len > 1 && is_abandoned(machine, entries->pdata[entries->len - 1], sp))
+        g_ptr_array_set_size(entries, entries->len - 1);
+}
+
+static void return_to_library(Machine *machine, Entry *entry) {
+    const Arch *arch = machine->arch;
+    /* A function that returns a struct may have popped its hidden argument. */
+    uint64_t popped = cpu_read(machine, arch->sp) - machine_pushed_size(machine) - entry->sp;
+    RegisterSet kept = arch->abi.callee_saved | register_bit(arch->sp) | register_bit(arch->link);
+    if (popped == arch->word && arch->abi.aggregates == AGGREGATES_ON_STACK) {
+        uint64_t sp = (uint64_t)entry->saved[arch->sp];
+        uint8_t *slots = memory_span(&machine->memory, sp, 2 * popped, PAGE_WRITE);
+        if (slots)
+            memcpy(slots + popped, slots, popped);
+        entry->saved[arch->sp] += popped;
+    }
+    cpu_write_set(machine, kept, entry->saved);
+    machine->call = entry->call;
+    machine->call.lowest_write = MIN(machine->call.lowest_write, entry->sp);
+}
+
+void entry_return(Machine *machine) {
+    const Arch *arch = machine->arch;
+    GPtrArray *entries = machine->entries;
+    machine->in_example = false;
+    entry_unwind(machine, cpu_read(machine, arch->sp));
+    Entry *entry = entries->pdata[entries->len - 1];
+    if (entry->cause == ENTRY_SIGNAL) {
+        machine_stop(machine, STOP_HANDLER_RETURNED, entry->resume);
+        return;
+    }
+    if (machine->image->start_kind == START_LISTING) {
+        int result = (int)cpu_read(machine, arch->abi.integer_results.at[0]);
+        machine_end(machine, (Ending){END_EXIT, .status = result});
+        return;
+    }
+    machine->has_returned |= entry->cause == ENTRY_START;
+    return_to_library(machine, entry);
+    g_ptr_array_set_size(entries, entries->len - 1);
+}

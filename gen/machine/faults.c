@@ -1,0 +1,167 @@
+/* Faults, as Linux on real hardware reports them. Unicorn runs the guest with a kernel's rights and
+ * checks no alignment, so some of them are ours to find. */
+#include <signal.h>
+
+#include "machine/process.h"
+#include "machine/signals.h"
+
+#define STACK_REACH (64 * KIB) /* how far from the stack pointer an overflow is still one */
+
+void fault_raise(Machine *machine, int signal, Fault kind, uint64_t address) {
+    if (machine->stop)
+        return;
+    machine->fault = (PendingFault){.signal = signal, .kind = kind, .address = address};
+    machine_stop(machine, STOP_FAULT, 0);
+}
+
+static const Operand *memory_operand(const Instruction *instruction) {
+    for (unsigned i = 0; i < instruction->dst_count; i++)
+        if (instruction->dst[i].kind == OPERAND_MEMORY)
+            return &instruction->dst[i];
+    for (unsigned i = 0; instruction->operation != OP_ADDRESS && i < instruction->src_count; i++)
+        if (instruction->src[i].kind == OPERAND_MEMORY)
+            return &instruction->src[i];
+    return NULL;
+}
+
+/* A non-canonical address is a stack fault if it came from one of the stack's registers. */
+static int signal_for_access(const Machine *machine, uint64_t address) {
+    const Site *site = machine->step.site;
+    const Operand *operand = site ? memory_operand(site->instruction) : NULL;
+    bool is_stack =
+        operand && (operand->reg == machine->arch->sp || operand->reg == machine->arch->fp);
+    return is_stack && !cpu_is_canonical(machine->cpu, address) ? SIGBUS : SIGSEGV;
+}
+
+static bool is_overflow(const Machine *machine, uint64_t address) {
+    uint64_t limit = machine->trace->stack.start, sp = cpu_read(machine, machine->arch->sp);
+    return address < limit && sp < limit + STACK_REACH && address + STACK_REACH >= sp &&
+           limit - address < limit / 2;
+}
+
+void fault_access(Machine *machine, uint64_t address, unsigned size, bool is_write) {
+    if (machine->stop)
+        return;
+    uint64_t refused = address;
+    if (memory_flags_at(&machine->memory, address) & (is_write ? PAGE_WRITE : PAGE_READ))
+        refused = page_ceiling(address);
+    if (is_overflow(machine, refused)) {
+        fault_raise(machine, SIGSEGV, FAULT_STACK_OVERFLOW, refused);
+    } else if (machine->image->start_kind == START_LISTING) {
+        g_autofree char *number = g_strdup_printf("0x%" G_GINT64_MODIFIER "x", refused);
+        machine_cut_short(machine, "cut.listing-data", number);
+    } else {
+        fault_raise(machine, signal_for_access(machine, refused),
+                    is_write ? FAULT_WRITE : FAULT_READ, refused);
+    }
+    PendingFault *fault = &machine->fault;
+    if (is_write && (fault->stored = memory_span(&machine->memory, address, size, 0))) {
+        fault->old_size = MIN(size, sizeof fault->old);
+        memcpy(fault->old, fault->stored, fault->old_size);
+    }
+}
+
+void fault_fetch(Machine *machine, uint64_t address) {
+    if (machine->stop)
+        return;
+    if (!cpu_is_canonical(machine->cpu, address)) {
+        fault_raise(machine, SIGSEGV, FAULT_BAD_TARGET, address);
+        return;
+    }
+    bool is_listing = machine->image->start_kind == START_LISTING;
+    char *reason = is_listing ? image_listing_stop(machine->image, address) : NULL;
+    if (reason) {
+        if (machine->step.site)
+            step_finish(machine, address);
+        machine_end(machine, (Ending){END_CUT_SHORT, .reason = reason});
+        return;
+    }
+    if (address % machine->cpu->code_alignment)
+        fault_raise(machine, SIGBUS, FAULT_MISALIGNED, address);
+    else if (memory_flags_at(&machine->memory, address))
+        fault_raise(machine, SIGSEGV, FAULT_FETCH_PROTECTED, address);
+    else
+        fault_raise(machine, SIGSEGV, FAULT_FETCH_UNMAPPED, address);
+    machine->fault.is_fetch = true;
+}
+
+void fault_trap(Machine *machine, uint64_t next_pc) {
+    signals_post(machine, SIGTRAP, true);
+    machine_stop(machine, STOP_SIGNAL, next_pc);
+}
+
+static void refuse_instruction(Machine *machine, const Instruction *instruction) {
+    machine->step.site = NULL; /* it never ran, so it is no step */
+    machine_cut_short(machine, "cut.instruction", instruction->mnemonic);
+}
+
+void fault_invalid_instruction(Machine *machine) {
+    const Site *site = machine->step.site;
+    Instruction room;
+    const Instruction *instruction =
+        site ? site->instruction
+             : code_decode(machine, cpu_read(machine, machine->arch->pc), &room);
+    if (!instruction || instruction->operation == OP_TRAP || (site && site->is_undecoded))
+        fault_raise(machine, SIGILL, FAULT_ILLEGAL, 0);
+    else if (site)
+        refuse_instruction(machine, instruction);
+    else
+        machine_cut_short(machine, "cut.library-instruction", instruction->mnemonic);
+}
+
+static bool needs_aligned_sp(const Machine *machine, const Operand *operand) {
+    return machine->cpu->checks_stack_alignment && operand && operand->reg == machine->arch->sp;
+}
+
+bool fault_is_possible(const Machine *machine, const Instruction *instruction) {
+    const Operand *operand = memory_operand(instruction);
+    return instruction->unsupported || instruction->privileged ||
+           (instruction->alignment && operand) || needs_aligned_sp(machine, operand);
+}
+
+static uint64_t address_of(const Machine *machine, const Operand *operand, const Bits *registers) {
+    uint64_t base = operand->reg == NO_REGISTER ? 0 : (uint64_t)registers[operand->reg];
+    uint64_t index = operand->index == NO_REGISTER ? 0 : (uint64_t)registers[operand->index];
+    return (uint64_t)bits_truncate(base + (index << operand->amount) + operand->value,
+                                   machine->arch->word);
+}
+
+void fault_check(Machine *machine, const Instruction *instruction, const Bits *registers) {
+    const Operand *operand = memory_operand(instruction);
+    if (instruction->unsupported) {
+        refuse_instruction(machine, instruction);
+    } else if (instruction->privileged) {
+        fault_raise(machine, machine->cpu->privileged_signal, FAULT_PRIVILEGED, 0);
+    } else if (needs_aligned_sp(machine, operand)) {
+        uint64_t sp = (uint64_t)registers[machine->arch->sp];
+        if (sp % machine->arch->abi.stack_alignment)
+            fault_raise(machine, SIGBUS, FAULT_MISALIGNED, sp);
+    } else if (address_of(machine, operand, registers) % instruction->alignment) {
+        fault_raise(machine, SIGSEGV, FAULT_MISALIGNED, address_of(machine, operand, registers));
+    }
+}
+
+/* A library's own frames are gone once it has returned, even if to a smashed address. */
+static bool has_library_returned(const Machine *machine) {
+    return cpu_read(machine, machine->arch->sp) >= machine->call.sp + machine_pushed_size(machine);
+}
+
+void fault_settle(Machine *machine) {
+    const PendingFault *fault = &machine->fault;
+    RecordDetail detail = {
+        .signal = fault->signal, .fault = fault->kind, .address = fault->address};
+    if (fault->stored)
+        memcpy(fault->stored, fault->old, fault->old_size);
+    machine->resume = 0;
+    if (machine->step.site && fault->is_fetch) {
+        step_finish(machine, fault->address);
+    } else if (machine->step.site) {
+        machine->resume = machine->step.site->address;
+        step_abandon(machine, detail);
+    } else if (machine->call.instruction && fault->is_fetch && has_library_returned(machine)) {
+        call_finish(machine, fault->address);
+    } else if (machine->call.instruction) {
+        call_abandon(machine, detail);
+    }
+    signals_deliver_fault(machine);
+}

@@ -1,0 +1,175 @@
+#include "machine/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+
+#include "base/text.h"
+#include "machine/syscalls.h"
+
+#define MOST_DESCRIPTORS 1024
+#define FILE_OVERHEAD (8 * KIB) /* counted for each name and file, so that neither is free */
+
+struct Files {
+    GPtrArray *all;    /* File */
+    GHashTable *names; /* File, by absolute path; NULL for one that was removed */
+    uint64_t size;
+    OpenFile *descriptors[MOST_DESCRIPTORS];
+};
+
+static void file_free(void *data) {
+    File *file = data;
+    g_byte_array_unref(file->content);
+    g_free(file);
+}
+
+File *files_add(Files *files, FileKind kind) {
+    File *file = g_new(File, 1);
+    /* The loader takes two files with one inode for the same library. */
+    *file = (File){kind, .inode = files->all->len + 1, .content = g_byte_array_new()};
+    g_ptr_array_add(files->all, file);
+    files->size += FILE_OVERHEAD;
+    return file;
+}
+
+File *files_add_library(Files *files, Library *library) {
+    for (unsigned i = 0; i < files->all->len; i++)
+        if (((File *)files->all->pdata[i])->library == library)
+            return files->all->pdata[i];
+    File *file = files_add(files, FILE_LIBRARY);
+    file->library = library;
+    return file;
+}
+
+File *files_find(const Files *files, const char *path) {
+    g_autofree char *name = g_canonicalize_filename(path, GUEST_FOLDER);
+    return g_hash_table_lookup(files->names, name);
+}
+
+bool files_once_had(const Files *files, const char *path) {
+    g_autofree char *name = g_canonicalize_filename(path, GUEST_FOLDER);
+    return g_hash_table_contains(files->names, name);
+}
+
+void files_set_name(Files *files, const char *path, File *file) {
+    if (g_hash_table_insert(files->names, g_canonicalize_filename(path, GUEST_FOLDER), file))
+        files->size += FILE_OVERHEAD;
+}
+
+static bool copy_from_host(Files *files, File *file, const Options *options, const char *path,
+                           GError **error) {
+    g_autofree char *resolved = options_resolve_path(options, path);
+    GBytes *bytes = text_read_bytes(resolved, LIMIT_INPUT_SIZE, error);
+    if (!bytes)
+        return false;
+    g_byte_array_unref(file->content);
+    file->content = g_bytes_unref_to_array(bytes);
+    files->size += file->content->len;
+    return true;
+}
+
+static void add_standard_files(Files *files) {
+    static const struct {
+        const char *path;
+        FileKind kind;
+    } devices[] = {
+        {"/dev/stdin", FILE_INPUT},    {"/dev/stdout", FILE_OUT}, {"/dev/stderr", FILE_ERR},
+        {"/dev/null", FILE_NULL},      {"/dev/zero", FILE_ZERO},  {"/dev/random", FILE_RANDOM},
+        {"/dev/urandom", FILE_RANDOM},
+    };
+    for (unsigned i = 0; i < G_N_ELEMENTS(devices); i++) {
+        File *file = files_add(files, devices[i].kind);
+        files_set_name(files, devices[i].path, file);
+        if (i <= STDERR_FILENO)
+            files_open(files, file, i == STDIN_FILENO ? O_RDONLY : O_WRONLY);
+    }
+}
+
+/* A copy answers to the name that was given, and to its last part. */
+static bool add_copies(Files *files, const Options *options, GError **error) {
+    for (unsigned i = 0; options->files[i]; i++) {
+        File *file = files_add(files, FILE_REGULAR);
+        if (!copy_from_host(files, file, options, options->files[i], error))
+            return false;
+        g_autofree char *base_name = g_path_get_basename(options->file_names[i]);
+        files_set_name(files, options->file_names[i], file);
+        if (!files_find(files, base_name))
+            files_set_name(files, base_name, file);
+    }
+    return !options->stdin_path || copy_from_host(files, files_file_of(files, STDIN_FILENO),
+                                                  options, options->stdin_path, error);
+}
+
+Files *files_new(const Options *options, GError **error) {
+    Files *files = g_new0(Files, 1);
+    files->all = g_ptr_array_new_with_free_func(file_free);
+    files->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    add_standard_files(files);
+    if (!add_copies(files, options, error))
+        g_clear_pointer(&files, files_free);
+    return files;
+}
+
+void files_free(Files *files) {
+    for (unsigned i = 0; i < MOST_DESCRIPTORS; i++)
+        files_close(files, i);
+    g_hash_table_unref(files->names);
+    g_ptr_array_unref(files->all);
+    g_free(files);
+}
+
+const uint8_t *file_bytes(const File *file, size_t *size) {
+    if (!file->library) {
+        *size = file->content->len;
+        return file->content->data;
+    }
+    *size = g_mapped_file_get_length(file->library->file);
+    return (const uint8_t *)g_mapped_file_get_contents(file->library->file);
+}
+
+void files_resize(Files *files, File *file, uint64_t size) {
+    uint64_t old_size = file->content->len;
+    g_byte_array_set_size(file->content, size);
+    if (size > old_size) { /* a smaller size gives no memory back */
+        memset(file->content->data + old_size, 0, size - old_size);
+        files->size += size - old_size;
+    }
+}
+
+uint64_t files_size(const Files *files) {
+    return files->size;
+}
+
+int64_t files_share(Files *files, OpenFile *open, uint64_t lowest) {
+    for (uint64_t descriptor = lowest; descriptor < MOST_DESCRIPTORS; descriptor++) {
+        if (!files->descriptors[descriptor]) {
+            files->descriptors[descriptor] = g_rc_box_acquire(open);
+            return descriptor;
+        }
+    }
+    return -EMFILE;
+}
+
+int64_t files_open(Files *files, File *file, unsigned flags) {
+    OpenFile *open = g_rc_box_new(OpenFile);
+    *open = (OpenFile){file, 0, flags};
+    int64_t descriptor = files_share(files, open, 0);
+    g_rc_box_release(open);
+    return descriptor;
+}
+
+OpenFile *files_descriptor(const Files *files, uint64_t descriptor) {
+    return (uint32_t)descriptor < MOST_DESCRIPTORS ? files->descriptors[(uint32_t)descriptor]
+                                                   : NULL;
+}
+
+File *files_file_of(const Files *files, uint64_t descriptor) {
+    const OpenFile *open = files_descriptor(files, descriptor);
+    return open ? open->file : NULL;
+}
+
+bool files_close(Files *files, uint64_t descriptor) {
+    if (!files_descriptor(files, descriptor))
+        return false;
+    g_rc_box_release(g_steal_pointer(&files->descriptors[(uint32_t)descriptor]));
+    return true;
+}

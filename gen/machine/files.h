@@ -1,0 +1,56 @@
+/* The guest's file system and its open files, all in memory. Folders are only parts of names. */
+#pragma once
+
+#include "machine/libraries.h"
+#include "machine/process.h"
+
+typedef enum {
+    FILE_REGULAR,
+    FILE_INPUT, /* stdin, a regular file that cannot be written */
+    FILE_LIBRARY,
+    FILE_OUT, /* from here on they are devices */
+    FILE_ERR,
+    FILE_NULL,
+    FILE_ZERO,
+    FILE_RANDOM,
+} FileKind;
+
+typedef struct {
+    FileKind kind;
+    unsigned inode;
+    GByteArray *content;
+    Library *library;
+    bool is_written;
+} File;
+
+/* What `open` makes and `dup` shares. */
+typedef struct {
+    File *file;
+    uint64_t offset;
+    unsigned flags;
+} OpenFile;
+
+typedef struct Files Files;
+
+/* With stdin, the terminal and the copies that --file asks for. */
+Files *files_new(const Options *options, GError **error);
+void files_free(Files *files);
+
+/* A path is as the guest gave it. */
+File *files_find(const Files *files, const char *path);
+bool files_once_had(const Files *files, const char *path);
+void files_set_name(Files *files, const char *path, File *file); /* NULL removes it */
+File *files_add(Files *files, FileKind kind);
+File *files_add_library(Files *files, Library *library);
+
+const uint8_t *file_bytes(const File *file, size_t *size);
+void files_resize(Files *files, File *file, uint64_t size);
+uint64_t files_size(const Files *files); /* the memory that they take */
+
+/* These give a descriptor, the lowest free one from `lowest`, or -errno. */
+int64_t files_open(Files *files, File *file, unsigned flags);
+int64_t files_share(Files *files, OpenFile *open, uint64_t lowest);
+
+OpenFile *files_descriptor(const Files *files, uint64_t descriptor);
+File *files_file_of(const Files *files, uint64_t descriptor);
+bool files_close(Files *files, uint64_t descriptor);

@@ -1,0 +1,229 @@
+/* Unicorn's hooks, which see control cross the example's border and every access to memory. There
+ * is one hook of each kind, because Unicorn then calls it straight from the translated code. */
+#include "machine/process.h"
+#include "machine/signals.h"
+#include "machine/syscalls.h"
+
+/* A misaligned call breaks the library's own aligned moves, as it does on hardware. */
+static void check_library_instruction(Machine *machine, uint64_t address) {
+    Instruction instruction;
+    Bits registers[REGISTER_LIMIT];
+    machine_add_work(machine, 20);
+    if (code_decode(machine, address, &instruction) && !instruction.unsupported &&
+        fault_is_possible(machine, &instruction)) {
+        cpu_read_set(machine, instruction.reads, registers);
+        fault_check(machine, &instruction, registers);
+    }
+}
+
+static void leave_example(Machine *machine, uint64_t target) {
+    if (target == machine->layout.gate) {
+        step_finish(machine, target);
+        entry_return(machine);
+    } else if (machine->image->start_kind == START_LISTING ||
+               target % machine->cpu->code_alignment ||
+               !(memory_flags_at(&machine->memory, target) & PAGE_EXECUTE)) {
+        fault_fetch(machine, target);
+    } else {
+        call_begin(machine, target);
+    }
+}
+
+static void check_limit_and_timer(Machine *machine, uint64_t address) {
+    if (machine->trace->step_count >= machine->options->max_steps)
+        machine_reach_limit(machine, "limit.steps", machine->options->max_steps);
+    timer_check(machine);
+    if (signals_are_due(machine))
+        machine_stop(machine, STOP_SIGNAL, address);
+}
+
+static void on_instruction(uc_engine *engine, uint64_t address, uint32_t size, void *data) {
+    (void)engine, (void)size;
+    Machine *machine = data;
+    if (G_UNLIKELY(machine->stop))
+        return;
+    const Site *site = code_site_at(machine, address);
+    if (G_UNLIKELY(!site->instruction)) {
+        if (machine->step.site)
+            leave_example(machine, address);
+        else if (machine->call.is_misaligned)
+            check_library_instruction(machine, address);
+        return;
+    }
+    if (G_LIKELY(machine->step.site)) {
+        /* A `rep` comes here once for each round. */
+        if (G_UNLIKELY(site == machine->step.site) && site->instruction->repeats) {
+            machine_add_work(machine, 2);
+            return;
+        }
+        step_finish(machine, address);
+    } else if (!machine->in_example) {
+        entry_arrive(machine, site->instruction);
+        if (!machine->in_example)
+            return;
+    }
+    if (G_UNLIKELY(machine->trace->step_count >= machine->check_at))
+        check_limit_and_timer(machine, address);
+    if (G_UNLIKELY(machine->stop))
+        return;
+    machine->step.site = site;
+    if (G_UNLIKELY(site->needs_check))
+        fault_check(machine, site->instruction, machine->registers);
+}
+
+static bool is_watched(const Code *code, uint64_t address) {
+    return range_holds(code->watched, address) || code->watches_all;
+}
+
+static void on_library_block(Machine *machine, uint64_t address) {
+    unsigned flags = memory_flags_at(&machine->memory, address);
+    machine_add_work(machine, 1);
+    if (address == machine->layout.gate && machine->entries->len) {
+        if (machine->call.instruction)
+            call_finish(machine, address);
+        entry_return(machine);
+    } else if (!(flags & PAGE_EXECUTE) || address % machine->cpu->code_alignment) {
+        fault_fetch(machine, address);
+    } else if (!(flags & PAGE_LIBRARY) && !is_watched(&machine->code, address)) {
+        machine_stop(machine, STOP_WATCH_ALL, address);
+    }
+}
+
+static void on_block(uc_engine *engine, uint64_t address, uint32_t size, void *data) {
+    (void)engine, (void)size;
+    Machine *machine = data;
+    if (G_UNLIKELY(machine->stop))
+        return;
+    if (!machine->in_example)
+        on_library_block(machine, address);
+    else if (G_UNLIKELY(!code_site_at(machine, address)->instruction))
+        leave_example(machine, address);
+    else if (G_UNLIKELY(!is_watched(&machine->code, address)))
+        machine_stop(machine, STOP_WATCH_ALL, address);
+}
+
+/* The arena of an access that the pages allow, or NULL. */
+static inline Arena *arena_allowing(Machine *machine, uint64_t address, unsigned size,
+                                    unsigned flag) {
+    Arena *arena = memory_arena_at(&machine->memory, address);
+    uint64_t last = address + size - 1;
+    return arena && last < arena->range.end &&
+                   *arena_page(arena, address) & *arena_page(arena, last) & flag
+               ? arena
+               : NULL;
+}
+
+/* Unicorn reports a wide operand in pieces and a `rep` round by round, in either direction. It
+ * also reports an access across two pages again, as aligned parts. */
+static Touch *touch_to_extend(Step *step, uint64_t address, unsigned size, bool is_write) {
+    unsigned part = is_write ? step->site->write_part : step->site->read_part;
+    for (unsigned i = step->touch_count; i-- > 0;) {
+        Touch *touch = &step->touches[i];
+        bool meets = address <= touch->address + touch->size && touch->address <= address + size;
+        if (touch->is_write == is_write && meets)
+            return part && touch->size >= part ? NULL : touch;
+    }
+    return NULL;
+}
+
+static bool repeats_split_access(const Step *step, uint64_t address, unsigned size, bool is_write) {
+    const Touch *last = &step->touches[step->touch_count - 1];
+    uint64_t end = last->address + last->size;
+    return last->is_write == is_write && page_floor(last->address) != page_floor(end - 1) &&
+           address < end && last->address < address + size;
+}
+
+static void extend_touch(Touch *touch, uint64_t address, unsigned size, const uint8_t *old,
+                         const void *bytes) {
+    uint64_t start = MIN(touch->address, address);
+    uint64_t end = MAX(touch->address + touch->size, address + size);
+    if (end - start <= TOUCH_BYTES) {
+        memmove(touch->bytes + (touch->address - start), touch->bytes, touch->size);
+        memmove(touch->old + (touch->address - start), touch->old, touch->size);
+        memcpy(touch->bytes + (address - start), bytes, size);
+        memcpy(touch->old + (address - start), old, size);
+    }
+    touch->address = start;
+    touch->size = end - start;
+}
+
+static inline void note_touch(Step *step, uint64_t address, unsigned size, bool is_write,
+                              const uint8_t *old, uint64_t value) {
+    if (G_UNLIKELY(step->touch_count)) {
+        if (repeats_split_access(step, address, size, is_write))
+            return;
+        Touch *earlier = touch_to_extend(step, address, size, is_write);
+        if (earlier)
+            extend_touch(earlier, address, size, old, &value);
+        if (earlier || step->touch_count == MOST_TOUCHES)
+            return;
+    }
+    Touch *touch = &step->touches[step->touch_count++];
+    touch->address = address;
+    touch->size = size;
+    touch->is_write = is_write;
+    memcpy(touch->bytes, &value, sizeof value);
+    memcpy(touch->old, old, sizeof value); /* an arena's flags follow its bytes, so this is safe */
+}
+
+static void on_access(uc_engine *engine, uc_mem_type type, uint64_t address, int size,
+                      int64_t value, void *data) {
+    (void)engine;
+    Machine *machine = data;
+    bool is_write = type == UC_MEM_WRITE;
+    Arena *arena = arena_allowing(machine, address, size, is_write ? PAGE_WRITE : PAGE_READ);
+    if (G_UNLIKELY(!arena)) {
+        fault_access(machine, address, size, is_write);
+    } else if (G_UNLIKELY(machine->stop)) {
+        return;
+    } else if (machine->step.site) {
+        const uint8_t *old = arena_bytes(arena, address);
+        if (!is_write)
+            memcpy(&value, old, sizeof value);
+        note_touch(&machine->step, address, size, is_write, old, value);
+    } else if (is_write) {
+        effects_note_write(machine, arena, address, size);
+        machine_add_work(machine, 2);
+    }
+}
+
+static bool on_unmapped(uc_engine *engine, uc_mem_type type, uint64_t address, int size,
+                        int64_t value, void *data) {
+    (void)engine, (void)value;
+    fault_access(data, address, size, type == UC_MEM_WRITE_UNMAPPED);
+    return false;
+}
+
+static void on_interrupt(uc_engine *engine, uint32_t number, void *data) {
+    (void)engine;
+    Machine *machine = data;
+    if (!machine->stop)
+        machine->cpu->interrupt(machine, number);
+}
+
+static void add_hook(Machine *machine, int type, void *callback, uint64_t first, uint64_t last) {
+    uc_hook hook;
+    uc_hook_add(machine->engine, &hook, type, callback, machine, first, last);
+}
+
+void hooks_add(Machine *machine) {
+    Range watched = machine->code.watched;
+    add_hook(machine, UC_HOOK_CODE, HOOK(on_instruction), watched.start, watched.end - 1);
+    add_hook(machine, UC_HOOK_BLOCK, HOOK(on_block), 1, 0);
+    add_hook(machine, UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, HOOK(on_access), 1, 0);
+    add_hook(machine, UC_HOOK_MEM_READ_UNMAPPED | UC_HOOK_MEM_WRITE_UNMAPPED, HOOK(on_unmapped), 1,
+             0);
+    add_hook(machine, UC_HOOK_INTR, HOOK(on_interrupt), 1, 0);
+}
+
+void hooks_watch_all(Machine *machine) {
+    Range watched = machine->code.watched;
+    if (watched.start)
+        add_hook(machine, UC_HOOK_CODE, HOOK(on_instruction), 0, watched.start - 1);
+    add_hook(machine, UC_HOOK_CODE, HOOK(on_instruction), watched.end, UINT64_MAX);
+    machine->code.watches_all = true;
+    for (unsigned i = 0; i < machine->memory.arena_count; i++) {
+        const Arena *arena = &machine->memory.arenas[i];
+        memory_forget_code(&machine->memory, arena, arena->used);
+    }
+}

@@ -1,0 +1,185 @@
+/* Where everything lies. From the bottom: the image, the heap, the example's stack, the example's
+ * mappings, and the libraries with the gate, the C library's own stack and the arguments. */
+#include "base/error.h"
+#include "machine/process.h"
+
+#define HEAP_ROOM LIMIT_GUEST_MEMORY
+#define MAPPING_ROOM (LIMIT_GUEST_MEMORY + 64 * MIB)
+#define LIBRARY_ROOM (128 * MIB)
+#define LIBRARY_STACK (4 * MIB)
+#define ABOVE_ENTRY (8 * KIB)  /* as much as the C runtime's frames and the environment might take \
+                                */
+#define SEGMENT_GAP (16 * MIB) /* segments that are closer share an arena */
+#define CLEARANCE (16 * MIB)
+
+bool layout_image_holds_library(const Image *image) {
+    return !image->interpreter && image->start_kind != START_LISTING &&
+           (image->start_kind != START_BARE || image_symbol_address(image, "_IO_2_1_stdout_"));
+}
+
+/* A multiple of `unit` below `range`; 0 without --aslr. */
+static uint64_t random_shift(Machine *machine, uint64_t range, uint64_t unit) {
+    if (!machine->options->aslr)
+        return 0;
+    return g_rand_int(machine->random) % (range / unit) * unit;
+}
+
+static Range pages_of(const Segment *segment) {
+    return (Range){page_floor(segment->range.start), page_ceiling(segment->range.end)};
+}
+
+static void load_segment(Machine *machine, Arena *arena, const Segment *segment) {
+    const Image *image = machine->image;
+    unsigned flags = PAGE_MAPPED | PAGE_READ | (segment->writable ? PAGE_WRITE : 0);
+    if (segment->executable)
+        flags |= PAGE_EXECUTE |
+                 (image->interpreter || layout_image_holds_library(image) ? PAGE_LIBRARY : 0);
+    Range pages = pages_of(segment);
+    unsigned shared = *arena_page(arena, pages.start);
+    memory_set_flags(&machine->memory, arena, pages, flags);
+    *arena_page(arena, pages.start) |= shared;
+    if (segment->data_size)
+        memcpy(arena_bytes(arena, segment->range.start), segment->data, segment->data_size);
+}
+
+static int compare_segments(const void *first, const void *second) {
+    const Segment *a = first, *b = second;
+    return (a->range.start > b->range.start) - (a->range.start < b->range.start);
+}
+
+static bool load_image(Machine *machine, GError **error) {
+    g_autoptr(GArray) sorted = g_array_copy(machine->image->segments);
+    g_array_sort(sorted, compare_segments);
+    const Segment *segments = (const Segment *)sorted->data;
+    for (unsigned first = 0, next; first < sorted->len; first = next) {
+        Range range = pages_of(&segments[first]);
+        for (next = first + 1;
+             next < sorted->len && segments[next].range.start < range.end + SEGMENT_GAP; next++)
+            range.end = MAX(range.end, pages_of(&segments[next]).end);
+        if (range.end - range.start >
+            LIMIT_GUEST_MEMORY - LIMIT_GUEST_STACK - 2 * LIBRARY_STACK - machine->memory.mapped)
+            return error_set(error,
+                             "the program's code and globals need more than the %llu MiB that an "
+                             "example may use; make its arrays smaller",
+                             LIMIT_GUEST_MEMORY / MIB);
+        /* Unicorn translates ahead of what it runs, so it needs a page past the last. */
+        range.end += GUEST_PAGE;
+        Arena *arena = range.end <= machine->cpu->address_end
+                           ? memory_add_arena(&machine->memory, range, AREA_IMAGE, PAGE_EXECUTE)
+                           : NULL;
+        if (!arena)
+            return error_set(error, "the program's addresses do not fit a Linux process; link it "
+                                    "with the default layout");
+        for (unsigned i = first; i < next; i++)
+            load_segment(machine, arena, &segments[i]);
+    }
+    return true;
+}
+
+static uint64_t entry_stack_pointer(Machine *machine) {
+    uint64_t sp = machine->options->stack;
+    if (!sp && machine->image->start_kind == START_BARE)
+        sp = page_floor(machine->arch->default_stack);
+    return (sp ? sp : machine->arch->default_stack) - random_shift(machine, 8 * MIB, 16);
+}
+
+/* The stack gives way to an image that lies within its reach. */
+static bool add_stack(Machine *machine, GError **error) {
+    Layout *layout = &machine->layout;
+    uint64_t sp = layout->entry_sp = entry_stack_pointer(machine);
+    uint64_t vector = (g_strv_length(machine->options->arguments) + 64) * machine->arch->word;
+    Range range = {.end = MIN(page_ceiling(sp + vector) + ABOVE_ENTRY, machine->cpu->address_end)};
+    range.start = range.end - MIN(range.end, LIMIT_GUEST_STACK);
+    const Arena *other;
+    while ((other = memory_arena_overlapping(&machine->memory, range)) && other->range.end <= sp)
+        range.start = other->range.end;
+    if (other && other->range.start > sp)
+        range.end = other->range.start;
+
+    unsigned flags = PAGE_DATA | (machine->image->executable_stack ? PAGE_EXECUTE : 0);
+    bool needs_vector = machine->image->start_kind == START_BARE;
+    if (range.start < range.end && range_covers(range, sp, needs_vector ? vector : 16))
+        layout->stack = memory_add_arena(&machine->memory, range, AREA_STACK, flags);
+    if (!layout->stack)
+        return error_set(error,
+                         "the stack cannot start at 0x%" G_GINT64_MODIFIER "x, which is inside the "
+                         "program or outside a process's memory; give --stack another address",
+                         sp);
+    memory_set_flags(&machine->memory, layout->stack, range, flags);
+    machine->trace->stack = range;
+    return true;
+}
+
+/* At `start`, or else as little above or below as the other arenas allow. */
+static Arena *add_arena_near(Machine *machine, uint64_t start, uint64_t size, bool upward,
+                             Area area) {
+    for (unsigned tries = 0; tries < MEMORY_MOST_ARENAS; tries++) {
+        Range range = {start, start + size};
+        const Arena *other = memory_arena_overlapping(&machine->memory, range);
+        if (range.end > machine->cpu->address_end)
+            start = machine->cpu->library_end / 2;
+        else if (other)
+            start = upward ? other->range.end + CLEARANCE : other->range.start - CLEARANCE - size;
+        else
+            return memory_add_arena(&machine->memory, range, area,
+                                    area == AREA_LIBRARY ? PAGE_EXECUTE : 0);
+    }
+    return NULL;
+}
+
+static uint64_t reserve(Machine *machine, uint64_t size, unsigned flags) {
+    uint64_t address = arena_find_room(machine->layout.libraries, size);
+    memory_set_flags(&machine->memory, machine->layout.libraries, (Range){address, address + size},
+                     flags);
+    return address;
+}
+
+static void furnish_library_arena(Machine *machine) {
+    Layout *layout = &machine->layout;
+    layout->cpu_page = reserve(machine, GUEST_PAGE, PAGE_DATA);
+    /* Its low byte is not zero, so that an overflow by a string's terminator changes it. */
+    layout->gate =
+        reserve(machine, GUEST_PAGE, PAGE_MAPPED | PAGE_READ | PAGE_EXECUTE | PAGE_LIBRARY) + 0x240;
+    memcpy(arena_bytes(layout->libraries, layout->gate), machine->cpu->return_code,
+           sizeof machine->cpu->return_code);
+    layout->library_stack.start = reserve(machine, LIBRARY_STACK, PAGE_DATA);
+    layout->library_stack.end = layout->library_stack.start + LIBRARY_STACK;
+    reserve(machine, GUEST_PAGE, PAGE_MAPPED);
+}
+
+bool layout_build(Machine *machine, GError **error) {
+    Layout *layout = &machine->layout;
+    const Cpu *cpu = machine->cpu;
+    if (!load_image(machine, error))
+        return false;
+    uint64_t image_end = machine->memory.arenas[machine->memory.arena_count - 1].range.end;
+    if (!add_stack(machine, error))
+        return false;
+    uint64_t top = cpu->library_end - random_shift(machine, cpu->aslr_range, GUEST_PAGE);
+    uint64_t heap = image_end + random_shift(machine, 32 * MIB, GUEST_PAGE);
+    layout->libraries =
+        add_arena_near(machine, top - LIBRARY_ROOM, LIBRARY_ROOM, false, AREA_LIBRARY);
+    layout->heap = add_arena_near(machine, heap, HEAP_ROOM, true, AREA_HEAP);
+    layout->mappings =
+        add_arena_near(machine, top - LIBRARY_ROOM - MAPPING_ROOM, MAPPING_ROOM, false, AREA_HEAP);
+    if (!layout->libraries || !layout->heap || !layout->mappings)
+        return error_set(error, "there is no room for the example's memory; raise `ulimit -v` to "
+                                "2 GiB or more");
+    layout->heap_end = layout->heap->range.start;
+    furnish_library_arena(machine);
+    return true;
+}
+
+void layout_describe(Machine *machine) {
+    Trace *trace = machine->trace;
+    trace_add_area(trace, trace->stack, AREA_STACK);
+    for (unsigned i = 0; i < machine->image->segments->len; i++)
+        trace_add_area(trace, g_array_index(machine->image->segments, Segment, i).range,
+                       AREA_IMAGE);
+    trace_add_area(trace, machine->layout.arguments, AREA_ARGUMENTS);
+    for (unsigned i = 0; i < machine->memory.arena_count; i++) {
+        const Arena *arena = &machine->memory.arenas[i];
+        if (arena->area == AREA_HEAP || arena->area == AREA_LIBRARY)
+            trace_add_area(trace, arena->used, arena->area);
+    }
+}

@@ -1,0 +1,123 @@
+#include "machine/libraries.h"
+
+#include <gelf.h>
+#include <stdlib.h>
+
+struct Libraries {
+    const Program *program;
+    GPtrArray *opened; /* Library */
+};
+
+static void library_free(void *data) {
+    Library *library = data;
+    elf_end(library->elf);
+    g_mapped_file_unref(library->file);
+    g_free(library->name);
+    g_free(library);
+}
+
+Libraries *libraries_new(const Program *program) {
+    elf_version(EV_CURRENT);
+    Libraries *libraries = g_new(Libraries, 1);
+    *libraries = (Libraries){program, g_ptr_array_new_with_free_func(library_free)};
+    return libraries;
+}
+
+void libraries_free(Libraries *libraries) {
+    g_ptr_array_unref(libraries->opened);
+    g_free(libraries);
+}
+
+static bool is_in_library_folder(const Program *program, const char *real_path) {
+    g_autofree char *parent = g_path_get_dirname(real_path);
+    for (char **folder = program->library_dirs; *folder; folder++) {
+        g_autofree char *real_folder = realpath(*folder, NULL);
+        if (real_folder && g_str_equal(real_folder, parent))
+            return true;
+    }
+    return false;
+}
+
+static Library *library_new(const Program *program, const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return NULL;
+    g_autofree char *real_path = realpath(path, NULL);
+    GMappedFile *file = real_path && is_in_library_folder(program, real_path)
+                            ? g_mapped_file_new(real_path, false, NULL)
+                            : NULL;
+    if (!file)
+        return NULL;
+    Library *library = g_new(Library, 1);
+    *library = (Library){.name = g_strdup(name), .file = file};
+    library->elf = elf_memory(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
+    GElf_Ehdr header;
+    if (gelf_getehdr(library->elf, &header) && header.e_type == ET_DYN &&
+        header.e_machine == program->arch->elf_machine)
+        return library;
+    library_free(library);
+    return NULL;
+}
+
+Library *libraries_open(Libraries *libraries, const char *path) {
+    g_autofree char *name = g_path_get_basename(path);
+    for (unsigned i = 0; i < libraries->opened->len; i++) {
+        Library *library = libraries->opened->pdata[i];
+        if (g_str_equal(library->name, name))
+            return library;
+    }
+    for (char **folder = libraries->program->library_dirs; folder && *folder; folder++) {
+        Library *library = library_new(libraries->program, *folder, name);
+        if (library) {
+            g_ptr_array_add(libraries->opened, library);
+            return library;
+        }
+    }
+    return NULL;
+}
+
+/* A search by name or by address; it fills in the other. */
+typedef struct {
+    unsigned type;
+    const char *name;
+    uint64_t address;
+} Symbol;
+
+static bool find_in_table(const Library *library, Elf_Scn *section, unsigned names,
+                          Symbol *wanted) {
+    Elf_Data *table = elf_getdata(section, NULL);
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getsym(table, i, &symbol); i++) {
+        uint64_t address = library->base + symbol.st_value;
+        if (GELF_ST_TYPE(symbol.st_info) != wanted->type || symbol.st_shndx == SHN_UNDEF ||
+            (wanted->address && wanted->address != address))
+            continue;
+        const char *name = elf_strptr(library->elf, names, symbol.st_name);
+        if (name && (wanted->name ? g_str_equal(name, wanted->name) : name[0] != '_')) {
+            *wanted = (Symbol){wanted->type, name, address};
+            return true;
+        }
+    }
+    return false;
+}
+
+static Symbol find_symbol(const Libraries *libraries, Symbol wanted) {
+    for (unsigned i = 0; i < libraries->opened->len; i++) {
+        const Library *library = libraries->opened->pdata[i];
+        GElf_Shdr header;
+        for (Elf_Scn *section = NULL;
+             library->base && (section = elf_nextscn(library->elf, section));)
+            if (gelf_getshdr(section, &header) && header.sh_type == SHT_DYNSYM &&
+                find_in_table(library, section, header.sh_link, &wanted))
+                return wanted;
+    }
+    return wanted;
+}
+
+uint64_t libraries_object_address(const Libraries *libraries, const char *name) {
+    return find_symbol(libraries, (Symbol){STT_OBJECT, .name = name}).address;
+}
+
+const char *libraries_name_at(const Libraries *libraries, uint64_t address) {
+    return find_symbol(libraries, (Symbol){STT_FUNC, .address = address}).name;
+}

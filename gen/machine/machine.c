@@ -1,0 +1,173 @@
+/* Sets a process up, runs it from one stop to the next, and records how it ended. */
+#include "base/error.h"
+#include "base/text.h"
+#include "machine/files.h"
+#include "machine/process.h"
+#include "machine/signals.h"
+#include "machine/streams.h"
+#include "machine/syscalls.h"
+
+#define MOST_WARNINGS 10
+#define STOP_WORK 500 /* what it costs to start Unicorn again, in basic blocks */
+#define RANDOM_SEED 0x57ac
+
+void machine_stop(Machine *machine, Stop stop, uint64_t resume) {
+    if (machine->stop)
+        return;
+    machine->stop = stop;
+    machine->resume = resume;
+    uc_emu_stop(machine->engine);
+}
+
+void machine_end(Machine *machine, Ending ending) {
+    if (machine->stop)
+        g_free(ending.reason);
+    else
+        machine->trace->ending = ending;
+    machine_stop(machine, STOP_END, 0);
+}
+
+void machine_cut_short(Machine *machine, const char *phrase, const char *name) {
+    g_autofree char *code = text_code(name ? name : "");
+    char *reason = templates_fill(machine->templates, phrase, "name", code, NULL);
+    machine_end(machine, (Ending){END_CUT_SHORT, .reason = reason});
+}
+
+void machine_reach_limit(Machine *machine, const char *phrase, uint64_t limit) {
+    g_autofree char *count = text_count(limit);
+    char *reason = templates_fill(machine->templates, phrase, "limit", count, NULL);
+    machine_end(machine, (Ending){END_CUT_SHORT, .reason = reason, .at_limit = true});
+}
+
+void machine_warn(Machine *machine, const char *format, ...) {
+    GPtrArray *warnings = machine->trace->warnings;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (warnings->len < MOST_WARNINGS &&
+        !g_ptr_array_find_with_equal_func(warnings, line, g_str_equal, NULL))
+        g_ptr_array_add(warnings, g_steal_pointer(&line));
+}
+
+static int compare_addresses(const void *first, const void *second) {
+    return ((uintptr_t)first > (uintptr_t)second) - ((uintptr_t)first < (uintptr_t)second);
+}
+
+static Machine *machine_new(const Image *image, const Options *options,
+                            const Templates *templates) {
+    uint32_t seed[] = {RANDOM_SEED, options->aslr, options->aslr_seed, options->aslr_seed >> 32};
+    Machine *machine = g_new0(Machine, 1);
+    machine->image = image;
+    machine->arch = image->arch;
+    machine->options = options;
+    machine->templates = templates;
+    machine->trace = trace_new(image);
+    machine->random = g_rand_new_with_seed_array(seed, G_N_ELEMENTS(seed));
+    machine->check_at = options->max_steps;
+    for (unsigned i = 0; i < REGISTER_LIMIT; i++)
+        machine->step.value_places[i] = &machine->step.values[i];
+    effects_init(&machine->effects);
+    machine->entries = g_ptr_array_new_with_free_func(entry_free);
+    machine->blocks = g_tree_new(compare_addresses);
+    code_init(machine);
+    machine->libraries = libraries_new(image->program);
+    machine->streams = streams_new();
+    machine->signals = signals_new();
+    return machine;
+}
+
+static void machine_free(Machine *machine) {
+    g_ptr_array_unref(machine->entries);
+    signals_free(machine->signals);
+    g_clear_pointer(&machine->engine, uc_close);
+    memory_clear(&machine->memory);
+    g_clear_pointer(&machine->files, files_free);
+    libraries_free(machine->libraries);
+    g_free(machine->streams);
+    code_clear(&machine->code);
+    g_tree_unref(machine->blocks);
+    effects_clear(&machine->effects);
+    g_rand_free(machine->random);
+    g_clear_pointer(&machine->trace, trace_free);
+    g_free(machine);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
+
+static void emulate(Machine *machine) {
+    uc_err failure = uc_emu_start(machine->engine, machine->resume, 0, 0, 0);
+    if (machine->stop)
+        return;
+    if (failure == UC_ERR_FETCH_UNMAPPED || failure == UC_ERR_FETCH_PROT)
+        fault_fetch(machine, cpu_read(machine, machine->arch->pc));
+    else if (failure == UC_ERR_INSN_INVALID)
+        fault_invalid_instruction(machine);
+    else if (failure == UC_ERR_OK) /* a library halted the processor, as abort does at last */
+        fault_raise(machine, machine->cpu->privileged_signal, FAULT_PRIVILEGED, 0);
+    else
+        machine_cut_short(machine, "cut.emulator", uc_strerror(failure));
+}
+
+static void run_to_end(Machine *machine) {
+    static void (*const go_on[])(Machine *) = {
+        [STOP_NONE] = emulate,
+        [STOP_FAULT] = fault_settle,
+        [STOP_SIGNAL] = signals_deliver_due,
+        [STOP_HANDLER_RETURNED] = signals_return,
+        [STOP_WATCH_ALL] = hooks_watch_all,
+    };
+    while (machine->stop != STOP_END) {
+        Stop stop = machine->stop;
+        machine->stop = STOP_NONE;
+        machine->work += STOP_WORK;
+        go_on[stop](machine);
+    }
+}
+
+/* The step that the run ended in. */
+static void close_last_step(Machine *machine) {
+    const Ending *ending = &machine->trace->ending;
+    RecordDetail detail = {
+        .signal = ending->signal, .fault = ending->fault, .address = ending->address};
+    if (machine->step.site)
+        step_abandon(machine, detail);
+    else if (machine->call.instruction)
+        call_abandon(machine, detail);
+}
+
+static bool explain_failed_start(const Machine *machine, GError **error) {
+    const Trace *trace = machine->trace;
+    g_autofree char *complaint = g_strndup(trace->err->str, strcspn(trace->err->str, "\n"));
+    g_autofree char *printable = text_printable(complaint);
+    const char *cause = *printable                         ? printable
+                        : trace->ending.reason             ? trace->ending.reason
+                        : trace->ending.kind == END_SIGNAL ? trace_signal_name(trace->ending.signal)
+                                                           : "it exited";
+    if (machine->image->start_kind == START_LISTING)
+        return error_set(error, "the listing cannot start: %s", cause);
+    return error_set(error,
+                     "the program ended before it reached %s (%s); if it needs other libraries, or "
+                     "a C library built for a plainer processor, name their folder with --sysroot",
+                     machine->image->start->name, cause);
+}
+
+Trace *machine_run(const Image *image, const Options *options, const Templates *templates,
+                   GError **error) {
+    g_autoptr(Machine) machine = machine_new(image, options, templates);
+    if (!(machine->files = files_new(options, error)) || !cpu_open(machine, error) ||
+        !layout_build(machine, error))
+        return NULL;
+    machine->cpu->set_up(machine);
+    if (!startup_prepare(machine, error))
+        return NULL;
+    hooks_add(machine);
+    run_to_end(machine);
+    close_last_step(machine);
+    if (!machine->trace->step_count && !machine->entries->len) {
+        explain_failed_start(machine, error);
+        return NULL;
+    }
+    streams_append_unwritten(machine, machine->trace->lost);
+    layout_describe(machine);
+    return g_steal_pointer(&machine->trace);
+}

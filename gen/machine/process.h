@@ -1,0 +1,263 @@
+/* The state of one emulated process, which the files of this folder share.
+ *
+ * Control is either in the example, where every instruction is a step, or outside it: in a library
+ * call, which is one step, or in the C runtime before and after. Unicorn's hooks do the recording.
+ * Whatever must move the program counter stops the emulation, and machine.c takes it from there. */
+#pragma once
+
+#include <string.h>
+
+#include "base/limits.h"
+#include "machine/cpu.h"
+#include "machine/machine.h"
+#include "machine/memory.h"
+#include "trace/writer.h"
+
+/* What is known of a code address. */
+typedef struct {
+    uint64_t address;
+    const Instruction *instruction; /* NULL if it is not the example's */
+    bool is_undecoded;
+    bool needs_check; /* it may fault where Unicorn would not */
+    bool needs_care;  /* something follows it: a repair, or the detail of a system call */
+    uint8_t read_part, write_part; /* the size of each half of a pair; 0 if there is no pair */
+    const char *name;              /* of the library function here, once it has been called */
+    uint8_t register_count;        /* those that it may write */
+    Register registers[REGISTER_LIMIT];
+    int register_ids[];
+} Site;
+
+#define SITE_CACHE_SIZE 4096
+
+typedef struct {
+    Range watched;    /* where the instruction hook fires */
+    bool watches_all; /* it fires everywhere else too */
+    Site *cache[SITE_CACHE_SIZE];
+    GHashTable *sites; /* Site, by address */
+    GPtrArray *owned;
+    Decoder *decoder;
+} Code;
+
+#define TOUCH_BYTES 32
+
+/* An access by the running instruction. Past TOUCH_BYTES, its content is taken from memory. */
+typedef struct {
+    uint64_t address;
+    uint32_t size;
+    bool is_write;
+    uint8_t bytes[TOUCH_BYTES], old[TOUCH_BYTES];
+} Touch;
+
+#define MOST_TOUCHES 128 /* fxsave makes the most */
+
+typedef struct {
+    const Site *site; /* the example's instruction that has begun, or NULL */
+    unsigned touch_count;
+    Touch touches[MOST_TOUCHES];
+    Access accesses[MOST_TOUCHES];
+    RegisterChange changes[REGISTER_LIMIT];
+    Bits values[REGISTER_LIMIT];
+    void *value_places[REGISTER_LIMIT];
+} Step;
+
+#define CALL_ARGUMENTS 4
+
+typedef struct {
+    const Instruction *instruction; /* NULL if no call is open */
+    const char *name;
+    uint64_t target, return_address;
+    uint64_t sp;    /* as the library found it */
+    uint64_t floor; /* from here up to sp, memory is the library's own stack */
+    uint64_t lowest_write;
+    uint64_t arguments[CALL_ARGUMENTS];
+    uint64_t old_buffer, old_size; /* what the first two arguments pointed to */
+    bool is_misaligned;
+    bool is_recorded; /* it has called back, so its end is a step of its own */
+    Bits registers[REGISTER_LIMIT];
+} LibraryCall;
+
+/* What a library call or a system call has done since the last record. */
+typedef struct {
+    GArray *writes; /* Range */
+    unsigned merge_at;
+    GString *out, *err, *in;
+    GArray *allocations; /* Allocation */
+    GArray *contents;    /* Range: what new blocks hold */
+    const char *syscall;
+} Effects;
+
+/* One arrival from outside that has not returned. */
+typedef struct {
+    EntryCause cause;
+    uint64_t sp;
+    LibraryCall call; /* the one that it suspends */
+    Bits saved[REGISTER_LIMIT];
+
+    /* For a signal handler. */
+    uc_context *context;
+    uint64_t resume; /* 0 if what it interrupted cannot go on */
+    uint64_t blocked;
+    bool from_example;
+} Entry;
+
+typedef struct {
+    Arena *stack, *heap, *mappings, *libraries;
+    uint64_t entry_sp;
+    uint64_t gate;     /* the return address of every entry */
+    uint64_t cpu_page; /* for the set-up file's tables, and a listing's thread data */
+    Range library_stack, arguments, loader;
+    Range vector; /* argc, argv, the environment and the auxiliary vector */
+    uint64_t heap_end;
+} Layout;
+
+typedef enum {
+    STOP_NONE,
+    STOP_END,
+    STOP_FAULT,
+    STOP_SIGNAL, /* one is pending, and the program would go on at `resume` */
+    STOP_HANDLER_RETURNED,
+    STOP_WATCH_ALL,
+} Stop;
+
+typedef struct {
+    int signal;
+    Fault kind;
+    uint64_t address;
+    bool is_fetch;   /* the transfer to `address` took place */
+    uint8_t *stored; /* Unicorn carries out a store that we refuse: where, and what was there */
+    uint8_t old[sizeof(uint64_t)], old_size;
+} PendingFault;
+
+struct Machine {
+    const Image *image;
+    const Arch *arch;
+    const Options *options;
+    const Templates *templates;
+    const Cpu *cpu;
+    Trace *trace;
+
+    uc_engine *engine;
+    int register_ids[REGISTER_LIMIT];
+    RegisterSet all_registers; /* but for the program counter */
+    Memory memory;
+    Layout layout;
+    GRand *random;
+
+    Stop stop;
+    uint64_t resume;
+    PendingFault fault;
+    uint64_t work;     /* done outside the example's steps, against LIMIT_LIBRARY_BLOCKS */
+    uint64_t check_at; /* the step count at which the limit or the timer is due */
+    bool in_example;
+    bool has_started; /* Image.start has been reached */
+    bool has_returned;
+
+    Bits registers[REGISTER_LIMIT]; /* as the trace has them */
+    Step step;
+    LibraryCall call;
+    Effects effects;
+    GPtrArray *entries; /* Entry, outermost first */
+    GTree *blocks;      /* the example's heap blocks: their ends, by their addresses */
+    Code code;
+
+    struct Libraries *libraries;
+    struct Files *files;
+    struct Streams *streams;
+    struct Signals *signals;
+    uint64_t slept, timer_due, timer_interval; /* microseconds */
+};
+
+/* machine.c. Only the first reason to stop counts. */
+void machine_stop(Machine *machine, Stop stop, uint64_t resume);
+void machine_end(Machine *machine, Ending ending);
+/* `name` is plain text for the phrase's {{name}}, or NULL. */
+void machine_cut_short(Machine *machine, const char *phrase, const char *name);
+void machine_reach_limit(Machine *machine, const char *phrase, uint64_t limit);
+void machine_warn(Machine *machine, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+static inline void machine_add_work(Machine *machine, uint64_t work) {
+    if (G_UNLIKELY((machine->work += work) > LIMIT_LIBRARY_BLOCKS))
+        machine_reach_limit(machine, "limit.library", LIMIT_LIBRARY_BLOCKS);
+}
+
+/* Before the first entry, and after the one call of --entry, nothing is. */
+static inline bool machine_is_recording(const Machine *machine) {
+    return machine->image->start_kind != START_FUNCTION ||
+           (machine->has_started && !machine->has_returned);
+}
+
+/* The bytes that a call pushes. */
+static inline unsigned machine_pushed_size(const Machine *machine) {
+    return machine->arch->link == NO_REGISTER ? machine->arch->word : 0;
+}
+
+/* layout.c: places and maps everything but the loader and its libraries. */
+bool layout_build(Machine *machine, GError **error);
+void layout_describe(Machine *machine); /* to the trace */
+bool layout_image_holds_library(const Image *image);
+
+/* startup.c: what execve does. Sets `resume`. */
+bool startup_prepare(Machine *machine, GError **error);
+
+/* code.c */
+void code_init(Machine *machine);
+void code_clear(Code *code);
+Site *code_find_site(Machine *machine, uint64_t address);
+const Instruction *code_decode(Machine *machine, uint64_t address, Instruction *room);
+
+static inline Site *code_site_at(Machine *machine, uint64_t address) {
+    Site *site = machine->code.cache[address % SITE_CACHE_SIZE];
+    return G_LIKELY(site && site->address == address) ? site : code_find_site(machine, address);
+}
+
+/* hooks.c */
+void hooks_add(Machine *machine);
+void hooks_watch_all(Machine *machine);
+
+/* step.c */
+void step_finish(Machine *machine, uint64_t next_pc);
+void step_abandon(Machine *machine, RecordDetail detail); /* it faulted, if that has a signal */
+/* Appends a record with the step's accesses. `registers` is the state after it. With a detail, it
+ * also takes the effects so far. */
+void step_record(Machine *machine, Record record, const Bits *registers, RecordDetail *detail);
+/* Writes memory as part of the next record. */
+void step_store(Machine *machine, uint64_t address, size_t size, const void *bytes);
+
+/* effects.c */
+void effects_init(Effects *effects);
+void effects_clear(Effects *effects);
+void effects_note_write(Machine *machine, Arena *arena, uint64_t address, uint64_t size);
+/* Moves the effects to `detail`, and adds the writes that concern the example to `accesses`. */
+void effects_take(Machine *machine, RecordDetail *detail, GArray *accesses);
+
+/* heap.c */
+void heap_note_call(Machine *machine, const LibraryCall *call, uint64_t result);
+void heap_note_block(Machine *machine, Allocation block);
+bool heap_overlaps_block(const Machine *machine, Range range);
+
+/* call.c */
+void call_begin(Machine *machine, uint64_t target);
+bool call_is_calling_back(const Machine *machine, uint64_t address, uint64_t sp);
+void call_suspend(Machine *machine);
+void call_finish(Machine *machine, uint64_t next_pc);
+void call_abandon(Machine *machine, RecordDetail detail);
+
+/* entry.c */
+void entry_arrive(Machine *machine, const Instruction *instruction);
+/* Starts a handler. False if its frame has no room. `info` is a siginfo_t, or NULL. */
+bool entry_begin_handler(Machine *machine, const Instruction *handler, int signal, GBytes *info,
+                         uint64_t stack_top);
+void entry_return(Machine *machine);
+void entry_unwind(Machine *machine, uint64_t sp);
+void entry_free(void *entry);
+
+/* faults.c */
+void fault_raise(Machine *machine, int signal, Fault kind, uint64_t address);
+void fault_access(Machine *machine, uint64_t address, unsigned size, bool is_write);
+void fault_fetch(Machine *machine, uint64_t address);
+void fault_trap(Machine *machine, uint64_t next_pc);
+void fault_invalid_instruction(Machine *machine);
+/* Raises what hardware would and Unicorn does not. `registers` holds those that it reads. */
+void fault_check(Machine *machine, const Instruction *instruction, const Bits *registers);
+bool fault_is_possible(const Machine *machine, const Instruction *instruction);
+void fault_settle(Machine *machine);

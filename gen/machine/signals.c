@@ -1,0 +1,271 @@
+#include "machine/signals.h"
+
+#include <errno.h>
+#include <signal.h>
+
+#include "machine/syscalls.h"
+
+#define SIGNAL_COUNT 64
+#define INFO_SIZE 128
+
+/* The kernel's numbers, which are the same on every architecture that we emulate. */
+enum { HANDLER_DEFAULT, HANDLER_IGNORE };
+
+typedef struct {
+    uint64_t handler, flags, restorer, mask;
+} Action;
+
+struct Signals {
+    Action actions[SIGNAL_COUNT + 1];
+    uint64_t pending, blocked;
+    uint64_t blocked_before_wait;
+    bool is_waiting; /* in sigsuspend, whose mask lasts only until a handler starts */
+    Range alternate;
+    uc_context *untroubled; /* the processor before any exception */
+};
+
+Signals *signals_new(void) {
+    return g_new0(Signals, 1);
+}
+
+void signals_free(Signals *signals) {
+    if (signals->untroubled)
+        uc_context_free(signals->untroubled);
+    g_free(signals);
+}
+
+static uint64_t bit_of(int signal) {
+    return 1ULL << (signal - 1);
+}
+
+static void set_blocked(Signals *signals, uint64_t mask) {
+    signals->blocked = mask & ~(bit_of(SIGKILL) | bit_of(SIGSTOP));
+}
+
+static bool is_ignored(const Signals *signals, int signal) {
+    uint64_t handler = signals->actions[signal].handler;
+    bool is_harmless =
+        signal == SIGCHLD || signal == SIGCONT || signal == SIGURG || signal == SIGWINCH;
+    return handler == HANDLER_IGNORE || (handler == HANDLER_DEFAULT && is_harmless);
+}
+
+void signals_post(Machine *machine, int signal, bool is_forced) {
+    Signals *signals = machine->signals;
+    if (is_forced && (signals->blocked & bit_of(signal) || is_ignored(signals, signal))) {
+        signals->actions[signal].handler = HANDLER_DEFAULT;
+        signals->blocked &= ~bit_of(signal);
+    }
+    if (!is_ignored(signals, signal))
+        signals->pending |= bit_of(signal);
+}
+
+bool signals_are_due(const Machine *machine) {
+    return machine->signals->pending & ~machine->signals->blocked;
+}
+
+Range signals_alternate_stack(const Machine *machine) {
+    return machine->signals->alternate;
+}
+
+static GBytes *info_for(Machine *machine, int signal, const PendingFault *fault) {
+    enum { SENT_BY_USER = 0, UNMAPPED_OR_FIRST = 1, PROTECTED = 2 };
+    bool is_protected = fault && signal == SIGSEGV &&
+                        memory_flags_at(&machine->memory, fault->address) & PAGE_MAPPED;
+    int32_t head[] = {signal, 0,
+                      !fault         ? SENT_BY_USER
+                      : is_protected ? PROTECTED
+                                     : UNMAPPED_OR_FIRST};
+    uint64_t field = fault ? fault->address : GUEST_PID;
+    uint8_t *info = g_malloc0(INFO_SIZE);
+    memcpy(info, head, sizeof head);
+    memcpy(info + 8 + machine->arch->word, &field, machine->arch->word);
+    return g_bytes_new_take(info, INFO_SIZE);
+}
+
+static bool start_handler(Machine *machine, int signal, const PendingFault *fault) {
+    Signals *signals = machine->signals;
+    Action *action = &signals->actions[signal];
+    const Instruction *first = code_site_at(machine, action->handler)->instruction;
+    if (!first || !machine_is_recording(machine)) {
+        machine_cut_short(machine, "cut.foreign-handler", trace_signal_name(signal));
+        return true;
+    }
+    bool switches = action->flags & SA_ONSTACK &&
+                    !range_holds(signals->alternate, cpu_read(machine, machine->arch->sp));
+    g_autoptr(GBytes) info = action->flags & SA_SIGINFO ? info_for(machine, signal, fault) : NULL;
+    if (!entry_begin_handler(machine, first, signal, info, switches ? signals->alternate.end : 0))
+        return false;
+
+    Entry *entry = machine->entries->pdata[machine->entries->len - 1];
+    entry->resume = machine->resume;
+    entry->blocked = signals->is_waiting ? signals->blocked_before_wait : signals->blocked;
+    signals->is_waiting = false;
+    set_blocked(signals, signals->blocked | action->mask |
+                             (action->flags & SA_NODEFER ? 0 : bit_of(signal)));
+    machine->resume = action->handler;
+    if (action->flags & SA_RESETHAND)
+        action->handler = HANDLER_DEFAULT;
+    return true;
+}
+
+static void die(Machine *machine, int signal, Fault fault, uint64_t address) {
+    if (signal >= SIGSTOP && signal <= SIGTTOU)
+        machine_cut_short(machine, "cut.waits", NULL);
+    else
+        machine_end(machine, (Ending){END_SIGNAL, .signal = signal, fault, address});
+}
+
+void signals_deliver_due(Machine *machine) {
+    Signals *signals = machine->signals;
+    int signal = __builtin_ctzll(signals->pending & ~signals->blocked) + 1;
+    signals->pending &= ~bit_of(signal);
+    if (signals->actions[signal].handler == HANDLER_DEFAULT) {
+        die(machine, signal, FAULT_NONE, 0);
+        return;
+    }
+    if (machine->step.site)
+        step_finish(machine, machine->resume);
+    if (!start_handler(machine, signal, NULL))
+        die(machine, SIGSEGV, FAULT_STACK_OVERFLOW, machine->trace->stack.start - 1);
+}
+
+void signals_deliver_fault(Machine *machine) {
+    Signals *signals = machine->signals;
+    const PendingFault *fault = &machine->fault;
+    signals_post(machine, fault->signal, true);
+    signals->pending &= ~bit_of(fault->signal);
+    if (signals->actions[fault->signal].handler != HANDLER_DEFAULT) {
+        /* Unicorn never ends an exception, and would take the next one for a double fault. */
+        Bits registers[REGISTER_LIMIT];
+        cpu_read_set(machine, machine->all_registers, registers);
+        if (fault->signal == SIGFPE || fault->kind == FAULT_PRIVILEGED)
+            uc_context_restore(machine->engine, signals->untroubled);
+        cpu_write_set(machine, machine->all_registers, registers);
+        if (start_handler(machine, fault->signal, fault))
+            return;
+    }
+    die(machine, fault->signal, fault->kind, fault->address);
+}
+
+void signals_return(Machine *machine) {
+    Entry *entry = g_ptr_array_steal_index(machine->entries, machine->entries->len - 1);
+    const Instruction *next = code_site_at(machine, entry->resume)->instruction;
+    uc_context_restore(machine->engine, entry->context);
+    cpu_write_set(machine, machine->all_registers, entry->saved);
+    machine->signals->blocked = entry->blocked;
+    machine->call = entry->call;
+    machine->in_example = entry->from_example;
+    if (!entry->resume || (entry->from_example && !next)) {
+        machine_cut_short(machine, "cut.cannot-resume", NULL);
+    } else if (entry->from_example) {
+        RecordDetail detail = {.cause = ENTRY_RESUME, .stack_used = entry->sp};
+        Record record = {.kind = RECORD_ENTRY, .instruction = next, .next_pc = entry->resume};
+        step_record(machine, record, entry->saved, &detail);
+    }
+    entry_free(entry);
+    if (!machine->stop && signals_are_due(machine))
+        signals_deliver_due(machine);
+}
+
+static int64_t set_action(Machine *machine, uint64_t signal, const Action *action) {
+    Signals *signals = machine->signals;
+    if (signal == SIGKILL || signal == SIGSTOP)
+        return -EINVAL;
+    signals->actions[signal] = *action;
+    if (is_ignored(signals, signal))
+        signals->pending &= ~bit_of(signal);
+    if (!signals->untroubled) {
+        uc_context_alloc(machine->engine, &signals->untroubled);
+        uc_context_save(machine->engine, signals->untroubled);
+    }
+    return 0;
+}
+
+static int64_t sys_sigaction(Machine *machine, const Request *request) {
+    uint64_t signal = request->at[0], to_set = request->at[1], to_get = request->at[2];
+    unsigned word = machine->arch->word;
+    if (signal < 1 || signal > SIGNAL_COUNT)
+        return -EINVAL;
+    Action old = machine->signals->actions[signal];
+    if (to_set) {
+        uint64_t words[3];
+        if (!guest_get_numbers(machine, to_set, word, 3, words))
+            return -EFAULT;
+        Action action = {words[0], words[1], words[2],
+                         memory_number(&machine->memory, to_set + 3 * word, 8)};
+        if (set_action(machine, signal, &action))
+            return -EINVAL;
+    }
+    if (!to_get)
+        return 0;
+    guest_put(machine, to_get + 3 * word, &old.mask, sizeof old.mask);
+    return guest_put_numbers(machine, to_get, word, 3,
+                             (uint64_t[]){old.handler, old.flags, old.restorer});
+}
+
+static int64_t sys_sigprocmask(Machine *machine, const Request *request) {
+    uint64_t how = request->at[0], old = machine->signals->blocked;
+    if (request->at[1]) {
+        uint64_t mask = memory_number(&machine->memory, request->at[1], sizeof mask);
+        if (how > SIG_SETMASK)
+            return -EINVAL;
+        set_blocked(machine->signals, how == SIG_BLOCK     ? old | mask
+                                      : how == SIG_UNBLOCK ? old & ~mask
+                                                           : mask);
+    }
+    return request->at[2] ? guest_put(machine, request->at[2], &old, sizeof old) : 0;
+}
+
+static int64_t sys_sigpending(Machine *machine, const Request *request) {
+    return guest_put(machine, request->at[0], &machine->signals->pending, sizeof(uint64_t));
+}
+
+static int64_t sys_sigsuspend(Machine *machine, const Request *request) {
+    Signals *signals = machine->signals;
+    signals->blocked_before_wait = signals->blocked;
+    signals->is_waiting = true;
+    set_blocked(signals, memory_number(&machine->memory, request->at[0], sizeof(uint64_t)));
+    return timer_wait_for_signal(machine);
+}
+
+static int64_t sys_sigaltstack(Machine *machine, const Request *request) {
+    enum { IN_USE = 1, DISABLED = 2, SMALLEST = 2048 };
+    unsigned word = machine->arch->word;
+    Range old = machine->signals->alternate;
+    uint64_t stack[3];
+    if (request->at[0]) {
+        if (!guest_get_numbers(machine, request->at[0], word, 3, stack))
+            return -EFAULT;
+        if (!(stack[1] & DISABLED) && stack[2] < SMALLEST)
+            return -ENOMEM;
+        machine->signals->alternate =
+            stack[1] & DISABLED ? (Range){0, 0} : (Range){stack[0], stack[0] + stack[2]};
+    }
+    bool is_in_use = range_holds(old, cpu_read(machine, machine->arch->sp));
+    uint64_t answer[] = {old.start, old.end ? is_in_use * IN_USE : DISABLED, old.end - old.start};
+    return request->at[1] ? guest_put_numbers(machine, request->at[1], word, 3, answer) : 0;
+}
+
+/* There is no other process to send one to. */
+static int64_t sys_kill(Machine *machine, const Request *request) {
+    uint64_t signal = (uint32_t)request->at[1];
+    if (signal > SIGNAL_COUNT)
+        return -EINVAL;
+    if ((int)request->at[0] != GUEST_PID && (int)request->at[0] != 0)
+        return -ESRCH;
+    if (signal)
+        signals_post(machine, signal, false);
+    return 0;
+}
+
+const Syscall signal_syscalls[] = {
+    {"rt_sigaction", sys_sigaction, 0},
+    {"rt_sigprocmask", sys_sigprocmask, 0},
+    {"rt_sigpending", sys_sigpending, 0},
+    {"rt_sigsuspend", sys_sigsuspend, 0},
+    {"sigaltstack", sys_sigaltstack, 0},
+    {"kill", sys_kill, 0},
+    {"tkill", sys_kill, 0},
+    {"tgkill", sys_kill, SKIP_FIRST},
+    {0},
+};

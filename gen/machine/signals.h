@@ -1,0 +1,20 @@
+/* Signals: their actions and mask, and running the example's handlers. */
+#pragma once
+
+#include "machine/process.h"
+
+typedef struct Signals Signals;
+
+Signals *signals_new(void);
+void signals_free(Signals *signals);
+
+/* A forced signal can be neither blocked nor ignored. */
+void signals_post(Machine *machine, int signal, bool is_forced);
+bool signals_are_due(const Machine *machine);
+
+/* These three follow a stop. Each sets where the run resumes, or ends it. */
+void signals_deliver_due(Machine *machine);
+void signals_deliver_fault(Machine *machine);
+void signals_return(Machine *machine);
+
+Range signals_alternate_stack(const Machine *machine);

@@ -1,0 +1,148 @@
+/* Turns what the hooks saw into records. An instruction's record is made when the next one begins,
+ * because only then are its registers exact. */
+#include "machine/process.h"
+
+static inline void append(Machine *machine, const Record *record) {
+    machine->step.site = NULL;
+    machine->step.touch_count = 0;
+    if (G_UNLIKELY(!trace_append(machine->trace, record)))
+        machine_reach_limit(machine, "limit.trace", LIMIT_TRACE_BULK / MIB);
+}
+
+static inline Access access_of(Machine *machine, const Touch *touch) {
+    const uint8_t *bytes = touch->bytes;
+    if (G_UNLIKELY(touch->size > TOUCH_BYTES))
+        bytes = memory_span(&machine->memory, touch->address, touch->size, 0);
+    return (Access){touch->address, touch->size, touch->is_write, bytes};
+}
+
+static inline unsigned gather_accesses(Machine *machine) {
+    Step *step = &machine->step;
+    if (G_LIKELY(step->touch_count <= 1)) {
+        if (step->touch_count)
+            step->accesses[0] = access_of(machine, &step->touches[0]);
+        return step->touch_count;
+    }
+    unsigned count = 0;
+    for (int is_write = 0; is_write <= 1; is_write++)
+        for (unsigned i = 0; i < step->touch_count; i++)
+            if (step->touches[i].is_write == is_write)
+                step->accesses[count++] = access_of(machine, &step->touches[i]);
+    return count;
+}
+
+void step_record(Machine *machine, Record record, const Bits *registers, RecordDetail *detail) {
+    Step *step = &machine->step;
+    FOR_EACH_REGISTER (reg, machine->all_registers) {
+        if (machine->registers[reg] != registers[reg]) {
+            machine->registers[reg] = registers[reg];
+            step->changes[record.change_count++] = (RegisterChange){reg, registers[reg]};
+        }
+    }
+    g_autoptr(GArray) accesses = g_array_new(false, false, sizeof(Access));
+    g_array_append_vals(accesses, step->accesses, gather_accesses(machine));
+    /* What a library did before it called back goes with the entry. */
+    if (detail && record.outcome != OUTCOME_CALLED_BACK)
+        effects_take(machine, detail, accesses);
+    record.changes = step->changes;
+    record.accesses = (const Access *)accesses->data;
+    record.access_count = accesses->len;
+    record.detail = detail;
+    append(machine, &record);
+}
+
+void step_store(Machine *machine, uint64_t address, size_t size, const void *bytes) {
+    uint8_t *place = memory_span(&machine->memory, address, size, PAGE_WRITE);
+    if (!place || !size || machine->step.touch_count == MOST_TOUCHES)
+        return;
+    memmove(place, bytes, size);
+    Touch *touch = &machine->step.touches[machine->step.touch_count++];
+    *touch = (Touch){.address = address, .size = size, .is_write = true};
+    memcpy(touch->bytes, place, MIN(size, TOUCH_BYTES));
+}
+
+/* The processor's counters count steps, so that every run is the same. */
+static void fix_counter(Machine *machine, const Instruction *instruction) {
+    uint64_t value = machine->trace->step_count;
+    FOR_EACH_REGISTER (reg, instruction->writes) {
+        if (machine->arch->registers[reg].bank == BANK_GENERAL) {
+            cpu_write(machine, reg, value);
+            value = 0;
+        }
+    }
+}
+
+static void record_live_state(Machine *machine, Outcome outcome, uint64_t next_pc,
+                              RecordDetail *detail) {
+    Bits registers[REGISTER_LIMIT];
+    cpu_read_set(machine, machine->all_registers, registers);
+    Record record = {
+        .outcome = outcome, .instruction = machine->step.site->instruction, .next_pc = next_pc};
+    step_record(machine, record, registers, detail);
+}
+
+static void finish_with_care(Machine *machine, uint64_t next_pc) {
+    const Instruction *instruction = machine->step.site->instruction;
+    RecordDetail detail = {.name = machine->effects.syscall};
+    bool is_syscall = instruction->operation == OP_SYSCALL;
+    if (instruction->reads_counter)
+        fix_counter(machine, instruction);
+    else if (!is_syscall && machine->step.touch_count)
+        machine->cpu->repair(machine, instruction);
+    record_live_state(machine, OUTCOME_DONE, next_pc, is_syscall ? &detail : NULL);
+}
+
+void step_finish(Machine *machine, uint64_t next_pc) {
+    Step *step = &machine->step;
+    const Site *site = step->site;
+    if (G_UNLIKELY(site->needs_care)) {
+        finish_with_care(machine, next_pc);
+        return;
+    }
+    unsigned count = site->register_count, changed = 0;
+    if (count)
+        uc_reg_read_batch(machine->engine, (int *)site->register_ids, step->value_places, count);
+    for (unsigned i = 0; i < count; i++) {
+        Register reg = site->registers[i];
+        Bits value = step->values[i];
+        step->values[i] = 0; /* Unicorn fills only as many bytes as the register has */
+        step->changes[changed] = (RegisterChange){reg, value};
+        changed += machine->registers[reg] != value;
+        machine->registers[reg] = value;
+    }
+    Record record = {
+        .instruction = site->instruction,
+        .next_pc = next_pc,
+        .changes = step->changes,
+        .change_count = changed,
+        .accesses = step->accesses,
+        .access_count = gather_accesses(machine),
+    };
+    append(machine, &record);
+}
+
+static void undo_writes(Machine *machine) {
+    Step *step = &machine->step;
+    while (step->touch_count) {
+        const Touch *touch = &step->touches[--step->touch_count];
+        if (touch->is_write && touch->size <= TOUCH_BYTES)
+            memcpy(memory_span(&machine->memory, touch->address, touch->size, 0), touch->old,
+                   touch->size);
+    }
+}
+
+void step_abandon(Machine *machine, RecordDetail detail) {
+    const Instruction *instruction = machine->step.site->instruction;
+    Outcome outcome = detail.signal ? OUTCOME_FAULTED : OUTCOME_ENDED;
+    if (instruction->operation == OP_SYSCALL)
+        detail.name = machine->effects.syscall;
+    if (instruction->repeats) { /* the rounds that it completed stand */
+        record_live_state(machine, outcome, instruction->address, &detail);
+        return;
+    }
+    undo_writes(machine);
+    cpu_write_set(machine, machine->all_registers, machine->registers);
+    Record record = {
+        .outcome = outcome, .instruction = instruction, .next_pc = instruction->address};
+    step_record(machine, record, machine->registers, &detail);
+}

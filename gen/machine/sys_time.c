@@ -1,0 +1,167 @@
+/* Time. The clock starts at a fixed moment and advances by a microsecond for each step, and by all
+ * that the example sleeps. Nothing waits for the host's. */
+#include <errno.h>
+#include <signal.h>
+
+#include "machine/signals.h"
+#include "machine/syscalls.h"
+
+#define SECOND 1000000ULL
+#define START_OF_TIME (1704067200 * SECOND) /* 2024-01-01 00:00:00 UTC */
+#define LONGEST_SECONDS (1ULL << 32)
+
+/* How many of a structure's second number make a microsecond. */
+enum { TIMEVAL = 1, TIMESPEC = 1000 };
+
+static uint64_t elapsed(const Machine *machine) {
+    return machine->trace->step_count + machine->slept;
+}
+
+static uint64_t clock_now(const Machine *machine, uint64_t clock) {
+    enum { REAL = 0, PROCESS = 2, THREAD = 3, REAL_COARSE = 5 };
+    if (clock == PROCESS || clock == THREAD)
+        return machine->trace->step_count;
+    return elapsed(machine) + (clock == REAL || clock == REAL_COARSE ? START_OF_TIME : 0);
+}
+
+static int64_t put_time(Machine *machine, const Request *request, uint64_t address, uint64_t time,
+                        unsigned scale) {
+    uint64_t numbers[] = {time / SECOND, time % SECOND * scale};
+    return address ? guest_put_numbers(machine, address, request->time_size, 2, numbers) : 0;
+}
+
+static uint64_t get_time(Machine *machine, const Request *request, uint64_t address,
+                         unsigned scale) {
+    uint64_t numbers[2];
+    guest_get_numbers(machine, address, request->time_size, 2, numbers);
+    return MIN(numbers[0], LONGEST_SECONDS) * SECOND + (uint32_t)numbers[1] / scale;
+}
+
+void timer_check(Machine *machine) {
+    if (machine->timer_due && elapsed(machine) >= machine->timer_due) {
+        signals_post(machine, SIGALRM, false);
+        machine->timer_due =
+            machine->timer_interval ? elapsed(machine) + machine->timer_interval : 0;
+    }
+    machine->check_at = machine->options->max_steps;
+    if (machine->timer_due)
+        machine->check_at = MIN(machine->check_at, machine->timer_due - machine->slept);
+}
+
+/* Gives the time that was left when a signal ended the sleep, or 0. */
+static uint64_t sleep_for(Machine *machine, uint64_t duration) {
+    uint64_t end = elapsed(machine) + duration;
+    timer_check(machine);
+    if (!signals_are_due(machine) && machine->timer_due && machine->timer_due < end) {
+        machine->slept += machine->timer_due - elapsed(machine);
+        timer_check(machine);
+    }
+    if (signals_are_due(machine))
+        return end - elapsed(machine);
+    machine->slept += end - elapsed(machine);
+    timer_check(machine);
+    return 0;
+}
+
+int64_t timer_wait_for_signal(Machine *machine) {
+    if (!sleep_for(machine, LONGEST_SECONDS * SECOND))
+        machine_cut_short(machine, "cut.waits", NULL);
+    return -EINTR;
+}
+
+static int64_t sys_pause(Machine *machine, const Request *request) {
+    (void)request;
+    return timer_wait_for_signal(machine);
+}
+
+/* Where there is no `pause`, it is a poll of nothing. */
+static int64_t sys_ppoll(Machine *machine, const Request *request) {
+    if (request->at[1])
+        machine_cut_short(machine, "cut.call", machine->call.name ? machine->call.name : "ppoll");
+    if (!request->at[2])
+        return timer_wait_for_signal(machine);
+    return sleep_for(machine, get_time(machine, request, request->at[2], TIMESPEC)) ? -EINTR : 0;
+}
+
+static int64_t sleep_and_report(Machine *machine, const Request *request, uint64_t duration,
+                                uint64_t remainder) {
+    uint64_t left = sleep_for(machine, duration);
+    if (!left)
+        return 0;
+    put_time(machine, request, remainder, left, TIMESPEC);
+    return -EINTR;
+}
+
+static int64_t sys_nanosleep(Machine *machine, const Request *request) {
+    uint64_t duration = get_time(machine, request, request->at[0], TIMESPEC);
+    return sleep_and_report(machine, request, duration, request->at[1]);
+}
+
+static int64_t sys_clock_nanosleep(Machine *machine, const Request *request) {
+    bool is_absolute = request->at[1] & 1;
+    uint64_t time = get_time(machine, request, request->at[2], TIMESPEC);
+    if (is_absolute)
+        time -= MIN(time, clock_now(machine, request->at[0]));
+    return sleep_and_report(machine, request, time, is_absolute ? 0 : request->at[3]);
+}
+
+/* Gives the time that the old timer had left. */
+static uint64_t set_timer(Machine *machine, uint64_t delay, uint64_t interval) {
+    uint64_t left = machine->timer_due - MIN(machine->timer_due, elapsed(machine));
+    machine->timer_due = delay ? elapsed(machine) + delay : 0;
+    machine->timer_interval = interval;
+    timer_check(machine);
+    return left;
+}
+
+static int64_t sys_alarm(Machine *machine, const Request *request) {
+    uint64_t left = set_timer(machine, (uint32_t)request->at[0] * SECOND, 0);
+    return left ? MAX((left + SECOND / 2) / SECOND, 1) : 0;
+}
+
+static int64_t sys_setitimer(Machine *machine, const Request *request) {
+    uint64_t to_set = request->at[1], to_get = request->at[2], pair = 2 * request->time_size;
+    if (request->at[0]) /* those that count processor time */
+        machine_cut_short(machine, "cut.call", "setitimer");
+    uint64_t old_interval = machine->timer_interval;
+    uint64_t left = set_timer(machine, get_time(machine, request, to_set + pair, TIMEVAL),
+                              get_time(machine, request, to_set, TIMEVAL));
+    put_time(machine, request, to_get, old_interval, TIMEVAL);
+    return put_time(machine, request, to_get ? to_get + pair : 0, left, TIMEVAL);
+}
+
+static int64_t sys_clock_gettime(Machine *machine, const Request *request) {
+    return put_time(machine, request, request->at[1], clock_now(machine, request->at[0]), TIMESPEC);
+}
+
+static int64_t sys_clock_getres(Machine *machine, const Request *request) {
+    return put_time(machine, request, request->at[1], 1, TIMESPEC);
+}
+
+static int64_t sys_gettimeofday(Machine *machine, const Request *request) {
+    return put_time(machine, request, request->at[0], clock_now(machine, 0), TIMEVAL);
+}
+
+static int64_t sys_time(Machine *machine, const Request *request) {
+    uint64_t seconds = clock_now(machine, 0) / SECOND;
+    if (request->at[0] && guest_put(machine, request->at[0], &seconds, request->time_size))
+        return -EFAULT;
+    return seconds;
+}
+
+const Syscall time_syscalls[] = {
+    {"clock_gettime", sys_clock_gettime, 0},
+    {"clock_gettime64", sys_clock_gettime, WIDE_TIME},
+    {"clock_getres", sys_clock_getres, 0},
+    {"clock_getres_time64", sys_clock_getres, WIDE_TIME},
+    {"gettimeofday", sys_gettimeofday, 0},
+    {"time", sys_time, 0},
+    {"nanosleep", sys_nanosleep, 0},
+    {"clock_nanosleep", sys_clock_nanosleep, 0},
+    {"clock_nanosleep_time64", sys_clock_nanosleep, WIDE_TIME},
+    {"alarm", sys_alarm, 0},
+    {"setitimer", sys_setitimer, 0},
+    {"pause", sys_pause, 0},
+    {"ppoll", sys_ppoll, 0},
+    {0},
+};

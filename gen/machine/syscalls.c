@@ -1,0 +1,216 @@
+/* Finds a system call's handler, and serves those that concern the process itself. */
+#include "machine/syscalls.h"
+
+#include <errno.h>
+
+#include "machine/signals.h"
+
+#define SYSCALL_WORK 50 /* in basic blocks */
+#define BYTES_FOR_WORK 64
+
+uint8_t *guest_claim(Machine *machine, uint64_t address, uint64_t size) {
+    uint8_t *bytes = memory_span(&machine->memory, address, size, PAGE_WRITE);
+    if (!bytes || !size)
+        return bytes;
+    Arena *arena = memory_arena_at(&machine->memory, address);
+    effects_note_write(machine, arena, address, size);
+    if (*arena_page(arena, address) & PAGE_EXECUTE)
+        memory_forget_code(&machine->memory, arena, (Range){address, address + size});
+    machine_add_work(machine, size / BYTES_FOR_WORK);
+    return bytes;
+}
+
+int64_t guest_put(Machine *machine, uint64_t address, const void *bytes, uint64_t size) {
+    uint8_t *place = guest_claim(machine, address, size);
+    if (!place)
+        return -EFAULT;
+    memcpy(place, bytes, size);
+    return 0;
+}
+
+int64_t guest_put_numbers(Machine *machine, uint64_t address, unsigned size, unsigned count,
+                          const uint64_t *numbers) {
+    for (unsigned i = 0; i < count; i++)
+        if (guest_put(machine, address + i * size, &numbers[i], size))
+            return -EFAULT;
+    return 0;
+}
+
+bool guest_get_numbers(Machine *machine, uint64_t address, unsigned size, unsigned count,
+                       uint64_t *numbers) {
+    for (unsigned i = 0; i < count; i++)
+        numbers[i] = memory_number(&machine->memory, address + i * size, size);
+    return memory_span(&machine->memory, address, size * count, PAGE_READ);
+}
+
+void guest_fill_random(Machine *machine, uint8_t *bytes, size_t size) {
+    machine_add_work(machine, size / 4);
+    for (size_t i = 0; i < size && !machine->stop; i++)
+        bytes[i] = g_rand_int(machine->random);
+}
+
+static int64_t sys_exit(Machine *machine, const Request *request) {
+    machine_end(machine, (Ending){END_EXIT, .status = request->at[0] & 0xff});
+    return 0;
+}
+
+static int64_t sys_succeed(Machine *machine, const Request *request) {
+    (void)machine, (void)request;
+    return 0;
+}
+
+static int64_t sys_absent(Machine *machine, const Request *request) {
+    (void)machine, (void)request;
+    return -ENOSYS;
+}
+
+static int64_t sys_getpid(Machine *machine, const Request *request) {
+    (void)machine, (void)request;
+    return GUEST_PID;
+}
+
+static int64_t sys_getppid(Machine *machine, const Request *request) {
+    (void)machine, (void)request;
+    return GUEST_PID - 1;
+}
+
+static int64_t sys_getuid(Machine *machine, const Request *request) {
+    (void)machine, (void)request;
+    return GUEST_USER;
+}
+
+static int64_t sys_getrandom(Machine *machine, const Request *request) {
+    uint8_t *bytes = guest_claim(machine, request->at[0], request->at[1]);
+    if (!bytes)
+        return -EFAULT;
+    guest_fill_random(machine, bytes, request->at[1]);
+    return request->at[1];
+}
+
+static int64_t sys_uname(Machine *machine, const Request *request) {
+    char fields[6][65] = {"Linux", "example", "6.1.0", "#1"};
+    g_strlcpy(fields[4], machine->cpu->platform, sizeof fields[4]);
+    return guest_put(machine, request->at[0], fields, sizeof fields);
+}
+
+static int64_t put_limit(Machine *machine, uint64_t resource, uint64_t address, unsigned size) {
+    enum { STACK = 3 };
+    uint64_t limits[] = {resource == STACK ? LIMIT_GUEST_STACK : UINT64_MAX, UINT64_MAX};
+    return guest_put_numbers(machine, address, size, 2, limits);
+}
+
+static int64_t sys_getrlimit(Machine *machine, const Request *request) {
+    return put_limit(machine, request->at[0], request->at[1], machine->arch->word);
+}
+
+static int64_t sys_prlimit(Machine *machine, const Request *request) {
+    return request->at[2] ? -EPERM : put_limit(machine, request->at[1], request->at[3], 8);
+}
+
+static int64_t sys_arch_prctl(Machine *machine, const Request *request) {
+    enum { SET_THREAD_POINTER = 0x1002 };
+    if (request->at[0] != SET_THREAD_POINTER)
+        return -EINVAL;
+    machine->cpu->set_thread_pointer(machine, request->at[1]);
+    return 0;
+}
+
+static int64_t sys_set_thread_area(Machine *machine, const Request *request) {
+    uint32_t entry = THREAD_AREA_ENTRY;
+    machine->cpu->set_thread_pointer(machine,
+                                     memory_number(&machine->memory, request->at[0] + 4, 4));
+    return guest_put(machine, request->at[0], &entry, sizeof entry);
+}
+
+/* With one thread, a wait on a value that is still there never ends. */
+static int64_t sys_futex(Machine *machine, const Request *request) {
+    enum { WAIT = 0, WAIT_BITSET = 9, OPERATION = 0x7f };
+    unsigned operation = request->at[1] & OPERATION;
+    if (operation != WAIT && operation != WAIT_BITSET)
+        return 0;
+    if (memory_number(&machine->memory, request->at[0], 4) != (uint32_t)request->at[2])
+        return -EAGAIN;
+    return request->at[3] ? -ETIMEDOUT : timer_wait_for_signal(machine);
+}
+
+static const Syscall process_syscalls[] = {
+    {"exit", sys_exit, 0},
+    {"exit_group", sys_exit, 0},
+    {"getpid", sys_getpid, 0},
+    {"gettid", sys_getpid, 0},
+    {"set_tid_address", sys_getpid, 0},
+    {"getppid", sys_getppid, 0},
+    {"getuid", sys_getuid, 0},
+    {"geteuid", sys_getuid, 0},
+    {"getgid", sys_getuid, 0},
+    {"getegid", sys_getuid, 0},
+    {"getuid32", sys_getuid, 0},
+    {"geteuid32", sys_getuid, 0},
+    {"getgid32", sys_getuid, 0},
+    {"getegid32", sys_getuid, 0},
+    {"getrandom", sys_getrandom, 0},
+    {"uname", sys_uname, 0},
+    {"getrlimit", sys_getrlimit, 0},
+    {"ugetrlimit", sys_getrlimit, 0},
+    {"prlimit64", sys_prlimit, 0},
+    {"arch_prctl", sys_arch_prctl, 0},
+    {"set_thread_area", sys_set_thread_area, 0},
+    {"futex", sys_futex, 0},
+    {"futex_time64", sys_futex, 0},
+    {"set_robust_list", sys_succeed, 0},
+    {"sched_yield", sys_succeed, 0},
+    {"madvise", sys_succeed, 0},
+    {"fsync", sys_succeed, 0},
+    {"fdatasync", sys_succeed, 0},
+    {"rseq", sys_absent, 0},
+    {"mremap", sys_absent, 0}, /* realloc then copies */
+    {"prctl", sys_absent, 0},
+    {"sched_getaffinity", sys_absent, 0},
+    {0},
+};
+
+static const Syscall *syscall_named(const char *name) {
+    static const Syscall *const tables[] = {file_syscalls, memory_syscalls,  signal_syscalls,
+                                            path_syscalls, process_syscalls, time_syscalls};
+    for (unsigned i = 0; name && i < G_N_ELEMENTS(tables); i++)
+        for (const Syscall *row = tables[i]; row->name; row++)
+            if (row->name[0] == name[0] && g_str_equal(row->name, name))
+                return row;
+    return NULL;
+}
+
+static Request request_for(const Machine *machine, const Syscall *call, uint64_t next_pc) {
+    const RegisterList *registers = &machine->arch->syscall.arguments;
+    Request request = {.time_size = call->traits & WIDE_TIME ? 8 : machine->arch->word,
+                       .from_loader = range_holds(machine->layout.loader, next_pc)};
+    unsigned skipped = call->traits & SKIP_FIRST ? 1 : 0;
+    for (unsigned i = skipped; i < MIN(registers->count, G_N_ELEMENTS(request.at)); i++)
+        request.at[i - skipped] = cpu_read(machine, registers->at[i]);
+    return request;
+}
+
+static void refuse(Machine *machine, const char *name, uint64_t number) {
+    g_autofree char *numbered = g_strdup_printf("syscall(%" G_GUINT64_FORMAT ")", number);
+    const char *caller = machine->call.name;
+    if (!caller || g_str_equal(caller, "syscall"))
+        caller = name ? name : numbered;
+    machine_cut_short(machine, "cut.call", caller);
+}
+
+void syscall_serve(Machine *machine, uint64_t next_pc) {
+    if (machine->stop)
+        return;
+    const SyscallAbi *abi = &machine->arch->syscall;
+    uint64_t number = cpu_read(machine, abi->number);
+    const char *name = machine->effects.syscall = arch_syscall_name(machine->arch, number);
+    const Syscall *call = syscall_named(name);
+    if (!call) {
+        refuse(machine, name, number);
+        return;
+    }
+    Request request = request_for(machine, call, next_pc);
+    cpu_write(machine, abi->result, call->serve(machine, &request));
+    machine_add_work(machine, SYSCALL_WORK);
+    if (signals_are_due(machine))
+        machine_stop(machine, STOP_SIGNAL, next_pc);
+}

@@ -1,0 +1,50 @@
+/* System calls, served from memory. None reaches the host; one that is in no table cuts the run
+ * short. Error numbers, flags and signal numbers are Linux's generic ones, as on the host. */
+#pragma once
+
+#include "machine/process.h"
+
+#define GUEST_PID 1000
+#define GUEST_USER 1000
+#define GUEST_FOLDER "/example"
+#define THREAD_AREA_ENTRY 12 /* the descriptor that set_thread_area fills */
+
+typedef struct {
+    uint64_t at[6];
+    unsigned time_size; /* of each number in a timespec */
+    bool from_loader;
+} Request;
+
+enum {
+    SKIP_FIRST = 1, /* as the folder of an `*at` call, since every path starts from one folder */
+    WIDE_TIME = 2,
+};
+
+typedef struct {
+    const char *name;
+    int64_t (*serve)(Machine *machine, const Request *request); /* gives -errno on failure */
+    unsigned traits;
+} Syscall;
+
+/* Each ends with an empty row. */
+extern const Syscall file_syscalls[], path_syscalls[], memory_syscalls[], signal_syscalls[],
+    time_syscalls[];
+
+void syscall_serve(Machine *machine, uint64_t next_pc);
+
+/* For the kernel's writes, which fire no hook. NULL or -EFAULT if the guest could not write there.
+ */
+uint8_t *guest_claim(Machine *machine, uint64_t address, uint64_t size);
+int64_t guest_put(Machine *machine, uint64_t address, const void *bytes, uint64_t size);
+int64_t guest_put_numbers(Machine *machine, uint64_t address, unsigned size, unsigned count,
+                          const uint64_t *numbers);
+bool guest_get_numbers(Machine *machine, uint64_t address, unsigned size, unsigned count,
+                       uint64_t *numbers);
+void guest_fill_random(Machine *machine, uint8_t *bytes, size_t size);
+
+/* Cuts the run short, and is false, if that much more memory would pass the limit. */
+bool guest_may_grow(Machine *machine, uint64_t size);
+
+/* sys_time.c. Posts SIGALRM if it is due, and sets the machine's `check_at`. */
+void timer_check(Machine *machine);
+int64_t timer_wait_for_signal(Machine *machine);
