@@ -11,23 +11,64 @@ typedef struct {
     char *text; /* valid UTF-8 with LF line ends */
     Language language;
     bool is_header;
+    char *debug_name; /* as the line table names it, after source_debug_name */
+    unsigned line_count;
 } Source;
+
+/* One instruction of a listing. */
+typedef struct {
+    uint64_t address;
+    unsigned size; /* its true length, whatever address the listing gives the next one */
+    uint8_t bytes[15];
+    unsigned line;
+    char *text;
+    char *label;   /* may be NULL, as may the rest */
+    char *comment; /* the author's */
+    uint64_t target;
+    char *target_name; /* what the listing calls `target`, which the instruction mentions */
+    bool is_unlinked;  /* it names something whose address the listing does not give */
+} ListedInstruction;
 
 typedef struct {
     const Arch *arch;
-    GBytes *elf;
+    GBytes *elf;        /* empty for a listing */
     char *name;         /* the first input's base name; without its extension it is argv[0] */
-    GPtrArray *sources; /* Source: the inputs, then their local headers. Empty for an ELF */
+    GPtrArray *sources; /* Source: the inputs, then their local headers; or those an ELF names */
     char *compiler;     /* "gcc 12.2.0"; NULL if nothing was compiled */
+    char *producer;     /* the same from the debug information, so for an ELF too; may be NULL */
     char *flags;        /* those a reader needs to build the same code: "-O0 -g -fno-pie ..." */
     GStrv library_dirs; /* where this target's loader and libraries are; the guest reads no more */
-    GPtrArray *dependencies; /* paths of the user's files that were read, headers included */
+    GPtrArray *dependencies; /* absolute paths of the user's files that were read, headers too */
     char *diagnostics;       /* the compiler's warnings, or NULL */
     char *entry_function;    /* for --entry: the run starts at the first call of this function */
     bool is_listing;
+    GArray *listing; /* ListedInstruction, by address; NULL unless it is a listing */
 } Program;
+
+/* The sections that hold the example in an ELF that we linked start with this name. */
+#define EXAMPLE_SECTION ".example"
+
+/* Such an ELF built for --entry has the call in this section, and a symbol named this followed by
+ * the function's name. */
+#define ENTRY_CALLER_SECTION ".entry_caller"
+#define ENTRY_SYMBOL_PREFIX "__stackstep_entry."
 
 /* A compile error carries the compiler's own message. */
 Program *compile_program(const Options *options, GError **error);
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
+
+/* The compiled form of an example as text, the same from any folder. Given back as Options.pinned,
+ * it yields the same Program with no compiler. */
+char *compile_pin(const Options *options, GError **error);
+
+/* Text that changes whenever the tools or the C library that these options select do. It starts no
+ * process, so it is cheap enough for every cache key. */
+char *compile_fingerprint(const Options *options);
+
+/* For a process that is about to die of a signal: kills every running compiler and removes every
+ * temporary folder. Any thread that compiles afterwards blocks. Not for a signal handler. */
+void compile_abandon(void);
+
+/* One spelling for all the ways in which debug information can write a file's path. */
+char *source_debug_name(const char *path);

@@ -39,8 +39,9 @@ typedef struct Function {
     const char *name;
     unsigned index; /* in Image.functions */
     uint64_t entry;
-    const Type *type;        /* a TYPE_FUNCTION, or NULL without debug information */
+    const Type *type;        /* a TYPE_FUNCTION; NULL if unknown, or if it has its own convention */
     bool compiler_wrote;     /* it came from C, so it may bend the ABI where that is safe */
+    bool is_optimized;       /* by its debug information; false without any */
     GPtrArray *variables;    /* Variable: parameters in order, then locals of every scope */
     GPtrArray *scopes;       /* Scope, outermost first */
     GPtrArray *instructions; /* Instruction, by address, cold parts included */

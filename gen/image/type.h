@@ -41,6 +41,7 @@ struct Type {
     uint64_t size;    /* 0 if it varies at run time or is incomplete */
     unsigned alignment;
     bool is_signed;
+    bool is_vector; /* an array that travels whole in a vector register */
     bool is_x87; /* a float in the 80-bit format, whatever padding follows it */
 
     const Type *target; /* what a pointer points to, an array's element, a function's result */

@@ -1,0 +1,130 @@
+/* An ELF as input: whether it can run, what made it, and where its sources are. */
+#include <dwarf.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "compile/build.h"
+#include "compile/object.h"
+#include "compile/sandbox.h"
+
+static const char *unit_string(Dwarf_Die *unit, unsigned name) {
+    Dwarf_Attribute attribute;
+    const char *text = dwarf_formstring(dwarf_attr(unit, name, &attribute));
+    return text ? text : "";
+}
+
+/* "GNU C17 12.2.0 -mtune=generic ..." becomes "gcc 12.2.0". */
+static char *short_producer(const char *producer) {
+    static const struct {
+        const char *marker, *name;
+    } tools[] = {
+        {"clang version", "clang"}, {"GNU C", "gcc"}, {"GNU AS", "GNU as"}, {"NASM", "NASM"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {
+        const char *marker = strstr(producer, tools[i].marker);
+        const char *version = marker ? strchr(marker + strlen(tools[i].marker), ' ') : NULL;
+        if (version)
+            return g_strdup_printf("%s %.*s", tools[i].name,
+                                   (int)strspn(version + 1, "0123456789."), version + 1);
+    }
+    return NULL;
+}
+
+/* A compiler says more about the program than an assembler does. */
+static char *find_producer(const Object *object) {
+    g_autoptr(GArray) units = object_units(object);
+    for (int assemblers = 0; assemblers < 2; assemblers++) {
+        for (unsigned i = 0; i < units->len; i++) {
+            Dwarf_Die *unit = &g_array_index(units, Dwarf_Die, i);
+            bool is_assembly = dwarf_srclang(unit) == DW_LANG_Mips_Assembler;
+            if (is_assembly == assemblers && !strstr(unit_string(unit, DW_AT_name), ENTRY_CALLER_FILE))
+                return short_producer(unit_string(unit, DW_AT_producer));
+        }
+    }
+    return NULL;
+}
+
+char *binary_producer(GBytes *bytes) {
+    g_autoptr(Object) object = object_open(bytes);
+    return object ? find_producer(object) : NULL;
+}
+
+/* Beside the ELF first, since that still holds after a project is moved. */
+static void find_source(Build *build, const char *built_in, const char *recorded) {
+    Language language = LANGUAGE_C;
+    g_autofree char *base = g_filename_display_basename(recorded);
+    if (!language_of_file(base, &language) && !g_str_has_suffix(base, ".h"))
+        return;
+    g_autofree char *original = g_build_filename(built_in, recorded, NULL);
+    bool is_header = g_str_has_suffix(base, ".h");
+    const char *const candidates[] = {recorded, original, is_header ? recorded : base};
+    for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
+        g_autofree char *path = build_path(build, candidates[i]);
+        Source *source = sandbox_allows_file(build->readable, path)
+                             ? build_add_source(build, path, base, NULL)
+                             : NULL;
+        if (source) {
+            g_free(source->debug_name);
+            source->debug_name = source_debug_name(recorded);
+            return;
+        }
+    }
+}
+
+static void find_sources(Build *build, const Object *object) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) units = object_units(object);
+    for (unsigned i = 0; i < units->len; i++) {
+        Dwarf_Die *unit = &g_array_index(units, Dwarf_Die, i);
+        Dwarf_Files *files = NULL;
+        size_t count = 0;
+        if (dwarf_getsrcfiles(unit, &files, &count) != 0)
+            continue;
+        for (size_t file = 0; file < count && build->program->sources->len < LIMIT_SOURCES; file++) {
+            const char *recorded = dwarf_filesrc(files, file, NULL, NULL);
+            if (recorded && g_hash_table_add(seen, source_debug_name(recorded)))
+                find_source(build, unit_string(unit, DW_AT_comp_dir), recorded);
+        }
+    }
+}
+
+static bool check_target(Build *build, const Object *object, GError **error) {
+    const char *input = build->options->inputs[0];
+    const GElf_Ehdr *header = &object->header;
+    const Arch *arch = build->program->arch = arch_by_elf_machine(header->e_machine);
+    if (!arch || header->e_ident[EI_DATA] != ELFDATA2LSB ||
+        header->e_ident[EI_CLASS] != (arch->word == 8 ? ELFCLASS64 : ELFCLASS32))
+        return error_set(error, "%s is built for a processor that stackstep does not emulate; give "
+                                "its source instead", input);
+    if (header->e_type != ET_EXEC && (header->e_type != ET_DYN || !header->e_entry))
+        return error_set(error, "%s is not a whole program; link it, or give its source instead",
+                         input);
+    const Arch *asked = build->options->arch ? arch_by_name(build->options->arch, error) : arch;
+    if (asked && asked != arch)
+        error_set(error, "%s is built for %s, not %s; leave --arch out, or give its source instead",
+                  input, arch->name, asked->name);
+    return asked == arch;
+}
+
+bool build_load_binary(Build *build, GError **error) {
+    Program *program = build->program;
+    const char *input = build->options->inputs[0];
+    g_autofree char *path = options_resolve_path(build->options, input);
+    if (!(program->elf = text_read_bytes(path, LIMIT_INPUT_SIZE, error)))
+        return false;
+    g_ptr_array_add(program->dependencies, g_canonicalize_filename(path, NULL));
+    if (g_bytes_get_size(program->elf) < SELFMAG ||
+        memcmp(g_bytes_get_data(program->elf, NULL), ELFMAG, SELFMAG) != 0)
+        return error_set(error, "%s is not a Linux ELF program; give one, or a .c, .s, .S, .asm or "
+                                ".lst file", input);
+    g_autoptr(Object) object = object_open(program->elf);
+    if (!object)
+        return error_set(error, "%s is truncated or damaged; build or copy it again", input);
+    if (!check_target(build, object, error))
+        return false;
+    program->producer = find_producer(object);
+    find_sources(build, object);
+    return !object_section_named(object, ".interp") ||
+           toolchain_require_library(program->arch, build->options, error);
+}

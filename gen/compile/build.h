@@ -1,0 +1,61 @@
+/* One build in progress, shared by the files of this folder. */
+#pragma once
+
+#include "compile/compile.h"
+#include "compile/toolchain.h"
+#include "compile/workspace.h"
+
+typedef struct {
+    const Options *options;
+    Program *program;
+    Options *local; /* with paths from the first input's folder, where tools run and names start */
+    GPtrArray *readable; /* real paths of the user's files and folders that may be read */
+    GPtrArray *include_folders;
+    Toolchain *toolchain;
+    Workspace *workspace;
+    GString *messages; /* all that the tools have said */
+} Build;
+
+/* inputs.c: the user's files. */
+void build_find_inputs(Build *build);
+bool build_read_sources(Build *build, GError **error);
+bool language_of_file(const char *name, Language *language);
+char *build_path(const Build *build, const char *name);
+/* Reads a file into the program's sources. NULL if it cannot be read as text. */
+Source *build_add_source(Build *build, const char *path, const char *name, GError **error);
+void source_free(Source *source);
+
+/* tools.c: running the tools. `output` gets what the tool printed on stdout, and may be NULL. */
+bool build_prepare_tools(Build *build, const char *cc, GError **error);
+bool build_run(Build *build, GPtrArray *command, GString *output, GError **error);
+GPtrArray *build_compiler_command(const Build *build);
+void command_add(GPtrArray *command, ...) G_GNUC_NULL_TERMINATED;
+
+/* driver.c: compiles and links the sources, in one run of the compiler. */
+bool build_compile(Build *build, GError **error);
+
+/* staging.c: adds an input to the compiler's command, through a rewritten copy if it needs one.
+ * `appended` is C to put after it, or NULL. */
+bool build_stage(Build *build, unsigned index, const char *appended, GPtrArray *command,
+                 GError **error);
+
+#define ENTRY_CALLER_FILE "stackstep-entry.c"
+
+/* entry.c: the C that makes the --entry call, and the input to append it to, or -1 for none. */
+char *entry_write_caller(Build *build, int *input, GError **error);
+
+/* dependencies.c: `rules` is what the compiler printed for -MD. */
+void build_add_dependencies(Build *build, const char *rules);
+void build_add_header(Build *build, const char *name);
+void build_add_included_files(Build *build);
+
+/* pin.c: takes the compiler's output from Options.pinned. */
+bool build_load_pin(Build *build, GError **error);
+
+/* binary.c: an ELF as input, and what any ELF says of its compiler. */
+bool build_load_binary(Build *build, GError **error);
+char *binary_producer(GBytes *bytes);
+
+/* listing.c and listing_bytes.c */
+bool build_load_listing(Build *build, GError **error);
+bool listing_assemble(Build *build, GError **error);

@@ -1,0 +1,72 @@
+#include "compile/compile.h"
+
+#include "base/error.h"
+#include "compile/build.h"
+
+static void build_clear(Build *build) {
+    g_clear_pointer(&build->workspace, workspace_free);
+    g_clear_pointer(&build->toolchain, toolchain_free);
+    g_clear_pointer(&build->program, program_free);
+    g_ptr_array_unref(build->readable);
+    g_ptr_array_unref(build->include_folders);
+    g_string_free(build->messages, TRUE);
+    g_clear_pointer(&build->local, options_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Build, build_clear)
+
+static Program *program_new(const Options *options) {
+    Program *program = g_new0(Program, 1);
+    g_autofree char *name = g_path_get_basename(options->inputs[0]);
+    program->name = g_utf8_make_valid(name, -1);
+    program->sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
+    program->dependencies = g_ptr_array_new_with_free_func(g_free);
+    return program;
+}
+
+static bool build_by_kind(Build *build, GError **error) {
+    GStrv inputs = build->options->inputs;
+    Language language = LANGUAGE_C;
+    if (!inputs[1] && !language_of_file(inputs[0], &language))
+        return build_load_binary(build, error);
+    if (!build_read_sources(build, error))
+        return false;
+    if (language == LANGUAGE_LISTING)
+        return build_load_listing(build, error);
+    return build->options->pinned ? build_load_pin(build, error) : build_compile(build, error);
+}
+
+Program *compile_program(const Options *options, GError **error) {
+    if (!options->inputs[0]) {
+        error_set(error, "there is no input; name a C, assembly, listing or ELF file");
+        return NULL;
+    }
+    g_auto(Build) build = {
+        .options = options,
+        .program = program_new(options),
+        .readable = g_ptr_array_new_with_free_func(g_free),
+        .include_folders = g_ptr_array_new(),
+        .messages = g_string_new(NULL),
+    };
+    build_find_inputs(&build);
+    if (!build_by_kind(&build, error))
+        return NULL;
+    build.program->library_dirs = toolchain_library_dirs(build.program->arch, options);
+    if (build.messages->len)
+        build.program->diagnostics = g_strdup(build.messages->str);
+    return g_steal_pointer(&build.program);
+}
+
+void program_free(Program *program) {
+    g_clear_pointer(&program->elf, g_bytes_unref);
+    g_clear_pointer(&program->listing, g_array_unref);
+    g_ptr_array_unref(program->sources);
+    g_ptr_array_unref(program->dependencies);
+    g_strfreev(program->library_dirs);
+    g_free(program->name);
+    g_free(program->compiler);
+    g_free(program->producer);
+    g_free(program->flags);
+    g_free(program->diagnostics);
+    g_free(program->entry_function);
+    g_free(program);
+}

@@ -1,0 +1,195 @@
+/* The compiler's command line. One run of the driver compiles, assembles and links. */
+#include <string.h>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "compile/build.h"
+
+static bool has_flag(const Build *build, const char *flag) {
+    return g_strv_contains((const char *const *)build->options->cflags, flag);
+}
+
+static bool has_flag_like(const Build *build, const char *pattern) {
+    for (char **flag = build->options->cflags; *flag; flag++)
+        if (g_pattern_match_simple(pattern, *flag))
+            return true;
+    return false;
+}
+
+static bool is_position_independent(const Build *build) {
+    if (has_flag(build, "-no-pie") || has_flag(build, "-static"))
+        return false;
+    return build->options->aslr || has_flag(build, "-pie") || has_flag(build, "-static-pie");
+}
+
+static bool has_c(const Build *build) {
+    const GPtrArray *sources = build->program->sources;
+    for (unsigned i = 0; i < sources->len; i++)
+        if (((const Source *)sources->pdata[i])->language == LANGUAGE_C)
+            return true;
+    return false;
+}
+
+static bool has_own_start(const Build *build) {
+    const GPtrArray *sources = build->program->sources;
+    for (unsigned i = 0; i < sources->len; i++) {
+        const Source *source = sources->pdata[i];
+        if (strstr(source->text, "_start") &&
+            g_regex_match_simple("^\\s*(_start:|(\\w+\\s+)+_start\\s*\\(\\s*(void)?\\s*\\)\\s*\\{)",
+                                 source->text, G_REGEX_MULTILINE, 0))
+            return true;
+    }
+    return false;
+}
+
+/* The defaults that decide what code comes out, but for those that the user's flags replace. */
+static void add_code_flags(const Build *build, GPtrArray *flags) {
+    const char *level = build->options->optimize ? build->options->optimize : "0";
+    const char *no_hardening = arch_toolchain(build->program->arch)->no_hardening;
+    bool pie = is_position_independent(build);
+    if (has_c(build) && !has_flag_like(build, "-O*"))
+        g_ptr_array_add(flags, g_strconcat("-O", level, NULL));
+    if (!has_flag(build, "-g"))
+        command_add(flags, "-g", NULL);
+    if (has_c(build) && !has_flag_like(build, "-fpi?") && !has_flag_like(build, "-fPI?"))
+        command_add(flags, pie ? "-fpie" : "-fno-pie", NULL);
+    if (!has_flag(build, "-pie") && !has_flag(build, "-no-pie") && !has_flag_like(build, "-static*"))
+        command_add(flags, pie ? "-pie" : "-no-pie", NULL);
+    if (has_c(build) && !has_flag_like(build, "-f*stack-protector*"))
+        command_add(flags, "-fno-stack-protector", NULL);
+    if (has_c(build) && !has_flag_like(build, "-*-protection*"))
+        command_add(flags, no_hardening, NULL);
+    if (!build->options->entry && has_own_start(build) && !has_flag_like(build, "-nost*"))
+        command_add(flags, "-nostartfiles", NULL);
+}
+
+static char *describe_flags(const Build *build) {
+    g_autoptr(GPtrArray) flags = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    command_add(flags, build->toolchain->target_flag, NULL);
+    add_code_flags(build, flags);
+    for (char **flag = build->local->cflags; *flag; flag++)
+        if (g_strcmp0(*flag, build->toolchain->target_flag) != 0)
+            g_ptr_array_add(flags, strpbrk(*flag, " \"'") ? g_shell_quote(*flag) : g_strdup(*flag));
+    return g_strjoinv(" ", (char **)flags->pdata);
+}
+
+/* Whatever the distribution's defaults, the folder and the date. */
+static void add_reproducibility_flags(const Build *build, GPtrArray *command) {
+    command_add(command, "-U_FORTIFY_SOURCE", "-fno-stack-clash-protection",
+                "-Wno-error=implicit-function-declaration", "-Wno-builtin-macro-redefined",
+                "-D__DATE__=\"Jan  1 1970\"", "-D__TIME__=\"00:00:00\"",
+                "-D__TIMESTAMP__=\"Thu Jan  1 00:00:00 1970\"", "-fmacro-prefix-map=./=",
+                "-fdebug-prefix-map=/proc/self/cwd=.", NULL);
+    g_ptr_array_add(command, g_strdup_printf("-fdebug-prefix-map=%s=.", build->workspace->folder));
+    if (build->toolchain->is_clang)
+        command_add(command, "-Qunused-arguments", "-fno-crash-diagnostics", NULL);
+    else
+        command_add(command, "-fmax-errors=20", NULL);
+}
+
+static void add_sysroot(const Build *build, GPtrArray *command) {
+    if (!build->options->sysroot)
+        return;
+    g_autofree char *given = options_resolve_path(build->options, build->options->sysroot);
+    g_autofree char *sysroot = g_canonicalize_filename(given, NULL);
+    g_autofree char *headers = g_build_filename(sysroot, "usr", "include", NULL);
+    if (g_file_test(headers, G_FILE_TEST_IS_DIR))
+        command_add(command, "--sysroot", sysroot, NULL);
+}
+
+/* The example's objects are those in the workspace. They get sections of their own ahead of the C
+ * runtime's, so that none of their addresses depends on it. */
+static bool add_layout(const Build *build, GPtrArray *command, GError **error) {
+    bool pie = is_position_independent(build);
+    g_autofree char *folder = g_path_get_basename(build->workspace->folder);
+    g_autoptr(GString) script = g_string_new(
+        "SECTIONS {\n"
+        "  " EXAMPLE_SECTION " <start> : { <objects>(.text .text.*) }\n"
+        "  " EXAMPLE_SECTION ".rodata ALIGN(0x1000) : { <objects>(.rodata .rodata.*) }\n"
+        "  " EXAMPLE_SECTION ".data ALIGN(0x1000) : { <objects>(.data .data.*) }\n"
+        "  " EXAMPLE_SECTION ".bss : { <objects>(.bss .bss.* COMMON) }\n"
+        "  . = ALIGN(0x10000);\n"
+        "} INSERT BEFORE .init;\n");
+    g_string_replace(script, "<start>", pie ? "ALIGN(0x1000)" : "0x401000", 0);
+    g_string_replace(script, "<objects>", "*/<folder>/*.o", 0);
+    g_string_replace(script, "<folder>", folder, 0);
+    g_autofree char *path = workspace_write(build->workspace, "layout.ld", script, error);
+    command_add(command, "-Wl,-z,separate-code,-z,max-page-size=4096,--build-id=none",
+                pie ? NULL : "-Wl,-Ttext-segment=0x3f0000", NULL);
+    command_add(command, "-Xlinker", "-T", "-Xlinker", path, NULL);
+    return path != NULL;
+}
+
+/* The driver's own list would have the linker read libgcc_s twice, for a fifth of the build. */
+static void add_libraries(const Build *build, GPtrArray *command) {
+    if (has_flag(build, "-nostdlib") || has_flag(build, "-nodefaultlibs"))
+        return;
+    command_add(command, "-Wl,--as-needed", "-lm", NULL);
+    if (!has_flag_like(build, "-static*"))
+        command_add(command, "-nodefaultlibs", "-lgcc", "-lc", NULL);
+}
+
+static bool add_inputs(Build *build, GPtrArray *command, GError **error) {
+    int calling_input = -1;
+    g_autofree char *caller = NULL;
+    if (build->options->entry && !(caller = entry_write_caller(build, &calling_input, error)))
+        return false;
+    for (unsigned i = 0; i < build->program->sources->len; i++)
+        if (!build_stage(build, i, (int)i == calling_input ? caller : NULL, command, error))
+            return false;
+    if (caller)
+        command_add(command, "-Wl,--wrap=main", NULL);
+    if (!caller || calling_input >= 0)
+        return true;
+    g_autoptr(GString) text = g_string_new(caller);
+    g_autofree char *path = workspace_write(build->workspace, ENTRY_CALLER_FILE, text, error);
+    command_add(command, "-xc", path, NULL);
+    return path != NULL;
+}
+
+static bool choose_tools(Build *build, GError **error) {
+    Program *program = build->program;
+    if (has_flag_like(build, "-m*=native"))
+        return error_set(error, "code built for this machine's own CPU cannot be emulated, and would "
+                                "differ elsewhere; leave -march=native out of --cflags");
+    return (program->arch = toolchain_arch(build->options, error)) &&
+           build_prepare_tools(build, build->options->cc, error) &&
+           toolchain_require_library(program->arch, build->options, error);
+}
+
+static bool read_program(Build *build, const char *path, GError **error) {
+    Program *program = build->program;
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return error_set(error, "the compiler made no program; check --cflags");
+    if (!(program->elf = text_read_bytes(path, LIMIT_INPUT_SIZE, error)))
+        return false;
+    const char *family = build->toolchain->is_clang ? "clang" : "gcc";
+    program->producer = binary_producer(program->elf);
+    program->compiler = g_strdup(program->producer ? program->producer : family);
+    program->flags = describe_flags(build);
+    return true;
+}
+
+bool build_compile(Build *build, GError **error) {
+    if (!choose_tools(build, error))
+        return false;
+    g_autoptr(GPtrArray) command = build_compiler_command(build);
+    g_autofree char *output = workspace_path(build->workspace, "program");
+    add_code_flags(build, command);
+    add_reproducibility_flags(build, command);
+    add_sysroot(build, command);
+    command_add(command, "-MD", "-MF", "-", "-MT", "program", "-o", output, NULL);
+    if (!add_layout(build, command, error) || !add_inputs(build, command, error))
+        return false;
+    command_add(command, "-xnone", NULL);
+    for (char **flag = build->local->cflags; *flag; flag++)
+        command_add(command, *flag, NULL);
+    add_libraries(build, command);
+
+    g_autoptr(GString) rules = g_string_new(NULL);
+    if (!build_run(build, command, rules, error) || !read_program(build, output, error))
+        return false;
+    build_add_dependencies(build, rules->str);
+    return true;
+}

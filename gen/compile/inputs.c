@@ -1,0 +1,113 @@
+/* The user's files: where they are, what they are, and what a page calls them. */
+#include <string.h>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/options_path.h"
+#include "base/text.h"
+#include "compile/build.h"
+
+bool language_of_file(const char *name, Language *language) {
+    static const struct {
+        const char *extension;
+        Language language;
+    } known[] = {
+        {".c", LANGUAGE_C},           {".s", LANGUAGE_ASSEMBLY},  {".asm", LANGUAGE_ASSEMBLY},
+        {".nasm", LANGUAGE_ASSEMBLY}, {".lst", LANGUAGE_LISTING},
+    };
+    const char *extension = strrchr(name, '.');
+    for (size_t i = 0; extension && i < G_N_ELEMENTS(known); i++) {
+        if (g_ascii_strcasecmp(extension, known[i].extension) == 0) {
+            *language = known[i].language;
+            return true;
+        }
+    }
+    return false;
+}
+
+char *source_debug_name(const char *path) {
+    /* Deep enough that the `..` of a relative path do not reach the top and vanish. */
+    return g_canonicalize_filename(path, "/1/2/3/4/5/6/7/8/9/10/11/12");
+}
+
+char *build_path(const Build *build, const char *name) {
+    return options_resolve_path(build->local, name);
+}
+
+/* Without a root, what the options name is all there is to read. */
+static void find_readable(Build *build) {
+    const Options *options = build->options;
+    for (char **path = options->vouched; *path; path++)
+        g_ptr_array_add(build->readable, g_strdup(*path));
+    if (options->root) {
+        g_ptr_array_add(build->readable, path_real(options->root));
+        return;
+    }
+    g_autoptr(GPtrArray) paths = options_paths(options);
+    for (unsigned i = 0; i < paths->len; i++) {
+        g_autofree char *real = path_real(paths->pdata[i]);
+        bool is_input = i < g_strv_length(options->inputs);
+        g_ptr_array_add(build->readable, is_input ? g_path_get_dirname(real) : g_strdup(real));
+    }
+}
+
+void build_find_inputs(Build *build) {
+    g_autofree char *first = options_resolve_path(build->options, build->options->inputs[0]);
+    g_autofree char *folder = g_path_get_dirname(first);
+    build->local = options_copy(build->options);
+    g_autofree char *real = path_real(folder);
+    options_rebase(build->local, real);
+    for (char **flag = build->local->cflags; *flag; flag++)
+        if (g_str_has_prefix(*flag, "-I") && ((*flag)[2] || flag[1]))
+            g_ptr_array_add(build->include_folders, (*flag)[2] ? *flag + 2 : flag[1]);
+    find_readable(build);
+}
+
+static Source *add_source(Build *build, const char *name, char *text) {
+    Source *source = g_new(Source, 1);
+    *source = (Source){.name = g_strdup(name), .text = text, .debug_name = source_debug_name(name)};
+    source->is_header = !language_of_file(name, &source->language);
+    for (const char *at = text; *at; at++)
+        source->line_count += *at == '\n' || !at[1];
+    g_ptr_array_add(build->program->sources, source);
+    return source;
+}
+
+Source *build_add_source(Build *build, const char *path, const char *name, GError **error) {
+    char *text = text_read_file(path, LIMIT_SOURCE_SIZE, error);
+    if (!text)
+        return NULL;
+    g_ptr_array_add(build->program->dependencies, g_canonicalize_filename(path, NULL));
+    return add_source(build, name, text);
+}
+
+void source_free(Source *source) {
+    g_free(source->name);
+    g_free(source->text);
+    g_free(source->debug_name);
+    g_free(source);
+}
+
+static bool read_source(Build *build, unsigned index, GError **error) {
+    const Options *options = build->options;
+    const char *input = options->inputs[index];
+    Language language = LANGUAGE_C;
+    if (!language_of_file(input, &language) || (language == LANGUAGE_LISTING && options->inputs[1]))
+        return error_set(error, "%s cannot be built with other files; give only .c, .s, .S and .asm "
+                                "files, and put a program's own arguments after --", input);
+    const char *name = build->local->inputs[index];
+    name += g_str_has_prefix(name, "./") ? 2 : 0;
+    if (!g_utf8_validate(name, -1, NULL) || strpbrk(name, "\n\r"))
+        return error_set(error, "an input's name is not one line of UTF-8; rename the file");
+    if (index == 0 && options->source_text)
+        return add_source(build, name, g_utf8_make_valid(options->source_text, -1)) != NULL;
+    g_autofree char *path = options_resolve_path(options, input);
+    return build_add_source(build, path, name, error) != NULL;
+}
+
+bool build_read_sources(Build *build, GError **error) {
+    for (unsigned i = 0; build->options->inputs[i]; i++)
+        if (!read_source(build, i, error))
+            return false;
+    return true;
+}

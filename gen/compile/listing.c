@@ -1,0 +1,182 @@
+/* Reading a listing: objdump's, gdb's, or lines of address, instruction and comment. Any other
+ * line is prose, and is passed over. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "compile/build.h"
+
+#define HEX "[0-9a-f]"
+
+typedef struct {
+    GArray *listing;
+    GRegex *heading, *instruction, *generated_comment;
+    char *label; /* for the next instruction */
+} Reader;
+
+static char *fetch(const GMatchInfo *match, const char *group) {
+    char *text = g_match_info_fetch_named(match, group);
+    if (text && *g_strstrip(text))
+        return text;
+    g_free(text);
+    return NULL;
+}
+
+/* Words, as objdump prints for ARM64, are little-endian. */
+static void append_bytes(ListedInstruction *instruction, const char *text) {
+    for (char *end = NULL; text && *text; text = end + strspn(end, " \t")) {
+        uint64_t value = g_ascii_strtoull(text, &end, 16);
+        for (const char *at = text; at < end && instruction->size < sizeof instruction->bytes;
+             at += 2, value >>= 8)
+            instruction->bytes[instruction->size++] = (uint8_t)value;
+    }
+}
+
+static void listed_clear(ListedInstruction *instruction) {
+    g_free(instruction->text);
+    g_free(instruction->label);
+    g_free(instruction->comment);
+    g_free(instruction->target_name);
+}
+
+/* A disassembler's own remark is not the author's, but it may name an address. */
+static void read_comment(const Reader *reader, ListedInstruction *instruction, char *comment) {
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!comment || !g_regex_match(reader->generated_comment, comment, 0, &match)) {
+        instruction->comment = comment;
+        return;
+    }
+    g_autofree char *address = fetch(match, "address");
+    instruction->target = address ? g_ascii_strtoull(address, NULL, 16) : 0;
+    instruction->target_name = fetch(match, "name");
+    g_free(comment);
+}
+
+static void read_instruction(Reader *reader, const GMatchInfo *match, unsigned line) {
+    g_autofree char *address = fetch(match, "address");
+    g_autofree char *bytes = fetch(match, "bytes");
+    g_autofree char *text = fetch(match, "text");
+    GArray *listing = reader->listing;
+    if (!text && listing->len) /* objdump wraps the bytes of a long instruction */
+        append_bytes(&g_array_index(listing, ListedInstruction, listing->len - 1), bytes);
+    if (!text || g_str_has_prefix(text, "R_"))
+        return;
+    ListedInstruction instruction = {
+        .address = g_ascii_strtoull(address, NULL, 16),
+        .line = line,
+        .text = g_steal_pointer(&text),
+        .label = reader->label ? g_steal_pointer(&reader->label) : fetch(match, "label"),
+    };
+    append_bytes(&instruction, bytes);
+    read_comment(reader, &instruction, fetch(match, "comment"));
+    g_array_append_val(listing, instruction);
+}
+
+static void read_line(Reader *reader, const char *text, unsigned line) {
+    g_autoptr(GMatchInfo) heading = NULL;
+    g_autoptr(GMatchInfo) instruction = NULL;
+    if (g_regex_match(reader->heading, text, 0, &heading)) {
+        g_free(reader->label);
+        reader->label = g_match_info_fetch(heading, 1);
+    } else if (g_regex_match(reader->instruction, text, 0, &instruction)) {
+        read_instruction(reader, instruction, line);
+    }
+}
+
+static void read_lines(GArray *listing, const char *text) {
+    g_autoptr(GRegex) heading = g_regex_new(
+        "^\\s*(?|(?:0x)?" HEX "+ <(.+)>|Dump of assembler code for function (.+)|"
+        "<?([a-z_.][\\w.$@]*)>?(?:\\(.*\\))?):\\s*(?:(?:;|#|//).*)?$", G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) instruction = g_regex_new(
+        "^\\s*(?:=>\\s*)?(?<address>0x" HEX "{1,16}|" HEX "{1,16}(?=:)|(?=\\w*\\d)" HEX "{5,16})"
+        "(?:\\s*<(?:(?<label>[\\w.@]+)(?:\\+0)?|[^>]*)>)?:?\\s+"
+        "(?<bytes>(?:" HEX "{2}(?:\\s+|$))+|" HEX "{8}\\s+)?+"
+        "(?<text>[a-z.(].*?)?(?:(?:;|//|#(?![-\\d]))(?<comment>.*))?$", G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) generated = g_regex_new(
+        "^(?:(?<address>(?:0x)?" HEX "+)(?: <(?<name>[^>]+)>)|0x" HEX "+|#-?\\d+|b\\.\\w+(, b\\.\\w+)*)$",
+        0, 0, NULL);
+    Reader reader = {listing, heading, instruction, generated, NULL};
+    unsigned line = 1;
+    for (const char *at = text; *at; line++) {
+        const char *end = strchrnul(at, '\n');
+        g_autoptr(GString) copy = g_string_new_len(at, end - at);
+        /* What a word processor or a web page makes of spaces and minus signs. */
+        g_string_replace(copy, "\u00a0", " ", 0);
+        g_string_replace(copy, "\u2212", "-", 0);
+        read_line(&reader, copy->str, line);
+        at = *end ? end + 1 : end;
+    }
+    g_free(reader.label);
+}
+
+static bool mentions_register(const GArray *listing, const Arch *arch, Register reg) {
+    g_autofree char *pattern = g_strdup_printf("\\b%s\\b", arch->registers[reg].name);
+    g_autoptr(GRegex) name = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
+    for (unsigned i = 0; i < listing->len; i++)
+        if (g_regex_match(name, g_array_index(listing, ListedInstruction, i).text, 0, NULL))
+            return true;
+    return false;
+}
+
+/* objdump names the architecture. Any other listing gives it away by its registers. */
+static const Arch *infer_arch(const GArray *listing, const char *text) {
+    for (unsigned i = 0; arch_nth(i); i++)
+        if (strstr(text, arch_toolchain(arch_nth(i))->objdump_format))
+            return arch_nth(i);
+    for (unsigned i = 0; arch_nth(i); i++) {
+        const Arch *arch = arch_nth(i);
+        if (mentions_register(listing, arch, arch->sp) || mentions_register(listing, arch, arch->fp))
+            return arch;
+    }
+    return arch_default();
+}
+
+static int by_address(const void *left, const void *right) {
+    const ListedInstruction *a = left;
+    const ListedInstruction *b = right;
+    return (a->address > b->address) - (a->address < b->address);
+}
+
+/* A page may show the same line twice; two instructions at one address are a mistake. */
+static bool drop_repeats(GArray *listing, const char *input, GError **error) {
+    ListedInstruction *all = (ListedInstruction *)listing->data;
+    for (unsigned i = 1; i < listing->len; i++)
+        if (all[i].address == all[i - 1].address && strcmp(all[i].text, all[i - 1].text) != 0)
+            return error_set(error, "%s:%u: line %u already has an instruction at 0x%" PRIx64
+                                    "; correct one of the addresses",
+                             input, all[i].line, all[i - 1].line, all[i].address);
+    unsigned kept = 1;
+    for (unsigned i = 1; i < listing->len; i++) {
+        ListedInstruction instruction = all[i];
+        all[i] = (ListedInstruction){0};
+        if (instruction.address == all[kept - 1].address)
+            listed_clear(&instruction);
+        else
+            all[kept++] = instruction;
+    }
+    g_array_set_size(listing, kept);
+    return true;
+}
+
+bool build_load_listing(Build *build, GError **error) {
+    const Options *options = build->options;
+    const char *input = options->inputs[0];
+    Program *program = build->program;
+    const Source *source = program->sources->pdata[0];
+    if (options->keep_elf || options->gdb_script)
+        return error_set(error, "%s is a listing, so there is no ELF to keep or debug; leave out "
+                                "--keep-elf and --gdb-script", input);
+    program->is_listing = true;
+    program->elf = g_bytes_new(NULL, 0);
+    program->listing = g_array_new(FALSE, FALSE, sizeof(ListedInstruction));
+    g_array_set_clear_func(program->listing, (GDestroyNotify)listed_clear);
+    read_lines(program->listing, source->text);
+    if (!program->listing->len)
+        return error_set(error, "%s has no line with an address and an instruction; if it is "
+                                "assembly without addresses, name it .s or .asm", input);
+    program->arch = options->arch ? arch_by_name(options->arch, error)
+                                  : infer_arch(program->listing, source->text);
+    g_array_sort(program->listing, by_address);
+    return program->arch && drop_repeats(program->listing, input, error) &&
+           listing_assemble(build, error);
+}

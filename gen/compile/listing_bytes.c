@@ -1,0 +1,196 @@
+/* The bytes of those instructions that a listing gives only as text. They are assembled one after
+ * another, each behind its length, with every address turned into a distance from the instruction.
+ * That way the listing's own addresses may leave gaps or overlap. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "compile/assembly.h"
+#include "compile/build.h"
+#include "compile/object.h"
+
+#define PAGE_BITS 12
+
+typedef struct {
+    const Arch *arch;
+    const ToolchainFacts *facts;
+    GArray *listing;
+    GHashTable *labels; /* name to ListedInstruction */
+    GRegex *relative, *plain;
+    uint64_t unlisted; /* an address for the next function that is only named */
+} Writer;
+
+static ListedInstruction *listed(const Writer *writer, unsigned index) {
+    return &g_array_index(writer->listing, ListedInstruction, index);
+}
+
+/* How many bytes the listing leaves for an instruction. 0 for the last. */
+static uint64_t room_at(const Writer *writer, unsigned index) {
+    return index + 1 < writer->listing->len
+               ? listed(writer, index + 1)->address - listed(writer, index)->address
+               : 0;
+}
+
+/* `operand` is an address, a label, or a function that the listing lacks. False for a register. */
+static bool resolve_target(Writer *writer, ListedInstruction *instruction, const char *operand,
+                           const char *name) {
+    const ListedInstruction *labeled = *name ? NULL : g_hash_table_lookup(writer->labels, operand);
+    char *end = NULL;
+    uint64_t number = g_ascii_strtoull(operand, &end, 16);
+    Operand reg;
+    if (labeled) {
+        instruction->target = labeled->address;
+    } else if (!*end && (*name || strpbrk(operand, G_CSET_DIGITS))) {
+        instruction->target = number;
+    } else if (arch_register_parse(writer->arch, operand, &reg)) {
+        return false;
+    } else {
+        instruction->target = writer->unlisted += 16;
+        name = operand;
+    }
+    g_free(instruction->target_name);
+    instruction->target_name = *name ? g_strdup(name) : NULL;
+    return true;
+}
+
+static char *spell_page_address(const Writer *writer, const ListedInstruction *instruction,
+                                const char *operands) {
+    int64_t pages = (int64_t)((instruction->target >> PAGE_BITS) - (instruction->address >> PAGE_BITS));
+    g_autofree char *count = g_strdup_printf("%" PRId64, pages);
+    const char *digits = operands + strcspn(operands, G_CSET_DIGITS);
+    g_autofree char *number = g_strndup(digits, strspn(digits, G_CSET_DIGITS));
+    GString *text = g_string_new(writer->facts->page_template);
+    g_string_replace(text, "COUNT", count, 0);
+    g_string_replace(text, "REGISTER", number, 0);
+    return g_string_free(text, FALSE);
+}
+
+/* The instruction with its target as a distance, or NULL if it has no target. */
+static char *spell_relative(Writer *writer, unsigned index) {
+    ListedInstruction *instruction = listed(writer, index);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(writer->relative, instruction->text, 0, &match))
+        return NULL;
+    g_auto(GStrv) parts = g_match_info_fetch_all(match);
+    const char *mnemonic = parts[2];
+    if (!resolve_target(writer, instruction, parts[4], parts[5] ? parts[5] : ""))
+        return NULL;
+    if (writer->facts->page_mnemonic && !g_ascii_strcasecmp(mnemonic, writer->facts->page_mnemonic))
+        return spell_page_address(writer, instruction, parts[3]);
+    /* The assembler would pick a jump's short form even where the listing had the long one. */
+    uint64_t room = room_at(writer, index);
+    bool is_long = g_ascii_tolower(*mnemonic) == 'j' && (room == 5 || room == 6);
+    return g_strdup_printf("%s%s%s %s .%+" PRId64, is_long ? "{disp32} " : "", parts[1], mnemonic,
+                           parts[3], (int64_t)(instruction->target - instruction->address));
+}
+
+/* NULL if the text could be more than one instruction. */
+static char *spell(Writer *writer, unsigned index) {
+    const char *text = listed(writer, index)->text;
+    char *relative = spell_relative(writer, index);
+    if (relative)
+        return relative;
+    /* Padding has many encodings that print alike. */
+    uint64_t room = room_at(writer, index);
+    bool is_padding = strstr(text, "nop") && strpbrk(text, "[(");
+    if (is_padding && room > 0 && room <= sizeof listed(writer, index)->bytes)
+        return g_strdup_printf(".nops %" PRIu64 ", 11", room);
+    return g_regex_match(writer->plain, text, 0, NULL) ? g_strdup(text) : NULL;
+}
+
+static bool is_att(const Writer *writer) {
+    for (unsigned i = 0; i < writer->listing->len; i++)
+        if (strpbrk(listed(writer, i)->text, "%$"))
+            return true;
+    return false;
+}
+
+/* Leaves `text` empty if the listing gives every instruction's bytes. */
+static bool write_assembly(Writer *writer, const char *input, GString *text, GError **error) {
+    for (unsigned i = 0; i < writer->listing->len; i++) {
+        const ListedInstruction *instruction = listed(writer, i);
+        g_autofree char *spelled = spell(writer, i);
+        if (instruction->size)
+            continue;
+        if (!spelled)
+            return error_set(error, "%s:%u: this is not one instruction; correct or remove the line",
+                             input, instruction->line);
+        g_string_append_printf(text, "# %u \"<listing>\"\n.long 2f-1f; 1: %s; 2:\n",
+                               instruction->line, spelled);
+    }
+    if (!text->len || !writer->facts->nasm_format)
+        return true;
+    g_autofree char *sized = assembly_spell_sizes(text->str);
+    g_string_printf(text, ".allow_index_reg\n%s\n%s",
+                    is_att(writer) ? "" : ".intel_syntax noprefix", sized);
+    return true;
+}
+
+static bool read_bytes(const Writer *writer, const Object *object) {
+    Elf_Scn *code = object_section_named(object, ".text");
+    Elf_Scn *relocations = object_section_named(object, ".rela.text");
+    relocations = relocations ? relocations : object_section_named(object, ".rel.text");
+    const Elf_Data *data = code ? elf_getdata(code, NULL) : NULL;
+    size_t at = 0;
+    int next_relocation = 0;
+    for (unsigned i = 0; data && i < writer->listing->len; i++) {
+        ListedInstruction *instruction = listed(writer, i);
+        if (instruction->size)
+            continue;
+        const uint8_t *record = (const uint8_t *)data->d_buf + at;
+        if (at + 4 > data->d_size || !*record || *record > sizeof instruction->bytes ||
+            (at += 4 + *record) > data->d_size)
+            return false;
+        instruction->size = *record;
+        memcpy(instruction->bytes, record + 4, instruction->size);
+        GElf_Rela relocation;
+        for (; object_relocation(relocations, next_relocation, &relocation) &&
+               relocation.r_offset < at; next_relocation++)
+            instruction->is_unlinked = true;
+    }
+    return data != NULL;
+}
+
+static bool assemble(Build *build, const Writer *writer, const GString *text, GError **error) {
+    const char *input = build->options->inputs[0];
+    if (!build_prepare_tools(build, NULL, error))
+        return false;
+    g_autofree char *path = workspace_write(build->workspace, "listing.s", text, error);
+    g_autofree char *output = workspace_path(build->workspace, "listing.o");
+    g_autoptr(GPtrArray) command = build_compiler_command(build);
+    command_add(command, "-c", "-o", output, path, NULL);
+    g_autoptr(GError) failure = NULL;
+    if (!path)
+        return false;
+    if (!build_run(build, command, NULL, &failure)) {
+        g_autoptr(GString) message = g_string_new(failure->message);
+        g_string_replace(message, "<listing>", input, 0);
+        return error_set(error, "%s", message->str);
+    }
+    g_string_replace(build->messages, "<listing>", input, 0);
+    g_autoptr(GBytes) bytes = text_read_bytes(output, LIMIT_INPUT_SIZE, error);
+    g_autoptr(Object) object = bytes ? object_open(bytes) : NULL;
+    return bytes && ((object && read_bytes(writer, object)) ||
+                     error_set(error, "%s has a line that is not one instruction; remove it", input));
+}
+
+bool listing_assemble(Build *build, GError **error) {
+    const ToolchainFacts *facts = arch_toolchain(build->program->arch);
+    g_autofree char *pattern = g_strdup_printf(
+        "^((?:bnd |addr32 )?)(%s)\\s+((?:[\\w#]+\\s*,\\s*)*)([\\w.@]+)(?:\\s*<(.*)>)?$",
+        facts->relative_mnemonics);
+    g_autoptr(GRegex) relative = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) plain = g_regex_new("^[a-z][\\w.]*(\\s+(?![\\s:])[-+*\\w\\s,.:%$#!()[\\]{}]*)?$",
+                                          G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
+    Writer writer = {build->program->arch, facts, build->program->listing, labels, relative, plain, 0};
+    writer.unlisted = (listed(&writer, writer.listing->len - 1)->address | 0xffff) + 0x10001;
+    for (unsigned i = 0; i < writer.listing->len; i++)
+        if (listed(&writer, i)->label)
+            g_hash_table_insert(labels, listed(&writer, i)->label, listed(&writer, i));
+    g_autoptr(GString) text = g_string_new(NULL);
+    return write_assembly(&writer, build->options->inputs[0], text, error) &&
+           (!text->len || assemble(build, &writer, text, error));
+}

@@ -1,0 +1,68 @@
+#include "compile/object.h"
+
+#include <dwarf.h>
+#include <string.h>
+
+/* libdw would open the file that these name, which could be any on the host. */
+static gboolean names_other_files(const Object *object) {
+    return object_section_named(object, ".gnu_debugaltlink") ||
+           object_section_named(object, ".zgnu_debugaltlink");
+}
+
+Object *object_open(GBytes *bytes) {
+    g_autoptr(Object) object = g_new0(Object, 1);
+    object->size = g_bytes_get_size(bytes);
+    object->copy = g_memdup2(g_bytes_get_data(bytes, NULL), object->size);
+    elf_version(EV_CURRENT);
+    object->elf = object->size >= sizeof(Elf64_Ehdr) ? elf_memory(object->copy, object->size) : NULL;
+    if (!object->elf || !gelf_getehdr(object->elf, &object->header))
+        return NULL;
+    if (object->header.e_type != ET_REL && !names_other_files(object))
+        object->dwarf = dwarf_begin_elf(object->elf, DWARF_C_READ, NULL);
+    return g_steal_pointer(&object);
+}
+
+void object_free(Object *object) {
+    dwarf_end(object->dwarf);
+    elf_end(object->elf);
+    g_free(object->copy);
+    g_free(object);
+}
+
+const char *object_section_name(const Object *object, const GElf_Shdr *header) {
+    size_t names = 0;
+    elf_getshdrstrndx(object->elf, &names);
+    const char *name = elf_strptr(object->elf, names, header->sh_name);
+    return name ? name : "";
+}
+
+Elf_Scn *object_section_named(const Object *object, const char *name) {
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(object->elf, section));)
+        if (gelf_getshdr(section, &header) && !strcmp(object_section_name(object, &header), name))
+            return section;
+    return NULL;
+}
+
+/* Asking for no split unit keeps libdw from opening the .dwo file that a unit may name. */
+GArray *object_units(const Object *object) {
+    GArray *units = g_array_new(FALSE, FALSE, sizeof(Dwarf_Die));
+    Dwarf_Die die;
+    uint8_t kind = 0;
+    for (Dwarf_CU *unit = NULL;
+         object->dwarf && dwarf_get_units(object->dwarf, unit, &unit, NULL, &kind, &die, NULL) == 0;)
+        if (kind == DW_UT_compile && dwarf_tag(&die) == DW_TAG_compile_unit)
+            g_array_append_val(units, die);
+    return units;
+}
+
+gboolean object_relocation(Elf_Scn *section, int index, GElf_Rela *relocation) {
+    Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
+    GElf_Rel plain;
+    if (!data || gelf_getrela(data, index, relocation))
+        return data != NULL;
+    if (!gelf_getrel(data, index, &plain))
+        return FALSE;
+    *relocation = (GElf_Rela){.r_offset = plain.r_offset, .r_info = plain.r_info};
+    return TRUE;
+}

@@ -1,0 +1,93 @@
+/* A pin: a compiled example as a text file. It holds the ELF itself, because assembly text would
+ * still depend on the assembler. The ELF is mostly padding, so blocks of zeros are left out. */
+#include <string.h>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "compile/build.h"
+#include "compile/object.h"
+
+#define BLOCK 57 /* bytes; 76 characters of base64 */
+
+static void write_blocks(GKeyFile *pin, GBytes *elf) {
+    static const uint8_t zeros[BLOCK];
+    gsize size = 0;
+    const uint8_t *bytes = g_bytes_get_data(elf, &size);
+    g_key_file_set_uint64(pin, "program", "size", size);
+    for (size_t at = 0; at < size; at += BLOCK) {
+        size_t length = MIN(BLOCK, size - at);
+        if (memcmp(bytes + at, zeros, length) == 0)
+            continue;
+        g_autofree char *offset = g_strdup_printf("%06zx", at);
+        g_autofree char *encoded = g_base64_encode(bytes + at, length);
+        g_key_file_set_value(pin, "elf", offset, encoded);
+    }
+}
+
+char *compile_pin(const Options *options, GError **error) {
+    g_autoptr(Options) unpinned = options_copy(options);
+    g_clear_pointer(&unpinned->pinned, g_free);
+    g_autoptr(Program) program = compile_program(unpinned, error);
+    if (!program)
+        return NULL;
+    if (!program->compiler) {
+        error_set(error, "%s is not compiled, so it needs no pin", options->inputs[0]);
+        return NULL;
+    }
+    g_autoptr(GKeyFile) pin = g_key_file_new();
+    g_autoptr(GPtrArray) headers = g_ptr_array_new();
+    for (unsigned i = 0; i < program->sources->len; i++) {
+        const Source *source = program->sources->pdata[i];
+        if (source->is_header && source->language == LANGUAGE_C)
+            g_ptr_array_add(headers, source->name);
+    }
+    g_key_file_set_string(pin, "program", "compiler", program->compiler);
+    g_key_file_set_string(pin, "program", "flags", program->flags);
+    if (headers->len)
+        g_key_file_set_string_list(pin, "program", "headers", (const char **)headers->pdata,
+                                   headers->len);
+    if (program->entry_function)
+        g_key_file_set_string(pin, "program", "entry", program->entry_function);
+    write_blocks(pin, program->elf);
+    return g_key_file_to_data(pin, NULL, NULL);
+}
+
+static GBytes *read_blocks(GKeyFile *pin) {
+    uint64_t size = g_key_file_get_uint64(pin, "program", "size", NULL);
+    g_auto(GStrv) offsets = g_key_file_get_keys(pin, "elf", NULL, NULL);
+    if (!offsets || !size || size > LIMIT_INPUT_SIZE)
+        return NULL;
+    g_autofree uint8_t *bytes = g_malloc0(size);
+    for (char **offset = offsets; *offset; offset++) {
+        g_autofree char *encoded = g_key_file_get_value(pin, "elf", *offset, NULL);
+        gsize length = 0;
+        g_autofree uint8_t *block = g_base64_decode(encoded ? encoded : "", &length);
+        uint64_t at = g_ascii_strtoull(*offset, NULL, 16);
+        if (at > size || length > size - at)
+            return NULL;
+        memcpy(bytes + at, block, length);
+    }
+    return g_bytes_new_take(g_steal_pointer(&bytes), size);
+}
+
+bool build_load_pin(Build *build, GError **error) {
+    Program *program = build->program;
+    g_autoptr(GKeyFile) pin = g_key_file_new();
+    g_key_file_load_from_data(pin, build->options->pinned, -1, G_KEY_FILE_NONE, NULL);
+    program->elf = read_blocks(pin);
+    program->compiler = g_key_file_get_string(pin, "program", "compiler", NULL);
+    program->flags = g_key_file_get_string(pin, "program", "flags", NULL);
+    program->entry_function = g_key_file_get_string(pin, "program", "entry", NULL);
+    g_autoptr(Object) object = program->elf ? object_open(program->elf) : NULL;
+    program->arch = object ? arch_by_elf_machine(object->header.e_machine) : NULL;
+    if (!program->arch || !program->compiler || !program->flags)
+        return error_set(error, "the pin of %s is damaged; pin the example again",
+                         build->options->inputs[0]);
+    program->producer = binary_producer(program->elf);
+    g_auto(GStrv) headers = g_key_file_get_string_list(pin, "program", "headers", NULL, NULL);
+    for (char **header = headers; header && *header; header++)
+        build_add_header(build, *header);
+    build_add_included_files(build);
+    return !object_section_named(object, ".interp") ||
+           toolchain_require_library(program->arch, build->options, error);
+}

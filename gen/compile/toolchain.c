@@ -1,0 +1,149 @@
+#include "compile/toolchain.h"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "compile/build.h"
+
+static bool host_is(const char *machine) {
+    struct utsname host;
+    return uname(&host) == 0 && g_strcmp0(host.machine, machine) == 0;
+}
+
+const Arch *toolchain_arch(const Options *options, GError **error) {
+    if (options->arch)
+        return arch_by_name(options->arch, error);
+    for (unsigned i = 0; arch_nth(i); i++) {
+        const char *flag = arch_toolchain(arch_nth(i))->sibling_flag;
+        if (flag && g_strv_contains((const char *const *)options->cflags, flag))
+            return arch_nth(i);
+    }
+    return arch_default();
+}
+
+static char *find_program(const char *name) {
+    g_autofree char *path = g_find_program_in_path(name);
+    return path ? g_canonicalize_filename(path, NULL) : NULL;
+}
+
+static bool is_clang(const char *path) {
+    g_autofree char *real = realpath(path, NULL);
+    return strstr(strrchr(path, '/'), "clang") || (real && strstr(strrchr(real, '/'), "clang"));
+}
+
+/* A gcc builds for one target, so a plain name has to become that target's. */
+static bool choose_gcc(Toolchain *toolchain, const Arch *arch, const char *cc) {
+    const ToolchainFacts *facts = arch_toolchain(arch);
+    if (toolchain->compiler && (host_is(facts->host) || strstr(cc, "-linux-")))
+        return true;
+    g_autofree char *prefixed = g_strconcat(arch->triple, "-", cc, NULL);
+    char *cross = strchr(cc, '/') ? NULL : find_program(prefixed);
+    if (cross) {
+        g_free(toolchain->compiler);
+        toolchain->compiler = cross;
+        return true;
+    }
+    toolchain->target_flag = g_strdup(facts->sibling_flag);
+    return toolchain->compiler && host_is(facts->sibling_host);
+}
+
+Toolchain *toolchain_find(const Arch *arch, const char *cc, GError **error) {
+    g_autoptr(Toolchain) toolchain = g_new0(Toolchain, 1);
+    cc = cc ? cc : "gcc";
+    toolchain->compiler = find_program(cc);
+    toolchain->is_clang = toolchain->compiler && is_clang(toolchain->compiler);
+    bool native = host_is(arch_toolchain(arch)->host);
+    if (toolchain->is_clang && !native)
+        toolchain->target_flag = g_strconcat("--target=", arch->triple, NULL);
+    if (toolchain->is_clang || choose_gcc(toolchain, arch, cc))
+        return g_steal_pointer(&toolchain);
+    if (strcmp(cc, "gcc") == 0 || strcmp(cc, "clang") == 0)
+        error_set(error, "%s for %s is not installed; install the package %s", cc, arch->name,
+                  native || strcmp(cc, "clang") == 0 ? cc : arch->compiler_package);
+    else
+        error_set(error, "there is no compiler %s for %s; install it, or use --cc gcc or clang", cc,
+                  arch->name);
+    return NULL;
+}
+
+void toolchain_free(Toolchain *toolchain) {
+    g_free(toolchain->compiler);
+    g_free(toolchain->target_flag);
+    g_free(toolchain);
+}
+
+static bool holds_library(const char *folder, const Arch *arch) {
+    g_autofree char *path = g_build_filename(folder, "libc.so.6", NULL);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    Elf32_Ehdr header; /* the machine is at the same offset in both classes */
+    bool whole = read(file, &header, sizeof header) == sizeof header;
+    close(file);
+    return whole && header.e_machine == arch->elf_machine;
+}
+
+GStrv toolchain_library_dirs(const Arch *arch, const Options *options) {
+    g_autofree char *sysroot =
+        options->sysroot ? options_resolve_path(options, options->sysroot) : g_strdup("/");
+    g_autofree char *cross = g_strconcat(arch->triple, "/lib", NULL);
+    g_autofree char *multiarch = g_strconcat("lib/", arch_toolchain(arch)->multiarch, NULL);
+    const char *const tops[] = {"usr", "."};
+    const char *const folders[] = {cross, multiarch, "lib64", "lib32", "lib", "."};
+    GStrv found = g_new0(char *, 2);
+    for (size_t top = 0; top < G_N_ELEMENTS(tops); top++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(folders) && !found[0]; i++) {
+            g_autofree char *folder = g_build_filename(sysroot, tops[top], folders[i], NULL);
+            if (holds_library(folder, arch))
+                found[0] = realpath(folder, NULL);
+        }
+    }
+    return found;
+}
+
+bool toolchain_require_library(const Arch *arch, const Options *options, GError **error) {
+    g_auto(GStrv) folders = toolchain_library_dirs(arch, options);
+    if (folders[0])
+        return true;
+    if (options->sysroot)
+        return error_set(error, "%s holds no libc.so.6 for %s; check --sysroot", options->sysroot,
+                         arch->name);
+    return error_set(error, "the C library for %s is not installed; install the packages %s and %s",
+                     arch->name, arch->compiler_package, arch_toolchain(arch)->libc_package);
+}
+
+static void append_identity(GString *out, const char *path) {
+    struct stat file;
+    if (path && stat(path, &file) == 0)
+        g_string_append_printf(out, "%s %lld %lld.%ld\n", path, (long long)file.st_size,
+                               (long long)file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+}
+
+static void append_target(GString *out, const Arch *arch, const Options *options) {
+    g_autoptr(Toolchain) toolchain = toolchain_find(arch, options->cc, NULL);
+    append_identity(out, toolchain ? toolchain->compiler : NULL);
+    g_autofree char *linker = g_strconcat("/usr/bin/", arch->triple, "-ld", NULL);
+    append_identity(out, linker);
+    g_auto(GStrv) folders = toolchain_library_dirs(arch, options);
+    g_autofree char *libc = folders[0] ? g_build_filename(folders[0], "libc.so.6", NULL) : NULL;
+    append_identity(out, libc);
+}
+
+/* Every target counts, because an input, a source comment or --compare can choose any of them. */
+char *compile_fingerprint(const Options *options) {
+    static const char *const tools[] = {"gcc", "clang", "as", "ld", "nasm"};
+    GString *out = g_string_new(NULL);
+    for (unsigned i = 0; arch_nth(i); i++)
+        append_target(out, arch_nth(i), options);
+    for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {
+        g_autofree char *path = find_program(tools[i]);
+        append_identity(out, path);
+    }
+    return g_string_free(out, FALSE);
+}

@@ -1,0 +1,32 @@
+/* A workspace: a temporary folder, and the one tool at a time that may write to it. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+typedef struct {
+    char *folder;
+    pid_t running; /* the tool's process group, or 0 */
+} Workspace;
+
+typedef struct {
+    char *const *arguments; /* the first is an absolute path */
+    const char *folder;     /* to run in */
+    int ruleset;            /* from sandbox_new, or -1 to run unconfined */
+    GString *out, *err;
+    int status; /* as waitpid gives it */
+} ToolRun;
+
+Workspace *workspace_new(GError **error);
+void workspace_free(Workspace *workspace);
+
+char *workspace_path(const Workspace *workspace, const char *name);
+
+/* Returns the new file's path. */
+char *workspace_write(const Workspace *workspace, const char *name, const GString *content,
+                      GError **error);
+
+/* Runs a tool in a scrubbed environment, under limits on time, memory and output. Fails only if it
+ * cannot start or runs out of time. */
+bool workspace_run(Workspace *workspace, ToolRun *run, GError **error);

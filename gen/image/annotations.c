@@ -1,0 +1,107 @@
+/* What an author wrote around the instructions of assembly or a listing. */
+#include <string.h>
+
+#include "compile/assembly.h"
+#include "image/tables.h"
+
+void image_read_data_labels(Image *image) {
+    for (unsigned i = 0; i < image->sources->len; i++) {
+        const Source *source = image->sources->pdata[i];
+        if (source->language != LANGUAGE_ASSEMBLY)
+            continue;
+        g_autoptr(Assembly) assembly = assembly_read(source, image->arch);
+        for (unsigned line = 0; line < assembly->lines->len; line++) {
+            const char *label = g_array_index(assembly->lines, AssemblyLine, line).label;
+            if (label && assembly_labels_data(assembly, line))
+                g_hash_table_add(image->tables->data_labels, (void *)image_string(image, label));
+        }
+    }
+}
+
+/* Takes `slot: NAME` out of a comment, and returns the name. */
+static char *take_slot_name(GString *comment) {
+    if (!strcasestr(comment->str, "slot"))
+        return NULL;
+    g_autoptr(GRegex) mark =
+        g_regex_new("[\\s,;]*\\bslot:\\s*([\\w.[\\]]*[\\w\\]])[,;.]?", G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int start = 0;
+    int end = 0;
+    if (!g_regex_match(mark, comment->str, 0, &match))
+        return NULL;
+    char *name = g_match_info_fetch(match, 1);
+    g_match_info_fetch_pos(match, 0, &start, &end);
+    g_string_erase(comment, start, end - start);
+    return name;
+}
+
+/* Prose, marks and options in a comment are read by other stages, and are no remark on the line. */
+static bool is_directive(const char *comment) {
+    return strchr(":@", *comment) || g_str_has_prefix(comment, "stackstep:");
+}
+
+void image_set_annotation(Image *image, const Instruction *instruction, const char *label,
+                          const char *comment) {
+    ImageTables *tables = image->tables;
+    if (!tables->annotations)
+        tables->annotations = image_allocate(image, image->instructions->len * sizeof(Annotation));
+    g_autoptr(GString) text = g_string_new(comment);
+    g_autofree char *slot_name = take_slot_name(text);
+    const char *rest = g_strstrip(g_strdelimit(text->str, "\t", ' '));
+    tables->annotations[instruction->index] = (Annotation){
+        .comment = *rest && !is_directive(rest) ? image_string(image, rest) : NULL,
+        .label = image_string(image, label),
+        .slot_name = image_string(image, slot_name),
+    };
+}
+
+/* The label on a line or, past blank lines and comments, just above it. */
+static const char *label_for(const Assembly *assembly, unsigned index) {
+    for (unsigned i = index + 1; i-- > 0;) {
+        const AssemblyLine *line = &g_array_index(assembly->lines, AssemblyLine, i);
+        if (i < index && *line->code && !g_str_has_prefix(line->code, ".cfi"))
+            return NULL;
+        if (line->label)
+            return line->label;
+    }
+    return NULL;
+}
+
+/* A line that makes several instructions, as a macro does, annotates the first. */
+static void annotate_from(Image *image, const Source *source) {
+    g_autoptr(Assembly) assembly = assembly_read(source, image->arch);
+    unsigned previous = 0;
+    for (unsigned i = 0; i < image->instructions->len; i++) {
+        const Instruction *instruction = image->instructions->pdata[i];
+        SourceLine place = image_line_at(image, instruction->address);
+        unsigned line = place.source == source ? place.line : 0;
+        if (line && line != previous && line <= assembly->lines->len)
+            image_set_annotation(image, instruction, label_for(assembly, line - 1),
+                                 g_array_index(assembly->lines, AssemblyLine, line - 1).comment);
+        previous = line;
+    }
+}
+
+void image_annotate(Image *image) {
+    for (unsigned i = 0; i < image->sources->len; i++)
+        if (((const Source *)image->sources->pdata[i])->language == LANGUAGE_ASSEMBLY)
+            annotate_from(image, image->sources->pdata[i]);
+}
+
+static Annotation annotation_at(const Image *image, uint64_t address) {
+    const Annotation *annotations = image->tables->annotations;
+    const Instruction *instruction = annotations ? image_instruction_at(image, address) : NULL;
+    return instruction ? annotations[instruction->index] : (Annotation){0};
+}
+
+const char *image_comment_at(const Image *image, uint64_t address) {
+    return annotation_at(image, address).comment;
+}
+
+const char *image_label_at(const Image *image, uint64_t address) {
+    return annotation_at(image, address).label;
+}
+
+const char *image_slot_name_at(const Image *image, uint64_t address) {
+    return annotation_at(image, address).slot_name;
+}

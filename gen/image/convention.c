@@ -1,0 +1,227 @@
+#include "image/convention.h"
+
+#include "image/tables.h"
+
+/* The registers and stack not yet given out. */
+typedef struct {
+    const Arch *arch;
+    RegisterList integers, floats;
+    unsigned next_integer, next_float;
+    uint64_t stack;
+    bool is_result;
+} Allocator;
+
+/* The scalars of a small value. A vector counts as one. */
+typedef struct {
+    const Type *type;
+    uint64_t offset, size;
+    bool is_bit_field;
+} Leaf;
+
+#define LARGEST_IN_REGISTERS 64 /* four 16-byte floats */
+#define MOST_VISITS 512
+
+typedef struct {
+    Leaf at[MOST_VISITS];
+    unsigned count, visits;
+} Leaves;
+
+static void find_leaves(const Type *type, uint64_t offset, Leaves *leaves) {
+    if (type->size == 0 || ++leaves->visits > MOST_VISITS)
+        return;
+    if (type->kind == TYPE_COMPLEX || (type->kind == TYPE_ARRAY && !type->is_vector)) {
+        for (uint64_t at = 0; at + type->target->size <= type->size; at += type->target->size)
+            find_leaves(type->target, offset + at, leaves);
+    } else if (type->kind != TYPE_STRUCT && type->kind != TYPE_UNION) {
+        leaves->at[leaves->count++] = (Leaf){type, offset, type->size, false};
+    }
+    for (unsigned i = 0; i < type->member_count; i++) {
+        const Member *member = &type->members[i];
+        uint64_t size = (member->bit_offset + member->bit_size + 7) / 8;
+        if (!member->bit_size)
+            find_leaves(member->type, offset + member->offset, leaves);
+        else if (++leaves->visits <= MOST_VISITS)
+            leaves->at[leaves->count++] = (Leaf){member->type, offset + member->offset, size, true};
+    }
+}
+
+static bool is_floating(const Type *type) {
+    return type->kind == TYPE_FLOAT || type->is_vector;
+}
+
+static void add_part(Passed *passed, Register reg, uint64_t offset, uint64_t size) {
+    passed->parts[passed->part_count++] = (PassedPart){.reg = reg, .offset = offset, .size = size};
+}
+
+static uint64_t round_up(uint64_t value, uint64_t unit) {
+    return (value + unit - 1) / unit * unit;
+}
+
+static void put_on_stack(Allocator *allocator, Passed *passed, uint64_t size, unsigned alignment) {
+    unsigned word = allocator->arch->word;
+    allocator->stack = round_up(allocator->stack, MAX(alignment, word));
+    add_part(passed, NO_REGISTER, 0, size);
+    passed->parts[0].stack_offset = allocator->stack;
+    allocator->stack += round_up(size, word);
+}
+
+/* False if too few are left. */
+static bool put_in_integers(Allocator *allocator, Passed *passed, uint64_t size) {
+    unsigned word = allocator->arch->word;
+    if (allocator->next_integer + round_up(size, word) / word > allocator->integers.count)
+        return false;
+    for (uint64_t at = 0; at < size; at += word)
+        add_part(passed, allocator->integers.at[allocator->next_integer++], at, MIN(word, size - at));
+    return true;
+}
+
+/* Each of the three rules is false for a result that needs the hidden pointer. */
+
+static bool place_x87(Allocator *allocator, Passed *passed) {
+    const Type *type = passed->type;
+    unsigned count = type->kind == TYPE_COMPLEX ? 2 : 1;
+    for (unsigned i = 0; i < count; i++)
+        add_part(passed, (Register)(allocator->arch->x87 + i), i * (type->size / count),
+                 type->size / count);
+    return true;
+}
+
+static bool place_in_memory(Allocator *allocator, Passed *passed) {
+    if (!allocator->is_result)
+        put_on_stack(allocator, passed, passed->type->size, passed->type->alignment);
+    return !allocator->is_result;
+}
+
+static bool place_by_eightbyte(Allocator *allocator, Passed *passed, const Leaves *leaves) {
+    const Type *type = passed->type;
+    bool is_x87 = leaves->count && leaves->at[0].type->is_x87;
+    if (is_x87 && allocator->is_result && (leaves->count == 1 || type->kind == TYPE_COMPLEX))
+        return place_x87(allocator, passed);
+    bool used[2] = {false, false};
+    bool is_integer[2] = {false, false};
+    bool is_one_register = false;
+    for (const Leaf *leaf = leaves->at; leaf < leaves->at + leaves->count; leaf++) {
+        if (type->size > 16 || leaf->type->is_x87 ||
+            (!leaf->is_bit_field && leaf->offset % leaf->type->alignment))
+            return place_in_memory(allocator, passed);
+        for (uint64_t i = leaf->offset / 8; i <= (leaf->offset + leaf->size - 1) / 8; i++) {
+            used[i] = true;
+            is_integer[i] |= !is_floating(leaf->type);
+        }
+        is_one_register |= leaf->size == 16;
+    }
+    is_one_register &= !is_integer[0] && !is_integer[1];
+    used[1] &= !is_one_register;
+    unsigned integers = is_integer[0] + is_integer[1];
+    if (type->size > 16 || allocator->next_integer + integers > allocator->integers.count ||
+        allocator->next_float + used[0] + used[1] - integers > allocator->floats.count)
+        return place_in_memory(allocator, passed);
+    for (uint64_t i = 0; i < 2; i++)
+        if (used[i])
+            add_part(passed, is_integer[i] ? allocator->integers.at[allocator->next_integer++]
+                                           : allocator->floats.at[allocator->next_float++],
+                     8 * i, is_one_register ? 16 : MIN(8, type->size - 8 * i));
+    return true;
+}
+
+static bool place_on_stack(Allocator *allocator, Passed *passed) {
+    const Type *type = passed->type;
+    if (!allocator->is_result) {
+        bool is_wide = is_floating(type) && type->alignment == 16;
+        put_on_stack(allocator, passed, type->size, is_wide ? 16 : 1);
+        return true;
+    }
+    if (type->kind == TYPE_FLOAT && type->size < 16)
+        return place_x87(allocator, passed);
+    return !type_is_aggregate(type) && put_in_integers(allocator, passed, type->size);
+}
+
+/* The size of each of the up to four equal floats that make up a value, or 0. */
+static uint64_t homogeneous_size(const Type *type, const Leaves *leaves) {
+    uint64_t size = leaves->count ? leaves->at[0].size : 0;
+    uint64_t covered = 0;
+    for (const Leaf *leaf = leaves->at; leaf < leaves->at + leaves->count; leaf++) {
+        if (!is_floating(leaf->type) || leaf->size != size || leaf->offset > covered)
+            return 0;
+        covered = MAX(covered, leaf->offset + size);
+    }
+    return size && size <= 16 && covered == type->size && covered <= 4 * size ? size : 0;
+}
+
+static bool place_by_reference(Allocator *allocator, Passed *passed, const Leaves *leaves) {
+    uint64_t size = passed->type->size;
+    unsigned alignment = MIN(passed->type->alignment, 16);
+    uint64_t part = homogeneous_size(passed->type, leaves);
+    if (part && allocator->next_float + size / part <= allocator->floats.count) {
+        for (uint64_t at = 0; at < size; at += part)
+            add_part(passed, allocator->floats.at[allocator->next_float++], at, part);
+        return true;
+    }
+    if (!part && size > 16) {
+        if (allocator->is_result)
+            return false;
+        passed->by_reference = true;
+        size = alignment = allocator->arch->word;
+    }
+    if (!part && alignment == 16)
+        allocator->next_integer = round_up(allocator->next_integer, 2);
+    if (!part && put_in_integers(allocator, passed, size))
+        return true;
+    /* Once a value has gone to the stack, no later one of its kind uses a register. */
+    *(part ? &allocator->next_float : &allocator->next_integer) = G_N_ELEMENTS(allocator->floats.at);
+    put_on_stack(allocator, passed, size, alignment);
+    return true;
+}
+
+static bool place(Allocator *allocator, Passed *passed) {
+    const Type *type = passed->type;
+    AggregateRule rule = allocator->arch->abi.aggregates;
+    if (type->size == 0)
+        return !(rule == AGGREGATES_ON_STACK && allocator->is_result && type_is_aggregate(type));
+    if (rule == AGGREGATES_ON_STACK)
+        return place_on_stack(allocator, passed);
+    Leaves leaves;
+    leaves.count = leaves.visits = 0;
+    if (type->size <= LARGEST_IN_REGISTERS)
+        find_leaves(type, 0, &leaves);
+    return rule == AGGREGATES_BY_EIGHTBYTE ? place_by_eightbyte(allocator, passed, &leaves)
+                                           : place_by_reference(allocator, passed, &leaves);
+}
+
+static void place_hidden_pointer(Allocator *allocator, Passed *result) {
+    const Arch *arch = allocator->arch;
+    result->by_reference = true;
+    if (arch->abi.hidden_result == NO_REGISTER) {
+        put_on_stack(allocator, result, arch->word, arch->word);
+        return;
+    }
+    add_part(result, arch->abi.hidden_result, 0, arch->word);
+    allocator->next_integer += arch->abi.hidden_result == allocator->integers.at[0];
+}
+
+CallLayout *convention_lay_out(const Image *image, const Type *function, const GPtrArray *extra) {
+    const Abi *abi = &image->arch->abi;
+    CallLayout *layout = g_new0(CallLayout, 1);
+    layout->arguments = g_array_new(FALSE, FALSE, sizeof(Passed));
+    layout->result.type = function->target;
+    Allocator results = {.arch = image->arch, .integers = abi->integer_results,
+                         .floats = abi->float_results, .is_result = true};
+    Allocator arguments = {.arch = image->arch, .integers = abi->integer_arguments,
+                           .floats = abi->float_arguments};
+    if (!place(&results, &layout->result))
+        place_hidden_pointer(&arguments, &layout->result);
+    unsigned named = function->member_count;
+    for (unsigned i = 0; i < named + (extra ? extra->len : 0); i++) {
+        Passed passed = {.type = i < named ? function->members[i].type : extra->pdata[i - named],
+                         .name = i < named ? function->members[i].name : NULL};
+        place(&arguments, &passed);
+        g_array_append_val(layout->arguments, passed);
+    }
+    layout->stack_size = arguments.stack;
+    return layout;
+}
+
+void call_layout_free(CallLayout *layout) {
+    g_array_unref(layout->arguments);
+    g_free(layout);
+}

@@ -1,0 +1,183 @@
+/* Functions, scopes and variables from debug information. */
+#include <string.h>
+
+#include "image/convention.h"
+#include "image/dwarf.h"
+
+#define DEEPEST 100
+
+typedef struct {
+    Image *image;
+    TypeReader *types;
+    const GArray *example; /* Range */
+    const char *producer;  /* of the unit being read */
+    unsigned depth;
+} Reader;
+
+static void read_children(Reader *reader, Dwarf_Die *die, Function *function, const Scope *scope);
+
+/* A global's location is one address. */
+static bool static_address(const Image *image, const LocationList *list, uint64_t *address) {
+    if (!list || !list->is_fixed)
+        return false;
+    const Expression *expression = &g_array_index(list->expressions, Expression, 0);
+    uint8_t atom = expression->count == 1 ? expression->operations[0].atom : 0;
+    if (atom != DW_OP_addr && atom != DW_OP_addrx && atom != DW_OP_GNU_addr_index)
+        return false;
+    Piece piece = {0};
+    evaluation_run(&(Evaluation){.image = image, .list = list}, expression->operations, 1, &piece);
+    *address = piece.address;
+    return true;
+}
+
+static void read_variable(Reader *reader, Dwarf_Die *die, Function *function, const Scope *scope) {
+    Image *image = reader->image;
+    const char *name = die_name(image, die);
+    if (!name || dwarf_hasattr(die, DW_AT_declaration))
+        return;
+    Variable *variable = image_allocate(image, sizeof *variable);
+    *variable = (Variable){
+        .name = name,
+        .type = type_reader_type_of(reader->types, die),
+        .scope = scope,
+        .line = (unsigned)die_number(die, DW_AT_decl_line, 0),
+        .is_parameter = dwarf_tag(die) == DW_TAG_formal_parameter && scope && !scope->parent,
+        .is_artificial = die_flag(die, DW_AT_artificial),
+        .locations = die_locations(image, die, DW_AT_location),
+    };
+    uint64_t start = 0;
+    if (static_address(image, variable->locations, &start)) {
+        const Section *section = ranges_find(image->tables->sections, start);
+        variable->range = (Range){start, start + variable->type->size};
+        if (section && variable->type->size <= section->range.end - start)
+            g_ptr_array_add(image->globals, variable);
+    } else if (function) {
+        g_ptr_array_add(function->variables, variable);
+    }
+}
+
+static void read_scope(Reader *reader, Dwarf_Die *die, Function *function, const Scope *parent) {
+    Scope *scope = image_allocate(reader->image, sizeof *scope);
+    scope->parent = parent;
+    scope->ranges = die_ranges(reader->image, die);
+    if (dwarf_tag(die) == DW_TAG_inlined_subroutine)
+        scope->inlined = die_name(reader->image, die);
+    g_ptr_array_add(function->scopes, scope);
+    read_children(reader, die, function, scope);
+}
+
+/* gcc records its flags. clang describes every call only when it optimizes. */
+static bool is_optimized(const Reader *reader, Dwarf_Die *die) {
+    if (!g_str_has_prefix(reader->producer, "GNU"))
+        return die_flag(die, DW_AT_call_all_calls) || die_flag(die, DW_AT_GNU_all_call_sites);
+    const char *level = g_strrstr(reader->producer, " -O");
+    return level && level[3] != '0';
+}
+
+/* gcc's specialized copies, as `f.constprop.0`, go by their symbol: they are not quite `f`. */
+static const char *clone_name(const Image *image, uint64_t entry, const char *name) {
+    const GArray *symbols = image->tables->symbols;
+    for (unsigned i = ranges_first_from(symbols, entry);
+         i < symbols->len && ranges_at(symbols, i)->start == entry; i++) {
+        const char *symbol = g_array_index(symbols, Symbol, i).name;
+        const char *suffix = g_str_has_prefix(symbol, name) ? symbol + strlen(name) : "";
+        if (*suffix == '.' && g_ascii_isalpha(suffix[1]) && !strstr(suffix, "localalias"))
+            return symbol;
+    }
+    return NULL;
+}
+
+static int parameters_first(const void *left, const void *right) {
+    return (*(const Variable *const *)right)->is_parameter -
+           (*(const Variable *const *)left)->is_parameter;
+}
+
+static void read_function(Reader *reader, Dwarf_Die *die) {
+    Image *image = reader->image;
+    const GArray *ranges = die_ranges(image, die);
+    uint64_t entry = ranges->len ? ranges_at(ranges, 0)->start : 0;
+    const char *name = ranges->len ? die_name(image, die) : NULL;
+    if (!name || !ranges_find(reader->example, entry) || image_function_at(image, entry)) {
+        /* The statics of a function that was inlined everywhere are still there. */
+        if (!ranges->len && dwarf_hasattr(die, DW_AT_inline))
+            read_children(reader, die, NULL, NULL);
+        return;
+    }
+    const char *clone = clone_name(image, entry, name);
+    Function *function = image_add_function(image, clone ? clone : name, entry);
+    FOR_EACH_IN(Range, range, ranges)
+        image_add_code(image, function, *range);
+    Dwarf_Die declared = *die;
+    die_follow(die, DW_AT_abstract_origin, &declared);
+    if (!clone && die_number(die, DW_AT_calling_convention, DW_CC_normal) == DW_CC_normal)
+        function->type = type_reader_function(reader->types, &declared);
+    function->compiler_wrote = true;
+    function->is_optimized = is_optimized(reader, die);
+    g_hash_table_insert(image->tables->frame_bases, function,
+                        die_locations(image, die, DW_AT_frame_base));
+    read_children(reader, die, function, function->scopes->pdata[0]);
+    g_ptr_array_sort(function->variables, parameters_first);
+}
+
+static void read_children(Reader *reader, Dwarf_Die *die, Function *function, const Scope *scope) {
+    if (reader->depth == DEEPEST)
+        return;
+    reader->depth++;
+    g_autoptr(GArray) children = die_children(die);
+    FOR_EACH_IN(Dwarf_Die, child, children) {
+        int tag = dwarf_tag(child);
+        if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter)
+            read_variable(reader, child, function, scope);
+        else if (tag == DW_TAG_subprogram)
+            read_function(reader, child);
+        else if (function && (tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine))
+            read_scope(reader, child, function, scope);
+        else if (tag == DW_TAG_lexical_block || tag == DW_TAG_namespace)
+            read_children(reader, child, NULL, NULL);
+    }
+    reader->depth--;
+}
+
+/* The one register that holds a parameter on entry, or NO_REGISTER. */
+static Register entry_register(const Image *image, const Function *function,
+                               const Variable *parameter) {
+    FrameState frame = {.pc = function->entry};
+    const Expression *expression =
+        evaluation_select(&(Evaluation){.frame = &frame, .list = parameter->locations});
+    uint8_t atom = expression && expression->count == 1 ? expression->operations[0].atom : 0;
+    return atom >= DW_OP_reg0 && atom <= DW_OP_reg31 && !parameter->locations->is_fixed
+               ? arch_register_by_dwarf(image->arch, atom - DW_OP_reg0)
+               : NO_REGISTER;
+}
+
+/* An optimizer may drop a static function's unused parameters, or pass others in registers. */
+static bool follows_convention(const Image *image, const Function *function) {
+    g_autoptr(CallLayout) layout = convention_lay_out(image, function->type, NULL);
+    for (unsigned i = 0; i < function->variables->len; i++) {
+        const Variable *variable = function->variables->pdata[i];
+        Register reg = variable->is_parameter ? entry_register(image, function, variable) : NO_REGISTER;
+        FOR_EACH_IN(Passed, passed, layout->arguments)
+            if (reg != NO_REGISTER && g_strcmp0(passed->name, variable->name) == 0 &&
+                passed->part_count == 1 && passed->parts[0].reg != reg)
+                return false;
+    }
+    return true;
+}
+
+void image_read_debug_functions(Image *image) {
+    Reader reader = {image, type_reader_new(image), image_example_ranges(image), "", 0};
+    g_autoptr(GArray) units = object_units(image->tables->object);
+    FOR_EACH_IN(Dwarf_Die, unit, units) {
+        Dwarf_Attribute attribute;
+        const char *producer = dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
+        reader.producer = producer ? producer : "";
+        if (unit_is_example(unit) && dwarf_srclang(unit) != DW_LANG_Mips_Assembler)
+            read_children(&reader, unit, NULL, NULL);
+    }
+    type_reader_finish(reader.types);
+    for (unsigned i = 0; i < image->functions->len; i++) {
+        Function *function = image->functions->pdata[i];
+        if (function->type && function->is_optimized && !follows_convention(image, function))
+            function->type = NULL;
+    }
+}

@@ -1,0 +1,127 @@
+#include "image/image.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "image/tables.h"
+
+void *image_allocate(const Image *image, size_t size) {
+    void *block = g_malloc0(size);
+    g_ptr_array_add(image->tables->blocks, block);
+    return block;
+}
+
+GArray *image_array(const Image *image, unsigned element_size) {
+    GArray *array = g_array_new(FALSE, FALSE, element_size);
+    g_ptr_array_add(image->tables->arrays, array);
+    return array;
+}
+
+const char *image_string(const Image *image, const char *text) {
+    if (!text)
+        return NULL;
+    const char *odd = text;
+    while (g_ascii_isprint(*odd))
+        odd++;
+    g_autofree char *printable = *odd ? text_printable(text) : NULL;
+    return g_string_chunk_insert(image->tables->strings, printable ? printable : text);
+}
+
+static Image *image_new(const Program *program) {
+    ImageTables *tables = g_new(ImageTables, 1);
+    *tables = (ImageTables){
+        .decoder = decoder_new(program->arch),
+        .strings = g_string_chunk_new(4096),
+        .blocks = g_ptr_array_new_with_free_func(g_free),
+        .arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+        .data_labels = g_hash_table_new(g_str_hash, g_str_equal),
+        .frame_bases = g_hash_table_new(NULL, NULL),
+        .spellings = g_hash_table_new(NULL, NULL),
+        .types = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    };
+    Image *image = g_new(Image, 1);
+    *image = (Image){
+        .arch = program->arch,
+        .program = program,
+        .functions = g_ptr_array_new_with_free_func((GDestroyNotify)function_free),
+        .instructions = g_ptr_array_new_with_free_func(g_free),
+        .globals = g_ptr_array_new(),
+        .sources = program->sources,
+        .producer = program->producer,
+        .tables = tables,
+    };
+    image->segments = image_array(image, sizeof(Segment));
+    tables->sections = image_array(image, sizeof(Section));
+    tables->symbols = image_array(image, sizeof(Symbol));
+    tables->library_names = image_array(image, sizeof(Name));
+    tables->code = image_array(image, sizeof(Code));
+    tables->lines = image_array(image, sizeof(LineRow));
+    return image;
+}
+
+/* The function that an ELF was built to call with --entry, or NULL. */
+static const char *entry_function(const Image *image) {
+    const Object *object = image->tables->object;
+    FOR_EACH_IN(Symbol, symbol, image->tables->symbols)
+        if (g_str_has_prefix(symbol->name, ENTRY_SYMBOL_PREFIX) &&
+            object_section_named(object, EXAMPLE_SECTION))
+            return symbol->name + strlen(ENTRY_SYMBOL_PREFIX);
+    return NULL;
+}
+
+static bool choose_start(Image *image, const Options *options, GError **error) {
+    const char *name = image->program->name;
+    const char *entry = entry_function(image);
+    if (options->entry && !entry)
+        return error_set(error, "%s is already built, so --entry cannot add a call to it; give its "
+                                "source instead", name);
+    const Function *own_start = image_function_at(image, image->elf_entry);
+    image->start_kind = entry ? START_FUNCTION : own_start ? START_BARE : START_MAIN;
+    image->start = own_start ? own_start : image_function_named(image, entry ? entry : "main");
+    if (image->start)
+        return true;
+    if (entry)
+        return error_set(error, "--entry calls %s, which the example does not define; name one of "
+                                "its own functions", entry);
+    return error_set(error, "cannot find main in %s; build it with -g and do not strip it", name);
+}
+
+static bool read_program(Image *image, const Options *options, GError **error) {
+    if (!image_read_elf(image, options, error))
+        return false;
+    image_read_library_names(image);
+    image_read_lines(image);
+    image_read_data_labels(image);
+    image_read_debug_functions(image);
+    if (!image_find_functions(image, error))
+        return false;
+    image_find_globals(image);
+    image_annotate(image);
+    return choose_start(image, options, error);
+}
+
+Image *image_load(const Program *program, const Options *options, GError **error) {
+    g_autoptr(Image) image = image_new(program);
+    bool loaded = program->is_listing ? image_read_listing(image, options, error)
+                                      : read_program(image, options, error);
+    return loaded ? g_steal_pointer(&image) : NULL;
+}
+
+void image_free(Image *image) {
+    ImageTables *tables = image->tables;
+    g_ptr_array_unref(image->functions);
+    g_ptr_array_unref(image->instructions);
+    g_ptr_array_unref(image->globals);
+    g_hash_table_unref(tables->data_labels);
+    g_hash_table_unref(tables->frame_bases);
+    g_hash_table_unref(tables->spellings);
+    g_hash_table_unref(tables->types);
+    g_ptr_array_unref(tables->blocks);
+    g_ptr_array_unref(tables->arrays);
+    g_string_chunk_free(tables->strings);
+    decoder_free(tables->decoder);
+    g_clear_pointer(&tables->object, object_free);
+    g_free(tables);
+    g_free(image);
+}

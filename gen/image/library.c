@@ -1,0 +1,145 @@
+/* The names of what the example uses from libraries: GOT slots, PLT entries and linked-in code. */
+#include <string.h>
+
+#include "image/tables.h"
+
+const char *image_spell_library_name(const Image *image, const char *name) {
+    static const char *const prefixes[] = {"__isoc99_", "__isoc23_", "__sysv_", "__xpg_"};
+    static const char *const renamed[][2] = {
+        {"_setjmp", "setjmp"},
+        {"__sigsetjmp", "sigsetjmp"},
+        {"_IO_getc", "getc"},
+        {"_IO_putc", "putc"},
+        {"__stack_chk_fail_local", "__stack_chk_fail"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        if (g_str_has_prefix(name, prefixes[i]))
+            name += strlen(prefixes[i]);
+    g_autofree char *bare = g_strndup(name, strcspn(name, "@"));
+    for (size_t i = 0; i < G_N_ELEMENTS(renamed); i++)
+        if (strcmp(bare, renamed[i][0]) == 0)
+            return renamed[i][1];
+    return image_string(image, bare);
+}
+
+/* Of a library's several names for one thing, the public one is global and has no underscores. */
+static unsigned obscurity(const Symbol *symbol) {
+    return 4 * MIN(strspn(symbol->name, "_"), 2) + 2 * (symbol->binding == STB_LOCAL) +
+           (symbol->binding == STB_WEAK);
+}
+
+static const Symbol *best_symbol_at(const Image *image, uint64_t address) {
+    const GArray *symbols = image->tables->symbols;
+    const Symbol *best = NULL;
+    for (unsigned i = ranges_first_from(symbols, address); i < symbols->len; i++) {
+        const Symbol *symbol = &g_array_index(symbols, Symbol, i);
+        if (symbol->range.start != address)
+            break;
+        if (symbol->section && symbol->type != STT_NOTYPE &&
+            (!best || obscurity(symbol) < obscurity(best)))
+            best = symbol;
+    }
+    return best;
+}
+
+static void add_name(Image *image, GArray *names, Range range, const char *name) {
+    Name entry = {range, image_spell_library_name(image, name)};
+    g_array_append_val(names, entry);
+}
+
+/* A static program's relocations name no symbol, only the function that picks an implementation. */
+static const char *relocation_name(const Image *image, const GElf_Shdr *header,
+                                   const GElf_Rela *relocation) {
+    Elf *elf = image->tables->object->elf;
+    if (!GELF_R_SYM(relocation->r_info)) {
+        uint64_t chooser = relocation->r_addend
+                               ? image->bias + (uint64_t)relocation->r_addend
+                               : image_word_at(image, image->bias + relocation->r_offset);
+        const Symbol *symbol = best_symbol_at(image, chooser);
+        return symbol && symbol->type == STT_GNU_IFUNC ? symbol->name : NULL;
+    }
+    Elf_Scn *table = elf_getscn(elf, header->sh_link);
+    GElf_Shdr table_header;
+    GElf_Sym symbol;
+    if (!table || !gelf_getshdr(table, &table_header) ||
+        !gelf_getsym(elf_getdata(table, NULL), (int)GELF_R_SYM(relocation->r_info), &symbol))
+        return NULL;
+    return elf_strptr(elf, table_header.sh_link, symbol.st_name);
+}
+
+static void read_slots(Image *image, Elf_Scn *relocations, const GElf_Shdr *header) {
+    GElf_Rela relocation;
+    for (int i = 0; object_relocation(relocations, i, &relocation); i++) {
+        uint64_t slot = image->bias + relocation.r_offset;
+        const Section *section = ranges_find(image->tables->sections, slot);
+        bool in_got = section && g_str_has_prefix(section->name, ".got");
+        const char *name = in_got ? relocation_name(image, header, &relocation) : NULL;
+        if (name)
+            add_name(image, image->tables->library_names, (Range){slot, slot + image->arch->word},
+                     name);
+    }
+}
+
+/* An entry runs from the end of one jump to the end of the next, which goes through its slot. */
+static void read_stubs(Image *image, const Section *section, GArray *stubs) {
+    Constants constants = {0};
+    uint64_t start = section->range.start;
+    Instruction instruction;
+    for (uint64_t at = start; at < section->range.end;) {
+        if (!image_decode_at(image, at, &instruction)) {
+            at++;
+            continue;
+        }
+        at += instruction.size;
+        constants_step(&constants, image, &instruction);
+        if (instruction.operation != OP_JUMP)
+            continue;
+        uint64_t origin = constants_origin(&constants, image, &instruction.src[0]);
+        const Name *slot = ranges_find(image->tables->library_names, origin);
+        if (slot)
+            add_name(image, stubs, (Range){start, at}, slot->name);
+        start = at;
+    }
+}
+
+static uint64_t find_got(const Image *image) {
+    uint64_t got = 0;
+    FOR_EACH_IN(Section, section, image->tables->sections)
+        if (strcmp(section->name, ".got.plt") == 0 || (!got && strcmp(section->name, ".got") == 0))
+            got = section->range.start;
+    return got;
+}
+
+void image_read_library_names(Image *image) {
+    ImageTables *tables = image->tables;
+    tables->got = find_got(image);
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(tables->object->elf, section));)
+        if (gelf_getshdr(section, &header) && (header.sh_flags & SHF_ALLOC) &&
+            (header.sh_type == SHT_RELA || header.sh_type == SHT_REL))
+            read_slots(image, section, &header);
+    ranges_sort(tables->library_names);
+
+    g_autoptr(GArray) stubs = g_array_new(FALSE, FALSE, sizeof(Name));
+    FOR_EACH_IN(Section, section, tables->sections)
+        if (section->executable && section->data && strstr(section->name, "plt"))
+            read_stubs(image, section, stubs);
+    g_array_append_vals(tables->library_names, stubs->data, stubs->len);
+    ranges_sort(tables->library_names);
+}
+
+const char *image_library_name_at(const Image *image, uint64_t address) {
+    ImageTables *tables = image->tables;
+    const Name *name = ranges_find(tables->library_names, address);
+    if (name)
+        return name->name;
+    const Symbol *symbol = best_symbol_at(image, address);
+    if (!symbol || image_function_at(image, address) || image_global_at(image, address))
+        return NULL;
+    const char *spelled = g_hash_table_lookup(tables->spellings, symbol);
+    if (!spelled) {
+        spelled = image_spell_library_name(image, symbol->name);
+        g_hash_table_insert(tables->spellings, (void *)symbol, (void *)spelled);
+    }
+    return spelled;
+}

@@ -1,0 +1,194 @@
+/* The types of library functions, and of the arguments that a format string asks for. */
+#include <string.h>
+
+#include "image/convention.h"
+#include "image/prototypes.h"
+#include "image/tables.h"
+#include "image/type_maker.h"
+
+#define MOST_FORMAT_ARGUMENTS 128
+
+static const Type *type_named(const Image *image, const char *word) {
+    const ToolchainFacts *facts = arch_toolchain(image->arch);
+    unsigned pointer = image->arch->word;
+    const struct {
+        const char *word;
+        TypeKind kind;
+        unsigned size;
+        bool is_signed;
+    } scalars[] = {
+        {"void", TYPE_VOID, 0, false},          {"char", TYPE_CHAR, 1, facts->char_is_signed},
+        {"short", TYPE_INTEGER, 2, true},       {"ushort", TYPE_INTEGER, 2, false},
+        {"schar", TYPE_INTEGER, 1, true},       {"uchar", TYPE_INTEGER, 1, false},
+        {"int", TYPE_INTEGER, 4, true},         {"unsigned", TYPE_INTEGER, 4, false},
+        {"long", TYPE_INTEGER, pointer, true},  {"ulong", TYPE_INTEGER, pointer, false},
+        {"llong", TYPE_INTEGER, 8, true},       {"ullong", TYPE_INTEGER, 8, false},
+        {"float", TYPE_FLOAT, 4, true},         {"double", TYPE_FLOAT, 8, true},
+        {"ldouble", TYPE_FLOAT, facts->long_double_size, true},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(scalars); i++)
+        if (strcmp(word, scalars[i].word) == 0)
+            return image_scalar_type(image, scalars[i].kind, scalars[i].size, scalars[i].is_signed);
+    if (strcmp(word, "size_t") == 0)
+        return type_new(image, TYPE_INTEGER, word, pointer);
+    if (strcmp(word, "FILE") == 0)
+        return type_new(image, TYPE_STRUCT, word, 0);
+    g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(Member));
+    return type_new_function(image, type_named(image, "void"), none, true);
+}
+
+/* "char **end" */
+static Member read_declaration(const Image *image, const char *text) {
+    g_autofree char *word = g_strndup(text, strcspn(text, " "));
+    const Type *type = type_named(image, word);
+    for (text += strlen(word) + 1; *text == '*'; text++)
+        type = image_pointer_type(image, type);
+    return (Member){.name = image_string(image, text), .type = type};
+}
+
+static char *math_prototype(const char *name) {
+    static const char *const variants[][2] = {{"", "double"}, {"f", "float"}, {"l", "ldouble"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
+        if (!g_str_has_suffix(name, variants[i][0]))
+            continue;
+        g_autofree char *stem = g_strndup(name, strlen(name) - strlen(variants[i][0]));
+        const char *type = variants[i][1];
+        if (g_strv_contains(unary_math_functions, stem))
+            return g_strdup_printf("%s %s(%s x)", type, name, type);
+        if (g_strv_contains(binary_math_functions, stem))
+            return g_strdup_printf("%s %s(%s x, %s y)", type, name, type, type);
+    }
+    return NULL;
+}
+
+/* The result and name, then each parameter. NULL for a function that we do not know. */
+static GStrv split_prototype(const char *name) {
+    g_autofree char *math = math_prototype(name);
+    const char *found = math;
+    size_t length = strlen(name);
+    for (const char *const *prototype = library_prototypes; *prototype && !found; prototype++) {
+        const char *start = *prototype + strcspn(*prototype, " ");
+        start += strspn(start, " *");
+        if (strncmp(start, name, length) == 0 && start[length] == '(')
+            found = *prototype;
+    }
+    GStrv parts = found ? g_strsplit_set(found, "(,)", -1) : NULL;
+    for (char **part = parts; part && *part; part++)
+        g_strstrip(*part);
+    return parts;
+}
+
+static const Type *read_prototype(const Image *image, const char *name) {
+    g_auto(GStrv) parts = split_prototype(name);
+    if (!parts)
+        return NULL;
+    g_autoptr(GArray) parameters = g_array_new(FALSE, FALSE, sizeof(Member));
+    char **part = parts + 1;
+    for (; **part && **part != '.'; part++) {
+        Member parameter = read_declaration(image, *part);
+        g_array_append_val(parameters, parameter);
+    }
+    return type_new_function(image, read_declaration(image, parts[0]).type, parameters, **part == '.');
+}
+
+const Type *convention_library_type(const Image *image, const char *name) {
+    g_autofree char *key = g_strconcat(name, "()", NULL);
+    void *type = NULL;
+    if (!g_hash_table_lookup_extended(image->tables->types, key, NULL, &type)) {
+        type = (void *)read_prototype(image, name);
+        g_hash_table_insert(image->tables->types, g_steal_pointer(&key), type);
+    }
+    return type;
+}
+
+int convention_format_parameter(const char *name) {
+    g_auto(GStrv) parts = strstr(name, "printf") || strstr(name, "scanf") ? split_prototype(name) : NULL;
+    for (int i = 1; parts && parts[i + 1]; i++)
+        if (g_str_has_suffix(parts[i], "*format") && strcmp(parts[i + 1], "...") == 0)
+            return i - 1;
+    return -1;
+}
+
+/* printf is passed nothing narrower than an int or a double; scanf is passed pointers. */
+static const char *integer_word(const char *length, bool is_signed, bool is_pointed_to) {
+    if (g_str_has_prefix(length, "ll") || strchr("Lqj", *length))
+        return is_signed ? "llong" : "ullong";
+    if (strchr("lzZt", *length))
+        return is_signed ? "long" : "ulong";
+    if (is_pointed_to && g_str_has_prefix(length, "hh"))
+        return is_signed ? "schar" : "uchar";
+    if (is_pointed_to && *length == 'h')
+        return is_signed ? "short" : "ushort";
+    return is_signed ? "int" : "unsigned";
+}
+
+/* NULL for a conversion that takes no argument. */
+static const Type *conversion_type(const Image *image, const char *length, char conversion,
+                                   bool scans) {
+    const char *word = NULL;
+    bool is_pointer = scans;
+    if (strchr("diuoxXbn", conversion)) {
+        is_pointer |= conversion == 'n';
+        word = integer_word(length, strchr("din", conversion), is_pointer);
+    } else if (strchr("aAeEfFgG", conversion)) {
+        word = *length == 'L' ? "ldouble" : scans && *length != 'l' ? "float" : "double";
+    } else if (strchr("cs[", conversion)) {
+        is_pointer |= conversion != 'c';
+        word = *length == 'l' || !is_pointer ? "int" : "char";
+    } else if (conversion != 'p') {
+        return NULL;
+    }
+    const Type *type = word ? type_named(image, word) : image_pointer_type(image, NULL);
+    return is_pointer ? image_pointer_type(image, type) : type;
+}
+
+static void set_argument(GPtrArray *types, unsigned position, const Type *type) {
+    unsigned index = position ? position - 1 : types->len;
+    if (!type || index >= MOST_FORMAT_ARGUMENTS)
+        return;
+    g_ptr_array_set_size(types, (int)MAX(types->len, index + 1));
+    types->pdata[index] = (void *)type;
+}
+
+/* Reads the `2$` of `%2$d`. 0 if there is none. */
+static unsigned read_position(const char **at) {
+    size_t digits = strspn(*at, G_CSET_DIGITS);
+    if (!digits || (*at)[digits] != '$')
+        return 0;
+    uint64_t position = g_ascii_strtoull(*at, NULL, 10);
+    *at += digits + 1;
+    return MIN(position, MOST_FORMAT_ARGUMENTS + 1);
+}
+
+/* `at` is just past the `%`. Returns the end of the conversion. */
+static const char *read_conversion(const Image *image, const char *at, bool scans, GPtrArray *types) {
+    unsigned position = read_position(&at);
+    bool is_skipped = scans && *at == '*';
+    bool allocates = false;
+    while (*at && strchr(scans ? "*'m0123456789" : "-+ #'I.*0123456789", *at)) {
+        allocates |= *at == 'm';
+        if (*at++ == '*' && !scans)
+            set_argument(types, read_position(&at), type_named(image, "int"));
+    }
+    const char *length = at;
+    at += strspn(at, "hlLqjzZt");
+    if (!*at)
+        return at;
+    const Type *type = is_skipped ? NULL : conversion_type(image, length, *at, scans);
+    set_argument(types, position, type && allocates ? image_pointer_type(image, type) : type);
+    if (*at != '[')
+        return at + 1;
+    at += at[1] == '^' ? 2 : 1;
+    return strchrnul(at + (*at == ']'), ']');
+}
+
+GPtrArray *convention_format_arguments(const Image *image, const char *name, const char *format) {
+    GPtrArray *types = g_ptr_array_new();
+    for (const char *at = format; (at = strchr(at, '%'));)
+        at = read_conversion(image, at + 1, strstr(name, "scanf"), types);
+    /* glibc takes an int for a position that the format skips. */
+    for (unsigned i = 0; i < types->len; i++)
+        if (!types->pdata[i])
+            types->pdata[i] = (void *)type_named(image, "int");
+    return types;
+}

@@ -1,0 +1,161 @@
+/* Questions about an address. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "image/tables.h"
+
+const Range *ranges_at(const GArray *array, unsigned index) {
+    return (const void *)(array->data + (size_t)index * g_array_get_element_size((GArray *)array));
+}
+
+static int by_start(const void *left, const void *right) {
+    const Range *a = left;
+    const Range *b = right;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+void ranges_sort(GArray *array) {
+    g_array_sort(array, by_start);
+}
+
+unsigned ranges_first_from(const GArray *array, uint64_t address) {
+    unsigned low = 0;
+    for (unsigned high = array->len; low < high;) {
+        unsigned middle = (low + high) / 2;
+        if (ranges_at(array, middle)->start < address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void *ranges_find(const GArray *array, uint64_t address) {
+    unsigned next = ranges_first_from(array, address + 1);
+    return next && range_holds(*ranges_at(array, next - 1), address)
+               ? (void *)ranges_at(array, next - 1)
+               : NULL;
+}
+
+const uint8_t *image_bytes_at(const Image *image, uint64_t address, size_t *size) {
+    const Segment *segment = ranges_find(image->segments, address);
+    if (!segment || address - segment->range.start >= segment->data_size)
+        return NULL;
+    *size = segment->data_size - (address - segment->range.start);
+    return segment->data + (address - segment->range.start);
+}
+
+/* The linker leaves a relative relocation's addend in the word itself too. */
+uint64_t image_word_at(const Image *image, uint64_t address) {
+    size_t size = 0;
+    const uint8_t *bytes = image_bytes_at(image, address, &size);
+    uint64_t word = 0;
+    if (bytes && size >= image->arch->word)
+        memcpy(&word, bytes, image->arch->word);
+    return word ? word + image->bias : 0;
+}
+
+bool image_decode_at(const Image *image, uint64_t address, Instruction *instruction) {
+    size_t size = 0;
+    const uint8_t *bytes = image_bytes_at(image, address, &size);
+    return bytes && decoder_decode(image->tables->decoder, bytes,
+                                   MIN(size, sizeof instruction->bytes), address, instruction);
+}
+
+const Function *image_function_at(const Image *image, uint64_t address) {
+    const Code *code = ranges_find(image->tables->code, address);
+    return code ? code->function : NULL;
+}
+
+const Instruction *image_instruction_at(const Image *image, uint64_t address) {
+    for (unsigned low = 0, high = image->instructions->len; low < high;) {
+        unsigned middle = (low + high) / 2;
+        const Instruction *instruction = image->instructions->pdata[middle];
+        if (instruction->address == address)
+            return instruction;
+        if (instruction->address < address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+const Variable *image_global_at(const Image *image, uint64_t address) {
+    for (unsigned low = 0, high = image->globals->len; low < high;) {
+        unsigned middle = (low + high) / 2;
+        const Variable *global = image->globals->pdata[middle];
+        if (range_holds(global->range, address))
+            return global;
+        if (global->range.start < address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+const Function *image_function_named(const Image *image, const char *name) {
+    for (unsigned i = 0; i < image->functions->len; i++)
+        if (strcmp(((const Function *)image->functions->pdata[i])->name, name) == 0)
+            return image->functions->pdata[i];
+    return NULL;
+}
+
+bool scope_covers(const Scope *scope, uint64_t address) {
+    FOR_EACH_IN(Range, range, scope->ranges)
+        if (range_holds(*range, address))
+            return true;
+    return false;
+}
+
+/* A scope comes after its parent, so the last that covers an address is the innermost. */
+const Scope *image_scope_at(const Function *function, uint64_t address) {
+    for (unsigned i = function->scopes->len; i-- > 0;)
+        if (scope_covers(function->scopes->pdata[i], address))
+            return function->scopes->pdata[i];
+    return NULL;
+}
+
+uint64_t image_symbol_address(const Image *image, const char *name) {
+    FOR_EACH_IN(Symbol, symbol, image->tables->symbols)
+        if (symbol->section && g_str_has_prefix(symbol->name, name) &&
+            strchr("@", symbol->name[strlen(name)]))
+            return symbol->range.start;
+    return 0;
+}
+
+const uint8_t *image_constant_at(const Image *image, uint64_t address, size_t *size) {
+    const Section *section = ranges_find(image->tables->sections, address);
+    if (!section || section->writable || !section->data || image_instruction_at(image, address))
+        return NULL;
+    *size = section->range.end - address;
+    return section->data + (address - section->range.start);
+}
+
+static char *name_with_offset(const char *name, uint64_t start, uint64_t address) {
+    if (address == start)
+        return g_strdup(name);
+    return g_strdup_printf("%s%c0x%" PRIx64, name, address > start ? '+' : '-',
+                           address > start ? address - start : start - address);
+}
+
+static char *name_address(const void *context, uint64_t address, bool *hide_number) {
+    const Image *image = context;
+    const Function *function = image_function_at(image, address);
+    const char *label = image_label_at(image, address);
+    if (function && label && address != function->entry)
+        return g_strdup(label);
+    if (function)
+        return name_with_offset(function->name, function->entry, address);
+    const Variable *global = image_global_at(image, address);
+    if (global)
+        return name_with_offset(global->name, global->range.start, address);
+    const char *library = image_library_name_at(image, address);
+    *hide_number = library != NULL;
+    return g_strdup(library);
+}
+
+char *image_format_instruction(const Image *image, const Instruction *instruction, Syntax syntax) {
+    return decoder_format(image->tables->decoder, instruction, syntax, name_address, image);
+}

@@ -1,0 +1,91 @@
+/* The functions of a stripped dynamic program. Its unwinding table still lists them, and `_start`
+ * still passes main to the C library. */
+#include <string.h>
+
+#include "image/tables.h"
+
+#define LONGEST_START 40 /* instructions */
+
+static const Section *section_named(const Image *image, const char *name) {
+    FOR_EACH_IN(Section, section, image->tables->sections)
+        if (strcmp(section->name, name) == 0 && section->data)
+            return section;
+    return NULL;
+}
+
+/* Some start files pass a stub that only jumps to main. */
+static uint64_t follow_stub(const Image *image, uint64_t address, Range runtime) {
+    Instruction instruction;
+    uint64_t target = 0;
+    for (uint64_t at = address; range_holds(runtime, at) && image_decode_at(image, at, &instruction);
+         at += instruction.size)
+        if (instruction.operation != OP_NOP)
+            return instruction_target(&instruction, &target) ? target : address;
+    return address;
+}
+
+static uint64_t find_main(const Image *image) {
+    const RegisterList *arguments = &image->arch->abi.integer_arguments;
+    Constants constants = {0};
+    uint64_t last_pushed = 0;
+    uint64_t at = image->elf_entry;
+    Instruction instruction;
+    for (int i = 0; i < LONGEST_START && image_decode_at(image, at, &instruction); i++) {
+        uint64_t callee = constants_origin(&constants, image, &instruction.src[0]);
+        instruction_target(&instruction, &callee);
+        if (instruction.operation == OP_CALL &&
+            g_strcmp0(image_library_name_at(image, callee), "__libc_start_main") == 0)
+            return arguments->count ? constants.value[arguments->at[0]] : last_pushed;
+        if (instruction.operation == OP_PUSH)
+            last_pushed = constants_value(&constants, image, &instruction.src[0]);
+        constants_step(&constants, image, &instruction);
+        at += instruction.size;
+    }
+    return 0;
+}
+
+static int32_t read_int32(const Image *image, uint64_t address) {
+    size_t size = 0;
+    const uint8_t *bytes = image_bytes_at(image, address, &size);
+    int32_t value = 0;
+    if (bytes && size >= sizeof value)
+        memcpy(&value, bytes, sizeof value);
+    return value;
+}
+
+/* .eh_frame_hdr has a 12-byte header, then for each function the distances from that header to the
+ * function and to its frame description, whose fourth word is the function's size. */
+static GArray *unwound_ranges(const Image *image) {
+    GArray *ranges = g_array_new(FALSE, FALSE, sizeof(Range));
+    const Section *table = section_named(image, ".eh_frame_hdr");
+    for (uint64_t at = table ? table->range.start + 12 : 0; table && at + 8 <= table->range.end;
+         at += 8) {
+        uint64_t start = table->range.start + read_int32(image, at);
+        uint64_t description = table->range.start + read_int32(image, at + 4);
+        Range range = {start, start + (uint32_t)read_int32(image, description + 12)};
+        g_array_append_val(ranges, range);
+    }
+    return ranges;
+}
+
+/* The start files' code runs from the entry point through the first constructor. */
+void image_add_unnamed_functions(Image *image) {
+    const Section *constructors = section_named(image, ".init_array");
+    Range runtime = {image->elf_entry,
+                     constructors ? image_word_at(image, constructors->range.start) + 1 : 0};
+    runtime.end = MAX(runtime.end, runtime.start + 1);
+    uint64_t main_address = follow_stub(image, find_main(image), runtime);
+    const Section *own = section_named(image, EXAMPLE_SECTION);
+    own = own ? own : section_named(image, ".text");
+    g_autoptr(GArray) ranges = unwound_ranges(image);
+    FOR_EACH_IN(Range, range, ranges) {
+        if (!own || !range_holds(own->range, range->start) || range->end > own->range.end ||
+            (range_holds(runtime, range->start) && range->start != main_address) ||
+            range->start >= range->end || image_function_at(image, range->start))
+            continue;
+        Function *function =
+            image_add_function(image, range->start == main_address ? "main" : NULL, range->start);
+        function->compiler_wrote = true;
+        image_add_code(image, function, *range);
+    }
+}

@@ -1,0 +1,133 @@
+/* What an image keeps beside its public fields, shared by the files of this folder. */
+#pragma once
+
+#include "arch/toolchain.h"
+#include "compile/object.h"
+#include "image/image.h"
+
+typedef struct {
+    Range range; /* first, so that ranges_find serves these and the others below */
+    const char *name;
+    const uint8_t *data; /* NULL if it is all zeros */
+    bool writable, executable;
+} Section;
+
+typedef struct {
+    Range range; /* empty if the symbol has no size */
+    const char *name;
+    const char *file; /* that a local symbol came from; "" for the others */
+    const Section *section;
+    unsigned char type, binding;
+} Symbol;
+
+typedef struct {
+    Range range;
+    const char *name;
+} Name;
+
+typedef struct {
+    Range range;
+    Function *function;
+} Code;
+
+typedef struct {
+    Range range;
+    SourceLine line;
+} LineRow;
+
+typedef struct {
+    const char *comment, *label, *slot_name;
+} Annotation;
+
+typedef struct ImageTables {
+    Object *object; /* NULL for a listing */
+    Decoder *decoder;
+    GStringChunk *strings;
+    GPtrArray *blocks; /* freed with the image, as are... */
+    GPtrArray *arrays; /* ...these GArrays */
+
+    /* Each is sorted by address. */
+    GArray *sections;      /* Section */
+    GArray *symbols;       /* Symbol */
+    GArray *library_names; /* Name */
+    GArray *code;          /* Code */
+    GArray *lines;         /* LineRow */
+
+    uint64_t got; /* the address that position-independent code keeps in a register, or 0 */
+    GHashTable *data_labels; /* names of the labels on data in assembly sources */
+    Annotation *annotations; /* by Instruction.index; NULL if there are none */
+    GHashTable *frame_bases; /* Function to LocationList */
+    GHashTable *spellings; /* Symbol to its name in C, as they are asked for */
+    GHashTable *types;       /* those made on request, by a key that describes them */
+} ImageTables;
+
+/* image.c */
+void *image_allocate(const Image *image, size_t size);
+GArray *image_array(const Image *image, unsigned element_size);
+const char *image_string(const Image *image, const char *text); /* printable; NULL stays NULL */
+
+/* lookup.c. The arrays' elements start with a Range. */
+const Range *ranges_at(const GArray *array, unsigned index);
+void ranges_sort(GArray *array);
+void *ranges_find(const GArray *array, uint64_t address);
+unsigned ranges_first_from(const GArray *array, uint64_t address); /* that starts there or later */
+const uint8_t *image_bytes_at(const Image *image, uint64_t address, size_t *size);
+uint64_t image_word_at(const Image *image, uint64_t address); /* once relocated; 0 if unknown */
+bool image_decode_at(const Image *image, uint64_t address, Instruction *instruction);
+
+static inline bool range_holds(Range range, uint64_t address) {
+    return address >= range.start && address < range.end;
+}
+
+#define FOR_EACH_IN(Element, item, array)                                                          \
+    for (__typeof__(Element) *(item) = (Element *)(void *)(array)->data;                           \
+         (item) && (item) < (Element *)(void *)(array)->data + (array)->len; (item)++)
+
+/* The steps of loading, in order. */
+bool image_read_elf(Image *image, const Options *options, GError **error);
+void image_read_library_names(Image *image);
+void image_read_debug_functions(Image *image);
+bool image_find_functions(Image *image, GError **error);
+void image_find_globals(Image *image);
+void image_read_lines(Image *image);
+void image_read_data_labels(Image *image);
+void image_annotate(Image *image);
+bool image_read_listing(Image *image, const Options *options, GError **error);
+
+/* functions.c */
+Function *image_add_function(Image *image, const char *name, uint64_t entry);
+void image_add_code(Image *image, Function *function, Range range);
+void image_add_instruction(Image *image, Function *function, const Instruction *instruction);
+void image_number_functions(Image *image);
+void image_decode_functions(Image *image);
+void function_free(Function *function);
+
+/* boundary.c: where the example ends and the C runtime begins. */
+bool symbol_is_runtime(const char *name);
+/* From a symbol to its end or, if it has no size, to the next symbol. */
+Range symbol_extent(const Image *image, const Symbol *symbol);
+GArray *image_example_ranges(const Image *image); /* Range */
+bool image_is_static(const Image *image);         /* it holds its own C library */
+
+/* stripped.c */
+void image_add_unnamed_functions(Image *image);
+
+/* constants.c: follows the addresses that straight-line code builds in registers. */
+typedef struct {
+    RegisterSet known;
+    uint64_t value[REGISTER_LIMIT];
+    uint64_t loaded_from[REGISTER_LIMIT]; /* or 0 */
+} Constants;
+void constants_step(Constants *constants, const Image *image, const Instruction *instruction);
+uint64_t constants_value(const Constants *constants, const Image *image, const Operand *operand);
+uint64_t constants_origin(const Constants *constants, const Image *image, const Operand *operand);
+
+/* The address that a call or a jump names, or false if it goes through a register or memory. */
+bool instruction_target(const Instruction *instruction, uint64_t *target);
+
+/* library.c: "printf" for "printf@plt". */
+const char *image_spell_library_name(const Image *image, const char *name);
+
+/* annotations.c */
+void image_set_annotation(Image *image, const Instruction *instruction, const char *label,
+                          const char *comment);

@@ -1,0 +1,133 @@
+#include "image/type_maker.h"
+
+#include <string.h>
+
+#include "image/tables.h"
+
+#define LONGEST_NAME 200
+
+/* C writes a type around the place where a declared name would go: `int (*)[4]`. */
+typedef struct {
+    Type type;
+    size_t name_place;
+} NamedType;
+
+Type *type_new(const Image *image, TypeKind kind, const char *name, uint64_t size) {
+    const ToolchainFacts *facts = arch_toolchain(image->arch);
+    NamedType *named = image_allocate(image, sizeof *named);
+    uint64_t unit = kind == TYPE_COMPLEX ? size / 2 : size;
+    named->type = (Type){.kind = kind, .name = image_string(image, name), .size = size, .alignment = 1};
+    if (unit)
+        named->type.alignment = unit == 16 ? 16 : MIN(unit & -unit, facts->scalar_alignment);
+    named->name_place = strlen(named->type.name);
+    return &named->type;
+}
+
+Type *type_renamed(const Image *image, const Type *scalar, const char *name) {
+    Type *type = type_new(image, scalar->kind, name, scalar->size);
+    type->is_signed = scalar->is_signed;
+    type->is_x87 = scalar->is_x87;
+    return type;
+}
+
+static Type *derive(const Image *image, TypeKind kind, const Type *from, const char *before,
+                    const char *after, uint64_t size) {
+    int place = (int)((const NamedType *)from)->name_place;
+    bool spaced = *before && place && !strchr("*(", from->name[place - 1]);
+    g_autofree char *left = g_strdup_printf("%.*s%s%s", place, from->name, spaced ? " " : "", before);
+    g_autofree char *name = g_strconcat(left, after, from->name + place, NULL);
+    bool fits = strlen(name) <= LONGEST_NAME;
+    Type *type = type_new(image, kind, fits ? name : "...", size);
+    ((NamedType *)type)->name_place = fits ? strlen(left) : strlen("...");
+    type->target = from;
+    return type;
+}
+
+Type *type_new_pointer(const Image *image, const Type *target) {
+    bool bracketed = target->kind == TYPE_ARRAY || target->kind == TYPE_FUNCTION;
+    return derive(image, TYPE_POINTER, target, bracketed ? "(*" : "*", bracketed ? ")" : "",
+                  image->arch->word);
+}
+
+Type *type_new_array(const Image *image, const Type *element, uint64_t length,
+                     const char *shown_length) {
+    g_autofree char *brackets = g_strconcat("[", shown_length, "]", NULL);
+    uint64_t size = 0;
+    if (!g_uint64_checked_mul(&size, element->size, length) || size > INT64_MAX / 8)
+        size = length = 0;
+    Type *array = derive(image, TYPE_ARRAY, element, "", brackets, size);
+    array->length = length;
+    array->alignment = element->alignment;
+    return array;
+}
+
+Type *type_new_function(const Image *image, const Type *result, const GArray *parameters,
+                        bool is_variadic) {
+    g_autoptr(GString) list = g_string_new("(");
+    Member *members = image_allocate(image, parameters->len * sizeof *members);
+    for (unsigned i = 0; i < parameters->len; i++) {
+        members[i] = g_array_index(parameters, Member, i);
+        g_string_append_printf(list, "%s%s", i ? ", " : "", members[i].type->name);
+    }
+    if (parameters->len)
+        g_string_append(list, is_variadic ? ", ...)" : ")");
+    else
+        g_string_append(list, is_variadic ? ")" : "void)");
+    Type *function = derive(image, TYPE_FUNCTION, result, "", list->str, 0);
+    function->members = members;
+    function->member_count = parameters->len;
+    function->is_variadic = is_variadic;
+    return function;
+}
+
+static const char *integer_name(const Image *image, unsigned size, bool is_signed) {
+    switch (size) {
+    case 1:
+        return is_signed ? "signed char" : "unsigned char";
+    case 2:
+        return is_signed ? "short" : "unsigned short";
+    case 4:
+        return is_signed ? "int" : "unsigned int";
+    case 16:
+        return is_signed ? "__int128" : "unsigned __int128";
+    default:
+        if (image->arch->word == size)
+            return is_signed ? "long" : "unsigned long";
+        return is_signed ? "long long" : "unsigned long long";
+    }
+}
+
+static const char *scalar_name(const Image *image, TypeKind kind, unsigned size, bool is_signed) {
+    if (kind == TYPE_VOID || kind == TYPE_BOOL)
+        return kind == TYPE_VOID ? "void" : "bool";
+    if (kind == TYPE_FLOAT)
+        return size == 4 ? "float" : size == 8 ? "double" : "long double";
+    if (kind == TYPE_CHAR && is_signed == arch_toolchain(image->arch)->char_is_signed)
+        return "char";
+    return integer_name(image, size, is_signed);
+}
+
+const Type *image_scalar_type(const Image *image, TypeKind kind, unsigned size, bool is_signed) {
+    if (kind == TYPE_POINTER)
+        return image_pointer_type(image, NULL);
+    g_autofree char *key = g_strdup_printf("%d %u %d", kind, size, is_signed);
+    Type *type = g_hash_table_lookup(image->tables->types, key);
+    if (type)
+        return type;
+    type = type_new(image, kind, scalar_name(image, kind, size, is_signed), size);
+    type->is_signed = is_signed;
+    type->is_x87 = kind == TYPE_FLOAT && size > 8 && image->arch->x87 != NO_REGISTER;
+    g_hash_table_insert(image->tables->types, g_steal_pointer(&key), type);
+    return type;
+}
+
+const Type *image_pointer_type(const Image *image, const Type *target) {
+    target = target ? target : image_scalar_type(image, TYPE_VOID, 0, false);
+    g_autofree char *key = g_strdup_printf("*%p", (const void *)target);
+    Type *type = g_hash_table_lookup(image->tables->types, key);
+    if (!type) {
+        type = type_new_pointer(image, target);
+        g_hash_table_insert(image->tables->types, g_steal_pointer(&key), type);
+    }
+    return type;
+}
