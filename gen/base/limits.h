@@ -19,6 +19,7 @@
 #define LIMIT_PAGE_SIZE (64 * MIB)
 #define LIMIT_CACHE_SIZE (256 * MIB)
 #define LIMIT_SHOWN_STEPS 20000
+#define LIMIT_GROUP_STEPS 24 /* under one heading */
 #define LIMIT_POSTER_STEPS 1000
 #define LIMIT_PNG_PIXELS 64000000
 #define LIMIT_PNG_SIDE 32000
@@ -33,5 +34,6 @@
 #define LIMIT_EXAMPLE_CODE (2 * MIB)
 
 #define FOLD_STEPS 300    /* a run of up to this many steps folds nothing */
+#define FOLD_SCENES 400   /* and a longer one is folded down to at most about this many */
 #define FOLD_FRAMES 64    /* past this depth the middle frames become one record */
 #define FOLD_ELEMENTS 256 /* and past this length, the middle of an array */

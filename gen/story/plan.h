@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stack/analysis.h"
+#include "story/marks.h"
 
 typedef struct {
     StepNumber first, last; /* more than one step if they are grouped */
@@ -11,9 +12,3 @@ typedef struct {
 
 /* An array of Beat, in order, from the options' selectors and grouping. Unreffing it frees all. */
 GArray *plan_beats(const Analysis *analysis, GError **error);
-
-/* The author's `//:` prose for a line of a source, as CommonMark, or NULL. */
-char *marks_prose_at(const Source *source, unsigned line);
-
-/* A source's text without the comments that speak to stackstep. Lines keep their numbers. */
-char *marks_strip(const Source *source);

@@ -1,0 +1,93 @@
+#include "story/marks.h"
+
+#include "story/comments.h"
+
+static bool is_prose(const Comment *comment) {
+    return !comment->is_block && *comment->body == ':';
+}
+
+/* NULL unless the comment is a name and nothing more: `//@param n ...` is someone else's. */
+static char *mark_name(const Comment *comment) {
+    if (comment->is_block || *comment->body != '@')
+        return NULL;
+    g_autofree char *name =
+        g_strchomp(g_strndup(comment->body + 1, comment->end - comment->body - 1));
+    for (const char *at = name; *at; at++)
+        if (!g_ascii_isalnum(*at) && !strchr("_-", *at) && (unsigned char)*at < 0x80)
+            return NULL;
+    return *name ? g_steal_pointer(&name) : NULL;
+}
+
+static bool speaks_to_stackstep(const Comment *comment) {
+    g_autofree char *name = mark_name(comment);
+    const char *words = comment->body + strspn(comment->body, "/*#; \t");
+    bool is_one_line = !memchr(comment->start, '\n', comment->end - comment->start);
+    return name || is_prose(comment) ||
+           (is_one_line && g_ascii_strncasecmp(words, "stackstep:", 10) == 0);
+}
+
+char *marks_strip(const Source *source) {
+    return comments_remove(source, speaks_to_stackstep);
+}
+
+/* The nearest lines with instructions: the last before `line`, and the first from it onward. Each
+ * is 0 if there is none. */
+static void find_code_around(const Image *image, SourceLine line, unsigned *before,
+                             unsigned *onward) {
+    *before = *onward = 0;
+    for (unsigned i = 0; i < image->instructions->len; i++) {
+        const Instruction *instruction = image->instructions->pdata[i];
+        SourceLine at = image_line_at(image, instruction->address);
+        if (at.source == line.source && at.line < line.line)
+            *before = MAX(*before, at.line);
+        else if (at.source == line.source && (!*onward || at.line < *onward))
+            *onward = at.line;
+    }
+}
+
+static void named_line_clear(void *mark) {
+    g_free(((NamedLine *)mark)->name);
+}
+
+GArray *marks_named(const Image *image) {
+    GArray *marks = g_array_new(false, false, sizeof(NamedLine));
+    g_array_set_clear_func(marks, named_line_clear);
+    for (unsigned i = 0; i < image->sources->len; i++) {
+        g_autoptr(GArray) comments = comments_find(image->sources->pdata[i]);
+        for (unsigned j = 0; j < comments->len; j++) {
+            const Comment *comment = &g_array_index(comments, Comment, j);
+            NamedLine mark = {mark_name(comment), {image->sources->pdata[i], comment->line}};
+            if (!mark.name)
+                continue;
+            unsigned before, onward;
+            find_code_around(image, mark.line, &before, &onward);
+            mark.line.line = onward ? onward : mark.line.line;
+            g_array_append_val(marks, mark);
+        }
+    }
+    return marks;
+}
+
+static bool may_hold_prose(const char *text) {
+    return strstr(text, "//:") || strstr(text, "#:") || strstr(text, ";:");
+}
+
+char *marks_prose_at(const Image *image, SourceLine line) {
+    if (!line.source || !may_hold_prose(line.source->text))
+        return NULL;
+    unsigned before, onward, previous = 0;
+    find_code_around(image, line, &before, &onward);
+    g_autoptr(GArray) comments = comments_find(line.source);
+    g_autoptr(GString) prose = g_string_new(NULL);
+    for (unsigned i = 0; i < comments->len; i++) {
+        const Comment *comment = &g_array_index(comments, Comment, i);
+        if (!is_prose(comment) || comment->line <= before || comment->line > line.line)
+            continue;
+        const char *words =
+            comment->body + 1 + (comment->body[1] == ' ' || comment->body[1] == '\t');
+        g_string_append(prose, !previous ? "" : comment->line == previous + 1 ? "\n" : "\n\n");
+        g_string_append_len(prose, words, comment->end - words);
+        previous = comment->line;
+    }
+    return *g_strstrip(prose->str) ? g_strdup(prose->str) : NULL;
+}
