@@ -26,10 +26,10 @@
 #define LIMIT_COMPILER_SECONDS 20
 #define LIMIT_COMPILER_MEMORY (2048 * MIB)
 #define LIMIT_COMPILER_MESSAGES (256 * KIB)
-#define LIMIT_COMPILER_LINES 200 /* of its messages that are passed on */
+#define LIMIT_COMPILER_LINES 200    /* of its messages that are passed on */
 #define LIMIT_DEMANGLED_LABELS 1000 /* in one assembly file */
-#define LIMIT_SOURCES 256 /* files that one ELF may name */
-#define LIMIT_SEGMENTS 64 /* of an ELF or a listing */
+#define LIMIT_SOURCES 256           /* files that one ELF may name */
+#define LIMIT_SEGMENTS 64           /* of an ELF or a listing */
 #define LIMIT_SYMBOL_LENGTH 1024
 #define LIMIT_EXAMPLE_CODE (2 * MIB)
 

@@ -110,11 +110,14 @@ static void line_clear(AssemblyLine *line) {
 }
 
 Assembly *assembly_read(const Source *source, const Arch *arch) {
-    g_autoptr(GRegex) label = g_regex_new(
-        "^(?|([\\w.$?@]+):|(\"[^\"]+\"):|(\\w[^(]*\\(.*[\\w\\])]):$|"
-        "([\\w.]+)\\s+(?=(?:d[bwdq]|res[bwdq]|times)\\s))", G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) label =
+        g_regex_new("^(?|([\\w.$?@]+):|(\"[^\"]+\"):|(\\w[^(]*\\(.*[\\w\\])]):$|"
+                    "([\\w.]+)\\s+(?=(?:d[bwdq]|res[bwdq]|times)\\s))",
+                    G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GHashTable) demangled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reader reader = {.dialect = find_dialect(source, arch), .label = label, .demangled = demangled,
+    Reader reader = {.dialect = find_dialect(source, arch),
+                     .label = label,
+                     .demangled = demangled,
                      .hash_comments = arch_toolchain(arch)->hash_comments};
     Assembly *assembly = g_new(Assembly, 1);
     *assembly = (Assembly){reader.dialect, g_array_new(FALSE, FALSE, sizeof(AssemblyLine))};
@@ -143,10 +146,10 @@ bool assembly_defines(const Assembly *assembly, const char *label) {
 
 bool assembly_labels_data(const Assembly *assembly, unsigned index) {
     static const char *const directives[] = {
-        ".ascii", ".asciz", ".string", ".byte",  ".short", ".value", ".hword", ".word",  ".int",
-        ".long",  ".quad",  ".xword",  ".float", ".double", ".zero", ".space", ".skip", ".fill",
-        ".incbin", "db",    "dw",      "dd",     "dq",     "resb",   "resw",  "resd",   "resq",
-        "times", "incbin", NULL};
+        ".ascii", ".asciz", ".string", ".byte",  ".short", ".value",  ".hword", ".word",
+        ".int",   ".long",  ".quad",   ".xword", ".float", ".double", ".zero",  ".space",
+        ".skip",  ".fill",  ".incbin", "db",     "dw",     "dd",      "dq",     "resb",
+        "resw",   "resd",   "resq",    "times",  "incbin", NULL};
     for (unsigned i = index; i < assembly->lines->len; i++) {
         const char *code = g_array_index(assembly->lines, AssemblyLine, i).code;
         g_autofree char *word = g_ascii_strdown(code, (gssize)strcspn(code, " \t"));

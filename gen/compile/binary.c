@@ -38,7 +38,8 @@ static char *find_producer(const Object *object) {
         for (unsigned i = 0; i < units->len; i++) {
             Dwarf_Die *unit = &g_array_index(units, Dwarf_Die, i);
             bool is_assembly = dwarf_srclang(unit) == DW_LANG_Mips_Assembler;
-            if (is_assembly == assemblers && !strstr(unit_string(unit, DW_AT_name), ENTRY_CALLER_FILE))
+            if (is_assembly == assemblers &&
+                !strstr(unit_string(unit, DW_AT_name), ENTRY_CALLER_FILE))
                 return short_producer(unit_string(unit, DW_AT_producer));
         }
     }
@@ -81,7 +82,8 @@ static void find_sources(Build *build, const Object *object) {
         size_t count = 0;
         if (dwarf_getsrcfiles(unit, &files, &count) != 0)
             continue;
-        for (size_t file = 0; file < count && build->program->sources->len < LIMIT_SOURCES; file++) {
+        for (size_t file = 0; file < count && build->program->sources->len < LIMIT_SOURCES;
+             file++) {
             const char *recorded = dwarf_filesrc(files, file, NULL, NULL);
             if (recorded && g_hash_table_add(seen, source_debug_name(recorded)))
                 find_source(build, unit_string(unit, DW_AT_comp_dir), recorded);
@@ -95,8 +97,10 @@ static bool check_target(Build *build, const Object *object, GError **error) {
     const Arch *arch = build->program->arch = arch_by_elf_machine(header->e_machine);
     if (!arch || header->e_ident[EI_DATA] != ELFDATA2LSB ||
         header->e_ident[EI_CLASS] != (arch->word == 8 ? ELFCLASS64 : ELFCLASS32))
-        return error_set(error, "%s is built for a processor that stackstep does not emulate; give "
-                                "its source instead", input);
+        return error_set(error,
+                         "%s is built for a processor that stackstep does not emulate; give "
+                         "its source instead",
+                         input);
     if (header->e_type != ET_EXEC && (header->e_type != ET_DYN || !header->e_entry))
         return error_set(error, "%s is not a whole program; link it, or give its source instead",
                          input);
@@ -116,8 +120,10 @@ bool build_load_binary(Build *build, GError **error) {
     g_ptr_array_add(program->dependencies, g_canonicalize_filename(path, NULL));
     if (g_bytes_get_size(program->elf) < SELFMAG ||
         memcmp(g_bytes_get_data(program->elf, NULL), ELFMAG, SELFMAG) != 0)
-        return error_set(error, "%s is not a Linux ELF program; give one, or a .c, .s, .S, .asm or "
-                                ".lst file", input);
+        return error_set(error,
+                         "%s is not a Linux ELF program; give one, or a .c, .s, .S, .asm or "
+                         ".lst file",
+                         input);
     g_autoptr(Object) object = object_open(program->elf);
     if (!object)
         return error_set(error, "%s is truncated or damaged; build or copy it again", input);

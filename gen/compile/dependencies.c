@@ -24,8 +24,8 @@ static bool add_dependency(Build *build, const char *name, bool is_text, Languag
         return true;
     }
     g_free(source->name);
-    source->name = g_path_is_absolute(name) ? g_filename_display_basename(name)
-                                            : g_utf8_make_valid(name, -1);
+    source->name =
+        g_path_is_absolute(name) ? g_filename_display_basename(name) : g_utf8_make_valid(name, -1);
     source->is_header = true;
     source->language = language;
     return true;
@@ -59,10 +59,11 @@ static void add_included_file(Build *build, const char *name, bool is_text) {
 /* Not every assembler can list what it read, so the directives are found in the text, where they
  * may stand inside a C string. */
 static void add_included_files(Build *build, const char *text) {
-    if (!strcasestr(text, "incbin") && !strcasestr(text, ".include") && !strcasestr(text, "%include"))
+    if (!strcasestr(text, "incbin") && !strcasestr(text, ".include") &&
+        !strcasestr(text, "%include"))
         return;
-    g_autoptr(GRegex) directive =
-        g_regex_new("(?:([.%]include)|incbin)\\s*\\\\?[\"']([^\"'\\\\\n]+)", G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) directive = g_regex_new(
+        "(?:([.%]include)|incbin)\\s*\\\\?[\"']([^\"'\\\\\n]+)", G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(directive, text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {

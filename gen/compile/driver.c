@@ -54,7 +54,8 @@ static void add_code_flags(const Build *build, GPtrArray *flags) {
         command_add(flags, "-g", NULL);
     if (has_c(build) && !has_flag_like(build, "-fpi?") && !has_flag_like(build, "-fPI?"))
         command_add(flags, pie ? "-fpie" : "-fno-pie", NULL);
-    if (!has_flag(build, "-pie") && !has_flag(build, "-no-pie") && !has_flag_like(build, "-static*"))
+    if (!has_flag(build, "-pie") && !has_flag(build, "-no-pie") &&
+        !has_flag_like(build, "-static*"))
         command_add(flags, pie ? "-pie" : "-no-pie", NULL);
     if (has_c(build) && !has_flag_like(build, "-f*stack-protector*"))
         command_add(flags, "-fno-stack-protector", NULL);
@@ -79,8 +80,8 @@ static void add_reproducibility_flags(const Build *build, GPtrArray *command) {
     command_add(command, "-U_FORTIFY_SOURCE", "-fno-stack-clash-protection",
                 "-Wno-error=implicit-function-declaration", "-Wno-builtin-macro-redefined",
                 "-D__DATE__=\"Jan  1 1970\"", "-D__TIME__=\"00:00:00\"",
-                "-D__TIMESTAMP__=\"Thu Jan  1 00:00:00 1970\"", "-fmacro-prefix-map=./=",
-                "-fdebug-prefix-map=/proc/self/cwd=.", NULL);
+                "-D__TIMESTAMP__=\"Thu Jan  1 00:00:00 1970\"",
+                "-fmacro-prefix-map=./=", "-fdebug-prefix-map=/proc/self/cwd=.", NULL);
     g_ptr_array_add(command, g_strdup_printf("-fdebug-prefix-map=%s=.", build->workspace->folder));
     if (build->toolchain->is_clang)
         command_add(command, "-Qunused-arguments", "-fno-crash-diagnostics", NULL);
@@ -151,8 +152,9 @@ static bool add_inputs(Build *build, GPtrArray *command, GError **error) {
 static bool choose_tools(Build *build, GError **error) {
     Program *program = build->program;
     if (has_flag_like(build, "-m*=native"))
-        return error_set(error, "code built for this machine's own CPU cannot be emulated, and would "
-                                "differ elsewhere; leave -march=native out of --cflags");
+        return error_set(error,
+                         "code built for this machine's own CPU cannot be emulated, and would "
+                         "differ elsewhere; leave -march=native out of --cflags");
     return (program->arch = toolchain_arch(build->options, error)) &&
            build_prepare_tools(build, build->options->cc, error) &&
            toolchain_require_library(program->arch, build->options, error);

@@ -32,7 +32,8 @@ static GPtrArray *split_arguments(const char *text) {
 static void append_argument(GString *globals, GString *call, const char *argument,
                             unsigned number) {
     g_string_append(call, number > 1 ? ", " : "");
-    if (!g_regex_match_simple("^(&\\s*\\([^(){}]*|\\([^(){}]*\\])\\s*\\)\\s*\\{.*\\}$", argument, 0, 0)) {
+    if (!g_regex_match_simple("^(&\\s*\\([^(){}]*|\\([^(){}]*\\])\\s*\\)\\s*\\{.*\\}$", argument, 0,
+                              0)) {
         g_string_append(call, argument);
         return;
     }

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "base/options_path.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "compile/build.h"
 
@@ -93,8 +93,10 @@ static bool read_source(Build *build, unsigned index, GError **error) {
     const char *input = options->inputs[index];
     Language language = LANGUAGE_C;
     if (!language_of_file(input, &language) || (language == LANGUAGE_LISTING && options->inputs[1]))
-        return error_set(error, "%s cannot be built with other files; give only .c, .s, .S and .asm "
-                                "files, and put a program's own arguments after --", input);
+        return error_set(error,
+                         "%s cannot be built with other files; give only .c, .s, .S and .asm "
+                         "files, and put a program's own arguments after --",
+                         input);
     const char *name = build->local->inputs[index];
     name += g_str_has_prefix(name, "./") ? 2 : 0;
     if (!g_utf8_validate(name, -1, NULL) || strpbrk(name, "\n\r"))

@@ -84,17 +84,20 @@ static void read_line(Reader *reader, const char *text, unsigned line) {
 }
 
 static void read_lines(GArray *listing, const char *text) {
-    g_autoptr(GRegex) heading = g_regex_new(
-        "^\\s*(?|(?:0x)?" HEX "+ <(.+)>|Dump of assembler code for function (.+)|"
-        "<?([a-z_.][\\w.$@]*)>?(?:\\(.*\\))?):\\s*(?:(?:;|#|//).*)?$", G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) heading =
+        g_regex_new("^\\s*(?|(?:0x)?" HEX "+ <(.+)>|Dump of assembler code for function (.+)|"
+                    "<?([a-z_.][\\w.$@]*)>?(?:\\(.*\\))?):\\s*(?:(?:;|#|//).*)?$",
+                    G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GRegex) instruction = g_regex_new(
         "^\\s*(?:=>\\s*)?(?<address>0x" HEX "{1,16}|" HEX "{1,16}(?=:)|(?=\\w*\\d)" HEX "{5,16})"
         "(?:\\s*<(?:(?<label>[\\w.@]+)(?:\\+0)?|[^>]*)>)?:?\\s+"
         "(?<bytes>(?:" HEX "{2}(?:\\s+|$))+|" HEX "{8}\\s+)?+"
-        "(?<text>[a-z.(].*?)?(?:(?:;|//|#(?![-\\d]))(?<comment>.*))?$", G_REGEX_CASELESS, 0, NULL);
-    g_autoptr(GRegex) generated = g_regex_new(
-        "^(?:(?<address>(?:0x)?" HEX "+)(?: <(?<name>[^>]+)>)|0x" HEX "+|#-?\\d+|b\\.\\w+(, b\\.\\w+)*)$",
-        0, 0, NULL);
+        "(?<text>[a-z.(].*?)?(?:(?:;|//|#(?![-\\d]))(?<comment>.*))?$",
+        G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) generated =
+        g_regex_new("^(?:(?<address>(?:0x)?" HEX "+)(?: <(?<name>[^>]+)>)|0x" HEX
+                    "+|#-?\\d+|b\\.\\w+(, b\\.\\w+)*)$",
+                    0, 0, NULL);
     Reader reader = {listing, heading, instruction, generated, NULL};
     unsigned line = 1;
     for (const char *at = text; *at; line++) {
@@ -125,7 +128,8 @@ static const Arch *infer_arch(const GArray *listing, const char *text) {
             return arch_nth(i);
     for (unsigned i = 0; arch_nth(i); i++) {
         const Arch *arch = arch_nth(i);
-        if (mentions_register(listing, arch, arch->sp) || mentions_register(listing, arch, arch->fp))
+        if (mentions_register(listing, arch, arch->sp) ||
+            mentions_register(listing, arch, arch->fp))
             return arch;
     }
     return arch_default();
@@ -142,8 +146,9 @@ static bool drop_repeats(GArray *listing, const char *input, GError **error) {
     ListedInstruction *all = (ListedInstruction *)listing->data;
     for (unsigned i = 1; i < listing->len; i++)
         if (all[i].address == all[i - 1].address && strcmp(all[i].text, all[i - 1].text) != 0)
-            return error_set(error, "%s:%u: line %u already has an instruction at 0x%" PRIx64
-                                    "; correct one of the addresses",
+            return error_set(error,
+                             "%s:%u: line %u already has an instruction at 0x%" PRIx64
+                             "; correct one of the addresses",
                              input, all[i].line, all[i - 1].line, all[i].address);
     unsigned kept = 1;
     for (unsigned i = 1; i < listing->len; i++) {
@@ -164,16 +169,20 @@ bool build_load_listing(Build *build, GError **error) {
     Program *program = build->program;
     const Source *source = program->sources->pdata[0];
     if (options->keep_elf || options->gdb_script)
-        return error_set(error, "%s is a listing, so there is no ELF to keep or debug; leave out "
-                                "--keep-elf and --gdb-script", input);
+        return error_set(error,
+                         "%s is a listing, so there is no ELF to keep or debug; leave out "
+                         "--keep-elf and --gdb-script",
+                         input);
     program->is_listing = true;
     program->elf = g_bytes_new(NULL, 0);
     program->listing = g_array_new(FALSE, FALSE, sizeof(ListedInstruction));
     g_array_set_clear_func(program->listing, (GDestroyNotify)listed_clear);
     read_lines(program->listing, source->text);
     if (!program->listing->len)
-        return error_set(error, "%s has no line with an address and an instruction; if it is "
-                                "assembly without addresses, name it .s or .asm", input);
+        return error_set(error,
+                         "%s has no line with an address and an instruction; if it is "
+                         "assembly without addresses, name it .s or .asm",
+                         input);
     program->arch = options->arch ? arch_by_name(options->arch, error)
                                   : infer_arch(program->listing, source->text);
     g_array_sort(program->listing, by_address);

@@ -57,7 +57,8 @@ static bool resolve_target(Writer *writer, ListedInstruction *instruction, const
 
 static char *spell_page_address(const Writer *writer, const ListedInstruction *instruction,
                                 const char *operands) {
-    int64_t pages = (int64_t)((instruction->target >> PAGE_BITS) - (instruction->address >> PAGE_BITS));
+    int64_t pages =
+        (int64_t)((instruction->target >> PAGE_BITS) - (instruction->address >> PAGE_BITS));
     g_autofree char *count = g_strdup_printf("%" PRId64, pages);
     const char *digits = operands + strcspn(operands, G_CSET_DIGITS);
     g_autofree char *number = g_strndup(digits, strspn(digits, G_CSET_DIGITS));
@@ -115,7 +116,8 @@ static bool write_assembly(Writer *writer, const char *input, GString *text, GEr
         if (instruction->size)
             continue;
         if (!spelled)
-            return error_set(error, "%s:%u: this is not one instruction; correct or remove the line",
+            return error_set(error,
+                             "%s:%u: this is not one instruction; correct or remove the line",
                              input, instruction->line);
         g_string_append_printf(text, "# %u \"<listing>\"\n.long 2f-1f; 1: %s; 2:\n",
                                instruction->line, spelled);
@@ -147,7 +149,8 @@ static bool read_bytes(const Writer *writer, const Object *object) {
         memcpy(instruction->bytes, record + 4, instruction->size);
         GElf_Rela relocation;
         for (; object_relocation(relocations, next_relocation, &relocation) &&
-               relocation.r_offset < at; next_relocation++)
+               relocation.r_offset < at;
+             next_relocation++)
             instruction->is_unlinked = true;
     }
     return data != NULL;
@@ -172,8 +175,9 @@ static bool assemble(Build *build, const Writer *writer, const GString *text, GE
     g_string_replace(build->messages, "<listing>", input, 0);
     g_autoptr(GBytes) bytes = text_read_bytes(output, LIMIT_INPUT_SIZE, error);
     g_autoptr(Object) object = bytes ? object_open(bytes) : NULL;
-    return bytes && ((object && read_bytes(writer, object)) ||
-                     error_set(error, "%s has a line that is not one instruction; remove it", input));
+    return bytes &&
+           ((object && read_bytes(writer, object)) ||
+            error_set(error, "%s has a line that is not one instruction; remove it", input));
 }
 
 bool listing_assemble(Build *build, GError **error) {
@@ -182,10 +186,11 @@ bool listing_assemble(Build *build, GError **error) {
         "^((?:bnd |addr32 )?)(%s)\\s+((?:[\\w#]+\\s*,\\s*)*)([\\w.@]+)(?:\\s*<(.*)>)?$",
         facts->relative_mnemonics);
     g_autoptr(GRegex) relative = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
-    g_autoptr(GRegex) plain = g_regex_new("^[a-z][\\w.]*(\\s+(?![\\s:])[-+*\\w\\s,.:%$#!()[\\]{}]*)?$",
-                                          G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) plain = g_regex_new(
+        "^[a-z][\\w.]*(\\s+(?![\\s:])[-+*\\w\\s,.:%$#!()[\\]{}]*)?$", G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
-    Writer writer = {build->program->arch, facts, build->program->listing, labels, relative, plain, 0};
+    Writer writer = {
+        build->program->arch, facts, build->program->listing, labels, relative, plain, 0};
     writer.unlisted = (listed(&writer, writer.listing->len - 1)->address | 0xffff) + 0x10001;
     for (unsigned i = 0; i < writer.listing->len; i++)
         if (listed(&writer, i)->label)

@@ -14,7 +14,8 @@ Object *object_open(GBytes *bytes) {
     object->size = g_bytes_get_size(bytes);
     object->copy = g_memdup2(g_bytes_get_data(bytes, NULL), object->size);
     elf_version(EV_CURRENT);
-    object->elf = object->size >= sizeof(Elf64_Ehdr) ? elf_memory(object->copy, object->size) : NULL;
+    object->elf =
+        object->size >= sizeof(Elf64_Ehdr) ? elf_memory(object->copy, object->size) : NULL;
     if (!object->elf || !gelf_getehdr(object->elf, &object->header))
         return NULL;
     if (object->header.e_type != ET_REL && !names_other_files(object))
@@ -49,8 +50,8 @@ GArray *object_units(const Object *object) {
     GArray *units = g_array_new(FALSE, FALSE, sizeof(Dwarf_Die));
     Dwarf_Die die;
     uint8_t kind = 0;
-    for (Dwarf_CU *unit = NULL;
-         object->dwarf && dwarf_get_units(object->dwarf, unit, &unit, NULL, &kind, &die, NULL) == 0;)
+    for (Dwarf_CU *unit = NULL; object->dwarf && dwarf_get_units(object->dwarf, unit, &unit, NULL,
+                                                                 &kind, &die, NULL) == 0;)
         if (kind == DW_UT_compile && dwarf_tag(&die) == DW_TAG_compile_unit)
             g_array_append_val(units, die);
     return units;

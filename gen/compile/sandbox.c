@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "arch/toolchain.h"
-#include "base/options_path.h"
+#include "base/path.h"
 
 #define READ (LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR)
 #define RUN (READ | LANDLOCK_ACCESS_FS_EXECUTE)

@@ -44,7 +44,8 @@ static bool stage_c(const Build *build, unsigned index, const char *appended, GP
     }
     /* Source.text will not do: a string's bytes must reach the program unchanged. */
     g_autofree char *path = build_path(build, source->name);
-    g_autoptr(GBytes) bytes = is_on_disk ? text_read_bytes(path, LIMIT_SOURCE_SIZE, error) : g_bytes_new_static(source->text, strlen(source->text));
+    g_autoptr(GBytes) bytes = is_on_disk ? text_read_bytes(path, LIMIT_SOURCE_SIZE, error)
+                                         : g_bytes_new_static(source->text, strlen(source->text));
     if (!bytes)
         return false;
     g_autofree char *raw = g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));

@@ -21,8 +21,9 @@ void command_add(GPtrArray *command, ...) {
 bool build_prepare_tools(Build *build, const char *cc, GError **error) {
     const Options *options = build->options;
     if (options->untrusted && !options->unconfined && !sandbox_is_available())
-        return error_set(error, "this kernel has no Landlock, so a page's example could read any of "
-                                "your files; if you trust the pages, pass --unconfined");
+        return error_set(error,
+                         "this kernel has no Landlock, so a page's example could read any of "
+                         "your files; if you trust the pages, pass --unconfined");
     return (build->toolchain = toolchain_find(build->program->arch, cc, error)) &&
            (build->workspace = workspace_new(error));
 }
@@ -39,7 +40,8 @@ static void append_message(Build *build, const char *line) {
     size_t name_length = strcspn(line, ":");
     g_autofree char *name = g_strndup(line, name_length);
     g_autofree char *path = build_path(build, name);
-    bool names_file = line[name_length] && *line != '/' && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    bool names_file =
+        line[name_length] && *line != '/' && g_file_test(path, G_FILE_TEST_IS_REGULAR);
     g_autofree char *placed = names_file && strcmp(folder, ".") != 0
                                   ? g_build_filename(folder, line, NULL)
                                   : g_strdup(line);
@@ -63,19 +65,24 @@ static bool explain_failure(const Build *build, const ToolRun *run, GError **err
     const char *said = run->err->str;
     const char *shown = build->messages->str;
     if (strstr(said, "out of memory") || strstr(said, "memory exhausted"))
-        return error_set(error, "the compiler ran past the limit of %llu MiB of memory; look for a "
-                                "macro or an #include that never ends",
+        return error_set(error,
+                         "the compiler ran past the limit of %llu MiB of memory; look for a "
+                         "macro or an #include that never ends",
                          LIMIT_COMPILER_MEMORY / MIB);
     if (strstr(said, "File size limit exceeded") ||
         (WIFSIGNALED(run->status) && WTERMSIG(run->status) == SIGXFSZ))
         return error_set(error, "the program is past the limit of %llu MiB; make its data smaller",
                          LIMIT_INPUT_SIZE / MIB);
     if (strstr(said, "undefined reference to `main'"))
-        return error_set(error, "%s has no main; add one, or walk through one call with "
-                                "--entry 'f(3, 4)'", build->options->inputs[0]);
+        return error_set(error,
+                         "%s has no main; add one, or walk through one call with "
+                         "--entry 'f(3, 4)'",
+                         build->options->inputs[0]);
     if (strstr(said, "Permission denied") && run->ruleset >= 0)
-        return error_set(error, "%s\nan example can read only files inside the project's root; "
-                                "move the file there, or use --root", shown);
+        return error_set(error,
+                         "%s\nan example can read only files inside the project's root; "
+                         "move the file there, or use --root",
+                         shown);
     if (!*shown)
         return error_set(error, "%s failed without a message; check that it works",
                          run->arguments[0]);
@@ -85,13 +92,18 @@ static bool explain_failure(const Build *build, const ToolRun *run, GError **err
 bool build_run(Build *build, GPtrArray *command, GString *output, GError **error) {
     g_autoptr(GString) ignored = g_string_new(NULL);
     g_autoptr(GString) said = g_string_new(NULL);
-    ToolRun run = {.arguments = (char **)command->pdata, .folder = build->local->directory, .ruleset = -1,
-                   .out = output ? output : ignored, .err = said};
+    ToolRun run = {.arguments = (char **)command->pdata,
+                   .folder = build->local->directory,
+                   .ruleset = -1,
+                   .out = output ? output : ignored,
+                   .err = said};
     if (!build->options->unconfined && sandbox_is_available()) {
         run.ruleset = sandbox_new(run.arguments[0], build->readable, build->workspace->folder);
         if (run.ruleset < 0)
-            return error_set(error, "cannot confine the compiler: %s; if you trust the example, "
-                                    "pass --unconfined", g_strerror(errno));
+            return error_set(error,
+                             "cannot confine the compiler: %s; if you trust the example, "
+                             "pass --unconfined",
+                             g_strerror(errno));
     }
     bool ran = workspace_run(build->workspace, &run, error);
     if (run.ruleset >= 0)

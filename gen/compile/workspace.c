@@ -170,8 +170,9 @@ static bool finish(Workspace *workspace, ToolRun *run, int out, int err, GError 
     g_mutex_unlock(&live_lock);
     while (waitpid(child, &run->status, 0) < 0 && errno == EINTR)
         ;
-    return in_time || error_set(error, "the compiler ran past the limit of %d seconds; look for a "
-                                       "macro or an #include that never ends",
+    return in_time || error_set(error,
+                                "the compiler ran past the limit of %d seconds; look for a "
+                                "macro or an #include that never ends",
                                 LIMIT_COMPILER_SECONDS);
 }
 

@@ -5,15 +5,25 @@
 #include "image/dwarf.h"
 
 bool symbol_is_runtime(const char *name) {
-    static const char *const names[] = {
-        "_init", "_fini", "_start", "__wrap_main", "call_weak_fn", "deregister_tm_clones",
-        "register_tm_clones", "frame_dummy", "_dl_relocate_static_pie", "atexit", "at_quick_exit",
-        "pthread_atfork", "init_have_lse_atomics", NULL};
+    static const char *const names[] = {"_init",
+                                        "_fini",
+                                        "_start",
+                                        "__wrap_main",
+                                        "call_weak_fn",
+                                        "deregister_tm_clones",
+                                        "register_tm_clones",
+                                        "frame_dummy",
+                                        "_dl_relocate_static_pie",
+                                        "atexit",
+                                        "at_quick_exit",
+                                        "pthread_atfork",
+                                        "init_have_lse_atomics",
+                                        NULL};
     return g_str_has_prefix(name, "__") || g_strv_contains(names, name);
 }
 
 static bool has_runtime(const Image *image) {
-    FOR_EACH_IN(Name, name, image->tables->library_names)
+    FOR_EACH_IN (Name, name, image->tables->library_names)
         if (strcmp(name->name, "__libc_start_main") == 0)
             return true;
     return image_is_static(image);
@@ -33,7 +43,8 @@ Range symbol_extent(const Image *image, const Symbol *symbol) {
         return symbol->range;
     const GArray *symbols = image->tables->symbols;
     unsigned next = ranges_first_from(symbols, symbol->range.start + 1);
-    uint64_t end = next < symbols->len ? g_array_index(symbols, Symbol, next).range.start : UINT64_MAX;
+    uint64_t end =
+        next < symbols->len ? g_array_index(symbols, Symbol, next).range.start : UINT64_MAX;
     return (Range){symbol->range.start, MIN(end, symbol->section->range.end)};
 }
 
@@ -46,9 +57,10 @@ static bool is_from_runtime_file(const Symbol *symbol) {
  * function has a reserved name or comes from an object file without a source name. */
 static Range static_example_span(const Image *image) {
     Range span = {image_symbol_address(image, "frame_dummy"), 0};
-    FOR_EACH_IN(Symbol, symbol, image->tables->symbols) {
-        bool is_library = (g_str_has_prefix(symbol->name, "_") && !strstr(symbol->name, "pc_thunk")) ||
-                          g_str_has_suffix(symbol->file, ".o");
+    FOR_EACH_IN (Symbol, symbol, image->tables->symbols) {
+        bool is_library =
+            (g_str_has_prefix(symbol->name, "_") && !strstr(symbol->name, "pc_thunk")) ||
+            g_str_has_suffix(symbol->file, ".o");
         if (span.start && symbol->range.start > span.start && is_library) {
             span.end = symbol->range.start;
             break;
@@ -68,7 +80,7 @@ static bool is_example_symbol(const Symbol *symbol, bool is_static, Range span) 
 static void add_example_symbols(const Image *image, GArray *ranges) {
     bool is_static = image_is_static(image);
     Range span = is_static ? static_example_span(image) : (Range){0};
-    FOR_EACH_IN(Symbol, symbol, image->tables->symbols) {
+    FOR_EACH_IN (Symbol, symbol, image->tables->symbols) {
         if (!is_example_symbol(symbol, is_static, span))
             continue;
         Range extent = symbol_extent(image, symbol);
@@ -78,7 +90,7 @@ static void add_example_symbols(const Image *image, GArray *ranges) {
 
 static void add_example_units(const Image *image, GArray *ranges) {
     g_autoptr(GArray) units = object_units(image->tables->object);
-    FOR_EACH_IN(Dwarf_Die, unit, units) {
+    FOR_EACH_IN (Dwarf_Die, unit, units) {
         GArray *covered = unit_is_example(unit) ? die_ranges(image, unit) : NULL;
         if (covered)
             g_array_append_vals(ranges, covered->data, covered->len);
@@ -88,7 +100,7 @@ static void add_example_units(const Image *image, GArray *ranges) {
 static void merge_ranges(GArray *ranges) {
     ranges_sort(ranges);
     unsigned kept = 0;
-    FOR_EACH_IN(Range, range, ranges) {
+    FOR_EACH_IN (Range, range, ranges) {
         Range *last = kept ? &g_array_index(ranges, Range, kept - 1) : NULL;
         if (last && range->start <= last->end)
             last->end = MAX(last->end, range->end);
@@ -102,7 +114,7 @@ GArray *image_example_ranges(const Image *image) {
     GArray *ranges = image_array(image, sizeof(Range));
     bool is_ours = object_section_named(image->tables->object, EXAMPLE_SECTION);
     bool is_bare = !is_ours && !has_runtime(image);
-    FOR_EACH_IN(Section, section, image->tables->sections)
+    FOR_EACH_IN (Section, section, image->tables->sections)
         if (is_own_code(section) &&
             (is_bare || (is_ours && strcmp(section->name, ".text") != 0 && *section->name == '.' &&
                          strcmp(section->name, ENTRY_CALLER_SECTION) != 0)))

@@ -71,7 +71,8 @@ static bool put_in_integers(Allocator *allocator, Passed *passed, uint64_t size)
     if (allocator->next_integer + round_up(size, word) / word > allocator->integers.count)
         return false;
     for (uint64_t at = 0; at < size; at += word)
-        add_part(passed, allocator->integers.at[allocator->next_integer++], at, MIN(word, size - at));
+        add_part(passed, allocator->integers.at[allocator->next_integer++], at,
+                 MIN(word, size - at));
     return true;
 }
 
@@ -118,8 +119,9 @@ static bool place_by_eightbyte(Allocator *allocator, Passed *passed, const Leave
         return place_in_memory(allocator, passed);
     for (uint64_t i = 0; i < 2; i++)
         if (used[i])
-            add_part(passed, is_integer[i] ? allocator->integers.at[allocator->next_integer++]
-                                           : allocator->floats.at[allocator->next_float++],
+            add_part(passed,
+                     is_integer[i] ? allocator->integers.at[allocator->next_integer++]
+                                   : allocator->floats.at[allocator->next_float++],
                      8 * i, is_one_register ? 16 : MIN(8, type->size - 8 * i));
     return true;
 }
@@ -168,7 +170,8 @@ static bool place_by_reference(Allocator *allocator, Passed *passed, const Leave
     if (!part && put_in_integers(allocator, passed, size))
         return true;
     /* Once a value has gone to the stack, no later one of its kind uses a register. */
-    *(part ? &allocator->next_float : &allocator->next_integer) = G_N_ELEMENTS(allocator->floats.at);
+    *(part ? &allocator->next_float : &allocator->next_integer) =
+        G_N_ELEMENTS(allocator->floats.at);
     put_on_stack(allocator, passed, size, alignment);
     return true;
 }
@@ -204,10 +207,12 @@ CallLayout *convention_lay_out(const Image *image, const Type *function, const G
     CallLayout *layout = g_new0(CallLayout, 1);
     layout->arguments = g_array_new(FALSE, FALSE, sizeof(Passed));
     layout->result.type = function->target;
-    Allocator results = {.arch = image->arch, .integers = abi->integer_results,
-                         .floats = abi->float_results, .is_result = true};
-    Allocator arguments = {.arch = image->arch, .integers = abi->integer_arguments,
-                           .floats = abi->float_arguments};
+    Allocator results = {.arch = image->arch,
+                         .integers = abi->integer_results,
+                         .floats = abi->float_results,
+                         .is_result = true};
+    Allocator arguments = {
+        .arch = image->arch, .integers = abi->integer_arguments, .floats = abi->float_arguments};
     if (!place(&results, &layout->result))
         place_hidden_pointer(&arguments, &layout->result);
     unsigned named = function->member_count;

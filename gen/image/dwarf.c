@@ -40,7 +40,8 @@ GArray *die_ranges(const Image *image, Dwarf_Die *die) {
 
 const char *die_name(const Image *image, Dwarf_Die *die) {
     const char *name = die_string(die, DW_AT_name);
-    g_autofree char *cut = name && *name ? g_strndup(name, strnlen(name, LIMIT_SYMBOL_LENGTH)) : NULL;
+    g_autofree char *cut =
+        name && *name ? g_strndup(name, strnlen(name, LIMIT_SYMBOL_LENGTH)) : NULL;
     return image_string(image, cut);
 }
 
@@ -66,7 +67,8 @@ bool die_follow(Dwarf_Die *die, unsigned name, Dwarf_Die *target) {
 GArray *die_children(Dwarf_Die *die) {
     GArray *children = g_array_new(FALSE, FALSE, sizeof(Dwarf_Die));
     Dwarf_Die child;
-    for (int status = dwarf_child(die, &child); status == 0; status = dwarf_siblingof(&child, &child))
+    for (int status = dwarf_child(die, &child); status == 0;
+         status = dwarf_siblingof(&child, &child))
         g_array_append_val(children, child);
     return children;
 }
@@ -94,9 +96,10 @@ static void read_expressions(const Image *image, LocationList *list) {
     list->expressions = image_array(image, sizeof(Expression));
     Dwarf_Addr base = 0;
     Expression item;
-    for (ptrdiff_t at = 0; list->expressions->len < MOST_RANGES &&
-                           (at = dwarf_getlocations(&list->attribute, at, &base, &item.range.start,
-                                                    &item.range.end, &item.operations, &item.count)) > 0;) {
+    for (ptrdiff_t at = 0;
+         list->expressions->len < MOST_RANGES &&
+         (at = dwarf_getlocations(&list->attribute, at, &base, &item.range.start, &item.range.end,
+                                  &item.operations, &item.count)) > 0;) {
         list->is_fixed = item.range.start == 0 && item.range.end == (Dwarf_Addr)-1;
         if (!list->is_fixed)
             item.range = (Range){image->bias + item.range.start, image->bias + item.range.end};

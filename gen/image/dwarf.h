@@ -24,8 +24,9 @@ typedef struct LocationList {
 /* How to compute the length of a variable-length array. */
 typedef struct Bound {
     const LocationList *list;
-    unsigned variable_size; /* of the variable that `list` locates; 0 if it gives the value itself */
-    bool is_last_index;     /* rather than the count */
+    unsigned
+        variable_size;  /* of the variable that `list` locates; 0 if it gives the value itself */
+    bool is_last_index; /* rather than the count */
 } Bound;
 
 /* dwarf.c */

@@ -105,7 +105,7 @@ static void read_function(Reader *reader, Dwarf_Die *die) {
     }
     const char *clone = clone_name(image, entry, name);
     Function *function = image_add_function(image, clone ? clone : name, entry);
-    FOR_EACH_IN(Range, range, ranges)
+    FOR_EACH_IN (Range, range, ranges)
         image_add_code(image, function, *range);
     Dwarf_Die declared = *die;
     die_follow(die, DW_AT_abstract_origin, &declared);
@@ -124,7 +124,7 @@ static void read_children(Reader *reader, Dwarf_Die *die, Function *function, co
         return;
     reader->depth++;
     g_autoptr(GArray) children = die_children(die);
-    FOR_EACH_IN(Dwarf_Die, child, children) {
+    FOR_EACH_IN (Dwarf_Die, child, children) {
         int tag = dwarf_tag(child);
         if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter)
             read_variable(reader, child, function, scope);
@@ -155,8 +155,9 @@ static bool follows_convention(const Image *image, const Function *function) {
     g_autoptr(CallLayout) layout = convention_lay_out(image, function->type, NULL);
     for (unsigned i = 0; i < function->variables->len; i++) {
         const Variable *variable = function->variables->pdata[i];
-        Register reg = variable->is_parameter ? entry_register(image, function, variable) : NO_REGISTER;
-        FOR_EACH_IN(Passed, passed, layout->arguments)
+        Register reg =
+            variable->is_parameter ? entry_register(image, function, variable) : NO_REGISTER;
+        FOR_EACH_IN (Passed, passed, layout->arguments)
             if (reg != NO_REGISTER && g_strcmp0(passed->name, variable->name) == 0 &&
                 passed->part_count == 1 && passed->parts[0].reg != reg)
                 return false;
@@ -167,7 +168,7 @@ static bool follows_convention(const Image *image, const Function *function) {
 void image_read_debug_functions(Image *image) {
     Reader reader = {image, type_reader_new(image), image_example_ranges(image), "", 0};
     g_autoptr(GArray) units = object_units(image->tables->object);
-    FOR_EACH_IN(Dwarf_Die, unit, units) {
+    FOR_EACH_IN (Dwarf_Die, unit, units) {
         Dwarf_Attribute attribute;
         const char *producer = dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
         reader.producer = producer ? producer : "";

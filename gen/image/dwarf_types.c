@@ -35,11 +35,11 @@ const Type *type_reader_type_of(TypeReader *reader, Dwarf_Die *die) {
 
 /* gcc says "long unsigned int" where people write "unsigned long". */
 static char *usual_spelling(const char *name) {
-    const char *length = strstr(name, "long long") ? "long long"
-                         : strstr(name, "long")    ? "long"
-                         : strstr(name, "short")   ? "short"
+    const char *length = strstr(name, "long long")  ? "long long"
+                         : strstr(name, "long")     ? "long"
+                         : strstr(name, "short")    ? "short"
                          : strstr(name, "__int128") ? "__int128"
-                                                   : NULL;
+                                                    : NULL;
     return length ? g_strconcat(strstr(name, "unsigned") ? "unsigned " : "", length, NULL)
                   : g_strdup(name);
 }
@@ -69,7 +69,8 @@ static const Type *read_base(const TypeReader *reader, Dwarf_Die *die) {
         return void_type(reader);
     if (encoding == DW_ATE_float || is_complex)
         return read_floating(reader, name, size, is_complex);
-    bool is_char = size == 1 && (encoding == DW_ATE_signed_char || encoding == DW_ATE_unsigned_char);
+    bool is_char =
+        size == 1 && (encoding == DW_ATE_signed_char || encoding == DW_ATE_unsigned_char);
     TypeKind kind = encoding == DW_ATE_boolean ? TYPE_BOOL : is_char ? TYPE_CHAR : TYPE_INTEGER;
     g_autofree char *spelled = usual_spelling(kind == TYPE_BOOL ? "bool" : name);
     Type *type = type_new(reader->image, kind, spelled, size);
@@ -77,8 +78,8 @@ static const Type *read_base(const TypeReader *reader, Dwarf_Die *die) {
     return type;
 }
 
-static Type *new_tagged(const TypeReader *reader, Dwarf_Die *die, TypeKind kind, const char *keyword,
-                        const char *typedef_name) {
+static Type *new_tagged(const TypeReader *reader, Dwarf_Die *die, TypeKind kind,
+                        const char *keyword, const char *typedef_name) {
     const char *tag = die_name(reader->image, die);
     g_autofree char *name = g_strconcat(keyword, " ", tag ? tag : "{...}", NULL);
     uint64_t size = die_number(die, DW_AT_byte_size, 0);
@@ -92,7 +93,7 @@ static const Type *read_enum(TypeReader *reader, Dwarf_Die *die, const char *typ
     type->is_signed = type_of(reader, die, NULL)->is_signed;
     g_autoptr(GArray) children = die_children(die);
     Enumerator *enumerators = image_allocate(reader->image, children->len * sizeof *enumerators);
-    FOR_EACH_IN(Dwarf_Die, child, children) {
+    FOR_EACH_IN (Dwarf_Die, child, children) {
         const LocationList *value = die_locations(reader->image, child, DW_AT_location);
         const char *name = die_name(reader->image, child);
         if (name && value)
@@ -135,7 +136,10 @@ static Type *read_dimension(TypeReader *reader, Dwarf_Die *range, const Type *el
     if (is_constant && name == DW_AT_upper_bound)
         length = (uint64_t)bits_truncate(length + 1, reader->image->arch->word);
     g_autofree char *shown = g_strdup_printf("%" PRIu64, length);
-    Type *array = type_new_array(reader->image, element, length, is_constant ? shown : is_given ? "*" : "");
+    Type *array = type_new_array(reader->image, element, length,
+                                 is_constant ? shown
+                                 : is_given  ? "*"
+                                             : "");
     if (is_given && !is_constant)
         array->bound = read_bound(reader, range, name);
     g_ptr_array_add(reader->aggregates, array);
@@ -159,11 +163,12 @@ const Type *type_reader_function(TypeReader *reader, Dwarf_Die *die) {
     g_autoptr(GArray) parameters = g_array_new(FALSE, FALSE, sizeof(Member));
     g_autoptr(GArray) children = die_children(die);
     bool is_variadic = false;
-    FOR_EACH_IN(Dwarf_Die, child, children) {
+    FOR_EACH_IN (Dwarf_Die, child, children) {
         is_variadic |= dwarf_tag(child) == DW_TAG_unspecified_parameters;
         if (dwarf_tag(child) != DW_TAG_formal_parameter)
             continue;
-        Member parameter = {.name = die_name(reader->image, child), .type = type_of(reader, child, NULL)};
+        Member parameter = {.name = die_name(reader->image, child),
+                            .type = type_of(reader, child, NULL)};
         g_array_append_val(parameters, parameter);
     }
     return type_new_function(reader->image, type_of(reader, die, NULL), parameters, is_variadic);
@@ -249,7 +254,8 @@ static bool read_member(TypeReader *reader, Dwarf_Die *die, const Type *record, 
     uint64_t position = member_bit_position(die, member);
     member->offset = position / 8;
     member->bit_offset = member->bit_size ? position % 8 : 0;
-    uint64_t size = member->bit_size ? (member->bit_offset + member->bit_size + 7) / 8 : member->type->size;
+    uint64_t size =
+        member->bit_size ? (member->bit_offset + member->bit_size + 7) / 8 : member->type->size;
     const Type *held = member->type;
     while (held->kind == TYPE_ARRAY)
         held = held->target;
@@ -262,12 +268,13 @@ static bool finish_record(TypeReader *reader, Type *record) {
     Dwarf_Die *die = g_hash_table_lookup(reader->unfinished, record);
     if (!die)
         return true;
-    if (g_hash_table_size(reader->finishing) == DEEPEST || !g_hash_table_add(reader->finishing, record))
+    if (g_hash_table_size(reader->finishing) == DEEPEST ||
+        !g_hash_table_add(reader->finishing, record))
         return false;
     g_autoptr(GArray) children = die_children(die);
     Member *members = image_allocate(reader->image, children->len * sizeof *members);
     bool is_packed = false;
-    FOR_EACH_IN(Dwarf_Die, child, children) {
+    FOR_EACH_IN (Dwarf_Die, child, children) {
         Member *member = &members[record->member_count];
         if (!read_member(reader, child, record, member))
             continue;

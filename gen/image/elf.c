@@ -150,7 +150,7 @@ bool image_read_elf(Image *image, const Options *options, GError **error) {
     if (!image->tables->object || !read_segments(image) || !read_sections(image))
         return error_set(error, "%s is truncated or damaged; build or copy it again", name);
     uint64_t total = 0;
-    FOR_EACH_IN(Segment, segment, image->segments)
+    FOR_EACH_IN (Segment, segment, image->segments)
         total += segment->range.end - segment->range.start;
     return total <= LIMIT_GUEST_MEMORY ||
            error_set(error, "the globals of %s are past the limit of %llu MiB; make them smaller",

@@ -50,7 +50,9 @@ static Value typed(Machine *machine, const Dwarf_Op *operation) {
     bool is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
     machine->failed |= size == 0 || size > sizeof(Bits);
     return (Value){0, CLAMP(size, 1, sizeof(Bits)),
-                   encoding == DW_ATE_float ? VALUE_FLOAT : is_signed ? VALUE_SIGNED : VALUE_UNSIGNED};
+                   encoding == DW_ATE_float ? VALUE_FLOAT
+                   : is_signed              ? VALUE_SIGNED
+                                            : VALUE_UNSIGNED};
 }
 
 static Bits read_register(Machine *machine, uint64_t number) {
@@ -151,7 +153,8 @@ static bool run_load(Machine *machine, const Dwarf_Op *operation) {
     else if (atom == DW_OP_addrx || atom == DW_OP_GNU_addr_index)
         push_indexed_address(machine, operation);
     else if (atom == DW_OP_deref || atom == DW_OP_deref_size)
-        push_from_memory(machine, word(machine, 0), atom == DW_OP_deref ? machine->arch->word : number);
+        push_from_memory(machine, word(machine, 0),
+                         atom == DW_OP_deref ? machine->arch->word : number);
     else if (atom == DW_OP_entry_value || atom == DW_OP_GNU_entry_value)
         push_entry_value(machine, operation);
     else
@@ -211,7 +214,8 @@ static bool run_shuffle(Machine *machine, const Dwarf_Op *operation) {
 static void run_arithmetic(Machine *machine, const Dwarf_Op *operation) {
     uint8_t atom = operation->atom;
     bool is_unary = atom == DW_OP_neg || atom == DW_OP_not || atom == DW_OP_abs;
-    Value right = is_unary || atom == DW_OP_plus_uconst ? word(machine, operation->number) : pop(machine);
+    Value right =
+        is_unary || atom == DW_OP_plus_uconst ? word(machine, operation->number) : pop(machine);
     Value left = pop(machine);
     machine->failed |= !value_compute(atom == DW_OP_plus_uconst ? DW_OP_plus : atom, &left, right);
     if (atom >= DW_OP_eq && atom <= DW_OP_ne)
@@ -253,7 +257,8 @@ static bool describe(Machine *machine, const Dwarf_Op *operation, Piece *piece) 
         machine->failed |= piece->reg == NO_REGISTER;
     } else if (atom == DW_OP_stack_value || atom == DW_OP_implicit_value) {
         piece->kind = PIECE_VALUE;
-        piece->value = atom == DW_OP_stack_value ? pop(machine).bits : carried_bits(machine, operation);
+        piece->value =
+            atom == DW_OP_stack_value ? pop(machine).bits : carried_bits(machine, operation);
     } else if (atom == DW_OP_implicit_pointer || atom == DW_OP_GNU_implicit_pointer) {
         piece->kind = PIECE_IMPLICIT_POINTER;
         piece->pointee = find_pointee(machine, operation);
@@ -264,8 +269,10 @@ static bool describe(Machine *machine, const Dwarf_Op *operation, Piece *piece) 
     return true;
 }
 
-void evaluation_run(const Evaluation *evaluation, Dwarf_Op *operations, size_t count, Piece *piece) {
-    Machine machine = {.evaluation = evaluation, .arch = evaluation->image->arch,
+void evaluation_run(const Evaluation *evaluation, Dwarf_Op *operations, size_t count,
+                    Piece *piece) {
+    Machine machine = {.evaluation = evaluation,
+                       .arch = evaluation->image->arch,
                        .attribute = (Dwarf_Attribute *)&evaluation->list->attribute};
     piece->kind = PIECE_MEMORY;
     for (size_t i = 0, done = 0; i < count && !machine.failed; done++) {

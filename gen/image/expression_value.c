@@ -35,7 +35,8 @@ static bool set_float(Value *value, double number) {
 
 bool value_convert(Value from, Value *to) {
     if (from.kind != VALUE_FLOAT && to->kind == VALUE_FLOAT)
-        return set_float(to, from.kind == VALUE_SIGNED ? (double)as_signed(from) : (double)from.bits);
+        return set_float(to,
+                         from.kind == VALUE_SIGNED ? (double)as_signed(from) : (double)from.bits);
     if (from.kind != VALUE_FLOAT) {
         /* Widening follows the source's sign, which clang states by converting to it first. */
         to->bits = from.kind == VALUE_SIGNED ? (Bits)as_signed(from) : from.bits;
@@ -95,7 +96,8 @@ static bool divide(uint8_t operation, Value *left, Value right) {
     else if (divisor == -1)
         left->bits = operation == DW_OP_div ? -left->bits : 0;
     else
-        left->bits = operation == DW_OP_div ? as_signed(*left) / divisor : as_signed(*left) % divisor;
+        left->bits =
+            operation == DW_OP_div ? as_signed(*left) / divisor : as_signed(*left) % divisor;
     return true;
 }
 

@@ -62,7 +62,7 @@ void image_number_functions(Image *image) {
 /* After bytes that are no instruction, decoding starts again where the line table does. */
 void image_decode_functions(Image *image) {
     const GArray *lines = image->tables->lines;
-    FOR_EACH_IN(Code, code, image->tables->code) {
+    FOR_EACH_IN (Code, code, image->tables->code) {
         Instruction instruction;
         for (uint64_t at = code->range.start; at < code->range.end;) {
             if (image_decode_at(image, at, &instruction)) {

@@ -3,7 +3,8 @@
 
 #include "image/tables.h"
 
-static bool is_example_data(const Image *image, const Symbol *symbol, bool is_ours, bool is_static) {
+static bool is_example_data(const Image *image, const Symbol *symbol, bool is_ours,
+                            bool is_static) {
     const Section *section = symbol->section;
     if (!section || (symbol->type != STT_OBJECT && symbol->type != STT_NOTYPE))
         return false;
@@ -12,7 +13,8 @@ static bool is_example_data(const Image *image, const Symbol *symbol, bool is_ou
     if (is_ours)
         return g_str_has_prefix(section->name, EXAMPLE_SECTION);
     bool is_local_to_c = g_str_has_suffix(symbol->file, ".c");
-    bool is_imported = strchr(symbol->name, '@') || !object_section_named(image->tables->object, ".symtab");
+    bool is_imported =
+        strchr(symbol->name, '@') || !object_section_named(image->tables->object, ".symtab");
     return *symbol->name != '_' && strcmp(symbol->name, "data_start") != 0 && !is_imported &&
            strcmp(symbol->file, "crtstuff.c") != 0 && (!is_static || is_local_to_c);
 }
@@ -42,7 +44,7 @@ static void sort_globals(Image *image) {
 void image_find_globals(Image *image) {
     bool is_ours = object_section_named(image->tables->object, EXAMPLE_SECTION);
     bool is_static = image_is_static(image);
-    FOR_EACH_IN(Symbol, symbol, image->tables->symbols) {
+    FOR_EACH_IN (Symbol, symbol, image->tables->symbols) {
         if (!is_example_data(image, symbol, is_ours, is_static))
             continue;
         Variable *global = image_allocate(image, sizeof *global);

@@ -63,7 +63,7 @@ static Image *image_new(const Program *program) {
 /* The function that an ELF was built to call with --entry, or NULL. */
 static const char *entry_function(const Image *image) {
     const Object *object = image->tables->object;
-    FOR_EACH_IN(Symbol, symbol, image->tables->symbols)
+    FOR_EACH_IN (Symbol, symbol, image->tables->symbols)
         if (g_str_has_prefix(symbol->name, ENTRY_SYMBOL_PREFIX) &&
             object_section_named(object, EXAMPLE_SECTION))
             return symbol->name + strlen(ENTRY_SYMBOL_PREFIX);
@@ -74,16 +74,20 @@ static bool choose_start(Image *image, const Options *options, GError **error) {
     const char *name = image->program->name;
     const char *entry = entry_function(image);
     if (options->entry && !entry)
-        return error_set(error, "%s is already built, so --entry cannot add a call to it; give its "
-                                "source instead", name);
+        return error_set(error,
+                         "%s is already built, so --entry cannot add a call to it; give its "
+                         "source instead",
+                         name);
     const Function *own_start = image_function_at(image, image->elf_entry);
     image->start_kind = entry ? START_FUNCTION : own_start ? START_BARE : START_MAIN;
     image->start = own_start ? own_start : image_function_named(image, entry ? entry : "main");
     if (image->start)
         return true;
     if (entry)
-        return error_set(error, "--entry calls %s, which the example does not define; name one of "
-                                "its own functions", entry);
+        return error_set(error,
+                         "--entry calls %s, which the example does not define; name one of "
+                         "its own functions",
+                         entry);
     return error_set(error, "cannot find main in %s; build it with -g and do not strip it", name);
 }
 

@@ -52,11 +52,12 @@ static void add_pieces(const Image *image, Range range, GArray *pieces) {
 static GArray *find_pieces(const Image *image, const GArray *ranges) {
     GArray *pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
     const GArray *code = image->tables->code;
-    FOR_EACH_IN(Range, range, ranges) {
+    FOR_EACH_IN (Range, range, ranges) {
         for (uint64_t at = range->start; at < range->end;) {
             const Code *taken = ranges_find(code, at);
             unsigned next = ranges_first_from(code, at);
-            uint64_t end = next < code->len ? g_array_index(code, Code, next).range.start : UINT64_MAX;
+            uint64_t end =
+                next < code->len ? g_array_index(code, Code, next).range.start : UINT64_MAX;
             if (!taken)
                 add_pieces(image, (Range){at, MIN(end, range->end)}, pieces);
             at = taken ? taken->range.end : end;
@@ -82,7 +83,8 @@ static void note_uses(const Image *image, const Instruction *instruction, Consta
     constants_step(constants, image, instruction);
     const Operand *result = &instruction->dst[0];
     if (result->kind == OPERAND_REGISTER)
-        g_hash_table_add(uses->mentioned, GSIZE_TO_POINTER(constants_value(constants, image, result)));
+        g_hash_table_add(uses->mentioned,
+                         GSIZE_TO_POINTER(constants_value(constants, image, result)));
 }
 
 /* Returns where the code ends once the padding after it is left out, and sets `falls_out`. */
@@ -105,7 +107,7 @@ static uint64_t scan(const Image *image, Range range, Uses *uses, bool *falls_ou
 static void scan_pieces(const Image *image, GArray *pieces, Uses *uses) {
     bool falls_out = false;
     uint64_t previous_end = 0;
-    FOR_EACH_IN(Piece, piece, pieces) {
+    FOR_EACH_IN (Piece, piece, pieces) {
         piece->is_fallen_into = falls_out && previous_end == piece->range.start;
         falls_out = piece->symbol != NULL;
         if (!piece->is_data)
@@ -134,7 +136,8 @@ static Function *owner_of_cold_part(const Image *image, const char *name) {
 /* Without debug information, a type and a size are what tell a compiler's function. */
 static Function *add_labeled_function(Image *image, const Piece *piece) {
     const Symbol *symbol = piece->symbol;
-    Function *function = image_add_function(image, symbol ? symbol->name : NULL, piece->range.start);
+    Function *function =
+        image_add_function(image, symbol ? symbol->name : NULL, piece->range.start);
     function->compiler_wrote =
         symbol && symbol->type == STT_FUNC &&
         (strstr(symbol->name, PC_THUNK) ||
@@ -144,7 +147,7 @@ static Function *add_labeled_function(Image *image, const Piece *piece) {
 
 static void add_functions(Image *image, const GArray *pieces, const Uses *uses) {
     Function *current = NULL;
-    FOR_EACH_IN(Piece, piece, pieces) {
+    FOR_EACH_IN (Piece, piece, pieces) {
         if (piece->is_data || piece->range.start == piece->range.end ||
             (piece->symbol && strstr(piece->symbol->name, ".cold")))
             continue;
@@ -153,7 +156,7 @@ static void add_functions(Image *image, const GArray *pieces, const Uses *uses) 
         if (current && (piece->symbol || current->entry == piece->range.start))
             image_add_code(image, current, piece->range);
     }
-    FOR_EACH_IN(Piece, piece, pieces) {
+    FOR_EACH_IN (Piece, piece, pieces) {
         Function *owner = piece->symbol ? owner_of_cold_part(image, piece->symbol->name) : NULL;
         if (owner && piece->range.end > piece->range.start)
             image_add_code(image, owner, piece->range);
@@ -163,7 +166,7 @@ static void add_functions(Image *image, const GArray *pieces, const Uses *uses) 
 /* Position-independent i386 code calls these to read the program counter. One may have been taken
  * from the C runtime, but it runs as part of the example. */
 static void add_thunks(const Image *image, const GArray *ranges, const Uses *uses, GArray *pieces) {
-    FOR_EACH_IN(Symbol, symbol, image->tables->symbols) {
+    FOR_EACH_IN (Symbol, symbol, image->tables->symbols) {
         uint64_t start = symbol->range.start;
         if (strstr(symbol->name, PC_THUNK) && !ranges_find(ranges, start) &&
             g_hash_table_contains(uses->called, GSIZE_TO_POINTER(start))) {
@@ -180,7 +183,7 @@ static void add_labeled_functions(Image *image, const GArray *ranges) {
     g_autoptr(GArray) pieces = find_pieces(image, ranges);
     scan_pieces(image, pieces, &uses);
     bool falls_out = false;
-    FOR_EACH_IN(Code, code, image->tables->code)
+    FOR_EACH_IN (Code, code, image->tables->code)
         scan(image, code->range, &uses, &falls_out);
     add_thunks(image, ranges, &uses, pieces);
     add_functions(image, pieces, &uses);
@@ -205,8 +208,10 @@ bool image_find_functions(Image *image, GError **error) {
     } else if (image->interpreter) {
         image_add_unnamed_functions(image);
     } else {
-        return error_set(error, "%s is static and stripped, so its code cannot be told from the C "
-                                "library's; build it without -s or strip, or without -static", name);
+        return error_set(error,
+                         "%s is static and stripped, so its code cannot be told from the C "
+                         "library's; build it without -s or strip, or without -static",
+                         name);
     }
     if (!is_within_limit(image, image->tables->code, error))
         return false;

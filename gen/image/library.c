@@ -104,7 +104,7 @@ static void read_stubs(Image *image, const Section *section, GArray *stubs) {
 
 static uint64_t find_got(const Image *image) {
     uint64_t got = 0;
-    FOR_EACH_IN(Section, section, image->tables->sections)
+    FOR_EACH_IN (Section, section, image->tables->sections)
         if (strcmp(section->name, ".got.plt") == 0 || (!got && strcmp(section->name, ".got") == 0))
             got = section->range.start;
     return got;
@@ -121,7 +121,7 @@ void image_read_library_names(Image *image) {
     ranges_sort(tables->library_names);
 
     g_autoptr(GArray) stubs = g_array_new(FALSE, FALSE, sizeof(Name));
-    FOR_EACH_IN(Section, section, tables->sections)
+    FOR_EACH_IN (Section, section, tables->sections)
         if (section->executable && section->data && strstr(section->name, "plt"))
             read_stubs(image, section, stubs);
     g_array_append_vals(tables->library_names, stubs->data, stubs->len);

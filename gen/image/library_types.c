@@ -17,13 +17,20 @@ static const Type *type_named(const Image *image, const char *word) {
         unsigned size;
         bool is_signed;
     } scalars[] = {
-        {"void", TYPE_VOID, 0, false},          {"char", TYPE_CHAR, 1, facts->char_is_signed},
-        {"short", TYPE_INTEGER, 2, true},       {"ushort", TYPE_INTEGER, 2, false},
-        {"schar", TYPE_INTEGER, 1, true},       {"uchar", TYPE_INTEGER, 1, false},
-        {"int", TYPE_INTEGER, 4, true},         {"unsigned", TYPE_INTEGER, 4, false},
-        {"long", TYPE_INTEGER, pointer, true},  {"ulong", TYPE_INTEGER, pointer, false},
-        {"llong", TYPE_INTEGER, 8, true},       {"ullong", TYPE_INTEGER, 8, false},
-        {"float", TYPE_FLOAT, 4, true},         {"double", TYPE_FLOAT, 8, true},
+        {"void", TYPE_VOID, 0, false},
+        {"char", TYPE_CHAR, 1, facts->char_is_signed},
+        {"short", TYPE_INTEGER, 2, true},
+        {"ushort", TYPE_INTEGER, 2, false},
+        {"schar", TYPE_INTEGER, 1, true},
+        {"uchar", TYPE_INTEGER, 1, false},
+        {"int", TYPE_INTEGER, 4, true},
+        {"unsigned", TYPE_INTEGER, 4, false},
+        {"long", TYPE_INTEGER, pointer, true},
+        {"ulong", TYPE_INTEGER, pointer, false},
+        {"llong", TYPE_INTEGER, 8, true},
+        {"ullong", TYPE_INTEGER, 8, false},
+        {"float", TYPE_FLOAT, 4, true},
+        {"double", TYPE_FLOAT, 8, true},
         {"ldouble", TYPE_FLOAT, facts->long_double_size, true},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(scalars); i++)
@@ -88,7 +95,8 @@ static const Type *read_prototype(const Image *image, const char *name) {
         Member parameter = read_declaration(image, *part);
         g_array_append_val(parameters, parameter);
     }
-    return type_new_function(image, read_declaration(image, parts[0]).type, parameters, **part == '.');
+    return type_new_function(image, read_declaration(image, parts[0]).type, parameters,
+                             **part == '.');
 }
 
 const Type *convention_library_type(const Image *image, const char *name) {
@@ -102,7 +110,8 @@ const Type *convention_library_type(const Image *image, const char *name) {
 }
 
 int convention_format_parameter(const char *name) {
-    g_auto(GStrv) parts = strstr(name, "printf") || strstr(name, "scanf") ? split_prototype(name) : NULL;
+    g_auto(GStrv) parts =
+        strstr(name, "printf") || strstr(name, "scanf") ? split_prototype(name) : NULL;
     for (int i = 1; parts && parts[i + 1]; i++)
         if (g_str_has_suffix(parts[i], "*format") && strcmp(parts[i + 1], "...") == 0)
             return i - 1;
@@ -161,7 +170,8 @@ static unsigned read_position(const char **at) {
 }
 
 /* `at` is just past the `%`. Returns the end of the conversion. */
-static const char *read_conversion(const Image *image, const char *at, bool scans, GPtrArray *types) {
+static const char *read_conversion(const Image *image, const char *at, bool scans,
+                                   GPtrArray *types) {
     unsigned position = read_position(&at);
     bool is_skipped = scans && *at == '*';
     bool allocates = false;

@@ -59,7 +59,7 @@ static void read_unit(Image *image, Dwarf_Die *unit, GHashTable *sources) {
 void image_read_lines(Image *image) {
     g_autoptr(GHashTable) sources = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) units = object_units(image->tables->object);
-    FOR_EACH_IN(Dwarf_Die, unit, units)
+    FOR_EACH_IN (Dwarf_Die, unit, units)
         if (unit_is_example(unit))
             read_unit(image, unit, sources);
     ranges_sort(image->tables->lines);

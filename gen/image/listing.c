@@ -16,11 +16,11 @@ static const ListedInstruction *listed(const Image *image, unsigned index) {
 /* objdump prints the whole file. The C runtime and the PLT cannot run without the library. */
 static GPtrArray *example_instructions(const Image *image) {
     bool has_main = false;
-    FOR_EACH_IN(ListedInstruction, instruction, image->program->listing)
+    FOR_EACH_IN (ListedInstruction, instruction, image->program->listing)
         has_main |= g_strcmp0(instruction->label, "main") == 0;
     GPtrArray *kept = g_ptr_array_new();
     bool skipping = false;
-    FOR_EACH_IN(ListedInstruction, instruction, image->program->listing) {
+    FOR_EACH_IN (ListedInstruction, instruction, image->program->listing) {
         const char *label = instruction->label;
         if (label)
             skipping = strstr(label, "@plt") || g_str_has_prefix(label, ".plt") ||
@@ -48,16 +48,19 @@ static bool add_segments(Image *image, const GPtrArray *kept, GError **error) {
     const char *name = image->program->name;
     uint64_t top = image->arch->word == 8 ? 1ULL << 48 : 1ULL << 32;
     if (!kept->len)
-        return error_set(error, "%s lists only the C runtime; disassemble your own functions", name);
+        return error_set(error, "%s lists only the C runtime; disassemble your own functions",
+                         name);
     if (all[kept->len - 1]->address >= top - sizeof all[0]->bytes)
-        return error_set(error, "%s:%u: no %s program has this address; correct it, or check --arch",
-                         name, all[kept->len - 1]->line, image->arch->name);
+        return error_set(error,
+                         "%s:%u: no %s program has this address; correct it, or check --arch", name,
+                         all[kept->len - 1]->line, image->arch->name);
     for (unsigned first = 0, i = 1; i <= kept->len; i++) {
         if (i < kept->len && all[i]->address - all[i - 1]->address < SEGMENT_GAP)
             continue;
         if (image->segments->len == LIMIT_SEGMENTS ||
             all[i - 1]->address - all[first]->address > LIMIT_EXAMPLE_CODE)
-            return error_set(error, "the addresses in %s are too scattered; list one program", name);
+            return error_set(error, "the addresses in %s are too scattered; list one program",
+                             name);
         add_segment(image, all + first, i - first);
         first = i;
     }
@@ -84,7 +87,8 @@ static GHashTable *find_targets(const Image *image, const GPtrArray *kept, Opera
     return targets;
 }
 
-static void add_line(Image *image, Function *function, const ListedInstruction *line, uint64_t next) {
+static void add_line(Image *image, Function *function, const ListedInstruction *line,
+                     uint64_t next) {
     Range range = {line->address, MIN(line->address + line->size, next)};
     LineRow row = {range, {image->sources->pdata[0], line->line}};
     Instruction instruction;
@@ -145,8 +149,10 @@ static const Function *find_start(const Image *image, const GPtrArray *kept) {
 
 bool image_read_listing(Image *image, const Options *options, GError **error) {
     if (options->entry)
-        return error_set(error, "--entry needs source, and %s is a listing; put the function to "
-                                "start at first, or name it main", image->program->name);
+        return error_set(error,
+                         "--entry needs source, and %s is a listing; put the function to "
+                         "start at first, or name it main",
+                         image->program->name);
     g_autoptr(GPtrArray) kept = example_instructions(image);
     if (!add_segments(image, kept, error))
         return false;
@@ -177,7 +183,8 @@ static char *stop_at_line(const Image *image, unsigned index) {
         return NULL;
     g_autofree char *text = text_code(line->text);
     if (overlaps)
-        return g_strdup_printf("%s at `0x%" PRIx64 "` is %u bytes long, but the listing puts the next "
+        return g_strdup_printf("%s at `0x%" PRIx64
+                               "` is %u bytes long, but the listing puts the next "
                                "instruction at `0x%" PRIx64 "`",
                                text, line->address, line->size, listed(image, index + 1)->address);
     return g_strdup_printf("%s at `0x%" PRIx64 "` needs an address that only linking would give",

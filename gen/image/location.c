@@ -6,7 +6,7 @@ const Expression *evaluation_select(const Evaluation *evaluation) {
     const LocationList *list = evaluation->list;
     if (!list || !list->expressions)
         return NULL;
-    FOR_EACH_IN(Expression, expression, list->expressions)
+    FOR_EACH_IN (Expression, expression, list->expressions)
         if (range_holds(expression->range, evaluation->frame->pc))
             return expression;
     return NULL;
@@ -67,8 +67,10 @@ void location_find(const Image *image, const Function *function, const Variable 
                    const FrameState *frame, Location *location) {
     if (variable->range.end > variable->range.start) {
         location->count = 1;
-        location->pieces[0] = (Piece){.kind = PIECE_MEMORY, .address = variable->range.start,
-                                      .bit_size = 8 * (variable->range.end - variable->range.start)};
+        location->pieces[0] =
+            (Piece){.kind = PIECE_MEMORY,
+                    .address = variable->range.start,
+                    .bit_size = 8 * (variable->range.end - variable->range.start)};
         return;
     }
     locate(&(Evaluation){image, function, frame, variable->locations, 0},
@@ -87,9 +89,10 @@ bool evaluation_read(const Evaluation *evaluation, unsigned size, uint64_t *valu
         return false;
     const Piece *piece = &location.pieces[0];
     Bits bits = piece->value;
-    bool known = piece->kind == PIECE_VALUE ||
-                 (piece->kind == PIECE_REGISTER && frame->read_register(frame, piece->reg, &bits)) ||
-                 (piece->kind == PIECE_MEMORY && frame->read_memory(frame, piece->address, size, &bits));
+    bool known =
+        piece->kind == PIECE_VALUE ||
+        (piece->kind == PIECE_REGISTER && frame->read_register(frame, piece->reg, &bits)) ||
+        (piece->kind == PIECE_MEMORY && frame->read_memory(frame, piece->address, size, &bits));
     *value = (uint64_t)bits_truncate(bits, size);
     return known;
 }

@@ -103,7 +103,7 @@ const Function *image_function_named(const Image *image, const char *name) {
 }
 
 bool scope_covers(const Scope *scope, uint64_t address) {
-    FOR_EACH_IN(Range, range, scope->ranges)
+    FOR_EACH_IN (Range, range, scope->ranges)
         if (range_holds(*range, address))
             return true;
     return false;
@@ -118,7 +118,7 @@ const Scope *image_scope_at(const Function *function, uint64_t address) {
 }
 
 uint64_t image_symbol_address(const Image *image, const char *name) {
-    FOR_EACH_IN(Symbol, symbol, image->tables->symbols)
+    FOR_EACH_IN (Symbol, symbol, image->tables->symbols)
         if (symbol->section && g_str_has_prefix(symbol->name, name) &&
             strchr("@", symbol->name[strlen(name)]))
             return symbol->range.start;

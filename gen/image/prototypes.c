@@ -213,6 +213,10 @@ const char *const library_prototypes[] = {
     NULL,
 };
 
-const char *const unary_math_functions[] = {"sqrt", "cbrt", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "fabs", "floor", "ceil", "round", "trunc", "rint", "erf", "tgamma", "lgamma", NULL};
+const char *const unary_math_functions[] = {
+    "sqrt", "cbrt",  "sin",   "cos",   "tan", "asin",   "acos",   "atan",  "sinh", "cosh",
+    "tanh", "exp",   "exp2",  "expm1", "log", "log2",   "log10",  "log1p", "fabs", "floor",
+    "ceil", "round", "trunc", "rint",  "erf", "tgamma", "lgamma", NULL};
 
-const char *const binary_math_functions[] = {"pow", "fmod", "atan2", "hypot", "fmin", "fmax", "copysign", "remainder", NULL};
+const char *const binary_math_functions[] = {"pow",  "fmod",     "atan2",     "hypot", "fmin",
+                                             "fmax", "copysign", "remainder", NULL};

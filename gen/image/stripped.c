@@ -7,7 +7,7 @@
 #define LONGEST_START 40 /* instructions */
 
 static const Section *section_named(const Image *image, const char *name) {
-    FOR_EACH_IN(Section, section, image->tables->sections)
+    FOR_EACH_IN (Section, section, image->tables->sections)
         if (strcmp(section->name, name) == 0 && section->data)
             return section;
     return NULL;
@@ -17,7 +17,8 @@ static const Section *section_named(const Image *image, const char *name) {
 static uint64_t follow_stub(const Image *image, uint64_t address, Range runtime) {
     Instruction instruction;
     uint64_t target = 0;
-    for (uint64_t at = address; range_holds(runtime, at) && image_decode_at(image, at, &instruction);
+    for (uint64_t at = address;
+         range_holds(runtime, at) && image_decode_at(image, at, &instruction);
          at += instruction.size)
         if (instruction.operation != OP_NOP)
             return instruction_target(&instruction, &target) ? target : address;
@@ -78,7 +79,7 @@ void image_add_unnamed_functions(Image *image) {
     const Section *own = section_named(image, EXAMPLE_SECTION);
     own = own ? own : section_named(image, ".text");
     g_autoptr(GArray) ranges = unwound_ranges(image);
-    FOR_EACH_IN(Range, range, ranges) {
+    FOR_EACH_IN (Range, range, ranges) {
         if (!own || !range_holds(own->range, range->start) || range->end > own->range.end ||
             (range_holds(runtime, range->start) && range->start != main_address) ||
             range->start >= range->end || image_function_at(image, range->start))

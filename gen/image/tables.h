@@ -57,7 +57,7 @@ typedef struct ImageTables {
     GHashTable *data_labels; /* names of the labels on data in assembly sources */
     Annotation *annotations; /* by Instruction.index; NULL if there are none */
     GHashTable *frame_bases; /* Function to LocationList */
-    GHashTable *spellings; /* Symbol to its name in C, as they are asked for */
+    GHashTable *spellings;   /* Symbol to its name in C, as they are asked for */
     GHashTable *types;       /* those made on request, by a key that describes them */
 } ImageTables;
 

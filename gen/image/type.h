@@ -42,7 +42,7 @@ struct Type {
     unsigned alignment;
     bool is_signed;
     bool is_vector; /* an array that travels whole in a vector register */
-    bool is_x87; /* a float in the 80-bit format, whatever padding follows it */
+    bool is_x87;    /* a float in the 80-bit format, whatever padding follows it */
 
     const Type *target; /* what a pointer points to, an array's element, a function's result */
     uint64_t length;    /* an array's; int[2][3] is an array of 2 arrays of 3 */

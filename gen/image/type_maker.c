@@ -16,7 +16,8 @@ Type *type_new(const Image *image, TypeKind kind, const char *name, uint64_t siz
     const ToolchainFacts *facts = arch_toolchain(image->arch);
     NamedType *named = image_allocate(image, sizeof *named);
     uint64_t unit = kind == TYPE_COMPLEX ? size / 2 : size;
-    named->type = (Type){.kind = kind, .name = image_string(image, name), .size = size, .alignment = 1};
+    named->type =
+        (Type){.kind = kind, .name = image_string(image, name), .size = size, .alignment = 1};
     if (unit)
         named->type.alignment = unit == 16 ? 16 : MIN(unit & -unit, facts->scalar_alignment);
     named->name_place = strlen(named->type.name);
@@ -34,7 +35,8 @@ static Type *derive(const Image *image, TypeKind kind, const Type *from, const c
                     const char *after, uint64_t size) {
     int place = (int)((const NamedType *)from)->name_place;
     bool spaced = *before && place && !strchr("*(", from->name[place - 1]);
-    g_autofree char *left = g_strdup_printf("%.*s%s%s", place, from->name, spaced ? " " : "", before);
+    g_autofree char *left =
+        g_strdup_printf("%.*s%s%s", place, from->name, spaced ? " " : "", before);
     g_autofree char *name = g_strconcat(left, after, from->name + place, NULL);
     bool fits = strlen(name) <= LONGEST_NAME;
     Type *type = type_new(image, kind, fits ? name : "...", size);
