@@ -170,6 +170,16 @@ static bool read_line(Scanner *scanner, GError **error) {
     return true;
 }
 
+/* A generated page pasted among an author's regions does not make the whole file stackstep's. */
+static bool has_own_region(const Lines *lines) {
+    for (unsigned i = 0; i < lines->count; i++) {
+        g_autoptr(Marker) marker = leading_marker(&lines->at[i]);
+        if (marker && marker->kind == MARKER_OPEN)
+            return true;
+    }
+    return false;
+}
+
 /* Finds the comment of a generated page. As the last line it counts even under an open fence. */
 static bool read_whole_page(Scanner *scanner) {
     bool is_last = true;
@@ -203,7 +213,8 @@ Document *document_parse(const char *path, const char *text, GError **error) {
     bool is_markdown = !path_has_extension(path, "html htm svg");
     g_autoptr(Lines) lines = lines_split(text, is_markdown);
     Scanner scanner = {document, lines, .is_mdx = path_has_extension(path, "mdx")};
-    if (read_whole_page(&scanner) || !is_markdown)
+    bool may_be_whole = !is_markdown || !has_own_region(lines);
+    if ((may_be_whole && read_whole_page(&scanner)) || !is_markdown)
         return g_steal_pointer(&document);
     for (; scanner.at < lines->count; scanner.at++) {
         if (!read_line(&scanner, error)) {

@@ -1,0 +1,199 @@
+#include "pipeline/cache.h"
+
+#include <glib/gstdio.h>
+#include <link.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/embedded.h"
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "compile/compile.h"
+#include "pipeline/digest.h"
+
+/* An entry lies in the folder named by its first digit, so that making room reads few names. */
+#define SHELF_SIZE (LIMIT_CACHE_SIZE / 16)
+
+static gint64 nanoseconds(struct timespec time) {
+    return (gint64)time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+/* The notes of a loaded object hold the linker's digest of it: this program, and its libraries. */
+static int add_build_id(struct dl_phdr_info *object, size_t size G_GNUC_UNUSED, void *digest) {
+    for (unsigned i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        if (segment->p_type == PT_NOTE && !strstr(object->dlpi_name, "vdso"))
+            g_checksum_update(digest, (const guchar *)(object->dlpi_addr + segment->p_vaddr),
+                              (gssize)segment->p_memsz);
+    }
+    return 0;
+}
+
+/* A new header can hide one that was found further along the search path. */
+static void add_header_names(GChecksum *digest, const char *path) {
+    g_autofree char *folder =
+        g_file_test(path, G_FILE_TEST_IS_DIR) ? g_strdup(path) : g_path_get_dirname(path);
+    g_autoptr(GPtrArray) names = path_list(folder);
+    for (unsigned i = 0; i < names->len; i++)
+        if (g_str_has_suffix(names->pdata[i], ".h"))
+            digest_add_text(digest, names->pdata[i]);
+}
+
+static void add_templates(GChecksum *digest, const Options *options) {
+    g_autofree char *folder = options_resolve_path(options, options->templates);
+    for (const EmbeddedFile *file = embedded_files; file->path; file++) {
+        g_autofree char *path = g_build_filename(folder, file->path, NULL);
+        digest_add_file(digest, path);
+    }
+}
+
+static void add_build(GChecksum *digest, const Options *options) {
+    g_autofree char *toolchain = compile_fingerprint(options);
+    digest_add_text(digest, toolchain);
+    digest_add_options(digest, options, SECTION_DRAW, "/");
+    digest_add_text(digest, options->source_text);
+    digest_add_text(digest, options->pinned);
+    digest_add_text(digest, options->root);
+    digest_add_text(digest, options->unconfined ? "unconfined" : NULL);
+    for (char **vouched = options->vouched; *vouched; vouched++)
+        digest_add_text(digest, *vouched);
+    g_autoptr(GPtrArray) paths = options_paths(options);
+    for (unsigned i = 0; i < paths->len; i++) {
+        digest_add_file(digest, paths->pdata[i]);
+        add_header_names(digest, paths->pdata[i]);
+    }
+    if (options->templates)
+        add_templates(digest, options);
+}
+
+CacheKey *cache_key_new(const Options *options, const Options *compared) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now); /* the clock that files are stamped by */
+    g_autoptr(GChecksum) digest = digest_new();
+    dl_iterate_phdr(add_build_id, digest);
+    add_build(digest, options);
+    if (compared)
+        add_build(digest, compared);
+    const char *name = g_checksum_get_string(digest);
+    CacheKey *key = g_new(CacheKey, 1);
+    key->path = g_strdup_printf("%s/stackstep/%c/%s", g_get_user_cache_dir(), *name, name + 1);
+    key->taken = nanoseconds(now);
+    return key;
+}
+
+void cache_key_free(CacheKey *key) {
+    g_free(key->path);
+    g_free(key);
+}
+
+static char *digest_dependencies(const Product *product) {
+    g_autoptr(GChecksum) digest = digest_new();
+    for (unsigned i = 0; i < product->dependencies->len; i++)
+        digest_add_file(digest, product->dependencies->pdata[i]);
+    return digest_finish(digest, DIGEST_WHOLE);
+}
+
+/* Texts are stored as bytes, because a path or a compiler's message need not be UTF-8. */
+static GBytes *pack(const Product *product) {
+    g_autofree char *content = digest_dependencies(product);
+    GVariant *paths = g_variant_new_bytestring_array((const char **)product->dependencies->pdata,
+                                                     product->dependencies->len);
+    GVariant *page = g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, product->page, TRUE);
+    g_autoptr(GVariant) entry = g_variant_ref_sink(
+        g_variant_new("(s@aay@ay^ay^ay^ayub^ays)", content, paths, page, product->title,
+                      product->introduction, product->compiler, product->first_shown,
+                      product->cut_short, product->warnings, product->origin));
+    return g_variant_get_data_as_bytes(entry);
+}
+
+static Product *unpack(GBytes *packed) {
+    g_autoptr(GVariant) entry = g_variant_ref_sink(
+        g_variant_new_from_bytes(G_VARIANT_TYPE("(saayayayayayubays)"), packed, FALSE));
+    g_autoptr(Product) product = product_new();
+    g_autofree char *content = NULL;
+    g_auto(GStrv) paths = NULL;
+    g_autoptr(GVariant) page = NULL;
+    gboolean cut_short = FALSE;
+    g_variant_get(entry, "(s^aay@ay^ay^ay^ayub^ays)", &content, &paths, &page, &product->title,
+                  &product->introduction, &product->compiler, &product->first_shown, &cut_short,
+                  &product->warnings, &product->origin);
+    product->page = g_variant_get_data_as_bytes(page);
+    product->cut_short = cut_short;
+    for (char **path = paths; *path; path++)
+        product_depend(product, *path);
+    g_autofree char *present = digest_dependencies(product);
+    return g_str_equal(present, content) ? g_steal_pointer(&product) : NULL;
+}
+
+Product *cache_find(const CacheKey *key) {
+    g_autoptr(GBytes) entry = text_read_bytes(key->path, SHELF_SIZE, NULL);
+    if (!entry || g_bytes_get_size(entry) <= DIGEST_WHOLE)
+        return NULL;
+    g_autoptr(GBytes) packed =
+        g_bytes_new_from_bytes(entry, DIGEST_WHOLE, g_bytes_get_size(entry) - DIGEST_WHOLE);
+    g_autofree char *sum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, packed);
+    if (memcmp(sum, g_bytes_get_data(entry, NULL), DIGEST_WHOLE) != 0)
+        return NULL;
+    g_utime(key->path, NULL);
+    return unpack(packed);
+}
+
+typedef struct {
+    const char *name;
+    gint64 used;
+    uint64_t size;
+} Shelved;
+
+static int newest_first(const void *left, const void *right) {
+    gint64 a = ((const Shelved *)left)->used, b = ((const Shelved *)right)->used;
+    return (a < b) - (a > b);
+}
+
+static void make_room(const char *shelf, uint64_t needed) {
+    g_autoptr(GPtrArray) names = path_list(shelf);
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Shelved));
+    for (unsigned i = 0; i < names->len; i++) {
+        g_autofree char *path = g_build_filename(shelf, names->pdata[i], NULL);
+        GStatBuf status;
+        if (g_lstat(path, &status) != 0)
+            continue;
+        Shelved entry = {names->pdata[i], nanoseconds(status.st_mtim), status.st_size + 4 * KIB};
+        g_array_append_val(entries, entry);
+    }
+    g_array_sort(entries, newest_first);
+    for (unsigned i = 0; i < entries->len; i++) {
+        const Shelved *entry = &g_array_index(entries, Shelved, i);
+        needed += entry->size;
+        g_autofree char *path = g_build_filename(shelf, entry->name, NULL);
+        if (needed > SHELF_SIZE)
+            g_unlink(path);
+    }
+}
+
+/* A file saved during the build may not be what the compiler read. */
+static bool held_still(const CacheKey *key, const Product *product) {
+    for (unsigned i = 0; i < product->dependencies->len; i++) {
+        GStatBuf status;
+        if (g_stat(product->dependencies->pdata[i], &status) != 0 ||
+            nanoseconds(status.st_ctim) > key->taken)
+            return false;
+    }
+    return true;
+}
+
+void cache_store(const CacheKey *key, const Product *product) {
+    if (g_bytes_get_size(product->page) > SHELF_SIZE / 2)
+        return;
+    g_autoptr(GBytes) packed = pack(product);
+    g_autofree char *shelf = g_path_get_dirname(key->path);
+    if (!held_still(key, product) || g_mkdir_with_parents(shelf, 0700) != 0)
+        return;
+    g_autofree char *sum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, packed);
+    g_autoptr(GString) entry = g_string_new(sum);
+    g_string_append_len(entry, g_bytes_get_data(packed, NULL), (gssize)g_bytes_get_size(packed));
+    make_room(shelf, entry->len);
+    if (!g_file_set_contents_full(key->path, entry->str, (gssize)entry->len,
+                                  G_FILE_SET_CONTENTS_NONE, 0600, NULL))
+        g_unlink(key->path);
+}

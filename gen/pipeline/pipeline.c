@@ -1,0 +1,201 @@
+#include "pipeline/pipeline.h"
+
+#include <string.h>
+
+#include "base/embedded.h"
+#include "pipeline/cache.h"
+#include "pipeline/digest.h"
+#include "pipeline/origin.h"
+#include "pipeline/source_options.h"
+#include "render/render.h"
+#include "story/quote.h"
+#include "story/worksheet.h"
+
+typedef struct {
+    Run *run;
+    char *key;
+} KeptRun;
+
+struct Pipeline {
+    PinPolicy pins;
+    KeptRun first, second;
+};
+
+/* One of the two builds that a product can show. */
+typedef struct {
+    Options *options;
+    bool new_pin;
+    const Run *run;
+    Analysis *analysis; /* made only if the run's own was for other options */
+    Story *story;
+} Build;
+
+static void build_clear(Build *build) {
+    g_clear_pointer(&build->story, story_free);
+    g_clear_pointer(&build->analysis, analysis_free);
+    g_clear_pointer(&build->options, options_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Build, build_clear)
+
+static void forget(KeptRun *kept) {
+    g_clear_pointer(&kept->run, run_free);
+    g_clear_pointer(&kept->key, g_free);
+}
+
+Pipeline *pipeline_new(PinPolicy pins) {
+    Pipeline *pipeline = g_new0(Pipeline, 1);
+    pipeline->pins = pins;
+    return pipeline;
+}
+
+void pipeline_free(Pipeline *pipeline) {
+    forget(&pipeline->first);
+    forget(&pipeline->second);
+    g_free(pipeline);
+}
+
+char *pipeline_run_key(const Options *options) {
+    g_autoptr(GChecksum) digest = digest_new();
+    digest_add_options(digest, options, SECTION_RUN, "/");
+    digest_add_text(digest, options->source_text);
+    digest_add_text(digest, options->templates);
+    digest_add_text(digest, options->syntax == SYNTAX_ATT ? "att" : NULL);
+    return digest_finish(digest, DIGEST_WHOLE);
+}
+
+/* The folder has been checked, but a file in it may be a link. */
+static bool check_templates(const Options *options, GError **error) {
+    for (const EmbeddedFile *file = embedded_files; options->templates && file->path; file++) {
+        g_autofree char *path = g_build_filename(options->templates, file->path, NULL);
+        if (!options_check_path(options, path, error))
+            return false;
+    }
+    return true;
+}
+
+static bool settle_options(Build *first, Build *second, PinPolicy pins, GError **error) {
+    if (!source_options_apply(first->options, error))
+        return false;
+    first->options->worksheet |= first->options->key;
+    if (first->options->compare &&
+        !(second->options = source_options_compared(first->options, error)))
+        return false;
+    Build *builds[] = {first, second};
+    for (size_t i = 0; i < G_N_ELEMENTS(builds) && builds[i]->options; i++)
+        if (!check_templates(builds[i]->options, error) ||
+            !pin_attach(builds[i]->options, pins, &builds[i]->new_pin, error))
+            return false;
+    return true;
+}
+
+static bool run_build(Build *build, KeptRun *kept, GError **error) {
+    g_autofree char *key = pipeline_run_key(build->options);
+    if (g_strcmp0(key, kept->key) == 0) {
+        build->analysis = analysis_new(kept->run->trace, build->options, kept->run->templates);
+    } else {
+        forget(kept);
+        if (!(kept->run = run_new(build->options, error)))
+            return false;
+        kept->key = g_steal_pointer(&key);
+    }
+    build->run = kept->run;
+    return true;
+}
+
+static const Analysis *analysis_of(const Build *build) {
+    return build->analysis ? build->analysis : build->run->analysis;
+}
+
+static bool quote(Product *product, const Build *build, GError **error) {
+    const Options *options = build->options;
+    char *value = quote_value(analysis_of(build), options->steps ? options->steps : "end",
+                              options->value, error);
+    product->page = value ? g_bytes_new_take(value, strlen(value)) : NULL;
+    return value != NULL;
+}
+
+static bool render_page(Product *product, Build *first, Build *second, GError **error) {
+    const Options *options = first->options;
+    if (!(first->story = story_tell(analysis_of(first), error)) ||
+        (second->run && !(second->story = story_tell(analysis_of(second), error))))
+        return false;
+    if (options->worksheet && !options->key &&
+        (!worksheet_blank(first->story, error) ||
+         (second->story && !worksheet_blank(second->story, error))))
+        return false;
+    product->page = render_story(first->story, second->story, error);
+    return product->page != NULL;
+}
+
+static void append_warnings(GString *warnings, const Run *run) {
+    const Trace *trace = run->trace;
+    if (run->program->diagnostics) {
+        g_autofree char *diagnostics = g_strchomp(g_strdup(run->program->diagnostics));
+        g_string_append_printf(warnings, "%s\n", diagnostics);
+    }
+    for (unsigned i = 0; trace->warnings && i < trace->warnings->len; i++)
+        g_string_append_printf(warnings, "%s: warning: %s\n", run->program->name,
+                               (const char *)trace->warnings->pdata[i]);
+    if (trace->ending.kind == END_CUT_SHORT)
+        g_string_append_printf(warnings, "%s: the run was cut short: %s\n", run->program->name,
+                               trace->ending.reason);
+}
+
+static void describe(Product *product, const Build *first, const Build *second) {
+    const Story *story = first->story;
+    const Program *program = first->run->program;
+    product->title = g_strdup(story ? story->title : "");
+    product->introduction = g_strdup(story ? story->introduction : "");
+    product->compiler = g_strdup(program->compiler ? program->compiler : "");
+    product->first_shown =
+        story && story->scenes->len ? ((Scene *)story->scenes->pdata[0])->number : 0;
+    GString *warnings = g_string_new(NULL);
+    const Build *builds[] = {first, second};
+    for (size_t i = 0; i < G_N_ELEMENTS(builds) && builds[i]->run; i++) {
+        append_warnings(warnings, builds[i]->run);
+        product->cut_short |= builds[i]->run->trace->ending.kind == END_CUT_SHORT;
+        if (builds[i]->new_pin)
+            pin_save(builds[i]->options, builds[i]->run->program, product->files);
+    }
+    product->warnings = g_string_free(warnings, FALSE);
+    origin_record(product, first->options, first->run, second->run);
+}
+
+static Product *make_afresh(Pipeline *pipeline, Build *first, Build *second, GError **error) {
+    if (!run_build(first, &pipeline->first, error) ||
+        (second->options && !run_build(second, &pipeline->second, error)))
+        return NULL;
+    const Options *options = first->options;
+    g_autoptr(Product) product = product_new();
+    if (options->keep_elf)
+        output_files_add(product->files, options->keep_elf, g_bytes_ref(first->run->program->elf))
+            ->executable = true;
+    if (options->value ? !quote(product, first, error)
+                       : !render_page(product, first, second, error))
+        return NULL;
+    describe(product, first, second);
+    return g_steal_pointer(&product);
+}
+
+/* A pipe can be read only once, and a PNG depends on the fonts that are installed. */
+static bool can_cache(const Options *options) {
+    g_autoptr(GPtrArray) paths = options_paths(options);
+    for (unsigned i = options->source_text ? 1 : 0; i < paths->len; i++)
+        if (!g_file_test(paths->pdata[i], G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
+            return false;
+    return !options->no_cache && !options->keep_elf && !options->gdb_script &&
+           options->format != FORMAT_PNG;
+}
+
+Product *pipeline_make(Pipeline *pipeline, const Options *options, GError **error) {
+    g_auto(Build) first = {.options = options_copy(options)};
+    g_auto(Build) second = {0};
+    if (!settle_options(&first, &second, pipeline->pins, error))
+        return NULL;
+    bool cached = !first.new_pin && !second.new_pin && can_cache(first.options);
+    g_autoptr(CacheKey) key = cached ? cache_key_new(first.options, second.options) : NULL;
+    Product *product = key ? cache_find(key) : NULL;
+    if (!product && (product = make_afresh(pipeline, &first, &second, error)) && key)
+        cache_store(key, product);
+    return product;
+}

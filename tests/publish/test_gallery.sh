@@ -1,0 +1,31 @@
+#!/bin/bash
+# The repository's own pages are true, whichever gcc this machine has. `make gallery` rewrites them.
+# shellcheck source=tests/publish/course.sh
+. "$(dirname "$0")/course.sh"
+
+# A page for another architecture needs its C library.
+can_build() {
+    { ! grep -qE 'arch[ =]"?arm64' "$1" || command -v aarch64-linux-gnu-gcc; } &&
+        { ! grep -qE 'arch[ =]"?i386' "$1" || command -v i686-linux-gnu-gcc; }
+} >/dev/null
+
+check_gallery() {
+    local pages=(README.md) page
+    for example in "$ROOT"/examples/*.{c,s,S,asm,lst}; do
+        page=out/$(basename "${example%.*}").md
+        [ ! -e "$ROOT/$page" ] || [ ! -e "$example" ] || ! can_build "$example" || pages+=("$page")
+    done
+    [ "${#pages[@]}" -gt 1 ] || fail "out/ has no page"
+    (cd "$ROOT" && stackstep check --root . "${pages[@]}")
+}
+
+test_pages_match_their_examples() {
+    check_gallery
+}
+
+test_pages_hold_under_another_gcc() {
+    use_other_gcc
+    check_gallery
+}
+
+run_tests
