@@ -11,6 +11,13 @@ static const struct {
     {&arch_arm64, "arm64 aarch64"},
 };
 
+unsigned register_list_position(const RegisterList *list, Register reg) {
+    for (unsigned i = 0; i < list->count; i++)
+        if (list->at[i] == reg)
+            return i + 1;
+    return 0;
+}
+
 const Arch *arch_by_name(const char *name, GError **error) {
     g_autofree char *lower = g_ascii_strdown(name, -1);
     g_autoptr(GString) choices = g_string_new(NULL);

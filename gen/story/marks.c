@@ -72,16 +72,13 @@ static bool may_hold_prose(const char *text) {
     return strstr(text, "//:") || strstr(text, "#:") || strstr(text, ";:");
 }
 
-char *marks_prose_at(const Image *image, SourceLine line) {
-    if (!line.source || !may_hold_prose(line.source->text))
-        return NULL;
-    unsigned before, onward, previous = 0;
-    find_code_around(image, line, &before, &onward);
-    g_autoptr(GArray) comments = comments_find(line.source);
+/* The prose on the lines after `after`, up to and including `last`. */
+static char *prose_between(const GArray *comments, unsigned after, unsigned last) {
     g_autoptr(GString) prose = g_string_new(NULL);
+    unsigned previous = 0;
     for (unsigned i = 0; i < comments->len; i++) {
         const Comment *comment = &g_array_index(comments, Comment, i);
-        if (!is_prose(comment) || comment->line <= before || comment->line > line.line)
+        if (!is_prose(comment) || comment->line <= after || comment->line > last)
             continue;
         const char *words =
             comment->body + 1 + (comment->body[1] == ' ' || comment->body[1] == '\t');
@@ -90,4 +87,35 @@ char *marks_prose_at(const Image *image, SourceLine line) {
         previous = comment->line;
     }
     return *g_strstrip(prose->str) ? g_strdup(prose->str) : NULL;
+}
+
+/* The preface's last line, or 0 if there is none. */
+static unsigned preface_end(const Source *source, const GArray *comments) {
+    const char *at = source->text;
+    unsigned last_prose = 0;
+    for (unsigned i = 0; i < comments->len; i++) {
+        const Comment *comment = &g_array_index(comments, Comment, i);
+        if (at + strspn(at, " \t\n") != comment->start)
+            break;
+        at = comment->end;
+        last_prose = is_prose(comment) ? comment->line : last_prose;
+        if (last_prose && *at == '\n' && at[1 + strspn(at + 1, " \t")] == '\n')
+            return last_prose;
+    }
+    return 0;
+}
+
+char *marks_preface(const Source *source) {
+    g_autoptr(GArray) comments = comments_find(source);
+    return prose_between(comments, 0, preface_end(source, comments));
+}
+
+char *marks_prose_at(const Image *image, SourceLine line) {
+    if (!line.source || !may_hold_prose(line.source->text))
+        return NULL;
+    unsigned before, onward;
+    find_code_around(image, line, &before, &onward);
+    g_autoptr(GArray) comments = comments_find(line.source);
+    unsigned preface = preface_end(line.source, comments);
+    return prose_between(comments, MAX(before, preface), line.line);
 }

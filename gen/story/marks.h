@@ -17,5 +17,9 @@ GArray *marks_named(const Image *image);
 /* The author's prose for a line, as CommonMark, or NULL. */
 char *marks_prose_at(const Image *image, SourceLine line);
 
+/* The prose that opens a file, before any code and above a blank line, or NULL. It introduces the
+ * page and belongs to no line. */
+char *marks_preface(const Source *source);
+
 /* A source's text without its marks and its `stackstep:` options. Lines keep their numbers. */
 char *marks_strip(const Source *source);

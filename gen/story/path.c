@@ -12,7 +12,7 @@ Path *path_new(const Analysis *analysis) {
     path->instructions = g_new0(const Instruction *, trace->instruction_count + 1);
     g_autoptr(Cursor) cursor = cursor_new(trace);
     bool entered = false;
-    for (const Record *record; (record = cursor_peek(cursor)); cursor_apply(cursor)) {
+    for (const Record *record; (record = cursor_peek(cursor)); cursor_skip(cursor)) {
         if (record->kind != RECORD_ENTRY) {
             path->instructions[record->instruction->index] = record->instruction;
             path->steps[record->step] = (PathStep){

@@ -1,0 +1,195 @@
+#include "story/worksheet.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "story/comments.h"
+#include "story/worksheet_cells.h"
+
+typedef struct {
+    uint64_t address;
+    StepNumber since;
+} HiddenAddress;
+
+typedef struct {
+    Story *story;
+    const Templates *templates;
+    GStrv wanted;          /* the items of Options.blanks */
+    bool *matched;         /* for each, whether some cell answered to it */
+    GHashTable *answers;   /* a hidden cell's place to its content */
+    GHashTable *secrets;   /* the values hidden in this diagram */
+    GHashTable *previous;  /* and in the one before */
+    GHashTable *addresses; /* the values that are in Story.hidden_addresses */
+} Blanking;
+
+static GHashTable *new_table(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+}
+
+static bool is_wanted(const Arch *arch, const WorksheetCell *cell, const char *item) {
+    if (cell->row && cell->row->reg == arch->pc && g_ascii_strcasecmp(item, "pc") == 0)
+        return true;
+    Operand named;
+    if (cell->row && arch_register_parse(arch, item, &named))
+        return named.reg == cell->row->reg;
+    if (cell->row && cell->row->reg == arch->pc)
+        return false;
+    if (g_ascii_strcasecmp(item, "changed") == 0)
+        return cell->changed;
+    if (g_ascii_strcasecmp(item, cell->row ? "registers" : "memory") == 0)
+        return true;
+    return cell->name && *item && g_str_has_prefix(cell->name, item) &&
+           strchr(".[", cell->name[strlen(item)]);
+}
+
+static bool is_chosen(Blanking *blanking, const WorksheetCell *cell) {
+    bool chosen = false;
+    for (unsigned i = 0; blanking->wanted[i]; i++)
+        if (is_wanted(blanking->story->analysis->image->arch, cell, blanking->wanted[i]))
+            chosen = blanking->matched[i] = true;
+    return chosen;
+}
+
+static void hide(Blanking *blanking, const Scene *scene, const WorksheetCell *cell, bool asks) {
+    worksheet_cell_hide(cell, asks ? WORKSHEET_BLANK
+                                   : templates_text(blanking->templates, "worksheet.same"));
+    g_hash_table_insert(blanking->answers, g_strdup(cell->place), g_strdup(cell->content));
+    g_hash_table_insert(blanking->secrets, g_strdup(cell->value), NULL);
+    if (cell->address && g_hash_table_insert(blanking->addresses, g_strdup(cell->value), NULL)) {
+        HiddenAddress hidden = {cell->address, scene->first};
+        g_array_append_val(blanking->story->hidden_addresses, hidden);
+    }
+}
+
+/* Hides a value that was not chosen but repeats one that was. Whether it asks for it. */
+static bool hide_echo(Blanking *blanking, const Scene *scene, const WorksheetCell *cell) {
+    if (cell->row && cell->row->reg == blanking->story->analysis->image->arch->pc)
+        return false;
+    bool is_secret = g_hash_table_contains(blanking->secrets, cell->value) ||
+                     g_hash_table_contains(blanking->previous, cell->value);
+    bool asks = is_secret && (cell->changed || cell->loose);
+    if (asks || g_hash_table_contains(blanking->addresses, cell->value))
+        hide(blanking, scene, cell, asks || cell->changed);
+    return asks;
+}
+
+/* Returns whether the diagram has anything to fill in. */
+static bool blank_values(Blanking *blanking, Scene *scene) {
+    g_hash_table_unref(blanking->previous);
+    blanking->previous = blanking->secrets;
+    blanking->secrets = new_table();
+    g_autoptr(GArray) cells = worksheet_cells(blanking->story, scene);
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    bool asks = false;
+    for (unsigned i = 0; i < cells->len; i++) {
+        WorksheetCell *cell = &g_array_index(cells, WorksheetCell, i);
+        const char *answer = g_hash_table_lookup(blanking->answers, cell->place);
+        bool lasts = !cell->changed && g_strcmp0(answer, cell->content) == 0;
+        if (is_chosen(blanking, cell) || lasts) {
+            hide(blanking, scene, cell, !lasts);
+            asks |= !lasts;
+        } else {
+            g_hash_table_remove(blanking->answers, cell->place);
+            g_ptr_array_add(others, cell);
+        }
+    }
+    for (unsigned i = 0; i < others->len; i++)
+        asks |= hide_echo(blanking, scene, others->pdata[i]);
+    return asks;
+}
+
+static void replace(char **text, const Templates *templates, const char *id) {
+    g_free(*text);
+    *text = g_strdup(templates_text(templates, id));
+}
+
+static void strip_statement(Scene *scene) {
+    if (!scene->statement || !scene->line.source)
+        return;
+    Source line = *scene->line.source;
+    g_autofree char *statement = line.text = scene->statement;
+    scene->statement = comments_remove(&line, NULL);
+}
+
+static void silence_scene(const Templates *templates, Scene *scene, bool asks) {
+    replace(&scene->text, templates, asks ? "worksheet.ask" : "worksheet.nothing");
+    if (scene->folded)
+        replace(&scene->folded, templates, "worksheet.folded");
+    strip_statement(scene);
+    g_clear_pointer(&scene->author_text, g_free);
+    g_clear_pointer(&scene->output, g_free);
+    g_ptr_array_set_size(scene->notes, 0);
+    g_ptr_array_set_size(scene->events, 0);
+    for (unsigned i = 0; i < scene->registers->len; i++) {
+        RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);
+        g_clear_pointer(&row->remark, g_free);
+        g_clear_pointer(&row->pointee, g_free);
+    }
+    for (unsigned i = 0; i < scene->stack->frames->len; i++) {
+        FrameView *frame = scene->stack->frames->pdata[i];
+        if (frame->title && frame->function) {
+            g_free(frame->title);
+            frame->title = g_strdup(frame->function);
+        }
+    }
+}
+
+static void silence_page(Story *story, const Templates *templates) {
+    replace(&story->introduction, templates, "worksheet.introduction");
+    replace(&story->summary, templates, "worksheet.summary");
+    for (unsigned i = 0; i < story->sources->len; i++) {
+        Source *source = story->sources->pdata[i];
+        char *text = comments_remove(source, NULL);
+        g_free(source->text);
+        source->text = text;
+    }
+    for (unsigned i = 0; i < story->listing->len; i++) {
+        GArray *lines = ((ListingFunction *)story->listing->pdata[i])->lines;
+        for (unsigned j = 0; j < lines->len; j++)
+            g_clear_pointer(&g_array_index(lines, ListingLine, j).comment, g_free);
+    }
+}
+
+static bool check_matched(const Blanking *blanking, GError **error) {
+    for (unsigned i = 0; blanking->wanted[i]; i++) {
+        if (blanking->matched[i])
+            continue;
+        g_autofree char *shown = text_printable(blanking->wanted[i]);
+        return error_set(error,
+                         "--blanks '%s' matches no value in the steps shown; name a register or a "
+                         "variable that they draw, or use changed, registers or memory",
+                         shown);
+    }
+    return true;
+}
+
+bool worksheet_blank(Story *story, GError **error) {
+    const char *blanks = story->analysis->options->blanks;
+    g_auto(GStrv) wanted = g_strsplit(blanks && *blanks ? blanks : "changed", ",", -1);
+    for (char **item = wanted; *item; item++)
+        g_strstrip(*item);
+    g_autofree bool *matched = g_new0(bool, g_strv_length(wanted));
+    Blanking blanking = {story,       story->analysis->templates,
+                         wanted,      matched,
+                         new_table(), new_table(),
+                         new_table(), new_table()};
+    story->hidden_addresses = g_array_new(false, false, sizeof(HiddenAddress));
+    for (unsigned i = 0; i < story->scenes->len; i++) {
+        Scene *scene = story->scenes->pdata[i];
+        silence_scene(blanking.templates, scene, blank_values(&blanking, scene));
+    }
+    silence_page(story, blanking.templates);
+    g_hash_table_unref(blanking.answers);
+    g_hash_table_unref(blanking.secrets);
+    g_hash_table_unref(blanking.previous);
+    g_hash_table_unref(blanking.addresses);
+    return !blanks || check_matched(&blanking, error);
+}
+
+bool worksheet_hides_address(const Story *story, const Scene *scene, uint64_t address) {
+    for (unsigned i = 0; story->hidden_addresses && i < story->hidden_addresses->len; i++) {
+        const HiddenAddress *hidden = &g_array_index(story->hidden_addresses, HiddenAddress, i);
+        if (hidden->address == address)
+            return hidden->since <= scene->first;
+    }
+    return false;
+}
