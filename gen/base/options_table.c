@@ -36,7 +36,8 @@ const OptionSpec option_table[] = {
      TELL("Which steps to show: 3-9, fact#3:ready, line:12")},
     {"group", 0, "none|auto|line", OPTION_CHOICE, AT(group), TELL("Merge related steps into one")},
     {"compare", 0, "OPTIONS", OPTION_TEXT, AT(compare), TELL("Show a second build side by side")},
-    {"value", 0, "WHAT", OPTION_TEXT, AT(value), TELL("Give one value at the chosen step")},
+    {"value", 0, "WHAT", OPTION_TEXT, AT(value), TELL("Give one value at the chosen step"),
+     .commands = "walk"},
     {"title", 0, "TEXT", OPTION_TEXT, AT(title), TELL("The page's title")},
     {"no-primer", 0, FLAG(no_primer), TELL("Leave out the primer")},
     {"worksheet", 0, FLAG(worksheet), TELL("Leave values blank for students")},
@@ -44,7 +45,7 @@ const OptionSpec option_table[] = {
     {"blanks", 0, "WHICH", OPTION_TEXT, AT(blanks), TELL("The values that a worksheet hides")},
 
     {"format", 0, "md|html|text|svg|png|json", OPTION_CHOICE, AT(format),
-     DRAW("Default: by the output's extension, or md")},
+     DRAW("Default: by the output's extension, or md"), .commands = "walk filter mdbook audit"},
     {"part", 0, "page|steps|diagram|listing|source", OPTION_CHOICE, AT(part),
      DRAW("Default: page; in a region, steps")},
     {"syntax", 0, "intel|att", OPTION_CHOICE, AT(syntax), DRAW("How x86 instructions are spelled")},

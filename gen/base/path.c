@@ -38,6 +38,8 @@ char *path_from(const char *folder, const char *path) {
         common = above;
         g_string_append(way, "../");
     }
+    if (way->len && g_str_equal(common, "/"))
+        return g_steal_pointer(&target);
     const char *rest = target + strlen(common);
     g_string_append(way, rest + (*rest == '/'));
     if (g_str_has_suffix(way->str, "/"))

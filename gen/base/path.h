@@ -10,7 +10,8 @@ char *path_real(const char *path);
 /* Both are real. A folder holds itself. */
 bool path_holds(const char *folder, const char *path);
 
-/* The way from `folder` to `path`, whose last name is kept even if it is a link. */
+/* The way from `folder` to `path`, whose last name is kept even if it is a link. It is absolute if
+ * they share no folder but `/`. */
 char *path_from(const char *folder, const char *path);
 
 /* `extensions` is written as "md markdown". Letter case does not matter. */

@@ -20,7 +20,8 @@ void digest_add_bytes(GChecksum *digest, GBytes *bytes) {
 }
 
 void digest_add_file(GChecksum *digest, const char *path) {
-    g_autoptr(GBytes) bytes = text_read_bytes(path, LIMIT_INPUT_SIZE, NULL);
+    bool regular = g_file_test(path, G_FILE_TEST_IS_REGULAR); /* a pipe can be read only once */
+    g_autoptr(GBytes) bytes = regular ? text_read_bytes(path, LIMIT_INPUT_SIZE, NULL) : NULL;
     digest_add_text(digest, bytes ? "file" : NULL);
     if (bytes)
         digest_add_bytes(digest, bytes);

@@ -36,7 +36,10 @@ static char *source_line(const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autofree char *text = text_read_file(path, LIMIT_SOURCE_SIZE, NULL);
     g_autoptr(GChecksum) digest = digest_new();
-    digest_add_text(digest, text);
+    if (text)
+        digest_add_text(digest, text);
+    else
+        digest_add_file(digest, path); /* the data of an .incbin */
     return g_strdup_printf("%.*s %s", SUM_LENGTH, g_checksum_get_string(digest), name);
 }
 
@@ -46,7 +49,7 @@ static bool is_current(const Options *options, const char *folder, const char *l
     const char *name = line + SUM_LENGTH + 1;
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autofree char *real = path_real(path);
-    if (!options_check_path(options, real, NULL))
+    if (!options_check_path(options, real, NULL) || !g_file_test(real, G_FILE_TEST_IS_REGULAR))
         return false;
     g_autofree char *present = source_line(folder, name);
     return g_str_equal(line, present);

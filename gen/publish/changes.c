@@ -8,9 +8,10 @@
 #define MOST_CHANGES 5
 
 #define HEADING "^(?:#+ +)?Step ([0-9]+)\\b[^A-Za-z0-9`]*(.*)"
+#define DIAGRAM_START "```text"
 #define OFFSET "[a-z][a-z0-9]*[+-]0x[0-9a-f]+|-?0x[0-9a-f]+\\(%[a-z]+\\)"
 #define ROW "(0x[0-9a-f]+) +\\[ *([A-Za-z_][\\w.\\[\\]]*)(?:=(.*?))? +(" OFFSET ") *\\]"
-#define REGISTER "(?:^| )(%?[a-z][a-z0-9]{1,4}) *: ([^ ]+)"
+#define REGISTER "(?:^| )(%?[a-z][a-z0-9]{1,4}) +: ([^ ]+)"
 
 /* One thing that a diagram shows. */
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
 } Fact;
 
 typedef struct {
+    const char *noun; /* "step", or "diagram" where nothing tells which step it shows */
     unsigned number;
     char *instruction;
     GArray *facts; /* Fact */
@@ -39,8 +41,8 @@ static void step_clear(void *data) {
     g_array_unref(step->facts);
 }
 
-static GArray *add_step(GArray *steps, unsigned number, char *instruction) {
-    Step step = {number, instruction, g_array_new(FALSE, FALSE, sizeof(Fact))};
+static GArray *add_step(GArray *steps, const char *noun, unsigned number, char *instruction) {
+    Step step = {noun, number, instruction, g_array_new(FALSE, FALSE, sizeof(Fact))};
     g_array_set_clear_func(step.facts, fact_clear);
     g_array_append_val(steps, step);
     return step.facts;
@@ -69,34 +71,36 @@ static char *replace(const char *text, const char *pattern, const char *with) {
 }
 
 static char *without_tags(const char *html) {
-    g_autofree char *spaced = replace(html, "</?(h[1-6]|p|pre|div|text)\\b[^>]*>", "\n");
+    g_autofree char *fenced = replace(html, "<pre\\b[^>]*>", "\n" DIAGRAM_START "\n");
+    g_autofree char *spaced = replace(fenced, "</?(h[1-6]|p|pre|div|text)\\b[^>]*>", "\n");
     g_autofree char *bare = replace(spaced, "<[^>]*>", "");
     return marker_unescape(bare);
 }
 
 static GArray *read_steps(const char *page, bool is_html, unsigned first_step) {
-    g_autoptr(GRegex) heading = g_regex_new(HEADING, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) heading = g_regex_new(HEADING, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GRegex) row = g_regex_new(ROW, G_REGEX_RAW, 0, NULL);
     g_autoptr(GRegex) reg = g_regex_new(REGISTER, G_REGEX_RAW, 0, NULL);
     g_autofree char *text = is_html ? without_tags(page) : g_strdup(page);
     g_auto(GStrv) lines = g_strsplit_set(text, "\n", -1);
     GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
     g_array_set_clear_func(steps, step_clear);
-    GArray *facts = add_step(steps, first_step, NULL);
+    bool headed = g_regex_match(heading, text, 0, NULL);
+    GArray *facts = headed ? NULL : add_step(steps, "step", first_step, NULL);
     for (char **line = lines; *line; line++) {
         g_autoptr(GMatchInfo) match = NULL;
         if (g_regex_match(heading, *line, 0, &match)) {
             g_autofree char *number = fetch(match, 1);
             g_autofree char *rest = g_match_info_fetch(match, 2);
-            facts = add_step(steps, (unsigned)strtoul(number, NULL, 10),
+            facts = add_step(steps, "step", (unsigned)strtoul(number, NULL, 10),
                              replace(rest, "`| *\\\\?\\[0x[^[]*$", ""));
+        } else if (!headed && facts->len && g_str_equal(*line, DIAGRAM_START)) {
+            facts = add_step(steps, "diagram", steps->len + 1, NULL);
+        } else if (facts) {
+            read_facts(facts, *line, row, (const int[]){2, 3, 1, 4});
+            read_facts(facts, *line, reg, (const int[]){1, 2, 0, 0});
         }
-        read_facts(facts, *line, row, (const int[]){2, 3, 1, 4});
-        g_autofree char *beside = replace(*line, "0x[0-9a-f]+ +\\[.*?\\] ", "");
-        read_facts(facts, beside, reg, (const int[]){1, 2, 0, 0});
     }
-    if (steps->len > 1)
-        g_array_remove_index(steps, 0); /* what stands before the first heading is no diagram */
     return steps;
 }
 
@@ -138,7 +142,7 @@ static void add_change(GPtrArray *changes, const Step *step, char *change) {
     for (unsigned i = 0; i < changes->len; i++)
         if (g_str_has_suffix(changes->pdata[i], change))
             return;
-    g_ptr_array_add(changes, g_strdup_printf("step %u: %s", step->number, owned));
+    g_ptr_array_add(changes, g_strdup_printf("%s %u: %s", step->noun, step->number, owned));
 }
 
 static void compare_facts(GPtrArray *changes, const Step *old, const Step *new, bool registers) {
