@@ -48,7 +48,10 @@ typedef struct {
 /* The sections that hold the example in an ELF that we linked start with this name. */
 #define EXAMPLE_SECTION ".example"
 
-/* Such an ELF built for --entry has the call in this section, and a symbol named this followed by
+/* Part of the names of the helpers through which i386 code reads the program counter. */
+#define PC_THUNK ".get_pc_thunk."
+
+/* An ELF built for --entry has the call in this section, and a symbol named this followed by
  * the function's name. */
 #define ENTRY_CALLER_SECTION ".entry_caller"
 #define ENTRY_SYMBOL_PREFIX "__stackstep_entry."

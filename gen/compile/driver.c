@@ -106,13 +106,15 @@ static bool add_layout(const Build *build, GPtrArray *command, GError **error) {
     g_autofree char *folder = g_path_get_basename(build->workspace->folder);
     g_autoptr(GString) script = g_string_new(
         "SECTIONS {\n"
-        "  " EXAMPLE_SECTION " <start> : { <objects>(.text .text.*) }\n"
+        "  " EXAMPLE_SECTION " <start> : { <objects>(.text .text.*) <thunks> }\n"
         "  " EXAMPLE_SECTION ".rodata ALIGN(0x1000) : { <objects>(.rodata .rodata.*) }\n"
         "  " EXAMPLE_SECTION ".data ALIGN(0x1000) : { <objects>(.data .data.*) }\n"
         "  " EXAMPLE_SECTION ".bss : { <objects>(.bss .bss.* COMMON) }\n"
         "  . = ALIGN(0x10000);\n"
         "} INSERT BEFORE .init;\n");
     g_string_replace(script, "<start>", pie ? "ALIGN(0x1000)" : "0x401000", 0);
+    /* The start files define some of the helpers through which code reads the program counter. */
+    g_string_replace(script, "<thunks>", pie ? "*(*" PC_THUNK "*)" : "", 0);
     g_string_replace(script, "<objects>", "*/<folder>/*.o", 0);
     g_string_replace(script, "<folder>", folder, 0);
     g_autofree char *path = workspace_write(build->workspace, "layout.ld", script, error);

@@ -8,17 +8,11 @@
 #include "compile/build.h"
 
 bool language_of_file(const char *name, Language *language) {
-    static const struct {
-        const char *extension;
-        Language language;
-    } known[] = {
-        {".c", LANGUAGE_C},           {".s", LANGUAGE_ASSEMBLY},  {".asm", LANGUAGE_ASSEMBLY},
-        {".nasm", LANGUAGE_ASSEMBLY}, {".lst", LANGUAGE_LISTING},
-    };
-    const char *extension = strrchr(name, '.');
-    for (size_t i = 0; extension && i < G_N_ELEMENTS(known); i++) {
-        if (g_ascii_strcasecmp(extension, known[i].extension) == 0) {
-            *language = known[i].language;
+    static const char *const extensions[] = {
+        [LANGUAGE_C] = "c", [LANGUAGE_ASSEMBLY] = "s asm nasm", [LANGUAGE_LISTING] = "lst"};
+    for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++) {
+        if (path_has_extension(name, extensions[i])) {
+            *language = (Language)i;
             return true;
         }
     }
@@ -34,20 +28,18 @@ char *build_path(const Build *build, const char *name) {
     return options_resolve_path(build->local, name);
 }
 
-/* Without a root, what the options name is all there is to read. */
+/* Whoever read the options has checked that a page named nothing outside the root. */
 static void find_readable(Build *build) {
     const Options *options = build->options;
-    for (char **path = options->vouched; *path; path++)
-        g_ptr_array_add(build->readable, g_strdup(*path));
-    if (options->root) {
-        g_ptr_array_add(build->readable, path_real(options->root));
-        return;
-    }
+    char *root = options->root ? path_real(options->root) : NULL;
+    if (root)
+        g_ptr_array_add(build->readable, root);
     g_autoptr(GPtrArray) paths = options_paths(options);
     for (unsigned i = 0; i < paths->len; i++) {
         g_autofree char *real = path_real(paths->pdata[i]);
         bool is_input = i < g_strv_length(options->inputs);
-        g_ptr_array_add(build->readable, is_input ? g_path_get_dirname(real) : g_strdup(real));
+        if (!root || !path_holds(root, real))
+            g_ptr_array_add(build->readable, is_input ? g_path_get_dirname(real) : g_strdup(real));
     }
 }
 

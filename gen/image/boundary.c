@@ -59,7 +59,7 @@ static Range static_example_span(const Image *image) {
     Range span = {image_symbol_address(image, "frame_dummy"), 0};
     FOR_EACH_IN (Symbol, symbol, image->tables->symbols) {
         bool is_library =
-            (g_str_has_prefix(symbol->name, "_") && !strstr(symbol->name, "pc_thunk")) ||
+            (g_str_has_prefix(symbol->name, "_") && !strstr(symbol->name, PC_THUNK)) ||
             g_str_has_suffix(symbol->file, ".o");
         if (span.start && symbol->range.start > span.start && is_library) {
             span.end = symbol->range.start;

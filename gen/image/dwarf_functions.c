@@ -92,6 +92,13 @@ static int parameters_first(const void *left, const void *right) {
            (*(const Variable *const *)left)->is_parameter;
 }
 
+static void read_declaration(Reader *reader, Dwarf_Die *die) {
+    const char *name = die_name(reader->image, die);
+    if (name)
+        g_hash_table_insert(reader->image->tables->declarations, (void *)name,
+                            (void *)type_reader_function(reader->types, die));
+}
+
 static void read_function(Reader *reader, Dwarf_Die *die) {
     Image *image = reader->image;
     const GArray *ranges = die_ranges(image, die);
@@ -101,6 +108,8 @@ static void read_function(Reader *reader, Dwarf_Die *die) {
         /* The statics of a function that was inlined everywhere are still there. */
         if (!ranges->len && dwarf_hasattr(die, DW_AT_inline))
             read_children(reader, die, NULL, NULL);
+        if (dwarf_hasattr(die, DW_AT_declaration) && die_flag(die, DW_AT_prototyped))
+            read_declaration(reader, die);
         return;
     }
     const char *clone = clone_name(image, entry, name);

@@ -48,15 +48,17 @@ static const Type *read_floating(const TypeReader *reader, const char *name, uin
                                  bool is_complex) {
     const Image *image = reader->image;
     uint64_t part = is_complex ? size / 2 : size;
-    Type *real = type_new(image, TYPE_FLOAT, name, part);
+    const Type *plain = image_scalar_type(image, TYPE_FLOAT, part, true);
+    if (plain && strcmp(plain->name, name) == 0)
+        return plain;
+    Type *real = type_new(image, TYPE_FLOAT, is_complex && plain ? plain->name : name, part);
     real->is_signed = true;
     real->is_x87 = part > 8 && image->arch->x87 != NO_REGISTER && !strstr(name, "128");
     if (!is_complex)
         return real;
-    const char *part_name = image_scalar_type(image, TYPE_FLOAT, part, true)->name;
-    g_autofree char *full = g_strconcat(part_name, " complex", NULL);
+    g_autofree char *full = g_strconcat(real->name, " complex", NULL);
     Type *complex_type = type_new(image, TYPE_COMPLEX, full, size);
-    complex_type->target = type_renamed(image, real, part_name);
+    complex_type->target = real;
     return complex_type;
 }
 
@@ -73,9 +75,11 @@ static const Type *read_base(const TypeReader *reader, Dwarf_Die *die) {
         size == 1 && (encoding == DW_ATE_signed_char || encoding == DW_ATE_unsigned_char);
     TypeKind kind = encoding == DW_ATE_boolean ? TYPE_BOOL : is_char ? TYPE_CHAR : TYPE_INTEGER;
     g_autofree char *spelled = usual_spelling(kind == TYPE_BOOL ? "bool" : name);
-    Type *type = type_new(reader->image, kind, spelled, size);
-    type->is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
-    return type;
+    bool is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
+    const Type *plain = image_scalar_type(reader->image, kind, size, is_signed);
+    if (!plain)
+        return void_type(reader);
+    return strcmp(plain->name, spelled) == 0 ? plain : type_renamed(reader->image, plain, spelled);
 }
 
 static Type *new_tagged(const TypeReader *reader, Dwarf_Die *die, TypeKind kind,
@@ -192,7 +196,7 @@ static const Type *read_by_tag(TypeReader *reader, Dwarf_Die *die, const char *t
         return read_base(reader, die);
     case DW_TAG_pointer_type:
     case DW_TAG_reference_type:
-        return type_new_pointer(reader->image, type_of(reader, die, NULL));
+        return image_pointer_type(reader->image, type_of(reader, die, NULL));
     case DW_TAG_enumeration_type:
         return read_enum(reader, die, typedef_name);
     case DW_TAG_structure_type:

@@ -37,6 +37,7 @@ static Image *image_new(const Program *program) {
         .arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
         .data_labels = g_hash_table_new(g_str_hash, g_str_equal),
         .frame_bases = g_hash_table_new(NULL, NULL),
+        .declarations = g_hash_table_new(g_str_hash, g_str_equal),
         .spellings = g_hash_table_new(NULL, NULL),
         .types = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
@@ -120,6 +121,7 @@ void image_free(Image *image) {
     g_hash_table_unref(tables->data_labels);
     g_hash_table_unref(tables->frame_bases);
     g_hash_table_unref(tables->spellings);
+    g_hash_table_unref(tables->declarations);
     g_hash_table_unref(tables->types);
     g_ptr_array_unref(tables->blocks);
     g_ptr_array_unref(tables->arrays);

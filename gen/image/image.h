@@ -117,6 +117,7 @@ const char *image_slot_name_at(const Image *image, uint64_t address);
  * hold), in CommonMark. NULL if it can. */
 char *image_listing_stop(const Image *image, uint64_t address);
 
-/* The plain C types of this target. `size` is in bytes; a pointer's target may be NULL for void. */
+/* The plain C types of this target, each made once; NULL if there is none of that `size` in bytes.
+ * A pointer's target may be NULL for void. */
 const Type *image_scalar_type(const Image *image, TypeKind kind, unsigned size, bool is_signed);
 const Type *image_pointer_type(const Image *image, const Type *target);

@@ -6,8 +6,6 @@
 #include "base/limits.h"
 #include "image/tables.h"
 
-#define PC_THUNK ".get_pc_thunk."
-
 typedef struct {
     Range range;
     const Symbol *symbol; /* NULL for code that no symbol names */
@@ -116,9 +114,17 @@ static void scan_pieces(const Image *image, GArray *pieces, Uses *uses) {
     }
 }
 
+static bool is_called(const Uses *uses, uint64_t address) {
+    return g_hash_table_contains(uses->called, GSIZE_TO_POINTER(address));
+}
+
+static bool is_named_like(const Piece *piece, const char *part) {
+    return piece->symbol && strstr(piece->symbol->name, part);
+}
+
 static bool starts_function(const Piece *piece, const Uses *uses) {
     const void *address = GSIZE_TO_POINTER(piece->range.start);
-    if (g_hash_table_contains(uses->called, address))
+    if (is_called(uses, piece->range.start))
         return true;
     const Symbol *symbol = piece->symbol;
     return symbol && (symbol->type == STT_FUNC || symbol->binding != STB_LOCAL ||
@@ -138,6 +144,7 @@ static Function *add_labeled_function(Image *image, const Piece *piece) {
     const Symbol *symbol = piece->symbol;
     Function *function =
         image_add_function(image, symbol ? symbol->name : NULL, piece->range.start);
+    function->type = g_hash_table_lookup(image->tables->declarations, function->name);
     function->compiler_wrote =
         symbol && symbol->type == STT_FUNC &&
         (strstr(symbol->name, PC_THUNK) ||
@@ -149,7 +156,8 @@ static void add_functions(Image *image, const GArray *pieces, const Uses *uses) 
     Function *current = NULL;
     FOR_EACH_IN (Piece, piece, pieces) {
         if (piece->is_data || piece->range.start == piece->range.end ||
-            (piece->symbol && strstr(piece->symbol->name, ".cold")))
+            is_named_like(piece, ".cold") ||
+            (is_named_like(piece, PC_THUNK) && !is_called(uses, piece->range.start)))
             continue;
         if (starts_function(piece, uses) || (!current && piece->symbol))
             current = add_labeled_function(image, piece);
@@ -169,7 +177,7 @@ static void add_thunks(const Image *image, const GArray *ranges, const Uses *use
     FOR_EACH_IN (Symbol, symbol, image->tables->symbols) {
         uint64_t start = symbol->range.start;
         if (strstr(symbol->name, PC_THUNK) && !ranges_find(ranges, start) &&
-            g_hash_table_contains(uses->called, GSIZE_TO_POINTER(start))) {
+            is_called(uses, start)) {
             Piece piece = {.range = {start, start + 4}, .symbol = symbol};
             g_array_append_val(pieces, piece);
         }

@@ -88,7 +88,7 @@ static GStrv split_prototype(const char *name) {
 static const Type *read_prototype(const Image *image, const char *name) {
     g_auto(GStrv) parts = split_prototype(name);
     if (!parts)
-        return NULL;
+        return g_hash_table_lookup(image->tables->declarations, name);
     g_autoptr(GArray) parameters = g_array_new(FALSE, FALSE, sizeof(Member));
     char **part = parts + 1;
     for (; **part && **part != '.'; part++) {

@@ -24,7 +24,7 @@ static GPtrArray *example_instructions(const Image *image) {
         const char *label = instruction->label;
         if (label)
             skipping = strstr(label, "@plt") || g_str_has_prefix(label, ".plt") ||
-                       (has_main && symbol_is_runtime(label) && !strstr(label, "get_pc_thunk"));
+                       (has_main && symbol_is_runtime(label) && !strstr(label, PC_THUNK));
         if (!skipping)
             g_ptr_array_add(kept, instruction);
     }

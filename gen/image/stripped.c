@@ -69,6 +69,29 @@ static GArray *unwound_ranges(const Image *image) {
     return ranges;
 }
 
+static void add_function(Image *image, const char *name, Range range) {
+    Function *function = image_add_function(image, name, range.start);
+    function->compiler_wrote = true;
+    image_add_code(image, function, range);
+}
+
+/* The example shares the start files' helper that returns the program counter in a register. */
+static void add_thunks(Image *image, Range caller) {
+    Instruction call;
+    Instruction load;
+    Instruction back;
+    uint64_t target = 0;
+    for (uint64_t at = caller.start; at < caller.end && image_decode_at(image, at, &call);
+         at += call.size) {
+        if (call.operation != OP_CALL || !instruction_target(&call, &target) ||
+            image_function_at(image, target) || !image_decode_at(image, target, &load) ||
+            load.operation != OP_MOVE || !image_decode_at(image, target + load.size, &back) ||
+            back.operation != OP_RETURN)
+            continue;
+        add_function(image, NULL, (Range){target, back.address + back.size});
+    }
+}
+
 /* The start files' code runs from the entry point through the first constructor. */
 void image_add_unnamed_functions(Image *image) {
     const Section *constructors = section_named(image, ".init_array");
@@ -84,9 +107,7 @@ void image_add_unnamed_functions(Image *image) {
             (range_holds(runtime, range->start) && range->start != main_address) ||
             range->start >= range->end || image_function_at(image, range->start))
             continue;
-        Function *function =
-            image_add_function(image, range->start == main_address ? "main" : NULL, range->start);
-        function->compiler_wrote = true;
-        image_add_code(image, function, *range);
+        add_function(image, range->start == main_address ? "main" : NULL, *range);
+        add_thunks(image, *range);
     }
 }

@@ -54,11 +54,12 @@ typedef struct ImageTables {
     GArray *lines;         /* LineRow */
 
     uint64_t got; /* the address that position-independent code keeps in a register, or 0 */
-    GHashTable *data_labels; /* names of the labels on data in assembly sources */
-    Annotation *annotations; /* by Instruction.index; NULL if there are none */
-    GHashTable *frame_bases; /* Function to LocationList */
-    GHashTable *spellings;   /* Symbol to its name in C, as they are asked for */
-    GHashTable *types;       /* those made on request, by a key that describes them */
+    GHashTable *data_labels;  /* names of the labels on data in assembly sources */
+    Annotation *annotations;  /* by Instruction.index; NULL if there are none */
+    GHashTable *frame_bases;  /* Function to LocationList */
+    GHashTable *spellings;    /* Symbol to its name in C, as they are asked for */
+    GHashTable *declarations; /* name to Type, for functions that C only declares */
+    GHashTable *types;        /* those made on request, by a key that describes them */
 } ImageTables;
 
 /* image.c */

@@ -45,7 +45,7 @@ static Type *derive(const Image *image, TypeKind kind, const Type *from, const c
     return type;
 }
 
-Type *type_new_pointer(const Image *image, const Type *target) {
+static Type *new_pointer(const Image *image, const Type *target) {
     bool bracketed = target->kind == TYPE_ARRAY || target->kind == TYPE_FUNCTION;
     return derive(image, TYPE_POINTER, target, bracketed ? "(*" : "*", bracketed ? ")" : "",
                   image->arch->word);
@@ -109,9 +109,22 @@ static const char *scalar_name(const Image *image, TypeKind kind, unsigned size,
     return integer_name(image, size, is_signed);
 }
 
+static bool scalar_exists(const Image *image, TypeKind kind, unsigned size) {
+    bool is_power = size && size <= sizeof(Bits) && !(size & (size - 1));
+    bool is_x87 = (size == 10 || size == 12) && image->arch->x87 != NO_REGISTER;
+    if (kind == TYPE_FLOAT)
+        return (is_power && size >= 4) || is_x87;
+    if (kind == TYPE_CHAR || kind == TYPE_BOOL)
+        return size == 1;
+    return kind == TYPE_VOID || (kind == TYPE_INTEGER && is_power);
+}
+
 const Type *image_scalar_type(const Image *image, TypeKind kind, unsigned size, bool is_signed) {
     if (kind == TYPE_POINTER)
         return image_pointer_type(image, NULL);
+    if (!scalar_exists(image, kind, size))
+        return NULL;
+    is_signed |= kind == TYPE_FLOAT;
     g_autofree char *key = g_strdup_printf("%d %u %d", kind, size, is_signed);
     Type *type = g_hash_table_lookup(image->tables->types, key);
     if (type)
@@ -128,7 +141,7 @@ const Type *image_pointer_type(const Image *image, const Type *target) {
     g_autofree char *key = g_strdup_printf("*%p", (const void *)target);
     Type *type = g_hash_table_lookup(image->tables->types, key);
     if (!type) {
-        type = type_new_pointer(image, target);
+        type = new_pointer(image, target);
         g_hash_table_insert(image->tables->types, g_steal_pointer(&key), type);
     }
     return type;

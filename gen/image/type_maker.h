@@ -6,7 +6,6 @@
 /* With its name and size, and the alignment that a scalar of that size has. */
 Type *type_new(const Image *image, TypeKind kind, const char *name, uint64_t size);
 Type *type_renamed(const Image *image, const Type *scalar, const char *name);
-Type *type_new_pointer(const Image *image, const Type *target);
 
 /* `shown_length` is what stands between the brackets. */
 Type *type_new_array(const Image *image, const Type *element, uint64_t length,
