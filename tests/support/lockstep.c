@@ -1,0 +1,295 @@
+#include "support/lockstep.h"
+
+#include <glib/gstdio.h>
+
+#include "support/lockstep_state.h"
+#include "support/recording.h"
+
+bool lockstep_is_possible(const Arch *arch) {
+    if (target_is_native(arch))
+        return true;
+    if (arch == arch_default()) {
+        g_test_skip("the host is not x86-64");
+        return false;
+    }
+    return recording_needs_compiler(arch->name) && recording_needs(target_qemu_name(arch));
+}
+
+void lockstep_disagree(Lockstep *lockstep, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *what = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    const Record *record = lockstep->record;
+    g_autofree char *text =
+        image_format_instruction(lockstep->run->image, record->instruction, SYNTAX_INTEL);
+    if (!lockstep->disagreement)
+        lockstep->disagreement = g_strdup_printf("step %u, %s at 0x%lx: %s", record->step, text,
+                                                 record->instruction->address, what);
+}
+
+bool lockstep_is_foreign(const Lockstep *lockstep, uint64_t value) {
+    return trace_area(lockstep->run->trace, value) >= AREA_ARGUMENTS;
+}
+
+uint8_t *lockstep_state_at(const Lockstep *lockstep, uint64_t address) {
+    Range stack = lockstep->run->trace->stack;
+    return address >= stack.start && address < stack.end ? &lockstep->stack[address - stack.start]
+                                                         : NULL;
+}
+
+/* Whether the instruction computes with a value that differs. An address is no such value. */
+static bool has_differing_input(const Lockstep *lockstep) {
+    const Instruction *instruction = lockstep->record->instruction;
+    RegisterSet inputs = instruction->reads;
+    for (unsigned i = 0; instruction->operation != OP_ADDRESS && i < 2; i++) {
+        const Operand *operands[] = {&instruction->src[i], &instruction->dst[i]};
+        for (unsigned side = 0; side < 2; side++)
+            if (operands[side]->kind == OPERAND_MEMORY &&
+                operands[side]->reg != instruction->stepped)
+                inputs &= ~register_bit(operands[side]->reg);
+    }
+    for (unsigned i = 0; i < instruction->src_count; i++)
+        if (instruction->src[i].kind == OPERAND_REGISTER)
+            inputs |= register_bit(instruction->src[i].reg);
+    return instruction->reads_counter || (inputs & lockstep->differing);
+}
+
+static bool holds_foreign(const Lockstep *lockstep, const uint8_t *bytes, size_t size, size_t at) {
+    unsigned word = lockstep->arch->word;
+    uint64_t value = 0;
+    at -= at % word;
+    memcpy(&value, bytes + at, MIN(word, size - at));
+    return lockstep_is_foreign(lockstep, value);
+}
+
+/* Gives the process the bytes that the example never wrote. True if any byte read differs. */
+static bool prepare_reads(Lockstep *lockstep) {
+    bool differs = false;
+    for (unsigned i = 0; i < lockstep->record->access_count; i++) {
+        const Access *access = &lockstep->record->accesses[i];
+        uint8_t *states = lockstep_state_at(lockstep, access->address);
+        for (unsigned at = 0; states && !access->is_write && at < access->size; at++) {
+            if (states[at] == BYTE_UNKNOWN) {
+                lockstep->target->write(lockstep->target, access->address + at, 1,
+                                        access->bytes + at);
+                states[at] = BYTE_SAME;
+            }
+            differs |= states[at] == BYTE_DIFFERS;
+        }
+    }
+    return differs;
+}
+
+void lockstep_compare_writes(Lockstep *lockstep, bool may_differ) {
+    for (unsigned i = 0; i < lockstep->record->access_count; i++) {
+        const Access *access = &lockstep->record->accesses[i];
+        if (!access->is_write || lockstep_is_foreign(lockstep, access->address))
+            continue;
+        g_autofree uint8_t *real = g_malloc0(access->size);
+        lockstep->target->read(lockstep->target, access->address, access->size, real);
+        uint8_t *states = lockstep_state_at(lockstep, access->address);
+        lockstep->counts->values++;
+        lockstep->counts->excused += memcmp(real, access->bytes, access->size) != 0;
+        for (unsigned at = 0; at < access->size; at++) {
+            bool differs = real[at] != access->bytes[at];
+            if (states)
+                states[at] = differs ? BYTE_DIFFERS : BYTE_SAME;
+            if (differs && !may_differ && !holds_foreign(lockstep, access->bytes, access->size, at))
+                lockstep_disagree(lockstep, "the byte at 0x%lx is 0x%02x, not 0x%02x",
+                                  access->address + at, real[at], access->bytes[at]);
+        }
+    }
+}
+
+/* The flags that every processor sets alike after this instruction. */
+static Bits defined_flags(const Lockstep *lockstep) {
+    const Instruction *instruction = lockstep->record->instruction;
+    Operation operation = instruction->operation;
+    bool is_defined = operation == OP_COMPARE || operation == OP_TEST || operation == OP_NEGATE ||
+                      (operation >= OP_ADD && operation <= OP_SUBTRACT_BORROW) ||
+                      (operation >= OP_AND && operation <= OP_XOR);
+    if (!register_in(instruction->writes, lockstep->arch->flags) || !is_defined ||
+        g_str_has_prefix(instruction->mnemonic, "bt"))
+        return 0;
+    bool keeps_carry =
+        g_str_equal(instruction->mnemonic, "inc") || g_str_equal(instruction->mnemonic, "dec");
+    return lockstep->arch->link != NO_REGISTER ? 0xf0000000 : 0x8c4 | !keeps_carry;
+}
+
+static RegisterSet registers_to_compare(const Lockstep *lockstep) {
+    const Arch *arch = lockstep->arch;
+    const Target *target = lockstep->target;
+    RegisterSet set = target_is_native(arch) ? target->readable : target->cheap;
+    if (arch->x87 != NO_REGISTER) /* below the top, the x87 stack holds leftovers */
+        set &= ~((RegisterSet)0xff << arch->x87);
+    const Instruction *instruction = lockstep->record->instruction;
+    for (unsigned i = 0; i < instruction->dst_count; i++)
+        if (instruction->dst[i].kind == OPERAND_REGISTER)
+            set |= register_bit(instruction->dst[i].reg);
+    return set & target->readable;
+}
+
+static void compare_registers(Lockstep *lockstep, bool may_differ) {
+    const Arch *arch = lockstep->arch;
+    const Bits *ours = cursor_registers(lockstep->cursor);
+    RegisterSet written = lockstep->record->instruction->writes;
+    RegisterSet set = registers_to_compare(lockstep);
+    lockstep->target->get(lockstep->target, set, lockstep->real);
+    FOR_EACH_REGISTER (reg, set) {
+        Bits difference = lockstep->real[reg] ^ ours[reg];
+        if (reg == arch->flags && !register_in(written, reg))
+            continue;
+        bool differed = register_in(lockstep->differing, reg);
+        bool is_excused =
+            may_differ || holds_foreign(lockstep, (const uint8_t *)&ours[reg], 16, 0) ||
+            (arch->registers[reg].size == 16 && lockstep_is_foreign(lockstep, ours[reg] >> 64));
+        difference &= reg == arch->flags && !may_differ ? defined_flags(lockstep) : ~(Bits)0;
+        lockstep->differing &= ~register_bit(reg);
+        lockstep->differing |= difference && reg != arch->pc ? register_bit(reg) : 0;
+        lockstep->counts->values += register_in(written, reg);
+        lockstep->counts->excused += difference && register_in(written, reg);
+        if (reg == arch->pc)
+            is_excused = lockstep_is_foreign(lockstep, ours[reg]);
+        else if (!register_in(written, reg))
+            is_excused = differed;
+        if (difference && !is_excused && !differed)
+            lockstep_disagree(lockstep, "%s is 0x%lx%016lx, not 0x%lx%016lx",
+                              arch->registers[reg].name, (uint64_t)(lockstep->real[reg] >> 64),
+                              (uint64_t)lockstep->real[reg], (uint64_t)(ours[reg] >> 64),
+                              (uint64_t)ours[reg]);
+    }
+}
+
+bool lockstep_expect(Lockstep *lockstep, TargetStop stop, int signal) {
+    if (stop.has_ended || stop.signal != signal)
+        lockstep_disagree(lockstep, "the process %s with signal %d, not signal %d",
+                          stop.has_ended ? "ended" : "stopped", stop.signal, signal);
+    lockstep->pending_signal = stop.signal;
+    return !lockstep->disagreement;
+}
+
+/* What comes from the heap or a library cannot be looked up in the process by our address. */
+static bool reads_foreign_pointer(const Lockstep *lockstep) {
+    const Record *record = lockstep->record;
+    for (unsigned i = 0; i < record->access_count; i++)
+        if (!record->accesses[i].is_write &&
+            holds_foreign(lockstep, record->accesses[i].bytes, record->accesses[i].size, 0))
+            return true;
+    return false;
+}
+
+static void follow_instruction(Lockstep *lockstep) {
+    const Record *record = lockstep->record;
+    Target *target = lockstep->target;
+    bool may_differ = prepare_reads(lockstep);
+    may_differ |= has_differing_input(lockstep) || reads_foreign_pointer(lockstep);
+    bool is_long = record->instruction->repeats || record->instruction->operation == OP_SYSCALL;
+    if (record->outcome == OUTCOME_FAULTED) {
+        lockstep_expect(lockstep, target->run(target, 0, 0), record->detail->signal);
+        return;
+    }
+    TargetStop stop = is_long ? target->run(target, record->next_pc, 0) : target->step(target);
+    if (!lockstep_expect(lockstep, stop, 0))
+        return;
+    if (record->instruction->operation == OP_SYSCALL)
+        lockstep_adopt_clobbered(lockstep);
+    compare_registers(lockstep, may_differ);
+    lockstep_compare_writes(lockstep, may_differ);
+}
+
+static void follow(Lockstep *lockstep) {
+    const Record *record = lockstep->record;
+    if (record->kind == RECORD_ENTRY) {
+        lockstep_enter(lockstep);
+        return;
+    }
+    if (record->kind == RECORD_LIBRARY_CALL)
+        prepare_reads(lockstep);
+    if (record->outcome == OUTCOME_ENDED)
+        return;
+    if (record->kind == RECORD_INSTRUCTION)
+        follow_instruction(lockstep);
+    else
+        lockstep_follow_library(lockstep);
+    if (!lockstep->disagreement && lockstep_is_at_gate(lockstep))
+        lockstep_leave(lockstep);
+}
+
+static void compare_ending(Lockstep *lockstep, const char *out_path) {
+    const Trace *trace = lockstep->run->trace;
+    TargetStop stop = {.signal = lockstep->pending_signal};
+    while (!stop.has_ended)
+        stop = lockstep->target->run(lockstep->target, 0, stop.signal);
+    if (stop.signal != trace->ending.signal || stop.status != trace->ending.status)
+        lockstep_disagree(lockstep, "the process ended with signal %d and status %d, not %d and %d",
+                          stop.signal, stop.status, trace->ending.signal, trace->ending.status);
+    g_autofree char *out = NULL;
+    g_file_get_contents(out_path, &out, NULL, NULL);
+    /* Its output is a file, so a crash loses more of it. Addresses that it prints may differ. */
+    if (trace->ending.kind == END_EXIT && !trace->lost->len && !strstr(trace->out->str, "0x") &&
+        g_strcmp0(out, trace->out->str))
+        lockstep_disagree(lockstep, "the process printed \"%s\", not \"%s\"", out, trace->out->str);
+}
+
+static void walk(Lockstep *lockstep, uint64_t most_steps, const char *out_path) {
+    const Trace *trace = lockstep->run->trace;
+    Record last;
+    lockstep_prepare(lockstep);
+    for (const Record *record; (record = cursor_peek(lockstep->cursor));) {
+        if (record->step > most_steps || lockstep->disagreement)
+            return;
+        last = *record;
+        lockstep->record = &last;
+        cursor_apply(lockstep->cursor);
+        follow(lockstep);
+        lockstep->counts->steps += last.kind != RECORD_ENTRY;
+    }
+    if (!lockstep->disagreement && trace->ending.kind != END_CUT_SHORT)
+        compare_ending(lockstep, out_path);
+}
+
+static void remove_folder(const char *folder) {
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_remove(path);
+    }
+    g_rmdir(folder);
+}
+
+char *lockstep_compare(const Run *run, uint64_t most_steps, LockstepCounts *counts) {
+    g_autofree char *folder = g_dir_make_tmp("stackstep-oracle-XXXXXX", NULL);
+    g_autofree char *elf = g_build_filename(folder, "program", NULL);
+    g_autofree char *out = g_build_filename(folder, "out", NULL);
+    g_autofree char *name = g_strndup(run->program->name, strcspn(run->program->name, "."));
+    const char *stdin_path = run->options->stdin_path;
+    g_autofree char *in = options_resolve_path(run->options, stdin_path ? stdin_path : "/dev/null");
+    g_autofree char *absolute_in = g_canonicalize_filename(in, NULL);
+    g_file_set_contents_full(elf, g_bytes_get_data(run->program->elf, NULL),
+                             g_bytes_get_size(run->program->elf), G_FILE_SET_CONTENTS_NONE, 0700,
+                             NULL);
+    Launch launch = {run, folder, elf, name, absolute_in, out};
+    const Arch *arch = run->image->arch;
+    g_autoptr(Cursor) cursor = cursor_new(run->trace);
+    g_autofree uint8_t *stack = g_malloc0(run->trace->stack.end - run->trace->stack.start);
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(RealEntry));
+    Lockstep lockstep = {
+        .run = run,
+        .arch = arch,
+        .target =
+            target_is_native(arch) ? target_start_native(&launch) : target_start_qemu(&launch),
+        .cursor = cursor,
+        .counts = counts,
+        .stack = stack,
+        .entries = entries,
+    };
+    if (lockstep.target) {
+        walk(&lockstep, most_steps, out);
+        lockstep.target->free(lockstep.target);
+    } else {
+        g_test_skip("ptrace is not allowed here");
+    }
+    remove_folder(folder);
+    return lockstep.disagreement;
+}

@@ -1,0 +1,45 @@
+/* A target: the same ELF in a real process that a test controls. It is the host's own processor
+ * under ptrace for x86-64, and qemu-user behind its gdb stub for the others. */
+#pragma once
+
+#include "pipeline/run.h"
+
+typedef struct {
+    int signal;     /* that it stopped with or died of; 0 after a step or at a breakpoint */
+    bool has_ended; /* by that signal, or else with `status` */
+    int status;
+} TargetStop;
+
+typedef struct Target Target;
+
+struct Target {
+    const Arch *arch;
+    RegisterSet cheap; /* the registers that one request gives */
+    RegisterSet readable;
+
+    /* Registers are indexed as in gen/arch, and the program counter is among them. */
+    void (*get)(Target *target, RegisterSet set, Bits *values);
+    void (*set)(Target *target, RegisterSet set, const Bits *values);
+    bool (*read)(Target *target, uint64_t address, size_t size, void *out);
+    void (*write)(Target *target, uint64_t address, size_t size, const void *bytes);
+    TargetStop (*step)(Target *target);
+    /* Delivers `signal`, unless it is 0, and runs to `address`, a signal or the end. */
+    TargetStop (*run)(Target *target, uint64_t address, int signal);
+    void (*free)(Target *target);
+};
+
+/* What a target is started with. Its output goes to the file `out`. */
+typedef struct {
+    const Run *run;
+    const char *folder, *elf, *name, *in, *out;
+} Launch;
+
+/* Each is stopped at its first instruction. The first gives NULL where ptrace is not allowed. */
+Target *target_start_native(const Launch *launch);
+Target *target_start_qemu(const Launch *launch);
+
+bool target_is_native(const Arch *arch);
+const char *target_qemu_name(const Arch *arch);
+
+/* The words that run the ELF under qemu-user, waiting for gdb on a unix socket. */
+GStrv target_qemu_command(const Launch *launch, const char *socket_path);

@@ -1,0 +1,227 @@
+/* Speaks gdb's remote protocol to qemu-user, over a unix socket in the test's own folder. */
+#include <elf.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+
+#include "support/target.h"
+
+#define MOST_BYTES_IN_PACKET 1024
+
+typedef struct {
+    Target target;
+    GPid pid;
+    int socket;
+    FILE *replies;
+    char *reply;
+    size_t reply_size;
+    int numbers[REGISTER_LIMIT];    /* gdb's */
+    size_t offsets[REGISTER_LIMIT]; /* among the bytes that `g` gives */
+} Qemu;
+
+const char *target_qemu_name(const Arch *arch) {
+    return arch->elf_machine == EM_386       ? "qemu-i386"
+           : arch->elf_machine == EM_AARCH64 ? "qemu-aarch64"
+                                             : "qemu-x86_64";
+}
+
+G_GNUC_PRINTF(2, 3) static const char *ask(Qemu *qemu, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *body = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    uint8_t sum = 0;
+    for (const char *at = body; *at; at++)
+        sum += *at;
+    g_autofree char *packet = g_strdup_printf("$%s#%02x", body, sum);
+    send(qemu->socket, packet, strlen(packet), MSG_NOSIGNAL);
+    ssize_t length = getdelim(&qemu->reply, &qemu->reply_size, '#', qemu->replies);
+    g_assert_cmpint(length, >, 0);
+    send(qemu->socket, "+", 1, MSG_NOSIGNAL);
+    qemu->reply[length - 1] = '\0';
+    g_assert_nonnull(strchr(qemu->reply, '$'));
+    return strchr(qemu->reply, '$') + 1;
+}
+
+static void from_hex(const char *text, size_t size, void *out) {
+    for (size_t i = 0; i < size; i++)
+        ((uint8_t *)out)[i] =
+            g_ascii_xdigit_value(text[2 * i]) * 16 + g_ascii_xdigit_value(text[2 * i + 1]);
+}
+
+static char *to_hex(const void *bytes, size_t size) {
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < size; i++)
+        g_string_append_printf(text, "%02x", ((const uint8_t *)bytes)[i]);
+    return g_string_free(text, false);
+}
+
+static void get(Target *target, RegisterSet set, Bits *values) {
+    Qemu *qemu = (Qemu *)target;
+    const char *all = ask(qemu, "g");
+    FOR_EACH_REGISTER (reg, set & target->cheap) {
+        values[reg] = 0;
+        from_hex(all + 2 * qemu->offsets[reg], target->arch->registers[reg].size, &values[reg]);
+    }
+    FOR_EACH_REGISTER (reg, set & target->readable & ~target->cheap) {
+        from_hex(ask(qemu, "p%x", qemu->numbers[reg]), sizeof(Bits), &values[reg]);
+    }
+}
+
+static void set(Target *target, RegisterSet registers, const Bits *values) {
+    Qemu *qemu = (Qemu *)target;
+    FOR_EACH_REGISTER (reg, registers & target->readable) {
+        g_autofree char *text = to_hex(&values[reg], target->arch->registers[reg].size);
+        g_assert_cmpstr(ask(qemu, "P%x=%s", qemu->numbers[reg], text), ==, "OK");
+    }
+}
+
+static bool read_memory(Target *target, uint64_t address, size_t size, void *out) {
+    for (size_t done = 0, part; done < size; done += part) {
+        part = MIN(size - done, MOST_BYTES_IN_PACKET);
+        const char *reply = ask((Qemu *)target, "m%lx,%zx", address + done, part);
+        if (strlen(reply) != 2 * part)
+            return false;
+        from_hex(reply, part, (uint8_t *)out + done);
+    }
+    return true;
+}
+
+static void write_memory(Target *target, uint64_t address, size_t size, const void *bytes) {
+    for (size_t done = 0, part; done < size; done += part) {
+        part = MIN(size - done, MOST_BYTES_IN_PACKET);
+        g_autofree char *text = to_hex((const uint8_t *)bytes + done, part);
+        g_assert_cmpstr(ask((Qemu *)target, "M%lx,%zx:%s", address + done, part, text), ==, "OK");
+    }
+}
+
+/* gdb numbers these signals in its own way. The table reads in both directions. */
+static int translate_signal(int signal, bool to_gdb) {
+    static const int pairs[][2] = {{SIGBUS, 10}, {SIGUSR1, 30}, {SIGUSR2, 31}};
+    for (unsigned i = 0; i < G_N_ELEMENTS(pairs); i++)
+        if (pairs[i][!to_gdb] == signal)
+            return pairs[i][to_gdb];
+    return signal;
+}
+
+static TargetStop stop_of(const char *reply) {
+    uint8_t number;
+    from_hex(reply + 1, 1, &number);
+    if (reply[0] == 'W')
+        return (TargetStop){0, true, number};
+    bool has_ended = reply[0] == 'X';
+    return (TargetStop){number == SIGTRAP && !has_ended ? 0 : translate_signal(number, false),
+                        has_ended, 0};
+}
+
+static TargetStop step(Target *target) {
+    return stop_of(ask((Qemu *)target, "s"));
+}
+
+static TargetStop run(Target *target, uint64_t address, int signal) {
+    Qemu *qemu = (Qemu *)target;
+    if (address)
+        ask(qemu, "Z0,%lx,1", address);
+    TargetStop stop =
+        stop_of(signal ? ask(qemu, "C%02x", translate_signal(signal, true)) : ask(qemu, "c"));
+    if (address && !stop.has_ended)
+        ask(qemu, "z0,%lx,1", address);
+    return stop;
+}
+
+static void qemu_free(Target *target) {
+    Qemu *qemu = (Qemu *)target;
+    kill(qemu->pid, SIGKILL);
+    waitpid(qemu->pid, NULL, 0);
+    fclose(qemu->replies);
+    free(qemu->reply);
+    g_free(qemu);
+}
+
+/* By the target descriptions that qemu serves. Its x87 registers are not in stack order. */
+static void number_register(Qemu *qemu, Register reg) {
+    const Arch *arch = qemu->target.arch;
+    const RegisterInfo *info = &arch->registers[reg];
+    int digits = (int)g_ascii_strtoull(info->name + strcspn(info->name, "0123456789"), NULL, 10);
+    bool is_arm = arch->elf_machine == EM_AARCH64;
+    int flags = is_arm ? 33 : 9, first_vector = 34;
+    if (info->bank == BANK_X87)
+        return;
+    qemu->target.readable |= register_bit(reg);
+    if (info->bank == BANK_VECTOR) {
+        qemu->numbers[reg] = (is_arm ? first_vector : 41) + digits;
+        return;
+    }
+    qemu->numbers[reg] = info->bank == BANK_FLAGS ? flags : info->dwarf;
+    qemu->offsets[reg] = (size_t)qemu->numbers[reg] * arch->word;
+    qemu->target.cheap |= register_bit(reg);
+}
+
+static char *loader_prefix(const Run *example) {
+    const char *interpreter = example->image->interpreter;
+    for (char **folder = example->program->library_dirs; interpreter && *folder; folder++) {
+        g_autofree char *prefix = g_path_get_dirname(*folder);
+        g_autofree char *loader = g_build_filename(prefix, interpreter, NULL);
+        if (g_file_test(loader, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&prefix);
+    }
+    return g_strdup("/");
+}
+
+GStrv target_qemu_command(const Launch *launch, const char *socket_path) {
+    const Arch *arch = launch->run->image->arch;
+    g_autofree char *prefix = loader_prefix(launch->run);
+    g_autofree char *folders = g_strjoinv(":", launch->run->program->library_dirs);
+    g_autofree char *search = g_strconcat("LD_LIBRARY_PATH=", folders, NULL);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, target_qemu_name(arch), "-cpu",
+                            arch->elf_machine == EM_AARCH64 ? "cortex-a57" : "Nehalem", "-L",
+                            prefix, "-E", search, "-E", "LD_BIND_NOW=1", "-0", launch->name, "-g",
+                            socket_path, launch->elf, NULL);
+    g_strv_builder_addv(builder, (const char **)launch->run->options->arguments);
+    return g_strv_builder_end(builder);
+}
+
+static void leave_no_core(void *data) {
+    (void)data;
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+}
+
+static int connect_to(const char *path) {
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    g_strlcpy(address.sun_path, path, sizeof address.sun_path);
+    int descriptor = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    for (unsigned tries = 0; connect(descriptor, (struct sockaddr *)&address, sizeof address);
+         tries++) {
+        g_assert_cmpuint(tries, <, 10000);
+        g_usleep(2000);
+    }
+    return descriptor;
+}
+
+Target *target_start_qemu(const Launch *launch) {
+    g_autoptr(GError) error = NULL;
+    g_autofree char *socket_path = g_build_filename(launch->folder, "gdb", NULL);
+    g_auto(GStrv) words = target_qemu_command(launch, socket_path);
+    const Arch *arch = launch->run->image->arch;
+    Qemu *qemu = g_new0(Qemu, 1);
+    qemu->target = (Target){arch, 0, 0, get, set, read_memory, write_memory, step, run, qemu_free};
+    int in = open(launch->in, O_RDONLY), out = open(launch->out, O_WRONLY | O_CREAT, 0600);
+    g_spawn_async_with_fds(launch->folder, words, NULL,
+                           G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                               G_SPAWN_STDERR_TO_DEV_NULL,
+                           leave_no_core, NULL, &qemu->pid, in, out, -1, &error);
+    g_assert_no_error(error);
+    close(in);
+    close(out);
+    qemu->socket = connect_to(socket_path);
+    qemu->replies = fdopen(qemu->socket, "r");
+    ask(qemu, "qXfer:features:read:target.xml:0,100"); /* until then it refuses `p` and `P` */
+    for (unsigned reg = 0; reg < arch->register_count; reg++)
+        number_register(qemu, reg);
+    return &qemu->target;
+}
