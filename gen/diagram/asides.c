@@ -49,11 +49,12 @@ static Link link_at(const Snapshot *stack, uint64_t address) {
     return (Link){NULL, NULL};
 }
 
-static Cell link_text(Sheet *sheet, Link link) {
+static Cell link_text(Sheet *sheet, const Scene *scene, Link link) {
     const Slot *slot = link.slot;
     const char *content = slot->target && slot->value ? slot->value : slot->label;
-    return cell_fill(sheet, "diagram.link", "address", cell_hex(sheet, "0x", slot->address).text,
-                     "title", link.frame->title, "content", content, NULL);
+    return cell_fill(sheet, "diagram.link", "address",
+                     cell_address(sheet, scene, slot->address).text, "title", link.frame->title,
+                     "content", content, NULL);
 }
 
 /* Follows what memory holds, as a debugger would, so that damage breaks the chain here too. */
@@ -70,7 +71,8 @@ static void add_chain(Sheet *sheet, Diagram *diagram) {
     unsigned hidden = links->len > 2 * CHAIN_ENDS + 1 ? links->len - 2 * CHAIN_ENDS : 0;
     for (unsigned i = 0; i < links->len; i++) {
         if (i < CHAIN_ENDS || i >= CHAIN_ENDS + hidden)
-            add_aside(diagram, link_text(sheet, g_array_index(links, Link, i)), false);
+            add_aside(diagram, link_text(sheet, diagram->scene, g_array_index(links, Link, i)),
+                      false);
         else if (i == CHAIN_ENDS)
             add_aside(diagram, cell_count(sheet, "diagram.links", hidden), false);
     }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "diagram/ascii.h"
 #include "diagram/build.h"
+#include "story/worksheet.h"
 
 Cell cell_of(Sheet *sheet, const char *text) {
     if (!text)
@@ -52,4 +53,9 @@ Cell cell_hex(Sheet *sheet, const char *prefix, uint64_t number) {
         *--at = "0123456789abcdef"[number % 16];
     } while (number /= 16);
     return cell_join(sheet, prefix, at);
+}
+
+Cell cell_address(Sheet *sheet, const Scene *scene, uint64_t address) {
+    return worksheet_hides_address(sheet->story, scene, address) ? cell_of(sheet, WORKSHEET_BLANK)
+                                                                 : cell_hex(sheet, "0x", address);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/limits.h"
 #include "diagram/build.h"
 
 enum {
@@ -37,8 +38,8 @@ static void build_registers(Sheet *sheet, Diagram *diagram) {
     }
 }
 
-static Box box_new(Cell heading) {
-    return (Box){heading, g_array_new(FALSE, FALSE, sizeof(Band)),
+static Box box_new(void) {
+    return (Box){EMPTY_CELL, g_array_new(FALSE, FALSE, sizeof(Band)),
                  g_array_new(FALSE, FALSE, sizeof(Row))};
 }
 
@@ -47,8 +48,15 @@ static void box_clear(Box *box) {
     g_array_unref(box->rows);
 }
 
+static void box_restart(Box *box, Cell heading) {
+    box->heading = heading;
+    g_array_set_size(box->bands, 0);
+    g_array_set_size(box->rows, 0);
+}
+
 static void box_flip(Box *box) {
-    Box flipped = box_new(box->heading);
+    Box flipped = box_new();
+    flipped.heading = box->heading;
     for (unsigned i = box->rows->len; i-- > 0;)
         g_array_append_val(flipped.rows, g_array_index(box->rows, Row, i));
     for (unsigned i = box->bands->len; i-- > 0;) {
@@ -60,34 +68,27 @@ static void box_flip(Box *box) {
     *box = flipped;
 }
 
-static Diagram diagram_build(Sheet *sheet, const Scene *scene, Cell heading) {
-    Diagram diagram = {
-        scene,
-        box_new(heading),
-        box_new(cell_phrase(sheet, "diagram.panel")),
-        g_array_new(FALSE, FALSE, sizeof(Marker)),
-        g_array_sized_new(FALSE, FALSE, sizeof(RegisterLine), scene->registers->len),
-        g_array_new(FALSE, FALSE, sizeof(Aside)),
-    };
-    build_stack(sheet, &diagram);
-    place_markers(sheet, &diagram);
-    build_panel(sheet, &diagram);
-    build_registers(sheet, &diagram);
-    build_asides(sheet, &diagram);
-    if (sheet->options->flip) {
-        box_flip(&diagram.stack);
-        box_flip(&diagram.panel);
+const Diagram *sheet_diagram(Sheet *sheet, const Scene *scene) {
+    Diagram *diagram = &sheet->diagram;
+    bool flip = sheet->options->flip;
+    g_string_chunk_clear(sheet->strings);
+    diagram->scene = scene;
+    diagram->registers_heading = cell_phrase(sheet, "diagram.registers");
+    box_restart(&diagram->stack, cell_phrase(sheet, flip ? "diagram.flipped" : "diagram.stack"));
+    box_restart(&diagram->panel, cell_phrase(sheet, "diagram.panel"));
+    g_array_set_size(diagram->markers, 0);
+    g_array_set_size(diagram->registers, 0);
+    g_array_set_size(diagram->asides, 0);
+    build_stack(sheet, diagram);
+    place_markers(sheet, diagram);
+    build_panel(sheet, diagram);
+    build_registers(sheet, diagram);
+    build_asides(sheet, diagram);
+    if (flip) {
+        box_flip(&diagram->stack);
+        box_flip(&diagram->panel);
     }
     return diagram;
-}
-
-static void diagram_clear(void *data) {
-    Diagram *diagram = data;
-    box_clear(&diagram->stack);
-    box_clear(&diagram->panel);
-    g_array_unref(diagram->markers);
-    g_array_unref(diagram->registers);
-    g_array_unref(diagram->asides);
 }
 
 unsigned widths_inside(const Widths *widths) {
@@ -122,10 +123,10 @@ static void measure_box(Measure *measure, const Box *box) {
 }
 
 /* The box grows to hold every label and title, as far as the page's width allows. */
-static Widths measure_sheet(const Sheet *sheet) {
+static Widths measure_sheet(Sheet *sheet) {
     Measure measure = {.widths.field = USUAL_FIELD};
-    for (unsigned d = 0; d < sheet->diagrams->len; d++) {
-        const Diagram *diagram = sheet_diagram(sheet, d);
+    for (unsigned d = 0; d < sheet->story->scenes->len; d++) {
+        const Diagram *diagram = sheet_diagram(sheet, sheet->story->scenes->pdata[d]);
         measure_box(&measure, &diagram->stack);
         measure_box(&measure, &diagram->panel);
         for (unsigned i = 0; i < diagram->registers->len; i++) {
@@ -144,49 +145,43 @@ static Widths measure_sheet(const Sheet *sheet) {
     return widths;
 }
 
-static const char *register_name(Sheet *sheet, const Arch *arch, Register reg) {
-    g_autofree char *name = arch_spell_register(arch, sheet->options->syntax, reg, arch->word, 0);
-    return g_string_chunk_insert(sheet->strings, name);
-}
-
 Sheet *sheet_new(const Story *story, Detail detail) {
-    const Analysis *analysis = story->analysis;
-    const Arch *arch = analysis->image->arch;
+    const Options *options = story->analysis->options;
+    const Arch *arch = story->analysis->image->arch;
     Sheet *sheet = g_new0(Sheet, 1);
     *sheet = (Sheet){
         .story = story,
-        .options = analysis->options,
-        .templates = analysis->templates,
+        .options = options,
+        .templates = story->analysis->templates,
         .detail = detail,
         .titled = detail != DETAIL_TEXT,
-        .diagrams = g_array_sized_new(FALSE, FALSE, sizeof(Diagram), story->scenes->len),
-        .strings = g_string_chunk_new(1 << 14),
+        .sp_name = arch_spell_register(arch, options->syntax, arch->sp, arch->word, 0),
+        .fp_name = arch_spell_register(arch, options->syntax, arch->fp, arch->word, 0),
+        .diagram.stack = box_new(),
+        .diagram.panel = box_new(),
+        .diagram.markers = g_array_new(FALSE, FALSE, sizeof(Marker)),
+        .diagram.registers = g_array_new(FALSE, FALSE, sizeof(RegisterLine)),
+        .diagram.asides = g_array_new(FALSE, FALSE, sizeof(Aside)),
+        .strings = g_string_chunk_new(KIB),
         .scratch = g_string_new(NULL),
     };
-    g_array_set_clear_func(sheet->diagrams, diagram_clear);
-    sheet->sp_name = register_name(sheet, arch, arch->sp);
-    sheet->fp_name = register_name(sheet, arch, arch->fp);
-    sheet->registers_heading = cell_phrase(sheet, "diagram.registers");
     for (unsigned i = 0; i < story->scenes->len && !sheet->titled; i++)
         sheet->titled = needs_titles(story->scenes->pdata[i]);
-    Cell heading = cell_phrase(sheet, sheet->options->flip ? "diagram.flipped" : "diagram.stack");
-    for (unsigned i = 0; i < story->scenes->len; i++) {
-        Diagram diagram = diagram_build(sheet, story->scenes->pdata[i], heading);
-        g_array_append_val(sheet->diagrams, diagram);
-    }
     sheet->widths = measure_sheet(sheet);
     return sheet;
 }
 
 void sheet_free(Sheet *sheet) {
-    g_array_unref(sheet->diagrams);
+    box_clear(&sheet->diagram.stack);
+    box_clear(&sheet->diagram.panel);
+    g_array_unref(sheet->diagram.markers);
+    g_array_unref(sheet->diagram.registers);
+    g_array_unref(sheet->diagram.asides);
     g_string_chunk_free(sheet->strings);
     g_string_free(sheet->scratch, TRUE);
+    g_free(sheet->sp_name);
+    g_free(sheet->fp_name);
     g_free(sheet);
-}
-
-const Diagram *sheet_diagram(const Sheet *sheet, unsigned index) {
-    return &g_array_index(sheet->diagrams, Diagram, index);
 }
 
 uint64_t scene_lowest_address(const Scene *scene) {
@@ -199,25 +194,25 @@ uint64_t scene_lowest_address(const Scene *scene) {
     return lowest;
 }
 
-static unsigned count_values(const Box *box) {
+static unsigned count_values(const Scene *scene) {
     unsigned count = 0;
-    for (unsigned i = 0; i < box->rows->len; i++) {
-        const Slot *slot = g_array_index(box->rows, Row, i).slot;
-        count += slot && slot->value && !slot->stale;
+    for (unsigned f = 0; f < scene->stack->frames->len; f++) {
+        const FrameView *frame = scene->stack->frames->pdata[f];
+        for (unsigned i = 0; frame->kind == FRAME_LIVE && i < frame->slots->len; i++)
+            count += g_array_index(frame->slots, Slot, i).value != NULL;
     }
     return count;
 }
 
-const Diagram *sheet_deepest(const Sheet *sheet) {
-    const Diagram *best = NULL;
+const Scene *deepest_scene(const Story *story) {
+    const Scene *best = NULL;
     uint64_t best_address = UINT64_MAX;
-    for (unsigned i = 0; i < sheet->diagrams->len; i++) {
-        const Diagram *diagram = sheet_diagram(sheet, i);
-        uint64_t address = scene_lowest_address(diagram->scene);
+    for (unsigned i = 0; i < story->scenes->len; i++) {
+        const Scene *scene = story->scenes->pdata[i];
+        uint64_t address = scene_lowest_address(scene);
         if (!best || address < best_address ||
-            (address == best_address &&
-             count_values(&diagram->stack) > count_values(&best->stack))) {
-            best = diagram;
+            (address == best_address && count_values(scene) > count_values(best))) {
+            best = scene;
             best_address = address;
         }
     }

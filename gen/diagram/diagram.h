@@ -1,7 +1,7 @@
 /* A diagram: what is drawn of one scene, as rows of cells. Which rows fold, what they say and where
  * the registers point is settled here, so that text, HTML and SVG cannot disagree.
  *
- * A sheet holds the diagrams of a whole story, and the column widths that they share. */
+ * A sheet gives the diagrams of a story one at a time, and the column widths that they share. */
 #pragma once
 
 #include "story/story.h"
@@ -62,8 +62,9 @@ typedef struct {
 typedef struct {
     const Scene *scene;
     Box stack;
-    Box panel;         /* globals and heap blocks; may have no rows */
-    GArray *markers;   /* Marker */
+    Box panel;       /* globals and heap blocks; may have no rows */
+    GArray *markers; /* Marker */
+    Cell registers_heading;
     GArray *registers; /* RegisterLine */
     GArray *asides;    /* Aside */
 } Diagram;
@@ -86,11 +87,10 @@ typedef struct {
     const Templates *templates;
     Detail detail;
     bool titled;
-    const char *sp_name, *fp_name;
-    Cell registers_heading;
+    char *sp_name, *fp_name;
     Widths widths;
-    GArray *diagrams; /* Diagram, one for each scene */
-    GStringChunk *strings;
+    Diagram diagram; /* the last one given; keeping them all would cost more than building twice */
+    GStringChunk *strings; /* its cells' text */
     GString *scratch;
 } Sheet;
 
@@ -98,10 +98,11 @@ Sheet *sheet_new(const Story *story, Detail detail);
 void sheet_free(Sheet *sheet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 
-const Diagram *sheet_diagram(const Sheet *sheet, unsigned index);
+/* The diagram of a scene. It is valid until the next is asked for. */
+const Diagram *sheet_diagram(Sheet *sheet, const Scene *scene);
 
-/* The diagram with the most stack in use and, of those, the most values. NULL if there is none. */
-const Diagram *sheet_deepest(const Sheet *sheet);
+/* The scene with the most stack in use and, of those, the most values. NULL if there is none. */
+const Scene *deepest_scene(const Story *story);
 
 /* Columns between the two sides of a box, margins included. */
 unsigned widths_inside(const Widths *widths);

@@ -261,7 +261,7 @@ void grid_append_diagram(GString *out, const Sheet *sheet, const Diagram *diagra
     Pen pen = pen_new(out, sheet);
     pen.right_at = registers_column(sheet);
     g_autoptr(GString) registers = g_string_sized_new(512);
-    g_string_append(registers, sheet->registers_heading.text);
+    g_string_append(registers, diagram->registers_heading.text);
     g_string_append(registers, pen.right_at ? "\n\n" : "\n");
     append_registers(registers, &sheet->widths, diagram, sheet->options->width - pen.right_at);
     pen.right = pen.right_at ? registers->str : "";

@@ -12,12 +12,13 @@ int box_row_at(const Box *box, uint64_t address) {
 }
 
 /* A register may point above every frame, as after the last return, or below them all. */
-static int add_bare_row(Sheet *sheet, Box *box, uint64_t address) {
+static int add_bare_row(Sheet *sheet, Diagram *diagram, uint64_t address) {
+    Box *box = &diagram->stack;
     const Row *top = box->rows->len ? &g_array_index(box->rows, Row, 0) : NULL;
     bool is_above = !top || address >= top->address;
     Row row = row_without_slot(sheet, address, 1,
                                cell_phrase(sheet, is_above ? "diagram.above" : "diagram.below"));
-    row.place = cell_hex(sheet, "0x", address);
+    row.place = cell_address(sheet, diagram->scene, address);
     Band band = {BAND_NEUTRAL, EMPTY_CELL, 0, is_above ? 0 : box->rows->len, 1};
     for (unsigned i = 0; is_above && i < box->bands->len; i++)
         g_array_index(box->bands, Band, i).first++;
@@ -52,7 +53,7 @@ void place_markers(Sheet *sheet, Diagram *diagram) {
             continue;
         }
         if (index < 0)
-            index = add_bare_row(sheet, &diagram->stack, marker->address);
+            index = add_bare_row(sheet, diagram, marker->address);
         mark_row(sheet, &g_array_index(diagram->stack.rows, Row, index), marker);
     }
 }

@@ -78,7 +78,7 @@ static void add_fold(Builder *builder, uint64_t address, uint64_t size, Cell lab
 
 static Cell place_text(const Builder *builder, const Slot *slot) {
     if (!builder->object || !builder->object->is_heap)
-        return cell_hex(builder->sheet, "0x", slot->address);
+        return cell_address(builder->sheet, builder->diagram->scene, slot->address);
     const GArray *slots = builder->object->slots;
     uint64_t start = MIN(slot_at(slots, 0)->address, slot_at(slots, slots->len - 1)->address);
     return cell_hex(builder->sheet, "+0x", slot->address - start);

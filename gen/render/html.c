@@ -110,7 +110,7 @@ static char *style_of(const Templates *templates, bool is_page, bool has_stepper
 
 static GString *render_page(const Story *const builds[2]) {
     const Analysis *analysis = builds[0]->analysis;
-    g_autoptr(GString) body = g_string_new(NULL);
+    GString *body = g_string_new(NULL);
     g_autoptr(GString) contents = g_string_new(NULL);
     g_autoptr(GString) header = g_string_new(NULL);
     Page page = {body, contents, builds, analysis->options, analysis->templates};
@@ -122,9 +122,10 @@ static GString *render_page(const Story *const builds[2]) {
     g_autofree char *style = style_of(page.templates, true, true);
     g_autofree char *html =
         templates_fill(page.templates, "html/page.html", "title", title, "style", style, "header",
-                       header->str, "contents", contents->str, "body", body->str, "script",
+                       header->str, "contents", contents->str, "body", BODY_MARK, "script",
                        templates_text(page.templates, "html/stepper.js"), NULL);
-    return g_string_new(html);
+    parts_wrap_body(body, html);
+    return body;
 }
 
 /* Tells apart the steppers on one page, and stays the same when only their content changes. */

@@ -196,12 +196,14 @@ static char *stepper_data(const Story *story) {
     g_autoptr(GArray) previous = g_array_new(FALSE, FALSE, sizeof(unsigned));
     g_autoptr(GArray) current = g_array_new(FALSE, FALSE, sizeof(unsigned));
     bool printed = trace->out->len || trace->err->len || trace->lost->len;
-    g_autoptr(Cursor) cursor = printed && !sheet->options->worksheet ? cursor_new(trace) : NULL;
+    g_autoptr(Cursor) cursor = printed && !story->hidden_addresses ? cursor_new(trace) : NULL;
     Encoder encoder = {sheet, json_array(), indexes, line, previous, current, cursor, 0};
     json_t *steps = json_array();
-    uint64_t top = stack_top(story);
-    for (unsigned i = 0; i < sheet->diagrams->len; i++)
-        json_array_append_new(steps, step_of(&encoder, sheet_diagram(sheet, i), top));
+    uint64_t top =
+        story->hidden_addresses ? 0 : stack_top(story); /* depth would give answers away */
+    for (unsigned i = 0; i < story->scenes->len; i++)
+        json_array_append_new(
+            steps, step_of(&encoder, sheet_diagram(sheet, story->scenes->pdata[i]), top));
     json_t *data = json_pack("[oo]", encoder.lines, steps);
     char *text = json_dumps(data, JSON_COMPACT);
     json_decref(data);

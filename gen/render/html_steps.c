@@ -78,7 +78,7 @@ static void append_stack(Writer *writer, const Diagram *diagram) {
 static void append_diagram(Writer *writer, const Diagram *diagram) {
     GString *out = g_string_append(writer->out, "<figure>");
     append_stack(writer, diagram);
-    markup_append(g_string_append(out, "\n<pre>"), writer->sheet->registers_heading.text);
+    markup_append(g_string_append(out, "\n<pre>"), diagram->registers_heading.text);
     for (unsigned i = 0; i < diagram->registers->len; i++) {
         const RegisterLine *line = &g_array_index(diagram->registers, RegisterLine, i);
         g_string_append_c(out, '\n');
@@ -152,8 +152,8 @@ void html_append_steps(GString *out, const Story *story, unsigned build, const c
     g_autofree char *attributes = g_strdup_printf(" data-steps=\"%u\"", build);
     Writer writer = {out, line, sheet};
     open_sheet(out, sheet, attributes);
-    for (unsigned i = 0; i < sheet->diagrams->len && !parts_too_large(out); i++) {
-        const Diagram *diagram = sheet_diagram(sheet, i);
+    for (unsigned i = 0; i < story->scenes->len && !parts_too_large(out); i++) {
+        const Diagram *diagram = sheet_diagram(sheet, story->scenes->pdata[i]);
         g_string_append_printf(out, "\n<section id=\"%sstep-%u\">", id_prefix,
                                diagram->scene->number);
         markup_append_inline(out, sheet->options, "p class=\"ss-folded\"", diagram->scene->folded);
@@ -170,8 +170,8 @@ void html_append_diagrams(GString *out, const Story *story) {
     g_autoptr(GString) line = g_string_new(NULL);
     Writer writer = {out, line, sheet};
     open_sheet(out, sheet, "");
-    for (unsigned i = 0; i < sheet->diagrams->len && !parts_too_large(out); i++)
-        append_diagram(&writer, sheet_diagram(sheet, i));
+    for (unsigned i = 0; i < story->scenes->len && !parts_too_large(out); i++)
+        append_diagram(&writer, sheet_diagram(sheet, story->scenes->pdata[i]));
     g_string_append(out, "</div>\n");
 }
 
@@ -180,15 +180,15 @@ void html_append_both_stacks(GString *out, const Story *const builds[2]) {
     g_string_append(out, "<div class=\"ss-pair\">");
     for (unsigned which = 0; which < 2; which++) {
         g_autoptr(Sheet) sheet = sheet_new(builds[which], DETAIL_OPEN);
-        const Diagram *diagram = sheet_deepest(sheet);
-        if (!diagram)
+        const Scene *scene = deepest_scene(builds[which]);
+        if (!scene)
             continue;
-        g_autofree char *caption = compare_caption(builds, which, diagram->scene);
+        g_autofree char *caption = compare_caption(builds, which, scene);
         Writer writer = {out, line, sheet};
         open_sheet(out, sheet, "");
         markup_append_inline(out, sheet->options, "p class=\"ss-file\"", caption);
         g_string_append(out, "<figure>");
-        append_stack(&writer, diagram);
+        append_stack(&writer, sheet_diagram(sheet, scene));
         g_string_append(out, "</figure></div>");
     }
     g_string_append(out, "</div>\n");

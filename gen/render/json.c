@@ -5,8 +5,14 @@
 
 #include "render/formats.h"
 #include "render/parts.h"
+#include "story/worksheet.h"
 
 enum { SCHEMA_VERSION = 1 };
+
+typedef struct {
+    const Story *story;
+    const Scene *scene;
+} Moment;
 
 static json_t *text_of(const char *text, gssize length) {
     if (!text)
@@ -67,7 +73,7 @@ static void put_bytes(json_t *object, const Slot *slot) {
             bytes, slot->bytes_known >> i & 1 ? json_sprintf("%02x", slot->bytes[i]) : json_null());
 }
 
-static void put_slots(json_t *owner, const GArray *slots, bool is_heap, const Options *options) {
+static void put_slots(json_t *owner, const GArray *slots, bool is_heap, Moment moment) {
     json_t *array = put_array(owner, "slots");
     for (unsigned i = 0; i < slots->len; i++) {
         const Slot *slot = &g_array_index(slots, Slot, i);
@@ -76,7 +82,9 @@ static void put_slots(json_t *owner, const GArray *slots, bool is_heap, const Op
             put_number(object, "folded", slot->folded);
             continue;
         }
-        put(object, "address", is_heap ? json_null() : hex_of(slot->address));
+        bool is_withheld =
+            is_heap || worksheet_hides_address(moment.story, moment.scene, slot->address);
+        put(object, "address", is_withheld ? json_null() : hex_of(slot->address));
         put_number(object, "size", slot->size);
         put_text(object, "role", role_name(slot->role));
         put_text(object, "name", slot->name);
@@ -86,7 +94,7 @@ static void put_slots(json_t *owner, const GArray *slots, bool is_heap, const Op
             put_text(object, "offset", slot->offset);
         if (slot->writer)
             put_number(object, "written_at", slot->writer);
-        if (options->bytes)
+        if (moment.story->analysis->options->bytes)
             put_bytes(object, slot);
         put_flag(object, "changed", slot->changed);
         put_flag(object, "red_zone", slot->red_zone);
@@ -95,7 +103,7 @@ static void put_slots(json_t *owner, const GArray *slots, bool is_heap, const Op
     }
 }
 
-static void add_frame(json_t *array, const FrameView *frame, const Options *options) {
+static void add_frame(json_t *array, const FrameView *frame, Moment moment) {
     json_t *object = add_object(array);
     if (frame->kind == FRAME_FOLDED) {
         put_number(object, "folded", frame->folded);
@@ -105,7 +113,7 @@ static void add_frame(json_t *array, const FrameView *frame, const Options *opti
     put_text(object, "title", frame->title);
     put_flag(object, "library", frame->kind == FRAME_LIBRARY);
     put_strings(object, "inlined", frame->inlined);
-    put_slots(object, frame->slots, false, options);
+    put_slots(object, frame->slots, false, moment);
     json_t *loose = frame->loose && frame->loose->len ? put_array(object, "variables") : NULL;
     for (unsigned i = 0; loose && i < frame->loose->len; i++) {
         const LooseVariable *variable = &g_array_index(frame->loose, LooseVariable, i);
@@ -116,13 +124,14 @@ static void add_frame(json_t *array, const FrameView *frame, const Options *opti
     }
 }
 
-static void put_memory(json_t *step, const Snapshot *stack, const Options *options) {
+static void put_memory(json_t *step, Moment moment) {
+    const Snapshot *stack = moment.scene->stack;
     json_t *frames = put_array(step, "frames"), *stale = NULL;
     for (unsigned i = 0; i < stack->frames->len; i++) {
         const FrameView *frame = stack->frames->pdata[i];
         if (frame->kind == FRAME_STALE && !stale)
             stale = put_array(step, "stale_frames");
-        add_frame(frame->kind == FRAME_STALE ? stale : frames, frame, options);
+        add_frame(frame->kind == FRAME_STALE ? stale : frames, frame, moment);
     }
     json_t *objects = stack->panel->len ? put_array(step, "objects") : NULL;
     for (unsigned i = 0; i < stack->panel->len; i++) {
@@ -130,7 +139,7 @@ static void put_memory(json_t *step, const Snapshot *stack, const Options *optio
         json_t *object = add_object(objects);
         put_text(object, "title", source->title);
         put_flag(object, "heap", source->is_heap);
-        put_slots(object, source->slots, source->is_heap, options);
+        put_slots(object, source->slots, source->is_heap, moment);
     }
 }
 
@@ -139,12 +148,12 @@ static json_t *registers_of(const Scene *scene, const Analysis *analysis) {
     for (unsigned i = 0; i < scene->registers->len; i++) {
         const RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);
         put(object, analysis->image->arch->registers[row->reg].name,
-            row->value ? hex_of(row->bits) : json_null());
+            row->value && !row->hidden ? hex_of(row->bits) : json_null());
     }
     return object;
 }
 
-static json_t *step_of(const Scene *scene, const Analysis *analysis) {
+static json_t *step_of(const Story *story, const Scene *scene) {
     json_t *step = json_object();
     put_number(step, "step", scene->number);
     if (scene->first != scene->number || scene->last != scene->number) {
@@ -167,8 +176,8 @@ static json_t *step_of(const Scene *scene, const Analysis *analysis) {
     put_strings(step, "notes", scene->notes);
     if (scene->output)
         put_text(step, "output", scene->output);
-    put(step, "registers", registers_of(scene, analysis));
-    put_memory(step, scene->stack, analysis->options);
+    put(step, "registers", registers_of(scene, story->analysis));
+    put_memory(step, (Moment){story, scene});
     json_t *events = put_array(step, "events");
     for (unsigned i = 0; i < scene->events->len; i++) {
         const Event *event = scene->events->pdata[i];
@@ -189,13 +198,19 @@ static json_t *ending_of(const Ending *ending) {
 
 static json_t *head_of(const Analysis *analysis) {
     const Image *image = analysis->image;
-    const Trace *trace = analysis->trace;
-    json_t *head = json_object(), *sizes = json_object();
+    json_t *head = json_object();
     put_number(head, "format", SCHEMA_VERSION);
     put_text(head, "arch", image->arch->name);
     put_text(head, "compiler", image->program->compiler);
     put_text(head, "flags", image->program->flags);
-    put_number(head, "total_steps", trace->step_count);
+    put_number(head, "total_steps", analysis->trace->step_count);
+    return head;
+}
+
+static void put_results(json_t *head, const Analysis *analysis) {
+    const Image *image = analysis->image;
+    const Trace *trace = analysis->trace;
+    json_t *sizes = json_object();
     put(head, "stdout", text_of(trace->out->str, (gssize)trace->out->len));
     put(head, "stderr", text_of(trace->err->str, (gssize)trace->err->len));
     put(head, "end", ending_of(&trace->ending));
@@ -206,7 +221,6 @@ static json_t *head_of(const Analysis *analysis) {
         put_number(sizes, name, analysis->frame_sizes[i]);
     }
     put(head, "frame_sizes", sizes);
-    return head;
 }
 
 static void put_sources(json_t *head, const Story *story) {
@@ -248,6 +262,8 @@ static void append_and_free(GString *out, json_t *value, size_t flags) {
 static void append_members(GString *out, const Story *story, const Options *options) {
     size_t flags = options->ascii ? JSON_ENSURE_ASCII : 0;
     json_t *head = head_of(story->analysis);
+    if (!story->hidden_addresses) /* a worksheet gives no answer away */
+        put_results(head, story->analysis);
     if (options->part == PART_SOURCE)
         put_sources(head, story);
     if (options->part == PART_LISTING)
@@ -258,7 +274,7 @@ static void append_members(GString *out, const Story *story, const Options *opti
     g_string_append(out, ", \"steps\": [");
     for (unsigned i = 0; i < story->scenes->len && !parts_too_large(out); i++)
         append_and_free(g_string_append(out, i ? ",\n" : "\n"),
-                        step_of(story->scenes->pdata[i], story->analysis), flags);
+                        step_of(story, story->scenes->pdata[i]), flags);
     g_string_append(out, "\n]");
 }
 

@@ -75,8 +75,9 @@ static void append_scene(GString *out, const Sheet *sheet, const Diagram *diagra
 
 static void append_steps(GString *out, const Story *story, bool only_diagrams) {
     g_autoptr(Sheet) sheet = sheet_new(story, DETAIL_TEXT);
-    for (unsigned i = 0; i < sheet->diagrams->len && !parts_too_large(out); i++)
-        (only_diagrams ? append_diagram : append_scene)(out, sheet, sheet_diagram(sheet, i));
+    for (unsigned i = 0; i < story->scenes->len && !parts_too_large(out); i++)
+        (only_diagrams ? append_diagram
+                       : append_scene)(out, sheet, sheet_diagram(sheet, story->scenes->pdata[i]));
 }
 
 static void append_sources(GString *out, const Story *story) {
@@ -184,15 +185,16 @@ static void append_both_stacks(GString *out, const Story *const builds[2]) {
     g_autoptr(Sheet) first = sheet_new(builds[0], DETAIL_TITLED);
     g_autoptr(Sheet) second = sheet_new(builds[1], DETAIL_TITLED);
     GString *const columns[2] = {left, right};
-    const Sheet *sheets[2] = {first, second};
+    Sheet *const sheets[2] = {first, second};
     for (int with_addresses = 1; with_addresses >= 0; with_addresses--) {
         for (unsigned which = 0; which < 2; which++) {
-            const Diagram *diagram = sheet_deepest(sheets[which]);
-            if (!diagram)
+            const Scene *scene = deepest_scene(builds[which]);
+            if (!scene)
                 continue;
-            g_autofree char *caption = compare_caption(builds, which, diagram->scene);
+            g_autofree char *caption = compare_caption(builds, which, scene);
             start_column(columns[which], builds[0], caption);
-            grid_append_stack(columns[which], sheets[which], diagram, with_addresses);
+            grid_append_stack(columns[which], sheets[which], sheet_diagram(sheets[which], scene),
+                              with_addresses);
         }
         if (widest_line(left->str) + COLUMN_GAP + widest_line(right->str) <= first->options->width)
             break;
@@ -277,18 +279,18 @@ static void trim_end(GString *text) {
 static void append_page(GString *out, const Story *const builds[2]) {
     const Story *story = builds[0];
     const Options *options = story->analysis->options;
-    g_autoptr(GString) body = g_string_new(NULL);
-    append_body(body, builds);
-    trim_end(body);
+    append_body(out, builds);
+    trim_end(out);
     g_autofree char *introduction = g_strchomp(prose_confine(story->introduction));
     g_autofree char *plain = prose_plain(story->title);
-    g_autofree char *quoted = text_quote(plain, strlen(plain), SIZE_MAX);
+    g_autofree char *literal = text_quote(plain, strlen(plain), SIZE_MAX); /* YAML reads C's */
+    g_autofree char *quoted = parts_verbatim(options, literal);
     bool has_front_matter = options->front_matter && options->format == FORMAT_MD;
     g_autofree char *page = templates_fill(
         story->analysis->templates, has_front_matter ? "page/front-matter.md" : "page/page.md",
         "title", story->title, "quoted_title", quoted, "introduction", introduction, "body",
-        body->str, NULL);
-    g_string_append(out, page);
+        BODY_MARK, NULL);
+    parts_wrap_body(out, page);
 }
 
 GString *markdown_render(const Story *const builds[2]) {

@@ -96,6 +96,14 @@ unsigned parts_listing_width(const ListingFunction *function) {
     return widest;
 }
 
+void parts_wrap_body(GString *body, const char *skeleton) {
+    const char *mark = strrchr(skeleton, *BODY_MARK);
+    if (mark)
+        g_string_append(g_string_prepend_len(body, skeleton, mark - skeleton), mark + 1);
+    else
+        g_string_assign(body, skeleton);
+}
+
 bool parts_too_large(const GString *page) {
     return page->len > LIMIT_PAGE_SIZE;
 }

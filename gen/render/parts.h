@@ -27,5 +27,9 @@ char *parts_verbatim(const Options *options, const char *text);
 /* The columns that a function's instructions need, so that its comments line up. */
 unsigned parts_listing_width(const ListingFunction *function);
 
+/* A body may be megabytes long, so a skeleton is filled with a mark and then put around it. */
+#define BODY_MARK "\x02"
+void parts_wrap_body(GString *body, const char *skeleton);
+
 /* Whether a page has outgrown its limit, so that there is no use in going on with it. */
 bool parts_too_large(const GString *page);

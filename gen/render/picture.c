@@ -67,7 +67,8 @@ typedef struct {
 void picture_append_text(GString *out, int x, int y, const char *attributes, const char *text) {
     if (!*text)
         return;
-    g_string_append_printf(out, "<text x=\"%d\" y=\"%d\" %s>", x, y, attributes);
+    g_string_append_printf(out, "<text x=\"%d\" y=\"%d\" %s%s>", x, y, attributes,
+                           strstr(text, "  ") ? " xml:space=\"preserve\"" : "");
     markup_append(out, text);
     g_string_append(out, "</text>\n");
 }
@@ -328,7 +329,7 @@ static Size draw_registers(GString *out, const Sheet *sheet, const Diagram *diag
     unsigned room = MAX(sheet->widths.value + 10, 22);
     int value_x = x + columns(sheet->widths.name + 2), width = value_x - x + columns(room);
     int y = HEADING;
-    draw_heading(out, x, 0, sheet->registers_heading);
+    draw_heading(out, x, 0, diagram->registers_heading);
     for (unsigned i = 0; i < diagram->registers->len; i++) {
         const RegisterLine *line = &g_array_index(diagram->registers, RegisterLine, i);
         g_autoptr(GString) text = g_string_new(NULL);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "diagram/grid.h"
 #include "render/compare.h"
 #include "render/formats.h"
 #include "render/markup.h"
@@ -13,6 +14,9 @@
 #include "render/prose.h"
 
 enum { MARGIN = 24, GAP = 20, PROSE_LINE = 20, TITLE_HEIGHT = 56, TITLE_COLUMN = 16 };
+
+#define CODE_SPAN                                                                                  \
+    "tspan font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\" font-size=\"13\""
 
 typedef struct {
     GString *shapes;
@@ -23,17 +27,71 @@ static void card_clear(void *card) {
     g_string_free(((Card *)card)->shapes, TRUE);
 }
 
+/* Sets words in lines. No font can be measured here, so every column is taken to be as wide as
+ * one of code, which ordinary text does not outgrow. */
+typedef struct {
+    Card *card;
+    const char *attributes;
+    unsigned room, column;
+} Setter;
+
+static void end_line(Setter *setter) {
+    if (setter->column == 0)
+        return;
+    g_string_append(setter->card->shapes, "</text>\n");
+    setter->card->size.height += PROSE_LINE;
+    setter->column = 0;
+}
+
+/* Text that follows no space stays on its line: the margin has room for a comma or an "'s". */
+static void set_piece(Setter *setter, const char *text, const char *tag, bool after_space) {
+    GString *out = setter->card->shapes;
+    unsigned width = text_width(text);
+    if (setter->column + after_space + width > setter->room + (after_space ? 0 : 2))
+        end_line(setter);
+    if (setter->column == 0)
+        g_string_append_printf(out, "<text y=\"%d\" xml:space=\"preserve\" %s>",
+                               setter->card->size.height + 14, setter->attributes);
+    else if (after_space)
+        g_string_append_c(out, ' ');
+    setter->column += width + (setter->column && after_space);
+    if (tag)
+        markup_append_element(out, tag, text);
+    else
+        markup_append(out, text);
+}
+
+/* Gives whether the text ends in a space. */
+static bool set_text(Setter *setter, const char *text, const char *tag, bool after_space) {
+    for (unsigned width = 0; *text;) {
+        size_t length = grid_fit(text, setter->room, &width);
+        length = tag ? length : MIN(length, strcspn(text, " "));
+        g_autofree char *piece = g_strndup(text, length);
+        if (length)
+            set_piece(setter, piece, tag, after_space);
+        after_space = length == 0;
+        text += MAX(length, 1);
+    }
+    return after_space;
+}
+
 static void add_paragraph(Card *card, const char *attributes, const char *prose, int width) {
     if (!prose)
         return;
-    g_autoptr(GString) text = g_string_new(NULL);
-    prose_append_text(text, prose, width / PICTURE_COLUMN);
-    g_auto(GStrv) lines = g_strsplit(g_strchomp(text->str), "\n", -1);
-    for (char **line = lines; *line; line++) {
-        g_autofree char *printable = text_printable(*line);
-        picture_append_text(card->shapes, 0, card->size.height + 14, attributes, printable);
-        card->size.height += PROSE_LINE;
+    Setter setter = {card, attributes, width / PICTURE_COLUMN, 0};
+    g_autoptr(cmark_node) root = prose_parse(prose);
+    cmark_iter *iter = cmark_iter_new(root);
+    for (bool after_space = false; cmark_iter_next(iter) != CMARK_EVENT_DONE;) {
+        cmark_node *node = cmark_iter_get_node(iter);
+        const char *literal = cmark_node_get_literal(node);
+        g_autofree char *text = text_printable(literal ? literal : "");
+        bool is_code = cmark_node_get_type(node) == CMARK_NODE_CODE;
+        bool is_strong = cmark_node_get_type(cmark_node_parent(node)) == CMARK_NODE_STRONG;
+        const char *tag = is_code ? CODE_SPAN : is_strong ? "tspan font-weight=\"bold\"" : NULL;
+        after_space = set_text(&setter, text, tag, after_space || !literal);
     }
+    cmark_iter_free(iter);
+    end_line(&setter);
     card->size.height += 4;
 }
 
@@ -43,7 +101,7 @@ static void add_prose(Card *card, const Sheet *sheet, const Scene *scene, int wi
     add_paragraph(card,
                   PICTURE_SANS " font-size=\"14\" font-style=\"italic\" fill=\"" PICTURE_SOFT "\"",
                   scene->folded, width);
-    add_paragraph(card, "font-size=\"14\" font-weight=\"bold\"", heading->str, width * 13 / 14);
+    add_paragraph(card, PICTURE_SANS " font-size=\"15\" font-weight=\"bold\"", heading->str, width);
     add_paragraph(card, PICTURE_SANS " font-size=\"15\"", scene->text, width);
     for (unsigned i = 0; i < scene->events->len; i++) {
         g_autofree char *event = parts_event(sheet->templates, scene->events->pdata[i]);
@@ -84,13 +142,16 @@ static bool add_cards(GArray *cards, const Story *const builds[2], unsigned whic
                          LIMIT_POSTER_STEPS, story->scenes->len);
     g_autoptr(Sheet) sheet = sheet_new(story, DETAIL_OPEN);
     g_autofree char *caption = builds[1] ? compare_name(builds, which) : NULL;
-    const Diagram *first = options->poster ? sheet_diagram(sheet, 0) : sheet_deepest(sheet);
-    const Diagram *end = first + (options->poster ? sheet->diagrams->len : 1);
+    const Scene *deepest = deepest_scene(story);
+    unsigned count = options->poster ? story->scenes->len : 1;
+    const Scene *const *scenes = options->poster ? (const void *)story->scenes->pdata : &deepest;
     int tags = 0;
-    for (const Diagram *diagram = first; diagram < end; diagram++)
-        tags = MAX(tags, picture_tags_width(diagram));
-    for (const Diagram *diagram = first; diagram < end; diagram++)
-        add_card(cards, sheet, diagram, tags, caption);
+    for (unsigned i = 0; i < count; i++) {
+        int needed = picture_tags_width(sheet_diagram(sheet, scenes[i]));
+        tags = MAX(tags, needed);
+    }
+    for (unsigned i = 0; i < count; i++)
+        add_card(cards, sheet, sheet_diagram(sheet, scenes[i]), tags, caption);
     return true;
 }
 

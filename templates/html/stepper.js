@@ -276,9 +276,11 @@
     /** @param {HTMLElement} root @param {HTMLElement} article */
     constructor(root, article) {
       const sheet = one(article, "[data-steps='" + root.dataset.build + "']");
+      const [steps, output] = unpack(root.dataset.run ?? "", all(sheet, ":scope > section"));
       this.root = root;
       this.ownsPage = article === document.body;
-      [this.steps, this.output] = unpack(root.dataset.run ?? "", all(sheet, ":scope > section"));
+      this.steps = steps;
+      this.output = output;
       this.index = 0;
       this.timer = 0;
       this.memory = new Memory(root, this.steps);
@@ -452,6 +454,7 @@
       const strip = one(this.root, ".ss-strip");
       const width = Math.max(this.steps.length - 1, 1);
       const deepest = this.steps.reduce((most, step) => Math.max(most, step.used), 1);
+      one(strip, ".ss-depth").hidden = deepest === 1;
       one(strip, "svg").setAttribute("viewBox", [0, -deepest, width, deepest].join(" "));
       one(strip, "path").setAttribute("d", this.outline(this.steps.length - 1));
       this.steps.forEach((step, index) => {

@@ -1,0 +1,54 @@
+#!/bin/bash
+# The formats, on real runs.
+# shellcheck source=tests/support/tap.sh
+. "$(dirname "$0")/../support/tap.sh"
+
+EXAMPLE=$ROOT/tests/browser/data/pointer.c
+
+test_png_is_made_by_rsvg() {
+    require rsvg-convert
+    expect_exit 0 "$STACKSTEP" "$EXAMPLE" --steps twice:ready -o step.png
+    [ "$(head -c 4 step.png | tail -c 3)" = PNG ] || fail "step.png is no PNG"
+}
+
+test_png_names_the_missing_package() {
+    expect_exit 0 "$STACKSTEP" "$EXAMPLE" --keep-elf program -o page.md
+    mkdir tools
+    for tool in gcc cc as ld; do ln -s "$(command -v $tool)" tools; done
+    expect_exit 2 env PATH="$PWD/tools" "$STACKSTEP" program -o step.png
+    expect_in stderr librsvg2-bin
+    [ ! -e step.png ] || fail "step.png was written"
+}
+
+test_poster_holds_every_chosen_step() {
+    expect_exit 0 "$STACKSTEP" "$EXAMPLE" --steps 3-9 --poster -o poster.svg
+    [ "$(grep -c '>Step [3-9] ' poster.svg)" = 7 ] || fail "the poster lacks a step"
+}
+
+test_text_keeps_to_its_width() {
+    expect_exit 0 "$STACKSTEP" "$EXAMPLE" --format text --ascii --width 60 --part steps
+    ! LC_ALL=C grep -n '.\{61\}\|[^ -~]' stdout || fail "a line is too long, or not ASCII"
+}
+
+test_compare_sets_the_builds_side_by_side() {
+    expect_exit 0 "$STACKSTEP" "$EXAMPLE" --compare -O2
+    # twice keeps p in the red zone at -O0, and is inlined at -O2.
+    # shellcheck disable=SC2016 # Markdown's backticks
+    expect_in stdout '| Frame of `twice` | 24 bytes | never called |'
+    grep -q '^main: *main:$' stdout || fail "the listings are not side by side"
+    grep -q '^┌.*┐ *┌.*┐$' stdout || fail "the stacks are not side by side"
+    for format in text json svg; do
+        expect_exit 0 "$STACKSTEP" "$EXAMPLE" --compare -O2 --format $format
+        expect_in stdout -O2
+    done
+}
+
+test_compare_across_architectures() {
+    require aarch64-linux-gnu-gcc
+    expect_exit 0 "$STACKSTEP" "$EXAMPLE" --compare '--arch arm64'
+    expect_in stdout '| Architecture | x86-64 | arm64 |'
+    expect_in stdout '← rbp, rsp'
+    expect_in stdout '← x29, sp'
+}
+
+run_tests
