@@ -5,7 +5,6 @@
 #include "base/error.h"
 
 #define COMPILER_NAME "([a-z0-9_]+-linux-gnu-)?(gcc|clang)(-[0-9]+)?"
-#define LINKER_KEYWORD "((no)?execstack|(no)?relro|now|lazy)"
 
 /* Flags that only shape the code. No part of one can be taken for a file, a program or an @file. */
 static const char *const harmless_flags[] = {
@@ -13,15 +12,15 @@ static const char *const harmless_flags[] = {
     "-O([0-3gsz]|fast)?|-g(gdb)?[0-3]?|-gdwarf(-[2-5])?",
     "-std=[a-z0-9:]+|-ansi|-pedantic(-errors)?|-w|-W[a-z][a-z0-9+=-]*",
     "-static(-pie)?|-(no-)?pie|-nostdlib|-nostartfiles|-pthread|-l[mc]",
-    "-(Wl,-z,|z)" LINKER_KEYWORD,
+    "-(Wl,-z,|z)((no)?execstack|(no)?relro|now|lazy)",
     "-f(no-)?(omit-frame-pointer|stack-(protector(-all|-strong|-explicit)?|clash-protection))",
     "-f(no-)?(pic|PIC|pie|PIE|plt|common|builtin(-[a-z0-9_]+)?|freestanding|hosted|permissive)",
     "-f(no-)?(inline[a-z-]*|optimize-sibling-calls|defer-pop|shrink-wrap|unroll-loops|peel-loops)",
     "-f(no-)?((tree|ipa|align|reorder)-[a-z-]+|(slp-)?vectorize|jump-tables|if-conversion2?)",
-    "-f(no-)?(wrapv|trapv|strict-(aliasing|overflow)|fast-math|math-errno|float-store)",
-    "-f(no-)?((un)?signed-(char|bitfields)|short-enums|pack-struct|(pcc|reg)-struct-return)",
-    "-f(no-)?((asynchronous-)?unwind-tables|delete-null-pointer-checks|toplevel-reorder|gnu89-"
+    "-f(no-)?(wrapv|trapv|strict-(aliasing|overflow)|fast-math|math-errno|float-store|gnu89-"
     "inline)",
+    "-f(no-)?((un)?signed-(char|bitfields)|short-enums|pack-struct|(pcc|reg)-struct-return)",
+    "-f(no-)?((asynchronous-)?unwind-tables|delete-null-pointer-checks|toplevel-reorder)",
     "-f(no-)?(caller-saves|dce|dse|gcse|peephole2?|schedule-insns2?|var-tracking|ident)",
     "-f(cf-protection|stack-reuse|trivial-auto-var-init|zero-call-used-regs)(=[a-z_-]+)?",
     "-f(fixed|call-used|call-saved)-[a-z0-9]+|--param=ssp-buffer-size=[0-9]+",
