@@ -345,6 +345,8 @@
       /* Sites such as mdBook turn the page on an arrow key. */
       event.stopPropagation();
       this.go(this.destination(move), event.repeat);
+      const { top, bottom } = one(this.root, ".ss-panes").getBoundingClientRect();
+      if (top > 0 && bottom > innerHeight && this.root.getBoundingClientRect().top > 80) this.root.scrollIntoView();
     }
 
     /**

@@ -1,0 +1,183 @@
+/* Arrows, each to the very byte that it points to. */
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "render/canvas.h"
+
+enum {
+    RULER = 6, /* the width of the scale of bytes at each side of a row */
+    TAG_HEIGHT = 18,
+    TAG_REACH = 26,
+};
+
+/* The registers that point at one address. */
+typedef struct {
+    char *names;
+    uint64_t address;
+    bool is_strong;
+    int y;
+} Tag;
+
+typedef struct {
+    int from, to, lane;
+    uint64_t target;
+    bool is_variable;
+} Arrow;
+
+static const Placed *placed_at(const Canvas *canvas, uint64_t address) {
+    for (unsigned i = 0; address && i < canvas->placed->len; i++) {
+        const Placed *placed = &g_array_index(canvas->placed, Placed, i);
+        if (address - placed->row->address < placed->row->size)
+            return placed;
+    }
+    return NULL;
+}
+
+/* The height at which `halves` half-bytes of a row have gone by, from its lowest address. */
+static int height_in_row(const Canvas *canvas, const Placed *placed, uint64_t halves) {
+    int distance = (int)(halves * placed->height / (2 * placed->row->size));
+    return placed->top + (canvas->sheet->options->flip ? distance : placed->height - distance);
+}
+
+static int byte_height(const Canvas *canvas, uint64_t address) {
+    const Placed *placed = placed_at(canvas, address);
+    return placed ? height_in_row(canvas, placed, 2 * (address - placed->row->address) + 1) : -1;
+}
+
+/* A scale of the row's bytes with that one filled in, and an arrowhead that meets it. */
+static void draw_arrowhead(Canvas *canvas, uint64_t address, bool on_left, const char *color) {
+    const Placed *placed = placed_at(canvas, address);
+    const Row *row = placed->row;
+    int x = on_left ? canvas->left : canvas->right - RULER;
+    for (uint64_t i = 0; row->slot && row->size <= SLOT_BYTES && i < row->size; i++) {
+        int one = height_in_row(canvas, placed, 2 * i),
+            other = height_in_row(canvas, placed, 2 * i + 2);
+        canvas_rectangle(canvas->out, x, MIN(one, other), (Size){RULER, abs(one - other)},
+                         row->address + i == address ? color : "none",
+                         "stroke=\"#8d95a1\" stroke-width=\"0.5\"");
+    }
+    g_string_append_printf(canvas->out, "<path d=\"M%d %dl%d -4v8z\" fill=\"%s\"/>\n",
+                           on_left ? canvas->left - 1 : canvas->right + 1,
+                           byte_height(canvas, address), on_left ? -8 : 8, color);
+}
+
+static void tag_clear(void *tag) {
+    g_free(((Tag *)tag)->names);
+}
+
+static void add_tag(GArray *tags, const char *name, uint64_t address, bool is_strong) {
+    for (unsigned i = 0; i < tags->len; i++) {
+        Tag *tag = &g_array_index(tags, Tag, i);
+        if (tag->address == address) {
+            g_autofree char *before = tag->names;
+            tag->names = g_strconcat(before, ", ", name, NULL);
+            tag->is_strong |= is_strong;
+            return;
+        }
+    }
+    Tag tag = {g_strdup(name), address, is_strong, 0};
+    g_array_append_val(tags, tag);
+}
+
+static GArray *tags_of(const Diagram *diagram) {
+    GArray *tags = g_array_new(FALSE, FALSE, sizeof(Tag));
+    g_array_set_clear_func(tags, tag_clear);
+    for (unsigned i = 0; i < diagram->markers->len; i++) {
+        const Marker *marker = &g_array_index(diagram->markers, Marker, i);
+        add_tag(tags, marker->name, marker->address, !marker->is_callers);
+    }
+    for (unsigned i = 0; i < diagram->registers->len; i++) {
+        const RegisterLine *line = &g_array_index(diagram->registers, RegisterLine, i);
+        bool is_marker = false;
+        for (unsigned m = 0; m < diagram->markers->len; m++)
+            is_marker |=
+                g_str_equal(g_array_index(diagram->markers, Marker, m).name, line->name.text);
+        if (line->source->target && !is_marker)
+            add_tag(tags, line->name.text, line->source->target, false);
+    }
+    return tags;
+}
+
+int picture_tags_width(const Diagram *diagram) {
+    g_autoptr(GArray) tags = tags_of(diagram);
+    unsigned widest = 0;
+    for (unsigned i = 0; i < tags->len; i++)
+        widest = MAX(widest, text_width(g_array_index(tags, Tag, i).names));
+    return columns(widest + 1) + TAG_REACH;
+}
+
+static int by_height(const void *first, const void *second) {
+    return ((const Tag *)first)->y - ((const Tag *)second)->y;
+}
+
+void canvas_draw_tags(Canvas *canvas, const Diagram *diagram) {
+    g_autoptr(GArray) tags = tags_of(diagram);
+    for (unsigned i = 0; i < tags->len; i++)
+        g_array_index(tags, Tag, i).y = byte_height(canvas, g_array_index(tags, Tag, i).address);
+    g_array_sort(tags, by_height);
+    int free_from = 0, end = canvas->left - TAG_REACH;
+    for (unsigned i = 0; i < tags->len; i++) {
+        const Tag *tag = &g_array_index(tags, Tag, i);
+        if (tag->y < 0)
+            continue;
+        const char *color = tag->is_strong ? PICTURE_ACCENT : PICTURE_SOFT;
+        int y = MAX(tag->y, free_from), width = columns(text_width(tag->names) + 1);
+        free_from = y + TAG_HEIGHT + 2;
+        g_string_append_printf(canvas->out,
+                               "<path d=\"M%d %dh4L%d %dh6\" fill=\"none\" stroke=\"%s\" "
+                               "stroke-width=\"1.5\"/>\n",
+                               end, y, canvas->left - 12, tag->y, color);
+        draw_arrowhead(canvas, tag->address, true, color);
+        canvas_rectangle(canvas->out, end - width, y - TAG_HEIGHT / 2, (Size){width, TAG_HEIGHT},
+                         tag->is_strong ? color : "#e5e7ea", "rx=\"4\"");
+        picture_append_text(canvas->out, end - width / 2, y + 4,
+                            tag->is_strong
+                                ? "text-anchor=\"middle\" font-size=\"12\" fill=\"#fff\" " BOLD
+                                : "text-anchor=\"middle\" font-size=\"12\"",
+                            tag->names);
+    }
+    canvas->y = MAX(canvas->y, free_from);
+}
+
+static int by_length(const void *first, const void *second) {
+    const Arrow *one = first, *other = second;
+    return abs(one->to - one->from) - abs(other->to - other->from);
+}
+
+/* Short arrows take the inner lanes, so that few cross. */
+static void choose_lanes(GArray *arrows) {
+    g_array_sort(arrows, by_length);
+    for (unsigned i = 0; i < arrows->len; i++) {
+        Arrow *arrow = &g_array_index(arrows, Arrow, i);
+        for (const Arrow *other = arrow - i; other < arrow; other++)
+            if (MIN(other->from, other->to) <= MAX(arrow->from, arrow->to) &&
+                MIN(arrow->from, arrow->to) <= MAX(other->from, other->to))
+                arrow->lane = MAX(arrow->lane, MIN(other->lane + 1, MOST_LANES - 1));
+    }
+}
+
+void canvas_draw_arrows(Canvas *canvas) {
+    g_autoptr(GArray) arrows = g_array_new(FALSE, FALSE, sizeof(Arrow));
+    for (unsigned i = 0; i < canvas->placed->len; i++) {
+        const Placed *placed = &g_array_index(canvas->placed, Placed, i);
+        const Slot *slot = placed->row->slot;
+        if (!slot || !placed_at(canvas, slot->target))
+            continue;
+        Arrow arrow = {placed->top + placed->height / 2, byte_height(canvas, slot->target), 0,
+                       slot->target, slot->role != ROLE_SAVED_REGISTER};
+        g_array_append_val(arrows, arrow);
+    }
+    choose_lanes(arrows);
+    for (unsigned i = 0; i < arrows->len; i++) {
+        const Arrow *arrow = &g_array_index(arrows, Arrow, i);
+        const char *color = arrow->is_variable ? "#b4500c" : PICTURE_SOFT;
+        int x = canvas->right, bend = CLAMP((arrow->to - arrow->from) / 2, -6, 6);
+        g_string_append_printf(canvas->out,
+                               "<circle cx=\"%d\" cy=\"%d\" r=\"3\" fill=\"%s\"/>\n"
+                               "<path d=\"M%d %dh%dq6 0 6 %dV%dq0 %d -6 %dH%d\" fill=\"none\" "
+                               "stroke=\"%s\" stroke-width=\"1.5\"/>\n",
+                               x, arrow->from, color, x, arrow->from, INSET + arrow->lane * LANE,
+                               bend, arrow->to - bend, bend, bend, x + RULER, color);
+        draw_arrowhead(canvas, arrow->target, false, color);
+    }
+}
