@@ -23,6 +23,7 @@
 #define LIMIT_POSTER_STEPS 1000
 #define LIMIT_PNG_PIXELS 64000000
 #define LIMIT_PNG_SIDE 32000
+#define LIMIT_AUDIT_STEPS 200000 /* among which a hand-drawn diagram is looked for */
 #define LIMIT_COMPILER_SECONDS 20
 #define LIMIT_COMPILER_MEMORY (2048 * MIB)
 #define LIMIT_COMPILER_MESSAGES (256 * KIB)

@@ -1,0 +1,367 @@
+/* Hand-drawn diagrams against a run. The page is tried as showing the state after each instruction
+ * and the state before it, and is then held to whichever it mostly follows. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "audit/moment.h"
+#include "audit/subject.h"
+#include "audit/timeline.h"
+
+#define SAME_STACK 4096 /* a diagram further than this from the run draws some other stack */
+#define ALIGNMENT_THAT_MATTERS 64
+
+typedef enum { PC_THIS_OR_TARGET, PC_THIS, PC_NEXT, PC_RULE_COUNT } PcRule;
+
+static const char *const PC_RULE_WORDS[] = {
+    "the address of the step's instruction or, after a jump, where control went",
+    "the address of the step's instruction", "the address of the next instruction"};
+
+/* One reading of the page's conventions, and what follows from it. */
+typedef struct {
+    Timeline *timeline;
+    const GArray *placements;
+    Side side;
+    bool is_settled; /* stackstep drew the page, so its options give the conventions */
+    bool has_shift;
+    uint64_t shift;
+    PcRule pc_rule;
+    GHashTable *code;
+    struct Fit {
+        Report *report; /* NULL if the diagram was held to no step */
+        unsigned rank;
+        StepNumber step;
+    } * fits;
+    unsigned wrong;
+} Trial;
+
+static const Placement *placement_at(const Trial *trial, unsigned index) {
+    return &g_array_index(trial->placements, Placement, index);
+}
+
+static Side side_of(const Trial *trial, const Placement *placement) {
+    When when = placement->diagram->caption.when;
+    return when == WHEN_UNSAID ? trial->side : when == WHEN_BEFORE ? SIDE_BEFORE : SIDE_AFTER;
+}
+
+static const Step *shown_step(const Trial *trial, const Placement *placement, StepNumber last) {
+    bool is_before = side_of(trial, placement) == SIDE_BEFORE;
+    return timeline_step(trial->timeline, is_before ? placement_first_step(placement, last) : last);
+}
+
+/* The shifts that a diagram's stack pointer, frame pointer or, failing those, lowest row imply. */
+static void add_shifts(const Trial *trial, const Placement *placement, StepNumber last,
+                       GArray *shifts) {
+    const Diagram *diagram = placement->diagram;
+    const Step *step = shown_step(trial, placement, last);
+    Side side = side_of(trial, placement);
+    unsigned before = shifts->len;
+    uint64_t value = 0, lowest = UINT64_MAX;
+    if (diagram_pointer(diagram, diagram->arch->sp, &value))
+        g_array_append_vals(shifts, &(uint64_t){value - step->sp[side]}, 1);
+    if (diagram_pointer(diagram, diagram->arch->fp, &value) &&
+        step->fp[side] != timeline_step(trial->timeline, 1)->fp[SIDE_BEFORE] &&
+        trace_area(trial->timeline->run->trace, step->fp[side]) == AREA_STACK)
+        g_array_append_vals(shifts, &(uint64_t){value - step->fp[side]}, 1);
+    for (unsigned i = 0; i < diagram->rows->len; i++) {
+        if (diagram_row(diagram, i)->has_address)
+            lowest = MIN(lowest, diagram_row(diagram, i)->address);
+    }
+    if (shifts->len == before && lowest != UINT64_MAX)
+        g_array_append_vals(shifts, &(uint64_t){lowest - step->sp[side]}, 1);
+}
+
+/* The commonest; of equals, the one that the page starts with. */
+static bool commonest(const GArray *values, uint64_t *winner) {
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_int64_hash, g_int64_equal);
+    unsigned most = 0;
+    for (unsigned i = values->len; i-- > 0;) {
+        uint64_t *value = &g_array_index(values, uint64_t, i);
+        unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, value)) + 1;
+        g_hash_table_insert(counts, value, GUINT_TO_POINTER(count));
+        *winner = count >= most ? *value : *winner;
+        most = MAX(most, count);
+    }
+    return most;
+}
+
+static StepNumber likeliest(const Placement *placement) {
+    return g_array_index(placement->steps, StepNumber, 0);
+}
+
+static void find_shift(Trial *trial) {
+    g_autoptr(GArray) shifts = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    for (unsigned i = 0; i < trial->placements->len; i++) {
+        const Placement *placement = placement_at(trial, i);
+        if (placement->tie > TIE_GUESS)
+            add_shifts(trial, placement, likeliest(placement), shifts);
+    }
+    trial->has_shift = commonest(shifts, &trial->shift);
+}
+
+static void map_code(Trial *trial) {
+    trial->code = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (unsigned i = 0; i < trial->placements->len; i++) {
+        const Placement *placement = placement_at(trial, i);
+        if (placement->tie > TIE_GUESS && placement->diagram->caption.last_address)
+            g_hash_table_insert(
+                trial->code,
+                (void *)&timeline_step(trial->timeline, likeliest(placement))->instruction->address,
+                (void *)&placement->diagram->caption.last_address);
+    }
+}
+
+static uint64_t pc_under(const Trial *trial, PcRule rule, const Placement *placement,
+                         StepNumber last) {
+    const Step *step = shown_step(trial, placement, last);
+    const Instruction *instruction = step->instruction;
+    bool jumped = step->next_pc != instruction->address + instruction->size;
+    bool is_next = side_of(trial, placement) == SIDE_AFTER &&
+                   (rule == PC_NEXT || (rule == PC_THIS_OR_TARGET && jumped));
+    uint64_t pc = is_next ? step->next_pc : instruction->address;
+    const uint64_t *own = trial->code ? g_hash_table_lookup(trial->code, &pc) : NULL;
+    if (trial->code)
+        return own ? *own : 0;
+    return image_instruction_at(trial->timeline->run->image, pc) ? pc : 0;
+}
+
+static void find_pc_rule(Trial *trial) {
+    unsigned wrong[PC_RULE_COUNT] = {0};
+    for (unsigned i = 0; i < trial->placements->len; i++) {
+        const Placement *placement = placement_at(trial, i);
+        uint64_t claimed = 0;
+        if (placement->tie <= TIE_GUESS ||
+            !diagram_register(placement->diagram, placement->diagram->arch->pc, &claimed))
+            continue;
+        for (PcRule rule = 0; rule < PC_RULE_COUNT; rule++) {
+            uint64_t pc = pc_under(trial, rule, placement, likeliest(placement));
+            wrong[rule] += pc && pc != claimed;
+        }
+    }
+    for (PcRule rule = 0; rule < PC_RULE_COUNT; rule++)
+        trial->pc_rule = wrong[rule] < wrong[trial->pc_rule] ? rule : trial->pc_rule;
+}
+
+/* One diagram at one of the steps that it may show. */
+typedef struct {
+    uint64_t time; /* twice the step, plus one for the state after it */
+    unsigned placement, rank;
+    StepNumber last;
+} Visit;
+
+static int compare_visits(const void *a, const void *b) {
+    uint64_t left = ((const Visit *)a)->time, right = ((const Visit *)b)->time;
+    return (left > right) - (left < right);
+}
+
+static GArray *plan_visits(const Trial *trial) {
+    GArray *visits = g_array_new(FALSE, FALSE, sizeof(Visit));
+    for (unsigned i = 0; i < trial->placements->len; i++) {
+        const Placement *placement = placement_at(trial, i);
+        for (unsigned rank = 0; rank < placement->steps->len; rank++) {
+            StepNumber last = g_array_index(placement->steps, StepNumber, rank);
+            uint64_t time = side_of(trial, placement) == SIDE_AFTER
+                                ? 2ULL * last + 1
+                                : 2ULL * placement_first_step(placement, last);
+            g_array_append_val(visits, ((Visit){time, i, rank, last}));
+        }
+    }
+    g_array_sort(visits, compare_visits);
+    return visits;
+}
+
+/* False if the diagram is of another stack, or of the inside of a library call, which is not
+ * traced. */
+static bool find_own_shift(const Trial *trial, const Placement *placement, StepNumber last,
+                           uint64_t *shift) {
+    g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    add_shifts(trial, placement, last, own);
+    *shift = trial->shift;
+    if (trial->is_settled)
+        return true;
+    if (!own->len)
+        return !timeline_step(trial->timeline, last)->is_library_call ||
+               side_of(trial, placement) == SIDE_BEFORE;
+    if (!trial->has_shift)
+        *shift = g_array_index(own, uint64_t, own->len - 1);
+    if (timeline_step(trial->timeline, last)->is_library_call &&
+        g_array_index(own, uint64_t, 0) + placement->diagram->arch->word == *shift)
+        return false;
+    bool is_near = false;
+    for (unsigned i = 0; i < own->len; i++)
+        is_near |= g_array_index(own, uint64_t, i) - *shift + SAME_STACK <= 2 * SAME_STACK;
+    const Row *marked = diagram_marked_row(placement->diagram, placement->diagram->arch->sp);
+    return is_near ||
+           (marked && marked->address - *shift ==
+                          shown_step(trial, placement, last)->sp[side_of(trial, placement)]);
+}
+
+static int score(const Report *report) {
+    return (int)report->claims - 4 * (int)report->findings->len;
+}
+
+static bool is_believable(const Report *report, Tie tie) {
+    unsigned wrong = report->findings->len, right = report->claims - MIN(wrong, report->claims);
+    return report->claims &&
+           (tie == TIE_HEADING ||
+            (tie == TIE_MENTION ? right >= 2 * wrong : right >= 3 * MAX(wrong, 1)));
+}
+
+static void visit(Trial *trial, const Visit *at, Moment moment) {
+    const Placement *placement = placement_at(trial, at->placement);
+    if (!find_own_shift(trial, placement, at->last, &moment.shift))
+        return;
+    g_autofree char *text = image_format_instruction(
+        moment.run->image, shown_step(trial, placement, at->last)->instruction,
+        moment.run->options->syntax);
+    g_autofree char *when = g_strdup_printf("%s `%s`", at->time % 2 ? "after" : "before", text);
+    moment.when = when;
+    moment.pc = pc_under(trial, trial->pc_rule, placement, at->last);
+    moment.pc_convention = PC_RULE_WORDS[at->time % 2 ? trial->pc_rule : PC_THIS];
+    g_auto(Ladder) ladder = ladder_new(placement->diagram);
+    Report *report = report_new();
+    moment_check(&moment, &ladder, report);
+    struct Fit *fit = &trial->fits[at->placement];
+    bool is_better = !fit->report || score(report) > score(fit->report) ||
+                     (score(report) == score(fit->report) && at->rank < fit->rank);
+    if (is_better && is_believable(report, placement->tie)) {
+        Report *beaten = fit->report;
+        *fit = (struct Fit){report, at->rank, at->last};
+        report = beaten;
+    }
+    g_clear_pointer(&report, report_free);
+}
+
+static void run_visits(Trial *trial, const Run *run) {
+    g_autoptr(GArray) visits = plan_visits(trial);
+    g_autoptr(Replay) replay = replay_new(run->analysis);
+    g_autoptr(Snapshot) stack = NULL;
+    Moment moment = {run, replay, .code = trial->code,
+                     .entry_frame_pointer = timeline_step(trial->timeline, 1)->fp[SIDE_BEFORE]};
+    for (uint64_t i = 0, now = 0; i < visits->len; i++) {
+        const Visit *at = &g_array_index(visits, Visit, i);
+        if (at->time != now) {
+            if (at->time / 2 != now / 2)
+                replay_seek(replay, at->time / 2);
+            if (at->time % 2)
+                replay_apply(replay);
+            g_clear_pointer(&stack, snapshot_free);
+            moment.stack = stack = replay_snapshot(replay, at->time / 2);
+            now = at->time;
+        }
+        visit(trial, at, moment);
+    }
+}
+
+static void trial_clear(Trial *trial) {
+    for (unsigned i = 0; trial->fits && i < trial->placements->len; i++)
+        g_clear_pointer(&trial->fits[i].report, report_free);
+    g_free(trial->fits);
+    g_clear_pointer(&trial->code, g_hash_table_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, trial_clear)
+
+/* A diagram that names its step and still fits none counts against the reading too. */
+static void try_side(Trial *trial) {
+    const Options *options = trial->timeline->run->options;
+    if (!trial->timeline->is_pages_code)
+        map_code(trial);
+    if (trial->is_settled) {
+        trial->has_shift = true;
+        trial->pc_rule = options->pc_next || options->worksheet ? PC_NEXT : PC_THIS_OR_TARGET;
+    } else {
+        find_shift(trial);
+        find_pc_rule(trial);
+    }
+    trial->fits = g_new0(struct Fit, trial->placements->len + 1);
+    run_visits(trial, trial->timeline->run);
+    for (unsigned i = 0; i < trial->placements->len; i++) {
+        const Report *report = trial->fits[i].report;
+        trial->wrong +=
+            report ? report->findings->len : 2 * (placement_at(trial, i)->tie > TIE_GUESS);
+    }
+}
+
+static void keep_outcomes(Trial *trial, Outcomes *outcomes) {
+    const Function *start = trial->timeline->run->image->start;
+    for (unsigned i = 0; i < trial->placements->len; i++) {
+        const Placement *placement = placement_at(trial, i);
+        const Diagram *diagram = placement->diagram;
+        struct Fit *fit = &trial->fits[i];
+        if (placement->tie > TIE_GUESS &&
+            timeline_step(trial->timeline, likeliest(placement))->is_library_call)
+            g_hash_table_add(outcomes->library_calls, (void *)diagram);
+        if (!fit->report)
+            continue;
+        g_hash_table_insert(outcomes->reports, (void *)diagram, g_steal_pointer(&fit->report));
+        uint64_t pointer = 0;
+        const PageLine *line = diagram_pointer(diagram, diagram->arch->sp, &pointer);
+        if (line && trial->has_shift && !outcomes->entry.diagram && start &&
+            !strcmp(start->name, "main"))
+            outcomes->entry = (MainEntry){
+                diagram, line, timeline_step(trial->timeline, 1)->sp[SIDE_BEFORE] + trial->shift};
+    }
+}
+
+/* Addresses are translated, so a run need only start where the page does modulo any alignment that
+ * its code may round to. NULL if this one will do. */
+static Run *restart_like_page(const Run *run, const GPtrArray *diagrams) {
+    g_autoptr(Timeline) timeline = timeline_new(run);
+    g_autoptr(GArray) placements = timeline_place(timeline, diagrams, false);
+    bool rounds = false;
+    for (StepNumber i = 1; i < timeline->steps->len; i++) {
+        const Instruction *instruction = timeline_step(timeline, i)->instruction;
+        rounds |= instruction->operation == OP_AND &&
+                  register_in(instruction->writes, run->image->arch->sp);
+    }
+    if (!rounds)
+        return NULL;
+    Trial trial = {timeline, placements, .side = SIDE_AFTER};
+    g_array_set_size(placements, MIN(placements->len, 2));
+    find_shift(&trial);
+    if (trial.shift % ALIGNMENT_THAT_MATTERS == 0)
+        return NULL;
+    g_autoptr(Options) options = options_copy(run->options);
+    options->stack =
+        timeline_step(timeline, 1)->sp[SIDE_BEFORE] - -trial.shift % ALIGNMENT_THAT_MATTERS;
+    return run_new(options, NULL);
+}
+
+static void report_strays(const Subject *subject, const GArray *placements,
+                          const Timeline *timeline, Report *report) {
+    for (unsigned i = 0; i < placements->len; i++) {
+        const Placement *placement = &g_array_index(placements, Placement, i);
+        const Caption *caption = &placement->diagram->caption;
+        if (placement->tie != TIE_NONE || !caption->number ||
+            !(caption->instruction_count || caption->last_address))
+            continue;
+        const Trace *trace = timeline->run->trace;
+        bool is_cut = trace->ending.kind == END_CUT_SHORT && trace->ending.reason;
+        report_omit(report->notes, caption->line->number,
+                    "step %u was not held to a run, as %s does not execute its instruction%s%s",
+                    caption->number, subject->is_example ? "the example" : "the listing",
+                    is_cut ? " before it stops: " : "", is_cut ? trace->ending.reason : "");
+        return;
+    }
+}
+
+void walk_check(const Subject *subject, unsigned build, const GPtrArray *diagrams,
+                Outcomes *outcomes, Report *report) {
+    const Run *run = subject->runs[build];
+    const Story *story = subject->stories[build];
+    if (!run->trace->step_count || !diagrams->len)
+        return;
+    g_autoptr(Run) restarted = story ? NULL : restart_like_page(run, diagrams);
+    g_autoptr(Timeline) timeline =
+        timeline_new(restarted && restarted->trace->step_count ? restarted : run);
+    g_autoptr(GArray) placements = story ? timeline_place_scenes(timeline, diagrams, story)
+                                         : timeline_place(timeline, diagrams, subject->is_example);
+    g_auto(Trial) after = {timeline, placements, .side = SIDE_AFTER, .is_settled = story};
+    g_auto(Trial) before = {timeline, placements, .side = SIDE_BEFORE};
+    try_side(&after);
+    bool may_be_before = after.wrong && !story;
+    if (may_be_before)
+        try_side(&before);
+    keep_outcomes(may_be_before && before.wrong < after.wrong ? &before : &after, outcomes);
+    if (!story)
+        report_strays(subject, placements, timeline, report);
+}

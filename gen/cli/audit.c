@@ -1,0 +1,47 @@
+/* stackstep audit PAGE [--example FILE] */
+#include "audit/audit.h"
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/options_table.h"
+#include "base/text.h"
+#include "cli/cli.h"
+
+static int audit_page(const char *path, const Options *options, GError **error) {
+    g_autofree char *text = text_read_file(path, LIMIT_PAGE_SIZE, error);
+    if (!text)
+        return EXIT_BAD;
+    /* Here the format is the report's, and not that of any page. */
+    g_autoptr(Options) shared = cli_shared_options(options);
+    shared->given &= ~(1ULL << (option_find("format") - option_table));
+    shared->format = FORMAT_MD;
+    g_autoptr(Claims) claims = claims_read(text);
+    g_autoptr(Report) report = report_new();
+    g_autoptr(GPtrArray) subjects = subjects_find(claims, path, text, shared, report, error);
+    if (!subjects)
+        return EXIT_BAD;
+    audit_claims(claims, subjects, report);
+    g_autofree char *output =
+        (options->format == FORMAT_JSON ? report_json : report_text)(report, path, options->fix);
+    if (!cli_print(output, error))
+        return EXIT_BAD;
+    if (report->claims)
+        return report->findings->len ? EXIT_FOUND : EXIT_DONE;
+    error_set(error,
+              "%s has no claim that could be checked; draw its diagrams as text, with addresses, "
+              "offsets or register values",
+              path);
+    return EXIT_BAD;
+}
+
+int command_audit(const Options *options, GError **error) {
+    if (!options->inputs[0] || options->inputs[1])
+        error_set(error, "audit takes one page; name a Markdown, text or HTML file");
+    else if (options_given(options, "format") && options->format != FORMAT_JSON &&
+             options->format != FORMAT_TEXT)
+        error_set(error, "audit writes text or JSON; give --format text or --format json");
+    else if (options->output)
+        error_set(error, "audit writes to stdout; leave out -o and redirect it");
+    else
+        return audit_page(options->inputs[0], options, error);
+    return EXIT_BAD;
+}
