@@ -28,7 +28,7 @@ static void audit_diagram(const Diagram *diagram, Report *from_run, Report *repo
         report_take(own, from_run);
     else
         check_pointers(&ladder, own);
-    check_shape(&ladder, own);
+    check_shape(&ladder, from_run, own);
     report->diagrams += own->claims > 0;
     report->diagrams_run += from_run != NULL;
     if (!own->claims)

@@ -59,9 +59,20 @@ static void check_order(const Ladder *ladder, const Rung *const *rungs, unsigned
         blame_order(ladder, upper_is_wrong ? above : rung, upper_is_wrong ? rung : above, found);
         i++;
     }
-    /* A list of offsets that is in no order at all makes no claim to one. */
-    if (ladder->by_address || !found->findings->len || (found->findings->len == 1 && count >= 4))
+    /* Numbers in no order at all, or in odd steps, are a list of offsets or of values. */
+    unsigned wrong = found->findings->len, even_steps = 0;
+    for (unsigned i = 1; i < count; i++)
+        even_steps +=
+            distance(rungs[i - 1], rungs[i]) % 4 == 0 || distance(rungs[i - 1], rungs[i]) <= 2;
+    if (!wrong || (wrong <= MAX(1, count / 4) && 2 * even_steps >= count &&
+                   (ladder->by_address || count >= 4)))
         report_take(report, found);
+}
+
+/* A slot may be drawn as several rows, each with its label. */
+static bool continues(const Rung *rung, const Rung *other) {
+    return other && other->row->kind == rung->row->kind &&
+           (rung->row->kind != ROW_OTHER || !g_strcmp0(rung->row->name, other->row->name));
 }
 
 static void check_direction(const Ladder *ladder, Report *report) {
@@ -84,7 +95,9 @@ static void check_sizes(const Ladder *ladder, const Rung *const *rungs, unsigned
         bool is_word = row->kind == ROW_RETURN_ADDRESS || row->kind == ROW_SAVED_FRAME_POINTER;
         uint64_t size = is_word ? ladder->diagram->word : row->size;
         uint64_t room = distance(rungs[i - 1], rungs[i]);
-        if (!size || !room || rungs[i - 1]->row->kind == ROW_EDGE || row->kind == ROW_EDGE ||
+        if (!size || !room || continues(rungs[i], rungs[i - 1]) ||
+            (i + 1 < count && continues(rungs[i], rungs[i + 1])) || !*rungs[i - 1]->row->label ||
+            rungs[i - 1]->row->kind == ROW_EDGE || row->kind == ROW_EDGE ||
             report_blames(report, row->line) || report_blames(report, rungs[i - 1]->row->line) ||
             report_claim(report, room >= size))
             continue;
@@ -152,6 +165,8 @@ static void check_swapped(const Ladder *ladder, const Rung *saved, Report *repor
 
 static void check_frame_record(const Ladder *ladder, const Rung *saved, Report *report) {
     const Rung *above = beside(ladder, saved, -1);
+    if (continues(saved, above) || continues(saved, beside(ladder, saved, 1)))
+        return;
     if (!above || above->row->kind != ROW_RETURN_ADDRESS) {
         check_swapped(ladder, saved, report);
     } else if (!above->has_position || !saved->has_position) {
@@ -177,7 +192,7 @@ static void check_frame_records(const Ladder *ladder, Report *report) {
     }
 }
 
-void check_shape(const Ladder *ladder, Report *report) {
+void check_shape(const Ladder *ladder, bool roles_are_checked, Report *report) {
     g_autofree const Rung **rungs = g_new(const Rung *, ladder->count + 1);
     unsigned count = 0, before = report->findings->len;
     for (const Rung *rung = ladder->rungs; rung < ladder->rungs + ladder->count; rung++) {
@@ -188,7 +203,7 @@ void check_shape(const Ladder *ladder, Report *report) {
         check_order(ladder, rungs, count, report);
         check_direction(ladder, report);
     }
-    if (ladder->diagram->word && report->findings->len == before)
+    if (ladder->diagram->word && !roles_are_checked && report->findings->len == before)
         check_frame_records(ladder, report);
     if (!ladder->restarts && report->findings->len == before)
         check_sizes(ladder, rungs, count, report);

@@ -50,8 +50,9 @@ void check_pointers(const Ladder *ladder, Report *report);
 /* Padding that is drawn where a misplaced row belongs is part of the same mistake. */
 void check_displaced_filler(const Ladder *ladder, Report *report);
 
-/* The order and sizes of rows, and the return address against the saved frame pointer. */
-void check_shape(const Ladder *ladder, Report *report);
+/* The order and sizes of rows and, unless a run has settled what each row is, the return address
+ * against the saved frame pointer. */
+void check_shape(const Ladder *ladder, bool roles_are_checked, Report *report);
 
 /* Where a page has the stack pointer as `main` begins. */
 typedef struct {

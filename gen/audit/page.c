@@ -99,6 +99,31 @@ static void expand_spaces(PageLine *line) {
     line->text = g_string_free(out, FALSE);
 }
 
+static bool is_blank_at(const GArray *lines, unsigned index) {
+    return index >= lines->len || page_line_is_blank(&g_array_index(lines, PageLine, index));
+}
+
+static bool is_lone_box_line(const GArray *lines, unsigned index) {
+    if (is_blank_at(lines, index) || !is_blank_at(lines, index - 1) ||
+        !is_blank_at(lines, index + 1))
+        return false;
+    const char *text = g_array_index(lines, PageLine, index).text;
+    return strchr(text, '|') || strstr(text, "│") || strstr(text, "+--") || strstr(text, "──");
+}
+
+/* Copying from a browser may make a paragraph of each line of a box. */
+static GArray *close_up_boxes(const GArray *lines) {
+    GArray *out = page_lines_new();
+    for (unsigned i = 0; i < lines->len; i++) {
+        PageLine line = g_array_index(lines, PageLine, i);
+        if (is_lone_box_line(lines, i - 1) && is_lone_box_line(lines, i + 1))
+            continue;
+        line.text = g_strdup(line.text);
+        g_array_append_val(out, line);
+    }
+    return out;
+}
+
 GArray *page_lines(const char *text) {
     g_autoptr(GArray) lines = page_lines_new();
     if (html_detect(text))
@@ -107,5 +132,6 @@ GArray *page_lines(const char *text) {
         markdown_read_lines(text, lines);
     for (unsigned i = 0; i < lines->len; i++)
         expand_spaces(&g_array_index(lines, PageLine, i));
-    return columns_unstack(lines);
+    g_autoptr(GArray) closed = close_up_boxes(lines);
+    return columns_unstack(closed);
 }
