@@ -10,6 +10,7 @@
 /* One activation of one of the example's functions. */
 typedef struct {
     const Function *function;
+    uint64_t cfa;     /* the stack pointer as it was before the call */
     uint32_t parent;  /* index of the nearest example caller, or NO_CALL */
     uint32_t ordinal; /* 1 for the function's first call */
     uint32_t depth;   /* 1 for the outermost */

@@ -12,7 +12,7 @@ Replay *replay_new(const Analysis *analysis);
 void replay_free(Replay *replay);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)
 
-/* Moves forward to just before `step`, past any entry that leads to it, and gives its record. The
+/* Moves to just before `step`, past any entry that leads to it, and gives its record. The
  * record stays valid until the next seek. */
 const Record *replay_seek(Replay *replay, StepNumber step);
 
@@ -22,6 +22,7 @@ void replay_apply(Replay *replay);
 /* The detail of the entry that led straight to that step, or NULL. */
 const RecordDetail *replay_entry(const Replay *replay);
 
+/* It lasts until the next seek. */
 const Cursor *replay_cursor(const Replay *replay);
 
 /* The stack now. What the steps from `since` onward did is marked, and frames that they popped are
@@ -53,6 +54,7 @@ typedef struct {
     const Call *owner; /* whose frame they lie in, or lay in; NULL off the stack */
     Register saved;    /* for ROLE_SAVED_REGISTER */
     bool is_defined, is_stale, in_red_zone;
+    bool is_damaged; /* by a write that was meant for something else; the role stays */
 } Place;
 
 void replay_place(const Replay *replay, uint64_t address, uint64_t size, Place *place);

@@ -1,0 +1,118 @@
+#include "stack/rows.h"
+
+#include "base/text.h"
+
+const char *role_name(Role role) {
+    static const char *const names[] = {
+        [ROLE_VARIABLE] = "variable",
+        [ROLE_RETURN_ADDRESS] = "return-address",
+        [ROLE_SAVED_REGISTER] = "saved-register",
+        [ROLE_CANARY] = "canary",
+        [ROLE_ARGUMENT] = "argument",
+        [ROLE_TEMPORARY] = "temporary",
+        [ROLE_PADDING] = "padding",
+        [ROLE_UNUSED] = "unused",
+        [ROLE_LIBRARY] = "library",
+        [ROLE_FOLDED] = "folded",
+    };
+    return names[role];
+}
+
+static void clear_slot(void *data) {
+    Slot *slot = data;
+    g_free(slot->name);
+    g_free(slot->value);
+    g_free(slot->label);
+    g_free(slot->offset);
+}
+
+GArray *slots_new(void) {
+    GArray *slots = g_array_sized_new(FALSE, FALSE, sizeof(Slot), 8);
+    g_array_set_clear_func(slots, clear_slot);
+    return slots;
+}
+
+void slots_reverse(GArray *slots) {
+    for (unsigned i = 0; i < slots->len / 2; i++) {
+        Slot low = g_array_index(slots, Slot, i);
+        g_array_index(slots, Slot, i) = g_array_index(slots, Slot, slots->len - 1 - i);
+        g_array_index(slots, Slot, slots->len - 1 - i) = low;
+    }
+}
+
+static void note_writers(const Rows *rows, Range range, Slot *slot) {
+    for (uint64_t at = range.start; at < MIN(range.end, range.start + SAMPLE_BYTES); at++) {
+        if (!byte_is_written(rows->shadow, at, rows->past))
+            continue;
+        uint32_t mark = cells_mark(&rows->shadow->cells, at);
+        slot->writer = MAX(slot->writer, mark & MARK_STEP);
+        slot->damaged |= (mark & MARK_DAMAGED) != 0;
+    }
+}
+
+static Slot *add_slot(Rows *rows, Range range, Role role) {
+    Slot slot = {.address = range.start, .size = range.end - range.start, .role = role};
+    slot.stale = rows->past != NULL;
+    for (unsigned i = 0; i < rows->touched->len; i++) {
+        Range touched = g_array_index(rows->touched, Range, i);
+        if (!ranges_overlap(touched, range))
+            continue;
+        slot.accessed = true;
+        if (role != ROLE_LIBRARY)
+            note_writers(
+                rows, (Range){MAX(touched.start, range.start), MIN(touched.end, range.end)}, &slot);
+    }
+    if (role != ROLE_LIBRARY && role != ROLE_UNUSED)
+        note_writers(rows, range, &slot);
+    slot.changed = slot.writer && slot.writer >= rows->since;
+    g_array_append_val(rows->slots, slot);
+    return &g_array_index(rows->slots, Slot, rows->slots->len - 1);
+}
+
+Slot *rows_add(Rows *rows, Range range, Role role, Sample *sample) {
+    Slot *slot = add_slot(rows, range, role);
+    sample_memory(rows->shadow, range, rows->past, sample);
+    for (unsigned i = 0; i < MIN(sample->size, SLOT_BYTES); i++) {
+        if (sample->defined[i] == 0xff && !tag_is_hidden(sample->tags[i])) {
+            slot->bytes[i] = sample->bytes[i];
+            slot->bytes_known |= 1U << i;
+        }
+    }
+    return slot;
+}
+
+Slot *rows_add_blank(Rows *rows, Range range, Role role, const char *phrase) {
+    Sample sample;
+    Slot *slot =
+        role == ROLE_PADDING ? rows_add(rows, range, role, &sample) : add_slot(rows, range, role);
+    slot->label = g_strdup(templates_text(rows->shadow->analysis->templates, phrase));
+    return slot;
+}
+
+void rows_add_folded(Rows *rows, Range range, const char *phrase, uint64_t count) {
+    g_autofree char *number = text_count(count);
+    Slot *slot = add_slot(rows, range, ROLE_FOLDED);
+    slot->folded = count;
+    slot->label = templates_fill(rows->shadow->analysis->templates, phrase, "count", number, NULL);
+}
+
+void rows_set_value(Rows *rows, Slot *slot, const Sample *sample, const Type *type) {
+    Viewer viewer = viewer_of(rows->shadow, rows->frame);
+    slot->value = value_text(&viewer, sample, type);
+    if (!slot->value || slot->size != rows->shadow->arch->word)
+        return;
+    Pointer pointer = {(uint64_t)sample_bits(sample, 0, slot->size),
+                       sample_tag(sample, 0, slot->size)};
+    Area area = trace_area(rows->shadow->trace, pointer.value);
+    bool is_pointer = type ? type->kind == TYPE_POINTER : tag_is_pointer(pointer.tag);
+    if (!is_pointer || (area != AREA_STACK && area != AREA_HEAP &&
+                        !image_global_at(rows->shadow->trace->image, pointer.value)))
+        return;
+    slot->target = pointer.value;
+    if (!rows->past)
+        g_array_append_val(rows->pointers, pointer);
+}
+
+void slot_set_label(Slot *slot, const char *title) {
+    slot->label = slot->value ? g_strconcat(title, "=", slot->value, NULL) : g_strdup(title);
+}

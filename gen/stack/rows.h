@@ -1,0 +1,58 @@
+/* Rows: the slots of one stretch of memory, built from the lowest address up. */
+#pragma once
+
+#include "stack/place.h"
+#include "stack/snapshot.h"
+#include "stack/value.h"
+
+typedef struct {
+    uint64_t value;
+    Tag tag;
+} Pointer;
+
+typedef struct {
+    const Shadow *shadow;
+    const Frame *frame; /* NULL in the panel */
+    StepNumber since;
+    const Lifetime *past;  /* NULL unless the rows are stale */
+    const GArray *touched; /* Range: what the steps being shown read or wrote */
+    GArray *pointers;      /* Pointer: gains those that the rows hold; long arrays open at each */
+    GArray *slots;
+} Rows;
+
+GArray *slots_new(void);
+void slots_reverse(GArray *slots);
+
+/* Adds a row with all but its texts, and fills the sample from its bytes. The pointer lasts until
+ * the next row is added. */
+Slot *rows_add(Rows *rows, Range range, Role role, Sample *sample);
+
+/* Adds one that holds no value, labeled with a phrase. */
+Slot *rows_add_blank(Rows *rows, Range range, Role role, const char *phrase);
+void rows_add_folded(Rows *rows, Range range, const char *phrase, uint64_t count);
+
+/* Gives a row its value as this type, which may be NULL, and notes where it points. */
+void rows_set_value(Rows *rows, Slot *slot, const Sample *sample, const Type *type);
+
+/* "x", or "x=5" if the row has a value. */
+void slot_set_label(Slot *slot, const char *title);
+
+/* How an object is to be drawn. */
+typedef struct {
+    GString *name;
+    const char *prefix; /* of each label; may be NULL */
+    Role role;
+    Range clip; /* only this much of it */
+} Drawing;
+
+void rows_add_object(Rows *rows, const Drawing *drawing, const Type *type, uint64_t address);
+
+/* Bytes that no variable claims, by what was put there. Unwritten ones are ROLE_UNUSED. */
+void rows_add_unnamed(Rows *rows, Range range);
+
+/* Tiles a range with the frame's variables and what lies between them. `placed` is by address. */
+void rows_add_frame(Rows *rows, Range range, const GArray *placed);
+void placed_sort(GArray *placed);
+
+/* "square." for a variable of an inlined `square`, "outer " for a shadowed one, or NULL. */
+char *variable_prefix(const Shadow *shadow, const Frame *frame, const Variable *variable);
