@@ -39,6 +39,7 @@ bool build_compile(Build *build, GError **error);
 bool build_stage(Build *build, unsigned index, const char *appended, GPtrArray *command,
                  GError **error);
 
+#define COPIES_FOLDER "stackstep-copies"
 #define ENTRY_CALLER_FILE "stackstep-entry.c"
 
 /* entry.c: the C that makes the --entry call, and the input to append it to, or -1 for none. */

@@ -81,7 +81,7 @@ static void add_reproducibility_flags(const Build *build, GPtrArray *command) {
                 "-Wno-error=implicit-function-declaration", "-Wno-builtin-macro-redefined",
                 "-D__DATE__=\"Jan  1 1970\"", "-D__TIME__=\"00:00:00\"",
                 "-D__TIMESTAMP__=\"Thu Jan  1 00:00:00 1970\"",
-                "-fmacro-prefix-map=./=", "-fdebug-prefix-map=/proc/self/cwd=.", NULL);
+                "-fmacro-prefix-map=./=", "-fdebug-prefix-map=" TOOL_FOLDER "=.", NULL);
     g_ptr_array_add(command, g_strdup_printf("-fdebug-prefix-map=%s=.", build->workspace->folder));
     if (build->toolchain->is_clang)
         command_add(command, "-Qunused-arguments", "-fno-crash-diagnostics", NULL);
@@ -170,7 +170,10 @@ static bool read_program(Build *build, const char *path, GError **error) {
         return false;
     const char *family = build->toolchain->is_clang ? "clang" : "gcc";
     program->producer = binary_producer(program->elf);
-    program->compiler = g_strdup(program->producer ? program->producer : family);
+    bool names_driver = program->producer && g_str_has_prefix(program->producer, family);
+    program->compiler = names_driver        ? g_strdup(program->producer)
+                        : program->producer ? g_strconcat(program->producer, " and ", family, NULL)
+                                            : g_strdup(family);
     program->flags = describe_flags(build);
     return true;
 }

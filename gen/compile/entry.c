@@ -69,12 +69,13 @@ static bool is_assembly_label(const Build *build, const char *name) {
 }
 
 /* The file that defines the function, which may be static; else one that declares it; else, since
- * a header may define it, the first. -1 if only assembly knows it. */
+ * a header may define it, one that has a header. -1 if there is none, or only assembly knows it. */
 static int find_calling_input(const Build *build, const char *name) {
     int input = find_c_input(build, name, "\\s*(\\((?:[^(){};]++|(?1))*\\))\\s*\\{");
     if (input < 0)
         input = find_c_input(build, name, "\\s*\\(");
-    return input >= 0 || is_assembly_label(build, name) ? input : find_c_input(build, "", "");
+    return input >= 0 || is_assembly_label(build, name) ? input
+                                                        : find_c_input(build, "include", "\\s*\"");
 }
 
 /* The volatile pointer keeps the call from being inlined, folded or given a private convention.
@@ -91,9 +92,10 @@ static char *write_caller(const char *name, const GPtrArray *arguments, bool is_
         "extern __typeof__(%s) %s; __asm__(\".set " ENTRY_SYMBOL_PREFIX "%s, 1\"); "
         "int __wrap_main(void); "
         "__attribute__((section(\"" ENTRY_CALLER_SECTION "\"))) int __wrap_main(void) { "
-        "__typeof__(%s) *volatile stackstep_callee = %s;\n#line 1 \"--entry\"\n"
-        "stackstep_callee(%s); return 0; }\n",
-        name, name, name, name, name, call->str);
+        "__typeof__(%s) *volatile stackstep_callee = %s; "
+        "__typeof__(stackstep_callee) %s = stackstep_callee;\n#line 1 \"--entry\"\n"
+        "%s(%s); return 0; }\n",
+        name, name, name, name, name, name, name, call->str);
     return g_string_free(text, FALSE);
 }
 
@@ -111,5 +113,10 @@ char *entry_write_caller(Build *build, int *input, GError **error) {
     }
     char *name = build->program->entry_function = g_match_info_fetch(match, 1);
     *input = find_calling_input(build, name);
+    if (*input < 0 && !is_assembly_label(build, name)) {
+        error_set(error, "--entry calls %s, which %s does not define; name one of its functions",
+                  name, build->options->inputs[0]);
+        return NULL;
+    }
     return write_caller(name, arguments, *input >= 0);
 }

@@ -20,6 +20,12 @@ bool language_of_file(const char *name, Language *language) {
 }
 
 char *source_debug_name(const char *path) {
+    /* Not every assembler leaves out the folder that it ran in, or that its input was copied to. */
+    const char *copied = strstr(path, "/" COPIES_FOLDER "/");
+    if (copied)
+        path = copied + strlen("/" COPIES_FOLDER) + strspn(copied + strlen("/" COPIES_FOLDER), "/");
+    else if (g_str_has_prefix(path, TOOL_FOLDER "/"))
+        path += strlen(TOOL_FOLDER "/");
     /* Deep enough that the `..` of a relative path do not reach the top and vanish. */
     return g_canonicalize_filename(path, "/1/2/3/4/5/6/7/8/9/10/11/12");
 }

@@ -11,7 +11,7 @@
 /* One level down, so that `#include "../x.h"` is not first looked for beside the workspace. */
 static char *write_copy(const Build *build, unsigned index, const char *extension,
                         const GString *text, GError **error) {
-    g_autofree char *name = g_strdup_printf("copies/stackstep-input%u%s", index, extension);
+    g_autofree char *name = g_strdup_printf(COPIES_FOLDER "/input-%u%s", index, extension);
     return workspace_write(build->workspace, name, text, error);
 }
 
@@ -117,6 +117,13 @@ static void replace_demangled_labels(const Assembly *assembly, GString *text) {
     }
 }
 
+/* In a compiler's output: a name that would replace this file's, and what only clang accepts. */
+static bool is_unwanted(const AssemblyLine *line) {
+    return g_str_has_prefix(line->code, ".addrsig") ||
+           (g_str_has_prefix(line->code, ".file") &&
+            line->code[5 + strspn(line->code + 5, " \t")] == '"');
+}
+
 static void append_gnu_body(const Source *source, const Assembly *assembly, GString *text) {
     bool has_sections = g_regex_match_simple("^\\s*\\.(text|data|bss|(push)?section)\\b",
                                              source->text, G_REGEX_MULTILINE, 0);
@@ -129,7 +136,7 @@ static void append_gnu_body(const Source *source, const Assembly *assembly, GStr
             in_data = assembly_labels_data(assembly, i);
             g_string_append(body, in_data || was_in_data ? section_for(assembly, i) : "");
         }
-        g_string_append_printf(body, "%s\n", line->text);
+        g_string_append_printf(body, "%s\n", is_unwanted(line) ? "" : line->text);
     }
     replace_demangled_labels(assembly, body);
     g_autofree char *spelled = assembly_spell_sizes(body->str);
@@ -144,6 +151,7 @@ static bool stage_gnu(const Build *build, unsigned index, const Assembly *assemb
     if (assembly->dialect == DIALECT_BARE_INTEL)
         g_string_append(text, ".intel_syntax noprefix\n");
     append_exports(build, assembly, ".globl", text);
+    append_line_marker(text, ".file", source);
     append_line_marker(text, preprocessed ? "#line 1" : "# 1", source);
     append_gnu_body(source, assembly, text);
     return add_copy(build, index, preprocessed ? "assembler-with-cpp" : "assembler", text, command,

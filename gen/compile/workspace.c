@@ -84,13 +84,12 @@ char *workspace_write(const Workspace *workspace, const char *name, const GStrin
     return NULL;
 }
 
-/* Compilers record $PWD if it is right, and this one is right in every folder. */
 static GStrv scrubbed_environment(const Workspace *workspace, const char *tool) {
     g_autofree char *folder = g_path_get_dirname(tool);
     g_autofree char *path = g_strconcat("PATH=", folder, ":/usr/local/bin:/usr/bin:/bin", NULL);
     g_autofree char *temporary = g_strconcat("TMPDIR=", workspace->folder, NULL);
     return g_strdupv(
-        (char *[]){path, temporary, "PWD=/proc/self/cwd", "LC_ALL=C", "CCACHE_DISABLE=1", NULL});
+        (char *[]){path, temporary, ("PWD=" TOOL_FOLDER), "LC_ALL=C", "CCACHE_DISABLE=1", NULL});
 }
 
 static void lower_limit(int resource, rlim_t most) {

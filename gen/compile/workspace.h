@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+/* What tools are told their current folder is called. They record it, and it is always right. */
+#define TOOL_FOLDER "/proc/self/cwd"
+
 typedef struct {
     char *folder;
     pid_t running; /* the tool's process group, or 0 */

@@ -39,7 +39,9 @@ static bool is_own_code(const Section *section) {
 }
 
 Range symbol_extent(const Image *image, const Symbol *symbol) {
-    if (symbol->range.end > symbol->range.start)
+    /* NASM gives a label the size of the first item that follows it. */
+    bool is_label = g_hash_table_contains(image->tables->data_labels, symbol->name);
+    if (symbol->range.end > symbol->range.start && !is_label)
         return symbol->range;
     const GArray *symbols = image->tables->symbols;
     unsigned next = ranges_first_from(symbols, symbol->range.start + 1);
@@ -70,8 +72,8 @@ static Range static_example_span(const Image *image) {
 }
 
 static bool is_example_symbol(const Symbol *symbol, bool is_static, Range span) {
-    if (!is_own_code(symbol->section) || symbol_is_runtime(symbol->name) ||
-        is_from_runtime_file(symbol))
+    if (!is_own_code(symbol->section) || symbol_is_marker(symbol) ||
+        symbol_is_runtime(symbol->name) || is_from_runtime_file(symbol))
         return false;
     return !is_static || range_holds(span, symbol->range.start) ||
            strcmp(symbol->name, "main") == 0 || g_str_has_suffix(symbol->file, ".c");

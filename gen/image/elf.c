@@ -115,8 +115,7 @@ static void read_symbols(Image *image, Elf_Scn *table) {
     GElf_Sym entry;
     for (int i = 1; data && gelf_getsym(data, i, &entry); i++) {
         const char *name = elf_strptr(image->tables->object->elf, header.sh_link, entry.st_name);
-        /* `$x` and `$d` only tell code from data. */
-        if (!name || !*name || *name == '$' || entry.st_shndx == SHN_UNDEF ||
+        if (!name || !*name || entry.st_shndx == SHN_UNDEF ||
             strnlen(name, LIMIT_SYMBOL_LENGTH) == LIMIT_SYMBOL_LENGTH)
             continue;
         if (GELF_ST_TYPE(entry.st_info) == STT_FILE)

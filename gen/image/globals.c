@@ -6,7 +6,8 @@
 static bool is_example_data(const Image *image, const Symbol *symbol, bool is_ours,
                             bool is_static) {
     const Section *section = symbol->section;
-    if (!section || (symbol->type != STT_OBJECT && symbol->type != STT_NOTYPE))
+    if (!section || symbol_is_marker(symbol) ||
+        (symbol->type != STT_OBJECT && symbol->type != STT_NOTYPE))
         return false;
     if (section->executable)
         return g_hash_table_contains(image->tables->data_labels, symbol->name);

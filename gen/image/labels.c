@@ -14,12 +14,14 @@ typedef struct {
 } Piece;
 
 static bool is_data(const Image *image, const Symbol *symbol) {
-    return symbol->type == STT_OBJECT ||
+    return symbol->type == STT_OBJECT || g_str_has_prefix(symbol->name, "$d") ||
            (symbol->type == STT_NOTYPE &&
             g_hash_table_contains(image->tables->data_labels, symbol->name));
 }
 
 static int rank(const Symbol *symbol) {
+    if (symbol_is_marker(symbol))
+        return -1;
     return 4 * !symbol_is_runtime(symbol->name) + 2 * (symbol->type == STT_FUNC) +
            (symbol->binding != STB_LOCAL);
 }
@@ -142,8 +144,8 @@ static Function *owner_of_cold_part(const Image *image, const char *name) {
 /* Without debug information, a type and a size are what tell a compiler's function. */
 static Function *add_labeled_function(Image *image, const Piece *piece) {
     const Symbol *symbol = piece->symbol;
-    Function *function =
-        image_add_function(image, symbol ? symbol->name : NULL, piece->range.start);
+    Function *function = image_add_function(
+        image, symbol && !symbol_is_marker(symbol) ? symbol->name : NULL, piece->range.start);
     function->type = g_hash_table_lookup(image->tables->declarations, function->name);
     function->compiler_wrote =
         symbol && symbol->type == STT_FUNC &&
@@ -159,7 +161,8 @@ static void add_functions(Image *image, const GArray *pieces, const Uses *uses) 
             is_named_like(piece, ".cold") ||
             (is_named_like(piece, PC_THUNK) && !is_called(uses, piece->range.start)))
             continue;
-        if (starts_function(piece, uses) || (!current && piece->symbol))
+        if (starts_function(piece, uses) ||
+            (!current && piece->symbol && !symbol_is_marker(piece->symbol)))
             current = add_labeled_function(image, piece);
         if (current && (piece->symbol || current->entry == piece->range.start))
             image_add_code(image, current, piece->range);

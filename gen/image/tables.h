@@ -80,6 +80,11 @@ static inline bool range_holds(Range range, uint64_t address) {
     return address >= range.start && address < range.end;
 }
 
+/* `$x` and `$d` name nothing: they mark where code and data start. */
+static inline bool symbol_is_marker(const Symbol *symbol) {
+    return *symbol->name == '$';
+}
+
 #define FOR_EACH_IN(Element, item, array)                                                          \
     for (__typeof__(Element) *(item) = (Element *)(void *)(array)->data;                           \
          (item) && (item) < (Element *)(void *)(array)->data + (array)->len; (item)++)
