@@ -22,13 +22,13 @@ LIBRARY_CFLAGS = $(eval LIBRARY_CFLAGS := \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(LIBRARY_CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--build-id -o $@ $^ $(shell pkg-config --libs $(LIBRARIES)) -lm
 
-TEMPLATES := $(sort $(shell find templates -type f))
+TEMPLATES := $(sort $(shell find templates -type f -not -path '*/__pycache__/*'))
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard gen/cli/*.c))
 CORE_OBJECTS := $(filter-out $(CLI_OBJECTS),$(patsubst %.c,$(BUILD)/%.o,$(wildcard gen/*/*.c))) \
 	$(BUILD)/embedded.o
 CORE := $(BUILD)/libstackstep.a
 
-.PHONY: all libraries setup demo install uninstall clean
+.PHONY: all libraries setup demo install uninstall dist clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -65,11 +65,30 @@ demo:
 	@$(MAKE) -j$(JOBS) all
 	$(BUILD)/stackstep site examples -o out
 
-install: all
-	install -D -m 755 $(BUILD)/stackstep "$(DESTDIR)$(PREFIX)/bin/stackstep"
+$(BUILD)/stackstep.1: $(BUILD)/stackstep
+	$< man > $@
+
+$(BUILD)/stackstep.bash: $(BUILD)/stackstep
+	$< completion > $@
+
+BIN = $(DESTDIR)$(PREFIX)/bin
+SHARE = $(DESTDIR)$(PREFIX)/share
+
+install: $(BUILD)/stackstep $(BUILD)/stackstep.1 $(BUILD)/stackstep.bash
+	install -D -m 755 $(BUILD)/stackstep "$(BIN)/stackstep"
+	install -D -m 644 $(BUILD)/stackstep.1 "$(SHARE)/man/man1/stackstep.1"
+	install -D -m 644 $(BUILD)/stackstep.bash "$(SHARE)/bash-completion/completions/stackstep"
+	install -D -m 644 -t "$(SHARE)/stackstep" $(filter templates/integrations/%,$(TEMPLATES))
 
 uninstall:
-	rm -f "$(DESTDIR)$(PREFIX)/bin/stackstep"
+	rm -f "$(BIN)/stackstep" "$(SHARE)/man/man1/stackstep.1" \
+		"$(SHARE)/bash-completion/completions/stackstep"
+	rm -rf "$(SHARE)/stackstep"
+
+# The files of the last commit.
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=stackstep-$(VERSION)/ -o $(BUILD)/stackstep-$(VERSION).tar.gz HEAD
 
 clean:
 	rm -rf $(BUILD)

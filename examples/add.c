@@ -1,3 +1,7 @@
+// stackstep: --title 'A first call'
+//: One function calls another, gets a number back and prints it. Every idea that a call needs is
+//: here: a frame, two arguments, a return address and a result.
+
 #include <stdio.h>
 
 int add(int x, int y) {

@@ -10,7 +10,10 @@ TESTS ?= $(TEST_BINARIES) $(TEST_SCRIPTS)
 LINTED_C := $(shell find gen tests -name data -prune -o -name node_modules -prune -o \
 	-name '*.[ch]' -print)
 
-.PHONY: test test-programs format check-format tidy
+LINTED_SHELL := .ci/run $(wildcard .ci/install-* gen/*/*.sh tests/*.sh tests/*/*.sh)
+PYTHON_SOURCE := $(wildcard templates/*/*.py)
+
+.PHONY: test test-programs format lint check-format tidy lint-scripts
 
 $(BUILD)/tests/%.o: COMPILE_FLAGS += -Itests
 
@@ -29,6 +32,14 @@ test:
 
 format:
 	@clang-format -i $(LINTED_C)
+
+lint: check-format lint-scripts lint-js tidy
+
+lint-scripts:
+	@shellcheck --external-sources --source-path=SCRIPTDIR $(LINTED_SHELL)
+	@flake8 --max-line-length 100 $(PYTHON_SOURCE) $(wildcard tests/*/*.py)
+	@mypy --cache-dir $(BUILD)/mypy --ignore-missing-imports --disallow-untyped-defs \
+		--no-error-summary $(PYTHON_SOURCE)
 
 check-format:
 	@clang-format --dry-run --Werror $(LINTED_C)

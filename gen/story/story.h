@@ -14,7 +14,7 @@ typedef struct {
     char *pointee; /* what it points to ("&x", "\"%d\""), or NULL */
     char *remark;  /* a more telling word than "updated": "arg1 = x", "store y"; or NULL */
     bool changed;
-    bool hidden; /* a worksheet withholds its value and bits */
+    bool hidden;     /* a worksheet withholds its value and bits */
     Bits bits;       /* its true value after the step, at full width; for pc, the next address */
     uint64_t target; /* the stack address that it points to, or 0 */
 } RegisterRow;
@@ -69,7 +69,7 @@ typedef struct Story {
     char *legend;             /* prose, in blocks */
     GPtrArray *scenes;        /* Scene */
     char *summary;            /* prose, in blocks */
-    GArray *hidden_addresses; /* uint64_t: rows whose address a worksheet withholds, or NULL */
+    GArray *hidden_addresses; /* see worksheet_hides_address; NULL unless this is a worksheet */
 } Story;
 
 Story *story_tell(const Analysis *analysis, GError **error);

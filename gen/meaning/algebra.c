@@ -1,0 +1,277 @@
+#include "meaning/algebra.h"
+
+#include <string.h>
+
+static bool is_any(const char *symbol, const char *choices) {
+    char spaced[8];
+    g_snprintf(spaced, sizeof spaced, " %s ", symbol);
+    return strstr(choices, spaced) != NULL;
+}
+
+bool algebra_is_comparison(const Term *term) {
+    term = term_unwidened(term);
+    return term_is(term, TERM_BINARY) && is_any(term->text, " == != < <= > >= ");
+}
+
+static bool is_integer(const Term *term) {
+    return term_has_type(term, TYPE_INTEGER) || term_has_type(term, TYPE_CHAR) ||
+           term_has_type(term, TYPE_BOOL) || term_has_type(term, TYPE_ENUM);
+}
+
+static bool is_number(const Term *term, int64_t value) {
+    return term_is(term, TERM_CONSTANT) && term->value == value;
+}
+
+static const Type *integer_type(Terms *terms, unsigned size, bool is_signed) {
+    return image_scalar_type(terms->image, size == 1 ? TYPE_CHAR : TYPE_INTEGER, size, is_signed);
+}
+
+static const Term *wrap(Terms *terms, TermKind kind, const Type *type, const Term *inner) {
+    if (!inner || !type || inner->kind == TERM_UNKNOWN)
+        return term_unknown(terms, type);
+    return term_make(terms, (Term){.kind = kind, .type = type, .left = inner});
+}
+
+/* The low bytes of a sum or a product do not depend on how its operands were widened. */
+static const Term *without_widening(Terms *terms, const Term *term, unsigned size) {
+    bool converts = term_is(term, TERM_WIDEN) || term_is(term, TERM_CAST);
+    if (converts && is_integer(term->left) && term_size(term) >= size &&
+        (term->kind == TERM_WIDEN || term_size(term->left) >= size))
+        return without_widening(terms, term->left, size);
+    if (!term_is(term, TERM_BINARY) || !is_any(term->text, " + - * & | ^ "))
+        return term;
+    Term plain = *term;
+    plain.left = without_widening(terms, term->left, size);
+    plain.right = without_widening(terms, term->right, size);
+    return term_make(terms, plain);
+}
+
+const Term *algebra_narrow(Terms *terms, const Term *term, unsigned size) {
+    if (term_is(term, TERM_CONSTANT) && !term->type)
+        return term_constant(terms, bits_signed((uint64_t)term->value, size));
+    if (term_is(term, TERM_FRAME))
+        return size >= terms->image->arch->word ? term : NULL;
+    if (term_size(term) <= size)
+        return term;
+    if (!is_integer(term))
+        return NULL;
+    const Term *plain = without_widening(terms, term, size);
+    if (term_size(plain) <= size)
+        return plain;
+    return wrap(terms, TERM_CAST, integer_type(terms, size, term->type->is_signed), plain);
+}
+
+/* As an instruction that takes `size` bytes of it for signed, or for unsigned, sees it. */
+static const Term *with_sign(Terms *terms, const Term *term, unsigned size, bool is_signed) {
+    if (term_is(term, TERM_CONSTANT) && !is_signed && term->value < 0)
+        return algebra_as(terms, term, integer_type(terms, size, false));
+    if (!is_integer(term) || term->type->is_signed == is_signed || algebra_is_comparison(term))
+        return term;
+    const Term *inner = term_unwidened(term);
+    if (is_integer(inner) && !inner->type->is_signed && term_size(inner) < size)
+        return term; /* it is never negative */
+    return wrap(terms, TERM_CAST, integer_type(terms, size, is_signed),
+                without_widening(terms, term, size));
+}
+
+const Term *algebra_extend(Terms *terms, const Term *term, unsigned from, unsigned to,
+                           bool is_signed) {
+    term = algebra_narrow(terms, term, from);
+    if (term_is(term, TERM_CONSTANT)) {
+        Bits bits = (uint64_t)term->value;
+        return term_constant(terms, is_signed ? bits_signed(bits, from)
+                                              : (int64_t)bits_truncate(bits, from));
+    }
+    if (term_has_type(term, TYPE_POINTER) || term_is(term, TERM_PART) || (term && !term->type))
+        return term;
+    if (!is_integer(term))
+        return NULL;
+    return wrap(terms, TERM_WIDEN, integer_type(terms, to, is_signed || from < sizeof(int32_t)),
+                with_sign(terms, term, from, is_signed));
+}
+
+const Term *algebra_convert(Terms *terms, const Term *term, const Type *type) {
+    if (!term_type(term) || !type)
+        return term_unknown(terms, type);
+    bool exact = term_has_type(term, TYPE_FLOAT) && type->kind == TYPE_FLOAT &&
+                 type->size >= term->type->size;
+    return wrap(terms, exact ? TERM_WIDEN : TERM_CAST, type, term);
+}
+
+const Term *algebra_as(Terms *terms, const Term *term, const Type *type) {
+    if (!term || !type || type_is_aggregate(type) || type->size == 0)
+        return term;
+    if (term->kind == TERM_CONSTANT && !term->type && type->size <= sizeof term->value)
+        return term_make(terms, (Term){.kind = TERM_CONSTANT, .type = type, .value = term->value});
+    bool assignment_converts = term->kind == TERM_CAST && term->type->size == type->size &&
+                               is_integer(term) && is_integer(term->left) &&
+                               (type->kind == TYPE_INTEGER || type->kind == TYPE_CHAR);
+    return assignment_converts ? wrap(terms, TERM_WIDEN, type, term->left) : term;
+}
+
+static const Type *result_type(Terms *terms, const Term *left, const Term *right, Number number,
+                               unsigned size) {
+    if (number == NUMBER_FLOAT)
+        return image_scalar_type(terms->image, TYPE_FLOAT, size, true);
+    if (!is_integer(left) && !is_integer(right))
+        return NULL;
+    bool is_signed = true;
+    const Term *operands[] = {left, right};
+    for (size_t i = 0; i < G_N_ELEMENTS(operands); i++)
+        if (is_integer(operands[i]) && term_size(operands[i]) >= size)
+            is_signed = is_signed && operands[i]->type->is_signed;
+    return integer_type(terms, size, is_signed);
+}
+
+/* NULL if the instruction does something with these bits that C would not do with the term. */
+static const Term *as_operand(Terms *terms, const Term *term, Number number, unsigned size) {
+    if (number == NUMBER_FLOAT) {
+        term = algebra_as(terms, term, image_scalar_type(terms->image, TYPE_FLOAT, size, true));
+        return term_has_type(term, TYPE_FLOAT) ? term : NULL;
+    }
+    if (number == NUMBER_PACKED || !term || (term->type && !is_integer(term)))
+        return NULL;
+    if (term->type && term_size(term) < size) /* the register's upper half was cleared */
+        return algebra_extend(terms, term, term_size(term), size, false);
+    return term;
+}
+
+const Term *algebra_unary(Terms *terms, const char *symbol, const Term *operand, Number number,
+                          unsigned size) {
+    operand = as_operand(terms, operand, number, size);
+    const Type *type = result_type(terms, operand, NULL, number, size);
+    if (!operand || operand->kind == TERM_UNKNOWN || operand->kind == TERM_CONSTANT)
+        return term_unknown(terms, type);
+    return term_make(terms,
+                     (Term){.kind = TERM_UNARY, .type = type, .text = symbol, .left = operand});
+}
+
+static const Term *fold_constants(Terms *terms, const char *symbol, uint64_t a, uint64_t b) {
+    if (!is_any(symbol, " + - * & | ^ << "))
+        return NULL;
+    const char *order = "+-*&|^<";
+    uint64_t results[] = {a + b, a - b, a * b, a & b, a | b, a ^ b, a << (b % 64)};
+    return term_constant(terms, (int64_t)results[strchr(order, symbol[0]) - order]);
+}
+
+/* Splits `x * 3` or `x << 2` into x and its factor. */
+static const Term *factor_of(const Term *term, uint64_t *factor) {
+    *factor = 1;
+    if (!term_is(term, TERM_BINARY) || !term_is(term->right, TERM_CONSTANT) ||
+        !is_any(term->text, " * << "))
+        return term;
+    uint64_t constant = (uint64_t)term->right->value;
+    *factor = term->text[0] == '*' ? constant : 1ULL << (constant % 64);
+    return term->left;
+}
+
+/* Compilers multiply by shifting and adding: `v + v + v` reads better as `v * 3`. */
+static void gather_product(Terms *terms, Term *sum) {
+    uint64_t left_factor = 0, right_factor = 0;
+    const Term *base = factor_of(sum->left, &left_factor);
+    uint64_t factor = 0;
+    if (is_any(sum->text, " + - ") && base == factor_of(sum->right, &right_factor))
+        factor = sum->text[0] == '+' ? left_factor + right_factor : left_factor - right_factor;
+    else if (left_factor != 1 && factor_of(sum, &right_factor) != sum)
+        factor = left_factor * right_factor;
+    if (factor == 0)
+        return;
+    sum->text = "*";
+    sum->left = base;
+    sum->right = term_constant(terms, (int64_t)factor);
+}
+
+static const Term *tidy_integer(Terms *terms, Term term) {
+    if (term.left->kind == TERM_CONSTANT && is_any(term.text, " + * & | ^ ")) {
+        const Term *constant = term.left;
+        term.left = term.right;
+        term.right = constant;
+    }
+    if (is_any(term.text, " + - << >> ") ? is_number(term.right, 0)
+                                         : is_any(term.text, " * ") && is_number(term.right, 1))
+        return term.left;
+    if (is_any(term.text, " & ") && is_number(term.right, 1) && algebra_is_comparison(term.left))
+        return term.left;
+    if (is_any(term.text, " + - ") && term.right->kind == TERM_CONSTANT && term.right->value < 0 &&
+        term.right->value > INT32_MIN) {
+        term.text = term.text[0] == '+' ? "-" : "+";
+        term.right = term_constant(terms, -term.right->value);
+    }
+    gather_product(terms, &term);
+    return term_make(terms, term);
+}
+
+const Term *algebra_binary(Terms *terms, const char *symbol, const Term *left, const Term *right,
+                           Number number, unsigned size) {
+    left = as_operand(terms, left, number, size);
+    right = as_operand(terms, right, number, size);
+    bool shifts = is_any(symbol, " << >> ");
+    if (number != NUMBER_FLOAT && is_any(symbol, " / % >> ")) {
+        left = with_sign(terms, left, size, number == NUMBER_SIGNED);
+        right = shifts ? right : with_sign(terms, right, size, number == NUMBER_SIGNED);
+    }
+    const Type *type = result_type(terms, left, shifts ? NULL : right, number, size);
+    if (!left || !right || left->kind == TERM_UNKNOWN || right->kind == TERM_UNKNOWN)
+        return term_unknown(terms, type);
+    Term term = {.kind = TERM_BINARY, .type = type, .text = symbol, .left = left, .right = right};
+    if (number == NUMBER_FLOAT)
+        return term_make(terms, term);
+    if (left->kind == TERM_CONSTANT && right->kind == TERM_CONSTANT)
+        return fold_constants(terms, symbol, (uint64_t)left->value, (uint64_t)right->value);
+    return tidy_integer(terms, term);
+}
+
+static const char *comparison_symbol(Condition condition) {
+    static const char *const symbols[CONDITION_NO_PARITY + 1] = {
+        [CONDITION_EQUAL] = "==",   [CONDITION_NOT_EQUAL] = "!=",
+        [CONDITION_LESS] = "<",     [CONDITION_LESS_EQUAL] = "<=",
+        [CONDITION_GREATER] = ">",  [CONDITION_GREATER_EQUAL] = ">=",
+        [CONDITION_BELOW] = "<",    [CONDITION_BELOW_EQUAL] = "<=",
+        [CONDITION_ABOVE] = ">",    [CONDITION_ABOVE_EQUAL] = ">=",
+        [CONDITION_NEGATIVE] = "<", [CONDITION_NOT_NEGATIVE] = ">=",
+    };
+    return symbols[condition];
+}
+
+static const Term *negated(Terms *terms, const Term *comparison) {
+    static const char *const opposites[] = {"==", "!=", "<", ">=", ">", "<="};
+    Term term = *comparison;
+    for (size_t i = 0; i < G_N_ELEMENTS(opposites); i++)
+        if (g_str_equal(comparison->text, opposites[i]))
+            term.text = opposites[i ^ 1];
+    return term_make(terms, term);
+}
+
+const Term *algebra_condition(Terms *terms, const Term *flags, Condition condition) {
+    const Type *truth = image_scalar_type(terms->image, TYPE_BOOL, 1, false);
+    const char *symbol = comparison_symbol(condition);
+    if (!term_is(flags, TERM_FLAGS) || !symbol || !flags->left || !flags->right)
+        return term_unknown(terms, truth);
+    const Term *left = flags->left, *right = flags->right;
+    bool equality = condition == CONDITION_EQUAL || condition == CONDITION_NOT_EQUAL;
+    bool by_sign = condition == CONDITION_NEGATIVE || condition == CONDITION_NOT_NEGATIVE;
+    if ((flags->value && !equality && !by_sign) ||
+        (by_sign && !is_number(right, 0) && !term_has_type(left, TYPE_FLOAT)))
+        return term_unknown(terms, truth);
+    if (equality && is_number(right, 0) && algebra_is_comparison(left))
+        return condition == CONDITION_EQUAL ? negated(terms, term_unwidened(left))
+                                            : term_unwidened(left);
+    if (!equality) {
+        bool is_signed = condition < CONDITION_BELOW || by_sign;
+        left = with_sign(terms, left, flags->size, is_signed);
+        right = with_sign(terms, right, flags->size, is_signed);
+    }
+    right = term_is(right, TERM_CONSTANT) ? algebra_as(terms, right, term_type(left)) : right;
+    return term_make(
+        terms,
+        (Term){.kind = TERM_BINARY, .type = truth, .text = symbol, .left = left, .right = right});
+}
+
+const char *operation_symbol(Operation operation) {
+    static const char *const symbols[OP_TRAP + 1] = {
+        [OP_ADD] = "+",         [OP_SUBTRACT] = "-",     [OP_MULTIPLY] = "*",
+        [OP_DIVIDE] = "/",      [OP_AND] = "&",          [OP_OR] = "|",
+        [OP_SHIFT_LEFT] = "<<", [OP_SHIFT_RIGHT] = ">>", [OP_XOR] = "^",
+    };
+    return symbols[operation];
+}

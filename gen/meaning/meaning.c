@@ -1,0 +1,174 @@
+/* Carries the facts along every path through a function until they settle. */
+#include "meaning/study.h"
+
+struct Meanings {
+    const Image *image;
+    Terms terms;
+    Meaning *by_instruction; /* and one more, which stays empty */
+    bool *studied;           /* by Function.index */
+};
+
+typedef struct {
+    Study *study;
+    GHashTable *arrivals; /* an Instruction that is jumped to, and its Facts once it is reached */
+    GQueue pending;
+    bool *visited; /* by Instruction.index */
+    Facts after_table_jump;
+} Walk;
+
+static const Instruction *own_instruction(const Study *study, uint64_t address) {
+    bool is_own = image_function_at(study->image, address) == study->function;
+    return is_own ? image_instruction_at(study->image, address) : NULL;
+}
+
+static const Instruction *jump_target(const Study *study, const Instruction *instruction) {
+    bool jumps = instruction->operation == OP_JUMP || instruction->operation == OP_BRANCH;
+    if (!jumps || instruction->src[0].kind != OPERAND_IMMEDIATE)
+        return NULL;
+    return own_instruction(study, (uint64_t)instruction->src[0].value);
+}
+
+static void arrive(Walk *walk, const Instruction *instruction, const Facts *facts) {
+    Facts *known = g_hash_table_lookup(walk->arrivals, instruction);
+    if (!known)
+        g_hash_table_insert(walk->arrivals, (gpointer)instruction, g_memdup2(facts, sizeof *facts));
+    if (!known || facts_merge(walk->study->terms, known, facts))
+        g_queue_push_tail(&walk->pending, (gpointer)instruction);
+}
+
+/* A jump through a table leads we know not where, and only the frame is sure to be the same. */
+static void remember_frame(Walk *walk) {
+    const Facts *facts = &walk->study->facts;
+    walk->after_table_jump = *facts;
+    for (unsigned reg = 0; reg < REGISTER_LIMIT; reg++)
+        if (!term_is(facts->registers[reg], TERM_FRAME) &&
+            !term_is(facts->registers[reg], TERM_CALLERS))
+            walk->after_table_jump.registers[reg] = NULL;
+}
+
+static bool falls_through(const Instruction *instruction, const Meaning *meaning) {
+    static const char *const never_return[] = {
+        "exit",       "_exit", "abort", "longjmp", "__assert_fail", "__stack_chk_fail",
+        "siglongjmp", NULL};
+    if (meaning->callee.name && !meaning->callee.function &&
+        g_strv_contains(never_return, meaning->callee.name))
+        return false;
+    return instruction->operation != OP_JUMP && instruction->operation != OP_RETURN &&
+           instruction->operation != OP_TRAP;
+}
+
+static void walk_from(Walk *walk, const Instruction *instruction) {
+    Study *study = walk->study;
+    study->facts = *(const Facts *)g_hash_table_lookup(walk->arrivals, instruction);
+    while (instruction) {
+        study->instruction = instruction;
+        walk->visited[instruction->index] = true;
+        study_instruction(study);
+        const Instruction *target = jump_target(study, instruction);
+        if (target)
+            arrive(walk, target, &study->facts);
+        else if (instruction->operation == OP_JUMP && instruction->src[0].kind != OPERAND_IMMEDIATE)
+            remember_frame(walk);
+        if (!falls_through(instruction, &study->meanings[instruction->index]))
+            return;
+        instruction = own_instruction(study, instruction->address + instruction->size);
+        if (instruction && g_hash_table_contains(walk->arrivals, instruction)) {
+            arrive(walk, instruction, &study->facts);
+            return;
+        }
+    }
+}
+
+static void settle(Walk *walk, const Instruction *start, const Facts *facts) {
+    arrive(walk, start, facts);
+    while (!g_queue_is_empty(&walk->pending))
+        walk_from(walk, g_queue_pop_head(&walk->pending));
+}
+
+static void walk_function(Study *study) {
+    const GPtrArray *instructions = study->function->instructions;
+    g_autoptr(GHashTable) arrivals = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autofree bool *visited = g_new0(bool, study->image->instructions->len);
+    Walk walk = {.study = study, .arrivals = arrivals, .visited = visited};
+    for (unsigned i = 0; i < instructions->len; i++) {
+        const Instruction *target = jump_target(study, instructions->pdata[i]);
+        if (target)
+            g_hash_table_insert(arrivals, (gpointer)target, NULL);
+    }
+    const Instruction *entry = own_instruction(study, study->function->entry);
+    study_entry(study);
+    if (entry)
+        settle(&walk, entry, &study->facts);
+    for (unsigned i = 0; i < instructions->len; i++) {
+        const Instruction *instruction = instructions->pdata[i];
+        if (visited[instruction->index])
+            continue;
+        /* Padding after a jump must not blur what is known where it ends. */
+        if (instruction->operation == OP_NOP)
+            study->meanings[instruction->index].operation = OP_NOP;
+        else
+            settle(&walk, instruction, &walk.after_table_jump);
+    }
+}
+
+static void study_function(Meanings *meanings, const Function *function) {
+    const Image *image = meanings->image;
+    g_autoptr(CallLayout) layout =
+        function->type ? convention_lay_out(image, function->type, NULL) : NULL;
+    g_autoptr(GHashTable) escaped = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) slot_names =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    Study study = {.terms = &meanings->terms,
+                   .image = image,
+                   .arch = image->arch,
+                   .function = function,
+                   .meanings = meanings->by_instruction,
+                   .layout = layout,
+                   .escaped = escaped,
+                   .slot_names = slot_names};
+    study.finder =
+        (ObjectFinder){study.terms, study_frame_variable, &study, function->is_optimized};
+    walk_function(&study);
+    /* In a loop, a variable's address may be taken further down than a store through it. */
+    if (g_hash_table_size(escaped) > 0 || g_hash_table_size(slot_names) > 0)
+        walk_function(&study);
+    study_purposes(&study);
+}
+
+Meanings *meanings_new(const Image *image) {
+    Meanings *meanings = g_new0(Meanings, 1);
+    meanings->image = image;
+    meanings->by_instruction = g_new0(Meaning, image->instructions->len + 1);
+    meanings->studied = g_new0(bool, image->functions->len);
+    terms_init(&meanings->terms, image);
+    return meanings;
+}
+
+void meanings_free(Meanings *meanings) {
+    for (unsigned i = 0; i < meanings->image->instructions->len; i++)
+        callee_clear(&meanings->by_instruction[i].callee);
+    terms_clear(&meanings->terms);
+    g_free(meanings->by_instruction);
+    g_free(meanings->studied);
+    g_free(meanings);
+}
+
+const Meaning *meaning_of(Meanings *meanings, const Instruction *instruction) {
+    const Image *image = meanings->image;
+    const Function *function = image_function_at(image, instruction->address);
+    if (!function || instruction->index >= image->instructions->len)
+        return &meanings->by_instruction[image->instructions->len];
+    if (!meanings->studied[function->index])
+        study_function(meanings, function);
+    meanings->studied[function->index] = true;
+    return &meanings->by_instruction[instruction->index];
+}
+
+const Type *meaning_type(const Meaning *meaning, unsigned destination) {
+    const Type *type = term_type(meaning->object[destination]);
+    if (!type && destination == 0)
+        type = meaning->wanted;
+    const Term *value = meaning->dst[destination];
+    bool own_type_serves = !type || (term_type(value) && term_size(value) != type->size);
+    return own_type_serves ? term_type(value) : type;
+}

@@ -1,0 +1,84 @@
+/* What each instruction means in C terms, found by following values through a function's registers
+ * and slots. It holds for every run of the instruction: the listing's comments come from it alone,
+ * and a step's sentence adds the values of one moment. */
+#pragma once
+
+#include "image/convention.h"
+#include "meaning/term.h"
+
+/* The part that an instruction plays in managing the frame, if it has one. */
+typedef enum {
+    ACT_PLAIN,
+    ACT_SAVE,    /* stores the caller's registers or the return address */
+    ACT_RESTORE, /* loads them again */
+    ACT_SET_FRAME,
+    ACT_MOVE_STACK,
+    ACT_ALIGN_STACK,
+    ACT_SPILL, /* copies an argument into its own slot */
+} Act;
+
+typedef enum {
+    PURPOSE_NONE,
+    PURPOSE_ARGUMENT,
+    PURPOSE_RESULT_ADDRESS, /* the hidden pointer to where a large result goes */
+    PURPOSE_VECTOR_COUNT,
+    PURPOSE_RESULT,
+    PURPOSE_SYSCALL_NUMBER,
+    PURPOSE_SYSCALL_ARGUMENT,
+} PurposeKind;
+
+/* What the value that an instruction writes is for. */
+typedef struct {
+    PurposeKind kind;
+    unsigned number; /* which argument, from 1; 0 if that is not known */
+    bool is_part;    /* it is only some of that argument or result */
+    const char *callee;
+    const Instruction *consumer;
+} Purpose;
+
+typedef struct {
+    const char *name;         /* NULL for a call through a pointer */
+    const Function *function; /* NULL for a library's */
+    const Type *type;
+    CallLayout *layout; /* NULL without a type */
+    bool is_complete;   /* the layout has every argument, the variadic ones too */
+} Callee;
+
+typedef struct {
+    Act act;
+    Operation operation;   /* what it amounts to: flipping a float's sign bit is OP_NEGATE */
+    const Term *src[4];    /* each source's value */
+    const Term *dst[2];    /* each destination's new value, in terms of the state before */
+    const Term *object[2]; /* the C object that each destination is, or becomes */
+    const Term *condition; /* of a branch, a set or a select */
+    uint64_t sp, fp;       /* before it, in the make-believe frame; 0 if not known */
+    bool is_realigned;     /* the function rounds its stack pointer, so their distance varies */
+    uint64_t stored_at;    /* the frame address that it writes, or 0 */
+    int64_t sp_change;     /* 0 if it is not a constant */
+    bool is_call;          /* a call, or a jump to another function */
+    Callee callee;
+    const Term *call; /* that call, with its arguments */
+    Purpose purpose;
+    const Type *wanted; /* the type of whatever its value ends up as */
+} Meaning;
+
+typedef struct Meanings Meanings;
+
+Meanings *meanings_new(const Image *image);
+void meanings_free(Meanings *meanings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Meanings, meanings_free)
+
+/* Studies a function the first time it is asked about. Code outside any has an empty meaning. */
+const Meaning *meaning_of(Meanings *meanings, const Instruction *instruction);
+
+/* The type of a destination's new value, or NULL. */
+const Type *meaning_type(const Meaning *meaning, unsigned destination);
+
+/* Finds how a call's arguments travel. `type` serves where neither function nor name is known, and
+ * `format` is the call's printf or scanf format, if that is. */
+void callee_describe(Callee *callee, const Image *image, const Type *type, const char *format);
+void callee_clear(Callee *callee);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Callee, callee_clear)
+
+/* Where a described callee's format is passed, or NULL if it takes none. */
+const PassedPart *callee_format_part(const Callee *callee);

@@ -1,0 +1,154 @@
+/* What each value is for, found by looking ahead to the call or the return that takes it. */
+#include "meaning/study.h"
+
+enum { MOST_LOOKAHEAD = 64 };
+
+typedef struct {
+    Study *study;
+    Meaning *meaning;
+    Register reg; /* NO_REGISTER for a value on the stack */
+    unsigned size;
+    bool was_read; /* so it may have served already */
+} Search;
+
+/* Through jumps. Past a branch the value's fate is no longer certain. */
+static const Instruction *following(const Study *study, const Instruction *instruction) {
+    uint64_t next = instruction->address + instruction->size;
+    if (instruction->operation == OP_JUMP && instruction->src[0].kind == OPERAND_IMMEDIATE)
+        next = (uint64_t)instruction->src[0].value;
+    else if (instruction->operation >= OP_JUMP)
+        return NULL;
+    if (image_function_at(study->image, next) != study->function)
+        return NULL;
+    return image_instruction_at(study->image, next);
+}
+
+static bool carries(const Search *search, const Passed *passed, uint64_t stack, Purpose *purpose) {
+    for (unsigned i = 0; i < passed->part_count; i++) {
+        const PassedPart *part = &passed->parts[i];
+        uint64_t within = search->meaning->stored_at - (stack + part->stack_offset);
+        if (part->reg != search->reg ||
+            (part->reg == NO_REGISTER && (!stack || within >= part->size)))
+            continue;
+        purpose->is_part =
+            passed->part_count > 1 ||
+            (part->reg == NO_REGISTER && search->size < part->size && !passed->type->is_x87);
+        if (!purpose->is_part && !passed->by_reference)
+            search->meaning->wanted = passed->type;
+        return true;
+    }
+    return false;
+}
+
+static bool reads_register(const Function *function, Register reg) {
+    for (unsigned i = 0; i < function->instructions->len; i++) {
+        const Instruction *instruction = function->instructions->pdata[i];
+        if (register_in(instruction->reads, reg))
+            return true;
+        if (register_in(instruction->writes, reg))
+            return false;
+    }
+    return false;
+}
+
+/* With no prototype, an argument register that is set and left alone is taken for an argument. */
+static Purpose untyped_argument(const Search *search, const Callee *callee) {
+    const Abi *abi = &search->study->arch->abi;
+    unsigned position = register_list_position(&abi->integer_arguments, search->reg);
+    bool is_float = register_list_position(&abi->float_arguments, search->reg);
+    if (search->was_read || (!position && !is_float) ||
+        (!callee->type && callee->function && !reads_register(callee->function, search->reg)))
+        return (Purpose){0};
+    return (Purpose){.kind = PURPOSE_ARGUMENT, .number = callee->type ? 0 : position};
+}
+
+static Purpose call_purpose(const Search *search, const Meaning *call) {
+    const Callee *callee = &call->callee;
+    uint64_t stack = call->operation == OP_CALL ? call->sp : 0;
+    Purpose purpose = {.kind = PURPOSE_ARGUMENT};
+    for (unsigned i = 0; callee->layout && i < callee->layout->arguments->len; i++) {
+        purpose.number = i + 1;
+        if (carries(search, &g_array_index(callee->layout->arguments, Passed, i), stack, &purpose))
+            return purpose;
+    }
+    if (callee->layout && callee->layout->result.by_reference &&
+        carries(search, &callee->layout->result, stack, &purpose))
+        return (Purpose){.kind = PURPOSE_RESULT_ADDRESS};
+    if (search->reg != NO_REGISTER && search->reg == search->study->arch->abi.variadic_count &&
+        callee->type && callee->type->is_variadic &&
+        term_is(search->meaning->dst[0], TERM_CONSTANT) && !search->was_read)
+        return (Purpose){.kind = PURPOSE_VECTOR_COUNT};
+    return callee->is_complete ? (Purpose){0} : untyped_argument(search, callee);
+}
+
+static Purpose return_purpose(const Search *search) {
+    const Study *study = search->study;
+    Purpose purpose = {.kind = PURPOSE_RESULT};
+    bool is_result =
+        study->layout ? !study->layout->result.by_reference &&
+                            carries(search, &study->layout->result, 0, &purpose)
+                      : search->reg == study->arch->abi.integer_results.at[0] && !search->was_read;
+    return is_result ? purpose : (Purpose){0};
+}
+
+static Purpose syscall_purpose(const Search *search) {
+    const SyscallAbi *abi = &search->study->arch->syscall;
+    unsigned position = register_list_position(&abi->arguments, search->reg);
+    if (search->reg == abi->number)
+        return (Purpose){.kind = PURPOSE_SYSCALL_NUMBER};
+    if (!position || search->was_read)
+        return (Purpose){0};
+    return (Purpose){.kind = PURPOSE_SYSCALL_ARGUMENT, .number = position};
+}
+
+/* A constant has no type of its own: it takes that of the place it is copied to. */
+static void inherit_type(Search *search, const Instruction *reader, const Meaning *read) {
+    bool copies = reader->operation == OP_MOVE || reader->operation == OP_PUSH;
+    if (copies && !search->was_read && reader->src[0].kind == OPERAND_REGISTER &&
+        reader->src[0].reg == search->reg)
+        search->meaning->wanted = meaning_type(read, 0);
+}
+
+static bool is_overwritten(const Search *search, const Instruction *next, const Meaning *later) {
+    if (search->reg == NO_REGISTER)
+        return later->stored_at == search->meaning->stored_at;
+    return register_in(next->writes, search->reg);
+}
+
+static void find_purpose(Search *search, const Instruction *next) {
+    Study *study = search->study;
+    Purpose *purpose = &search->meaning->purpose;
+    for (int seen = 0; seen < MOST_LOOKAHEAD && (next = following(study, next)); seen++) {
+        const Meaning *later = &study->meanings[next->index];
+        if (later->is_call || next->operation == OP_RETURN || next->operation == OP_SYSCALL) {
+            *purpose = later->is_call                 ? call_purpose(search, later)
+                       : next->operation == OP_RETURN ? return_purpose(search)
+                                                      : syscall_purpose(search);
+            purpose->callee = later->is_call ? later->callee.name : study->function->name;
+            purpose->consumer = next;
+            return;
+        }
+        if (register_in(next->reads, search->reg)) {
+            inherit_type(search, next, later);
+            search->was_read = true;
+        }
+        if (is_overwritten(search, next, later))
+            return;
+    }
+}
+
+void study_purposes(Study *study) {
+    const GPtrArray *instructions = study->function->instructions;
+    for (unsigned i = instructions->len; i-- > 0;) {
+        const Instruction *instruction = instructions->pdata[i];
+        Meaning *meaning = &study->meanings[instruction->index];
+        const Operand *destination = &instruction->dst[0];
+        bool in_register = destination->kind == OPERAND_REGISTER;
+        if (instruction->dst_count == 0 || meaning->is_call || meaning->act != ACT_PLAIN ||
+            (!in_register && (!meaning->stored_at || meaning->object[0])))
+            continue;
+        Search search = {study, meaning, in_register ? destination->reg : NO_REGISTER,
+                         destination->size, false};
+        find_purpose(&search, instruction);
+    }
+}

@@ -1,0 +1,205 @@
+/* Terms written as C. */
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "meaning/term.h"
+
+enum { MOST_COLUMNS = 40, MOST_LITERAL = 16, LARGEST_DECIMAL = 1000000 };
+enum { LOOSEST = 0, PREFIX = 12, POSTFIX = 13 };
+
+typedef struct {
+    const Image *image;
+    GString *out;
+} Printer;
+
+static bool print(Printer *printer, const Term *term, int needed);
+
+static int binary_precedence(const char *symbol) {
+    static const char *const levels[] = {
+        " | ", " ^ ", " & ", " == != ", " < <= > >= ", " << >> ", " + - ", " * / % "};
+    g_autofree char *spaced = g_strconcat(" ", symbol, " ", NULL);
+    int level = 0;
+    while (!strstr(levels[level], spaced))
+        level++;
+    return level + 1;
+}
+
+static bool put(Printer *printer, const char *text) {
+    g_string_append(printer->out, text);
+    return true;
+}
+
+static bool print_literal(Printer *printer, uint64_t address) {
+    size_t size = 0;
+    const uint8_t *bytes = image_constant_at(printer->image, address, &size);
+    const uint8_t *end = bytes ? memchr(bytes, 0, size) : NULL;
+    if (!end)
+        return false;
+    g_autofree char *quoted = text_quote(bytes, (size_t)(end - bytes), MOST_LITERAL);
+    return put(printer, quoted);
+}
+
+static bool print_pointer(Printer *printer, const Type *type, uint64_t address) {
+    const Function *function = image_function_at(printer->image, address);
+    const char *library = image_library_name_at(printer->image, address);
+    if (address == 0)
+        return put(printer, "NULL");
+    if (function && function->entry == address)
+        return put(printer, function->name);
+    if (library)
+        return type->target && type->target->kind == TYPE_FUNCTION && put(printer, library);
+    if (type->target && type->target->kind == TYPE_CHAR && print_literal(printer, address))
+        return true;
+    g_string_append_printf(printer->out, "0x%" PRIx64, address);
+    return true;
+}
+
+/* With the fewest digits that give the same value back. */
+static bool print_float(Printer *printer, uint64_t size, int64_t bits) {
+    float narrow = 0;
+    double wide = 0;
+    memcpy(&narrow, &bits, sizeof narrow);
+    memcpy(&wide, &bits, sizeof wide);
+    double value = size == sizeof narrow ? narrow : wide;
+    if (size > sizeof wide || !isfinite(value))
+        return false;
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    for (int digits = 6; digits <= 17; digits++) {
+        g_autofree char *format = g_strdup_printf("%%.%dg", digits);
+        double back = g_ascii_strtod(g_ascii_formatd(text, sizeof text, format, value), NULL);
+        if (size == sizeof narrow ? (float)back == narrow : back == wide)
+            break;
+    }
+    return put(printer, text) && put(printer, strpbrk(text, ".e") ? "" : ".0");
+}
+
+static bool print_constant(Printer *printer, const Term *term) {
+    const Type *type = term->type;
+    unsigned size = type ? (unsigned)type->size : sizeof term->value;
+    uint64_t bits = (uint64_t)bits_truncate((uint64_t)term->value, size);
+    int64_t value = bits_signed(bits, size);
+    if (term_has_type(term, TYPE_POINTER))
+        return print_pointer(printer, type, bits);
+    if (term_has_type(term, TYPE_FLOAT))
+        return print_float(printer, size, term->value);
+    for (unsigned i = 0; type && i < type->enumerator_count; i++)
+        if (type->enumerators[i].value == value)
+            return put(printer, type->enumerators[i].name);
+    if (term_has_type(term, TYPE_CHAR) && g_ascii_isprint(value) && !strchr("'\\", (int)value))
+        g_string_append_printf(printer->out, "'%c'", (char)value);
+    else if (value < 0 && (!type || type->is_signed))
+        g_string_append_printf(printer->out, "%" PRId64, value);
+    else
+        g_string_append_printf(printer->out, bits > LARGEST_DECIMAL ? "0x%" PRIx64 : "%" PRIu64,
+                               bits);
+    return true;
+}
+
+static bool is_dereference(const Term *term) {
+    return term_is(term, TERM_INDEX) && !term->right;
+}
+
+static bool print_member(Printer *printer, const Term *term) {
+    const Term *owner = term->left;
+    if (!term->text) /* an anonymous struct or union */
+        return false;
+    while (term_is(owner, TERM_MEMBER) && !owner->text)
+        owner = owner->left;
+    bool arrow = is_dereference(owner);
+    return print(printer, arrow ? owner->left : owner, POSTFIX) &&
+           put(printer, arrow ? "->" : ".") && put(printer, term->text);
+}
+
+static bool print_index(Printer *printer, const Term *term) {
+    if (!term->right)
+        return put(printer, "*") && print(printer, term->left, PREFIX);
+    return print(printer, term->left, POSTFIX) && put(printer, "[") &&
+           print(printer, term->right, LOOSEST) && put(printer, "]");
+}
+
+static bool print_address(Printer *printer, const Term *object) {
+    if (is_dereference(object))
+        return print(printer, object->left, PREFIX);
+    return put(printer, term_has_type(object, TYPE_ARRAY) ? "" : "&") &&
+           print(printer, object, PREFIX);
+}
+
+static bool print_binary(Printer *printer, const Term *term) {
+    int level = binary_precedence(term->text);
+    /* Few readers know how the bitwise operators bind, so their operands get parentheses. */
+    bool bitwise = level <= binary_precedence("&") || level == binary_precedence("<<");
+    if (!print(printer, term->left, bitwise ? PREFIX : level))
+        return false;
+    g_string_append_printf(printer->out, " %s ", term->text);
+    return print(printer, term->right, bitwise ? PREFIX : level + 1);
+}
+
+static bool print_call(Printer *printer, const Term *term) {
+    if (!term->text)
+        return false;
+    g_string_append_printf(printer->out, "%s(", term->text);
+    size_t start = printer->out->len;
+    bool whole = term->value && (!term->left || print(printer, term->left, LOOSEST));
+    if (!whole || printer->out->len - start + strlen(term->text) + 2 > MOST_COLUMNS)
+        g_string_append(g_string_truncate(printer->out, start), "...");
+    return put(printer, ")");
+}
+
+static bool print_bare(Printer *printer, const Term *term) {
+    switch (term->kind) {
+    case TERM_CONSTANT:
+        return print_constant(printer, term);
+    case TERM_VARIABLE:
+        return term->variable->name && put(printer, term->variable->name);
+    case TERM_NAME:
+        return put(printer, term->text);
+    case TERM_MEMBER:
+        return print_member(printer, term);
+    case TERM_INDEX:
+        return print_index(printer, term);
+    case TERM_ADDRESS:
+        return print_address(printer, term->left);
+    case TERM_UNARY:
+        return put(printer, term->text) && print(printer, term->left, POSTFIX);
+    case TERM_BINARY:
+        return print_binary(printer, term);
+    case TERM_CAST:
+        g_string_append_printf(printer->out, "(%s)", term->type->name);
+        return print(printer, term->left, PREFIX);
+    case TERM_CALL:
+        return print_call(printer, term);
+    case TERM_LIST:
+        return print(printer, term->left, LOOSEST) &&
+               (!term->right || (put(printer, ", ") && print(printer, term->right, LOOSEST)));
+    default:
+        return false;
+    }
+}
+
+static int precedence(const Term *term) {
+    if (term->kind == TERM_BINARY)
+        return binary_precedence(term->text);
+    bool prefixed = term->kind == TERM_ADDRESS || term->kind == TERM_UNARY ||
+                    term->kind == TERM_CAST || is_dereference(term);
+    return prefixed ? PREFIX : POSTFIX;
+}
+
+static bool print(Printer *printer, const Term *term, int needed) {
+    term = term_unwidened(term);
+    if (!term)
+        return false;
+    if (precedence(term) >= needed)
+        return print_bare(printer, term);
+    return put(printer, "(") && print_bare(printer, term) && put(printer, ")");
+}
+
+char *term_text(const Image *image, const Term *term) {
+    g_autoptr(GString) out = g_string_new(NULL);
+    Printer printer = {image, out};
+    if (!print(&printer, term, LOOSEST))
+        return NULL;
+    bool fits = out->len <= MOST_COLUMNS || term_is_object(term) || term->kind == TERM_CALL;
+    return fits ? text_printable(out->str) : NULL;
+}

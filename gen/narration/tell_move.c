@@ -1,0 +1,240 @@
+/* Sentences for instructions that carry a value from one place to another. */
+#include "narration/moment.h"
+
+static bool is_memory(const Thing *thing) {
+    return thing->operand->kind == OPERAND_MEMORY;
+}
+
+static bool is_constant(const Thing *thing) {
+    return thing->operand->kind == OPERAND_IMMEDIATE ||
+           (term_is(thing->term, TERM_CONSTANT) && thing->value);
+}
+
+/* A constant is best described by what it has become: `'k'`, `"%d"`, 2.5. */
+static const char *moved(Moment *moment, unsigned i) {
+    const Thing *source = &moment->src[i], *destination = &moment->dst[i];
+    if (is_constant(source))
+        return thing_value(moment, destination->value ? destination : source);
+    return thing_phrase(moment, source);
+}
+
+static const char *load_clause(Moment *moment, unsigned i) {
+    const Thing *source = &moment->src[i];
+    bool is_x87 = moment->instruction->x87_depth_change > 0;
+    sentence_brief(moment, "load", source->brief);
+    const char *id = is_x87                ? "move.load-x87"
+                     : is_constant(source) ? "move.load-constant"
+                                           : "move.load";
+    return SAY(moment->words, id, "source", moved(moment, i), "register",
+               thing_place(moment, &moment->dst[i]));
+}
+
+static const char *store_clause(Moment *moment, unsigned i) {
+    Words *words = moment->words;
+    const Thing *target = &moment->dst[i];
+    const char *what = moved(moment, i);
+    const char *name =
+        target->place.role == ROLE_VARIABLE || term_is_object(target->term) ? target->name : NULL;
+    sentence_brief(moment, "store", name ? target->brief : NULL);
+    if (!name)
+        return SAY(words, "move.store", "source", what, "target", thing_place(moment, target));
+    if (target->alias)
+        return SAY(words, "move.store-alias", "source", what, "target", name, "alias",
+                   target->alias);
+    if (!target->where || !target->place.is_whole)
+        return SAY(words, "move.store", "source", what, "target", name);
+    return SAY(words, "move.store-at", "source", what, "target", name, "place",
+               thing_place(moment, target));
+}
+
+/* What a store replaced, or what the row that it fell in now holds. */
+static const char *store_aftermath(Moment *moment) {
+    const Thing *before = &moment->old[0], *after = &moment->dst[0];
+    if (after->place.role != ROLE_VARIABLE || !before->value || !after->value ||
+        !after->place.is_whole)
+        return NULL;
+    if (g_str_equal(before->value, after->value))
+        return SAY(moment->words, "move.unchanged");
+    return SAY(moment->words, "move.replaces", "value", thing_value(moment, before));
+}
+
+static const char *copy_clause(Moment *moment) {
+    Words *words = moment->words;
+    const Thing *source = &moment->src[0], *target = &moment->dst[0];
+    const char *equals = thing_equals(moment, target);
+    sentence_brief(moment, "set", target->where);
+    if (source->operand->kind == OPERAND_IMMEDIATE && moment->instruction->is_idiom)
+        return SAY(words, "move.zero-idiom", "equals", equals);
+    if (source->operand->kind == OPERAND_IMMEDIATE)
+        return moment->meaning->purpose.kind != PURPOSE_NONE
+                   ? equals
+                   : SAY(words, "move.set", "register", thing_place(moment, target), "value",
+                         thing_value(moment, target));
+    if (source->operand->reg == target->operand->reg &&
+        source->operand->size == target->operand->size && target->operand->clears)
+        return SAY(words, "move.clear-upper", "source", thing_phrase(moment, source), "register",
+                   words_register_code(words, target->operand->reg));
+    const char *from = thing_place(moment, source);
+    if (!target->value)
+        return SAY(words, "move.copy-blind", "source", thing_phrase(moment, source), "register",
+                   thing_place(moment, target));
+    return source->name
+               ? SAY(words, "move.copy-named", "name", source->name, "from", from, "equals", equals)
+               : SAY(words, "move.copy", "from", from, "equals", equals);
+}
+
+static const char *tell_push(Moment *moment) {
+    Words *words = moment->words;
+    const Thing *source = &moment->src[0];
+    bool only_aligns = !source->value && !source->name && !is_memory(source) &&
+                       moment->meaning->purpose.kind == PURPOSE_NONE && moment->call &&
+                       moment->call->function->compiler_wrote;
+    const char *drop = SAY(words, "frame.drops", "sp", words_register_code(words, moment->arch->sp),
+                           "bytes", words_number(words, moment->sp_before - moment->sp_after));
+    sentence_brief(moment, "push", source->brief ? source->brief : source->value);
+    if (only_aligns)
+        return words_then(
+            words, SAY(words, "move.push-filler", "register", thing_place(moment, source)), drop);
+    const char *what = moved(moment, 0);
+    if (moment->instruction->dst_count == 2)
+        what = SAY(words, "word.and", "first", what, "last", moved(moment, 1));
+    return words_then(words, sentence_as(moment, SAY(words, "move.push", "source", what)), drop);
+}
+
+static const char *pop_clause(Moment *moment, unsigned i) {
+    const Thing *source = &moment->src[i];
+    const char *what = source->name    ? thing_phrase(moment, source)
+                       : source->value ? thing_value(moment, source)
+                                       : SAY(moment->words, "move.top");
+    sentence_brief(moment, "pop", moment->dst[i].where);
+    return SAY(moment->words, "move.pop", "source", what, "target",
+               thing_place(moment, &moment->dst[i]));
+}
+
+static const char *extension_clause(Moment *moment) {
+    Words *words = moment->words;
+    const Thing *source = &moment->src[0], *target = &moment->dst[0];
+    const char *bits = words_number(words, 8ULL * target->operand->size);
+    const char *filling = SAY(
+        words, moment->meaning->operation == OP_SIGN_EXTEND ? "move.with-sign" : "move.with-zeros");
+    sentence_brief(moment, is_memory(source) ? "load" : "widen", source->brief);
+    if (is_memory(source))
+        return SAY(words, "move.load-widened", "source", thing_phrase(moment, source), "register",
+                   thing_place(moment, target), "bits", bits, "filling", filling);
+    return SAY(words, "move.widen", "source", thing_phrase(moment, source), "bits", bits, "filling",
+               filling, "equals", thing_equals(moment, target));
+}
+
+static const char *address_clause(Moment *moment) {
+    Words *words = moment->words;
+    const Thing *target = &moment->dst[0];
+    const Term *term = moment->meaning->dst[0];
+    Area area = trace_area(moment->narrator->analysis->trace, (uint64_t)target->bits);
+    if (area == AREA_NONE || (term_type(term) && !term_has_type(term, TYPE_POINTER))) {
+        sentence_brief(moment, "compute", target->brief);
+        return SAY(words, target->name ? "move.lea-named" : "move.lea-sum", "name", target->name,
+                   "equals", thing_equals(moment, target));
+    }
+    const char *object =
+        term_is(term, TERM_ADDRESS) ? words_keep(words, term_text(words->image, term->left)) : NULL;
+    const char *address = area <= AREA_IMAGE ? words_address(words, (uint64_t)target->bits)
+                                             : thing_value(moment, target);
+    sentence_brief(moment, "address", object);
+    if (!object)
+        return SAY(words, "move.address", "register", thing_place(moment, target), "value",
+                   thing_value(moment, target));
+    return SAY(words, "move.address-of", "name", words_code(words, object), "address", address,
+               "register", thing_place(moment, target));
+}
+
+static const char *conversion_clause(Moment *moment) {
+    Words *words = moment->words;
+    const Instruction *instruction = moment->instruction;
+    const Type *type = moment->dst[0].type;
+    const char *source = thing_phrase(moment, &moment->src[0]),
+               *equals = thing_equals(moment, &moment->dst[0]);
+    sentence_brief(moment, "convert", moment->src[0].brief);
+    if (instruction->number != NUMBER_FLOAT)
+        return SAY(words, "move.to-integer", "source", source, "equals", equals);
+    if (instruction->x87_depth_change > 0)
+        return load_clause(moment, 0);
+    if (is_memory(&moment->dst[0]))
+        return store_clause(moment, 0);
+    return SAY(words, "move.convert", "source", source, "type",
+               words_code(words, type ? type->name : "float"), "equals", equals);
+}
+
+static const char *tell_block(Moment *moment) {
+    Words *words = moment->words;
+    const Record *record = moment->record;
+    const Access *write = record->access_count ? &record->accesses[record->access_count - 1] : NULL;
+    sentence_brief(moment, moment->meaning->operation == OP_FILL ? "fill" : "copy", NULL);
+    if (!write || !write->is_write)
+        return SAY(words, "move.no-repeat");
+    g_auto(Place) place;
+    replay_place(moment->replay, write->address, write->size, &place);
+    const char *target = place_name(moment, &place);
+    const char *bytes = words_count(words, write->size, "byte");
+    target = target ? target : SAY(words, "move.memory");
+    if (moment->meaning->operation == OP_FILL)
+        return SAY(words, "move.fill", "bytes", bytes, "target", target, "value",
+                   thing_value(moment, &moment->src[0]));
+    return SAY(words, "move.block", "bytes", bytes, "target", target);
+}
+
+static const char *transfer_clause(Moment *moment, unsigned i) {
+    if (moment->meaning->operation == OP_POP)
+        return pop_clause(moment, i);
+    if (is_memory(&moment->dst[i]))
+        return store_clause(moment, i);
+    return is_memory(&moment->src[i]) || moment->instruction->x87_depth_change > 0
+               ? load_clause(moment, i)
+               : copy_clause(moment);
+}
+
+static const char *tell_transfer(Moment *moment) {
+    Words *words = moment->words;
+    const Instruction *instruction = moment->instruction;
+    if (instruction->dst_count == 2 && is_memory(&moment->dst[0]) != is_memory(&moment->dst[1]))
+        return tell_effects(moment);
+    if (instruction->dst_count == 2 && !is_memory(&moment->src[0]) && !is_memory(&moment->dst[0])) {
+        sentence_brief(moment, "swap", NULL);
+        return SAY(words, "move.swap", "first", thing_phrase(moment, &moment->src[0]), "second",
+                   thing_phrase(moment, &moment->src[1]));
+    }
+    bool copies =
+        !is_memory(&moment->src[0]) && !is_memory(&moment->dst[0]) && moment->dst[0].value;
+    const char *text = (copies ? sentence_is : sentence_as)(moment, transfer_clause(moment, 0));
+    if (instruction->dst_count == 2)
+        return words_then(words, text,
+                          SAY(words, "sentence.plain", "clause", transfer_clause(moment, 1)));
+    return words_then(words, text, is_memory(&moment->dst[0]) ? store_aftermath(moment) : NULL);
+}
+
+const char *tell_move(Moment *moment) {
+    Words *words = moment->words;
+    if (moment->instruction->dst_count == 0 ||
+        moment->instruction->src_count < moment->instruction->dst_count)
+        return tell_effects(moment);
+    switch (moment->meaning->operation) {
+    case OP_PUSH:
+        return tell_push(moment);
+    case OP_ZERO_EXTEND:
+    case OP_SIGN_EXTEND:
+        return moment->instruction->dst_count == 2 ? tell_transfer(moment)
+                                                   : sentence_as(moment, extension_clause(moment));
+    case OP_SIGN_FILL:
+        sentence_brief(moment, "widen", moment->src[0].brief);
+        return SAY(words, "move.sign-fill", "source", thing_phrase(moment, &moment->src[0]),
+                   "equals", thing_equals(moment, &moment->dst[0]));
+    case OP_ADDRESS:
+        return sentence_as(moment, address_clause(moment));
+    case OP_CONVERT:
+        return sentence_as(moment, conversion_clause(moment));
+    case OP_FILL:
+    case OP_COPY:
+        return tell_block(moment);
+    default:
+        return tell_transfer(moment);
+    }
+}

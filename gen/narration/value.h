@@ -1,0 +1,13 @@
+/* A register's content as text, for sentences and for the register column alike. */
+#pragma once
+
+#include "narration/words.h"
+#include "stack/replay.h"
+
+/* The type to read `size` bytes as: `type` if it fits them and what the instruction takes them for.
+ * NULL leaves them a plain number. */
+const Type *value_type_for(const Image *image, const Type *type, Number number, unsigned size);
+
+/* NULL if the register is unset or uninitialized. */
+const char *value_in_register(Words *words, const Replay *replay, const Operand *operand,
+                              const Type *type);

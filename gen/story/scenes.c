@@ -1,0 +1,168 @@
+/* The plan's beats, told one after another. */
+#include <string.h>
+
+#include "base/text.h"
+#include "story/parts.h"
+#include "story/plan.h"
+
+typedef struct {
+    Author *author;
+    Narrator *narrator;
+    char **instruction_texts; /* by Instruction.index, formatted when first needed */
+    GHashTable *source_lines; /* Source to its lines, without the comments that speak to us */
+    GHashTable *prose_shown;  /* of "name:line" */
+    const Scene *previous;
+} Stage;
+
+static void scene_free(Scene *scene) {
+    g_ptr_array_unref(scene->instructions);
+    g_array_unref(scene->addresses);
+    g_free(scene->function);
+    g_free(scene->folded);
+    g_free(scene->statement);
+    g_free(scene->author_text);
+    g_free(scene->text);
+    g_ptr_array_unref(scene->notes);
+    g_ptr_array_unref(scene->events);
+    g_free(scene->output);
+    g_clear_pointer(&scene->stack, snapshot_free);
+    g_clear_pointer(&scene->registers, g_array_unref);
+    g_free(scene);
+}
+
+static Scene *scene_new(const Beat *beat) {
+    Scene *scene = g_new0(Scene, 1);
+    scene->number = beat->number;
+    scene->first = beat->first;
+    scene->last = beat->last;
+    scene->folded = g_strdup(beat->folded);
+    scene->instructions = g_ptr_array_new_with_free_func(g_free);
+    scene->addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    scene->notes = g_ptr_array_new_with_free_func(g_free);
+    scene->events = g_ptr_array_new();
+    return scene;
+}
+
+static GPtrArray *split_lines(const Source *source) {
+    g_autofree char *text = marks_strip(source);
+    g_autofree char **lines = g_strsplit(text, "\n", -1);
+    GPtrArray *array = g_ptr_array_new_with_free_func(g_free);
+    for (char **line = lines; *line; line++)
+        g_ptr_array_add(array, g_strstrip(g_strdelimit(*line, "\t", ' ')));
+    return array;
+}
+
+static char *statement_at(Stage *stage, SourceLine at) {
+    if (at.source->language != LANGUAGE_C)
+        return NULL;
+    GPtrArray *lines = g_hash_table_lookup(stage->source_lines, at.source);
+    if (!lines) {
+        lines = split_lines(at.source);
+        g_hash_table_insert(stage->source_lines, (gpointer)at.source, lines);
+    }
+    const char *line = at.line <= lines->len ? lines->pdata[at.line - 1] : "";
+    return *line ? text_printable(line) : NULL;
+}
+
+static void append(char **text, const char *separator, const char *more) {
+    char *joined = g_strconcat(*text ? *text : "", *text ? separator : "", more, NULL);
+    g_free(*text);
+    *text = joined;
+}
+
+/* In a loop or a recursion, the author's words are wanted only the first time. */
+static void add_author_text(Stage *stage, Scene *scene, SourceLine at) {
+    if (!at.source || !at.line ||
+        !g_hash_table_add(stage->prose_shown, g_strdup_printf("%s:%u", at.source->name, at.line)))
+        return;
+    g_autofree char *prose = marks_prose_at(stage->author->image, at);
+    if (prose)
+        append(&scene->author_text, "\n\n", prose);
+}
+
+static void set_place(Stage *stage, Scene *scene, const Telling *telling) {
+    const Image *image = stage->author->image;
+    uint64_t address = telling->record->instruction->address;
+    const Function *function = image_function_at(image, address);
+    const Scene *previous = stage->previous;
+    scene->function = g_strdup(function ? function->name : "");
+    scene->depth = telling->call ? telling->call->depth : 1;
+    scene->line = image_line_at(image, address);
+    bool continues =
+        previous && previous->last + 1 == scene->first && previous->depth == scene->depth &&
+        previous->line.source == scene->line.source && previous->line.line == scene->line.line;
+    if (scene->line.source && scene->line.line && !continues)
+        scene->statement = statement_at(stage, scene->line);
+}
+
+static void add_output(Scene *scene, GBytes *bytes) {
+    gsize size = 0;
+    const char *data = bytes ? g_bytes_get_data(bytes, &size) : NULL;
+    g_autofree char *valid = size ? g_utf8_make_valid(data, (gssize)size) : NULL;
+    if (valid)
+        append(&scene->output, "", valid);
+}
+
+static void add_step(Stage *stage, Scene *scene, const Telling *telling) {
+    const Author *author = stage->author;
+    const Record *record = telling->record;
+    const Instruction *instruction = record->instruction;
+    char **text = &stage->instruction_texts[instruction->index];
+    if (!*text)
+        *text = image_format_instruction(author->image, instruction, author->options->syntax);
+    if (record->step == scene->first)
+        set_place(stage, scene, telling);
+    g_ptr_array_add(scene->instructions, g_strdup(*text));
+    g_array_append_val(scene->addresses, instruction->address);
+    append(&scene->text, " ", telling->text);
+    add_author_text(stage, scene, image_line_at(author->image, instruction->address));
+    for (unsigned i = 0; i < telling->notes->len; i++)
+        g_ptr_array_add(scene->notes, g_strdup(telling->notes->pdata[i]));
+    add_output(scene, record->detail ? record->detail->out : NULL);
+    add_output(scene, record->detail ? record->detail->err : NULL);
+}
+
+static void add_events(Scene *scene, const GArray *events, unsigned *next) {
+    for (; *next < events->len && g_array_index(events, Event, *next).step <= scene->last; ++*next)
+        if (g_array_index(events, Event, *next).step >= scene->first)
+            g_ptr_array_add(scene->events, &g_array_index(events, Event, *next));
+}
+
+static Scene *tell_beat(Stage *stage, const Beat *beat) {
+    Scene *scene = scene_new(beat);
+    const Replay *replay = narrator_replay(stage->narrator);
+    RegisterMemory before;
+    narrator_approach(stage->narrator, beat->first);
+    author_remember_registers(stage->author, replay, &before);
+    for (StepNumber step = beat->first; step <= beat->last; step++) {
+        const Telling *telling = narrator_tell(stage->narrator, step);
+        add_step(stage, scene, telling);
+        if (step == beat->last)
+            scene->registers = author_register_rows(stage->author, replay, telling, &before);
+    }
+    scene->stack = replay_snapshot(replay, beat->first);
+    words_reset(&stage->author->words);
+    return scene;
+}
+
+bool author_write_scenes(Author *author, GError **error) {
+    g_autoptr(GArray) beats = plan_beats(author->analysis, error);
+    if (!beats)
+        return false;
+    g_autoptr(Narrator) narrator = narrator_new(author->analysis, author->meanings);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) source_lines =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) prose_shown =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_ptr_array_set_size(texts, (gint)author->analysis->trace->instruction_count);
+    Stage stage = {author, narrator, (char **)texts->pdata, source_lines, prose_shown, NULL};
+    author->story->scenes = g_ptr_array_new_with_free_func((GDestroyNotify)scene_free);
+    for (unsigned i = 0, next_event = 0; i < beats->len; i++) {
+        Scene *scene = tell_beat(&stage, &g_array_index(beats, Beat, i));
+        add_events(scene, author->analysis->events, &next_event);
+        g_ptr_array_add(author->story->scenes, scene);
+        stage.previous = scene;
+    }
+    return true;
+}
