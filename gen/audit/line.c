@@ -208,7 +208,8 @@ static bool read_bare(LineReader *reader) {
         return false;
     read_bare_position(reader, lead);
     row->is_placed = tokens->at[lead].taken || tokens->at[lead].kind == TOKEN_OFFSET;
-    bool is_boxlike = lead && token_is_sign(&tokens->at[lead - 1], '[');
+    bool is_boxlike = lead && token_is_sign(&tokens->at[lead - 1], '[') &&
+                      !strstr(tokens->text, "](") && !strstr(tokens->text, "![");
     if (!row->is_placed && !row->marker_span.end && !is_boxlike &&
         (count_untaken(reader, TOKEN_WORD) > MOST_LOOSE_WORDS || strchr(tokens->text, ';')))
         return false;

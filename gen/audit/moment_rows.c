@@ -4,6 +4,7 @@
 #include "audit/moment.h"
 
 #define LOOKAHEAD_STEPS 32
+#define SMALL 10000
 
 /* One row on its way through the checks. */
 typedef struct {
@@ -221,8 +222,14 @@ static bool is_stored_soon(const RowCheck *check, const char *claim) {
 
 static void check_unwritten(RowCheck *check, const Slot *slot) {
     const Row *row = check->rung->row;
-    if (!slot || slot->stale || !is_stored_soon(check, row->value))
+    uint64_t value = 0;
+    if (!slot || slot->stale)
         return;
+    if (!is_stored_soon(check, row->value)) {
+        check->report->doubts +=
+            number_parse(row->value, &value) && value && value + SMALL < 2 * SMALL;
+        return;
+    }
     report_claim(check->report, false);
     g_autofree char *title = row_title(row);
     Finding *finding =

@@ -40,6 +40,7 @@ typedef struct {
 
 typedef struct {
     unsigned claims;
+    unsigned doubts; /* values that could only be leftover bytes, yet do not look like them */
     unsigned diagrams, diagrams_run; /* those with a claim; those held to a run */
     GPtrArray *findings;             /* Finding */
     GArray *unread;                  /* Omission: diagrams with no claim that could be checked */

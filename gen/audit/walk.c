@@ -196,7 +196,7 @@ static bool find_own_shift(const Trial *trial, const Placement *placement, StepN
 }
 
 static int score(const Report *report) {
-    return (int)report->claims - 4 * (int)report->findings->len;
+    return (int)report->claims - 4 * (int)(report->findings->len + report->doubts);
 }
 
 static bool is_believable(const Report *report, Tie tie) {

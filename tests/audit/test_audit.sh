@@ -1,0 +1,146 @@
+#!/bin/bash
+# `stackstep audit` as its users run it, on pages drawn by hand.
+# shellcheck source=tests/support/tap.sh disable=SC2016
+. "$(dirname "$0")/../support/tap.sh"
+DATA=$ROOT/tests/audit/data
+
+# expect_lines "LINE..." PAGE [OPTION...]: the audit blames exactly these lines.
+expect_lines() {
+    local wanted=$1 found
+    shift
+    expect_exit 1 "$STACKSTEP" audit --format json "$@"
+    found=$(sed -n '/"findings"/,/"unread"/s/^ *"line": \([0-9]*\),/\1/p' stdout | xargs)
+    [ "$found" = "$wanted" ] || fail "$1 is blamed at lines '$found', not '$wanted': $(cat stdout)"
+}
+
+# edited PAGE SED-SCRIPT: a changed copy, under the same extension.
+edited() {
+    sed "$2" "$DATA/$1" >"page.${1##*.}"
+    ! cmp -s "$DATA/$1" "page.${1##*.}" || fail "$2 changes nothing in $1"
+}
+
+test_every_layout_passes_when_right() {
+    for page in "$DATA"/right/*; do
+        expect_exit 0 "$STACKSTEP" audit "$page"
+        expect_not_in stdout "could not read"
+    done
+}
+
+test_every_layout_is_blamed_on_its_changed_line() {
+    for page in "$DATA"/right/*; do
+        local wrong=$DATA/wrong/${page##*/}
+        expect_lines "$(diff "$page" "$wrong" | sed -n 's/^\([0-9]*\)c.*/\1/p')" "$wrong"
+    done
+}
+
+test_loose_drawings_are_not_accused() {
+    expect_exit 0 "$STACKSTEP" audit "$DATA/loose/sketches.md"
+    expect_in stdout "taken as illustrative"
+}
+
+test_a_page_may_be_saved_in_any_way() {
+    { printf '\357\273\277' && sed 's/$/\r/; s/rbp/RBP/g; s/rsp/RSP/g; s/    /\t/g' \
+        "$DATA/wrong/bare-rows.txt"; } >"my páge.txt"
+    expect_lines 6 "my páge.txt"
+    sed G "$DATA/wrong/boxed.txt" >spaced.txt
+    expect_lines 15 spaced.txt
+}
+
+test_each_convention_is_recognized() {
+    for page in after.md before.txt trace.md; do
+        expect_exit 0 "$STACKSTEP" audit "$DATA/runs/$page"
+        grep -qE 'in ([0-9]+) diagrams, \1 of them against a run' stdout || fail "$(cat stdout)"
+    done
+}
+
+test_a_page_is_held_to_its_convention() {
+    edited runs/after.md 's/^rip = 0x401137/rip = 0x401109/'
+    expect_lines 58 page.md
+    expect_in stdout "the address of the next instruction"
+    edited runs/before.txt 's/esp: 0xbffff6b4   eax/esp: 0xbffff6bc   eax/'
+    expect_lines 33 page.txt
+    expect_in stdout 'before `leave`'
+}
+
+test_values_are_held_to_the_run() {
+    edited runs/after.md 's/^eax = 42/eax = 41/; 44s/21/12/; s/address: 0x401137/address: 0x401132/'
+    expect_lines "44 45 59" page.md
+    edited runs/trace.md 's/0x7ffe00f8 | 12/0x7ffe00f8 | 36/'
+    expect_lines 17 page.md
+}
+
+test_an_example_stands_in_for_a_listing() {
+    expect_exit 0 "$STACKSTEP" audit "$DATA/runs/frame.md" --example "$DATA/runs/frame.s"
+    edited runs/frame.md 's/b = 12/b = 13/'
+    expect_exit 0 "$STACKSTEP" audit page.md
+    expect_lines 7 page.md --example "$DATA/runs/frame.s"
+    expect_exit 2 "$STACKSTEP" audit page.md --example missing.c
+}
+
+test_listing_addresses_follow_lengths() {
+    edited runs/after.md 's/^0x401138  ret/0x401139  ret/'
+    expect_lines 12 page.md
+    expect_in stdout '`leave` at 0x401137 is 1 byte long'
+}
+
+test_alignment_is_held_only_where_the_abi_demands_it() {
+    expect_exit 0 "$STACKSTEP" audit "$DATA/runs/library-call.md"
+    edited runs/library-call.md '/padding/d; s/saved rbx/& <- rsp/'
+    expect_lines 5 page.md
+    sed -i 's/puts@plt/helper/' page.md
+    expect_exit 0 "$STACKSTEP" audit page.md
+    edited runs/after.md 's/e4a8/e4b0/; s/e4a0/e4a8/; s/e49c/e4a4/; s/e490/e498/; s/e488/e490/'
+    expect_lines 45 page.md
+    expect_in stdout "enters main with rsp = 0x7fffffffe4b0"
+}
+
+test_one_cause_is_explained_once() {
+    for _ in 1 2 3; do cat "$DATA/wrong/boxed.txt" && echo; done >page.txt
+    expect_lines "8 19 30" page.txt
+    expect_exit 1 "$STACKSTEP" audit page.txt
+    expect_in stdout 'page.txt:8: `height` is drawn at 0x7ffe1224, but rbp-0x8 is 0x7ffe1228.'
+    expect_in stdout "Again at lines 19, 30."
+    [ "$(grep -c Why: stdout)" = 1 ] || fail "$(cat stdout)"
+}
+
+test_a_corrected_diagram_passes() {
+    sed 's/0x7ffe122c/0x7ffe1220/; s/0x7ffe1220 \[      pad/0x7ffe122c [      pad/' \
+        "$DATA/right/boxed.txt" >moved.txt
+    for page in moved.txt "$DATA"/wrong/{boxed.txt,squeezed.txt,ascii-box.md,att.txt,upward.txt}; do
+        expect_exit 1 "$STACKSTEP" audit "$page" --fix
+        sed '1,/corrected:$/d; $d' stdout >fixed.txt
+        expect_exit 0 "$STACKSTEP" audit fixed.txt
+    done
+}
+
+test_reading_nothing_is_no_pass() {
+    printf 'The stack:\n\n+--------+\n| locals |\n+--------+\n\n![the stack](a.png)\n' >page.md
+    expect_exit 2 "$STACKSTEP" audit page.md
+    expect_in stdout "page.md, line 3: could not read"
+    expect_in stdout "page.md, line 7: could not read this diagram: it is an image"
+    expect_in stderr "no claim"
+    : >empty.md
+    expect_exit 2 "$STACKSTEP" audit empty.md
+    expect_exit 2 "$STACKSTEP" audit missing.md
+    expect_exit 2 "$STACKSTEP" audit
+}
+
+test_a_page_cannot_read_outside_the_root_or_run_commands() {
+    mkdir root
+    echo 'private words' >secret.h
+    printf '#!/bin/sh\ntouch "%s/ran"\n' "$PWD" >root/cc
+    chmod +x root/cc
+    {
+        printf '## The source\n\n```c\n#include "%s/secret.h"\n```\n\n' "$PWD"
+        sed "s|^0x401137  leave|0x401137  nop; .incbin \"$PWD/secret.h\"|" "$DATA/runs/after.md"
+    } >body
+    for attributes in 'src="gone.c"' 'src="../secret.h"' 'src="gone.c" cc="./cc"'; do
+        { cat body && printf '\n<!-- stackstep:page %s from=0 sum=0 -->\n' "$attributes"; } >root/page.md
+        (cd root && "$STACKSTEP" audit page.md --root . >../stdout 2>&1) || true
+        expect_in stdout "the example named here was not used"
+        expect_not_in stdout "private"
+    done
+    [ ! -e ran ] || fail "the page chose the compiler"
+}
+
+run_tests
