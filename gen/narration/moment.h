@@ -71,7 +71,7 @@ const char *thing_subject(Moment *moment, const Thing *thing); /* its name, or e
 const char *thing_phrase(Moment *moment, const Thing *thing);  /* that, with its value */
 const char *thing_place(Moment *moment, const Thing *thing);   /* "`eax`", "the 4 bytes at ..." */
 const char *thing_equals(Moment *moment, const Thing *thing);  /* "`eax` = 12" */
-const char *place_name(Moment *moment, const Place *place);    /* prose, or NULL */
+const char *thing_place_name(Moment *moment, const Place *place); /* prose, or NULL */
 
 /* Each gives whole sentences, and sets the telling's brief. */
 const char *tell_move(Moment *moment);

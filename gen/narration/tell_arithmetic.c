@@ -170,7 +170,7 @@ static void add_memory_effects(Moment *moment, GPtrArray *effects) {
         const Access *access = &moment->record->accesses[i];
         g_auto(Place) place;
         replay_place(moment->replay, access->address, access->size, &place);
-        const char *name = place_name(moment, &place);
+        const char *name = thing_place_name(moment, &place);
         if (!name)
             name = place.area == AREA_STACK ? SAY(words, "effect.stack", "address",
                                                   words_address(words, access->address))

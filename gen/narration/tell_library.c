@@ -29,7 +29,7 @@ static const char *assignment(Moment *moment, uint64_t address, uint64_t size) {
         words_keep(words, replay_memory_text(moment->replay, address, size, place.type));
     if (!value || text_width(value) > MOST_VALUE_COLUMNS)
         return NULL;
-    return SAY(words, "effect.sets", "name", place_name(moment, &place), "value",
+    return SAY(words, "effect.sets", "name", thing_place_name(moment, &place), "value",
                words_value(words, value));
 }
 
@@ -55,7 +55,7 @@ static void add_write(Moment *moment, const Access *write, GPtrArray *effects) {
     const char *whole = assignment(moment, write->address, write->size);
     g_auto(Place) place;
     replay_place(moment->replay, write->address, write->size, &place);
-    const char *name = place.name ? place_name(moment, &place) : NULL;
+    const char *name = place.name ? thing_place_name(moment, &place) : NULL;
     add(effects, whole);
     if (whole || (!name && add_assignments(moment, write, effects)))
         return;
@@ -66,7 +66,7 @@ static void add_write(Moment *moment, const Access *write, GPtrArray *effects) {
     }
     g_auto(Place) first;
     replay_place(moment->replay, write->address, 1, &first);
-    name = first.name                 ? place_name(moment, &first)
+    name = first.name                 ? thing_place_name(moment, &first)
            : first.area == AREA_STACK ? words_address(words, write->address)
                                       : NULL;
     add(effects,

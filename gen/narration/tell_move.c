@@ -173,7 +173,7 @@ static const char *tell_block(Moment *moment) {
         return SAY(words, "move.no-repeat");
     g_auto(Place) place;
     replay_place(moment->replay, write->address, write->size, &place);
-    const char *target = place_name(moment, &place);
+    const char *target = thing_place_name(moment, &place);
     const char *bytes = words_count(words, write->size, "byte");
     target = target ? target : SAY(words, "move.memory");
     if (moment->meaning->operation == OP_FILL)

@@ -78,7 +78,7 @@ static const char *term_name(Moment *moment, const Term *term) {
     }
 }
 
-const char *place_name(Moment *moment, const Place *place) {
+const char *thing_place_name(Moment *moment, const Place *place) {
     Words *words = moment->words;
     if (place->role == ROLE_RETURN_ADDRESS)
         return SAY(words, "name.return-address");
@@ -100,7 +100,7 @@ const char *place_name(Moment *moment, const Place *place) {
 static void name_memory(Moment *moment, Thing *thing) {
     Words *words = moment->words;
     const Place *place = &thing->place;
-    const char *actual = place_name(moment, place);
+    const char *actual = thing_place_name(moment, place);
     if (actual && place->name && !place->is_whole && place->role == ROLE_VARIABLE)
         actual = SAY(words, "name.part", "bytes", words_count(words, thing->operand->size, "byte"),
                      "name", actual);
