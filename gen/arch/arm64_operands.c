@@ -46,7 +46,7 @@ static bool read_register(const Arch *arch, const char *text, Arm64Operands *all
     unsigned lane_size = letter_size(*letter);
     const char *lane = strchr(letter, '[');
     out->size = MAX(lanes, 1) * lane_size;
-    out->offset = lane ? g_ascii_strtoull(lane + 1, NULL, 10) * out->size : 0;
+    out->offset = lane ? g_ascii_strtoull(lane + 1, NULL, 0) * out->size : 0;
     out->clears = !lane;
     all->is_packed |= lanes > 0;
     all->lane_size = all->lane_size ? all->lane_size : lane_size;

@@ -5,7 +5,7 @@
 #define PLAIN .traits = 0
 #define FLAGS .traits = ARM64_SETS_FLAGS
 #define CARRY .traits = ARM64_USES_FLAGS
-#define CARRIES .traits = ARM64_SETS_FLAGS | ARM64_USES_FLAGS
+#define CARRIES .traits = (ARM64_SETS_FLAGS | ARM64_USES_FLAGS)
 #define SIGNED .number = NUMBER_SIGNED
 #define UNSIGNED .number = NUMBER_UNSIGNED
 #define FLOAT .number = NUMBER_FLOAT
@@ -136,7 +136,8 @@ static const Arm64Rule rules[] = {
      "uabal2 sadalp uadalp smlal umlal smlsl umlsl smlal2 umlal2 smlsl2 umlsl2 sqdmlal sqdmlsl "
      "sqdmlal2 sqdmlsl2 suqadd usqadd sdot udot xtn2 sqxtn2 uqxtn2 sqxtun2 fcvtn2 fcvtxn2 shrn2 "
      "rshrn2 sqshrn2 uqshrn2 sqrshrn2 uqrshrn2 sqshrun2 sqrshrun2 addhn2 subhn2 raddhn2 rsubhn2 "
-     "aese aesd", OP_OTHER, "0", "0123", .number = NUMBER_PACKED},
+     "aese aesd sha1c sha1m sha1p sha1su0 sha1su1 sha256h sha256h2 sha256su0 sha256su1",
+     OP_OTHER, "0", "0123", .number = NUMBER_PACKED},
 
     /* The processor itself. */
     {"mrs", OP_OTHER, "0", "", PLAIN},

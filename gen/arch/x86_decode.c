@@ -280,6 +280,8 @@ static void refine_operation(Decoding *d) {
         out->operation = OP_TRAP;
         out->dst_count = out->src_count = 0;
         out->privileged = d->written[0].value != 3;
+    } else if (g_str_equal(d->name, "enter")) {
+        out->unsupported = d->written[1].value != 0; /* Pascal's nested frames */
     }
 }
 

@@ -2,7 +2,7 @@
 #include "arch/x86.h"
 
 #define FLAGS .traits = X86_SETS_FLAGS
-#define CARRIES .traits = X86_SETS_FLAGS | X86_USES_FLAGS
+#define CARRIES .traits = (X86_SETS_FLAGS | X86_USES_FLAGS)
 #define CLEARS .traits = X86_CLEARS
 #define PUSHES .traits = X86_PUSHES
 #define POPS .traits = X86_POPS
@@ -220,7 +220,8 @@ static const X86Rule rules[] = {
     {"hlt cli sti in out insb insw insd outsb outsw outsd clts invd wbinvd invlpg lgdt lidt lldt "
      "ltr lmsw rdmsr wrmsr rdpmc swapgs sysret sysexit xsetbv",
      OP_OTHER, "", "", .traits = X86_PRIVILEGED},
-    {"popcnt lzcnt movbe rdrand rdseed", OP_OTHER, "0", "1",
+    {"popcnt lzcnt movbe rdrand rdseed pclmulqdq extrq insertq movntss movntsd sha1msg1 sha1msg2 "
+     "sha1nexte sha1rnds4 sha256msg1 sha256msg2 sha256rnds2", OP_OTHER, "0", "1",
      .traits = X86_SETS_FLAGS | X86_UNSUPPORTED},
 };
 // clang-format on

@@ -40,23 +40,23 @@ typedef struct {
     uint32_t pending_count;
 } Ranking;
 
-static void fix_step(const Path *path, Choice *choices, StepNumber step) {
-    step = path_group_start(path, MIN(step, path->count));
+static void fix_step(const Route *route, Choice *choices, StepNumber step) {
+    step = route_group_start(route, MIN(step, route->count));
     if (choices[step])
         choices[step] = CHOICE_FIXED;
 }
 
-static void fix_landmarks(const Path *path, Choice *choices) {
-    const Analysis *analysis = path->analysis;
+static void fix_landmarks(const Route *route, Choice *choices) {
+    const Analysis *analysis = route->analysis;
     bool seen[EVENT_KIND_COUNT] = {false};
     for (unsigned i = 0; i < analysis->events->len; i++) {
         const Event *event = &g_array_index(analysis->events, Event, i);
         if (!seen[event->kind])
-            fix_step(path, choices, event->step);
+            fix_step(route, choices, event->step);
         seen[event->kind] = true;
     }
-    fix_step(path, choices, analysis->deepest_step);
-    StepNumber last = path->count;
+    fix_step(route, choices, analysis->deepest_step);
+    StepNumber last = route->count;
     while (!choices[last])
         last--;
     choices[last] = CHOICE_FIXED;
@@ -72,7 +72,7 @@ static void close_stretch(Ranking *ranking, Stretch *stretch) {
     stretch->rank = RANK_REPEAT;
 }
 
-static void add_step(Ranking *ranking, Stretch *stretch, PathStep step, Choice choice) {
+static void add_step(Ranking *ranking, Stretch *stretch, RouteStep step, Choice choice) {
     Runs *runs = &ranking->runs[step.instruction];
     runs->seen++;
     Rank rank = runs->seen == 1 || choice == CHOICE_FIXED ? RANK_FIRST
@@ -84,13 +84,13 @@ static void add_step(Ranking *ranking, Stretch *stretch, PathStep step, Choice c
     ranking->pending[ranking->pending_count++] = ranking->count++;
 }
 
-static void rank_steps(Ranking *ranking, const Path *path, const Choice *choices) {
+static void rank_steps(Ranking *ranking, const Route *route, const Choice *choices) {
     g_auto(CallWalk) walk;
-    call_walk_init(&walk, path->analysis);
+    call_walk_init(&walk, route->analysis);
     g_autofree Stretch *stretches = g_new(Stretch, walk.calls->len + 1); /* by depth */
     stretches[0] = (Stretch){.rank = RANK_REPEAT};
     uint32_t depth = 0;
-    for (StepNumber step = 1; step <= path->count; step++) {
+    for (StepNumber step = 1; step <= route->count; step++) {
         if (step > walk.quiet) {
             for (uint32_t survivors = call_walk_advance(&walk, step); depth > survivors; depth--)
                 close_stretch(ranking, &stretches[depth]);
@@ -99,12 +99,12 @@ static void rank_steps(Ranking *ranking, const Path *path, const Choice *choices
                     (Stretch){.start = ranking->pending_count, .rank = RANK_REPEAT};
         }
         Stretch *stretch = &stretches[depth];
-        uint64_t address = path_instruction(path, step)->address;
-        if (address <= stretch->address && !path->steps[step].comes_back)
+        uint64_t address = route_instruction(route, step)->address;
+        if (address <= stretch->address && !route->steps[step].comes_back)
             close_stretch(ranking, stretch);
         stretch->address = address;
         if (choices[step])
-            add_step(ranking, stretch, path->steps[step], choices[step]);
+            add_step(ranking, stretch, route->steps[step], choices[step]);
     }
     do
         close_stretch(ranking, &stretches[depth]);
@@ -144,10 +144,10 @@ static void keep_only_the_ends(Ranking *ranking) {
     }
 }
 
-static void mark_folded(const Ranking *ranking, Rank worst, const Path *path, Choice *choices) {
+static void mark_folded(const Ranking *ranking, Rank worst, const Route *route, Choice *choices) {
     uint32_t place = 0, end = 0;
     bool folds = false;
-    for (StepNumber step = 1; step <= path->count; step++) {
+    for (StepNumber step = 1; step <= route->count; step++) {
         if (!choices[step])
             continue;
         if (place >= end) {
@@ -160,25 +160,25 @@ static void mark_folded(const Ranking *ranking, Rank worst, const Path *path, Ch
     }
 }
 
-void fold_choices(const Path *path, Choice *choices) {
-    g_autofree Runs *runs = g_new0(Runs, path->analysis->trace->instruction_count + 1);
+void fold_choices(const Route *route, Choice *choices) {
+    g_autofree Runs *runs = g_new0(Runs, route->analysis->trace->instruction_count + 1);
     uint32_t selected = 0;
-    for (StepNumber step = 1; step <= path->count; step++)
+    for (StepNumber step = 1; step <= route->count; step++)
         if (choices[step]) {
-            runs[path->steps[step].instruction].total++;
+            runs[route->steps[step].instruction].total++;
             selected++;
         }
     if (selected <= FOLD_STEPS)
         return;
-    fix_landmarks(path, choices);
+    fix_landmarks(route, choices);
     g_autofree Rank *ranks = g_new(Rank, selected);
     g_autofree uint32_t *pending = g_new(uint32_t, selected);
     Ranking ranking = {.ranks = ranks, .runs = runs, .pending = pending};
-    rank_steps(&ranking, path, choices);
+    rank_steps(&ranking, route, choices);
     Rank worst = RANK_SECOND;
     while (worst > RANK_FIRST && count_kept(&ranking, worst) > FOLD_SCENES)
         worst--;
     if (worst == RANK_FIRST && count_kept(&ranking, worst) > FOLD_SCENES)
         keep_only_the_ends(&ranking);
-    mark_folded(&ranking, worst, path, choices);
+    mark_folded(&ranking, worst, route, choices);
 }

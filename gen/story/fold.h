@@ -5,11 +5,11 @@
 #include "story/select.h"
 
 /* Turns the foldable steps that a page can do without into CHOICE_FOLDED. */
-void fold_choices(const Path *path, Choice *choices);
+void fold_choices(const Route *route, Choice *choices);
 
 /* Describes a run's folds, which must be asked for in order. */
 typedef struct FoldDescriber FoldDescriber;
-FoldDescriber *fold_describer_new(const Path *path);
+FoldDescriber *fold_describer_new(const Route *route);
 void fold_describer_free(FoldDescriber *describer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FoldDescriber, fold_describer_free)
 

@@ -28,18 +28,18 @@ typedef struct {
 } Fold;
 
 struct FoldDescriber {
-    const Path *path;
+    const Route *route;
     const Templates *templates;
     CallWalk walk;
     Loop *loops; /* by instruction */
 };
 
-FoldDescriber *fold_describer_new(const Path *path) {
+FoldDescriber *fold_describer_new(const Route *route) {
     FoldDescriber *describer = g_new0(FoldDescriber, 1);
-    describer->path = path;
-    describer->templates = path->analysis->templates;
-    describer->loops = g_new0(Loop, path->analysis->trace->instruction_count + 1);
-    call_walk_init(&describer->walk, path->analysis);
+    describer->route = route;
+    describer->templates = route->analysis->templates;
+    describer->loops = g_new0(Loop, route->analysis->trace->instruction_count + 1);
+    call_walk_init(&describer->walk, route->analysis);
     return describer;
 }
 
@@ -51,15 +51,15 @@ void fold_describer_free(FoldDescriber *describer) {
 
 static void note_arrival(FoldDescriber *describer, Fold *fold, StepNumber step) {
     const CallWalk *walk = &describer->walk;
-    Loop *loop = &describer->loops[describer->path->steps[step].instruction];
-    const Instruction *jump = path_instruction(describer->path, step - 1);
+    Loop *loop = &describer->loops[describer->route->steps[step].instruction];
+    const Instruction *jump = route_instruction(describer->route, step - 1);
     bool is_running = loop->arrival >= fold->first && loop->depth <= walk->depth &&
                       walk->stack[loop->depth - 1] == loop->call;
     if (!is_running) {
         *loop = (Loop){.arrival = step,
                        .call = walk->stack[walk->depth - 1],
                        .depth = walk->depth,
-                       .head = path_instruction(describer->path, step),
+                       .head = route_instruction(describer->route, step),
                        .jump = jump};
     } else if (loop->depth == walk->depth) {
         loop->passes++;
@@ -91,10 +91,10 @@ static void survey(FoldDescriber *describer, Fold *fold) {
             earlier = MIN(earlier, survivors);
         }
         fold->steps_of_earlier += walk->depth == earlier;
-        if (walk->depth && path_jumps_back_to(describer->path, step))
+        if (walk->depth && route_jumps_back_to(describer->route, step))
             note_arrival(describer, fold, step);
     }
-    if (walk->depth && path_jumps_back_to(describer->path, fold->last + 1))
+    if (walk->depth && route_jumps_back_to(describer->route, fold->last + 1))
         note_arrival(describer, fold, fold->last + 1);
     for (; earlier; earlier--, fold->ended++) {
         StepNumber leave = g_array_index(walk->calls, Call, walk->stack[earlier - 1]).leave;
@@ -112,23 +112,23 @@ static char *counted(const FoldDescriber *describer, const char *id, uint32_t co
 }
 
 static char *loop_name(const FoldDescriber *describer, const Loop *loop) {
-    const Image *image = describer->path->analysis->image;
+    const Image *image = describer->route->analysis->image;
     SourceLine line = image_line_at(image, loop->jump->address);
-    if (!line.line || (line.source && line.source->language != LANGUAGE_C)) {
+    if (!line.source || line.source->language != LANGUAGE_C) {
         g_autofree char *address = g_strdup_printf("%#" G_GINT64_MODIFIER "x", loop->head->address);
         return templates_fill(describer->templates, "fold.loop-at-address", "address", address,
                               NULL);
     }
     g_autofree char *number = g_strdup_printf("%u", line.line);
-    bool elsewhere = line.source && line.source != image->sources->pdata[0];
+    bool elsewhere = line.source != image->sources->pdata[0];
     g_autofree char *file = elsewhere ? text_code(line.source->name) : NULL;
     return templates_fill(describer->templates, file ? "fold.loop-in-file" : "fold.loop-at-line",
                           "line", number, "file", file, NULL);
 }
 
-static bool ran_before(const Path *path, const Instruction *instruction, StepNumber step) {
+static bool ran_before(const Route *route, const Instruction *instruction, StepNumber step) {
     while (--step)
-        if (path->steps[step].instruction == instruction->index)
+        if (route->steps[step].instruction == instruction->index)
             return true;
     return false;
 }
@@ -139,7 +139,7 @@ static int most_called_first(const void *left, const void *right) {
 }
 
 static void list_calls(const FoldDescriber *describer, const Fold *fold, GPtrArray *items) {
-    const Analysis *analysis = describer->path->analysis;
+    const Analysis *analysis = describer->route->analysis;
     g_autoptr(GArray) callees = g_array_new(false, true, sizeof(Callee));
     g_array_set_size(callees, analysis->image->functions->len);
     uint32_t others = describer->walk.begun - fold->first_call;
@@ -182,7 +182,7 @@ char *fold_describe(FoldDescriber *describer, StepNumber first, StepNumber last)
     bool has_loop = fold.loop.steps > length / 4;
     if (has_loop) {
         g_autofree char *name = loop_name(describer, &fold.loop);
-        bool is_more = ran_before(describer->path, fold.loop.head, first);
+        bool is_more = ran_before(describer->route, fold.loop.head, first);
         g_ptr_array_add(items, counted(describer, is_more ? "fold.more-passes" : "fold.passes",
                                        fold.loop.passes, name));
     }
@@ -192,7 +192,7 @@ char *fold_describe(FoldDescriber *describer, StepNumber first, StepNumber last)
     bool is_all = fold.loop.steps == length || fold.steps_of_earlier == 0;
     const char *id = !items->len ? "fold.plain" : is_all ? "fold.exactly" : "fold.including";
     g_autofree char *what = items->len ? join_items(describer->templates, items) : NULL;
-    g_autofree char *from = text_count(path_heading_of(describer->path, first));
-    g_autofree char *to = text_count(path_heading_of(describer->path, last));
+    g_autofree char *from = text_count(route_heading_of(describer->route, first));
+    g_autofree char *to = text_count(route_heading_of(describer->route, last));
     return templates_fill(describer->templates, id, "first", from, "last", to, "what", what, NULL);
 }

@@ -4,27 +4,27 @@
 
 /* Whether the step may follow the one before it in a group. A diagram shows only the state after a
  * group, so one ends wherever control leaves the straight line. */
-static bool can_join(const Path *path, StepNumber step) {
-    if (step < 2 || path->steps[step].entered || path->steps[step].comes_back ||
-        path->steps[step - 1].leaves)
+static bool can_join(const Route *route, StepNumber step) {
+    if (step < 2 || route->steps[step].entered || route->steps[step].comes_back ||
+        route->steps[step - 1].leaves)
         return false;
-    const Instruction *before = path_instruction(path, step - 1);
+    const Instruction *before = route_instruction(route, step - 1);
     return before->operation < OP_CALL &&
-           path_instruction(path, step)->address == before->address + before->size;
+           route_instruction(route, step)->address == before->address + before->size;
 }
 
-static void join_lines(Path *path) {
-    const Analysis *analysis = path->analysis;
+static void join_lines(Route *route) {
+    const Analysis *analysis = route->analysis;
     uint32_t count = analysis->trace->instruction_count;
     g_autofree SourceLine *lines = g_new0(SourceLine, count + 1);
     for (uint32_t i = 0; i < count; i++)
-        if (path->instructions[i])
-            lines[i] = image_line_at(analysis->image, path->instructions[i]->address);
-    for (StepNumber step = 2; step <= path->count; step++) {
-        SourceLine line = lines[path->steps[step].instruction];
-        SourceLine before = lines[path->steps[step - 1].instruction];
-        path->steps[step].joins = line.line && line.line == before.line &&
-                                  line.source == before.source && can_join(path, step);
+        if (route->instructions[i])
+            lines[i] = image_line_at(analysis->image, route->instructions[i]->address);
+    for (StepNumber step = 2; step <= route->count; step++) {
+        SourceLine line = lines[route->steps[step].instruction];
+        SourceLine before = lines[route->steps[step - 1].instruction];
+        route->steps[step].joins = line.line && line.line == before.line &&
+                                   line.source == before.source && can_join(route, step);
     }
 }
 
@@ -43,21 +43,21 @@ static bool stores_to_frame(const Arch *arch, const Instruction *instruction, Re
 }
 
 /* A spill stores an argument register that the function has not changed since it began. */
-static void join_spills(Path *path) {
-    const Arch *arch = path->analysis->image->arch;
+static void join_spills(Route *route) {
+    const Arch *arch = route->analysis->image->arch;
     RegisterSet arguments =
         set_of(&arch->abi.integer_arguments) | set_of(&arch->abi.float_arguments);
-    const GArray *calls = path->analysis->calls;
+    const GArray *calls = route->analysis->calls;
     for (unsigned i = 0; i < calls->len; i++) {
         const Call *call = &g_array_index(calls, Call, i);
         RegisterSet intact = arguments;
         bool after_spill = false;
-        for (StepNumber step = call->enter + !call->from_outside; step <= path->count; step++) {
-            const Instruction *instruction = path_instruction(path, step);
+        for (StepNumber step = call->enter + !call->from_outside; step <= route->count; step++) {
+            const Instruction *instruction = route_instruction(route, step);
             if (instruction->operation >= OP_JUMP)
                 break;
             bool spills = stores_to_frame(arch, instruction, intact);
-            path->steps[step].joins |= spills && after_spill && can_join(path, step);
+            route->steps[step].joins |= spills && after_spill && can_join(route, step);
             after_spill = spills;
             intact &= ~instruction->writes;
         }
@@ -81,47 +81,47 @@ static RegisterSet needed_before(const Arch *arch, const Instruction *load, Regi
     return (needed | load->reads) & ~register_bit(arch->sp) & ~register_bit(arch->fp);
 }
 
-static void join_loads(Path *path) {
-    const Arch *arch = path->analysis->image->arch;
-    for (StepNumber last = 2; last <= path->count; last++) {
-        const Instruction *arithmetic = path_instruction(path, last);
+static void join_loads(Route *route) {
+    const Arch *arch = route->analysis->image->arch;
+    for (StepNumber last = 2; last <= route->count; last++) {
+        const Instruction *arithmetic = route_instruction(route, last);
         if (arithmetic->operation < OP_ADD || arithmetic->operation > OP_INSERT_BITS)
             continue;
         RegisterSet needed = arithmetic->reads & ~register_bit(arch->sp);
-        for (StepNumber step = last; can_join(path, step); step--) {
-            const Instruction *load = path_instruction(path, step - 1);
+        for (StepNumber step = last; can_join(route, step); step--) {
+            const Instruction *load = route_instruction(route, step - 1);
             if (!supplies_operand(load) || !register_in(needed, load->dst[0].reg))
                 break;
-            path->steps[step].joins = true;
+            route->steps[step].joins = true;
             needed = needed_before(arch, load, needed);
         }
     }
 }
 
 /* An event's diagram shows the moment that it happened. */
-static void split_after_events(Path *path) {
-    const GArray *events = path->analysis->events;
+static void split_after_events(Route *route) {
+    const GArray *events = route->analysis->events;
     for (unsigned i = 0; i < events->len; i++)
-        path->steps[MIN(g_array_index(events, Event, i).step, path->count) + 1].joins = false;
+        route->steps[MIN(g_array_index(events, Event, i).step, route->count) + 1].joins = false;
 }
 
-void group_steps(Path *path, Grouping grouping) {
+void group_steps(Route *route, Grouping grouping) {
     if (grouping == GROUP_NONE)
         return;
     if (grouping == GROUP_LINE) {
-        join_lines(path);
+        join_lines(route);
     } else {
-        join_spills(path);
-        join_loads(path);
+        join_spills(route);
+        join_loads(route);
     }
-    split_after_events(path);
-    path->group_starts = g_array_new(false, false, sizeof(StepNumber));
-    for (StepNumber step = 1, start = 1; step <= path->count; step++) {
+    split_after_events(route);
+    route->group_starts = g_array_new(false, false, sizeof(StepNumber));
+    for (StepNumber step = 1, start = 1; step <= route->count; step++) {
         if (step - start == LIMIT_GROUP_STEPS)
-            path->steps[step].joins = false;
-        if (!path->steps[step].joins) {
+            route->steps[step].joins = false;
+        if (!route->steps[step].joins) {
             start = step;
-            g_array_append_val(path->group_starts, start);
+            g_array_append_val(route->group_starts, start);
         }
     }
 }

@@ -1,7 +1,7 @@
 /* Grouping: which steps share one heading and one diagram. */
 #pragma once
 
-#include "story/path.h"
+#include "story/route.h"
 
-/* Sets `joins` on the path's steps, and its `group_starts`. */
-void group_steps(Path *path, Grouping grouping);
+/* Sets `joins` on the route's steps, and its `group_starts`. */
+void group_steps(Route *route, Grouping grouping);

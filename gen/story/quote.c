@@ -27,12 +27,12 @@ static char *hexadecimal(uint64_t number) {
     return g_strdup_printf("0x%" PRIx64, number);
 }
 
-static StepNumber only_step(const Path *path, const char *selector, GError **error) {
-    g_autofree Choice *choices = select_steps(path, selector, error);
+static StepNumber only_step(const Route *route, const char *selector, GError **error) {
+    g_autofree Choice *choices = select_steps(route, selector, error);
     if (!choices)
         return 0;
     StepNumber first = 0, count = 0;
-    for (StepNumber step = 1; step <= path->count; step++)
+    for (StepNumber step = 1; step <= route->count; step++)
         if (choices[step] && count++ == 0)
             first = step;
     if (count == 1)
@@ -41,7 +41,7 @@ static StepNumber only_step(const Path *path, const char *selector, GError **err
     error_set(error,
               "'%s' selects %u steps, and a quoted value needs one; give a number such as %u, or "
               "a moment such as main:ready",
-              shown, count, count ? path_heading_of(path, first) : 1);
+              shown, count, count ? route_heading_of(route, first) : 1);
     return 0;
 }
 
@@ -149,15 +149,15 @@ static char *quote_at(const Moment *moment, const char *what, GError **error) {
 
 char *quote_value(const Analysis *analysis, const char *selector, const char *what,
                   GError **error) {
-    g_autoptr(Path) path = path_new(analysis);
-    StepNumber first = only_step(path, selector, error);
+    g_autoptr(Route) route = route_new(analysis);
+    StepNumber first = only_step(route, selector, error);
     if (!first)
         return NULL;
     g_autofree char *name = g_strstrip(g_strdup(what));
     if (g_str_equal(name, "step"))
-        return g_strdup_printf("%u", path_heading_of(path, first));
+        return g_strdup_printf("%u", route_heading_of(route, first));
     g_autoptr(Replay) replay = replay_new(analysis);
-    const Record *record = replay_seek(replay, path_group_end(path, first));
+    const Record *record = replay_seek(replay, route_group_end(route, first));
     uint64_t address = record->instruction->address;
     bool transfers = record->next_pc != address + record->instruction->size;
     uint64_t pc = analysis->options->pc_next || transfers ? record->next_pc : address;
@@ -165,6 +165,6 @@ char *quote_value(const Analysis *analysis, const char *selector, const char *wh
     g_autoptr(Snapshot) stack = replay_snapshot(replay, first);
     char *text = quote_at(&(Moment){analysis, replay, stack, pc}, name, error);
     g_autofree char *shown = text_printable(name);
-    g_prefix_error(error, "cannot quote '%s' at step %u: ", shown, path_heading_of(path, first));
+    g_prefix_error(error, "cannot quote '%s' at step %u: ", shown, route_heading_of(route, first));
     return text;
 }

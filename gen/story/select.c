@@ -8,7 +8,7 @@
 
 /* The steps that one selector matches, as they are found in order. */
 typedef struct {
-    const Path *path;
+    const Route *route;
     const Analysis *analysis;
     Choice *choices; /* NULL while only the bounds are wanted */
     Choice choice;
@@ -17,7 +17,7 @@ typedef struct {
 } Matches;
 
 static void match_steps(Matches *matches, StepNumber first, StepNumber last) {
-    last = MIN(last, matches->path->count);
+    last = MIN(last, matches->route->count);
     first = MAX(first, matches->last + 1);
     if (first > last)
         return;
@@ -52,7 +52,7 @@ static char *list_of(GPtrArray *names) {
 
 static bool match_numbers(Matches *matches, const char *text, GError **error) {
     g_auto(GStrv) ends = g_strsplit(text, strstr(text, "–") ? "–" : "-", 2);
-    unsigned first, last, count = path_heading_count(matches->path);
+    unsigned first, last, count = route_heading_count(matches->route);
     if (!parse_number(ends[0], &first) || !parse_number(ends[1] ? ends[1] : ends[0], &last))
         return error_set(error, "it is neither a number nor a range; write 7 or 3-9");
     if (first > last)
@@ -61,21 +61,21 @@ static bool match_numbers(Matches *matches, const char *text, GError **error) {
         return error_set(error, "the run has steps 1-%u; use those, or 'end' for the last", count);
     matches->choice = CHOICE_FIXED;
     matches->by_number = true;
-    match_steps(matches, path_heading_start(matches->path, first),
-                path_heading_start(matches->path, last));
+    match_steps(matches, route_heading_start(matches->route, first),
+                route_heading_start(matches->route, last));
     return true;
 }
 
 /* With no source, any file's line will do. */
 static bool match_line(Matches *matches, SourceLine wanted, GError **error) {
-    const Path *path = matches->path;
+    const Route *route = matches->route;
     uint32_t count = matches->analysis->trace->instruction_count;
     g_autofree bool *on_line = g_new0(bool, count + 1);
     int64_t nearest = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (!path->instructions[i])
+        if (!route->instructions[i])
             continue;
-        SourceLine at = image_line_at(matches->analysis->image, path->instructions[i]->address);
+        SourceLine at = image_line_at(matches->analysis->image, route->instructions[i]->address);
         if (!at.line || (wanted.source && at.source != wanted.source))
             continue;
         on_line[i] = at.line == wanted.line;
@@ -88,8 +88,8 @@ static bool match_line(Matches *matches, SourceLine wanted, GError **error) {
     if (nearest != wanted.line)
         return error_set(error, "no step runs line %u; the nearest that runs is line %u",
                          wanted.line, (unsigned)nearest);
-    for (StepNumber step = 1; step <= path->count; step++)
-        if (on_line[path->steps[step].instruction])
+    for (StepNumber step = 1; step <= route->count; step++)
+        if (on_line[route->steps[step].instruction])
             match_steps(matches, step, step);
     return true;
 }
@@ -212,7 +212,7 @@ static void match_call(Matches *matches, const Call *call, Moment moment) {
     StepNumber step = moment == MOMENT_READY    ? call->ready
                       : moment == MOMENT_RETURN ? call->leave
                                                 : call->enter;
-    StepNumber end = call->leave ? call->leave : matches->path->count;
+    StepNumber end = call->leave ? call->leave : matches->route->count;
     if (moment == MOMENT_WHOLE) {
         match_steps(matches, step, end);
     } else if (step) {
@@ -247,7 +247,7 @@ static bool match_calls(Matches *matches, const char *text, GError **error) {
 }
 
 static bool match_simple(Matches *matches, const char *text, GError **error) {
-    StepNumber count = matches->path->count;
+    StepNumber count = matches->route->count;
     if (!*text)
         return error_set(error, "one end is missing; write 1..B or A..end");
     if (g_ascii_isdigit(*text))
@@ -270,12 +270,12 @@ static bool match_simple(Matches *matches, const char *text, GError **error) {
 
 static bool match_span(Matches *matches, const char *text, GError **error) {
     g_auto(GStrv) ends = g_strsplit(text, "..", 2);
-    Matches from = {.path = matches->path, .analysis = matches->analysis}, to = from;
+    Matches from = {.route = matches->route, .analysis = matches->analysis}, to = from;
     if (!match_simple(&from, g_strstrip(ends[0]), error) ||
         !match_simple(&to, g_strstrip(ends[1]), error))
         return false;
-    unsigned first = path_heading_of(matches->path, from.first);
-    unsigned last = path_heading_of(matches->path, to.last);
+    unsigned first = route_heading_of(matches->route, from.first);
+    unsigned last = route_heading_of(matches->route, to.last);
     if (first > last)
         return error_set(error, "it starts at step %u, after its end at step %u; swap the two",
                          first, last);
@@ -284,9 +284,9 @@ static bool match_span(Matches *matches, const char *text, GError **error) {
     return true;
 }
 
-static bool apply_selector(const Path *path, Choice *choices, const char *text, GError **error) {
+static bool apply_selector(const Route *route, Choice *choices, const char *text, GError **error) {
     Matches matches = {
-        .path = path, .analysis = path->analysis, .choices = choices, .choice = CHOICE_FOLDABLE};
+        .route = route, .analysis = route->analysis, .choices = choices, .choice = CHOICE_FOLDABLE};
     if (strstr(text, "..") ? match_span(&matches, text, error)
                            : match_simple(&matches, text, error)) {
         if (matches.first == matches.last)
@@ -298,35 +298,35 @@ static bool apply_selector(const Path *path, Choice *choices, const char *text, 
     return false;
 }
 
-static bool apply_selectors(const Path *path, Choice *choices, const char *selectors,
+static bool apply_selectors(const Route *route, Choice *choices, const char *selectors,
                             GError **error) {
     g_auto(GStrv) items = g_strsplit(selectors, ",", -1);
     unsigned applied = 0;
     for (char **item = items; *item; item++) {
         if (!*g_strstrip(*item))
             continue;
-        if (!apply_selector(path, choices, *item, error))
+        if (!apply_selector(route, choices, *item, error))
             return false;
         applied++;
     }
     return applied || error_set(error, "the list of steps is empty; name some, as in 3-9 or main");
 }
 
-static void gather_at_group_starts(const Path *path, Choice *choices) {
-    for (StepNumber step = path->count; path->group_starts && step > 1; step--)
-        if (path->steps[step].joins) {
+static void gather_at_group_starts(const Route *route, Choice *choices) {
+    for (StepNumber step = route->count; route->group_starts && step > 1; step--)
+        if (route->steps[step].joins) {
             choices[step - 1] = MAX(choices[step - 1], choices[step]);
             choices[step] = CHOICE_NONE;
         }
 }
 
-Choice *select_steps(const Path *path, const char *selectors, GError **error) {
-    g_autofree Choice *choices = g_new0(Choice, path->count + 2);
+Choice *select_steps(const Route *route, const char *selectors, GError **error) {
+    g_autofree Choice *choices = g_new0(Choice, route->count + 2);
     if (!selectors ||
-        path->count == 0) /* a run that never started still has a page that says why */
-        memset(choices + 1, CHOICE_FOLDABLE, path->count);
-    else if (!apply_selectors(path, choices, selectors, error))
+        route->count == 0) /* a run that never started still has a page that says why */
+        memset(choices + 1, CHOICE_FOLDABLE, route->count);
+    else if (!apply_selectors(route, choices, selectors, error))
         return NULL;
-    gather_at_group_starts(path, choices);
+    gather_at_group_starts(route, choices);
     return g_steal_pointer(&choices);
 }

@@ -2,7 +2,7 @@
  * grammar. */
 #pragma once
 
-#include "story/path.h"
+#include "story/route.h"
 
 typedef enum __attribute__((packed)) {
     CHOICE_NONE,
@@ -13,4 +13,4 @@ typedef enum __attribute__((packed)) {
 
 /* A choice for each step number. A group's stands at its first step, and the rest have none. With
  * no selectors, every step is foldable. */
-Choice *select_steps(const Path *path, const char *selectors, GError **error);
+Choice *select_steps(const Route *route, const char *selectors, GError **error);

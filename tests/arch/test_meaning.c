@@ -210,7 +210,10 @@ static void check_accesses(const Bench *bench, const Operand *operands, unsigned
     for (unsigned i = 0; i < count; i++)
         if (operands[i].kind == OPERAND_MEMORY && bench->instruction.operation != OP_ADDRESS)
             span_add(&claimed, model_address(&bench->before, &operands[i]), operands[i].size);
-    /* Unicorn reports an access that crosses a page, or a vector's, in more than one way. */
+    /* Unicorn reads a whole vector where `cvtdq2pd` and its like need a part, and reports an access
+     * that crosses a page in aligned pieces too. */
+    if (bench->instruction.number == NUMBER_PACKED && real.high == real.low + 16)
+        real.high = MIN(real.high, claimed.high);
     bool crosses_page = claimed.total && claimed.low >> 12 != (claimed.high - 1) >> 12;
     if (!crosses_page && (claimed.low != real.low || claimed.high != real.high))
         complain(bench, what, "other memory");

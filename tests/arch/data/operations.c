@@ -44,6 +44,6 @@ void by_hand(void) {
 #ifdef __aarch64__
     __asm__("str x30, [sp, -16]!; ldr x30, [sp], 16; 1: adr x0, 1b; ldr w1, 1b; ldr d1, 1b\n"
             "ldpsw x0, x1, [x2]; ret x3; mneg w0, w1, w2; ngc x0, x1; mrs x0, nzcv; mov w0, -5\n"
-            "ld1 {v0.s}[1], [x0]; ld1r {v0.4s}, [x0], 4; st1 {v0.2d, v1.2d}, [x0], x1");
+            "mov v0.b[10], w1; ld1 {v0.s}[1], [x0]; ld1r {v0.4s}, [x0], 4; st1 {v0.2d, v1.2d}, [x0], x1");
 #endif
 }

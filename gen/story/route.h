@@ -1,4 +1,4 @@
-/* The path: which instruction each step ran, and nothing else. Planning goes over a run several
+/* The route: which instruction each step ran, and nothing else. Planning goes over a run several
  * times and from any step, which a cursor cannot, so it reads the trace once into this. */
 #pragma once
 
@@ -10,39 +10,39 @@ typedef struct {
     uint32_t leaves : 1;       /* it is a library call, or the end of one */
     uint32_t comes_back : 1;   /* it is the end of a library call that called back */
     uint32_t joins : 1;        /* it shares a heading with the step before it */
-} PathStep;
+} RouteStep;
 
 typedef struct {
     const Analysis *analysis;
     StepNumber count;
-    PathStep *steps;                  /* by step number */
+    RouteStep *steps;                 /* by step number */
     const Instruction **instructions; /* by index; NULL for one that never ran */
     GArray *group_starts;             /* StepNumber; NULL if steps are not grouped */
-} Path;
+} Route;
 
 /* Grouped as the options say. */
-Path *path_new(const Analysis *analysis);
-void path_free(Path *path);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Path, path_free)
+Route *route_new(const Analysis *analysis);
+void route_free(Route *route);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Route, route_free)
 
-static inline const Instruction *path_instruction(const Path *path, StepNumber step) {
-    return path->instructions[path->steps[step].instruction];
+static inline const Instruction *route_instruction(const Route *route, StepNumber step) {
+    return route->instructions[route->steps[step].instruction];
 }
 
 /* Headings are numbered from 1. Each stands for one step, or for a group. */
-unsigned path_heading_count(const Path *path);
-unsigned path_heading_of(const Path *path, StepNumber step);
-StepNumber path_heading_start(const Path *path, unsigned heading);
-StepNumber path_group_start(const Path *path, StepNumber step);
-StepNumber path_group_end(const Path *path, StepNumber step);
+unsigned route_heading_count(const Route *route);
+unsigned route_heading_of(const Route *route, StepNumber step);
+StepNumber route_heading_start(const Route *route, unsigned heading);
+StepNumber route_group_start(const Route *route, StepNumber step);
+StepNumber route_group_end(const Route *route, StepNumber step);
 
 /* Whether the step follows a jump or a branch to an earlier address, as each new pass of a loop. */
-static inline bool path_jumps_back_to(const Path *path, StepNumber step) {
-    if (step < 2 || path->steps[step].entered || path->steps[step - 1].leaves)
+static inline bool route_jumps_back_to(const Route *route, StepNumber step) {
+    if (step < 2 || route->steps[step].entered || route->steps[step - 1].leaves)
         return false;
-    const Instruction *jump = path_instruction(path, step - 1);
+    const Instruction *jump = route_instruction(route, step - 1);
     return (jump->operation == OP_JUMP || jump->operation == OP_BRANCH) &&
-           path_instruction(path, step)->address <= jump->address;
+           route_instruction(route, step)->address <= jump->address;
 }
 
 /* Follows which calls are running as the steps go by. A call runs from its first instruction to its

@@ -1,21 +1,21 @@
-#include "story/path.h"
+#include "story/route.h"
 
 #include "story/group.h"
 #include "trace/cursor.h"
 
-Path *path_new(const Analysis *analysis) {
+Route *route_new(const Analysis *analysis) {
     const Trace *trace = analysis->trace;
-    Path *path = g_new0(Path, 1);
-    path->analysis = analysis;
-    path->count = trace->step_count;
-    path->steps = g_new0(PathStep, path->count + 2);
-    path->instructions = g_new0(const Instruction *, trace->instruction_count + 1);
+    Route *route = g_new0(Route, 1);
+    route->analysis = analysis;
+    route->count = trace->step_count;
+    route->steps = g_new0(RouteStep, route->count + 2);
+    route->instructions = g_new0(const Instruction *, trace->instruction_count + 1);
     g_autoptr(Cursor) cursor = cursor_new(trace);
     bool entered = false;
     for (const Record *record; (record = cursor_peek(cursor)); cursor_skip(cursor)) {
         if (record->kind != RECORD_ENTRY) {
-            path->instructions[record->instruction->index] = record->instruction;
-            path->steps[record->step] = (PathStep){
+            route->instructions[record->instruction->index] = record->instruction;
+            route->steps[record->step] = (RouteStep){
                 .instruction = record->instruction->index,
                 .entered = entered,
                 .leaves = record->kind != RECORD_INSTRUCTION,
@@ -24,29 +24,29 @@ Path *path_new(const Analysis *analysis) {
         }
         entered = record->kind == RECORD_ENTRY;
     }
-    group_steps(path, analysis->options->group);
-    return path;
+    group_steps(route, analysis->options->group);
+    return route;
 }
 
-void path_free(Path *path) {
-    g_clear_pointer(&path->group_starts, g_array_unref);
-    g_free(path->instructions);
-    g_free(path->steps);
-    g_free(path);
+void route_free(Route *route) {
+    g_clear_pointer(&route->group_starts, g_array_unref);
+    g_free(route->instructions);
+    g_free(route->steps);
+    g_free(route);
 }
 
-unsigned path_heading_count(const Path *path) {
-    return path->group_starts ? path->group_starts->len : path->count;
+unsigned route_heading_count(const Route *route) {
+    return route->group_starts ? route->group_starts->len : route->count;
 }
 
-StepNumber path_group_start(const Path *path, StepNumber step) {
-    while (path->steps[step].joins)
+StepNumber route_group_start(const Route *route, StepNumber step) {
+    while (route->steps[step].joins)
         step--;
     return step;
 }
 
-StepNumber path_group_end(const Path *path, StepNumber step) {
-    while (path->steps[step + 1].joins)
+StepNumber route_group_end(const Route *route, StepNumber step) {
+    while (route->steps[step + 1].joins)
         step++;
     return step;
 }
@@ -56,18 +56,18 @@ static int compare_steps(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-unsigned path_heading_of(const Path *path, StepNumber step) {
-    if (!path->group_starts)
+unsigned route_heading_of(const Route *route, StepNumber step) {
+    if (!route->group_starts)
         return step;
-    StepNumber start = path_group_start(path, step);
+    StepNumber start = route_group_start(route, step);
     unsigned index = 0;
-    g_array_binary_search(path->group_starts, &start, compare_steps, &index);
+    g_array_binary_search(route->group_starts, &start, compare_steps, &index);
     return index + 1;
 }
 
-StepNumber path_heading_start(const Path *path, unsigned heading) {
-    return path->group_starts ? g_array_index(path->group_starts, StepNumber, heading - 1)
-                              : heading;
+StepNumber route_heading_start(const Route *route, unsigned heading) {
+    return route->group_starts ? g_array_index(route->group_starts, StepNumber, heading - 1)
+                               : heading;
 }
 
 void call_walk_init(CallWalk *walk, const Analysis *analysis) {
