@@ -206,8 +206,21 @@ static EntryCause cause_of_arrival(const Machine *machine, uint64_t address) {
     return address == machine->image->start->entry ? ENTRY_START : ENTRY_CONSTRUCTOR;
 }
 
+/* A routine that only loads its own return address. The linker keeps one copy for the example and
+ * the C runtime alike, and the runtime's use of it is no entry. */
+static bool is_in_pc_thunk(const Machine *machine, uint64_t address) {
+    const Function *function = image_function_at(machine->image, address);
+    if (!function || function == machine->image->start || function->instructions->len != 2)
+        return false;
+    const Instruction *load = function->instructions->pdata[0];
+    return load->operation == OP_MOVE && load->src[0].kind == OPERAND_MEMORY &&
+           load->src[0].reg == machine->arch->sp && load->src[0].value == 0;
+}
+
 void entry_arrive(Machine *machine, const Instruction *instruction) {
     uint64_t address = instruction->address;
+    if (is_in_pc_thunk(machine, address))
+        return;
     if (machine->call.instruction &&
         !call_is_calling_back(machine, address, cpu_read(machine, machine->arch->sp))) {
         call_finish(machine, address);

@@ -179,10 +179,21 @@ static const Syscall *syscall_named(const char *name) {
     return NULL;
 }
 
-static Request request_for(const Machine *machine, const Syscall *call, uint64_t next_pc) {
+/* A C library may borrow a two-instruction routine of the loader's for its own system calls. */
+static bool is_from_loader(Machine *machine, uint64_t next_pc) {
+    const Arch *arch = machine->arch;
+    if (!range_holds(machine->layout.loader, next_pc))
+        return false;
+    if (arch->link == NO_REGISTER &&
+        memory_number(&machine->memory, next_pc, 1) == machine->cpu->return_code[0])
+        next_pc = memory_number(&machine->memory, cpu_read(machine, arch->sp), arch->word);
+    return range_holds(machine->layout.loader, next_pc);
+}
+
+static Request request_for(Machine *machine, const Syscall *call, uint64_t next_pc) {
     const RegisterList *registers = &machine->arch->syscall.arguments;
     Request request = {.time_size = call->traits & WIDE_TIME ? 8 : machine->arch->word,
-                       .from_loader = range_holds(machine->layout.loader, next_pc)};
+                       .from_loader = is_from_loader(machine, next_pc)};
     unsigned skipped = call->traits & SKIP_FIRST ? 1 : 0;
     for (unsigned i = skipped; i < MIN(registers->count, G_N_ELEMENTS(request.at)); i++)
         request.at[i - skipped] = cpu_read(machine, registers->at[i]);
