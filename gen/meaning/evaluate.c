@@ -146,6 +146,17 @@ static const Term *computed_value(Study *study, const Meaning *meaning) {
     }
 }
 
+/* Unoptimized code loads operands in the order of the source, whichever register gets the result.
+ */
+static bool reads_better_swapped(const Study *study, const Meaning *meaning) {
+    const Operand *src = study->instruction->src;
+    Operation operation = meaning->operation;
+    bool commutes = operation == OP_ADD || operation == OP_MULTIPLY || operation == OP_AND ||
+                    operation == OP_OR || operation == OP_XOR;
+    return commutes && src[0].kind == OPERAND_REGISTER && src[1].kind == OPERAND_REGISTER &&
+           !study->function->is_optimized && study->set_at[src[1].reg] < study->set_at[src[0].reg];
+}
+
 static const Term *new_value(Study *study, const Meaning *meaning, unsigned i) {
     const Instruction *instruction = study->instruction;
     switch (meaning->operation) {
@@ -323,8 +334,12 @@ void study_instruction(Study *study) {
         return;
     }
     recognize_sign_mask(meaning);
+    meaning->is_swapped = reads_better_swapped(study, meaning);
+    Meaning ordered = *meaning;
+    ordered.src[0] = meaning->src[meaning->is_swapped];
+    ordered.src[1] = meaning->src[!meaning->is_swapped];
     for (unsigned i = 0; i < instruction->dst_count; i++)
-        meaning->dst[i] = new_value(study, meaning, i);
+        meaning->dst[i] = new_value(study, &ordered, i);
     write_results(study, meaning, new_flags(study, meaning));
     meaning->act = act_of(study, meaning);
     study->is_realigned |= meaning->act == ACT_ALIGN_STACK;

@@ -55,7 +55,8 @@ typedef struct {
     bool is_realigned;     /* the function rounds its stack pointer, so their distance varies */
     uint64_t stored_at;    /* the frame address that it writes, or 0 */
     int64_t sp_change;     /* 0 if it is not a constant */
-    bool is_call;          /* a call, or a jump to another function */
+    bool is_swapped; /* src[1] was loaded first, so it reads better first: the order is free */
+    bool is_call;    /* a call, or a jump to another function */
     Callee callee;
     const Term *call; /* that call, with its arguments */
     Purpose purpose;

@@ -133,6 +133,7 @@ static void write_register(Study *study, Meaning *meaning, unsigned destination)
         value =
             operand->clears ? algebra_extend(study->terms, value, operand->size, 8, false) : NULL;
     study->facts.registers[operand->reg] = value;
+    study->set_at[operand->reg] = instruction->address;
     meaning->object[destination] =
         study_register_variable(study, operand->reg, instruction->address + instruction->size);
 }

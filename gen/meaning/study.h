@@ -19,6 +19,7 @@ typedef struct {
 
     const Instruction *instruction; /* the one being read */
     Facts facts;
+    uint64_t set_at[REGISTER_LIMIT]; /* the address of the last instruction to write each */
 } Study;
 
 /* operands.c: reading and writing the facts through an instruction's operands. */

@@ -4,6 +4,9 @@
 #include "narration/narrator.h"
 #include "narration/value.h"
 
+/* A longer value is left to the diagram. */
+#define MOST_VALUE_COLUMNS 48
+
 /* An operand at one instant. */
 typedef struct {
     const Operand *operand;

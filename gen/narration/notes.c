@@ -49,7 +49,11 @@ static void note_frame(Moment *moment) {
         !moment->meaning->fp && moment->arch->link == NO_REGISTER && moment->meaning->sp)
         NOTE(moment, "note.no-frame-pointer", "function", moment->function, "fp", fp, "sp",
              sp_code(moment));
-    if (moment->meaning->operation == OP_LEAVE && moment->fp_before > moment->sp_before)
+    bool pops_frame =
+        moment->meaning->operation == OP_LEAVE ||
+        (act == ACT_RESTORE && register_in(moment->instruction->writes, moment->arch->fp) &&
+         moment->sp_after > moment->sp_before);
+    if (pops_frame && moment->caller)
         NOTE(moment, "note.stale", "sp", sp_code(moment));
 }
 

@@ -95,7 +95,8 @@ static bool wrapped_around(const Moment *moment) {
     bool applies = (operation == OP_ADD || operation == OP_SUBTRACT || operation == OP_MULTIPLY) &&
                    moment->instruction->dst_count == 1 && a->value && b->value && result->value &&
                    size <= 8 && !b->operand->amount && a->type && a->type == result->type &&
-                   a->type->kind == TYPE_INTEGER && a->type->size == size;
+                   (a->type->kind == TYPE_INTEGER || a->type->kind == TYPE_CHAR) &&
+                   a->type->size == size;
     if (!applies)
         return false;
     bool is_signed = result->type->is_signed;
@@ -123,12 +124,13 @@ const char *tell_arithmetic(Moment *moment) {
     if (is_packed || instruction->dst_count == 0 || instruction->src_count == 0)
         return tell_effects(moment);
     bool by_bits = meaning->operation >= OP_SHIFT_LEFT && meaning->operation <= OP_ROTATE_RIGHT;
-    const char *b = operand_phrase(moment, 1);
+    unsigned first = meaning->is_swapped;
+    const char *b = operand_phrase(moment, 1 - first);
     if (by_bits && moment->src[1].operand->kind == OPERAND_IMMEDIATE)
         b = words_count(words, (uint64_t)moment->src[1].bits, "bit");
     const char *action = SAY(words, words_id(words, "operation", operation_key(moment)), "a",
-                             operand_phrase(moment, 0), "b", b, "c", operand_phrase(moment, 2), "d",
-                             operand_phrase(moment, 3));
+                             operand_phrase(moment, first), "b", b, "c", operand_phrase(moment, 2),
+                             "d", operand_phrase(moment, 3));
     const char *clause = SAY(words, "compute.clause", "action", action, "outcome", outcome(moment));
     bool updates = moment->dst[0].operand->kind == OPERAND_MEMORY;
     sentence_brief(moment, updates ? "update" : "compute", moment->dst[0].brief);
@@ -185,6 +187,10 @@ static void add_memory_effects(Moment *moment, GPtrArray *effects) {
 const char *tell_effects(Moment *moment) {
     Words *words = moment->words;
     const char *mnemonic = words_code(words, moment->instruction->mnemonic);
+    const char *own = words_id(words, "mnemonic", moment->instruction->mnemonic);
+    sentence_brief(moment, "other", moment->instruction->mnemonic);
+    if (templates_has(words->templates, own))
+        return SAY(words, own);
     if (moment->meaning->operation == OP_NOP) {
         sentence_brief(moment, "nothing", NULL);
         return SAY(words, "effect.nothing", "mnemonic", mnemonic);
@@ -192,7 +198,6 @@ const char *tell_effects(Moment *moment) {
     g_autoptr(GPtrArray) effects = g_ptr_array_new();
     add_memory_effects(moment, effects);
     add_register_effects(moment, effects);
-    sentence_brief(moment, "other", moment->instruction->mnemonic);
     const char *id = effects->len == 0                              ? "effect.unseen"
                      : moment->instruction->number == NUMBER_PACKED ? "effect.packed"
                                                                     : "effect.list";

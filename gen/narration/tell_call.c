@@ -162,9 +162,7 @@ const char *tell_return(Moment *moment) {
                                                "result", moment->result)
                                          : SAY(words, "return.plain", "function", moment->function);
     bool to_caller = image->start_kind == START_LISTING || image->start_kind == START_FUNCTION;
-    sentence_brief(moment, "back",
-                   leaves ? (to_caller && !moment->caller ? NULL : SAY(words, "brief.library"))
-                          : resumed->name);
+    sentence_brief(moment, "back", leaves ? NULL : resumed->name);
     if (leaves)
         return words_then(
             words, opening,

@@ -2,20 +2,20 @@
 #include "base/text.h"
 #include "narration/moment.h"
 
-enum { MOST_WRITES = 4, MOST_QUOTED = 40, MOST_VALUE_COLUMNS = 48 };
+enum { MOST_WRITES = 4, MOST_QUOTED = 40 };
 
 static void add(GPtrArray *effects, const char *effect) {
     if (effect)
         g_ptr_array_add(effects, (gpointer)effect);
 }
 
-static const char *transfer(Moment *moment, const char *id, GBytes *bytes) {
+static const char *input_read(Moment *moment, GBytes *bytes) {
     gsize size = 0;
     const void *data = bytes ? g_bytes_get_data(bytes, &size) : NULL;
     if (size == 0)
         return NULL;
     const char *quoted = words_keep(moment->words, text_quote(data, size, MOST_QUOTED));
-    return SAY(moment->words, id, "text", words_code(moment->words, quoted));
+    return SAY(moment->words, "library.reads", "text", words_code(moment->words, quoted));
 }
 
 /* "sets `k` to 17", if these bytes are exactly one object. */
@@ -103,11 +103,11 @@ static void add_effects(Moment *moment, GPtrArray *effects) {
     const RecordDetail *detail = moment->record->detail;
     if (!detail)
         return;
-    add(effects, transfer(moment, "library.reads", detail->in));
+    add(effects, input_read(moment, detail->in));
     add_allocations(moment, effects);
     add_writes(moment, effects);
-    add(effects, transfer(moment, "library.prints", detail->out));
-    add(effects, transfer(moment, "library.complains", detail->err));
+    if (detail->err)
+        add(effects, SAY(moment->words, "library.complains"));
 }
 
 static const char *library_outcome(Moment *moment) {
@@ -147,8 +147,12 @@ const char *tell_library(Moment *moment) {
     const char *id = record->kind == RECORD_LIBRARY_RETURN       ? "library.resume"
                      : moment->instruction->operation == OP_CALL ? "library.call"
                                                                  : "library.tail";
-    return SAY(words, id, "call", call, "effects", words_list(words, effects), "function",
-               moment->function);
+    bool only_returns = effects->len == 1 && record->outcome == OUTCOME_DONE &&
+                        record->kind == RECORD_LIBRARY_CALL &&
+                        moment->instruction->operation == OP_CALL &&
+                        (!moment->callee.layout || moment->callee.layout->result.part_count == 0);
+    return SAY(words, only_returns ? "library.call-only" : id, "call", call, "effects",
+               words_list(words, effects), "function", moment->function);
 }
 
 const char *tell_syscall(Moment *moment) {

@@ -1,4 +1,7 @@
 /* Sentences for instructions that carry a value from one place to another. */
+#include <string.h>
+
+#include "base/text.h"
 #include "narration/moment.h"
 
 static bool is_memory(const Thing *thing) {
@@ -15,7 +18,8 @@ static const char *moved(Moment *moment, unsigned i) {
     const Thing *source = &moment->src[i], *destination = &moment->dst[i];
     if (is_constant(source))
         return thing_value(moment, destination->value ? destination : source);
-    return thing_phrase(moment, source);
+    bool is_stored = !source->name && source->value && !is_memory(source);
+    return is_stored ? thing_value(moment, source) : thing_phrase(moment, source);
 }
 
 static const char *load_clause(Moment *moment, unsigned i) {
@@ -47,9 +51,26 @@ static const char *store_clause(Moment *moment, unsigned i) {
                thing_place(moment, target));
 }
 
-/* What a store replaced, or what the row that it fell in now holds. */
+/* What a store into some bytes of an object, as into a bit-field, has made of the whole. */
+static const char *whole_afterwards(Moment *moment) {
+    Words *words = moment->words;
+    const Thing *part = &moment->dst[0];
+    const Term *whole = part->term->left;
+    const char *name = words_keep(words, term_text(words->image, whole));
+    const char *value = words_keep(
+        words, replay_memory_text(moment->replay, part->address - (uint64_t)part->term->value,
+                                  term_size(whole), whole->type));
+    if (!name || !value || !whole->type || text_width(value) > MOST_VALUE_COLUMNS)
+        return NULL;
+    return SAY(words, "move.whole", "name", words_code(words, name), "value",
+               words_value(words, value));
+}
+
+/* What a store replaced. */
 static const char *store_aftermath(Moment *moment) {
     const Thing *before = &moment->old[0], *after = &moment->dst[0];
+    if (term_is(after->term, TERM_PART))
+        return whole_afterwards(moment);
     if (after->place.role != ROLE_VARIABLE || !before->value || !after->value ||
         !after->place.is_whole)
         return NULL;
@@ -63,8 +84,9 @@ static const char *copy_clause(Moment *moment) {
     const Thing *source = &moment->src[0], *target = &moment->dst[0];
     const char *equals = thing_equals(moment, target);
     sentence_brief(moment, "set", target->where);
-    if (source->operand->kind == OPERAND_IMMEDIATE && moment->instruction->is_idiom)
-        return SAY(words, "move.zero-idiom", "equals", equals);
+    if (source->operand->kind == OPERAND_IMMEDIATE && strstr(moment->instruction->mnemonic, "xor"))
+        NOTE(moment, "note.zero-idiom", "mnemonic",
+             words_code(words, moment->instruction->mnemonic));
     if (source->operand->kind == OPERAND_IMMEDIATE)
         return moment->meaning->purpose.kind != PURPOSE_NONE
                    ? equals
@@ -78,7 +100,7 @@ static const char *copy_clause(Moment *moment) {
     if (!target->value)
         return SAY(words, "move.copy-blind", "source", thing_phrase(moment, source), "register",
                    thing_place(moment, target));
-    return source->name
+    return source->name && !term_is(source->term, TERM_ADDRESS)
                ? SAY(words, "move.copy-named", "name", source->name, "from", from, "equals", equals)
                : SAY(words, "move.copy", "from", from, "equals", equals);
 }

@@ -3,6 +3,8 @@
 
 #include "narration/moment.h"
 
+enum { MOST_PLAIN_DIGITS = 6 };
+
 static uint64_t index_value(const Operand *memory, const Bits *registers) {
     if (memory->index == NO_REGISTER)
         return 0;
@@ -106,7 +108,8 @@ static void name_memory(Moment *moment, Thing *thing) {
                      "name", actual);
     bool is_indirect = term_is_object(thing->term) && !term_is_fixed_object(thing->term);
     if (is_indirect && thing->name) {
-        thing->alias = g_strcmp0(actual, thing->name) == 0 ? NULL : actual;
+        thing->alias =
+            g_strcmp0(actual, thing->name) == 0 || thing->term->kind == TERM_PART ? NULL : actual;
     } else if (actual && !(term_is_fixed_object(thing->term) && place->owner == moment->call &&
                            place->role == ROLE_VARIABLE && thing->term->kind != TERM_PART)) {
         thing->name = actual;
@@ -143,6 +146,25 @@ static void read_immediate(Moment *moment, Thing *thing) {
                                          thing->type ? thing->type->size : size, thing->type));
 }
 
+/* Beside a name, a bare `word` would read as the array itself, and a wide constant as a number that
+ * the source never had. */
+static void clarify_value(Moment *moment, Thing *thing) {
+    const char *value = thing->value;
+    const Type *type = thing->type;
+    bool points_to_data = type && type->kind == TYPE_POINTER && thing->bits != 0 &&
+                          !image_function_at(moment->words->image, (uint64_t)thing->bits) &&
+                          !(type->target && type->target->kind == TYPE_FUNCTION);
+    bool is_identifier = value && !g_ascii_isdigit(*value) &&
+                         value[strspn(value, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")] == '\0';
+    Area area = trace_area(moment->narrator->analysis->trace, (uint64_t)thing->bits);
+    if (points_to_data && is_identifier && (area == AREA_STACK || area == AREA_IMAGE))
+        thing->value = words_format(moment->words, "&%s[0]", value);
+    bool is_pattern = !type && term_is(thing->term, TERM_CONSTANT) && value &&
+                      strspn(value, "-" G_CSET_DIGITS) > MOST_PLAIN_DIGITS;
+    if (is_pattern)
+        thing->value = words_hex(moment->words, (uint64_t)thing->bits);
+}
+
 static Thing read_at(Moment *moment, Thing thing) {
     const Operand *operand = thing.operand;
     thing.name = term_name(moment, thing.term);
@@ -158,6 +180,7 @@ static Thing read_at(Moment *moment, Thing thing) {
         if (!term_is(thing.term, TERM_PART))
             thing.value = value_in_register(moment->words, moment->replay, operand, thing.type);
     }
+    clarify_value(moment, &thing);
     return thing;
 }
 

@@ -8,6 +8,7 @@ typedef struct {
     Operand operand;
     const Type *type;
     const Term *term;
+    bool is_cleared; /* the write zeroed the rest of the register */
 } View;
 
 static bool choose_named(Author *author, RegisterSet *chosen, GError **error) {
@@ -84,6 +85,7 @@ static void view_written(Author *author, const Instruction *writer, View *view) 
             operand->offset)
             continue;
         view->term = meaning->dst[i];
+        view->is_cleared = operand->clears;
         view->type =
             value_type_for(author->image, meaning_type(meaning, i), writer->number, operand->size);
         view->operand.size =
@@ -122,8 +124,9 @@ static unsigned named_size(const Author *author, const Replay *replay, const Vie
     if (!value || author->arch->registers[reg].bank == BANK_X87 || (size & (size - 1)))
         return usual;
     bool is_float = view->type && view->type->kind == TYPE_FLOAT;
-    bool holds_for_all = replay_register(replay, reg).size >= usual && !is_float &&
-                         value[0] != '-' && bits_truncate(bits, usual) == bits_truncate(bits, size);
+    bool holds_for_all = (view->is_cleared || replay_register(replay, reg).size >= usual) &&
+                         !is_float && value[0] != '-' &&
+                         bits_truncate(bits, usual) == bits_truncate(bits, size);
     return size < usual && holds_for_all ? usual : size;
 }
 
@@ -164,7 +167,7 @@ static RegisterRow counter_row(Author *author, const Telling *telling) {
     return (RegisterRow){
         .reg = author->arch->pc,
         .name = g_strdup(words_register(words, author->arch->pc, 0)),
-        .value = g_strdup(in_library ? SAY(words, "brief.library") : words_hex(words, address)),
+        .value = g_strdup(in_library ? SAY(words, "remark.in-library") : words_hex(words, address)),
         .remark =
             g_strdup(author->options->pc_next && !telling->transferred ? NULL : telling->brief),
         .changed = true,
