@@ -1,6 +1,6 @@
 #include "story/marks.h"
 
-#include "story/comments.h"
+#include "story/source_comments.h"
 
 static bool is_prose(const Comment *comment) {
     return !comment->is_block && *comment->body == ':';
@@ -72,6 +72,27 @@ static bool may_hold_prose(const char *text) {
     return strstr(text, "//:") || strstr(text, "#:") || strstr(text, ";:");
 }
 
+/* Joins the wrapped lines of each paragraph. Fences, and lines that open a block, stay as they are.
+ */
+static char *unwrapped(const char *prose) {
+    g_auto(GStrv) lines = g_strsplit(prose, "\n", -1);
+    GString *text = g_string_new(NULL);
+    bool in_fence = false, is_open = false;
+    for (char **line = lines; *line; line++) {
+        const char *words = *line + strspn(*line, " \t");
+        bool is_fence = g_str_has_prefix(words, "```") || g_str_has_prefix(words, "~~~");
+        bool stands_alone = in_fence || is_fence || !words[strspn(words, "=-*_ ")] ||
+                            strchr("#|<", *words) || (!is_open && words - *line >= 4);
+        bool opens_block = g_regex_match_simple("^(>|([-*+]|\\d+[.)])\\s)", words, 0, 0);
+        bool joins = is_open && !stands_alone && !opens_block;
+        g_string_append(text, line == lines ? "" : joins ? " " : "\n");
+        g_string_append(text, joins ? words : *line);
+        in_fence ^= is_fence;
+        is_open = !stands_alone && !g_str_has_suffix(words, "  ") && !g_str_has_suffix(words, "\\");
+    }
+    return g_string_free(text, false);
+}
+
 /* The prose on the lines after `after`, up to and including `last`. */
 static char *prose_between(const GArray *comments, unsigned after, unsigned last) {
     g_autoptr(GString) prose = g_string_new(NULL);
@@ -86,7 +107,7 @@ static char *prose_between(const GArray *comments, unsigned after, unsigned last
         g_string_append_len(prose, words, comment->end - words);
         previous = comment->line;
     }
-    return *g_strstrip(prose->str) ? g_strdup(prose->str) : NULL;
+    return *g_strstrip(prose->str) ? unwrapped(prose->str) : NULL;
 }
 
 /* The preface's last line, or 0 if there is none. */

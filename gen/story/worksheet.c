@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "story/comments.h"
+#include "story/source_comments.h"
 #include "story/worksheet_cells.h"
 
 typedef struct {
@@ -15,6 +15,8 @@ typedef struct {
     const Templates *templates;
     GStrv wanted;          /* the items of Options.blanks */
     bool *matched;         /* for each, whether some cell answered to it */
+    GHashTable *origins;   /* "place content" of the values that answers were copied from */
+    GHashTable *seen;      /* and of those that the previous diagram had in plain view */
     GHashTable *answers;   /* a hidden cell's place to its content */
     GHashTable *secrets;   /* the values hidden in this diagram */
     GHashTable *previous;  /* and in the one before */
@@ -49,6 +51,35 @@ static bool is_chosen(Blanking *blanking, const WorksheetCell *cell) {
     return chosen;
 }
 
+static char *identity_of(const WorksheetCell *cell) {
+    return g_strconcat(cell->place, " ", cell->content, NULL);
+}
+
+static bool is_asked_for(Blanking *blanking, const WorksheetCell *cell) {
+    g_autofree char *identity = identity_of(cell);
+    /* Debug information can work out a variable before the code does. */
+    bool is_computed = cell->loose && !cell->loose->place;
+    return is_chosen(blanking, cell) ||
+           ((cell->changed || is_computed) && g_hash_table_contains(blanking->origins, identity));
+}
+
+/* A register that holds an answer on its way to a variable would tell it a step early. Scenes are
+ * given last first, so that a chain of copies is followed back to where the value was made. */
+static void find_origins(Blanking *blanking, Scene *scene) {
+    g_autoptr(GArray) cells = worksheet_cells(blanking->story, scene);
+    g_autoptr(GHashTable) asked = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < cells->len; i++) {
+        const WorksheetCell *cell = &g_array_index(cells, WorksheetCell, i);
+        if (cell->changed && is_asked_for(blanking, cell))
+            g_hash_table_add(asked, cell->value);
+    }
+    for (unsigned i = 0; i < cells->len; i++) {
+        const WorksheetCell *cell = &g_array_index(cells, WorksheetCell, i);
+        if (!cell->changed && g_hash_table_contains(asked, cell->value))
+            g_hash_table_insert(blanking->origins, identity_of(cell), NULL);
+    }
+}
+
 static void hide(Blanking *blanking, const Scene *scene, const WorksheetCell *cell, bool asks) {
     worksheet_cell_hide(cell, asks ? WORKSHEET_BLANK
                                    : templates_text(blanking->templates, "worksheet.same"));
@@ -66,7 +97,11 @@ static bool hide_echo(Blanking *blanking, const Scene *scene, const WorksheetCel
         return false;
     bool is_secret = g_hash_table_contains(blanking->secrets, cell->value) ||
                      g_hash_table_contains(blanking->previous, cell->value);
-    bool asks = is_secret && (cell->changed || cell->loose);
+    g_autofree char *identity = identity_of(cell);
+    bool is_first = scene == blanking->story->scenes->pdata[0];
+    bool is_new = cell->changed || cell->loose ||
+                  (!is_first && !g_hash_table_contains(blanking->seen, identity));
+    bool asks = is_secret && is_new;
     if (asks || g_hash_table_contains(blanking->addresses, cell->value))
         hide(blanking, scene, cell, asks || cell->changed);
     return asks;
@@ -84,7 +119,7 @@ static bool blank_values(Blanking *blanking, Scene *scene) {
         WorksheetCell *cell = &g_array_index(cells, WorksheetCell, i);
         const char *answer = g_hash_table_lookup(blanking->answers, cell->place);
         bool lasts = !cell->changed && g_strcmp0(answer, cell->content) == 0;
-        if (is_chosen(blanking, cell) || lasts) {
+        if (is_asked_for(blanking, cell) || lasts) {
             hide(blanking, scene, cell, !lasts);
             asks |= !lasts;
         } else {
@@ -94,6 +129,9 @@ static bool blank_values(Blanking *blanking, Scene *scene) {
     }
     for (unsigned i = 0; i < others->len; i++)
         asks |= hide_echo(blanking, scene, others->pdata[i]);
+    g_hash_table_remove_all(blanking->seen);
+    for (unsigned i = 0; i < others->len; i++)
+        g_hash_table_insert(blanking->seen, identity_of(others->pdata[i]), NULL);
     return asks;
 }
 
@@ -136,6 +174,11 @@ static void silence_scene(const Templates *templates, Scene *scene, bool asks) {
 static void silence_page(Story *story, const Templates *templates) {
     replace(&story->introduction, templates, "worksheet.introduction");
     replace(&story->summary, templates, "worksheet.summary");
+    if (story->analysis->options->bytes) {
+        g_autofree char *legend = story->legend;
+        story->legend = g_strjoin("\n\n", g_strchomp(legend),
+                                  templates_text(templates, "worksheet.bytes"), NULL);
+    }
     for (unsigned i = 0; i < story->sources->len; i++) {
         Source *source = story->sources->pdata[i];
         char *text = comments_remove(source, NULL);
@@ -168,20 +211,24 @@ bool worksheet_blank(Story *story, GError **error) {
     for (char **item = wanted; *item; item++)
         g_strstrip(*item);
     g_autofree bool *matched = g_new0(bool, g_strv_length(wanted));
-    Blanking blanking = {story,       story->analysis->templates,
-                         wanted,      matched,
-                         new_table(), new_table(),
-                         new_table(), new_table()};
+    Blanking blanking = {.story = story,
+                         .templates = story->analysis->templates,
+                         .wanted = wanted,
+                         .matched = matched};
+    GHashTable **tables[] = {&blanking.origins, &blanking.seen,     &blanking.answers,
+                             &blanking.secrets, &blanking.previous, &blanking.addresses};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        *tables[i] = new_table();
     story->hidden_addresses = g_array_new(false, false, sizeof(HiddenAddress));
+    for (unsigned i = story->scenes->len; i-- > 0;)
+        find_origins(&blanking, story->scenes->pdata[i]);
     for (unsigned i = 0; i < story->scenes->len; i++) {
         Scene *scene = story->scenes->pdata[i];
         silence_scene(blanking.templates, scene, blank_values(&blanking, scene));
     }
     silence_page(story, blanking.templates);
-    g_hash_table_unref(blanking.answers);
-    g_hash_table_unref(blanking.secrets);
-    g_hash_table_unref(blanking.previous);
-    g_hash_table_unref(blanking.addresses);
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        g_hash_table_unref(*tables[i]);
     return !blanks || check_matched(&blanking, error);
 }
 

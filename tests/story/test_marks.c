@@ -1,5 +1,5 @@
-#include "story/comments.h"
 #include "story/marks.h"
+#include "story/source_comments.h"
 #include "support/example.h"
 
 static Source source_of(const char *name, const char *text) {
@@ -43,7 +43,9 @@ static void test_remove_every_comment(void) {
 
 static void test_preface(void) {
     static const char *const cases[][2] = {
-        {"// stackstep: -O2\n//: One\n//: two.\n\n//: Later.\nint x;", "One\ntwo."},
+        {"// stackstep: -O2\n//: One\n//: two.\n\n//: Later.\nint x;", "One two."},
+        {"//: A\n//: - b\n//:   c\n//: 1. d\n//:\n//: ```\n//: e\n//: f\n//: ```\n\n",
+         "A\n- b c\n1. d\n\n```\ne\nf\n```"},
         {"//: For the function.\nint f();\n\n", NULL},
         {"int x;\n//: After code.\n\n", NULL},
     };
@@ -67,7 +69,7 @@ static void test_prose_finds_a_line_that_runs(void) {
                                      "");
     const Source *source = run->image->sources->pdata[0];
     g_autofree char *prose = marks_prose_at(run->image, (SourceLine){source, 7});
-    g_assert_cmpstr(prose, ==, "Above a\ndeclaration.\n\nBeside *it*.");
+    g_assert_cmpstr(prose, ==, "Above a declaration.\n\nBeside *it*.");
     g_assert_null(marks_prose_at(run->image, (SourceLine){source, 3}));
     g_assert_null(marks_prose_at(run->image, (SourceLine){source, 8}));
     g_autoptr(GArray) marks = marks_named(run->image);

@@ -1,4 +1,4 @@
-#include "story/comments.h"
+#include "story/source_comments.h"
 
 #include "base/path.h"
 

@@ -1,0 +1,89 @@
+#!/bin/bash
+# A worksheet must not hold its answers, in any format. The answers here (1,219,326 and its parts)
+# are computed, so they appear in no instruction.
+# shellcheck source=tests/support/tap.sh
+. "$(dirname "$0")/../support/tap.sh"
+
+write_example() {
+    cat >a.c <<'C'
+//: It prints 1219326.
+
+#include <stdio.h>
+int product(int a, int b, int again) {
+    return again ? product(a * b, 1, 0) : a; /* 1219326 */
+}
+int main(void) {
+    int answer = product(12345, 98, 1) + 9516; // 1209810 + 9516
+    printf("%d\n", answer); //: Now 1219326 is printed.
+    return answer % 251 == 219 ? 0 : 1;
+}
+C
+}
+
+expect_no_answers() {
+    for answer in 1219326 1209810 129afe 1275d2 "fe 9a 12" "d2 75 12"; do
+        expect_not_in "$1" "$answer"
+    done
+}
+
+test_no_format_holds_an_answer() {
+    write_example
+    for format in md html text json svg; do
+        expect_exit 0 "$STACKSTEP" a.c --worksheet --bytes --format $format
+        expect_in stdout ____
+        expect_no_answers stdout
+    done
+}
+
+test_the_key_has_the_answers_and_the_same_steps() {
+    write_example
+    expect_exit 0 "$STACKSTEP" a.c --worksheet -o sheet.md --answers key.md
+    expect_in key.md answer=1219326
+    expect_in sheet.md answer=____
+    expect_in sheet.md 'answer=(same)'
+    diff <(grep '^### Step' sheet.md) <(grep '^### Step' key.md)
+    diff <(grep -o 'rip : 0x[0-9a-f]*' sheet.md) <(grep -o 'rip : 0x[0-9a-f]*' key.md)
+}
+
+test_a_blanked_pointer_takes_its_rows_address() {
+    write_example
+    for format in md html json "svg --poster"; do
+        # shellcheck disable=SC2086
+        expect_exit 0 "$STACKSTEP" a.c --worksheet --steps 1-3 --chain --format $format
+        expect_not_in stdout 7ffd0000
+        expect_not_in stdout 7ffcfff0
+    done
+}
+
+test_a_named_value_is_hidden_with_its_copies() {
+    write_example
+    expect_exit 0 "$STACKSTEP" a.c --worksheet --blanks answer
+    expect_in stdout answer=____
+    expect_in stdout a=12345
+    expect_not_in stdout 1219326
+}
+
+test_a_later_step_does_not_show_a_copy_made_in_between() {
+    # shellcheck disable=SC2016
+    printf '.globl main\nmain: mov $1234, %%eax\nimul %%eax, %%eax\npush %%rax\nnop\npop %%rdx\nret\n' >a.s
+    expect_exit 0 "$STACKSTEP" a.s --steps 2,4
+    expect_in stdout 1522756
+    expect_exit 0 "$STACKSTEP" a.s --steps 2,4 --worksheet
+    expect_not_in stdout 1522756
+}
+
+test_a_variable_without_a_slot_keeps_its_registers_secret() {
+    echo 'int f(int a, int b) { int sum = a + b, gap = a - b; return sum * gap; }' >a.c
+    expect_exit 0 "$STACKSTEP" a.c -O2 --entry 'f(9000, 4321)' --worksheet
+    expect_in stdout 4321
+    expect_not_in stdout 13321
+    expect_not_in stdout 4679
+}
+
+test_an_unknown_blank_is_refused() {
+    write_example
+    expect_exit 2 "$STACKSTEP" a.c --worksheet --blanks eax,anser
+    expect_in stderr "'anser' matches no value"
+}
+
+run_tests
