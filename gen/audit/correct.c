@@ -71,6 +71,7 @@ static char *apply_edits(const PageLine *line, Span span, GArray *edits) {
         extra += (int)text_width(edit->text) - (int)text_width(old);
         span.start = edit->span.end;
     }
+    extra = strstr(line->text, "  ") ? extra : 0;
     append_aligned(out, line->text + span.start, line->text + span.end, &extra);
     return g_string_free(out, FALSE);
 }

@@ -136,9 +136,14 @@ GPtrArray *subjects_find(const Claims *claims, const char *path, const char *tex
                         MOST_LISTINGS);
             break;
         }
-        add_listing(subjects, listing, options, !options->example && claims->diagrams->len, report);
+        add_listing(subjects, listing, options, claims->diagrams->len, report);
     }
     if (!options->example && !claims->listings->len)
         add_assembly(subjects, claims, options);
+    for (unsigned i = 0; i < subjects->len; i++) {
+        Subject *subject = subjects->pdata[i];
+        subject->has_understudy = i + 1 < subjects->len;
+        subject->is_only = subject->is_example || (!options->example && count <= 1);
+    }
     return g_steal_pointer(&subjects);
 }

@@ -6,10 +6,12 @@
 #include "story/story.h"
 
 typedef struct {
-    Run *runs[2];      /* the second is the other build of a comparison, or NULL */
-    Story *stories[2]; /* only if stackstep drew these lines from these very runs */
-    GArray *redrawn;   /* and then PageLine: the lines as it draws them now */
-    bool is_example;   /* the user named it, so every diagram is taken to be about it */
+    Run *runs[2];        /* the second is the other build of a comparison, or NULL */
+    Story *stories[2];   /* only if stackstep drew these lines from these very runs */
+    GArray *redrawn;     /* and then PageLine: the lines as it draws them now */
+    bool is_example;     /* the user named it, so every diagram is taken to be about it */
+    bool has_understudy; /* the page's own listing can stand in for it */
+    bool is_only; /* it is the one listing, so a step that it does not reach is worth a note */
     unsigned first_line, last_line;
 } Subject;
 

@@ -85,6 +85,7 @@ typedef enum { BY_BOTH = 3, BY_TEXT = 1, BY_ADDRESS = 2, BY_COUNTER = 4 } Clue;
 typedef struct {
     Timeline *timeline;
     StepNumber from; /* just past the step of the diagram before */
+    unsigned number; /* that diagram's own */
     uint64_t searched;
     unsigned candidates;
 } Search;
@@ -103,7 +104,7 @@ static bool step_matches(Timeline *timeline, StepNumber number, const Diagram *d
                       clue == BY_BOTH ? spelling_same_mnemonic : spelling_matches);
 }
 
-/* Onward from the diagram before, then from the start. */
+/* Onward from the diagram before, then from the start unless the numbering says otherwise. */
 static bool find_steps(Search *search, Placement *placement, Clue clue) {
     const Diagram *diagram = placement->diagram;
     StepNumber count = search->timeline->steps->len - 1, numbered = diagram->caption.number;
@@ -116,7 +117,9 @@ static bool find_steps(Search *search, Placement *placement, Clue clue) {
          i < count && placement->steps->len < most && search->searched < SEARCH_BUDGET; i++) {
         StepNumber number = (search->from - 1 + i) % count + 1;
         search->searched++;
-        if (number < search->from && placement->steps->len && diagram->caption.number)
+        if (number < search->from && numbered &&
+            (placement->steps->len ||
+             (search->number && numbered > search->number && clue == BY_TEXT)))
             break;
         if (step_matches(search->timeline, number, diagram, clue))
             g_array_append_val(placement->steps, number);
@@ -210,8 +213,10 @@ GArray *timeline_place(Timeline *timeline, const GPtrArray *diagrams, bool may_g
         placement.tie = place(&search, &placement, may_guess);
         search.candidates += placement.steps->len;
         previous = placement.tie > TIE_GUESS && caption->line ? caption : NULL;
-        if (placement.tie > TIE_GUESS)
+        if (placement.tie > TIE_GUESS) {
             search.from = g_array_index(placement.steps, StepNumber, 0) + 1;
+            search.number = caption->number;
+        }
         g_array_append_val(placements, placement);
     }
     return placements;

@@ -6,6 +6,7 @@
 #include "audit/moment.h"
 #include "audit/subject.h"
 #include "audit/timeline.h"
+#include "base/limits.h"
 
 #define SAME_STACK 4096 /* a diagram further than this from the run draws some other stack */
 #define ALIGNMENT_THAT_MATTERS 64
@@ -22,7 +23,7 @@ typedef struct {
     const GArray *placements;
     Side side;
     bool is_settled; /* stackstep drew the page, so its options give the conventions */
-    bool has_shift;
+    unsigned shift_votes;
     uint64_t shift;
     PcRule pc_rule;
     GHashTable *code;
@@ -70,8 +71,8 @@ static void add_shifts(const Trial *trial, const Placement *placement, StepNumbe
         g_array_append_vals(shifts, &(uint64_t){lowest - step->sp[side]}, 1);
 }
 
-/* The commonest; of equals, the one that the page starts with. */
-static bool commonest(const GArray *values, uint64_t *winner) {
+/* Gives how often it occurs. Of equals, the one that the page starts with wins. */
+static unsigned commonest(const GArray *values, uint64_t *winner) {
     g_autoptr(GHashTable) counts = g_hash_table_new(g_int64_hash, g_int64_equal);
     unsigned most = 0;
     for (unsigned i = values->len; i-- > 0;) {
@@ -95,7 +96,7 @@ static void find_shift(Trial *trial) {
         if (placement->tie > TIE_GUESS)
             add_shifts(trial, placement, likeliest(placement), shifts);
     }
-    trial->has_shift = commonest(shifts, &trial->shift);
+    trial->shift_votes = commonest(shifts, &trial->shift);
 }
 
 static void map_code(Trial *trial) {
@@ -181,7 +182,7 @@ static bool find_own_shift(const Trial *trial, const Placement *placement, StepN
     if (!own->len)
         return !timeline_step(trial->timeline, last)->is_library_call ||
                side_of(trial, placement) == SIDE_BEFORE;
-    if (!trial->has_shift)
+    if (!trial->shift_votes)
         *shift = g_array_index(own, uint64_t, own->len - 1);
     if (timeline_step(trial->timeline, last)->is_library_call &&
         g_array_index(own, uint64_t, 0) + placement->diagram->arch->word == *shift)
@@ -206,6 +207,16 @@ static bool is_believable(const Report *report, Tie tie) {
             (tie == TIE_MENTION ? right >= 2 * wrong : right >= 3 * MAX(wrong, 1)));
 }
 
+/* A stack pointer that is just where the rest of the page puts it is as good as a heading. */
+static Tie tie_at(const Trial *trial, const Placement *placement, StepNumber last) {
+    uint64_t pointer = 0;
+    bool agrees =
+        placement->tie == TIE_MENTION && trial->shift_votes >= 3 &&
+        diagram_pointer(placement->diagram, placement->diagram->arch->sp, &pointer) &&
+        pointer - trial->shift == shown_step(trial, placement, last)->sp[side_of(trial, placement)];
+    return agrees ? TIE_HEADING : placement->tie;
+}
+
 static void visit(Trial *trial, const Visit *at, Moment moment) {
     const Placement *placement = placement_at(trial, at->placement);
     if (!find_own_shift(trial, placement, at->last, &moment.shift))
@@ -223,7 +234,7 @@ static void visit(Trial *trial, const Visit *at, Moment moment) {
     struct Fit *fit = &trial->fits[at->placement];
     bool is_better = !fit->report || score(report) > score(fit->report) ||
                      (score(report) == score(fit->report) && at->rank < fit->rank);
-    if (is_better && is_believable(report, placement->tie)) {
+    if (is_better && is_believable(report, tie_at(trial, placement, at->last))) {
         Report *beaten = fit->report;
         *fit = (struct Fit){report, at->rank, at->last};
         report = beaten;
@@ -266,7 +277,7 @@ static void try_side(Trial *trial) {
     if (!trial->timeline->is_pages_code)
         map_code(trial);
     if (trial->is_settled) {
-        trial->has_shift = true;
+        trial->shift_votes = 1;
         trial->pc_rule = options->pc_next || options->worksheet ? PC_NEXT : PC_THIS_OR_TARGET;
     } else {
         find_shift(trial);
@@ -295,7 +306,7 @@ static void keep_outcomes(Trial *trial, Outcomes *outcomes) {
         g_hash_table_insert(outcomes->reports, (void *)diagram, g_steal_pointer(&fit->report));
         uint64_t pointer = 0;
         const PageLine *line = diagram_pointer(diagram, diagram->arch->sp, &pointer);
-        if (line && trial->has_shift && !outcomes->entry.diagram && start &&
+        if (line && trial->shift_votes && !outcomes->entry.diagram && start &&
             !strcmp(start->name, "main"))
             outcomes->entry = (MainEntry){
                 diagram, line, timeline_step(trial->timeline, 1)->sp[SIDE_BEFORE] + trial->shift};
@@ -326,22 +337,44 @@ static Run *restart_like_page(const Run *run, const GPtrArray *diagrams) {
     return run_new(options, NULL);
 }
 
-static void report_strays(const Subject *subject, const GArray *placements,
-                          const Timeline *timeline, Report *report) {
+/* The first diagram that names its step, and that the run does not reach. */
+static const Placement *find_stray(const GArray *placements) {
     for (unsigned i = 0; i < placements->len; i++) {
         const Placement *placement = &g_array_index(placements, Placement, i);
         const Caption *caption = &placement->diagram->caption;
-        if (placement->tie != TIE_NONE || !caption->number ||
-            !(caption->instruction_count || caption->last_address))
-            continue;
-        const Trace *trace = timeline->run->trace;
-        bool is_cut = trace->ending.kind == END_CUT_SHORT && trace->ending.reason;
-        report_omit(report->notes, caption->line->number,
-                    "step %u was not held to a run, as %s does not execute its instruction%s%s",
-                    caption->number, subject->is_example ? "the example" : "the listing",
-                    is_cut ? " before it stops: " : "", is_cut ? trace->ending.reason : "");
-        return;
+        if (placement->tie == TIE_NONE && caption->number && caption->instruction_count &&
+            (caption->last_address || *caption->last.operands))
+            return placement;
     }
+    return NULL;
+}
+
+/* False if the example is other code than the page's, so that none of its values would mean
+ * anything. */
+static bool report_stray(const Subject *subject, const Placement *stray, const Timeline *timeline,
+                         Report *report) {
+    const Caption *caption = &stray->diagram->caption;
+    const Ending *ending = &timeline->run->trace->ending;
+    bool is_cut = ending->kind == END_CUT_SHORT || timeline->steps->len > LIMIT_AUDIT_STEPS;
+    if (subject->is_example && !is_cut && !subject->has_understudy) {
+        report_claim(report, false);
+        finding_explain(report_wrong(report, stray->diagram, caption->line,
+                                     "the page runs this `%s` here, but the example does not",
+                                     caption->last.mnemonic),
+                        "the page shows other code, or another build of it, so its diagrams may "
+                        "not be held to this run");
+    } else if (subject->is_example && !is_cut) {
+        report_omit(
+            report->notes, caption->line->number,
+            "the example does not run step %u's instruction, so the page's own listing was used",
+            caption->number);
+    } else if (subject->is_only) {
+        report_omit(report->notes, caption->line->number,
+                    "step %u was not held to a run, which %s%s", caption->number,
+                    is_cut && ending->reason ? "stops first: " : "does not reach it",
+                    is_cut && ending->reason ? ending->reason : "");
+    }
+    return !subject->is_example || is_cut || timeline->is_pages_code;
 }
 
 void walk_check(const Subject *subject, unsigned build, const GPtrArray *diagrams,
@@ -355,6 +388,9 @@ void walk_check(const Subject *subject, unsigned build, const GPtrArray *diagram
         timeline_new(restarted && restarted->trace->step_count ? restarted : run);
     g_autoptr(GArray) placements = story ? timeline_place_scenes(timeline, diagrams, story)
                                          : timeline_place(timeline, diagrams, subject->is_example);
+    const Placement *stray = story ? NULL : find_stray(placements);
+    if (stray && !report_stray(subject, stray, timeline, report))
+        return;
     g_auto(Trial) after = {timeline, placements, .side = SIDE_AFTER, .is_settled = story};
     g_auto(Trial) before = {timeline, placements, .side = SIDE_BEFORE};
     try_side(&after);
@@ -362,6 +398,4 @@ void walk_check(const Subject *subject, unsigned build, const GPtrArray *diagram
     if (may_be_before)
         try_side(&before);
     keep_outcomes(may_be_before && before.wrong < after.wrong ? &before : &after, outcomes);
-    if (!story)
-        report_strays(subject, placements, timeline, report);
 }
