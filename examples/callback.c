@@ -1,4 +1,4 @@
-// stackstep: --title 'A qsort callback' --no-primer --group line
+// stackstep: --title 'A qsort callback' --no-primer
 //: `qsort` knows how to sort but not how to compare, so it calls back into the program. For a while
 //: the stack holds our frame, then the library's, then ours again.
 

@@ -13,5 +13,5 @@ int main(void) {
     //: Two of `unit`'s four bytes are never written.
     unit[1] = '\0';
     int total = scale(300, 2);
-    return total / 100;
+    return total - 594;
 }

@@ -66,8 +66,7 @@ static const char *attempt(Moment *moment, Fault fault) {
         return SAY(words, "attempt.divide", "a", thing_phrase(moment, &moment->src[0]), "b",
                    thing_phrase(moment, &moment->src[1]));
     if (fault == FAULT_BAD_TARGET)
-        return SAY(words, operation == OP_RETURN ? "attempt.return" : "attempt.jump", "value",
-                   words_address(words, (uint64_t)moment->src[0].bits));
+        return SAY(words, operation == OP_RETURN ? "attempt.return" : "attempt.jump");
     if (fault >= FAULT_DIVIDE || (!read && !written))
         return SAY(words, "attempt.run", "mnemonic",
                    words_code(words, moment->instruction->mnemonic));

@@ -17,6 +17,7 @@ typedef struct {
     const char *alias; /* prose: what that name comes to in this run, as `a[2]` for `a[i]` */
     const char *brief; /* plain: the name alone, or NULL */
     const char *value; /* plain; NULL if it holds nothing that may be shown */
+    bool is_leftover;  /* it is a variable that was never set, whatever its bytes read */
     uint64_t address;
     Place place; /* for memory; its name has moved to the fields above */
     Bits bits;

@@ -18,8 +18,9 @@ static void remember(Moment *moment, unsigned side, const Thing *thing) {
     g_free(comparison->subjects[side]);
     g_free(comparison->values[side]);
     comparison->subjects[side] = says_something ? g_strdup(thing_subject(moment, thing)) : NULL;
-    comparison->values[side] =
-        says_something ? g_strdup(words_value(moment->words, thing->value)) : NULL;
+    comparison->values[side] = says_something && !thing->is_leftover
+                                   ? g_strdup(words_value(moment->words, thing->value))
+                                   : NULL;
 }
 
 void remember_comparison(Moment *moment) {
@@ -58,8 +59,7 @@ const char *tell_comparison(Moment *moment) {
 static const char *fact(Moment *moment, const char *subject, const char *value) {
     if (!subject)
         return NULL;
-    return value ? SAY(moment->words, "decide.fact", "name", subject, "value", value)
-                 : SAY(moment->words, "decide.unset", "name", subject);
+    return value ? SAY(moment->words, "decide.fact", "name", subject, "value", value) : NULL;
 }
 
 /* What the decision rested on, as "`i` is 2 and `n` is 3"; NULL if that is out of sight. */
@@ -72,6 +72,8 @@ static const char *grounds(Moment *moment) {
         return NULL;
     const char *first = fact(moment, comparison->subjects[0], comparison->values[0]);
     const char *second = fact(moment, comparison->subjects[1], comparison->values[1]);
+    if ((comparison->subjects[0] && !first) || (comparison->subjects[1] && !second))
+        return NULL;
     if (!first || !second)
         return first ? first : second;
     return SAY(moment->words, "word.and", "first", first, "last", second);

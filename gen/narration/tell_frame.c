@@ -182,7 +182,13 @@ static const char *tell_release(Moment *moment) {
     sentence_brief(moment, "release", words_number(words, size));
     if (callee)
         NOTE(moment, "note.caller-cleans");
-    return SAY(words, callee ? "frame.release-arguments" : "frame.release", "sp", sp_code(moment),
+    bool copies_fp = moment->meaning->operation == OP_MOVE &&
+                     moment->src[0].operand->kind == OPERAND_REGISTER &&
+                     moment->src[0].operand->reg == moment->arch->fp;
+    const char *id = copies_fp ? "frame.release-all"
+                     : callee  ? "frame.release-arguments"
+                               : "frame.release";
+    return SAY(words, id, "fp", words_register_code(words, moment->arch->fp), "sp", sp_code(moment),
                "bytes", words_count(words, size, "byte"), "function",
                callee ? words_code(words, callee->name) : "");
 }

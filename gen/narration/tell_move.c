@@ -71,8 +71,8 @@ static const char *store_aftermath(Moment *moment) {
     const Thing *before = &moment->old[0], *after = &moment->dst[0];
     if (term_is(after->term, TERM_PART))
         return whole_afterwards(moment);
-    if (after->place.role != ROLE_VARIABLE || !before->value || !after->value ||
-        !after->place.is_whole)
+    if (after->place.role != ROLE_VARIABLE || !before->value || before->is_leftover ||
+        !after->value || !after->place.is_whole)
         return NULL;
     if (g_str_equal(before->value, after->value))
         return SAY(moment->words, "move.unchanged");

@@ -3,8 +3,6 @@
 
 #include "narration/moment.h"
 
-enum { MOST_PLAIN_DIGITS = 6 };
-
 static uint64_t index_value(const Operand *memory, const Bits *registers) {
     if (memory->index == NO_REGISTER)
         return 0;
@@ -146,8 +144,7 @@ static void read_immediate(Moment *moment, Thing *thing) {
                                          thing->type ? thing->type->size : size, thing->type));
 }
 
-/* Beside a name, a bare `word` would read as the array itself, and a wide constant as a number that
- * the source never had. */
+/* Beside a name, a bare `word` would read as the array itself. */
 static void clarify_value(Moment *moment, Thing *thing) {
     const char *value = thing->value;
     const Type *type = thing->type;
@@ -159,10 +156,20 @@ static void clarify_value(Moment *moment, Thing *thing) {
     Area area = trace_area(moment->narrator->analysis->trace, (uint64_t)thing->bits);
     if (points_to_data && is_identifier && (area == AREA_STACK || area == AREA_IMAGE))
         thing->value = words_format(moment->words, "&%s[0]", value);
-    bool is_pattern = !type && term_is(thing->term, TERM_CONSTANT) && value &&
-                      strspn(value, "-" G_CSET_DIGITS) > MOST_PLAIN_DIGITS;
-    if (is_pattern)
-        thing->value = words_hex(moment->words, (uint64_t)thing->bits);
+    else if (!type)
+        thing->value = value_readable(moment->words, value, thing->bits);
+}
+
+static bool is_leftover(const Moment *moment, const Thing *thing) {
+    if (term_is(thing->term, TERM_PART) || (thing->type && type_is_aggregate(thing->type)))
+        return false;
+    if (thing->operand->kind == OPERAND_MEMORY)
+        return !thing->place.is_defined && thing->place.is_whole &&
+               thing->place.role == ROLE_VARIABLE;
+    if (thing->operand->kind != OPERAND_REGISTER || !term_is_object(term_unwidened(thing->term)))
+        return false;
+    RegisterState state = replay_register(moment->replay, thing->operand->reg);
+    return state.is_set && !state.is_defined && state.size <= term_size(thing->term);
 }
 
 static Thing read_at(Moment *moment, Thing thing) {
@@ -181,6 +188,7 @@ static Thing read_at(Moment *moment, Thing thing) {
             thing.value = value_in_register(moment->words, moment->replay, operand, thing.type);
     }
     clarify_value(moment, &thing);
+    thing.is_leftover = is_leftover(moment, &thing);
     return thing;
 }
 
@@ -225,22 +233,15 @@ const char *thing_subject(Moment *moment, const Thing *thing) {
     return thing->name ? thing->name : thing_place(moment, thing);
 }
 
-static bool is_uninitialized(const Thing *thing) {
-    if (term_is(thing->term, TERM_PART) || (thing->type && type_is_aggregate(thing->type)))
-        return false;
-    if (thing->operand->kind == OPERAND_MEMORY)
-        return !thing->place.is_defined && thing->place.is_whole &&
-               thing->place.role == ROLE_VARIABLE;
-    return term_is_object(term_unwidened(thing->term));
-}
-
 const char *thing_phrase(Moment *moment, const Thing *thing) {
     Words *words = moment->words;
     const char *subject = thing_subject(moment, thing);
     const char *value = words_value(words, thing->value);
     if (thing->operand->kind == OPERAND_IMMEDIATE || g_strcmp0(subject, value) == 0)
         return subject;
-    if (!value && is_uninitialized(thing))
+    if (thing->is_leftover && value)
+        return SAY(words, "thing.leftover", "name", subject, "value", value);
+    if (thing->is_leftover)
         return thing->alias
                    ? SAY(words, "thing.alias-unset", "name", subject, "alias", thing->alias)
                    : SAY(words, "thing.unset", "name", subject);

@@ -2,7 +2,9 @@
 #include "narration/value.h"
 
 #include <math.h>
+#include <string.h>
 
+enum { MOST_PLAIN_DIGITS = 7 };
 enum { X87_BIAS = 16383, X87_FRACTION_BITS = 63 };
 
 const Type *value_type_for(const Image *image, const Type *type, Number number, unsigned size) {
@@ -41,4 +43,10 @@ const char *value_in_register(Words *words, const Replay *replay, const Operand 
         size = MIN(size, state.size);
     return words_keep(words, replay_register_text(replay, operand->reg, operand->offset,
                                                   MIN(size, operand->size), type));
+}
+
+const char *value_readable(Words *words, const char *value, Bits bits) {
+    size_t digits = value ? strspn(value, "-" G_CSET_DIGITS) : 0;
+    bool is_long = digits > MOST_PLAIN_DIGITS && value[digits] == '\0' && bits <= UINT64_MAX;
+    return is_long ? words_hex(words, (uint64_t)bits) : value;
 }

@@ -11,3 +11,6 @@ const Type *value_type_for(const Image *image, const Type *type, Number number, 
 /* NULL if the register is unset or uninitialized. */
 const char *value_in_register(Words *words, const Replay *replay, const Operand *operand,
                               const Type *type);
+
+/* For bits that have no type: a long decimal is more likely a pattern, and becomes hexadecimal. */
+const char *value_readable(Words *words, const char *value, Bits bits);

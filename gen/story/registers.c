@@ -136,6 +136,8 @@ static void fill_value(Author *author, const Replay *replay, RegisterRow *row) {
     RegisterState state = replay_register(replay, row->reg);
     View view = view_of(author, replay, row->reg);
     const char *value = value_in_register(words, replay, &view.operand, view.type);
+    if (!view.type)
+        value = value_readable(words, value, bits_truncate(row->bits, view.operand.size));
     uint64_t address = (uint64_t)bits_truncate(row->bits, MIN(view.operand.size, arch->word));
     Area area = trace_area(author->analysis->trace, address);
     bool is_frame_register = row->reg == arch->sp || (row->reg == arch->fp && area == AREA_STACK);

@@ -53,15 +53,19 @@ static GPtrArray *split_lines(const Source *source) {
 }
 
 static char *statement_at(Stage *stage, SourceLine at) {
-    if (at.source->language != LANGUAGE_C)
-        return NULL;
+
     GPtrArray *lines = g_hash_table_lookup(stage->source_lines, at.source);
     if (!lines) {
         lines = split_lines(at.source);
         g_hash_table_insert(stage->source_lines, (gpointer)at.source, lines);
     }
     const char *line = at.line <= lines->len ? lines->pdata[at.line - 1] : "";
-    return *line ? text_printable(line) : NULL;
+    g_auto(GStrv) words = g_strsplit(line, " ", -1);
+    g_autoptr(GString) single_spaced = g_string_new(NULL);
+    for (char **word = words; *word; word++)
+        if (**word || at.source->language == LANGUAGE_C)
+            g_string_append_printf(single_spaced, "%s%s", single_spaced->len ? " " : "", *word);
+    return *line ? text_printable(single_spaced->str) : NULL;
 }
 
 static void append(char **text, const char *separator, const char *more) {
@@ -91,7 +95,10 @@ static void set_place(Stage *stage, Scene *scene, const Telling *telling) {
     bool continues =
         previous && previous->last + 1 == scene->first && previous->depth == scene->depth &&
         previous->line.source == scene->line.source && previous->line.line == scene->line.line;
-    if (scene->line.source && scene->line.line && !continues)
+    /* A line of assembly says more than the heading only if its author commented on it. */
+    bool adds_something = scene->line.source && (scene->line.source->language == LANGUAGE_C ||
+                                                 image_comment_at(image, address));
+    if (adds_something && scene->line.line && !continues)
         scene->statement = statement_at(stage, scene->line);
 }
 

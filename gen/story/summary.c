@@ -81,8 +81,7 @@ static const char *outcome(Author *author) {
     const Analysis *analysis = author->analysis;
     const Trace *trace = analysis->trace;
     const char *text =
-        SAY(words, "summary.ran", "steps", words_count(words, trace->step_count, "step"), "calls",
-            words_count(words, analysis->calls->len, "call"));
+        SAY(words, "summary.ran", "steps", words_count(words, trace->step_count, "step"));
     if (analysis->deepest_step)
         text = words_then(words, text,
                           SAY(words, "summary.deepest", "step",
