@@ -30,6 +30,7 @@ typedef struct {
     int64_t slot_offset; /* the first slot of its own frame that it stored to, from the CFA */
     uint8_t slot_size;
     bool stores_parameter;
+    bool stores_result_pointer;
     bool stores_argument;
     StackedArgument argument;
     uint8_t events_kept[EVENT_KIND_COUNT];

@@ -45,13 +45,22 @@ static bool is_parameter_home(Shadow *shadow, uint64_t address, const Operand *s
            register_in(top->untouched & top->routine->parameters, source->reg);
 }
 
+static bool is_result_pointer(const Shadow *shadow, const Operand *source) {
+    const CallLayout *layout = shadow->top->routine->layout;
+    return layout && layout->result.by_reference && source->kind == OPERAND_REGISTER &&
+           source->reg == layout->result.parts[0].reg &&
+           register_in(shadow->top->untouched, source->reg);
+}
+
 static void note_first_store(Shadow *shadow, const Reach *reach, unsigned size,
                              const Operand *source, bool was_live) {
     Site *site = shadow->site;
     site->slot_offset = (int64_t)(reach->address - shadow->top->cfa);
     site->slot_size = size;
+    site->stores_result_pointer = source && is_result_pointer(shadow, source);
     site->stores_parameter =
-        shadow->top->in_prologue && !was_live && is_parameter_home(shadow, reach->address, source);
+        shadow->top->in_prologue && !was_live &&
+        (site->stores_result_pointer || is_parameter_home(shadow, reach->address, source));
 }
 
 void prologue_note_store(Shadow *shadow, const Reach *reach, unsigned size, const Operand *source,

@@ -88,7 +88,8 @@ static bool is_padding(const Rows *rows, Range gap, const Neighbours *neighbours
         return true;
     if (size >= alignment)
         return false;
-    bool rounds_frame = neighbours->is_lowest || gap.start == body_sp || gap.end <= body_sp ||
+    bool precedes_arguments = gap.end <= body_sp && gap.start >= shadow_sp(rows->shadow);
+    bool rounds_frame = neighbours->is_lowest || gap.start == body_sp || precedes_arguments ||
                         neighbours->below == ROLE_ARGUMENT || is_linkage(neighbours->below);
     if (frame->routine->is_hand_written)
         return rounds_frame && (gap.start % alignment == 0 || neighbours->below == ROLE_ARGUMENT);

@@ -173,6 +173,12 @@ static char *temporary_title(const Rows *rows, const Site *site, const Slot *slo
         return NULL;
     if (site && site->stores_argument)
         return g_strdup(phrase(rows, "row.argument"));
+    if (site && site->stores_result_pointer)
+        return g_strdup(phrase(rows, "row.hidden-result"));
+    if (slot->target && slot->target == frame->dynamic_top && slot->address >= frame->dynamic_top) {
+        g_autofree char *sp = register_name(rows, rows->shadow->arch->sp, slot->size);
+        return templates_fill(rows->shadow->analysis->templates, "row.saved", "register", sp, NULL);
+    }
     if (slot->address < frame->dynamic_top && !frame->routine->is_hand_written &&
         !(site && site->instruction->operation == OP_PUSH))
         return g_strdup(phrase(rows, "row.alloca"));

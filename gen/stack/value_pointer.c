@@ -67,7 +67,9 @@ static char *path_to(Path *path, uint64_t address, const Type *pointee) {
             is_same_type(type, pointee))
             return offset_text(path->name, 1, false);
         uint64_t size = pointee && pointee->size ? pointee->size : 1;
-        if (!path_step(path, (Range){address, address + size}))
+        bool is_past_end = element && offset == (int64_t)type->size;
+        uint64_t inside = is_past_end ? address - size : address;
+        if (!path_step(path, (Range){inside, inside + size}))
             break;
     }
     int64_t offset = (int64_t)(address - path->address);
