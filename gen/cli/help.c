@@ -5,7 +5,7 @@
 #include "base/templates.h"
 #include "cli/cli.h"
 
-#define HELP_COLUMN 26
+#define HELP_COLUMN 27
 
 static const char *const section_titles[SECTION_COUNT] = {
     "What to build",  "How to run it", "What to tell",
@@ -29,7 +29,7 @@ static bool starts_section(const OptionSpec *spec) {
 }
 
 static void append_row(GString *out, const char *term, const char *help) {
-    if (strlen(term) < HELP_COLUMN)
+    if (strlen(term) + 1 < HELP_COLUMN)
         g_string_append_printf(out, "  %-*s%s\n", HELP_COLUMN, term, help);
     else
         g_string_append_printf(out, "  %s\n  %*s%s\n", term, HELP_COLUMN, "", help);

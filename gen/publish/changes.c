@@ -167,14 +167,27 @@ static void compare_code(GPtrArray *changes, const Step *old, const Step *new) {
     compare_facts(changes, old, new, true);
 }
 
+/* Once one run has an instruction that the other lacks, their steps no longer correspond. */
+static unsigned count_comparable(const GArray *old, const GArray *new) {
+    unsigned count = 0;
+    for (; count < MIN(old->len, new->len); count++) {
+        const char *was = g_array_index(old, Step, count).instruction;
+        const char *is = g_array_index(new, Step, count).instruction;
+        if (old->len != new->len && was &&is &&strncmp(was, is, strcspn(was, " ") + 1) != 0)
+            break;
+    }
+    return count;
+}
+
 GPtrArray *changes_in_words(const char *before, const char *after, bool is_html,
                             unsigned first_step) {
     g_autoptr(GArray) old = read_steps(before, is_html, first_step);
     g_autoptr(GArray) new = read_steps(after, is_html, first_step);
     GPtrArray *changes = g_ptr_array_new_with_free_func(g_free);
+    unsigned count = count_comparable(old, new);
     /* Variables come first: they are what an author's prose speaks of. */
     for (int pass = 0; pass < 2; pass++) {
-        for (unsigned i = 0; i < MIN(old->len, new->len) && changes->len < MOST_CHANGES; i++) {
+        for (unsigned i = 0; i < count && changes->len < MOST_CHANGES; i++) {
             const Step *was = &g_array_index(old, Step, i), *is = &g_array_index(new, Step, i);
             if (pass == 0)
                 compare_facts(changes, was, is, false);

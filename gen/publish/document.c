@@ -132,7 +132,6 @@ static const char *read_value(Scanner *scanner, Marker *opening, const char *at)
     if (closing && closing->kind == MARKER_CLOSE) {
         region->body = g_strndup(at, next - at);
         region->sum = g_strdup(marker_value(closing, "sum"));
-        region->origin = g_strdup(marker_value(closing, "from"));
         at = next + closing->length;
     }
     region->end = line->start + (at - line->text);

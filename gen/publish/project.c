@@ -41,7 +41,9 @@ GPtrArray *project_walk(const char *folder) {
 
 /* One name to a line; git writes an unusual name as a C string. */
 static char *ask_git(const char *root) {
-    const char *command[] = {"git", "ls-files", "--cached", "--others", "--exclude-standard", NULL};
+    /* A file system monitor is a command that the folder's own settings could name. */
+    const char *command[] = {
+        "git", "-c", "core.fsmonitor=", "ls-files", "-co", "--exclude-standard", NULL};
     g_autofree char *listing = NULL;
     int status = 0;
     bool ran =

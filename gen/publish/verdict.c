@@ -42,6 +42,13 @@ static GPtrArray *differences(const Region *region, const char *before, const ch
                             region->job.product->first_shown);
 }
 
+static unsigned first_different_line(const char *before, const char *after) {
+    unsigned line = 1;
+    for (; *before && *before == *after; before++, after++)
+        line += *before == '\n';
+    return line;
+}
+
 static void explain(Verdict *verdict, const Document *document, const Region *region, bool edited) {
     g_autofree char *fresh = region_fresh_body(document, region);
     g_autofree char *before = marker_normal_text(region->body);
@@ -57,11 +64,13 @@ static void explain(Verdict *verdict, const Document *document, const Region *re
         g_autofree char *change = text_printable(changes->pdata[i]);
         g_string_append_printf(detail, "  %s\n", change);
     }
+    if (region->kind == REGION_PAGE && !same)
+        verdict->line = first_different_line(before, after);
     if (!edited && !same)
         append_cause(detail, region);
     g_string_append(detail, edited ? "  `stackstep update --force` discards the edit.\n"
                                    : "  `stackstep update` brings it up to date.\n");
-    g_autofree char *label = g_strdup_printf("%s:%u", document->path, region->line);
+    g_autofree char *label = g_strdup_printf("%s:%u", document->path, verdict->line);
     g_autofree char *diff = changes_as_diff(before, after, label);
     verdict->detail = g_string_free(g_string_append(detail, diff), FALSE);
 }
