@@ -18,21 +18,27 @@ static const struct {
     const char *start, *end;
 } delimiters[] = {[STYLE_HTML] = {"<!--", "-->"}, [STYLE_MDX] = {"{/*", "*/}"}};
 
+/* A marker copied from a web page can have no-break spaces. */
+static const char *skip_spaces(const char *at) {
+    while (strncmp(at += strspn(at, SPACE), "\xc2\xa0", 2) == 0)
+        at += 2;
+    return at;
+}
+
 /* Fills in the kind and the style, and returns where the attributes start. NULL for no marker. */
 static const char *read_head(const char *text, Marker *marker) {
     marker->style = *text == '{' ? STYLE_MDX : STYLE_HTML;
     if (strncmp(text, delimiters[marker->style].start, strlen(delimiters[marker->style].start)) !=
         0)
         return NULL;
-    text += strlen(delimiters[marker->style].start);
-    text += strspn(text, SPACE);
+    text = skip_spaces(text + strlen(delimiters[marker->style].start));
     for (marker->kind = 0; marker->kind < G_N_ELEMENTS(keywords); marker->kind++) {
         size_t length = strlen(keywords[marker->kind]);
         if (g_ascii_strncasecmp(text, keywords[marker->kind], length) != 0)
             continue;
         const char *rest = text + length;
         /* "stackstep: ..." is a marker too, so that its error can teach the right spelling. */
-        if (!*rest || strchr(SPACE, *rest) || strncmp(rest, ": ", 2) == 0 ||
+        if (!*rest || skip_spaces(rest) > rest || strncmp(rest, ": ", 2) == 0 ||
             strncmp(rest, delimiters[marker->style].end, 3) == 0)
             return rest;
     }
@@ -73,9 +79,9 @@ static const char *read_value(const char *at, char **value) {
 }
 
 static bool read_attributes(const char *at, GArray *attributes, GError **error) {
-    while (*(at += strspn(at, SPACE))) {
+    while (*(at = skip_spaces(at))) {
         size_t length = strspn(at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_");
-        const char *rest = at + length + strspn(at + length, SPACE);
+        const char *rest = skip_spaces(at + length);
         if (!g_ascii_isalpha(*at))
             return error_set(error, "cannot read the attributes from: %s; write name=\"value\"",
                              at);
@@ -84,7 +90,7 @@ static bool read_attributes(const char *at, GArray *attributes, GError **error) 
         at = rest;
         if (*at != '=')
             continue;
-        at += 1 + strspn(at + 1, SPACE);
+        at = skip_spaces(at + 1);
         if (strncmp(at, "“", 3) == 0 || strncmp(at, "‘", 3) == 0)
             return error_set(error, "%s has curly quotes; use straight ones", attribute->name);
         if (!(at = read_value(at, &attribute->value)))

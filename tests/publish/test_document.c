@@ -45,6 +45,15 @@ static void test_stored_format_opens(void) {
     g_assert_cmpstr(marker_value(document_whole_page(page)->marker, "title"), ==, "a \"b\" -- c");
 }
 
+static void test_markers_as_people_type_them(void) {
+    const char *pages[] = {"<!--stackstep src='a.c'-->", "<!--\tStackStep  SRC = a.c  -->  ",
+                           "<!--\u00a0stackstep\u00a0ascii\u00a0src=\"a.c\"\u00a0-->"};
+    for (size_t i = 0; i < G_N_ELEMENTS(pages); i++) {
+        g_autoptr(Document) document = parse(pages[i]);
+        g_assert_cmpstr(marker_value(region_at(document, 0)->marker, "src"), ==, "a.c");
+    }
+}
+
 static void test_code_is_text(void) {
     const char *pages[] = {
         "```\n" OPEN "\n```\n",
@@ -199,6 +208,7 @@ static void test_changes_in_words(void) {
 int main(int count, char **words) {
     g_test_init(&count, &words, NULL);
     g_test_add_func("/document/stored-format-opens", test_stored_format_opens);
+    g_test_add_func("/document/as-typed", test_markers_as_people_type_them);
     g_test_add_func("/document/code-is-text", test_code_is_text);
     g_test_add_func("/document/mistakes-name-their-line", test_mistakes_name_their_line);
     g_test_add_func("/document/only-regions-change", test_only_regions_change);
