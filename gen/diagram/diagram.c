@@ -7,6 +7,8 @@
 
 enum {
     USUAL_FIELD = 16,
+    NARROW_FIELD = 26,
+    WIDE_FIELD = 48,
     LEAST_LABEL = 6, /* beside an offset, however narrow the page */
     TITLE_MARGINS = 4,
 };
@@ -133,6 +135,7 @@ static Widths measure_sheet(Sheet *sheet) {
             const RegisterLine *line = &g_array_index(diagram->registers, RegisterLine, i);
             widen(&measure.widths.name, line->name.width);
             widen(&measure.widths.value, line->value.width);
+            widen(&measure.widths.meaning, line->value.width + spaced(line->pointee));
         }
     }
     Widths widths = measure.widths;
@@ -141,6 +144,8 @@ static Widths measure_sheet(Sheet *sheet) {
         widen(&widths.field, measure.title - around);
     unsigned fixed = around + strlen("||") + widths.marks;
     unsigned room = sheet->options->width > fixed ? sheet->options->width - fixed : 0;
+    if (sheet->detail != DETAIL_TEXT) /* which has no columns to keep to */
+        room = sheet->detail == DETAIL_TITLED ? NARROW_FIELD : WIDE_FIELD;
     widths.field = MIN(widths.field, MAX(room, measure.offset + LEAST_LABEL));
     return widths;
 }

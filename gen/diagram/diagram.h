@@ -19,6 +19,7 @@ typedef struct {
     const char *bytes; /* for --bytes, as lines of ASCII; else empty */
     Cell pointers;     /* "← rbp, rsp" */
     Cell state;        /* "! damaged" */
+    bool has_register; /* among its pointers, and not only what a caller's was */
 } Row;
 
 typedef enum { BAND_FRAME, BAND_RED_ZONE, BAND_STALE, BAND_NEUTRAL, BAND_OBJECT } BandKind;
@@ -71,7 +72,7 @@ typedef struct {
 
 typedef enum {
     DETAIL_TEXT,   /* frames have titles only where they would be hard to tell apart */
-    DETAIL_TITLED, /* always */
+    DETAIL_TITLED, /* always, and long labels wrap so that the box suits a phone or half a page */
     DETAIL_OPEN,   /* and callers do not fold */
 } Detail;
 
@@ -79,6 +80,7 @@ typedef struct {
     unsigned place, field, bytes; /* the columns inside a box; `field` holds label and offset */
     unsigned marks;               /* the most that a row has to the right of its box */
     unsigned name, value;         /* of a register */
+    unsigned meaning;             /* its value with what it points to */
 } Widths;
 
 typedef struct {

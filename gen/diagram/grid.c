@@ -41,6 +41,19 @@ size_t grid_fit(const char *text, unsigned room, unsigned *width) {
     return at - text;
 }
 
+size_t grid_fit_words(const char *text, unsigned room, unsigned *width) {
+    size_t length = grid_fit(text, room, width), cut = length;
+    if (!text[length] || text[length] == ' ')
+        return length;
+    while (cut && text[cut - 1] != ' ' && text[cut - 1] != '=')
+        cut--;
+    g_autofree char *start = g_strndup(text, cut);
+    if (cut == 0 || text_width(start) < room / 4)
+        return length;
+    *width = text_width(start);
+    return cut;
+}
+
 static void append_centered(GString *out, Cell cell, unsigned width) {
     unsigned spare = width - cell.width;
     grid_pad(out, spare / 2);
@@ -50,14 +63,14 @@ static void append_centered(GString *out, Cell cell, unsigned width) {
 
 static void append_field(GString *out, unsigned field, RowLines *lines) {
     const Row *row = lines->row;
-    unsigned room = field - (row->offset.width ? row->offset.width + 1 : 0);
+    Cell offset = lines->count == 0 ? row->offset : (Cell){"", 0};
+    unsigned room = field - (offset.width ? offset.width + 1 : 0);
     bool is_whole = lines->count == 0 && row->label.width <= room;
     unsigned width = row->label.width;
-    size_t length = is_whole ? strlen(lines->label) : grid_fit(lines->label, room, &width);
+    size_t length = is_whole ? strlen(lines->label) : grid_fit_words(lines->label, room, &width);
     if (is_whole && !row->offset.width) {
         append_centered(out, row->label, field);
     } else {
-        Cell offset = lines->count == 0 ? row->offset : (Cell){"", 0};
         g_string_append_len(out, lines->label, (gssize)length);
         grid_pad(out, field - width - offset.width);
         g_string_append(out, offset.text);
@@ -120,9 +133,9 @@ void grid_append_register(GString *out, const Widths *widths, const RegisterLine
 /* Breaks at spaces where it can, and indents the lines after the first. */
 static void append_wrapped(GString *out, const char *text, unsigned indent, unsigned room) {
     for (unsigned width = 0;; text += strspn(text, " ")) {
-        size_t length = grid_fit(text, room, &width);
-        const char *space = text[length] ? memrchr(text, ' ', length + 1) : NULL;
-        length = space && space > text ? (size_t)(space - text) : length;
+        size_t length = grid_fit_words(text, room, &width);
+        while (length > 1 && text[length - 1] == ' ')
+            length--;
         g_string_append_len(out, text, (gssize)length);
         g_string_append_c(out, '\n');
         text += length;

@@ -31,3 +31,6 @@ void grid_pad(GString *out, unsigned columns);
 /* The length in bytes of the longest start of `text` that fits in `room` columns: at least one
  * character. `width` receives the columns that it takes. */
 size_t grid_fit(const char *text, unsigned room, unsigned *width);
+
+/* The same, but ending after a space or an equals sign where that keeps a word whole. */
+size_t grid_fit_words(const char *text, unsigned room, unsigned *width);

@@ -38,6 +38,7 @@ static void mark_row(Sheet *sheet, Row *row, const Marker *marker) {
     const char *before =
         row->pointers.width ? cell_join(sheet, row->pointers.text, ", ").text : "← ";
     row->pointers = cell_join(sheet, before, name);
+    row->has_register |= !marker->is_callers;
 }
 
 void place_markers(Sheet *sheet, Diagram *diagram) {

@@ -34,7 +34,8 @@ static const char *bytes_text(Sheet *sheet, const Slot *slot) {
     unsigned per_line = sheet->options->width < BYTES_WIDE_FROM
                             ? BYTES_NARROW
                             : sheet->story->analysis->image->arch->word;
-    const char *unknown = slot->value && !slot->bytes_known ? ".." : "??";
+    bool is_written = slot->value || (slot->writer && slot->role == ROLE_SAVED_REGISTER);
+    const char *unknown = is_written && !slot->bytes_known ? ".." : "??";
     GString *out = g_string_truncate(sheet->scratch, 0);
     if (!slot->bytes_known && slot->size > per_line) {
         g_string_printf(out, "%s x %" G_GUINT64_FORMAT, unknown, slot->size);
@@ -68,8 +69,14 @@ static void add_row(Builder *builder, Row row) {
 }
 
 Row row_without_slot(Sheet *sheet, uint64_t address, uint64_t size, Cell label) {
-    return (Row){NULL, address,    size,      cell_of(sheet, size ? "...." : ""), label, EMPTY_CELL,
-                 "",   EMPTY_CELL, EMPTY_CELL};
+    return (Row){.address = address,
+                 .size = size,
+                 .place = cell_of(sheet, size ? "...." : ""),
+                 .label = label,
+                 .offset = EMPTY_CELL,
+                 .bytes = "",
+                 .pointers = EMPTY_CELL,
+                 .state = EMPTY_CELL};
 }
 
 static void add_fold(Builder *builder, uint64_t address, uint64_t size, Cell label) {
@@ -86,15 +93,11 @@ static Cell place_text(const Builder *builder, const Slot *slot) {
 
 static void add_slot(Builder *builder, const Slot *slot) {
     Sheet *sheet = builder->sheet;
-    Row row = {slot,
-               slot->address,
-               slot->size,
-               place_text(builder, slot),
-               cell_of(sheet, slot->label),
-               cell_of(sheet, slot->offset),
-               bytes_text(sheet, slot),
-               EMPTY_CELL,
-               EMPTY_CELL};
+    Row row = row_without_slot(sheet, slot->address, slot->size, cell_of(sheet, slot->label));
+    row.slot = slot;
+    row.place = place_text(builder, slot);
+    row.offset = cell_of(sheet, slot->offset);
+    row.bytes = bytes_text(sheet, slot);
     if (slot->damaged)
         row.state = cell_phrase(sheet, "diagram.damaged");
     else if (slot->stale && last_band(builder)->kind != BAND_STALE)
@@ -215,7 +218,7 @@ static void add_slots(Builder *builder, const GArray *slots, bool is_caller) {
             add_band(builder, BAND_RED_ZONE, cell_phrase(builder->sheet, "diagram.red_zone"),
                      last_band(builder)->tint);
         add_gap_above(builder, slot);
-        bool is_top = builder->box->rows->len == 0 && end < slots->len &&
+        bool is_top = !builder->sheet->titled && builder->box->rows->len == 0 && end < slots->len &&
                       is_marked(builder, slot_at(slots, end));
         if (visibility[start] == SHOWN)
             add_slot(builder, slot);
@@ -289,7 +292,7 @@ static bool frame_folds(const Builder *builder, unsigned index, unsigned open) {
     const FrameView *frame = builder->diagram->scene->stack->frames->pdata[index];
     bool is_long = sheet->story->scenes->len > FOLD_STEPS;
     unsigned outer = is_long && sheet->detail != DETAIL_OPEN ? 1 : 2;
-    unsigned near = sheet->detail == DETAIL_OPEN ? 8 : is_long ? 1 : 4;
+    unsigned near = sheet->detail == DETAIL_OPEN ? 8 : is_long ? 2 : 4;
     if (frame->kind == FRAME_FOLDED)
         return true;
     bool is_far = index > open ? index - open > near + 1 : index >= outer && open - index > near;

@@ -25,11 +25,11 @@ static const char *const token_tags[] = {"i", "span class=\"ss-string\"",
 
 typedef struct {
     GString *out;
-    unsigned line;
+    const unsigned *number; /* of the next line */
 } Highlighter;
 
 static void open_line(Highlighter *highlighter) {
-    g_string_append_printf(highlighter->out, "<span data-line=\"%u\">", ++highlighter->line);
+    g_string_append_printf(highlighter->out, "<span data-line=\"%u\">", *highlighter->number++);
 }
 
 /* Each line is an element, so a token is closed and opened again at a line end. */
@@ -50,10 +50,11 @@ static void append_token(Highlighter *highlighter, const char *tag, const char *
     }
 }
 
-static void append_source(GString *out, const Source *source, const Options *options) {
-    g_autofree char *whole = g_strchomp(parts_verbatim(options, source->text));
-    Highlighter highlighter = {out, strspn(whole, "\n")};
-    const char *text = whole + highlighter.line, *done = text;
+static void append_source(GString *out, const Story *story, const Source *source) {
+    g_autoptr(GArray) numbers = g_array_new(TRUE, TRUE, sizeof(unsigned));
+    g_autofree char *text = parts_source(story, source, numbers);
+    Highlighter highlighter = {out, &g_array_index(numbers, unsigned, 0)};
+    const char *done = text;
     g_autoptr(GRegex) tokens =
         g_regex_new(source->language == LANGUAGE_C ? c_tokens : assembly_tokens,
                     G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_MULTILINE, 0, NULL);
@@ -79,7 +80,7 @@ void html_append_sources(GString *out, const Story *story) {
         g_autofree char *name = text_printable(source->name);
         g_string_append(out, "<div class=\"ss-source\">");
         markup_append_element(out, "p class=\"ss-file\"", name);
-        append_source(out, source, story->analysis->options);
+        append_source(out, story, source);
         g_string_append(out, "</div>\n");
     }
 }

@@ -60,7 +60,8 @@ static void add_row(Encoder *encoder, const Diagram *diagram, const Row *row) {
     const Slot *slot = row->slot;
     bool is_blank = !slot || slot->role == ROLE_PADDING || slot->role == ROLE_UNUSED;
     start_line(encoder, "r");
-    add_field(encoder, is_blank ? "b" : slot->role == ROLE_VARIABLE ? "v" : "");
+    add_field(encoder, is_blank ? "b" : "");
+    g_string_append(encoder->line, row->has_register ? "m" : "");
     g_string_append(encoder->line, slot && slot->changed ? "c" : "");
     g_string_append(encoder->line, slot && slot->damaged ? "d" : "");
     add_field(encoder, row->place.text);

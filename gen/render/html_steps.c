@@ -45,7 +45,7 @@ static void append_row(Writer *writer, const Row *row) {
          grid_next_line(writer->line, &writer->sheet->widths, &lines);) {
         append_line(writer, row_tag(row));
         if (lines.count == 1 && grid_append_marks(writer->line, row))
-            append_line(writer, "em");
+            append_line(writer, row->has_register || row->state.width ? "em" : "small");
         g_string_append_c(writer->out, '\n');
     }
 }
@@ -109,7 +109,7 @@ static void append_heading(GString *out, const Sheet *sheet, const Scene *scene,
 
 static void append_narration(GString *out, const Sheet *sheet, const Scene *scene) {
     const Options *options = sheet->options;
-    g_autofree char *statement = parts_statement(sheet->story, scene);
+    g_autofree char *statement = parts_statement(sheet->story, scene, true);
     markup_append_inline(out, options, "p class=\"ss-line\"", statement);
     if (scene->author_text) {
         markup_append_prose(g_string_append(out, "<div class=\"ss-author\">"), options,

@@ -54,7 +54,7 @@ static void append_scene(GString *out, const Sheet *sheet, const Diagram *diagra
         g_string_append_printf(out, "*%s*\n\n", scene->folded);
     parts_append_heading(g_string_append(out, "### "), sheet->templates, scene);
     g_string_append(out, "\n\n");
-    g_autofree char *statement = parts_statement(sheet->story, scene);
+    g_autofree char *statement = parts_statement(sheet->story, scene, false);
     append_block(out, statement);
     g_autofree char *author_text = scene->author_text ? prose_confine(scene->author_text) : NULL;
     append_block(out, author_text);
@@ -84,10 +84,9 @@ static void append_sources(GString *out, const Story *story) {
     for (unsigned i = 0; i < story->sources->len; i++) {
         const Source *source = story->sources->pdata[i];
         g_autofree char *name = story->sources->len > 1 ? text_code(source->name) : NULL;
-        g_autofree char *text = parts_verbatim(story->analysis->options, source->text);
+        g_autofree char *text = parts_source(story, source, NULL);
         append_block(out, name);
-        append_fence(out, source->language == LANGUAGE_C ? "c" : "text",
-                     g_strchomp(text + strspn(text, "\n")));
+        append_fence(out, source->language == LANGUAGE_C ? "c" : "text", text);
     }
 }
 

@@ -55,7 +55,7 @@ void parts_append_heading(GString *out, const Templates *templates, const Scene 
     parts_append_addresses(g_string_append_c(out, ' '), scene);
 }
 
-char *parts_statement(const Story *story, const Scene *scene) {
+char *parts_statement(const Story *story, const Scene *scene, bool numbered) {
     if (!scene->statement)
         return NULL;
     g_autofree char *line = g_strdup_printf("%u", scene->line.line);
@@ -63,8 +63,10 @@ char *parts_statement(const Story *story, const Scene *scene) {
     g_autofree char *statement = text_code(spaced);
     bool names_file = story->sources->len > 1 && scene->line.source;
     g_autofree char *file = text_code(names_file ? scene->line.source->name : "");
-    return templates_fill(story->analysis->templates, names_file ? "scene.file_line" : "scene.line",
-                          "file", file, "line", line, "statement", statement, NULL);
+    const char *id = numbered ? (names_file ? "scene.file_line" : "scene.line")
+                              : (names_file ? "scene.file_statement" : "scene.statement");
+    return templates_fill(story->analysis->templates, id, "file", file, "line", line, "statement",
+                          statement, NULL);
 }
 
 char *parts_event(const Templates *templates, const Event *event) {
@@ -84,6 +86,38 @@ char *parts_verbatim(const Options *options, const char *text) {
             g_string_append_c(out, *text++);
     }
     return options->ascii ? ascii_from_utf8(out->str, ASCII_VERBATIM) : g_strdup(out->str);
+}
+
+static const char *original_text(const Story *story, const Source *source) {
+    const GPtrArray *originals = story->analysis->image->sources;
+    for (unsigned i = 0; i < originals->len; i++)
+        if (g_str_equal(((Source *)originals->pdata[i])->name, source->name))
+            return ((Source *)originals->pdata[i])->text;
+    return source->text;
+}
+
+static bool is_blank_line(const char *line) {
+    return strchr("\n", line[strspn(line, " \t")]) != NULL;
+}
+
+static const char *next_line(const char *line) {
+    const char *end = strchrnul(line, '\n');
+    return end + (*end != '\0');
+}
+
+char *parts_source(const Story *story, const Source *source, GArray *numbers) {
+    g_autoptr(GString) kept = g_string_new(NULL);
+    const char *line = source->text, *original = original_text(story, source);
+    for (unsigned number = 1; *line; number++) {
+        if (!is_blank_line(line) || (kept->len && is_blank_line(original))) {
+            g_string_append_len(kept, line, next_line(line) - line);
+            if (numbers)
+                g_array_append_val(numbers, number);
+        }
+        line = next_line(line);
+        original = next_line(original);
+    }
+    return g_strchomp(parts_verbatim(story->analysis->options, kept->str));
 }
 
 unsigned parts_listing_width(const ListingFunction *function) {

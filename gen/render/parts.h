@@ -15,8 +15,13 @@ void parts_append_addresses(GString *out, const Scene *scene);
 /* Prose: the step's name, its instructions and their addresses. */
 void parts_append_heading(GString *out, const Templates *templates, const Scene *scene);
 
-/* Prose: "Line 10: `int y = 7;`". NULL if the scene starts no statement. */
-char *parts_statement(const Story *story, const Scene *scene);
+/* Prose: "Line 10: `int y = 7;`", or the same with no number, for a page whose source has none.
+ * NULL if the scene starts no statement. */
+char *parts_statement(const Story *story, const Scene *scene, bool numbered);
+
+/* A source as it is shown: verbatim, without the lines that only spoke to stackstep. `numbers`,
+ * unless NULL, receives the number in the file of each line that is left, as unsigned. */
+char *parts_source(const Story *story, const Source *source, GArray *numbers);
 
 /* Prose: the event's sentence, after its title in bold. */
 char *parts_event(const Templates *templates, const Event *event);

@@ -14,6 +14,8 @@ enum {
     TITLE = 22,
     HEADING = 24,
     BASELINE = 13,
+    LEAST_VALUE = 25, /* columns for a register's value and its remark */
+    MOST_VALUE = 38,
 };
 
 #define GLOW "#ffe9a3"
@@ -47,12 +49,13 @@ void canvas_rectangle(GString *out, int x, int y, Size size, const char *fill,
                            x, y, size.width, size.height, fill, attributes);
 }
 
-/* Draws text in lines of at most `room` columns, broken at line ends too, and counts them. */
+/* Draws text in the lines that it has, or else in lines of `room` columns, and counts them. */
 static int append_lines(GString *out, int x, int y, const char *attributes, const char *text,
                         unsigned room) {
     int count = 0;
     for (unsigned width = 0; *text; count++) {
-        size_t length = MIN(strcspn(text, "\n"), grid_fit(text, room, &width));
+        size_t length =
+            strchr(text, '\n') ? strcspn(text, "\n") : grid_fit_words(text, room, &width);
         g_autofree char *line = g_strndup(text, length);
         picture_append_text(out, x, y + count * LINE, attributes, line);
         text += length + (text[length] == '\n');
@@ -131,7 +134,7 @@ static void draw_box(Canvas *canvas, const Box *box) {
 
 /* A remark stands under its value, which keeps the column narrow. */
 static Size draw_registers(GString *out, const Sheet *sheet, const Diagram *diagram, int x) {
-    unsigned room = MAX(sheet->widths.value + 10, 22);
+    unsigned room = CLAMP(sheet->widths.meaning + 1, LEAST_VALUE, MOST_VALUE);
     int value_x = x + columns(sheet->widths.name + 2), width = value_x - x + columns(room);
     int y = HEADING;
     draw_heading(out, x, 0, diagram->registers_heading);

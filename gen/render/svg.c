@@ -13,7 +13,14 @@
 #include "render/picture.h"
 #include "render/prose.h"
 
-enum { MARGIN = 24, GAP = 20, PROSE_LINE = 20, TITLE_HEIGHT = 56, TITLE_COLUMN = 16 };
+enum {
+    MARGIN = 24,
+    GAP = 20,
+    PROSE_LINE = 20,
+    TITLE_HEIGHT = 56,
+    TITLE_COLUMN = 16,
+    LONG_WORD = 14
+};
 
 #define CODE_SPAN                                                                                  \
     "tspan font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\" font-size=\"13\""
@@ -47,7 +54,8 @@ static void end_line(Setter *setter) {
 static void set_piece(Setter *setter, const char *text, const char *tag, bool after_space) {
     GString *out = setter->card->shapes;
     unsigned width = text_width(text);
-    if (setter->column + after_space + width > setter->room + (after_space ? 0 : 2))
+    unsigned needed = g_str_equal(text, "(") ? LONG_WORD : width; /* a code span follows it */
+    if (setter->column + after_space + needed > setter->room + (after_space ? 0 : 2))
         end_line(setter);
     if (setter->column == 0)
         g_string_append_printf(out, "<text y=\"%d\" xml:space=\"preserve\" %s>",
@@ -102,6 +110,9 @@ static void add_prose(Card *card, const Sheet *sheet, const Scene *scene, int wi
                   PICTURE_SANS " font-size=\"14\" font-style=\"italic\" fill=\"" PICTURE_SOFT "\"",
                   scene->folded, width);
     add_paragraph(card, PICTURE_SANS " font-size=\"15\" font-weight=\"bold\"", heading->str, width);
+    g_autofree char *statement = parts_statement(sheet->story, scene, false);
+    add_paragraph(card, PICTURE_SANS " font-size=\"14\" fill=\"" PICTURE_SOFT "\"", statement,
+                  width);
     add_paragraph(card, PICTURE_SANS " font-size=\"15\"", scene->text, width);
     for (unsigned i = 0; i < scene->events->len; i++) {
         g_autofree char *event = parts_event(sheet->templates, scene->events->pdata[i]);

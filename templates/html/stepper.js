@@ -118,8 +118,8 @@
         if (fields[0] === "g") widths.name = Math.max(widths.name, size[2]);
         if (fields[0] !== "r") continue;
         widths.place = Math.max(widths.place, size[2]);
-        widths.box = Math.max(widths.box, size[2] + size[3] + size[4] + size[9] + 7);
-        widths.marks = Math.max(widths.marks, size[7] + size[8] + (size[7] && size[8] ? 1 : 0));
+        widths.box = Math.max(widths.box, size[2] + size[3] + size[4] + size[8] + size[9] + 7);
+        widths.marks = Math.max(widths.marks, size[7]);
         widths.bytes = Math.max(widths.bytes, size[9]);
       }
       for (const [name, width] of Object.entries(widths)) root.style.setProperty("--" + name, String(width));
@@ -151,7 +151,7 @@
       }
       this.drawArrows();
       this.point(null);
-      reveal(this.stack, all(sheet, ".ss-marks").at(-1));
+      reveal(this.stack, all(sheet, ".ss-marks:not(.ss-faint)").at(-1));
       reveal(this.stack, all(sheet, ".ss-changed").at(-1));
       focused?.focus({ preventScroll: true });
     }
@@ -161,10 +161,12 @@
       const row = add(band, writer ? "button" : "div", "ss-slot");
       if (writer) row.dataset.writer = writer;
       add(row, "span", "ss-place", place);
-      add(row, "span", "ss-what", label);
-      if (offset) add(row, "span", "ss-offset", offset);
+      const field = add(row, "span", "ss-field");
+      add(field, "span", "ss-what", label);
+      if (state) add(field, "span", "ss-state", state);
+      if (offset) add(field, "span", "ss-offset", offset);
       if (bytes) add(row, "span", "ss-bytes", bytes);
-      if (pointers || state) add(row, "span", "ss-marks", [pointers, state].join(" ").trim());
+      if (pointers) add(row, "span", flags.includes("m") ? "ss-marks" : "ss-marks ss-faint", pointers);
       row.classList.toggle("ss-blank", flags.includes("b"));
       row.classList.toggle("ss-damaged", flags.includes("d"));
       this.finish(row, flags, target);
@@ -209,7 +211,7 @@
       const target = this.targetOf(element);
       const byte = Number(element.dataset.target?.split(",")[1]);
       if (target) {
-        const [place, label] = Array.from(target.children, (cell) => cell.textContent ?? "");
+        const [place, label] = all(target, ".ss-place, .ss-what").map((cell) => cell.textContent ?? "");
         sentences.push(fill(byte ? this.words.inside : this.words.points, label, place, byte));
       }
       if (element.dataset.writer) {
@@ -290,6 +292,7 @@
         name: one(source, ".ss-file").textContent, code: this.copyCode(one(source, "pre")),
       }));
       this.pane("listing").append(this.copyCode(one(article, "[data-listing='" + root.dataset.build + "']")));
+      one(root, "[data-pane=source]").hidden = this.sources.length === 0;
       this.drawStrip();
       this.listen(article);
       /* A link to a step now leads here instead of to the article. */

@@ -22,7 +22,7 @@ static void test_scene_order(void) {
     g_ptr_array_add(scene->notes, "One.\n\nTwo.");
     assert_holds(sample_render(sample), "*Some are folded.*\n\n"
                                         "### Step 1 — `nop` [0x401012]\n\n"
-                                        "Line 4: `return x;`\n\n"
+                                        "In C: `return x;`\n\n"
                                         "The author speaks.\n\n"
                                         "It happens.\n\n"
                                         "**Warning: dangling pointer.** It dangles.\n\n"
@@ -42,6 +42,18 @@ static void test_group_headings(void) {
     assert_holds(sample_render(sample), "— `nop` + `leave` [0x401012 / 0x401013]\n");
     add_instruction(sample->scene, "ret", 0x401014);
     assert_holds(sample_render(sample), "— `nop` + `leave` + `ret` [0x401012–0x401014]\n");
+}
+
+static void test_source_keeps_its_numbers(void) {
+    g_autoptr(Sample) sample = sample_new("");
+    Source original = {.name = "a.c",
+                       .text = "//: Hello.\n\nint a;\n  //: Hm.\nint b;\n\nint c;\n"};
+    Source stripped = {.name = "a.c", .text = "\n\nint a;\n\nint b;\n\nint c;\n"};
+    g_ptr_array_add(sample->image.sources, &original);
+    g_ptr_array_add(sample->story.sources, &stripped);
+    assert_holds(sample_render(sample), "```c\nint a;\nint b;\n\nint c;\n```");
+    sample->options->format = FORMAT_HTML;
+    assert_holds(sample_render(sample), "a;\n</span><span data-line=\"5\"><b>int</b> b;");
 }
 
 static void test_front_matter(void) {
@@ -245,6 +257,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/render/scene-order", test_scene_order);
     g_test_add_func("/render/group-headings", test_group_headings);
     g_test_add_func("/render/front-matter", test_front_matter);
+    g_test_add_func("/render/source-keeps-its-numbers", test_source_keeps_its_numbers);
     g_test_add_func("/render/tables", test_tables);
     g_test_add_func("/render/wrapping", test_wrapping);
     g_test_add_func("/render/author-text-is-confined", test_author_text_is_confined);

@@ -39,8 +39,10 @@ Sample *sample_new(const char *flags) {
     g_assert_true(options_parse_text(sample->options, flags, FROM_COMMAND_LINE, NULL));
     sample->templates = templates_load(NULL, NULL);
     sample->program = (Program){.arch = arch_default(), .name = "sample.c"};
-    sample->image =
-        (Image){.arch = arch_default(), .program = &sample->program, .functions = new_list(sample)};
+    sample->image = (Image){.arch = arch_default(),
+                            .program = &sample->program,
+                            .functions = new_list(sample),
+                            .sources = new_list(sample)};
     GString *nothing = g_string_new(NULL);
     sample->trace =
         (Trace){.stack = {0x7f000000, 0x7ffe0000}, .out = nothing, .err = nothing, .lost = nothing};
