@@ -136,14 +136,27 @@ static const Term *as_operand(Terms *terms, const Term *term, Number number, uns
     return term;
 }
 
+/* C computes in `int` at least, so a narrower operation is that and a cast. */
+static const Term *promoted(Terms *terms, const Term *term) {
+    bool computes = term_is(term, TERM_BINARY) || term_is(term, TERM_UNARY);
+    if (!computes || !is_integer(term) || algebra_is_comparison(term) ||
+        term_size(term) >= sizeof(int32_t))
+        return term;
+    Term wide = *term;
+    wide.type = integer_type(terms, sizeof(int32_t), true);
+    return wrap(terms, TERM_CAST, term->type, term_make(terms, wide));
+}
+
 const Term *algebra_unary(Terms *terms, const char *symbol, const Term *operand, Number number,
                           unsigned size) {
     operand = as_operand(terms, operand, number, size);
     const Type *type = result_type(terms, operand, NULL, number, size);
     if (!operand || operand->kind == TERM_UNKNOWN || operand->kind == TERM_CONSTANT)
         return term_unknown(terms, type);
-    return term_make(terms,
-                     (Term){.kind = TERM_UNARY, .type = type, .text = symbol, .left = operand});
+    return promoted(
+        terms,
+        term_make(terms,
+                  (Term){.kind = TERM_UNARY, .type = type, .text = symbol, .left = operand}));
 }
 
 static const Term *fold_constants(Terms *terms, const char *symbol, uint64_t a, uint64_t b) {
@@ -218,7 +231,7 @@ const Term *algebra_binary(Terms *terms, const char *symbol, const Term *left, c
         return term_make(terms, term);
     if (left->kind == TERM_CONSTANT && right->kind == TERM_CONSTANT)
         return fold_constants(terms, symbol, (uint64_t)left->value, (uint64_t)right->value);
-    return tidy_integer(terms, term);
+    return promoted(terms, tidy_integer(terms, term));
 }
 
 static const char *comparison_symbol(Condition condition) {

@@ -192,5 +192,5 @@ void study_call(Study *study, Meaning *meaning) {
 
     forget_across_call(study, &meaning->callee);
     receive_result(study, meaning);
-    facts_forget(study->terms, &study->facts, (Change){.escaped = study->escaped});
+    study_forget(study, NULL);
 }

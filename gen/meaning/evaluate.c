@@ -34,6 +34,15 @@ static const Term *read_source(Study *study, unsigned source) {
                       image_scalar_type(study->image, TYPE_FLOAT, operand->size, true));
 }
 
+/* A register that is set to the address of a variable holds `&x`, however the address came. */
+static const Term *moved_value(Study *study, const Term *source, const Operand *destination) {
+    bool points = term_is(source, TERM_FRAME) ||
+                  (term_is(source, TERM_CONSTANT) && object_is_pointer(&study->finder, source));
+    return points && destination->size >= 4 && !study->instruction->is_page
+               ? object_address(&study->finder, source)
+               : source;
+}
+
 static const Term *add_or_subtract(Study *study, const Meaning *meaning) {
     const ObjectFinder *finder = &study->finder;
     const Term *left = meaning->src[0], *right = meaning->src[1];
@@ -42,7 +51,8 @@ static const Term *add_or_subtract(Study *study, const Meaning *meaning) {
          right_points = object_is_pointer(finder, right);
     if (study->instruction->dst[0].size != study->arch->word || left_points == right_points ||
         (right_points && !adds))
-        return binary(study, operation_symbol(meaning->operation), left, right);
+        return moved_value(study, binary(study, operation_symbol(meaning->operation), left, right),
+                           &study->instruction->dst[0]);
     const Term *sum = object_sum(finder, left, right, adds ? 1 : -1);
     return sum ? object_address(finder, sum)
                : term_unknown(study->terms, term_type(left_points ? left : right));
@@ -86,13 +96,6 @@ static const Term *address_value(Study *study) {
     const Term *sum = study_address(study, memory, size);
     bool is_number = sum && sum->type && sum->type->kind != TYPE_POINTER;
     return is_number || size != study->arch->word ? sum : object_address(&study->finder, sum);
-}
-
-/* A register that is set to the address of a variable holds `&x`, however the address came. */
-static const Term *moved_value(Study *study, const Term *source, const Operand *destination) {
-    bool points = term_is(source, TERM_FRAME) ||
-                  (term_is(source, TERM_CONSTANT) && object_is_pointer(&study->finder, source));
-    return points && destination->size >= 4 ? object_address(&study->finder, source) : source;
 }
 
 static const Term *aligned_frame(Study *study, const Meaning *meaning) {
@@ -263,10 +266,6 @@ static void write_results(Study *study, Meaning *meaning, const Term *flags) {
             study_write(study, meaning, i);
 }
 
-static bool is_inherited(const Term *term) {
-    return term_is(term, TERM_CALLERS) || term_is(term, TERM_RETURN_ADDRESS);
-}
-
 static bool is_spill(const Meaning *meaning) {
     const Term *root = term_root(meaning->object[0]);
     return term_is(root, TERM_VARIABLE) && root->variable->is_parameter &&
@@ -293,9 +292,10 @@ static Act act_of(Study *study, const Meaning *meaning) {
         return meaning->operation == OP_AND ? ACT_ALIGN_STACK : ACT_MOVE_STACK;
     if (meaning->operation != OP_LEAVE && sets_frame(study, meaning))
         return ACT_SET_FRAME;
-    if (moves && is_inherited(meaning->dst[0]) && meaning->stored_at)
+    if (moves && term_is_inherited(meaning->dst[0]) && meaning->stored_at)
         return ACT_SAVE;
-    if (moves && study->instruction->src[0].kind == OPERAND_MEMORY && is_inherited(meaning->dst[0]))
+    if (moves && study->instruction->src[0].kind == OPERAND_MEMORY &&
+        term_is_inherited(meaning->dst[0]))
         return ACT_RESTORE;
     if (moves && destination->kind == OPERAND_MEMORY && is_spill(meaning))
         return ACT_SPILL;
@@ -309,6 +309,9 @@ static void keep_frame_addresses(Study *study, Meaning *meaning) {
             term_is(meaning->dst[0], TERM_ADDRESS) ? term_root(meaning->dst[0]->left) : NULL;
         if (term_is(root, TERM_VARIABLE))
             g_hash_table_add(study->escaped, (gpointer)root->variable);
+        study->cells_are_exposed |=
+            term_is(meaning->dst[0], TERM_FRAME) ||
+            (term_is(meaning->dst[0], TERM_ADDRESS) && !meaning->dst[0]->left);
         return;
     }
     const Term *address = object_fixed_address(&study->finder, meaning->dst[0]);

@@ -47,8 +47,12 @@ static const Term *outlive(Terms *terms, const Term *term, Change change) {
 void facts_forget(Terms *terms, Facts *facts, Change change) {
     for (unsigned reg = 0; reg < terms->image->arch->register_count; reg++)
         facts->registers[reg] = outlive(terms, facts->registers[reg], change);
-    for (unsigned i = 0; i < facts->cell_count; i++)
-        facts->cells[i].term = outlive(terms, facts->cells[i].term, change);
+    for (unsigned i = 0; i < facts->cell_count; i++) {
+        const Term **term = &facts->cells[i].term;
+        bool is_reached =
+            change.reaches_cells && !term_root(change.object) && !term_is_inherited(*term);
+        *term = is_reached ? NULL : outlive(terms, *term, change);
+    }
 }
 
 const Cell *facts_cell(const Facts *facts, uint64_t address) {

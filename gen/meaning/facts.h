@@ -23,6 +23,7 @@ typedef struct {
     const Term *object;  /* NULL for anything that a pointer can reach */
     GHashTable *escaped; /* the Variables whose address is taken */
     bool is_moved;       /* it may only have left our sight, so no copy is known to be old */
+    bool reaches_cells;  /* the address of some slot that is no variable has got out */
 } Change;
 
 void facts_forget(Terms *terms, Facts *facts, Change change);

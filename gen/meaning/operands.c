@@ -138,6 +138,13 @@ static void write_register(Study *study, Meaning *meaning, unsigned destination)
         study_register_variable(study, operand->reg, instruction->address + instruction->size);
 }
 
+void study_forget(Study *study, const Term *object) {
+    facts_forget(study->terms, &study->facts,
+                 (Change){.object = object,
+                          .escaped = study->escaped,
+                          .reaches_cells = study->cells_are_exposed});
+}
+
 static void learn_slot_name(Study *study, uint64_t address) {
     const char *name = image_slot_name_at(study->image, study->instruction->address);
     if (name)
@@ -153,7 +160,7 @@ static void write_memory(Study *study, Meaning *meaning, unsigned destination) {
     uint64_t slot = term_is(fixed, TERM_FRAME) ? (uint64_t)fixed->value : 0;
     if (slot)
         learn_slot_name(study, slot);
-    bool is_bookkeeping = term_is(value, TERM_CALLERS) || term_is(value, TERM_RETURN_ADDRESS) ||
+    bool is_bookkeeping = term_is_inherited(value) ||
                           (meaning->operation == OP_PUSH && study->function->compiler_wrote);
     const Term *object = is_bookkeeping ? NULL : object_at(&study->finder, address, operand->size);
     meaning->object[destination] = object;
@@ -162,9 +169,11 @@ static void write_memory(Study *study, Meaning *meaning, unsigned destination) {
         meaning->stored_at = slot;
     if (slot)
         facts_store(&study->facts, slot, operand->size, object ? NULL : value);
+    study->cells_are_exposed |=
+        !object && !slot && (operand->reg == study->arch->sp || operand->reg == study->arch->fp);
     bool is_same = object && object == term_unwidened(meaning->dst[destination]);
     if (!is_same && (object || !slot))
-        facts_forget(study->terms, &study->facts, (Change){object, study->escaped, false});
+        study_forget(study, object);
 }
 
 void study_write(Study *study, Meaning *meaning, unsigned destination) {

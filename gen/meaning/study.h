@@ -16,6 +16,7 @@ typedef struct {
     GHashTable *slot_names; /* frame address to the name that an author gave it */
     ObjectFinder finder;
     bool is_realigned;
+    bool cells_are_exposed; /* a pointer may reach slots that are no variable */
 
     const Instruction *instruction; /* the one being read */
     Facts facts;
@@ -25,6 +26,7 @@ typedef struct {
 /* operands.c: reading and writing the facts through an instruction's operands. */
 const Term *study_address(Study *study, const Operand *memory, unsigned size);
 const Term *study_read(Study *study, const Operand *operand);
+void study_forget(Study *study, const Term *object);
 void study_write(Study *study, Meaning *meaning, unsigned destination);
 
 /* evaluate.c: fills in the current instruction's meaning, and moves the facts past it. */

@@ -77,6 +77,11 @@ static inline bool term_is_object(const Term *term) {
     return term && term->kind >= TERM_VARIABLE && term->kind <= TERM_PART;
 }
 
+/* Whether it is something that the function must hand back as it found it. */
+static inline bool term_is_inherited(const Term *term) {
+    return term_is(term, TERM_CALLERS) || term_is(term, TERM_RETURN_ADDRESS);
+}
+
 /* 0 if it is not known. */
 unsigned term_size(const Term *term);
 

@@ -101,6 +101,13 @@ static bool is_dereference(const Term *term) {
     return term_is(term, TERM_INDEX) && !term->right;
 }
 
+/* `&p[i]` is better known as `p + i`. */
+static bool is_pointer_sum(const Term *object) {
+    return term_is(object, TERM_INDEX) && object->right &&
+           term_has_type(object->left, TYPE_POINTER) && !term_has_type(object, TYPE_ARRAY) &&
+           !(term_is(object->right, TERM_CONSTANT) && object->right->value < 0);
+}
+
 static bool print_member(Printer *printer, const Term *term) {
     const Term *owner = term->left;
     if (!term->text) /* an anonymous struct or union */
@@ -122,15 +129,41 @@ static bool print_index(Printer *printer, const Term *term) {
 static bool print_address(Printer *printer, const Term *object) {
     if (is_dereference(object))
         return print(printer, object->left, PREFIX);
+    if (is_pointer_sum(object))
+        return print(printer, object->left, PREFIX) && put(printer, " + ") &&
+               print(printer, object->right, binary_precedence("*"));
     return put(printer, term_has_type(object, TYPE_ARRAY) ? "" : "&") &&
            print(printer, object, PREFIX);
+}
+
+/* The size that C would give a term as it is printed, with its silent conversions left out. */
+static unsigned printed_size(const Term *term) {
+    term = term_unwidened(term);
+    return term_is(term, TERM_CONSTANT) && !term_has_type(term, TYPE_FLOAT) ? 0 : term_size(term);
+}
+
+/* C would not widen `a * b` to 64 bits, or to double, unless an operand said so. */
+static const Type *missing_width(const Term *term) {
+    const Term *widened =
+        term_size(term->left) >= term_size(term->right) ? term->left : term->right;
+    bool shifts = binary_precedence(term->text) == binary_precedence("<<");
+    unsigned printed = MAX(printed_size(term->left), shifts ? 0 : printed_size(term->right));
+    bool is_exact = term_has_type(term, TYPE_BOOL) && term_is(term->right, TERM_CONSTANT) &&
+                    term->right->value >= 0;
+    if (is_exact || term_size(widened) <= MAX(printed, sizeof(int32_t)) ||
+        (shifts && widened != term->left))
+        return NULL;
+    return widened->type;
 }
 
 static bool print_binary(Printer *printer, const Term *term) {
     int level = binary_precedence(term->text);
     /* Few readers know how the bitwise operators bind, so their operands get parentheses. */
     bool bitwise = level <= binary_precedence("&") || level == binary_precedence("<<");
-    if (!print(printer, term->left, bitwise ? PREFIX : level))
+    const Type *width = missing_width(term);
+    if (width)
+        g_string_append_printf(printer->out, "(%s)", width->name);
+    if (!print(printer, term->left, bitwise || width ? PREFIX : level))
         return false;
     g_string_append_printf(printer->out, " %s ", term->text);
     return print(printer, term->right, bitwise ? PREFIX : level + 1);
@@ -181,6 +214,8 @@ static bool print_bare(Printer *printer, const Term *term) {
 static int precedence(const Term *term) {
     if (term->kind == TERM_BINARY)
         return binary_precedence(term->text);
+    if (term->kind == TERM_ADDRESS && is_pointer_sum(term->left))
+        return binary_precedence("+");
     bool prefixed = term->kind == TERM_ADDRESS || term->kind == TERM_UNARY ||
                     term->kind == TERM_CAST || is_dereference(term);
     return prefixed ? PREFIX : POSTFIX;

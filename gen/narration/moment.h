@@ -79,6 +79,7 @@ const char *thing_place_name(Moment *moment, const Place *place); /* prose, or N
 
 /* Each gives whole sentences, and sets the telling's brief. */
 const char *tell_move(Moment *moment);
+const char *tell_address(Moment *moment);
 const char *tell_frame(Moment *moment);
 const char *tell_leave(Moment *moment);
 const char *tell_arithmetic(Moment *moment);

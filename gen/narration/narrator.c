@@ -73,8 +73,8 @@ static const Type *source_type(const Moment *moment, unsigned i) {
 }
 
 static const Type *destination_type(const Moment *moment, unsigned i) {
-    return value_type_for(moment->narrator->image, meaning_type(moment->meaning, i),
-                          moment->instruction->number, moment->instruction->dst[i].size);
+    return value_type_held(moment->narrator->image, meaning_type(moment->meaning, i),
+                           moment->instruction->number, &moment->instruction->dst[i]);
 }
 
 static void begin(Moment *moment, Narrator *narrator, StepNumber step) {

@@ -119,6 +119,9 @@ const char *tell_arithmetic(Moment *moment) {
     const Meaning *meaning = moment->meaning;
     if (term_is(meaning->src[0], TERM_CANARY) && term_is(meaning->src[1], TERM_CANARY))
         return tell_canary_check(moment);
+    if (term_is(meaning->src[0], TERM_FRAME) && term_is(meaning->dst[0], TERM_ADDRESS) &&
+        term_is_fixed_object(meaning->dst[0]->left))
+        return tell_address(moment);
     bool is_packed =
         instruction->number == NUMBER_PACKED && meaning->operation == instruction->operation;
     if (is_packed || instruction->dst_count == 0 || instruction->src_count == 0)

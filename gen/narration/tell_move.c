@@ -10,7 +10,7 @@ static bool is_memory(const Thing *thing) {
 
 static bool is_constant(const Thing *thing) {
     return thing->operand->kind == OPERAND_IMMEDIATE ||
-           (term_is(thing->term, TERM_CONSTANT) && thing->value);
+           (term_is(thing->term, TERM_CONSTANT) && thing->value && thing->place.area != AREA_STACK);
 }
 
 /* A constant is best described by what it has become: `'k'`, `"%d"`, 2.5. */
@@ -84,6 +84,9 @@ static const char *copy_clause(Moment *moment) {
     const Thing *source = &moment->src[0], *target = &moment->dst[0];
     const char *equals = thing_equals(moment, target);
     sentence_brief(moment, "set", target->where);
+    if (moment->instruction->is_page)
+        return SAY(words, "move.page", "register", thing_place(moment, target), "address",
+                   words_address(words, (uint64_t)target->bits));
     if (source->operand->kind == OPERAND_IMMEDIATE && strstr(moment->instruction->mnemonic, "xor"))
         NOTE(moment, "note.zero-idiom", "mnemonic",
              words_code(words, moment->instruction->mnemonic));
@@ -169,6 +172,10 @@ static const char *address_clause(Moment *moment) {
                "register", thing_place(moment, target));
 }
 
+const char *tell_address(Moment *moment) {
+    return sentence_as(moment, address_clause(moment));
+}
+
 static const char *conversion_clause(Moment *moment) {
     Words *words = moment->words;
     const Instruction *instruction = moment->instruction;
@@ -250,7 +257,7 @@ const char *tell_move(Moment *moment) {
         return SAY(words, "move.sign-fill", "source", thing_phrase(moment, &moment->src[0]),
                    "equals", thing_equals(moment, &moment->dst[0]));
     case OP_ADDRESS:
-        return sentence_as(moment, address_clause(moment));
+        return tell_address(moment);
     case OP_CONVERT:
         return sentence_as(moment, conversion_clause(moment));
     case OP_FILL:

@@ -50,3 +50,14 @@ const char *value_readable(Words *words, const char *value, Bits bits) {
     bool is_long = digits > MOST_PLAIN_DIGITS && value[digits] == '\0' && bits <= UINT64_MAX;
     return is_long ? words_hex(words, (uint64_t)bits) : value;
 }
+
+const Type *value_type_held(const Image *image, const Type *type, Number number,
+                            const Operand *destination) {
+    type = value_type_for(image, type, number, destination->size);
+    bool is_general = destination->kind == OPERAND_REGISTER &&
+                      image->arch->registers[destination->reg].bank == BANK_GENERAL;
+    if (!type || !is_general || type->size >= destination->size || type->kind > TYPE_ENUM)
+        return type;
+    return image_scalar_type(image, TYPE_INTEGER, destination->size,
+                             type->is_signed || type->size < sizeof(int32_t));
+}

@@ -14,3 +14,8 @@ const char *value_in_register(Words *words, const Replay *replay, const Operand 
 
 /* For bits that have no type: a long decimal is more likely a pattern, and becomes hexadecimal. */
 const char *value_readable(Words *words, const char *value, Bits bits);
+
+/* The same for all of a destination: `edx` holds an `int`, even when it is to be passed as a char.
+ */
+const Type *value_type_held(const Image *image, const Type *type, Number number,
+                            const Operand *destination);

@@ -87,7 +87,7 @@ static void view_written(Author *author, const Instruction *writer, View *view) 
         view->term = meaning->dst[i];
         view->is_cleared = operand->clears;
         view->type =
-            value_type_for(author->image, meaning_type(meaning, i), writer->number, operand->size);
+            value_type_held(author->image, meaning_type(meaning, i), writer->number, operand);
         view->operand.size =
             view->type && !view->type->is_x87 ? (uint8_t)view->type->size : operand->size;
     }
