@@ -43,6 +43,7 @@ typedef struct {
     uint64_t aslr_range;   /* how far --aslr moves things, at most */
     uint64_t capabilities; /* AT_HWCAP */
     const char *platform;
+    const char *gdb_flags_name;
     StatLayout stat;
 } Cpu;
 

@@ -61,6 +61,7 @@ const Cpu cpu_arm64 = {
     .aslr_range = 1ULL << 30,
     .capabilities = 3, /* FP and ASIMD, so that libc picks no routine that needs more */
     .platform = "aarch64",
+    .gdb_flags_name = "cpsr",
     .stat = {128, .inode = 8, .mode = 16, .links = 20, .special_device = 32, .size = 48,
              .block_size = 56},
 };

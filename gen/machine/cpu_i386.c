@@ -61,6 +61,7 @@ const Cpu cpu_i386 = {
     .aslr_range = 1ULL << 24,
     .capabilities = X86_FEATURES,
     .platform = "i686",
+    .gdb_flags_name = "eflags",
     .stat = {96, .inode = 88, .mode = 16, .links = 20, .special_device = 32, .size = 44,
              .block_size = 52},
 };

@@ -54,6 +54,7 @@ const Cpu cpu_x86_64 = {
     .aslr_range = 1ULL << 40,
     .capabilities = X86_FEATURES,
     .platform = "x86_64",
+    .gdb_flags_name = "eflags",
     .stat = {144, .inode = 8, .links = 16, .mode = 24, .special_device = 40, .size = 48,
              .block_size = 56},
 };

@@ -7,7 +7,8 @@
 #define MAPPING_ROOM (LIMIT_GUEST_MEMORY + 64 * MIB)
 #define LIBRARY_ROOM (128 * MIB)
 #define LIBRARY_STACK (4 * MIB)
-#define ABOVE_ENTRY (8 * KIB)  /* as much as the C runtime's frames and the environment might take \
+#define ABOVE_ENTRY                                                                                \
+    (8 * KIB)                  /* as much as the C runtime's frames and the environment might take \
                                 */
 #define SEGMENT_GAP (16 * MIB) /* segments that are closer share an arena */
 #define CLEARANCE (16 * MIB)
@@ -172,6 +173,8 @@ bool layout_build(Machine *machine, GError **error) {
 
 void layout_describe(Machine *machine) {
     Trace *trace = machine->trace;
+    trace->arguments = machine->layout.arguments;
+    trace->gate = machine->layout.gate;
     trace_add_area(trace, trace->stack, AREA_STACK);
     for (unsigned i = 0; i < machine->image->segments->len; i++)
         trace_add_area(trace, g_array_index(machine->image->segments, Segment, i).range,

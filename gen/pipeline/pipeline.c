@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "base/embedded.h"
+#include "base/error.h"
 #include "pipeline/cache.h"
 #include "pipeline/digest.h"
 #include "pipeline/origin.h"
 #include "pipeline/source_options.h"
+#include "render/gdb_script.h"
 #include "render/render.h"
 #include "story/quote.h"
 #include "story/worksheet.h"
@@ -119,6 +121,11 @@ static bool render_page(Product *product, Build *first, Build *second, GError **
     if (!(first->story = story_tell(analysis_of(first), error)) ||
         (second->run && !(second->story = story_tell(analysis_of(second), error))))
         return false;
+    if (options->gdb_script && first->run->program->is_listing)
+        return error_set(error,
+                         "a listing is no program that gdb could run; leave out --gdb-script");
+    if (options->gdb_script)
+        output_files_add(product->files, options->gdb_script, gdb_script_render(first->story));
     if (options->worksheet && !options->key &&
         (!worksheet_blank(first->story, error) ||
          (second->story && !worksheet_blank(second->story, error))))

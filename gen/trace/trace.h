@@ -124,6 +124,8 @@ typedef struct Trace {
     Ending ending;
     Range stack;
     uint64_t argv; /* the address of argv[0]'s pointer, or 0 */
+    Range arguments;
+    uint64_t gate; /* the address that every entry returns to */
     uint64_t canary;
     GString *out, *err;       /* what really reached the terminal */
     GString *lost;            /* printed, but still in libc's buffer when the run ended */

@@ -1,7 +1,5 @@
 #include "support/lockstep.h"
 
-#include <glib/gstdio.h>
-
 #include "support/lockstep_state.h"
 #include "support/recording.h"
 
@@ -249,27 +247,8 @@ static void walk(Lockstep *lockstep, uint64_t most_steps, const char *out_path) 
         compare_ending(lockstep, out_path);
 }
 
-static void remove_folder(const char *folder) {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_remove(path);
-    }
-    g_rmdir(folder);
-}
-
 char *lockstep_compare(const Run *run, uint64_t most_steps, LockstepCounts *counts) {
-    g_autofree char *folder = g_dir_make_tmp("stackstep-oracle-XXXXXX", NULL);
-    g_autofree char *elf = g_build_filename(folder, "program", NULL);
-    g_autofree char *out = g_build_filename(folder, "out", NULL);
-    g_autofree char *name = g_strndup(run->program->name, strcspn(run->program->name, "."));
-    const char *stdin_path = run->options->stdin_path;
-    g_autofree char *in = options_resolve_path(run->options, stdin_path ? stdin_path : "/dev/null");
-    g_autofree char *absolute_in = g_canonicalize_filename(in, NULL);
-    g_file_set_contents_full(elf, g_bytes_get_data(run->program->elf, NULL),
-                             g_bytes_get_size(run->program->elf), G_FILE_SET_CONTENTS_NONE, 0700,
-                             NULL);
-    Launch launch = {run, folder, elf, name, absolute_in, out};
+    g_autoptr(Launch) launch = launch_new(run);
     const Arch *arch = run->image->arch;
     g_autoptr(Cursor) cursor = cursor_new(run->trace);
     g_autofree uint8_t *stack = g_malloc0(run->trace->stack.end - run->trace->stack.start);
@@ -277,19 +256,17 @@ char *lockstep_compare(const Run *run, uint64_t most_steps, LockstepCounts *coun
     Lockstep lockstep = {
         .run = run,
         .arch = arch,
-        .target =
-            target_is_native(arch) ? target_start_native(&launch) : target_start_qemu(&launch),
+        .target = target_is_native(arch) ? target_start_native(launch) : target_start_qemu(launch),
         .cursor = cursor,
         .counts = counts,
         .stack = stack,
         .entries = entries,
     };
     if (lockstep.target) {
-        walk(&lockstep, most_steps, out);
+        walk(&lockstep, most_steps, launch->out);
         lockstep.target->free(lockstep.target);
     } else {
         g_test_skip("ptrace is not allowed here");
     }
-    remove_folder(folder);
     return lockstep.disagreement;
 }

@@ -143,10 +143,6 @@ void lockstep_enter(Lockstep *lockstep) {
                                ? real_number(lockstep, lockstep->real[arch->sp], arch->word)
                                : (uint64_t)lockstep->real[arch->link];
     g_array_append_val(lockstep->entries, entry);
-    if (arch->link == NO_REGISTER)
-        cursor_read(lockstep->cursor, entry.sp, arch->word, &lockstep->gate);
-    else
-        lockstep->gate = ours[arch->link];
 
     for (unsigned i = 0; i < arch->abi.integer_arguments.count; i++) {
         Register reg = arch->abi.integer_arguments.at[i];
@@ -161,7 +157,8 @@ void lockstep_enter(Lockstep *lockstep) {
 }
 
 bool lockstep_is_at_gate(const Lockstep *lockstep) {
-    return lockstep->record->next_pc == lockstep->gate && lockstep->record->outcome == OUTCOME_DONE;
+    return lockstep->record->next_pc == lockstep->run->trace->gate &&
+           lockstep->record->outcome == OUTCOME_DONE;
 }
 
 /* The innermost entry that a longjmp has not abandoned. */

@@ -27,7 +27,6 @@ typedef struct {
     RegisterSet differing;
     uint8_t *stack; /* the state of each byte */
     GArray *entries;
-    uint64_t gate; /* the return address of our entries */
     int pending_signal;
 } Lockstep;
 

@@ -28,11 +28,15 @@ struct Target {
     void (*free)(Target *target);
 };
 
-/* What a target is started with. Its output goes to the file `out`. */
+/* What a target is started with: a temporary folder that holds the ELF and, later, the output. */
 typedef struct {
     const Run *run;
-    const char *folder, *elf, *name, *in, *out;
+    char *folder, *elf, *name, *in, *out;
 } Launch;
+
+Launch *launch_new(const Run *run);
+void launch_free(Launch *launch); /* removes the folder, with all that it holds */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)
 
 /* Each is stopped at its first instruction. The first gives NULL where ptrace is not allowed. */
 Target *target_start_native(const Launch *launch);
@@ -41,5 +45,5 @@ Target *target_start_qemu(const Launch *launch);
 bool target_is_native(const Arch *arch);
 const char *target_qemu_name(const Arch *arch);
 
-/* The words that run the ELF under qemu-user, waiting for gdb on a unix socket. */
-GStrv target_qemu_command(const Launch *launch, const char *socket_path);
+/* Starts qemu-user, which waits for gdb on the unix socket "gdb" in the launch's folder. */
+GPid target_spawn_qemu(const Launch *launch);

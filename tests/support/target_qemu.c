@@ -172,7 +172,7 @@ static char *loader_prefix(const Run *example) {
     return g_strdup("/");
 }
 
-GStrv target_qemu_command(const Launch *launch, const char *socket_path) {
+static GStrv command_for(const Launch *launch) {
     const Arch *arch = launch->run->image->arch;
     g_autofree char *prefix = loader_prefix(launch->run);
     g_autofree char *folders = g_strjoinv(":", launch->run->program->library_dirs);
@@ -181,7 +181,7 @@ GStrv target_qemu_command(const Launch *launch, const char *socket_path) {
     g_strv_builder_add_many(builder, target_qemu_name(arch), "-cpu",
                             arch->elf_machine == EM_AARCH64 ? "cortex-a57" : "Nehalem", "-L",
                             prefix, "-E", search, "-E", "LD_BIND_NOW=1", "-0", launch->name, "-g",
-                            socket_path, launch->elf, NULL);
+                            "./gdb", launch->elf, NULL);
     g_strv_builder_addv(builder, (const char **)launch->run->options->arguments);
     return g_strv_builder_end(builder);
 }
@@ -203,21 +203,27 @@ static int connect_to(const char *path) {
     return descriptor;
 }
 
-Target *target_start_qemu(const Launch *launch) {
+GPid target_spawn_qemu(const Launch *launch) {
     g_autoptr(GError) error = NULL;
-    g_autofree char *socket_path = g_build_filename(launch->folder, "gdb", NULL);
-    g_auto(GStrv) words = target_qemu_command(launch, socket_path);
-    const Arch *arch = launch->run->image->arch;
-    Qemu *qemu = g_new0(Qemu, 1);
-    qemu->target = (Target){arch, 0, 0, get, set, read_memory, write_memory, step, run, qemu_free};
+    g_auto(GStrv) words = command_for(launch);
     int in = open(launch->in, O_RDONLY), out = open(launch->out, O_WRONLY | O_CREAT, 0600);
+    GPid pid;
     g_spawn_async_with_fds(launch->folder, words, NULL,
                            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
                                G_SPAWN_STDERR_TO_DEV_NULL,
-                           leave_no_core, NULL, &qemu->pid, in, out, -1, &error);
+                           leave_no_core, NULL, &pid, in, out, -1, &error);
     g_assert_no_error(error);
     close(in);
     close(out);
+    return pid;
+}
+
+Target *target_start_qemu(const Launch *launch) {
+    g_autofree char *socket_path = g_build_filename(launch->folder, "gdb", NULL);
+    const Arch *arch = launch->run->image->arch;
+    Qemu *qemu = g_new0(Qemu, 1);
+    qemu->target = (Target){arch, 0, 0, get, set, read_memory, write_memory, step, run, qemu_free};
+    qemu->pid = target_spawn_qemu(launch);
     qemu->socket = connect_to(socket_path);
     qemu->replies = fdopen(qemu->socket, "r");
     ask(qemu, "qXfer:features:read:target.xml:0,100"); /* until then it refuses `p` and `P` */

@@ -1,0 +1,335 @@
+/* The script runs from one stop to the next by a breakpoint that is passed a counted number of
+ * times. It stops after each scene, and wherever control crosses between the C library and the
+ * example, to switch stacks there as the machine does. */
+#include "render/gdb_script.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "machine/cpu.h"
+#include "trace/cursor.h"
+
+typedef struct {
+    const Trace *trace;
+    const Arch *arch;
+    const char *word; /* its C type */
+    GString *text;
+    Cursor *cursor;
+    Range arguments; /* the script copies them to just above the stack */
+
+    GHashTable *arrivals; /* how often control has come to each address since the last stop */
+    uint64_t position;    /* where it came last */
+    bool is_in_library;   /* for good, where the page shows the registers as the call left them */
+    GArray *entries;      /* uint64_t: the stack pointer of each that is live */
+} Script;
+
+G_GNUC_PRINTF(2, 3) static void command(Script *script, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append(script->text, "  ");
+    g_string_append_vprintf(script->text, format, arguments);
+    g_string_append_c(script->text, '\n');
+    va_end(arguments);
+}
+
+/* Escaped so that gdb finds no argument, escape or line end in it. */
+static void echo(Script *script, const char *text, const char *ending) {
+    GString *out = script->text;
+    g_string_append(out, "  echo ");
+    for (const char *at = text; *at; at++) {
+        if (g_ascii_isprint(*at) && !strchr("$\\\"", *at))
+            g_string_append_c(out, *at);
+        else
+            g_string_append_printf(out, "\\%03o", (uint8_t)*at);
+    }
+    g_string_append_printf(out, "%s\n", ending);
+}
+
+static const char *name_of(const Script *script, Register reg) {
+    return script->arch->registers[reg].name;
+}
+
+static void arrive(Script *script, uint64_t address) {
+    void *key = GSIZE_TO_POINTER(address);
+    size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(script->arrivals, key));
+    g_hash_table_insert(script->arrivals, key, GSIZE_TO_POINTER(count + 1));
+    script->position = address;
+}
+
+static void reach(Script *script, uint64_t address, size_t passes) {
+    bool moves = trace_area(script->trace, address) == AREA_IMAGE;
+    command(script, "stackstep-reach 0x%" PRIx64 "%s %zu", address, moves ? "+$ss_moved" : "",
+            passes);
+}
+
+/* Brings the real run to where the cursor is. */
+static void catch_up(Script *script) {
+    uint64_t address = script->position;
+    size_t count =
+        GPOINTER_TO_SIZE(g_hash_table_lookup(script->arrivals, GSIZE_TO_POINTER(address)));
+    const Instruction *instruction = image_instruction_at(script->trace->image, address);
+    g_hash_table_remove_all(script->arrivals);
+    if (!count)
+        return;
+    /* Each round of a `rep` would count as a pass, so its passes are made one by one. */
+    for (; instruction && instruction->repeats && count > 1; count--) {
+        reach(script, address, 0);
+        reach(script, address + instruction->size, 0);
+    }
+    reach(script, address, count - 1);
+}
+
+static bool is_runs_own(const Script *script, uint64_t value) {
+    Area area = trace_area(script->trace, value);
+    return area == AREA_LIBRARY || area == AREA_HEAP;
+}
+
+static uint64_t relocated(const Script *script, uint64_t value) {
+    bool is_argument = trace_area(script->trace, value) == AREA_ARGUMENTS;
+    return is_argument ? value - script->arguments.start + script->trace->stack.end : value;
+}
+
+static uint64_t word_at(const Script *script, uint64_t address) {
+    uint64_t value = 0;
+    cursor_read(script->cursor, address, script->arch->word, &value);
+    return value;
+}
+
+static void store(Script *script, uint64_t address, uint64_t value) {
+    command(script, "set *(%s *)0x%" PRIx64 " = 0x%" PRIx64, script->word, address,
+            relocated(script, value));
+}
+
+static RegisterSet general_among(const Arch *arch, RegisterSet set) {
+    RegisterSet general = 0;
+    for (unsigned reg = 0; reg < arch->register_count; reg++)
+        general |= arch->registers[reg].bank == BANK_GENERAL ? register_bit(reg) : 0;
+    return set & general;
+}
+
+/* `depth` tells one saved set from another; `restores` copies the other way. */
+static void save_registers(Script *script, RegisterSet set, unsigned depth, bool restores) {
+    FOR_EACH_REGISTER (reg, set) {
+        if (restores)
+            command(script, "set $%s = $ss_%u_%u", name_of(script, reg), depth, reg);
+        else
+            command(script, "set $ss_%u_%u = $%s", depth, reg, name_of(script, reg));
+    }
+}
+
+static RegisterSet kept_for_library(const Arch *arch) {
+    return general_among(arch, arch->abi.callee_saved) | register_bit(arch->sp);
+}
+
+static void place_stack_arguments(Script *script, const Record *entry, uint64_t sp) {
+    for (unsigned i = 0; i < entry->access_count; i++) {
+        const Access *access = &entry->accesses[i];
+        bool is_argument = access->address - sp < 2048; /* the rest is the library's doing */
+        for (uint64_t at = access->address; is_argument && at < access->address + access->size;
+             at += script->arch->word) {
+            if (is_runs_own(script, word_at(script, at)))
+                command(script, "set *(%s *)0x%" PRIx64 " = *(%s *)((char *)$sp + %" PRIu64 ")",
+                        script->word, at, script->word, at - sp);
+            else
+                store(script, at, word_at(script, at));
+        }
+    }
+}
+
+static void enter(Script *script, const Record *entry) {
+    const Arch *arch = script->arch;
+    const Bits *registers = cursor_registers(script->cursor);
+    uint64_t sp = (uint64_t)registers[arch->sp];
+    catch_up(script);
+    g_array_append_val(script->entries, sp);
+    save_registers(script, kept_for_library(arch), script->entries->len, false);
+    if (arch->link == NO_REGISTER)
+        command(script, "set $ss_back_%u = *(%s *)$sp", script->entries->len, script->word);
+    else
+        command(script, "set $ss_back_%u = $%s", script->entries->len, name_of(script, arch->link));
+    place_stack_arguments(script, entry, sp);
+    FOR_EACH_REGISTER (reg, general_among(arch, ~(RegisterSet)0)) {
+        if (!is_runs_own(script, (uint64_t)registers[reg]))
+            command(script, "set $%s = 0x%" PRIx64, name_of(script, reg),
+                    relocated(script, (uint64_t)registers[reg]));
+    }
+}
+
+/* A longjmp may have left inner entries behind. */
+static void reach_library(Script *script) {
+    GArray *entries = script->entries;
+    uint64_t sp = (uint64_t)cursor_registers(script->cursor)[script->arch->sp];
+    while (entries->len > 1 && sp - g_array_index(entries, uint64_t, entries->len - 1) > 16)
+        g_array_set_size(entries, entries->len - 1);
+    g_hash_table_remove_all(script->arrivals);
+    command(script, "stackstep-reach $ss_back_%u 0", entries->len);
+}
+
+static void give_library_its_stack(Script *script) {
+    const Arch *arch = script->arch;
+    unsigned depth = script->entries->len;
+    if (arch->link == NO_REGISTER) /* the return address has been popped since */
+        command(script, "set $ss_%u_%u = (char *)$ss_%u_%u + %u", depth, arch->sp, depth, arch->sp,
+                arch->word);
+    save_registers(script, kept_for_library(arch), depth, true);
+    g_array_set_size(script->entries, script->entries->len - 1);
+}
+
+static bool is_back_in_library(const Script *script, const Record *record) {
+    return record->outcome == OUTCOME_DONE && record->next_pc == script->trace->gate &&
+           script->entries->len;
+}
+
+/* Moves over one record. A step that ends in no instruction of the example's, as a fault does, is
+ * one that a breakpoint cannot wait for. True if the real run is now back in the library. */
+static bool follow(Script *script, const Record *record, bool is_shown) {
+    bool returns = record->kind != RECORD_ENTRY && is_back_in_library(script, record);
+    Area area = trace_area(script->trace, record->next_pc);
+    bool goes_on = (record->outcome == OUTCOME_DONE || record->outcome == OUTCOME_JUMPED) &&
+                   (area == AREA_IMAGE || record->step < script->trace->step_count);
+    if (is_shown && !goes_on && !returns) {
+        catch_up(script);
+        if (record->kind == RECORD_LIBRARY_CALL || record->outcome == OUTCOME_DONE)
+            command(script, "stepi");
+    }
+    script->is_in_library = record->kind == RECORD_LIBRARY_RETURN && !goes_on;
+    cursor_apply(script->cursor);
+    if (returns)
+        reach_library(script);
+    else if (goes_on)
+        arrive(script, record->next_pc);
+    if (record->kind == RECORD_ENTRY && record->detail->cause != ENTRY_RESUME)
+        enter(script, record);
+    return returns;
+}
+
+static void show_slot(Script *script, const Slot *slot) {
+    unsigned size = MIN(slot->size, SLOT_BYTES);
+    const char *unit = size == 8 ? "g" : size == 4 ? "w" : size == 2 ? "h" : "b";
+    g_autofree char *label = g_strdup_printf("%-24s", slot->label);
+    echo(script, label, "\\040");
+    command(script, "x/%ux%s 0x%" PRIx64, *unit == 'b' ? size : 1, unit, slot->address);
+}
+
+static void show(Script *script, const Scene *scene, const Templates *templates) {
+    g_autofree char *number = g_strdup_printf("%u", scene->number);
+    g_autofree char *heading = templates_fill(
+        templates, "gdb.heading", "number", number, "instruction",
+        (const char *)scene->instructions->pdata[scene->instructions->len - 1], NULL);
+    command(script, "if $ss_show");
+    echo(script, heading, "\\n");
+    for (unsigned i = 0; i < scene->registers->len; i++) {
+        const RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);
+        if (row->value && !script->is_in_library)
+            command(script, "info registers %s",
+                    row->reg == script->arch->flags ? cpu_for(script->arch)->gdb_flags_name
+                                                    : name_of(script, row->reg));
+    }
+    for (unsigned i = 0; i < scene->stack->frames->len; i++) {
+        const GArray *slots = ((const FrameView *)scene->stack->frames->pdata[i])->slots;
+        for (unsigned k = 0; slots && k < slots->len; k++)
+            if (g_array_index(slots, Slot, k).value)
+                show_slot(script, &g_array_index(slots, Slot, k));
+    }
+    command(script, "end");
+}
+
+static char *write_scenes(Script *script, const Story *story) {
+    bool has_returned = false;
+    for (unsigned i = 0; i < story->scenes->len; i++) {
+        const Scene *scene = story->scenes->pdata[i];
+        const Scene *next = i + 1 < story->scenes->len ? story->scenes->pdata[i + 1] : NULL;
+        g_string_append_printf(script->text, "\ndefine stackstep-scene-%u\n", i + 1);
+        for (const Record *record;
+             (record = cursor_peek(script->cursor)) && record->step <= scene->last;) {
+            if (has_returned)
+                give_library_its_stack(script);
+            has_returned = follow(script, record, record->step == scene->last);
+        }
+        catch_up(script);
+        show(script, scene, story->analysis->templates);
+        command(script, "set $ss_next = %u", next ? next->number : 0);
+        g_string_append(script->text, "end\n");
+    }
+    return g_string_free(g_steal_pointer(&script->text), false);
+}
+
+static char *write_stack_mapping(Script *script) {
+    enum { READ_WRITE = 3, EXECUTE = 4, PRIVATE_ANONYMOUS = 0x22 };
+    const Arch *arch = script->arch;
+    const Cpu *cpu = cpu_for(arch);
+    Range stack = script->trace->stack, arguments = script->arguments;
+    uint64_t values[] = {stack.start,
+                         stack.end - stack.start + arguments.end - arguments.start,
+                         READ_WRITE | (script->trace->image->executable_stack ? EXECUTE : 0),
+                         PRIVATE_ANONYMOUS,
+                         UINT32_MAX,
+                         0};
+    RegisterSet saved = general_among(arch, ~(RegisterSet)0) | register_bit(arch->pc);
+    save_registers(script, saved, 0, false);
+    for (unsigned i = 0; i < G_N_ELEMENTS(values); i++)
+        command(script, "set $%s = 0x%" PRIx64, name_of(script, arch->syscall.arguments.at[i]),
+                values[i]);
+    command(script, "set $%s = %u", name_of(script, arch->syscall.number), cpu->mmap_number);
+    command(script, "set $pc = $ss_at");
+    command(script, "stackstep-reach $ss_at+%u 0", cpu->syscall_size);
+    save_registers(script, saved, 0, true);
+    for (uint64_t at = arguments.start; at < arguments.end; at += arch->word)
+        if (word_at(script, at))
+            store(script, relocated(script, at), word_at(script, at));
+    return g_string_free(g_steal_pointer(&script->text), false);
+}
+
+static char *redirection(const Options *options) {
+    const char *path = options->stdin_path ? options->stdin_path : "/dev/null";
+    g_autofree char *printable = text_printable(path); /* a line end would start a command */
+    g_autofree char *quoted = g_shell_quote(printable);
+    return g_strconcat(" < ", quoted, NULL);
+}
+
+static char *hexadecimal(uint64_t number) {
+    return g_strdup_printf("0x%" PRIx64, number);
+}
+
+static char *fill_skeleton(const Story *story, const Script *script, const char *map_stack,
+                           const char *scenes) {
+    const Image *image = script->trace->image;
+    const Cpu *cpu = cpu_for(script->arch);
+    const Scene *first = story->scenes->len ? story->scenes->pdata[0] : NULL;
+    g_autofree char *name = text_printable(image->program->name);
+    g_autofree char *count = hexadecimal(story->scenes->len);
+    g_autofree char *first_number = hexadecimal(first ? first->number : 0);
+    g_autofree char *redirect = redirection(story->analysis->options);
+    g_autofree char *canary = hexadecimal(script->trace->canary);
+    g_autofree char *entry = hexadecimal(image->elf_entry);
+    g_autofree char *code = hexadecimal(cpu->syscall_code);
+    g_autofree char *alignment = hexadecimal(cpu->code_alignment);
+    return templates_fill(
+        story->analysis->templates, "gdb/script.gdb", "name", name, "triple", script->arch->triple,
+        "count", count, "first", first_number, "scenes", scenes, "redirect", redirect, "word",
+        script->word, "canary", canary, "entry", entry, "syscall_type",
+        cpu->syscall_size == 2 ? "unsigned short" : "unsigned int", "syscall_code", code,
+        "alignment", alignment, "map_stack", map_stack, NULL);
+}
+
+GBytes *gdb_script_render(const Story *story) {
+    const Trace *trace = story->analysis->trace;
+    g_autoptr(Cursor) cursor = cursor_new(trace);
+    g_autoptr(GHashTable) arrivals = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(uint64_t));
+    Script script = {
+        .trace = trace,
+        .arch = trace->image->arch,
+        .word = trace->image->arch->word == 8 ? "unsigned long long" : "unsigned int",
+        .text = g_string_new(NULL),
+        .cursor = cursor,
+        .arguments = trace->arguments,
+        .arrivals = arrivals,
+        .entries = entries,
+    };
+    g_autofree char *map_stack = write_stack_mapping(&script);
+    script.text = g_string_new(NULL);
+    g_autofree char *scenes = write_scenes(&script, story);
+    char *text = fill_skeleton(story, &script, map_stack, scenes);
+    return g_bytes_new_take(text, strlen(text));
+}

@@ -1,0 +1,7 @@
+/* gdb commands with which a reader stops a real run of the example's ELF at each step of a page,
+ * and sees the same registers and memory. The ELF must exist, so the example is no listing. */
+#pragma once
+
+#include "story/story.h"
+
+GBytes *gdb_script_render(const Story *story);
