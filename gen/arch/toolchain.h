@@ -18,6 +18,8 @@ typedef struct {
     const char *relative_mnemonics; /* a pattern for those whose last operand is an address */
     const char *page_mnemonic;      /* the one among them that counts in 4 KiB pages, or NULL */
     const char *page_template;      /* that instruction, from its first operand and the count */
+    const char *padding; /* a pattern for no-ops whose text does not tell their length, or NULL */
+    const char *long_form_prefix; /* asks the assembler for a 4-byte displacement, or NULL */
 
     uint64_t pie_base;  /* where a position-independent program is loaded under gdb */
     unsigned aslr_bits; /* of randomness in its page number otherwise */

@@ -8,7 +8,7 @@
 static bool add_dependency(Build *build, const char *name, bool is_text, Language language) {
     g_autofree char *given = build_path(build, name);
     g_autofree char *path = g_canonicalize_filename(given, NULL);
-    if (g_str_has_prefix(path, build->workspace->folder) ||
+    if (strstr(path, "/" COPIES_FOLDER "/") || strstr(path, "/" ENTRY_CALLER_FILE) ||
         !sandbox_allows_file(build->readable, given))
         return false;
     g_autofree char *debug_name = source_debug_name(name);

@@ -1,6 +1,7 @@
 /* The bytes of those instructions that a listing gives only as text. They are assembled one after
  * another, each behind its length, with every address turned into a distance from the instruction.
- * That way the listing's own addresses may leave gaps or overlap. */
+ * That way the listing's own addresses may leave gaps or overlap. Each is assembled in a short and
+ * a long form, since its text does not say which it had. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -12,13 +13,14 @@
 #include "compile/object.h"
 
 #define PAGE_BITS 12
+#define RECORD(instruction) ".long 2f-1f; 1: " instruction "; 2: "
 
 typedef struct {
     const Arch *arch;
     const ToolchainFacts *facts;
     GArray *listing;
     GHashTable *labels; /* name to ListedInstruction */
-    GRegex *relative, *plain;
+    GRegex *relative, *plain, *padding;
     uint64_t unlisted; /* an address for the next function that is only named */
 } Writer;
 
@@ -80,11 +82,8 @@ static char *spell_relative(Writer *writer, unsigned index) {
         return NULL;
     if (writer->facts->page_mnemonic && !g_ascii_strcasecmp(mnemonic, writer->facts->page_mnemonic))
         return spell_page_address(writer, instruction, parts[3]);
-    /* The assembler would pick a jump's short form even where the listing had the long one. */
-    uint64_t room = room_at(writer, index);
-    bool is_long = g_ascii_tolower(*mnemonic) == 'j' && (room == 5 || room == 6);
-    return g_strdup_printf("%s%s%s %s .%+" PRId64, is_long ? "{disp32} " : "", parts[1], mnemonic,
-                           parts[3], (int64_t)(instruction->target - instruction->address));
+    return g_strdup_printf("%s%s %s .%+" PRId64, parts[1], mnemonic, parts[3],
+                           (int64_t)(instruction->target - instruction->address));
 }
 
 /* NULL if the text could be more than one instruction. */
@@ -95,9 +94,9 @@ static char *spell(Writer *writer, unsigned index) {
         return relative;
     /* Padding has many encodings that print alike. */
     uint64_t room = room_at(writer, index);
-    bool is_padding = strstr(text, "nop") && strpbrk(text, "[(");
+    bool is_padding = writer->facts->padding && g_regex_match(writer->padding, text, 0, NULL);
     if (is_padding && room > 0 && room <= sizeof listed(writer, index)->bytes)
-        return g_strdup_printf(".nops %" PRIu64 ", 11", room);
+        return g_strdup_printf(".nops %" PRIu64, room);
     return g_regex_match(writer->plain, text, 0, NULL) ? g_strdup(text) : NULL;
 }
 
@@ -119,14 +118,30 @@ static bool write_assembly(Writer *writer, const char *input, GString *text, GEr
             return error_set(error,
                              "%s:%u: this is not one instruction; correct or remove the line",
                              input, instruction->line);
-        g_string_append_printf(text, "# %u \"<listing>\"\n.long 2f-1f; 1: %s; 2:\n",
-                               instruction->line, spelled);
+        const char *widen = *spelled == '.' ? NULL : writer->facts->long_form_prefix;
+        g_string_append_printf(text, "# %u \"<listing>\"\n", instruction->line);
+        g_string_append_printf(text, RECORD("%s") RECORD("%s %s") "\n", spelled, widen ? widen : "",
+                               spelled);
     }
     if (!text->len || !writer->facts->nasm_format)
         return true;
     g_autofree char *sized = assembly_spell_sizes(text->str);
     g_string_printf(text, ".allow_index_reg\n%s\n%s",
                     is_att(writer) ? "" : ".intel_syntax noprefix", sized);
+    return true;
+}
+
+/* Takes the record at `*at` if it is the first for its instruction, or fills the room exactly. */
+static bool read_record(const Writer *writer, unsigned index, const Elf_Data *data, size_t *at) {
+    ListedInstruction *instruction = listed(writer, index);
+    const uint8_t *record = (const uint8_t *)data->d_buf + *at;
+    if (*at + 4 > data->d_size || !*record || *record > sizeof instruction->bytes ||
+        (*at += 4 + *record) > data->d_size)
+        return false;
+    if (!instruction->size || *record == room_at(writer, index)) {
+        instruction->size = *record;
+        memcpy(instruction->bytes, record + 4, instruction->size);
+    }
     return true;
 }
 
@@ -138,20 +153,16 @@ static bool read_bytes(const Writer *writer, const Object *object) {
     size_t at = 0;
     int next_relocation = 0;
     for (unsigned i = 0; data && i < writer->listing->len; i++) {
-        ListedInstruction *instruction = listed(writer, i);
-        if (instruction->size)
+        if (listed(writer, i)->size)
             continue;
-        const uint8_t *record = (const uint8_t *)data->d_buf + at;
-        if (at + 4 > data->d_size || !*record || *record > sizeof instruction->bytes ||
-            (at += 4 + *record) > data->d_size)
-            return false;
-        instruction->size = *record;
-        memcpy(instruction->bytes, record + 4, instruction->size);
+        for (int form = 0; form < 2; form++)
+            if (!read_record(writer, i, data, &at))
+                return false;
         GElf_Rela relocation;
         for (; object_relocation(relocations, next_relocation, &relocation) &&
                relocation.r_offset < at;
              next_relocation++)
-            instruction->is_unlinked = true;
+            listed(writer, i)->is_unlinked = true;
     }
     return data != NULL;
 }
@@ -188,9 +199,10 @@ bool listing_assemble(Build *build, GError **error) {
     g_autoptr(GRegex) relative = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GRegex) plain = g_regex_new(
         "^[a-z][\\w.]*(\\s+(?![\\s:])[-+*\\w\\s,.:%$#!()[\\]{}]*)?$", G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) padding = g_regex_new(facts->padding ? facts->padding : "", 0, 0, NULL);
     g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
     Writer writer = {
-        build->program->arch, facts, build->program->listing, labels, relative, plain, 0};
+        build->program->arch, facts, build->program->listing, labels, relative, plain, padding, 0};
     writer.unlisted = (listed(&writer, writer.listing->len - 1)->address | 0xffff) + 0x10001;
     for (unsigned i = 0; i < writer.listing->len; i++)
         if (listed(&writer, i)->label)

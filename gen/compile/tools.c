@@ -59,7 +59,8 @@ static void append_messages(Build *build, GString *said) {
     g_autofree char *clean = g_regex_replace_literal(noise, said->str, -1, 0, "", 0, NULL);
     g_auto(GStrv) lines = g_strsplit(g_strchomp(clean), "\n", -1);
     for (size_t i = 0; lines[i] && i < LIMIT_COMPILER_LINES; i++)
-        append_message(build, lines[i]);
+        if (i == 0 || strcmp(lines[i], lines[i - 1]) != 0)
+            append_message(build, lines[i]);
 }
 
 static bool explain_failure(const Build *build, const ToolRun *run, GError **error) {

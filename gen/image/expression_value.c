@@ -84,12 +84,14 @@ static bool compute_float(uint8_t operation, Value *left, Value right) {
     }
 }
 
-/* Generic values divide as signed, but take remainders as unsigned. */
+/* gcc means a generic remainder as unsigned and clang as signed, so it is known only if they agree.
+ */
 static bool divide(uint8_t operation, Value *left, Value right) {
-    bool is_signed =
-        left->kind == VALUE_SIGNED || (left->kind == VALUE_GENERIC && operation == DW_OP_div);
+    bool is_signed = left->kind != VALUE_UNSIGNED;
     SignedBits divisor = as_signed(right);
-    if (!right.bits)
+    bool is_ambiguous = left->kind == VALUE_GENERIC && operation == DW_OP_mod &&
+                        (as_signed(*left) < 0 || divisor < 0);
+    if (!right.bits || is_ambiguous)
         return false;
     if (!is_signed)
         left->bits = operation == DW_OP_div ? left->bits / right.bits : left->bits % right.bits;

@@ -29,12 +29,24 @@ static SourceLine read_line(const Image *image, Dwarf_Line *row, GHashTable *sou
     return line;
 }
 
+/* NASM writes no row for code on a file's first line, since that is where a line table starts. */
+static void add_first_line(Image *image, Dwarf_Die *unit, Dwarf_Line *first, GHashTable *sources) {
+    Range range;
+    if (dwarf_lowpc(unit, &range.start) != 0 || dwarf_lineaddr(first, &range.end) != 0 ||
+        range.start >= range.end || dwarf_srclang(unit) != DW_LANG_Mips_Assembler)
+        return;
+    LineRow line = {{image->bias + range.start, image->bias + range.end},
+                    {read_line(image, first, sources).source, 1}};
+    g_array_append_val(image->tables->lines, line);
+}
+
 /* Of several rows at one address, a debugger shows the last that begins a statement. */
 static void read_unit(Image *image, Dwarf_Die *unit, GHashTable *sources) {
     Dwarf_Lines *rows = NULL;
     size_t count = 0;
     if (dwarf_getsrclines(unit, &rows, &count) != 0)
         return;
+    add_first_line(image, unit, dwarf_onesrcline(rows, 0), sources);
     Dwarf_Line *chosen = NULL;
     for (size_t i = 0; i + 1 < count; i++) {
         Dwarf_Line *row = dwarf_onesrcline(rows, i);
