@@ -137,14 +137,19 @@ static void show_targets(const Builder *builder, const GArray *slots, Range arra
     }
 }
 
-/* Keeps its ends, what is pointed at, and the ends of each stretch that the step touched. */
+/* Keeps its ends, what is pointed at, the element written last, and the ends of each stretch that
+ * the step touched. */
 static void fold_array(const Builder *builder, const GArray *slots, Range array,
                        guint8 *visibility) {
+    const Slot *newest = slot_at(slots, array.start);
+    for (unsigned i = array.start; i < array.end; i++)
+        if (slot_at(slots, i)->writer > newest->writer)
+            newest = slot_at(slots, i);
     for (unsigned i = array.start + ARRAY_ENDS; i < array.end - ARRAY_ENDS; i++) {
         const Slot *slot = slot_at(slots, i);
         bool at_edge = is_touched(slot) && !(is_touched(slot - 1) && is_touched(slot + 1));
         bool damage_edge = slot->damaged && !(slot[-1].damaged && slot[1].damaged);
-        if (!at_edge && !damage_edge && !is_marked(builder, slot))
+        if (slot != newest && !at_edge && !damage_edge && !is_marked(builder, slot))
             visibility[i] = HIDDEN_IN_ARRAY;
     }
     show_targets(builder, slots, array, visibility);

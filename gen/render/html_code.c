@@ -105,7 +105,9 @@ static void append_line(GString *out, const ListingLine *line, const char *comme
     g_string_append(out, "\n</span>");
 }
 
-static void append_function(GString *out, const ListingFunction *function, bool with_comments) {
+static void append_function(GString *page, const Story *story, const ListingFunction *function,
+                            bool with_comments) {
+    g_autoptr(GString) out = g_string_new(NULL);
     unsigned width = parts_listing_width(function);
     append_label(out, function->name);
     for (unsigned i = 0; i < function->lines->len; i++) {
@@ -114,13 +116,15 @@ static void append_function(GString *out, const ListingFunction *function, bool 
             append_label(out, line->label);
         append_line(out, line, with_comments ? line->comment : NULL, width);
     }
+    g_autofree char *shown = parts_verbatim(story->analysis->options, out->str);
+    g_string_append(page, shown);
 }
 
 void html_append_listing(GString *out, const Story *story, unsigned build) {
     g_string_append_printf(out, "<pre class=\"ss-code\" data-listing=\"%u\" tabindex=\"0\">",
                            build);
     for (unsigned i = 0; i < story->listing->len; i++)
-        append_function(out, story->listing->pdata[i], true);
+        append_function(out, story, story->listing->pdata[i], true);
     g_string_append(out, "</pre>\n");
 }
 
@@ -136,7 +140,7 @@ void html_append_both_listings(GString *out, const Story *const builds[2]) {
             const ListingFunction *function =
                 compare_function_named(builds[which], names->pdata[i]);
             if (function)
-                append_function(out, function, false);
+                append_function(out, builds[which], function, false);
         }
         g_string_append(out, "</pre></div>");
     }

@@ -1,4 +1,5 @@
 /* The steps as an article. */
+#include "base/text.h"
 #include "diagram/grid.h"
 #include "render/compare.h"
 #include "render/html.h"
@@ -100,9 +101,10 @@ static void append_heading(GString *out, const Sheet *sheet, const Scene *scene,
     g_string_append_printf(out, "<h3><a href=\"#%sstep-%u\">", id_prefix, scene->number);
     markup_append(out, name);
     g_string_append(out, "</a>");
-    for (unsigned i = 0; i < scene->instructions->len; i++)
-        markup_append_element(g_string_append(out, i ? " + " : " — "), "code",
-                              scene->instructions->pdata[i]);
+    for (unsigned i = 0; i < scene->instructions->len; i++) {
+        g_autofree char *text = text_printable(scene->instructions->pdata[i]);
+        markup_append_element(g_string_append(out, i ? " + " : " — "), "code", text);
+    }
     markup_append_element(g_string_append_c(out, ' '), "small", addresses->str);
     g_string_append(out, "</h3>\n");
 }

@@ -112,7 +112,8 @@ static void append_listing(GString *out, const Story *story) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (unsigned i = 0; i < story->listing->len; i++)
         append_function(g_string_append(text, i ? "\n" : ""), story->listing->pdata[i], true);
-    append_fence(out, "text", text->str);
+    g_autofree char *shown = parts_listing_text(story->analysis->options, text->str);
+    append_fence(out, "text", shown);
 }
 
 static unsigned widest_line(const char *text) {
@@ -123,23 +124,31 @@ static unsigned widest_line(const char *text) {
     return widest;
 }
 
-static void append_columns(GString *out, GString *const columns[2], unsigned right_at) {
-    for (const char *left = columns[0]->str, *right = columns[1]->str; *left || *right;) {
+static void append_side_by_side(GString *out, const char *left, const char *right) {
+    unsigned right_at = widest_line(left) + COLUMN_GAP;
+    while (*left || *right) {
         g_autofree char *start = g_strndup(left, strcspn(left, "\n"));
         size_t length = strcspn(right, "\n");
         g_string_append(out, start);
         if (length)
-            grid_pad(out, right_at - MIN(text_width(start), right_at - 1));
+            grid_pad(out, right_at - text_width(start));
         g_string_append_c(g_string_append_len(out, right, (gssize)length), '\n');
         left += strlen(start) + (*left != '\0');
         right += length + (*right != '\0');
     }
 }
 
-static void start_column(GString *column, const Story *story, const char *caption) {
+static void append_columns(GString *out, const Options *options, GString *const columns[2]) {
+    g_autofree char *left = parts_listing_text(options, columns[0]->str);
+    g_autofree char *right = parts_listing_text(options, columns[1]->str);
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_side_by_side(text, left, right);
+    append_fence(out, "text", text->str);
+}
+
+static void start_column(GString *column, const char *caption) {
     g_autofree char *plain = prose_plain(caption);
-    g_autofree char *shown = parts_verbatim(story->analysis->options, plain);
-    g_string_printf(column, "%s\n\n", shown);
+    g_string_printf(column, "%s\n\n", plain);
 }
 
 static unsigned count_lines(const GString *text) {
@@ -156,7 +165,7 @@ static void append_both_listings(GString *out, const Story *const builds[2]) {
     GString *const columns[2] = {left, right};
     for (unsigned which = 0; which < 2; which++) {
         g_autofree char *name = compare_name(builds, which);
-        start_column(columns[which], builds[0], name);
+        start_column(columns[which], name);
     }
     g_autoptr(GPtrArray) names = compare_functions(builds);
     for (unsigned i = 0; i < names->len; i++) {
@@ -172,9 +181,7 @@ static void append_both_listings(GString *out, const Story *const builds[2]) {
             for (unsigned line = heights[which]; line <= MAX(heights[0], heights[1]); line++)
                 g_string_append_c(columns[which], '\n');
     }
-    g_autoptr(GString) text = g_string_new(NULL);
-    append_columns(text, columns, widest_line(left->str) + COLUMN_GAP);
-    append_fence(out, "text", text->str);
+    append_columns(out, builds[0]->analysis->options, columns);
 }
 
 /* The addresses give way if that is what it takes to fit the page. */
@@ -191,16 +198,14 @@ static void append_both_stacks(GString *out, const Story *const builds[2]) {
             if (!scene)
                 continue;
             g_autofree char *caption = compare_caption(builds, which, scene);
-            start_column(columns[which], builds[0], caption);
+            start_column(columns[which], caption);
             grid_append_stack(columns[which], sheets[which], sheet_diagram(sheets[which], scene),
                               with_addresses);
         }
         if (widest_line(left->str) + COLUMN_GAP + widest_line(right->str) <= first->options->width)
             break;
     }
-    g_autoptr(GString) text = g_string_new(NULL);
-    append_columns(text, columns, widest_line(left->str) + COLUMN_GAP);
-    append_fence(out, "text", text->str);
+    append_columns(out, first->options, columns);
 }
 
 static void append_section_heading(GString *out, const Story *story, const char *id) {

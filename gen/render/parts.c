@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "diagram/ascii.h"
 
-enum { WIDEST_ALIGNED = 40 }; /* a longer instruction pushes only its own comment to the right */
+enum { WIDEST_ALIGNED = 32 }; /* a longer instruction pushes only its own comment to the right */
 
 static gboolean same_title(const void *first, const void *second) {
     return g_str_equal(((const Section *)first)->title, ((const Section *)second)->title);
@@ -74,7 +74,7 @@ char *parts_event(const Templates *templates, const Event *event) {
     return g_strdup_printf("**%s** %s", templates_text(templates, id), event->text);
 }
 
-char *parts_verbatim(const Options *options, const char *text) {
+static char *escape_lines(const Options *options, const char *text, AsciiMode mode) {
     g_autoptr(GString) out = g_string_new(NULL);
     while (*text) {
         size_t length = strcspn(text, "\t\n");
@@ -85,7 +85,15 @@ char *parts_verbatim(const Options *options, const char *text) {
         if (*text)
             g_string_append_c(out, *text++);
     }
-    return options->ascii ? ascii_from_utf8(out->str, ASCII_VERBATIM) : g_strdup(out->str);
+    return options->ascii ? ascii_from_utf8(out->str, mode) : g_strdup(out->str);
+}
+
+char *parts_verbatim(const Options *options, const char *text) {
+    return escape_lines(options, text, ASCII_VERBATIM);
+}
+
+char *parts_listing_text(const Options *options, const char *text) {
+    return escape_lines(options, text, ASCII_LABEL);
 }
 
 static const char *original_text(const Story *story, const Source *source) {

@@ -29,6 +29,9 @@ char *parts_event(const Templates *templates, const Event *event);
 /* Source or output, with C escapes for all that cannot be shown but tabs and line ends. */
 char *parts_verbatim(const Options *options, const char *text);
 
+/* The same for a listing, whose comments may hold signs that --ascii spells out. */
+char *parts_listing_text(const Options *options, const char *text);
+
 /* The columns that a function's instructions need, so that its comments line up. */
 unsigned parts_listing_width(const ListingFunction *function);
 

@@ -27,6 +27,7 @@
     ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last", o: "over", u: "out", e: "event",
   };
   const LANES = 4;
+  const BURST = 20;
 
   /** @type {(parent: ParentNode, selector: string) => HTMLElement} */
   const one = (parent, selector) => {
@@ -84,6 +85,17 @@
     return [steps, output];
   };
 
+  /**
+   * Heights up to 100, half by size and half by rank, so that a small frame shows beside a large one.
+   * @type {(sizes: number[]) => number[]}
+   */
+  const stretch = (sizes) => {
+    const levels = [...new Set([0, ...sizes])].sort((a, b) => a - b);
+    const top = levels.length - 1;
+    const heights = new Map(levels.map((size, rank) => [size, size && Math.round(50 * (size / levels[top] + rank / top))]));
+    return sizes.map((size) => heights.get(size) ?? 0);
+  };
+
   /** Draws the stack and the registers, and shows where their pointers lead. */
   class Memory {
     /** @param {HTMLElement} root @param {Step[]} steps */
@@ -118,7 +130,7 @@
         if (fields[0] === "g") widths.name = Math.max(widths.name, size[2]);
         if (fields[0] !== "r") continue;
         widths.place = Math.max(widths.place, size[2]);
-        widths.box = Math.max(widths.box, size[2] + size[3] + size[4] + size[8] + size[9] + 7);
+        widths.box = Math.max(widths.box, size[2] + Math.min(size[3] + size[4] + size[8], 28) + size[9] + 7);
         widths.marks = Math.max(widths.marks, size[7]);
         widths.bytes = Math.max(widths.bytes, size[9]);
       }
@@ -285,6 +297,8 @@
       this.output = output;
       this.index = 0;
       this.timer = 0;
+      this.burst = 0;
+      this.heights = stretch(steps.map((step) => step.used));
       this.memory = new Memory(root, this.steps);
       this.slider = root.getElementsByTagName("input")[0];
       this.slider.max = String(this.steps.length - 1);
@@ -318,7 +332,7 @@
 
     /** @param {HTMLElement} article */
     listen(article) {
-      this.slider.addEventListener("input", () => this.go(Number(this.slider.value), true));
+      this.slider.addEventListener("input", () => this.go(Number(this.slider.value)));
       this.root.addEventListener("click", (event) => this.click(event));
       this.root.addEventListener("keydown", (event) => this.press(event));
       addEventListener("hashchange", () => this.follow(location.hash));
@@ -347,7 +361,7 @@
       event.preventDefault();
       /* Sites such as mdBook turn the page on an arrow key. */
       event.stopPropagation();
-      this.go(this.destination(move), event.repeat);
+      this.go(this.destination(move));
       const { top, bottom } = one(this.root, ".ss-panes").getBoundingClientRect();
       if (top > 0 && bottom > innerHeight && this.root.getBoundingClientRect().top > 80) this.root.scrollIntoView();
     }
@@ -361,8 +375,8 @@
       const last = this.steps.length - 1;
       /** @type {(test: (step: Step) => boolean) => number} */
       const later = (test) => this.steps.findIndex((step, i) => i > this.index && test(step));
-      if (move === "over") return later((step) => step.depth <= depth);
-      if (move === "out") return later((step) => step.depth < depth);
+      if (move === "over") return later((step) => step.depth <= depth || step === this.steps[last]);
+      if (move === "out") return later((step) => step.depth < depth || (depth > 1 && step === this.steps[last]));
       if (move === "event") return later((step) => step.section.querySelector(".ss-event") !== null);
       const index = { first: 0, back: this.index - 1, next: this.index + 1 }[move] ?? last;
       return index === this.index || index > last ? -1 : index;
@@ -379,16 +393,19 @@
 
     /**
      * Browsers limit how often the address may change, so in a rush it waits for a pause.
-     * @param {number} index @param {boolean} [inRush]
+     * @param {number} index
      */
-    go(index, inRush) {
+    go(index) {
       if (!this.steps[index]) return;
       this.show(index);
       if (!this.ownsPage) return;
       const record = () => history.replaceState(null, "", "#" + this.steps[index].id);
       clearTimeout(this.timer);
-      if (inRush) this.timer = setTimeout(record, 200);
-      else record();
+      if (++this.burst <= BURST) record();
+      this.timer = setTimeout(() => {
+        if (this.burst > BURST && this.index === index) record();
+        this.burst = 0;
+      }, 400);
     }
 
     /** @param {number} index */
@@ -451,16 +468,15 @@
      * @param {number} end
      */
     outline(end) {
-      const treads = this.steps.slice(0, end + 1).map((step, i) => "V" + -step.used + "H" + Math.min(i + 0.5, end));
+      const treads = this.heights.slice(0, end + 1).map((height, i) => "V" + -height + "H" + Math.min(i + 0.5, end));
       return "M0 0" + treads.join("") + "V0Z";
     }
 
     drawStrip() {
       const strip = one(this.root, ".ss-strip");
       const width = Math.max(this.steps.length - 1, 1);
-      const deepest = this.steps.reduce((most, step) => Math.max(most, step.used), 1);
-      one(strip, ".ss-depth").hidden = deepest === 1;
-      one(strip, "svg").setAttribute("viewBox", [0, -deepest, width, deepest].join(" "));
+      one(strip, ".ss-depth").hidden = this.steps.every((step) => step.used === 0);
+      one(strip, "svg").setAttribute("viewBox", [0, -100, width, 100].join(" "));
       one(strip, "path").setAttribute("d", this.outline(this.steps.length - 1));
       this.steps.forEach((step, index) => {
         const titles = all(step.section, ".ss-event > strong:first-child").map((title) => title.textContent);

@@ -191,6 +191,8 @@ await runTests({
     const page = await open(`${name}#step-999`);
     await page.keyboard.press("ArrowRight");
     assert.equal(await shown(page), 1000);
+    await page.evaluate(() => Array.from({ length: 250 }, () => document.querySelector("[data-move=back]").click()));
+    await page.waitForURL(/#step-750$/);
   },
 
   async "the index leads to each lesson"(open) {
@@ -209,6 +211,15 @@ await runTests({
     save("mkdocs/mkdocs.yml", "site_name: x\ntheme: {name: null, custom_dir: theme}\nplugins: []\n");
     run("mkdocs", "build", "-f", "mkdocs/mkdocs.yml");
     await checkEmbedded(await open("mkdocs/site/index.html"));
+  },
+
+  async "steppers survive mdBook"(open) {
+    if (!findProgram("mdbook")) return "mdbook is not installed";
+    save("mdbook/src/index.md", filledRegions());
+    save("mdbook/src/SUMMARY.md", "- [Notes](index.md)\n");
+    save("mdbook/theme/index.hbs", "<!DOCTYPE html><meta charset=utf-8>{{{ content }}}");
+    run("mdbook", "build", "mdbook");
+    await checkEmbedded(await open("mdbook/book/index.html"));
   },
 
   async "steppers survive Hugo"(open) {

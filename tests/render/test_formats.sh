@@ -43,6 +43,25 @@ test_compare_sets_the_builds_side_by_side() {
     done
 }
 
+test_odd_names_stay_text() {
+    name=$(printf 'a<b>\377\033|.c')
+    printf 'int f(void) __asm__("\\"x\\377\\033<i>\\"");\nint f(void) { return 0; }\n' >"$name"
+    echo 'int main(void) { return f(); }' >>"$name"
+    for format in md text html svg json; do
+        expect_exit 0 "$STACKSTEP" "$name" --format $format
+        iconv -f utf-8 -t utf-8 stdout >/dev/null || fail "$format is not UTF-8"
+        expect_not_in stdout "$(printf '\033')"
+    done
+}
+
+test_a_worksheet_keeps_its_answers() {
+    for format in md text html json; do
+        expect_exit 0 "$STACKSTEP" "$EXAMPLE" --worksheet --format $format
+        expect_not_in stdout 'x is 42'
+        expect_not_in stdout 'x=42'
+    done
+}
+
 test_compare_across_architectures() {
     require aarch64-linux-gnu-gcc
     expect_exit 0 "$STACKSTEP" "$EXAMPLE" --compare '--arch arm64'
