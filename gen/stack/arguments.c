@@ -93,7 +93,7 @@ static void type_blocks(Shadow *shadow, const CallLayout *layout, uint64_t cfa) 
     }
 }
 
-void arguments_pass(Shadow *shadow, const CallLayout *layout, uint64_t cfa, bool trusted) {
+void arguments_pass(Shadow *shadow, const CallLayout *layout, uint64_t cfa) {
     const RegisterList *registers = &shadow->arch->abi.integer_arguments;
     for (unsigned i = 0; i < registers->count; i++) {
         Shade *shade = &shadow->registers[registers->at[i]].shade;
@@ -107,7 +107,7 @@ void arguments_pass(Shadow *shadow, const CallLayout *layout, uint64_t cfa, bool
         return;
     if (layout->stack_size)
         tie_stacked(shadow, (Range){cfa, cfa + MIN(layout->stack_size, MOST_STACKED)});
-    if (!shadow->recording || !trusted)
+    if (!shadow->recording)
         return;
     if (layout->stack_size)
         explain_all(shadow, layout, cfa);

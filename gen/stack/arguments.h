@@ -4,9 +4,8 @@
 #include "stack/shadow.h"
 
 /* Ties the pointers among a call's arguments to their objects, and learns which instructions put
- * arguments on the stack. `layout` may be NULL, and is not `trusted` where an optimizer may have
- * changed the callee's parameters. */
-void arguments_pass(Shadow *shadow, const CallLayout *layout, uint64_t cfa, bool trusted);
+ * arguments on the stack. `layout` may be NULL. */
+void arguments_pass(Shadow *shadow, const CallLayout *layout, uint64_t cfa);
 
 /* The running function read its caller's stack here, so that must be an argument. */
 void arguments_note_read(Shadow *shadow, uint64_t address);

@@ -144,7 +144,7 @@ static void before_call(Shadow *shadow, uint64_t cfa) {
     if (!callee)
         return;
     const Routine *routine = &shadow->findings->routines[callee->index];
-    arguments_pass(shadow, routine->layout, cfa, routine->is_plain);
+    arguments_pass(shadow, routine->layout, cfa);
 }
 
 void calls_before_step(Shadow *shadow) {

@@ -1,5 +1,7 @@
 #include "stack/findings.h"
 
+#include <string.h>
+
 #define NEAR_START 4096 /* a constant deeper than this in a global is taken for a plain number */
 #define PAGE 4096
 #define LOOKAHEAD 64
@@ -161,7 +163,7 @@ static unsigned hash_object(const void *key) {
 static gboolean objects_equal(const void *first, const void *second) {
     const Object *a = first, *b = second;
     return a->variable == b->variable && a->type == b->type && a->offset == b->offset &&
-           a->open_below == b->open_below;
+           a->open_below == b->open_below && a->open_above == b->open_above;
 }
 
 uint32_t findings_object_index(Findings *findings, const Object *object) {
@@ -217,6 +219,8 @@ Findings *findings_new(const Trace *trace) {
     findings->blocks = g_array_new(FALSE, FALSE, sizeof(Block));
     findings->array_types = g_hash_table_new_full(hash_array_type, array_types_equal, g_free, NULL);
     findings->layouts = g_hash_table_new_full(NULL, NULL, NULL, free_layout);
+    const char *compiler = image->producer ? image->producer : image->program->compiler;
+    findings->folds_offsets = compiler && strstr(compiler, "clang");
     findings->preserved = abi->callee_saved | register_bit(image->arch->link);
     FOR_EACH_REGISTER (reg, abi->callee_saved | registers_of_list(&abi->integer_arguments))
         findings->entry_registers[findings->entry_count++] = reg;

@@ -63,6 +63,7 @@ typedef struct {
     const Type *type;
     int64_t offset;  /* from its call's CFA; for a global, the address */
     bool open_below; /* the pointer may really be one past the end of what lies below */
+    bool open_above; /* it may be an array above, less a constant that was folded into it */
 } Object;
 
 typedef struct {
@@ -83,6 +84,7 @@ typedef struct Findings {
     GPtrArray *checkpoints;  /* Shadow, by step */
     StepNumber last_events[EVENT_KIND_COUNT];
 
+    bool folds_offsets;    /* the compiler turns `*(a + i - 4)` into `(a - 4)[i]` even at -O0 */
     RegisterSet preserved; /* the callee-saved registers and the link register */
     unsigned entry_count;  /* the registers whose values a frame keeps from its entry */
     Register entry_registers[REGISTER_LIMIT];

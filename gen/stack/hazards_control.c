@@ -39,7 +39,13 @@ static char *origin_name(const Shadow *shadow, Tag origin) {
         (placed.type && address - placed.address < placed.type->size &&
          path_is_hole(placed.type, address - placed.address)))
         return NULL;
-    return event_object(shadow, &placed, (Range){address, address + 1});
+    Path path = {placed.type, placed.address, NULL};
+    if (path.type)
+        path_narrow(&path, (Range){address, address + 1});
+    g_autofree char *name = event_object(shadow, &placed, (Range){address, address + 1});
+    if (path.type && !type_is_aggregate(path.type))
+        return g_steal_pointer(&name);
+    return templates_fill(shadow->analysis->templates, "noun.part", "name", name, NULL);
 }
 
 static void report_use(Shadow *shadow, const Shade *shade, const char *phrase, const char *function,
@@ -87,7 +93,8 @@ void hazards_check_alignment(Shadow *shadow, uint64_t sp, const char *callee, bo
 
 static void check_preserved(Shadow *shadow) {
     const Frame *top = shadow->top;
-    if (top->function->compiler_wrote || g_str_has_prefix(top->function->name, "__"))
+    if (top->function->compiler_wrote || g_str_has_prefix(top->function->name, "__") ||
+        shadow_sp(shadow) + shadow_pushed_by_call(shadow) != top->cfa)
         return;
     for (unsigned i = 0; i < shadow->findings->entry_count; i++) {
         Register reg = shadow->findings->entry_registers[i];

@@ -104,13 +104,29 @@ static void report_overflow(Shadow *shadow, const Reach *reach, uint64_t size) {
               NULL);
 }
 
+/* The start of one object is also the end of the one below, from which a pointer may step back. */
+static bool may_be_meant_for_neighbour(const Shadow *shadow, const Reach *reach, Range object) {
+    Tag tag = reach->pointer;
+    bool is_below = reach->address < object.start;
+    Placed neighbour;
+    if (tag_kind(tag) == TAG_HEAP)
+        return false;
+    const Object *tied = findings_object(shadow->findings, tag);
+    if (!(is_below ? tied->open_below : tied->open_above))
+        return false;
+    if (is_below && (tag_kind(tag) == TAG_GLOBAL ||
+                     shadow_call(shadow, tag_owner(tag))->function->is_optimized))
+        return true;
+    return place_find_object(shadow, reach->address, &neighbour) &&
+           (!neighbour.type || type_is_aggregate(neighbour.type));
+}
+
 static void check_bounds(Shadow *shadow, Reach *reach, uint64_t size, bool is_write) {
     Range object;
     if (!provenance_extent(shadow, reach->pointer, &object) ||
         (reach->address >= object.start && reach->address + size <= object.end))
         return;
-    if (tag_kind(reach->pointer) != TAG_HEAP && reach->address < object.start &&
-        findings_object(shadow->findings, reach->pointer)->open_below)
+    if (may_be_meant_for_neighbour(shadow, reach, object))
         return;
     reach->is_stray = true;
     if (is_write && shadow->record->outcome != OUTCOME_FAULTED &&

@@ -49,7 +49,7 @@ void library_call_resume(Shadow *shadow, const char *name, uint64_t cfa, Library
 }
 
 static void read_arguments(Shadow *shadow, const CallLayout *layout, LibraryCall *call) {
-    arguments_pass(shadow, layout, call->cfa, true);
+    arguments_pass(shadow, layout, call->cfa);
     call->count = MIN(layout->arguments->len, MOST_ARGUMENTS);
     for (unsigned i = 0; i < call->count; i++) {
         const Passed *passed = &g_array_index(layout->arguments, Passed, i);
@@ -114,7 +114,7 @@ void library_call_begin(Shadow *shadow, const char *name, uint64_t cfa, LibraryC
     library_call_resume(shadow, name, cfa, call);
     const Type *type = type_of(shadow, name);
     if (!type) {
-        arguments_pass(shadow, NULL, cfa, false);
+        arguments_pass(shadow, NULL, cfa);
         return;
     }
     read_arguments(shadow, layout_of(shadow, type), call);

@@ -4,9 +4,17 @@
 #include "stack/path.h"
 #include "stack/place.h"
 
-#define LARGE_OFFSET 4096 /* arm64 reaches further in two additions, the first a multiple of this  \
-                           */
+#define LARGE_OFFSET                                                                               \
+    4096 /* arm64 reaches further in two additions, the first a multiple of this                   \
+          */
 #define HEAP_ALIGNMENT 16
+
+/* Why an address is taken for a valid pointer. */
+typedef enum {
+    PASSED, /* or stored in a variable */
+    INDEXED,
+    INDEXED_FOLDED, /* as a displacement, which may hold a part of the index */
+} Occasion;
 
 bool provenance_extent(const Shadow *shadow, Tag tag, Range *range) {
     if (tag_kind(tag) == TAG_HEAP) {
@@ -39,14 +47,14 @@ static bool is_open_ended(const Type *type) {
     return type->size == 0;
 }
 
-static Tag tie_global(Shadow *shadow, uint64_t value, bool at_array) {
+static Tag tie_global(Shadow *shadow, uint64_t value, Occasion occasion) {
     const Variable *global = image_global_at(shadow->trace->image, value);
     if (!global || !global->type || is_open_ended(global->type) ||
         value - global->range.start >= global->type->size ||
-        (at_array && !path_starts_array(global->type, value - global->range.start)))
+        (occasion != PASSED && !path_starts_array(global->type, value - global->range.start)))
         return TAG_ADDRESS;
     Object object = {global, global->type, (int64_t)global->range.start,
-                     value == global->range.start};
+                     value == global->range.start, occasion == INDEXED_FOLDED};
     return tag_make(TAG_GLOBAL, 0, findings_object_index(shadow->findings, &object));
 }
 
@@ -55,9 +63,10 @@ static bool is_whole(const Placed *placed) {
            placed->range.end - placed->range.start == placed->type->size;
 }
 
-static Tag tag_of_local(Shadow *shadow, const Frame *frame, const Placed *placed, bool open_below) {
+static Tag tag_of_local(Shadow *shadow, const Frame *frame, const Placed *placed, bool open_below,
+                        Occasion occasion) {
     Object object = {placed->variable, placed->type, (int64_t)(placed->address - frame->cfa),
-                     open_below};
+                     open_below, occasion == INDEXED_FOLDED};
     return tag_make(TAG_LOCAL, frame->call, findings_object_index(shadow->findings, &object));
 }
 
@@ -70,22 +79,20 @@ static bool find_by_anchor(const Shadow *shadow, const Frame *frame, Tag tag, ui
            is_whole(placed) && placed->address == anchor && value <= placed->range.end;
 }
 
-static Tag tie_local(Shadow *shadow, const Frame *frame, Tag tag, uint64_t value, bool at_array) {
-    Placed placed, below;
+static Tag tie_local(Shadow *shadow, const Frame *frame, Tag tag, uint64_t value,
+                     Occasion occasion) {
+    Placed placed;
     if (find_by_anchor(shadow, frame, tag, value, &placed))
-        return tag_of_local(shadow, frame, &placed, false);
+        return tag_of_local(shadow, frame, &placed, false, occasion);
     if (!variables_find(shadow, frame, value, &placed) || !is_whole(&placed) ||
-        (at_array && !path_starts_array(placed.type, value - placed.address)))
+        (occasion != PASSED && !path_starts_array(placed.type, value - placed.address)))
         return TAG_NONE;
     /* An optimizer lends a block's slots to variables and temporaries that it does not describe. */
     if (!frame->routine->is_plain)
         return placed.variable->scope->parent || placed.is_contested
                    ? TAG_NONE
-                   : tag_of_local(shadow, frame, &placed, true);
-    bool open_below = value == placed.address && !at_array &&
-                      variables_find(shadow, frame, value - 1, &below) &&
-                      type_is_aggregate(below.type);
-    return tag_of_local(shadow, frame, &placed, open_below);
+                   : tag_of_local(shadow, frame, &placed, true, occasion);
+    return tag_of_local(shadow, frame, &placed, value == placed.address, occasion);
 }
 
 /* An optimizer may reach one variable by adding to the address of another. */
@@ -101,11 +108,11 @@ Tag provenance_tie(Shadow *shadow, Tag tag, uint64_t value) {
     const Frame *top = shadow->top;
     tag = loosen(shadow, tag);
     if (tag == TAG_ADDRESS)
-        return tie_global(shadow, value, false);
+        return tie_global(shadow, value, PASSED);
     if (!tag_is_of_stack(tag) || tag_kind(tag) == TAG_LOCAL || tag_owner(tag) != top->call ||
         !top->function)
         return tag;
-    Tag tied = tie_local(shadow, top, tag, value, false);
+    Tag tied = tie_local(shadow, top, tag, value, PASSED);
     /* Assembly has no variables, but a slot whose address is passed on is no padding. */
     if (!tied && shadow->recording && top->routine->is_hand_written && !shadow->site->slot_size) {
         shadow->site->slot_offset = (int64_t)(value - top->cfa);
@@ -133,14 +140,16 @@ static Tag mix(Tag a, Tag b) {
 static Tag index_pointer(Shadow *shadow, Term pointer) {
     const Frame *top = shadow->top;
     bool may_tie = top->function && top->routine->is_plain && shadow->site->is_literal;
+    Occasion occasion =
+        pointer.reg == NO_REGISTER && shadow->findings->folds_offsets ? INDEXED_FOLDED : INDEXED;
     if (pointer.tag == TAG_ADDRESS && may_tie)
-        return tie_global(shadow, pointer.value, true);
+        return tie_global(shadow, pointer.value, occasion);
     if (tag_kind(pointer.tag) != TAG_FRAME)
         return pointer.tag;
     Tag tied = TAG_NONE;
     if (may_tie && tag_owner(pointer.tag) == top->call && pointer.value != top->cfa &&
         !shadow_is_frame_register(shadow, pointer.reg) && !is_halfway(shadow, pointer.value))
-        tied = tie_local(shadow, top, pointer.tag, pointer.value, true);
+        tied = tie_local(shadow, top, pointer.tag, pointer.value, occasion);
     return tied ? tied : tag_make(TAG_INDEXED, tag_owner(pointer.tag), 0);
 }
 

@@ -47,19 +47,10 @@ void snapshot_free(Snapshot *snapshot) {
     g_free(snapshot);
 }
 
-/* Where a frame's parameters on the stack end. An optimizer may pass them some other way, so there
- * only the variables themselves are believed. */
-static uint64_t top_of(const Shadow *shadow, const Frame *frame, const GArray *placed) {
+/* Where a frame's parameters on the stack end. */
+static uint64_t top_of(const Frame *frame) {
     const CallLayout *layout = frame->function ? frame->routine->layout : NULL;
-    uint64_t top = frame->cfa, word = shadow->arch->word;
-    if (layout && (frame->routine->is_plain || frame->height == 0))
-        return top + layout->stack_size;
-    for (unsigned i = 0; layout && i < placed->len; i++) {
-        const Placed *variable = &g_array_index(placed, Placed, i);
-        if (variable->call == frame->call && variable->range.end <= frame->cfa + layout->stack_size)
-            top = MAX(top, (variable->range.end + word - 1) / word * word);
-    }
-    return top;
+    return frame->cfa + (layout ? layout->stack_size : 0);
 }
 
 static void find_chain(const Shadow *shadow, Chain *chain) {
@@ -76,7 +67,7 @@ static void find_chain(const Shadow *shadow, Chain *chain) {
         frame = chain->frames[i];
         if (frame->function)
             variables_place(shadow, frame, chain->placed);
-        chain->tops[i] = top_of(shadow, frame, chain->placed);
+        chain->tops[i] = top_of(frame);
         if (i > 0)
             chain->tops[i] = MIN(chain->tops[i], chain->tops[i - 1]);
     }
