@@ -21,7 +21,8 @@ static void walk_subject(const Subject *subject, const Claims *claims, Outcomes 
     walk_check(subject, build, diagrams, outcomes, report);
 }
 
-static void audit_diagram(const Diagram *diagram, Report *from_run, Report *report) {
+/* False if it makes no claim that could be checked. */
+static bool audit_diagram(const Diagram *diagram, Report *from_run, Report *report) {
     g_autoptr(Report) own = report_new();
     g_auto(Ladder) ladder = ladder_new(diagram);
     if (from_run)
@@ -29,30 +30,44 @@ static void audit_diagram(const Diagram *diagram, Report *from_run, Report *repo
     else
         check_pointers(&ladder, own);
     check_shape(&ladder, from_run, own);
-    report->diagrams += own->claims > 0;
-    report->diagrams_run += from_run != NULL;
-    if (!own->claims)
-        report_omit(report->unread, diagram->first->number, "could not read this diagram: %s",
-                    diagram->is_image
-                        ? "it is an image"
-                        : "it has no addresses, offsets or values that can be checked");
+    bool has_claims = own->claims;
     report_take(report, own);
+    return has_claims;
+}
+
+static void count_diagrams(const Claims *claims, GHashTable *unchecked, Report *report) {
+    for (unsigned i = 0; i < claims->diagrams->len; i++) {
+        const Diagram *diagram = claims->diagrams->pdata[i];
+        if (!g_hash_table_contains(unchecked, diagram))
+            report->diagrams++;
+        else
+            report_omit(
+                report->unread, diagram->first->number, "could not read this diagram: %s",
+                diagram->is_image
+                    ? "it is an image"
+                    : "nothing in it can be checked without more addresses, offsets or a run");
+    }
 }
 
 void audit_claims(const Claims *claims, const GPtrArray *subjects, Report *report) {
     g_autoptr(GHashTable) reports =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)report_free);
     g_autoptr(GHashTable) library_calls = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) unchecked = g_hash_table_new(NULL, NULL);
     Outcomes outcomes = {reports, library_calls, {0}};
     for (unsigned i = 0; i < subjects->len; i++)
         walk_subject(subjects->pdata[i], claims, &outcomes, report);
-    for (unsigned i = 0; i < claims->diagrams->len; i++)
-        audit_diagram(claims->diagrams->pdata[i],
-                      g_hash_table_lookup(reports, claims->diagrams->pdata[i]), report);
+    for (unsigned i = 0; i < claims->diagrams->len; i++) {
+        Diagram *diagram = claims->diagrams->pdata[i];
+        if (!audit_diagram(diagram, g_hash_table_lookup(reports, diagram), report))
+            g_hash_table_add(unchecked, diagram);
+    }
     for (unsigned i = 0; i < subjects->len; i++) {
         if (((const Subject *)subjects->pdata[i])->redrawn)
-            redrawn_check(subjects->pdata[i], claims, report);
+            redrawn_check(subjects->pdata[i], claims, unchecked, report);
     }
     check_alignment(claims, outcomes.entry, library_calls, report);
+    report->diagrams_run = g_hash_table_size(reports);
+    count_diagrams(claims, unchecked, report);
     report_sort(report);
 }

@@ -39,8 +39,8 @@ static int64_t slip(const Program *program, const ListedLine *line) {
     if (!instruction || !instruction->size)
         return 0;
     int64_t extra = (int64_t)(line[1].address - line->address - instruction->size);
-    bool may_skip = line[1].follows_gap || g_str_has_prefix(line->spelling.mnemonic, "ret") ||
-                    g_str_has_prefix(line->spelling.mnemonic, "jmp");
+    bool may_skip = line[1].follows_gap || !g_ascii_strncasecmp(line->text, "ret", 3) ||
+                    !g_ascii_strncasecmp(line->text, "jmp", 3);
     if (may_skip)
         return extra < 0 && extra > -(int64_t)instruction->size &&
                        !is_other_encoding(instruction, extra)
@@ -53,10 +53,9 @@ static int64_t slip(const Program *program, const ListedLine *line) {
 static void blame(const Program *program, const ListedLine *line, Report *report) {
     const ListedInstruction *instruction = assembled(program, line),
                             *next = assembled(program, line + 1);
-    Finding *finding = report_wrong(report, NULL, line[1].line,
-                                    "`%s` is listed at " HEX ", but it would start at " HEX,
-                                    next ? next->text : line[1].spelling.mnemonic, line[1].address,
-                                    line->address + instruction->size);
+    Finding *finding = report_wrong(
+        report, NULL, line[1].line, "`%s` is listed at " HEX ", but it would start at " HEX,
+        next ? next->text : line[1].text, line[1].address, line->address + instruction->size);
     finding_explain(finding, "`%s` at " HEX " is %u byte%s long", instruction->text, line->address,
                     instruction->size, instruction->size == 1 ? "" : "s");
 }

@@ -115,6 +115,12 @@ static bool read_caption(Reader *reader, const PageLine *line) {
     if (strlen(line->text) > MOST_CAPTION_BYTES ||
         !caption_read(&caption, line, reader->arch ? reader->arch : arch_default()))
         return false;
+    /* `0x7ff8 ret` is a row. */
+    bool is_announced =
+        line->is_heading || caption.number || caption.when || reader->table.is_trace;
+    if (!is_announced && g_str_has_prefix(caption.last.mnemonic, "ret") &&
+        (reader->open || caption.last_address))
+        return false;
     close_diagram(reader);
     bool is_bare = !caption.instruction_count && !caption.number && !caption.last_address;
     bool is_weaker = !reader->caption_is_used && reader->caption.last_address &&
@@ -261,6 +267,7 @@ Claims *claims_read(const char *text) {
     claims->assembly = listing_new();
     claims->names = g_string_chunk_new(256);
     claims->listed = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    claims->functions = g_hash_table_new(NULL, NULL);
     const PageLine *lines = (const PageLine *)claims->lines->data;
     unsigned count = claims->lines->len;
     claims->arch = named_arch(lines, count);
@@ -281,6 +288,7 @@ void claims_free(Claims *claims) {
     listing_free(claims->assembly);
     g_string_chunk_free(claims->names);
     g_hash_table_unref(claims->listed);
+    g_hash_table_unref(claims->functions);
     g_array_unref(claims->lines);
     g_free(claims);
 }

@@ -93,7 +93,7 @@ typedef struct {
 typedef struct {
     const PageLine *line;
     uint64_t address;
-    Spelling spelling;
+    const char *text;     /* the instruction, with any comment */
     const char *function; /* the nearest label above it, or NULL */
     bool follows_gap;     /* lines may be left out just before it */
     unsigned text_line;   /* in Listing.text */
@@ -111,8 +111,9 @@ typedef struct {
     GPtrArray *listings; /* Listing: a new one starts where an address is used again */
     Listing *assembly;   /* the instructions that have no addresses */
     GStringChunk *names;
-    GHashTable *listed; /* the addresses in the last listing */
-    const Arch *arch;   /* the one that it speaks of most, or NULL */
+    GHashTable *listed;    /* the addresses in the last listing */
+    GHashTable *functions; /* and its labels */
+    const Arch *arch;      /* the one that it speaks of most, or NULL */
 } Claims;
 
 /* `text` is valid UTF-8. Takes time in proportion to its length. */

@@ -78,20 +78,34 @@ static void append_label(Listing *listing, const char *label) {
         g_string_append_printf(listing->text, "%s:\n", label);
 }
 
-/* An address within what a listing already spans belongs to another program or another build. */
-static Listing *listing_for(Claims *claims, uint64_t address) {
-    Listing *listing =
-        claims->listings->len ? claims->listings->pdata[claims->listings->len - 1] : NULL;
-    if (!listing || g_hash_table_contains(claims->listed, &address)) {
-        g_ptr_array_add(claims->listings, listing = listing_new());
-        g_hash_table_remove_all(claims->listed);
+/* Code that uses an address or a function's name again is another program, or another build. */
+static bool repeats_listing(Claims *claims, const PageLine *lines, unsigned count,
+                            const char *label) {
+    for (const PageLine *line = lines; line < lines + count; line++) {
+        uint64_t address = 0;
+        const char *found = listing_label(claims, line);
+        label = found ? found : label;
+        if ((label && *label != '.' && g_hash_table_contains(claims->functions, label)) ||
+            (!found && read_address(line->text, &address) &&
+             g_hash_table_contains(claims->listed, &address)))
+            return true;
     }
-    return listing;
+    return false;
 }
 
-static void read_addressed(Claims *claims, const PageLine *lines, unsigned count, const Arch *arch,
+static Listing *listing_for(Claims *claims, const PageLine *lines, unsigned count,
+                            const char *label) {
+    if (!claims->listings->len || repeats_listing(claims, lines, count, label)) {
+        g_ptr_array_add(claims->listings, listing_new());
+        g_hash_table_remove_all(claims->listed);
+        g_hash_table_remove_all(claims->functions);
+    }
+    return claims->listings->pdata[claims->listings->len - 1];
+}
+
+static void read_addressed(Claims *claims, const PageLine *lines, unsigned count,
                            const char *label) {
-    Listing *listing = NULL;
+    Listing *listing = listing_for(claims, lines, count, label);
     ListedLine listed = {.follows_gap = true, .function = label};
     for (const PageLine *line = lines; line < lines + count; line++) {
         const char *found = listing_label(claims, line);
@@ -101,18 +115,19 @@ static void read_addressed(Claims *claims, const PageLine *lines, unsigned count
             listed.function = *found == '.' ? listed.function : found;
             listed.follows_gap |= *found != '.';
         } else if (text && g_ascii_isalpha(*text)) {
-            listing = listing ? listing : listing_for(claims, listed.address);
+            if (label)
+                g_hash_table_add(claims->functions, (void *)label);
             append_label(listing, label);
             listing->line_count += 1 + (label != NULL);
             label = NULL;
             g_string_append_printf(listing->text, "%s\n", line->text);
             listed.line = line;
-            listed.spelling = spelling_of(text, arch);
+            listed.text = text;
             listed.text_line = listing->line_count;
             g_array_append_val(listing->lines, listed);
             g_hash_table_add(claims->listed, g_memdup2(&listed.address, sizeof listed.address));
             listed.follows_gap = false;
-        } else if (text && !*text && listing) { /* the rest of a long instruction's bytes */
+        } else if (text && !*text) { /* the rest of a long instruction's bytes */
             g_string_append_printf(listing->text, "%s\n", line->text);
             listing->line_count++;
         } else {
@@ -158,7 +173,7 @@ bool listing_read(Claims *claims, const PageLine *lines, unsigned count, const A
         others += !is_code;
     }
     if (addressed_code >= 2 && 2 * addressed_code > addressed && 2 * code >= others)
-        read_addressed(claims, lines, count, arch, label);
+        read_addressed(claims, lines, count, label);
     else if (code >= 2 && code > 2 * others)
         read_assembly(claims, lines, count, arch, label);
     else

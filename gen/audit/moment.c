@@ -20,6 +20,8 @@ static void check_program_counter(const Moment *moment, const Diagram *diagram,
 static bool is_set_by_run(const Moment *moment, Register reg) {
     const Arch *arch = moment->run->image->arch;
     RegisterState state = replay_register(moment->replay, reg);
+    if (register_in(moment->unknown_registers, reg))
+        return false;
     if (reg == arch->fp)
         return moment_register(moment, reg) != moment->entry_frame_pointer;
     return reg == arch->sp || (state.is_set && state.is_defined);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "audit/checks.h"
+#include "audit/unknown.h"
 #include "pipeline/run.h"
 #include "stack/replay.h"
 
@@ -15,7 +16,9 @@ typedef struct {
     uint64_t pc;      /* what the page's convention makes the program counter; 0 if it cannot say */
     const char *pc_convention;
     uint64_t entry_frame_pointer; /* the caller's, which a page may choose freely */
-    const char *when;             /* "after `push rbp`" */
+    const Unknowns *unknowns;     /* may be NULL */
+    RegisterSet unknown_registers;
+    const char *when; /* "after `push rbp`" */
 } Moment;
 
 typedef enum { VERDICT_UNKNOWN, VERDICT_RIGHT, VERDICT_WRONG } Verdict;

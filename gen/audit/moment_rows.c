@@ -220,10 +220,14 @@ static bool is_stored_soon(const RowCheck *check, const char *claim) {
     return false;
 }
 
+static bool is_unknown(const Moment *moment, uint64_t address) {
+    return moment->unknowns && unknowns_touch(moment->unknowns, address);
+}
+
 static void check_unwritten(RowCheck *check, const Slot *slot) {
     const Row *row = check->rung->row;
     uint64_t value = 0;
-    if (!slot || slot->stale)
+    if (!slot || slot->stale || is_unknown(check->moment, check->address))
         return;
     if (!is_stored_soon(check, row->value)) {
         check->report->doubts +=
@@ -243,7 +247,7 @@ static void check_unwritten(RowCheck *check, const Slot *slot) {
 static bool is_defined(const Moment *moment, uint64_t address, unsigned size) {
     g_auto(Place) place = {0};
     replay_place(moment->replay, address, size, &place);
-    return place.is_defined;
+    return place.is_defined && !is_unknown(moment, address);
 }
 
 /* A row may show a slot at its own size, or the whole word that it starts. */

@@ -177,6 +177,8 @@ static unsigned read_right_marker(LineReader *reader, unsigned start) {
 /* A register's line stands apart. Straight after an address or a word, it is a row's label. */
 static bool stands_apart(const LineReader *reader, unsigned index, unsigned lead) {
     const Token *at = reader->tokens.at;
+    if (reader->diagram->is_past_stack && token_is_sign(&at[index + 1], '='))
+        return false;
     if (index == lead)
         return true;
     const Token *before = &at[index - 1];

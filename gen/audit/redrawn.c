@@ -116,6 +116,7 @@ typedef struct {
     GHashTable *redrawn;                        /* Block */
     GHashTable *blamed;                         /* PageLine */
     const Diagram *const *diagram, *const *end; /* the next that may hold a line */
+    GHashTable *unchecked;                      /* Diagram */
     Report *report;
 } Comparison;
 
@@ -167,6 +168,18 @@ static void compare_line(Comparison *comparison, const PageLine *line, const Pag
           words_around(&truth, start, truth_end));
 }
 
+/* Long labels may break at other places; then the lines that differ hold the same characters. */
+static bool is_rewrapped(Block block, Block fresh) {
+    int counts[128] = {0};
+    for (unsigned i = 0; i < block.count; i++) {
+        for (const char *at = block.lines[i].text; *at; at++)
+            counts[*at & 0x7f] += g_ascii_isalnum(*at);
+        for (const char *at = fresh.lines[i].text; *at; at++)
+            counts[*at & 0x7f] -= g_ascii_isalnum(*at);
+    }
+    return !memcmp(counts, (int[G_N_ELEMENTS(counts)]){0}, sizeof counts);
+}
+
 /* A block that differs all over was drawn by another release, or rewritten, and cannot be aligned.
  */
 static void compare_block(const char *key, Block block, void *data) {
@@ -177,17 +190,23 @@ static void compare_block(const char *key, Block block, void *data) {
     unsigned differing = 0;
     for (unsigned i = 0; i < block.count; i++)
         differing += strcmp(block.lines[i].text, fresh->lines[i].text) != 0;
-    for (unsigned i = 0; i < block.count && differing <= MAX(2, block.count / 3); i++) {
+    if (differing > MAX(2, block.count / 3) || (differing > 1 && is_rewrapped(block, *fresh)))
+        return;
+    for (unsigned i = 0; i < block.count; i++) {
         const PageLine *line = &block.lines[i];
         if (g_hash_table_contains(comparison->blamed, line))
             continue;
         if (strcmp(line->text, fresh->lines[i].text) != 0)
             compare_line(comparison, line, &fresh->lines[i]);
-        comparison->report->claims += strstr(line->text, "0x") && !diagram_at(comparison, line);
+        const Diagram *diagram = diagram_at(comparison, line);
+        if (diagram ? g_hash_table_remove(comparison->unchecked, diagram)
+                    : strstr(line->text, "0x") != NULL)
+            comparison->report->claims++;
     }
 }
 
-void redrawn_check(const Subject *subject, const Claims *claims, Report *report) {
+void redrawn_check(const Subject *subject, const Claims *claims, GHashTable *unchecked,
+                   Report *report) {
     g_autoptr(GHashTable) redrawn = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) blamed = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < report->findings->len; i++)
@@ -198,6 +217,7 @@ void redrawn_check(const Subject *subject, const Claims *claims, Report *report)
                              blamed,
                              diagrams,
                              diagrams ? diagrams + claims->diagrams->len : NULL,
+                             unchecked,
                              report};
     visit_blocks(subject->redrawn, 0, G_MAXUINT, index_block, redrawn);
     visit_blocks(claims->lines, subject->first_line, subject->last_line, compare_block,

@@ -128,8 +128,9 @@ GPtrArray *subjects_find(const Claims *claims, const char *path, const char *tex
     unsigned count = 0;
     for (unsigned i = 0; i < claims->listings->len; i++) {
         const Listing *listing = claims->listings->pdata[i];
-        unsigned line = g_array_index(listing->lines, ListedLine, 0).line->number;
-        if (is_covered(subjects, line))
+        unsigned line =
+            listing->lines->len ? g_array_index(listing->lines, ListedLine, 0).line->number : 0;
+        if (!line || is_covered(subjects, line))
             continue;
         if (count++ == MOST_LISTINGS) {
             report_omit(report->notes, line, "only a page's first %d listings are checked",

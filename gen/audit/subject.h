@@ -41,5 +41,7 @@ void walk_check(const Subject *subject, unsigned build, const GPtrArray *diagram
                 Outcomes *outcomes, Report *report);
 
 /* Holds every number, name and marker that stackstep drew to the run, as far as the lines that
- * nothing has blamed yet are still in its layout. */
-void redrawn_check(const Subject *subject, const Claims *claims, Report *report);
+ * nothing has blamed yet are still in its layout. The Diagrams that it reaches leave the set
+ * `unchecked`. */
+void redrawn_check(const Subject *subject, const Claims *claims, GHashTable *unchecked,
+                   Report *report);

@@ -2,7 +2,6 @@
  * if it is the page's code: another compiler may build the same source differently. */
 #include <string.h>
 
-#include "audit/line.h"
 #include "audit/subject.h"
 #include "pipeline/source_options.h"
 #include "publish/region.h"
@@ -12,15 +11,16 @@
 #define MOST_REGIONS 200
 #define MOST_SLIPS 2 /* instructions that may differ from the run's, as mistakes of the page */
 
-static bool is_in_runs(const Subject *subject, uint64_t address, const Spelling *spelling) {
+/* `written` may be NULL, for any instruction. */
+static bool is_in_runs(const Subject *subject, uint64_t address, const char *written) {
     for (unsigned i = 0; i < G_N_ELEMENTS(subject->runs) && subject->runs[i]; i++) {
         const Run *run = subject->runs[i];
         const Instruction *instruction = image_instruction_at(run->image, address);
+        if (!instruction)
+            continue;
         g_autofree char *text =
-            instruction ? image_format_instruction(run->image, instruction, run->options->syntax)
-                        : NULL;
-        Spelling actual = text ? spelling_of(text, run->image->arch) : (Spelling){0};
-        if (text && (!*spelling->mnemonic || spelling_matches(spelling, &actual)))
+            image_format_instruction(run->image, instruction, run->options->syntax);
+        if (!written || (g_str_has_prefix(written, text) && strchr(" ;", written[strlen(text)])))
             return true;
     }
     return false;
@@ -38,14 +38,13 @@ static bool is_pages_code(const Subject *subject, const Claims *claims) {
         for (unsigned i = 0; i < lines->len && slips <= MOST_SLIPS; i++) {
             const ListedLine *line = &g_array_index(lines, ListedLine, i);
             listed += covers(subject, line->line);
-            slips +=
-                covers(subject, line->line) && !is_in_runs(subject, line->address, &line->spelling);
+            slips += covers(subject, line->line) && !is_in_runs(subject, line->address, line->text);
         }
     }
     for (unsigned i = 0; !listed && i < claims->diagrams->len; i++) {
         const Caption *caption = &((const Diagram *)claims->diagrams->pdata[i])->caption;
         slips += caption->last_address && covers(subject, caption->line) &&
-                 !is_in_runs(subject, caption->last_address, &(Spelling){0});
+                 !is_in_runs(subject, caption->last_address, NULL);
     }
     return slips <= (listed ? MOST_SLIPS : 1);
 }

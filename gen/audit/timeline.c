@@ -9,7 +9,16 @@
 #define CANDIDATE_BUDGET 20000
 #define SEARCH_BUDGET 20000000 /* steps looked at for a whole page */
 
-Timeline *timeline_new(const Run *run) {
+static bool follow_unknowns(Timeline *timeline, const Record *record, Step *step) {
+    if (!timeline->unknowns)
+        timeline->unknowns = unknowns_new(timeline->run->trace, step->sp[SIDE_BEFORE]);
+    step->unknown[SIDE_BEFORE] = timeline->unknowns->registers;
+    bool is_known_path = unknowns_follow(timeline->unknowns, record);
+    step->unknown[SIDE_AFTER] = timeline->unknowns->registers;
+    return is_known_path;
+}
+
+Timeline *timeline_new(const Run *run, bool has_unknowns) {
     const Arch *arch = run->image->arch;
     Timeline *timeline = g_new0(Timeline, 1);
     timeline->run = run;
@@ -25,6 +34,8 @@ Timeline *timeline_new(const Run *run) {
         bool is_step = record->kind != RECORD_ENTRY;
         step.sp[SIDE_BEFORE] = registers[arch->sp];
         step.fp[SIDE_BEFORE] = registers[arch->fp];
+        if (is_step && has_unknowns && !follow_unknowns(timeline, record, &step))
+            break;
         cursor_apply(cursor);
         step.sp[SIDE_AFTER] = registers[arch->sp];
         step.fp[SIDE_AFTER] = registers[arch->fp];
@@ -36,6 +47,7 @@ Timeline *timeline_new(const Run *run) {
 
 void timeline_free(Timeline *timeline) {
     g_array_unref(timeline->steps);
+    g_clear_pointer(&timeline->unknowns, unknowns_free);
     g_free(timeline->spellings);
     g_free(timeline);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "audit/claims.h"
+#include "audit/unknown.h"
 #include "pipeline/run.h"
 #include "story/story.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     const Instruction *instruction;
     uint64_t next_pc;
     uint64_t sp[SIDE_COUNT], fp[SIDE_COUNT];
+    RegisterSet unknown[SIDE_COUNT];
     bool is_library_call;
 } Step;
 
@@ -28,10 +30,12 @@ typedef struct {
     GArray *steps; /* Step; [0] is unused */
     Spelling
         *spellings;     /* two for each instruction, one in each syntax, filled when first needed */
+    Unknowns *unknowns; /* NULL unless the run is of a page's own code */
     bool is_pages_code; /* the page's code addresses are the run's */
 } Timeline;
 
-Timeline *timeline_new(const Run *run);
+/* With `has_unknowns`, it ends where the path depends on the first function's arguments. */
+Timeline *timeline_new(const Run *run, bool has_unknowns);
 void timeline_free(Timeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 

@@ -226,6 +226,8 @@ static void visit(Trial *trial, const Visit *at, Moment moment) {
         moment.run->options->syntax);
     g_autofree char *when = g_strdup_printf("%s `%s`", at->time % 2 ? "after" : "before", text);
     moment.when = when;
+    moment.unknown_registers =
+        shown_step(trial, placement, at->last)->unknown[side_of(trial, placement)];
     moment.pc = pc_under(trial, trial->pc_rule, placement, at->last);
     moment.pc_convention = PC_RULE_WORDS[at->time % 2 ? trial->pc_rule : PC_THIS];
     g_auto(Ladder) ladder = ladder_new(placement->diagram);
@@ -246,7 +248,7 @@ static void run_visits(Trial *trial, const Run *run) {
     g_autoptr(GArray) visits = plan_visits(trial);
     g_autoptr(Replay) replay = replay_new(run->analysis);
     g_autoptr(Snapshot) stack = NULL;
-    Moment moment = {run, replay, .code = trial->code,
+    Moment moment = {run, replay, .code = trial->code, .unknowns = trial->timeline->unknowns,
                      .entry_frame_pointer = timeline_step(trial->timeline, 1)->fp[SIDE_BEFORE]};
     for (uint64_t i = 0, now = 0; i < visits->len; i++) {
         const Visit *at = &g_array_index(visits, Visit, i);
@@ -316,7 +318,7 @@ static void keep_outcomes(Trial *trial, Outcomes *outcomes) {
 /* Addresses are translated, so a run need only start where the page does modulo any alignment that
  * its code may round to. NULL if this one will do. */
 static Run *restart_like_page(const Run *run, const GPtrArray *diagrams) {
-    g_autoptr(Timeline) timeline = timeline_new(run);
+    g_autoptr(Timeline) timeline = timeline_new(run, false);
     g_autoptr(GArray) placements = timeline_place(timeline, diagrams, false);
     bool rounds = false;
     for (StepNumber i = 1; i < timeline->steps->len; i++) {
@@ -385,7 +387,10 @@ void walk_check(const Subject *subject, unsigned build, const GPtrArray *diagram
         return;
     g_autoptr(Run) restarted = story ? NULL : restart_like_page(run, diagrams);
     g_autoptr(Timeline) timeline =
-        timeline_new(restarted && restarted->trace->step_count ? restarted : run);
+        timeline_new(restarted && restarted->trace->step_count ? restarted : run,
+                     !story && !subject->is_example);
+    if (timeline->steps->len < 2)
+        return;
     g_autoptr(GArray) placements = story ? timeline_place_scenes(timeline, diagrams, story)
                                          : timeline_place(timeline, diagrams, subject->is_example);
     const Placement *stray = story ? NULL : find_stray(placements);

@@ -47,7 +47,7 @@ test_a_page_may_be_saved_in_any_way() {
 }
 
 test_each_convention_is_recognized() {
-    for page in after.md before.txt trace.md; do
+    for page in after.md before.txt trace.md fragment.md; do
         expect_exit 0 "$STACKSTEP" audit "$DATA/runs/$page"
         grep -qE 'in ([0-9]+) diagrams, \1 of them against a run' stdout || fail "$(cat stdout)"
     done
