@@ -38,7 +38,8 @@ static const Term *without_widening(Terms *terms, const Term *term, unsigned siz
     if (converts && is_integer(term->left) && term_size(term) >= size &&
         (term->kind == TERM_WIDEN || term_size(term->left) >= size))
         return without_widening(terms, term->left, size);
-    if (!term_is(term, TERM_BINARY) || !is_any(term->text, " + - * & | ^ "))
+    if (size > sizeof(int32_t) || !term_is(term, TERM_BINARY) ||
+        !is_any(term->text, " + - * & | ^ "))
         return term;
     Term plain = *term;
     plain.left = without_widening(terms, term->left, size);
@@ -131,9 +132,8 @@ static const Term *as_operand(Terms *terms, const Term *term, Number number, uns
     }
     if (number == NUMBER_PACKED || !term || (term->type && !is_integer(term)))
         return NULL;
-    if (term->type && term_size(term) < size) /* the register's upper half was cleared */
-        return algebra_extend(terms, term, term_size(term), size, false);
-    return term;
+    return term->type && term_size(term) < size ? NULL
+                                                : term; /* the other bytes could be anything */
 }
 
 /* C computes in `int` at least, so a narrower operation is that and a cast. */

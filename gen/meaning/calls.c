@@ -159,6 +159,7 @@ static void find_callee(Study *study, Meaning *meaning, uint64_t stack) {
 /* A function written by hand may keep no register as it found it. */
 static void forget_across_call(Study *study, const Callee *callee) {
     const Arch *arch = study->arch;
+    study->facts.upper_half_cleared = 0;
     bool keeps_promise = !callee->function || callee->function->compiler_wrote;
     for (unsigned reg = 0; reg < arch->register_count; reg++) {
         const Term **term = &study->facts.registers[reg];

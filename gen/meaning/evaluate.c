@@ -177,7 +177,9 @@ static const Term *new_value(Study *study, const Meaning *meaning, unsigned i) {
     case OP_CONVERT:
         return conversion(study, meaning->src[0]);
     case OP_SET:
-        return meaning->condition;
+        return instruction->dst[0].size == 1 ? meaning->condition
+                                             : algebra_extend(study->terms, meaning->condition, 1,
+                                                              instruction->dst[0].size, false);
     case OP_SELECT:
         return term_unknown(study->terms, term_type(meaning->src[0]));
     case OP_DIVIDE:
@@ -258,6 +260,7 @@ static void write_results(Study *study, Meaning *meaning, const Term *flags) {
     FOR_EACH_REGISTER (reg, instruction->writes & ~register_bit(study->arch->flags))
         if (study->arch->registers[reg].bank != BANK_X87 || meaning->operation == OP_OTHER)
             registers[reg] = NULL;
+    study->facts.upper_half_cleared &= ~instruction->writes;
     if (term_is(base, TERM_FRAME))
         registers[meaning->operation == OP_LEAVE ? study->arch->sp : stepped] =
             term_frame(study->terms, base->value + step);

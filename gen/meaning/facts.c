@@ -82,7 +82,8 @@ static bool merge_term(Terms *terms, const Term **into, const Term *from) {
 }
 
 bool facts_merge(Terms *terms, Facts *into, const Facts *from) {
-    bool lost = false;
+    bool lost = (into->upper_half_cleared & ~from->upper_half_cleared) != 0;
+    into->upper_half_cleared &= from->upper_half_cleared;
     for (unsigned reg = 0; reg < terms->image->arch->register_count; reg++)
         lost |= merge_term(terms, &into->registers[reg], from->registers[reg]);
     for (unsigned i = 0; i < into->cell_count; i++) {

@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     const Term *registers[REGISTER_LIMIT];
+    RegisterSet upper_half_cleared;
     Cell cells[FACT_CELLS];
     unsigned cell_count;
 } Facts;

@@ -36,7 +36,13 @@ static const Term *adjusted(Study *study, const Term *term, const Operand *opera
 static const Term *register_term(Study *study, Register reg, unsigned size) {
     if (reg == NO_REGISTER)
         return term_constant(study->terms, 0);
-    return algebra_narrow(study->terms, study->facts.registers[reg], size);
+    const Term *term = algebra_narrow(study->terms, study->facts.registers[reg], size);
+    Operation operation = study->instruction->operation;
+    bool computes = operation == OP_ADDRESS || (operation >= OP_ADD && operation <= OP_TEST);
+    if (computes && size == 8 && term_size(term) == 4 &&
+        register_in(study->facts.upper_half_cleared, reg))
+        return algebra_extend(study->terms, term, 4, 8, false);
+    return term;
 }
 
 /* Either a sum of bytes, or plain arithmetic if no part of it is an address. */
@@ -133,6 +139,8 @@ static void write_register(Study *study, Meaning *meaning, unsigned destination)
         value =
             operand->clears ? algebra_extend(study->terms, value, operand->size, 8, false) : NULL;
     study->facts.registers[operand->reg] = value;
+    if (general && operand->size == 4 && operand->clears)
+        study->facts.upper_half_cleared |= register_bit(operand->reg);
     study->set_at[operand->reg] = instruction->address;
     meaning->object[destination] =
         study_register_variable(study, operand->reg, instruction->address + instruction->size);

@@ -26,8 +26,9 @@ typedef struct {
 /* The operands of the last instruction to set the flags, which a branch is about to explain. */
 typedef struct {
     StepNumber step;
-    char *subjects[2]; /* prose; NULL for a constant */
-    char *values[2];   /* prose; NULL if unknown */
+    char *subjects[2];           /* prose; NULL for a constant */
+    char *values[2];             /* prose; NULL if unknown */
+    uint64_t unsigned_values[2]; /* of one that is a negative integer; else 0 */
 } Comparison;
 
 struct Narrator {

@@ -3,7 +3,7 @@
 #include "narration/moment.h"
 
 /* What fits beside an address in an 80-column diagram. */
-enum { BRIEF_COLUMNS = 15 };
+enum { BRIEF_COLUMNS = 13 };
 
 static const char *argument_role(Moment *moment, const Purpose *purpose, const char *callee) {
     Words *words = moment->words;

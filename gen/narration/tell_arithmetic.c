@@ -79,7 +79,7 @@ static const char *outcome(Moment *moment) {
                    "equals", equals, "second", thing_equals(moment, &moment->dst[1]));
     const Term *term = moment->meaning->dst[0];
     const char *object = term_is(term, TERM_ADDRESS) && !term_is_fixed_object(term->left) &&
-                                 result->operand->kind == OPERAND_REGISTER
+                                 !moment->meaning->object[0]
                              ? words_keep(words, term_text(words->image, term->left))
                              : NULL;
     return object

@@ -15,6 +15,9 @@ static bool tests_itself(const Moment *moment) {
 static void remember(Moment *moment, unsigned side, const Thing *thing) {
     Comparison *comparison = &moment->narrator->comparison;
     bool says_something = thing && thing->operand && !is_constant(thing);
+    bool is_negative = says_something && thing->value && thing->value[0] == '-' &&
+                       moment->instruction->number != NUMBER_FLOAT;
+    comparison->unsigned_values[side] = is_negative ? (uint64_t)thing->bits : 0;
     g_free(comparison->subjects[side]);
     g_free(comparison->values[side]);
     comparison->subjects[side] = says_something ? g_strdup(thing_subject(moment, thing)) : NULL;
@@ -62,6 +65,17 @@ static const char *fact(Moment *moment, const char *subject, const char *value) 
     return value ? SAY(moment->words, "decide.fact", "name", subject, "value", value) : NULL;
 }
 
+static const char *compared_fact(Moment *moment, unsigned side) {
+    const Comparison *comparison = &moment->narrator->comparison;
+    Condition condition = moment->instruction->condition;
+    const char *value = comparison->values[side];
+    if (value && comparison->unsigned_values[side] && condition >= CONDITION_BELOW &&
+        condition <= CONDITION_ABOVE_EQUAL)
+        value = SAY(moment->words, "decide.unsigned", "value", value, "unsigned",
+                    words_number(moment->words, comparison->unsigned_values[side]));
+    return fact(moment, comparison->subjects[side], value);
+}
+
 /* What the decision rested on, as "`i` is 2 and `n` is 3"; NULL if that is out of sight. */
 static const char *grounds(Moment *moment) {
     const Comparison *comparison = &moment->narrator->comparison;
@@ -70,8 +84,8 @@ static const char *grounds(Moment *moment) {
                     words_value(moment->words, moment->src[1].value));
     if (comparison->step != replay_register(moment->replay, moment->arch->flags).step)
         return NULL;
-    const char *first = fact(moment, comparison->subjects[0], comparison->values[0]);
-    const char *second = fact(moment, comparison->subjects[1], comparison->values[1]);
+    const char *first = compared_fact(moment, 0);
+    const char *second = compared_fact(moment, 1);
     if ((comparison->subjects[0] && !first) || (comparison->subjects[1] && !second))
         return NULL;
     if (!first || !second)

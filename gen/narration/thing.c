@@ -148,9 +148,9 @@ static void read_immediate(Moment *moment, Thing *thing) {
 static void clarify_value(Moment *moment, Thing *thing) {
     const char *value = thing->value;
     const Type *type = thing->type;
-    bool points_to_data = type && type->kind == TYPE_POINTER && thing->bits != 0 &&
+    bool points_to_data = (!type || type->kind == TYPE_POINTER) && thing->bits != 0 &&
                           !image_function_at(moment->words->image, (uint64_t)thing->bits) &&
-                          !(type->target && type->target->kind == TYPE_FUNCTION);
+                          !image_library_name_at(moment->words->image, (uint64_t)thing->bits);
     bool is_identifier = value && !g_ascii_isdigit(*value) &&
                          value[strspn(value, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")] == '\0';
     Area area = trace_area(moment->narrator->analysis->trace, (uint64_t)thing->bits);

@@ -148,8 +148,10 @@ static void fill_value(Author *author, const Replay *replay, RegisterRow *row) {
         row->value = g_strdup(words_hex(words, address));
         row->pointee = is_frame_register || g_str_equal(value, row->value) ? NULL : g_strdup(value);
         row->target = area == AREA_STACK ? address : 0;
-    } else if (value && (term_is(view.term, TERM_PART) || row->reg == arch->flags) && !points &&
-               view.operand.size <= 8) {
+    } else if (value &&
+               (term_is(view.term, TERM_PART) || row->reg == arch->flags ||
+                row->reg == arch->link) &&
+               !points && view.operand.size <= 8) {
         row->value =
             g_strdup(words_hex(words, (uint64_t)bits_truncate(row->bits, view.operand.size)));
     } else {

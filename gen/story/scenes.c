@@ -65,7 +65,8 @@ static char *statement_at(Stage *stage, SourceLine at) {
     for (char **word = words; *word; word++)
         if (**word || at.source->language == LANGUAGE_C)
             g_string_append_printf(single_spaced, "%s%s", single_spaced->len ? " " : "", *word);
-    return *line ? text_printable(single_spaced->str) : NULL;
+    bool is_only_braces = line[strspn(line, "{} ")] == '\0';
+    return !is_only_braces ? text_printable(single_spaced->str) : NULL;
 }
 
 static void append(char **text, const char *separator, const char *more) {

@@ -1,0 +1,17 @@
+/* Stories for tests. Any error on the way fails the test. */
+#pragma once
+
+#include "story/story.h"
+#include "support/example.h"
+
+Story *story_of(const Run *run);
+
+/* The first scene whose sentences hold `text`. Without one, the test fails and shows them all. */
+const Scene *story_expect(const Story *story, const char *text);
+
+/* How many scenes' sentences, or notes, hold `text`. */
+unsigned story_count(const Story *story, const char *text);
+unsigned story_count_notes(const Story *story, const char *text);
+
+/* A row of the register column as "eax : -5", with a dash for no value; NULL if there is none. */
+char *story_register(const Story *story, const Scene *scene, const char *name);
