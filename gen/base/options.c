@@ -218,6 +218,25 @@ bool options_given(const Options *options, const char *name) {
     return option_is_given(options, option_find(name));
 }
 
+static void empty(GStrv *list) {
+    g_strfreev(*list);
+    *list = g_new0(char *, 1);
+}
+
+void options_unset(Options *options, const char *name) {
+    const OptionSpec *spec = option_find(name);
+    g_autoptr(Options) defaults = options_new();
+    g_autoptr(GPtrArray) values = option_values(defaults, spec);
+    if (is_list(spec))
+        empty(&FIELD(GStrv, options, spec));
+    else
+        store(options, spec, values->len ? values->pdata[0] : NULL, NULL);
+    if (is_named(spec, "file"))
+        empty(&options->file_names);
+    options->aslr &= !is_named(spec, "aslr");
+    options->given &= ~(1ULL << (spec - option_table));
+}
+
 bool options_parse_text(Options *options, const char *text, OptionOrigin origin, GError **error) {
     g_auto(GStrv) words = split_words(text, error);
     return words && options_parse_words(options, words, origin, error);
@@ -276,10 +295,7 @@ static void merge_option(Options *options, const Options *layer, const OptionSpe
              is_named(spec, "src") ? LAYER_OVER : order);
     } else if (order == LAYER_OVER || !option_is_given(options, spec)) {
         g_autofree char *value = single_value(layer, spec);
-        if (is_named(spec, "args")) {
-            g_strfreev(options->arguments);
-            options->arguments = g_new0(char *, 1);
-        }
+        options_unset(options, spec->name);
         if (is_named(spec, "compare"))
             options->compare_origin = layer->compare_origin;
         store(options, spec, value, NULL);

@@ -111,6 +111,9 @@ bool options_parse_words(Options *options, char *const *words, OptionOrigin orig
 
 bool options_given(const Options *options, const char *name);
 
+/* Puts an option back to its default, as if it had never been set. */
+void options_unset(Options *options, const char *name);
+
 /* Adds what was set in `layer`, whose paths must start from the same folder. Lists are joined, with
  * the upper one's items last; for the rest the upper one wins. */
 typedef enum { LAYER_UNDER, LAYER_OVER } LayerOrder;

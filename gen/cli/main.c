@@ -66,8 +66,7 @@ static bool settle_root(Options *options, GError **error) {
 
 Options *cli_shared_options(const Options *options) {
     Options *shared = options_copy(options);
-    g_strfreev(shared->inputs);
-    shared->inputs = g_new0(char *, 1);
+    options_unset(shared, "src");
     return shared;
 }
 

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/options_table.h"
 #include "base/path.h"
 #include "cli/cli.h"
 #include "cli/output.h"
@@ -69,8 +68,7 @@ static bool add_job(GPtrArray *jobs, GHashTable *taken, const char *path, const 
 
 static GPtrArray *plan_jobs(const Options *options, GError **error) {
     g_autoptr(Options) shared = cli_shared_options(options);
-    g_clear_pointer(&shared->title, g_free); /* it is the index's */
-    shared->given &= ~(1ULL << (option_find("title") - option_table));
+    options_unset(shared, "title"); /* it is the index's */
     g_autofree char *folder = path_real(options->inputs[0]);
     if (!path_holds(shared->root, folder))
         options_vouch(shared, folder);

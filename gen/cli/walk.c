@@ -69,7 +69,7 @@ static Options *prepare(const Options *given, GError **error) {
     }
     g_autoptr(Options) options = options_copy(given);
     if (g_strcmp0(options->output, "-") == 0)
-        g_clear_pointer(&options->output, g_free);
+        options_unset(options, "output");
     if (options->answers)
         options_set(options, "worksheet", NULL, FROM_COMMAND_LINE, NULL);
     for (char **input = options->inputs; *input; input++) {
@@ -101,8 +101,8 @@ static bool add_page(GPtrArray *files, const Options *options, const Product *pr
 static bool add_answers(GPtrArray *files, Pipeline *pipeline, const Options *worksheet,
                         GError **error) {
     g_autoptr(Options) options = options_copy(worksheet);
-    g_clear_pointer(&options->keep_elf, g_free);
-    g_clear_pointer(&options->gdb_script, g_free);
+    options_unset(options, "keep-elf");
+    options_unset(options, "gdb-script");
     options_set(options, "key", NULL, FROM_COMMAND_LINE, NULL);
     if (format_of(options->answers))
         options_set(options, "format", format_of(options->answers), FROM_COMMAND_LINE, NULL);

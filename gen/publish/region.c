@@ -88,8 +88,9 @@ static bool set_attributes(Options *layer, const Region *region, const Options *
 static void inherit(Options *layer, const Options *above, RegionKind kind) {
     g_autoptr(Options) example = options_copy(above);
     for (const OptionSpec *spec = option_table; spec->name; spec++)
-        if (spec->section > SECTION_RUN && !(kind == REGION_VALUE && spec == option_find("steps")))
-            example->given &= ~(1ULL << (spec - option_table));
+        if (spec->section > SECTION_RUN && option_is_given(above, spec) &&
+            !(kind == REGION_VALUE && spec == option_find("steps")))
+            options_unset(example, spec->name);
     options_merge(layer, example, LAYER_UNDER);
     layer->source_text = g_strdup(above->source_text);
 }
