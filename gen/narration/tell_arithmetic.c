@@ -198,6 +198,9 @@ const char *tell_effects(Moment *moment) {
         sentence_brief(moment, "nothing", NULL);
         return SAY(words, "effect.nothing", "mnemonic", mnemonic);
     }
+    if (moment->instruction->x87_depth_change < 0 && moment->instruction->dst_count == 0 &&
+        !register_in(moment->instruction->writes, moment->arch->flags))
+        return SAY(words, "effect.discards-x87");
     g_autoptr(GPtrArray) effects = g_ptr_array_new();
     add_memory_effects(moment, effects);
     add_register_effects(moment, effects);
