@@ -18,6 +18,13 @@ unsigned register_list_position(const RegisterList *list, Register reg) {
     return 0;
 }
 
+RegisterSet register_list_set(const RegisterList *list) {
+    RegisterSet set = 0;
+    for (unsigned i = 0; i < list->count; i++)
+        set |= register_bit(list->at[i]);
+    return set;
+}
+
 const Arch *arch_by_name(const char *name, GError **error) {
     g_autofree char *lower = g_ascii_strdown(name, -1);
     g_autoptr(GString) choices = g_string_new(NULL);

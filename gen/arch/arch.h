@@ -15,6 +15,8 @@ typedef struct {
 /* Where a register stands in a list, from 1; 0 if it is absent. */
 unsigned register_list_position(const RegisterList *list, Register reg);
 
+RegisterSet register_list_set(const RegisterList *list);
+
 /* How structs and unions are passed and returned. */
 typedef enum {
     AGGREGATES_BY_EIGHTBYTE, /* up to 16 bytes split over registers by class; else on the stack */

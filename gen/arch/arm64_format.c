@@ -53,9 +53,14 @@ char *arm64_split(const Disassembly *code, GStrv *operands) {
                                                 : name);
 }
 
-/* Offsets, shift counts and bit positions are decimal; other constants are hexadecimal. */
+/* Offsets, lanes, shift counts and bit positions are decimal; other constants are hexadecimal. */
 static void append_operand(GString *text, const char *name, const char *operand) {
-    const char *hash = strchr(operand, '#');
+    const char *hash = strchr(operand, '#'), *lane = strstr(operand, "[0x");
+    if (lane) {
+        g_string_append_printf(text, "%.*s[%u]", (int)(lane - operand), operand,
+                               (unsigned)g_ascii_strtoull(lane + 1, NULL, 0));
+        return;
+    }
     if (!hash) {
         g_string_append(text, g_str_equal(operand, "hs")   ? "cs"
                               : g_str_equal(operand, "lo") ? "cc"

@@ -28,13 +28,6 @@ static void join_lines(Route *route) {
     }
 }
 
-static RegisterSet set_of(const RegisterList *list) {
-    RegisterSet set = 0;
-    for (unsigned i = 0; i < list->count; i++)
-        set |= register_bit(list->at[i]);
-    return set;
-}
-
 static bool stores_to_frame(const Arch *arch, const Instruction *instruction, RegisterSet from) {
     const Operand *dst = &instruction->dst[0], *src = &instruction->src[0];
     return instruction->operation == OP_MOVE && dst->kind == OPERAND_MEMORY &&
@@ -45,8 +38,8 @@ static bool stores_to_frame(const Arch *arch, const Instruction *instruction, Re
 /* A spill stores an argument register that the function has not changed since it began. */
 static void join_spills(Route *route) {
     const Arch *arch = route->analysis->image->arch;
-    RegisterSet arguments =
-        set_of(&arch->abi.integer_arguments) | set_of(&arch->abi.float_arguments);
+    RegisterSet arguments = register_list_set(&arch->abi.integer_arguments) |
+                            register_list_set(&arch->abi.float_arguments);
     const GArray *calls = route->analysis->calls;
     for (unsigned i = 0; i < calls->len; i++) {
         const Call *call = &g_array_index(calls, Call, i);

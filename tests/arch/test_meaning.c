@@ -10,6 +10,7 @@
 #define DATA 0x200000 /* random bytes, between zeros */
 #define DATA_SIZE 0x10000
 #define CODE 0x800000
+#define SMALLEST_PAGE 1024 /* Unicorn's, on arm64 */
 #define TRIALS 2
 
 typedef struct {
@@ -214,7 +215,8 @@ static void check_accesses(const Bench *bench, const Operand *operands, unsigned
      * that crosses a page in aligned pieces too. */
     if (bench->instruction.number == NUMBER_PACKED && real.high == real.low + 16)
         real.high = MIN(real.high, claimed.high);
-    bool crosses_page = claimed.total && claimed.low >> 12 != (claimed.high - 1) >> 12;
+    bool crosses_page =
+        claimed.total && claimed.low / SMALLEST_PAGE != (claimed.high - 1) / SMALLEST_PAGE;
     if (!crosses_page && (claimed.low != real.low || claimed.high != real.high))
         complain(bench, what, "other memory");
 }
