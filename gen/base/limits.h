@@ -6,7 +6,7 @@
 
 #define LIMIT_DEFAULT_STEPS 10000000ULL
 #define LIMIT_MOST_STEPS 1000000000ULL
-#define LIMIT_LIBRARY_BLOCKS 50000000ULL /* basic blocks run inside libraries, in a whole run */
+#define LIMIT_LIBRARY_BLOCKS 20000000ULL /* work in libraries in a whole run, as basic blocks */
 #define LIMIT_GUEST_STACK (8 * MIB)      /* Linux's default */
 #define LIMIT_GUEST_MEMORY (256 * MIB)
 #define LIMIT_GUEST_OUTPUT (1 * MIB)

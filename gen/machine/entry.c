@@ -87,7 +87,7 @@ static Arguments arguments_of(const Machine *machine, EntryCause cause, uint64_t
 static uint64_t choose_sp(const Machine *machine, uint64_t in_use, uint64_t room) {
     if (!machine->entries->len)
         return machine->layout.entry_sp;
-    uint64_t base = machine->call.instruction ? machine->call.sp : in_use;
+    uint64_t base = machine->in_example ? in_use : machine->call.sp;
     base &= -(uint64_t)machine->arch->abi.stack_alignment;
     uint64_t needed = base - MIN(base, in_use) + machine->arch->abi.red_zone + room;
     return base - (needed / LIBRARY_FRAMES + 1) * LIBRARY_FRAMES - machine_pushed_size(machine);

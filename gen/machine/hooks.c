@@ -115,12 +115,13 @@ static inline Arena *arena_allowing(Machine *machine, uint64_t address, unsigned
 
 /* Unicorn reports a wide operand in pieces and a `rep` round by round, in either direction. It
  * also reports an access across two pages again, as aligned parts. */
-static Touch *touch_to_extend(Step *step, uint64_t address, unsigned size, bool is_write) {
+static Touch *touch_to_extend(Step *step, const Arena *arena, uint64_t address, unsigned size,
+                              bool is_write) {
     unsigned part = is_write ? step->site->write_part : step->site->read_part;
     for (unsigned i = step->touch_count; i-- > 0;) {
         Touch *touch = &step->touches[i];
         bool meets = address <= touch->address + touch->size && touch->address <= address + size;
-        if (touch->is_write == is_write && meets)
+        if (touch->is_write == is_write && meets && range_holds(arena->range, touch->address))
             return part && touch->size >= part ? NULL : touch;
     }
     return NULL;
@@ -147,12 +148,15 @@ static void extend_touch(Touch *touch, uint64_t address, unsigned size, const ui
     touch->size = end - start;
 }
 
-static inline void note_touch(Step *step, uint64_t address, unsigned size, bool is_write,
-                              const uint8_t *old, uint64_t value) {
+static inline void note_touch(Step *step, const Arena *arena, uint64_t address, unsigned size,
+                              bool is_write, uint64_t value) {
+    const uint8_t *old = arena_bytes(arena, address);
+    if (!is_write)
+        memcpy(&value, old, sizeof value); /* an arena's flags follow its bytes, so this is safe */
     if (G_UNLIKELY(step->touch_count)) {
         if (repeats_split_access(step, address, size, is_write))
             return;
-        Touch *earlier = touch_to_extend(step, address, size, is_write);
+        Touch *earlier = touch_to_extend(step, arena, address, size, is_write);
         if (earlier)
             extend_touch(earlier, address, size, old, &value);
         if (earlier || step->touch_count == MOST_TOUCHES)
@@ -163,7 +167,7 @@ static inline void note_touch(Step *step, uint64_t address, unsigned size, bool 
     touch->size = size;
     touch->is_write = is_write;
     memcpy(touch->bytes, &value, sizeof value);
-    memcpy(touch->old, old, sizeof value); /* an arena's flags follow its bytes, so this is safe */
+    memcpy(touch->old, old, sizeof value);
 }
 
 static void on_access(uc_engine *engine, uc_mem_type type, uint64_t address, int size,
@@ -177,10 +181,7 @@ static void on_access(uc_engine *engine, uc_mem_type type, uint64_t address, int
     } else if (G_UNLIKELY(machine->stop)) {
         return;
     } else if (machine->step.site) {
-        const uint8_t *old = arena_bytes(arena, address);
-        if (!is_write)
-            memcpy(&value, old, sizeof value);
-        note_touch(&machine->step, address, size, is_write, old, value);
+        note_touch(&machine->step, arena, address, size, is_write, value);
     } else if (is_write) {
         effects_note_write(machine, arena, address, size);
         machine_add_work(machine, 2);

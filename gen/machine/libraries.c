@@ -1,7 +1,9 @@
 #include "machine/libraries.h"
 
+#include <fcntl.h>
 #include <gelf.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 struct Libraries {
     const Program *program;
@@ -12,6 +14,7 @@ static void library_free(void *data) {
     Library *library = data;
     elf_end(library->elf);
     g_mapped_file_unref(library->file);
+    close(library->descriptor);
     g_free(library->name);
     g_free(library);
 }
@@ -43,13 +46,18 @@ static Library *library_new(const Program *program, const char *folder, const ch
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return NULL;
     g_autofree char *real_path = realpath(path, NULL);
-    GMappedFile *file = real_path && is_in_library_folder(program, real_path)
-                            ? g_mapped_file_new(real_path, false, NULL)
-                            : NULL;
-    if (!file)
+    if (!real_path || !is_in_library_folder(program, real_path))
         return NULL;
+    int descriptor = open(real_path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+    if (descriptor < 0)
+        return NULL;
+    GMappedFile *file = g_mapped_file_new_from_fd(descriptor, false, NULL);
+    if (!file) {
+        close(descriptor);
+        return NULL;
+    }
     Library *library = g_new(Library, 1);
-    *library = (Library){.name = g_strdup(name), .file = file};
+    *library = (Library){.name = g_strdup(name), .descriptor = descriptor, .file = file};
     library->elf = elf_memory(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
     GElf_Ehdr header;
     if (gelf_getehdr(library->elf, &header) && header.e_type == ET_DYN &&

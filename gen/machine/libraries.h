@@ -7,6 +7,7 @@
 
 typedef struct {
     char *name;
+    int descriptor;
     GMappedFile *file;
     Elf *elf;
     uint64_t base; /* where it was mapped; 0 until then */

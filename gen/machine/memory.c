@@ -19,7 +19,7 @@ const Arena *memory_arena_overlapping(const Memory *memory, Range range) {
 
 /* The page flags follow the bytes, so that both cost nothing until they are touched. */
 static size_t host_size_of(Range range) {
-    return size_of(range) + size_of(range) / GUEST_PAGE;
+    return size_of(range) + size_of(range) / GUEST_PAGE + sizeof(uint64_t);
 }
 
 Arena *memory_add_arena(Memory *memory, Range range, Area area, unsigned flags) {
@@ -52,12 +52,22 @@ void memory_forget_code(Memory *memory, const Arena *arena, Range range) {
         uc_ctl_remove_cache(memory->engine, range.start, range.end);
 }
 
+/* The host can swap pages under the guest only if its own are the same size. */
+static bool replace_pages(uint8_t *bytes, uint64_t size, int descriptor, uint64_t offset) {
+    int flags = MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE | (descriptor < 0 ? MAP_ANONYMOUS : 0);
+    return getpagesize() == GUEST_PAGE &&
+           mmap(bytes, size, PROT_READ | PROT_WRITE, flags, descriptor, (off_t)offset) == bytes;
+}
+
 static void zero_pages(const Arena *arena, Range pages) {
     uint8_t *bytes = arena_bytes(arena, pages.start);
-    if (((uintptr_t)bytes | size_of(pages)) % (uintptr_t)getpagesize() == 0)
-        madvise(bytes, size_of(pages), MADV_DONTNEED);
-    else
+    if (!replace_pages(bytes, size_of(pages), -1, 0))
         memset(bytes, 0, size_of(pages));
+}
+
+bool arena_share_file(const Arena *arena, uint64_t address, uint64_t size, int descriptor,
+                      uint64_t offset) {
+    return replace_pages(arena_bytes(arena, address), size, descriptor, offset);
 }
 
 void memory_set_flags(Memory *memory, Arena *arena, Range pages, unsigned flags) {

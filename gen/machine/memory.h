@@ -83,6 +83,10 @@ void memory_clear(Memory *memory);
 /* Maps or protects whole pages of one arena. Flags of 0 unmap them, and they become zeros. */
 void memory_set_flags(Memory *memory, Arena *arena, Range pages, unsigned flags);
 
+/* Shows part of a host file at an address, copy on write. False if it must be copied instead. */
+bool arena_share_file(const Arena *arena, uint64_t address, uint64_t size, int descriptor,
+                      uint64_t offset);
+
 /* The highest free place for `size` bytes, or 0. */
 uint64_t arena_find_room(const Arena *arena, uint64_t size);
 

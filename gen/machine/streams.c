@@ -18,6 +18,7 @@ enum { IN_PUSHBACK = 0x100 };
 typedef struct {
     uint64_t file;
     uint64_t reported; /* bytes at the front of its buffer that a record already has */
+    bool has_flushed;  /* since the last record */
 } Output;
 
 struct Streams {
@@ -62,7 +63,8 @@ void streams_note_write(Machine *machine, bool is_err, uint64_t address, const u
     size_t known = 0;
     for (unsigned i = 0; i < G_N_ELEMENTS(machine->streams->outputs); i++) {
         Output *output = &machine->streams->outputs[i];
-        if (output->reported && address == field(machine, output->file, WRITE_BASE)) {
+        if (address == field(machine, output->file, WRITE_BASE)) {
+            output->has_flushed = true;
             known = MIN(size, output->reported);
             output->reported -= known;
         }
@@ -77,6 +79,8 @@ void streams_note_write(Machine *machine, bool is_err, uint64_t address, const u
 static const uint8_t *unwritten(Machine *machine, unsigned index, size_t *size, bool *is_err) {
     uint64_t file = machine->streams->outputs[index].file, base = field(machine, file, WRITE_BASE);
     const File *target = files_file_of(machine->files, index + 1);
+    if (machine->streams->outputs[index].has_flushed && machine->trace->ending.at_limit)
+        return NULL; /* the library may not have got as far as emptying it */
     *size = field(machine, file, WRITE_AT) - base;
     if (!*size || !target || (target->kind != FILE_OUT && target->kind != FILE_ERR))
         return NULL;
@@ -132,6 +136,7 @@ void streams_look_at_buffers(Machine *machine) {
         if (bytes && size > output->reported)
             report_output(machine, is_err, bytes + output->reported, size - output->reported);
         output->reported = bytes ? size : 0;
+        output->has_flushed &= machine->trace->ending.at_limit;
     }
     look_at_input(machine);
 }

@@ -67,6 +67,9 @@ static void fill_from_file(Machine *machine, const File *file, Arena *arena, Ran
     if (offset >= size)
         return;
     size = MIN(size - offset, pages.end - pages.start);
+    if (file->library &&
+        arena_share_file(arena, pages.start, size, file->library->descriptor, offset))
+        return;
     memcpy(arena_bytes(arena, pages.start), bytes + offset, size);
     machine_add_work(machine, size / 64);
 }

@@ -154,6 +154,15 @@ static void test_kernel_writes(const char *flags) {
     assert_text(record->detail->in, "xyz");
 }
 
+/* On ARM64 it clears whole cache lines with one instruction. */
+static void test_large_memset(const char *flags) {
+    g_autoptr(Run) run = recording_of(
+        "a.c", HEADERS "int n = 3000; int main(void) { char b[3000]; memset(b, 0, n); }", flags);
+    g_autoptr(Cursor) cursor = recording_find(run, "memset", 1);
+    const Record *record = cursor_peek(cursor);
+    g_assert_cmpuint(record->accesses[record->access_count - 1].size, ==, 3000);
+}
+
 static Allocation allocation_of(const Run *run, const char *name, unsigned index) {
     const GArray *allocations = detail_of(run, name, 1)->allocations;
     g_assert_cmpuint(index, <, allocations->len);
@@ -251,6 +260,7 @@ int main(int argc, char **argv) {
     recording_add_for_each_arch("/library/buffered-output", test_buffered_output);
     recording_add_for_each_arch("/library/input", test_input);
     recording_add_for_each_arch("/library/kernel-writes", test_kernel_writes);
+    recording_add_for_each_arch("/library/large-memset", test_large_memset);
     recording_add_for_each_arch("/library/heap", test_heap);
     recording_add_for_each_arch("/library/assert", test_assert);
     recording_add_for_each_arch("/library/entry-option", test_entry_option);
