@@ -33,14 +33,14 @@ static char *fill(const char *text, const char *made, GError **error) {
 }
 
 static void test_stored_format_opens(void) {
-    g_autoptr(Document) document = document_read("tests/publish/data/format-1.md", NULL);
+    g_autoptr(Document) document = document_read("tests/publish/data/format-1.txt", NULL);
     g_assert_cmpuint(document->regions->len, ==, 3);
     for (unsigned i = 0; i < 3; i++) {
         g_assert_nonnull(region_at(document, i)->body);
         g_assert_false(region_is_edited(region_at(document, i)));
     }
     g_assert_cmpstr(region_at(document, 0)->origin, ==, "1a2b.3c4d.5e6f");
-    g_autoptr(Document) page = document_read("tests/publish/data/format-1-page.md", NULL);
+    g_autoptr(Document) page = document_read("tests/publish/data/format-1-page.txt", NULL);
     g_assert_false(region_is_edited(document_whole_page(page)));
     g_assert_cmpstr(marker_value(document_whole_page(page)->marker, "title"), ==, "a \"b\" -- c");
 }

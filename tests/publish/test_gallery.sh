@@ -16,6 +16,7 @@ check_gallery() {
         [ ! -e "$ROOT/$page" ] || [ ! -e "$example" ] || ! can_build "$example" || pages+=("$page")
     done
     [ "${#pages[@]}" -gt 1 ] || fail "out/ has no page"
+    expect_in "$ROOT/README.md" stackstep:begin
     (cd "$ROOT" && stackstep check --root . "${pages[@]}")
 }
 
