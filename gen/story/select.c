@@ -153,7 +153,7 @@ static bool match_event(Matches *matches, EventKind kind, GError **error) {
         if (analysis->event_counts[each])
             g_ptr_array_add(names, g_strdup(event_kind_name(each)));
     g_autofree char *list = list_of(names);
-    return *list ? error_set(error, "that never happens in this run; it has %s", list)
+    return *list ? error_set(error, "this run has no such event; it has %s", list)
                  : error_set(error, "this run has no events; try 'deepest' or 'end'");
 }
 
@@ -259,6 +259,9 @@ static bool match_simple(Matches *matches, const char *text, GError **error) {
     for (EventKind kind = 0; kind < EVENT_KIND_COUNT; kind++)
         if (is_word(text, event_kind_name(kind)))
             return match_event(matches, kind, error);
+    if (strchr(text, '-') && g_ascii_isalpha(*text) && !strpbrk(text, "#:0123456789"))
+        return match_event(matches, EVENT_KIND_COUNT,
+                           error); /* misspelled: no function has a dash */
     bool is_all = is_word(text, "all"), is_end = is_word(text, "end");
     if (!is_all && !is_end && !is_word(text, "deepest"))
         return match_calls(matches, text, error);

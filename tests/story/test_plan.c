@@ -86,6 +86,7 @@ static void test_refusals_suggest(void) {
         {"line:other.c:4", "it has countdown.s"},
         {"@tset", "the marks are @test"},
         {"tail-call", "no events"},
+        {"tale-call", "no events"},
         {"end..3", "swap"},
         {"3..", "one end is missing"},
         {",", "empty"},
