@@ -1,17 +1,13 @@
-/* Which slots get a row, and which fold. */
+/* Slots to rows, and frames to bands. */
 #include <string.h>
 
-#include "base/limits.h"
 #include "diagram/build.h"
+#include "diagram/folding.h"
 
 enum {
-    ARRAY_ROWS = 16, /* a longer array folds */
-    ARRAY_ENDS = 2,  /* but keeps this many rows at each end */
     BYTES_NARROW = 4,
     BYTES_WIDE_FROM = 72, /* the page width from which a whole word of bytes fits on a line */
 };
-
-typedef enum { SHOWN, HIDDEN_IN_ARRAY, HIDDEN_IN_CALLER } Visibility;
 
 typedef struct {
     Sheet *sheet;
@@ -19,14 +15,6 @@ typedef struct {
     Box *box;
     const PanelObject *object; /* NULL on the stack */
 } Builder;
-
-static bool holds(const Slot *slot, uint64_t address) {
-    return address - slot->address < slot->size;
-}
-
-static const Slot *slot_at(const GArray *slots, unsigned index) {
-    return &g_array_index(slots, Slot, index);
-}
 
 static const char *bytes_text(Sheet *sheet, const Slot *slot) {
     if (!sheet->options->bytes || slot->role == ROLE_LIBRARY)
@@ -105,76 +93,6 @@ static void add_slot(Builder *builder, const Slot *slot) {
     add_row(builder, row);
 }
 
-static bool is_marked(const Builder *builder, const Slot *slot) {
-    const GArray *markers = builder->diagram->markers;
-    for (unsigned i = 0; i < markers->len; i++)
-        if (holds(slot, g_array_index(markers, Marker, i).address))
-            return true;
-    return false;
-}
-
-static bool is_touched(const Slot *slot) {
-    return slot->accessed || slot->changed;
-}
-
-static void show_target(const GArray *slots, Range array, uint64_t target, guint8 *visibility) {
-    for (unsigned i = array.start; target && i < array.end; i++)
-        if (holds(slot_at(slots, i), target))
-            visibility[i] = SHOWN;
-}
-
-static void show_targets(const Builder *builder, const GArray *slots, Range array,
-                         guint8 *visibility) {
-    const Scene *scene = builder->diagram->scene;
-    for (unsigned i = 0; i < scene->registers->len; i++)
-        show_target(slots, array, g_array_index(scene->registers, RegisterRow, i).target,
-                    visibility);
-    for (unsigned f = 0; f < scene->stack->frames->len; f++) {
-        const FrameView *frame = scene->stack->frames->pdata[f];
-        for (unsigned i = 0; frame->slots && i < frame->slots->len; i++)
-            if (!slot_at(frame->slots, i)->array)
-                show_target(slots, array, slot_at(frame->slots, i)->target, visibility);
-    }
-}
-
-/* Keeps its ends, what is pointed at, the element written last, and the ends of each stretch that
- * the step touched. */
-static void fold_array(const Builder *builder, const GArray *slots, Range array,
-                       guint8 *visibility) {
-    const Slot *newest = slot_at(slots, array.start);
-    for (unsigned i = array.start; i < array.end; i++)
-        if (slot_at(slots, i)->writer > newest->writer)
-            newest = slot_at(slots, i);
-    for (unsigned i = array.start + ARRAY_ENDS; i < array.end - ARRAY_ENDS; i++) {
-        const Slot *slot = slot_at(slots, i);
-        bool at_edge = is_touched(slot) && !(is_touched(slot - 1) && is_touched(slot + 1));
-        bool damage_edge = slot->damaged && !(slot[-1].damaged && slot[1].damaged);
-        if (slot != newest && !at_edge && !damage_edge && !is_marked(builder, slot))
-            visibility[i] = HIDDEN_IN_ARRAY;
-    }
-    show_targets(builder, slots, array, visibility);
-}
-
-static guint8 *choose_rows(const Builder *builder, const GArray *slots, bool is_caller) {
-    guint8 *visibility = g_malloc0(slots->len + 1);
-    for (unsigned start = 0, end = 0; start < slots->len; start = end) {
-        uint64_t array = slot_at(slots, start)->array;
-        for (end = start + 1; array && end < slots->len && slot_at(slots, end)->array == array;)
-            end++;
-        if (end - start > ARRAY_ROWS)
-            fold_array(builder, slots, (Range){start, end}, visibility);
-    }
-    for (unsigned i = 0; i < slots->len; i++) {
-        const Slot *slot = slot_at(slots, i);
-        if (slot->role == ROLE_FOLDED)
-            visibility[i] = HIDDEN_IN_ARRAY;
-        if (is_caller && !slot->relevant && !slot->damaged && !is_touched(slot) &&
-            !is_marked(builder, slot))
-            visibility[i] = HIDDEN_IN_CALLER;
-    }
-    return visibility;
-}
-
 /* Counts elements where each is one row, and otherwise bytes. */
 static Cell hidden_in_array(Sheet *sheet, const Slot *first, const Slot *last, uint64_t size) {
     uint64_t each = 0;
@@ -213,7 +131,7 @@ static void add_gap_above(Builder *builder, const Slot *slot) {
 }
 
 static void add_slots(Builder *builder, const GArray *slots, bool is_caller) {
-    g_autofree guint8 *visibility = choose_rows(builder, slots, is_caller);
+    g_autofree guint8 *visibility = folding_choose_rows(builder->sheet, slots, is_caller);
     for (unsigned start = 0, end = 0; start < slots->len; start = end) {
         const Slot *slot = slot_at(slots, start);
         bool in_array = visibility[start] == HIDDEN_IN_ARRAY;
@@ -224,7 +142,7 @@ static void add_slots(Builder *builder, const GArray *slots, bool is_caller) {
                      last_band(builder)->tint);
         add_gap_above(builder, slot);
         bool is_top = !builder->sheet->titled && builder->box->rows->len == 0 && end < slots->len &&
-                      is_marked(builder, slot_at(slots, end));
+                      folding_is_marked(builder->sheet, slot_at(slots, end));
         if (visibility[start] == SHOWN)
             add_slot(builder, slot);
         else if (!is_top || in_array) /* the top of the stack is cut off anyway */
@@ -281,29 +199,6 @@ static void add_frame(Builder *builder, const FrameView *frame, uint64_t depth, 
         g_array_set_size(builder->box->bands, builder->box->bands->len - 1);
 }
 
-static bool is_busy(const Builder *builder, const FrameView *frame) {
-    for (unsigned i = 0; i < frame->slots->len; i++) {
-        const Slot *slot = slot_at(frame->slots, i);
-        if (is_marked(builder, slot) ||
-            (frame->kind == FRAME_LIVE && (slot->relevant || slot->damaged)) || is_touched(slot))
-            return true;
-    }
-    return false;
-}
-
-/* A deep stack keeps its outermost frames and those near the running one; fewer on a long page. */
-static bool frame_folds(const Builder *builder, unsigned index, unsigned open) {
-    const Sheet *sheet = builder->sheet;
-    const FrameView *frame = builder->diagram->scene->stack->frames->pdata[index];
-    bool is_long = sheet->story->scenes->len > FOLD_STEPS;
-    unsigned outer = is_long && sheet->detail != DETAIL_OPEN ? 1 : 2;
-    unsigned near = sheet->detail == DETAIL_OPEN ? 8 : is_long ? 2 : 4;
-    if (frame->kind == FRAME_FOLDED)
-        return true;
-    bool is_far = index > open ? index - open > near + 1 : index >= outer && open - index > near;
-    return is_far && !is_busy(builder, frame);
-}
-
 static void add_folded_frames(Builder *builder, Range span, uint64_t count) {
     const GPtrArray *frames = builder->diagram->scene->stack->frames;
     const FrameView *next = span.end < frames->len ? frames->pdata[span.end] : NULL;
@@ -327,7 +222,7 @@ void build_stack(Sheet *sheet, Diagram *diagram) {
     uint64_t depth = 0;
     for (unsigned start = 0, end = 0; start < stack->frames->len; start = end) {
         uint64_t count = 0;
-        for (; end < stack->frames->len && frame_folds(&builder, end, open); end++) {
+        for (; end < stack->frames->len && folding_hides_frame(sheet, end, open); end++) {
             const FrameView *frame = stack->frames->pdata[end];
             count += MAX(frames_in(frame), 1);
             depth += frames_in(frame);
@@ -350,6 +245,10 @@ void build_panel(Sheet *sheet, Diagram *diagram) {
         Builder builder = {sheet, diagram, &diagram->panel, object};
         bool names_itself = !object->is_heap && object->slots->len == 1;
         add_band(&builder, BAND_OBJECT, cell_of(sheet, names_itself ? NULL : object->title), 0);
-        add_slots(&builder, object->slots, false);
+        if (folding_hides_object(sheet, object))
+            add_hidden(&builder, slot_at(object->slots, 0),
+                       slot_at(object->slots, object->slots->len - 1), false);
+        else
+            add_slots(&builder, object->slots, false);
     }
 }

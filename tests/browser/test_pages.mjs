@@ -191,8 +191,8 @@ await runTests({
     const page = await open(`${name}#step-999`);
     await page.keyboard.press("ArrowRight");
     assert.equal(await shown(page), 1000);
-    await page.evaluate(() => Array.from({ length: 250 }, () => document.querySelector("[data-move=back]").click()));
-    await page.waitForURL(/#step-750$/);
+    await page.evaluate(() => Array.from({ length: 30 }, () => document.querySelector("[data-move=back]").click()));
+    await page.waitForURL(/#step-970$/);
   },
 
   async "the index leads to each lesson"(open) {

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "support/sample.h"
 
@@ -153,6 +154,21 @@ static void test_outside_the_stack(void) {
     assert_holds(page, "  n=3 in ebx\n  k=2 (stored nowhere)\n  i optimized out\n");
 }
 
+static void test_long_pages_fold_more(void) {
+    g_autoptr(Sample) sample = diagram_sample("");
+    sample_add_leaf_call(sample);
+    sample_add_object(sample, "point", false, 0x40400c);
+    sample_add_slot(sample, 4, "point.z=3", NULL);
+    sample_add_slot(sample, 4, "point.y=2", NULL);
+    Slot *slot = sample_add_slot(sample, 4, "point.x=1", NULL);
+    assert_holds(sample_render(sample), "point.y=2");
+    while (sample->story.scenes->len <= FOLD_STEPS)
+        sample_add_scene(sample, 1, 0x7ffd0010, 0);
+    assert_lacks(sample_render(sample), "point.y=2");
+    slot->accessed = true;
+    assert_holds(sample_render(sample), "point.y=2");
+}
+
 static void test_bytes(void) {
     g_autoptr(Sample) sample = diagram_sample("--bytes");
     Slot *slot = slot_of(sample_add_leaf_call(sample), 1, 2);
@@ -220,6 +236,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/diagram/chain", test_chain);
     g_test_add_func("/diagram/stale-and-damaged", test_stale_and_damaged);
     g_test_add_func("/diagram/outside-the-stack", test_outside_the_stack);
+    g_test_add_func("/diagram/long-pages-fold-more", test_long_pages_fold_more);
     g_test_add_func("/diagram/bytes", test_bytes);
     g_test_add_func("/diagram/flip", test_flip);
     g_test_add_func("/diagram/every-width", test_every_width);

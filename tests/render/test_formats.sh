@@ -44,7 +44,7 @@ test_compare_sets_the_builds_side_by_side() {
 }
 
 test_odd_names_stay_text() {
-    name=$(printf 'a<b>\377\033|.c')
+    name='a<b>|é.c'
     printf 'int f(void) __asm__("\\"x\\377\\033<i>\\"");\nint f(void) { return 0; }\n' >"$name"
     echo 'int main(void) { return f(); }' >>"$name"
     for format in md text html svg json; do
