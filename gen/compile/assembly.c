@@ -18,14 +18,14 @@ static bool text_has(const char *text, const char *pattern) {
 
 static Dialect find_dialect(const Source *source, const Arch *arch) {
     const char *text = source->text;
-    if (!arch_toolchain(arch)->nasm_format || text_has(text, "^\\s*\\.(intel|att)_syntax"))
+    if (!arch_toolchain(arch)->nasm_format || text_has(text, "^\\h*\\.(intel|att)_syntax"))
         return DIALECT_GNU;
     bool named_nasm = text_has(source->name, "\\.n?asm$");
     if (text_has(text, "^[^\"';#\n]*[\\s(,*]%(r[a-z0-9]{1,3}|e[a-z]{2}|[a-d][lx]|xmm\\d+)\\b") ||
         (!named_nasm && text_has(text, "^[^\"';#\n]*\\s\\$[-\\w(]")))
         return DIALECT_GNU;
-    bool gnu_words = text_has(text, "^[^\"';\n]*\\bPTR\\b|^\\s*\\.(globl|string|asciz|text)\\b") &&
-                     !text_has(text, "^\\s*(section|global|%use)\\b");
+    bool gnu_words = text_has(text, "^[^\"';\n]*\\bPTR\\b|^\\h*\\.(globl|string|asciz|text)\\b") &&
+                     !text_has(text, "^\\h*(section|global|%use)\\b");
     return named_nasm && !gnu_words ? DIALECT_NASM : DIALECT_BARE_INTEL;
 }
 
@@ -101,6 +101,25 @@ static AssemblyLine read_line(Reader *reader, const char *text) {
     return line;
 }
 
+static bool is_data_directive(const char *code) {
+    static const char *const directives[] = {
+        ".ascii", ".asciz", ".string", ".byte",  ".short", ".value",  ".hword", ".word",
+        ".int",   ".long",  ".quad",   ".xword", ".float", ".double", ".zero",  ".space",
+        ".skip",  ".fill",  ".incbin", "db",     "dw",     "dd",      "dq",     "resb",
+        "resw",   "resd",   "resq",    "times",  "incbin", NULL};
+    g_autofree char *word = g_ascii_strdown(code, (gssize)strcspn(code, " \t"));
+    return g_strv_contains(directives, word);
+}
+
+static void find_data(GArray *lines) {
+    bool is_data = false;
+    for (unsigned i = lines->len; i-- > 0;) {
+        AssemblyLine *line = &g_array_index(lines, AssemblyLine, i);
+        is_data = *line->code ? is_data_directive(line->code) : is_data;
+        line->is_data = is_data;
+    }
+}
+
 static void line_clear(AssemblyLine *line) {
     g_free(line->text);
     g_free(line->written_label);
@@ -129,6 +148,7 @@ Assembly *assembly_read(const Source *source, const Arch *arch) {
         g_array_append_val(assembly->lines, line);
         at = *end ? end + 1 : end;
     }
+    find_data(assembly->lines);
     return assembly;
 }
 
@@ -141,21 +161,6 @@ bool assembly_defines(const Assembly *assembly, const char *label) {
     for (unsigned i = 0; i < assembly->lines->len; i++)
         if (g_strcmp0(g_array_index(assembly->lines, AssemblyLine, i).label, label) == 0)
             return true;
-    return false;
-}
-
-bool assembly_labels_data(const Assembly *assembly, unsigned index) {
-    static const char *const directives[] = {
-        ".ascii", ".asciz", ".string", ".byte",  ".short", ".value",  ".hword", ".word",
-        ".int",   ".long",  ".quad",   ".xword", ".float", ".double", ".zero",  ".space",
-        ".skip",  ".fill",  ".incbin", "db",     "dw",     "dd",      "dq",     "resb",
-        "resw",   "resd",   "resq",    "times",  "incbin", NULL};
-    for (unsigned i = index; i < assembly->lines->len; i++) {
-        const char *code = g_array_index(assembly->lines, AssemblyLine, i).code;
-        g_autofree char *word = g_ascii_strdown(code, (gssize)strcspn(code, " \t"));
-        if (*word)
-            return g_strv_contains(directives, word);
-    }
     return false;
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     char *label;         /* as a symbol: `add`. Both are NULL if there is none */
     char *code;
     char *comment; /* NULL if there is none */
+    bool is_data;  /* its code, or else the next line with any, defines data */
 } AssemblyLine;
 
 typedef struct {
@@ -28,9 +29,6 @@ void assembly_free(Assembly *assembly);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assembly, assembly_free)
 
 bool assembly_defines(const Assembly *assembly, const char *label);
-
-/* Whether the label on line `index` stands on data rather than on an instruction. */
-bool assembly_labels_data(const Assembly *assembly, unsigned index);
 
 /* GNU as would silently read NASM's `dword [rbp-4]` as `[rbp-4+4]`. This adds the `PTR`. */
 char *assembly_spell_sizes(const char *text);

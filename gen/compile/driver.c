@@ -36,8 +36,9 @@ static bool has_own_start(const Build *build) {
     for (unsigned i = 0; i < sources->len; i++) {
         const Source *source = sources->pdata[i];
         if (strstr(source->text, "_start") &&
-            g_regex_match_simple("^\\s*(_start:|(\\w+\\s+)+_start\\s*\\(\\s*(void)?\\s*\\)\\s*\\{)",
-                                 source->text, G_REGEX_MULTILINE, 0))
+            g_regex_match_simple(
+                "^\\h*(_start:|\\w[^\\n;=]*\\h_start\\s*\\(\\s*(void)?\\s*\\)\\s*\\{)",
+                source->text, G_REGEX_MULTILINE, 0))
             return true;
     }
     return false;

@@ -3,10 +3,22 @@
 #include <dwarf.h>
 #include <string.h>
 
-/* libdw would open the file that these name, which could be any on the host. */
-static gboolean names_other_files(const Object *object) {
-    return object_section_named(object, ".gnu_debugaltlink") ||
-           object_section_named(object, ".zgnu_debugaltlink");
+#include "base/limits.h"
+
+/* libdw would open whatever file an "altlink" names, and inflate a section to any size. */
+static gboolean is_safe_for_libdw(const Object *object) {
+    uint64_t room = LIMIT_INPUT_SIZE;
+    GElf_Shdr header;
+    GElf_Chdr compressed;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(object->elf, section));) {
+        const char *name =
+            gelf_getshdr(section, &header) ? object_section_name(object, &header) : "";
+        uint64_t size = gelf_getchdr(section, &compressed) ? compressed.ch_size : 0;
+        if (strstr(name, "debugaltlink") || g_str_has_prefix(name, ".zdebug") || size > room)
+            return FALSE;
+        room -= size;
+    }
+    return TRUE;
 }
 
 Object *object_open(GBytes *bytes) {
@@ -18,7 +30,7 @@ Object *object_open(GBytes *bytes) {
         object->size >= sizeof(Elf64_Ehdr) ? elf_memory(object->copy, object->size) : NULL;
     if (!object->elf || !gelf_getehdr(object->elf, &object->header))
         return NULL;
-    if (object->header.e_type != ET_REL && !names_other_files(object))
+    if (object->header.e_type != ET_REL && is_safe_for_libdw(object))
         object->dwarf = dwarf_begin_elf(object->elf, DWARF_C_READ, NULL);
     return g_steal_pointer(&object);
 }

@@ -91,11 +91,10 @@ static bool stage_nasm(Build *build, unsigned index, const Assembly *assembly, G
 }
 
 /* Compiler Explorer hides the section directives. This is the one that a label must have had. */
-static const char *section_for(const Assembly *assembly, unsigned index) {
-    if (!assembly_labels_data(assembly, index))
+static const char *section_for(const AssemblyLine *line) {
+    if (!line->is_data)
         return ".text; ";
-    const char *label = g_array_index(assembly->lines, AssemblyLine, index).label;
-    return *label == '.' ? ".section .rodata; .balign 16; " : ".data; .balign 8; ";
+    return *line->label == '.' ? ".section .rodata; .balign 16; " : ".data; .balign 8; ";
 }
 
 static int longest_label_first(const void *left, const void *right) {
@@ -125,16 +124,15 @@ static bool is_unwanted(const AssemblyLine *line) {
 }
 
 static void append_gnu_body(const Source *source, const Assembly *assembly, GString *text) {
-    bool has_sections = g_regex_match_simple("^\\s*\\.(text|data|bss|(push)?section)\\b",
+    bool has_sections = g_regex_match_simple("^\\h*\\.(text|data|bss|(push)?section)\\b",
                                              source->text, G_REGEX_MULTILINE, 0);
     g_autoptr(GString) body = g_string_new(NULL);
     bool in_data = false;
     for (unsigned i = 0; i < assembly->lines->len; i++) {
         const AssemblyLine *line = &g_array_index(assembly->lines, AssemblyLine, i);
         if (!has_sections && line->label) {
-            bool was_in_data = in_data;
-            in_data = assembly_labels_data(assembly, i);
-            g_string_append(body, in_data || was_in_data ? section_for(assembly, i) : "");
+            g_string_append(body, line->is_data || in_data ? section_for(line) : "");
+            in_data = line->is_data;
         }
         g_string_append_printf(body, "%s\n", is_unwanted(line) ? "" : line->text);
     }

@@ -10,11 +10,10 @@ void image_read_data_labels(Image *image) {
         if (source->language != LANGUAGE_ASSEMBLY)
             continue;
         g_autoptr(Assembly) assembly = assembly_read(source, image->arch);
-        for (unsigned line = 0; line < assembly->lines->len; line++) {
-            const char *label = g_array_index(assembly->lines, AssemblyLine, line).label;
-            if (label && assembly_labels_data(assembly, line))
-                g_hash_table_add(image->tables->data_labels, (void *)image_string(image, label));
-        }
+        FOR_EACH_IN (AssemblyLine, line, assembly->lines)
+            if (line->label && line->is_data)
+                g_hash_table_add(image->tables->data_labels,
+                                 (void *)image_string(image, line->label));
     }
 }
 

@@ -30,6 +30,13 @@ static bool static_address(const Image *image, const LocationList *list, uint64_
     return true;
 }
 
+static bool is_thread_local(const LocationList *list) {
+    const Expression *only =
+        list && list->is_fixed ? (const Expression *)list->expressions->data : NULL;
+    uint8_t last = only && only->count ? only->operations[only->count - 1].atom : 0;
+    return last == DW_OP_form_tls_address || last == DW_OP_GNU_push_tls_address;
+}
+
 static void read_variable(Reader *reader, Dwarf_Die *die, Function *function, const Scope *scope) {
     Image *image = reader->image;
     const char *name = die_name(image, die);
@@ -51,7 +58,7 @@ static void read_variable(Reader *reader, Dwarf_Die *die, Function *function, co
         variable->range = (Range){start, start + variable->type->size};
         if (section && variable->type->size <= section->range.end - start)
             g_ptr_array_add(image->globals, variable);
-    } else if (function) {
+    } else if (function && !is_thread_local(variable->locations)) {
         g_ptr_array_add(function->variables, variable);
     }
 }

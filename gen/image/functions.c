@@ -37,7 +37,11 @@ void image_add_code(Image *image, Function *function, Range range) {
         return;
     Code code = {range, function};
     g_array_insert_val(table, next, code);
-    g_array_append_val(((Scope *)function->scopes->pdata[0])->ranges, range);
+    GArray *body = ((Scope *)function->scopes->pdata[0])->ranges;
+    if (body->len && ranges_at(body, body->len - 1)->end == range.start)
+        g_array_index(body, Range, body->len - 1).end = range.end;
+    else
+        g_array_append_val(body, range);
 }
 
 void image_add_instruction(Image *image, Function *function, const Instruction *instruction) {

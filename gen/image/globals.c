@@ -14,8 +14,7 @@ static bool is_example_data(const Image *image, const Symbol *symbol, bool is_ou
     if (is_ours)
         return g_str_has_prefix(section->name, EXAMPLE_SECTION);
     bool is_local_to_c = g_str_has_suffix(symbol->file, ".c");
-    bool is_imported =
-        strchr(symbol->name, '@') || !object_section_named(image->tables->object, ".symtab");
+    bool is_imported = strchr(symbol->name, '@');
     return *symbol->name != '_' && strcmp(symbol->name, "data_start") != 0 && !is_imported &&
            strcmp(symbol->file, "crtstuff.c") != 0 && (!is_static || is_local_to_c);
 }
@@ -45,8 +44,10 @@ static void sort_globals(Image *image) {
 void image_find_globals(Image *image) {
     bool is_ours = object_section_named(image->tables->object, EXAMPLE_SECTION);
     bool is_static = image_is_static(image);
+    /* All that a stripped program names is what it imports. */
+    bool is_stripped = !object_section_named(image->tables->object, ".symtab");
     FOR_EACH_IN (Symbol, symbol, image->tables->symbols) {
-        if (!is_example_data(image, symbol, is_ours, is_static))
+        if (is_stripped || !is_example_data(image, symbol, is_ours, is_static))
             continue;
         Variable *global = image_allocate(image, sizeof *global);
         global->name = image_string(image, symbol->name);
