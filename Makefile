@@ -20,7 +20,13 @@ COMPILE_FLAGS = -std=c11 -D_GNU_SOURCE -DSTACKSTEP_VERSION='"$(VERSION)"' -Igen 
 	$(LIBRARY_CFLAGS) $(CPPFLAGS)
 LIBRARY_CFLAGS = $(eval LIBRARY_CFLAGS := \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(LIBRARY_CFLAGS)
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--build-id -o $@ $^ $(shell pkg-config --libs $(LIBRARIES)) -lm
+
+# Loading these two as shared libraries costs 10 ms in every run, so their archives are preferred.
+ARCHIVED ?= unicorn capstone
+archive = $(if $(filter $1,$(ARCHIVED)),$(wildcard $(shell pkg-config --variable=libdir $1)/lib$1.a))
+LIBRARY_LIBS = $(foreach flag,$(shell pkg-config --libs $(LIBRARIES)), \
+	$(or $(call archive,$(flag:-l%=%)),$(flag)))
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--build-id -o $@ $^ $(LIBRARY_LIBS) -lm
 
 TEMPLATES := $(sort $(shell find templates -type f -not -path '*/__pycache__/*'))
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard gen/cli/*.c))
@@ -35,7 +41,8 @@ CORE := $(BUILD)/libstackstep.a
 all: $(BUILD)/stackstep
 
 $(BUILD)/stackstep: $(CLI_OBJECTS) $(CORE)
-	$(LINK)
+	@echo "link $@"
+	@$(LINK)
 
 $(CORE): $(CORE_OBJECTS)
 	@rm -f $@

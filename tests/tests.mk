@@ -21,6 +21,8 @@ $(SUPPORT): $(SUPPORT_OBJECTS)
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
+# The shared libraries link in a fraction of the time.
+$(TEST_BINARIES): ARCHIVED :=
 $(TEST_BINARIES): %: %.o $(SUPPORT) $(CORE)
 	@$(LINK)
 

@@ -9,24 +9,28 @@
 
 struct Templates {
     GHashTable *texts; /* id to text */
-    GRegex *placeholder;
     GPtrArray *override_paths;
 };
 
-typedef struct {
-    const char *id;
-    va_list pairs;
-} Filling;
+/* The next `{{name}}`, with its length; or NULL. Every sentence of a page comes through here, and a
+ * regular expression took a third of the time. */
+static const char *find_placeholder(const char *text, size_t *length) {
+    for (const char *at = text; (at = strstr(at, "{{")); at++) {
+        size_t name = strspn(at + 2, G_CSET_a_2_z G_CSET_DIGITS "_");
+        *length = name + strlen("{{}}");
+        if (name > 0 && strncmp(at + 2 + name, "}}", 2) == 0)
+            return at;
+    }
+    return NULL;
+}
 
 static bool check_names(const Templates *templates, const char *id, const char *text,
                         GError **error) {
     const char *original = g_hash_table_lookup(templates->texts, id);
     if (!original)
         return error_set(error, "no phrase is called %s; see templates/wording/ for the names", id);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(templates->placeholder, text, 0, &match);
-    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 0);
+    for (size_t length = 0; (text = find_placeholder(text, &length)); text += length) {
+        g_autofree char *name = g_strndup(text, length);
         if (!strstr(original, name))
             return error_set(error, "%s has no %s; use only the names in the original", id, name);
     }
@@ -94,7 +98,6 @@ static bool add_overrides(Templates *templates, const char *folder, GError **err
 Templates *templates_load(const char *overrides, GError **error) {
     g_autoptr(Templates) templates = g_new0(Templates, 1);
     templates->texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    templates->placeholder = g_regex_new("\\{\\{([a-z0-9_]+)\\}\\}", G_REGEX_RAW, 0, NULL);
     templates->override_paths = g_ptr_array_new_with_free_func(g_free);
     for (const EmbeddedFile *file = embedded_files; file->path; file++)
         if (!add_file(templates, file->path, (const char *)file->text, false, error))
@@ -106,7 +109,6 @@ Templates *templates_load(const char *overrides, GError **error) {
 
 void templates_free(Templates *templates) {
     g_hash_table_unref(templates->texts);
-    g_regex_unref(templates->placeholder);
     g_ptr_array_unref(templates->override_paths);
     g_free(templates);
 }
@@ -122,31 +124,30 @@ const char *templates_text(const Templates *templates, const char *id) {
     return text;
 }
 
-static gboolean append_value(const GMatchInfo *match, GString *result, gpointer data) {
-    Filling *filling = data;
-    g_autofree char *wanted = g_match_info_fetch(match, 1);
+static const char *value_of(const char *wanted, size_t length, va_list all_pairs) {
     const char *value = NULL;
     va_list pairs;
-    va_copy(pairs, filling->pairs);
+    va_copy(pairs, all_pairs);
     for (const char *name; !value && (name = va_arg(pairs, const char *));) {
         const char *candidate = va_arg(pairs, const char *);
-        if (g_str_equal(name, wanted))
+        if (strncmp(name, wanted, length) == 0 && name[length] == '\0')
             value = candidate;
     }
     va_end(pairs);
-    if (!value)
-        g_error("template %s was given no %s", filling->id, wanted);
-    g_string_append(result, value);
-    return FALSE;
+    return value;
 }
 
 char *templates_fill_valist(const Templates *templates, const char *id, va_list pairs) {
-    Filling filling = {.id = id};
-    va_copy(filling.pairs, pairs);
-    char *text = g_regex_replace_eval(templates->placeholder, templates_text(templates, id), -1, 0,
-                                      0, append_value, &filling, NULL);
-    va_end(filling.pairs);
-    return text;
+    const char *rest = templates_text(templates, id);
+    GString *filled = g_string_new(NULL);
+    size_t length = 0;
+    for (const char *at; (at = find_placeholder(rest, &length)); rest = at + length) {
+        const char *value = value_of(at + 2, length - strlen("{{}}"), pairs);
+        if (!value)
+            g_error("template %s was given no %.*s", id, (int)length, at);
+        g_string_append(g_string_append_len(filled, rest, at - rest), value);
+    }
+    return g_string_free(g_string_append(filled, rest), FALSE);
 }
 
 char *templates_fill(const Templates *templates, const char *id, ...) {

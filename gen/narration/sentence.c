@@ -77,7 +77,7 @@ const char *sentence_destination(Moment *moment, uint64_t address) {
     const Function *function = image_function_at(image, address);
     const char *number = words_address(words, address);
     const char *label = image_label_at(image, address);
-    unsigned line = function ? image_line_at(image, address).line : 0;
+
     if (trace_area(moment->narrator->analysis->trace, address) == AREA_LIBRARY)
         return SAY(words, "place.library");
     if (function && moment->call && function != moment->call->function)
@@ -85,8 +85,6 @@ const char *sentence_destination(Moment *moment, uint64_t address) {
                    number, "function", words_code(words, function->name));
     if (label)
         return SAY(words, "place.label", "address", number, "label", words_code(words, label));
-    if (line && function->compiler_wrote)
-        return SAY(words, "place.line", "address", number, "line", words_format(words, "%u", line));
     return number;
 }
 

@@ -60,13 +60,8 @@ static char *statement_at(Stage *stage, SourceLine at) {
         g_hash_table_insert(stage->source_lines, (gpointer)at.source, lines);
     }
     const char *line = at.line <= lines->len ? lines->pdata[at.line - 1] : "";
-    g_auto(GStrv) words = g_strsplit(line, " ", -1);
-    g_autoptr(GString) single_spaced = g_string_new(NULL);
-    for (char **word = words; *word; word++)
-        if (**word || at.source->language == LANGUAGE_C)
-            g_string_append_printf(single_spaced, "%s%s", single_spaced->len ? " " : "", *word);
     bool is_only_braces = line[strspn(line, "{} ")] == '\0';
-    return !is_only_braces ? text_printable(single_spaced->str) : NULL;
+    return is_only_braces ? NULL : text_printable(line);
 }
 
 static void append(char **text, const char *separator, const char *more) {
@@ -96,10 +91,8 @@ static void set_place(Stage *stage, Scene *scene, const Telling *telling) {
     bool continues =
         previous && previous->last + 1 == scene->first && previous->depth == scene->depth &&
         previous->line.source == scene->line.source && previous->line.line == scene->line.line;
-    /* A line of assembly says more than the heading only if its author commented on it. */
-    bool adds_something = scene->line.source && (scene->line.source->language == LANGUAGE_C ||
-                                                 image_comment_at(image, address));
-    if (adds_something && scene->line.line && !continues)
+    if (scene->line.source && scene->line.source->language == LANGUAGE_C && scene->line.line &&
+        !continues)
         scene->statement = statement_at(stage, scene->line);
 }
 
