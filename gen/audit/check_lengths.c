@@ -68,7 +68,7 @@ void check_lengths(const Listing *listing, const Program *program, Report *repor
         bool is_lone =
             extra && i + 2 < listing->lines->len && slip(program, &lines[i + 1]) == -extra;
         /* A wide step onward is a part left out, unless the line after it comes back. */
-        if ((!extra && lines[i + 1].follows_gap) ||
+        if (!assembled(program, &lines[i]) || (!extra && lines[i + 1].follows_gap) ||
             (!is_lone && (extra > 2 || extra < -LONGEST_INSTRUCTION)))
             continue;
         if (!report_claim(found, !extra))

@@ -83,6 +83,20 @@ static void blame_register(Base *base, const RegisterClaim *claim, int64_t marke
     base->value = marked;
 }
 
+static bool register_is_wrong(const Base *base, const Rung *marked, int64_t at) {
+    const Ladder *ladder = base->ladder;
+    const Rung *start = ladder->rungs, *end = start + ladder->count;
+    const Rung *above = ladder_neighbour(ladder, marked, -1);
+    bool is_saved = marked->row->kind == ROW_SAVED_FRAME_POINTER;
+    if (is_saved && above && above->row->kind == ROW_RETURN_ADDRESS &&
+        (uint64_t)above->position - (uint64_t)base->value == ladder->diagram->word)
+        return false;
+    unsigned for_marker = count_implying(start, end, base->reg, at) +
+                          (is_saved && base->reg == ladder->diagram->arch->fp);
+    unsigned for_register = count_implying(start, end, base->reg, base->value);
+    return for_marker > for_register || (!for_register && !has_rung_at(ladder, base->value));
+}
+
 static void settle_register(Base *base) {
     const Ladder *ladder = base->ladder;
     const Rung *start = ladder->rungs, *end = start + ladder->count;
@@ -108,13 +122,7 @@ static void settle_register(Base *base) {
         (own && !own->value && ladder->by_address &&
          count_implying(start, end, base->reg, base->value)))
         return;
-    unsigned for_marker =
-        count_implying(start, end, base->reg, at) +
-        (base->reg == ladder->diagram->arch->fp && marked->row->kind == ROW_SAVED_FRAME_POINTER);
-    unsigned for_register = count_implying(start, end, base->reg, base->value);
-    bool register_is_wrong =
-        for_marker > for_register || (!for_register && !has_rung_at(ladder, base->value));
-    if (claim && marked->has_position && register_is_wrong)
+    if (claim && marked->has_position && register_is_wrong(base, marked, at))
         blame_register(base, claim, at);
     else
         blame_marker(base, marked);

@@ -250,36 +250,52 @@ static bool is_defined(const Moment *moment, uint64_t address, unsigned size) {
     return place.is_defined && !is_unknown(moment, address);
 }
 
-/* A row may show a slot at its own size, or the whole word that it starts. */
+/* Without a C type, or without a name, a row may mean more or fewer bytes than the slot has. */
+static Verdict judge_other_sizes(const RowCheck *check) {
+    const Moment *moment = check->moment;
+    const Row *row = check->rung->row;
+    const Function *start = moment->run->image->start;
+    bool is_typed = start && start->type;
+    Verdict verdict = VERDICT_WRONG;
+    for (unsigned size = is_typed ? 4 : 1;
+         size <= moment->run->image->arch->word && !(is_typed && row->name); size *= 2) {
+        if (!is_defined(moment, check->address, size) && g_str_has_prefix(row->value, "0x") &&
+            strlen(row->value) > 2 + size)
+            return VERDICT_UNKNOWN;
+        verdict =
+            value_judge(moment, row->value, moment_read(moment, check->address, size), size, NULL);
+        if (verdict != VERDICT_WRONG)
+            break;
+    }
+    return verdict;
+}
+
 static void check_value(RowCheck *check) {
     const Moment *moment = check->moment;
     const Row *row = check->rung->row;
     const Slot *slot = moment_slot_at(moment, check->address, NULL);
-    unsigned word = moment->run->image->arch->word;
-    bool is_whole = slot && slot->address == check->address && slot->size <= sizeof(uint64_t);
-    unsigned size = is_whole ? slot->size : 4;
-    const char *typed = slot && slot->address == check->address ? slot->value : NULL;
+    bool starts_slot = slot && slot->address == check->address;
+    bool is_large = slot && slot->size > sizeof(uint64_t);
+    unsigned size = starts_slot && !is_large ? slot->size : 4;
+    const char *typed = starts_slot ? slot->value : NULL;
     if (!is_defined(moment, check->address, size)) {
         check_unwritten(check, slot);
         return;
     }
     uint64_t bits = moment_read(moment, check->address, size);
-    Verdict verdict = value_judge(moment, row->value, bits, size, typed);
-    for (unsigned wider = 4; verdict == VERDICT_WRONG && !row->name && wider <= word; wider *= 2) {
-        verdict = is_defined(moment, check->address, wider) || !strpbrk(row->value, "xX")
-                      ? value_judge(moment, row->value, moment_read(moment, check->address, wider),
-                                    wider, NULL)
-                      : VERDICT_UNKNOWN;
-    }
+    Verdict verdict = !g_strcmp0(row->value, typed) && is_large
+                          ? VERDICT_RIGHT
+                          : value_judge(moment, row->value, bits, size, typed);
+    if (verdict == VERDICT_WRONG)
+        verdict = is_large ? VERDICT_UNKNOWN : judge_other_sizes(check);
     bool is_callers =
         slot && slot->role == ROLE_SAVED_REGISTER && bits == moment->entry_frame_pointer;
     if (verdict == VERDICT_UNKNOWN || is_callers ||
-        (!is_whole && verdict == VERDICT_WRONG && slot && slot->size > 8 && !typed) ||
         report_claim(check->report, verdict == VERDICT_RIGHT))
         return;
-    g_autofree char *title = row->kind == ROW_RETURN_ADDRESS  ? g_strdup("the return address")
-                             : strcmp(row->label, row->value) ? row_title(row)
-                                                              : g_strdup("this row");
+    g_autofree char *title = row->kind == ROW_RETURN_ADDRESS       ? g_strdup("the return address")
+                             : g_str_equal(row->label, row->value) ? g_strdup("this row")
+                                                                   : row_title(row);
     char *truth = value_spell(moment, row->value, bits, size, typed);
     Finding *finding = report_wrong(check->report, check->ladder->diagram, row->line,
                                     "%s is given as %s, but it holds %s", title, row->value, truth);

@@ -48,7 +48,43 @@ static void index_block(const char *key, Block block, void *index) {
     g_hash_table_insert(index, g_strdup(key), g_memdup2(&block, sizeof block));
 }
 
-/* Borders and the brackets of a row say nothing, and their widths may change. */
+static GHashTable *index_redrawn(const Subject *subject) {
+    GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    visit_blocks(subject->redrawn, 0, G_MAXUINT, index_block, index);
+    return index;
+}
+
+static unsigned count_differing_lines(Block block, const Block *fresh) {
+    if (!fresh || fresh->count != block.count)
+        return G_MAXUINT;
+    unsigned differing = 0;
+    for (unsigned i = 0; i < block.count; i++)
+        differing += strcmp(block.lines[i].text, fresh->lines[i].text) != 0;
+    return differing;
+}
+
+typedef struct {
+    GHashTable *redrawn;
+    unsigned same, differing;
+} Tally;
+
+static void tally_block(const char *key, Block block, void *data) {
+    Tally *tally = data;
+    if (!g_ascii_isdigit(key[strlen(key) - 1]))
+        return;
+    bool differs = count_differing_lines(block, g_hash_table_lookup(tally->redrawn, key));
+    tally->differing += differs;
+    tally->same += !differs;
+}
+
+unsigned redrawn_count_differing(const Subject *subject, const Claims *claims) {
+    g_autoptr(GHashTable) redrawn = index_redrawn(subject);
+    Tally tally = {redrawn, 0, 0};
+    visit_blocks(claims->lines, 0, G_MAXUINT, tally_block, &tally);
+    return tally.same > tally.differing ? tally.differing : G_MAXUINT;
+}
+
+/* Borders say nothing, and their widths may change. */
 static Tokens read_facts(const PageLine *line, const Arch *arch) {
     Tokens tokens = tokens_read(line->text, arch);
     unsigned kept = 0;
@@ -102,8 +138,13 @@ static bool states_fact(const Tokens *tokens, unsigned start, unsigned end) {
     return false;
 }
 
-/* The whole words that hold these tokens. */
-static Span words_around(const Tokens *tokens, unsigned start, unsigned end) {
+static bool names_register(const Tokens *tokens, unsigned start, unsigned end) {
+    while (start < end && tokens->at[start].kind != TOKEN_REGISTER)
+        start++;
+    return start < end;
+}
+
+static Span tokens_span(const Tokens *tokens, unsigned start, unsigned end) {
     if (start == end) {
         unsigned at = start ? tokens->at[start - 1].span.end : 0;
         return (Span){at, at};
@@ -157,15 +198,17 @@ static void compare_line(Comparison *comparison, const PageLine *line, const Pag
         truth_end--;
     }
     bool is_remark = truth_end == start && token_in(&own, start, "( ; #");
-    bool is_rewording =
-        is_remark || (!states_fact(&own, start, own_end) && !states_fact(&truth, start, truth_end));
+    bool swaps_register =
+        names_register(&own, start, own_end) && names_register(&truth, start, truth_end);
+    bool is_rewording = is_remark || (!swaps_register && !states_fact(&own, start, own_end) &&
+                                      !states_fact(&truth, start, truth_end));
     if (is_rewording)
         return;
     while (start > 0 && !own.at[start].gap &&
            own.at[start].span.start == own.at[start - 1].span.end)
         start--;
-    blame(comparison, line, words_around(&own, start, own_end), fresh,
-          words_around(&truth, start, truth_end));
+    blame(comparison, line, tokens_span(&own, start, own_end), fresh,
+          tokens_span(&truth, start, truth_end));
 }
 
 /* Long labels may break at other places; then the lines that differ hold the same characters. */
@@ -185,11 +228,7 @@ static bool is_rewrapped(Block block, Block fresh) {
 static void compare_block(const char *key, Block block, void *data) {
     Comparison *comparison = data;
     const Block *fresh = g_hash_table_lookup(comparison->redrawn, key);
-    if (!fresh || fresh->count != block.count)
-        return;
-    unsigned differing = 0;
-    for (unsigned i = 0; i < block.count; i++)
-        differing += strcmp(block.lines[i].text, fresh->lines[i].text) != 0;
+    unsigned differing = count_differing_lines(block, fresh);
     if (differing > MAX(2, block.count / 3) || (differing > 1 && is_rewrapped(block, *fresh)))
         return;
     for (unsigned i = 0; i < block.count; i++) {
@@ -207,7 +246,7 @@ static void compare_block(const char *key, Block block, void *data) {
 
 void redrawn_check(const Subject *subject, const Claims *claims, GHashTable *unchecked,
                    Report *report) {
-    g_autoptr(GHashTable) redrawn = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) redrawn = index_redrawn(subject);
     g_autoptr(GHashTable) blamed = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < report->findings->len; i++)
         g_hash_table_add(blamed, (void *)((const Finding *)report->findings->pdata[i])->line);
@@ -219,7 +258,7 @@ void redrawn_check(const Subject *subject, const Claims *claims, GHashTable *unc
                              diagrams ? diagrams + claims->diagrams->len : NULL,
                              unchecked,
                              report};
-    visit_blocks(subject->redrawn, 0, G_MAXUINT, index_block, redrawn);
+
     visit_blocks(claims->lines, subject->first_line, subject->last_line, compare_block,
                  &comparison);
 }

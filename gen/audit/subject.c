@@ -7,6 +7,7 @@
 #include "pipeline/source_options.h"
 
 #define MOST_LISTINGS 8
+#define MOST_BAD_LINES 5
 
 void subject_free(Subject *subject) {
     for (unsigned i = 0; i < G_N_ELEMENTS(subject->runs); i++) {
@@ -42,17 +43,26 @@ static Options *code_options(const Options *options, const char *name, const Lis
     return subject_options_for_text(bare, name, listing->text->str);
 }
 
-/* The assembler's message names a line of a file that the user never saw. */
-static void note_failure(Report *report, const Listing *listing, const GError *error) {
+/* Notes why a listing failed, at the page's line rather than that of a file which the user never
+ * saw. If one line is to blame, it is blanked so that the rest may still run. */
+static bool drop_bad_line(const Listing *listing, char *text, const GError *error, Report *report) {
     g_autofree char *message = g_strndup(error->message, strcspn(error->message, "\n"));
     const char *place = strstr(message, ".lst:");
     char *rest = message;
     uint64_t text_line = place ? g_ascii_strtoull(place + strlen(".lst:"), &rest, 10) : 0;
-    const ListedLine *lines = (const ListedLine *)listing->lines->data, *line = lines;
+    const ListedLine *lines = (const ListedLine *)listing->lines->data, *bad = NULL;
     for (unsigned i = 0; i < listing->lines->len; i++)
-        line = lines[i].text_line == text_line ? &lines[i] : line;
-    report_omit(report->notes, line->line->number, "the listing could not be run: %s",
+        bad = lines[i].text_line == text_line ? &lines[i] : bad;
+    report_omit(report->notes, (bad ? bad : lines)->line->number, "%s: %s",
+                bad ? "this line of the listing was left out" : "the listing could not be run",
                 rest + strspn(rest, ": "));
+    for (unsigned line = 1; bad && *text && line <= text_line; text++) {
+        if (*text == '\n')
+            line++;
+        else if (line == text_line)
+            *text = ' ';
+    }
+    return bad;
 }
 
 static bool is_covered(const GPtrArray *subjects, unsigned line) {
@@ -67,16 +77,17 @@ static bool is_covered(const GPtrArray *subjects, unsigned line) {
 static void add_listing(GPtrArray *subjects, const Listing *listing, const Options *options,
                         bool runs, Report *report) {
     g_autoptr(Options) own = code_options(options, "page.lst", listing);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Program) program = runs ? NULL : compile_program(own, &error);
-    Run *run = runs ? run_new(own, &error) : NULL;
-    if (error) {
-        note_failure(report, listing, error);
-        return;
+    for (unsigned i = 0; i < MOST_BAD_LINES; i++) {
+        g_autoptr(GError) error = NULL;
+        g_autoptr(Program) program = runs ? NULL : compile_program(own, &error);
+        Run *run = runs ? run_new(own, &error) : NULL;
+        if (run)
+            add_whole_page(subjects, run, false);
+        if (!error)
+            check_lengths(listing, run ? run->program : program, report);
+        if (!error || !drop_bad_line(listing, own->source_text, error, report))
+            return;
     }
-    check_lengths(listing, run ? run->program : program, report);
-    if (run)
-        add_whole_page(subjects, run, false);
 }
 
 static bool names_instructions(const Claims *claims) {

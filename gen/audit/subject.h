@@ -45,3 +45,6 @@ void walk_check(const Subject *subject, unsigned build, const GPtrArray *diagram
  * `unchecked`. */
 void redrawn_check(const Subject *subject, const Claims *claims, GHashTable *unchecked,
                    Report *report);
+
+/* How many of the page's steps are not drawn exactly so; all that there can be if it has none. */
+unsigned redrawn_count_differing(const Subject *subject, const Claims *claims);

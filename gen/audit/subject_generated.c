@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "audit/subject.h"
+#include "base/options_table.h"
 #include "pipeline/source_options.h"
 #include "publish/region.h"
 #include "render/render.h"
@@ -76,16 +77,19 @@ static bool start_runs(Subject *subject, const Options *given, GError **error) {
 typedef struct {
     GPtrArray *subjects;
     const Claims *claims;
+    bool is_html;
     unsigned first_line, last_line;
     GError *error; /* why the first attempt failed, if not for its code */
 } Attempts;
 
-static bool attempt(Attempts *attempts, const Options *options) {
+/* A source or options that were only guessed must draw all but exactly this page. */
+static bool attempt(Attempts *attempts, const Options *options, bool is_guess) {
     Subject *subject = g_new(Subject, 1);
     *subject = (Subject){.first_line = attempts->first_line, .last_line = attempts->last_line};
     GError **error = attempts->error ? NULL : &attempts->error;
     if (start_runs(subject, options, error) && is_pages_code(subject, attempts->claims) &&
-        redraw(subject, error)) {
+        redraw(subject, error) &&
+        (!is_guess || redrawn_count_differing(subject, attempts->claims) <= MOST_SLIPS)) {
         g_ptr_array_add(attempts->subjects, subject);
         return true;
     }
@@ -93,16 +97,20 @@ static bool attempt(Attempts *attempts, const Options *options) {
     return false;
 }
 
-/* What the comment asks for, but for its source and whatever else cannot be had here. */
-static Options *stamped_options(const Region *page, const Options *base) {
+/* What the page's comment asks for, but for its source and whatever else cannot be had here. */
+static Options *stamped_options(const Marker *stamp, const Options *base) {
     Options *options = options_copy(base);
-    const GArray *attributes = page->marker->attributes;
-    options_set(options, "format", "md", FROM_DOCUMENT, NULL);
-    for (unsigned i = 0; i < attributes->len; i++) {
-        const Attribute *attribute = &g_array_index(attributes, Attribute, i);
-        if (!word_is_any(attribute->name, "src sum from") && !options_given(base, attribute->name))
+    g_autoptr(Options) own = options_new_layer(base, base->directory);
+    for (unsigned i = 0; stamp && i < stamp->attributes->len; i++) {
+        const Attribute *attribute = &g_array_index(stamp->attributes, Attribute, i);
+        if (g_str_equal(attribute->name, "own") && attribute->value)
+            options_parse_text(own, attribute->value, FROM_DOCUMENT, NULL);
+        else if (!word_is_any(attribute->name, "src sum from") && option_find(attribute->name) &&
+                 !options_given(base, attribute->name))
             options_set(options, attribute->name, attribute->value, FROM_DOCUMENT, NULL);
     }
+    if (!base->example)
+        options_merge(options, own, LAYER_UNDER);
     return options;
 }
 
@@ -119,27 +127,42 @@ static char *shown_source(const Claims *claims) {
     return g_string_free(text, FALSE);
 }
 
-static bool attempt_shown_source(Attempts *attempts, const Region *page, const Options *base) {
-    const char *named = marker_value(page->marker, "src");
-    g_autofree char *name = g_path_get_basename(named ? named : "");
+/* `stamp` is NULL where a site or an editor has dropped the comment. */
+static bool attempt_shown_source(Attempts *attempts, const Marker *stamp, const Options *base) {
+    const char *named = stamp ? marker_value(stamp, "src") : NULL;
+    g_autofree char *name = g_path_get_basename(named ? named : "page.c");
     g_autofree char *source = shown_source(attempts->claims);
     if (!*source || !source_is_text(name))
         return false;
-    g_autoptr(Options) stamped = stamped_options(page, base);
+    g_autoptr(Options) stamped = stamped_options(stamp, base);
     g_autoptr(Options) options = subject_options_for_text(stamped, name, source);
-    return attempt(attempts, options);
+    if (!options->arch && !options->compare && attempts->claims->arch)
+        options->arch = g_strdup(attempts->claims->arch->name);
+    options->format = attempts->is_html ? FORMAT_HTML : FORMAT_MD;
+    return attempt(attempts, options, true);
 }
 
 static bool attempt_page(Attempts *attempts, Document *document, const Options *base) {
     const Region *page = document_whole_page(document);
     if (base->example) {
-        g_autoptr(Options) options = stamped_options(page, base);
+        g_autoptr(Options) options = stamped_options(page->marker, base);
         return options_set(options, "src", base->example, FROM_COMMAND_LINE, NULL) &&
-               attempt(attempts, options);
+               attempt(attempts, options, false);
     }
     return (regions_resolve(document, base, &attempts->error) &&
-            attempt(attempts, page->job.options)) ||
-           attempt_shown_source(attempts, page, base);
+            attempt(attempts, page->job.options, false)) ||
+           attempt_shown_source(attempts, page->marker, base);
+}
+
+static void attempt_unstamped(Attempts *attempts, const Options *base) {
+    if (!base->example) {
+        attempt_shown_source(attempts, NULL, base);
+        return;
+    }
+    g_autoptr(Options) options = options_copy(base);
+    options->format = attempts->is_html ? FORMAT_HTML : FORMAT_MD;
+    if (options_set(options, "src", base->example, FROM_COMMAND_LINE, NULL))
+        attempt(attempts, options, true);
 }
 
 static void note_failure(Attempts *attempts, unsigned line, Report *report) {
@@ -163,7 +186,7 @@ static void attempt_regions(Attempts *attempts, Document *document, const Option
         attempts->first_line = attempts->last_line = region->line;
         for (size_t at = region->start; at < region->end; at++)
             attempts->last_line += document->text[at] == '\n';
-        if (!attempt(attempts, region->job.options))
+        if (!attempt(attempts, region->job.options, false))
             note_failure(attempts, region->line, report);
     }
 }
@@ -171,13 +194,13 @@ static void attempt_regions(Attempts *attempts, Document *document, const Option
 void subjects_add_generated(GPtrArray *subjects, const Claims *claims, const char *path,
                             const char *text, const Options *options, Report *report) {
     g_autoptr(Document) document = document_parse(path, text, NULL);
-    if (!document || !document->regions->len)
-        return;
-    Attempts attempts = {subjects, claims, 0, G_MAXUINT, NULL};
-    const Region *page = document_whole_page(document);
-    if (!page)
-        attempt_regions(&attempts, document, options, report);
-    else if (!attempt_page(&attempts, document, options) && !options->example)
+    Attempts attempts = {subjects, claims, html_detect(text), 0, G_MAXUINT, NULL};
+    const Region *page = document ? document_whole_page(document) : NULL;
+    if (page && !attempt_page(&attempts, document, options) && !options->example)
         note_failure(&attempts, page->line, report);
+    else if (!page && document && document->regions->len)
+        attempt_regions(&attempts, document, options, report);
+    else if (!page && claims->listings->len && claims->diagrams->len)
+        attempt_unstamped(&attempts, options);
     g_clear_error(&attempts.error);
 }

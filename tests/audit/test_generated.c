@@ -140,7 +140,7 @@ static const char *const VIEWS[] = {
     "--arch arm64 --group auto",
     "--syntax att --ascii --pc next",
     "--flip --chain --width 60",
-    "--compare=-O2 --steps 1-12",
+    "--compare=-O2",
     "--format html",
 };
 
