@@ -286,13 +286,14 @@ static void append_page(GString *out, const Story *const builds[2]) {
     append_body(out, builds);
     trim_end(out);
     g_autofree char *introduction = g_strchomp(prose_confine(story->introduction));
+    g_autofree char *title = prose_confine(story->title);
     g_autofree char *plain = prose_plain(story->title);
     g_autofree char *literal = text_quote(plain, strlen(plain), SIZE_MAX); /* YAML reads C's */
     g_autofree char *quoted = parts_verbatim(options, literal);
     bool has_front_matter = options->front_matter && options->format == FORMAT_MD;
     g_autofree char *page = templates_fill(
         story->analysis->templates, has_front_matter ? "page/front-matter.md" : "page/page.md",
-        "title", story->title, "quoted_title", quoted, "introduction", introduction, "body",
+        "title", g_strchomp(title), "quoted_title", quoted, "introduction", introduction, "body",
         BODY_MARK, NULL);
     parts_wrap_body(out, page);
 }
