@@ -18,32 +18,49 @@ char *source_folder(const Options *options) {
     return g_path_get_dirname(first);
 }
 
-static bool parse_comments(Options *layer, const char *path, const char *text, GError **error) {
-    g_autoptr(GRegex) comment =
-        g_regex_new(OPTIONS_COMMENT, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (unsigned i = 0; lines[i]; i++) {
-        g_autoptr(GMatchInfo) match = NULL;
-        if (!strchr(lines[i], ':') || !g_regex_match(comment, lines[i], 0, &match))
-            continue;
-        g_autofree char *words = g_match_info_fetch(match, 1);
-        if (!options_parse_text(layer, words, FROM_DOCUMENT, error)) {
-            g_prefix_error(error, "%s:%u: ", path, i + 1);
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool apply_input(Options *options, unsigned index, GError **error) {
+/* For each line of an input, the options that it holds: "" for most. */
+static GStrv read_comments(const Options *options, unsigned index, GError **error) {
     g_autofree char *path = options_resolve_path(options, options->inputs[index]);
     g_autofree char *text = index == 0 && options->source_text
                                 ? g_strdup(options->source_text)
                                 : text_read_file(path, LIMIT_SOURCE_SIZE, error);
+    if (!text)
+        return NULL;
+    g_autoptr(GRegex) comment =
+        g_regex_new(OPTIONS_COMMENT, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    GStrv lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *whole = *line;
+        g_autoptr(GMatchInfo) match = NULL;
+        bool found = strchr(whole, ':') && g_regex_match(comment, whole, 0, &match);
+        *line = found ? g_match_info_fetch(match, 1) : g_strdup("");
+    }
+    return lines;
+}
+
+char *source_options_text(const Options *options) {
+    g_auto(GStrv) lines =
+        source_is_text(options->inputs[0]) ? read_comments(options, 0, NULL) : NULL;
+    GString *text = g_string_new(NULL);
+    for (char **line = lines; line && *line; line++)
+        if (*g_strstrip(*line))
+            g_string_append_printf(text, "%s%s", text->len ? " " : "", *line);
+    return g_string_free(text, FALSE);
+}
+
+static bool apply_input(Options *options, unsigned index, GError **error) {
+    g_auto(GStrv) lines = read_comments(options, index, error);
+    if (!lines)
+        return false;
+    g_autofree char *path = options_resolve_path(options, options->inputs[index]);
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(Options) layer = options_new_layer(options, folder);
-    if (!text || !parse_comments(layer, path, text, error))
-        return false;
+    for (unsigned i = 0; lines[i]; i++) {
+        if (*lines[i] && !options_parse_text(layer, lines[i], FROM_DOCUMENT, error)) {
+            g_prefix_error(error, "%s:%u: ", path, i + 1);
+            return false;
+        }
+    }
     options_rebase(layer, options->directory);
     options_merge(options, layer, LAYER_UNDER);
     return true;

@@ -7,6 +7,9 @@
  * folder, and the allow-list applies to them. */
 bool source_options_apply(Options *options, GError **error);
 
+/* Those of the first input, as they are written there; "" if it has none. */
+char *source_options_text(const Options *options);
+
 /* The options of --compare's second build: `options` with the compared ones on top. */
 Options *source_options_compared(const Options *options, GError **error);
 

@@ -1,8 +1,8 @@
 /* Markers: the comments that stackstep reads and writes in a page.
  *
  * Users keep these in their repositories, so every later release must read them, and the checksum
- * of a text must never change. A new fact goes in a new attribute: on the lines that stackstep
- * writes, a reader ignores those that it does not know. */
+ * of a text must never change. A new fact goes in a new attribute: on a region's `made` and
+ * closing lines, a reader ignores those that it does not know. */
 #pragma once
 
 #include <glib.h>

@@ -60,6 +60,10 @@ char *page_stamp(const char *body, const Options *options, const char *origin, c
     g_autoptr(GString) attributes = g_string_new(NULL);
     if (options) {
         append_options(attributes, options, path);
+        /* The page's source lacks these comments, and an audit may have only the page. */
+        g_autofree char *own = source_options_text(options);
+        if (*own)
+            marker_append_attribute(attributes, "own", own);
         g_string_append_printf(attributes, " from=%s", origin);
     }
     g_autofree char *sum = marker_sum(body);

@@ -66,11 +66,12 @@ static bool set_sources(Options *layer, const char *value, GError **error) {
 
 static bool set_attributes(Options *layer, const Region *region, const Options *base,
                            GError **error) {
+    static const char *const page_records[] = {"own", "from", "sum", NULL};
     const GArray *attributes = region->marker->attributes;
     for (unsigned i = 0; i < attributes->len; i++) {
         const Attribute *attribute = &g_array_index(attributes, Attribute, i);
         const char *name = attribute->name, *value = attribute->value;
-        if (region->kind == REGION_PAGE && (g_str_equal(name, "sum") || g_str_equal(name, "from")))
+        if (region->kind == REGION_PAGE && g_strv_contains(page_records, name))
             continue;
         if (g_ascii_strcasecmp(name, "src") == 0 && value && *value) {
             if (!set_sources(layer, value, error))

@@ -101,6 +101,8 @@ test_comment_options_lie_under_the_command_line() {
     echo '// stackstep: --title Inner --ascii' >>a.c
     stackstep a.c --title Outer >a.md
     expect_in a.md '# Outer'
+    expect_in a.md 'own="&#45;-title Inner &#45;-ascii"'
+    expect_exit 0 stackstep check a.md
     expect_not_in a.md '│'
     echo '// stackstep: --keep-elf written' >>a.c
     expect_exit 2 stackstep a.c
