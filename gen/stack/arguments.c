@@ -29,7 +29,7 @@ static Site *unexplained_site(const Shadow *shadow, uint64_t address) {
     if (cell->purpose > PURPOSE_FILLER || !cell->note || !(cell->marks[address % LANE] & MARK_LIVE))
         return NULL;
     Site *site = &shadow->findings->sites[cell->note - 1];
-    return site->stores_argument ? NULL : site;
+    return site->argument.type ? NULL : site;
 }
 
 static void explain_stacked(Shadow *shadow, const Passed *passed, uint64_t cfa,
@@ -70,6 +70,18 @@ void arguments_note_read(Shadow *shadow, uint64_t address) {
         site->stores_argument = true;
 }
 
+/* Past the prologue, a compiler pushes nothing but arguments. */
+static void explain_pushes(Shadow *shadow, uint64_t cfa) {
+    const Frame *top = shadow->top;
+    if (!top->function || !top->routine->is_plain)
+        return;
+    for (uint64_t at = cfa; at < MIN(top->body_sp, cfa + MOST_STACKED); at += shadow->arch->word) {
+        Site *site = unexplained_site(shadow, at);
+        if (site && site->instruction->operation == OP_PUSH)
+            site->stores_argument = true;
+    }
+}
+
 static void tie_stacked(Shadow *shadow, Range range) {
     unsigned word = shadow->arch->word;
     for (uint64_t at = range.start; at < range.end; at += word) {
@@ -103,6 +115,8 @@ void arguments_pass(Shadow *shadow, const CallLayout *layout, uint64_t cfa) {
         if (tag != shade->lanes[0])
             *shade = shade_of(shade->undefined, tag);
     }
+    if (shadow->recording)
+        explain_pushes(shadow, cfa);
     if (!layout)
         return;
     if (layout->stack_size)

@@ -142,16 +142,14 @@ static void fill_routine(const Image *image, const Function *function, Routine *
         routine->layout = convention_lay_out(image, function->type, NULL);
     routine->parameters = parameter_registers(image, function, routine->layout);
     routine->homes = g_new0(Home, function->variables->len);
-    routine->slots = g_array_new(FALSE, FALSE, sizeof(Range));
+    routine->slots = g_ptr_array_new();
 }
 
 void findings_gather_slots(Findings *findings, uint32_t instruction_count) {
     for (uint32_t i = 0; i < instruction_count; i++) {
-        const Site *site = &findings->sites[i];
-        if (!site->slot_size || !site->function || site->instruction->operation == OP_PUSH)
-            continue;
-        Range slot = {(uint64_t)site->slot_offset, (uint64_t)site->slot_offset + site->slot_size};
-        g_array_append_val(findings->routines[site->function->index].slots, slot);
+        Site *site = &findings->sites[i];
+        if (site->slot_size && site->function && site->instruction->operation != OP_PUSH)
+            g_ptr_array_add(findings->routines[site->function->index].slots, site);
     }
 }
 
@@ -231,7 +229,7 @@ void findings_free(Findings *findings) {
     for (unsigned i = 0; i < findings->image->functions->len; i++) {
         g_clear_pointer(&findings->routines[i].layout, call_layout_free);
         g_free(findings->routines[i].homes);
-        g_array_unref(findings->routines[i].slots);
+        g_ptr_array_unref(findings->routines[i].slots);
     }
     g_ptr_array_unref(findings->checkpoints);
     g_hash_table_unref(findings->layouts);

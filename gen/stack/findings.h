@@ -31,6 +31,7 @@ typedef struct {
     uint8_t slot_size;
     bool stores_parameter;
     bool stores_result_pointer;
+    bool stores_incoming; /* an argument register, as the function received it */
     bool stores_argument;
     StackedArgument argument;
     uint8_t events_kept[EVENT_KIND_COUNT];
@@ -53,8 +54,8 @@ typedef struct {
     RegisterSet parameters; /* the registers in which it receives arguments */
     uint32_t call_count;
     int64_t frame_base, body_sp; /* from the CFA, once its prologue is done */
-    GArray *slots; /* Range, from the CFA: where it stores by offset at some time in the run */
-    Home *homes;   /* by index in Function.variables */
+    GPtrArray *slots; /* the Sites that store to its frame by offset at some time in the run */
+    Home *homes;      /* by index in Function.variables */
 } Routine;
 
 /* A variable that a pointer is tied to. */
@@ -69,6 +70,7 @@ typedef struct {
 typedef struct {
     uint64_t address, size;
     const Type *element; /* the target of the first typed pointer that held it, or NULL */
+    uint8_t searches;    /* for such a pointer among the variables in registers */
     StepNumber freed;    /* 0 if it never is */
 } Block;
 

@@ -85,7 +85,8 @@ static void read_memory(Shadow *shadow, const Operand *operand, Shade *shade) {
     Reach reach = operand_access(shadow, operand, false);
     memory_load(shadow, &reach, MIN(operand->size, sizeof(Bits)), shade);
     memory_touch(shadow, reach.address, operand->size);
-    if (reach.is_direct && reach.address >= shadow->top->cfa)
+    if (reach.address >= shadow->top->cfa && tag_is_of_stack(reach.pointer) &&
+        tag_owner(reach.pointer) == shadow->top->call)
         arguments_note_read(shadow, reach.address);
 }
 
@@ -181,6 +182,8 @@ static void write_memory(Shadow *shadow, const Operand *operand, const Shade *sh
     memory_touch(shadow, reach.address, size);
     if (reach.is_direct || tag_kind(reach.pointer) == TAG_FRAME)
         prologue_note_store(shadow, &reach, size, source, was_live);
+    if (tag_kind(reach.pointer) == TAG_HEAP && shadow->recording)
+        provenance_note_block_write(shadow, reach.pointer);
     if (size == word && source && tag_is_pointer(shade->lanes[0]))
         provenance_note_store(shadow, reach.address, shade_tag(shade, word), source);
 }

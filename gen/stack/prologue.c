@@ -35,14 +35,21 @@ static bool is_filler(const Shadow *shadow, Register reg) {
            reg != shadow->arch->sp;
 }
 
-static bool is_parameter_home(Shadow *shadow, uint64_t address, const Operand *source) {
+static bool is_incoming(const Shadow *shadow, const Operand *source) {
+    const Abi *abi = &shadow->arch->abi;
+    RegisterSet arguments =
+        registers_of_list(&abi->integer_arguments) | registers_of_list(&abi->float_arguments);
+    return source->kind == OPERAND_REGISTER &&
+           register_in(shadow->top->untouched & arguments, source->reg);
+}
+
+static bool is_parameter_home(Shadow *shadow, uint64_t address) {
     const Frame *top = shadow->top;
     Placed placed;
     if (top->routine->is_plain)
         return variables_find(shadow, top, address, &placed) && placed.variable &&
                placed.variable->is_parameter;
-    return !top->function->compiler_wrote && source && source->kind == OPERAND_REGISTER &&
-           register_in(top->untouched & top->routine->parameters, source->reg);
+    return !top->function->compiler_wrote && shadow->site->stores_incoming;
 }
 
 static bool is_result_pointer(const Shadow *shadow, const Operand *source) {
@@ -57,10 +64,11 @@ static void note_first_store(Shadow *shadow, const Reach *reach, unsigned size,
     Site *site = shadow->site;
     site->slot_offset = (int64_t)(reach->address - shadow->top->cfa);
     site->slot_size = size;
+    site->stores_incoming = source && is_incoming(shadow, source);
     site->stores_result_pointer = source && is_result_pointer(shadow, source);
     site->stores_parameter =
         shadow->top->in_prologue && !was_live &&
-        (site->stores_result_pointer || is_parameter_home(shadow, reach->address, source));
+        (site->stores_result_pointer || is_parameter_home(shadow, reach->address));
 }
 
 void prologue_note_store(Shadow *shadow, const Reach *reach, unsigned size, const Operand *source,

@@ -8,6 +8,7 @@
     4096 /* arm64 reaches further in two additions, the first a multiple of this                   \
           */
 #define HEAP_ALIGNMENT 16
+#define MOST_SEARCHES 4
 
 /* Why an address is taken for a valid pointer. */
 typedef enum {
@@ -262,6 +263,23 @@ static void type_block_by_holder(Shadow *shadow, uint64_t address, Tag tag, uint
     Path path = {.type = holder.type, .address = holder.address};
     path_narrow(&path, (Range){address, address + shadow->arch->word});
     provenance_type_block(shadow, tag, value, path.type);
+}
+
+void provenance_note_block_write(Shadow *shadow, Tag tag) {
+    Block *block = findings_block(shadow->findings, tag_owner(tag));
+    const Frame *top = shadow->top;
+    if (block->element || block->searches == MOST_SEARCHES || !top->function ||
+        !top->function->is_optimized)
+        return;
+    block->searches++;
+    for (unsigned i = 0; i < top->function->variables->len; i++) {
+        const Variable *variable = top->function->variables->pdata[i];
+        Location location;
+        variable_locate(shadow, top, i, &location);
+        if (location.count == 1 && location.pieces[0].kind == PIECE_REGISTER)
+            provenance_type_block(shadow, tag, shadow_value(shadow, location.pieces[0].reg),
+                                  variable->type);
+    }
 }
 
 void provenance_note_store(Shadow *shadow, uint64_t address, Tag tag, const Operand *source) {

@@ -34,5 +34,8 @@ void provenance_note_store(Shadow *shadow, uint64_t address, Tag tag, const Oper
 /* A heap block takes the type of the first pointer that holds its start. */
 void provenance_type_block(Shadow *shadow, Tag tag, uint64_t value, const Type *pointer);
 
+/* Optimized code may never store that pointer, so it is looked for when the block is written. */
+void provenance_note_block_write(Shadow *shadow, Tag tag);
+
 /* The bytes of the object that a tag is tied to. False if it is tied to none. */
 bool provenance_extent(const Shadow *shadow, Tag tag, Range *range);

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#define LONGEST_LITERAL 13 /* a row has less room than a sentence */
+
 const char *role_name(Role role) {
     static const char *const names[] = {
         [ROLE_VARIABLE] = "variable",
@@ -98,6 +100,7 @@ void rows_add_folded(Rows *rows, Range range, const char *phrase, uint64_t count
 
 void rows_set_value(Rows *rows, Slot *slot, const Sample *sample, const Type *type) {
     Viewer viewer = viewer_of(rows->shadow, rows->frame);
+    viewer.longest_literal = LONGEST_LITERAL;
     slot->value = value_text(&viewer, sample, type);
     if (!slot->value || slot->size != rows->shadow->arch->word)
         return;

@@ -1,6 +1,5 @@
 /* A frame's rows: its variables, what lies between them, and why the gaps are there. */
-#include <string.h>
-
+#include "base/text.h"
 #include "stack/rows.h"
 
 #define LONGEST_BYTE_GAP 64 /* in the byte view, a gap up to this long is drawn word by word */
@@ -105,46 +104,60 @@ static bool has_variable_length_array(const Function *function) {
     return false;
 }
 
-/* The first piece of a gap: a slot that the function will use, or what comes before one. */
-static Range first_piece(const Rows *rows, Range gap, bool *is_reserved) {
+/* The first piece of a gap: a slot that `user` will store to, or what comes before one. */
+static Range first_piece(const Rows *rows, Range gap, const Site **user) {
     const Frame *frame = rows->frame;
     const uint64_t edges[] = {frame->body_sp, frame->dynamic_top, frame->aligned_sp};
-    uint64_t reserved_end = 0;
     for (unsigned i = 0; i < G_N_ELEMENTS(edges); i++)
-        if (edges[i] > gap.start && edges[i] < gap.end && !rows->past)
+        if (edges[i] > gap.start && edges[i] < gap.end)
             gap.end = edges[i];
     uint64_t free_end = gap.end;
     for (unsigned i = 0; i < frame->routine->slots->len && gap.start >= frame->dynamic_top; i++) {
-        Range slot = g_array_index(frame->routine->slots, Range, i);
-        slot = (Range){frame->cfa + slot.start, frame->cfa + slot.end};
-        if (range_holds(slot, gap.start))
-            reserved_end = MAX(reserved_end, MIN(slot.end, gap.end));
-        else if (slot.start > gap.start)
-            free_end = MIN(free_end, slot.start);
+        const Site *site = frame->routine->slots->pdata[i];
+        uint64_t start = frame->cfa + (uint64_t)site->slot_offset;
+        if (gap.start - start < site->slot_size) {
+            *user = site;
+            return (Range){gap.start, MIN(start + site->slot_size, gap.end)};
+        }
+        if (start > gap.start)
+            free_end = MIN(free_end, start);
     }
-    *is_reserved = reserved_end != 0;
-    return (Range){gap.start, reserved_end ? reserved_end : free_end};
+    return (Range){gap.start, free_end};
 }
 
 static void add_blank_words(Rows *rows, Range range, Role role, const char *phrase) {
-    const uint64_t width = 8;
+    uint64_t word = rows->shadow->arch->word;
     bool splits =
         rows->shadow->analysis->options->bytes && range.end - range.start <= LONGEST_BYTE_GAP;
     for (uint64_t at = range.start, end; at < range.end; at = end) {
-        end = splits ? MIN(range.end, at - at % width + width) : range.end;
+        end = splits ? MIN(range.end, at - at % word + word) : range.end;
         rows_add_blank(rows, (Range){at, end}, role, phrase);
     }
+}
+
+/* A slot that an author has named is a variable before it is written too. */
+static void add_reserved(Rows *rows, Range range, const Site *user) {
+    const char *name = image_slot_name_at(rows->shadow->trace->image, user->instruction->address);
+    Sample sample;
+    if (!name) {
+        add_blank_words(rows, range, ROLE_UNUSED, "row.reserved");
+        return;
+    }
+    Slot *slot = rows_add(rows, range, ROLE_VARIABLE, &sample);
+    slot->name = text_printable(name);
+    slot_set_label(slot, slot->name);
 }
 
 static void add_gap(Rows *rows, Range gap, Neighbours neighbours) {
     const Frame *frame = rows->frame;
     for (Range piece = {0, gap.start}; piece.end < gap.end; neighbours.is_lowest = false) {
-        bool is_reserved = false;
-        piece = first_piece(rows, (Range){piece.end, gap.end}, &is_reserved);
-        bool is_alloca = piece.start < frame->dynamic_top && !frame->routine->is_hand_written &&
-                         !has_variable_length_array(frame->function);
-        if (is_reserved || is_alloca)
-            add_blank_words(rows, piece, ROLE_UNUSED, is_alloca ? "row.alloca" : "row.reserved");
+        const Site *user = NULL;
+        piece = first_piece(rows, (Range){piece.end, gap.end}, &user);
+        if (user)
+            add_reserved(rows, piece, user);
+        else if (piece.start < frame->dynamic_top && !frame->routine->is_hand_written &&
+                 !has_variable_length_array(frame->function))
+            add_blank_words(rows, piece, ROLE_UNUSED, "row.alloca");
         else if (is_padding(rows, piece, &neighbours))
             add_blank_words(rows, piece, ROLE_PADDING, "row.padding");
         else

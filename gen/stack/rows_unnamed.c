@@ -175,6 +175,12 @@ static char *temporary_title(const Rows *rows, const Site *site, const Slot *slo
         return g_strdup(phrase(rows, "row.argument"));
     if (site && site->stores_result_pointer)
         return g_strdup(phrase(rows, "row.hidden-result"));
+    if (site && site->stores_incoming && site->instruction->dst_count == 1 &&
+        !frame->routine->is_hand_written) {
+        const Operand *source = &site->instruction->src[0];
+        g_autofree char *name = register_name(rows, source->reg, source->size);
+        return templates_fill(rows->shadow->analysis->templates, "row.spilled", "name", name, NULL);
+    }
     if (slot->target && slot->target == frame->dynamic_top && slot->address >= frame->dynamic_top) {
         g_autofree char *sp = register_name(rows, rows->shadow->arch->sp, slot->size);
         return templates_fill(rows->shadow->analysis->templates, "row.saved", "register", sp, NULL);
@@ -314,7 +320,7 @@ static uint64_t end_of_fold(const Rows *rows, Range range) {
 }
 
 void rows_add_unnamed(Rows *rows, Range range) {
-    Lifetime any_time = {0, rows->past ? rows->past->died : 0};
+    Lifetime any_time = {0, rows->shadow->done};
     Rows unnamed = *rows;
     unnamed.past = rows->past ? &any_time : NULL;
     for (unsigned count = 0; range.start < range.end; count++) {

@@ -107,6 +107,20 @@ static GArray *find_register_pointers(const Shadow *shadow) {
     return pointers;
 }
 
+/* Known before any row is made, so that a long array opens where they point. */
+static void add_variable_pointers(const Shadow *shadow, const GArray *placed, GArray *pointers) {
+    for (unsigned i = 0; shadow->top && i < placed->len; i++) {
+        const Placed *variable = &g_array_index(placed, Placed, i);
+        if (variable->call != shadow->top->call || variable->type->kind != TYPE_POINTER ||
+            !variable->in_scope || !byte_is_written(shadow, variable->address, NULL))
+            continue;
+        Pointer pointer = {shadow_read_word(shadow, variable->address),
+                           cells_at(&shadow->cells, variable->address)->tag};
+        if (tag_kind(pointer.tag) >= TAG_HEAP)
+            g_array_append_val(pointers, pointer);
+    }
+}
+
 static bool is_pointed_to(const Shadow *shadow, const GArray *pointers, unsigned count,
                           Range range) {
     for (unsigned i = 0; i < count; i++) {
@@ -261,6 +275,7 @@ Snapshot *snapshot_take(const Shadow *shadow, StepNumber since) {
     Rows rows = {.shadow = shadow, .since = since, .touched = touched, .pointers = pointers};
     Chain chain = {.placed = placed};
     find_chain(shadow, &chain);
+    add_variable_pointers(shadow, placed, pointers);
     Snapshot *snapshot = g_new0(Snapshot, 1);
     uint64_t bottom = bottom_of(shadow), fp = shadow_value(shadow, shadow->arch->fp);
     snapshot->stack_pointer = shadow_sp(shadow);

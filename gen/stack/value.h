@@ -8,6 +8,7 @@ typedef struct {
     const Shadow *shadow;
     const Frame *frame; /* whose point of view names are given from; may be NULL */
     bool hex;
+    unsigned longest_literal; /* in characters, of a string that a pointer is named by */
 } Viewer;
 
 Viewer viewer_of(const Shadow *shadow, const Frame *frame);

@@ -6,8 +6,6 @@
 #include "stack/place.h"
 #include "stack/value.h"
 
-#define LONGEST_LITERAL 24
-
 static char *word(const Viewer *viewer, const char *id) {
     return g_strdup(templates_text(viewer->shadow->analysis->templates, id));
 }
@@ -107,7 +105,7 @@ static char *string_at(const Viewer *viewer, uint64_t address, uint64_t size, co
     bool is_char = pointee && pointee->kind == TYPE_CHAR;
     if (!is_char && (pointee || length <= 0))
         return NULL;
-    return text_quote(bytes, strnlen((const char *)bytes, size), LONGEST_LITERAL);
+    return text_quote(bytes, strnlen((const char *)bytes, size), viewer->longest_literal);
 }
 
 static char *argument_text(const Viewer *viewer, uint64_t address, const Type *pointee) {

@@ -8,15 +8,20 @@ static void add_span(GArray *spans, Popped span, uint64_t bottom) {
         g_array_append_val(spans, span);
 }
 
+/* The bytes are drawn as what they were last: a later call may have reused a dead variable's. */
 static void add_target(const Shadow *shadow, GArray *spans, Pointer pointer, uint64_t size,
                        uint64_t bottom) {
-    Placed placed;
     if (!shadow_on_stack(shadow, pointer.value) || pointer.value >= bottom)
         return;
-    Popped span = {
-        {pointer.value, pointer.value + size}, 0, place_owner(shadow, pointer.value), NULL};
-    if (place_of_pointer(shadow, pointer.tag, pointer.value, &placed))
-        span = (Popped){placed.range, 0, placed.call, NULL};
+    uint64_t word = shadow->arch->word;
+    Range words = {pointer.value / word * word, (pointer.value + size + word - 1) / word * word};
+    Popped span = {.range = words, .call = place_owner(shadow, pointer.value)};
+    Placed placed;
+    bool is_named = place_of_pointer(shadow, pointer.tag, pointer.value, &placed);
+    if (is_named && span.call != NO_CALL && span.call > placed.call)
+        is_named = place_find_object(shadow, pointer.value, &placed);
+    if (is_named)
+        span = (Popped){.range = placed.range, .call = placed.call};
     add_span(spans, span, bottom);
 }
 
@@ -63,7 +68,7 @@ static void add_rows(const Rows *shared, const Popped *span, uint64_t top, Frame
     Frame frame = {.call = NO_CALL};
     if (span->call != NO_CALL) {
         const Call *call = shadow_call(shadow, span->call);
-        past.born = call->enter;
+        past = (Lifetime){call->enter, call->leave ? MIN(call->leave, shadow->done) : shadow->done};
         frame_recall(shadow, span->call, span->site, &frame);
         variables_place(shadow, &frame, placed);
         placed_sort(placed);
