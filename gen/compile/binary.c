@@ -19,8 +19,11 @@ static const char *unit_string(Dwarf_Die *unit, unsigned name) {
 static char *short_producer(const char *producer) {
     static const struct {
         const char *marker, *name;
-    } tools[] = {
-        {"clang version", "clang"}, {"GNU C", "gcc"}, {"GNU AS", "GNU as"}, {"NASM", "NASM"}};
+    } tools[] = {{"clang version", "clang"},
+                 {"GNU C", "gcc"},
+                 {"GNU GIMPLE", "gcc"},
+                 {"GNU AS", "GNU as"},
+                 {"NASM", "NASM"}};
     for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {
         const char *marker = strstr(producer, tools[i].marker);
         const char *version = marker ? strchr(marker + strlen(tools[i].marker), ' ') : NULL;
@@ -132,5 +135,5 @@ bool build_load_binary(Build *build, GError **error) {
     program->producer = find_producer(object);
     find_sources(build, object);
     return !object_section_named(object, ".interp") ||
-           toolchain_require_library(program->arch, build->options, error);
+           toolchain_require_library(program->arch, build->options, "libc.so.6", error);
 }

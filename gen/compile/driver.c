@@ -87,7 +87,8 @@ static void add_reproducibility_flags(const Build *build, GPtrArray *command) {
     if (build->toolchain->is_clang)
         command_add(command, "-Qunused-arguments", "-fno-crash-diagnostics", NULL);
     else
-        command_add(command, "-fmax-errors=20", NULL);
+        command_add(command, "-fmax-errors=20",
+                    has_flag_like(build, "-flto*") ? NULL : "-fno-use-linker-plugin", NULL);
 }
 
 static void add_sysroot(const Build *build, GPtrArray *command) {
@@ -125,13 +126,34 @@ static bool add_layout(const Build *build, GPtrArray *command, GError **error) {
     return path != NULL;
 }
 
-/* The driver's own list would have the linker read libgcc_s twice, for a fifth of the build. */
-static void add_libraries(const Build *build, GPtrArray *command) {
+static bool mentions(const Build *build, const char *text) {
+    const GPtrArray *sources = build->program->sources;
+    for (unsigned i = 0; i < sources->len; i++)
+        if (strstr(((const Source *)sources->pdata[i])->text, text))
+            return true;
+    return false;
+}
+
+/* Reading a shared library that nothing uses costs the linker a tenth of the whole build. So the
+ * driver's own list, with libgcc_s twice, is replaced, and libm waits until something asks for it.
+ */
+static bool link_program(Build *build, GPtrArray *command, GString *rules, GError **error) {
     if (has_flag(build, "-nostdlib") || has_flag(build, "-nodefaultlibs"))
-        return;
-    command_add(command, "-Wl,--as-needed", "-lm", NULL);
+        return build_run(build, command, rules, error);
+    command_add(command, "-Wl,--as-needed", NULL);
     if (!has_flag_like(build, "-static*"))
         command_add(command, "-nodefaultlibs", "-lgcc", "-lc", NULL);
+    if (!mentions(build, "math.h")) {
+        size_t said_before = build->messages->len;
+        g_autoptr(GError) failure = NULL;
+        if (build_run(build, command, rules, &failure))
+            return true;
+        if (!strstr(failure->message, "undefined reference"))
+            return error_set(error, "%s", failure->message);
+        g_string_truncate(build->messages, said_before);
+    }
+    command_add(command, "-lm", NULL);
+    return build_run(build, command, rules, error);
 }
 
 static bool add_inputs(Build *build, GPtrArray *command, GError **error) {
@@ -160,7 +182,7 @@ static bool choose_tools(Build *build, GError **error) {
                          "differ elsewhere; leave -march=native out of --cflags");
     return (program->arch = toolchain_arch(build->options, error)) &&
            build_prepare_tools(build, build->options->cc, error) &&
-           toolchain_require_library(program->arch, build->options, error);
+           toolchain_require_library(program->arch, build->options, "crt1.o", error);
 }
 
 static bool read_program(Build *build, const char *path, GError **error) {
@@ -193,10 +215,9 @@ bool build_compile(Build *build, GError **error) {
     command_add(command, "-xnone", NULL);
     for (char **flag = build->local->cflags; *flag; flag++)
         command_add(command, *flag, NULL);
-    add_libraries(build, command);
 
     g_autoptr(GString) rules = g_string_new(NULL);
-    if (!build_run(build, command, rules, error) || !read_program(build, output, error))
+    if (!link_program(build, command, rules, error) || !read_program(build, output, error))
         return false;
     build_add_dependencies(build, rules->str);
     return true;

@@ -89,5 +89,5 @@ bool build_load_pin(Build *build, GError **error) {
         build_add_header(build, *header);
     build_add_included_files(build);
     return !object_section_named(object, ".interp") ||
-           toolchain_require_library(program->arch, build->options, error);
+           toolchain_require_library(program->arch, build->options, "libc.so.6", error);
 }

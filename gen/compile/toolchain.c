@@ -107,13 +107,18 @@ GStrv toolchain_library_dirs(const Arch *arch, const Options *options) {
     return found;
 }
 
-bool toolchain_require_library(const Arch *arch, const Options *options, GError **error) {
+bool toolchain_require_library(const Arch *arch, const Options *options, const char *file,
+                               GError **error) {
     g_auto(GStrv) folders = toolchain_library_dirs(arch, options);
-    if (folders[0])
+    g_autofree char *path = folders[0] ? g_build_filename(folders[0], file, NULL) : NULL;
+    if (path && (options->sysroot || g_file_test(path, G_FILE_TEST_EXISTS)))
         return true;
     if (options->sysroot)
         return error_set(error, "%s holds no libc.so.6 for %s; check --sysroot", options->sysroot,
                          arch->name);
+    if (host_is(arch_toolchain(arch)->host))
+        return error_set(
+            error, "glibc's development files are not installed; install the package libc6-dev");
     return error_set(error, "the C library for %s is not installed; install the packages %s and %s",
                      arch->name, arch->compiler_package, arch_toolchain(arch)->libc_package);
 }

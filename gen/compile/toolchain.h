@@ -19,4 +19,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Toolchain, toolchain_free)
 
 /* The folder with the target's C library, or nothing if it is not installed. */
 GStrv toolchain_library_dirs(const Arch *arch, const Options *options);
-bool toolchain_require_library(const Arch *arch, const Options *options, GError **error);
+
+/* `file` is "libc.so.6" to run a program, and "crt1.o" to link one as well. */
+bool toolchain_require_library(const Arch *arch, const Options *options, const char *file,
+                               GError **error);

@@ -49,6 +49,14 @@ static void append_message(Build *build, const char *line) {
     g_string_append_printf(build->messages, "%s%s", build->messages->len ? "\n" : "", shown);
 }
 
+/* A listing's instructions are assembled twice, and each can draw two errors. */
+static bool is_repeated(char *const *lines, size_t index) {
+    for (size_t back = 1; back <= MIN(index, 2); back++)
+        if (strstr(lines[index], ": Error: ") && strcmp(lines[index], lines[index - back]) == 0)
+            return true;
+    return false;
+}
+
 static void append_messages(Build *build, GString *said) {
     g_autofree char *folder = g_regex_escape_string(build->workspace->folder, -1);
     g_autofree char *pattern =
@@ -59,7 +67,7 @@ static void append_messages(Build *build, GString *said) {
     g_autofree char *clean = g_regex_replace_literal(noise, said->str, -1, 0, "", 0, NULL);
     g_auto(GStrv) lines = g_strsplit(g_strchomp(clean), "\n", -1);
     for (size_t i = 0; lines[i] && i < LIMIT_COMPILER_LINES; i++)
-        if (i == 0 || strcmp(lines[i], lines[i - 1]) != 0)
+        if (!is_repeated(lines, i))
             append_message(build, lines[i]);
 }
 

@@ -24,8 +24,8 @@ const char *image_spell_library_name(const Image *image, const char *name) {
 
 /* Of a library's several names for one thing, the public one is global and has no underscores. */
 static unsigned obscurity(const Symbol *symbol) {
-    return 4 * MIN(strspn(symbol->name, "_"), 2) + 2 * (symbol->binding == STB_LOCAL) +
-           (symbol->binding == STB_WEAK);
+    return 16 * (symbol->type != STT_GNU_IFUNC) + 4 * MIN(strspn(symbol->name, "_"), 2) +
+           2 * (symbol->binding == STB_LOCAL) + (symbol->binding == STB_WEAK);
 }
 
 static const Symbol *best_symbol_at(const Image *image, uint64_t address) {

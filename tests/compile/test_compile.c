@@ -85,6 +85,15 @@ static void test_several_files(const void *cc) {
     g_assert_cmpuint(scratch->program->dependencies->len, ==, 4);
 }
 
+static void test_math_without_its_header(void) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "a.c",
+                  "double cos(double); int main(int n, char **v) { return cos(n); }");
+    g_autofree char *summary = image_summary(scratch_load(scratch, "a.c"));
+    assert_holds(summary, "<cos>");
+    g_assert_null(scratch->program->diagnostics);
+}
+
 static void test_same_bytes_anywhere(void) {
     g_autoptr(Scratch) first = scratch_with_program();
     g_autoptr(Scratch) second = scratch_new();
@@ -200,6 +209,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/compile/aslr", test_aslr);
     g_test_add_data_func("/compile/several-files/gcc", "gcc", test_several_files);
     g_test_add_data_func("/compile/several-files/clang", "clang", test_several_files);
+    g_test_add_func("/compile/math-without-its-header", test_math_without_its_header);
     g_test_add_func("/compile/same-bytes-anywhere", test_same_bytes_anywhere);
     g_test_add_func("/compile/files-as-saved", test_files_as_saved);
     g_test_add_func("/compile/source-text", test_source_text);

@@ -35,7 +35,8 @@ void scratch_write(const Scratch *scratch, const char *name, const char *text) {
     g_autofree char *path = g_build_filename(scratch->folder, name, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0700);
-    g_assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    g_assert_true(
+        g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
 }
 
 void scratch_shell(const Scratch *scratch, const char *format, ...) {
