@@ -87,11 +87,8 @@ static const PageLine *pointer_at_call(const Diagram *diagram, uint64_t *pointer
 }
 
 static bool names_library(const Claims *claims, const Spelling *call) {
-    for (unsigned i = 0; i < claims->listings->len && i < 8; i++) {
-        g_autofree char *label = g_strconcat(call->operands, ":\n", NULL);
-        if (strstr(((const Listing *)claims->listings->pdata[i])->text->str, label))
-            return false;
-    }
+    if (g_hash_table_contains(claims->functions, call->operands))
+        return false;
     return strstr(call->operands, "@plt") || strstr(call->operands, "@PLT") ||
            word_is_any(call->operands, LIBRARY_FUNCTIONS);
 }

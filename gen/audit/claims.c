@@ -267,7 +267,7 @@ Claims *claims_read(const char *text) {
     claims->assembly = listing_new();
     claims->names = g_string_chunk_new(256);
     claims->listed = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    claims->functions = g_hash_table_new(NULL, NULL);
+    claims->functions = g_hash_table_new(g_str_hash, g_str_equal);
     const PageLine *lines = (const PageLine *)claims->lines->data;
     unsigned count = claims->lines->len;
     claims->arch = named_arch(lines, count);

@@ -34,6 +34,10 @@ Timeline *timeline_new(const Run *run, bool has_unknowns) {
         bool is_step = record->kind != RECORD_ENTRY;
         step.sp[SIDE_BEFORE] = registers[arch->sp];
         step.fp[SIDE_BEFORE] = registers[arch->fp];
+        bool is_cut =
+            record->step == run->trace->step_count && run->trace->ending.kind == END_CUT_SHORT;
+        if (is_step && is_cut && record->outcome != OUTCOME_DONE)
+            break;
         if (is_step && has_unknowns && !follow_unknowns(timeline, record, &step))
             break;
         cursor_apply(cursor);
@@ -160,6 +164,10 @@ static Tie place(Search *search, Placement *placement, bool may_guess) {
     if (has_address &&
         find_steps(search, placement, caption->instruction_count ? BY_BOTH : BY_ADDRESS))
         return TIE_HEADING;
+    const Instruction *listed =
+        has_address ? image_instruction_at(timeline->run->image, caption->last_address) : NULL;
+    if (listed && is_spelled(search->timeline, listed, &caption->last, spelling_matches))
+        return TIE_NONE; /* the run stops before it */
     if (caption->instruction_count && find_steps(search, placement, BY_TEXT))
         return caption->number && !has_address ? TIE_HEADING : TIE_MENTION;
     if (caption->instruction_count || caption->last_address)

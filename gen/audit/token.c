@@ -30,7 +30,9 @@ bool tokens_mention(const Tokens *tokens, unsigned start, unsigned end, const ch
 }
 
 static bool is_one_of(const char *at, const char *characters) {
-    return *at && g_utf8_strchr(characters, -1, g_utf8_get_char(at));
+    if ((unsigned char)*at < 0x80)
+        return *at && strchr(characters, *at);
+    return g_utf8_strchr(characters, -1, g_utf8_get_char(at));
 }
 
 static const char *skip_any(const char *at, const char *characters) {
@@ -150,7 +152,7 @@ static const char *read_drawing(const char *at, bool joined, Token *token) {
 }
 
 static const char *read_token(const char *at, const Arch *arch, bool joined, Token *token) {
-    const char *end = read_drawing(at, joined, token);
+    const char *end = g_ascii_isalnum(*at) ? NULL : read_drawing(at, joined, token);
     if (end || (!joined && (end = read_signed(at, arch, token))))
         return end;
     if (is_word_character(at + is_one_of(at, "%$#")))

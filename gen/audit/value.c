@@ -34,7 +34,7 @@ bool slot_is_named(const Slot *slot, const char *name) {
 static bool page_number(const Moment *moment, uint64_t bits, unsigned size, uint64_t *number) {
     const Trace *trace = moment->run->trace;
     *number = bits;
-    if (size != trace->image->arch->word || !bits)
+    if (size < sizeof(uint32_t) || !bits)
         return true;
     Area area = trace_area(trace, bits);
     if (area == AREA_STACK)
@@ -102,7 +102,8 @@ Verdict value_judge(const Moment *moment, const char *claim, uint64_t bits, unsi
     uint64_t claimed = 0, truth = 0;
     if (claimed_number(claim, &claimed)) {
         bool is_fixed = page_number(moment, bits, size, &truth);
-        if (claimed == truth || claimed == (uint64_t)bits_signed(truth, size) ||
+        if (claimed == truth || (claimed == bits && size < moment->run->image->arch->word) ||
+            claimed == (uint64_t)bits_signed(truth, size) ||
             (size >= 4 && judge_float(claim, bits_as_float(bits, size)) == VERDICT_RIGHT))
             return VERDICT_RIGHT;
         return is_fixed ? VERDICT_WRONG : VERDICT_UNKNOWN;
@@ -111,7 +112,9 @@ Verdict value_judge(const Moment *moment, const char *claim, uint64_t bits, unsi
         return VERDICT_RIGHT;
     if (*claim == '&')
         return judge_pointer(moment, claim + 1, bits);
-    if (typed && judge_float(typed, 0) != VERDICT_UNKNOWN && strchr(claim, '.'))
+    if (size >= 4 && judge_float(claim, bits_as_float(bits, size)) == VERDICT_RIGHT)
+        return VERDICT_RIGHT;
+    if (typed && strchr(typed, '.') && judge_float(typed, 0) != VERDICT_UNKNOWN)
         return judge_float(claim, g_ascii_strtod(typed, NULL));
     bool are_strings = typed && *claim == '"' && *typed == '"' && !strpbrk(claim, "\\.…") &&
                        !strchr(typed, '\\') && g_str_has_suffix(typed, "\"") &&

@@ -115,7 +115,8 @@ static uint64_t pc_under(const Trial *trial, PcRule rule, const Placement *place
                          StepNumber last) {
     const Step *step = shown_step(trial, placement, last);
     const Instruction *instruction = step->instruction;
-    bool jumped = step->next_pc != instruction->address + instruction->size;
+    bool jumped = step->next_pc != instruction->address + instruction->size ||
+                  instruction->operation == OP_JUMP;
     bool is_next = side_of(trial, placement) == SIDE_AFTER &&
                    (rule == PC_NEXT || (rule == PC_THIS_OR_TARGET && jumped));
     uint64_t pc = is_next ? step->next_pc : instruction->address;
@@ -294,6 +295,18 @@ static void try_side(Trial *trial) {
     }
 }
 
+static void check_heading(const Trial *trial, const Diagram *diagram, const struct Fit *fit) {
+    const Caption *caption = &diagram->caption;
+    uint64_t truth = timeline_step(trial->timeline, fit->step)->instruction->address;
+    if (!caption->last_address || trial->code ||
+        report_claim(fit->report, caption->last_address == truth))
+        return;
+    finding_explain(report_wrong(fit->report, diagram, caption->line,
+                                 "this `%s` is said to be at " HEX ", but it is at " HEX,
+                                 caption->last.mnemonic, caption->last_address, truth),
+                    "that is its address in the code that was run");
+}
+
 static void keep_outcomes(Trial *trial, Outcomes *outcomes) {
     const Function *start = trial->timeline->run->image->start;
     for (unsigned i = 0; i < trial->placements->len; i++) {
@@ -305,6 +318,7 @@ static void keep_outcomes(Trial *trial, Outcomes *outcomes) {
             g_hash_table_add(outcomes->library_calls, (void *)diagram);
         if (!fit->report)
             continue;
+        check_heading(trial, diagram, fit);
         g_hash_table_insert(outcomes->reports, (void *)diagram, g_steal_pointer(&fit->report));
         uint64_t pointer = 0;
         const PageLine *line = diagram_pointer(diagram, diagram->arch->sp, &pointer);

@@ -77,6 +77,43 @@ test_an_example_stands_in_for_a_listing() {
     expect_exit 2 "$STACKSTEP" audit page.md --example missing.c
 }
 
+test_an_example_that_is_other_code_is_one_finding() {
+    sed '/^main:/,/^0x401109/d' "$DATA/runs/after.md" >page.md
+    expect_lines 19 page.md --example "$DATA/runs/frame.s"
+    expect_exit 0 "$STACKSTEP" audit "$DATA/runs/after.md" --example "$DATA/runs/frame.s"
+    expect_in stdout "the page's own listing was used"
+}
+
+test_a_line_that_does_not_assemble_costs_only_itself() {
+    edited runs/after.md 's/^0x401137  leave/0x401137  laeve/; s/^eax = 42/eax = 24/'
+    expect_lines 59 page.md
+    expect_in stdout "this line of the listing was left out"
+}
+
+test_a_generated_page_is_run_from_the_source_that_it_shows() {
+    cp "$DATA/pointers.c" gone.c
+    "$STACKSTEP" gone.c --steps end,bump -o made.md
+    rm gone.c
+    local line
+    line=$(grep -n 'where=&level' made.md | head -n 1 | cut -d: -f1)
+    sed "${line}s/&level/\\&calls/" made.md >page.md
+    expect_lines "$line" page.md
+    "$STACKSTEP" "$DATA/pointers.c" | grep -v '^<!--' >bare.md
+    line=$(grep -n 'calls=1' bare.md | tail -n 1 | cut -d: -f1)
+    sed "${line}s/calls=1/calls=2/" bare.md >page.md
+    expect_lines "$line" page.md
+}
+
+test_regions_are_audited_beside_the_authors_own_diagrams() {
+    cp "$DATA/pointers.c" .
+    printf '<!-- stackstep src="pointers.c" steps="bump:ready" part="diagram" -->\n\n' >page.md
+    cat "$DATA/right/boxed.txt" >>page.md
+    "$STACKSTEP" update page.md
+    expect_exit 0 "$STACKSTEP" audit page.md
+    sed -i 's/level=-5/level=-6/' page.md
+    expect_lines "$(grep -n 'level=-6' page.md | cut -d: -f1)" page.md
+}
+
 test_listing_addresses_follow_lengths() {
     edited runs/after.md 's/^0x401138  ret/0x401139  ret/'
     expect_lines 12 page.md
