@@ -185,7 +185,7 @@ char *prose_confine(const char *prose) {
     show_html_as_text(root);
     char *rewritten = cmark_render_commonmark(root, CMARK_OPT_DEFAULT, 0);
     /* Not every Markdown processor knows the escape \<, but all know the entity. */
-    g_autoptr(GRegex) escape = g_regex_new("(`+).*?\\1(*SKIP)(*FAIL)|\\\\\\\\(*SKIP)(*FAIL)|\\\\<",
+    g_autoptr(GRegex) escape = g_regex_new("(`+).*?\\1(*SKIP)(*FAIL)|\\\\[^<](*SKIP)(*FAIL)|\\\\<",
                                            G_REGEX_DOTALL, 0, NULL);
     char *confined = g_regex_replace_literal(escape, rewritten, -1, 0, "&lt;", 0, NULL);
     free(rewritten);

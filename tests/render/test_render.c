@@ -89,9 +89,13 @@ static void test_wrapping(void) {
 }
 
 static void test_author_text_is_confined(void) {
-    const char *texts[] = {"<script>x</script>", "a <!-- /stackstep --> `<b>`",
-                           "```\nopen",          "~~~c\n<i>\n",
-                           "<div>\n\n# x",       "\\\\<b>"};
+    const char *texts[] = {"<script>x</script>",
+                           "a <!-- /stackstep --> `<b>`",
+                           "```\nopen",
+                           "~~~c\n<i>\n",
+                           "<div>\n\n# x",
+                           "\\`<b>\\`",
+                           "\\\\<b>"};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_autofree char *confined = prose_confine(texts[i]);
         g_autofree char *page = g_strconcat(confined, "\n\nafter", NULL);
@@ -99,6 +103,7 @@ static void test_author_text_is_confined(void) {
         g_autoptr(GString) expected = g_string_new(NULL);
         prose_append_html(expected, texts[i]);
         g_assert_cmpstr(html, ==, g_string_append(expected, "<p>after</p>\n")->str);
+        assert_lacks(confined, "\\<");
         free(html);
     }
 }
