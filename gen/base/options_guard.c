@@ -17,11 +17,11 @@ static const char *const harmless_flags[] = {
     "-f(no-)?(pic|PIC|pie|PIE|plt|common|builtin(-[a-z0-9_]+)?|freestanding|hosted|permissive)",
     "-f(no-)?(inline[a-z-]*|optimize-sibling-calls|defer-pop|shrink-wrap|unroll-loops|peel-loops)",
     "-f(no-)?((tree|ipa|align|reorder)-[a-z-]+|(slp-)?vectorize|jump-tables|if-conversion2?)",
-    "-f(no-)?(wrapv|trapv|strict-(aliasing|overflow)|fast-math|math-errno|float-store|gnu89-"
-    "inline)",
+    "-f(no-)?(wrapv|trapv|strict-(aliasing|overflow)|fast-math|math-errno|float-store)",
     "-f(no-)?((un)?signed-(char|bitfields)|short-enums|pack-struct|(pcc|reg)-struct-return)",
     "-f(no-)?((asynchronous-)?unwind-tables|delete-null-pointer-checks|toplevel-reorder)",
     "-f(no-)?(caller-saves|dce|dse|gcse|peephole2?|schedule-insns2?|var-tracking|ident)",
+    "-f(no-)?gnu89-inline",
     "-f(cf-protection|stack-reuse|trivial-auto-var-init|zero-call-used-regs)(=[a-z_-]+)?",
     "-f(fixed|call-used|call-saved)-[a-z0-9]+|--param=ssp-buffer-size=[0-9]+",
     "-m(32|64|(no-)?(red-zone|omit-leaf-frame-pointer|stackrealign|general-regs-only|80387))",

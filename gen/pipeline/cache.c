@@ -4,6 +4,7 @@
 #include <link.h>
 #include <string.h>
 #include <time.h>
+#include <utime.h>
 
 #include "base/embedded.h"
 #include "base/limits.h"
@@ -135,7 +136,7 @@ Product *cache_find(const CacheKey *key) {
     g_autofree char *sum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, packed);
     if (memcmp(sum, g_bytes_get_data(entry, NULL), DIGEST_WHOLE) != 0)
         return NULL;
-    g_utime(key->path, NULL);
+    utime(key->path, NULL);
     return unpack(packed);
 }
 
