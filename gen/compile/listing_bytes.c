@@ -194,7 +194,7 @@ static bool assemble(Build *build, const Writer *writer, const GString *text, GE
 bool listing_assemble(Build *build, GError **error) {
     const ToolchainFacts *facts = arch_toolchain(build->program->arch);
     g_autofree char *pattern = g_strdup_printf(
-        "^((?:bnd |addr32 )?)(%s)\\s+((?:[\\w#]+\\s*,\\s*)*)([\\w.@]+)(?:\\s*<(.*)>)?$",
+        "^((?:bnd |addr32 )?)(%s)\\s+((?:[\\w#]+\\s*,\\s*)*)<?([\\w.@]+)>?(?:\\s*<(.*)>)?$",
         facts->relative_mnemonics);
     g_autoptr(GRegex) relative = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GRegex) plain = g_regex_new(

@@ -35,7 +35,7 @@ static void remove_folder(const char *folder) {
 }
 
 Workspace *workspace_new(GError **error) {
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&live_lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&live_lock);
     g_autofree char *parent = g_canonicalize_filename(g_get_tmp_dir(), NULL);
     g_autofree char *folder = g_build_filename(parent, "stackstep-XXXXXX", NULL);
     if (!g_mkdtemp(folder)) {
@@ -51,8 +51,9 @@ Workspace *workspace_new(GError **error) {
 
 void workspace_free(Workspace *workspace) {
     remove_folder(workspace->folder);
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&live_lock);
+    g_mutex_lock(&live_lock);
     live_workspaces = g_slist_remove(live_workspaces, workspace);
+    g_mutex_unlock(&live_lock);
     g_free(workspace->folder);
     g_free(workspace);
 }

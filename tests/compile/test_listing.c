@@ -72,7 +72,7 @@ static void test_written_by_hand(void) {
                   "   ; a remark of its own\r\n"
                   "0x500025 mov dword [rsp\xe2\x88\x92"
                   "8], eax ; keep it, slot: kept\r\n"
-                  "0x500029 call puts\r\n"
+                  "0x500029 call <puts>\r\n"
                   "... more ...\r\n"
                   "0x500040 sub rsp, 8\r\n"
                   "0x500042 lea rdi, [message]\r\n"
