@@ -33,9 +33,13 @@ static void blame_order(const Ladder *ladder, const Rung *rung, const Rung *othe
     g_autofree char *at = ladder_spell(ladder, rung->position);
     g_autofree char *beside = ladder_spell(ladder, other->position);
     bool follows = rung->row > other->row;
-    Finding *finding = report_wrong(report, ladder->diagram, rung->row->line,
-                                    "%s is at %s, but it is drawn %s the row at %s", title, at,
-                                    follows ? "below" : "above", beside);
+    Finding *finding = rung->position == other->position
+                           ? report_wrong(report, ladder->diagram, rung->row->line,
+                                          "%s is at %s, but so is the row %s", title, at,
+                                          follows ? "above" : "below")
+                           : report_wrong(report, ladder->diagram, rung->row->line,
+                                          "%s is at %s, but it is drawn %s the row at %s", title,
+                                          at, follows ? "below" : "above", beside);
     finding_explain(finding, "rows must be in order, and this diagram's run from %s",
                     ladder->direction > 0 ? "low to high" : "high to low");
     if (ladder->by_address && rung->position != other->position && is_near(rung, other))
@@ -163,8 +167,22 @@ static void check_swapped(const Ladder *ladder, const Rung *saved, Report *repor
     finding_explain(finding, "the return address is stored first, and the stack grows down");
 }
 
+/* What stands above the saved frame pointer. Where the frame pointer is known to point at it, no
+ * variable can come before the return address, though registers that were pushed first may. */
+static const Rung *find_return_above(const Ladder *ladder, const Rung *saved) {
+    const Rung *first = beside(ladder, saved, -1), *above = first;
+    if (diagram_marked_row(ladder->diagram, ladder->diagram->arch->fp) != saved->row ||
+        !saved->has_position || count_kind(ladder, ROW_SAVED_FRAME_POINTER) > 1)
+        return first;
+    Operand pushed;
+    while (above && above->row->name &&
+           !arch_register_parse(ladder->diagram->arch, above->row->name, &pushed))
+        above = beside(ladder, above, -1);
+    return above && above->row->kind == ROW_RETURN_ADDRESS && above->has_position ? above : first;
+}
+
 static void check_frame_record(const Ladder *ladder, const Rung *saved, Report *report) {
-    const Rung *above = beside(ladder, saved, -1);
+    const Rung *above = find_return_above(ladder, saved);
     if (continues(saved, above) || continues(saved, beside(ladder, saved, 1)))
         return;
     if (!above || above->row->kind != ROW_RETURN_ADDRESS) {

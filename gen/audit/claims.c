@@ -190,7 +190,8 @@ static void read_words(Reader *reader, const PageLine *line) {
     close_diagram(reader);
     if (line->is_heading && !is_title(line))
         reader->caption = (Caption){0};
-    reader->speaks_of_stack |= strcasestr(line->text, "stack") || strcasestr(line->text, "frame");
+    reader->speaks_of_stack |=
+        strcasestr(line->text, "stack") || strcasestr(line->text, "frame") || named_arch(line, 1);
     if (!line->fence || caption_direction(line) || reader->direction_line != line - 1) {
         reader->direction = caption_direction(line);
         reader->direction_line = line;

@@ -83,7 +83,8 @@ static bool says_return_address(const Label *label, unsigned i) {
     bool is_local =
         part_in(label, i + 1, "= val value") || (row->offset_count && row->offsets[0].value < 0);
     return part_in(label, i, "retaddr ret_addr return_addr return_address") ||
-           (i == 0 && part_in(label, i, "ret") && (!is_local || part_in(label, 1, ":")));
+           ((i == 0 || part(label, i - 1)->kind == TOKEN_WALL) && part_in(label, i, "ret") &&
+            (!is_local || part_in(label, i + 1, ":")));
 }
 
 static bool says_frame_pointer(const Label *label, unsigned i) {

@@ -1,6 +1,8 @@
 /* Tables, whose headers say what each column holds. */
 #include "audit/line.h"
 
+#define MOST_LABEL_TOKENS 4 /* a longer note is a sentence */
+
 static ColumnRole heading_role(const Tokens *tokens, unsigned start, unsigned end) {
     if (tokens_mention(tokens, start, end, "offset offsets off relative"))
         return COLUMN_OFFSET;
@@ -10,7 +12,7 @@ static ColumnRole heading_role(const Tokens *tokens, unsigned start, unsigned en
         return COLUMN_ADDRESS;
     if (tokens_mention(tokens, start, end, "size bytes width"))
         return COLUMN_SIZE;
-    if (tokens_mention(tokens, start, end, "register registers reg pointer pointers marker"))
+    if (tokens_mention(tokens, start, end, "register registers reg pointer pointers points marker"))
         return COLUMN_POINTER;
     if (tokens_mention(tokens, start, end, "value values"))
         return COLUMN_VALUE;
@@ -114,6 +116,8 @@ static void read_cell(LineReader *reader, unsigned column, unsigned start, unsig
         add_register(reader, table->header, &table->headings[column], first);
     else if (role == COLUMN_VALUE && is_number && named)
         add_register(reader, reader->line, named, first);
+    if (role == COLUMN_NOTE && end - start <= MOST_LABEL_TOKENS)
+        return;
     if (role != COLUMN_OTHER && role != COLUMN_VALUE && (role != COLUMN_REGISTER || is_number))
         line_take(reader, start, end);
 }

@@ -79,7 +79,7 @@ test_an_example_stands_in_for_a_listing() {
 
 test_an_example_that_is_other_code_is_one_finding() {
     sed '/^main:/,/^0x401109/d' "$DATA/runs/after.md" >page.md
-    expect_lines 19 page.md --example "$DATA/runs/frame.s"
+    expect_lines 16 page.md --example "$DATA/runs/frame.s"
     expect_exit 0 "$STACKSTEP" audit "$DATA/runs/after.md" --example "$DATA/runs/frame.s"
     expect_in stdout "the page's own listing was used"
 }
@@ -112,6 +112,15 @@ test_regions_are_audited_beside_the_authors_own_diagrams() {
     expect_exit 0 "$STACKSTEP" audit page.md
     sed -i 's/level=-5/level=-6/' page.md
     expect_lines "$(grep -n 'level=-6' page.md | cut -d: -f1)" page.md
+}
+
+test_the_return_address_is_just_above_the_saved_frame_pointer() {
+    printf '0x7f10 return address\n0x7f08 x\n0x7f00 saved rbp <- rbp\n' >page.txt
+    expect_lines 1 page.txt
+    sed -i 's/ x$/ saved rbx/' page.txt
+    expect_exit 0 "$STACKSTEP" audit page.txt
+    printf '0x7f10 saved rbp <- rbp\n0x7f08 return address\n0x7f00 local\n' >page.txt
+    expect_lines 2 page.txt
 }
 
 test_listing_addresses_follow_lengths() {
