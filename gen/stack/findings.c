@@ -6,13 +6,6 @@
 #define PAGE 4096
 #define LOOKAHEAD 64
 
-RegisterSet registers_of_list(const RegisterList *list) {
-    RegisterSet set = 0;
-    for (unsigned i = 0; i < list->count; i++)
-        set |= register_bit(list->at[i]);
-    return set;
-}
-
 RegisterSet registers_awaited(const Image *image, uint64_t address, RegisterSet candidates) {
     RegisterSet awaited = 0;
     for (unsigned count = 0; count < LOOKAHEAD; count++) {
@@ -126,8 +119,8 @@ static RegisterSet parameter_registers(const Image *image, const Function *funct
     const Abi *abi = &image->arch->abi;
     if (!layout)
         return registers_awaited(image, function->entry,
-                                 registers_of_list(&abi->integer_arguments) |
-                                     registers_of_list(&abi->float_arguments));
+                                 register_list_set(&abi->integer_arguments) |
+                                     register_list_set(&abi->float_arguments));
     RegisterSet set = layout->result.by_reference ? passed_registers(&layout->result) : 0;
     for (unsigned i = 0; i < layout->arguments->len; i++)
         set |= passed_registers(&g_array_index(layout->arguments, Passed, i));
@@ -220,7 +213,7 @@ Findings *findings_new(const Trace *trace) {
     const char *compiler = image->producer ? image->producer : image->program->compiler;
     findings->folds_offsets = compiler && strstr(compiler, "clang");
     findings->preserved = abi->callee_saved | register_bit(image->arch->link);
-    FOR_EACH_REGISTER (reg, abi->callee_saved | registers_of_list(&abi->integer_arguments))
+    FOR_EACH_REGISTER (reg, abi->callee_saved | register_list_set(&abi->integer_arguments))
         findings->entry_registers[findings->entry_count++] = reg;
     return findings;
 }

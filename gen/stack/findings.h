@@ -120,5 +120,3 @@ const Type *findings_array_type(Findings *findings, const Type *element, uint64_
 
 /* Which of these registers the code from `address` on reads before it writes them or calls. */
 RegisterSet registers_awaited(const Image *image, uint64_t address, RegisterSet candidates);
-
-RegisterSet registers_of_list(const RegisterList *list);

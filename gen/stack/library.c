@@ -223,7 +223,7 @@ static void forget_below(Shadow *shadow, uint64_t sp) {
 static void set_unknown_results(Shadow *shadow, const LibraryCall *call) {
     const Abi *abi = &shadow->arch->abi;
     RegisterSet all =
-        registers_of_list(&abi->integer_results) | registers_of_list(&abi->float_results);
+        register_list_set(&abi->integer_results) | register_list_set(&abi->float_results);
     RegisterSet awaited = registers_awaited(shadow->trace->image, shadow->record->next_pc, all);
     FOR_EACH_REGISTER (reg, all)
         shadow_set_register(shadow, reg, register_in(awaited, reg) ? shadow->arch->word : 0,

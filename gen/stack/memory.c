@@ -44,11 +44,11 @@ static Tag preset_tag(const Shadow *shadow, uint64_t address) {
     return is_data && tag != TAG_ADDRESS ? TAG_NONE : tag;
 }
 
-/* Bytes that the running call popped are still there, and may be read back. */
-static bool was_just_popped(const Shadow *shadow, uint64_t address, uint32_t mark) {
+bool memory_was_just_popped(const Shadow *shadow, uint64_t address) {
     const Frame *top = shadow->top;
     return top && top->function && address < shadow_sp(shadow) &&
-           (mark & MARK_STEP) >= shadow_call(shadow, top->call)->enter;
+           (cells_mark(&shadow->cells, address) & MARK_STEP) >=
+               shadow_call(shadow, top->call)->enter;
 }
 
 /* The defined bits of a byte that is not live, and its tag. */
@@ -65,7 +65,7 @@ static uint8_t load_dead(const Shadow *shadow, const Reach *reach, uint64_t addr
         *tag = is_garbage ? TAG_NONE : preset_tag(shadow, address);
         return is_garbage ? 0 : 0xff;
     }
-    if (reach->is_stray || was_just_popped(shadow, address, cell->marks[address % LANE])) {
+    if (reach->is_stray || memory_was_just_popped(shadow, address)) {
         *tag = cell->marks[address % LANE] ? cell->tag : TAG_NONE;
         return (uint8_t)(cell->defined >> 8 * (address % LANE));
     }
@@ -173,11 +173,15 @@ static void store_bytes(Shadow *shadow, const Reach *reach, unsigned size, const
     }
 }
 
+static bool is_in_own_red_zone(const Shadow *shadow, const Reach *reach) {
+    return tag_is_of_stack(reach->pointer) && !reach->is_stray && shadow->top &&
+           tag_owner(reach->pointer) == shadow->top->call &&
+           shadow->floor - reach->address <= shadow->arch->abi.red_zone;
+}
+
 /* Below the stack pointer, only a function's own bytes in the red zone are live. */
 static void settle_below_floor(Shadow *shadow, const Reach *reach, uint64_t size) {
-    bool is_own = tag_is_of_stack(reach->pointer) && !reach->is_stray && shadow->top &&
-                  tag_owner(reach->pointer) == shadow->top->call;
-    if (is_own && shadow->floor - reach->address <= shadow->arch->abi.red_zone)
+    if (is_in_own_red_zone(shadow, reach))
         shadow->top->low = MIN(shadow->top->low, reach->address);
     else
         cells_retire(&shadow->cells,
@@ -308,4 +312,11 @@ void memory_touch(Shadow *shadow, uint64_t address, uint64_t size) {
         memory_touch_resident(shadow, address);
     else if (shadow->top && address >= shadow->top->cfa)
         touch_far(shadow, touch);
+}
+
+void memory_note_read(Shadow *shadow, const Reach *reach, uint64_t size) {
+    memory_touch(shadow, reach->address, size);
+    if (reach->address < MIN(shadow->floor, shadow->top->low) &&
+        is_in_own_red_zone(shadow, reach) && !memory_was_just_popped(shadow, reach->address))
+        shadow->top->low = reach->address;
 }

@@ -32,6 +32,12 @@ void memory_retag(Shadow *shadow, uint64_t address, Tag tag);
 /* The tag for an address of which nothing is known but its value. */
 Tag memory_tag_by_value(const Shadow *shadow, uint64_t value);
 
+/* After a load: a slot in the red zone comes into use when it is read, too. */
+void memory_note_read(Shadow *shadow, const Reach *reach, uint64_t size);
+
+/* Whether the running call has popped this byte. It is still there, and may be read back. */
+bool memory_was_just_popped(const Shadow *shadow, uint64_t address);
+
 /* Remembers an access for the snapshots that follow. */
 void memory_touch(Shadow *shadow, uint64_t address, uint64_t size);
 void memory_touch_resident(Shadow *shadow, uint64_t address);

@@ -84,7 +84,7 @@ static void read_memory(Shadow *shadow, const Operand *operand, Shade *shade) {
     }
     Reach reach = operand_access(shadow, operand, false);
     memory_load(shadow, &reach, MIN(operand->size, sizeof(Bits)), shade);
-    memory_touch(shadow, reach.address, operand->size);
+    memory_note_read(shadow, &reach, operand->size);
     if (reach.address >= shadow->top->cfa && tag_is_of_stack(reach.pointer) &&
         tag_owner(reach.pointer) == shadow->top->call)
         arguments_note_read(shadow, reach.address);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "stack/memory.h"
 #include "stack/path.h"
 #include "stack/provenance.h"
 
@@ -36,7 +37,13 @@ Placed place_of_global(const Variable *global) {
 }
 
 bool place_is_below_stack(const Shadow *shadow, uint64_t address) {
-    return address < MIN(shadow_sp(shadow), shadow->top ? shadow->top->low : UINT64_MAX);
+    const Frame *top = shadow->top;
+    Placed placed;
+    if (address >= MIN(shadow_sp(shadow), top ? top->low : UINT64_MAX))
+        return false;
+    return !top || !top->function || shadow_sp(shadow) - address > shadow->arch->abi.red_zone ||
+           memory_was_just_popped(shadow, address) ||
+           !variables_find(shadow, top, address, &placed);
 }
 
 static uint32_t call_that_wrote(const Shadow *shadow, uint64_t address) {
@@ -78,9 +85,7 @@ static bool find_on_stack(const Shadow *shadow, uint64_t address, Placed *placed
     const Frame *top = shadow->top;
     if (place_is_below_stack(shadow, address)) {
         uint32_t call = call_that_wrote(shadow, address);
-        bool is_red_zone = top && shadow_sp(shadow) - address <= shadow->arch->abi.red_zone;
-        return (is_red_zone && top->function && variables_find(shadow, top, address, placed)) ||
-               (call != NO_CALL && find_in_call(shadow, call, address, placed));
+        return call != NO_CALL && find_in_call(shadow, call, address, placed);
     }
     const Frame *frame = frame_holding(top, address);
     if (frame && frame->function && variables_find(shadow, frame, address, placed))

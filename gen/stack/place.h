@@ -19,7 +19,8 @@ Placed place_of_global(const Variable *global);
 /* The call in whose frame an address lies or last lay, or NO_CALL. */
 uint32_t place_owner(const Shadow *shadow, uint64_t address);
 
-/* Whether the stack at this address is popped, or was never in use. */
+/* Whether the stack at this address is popped, or was never in use. A variable that waits in the
+ * red zone is neither. */
 bool place_is_below_stack(const Shadow *shadow, uint64_t address);
 
 /* Whether its call has ended or its block is freed. */

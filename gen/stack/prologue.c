@@ -38,7 +38,7 @@ static bool is_filler(const Shadow *shadow, Register reg) {
 static bool is_incoming(const Shadow *shadow, const Operand *source) {
     const Abi *abi = &shadow->arch->abi;
     RegisterSet arguments =
-        registers_of_list(&abi->integer_arguments) | registers_of_list(&abi->float_arguments);
+        register_list_set(&abi->integer_arguments) | register_list_set(&abi->float_arguments);
     return source->kind == OPERAND_REGISTER &&
            register_in(shadow->top->untouched & arguments, source->reg);
 }

@@ -42,6 +42,15 @@ void slots_reverse(GArray *slots) {
     }
 }
 
+const char *rows_phrase(const Rows *rows, const char *id) {
+    return templates_text(rows->shadow->analysis->templates, id);
+}
+
+char *rows_register_name(const Rows *rows, Register reg, unsigned size) {
+    return arch_spell_register(rows->shadow->arch, rows->shadow->analysis->options->syntax, reg,
+                               size, 0);
+}
+
 static void note_writers(const Rows *rows, Range range, Slot *slot) {
     for (uint64_t at = range.start; at < MIN(range.end, range.start + SAMPLE_BYTES); at++) {
         if (!byte_is_written(rows->shadow, at, rows->past))
@@ -87,7 +96,7 @@ Slot *rows_add_blank(Rows *rows, Range range, Role role, const char *phrase) {
     Sample sample;
     Slot *slot =
         role == ROLE_PADDING ? rows_add(rows, range, role, &sample) : add_slot(rows, range, role);
-    slot->label = g_strdup(templates_text(rows->shadow->analysis->templates, phrase));
+    slot->label = g_strdup(rows_phrase(rows, phrase));
     return slot;
 }
 

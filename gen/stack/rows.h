@@ -23,6 +23,9 @@ typedef struct {
 GArray *slots_new(void);
 void slots_reverse(GArray *slots);
 
+const char *rows_phrase(const Rows *rows, const char *id);
+char *rows_register_name(const Rows *rows, Register reg, unsigned size);
+
 /* Adds a row with all but its texts, and fills the sample from its bytes. The pointer lasts until
  * the next row is added. */
 Slot *rows_add(Rows *rows, Range range, Role role, Sample *sample);
@@ -46,6 +49,9 @@ typedef struct {
 } Drawing;
 
 void rows_add_object(Rows *rows, const Drawing *drawing, const Type *type, uint64_t address);
+
+/* One word whose cell has a purpose of its own. */
+void rows_add_linkage(Rows *rows, Range word);
 
 /* Bytes that no variable claims, by what was put there. Unwritten ones are ROLE_UNUSED. */
 void rows_add_unnamed(Rows *rows, Range range);

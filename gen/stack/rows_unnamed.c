@@ -8,105 +8,6 @@
 #define LONGEST_RUN 4096 /* of bytes that one step wrote */
 #define LONGEST_SPLIT 32 /* a run up to this long is drawn word by word */
 
-static const char *phrase(const Rows *rows, const char *id) {
-    return templates_text(rows->shadow->analysis->templates, id);
-}
-
-static char *register_name(const Rows *rows, Register reg, unsigned size) {
-    return arch_spell_register(rows->shadow->arch, rows->shadow->analysis->options->syntax, reg,
-                               size, 0);
-}
-
-/* NULL if the bytes are partly those of a library's address. */
-static char *address_text(const Rows *rows, const Slot *slot, const Sample *sample) {
-    uint64_t value = (uint64_t)sample_bits(sample, 0, slot->size);
-    Area area = trace_area(rows->shadow->trace, value);
-    if (slot->bytes_known != (1U << slot->size) - 1 || area == AREA_LIBRARY || area == AREA_HEAP)
-        return NULL;
-    return g_strdup_printf("0x%" PRIx64, value);
-}
-
-static void add_return_address(Rows *rows, Range range) {
-    Sample sample;
-    Slot *slot = rows_add(rows, range, ROLE_RETURN_ADDRESS, &sample);
-    StartKind start = rows->shadow->trace->image->start_kind;
-    bool is_outermost = rows->frame && rows->frame->function && rows->frame->call != NO_CALL &&
-                        shadow_call(rows->shadow, rows->frame->call)->parent == NO_CALL;
-    bool has_driver = is_outermost && (start == START_FUNCTION || start == START_LISTING);
-    if (slot->damaged || !has_driver)
-        slot->value = address_text(rows, slot, &sample);
-    if (!slot->value)
-        slot->value = g_strdup(phrase(rows, slot->damaged ? "row.overwritten"
-                                            : has_driver  ? "row.to-caller"
-                                                          : "row.to-library"));
-    slot->label = templates_fill(rows->shadow->analysis->templates, "row.return-address", "target",
-                                 slot->value, NULL);
-}
-
-/* The function whose frame pointer a saved value is, or NULL. */
-static const Function *frame_pointer_owner(const Rows *rows, uint64_t value) {
-    const Shadow *shadow = rows->shadow;
-    const Frame *frame = frame_holding(shadow->top, value);
-    return frame && value && frame->frame_base == value ? frame->function : NULL;
-}
-
-static char *frame_pointer_label(Rows *rows, Slot *slot, const Sample *sample) {
-    const Templates *templates = rows->shadow->analysis->templates;
-    uint64_t value = (uint64_t)sample_bits(sample, 0, slot->size);
-    const Function *owner = slot->value && !slot->damaged ? frame_pointer_owner(rows, value) : NULL;
-    if (!owner)
-        return templates_fill(templates, "row.old-frame-pointer", "register", slot->name, NULL);
-    g_autofree char *function = text_printable(owner->name);
-    slot->target = value;
-    return templates_fill(templates, "row.callers-frame-pointer", "function", function, "register",
-                          slot->name, NULL);
-}
-
-static void add_saved(Rows *rows, Range range, unsigned note) {
-    const Shadow *shadow = rows->shadow;
-    Register reg = (Register)note;
-    unsigned size = note >> 8;
-    Sample sample;
-    Slot *slot = rows_add(rows, range, ROLE_SAVED_REGISTER, &sample);
-    slot->name = register_name(rows, reg, slot->size);
-    bool is_link = reg == shadow->arch->fp && rows->frame && rows->frame->routine &&
-                   (rows->frame->frame_base || rows->frame->routine->frame_base);
-    if (is_link || slot->damaged) {
-        slot->value = size || slot->damaged ? address_text(rows, slot, &sample) : NULL;
-    } else if (size) {
-        bool is_float = shadow->arch->registers[reg].bank == BANK_VECTOR;
-        sample.size = MIN(size, sample.size);
-        rows_set_value(rows, slot, &sample,
-                       is_float
-                           ? image_scalar_type(shadow->trace->image, TYPE_FLOAT, sample.size, true)
-                           : NULL);
-    }
-    g_autofree char *title = is_link ? frame_pointer_label(rows, slot, &sample)
-                                     : templates_fill(shadow->analysis->templates, "row.saved",
-                                                      "register", slot->name, NULL);
-    if (is_link && !slot->damaged)
-        slot->label = g_steal_pointer(&title);
-    else
-        slot_set_label(slot, title);
-}
-
-static void add_canary(Rows *rows, Range range) {
-    Sample sample;
-    Slot *slot = rows_add(rows, range, ROLE_CANARY, &sample);
-    slot->value = address_text(rows, slot, &sample);
-    slot->label = g_strdup(phrase(rows, "row.canary"));
-}
-
-static void add_start_word(Rows *rows, Range range, unsigned index) {
-    const Image *image = rows->shadow->trace->image;
-    const Type *string = image_pointer_type(image, image_scalar_type(image, TYPE_CHAR, 1, true));
-    Sample sample;
-    Slot *slot = rows_add(rows, range, ROLE_VARIABLE, &sample);
-    slot->name = index ? g_strdup_printf("argv[%u]", index - 1) : g_strdup("argc");
-    rows_set_value(rows, slot, &sample, index ? string : NULL);
-    slot_set_label(slot, slot->name);
-}
-
 static bool is_same_write(const Rows *rows, uint64_t a, uint64_t b) {
     const Cells *cells = &rows->shadow->cells;
     return cells_mark(cells, a) == cells_mark(cells, b) &&
@@ -119,10 +20,11 @@ static void add_argument(Rows *rows, Range range, const StackedArgument *argumen
     while (range.start - start < LONGEST_RUN && is_same_write(rows, range.start, start - 1))
         start--;
     start -= argument->offset;
-    g_autoptr(GString) name = g_string_new(phrase(rows, "row.argument"));
+    g_autoptr(GString) name = g_string_new(rows_phrase(rows, "row.argument"));
     g_autofree char *prefix = argument->name ? g_strconcat(name->str, " ", NULL) : NULL;
     if (argument->name || argument->is_hidden_result)
-        g_string_assign(name, argument->name ? argument->name : phrase(rows, "row.hidden-result"));
+        g_string_assign(name,
+                        argument->name ? argument->name : rows_phrase(rows, "row.hidden-result"));
     else
         g_string_append_printf(name, "%u", argument->number);
     uint64_t end = CLAMP(start + argument->type->size, range.start, range.end);
@@ -172,23 +74,23 @@ static char *temporary_title(const Rows *rows, const Site *site, const Slot *slo
     if (!frame || !frame->function)
         return NULL;
     if (site && site->stores_argument)
-        return g_strdup(phrase(rows, "row.argument"));
+        return g_strdup(rows_phrase(rows, "row.argument"));
     if (site && site->stores_result_pointer)
-        return g_strdup(phrase(rows, "row.hidden-result"));
+        return g_strdup(rows_phrase(rows, "row.hidden-result"));
     if (site && site->stores_incoming && site->instruction->dst_count == 1 &&
         !frame->routine->is_hand_written) {
         const Operand *source = &site->instruction->src[0];
-        g_autofree char *name = register_name(rows, source->reg, source->size);
+        g_autofree char *name = rows_register_name(rows, source->reg, source->size);
         return templates_fill(rows->shadow->analysis->templates, "row.spilled", "name", name, NULL);
     }
     if (slot->target && slot->target == frame->dynamic_top && slot->address >= frame->dynamic_top) {
-        g_autofree char *sp = register_name(rows, rows->shadow->arch->sp, slot->size);
+        g_autofree char *sp = rows_register_name(rows, rows->shadow->arch->sp, slot->size);
         return templates_fill(rows->shadow->analysis->templates, "row.saved", "register", sp, NULL);
     }
     if (slot->address < frame->dynamic_top && !frame->routine->is_hand_written &&
         !(site && site->instruction->operation == OP_PUSH))
-        return g_strdup(phrase(rows, "row.alloca"));
-    return frame->routine->is_hand_written ? NULL : g_strdup(phrase(rows, "row.temporary"));
+        return g_strdup(rows_phrase(rows, "row.alloca"));
+    return frame->routine->is_hand_written ? NULL : g_strdup(rows_phrase(rows, "row.temporary"));
 }
 
 /* What a function keeps in order to undo its realignment of the stack. */
@@ -202,15 +104,26 @@ static bool label_realignment(const Rows *rows, const Site *site, Slot *slot, ui
     if (source->kind == OPERAND_MEMORY &&
         value == shadow_read_word(rows->shadow, frame->cfa - slot->size) &&
         !site->stores_argument) {
-        slot->label = g_strdup(phrase(rows, "row.return-copy"));
+        slot->label = g_strdup(rows_phrase(rows, "row.return-copy"));
     } else if (source->kind == OPERAND_REGISTER && value == frame->cfa && !site->stores_argument) {
         slot->role = ROLE_SAVED_REGISTER;
-        slot->name = register_name(rows, source->reg, slot->size);
+        slot->name = rows_register_name(rows, source->reg, slot->size);
         slot->value = g_strdup_printf("0x%" PRIx64, value);
         slot->label = templates_fill(rows->shadow->analysis->templates, "row.saved", "register",
                                      slot->name, NULL);
     }
     return slot->label != NULL;
+}
+
+/* A library's write, or a block's content, that is text to its end. */
+static const Type *string_type(const Rows *rows, const Site *site, const Sample *sample) {
+    const Shadow *shadow = rows->shadow;
+    int length = sample_text_length(sample, 0, sample->size);
+    bool is_library = site ? site->instruction->operation >= OP_JUMP : !rows->frame;
+    if (!is_library || sample->size < 2 || length + 1 < (int)sample->size || sample->tags[0])
+        return NULL;
+    const Type *character = image_scalar_type(shadow->trace->image, TYPE_CHAR, 1, true);
+    return findings_array_type(shadow->findings, character, sample->size);
 }
 
 static void add_temporary(Rows *rows, Range range, const Site *site) {
@@ -224,8 +137,8 @@ static void add_temporary(Rows *rows, Range range, const Site *site) {
     const Variable *spilled = site && rows->frame && role == ROLE_TEMPORARY
                                   ? spilled_variable(rows, site, slot->size)
                                   : NULL;
-    rows_set_value(rows, slot, &sample,
-                   spilled ? spilled->type : stored_type(rows, site, slot->size));
+    const Type *type = spilled ? spilled->type : stored_type(rows, site, slot->size);
+    rows_set_value(rows, slot, &sample, type ? type : string_type(rows, site, &sample));
     g_autofree char *title = NULL;
     if (given) {
         slot->role = ROLE_VARIABLE;
@@ -238,7 +151,7 @@ static void add_temporary(Rows *rows, Range range, const Site *site) {
         title = temporary_title(rows, site, slot);
     }
     if (title || !slot->value)
-        slot_set_label(slot, title ? title : phrase(rows, "row.temporary"));
+        slot_set_label(slot, title ? title : rows_phrase(rows, "row.temporary"));
     else
         slot->label = g_strdup(slot->value);
 }
@@ -296,14 +209,7 @@ static uint64_t add_next(Rows *rows, Range range) {
         return add_unwritten(rows, range);
     if (word.end > range.end || cell->purpose < PURPOSE_CANARY || cell->purpose > PURPOSE_START)
         return add_written(rows, range);
-    if (cell->purpose == PURPOSE_RETURN)
-        add_return_address(rows, word);
-    else if (cell->purpose == PURPOSE_SAVED)
-        add_saved(rows, word, cell->note);
-    else if (cell->purpose == PURPOSE_CANARY)
-        add_canary(rows, word);
-    else
-        add_start_word(rows, word, cell->note);
+    rows_add_linkage(rows, word);
     return word.end;
 }
 

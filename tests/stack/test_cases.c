@@ -34,9 +34,8 @@ static Snapshot *at_end_of(const Run *run, const char *function) {
     g_autoptr(Replay) replay = replay_new(run->analysis);
     StepNumber step = call->ready + 1;
     for (; step < call->leave; step++) {
-        replay_seek(replay, step);
-        uint64_t sp = (uint64_t)cursor_registers(replay_cursor(replay))[run->image->arch->sp];
         const Record *record = replay_seek(replay, step);
+        uint64_t sp = (uint64_t)cursor_registers(replay_cursor(replay))[run->image->arch->sp];
         bool is_own = replay_call(replay, 0) == call;
         Operation operation = record->instruction->operation;
         replay_apply(replay);

@@ -74,8 +74,10 @@ void stack_assert_shows(const Snapshot *snapshot, const char *labels) {
 }
 
 static void assert_offset(const Run *run, const Replay *replay, const Slot *slot) {
-    const char *sign = slot->offset + strcspn(slot->offset, "+-");
-    g_autofree char *name = g_strndup(slot->offset, sign - slot->offset);
+    const char *att = strchr(slot->offset, '%');
+    const char *sign = att ? slot->offset : slot->offset + strcspn(slot->offset, "+-");
+    const char *start = att ? att : slot->offset;
+    g_autofree char *name = g_strndup(start, strcspn(start, "+-)"));
     Operand base;
     g_assert_true(arch_register_parse(run->image->arch, name, &base));
     uint64_t value = (uint64_t)cursor_registers(replay_cursor(replay))[base.reg];

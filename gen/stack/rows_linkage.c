@@ -1,0 +1,107 @@
+/* The rows that tie a frame to its caller: return address, saved registers and canary. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "stack/rows.h"
+
+/* NULL if the bytes are partly those of a library's address. */
+static char *address_text(const Rows *rows, const Slot *slot, const Sample *sample) {
+    uint64_t value = (uint64_t)sample_bits(sample, 0, slot->size);
+    Area area = trace_area(rows->shadow->trace, value);
+    if (slot->bytes_known != (1U << slot->size) - 1 || area == AREA_LIBRARY || area == AREA_HEAP)
+        return NULL;
+    return g_strdup_printf("0x%" PRIx64, value);
+}
+
+static void add_return_address(Rows *rows, Range range) {
+    Sample sample;
+    Slot *slot = rows_add(rows, range, ROLE_RETURN_ADDRESS, &sample);
+    StartKind start = rows->shadow->trace->image->start_kind;
+    bool is_outermost = rows->frame && rows->frame->function && rows->frame->call != NO_CALL &&
+                        shadow_call(rows->shadow, rows->frame->call)->parent == NO_CALL;
+    bool has_driver = is_outermost && (start == START_FUNCTION || start == START_LISTING);
+    if (slot->damaged || !has_driver)
+        slot->value = address_text(rows, slot, &sample);
+    if (!slot->value)
+        slot->value = g_strdup(rows_phrase(rows, slot->damaged ? "row.overwritten"
+                                                 : has_driver  ? "row.to-caller"
+                                                               : "row.to-library"));
+    slot->label = templates_fill(rows->shadow->analysis->templates, "row.return-address", "target",
+                                 slot->value, NULL);
+}
+
+/* The function whose frame pointer a saved value is, or NULL. */
+static const Function *frame_pointer_owner(const Rows *rows, uint64_t value) {
+    const Shadow *shadow = rows->shadow;
+    const Frame *frame = frame_holding(shadow->top, value);
+    return frame && value && frame->frame_base == value ? frame->function : NULL;
+}
+
+static char *frame_pointer_label(Rows *rows, Slot *slot, const Sample *sample) {
+    const Templates *templates = rows->shadow->analysis->templates;
+    uint64_t value = (uint64_t)sample_bits(sample, 0, slot->size);
+    const Function *owner = slot->value && !slot->damaged ? frame_pointer_owner(rows, value) : NULL;
+    if (!owner)
+        return templates_fill(templates, "row.old-frame-pointer", "register", slot->name, NULL);
+    g_autofree char *function = text_printable(owner->name);
+    slot->target = value;
+    return templates_fill(templates, "row.callers-frame-pointer", "function", function, "register",
+                          slot->name, NULL);
+}
+
+static void add_saved(Rows *rows, Range range, unsigned note) {
+    const Shadow *shadow = rows->shadow;
+    Register reg = (Register)note;
+    unsigned size = note >> 8;
+    Sample sample;
+    Slot *slot = rows_add(rows, range, ROLE_SAVED_REGISTER, &sample);
+    slot->name = rows_register_name(rows, reg, slot->size);
+    bool is_link = reg == shadow->arch->fp && rows->frame && rows->frame->routine &&
+                   (rows->frame->frame_base || rows->frame->routine->frame_base);
+    if (is_link || slot->damaged) {
+        slot->value = size || slot->damaged ? address_text(rows, slot, &sample) : NULL;
+    } else if (size) {
+        bool is_float = shadow->arch->registers[reg].bank == BANK_VECTOR;
+        sample.size = MIN(size, sample.size);
+        rows_set_value(rows, slot, &sample,
+                       is_float
+                           ? image_scalar_type(shadow->trace->image, TYPE_FLOAT, sample.size, true)
+                           : NULL);
+    }
+    g_autofree char *title = is_link ? frame_pointer_label(rows, slot, &sample)
+                                     : templates_fill(shadow->analysis->templates, "row.saved",
+                                                      "register", slot->name, NULL);
+    if (is_link && !slot->damaged)
+        slot->label = g_steal_pointer(&title);
+    else
+        slot_set_label(slot, title);
+}
+
+static void add_canary(Rows *rows, Range range) {
+    Sample sample;
+    Slot *slot = rows_add(rows, range, ROLE_CANARY, &sample);
+    slot->value = address_text(rows, slot, &sample);
+    slot->label = g_strdup(rows_phrase(rows, "row.canary"));
+}
+
+static void add_start_word(Rows *rows, Range range, unsigned index) {
+    const Image *image = rows->shadow->trace->image;
+    const Type *string = image_pointer_type(image, image_scalar_type(image, TYPE_CHAR, 1, true));
+    Sample sample;
+    Slot *slot = rows_add(rows, range, ROLE_VARIABLE, &sample);
+    slot->name = index ? g_strdup_printf("argv[%u]", index - 1) : g_strdup("argc");
+    rows_set_value(rows, slot, &sample, index ? string : NULL);
+    slot_set_label(slot, slot->name);
+}
+
+void rows_add_linkage(Rows *rows, Range word) {
+    const Cell *cell = cells_at(&rows->shadow->cells, word.start);
+    if (cell->purpose == PURPOSE_RETURN)
+        add_return_address(rows, word);
+    else if (cell->purpose == PURPOSE_SAVED)
+        add_saved(rows, word, cell->note);
+    else if (cell->purpose == PURPOSE_CANARY)
+        add_canary(rows, word);
+    else
+        add_start_word(rows, word, cell->note);
+}
