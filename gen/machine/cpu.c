@@ -16,7 +16,8 @@ bool cpu_open(Machine *machine, GError **error) {
     const Cpu *cpu = machine->cpu = cpu_for(arch);
     uc_err failure = uc_open(cpu->engine_arch, cpu->engine_mode, &machine->engine);
     /* With an empty list of exits, no address ends the emulation. */
-    if (failure || (failure = uc_ctl_exits_enable(machine->engine)))
+    if (failure || (failure = uc_ctl_set_cpu_model(machine->engine, cpu->engine_model)) ||
+        (failure = uc_ctl_exits_enable(machine->engine)))
         return error_set(error, "Unicorn cannot emulate %s: %s; install a build that can",
                          arch->name, uc_strerror(failure));
 #if UC_API_MINOR >= 1

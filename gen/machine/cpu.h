@@ -17,6 +17,7 @@ typedef struct {
     unsigned elf_machine;
     uc_arch engine_arch;
     uc_mode engine_mode;
+    int engine_model; /* the default differs between versions */
 
     /* Unicorn's number for a register, which is the `ordinal`th of its bank. */
     int (*register_id)(const RegisterInfo *info, unsigned ordinal);

@@ -45,6 +45,7 @@ const Cpu cpu_arm64 = {
     .elf_machine = EM_AARCH64,
     .engine_arch = UC_ARCH_ARM64,
     .engine_mode = UC_MODE_ARM,
+    .engine_model = UC_CPU_ARM64_A72,
     .register_id = register_id,
     .set_up = set_up,
     .set_thread_pointer = set_thread_pointer,

@@ -43,6 +43,7 @@ const Cpu cpu_i386 = {
     .elf_machine = EM_386,
     .engine_arch = UC_ARCH_X86,
     .engine_mode = UC_MODE_32,
+    .engine_model = UC_CPU_X86_HASWELL,
     .register_id = x86_register_id,
     .set_up = set_up,
     .set_thread_pointer = set_thread_pointer,

@@ -35,6 +35,7 @@ const Cpu cpu_x86_64 = {
     .elf_machine = EM_X86_64,
     .engine_arch = UC_ARCH_X86,
     .engine_mode = UC_MODE_64,
+    .engine_model = UC_CPU_X86_HASWELL,
     .register_id = x86_register_id,
     .set_up = set_up,
     .set_thread_pointer = set_thread_pointer,

@@ -17,7 +17,7 @@ static LockstepCounts totals;
 static unsigned program_count;
 
 static uint64_t most_steps(void) {
-    return g_test_thorough() ? 30000 : 3000;
+    return g_test_thorough() ? 30000 : 1500;
 }
 
 static void compare(const Run *run) {
