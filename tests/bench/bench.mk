@@ -1,0 +1,4 @@
+.PHONY: bench
+
+bench: all
+	@STACKSTEP="$(abspath $(BUILD)/stackstep)" python3 tests/bench/bench.py
