@@ -1,11 +1,14 @@
 /* Where everything lies. From the bottom: the image, the heap, the example's stack, the example's
  * mappings, and the libraries with the gate, the C library's own stack and the arguments. */
+#include <sys/mman.h>
+
 #include "base/error.h"
 #include "machine/process.h"
 
-#define HEAP_ROOM LIMIT_GUEST_MEMORY
-#define MAPPING_ROOM (LIMIT_GUEST_MEMORY + 64 * MIB)
-#define LIBRARY_ROOM (128 * MIB)
+#define ENGINE_ROOM (1024 * MIB)
+#define HEAP_ROOM (64 * MIB) /* past it, malloc turns to mmap */
+#define MAPPING_ROOM LIMIT_GUEST_MEMORY
+#define LIBRARY_ROOM (64 * MIB)
 #define LIBRARY_STACK (4 * MIB)
 #define ABOVE_ENTRY                                                                                \
     (8 * KIB)                  /* as much as the C runtime's frames and the environment might take \
@@ -16,6 +19,18 @@
 bool layout_image_holds_library(const Image *image) {
     return !image->interpreter && image->start_kind != START_LISTING &&
            (image->start_kind != START_BARE || image_symbol_address(image, "_IO_2_1_stdout_"));
+}
+
+/* Unicorn ends the whole process if it cannot reserve its gigabyte, so that is tried first. */
+bool layout_check_host(GError **error) {
+    size_t size = ENGINE_ROOM + HEAP_ROOM + MAPPING_ROOM + LIBRARY_ROOM + 2 * LIMIT_GUEST_STACK;
+    void *room = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (room == MAP_FAILED)
+        return error_set(error,
+                         "the emulator cannot reserve the address space that it needs; raise "
+                         "`ulimit -v` to 2 GiB for each job");
+    munmap(room, size);
+    return true;
 }
 
 /* A multiple of `unit` below `range`; 0 without --aslr. */
@@ -164,8 +179,8 @@ bool layout_build(Machine *machine, GError **error) {
     layout->mappings =
         add_arena_near(machine, top - LIBRARY_ROOM - MAPPING_ROOM, MAPPING_ROOM, false, AREA_HEAP);
     if (!layout->libraries || !layout->heap || !layout->mappings)
-        return error_set(error, "there is no room for the example's memory; raise `ulimit -v` to "
-                                "2 GiB or more");
+        return error_set(error, "the program and its stack leave no room for a heap and libraries; "
+                                "give --stack another address");
     layout->heap_end = layout->heap->range.start;
     furnish_library_arena(machine);
     return true;

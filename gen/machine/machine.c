@@ -154,8 +154,8 @@ static bool explain_failed_start(const Machine *machine, GError **error) {
 Trace *machine_run(const Image *image, const Options *options, const Templates *templates,
                    GError **error) {
     g_autoptr(Machine) machine = machine_new(image, options, templates);
-    if (!(machine->files = files_new(options, error)) || !cpu_open(machine, error) ||
-        !layout_build(machine, error))
+    if (!(machine->files = files_new(options, error)) || !layout_check_host(error) ||
+        !cpu_open(machine, error) || !layout_build(machine, error))
         return NULL;
     machine->cpu->set_up(machine);
     if (!startup_prepare(machine, error))

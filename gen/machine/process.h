@@ -192,6 +192,7 @@ static inline unsigned machine_pushed_size(const Machine *machine) {
 }
 
 /* layout.c: places and maps everything but the loader and its libraries. */
+bool layout_check_host(GError **error);
 bool layout_build(Machine *machine, GError **error);
 void layout_describe(Machine *machine); /* to the trace */
 bool layout_image_holds_library(const Image *image);

@@ -47,8 +47,9 @@ typedef struct {
 
 typedef struct TraceStore {
     Chunk *first, *last;
-    uint64_t size;           /* of all chunks */
-    uint64_t bulk;           /* the bytes of large accesses */
+    uint64_t size; /* of all chunks */
+    uint64_t bulk; /* the bytes of large accesses */
+    bool is_full;
     unsigned most_accesses;  /* in one record */
     GPtrArray *instructions; /* by Instruction.index; those past the image's are owned */
     GPtrArray *details;      /* those in the stream that own something */
@@ -56,6 +57,8 @@ typedef struct TraceStore {
     GArray *areas; /* AreaRange; the first that matches counts */
     Pages memory;  /* before the first record */
 } TraceStore;
+
+void store_clear_detail(const RecordDetail *detail);
 
 static inline size_t store_detail_padding(const uint8_t *at) {
     return -(uintptr_t)at % _Alignof(RecordDetail);

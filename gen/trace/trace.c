@@ -1,24 +1,25 @@
 #include "trace/trace.h"
 
-#include <stdlib.h>
+#include <sys/mman.h>
 
 #include "trace/store.h"
 
-static void detail_clear(RecordDetail *detail) {
+void store_clear_detail(const RecordDetail *detail) {
     g_bytes_unref(detail->out);
     g_bytes_unref(detail->err);
     g_bytes_unref(detail->in);
-    g_clear_pointer(&detail->allocations, g_array_unref);
+    if (detail->allocations)
+        g_array_unref(detail->allocations);
 }
 
 static void store_free(TraceStore *store, unsigned borrowed_instructions) {
     for (unsigned i = 0; i < store->details->len; i++)
-        detail_clear(store->details->pdata[i]);
+        store_clear_detail(store->details->pdata[i]);
     for (unsigned i = borrowed_instructions; i < store->instructions->len; i++)
         g_free(store->instructions->pdata[i]);
     for (Chunk *chunk = store->first, *next; chunk; chunk = next) {
         next = chunk->next;
-        free(chunk);
+        munmap(chunk, chunk->limit + CHUNK_SLACK - (uint8_t *)chunk);
     }
     g_ptr_array_unref(store->details);
     g_ptr_array_unref(store->instructions);

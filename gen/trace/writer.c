@@ -1,35 +1,27 @@
 #include "trace/writer.h"
 
-#include <stdlib.h>
 #include <sys/mman.h>
 
 #include "base/limits.h"
 #include "trace/store.h"
 
 #define FIRST_CHUNK_SIZE (64 * KIB)
-#define HUGE_PAGE (2 * MIB)
+#define LARGE_CHUNK_SIZE (8 * MIB)
 
 /* A long run fills huge pages, which saves most of the time that it would spend in page faults. */
-static Chunk *chunk_new(size_t size) {
-    void *memory = NULL;
-    if (posix_memalign(&memory, size >= HUGE_PAGE ? HUGE_PAGE : _Alignof(Chunk), size) != 0)
-        g_error("out of memory for the trace");
-    if (size >= HUGE_PAGE)
-        madvise(memory, size, MADV_HUGEPAGE);
-    Chunk *chunk = memory;
-    chunk->next = NULL;
-    chunk->end = chunk->bytes;
-    chunk->limit = (uint8_t *)memory + size - CHUNK_SLACK;
-    return chunk;
-}
-
-static void add_chunk(TraceStore *store, size_t needed) {
-    size_t size = store->size < HUGE_PAGE / 2 ? MAX(store->size, FIRST_CHUNK_SIZE) : 2 * HUGE_PAGE;
+static bool add_chunk(TraceStore *store, size_t needed) {
+    size_t size = store->size < MIB ? MAX(store->size, FIRST_CHUNK_SIZE) : LARGE_CHUNK_SIZE;
     size = MAX(size, needed + sizeof(Chunk) + CHUNK_SLACK);
-    Chunk *chunk = chunk_new(size);
+    Chunk *chunk = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (chunk == MAP_FAILED)
+        return false;
+    if (size >= LARGE_CHUNK_SIZE)
+        madvise(chunk, size, MADV_HUGEPAGE);
+    *chunk = (Chunk){.end = chunk->bytes, .limit = (uint8_t *)chunk + size - CHUNK_SLACK};
     *(store->last ? &store->last->next : &store->first) = chunk;
     store->last = chunk;
     store->size += size;
+    return true;
 }
 
 Trace *trace_new(const Image *image) {
@@ -41,7 +33,8 @@ Trace *trace_new(const Image *image) {
     store->areas = g_array_new(false, false, sizeof(AreaRange));
     store->most_accesses = HEAD_MOST;
     pages_init(&store->memory, NULL);
-    add_chunk(store, 0);
+    if (!add_chunk(store, 0))
+        g_error("out of memory");
 
     Trace *trace = g_new(Trace, 1);
     *trace = (Trace){
@@ -134,11 +127,22 @@ static size_t most_bytes_for(const Record *record) {
     return size;
 }
 
+/* Once the host has refused, no later record is kept either: the trace must have no gap. */
+static bool make_room(TraceStore *store, const Record *record, size_t needed) {
+    if (!store->is_full && add_chunk(store, needed))
+        return true;
+    store->is_full = true;
+    if (record->detail)
+        store_clear_detail(record->detail);
+    return false;
+}
+
 bool trace_append(Trace *trace, const Record *record) {
     TraceStore *store = trace->store;
     size_t needed = most_bytes_for(record);
-    if (needed > (size_t)(store->last->limit - store->last->end))
-        add_chunk(store, needed);
+    if ((needed > (size_t)(store->last->limit - store->last->end) || store->is_full) &&
+        !make_room(store, record, needed))
+        return false;
 
     uint8_t *at = store->last->end;
     at = fits_short_head(record) ? put_short_head(at, record) : put_long_head(store, at, record);

@@ -1,5 +1,7 @@
 #include "support/lockstep.h"
 
+#include <signal.h>
+
 #include "support/lockstep_state.h"
 #include "support/recording.h"
 
@@ -219,6 +221,10 @@ static void compare_ending(Lockstep *lockstep, const char *out_path) {
     TargetStop stop = {.signal = lockstep->pending_signal};
     while (!stop.has_ended)
         stop = lockstep->target->run(lockstep->target, 0, stop.signal);
+    /* Hardware checks the program counter's alignment before its mapping; qemu does so after. */
+    if (stop.signal == SIGSEGV && trace->ending.fault == FAULT_MISALIGNED &&
+        !target_is_native(lockstep->arch))
+        stop.signal = SIGBUS;
     if (stop.signal != trace->ending.signal || stop.status != trace->ending.status)
         lockstep_disagree(lockstep, "the process ended with signal %d and status %d, not %d and %d",
                           stop.signal, stop.status, trace->ending.signal, trace->ending.status);
