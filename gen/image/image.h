@@ -3,6 +3,7 @@
 #pragma once
 
 #include "arch/arch.h"
+#include "base/templates.h"
 #include "compile/compile.h"
 #include "image/type.h"
 
@@ -113,8 +114,12 @@ const char *image_comment_at(const Image *image, uint64_t address);
 const char *image_label_at(const Image *image, uint64_t address);
 const char *image_slot_name_at(const Image *image, uint64_t address);
 
+/* For a listing: whether it has an instruction at this address that can run. */
+bool image_listing_runs(const Image *image, uint64_t address);
+
 /* Why a listing cannot go on at this address (a gap, an overlap, a function that it does not
  * hold), in CommonMark. NULL if it can. */
+char *image_listing_reason(const Image *image, const Templates *templates, uint64_t address);
 char *image_listing_stop(const Image *image, uint64_t address);
 
 /* The plain C types of this target, each made once; NULL if there is none of that `size` in bytes.

@@ -173,40 +173,54 @@ static bool is_blank_call(const Image *image, const Instruction *instruction) {
                                               !(callee && callee->operation == OP_POP));
 }
 
-static char *stop_at_line(const Image *image, unsigned index) {
-    const ListedInstruction *line = listed(image, index);
-    const Instruction *instruction = image_instruction_at(image, line->address);
-    bool overlaps = index + 1 < image->program->listing->len &&
-                    line->address + line->size > listed(image, index + 1)->address;
-    bool is_unlinked = line->is_unlinked || (instruction && is_blank_call(image, instruction));
-    if (!overlaps && !is_unlinked)
-        return NULL;
-    g_autofree char *text = text_code(line->text);
-    if (overlaps)
-        return g_strdup_printf("%s at `0x%" PRIx64
-                               "` is %u bytes long, but the listing puts the next "
-                               "instruction at `0x%" PRIx64 "`",
-                               text, line->address, line->size, listed(image, index + 1)->address);
-    return g_strdup_printf("%s at `0x%" PRIx64 "` needs an address that only linking would give",
-                           text, line->address);
-}
-
 static int find_address(const void *key, const void *element) {
     uint64_t address = *(const uint64_t *)key;
     const ListedInstruction *line = element;
     return (address > line->address) - (address < line->address);
 }
 
-char *image_listing_stop(const Image *image, uint64_t address) {
+/* NULL unless the example has an instruction there. */
+static const ListedInstruction *line_at(const Image *image, uint64_t address) {
     const GArray *listing = image->program->listing;
-    if (!listing)
+    return image_instruction_at(image, address) ? bsearch(&address, listing->data, listing->len,
+                                                          sizeof(ListedInstruction), find_address)
+                                                : NULL;
+}
+
+static bool overlaps_next(const Image *image, const ListedInstruction *line) {
+    return line != listed(image, image->program->listing->len - 1) &&
+           line->address + line->size > line[1].address;
+}
+
+bool image_listing_runs(const Image *image, uint64_t address) {
+    const ListedInstruction *line = line_at(image, address);
+    return line && !overlaps_next(image, line) && !line->is_unlinked &&
+           !is_blank_call(image, image_instruction_at(image, address));
+}
+
+char *image_listing_reason(const Image *image, const Templates *templates, uint64_t address) {
+    if (image_listing_runs(image, address))
         return NULL;
-    const ListedInstruction *line =
-        bsearch(&address, listing->data, listing->len, sizeof *line, find_address);
-    if (line && image_function_at(image, address))
-        return stop_at_line(image, (unsigned)(line - listed(image, 0)));
-    const char *name = image_library_name_at(image, address);
+    const ListedInstruction *line = line_at(image, address);
+    const char *name = line ? line->text : image_library_name_at(image, address);
     g_autofree char *shown = name ? text_code(name) : NULL;
-    return shown ? g_strdup_printf("the listing does not hold %s", shown)
-                 : g_strdup_printf("the listing has no instruction at `0x%" PRIx64 "`", address);
+    g_autofree char *at = g_strdup_printf("0x%" PRIx64, address);
+    if (!name)
+        return templates_fill(templates, "listing-stop.gap", "address", at, NULL);
+    if (!line)
+        return templates_fill(templates, "listing-stop.function", "name", shown, NULL);
+    if (!overlaps_next(image, line))
+        return templates_fill(templates, "listing-stop.unlinked", "instruction", shown, "address",
+                              at, NULL);
+    g_autofree char *size = g_strdup_printf("%u", line->size);
+    g_autofree char *next = g_strdup_printf("0x%" PRIx64, line[1].address);
+    return templates_fill(templates, "listing-stop.overlap", "instruction", shown, "address", at,
+                          "size", size, "next", next, NULL);
+}
+
+char *image_listing_stop(const Image *image, uint64_t address) {
+    if (image_listing_runs(image, address))
+        return NULL;
+    g_autoptr(Templates) templates = templates_load(NULL, NULL);
+    return image_listing_reason(image, templates, address);
 }

@@ -20,7 +20,7 @@ static void assert_same_code(const Image *listed, const Image *real, const char 
         uint64_t address = original->address - real->bias;
         const Instruction *copy = image_instruction_at(listed, address);
         g_assert_cmpstr(image_function_at(listed, address)->name, ==, name);
-        g_assert_null(image_listing_stop(listed, address));
+        g_assert_true(image_listing_runs(listed, address));
         g_assert_cmpuint(copy->size, ==, original->size);
         if (original->operation != OP_NOP)
             g_assert_cmpmem(copy->bytes, copy->size, original->bytes, original->size);
@@ -60,7 +60,8 @@ static void test_gdb(const void *data) {
 }
 
 static void assert_stop(const Image *image, uint64_t address, const char *expected) {
-    g_autofree char *stop = image_listing_stop(image, address);
+    g_autoptr(Templates) templates = templates_load(NULL, NULL);
+    g_autofree char *stop = image_listing_reason(image, templates, address);
     g_assert_cmpstr(stop, ==, expected);
 }
 
@@ -98,6 +99,23 @@ static void test_written_by_hand(void) {
                 "linking would give");
 }
 
+static void test_object_file(const void *data) {
+    const Arch *arch = data;
+    if (!recording_needs_compiler(arch->name))
+        return;
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "a.c", "int f(void); int main(void) { return f() + 1; }\n");
+    scratch_shell(scratch, "%s-gcc -c -fno-pie a.c && %s-objdump -dr a.o > a.lst", arch->triple,
+                  arch->triple);
+    const Image *image = scratch_load(scratch, "a.lst");
+    g_assert_cmpuint(image->instructions->len, >, 4);
+    for (unsigned i = 0; i < image->instructions->len; i++) {
+        const Instruction *instruction = image->instructions->pdata[i];
+        g_assert_cmpint(image_listing_runs(image, instruction->address), ==,
+                        instruction->operation != OP_CALL);
+    }
+}
+
 static void test_refusals(void) {
     static const char *const cases[][2] = {
         {"main:\n push rbp\n", "name it .s or .asm"},
@@ -118,6 +136,7 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     add_for_each_arch("/listing/objdump", test_objdump);
     add_for_each_arch("/listing/gdb", test_gdb);
+    add_for_each_arch("/listing/object-file", test_object_file);
     g_test_add_func("/listing/written-by-hand", test_written_by_hand);
     g_test_add_func("/listing/refusals", test_refusals);
     return g_test_run();
