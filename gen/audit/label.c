@@ -187,7 +187,8 @@ static bool read_dump(const Label *label) {
 
 static void read_name_and_value(const Label *label) {
     Row *row = &label->reader->row;
-    unsigned start = 0, size = 0;
+    bool value_leads = part(label, 0)->kind == TOKEN_NUMBER && part(label, 1)->kind == TOKEN_WALL;
+    unsigned start = 2 * value_leads, size = 0;
     for (; type_size(label, start) || part_in(label, start, "unsigned signed const"); start++)
         size = size ? size : type_size(label, start);
     unsigned end = name_end(label, start);
@@ -196,7 +197,7 @@ static void read_name_and_value(const Label *label) {
     if (row->kind == ROW_OTHER && end > start && ends_there) {
         row->name = span_text(label->reader->line, parts_span(label, start, end));
         row->size = row->size ? row->size : size;
-        if (start && strchr(row->name, '[')) /* a declaration: the number is no index */
+        if (size && strchr(row->name, '[')) /* a declaration: the number is no index */
             *strchr(row->name, '[') = '\0';
     }
     for (unsigned i = 1; i + 1 < label->count && !part_in(label, i, "("); i++) {

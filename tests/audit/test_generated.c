@@ -42,8 +42,7 @@ static GArray *find_sites(char *const *lines) {
             const char *before = g_strrstr_len(lines[i], site.start, "<"),
                        *after = before ? strchr(before, '>') : NULL;
             bool in_markup = (after && after > lines[i] + site.start && before[1] != '-') ||
-                             lines[i][site.end] == ';' ||
-                             lines[i][site.start - 1] == '"' * (lines[i][site.end] == '"');
+                             lines[i][site.end] == ';';
             if (!in_markup)
                 g_array_append_val(sites, site);
         }

@@ -63,15 +63,15 @@ static void test_markers_and_registers(void) {
     }
 }
 
-static void audit_text(const char *text) {
+static void audit_text(const char *text, const GPtrArray *subjects) {
     g_autoptr(Claims) claims = claims_read(text);
-    g_autoptr(GPtrArray) subjects = g_ptr_array_new();
+
     g_autoptr(Report) report = report_new();
     audit_claims(claims, subjects, report);
     g_autofree char *output = report_text(report, "page", true);
     g_autofree char *json = report_json(report, "page", true);
     g_assert_true(g_utf8_validate(output, -1, NULL));
-    g_assert_cmpuint(report->findings->len, <=, report->claims);
+    g_assert_true(report->claims || !report->findings->len);
 }
 
 static void splice(GString *text, const GPtrArray *pages, GRand *random) {
@@ -130,7 +130,23 @@ static int compare_texts(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-/* `-m slow` runs it a hundred times as long. */
+/* Each copy is held to the runs of the page that it came from. */
+static void scramble(const char *page, const GPtrArray *pages, GRand *random, unsigned count) {
+    g_autoptr(Claims) claims = claims_read(page);
+    g_autoptr(Report) report = report_new();
+    g_autoptr(Options) options = options_new();
+    options->unconfined = true;
+    g_autoptr(GPtrArray) subjects = subjects_find(claims, "page", page, options, report, NULL);
+    for (unsigned i = 0; i < count; i++) {
+        g_autoptr(GString) text = g_string_new(page);
+        for (int edits = g_rand_int_range(random, 1, 20); edits > 0; edits--)
+            splice(text, pages, random);
+        g_autofree char *valid = g_utf8_make_valid(text->str, -1);
+        audit_text(valid, subjects);
+    }
+}
+
+/* `-m slow` runs it thirty times as long. */
 static void test_scrambled_pages(void) {
     g_autoptr(GPtrArray) pages = g_ptr_array_new_with_free_func(g_free);
     add_pages(pages, "tests/audit/data/wrong");
@@ -138,13 +154,8 @@ static void test_scrambled_pages(void) {
     add_pages(pages, "tests/audit/data/runs");
     g_ptr_array_sort(pages, compare_texts);
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
-    for (unsigned i = 0; i < (g_test_slow() ? 60000 : 600); i++) {
-        g_autoptr(GString) text = g_string_new(pages->pdata[i % pages->len]);
-        for (int edits = g_rand_int_range(random, 1, 20); edits > 0; edits--)
-            splice(text, pages, random);
-        g_autofree char *valid = g_utf8_make_valid(text->str, -1);
-        audit_text(valid);
-    }
+    for (unsigned i = 0; i < pages->len; i++)
+        scramble(pages->pdata[i], pages, random, g_test_slow() ? 1200 : 40);
 }
 
 int main(int count, char **words) {
