@@ -74,7 +74,9 @@ void call_begin(Machine *machine, uint64_t target) {
 }
 
 static bool jumps_elsewhere(const LibraryCall *call) {
-    return call->name && (strstr(call->name, "longjmp") || g_str_has_suffix(call->name, "context"));
+    const char *name = call->name;
+    return name &&
+           (strstr(name, "longjmp") || strstr(name, "setcontext") || strstr(name, "swapcontext"));
 }
 
 bool call_is_calling_back(const Machine *machine, uint64_t address, uint64_t sp) {

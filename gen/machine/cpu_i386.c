@@ -1,5 +1,4 @@
 #include <elf.h>
-#include <signal.h>
 
 #include "machine/cpu_x86.h"
 #include "machine/syscalls.h"
@@ -40,29 +39,18 @@ static void interrupt(Machine *machine, unsigned number) {
 }
 
 const Cpu cpu_i386 = {
+    X86_CPU_FIELDS,
     .elf_machine = EM_386,
-    .engine_arch = UC_ARCH_X86,
     .engine_mode = UC_MODE_32,
-    .engine_model = UC_CPU_X86_HASWELL,
-    .register_id = x86_register_id,
     .set_up = set_up,
     .set_thread_pointer = set_thread_pointer,
     .interrupt = interrupt,
-    .needs_repair = x86_needs_repair,
-    .repair = x86_repair,
-    .return_code = {X86_RETURN},
     .syscall_code = 0x80cd,
-    .syscall_size = 2,
     .mmap_number = 192,
-    .entry_flags = X86_ENTRY_FLAGS,
-    .code_alignment = 1,
-    .privileged_signal = SIGSEGV,
     .address_end = 0xfffff000,
     .library_end = 0xf8000000,
     .aslr_range = 1ULL << 24,
-    .capabilities = X86_FEATURES,
     .platform = "i686",
-    .gdb_flags_name = "eflags",
     .stat = {96, .inode = 88, .mode = 16, .links = 20, .special_device = 32, .size = 44,
              .block_size = 52},
 };

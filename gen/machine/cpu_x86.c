@@ -1,7 +1,5 @@
 #include "machine/cpu_x86.h"
 
-#include <signal.h>
-
 enum { FLAG_CF = 1, FLAG_PF = 4, FLAG_ZF = 0x40, FLAG_SF = 0x80, FLAG_OF = 0x800 };
 
 static int general_register_id(const char *name) {

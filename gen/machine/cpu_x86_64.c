@@ -1,5 +1,4 @@
 #include <elf.h>
-#include <signal.h>
 
 #include "machine/cpu_x86.h"
 #include "machine/syscalls.h"
@@ -32,30 +31,19 @@ static void interrupt(Machine *machine, unsigned number) {
 }
 
 const Cpu cpu_x86_64 = {
+    X86_CPU_FIELDS,
     .elf_machine = EM_X86_64,
-    .engine_arch = UC_ARCH_X86,
     .engine_mode = UC_MODE_64,
-    .engine_model = UC_CPU_X86_HASWELL,
-    .register_id = x86_register_id,
     .set_up = set_up,
     .set_thread_pointer = set_thread_pointer,
     .interrupt = interrupt,
-    .needs_repair = x86_needs_repair,
-    .repair = x86_repair,
-    .return_code = {X86_RETURN},
     .syscall_code = 0x050f,
-    .syscall_size = 2,
     .mmap_number = 9,
-    .entry_flags = X86_ENTRY_FLAGS,
-    .code_alignment = 1,
     .canonical_bits = 48,
-    .privileged_signal = SIGSEGV,
     .address_end = 0x7ffffffff000,
     .library_end = 0x7ffff8000000,
     .aslr_range = 1ULL << 40,
-    .capabilities = X86_FEATURES,
     .platform = "x86_64",
-    .gdb_flags_name = "eflags",
     .stat = {144, .inode = 8, .links = 16, .mode = 24, .special_device = 40, .size = 48,
              .block_size = 56},
 };

@@ -149,7 +149,14 @@ static int64_t sys_time(Machine *machine, const Request *request) {
     return seconds;
 }
 
+static int64_t sys_getrusage(Machine *machine, const Request *request) {
+    uint64_t steps = machine->trace->step_count, usage[18] = {steps / SECOND, steps % SECOND};
+    return guest_put_numbers(machine, request->at[1], machine->arch->word, G_N_ELEMENTS(usage),
+                             usage);
+}
+
 const Syscall time_syscalls[] = {
+    {"getrusage", sys_getrusage, 0},
     {"clock_gettime", sys_clock_gettime, 0},
     {"clock_gettime64", sys_clock_gettime, WIDE_TIME},
     {"clock_getres", sys_clock_getres, 0},

@@ -162,6 +162,20 @@ static void test_stack_code(const char *flags) {
     g_assert_cmpuint(allowed->trace->instruction_count, >, allowed->image->instructions->len);
 }
 
+static void test_code_that_changes(const char *flags) {
+    g_autoptr(Run) run =
+        recording_of("a.c",
+                     "#include <string.h>\n#include <sys/mman.h>\n"
+                     "int two(void) { return 2; } int five(void) { return 5; } int main(void) {"
+                     "int (*code)(void) = mmap(0, 64, 7, MAP_PRIVATE | MAP_ANON, -1, 0);"
+                     "volatile int n = 32; memcpy(code, two, n); int first = code(); memcpy(code, "
+                     "five, n); return first * code(); }",
+                     flags);
+    recording_assert_exit(run, 10);
+    g_autofree char *outline = recording_outline(run);
+    g_assert_cmpstr(outline, ==, "start mmap memcpy memcpy");
+}
+
 static void test_stack_size(const char *flags) {
     g_autoptr(Run) run = recording_of(
         "a.c",
@@ -243,6 +257,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/processor/listing", test_listing);
     recording_add_for_each_arch("/processor/bad-pointers", test_bad_pointers);
     recording_add_for_each_arch("/processor/stack-code", test_stack_code);
+    recording_add_for_each_arch("/processor/code-that-changes", test_code_that_changes);
     recording_add_for_each_arch("/processor/stack-size", test_stack_size);
     recording_add_for_each_arch("/processor/canary", test_canary);
     return g_test_run();

@@ -83,6 +83,16 @@ static void test_time(const char *flags) {
     assert_outline_ends(run, "sleep( signal )sleep ualarm signal resume time getpid printf pause.");
 }
 
+static void test_processor_time(void) {
+    g_autoptr(Run) run =
+        run_program("#include <sys/resource.h>\nint main(void) { struct rusage u; sleep(9);"
+                    "getrusage(RUSAGE_SELF, &u); return clock() - u.ru_utime.tv_usec; }",
+                    "");
+    g_autoptr(Cursor) first = recording_find(run, "getrusage", 1);
+    g_autoptr(Cursor) second = recording_find(run, "clock", 1);
+    recording_assert_exit(run, (int)(cursor_peek(second)->step - cursor_peek(first)->step));
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     recording_add_for_each_arch("/signals/raise-and-jump-out", test_raise_and_jump_out);
@@ -91,5 +101,6 @@ int main(int argc, char **argv) {
     recording_add_for_each_arch("/signals/overflow", test_overflow);
     recording_add_for_each_arch("/signals/mask", test_mask);
     recording_add_for_each_arch("/signals/time", test_time);
+    g_test_add_func("/signals/processor-time", test_processor_time);
     return g_test_run();
 }

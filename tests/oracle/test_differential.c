@@ -1,5 +1,6 @@
 /* Our trace against a real processor, or qemu-user. With `-m thorough`, every program is built in
- * every way, and STACKSTEP_SEEDS csmith programs are tried for each. */
+ * every way, and STACKSTEP_SEEDS csmith programs are tried for each. STACKSTEP_STEPS is how
+ * far each is followed. */
 #include "pipeline/source_options.h"
 #include "support/csmith.h"
 #include "support/example.h"
@@ -16,8 +17,12 @@ typedef struct {
 static LockstepCounts totals;
 static unsigned program_count;
 
+static unsigned setting(const char *name, unsigned fallback) {
+    return g_getenv(name) ? g_ascii_strtoull(g_getenv(name), NULL, 10) : fallback;
+}
+
 static uint64_t most_steps(void) {
-    return g_test_thorough() ? 30000 : 1500;
+    return setting("STACKSTEP_STEPS", 1500);
 }
 
 static void compare(const Run *run) {
@@ -128,9 +133,7 @@ int main(int argc, char **argv) {
     add_folder("examples", &turn);
     add_folder("tests/data/cases", &turn);
     add_folder("tests/machine/data", &turn);
-    const char *seeds = g_getenv("STACKSTEP_SEEDS");
-    unsigned count = seeds ? g_ascii_strtoull(seeds, NULL, 10) : 1;
-    for (unsigned seed = 0; seed < count * WAYS; seed++)
+    for (unsigned seed = 0; seed < setting("STACKSTEP_SEEDS", 1) * WAYS; seed++)
         add_trial(NULL, seed + 1, seed % WAYS);
     int status = g_test_run();
     g_print("# %u programs, %lu steps, %lu values compared, %lu of them excused\n", program_count,

@@ -130,6 +130,15 @@ static RegisterSet registers_to_compare(const Lockstep *lockstep) {
     return set & target->readable;
 }
 
+static bool replaces_whole(const Lockstep *lockstep, Register reg) {
+    const Instruction *instruction = lockstep->record->instruction;
+    for (const Operand *dst = instruction->dst; dst < instruction->dst + instruction->dst_count;
+         dst++)
+        if (dst->kind == OPERAND_REGISTER && dst->reg == reg)
+            return dst->clears || dst->size == lockstep->arch->registers[reg].size;
+    return false;
+}
+
 static void compare_registers(Lockstep *lockstep, bool may_differ) {
     const Arch *arch = lockstep->arch;
     const Bits *ours = cursor_registers(lockstep->cursor);
@@ -140,7 +149,7 @@ static void compare_registers(Lockstep *lockstep, bool may_differ) {
         Bits difference = lockstep->real[reg] ^ ours[reg];
         if (reg == arch->flags && !register_in(written, reg))
             continue;
-        bool differed = register_in(lockstep->differing, reg);
+        bool differed = register_in(lockstep->differing, reg) && !replaces_whole(lockstep, reg);
         bool is_excused =
             may_differ || holds_foreign(lockstep, (const uint8_t *)&ours[reg], 16, 0) ||
             (arch->registers[reg].size == 16 && lockstep_is_foreign(lockstep, ours[reg] >> 64));

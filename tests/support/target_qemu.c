@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -37,11 +38,11 @@ G_GNUC_PRINTF(2, 3) static const char *ask(Qemu *qemu, const char *format, ...) 
     uint8_t sum = 0;
     for (const char *at = body; *at; at++)
         sum += *at;
-    g_autofree char *packet = g_strdup_printf("$%s#%02x", body, sum);
+    g_autofree char *packet =
+        g_strdup_printf("+$%s#%02x", body, sum); /* `+` is for the last reply */
     send(qemu->socket, packet, strlen(packet), MSG_NOSIGNAL);
     ssize_t length = getdelim(&qemu->reply, &qemu->reply_size, '#', qemu->replies);
     g_assert_cmpint(length, >, 0);
-    send(qemu->socket, "+", 1, MSG_NOSIGNAL);
     qemu->reply[length - 1] = '\0';
     g_assert_nonnull(strchr(qemu->reply, '$'));
     return strchr(qemu->reply, '$') + 1;
@@ -186,9 +187,10 @@ static GStrv command_for(const Launch *launch) {
     return g_strv_builder_end(builder);
 }
 
-static void leave_no_core(void *data) {
+static void leave_nothing_behind(void *data) {
     (void)data;
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
 static int connect_to(const char *path) {
@@ -211,7 +213,7 @@ GPid target_spawn_qemu(const Launch *launch) {
     g_spawn_async_with_fds(launch->folder, words, NULL,
                            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
                                G_SPAWN_STDERR_TO_DEV_NULL,
-                           leave_no_core, NULL, &pid, in, out, -1, &error);
+                           leave_nothing_behind, NULL, &pid, in, out, -1, &error);
     g_assert_no_error(error);
     close(in);
     close(out);
