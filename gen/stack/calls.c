@@ -214,7 +214,6 @@ void calls_measure(Shadow *shadow) {
     uint64_t lowest = MIN(shadow_sp(shadow), top->low);
     if (lowest > top->cfa || !shadow_on_stack(shadow, lowest))
         return;
-    analysis->uses_red_zone |= top->low < shadow_sp(shadow);
     if (top->function && top->cfa - lowest > analysis->frame_sizes[top->function->index])
         analysis->frame_sizes[top->function->index] = top->cfa - lowest;
     if (shadow->base - lowest > analysis->deepest_bytes || !analysis->deepest_step) {

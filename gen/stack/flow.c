@@ -66,7 +66,9 @@ static void follow_address(Shadow *shadow, const Instruction *instruction) {
     if (source->kind == OPERAND_MEMORY && !source->thread_local) {
         Reach reach = operand_reach(shadow, source);
         Shade address = operand_address_shade(shadow, source);
-        Tag tag = reach.is_direct ? provenance_anchor(shadow, reach.address) : reach.pointer;
+        Tag tag = reach.is_direct
+                      ? provenance_anchor(shadow, shadow_value(shadow, source->reg), reach.address)
+                      : reach.pointer;
         if (instruction->dst[0].size < shadow->arch->word)
             tag = tag_blur(tag);
         shade = address.undefined

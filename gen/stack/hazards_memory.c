@@ -118,7 +118,8 @@ static bool may_be_meant_for_neighbour(const Shadow *shadow, const Reach *reach,
                      shadow_call(shadow, tag_owner(tag))->function->is_optimized))
         return true;
     return place_find_object(shadow, reach->address, &neighbour) &&
-           (!neighbour.type || type_is_aggregate(neighbour.type));
+           (!neighbour.type || type_is_aggregate(neighbour.type) ||
+            (is_below && shadow->findings->folds_offsets));
 }
 
 static void check_bounds(Shadow *shadow, Reach *reach, uint64_t size, bool is_write) {

@@ -147,6 +147,31 @@ bool place_is_gone(const Shadow *shadow, const Placed *placed) {
     return placed->call != NO_CALL && shadow_call_ended(shadow, placed->call);
 }
 
+const char *place_slot_name(const Shadow *shadow, uint32_t call, uint64_t address) {
+    const Image *image = shadow->trace->image;
+    const Cell *cell = cells_at(&shadow->cells, address);
+    const Call *owner = call == NO_CALL ? NULL : shadow_call(shadow, call);
+    if (!owner || owner->function->compiler_wrote)
+        return NULL;
+    const char *name = NULL;
+    bool is_live = cell->marks[address % LANE] & MARK_LIVE;
+    if (cell->purpose == PURPOSE_PLAIN && cell->note && (is_live || address < shadow_sp(shadow)) &&
+        (cell->marks[address % LANE] & MARK_STEP) >= owner->enter)
+        name =
+            image_slot_name_at(image, shadow->findings->sites[cell->note - 1].instruction->address);
+    const GPtrArray *slots = shadow->findings->routines[owner->function->index].slots;
+    for (unsigned i = 0; !name && i < slots->len; i++) {
+        const Site *site = slots->pdata[i];
+        if (owner->cfa + (uint64_t)site->slot_offset == address)
+            name = image_slot_name_at(image, site->instruction->address);
+    }
+    return name;
+}
+
+char *place_start_name(unsigned index) {
+    return index ? g_strdup_printf("argv[%u]", index - 1) : g_strdup("argc");
+}
+
 char *place_name(const Shadow *shadow, const Placed *placed) {
     if (placed->variable)
         return text_printable(placed->variable->name);

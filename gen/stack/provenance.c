@@ -32,14 +32,14 @@ bool provenance_extent(const Shadow *shadow, Tag tag, Range *range) {
     return true;
 }
 
-static bool is_halfway(const Shadow *shadow, uint64_t address) {
-    return address != shadow_sp(shadow) && (address - shadow_sp(shadow)) % LARGE_OFFSET == 0;
+static bool is_halfway(uint64_t base, uint64_t address) {
+    return address != base && (address - base) % LARGE_OFFSET == 0;
 }
 
-Tag provenance_anchor(const Shadow *shadow, uint64_t address) {
+Tag provenance_anchor(const Shadow *shadow, uint64_t base, uint64_t address) {
     const Frame *top = shadow->top;
     return tag_make(TAG_FRAME, top->call,
-                    is_halfway(shadow, address) ? 0 : (int64_t)(address - top->cfa));
+                    is_halfway(base, address) ? 0 : (int64_t)(address - top->cfa));
 }
 
 static bool is_open_ended(const Type *type) {
@@ -149,7 +149,8 @@ static Tag index_pointer(Shadow *shadow, Term pointer) {
         return pointer.tag;
     Tag tied = TAG_NONE;
     if (may_tie && tag_owner(pointer.tag) == top->call && pointer.value != top->cfa &&
-        !shadow_is_frame_register(shadow, pointer.reg) && !is_halfway(shadow, pointer.value))
+        !shadow_is_frame_register(shadow, pointer.reg) &&
+        !is_halfway(shadow_sp(shadow), pointer.value))
         tied = tie_local(shadow, top, pointer.tag, pointer.value, occasion);
     return tied ? tied : tag_make(TAG_INDEXED, tag_owner(pointer.tag), 0);
 }
@@ -188,7 +189,8 @@ static Term term_of(Shadow *shadow, const Shade *shades, unsigned index) {
 
 static Tag of_addition(Shadow *shadow, Term a, Term b, bool subtracts) {
     if (b.reg == NO_REGISTER && shadow_is_frame_register(shadow, a.reg))
-        return provenance_anchor(shadow, subtracts ? a.value - b.value : a.value + b.value);
+        return provenance_anchor(shadow, a.value,
+                                 subtracts ? a.value - b.value : a.value + b.value);
     if (!subtracts)
         return sum(shadow, a, b);
     if (is_mixed(b.tag))

@@ -20,7 +20,7 @@ Tag provenance_of_address(Shadow *shadow, Term base, Term index, Term displaceme
 Tag provenance_of_result(Shadow *shadow, const Shade *sources);
 
 /* The tag of an address made by adding a constant to the stack or frame pointer. */
-Tag provenance_anchor(const Shadow *shadow, uint64_t address);
+Tag provenance_anchor(const Shadow *shadow, uint64_t base, uint64_t address);
 
 /* Ties a valid C pointer to its object, if that is certain. */
 Tag provenance_tie(Shadow *shadow, Tag tag, uint64_t value);

@@ -121,16 +121,15 @@ static void describe_object(const Shadow *shadow, const Placed *placed, Range ra
         place->owner = shadow_call(shadow, placed->call);
 }
 
-/* Assembly has no variables, but an author can name a slot where it is stored. */
-static void describe_named_slot(const Shadow *shadow, const Cell *cell, Place *place) {
-    const char *name = NULL;
-    if (cell->purpose == PURPOSE_PLAIN && cell->note)
-        name = image_slot_name_at(shadow->trace->image,
-                                  shadow->findings->sites[cell->note - 1].instruction->address);
+static void describe_named_slot(const Shadow *shadow, uint64_t address, Place *place) {
+    const Cell *cell = cells_at(&shadow->cells, address);
+    uint32_t owner = place_owner(shadow, address);
+    bool is_waiting = owner == NO_CALL && shadow->top && address < shadow->top->cfa;
     if (cell->purpose == PURPOSE_START)
-        place->name = cell->note ? g_strdup_printf("argv[%u]", cell->note - 1) : g_strdup("argc");
+        place->name = place_start_name(cell->note);
     else
-        place->name = g_strdup(name);
+        place->name =
+            g_strdup(place_slot_name(shadow, is_waiting ? shadow->top->call : owner, address));
     place->is_whole = place->name != NULL;
     place->role = place->name ? ROLE_VARIABLE : place->role;
 }
@@ -175,8 +174,8 @@ void replay_place(const Replay *replay, uint64_t address, uint64_t size, Place *
     if (place_find_object(shadow, address, &placed) && range.end <= placed.range.end &&
         !(placed.variable && placed.variable->is_artificial))
         describe_object(shadow, &placed, range, place);
-    else if (place->role == ROLE_TEMPORARY || place->role == ROLE_ARGUMENT)
-        describe_named_slot(shadow, cells_at(&shadow->cells, address), place);
+    else if (shadow_on_stack(shadow, address))
+        describe_named_slot(shadow, address, place);
 }
 
 void place_clear(Place *place) {

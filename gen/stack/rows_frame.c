@@ -104,8 +104,8 @@ static bool has_variable_length_array(const Function *function) {
     return false;
 }
 
-/* The first piece of a gap: a slot that `user` will store to, or what comes before one. */
-static Range first_piece(const Rows *rows, Range gap, const Site **user) {
+/* The first piece of a gap: a slot that the function will store to, or what comes before one. */
+static Range first_piece(const Rows *rows, Range gap, bool *is_reserved) {
     const Frame *frame = rows->frame;
     const uint64_t edges[] = {frame->body_sp, frame->dynamic_top, frame->aligned_sp};
     for (unsigned i = 0; i < G_N_ELEMENTS(edges); i++)
@@ -116,7 +116,7 @@ static Range first_piece(const Rows *rows, Range gap, const Site **user) {
         const Site *site = frame->routine->slots->pdata[i];
         uint64_t start = frame->cfa + (uint64_t)site->slot_offset;
         if (gap.start - start < site->slot_size) {
-            *user = site;
+            *is_reserved = true;
             return (Range){gap.start, MIN(start + site->slot_size, gap.end)};
         }
         if (start > gap.start)
@@ -136,8 +136,8 @@ static void add_blank_words(Rows *rows, Range range, Role role, const char *phra
 }
 
 /* A slot that an author has named is a variable before it is written too. */
-static void add_reserved(Rows *rows, Range range, const Site *user) {
-    const char *name = image_slot_name_at(rows->shadow->trace->image, user->instruction->address);
+static void add_reserved(Rows *rows, Range range) {
+    const char *name = place_slot_name(rows->shadow, rows->frame->call, range.start);
     Sample sample;
     if (!name) {
         add_blank_words(rows, range, ROLE_UNUSED, "row.reserved");
@@ -151,10 +151,10 @@ static void add_reserved(Rows *rows, Range range, const Site *user) {
 static void add_gap(Rows *rows, Range gap, Neighbours neighbours) {
     const Frame *frame = rows->frame;
     for (Range piece = {0, gap.start}; piece.end < gap.end; neighbours.is_lowest = false) {
-        const Site *user = NULL;
-        piece = first_piece(rows, (Range){piece.end, gap.end}, &user);
-        if (user)
-            add_reserved(rows, piece, user);
+        bool is_reserved = false;
+        piece = first_piece(rows, (Range){piece.end, gap.end}, &is_reserved);
+        if (is_reserved)
+            add_reserved(rows, piece);
         else if (piece.start < frame->dynamic_top && !frame->routine->is_hand_written &&
                  !has_variable_length_array(frame->function))
             add_blank_words(rows, piece, ROLE_UNUSED, "row.alloca");

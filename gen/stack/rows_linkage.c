@@ -89,7 +89,7 @@ static void add_start_word(Rows *rows, Range range, unsigned index) {
     const Type *string = image_pointer_type(image, image_scalar_type(image, TYPE_CHAR, 1, true));
     Sample sample;
     Slot *slot = rows_add(rows, range, ROLE_VARIABLE, &sample);
-    slot->name = index ? g_strdup_printf("argv[%u]", index - 1) : g_strdup("argc");
+    slot->name = place_start_name(index);
     rows_set_value(rows, slot, &sample, index ? string : NULL);
     slot_set_label(slot, slot->name);
 }

@@ -127,13 +127,13 @@ static const Type *string_type(const Rows *rows, const Site *site, const Sample 
 }
 
 static void add_temporary(Rows *rows, Range range, const Site *site) {
-    const Image *image = rows->shadow->trace->image;
     Sample sample;
     Role role = site && site->stores_argument ? ROLE_ARGUMENT : ROLE_TEMPORARY;
     Slot *slot = rows_add(rows, range, role, &sample);
     if (label_realignment(rows, site, slot, (uint64_t)sample_bits(&sample, 0, sample.size)))
         return;
-    const char *given = site ? image_slot_name_at(image, site->instruction->address) : NULL;
+    const char *given =
+        rows->frame ? place_slot_name(rows->shadow, rows->frame->call, range.start) : NULL;
     const Variable *spilled = site && rows->frame && role == ROLE_TEMPORARY
                                   ? spilled_variable(rows, site, slot->size)
                                   : NULL;

@@ -173,6 +173,10 @@ char *pointer_text(const Viewer *viewer, uint64_t address, Tag tag, const Type *
         return g_strdup("NULL");
     if (place_of_pointer(viewer->shadow, tag, address, &placed))
         return object_text(viewer, &placed, address, pointee);
+    /* One past the end of an array, with nothing there to give it another name. */
+    if (pointee && place_of_pointer(viewer->shadow, tag, address - 1, &placed) && placed.type &&
+        placed.type->kind == TYPE_ARRAY && placed.range.end == address)
+        return object_text(viewer, &placed, address, pointee);
     if (tag == TAG_OPAQUE && trace_area(viewer->shadow->trace, address) == AREA_NONE)
         return word(viewer, "row.varies");
     return unnamed_text(viewer, address, pointee);

@@ -161,7 +161,6 @@ static void test_redzone_leaf(void) {
         g_assert_true(slot->red_zone && !slot->stale);
         g_assert_cmphex(slot->address, <, snapshot->stack_pointer);
     }
-    g_assert_true(run->analysis->uses_red_zone);
 }
 
 static void assert_result(const Run *run, const char *function, const char *expected) {

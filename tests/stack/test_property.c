@@ -1,6 +1,5 @@
 /* At every step of generated programs, the snapshot is sound and agrees with gdb, which runs the
  * same ELF on the real processor or under qemu. STACKSTEP_SEEDS says how many programs to try. */
-#include <glib/gstdio.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <string.h>
@@ -20,30 +19,15 @@ typedef struct {
     unsigned compared, wrong;
 } Comparison;
 
-static GPid start_qemu(const Launch *launch, const char *socket_path) {
-    g_auto(GStrv) command = target_qemu_command(launch, socket_path);
-    GPid pid = 0;
-    g_assert_true(
-        g_spawn_async(launch->folder, command, NULL,
-                      G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL,
-                      NULL, NULL, &pid, NULL));
-    for (unsigned tries = 0; tries < 1000 && !g_file_test(socket_path, G_FILE_TEST_EXISTS); tries++)
-        g_usleep(10000);
-    return pid;
-}
-
 /* gdb's output, for every step but the last, which leaves the example. */
 static char *ask_gdb(const Run *run) {
-    g_autofree char *folder = g_dir_make_tmp("stackstep-test-XXXXXX", NULL);
-    g_autofree char *elf = g_build_filename(folder, "example", NULL);
-    g_autofree char *socket_path = g_build_filename(folder, "socket", NULL);
+    g_autoptr(Launch) launch = launch_new(run);
+    g_autofree char *socket_path = g_build_filename(launch->folder, "gdb", NULL);
     g_autofree char *steps = g_strdup_printf("%u", run->trace->step_count - 1);
-    gsize size = 0;
-    const char *bytes = g_bytes_get_data(run->program->elf, &size);
-    g_assert_true(g_file_set_contents_full(elf, bytes, (gssize)size, 0, 0700, NULL));
     bool is_native = target_is_native(run->image->arch);
-    GPid qemu =
-        is_native ? 0 : start_qemu(&(Launch){run, folder, elf, "example", NULL, NULL}, socket_path);
+    GPid qemu = is_native ? 0 : target_spawn_qemu(launch);
+    for (unsigned i = 0; qemu && i < 1000 && !g_file_test(socket_path, G_FILE_TEST_EXISTS); i++)
+        g_usleep(10000);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "STEPS", steps, TRUE);
     environment = g_environ_setenv(environment, "REMOTE", is_native ? "" : socket_path, TRUE);
     const char *command[] = {"gdb-multiarch",
@@ -55,7 +39,7 @@ static char *ask_gdb(const Run *run) {
                              "set auto-solib-add off",
                              "-x",
                              "tests/stack/frames_in_gdb.py",
-                             elf,
+                             launch->elf,
                              NULL};
     char *out = NULL;
     g_autofree char *err = NULL;
@@ -65,9 +49,6 @@ static char *ask_gdb(const Run *run) {
         waitpid(qemu, NULL, 0);
     if (strstr(err, "Error"))
         g_test_message("gdb: %s", err);
-    g_remove(socket_path);
-    g_remove(elf);
-    g_rmdir(folder);
     return out;
 }
 

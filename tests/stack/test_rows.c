@@ -269,6 +269,16 @@ static void test_bare_start(void) {
     g_assert_cmpuint(run->analysis->events->len, ==, 0);
 }
 
+static void test_named_slot(void) {
+    g_autoptr(Run) run = example_run("named.s",
+                                     ".intel_syntax noprefix\n.globl main\nmain:\nsub rsp, 8\n"
+                                     "mov dword ptr [rsp], 1 # slot: total\n"
+                                     "add dword ptr [rsp], 2\npop rax\nmov eax, 0\nret\n",
+                                     "");
+    assert_rows(run, 1, "|ret: to libc|unused|total|");
+    assert_rows(run, 3, "|ret: to libc|unused|total=3|");
+}
+
 /* A seek that starts from a checkpoint, or goes back, sees what a walk from the start sees. */
 static void test_checkpoints(void) {
     g_autoptr(Run) run = example_run("fib.c",
@@ -320,6 +330,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/stack/rows/optimized", test_optimized);
     g_test_add_func("/stack/rows/no-debug-information", test_no_debug_information);
     g_test_add_func("/stack/rows/bare-start", test_bare_start);
+    g_test_add_func("/stack/rows/named-slot", test_named_slot);
     g_test_add_func("/stack/rows/checkpoints", test_checkpoints);
     return g_test_run();
 }
