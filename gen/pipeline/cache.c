@@ -193,6 +193,7 @@ void cache_store(const CacheKey *key, const Product *product) {
     g_autofree char *sum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, packed);
     g_autoptr(GString) entry = g_string_new(sum);
     g_string_append_len(entry, g_bytes_get_data(packed, NULL), (gssize)g_bytes_get_size(packed));
+    g_unlink(key->path); /* writing in place would leave the tail of a longer entry */
     make_room(shelf, entry->len);
     if (!g_file_set_contents_full(key->path, entry->str, (gssize)entry->len,
                                   G_FILE_SET_CONTENTS_NONE, 0600, NULL))

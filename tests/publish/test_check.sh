@@ -140,6 +140,11 @@ test_damaged_cache_is_harmless() {
     expect_exit 0 stackstep check
     find cache -type f -exec truncate -s 70 {} +
     expect_exit 0 stackstep check
+    find cache -type f -exec truncate -s 100K {} +
+    expect_exit 0 stackstep check
+    # It has healed: with nowhere to compile, only the cache can answer.
+    TMPDIR=/nonexistent expect_exit 0 stackstep check
+    TMPDIR=/nonexistent expect_exit 2 stackstep check --no-cache
     rm -r cache
     touch cache
     expect_exit 0 stackstep check
