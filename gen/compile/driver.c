@@ -106,14 +106,16 @@ static void add_sysroot(const Build *build, GPtrArray *command) {
 static bool add_layout(const Build *build, GPtrArray *command, GError **error) {
     bool pie = is_position_independent(build);
     g_autofree char *folder = g_path_get_basename(build->workspace->folder);
-    g_autoptr(GString) script = g_string_new(
-        "SECTIONS {\n"
-        "  " EXAMPLE_SECTION " <start> : { <objects>(.text .text.*) <thunks> }\n"
-        "  " EXAMPLE_SECTION ".rodata ALIGN(0x1000) : { <objects>(.rodata .rodata.*) }\n"
-        "  " EXAMPLE_SECTION ".data ALIGN(0x1000) : { <objects>(.data .data.*) }\n"
-        "  " EXAMPLE_SECTION ".bss : { <objects>(.bss .bss.* COMMON) }\n"
-        "  . = ALIGN(0x10000);\n"
-        "} INSERT BEFORE .init;\n");
+    g_autoptr(GString) script =
+        g_string_new("SECTIONS {\n"
+                     "  " EXAMPLE_SECTION " <start> : { <objects>(.text .text.*) <thunks> }\n"
+                     "  . = ALIGN(0x1000);\n"
+                     "  " EXAMPLE_SECTION ".rodata : { <objects>(.rodata .rodata.*) }\n"
+                     "  . = ALIGN(0x1000);\n"
+                     "  " EXAMPLE_SECTION ".data : { <objects>(.data .data.*) }\n"
+                     "  " EXAMPLE_SECTION ".bss : { <objects>(.bss .bss.* COMMON) }\n"
+                     "  . = ALIGN(0x10000);\n"
+                     "} INSERT BEFORE .init;\n");
     g_string_replace(script, "<start>", pie ? "ALIGN(0x1000)" : "0x401000", 0);
     /* The start files define some of the helpers through which code reads the program counter. */
     g_string_replace(script, "<thunks>", pie ? "*(*" PC_THUNK "*)" : "", 0);

@@ -57,10 +57,16 @@ static void read_instruction(Reader *reader, const GMatchInfo *match, unsigned l
     g_autofree char *bytes = fetch(match, "bytes");
     g_autofree char *text = fetch(match, "text");
     GArray *listing = reader->listing;
-    if (!text && listing->len) /* objdump wraps the bytes of a long instruction */
-        append_bytes(&g_array_index(listing, ListedInstruction, listing->len - 1), bytes);
-    if (!text || g_str_has_prefix(text, "R_"))
+    ListedInstruction *last =
+        listing->len ? &g_array_index(listing, ListedInstruction, listing->len - 1) : NULL;
+    /* objdump wraps the bytes of a long instruction, and with -r it lists relocations. */
+    if (!text || g_str_has_prefix(text, "R_")) {
+        if (last && text)
+            last->is_unlinked = true;
+        else if (last)
+            append_bytes(last, bytes);
         return;
+    }
     ListedInstruction instruction = {
         .address = g_ascii_strtoull(address, NULL, 16),
         .line = line,

@@ -163,14 +163,14 @@ bool image_read_listing(Image *image, const Options *options, GError **error) {
     return true;
 }
 
-/* In an object file, a call's target is still blank: it points at the call, or just past it. */
+/* In an object file, a call's target is still blank: it points into the call, or just past it. */
 static bool is_blank_call(const Image *image, const Instruction *instruction) {
     uint64_t target = 0;
     if (instruction->operation != OP_CALL || !instruction_target(instruction, &target))
         return false;
     const Instruction *callee = image_instruction_at(image, target);
-    return target == instruction->address || (target == instruction->address + instruction->size &&
-                                              !(callee && callee->operation == OP_POP));
+    return target - instruction->address <= instruction->size &&
+           !(callee && callee->operation == OP_POP);
 }
 
 static int find_address(const void *key, const void *element) {

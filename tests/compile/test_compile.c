@@ -43,6 +43,29 @@ static void test_pinned_addresses(const void *data) {
     }
 }
 
+static void test_permissions(const void *data) {
+    static const char *const programs[] = {
+        "int zero; int main(void) { zero = 1; }\n",
+        "int zero; const int one = 1; int main(void) { zero = one; }\n",
+        "int zero, two = 2; int main(void) { zero = two; }\n",
+    };
+    const Arch *arch = data;
+    g_autoptr(Scratch) scratch = scratch_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(programs) && recording_needs_compiler(arch->name); i++) {
+        scratch_write(scratch, "a.c", programs[i]);
+        const Image *image = scratch_load(scratch, "a.c --arch %s", arch->name);
+        g_assert_null(scratch->program->diagnostics);
+        uint64_t zero = image_symbol_address(image, "zero");
+        for (unsigned s = 0; s < image->segments->len; s++) {
+            const Segment *segment = &g_array_index(image->segments, Segment, s);
+            bool holds_zero = zero >= segment->range.start && zero < segment->range.end;
+            g_assert_false(segment->writable && segment->executable);
+            g_assert_true(segment->range.start >= 0x410000 || segment->writable == holds_zero);
+            g_assert_true(!holds_zero || segment->range.start == (i == 1 ? 0x403000 : 0x402000));
+        }
+    }
+}
+
 static void test_flags_override_defaults(void) {
     g_autoptr(Scratch) scratch = scratch_with_program();
     g_assert_false(scratch_load(scratch, "main.c")->executable_stack);
@@ -205,6 +228,7 @@ static void test_missing_tool_names_its_package(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     add_for_each_arch("/compile/pinned-addresses", test_pinned_addresses);
+    add_for_each_arch("/compile/permissions", test_permissions);
     g_test_add_func("/compile/flags-override-defaults", test_flags_override_defaults);
     g_test_add_func("/compile/aslr", test_aslr);
     g_test_add_data_func("/compile/several-files/gcc", "gcc", test_several_files);

@@ -105,7 +105,7 @@ static void test_object_file(const void *data) {
         return;
     g_autoptr(Scratch) scratch = scratch_new();
     scratch_write(scratch, "a.c", "int f(void); int main(void) { return f() + 1; }\n");
-    scratch_shell(scratch, "%s-gcc -c -fno-pie a.c && %s-objdump -dr a.o > a.lst", arch->triple,
+    scratch_shell(scratch, "%s-gcc -c -fno-pie a.c && %s-objdump -d a.o > a.lst", arch->triple,
                   arch->triple);
     const Image *image = scratch_load(scratch, "a.lst");
     g_assert_cmpuint(image->instructions->len, >, 4);
