@@ -104,6 +104,14 @@ test_a_generated_page_is_run_from_the_source_that_it_shows() {
     expect_lines "$line" page.md
 }
 
+test_the_gallery_is_clean() {
+    compgen -G "$ROOT/out/*.md" >/dev/null || { echo "out/ has no pages" && exit "$SKIPPED"; }
+    for page in "$ROOT"/out/*.md; do
+        grep -q '^### Step' "$page" || continue
+        grep -q "misaligned call" "$page" || expect_exit 0 "$STACKSTEP" audit "$page"
+    done
+}
+
 test_regions_are_audited_beside_the_authors_own_diagrams() {
     cp "$DATA/pointers.c" .
     printf '<!-- stackstep src="pointers.c" steps="bump:ready" part="diagram" -->\n\n' >page.md
