@@ -34,6 +34,20 @@ static char *take_slot_name(GString *comment) {
     return name;
 }
 
+/* `x = 5` beside a store names the slot too, unless `x` is a register. */
+static char *assigned_name(const Image *image, const Instruction *instruction,
+                           const char *comment) {
+    size_t length = strspn(comment, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
+    const char *after = comment + length + strspn(comment + length, " ");
+    if (instruction->operation != OP_MOVE || instruction->dst_count != 1 ||
+        instruction->dst[0].kind != OPERAND_MEMORY || !length || g_ascii_isdigit(*comment) ||
+        after[0] != '=' || after[1] == '=')
+        return NULL;
+    g_autofree char *name = g_strndup(comment, length);
+    Operand reg;
+    return arch_register_parse(image->arch, name, &reg) ? NULL : g_steal_pointer(&name);
+}
+
 /* Prose, marks and options in a comment are read by other stages, and are no remark on the line. */
 static bool is_directive(const char *comment) {
     return strchr(":@", *comment) || g_str_has_prefix(comment, "stackstep:");
@@ -47,6 +61,8 @@ void image_set_annotation(Image *image, const Instruction *instruction, const ch
     g_autoptr(GString) text = g_string_new(comment);
     g_autofree char *slot_name = take_slot_name(text);
     const char *rest = g_strstrip(g_strdelimit(text->str, "\t", ' '));
+    if (!slot_name)
+        slot_name = assigned_name(image, instruction, rest);
     tables->annotations[instruction->index] = (Annotation){
         .comment = *rest && !is_directive(rest) ? image_string(image, rest) : NULL,
         .label = image_string(image, label),

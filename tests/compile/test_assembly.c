@@ -53,6 +53,18 @@ static void test_dialect(const void *data) {
     g_assert_true(g_str_has_prefix(scratch_refusal(scratch, "'%s'", name), place));
 }
 
+static void test_assignment_names_a_slot(void) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "a.s",
+                  "main: mov [rsp-4], edi ; n = argc\n mov [rsp-8], eax ; eax = 0\n"
+                  " mov eax, [rsp-4] ; result = n\n");
+    const Image *image = scratch_load(scratch, "a.s");
+    g_assert_cmpstr(image_slot_name_at(image, 0x401000), ==, "n");
+    g_assert_cmpstr(image_comment_at(image, 0x401000), ==, "n = argc");
+    g_assert_null(image_slot_name_at(image, nth_of(image, "main", 1)->address));
+    g_assert_null(image_slot_name_at(image, nth_of(image, "main", 2)->address));
+}
+
 static void test_bare_start_with_data(void) {
     if (!recording_needs("nasm"))
         return;
@@ -126,6 +138,7 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/assembly/att", dialects[0], test_dialect);
     g_test_add_data_func("/assembly/intel", dialects[1], test_dialect);
     g_test_add_data_func("/assembly/nasm", dialects[2], test_dialect);
+    g_test_add_func("/assembly/assignment-names-a-slot", test_assignment_names_a_slot);
     g_test_add_func("/assembly/bare-start-with-data", test_bare_start_with_data);
     g_test_add_func("/assembly/literal-pool-is-not-code", test_literal_pool_is_not_code);
     g_test_add_func("/assembly/compiler-explorer", test_compiler_explorer);
