@@ -10,12 +10,12 @@ can_build() {
 } >/dev/null
 
 check_gallery() {
-    local pages=(README.md) page
+    local pages=(README.md docs/swap.svg) page
     for example in "$ROOT"/examples/*.{c,s,S,asm,lst}; do
         page=out/$(basename "${example%.*}").md
         [ ! -e "$ROOT/$page" ] || [ ! -e "$example" ] || ! can_build "$example" || pages+=("$page")
     done
-    [ "${#pages[@]}" -gt 1 ] || fail "out/ has no page"
+    [ "${#pages[@]}" -gt 2 ] || fail "out/ has no page"
     expect_in "$ROOT/README.md" stackstep:begin
     (cd "$ROOT" && stackstep check --root . "${pages[@]}")
 }
