@@ -120,7 +120,6 @@ bool image_listing_runs(const Image *image, uint64_t address);
 /* Why a listing cannot go on at this address (a gap, an overlap, a function that it does not
  * hold), in CommonMark. NULL if it can. */
 char *image_listing_reason(const Image *image, const Templates *templates, uint64_t address);
-char *image_listing_stop(const Image *image, uint64_t address);
 
 /* The plain C types of this target, each made once; NULL if there is none of that `size` in bytes.
  * A pointer's target may be NULL for void. */

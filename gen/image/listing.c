@@ -217,10 +217,3 @@ char *image_listing_reason(const Image *image, const Templates *templates, uint6
     return templates_fill(templates, "listing-stop.overlap", "instruction", shown, "address", at,
                           "size", size, "next", next, NULL);
 }
-
-char *image_listing_stop(const Image *image, uint64_t address) {
-    if (image_listing_runs(image, address))
-        return NULL;
-    g_autoptr(Templates) templates = templates_load(NULL, NULL);
-    return image_listing_reason(image, templates, address);
-}

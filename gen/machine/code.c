@@ -112,10 +112,8 @@ static bool is_examples(Machine *machine, uint64_t address, unsigned flags) {
     const Image *image = machine->image;
     if (!(flags & PAGE_EXECUTE) || address % machine->cpu->code_alignment)
         return false;
-    if (image->start_kind == START_LISTING) {
-        g_autofree char *reason = image_listing_stop(image, address);
-        return !reason && image_instruction_at(image, address);
-    }
+    if (image->start_kind == START_LISTING)
+        return image_listing_runs(image, address);
     return !(flags & PAGE_LIBRARY) || image_function_at(image, address);
 }
 

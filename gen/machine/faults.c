@@ -69,7 +69,8 @@ void fault_fetch(Machine *machine, uint64_t address) {
         return;
     }
     bool is_listing = machine->image->start_kind == START_LISTING;
-    char *reason = is_listing ? image_listing_stop(machine->image, address) : NULL;
+    char *reason =
+        is_listing ? image_listing_reason(machine->image, machine->templates, address) : NULL;
     if (reason) {
         if (machine->step.site)
             step_finish(machine, address);
