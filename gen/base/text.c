@@ -87,11 +87,23 @@ char *text_printable(const char *text) {
     return g_string_free(out, FALSE);
 }
 
+static GString *backticks_absent_from(const char *text, const char *fewest) {
+    GString *backticks = g_string_new(fewest);
+    for (size_t run = 0; (text = strchr(text, '`')); text += run)
+        for (run = strspn(text, "`"); backticks->len <= run;)
+            g_string_append_c(backticks, '`');
+    return backticks;
+}
+
+char *text_fence(const char *language, const char *text) {
+    g_autoptr(GString) fence = backticks_absent_from(text, "```");
+    const char *line_end = !*text || g_str_has_suffix(text, "\n") ? "" : "\n";
+    return g_strconcat(fence->str, language, "\n", text, line_end, fence->str, NULL);
+}
+
 char *text_code(const char *text) {
     g_autofree char *shown = text_printable(*text ? text : " ");
-    g_autoptr(GString) fence = g_string_new("`");
-    while (strstr(shown, fence->str))
-        g_string_append_c(fence, '`');
+    g_autoptr(GString) fence = backticks_absent_from(shown, "`");
     /* CommonMark strips one space from each end when both have one. */
     bool spaced = shown[0] == ' ' && g_str_has_suffix(shown, " ") && shown[strspn(shown, " ")];
     const char *pad = fence->len > 1 || spaced ? " " : "";

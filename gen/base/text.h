@@ -22,6 +22,9 @@ char *text_printable(const char *text);
 /* A CommonMark code span that shows `text`, whatever it holds. */
 char *text_code(const char *text);
 
+/* A fenced block that shows `text`, with no line end after it. */
+char *text_fence(const char *language, const char *text);
+
 /* A count with thousands separators: 3,884,562. */
 char *text_count(uint64_t count);
 

@@ -18,13 +18,6 @@ bool region_is_edited(const Region *region) {
     return g_strcmp0(sum, region->sum) != 0;
 }
 
-static char *fence(const char *text, const char *language) {
-    g_autoptr(GString) bar = g_string_new("```");
-    while (strstr(text, bar->str))
-        g_string_append_c(bar, '`');
-    return g_strdup_printf("%s%s\n%s\n%s", bar->str, language, text, bar->str);
-}
-
 /* The product as a piece of Markdown. */
 static char *as_markdown(const Region *region) {
     Format format = region->job.options->format;
@@ -32,7 +25,7 @@ static char *as_markdown(const Region *region) {
     if (region->kind == REGION_VALUE)
         return text_code(text);
     if (format == FORMAT_TEXT || format == FORMAT_JSON)
-        return fence(text, format == FORMAT_JSON ? "json" : "text");
+        return text_fence(format == FORMAT_JSON ? "json" : "text", text);
     if (format == FORMAT_SVG) /* Markdown leaves the inside of a <div> alone */
         return g_strdup_printf("<div class=\"stackstep-picture\">\n%s\n</div>", text);
     return g_steal_pointer(&text);

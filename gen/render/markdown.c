@@ -24,14 +24,8 @@ static void append_heading(GString *out, unsigned level, const char *prose) {
 }
 
 static void append_fence(GString *out, const char *tag, const char *text) {
-    g_autoptr(GString) fence = g_string_new("```");
-    while (strstr(text, fence->str))
-        g_string_append_c(fence, '`');
-    g_string_append(g_string_append(out, fence->str), tag);
-    g_string_append(g_string_append_c(out, '\n'), text);
-    if (out->str[out->len - 1] != '\n')
-        g_string_append_c(out, '\n');
-    g_string_append(g_string_append(out, fence->str), "\n\n");
+    g_autofree char *block = text_fence(tag, text);
+    g_string_append(g_string_append(out, block), "\n\n");
 }
 
 static void append_quote(GString *out, const char *prose) {

@@ -27,12 +27,8 @@ static void add_output(Author *author, GString *summary, const char *id, const G
     if (output->len == 0)
         return;
     g_autofree char *text = printable_lines(output->str, MIN(output->len, MOST_OUTPUT));
-    g_autoptr(GString) fence = g_string_new("```");
-    while (strstr(text, fence->str))
-        g_string_append_c(fence, '`');
     add_block(summary, SAY(words, id));
-    add_block(summary, words_format(words, "%stext\n%s%s%s", fence->str, text,
-                                    g_str_has_suffix(text, "\n") ? "" : "\n", fence->str));
+    add_block(summary, words_keep(words, text_fence("text", text)));
     if (output->len > MOST_OUTPUT)
         add_block(summary, SAY(words, "summary.cut", "shown", words_number(words, MOST_OUTPUT),
                                "bytes", words_count(words, output->len, "byte")));

@@ -29,6 +29,7 @@ def prepare(folder: Path, text: str) -> None:
     shutil.copytree(ROOT / "tests/docs/data", folder, dirs_exist_ok=True)
     shutil.copytree(ROOT / "examples", folder / "examples")
     shutil.copy(ROOT / "examples/add.c", folder)
+    (folder / "page.md").write_text('<!-- stackstep src="add.c" -->\n', encoding="utf-8")
     subprocess.run([STACKSTEP, "add.c", "-o", "post.md"], cwd=folder, check=True)
     for name, content in re.findall(r"Save this as `(.+?)`:\n\n```\w+\n(.*?)^```$", text,
                                     re.M | re.S):
