@@ -53,6 +53,9 @@ Reach operand_access(Shadow *shadow, const Operand *operand, bool is_write) {
     if (!reach.is_direct) {
         Shade address = operand_address_shade(shadow, operand);
         hazards_check_use(shadow, &address, USE_ADDRESS);
+        if (is_write && tag_kind(reach.pointer) == TAG_FRAME)
+            reach.pointer = provenance_tie_copy(
+                shadow, reach.pointer, (Range){reach.address, reach.address + operand->size});
         hazards_check_reach(shadow, &reach, operand->size, is_write);
     }
     return reach;

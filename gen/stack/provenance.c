@@ -9,6 +9,8 @@
           */
 #define HEAP_ALIGNMENT 16
 #define MOST_SEARCHES 4
+#define COPY_STEPS 8 /* between two stores of one inlined copy */
+#define LONGEST_COPY 256
 
 /* Why an address is taken for a valid pointer. */
 typedef enum {
@@ -127,6 +129,24 @@ Tag provenance_by_value(Shadow *shadow, uint64_t value) {
     if (!frame)
         return memory_tag_by_value(shadow, value);
     return frame->function ? tag_make(TAG_INDEXED, frame->call, 0) : TAG_LIBRARY;
+}
+
+Tag provenance_tie_copy(Shadow *shadow, Tag tag, Range write) {
+    const Frame *top = shadow->top;
+    uint64_t anchor = top->cfa + (uint64_t)(int64_t)tag_detail(tag);
+    uint32_t before = cells_mark(&shadow->cells, write.start - 1);
+    bool continues = before & MARK_LIVE && (before & MARK_STEP) + COPY_STEPS >= shadow->step;
+    Placed placed;
+    if (!tag_detail(tag) || tag_owner(tag) != top->call || !top->function ||
+        !top->routine->is_plain || shadow->findings->folds_offsets ||
+        (write.start != anchor && !continues) || !variables_find(shadow, top, anchor, &placed))
+        return tag;
+    bool is_short_array = is_whole(&placed) && placed.address == anchor &&
+                          placed.type->kind == TYPE_ARRAY && placed.type->size < LONGEST_COPY;
+    bool crosses_end = write.start <= placed.range.end || before & MARK_DAMAGED;
+    return is_short_array && write.start >= anchor && write.end > placed.range.end && crosses_end
+               ? tag_of_local(shadow, top, &placed, false, PASSED)
+               : tag;
 }
 
 static bool is_mixed(Tag tag) {

@@ -28,6 +28,10 @@ Tag provenance_tie(Shadow *shadow, Tag tag, uint64_t value);
 /* Likewise for one that comes from a library with no tag. */
 Tag provenance_by_value(Shadow *shadow, uint64_t value);
 
+/* gcc turns strcpy of a literal into a row of stores from one loose address, even at -O0. This
+ * ties the address once those stores run off the end of their array. */
+Tag provenance_tie_copy(Shadow *shadow, Tag tag, Range write);
+
 /* After a pointer is stored. */
 void provenance_note_store(Shadow *shadow, uint64_t address, Tag tag, const Operand *source);
 

@@ -41,6 +41,10 @@ static const Mistake MISTAKES[] = {
     {"smash", "", EVENT_OUT_OF_BOUNDS_WRITE, "strcpy",
      "`strcpy` wrote 64 bytes into the 8 of `name`, over the saved `rbp`, the return address"},
     {"smash", "", EVENT_RETURN_ADDRESS_OVERWRITTEN, "strcpy", "the return address of `greet`"},
+    {"literal", "", EVENT_OUT_OF_BOUNDS_WRITE, "a literal", "of `name`"},
+    {"literal", "--arch i386", EVENT_OUT_OF_BOUNDS_WRITE, "a literal", "of `name`"},
+    {"literal", "--arch arm64", EVENT_OUT_OF_BOUNDS_WRITE, "a literal", "of `name`"},
+    {"scanned", "", EVENT_OUT_OF_BOUNDS_WRITE, "sscanf", "wrote 9 bytes into the 4 of `word`"},
     {"smash", "-O2", EVENT_RETURN_ADDRESS_OVERWRITTEN, "strcpy", "overran `name`"},
     {"smash", "--arch i386", EVENT_RETURN_ADDRESS_OVERWRITTEN, "strcpy", "of `greet`"},
     /* An arm64 frame's own record lies below its variables, so its caller's is the victim. */

@@ -152,6 +152,9 @@ APART static void library(void) {
     *strchr(line, ' ') = '\0';
     strtol(line, &rest, 10);
     *rest = 'W';
+    char exact[16], next[16];
+    strcpy(exact, "fifteen letters");
+    strcpy(next, "fifteen letters");
     char part[8];
     part[0] = 'a', part[1] = 'b';
     printf("%.2s %s\n", part, strcat(line, "!"));

@@ -122,6 +122,20 @@ int smash(void) {
     return room[0];
 }
 
+int literal(void) {
+    volatile long room[8];
+    char name[8];
+    strcpy(name, "a literal that is too long");
+    return 0;
+}
+
+int scanned(void) {
+    int number;
+    char word[4];
+    sscanf("overlong", "%s", word);
+    return 0;
+}
+
 APART int *escape(void) {
     int local = 7;
     int *volatile p = &local;
