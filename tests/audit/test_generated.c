@@ -32,9 +32,10 @@ static GArray *find_sites(char *const *lines) {
     bool in_diagram = false;
     for (unsigned i = 0; lines[i]; i++) {
         in_diagram =
-            (in_diagram || strstr(lines[i], "Stack (")) && !g_str_has_prefix(lines[i], "```");
+            (in_diagram || g_str_has_prefix(lines[i], "Stack (") || strstr(lines[i], ">Stack (")) &&
+            !g_str_has_prefix(lines[i], "```");
         const char *end = strstr(lines[i], "</figure>");
-        end = end ? end : strstr(lines[i], "</code></pre>");
+
         g_autoptr(GMatchInfo) match = NULL;
         g_regex_match_full(pattern, lines[i], end ? end - lines[i] : -1, 0, 0, &match, NULL);
         for (; in_diagram && g_match_info_matches(match); g_match_info_next(match, NULL)) {

@@ -71,6 +71,7 @@ static void audit_text(const char *text, const GPtrArray *subjects) {
     g_autofree char *output = report_text(report, "page", true);
     g_autofree char *json = report_json(report, "page", true);
     g_assert_true(g_utf8_validate(output, -1, NULL));
+    g_assert_true(g_str_has_suffix(json, "}\n"));
     g_assert_true(report->claims || !report->findings->len);
 }
 
