@@ -50,6 +50,8 @@ static void load_segment(Machine *machine, Arena *arena, const Segment *segment)
     if (segment->executable)
         flags |= PAGE_EXECUTE |
                  (image->interpreter || layout_image_holds_library(image) ? PAGE_LIBRARY : 0);
+    if (image->start_kind == START_LISTING) /* it does not say what data lay beside its code */
+        flags &= ~PAGE_READ;
     Range pages = pages_of(segment);
     unsigned shared = *arena_page(arena, pages.start);
     memory_set_flags(&machine->memory, arena, pages, flags);

@@ -242,6 +242,8 @@ static void test_listing(void) {
     g_assert_cmpuint(gap->trace->step_count, ==, 2);
     g_autoptr(Run) data = recording_of("a.lst", "0x1000 mov eax, DWORD PTR [0x604000]\n", "");
     recording_assert_cut_short(data, "0x604000", false);
+    g_autoptr(Run) near = recording_of("a.lst", "0x1000 mov eax, DWORD PTR [0x1010]\n", "");
+    recording_assert_cut_short(near, "0x1010", false);
 }
 
 int main(int argc, char **argv) {
