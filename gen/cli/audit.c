@@ -2,7 +2,6 @@
 #include "audit/audit.h"
 #include "base/error.h"
 #include "base/limits.h"
-#include "base/options_table.h"
 #include "base/text.h"
 #include "cli/cli.h"
 
@@ -12,8 +11,7 @@ static int audit_page(const char *path, const Options *options, GError **error) 
         return EXIT_BAD;
     /* Here the format is the report's, and not that of any page. */
     g_autoptr(Options) shared = cli_shared_options(options);
-    shared->given &= ~(1ULL << (option_find("format") - option_table));
-    shared->format = FORMAT_MD;
+    options_unset(shared, "format");
     g_autoptr(Claims) claims = claims_read(text);
     g_autoptr(Report) report = report_new();
     g_autoptr(GPtrArray) subjects = subjects_find(claims, path, text, shared, report, error);
