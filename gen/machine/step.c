@@ -2,11 +2,21 @@
  * because only then are its registers exact. */
 #include "machine/process.h"
 
+static void reach_trace_limit(Machine *machine, TraceRoom room) {
+    if (room == TRACE_PAST_BULK)
+        machine_reach_limit(machine, "limit.bulk", LIMIT_TRACE_BULK / MIB);
+    else if (room == TRACE_PAST_SPREAD)
+        machine_reach_limit(machine, "limit.spread", LIMIT_TRACE_SPREAD / MIB);
+    else
+        machine_reach_limit(machine, "limit.trace", LIMIT_TRACE_SIZE / MIB);
+}
+
 static inline void append(Machine *machine, const Record *record) {
     machine->step.site = NULL;
     machine->step.touch_count = 0;
-    if (G_UNLIKELY(!trace_append(machine->trace, record)))
-        machine_reach_limit(machine, "limit.trace", LIMIT_TRACE_BULK / MIB);
+    TraceRoom room = trace_append(machine->trace, record);
+    if (G_UNLIKELY(room != TRACE_HAS_ROOM))
+        reach_trace_limit(machine, room);
 }
 
 static inline Access access_of(Machine *machine, const Touch *touch) {

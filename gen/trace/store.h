@@ -25,6 +25,7 @@ enum {
     TAG_WRITE = 0x80,
     TAG_LARGE = 0x7f,
     ADDRESS_BYTES = 6,
+    PAGE_BIT_WORDS = 1024,
     CHUNK_SLACK = 16, /* values are moved whole and then cut, so a chunk has room past its end */
 };
 
@@ -50,6 +51,8 @@ typedef struct TraceStore {
     uint64_t size; /* of all chunks */
     uint64_t bulk; /* the bytes of large accesses */
     bool is_full;
+    unsigned pages_used; /* how many of these bits are set: one for each page, by its low bits */
+    uint64_t page_bits[PAGE_BIT_WORDS];
     unsigned most_accesses;  /* in one record */
     GPtrArray *instructions; /* by Instruction.index; those past the image's are owned */
     GPtrArray *details;      /* those in the stream that own something */

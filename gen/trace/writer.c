@@ -69,7 +69,28 @@ static uint8_t *put_change(uint8_t *at, const RegisterChange *change) {
     return at + 2 + length;
 }
 
+/* Whoever reads the trace spends about nine times the size of each such page on following it. */
+static void use_page(TraceStore *store, uint64_t address) {
+    uint64_t page = address / PAGES_PAGE_SIZE, bit = 1ULL << page % 64;
+    uint64_t *word = &store->page_bits[page / 64 % PAGE_BIT_WORDS];
+    if (!(*word & bit)) {
+        *word |= bit;
+        store->pages_used++;
+    }
+}
+
+/* All the pages inside a block are alike, and count as one. */
+static void use_blocks(TraceStore *store, const GArray *allocations) {
+    for (unsigned i = 0; allocations && i < allocations->len; i++) {
+        const Allocation *block = &g_array_index(allocations, Allocation, i);
+        for (unsigned half = 0; half <= 2 && block->size; half++)
+            use_page(store, block->address + (block->size - 1) * half / 2);
+    }
+}
+
 static uint8_t *put_access(TraceStore *store, uint8_t *at, const Access *access) {
+    if (access->is_write)
+        use_page(store, access->address);
     *at++ = (access->is_write ? TAG_WRITE : 0) | MIN(access->size, TAG_LARGE);
     if (access->size >= TAG_LARGE) {
         at = put(at, &access->size, sizeof access->size);
@@ -114,6 +135,7 @@ static uint8_t *put_long_head(TraceStore *store, uint8_t *at, const Record *reco
     if (!detail)
         return at;
     at += store_detail_padding(at);
+    use_blocks(store, detail->allocations);
     if (detail->out || detail->err || detail->in || detail->allocations)
         g_ptr_array_add(store->details, at);
     return put(at, detail, sizeof *detail);
@@ -137,12 +159,20 @@ static bool make_room(TraceStore *store, const Record *record, size_t needed) {
     return false;
 }
 
-bool trace_append(Trace *trace, const Record *record) {
+static TraceRoom room_left(const TraceStore *store) {
+    if (store->bulk > LIMIT_TRACE_BULK)
+        return TRACE_PAST_BULK;
+    if (store->pages_used > LIMIT_TRACE_SPREAD / PAGES_PAGE_SIZE)
+        return TRACE_PAST_SPREAD;
+    return store->size > LIMIT_TRACE_SIZE ? TRACE_PAST_SIZE : TRACE_HAS_ROOM;
+}
+
+TraceRoom trace_append(Trace *trace, const Record *record) {
     TraceStore *store = trace->store;
     size_t needed = most_bytes_for(record);
     if ((needed > (size_t)(store->last->limit - store->last->end) || store->is_full) &&
         !make_room(store, record, needed))
-        return false;
+        return TRACE_PAST_SIZE;
 
     uint8_t *at = store->last->end;
     at = fits_short_head(record) ? put_short_head(at, record) : put_long_head(store, at, record);
@@ -152,7 +182,7 @@ bool trace_append(Trace *trace, const Record *record) {
         at = put_access(store, at, &record->accesses[i]);
     store->last->end = at;
     trace->step_count += record->kind != RECORD_ENTRY;
-    return store->size <= LIMIT_TRACE_SIZE && store->bulk <= LIMIT_TRACE_BULK;
+    return room_left(store);
 }
 
 const char *trace_keep_name(Trace *trace, const char *name) {

@@ -5,9 +5,11 @@
 
 Trace *trace_new(const Image *image);
 
+typedef enum { TRACE_HAS_ROOM, TRACE_PAST_SIZE, TRACE_PAST_BULK, TRACE_PAST_SPREAD } TraceRoom;
+
 /* Copies the record, numbers it, and takes over what its detail owns but for the name, which must
- * come from trace_keep_name. False once the trace has outgrown its limits. */
-bool trace_append(Trace *trace, const Record *record);
+ * come from trace_keep_name. */
+TraceRoom trace_append(Trace *trace, const Record *record);
 
 const char *trace_keep_name(Trace *trace, const char *name);
 

@@ -152,7 +152,7 @@ static void test_limits(void) {
         {"int f = creat(\"f\", 0600); static char a[1 << 20]; for (;;) write(f, a, sizeof a);", "",
          "MiB of memory"},
         {"int f = open(\"/dev/zero\", 0); static char a[1 << 20]; for (;;) read(f, a, sizeof a);",
-         "", "too large"},
+         "", "moved more"},
         {"pthread_spinlock_t s; pthread_spin_init(&s, 0); for (;;) pthread_spin_lock(&s);", "",
          "library calls"},
     };

@@ -39,6 +39,12 @@ use_other_gcc() {
     echo "a second version of gcc is not installed" && exit "$SKIPPED"
 }
 
+expect_only() {
+    local found
+    found=$(find "$1" -mindepth 1 -printf '%P\n' | LC_ALL=C sort | xargs)
+    [ "$found" = "$2" ] || fail "$1 holds: $found"
+}
+
 expect_same() {
     cmp -s "$1" "$2" || fail "$1 and $2 differ: $(diff "$1" "$2" | head -n 20)"
 }

@@ -100,7 +100,7 @@ static void test_round_trip(void) {
     Sample sample;
     for (unsigned n = 0; n < RECORDS; n++) {
         make_sample(random, &sample);
-        g_assert_true(trace_append(trace, &sample.record));
+        g_assert_true(trace_append(trace, &sample.record) == TRACE_HAS_ROOM);
     }
     replay(trace);
 }
