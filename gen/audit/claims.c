@@ -25,8 +25,8 @@ typedef struct {
 /* The architecture whose stack, frame and return registers these lines name most. */
 static const Arch *named_arch(const PageLine *lines, unsigned count) {
     unsigned votes[MOST_ARCHES] = {0}, best = 0;
-    for (const PageLine *line = lines; line < lines + count; line++) {
-        for (const char *at = line->text; *at;) {
+    for (unsigned index = 0; index < count; index++) {
+        for (const char *at = lines[index].text; *at;) {
             size_t length = 0;
             while (g_ascii_isalnum(at[length]))
                 length++;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/text.h"
+
 static void page_line_clear(void *line) {
     g_free(((PageLine *)line)->text);
 }
@@ -82,17 +84,18 @@ static void markdown_read_lines(const char *text, GArray *lines) {
     }
 }
 
-/* Tabs and the no-break spaces that editors paste become the spaces that they look like. */
+/* Tabs, and what comes along when text is pasted, become what they look like. */
 static void expand_spaces(PageLine *line) {
-    if (!strpbrk(line->text, "\t\xc2"))
+    if (!strpbrk(line->text, "\t\033" NO_BREAK_SPACE))
         return;
+    g_autofree char *seen = text_as_seen(line->text);
     GString *out = g_string_new(NULL);
     unsigned column = 0;
-    for (const char *at = line->text; *at; at = g_utf8_next_char(at)) {
+    for (const char *at = seen; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
         unsigned width = character == '\t' ? 8 - column % 8 : 1;
         for (unsigned i = 0; i < width; i++)
-            g_string_append_unichar(out, character == '\t' || character == 0xa0 ? ' ' : character);
+            g_string_append_unichar(out, character == '\t' ? ' ' : character);
         column += width;
     }
     g_free(line->text);

@@ -43,6 +43,22 @@ char *text_read_file(const char *path, uint64_t limit, GError **error) {
     return g_regex_replace_literal(line_end, start, -1, 0, "\n", 0, NULL);
 }
 
+char *text_as_seen(const char *text) {
+    GString *out = g_string_new(NULL);
+    for (const char *at = text; *at;) {
+        size_t code = strncmp(at, "\033[", 2) == 0 ? 2 + strspn(at + 2, G_CSET_DIGITS ";") : 0;
+        if (code && (at[code] == 'm' || at[code] == 'K')) {
+            at += code + 1;
+        } else if (strncmp(at, NO_BREAK_SPACE, 2) == 0) {
+            g_string_append_c(out, ' ');
+            at += 2;
+        } else {
+            g_string_append_c(out, *at++);
+        }
+    }
+    return g_string_free(out, FALSE);
+}
+
 static void append_escape(GString *out, unsigned char byte, bool digit_follows) {
     static const char controls[] = "\a\b\f\n\r\t\v";
     const char *control = byte ? strchr(controls, byte) : NULL;

@@ -7,11 +7,17 @@
 #include <glib.h>
 #include <stdint.h>
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 /* A whole file, refused if it is larger than `limit`. */
 GBytes *text_read_bytes(const char *path, uint64_t limit, GError **error);
 
 /* The same as valid UTF-8 with LF line ends and no byte order mark. */
 char *text_read_file(const char *path, uint64_t limit, GError **error);
+
+/* Text pasted from a web page or a terminal, as it looked there: no-break spaces become spaces, and
+ * colour codes go. */
+char *text_as_seen(const char *text);
 
 /* Bytes as a C string literal. Past `most` characters it is cut, and `...` follows the quote. */
 char *text_quote(const void *bytes, size_t length, size_t most);

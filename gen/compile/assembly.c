@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "arch/toolchain.h"
+#include "base/text.h"
 
 typedef struct {
     Dialect dialect;
@@ -85,7 +86,19 @@ static char *symbol_for(Reader *reader, const char *label) {
     return g_string_free(symbol, FALSE);
 }
 
-static AssemblyLine read_line(Reader *reader, const char *text) {
+/* A string keeps its no-break spaces. */
+static char *with_plain_spaces(const char *line, Dialect dialect) {
+    GString *text = g_string_new(NULL);
+    for (const char *at = line, *next; *at; at = next) {
+        bool is_space = strncmp(at, NO_BREAK_SPACE, 2) == 0;
+        next = strchr("\"'`", *at) ? skip_quoted(at, dialect) : at + 1 + is_space;
+        g_string_append_len(text, is_space ? " " : at, is_space ? 1 : next - at);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static AssemblyLine read_line(Reader *reader, const char *written) {
+    g_autofree char *text = with_plain_spaces(written, reader->dialect);
     g_autoptr(GString) code = g_string_new(NULL);
     g_autoptr(GString) comment = g_string_new(NULL);
     AssemblyLine line = {.text = g_strndup(text, split_line(reader, text, code, comment))};

@@ -14,6 +14,7 @@ typedef struct {
     Toolchain *toolchain;
     Workspace *workspace;
     GString *messages; /* all that the tools have said */
+    bool start_is_unused; /* a source's `_start` turned out to be in a comment or under an #if */
 } Build;
 
 /* inputs.c: the user's files. */

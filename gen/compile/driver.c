@@ -33,7 +33,7 @@ static bool has_c(const Build *build) {
 
 static bool has_own_start(const Build *build) {
     const GPtrArray *sources = build->program->sources;
-    for (unsigned i = 0; i < sources->len; i++) {
+    for (unsigned i = 0; i < sources->len && !build->start_is_unused; i++) {
         const Source *source = sources->pdata[i];
         if (strstr(source->text, "_start") &&
             g_regex_match_simple(
@@ -203,11 +203,8 @@ static bool read_program(Build *build, const char *path, GError **error) {
     return true;
 }
 
-bool build_compile(Build *build, GError **error) {
-    if (!choose_tools(build, error))
-        return false;
+static bool run_driver(Build *build, const char *output, GString *rules, GError **error) {
     g_autoptr(GPtrArray) command = build_compiler_command(build);
-    g_autofree char *output = workspace_path(build->workspace, "program");
     add_code_flags(build, command);
     add_reproducibility_flags(build, command);
     add_sysroot(build, command);
@@ -217,9 +214,23 @@ bool build_compile(Build *build, GError **error) {
     command_add(command, "-xnone", NULL);
     for (char **flag = build->local->cflags; *flag; flag++)
         command_add(command, *flag, NULL);
+    return link_program(build, command, rules, error);
+}
 
+bool build_compile(Build *build, GError **error) {
+    if (!choose_tools(build, error))
+        return false;
+    g_autofree char *output = workspace_path(build->workspace, "program");
     g_autoptr(GString) rules = g_string_new(NULL);
-    if (!link_program(build, command, rules, error) || !read_program(build, output, error))
+    if (!run_driver(build, output, rules, error))
+        return false;
+    if (has_own_start(build) && strstr(build->messages->str, "cannot find entry symbol _start")) {
+        build->start_is_unused = true;
+        g_string_truncate(build->messages, 0);
+        if (!run_driver(build, output, g_string_truncate(rules, 0), error))
+            return false;
+    }
+    if (!read_program(build, output, error))
         return false;
     build_add_dependencies(build, rules->str);
     return true;

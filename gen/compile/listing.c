@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "compile/build.h"
 
 #define HEX "[0-9a-f]"
@@ -109,9 +110,7 @@ static void read_lines(GArray *listing, const char *text) {
     for (const char *at = text; *at; line++) {
         const char *end = strchrnul(at, '\n');
         g_autoptr(GString) copy = g_string_new_len(at, end - at);
-        /* What a word processor or a web page makes of spaces and minus signs. */
-        g_string_replace(copy, "\u00a0", " ", 0);
-        g_string_replace(copy, "\u2212", "-", 0);
+        g_string_replace(copy, "\u2212", "-", 0); /* a word processor's minus sign */
         read_line(&reader, copy->str, line);
         at = *end ? end + 1 : end;
     }
@@ -183,7 +182,8 @@ bool build_load_listing(Build *build, GError **error) {
     program->elf = g_bytes_new(NULL, 0);
     program->listing = g_array_new(FALSE, FALSE, sizeof(ListedInstruction));
     g_array_set_clear_func(program->listing, (GDestroyNotify)listed_clear);
-    read_lines(program->listing, source->text);
+    g_autofree char *text = text_as_seen(source->text);
+    read_lines(program->listing, text);
     if (!program->listing->len)
         return error_set(error,
                          "%s has no line with an address and an instruction; if it is "

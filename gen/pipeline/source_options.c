@@ -28,7 +28,8 @@ static GStrv read_comments(const Options *options, unsigned index, GError **erro
         return NULL;
     g_autoptr(GRegex) comment =
         g_regex_new(OPTIONS_COMMENT, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
-    GStrv lines = g_strsplit(text, "\n", -1);
+    g_autofree char *seen = text_as_seen(text);
+    GStrv lines = g_strsplit(seen, "\n", -1);
     for (char **line = lines; *line; line++) {
         g_autofree char *whole = *line;
         g_autoptr(GMatchInfo) match = NULL;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/text.h"
 
 #define SUM_LENGTH 10
 #define SPACE " \t"
@@ -20,7 +21,7 @@ static const struct {
 
 /* A marker copied from a web page can have no-break spaces. */
 static const char *skip_spaces(const char *at) {
-    while (strncmp(at += strspn(at, SPACE), "\xc2\xa0", 2) == 0)
+    while (strncmp(at += strspn(at, SPACE), NO_BREAK_SPACE, 2) == 0)
         at += 2;
     return at;
 }

@@ -9,17 +9,19 @@
 #include "render/markup.h"
 #include "render/parts.h"
 
-/* The groups of each pattern, in the order of token_tags. */
+/* The groups of each pattern, in the order of token_tags. They match bytes, so a word takes in every
+ * byte outside ASCII, or a token could end inside a character. */
+#define LETTER "\\w\\x80-\\xff"
 #define QUOTED "(\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])*+')"
-#define NUMBER "(\\b\\d[\\w.]*)"
+#define NUMBER "((?<![" LETTER "])\\d[" LETTER ".]*)"
 static const char c_tokens[] =
     "(//[^\\n]*|/\\*.*?\\*/)|" QUOTED "|" NUMBER
-    "|(^[ \\t]*#[ \\t]*\\w+|\\b(?:auto|bool|break|case|"
+    "|(^[ \\t]*#[ \\t]*[" LETTER "]+|(?<![" LETTER "])(?:auto|bool|break|case|"
     "char|const|continue|default|do|double|else|enum|extern|float|for|goto|if|inline|int|long|"
     "register|restrict|return|short|signed|sizeof|static|struct|switch|typedef|union|unsigned|"
-    "void|volatile|while)\\b)";
+    "void|volatile|while)(?![" LETTER "]))";
 static const char assembly_tokens[] =
-    "((?://|;|#\\s)[^\\n]*|/\\*.*?\\*/)|" QUOTED "|" NUMBER "|(^[\\w.]+:)";
+    "((?://|;|#[ \\t\\n])[^\\n]*|/\\*.*?\\*/)|" QUOTED "|" NUMBER "|(^[" LETTER ".]+:)";
 static const char *const token_tags[] = {"i", "span class=\"ss-string\"",
                                          "span class=\"ss-number\"", "b"};
 

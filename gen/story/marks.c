@@ -1,5 +1,6 @@
 #include "story/marks.h"
 
+#include "base/text.h"
 #include "story/source_comments.h"
 
 static bool is_prose(const Comment *comment) {
@@ -20,7 +21,7 @@ static char *mark_name(const Comment *comment) {
 
 static bool speaks_to_stackstep(const Comment *comment) {
     g_autofree char *name = mark_name(comment);
-    const char *words = comment->body + strspn(comment->body, "/*#; \t");
+    const char *words = comment->body + strspn(comment->body, "/*#; \t" NO_BREAK_SPACE);
     bool is_one_line = !memchr(comment->start, '\n', comment->end - comment->start);
     return name || is_prose(comment) ||
            (is_one_line && g_ascii_strncasecmp(words, "stackstep:", 10) == 0);

@@ -144,7 +144,8 @@ static void strip_statement(Scene *scene) {
     if (!scene->statement || !scene->line.source)
         return;
     Source line = *scene->line.source;
-    g_autofree char *statement = line.text = scene->statement;
+    g_autofree char *statement = scene->statement;
+    line.text = statement;
     scene->statement = comments_remove(&line, NULL);
 }
 

@@ -3,12 +3,6 @@
 # shellcheck source=tests/publish/course.sh
 . "$(dirname "$0")/../publish/course.sh"
 
-expect_only() {
-    local found
-    found=$(find "$1" -mindepth 1 -printf '%P\n' | LC_ALL=C sort | xargs)
-    [ "$found" = "$2" ] || fail "$1 holds: $found"
-}
-
 test_extension_picks_the_format() {
     write_example a.c
     stackstep a.c -o a.HTML
@@ -135,6 +129,14 @@ test_depfile_drives_make() {
     make -q
     touch -d '+1 minute' 'n$.h'
     expect_exit 1 make -q
+}
+
+test_a_start_that_is_not_compiled_changes_nothing() {
+    write_example a.c
+    printf '#if 0\nvoid _start(void) {}\n#endif\n' >>a.c
+    expect_exit 0 stackstep a.c
+    expect_not_in stdout nostartfiles
+    [ ! -s stderr ] || fail "$(cat stderr)"
 }
 
 test_side_outputs() {
