@@ -1,19 +1,16 @@
-/* libFuzzer's target for pages: whatever parses must resolve without a crash, and once filled must
- * read back as current. */
-#include <stdint.h>
+/* A page with regions: whatever parses must resolve without a crash, and once filled must read back
+ * as current. */
 #include <string.h>
 
+#include "fuzz/harness.h"
 #include "publish/changes.h"
 #include "publish/fill.h"
 #include "publish/region.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 static char *fill(const char *text) {
     static const char made[] = "made {{1}}";
     g_autoptr(Document) document = document_parse("page.md", text, NULL);
-    g_autoptr(Options) base = options_new();
-    base->root = g_get_current_dir();
+    g_autoptr(Options) base = fuzz_options();
     if (!document || document_whole_page(document) || !regions_resolve(document, base, NULL))
         return NULL;
     for (unsigned i = 0; i < document->regions->len; i++) {

@@ -1,0 +1,13 @@
+/* A listing: every line is parsed and spelled for the assembler. One that gives all its bytes needs
+ * none, and is run to its page. */
+#include "fuzz/harness.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    fuzz_hide_tools();
+    g_autoptr(Options) options = fuzz_options();
+    g_strfreev(options->inputs);
+    options->inputs = g_strdupv((char *[]){"input.lst", NULL});
+    if ((options->source_text = fuzz_text(data, size)))
+        fuzz_walk(options, size);
+    return 0;
+}

@@ -1,0 +1,45 @@
+/* Selectors, and the other options that name parts of a run. The input's lines are the values of
+ * the options below, and all are tried on one run of data/walk.c. */
+#include "fuzz/harness.h"
+#include "story/plan.h"
+#include "story/quote.h"
+#include "support/example.h"
+
+static const char *const option_names[] = {"steps", "value", "group"};
+
+static Run *run;
+
+int LLVMFuzzerInitialize(G_GNUC_UNUSED int *argc, G_GNUC_UNUSED char ***argv) {
+    run = example_run_file("tests/fuzz/data/walk.c", "");
+    return 0;
+}
+
+static void check_beats(const GArray *beats) {
+    g_assert_cmpuint(beats->len, >, 0);
+    StepNumber previous = 0;
+    for (unsigned i = 0; i < beats->len; i++) {
+        const Beat *beat = &g_array_index(beats, Beat, i);
+        g_assert_true(previous < beat->first && beat->first <= beat->last);
+        previous = beat->last;
+    }
+    g_assert_cmpuint(previous, <=, run->trace->step_count);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    g_autofree char *text = g_strndup(size ? (const char *)data : "", size);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", G_N_ELEMENTS(option_names));
+    Options *options = run->options;
+    for (size_t i = 0; i < G_N_ELEMENTS(option_names); i++)
+        options_unset(options, option_names[i]);
+    for (size_t i = 0; lines[i]; i++)
+        options_set(options, option_names[i], lines[i], FROM_COMMAND_LINE, NULL);
+    GError *error = NULL;
+    g_autoptr(GArray) beats = plan_beats(run->analysis, &error);
+    if (fuzz_expect_answer(beats, &error))
+        check_beats(beats);
+    if (options->steps && options->value) {
+        g_autofree char *value = quote_value(run->analysis, options->steps, options->value, &error);
+        fuzz_expect_answer(value, &error);
+    }
+    return 0;
+}

@@ -1,0 +1,63 @@
+#include "fuzz/harness.h"
+
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "render/render.h"
+
+#define MOST_STEPS 40
+
+void fuzz_hide_tools(void) {
+    g_setenv("PATH", "/nonexistent", TRUE);
+}
+
+Options *fuzz_options(void) {
+    Options *options = options_new();
+    options->root = g_get_current_dir();
+    options->max_steps = MOST_STEPS;
+    return options;
+}
+
+const char *fuzz_file(const uint8_t *data, size_t size) {
+    static int file = -1;
+    static char path[32];
+    if (file < 0) {
+        file = memfd_create("input", MFD_CLOEXEC);
+        g_snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    }
+    g_assert_cmpint(ftruncate(file, (off_t)size), ==, 0);
+    g_assert_cmpint(pwrite(file, data, size, 0), ==, (ssize_t)size);
+    return path;
+}
+
+char *fuzz_text(const uint8_t *data, size_t size) {
+    return text_read_file(fuzz_file(data, size), LIMIT_SOURCE_SIZE, NULL);
+}
+
+bool fuzz_expect_answer(const void *result, GError **error) {
+    g_assert_true(!result != !*error);
+    g_assert_true(result || *(*error)->message);
+    g_clear_error(error);
+    return result;
+}
+
+void fuzz_walk(Options *options, size_t choice) {
+    static const Format formats[] = {FORMAT_MD, FORMAT_JSON, FORMAT_HTML};
+    options->format = formats[choice % G_N_ELEMENTS(formats)];
+    options->syntax = choice & 1 ? SYNTAX_ATT : SYNTAX_INTEL;
+    options->group = choice & 2 ? GROUP_AUTO : GROUP_NONE;
+    GError *error = NULL;
+    g_autoptr(Run) run = run_new(options, &error);
+    if (!fuzz_expect_answer(run, &error))
+        return;
+    g_autoptr(Story) story = story_tell(run->analysis, &error);
+    if (!fuzz_expect_answer(story, &error))
+        return;
+    g_autoptr(GBytes) page = render_story(story, NULL, &error);
+    if (fuzz_expect_answer(page, &error))
+        g_assert_true(
+            g_utf8_validate_len(g_bytes_get_data(page, NULL), g_bytes_get_size(page), NULL));
+}
