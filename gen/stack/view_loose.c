@@ -35,11 +35,24 @@ static bool awaits_value(const Frame *frame, const Variable *variable, const Loc
            frame->routine->is_plain;
 }
 
+/* gcc may give a local one register for the whole of an optimized function, though it holds the
+ * variable only from its declaration until the register is next written. */
+static bool is_outdated(const Shadow *shadow, const Frame *frame, const Variable *variable,
+                        const Location *location) {
+    if (frame != shadow->top || frame->routine->is_plain || variable->is_parameter ||
+        variable->scope->parent || !location_is_fixed(variable) ||
+        location->pieces[0].kind != PIECE_REGISTER)
+        return false;
+    const Instruction *writer = shadow->registers[location->pieces[0].reg].writer;
+    return !writer || image_line_at(shadow->trace->image, writer->address).line != variable->line;
+}
+
 static char *located_text(const Shadow *shadow, const Frame *frame, const Variable *variable,
                           const Location *location) {
     Viewer viewer = viewer_of(shadow, frame);
     Sample sample = {0};
-    if (location->count == 0 || awaits_value(frame, variable, location))
+    if (location->count == 0 || awaits_value(frame, variable, location) ||
+        is_outdated(shadow, frame, variable, location))
         return NULL;
     const Variable *pointee = location->pieces[0].pointee;
     if (location->count == 1 && location->pieces[0].kind == PIECE_IMPLICIT_POINTER)

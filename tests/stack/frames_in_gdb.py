@@ -34,12 +34,25 @@ def scalars(path: str, value: gdb.Value, sp: int) -> Iterator[str]:
         return
 
 
+def is_reconstructed(frame: gdb.Frame, symbol: gdb.Symbol) -> bool:
+    """gdb rebuilds a register's entry value from the caller, which can fail in a recursive call."""
+    outer = frame
+    while outer.type() == gdb.INLINE_FRAME:
+        outer = outer.older()
+    if outer.older() is None or outer.older().name() != outer.name():
+        return False
+    frame.select()
+    where = gdb.execute(f"info address {symbol.name}", to_string=True)
+    gdb.newest_frame().select()
+    return "DW_OP_entry_value" in where
+
+
 def variables(frame: gdb.Frame, sp: int) -> Iterator[str]:
     prefix = f"{frame.name()}." if frame.type() == gdb.INLINE_FRAME else ""
     block = frame.block()
     while block is not None:
         for symbol in block:
-            if symbol.is_variable or symbol.is_argument:
+            if (symbol.is_variable or symbol.is_argument) and not is_reconstructed(frame, symbol):
                 try:
                     yield from scalars(prefix + symbol.name, frame.read_var(symbol, block), sp)
                 except gdb.error:
