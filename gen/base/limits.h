@@ -12,10 +12,10 @@
 #define LIMIT_GUEST_OUTPUT (1 * MIB)
 #define LIMIT_GUEST_ARGUMENTS (2 * MIB)
 #define LIMIT_TRACE_SIZE (1024 * MIB)
-#define LIMIT_TRACE_BULK (64 * MIB) /* what memset, read, `rep` and their like move in a run */
+#define LIMIT_TRACE_BULK (64 * MIB)   /* what memset, read, `rep` and their like move in a run */
 #define LIMIT_TRACE_SPREAD (32 * MIB) /* pages that hold a store or the edge of a heap block */
-#define LIMIT_SOURCE_SIZE (4 * MIB) /* one source file or listing */
-#define LIMIT_INPUT_SIZE (64 * MIB) /* an ELF, stdin, or a file given to the example */
+#define LIMIT_SOURCE_SIZE (4 * MIB)   /* one source file or listing */
+#define LIMIT_INPUT_SIZE (64 * MIB)   /* an ELF, stdin, or a file given to the example */
 #define LIMIT_PAGE_SIZE (64 * MIB)
 #define LIMIT_CACHE_SIZE (256 * MIB)
 #define LIMIT_SHOWN_STEPS 20000

@@ -13,7 +13,7 @@ typedef struct {
     GPtrArray *include_folders;
     Toolchain *toolchain;
     Workspace *workspace;
-    GString *messages; /* all that the tools have said */
+    GString *messages;    /* all that the tools have said */
     bool start_is_unused; /* a source's `_start` turned out to be in a comment or under an #if */
 } Build;
 

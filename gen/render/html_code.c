@@ -9,14 +9,14 @@
 #include "render/markup.h"
 #include "render/parts.h"
 
-/* The groups of each pattern, in the order of token_tags. They match bytes, so a word takes in every
- * byte outside ASCII, or a token could end inside a character. */
+/* The groups of each pattern, in the order of token_tags. They match bytes, so a word takes in
+ * every byte outside ASCII, or a token could end inside a character. */
 #define LETTER "\\w\\x80-\\xff"
 #define QUOTED "(\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])*+')"
 #define NUMBER "((?<![" LETTER "])\\d[" LETTER ".]*)"
 static const char c_tokens[] =
-    "(//[^\\n]*|/\\*.*?\\*/)|" QUOTED "|" NUMBER
-    "|(^[ \\t]*#[ \\t]*[" LETTER "]+|(?<![" LETTER "])(?:auto|bool|break|case|"
+    "(//[^\\n]*|/\\*.*?\\*/)|" QUOTED "|" NUMBER "|(^[ \\t]*#[ \\t]*[" LETTER "]+|(?<![" LETTER
+    "])(?:auto|bool|break|case|"
     "char|const|continue|default|do|double|else|enum|extern|float|for|goto|if|inline|int|long|"
     "register|restrict|return|short|signed|sizeof|static|struct|switch|typedef|union|unsigned|"
     "void|volatile|while)(?![" LETTER "]))";
