@@ -33,7 +33,7 @@ void study_write(Study *study, Meaning *meaning, unsigned destination);
 void study_instruction(Study *study);
 
 /* variables.c: what the debug information says. */
-const Term *study_frame_variable(void *study, uint64_t address, int64_t *offset);
+const Term *study_frame_variable(void *context, uint64_t address, int64_t *offset);
 void study_bind_registers(Study *study);
 const Term *study_register_variable(Study *study, Register reg, uint64_t pc);
 
