@@ -26,7 +26,8 @@ ARCHIVED ?= unicorn capstone
 archive = $(if $(filter $1,$(ARCHIVED)),$(wildcard $(shell pkg-config --variable=libdir $1)/lib$1.a))
 LIBRARY_LIBS = $(foreach flag,$(shell pkg-config --libs $(LIBRARIES)), \
 	$(or $(call archive,$(flag:-l%=%)),$(flag)))
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--build-id -o $@ $^ $(LIBRARY_LIBS) -lm
+# With relaxation, ld 2.40 turns a `push` into a `call` in archives from a newer assembler.
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--build-id,--no-relax -o $@ $^ $(LIBRARY_LIBS) -lm
 
 TEMPLATES := $(sort $(shell find templates -type f -not -path '*/__pycache__/*'))
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard gen/cli/*.c))

@@ -92,6 +92,8 @@ static void bench_open(Bench *bench, const Arch *arch) {
     bool is_x86 = arch->link == NO_REGISTER;
     uc_mode x86_mode = arch->word == 8 ? UC_MODE_64 : UC_MODE_32;
     uc_open(is_x86 ? UC_ARCH_X86 : UC_ARCH_ARM64, is_x86 ? x86_mode : UC_MODE_ARM, &bench->cpu);
+    if (is_x86)
+        uc_ctl_set_cpu_model(bench->cpu, UC_CPU_X86_HASWELL);
     bench->random = g_rand_new_with_seed(1);
     bench->undo = g_array_new(false, false, sizeof(Saved));
     bench->memory = g_aligned_alloc0(1, MEMORY_SIZE, 4096);

@@ -22,10 +22,11 @@ fuzz:
 fuzz-long-%: $(BUILD)/tests/fuzz/fuzz_%
 	@sh tests/fuzz/run.sh $< $(BUILD)/corpus/$* -max_total_time=$(FUZZ_SECONDS)
 
-# The seeds, the inputs that once failed, and a fixed number of mutations of them.
+# The seeds, the inputs that once failed, and a fixed number of mutations of them. It also works on
+# a build without fuzzer-no-link, where the mutations are blind.
 fuzz-short:
 	@$(FUZZ_MAKE) $(addprefix fuzz-short-,$(FUZZ_TARGETS))
 
 fuzz-short-%: $(BUILD)/tests/fuzz/fuzz_%
 	@rm -rf $(BUILD)/short-corpus/$*
-	@sh tests/fuzz/run.sh $< $(BUILD)/short-corpus/$* -seed=1 -runs=300
+	@sh tests/fuzz/run.sh $< $(BUILD)/short-corpus/$* -seed=1 -runs=500 -keep_seed=1

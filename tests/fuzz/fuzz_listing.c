@@ -8,6 +8,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_strfreev(options->inputs);
     options->inputs = g_strdupv((char *[]){"input.lst", NULL});
     if ((options->source_text = fuzz_text(data, size)))
-        fuzz_walk(options, size);
+        fuzz_example(options, data, size);
     return 0;
 }

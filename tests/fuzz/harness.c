@@ -9,6 +9,7 @@
 #include "render/render.h"
 
 #define MOST_STEPS 40
+#define ONE_RUN_IN 5 /* a run costs many times as much as loading */
 
 void fuzz_hide_tools(void) {
     g_setenv("PATH", "/nonexistent", TRUE);
@@ -44,7 +45,7 @@ bool fuzz_expect_answer(const void *result, GError **error) {
     return result;
 }
 
-void fuzz_walk(Options *options, size_t choice) {
+static void walk(Options *options, unsigned choice) {
     static const Format formats[] = {FORMAT_MD, FORMAT_JSON, FORMAT_HTML};
     options->format = formats[choice % G_N_ELEMENTS(formats)];
     options->syntax = choice & 1 ? SYNTAX_ATT : SYNTAX_INTEL;
@@ -60,4 +61,23 @@ void fuzz_walk(Options *options, size_t choice) {
     if (fuzz_expect_answer(page, &error))
         g_assert_true(
             g_utf8_validate_len(g_bytes_get_data(page, NULL), g_bytes_get_size(page), NULL));
+}
+
+void fuzz_example(Options *options, const uint8_t *data, size_t size) {
+    GError *error = NULL;
+    g_autoptr(Program) program = compile_program(options, &error);
+    if (!fuzz_expect_answer(program, &error))
+        return;
+    g_autoptr(Image) image = image_load(program, options, &error);
+    if (!fuzz_expect_answer(image, &error))
+        return;
+    for (unsigned i = 0; i < image->instructions->len; i++) {
+        const Instruction *instruction = image->instructions->pdata[i];
+        g_assert_true(image_instruction_at(image, instruction->address) == instruction);
+        g_assert_nonnull(image_function_at(image, instruction->address));
+    }
+    g_autoptr(GBytes) bytes = g_bytes_new_static(data, size);
+    unsigned choice = g_bytes_hash(bytes) >> 4;
+    if (!image->interpreter && choice % ONE_RUN_IN == 0)
+        walk(options, choice);
 }

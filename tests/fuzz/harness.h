@@ -22,5 +22,6 @@ char *fuzz_text(const uint8_t *data, size_t size);
 /* Aborts unless there is either a result, or an error with a message. Frees the error. */
 bool fuzz_expect_answer(const void *result, GError **error);
 
-/* Takes the example from its input to a page, whose format and view `choice` picks. */
-void fuzz_walk(Options *options, size_t choice);
+/* Loads the example. The fuzzer's bytes pick whether one that needs no C library is also run to its
+ * page, and in which format. */
+void fuzz_example(Options *options, const uint8_t *data, size_t size);
