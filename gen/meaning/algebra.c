@@ -263,6 +263,8 @@ const Term *algebra_condition(Terms *terms, const Term *flags, Condition conditi
     const Term *left = flags->left, *right = flags->right;
     bool equality = condition == CONDITION_EQUAL || condition == CONDITION_NOT_EQUAL;
     bool by_sign = condition == CONDITION_NEGATIVE || condition == CONDITION_NOT_NEGATIVE;
+    if (term_is(left, TERM_CONSTANT) && term_is(right, TERM_CONSTANT))
+        return term_unknown(terms, truth);
     if ((flags->value && !equality && !by_sign) ||
         (by_sign && !is_number(right, 0) && !term_has_type(left, TYPE_FLOAT)))
         return term_unknown(terms, truth);

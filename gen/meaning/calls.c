@@ -47,6 +47,17 @@ static void place_in_registers(Study *study, const Term *whole, const Passed *pa
             study->facts.registers[passed->parts[i].reg] = share_of(study, whole, passed, i);
 }
 
+static void receive_result_pointer(Study *study, const Passed *result) {
+    const PassedPart *part = &result->parts[0];
+    const Term *pointer =
+        term_make(study->terms, (Term){.kind = TERM_RESULT_POINTER,
+                                       .type = image_pointer_type(study->image, result->type)});
+    if (part->reg == NO_REGISTER)
+        facts_store(&study->facts, FRAME_ORIGIN + part->stack_offset, study->arch->word, pointer);
+    else
+        study->facts.registers[part->reg] = pointer;
+}
+
 void study_entry(Study *study) {
     const Arch *arch = study->arch;
     Facts *facts = &study->facts;
@@ -72,7 +83,7 @@ void study_entry(Study *study) {
                                &g_array_index(study->layout->arguments, Passed, i));
     }
     if (study->layout && study->layout->result.by_reference)
-        place_in_registers(study, NULL, &study->layout->result);
+        receive_result_pointer(study, &study->layout->result);
 }
 
 bool study_is_call(const Study *study, const Instruction *instruction) {

@@ -89,12 +89,19 @@ static const Term *conversion(Study *study, const Term *source) {
     return algebra_convert(study->terms, source, type);
 }
 
+static bool involves_pointer(const Study *study, const Term *term) {
+    if (term_is(term, TERM_BINARY))
+        return involves_pointer(study, term->left) || involves_pointer(study, term->right);
+    return object_is_pointer(&study->finder, term);
+}
+
 static const Term *address_value(Study *study) {
     const Instruction *instruction = study->instruction;
     const Operand *memory = &instruction->src[0];
     unsigned size = instruction->dst[0].size;
     const Term *sum = study_address(study, memory, size);
-    bool is_number = sum && sum->type && sum->type->kind != TYPE_POINTER;
+    bool is_number = term_type(sum) ? sum->type->kind != TYPE_POINTER
+                                    : term_is(sum, TERM_BINARY) && !involves_pointer(study, sum);
     return is_number || size != study->arch->word ? sum : object_address(&study->finder, sum);
 }
 
@@ -322,10 +329,25 @@ static void keep_frame_addresses(Study *study, Meaning *meaning) {
     study->facts.registers[study->instruction->dst[0].reg] = meaning->dst[0];
 }
 
+static bool handles_float(const Study *study) {
+    const Instruction *instruction = study->instruction;
+    if (instruction->operation == OP_CONVERT && instruction->src[0].kind == OPERAND_MEMORY)
+        return instruction->source_number == NUMBER_FLOAT;
+    for (unsigned i = 0; i < 2; i++) {
+        const Operand *operand = i ? &instruction->dst[0] : &instruction->src[0];
+        if (operand->kind == OPERAND_REGISTER &&
+            (study->arch->registers[operand->reg].bank != BANK_GENERAL ||
+             (i == 0 && term_has_type(study->facts.registers[operand->reg], TYPE_FLOAT))))
+            return true;
+    }
+    return instruction->number == NUMBER_FLOAT;
+}
+
 void study_instruction(Study *study) {
     const Instruction *instruction = study->instruction;
     Meaning *meaning = &study->meanings[instruction->index];
     callee_clear(&meaning->callee);
+    study->finder.wants_float = handles_float(study);
     study_bind_registers(study);
     *meaning = (Meaning){.operation = instruction->operation,
                          .is_realigned = study->is_realigned,

@@ -127,8 +127,8 @@ static void study_function(Meanings *meanings, const Function *function) {
                    .escaped = escaped,
                    .slot_names = slot_names,
                    .cells_are_exposed = !function->type};
-    study.finder =
-        (ObjectFinder){study.terms, study_frame_variable, &study, function->is_optimized};
+    study.finder = (ObjectFinder){study.terms, study_frame_variable, &study,
+                                  .optimized = function->is_optimized};
     walk_function(&study);
     /* In a loop, a variable's address may be taken further down than a store through it. */
     if (g_hash_table_size(escaped) > 0 || g_hash_table_size(slot_names) > 0 ||

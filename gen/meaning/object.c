@@ -14,6 +14,7 @@ typedef struct {
     unsigned count;
     int64_t offset;
     int64_t index_offset; /* the constants that came out of scaled indexes */
+    bool wants_float;
     bool failed;
 } Linear;
 
@@ -150,8 +151,9 @@ static const Term *element_of(Terms *terms, const Term *array, Linear *linear) {
 
 static const Term *descend(Terms *terms, const Term *object, Linear linear, unsigned size);
 
-/* In a union, the first view that names the bytes exactly. */
+/* In a union, the first view that names the bytes exactly and holds the right kind of number. */
 static const Term *inside_member(Terms *terms, const Term *object, Linear linear, unsigned size) {
+    const Term *second_best = NULL;
     for (unsigned i = 0; i < object->type->member_count; i++) {
         const Member *member = &object->type->members[i];
         uint64_t within = (uint64_t)linear.offset - member->offset;
@@ -162,10 +164,15 @@ static const Term *inside_member(Terms *terms, const Term *object, Linear linear
         Term term = {.kind = TERM_MEMBER, .type = member->type, .text = member->name};
         term.left = object;
         const Term *found = descend(terms, term_make(terms, term), rest, size);
-        if (object->type->kind == TYPE_STRUCT || (found && found->kind != TERM_PART))
+        if (object->type->kind == TYPE_STRUCT)
             return found;
+        if (!found || found->kind == TERM_PART)
+            continue;
+        if (term_has_type(found, TYPE_FLOAT) == linear.wants_float)
+            return found;
+        second_best = second_best ? second_best : found;
     }
-    return NULL;
+    return second_best;
 }
 
 static const Term *inside_array(Terms *terms, const Term *object, Linear linear, unsigned size) {
@@ -212,7 +219,7 @@ static const Term *base_variable(const ObjectFinder *finder, Linear *linear) {
 }
 
 const Term *object_at(const ObjectFinder *finder, const Term *address, unsigned size) {
-    Linear linear = {0};
+    Linear linear = {.wants_float = finder->wants_float};
     flatten(&linear, address, 1);
     if (linear.failed)
         return NULL;

@@ -11,7 +11,8 @@ typedef struct {
     Terms *terms;
     FrameLookup *lookup;
     void *context;
-    bool optimized; /* constants may have been folded from an index into its base */
+    bool wants_float; /* which view of a union is meant */
+    bool optimized;   /* constants may have been folded from an index into its base */
 } ObjectFinder;
 
 /* Whether arithmetic on this term is arithmetic on an address. */

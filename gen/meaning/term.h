@@ -29,6 +29,7 @@ typedef enum {
     TERM_OLD,     /* what left held before it was overwritten */
     TERM_CALLERS, /* what register `value` held on entry */
     TERM_RETURN_ADDRESS,
+    TERM_RESULT_POINTER, /* the hidden argument that says where a large result goes */
     TERM_CANARY,
 } TermKind;
 

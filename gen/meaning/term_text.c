@@ -104,8 +104,23 @@ static bool is_dereference(const Term *term) {
 /* `&p[i]` is better known as `p + i`. */
 static bool is_pointer_sum(const Term *object) {
     return term_is(object, TERM_INDEX) && object->right &&
-           term_has_type(object->left, TYPE_POINTER) && !term_has_type(object, TYPE_ARRAY) &&
-           !(term_is(object->right, TERM_CONSTANT) && object->right->value < 0);
+           term_has_type(object->left, TYPE_POINTER) && !term_has_type(object, TYPE_ARRAY);
+}
+
+static bool print_pointer_sum(Printer *printer, const Term *object) {
+    const Term *index = object->right;
+    if (!print(printer, object->left, PREFIX))
+        return false;
+    if (!term_is(index, TERM_CONSTANT) || index->value >= 0)
+        return put(printer, " + ") && print(printer, index, binary_precedence("*"));
+    g_string_append_printf(printer->out, " - %" PRIu64, -(uint64_t)index->value);
+    return true;
+}
+
+/* What the C library's headers make of `errno`. */
+static bool is_errno(const Term *term) {
+    return is_dereference(term) && term_is(term->left, TERM_CALL) &&
+           g_strcmp0(term->left->text, "__errno_location") == 0;
 }
 
 static bool print_member(Printer *printer, const Term *term) {
@@ -130,8 +145,7 @@ static bool print_address(Printer *printer, const Term *object) {
     if (is_dereference(object))
         return print(printer, object->left, PREFIX);
     if (is_pointer_sum(object))
-        return print(printer, object->left, PREFIX) && put(printer, " + ") &&
-               print(printer, object->right, binary_precedence("*"));
+        return print_pointer_sum(printer, object);
     return put(printer, term_has_type(object, TYPE_ARRAY) ? "" : "&") &&
            print(printer, object, PREFIX);
 }
@@ -191,7 +205,7 @@ static bool print_bare(Printer *printer, const Term *term) {
     case TERM_MEMBER:
         return print_member(printer, term);
     case TERM_INDEX:
-        return print_index(printer, term);
+        return is_errno(term) ? put(printer, "errno") : print_index(printer, term);
     case TERM_ADDRESS:
         return print_address(printer, term->left);
     case TERM_UNARY:

@@ -65,10 +65,9 @@ const char *arguments_text(Moment *moment, const Callee *callee, uint64_t stack)
         const char *value =
             type_is_aggregate(passed->type) && written ? NULL : passed_text(moment, passed, stack);
         const char *unknown = type_is_aggregate(passed->type) ? "{...}" : "?";
-        g_string_append_printf(text, "%s%s", i ? ", " : "",
-                               value     ? value
-                               : written ? written
-                                         : unknown);
+        if (!value || (written && value_is_placeholder(value)))
+            value = written ? written : unknown;
+        g_string_append_printf(text, "%s%s", i ? ", " : "", value);
     }
     if (!callee->is_complete)
         g_string_append(text, text->len ? ", ..." : "...");

@@ -18,17 +18,28 @@ typedef struct {
     const char *brief; /* plain: the name alone, or NULL */
     const char *value; /* plain; NULL if it holds nothing that may be shown */
     bool is_leftover;  /* it is a variable that was never set, whatever its bytes read */
+    bool is_incoming;  /* a register that the running function has not written */
+    bool is_page;      /* a register that holds only the upper part of an address */
     uint64_t address;
     Place place; /* for memory; its name has moved to the fields above */
     Bits bits;
 } Thing;
 
+typedef struct {
+    char *subject; /* prose */
+    char *value;   /* prose; NULL if unknown */
+    bool is_constant;
+    uint64_t as_unsigned; /* of a negative integer; else 0 */
+    Register reg;         /* the one that `subject` names, or NO_REGISTER */
+} Side;
+
 /* The operands of the last instruction to set the flags, which a branch is about to explain. */
 typedef struct {
     StepNumber step;
-    char *subjects[2];           /* prose; NULL for a constant */
-    char *values[2];             /* prose; NULL if unknown */
-    uint64_t unsigned_values[2]; /* of one that is a negative integer; else 0 */
+    Side sides[2];
+    bool is_ordered; /* the flags say which side is greater, not only whether they are equal */
+    bool is_masked;  /* they say only whether the sides have a bit in common */
+    bool is_float, has_nan;
 } Comparison;
 
 struct Narrator {
@@ -78,6 +89,13 @@ const char *thing_place(Moment *moment, const Thing *thing);   /* "`eax`", "the 
 const char *thing_equals(Moment *moment, const Thing *thing);  /* "`eax` = 12" */
 const char *thing_place_name(Moment *moment, const Place *place); /* prose, or NULL */
 
+static inline bool moment_is_compiled(const Moment *moment) {
+    return moment->call && moment->call->function->compiler_wrote;
+}
+
+/* Whether an addition only finishes the address of something. */
+bool moment_makes_address(const Moment *moment);
+
 /* Each gives whole sentences, and sets the telling's brief. */
 const char *tell_move(Moment *moment);
 const char *tell_address(Moment *moment);
@@ -103,6 +121,7 @@ void prepare_return(Moment *moment);
 
 /* After it. */
 void remember_comparison(Moment *moment);
+void comparison_clear(Comparison *comparison);
 
 /* arguments.c */
 const char *arguments_text(Moment *moment, const Callee *callee, uint64_t stack);

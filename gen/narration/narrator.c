@@ -19,10 +19,7 @@ Narrator *narrator_new(const Analysis *analysis, Meanings *meanings) {
 }
 
 void narrator_free(Narrator *narrator) {
-    for (unsigned i = 0; i < 2; i++) {
-        g_free(narrator->comparison.subjects[i]);
-        g_free(narrator->comparison.values[i]);
-    }
+    comparison_clear(&narrator->comparison);
     replay_free(narrator->replay);
     g_hash_table_unref(narrator->noted);
     g_ptr_array_unref(narrator->telling.notes);
@@ -68,6 +65,9 @@ static const Type *source_type(const Moment *moment, unsigned i) {
         type = meaning_type(meaning, i);
     if (!type && operation == OP_COMPARE && i < 2)
         type = term_type(meaning->src[1 - i]);
+    if (!type && operation == OP_ZERO_EXTEND)
+        type = image_scalar_type(moment->narrator->image, TYPE_INTEGER, instruction->src[i].size,
+                                 false);
     Number number = operation == OP_CONVERT ? instruction->source_number : instruction->number;
     return value_type_for(moment->narrator->image, type, number, instruction->src[i].size);
 }
@@ -123,6 +123,13 @@ static void apply(Moment *moment) {
                                           is_memory ? meaning->object[i] : meaning->dst[i],
                                           destination_type(moment, i));
     }
+    /* The trace learns what a library keeps only as the example reads it. */
+    for (unsigned i = 0; i < instruction->src_count && instruction->dst[0].kind != OPERAND_MEMORY;
+         i++)
+        if (moment->src[i].place.area == AREA_LIBRARY && moment->record->outcome == OUTCOME_DONE &&
+            moment->record->kind == RECORD_INSTRUCTION)
+            moment->src[i] =
+                thing_read_again(moment, &moment->src[i], meaning->src[i], source_type(moment, i));
     if (register_in(instruction->writes, moment->arch->flags))
         remember_comparison(moment);
 }

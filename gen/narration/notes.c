@@ -16,10 +16,6 @@ static bool has_event(const Moment *moment, EventKind kind) {
     return false;
 }
 
-static bool is_compiled(const Moment *moment) {
-    return moment->call && moment->call->function->compiler_wrote;
-}
-
 static void note_saves(Moment *moment) {
     Words *words = moment->words;
     const Term *saved = moment->meaning->dst[0];
@@ -43,10 +39,11 @@ static void note_frame(Moment *moment) {
         NOTE(moment, "note.frame-pointer", "fp", fp, "sp", sp_code(moment));
     if (act == ACT_SPILL)
         NOTE(moment, "note.spill");
-    if (act == ACT_ALIGN_STACK && is_compiled(moment))
+    if (act == ACT_ALIGN_STACK && moment_is_compiled(moment))
         NOTE(moment, "note.realign", "function", moment->function, "sp", sp_code(moment));
-    if (act == ACT_MOVE_STACK && moment->sp_after < moment->sp_before && is_compiled(moment) &&
-        !moment->meaning->fp && moment->arch->link == NO_REGISTER && moment->meaning->sp)
+    if (act == ACT_MOVE_STACK && moment->sp_after < moment->sp_before &&
+        moment_is_compiled(moment) && !moment->meaning->fp && moment->arch->link == NO_REGISTER &&
+        moment->meaning->sp)
         NOTE(moment, "note.no-frame-pointer", "function", moment->function, "fp", fp, "sp",
              sp_code(moment));
     bool pops_frame =
@@ -84,6 +81,10 @@ static void note_values(Moment *moment) {
                                      : SAY(words, "role.next-call"));
     if (meaning->purpose.kind == PURPOSE_RESULT_ADDRESS)
         NOTE(moment, "note.hidden-pointer");
+    if (meaning->operation == OP_JUMP && moment->src[0].operand->kind != OPERAND_IMMEDIATE &&
+        moment_is_compiled(moment) &&
+        image_function_at(words->image, moment->record->next_pc) == moment->call->function)
+        NOTE(moment, "note.jump-table");
     if (meaning->operation == OP_ADDRESS && meaning->act == ACT_PLAIN)
         NOTE(moment, "note.address", "mnemonic", words_code(words, moment->instruction->mnemonic));
     if (moment->instruction->x87_depth_change > 0)
@@ -95,7 +96,7 @@ static void note_values(Moment *moment) {
         moment->call ? image_scope_at(moment->call->function, moment->instruction->address) : NULL;
     while (scope && !scope->inlined)
         scope = scope->parent;
-    if (scope)
+    if (scope && meaning->act == ACT_PLAIN && meaning->operation != OP_RETURN)
         NOTE(moment, "note.inlined", "inlined", words_code(words, scope->inlined), "function",
              moment->function);
 }
@@ -128,14 +129,20 @@ static void note_call(Moment *moment) {
     if (callee == moment->call->function)
         NOTE(moment, "note.recursion", "function", moment->function);
     unsigned alignment = moment->arch->abi.stack_alignment;
-    if (moment->sp_before % alignment && is_compiled(moment) &&
+    if (moment->sp_before % alignment && moment_is_compiled(moment) &&
         !has_event(moment, EVENT_MISALIGNED_CALL))
         NOTE(moment, "note.unaligned-call", "sp", sp_code(moment), "alignment",
              words_number(words, alignment), "function", words_code(words, callee->name));
 }
 
 static void note_return(Moment *moment) {
-    Register link = moment->arch->link;
+    const Trace *trace = moment->narrator->analysis->trace;
+    Register link = moment->arch->link, result = moment->arch->abi.integer_results.at[0];
+    bool exits = moment->record->step == trace->step_count && trace->ending.kind == END_EXIT &&
+                 trace->image->start_kind == START_MAIN &&
+                 moment->call->function == trace->image->start;
+    if (exits && (uint32_t)cursor_registers(replay_cursor(moment->replay))[result] > UINT8_MAX)
+        NOTE(moment, "note.status");
     if (link != NO_REGISTER && moment->caller &&
         replay_register(moment->replay, link).step <= moment->call->enter)
         NOTE(moment, "note.leaf", "function", moment->function, "link",

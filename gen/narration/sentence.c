@@ -7,8 +7,11 @@ enum { BRIEF_COLUMNS = 13 };
 
 static const char *argument_role(Moment *moment, const Purpose *purpose, const char *callee) {
     Words *words = moment->words;
-    if (purpose->number == 0)
-        return SAY(words, "role.some-argument", "function", callee);
+    if (purpose->number == 0) {
+        const Type *type = meaning_of(moment->narrator->meanings, purpose->consumer)->callee.type;
+        return SAY(words, type && type->is_variadic ? "role.extra-argument" : "role.some-argument",
+                   "function", callee);
+    }
     return SAY(words, purpose->is_part ? "role.argument-part" : "role.argument", "ordinal",
                words_ordinal(words, purpose->number), "function", callee);
 }
@@ -51,8 +54,11 @@ static const char *sentence(Moment *moment, const char *clause, const char *id) 
         return SAY(words, id, "clause", clause, "role", role);
     if (!takes_name)
         return SAY(words, "sentence.plain", "clause", clause);
-    return SAY(words, "sentence.variable", "clause", clause, "name",
-               words_code(words, variable->variable->name));
+    bool held_it = variable == term_unwidened(moment->meaning->src[0]) && moment->dst[0].value &&
+                   moment->meaning->operation >= OP_ADD &&
+                   moment->meaning->operation <= OP_INSERT_BITS;
+    return SAY(words, held_it ? "sentence.new-value" : "sentence.variable", "clause", clause,
+               "name", words_code(words, variable->variable->name));
 }
 
 const char *sentence_is(Moment *moment, const char *clause) {

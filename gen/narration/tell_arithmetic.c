@@ -79,7 +79,8 @@ static const char *outcome(Moment *moment) {
                    "equals", equals, "second", thing_equals(moment, &moment->dst[1]));
     const Term *term = moment->meaning->dst[0];
     const char *object = term_is(term, TERM_ADDRESS) && !term_is_fixed_object(term->left) &&
-                                 !moment->meaning->object[0]
+                                 !moment->meaning->object[0] && result->value &&
+                                 result->value[0] != '&'
                              ? words_keep(words, term_text(words->image, term->left))
                              : NULL;
     return object
@@ -119,8 +120,7 @@ const char *tell_arithmetic(Moment *moment) {
     const Meaning *meaning = moment->meaning;
     if (term_is(meaning->src[0], TERM_CANARY) && term_is(meaning->src[1], TERM_CANARY))
         return tell_canary_check(moment);
-    if (term_is(meaning->src[0], TERM_FRAME) && term_is(meaning->dst[0], TERM_ADDRESS) &&
-        term_is_fixed_object(meaning->dst[0]->left))
+    if (moment_makes_address(moment))
         return tell_address(moment);
     bool is_packed =
         instruction->number == NUMBER_PACKED && meaning->operation == instruction->operation;

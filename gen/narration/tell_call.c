@@ -55,9 +55,9 @@ static const char *travel_of(Moment *moment, const Passed *passed, unsigned numb
     if (!type_is_aggregate(passed->type) || passed->part_count == 0)
         return NULL;
     const char *places = arguments_places(moment, passed);
-    const char *id = passed->by_reference ? "call.by-copy"
-                     : places             ? "call.in-registers"
-                                          : "call.on-stack";
+    const char *id = places ? "call.in-registers" : "call.on-stack";
+    if (passed->by_reference)
+        id = "call.by-copy";
     return SAY(words, id, "ordinal", words_ordinal(words, number), "type",
                words_code(words, passed->type->name), "places", places, "bytes",
                words_count(words, passed->type->size, "byte"));
@@ -89,8 +89,8 @@ const char *tell_call(Moment *moment) {
     const char *back = words_address(words, instruction->address + instruction->size);
     sentence_brief(moment, "jumped", moment->callee.name);
     if (source->operand->kind != OPERAND_IMMEDIATE)
-        callee =
-            SAY(words, "call.through", "call", callee, "pointer", thing_subject(moment, source));
+        callee = SAY(words, moment->callee.name ? "call.through" : "call.pointed-at", "call",
+                     callee, "pointer", thing_subject(moment, source));
     if (instruction->operation == OP_JUMP)
         return SAY(words, "call.tail", "call", callee, "target", target, "function",
                    moment->function);
@@ -143,6 +143,14 @@ static const char *tell_stray_return(Moment *moment, const char *taking) {
                sentence_destination(moment, moment->record->next_pc));
 }
 
+static const char *popping(Moment *moment) {
+    Words *words = moment->words;
+    uint64_t more = (uint64_t)moment->instruction->stepped_by - moment->arch->word;
+    return SAY(words, more ? "return.pop-more" : "return.pop", "pc",
+               words_register_code(words, moment->arch->pc), "bytes",
+               words_count(words, more, "byte"));
+}
+
 const char *tell_return(Moment *moment) {
     Words *words = moment->words;
     const Image *image = moment->narrator->image;
@@ -150,9 +158,9 @@ const char *tell_return(Moment *moment) {
     const Function *resumed = image_function_at(image, target);
     bool leaves = trace_area(moment->narrator->analysis->trace, target) == AREA_LIBRARY;
     bool pops = moment->src[0].operand->kind == OPERAND_MEMORY;
-    const char *taking = SAY(words, pops ? "return.pop" : "return.link", "pc",
-                             words_register_code(words, moment->arch->pc), "link",
-                             pops ? "" : thing_place(moment, &moment->src[0]));
+    const char *taking =
+        pops ? popping(moment)
+             : SAY(words, "return.link", "link", thing_place(moment, &moment->src[0]));
     bool is_expected =
         leaves || (moment->caller && (!resumed || resumed == moment->caller->function) &&
                    follows_call(image, target));

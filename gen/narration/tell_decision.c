@@ -3,7 +3,8 @@
 #include "narration/moment.h"
 
 static bool is_constant(const Thing *thing) {
-    return thing->operand->kind == OPERAND_IMMEDIATE || term_is(thing->term, TERM_CONSTANT);
+    return thing->operand->kind == OPERAND_IMMEDIATE ||
+           (term_is(thing->term, TERM_CONSTANT) && term_has_type(thing->term, TYPE_FLOAT));
 }
 
 static bool tests_itself(const Moment *moment) {
@@ -12,35 +13,62 @@ static bool tests_itself(const Moment *moment) {
            a->offset == b->offset;
 }
 
-static void remember(Moment *moment, unsigned side, const Thing *thing) {
-    Comparison *comparison = &moment->narrator->comparison;
-    bool says_something = thing && thing->operand && !is_constant(thing);
-    bool is_negative = says_something && thing->value && thing->value[0] == '-' &&
-                       moment->instruction->number != NUMBER_FLOAT;
-    comparison->unsigned_values[side] = is_negative ? (uint64_t)thing->bits : 0;
-    g_free(comparison->subjects[side]);
-    g_free(comparison->values[side]);
-    comparison->subjects[side] = says_something ? g_strdup(thing_subject(moment, thing)) : NULL;
-    comparison->values[side] = says_something && !thing->is_leftover
-                                   ? g_strdup(words_value(moment->words, thing->value))
-                                   : NULL;
+void comparison_clear(Comparison *comparison) {
+    for (unsigned i = 0; i < G_N_ELEMENTS(comparison->sides); i++) {
+        g_free(comparison->sides[i].subject);
+        g_free(comparison->sides[i].value);
+    }
+    *comparison = (Comparison){0};
+}
+
+static Side side_of(Moment *moment, const Thing *thing) {
+    if (!thing->operand)
+        return (Side){.reg = NO_REGISTER};
+    bool is_negative =
+        thing->value && thing->value[0] == '-' && moment->instruction->number != NUMBER_FLOAT;
+    bool by_register = !thing->name && thing->operand->kind == OPERAND_REGISTER;
+    bool by_value = is_constant(thing) && thing->value;
+    bool is_known = !thing->is_leftover && !value_is_placeholder(thing->value);
+    return (Side){
+        .subject = g_strdup(by_value ? thing_value(moment, thing) : thing_subject(moment, thing)),
+        .value = is_known ? g_strdup(words_value(moment->words, thing->value)) : NULL,
+        .is_constant = is_constant(thing),
+        .as_unsigned = is_negative ? (uint64_t)thing->bits : 0,
+        .reg = by_register && !by_value ? thing->operand->reg : NO_REGISTER};
+}
+
+static bool is_nan(const Thing *thing) {
+    return thing->value && g_str_has_suffix(thing->value, "NaN");
 }
 
 void remember_comparison(Moment *moment) {
-    Operation operation = moment->meaning->operation;
-    bool by_operands = operation == OP_COMPARE || operation == OP_TEST || operation == OP_SUBTRACT;
-    bool is_single = operation == OP_TEST && tests_itself(moment);
-    Thing result = moment->dst[0];
-    result.name = result.operand && result.operand->kind == OPERAND_MEMORY ? result.name : NULL;
-    /* After `sub ebx, 1` the register no longer holds its operand, so speak of the difference. */
-    if (operation == OP_SUBTRACT && !moment->src[0].name)
-        by_operands = false;
-    if (moment->instruction->condition != CONDITION_NONE ||
-        term_is(moment->meaning->src[0], TERM_CANARY))
+    const Meaning *meaning = moment->meaning;
+    Operation operation = meaning->operation;
+    if (moment->instruction->condition != CONDITION_NONE || term_is(meaning->src[0], TERM_CANARY))
         return;
-    moment->narrator->comparison.step = moment->record->step;
-    remember(moment, 0, by_operands ? &moment->src[0] : &result);
-    remember(moment, 1, by_operands && !is_single ? &moment->src[1] : NULL);
+    /* After `sub ebx, 1` the register no longer holds its operand, so speak of the difference. */
+    bool keeps_operand = operation == OP_SUBTRACT && moment->src[0].name && !meaning->object[0] &&
+                         moment->src[0].operand->kind == OPERAND_REGISTER;
+    bool by_operands = operation == OP_COMPARE || operation == OP_TEST || keeps_operand;
+    bool has_two = by_operands && !(operation == OP_TEST && tests_itself(moment));
+    Thing result = moment->dst[0];
+    if (result.operand && result.operand->kind == OPERAND_REGISTER)
+        result.name = NULL;
+    Comparison *comparison = &moment->narrator->comparison;
+    comparison_clear(comparison);
+    comparison->step = moment->record->step;
+    comparison->sides[0] = side_of(moment, by_operands ? &moment->src[0] : &result);
+    comparison->sides[1] = has_two ? side_of(moment, &moment->src[1])
+                                   : (Side){g_strdup("0"), .is_constant = true, .reg = NO_REGISTER};
+    comparison->is_masked = has_two && operation == OP_TEST;
+    comparison->is_ordered = by_operands && !comparison->is_masked;
+    comparison->is_float = moment->instruction->number == NUMBER_FLOAT;
+    comparison->has_nan =
+        comparison->is_float && (is_nan(&moment->src[0]) || is_nan(&moment->src[1]));
+    bool sets_by_result = operation == OP_ADD || operation == OP_SUBTRACT ||
+                          operation == OP_NEGATE || (operation >= OP_AND && operation <= OP_XOR);
+    if (!by_operands && !sets_by_result)
+        comparison_clear(comparison);
 }
 
 const char *tell_comparison(Moment *moment) {
@@ -59,48 +87,101 @@ const char *tell_comparison(Moment *moment) {
                thing_phrase(moment, &moment->src[1]));
 }
 
+/* The comparison that the flags came from, or NULL if that is out of sight. */
+static const Comparison *current_comparison(const Moment *moment) {
+    const Comparison *comparison = &moment->narrator->comparison;
+    bool is_current = comparison->step == replay_register(moment->replay, moment->arch->flags).step;
+    return is_current && comparison->sides[0].subject ? comparison : NULL;
+}
+
+/* Other instructions may come between a comparison and its use, and change a register. */
+static const char *side_subject(Moment *moment, const Comparison *comparison, const Side *side) {
+    bool is_rewritten = side->reg != NO_REGISTER &&
+                        replay_register(moment->replay, side->reg).step > comparison->step;
+    return is_rewritten ? SAY(moment->words, "name.old", "name", side->subject) : side->subject;
+}
+
+static bool is_unsigned(Condition condition) {
+    return condition >= CONDITION_BELOW && condition <= CONDITION_ABOVE_EQUAL;
+}
+
 static const char *fact(Moment *moment, const char *subject, const char *value) {
-    if (!subject)
-        return NULL;
     return value ? SAY(moment->words, "decide.fact", "name", subject, "value", value) : NULL;
 }
 
-static const char *compared_fact(Moment *moment, unsigned side) {
-    const Comparison *comparison = &moment->narrator->comparison;
-    Condition condition = moment->instruction->condition;
-    const char *value = comparison->values[side];
-    if (value && comparison->unsigned_values[side] && condition >= CONDITION_BELOW &&
-        condition <= CONDITION_ABOVE_EQUAL)
-        value = SAY(moment->words, "decide.unsigned", "value", value, "unsigned",
-                    words_number(moment->words, comparison->unsigned_values[side]));
-    return fact(moment, comparison->subjects[side], value);
+static bool tests_register(const Moment *moment) {
+    return moment->meaning->operation == OP_BRANCH && moment->instruction->src_count > 1;
+}
+
+/* As `loop` does, before it tests the register. */
+static bool counts_down(const Moment *moment) {
+    return moment->meaning->operation == OP_BRANCH && moment->instruction->stepped_by != 0;
 }
 
 /* What the decision rested on, as "`i` is 2 and `n` is 3"; NULL if that is out of sight. */
 static const char *grounds(Moment *moment) {
-    const Comparison *comparison = &moment->narrator->comparison;
-    if (moment->meaning->operation == OP_BRANCH && moment->instruction->src_count > 1)
+    Words *words = moment->words;
+    if (counts_down(moment) && register_in(moment->instruction->reads, moment->arch->flags))
+        return NULL;
+    if (counts_down(moment)) {
+        Thing count = thing_read_again(moment, &moment->src[1], NULL, NULL);
+        return fact(moment, thing_place(moment, &count), words_value(words, count.value));
+    }
+    if (tests_register(moment))
         return fact(moment, thing_subject(moment, &moment->src[1]),
-                    words_value(moment->words, moment->src[1].value));
-    if (comparison->step != replay_register(moment->replay, moment->arch->flags).step)
+                    words_value(words, moment->src[1].value));
+    const Comparison *comparison = current_comparison(moment);
+    g_autoptr(GPtrArray) facts = g_ptr_array_new();
+    for (unsigned i = 0; comparison && i < G_N_ELEMENTS(comparison->sides); i++) {
+        const Side *side = &comparison->sides[i];
+        const char *value = side->value;
+        if (side->is_constant)
+            continue;
+        if (!value)
+            return NULL;
+        if (side->as_unsigned && is_unsigned(moment->instruction->condition))
+            value = SAY(words, "decide.unsigned", "value", value, "unsigned",
+                        words_number(words, side->as_unsigned));
+        g_ptr_array_add(facts,
+                        (gpointer)fact(moment, side_subject(moment, comparison, side), value));
+    }
+    return facts->len ? words_list(words, facts) : NULL;
+}
+
+/* The condition in words, for operands that C cannot name: "`rcx` is greater than 3". */
+static const char *relation(Moment *moment) {
+    Words *words = moment->words;
+    const Comparison *comparison = current_comparison(moment);
+    Condition code = moment->instruction->condition;
+    if (!comparison || comparison->has_nan)
         return NULL;
-    const char *first = compared_fact(moment, 0);
-    const char *second = compared_fact(moment, 1);
-    if ((comparison->subjects[0] && !first) || (comparison->subjects[1] && !second))
+    bool equality = code == CONDITION_EQUAL || code == CONDITION_NOT_EQUAL;
+    bool by_sign = code == CONDITION_NEGATIVE || code == CONDITION_NOT_NEGATIVE;
+    bool is_against_zero = g_strcmp0(comparison->sides[1].subject, "0") == 0;
+    const char *group = "relation";
+    if (comparison->is_masked)
+        group = "common-bits";
+    else if (comparison->is_float && is_unsigned(code))
+        group = "float-relation";
+    else if (by_sign ? !is_against_zero : !equality && !comparison->is_ordered)
         return NULL;
-    if (!first || !second)
-        return first ? first : second;
-    return SAY(moment->words, "word.and", "first", first, "last", second);
+    const char *id = words_id(words, group, condition_key(code));
+    if (!templates_has(words->templates, id))
+        return NULL;
+    return SAY(words, id, "a", side_subject(moment, comparison, &comparison->sides[0]), "b",
+               side_subject(moment, comparison, &comparison->sides[1]));
 }
 
 static const char *condition_phrase(Moment *moment) {
     Words *words = moment->words;
     const Term *condition = moment->meaning->condition;
+    const Comparison *comparison = current_comparison(moment);
     Condition code = moment->instruction->condition;
     const char *text = words_keep(words, term_text(words->image, condition));
-    if (text)
+    /* A NaN sets the flags as no comparison in C would. */
+    if (text && (tests_register(moment) || !comparison || !comparison->has_nan))
         return words_code(words, text);
-    if (moment->meaning->operation == OP_BRANCH && moment->instruction->src_count > 1)
+    if (tests_register(moment))
         return SAY(words,
                    words_format(words, "condition.%s-%s",
                                 moment->instruction->src_count > 2 ? "bit" : "register",
@@ -109,7 +190,8 @@ static const char *condition_phrase(Moment *moment) {
     if (algebra_is_comparison(condition) && term_is(condition->left, TERM_CANARY))
         return SAY(words, code == CONDITION_EQUAL ? "condition.canary-intact"
                                                   : "condition.canary-changed");
-    return SAY(words, words_id(words, "condition", condition_key(code)));
+    text = relation(moment);
+    return text ? text : SAY(words, words_id(words, "condition", condition_key(code)));
 }
 
 static const char *conclusion(Moment *moment, const char *opening, const char *result) {
@@ -130,6 +212,12 @@ static const char *tell_branch(Moment *moment) {
         words, target <= instruction->address ? "decide.jump-back-if" : "decide.jump-if",
         "condition", condition_phrase(moment), "destination", sentence_destination(moment, target));
     sentence_brief(moment, moment->telling->transferred ? "taken" : "not-taken", NULL);
+    if (counts_down(moment))
+        opening = SAY(words,
+                      register_in(instruction->reads, moment->arch->flags) ? "decide.count-down-if"
+                                                                           : "decide.count-down",
+                      "register", thing_place(moment, &moment->src[1]), "destination",
+                      sentence_destination(moment, target));
     if (target == instruction->address + instruction->size)
         return words_then(words, opening, SAY(words, "decide.either-way"));
     return conclusion(

@@ -42,6 +42,46 @@ static const char *inherited_names(Moment *moment) {
                inherited_name(moment, moment->meaning->dst[1], &moment->src[1]));
 }
 
+static void count_slot(Moment *moment, const Slot *slot, Contents *contents) {
+    uint64_t start = MAX(slot->address, moment->sp_after),
+             end = MIN(slot->address + slot->size, moment->sp_before);
+    if (start >= end)
+        return;
+    if (slot->role != ROLE_VARIABLE && slot->role != ROLE_FOLDED && !slot->array) {
+        *(slot->role == ROLE_PADDING ? &contents->padding : &contents->other) += end - start;
+        return;
+    }
+    contents->needed += end - start;
+    const char *whole =
+        slot->name ? words_keep(moment->words, g_strndup(slot->name, strcspn(slot->name, ".[,")))
+                   : NULL;
+    const char *name = words_code(moment->words, whole);
+    if (name && !g_ptr_array_find_with_equal_func(contents->names, name, g_str_equal, NULL))
+        g_ptr_array_add(contents->names, (gpointer)name);
+}
+
+static void survey_reserved(Moment *moment, Contents *contents) {
+    g_autoptr(Snapshot) snapshot = replay_snapshot(moment->replay, moment->record->step);
+    for (unsigned i = 0; i < snapshot->frames->len; i++) {
+        const FrameView *frame = snapshot->frames->pdata[i];
+        for (unsigned j = 0; frame->kind == FRAME_LIVE && j < frame->slots->len; j++)
+            count_slot(moment, &g_array_index(frame->slots, Slot, j), contents);
+    }
+}
+
+/* One instruction may save registers and make the whole frame. */
+static const char *push_movement(Moment *moment) {
+    Words *words = moment->words;
+    uint64_t size = moment->sp_before - moment->sp_after;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    if (size > (uint64_t)moment->instruction->dst_count * moment->arch->word)
+        survey_reserved(moment, &(Contents){.names = names});
+    if (names->len == 0)
+        return sp_movement(moment);
+    return SAY(words, "frame.drops-for", "sp", sp_code(moment), "bytes", words_number(words, size),
+               "names", words_list(words, names));
+}
+
 static const char *tell_save(Moment *moment) {
     Words *words = moment->words;
     bool is_copy = moment->src[0].operand->kind == OPERAND_MEMORY;
@@ -50,10 +90,14 @@ static const char *tell_save(Moment *moment) {
     if (moment->meaning->operation != OP_PUSH && where)
         return SAY(words, "frame.save-at", "what", inherited_names(moment), "where",
                    words_code(words, moment->dst[0].where));
-    return words_then(
-        words,
-        SAY(words, is_copy ? "frame.save-copy" : "frame.save", "what", inherited_names(moment)),
-        sp_movement(moment));
+    const char *text =
+        SAY(words, is_copy ? "frame.save-copy" : "frame.save", "what", inherited_names(moment));
+    if (register_in(moment->instruction->writes, moment->arch->fp))
+        text =
+            words_then(words, text,
+                       SAY(words, "frame.enter", "fp", words_register_code(words, moment->arch->fp),
+                           "function", moment->function));
+    return words_then(words, text, push_movement(moment));
 }
 
 static const char *tell_restore(Moment *moment) {
@@ -100,33 +144,6 @@ static const char *tell_set_frame(Moment *moment) {
                words_address(words, base), "function", moment->function);
 }
 
-static void count_slot(Moment *moment, const Slot *slot, Contents *contents) {
-    uint64_t start = MAX(slot->address, moment->sp_after),
-             end = MIN(slot->address + slot->size, moment->sp_before);
-    if (start >= end)
-        return;
-    if (slot->role != ROLE_VARIABLE && slot->role != ROLE_FOLDED && !slot->array) {
-        *(slot->role == ROLE_PADDING ? &contents->padding : &contents->other) += end - start;
-        return;
-    }
-    contents->needed += end - start;
-    const char *whole =
-        slot->name ? words_keep(moment->words, g_strndup(slot->name, strcspn(slot->name, ".[,")))
-                   : NULL;
-    const char *name = words_code(moment->words, whole);
-    if (name && !g_ptr_array_find_with_equal_func(contents->names, name, g_str_equal, NULL))
-        g_ptr_array_add(contents->names, (gpointer)name);
-}
-
-static void survey_reserved(Moment *moment, Contents *contents) {
-    g_autoptr(Snapshot) snapshot = replay_snapshot(moment->replay, moment->record->step);
-    for (unsigned i = 0; i < snapshot->frames->len; i++) {
-        const FrameView *frame = snapshot->frames->pdata[i];
-        for (unsigned j = 0; frame->kind == FRAME_LIVE && j < frame->slots->len; j++)
-            count_slot(moment, &g_array_index(frame->slots, Slot, j), contents);
-    }
-}
-
 static void note_rounding(Moment *moment, const Contents *contents) {
     Words *words = moment->words;
     unsigned alignment = moment->arch->abi.stack_alignment;
@@ -134,9 +151,13 @@ static void note_rounding(Moment *moment, const Contents *contents) {
         contents->padding >= alignment || moment->sp_after % alignment != 0 ||
         contents->needed + contents->padding != moment->sp_before - moment->sp_after)
         return;
-    NOTE(moment, "note.rounding", "total",
-         words_number(words, moment->sp_before - moment->sp_after), "needed",
-         words_number(words, contents->needed), "padding",
+    uint64_t total = moment->sp_before - moment->sp_after;
+    uint64_t taken = moment->call ? moment->call->cfa - moment->sp_before : 0;
+    if (total % alignment && (taken + total) % alignment)
+        return;
+    NOTE(moment, total % alignment ? "note.rounding-uneven" : "note.rounding", "taken",
+         words_number(words, taken), "sum", words_number(words, taken + total), "total",
+         words_number(words, total), "needed", words_number(words, contents->needed), "padding",
          words_count(words, contents->padding, "byte"), "sp", sp_code(moment), "alignment",
          words_number(words, alignment));
 }
@@ -149,9 +170,9 @@ static const char *tell_reserve(Moment *moment) {
     survey_reserved(moment, &contents);
     note_rounding(moment, &contents);
     sentence_brief(moment, "reserve", words_number(words, size));
-    const char *id = names->len                 ? "frame.reserve-for"
-                     : contents.padding == size ? "frame.reserve-padding"
-                                                : "frame.reserve";
+    const char *id = contents.padding == size ? "frame.reserve-padding" : "frame.reserve";
+    if (names->len)
+        id = "frame.reserve-for";
     if (moment->meaning->sp_change == 0 && moment->meaning->sp + moment->meaning->fp != 0) {
         id = "frame.reserve-variable";
         NOTE(moment, "note.variable-frame", "sp", sp_code(moment), "fp",
@@ -170,9 +191,12 @@ static const Callee *stacked_callee(Moment *moment, uint64_t released) {
     const Meaning *before =
         meaning_of(moment->narrator->meanings, image->instructions->pdata[index - 1]);
     const CallLayout *layout = before->is_call ? before->callee.layout : NULL;
-    return layout && before->callee.name && layout->stack_size && layout->stack_size <= released
-               ? &before->callee
-               : NULL;
+    if (!layout || !before->callee.name)
+        return NULL;
+    /* The callee has popped a hidden pointer that was passed on the stack. */
+    bool popped_one = layout->result.by_reference && layout->result.parts[0].reg == NO_REGISTER;
+    uint64_t left = layout->stack_size - (popped_one ? moment->arch->word : 0);
+    return left && left <= released ? &before->callee : NULL;
 }
 
 static const char *tell_release(Moment *moment) {
@@ -185,9 +209,9 @@ static const char *tell_release(Moment *moment) {
     bool copies_fp = moment->meaning->operation == OP_MOVE &&
                      moment->src[0].operand->kind == OPERAND_REGISTER &&
                      moment->src[0].operand->reg == moment->arch->fp;
-    const char *id = copies_fp ? "frame.release-all"
-                     : callee  ? "frame.release-arguments"
-                               : "frame.release";
+    const char *id = callee ? "frame.release-arguments" : "frame.release";
+    if (copies_fp)
+        id = "frame.release-all";
     return SAY(words, id, "fp", words_register_code(words, moment->arch->fp), "sp", sp_code(moment),
                "bytes", words_count(words, size, "byte"), "function",
                callee ? words_code(words, callee->name) : "");

@@ -66,9 +66,10 @@ static void add_write(Moment *moment, const Access *write, GPtrArray *effects) {
     }
     g_auto(Place) first;
     replay_place(moment->replay, write->address, 1, &first);
-    name = first.name                 ? thing_place_name(moment, &first)
-           : first.area == AREA_STACK ? words_address(words, write->address)
-                                      : NULL;
+    if (first.name)
+        name = thing_place_name(moment, &first);
+    else if (first.area == AREA_STACK)
+        name = words_address(words, write->address);
     add(effects,
         SAY(words, name ? "library.writes-from" : "library.writes", "bytes", bytes, "name", name));
 }
@@ -144,9 +145,9 @@ const char *tell_library(Moment *moment) {
     add(effects, library_outcome(moment));
     sentence_brief(moment, record->kind == RECORD_LIBRARY_RETURN ? "back-from" : "called",
                    record->detail->name);
-    const char *id = record->kind == RECORD_LIBRARY_RETURN       ? "library.resume"
-                     : moment->instruction->operation == OP_CALL ? "library.call"
-                                                                 : "library.tail";
+    const char *id = moment->instruction->operation == OP_CALL ? "library.call" : "library.tail";
+    if (record->kind == RECORD_LIBRARY_RETURN)
+        id = "library.resume";
     bool only_returns = effects->len == 1 && record->outcome == OUTCOME_DONE &&
                         record->kind == RECORD_LIBRARY_CALL &&
                         moment->instruction->operation == OP_CALL &&

@@ -16,6 +16,11 @@ static bool is_constant(const Thing *thing) {
 /* A constant is best described by what it has become: `'k'`, `"%d"`, 2.5. */
 static const char *moved(Moment *moment, unsigned i) {
     const Thing *source = &moment->src[i], *destination = &moment->dst[i];
+    bool is_pattern = source->operand->kind == OPERAND_IMMEDIATE && source->bits > UINT8_MAX &&
+                      term_is(destination->term, TERM_PART) &&
+                      !term_has_type(destination->term->left, TYPE_INTEGER);
+    if (is_pattern)
+        return words_address(moment->words, (uint64_t)source->bits);
     if (is_constant(source))
         return thing_value(moment, destination->value ? destination : source);
     bool is_stored = !source->name && source->value && !is_memory(source);
@@ -40,6 +45,9 @@ static const char *store_clause(Moment *moment, unsigned i) {
     const char *name =
         target->place.role == ROLE_VARIABLE || term_is_object(target->term) ? target->name : NULL;
     sentence_brief(moment, "store", name ? target->brief : NULL);
+    if (name && target->where && !target->alias && g_strcmp0(name, moment->src[i].name) == 0)
+        return SAY(words, "move.store-home", "source", what, "register",
+                   thing_place(moment, &moment->src[i]), "where", words_code(words, target->where));
     if (!name)
         return SAY(words, "move.store", "source", what, "target", thing_place(moment, target));
     if (target->alias)
@@ -84,9 +92,11 @@ static const char *copy_clause(Moment *moment) {
     const Thing *source = &moment->src[0], *target = &moment->dst[0];
     const char *equals = thing_equals(moment, target);
     sentence_brief(moment, "set", target->where);
-    if (moment->instruction->is_page)
+    if (moment->instruction->is_page) {
+        NOTE(moment, "note.page");
         return SAY(words, "move.page", "register", thing_place(moment, target), "address",
                    words_address(words, (uint64_t)target->bits));
+    }
     if (source->operand->kind == OPERAND_IMMEDIATE && strstr(moment->instruction->mnemonic, "xor"))
         NOTE(moment, "note.zero-idiom", "mnemonic",
              words_code(words, moment->instruction->mnemonic));
@@ -111,9 +121,9 @@ static const char *copy_clause(Moment *moment) {
 static const char *tell_push(Moment *moment) {
     Words *words = moment->words;
     const Thing *source = &moment->src[0];
-    bool only_aligns = !source->value && !source->name && !is_memory(source) &&
-                       moment->meaning->purpose.kind == PURPOSE_NONE && moment->call &&
-                       moment->call->function->compiler_wrote;
+    bool is_unread = moment->dst[0].place.role == ROLE_UNUSED || (!source->value && !source->name);
+    bool only_aligns = is_unread && source->operand->kind == OPERAND_REGISTER &&
+                       moment->meaning->purpose.kind == PURPOSE_NONE && moment_is_compiled(moment);
     const char *drop = SAY(words, "frame.drops", "sp", words_register_code(words, moment->arch->sp),
                            "bytes", words_number(words, moment->sp_before - moment->sp_after));
     sentence_brief(moment, "push", source->brief ? source->brief : source->value);
@@ -128,10 +138,13 @@ static const char *tell_push(Moment *moment) {
 
 static const char *pop_clause(Moment *moment, unsigned i) {
     const Thing *source = &moment->src[i];
-    const char *what = source->name    ? thing_phrase(moment, source)
-                       : source->value ? thing_value(moment, source)
-                                       : SAY(moment->words, "move.top");
+    const char *what = source->value ? thing_value(moment, source) : SAY(moment->words, "move.top");
     sentence_brief(moment, "pop", moment->dst[i].where);
+    if (source->place.role == ROLE_UNUSED && moment_is_compiled(moment))
+        return SAY(moment->words, "move.pop-filler", "register",
+                   thing_place(moment, &moment->dst[i]));
+    if (source->name)
+        what = thing_phrase(moment, source);
     return SAY(moment->words, "move.pop", "source", what, "target",
                thing_place(moment, &moment->dst[i]));
 }
@@ -148,32 +161,6 @@ static const char *extension_clause(Moment *moment) {
                    thing_place(moment, target), "bits", bits, "filling", filling);
     return SAY(words, "move.widen", "source", thing_phrase(moment, source), "bits", bits, "filling",
                filling, "equals", thing_equals(moment, target));
-}
-
-static const char *address_clause(Moment *moment) {
-    Words *words = moment->words;
-    const Thing *target = &moment->dst[0];
-    const Term *term = moment->meaning->dst[0];
-    Area area = trace_area(moment->narrator->analysis->trace, (uint64_t)target->bits);
-    if (area == AREA_NONE || (term_type(term) && !term_has_type(term, TYPE_POINTER))) {
-        sentence_brief(moment, "compute", target->brief);
-        return SAY(words, target->name ? "move.lea-named" : "move.lea-sum", "name", target->name,
-                   "equals", thing_equals(moment, target));
-    }
-    const char *object =
-        term_is(term, TERM_ADDRESS) ? words_keep(words, term_text(words->image, term->left)) : NULL;
-    const char *address = area <= AREA_IMAGE ? words_address(words, (uint64_t)target->bits)
-                                             : thing_value(moment, target);
-    sentence_brief(moment, "address", object);
-    if (!object)
-        return SAY(words, "move.address", "register", thing_place(moment, target), "value",
-                   thing_value(moment, target));
-    return SAY(words, "move.address-of", "name", words_code(words, object), "address", address,
-               "register", thing_place(moment, target));
-}
-
-const char *tell_address(Moment *moment) {
-    return sentence_as(moment, address_clause(moment));
 }
 
 static const char *conversion_clause(Moment *moment) {
@@ -221,6 +208,27 @@ static const char *transfer_clause(Moment *moment, unsigned i) {
                : copy_clause(moment);
 }
 
+/* A variadic function stores the argument registers that its named parameters leave over. */
+static bool saves_unnamed_argument(const Moment *moment) {
+    const Thing *source = &moment->src[0];
+    const Type *type = moment->call ? moment->call->function->type : NULL;
+    if (!type || !type->is_variadic || !source->is_incoming || source->term ||
+        moment->instruction->dst_count != 1 || moment->dst[0].place.area != AREA_STACK ||
+        moment->dst[0].place.role == ROLE_VARIABLE)
+        return false;
+    const Abi *abi = &moment->arch->abi;
+    return register_list_position(&abi->integer_arguments, source->operand->reg) ||
+           register_list_position(&abi->float_arguments, source->operand->reg);
+}
+
+static const char *tell_unnamed_argument(Moment *moment) {
+    sentence_brief(moment, "spill", moment->src[0].where);
+    NOTE(moment, "note.save-area", "function", moment->function);
+    return SAY(moment->words, "move.unnamed-argument", "source",
+               thing_phrase(moment, &moment->src[0]), "target",
+               thing_place(moment, &moment->dst[0]));
+}
+
 static const char *tell_transfer(Moment *moment) {
     Words *words = moment->words;
     const Instruction *instruction = moment->instruction;
@@ -233,6 +241,8 @@ static const char *tell_transfer(Moment *moment) {
     }
     bool copies =
         !is_memory(&moment->src[0]) && !is_memory(&moment->dst[0]) && moment->dst[0].value;
+    if (saves_unnamed_argument(moment))
+        return tell_unnamed_argument(moment);
     const char *text = (copies ? sentence_is : sentence_as)(moment, transfer_clause(moment, 0));
     if (instruction->dst_count == 2)
         return words_then(words, text,

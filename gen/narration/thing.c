@@ -49,6 +49,18 @@ static const char *call_result_name(Moment *moment, const Term *call) {
     return SAY(words, "name.result", "function", words_code(words, callee));
 }
 
+static const char *part_name(Words *words, const Term *part, const char *whole) {
+    uint64_t first = (uint64_t)part->value;
+    const Type *type = part->left->type;
+    const char *id = part->size == 1 ? "name.byte" : "name.bytes";
+    if (part->size == 2)
+        id = "name.two-bytes";
+    if (type && !type_is_aggregate(type) && 2 * (uint64_t)part->size == type->size)
+        id = first ? "name.high-half" : "name.low-half";
+    return SAY(words, id, "name", whole, "first", words_number(words, first), "last",
+               words_number(words, first + part->size - 1));
+}
+
 static const char *term_name(Moment *moment, const Term *term) {
     Words *words = moment->words;
     term = term_unwidened(term);
@@ -63,9 +75,9 @@ static const char *term_name(Moment *moment, const Term *term) {
         return inner ? SAY(words, "name.old", "name", inner) : NULL;
     case TERM_PART:
         inner = term_name(moment, term->left);
-        return inner ? SAY(words, "name.part", "bytes", words_count(words, term->size, "byte"),
-                           "name", inner)
-                     : NULL;
+        return inner ? part_name(words, term, inner) : NULL;
+    case TERM_RESULT_POINTER:
+        return SAY(words, "name.result-pointer");
     case TERM_CALLERS:
         return SAY(words, "name.inherited", "whose", sentence_whose(moment), "register",
                    words_register_code(words, (Register)term->value));
@@ -101,7 +113,12 @@ static void name_memory(Moment *moment, Thing *thing) {
     Words *words = moment->words;
     const Place *place = &thing->place;
     const char *actual = thing_place_name(moment, place);
-    if (actual && place->name && !place->is_whole && place->role == ROLE_VARIABLE)
+    bool is_part = actual && place->name && !place->is_whole && place->role == ROLE_VARIABLE;
+    if (is_part && term_is(thing->term, TERM_PART) && thing->name && term_root(thing->term)) {
+        thing->brief = place->name;
+        return;
+    }
+    if (is_part)
         actual = SAY(words, "name.part", "bytes", words_count(words, thing->operand->size, "byte"),
                      "name", actual);
     bool is_indirect = term_is_object(thing->term) && !term_is_fixed_object(thing->term);
@@ -124,7 +141,8 @@ static void read_memory(Moment *moment, Thing *thing) {
         thing->type = place->type;
     thing->where = memory_where(moment, thing);
     name_memory(moment, thing);
-    bool is_scrap = !thing->type && place->type && !place->is_whole;
+    bool is_scrap =
+        !thing->type && place->type && !place->is_whole && place->type->kind != TYPE_INTEGER;
     uint64_t size = thing->type && !thing->type->is_x87 ? thing->type->size : memory->size;
     if (!is_scrap)
         thing->value = words_keep(
@@ -160,16 +178,23 @@ static void clarify_value(Moment *moment, Thing *thing) {
         thing->value = value_readable(moment->words, value, thing->bits);
 }
 
+static bool is_freed(const Thing *thing) {
+    return thing->operand->kind == OPERAND_MEMORY && thing->place.area == AREA_HEAP &&
+           thing->place.is_stale;
+}
+
 static bool is_leftover(const Moment *moment, const Thing *thing) {
     if (term_is(thing->term, TERM_PART) || (thing->type && type_is_aggregate(thing->type)))
         return false;
     if (thing->operand->kind == OPERAND_MEMORY)
-        return !thing->place.is_defined && thing->place.is_whole &&
+        return !thing->place.is_defined && thing->place.is_whole && !is_freed(thing) &&
                thing->place.role == ROLE_VARIABLE;
     if (thing->operand->kind != OPERAND_REGISTER || !term_is_object(term_unwidened(thing->term)))
         return false;
     RegisterState state = replay_register(moment->replay, thing->operand->reg);
-    return state.is_set && !state.is_defined && state.size <= term_size(thing->term);
+    /* What was read through a pointer may have been set once, and freed since. */
+    return state.is_set && !state.is_defined && state.size <= term_size(thing->term) &&
+           term_root(term_unwidened(thing->term));
 }
 
 static Thing read_at(Moment *moment, Thing thing) {
@@ -183,8 +208,11 @@ static Thing read_at(Moment *moment, Thing thing) {
     } else if (operand->kind == OPERAND_REGISTER) {
         Bits whole = cursor_registers(replay_cursor(moment->replay))[operand->reg];
         thing.bits = bits_truncate(whole >> (8 * operand->offset), operand->size);
+        RegisterState state = replay_register(moment->replay, operand->reg);
         thing.where = words_operand_register(moment->words, operand);
-        if (!term_is(thing.term, TERM_PART))
+        thing.is_incoming = state.is_callers || !state.is_set;
+        thing.is_page = state.writer && state.writer->is_page;
+        if (!term_is(thing.term, TERM_PART) || term_has_type(thing.term->left, TYPE_INTEGER))
             thing.value = value_in_register(moment->words, moment->replay, operand, thing.type);
     }
     clarify_value(moment, &thing);
@@ -221,9 +249,9 @@ const char *thing_place(Moment *moment, const Thing *thing) {
     if (thing->where)
         return SAY(words, "thing.at", "bytes", bytes, "where", words_code(words, thing->where));
     Area area = thing->place.area;
-    const char *id = area == AREA_HEAP        ? "thing.on-heap"
-                     : area == AREA_ARGUMENTS ? "thing.in-arguments"
-                                              : "thing.in-library";
+    const char *id = area == AREA_ARGUMENTS ? "thing.in-arguments" : "thing.in-library";
+    if (area == AREA_HEAP)
+        id = "thing.on-heap";
     return SAY(words, id, "bytes", words_count(words, thing->operand->size, "byte"));
 }
 
@@ -236,9 +264,15 @@ const char *thing_subject(Moment *moment, const Thing *thing) {
 const char *thing_phrase(Moment *moment, const Thing *thing) {
     Words *words = moment->words;
     const char *subject = thing_subject(moment, thing);
-    const char *value = words_value(words, thing->value);
+    const char *value =
+        value_is_placeholder(thing->value) ? NULL : words_value(words, thing->value);
     if (thing->operand->kind == OPERAND_IMMEDIATE || g_strcmp0(subject, value) == 0)
         return subject;
+    if (is_freed(thing))
+        return SAY(words, "thing.freed", "name", subject);
+    if (term_is(thing->term, TERM_ADDRESS) && term_has_type(thing->term->left, TYPE_ARRAY) &&
+        thing->name)
+        return SAY(words, "thing.address-of", "name", subject);
     if (thing->is_leftover && value)
         return SAY(words, "thing.leftover", "name", subject, "value", value);
     if (thing->is_leftover)
@@ -254,9 +288,9 @@ const char *thing_phrase(Moment *moment, const Thing *thing) {
 
 const char *thing_equals(Moment *moment, const Thing *thing) {
     bool is_memory = thing->operand->kind == OPERAND_MEMORY;
-    const char *subject = !is_memory     ? thing_place(moment, thing)
-                          : thing->alias ? thing->alias
-                                         : thing_subject(moment, thing);
+    const char *subject = is_memory ? thing_subject(moment, thing) : thing_place(moment, thing);
+    if (thing->alias)
+        subject = thing->alias;
     if (!thing->value)
         return SAY(moment->words, "thing.receives", "name", subject);
     bool is_code = subject[0] == '`' && g_str_has_suffix(subject, "`");

@@ -61,3 +61,7 @@ const Type *value_type_held(const Image *image, const Type *type, Number number,
     return image_scalar_type(image, TYPE_INTEGER, destination->size,
                              type->is_signed || type->size < sizeof(int32_t));
 }
+
+bool value_is_placeholder(const char *value) {
+    return value && value[0] == '(' && g_str_has_suffix(value, ")") && !strchr(value, '*');
+}

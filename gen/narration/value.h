@@ -19,3 +19,6 @@ const char *value_readable(Words *words, const char *value, Bits bits);
  */
 const Type *value_type_held(const Image *image, const Type *type, Number number,
                             const Operand *destination);
+
+/* Whether it stands for a number that is withheld, as "(libc)" does. A name says more. */
+bool value_is_placeholder(const char *value);

@@ -71,6 +71,7 @@ static void note_operand(Analysis *analysis, const Instruction *instruction,
     unsigned word = analysis->image->arch->word;
     if (operand->kind == OPERAND_REGISTER) {
         note_register(analysis, operand->reg, operand->size);
+        analysis->used |= register_bit(operand->reg);
     } else if (operand->kind == OPERAND_MEMORY) {
         /* `lea eax, [rdi+rsi]` is arithmetic on the low halves. */
         unsigned size = instruction->operation == OP_ADDRESS ? instruction->dst[0].size : word;
@@ -84,7 +85,10 @@ static void note_registers(Analysis *analysis) {
         const Instruction *instruction = analysis->findings->sites[i].instruction;
         if (!analysis->run_counts[i] || instruction->operation == OP_NOP)
             continue;
-        analysis->used |= instruction->reads | instruction->writes;
+        /* A push onto the x87 stack moves all of its registers, but only operands are of use. */
+        FOR_EACH_REGISTER (reg, instruction->reads | instruction->writes)
+            if (analysis->image->arch->registers[reg].bank != BANK_X87)
+                analysis->used |= register_bit(reg);
         analysis->used_in_full |= register_bit(instruction->stepped);
         for (unsigned k = 0; k < instruction->src_count; k++)
             note_operand(analysis, instruction, &instruction->src[k]);

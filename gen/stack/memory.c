@@ -181,11 +181,14 @@ static bool is_in_own_red_zone(const Shadow *shadow, const Reach *reach) {
 
 /* Below the stack pointer, only a function's own bytes in the red zone are live. */
 static void settle_below_floor(Shadow *shadow, const Reach *reach, uint64_t size) {
-    if (is_in_own_red_zone(shadow, reach))
+    if (is_in_own_red_zone(shadow, reach)) {
         shadow->top->low = MIN(shadow->top->low, reach->address);
-    else
+        return;
+    }
+    uint64_t lowest_live = MIN(shadow->floor, shadow->top ? shadow->top->low : UINT64_MAX);
+    if (reach->address < lowest_live)
         cells_retire(&shadow->cells,
-                     (Range){reach->address, MIN(reach->address + size, shadow->floor)});
+                     (Range){reach->address, MIN(reach->address + size, lowest_live)});
 }
 
 void memory_store(Shadow *shadow, const Reach *reach, unsigned size, const Shade *shade) {

@@ -156,7 +156,8 @@ static void add_gap(Rows *rows, Range gap, Neighbours neighbours) {
         if (is_reserved)
             add_reserved(rows, piece);
         else if (piece.start < frame->dynamic_top && !frame->routine->is_hand_written &&
-                 !has_variable_length_array(frame->function))
+                 (!has_variable_length_array(frame->function) ||
+                  neighbours.below == ROLE_TEMPORARY))
             add_blank_words(rows, piece, ROLE_UNUSED, "row.alloca");
         else if (is_padding(rows, piece, &neighbours))
             add_blank_words(rows, piece, ROLE_PADDING, "row.padding");

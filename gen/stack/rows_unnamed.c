@@ -73,6 +73,8 @@ static char *temporary_title(const Rows *rows, const Site *site, const Slot *slo
     const Frame *frame = rows->frame;
     if (!frame || !frame->function)
         return NULL;
+    if (slot->damaged && !frame->routine->is_hand_written)
+        return g_strdup(rows_phrase(rows, "row.overwritten"));
     if (site && site->stores_argument)
         return g_strdup(rows_phrase(rows, "row.argument"));
     if (site && site->stores_result_pointer)

@@ -142,6 +142,10 @@ static char *program_text(const Viewer *viewer, uint64_t address, const Type *po
                                                     : NULL;
 }
 
+static bool is_stream(const Type *type) {
+    return type && type->name && g_str_has_suffix(type->name, "FILE");
+}
+
 static char *unnamed_text(const Viewer *viewer, uint64_t address, const Type *pointee) {
     const Shadow *shadow = viewer->shadow;
     char *text = NULL;
@@ -150,7 +154,7 @@ static char *unnamed_text(const Viewer *viewer, uint64_t address, const Type *po
         text = argument_text(viewer, address, pointee);
         return text ? text : word(viewer, "row.in-arguments");
     case AREA_HEAP:
-        return word(viewer, "row.in-heap");
+        return word(viewer, is_stream(pointee) ? "row.stream" : "row.in-heap");
     case AREA_LIBRARY:
         text = stream_text(shadow, address);
         if (!text)

@@ -215,6 +215,13 @@ void variables_place(const Shadow *shadow, const Frame *frame, GArray *placed) {
         g_array_append_vals(placed, pieces, place_variable(&lookup, i, pieces));
 }
 
+/* An optimizer may say that `n` is found in `a[0]`, where a copy of it happens to lie. */
+static bool has_better_claim(const Placed *rival, const Placed *holder) {
+    if (rival->in_scope != holder->in_scope)
+        return rival->in_scope;
+    return location_is_fixed(rival->variable) && !location_is_fixed(holder->variable);
+}
+
 bool variables_find(const Shadow *shadow, const Frame *frame, uint64_t address, Placed *placed) {
     bool varies = false, found = false, is_contested = false;
     Lookup lookup = {shadow, frame, frame_pc(shadow, frame), &varies};
@@ -225,7 +232,7 @@ bool variables_find(const Shadow *shadow, const Frame *frame, uint64_t address, 
                 continue;
             is_contested |= found && (pieces[count].range.start != placed->range.start ||
                                       pieces[count].range.end != placed->range.end);
-            if (!found || (pieces[count].in_scope && !placed->in_scope))
+            if (!found || has_better_claim(&pieces[count], placed))
                 *placed = pieces[count];
             found = true;
         }

@@ -22,6 +22,8 @@ static const char *term_words(const Line *line, const Term *term) {
         return SAY(words, "comment.return-address");
     case TERM_CANARY:
         return SAY(words, "comment.canary");
+    case TERM_RESULT_POINTER:
+        return SAY(words, "comment.result-pointer");
     case TERM_OLD:
         inner = term_words(line, term->left);
         return inner ? SAY(words, "comment.old", "name", inner) : NULL;

@@ -48,10 +48,16 @@ static const char *shape_of_calls(Author *author) {
     return text;
 }
 
+/* Under grouping, a step of the page may hold several instructions. */
+const char *author_run_length(Author *author) {
+    return words_count(&author->words, author->analysis->trace->step_count,
+                       author->options->group == GROUP_NONE ? "step" : "instruction");
+}
+
 static const char *run_sentence(Author *author) {
     Words *words = &author->words;
     const Trace *trace = author->analysis->trace;
-    const char *steps = words_count(words, trace->step_count, "step");
+    const char *steps = author_run_length(author);
     if (trace->out->len == 0 || trace->out->len > MOST_QUOTED || author->options->worksheet)
         return SAY(words, "intro.run", "steps", steps);
     const char *quoted =

@@ -18,6 +18,7 @@ typedef struct {
 bool author_choose_registers(Author *author, GError **error);
 bool author_write_scenes(Author *author, GError **error);
 void author_write_listing(Author *author);
+const char *author_run_length(Author *author); /* "30 steps" */
 void author_write_introduction(Author *author);
 void author_write_primer(Author *author);
 void author_write_legend(Author *author);

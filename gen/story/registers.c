@@ -144,7 +144,9 @@ static void fill_value(Author *author, const Replay *replay, RegisterRow *row) {
     bool points =
         is_frame_register || (view.type ? view.type->kind == TYPE_POINTER : state.is_pointer);
     row->name = g_strdup(words_register(words, row->reg, named_size(author, replay, &view, value)));
-    if (value && points && (area == AREA_STACK || area == AREA_IMAGE)) {
+    if (value && state.writer && state.writer->is_page) {
+        row->value = g_strdup(words_hex(words, address));
+    } else if (value && points && (area == AREA_STACK || area == AREA_IMAGE)) {
         row->value = g_strdup(words_hex(words, address));
         row->pointee = is_frame_register || g_str_equal(value, row->value) ? NULL : g_strdup(value);
         row->target = area == AREA_STACK ? address : 0;

@@ -297,7 +297,7 @@ static bool apply_selector(const Route *route, Choice *choices, const char *text
         return true;
     }
     g_autofree char *shown = text_printable(text);
-    g_prefix_error(error, "step selector '%s' matches nothing: ", shown);
+    g_prefix_error(error, "step selector '%s' cannot be used: ", shown);
     return false;
 }
 

@@ -76,8 +76,7 @@ static const char *outcome(Author *author) {
     Words *words = &author->words;
     const Analysis *analysis = author->analysis;
     const Trace *trace = analysis->trace;
-    const char *text =
-        SAY(words, "summary.ran", "steps", words_count(words, trace->step_count, "step"));
+    const char *text = SAY(words, "summary.ran", "steps", author_run_length(author));
     if (analysis->deepest_step)
         text = words_then(words, text,
                           SAY(words, "summary.deepest", "step",

@@ -65,6 +65,53 @@ static const Case cases[] = {
      "int main(void) { signal(SIGUSR1, on); raise(SIGUSR1); return 0; }\n",
      "",
      {"The kernel delivers `SIGUSR1`, and starts the handler `on(10)`."}},
+    {"off-by-one",
+     "int main(void) {\n int total = 0, a[2];\n for (int i = 0; i <= 2; i++)\n  a[i] = 9;\n"
+     " return total;\n}\n",
+     "--cc gcc",
+     {"Store 9 in `a[i]`, which is `total`.", "Load `total` (9)"}},
+    {"freed",
+     "#include <stdlib.h>\nint main(void) {\n int *p = malloc(4);\n *p = 1;\n free(p);\n"
+     " int v = *p;\n return 0;\n}\n",
+     "",
+     {"Load `*p` (in a block that has been freed)"}},
+    {"union",
+     "int main(void) {\n union { int i; float f; } u;\n u.f = 1.5f;\n return u.i == 0;\n}\n",
+     "",
+     {"Store 1.5 in `u.f`", "`u.i` (1069547520)"}},
+    {"nan",
+     "int main(void) {\n double z = 0, n = z / z;\n if (n < 1)\n  return 1;\n return 0;\n}\n",
+     "",
+     {"if the flags say below or equal. `n` is `NaN`, so the jump is taken."}},
+    {"errno",
+     "#include <errno.h>\n#include <stdio.h>\nint main(void) {\n FILE *f = fopen(\"o\", \"w\");\n"
+     " fclose(f);\n errno = 300;\n return errno;\n}\n",
+     "",
+     {"Call `fclose(f)`", "Load `errno` (300)", "exits with status 44"}},
+    {"variadic",
+     "int first(int n, ...) {\n __builtin_va_list ap;\n __builtin_va_start(ap, n);\n"
+     " return __builtin_va_arg(ap, int);\n}\nint main(void) { return first(1, 20); }\n",
+     "",
+     {"`esi` = 20, one of the extra arguments of `first`", "Save `rsi` (20) in the 8 bytes at"}},
+    {"halves",
+     "int main(void) {\n long long w = 5LL << 32;\n return w == 0;\n}\n",
+     "--arch i386",
+     {"Store 5 in the high half of `w`."}},
+    {"copy-is-not-the-object",
+     "__attribute__((noinline)) int sum(int *p) { return p[0] + p[2]; }\n"
+     "int main(int c, char **v) {\n int a[3] = {c, 2, 3};\n return sum(a) + 1;\n}\n",
+     "-Og",
+     {"Call `sum(a)`"}},
+    {"hidden-pointer",
+     "struct big { int a, b, c; };\nstruct big make(int x) { return (struct big){x, 2, 3}; }\n"
+     "int main(void) {\n struct big b = make(1);\n return b.a;\n}\n",
+     "--arch i386",
+     {"Load the hidden result pointer (`&b`)", "and release 4 bytes more"}},
+    {"page",
+     "#include <stdio.h>\nint main(void) {\n int n = 1;\n puts(\"a\");\n puts(\"b\");\n return "
+     "n;\n}\n",
+     "--arch arm64",
+     {"to get the address of `\"b\"`", "which also makes room for `n`"}},
     {"att",
      "int main(void) {\n int x = 5;\n return x;\n}\n",
      "--syntax att",
@@ -153,6 +200,35 @@ static void test_exposed_slot_is_forgotten(void) {
                                    "rax = [rsp]"));
 }
 
+static void test_decisions_in_assembly(void) {
+    g_autoptr(Run) run = example_run("example.s",
+                                     ".intel_syntax noprefix\nmain:\n mov ecx, 1\n1: loop 1b\n"
+                                     " mov edx, 2\n cmp edx, 3\n mov edx, 9\n jg 1b\n"
+                                     " lea rax, [rdx+rdx*2-1]\n test al, 1\n jnz 1b\n ret\n",
+                                     "");
+    g_autoptr(Story) story = story_of(run);
+    story_expect(story, "unless that makes it 0. `rcx` is 0, so the jump is not taken.");
+    story_expect(story, "if the old `edx` is greater than 3. The old `edx` is 2, so");
+    story_expect(story, "Work out `rdx + rdx*2 - 1`: `rax` = 26");
+    story_expect(story, "if `al` has a bit in common with 1.");
+}
+
+static void test_only_used_x87_registers_are_listed(void) {
+    if (!has_compiler("--arch i386"))
+        return;
+    g_autoptr(Run) run = example_run(
+        "example.c", "int main(void) {\n double d = 2.5;\n return d;\n}\n", "--arch i386");
+    g_autoptr(Story) story = story_of(run);
+    const GArray *rows = ((const Scene *)story->scenes->pdata[0])->registers;
+    g_assert_cmpstr(g_array_index(rows, RegisterRow, rows->len - 1).name, ==, "st0");
+}
+
+static void test_grouped_run_counts_instructions(void) {
+    g_autoptr(Run) run = example_run_file("examples/add.c", "--group line");
+    g_autoptr(Story) story = story_of(run);
+    g_assert_nonnull(strstr(story->summary, " instructions. "));
+}
+
 /* The list of effects is the fallback, and starts with the mnemonic. */
 static void test_every_instruction_has_a_sentence(gconstpointer flags) {
     if (!has_compiler(flags))
@@ -193,6 +269,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/narration/notes-come-once", test_notes_come_once);
     g_test_add_func("/narration/library-call-unsets-registers", test_library_call_unsets_registers);
     g_test_add_func("/narration/exposed-slot-is-forgotten", test_exposed_slot_is_forgotten);
+    g_test_add_func("/narration/decisions-in-assembly", test_decisions_in_assembly);
+    g_test_add_func("/narration/x87-registers", test_only_used_x87_registers_are_listed);
+    g_test_add_func("/narration/grouped-length", test_grouped_run_counts_instructions);
     g_test_add_func("/narration/lost-output", test_lost_output);
     g_test_add_data_func("/narration/coverage/gcc", "--cc gcc",
                          test_every_instruction_has_a_sentence);
