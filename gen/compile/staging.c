@@ -156,12 +156,25 @@ static bool stage_gnu(const Build *build, unsigned index, const Assembly *assemb
                     error);
 }
 
+/* The copy is made from the text, in which such a byte has been replaced by three others. */
+static bool check_encoding(const Source *source, const Assembly *assembly, GError **error) {
+    for (unsigned i = 0; i < assembly->lines->len; i++)
+        if (strstr(g_array_index(assembly->lines, AssemblyLine, i).code, "\ufffd"))
+            return error_set(error,
+                             "%s:%u: this line is not UTF-8; save the file as UTF-8, or write "
+                             "the byte as a number",
+                             source->name, i + 1);
+    return true;
+}
+
 bool build_stage(Build *build, unsigned index, const char *appended, GPtrArray *command,
                  GError **error) {
     const Source *source = build->program->sources->pdata[index];
     if (source->language == LANGUAGE_C)
         return stage_c(build, index, appended, command, error);
     g_autoptr(Assembly) assembly = assembly_read(source, build->program->arch);
+    if (!check_encoding(source, assembly, error))
+        return false;
     return assembly->dialect == DIALECT_NASM ? stage_nasm(build, index, assembly, command, error)
                                              : stage_gnu(build, index, assembly, command, error);
 }

@@ -89,6 +89,13 @@ static bool choose_start(Image *image, const Options *options, GError **error) {
                          "--entry calls %s, which the example does not define; name one of "
                          "its own functions",
                          entry);
+    if (image->program->compiler &&
+        (image_symbol_address(image, "main") || image_symbol_address(image, "_start")) &&
+        ((const Source *)image->sources->pdata[0])->language == LANGUAGE_ASSEMBLY)
+        return error_set(error,
+                         "%s does not start at code; put its main or _start in the section "
+                         ".text, before an instruction",
+                         name);
     return error_set(error, "cannot find main in %s; build it with -g and do not strip it", name);
 }
 

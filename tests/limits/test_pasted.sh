@@ -1,5 +1,5 @@
 #!/bin/bash
-# Text pasted from a web page or a terminal gives the same result as text that was typed.
+# Text as people paste and save it gives the same result as clean text, or an error with the cause.
 # shellcheck source=tests/publish/course.sh
 . "$(dirname "$0")/../publish/course.sh"
 
@@ -40,6 +40,20 @@ test_a_string_keeps_its_no_break_space() {
     printf 'main:\n movzx eax, BYTE PTR text[rip]\n ret\ntext:\n .string "\302\240"\n' >a.s
     stackstep a.s --format json >page
     expect_in page '"status": 194'
+}
+
+test_latin_1_assembly() {
+    printf 'main: ; caf\351\n movzx eax, BYTE PTR text[rip]\n ret\ntext:\n .string "e"\n' >a.s
+    expect_exit 0 stackstep a.s
+    LC_ALL=C sed -i 's/"e"/"\xe9"/' a.s
+    expect_exit 2 stackstep a.s
+    expect_in stderr 'a.s:5: this line is not UTF-8'
+}
+
+test_a_section_name_in_capitals() {
+    printf '.section .TEXT\nmain:\n ret\n' >a.s
+    expect_exit 2 stackstep a.s
+    expect_in stderr 'in the section .text'
 }
 
 test_options_comment() {
