@@ -30,6 +30,7 @@
 #define LIMIT_COMPILER_LINES 200    /* of its messages that are passed on */
 #define LIMIT_DEMANGLED_LABELS 1000 /* in one assembly file */
 #define LIMIT_SOURCES 256           /* files that one ELF may name */
+#define LIMIT_HEADER_PLACES 4096    /* that the cache and a pin watch for a new header */
 #define LIMIT_SEGMENTS 64           /* of an ELF or a listing */
 #define LIMIT_SYMBOL_LENGTH 1024
 #define LIMIT_EXAMPLE_CODE (2 * MIB)

@@ -135,5 +135,8 @@ void options_rebase(Options *options, const char *directory);
 /* Those paths, resolved: inputs, stdin, files, templates, and the ones in compiler flags. */
 GPtrArray *options_paths(const Options *options);
 
+/* Only the folders that compiler flags add to the search for headers. */
+GPtrArray *options_include_folders(const Options *options);
+
 /* Lets documents name this file, or anything in this folder. */
 void options_vouch(Options *options, const char *path);

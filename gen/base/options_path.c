@@ -35,6 +35,16 @@ bool options_check_path(const Options *options, const char *path, GError **error
 /* The path starts `skip` characters into the string, which the visitor may replace. */
 typedef void PathVisitor(const Options *options, char **holder, size_t skip, void *data);
 
+static void visit_flags(const Options *options, PathVisitor *visit, void *data) {
+    for (char **flag = options->cflags; *flag; flag++) {
+        size_t length = options_path_flag(*flag);
+        if (length && (*flag)[length])
+            visit(options, flag, length, data);
+        else if (length && flag[1])
+            visit(options, ++flag, 0, data);
+    }
+}
+
 static void visit_paths(Options *options, PathVisitor *visit, void *data) {
     for (char **input = options->inputs; *input; input++)
         visit(options, input, 0, data);
@@ -44,13 +54,7 @@ static void visit_paths(Options *options, PathVisitor *visit, void *data) {
     for (size_t i = 0; i < G_N_ELEMENTS(singles); i++)
         if (*singles[i])
             visit(options, singles[i], 0, data);
-    for (char **flag = options->cflags; *flag; flag++) {
-        size_t length = options_path_flag(*flag);
-        if (length && (*flag)[length])
-            visit(options, flag, length, data);
-        else if (length && flag[1])
-            visit(options, ++flag, 0, data);
-    }
+    visit_flags(options, visit, data);
 }
 
 static void respell(const Options *options, char **holder, size_t skip, void *directory) {
@@ -74,6 +78,15 @@ static void collect(const Options *options, char **holder, size_t skip, void *pa
 GPtrArray *options_paths(const Options *options) {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     visit_paths((Options *)options, collect, paths);
+    return paths;
+}
+
+GPtrArray *options_include_folders(const Options *options) {
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    visit_flags(options, collect, paths);
+    for (unsigned i = paths->len; i-- > 0;)
+        if (g_file_test(paths->pdata[i], G_FILE_TEST_IS_REGULAR)) /* from -include */
+            g_ptr_array_remove_index(paths, i);
     return paths;
 }
 

@@ -1,6 +1,6 @@
 #include "base/path.h"
 
-#include <glib.h>
+#include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -67,4 +67,9 @@ GPtrArray *path_list(const char *folder) {
         g_ptr_array_add(names, g_strdup(name));
     g_ptr_array_sort(names, compare_names);
     return names;
+}
+
+bool path_has_content(const char *path) {
+    GStatBuf status;
+    return g_stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
 }

@@ -19,3 +19,6 @@ bool path_has_extension(const char *path, const char *extensions);
 
 /* The names in a folder, in byte order; none if it cannot be read. */
 GPtrArray *path_list(const char *folder);
+
+/* Whether it is a regular file that is not empty, so that writing there would replace something. */
+bool path_has_content(const char *path);

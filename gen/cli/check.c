@@ -51,7 +51,7 @@ int command_check(const Options *options, GError **error) {
                                counts[VERDICT_PASSED], checked, checked == 1 ? "" : "s", read,
                                read == 1 ? "" : "s");
     g_autofree char *junit = options->junit ? verdicts_as_junit(verdicts) : NULL;
-    if ((junit && !output_write_text(options->junit, junit, error)) ||
+    if ((junit && !output_write_report(options->junit, junit, SIGNED_JUNIT, error)) ||
         !cli_print(report->str, error))
         return EXIT_BAD;
     return counts[VERDICT_ERROR] ? EXIT_BAD : counts[VERDICT_FAILED] ? EXIT_FOUND : EXIT_DONE;

@@ -24,7 +24,7 @@ int command_filter(const Options *options, GError **error) {
     g_autofree char *text = document_fill(page->document, error);
     g_autoptr(GString) rule = g_string_new(NULL);
     page_append_rule(rule, page);
-    bool done =
-        text && (!options->depfile || output_write_text(options->depfile, rule->str, error));
+    bool done = text && (!options->depfile ||
+                         output_write_report(options->depfile, rule->str, SIGNED_RULES, error));
     return done && cli_print(text, error) ? EXIT_DONE : EXIT_BAD;
 }

@@ -61,8 +61,7 @@ static bool write_all(int descriptor, GBytes *content) {
     return true;
 }
 
-/* A device, a pipe or an open descriptor cannot be replaced, only written to. */
-static bool is_stream(const char *path) {
+bool output_is_stream(const char *path) {
     GStatBuf status;
     return g_str_has_prefix(path, "/dev/fd/") || g_str_has_prefix(path, "/dev/std") ||
            (g_stat(path, &status) == 0 && !S_ISREG(status.st_mode));
@@ -123,7 +122,7 @@ static bool replace_files(const GPtrArray *files, GError **error) {
     g_array_set_clear_func(all, staged_clear);
     for (unsigned i = 0; i < files->len; i++) {
         const OutputFile *file = files->pdata[i];
-        if (is_stream(file->path))
+        if (output_is_stream(file->path))
             continue;
         g_array_append_vals(all, &(Staged){file, path_real(file->path), NULL}, 1);
         if (!stage(&g_array_index(all, Staged, all->len - 1), error))
@@ -141,7 +140,7 @@ static bool replace_files(const GPtrArray *files, GError **error) {
 bool output_write(const GPtrArray *files, GError **error) {
     for (unsigned i = 0; i < files->len; i++) {
         const OutputFile *file = files->pdata[i];
-        if (is_stream(file->path) && !write_stream(file, error))
+        if (output_is_stream(file->path) && !write_stream(file, error))
             return false;
     }
     return replace_files(files, error);
@@ -151,26 +150,26 @@ OutputFile *output_add_text(GPtrArray *files, const char *path, const char *text
     return output_files_add(files, path, g_bytes_new(text, strlen(text)));
 }
 
-void output_take_files(GPtrArray *files, Product *product) {
-    g_ptr_array_extend_and_steal(files, product->files);
-    product->files = output_files_new();
+void output_take_pins(GPtrArray *files, Product *product) {
+    g_ptr_array_extend_and_steal(files, product->new_pins);
+    product->new_pins = output_files_new();
 }
 
 bool output_spares_inputs(const GPtrArray *files, const Product *product, GError **error) {
     for (unsigned i = 0; i < files->len; i++) {
         const OutputFile *file = files->pdata[i];
         g_autofree char *real = path_real(file->path);
-        if (!is_stream(file->path) &&
+        if (!output_is_stream(file->path) &&
             g_ptr_array_find_with_equal_func(product->dependencies, real, g_str_equal, NULL))
             return error_set(error, "%s is an input; write to another file", file->path);
     }
     return true;
 }
 
-bool output_write_text(const char *path, const char *text, GError **error) {
-    if (path_has_extension(path, "c h s asm lst md markdown mdx html") &&
-        g_file_test(path, G_FILE_TEST_EXISTS))
-        return error_set(error, "%s is a source file or a page; write to another file", path);
+bool output_write_report(const char *path, const char *text, SignedKind kind, GError **error) {
+    if (!output_is_stream(path) &&
+        !signature_check(path, kind, "remove it, or name another file", error))
+        return false;
     g_autoptr(GPtrArray) files = output_files_new();
     output_add_text(files, path, text);
     return output_write(files, error);

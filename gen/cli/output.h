@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pipeline/product.h"
+#include "publish/signature.h"
 
 /* Call once, before any thread starts. A signal then waits for a write that is under way, stops the
  * compilers, and ends the process. */
@@ -11,13 +12,16 @@ void output_guard_signals(void);
  * its mode, and a link keeps pointing to it. */
 bool output_write(const GPtrArray *files, GError **error);
 
+/* A device, a pipe or an open descriptor cannot be replaced, only written to. */
+bool output_is_stream(const char *path);
+
 OutputFile *output_add_text(GPtrArray *files, const char *path, const char *text);
 
-/* Moves the files that a product asks for into `files`. */
-void output_take_files(GPtrArray *files, Product *product);
+/* Moves a product's new pins into `files`. */
+void output_take_pins(GPtrArray *files, Product *product);
 
 /* Fails if one of `files` is something that the product was made from. */
 bool output_spares_inputs(const GPtrArray *files, const Product *product, GError **error);
 
-/* Writes one report or list of rules, but never over a source file or a page. */
-bool output_write_text(const char *path, const char *text, GError **error);
+/* Writes one report or list of rules, replacing only an earlier one. */
+bool output_write_report(const char *path, const char *text, SignedKind kind, GError **error);

@@ -3,15 +3,13 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/limits.h"
 #include "base/path.h"
-#include "base/text.h"
 #include "cli/cli.h"
 #include "publish/depfile.h"
 #include "publish/project.h"
 #include "publish/region.h"
 
-#define PAGE_EXTENSIONS "md markdown mdx qmd rmd html htm svg"
+#define MARKDOWN_EXTENSIONS "md markdown mdx qmd rmd"
 
 static void page_free(void *data) {
     Page *page = data;
@@ -59,22 +57,18 @@ static void add_file(GPtrArray *pages, GHashTable *seen, const char *path) {
         g_ptr_array_remove_index(pages, pages->len - 1);
 }
 
-/* In UTF-16 too, so that such a page gets its error rather than being passed over. */
-static bool mentions_stackstep(const char *path) {
-    static const char wide[] = "s\0t\0a\0c\0k\0s\0t\0e\0p";
-    g_autoptr(GBytes) bytes = text_read_bytes(path, LIMIT_PAGE_SIZE, NULL);
-    if (!bytes)
-        return true;
-    size_t size = 0;
-    const char *data = g_bytes_get_data(bytes, &size);
-    g_autofree char *text = g_strndup(size ? data : "", size);
-    return strcasestr(text, "stackstep") || memmem(text, size, wide, sizeof wide - 1);
+/* Markdown that is not text may hold a region, so it is kept and gets its error. */
+static bool may_have_work(const char *path) {
+    if (!path_has_extension(path, MARKDOWN_EXTENSIONS " " DOCUMENT_MARKUP_EXTENSIONS))
+        return false;
+    g_autofree char *text = document_read_text(path, NULL);
+    return text ? strcasestr(text, "stackstep") != NULL
+                : path_has_extension(path, MARKDOWN_EXTENSIONS);
 }
 
 static void add_found(GPtrArray *pages, GHashTable *seen, GPtrArray *found) {
     for (unsigned i = 0; i < found->len; i++)
-        if (path_has_extension(found->pdata[i], PAGE_EXTENSIONS) &&
-            mentions_stackstep(found->pdata[i]))
+        if (may_have_work(found->pdata[i]))
             add_file(pages, seen, found->pdata[i]);
     g_ptr_array_unref(found);
 }

@@ -44,8 +44,7 @@ static GPtrArray *find_examples(const char *folder, const Options *shared, GErro
             g_ptr_array_remove_index(paths, i);
     }
     if (!paths->len)
-        error_set(error, "%s holds no example; name a folder of .c, .s, .asm or .lst files",
-                  folder);
+        error_set(error, "%s holds no example; name a folder of C, assembly or listings", folder);
     return paths->len ? g_steal_pointer(&paths) : NULL;
 }
 
@@ -120,7 +119,7 @@ static int add_pages(GPtrArray *files, const GPtrArray *jobs) {
         }
         if (speaks) {
             cli_warn(job->product->warnings);
-            output_take_files(files, job->product);
+            output_take_pins(files, job->product);
         }
         cut_short |= job->product->cut_short;
         const char *path = job->options->output;

@@ -34,7 +34,7 @@ static bool update_page(const Page *page, bool force, GError **error) {
         return false;
     g_autoptr(GPtrArray) files = output_files_new();
     for (unsigned i = 0; i < document->regions->len; i++)
-        output_take_files(files, ((Region *)document->regions->pdata[i])->job.product);
+        output_take_pins(files, ((Region *)document->regions->pdata[i])->job.product);
     if (g_str_equal(text, document->text))
         return output_write(files, error);
     output_add_text(files, page->path, text);
@@ -71,7 +71,8 @@ int command_update(const Options *options, GError **error) {
         cut_short |= fills_cut_short_run(page->document);
         page_append_rule(rules, page);
     }
-    if (failed || (options->depfile && !output_write_text(options->depfile, rules->str, error)))
+    if (failed || (options->depfile &&
+                   !output_write_report(options->depfile, rules->str, SIGNED_RULES, error)))
         return EXIT_BAD;
     return cut_short ? EXIT_CUT_SHORT : EXIT_DONE;
 }

@@ -59,6 +59,8 @@ static bool check_outputs(const Options *options, GError **error) {
     }
     if (options->depfile && !options->output)
         return error_set(error, "--depfile needs the page's name for its rule; give -o too");
+    if (options->value && (options->output || options->answers))
+        return error_set(error, "--value prints to stdout; leave out -o and --answers");
     return true;
 }
 
@@ -91,11 +93,16 @@ static GBytes *finish(const Options *options, const Product *product, const char
     return g_bytes_new_take(line, strlen(line));
 }
 
+/* Whether what is there now must be looked at first. */
+static bool replaces_file(const Options *options, const char *path) {
+    return !options->force && !output_is_stream(path);
+}
+
 static bool add_page(GPtrArray *files, const Options *options, const Product *product,
                      const char *path, GError **error) {
     output_files_add(files, path, finish(options, product, path));
     return output_spares_inputs(files, product, error) &&
-           (options->force || page_may_replace(path, options->format, error));
+           (!replaces_file(options, path) || page_may_replace(path, options->format, error));
 }
 
 static bool add_answers(GPtrArray *files, Pipeline *pipeline, const Options *worksheet,
@@ -110,21 +117,44 @@ static bool add_answers(GPtrArray *files, Pipeline *pipeline, const Options *wor
     return key && add_page(files, options, key, options->answers, error);
 }
 
-static void add_depfile(GPtrArray *files, const Options *options, Product *product) {
+static GBytes *rule_for(const char *target, Product *product) {
     g_autoptr(GPtrArray) products = g_ptr_array_new();
-    g_autoptr(GString) rule = g_string_new(NULL);
+    GString *rule = g_string_new(NULL);
     g_ptr_array_add(products, product);
-    depfile_append(rule, options->output, products);
-    output_add_text(files, options->depfile, rule->str);
+    depfile_append(rule, target, products);
+    return g_string_free_to_bytes(rule);
+}
+
+static bool add_side_files(GPtrArray *files, const Options *options, Product *product,
+                           GError **error) {
+    g_autoptr(GBytes) rule = options->depfile ? rule_for(options->output, product) : NULL;
+    const struct {
+        const char *path;
+        GBytes *content;
+        SignedKind kind;
+    } sides[] = {
+        {options->keep_elf, product->elf, SIGNED_ELF},
+        {options->gdb_script, product->gdb_script, SIGNED_TEXT},
+        {options->depfile, rule, SIGNED_RULES},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
+        if (!sides[i].content)
+            continue;
+        GBytes *content = signature_add(sides[i].content, sides[i].kind);
+        output_files_add(files, sides[i].path, content)->executable = sides[i].kind == SIGNED_ELF;
+        if (!output_spares_inputs(files, product, error) ||
+            (replaces_file(options, sides[i].path) &&
+             !signature_check(sides[i].path, sides[i].kind, SIGNATURE_FORCE, error)))
+            return false;
+    }
+    return true;
 }
 
 static bool write_outputs(Pipeline *pipeline, const Options *options, Product *product,
                           GError **error) {
     g_autoptr(GPtrArray) files = output_files_new();
-    output_take_files(files, product);
-    if (options->depfile)
-        add_depfile(files, options, product);
-    if (!output_spares_inputs(files, product, error) ||
+    output_take_pins(files, product);
+    if (!add_side_files(files, options, product, error) ||
         (options->answers && !add_answers(files, pipeline, options, error)) ||
         (options->output && !add_page(files, options, product, options->output, error)) ||
         !output_write(files, error))

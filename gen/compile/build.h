@@ -20,7 +20,6 @@ typedef struct {
 /* inputs.c: the user's files. */
 void build_find_inputs(Build *build);
 bool build_read_sources(Build *build, GError **error);
-bool language_of_file(const char *name, Language *language);
 char *build_path(const Build *build, const char *name);
 /* Reads a file into the program's sources. NULL if it cannot be read as text. */
 Source *build_add_source(Build *build, const char *path, const char *name, GError **error);

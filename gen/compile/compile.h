@@ -56,6 +56,9 @@ typedef struct {
 #define ENTRY_CALLER_SECTION ".entry_caller"
 #define ENTRY_SYMBOL_PREFIX "__stackstep_entry."
 
+/* False for a name that is not that of C, assembly or a listing. */
+bool language_of_file(const char *name, Language *language);
+
 /* A compile error carries the compiler's own message. */
 Program *compile_program(const Options *options, GError **error);
 void program_free(Program *program);

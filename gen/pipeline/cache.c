@@ -31,10 +31,8 @@ static int add_build_id(struct dl_phdr_info *object, size_t size G_GNUC_UNUSED, 
     return 0;
 }
 
-/* A new header can hide one that was found further along the search path. */
-static void add_header_names(GChecksum *digest, const char *path) {
-    g_autofree char *folder =
-        g_file_test(path, G_FILE_TEST_IS_DIR) ? g_strdup(path) : g_path_get_dirname(path);
+/* One of these can hide a header that only the system's own headers include. */
+static void add_header_names(GChecksum *digest, const char *folder) {
     g_autoptr(GPtrArray) names = path_list(folder);
     for (unsigned i = 0; i < names->len; i++)
         if (g_str_has_suffix(names->pdata[i], ".h"))
@@ -60,10 +58,11 @@ static void add_build(GChecksum *digest, const Options *options) {
     for (char **vouched = options->vouched; *vouched; vouched++)
         digest_add_text(digest, *vouched);
     g_autoptr(GPtrArray) paths = options_paths(options);
-    for (unsigned i = 0; i < paths->len; i++) {
+    for (unsigned i = 0; i < paths->len; i++)
         digest_add_file(digest, paths->pdata[i]);
-        add_header_names(digest, paths->pdata[i]);
-    }
+    g_autoptr(GPtrArray) folders = options_include_folders(options);
+    for (unsigned i = 0; i < folders->len; i++)
+        add_header_names(digest, folders->pdata[i]);
     if (options->templates)
         add_templates(digest, options);
 }
@@ -92,37 +91,44 @@ static char *digest_dependencies(const Product *product) {
     g_autoptr(GChecksum) digest = digest_new();
     for (unsigned i = 0; i < product->dependencies->len; i++)
         digest_add_file(digest, product->dependencies->pdata[i]);
+    for (unsigned i = 0; i < product->sought->len; i++)
+        digest_add_file(digest, product->sought->pdata[i]);
     return digest_finish(digest, DIGEST_WHOLE);
+}
+
+static GVariant *pack_paths(const GPtrArray *paths) {
+    return g_variant_new_bytestring_array((const char **)paths->pdata, paths->len);
 }
 
 /* Texts are stored as bytes, because a path or a compiler's message need not be UTF-8. */
 static GBytes *pack(const Product *product) {
     g_autofree char *content = digest_dependencies(product);
-    GVariant *paths = g_variant_new_bytestring_array((const char **)product->dependencies->pdata,
-                                                     product->dependencies->len);
     GVariant *page = g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, product->page, TRUE);
-    g_autoptr(GVariant) entry = g_variant_ref_sink(
-        g_variant_new("(s@aay@ay^ay^ay^ayub^ays)", content, paths, page, product->title,
-                      product->introduction, product->compiler, product->first_shown,
-                      product->cut_short, product->warnings, product->origin));
+    g_autoptr(GVariant) entry = g_variant_ref_sink(g_variant_new(
+        "(s@aay@aay@ay^ay^ay^ayub^ays)", content, pack_paths(product->dependencies),
+        pack_paths(product->sought), page, product->title, product->introduction, product->compiler,
+        product->first_shown, product->cut_short, product->warnings, product->origin));
     return g_variant_get_data_as_bytes(entry);
 }
 
 static Product *unpack(GBytes *packed) {
     g_autoptr(GVariant) entry = g_variant_ref_sink(
-        g_variant_new_from_bytes(G_VARIANT_TYPE("(saayayayayayubays)"), packed, FALSE));
+        g_variant_new_from_bytes(G_VARIANT_TYPE("(saayaayayayayayubays)"), packed, FALSE));
     g_autoptr(Product) product = product_new();
     g_autofree char *content = NULL;
     g_auto(GStrv) paths = NULL;
+    g_auto(GStrv) sought = NULL;
     g_autoptr(GVariant) page = NULL;
     gboolean cut_short = FALSE;
-    g_variant_get(entry, "(s^aay@ay^ay^ay^ayub^ays)", &content, &paths, &page, &product->title,
-                  &product->introduction, &product->compiler, &product->first_shown, &cut_short,
-                  &product->warnings, &product->origin);
+    g_variant_get(entry, "(s^aay^aay@ay^ay^ay^ayub^ays)", &content, &paths, &sought, &page,
+                  &product->title, &product->introduction, &product->compiler,
+                  &product->first_shown, &cut_short, &product->warnings, &product->origin);
     product->page = g_variant_get_data_as_bytes(page);
     product->cut_short = cut_short;
     for (char **path = paths; *path; path++)
         product_depend(product, *path);
+    for (char **path = sought; *path; path++)
+        g_ptr_array_add(product->sought, g_strdup(*path));
     g_autofree char *present = digest_dependencies(product);
     return g_str_equal(present, content) ? g_steal_pointer(&product) : NULL;
 }

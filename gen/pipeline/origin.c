@@ -1,6 +1,7 @@
 #include "pipeline/origin.h"
 
 #include "pipeline/digest.h"
+#include "pipeline/headers.h"
 #include "pipeline/source_options.h"
 
 static void add_files(Product *product, GChecksum *digest, const GPtrArray *paths) {
@@ -15,6 +16,7 @@ static void add_example(Product *product, GChecksum *digest, const Run *run) {
     const Program *program = run->program;
     for (unsigned i = 0; i < program->dependencies->len; i++)
         product_depend(product, program->dependencies->pdata[i]);
+    g_ptr_array_extend_and_steal(product->sought, headers_sought(run->options, program));
     for (unsigned i = 0; i < program->sources->len; i++)
         digest_add_text(digest, ((const Source *)program->sources->pdata[i])->text);
     if (!source_is_text(run->options->inputs[0]))

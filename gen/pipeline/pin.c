@@ -7,17 +7,22 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "pipeline/digest.h"
+#include "pipeline/headers.h"
 #include "pipeline/source_options.h"
 
-/* After this line comes "DIGEST PATH" for each source, an empty line, and the compiler's output. */
-#define PIN_HEADER "stackstep pin 1\n"
+/* The first line ends with a digest of the rest: "DIGEST PATH" for each source and each place where
+ * a header was sought, an empty line, and the compiler's output. */
+#define PIN_HEADER "stackstep pin 1 "
 #define SUM_LENGTH 16
 
 static bool is_compiled(const Options *options) {
-    for (char **input = options->inputs; *input; input++)
-        if (path_has_extension(*input, "c s asm"))
-            return true;
-    return false;
+    Language language;
+    return language_of_file(options->inputs[0], &language) && language != LANGUAGE_LISTING;
+}
+
+static char *first_line(const char *rest) {
+    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, rest, -1);
+    return g_strdup_printf(PIN_HEADER "%.*s\n", SUM_LENGTH, sum);
 }
 
 static char *pin_path(const Options *options) {
@@ -34,12 +39,14 @@ static char *pin_path(const Options *options) {
 /* Of the text, so that a checkout with other line ends keeps its pins. */
 static char *source_line(const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autofree char *text = text_read_file(path, LIMIT_SOURCE_SIZE, NULL);
+    g_autofree char *text = g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                                ? text_read_file(path, LIMIT_SOURCE_SIZE, NULL)
+                                : NULL;
     g_autoptr(GChecksum) digest = digest_new();
     if (text)
         digest_add_text(digest, text);
     else
-        digest_add_file(digest, path); /* the data of an .incbin */
+        digest_add_file(digest, path); /* the data of an .incbin, or no file */
     return g_strdup_printf("%.*s %s", SUM_LENGTH, g_checksum_get_string(digest), name);
 }
 
@@ -49,7 +56,7 @@ static bool is_current(const Options *options, const char *folder, const char *l
     const char *name = line + SUM_LENGTH + 1;
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autofree char *real = path_real(path);
-    if (!options_check_path(options, real, NULL) || !g_file_test(real, G_FILE_TEST_IS_REGULAR))
+    if (!options_check_path(options, real, NULL))
         return false;
     g_autofree char *present = source_line(folder, name);
     return g_str_equal(line, present);
@@ -57,8 +64,9 @@ static bool is_current(const Options *options, const char *folder, const char *l
 
 static char *read_pin(const Options *options, const char *path) {
     g_autofree char *text = text_read_file(path, LIMIT_INPUT_SIZE, NULL);
-    char *gap = text && g_str_has_prefix(text, PIN_HEADER) ? strstr(text, "\n\n") : NULL;
-    if (!gap)
+    char *gap = text ? strstr(text, "\n\n") : NULL;
+    g_autofree char *first = gap ? first_line(strchr(text, '\n') + 1) : NULL;
+    if (!gap || !g_str_has_prefix(text, first))
         return NULL;
     *gap = '\0';
     g_autofree char *folder = source_folder(options);
@@ -69,8 +77,8 @@ static char *read_pin(const Options *options, const char *path) {
     return g_strdup(gap + 2);
 }
 
-bool pin_attach(Options *options, PinPolicy policy, bool *is_new, GError **error) {
-    *is_new = false;
+bool pin_attach(Options *options, PinPolicy policy, PinState *state, GError **error) {
+    *state = PIN_SETTLED;
     if (!is_compiled(options))
         return true;
     g_autofree char *path = pin_path(options);
@@ -81,22 +89,32 @@ bool pin_attach(Options *options, PinPolicy policy, bool *is_new, GError **error
         return error_set(error, "the pin %s is reached through a link; remove the link", path);
     if (policy != PINS_RENEW)
         options->pinned = read_pin(options, path);
+    if (!options->pinned && g_file_test(path, G_FILE_TEST_EXISTS))
+        *state = PIN_STALE;
     if (options->pinned || policy == PINS_READ)
         return true;
-    *is_new = true;
+    *state = PIN_NEW;
     options->pinned = compile_pin(options, error);
     return options->pinned != NULL;
 }
 
-void pin_save(const Options *options, const Program *program, GPtrArray *files) {
-    g_autofree char *folder = source_folder(options);
-    GString *text = g_string_new(PIN_HEADER);
-    for (unsigned i = 0; i < program->dependencies->len; i++) {
-        g_autofree char *name = path_from(folder, program->dependencies->pdata[i]);
+static void append_sources(GString *text, const char *folder, const GPtrArray *paths) {
+    for (unsigned i = 0; i < paths->len; i++) {
+        g_autofree char *name = path_from(folder, paths->pdata[i]);
         g_autofree char *line = source_line(folder, name);
         g_string_append_printf(text, "%s\n", line);
     }
+}
+
+void pin_save(const Options *options, const Program *program, GPtrArray *files) {
+    g_autofree char *folder = source_folder(options);
+    g_autoptr(GPtrArray) sought = headers_sought(options, program);
+    GString *text = g_string_new(NULL);
+    append_sources(text, folder, program->dependencies);
+    append_sources(text, folder, sought);
     g_string_append_printf(text, "\n%s", options->pinned);
+    g_autofree char *first = first_line(text->str);
+    g_string_prepend(text, first);
     g_autofree char *path = pin_path(options);
     output_files_add(files, path, g_string_free_to_bytes(text))->make_folder = true;
 }

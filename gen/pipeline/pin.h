@@ -12,8 +12,14 @@ typedef enum {
     PINS_RENEW, /* compile afresh, and pin that */
 } PinPolicy;
 
-/* Sets options->pinned if a pin applies. `is_new` tells whether it is still to be saved. */
-bool pin_attach(Options *options, PinPolicy policy, bool *is_new, GError **error);
+typedef enum {
+    PIN_SETTLED, /* there is none, or it is in use */
+    PIN_NEW,     /* it is still to be saved */
+    PIN_STALE,   /* it is out of date or damaged, and was passed over */
+} PinState;
+
+/* Sets options->pinned if a pin applies. */
+bool pin_attach(Options *options, PinPolicy policy, PinState *state, GError **error);
 
 /* Adds the file for a new pin, from which `program` was built, to `files`. */
 void pin_save(const Options *options, const Program *program, GPtrArray *files);

@@ -26,7 +26,7 @@ struct Pipeline {
 /* One of the two builds that a product can show. */
 typedef struct {
     Options *options;
-    bool new_pin;
+    PinState pin;
     const Run *run;
     Analysis *analysis; /* made only if the run's own was for other options */
     Story *story;
@@ -85,7 +85,7 @@ static bool settle_options(Build *first, Build *second, PinPolicy pins, GError *
     Build *builds[] = {first, second};
     for (size_t i = 0; i < G_N_ELEMENTS(builds) && builds[i]->options; i++)
         if (!check_templates(builds[i]->options, error) ||
-            !pin_attach(builds[i]->options, pins, &builds[i]->new_pin, error))
+            !pin_attach(builds[i]->options, pins, &builds[i]->pin, error))
             return false;
     return true;
 }
@@ -125,7 +125,7 @@ static bool render_page(Product *product, Build *first, Build *second, GError **
         return error_set(error,
                          "a listing is no program that gdb could run; leave out --gdb-script");
     if (options->gdb_script)
-        output_files_add(product->files, options->gdb_script, gdb_script_render(first->story));
+        product->gdb_script = gdb_script_render(first->story);
     if (options->worksheet && !options->key &&
         (!worksheet_blank(first->story, error) ||
          (second->story && !worksheet_blank(second->story, error))))
@@ -161,8 +161,8 @@ static void describe(Product *product, const Build *first, const Build *second) 
     for (size_t i = 0; i < G_N_ELEMENTS(builds) && builds[i]->run; i++) {
         append_warnings(warnings, builds[i]->run);
         product->cut_short |= builds[i]->run->trace->ending.kind == END_CUT_SHORT;
-        if (builds[i]->new_pin)
-            pin_save(builds[i]->options, builds[i]->run->program, product->files);
+        if (builds[i]->pin == PIN_NEW)
+            pin_save(builds[i]->options, builds[i]->run->program, product->new_pins);
     }
     product->warnings = g_string_free(warnings, FALSE);
     origin_record(product, first->options, first->run, second->run);
@@ -175,8 +175,7 @@ static Product *make_afresh(Pipeline *pipeline, Build *first, Build *second, GEr
     const Options *options = first->options;
     g_autoptr(Product) product = product_new();
     if (options->keep_elf)
-        output_files_add(product->files, options->keep_elf, g_bytes_ref(first->run->program->elf))
-            ->executable = true;
+        product->elf = g_bytes_ref(first->run->program->elf);
     if (options->value ? !quote(product, first, error)
                        : !render_page(product, first, second, error))
         return NULL;
@@ -199,10 +198,12 @@ Product *pipeline_make(Pipeline *pipeline, const Options *options, GError **erro
     g_auto(Build) second = {0};
     if (!settle_options(&first, &second, pipeline->pins, error))
         return NULL;
-    bool cached = !first.new_pin && !second.new_pin && can_cache(first.options);
+    bool cached = first.pin != PIN_NEW && second.pin != PIN_NEW && can_cache(first.options);
     g_autoptr(CacheKey) key = cached ? cache_key_new(first.options, second.options) : NULL;
     Product *product = key ? cache_find(key) : NULL;
     if (!product && (product = make_afresh(pipeline, &first, &second, error)) && key)
         cache_store(key, product);
+    if (product)
+        product->has_stale_pin = first.pin == PIN_STALE || second.pin == PIN_STALE;
     return product;
 }

@@ -24,7 +24,8 @@ OutputFile *output_files_add(GPtrArray *files, const char *path, GBytes *content
 Product *product_new(void) {
     Product *product = g_new0(Product, 1);
     product->dependencies = g_ptr_array_new_with_free_func(g_free);
-    product->files = output_files_new();
+    product->sought = g_ptr_array_new_with_free_func(g_free);
+    product->new_pins = output_files_new();
     return product;
 }
 
@@ -36,7 +37,10 @@ void product_free(Product *product) {
     g_free(product->warnings);
     g_free(product->origin);
     g_ptr_array_unref(product->dependencies);
-    g_ptr_array_unref(product->files);
+    g_ptr_array_unref(product->sought);
+    g_bytes_unref(product->elf);
+    g_bytes_unref(product->gdb_script);
+    g_ptr_array_unref(product->new_pins);
     g_free(product);
 }
 

@@ -30,8 +30,12 @@ typedef struct {
     char *origin;
     GPtrArray *dependencies; /* the real paths of the user's files that it was made from */
 
+    GPtrArray *sought; /* see headers.h */
+    bool has_stale_pin;
+
     /* What was asked for beside the page. A product that has any of it is not cached. */
-    GPtrArray *files; /* OutputFile: the ELF, the gdb script, new pins */
+    GBytes *elf, *gdb_script; /* or NULL */
+    GPtrArray *new_pins;      /* OutputFile */
 } Product;
 
 Product *product_new(void);

@@ -4,13 +4,14 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "base/path.h"
 #include "base/text.h"
+#include "compile/compile.h"
 
 #define OPTIONS_COMMENT "^\\s*(?://+|/\\*+|\\*|#+|;+)\\s*stackstep:(.*?)(?:\\*/.*)?$"
 
 bool source_is_text(const char *path) {
-    return path_has_extension(path, "c s asm lst");
+    Language language;
+    return language_of_file(path, &language);
 }
 
 char *source_folder(const Options *options) {

@@ -74,6 +74,8 @@ static bool read_body(Scanner *scanner, Region *region, GError **error) {
             append_unindented(body, line, region->margin);
         } else if (marker->kind == MARKER_MADE && !region->origin) {
             region->origin = g_strdup(marker_value(marker, "from"));
+            /* Anything typed after the marker is an edit. */
+            g_string_append(body, line->text + line_margin(line->text) + marker->length);
         } else if (marker->kind == MARKER_CLOSE) {
             region->end = line->start + line_margin(line->text) + marker->length;
             region->sum = g_strdup(marker_value(marker, "sum"));
@@ -209,7 +211,7 @@ Document *document_parse(const char *path, const char *text, GError **error) {
     document->path = g_strdup(path);
     document->text = g_strdup(text);
     document->regions = g_ptr_array_new_with_free_func(region_free);
-    bool is_markdown = !path_has_extension(path, "html htm svg");
+    bool is_markdown = !path_has_extension(path, DOCUMENT_MARKUP_EXTENSIONS);
     g_autoptr(Lines) lines = lines_split(text, is_markdown);
     Scanner scanner = {document, lines, .is_mdx = path_has_extension(path, "mdx")};
     bool may_be_whole = !is_markdown || !has_own_region(lines);

@@ -36,7 +36,10 @@ typedef struct {
     GPtrArray *regions; /* Region, in order */
 } Document;
 
-/* Errors start with "path:line: ". A path that ends in .html or .svg is not read as Markdown. */
+/* Any other page is read as Markdown. */
+#define DOCUMENT_MARKUP_EXTENSIONS "html htm svg"
+
+/* Errors start with "path:line: ". */
 Document *document_parse(const char *path, const char *text, GError **error);
 Document *document_read(const char *path, GError **error);
 void document_free(Document *document);

@@ -1,6 +1,5 @@
 #include "publish/page.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -9,9 +8,14 @@
 #include "pipeline/source_options.h"
 #include "publish/fill.h"
 #include "publish/shield.h"
+#include "publish/signature.h"
 
 static bool holds_comment(Format format) {
     return format == FORMAT_MD || format == FORMAT_HTML || format == FORMAT_SVG;
+}
+
+static SignedKind signed_kind(Format format) {
+    return format == FORMAT_PNG ? SIGNED_PNG : format == FORMAT_JSON ? SIGNED_JSON : SIGNED_TEXT;
 }
 
 static MarkerStyle style_of(const char *path) {
@@ -75,22 +79,25 @@ char *page_stamp(const char *body, const Options *options, const char *origin, c
 GBytes *page_finish(GBytes *rendered, const Options *options, const char *origin,
                     const char *path) {
     /* A part on stdout is for pasting into a page of the author's own. */
-    if (!holds_comment(options->format) || (!path && options->part != PART_PAGE))
+    if (!path && options->part != PART_PAGE)
         return g_bytes_ref(rendered);
+    if (!holds_comment(options->format))
+        return signature_add(rendered, signed_kind(options->format));
     g_autofree char *body = page_body(rendered, options->format, path);
     char *page = page_stamp(body, options, origin, path);
     return g_bytes_new_take(page, strlen(page));
 }
 
 bool page_may_replace(const char *path, Format format, GError **error) {
-    GStatBuf status;
-    if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+    if (!holds_comment(format))
+        return signature_check(path, signed_kind(format), SIGNATURE_FORCE, error);
+    if (!path_has_content(path))
         return true;
     g_autoptr(Document) document = document_read(path, NULL);
     const Region *page = document ? document_whole_page(document) : NULL;
     if (page && region_is_edited(page))
-        return error_set(error, "%s was edited by hand; give --force to overwrite it", path);
-    if (!page && (holds_comment(format) || path_has_extension(path, "md markdown mdx html")))
-        return error_set(error, "%s was not made by stackstep; give --force to overwrite it", path);
+        return error_set(error, "%s was edited by hand; " SIGNATURE_FORCE, path);
+    if (!page)
+        return error_set(error, "%s was not made by stackstep; " SIGNATURE_FORCE, path);
     return true;
 }

@@ -13,7 +13,7 @@ char *page_body(GBytes *rendered, Format format, const char *path);
  * `origin` are NULL for a page that comes from no example, such as an index. */
 char *page_stamp(const char *body, const Options *options, const char *origin, const char *path);
 
-/* The bytes to write for `rendered`, with the comment if its format can hold one. */
+/* The bytes to write for `rendered`, with the comment or else a signature. */
 GBytes *page_finish(GBytes *rendered, const Options *options, const char *origin, const char *path);
 
 /* Fails if writing a page of this format would destroy what a person wrote. */

@@ -78,9 +78,13 @@ static void explain(Verdict *verdict, const Document *document, const Region *re
 Verdict *verdict_on_region(const Document *document, const Region *region) {
     RegionState state = region_state(document, region);
     Verdict *verdict = g_new0(Verdict, 1);
-    verdict->kind = state == REGION_CURRENT ? VERDICT_PASSED : VERDICT_FAILED;
+    bool has_stale_pin = region->job.product->has_stale_pin;
+    verdict->kind = state == REGION_CURRENT && !has_stale_pin ? VERDICT_PASSED : VERDICT_FAILED;
     verdict->path = g_strdup(document->path);
     verdict->line = region->line;
+    if (state == REGION_CURRENT && has_stale_pin)
+        verdict->summary =
+            g_strdup("stale: its example's pin is out of date or damaged; run `stackstep update`");
     if (state == REGION_EMPTY)
         verdict->summary = g_strdup("stale: it has never been filled; run `stackstep update`");
     if (state == REGION_STALE || state == REGION_EDITED)

@@ -1,4 +1,4 @@
-/* The steps as an article. */
+/* The steps as running text, which is all that a page without JavaScript shows. */
 #include "base/text.h"
 #include "diagram/grid.h"
 #include "render/compare.h"

@@ -5,7 +5,6 @@
 
 #define PICTURE_COLUMN 8 /* the width allowed for one column of 13-pixel text */
 #define PICTURE_SANS "font-family=\"Lato, Helvetica, Arial, DejaVu Sans, sans-serif\""
-#define PICTURE_INK "#1e2329"
 #define PICTURE_SOFT "#535b66"
 #define PICTURE_ACCENT "#0b57b8"
 #define PICTURE_ALARM "#a81d14"

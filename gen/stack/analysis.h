@@ -17,7 +17,7 @@ typedef struct {
     StepNumber enter; /* the call or tail jump; for an entry from outside, its first step */
     StepNumber ready; /* the end of the prologue, with the arguments stored */
     StepNumber leave; /* the return, or the step that ended it otherwise; 0 if it never ended */
-    bool from_outside, by_tail_call;
+    bool from_outside;
 } Call;
 
 typedef enum {

@@ -184,8 +184,6 @@ static void after_tail_call(Shadow *shadow, const Function *callee) {
     uint64_t cfa = shadow->top->cfa, sp = shadow_sp(shadow);
     calls_pop(shadow, sp, sp);
     calls_push(shadow, callee, cfa);
-    if (shadow->recording)
-        shadow_call(shadow, shadow->top->call)->by_tail_call = true;
 }
 
 static void after_return(Shadow *shadow, uint64_t old_sp) {

@@ -1,4 +1,4 @@
-/* The stepper. It takes its prose, source and listing from the article around it, and its diagrams
+/* The stepper. It takes its prose, source and listing from the lesson around it, and its diagrams
    from the data that gen/render/html_stepper.c writes.
 
    An embedded copy is put on one line and passes through other sites' template languages. So
@@ -18,7 +18,7 @@
    * @property {string[]} addresses
    * @property {string[][]} lines Its diagram: the fields of each line.
    * @property {number} printed The length of the output so far.
-   * @property {HTMLElement} section Its place in the article.
+   * @property {HTMLElement} section Its place in the lesson.
    * @property {string} id
    */
 
@@ -287,12 +287,12 @@
   }
 
   class Stepper {
-    /** @param {HTMLElement} root @param {HTMLElement} article */
-    constructor(root, article) {
-      const sheet = one(article, "[data-steps='" + root.dataset.build + "']");
+    /** @param {HTMLElement} root @param {HTMLElement} lesson */
+    constructor(root, lesson) {
+      const sheet = one(lesson, "[data-steps='" + root.dataset.build + "']");
       const [steps, output] = unpack(root.dataset.run ?? "", all(sheet, ":scope > section"));
       this.root = root;
-      this.ownsPage = article === document.body;
+      this.ownsPage = lesson === document.body;
       this.steps = steps;
       this.output = output;
       this.index = 0;
@@ -302,14 +302,14 @@
       this.memory = new Memory(root, this.steps);
       this.slider = root.getElementsByTagName("input")[0];
       this.slider.max = String(this.steps.length - 1);
-      this.sources = all(article, ".ss-source").map((source) => ({
+      this.sources = all(lesson, ".ss-source").map((source) => ({
         name: one(source, ".ss-file").textContent, code: this.copyCode(one(source, "pre")),
       }));
-      this.pane("listing").append(this.copyCode(one(article, "[data-listing='" + root.dataset.build + "']")));
+      this.pane("listing").append(this.copyCode(one(lesson, "[data-listing='" + root.dataset.build + "']")));
       one(root, "[data-pane=source]").hidden = this.sources.length === 0;
       this.drawStrip();
-      this.listen(article);
-      /* A link to a step now leads here instead of to the article. */
+      this.listen(lesson);
+      /* A link to a step now leads here instead of to the lesson. */
       for (const step of this.steps) step.section.removeAttribute("id");
       sheet.classList.add("ss-replaced");
       root.removeAttribute("data-run");
@@ -330,13 +330,13 @@
       return copy;
     }
 
-    /** @param {HTMLElement} article */
-    listen(article) {
+    /** @param {HTMLElement} lesson */
+    listen(lesson) {
       this.slider.addEventListener("input", () => this.go(Number(this.slider.value)));
       this.root.addEventListener("click", (event) => this.click(event));
       this.root.addEventListener("keydown", (event) => this.press(event));
       addEventListener("hashchange", () => this.follow(location.hash));
-      article.addEventListener("click", (event) => this.follow(hit(event, "h3 a")?.getAttribute("href") ?? ""));
+      lesson.addEventListener("click", (event) => this.follow(hit(event, "h3 a")?.getAttribute("href") ?? ""));
       if (!this.ownsPage || this.root.dataset.build !== "0") return;
       document.addEventListener("keydown", (event) => {
         const scrolls = event.key === "Home" || event.key === "End";
@@ -492,7 +492,7 @@
     }
   }
 
-  for (const article of all(document, ".stackstep")) {
-    for (const root of all(article, ".ss-stepper[data-run]")) new Stepper(root, article);
+  for (const lesson of all(document, ".stackstep")) {
+    for (const root of all(lesson, ".ss-stepper[data-run]")) new Stepper(root, lesson);
   }
 })();

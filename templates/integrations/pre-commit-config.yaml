@@ -6,6 +6,6 @@ repos:
         name: stackstep check
         entry: stackstep check
         language: system
-        # A changed example can make any page stale, so check finds the pages itself.
+        # Any file can be an example's input, so check always runs, and finds the pages itself.
+        always_run: true
         pass_filenames: false
-        files: '(?i)\.(md|markdown|mdx|html|svg|c|h|s|asm|lst|txt|pin)$'

@@ -81,6 +81,56 @@ test_what_a_person_wrote_needs_force() {
     done
 }
 
+test_every_output_replaces_only_its_own_kind() {
+    write_example a.c
+    write_example b.c 6
+    for words in '-o out.txt' '-o out.json' '--format json -o out' '--part diagram -o part.txt' \
+        '--answers key.txt' '--keep-elf elf' '--gdb-script script' '-o a.md --depfile rules'; do
+        read -ra given <<<"$words"
+        file=${given[-1]}
+        printf 'all: mine\n\ttrue\n' >"$file"
+        expect_exit 2 stackstep a.c "${given[@]}"
+        expect_in stderr 'not made by stackstep'
+        expect_in "$file" mine
+        expect_exit 0 stackstep a.c "${given[@]}" --force
+        expect_exit 0 stackstep b.c "${given[@]}"
+    done
+    sed -i 's/$/\r/' out.txt
+    expect_exit 0 stackstep a.c -o out.txt
+    sed -i 's/y=7/y=8/' out.txt
+    expect_exit 2 stackstep a.c -o out.txt
+    expect_exit 0 stackstep check a.md --junit report
+    expect_exit 0 stackstep check a.md --junit report
+    expect_exit 2 stackstep check a.md --junit out.txt
+    expect_exit 2 stackstep update a.md --depfile out.txt
+    expect_in out.txt 'y=8'
+}
+
+test_png_replaces_only_its_own() {
+    require rsvg-convert python3
+    write_example a.c
+    stackstep a.c --format svg | rsvg-convert >other.png
+    expect_exit 2 stackstep a.c -o other.png
+    stackstep a.c -o a.png
+    stackstep a.c -o a.png --hex
+    python3 - <<'END'
+import zlib
+rest = open("a.png", "rb").read()[8:]
+while rest:
+    end = 8 + int.from_bytes(rest[:4], "big")
+    assert zlib.crc32(rest[4:end]) == int.from_bytes(rest[end:end + 4], "big")
+    rest = rest[end + 4:]
+END
+}
+
+test_nasm_extension_is_a_source_like_any_other() {
+    require nasm
+    printf '; stackstep: --title Inner\nmain:\n    xor eax, eax\n    ret\n' >a.nasm
+    stackstep a.nasm --pin -o a.md
+    expect_in a.md '# Inner'
+    expect_in .stackstep/a.nasm.*.pin a.nasm
+}
+
 test_cut_short_writes_the_page_and_exits_3() {
     echo 'int main(void) { for (;;); }' >loop.c
     for _ in cold cached; do

@@ -81,6 +81,13 @@ test_finds_pages_and_fails_on_none() {
     expect_exit 2 stackstep check missing.md
 }
 
+test_a_page_that_is_not_text_is_not_passed_over() {
+    publish
+    iconv -t UTF-16 page.md >wide.md
+    expect_exit 2 stackstep check
+    expect_in stderr 'save it as UTF-8'
+}
+
 test_reports_for_ci() {
     require python3
     publish
@@ -131,6 +138,85 @@ test_cache_notices_every_input() {
         echo "$word" | cat - "$ROOT/templates/page/page.md" >skin/page/page.md
         shows $word --templates skin
     done
+}
+
+# Each change alters what `#include` finds, and none touches a file that was read before.
+expect_new_headers_noticed() {
+    mkdir -p inc/sub first/sub
+    echo '#include "sub/outer.h"' >a.c
+    echo '#include "n.def"' >inc/sub/outer.h
+    echo '#define N 1' >inc/n.def
+    echo '#define N 3' >three.txt
+    echo '#define N 4' >four.txt
+    printf 'int main(void) { int x = N;\n    return x; }\n' >>a.c
+    write_page page.md 'src="a.c" cflags="-Ifirst -Iinc"'
+    stackstep update "$@"
+    expect_exit 0 stackstep check
+    becomes() {
+        expect_exit 1 stackstep check
+        stackstep update
+        expect_in page.md "x=$1"
+        expect_exit 0 stackstep check
+    }
+    echo '#define N 2' >inc/sub/n.def
+    becomes 2
+    ln -s ../../three.txt first/sub/outer.h
+    becomes 3
+    ln -sf ../../four.txt first/sub/outer.h
+    becomes 4
+}
+
+test_cache_notices_a_header_that_hides_another() {
+    expect_new_headers_noticed
+}
+
+test_pin_notices_a_header_that_hides_another() {
+    expect_new_headers_noticed --pin
+}
+
+test_cache_notices_the_compiler_and_the_build() {
+    require objcopy
+    export XDG_CACHE_HOME=$PWD/cache
+    write_example a.c N
+    mkdir -p tools/bin
+    for value in 5 66; do
+        printf '#!/bin/sh\nexec %s -DN=%s "$@"\n' "$(command -v gcc)" $value >tools/bin/gcc
+        chmod +x tools/bin/gcc
+        [ "$(stackstep a.c --cc "$PWD/tools/bin/gcc" --steps line:3 --value x)" = $value ]
+    done
+    write_example a.c
+    stackstep a.c >/dev/null
+    objcopy --dump-section .note.gnu.build-id=note "$STACKSTEP" same
+    { head -c -4 note && printf next; } >next
+    objcopy --update-section .note.gnu.build-id=next "$STACKSTEP" rebuilt
+    # With nowhere to compile, only the cache can answer.
+    TMPDIR=/nonexistent expect_exit 0 ./same a.c
+    TMPDIR=/nonexistent expect_exit 2 ./rebuilt a.c
+}
+
+test_cache_notices_the_files_that_an_example_opens() {
+    printf '#include <stdio.h>\nint main(void) { return fgetc(fopen("in", "r")); }\n' >a.c
+    for pair in a:97 b:98; do
+        echo "${pair%:*}" >data
+        stackstep a.c --file in=data --format json >stdout
+        expect_in stdout "\"status\": ${pair#*:}"
+    done
+}
+
+test_stale_or_damaged_pin_fails_the_check() {
+    publish
+    stackstep update --pin
+    cp page.md before
+    for change in 'echo // >>a.c' 'truncate -s 3000 .stackstep/*'; do
+        eval "$change"
+        expect_exit 1 stackstep check
+        expect_in stdout "page.md:3: stale: its example's pin"
+        stackstep update
+        expect_exit 0 stackstep check
+    done
+    sed -i 's/$/\r/' .stackstep/*
+    expect_exit 0 stackstep check
+    expect_same page.md before
 }
 
 test_damaged_cache_is_harmless() {

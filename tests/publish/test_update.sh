@@ -39,6 +39,9 @@ test_hand_edit_needs_force() {
     expect_same page.md before
     stackstep update --force
     expect_in page.md 'y=7'
+    sed -i '/stackstep:made/s/$/ My remark/' page.md
+    write_example a.c 6
+    expect_exit 2 stackstep update
 }
 
 test_bad_region_leaves_its_page_and_spares_the_others() {

@@ -144,7 +144,7 @@ static void test_tail_call(const void *data) {
     const Event *event = find_event(run, EVENT_TAIL_CALL, "`first` jumps to `last`");
     const Call *first = stack_call(run, "first", 1), *last = stack_call(run, "last", 1);
     g_assert_cmpuint(run->analysis->events->len, ==, 1);
-    g_assert_true(last->by_tail_call && last->parent == first->parent && last->cfa == first->cfa);
+    g_assert_true(last->parent == first->parent && last->cfa == first->cfa);
     g_assert_cmpuint(event->step, ==, last->enter);
     g_assert_cmpuint(event->step, ==, first->leave);
 }
