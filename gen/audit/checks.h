@@ -34,9 +34,6 @@ const Rung *ladder_neighbour(const Ladder *ladder, const Rung *rung, int way);
 /* "0x7ffd0000", "rbp-0x4" or "-0x4". */
 char *ladder_spell(const Ladder *ladder, int64_t position);
 
-/* An offset in the syntax and the number base of the one drawn. */
-char *offset_respell(const Diagram *diagram, const Row *row, const Offset *offset, int64_t value);
-
 /* Whether a marker is right for a register that holds `position`. */
 bool marker_fits(const Ladder *ladder, const Arrow *marker, int64_t position);
 

@@ -73,19 +73,9 @@ static char *spell_signed(const char *before, int64_t value, bool in_hex, const 
                            after);
 }
 
-char *ladder_spell(const Ladder *ladder, int64_t position) {
-    if (ladder->by_address)
-        return g_strdup_printf(HEX, (uint64_t)position);
-    for (unsigned i = 0; i < ladder->count; i++) {
-        const Row *row = ladder->rungs[i].row;
-        const Offset *offset = row_offset(row, ladder->base);
-        if (offset && offset->value)
-            return offset_respell(ladder->diagram, row, offset, position);
-    }
-    return spell_signed("", position, false, "");
-}
-
-char *offset_respell(const Diagram *diagram, const Row *row, const Offset *offset, int64_t value) {
+/* An offset in the syntax and the number base of the one drawn. */
+static char *offset_respell(const Diagram *diagram, const Row *row, const Offset *offset,
+                            int64_t value) {
     g_autofree char *drawn = span_text(row->line, offset->span);
     bool in_hex = strstr(drawn, "0x") || strstr(drawn, "0X");
     const char *bracket = strchr(drawn, '(');
@@ -96,6 +86,18 @@ char *offset_respell(const Diagram *diagram, const Row *row, const Offset *offse
     g_autofree char *before =
         g_strconcat(*drawn == '[' ? "[" : "", diagram->arch->registers[offset->base].name, NULL);
     return spell_signed(before, value, in_hex, *drawn == '[' ? "]" : "");
+}
+
+char *ladder_spell(const Ladder *ladder, int64_t position) {
+    if (ladder->by_address)
+        return g_strdup_printf(HEX, (uint64_t)position);
+    for (unsigned i = 0; i < ladder->count; i++) {
+        const Row *row = ladder->rungs[i].row;
+        const Offset *offset = row_offset(row, ladder->base);
+        if (offset && offset->value)
+            return offset_respell(ladder->diagram, row, offset, position);
+    }
+    return spell_signed("", position, false, "");
 }
 
 const Rung *ladder_neighbour(const Ladder *ladder, const Rung *rung, int way) {

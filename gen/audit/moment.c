@@ -128,7 +128,7 @@ static bool is_marked_rightly(const Moment *moment, const Ladder *ladder, Regist
     return false;
 }
 
-void moment_check_markers(const Moment *moment, const Ladder *ladder, Report *report) {
+static void check_markers(const Moment *moment, const Ladder *ladder, Report *report) {
     const Diagram *diagram = ladder->diagram;
     bool sp_is_right = is_marked_rightly(moment, ladder, diagram->arch->sp);
     bool fp_is_right = is_marked_rightly(moment, ladder, diagram->arch->fp);
@@ -150,7 +150,7 @@ void moment_check_markers(const Moment *moment, const Ladder *ladder, Report *re
 void moment_check(const Moment *moment, const Ladder *ladder, Report *report) {
     const Diagram *diagram = ladder->diagram;
     moment_check_rows(moment, ladder, report);
-    moment_check_markers(moment, ladder, report);
+    check_markers(moment, ladder, report);
     for (unsigned i = 0; i < diagram->registers->len; i++) {
         const RegisterClaim *claim = &g_array_index(diagram->registers, RegisterClaim, i);
         if (claim->operand.reg == diagram->arch->pc)

@@ -25,9 +25,6 @@ typedef enum { VERDICT_UNKNOWN, VERDICT_RIGHT, VERDICT_WRONG } Verdict;
 
 void moment_check(const Moment *moment, const Ladder *ladder, Report *report);
 void moment_check_rows(const Moment *moment, const Ladder *ladder, Report *report);
-void moment_check_markers(const Moment *moment, const Ladder *ladder, Report *report);
-void moment_check_bytes(const Moment *moment, const Diagram *diagram, const Row *row,
-                        uint64_t address, Report *report);
 
 /* Whether `claim` is a way to write `size` bytes that hold `bits`. `typed` is how their C type
  * shows them, or NULL. Words, and numbers that vary from run to run, are neither right nor wrong.

@@ -317,7 +317,7 @@ static bool page_byte(const Moment *moment, uint64_t address, uint8_t *byte) {
              image_instruction_at(moment->run->image, bits)));
 }
 
-void moment_check_bytes(const Moment *moment, const Diagram *diagram, const Row *row,
+static void check_bytes(const Moment *moment, const Diagram *diagram, const Row *row,
                         uint64_t address, Report *report) {
     for (unsigned i = 0; i < ROW_BYTES; i++) {
         uint8_t truth = 0;
@@ -351,6 +351,6 @@ void moment_check_rows(const Moment *moment, const Ladder *ladder, Report *repor
         if (check->is_located && row->value)
             check_value(check);
         if (check->is_located && row->bytes_known)
-            moment_check_bytes(moment, ladder->diagram, row, check->address, report);
+            check_bytes(moment, ladder->diagram, row, check->address, report);
     }
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/path.h"
 #include "pipeline/source_options.h"
 
 #define MOST_LISTINGS 8
@@ -118,9 +119,7 @@ static bool add_example(GPtrArray *subjects, const Claims *claims, const Options
     if (!options_set(own, "src", options->example, FROM_COMMAND_LINE, error) ||
         !source_options_apply(own, error))
         return false;
-    bool is_c =
-        g_str_has_suffix(options->example, ".c") || g_str_has_suffix(options->example, ".C");
-    if (!own->arch && claims->arch && is_c)
+    if (!own->arch && claims->arch && path_has_extension(options->example, "c"))
         own->arch = g_strdup(claims->arch->name);
     Run *run = run_new(own, error);
     if (run)

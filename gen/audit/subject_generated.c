@@ -4,6 +4,7 @@
 
 #include "audit/subject.h"
 #include "base/options_table.h"
+#include "base/text.h"
 #include "pipeline/source_options.h"
 #include "publish/region.h"
 #include "render/render.h"
@@ -54,7 +55,8 @@ static bool redraw(Subject *subject, GError **error) {
     for (unsigned i = 0; i < G_N_ELEMENTS(subject->runs) && subject->runs[i]; i++) {
         const Run *run = subject->runs[i];
         if (!(subject->stories[i] = story_tell(run->analysis, error)) ||
-            (run->options->worksheet && !worksheet_blank(subject->stories[i], error)))
+            (run->options->worksheet && !run->options->key &&
+             !worksheet_blank(subject->stories[i], error)))
             return false;
     }
     g_autoptr(GBytes) page = render_story(subject->stories[0], subject->stories[1], error);
@@ -183,9 +185,9 @@ static void attempt_regions(Attempts *attempts, Document *document, const Option
         if (region->kind != REGION_BLOCK || !region->body ||
             region->job.options->format == FORMAT_SVG)
             continue;
-        attempts->first_line = attempts->last_line = region->line;
-        for (size_t at = region->start; at < region->end; at++)
-            attempts->last_line += document->text[at] == '\n';
+        attempts->first_line = region->line;
+        attempts->last_line = region->line + text_count_lines(document->text + region->start,
+                                                              region->end - region->start);
         if (!attempt(attempts, region->job.options, false))
             note_failure(attempts, region->line, report);
     }

@@ -134,6 +134,13 @@ char *text_count(uint64_t count) {
     return g_string_free(out, FALSE);
 }
 
+unsigned text_count_lines(const char *text, size_t length) {
+    unsigned count = 0;
+    for (size_t i = 0; i < length; i++)
+        count += text[i] == '\n';
+    return count;
+}
+
 unsigned text_width(const char *text) {
     unsigned width = 0;
     for (; *text; text = g_utf8_next_char(text)) {

@@ -34,5 +34,8 @@ char *text_fence(const char *language, const char *text);
 /* A count with thousands separators: 3,884,562. */
 char *text_count(uint64_t count);
 
+/* The line ends in this many bytes. */
+unsigned text_count_lines(const char *text, size_t length);
+
 /* Terminal columns taken by valid UTF-8. */
 unsigned text_width(const char *text);

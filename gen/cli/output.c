@@ -102,6 +102,9 @@ static void staged_clear(void *data) {
 static bool stage(Staged *staged, GError **error) {
     const OutputFile *file = staged->file;
     g_autofree char *folder = g_path_get_dirname(staged->target);
+    if (g_file_test(staged->target, G_FILE_TEST_IS_SYMLINK))
+        return error_set(error, "%s is a link to nothing; write to its target, or remove it",
+                         file->path);
     if (file->make_folder && g_mkdir_with_parents(folder, 0777) != 0)
         return fail(file, error);
     g_autofree char *temporary = g_build_filename(folder, ".stackstep-XXXXXX", NULL);

@@ -3,8 +3,6 @@
 
 #include "diagram/diagram.h"
 
-#define EMPTY_CELL ((Cell){"", 0})
-
 /* Borrows text that the story or the templates own. NULL gives an empty cell. */
 Cell cell_of(Sheet *sheet, const char *text);
 Cell cell_phrase(Sheet *sheet, const char *id);

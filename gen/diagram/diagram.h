@@ -11,6 +11,8 @@ typedef struct {
     unsigned width;   /* in columns */
 } Cell;
 
+#define EMPTY_CELL ((Cell){"", 0})
+
 typedef struct {
     const Slot *slot;       /* NULL for a fold, or a place where only a register points */
     uint64_t address, size; /* the bytes that it stands for; the size may be 0 */

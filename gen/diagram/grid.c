@@ -63,7 +63,7 @@ static void append_centered(GString *out, Cell cell, unsigned width) {
 
 static void append_field(GString *out, unsigned field, RowLines *lines) {
     const Row *row = lines->row;
-    Cell offset = lines->count == 0 ? row->offset : (Cell){"", 0};
+    Cell offset = lines->count == 0 ? row->offset : EMPTY_CELL;
     unsigned room = field - (offset.width ? offset.width + 1 : 0);
     bool is_whole = lines->count == 0 && row->label.width <= room;
     unsigned width = row->label.width;
@@ -86,7 +86,7 @@ bool grid_next_line(GString *out, const Widths *widths, RowLines *lines) {
         return false;
     }
     if (widths->place) {
-        append_centered(out, lines->count ? (Cell){"", 0} : lines->row->place, widths->place);
+        append_centered(out, lines->count ? EMPTY_CELL : lines->row->place, widths->place);
         g_string_append_c(out, ' ');
     }
     bool has_label = lines->count == 0 || *lines->label;
@@ -230,14 +230,14 @@ static void draw_box(Pen *pen, const Box *box) {
     g_string_append(pen->out, box->heading.text);
     end_line(pen, box->heading.width);
     const Band *bands = (const Band *)(void *)box->bands->data;
-    draw_border(pen, pen->glyphs->top, box->bands->len ? bands[0].title : (Cell){"", 0});
+    draw_border(pen, pen->glyphs->top, box->bands->len ? bands[0].title : EMPTY_CELL);
     for (unsigned b = 0; b < box->bands->len; b++) {
         if (b > 0 && (bands[b].title.width || bands[b - 1].title.width))
             draw_border(pen, pen->glyphs->middle, bands[b].title);
         for (unsigned i = 0; i < bands[b].count; i++)
             draw_row(pen, &g_array_index(box->rows, Row, bands[b].first + i));
     }
-    draw_border(pen, pen->glyphs->bottom, (Cell){"", 0});
+    draw_border(pen, pen->glyphs->bottom, EMPTY_CELL);
 }
 
 static Pen pen_new(GString *out, const Sheet *sheet) {

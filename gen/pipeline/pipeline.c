@@ -78,7 +78,6 @@ static bool check_templates(const Options *options, GError **error) {
 static bool settle_options(Build *first, Build *second, PinPolicy pins, GError **error) {
     if (!source_options_apply(first->options, error))
         return false;
-    first->options->worksheet |= first->options->key;
     if (first->options->compare &&
         !(second->options = source_options_compared(first->options, error)))
         return false;

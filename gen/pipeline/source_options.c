@@ -88,6 +88,7 @@ bool source_options_apply(Options *options, GError **error) {
         if (source_is_text(options->inputs[i]) && !apply_input(options, i, error))
             return false;
     drop_repeated_inputs(options);
+    options->worksheet |= options->key;
     return true;
 }
 

@@ -4,7 +4,7 @@
 #include "base/options.h"
 
 /* Adds those of every input, under the options already given. Their paths start from the input's
- * folder, and the allow-list applies to them. */
+ * folder, and the allow-list applies to them. Afterwards --key has implied --worksheet. */
 bool source_options_apply(Options *options, GError **error);
 
 /* Those of the first input, as they are written there; "" if it has none. */

@@ -117,7 +117,8 @@ static bool check_reads_back(const Document *document, const char *text, GError 
         intact = !region_is_edited(filled->regions->pdata[i]);
     return intact || error_set(error,
                                "%s:%u: the new text would break this page's markers; look for an "
-                               "open fence or a marker in the example's //: comments",
+                               "indented marker, or for an open fence or a marker in the "
+                               "example's //: comments",
                                document->path, ((Region *)document->regions->pdata[0])->line);
 }
 

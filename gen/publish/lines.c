@@ -3,6 +3,8 @@
 #include <cmark.h>
 #include <string.h>
 
+#include "base/text.h"
+
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 size_t line_margin(const char *text) {
@@ -34,13 +36,6 @@ static void feed_line(cmark_parser *parser, const Line *line) {
     cmark_parser_feed(parser, "\n", 1);
 }
 
-static unsigned count_lines(const char *text) {
-    unsigned count = 0;
-    for (; (text = strchr(text, '\n')); text++)
-        count++;
-    return count;
-}
-
 /* The block's lines are counted from its content, since cmark can overstate where it ends. */
 static void mark_code(Lines *lines, cmark_node *block) {
     unsigned first = (unsigned)cmark_node_get_start_line(block) - 1;
@@ -48,7 +43,7 @@ static void mark_code(Lines *lines, cmark_node *block) {
     const char *info = cmark_node_get_fence_info(block);
     const char *opening = lines->at[first].text + line_margin(lines->at[first].text);
     bool fenced = g_str_has_prefix(opening, "```") || g_str_has_prefix(opening, "~~~");
-    unsigned end = MIN(first + count_lines(content) + fenced, lines->count);
+    unsigned end = MIN(first + text_count_lines(content, strlen(content)) + fenced, lines->count);
     for (unsigned i = first; i < end; i++)
         lines->at[i].kind = fenced ? LINE_FENCED : LINE_INDENTED;
     info += strspn(info, "{. ");

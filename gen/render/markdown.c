@@ -145,13 +145,6 @@ static void start_column(GString *column, const char *caption) {
     g_string_printf(column, "%s\n\n", plain);
 }
 
-static unsigned count_lines(const GString *text) {
-    unsigned count = 0;
-    for (size_t i = 0; i < text->len; i++)
-        count += text->str[i] == '\n';
-    return count;
-}
-
 /* Without addresses and comments, for room: each build's own listing has them. */
 static void append_both_listings(GString *out, const Story *const builds[2]) {
     g_autoptr(GString) left = g_string_new(NULL);
@@ -169,7 +162,7 @@ static void append_both_listings(GString *out, const Story *const builds[2]) {
                 compare_function_named(builds[which], names->pdata[i]);
             if (function)
                 append_function(columns[which], function, false);
-            heights[which] = count_lines(columns[which]);
+            heights[which] = text_count_lines(columns[which]->str, columns[which]->len);
         }
         for (unsigned which = 0; which < 2 && i + 1 < names->len; which++)
             for (unsigned line = heights[which]; line <= MAX(heights[0], heights[1]); line++)

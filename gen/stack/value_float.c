@@ -47,7 +47,7 @@ static char *shortest(long double value, unsigned size) {
     long exponent = strtol(strchr(text, 'e') + 1, NULL, 10);
     if (exponent >= -4 && exponent < MOST_PLAIN_DIGITS)
         g_snprintf(text, sizeof text, "%.*Lf", (int)MAX(digits - 1 - exponent, 1), value);
-    return g_strdup(g_strdelimit(text, ",", '.'));
+    return g_strdup(text);
 }
 
 char *float_text(Bits bits, unsigned size) {

@@ -18,7 +18,9 @@ test_extension_picks_the_format() {
 
 test_bad_usage_is_one_line() {
     write_example a.c
-    for words in '' 'missing.c' 'a.c --stepz 3' 'a.c --junit x' 'a.c --root none' 'a.c -o no/a.md' \
+    ln -s gone.md link.md
+    for words in '' 'a.c -o link.md' 'a.c --value x -o x.txt' \
+        'missing.c' 'a.c --stepz 3' 'a.c --junit x' 'a.c --root none' 'a.c -o no/a.md' \
         'a.c -o .' 'a.c --depfile a.d' 'a.c -o x.md --answers x.md' 'site .' 'filter a.md'; do
         # shellcheck disable=SC2086 # several words
         expect_exit 2 stackstep $words
@@ -201,6 +203,8 @@ test_side_outputs() {
     expect_exit 0 stackstep check sheet.md key.html
     expect_in stdout '2 of 2'
     [ "$(stackstep a.c --steps line:3 --value y)" = 7 ]
+    stackstep a.c --key -o key.md
+    expect_exit 0 stackstep audit key.md
 }
 
 test_full_disk_leaves_nothing() {
