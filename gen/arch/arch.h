@@ -66,7 +66,7 @@ typedef struct Arch {
 /* Accepts the usual other spellings (amd64, x86_64, aarch64) in any letter case. */
 const Arch *arch_by_name(const char *name, GError **error);
 const Arch *arch_by_elf_machine(unsigned machine); /* NULL if it is none of ours */
-const Arch *arch_at(unsigned index);               /* NULL past the last */
+const Arch *arch_at(unsigned index);               /* the default first; NULL past the last */
 const Arch *arch_default(void);
 
 /* The name of `size` bytes of a register from byte `offset`: "eax", "ah", "w0", "d1". */
@@ -96,7 +96,7 @@ bool decoder_decode(Decoder *decoder, const uint8_t *bytes, size_t size, uint64_
  * depends on the C library, such as a PLT entry, so that only the name is printed. */
 typedef char *SymbolNamer(const void *context, uint64_t address, bool *hide_number);
 
-/* In the article's spelling: "mov DWORD PTR[rbp-0x8], 0x7", "call 0x401000 <add>". */
+/* As a page spells it: "mov DWORD PTR[rbp-0x8], 0x7", "call 0x401000 <add>". */
 char *decoder_format(Decoder *decoder, const Instruction *instruction, Syntax syntax,
                      SymbolNamer *namer, const void *context);
 

@@ -67,8 +67,3 @@ const ToolchainFacts *arch_toolchain(const Arch *arch) {
         facts++;
     return facts;
 }
-
-const Arch *arch_nth(unsigned index) {
-    return index < G_N_ELEMENTS(toolchains) ? arch_by_elf_machine(toolchains[index].elf_machine)
-                                            : NULL;
-}

@@ -30,6 +30,3 @@ typedef struct {
 } ToolchainFacts;
 
 const ToolchainFacts *arch_toolchain(const Arch *arch);
-
-/* Every architecture in turn, the default first; NULL after the last. */
-const Arch *arch_nth(unsigned index);

@@ -84,7 +84,7 @@ static const X86Rule rules[] = {
     {"bswap", OP_BYTE_SWAP, "0", "0", PLAIN},
     {"bt", OP_OTHER, "", "01", FLAGS},
     {"btc btr bts", OP_OTHER, "0", "01", FLAGS},
-    {"bsf bsr tzcnt", OP_OTHER, "0", "1", FLAGS},
+    {"bsf bsr tzcnt popcnt", OP_OTHER, "0", "1", FLAGS},
     {"xadd", OP_OTHER, "01", "01", FLAGS},
     {"cmpxchg", OP_OTHER, "0a", "01a", FLAGS},
     {"cmpxchg8b cmpxchg16b", OP_OTHER, "0", "0", FLAGS, .also_reads = "eax ebx ecx edx",
@@ -220,7 +220,7 @@ static const X86Rule rules[] = {
     {"hlt cli sti in out insb insw insd outsb outsw outsd clts invd wbinvd invlpg lgdt lidt lldt "
      "ltr lmsw rdmsr wrmsr rdpmc swapgs sysret sysexit xsetbv",
      OP_OTHER, "", "", .traits = X86_PRIVILEGED},
-    {"popcnt lzcnt movbe rdrand rdseed pclmulqdq extrq insertq movntss movntsd sha1msg1 sha1msg2 "
+    {"lzcnt movbe rdrand rdseed pclmulqdq extrq insertq movntss movntsd sha1msg1 sha1msg2 "
      "sha1nexte sha1rnds4 sha256msg1 sha256msg2 sha256rnds2", OP_OTHER, "0", "1",
      .traits = X86_SETS_FLAGS | X86_UNSUPPORTED},
 };

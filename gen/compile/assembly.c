@@ -133,6 +133,19 @@ static void find_data(GArray *lines) {
     }
 }
 
+static bool may_be_compiled(const Assembly *assembly, const char *text) {
+    if (assembly->dialect == DIALECT_NASM)
+        return false;
+    if (text_has(text, "^\\h*\\.ident\\b|^\\.LFB\\d+:"))
+        return true;
+    for (unsigned i = 0; i < assembly->lines->len; i++) {
+        const AssemblyLine *line = &g_array_index(assembly->lines, AssemblyLine, i);
+        if ((line->label && *line->code) || g_str_has_prefix(line->code, ".glob"))
+            return false;
+    }
+    return !assembly->has_sections;
+}
+
 static void line_clear(AssemblyLine *line) {
     g_free(line->text);
     g_free(line->written_label);
@@ -152,7 +165,11 @@ Assembly *assembly_read(const Source *source, const Arch *arch) {
                      .demangled = demangled,
                      .hash_comments = arch_toolchain(arch)->hash_comments};
     Assembly *assembly = g_new(Assembly, 1);
-    *assembly = (Assembly){reader.dialect, g_array_new(FALSE, FALSE, sizeof(AssemblyLine))};
+    *assembly = (Assembly){
+        .dialect = reader.dialect,
+        .lines = g_array_new(FALSE, FALSE, sizeof(AssemblyLine)),
+        .has_sections = text_has(source->text, "^\\h*\\.(text|data|bss|(push)?section)\\b"),
+    };
     g_array_set_clear_func(assembly->lines, (GDestroyNotify)line_clear);
     for (const char *at = source->text; *at;) {
         const char *end = strchrnul(at, '\n');
@@ -162,6 +179,7 @@ Assembly *assembly_read(const Source *source, const Arch *arch) {
         at = *end ? end + 1 : end;
     }
     find_data(assembly->lines);
+    assembly->may_be_compiled = may_be_compiled(assembly, source->text);
     return assembly;
 }
 

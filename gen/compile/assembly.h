@@ -22,6 +22,8 @@ typedef struct {
 typedef struct {
     Dialect dialect;
     GArray *lines; /* AssemblyLine */
+    bool has_sections;
+    bool may_be_compiled; /* a compiler signed it, or it is laid out as Compiler Explorer does */
 } Assembly;
 
 Assembly *assembly_read(const Source *source, const Arch *arch);

@@ -35,7 +35,7 @@ static char *short_producer(const char *producer) {
 }
 
 /* A compiler says more about the program than an assembler does. */
-static char *find_producer(const Object *object) {
+char *binary_producer(const Object *object) {
     g_autoptr(GArray) units = object_units(object);
     for (int assemblers = 0; assemblers < 2; assemblers++) {
         for (unsigned i = 0; i < units->len; i++) {
@@ -47,11 +47,6 @@ static char *find_producer(const Object *object) {
         }
     }
     return NULL;
-}
-
-char *binary_producer(GBytes *bytes) {
-    g_autoptr(Object) object = object_open(bytes);
-    return object ? find_producer(object) : NULL;
 }
 
 /* Beside the ELF first, since that still holds after a project is moved. */
@@ -132,8 +127,8 @@ bool build_load_binary(Build *build, GError **error) {
         return error_set(error, "%s is truncated or damaged; build or copy it again", input);
     if (!check_target(build, object, error))
         return false;
-    program->producer = find_producer(object);
+    program->producer = binary_producer(object);
     find_sources(build, object);
     return !object_section_named(object, ".interp") ||
-           toolchain_require_library(program->arch, build->options, "libc.so.6", error);
+           toolchain_require_library(program->arch, build->options, error);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compile/compile.h"
+#include "compile/object.h"
 #include "compile/toolchain.h"
 #include "compile/workspace.h"
 
@@ -40,6 +41,7 @@ bool build_stage(Build *build, unsigned index, const char *appended, GPtrArray *
                  GError **error);
 
 #define COPIES_FOLDER "stackstep-copies"
+#define NASM_FOLDER "/dev" /* where NASM takes its sources to be */
 #define ENTRY_CALLER_FILE "stackstep-entry.c"
 
 /* entry.c: the C that makes the --entry call, and the input to append it to, or -1 for none. */
@@ -55,7 +57,7 @@ bool build_load_pin(Build *build, GError **error);
 
 /* binary.c: an ELF as input, and what any ELF says of its compiler. */
 bool build_load_binary(Build *build, GError **error);
-char *binary_producer(GBytes *bytes);
+char *binary_producer(const Object *object);
 
 /* listing.c and listing_bytes.c */
 bool build_load_listing(Build *build, GError **error);

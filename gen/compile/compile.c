@@ -50,7 +50,7 @@ Program *compile_program(const Options *options, GError **error) {
     build_find_inputs(&build);
     if (!build_by_kind(&build, error))
         return NULL;
-    build.program->library_dirs = toolchain_library_dirs(build.program->arch, options);
+    build.program->library_dir = toolchain_library_dir(build.program->arch, options);
     if (build.messages->len)
         build.program->diagnostics = g_strdup(build.messages->str);
     return g_steal_pointer(&build.program);
@@ -61,7 +61,7 @@ void program_free(Program *program) {
     g_clear_pointer(&program->listing, g_array_unref);
     g_ptr_array_unref(program->sources);
     g_ptr_array_unref(program->dependencies);
-    g_strfreev(program->library_dirs);
+    g_free(program->library_dir);
     g_free(program->name);
     g_free(program->compiler);
     g_free(program->producer);

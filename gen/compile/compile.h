@@ -37,7 +37,7 @@ typedef struct {
     char *compiler;     /* "gcc 12.2.0"; NULL if nothing was compiled */
     char *producer;     /* the same from the debug information, so for an ELF too; may be NULL */
     char *flags;        /* those a reader needs to build the same code: "-O0 -g -fno-pie ..." */
-    GStrv library_dirs; /* where this target's loader and libraries are; the guest reads no more */
+    char *library_dir; /* real path of the only folder that the guest's loader reads; may be NULL */
     GPtrArray *dependencies; /* absolute paths of the user's files that were read, headers too */
     char *diagnostics;       /* the compiler's warnings, or NULL */
     char *entry_function;    /* for --entry: the run starts at the first call of this function */
@@ -48,7 +48,7 @@ typedef struct {
 /* The sections that hold the example in an ELF that we linked start with this name. */
 #define EXAMPLE_SECTION ".example"
 
-/* Part of the names of the helpers through which i386 code reads the program counter. */
+/* Part of the names of the helpers through which some code reads the program counter. */
 #define PC_THUNK ".get_pc_thunk."
 
 /* An ELF built for --entry has the call in this section, and a symbol named this followed by

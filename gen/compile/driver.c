@@ -82,8 +82,8 @@ static void add_reproducibility_flags(const Build *build, GPtrArray *command) {
                 "-Wno-error=implicit-function-declaration", "-Wno-builtin-macro-redefined",
                 "-D__DATE__=\"Jan  1 1970\"", "-D__TIME__=\"00:00:00\"",
                 "-D__TIMESTAMP__=\"Thu Jan  1 00:00:00 1970\"",
-                "-fmacro-prefix-map=./=", "-fdebug-prefix-map=" TOOL_FOLDER "=.", NULL);
-    g_ptr_array_add(command, g_strdup_printf("-fdebug-prefix-map=%s=.", build->workspace->folder));
+                "-fmacro-prefix-map=./=", "-fdebug-prefix-map=" TOOL_FOLDER "=.",
+                "-fdebug-prefix-map=" TOOL_WORKSPACE "=.", NULL);
     if (build->toolchain->is_clang)
         command_add(command, "-Qunused-arguments", "-fno-crash-diagnostics", NULL);
     else
@@ -105,7 +105,6 @@ static void add_sysroot(const Build *build, GPtrArray *command) {
  * runtime's, so that none of their addresses depends on it. */
 static bool add_layout(const Build *build, GPtrArray *command, GError **error) {
     bool pie = is_position_independent(build);
-    g_autofree char *folder = g_path_get_basename(build->workspace->folder);
     g_autoptr(GString) script =
         g_string_new("SECTIONS {\n"
                      "  " EXAMPLE_SECTION " <start> : { <objects>(.text .text.*) <thunks> }\n"
@@ -119,8 +118,7 @@ static bool add_layout(const Build *build, GPtrArray *command, GError **error) {
     g_string_replace(script, "<start>", pie ? "ALIGN(0x1000)" : "0x401000", 0);
     /* The start files define some of the helpers through which code reads the program counter. */
     g_string_replace(script, "<thunks>", pie ? "*(*" PC_THUNK "*)" : "", 0);
-    g_string_replace(script, "<objects>", "*/<folder>/*.o", 0);
-    g_string_replace(script, "<folder>", folder, 0);
+    g_string_replace(script, "<objects>", "*" TOOL_WORKSPACE "/*.o", 0);
     g_autofree char *path = workspace_write(build->workspace, "layout.ld", script, error);
     command_add(command, "-Wl,-z,separate-code,-z,max-page-size=4096,--build-id=none",
                 pie ? NULL : "-Wl,-Ttext-segment=0x3f0000", NULL);
@@ -184,17 +182,23 @@ static bool choose_tools(Build *build, GError **error) {
                          "differ elsewhere; leave -march=native out of --cflags");
     return (program->arch = toolchain_arch(build->options, error)) &&
            build_prepare_tools(build, build->options->cc, error) &&
-           toolchain_require_library(program->arch, build->options, "crt1.o", error);
+           toolchain_require_start_files(build->toolchain, program->arch, build->options, error);
 }
 
-static bool read_program(Build *build, const char *path, GError **error) {
+static bool read_program(Build *build, GError **error) {
+    g_autofree char *path = workspace_path(build->workspace, "program");
     Program *program = build->program;
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return error_set(error, "the compiler made no program; check --cflags");
     if (!(program->elf = text_read_bytes(path, LIMIT_INPUT_SIZE, error)))
         return false;
+    g_autoptr(Object) object = object_open(program->elf);
+    if (!object || object->header.e_machine != program->arch->elf_machine)
+        return error_set(error,
+                         "the compiler made no program for %s; check --arch, --cc and --cflags",
+                         program->arch->name);
     const char *family = build->toolchain->is_clang ? "clang" : "gcc";
-    program->producer = binary_producer(program->elf);
+    program->producer = binary_producer(object);
     bool names_driver = program->producer && g_str_has_prefix(program->producer, family);
     program->compiler = names_driver        ? g_strdup(program->producer)
                         : program->producer ? g_strconcat(program->producer, " and ", family, NULL)
@@ -203,12 +207,13 @@ static bool read_program(Build *build, const char *path, GError **error) {
     return true;
 }
 
-static bool run_driver(Build *build, const char *output, GString *rules, GError **error) {
+static bool run_driver(Build *build, GString *rules, GError **error) {
     g_autoptr(GPtrArray) command = build_compiler_command(build);
     add_code_flags(build, command);
     add_reproducibility_flags(build, command);
     add_sysroot(build, command);
-    command_add(command, "-MD", "-MF", "-", "-MT", "program", "-o", output, NULL);
+    command_add(command, "-MD", "-MF", "-", "-MT", "program", "-o", TOOL_WORKSPACE "/program",
+                NULL);
     if (!add_layout(build, command, error) || !add_inputs(build, command, error))
         return false;
     command_add(command, "-xnone", NULL);
@@ -220,17 +225,16 @@ static bool run_driver(Build *build, const char *output, GString *rules, GError 
 bool build_compile(Build *build, GError **error) {
     if (!choose_tools(build, error))
         return false;
-    g_autofree char *output = workspace_path(build->workspace, "program");
     g_autoptr(GString) rules = g_string_new(NULL);
-    if (!run_driver(build, output, rules, error))
+    if (!run_driver(build, rules, error))
         return false;
     if (has_own_start(build) && strstr(build->messages->str, "cannot find entry symbol _start")) {
         build->start_is_unused = true;
         g_string_truncate(build->messages, 0);
-        if (!run_driver(build, output, g_string_truncate(rules, 0), error))
+        if (!run_driver(build, g_string_truncate(rules, 0), error))
             return false;
     }
-    if (!read_program(build, output, error))
+    if (!read_program(build, error))
         return false;
     build_add_dependencies(build, rules->str);
     return true;

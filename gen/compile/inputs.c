@@ -26,6 +26,8 @@ char *source_debug_name(const char *path) {
         path = copied + strlen("/" COPIES_FOLDER) + strspn(copied + strlen("/" COPIES_FOLDER), "/");
     else if (g_str_has_prefix(path, TOOL_FOLDER "/"))
         path += strlen(TOOL_FOLDER "/");
+    else if (g_str_has_prefix(path, NASM_FOLDER "/"))
+        path += strlen(NASM_FOLDER) + strspn(path + strlen(NASM_FOLDER), "/");
     /* Deep enough that the `..` of a relative path do not reach the top and vanish. */
     return g_canonicalize_filename(path, "/1/2/3/4/5/6/7/8/9/10/11/12");
 }
@@ -41,7 +43,11 @@ static void find_readable(Build *build) {
     if (root)
         g_ptr_array_add(build->readable, root);
     g_autoptr(GPtrArray) paths = options_paths(options);
-    for (unsigned i = 0; i < paths->len; i++) {
+    /* Text that is not on disk has only a made-up name, and a link of that name may lead anywhere.
+     */
+    if (options->source_text && !root)
+        g_ptr_array_add(build->readable, g_strdup(build->local->directory));
+    for (unsigned i = options->source_text ? 1 : 0; i < paths->len; i++) {
         g_autofree char *real = path_real(paths->pdata[i]);
         bool is_input = i < g_strv_length(options->inputs);
         if (!root || !path_holds(root, real))

@@ -23,7 +23,7 @@ static char *fetch(const GMatchInfo *match, const char *group) {
     return NULL;
 }
 
-/* Words, as objdump prints for ARM64, are little-endian. */
+/* Where objdump prints whole words, they are little-endian. */
 static void append_bytes(ListedInstruction *instruction, const char *text) {
     for (char *end = NULL; text && *text; text = end + strspn(end, " \t")) {
         uint64_t value = g_ascii_strtoull(text, &end, 16);
@@ -128,11 +128,11 @@ static bool mentions_register(const GArray *listing, const Arch *arch, Register 
 
 /* objdump names the architecture. Any other listing gives it away by its registers. */
 static const Arch *infer_arch(const GArray *listing, const char *text) {
-    for (unsigned i = 0; arch_nth(i); i++)
-        if (strstr(text, arch_toolchain(arch_nth(i))->objdump_format))
-            return arch_nth(i);
-    for (unsigned i = 0; arch_nth(i); i++) {
-        const Arch *arch = arch_nth(i);
+    for (unsigned i = 0; arch_at(i); i++)
+        if (strstr(text, arch_toolchain(arch_at(i))->objdump_format))
+            return arch_at(i);
+    for (unsigned i = 0; arch_at(i); i++) {
+        const Arch *arch = arch_at(i);
         if (mentions_register(listing, arch, arch->sp) ||
             mentions_register(listing, arch, arch->fp))
             return arch;

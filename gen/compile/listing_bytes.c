@@ -174,7 +174,7 @@ static bool assemble(Build *build, const Writer *writer, const GString *text, GE
     g_autofree char *path = workspace_write(build->workspace, "listing.s", text, error);
     g_autofree char *output = workspace_path(build->workspace, "listing.o");
     g_autoptr(GPtrArray) command = build_compiler_command(build);
-    command_add(command, "-c", "-o", output, path, NULL);
+    command_add(command, "-c", "-o", TOOL_WORKSPACE "/listing.o", path, NULL);
     g_autoptr(GError) failure = NULL;
     if (!path)
         return false;

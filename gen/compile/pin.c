@@ -83,11 +83,11 @@ bool build_load_pin(Build *build, GError **error) {
     if (!program->arch || !program->compiler || !program->flags)
         return error_set(error, "the pin of %s is damaged; pin the example again",
                          build->options->inputs[0]);
-    program->producer = binary_producer(program->elf);
+    program->producer = binary_producer(object);
     g_auto(GStrv) headers = g_key_file_get_string_list(pin, "program", "headers", NULL, NULL);
     for (char **header = headers; header && *header; header++)
         build_add_header(build, *header);
     build_add_included_files(build);
     return !object_section_named(object, ".interp") ||
-           toolchain_require_library(program->arch, build->options, "libc.so.6", error);
+           toolchain_require_library(program->arch, build->options, error);
 }

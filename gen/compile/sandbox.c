@@ -10,7 +10,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "arch/toolchain.h"
+#include "arch/arch.h"
 #include "base/path.h"
 
 #define READ (LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR)
@@ -20,6 +20,7 @@
 
 /* CI systems keep their access tokens there. */
 #define PRIVATE_FOLDER ".git"
+#define PRIVATE_DEPTH 2 /* how many folders down another checkout is looked for */
 
 static long landlock_version(void) {
     return syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
@@ -30,8 +31,8 @@ bool sandbox_is_available(void) {
 }
 
 /* A path that cannot be opened simply stays forbidden. */
-static void allow(int ruleset, const char *path, uint64_t rights, int open_flags) {
-    int file = open(path, O_PATH | O_CLOEXEC | open_flags);
+static void allow(int ruleset, const char *path, uint64_t rights) {
+    int file = open(path, O_PATH | O_CLOEXEC);
     if (file < 0)
         return;
     struct stat status;
@@ -44,7 +45,7 @@ static void allow(int ruleset, const char *path, uint64_t rights, int open_flags
 
 static void allow_running(int ruleset, const char *prefix, const char *name) {
     g_autofree char *path = g_build_filename(prefix, name, NULL);
-    allow(ruleset, path, RUN, 0);
+    allow(ruleset, path, RUN);
 }
 
 /* Never the whole prefix: projects live under /usr/src, and a prefix can be a home folder. */
@@ -52,36 +53,48 @@ static void allow_prefix(int ruleset, const char *prefix) {
     static const char *const folders[] = {"bin", "lib", "lib32", "lib64", "libexec", "include"};
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
         allow_running(ruleset, prefix, folders[i]);
-    for (unsigned i = 0; arch_nth(i); i++)
-        allow_running(ruleset, prefix, arch_nth(i)->triple);
+    for (unsigned i = 0; arch_at(i); i++)
+        allow_running(ruleset, prefix, arch_at(i)->triple);
 }
 
 static void allow_toolchain(int ruleset, const char *tool) {
     allow_prefix(ruleset, "/");
     allow_prefix(ruleset, "/usr");
     allow_prefix(ruleset, "/usr/local");
-    allow(ruleset, "/etc/ld.so.cache", READ, 0);
-    allow(ruleset, "/dev/null", READ | LANDLOCK_ACCESS_FS_WRITE_FILE, 0);
-    allow(ruleset, tool, RUN, 0);
-    g_autofree char *real = realpath(tool, NULL);
-    g_autofree char *folder = g_path_get_dirname(real ? real : tool);
+    allow(ruleset, "/etc/ld.so.cache", READ);
+    allow(ruleset, "/dev/null", READ | LANDLOCK_ACCESS_FS_WRITE_FILE);
+    allow(ruleset, tool, RUN);
+    g_autofree char *real = path_real(tool);
+    g_autofree char *folder = g_path_get_dirname(real);
     g_autofree char *prefix = g_path_get_dirname(folder);
     if (strcmp(prefix, "/usr") != 0 && g_str_has_suffix(folder, "/bin"))
         allow_prefix(ruleset, prefix);
 }
 
-/* Landlock has no exceptions, so a folder with a private part is allowed entry by entry. */
-static void allow_project(int ruleset, const char *path) {
+static bool holds_private(const char *path, unsigned depth) {
     g_autofree char *private_folder = g_build_filename(path, PRIVATE_FOLDER, NULL);
-    if (!g_file_test(private_folder, G_FILE_TEST_EXISTS)) {
-        allow(ruleset, path, READ, 0);
+    bool found = g_file_test(private_folder, G_FILE_TEST_EXISTS);
+    g_autoptr(GDir) folder = depth && !found ? g_dir_open(path, 0, NULL) : NULL;
+    for (const char *name; folder && !found && (name = g_dir_read_name(folder));) {
+        g_autofree char *entry = g_build_filename(path, name, NULL);
+        found = holds_private(entry, depth - 1);
+    }
+    return found;
+}
+
+/* Landlock has no exceptions, so a folder with a private part is allowed entry by entry. */
+static void allow_project(int ruleset, const char *path, unsigned depth) {
+    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        return;
+    if (!holds_private(path, depth)) {
+        allow(ruleset, path, READ);
         return;
     }
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
         g_autofree char *entry = g_build_filename(path, name, NULL);
         if (strcmp(name, PRIVATE_FOLDER) != 0)
-            allow(ruleset, entry, READ, O_NOFOLLOW);
+            allow_project(ruleset, entry, depth ? depth - 1 : 0);
     }
 }
 
@@ -93,8 +106,8 @@ int sandbox_new(const char *tool, const GPtrArray *readable, const char *writabl
         return -1;
     allow_toolchain(ruleset, tool);
     for (unsigned i = 0; i < readable->len; i++)
-        allow_project(ruleset, readable->pdata[i]);
-    allow(ruleset, writable, rights & ~LANDLOCK_ACCESS_FS_EXECUTE, 0);
+        allow_project(ruleset, readable->pdata[i], PRIVATE_DEPTH);
+    allow(ruleset, writable, rights & ~LANDLOCK_ACCESS_FS_EXECUTE);
     return ruleset;
 }
 

@@ -82,8 +82,9 @@ static bool stage_nasm(Build *build, unsigned index, const Assembly *assembly, G
         return false;
     g_autofree char *object = g_strconcat(path, ".o", NULL);
     g_autoptr(GPtrArray) assemble = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    /* NASM records where its input really is, but not what it is told to read first. */
     command_add(assemble, nasm, "-f", arch_toolchain(build->program->arch)->nasm_format, "-g",
-                "-Fdwarf", "-o", object, path, NULL);
+                "-Fdwarf", "-o", object, "-P", path, NASM_FOLDER "/null", NULL);
     for (unsigned i = 0; i < build->include_folders->len; i++)
         g_ptr_array_add(assemble, g_strconcat("-I", build->include_folders->pdata[i], "/", NULL));
     command_add(command, "-xnone", object, NULL);
@@ -123,14 +124,12 @@ static bool is_unwanted(const AssemblyLine *line) {
             line->code[5 + strspn(line->code + 5, " \t")] == '"');
 }
 
-static void append_gnu_body(const Source *source, const Assembly *assembly, GString *text) {
-    bool has_sections = g_regex_match_simple("^\\h*\\.(text|data|bss|(push)?section)\\b",
-                                             source->text, G_REGEX_MULTILINE, 0);
+static void append_gnu_body(const Assembly *assembly, GString *text) {
     g_autoptr(GString) body = g_string_new(NULL);
     bool in_data = false;
     for (unsigned i = 0; i < assembly->lines->len; i++) {
         const AssemblyLine *line = &g_array_index(assembly->lines, AssemblyLine, i);
-        if (!has_sections && line->label) {
+        if (!assembly->has_sections && line->label) {
             g_string_append(body, line->is_data || in_data ? section_for(line) : "");
             in_data = line->is_data;
         }
@@ -151,7 +150,7 @@ static bool stage_gnu(const Build *build, unsigned index, const Assembly *assemb
     append_exports(build, assembly, ".globl", text);
     append_line_marker(text, ".file", source);
     append_line_marker(text, preprocessed ? "#line 1" : "# 1", source);
-    append_gnu_body(source, assembly, text);
+    append_gnu_body(assembly, text);
     return add_copy(build, index, preprocessed ? "assembler-with-cpp" : "assembler", text, command,
                     error);
 }

@@ -2,29 +2,45 @@
 
 #include <elf.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include "base/error.h"
-#include "compile/build.h"
+#include "base/path.h"
+#include "compile/compile.h"
 
 static bool host_is(const char *machine) {
     struct utsname host;
     return uname(&host) == 0 && g_strcmp0(host.machine, machine) == 0;
 }
 
-const Arch *toolchain_arch(const Options *options, GError **error) {
-    if (options->arch)
-        return arch_by_name(options->arch, error);
-    for (unsigned i = 0; arch_nth(i); i++) {
-        const char *flag = arch_toolchain(arch_nth(i))->sibling_flag;
+/* The architecture that a compiler's flag or name selects, or NULL. */
+static const Arch *implied_arch(const Options *options) {
+    for (unsigned i = 0; arch_at(i); i++) {
+        const char *flag = arch_toolchain(arch_at(i))->sibling_flag;
         if (flag && g_strv_contains((const char *const *)options->cflags, flag))
-            return arch_nth(i);
+            return arch_at(i);
     }
-    return arch_default();
+    g_autofree char *compiler = g_path_get_basename(options->cc ? options->cc : "gcc");
+    for (unsigned i = 0; arch_at(i); i++)
+        if (g_str_has_prefix(compiler, arch_at(i)->triple) &&
+            !host_is(arch_toolchain(arch_at(i))->host))
+            return arch_at(i);
+    return NULL;
+}
+
+const Arch *toolchain_arch(const Options *options, GError **error) {
+    const Arch *implied = implied_arch(options);
+    if (!options->arch)
+        return implied ? implied : arch_default();
+    const Arch *asked = arch_by_name(options->arch, error);
+    if (!asked || !implied || asked == implied)
+        return asked;
+    error_set(error, "--arch is %s, but --cc or --cflags builds for %s; leave one of them out",
+              asked->name, implied->name);
+    return NULL;
 }
 
 static char *find_program(const char *name) {
@@ -33,8 +49,8 @@ static char *find_program(const char *name) {
 }
 
 static bool is_clang(const char *path) {
-    g_autofree char *real = realpath(path, NULL);
-    return strstr(strrchr(path, '/'), "clang") || (real && strstr(strrchr(real, '/'), "clang"));
+    g_autofree char *real = path_real(path);
+    return strstr(strrchr(path, '/'), "clang") || strstr(strrchr(real, '/'), "clang");
 }
 
 /* A gcc builds for one target, so a plain name has to become that target's. */
@@ -89,30 +105,29 @@ static bool holds_library(const char *folder, const Arch *arch) {
     return whole && header.e_machine == arch->elf_machine;
 }
 
-GStrv toolchain_library_dirs(const Arch *arch, const Options *options) {
+/* A gcc that builds for its host's sibling does not look in the cross compiler's folder. */
+static char *find_library(const Arch *arch, const Options *options, bool with_cross) {
     g_autofree char *sysroot =
         options->sysroot ? options_resolve_path(options, options->sysroot) : g_strdup("/");
     g_autofree char *cross = g_strconcat(arch->triple, "/lib", NULL);
     g_autofree char *multiarch = g_strconcat("lib/", arch_toolchain(arch)->multiarch, NULL);
     const char *const tops[] = {"usr", "."};
     const char *const folders[] = {cross, multiarch, "lib64", "lib32", "lib", "."};
-    GStrv found = g_new0(char *, 2);
     for (size_t top = 0; top < G_N_ELEMENTS(tops); top++) {
-        for (size_t i = 0; i < G_N_ELEMENTS(folders) && !found[0]; i++) {
+        for (size_t i = with_cross ? 0 : 1; i < G_N_ELEMENTS(folders); i++) {
             g_autofree char *folder = g_build_filename(sysroot, tops[top], folders[i], NULL);
             if (holds_library(folder, arch))
-                found[0] = realpath(folder, NULL);
+                return path_real(folder);
         }
     }
-    return found;
+    return NULL;
 }
 
-bool toolchain_require_library(const Arch *arch, const Options *options, const char *file,
-                               GError **error) {
-    g_auto(GStrv) folders = toolchain_library_dirs(arch, options);
-    g_autofree char *path = folders[0] ? g_build_filename(folders[0], file, NULL) : NULL;
-    if (path && (options->sysroot || g_file_test(path, G_FILE_TEST_EXISTS)))
-        return true;
+char *toolchain_library_dir(const Arch *arch, const Options *options) {
+    return find_library(arch, options, true);
+}
+
+static bool explain_missing_library(const Arch *arch, const Options *options, GError **error) {
     if (options->sysroot)
         return error_set(error, "%s holds no libc.so.6 for %s; check --sysroot", options->sysroot,
                          arch->name);
@@ -121,6 +136,29 @@ bool toolchain_require_library(const Arch *arch, const Options *options, const c
             error, "glibc's development files are not installed; install the package libc6-dev");
     return error_set(error, "the C library for %s is not installed; install the packages %s and %s",
                      arch->name, arch->compiler_package, arch_toolchain(arch)->libc_package);
+}
+
+bool toolchain_require_library(const Arch *arch, const Options *options, GError **error) {
+    g_autofree char *folder = toolchain_library_dir(arch, options);
+    return folder || explain_missing_library(arch, options, error);
+}
+
+bool toolchain_require_start_files(const Toolchain *toolchain, const Arch *arch,
+                                   const Options *options, GError **error) {
+    if (options->sysroot)
+        return toolchain_require_library(arch, options, error);
+    bool is_sibling = !toolchain->is_clang && toolchain->target_flag;
+    g_autofree char *folder = find_library(arch, options, !is_sibling);
+    g_autofree char *path = folder ? g_build_filename(folder, "crt1.o", NULL) : NULL;
+    if (path && g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    if (!is_sibling)
+        return explain_missing_library(arch, options, error);
+    return error_set(
+        error,
+        "%s %s has no C library to link with; install the packages %s and %s, or gcc-multilib",
+        options->cc ? options->cc : "gcc", toolchain->target_flag, arch->compiler_package,
+        arch_toolchain(arch)->libc_package);
 }
 
 static void append_identity(GString *out, const char *path) {
@@ -135,8 +173,8 @@ static void append_target(GString *out, const Arch *arch, const Options *options
     append_identity(out, toolchain ? toolchain->compiler : NULL);
     g_autofree char *linker = g_strconcat("/usr/bin/", arch->triple, "-ld", NULL);
     append_identity(out, linker);
-    g_auto(GStrv) folders = toolchain_library_dirs(arch, options);
-    g_autofree char *libc = folders[0] ? g_build_filename(folders[0], "libc.so.6", NULL) : NULL;
+    g_autofree char *folder = toolchain_library_dir(arch, options);
+    g_autofree char *libc = folder ? g_build_filename(folder, "libc.so.6", NULL) : NULL;
     append_identity(out, libc);
 }
 
@@ -144,8 +182,8 @@ static void append_target(GString *out, const Arch *arch, const Options *options
 char *compile_fingerprint(const Options *options) {
     static const char *const tools[] = {"gcc", "clang", "as", "ld", "nasm"};
     GString *out = g_string_new(NULL);
-    for (unsigned i = 0; arch_nth(i); i++)
-        append_target(out, arch_nth(i), options);
+    for (unsigned i = 0; arch_at(i); i++)
+        append_target(out, arch_at(i), options);
     for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {
         g_autofree char *path = find_program(tools[i]);
         append_identity(out, path);

@@ -9,7 +9,7 @@ typedef struct {
     char *target_flag; /* NULL if the compiler needs none */
 } Toolchain;
 
-/* The architecture that the options ask for, by --arch or by a flag such as -m32. */
+/* The architecture that the options ask for, by --arch, a flag such as -m32 or a cross compiler. */
 const Arch *toolchain_arch(const Options *options, GError **error);
 
 /* `cc` is NULL for gcc. The error names the package to install. */
@@ -17,9 +17,10 @@ Toolchain *toolchain_find(const Arch *arch, const char *cc, GError **error);
 void toolchain_free(Toolchain *toolchain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Toolchain, toolchain_free)
 
-/* The folder with the target's C library, or nothing if it is not installed. */
-GStrv toolchain_library_dirs(const Arch *arch, const Options *options);
+/* The real path of the folder with the target's C library, or NULL if it is not installed. */
+char *toolchain_library_dir(const Arch *arch, const Options *options);
 
-/* `file` is "libc.so.6" to run a program, and "crt1.o" to link one as well. */
-bool toolchain_require_library(const Arch *arch, const Options *options, const char *file,
-                               GError **error);
+/* What it takes to run a dynamic program, and to link one. Each error names the packages. */
+bool toolchain_require_library(const Arch *arch, const Options *options, GError **error);
+bool toolchain_require_start_files(const Toolchain *toolchain, const Arch *arch,
+                                   const Options *options, GError **error);

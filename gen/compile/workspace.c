@@ -78,19 +78,17 @@ char *workspace_write(const Workspace *workspace, const char *name, const GStrin
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(GError) cause = NULL;
     g_mkdir_with_parents(folder, 0700);
-    if (g_file_set_contents_full(path, content->str, (gssize)content->len, G_FILE_SET_CONTENTS_NONE,
-                                 0600, &cause))
-        return g_steal_pointer(&path);
+    if (g_file_set_contents(path, content->str, (gssize)content->len, &cause))
+        return g_build_filename(TOOL_WORKSPACE, name, NULL);
     error_set(error, "%s; free some space, or set TMPDIR to another folder", cause->message);
     return NULL;
 }
 
-static GStrv scrubbed_environment(const Workspace *workspace, const char *tool) {
+static GStrv scrubbed_environment(const char *tool) {
     g_autofree char *folder = g_path_get_dirname(tool);
     g_autofree char *path = g_strconcat("PATH=", folder, ":/usr/local/bin:/usr/bin:/bin", NULL);
-    g_autofree char *temporary = g_strconcat("TMPDIR=", workspace->folder, NULL);
-    return g_strdupv(
-        (char *[]){path, temporary, ("PWD=" TOOL_FOLDER), "LC_ALL=C", "CCACHE_DISABLE=1", NULL});
+    return g_strdupv((char *[]){path, ("TMPDIR=" TOOL_WORKSPACE), ("PWD=" TOOL_FOLDER), "LC_ALL=C",
+                                "CCACHE_DISABLE=1", NULL});
 }
 
 static void lower_limit(int resource, rlim_t most) {
@@ -101,7 +99,8 @@ static void lower_limit(int resource, rlim_t most) {
 }
 
 /* This shares the parent's memory, so it makes nothing but system calls. */
-static void become_tool(const ToolRun *run, char *const *environment, int out, int err) {
+static void become_tool(const Workspace *workspace, const ToolRun *run, char *const *environment,
+                        int out, int err) {
     sigset_t none;
     sigemptyset(&none);
     setpgid(0, 0);
@@ -115,15 +114,17 @@ static void become_tool(const ToolRun *run, char *const *environment, int out, i
         return;
     syscall(SYS_close_range, STDERR_FILENO + 1, ~0U, 0);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    execve(run->arguments[0], run->arguments, environment);
+    if (dup2(open(workspace->folder, O_PATH), TOOL_WORKSPACE_DESCRIPTOR) >= 0)
+        execve(run->arguments[0], run->arguments, environment);
 }
 
 /* posix_spawn cannot confine or limit its child, and fork would copy the emulator's mappings. */
-static pid_t spawn(const ToolRun *run, char *const *environment, int out, int err) {
+static pid_t spawn(const Workspace *workspace, const ToolRun *run, char *const *environment,
+                   int out, int err) {
     volatile int failure = 0;
     pid_t child = vfork();
     if (child == 0) {
-        become_tool(run, environment, out, err);
+        become_tool(workspace, run, environment, out, err);
         failure = errno;
         _exit(127);
     }
@@ -177,12 +178,12 @@ static bool finish(Workspace *workspace, ToolRun *run, int out, int err, GError 
 }
 
 bool workspace_run(Workspace *workspace, ToolRun *run, GError **error) {
-    g_auto(GStrv) environment = scrubbed_environment(workspace, run->arguments[0]);
+    g_auto(GStrv) environment = scrubbed_environment(run->arguments[0]);
     int out[2] = {-1, -1};
     int err[2] = {-1, -1};
     g_mutex_lock(&live_lock);
     bool piped = pipe2(out, O_CLOEXEC) == 0 && pipe2(err, O_CLOEXEC) == 0;
-    pid_t child = piped ? spawn(run, environment, out[1], err[1]) : -1;
+    pid_t child = piped ? spawn(workspace, run, environment, out[1], err[1]) : -1;
     int failure = errno;
     workspace->running = MAX(child, 0);
     g_mutex_unlock(&live_lock);

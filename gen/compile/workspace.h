@@ -8,6 +8,10 @@
 /* What tools are told their current folder is called. They record it, and it is always right. */
 #define TOOL_FOLDER "/proc/self/cwd"
 
+/* Likewise for the workspace, which they get as an open descriptor. */
+#define TOOL_WORKSPACE_DESCRIPTOR 3
+#define TOOL_WORKSPACE "/proc/self/fd/" G_STRINGIFY(TOOL_WORKSPACE_DESCRIPTOR)
+
 typedef struct {
     char *folder;
     pid_t running; /* the tool's process group, or 0 */
@@ -24,9 +28,10 @@ typedef struct {
 Workspace *workspace_new(GError **error);
 void workspace_free(Workspace *workspace);
 
+/* Where stackstep itself finds a file that a tool wrote. */
 char *workspace_path(const Workspace *workspace, const char *name);
 
-/* Returns the new file's path. */
+/* Returns the new file's path as tools know it. */
 char *workspace_write(const Workspace *workspace, const char *name, const GString *content,
                       GError **error);
 

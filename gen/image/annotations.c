@@ -95,6 +95,11 @@ static void annotate_from(Image *image, const Source *source) {
                                  g_array_index(assembly->lines, AssemblyLine, line - 1).comment);
         previous = line;
     }
+    for (unsigned i = 0; i < image->functions->len; i++) {
+        Function *function = image->functions->pdata[i];
+        if (image_line_at(image, function->entry).source == source)
+            function->may_be_compiled = assembly->may_be_compiled;
+    }
 }
 
 void image_annotate(Image *image) {

@@ -99,19 +99,6 @@ static void add_example_units(const Image *image, GArray *ranges) {
     }
 }
 
-static void merge_ranges(GArray *ranges) {
-    ranges_sort(ranges);
-    unsigned kept = 0;
-    FOR_EACH_IN (Range, range, ranges) {
-        Range *last = kept ? &g_array_index(ranges, Range, kept - 1) : NULL;
-        if (last && range->start <= last->end)
-            last->end = MAX(last->end, range->end);
-        else
-            g_array_index(ranges, Range, kept++) = *range;
-    }
-    g_array_set_size(ranges, kept);
-}
-
 GArray *image_example_ranges(const Image *image) {
     GArray *ranges = image_array(image, sizeof(Range));
     bool is_ours = object_section_named(image->tables->object, EXAMPLE_SECTION);
@@ -125,6 +112,6 @@ GArray *image_example_ranges(const Image *image) {
         add_example_units(image, ranges);
         add_example_symbols(image, ranges);
     }
-    merge_ranges(ranges);
+    ranges_merge(ranges);
     return ranges;
 }

@@ -60,5 +60,3 @@ typedef struct {
 /* The expression of a list that holds at the frame's pc, or NULL. */
 const Expression *evaluation_select(const Evaluation *evaluation);
 void evaluation_run(const Evaluation *evaluation, Dwarf_Op *operations, size_t count, Piece *piece);
-/* The integer of `size` bytes that the evaluation's list locates. */
-bool evaluation_read(const Evaluation *evaluation, unsigned size, uint64_t *value);

@@ -3,13 +3,10 @@
 #pragma once
 
 #include "arch/arch.h"
+#include "base/range.h"
 #include "base/templates.h"
 #include "compile/compile.h"
 #include "image/type.h"
-
-typedef struct {
-    uint64_t start, end; /* the end is excluded */
-} Range;
 
 typedef struct {
     Range range;
@@ -42,6 +39,7 @@ typedef struct Function {
     uint64_t entry;
     const Type *type;        /* a TYPE_FUNCTION; NULL if unknown, or if it has its own convention */
     bool compiler_wrote;     /* it came from C, so it may bend the ABI where that is safe */
+    bool may_be_compiled;    /* it is assembly, but in the form in which compilers print it */
     bool is_optimized;       /* by its debug information; false without any */
     GPtrArray *variables;    /* Variable: parameters in order, then locals of every scope */
     GPtrArray *scopes;       /* Scope, outermost first */
@@ -63,7 +61,7 @@ typedef enum {
 typedef struct Image {
     const Arch *arch;
     const Program *program;
-    GArray *segments; /* Segment */
+    GArray *segments; /* Segment, by address */
     uint64_t bias;    /* how far the ELF's own addresses were moved */
     uint64_t elf_entry, program_headers;
     unsigned program_header_count;

@@ -174,7 +174,7 @@ static void add_functions(Image *image, const GArray *pieces, const Uses *uses) 
     }
 }
 
-/* Position-independent i386 code calls these to read the program counter. One may have been taken
+/* Position-independent code may call these to read the program counter. One may have been taken
  * from the C runtime, but it runs as part of the example. */
 static void add_thunks(const Image *image, const GArray *ranges, const Uses *uses, GArray *pieces) {
     FOR_EACH_IN (Symbol, symbol, image->tables->symbols) {

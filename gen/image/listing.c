@@ -114,6 +114,7 @@ static void add_functions(Image *image, const GPtrArray *kept) {
         if (!function || !is_local || g_hash_table_contains(called, key)) {
             function = image_add_function(image, name, line->address);
             function->compiler_wrote = is_disassembly;
+            function->may_be_compiled = true;
         }
         const ListedInstruction *next = i + 1 < kept->len ? kept->pdata[i + 1] : NULL;
         add_line(image, function, line, next ? next->address : UINT64_MAX);

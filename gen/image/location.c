@@ -81,7 +81,8 @@ bool location_is_fixed(const Variable *variable) {
     return variable->locations && variable->locations->is_fixed;
 }
 
-bool evaluation_read(const Evaluation *evaluation, unsigned size, uint64_t *value) {
+/* The integer of `size` bytes that the evaluation's list locates. */
+static bool evaluation_read(const Evaluation *evaluation, unsigned size, uint64_t *value) {
     const FrameState *frame = evaluation->frame;
     Location location;
     locate(evaluation, size, &location);

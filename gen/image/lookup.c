@@ -4,39 +4,6 @@
 
 #include "image/tables.h"
 
-const Range *ranges_at(const GArray *array, unsigned index) {
-    return (const void *)(array->data + (size_t)index * g_array_get_element_size((GArray *)array));
-}
-
-static int by_start(const void *left, const void *right) {
-    const Range *a = left;
-    const Range *b = right;
-    return (a->start > b->start) - (a->start < b->start);
-}
-
-void ranges_sort(GArray *array) {
-    g_array_sort(array, by_start);
-}
-
-unsigned ranges_first_from(const GArray *array, uint64_t address) {
-    unsigned low = 0;
-    for (unsigned high = array->len; low < high;) {
-        unsigned middle = (low + high) / 2;
-        if (ranges_at(array, middle)->start < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-void *ranges_find(const GArray *array, uint64_t address) {
-    unsigned next = ranges_first_from(array, address + 1);
-    return next && range_holds(*ranges_at(array, next - 1), address)
-               ? (void *)ranges_at(array, next - 1)
-               : NULL;
-}
-
 const uint8_t *image_bytes_at(const Image *image, uint64_t address, size_t *size) {
     const Segment *segment = ranges_find(image->segments, address);
     if (!segment || address - segment->range.start >= segment->data_size)

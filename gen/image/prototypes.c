@@ -168,6 +168,8 @@ const char *const library_prototypes[] = {
     "int dup(int fd)",
     "int dup2(int from, int to)",
     "int pipe(int *fds)",
+    "char *getcwd(char *buffer, size_t size)",
+    "char *realpath(char *path, char *resolved)",
     "int unlink(char *path)",
     "int access(char *path, int mode)",
     "int isatty(int fd)",

@@ -67,18 +67,10 @@ void *image_allocate(const Image *image, size_t size);
 GArray *image_array(const Image *image, unsigned element_size);
 const char *image_string(const Image *image, const char *text); /* printable; NULL stays NULL */
 
-/* lookup.c. The arrays' elements start with a Range. */
-const Range *ranges_at(const GArray *array, unsigned index);
-void ranges_sort(GArray *array);
-void *ranges_find(const GArray *array, uint64_t address);
-unsigned ranges_first_from(const GArray *array, uint64_t address); /* that starts there or later */
+/* lookup.c */
 const uint8_t *image_bytes_at(const Image *image, uint64_t address, size_t *size);
 uint64_t image_word_at(const Image *image, uint64_t address); /* once relocated; 0 if unknown */
 bool image_decode_at(const Image *image, uint64_t address, Instruction *instruction);
-
-static inline bool range_holds(Range range, uint64_t address) {
-    return address >= range.start && address < range.end;
-}
 
 /* `$x` and `$d` name nothing: they mark where code and data start. */
 static inline bool symbol_is_marker(const Symbol *symbol) {

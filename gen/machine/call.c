@@ -34,11 +34,12 @@ static void read_arguments(Machine *machine, LibraryCall *call) {
     const Arch *arch = machine->arch;
     const RegisterList *registers = &arch->abi.integer_arguments;
     Memory *memory = &machine->memory;
+    uint64_t stacked = call->sp + machine_pushed_size(machine);
     for (unsigned i = 0; i < CALL_ARGUMENTS; i++)
         call->arguments[i] =
             i < registers->count
                 ? (uint64_t)call->registers[registers->at[i]]
-                : memory_number(memory, call->sp + (i + 1) * arch->word, arch->word);
+                : memory_number(memory, stacked + (i - registers->count) * arch->word, arch->word);
     call->old_buffer = memory_number(memory, call->arguments[0], arch->word);
     call->old_size = memory_number(memory, call->arguments[1], arch->word);
 }

@@ -3,24 +3,21 @@
 
 #define LONGEST_INSTRUCTION 15
 
-static void widen(Range *range, uint64_t start, uint64_t end) {
-    range->start = range->end ? MIN(range->start, start) : start;
-    range->end = MAX(range->end, end);
-}
-
 static Range watched_range(const Image *image) {
     Range range = {0, 0};
     for (unsigned i = 0; i < image->instructions->len; i++) {
         const Instruction *instruction = image->instructions->pdata[i];
         /* One more byte, to see control fall off the end. */
-        widen(&range, instruction->address, instruction->address + instruction->size + 1);
+        range_widen(&range,
+                    (Range){instruction->address, instruction->address + instruction->size + 1});
     }
     for (unsigned i = 0;
          !image->interpreter && !layout_image_holds_library(image) && i < image->segments->len;
          i++) {
         const Segment *segment = &g_array_index(image->segments, Segment, i);
         if (segment->executable)
-            widen(&range, page_floor(segment->range.start), page_ceiling(segment->range.end) + 1);
+            range_widen(&range, (Range){page_floor(segment->range.start),
+                                        page_ceiling(segment->range.end) + 1});
     }
     return range;
 }

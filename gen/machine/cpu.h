@@ -29,6 +29,9 @@ typedef struct {
     bool (*needs_repair)(const Instruction *instruction);
     void (*repair)(Machine *machine, const Instruction *instruction);
 
+    /* For one that Unicorn calls invalid: does its work, or is false. May be NULL. */
+    bool (*stand_in)(Machine *machine, const Instruction *instruction);
+
     uint8_t return_code[4];
     uint32_t syscall_code;
     unsigned syscall_size;

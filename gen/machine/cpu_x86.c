@@ -1,6 +1,6 @@
 #include "machine/cpu_x86.h"
 
-enum { FLAG_CF = 1, FLAG_PF = 4, FLAG_ZF = 0x40, FLAG_SF = 0x80, FLAG_OF = 0x800 };
+enum { FLAG_CF = 1, FLAG_PF = 4, FLAG_AF = 0x10, FLAG_ZF = 0x40, FLAG_SF = 0x80, FLAG_OF = 0x800 };
 
 static int general_register_id(const char *name) {
     static const struct {
@@ -120,4 +120,23 @@ void x86_repair(Machine *machine, const Instruction *instruction) {
                  ((before ^ after) >> (bits - 1) & 1 ? FLAG_OF : 0);
     }
     cpu_write(machine, machine->arch->flags, flags);
+}
+
+/* Unicorn 2.0 lacks `popcnt`, which comes with `-msse4.2`. */
+bool x86_stand_in(Machine *machine, const Instruction *instruction) {
+    const Operand *source = &instruction->src[0], *result = &instruction->dst[0];
+    if (!g_str_equal(instruction->mnemonic, "popcnt") || source->thread_local)
+        return false;
+    uint64_t value = 0;
+    if (source->kind == OPERAND_REGISTER)
+        value = (uint64_t)bits_truncate(machine->registers[source->reg], source->size);
+    else if (!step_load(machine, step_address_of(machine, source, machine->registers), source->size,
+                        &value))
+        return true;
+    uint64_t kept = result->size == 2 ? (uint64_t)machine->registers[result->reg] & ~0xffffULL : 0;
+    uint64_t flags = (uint64_t)machine->registers[machine->arch->flags];
+    flags &= ~(uint64_t)(FLAG_CF | FLAG_PF | FLAG_AF | FLAG_ZF | FLAG_SF | FLAG_OF);
+    cpu_write(machine, result->reg, kept | __builtin_popcountll(value));
+    cpu_write(machine, machine->arch->flags, flags | (value ? 0 : FLAG_ZF));
+    return true;
 }

@@ -25,28 +25,6 @@ void effects_clear(Effects *effects) {
     g_array_unref(effects->contents);
 }
 
-static bool absorb(Range *range, Range other) {
-    if (other.start > range->end || range->start > other.end)
-        return false;
-    *range = (Range){MIN(range->start, other.start), MAX(range->end, other.end)};
-    return true;
-}
-
-static int compare_starts(const void *first, const void *second) {
-    const Range *a = first, *b = second;
-    return (a->start > b->start) - (a->start < b->start);
-}
-
-static void merge_ranges(GArray *array) {
-    g_array_sort(array, compare_starts);
-    Range *ranges = (Range *)array->data;
-    unsigned count = 0;
-    for (unsigned i = 0; i < array->len; i++)
-        if (!count || !absorb(&ranges[count - 1], ranges[i]))
-            ranges[count++] = ranges[i];
-    g_array_set_size(array, count);
-}
-
 void effects_note_write(Machine *machine, Arena *arena, uint64_t address, uint64_t size) {
     LibraryCall *call = &machine->call;
     if (!call->instruction && !machine->step.site) {
@@ -61,11 +39,11 @@ void effects_note_write(Machine *machine, Arena *arena, uint64_t address, uint64
         return;
     GArray *writes = machine->effects.writes;
     Range range = {address, address + size};
-    if (writes->len && absorb(&g_array_index(writes, Range, writes->len - 1), range))
+    if (writes->len && range_absorb(&g_array_index(writes, Range, writes->len - 1), range))
         return;
     g_array_append_val(writes, range);
     if (writes->len >= machine->effects.merge_at) {
-        merge_ranges(writes);
+        ranges_merge(writes);
         machine->effects.merge_at = MAX(FEWEST_TO_MERGE, 2 * writes->len);
     }
 }
@@ -112,7 +90,7 @@ static void update_blocks(Machine *machine, bool frees) {
 static void take_writes(Machine *machine, GArray *accesses) {
     Effects *effects = &machine->effects;
     update_blocks(machine, true);
-    merge_ranges(effects->writes);
+    ranges_merge(effects->writes);
     for (unsigned i = 0; i < effects->writes->len; i++)
         if (is_examples(machine, g_array_index(effects->writes, Range, i)))
             add_write(machine, g_array_index(effects->writes, Range, i), accesses);

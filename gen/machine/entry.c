@@ -28,16 +28,14 @@ void entry_free(void *entry) {
     g_free(entry);
 }
 
-static RegisterSet set_of(const RegisterList *list, unsigned most) {
-    RegisterSet set = 0;
-    for (unsigned i = 0; i < MIN(list->count, most); i++)
-        set |= register_bit(list->at[i]);
-    return set;
+static RegisterSet first_of(RegisterList list, unsigned most) {
+    list.count = MIN(list.count, most);
+    return register_list_set(&list);
 }
 
 static Arguments integer_arguments(const Arch *arch, unsigned count) {
     const RegisterList *list = &arch->abi.integer_arguments;
-    return (Arguments){set_of(list, count), (count - MIN(count, list->count)) * arch->word};
+    return (Arguments){first_of(*list, count), (count - MIN(count, list->count)) * arch->word};
 }
 
 static Arguments typed_arguments(const Image *image, const Type *type) {
@@ -62,7 +60,7 @@ static Arguments untyped_arguments(const Machine *machine, bool is_variadic) {
         count += *at == ',';
     Arguments arguments = integer_arguments(machine->arch, count);
     if (is_variadic) {
-        arguments.registers |= set_of(&abi->float_arguments, count) |
+        arguments.registers |= first_of(abi->float_arguments, count) |
                                register_bit(abi->variadic_count) | register_bit(abi->hidden_result);
         arguments.stack_size = arguments.stack_size / machine->arch->word * sizeof(double);
     }

@@ -104,10 +104,12 @@ void fault_invalid_instruction(Machine *machine) {
              : code_decode(machine, cpu_read(machine, machine->arch->pc), &room);
     if (!instruction || instruction->operation == OP_TRAP || (site && site->is_undecoded))
         fault_raise(machine, SIGILL, FAULT_ILLEGAL, 0);
-    else if (site)
-        refuse_instruction(machine, instruction);
-    else
+    else if (!site)
         machine_cut_short(machine, "cut.library-instruction", instruction->mnemonic);
+    else if (machine->cpu->stand_in && machine->cpu->stand_in(machine, instruction))
+        machine_stop(machine, STOP_STOOD_IN, instruction->address + instruction->size);
+    else
+        refuse_instruction(machine, instruction);
 }
 
 static bool needs_aligned_sp(const Machine *machine, const Operand *operand) {
@@ -120,13 +122,6 @@ bool fault_is_possible(const Machine *machine, const Instruction *instruction) {
            (instruction->alignment && operand) || needs_aligned_sp(machine, operand);
 }
 
-static uint64_t address_of(const Machine *machine, const Operand *operand, const Bits *registers) {
-    uint64_t base = operand->reg == NO_REGISTER ? 0 : (uint64_t)registers[operand->reg];
-    uint64_t index = operand->index == NO_REGISTER ? 0 : (uint64_t)registers[operand->index];
-    return (uint64_t)bits_truncate(base + (index << operand->amount) + operand->value,
-                                   machine->arch->word);
-}
-
 void fault_check(Machine *machine, const Instruction *instruction, const Bits *registers) {
     const Operand *operand = memory_operand(instruction);
     if (instruction->unsupported) {
@@ -137,8 +132,9 @@ void fault_check(Machine *machine, const Instruction *instruction, const Bits *r
         uint64_t sp = (uint64_t)registers[machine->arch->sp];
         if (sp % machine->arch->abi.stack_alignment)
             fault_raise(machine, SIGBUS, FAULT_MISALIGNED, sp);
-    } else if (address_of(machine, operand, registers) % instruction->alignment) {
-        fault_raise(machine, SIGSEGV, FAULT_MISALIGNED, address_of(machine, operand, registers));
+    } else if (step_address_of(machine, operand, registers) % instruction->alignment) {
+        fault_raise(machine, SIGSEGV, FAULT_MISALIGNED,
+                    step_address_of(machine, operand, registers));
     }
 }
 

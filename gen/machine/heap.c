@@ -1,5 +1,6 @@
 /* Which heap blocks are the example's: those that a library call hands to it, until it hands them
  * back. The blocks that a library keeps for itself, such as a FILE, are never on a page. */
+#include "image/convention.h"
 #include "machine/process.h"
 
 typedef struct {
@@ -105,8 +106,42 @@ static void after_strdup(const Returned *returned) {
 }
 
 static void after_getcwd(const Returned *returned) {
+    uint64_t length = string_size(returned, returned->result), asked = returned->arguments[1];
     if (!returned->arguments[0])
+        give(returned, (Allocation){returned->result, .size = asked ? asked : length}, length);
+}
+
+static void after_realpath(const Returned *returned) {
+    if (!returned->arguments[1])
         give_string(returned, returned->result);
+}
+
+static bool was_written(const Returned *returned, uint64_t address) {
+    const GArray *writes = returned->machine->effects.writes;
+    for (unsigned i = 0; i < writes->len; i++)
+        if (range_holds(*ranges_at(writes, i), address))
+            return true;
+    return false;
+}
+
+/* `%ms` and `%m[` store the address of a new string. What `%mc` makes has no end to find. */
+static void after_scanf(const Returned *returned) {
+    const char *name = returned->call->name;
+    int position = convention_format_parameter(name);
+    const char *format =
+        position < 0 ? NULL
+                     : memory_string(&returned->machine->memory, returned->arguments[position]);
+    if (!format || !strchr(format, 'm') || strstr(format, "mc"))
+        return;
+    g_autoptr(GPtrArray) types =
+        convention_format_arguments(returned->machine->image, name, format);
+    for (unsigned i = 0; i < types->len && position + 1 + i < CALL_ARGUMENTS; i++) {
+        const Type *stored = ((const Type *)types->pdata[i])->target;
+        uint64_t place = returned->arguments[position + 1 + i];
+        if (stored && stored->target && stored->target->kind == TYPE_CHAR &&
+            was_written(returned, place))
+            give_string(returned, word_at(returned, place));
+    }
 }
 
 static void after_asprintf(const Returned *returned) {
@@ -153,6 +188,12 @@ void heap_note_call(Machine *machine, const LibraryCall *call, uint64_t result) 
         {"strdup", after_strdup},
         {"strndup", after_strdup},
         {"getcwd", after_getcwd},
+        {"get_current_dir_name", after_strdup},
+        {"canonicalize_file_name", after_strdup},
+        {"realpath", after_realpath},
+        {"scanf", after_scanf},
+        {"fscanf", after_scanf},
+        {"sscanf", after_scanf},
         {"asprintf", after_asprintf},
         {"vasprintf", after_asprintf},
         {"getline", after_getline},

@@ -10,9 +10,7 @@
 #define MAPPING_ROOM LIMIT_GUEST_MEMORY
 #define LIBRARY_ROOM (64 * MIB)
 #define LIBRARY_STACK (4 * MIB)
-#define ABOVE_ENTRY                                                                                \
-    (8 * KIB)                  /* as much as the C runtime's frames and the environment might take \
-                                */
+#define ABOVE_ENTRY (8 * KIB)  /* as the C runtime's frames and the environment might take */
 #define SEGMENT_GAP (16 * MIB) /* segments that are closer share an arena */
 #define CLEARANCE (16 * MIB)
 
@@ -60,19 +58,13 @@ static void load_segment(Machine *machine, Arena *arena, const Segment *segment)
         memcpy(arena_bytes(arena, segment->range.start), segment->data, segment->data_size);
 }
 
-static int compare_segments(const void *first, const void *second) {
-    const Segment *a = first, *b = second;
-    return (a->range.start > b->range.start) - (a->range.start < b->range.start);
-}
-
 static bool load_image(Machine *machine, GError **error) {
-    g_autoptr(GArray) sorted = g_array_copy(machine->image->segments);
-    g_array_sort(sorted, compare_segments);
-    const Segment *segments = (const Segment *)sorted->data;
-    for (unsigned first = 0, next; first < sorted->len; first = next) {
+    unsigned count = machine->image->segments->len;
+    const Segment *segments = (const Segment *)machine->image->segments->data;
+    for (unsigned first = 0, next; first < count; first = next) {
         Range range = pages_of(&segments[first]);
-        for (next = first + 1;
-             next < sorted->len && segments[next].range.start < range.end + SEGMENT_GAP; next++)
+        for (next = first + 1; next < count && segments[next].range.start < range.end + SEGMENT_GAP;
+             next++)
             range.end = MAX(range.end, pages_of(&segments[next]).end);
         if (range.end - range.start >
             LIMIT_GUEST_MEMORY - LIMIT_GUEST_STACK - 2 * LIBRARY_STACK - machine->memory.mapped)

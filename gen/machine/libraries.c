@@ -2,8 +2,9 @@
 
 #include <fcntl.h>
 #include <gelf.h>
-#include <stdlib.h>
 #include <unistd.h>
+
+#include "base/path.h"
 
 struct Libraries {
     const Program *program;
@@ -31,22 +32,12 @@ void libraries_free(Libraries *libraries) {
     g_free(libraries);
 }
 
-static bool is_in_library_folder(const Program *program, const char *real_path) {
-    g_autofree char *parent = g_path_get_dirname(real_path);
-    for (char **folder = program->library_dirs; *folder; folder++) {
-        g_autofree char *real_folder = realpath(*folder, NULL);
-        if (real_folder && g_str_equal(real_folder, parent))
-            return true;
-    }
-    return false;
-}
-
-static Library *library_new(const Program *program, const char *folder, const char *name) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return NULL;
-    g_autofree char *real_path = realpath(path, NULL);
-    if (!real_path || !is_in_library_folder(program, real_path))
+static Library *library_new(const Program *program, const char *name) {
+    g_autofree char *path = g_build_filename(program->library_dir, name, NULL);
+    g_autofree char *real_path = path_real(path);
+    g_autofree char *folder = g_path_get_dirname(real_path);
+    if (!g_str_equal(folder, program->library_dir) ||
+        !g_file_test(real_path, G_FILE_TEST_IS_REGULAR))
         return NULL;
     int descriptor = open(real_path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
     if (descriptor < 0)
@@ -74,14 +65,11 @@ Library *libraries_open(Libraries *libraries, const char *path) {
         if (g_str_equal(library->name, name))
             return library;
     }
-    for (char **folder = libraries->program->library_dirs; folder && *folder; folder++) {
-        Library *library = library_new(libraries->program, *folder, name);
-        if (library) {
-            g_ptr_array_add(libraries->opened, library);
-            return library;
-        }
-    }
-    return NULL;
+    Library *library =
+        libraries->program->library_dir ? library_new(libraries->program, name) : NULL;
+    if (library)
+        g_ptr_array_add(libraries->opened, library);
+    return library;
 }
 
 /* A search by name or by address; it fills in the other. */

@@ -19,7 +19,7 @@ Libraries *libraries_new(const Program *program);
 void libraries_free(Libraries *libraries);
 
 /* Only the last part of the path counts, since the path comes from the example's ELF. NULL unless
- * that names a shared object for the target which really lies in one of its library folders. */
+ * that names a shared object for the target which really lies in its library folder. */
 Library *libraries_open(Libraries *libraries, const char *path);
 
 /* Among the dynamic symbols of those that are mapped. 0 or NULL if there is none. */

@@ -115,11 +115,12 @@ static void run_to_end(Machine *machine) {
         [STOP_SIGNAL] = signals_deliver_due,
         [STOP_HANDLER_RETURNED] = signals_return,
         [STOP_WATCH_ALL] = hooks_watch_all,
+        [STOP_STOOD_IN] = emulate,
     };
     while (machine->stop != STOP_END) {
         Stop stop = machine->stop;
         machine->stop = STOP_NONE;
-        machine->work += STOP_WORK;
+        machine->work += stop == STOP_STOOD_IN ? 0 : STOP_WORK; /* that one counts as a step */
         go_on[stop](machine);
     }
 }

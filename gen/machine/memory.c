@@ -11,7 +11,7 @@ static uint64_t size_of(Range range) {
 const Arena *memory_arena_overlapping(const Memory *memory, Range range) {
     for (unsigned i = 0; i < memory->arena_count; i++) {
         const Arena *arena = &memory->arenas[i];
-        if (range.start < arena->range.end && arena->range.start < range.end)
+        if (ranges_overlap(range, arena->range))
             return arena;
     }
     return NULL;
@@ -80,10 +80,8 @@ void memory_set_flags(Memory *memory, Arena *arena, Range pages, unsigned flags)
     }
     if (old_flags && !flags)
         zero_pages(arena, pages);
-    if (flags) {
-        arena->used.start = arena->used.end ? MIN(arena->used.start, pages.start) : pages.start;
-        arena->used.end = MAX(arena->used.end, pages.end);
-    }
+    if (flags)
+        range_widen(&arena->used, pages);
     if (flags & PAGE_EXECUTE && !arena->is_executable) {
         uc_mem_protect(memory->engine, arena->range.start, size_of(arena->range), UC_PROT_ALL);
         arena->is_executable = true;

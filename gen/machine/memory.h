@@ -45,14 +45,6 @@ static inline uint64_t page_ceiling(uint64_t address) {
     return page_floor(address + GUEST_PAGE - 1);
 }
 
-static inline bool range_holds(Range range, uint64_t address) {
-    return address - range.start < range.end - range.start;
-}
-
-static inline bool range_covers(Range range, uint64_t address, uint64_t size) {
-    return range_holds(range, address) && size <= range.end - address;
-}
-
 static inline uint8_t *arena_page(const Arena *arena, uint64_t address) {
     return &arena->pages[(address - arena->range.start) / GUEST_PAGE];
 }

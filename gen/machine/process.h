@@ -60,7 +60,7 @@ typedef struct {
     void *value_places[REGISTER_LIMIT];
 } Step;
 
-#define CALL_ARGUMENTS 4
+#define CALL_ARGUMENTS 8
 
 typedef struct {
     const Instruction *instruction; /* NULL if no call is open */
@@ -117,6 +117,7 @@ typedef enum {
     STOP_SIGNAL, /* one is pending, and the program would go on at `resume` */
     STOP_HANDLER_RETURNED,
     STOP_WATCH_ALL,
+    STOP_STOOD_IN, /* for an instruction that Unicorn lacks */
 } Stop;
 
 typedef struct {
@@ -221,6 +222,9 @@ void step_abandon(Machine *machine, RecordDetail detail); /* it faulted, if that
 /* Appends a record with the step's accesses. `registers` is the state after it. With a detail, it
  * also takes the effects so far. */
 void step_record(Machine *machine, Record record, const Bits *registers, RecordDetail *detail);
+uint64_t step_address_of(const Machine *machine, const Operand *operand, const Bits *registers);
+/* Reads up to 8 bytes as part of the next record. False if that faults. */
+bool step_load(Machine *machine, uint64_t address, unsigned size, uint64_t *value);
 /* Writes memory as part of the next record. */
 void step_store(Machine *machine, uint64_t address, size_t size, const void *bytes);
 

@@ -61,6 +61,26 @@ void step_record(Machine *machine, Record record, const Bits *registers, RecordD
     append(machine, &record);
 }
 
+uint64_t step_address_of(const Machine *machine, const Operand *operand, const Bits *registers) {
+    uint64_t base = operand->reg == NO_REGISTER ? 0 : (uint64_t)registers[operand->reg];
+    uint64_t index = operand->index == NO_REGISTER ? 0 : (uint64_t)registers[operand->index];
+    return (uint64_t)bits_truncate(base + (index << operand->amount) + operand->value,
+                                   machine->arch->word);
+}
+
+bool step_load(Machine *machine, uint64_t address, unsigned size, uint64_t *value) {
+    const uint8_t *place = memory_span(&machine->memory, address, size, PAGE_READ);
+    if (!place) {
+        fault_access(machine, address, size, false);
+        return false;
+    }
+    Touch *touch = &machine->step.touches[machine->step.touch_count++];
+    *touch = (Touch){.address = address, .size = size};
+    memcpy(touch->bytes, place, size);
+    memcpy(value, place, size);
+    return true;
+}
+
 void step_store(Machine *machine, uint64_t address, size_t size, const void *bytes) {
     uint8_t *place = memory_span(&machine->memory, address, size, PAGE_WRITE);
     if (!place || !size || machine->step.touch_count == MOST_TOUCHES)

@@ -77,7 +77,8 @@ void hazards_check_library_use(Shadow *shadow, const Shade *shade, const char *f
 void hazards_check_alignment(Shadow *shadow, uint64_t sp, const char *callee, bool is_library) {
     const Function *caller = shadow->site->function;
     unsigned alignment = shadow->arch->abi.stack_alignment;
-    if (sp % alignment == 0 || !caller ||
+    /* gcc skips the alignment for a callee of its own that it knows not to need it. */
+    if (sp % alignment == 0 || !caller || (caller->may_be_compiled && !is_library) ||
         !shadow->findings->routines[caller->index].is_hand_written ||
         !event_begin(shadow, EVENT_MISALIGNED_CALL))
         return;

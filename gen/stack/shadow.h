@@ -108,14 +108,6 @@ static inline Call *shadow_call(const Shadow *shadow, uint32_t index) {
     return &g_array_index(shadow->analysis->calls, Call, index);
 }
 
-static inline bool range_holds(Range range, uint64_t address) {
-    return address >= range.start && address < range.end;
-}
-
-static inline bool ranges_overlap(Range a, Range b) {
-    return a.start < b.end && b.start < a.end;
-}
-
 static inline bool shadow_on_stack(const Shadow *shadow, uint64_t address) {
     return range_holds(shadow->trace->stack, address);
 }

@@ -44,7 +44,7 @@ Area trace_area(const Trace *trace, uint64_t address) {
     const GArray *areas = trace->store->areas;
     for (unsigned i = 0; i < areas->len; i++) {
         const AreaRange *entry = &g_array_index(areas, AreaRange, i);
-        if (address >= entry->range.start && address < entry->range.end)
+        if (range_holds(entry->range, address))
             return entry->area;
     }
     return AREA_NONE;

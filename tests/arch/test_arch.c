@@ -100,7 +100,7 @@ static void test_emulator_hints(void) {
     g_assert_cmpuint(decode_for("x86-64", "0f110424").alignment, ==, 0);  /* movups */
     g_assert_cmpuint(decode_for("x86-64", "660f2f00").alignment, ==, 0);  /* comisd */
     g_assert_true(decode_for("x86-64", "c5f958c1").unsupported);          /* vaddpd */
-    g_assert_true(decode_for("x86-64", "f30fb8c1").unsupported);          /* popcnt */
+    g_assert_true(decode_for("x86-64", "f30fbdc1").unsupported);          /* lzcnt */
     g_assert_true(decode_for("x86-64", "f4").privileged);
     g_assert_true(decode_for("x86-64", "0f31").reads_counter);
     g_assert_true(decode_for("arm64", "40e03bd5").reads_counter);

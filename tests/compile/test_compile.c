@@ -129,6 +129,31 @@ static void test_same_bytes_anywhere(void) {
     g_assert_true(g_bytes_equal(first->program->elf, second->program->elf));
 }
 
+/* Each input goes to its tool as a copy in a temporary folder, which has a new name every time. */
+static void test_no_temporary_name(const void *data) {
+    const char *const *build = data;
+    if (!recording_needs(build[0]))
+        return;
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, build[1], "main: ret\n");
+    scratch_load(scratch, "%s %s", build[1], build[2]);
+    g_autoptr(GBytes) first = g_bytes_ref(scratch->program->elf);
+    g_assert_true(g_bytes_equal(first, scratch_try(scratch)->program->elf));
+}
+
+static void test_compiler_chooses_the_target(void) {
+    if (!recording_needs_compiler("arm64") || !recording_needs_compiler("i386"))
+        return;
+    g_autoptr(Scratch) scratch = scratch_with_program();
+    g_assert_cmpstr(scratch_load(scratch, "main.c --cc aarch64-linux-gnu-gcc")->arch->name, ==,
+                    "arm64");
+    g_assert_cmpstr(scratch_load(scratch, "main.c --cflags=-m32")->arch->name, ==, "i386");
+    scratch_shell(scratch, "ln -s \"$(command -v aarch64-linux-gnu-gcc)\" other-cc");
+    assert_holds(
+        scratch_refusal(scratch, "main.c --cflags=-static --cc '%s/other-cc'", scratch->folder),
+        "made no program for x86-64");
+}
+
 static void test_files_as_saved(void) {
     g_autoptr(Scratch) scratch = scratch_with_program();
     g_autofree char *clean = image_summary(scratch_load(scratch, "main.c"));
@@ -197,6 +222,9 @@ static void test_refusals(void) {
         {"src/library.c --entry 'f(1); f(2)'", "--entry is not one call"},
         {"src/library.c --entry 'f(1, 2)'", "too many arguments to function"},
         {"main.c --cc gcc-0", "there is no compiler gcc-0"},
+        {"main.c --arch arm64 --cflags=-m32",
+         "--arch is arm64, but --cc or --cflags builds for i386"},
+        {"main.c --sysroot src", "src holds no libc.so.6 for x86-64"},
         {"main.c --cflags=-march=native", "leave -march=native out"},
         {"main.c notes.txt", "notes.txt cannot be built with other files"},
         {"notes.txt", "notes.txt is not a Linux ELF program"},
@@ -209,6 +237,7 @@ static void test_refusals(void) {
         const char *message = scratch_refusal(scratch, "%s", cases[i][0]);
         assert_holds(message, cases[i][1]);
         g_assert_null(strstr(message, "/stackstep-"));
+        g_assert_null(strstr(message, "/proc/"));
     }
 }
 
@@ -235,6 +264,10 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/compile/several-files/clang", "clang", test_several_files);
     g_test_add_func("/compile/math-without-its-header", test_math_without_its_header);
     g_test_add_func("/compile/same-bytes-anywhere", test_same_bytes_anywhere);
+    static const char *const copied[][3] = {{"nasm", "a.asm", ""}, {"clang", "a.S", "--cc clang"}};
+    g_test_add_data_func("/compile/no-temporary-name/nasm", copied[0], test_no_temporary_name);
+    g_test_add_data_func("/compile/no-temporary-name/clang", copied[1], test_no_temporary_name);
+    g_test_add_func("/compile/compiler-chooses-the-target", test_compiler_chooses_the_target);
     g_test_add_func("/compile/files-as-saved", test_files_as_saved);
     g_test_add_func("/compile/source-text", test_source_text);
     g_test_add_data_func("/compile/entry/gcc", "gcc", test_entry);

@@ -21,6 +21,7 @@ static Scratch *project_with_secrets(void) {
     Scratch *scratch = scratch_new();
     scratch_write(scratch, "secret.c", SECRET "\n");
     scratch_write(scratch, "project/.git/config", SECRET "\n");
+    scratch_write(scratch, "project/data/clone/.git/config", SECRET "\n");
     scratch_write(scratch, "project/data/table.bin", "table");
     scratch_shell(scratch, "ln -s ../secret.c project/link.h && ln -s .. project/up");
     return scratch;
@@ -55,7 +56,8 @@ static void assert_no_secret(const Scratch *scratch) {
 }
 
 static void test_outside_files(void) {
-    static const char *const paths[] = {"../secret.c", "link.h", "up/secret.c", ".git/config"};
+    static const char *const paths[] = {"../secret.c", "link.h", "up/secret.c", ".git/config",
+                                        "data/clone/.git/config"};
     static const char *const attempts[][2] = {
         {"a.c", "#include \"PATH\"\n"},
         {"a.c", "__asm__(\".incbin \\\"PATH\\\"\"); int main(void) {}\n"},
@@ -74,6 +76,23 @@ static void test_outside_files(void) {
             g_assert_null(try_in_project(scratch, attempts[i][0], text->str));
             assert_no_secret(scratch);
         }
+    }
+}
+
+/* An example in a page's text has a name too, and a contributor can put a link there. */
+static void test_name_of_page_text(void) {
+    static const char *const names[] = {"project/example.c", "project/up/example.c"};
+    if (!require_landlock())
+        return;
+    g_autoptr(Scratch) scratch = project_with_secrets();
+    scratch_shell(scratch, "ln -s ../secret.c project/example.c");
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        scratch_configure(scratch, "%s", names[i]);
+        scratch->options->root = g_build_filename(scratch->folder, "project", NULL);
+        scratch->options->source_text =
+            g_strdup_printf("#include \"%s/secret.c\"\n", scratch->folder);
+        g_assert_null(scratch_try(scratch));
+        assert_no_secret(scratch);
     }
 }
 
@@ -184,6 +203,7 @@ static void test_abandon(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/confinement/outside-files", test_outside_files);
+    g_test_add_func("/confinement/name-of-page-text", test_name_of_page_text);
     g_test_add_func("/confinement/inside-files", test_inside_files);
     g_test_add_func("/confinement/debug-information-paths", test_debug_information_paths);
     g_test_add_func("/confinement/no-writing", test_no_writing);

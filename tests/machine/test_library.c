@@ -144,6 +144,25 @@ static void test_input(const char *flags) {
     g_assert_true(last->is_write && last->size == 4);
 }
 
+static void assert_block_sizes(const RecordDetail *detail, const char *expected) {
+    g_autoptr(GString) sizes = g_string_new(NULL);
+    for (unsigned i = 0; detail->allocations && i < detail->allocations->len; i++)
+        g_string_append_printf(sizes, "%lu ",
+                               g_array_index(detail->allocations, Allocation, i).size);
+    g_assert_cmpstr(sizes->str, ==, expected);
+}
+
+static void test_allocated_strings(const char *flags) {
+    g_autoptr(Run) run =
+        run_with_input(HEADERS "int main(void) { int k; void *p; char *a, *b, *c = \"old\";"
+                               "scanf(\"%ms %d %p %d %d %m[a-z] %ms\", &a, &k, &p, &k, &k, &b, &c);"
+                               "realpath(\".\", 0); getcwd(0, 50); }",
+                       flags, "one 1 0x401000 2 3 seven");
+    assert_block_sizes(detail_of(run, "scanf", 1), "4 6 ");
+    assert_block_sizes(detail_of(run, "realpath", 1), "9 ");
+    assert_block_sizes(detail_of(run, "getcwd", 1), "50 ");
+}
+
 static void test_kernel_writes(const char *flags) {
     g_autoptr(Run) run =
         run_with_input(HEADERS "int main(void) { char b[9]; return read(0, b, 9); }", flags, "xyz");
@@ -259,6 +278,7 @@ int main(int argc, char **argv) {
     recording_add_for_each_arch("/library/floats", test_floats);
     recording_add_for_each_arch("/library/buffered-output", test_buffered_output);
     recording_add_for_each_arch("/library/input", test_input);
+    recording_add_for_each_arch("/library/allocated-strings", test_allocated_strings);
     recording_add_for_each_arch("/library/kernel-writes", test_kernel_writes);
     recording_add_for_each_arch("/library/large-memset", test_large_memset);
     recording_add_for_each_arch("/library/heap", test_heap);

@@ -118,7 +118,8 @@ static void test_library_folders(void) {
                             (gssize)g_mapped_file_get_length(loader), NULL);
     g_assert_no_errno(symlink(outer, link));
 
-    Program program = {.arch = run->program->arch, .library_dirs = (char *[]){inside, NULL}};
+    g_autofree char *real_inside = realpath(inside, NULL);
+    Program program = {.arch = run->program->arch, .library_dir = real_inside};
     Libraries *libraries = libraries_new(&program);
     g_assert_nonnull(libraries_open(libraries, "/anywhere/inner.so"));
     const char *refused[] = {outer, "../outer.so", "link.so", "text.so", ".."};

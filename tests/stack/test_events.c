@@ -171,6 +171,23 @@ static void test_abi_breaches(void) {
     find_event(redirects, EVENT_RETURN_ADDRESS_OVERWRITTEN, "the return address of `main`");
 }
 
+static unsigned misaligned_calls(const char *text) {
+    g_autoptr(Run) run = example_run("example.s", text, "");
+    unsigned count = 0;
+    for (unsigned i = 0; i < run->analysis->events->len; i++)
+        count += g_array_index(run->analysis->events, Event, i).kind == EVENT_MISALIGNED_CALL;
+    return count;
+}
+
+/* As gcc compiles a call to a function that it knows not to need the alignment. */
+static void test_pasted_compiler_output(void) {
+    g_assert_cmpuint(misaligned_calls("f:\n ret\nmain:\n call f\n ret\n"), ==, 0);
+    g_assert_cmpuint(misaligned_calls(".text\nf:\n ret\nmain:\n call f\n ret\n.ident \"GCC\"\n"),
+                     ==, 0);
+    g_assert_cmpuint(misaligned_calls(".text\nf:\n ret\nmain:\n call f\n ret\n"), ==, 1);
+    g_assert_cmpuint(misaligned_calls("main:\n call rand\n ret\n"), ==, 1);
+}
+
 static void test_correct_assembly(void) {
     g_autoptr(Run) run = run_assembly("push rbx\nmov ebx, 5\nmov edi, -1\ncall abs\n"
                                       "push rax\npop rcx\nmov eax, [rsp-8]\n"
@@ -224,6 +241,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/stack/events/damage-is-drawn", test_damage_is_drawn);
     g_test_add_func("/stack/events/dangling-target-is-drawn", test_dangling_target_is_drawn);
     g_test_add_func("/stack/events/abi-breaches", test_abi_breaches);
+    g_test_add_func("/stack/events/pasted-compiler-output", test_pasted_compiler_output);
     g_test_add_func("/stack/events/correct-assembly", test_correct_assembly);
     g_test_add_func("/stack/events/few-are-kept", test_few_are_kept);
     return g_test_run();

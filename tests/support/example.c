@@ -1,6 +1,6 @@
 #include "support/example.h"
 
-#include <glib/gstdio.h>
+#include "support/scratch.h"
 
 Options *example_options(const char *path, const char *flags) {
     g_autoptr(GError) error = NULL;
@@ -20,12 +20,14 @@ Run *example_run_file(const char *path, const char *flags) {
     return run;
 }
 
+Run *example_run_saved(const char *name, const char *text, const char *flags,
+                       ExampleRunner *runner) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autofree char *path = g_build_filename(scratch->folder, name, NULL);
+    scratch_write(scratch, name, text);
+    return runner(path, flags);
+}
+
 Run *example_run(const char *name, const char *text, const char *flags) {
-    g_autofree char *folder = g_dir_make_tmp("stackstep-test-XXXXXX", NULL);
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_assert_true(g_file_set_contents(path, text, -1, NULL));
-    Run *run = example_run_file(path, flags);
-    g_remove(path);
-    g_rmdir(folder);
-    return run;
+    return example_run_saved(name, text, flags, example_run_file);
 }

@@ -9,3 +9,8 @@ Run *example_run_file(const char *path, const char *flags);
 
 /* Saves `text` under `name` in a temporary folder, and runs that. */
 Run *example_run(const char *name, const char *text, const char *flags);
+
+/* The same, with another way to run the file. */
+typedef Run *ExampleRunner(const char *path, const char *flags);
+Run *example_run_saved(const char *name, const char *text, const char *flags,
+                       ExampleRunner *runner);

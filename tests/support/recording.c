@@ -1,7 +1,5 @@
 #include "support/recording.h"
 
-#include <glib/gstdio.h>
-
 #include "machine/machine.h"
 #include "support/example.h"
 
@@ -25,13 +23,7 @@ Run *recording_of_file(const char *path, const char *flags) {
 }
 
 Run *recording_of(const char *name, const char *text, const char *flags) {
-    g_autofree char *folder = g_dir_make_tmp("stackstep-test-XXXXXX", NULL);
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
-    Run *run = recording_of_file(path, flags);
-    g_remove(path);
-    g_rmdir(folder);
-    return run;
+    return example_run_saved(name, text, flags, recording_of_file);
 }
 
 bool recording_needs(const char *program) {
@@ -59,10 +51,9 @@ static void run_arch_test(const void *data) {
 }
 
 void recording_add_for_each_arch(const char *path, void (*test)(const char *flags)) {
-    static const char *const arches[] = {"x86-64", "i386", "arm64"};
-    for (unsigned i = 0; i < G_N_ELEMENTS(arches); i++) {
-        g_autofree char *full_path = g_strconcat(path, "/", arches[i], NULL);
-        ArchTest data = {arches[i], test};
+    for (unsigned i = 0; arch_at(i); i++) {
+        g_autofree char *full_path = g_strconcat(path, "/", arch_at(i)->name, NULL);
+        ArchTest data = {arch_at(i)->name, test};
         g_test_add_data_func_full(full_path, g_memdup2(&data, sizeof data), run_arch_test, g_free);
     }
 }

@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "arch/toolchain.h"
-
 #define FORMAT_INTO(text, format)                                                                  \
     va_list arguments;                                                                             \
     va_start(arguments, format);                                                                   \
@@ -35,8 +33,7 @@ void scratch_write(const Scratch *scratch, const char *name, const char *text) {
     g_autofree char *path = g_build_filename(scratch->folder, name, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0700);
-    g_assert_true(
-        g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
+    g_assert_true(g_file_set_contents(path, text, -1, NULL));
 }
 
 void scratch_shell(const Scratch *scratch, const char *format, ...) {
@@ -105,8 +102,8 @@ char *image_summary(const Image *image) {
 }
 
 void add_for_each_arch(const char *path, GTestDataFunc test) {
-    for (unsigned i = 0; arch_nth(i); i++) {
-        g_autofree char *full = g_strconcat(path, "/", arch_nth(i)->name, NULL);
-        g_test_add_data_func(full, arch_nth(i), test);
+    for (unsigned i = 0; arch_at(i); i++) {
+        g_autofree char *full = g_strconcat(path, "/", arch_at(i)->name, NULL);
+        g_test_add_data_func(full, arch_at(i), test);
     }
 }

@@ -164,20 +164,16 @@ static void number_register(Qemu *qemu, Register reg) {
 
 static char *loader_prefix(const Run *example) {
     const char *interpreter = example->image->interpreter;
-    for (char **folder = example->program->library_dirs; interpreter && *folder; folder++) {
-        g_autofree char *prefix = g_path_get_dirname(*folder);
-        g_autofree char *loader = g_build_filename(prefix, interpreter, NULL);
-        if (g_file_test(loader, G_FILE_TEST_EXISTS))
-            return g_steal_pointer(&prefix);
-    }
-    return g_strdup("/");
+    g_autofree char *prefix = g_path_get_dirname(example->program->library_dir);
+    g_autofree char *loader = interpreter ? g_build_filename(prefix, interpreter, NULL) : NULL;
+    return g_strdup(loader && g_file_test(loader, G_FILE_TEST_EXISTS) ? prefix : "/");
 }
 
 static GStrv command_for(const Launch *launch) {
     const Arch *arch = launch->run->image->arch;
     g_autofree char *prefix = loader_prefix(launch->run);
-    g_autofree char *folders = g_strjoinv(":", launch->run->program->library_dirs);
-    g_autofree char *search = g_strconcat("LD_LIBRARY_PATH=", folders, NULL);
+    g_autofree char *search =
+        g_strconcat("LD_LIBRARY_PATH=", launch->run->program->library_dir, NULL);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, target_qemu_name(arch), "-cpu",
                             arch->elf_machine == EM_AARCH64 ? "cortex-a57" : "Nehalem", "-L",
