@@ -29,6 +29,8 @@ static const Type *type_named(const Image *image, const char *word) {
         {"ulong", TYPE_INTEGER, pointer, false},
         {"llong", TYPE_INTEGER, 8, true},
         {"ullong", TYPE_INTEGER, 8, false},
+        {"int128", TYPE_INTEGER, 16, true},
+        {"uint128", TYPE_INTEGER, 16, false},
         {"float", TYPE_FLOAT, 4, true},
         {"double", TYPE_FLOAT, 8, true},
         {"ldouble", TYPE_FLOAT, facts->long_double_size, true},
@@ -68,17 +70,23 @@ static char *math_prototype(const char *name) {
     return NULL;
 }
 
-/* The result and name, then each parameter. NULL for a function that we do not know. */
-static GStrv split_prototype(const char *name) {
-    g_autofree char *math = math_prototype(name);
-    const char *found = math;
+static const char *find_prototype(const char *const *prototypes, const char *name) {
     size_t length = strlen(name);
-    for (const char *const *prototype = library_prototypes; *prototype && !found; prototype++) {
-        const char *start = *prototype + strcspn(*prototype, " ");
+    for (; *prototypes; prototypes++) {
+        const char *start = *prototypes + strcspn(*prototypes, " ");
         start += strspn(start, " *");
         if (strncmp(start, name, length) == 0 && start[length] == '(')
-            found = *prototype;
+            return *prototypes;
     }
+    return NULL;
+}
+
+/* The result and name, then each parameter. NULL for a function that we do not know. */
+static GStrv split_prototype(const char *name, bool has_soft_float) {
+    g_autofree char *math = math_prototype(name);
+    const char *found = math ? math : find_prototype(library_prototypes, name);
+    if (!found && has_soft_float)
+        found = find_prototype(soft_float_prototypes, name);
     GStrv parts = found ? g_strsplit_set(found, "(,)", -1) : NULL;
     for (char **part = parts; part && *part; part++)
         g_strstrip(*part);
@@ -86,7 +94,7 @@ static GStrv split_prototype(const char *name) {
 }
 
 static const Type *read_prototype(const Image *image, const char *name) {
-    g_auto(GStrv) parts = split_prototype(name);
+    g_auto(GStrv) parts = split_prototype(name, image->arch->x87 == NO_REGISTER);
     if (!parts)
         return g_hash_table_lookup(image->tables->declarations, name);
     g_autoptr(GArray) parameters = g_array_new(FALSE, FALSE, sizeof(Member));
@@ -111,7 +119,7 @@ const Type *convention_library_type(const Image *image, const char *name) {
 
 int convention_format_parameter(const char *name) {
     g_auto(GStrv) parts =
-        strstr(name, "printf") || strstr(name, "scanf") ? split_prototype(name) : NULL;
+        strstr(name, "printf") || strstr(name, "scanf") ? split_prototype(name, false) : NULL;
     for (int i = 1; parts && parts[i + 1]; i++)
         if (g_str_has_suffix(parts[i], "*format") && strcmp(parts[i + 1], "...") == 0)
             return i - 1;

@@ -212,6 +212,32 @@ const char *const library_prototypes[] = {
     "llong __moddi3(llong a, llong b)",
     "ullong __udivdi3(ullong a, ullong b)",
     "ullong __umoddi3(ullong a, ullong b)",
+    "int128 __divti3(int128 a, int128 b)",
+    "int128 __modti3(int128 a, int128 b)",
+    "uint128 __udivti3(uint128 a, uint128 b)",
+    "uint128 __umodti3(uint128 a, uint128 b)",
+    NULL,
+};
+
+const char *const soft_float_prototypes[] = {
+    "ldouble __addtf3(ldouble a, ldouble b)",
+    "ldouble __subtf3(ldouble a, ldouble b)",
+    "ldouble __multf3(ldouble a, ldouble b)",
+    "ldouble __divtf3(ldouble a, ldouble b)",
+    "int __eqtf2(ldouble a, ldouble b)",
+    "int __netf2(ldouble a, ldouble b)",
+    "int __lttf2(ldouble a, ldouble b)",
+    "int __letf2(ldouble a, ldouble b)",
+    "int __gttf2(ldouble a, ldouble b)",
+    "int __getf2(ldouble a, ldouble b)",
+    "ldouble __extendsftf2(float a)",
+    "ldouble __extenddftf2(double a)",
+    "float __trunctfsf2(ldouble a)",
+    "double __trunctfdf2(ldouble a)",
+    "ldouble __floatsitf(int a)",
+    "ldouble __floatditf(llong a)",
+    "int __fixtfsi(ldouble a)",
+    "llong __fixtfdi(ldouble a)",
     NULL,
 };
 

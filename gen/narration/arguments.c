@@ -94,10 +94,11 @@ const char *arguments_result(Moment *moment, const Passed *result) {
     const char *places = arguments_places(moment, result);
     for (unsigned i = 0; i < result->part_count; i++)
         moment->telling->remarks[result->parts[i].reg] = SAY(words, "remark.result");
-    if (!value && !type_is_aggregate(result->type))
+    /* A register that we have lost track of, as after an unknown library call, may be fine. */
+    if (!value && !type_is_aggregate(result->type) &&
+        replay_register(moment->replay, result->parts[0].reg).is_set)
         return SAY(words, "return.no-value", "places", places);
-    return SAY(words, value ? "return.value" : "return.aggregate", "value", value, "places",
-               places);
+    return SAY(words, value ? "return.value" : "return.unseen", "value", value, "places", places);
 }
 
 static const char *argument_remark(Moment *moment, unsigned number, const Term *term) {

@@ -103,6 +103,19 @@ const char *tell_call(Moment *moment) {
     return words_then(words, text, conveyance(moment));
 }
 
+/* A function that lacks its `return` leaves whatever the register held before the call. */
+static bool was_never_set(const Moment *moment, const Passed *result) {
+    const Abi *abi = &moment->arch->abi;
+    if (result->part_count == 0 || result->by_reference)
+        return false;
+    Register reg = result->parts[0].reg;
+    bool may_be_argument = register_list_position(&abi->integer_arguments, reg) ||
+                           register_list_position(&abi->float_arguments, reg);
+    return !may_be_argument && replay_register(moment->replay, reg).is_callers &&
+           moment->arch->registers[reg].bank == BANK_GENERAL &&
+           !moment->call->function->is_optimized;
+}
+
 void prepare_return(Moment *moment) {
     if (moment->instruction->operation != OP_RETURN || !moment->call)
         return;
@@ -110,7 +123,10 @@ void prepare_return(Moment *moment) {
     const Function *function = moment->call->function;
     if (function->type) {
         g_autoptr(CallLayout) layout = convention_lay_out(words->image, function->type, NULL);
-        moment->result = arguments_result(moment, &layout->result);
+        moment->result = was_never_set(moment, &layout->result)
+                             ? SAY(words, "return.never-set", "places",
+                                   arguments_places(moment, &layout->result))
+                             : arguments_result(moment, &layout->result);
         return;
     }
     /* Without a prototype we cannot know that it is a result, so say only what the register holds.
