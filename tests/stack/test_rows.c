@@ -258,6 +258,19 @@ static void test_no_debug_information(void) {
                                 "main's rbp|temp=12|unused|spilled edi=5|spilled esi=7");
 }
 
+static void test_overrun_padding(void) {
+    if (!recording_needs_compiler("i386"))
+        return;
+    g_autoptr(Run) run = example_run("overrun.c",
+                                     "#include <string.h>\nchar text[] = \"AAAAAAAABBBB\";\n"
+                                     "void stop(void) {}\n"
+                                     "int main(void) { char b[8]; memcpy(b, text, strlen(text));\n"
+                                     "    stop(); return 0; }\n",
+                                     "--arch i386");
+    g_autoptr(Snapshot) snapshot = at_stop(run);
+    stack_assert_shows(snapshot, "overwritten=\"BBBB\"");
+}
+
 static void test_bare_start(void) {
     g_autoptr(Run) run = example_run("start.s",
                                      ".intel_syntax noprefix\n.globl _start\n_start:\n"
@@ -329,6 +342,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/stack/rows/frame-records", test_frame_records);
     g_test_add_func("/stack/rows/optimized", test_optimized);
     g_test_add_func("/stack/rows/no-debug-information", test_no_debug_information);
+    g_test_add_func("/stack/rows/overrun-padding", test_overrun_padding);
     g_test_add_func("/stack/rows/bare-start", test_bare_start);
     g_test_add_func("/stack/rows/named-slot", test_named_slot);
     g_test_add_func("/stack/rows/checkpoints", test_checkpoints);
