@@ -1,4 +1,6 @@
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/options_table.h"
@@ -86,7 +88,16 @@ static int run(char **words, GError **error) {
     return command->run(options, error);
 }
 
+/* Otherwise the next file to be opened would stand in for a stream that the caller closed. */
+static void reserve_standard_streams(void) {
+    int file = 0;
+    while ((file = open("/dev/null", O_RDONLY)) >= 0 && file <= STDERR_FILENO)
+        ;
+    close(file);
+}
+
 int main(int count, char **words) {
+    reserve_standard_streams();
     g_autoptr(GError) error = NULL;
     int status = run(words + (count > 0), &error);
     if (error)

@@ -22,6 +22,7 @@ typedef struct {
 void build_find_inputs(Build *build);
 bool build_read_sources(Build *build, GError **error);
 char *build_path(const Build *build, const char *name);
+char *build_sysroot_headers(const Build *build); /* NULL without --sysroot */
 /* Reads a file into the program's sources. NULL if it cannot be read as text. */
 Source *build_add_source(Build *build, const char *path, const char *name, GError **error);
 void source_free(Source *source);
@@ -29,6 +30,8 @@ void source_free(Source *source);
 /* tools.c: running the tools. `output` gets what the tool printed on stdout, and may be NULL. */
 bool build_prepare_tools(Build *build, const char *cc, GError **error);
 bool build_run(Build *build, GPtrArray *command, GString *output, GError **error);
+bool build_run_with_input(Build *build, GPtrArray *command, const GString *input, GString *output,
+                          GError **error);
 GPtrArray *build_compiler_command(const Build *build);
 void command_add(GPtrArray *command, ...) G_GNUC_NULL_TERMINATED;
 

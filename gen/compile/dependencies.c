@@ -1,6 +1,7 @@
 /* The files that the sources pulled in: headers, and what an assembler was told to include. */
 #include <string.h>
 
+#include "base/path.h"
 #include "compile/build.h"
 #include "compile/sandbox.h"
 
@@ -44,8 +45,9 @@ static const char *read_word(const char *at, GString *word) {
     return *at ? at + 1 : at;
 }
 
-static bool is_system_header(const char *path) {
-    return g_str_has_prefix(path, "/usr/") && strstr(path, "/include/");
+static bool is_system_header(const char *path, const char *sysroot_headers) {
+    return (g_str_has_prefix(path, "/usr/") && strstr(path, "/include/")) ||
+           (sysroot_headers && path_holds(sysroot_headers, path));
 }
 
 static void add_included_file(Build *build, const char *name, bool is_text) {
@@ -84,10 +86,11 @@ void build_add_header(Build *build, const char *name) {
 }
 
 void build_add_dependencies(Build *build, const char *rules) {
+    g_autofree char *sysroot_headers = build_sysroot_headers(build);
     g_autoptr(GString) word = g_string_new(NULL);
     for (const char *at = rules; *at;) {
         at = read_word(at, word);
-        if (word->len && !is_system_header(word->str))
+        if (word->len && !is_system_header(word->str, sysroot_headers))
             build_add_header(build, word->str);
     }
     build_add_included_files(build);

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "compile/build.h"
 
@@ -91,14 +92,18 @@ static void add_reproducibility_flags(const Build *build, GPtrArray *command) {
                     has_flag_like(build, "-flto*") ? NULL : "-fno-use-linker-plugin", NULL);
 }
 
+/* A distribution's gcc would still find its own start files and library first. */
 static void add_sysroot(const Build *build, GPtrArray *command) {
-    if (!build->options->sysroot)
+    g_autofree char *headers = build_sysroot_headers(build);
+    if (!headers || !g_file_test(headers, G_FILE_TEST_IS_DIR))
         return;
-    g_autofree char *given = options_resolve_path(build->options, build->options->sysroot);
-    g_autofree char *sysroot = g_canonicalize_filename(given, NULL);
-    g_autofree char *headers = g_build_filename(sysroot, "usr", "include", NULL);
-    if (g_file_test(headers, G_FILE_TEST_IS_DIR))
-        command_add(command, "--sysroot", sysroot, NULL);
+    g_autofree char *given = build_path(build, build->local->sysroot);
+    g_autofree char *sysroot = path_real(given);
+    g_autofree char *start_files =
+        toolchain_start_files_dir(build->toolchain, build->program->arch, build->options);
+    command_add(command, "--sysroot", sysroot, NULL);
+    if (start_files)
+        command_add(command, "-B", start_files, "-L", start_files, NULL);
 }
 
 /* The example's objects are those in the workspace. They get sections of their own ahead of the C

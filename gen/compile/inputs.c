@@ -36,6 +36,14 @@ char *build_path(const Build *build, const char *name) {
     return options_resolve_path(build->local, name);
 }
 
+char *build_sysroot_headers(const Build *build) {
+    if (!build->local->sysroot)
+        return NULL;
+    g_autofree char *given = build_path(build, build->local->sysroot);
+    g_autofree char *sysroot = path_real(given);
+    return g_build_filename(sysroot, "usr", "include", NULL);
+}
+
 /* Whoever read the options has checked that a page named nothing outside the root. */
 static void find_readable(Build *build) {
     const Options *options = build->options;

@@ -8,13 +8,6 @@
 #include "compile/assembly.h"
 #include "compile/build.h"
 
-/* One level down, so that `#include "../x.h"` is not first looked for beside the workspace. */
-static char *write_copy(const Build *build, unsigned index, const char *extension,
-                        const GString *text, GError **error) {
-    g_autofree char *name = g_strdup_printf(COPIES_FOLDER "/input-%u%s", index, extension);
-    return workspace_write(build->workspace, name, text, error);
-}
-
 static void append_line_marker(GString *text, const char *directive, const Source *source) {
     g_autoptr(GString) name = g_string_new(source->name);
     g_string_replace(name, "\\", "\\\\", 0);
@@ -27,7 +20,9 @@ static bool add_copy(const Build *build, unsigned index, const char *language, c
     const Source *source = build->program->sources->pdata[index];
     g_autofree char *name = g_strconcat("./", source->name, NULL);
     g_autofree char *folder = g_path_get_dirname(strchr("-@", *source->name) ? name : source->name);
-    g_autofree char *path = write_copy(build, index, "", text, error);
+    /* One level down, so that `#include "../x.h"` is not first looked for beside the workspace. */
+    g_autofree char *copy = g_strdup_printf(COPIES_FOLDER "/input-%u", index);
+    g_autofree char *path = workspace_write(build->workspace, copy, text, error);
     command_add(command, "-iquote", folder, "-x", language, path, NULL);
     return path != NULL;
 }
@@ -77,18 +72,15 @@ static bool stage_nasm(Build *build, unsigned index, const Assembly *assembly, G
     append_line_marker(text, "%line 0+1", source);
     for (unsigned i = 0; i < assembly->lines->len; i++)
         g_string_append_printf(text, "%s\n", g_array_index(assembly->lines, AssemblyLine, i).text);
-    g_autofree char *path = write_copy(build, index, ".asm", text, error);
-    if (!path)
-        return false;
-    g_autofree char *object = g_strconcat(path, ".o", NULL);
+    g_autofree char *object = g_strdup_printf(TOOL_WORKSPACE "/input-%u.o", index);
     g_autoptr(GPtrArray) assemble = g_ptr_array_new_null_terminated(0, g_free, TRUE);
-    /* NASM records where its input really is, but not what it is told to read first. */
+    /* NASM records the real path of its input, so it gets one that has none. */
     command_add(assemble, nasm, "-f", arch_toolchain(build->program->arch)->nasm_format, "-g",
-                "-Fdwarf", "-o", object, "-P", path, NASM_FOLDER "/null", NULL);
+                "-Fdwarf", "-o", object, NASM_FOLDER "/stdin", NULL);
     for (unsigned i = 0; i < build->include_folders->len; i++)
         g_ptr_array_add(assemble, g_strconcat("-I", build->include_folders->pdata[i], "/", NULL));
     command_add(command, "-xnone", object, NULL);
-    return build_run(build, assemble, NULL, error);
+    return build_run_with_input(build, assemble, text, NULL, error);
 }
 
 /* Compiler Explorer hides the section directives. This is the one that a label must have had. */

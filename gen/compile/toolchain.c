@@ -94,8 +94,8 @@ void toolchain_free(Toolchain *toolchain) {
     g_free(toolchain);
 }
 
-static bool holds_library(const char *folder, const Arch *arch) {
-    g_autofree char *path = g_build_filename(folder, "libc.so.6", NULL);
+static bool holds_elf(const char *folder, const char *name, const Arch *arch) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return false;
@@ -106,7 +106,12 @@ static bool holds_library(const char *folder, const Arch *arch) {
 }
 
 /* A gcc that builds for its host's sibling does not look in the cross compiler's folder. */
-static char *find_library(const Arch *arch, const Options *options, bool with_cross) {
+static bool uses_sibling(const Toolchain *toolchain) {
+    return !toolchain->is_clang && toolchain->target_flag;
+}
+
+static char *find_folder(const Arch *arch, const Options *options, const char *name,
+                         bool with_cross) {
     g_autofree char *sysroot =
         options->sysroot ? options_resolve_path(options, options->sysroot) : g_strdup("/");
     g_autofree char *cross = g_strconcat(arch->triple, "/lib", NULL);
@@ -116,7 +121,7 @@ static char *find_library(const Arch *arch, const Options *options, bool with_cr
     for (size_t top = 0; top < G_N_ELEMENTS(tops); top++) {
         for (size_t i = with_cross ? 0 : 1; i < G_N_ELEMENTS(folders); i++) {
             g_autofree char *folder = g_build_filename(sysroot, tops[top], folders[i], NULL);
-            if (holds_library(folder, arch))
+            if (holds_elf(folder, name, arch))
                 return path_real(folder);
         }
     }
@@ -124,7 +129,12 @@ static char *find_library(const Arch *arch, const Options *options, bool with_cr
 }
 
 char *toolchain_library_dir(const Arch *arch, const Options *options) {
-    return find_library(arch, options, true);
+    return find_folder(arch, options, "libc.so.6", true);
+}
+
+char *toolchain_start_files_dir(const Toolchain *toolchain, const Arch *arch,
+                                const Options *options) {
+    return find_folder(arch, options, "crt1.o", !uses_sibling(toolchain));
 }
 
 static bool explain_missing_library(const Arch *arch, const Options *options, GError **error) {
@@ -147,12 +157,10 @@ bool toolchain_require_start_files(const Toolchain *toolchain, const Arch *arch,
                                    const Options *options, GError **error) {
     if (options->sysroot)
         return toolchain_require_library(arch, options, error);
-    bool is_sibling = !toolchain->is_clang && toolchain->target_flag;
-    g_autofree char *folder = find_library(arch, options, !is_sibling);
-    g_autofree char *path = folder ? g_build_filename(folder, "crt1.o", NULL) : NULL;
-    if (path && g_file_test(path, G_FILE_TEST_EXISTS))
+    g_autofree char *folder = toolchain_start_files_dir(toolchain, arch, options);
+    if (folder)
         return true;
-    if (!is_sibling)
+    if (!uses_sibling(toolchain))
         return explain_missing_library(arch, options, error);
     return error_set(
         error,

@@ -19,6 +19,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Toolchain, toolchain_free)
 
 /* The real path of the folder with the target's C library, or NULL if it is not installed. */
 char *toolchain_library_dir(const Arch *arch, const Options *options);
+/* Likewise, the one with the start files that this compiler links. */
+char *toolchain_start_files_dir(const Toolchain *toolchain, const Arch *arch,
+                                const Options *options);
 
 /* What it takes to run a dynamic program, and to link one. Each error names the packages. */
 bool toolchain_require_library(const Arch *arch, const Options *options, GError **error);

@@ -97,12 +97,14 @@ static bool explain_failure(const Build *build, const ToolRun *run, GError **err
     return error_set(error, "%s", shown);
 }
 
-bool build_run(Build *build, GPtrArray *command, GString *output, GError **error) {
+bool build_run_with_input(Build *build, GPtrArray *command, const GString *input, GString *output,
+                          GError **error) {
     g_autoptr(GString) ignored = g_string_new(NULL);
     g_autoptr(GString) said = g_string_new(NULL);
     ToolRun run = {.arguments = (char **)command->pdata,
                    .folder = build->local->directory,
                    .ruleset = -1,
+                   .in = input,
                    .out = output ? output : ignored,
                    .err = said};
     if (!build->options->unconfined && sandbox_is_available()) {
@@ -119,4 +121,8 @@ bool build_run(Build *build, GPtrArray *command, GString *output, GError **error
     if (ran && said->len)
         append_messages(build, said);
     return ran && (run.status == 0 || explain_failure(build, &run, error));
+}
+
+bool build_run(Build *build, GPtrArray *command, GString *output, GError **error) {
+    return build_run_with_input(build, command, NULL, output, error);
 }

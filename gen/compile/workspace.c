@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -98,6 +99,13 @@ static void lower_limit(int resource, rlim_t most) {
     setrlimit(resource, &limit);
 }
 
+static int open_input(const GString *text) {
+    if (!text)
+        return open("/dev/null", O_RDONLY);
+    int file = memfd_create("input", 0);
+    return pwrite(file, text->str, text->len, 0) == (ssize_t)text->len ? file : -1;
+}
+
 /* This shares the parent's memory, so it makes nothing but system calls. */
 static void become_tool(const Workspace *workspace, const ToolRun *run, char *const *environment,
                         int out, int err) {
@@ -109,7 +117,7 @@ static void become_tool(const Workspace *workspace, const ToolRun *run, char *co
     lower_limit(RLIMIT_FSIZE, LIMIT_INPUT_SIZE);
     lower_limit(RLIMIT_CORE, 0);
     if (dup2(out, STDOUT_FILENO) < 0 || dup2(err, STDERR_FILENO) < 0 ||
-        dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) < 0 || chdir(run->folder) != 0 ||
+        dup2(open_input(run->in), STDIN_FILENO) < 0 || chdir(run->folder) != 0 ||
         (run->ruleset >= 0 && !sandbox_enter(run->ruleset)))
         return;
     syscall(SYS_close_range, STDERR_FILENO + 1, ~0U, 0);

@@ -21,6 +21,7 @@ typedef struct {
     char *const *arguments; /* the first is an absolute path */
     const char *folder;     /* to run in */
     int ruleset;            /* from sandbox_new, or -1 to run unconfined */
+    const GString *in;      /* its stdin, as a file in memory; may be NULL */
     GString *out, *err;
     int status; /* as waitpid gives it */
 } ToolRun;

@@ -77,6 +77,17 @@ static void test_bare_start_with_data(void) {
     g_assert_cmpstr(image_global_at(image, 0x401007 + 3)->name, ==, "text");
 }
 
+static void test_nasm_include(void) {
+    if (!recording_needs("nasm"))
+        return;
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "a.asm", "%include \"f.asm\"\nmain: call f\n ret\n");
+    scratch_write(scratch, "f.asm", "\nf: ret ; done\n");
+    const Image *image = scratch_load(scratch, "a.asm");
+    g_assert_cmpstr(image_comment_at(image, 0x401000), ==, "done");
+    g_assert_cmpuint(image_line_at(image, image->start->entry).line, ==, 2);
+}
+
 static void test_literal_pool_is_not_code(void) {
     if (!recording_needs_compiler("arm64"))
         return;
@@ -140,6 +151,7 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/assembly/nasm", dialects[2], test_dialect);
     g_test_add_func("/assembly/assignment-names-a-slot", test_assignment_names_a_slot);
     g_test_add_func("/assembly/bare-start-with-data", test_bare_start_with_data);
+    g_test_add_func("/assembly/nasm-include", test_nasm_include);
     g_test_add_func("/assembly/literal-pool-is-not-code", test_literal_pool_is_not_code);
     g_test_add_func("/assembly/compiler-explorer", test_compiler_explorer);
     g_test_add_data_func("/assembly/compiler-output/gcc", "gcc", test_compiler_output);

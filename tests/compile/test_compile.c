@@ -154,6 +154,23 @@ static void test_compiler_chooses_the_target(void) {
         "made no program for x86-64");
 }
 
+static void test_sysroot(void) {
+    g_autoptr(Scratch) scratch = scratch_with_program();
+    g_autofree char *library = g_strdup(scratch_load(scratch, "main.c")->program->library_dir);
+    scratch_write(scratch, "other/usr/include/stdio.h", "int puts(const char *);\n");
+    scratch_write(scratch, "start.s",
+                  ".globl _start, other_start\n_start: other_start: call main\n"
+                  ".section .note.GNU-stack\n");
+    scratch_shell(scratch,
+                  "mkdir other/usr/lib && cd other/usr/lib && cp %s/libc.so.6 %s/ld-linux* . && "
+                  "cp libc.so.6 libc.so && gcc -c ../../../start.s -o crt1.o",
+                  library, library);
+    const Image *image = scratch_load(scratch, "main.c --sysroot other");
+    g_assert_true(g_str_has_suffix(image->program->library_dir, "/other/usr/lib"));
+    g_assert_cmphex(image_symbol_address(image, "other_start"), ==, image->elf_entry);
+    g_assert_cmpuint(image->sources->len, ==, 1);
+}
+
 static void test_files_as_saved(void) {
     g_autoptr(Scratch) scratch = scratch_with_program();
     g_autofree char *clean = image_summary(scratch_load(scratch, "main.c"));
@@ -268,6 +285,7 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/compile/no-temporary-name/nasm", copied[0], test_no_temporary_name);
     g_test_add_data_func("/compile/no-temporary-name/clang", copied[1], test_no_temporary_name);
     g_test_add_func("/compile/compiler-chooses-the-target", test_compiler_chooses_the_target);
+    g_test_add_func("/compile/sysroot", test_sysroot);
     g_test_add_func("/compile/files-as-saved", test_files_as_saved);
     g_test_add_func("/compile/source-text", test_source_text);
     g_test_add_data_func("/compile/entry/gcc", "gcc", test_entry);
