@@ -55,7 +55,7 @@ const checkEmbedded = async (page) => {
 };
 
 await runTests({
-  async "the article needs no script"(open) {
+  async "the page needs no script"(open) {
     const page = await open(lesson(), { ...PHONE, javaScriptEnabled: false });
     assert.equal(await page.locator(".ss-stepper").isVisible(), false);
     assert.equal(await page.locator("section figure").count(), steps().length);
@@ -152,7 +152,7 @@ await runTests({
     assert.equal(await pane(page, "Output").textContent(), "x is 42\n");
   },
 
-  async "print shows the article alone"(open) {
+  async "print leaves the stepper out"(open) {
     const page = await open(lesson());
     await page.emulateMedia({ media: "print" });
     assert.equal(await page.locator(".ss-stepper").isVisible(), false);
