@@ -8,6 +8,7 @@
 #include "compile/build.h"
 
 #define HEX "[0-9a-f]"
+#define HEX_DIGITS G_CSET_DIGITS "abcdefABCDEF"
 
 typedef struct {
     GArray *listing;
@@ -25,7 +26,7 @@ static char *fetch(const GMatchInfo *match, const char *group) {
 
 /* Where objdump prints whole words, they are little-endian. */
 static void append_bytes(ListedInstruction *instruction, const char *text) {
-    for (char *end = NULL; text && *text; text = end + strspn(end, " \t")) {
+    for (char *end = NULL; text && *text; text = end + strcspn(end, HEX_DIGITS)) {
         uint64_t value = g_ascii_strtoull(text, &end, 16);
         for (const char *at = text; at < end && instruction->size < sizeof instruction->bytes;
              at += 2, value >>= 8)
