@@ -3,13 +3,9 @@
 
 #include "audit/page.h"
 #include "audit/token.h"
+#include "base/text.h"
 
 #define MOST_CUTS 8
-
-static unsigned character_width(const char *at) {
-    gunichar character = g_utf8_get_char(at);
-    return g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
-}
 
 /* The columns where the second and later boxes of a border line start. */
 static unsigned find_box_starts(const char *text, unsigned *starts) {
@@ -21,7 +17,7 @@ static unsigned find_box_starts(const char *text, unsigned *starts) {
         if (opens && seen)
             starts[count++] = column;
         seen |= opens;
-        column += character_width(at);
+        column += text_character_width(at);
     }
     return count;
 }
@@ -36,7 +32,7 @@ static void add_ink(Ink *ink, const char *text) {
     for (const char *at = text; *at && column < DIAGRAM_LINE_BYTES; at = g_utf8_next_char(at)) {
         ink->inked[column] |= *at != ' ';
         ink->has_address[column] |= at[0] == '0' && at[1] == 'x';
-        column += character_width(at);
+        column += text_character_width(at);
     }
 }
 
@@ -71,7 +67,7 @@ static unsigned find_cuts(const PageLine *lines, unsigned count, unsigned *cuts)
 
 static const char *at_column(const char *text, unsigned wanted) {
     for (unsigned column = 0; *text && column < wanted; text = g_utf8_next_char(text))
-        column += character_width(text);
+        column += text_character_width(text);
     return text;
 }
 

@@ -141,11 +141,14 @@ unsigned text_count_lines(const char *text, size_t length) {
     return count;
 }
 
+unsigned text_character_width(const char *text) {
+    gunichar character = g_utf8_get_char(text);
+    return g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
+}
+
 unsigned text_width(const char *text) {
     unsigned width = 0;
-    for (; *text; text = g_utf8_next_char(text)) {
-        gunichar character = g_utf8_get_char(text);
-        width += g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
-    }
+    for (; *text; text = g_utf8_next_char(text))
+        width += text_character_width(text);
     return width;
 }

@@ -39,3 +39,6 @@ unsigned text_count_lines(const char *text, size_t length);
 
 /* Terminal columns taken by valid UTF-8. */
 unsigned text_width(const char *text);
+
+/* The same for its first character. */
+unsigned text_character_width(const char *text);

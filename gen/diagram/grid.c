@@ -31,9 +31,7 @@ void grid_pad(GString *out, unsigned columns) {
 size_t grid_fit(const char *text, unsigned room, unsigned *width) {
     const char *at = text;
     for (*width = 0; *at; at = g_utf8_next_char(at)) {
-        char character[8] = "";
-        g_utf8_strncpy(character, at, 1);
-        unsigned columns = text_width(character);
+        unsigned columns = text_character_width(at);
         if (*width + columns > room && at > text)
             break;
         *width += columns;

@@ -4,9 +4,8 @@
 #include "stack/path.h"
 #include "stack/place.h"
 
-#define LARGE_OFFSET                                                                               \
-    4096 /* arm64 reaches further in two additions, the first a multiple of this                   \
-          */
+/* An offset too large for one instruction takes two additions, the first a multiple of this. */
+#define LARGE_OFFSET 4096
 #define HEAP_ALIGNMENT 16
 #define MOST_SEARCHES 4
 #define COPY_STEPS 8 /* between two stores of one inlined copy */
