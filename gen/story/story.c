@@ -12,6 +12,9 @@ static void copy_sources(Author *author) {
     author->story->sources = g_ptr_array_new_with_free_func(source_copy_free);
     for (unsigned i = 0; i < author->image->sources->len; i++) {
         const Source *source = author->image->sources->pdata[i];
+        /* A page has the listing as its disassembly, and need not print it twice. */
+        if (source->language == LANGUAGE_LISTING && author->options->part != PART_SOURCE)
+            continue;
         Source *copy = g_memdup2(source, sizeof *source);
         copy->name = g_strdup(source->name);
         copy->text = marks_strip(source);
