@@ -279,7 +279,7 @@ typedef struct {
 
 static void run_job(const void *data) {
     const Job *job = data;
-    if (stack_can_build(job->build))
+    if (recording_can_build(job->build))
         job->example->test(job->build);
 }
 

@@ -1,6 +1,7 @@
 /* Correct programs raise no hazard. STACKSTEP_CSMITH says how many to try; each is built twice. */
 #include "support/csmith.h"
 #include "support/example.h"
+#include "support/recording.h"
 #include "support/stack_checks.h"
 
 #define SNAPSHOTS 60
@@ -12,7 +13,7 @@ static const char *const OPTIMIZED[] = {
 };
 
 static void check_program(unsigned seed, const char *text, const char *build) {
-    if (!stack_can_build(build))
+    if (!recording_can_build(build))
         return;
     g_autofree char *flags =
         g_strdup_printf("%s --max-steps 300000 --cflags '" CSMITH_CFLAGS "'", build);

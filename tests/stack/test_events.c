@@ -81,7 +81,7 @@ static Run *run_mistake(const char *name, const char *build) {
 
 static void test_mistake(const void *data) {
     const Mistake *mistake = data;
-    if (!stack_can_build(mistake->build))
+    if (!recording_can_build(mistake->build))
         return;
     g_autoptr(Run) run = run_mistake(mistake->name, mistake->build);
     g_autofree char *line = line_of_step(run, find_event(run, mistake->kind, mistake->text)->step);
@@ -91,7 +91,7 @@ static void test_mistake(const void *data) {
 
 static void test_correct(const void *data) {
     const char *build = data;
-    if (!stack_can_build(build))
+    if (!recording_can_build(build))
         return;
     g_autoptr(Run) run = example_run_file("tests/stack/data/correct.c", build);
     recording_assert_exit(run, 11);
@@ -132,7 +132,7 @@ static void test_dangling_target_is_drawn(void) {
 
 static void test_tail_call(const void *data) {
     const char *build = data;
-    if (!stack_can_build(build))
+    if (!recording_can_build(build))
         return;
     g_autoptr(Run) run = example_run("tail.c",
                                      "volatile int n = 3;\n"

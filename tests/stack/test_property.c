@@ -195,7 +195,7 @@ static void test_build(const void *data) {
                        : strstr(*build, "arm64") ? "arm64"
                                                  : "x86-64";
     const Arch *arch = arch_by_name(name, NULL);
-    if (!stack_can_build(*build) || !recording_needs("gdb-multiarch") ||
+    if (!recording_can_build(*build) || !recording_needs("gdb-multiarch") ||
         (!target_is_native(arch) && !recording_needs(target_qemu_name(arch))))
         return;
     for (unsigned i = 0; i < count; i++)

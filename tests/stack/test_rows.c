@@ -205,7 +205,7 @@ static void test_jump_out_of_handler(const char *flags) {
 }
 
 static void test_realigned_main(void) {
-    if (!stack_can_build("--arch i386"))
+    if (!recording_can_build("--arch i386"))
         return;
     g_autoptr(Run) run = example_run(
         "realign.c", "int puts(const char *);\nint main(int argc, char **argv) { puts(\"hi\"); }\n",
@@ -217,7 +217,7 @@ static void test_realigned_main(void) {
 }
 
 static void test_frame_records(void) {
-    if (!stack_can_build("--arch arm64"))
+    if (!recording_can_build("--arch arm64"))
         return;
     g_autoptr(Run) run = example_run("add.c", ADD, "--arch arm64");
     g_autoptr(Snapshot) snapshot = stack_after(run, stack_call(run, "add", 1)->ready);
@@ -321,7 +321,7 @@ static void test_checkpoints(void) {
 }
 
 static void test_types_with_clang(void) {
-    if (stack_can_build("--cc clang"))
+    if (recording_can_build("--cc clang"))
         test_types("--cc clang");
 }
 

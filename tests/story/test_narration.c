@@ -142,16 +142,9 @@ static const Case cases[] = {
       "`one` returns 1 in `w0`. Jump to the address in `x30`"}},
 };
 
-static bool has_compiler(const char *flags) {
-    if (strstr(flags, "clang") && !recording_needs("clang"))
-        return false;
-    return !strstr(flags, "--arch") ||
-           recording_needs_compiler(strstr(flags, "i386") ? "i386" : "arm64");
-}
-
 static void test_case(gconstpointer data) {
     const Case *expected = data;
-    if (!has_compiler(expected->flags))
+    if (!recording_can_build(expected->flags))
         return;
     g_autoptr(Run) run = example_run("example.c", expected->source, expected->flags);
     g_autoptr(Story) story = story_of(run);
@@ -228,7 +221,7 @@ static void test_decisions_in_assembly(void) {
 }
 
 static void test_only_used_x87_registers_are_listed(void) {
-    if (!has_compiler("--arch i386"))
+    if (!recording_can_build("--arch i386"))
         return;
     g_autoptr(Run) run = example_run(
         "example.c", "int main(void) {\n double d = 2.5;\n return d;\n}\n", "--arch i386");
@@ -245,7 +238,7 @@ static void test_grouped_run_counts_instructions(void) {
 
 /* The list of effects is the fallback, and starts with the mnemonic. */
 static void test_every_instruction_has_a_sentence(gconstpointer flags) {
-    if (!has_compiler(flags))
+    if (!recording_can_build(flags))
         return;
     g_autofree char *all = g_strconcat(flags, " --steps all", NULL);
     g_autoptr(Run) run = example_run_file("tests/story/data/expressions.c", all);

@@ -38,6 +38,13 @@ bool recording_needs_compiler(const char *arch) {
     return recording_needs(compiler);
 }
 
+bool recording_can_build(const char *flags) {
+    for (unsigned i = 0; arch_at(i); i++)
+        if (strstr(flags, arch_at(i)->name) && !recording_needs_compiler(arch_at(i)->name))
+            return false;
+    return recording_needs(strstr(flags, "clang") ? "clang" : "gcc");
+}
+
 typedef struct {
     const char *arch;
     void (*test)(const char *flags);

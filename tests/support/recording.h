@@ -14,6 +14,7 @@ Run *recording_try(const Options *options, GError **error);
 /* Marks the test as skipped, and is false, unless the program is installed. */
 bool recording_needs(const char *program);
 bool recording_needs_compiler(const char *arch);
+bool recording_can_build(const char *flags); /* the compilers that these options name */
 
 /* Adds `path`/ARCH for each architecture. The test gets "--arch ARCH". */
 void recording_add_for_each_arch(const char *path, void (*test)(const char *flags));

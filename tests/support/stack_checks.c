@@ -4,12 +4,6 @@
 
 #include "support/recording.h"
 
-bool stack_can_build(const char *flags) {
-    return recording_needs(strstr(flags, "clang") ? "clang" : "gcc") &&
-           (!strstr(flags, "i386") || recording_needs("i686-linux-gnu-gcc")) &&
-           (!strstr(flags, "arm64") || recording_needs("aarch64-linux-gnu-gcc"));
-}
-
 Snapshot *stack_after(const Run *run, StepNumber step) {
     g_autoptr(Replay) replay = replay_new(run->analysis);
     g_assert_nonnull(replay_seek(replay, step));

@@ -4,9 +4,6 @@
 #include "pipeline/run.h"
 #include "stack/replay.h"
 
-/* Marks the test as skipped, and is false, unless the compiler that these flags need is there. */
-bool stack_can_build(const char *flags);
-
 /* The stack after a step. */
 Snapshot *stack_after(const Run *run, StepNumber step);
 
