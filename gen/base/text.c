@@ -96,7 +96,16 @@ char *text_quote(const void *bytes, size_t length, size_t most) {
     return g_string_free(out, FALSE);
 }
 
+/* Nearly every name and value is, and a long page has millions of them. */
+static bool is_plain(const char *text) {
+    while (*text >= ' ' && *text <= '~' && *text != '`')
+        text++;
+    return *text == '\0';
+}
+
 char *text_printable(const char *text) {
+    if (is_plain(text))
+        return g_strdup(text);
     GString *out = g_string_new(NULL);
     for (const char *end = text + strlen(text); text < end;)
         text = append_printable(out, text, end);
@@ -118,6 +127,8 @@ char *text_fence(const char *language, const char *text) {
 }
 
 char *text_code(const char *text) {
+    if (*text > ' ' && is_plain(text))
+        return g_strconcat("`", text, "`", NULL);
     g_autofree char *shown = text_printable(*text ? text : " ");
     g_autoptr(GString) fence = backticks_absent_from(shown, "`");
     /* CommonMark strips one space from each end when both have one. */
@@ -142,6 +153,8 @@ unsigned text_count_lines(const char *text, size_t length) {
 }
 
 unsigned text_character_width(const char *text) {
+    if ((unsigned char)*text < 0x80)
+        return 1;
     gunichar character = g_utf8_get_char(text);
     return g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
 }

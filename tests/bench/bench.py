@@ -21,6 +21,14 @@ FIB = """int fib(int n) {
 }
 int main(void) { return fib(SIZE) & 1; }
 """
+CALLS = """int square(int n) { return n * n; }
+int main(void) {
+    int total = 0;
+    for (int i = 0; i < SIZE; i++)
+        total += square(i);
+    return total & 1;
+}
+"""
 LOOP = """int main(void) {
     unsigned total = 0;
     for (int i = 0; i < SIZE; i++)
@@ -96,15 +104,17 @@ def gdb_steps_per_second() -> float:
 
 
 def bench_step_rates() -> None:
-    long, shown = medians([page_job("fib.c", FIB, 25),
-                           page_job("shown.c", FIB, 12, "--steps", "1-5000")], 5)
+    long, shallow, deep = medians([page_job("fib.c", FIB, 25),
+                                   page_job("shallow.c", CALLS, 400, "--steps", "1-5000"),
+                                   page_job("deep.c", FIB, 12, "--steps", "1-5000")], 5)
     gdb = gdb_steps_per_second()
     steps = step_count("fib.c")
     report(f"`fib(25)`, {steps:,} steps, folded", f"{long.seconds:.2f} s, {long.megabytes:.0f} MB",
            f"gdb: {gdb:,.0f} steps/s", f"{steps / long.seconds / gdb:,.0f}",
            "at least 500, in under 200 MB")
-    report("5,000 steps, all rendered", f"{shown.seconds:.2f} s", "the same",
-           f"{5000 / shown.seconds / gdb:.1f}", "at least 10")
+    for frames, cost in [(2, shallow), (13, deep)]:
+        report(f"5,000 steps, all rendered, up to {frames} frames", f"{cost.seconds:.2f} s",
+               "the same", f"{5000 / cost.seconds / gdb:.1f}", "at least 10")
 
 
 def report_growth(work: str, small: Cost, large: Cost) -> None:
