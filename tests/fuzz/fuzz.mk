@@ -10,7 +10,7 @@ FUZZERS := $(addprefix $(BUILD)/tests/fuzz/fuzz_,$(FUZZ_TARGETS))
 .PHONY: fuzz fuzz-short fuzzers
 
 $(FUZZERS): ARCHIVED :=
-$(FUZZERS): %: %.o $(BUILD)/tests/fuzz/harness.o $(BUILD)/tests/support/example.o $(CORE)
+$(FUZZERS): %: %.o $(BUILD)/tests/fuzz/harness.o $(SUPPORT) $(CORE)
 	@$(LINK) -fsanitize=fuzzer
 
 fuzzers: $(FUZZERS)
