@@ -83,7 +83,7 @@ test_finds_pages_and_fails_on_none() {
 
 test_a_page_that_is_not_text_is_not_passed_over() {
     publish
-    iconv -t UTF-16 page.md >wide.md
+    iconv -f UTF-8 -t UTF-16 page.md >wide.md
     expect_exit 2 stackstep check
     expect_in stderr 'save it as UTF-8'
 }
