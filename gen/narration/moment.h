@@ -132,6 +132,7 @@ void arguments_remark(Moment *moment);
 /* sentence.c */
 const char *sentence_is(Moment *moment, const char *clause); /* "..., the first argument of f." */
 const char *sentence_as(Moment *moment, const char *clause); /* "..., as the first argument..." */
+const char *sentence_sp(Moment *moment);                     /* "`rsp`" */
 const char *sentence_whose(Moment *moment);                  /* "`main`'s", "the caller's" */
 const char *sentence_destination(Moment *moment, uint64_t address); /* where control goes */
 void sentence_brief(Moment *moment, const char *key, const char *subject);

@@ -3,10 +3,6 @@
 
 #include "narration/moment.h"
 
-static const char *sp_code(Moment *moment) {
-    return words_register_code(moment->words, moment->arch->sp);
-}
-
 static bool has_event(const Moment *moment, EventKind kind) {
     const GArray *events = moment->narrator->analysis->events;
     for (unsigned i = 0; i < events->len; i++)
@@ -36,22 +32,22 @@ static void note_frame(Moment *moment) {
     if (act == ACT_SAVE)
         note_saves(moment);
     if (act == ACT_SET_FRAME)
-        NOTE(moment, "note.frame-pointer", "fp", fp, "sp", sp_code(moment));
+        NOTE(moment, "note.frame-pointer", "fp", fp, "sp", sentence_sp(moment));
     if (act == ACT_SPILL)
         NOTE(moment, "note.spill");
     if (act == ACT_ALIGN_STACK && moment_is_compiled(moment))
-        NOTE(moment, "note.realign", "function", moment->function, "sp", sp_code(moment));
+        NOTE(moment, "note.realign", "function", moment->function, "sp", sentence_sp(moment));
     if (act == ACT_MOVE_STACK && moment->sp_after < moment->sp_before &&
         moment_is_compiled(moment) && !moment->meaning->fp && moment->arch->link == NO_REGISTER &&
         moment->meaning->sp)
         NOTE(moment, "note.no-frame-pointer", "function", moment->function, "fp", fp, "sp",
-             sp_code(moment));
+             sentence_sp(moment));
     bool pops_frame =
         moment->meaning->operation == OP_LEAVE ||
         (act == ACT_RESTORE && register_in(moment->instruction->writes, moment->arch->fp) &&
          moment->sp_after > moment->sp_before);
     if (pops_frame && moment->caller)
-        NOTE(moment, "note.stale", "sp", sp_code(moment));
+        NOTE(moment, "note.stale", "sp", sentence_sp(moment));
 }
 
 static void note_stores(Moment *moment) {
@@ -60,7 +56,7 @@ static void note_stores(Moment *moment) {
     if (moment->instruction->dst_count == 0 || target->operand->kind != OPERAND_MEMORY)
         return;
     if (target->place.in_red_zone)
-        NOTE(moment, "note.red-zone", "sp", sp_code(moment), "size",
+        NOTE(moment, "note.red-zone", "sp", sentence_sp(moment), "size",
              words_number(words, moment->arch->abi.red_zone));
     if (term_is(moment->meaning->dst[0], TERM_CANARY))
         NOTE(moment, "note.canary");
@@ -131,7 +127,7 @@ static void note_call(Moment *moment) {
     unsigned alignment = moment->arch->abi.stack_alignment;
     if (moment->sp_before % alignment && moment_is_compiled(moment) &&
         !has_event(moment, EVENT_MISALIGNED_CALL))
-        NOTE(moment, "note.unaligned-call", "sp", sp_code(moment), "alignment",
+        NOTE(moment, "note.unaligned-call", "sp", sentence_sp(moment), "alignment",
              words_number(words, alignment), "function", words_code(words, callee->name));
 }
 
@@ -148,7 +144,7 @@ static void note_return(Moment *moment) {
         NOTE(moment, "note.leaf", "function", moment->function, "link",
              words_register_code(moment->words, link));
     else if (moment->caller)
-        NOTE(moment, "note.stale", "sp", sp_code(moment));
+        NOTE(moment, "note.stale", "sp", sentence_sp(moment));
 }
 
 static void note_library(Moment *moment) {

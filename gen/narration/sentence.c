@@ -69,6 +69,10 @@ const char *sentence_as(Moment *moment, const char *clause) {
     return sentence(moment, clause, "sentence.as");
 }
 
+const char *sentence_sp(Moment *moment) {
+    return words_register_code(moment->words, moment->arch->sp);
+}
+
 const char *sentence_whose(Moment *moment) {
     const Call *call = moment->call, *caller = moment->caller;
     if (!call || !caller || call->from_outside || caller->function == call->function)

@@ -9,10 +9,6 @@ typedef struct {
     uint64_t needed, padding, other;
 } Contents;
 
-static const char *sp_code(Moment *moment) {
-    return words_register_code(moment->words, moment->arch->sp);
-}
-
 static const char *sp_movement(Moment *moment) {
     Words *words = moment->words;
     if (moment->sp_after == moment->sp_before)
@@ -20,7 +16,7 @@ static const char *sp_movement(Moment *moment) {
     bool drops = moment->sp_after < moment->sp_before;
     uint64_t distance =
         drops ? moment->sp_before - moment->sp_after : moment->sp_after - moment->sp_before;
-    return SAY(words, drops ? "frame.drops" : "frame.rises", "sp", sp_code(moment), "bytes",
+    return SAY(words, drops ? "frame.drops" : "frame.rises", "sp", sentence_sp(moment), "bytes",
                words_number(words, distance));
 }
 
@@ -78,8 +74,8 @@ static const char *push_movement(Moment *moment) {
         survey_reserved(moment, &(Contents){.names = names});
     if (names->len == 0)
         return sp_movement(moment);
-    return SAY(words, "frame.drops-for", "sp", sp_code(moment), "bytes", words_number(words, size),
-               "names", words_list(words, names));
+    return SAY(words, "frame.drops-for", "sp", sentence_sp(moment), "bytes",
+               words_number(words, size), "names", words_list(words, names));
 }
 
 static const char *tell_save(Moment *moment) {
@@ -140,7 +136,7 @@ static const char *tell_set_frame(Moment *moment) {
     sentence_brief(moment, "frame-base", NULL);
     moment->telling->remarks[moment->arch->fp] = SAY(words, "remark.frame-base");
     return SAY(words, base == moment->sp_after ? "frame.set" : "frame.set-above", "fp",
-               words_register_code(words, moment->arch->fp), "sp", sp_code(moment), "address",
+               words_register_code(words, moment->arch->fp), "sp", sentence_sp(moment), "address",
                words_address(words, base), "function", moment->function);
 }
 
@@ -158,7 +154,7 @@ static void note_rounding(Moment *moment, const Contents *contents) {
     NOTE(moment, total % alignment ? "note.rounding-uneven" : "note.rounding", "taken",
          words_number(words, taken), "sum", words_number(words, taken + total), "total",
          words_number(words, total), "needed", words_number(words, contents->needed), "padding",
-         words_count(words, contents->padding, "byte"), "sp", sp_code(moment), "alignment",
+         words_count(words, contents->padding, "byte"), "sp", sentence_sp(moment), "alignment",
          words_number(words, alignment));
 }
 
@@ -175,11 +171,11 @@ static const char *tell_reserve(Moment *moment) {
         id = "frame.reserve-for";
     if (moment->meaning->sp_change == 0 && moment->meaning->sp + moment->meaning->fp != 0) {
         id = "frame.reserve-variable";
-        NOTE(moment, "note.variable-frame", "sp", sp_code(moment), "fp",
+        NOTE(moment, "note.variable-frame", "sp", sentence_sp(moment), "fp",
              words_register_code(words, moment->arch->fp));
     }
-    return SAY(words, id, "sp", sp_code(moment), "bytes", words_count(words, size, "byte"), "names",
-               words_list(words, names));
+    return SAY(words, id, "sp", sentence_sp(moment), "bytes", words_count(words, size, "byte"),
+               "names", words_list(words, names));
 }
 
 /* The callee of the call just before, if that passed arguments on the stack. */
@@ -212,8 +208,8 @@ static const char *tell_release(Moment *moment) {
     const char *id = callee ? "frame.release-arguments" : "frame.release";
     if (copies_fp)
         id = "frame.release-all";
-    return SAY(words, id, "fp", words_register_code(words, moment->arch->fp), "sp", sp_code(moment),
-               "bytes", words_count(words, size, "byte"), "function",
+    return SAY(words, id, "fp", words_register_code(words, moment->arch->fp), "sp",
+               sentence_sp(moment), "bytes", words_count(words, size, "byte"), "function",
                callee ? words_code(words, callee->name) : "");
 }
 
@@ -225,8 +221,8 @@ static const char *tell_stack_move(Moment *moment) {
     if (stays_on_stack && moment->sp_after != moment->sp_before)
         return moment->sp_after < moment->sp_before ? tell_reserve(moment) : tell_release(moment);
     sentence_brief(moment, "set", moment->dst[0].where);
-    return SAY(words, stays_on_stack ? "frame.stays" : "frame.leaves-stack", "sp", sp_code(moment),
-               "value", thing_value(moment, &moment->dst[0]));
+    return SAY(words, stays_on_stack ? "frame.stays" : "frame.leaves-stack", "sp",
+               sentence_sp(moment), "value", thing_value(moment, &moment->dst[0]));
 }
 
 static const char *tell_alignment(Moment *moment) {
@@ -234,7 +230,7 @@ static const char *tell_alignment(Moment *moment) {
     sentence_brief(moment, "align", NULL);
     const char *movement = sp_movement(moment);
     const char *text =
-        SAY(words, "frame.align", "sp", sp_code(moment), "alignment",
+        SAY(words, "frame.align", "sp", sentence_sp(moment), "alignment",
             words_number(
                 words, (uint64_t)-bits_signed(moment->src[1].bits, moment->src[1].operand->size)));
     return words_then(words, text, movement ? movement : SAY(words, "frame.aligned-already"));
@@ -281,7 +277,7 @@ const char *tell_leave(Moment *moment) {
                  : SAY(words, "frame.leave-pops", "value", thing_value(moment, &moment->dst[0]),
                        "fp", fp);
     return SAY(words, releases ? "frame.leave" : "frame.leave-empty", "function", moment->function,
-               "sp", sp_code(moment), "fp", fp, "bytes",
+               "sp", sentence_sp(moment), "fp", fp, "bytes",
                words_count(words, moment->fp_before - moment->sp_before, "byte"), "popping",
                popping);
 }

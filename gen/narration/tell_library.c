@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "narration/moment.h"
 
-enum { MOST_WRITES = 4, MOST_QUOTED = 40 };
+enum { MOST_WRITES = 4 };
 
 static void add(GPtrArray *effects, const char *effect) {
     if (effect)

@@ -5,6 +5,9 @@
 #include "base/templates.h"
 #include "image/image.h"
 
+/* Characters of the program's input or output that a sentence quotes. */
+#define MOST_QUOTED 40
+
 typedef struct {
     const Templates *templates;
     const Image *image;

@@ -6,7 +6,7 @@
 #include "story/parts.h"
 #include "story/plan.h"
 
-enum { MOST_CALLERS = 4, MOST_QUOTED = 40 };
+enum { MOST_CALLERS = 4 };
 
 static void add_unique(GPtrArray *items, const char *item) {
     if (!g_ptr_array_find_with_equal_func(items, item, g_str_equal, NULL))
