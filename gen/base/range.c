@@ -1,10 +1,5 @@
 #include "base/range.h"
 
-void range_widen(Range *range, Range other) {
-    range->start = range->end ? MIN(range->start, other.start) : other.start;
-    range->end = MAX(range->end, other.end);
-}
-
 bool range_absorb(Range *range, Range other) {
     if (other.start > range->end || range->start > other.end)
         return false;

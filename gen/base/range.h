@@ -17,12 +17,19 @@ static inline bool range_covers(Range range, uint64_t address, uint64_t size) {
     return range_holds(range, address) && size <= range.end - address;
 }
 
+static inline bool ranges_equal(Range a, Range b) {
+    return a.start == b.start && a.end == b.end;
+}
+
 static inline bool ranges_overlap(Range a, Range b) {
     return a.start < b.end && b.start < a.end;
 }
 
 /* Grows a range to hold another. It may start as {0, 0}, which holds nothing. */
-void range_widen(Range *range, Range other);
+static inline void range_widen(Range *range, Range other) {
+    range->start = range->end ? MIN(range->start, other.start) : other.start;
+    range->end = MAX(range->end, other.end);
+}
 
 /* The same, but only if the two touch. False if they do not. */
 bool range_absorb(Range *range, Range other);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/embedded.h"
 #include "base/error.h"
 #include "base/limits.h"
@@ -12,13 +13,21 @@ struct Templates {
     GPtrArray *override_paths;
 };
 
+static bool is_in_name(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_';
+}
+
 /* The next `{{name}}`, with its length; or NULL. Every sentence of a page comes through here, and a
  * regular expression took a third of the time. */
 static const char *find_placeholder(const char *text, size_t *length) {
-    for (const char *at = text; (at = strstr(at, "{{")); at++) {
-        size_t name = strspn(at + 2, G_CSET_a_2_z G_CSET_DIGITS "_");
-        *length = name + strlen("{{}}");
-        if (name > 0 && strncmp(at + 2 + name, "}}", 2) == 0)
+    for (const char *at = text; (at = strchr(at, '{')); at++) {
+        if (at[1] != '{')
+            continue;
+        const char *end = at + 2;
+        while (is_in_name(*end))
+            end++;
+        *length = end + 2 - at;
+        if (end > at + 2 && end[0] == '}' && end[1] == '}')
             return at;
     }
     return NULL;
@@ -130,24 +139,30 @@ static const char *value_of(const char *wanted, size_t length, va_list all_pairs
     va_copy(pairs, all_pairs);
     for (const char *name; !value && (name = va_arg(pairs, const char *));) {
         const char *candidate = va_arg(pairs, const char *);
-        if (strncmp(name, wanted, length) == 0 && name[length] == '\0')
+        if (*name == *wanted && strncmp(name, wanted, length) == 0 && name[length] == '\0')
             value = candidate;
     }
     va_end(pairs);
     return value;
 }
 
-char *templates_fill_valist(const Templates *templates, const char *id, va_list pairs) {
+void templates_append(GString *out, const Templates *templates, const char *id, va_list pairs) {
     const char *rest = templates_text(templates, id);
-    GString *filled = g_string_new(NULL);
     size_t length = 0;
     for (const char *at; (at = find_placeholder(rest, &length)); rest = at + length) {
         const char *value = value_of(at + 2, length - strlen("{{}}"), pairs);
         if (!value)
             g_error("template %s was given no %.*s", id, (int)length, at);
-        g_string_append(g_string_append_len(filled, rest, at - rest), value);
+        buffer_add_bytes(out, rest, at - rest);
+        buffer_add(out, value);
     }
-    return g_string_free(g_string_append(filled, rest), FALSE);
+    buffer_add(out, rest);
+}
+
+char *templates_fill_valist(const Templates *templates, const char *id, va_list pairs) {
+    GString *text = g_string_new(NULL);
+    templates_append(text, templates, id, pairs);
+    return g_string_free(text, FALSE);
 }
 
 char *templates_fill(const Templates *templates, const char *id, ...) {

@@ -22,6 +22,7 @@ const char *templates_text(const Templates *templates, const char *id);
 /* Takes name and value pairs up to a NULL. Values go in as they are and are not scanned again. */
 char *templates_fill(const Templates *templates, const char *id, ...) G_GNUC_NULL_TERMINATED;
 char *templates_fill_valist(const Templates *templates, const char *id, va_list pairs);
+void templates_append(GString *out, const Templates *templates, const char *id, va_list pairs);
 
 /* The paths of the override files that were read, in a fixed order. */
 const GPtrArray *templates_override_paths(const Templates *templates);

@@ -1,10 +1,10 @@
 #include "base/text.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "base/limits.h"
 
@@ -112,36 +112,70 @@ char *text_printable(const char *text) {
     return g_string_free(out, FALSE);
 }
 
-static GString *backticks_absent_from(const char *text, const char *fewest) {
-    GString *backticks = g_string_new(fewest);
-    for (size_t run = 0; (text = strchr(text, '`')); text += run)
-        for (run = strspn(text, "`"); backticks->len <= run;)
-            g_string_append_c(backticks, '`');
-    return backticks;
+/* How many backticks it takes to enclose a text. */
+static size_t backticks_around(const char *text, size_t fewest) {
+    for (size_t run = 0; (text = strchr(text, '`')); text += run) {
+        run = strspn(text, "`");
+        fewest = MAX(fewest, run + 1);
+    }
+    return fewest;
+}
+
+static void append_backticks(GString *out, size_t count) {
+    memset(buffer_extend(out, count), '`', count);
+}
+
+void text_append_fence(GString *out, const char *language, const char *text) {
+    size_t fence = backticks_around(text, strlen("```"));
+    append_backticks(out, fence);
+    buffer_add(out, language);
+    buffer_add(out, "\n");
+    buffer_add(out, text);
+    if (out->str[out->len - 1] != '\n')
+        buffer_add(out, "\n");
+    append_backticks(out, fence);
 }
 
 char *text_fence(const char *language, const char *text) {
-    g_autoptr(GString) fence = backticks_absent_from(text, "```");
-    const char *line_end = !*text || g_str_has_suffix(text, "\n") ? "" : "\n";
-    return g_strconcat(fence->str, language, "\n", text, line_end, fence->str, NULL);
+    GString *out = g_string_new(NULL);
+    text_append_fence(out, language, text);
+    return g_string_free(out, FALSE);
+}
+
+void text_append_code(GString *out, const char *text) {
+    if (*text > ' ' && is_plain(text)) {
+        buffer_add(out, "`");
+        buffer_add(out, text);
+        buffer_add(out, "`");
+        return;
+    }
+    g_autofree char *shown = text_printable(*text ? text : " ");
+    size_t fence = backticks_around(shown, 1);
+    /* CommonMark strips one space from each end when both have one. */
+    bool spaced = shown[0] == ' ' && g_str_has_suffix(shown, " ") && shown[strspn(shown, " ")];
+    append_backticks(out, fence);
+    g_string_append_printf(out, fence > 1 || spaced ? " %s " : "%s", shown);
+    append_backticks(out, fence);
 }
 
 char *text_code(const char *text) {
-    if (*text > ' ' && is_plain(text))
-        return g_strconcat("`", text, "`", NULL);
-    g_autofree char *shown = text_printable(*text ? text : " ");
-    g_autoptr(GString) fence = backticks_absent_from(shown, "`");
-    /* CommonMark strips one space from each end when both have one. */
-    bool spaced = shown[0] == ' ' && g_str_has_suffix(shown, " ") && shown[strspn(shown, " ")];
-    const char *pad = fence->len > 1 || spaced ? " " : "";
-    return g_strconcat(fence->str, pad, shown, pad, fence->str, NULL);
+    GString *out = g_string_new(NULL);
+    text_append_code(out, text);
+    return g_string_free(out, FALSE);
+}
+
+void text_append_count(GString *out, uint64_t count) {
+    const char *digits = DECIMAL(count);
+    for (size_t group = (strlen(digits) + 2) % 3 + 1; *digits; digits += group, group = 3) {
+        buffer_add_bytes(out, digits, group);
+        if (digits[group])
+            buffer_add(out, ",");
+    }
 }
 
 char *text_count(uint64_t count) {
     GString *out = g_string_new(NULL);
-    g_string_printf(out, "%" PRIu64, count);
-    for (gssize at = (gssize)out->len - 3; at > 0; at -= 3)
-        g_string_insert_c(out, at, ',');
+    text_append_count(out, count);
     return g_string_free(out, FALSE);
 }
 

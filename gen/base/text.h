@@ -27,12 +27,15 @@ char *text_printable(const char *text);
 
 /* A CommonMark code span that shows `text`, whatever it holds. */
 char *text_code(const char *text);
+void text_append_code(GString *out, const char *text);
 
 /* A fenced block that shows `text`, with no line end after it. */
 char *text_fence(const char *language, const char *text);
+void text_append_fence(GString *out, const char *language, const char *text);
 
 /* A count with thousands separators: 3,884,562. */
 char *text_count(uint64_t count);
+void text_append_count(GString *out, uint64_t count);
 
 /* The line ends in this many bytes. */
 unsigned text_count_lines(const char *text, size_t length);

@@ -98,8 +98,9 @@ static bool add_index(GPtrArray *files, const GPtrArray *jobs, const Options *op
     g_autoptr(GBytes) index =
         render_index(templates, options->title, (IndexEntry *)entries->data, entries->len);
     g_autofree char *body = page_body(index, FORMAT_HTML, path);
-    g_autofree char *page = page_stamp(body, NULL, NULL, path);
-    output_add_text(files, path, page);
+    g_autoptr(GString) page = g_string_new(body);
+    page_stamp(page, NULL, NULL, path);
+    output_add_text(files, path, page->str);
     return true;
 }
 

@@ -9,7 +9,6 @@ Cell cell_phrase(Sheet *sheet, const char *id);
 Cell cell_fill(Sheet *sheet, const char *id, ...) G_GNUC_NULL_TERMINATED;
 Cell cell_count(Sheet *sheet, const char *id, uint64_t count);
 Cell cell_join(Sheet *sheet, const char *first, const char *second);
-Cell cell_hex(Sheet *sheet, const char *prefix, uint64_t number);
 
 /* A stack address, unless a worksheet asks for it. */
 Cell cell_address(Sheet *sheet, const Scene *scene, uint64_t address);

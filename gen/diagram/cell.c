@@ -1,5 +1,4 @@
-#include <string.h>
-
+#include "base/buffer.h"
 #include "base/text.h"
 #include "diagram/ascii.h"
 #include "diagram/build.h"
@@ -9,18 +8,19 @@ Cell cell_of(Sheet *sheet, const char *text) {
     if (!text)
         return EMPTY_CELL;
     unsigned length = 0;
-    while (text[length] && (unsigned char)text[length] < 0x80)
+    while ((signed char)text[length] > 0)
         length++;
     if (!text[length])
-        return (Cell){text, length};
+        return (Cell){text, length, length};
     if (!sheet->options->ascii)
-        return (Cell){text, text_width(text)};
+        return (Cell){text, length + text_width(text + length), strlen(text)};
     g_autofree char *plain = ascii_from_utf8(text, ASCII_LABEL);
-    return (Cell){g_string_chunk_insert(sheet->strings, plain), strlen(plain)};
+    return (Cell){g_string_chunk_insert(sheet->strings, plain), strlen(plain), strlen(plain)};
 }
 
-static Cell cell_copy(Sheet *sheet, const char *text) {
-    return cell_of(sheet, g_string_chunk_insert(sheet->strings, text));
+static Cell cell_of_scratch(Sheet *sheet) {
+    const GString *text = sheet->scratch;
+    return cell_of(sheet, g_string_chunk_insert_len(sheet->strings, text->str, (gssize)text->len));
 }
 
 Cell cell_phrase(Sheet *sheet, const char *id) {
@@ -30,32 +30,26 @@ Cell cell_phrase(Sheet *sheet, const char *id) {
 Cell cell_fill(Sheet *sheet, const char *id, ...) {
     va_list pairs;
     va_start(pairs, id);
-    g_autofree char *text = templates_fill_valist(sheet->templates, id, pairs);
+    templates_append(buffer_empty(sheet->scratch), sheet->templates, id, pairs);
     va_end(pairs);
-    return cell_copy(sheet, text);
+    return cell_of_scratch(sheet);
 }
 
 Cell cell_count(Sheet *sheet, const char *id, uint64_t count) {
-    g_autofree char *number = text_count(count);
-    return cell_fill(sheet, id, "count", number, NULL);
+    text_append_count(buffer_empty(sheet->scratch), count);
+    return cell_fill(sheet, id, "count", cell_of_scratch(sheet).text, NULL);
 }
 
 Cell cell_join(Sheet *sheet, const char *first, const char *second) {
-    g_string_assign(sheet->scratch, first);
-    return cell_copy(sheet, g_string_append(sheet->scratch, second)->str);
-}
-
-/* By hand, because printf would take a third of the time that a long page does. */
-Cell cell_hex(Sheet *sheet, const char *prefix, uint64_t number) {
-    char digits[sizeof "ffffffffffffffff"] = "";
-    char *at = digits + sizeof digits - 1;
-    do {
-        *--at = "0123456789abcdef"[number % 16];
-    } while (number /= 16);
-    return cell_join(sheet, prefix, at);
+    buffer_add(buffer_empty(sheet->scratch), first);
+    buffer_add(sheet->scratch, second);
+    return cell_of_scratch(sheet);
 }
 
 Cell cell_address(Sheet *sheet, const Scene *scene, uint64_t address) {
-    return worksheet_hides_address(sheet->story, scene, address) ? cell_of(sheet, WORKSHEET_BLANK)
-                                                                 : cell_hex(sheet, "0x", address);
+    if (worksheet_hides_address(sheet->story, scene, address))
+        return cell_of(sheet, WORKSHEET_BLANK);
+    const char *text = HEX(address);
+    unsigned length = strlen(text);
+    return (Cell){g_string_chunk_insert_len(sheet->strings, text, length), length, length};
 }

@@ -9,9 +9,10 @@
 typedef struct {
     const char *text; /* never NULL */
     unsigned width;   /* in columns */
+    unsigned length;  /* in bytes */
 } Cell;
 
-#define EMPTY_CELL ((Cell){"", 0})
+#define EMPTY_CELL ((Cell){"", 0, 0})
 
 typedef struct {
     const Slot *slot;       /* NULL for a fold, or a place where only a register points */

@@ -26,8 +26,6 @@ void grid_append_diagram(GString *out, const Sheet *sheet, const Diagram *diagra
 void grid_append_stack(GString *out, const Sheet *sheet, const Diagram *diagram,
                        bool with_addresses);
 
-void grid_pad(GString *out, unsigned columns);
-
 /* The length in bytes of the longest start of `text` that fits in `room` columns: at least one
  * character. `width` receives the columns that it takes. */
 size_t grid_fit(const char *text, unsigned room, unsigned *width);

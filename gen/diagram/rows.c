@@ -1,6 +1,7 @@
 /* Slots to rows, and frames to bands. */
 #include <string.h>
 
+#include "base/buffer.h"
 #include "diagram/build.h"
 #include "diagram/folding.h"
 
@@ -76,7 +77,7 @@ static Cell place_text(const Builder *builder, const Slot *slot) {
         return cell_address(builder->sheet, builder->diagram->scene, slot->address);
     const GArray *slots = builder->object->slots;
     uint64_t start = MIN(slot_at(slots, 0)->address, slot_at(slots, slots->len - 1)->address);
-    return cell_hex(builder->sheet, "+0x", slot->address - start);
+    return cell_join(builder->sheet, "+", HEX(slot->address - start));
 }
 
 static void add_slot(Builder *builder, const Slot *slot) {

@@ -60,8 +60,7 @@ const char *arguments_text(Moment *moment, const Callee *callee, uint64_t stack)
     g_autoptr(GString) text = g_string_new(NULL);
     for (unsigned i = 0; i < callee->layout->arguments->len; i++) {
         const Passed *passed = &g_array_index(callee->layout->arguments, Passed, i);
-        const char *written =
-            words_keep(words, term_text(words->image, written_argument(moment, i)));
+        const char *written = words_term(words, written_argument(moment, i));
         const char *value =
             type_is_aggregate(passed->type) && written ? NULL : passed_text(moment, passed, stack);
         const char *unknown = type_is_aggregate(passed->type) ? "{...}" : "?";
@@ -106,7 +105,7 @@ static const char *argument_remark(Moment *moment, unsigned number, const Term *
     const char *position = words_number(words, number);
     term = term_unwidened(term);
     bool is_named = term && term->kind != TERM_CONSTANT && term->kind != TERM_ADDRESS;
-    const char *name = is_named ? words_keep(words, term_text(words->image, term)) : NULL;
+    const char *name = is_named ? words_term(words, term) : NULL;
     const char *full =
         name ? SAY(words, "remark.argument-of", "number", position, "name", name) : NULL;
     return full && text_width(full) <= MOST_REMARK_COLUMNS

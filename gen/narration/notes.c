@@ -106,8 +106,7 @@ static void note_return_address(Moment *moment) {
         return;
     const Meaning *meaning = meaning_of(moment->narrator->meanings, next);
     bool stores_result = next->operation == OP_MOVE && term_is(meaning->src[0], TERM_CALL);
-    const char *object =
-        stores_result ? words_keep(words, term_text(words->image, meaning->object[0])) : NULL;
+    const char *object = stores_result ? words_term(words, meaning->object[0]) : NULL;
     const char *what = object ? SAY(words, "note.stores-result", "name", words_code(words, object))
                               : SAY(words, "note.follows-call");
     NOTE(moment, "note.return-address", "address", words_address(words, back), "function",

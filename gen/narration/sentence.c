@@ -101,10 +101,11 @@ const char *sentence_destination(Moment *moment, uint64_t address) {
 /* The phrase brief.KEY-of with its subject if that fits, or else brief.KEY. */
 void sentence_brief(Moment *moment, const char *key, const char *subject) {
     Words *words = moment->words;
+    const char *id = words_id(words, "brief", key);
     const char *full =
-        subject ? SAY(words, words_format(words, "brief.%s-of", key), "name", subject) : NULL;
+        subject ? SAY(words, words_join(words, id, "-of", ""), "name", subject) : NULL;
     bool fits = full && text_width(full) <= BRIEF_COLUMNS;
-    moment->telling->brief = fits ? full : SAY(words, words_id(words, "brief", key));
+    moment->telling->brief = fits ? full : SAY(words, id);
 }
 
 void note_once(Moment *moment, const char *id, ...) {
@@ -112,9 +113,9 @@ void note_once(Moment *moment, const char *id, ...) {
         return;
     va_list pairs;
     va_start(pairs, id);
-    char *text = templates_fill_valist(moment->words->templates, id, pairs);
+    const char *text = words_fill_valist(moment->words, id, pairs);
     va_end(pairs);
     /* An author silences a note by making it empty. */
-    if (*words_keep(moment->words, text))
-        g_ptr_array_add(moment->telling->notes, text);
+    if (*text)
+        g_ptr_array_add(moment->telling->notes, (void *)text);
 }

@@ -38,7 +38,7 @@ static const char *addressee(Moment *moment) {
     const Term *term = moment->meaning->dst[0];
     const char *value = moment->dst[0].value;
     if (term_is(term, TERM_ADDRESS) && term->left)
-        return words_keep(moment->words, term_text(moment->words->image, term->left));
+        return words_term(moment->words, term->left);
     return value && value[0] == '"' ? value : NULL;
 }
 

@@ -81,7 +81,7 @@ static const char *outcome(Moment *moment) {
     const char *object = term_is(term, TERM_ADDRESS) && !term_is_fixed_object(term->left) &&
                                  !moment->meaning->object[0] && result->value &&
                                  result->value[0] != '&'
-                             ? words_keep(words, term_text(words->image, term->left))
+                             ? words_term(words, term->left)
                              : NULL;
     return object
                ? SAY(words, "compute.address", "equals", equals, "name", words_code(words, object))

@@ -177,7 +177,7 @@ static const char *condition_phrase(Moment *moment) {
     const Term *condition = moment->meaning->condition;
     const Comparison *comparison = current_comparison(moment);
     Condition code = moment->instruction->condition;
-    const char *text = words_keep(words, term_text(words->image, condition));
+    const char *text = words_term(words, condition);
     /* A NaN sets the flags as no comparison in C would. */
     if (text && (tests_register(moment) || !comparison || !comparison->has_nan))
         return words_code(words, text);

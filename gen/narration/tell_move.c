@@ -64,7 +64,7 @@ static const char *whole_afterwards(Moment *moment) {
     Words *words = moment->words;
     const Thing *part = &moment->dst[0];
     const Term *whole = part->term->left;
-    const char *name = words_keep(words, term_text(words->image, whole));
+    const char *name = words_term(words, whole);
     const char *value = words_keep(
         words, replay_memory_text(moment->replay, part->address - (uint64_t)part->term->value,
                                   term_size(whole), whole->type));

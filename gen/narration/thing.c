@@ -36,7 +36,7 @@ static const char *memory_where(Moment *moment, const Thing *thing) {
 }
 
 static const char *object_text(Moment *moment, const Term *term) {
-    return words_keep(moment->words, term_text(moment->narrator->image, term));
+    return words_term(moment->words, term);
 }
 
 static const char *call_result_name(Moment *moment, const Term *call) {

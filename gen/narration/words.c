@@ -1,27 +1,58 @@
 #include "narration/words.h"
 
-#include <inttypes.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/text.h"
 
-enum { MOST_LISTED = 6 };
+enum { MOST_LISTED = 6, CHUNK_SIZE = 1024 };
 
 void words_init(Words *words, const Templates *templates, const Image *image, Syntax syntax) {
-    *words = (Words){templates, image, syntax, g_ptr_array_new_with_free_func(g_free)};
+    *words = (Words){.templates = templates,
+                     .image = image,
+                     .syntax = syntax,
+                     .strings = g_string_chunk_new(CHUNK_SIZE),
+                     .kept = g_ptr_array_new_with_free_func(g_free),
+                     .scratch = g_string_new(NULL),
+                     .terms = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
 }
 
 void words_reset(Words *words) {
-    g_ptr_array_set_size(words->strings, 0);
+    g_string_chunk_clear(words->strings);
+    g_ptr_array_set_size(words->kept, 0);
 }
 
 void words_clear(Words *words) {
-    g_clear_pointer(&words->strings, g_ptr_array_unref);
+    g_string_chunk_free(words->strings);
+    g_ptr_array_unref(words->kept);
+    g_string_free(words->scratch, TRUE);
+    g_hash_table_unref(words->terms);
 }
 
 const char *words_keep(Words *words, char *text) {
     if (text)
-        g_ptr_array_add(words->strings, text);
+        g_ptr_array_add(words->kept, text);
+    return text;
+}
+
+static const char *keep_scratch(Words *words) {
+    return g_string_chunk_insert_len(words->strings, words->scratch->str,
+                                     (gssize)words->scratch->len);
+}
+
+const char *words_join(Words *words, const char *first, const char *second, const char *third) {
+    buffer_add(buffer_empty(words->scratch), first);
+    buffer_add(words->scratch, second);
+    buffer_add(words->scratch, third);
+    return keep_scratch(words);
+}
+
+const char *words_term(Words *words, const Term *term) {
+    void *text = NULL;
+    if (term && !g_hash_table_lookup_extended(words->terms, term, NULL, &text)) {
+        text = term_text(words->image, term);
+        g_hash_table_insert(words->terms, (void *)term, text);
+    }
     return text;
 }
 
@@ -33,22 +64,27 @@ const char *words_format(Words *words, const char *format, ...) {
     return words_keep(words, text);
 }
 
+const char *words_fill_valist(Words *words, const char *id, va_list pairs) {
+    templates_append(buffer_empty(words->scratch), words->templates, id, pairs);
+    return keep_scratch(words);
+}
+
 const char *words_fill(Words *words, const char *id, ...) {
     va_list pairs;
     va_start(pairs, id);
-    char *text = templates_fill_valist(words->templates, id, pairs);
+    const char *text = words_fill_valist(words, id, pairs);
     va_end(pairs);
-    return words_keep(words, text);
+    return text;
 }
 
 const char *words_id(Words *words, const char *group, const char *key) {
-    return words_keep(words, g_strconcat(group, ".", key, NULL));
+    return words_join(words, group, ".", key);
 }
 
 const char *words_then(Words *words, const char *first, const char *second) {
     if (!first || !second)
         return first ? first : second;
-    return words_keep(words, g_strconcat(first, " ", second, NULL));
+    return words_join(words, first, " ", second);
 }
 
 const char *words_list(Words *words, const GPtrArray *items) {
@@ -65,7 +101,8 @@ const char *words_list(Words *words, const GPtrArray *items) {
 }
 
 const char *words_number(Words *words, uint64_t number) {
-    return words_keep(words, text_count(number));
+    text_append_count(buffer_empty(words->scratch), number);
+    return keep_scratch(words);
 }
 
 const char *words_count(Words *words, uint64_t count, const char *noun) {
@@ -74,7 +111,7 @@ const char *words_count(Words *words, uint64_t count, const char *noun) {
 }
 
 const char *words_ordinal(Words *words, unsigned number) {
-    const char *id = words_format(words, "ordinal.%u", number);
+    const char *id = words_id(words, "ordinal", DECIMAL(number));
     if (templates_has(words->templates, id))
         return SAY(words, id);
     bool is_teen = number % 100 / 10 == 1;
@@ -84,7 +121,10 @@ const char *words_ordinal(Words *words, unsigned number) {
 }
 
 const char *words_code(Words *words, const char *text) {
-    return text ? words_keep(words, text_code(text)) : NULL;
+    if (!text)
+        return NULL;
+    text_append_code(buffer_empty(words->scratch), text);
+    return keep_scratch(words);
 }
 
 const char *words_value(Words *words, const char *text) {
@@ -93,22 +133,25 @@ const char *words_value(Words *words, const char *text) {
 }
 
 const char *words_hex(Words *words, uint64_t number) {
-    return words_format(words, "0x%" PRIx64, number);
+    return g_string_chunk_insert(words->strings, HEX(number));
 }
 
 const char *words_address(Words *words, uint64_t address) {
-    return words_format(words, "`0x%" PRIx64 "`", address);
+    return words_join(words, "`", HEX(address), "`");
+}
+
+static const char *register_part(Words *words, Register reg, unsigned size, unsigned offset) {
+    const char *sigil = arch_register_sigil(words->image->arch, words->syntax);
+    const char *name = arch_register_name(words->image->arch, reg, size, offset);
+    return *sigil ? words_join(words, sigil, name, "") : name;
 }
 
 const char *words_register(Words *words, Register reg, unsigned size) {
-    const Arch *arch = words->image->arch;
-    unsigned width = size ? size : arch->registers[reg].size;
-    return words_keep(words, arch_spell_register(arch, words->syntax, reg, width, 0));
+    return register_part(words, reg, size ? size : words->image->arch->registers[reg].size, 0);
 }
 
 const char *words_operand_register(Words *words, const Operand *operand) {
-    return words_keep(words, arch_spell_register(words->image->arch, words->syntax, operand->reg,
-                                                 operand->size, operand->offset));
+    return register_part(words, operand->reg, operand->size, operand->offset);
 }
 
 const char *words_register_code(Words *words, Register reg) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/templates.h"
-#include "image/image.h"
+#include "meaning/term.h"
 
 /* Characters of the program's input or output that a sentence quotes. */
 #define MOST_QUOTED 40
@@ -12,7 +12,10 @@ typedef struct {
     const Templates *templates;
     const Image *image;
     Syntax syntax;
-    GPtrArray *strings;
+    GStringChunk *strings;
+    GPtrArray *kept;
+    GString *scratch;
+    GHashTable *terms; /* Term to its text, which a reset leaves */
 } Words;
 
 void words_init(Words *words, const Templates *templates, const Image *image, Syntax syntax);
@@ -24,9 +27,15 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Words, words_clear)
 const char *words_keep(Words *words, char *text);
 const char *words_format(Words *words, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+const char *words_join(Words *words, const char *first, const char *second, const char *third);
+
+/* Plain text: see term_text. The term must outlive the Words. */
+const char *words_term(Words *words, const Term *term);
+
 /* A phrase with its name and value pairs. */
 #define SAY(words, ...) words_fill((words), __VA_ARGS__, NULL)
 const char *words_fill(Words *words, const char *id, ...) G_GNUC_NULL_TERMINATED;
+const char *words_fill_valist(Words *words, const char *id, va_list pairs);
 
 /* The phrase "group.key". */
 const char *words_id(Words *words, const char *group, const char *key);

@@ -25,21 +25,21 @@ static int add_build_id(struct dl_phdr_info *object, size_t size G_GNUC_UNUSED, 
     for (unsigned i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
         if (segment->p_type == PT_NOTE && !strstr(object->dlpi_name, "vdso"))
-            g_checksum_update(digest, (const guchar *)(object->dlpi_addr + segment->p_vaddr),
-                              (gssize)segment->p_memsz);
+            checksum_add(digest, (const void *)(object->dlpi_addr + segment->p_vaddr),
+                         segment->p_memsz);
     }
     return 0;
 }
 
 /* One of these can hide a header that only the system's own headers include. */
-static void add_header_names(GChecksum *digest, const char *folder) {
+static void add_header_names(Checksum *digest, const char *folder) {
     g_autoptr(GPtrArray) names = path_list(folder);
     for (unsigned i = 0; i < names->len; i++)
         if (g_str_has_suffix(names->pdata[i], ".h"))
             digest_add_text(digest, names->pdata[i]);
 }
 
-static void add_templates(GChecksum *digest, const Options *options) {
+static void add_templates(Checksum *digest, const Options *options) {
     g_autofree char *folder = options_resolve_path(options, options->templates);
     for (const EmbeddedFile *file = embedded_files; file->path; file++) {
         g_autofree char *path = g_build_filename(folder, file->path, NULL);
@@ -47,7 +47,7 @@ static void add_templates(GChecksum *digest, const Options *options) {
     }
 }
 
-static void add_build(GChecksum *digest, const Options *options) {
+static void add_build(Checksum *digest, const Options *options) {
     g_autofree char *toolchain = compile_fingerprint(options);
     digest_add_text(digest, toolchain);
     digest_add_options(digest, options, SECTION_DRAW, "/");
@@ -70,12 +70,12 @@ static void add_build(GChecksum *digest, const Options *options) {
 CacheKey *cache_key_new(const Options *options, const Options *compared) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME_COARSE, &now); /* the clock that files are stamped by */
-    g_autoptr(GChecksum) digest = digest_new();
-    dl_iterate_phdr(add_build_id, digest);
-    add_build(digest, options);
+    Checksum digest = checksum_start();
+    dl_iterate_phdr(add_build_id, &digest);
+    add_build(&digest, options);
     if (compared)
-        add_build(digest, compared);
-    const char *name = g_checksum_get_string(digest);
+        add_build(&digest, compared);
+    g_autofree char *name = checksum_finish(&digest, CHECKSUM_DIGITS);
     CacheKey *key = g_new(CacheKey, 1);
     key->path = g_strdup_printf("%s/stackstep/%c/%s", g_get_user_cache_dir(), *name, name + 1);
     key->taken = nanoseconds(now);
@@ -88,12 +88,12 @@ void cache_key_free(CacheKey *key) {
 }
 
 static char *digest_dependencies(const Product *product) {
-    g_autoptr(GChecksum) digest = digest_new();
+    Checksum digest = checksum_start();
     for (unsigned i = 0; i < product->dependencies->len; i++)
-        digest_add_file(digest, product->dependencies->pdata[i]);
+        digest_add_file(&digest, product->dependencies->pdata[i]);
     for (unsigned i = 0; i < product->sought->len; i++)
-        digest_add_file(digest, product->sought->pdata[i]);
-    return digest_finish(digest, DIGEST_WHOLE);
+        digest_add_file(&digest, product->sought->pdata[i]);
+    return checksum_finish(&digest, CHECKSUM_DIGITS);
 }
 
 static GVariant *pack_paths(const GPtrArray *paths) {
@@ -133,14 +133,18 @@ static Product *unpack(GBytes *packed) {
     return g_str_equal(present, content) ? g_steal_pointer(&product) : NULL;
 }
 
+static char *sum_of(GBytes *packed) {
+    return checksum_of(g_bytes_get_data(packed, NULL), g_bytes_get_size(packed), CHECKSUM_DIGITS);
+}
+
 Product *cache_find(const CacheKey *key) {
     g_autoptr(GBytes) entry = text_read_bytes(key->path, SHELF_SIZE, NULL);
-    if (!entry || g_bytes_get_size(entry) <= DIGEST_WHOLE)
+    if (!entry || g_bytes_get_size(entry) <= CHECKSUM_DIGITS)
         return NULL;
     g_autoptr(GBytes) packed =
-        g_bytes_new_from_bytes(entry, DIGEST_WHOLE, g_bytes_get_size(entry) - DIGEST_WHOLE);
-    g_autofree char *sum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, packed);
-    if (memcmp(sum, g_bytes_get_data(entry, NULL), DIGEST_WHOLE) != 0)
+        g_bytes_new_from_bytes(entry, CHECKSUM_DIGITS, g_bytes_get_size(entry) - CHECKSUM_DIGITS);
+    g_autofree char *sum = sum_of(packed);
+    if (memcmp(sum, g_bytes_get_data(entry, NULL), CHECKSUM_DIGITS) != 0)
         return NULL;
     utime(key->path, NULL);
     return unpack(packed);
@@ -196,7 +200,7 @@ void cache_store(const CacheKey *key, const Product *product) {
     g_autofree char *shelf = g_path_get_dirname(key->path);
     if (!held_still(key, product) || g_mkdir_with_parents(shelf, 0700) != 0)
         return;
-    g_autofree char *sum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, packed);
+    g_autofree char *sum = sum_of(packed);
     g_autoptr(GString) entry = g_string_new(sum);
     g_string_append_len(entry, g_bytes_get_data(packed, NULL), (gssize)g_bytes_get_size(packed));
     g_unlink(key->path); /* writing in place would leave the tail of a longer entry */

@@ -5,21 +5,21 @@
 #include "base/limits.h"
 #include "base/text.h"
 
-static void add_item(GChecksum *digest, const void *data, size_t size) {
+static void add_item(Checksum *digest, const void *data, size_t size) {
     guint64 length = GUINT64_TO_LE(size);
-    g_checksum_update(digest, (const guchar *)&length, sizeof length);
-    g_checksum_update(digest, data, (gssize)size);
+    checksum_add(digest, &length, sizeof length);
+    checksum_add(digest, data, size);
 }
 
-void digest_add_text(GChecksum *digest, const char *text) {
+void digest_add_text(Checksum *digest, const char *text) {
     add_item(digest, text, text ? strlen(text) + 1 : 0);
 }
 
-void digest_add_bytes(GChecksum *digest, GBytes *bytes) {
+void digest_add_bytes(Checksum *digest, GBytes *bytes) {
     add_item(digest, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
 }
 
-void digest_add_file(GChecksum *digest, const char *path) {
+void digest_add_file(Checksum *digest, const char *path) {
     bool regular = g_file_test(path, G_FILE_TEST_IS_REGULAR); /* a pipe can be read only once */
     g_autoptr(GBytes) bytes = regular ? text_read_bytes(path, LIMIT_INPUT_SIZE, NULL) : NULL;
     digest_add_text(digest, bytes ? "file" : NULL);
@@ -27,7 +27,7 @@ void digest_add_file(GChecksum *digest, const char *path) {
         digest_add_bytes(digest, bytes);
 }
 
-void digest_add_options(GChecksum *digest, const Options *options, OptionSection last,
+void digest_add_options(Checksum *digest, const Options *options, OptionSection last,
                         const char *folder) {
     g_autoptr(Options) moved = options_copy(options);
     options_rebase(moved, folder);
@@ -40,8 +40,4 @@ void digest_add_options(GChecksum *digest, const Options *options, OptionSection
             digest_add_text(digest, values->pdata[i]);
         }
     }
-}
-
-char *digest_finish(GChecksum *digest, size_t length) {
-    return g_strndup(g_checksum_get_string(digest), length);
 }

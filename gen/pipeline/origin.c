@@ -4,7 +4,9 @@
 #include "pipeline/headers.h"
 #include "pipeline/source_options.h"
 
-static void add_files(Product *product, GChecksum *digest, const GPtrArray *paths) {
+#define PART_DIGITS 4
+
+static void add_files(Product *product, Checksum *digest, const GPtrArray *paths) {
     for (unsigned i = 0; i < paths->len; i++) {
         product_depend(product, paths->pdata[i]);
         digest_add_file(digest, paths->pdata[i]);
@@ -12,7 +14,7 @@ static void add_files(Product *product, GChecksum *digest, const GPtrArray *path
 }
 
 /* Sources count by their text, so that other line ends or a byte order mark change nothing. */
-static void add_example(Product *product, GChecksum *digest, const Run *run) {
+static void add_example(Product *product, Checksum *digest, const Run *run) {
     const Program *program = run->program;
     for (unsigned i = 0; i < program->dependencies->len; i++)
         product_depend(product, program->dependencies->pdata[i]);
@@ -30,18 +32,19 @@ static void add_example(Product *product, GChecksum *digest, const Run *run) {
 }
 
 void origin_record(Product *product, const Options *options, const Run *run, const Run *other) {
-    g_autoptr(GChecksum) example = digest_new();
-    g_autoptr(GChecksum) settings = digest_new();
-    g_autoptr(GChecksum) compiler = digest_new();
+    Checksum example = checksum_start();
+    Checksum settings = checksum_start();
+    Checksum compiler = checksum_start();
     g_autofree char *folder = source_folder(options);
-    digest_add_options(settings, options, SECTION_DRAW, folder);
+    digest_add_options(&settings, options, SECTION_DRAW, folder);
     const Run *runs[] = {run, other};
     for (size_t i = 0; i < G_N_ELEMENTS(runs) && runs[i]; i++) {
-        add_example(product, example, runs[i]);
-        add_files(product, settings, templates_override_paths(runs[i]->templates));
-        digest_add_text(compiler, runs[i]->program->compiler);
+        add_example(product, &example, runs[i]);
+        add_files(product, &settings, templates_override_paths(runs[i]->templates));
+        digest_add_text(&compiler, runs[i]->program->compiler);
     }
-    product->origin =
-        g_strdup_printf("%.4s.%.4s.%.4s", g_checksum_get_string(example),
-                        g_checksum_get_string(settings), g_checksum_get_string(compiler));
+    g_autofree char *of_example = checksum_finish(&example, PART_DIGITS);
+    g_autofree char *of_settings = checksum_finish(&settings, PART_DIGITS);
+    g_autofree char *of_compiler = checksum_finish(&compiler, PART_DIGITS);
+    product->origin = g_strjoin(".", of_example, of_settings, of_compiler, NULL);
 }

@@ -14,6 +14,7 @@
  * a header was sought, an empty line, and the compiler's output. */
 #define PIN_HEADER "stackstep pin 1 "
 #define SUM_LENGTH 16
+#define NAME_SUM_LENGTH 8
 
 static bool is_compiled(const Options *options) {
     Language language;
@@ -21,19 +22,19 @@ static bool is_compiled(const Options *options) {
 }
 
 static char *first_line(const char *rest) {
-    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, rest, -1);
-    return g_strdup_printf(PIN_HEADER "%.*s\n", SUM_LENGTH, sum);
+    g_autofree char *sum = checksum_of(rest, strlen(rest), SUM_LENGTH);
+    return g_strdup_printf(PIN_HEADER "%s\n", sum);
 }
 
 static char *pin_path(const Options *options) {
     g_autofree char *folder = source_folder(options);
     g_autofree char *real_folder = path_real(folder);
-    g_autoptr(GChecksum) digest = digest_new();
-    digest_add_options(digest, options, SECTION_BUILD, folder);
-    digest_add_text(digest, options->source_text);
+    Checksum digest = checksum_start();
+    digest_add_options(&digest, options, SECTION_BUILD, folder);
+    digest_add_text(&digest, options->source_text);
     g_autofree char *name = g_path_get_basename(options->inputs[0]);
-    return g_strdup_printf("%s/.stackstep/%s.%.8s.pin", real_folder, name,
-                           g_checksum_get_string(digest));
+    g_autofree char *sum = checksum_finish(&digest, NAME_SUM_LENGTH);
+    return g_strdup_printf("%s/.stackstep/%s.%s.pin", real_folder, name, sum);
 }
 
 /* Of the text, so that a checkout with other line ends keeps its pins. */
@@ -42,12 +43,13 @@ static char *source_line(const char *folder, const char *name) {
     g_autofree char *text = g_file_test(path, G_FILE_TEST_IS_REGULAR)
                                 ? text_read_file(path, LIMIT_SOURCE_SIZE, NULL)
                                 : NULL;
-    g_autoptr(GChecksum) digest = digest_new();
+    Checksum digest = checksum_start();
     if (text)
-        digest_add_text(digest, text);
+        digest_add_text(&digest, text);
     else
-        digest_add_file(digest, path); /* the data of an .incbin, or no file */
-    return g_strdup_printf("%.*s %s", SUM_LENGTH, g_checksum_get_string(digest), name);
+        digest_add_file(&digest, path); /* the data of an .incbin, or no file */
+    g_autofree char *sum = checksum_finish(&digest, SUM_LENGTH);
+    return g_strdup_printf("%s %s", sum, name);
 }
 
 static bool is_current(const Options *options, const char *folder, const char *line) {

@@ -57,12 +57,12 @@ void pipeline_free(Pipeline *pipeline) {
 }
 
 char *pipeline_run_key(const Options *options) {
-    g_autoptr(GChecksum) digest = digest_new();
-    digest_add_options(digest, options, SECTION_RUN, "/");
-    digest_add_text(digest, options->source_text);
-    digest_add_text(digest, options->templates);
-    digest_add_text(digest, options->syntax == SYNTAX_ATT ? "att" : NULL);
-    return digest_finish(digest, DIGEST_WHOLE);
+    Checksum digest = checksum_start();
+    digest_add_options(&digest, options, SECTION_RUN, "/");
+    digest_add_text(&digest, options->source_text);
+    digest_add_text(&digest, options->templates);
+    digest_add_text(&digest, options->syntax == SYNTAX_ATT ? "att" : NULL);
+    return checksum_finish(&digest, CHECKSUM_DIGITS);
 }
 
 /* The folder has been checked, but a file in it may be a link. */

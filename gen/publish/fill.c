@@ -35,9 +35,10 @@ char *region_fresh_body(const Document *document, const Region *region) {
     if (region->kind == REGION_PAGE)
         return page_body(region->job.product->page, region->job.options->format, document->path);
     g_autofree char *text = as_markdown(region);
-    if (region->marker->style == STYLE_MDX)
-        return g_steal_pointer(&text);
-    return shield_markdown(text, document->path, region->kind == REGION_VALUE);
+    GString *body = g_string_new(text);
+    if (region->marker->style != STYLE_MDX)
+        shield_markdown(body, document->path, region->kind == REGION_VALUE);
+    return g_string_free(body, FALSE);
 }
 
 static bool same_text(const char *left, const char *right) {
@@ -91,10 +92,10 @@ static void append_value(GString *out, const Region *region, const char *body, c
 }
 
 static void append_page(GString *out, const Region *region, const char *body, const char *path) {
-    g_autofree char *page =
-        page_stamp(body, region->job.options, region->job.product->origin, path);
+    g_autoptr(GString) page = g_string_new(body);
+    page_stamp(page, region->job.options, region->job.product->origin, path);
     g_autoptr(GString) lines = g_string_new(NULL);
-    append_lines(lines, region, page);
+    append_lines(lines, region, page->str);
     g_string_append(out, lines->str + strlen(region->line_end));
 }
 

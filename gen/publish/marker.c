@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/checksum.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -156,25 +157,46 @@ char *marker_format(MarkerKind kind, MarkerStyle style, const char *attributes) 
                            delimiters[style].end);
 }
 
+typedef void (*TakePiece)(void *taker, const char *piece, size_t length);
+
+static const char *without_end(const char *start, const char *end, const char *dropped) {
+    while (end > start && strchr(dropped, end[-1]))
+        end--;
+    return end;
+}
+
+/* Gives the normal text in pieces that are as long as they can be: a clean page is one. */
+static void normalize(const char *text, TakePiece take, void *taker) {
+    const char *end = without_end(text, text + strlen(text), SPACE "\r\n");
+    const char *start = without_end(text, MIN(text + strspn(text, SPACE "\r\n"), end), SPACE);
+    for (const char *line = start, *next; (next = strpbrk(line, "\r\n")) && next < end;) {
+        const char *kept = without_end(line, next, SPACE);
+        line = next + (next[0] == '\r' && next[1] == '\n' ? 2 : 1);
+        if (*kept != '\n') {
+            take(taker, start, kept - start);
+            take(taker, "\n", 1);
+            start = line;
+        }
+    }
+    take(taker, start, end - start);
+}
+
+static void append_piece(void *text, const char *piece, size_t length) {
+    g_string_append_len(text, piece, (gssize)length);
+}
+
 char *marker_normal_text(const char *text) {
     GString *normal = g_string_sized_new(strlen(text));
-    while (*text) {
-        size_t length = strcspn(text, "\r\n");
-        size_t kept = length;
-        while (kept && strchr(SPACE, text[kept - 1]))
-            kept--;
-        if (kept || normal->len)
-            g_string_append_c(g_string_append_len(normal, text, (gssize)kept), '\n');
-        text += length;
-        text += strncmp(text, "\r\n", 2) == 0 ? 2 : *text != '\0';
-    }
-    while (normal->len && normal->str[normal->len - 1] == '\n')
-        g_string_truncate(normal, normal->len - 1);
+    normalize(text, append_piece, normal);
     return g_string_free(normal, FALSE);
 }
 
+static void sum_piece(void *checksum, const char *piece, size_t length) {
+    checksum_add(checksum, piece, length);
+}
+
 char *marker_sum(const char *text) {
-    g_autofree char *normal = marker_normal_text(text);
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, normal, -1);
-    return g_strndup(digest, SUM_LENGTH);
+    Checksum checksum = checksum_start();
+    normalize(text, sum_piece, &checksum);
+    return checksum_finish(&checksum, SUM_LENGTH);
 }

@@ -22,13 +22,19 @@ static MarkerStyle style_of(const char *path) {
     return path && path_has_extension(path, "mdx") ? STYLE_MDX : STYLE_HTML;
 }
 
-char *page_body(GBytes *rendered, Format format, const char *path) {
+static GString *body_of(GBytes *rendered, Format format, const char *path) {
     size_t size = 0;
     const char *data = g_bytes_get_data(rendered, &size);
-    g_autofree char *text = g_strchomp(g_strndup(size ? data : "", size));
+    while (size && g_ascii_isspace(data[size - 1]))
+        size--;
+    GString *body = g_string_new_len(data, (gssize)size);
     if (format == FORMAT_MD && style_of(path) == STYLE_HTML)
-        return shield_markdown(text, path, false);
-    return g_steal_pointer(&text);
+        shield_markdown(body, path, false);
+    return body;
+}
+
+char *page_body(GBytes *rendered, Format format, const char *path) {
+    return g_string_free(body_of(rendered, format, path), FALSE);
 }
 
 static bool is_in_root(const Options *options, const char *path) {
@@ -60,7 +66,7 @@ static void append_options(GString *attributes, const Options *options, const ch
     }
 }
 
-char *page_stamp(const char *body, const Options *options, const char *origin, const char *path) {
+void page_stamp(GString *body, const Options *options, const char *origin, const char *path) {
     g_autoptr(GString) attributes = g_string_new(NULL);
     if (options) {
         append_options(attributes, options, path);
@@ -70,10 +76,10 @@ char *page_stamp(const char *body, const Options *options, const char *origin, c
             marker_append_attribute(attributes, "own", own);
         g_string_append_printf(attributes, " from=%s", origin);
     }
-    g_autofree char *sum = marker_sum(body);
+    g_autofree char *sum = marker_sum(body->str);
     g_string_append_printf(attributes, " sum=%s", sum);
     g_autofree char *comment = marker_format(MARKER_PAGE, style_of(path), attributes->str);
-    return g_strdup_printf("%s\n\n%s\n", body, comment);
+    g_string_append_printf(body, "\n\n%s\n", comment);
 }
 
 GBytes *page_finish(GBytes *rendered, const Options *options, const char *origin,
@@ -83,9 +89,9 @@ GBytes *page_finish(GBytes *rendered, const Options *options, const char *origin
         return g_bytes_ref(rendered);
     if (!holds_comment(options->format))
         return signature_add(rendered, signed_kind(options->format));
-    g_autofree char *body = page_body(rendered, options->format, path);
-    char *page = page_stamp(body, options, origin, path);
-    return g_bytes_new_take(page, strlen(page));
+    GString *page = body_of(rendered, options->format, path);
+    page_stamp(page, options, origin, path);
+    return g_string_free_to_bytes(page);
 }
 
 bool page_may_replace(const char *path, Format format, GError **error) {

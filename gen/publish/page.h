@@ -9,9 +9,9 @@
 /* The page's text without its comment. */
 char *page_body(GBytes *rendered, Format format, const char *path);
 
-/* `body` and then the comment. `options` are those given, without the example's own; they and
+/* Appends the comment. `options` are those given, without the example's own; they and
  * `origin` are NULL for a page that comes from no example, such as an index. */
-char *page_stamp(const char *body, const Options *options, const char *origin, const char *path);
+void page_stamp(GString *body, const Options *options, const char *origin, const char *path);
 
 /* The bytes to write for `rendered`, with the comment or else a signature. */
 GBytes *page_finish(GBytes *rendered, const Options *options, const char *origin, const char *path);

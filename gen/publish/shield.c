@@ -60,10 +60,17 @@ static void shield_from_jekyll(GString *text, const char *gap) {
                            gap);
 }
 
-char *shield_markdown(const char *text, const char *path, bool is_inline) {
+/* Nearly every page has none, and strchr tells so ten times faster than strstr. */
+static bool has_tag_opening(const char *text) {
+    while ((text = strchr(text, '{')) && text[1] != '{' && text[1] != '%')
+        text++;
+    return text != NULL;
+}
+
+void shield_markdown(GString *text, const char *path, bool is_inline) {
+    if (!has_tag_opening(text->str))
+        return;
     const char *gap = is_inline ? "" : "\n\n";
-    GString *shielded = g_string_new(text);
-    shield_from_hugo(shielded, path, gap);
-    shield_from_jekyll(shielded, gap);
-    return g_string_free(shielded, FALSE);
+    shield_from_hugo(text, path, gap);
+    shield_from_jekyll(text, gap);
 }

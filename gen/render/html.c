@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/checksum.h"
 #include "base/text.h"
 #include "render/compare.h"
 #include "render/formats.h"
@@ -137,8 +138,8 @@ static char *id_prefix_of(const Story *story) {
         "%s %s %s %s %s %s %d %d %d %d", story->title, program->name, program->arch->name,
         program->flags ? program->flags : "", options->steps ? options->steps : "", arguments,
         options->group, options->syntax, options->bytes, options->worksheet);
-    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
-    return g_strdup_printf("s%.*s-", ID_DIGITS, sum);
+    g_autofree char *sum = checksum_of(identity, strlen(identity), ID_DIGITS);
+    return g_strdup_printf("s%s-", sum);
 }
 
 static void append_embedded_steps(GString *out, const Story *const builds[2]) {

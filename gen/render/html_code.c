@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/text.h"
 #include "diagram/grid.h"
 #include "render/compare.h"
@@ -101,7 +102,7 @@ static void append_line(GString *out, const ListingLine *line, const char *comme
     markup_append(out, line->text + strlen(mnemonic));
     if (comment) {
         g_autofree char *text = g_strconcat("; ", comment, NULL);
-        grid_pad(out, width - MIN(text_width(line->text), width) + 2);
+        buffer_pad(out, width - MIN(text_width(line->text), width) + 2);
         markup_append_element(out, "i", text);
     }
     g_string_append(out, "\n</span>");

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/text.h"
 #include "diagram/grid.h"
 #include "render/compare.h"
@@ -15,8 +16,10 @@ static void append_block(GString *out, const char *prose) {
     size_t length = prose ? strlen(prose) : 0;
     while (length && g_ascii_isspace(prose[length - 1]))
         length--;
-    if (length)
-        g_string_append(g_string_append_len(out, prose, (gssize)length), "\n\n");
+    if (!length)
+        return;
+    buffer_add_bytes(out, prose, length);
+    buffer_add(out, "\n\n");
 }
 
 static void append_heading(GString *out, unsigned level, const char *prose) {
@@ -24,8 +27,8 @@ static void append_heading(GString *out, unsigned level, const char *prose) {
 }
 
 static void append_fence(GString *out, const char *tag, const char *text) {
-    g_autofree char *block = text_fence(tag, text);
-    g_string_append(g_string_append(out, block), "\n\n");
+    text_append_fence(out, tag, text);
+    buffer_add(out, "\n\n");
 }
 
 static void append_quote(GString *out, const char *prose) {
@@ -37,9 +40,8 @@ static void append_quote(GString *out, const char *prose) {
 }
 
 static void append_diagram(GString *out, const Sheet *sheet, const Diagram *diagram) {
-    g_autoptr(GString) text = g_string_sized_new(2048);
-    grid_append_diagram(text, sheet, diagram);
-    append_fence(out, "text", text->str);
+    grid_append_diagram(buffer_empty(sheet->scratch), sheet, diagram);
+    append_fence(out, "text", sheet->scratch->str);
 }
 
 static void append_scene(GString *out, const Sheet *sheet, const Diagram *diagram) {
@@ -95,7 +97,7 @@ static void append_function(GString *out, const ListingFunction *function, bool 
             g_string_append_printf(out, "0x%" PRIx64, line->address);
         g_string_append_printf(out, "  %s", line->text);
         if (in_full && line->comment) {
-            grid_pad(out, width - MIN(text_width(line->text), width));
+            buffer_pad(out, width - MIN(text_width(line->text), width));
             g_string_append_printf(out, "  ; %s", line->comment);
         }
         g_string_append_c(out, '\n');
@@ -125,7 +127,7 @@ static void append_side_by_side(GString *out, const char *left, const char *righ
         size_t length = strcspn(right, "\n");
         g_string_append(out, start);
         if (length)
-            grid_pad(out, right_at - text_width(start));
+            buffer_pad(out, right_at - text_width(start));
         g_string_append_c(g_string_append_len(out, right, (gssize)length), '\n');
         left += strlen(start) + (*left != '\0');
         right += length + (*right != '\0');

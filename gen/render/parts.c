@@ -1,8 +1,8 @@
 #include "render/parts.h"
 
-#include <inttypes.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "diagram/ascii.h"
@@ -31,26 +31,26 @@ GPtrArray *parts_primer(const Story *story, const Story *other) {
 }
 
 char *parts_step_name(const Templates *templates, const Scene *scene) {
-    char number[16];
-    g_snprintf(number, sizeof number, "%u", scene->number);
-    return templates_fill(templates, "scene.step", "number", number, NULL);
+    return templates_fill(templates, "scene.step", "number", DECIMAL(scene->number), NULL);
 }
 
 void parts_append_addresses(GString *out, const Scene *scene) {
     const GArray *addresses = scene->addresses;
-    g_string_append_printf(out, "[0x%" PRIx64, g_array_index(addresses, uint64_t, 0));
-    if (addresses->len > 1)
-        g_string_append_printf(out, "%s0x%" PRIx64, addresses->len == 2 ? " / " : "–",
-                               g_array_index(addresses, uint64_t, addresses->len - 1));
-    g_string_append_c(out, ']');
+    buffer_add(out, "[");
+    buffer_add(out, HEX(g_array_index(addresses, uint64_t, 0)));
+    if (addresses->len > 1) {
+        buffer_add(out, addresses->len == 2 ? " / " : "–");
+        buffer_add(out, HEX(g_array_index(addresses, uint64_t, addresses->len - 1)));
+    }
+    buffer_add(out, "]");
 }
 
 void parts_append_heading(GString *out, const Templates *templates, const Scene *scene) {
     g_autofree char *name = parts_step_name(templates, scene);
     g_string_append(out, name);
     for (unsigned i = 0; i < scene->instructions->len; i++) {
-        g_autofree char *code = text_code(scene->instructions->pdata[i]);
-        g_string_append(g_string_append(out, i ? " + " : " — "), code);
+        buffer_add(out, i ? " + " : " — ");
+        text_append_code(out, scene->instructions->pdata[i]);
     }
     parts_append_addresses(g_string_append_c(out, ' '), scene);
 }
@@ -58,7 +58,7 @@ void parts_append_heading(GString *out, const Templates *templates, const Scene 
 char *parts_statement(const Story *story, const Scene *scene, bool numbered) {
     if (!scene->statement)
         return NULL;
-    g_autofree char *line = g_strdup_printf("%u", scene->line.line);
+    const char *line = DECIMAL(scene->line.line);
     g_autofree char *spaced = g_strdelimit(g_strdup(scene->statement), "\t", ' ');
     g_autofree char *statement = text_code(spaced);
     bool names_file = story->sources->len > 1 && scene->line.source;

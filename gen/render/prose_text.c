@@ -1,6 +1,7 @@
 /* Prose as plain text for a terminal. */
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/text.h"
 #include "diagram/grid.h"
 #include "render/prose.h"
@@ -132,7 +133,7 @@ static void append_table_row(GString *out, cmark_node *row, const unsigned *widt
             const char *text = line < g_strv_length(lines) ? lines[line] : "";
             unsigned width = widths[MIN(i, MOST_COLUMNS - 1)];
             g_string_append(out, text);
-            grid_pad(out, width - MIN(text_width(text), width) + COLUMN_GAP);
+            buffer_pad(out, width - MIN(text_width(text), width) + COLUMN_GAP);
         }
         end_trimmed_line(out);
     }
@@ -148,7 +149,7 @@ static void append_table(GString *out, cmark_node *table, unsigned width) {
             continue;
         for (unsigned i = 0; i < count; i++) {
             append_rule(out, '-', widths[i]);
-            grid_pad(out, COLUMN_GAP);
+            buffer_pad(out, COLUMN_GAP);
         }
         end_trimmed_line(out);
     }

@@ -69,6 +69,7 @@ static uint64_t page_end(uint64_t address, uint64_t limit) {
 
 void cells_fill(Cells *cells, Range range, const Cell *pattern) {
     CellPage *whole = NULL;
+    range_widen(&cells->edited, range);
     for (uint64_t at = range.start - range.start % LANE, end; at < range.end; at = end) {
         end = page_end(at, range.end);
         bool is_whole = end - at == CELL_PAGE_BYTES;
@@ -115,6 +116,7 @@ void cells_retire(Cells *cells, Range range) {
         const CellPage *page = page_at(cells, at);
         if (!page || !page->may_be_live)
             continue;
+        range_widen(&cells->edited, (Range){at, end});
         retire_in_page(cells_edit(cells, at), at, end);
         if (end - at == CELL_PAGE_BYTES)
             page_at(cells, at)->may_be_live = false;

@@ -46,6 +46,7 @@ typedef struct {
         CellPage *page;
     } cache[CELL_CACHE];
     uint64_t bytes_copied; /* because a page was shared */
+    Range edited;          /* around every cell that has been edited since this was last emptied */
 } Cells;
 
 /* `original` may be NULL. */
@@ -70,6 +71,7 @@ static inline const Cell *cells_at(const Cells *cells, uint64_t address) {
 
 /* For writing. The pointer lasts until the next copy or fill. */
 static inline Cell *cells_edit(Cells *cells, uint64_t address) {
+    range_widen(&cells->edited, (Range){address, address - address % LANE + LANE});
     CellPage *page = cells_cached(cells, address);
     if (!page || page->references > 1)
         return cells_claim(cells, address);

@@ -66,7 +66,7 @@ char *event_register(const Shadow *shadow, Register reg) {
 
 char *event_object(const Shadow *shadow, const Placed *placed, Range range) {
     Placed part;
-    bool is_all = range.start == placed->range.start && range.end == placed->range.end;
+    bool is_all = ranges_equal(range, placed->range);
     g_autofree char *name =
         is_all ? place_name(shadow, placed) : place_part_name(shadow, placed, range, &part);
     char *code = text_code(name);

@@ -300,7 +300,7 @@ void memory_touch_resident(Shadow *shadow, uint64_t address) {
 static void touch_far(Shadow *shadow, const Touch *touch) {
     for (unsigned i = 0; i < FAR_TOUCHES; i++) {
         Touch *known = &shadow->far_touches[i];
-        if (known->range.start == touch->range.start && known->range.end == touch->range.end) {
+        if (ranges_equal(known->range, touch->range)) {
             known->step = touch->step;
             return;
         }

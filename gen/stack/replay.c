@@ -5,6 +5,7 @@
 struct Replay {
     const Analysis *analysis;
     Shadow *shadow;
+    ViewStore *views;
     const RecordDetail *entry;
     StepNumber entry_step;
 };
@@ -13,10 +14,12 @@ Replay *replay_new(const Analysis *analysis) {
     Replay *replay = g_new0(Replay, 1);
     replay->analysis = analysis;
     replay->shadow = shadow_new(analysis);
+    replay->views = view_store_new();
     return replay;
 }
 
 void replay_free(Replay *replay) {
+    view_store_free(replay->views);
     shadow_free(replay->shadow);
     g_free(replay);
 }
@@ -31,6 +34,8 @@ static void skip_to_checkpoint(Replay *replay, StepNumber step) {
         return;
     shadow_free(replay->shadow);
     replay->shadow = best ? shadow_copy(best) : shadow_new(replay->analysis);
+    view_store_free(replay->views);
+    replay->views = view_store_new();
 }
 
 const Record *replay_seek(Replay *replay, StepNumber step) {
@@ -65,7 +70,7 @@ const Cursor *replay_cursor(const Replay *replay) {
 }
 
 Snapshot *replay_snapshot(const Replay *replay, StepNumber since) {
-    return snapshot_take(replay->shadow, since);
+    return snapshot_take(replay->shadow, replay->views, since);
 }
 
 const Call *replay_call(const Replay *replay, unsigned up) {

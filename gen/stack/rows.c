@@ -42,6 +42,17 @@ void slots_reverse(GArray *slots) {
     }
 }
 
+Viewer rows_viewer(const Rows *rows) {
+    Viewer viewer = viewer_of(rows->shadow, rows->frame);
+    viewer.names = rows->reliance ? rows->reliance->names : NULL;
+    return viewer;
+}
+
+void rows_note_fleeting(const Rows *rows) {
+    if (rows->reliance)
+        rows->reliance->is_fleeting = true;
+}
+
 const char *rows_phrase(const Rows *rows, const char *id) {
     return templates_text(rows->shadow->analysis->templates, id);
 }
@@ -108,7 +119,7 @@ void rows_add_folded(Rows *rows, Range range, const char *phrase, uint64_t count
 }
 
 void rows_set_value(Rows *rows, Slot *slot, const Sample *sample, const Type *type) {
-    Viewer viewer = viewer_of(rows->shadow, rows->frame);
+    Viewer viewer = rows_viewer(rows);
     viewer.longest_literal = LONGEST_LITERAL;
     slot->value = value_text(&viewer, sample, type);
     if (!slot->value || slot->size != rows->shadow->arch->word)

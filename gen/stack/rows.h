@@ -10,6 +10,12 @@ typedef struct {
     Tag tag;
 } Pointer;
 
+/* What rows were made from, beyond their own frame and its memory. */
+typedef struct {
+    GArray *names;    /* see pointer_names_new */
+    bool is_fleeting; /* something else, which any step may change */
+} Reliance;
+
 typedef struct {
     const Shadow *shadow;
     const Frame *frame; /* NULL in the panel */
@@ -18,10 +24,16 @@ typedef struct {
     const GArray *touched; /* Range: what the steps being shown read or wrote */
     GArray *pointers;      /* Pointer: gains those that the rows hold; long arrays open at each */
     GArray *slots;
+    Reliance *reliance; /* NULL unless the rows may be kept */
 } Rows;
 
 GArray *slots_new(void);
 void slots_reverse(GArray *slots);
+
+Viewer rows_viewer(const Rows *rows);
+
+/* Notes that the rows depend on the frames below theirs, or on where those point. */
+void rows_note_fleeting(const Rows *rows);
 
 const char *rows_phrase(const Rows *rows, const char *id);
 char *rows_register_name(const Rows *rows, Register reg, unsigned size);

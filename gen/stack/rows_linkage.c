@@ -1,6 +1,5 @@
 /* The rows that tie a frame to its caller: return address, saved registers and canary. */
-#include <inttypes.h>
-
+#include "base/buffer.h"
 #include "base/text.h"
 #include "stack/rows.h"
 
@@ -10,7 +9,7 @@ static char *address_text(const Rows *rows, const Slot *slot, const Sample *samp
     Area area = trace_area(rows->shadow->trace, value);
     if (slot->bytes_known != (1U << slot->size) - 1 || area == AREA_LIBRARY || area == AREA_HEAP)
         return NULL;
-    return g_strdup_printf("0x%" PRIx64, value);
+    return g_strdup(HEX(value));
 }
 
 static void add_return_address(Rows *rows, Range range) {
@@ -34,6 +33,8 @@ static void add_return_address(Rows *rows, Range range) {
 static const Function *frame_pointer_owner(const Rows *rows, uint64_t value) {
     const Shadow *shadow = rows->shadow;
     const Frame *frame = frame_holding(shadow->top, value);
+    if (shadow_on_stack(shadow, value) && value < rows->frame->cfa)
+        rows_note_fleeting(rows);
     return frame && value && frame->frame_base == value ? frame->function : NULL;
 }
 

@@ -45,7 +45,7 @@ static void add_fields(Rows *rows, const Drawing *drawing, const Member *first, 
         return;
     Sample sample;
     Slot *slot = rows_add(rows, range, drawing->role, &sample);
-    Viewer viewer = viewer_of(rows->shadow, rows->frame);
+    Viewer viewer = rows_viewer(rows);
     GString *names = g_string_new(NULL), *values = g_string_new(NULL), *label = g_string_new(NULL);
     bool has_value = false;
     for (const Member *field = first; field < first + count; field++) {
@@ -145,6 +145,7 @@ static void consider(const Items *items, uint64_t address, uint64_t from, uint64
 
 /* The first item from `from` on that is touched or pointed to, or else `limit`. */
 static uint64_t next_opening(const Rows *rows, const Items *items, uint64_t from, uint64_t limit) {
+    rows_note_fleeting(rows);
     for (unsigned i = 0; i < rows->touched->len; i++)
         consider(items, g_array_index(rows->touched, Range, i).start, from, &limit);
     for (unsigned i = 0; i < rows->pointers->len; i++)

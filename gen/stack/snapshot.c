@@ -1,7 +1,7 @@
 #include "base/limits.h"
-#include "base/text.h"
-#include "stack/provenance.h"
 #include "stack/views.h"
+
+#define USUAL_VARIABLES 8
 
 /* The frames that are drawn, outermost first. */
 typedef struct {
@@ -11,35 +11,6 @@ typedef struct {
     unsigned fold_at; /* the index that follows the folded frames, or 0 */
     GArray *placed;   /* the variables of them all, by address */
 } Chain;
-
-static void clear_loose(void *data) {
-    LooseVariable *loose = data;
-    g_free(loose->name);
-    g_free(loose->value);
-    g_free(loose->place);
-}
-
-FrameView *view_new(FrameKind kind, const char *function) {
-    FrameView *view = g_new(FrameView, 1);
-    *view = (FrameView){.kind = kind,
-                        .function = text_printable(function),
-                        .inlined = g_ptr_array_new_with_free_func(g_free),
-                        .slots = slots_new(),
-                        .loose = g_array_new(FALSE, FALSE, sizeof(LooseVariable))};
-    view->title = g_strdup(view->function);
-    g_array_set_clear_func(view->loose, clear_loose);
-    return view;
-}
-
-static void free_view(void *data) {
-    FrameView *view = data;
-    g_free(view->function);
-    g_free(view->title);
-    g_ptr_array_unref(view->inlined);
-    g_array_unref(view->slots);
-    g_array_unref(view->loose);
-    g_free(view);
-}
 
 void snapshot_free(Snapshot *snapshot) {
     g_ptr_array_unref(snapshot->frames);
@@ -85,103 +56,6 @@ static GArray *find_touched(const Shadow *shadow, StepNumber since) {
     return touched;
 }
 
-/* The running call's pointers in registers. What its caller left in them is not its own. */
-static GArray *find_register_pointers(const Shadow *shadow) {
-    const Arch *arch = shadow->arch;
-    const Frame *top = shadow->top;
-    GArray *pointers = g_array_new(FALSE, FALSE, sizeof(Pointer));
-    for (Register reg = 0; top && top->function && reg < arch->register_count; reg++) {
-        const RegisterShadow *state = &shadow->registers[reg];
-        Pointer pointer = {shadow_value(shadow, reg), state->shade.lanes[0]};
-        if (!state->size || tag_kind(pointer.tag) < TAG_HEAP || pointer.tag == TAG_ADDRESS ||
-            reg == arch->sp || shadow_is_frame_register(shadow, reg))
-            continue;
-        bool is_new = state->writer && state->step >= shadow_call(shadow, top->call)->enter &&
-                      !register_in(top->untouched & arch->abi.callee_saved, reg);
-        bool is_leftover = !register_in(top->untouched & top->routine->parameters, reg) && !is_new;
-        bool is_gone =
-            tag_is_of_stack(pointer.tag) && shadow_call_ended(shadow, tag_owner(pointer.tag));
-        if (!is_leftover && (!is_gone || tag_kind(pointer.tag) == TAG_LOCAL))
-            g_array_append_val(pointers, pointer);
-    }
-    return pointers;
-}
-
-/* Known before any row is made, so that a long array opens where they point. */
-static void add_variable_pointers(const Shadow *shadow, const GArray *placed, GArray *pointers) {
-    for (unsigned i = 0; shadow->top && i < placed->len; i++) {
-        const Placed *variable = &g_array_index(placed, Placed, i);
-        if (variable->call != shadow->top->call || variable->type->kind != TYPE_POINTER ||
-            !variable->in_scope || !byte_is_written(shadow, variable->address, NULL))
-            continue;
-        Pointer pointer = {shadow_read_word(shadow, variable->address),
-                           cells_at(&shadow->cells, variable->address)->tag};
-        if (tag_kind(pointer.tag) >= TAG_HEAP)
-            g_array_append_val(pointers, pointer);
-    }
-}
-
-static bool is_pointed_to(const Shadow *shadow, const GArray *pointers, unsigned count,
-                          Range range) {
-    for (unsigned i = 0; i < count; i++) {
-        const Pointer *pointer = &g_array_index(pointers, Pointer, i);
-        Range object = {0};
-        if (range_holds(range, pointer->value) ||
-            (provenance_extent(shadow, pointer->tag, &object) && ranges_overlap(object, range)))
-            return true;
-    }
-    return false;
-}
-
-static bool was_touched_by_top(const Shadow *shadow, const Slot *slot) {
-    if (shadow->top->call == NO_CALL)
-        return false;
-    StepNumber enter = shadow_call(shadow, shadow->top->call)->enter;
-    Range range = {slot->address, slot->address + slot->size};
-    for (unsigned i = 0; i < MIN(shadow->far_count, FAR_TOUCHES); i++)
-        if (shadow->far_touches[i].step > enter &&
-            ranges_overlap(shadow->far_touches[i].range, range))
-            return true;
-    return slot->writer > enter && shadow->top->function;
-}
-
-static bool has_offset(const Slot *slot, const Frame *frame) {
-    if (slot->role == ROLE_ARGUMENT)
-        return slot->address >= frame->cfa || frame->routine->prefers_sp;
-    return slot->role == ROLE_VARIABLE || slot->role == ROLE_TEMPORARY || slot->role == ROLE_CANARY;
-}
-
-/* The register that a frame's rows are labeled from. It must be true of the register as it is now,
- * so a caller has none once its callee has set a frame pointer. */
-static Register base_of(const Shadow *shadow, const Frame *frame) {
-    if (!frame->function)
-        return NO_REGISTER;
-    if (frame->frame_base && frame->frame_base == shadow_value(shadow, shadow->arch->fp) &&
-        !frame->routine->prefers_sp)
-        return shadow->arch->fp;
-    return frame == shadow->top ? shadow->arch->sp : NO_REGISTER;
-}
-
-static void mark_slots(const Rows *rows, unsigned pointer_count, uint64_t linked) {
-    const Shadow *shadow = rows->shadow;
-    const Frame *top = shadow->top;
-    for (unsigned i = 0; i < rows->slots->len; i++) {
-        Slot *slot = &g_array_index(rows->slots, Slot, i);
-        Range range = {slot->address, slot->address + slot->size};
-        bool is_touched = rows->frame != top && was_touched_by_top(shadow, slot);
-        const Frame *user =
-            is_touched && slot->role == ROLE_ARGUMENT && top->function ? top : rows->frame;
-        Register base = base_of(shadow, user);
-        slot->red_zone = slot->address < shadow_sp(shadow);
-        slot->relevant = rows->frame == top || is_touched || slot->accessed || slot->damaged ||
-                         slot->address == linked ||
-                         is_pointed_to(shadow, rows->pointers, pointer_count, range);
-        if (base != NO_REGISTER && has_offset(slot, user))
-            slot->offset = arch_spell_offset(shadow->arch, shadow->analysis->options->syntax, base,
-                                             (int64_t)(slot->address - shadow_value(shadow, base)));
-    }
-}
-
 static void add_library_rows(Rows *rows, Range range) {
     const Frame *frame = rows->frame;
     uint64_t pushed = frame->is_kernel ? 0 : shadow_pushed_by_call(rows->shadow);
@@ -199,31 +73,44 @@ static bool has_twin(const Chain *chain, const Frame *frame) {
     return false;
 }
 
-static FrameView *view_of(const Rows *shared, const Chain *chain, const Frame *frame, Range range) {
+static uint64_t frame_pointer_of(const Shadow *shadow, const Frame *frame) {
+    bool is_lost =
+        frame == shadow->top && frame->frame_base != shadow_value(shadow, shadow->arch->fp);
+    return frame->function && !is_lost ? frame->frame_base : 0;
+}
+
+static FrameView *unmarked_view(const Rows *shared, const ViewOrder *order) {
     const Shadow *shadow = shared->shadow;
-    const Templates *templates = shadow->analysis->templates;
+    const Frame *frame = order->frame;
     const char *name = frame->function ? frame->function->name : frame->library;
     FrameView *view = view_new(
         frame->function ? FRAME_LIVE : FRAME_LIBRARY,
-        name ? name : templates_text(templates, frame->is_kernel ? "row.kernel" : "row.library"));
+        name ? name : rows_phrase(shared, frame->is_kernel ? "row.kernel" : "row.library"));
     Rows rows = *shared;
     rows.frame = frame;
     rows.slots = view->slots;
-    if (range.start < range.end && shadow_on_stack(shadow, range.start)) {
+    if (order->range.start < order->range.end && shadow_on_stack(shadow, order->range.start)) {
         if (frame->function)
-            rows_add_frame(&rows, range, chain->placed);
+            rows_add_frame(&rows, order->range, order->placed);
         else
-            add_library_rows(&rows, range);
+            add_library_rows(&rows, order->range);
     }
+    slots_reverse(view->slots);
     if (!frame->function)
         return view;
-    view_add_loose(shadow, frame, view);
-    if (has_twin(chain, frame)) {
+    Viewer viewer = rows_viewer(&rows);
+    view_add_loose(&viewer, view);
+    if (order->has_twin) {
         g_free(view->title);
-        view->title = view_title(shadow, frame);
+        view->title = view_title(&viewer);
     }
-    if (frame != shadow->top || frame->frame_base == shadow_value(shadow, shadow->arch->fp))
-        view->frame_pointer = frame->frame_base;
+    view->frame_pointer = frame_pointer_of(shadow, frame);
+    return view;
+}
+
+static FrameView *make_view(Rows *rows, const Focus *focus, const ViewOrder *order) {
+    FrameView *view = unmarked_view(rows, order);
+    focus_mark(focus, order->frame, view->slots);
     return view;
 }
 
@@ -239,48 +126,46 @@ static uint64_t bottom_of(const Shadow *shadow) {
     return has_overflowed ? shadow->trace->stack.start : top->body_sp;
 }
 
+static uint64_t linked_address(const Shadow *shadow) {
+    uint64_t own = shadow->top ? frame_pointer_of(shadow, shadow->top) : 0;
+    return own ? shadow_read_word(shadow, own) : shadow_value(shadow, shadow->arch->fp);
+}
+
 /* The running frame comes first, because what it points to stays in view in the others. */
-static void add_live(const Rows *rows, const Chain *chain, uint64_t bottom, GPtrArray *frames) {
+static void add_live(ViewStore *store, Rows *rows, const Chain *chain, uint64_t bottom,
+                     GPtrArray *frames) {
     const Shadow *shadow = rows->shadow;
-    unsigned pointer_count = 0;
-    uint64_t linked = 0;
+    Focus focus = {shadow, rows->pointers, 0, linked_address(shadow)};
+    unsigned place = chain->count + (chain->fold_at != 0);
+    g_ptr_array_set_size(frames, (gint)place);
     for (unsigned i = chain->count; i-- > 0;) {
         const Frame *frame = chain->frames[i];
         if (i + 1 == chain->fold_at) {
-            FrameView *fold = view_new(FRAME_FOLDED, "");
+            FrameView *fold = frames->pdata[--place] = view_new(FRAME_FOLDED, "");
             fold->folded = chain->frames[i + 1]->height - frame->height - 1;
-            g_ptr_array_insert(frames, 0, fold);
             bottom = frame_at_height(shadow->top, frame->height + 1)->cfa;
         }
-        FrameView *view = view_of(rows, chain, frame, (Range){bottom, chain->tops[i]});
-        Rows marked = *rows;
-        marked.frame = frame;
-        marked.slots = view->slots;
-        if (frame == shadow->top) {
-            pointer_count = rows->pointers->len;
-            linked = view->frame_pointer ? shadow_read_word(shadow, view->frame_pointer)
-                                         : shadow_value(shadow, shadow->arch->fp);
-        }
-        mark_slots(&marked, pointer_count, linked);
-        slots_reverse(view->slots);
-        g_ptr_array_insert(frames, 0, view);
+        ViewOrder order = {frame, {bottom, chain->tops[i]}, chain->placed, has_twin(chain, frame)};
+        frames->pdata[--place] = view_store_get(store, rows, &focus, &order, make_view);
+        if (frame == shadow->top)
+            focus.pointer_count = rows->pointers->len;
         bottom = MAX(bottom, chain->tops[i]);
     }
 }
 
-Snapshot *snapshot_take(const Shadow *shadow, StepNumber since) {
+Snapshot *snapshot_take(Shadow *shadow, ViewStore *store, StepNumber since) {
     g_autoptr(GArray) touched = find_touched(shadow, since);
-    g_autoptr(GArray) pointers = find_register_pointers(shadow);
-    g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(Placed));
-    Rows rows = {.shadow = shadow, .since = since, .touched = touched, .pointers = pointers};
+    g_autoptr(GArray) placed = g_array_sized_new(FALSE, FALSE, sizeof(Placed), USUAL_VARIABLES);
     Chain chain = {.placed = placed};
     find_chain(shadow, &chain);
-    add_variable_pointers(shadow, placed, pointers);
+    g_autoptr(GArray) pointers = focus_find_pointers(shadow, placed);
+    Rows rows = {.shadow = shadow, .since = since, .touched = touched, .pointers = pointers};
     Snapshot *snapshot = g_new0(Snapshot, 1);
     uint64_t bottom = bottom_of(shadow), fp = shadow_value(shadow, shadow->arch->fp);
     snapshot->stack_pointer = shadow_sp(shadow);
-    snapshot->frames = g_ptr_array_new_with_free_func(free_view);
-    add_live(&rows, &chain, bottom, snapshot->frames);
+    snapshot->frames = g_ptr_array_new_with_free_func(view_release);
+    add_live(store, &rows, &chain, bottom, snapshot->frames);
+    shadow->cells.edited = (Range){0, 0};
     views_add_stale(&rows, chain.count ? MIN(bottom, chain.tops[0]) : bottom, snapshot->frames);
     snapshot->panel = views_panel(&rows);
     for (unsigned i = 0; i < chain.count; i++)

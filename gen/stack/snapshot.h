@@ -1,5 +1,5 @@
-/* A snapshot: the stack at one step, as labeled rows. It is plain data and owns its strings, which
- * are printable text without markup. */
+/* A snapshot: the stack at one step, as labeled rows. It is plain data, whose strings are printable
+ * text without markup. Snapshots of one replay share the frames that did not change. */
 #pragma once
 
 #include <glib.h>
@@ -89,5 +89,8 @@ typedef struct {
 
 void snapshot_free(Snapshot *snapshot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
+
+/* Gives it frames of its own, which may be edited. */
+void snapshot_unshare(Snapshot *snapshot);
 
 const char *role_name(Role role); /* "return-address" */

@@ -9,6 +9,7 @@ typedef struct {
     const Frame *frame; /* whose point of view names are given from; may be NULL */
     bool hex;
     unsigned longest_literal; /* in characters, of a string that a pointer is named by */
+    GArray *names;            /* if set, it gains each answer of pointer_text */
 } Viewer;
 
 Viewer viewer_of(const Shadow *shadow, const Frame *frame);
@@ -24,6 +25,11 @@ char *value_of_bytes(const Viewer *viewer, const Sample *sample, uint64_t size);
 
 /* What an address points to. `pointee` may be NULL. */
 char *pointer_text(const Viewer *viewer, uint64_t address, Tag tag, const Type *pointee);
+
+/* What a pointer is called changes with the calls that are running and the blocks that are freed. A
+ * list of the answers given tells whether text that holds them is still true. */
+GArray *pointer_names_new(void);
+bool pointer_names_hold(const Shadow *shadow, const Frame *frame, const GArray *names);
 
 /* The shortest decimal that reads back as the same float of 4, 8, 10 or 16 bytes. */
 char *float_text(Bits bits, unsigned size);

@@ -169,7 +169,7 @@ static char *unnamed_text(const Viewer *viewer, uint64_t address, const Type *po
     return text ? text : g_strdup_printf("0x%" PRIx64, address);
 }
 
-char *pointer_text(const Viewer *viewer, uint64_t address, Tag tag, const Type *pointee) {
+static char *name_of(const Viewer *viewer, uint64_t address, Tag tag, const Type *pointee) {
     Placed placed;
     if (pointee && pointee->kind == TYPE_VOID)
         pointee = NULL;
@@ -184,4 +184,43 @@ char *pointer_text(const Viewer *viewer, uint64_t address, Tag tag, const Type *
     if (tag == TAG_OPAQUE && trace_area(viewer->shadow->trace, address) == AREA_NONE)
         return word(viewer, "row.varies");
     return unnamed_text(viewer, address, pointee);
+}
+
+typedef struct {
+    uint64_t address;
+    Tag tag;
+    const Type *pointee;
+    unsigned longest_literal;
+    char *text;
+} PointerName;
+
+char *pointer_text(const Viewer *viewer, uint64_t address, Tag tag, const Type *pointee) {
+    char *text = name_of(viewer, address, tag, pointee);
+    if (viewer->names) {
+        PointerName name = {address, tag, pointee, viewer->longest_literal, g_strdup(text)};
+        g_array_append_val(viewer->names, name);
+    }
+    return text;
+}
+
+static void clear_name(void *name) {
+    g_free(((PointerName *)name)->text);
+}
+
+GArray *pointer_names_new(void) {
+    GArray *names = g_array_new(FALSE, FALSE, sizeof(PointerName));
+    g_array_set_clear_func(names, clear_name);
+    return names;
+}
+
+bool pointer_names_hold(const Shadow *shadow, const Frame *frame, const GArray *names) {
+    for (unsigned i = 0; i < names->len; i++) {
+        const PointerName *name = &g_array_index(names, PointerName, i);
+        Viewer viewer = viewer_of(shadow, frame);
+        viewer.longest_literal = name->longest_literal;
+        g_autofree char *now = name_of(&viewer, name->address, name->tag, name->pointee);
+        if (!g_str_equal(now, name->text))
+            return false;
+    }
+    return true;
 }

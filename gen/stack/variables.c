@@ -230,8 +230,7 @@ bool variables_find(const Shadow *shadow, const Frame *frame, uint64_t address, 
         for (unsigned count = place_variable(&lookup, i, pieces); count-- > 0;) {
             if (!range_holds(pieces[count].range, address))
                 continue;
-            is_contested |= found && (pieces[count].range.start != placed->range.start ||
-                                      pieces[count].range.end != placed->range.end);
+            is_contested |= found && !ranges_equal(pieces[count].range, placed->range);
             if (!found || has_better_claim(&pieces[count], placed))
                 *placed = pieces[count];
             found = true;

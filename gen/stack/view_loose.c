@@ -47,9 +47,10 @@ static bool is_outdated(const Shadow *shadow, const Frame *frame, const Variable
     return !writer || image_line_at(shadow->trace->image, writer->address).line != variable->line;
 }
 
-static char *located_text(const Shadow *shadow, const Frame *frame, const Variable *variable,
+static char *located_text(const Viewer *viewer, const Variable *variable,
                           const Location *location) {
-    Viewer viewer = viewer_of(shadow, frame);
+    const Shadow *shadow = viewer->shadow;
+    const Frame *frame = viewer->frame;
     Sample sample = {0};
     if (location->count == 0 || awaits_value(frame, variable, location) ||
         is_outdated(shadow, frame, variable, location))
@@ -61,7 +62,7 @@ static char *located_text(const Shadow *shadow, const Frame *frame, const Variab
                    : NULL;
     for (unsigned i = 0; i < location->count; i++)
         put_piece(shadow, frame, &location->pieces[i], &sample);
-    return value_text(&viewer, &sample, variable->type);
+    return value_text(viewer, &sample, variable->type);
 }
 
 static char *registers_text(const Shadow *shadow, const Location *location) {
@@ -91,7 +92,9 @@ static bool is_all_on_stack(const Shadow *shadow, const Location *location) {
     return has_slot;
 }
 
-static void add_loose(const Shadow *shadow, const Frame *frame, unsigned index, FrameView *view) {
+static void add_loose(const Viewer *viewer, unsigned index, FrameView *view) {
+    const Shadow *shadow = viewer->shadow;
+    const Frame *frame = viewer->frame;
     const Variable *variable = frame->function->variables->pdata[index];
     Location location;
     if (!variable->name || !variable->type || variable->is_artificial || variable->range.end ||
@@ -105,14 +108,16 @@ static void add_loose(const Shadow *shadow, const Frame *frame, unsigned index, 
         return;
     g_autofree char *prefix = variable_prefix(shadow, frame, variable);
     g_autofree char *name = g_strconcat(prefix ? prefix : "", variable->name, NULL);
-    LooseVariable loose = {text_printable(name), located_text(shadow, frame, variable, &location),
+    LooseVariable loose = {text_printable(name), located_text(viewer, variable, &location),
                            registers_text(shadow, &location)};
     g_array_append_val(view->loose, loose);
 }
 
-void view_add_loose(const Shadow *shadow, const Frame *frame, FrameView *view) {
+void view_add_loose(const Viewer *viewer, FrameView *view) {
+    const Shadow *shadow = viewer->shadow;
+    const Frame *frame = viewer->frame;
     for (unsigned i = 0; i < frame->function->variables->len; i++)
-        add_loose(shadow, frame, i, view);
+        add_loose(viewer, i, view);
     if (!frame->function->is_optimized && frame->function->scopes->len <= 1)
         return;
     for (const Scope *scope = image_scope_at(frame->function, frame_pc(shadow, frame)); scope;
@@ -122,12 +127,13 @@ void view_add_loose(const Shadow *shadow, const Frame *frame, FrameView *view) {
 }
 
 /* Until a parameter is stored, its value is the one that it arrived with. */
-static char *arrived_text(const Shadow *shadow, const Frame *frame, unsigned index) {
+static char *arrived_text(const Viewer *viewer, unsigned index) {
+    const Shadow *shadow = viewer->shadow;
+    const Frame *frame = viewer->frame;
     const CallLayout *layout = frame->routine->layout;
     if (!layout || index >= layout->arguments->len || !frame->routine->is_plain)
         return NULL;
     const Passed *passed = &g_array_index(layout->arguments, Passed, index);
-    Viewer viewer = viewer_of(shadow, frame);
     Sample sample = {0};
     Bits bits = 0;
     if (passed->part_count != 1 || passed->by_reference)
@@ -137,10 +143,12 @@ static char *arrived_text(const Shadow *shadow, const Frame *frame, unsigned ind
         sample_memory(shadow, (Range){address, address + passed->type->size}, NULL, &sample);
     else if (frame_entry_value(shadow->findings, frame, passed->parts[0].reg, &bits))
         sample_put_bytes(&bits, MIN(passed->type->size, sizeof(uint64_t)), 0, &sample);
-    return value_text(&viewer, &sample, passed->type);
+    return value_text(viewer, &sample, passed->type);
 }
 
-char *view_title(const Shadow *shadow, const Frame *frame) {
+char *view_title(const Viewer *viewer) {
+    const Shadow *shadow = viewer->shadow;
+    const Frame *frame = viewer->frame;
     const GPtrArray *variables = frame->function->variables;
     g_autoptr(GString) title = g_string_new(frame->function->name);
     unsigned count = 0;
@@ -152,9 +160,9 @@ char *view_title(const Shadow *shadow, const Frame *frame) {
         if (!variable->name || !variable->type || type_is_aggregate(variable->type))
             continue;
         variable_locate(shadow, frame, i, &location);
-        g_autofree char *value = located_text(shadow, frame, variable, &location);
+        g_autofree char *value = located_text(viewer, variable, &location);
         if (!value)
-            value = arrived_text(shadow, frame, i);
+            value = arrived_text(viewer, i);
         if (value)
             g_string_append_printf(title, "%s%s=%s", count++ ? ", " : "(", variable->name, value);
     }

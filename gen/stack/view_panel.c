@@ -61,7 +61,7 @@ static void add_untyped(Rows *rows, const Placed *placed, Range range) {
     }
     Slot *slot = rows_add(rows, range, ROLE_VARIABLE, &sample);
     slot->name = place_name(rows->shadow, placed);
-    Viewer viewer = viewer_of(rows->shadow, NULL);
+    Viewer viewer = rows_viewer(rows);
     if (slot->size > sizeof(uint64_t) || sample_text_length(&sample, 0, slot->size) > (int)LANE)
         slot->value = value_of_bytes(&viewer, &sample, slot->size);
     else

@@ -225,6 +225,7 @@ bool worksheet_blank(Story *story, GError **error) {
         find_origins(&blanking, story->scenes->pdata[i]);
     for (unsigned i = 0; i < story->scenes->len; i++) {
         Scene *scene = story->scenes->pdata[i];
+        snapshot_unshare(scene->stack);
         silence_scene(blanking.templates, scene, blank_values(&blanking, scene));
     }
     silence_page(story, blanking.templates);

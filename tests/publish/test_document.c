@@ -178,8 +178,9 @@ static void test_regions_continue_the_example_above(void) {
 }
 
 static void test_shield_follows_front_matter(void) {
-    g_autofree char *shielded = shield_markdown("---\ntitle: a\n---\n{{1}}", NULL, false);
-    g_assert_cmpstr(shielded, ==,
+    g_autoptr(GString) shielded = g_string_new("---\ntitle: a\n---\n{{1}}");
+    shield_markdown(shielded, NULL, false);
+    g_assert_cmpstr(shielded->str, ==,
                     "---\ntitle: a\n---\n<!-- {% raw %} -->\n\n{{1}}\n\n<!-- {% endraw %} -->");
 }
 

@@ -1,0 +1,17 @@
+/* SHA-256 in hexadecimal. It is Nettle's, which uses the processor's own instructions: GLib's takes
+ * longer over a page than drawing it does. */
+#pragma once
+
+#include <glib.h>
+#include <nettle/sha2.h>
+
+#define CHECKSUM_DIGITS 64
+
+typedef struct sha256_ctx Checksum;
+
+Checksum checksum_start(void);
+void checksum_add(Checksum *checksum, const void *bytes, size_t size);
+
+/* The first `digits` digits. */
+char *checksum_finish(Checksum *checksum, size_t digits);
+char *checksum_of(const void *bytes, size_t size, size_t digits);

@@ -1,0 +1,22 @@
+/* The focus: what the running call has in view. It decides which rows of its callers stay when they
+ * fold, and which rows carry an offset. */
+#pragma once
+
+#include "stack/rows.h"
+
+typedef struct {
+    const Shadow *shadow;
+    const GArray *pointers; /* Pointer; the first `pointer_count` are the running call's */
+    unsigned pointer_count;
+    uint64_t linked; /* where its caller's frame pointer points */
+} Focus;
+
+/* Pointer: those in the running call's registers and variables. They are known before any row is
+ * made, so that a long array opens where they point. */
+GArray *focus_find_pointers(const Shadow *shadow, const GArray *placed);
+
+/* Sets `relevant`, `red_zone` and `offset` in a frame's rows. */
+void focus_mark(const Focus *focus, const Frame *frame, GArray *slots);
+
+/* Whether they are set as that would set them now. */
+bool focus_agrees(const Focus *focus, const Frame *frame, const GArray *slots);
