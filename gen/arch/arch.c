@@ -1,5 +1,4 @@
 #include "arch/instruction_set.h"
-#include "base/buffer.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -141,20 +140,18 @@ static bool spells_att(const Arch *arch, Syntax syntax) {
     return syntax == SYNTAX_ATT && arch->instruction_set->has_att_syntax;
 }
 
-const char *arch_register_sigil(const Arch *arch, Syntax syntax) {
-    return spells_att(arch, syntax) ? "%" : "";
+const char *arch_spell_register(const Pool *pool, const Arch *arch, Syntax syntax, Register reg,
+                                unsigned size, unsigned offset) {
+    const char *name = arch_register_name(arch, reg, size, offset);
+    return spells_att(arch, syntax) ? pool_join(pool, "%", name, "") : name;
 }
 
-char *arch_spell_register(const Arch *arch, Syntax syntax, Register reg, unsigned size,
-                          unsigned offset) {
-    return g_strconcat(arch_register_sigil(arch, syntax),
-                       arch_register_name(arch, reg, size, offset), NULL);
-}
-
-char *arch_spell_offset(const Arch *arch, Syntax syntax, Register base, int64_t offset) {
+const char *arch_spell_offset(const Pool *pool, const Arch *arch, Syntax syntax, Register base,
+                              int64_t offset) {
     const char *name = arch->registers[base].name;
-    const char *distance = offset ? HEX(offset < 0 ? -(uint64_t)offset : (uint64_t)offset) : "";
-    if (spells_att(arch, syntax))
-        return g_strconcat(offset < 0 ? "-" : "", distance, "(%", name, ")", NULL);
-    return g_strconcat(name, offset < 0 ? "-" : offset ? "+" : "", distance, NULL);
+    const char *distance =
+        offset ? HEX_TEXT(offset < 0 ? -(uint64_t)offset : (uint64_t)offset) : "";
+    if (!spells_att(arch, syntax))
+        return pool_join(pool, name, offset < 0 ? "-" : offset ? "+" : "", distance);
+    return pool_join(pool, offset < 0 ? "-" : "", distance, pool_join(pool, "(%", name, ")"));
 }

@@ -6,6 +6,7 @@
 
 #include "arch/instruction.h"
 #include "base/options.h"
+#include "base/pool.h"
 
 typedef struct {
     uint8_t count;
@@ -101,7 +102,7 @@ char *decoder_format(Decoder *decoder, const Instruction *instruction, Syntax sy
                      SymbolNamer *namer, const void *context);
 
 /* As prose and row labels spell them: "eax" or "%eax"; "rbp-0x4" or "-0x4(%rbp)". */
-char *arch_spell_register(const Arch *arch, Syntax syntax, Register reg, unsigned size,
-                          unsigned offset);
-const char *arch_register_sigil(const Arch *arch, Syntax syntax); /* "%" or "" */
-char *arch_spell_offset(const Arch *arch, Syntax syntax, Register base, int64_t offset);
+const char *arch_spell_register(const Pool *pool, const Arch *arch, Syntax syntax, Register reg,
+                                unsigned size, unsigned offset);
+const char *arch_spell_offset(const Pool *pool, const Arch *arch, Syntax syntax, Register base,
+                              int64_t offset);

@@ -22,6 +22,17 @@ static inline GString *buffer_empty(GString *out) {
     return out;
 }
 
+/* Takes over a reference, and the memory too if that was the only one. */
+static inline GString *buffer_from_bytes(GBytes *bytes) {
+    GString *out = g_string_new(NULL);
+    g_free(out->str);
+    void *data = g_bytes_unref_to_data(bytes, &out->len);
+    out->allocated_len = out->len + 1;
+    out->str = g_realloc(data, out->allocated_len);
+    out->str[out->len] = '\0';
+    return out;
+}
+
 /* The bytes may not be the string's own. */
 static inline void buffer_add_bytes(GString *out, const char *bytes, size_t length) {
     memcpy(buffer_extend(out, length), bytes, length);
@@ -50,8 +61,8 @@ static inline char *digits_in_base(Digits *digits, uint64_t number, unsigned bas
 }
 
 /* "42" and "0x2a". The text lasts until the end of the block that asks for it. */
-#define DECIMAL(number) ((const char *)digits_in_base(&(Digits){0}, (number), 10))
-#define HEX(number) digits_in_hex(&(Digits){0}, (number))
+#define DECIMAL_TEXT(number) ((const char *)digits_in_base(&(Digits){""}, (number), 10))
+#define HEX_TEXT(number) digits_in_hex(&(Digits){""}, (number))
 
 static inline const char *digits_in_hex(Digits *digits, uint64_t number) {
     char *at = digits_in_base(digits, number, 16);

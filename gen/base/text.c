@@ -103,12 +103,20 @@ static bool is_plain(const char *text) {
     return *text == '\0';
 }
 
+void text_append_printable(GString *out, const char *text) {
+    if (is_plain(text)) {
+        buffer_add(out, text);
+        return;
+    }
+    for (const char *end = text + strlen(text); text < end;)
+        text = append_printable(out, text, end);
+}
+
 char *text_printable(const char *text) {
     if (is_plain(text))
         return g_strdup(text);
     GString *out = g_string_new(NULL);
-    for (const char *end = text + strlen(text); text < end;)
-        text = append_printable(out, text, end);
+    text_append_printable(out, text);
     return g_string_free(out, FALSE);
 }
 
@@ -165,7 +173,7 @@ char *text_code(const char *text) {
 }
 
 void text_append_count(GString *out, uint64_t count) {
-    const char *digits = DECIMAL(count);
+    const char *digits = DECIMAL_TEXT(count);
     for (size_t group = (strlen(digits) + 2) % 3 + 1; *digits; digits += group, group = 3) {
         buffer_add_bytes(out, digits, group);
         if (digits[group])

@@ -24,6 +24,7 @@ char *text_quote(const void *bytes, size_t length, size_t most);
 
 /* `text` with control characters and invalid UTF-8 written as C escapes. */
 char *text_printable(const char *text);
+void text_append_printable(GString *out, const char *text);
 
 /* A CommonMark code span that shows `text`, whatever it holds. */
 char *text_code(const char *text);

@@ -124,7 +124,7 @@ static int add_pages(GPtrArray *files, const GPtrArray *jobs) {
         }
         cut_short |= job->product->cut_short;
         const char *path = job->options->output;
-        GBytes *page = page_finish(job->product->page, job->options, job->product->origin, path);
+        GBytes *page = page_finish(job->product, job->options, path);
         output_files_add(files, path, page)->make_folder = true;
     }
     return failed ? EXIT_BAD : cut_short ? EXIT_CUT_SHORT : EXIT_DONE;

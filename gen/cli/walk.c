@@ -85,9 +85,9 @@ static Options *prepare(const Options *given, GError **error) {
                : NULL;
 }
 
-static GBytes *finish(const Options *options, const Product *product, const char *path) {
+static GBytes *finish(const Options *options, Product *product, const char *path) {
     if (!options->value)
-        return page_finish(product->page, options, product->origin, path);
+        return page_finish(product, options, path);
     g_autofree char *value = page_body(product->page, FORMAT_TEXT, NULL);
     char *line = g_strconcat(value, "\n", NULL);
     return g_bytes_new_take(line, strlen(line));
@@ -98,8 +98,8 @@ static bool replaces_file(const Options *options, const char *path) {
     return !options->force && !output_is_stream(path);
 }
 
-static bool add_page(GPtrArray *files, const Options *options, const Product *product,
-                     const char *path, GError **error) {
+static bool add_page(GPtrArray *files, const Options *options, Product *product, const char *path,
+                     GError **error) {
     output_files_add(files, path, finish(options, product, path));
     return output_spares_inputs(files, product, error) &&
            (!replaces_file(options, path) || page_may_replace(path, options->format, error));

@@ -1,17 +1,6 @@
 #include "diagram/diagram.h"
 
-#include <string.h>
-
-#include "base/limits.h"
 #include "diagram/build.h"
-
-enum {
-    USUAL_FIELD = 16,
-    NARROW_FIELD = 26,
-    WIDE_FIELD = 48,
-    LEAST_LABEL = 6, /* beside an offset, however narrow the page */
-    TITLE_MARGINS = 4,
-};
 
 static bool needs_titles(const Scene *scene) {
     const GPtrArray *frames = scene->stack->frames;
@@ -29,13 +18,14 @@ static void build_registers(Sheet *sheet, Diagram *diagram) {
     for (unsigned i = 0; i < rows->len; i++) {
         const RegisterRow *row = &g_array_index(rows, RegisterRow, i);
         RegisterLine line = {row, cell_of(sheet, row->name),
-                             cell_of(sheet, row->value ? row->value : "—"), EMPTY_CELL, EMPTY_CELL};
+                             row->value ? cell_of(sheet, row->value) : sheet->stock.dash,
+                             EMPTY_CELL, EMPTY_CELL};
         if (row->pointee)
-            line.pointee = cell_join(sheet, "= ", row->pointee);
+            line.pointee = cell_join(sheet, sheet->stock.equals, cell_of(sheet, row->pointee));
         if (row->remark)
-            line.remark = cell_join(sheet, "← ", row->remark);
+            line.remark = cell_join(sheet, sheet->stock.arrow, cell_of(sheet, row->remark));
         else if (row->changed)
-            line.remark = cell_phrase(sheet, "diagram.updated");
+            line.remark = sheet->stock.updated;
         g_array_append_val(diagram->registers, line);
     }
 }
@@ -72,12 +62,11 @@ static void box_flip(Box *box) {
 
 const Diagram *sheet_diagram(Sheet *sheet, const Scene *scene) {
     Diagram *diagram = &sheet->diagram;
-    bool flip = sheet->options->flip;
-    g_string_chunk_clear(sheet->strings);
+    pool_empty(&sheet->strings);
     diagram->scene = scene;
-    diagram->registers_heading = cell_phrase(sheet, "diagram.registers");
-    box_restart(&diagram->stack, cell_phrase(sheet, flip ? "diagram.flipped" : "diagram.stack"));
-    box_restart(&diagram->panel, cell_phrase(sheet, "diagram.panel"));
+    diagram->registers_heading = sheet->stock.registers;
+    box_restart(&diagram->stack, sheet->stock.stack);
+    box_restart(&diagram->panel, sheet->stock.panel);
     g_array_set_size(diagram->markers, 0);
     g_array_set_size(diagram->registers, 0);
     g_array_set_size(diagram->asides, 0);
@@ -86,71 +75,14 @@ const Diagram *sheet_diagram(Sheet *sheet, const Scene *scene) {
     build_panel(sheet, diagram);
     build_registers(sheet, diagram);
     build_asides(sheet, diagram);
-    if (flip) {
+    if (sheet->options->flip) {
         box_flip(&diagram->stack);
         box_flip(&diagram->panel);
     }
     return diagram;
 }
 
-unsigned widths_inside(const Widths *widths) {
-    return (widths->place ? widths->place + 1 : 0) + widths->field + strlen(" [  ] ") +
-           (widths->bytes ? widths->bytes + 1 : 0);
-}
-
-typedef struct {
-    Widths widths;
-    unsigned offset, title;
-} Measure;
-
-static void widen(unsigned *width, unsigned needed) {
-    *width = MAX(*width, needed);
-}
-
-static unsigned spaced(Cell cell) {
-    return cell.width ? cell.width + 1 : 0;
-}
-
-static void measure_box(Measure *measure, const Box *box) {
-    for (unsigned i = 0; i < box->rows->len; i++) {
-        const Row *row = &g_array_index(box->rows, Row, i);
-        widen(&measure->widths.place, row->place.width);
-        widen(&measure->widths.field, row->label.width + spaced(row->offset));
-        widen(&measure->widths.bytes, strcspn(row->bytes, "\n"));
-        widen(&measure->widths.marks, spaced(row->pointers) + spaced(row->state));
-        widen(&measure->offset, spaced(row->offset));
-    }
-    for (unsigned i = 0; i < box->bands->len; i++)
-        widen(&measure->title, g_array_index(box->bands, Band, i).title.width + TITLE_MARGINS);
-}
-
-/* The box grows to hold every label and title, as far as the page's width allows. */
-static Widths measure_sheet(Sheet *sheet) {
-    Measure measure = {.widths.field = USUAL_FIELD};
-    for (unsigned d = 0; d < sheet->story->scenes->len; d++) {
-        const Diagram *diagram = sheet_diagram(sheet, sheet->story->scenes->pdata[d]);
-        measure_box(&measure, &diagram->stack);
-        measure_box(&measure, &diagram->panel);
-        for (unsigned i = 0; i < diagram->registers->len; i++) {
-            const RegisterLine *line = &g_array_index(diagram->registers, RegisterLine, i);
-            widen(&measure.widths.name, line->name.width);
-            widen(&measure.widths.value, line->value.width);
-            widen(&measure.widths.meaning, line->value.width + spaced(line->pointee));
-        }
-    }
-    Widths widths = measure.widths;
-    unsigned around = widths_inside(&widths) - widths.field;
-    if (measure.title > around)
-        widen(&widths.field, measure.title - around);
-    unsigned fixed = around + strlen("||") + widths.marks;
-    unsigned room = sheet->options->width > fixed ? sheet->options->width - fixed : 0;
-    if (sheet->detail != DETAIL_TEXT) /* which has no columns to keep to */
-        room = sheet->detail == DETAIL_TITLED ? NARROW_FIELD : WIDE_FIELD;
-    widths.field = MIN(widths.field, MAX(room, measure.offset + LEAST_LABEL));
-    return widths;
-}
-
-Sheet *sheet_new(const Story *story, Detail detail) {
+static Sheet *sheet_blank(const Story *story, Detail detail) {
     const Options *options = story->analysis->options;
     const Arch *arch = story->analysis->image->arch;
     Sheet *sheet = g_new0(Sheet, 1);
@@ -160,16 +92,32 @@ Sheet *sheet_new(const Story *story, Detail detail) {
         .templates = story->analysis->templates,
         .detail = detail,
         .titled = detail != DETAIL_TEXT,
-        .sp_name = arch_spell_register(arch, options->syntax, arch->sp, arch->word, 0),
-        .fp_name = arch_spell_register(arch, options->syntax, arch->fp, arch->word, 0),
         .diagram.stack = box_new(),
         .diagram.panel = box_new(),
         .diagram.markers = g_array_new(FALSE, FALSE, sizeof(Marker)),
         .diagram.registers = g_array_new(FALSE, FALSE, sizeof(RegisterLine)),
         .diagram.asides = g_array_new(FALSE, FALSE, sizeof(Aside)),
-        .strings = g_string_chunk_new(KIB),
-        .scratch = g_string_new(NULL),
+        .strings = pool_new(),
+        .lasting = pool_new(),
+        .visibility = g_array_new(FALSE, FALSE, sizeof(guint8)),
     };
+    sheet->sp_name =
+        arch_spell_register(&sheet->lasting, arch, options->syntax, arch->sp, arch->word, 0);
+    sheet->fp_name =
+        arch_spell_register(&sheet->lasting, arch, options->syntax, arch->fp, arch->word, 0);
+    cell_make_stock(sheet);
+    return sheet;
+}
+
+Sheet *sheet_copy(const Sheet *sheet) {
+    Sheet *copy = sheet_blank(sheet->story, sheet->detail);
+    copy->titled = sheet->titled;
+    copy->widths = sheet->widths;
+    return copy;
+}
+
+Sheet *sheet_new(const Story *story, Detail detail) {
+    Sheet *sheet = sheet_blank(story, detail);
     for (unsigned i = 0; i < story->scenes->len && !sheet->titled; i++)
         sheet->titled = needs_titles(story->scenes->pdata[i]);
     sheet->widths = measure_sheet(sheet);
@@ -182,10 +130,9 @@ void sheet_free(Sheet *sheet) {
     g_array_unref(sheet->diagram.markers);
     g_array_unref(sheet->diagram.registers);
     g_array_unref(sheet->diagram.asides);
-    g_string_chunk_free(sheet->strings);
-    g_string_free(sheet->scratch, TRUE);
-    g_free(sheet->sp_name);
-    g_free(sheet->fp_name);
+    g_array_unref(sheet->visibility);
+    pool_clear(&sheet->strings);
+    pool_clear(&sheet->lasting);
     g_free(sheet);
 }
 

@@ -86,20 +86,31 @@ typedef struct {
     unsigned meaning;             /* its value with what it points to */
 } Widths;
 
+/* The cells that nearly every diagram has. */
+typedef struct {
+    Cell registers, stack, panel; /* headings */
+    Cell updated, dash, arrow, equals, comma, dots, fold_place;
+} Stock;
+
 typedef struct {
     const Story *story;
     const Options *options;
     const Templates *templates;
     Detail detail;
     bool titled;
-    char *sp_name, *fp_name;
+    const char *sp_name, *fp_name;
+    Stock stock;
     Widths widths;
     Diagram diagram; /* the last one given; keeping them all would cost more than building twice */
-    GStringChunk *strings; /* its cells' text */
-    GString *scratch;
+    Pool strings;    /* its cells' text */
+    Pool lasting;    /* the sheet's own */
+    GArray *visibility; /* scratch space for folding */
 } Sheet;
 
 Sheet *sheet_new(const Story *story, Detail detail);
+
+/* Another that gives the same diagrams, for another thread. */
+Sheet *sheet_copy(const Sheet *sheet);
 void sheet_free(Sheet *sheet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 

@@ -16,12 +16,16 @@ static bool holds(const Slot *slot, uint64_t address) {
     return address - slot->address < slot->size;
 }
 
-bool folding_is_marked(const Sheet *sheet, const Slot *slot) {
+static bool has_marker(const Sheet *sheet, Range range) {
     const GArray *markers = sheet->diagram.markers;
     for (unsigned i = 0; i < markers->len; i++)
-        if (holds(slot, g_array_index(markers, Marker, i).address))
+        if (range_holds(range, g_array_index(markers, Marker, i).address))
             return true;
     return false;
+}
+
+bool folding_is_marked(const Sheet *sheet, const Slot *slot) {
+    return has_marker(sheet, (Range){slot->address, slot->address + slot->size});
 }
 
 static bool is_touched(const Slot *slot) {
@@ -64,8 +68,9 @@ static void fold_array(const Sheet *sheet, const GArray *slots, Range array, gui
     show_targets(sheet, slots, array, visibility);
 }
 
-guint8 *folding_choose_rows(const Sheet *sheet, const GArray *slots, bool is_caller) {
-    guint8 *visibility = g_malloc0(slots->len + 1);
+const guint8 *folding_choose_rows(const Sheet *sheet, const GArray *slots, bool is_caller) {
+    guint8 *visibility =
+        memset(g_array_set_size(sheet->visibility, slots->len + 1)->data, SHOWN, slots->len + 1);
     for (unsigned start = 0, end = 0; start < slots->len; start = end) {
         uint64_t array = slot_at(slots, start)->array;
         for (end = start + 1; array && end < slots->len && slot_at(slots, end)->array == array;)
@@ -85,13 +90,14 @@ guint8 *folding_choose_rows(const Sheet *sheet, const GArray *slots, bool is_cal
 }
 
 static bool is_busy(const Sheet *sheet, const FrameView *frame) {
+    Range span = {0, 0};
     for (unsigned i = 0; i < frame->slots->len; i++) {
         const Slot *slot = slot_at(frame->slots, i);
-        if (folding_is_marked(sheet, slot) ||
-            (frame->kind == FRAME_LIVE && (slot->relevant || slot->damaged)) || is_touched(slot))
+        if ((frame->kind == FRAME_LIVE && (slot->relevant || slot->damaged)) || is_touched(slot))
             return true;
+        span = (Range){slot->address, i ? span.end : slot->address + slot->size};
     }
-    return false;
+    return has_marker(sheet, span);
 }
 
 /* A deep stack keeps its outermost frames and those near the running one; fewer on a long page. */

@@ -35,9 +35,9 @@ static void mark_row(Sheet *sheet, Row *row, const Marker *marker) {
         g_autofree char *distance = text_count(marker->address - row->address);
         name = cell_fill(sheet, "diagram.inside", "name", name, "distance", distance, NULL).text;
     }
-    const char *before =
-        row->pointers.width ? cell_join(sheet, row->pointers.text, ", ").text : "← ";
-    row->pointers = cell_join(sheet, before, name);
+    Cell before = row->pointers.width ? cell_join(sheet, row->pointers, sheet->stock.comma)
+                                      : sheet->stock.arrow;
+    row->pointers = cell_join(sheet, before, cell_of(sheet, name));
     row->has_register |= !marker->is_callers;
 }
 

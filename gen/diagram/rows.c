@@ -1,7 +1,6 @@
 /* Slots to rows, and frames to bands. */
 #include <string.h>
 
-#include "base/buffer.h"
 #include "diagram/build.h"
 #include "diagram/folding.h"
 
@@ -25,10 +24,10 @@ static const char *bytes_text(Sheet *sheet, const Slot *slot) {
                             : sheet->story->analysis->image->arch->word;
     bool is_written = slot->value || (slot->writer && slot->role == ROLE_SAVED_REGISTER);
     const char *unknown = is_written && !slot->bytes_known ? ".." : "??";
-    GString *out = g_string_truncate(sheet->scratch, 0);
+    GString *out = pool_start(&sheet->strings);
     if (!slot->bytes_known && slot->size > per_line) {
         g_string_printf(out, "%s x %" G_GUINT64_FORMAT, unknown, slot->size);
-        return g_string_chunk_insert(sheet->strings, out->str);
+        return pool_finish(&sheet->strings);
     }
     for (unsigned i = 0; i < MIN(slot->size, SLOT_BYTES); i++) {
         if (i)
@@ -40,7 +39,7 @@ static const char *bytes_text(Sheet *sheet, const Slot *slot) {
     }
     if (slot->size > SLOT_BYTES)
         g_string_append_printf(out, "\n(+%" G_GUINT64_FORMAT ")", slot->size - SLOT_BYTES);
-    return g_string_chunk_insert(sheet->strings, out->str);
+    return pool_finish(&sheet->strings);
 }
 
 static Band *last_band(const Builder *builder) {
@@ -60,7 +59,7 @@ static void add_row(Builder *builder, Row row) {
 Row row_without_slot(Sheet *sheet, uint64_t address, uint64_t size, Cell label) {
     return (Row){.address = address,
                  .size = size,
-                 .place = cell_of(sheet, size ? "...." : ""),
+                 .place = size ? sheet->stock.fold_place : EMPTY_CELL,
                  .label = label,
                  .offset = EMPTY_CELL,
                  .bytes = "",
@@ -77,7 +76,8 @@ static Cell place_text(const Builder *builder, const Slot *slot) {
         return cell_address(builder->sheet, builder->diagram->scene, slot->address);
     const GArray *slots = builder->object->slots;
     uint64_t start = MIN(slot_at(slots, 0)->address, slot_at(slots, slots->len - 1)->address);
-    return cell_join(builder->sheet, "+", HEX(slot->address - start));
+    return cell_of(builder->sheet,
+                   pool_join(&builder->sheet->strings, "+", HEX_TEXT(slot->address - start), ""));
 }
 
 static void add_slot(Builder *builder, const Slot *slot) {
@@ -117,7 +117,7 @@ static void add_hidden(Builder *builder, const Slot *first, const Slot *last, bo
     uint64_t size = MAX(first->address + first->size, last->address + last->size) - low;
     add_fold(builder, low, size,
              in_array ? hidden_in_array(builder->sheet, first, last, size)
-                      : cell_of(builder->sheet, "..."));
+                      : builder->sheet->stock.dots);
 }
 
 /* Stale rows may lie far below the live ones. */
@@ -128,11 +128,11 @@ static void add_gap_above(Builder *builder, const Slot *slot) {
     uint64_t above = g_array_index(rows, Row, rows->len - 1).address;
     uint64_t end = slot->address + slot->size;
     if (above > end)
-        add_fold(builder, end, above - end, cell_of(builder->sheet, "..."));
+        add_fold(builder, end, above - end, builder->sheet->stock.dots);
 }
 
 static void add_slots(Builder *builder, const GArray *slots, bool is_caller) {
-    g_autofree guint8 *visibility = folding_choose_rows(builder->sheet, slots, is_caller);
+    const guint8 *visibility = folding_choose_rows(builder->sheet, slots, is_caller);
     for (unsigned start = 0, end = 0; start < slots->len; start = end) {
         const Slot *slot = slot_at(slots, start);
         bool in_array = visibility[start] == HIDDEN_IN_ARRAY;
@@ -187,8 +187,8 @@ static void add_frame(Builder *builder, const FrameView *frame, uint64_t depth, 
     bool is_live = frame->kind == FRAME_LIVE;
     if (is_live && is_caller && frame->frame_pointer &&
         frame->frame_pointer != builder->diagram->scene->stack->frame_pointer) {
-        const char *name = cell_join(sheet, frame->function, " ").text;
-        add_marker(builder->diagram, cell_join(sheet, name, sheet->fp_name).text,
+        add_marker(builder->diagram,
+                   pool_join(&sheet->strings, frame->function, " ", sheet->fp_name),
                    frame->frame_pointer, true);
     }
     add_slots(builder, frame->slots, is_live && is_caller && sheet->detail != DETAIL_OPEN);

@@ -271,6 +271,7 @@ static bool describe(Machine *machine, const Dwarf_Op *operation, Piece *piece) 
 
 void evaluation_run(const Evaluation *evaluation, Dwarf_Op *operations, size_t count,
                     Piece *piece) {
+    IMAGE_LOCK(evaluation->image);
     Machine machine = {.evaluation = evaluation,
                        .arch = evaluation->image->arch,
                        .attribute = (Dwarf_Attribute *)&evaluation->list->attribute};

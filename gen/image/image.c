@@ -41,6 +41,7 @@ static Image *image_new(const Program *program) {
         .spellings = g_hash_table_new(NULL, NULL),
         .types = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
+    g_rec_mutex_init(&tables->lock);
     Image *image = g_new(Image, 1);
     *image = (Image){
         .arch = program->arch,
@@ -135,6 +136,7 @@ void image_free(Image *image) {
     g_string_chunk_free(tables->strings);
     decoder_free(tables->decoder);
     g_clear_pointer(&tables->object, object_free);
+    g_rec_mutex_clear(&tables->lock);
     g_free(tables);
     g_free(image);
 }

@@ -1,5 +1,6 @@
 /* The image: all that the ELF says about the example. Every address in it is the one the run uses,
- * so a position-independent program has already been moved to where it will be loaded. */
+ * so a position-independent program has already been moved to where it will be loaded. Once
+ * loaded, it may be read from several threads. */
 #pragma once
 
 #include "arch/arch.h"

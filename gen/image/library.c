@@ -136,6 +136,7 @@ const char *image_library_name_at(const Image *image, uint64_t address) {
     const Symbol *symbol = best_symbol_at(image, address);
     if (!symbol || image_function_at(image, address) || image_global_at(image, address))
         return NULL;
+    IMAGE_LOCK(image);
     const char *spelled = g_hash_table_lookup(tables->spellings, symbol);
     if (!spelled) {
         spelled = image_spell_library_name(image, symbol->name);

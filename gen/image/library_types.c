@@ -108,6 +108,7 @@ static const Type *read_prototype(const Image *image, const char *name) {
 }
 
 const Type *convention_library_type(const Image *image, const char *name) {
+    IMAGE_LOCK(image);
     g_autofree char *key = g_strconcat(name, "()", NULL);
     void *type = NULL;
     if (!g_hash_table_lookup_extended(image->tables->types, key, NULL, &type)) {

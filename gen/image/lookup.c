@@ -124,5 +124,6 @@ static char *name_address(const void *context, uint64_t address, bool *hide_numb
 }
 
 char *image_format_instruction(const Image *image, const Instruction *instruction, Syntax syntax) {
+    IMAGE_LOCK(image);
     return decoder_format(image->tables->decoder, instruction, syntax, name_address, image);
 }

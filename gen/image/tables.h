@@ -60,7 +60,12 @@ typedef struct ImageTables {
     GHashTable *spellings;    /* Symbol to its name in C, as they are asked for */
     GHashTable *declarations; /* name to Type, for functions that C only declares */
     GHashTable *types;        /* those made on request, by a key that describes them */
+    GRecMutex lock; /* over all that changes after loading, in libdw and the decoder too */
 } ImageTables;
+
+/* Holds that lock until the end of the block. */
+#define IMAGE_LOCK(image)                                                                          \
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&(image)->tables->lock)
 
 /* image.c */
 void *image_allocate(const Image *image, size_t size);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/buffer.h"
 #include "image/tables.h"
 
 #define LONGEST_NAME 200
@@ -125,20 +126,22 @@ const Type *image_scalar_type(const Image *image, TypeKind kind, unsigned size, 
     if (!scalar_exists(image, kind, size))
         return NULL;
     is_signed |= kind == TYPE_FLOAT;
-    g_autofree char *key = g_strdup_printf("%d %u %d", kind, size, is_signed);
+    const char *key = HEX_TEXT((uint64_t)size << 16 | kind << 1 | is_signed);
+    IMAGE_LOCK(image);
     Type *type = g_hash_table_lookup(image->tables->types, key);
     if (type)
         return type;
     type = type_new(image, kind, scalar_name(image, kind, size, is_signed), size);
     type->is_signed = is_signed;
     type->is_x87 = kind == TYPE_FLOAT && size > 8 && image->arch->x87 != NO_REGISTER;
-    g_hash_table_insert(image->tables->types, g_steal_pointer(&key), type);
+    g_hash_table_insert(image->tables->types, g_strdup(key), type);
     return type;
 }
 
 const Type *image_pointer_type(const Image *image, const Type *target) {
     target = target ? target : image_scalar_type(image, TYPE_VOID, 0, false);
     g_autofree char *key = g_strdup_printf("*%p", (const void *)target);
+    IMAGE_LOCK(image);
     Type *type = g_hash_table_lookup(image->tables->types, key);
     if (!type) {
         type = new_pointer(image, target);

@@ -53,6 +53,7 @@ struct Narrator {
     Comparison comparison;
     GHashTable *noted; /* the ids of the notes given so far */
     Telling telling;
+    Meaning bare; /* of a step whose studied meaning does not hold */
 };
 
 typedef struct {

@@ -45,13 +45,12 @@ static const Meaning *trusted_meaning(Moment *moment) {
         is_bent |= meaning->fp - meaning->sp != moment->fp_before - moment->sp_before;
     if (!is_bent && meaning->operation != OP_OTHER)
         return meaning;
-    Meaning *bare = g_new0(Meaning, 1);
-    bare->operation = moment->instruction->operation;
+    Meaning *bare = &moment->narrator->bare;
+    *bare = (Meaning){.operation = moment->instruction->operation};
     bare->is_call = bare->operation == OP_CALL;
     bool sets_sp = moment->instruction->dst[0].kind == OPERAND_REGISTER &&
                    moment->instruction->dst[0].reg == arch->sp;
     bare->act = sets_sp ? ACT_MOVE_STACK : ACT_PLAIN;
-    words_keep(moment->words, (char *)bare);
     return bare;
 }
 

@@ -103,7 +103,7 @@ void sentence_brief(Moment *moment, const char *key, const char *subject) {
     Words *words = moment->words;
     const char *id = words_id(words, "brief", key);
     const char *full =
-        subject ? SAY(words, words_join(words, id, "-of", ""), "name", subject) : NULL;
+        subject ? SAY(words, pool_join(&words->pool, id, "-of", ""), "name", subject) : NULL;
     bool fits = full && text_width(full) <= BRIEF_COLUMNS;
     moment->telling->brief = fits ? full : SAY(words, id);
 }
@@ -113,7 +113,7 @@ void note_once(Moment *moment, const char *id, ...) {
         return;
     va_list pairs;
     va_start(pairs, id);
-    const char *text = words_fill_valist(moment->words, id, pairs);
+    const char *text = pool_fill(&moment->words->pool, moment->words->templates, id, pairs);
     va_end(pairs);
     /* An author silences a note by making it empty. */
     if (*text)

@@ -29,8 +29,8 @@ static const char *memory_where(Moment *moment, const Thing *thing) {
     bool from_frame = (memory->reg == arch->sp || memory->reg == arch->fp) &&
                       memory->index == NO_REGISTER && memory->reg != moment->instruction->stepped;
     if (from_frame && thing->place.area == AREA_STACK)
-        return words_keep(moment->words, arch_spell_offset(arch, moment->words->syntax, memory->reg,
-                                                           memory->value));
+        return arch_spell_offset(&moment->words->pool, arch, moment->words->syntax, memory->reg,
+                                 memory->value);
     bool depends_on_library = thing->place.area >= AREA_ARGUMENTS || memory->thread_local;
     return depends_on_library ? NULL : words_hex(moment->words, thing->address);
 }
@@ -136,7 +136,7 @@ static void read_memory(Moment *moment, Thing *thing) {
     const Operand *memory = thing->operand;
     replay_place(moment->replay, thing->address, memory->size, &thing->place);
     const Place *place = &thing->place;
-    words_keep(moment->words, place->name);
+    thing->place.name = (char *)words_keep(moment->words, place->name);
     if (!thing->type && place->is_whole)
         thing->type = place->type;
     thing->where = memory_where(moment, thing);

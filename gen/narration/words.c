@@ -2,49 +2,26 @@
 
 #include <string.h>
 
-#include "base/buffer.h"
 #include "base/text.h"
 
-enum { MOST_LISTED = 6, CHUNK_SIZE = 1024 };
+enum { MOST_LISTED = 6 };
 
 void words_init(Words *words, const Templates *templates, const Image *image, Syntax syntax) {
-    *words = (Words){.templates = templates,
-                     .image = image,
-                     .syntax = syntax,
-                     .strings = g_string_chunk_new(CHUNK_SIZE),
-                     .kept = g_ptr_array_new_with_free_func(g_free),
-                     .scratch = g_string_new(NULL),
-                     .terms = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    *words = (Words){templates, image, syntax, pool_new(),
+                     g_hash_table_new_full(NULL, NULL, NULL, g_free)};
 }
 
 void words_reset(Words *words) {
-    g_string_chunk_clear(words->strings);
-    g_ptr_array_set_size(words->kept, 0);
+    pool_empty(&words->pool);
 }
 
 void words_clear(Words *words) {
-    g_string_chunk_free(words->strings);
-    g_ptr_array_unref(words->kept);
-    g_string_free(words->scratch, TRUE);
+    pool_clear(&words->pool);
     g_hash_table_unref(words->terms);
 }
 
 const char *words_keep(Words *words, char *text) {
-    if (text)
-        g_ptr_array_add(words->kept, text);
-    return text;
-}
-
-static const char *keep_scratch(Words *words) {
-    return g_string_chunk_insert_len(words->strings, words->scratch->str,
-                                     (gssize)words->scratch->len);
-}
-
-const char *words_join(Words *words, const char *first, const char *second, const char *third) {
-    buffer_add(buffer_empty(words->scratch), first);
-    buffer_add(words->scratch, second);
-    buffer_add(words->scratch, third);
-    return keep_scratch(words);
+    return pool_take(&words->pool, text);
 }
 
 const char *words_term(Words *words, const Term *term) {
@@ -64,27 +41,22 @@ const char *words_format(Words *words, const char *format, ...) {
     return words_keep(words, text);
 }
 
-const char *words_fill_valist(Words *words, const char *id, va_list pairs) {
-    templates_append(buffer_empty(words->scratch), words->templates, id, pairs);
-    return keep_scratch(words);
-}
-
 const char *words_fill(Words *words, const char *id, ...) {
     va_list pairs;
     va_start(pairs, id);
-    const char *text = words_fill_valist(words, id, pairs);
+    const char *text = pool_fill(&words->pool, words->templates, id, pairs);
     va_end(pairs);
     return text;
 }
 
 const char *words_id(Words *words, const char *group, const char *key) {
-    return words_join(words, group, ".", key);
+    return pool_join(&words->pool, group, ".", key);
 }
 
 const char *words_then(Words *words, const char *first, const char *second) {
     if (!first || !second)
         return first ? first : second;
-    return words_join(words, first, " ", second);
+    return pool_join(&words->pool, first, " ", second);
 }
 
 const char *words_list(Words *words, const GPtrArray *items) {
@@ -101,8 +73,8 @@ const char *words_list(Words *words, const GPtrArray *items) {
 }
 
 const char *words_number(Words *words, uint64_t number) {
-    text_append_count(buffer_empty(words->scratch), number);
-    return keep_scratch(words);
+    text_append_count(pool_start(&words->pool), number);
+    return pool_finish(&words->pool);
 }
 
 const char *words_count(Words *words, uint64_t count, const char *noun) {
@@ -111,7 +83,7 @@ const char *words_count(Words *words, uint64_t count, const char *noun) {
 }
 
 const char *words_ordinal(Words *words, unsigned number) {
-    const char *id = words_id(words, "ordinal", DECIMAL(number));
+    const char *id = words_id(words, "ordinal", DECIMAL_TEXT(number));
     if (templates_has(words->templates, id))
         return SAY(words, id);
     bool is_teen = number % 100 / 10 == 1;
@@ -123,8 +95,8 @@ const char *words_ordinal(Words *words, unsigned number) {
 const char *words_code(Words *words, const char *text) {
     if (!text)
         return NULL;
-    text_append_code(buffer_empty(words->scratch), text);
-    return keep_scratch(words);
+    text_append_code(pool_start(&words->pool), text);
+    return pool_finish(&words->pool);
 }
 
 const char *words_value(Words *words, const char *text) {
@@ -133,17 +105,15 @@ const char *words_value(Words *words, const char *text) {
 }
 
 const char *words_hex(Words *words, uint64_t number) {
-    return g_string_chunk_insert(words->strings, HEX(number));
+    return pool_copy(&words->pool, HEX_TEXT(number));
 }
 
 const char *words_address(Words *words, uint64_t address) {
-    return words_join(words, "`", HEX(address), "`");
+    return pool_join(&words->pool, "`", HEX_TEXT(address), "`");
 }
 
 static const char *register_part(Words *words, Register reg, unsigned size, unsigned offset) {
-    const char *sigil = arch_register_sigil(words->image->arch, words->syntax);
-    const char *name = arch_register_name(words->image->arch, reg, size, offset);
-    return *sigil ? words_join(words, sigil, name, "") : name;
+    return arch_spell_register(&words->pool, words->image->arch, words->syntax, reg, size, offset);
 }
 
 const char *words_register(Words *words, Register reg, unsigned size) {

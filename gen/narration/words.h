@@ -2,7 +2,7 @@
  * to the Words and lasts until words_reset, so sentences can be nested freely. */
 #pragma once
 
-#include "base/templates.h"
+#include "base/pool.h"
 #include "meaning/term.h"
 
 /* Characters of the program's input or output that a sentence quotes. */
@@ -12,9 +12,7 @@ typedef struct {
     const Templates *templates;
     const Image *image;
     Syntax syntax;
-    GStringChunk *strings;
-    GPtrArray *kept;
-    GString *scratch;
+    Pool pool;
     GHashTable *terms; /* Term to its text, which a reset leaves */
 } Words;
 
@@ -23,11 +21,9 @@ void words_reset(Words *words);
 void words_clear(Words *words);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Words, words_clear)
 
-/* Takes ownership of `text`, which may be NULL. */
+/* Frees `text`, which may be NULL, and gives a copy. */
 const char *words_keep(Words *words, char *text);
 const char *words_format(Words *words, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-const char *words_join(Words *words, const char *first, const char *second, const char *third);
 
 /* Plain text: see term_text. The term must outlive the Words. */
 const char *words_term(Words *words, const Term *term);
@@ -35,7 +31,6 @@ const char *words_term(Words *words, const Term *term);
 /* A phrase with its name and value pairs. */
 #define SAY(words, ...) words_fill((words), __VA_ARGS__, NULL)
 const char *words_fill(Words *words, const char *id, ...) G_GNUC_NULL_TERMINATED;
-const char *words_fill_valist(Words *words, const char *id, va_list pairs);
 
 /* The phrase "group.key". */
 const char *words_id(Words *words, const char *group, const char *key);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "base/options_table.h"
 #include "base/path.h"
@@ -22,19 +23,18 @@ static MarkerStyle style_of(const char *path) {
     return path && path_has_extension(path, "mdx") ? STYLE_MDX : STYLE_HTML;
 }
 
+/* Takes over the reference. */
 static GString *body_of(GBytes *rendered, Format format, const char *path) {
-    size_t size = 0;
-    const char *data = g_bytes_get_data(rendered, &size);
-    while (size && g_ascii_isspace(data[size - 1]))
-        size--;
-    GString *body = g_string_new_len(data, (gssize)size);
+    GString *body = buffer_from_bytes(rendered);
+    while (body->len && g_ascii_isspace(body->str[body->len - 1]))
+        g_string_truncate(body, body->len - 1);
     if (format == FORMAT_MD && style_of(path) == STYLE_HTML)
         shield_markdown(body, path, false);
     return body;
 }
 
 char *page_body(GBytes *rendered, Format format, const char *path) {
-    return g_string_free(body_of(rendered, format, path), FALSE);
+    return g_string_free(body_of(g_bytes_ref(rendered), format, path), FALSE);
 }
 
 static bool is_in_root(const Options *options, const char *path) {
@@ -82,15 +82,15 @@ void page_stamp(GString *body, const Options *options, const char *origin, const
     g_string_append_printf(body, "\n\n%s\n", comment);
 }
 
-GBytes *page_finish(GBytes *rendered, const Options *options, const char *origin,
-                    const char *path) {
+GBytes *page_finish(Product *product, const Options *options, const char *path) {
+    g_autoptr(GBytes) rendered = g_steal_pointer(&product->page);
     /* A part on stdout is for pasting into a page of the author's own. */
     if (!path && options->part != PART_PAGE)
-        return g_bytes_ref(rendered);
+        return g_steal_pointer(&rendered);
     if (!holds_comment(options->format))
         return signature_add(rendered, signed_kind(options->format));
-    GString *page = body_of(rendered, options->format, path);
-    page_stamp(page, options, origin, path);
+    GString *page = body_of(g_steal_pointer(&rendered), options->format, path);
+    page_stamp(page, options, product->origin, path);
     return g_string_free_to_bytes(page);
 }
 

@@ -13,8 +13,9 @@ char *page_body(GBytes *rendered, Format format, const char *path);
  * `origin` are NULL for a page that comes from no example, such as an index. */
 void page_stamp(GString *body, const Options *options, const char *origin, const char *path);
 
-/* The bytes to write for `rendered`, with the comment or else a signature. */
-GBytes *page_finish(GBytes *rendered, const Options *options, const char *origin, const char *path);
+/* The bytes to write, with the comment or else a signature. The product gives up its page for them,
+ * since that may be megabytes long. */
+GBytes *page_finish(Product *product, const Options *options, const char *path);
 
 /* Fails if writing a page of this format would destroy what a person wrote. */
 bool page_may_replace(const char *path, Format format, GError **error);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/buffer.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "diagram/grid.h"
 #include "render/compare.h"
@@ -40,8 +41,8 @@ static void append_quote(GString *out, const char *prose) {
 }
 
 static void append_diagram(GString *out, const Sheet *sheet, const Diagram *diagram) {
-    grid_append_diagram(buffer_empty(sheet->scratch), sheet, diagram);
-    append_fence(out, "text", sheet->scratch->str);
+    grid_append_diagram(pool_start(&sheet->strings), sheet, diagram);
+    append_fence(out, "text", sheet->strings.scratch->str);
 }
 
 static void append_scene(GString *out, const Sheet *sheet, const Diagram *diagram) {
@@ -69,11 +70,31 @@ static void append_scene(GString *out, const Sheet *sheet, const Diagram *diagra
     append_diagram(out, sheet, diagram);
 }
 
+typedef struct {
+    const Sheet *sheet;
+    bool only_diagrams;
+    GString *texts[MOST_SHARES]; /* the first is the page itself */
+} Steps;
+
+static void write_share(void *data, unsigned share, Range scenes) {
+    Steps *steps = data;
+    g_autoptr(Sheet) sheet = sheet_copy(steps->sheet);
+    GString *out = share ? steps->texts[share] = g_string_new(NULL) : steps->texts[0];
+    for (uint64_t i = scenes.start; i < scenes.end && !parts_too_large(out); i++) {
+        const Diagram *diagram = sheet_diagram(sheet, sheet->story->scenes->pdata[i]);
+        (steps->only_diagrams ? append_diagram : append_scene)(out, sheet, diagram);
+    }
+}
+
 static void append_steps(GString *out, const Story *story, bool only_diagrams) {
     g_autoptr(Sheet) sheet = sheet_new(story, DETAIL_TEXT);
-    for (unsigned i = 0; i < story->scenes->len && !parts_too_large(out); i++)
-        (only_diagrams ? append_diagram
-                       : append_scene)(out, sheet, sheet_diagram(sheet, story->scenes->pdata[i]));
+    Steps steps = {sheet, only_diagrams, {out}};
+    parallel_run(story->scenes->len, write_share, &steps);
+    for (unsigned share = 1; share < MOST_SHARES && steps.texts[share]; share++) {
+        g_autoptr(GString) text = steps.texts[share];
+        if (!parts_too_large(out))
+            buffer_add_bytes(out, text->str, text->len);
+    }
 }
 
 static void append_sources(GString *out, const Story *story) {

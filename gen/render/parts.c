@@ -31,16 +31,16 @@ GPtrArray *parts_primer(const Story *story, const Story *other) {
 }
 
 char *parts_step_name(const Templates *templates, const Scene *scene) {
-    return templates_fill(templates, "scene.step", "number", DECIMAL(scene->number), NULL);
+    return templates_fill(templates, "scene.step", "number", DECIMAL_TEXT(scene->number), NULL);
 }
 
 void parts_append_addresses(GString *out, const Scene *scene) {
     const GArray *addresses = scene->addresses;
     buffer_add(out, "[");
-    buffer_add(out, HEX(g_array_index(addresses, uint64_t, 0)));
+    buffer_add(out, HEX_TEXT(g_array_index(addresses, uint64_t, 0)));
     if (addresses->len > 1) {
         buffer_add(out, addresses->len == 2 ? " / " : "–");
-        buffer_add(out, HEX(g_array_index(addresses, uint64_t, addresses->len - 1)));
+        buffer_add(out, HEX_TEXT(g_array_index(addresses, uint64_t, addresses->len - 1)));
     }
     buffer_add(out, "]");
 }
@@ -58,7 +58,7 @@ void parts_append_heading(GString *out, const Templates *templates, const Scene 
 char *parts_statement(const Story *story, const Scene *scene, bool numbered) {
     if (!scene->statement)
         return NULL;
-    const char *line = DECIMAL(scene->line.line);
+    const char *line = DECIMAL_TEXT(scene->line.line);
     g_autofree char *spaced = g_strdelimit(g_strdup(scene->statement), "\t", ' ');
     g_autofree char *statement = text_code(spaced);
     bool names_file = story->sources->len > 1 && scene->line.source;

@@ -3,15 +3,16 @@
 #include "stack/provenance.h"
 
 /* The running call's pointers in registers. What its caller left in them is not its own. */
-static GArray *find_register_pointers(const Shadow *shadow) {
+static void add_register_pointers(const Shadow *shadow, GArray *pointers) {
     const Arch *arch = shadow->arch;
     const Frame *top = shadow->top;
-    GArray *pointers = g_array_new(FALSE, FALSE, sizeof(Pointer));
     for (Register reg = 0; top && top->function && reg < arch->register_count; reg++) {
         const RegisterShadow *state = &shadow->registers[reg];
+        if (!state->size)
+            continue;
         Pointer pointer = {shadow_value(shadow, reg), state->shade.lanes[0]};
-        if (!state->size || tag_kind(pointer.tag) < TAG_HEAP || pointer.tag == TAG_ADDRESS ||
-            reg == arch->sp || shadow_is_frame_register(shadow, reg))
+        if (tag_kind(pointer.tag) < TAG_HEAP || pointer.tag == TAG_ADDRESS || reg == arch->sp ||
+            shadow_is_frame_register(shadow, reg))
             continue;
         bool is_new = state->writer && state->step >= shadow_call(shadow, top->call)->enter &&
                       !register_in(top->untouched & arch->abi.callee_saved, reg);
@@ -21,7 +22,6 @@ static GArray *find_register_pointers(const Shadow *shadow) {
         if (!is_leftover && (!is_gone || tag_kind(pointer.tag) == TAG_LOCAL))
             g_array_append_val(pointers, pointer);
     }
-    return pointers;
 }
 
 static void add_variable_pointers(const Shadow *shadow, const GArray *placed, GArray *pointers) {
@@ -37,10 +37,9 @@ static void add_variable_pointers(const Shadow *shadow, const GArray *placed, GA
     }
 }
 
-GArray *focus_find_pointers(const Shadow *shadow, const GArray *placed) {
-    GArray *pointers = find_register_pointers(shadow);
+void focus_find_pointers(const Shadow *shadow, const GArray *placed, GArray *pointers) {
+    add_register_pointers(shadow, pointers);
     add_variable_pointers(shadow, placed, pointers);
-    return pointers;
 }
 
 static bool is_pointed_to(const Focus *focus, Range range) {
@@ -55,10 +54,7 @@ static bool is_pointed_to(const Focus *focus, Range range) {
     return false;
 }
 
-static bool was_touched_by_top(const Shadow *shadow, const Slot *slot) {
-    if (shadow->top->call == NO_CALL)
-        return false;
-    StepNumber enter = shadow_call(shadow, shadow->top->call)->enter;
+static bool was_touched_since(const Shadow *shadow, const Slot *slot, StepNumber enter) {
     Range range = {slot->address, slot->address + slot->size};
     for (unsigned i = 0; i < MIN(shadow->far_count, FAR_TOUCHES); i++)
         if (shadow->far_touches[i].step > enter &&
@@ -84,46 +80,71 @@ static Register base_of(const Shadow *shadow, const Frame *frame) {
     return frame == shadow->top ? shadow->arch->sp : NO_REGISTER;
 }
 
+/* The focus, as it bears on one frame. */
 typedef struct {
-    bool red_zone, relevant;
-    char *offset;
-} Marks;
+    const Focus *focus;
+    const Frame *frame;
+    Register base;
+    uint64_t sp;
+    StepNumber enter; /* of the running call, if the frame is a caller's; else UINT32_MAX */
+} Marker;
 
-static Marks marks_of(const Focus *focus, const Frame *frame, const Slot *slot) {
+static Marker marker_of(const Focus *focus, const Frame *frame) {
     const Shadow *shadow = focus->shadow;
     const Frame *top = shadow->top;
-    Range range = {slot->address, slot->address + slot->size};
-    bool is_touched = frame != top && was_touched_by_top(shadow, slot);
-    const Frame *user = is_touched && slot->role == ROLE_ARGUMENT && top->function ? top : frame;
-    Register base = base_of(shadow, user);
-    Marks marks = {.red_zone = slot->address < shadow_sp(shadow),
-                   .relevant = frame == top || is_touched || slot->accessed || slot->damaged ||
-                               slot->address == focus->linked || is_pointed_to(focus, range)};
-    if (base != NO_REGISTER && has_offset(slot, user))
-        marks.offset = arch_spell_offset(shadow->arch, shadow->analysis->options->syntax, base,
-                                         (int64_t)(slot->address - shadow_value(shadow, base)));
-    return marks;
+    bool is_caller = frame != top && top->call != NO_CALL;
+    return (Marker){focus, frame, base_of(shadow, frame), shadow_sp(shadow),
+                    is_caller ? shadow_call(shadow, top->call)->enter : UINT32_MAX};
+}
+
+typedef struct {
+    bool red_zone, relevant;
+    Register base; /* of its offset, or NO_REGISTER */
+} Marks;
+
+static inline Marks marks_of(const Marker *marker, const Slot *slot) {
+    const Focus *focus = marker->focus;
+    const Frame *top = focus->shadow->top;
+    bool is_touched = was_touched_since(focus->shadow, slot, marker->enter);
+    bool is_passed = is_touched && slot->role == ROLE_ARGUMENT && top->function;
+    Register base = is_passed ? base_of(focus->shadow, top) : marker->base;
+    return (Marks){.red_zone = slot->address < marker->sp,
+                   .relevant =
+                       marker->frame == top || is_touched || slot->accessed || slot->damaged ||
+                       slot->address == focus->linked ||
+                       is_pointed_to(focus, (Range){slot->address, slot->address + slot->size}),
+                   .base = base != NO_REGISTER && has_offset(slot, is_passed ? top : marker->frame)
+                               ? base
+                               : NO_REGISTER};
+}
+
+static const char *offset_text(const Focus *focus, const Slot *slot, Register base) {
+    const Shadow *shadow = focus->shadow;
+    return arch_spell_offset(focus->strings, shadow->arch, shadow->analysis->options->syntax, base,
+                             (int64_t)(slot->address - shadow_value(shadow, base)));
 }
 
 void focus_mark(const Focus *focus, const Frame *frame, GArray *slots) {
+    Marker marker = marker_of(focus, frame);
     for (unsigned i = 0; i < slots->len; i++) {
         Slot *slot = &g_array_index(slots, Slot, i);
-        Marks marks = marks_of(focus, frame, slot);
+        Marks marks = marks_of(&marker, slot);
         slot->red_zone = marks.red_zone;
         slot->relevant = marks.relevant;
-        slot->offset = marks.offset;
+        slot->offset = marks.base == NO_REGISTER ? NULL : offset_text(focus, slot, marks.base);
     }
 }
 
 bool focus_agrees(const Focus *focus, const Frame *frame, const GArray *slots) {
-    bool agrees = true;
-    for (unsigned i = 0; agrees && i < slots->len; i++) {
+    Marker marker = marker_of(focus, frame);
+    for (unsigned i = 0; i < slots->len; i++) {
         const Slot *slot = &g_array_index(slots, Slot, i);
-        Marks marks = marks_of(focus, frame, slot);
-        agrees = marks.red_zone == slot->red_zone && marks.relevant == slot->relevant &&
-                 (marks.offset == slot->offset || g_strcmp0(marks.offset, slot->offset) == 0);
-        if (marks.offset)
-            g_free(marks.offset);
+        Marks marks = marks_of(&marker, slot);
+        if (marks.red_zone != slot->red_zone || marks.relevant != slot->relevant ||
+            (marks.base == NO_REGISTER
+                 ? slot->offset != NULL
+                 : g_strcmp0(offset_text(focus, slot, marks.base), slot->offset) != 0))
+            return false;
     }
-    return agrees;
+    return true;
 }

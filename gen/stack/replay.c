@@ -1,11 +1,12 @@
 #include "stack/replay.h"
 
-#include "stack/views.h"
+#include "stack/camera.h"
+#include "stack/rows.h"
 
 struct Replay {
     const Analysis *analysis;
     Shadow *shadow;
-    ViewStore *views;
+    Camera *camera;
     const RecordDetail *entry;
     StepNumber entry_step;
 };
@@ -14,12 +15,12 @@ Replay *replay_new(const Analysis *analysis) {
     Replay *replay = g_new0(Replay, 1);
     replay->analysis = analysis;
     replay->shadow = shadow_new(analysis);
-    replay->views = view_store_new();
+    replay->camera = camera_new(replay->shadow);
     return replay;
 }
 
 void replay_free(Replay *replay) {
-    view_store_free(replay->views);
+    camera_free(replay->camera);
     shadow_free(replay->shadow);
     g_free(replay);
 }
@@ -34,8 +35,8 @@ static void skip_to_checkpoint(Replay *replay, StepNumber step) {
         return;
     shadow_free(replay->shadow);
     replay->shadow = best ? shadow_copy(best) : shadow_new(replay->analysis);
-    view_store_free(replay->views);
-    replay->views = view_store_new();
+    camera_free(replay->camera);
+    replay->camera = camera_new(replay->shadow);
 }
 
 const Record *replay_seek(Replay *replay, StepNumber step) {
@@ -70,7 +71,7 @@ const Cursor *replay_cursor(const Replay *replay) {
 }
 
 Snapshot *replay_snapshot(const Replay *replay, StepNumber since) {
-    return snapshot_take(replay->shadow, replay->views, since);
+    return camera_take(replay->camera, since);
 }
 
 const Call *replay_call(const Replay *replay, unsigned up) {

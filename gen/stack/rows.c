@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #define LONGEST_LITERAL 13 /* a row has less room than a sentence */
+#define USUAL_SLOTS 4
 
 const char *role_name(Role role) {
     static const char *const names[] = {
@@ -20,18 +21,8 @@ const char *role_name(Role role) {
     return names[role];
 }
 
-static void clear_slot(void *data) {
-    Slot *slot = data;
-    g_free(slot->name);
-    g_free(slot->value);
-    g_free(slot->label);
-    g_free(slot->offset);
-}
-
 GArray *slots_new(void) {
-    GArray *slots = g_array_sized_new(FALSE, FALSE, sizeof(Slot), 8);
-    g_array_set_clear_func(slots, clear_slot);
-    return slots;
+    return g_array_sized_new(FALSE, FALSE, sizeof(Slot), USUAL_SLOTS);
 }
 
 void slots_reverse(GArray *slots) {
@@ -57,19 +48,38 @@ const char *rows_phrase(const Rows *rows, const char *id) {
     return templates_text(rows->shadow->analysis->templates, id);
 }
 
-char *rows_register_name(const Rows *rows, Register reg, unsigned size) {
-    return arch_spell_register(rows->shadow->arch, rows->shadow->analysis->options->syntax, reg,
-                               size, 0);
+const char *rows_fill(const Rows *rows, const char *id, ...) {
+    va_list pairs;
+    va_start(pairs, id);
+    const char *text = pool_fill(rows->strings, rows->shadow->analysis->templates, id, pairs);
+    va_end(pairs);
+    return text;
+}
+
+const char *rows_printable(const Rows *rows, const char *text) {
+    text_append_printable(pool_start(rows->strings), text);
+    return pool_finish(rows->strings);
+}
+
+const char *rows_register_name(const Rows *rows, Register reg, unsigned size) {
+    return arch_spell_register(rows->strings, rows->shadow->arch,
+                               rows->shadow->analysis->options->syntax, reg, size, 0);
 }
 
 static void note_writers(const Rows *rows, Range range, Slot *slot) {
+    const Cell *cell = NULL;
+    uint32_t flags = 0;
+    StepNumber writer = slot->writer;
     for (uint64_t at = range.start; at < MIN(range.end, range.start + SAMPLE_BYTES); at++) {
-        if (!byte_is_written(rows->shadow, at, rows->past))
+        if (!cell || at % LANE == 0)
+            cell = cells_at(&rows->shadow->cells, at);
+        if (!cell_byte_is_written(cell, at % LANE, rows->past))
             continue;
-        uint32_t mark = cells_mark(&rows->shadow->cells, at);
-        slot->writer = MAX(slot->writer, mark & MARK_STEP);
-        slot->damaged |= (mark & MARK_DAMAGED) != 0;
+        writer = MAX(writer, cell->marks[at % LANE] & MARK_STEP);
+        flags |= cell->marks[at % LANE];
     }
+    slot->writer = writer;
+    slot->damaged |= (flags & MARK_DAMAGED) != 0;
 }
 
 static Slot *add_slot(Rows *rows, Range range, Role role) {
@@ -107,7 +117,7 @@ Slot *rows_add_blank(Rows *rows, Range range, Role role, const char *phrase) {
     Sample sample;
     Slot *slot =
         role == ROLE_PADDING ? rows_add(rows, range, role, &sample) : add_slot(rows, range, role);
-    slot->label = g_strdup(rows_phrase(rows, phrase));
+    slot->label = rows_phrase(rows, phrase);
     return slot;
 }
 
@@ -115,13 +125,13 @@ void rows_add_folded(Rows *rows, Range range, const char *phrase, uint64_t count
     g_autofree char *number = text_count(count);
     Slot *slot = add_slot(rows, range, ROLE_FOLDED);
     slot->folded = count;
-    slot->label = templates_fill(rows->shadow->analysis->templates, phrase, "count", number, NULL);
+    slot->label = rows_fill(rows, phrase, "count", number, NULL);
 }
 
 void rows_set_value(Rows *rows, Slot *slot, const Sample *sample, const Type *type) {
     Viewer viewer = rows_viewer(rows);
     viewer.longest_literal = LONGEST_LITERAL;
-    slot->value = value_text(&viewer, sample, type);
+    slot->value = pool_take(rows->strings, value_text(&viewer, sample, type));
     if (!slot->value || slot->size != rows->shadow->arch->word)
         return;
     Pointer pointer = {(uint64_t)sample_bits(sample, 0, slot->size),
@@ -136,6 +146,6 @@ void rows_set_value(Rows *rows, Slot *slot, const Sample *sample, const Type *ty
         g_array_append_val(rows->pointers, pointer);
 }
 
-void slot_set_label(Slot *slot, const char *title) {
-    slot->label = slot->value ? g_strconcat(title, "=", slot->value, NULL) : g_strdup(title);
+void rows_set_label(const Rows *rows, Slot *slot, const char *title) {
+    slot->label = slot->value ? pool_join(rows->strings, title, "=", slot->value) : title;
 }

@@ -24,6 +24,8 @@ typedef struct {
     const GArray *touched; /* Range: what the steps being shown read or wrote */
     GArray *pointers;      /* Pointer: gains those that the rows hold; long arrays open at each */
     GArray *slots;
+    GArray *spare; /* Slot: scratch space for rows_add_frame */
+    Pool *strings;
     Reliance *reliance; /* NULL unless the rows may be kept */
 } Rows;
 
@@ -35,8 +37,11 @@ Viewer rows_viewer(const Rows *rows);
 /* Notes that the rows depend on the frames below theirs, or on where those point. */
 void rows_note_fleeting(const Rows *rows);
 
+/* Texts that last as long as the rows. */
 const char *rows_phrase(const Rows *rows, const char *id);
-char *rows_register_name(const Rows *rows, Register reg, unsigned size);
+const char *rows_fill(const Rows *rows, const char *id, ...) G_GNUC_NULL_TERMINATED;
+const char *rows_printable(const Rows *rows, const char *text);
+const char *rows_register_name(const Rows *rows, Register reg, unsigned size);
 
 /* Adds a row with all but its texts, and fills the sample from its bytes. The pointer lasts until
  * the next row is added. */
@@ -49,8 +54,8 @@ void rows_add_folded(Rows *rows, Range range, const char *phrase, uint64_t count
 /* Gives a row its value as this type, which may be NULL, and notes where it points. */
 void rows_set_value(Rows *rows, Slot *slot, const Sample *sample, const Type *type);
 
-/* "x", or "x=5" if the row has a value. */
-void slot_set_label(Slot *slot, const char *title);
+/* "x", or "x=5" if the row has a value. The title must last as long as the row. */
+void rows_set_label(const Rows *rows, Slot *slot, const char *title);
 
 /* How an object is to be drawn. */
 typedef struct {

@@ -1,5 +1,4 @@
 /* A frame's rows: its variables, what lies between them, and why the gaps are there. */
-#include "base/text.h"
 #include "stack/rows.h"
 
 #define LONGEST_BYTE_GAP 64 /* in the byte view, a gap up to this long is drawn word by word */
@@ -144,8 +143,8 @@ static void add_reserved(Rows *rows, Range range) {
         return;
     }
     Slot *slot = rows_add(rows, range, ROLE_VARIABLE, &sample);
-    slot->name = text_printable(name);
-    slot_set_label(slot, slot->name);
+    slot->name = rows_printable(rows, name);
+    rows_set_label(rows, slot, slot->name);
 }
 
 static void add_gap(Rows *rows, Range gap, Neighbours neighbours) {
@@ -175,7 +174,7 @@ static uint64_t natural_alignment(const Slot *slot) {
 
 /* Between two variables, either of which may be NULL. */
 static void add_between(Rows *rows, Range range, const Placed *below, const Placed *above) {
-    g_autoptr(GArray) slots = g_array_new(FALSE, FALSE, sizeof(Slot));
+    GArray *slots = g_array_set_size(rows->spare, 0);
     Rows unnamed = *rows;
     unnamed.slots = slots;
     rows_add_unnamed(&unnamed, range);
@@ -191,7 +190,6 @@ static void add_between(Rows *rows, Range range, const Placed *below, const Plac
         add_gap(rows, (Range){slot->address, slot->address + slot->size},
                 (Neighbours){MAX(down, up), lower ? lower->role : ROLE_VARIABLE,
                              upper ? upper->role : ROLE_VARIABLE, !lower && !below});
-        g_free(slot->label);
     }
 }
 

@@ -1,15 +1,13 @@
 /* The rows that tie a frame to its caller: return address, saved registers and canary. */
-#include "base/buffer.h"
-#include "base/text.h"
 #include "stack/rows.h"
 
 /* NULL if the bytes are partly those of a library's address. */
-static char *address_text(const Rows *rows, const Slot *slot, const Sample *sample) {
+static const char *address_text(const Rows *rows, const Slot *slot, const Sample *sample) {
     uint64_t value = (uint64_t)sample_bits(sample, 0, slot->size);
     Area area = trace_area(rows->shadow->trace, value);
     if (slot->bytes_known != (1U << slot->size) - 1 || area == AREA_LIBRARY || area == AREA_HEAP)
         return NULL;
-    return g_strdup(HEX(value));
+    return pool_copy(rows->strings, HEX_TEXT(value));
 }
 
 static void add_return_address(Rows *rows, Range range) {
@@ -22,11 +20,10 @@ static void add_return_address(Rows *rows, Range range) {
     if (slot->damaged || !has_driver)
         slot->value = address_text(rows, slot, &sample);
     if (!slot->value)
-        slot->value = g_strdup(rows_phrase(rows, slot->damaged ? "row.overwritten"
-                                                 : has_driver  ? "row.to-caller"
-                                                               : "row.to-library"));
-    slot->label = templates_fill(rows->shadow->analysis->templates, "row.return-address", "target",
-                                 slot->value, NULL);
+        slot->value = rows_phrase(rows, slot->damaged ? "row.overwritten"
+                                        : has_driver  ? "row.to-caller"
+                                                      : "row.to-library");
+    slot->label = rows_fill(rows, "row.return-address", "target", slot->value, NULL);
 }
 
 /* The function whose frame pointer a saved value is, or NULL. */
@@ -38,16 +35,15 @@ static const Function *frame_pointer_owner(const Rows *rows, uint64_t value) {
     return frame && value && frame->frame_base == value ? frame->function : NULL;
 }
 
-static char *frame_pointer_label(Rows *rows, Slot *slot, const Sample *sample) {
-    const Templates *templates = rows->shadow->analysis->templates;
+static const char *frame_pointer_label(Rows *rows, Slot *slot, const Sample *sample) {
     uint64_t value = (uint64_t)sample_bits(sample, 0, slot->size);
     const Function *owner = slot->value && !slot->damaged ? frame_pointer_owner(rows, value) : NULL;
     if (!owner)
-        return templates_fill(templates, "row.old-frame-pointer", "register", slot->name, NULL);
-    g_autofree char *function = text_printable(owner->name);
+        return rows_fill(rows, "row.old-frame-pointer", "register", slot->name, NULL);
+    const char *function = rows_printable(rows, owner->name);
     slot->target = value;
-    return templates_fill(templates, "row.callers-frame-pointer", "function", function, "register",
-                          slot->name, NULL);
+    return rows_fill(rows, "row.callers-frame-pointer", "function", function, "register",
+                     slot->name, NULL);
 }
 
 static void add_saved(Rows *rows, Range range, unsigned note) {
@@ -69,20 +65,19 @@ static void add_saved(Rows *rows, Range range, unsigned note) {
                            ? image_scalar_type(shadow->trace->image, TYPE_FLOAT, sample.size, true)
                            : NULL);
     }
-    g_autofree char *title = is_link ? frame_pointer_label(rows, slot, &sample)
-                                     : templates_fill(shadow->analysis->templates, "row.saved",
-                                                      "register", slot->name, NULL);
+    const char *title = is_link ? frame_pointer_label(rows, slot, &sample)
+                                : rows_fill(rows, "row.saved", "register", slot->name, NULL);
     if (is_link && !slot->damaged)
-        slot->label = g_steal_pointer(&title);
+        slot->label = title;
     else
-        slot_set_label(slot, title);
+        rows_set_label(rows, slot, title);
 }
 
 static void add_canary(Rows *rows, Range range) {
     Sample sample;
     Slot *slot = rows_add(rows, range, ROLE_CANARY, &sample);
     slot->value = address_text(rows, slot, &sample);
-    slot->label = g_strdup(rows_phrase(rows, "row.canary"));
+    slot->label = rows_phrase(rows, "row.canary");
 }
 
 static void add_start_word(Rows *rows, Range range, unsigned index) {
@@ -90,9 +85,9 @@ static void add_start_word(Rows *rows, Range range, unsigned index) {
     const Type *string = image_pointer_type(image, image_scalar_type(image, TYPE_CHAR, 1, true));
     Sample sample;
     Slot *slot = rows_add(rows, range, ROLE_VARIABLE, &sample);
-    slot->name = place_start_name(index);
+    slot->name = pool_take(rows->strings, place_start_name(index));
     rows_set_value(rows, slot, &sample, index ? string : NULL);
-    slot_set_label(slot, slot->name);
+    rows_set_label(rows, slot, slot->name);
 }
 
 void rows_add_linkage(Rows *rows, Range word) {

@@ -17,15 +17,18 @@ static bool is_string(const Type *type) {
     return type->kind == TYPE_ARRAY && type->target->kind == TYPE_CHAR && type->target->size == 1;
 }
 
+static const char *prefixed(const Rows *rows, const Drawing *drawing, const char *text) {
+    return drawing->prefix ? pool_join(rows->strings, drawing->prefix, text, "") : text;
+}
+
 static void add_leaf(Rows *rows, const Drawing *drawing, const Type *type, uint64_t address) {
     Range range = clipped(drawing, address, address + type->size);
     Sample sample;
     Slot *slot = rows_add(rows, range, drawing->role, &sample);
-    slot->name = path_text(drawing->name);
+    slot->name = pool_take(rows->strings, path_text(drawing->name));
     if (slot->size == type->size)
         rows_set_value(rows, slot, &sample, type);
-    g_autofree char *title = g_strconcat(drawing->prefix ? drawing->prefix : "", slot->name, NULL);
-    slot_set_label(slot, title);
+    rows_set_label(rows, slot, prefixed(rows, drawing, slot->name));
 }
 
 static void add_hole(Rows *rows, const Drawing *drawing, uint64_t start, uint64_t end) {
@@ -64,10 +67,9 @@ static void add_fields(Rows *rows, const Drawing *drawing, const Member *first, 
             g_string_append_printf(label, "=%s", value);
         has_value |= value != NULL;
     }
-    slot->name = g_string_free(names, FALSE);
-    slot->value = g_string_free(values, !has_value);
-    slot->label =
-        g_string_free(g_string_prepend(label, drawing->prefix ? drawing->prefix : ""), FALSE);
+    slot->name = pool_take(rows->strings, g_string_free(names, FALSE));
+    slot->value = pool_take(rows->strings, g_string_free(values, !has_value));
+    slot->label = prefixed(rows, drawing, pool_take(rows->strings, g_string_free(label, FALSE)));
 }
 
 /* How many bit-fields from this one on share bytes, and where the last of them ends. */

@@ -1,7 +1,4 @@
 /* The rows of bytes that no variable claims. Each is labeled by the deed that put it there. */
-#include <inttypes.h>
-
-#include "base/text.h"
 #include "stack/rows.h"
 
 #define MOST_ROWS 64     /* in one stretch; the rest is folded */
@@ -69,30 +66,30 @@ static const Variable *spilled_variable(const Rows *rows, const Site *site, uint
 }
 
 /* NULL for a row that is labeled with its value alone. */
-static char *temporary_title(const Rows *rows, const Site *site, const Slot *slot) {
+static const char *temporary_title(const Rows *rows, const Site *site, const Slot *slot) {
     const Frame *frame = rows->frame;
     if (!frame || !frame->function)
         return NULL;
     if (slot->damaged && !frame->routine->is_hand_written)
-        return g_strdup(rows_phrase(rows, "row.overwritten"));
+        return rows_phrase(rows, "row.overwritten");
     if (site && site->stores_argument)
-        return g_strdup(rows_phrase(rows, "row.argument"));
+        return rows_phrase(rows, "row.argument");
     if (site && site->stores_result_pointer)
-        return g_strdup(rows_phrase(rows, "row.hidden-result"));
+        return rows_phrase(rows, "row.hidden-result");
     if (site && site->stores_incoming && site->instruction->dst_count == 1 &&
         !frame->routine->is_hand_written) {
         const Operand *source = &site->instruction->src[0];
-        g_autofree char *name = rows_register_name(rows, source->reg, source->size);
-        return templates_fill(rows->shadow->analysis->templates, "row.spilled", "name", name, NULL);
+        const char *name = rows_register_name(rows, source->reg, source->size);
+        return rows_fill(rows, "row.spilled", "name", name, NULL);
     }
     if (slot->target && slot->target == frame->dynamic_top && slot->address >= frame->dynamic_top) {
-        g_autofree char *sp = rows_register_name(rows, rows->shadow->arch->sp, slot->size);
-        return templates_fill(rows->shadow->analysis->templates, "row.saved", "register", sp, NULL);
+        const char *sp = rows_register_name(rows, rows->shadow->arch->sp, slot->size);
+        return rows_fill(rows, "row.saved", "register", sp, NULL);
     }
     if (slot->address < frame->dynamic_top && !frame->routine->is_hand_written &&
         !(site && site->instruction->operation == OP_PUSH))
-        return g_strdup(rows_phrase(rows, "row.alloca"));
-    return frame->routine->is_hand_written ? NULL : g_strdup(rows_phrase(rows, "row.temporary"));
+        return rows_phrase(rows, "row.alloca");
+    return frame->routine->is_hand_written ? NULL : rows_phrase(rows, "row.temporary");
 }
 
 /* What a function keeps in order to undo its realignment of the stack. */
@@ -106,13 +103,12 @@ static bool label_realignment(const Rows *rows, const Site *site, Slot *slot, ui
     if (source->kind == OPERAND_MEMORY &&
         value == shadow_read_word(rows->shadow, frame->cfa - slot->size) &&
         !site->stores_argument) {
-        slot->label = g_strdup(rows_phrase(rows, "row.return-copy"));
+        slot->label = rows_phrase(rows, "row.return-copy");
     } else if (source->kind == OPERAND_REGISTER && value == frame->cfa && !site->stores_argument) {
         slot->role = ROLE_SAVED_REGISTER;
         slot->name = rows_register_name(rows, source->reg, slot->size);
-        slot->value = g_strdup_printf("0x%" PRIx64, value);
-        slot->label = templates_fill(rows->shadow->analysis->templates, "row.saved", "register",
-                                     slot->name, NULL);
+        slot->value = pool_copy(rows->strings, HEX_TEXT(value));
+        slot->label = rows_fill(rows, "row.saved", "register", slot->name, NULL);
     }
     return slot->label != NULL;
 }
@@ -141,21 +137,20 @@ static void add_temporary(Rows *rows, Range range, const Site *site) {
                                   : NULL;
     const Type *type = spilled ? spilled->type : stored_type(rows, site, slot->size);
     rows_set_value(rows, slot, &sample, type ? type : string_type(rows, site, &sample));
-    g_autofree char *title = NULL;
+    const char *title = NULL;
     if (given) {
         slot->role = ROLE_VARIABLE;
-        slot->name = text_printable(given);
-        title = g_strdup(slot->name);
+        slot->name = rows_printable(rows, given);
+        title = slot->name;
     } else if (spilled) {
-        title = templates_fill(rows->shadow->analysis->templates, "row.spilled", "name",
-                               spilled->name, NULL);
+        title = rows_fill(rows, "row.spilled", "name", spilled->name, NULL);
     } else {
         title = temporary_title(rows, site, slot);
     }
     if (title || !slot->value)
-        slot_set_label(slot, title ? title : rows_phrase(rows, "row.temporary"));
+        rows_set_label(rows, slot, title ? title : rows_phrase(rows, "row.temporary"));
     else
-        slot->label = g_strdup(slot->value);
+        slot->label = slot->value;
 }
 
 static bool holds_text(const Rows *rows, Range range) {
@@ -189,8 +184,10 @@ static uint64_t add_written(Rows *rows, Range range) {
 
 static uint64_t add_unwritten(Rows *rows, Range range) {
     uint64_t at = range.start;
-    while (at < range.end && !byte_is_written(rows->shadow, at, rows->past)) {
+    while (at < range.end) {
         const Cell *cell = cells_at(&rows->shadow->cells, at);
+        if (cell_byte_is_written(cell, at % LANE, rows->past))
+            break;
         bool is_empty =
             !(cell->marks[0] | cell->marks[1] | cell->marks[2] | cell->marks[3] | cell->defined);
         at += is_empty ? LANE - at % LANE : 1;

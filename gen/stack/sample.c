@@ -4,24 +4,15 @@
 
 #include "stack/memory.h"
 
-bool byte_is_written(const Shadow *shadow, uint64_t address, const Lifetime *past) {
-    const Cell *cell = cells_at(&shadow->cells, address);
-    uint32_t mark = cell->marks[address % LANE];
-    StepNumber step = mark & MARK_STEP;
-    if (cell->purpose == PURPOSE_FILLER)
-        return false;
-    if (!past)
-        return mark & MARK_LIVE;
-    bool has_bits = (uint8_t)(cell->defined >> 8 * (address % LANE)) != 0;
-    return (mark || has_bits) && step >= past->born && step <= past->died;
-}
-
 static void sample_stack(const Shadow *shadow, uint64_t start, const Lifetime *past,
                          Sample *sample) {
-    for (unsigned i = 0; i < sample->size; i++) {
-        const Cell *cell = cells_at(&shadow->cells, start + i);
-        bool is_written = byte_is_written(shadow, start + i, past);
-        sample->defined[i] = is_written ? (uint8_t)(cell->defined >> 8 * ((start + i) % LANE)) : 0;
+    const Cell *cell = NULL;
+    for (unsigned i = 0, size = sample->size; i < size; i++) {
+        unsigned byte = (start + i) % LANE;
+        if (!cell || byte == 0)
+            cell = cells_at(&shadow->cells, start + i);
+        bool is_written = cell_byte_is_written(cell, byte, past);
+        sample->defined[i] = is_written ? (uint8_t)(cell->defined >> 8 * byte) : 0;
         sample->tags[i] = is_written ? cell->tag : TAG_NONE;
     }
 }

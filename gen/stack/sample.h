@@ -26,7 +26,20 @@ void sample_put_register(const Shadow *shadow, Register reg, unsigned offset, un
 void sample_put_bytes(const void *bytes, uint64_t size, unsigned at, Sample *sample);
 
 /* Whether a byte holds something that was written for it. */
-bool byte_is_written(const Shadow *shadow, uint64_t address, const Lifetime *past);
+static inline bool cell_byte_is_written(const Cell *cell, unsigned byte, const Lifetime *past) {
+    uint32_t mark = cell->marks[byte];
+    StepNumber step = mark & MARK_STEP;
+    if (cell->purpose == PURPOSE_FILLER)
+        return false;
+    if (!past)
+        return mark & MARK_LIVE;
+    bool has_bits = (uint8_t)(cell->defined >> 8 * byte) != 0;
+    return (mark || has_bits) && step >= past->born && step <= past->died;
+}
+
+static inline bool byte_is_written(const Shadow *shadow, uint64_t address, const Lifetime *past) {
+    return cell_byte_is_written(cells_at(&shadow->cells, address), address % LANE, past);
+}
 
 bool sample_is_defined(const Sample *sample, uint64_t at, uint64_t size);
 bool sample_is_blank(const Sample *sample, uint64_t at, uint64_t size);

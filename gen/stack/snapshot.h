@@ -4,6 +4,7 @@
 
 #include <glib.h>
 
+#include "base/pool.h"
 #include "trace/trace.h"
 
 typedef enum {
@@ -24,10 +25,10 @@ typedef enum {
 typedef struct {
     uint64_t address, size;
     Role role;
-    char *name;   /* "x", "s.n", "a[2]", a saved register's; NULL if it has none */
-    char *value;  /* "5", "&x", "0x40103f"; NULL until written */
-    char *label;  /* as drawn: "x=5", "sum", "ret: 0x40103f", "main's rbp", "padding" */
-    char *offset; /* "rbp-0x4", true of the frame's own register; NULL if the row has none */
+    const char *name;   /* "x", "s.n", "a[2]", a saved register's; NULL if it has none */
+    const char *value;  /* "5", "&x", "0x40103f"; NULL until written */
+    const char *label;  /* as drawn: "x=5", "sum", "ret: 0x40103f", "main's rbp", "padding" */
+    const char *offset; /* "rbp-0x4", true of the frame's own register; NULL if the row has none */
 
     uint64_t array;    /* the address of the outermost array that it is part of, or 0 */
     uint64_t folded;   /* for ROLE_FOLDED, how many elements */
@@ -48,9 +49,10 @@ typedef struct {
 
 /* A variable with no slot. */
 typedef struct {
-    char *name;
-    char *value; /* NULL if it is unknown */
-    char *place; /* "ebx"; NULL if it is nowhere: computed if it has a value, else optimized out */
+    const char *name;
+    const char *value; /* NULL if it is unknown */
+    const char
+        *place; /* "ebx"; NULL if it is nowhere: computed if it has a value, else optimized out */
 } LooseVariable;
 
 typedef enum {
@@ -62,19 +64,21 @@ typedef enum {
 
 typedef struct {
     FrameKind kind;
-    char *function;
-    char *title;        /* "main"; "fact(n=2)" where a function has more than one frame */
-    GPtrArray *inlined; /* names of the inlined calls that it is now inside, outermost first */
+    const char *function;
+    const char *title;  /* "main"; "fact(n=2)" where a function has more than one frame */
+    GPtrArray *inlined; /* names of the inlined calls that it is now inside, outermost first;
+                           NULL if there are none */
     uint64_t folded;
     uint64_t frame_pointer; /* where its frame pointer points, or 0 if it has set none */
     GArray *slots;          /* Slot, highest address first */
-    GArray *loose;          /* LooseVariable, of those in scope */
+    GArray *loose;          /* LooseVariable, of those in scope; NULL if there are none */
+    Pool *strings;
 } FrameView;
 
 /* A global, a static or a heap block that the run has touched. */
 typedef struct {
-    char *title;  /* "counter", "heap#1 (24 bytes)" */
-    bool is_heap; /* its addresses depend on the C library, so a page does not print them */
+    const char *title; /* "counter", "heap#1 (24 bytes)" */
+    bool is_heap;      /* its addresses depend on the C library, so a page does not print them */
     GArray *slots;
 } PanelObject;
 
@@ -85,6 +89,7 @@ typedef struct {
     GPtrArray *panel; /* PanelObject */
     uint64_t stack_pointer;
     uint64_t frame_pointer; /* the register, while it serves as one; else 0 */
+    Pool *strings;
 } Snapshot;
 
 void snapshot_free(Snapshot *snapshot);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/text.h"
 #include "stack/path.h"
 #include "stack/undefined.h"
@@ -22,6 +23,8 @@ static char *integer_text(const Viewer *viewer, Bits bits, unsigned size, bool i
     unsigned base = viewer->hex ? 16 : 10;
     bool is_negative = is_signed && !viewer->hex && bits_sign_extend(bits, size) >> 127;
     Bits rest = is_negative ? -bits_sign_extend(bits, size) : bits_truncate(bits, size);
+    if (rest <= UINT64_MAX && !is_negative) /* nearly all, and far quicker */
+        return g_strdup(viewer->hex ? HEX_TEXT((uint64_t)rest) : DECIMAL_TEXT((uint64_t)rest));
     *at = '\0';
     do
         *--at = "0123456789abcdef"[rest % base];

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/text.h"
 #include "stack/path.h"
 #include "stack/place.h"
@@ -166,7 +167,7 @@ static char *unnamed_text(const Viewer *viewer, uint64_t address, const Type *po
     default:
         break;
     }
-    return text ? text : g_strdup_printf("0x%" PRIx64, address);
+    return text ? text : g_strdup(HEX_TEXT(address));
 }
 
 static char *name_of(const Viewer *viewer, uint64_t address, Tag tag, const Type *pointee) {

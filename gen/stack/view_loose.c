@@ -1,4 +1,3 @@
-#include "base/text.h"
 #include "stack/views.h"
 
 #define MOST_TITLE_ARGUMENTS 3
@@ -47,10 +46,9 @@ static bool is_outdated(const Shadow *shadow, const Frame *frame, const Variable
     return !writer || image_line_at(shadow->trace->image, writer->address).line != variable->line;
 }
 
-static char *located_text(const Viewer *viewer, const Variable *variable,
-                          const Location *location) {
-    const Shadow *shadow = viewer->shadow;
-    const Frame *frame = viewer->frame;
+static char *located_text(const Rows *rows, const Variable *variable, const Location *location) {
+    const Shadow *shadow = rows->shadow;
+    const Frame *frame = rows->frame;
     Sample sample = {0};
     if (location->count == 0 || awaits_value(frame, variable, location) ||
         is_outdated(shadow, frame, variable, location))
@@ -62,10 +60,12 @@ static char *located_text(const Viewer *viewer, const Variable *variable,
                    : NULL;
     for (unsigned i = 0; i < location->count; i++)
         put_piece(shadow, frame, &location->pieces[i], &sample);
-    return value_text(viewer, &sample, variable->type);
+    Viewer viewer = rows_viewer(rows);
+    return value_text(&viewer, &sample, variable->type);
 }
 
-static char *registers_text(const Shadow *shadow, const Location *location) {
+static const char *registers_text(const Rows *rows, const Location *location) {
+    const Shadow *shadow = rows->shadow;
     GString *text = g_string_new(NULL);
     for (unsigned i = 0; i < location->count; i++) {
         const Piece *piece = &location->pieces[i];
@@ -73,11 +73,10 @@ static char *registers_text(const Shadow *shadow, const Location *location) {
             continue;
         unsigned size = 1U << g_bit_storage(MAX(piece->bit_size / 8, 2) - 1);
         size = MIN(piece->bit_size <= 8 ? 1 : size, shadow->arch->registers[piece->reg].size);
-        g_autofree char *name = arch_spell_register(shadow->arch, shadow->analysis->options->syntax,
-                                                    piece->reg, size, 0);
+        const char *name = rows_register_name(rows, piece->reg, size);
         g_string_append_printf(text, "%s%s", text->len ? ", " : "", name);
     }
-    return g_string_free(text, text->len == 0);
+    return pool_take(rows->strings, g_string_free(text, text->len == 0));
 }
 
 static bool is_all_on_stack(const Shadow *shadow, const Location *location) {
@@ -92,9 +91,9 @@ static bool is_all_on_stack(const Shadow *shadow, const Location *location) {
     return has_slot;
 }
 
-static void add_loose(const Viewer *viewer, unsigned index, FrameView *view) {
-    const Shadow *shadow = viewer->shadow;
-    const Frame *frame = viewer->frame;
+static void add_loose(const Rows *rows, unsigned index, FrameView *view) {
+    const Shadow *shadow = rows->shadow;
+    const Frame *frame = rows->frame;
     const Variable *variable = frame->function->variables->pdata[index];
     Location location;
     if (!variable->name || !variable->type || variable->is_artificial || variable->range.end ||
@@ -108,28 +107,34 @@ static void add_loose(const Viewer *viewer, unsigned index, FrameView *view) {
         return;
     g_autofree char *prefix = variable_prefix(shadow, frame, variable);
     g_autofree char *name = g_strconcat(prefix ? prefix : "", variable->name, NULL);
-    LooseVariable loose = {text_printable(name), located_text(viewer, variable, &location),
-                           registers_text(shadow, &location)};
+    LooseVariable loose = {rows_printable(rows, name),
+                           pool_take(rows->strings, located_text(rows, variable, &location)),
+                           registers_text(rows, &location)};
+    if (!view->loose)
+        view->loose = g_array_new(FALSE, FALSE, sizeof(LooseVariable));
     g_array_append_val(view->loose, loose);
 }
 
-void view_add_loose(const Viewer *viewer, FrameView *view) {
-    const Shadow *shadow = viewer->shadow;
-    const Frame *frame = viewer->frame;
+void view_add_loose(const Rows *rows, FrameView *view) {
+    const Shadow *shadow = rows->shadow;
+    const Frame *frame = rows->frame;
     for (unsigned i = 0; i < frame->function->variables->len; i++)
-        add_loose(viewer, i, view);
+        add_loose(rows, i, view);
     if (!frame->function->is_optimized && frame->function->scopes->len <= 1)
         return;
     for (const Scope *scope = image_scope_at(frame->function, frame_pc(shadow, frame)); scope;
-         scope = scope->parent)
+         scope = scope->parent) {
+        if (scope->inlined && !view->inlined)
+            view->inlined = g_ptr_array_new();
         if (scope->inlined)
-            g_ptr_array_insert(view->inlined, 0, text_printable(scope->inlined));
+            g_ptr_array_insert(view->inlined, 0, (void *)rows_printable(rows, scope->inlined));
+    }
 }
 
 /* Until a parameter is stored, its value is the one that it arrived with. */
-static char *arrived_text(const Viewer *viewer, unsigned index) {
-    const Shadow *shadow = viewer->shadow;
-    const Frame *frame = viewer->frame;
+static char *arrived_text(const Rows *rows, unsigned index) {
+    const Shadow *shadow = rows->shadow;
+    const Frame *frame = rows->frame;
     const CallLayout *layout = frame->routine->layout;
     if (!layout || index >= layout->arguments->len || !frame->routine->is_plain)
         return NULL;
@@ -143,12 +148,13 @@ static char *arrived_text(const Viewer *viewer, unsigned index) {
         sample_memory(shadow, (Range){address, address + passed->type->size}, NULL, &sample);
     else if (frame_entry_value(shadow->findings, frame, passed->parts[0].reg, &bits))
         sample_put_bytes(&bits, MIN(passed->type->size, sizeof(uint64_t)), 0, &sample);
-    return value_text(viewer, &sample, passed->type);
+    Viewer viewer = rows_viewer(rows);
+    return value_text(&viewer, &sample, passed->type);
 }
 
-char *view_title(const Viewer *viewer) {
-    const Shadow *shadow = viewer->shadow;
-    const Frame *frame = viewer->frame;
+const char *view_title(const Rows *rows) {
+    const Shadow *shadow = rows->shadow;
+    const Frame *frame = rows->frame;
     const GPtrArray *variables = frame->function->variables;
     g_autoptr(GString) title = g_string_new(frame->function->name);
     unsigned count = 0;
@@ -160,15 +166,19 @@ char *view_title(const Viewer *viewer) {
         if (!variable->name || !variable->type || type_is_aggregate(variable->type))
             continue;
         variable_locate(shadow, frame, i, &location);
-        g_autofree char *value = located_text(viewer, variable, &location);
+        g_autofree char *value = located_text(rows, variable, &location);
         if (!value)
-            value = arrived_text(viewer, i);
-        if (value)
-            g_string_append_printf(title, "%s%s=%s", count++ ? ", " : "(", variable->name, value);
+            value = arrived_text(rows, i);
+        if (!value)
+            continue;
+        buffer_add(title, count++ ? ", " : "(");
+        buffer_add(title, variable->name);
+        buffer_add(title, "=");
+        buffer_add(title, value);
     }
     if (count)
         g_string_append_c(title, ')');
     else
         g_string_append_printf(title, "#%u", shadow_call(shadow, frame->call)->ordinal);
-    return text_printable(title->str);
+    return rows_printable(rows, title->str);
 }

@@ -8,7 +8,6 @@ typedef struct {
 
 static void free_object(void *data) {
     PanelObject *object = data;
-    g_free(object->title);
     g_array_unref(object->slots);
     g_free(object);
 }
@@ -60,13 +59,13 @@ static void add_untyped(Rows *rows, const Placed *placed, Range range) {
         return;
     }
     Slot *slot = rows_add(rows, range, ROLE_VARIABLE, &sample);
-    slot->name = place_name(rows->shadow, placed);
+    slot->name = pool_take(rows->strings, place_name(rows->shadow, placed));
     Viewer viewer = rows_viewer(rows);
     if (slot->size > sizeof(uint64_t) || sample_text_length(&sample, 0, slot->size) > (int)LANE)
-        slot->value = value_of_bytes(&viewer, &sample, slot->size);
+        slot->value = pool_take(rows->strings, value_of_bytes(&viewer, &sample, slot->size));
     else
         rows_set_value(rows, slot, &sample, NULL);
-    slot_set_label(slot, slot->name);
+    rows_set_label(rows, slot, slot->name);
 }
 
 static char *title_of(const Shadow *shadow, const Placed *placed) {
@@ -82,7 +81,8 @@ static char *title_of(const Shadow *shadow, const Placed *placed) {
 static PanelObject *object_new(const Rows *shared, const Placed *placed) {
     static const Lifetime never = {UINT32_MAX, 0};
     PanelObject *object = g_new(PanelObject, 1);
-    *object = (PanelObject){title_of(shared->shadow, placed), !placed->variable, slots_new()};
+    *object = (PanelObject){pool_take(shared->strings, title_of(shared->shadow, placed)),
+                            !placed->variable, slots_new()};
     Rows rows = *shared;
     rows.frame = NULL;
     rows.past = place_is_gone(rows.shadow, placed) ? &never : NULL;

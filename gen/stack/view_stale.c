@@ -94,7 +94,7 @@ void views_add_stale(const Rows *rows, uint64_t bottom, GPtrArray *frames) {
             continue;
         if (!view || span.call != call) {
             call = span.call;
-            view = view_new(FRAME_STALE,
+            view = view_new(rows, FRAME_STALE,
                             call == NO_CALL ? "" : shadow_call(rows->shadow, call)->function->name);
             g_ptr_array_add(frames, view);
         }

@@ -46,7 +46,7 @@ static const char *operand_words(const Line *line, const Operand *operand) {
         operand->index != NO_REGISTER || operand->thread_local)
         return NULL;
     const char *offset =
-        words_keep(words, arch_spell_offset(arch, words->syntax, operand->reg, operand->value));
+        arch_spell_offset(&words->pool, arch, words->syntax, operand->reg, operand->value);
     return words->syntax == SYNTAX_ATT && arch->link == NO_REGISTER
                ? offset
                : words_format(words, "[%s]", offset);

@@ -130,11 +130,37 @@ static unsigned named_size(const Author *author, const Replay *replay, const Vie
     return size < usual && holds_for_all ? usual : size;
 }
 
+static const char *keep(const Author *author, const char *text) {
+    return pool_copy(&author->story->strings, text);
+}
+
+static const char *register_name(const Author *author, Register reg, unsigned size) {
+    return arch_spell_register(&author->story->strings, author->arch, author->options->syntax, reg,
+                               size, 0);
+}
+
+/* The stack and frame pointers are shown as numbers, so what they point to need not be named. */
+static bool fill_stack_address(const Author *author, RegisterState state, const View *view,
+                               RegisterRow *row) {
+    const Arch *arch = author->arch;
+    uint64_t address = (uint64_t)row->bits;
+    if ((row->reg != arch->sp && row->reg != arch->fp) || !state.is_defined ||
+        state.size != arch->word || view->operand.size != arch->word ||
+        trace_area(author->analysis->trace, address) != AREA_STACK)
+        return false;
+    row->name = register_name(author, row->reg, arch->word);
+    row->value = keep(author, HEX_TEXT(address));
+    row->target = address;
+    return true;
+}
+
 static void fill_value(Author *author, const Replay *replay, RegisterRow *row) {
     Words *words = &author->words;
     const Arch *arch = author->arch;
     RegisterState state = replay_register(replay, row->reg);
     View view = view_of(author, replay, row->reg);
+    if (fill_stack_address(author, state, &view, row))
+        return;
     const char *value = value_in_register(words, replay, &view.operand, view.type);
     if (!view.type)
         value = value_readable(words, value, bits_truncate(row->bits, view.operand.size));
@@ -143,21 +169,21 @@ static void fill_value(Author *author, const Replay *replay, RegisterRow *row) {
     bool is_frame_register = row->reg == arch->sp || (row->reg == arch->fp && area == AREA_STACK);
     bool points =
         is_frame_register || (view.type ? view.type->kind == TYPE_POINTER : state.is_pointer);
-    row->name = g_strdup(words_register(words, row->reg, named_size(author, replay, &view, value)));
+    row->name = register_name(author, row->reg, named_size(author, replay, &view, value));
     if (value && state.writer && state.writer->is_page) {
-        row->value = g_strdup(words_hex(words, address));
+        row->value = keep(author, HEX_TEXT(address));
     } else if (value && points && (area == AREA_STACK || area == AREA_IMAGE)) {
-        row->value = g_strdup(words_hex(words, address));
-        row->pointee = is_frame_register || g_str_equal(value, row->value) ? NULL : g_strdup(value);
+        row->value = keep(author, HEX_TEXT(address));
+        row->pointee =
+            is_frame_register || g_str_equal(value, row->value) ? NULL : keep(author, value);
         row->target = area == AREA_STACK ? address : 0;
     } else if (value &&
                (term_is(view.term, TERM_PART) || row->reg == arch->flags ||
                 row->reg == arch->link) &&
                !points && view.operand.size <= 8) {
-        row->value =
-            g_strdup(words_hex(words, (uint64_t)bits_truncate(row->bits, view.operand.size)));
+        row->value = keep(author, HEX_TEXT((uint64_t)bits_truncate(row->bits, view.operand.size)));
     } else {
-        row->value = g_strdup(value || !state.is_set ? value : "?");
+        row->value = keep(author, value || !state.is_set ? value : "?");
     }
 }
 
@@ -172,26 +198,17 @@ static RegisterRow counter_row(Author *author, const Telling *telling) {
                        image_library_name_at(author->image, address));
     return (RegisterRow){
         .reg = author->arch->pc,
-        .name = g_strdup(words_register(words, author->arch->pc, 0)),
-        .value = g_strdup(in_library ? SAY(words, "remark.in-library") : words_hex(words, address)),
+        .name = register_name(author, author->arch->pc, author->arch->word),
+        .value = keep(author, in_library ? SAY(words, "remark.in-library") : HEX_TEXT(address)),
         .remark =
-            g_strdup(author->options->pc_next && !telling->transferred ? NULL : telling->brief),
+            keep(author, author->options->pc_next && !telling->transferred ? NULL : telling->brief),
         .changed = true,
         .bits = record->next_pc};
-}
-
-static void clear_row(gpointer data) {
-    RegisterRow *row = data;
-    g_free(row->name);
-    g_free(row->value);
-    g_free(row->pointee);
-    g_free(row->remark);
 }
 
 GArray *author_register_rows(Author *author, const Replay *replay, const Telling *telling,
                              const RegisterMemory *before) {
     GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(RegisterRow), author->registers->len);
-    g_array_set_clear_func(rows, clear_row);
     RegisterRow counter = counter_row(author, telling);
     g_array_append_val(rows, counter);
     for (unsigned i = 1; i < author->registers->len; i++) {
@@ -203,9 +220,9 @@ GArray *author_register_rows(Author *author, const Replay *replay, const Telling
             telling->record->step == 1 && replay_register(replay, reg).writer == NULL;
         row.changed =
             !was_entered && (was_set != is_set || (is_set && row.bits != before->bits[reg]));
-        row.remark = g_strdup(telling->remarks[reg]);
+        row.remark = keep(author, telling->remarks[reg]);
         if (!row.remark && row.changed && !is_set)
-            row.remark = g_strdup(SAY(&author->words, "remark.lost"));
+            row.remark = keep(author, SAY(&author->words, "remark.lost"));
         g_array_append_val(rows, row);
     }
     return rows;

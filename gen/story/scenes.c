@@ -3,25 +3,21 @@
 
 #include "base/text.h"
 #include "story/parts.h"
-#include "story/plan.h"
+#include "story/stacks.h"
 
 typedef struct {
     Author *author;
     Narrator *narrator;
-    char **instruction_texts; /* by Instruction.index, formatted when first needed */
-    GHashTable *source_lines; /* Source to its lines, without the comments that speak to us */
-    GHashTable *prose_shown;  /* of "name:line" */
+    const Pool *strings;
+    const char **instruction_texts; /* by Instruction.index, formatted when first needed */
+    GHashTable *source_lines;       /* Source to its lines, without the comments that speak to us */
+    GHashTable *prose_shown;        /* of "name:line" */
     const Scene *previous;
 } Stage;
 
 static void scene_free(Scene *scene) {
     g_ptr_array_unref(scene->instructions);
     g_array_unref(scene->addresses);
-    g_free(scene->function);
-    g_free(scene->folded);
-    g_free(scene->statement);
-    g_free(scene->author_text);
-    g_free(scene->text);
     g_ptr_array_unref(scene->notes);
     g_ptr_array_unref(scene->events);
     g_free(scene->output);
@@ -30,15 +26,15 @@ static void scene_free(Scene *scene) {
     g_free(scene);
 }
 
-static Scene *scene_new(const Beat *beat) {
+static Scene *scene_new(const Stage *stage, const Beat *beat) {
     Scene *scene = g_new0(Scene, 1);
     scene->number = beat->number;
     scene->first = beat->first;
     scene->last = beat->last;
-    scene->folded = g_strdup(beat->folded);
-    scene->instructions = g_ptr_array_new_with_free_func(g_free);
+    scene->folded = pool_copy(stage->strings, beat->folded);
+    scene->instructions = g_ptr_array_new();
     scene->addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    scene->notes = g_ptr_array_new_with_free_func(g_free);
+    scene->notes = g_ptr_array_new();
     scene->events = g_ptr_array_new();
     return scene;
 }
@@ -52,8 +48,7 @@ static GPtrArray *split_lines(const Source *source) {
     return array;
 }
 
-static char *statement_at(Stage *stage, SourceLine at) {
-
+static const char *statement_at(Stage *stage, SourceLine at) {
     GPtrArray *lines = g_hash_table_lookup(stage->source_lines, at.source);
     if (!lines) {
         lines = split_lines(at.source);
@@ -61,23 +56,23 @@ static char *statement_at(Stage *stage, SourceLine at) {
     }
     const char *line = at.line <= lines->len ? lines->pdata[at.line - 1] : "";
     bool is_only_braces = line[strspn(line, "{} ")] == '\0';
-    return is_only_braces ? NULL : text_printable(line);
+    return is_only_braces ? NULL : pool_take(stage->strings, text_printable(line));
 }
 
-static void append(char **text, const char *separator, const char *more) {
-    char *joined = g_strconcat(*text ? *text : "", *text ? separator : "", more, NULL);
-    g_free(*text);
-    *text = joined;
+static void append(Stage *stage, const char **text, const char *separator, const char *more) {
+    *text =
+        *text ? pool_join(stage->strings, *text, separator, more) : pool_copy(stage->strings, more);
 }
 
 /* In a loop or a recursion, the author's words are wanted only the first time. */
 static void add_author_text(Stage *stage, Scene *scene, SourceLine at) {
     if (!at.source || !at.line ||
-        !g_hash_table_add(stage->prose_shown, g_strdup_printf("%s:%u", at.source->name, at.line)))
+        !g_hash_table_add(stage->prose_shown,
+                          g_strconcat(at.source->name, ":", DECIMAL_TEXT(at.line), NULL)))
         return;
     g_autofree char *prose = marks_prose_at(stage->author->image, at);
     if (prose)
-        append(&scene->author_text, "\n\n", prose);
+        append(stage, &scene->author_text, "\n\n", prose);
 }
 
 static void set_place(Stage *stage, Scene *scene, const Telling *telling) {
@@ -85,7 +80,7 @@ static void set_place(Stage *stage, Scene *scene, const Telling *telling) {
     uint64_t address = telling->record->instruction->address;
     const Function *function = image_function_at(image, address);
     const Scene *previous = stage->previous;
-    scene->function = g_strdup(function ? function->name : "");
+    scene->function = function ? function->name : "";
     scene->depth = telling->call ? telling->call->depth : 1;
     scene->line = image_line_at(image, address);
     bool continues =
@@ -100,25 +95,29 @@ static void add_output(Scene *scene, GBytes *bytes) {
     gsize size = 0;
     const char *data = bytes ? g_bytes_get_data(bytes, &size) : NULL;
     g_autofree char *valid = size ? g_utf8_make_valid(data, (gssize)size) : NULL;
-    if (valid)
-        append(&scene->output, "", valid);
+    if (!valid)
+        return;
+    g_autofree char *earlier = scene->output;
+    scene->output = g_strconcat(earlier ? earlier : "", valid, NULL);
 }
 
 static void add_step(Stage *stage, Scene *scene, const Telling *telling) {
     const Author *author = stage->author;
     const Record *record = telling->record;
     const Instruction *instruction = record->instruction;
-    char **text = &stage->instruction_texts[instruction->index];
-    if (!*text)
-        *text = image_format_instruction(author->image, instruction, author->options->syntax);
+    const char **text = &stage->instruction_texts[instruction->index];
+    if (!*text) {
+        *text = pool_take(stage->strings, image_format_instruction(author->image, instruction,
+                                                                   author->options->syntax));
+        add_author_text(stage, scene, image_line_at(author->image, instruction->address));
+    }
     if (record->step == scene->first)
         set_place(stage, scene, telling);
-    g_ptr_array_add(scene->instructions, g_strdup(*text));
+    g_ptr_array_add(scene->instructions, (void *)*text);
     g_array_append_val(scene->addresses, instruction->address);
-    append(&scene->text, " ", telling->text);
-    add_author_text(stage, scene, image_line_at(author->image, instruction->address));
+    append(stage, &scene->text, " ", telling->text);
     for (unsigned i = 0; i < telling->notes->len; i++)
-        g_ptr_array_add(scene->notes, g_strdup(telling->notes->pdata[i]));
+        g_ptr_array_add(scene->notes, (void *)pool_copy(stage->strings, telling->notes->pdata[i]));
     add_output(scene, record->detail ? record->detail->out : NULL);
     add_output(scene, record->detail ? record->detail->err : NULL);
 }
@@ -130,7 +129,7 @@ static void add_events(Scene *scene, const GArray *events, unsigned *next) {
 }
 
 static Scene *tell_beat(Stage *stage, const Beat *beat) {
-    Scene *scene = scene_new(beat);
+    Scene *scene = scene_new(stage, beat);
     const Replay *replay = narrator_replay(stage->narrator);
     RegisterMemory before;
     narrator_approach(stage->narrator, beat->first);
@@ -141,7 +140,6 @@ static Scene *tell_beat(Stage *stage, const Beat *beat) {
         if (step == beat->last)
             scene->registers = author_register_rows(stage->author, replay, telling, &before);
     }
-    scene->stack = replay_snapshot(replay, beat->first);
     words_reset(&stage->author->words);
     return scene;
 }
@@ -151,19 +149,25 @@ bool author_write_scenes(Author *author, GError **error) {
     if (!beats)
         return false;
     g_autoptr(Narrator) narrator = narrator_new(author->analysis, author->meanings);
-    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    g_autofree const char **texts =
+        g_new0(const char *, author->analysis->trace->instruction_count);
     g_autoptr(GHashTable) source_lines =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) prose_shown =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_ptr_array_set_size(texts, (gint)author->analysis->trace->instruction_count);
-    Stage stage = {author, narrator, (char **)texts->pdata, source_lines, prose_shown, NULL};
+    Stage stage = {author,      narrator, &author->story->strings, texts, source_lines,
+                   prose_shown, NULL};
     author->story->scenes = g_ptr_array_new_with_free_func((GDestroyNotify)scene_free);
+    Stacks *stacks = stacks_begin(author->analysis, beats);
     for (unsigned i = 0, next_event = 0; i < beats->len; i++) {
         Scene *scene = tell_beat(&stage, &g_array_index(beats, Beat, i));
+        if (!stacks)
+            scene->stack = replay_snapshot(narrator_replay(narrator), scene->first);
         add_events(scene, author->analysis->events, &next_event);
         g_ptr_array_add(author->story->scenes, scene);
         stage.previous = scene;
     }
+    if (stacks)
+        stacks_finish(stacks, author->story->scenes);
     return true;
 }

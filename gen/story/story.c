@@ -46,6 +46,7 @@ Story *story_tell(const Analysis *analysis, GError **error) {
                      .meanings = meanings,
                      .registers = registers};
     story->analysis = analysis;
+    story->strings = pool_new();
     words_init(&author.words, analysis->templates, analysis->image, analysis->options->syntax);
     bool is_written = write_story(&author, error);
     words_clear(&author.words);
@@ -62,5 +63,6 @@ void story_free(Story *story) {
     g_clear_pointer(&story->scenes, g_ptr_array_unref);
     g_free(story->summary);
     g_clear_pointer(&story->hidden_addresses, g_array_unref);
+    pool_clear(&story->strings);
     g_free(story);
 }

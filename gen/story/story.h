@@ -9,10 +9,10 @@
 
 typedef struct {
     Register reg;
-    char *name;    /* as drawn: "rax", "edi", "%rsp" */
-    char *value;   /* as drawn, or NULL for a dash */
-    char *pointee; /* what it points to ("&x", "\"%d\""), or NULL */
-    char *remark;  /* a more telling word than "updated": "arg1 = x", "store y"; or NULL */
+    const char *name;    /* as drawn: "rax", "edi", "%rsp" */
+    const char *value;   /* as drawn, or NULL for a dash */
+    const char *pointee; /* what it points to ("&x", "\"%d\""), or NULL */
+    const char *remark;  /* a more telling word than "updated": "arg1 = x", "store y"; or NULL */
     bool changed;
     bool hidden;     /* a worksheet withholds its value and bits */
     Bits bits;       /* its true value after the step, at full width; for pc, the next address */
@@ -25,17 +25,18 @@ typedef struct {
     StepNumber first, last;
     GPtrArray *instructions; /* each one's text */
     GArray *addresses;       /* uint64_t: each one's address */
-    char *function;
+    const char *function;
     SourceLine line;
     unsigned depth; /* the running call's, as the scene starts; 1 for the outermost */
 
-    char *folded;    /* prose on the steps folded before it, or NULL */
-    char *statement; /* its line of C, when it is the first scene in a row on that line; or NULL */
-    char *author_text; /* the author's own CommonMark for that line, or NULL */
-    char *text;        /* prose: what happened */
-    GPtrArray *notes;  /* prose: ideas that appear here for the first time */
-    GPtrArray *events; /* Event, borrowed from the analysis */
-    char *output;      /* what it printed, to stdout or stderr, as valid UTF-8; or NULL */
+    const char *folded; /* prose on the steps folded before it, or NULL */
+    const char
+        *statement; /* its line of C, when it is the first scene in a row on that line; or NULL */
+    const char *author_text; /* the author's own CommonMark for that line, or NULL */
+    const char *text;        /* prose: what happened */
+    GPtrArray *notes;        /* prose: ideas that appear here for the first time */
+    GPtrArray *events;       /* Event, borrowed from the analysis */
+    char *output;            /* what it printed, to stdout or stderr, as valid UTF-8; or NULL */
 
     Snapshot *stack;
     GArray *registers; /* RegisterRow: the same registers in every scene, pc first */
@@ -70,6 +71,7 @@ typedef struct Story {
     GPtrArray *scenes;        /* Scene */
     char *summary;            /* prose, in blocks */
     GArray *hidden_addresses; /* see worksheet_hides_address; NULL unless this is a worksheet */
+    Pool strings;             /* the scenes' */
 } Story;
 
 Story *story_tell(const Analysis *analysis, GError **error);

@@ -81,8 +81,9 @@ static void find_origins(Blanking *blanking, Scene *scene) {
 }
 
 static void hide(Blanking *blanking, const Scene *scene, const WorksheetCell *cell, bool asks) {
-    worksheet_cell_hide(cell, asks ? WORKSHEET_BLANK
-                                   : templates_text(blanking->templates, "worksheet.same"));
+    worksheet_cell_hide(&blanking->story->strings, cell,
+                        asks ? WORKSHEET_BLANK
+                             : templates_text(blanking->templates, "worksheet.same"));
     g_hash_table_insert(blanking->answers, g_strdup(cell->place), g_strdup(cell->content));
     g_hash_table_insert(blanking->secrets, g_strdup(cell->value), NULL);
     if (cell->address && g_hash_table_insert(blanking->addresses, g_strdup(cell->value), NULL)) {
@@ -140,35 +141,31 @@ static void replace(char **text, const Templates *templates, const char *id) {
     *text = g_strdup(templates_text(templates, id));
 }
 
-static void strip_statement(Scene *scene) {
+static void strip_statement(const Story *story, Scene *scene) {
     if (!scene->statement || !scene->line.source)
         return;
     Source line = *scene->line.source;
-    g_autofree char *statement = scene->statement;
+    g_autofree char *statement = g_strdup(scene->statement);
     line.text = statement;
-    scene->statement = comments_remove(&line, NULL);
+    scene->statement = pool_take(&story->strings, comments_remove(&line, NULL));
 }
 
-static void silence_scene(const Templates *templates, Scene *scene, bool asks) {
-    replace(&scene->text, templates, asks ? "worksheet.ask" : "worksheet.nothing");
+static void silence_scene(const Blanking *blanking, Scene *scene, bool asks) {
+    scene->text = templates_text(blanking->templates, asks ? "worksheet.ask" : "worksheet.nothing");
     if (scene->folded)
-        replace(&scene->folded, templates, "worksheet.folded");
-    strip_statement(scene);
-    g_clear_pointer(&scene->author_text, g_free);
+        scene->folded = templates_text(blanking->templates, "worksheet.folded");
+    strip_statement(blanking->story, scene);
+    scene->author_text = NULL;
     g_clear_pointer(&scene->output, g_free);
     g_ptr_array_set_size(scene->notes, 0);
     g_ptr_array_set_size(scene->events, 0);
     for (unsigned i = 0; i < scene->registers->len; i++) {
         RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);
-        g_clear_pointer(&row->remark, g_free);
-        g_clear_pointer(&row->pointee, g_free);
+        row->remark = row->pointee = NULL;
     }
     for (unsigned i = 0; i < scene->stack->frames->len; i++) {
         FrameView *frame = scene->stack->frames->pdata[i];
-        if (frame->title && frame->function) {
-            g_free(frame->title);
-            frame->title = g_strdup(frame->function);
-        }
+        frame->title = frame->function;
     }
 }
 
@@ -226,7 +223,7 @@ bool worksheet_blank(Story *story, GError **error) {
     for (unsigned i = 0; i < story->scenes->len; i++) {
         Scene *scene = story->scenes->pdata[i];
         snapshot_unshare(scene->stack);
-        silence_scene(blanking.templates, scene, blank_values(&blanking, scene));
+        silence_scene(&blanking, scene, blank_values(&blanking, scene));
     }
     silence_page(story, blanking.templates);
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)

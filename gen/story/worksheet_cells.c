@@ -70,31 +70,29 @@ GArray *worksheet_cells(const Story *story, Scene *scene) {
     return cells;
 }
 
-static void hide_slot(Slot *slot, const char *text) {
+static void hide_slot(const Pool *strings, Slot *slot, const char *text) {
     /* A label such as "main's rbp" does not hold its value, and "a[1]=1" holds it at the end. */
     const char *found = g_strrstr(slot->label, slot->value);
     if (found) {
         char *label = g_strdup_printf("%.*s%s%s", (int)(found - slot->label), slot->label, text,
                                       found + strlen(slot->value));
-        g_free(slot->label);
-        slot->label = label;
+        slot->label = pool_take(strings, label);
     }
     slot->target = 0;
     slot->bytes_known = 0;
     memset(slot->bytes, 0, sizeof slot->bytes);
 }
 
-void worksheet_cell_hide(const WorksheetCell *cell, const char *text) {
+void worksheet_cell_hide(const Pool *strings, const WorksheetCell *cell, const char *text) {
     if (cell->slot)
-        hide_slot(cell->slot, text);
+        hide_slot(strings, cell->slot, text);
     if (cell->row) {
         cell->row->hidden = true;
         cell->row->bits = 0;
         cell->row->target = 0;
     }
-    char **value = cell->row    ? &cell->row->value
-                   : cell->slot ? &cell->slot->value
-                                : &cell->loose->value;
-    g_free(*value);
-    *value = g_strdup(text);
+    const char **value = cell->row    ? &cell->row->value
+                         : cell->slot ? &cell->slot->value
+                                      : &cell->loose->value;
+    *value = pool_copy(strings, text);
 }

@@ -21,4 +21,4 @@ typedef struct {
 GArray *worksheet_cells(const Story *story, Scene *scene);
 
 /* Shows `text` in place of the value, and forgets everything else that tells it. */
-void worksheet_cell_hide(const WorksheetCell *cell, const char *text);
+void worksheet_cell_hide(const Pool *strings, const WorksheetCell *cell, const char *text);

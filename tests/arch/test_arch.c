@@ -136,8 +136,9 @@ static void test_lookups(void) {
     g_assert_cmpstr(arch_syscall_name(named("i386"), 192), ==, "mmap2");
     g_assert_cmpstr(arch_syscall_name(arm, 79), ==, "newfstatat");
     g_assert_null(arch_syscall_name(arm, UINT64_MAX));
-    g_autofree char *intel = arch_spell_offset(x86, SYNTAX_INTEL, x86->fp, -4);
-    g_autofree char *att = arch_spell_offset(x86, SYNTAX_ATT, x86->fp, 16);
+    g_auto(Pool) pool = pool_new();
+    const char *intel = arch_spell_offset(&pool, x86, SYNTAX_INTEL, x86->fp, -4);
+    const char *att = arch_spell_offset(&pool, x86, SYNTAX_ATT, x86->fp, 16);
     g_assert_cmpstr(intel, ==, "rbp-0x4");
     g_assert_cmpstr(att, ==, "0x10(%rbp)");
     g_autoptr(GError) error = NULL;

@@ -105,7 +105,7 @@ static void compare_loose(Comparison *comparison, const LooseVariable *loose) {
 static void compare_frame(Comparison *comparison, const FrameView *frame) {
     for (unsigned i = 0; i < frame->slots->len; i++)
         compare_slot(comparison, &g_array_index(frame->slots, Slot, i));
-    for (unsigned i = 0; i < frame->loose->len; i++)
+    for (unsigned i = 0; frame->loose && i < frame->loose->len; i++)
         compare_loose(comparison, &g_array_index(frame->loose, LooseVariable, i));
 }
 

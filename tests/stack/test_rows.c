@@ -240,7 +240,7 @@ static void test_optimized(void) {
     g_autoptr(Snapshot) snapshot = stack_after(run, stack_call(run, "stop", 1)->enter);
     const FrameView *frame = frame_named(snapshot, "main");
     g_autoptr(GString) loose = g_string_new(NULL);
-    for (unsigned i = 0; i < frame->loose->len; i++) {
+    for (unsigned i = 0; frame->loose && i < frame->loose->len; i++) {
         const LooseVariable *variable = &g_array_index(frame->loose, LooseVariable, i);
         g_string_append_printf(loose, " %s=%s%s", variable->name,
                                variable->value ? variable->value : "", variable->place ? "@" : "");

@@ -1,7 +1,18 @@
+#include "stack/camera.h"
+
 #include "base/limits.h"
 #include "stack/views.h"
 
-#define USUAL_VARIABLES 8
+/* So that a camera whose snapshots are not kept does not keep their strings. */
+#define SNAPSHOTS_PER_POOL 256
+
+struct Camera {
+    Shadow *shadow;
+    ViewStore *store;
+    Pool *strings;
+    unsigned taken;
+    GArray *touched, *placed, *pointers, *spare; /* scratch space */
+};
 
 /* The frames that are drawn, outermost first. */
 typedef struct {
@@ -12,10 +23,26 @@ typedef struct {
     GArray *placed;   /* the variables of them all, by address */
 } Chain;
 
-void snapshot_free(Snapshot *snapshot) {
-    g_ptr_array_unref(snapshot->frames);
-    g_ptr_array_unref(snapshot->panel);
-    g_free(snapshot);
+Camera *camera_new(Shadow *shadow) {
+    Camera *camera = g_new(Camera, 1);
+    *camera = (Camera){.shadow = shadow,
+                       .store = view_store_new(),
+                       .strings = view_strings_new(),
+                       .touched = g_array_new(FALSE, FALSE, sizeof(Range)),
+                       .placed = g_array_new(FALSE, FALSE, sizeof(Placed)),
+                       .pointers = g_array_new(FALSE, FALSE, sizeof(Pointer)),
+                       .spare = slots_new()};
+    return camera;
+}
+
+void camera_free(Camera *camera) {
+    view_store_free(camera->store);
+    view_strings_release(camera->strings);
+    g_array_unref(camera->touched);
+    g_array_unref(camera->placed);
+    g_array_unref(camera->pointers);
+    g_array_unref(camera->spare);
+    g_free(camera);
 }
 
 /* Where a frame's parameters on the stack end. */
@@ -45,15 +72,13 @@ static void find_chain(const Shadow *shadow, Chain *chain) {
     placed_sort(chain->placed);
 }
 
-static GArray *find_touched(const Shadow *shadow, StepNumber since) {
-    GArray *touched = g_array_new(FALSE, FALSE, sizeof(Range));
+static void find_touched(const Shadow *shadow, StepNumber since, GArray *touched) {
     for (unsigned i = 0; i < MIN(shadow->touch_count, RECENT_TOUCHES); i++) {
         const Touch *touch = &shadow->touches[(shadow->touch_count - 1 - i) % RECENT_TOUCHES];
         if (touch->step < since)
             break;
         g_array_append_val(touched, touch->range);
     }
-    return touched;
 }
 
 static void add_library_rows(Rows *rows, Range range) {
@@ -84,7 +109,7 @@ static FrameView *unmarked_view(const Rows *shared, const ViewOrder *order) {
     const Frame *frame = order->frame;
     const char *name = frame->function ? frame->function->name : frame->library;
     FrameView *view = view_new(
-        frame->function ? FRAME_LIVE : FRAME_LIBRARY,
+        shared, frame->function ? FRAME_LIVE : FRAME_LIBRARY,
         name ? name : rows_phrase(shared, frame->is_kernel ? "row.kernel" : "row.library"));
     Rows rows = *shared;
     rows.frame = frame;
@@ -98,12 +123,9 @@ static FrameView *unmarked_view(const Rows *shared, const ViewOrder *order) {
     slots_reverse(view->slots);
     if (!frame->function)
         return view;
-    Viewer viewer = rows_viewer(&rows);
-    view_add_loose(&viewer, view);
-    if (order->has_twin) {
-        g_free(view->title);
-        view->title = view_title(&viewer);
-    }
+    view_add_loose(&rows, view);
+    if (order->has_twin)
+        view->title = view_title(&rows);
     view->frame_pointer = frame_pointer_of(shadow, frame);
     return view;
 }
@@ -135,13 +157,13 @@ static uint64_t linked_address(const Shadow *shadow) {
 static void add_live(ViewStore *store, Rows *rows, const Chain *chain, uint64_t bottom,
                      GPtrArray *frames) {
     const Shadow *shadow = rows->shadow;
-    Focus focus = {shadow, rows->pointers, 0, linked_address(shadow)};
+    Focus focus = {shadow, rows->strings, rows->pointers, 0, linked_address(shadow)};
     unsigned place = chain->count + (chain->fold_at != 0);
     g_ptr_array_set_size(frames, (gint)place);
     for (unsigned i = chain->count; i-- > 0;) {
         const Frame *frame = chain->frames[i];
         if (i + 1 == chain->fold_at) {
-            FrameView *fold = frames->pdata[--place] = view_new(FRAME_FOLDED, "");
+            FrameView *fold = frames->pdata[--place] = view_new(rows, FRAME_FOLDED, "");
             fold->folded = chain->frames[i + 1]->height - frame->height - 1;
             bottom = frame_at_height(shadow->top, frame->height + 1)->cfa;
         }
@@ -153,18 +175,34 @@ static void add_live(ViewStore *store, Rows *rows, const Chain *chain, uint64_t 
     }
 }
 
-Snapshot *snapshot_take(Shadow *shadow, ViewStore *store, StepNumber since) {
-    g_autoptr(GArray) touched = find_touched(shadow, since);
-    g_autoptr(GArray) placed = g_array_sized_new(FALSE, FALSE, sizeof(Placed), USUAL_VARIABLES);
-    Chain chain = {.placed = placed};
-    find_chain(shadow, &chain);
-    g_autoptr(GArray) pointers = focus_find_pointers(shadow, placed);
-    Rows rows = {.shadow = shadow, .since = since, .touched = touched, .pointers = pointers};
+static Rows start_rows(Camera *camera, StepNumber since, Chain *chain) {
+    const Shadow *shadow = camera->shadow;
+    if (++camera->taken % SNAPSHOTS_PER_POOL == 0) {
+        view_strings_release(camera->strings);
+        camera->strings = view_strings_new();
+    }
+    chain->placed = g_array_set_size(camera->placed, 0);
+    find_chain(shadow, chain);
+    find_touched(shadow, since, g_array_set_size(camera->touched, 0));
+    focus_find_pointers(shadow, chain->placed, g_array_set_size(camera->pointers, 0));
+    return (Rows){.shadow = shadow,
+                  .since = since,
+                  .touched = camera->touched,
+                  .pointers = camera->pointers,
+                  .spare = camera->spare,
+                  .strings = camera->strings};
+}
+
+Snapshot *camera_take(Camera *camera, StepNumber since) {
+    Shadow *shadow = camera->shadow;
+    Chain chain;
+    Rows rows = start_rows(camera, since, &chain);
     Snapshot *snapshot = g_new0(Snapshot, 1);
+    snapshot->strings = g_rc_box_acquire(camera->strings);
     uint64_t bottom = bottom_of(shadow), fp = shadow_value(shadow, shadow->arch->fp);
     snapshot->stack_pointer = shadow_sp(shadow);
     snapshot->frames = g_ptr_array_new_with_free_func(view_release);
-    add_live(store, &rows, &chain, bottom, snapshot->frames);
+    add_live(camera->store, &rows, &chain, bottom, snapshot->frames);
     shadow->cells.edited = (Range){0, 0};
     views_add_stale(&rows, chain.count ? MIN(bottom, chain.tops[0]) : bottom, snapshot->frames);
     snapshot->panel = views_panel(&rows);

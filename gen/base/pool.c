@@ -1,0 +1,39 @@
+#include "base/pool.h"
+
+#define BLOCK_SIZE 1024 /* the largest that malloc hands back from its per-thread cache */
+
+Pool pool_new(void) {
+    return (Pool){g_string_chunk_new(BLOCK_SIZE), g_string_new(NULL)};
+}
+
+void pool_clear(Pool *pool) {
+    g_string_chunk_free(pool->strings);
+    g_string_free(pool->scratch, TRUE);
+}
+
+void pool_empty(const Pool *pool) {
+    g_string_chunk_clear(pool->strings);
+}
+
+const char *pool_copy(const Pool *pool, const char *text) {
+    return text ? g_string_chunk_insert_len(pool->strings, text, -1) : NULL;
+}
+
+const char *pool_take(const Pool *pool, char *text) {
+    const char *copy = pool_copy(pool, text);
+    g_free(text);
+    return copy;
+}
+
+const char *pool_join(const Pool *pool, const char *first, const char *second, const char *third) {
+    GString *text = pool_start(pool);
+    buffer_add(text, first);
+    buffer_add(text, second);
+    buffer_add(text, third);
+    return pool_finish(pool);
+}
+
+const char *pool_fill(const Pool *pool, const Templates *templates, const char *id, va_list pairs) {
+    templates_append(pool_start(pool), templates, id, pairs);
+    return pool_finish(pool);
+}

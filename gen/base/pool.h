@@ -1,0 +1,35 @@
+/* A pool of strings that are freed together. A long page has millions, each a few bytes long. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/templates.h"
+
+typedef struct {
+    GStringChunk *strings;
+    GString *scratch; /* where the next is put together */
+} Pool;
+
+Pool pool_new(void);
+void pool_clear(Pool *pool);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pool, pool_clear)
+
+/* Frees the strings, and leaves the pool fit for use. */
+void pool_empty(const Pool *pool);
+
+/* Both give NULL for NULL. The second frees its argument. */
+const char *pool_copy(const Pool *pool, const char *text);
+const char *pool_take(const Pool *pool, char *text);
+
+const char *pool_join(const Pool *pool, const char *first, const char *second, const char *third);
+
+/* See templates_fill. */
+const char *pool_fill(const Pool *pool, const Templates *templates, const char *id, va_list pairs);
+
+/* For any other: append to what pool_start gives, with no other use of the pool, and finish. */
+static inline GString *pool_start(const Pool *pool) {
+    return buffer_empty(pool->scratch);
+}
+
+static inline const char *pool_finish(const Pool *pool) {
+    return g_string_chunk_insert_len(pool->strings, pool->scratch->str, (gssize)pool->scratch->len);
+}

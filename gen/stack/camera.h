@@ -1,0 +1,14 @@
+/* A camera takes the snapshots of one shadow, and keeps what the next of them can reuse. */
+#pragma once
+
+#include "stack/shadow.h"
+#include "stack/snapshot.h"
+
+typedef struct Camera Camera;
+
+Camera *camera_new(Shadow *shadow);
+void camera_free(Camera *camera);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Camera, camera_free)
+
+/* See replay_snapshot. */
+Snapshot *camera_take(Camera *camera, StepNumber since);
