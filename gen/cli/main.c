@@ -1,13 +1,18 @@
 #include <fcntl.h>
+#include <malloc.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/options_table.h"
 #include "base/path.h"
 #include "cli/cli.h"
 #include "cli/output.h"
 #include "publish/project.h"
+
+/* Left to itself, malloc grows a thread's heap with a system call for every page. */
+#define HEAP_GROWTH (16 * MIB)
 
 const Command commands[] = {
     {"walk", "[OPTIONS] FILE... [-- ARGS]", "Walk through C, assembly, an ELF or a listing",
@@ -98,6 +103,7 @@ static void reserve_standard_streams(void) {
 
 int main(int count, char **words) {
     reserve_standard_streams();
+    mallopt(M_TOP_PAD, HEAP_GROWTH);
     g_autoptr(GError) error = NULL;
     int status = run(words + (count > 0), &error);
     if (error)

@@ -21,6 +21,7 @@ typedef struct {
 struct Pipeline {
     PinPolicy pins;
     KeptRun first, second;
+    GThread *sweeper; /* is freeing the last long story, or NULL */
 };
 
 /* One of the two builds that a product can show. */
@@ -50,7 +51,24 @@ Pipeline *pipeline_new(PinPolicy pins) {
     return pipeline;
 }
 
+static void *free_story(void *story) {
+    story_free(story);
+    return NULL;
+}
+
+/* Freeing thousands of scenes takes as long as all that is left to do for their page. */
+static void sweep(Pipeline *pipeline, Story **story) {
+    if (!*story || (*story)->scenes->len < LONG_STORY)
+        return;
+    if (pipeline->sweeper)
+        g_thread_join(pipeline->sweeper);
+    if ((pipeline->sweeper = g_thread_try_new("sweeper", free_story, *story, NULL)))
+        *story = NULL;
+}
+
 void pipeline_free(Pipeline *pipeline) {
+    if (pipeline->sweeper)
+        g_thread_join(pipeline->sweeper);
     forget(&pipeline->first);
     forget(&pipeline->second);
     g_free(pipeline);
@@ -179,6 +197,7 @@ static Product *make_afresh(Pipeline *pipeline, Build *first, Build *second, GEr
                        : !render_page(product, first, second, error))
         return NULL;
     describe(product, first, second);
+    sweep(pipeline, &first->story);
     return g_steal_pointer(&product);
 }
 

@@ -2,7 +2,6 @@
 
 #include "stack/replay.h"
 
-#define LEAST_BEATS 1000
 #define MOST_STEPS_PER_BEAT 20 /* with more, the second analysis costs what the thread saves */
 
 struct Stacks {
@@ -33,7 +32,7 @@ static void stacks_free(Stacks *stacks) {
 }
 
 Stacks *stacks_begin(const Analysis *analysis, const GArray *beats) {
-    if (beats->len < LEAST_BEATS || g_get_num_processors() < 2 ||
+    if (beats->len < LONG_STORY || g_get_num_processors() < 2 ||
         analysis->trace->step_count / beats->len > MOST_STEPS_PER_BEAT)
         return NULL;
     Stacks *stacks = g_new(Stacks, 1);

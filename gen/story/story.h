@@ -74,6 +74,9 @@ typedef struct Story {
     Pool strings;             /* the scenes' */
 } Story;
 
+/* With this many scenes, work on a story is worth another thread. */
+#define LONG_STORY 1000
+
 Story *story_tell(const Analysis *analysis, GError **error);
 void story_free(Story *story);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Story, story_free)
