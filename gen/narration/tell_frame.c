@@ -57,12 +57,9 @@ static void count_slot(Moment *moment, const Slot *slot, Contents *contents) {
 }
 
 static void survey_reserved(Moment *moment, Contents *contents) {
-    g_autoptr(Snapshot) snapshot = replay_snapshot(moment->replay, moment->record->step);
-    for (unsigned i = 0; i < snapshot->frames->len; i++) {
-        const FrameView *frame = snapshot->frames->pdata[i];
-        for (unsigned j = 0; frame->kind == FRAME_LIVE && j < frame->slots->len; j++)
-            count_slot(moment, &g_array_index(frame->slots, Slot, j), contents);
-    }
+    g_autoptr(GArray) slots = replay_running_rows(moment->replay, moment->record->step);
+    for (unsigned i = 0; i < slots->len; i++)
+        count_slot(moment, &g_array_index(slots, Slot, i), contents);
 }
 
 /* One instruction may save registers and make the whole frame. */

@@ -1,7 +1,7 @@
 #include "stack/camera.h"
 
 #include "base/limits.h"
-#include "stack/views.h"
+#include "stack/view_store.h"
 
 /* So that a camera whose snapshots are not kept does not keep their strings. */
 #define SNAPSHOTS_PER_POOL 256
@@ -81,59 +81,11 @@ static void find_touched(const Shadow *shadow, StepNumber since, GArray *touched
     }
 }
 
-static void add_library_rows(Rows *rows, Range range) {
-    const Frame *frame = rows->frame;
-    uint64_t pushed = frame->is_kernel ? 0 : shadow_pushed_by_call(rows->shadow);
-    uint64_t edge = MAX(range.start, range.end - MIN(pushed, range.end - range.start));
-    if (range.start < edge)
-        rows_add_blank(rows, (Range){range.start, edge}, ROLE_LIBRARY,
-                       frame->is_kernel ? "row.kernel" : "row.library");
-    rows_add_unnamed(rows, (Range){edge, range.end});
-}
-
 static bool has_twin(const Chain *chain, const Frame *frame) {
     for (unsigned i = 0; i < chain->count; i++)
         if (chain->frames[i] != frame && chain->frames[i]->function == frame->function)
             return true;
     return false;
-}
-
-static uint64_t frame_pointer_of(const Shadow *shadow, const Frame *frame) {
-    bool is_lost =
-        frame == shadow->top && frame->frame_base != shadow_value(shadow, shadow->arch->fp);
-    return frame->function && !is_lost ? frame->frame_base : 0;
-}
-
-static FrameView *unmarked_view(const Rows *shared, const ViewOrder *order) {
-    const Shadow *shadow = shared->shadow;
-    const Frame *frame = order->frame;
-    const char *name = frame->function ? frame->function->name : frame->library;
-    FrameView *view = view_new(
-        shared, frame->function ? FRAME_LIVE : FRAME_LIBRARY,
-        name ? name : rows_phrase(shared, frame->is_kernel ? "row.kernel" : "row.library"));
-    Rows rows = *shared;
-    rows.frame = frame;
-    rows.slots = view->slots;
-    if (order->range.start < order->range.end && shadow_on_stack(shadow, order->range.start)) {
-        if (frame->function)
-            rows_add_frame(&rows, order->range, order->placed);
-        else
-            add_library_rows(&rows, order->range);
-    }
-    slots_reverse(view->slots);
-    if (!frame->function)
-        return view;
-    view_add_loose(&rows, view);
-    if (order->has_twin)
-        view->title = view_title(&rows);
-    view->frame_pointer = frame_pointer_of(shadow, frame);
-    return view;
-}
-
-static FrameView *make_view(Rows *rows, const Focus *focus, const ViewOrder *order) {
-    FrameView *view = unmarked_view(rows, order);
-    focus_mark(focus, order->frame, view->slots);
-    return view;
 }
 
 /* A smashed frame pointer can leave the stack pointer anywhere. */
@@ -149,7 +101,7 @@ static uint64_t bottom_of(const Shadow *shadow) {
 }
 
 static uint64_t linked_address(const Shadow *shadow) {
-    uint64_t own = shadow->top ? frame_pointer_of(shadow, shadow->top) : 0;
+    uint64_t own = shadow->top ? view_frame_pointer(shadow, shadow->top) : 0;
     return own ? shadow_read_word(shadow, own) : shadow_value(shadow, shadow->arch->fp);
 }
 
@@ -157,7 +109,7 @@ static uint64_t linked_address(const Shadow *shadow) {
 static void add_live(ViewStore *store, Rows *rows, const Chain *chain, uint64_t bottom,
                      GPtrArray *frames) {
     const Shadow *shadow = rows->shadow;
-    Focus focus = {shadow, rows->strings, rows->pointers, 0, linked_address(shadow)};
+    Focus focus = {rows, 0, linked_address(shadow)};
     unsigned place = chain->count + (chain->fold_at != 0);
     g_ptr_array_set_size(frames, (gint)place);
     for (unsigned i = chain->count; i-- > 0;) {
@@ -168,7 +120,7 @@ static void add_live(ViewStore *store, Rows *rows, const Chain *chain, uint64_t 
             bottom = frame_at_height(shadow->top, frame->height + 1)->cfa;
         }
         ViewOrder order = {frame, {bottom, chain->tops[i]}, chain->placed, has_twin(chain, frame)};
-        frames->pdata[--place] = view_store_get(store, rows, &focus, &order, make_view);
+        frames->pdata[--place] = view_store_get(store, rows, &focus, &order);
         if (frame == shadow->top)
             focus.pointer_count = rows->pointers->len;
         bottom = MAX(bottom, chain->tops[i]);
@@ -210,4 +162,19 @@ Snapshot *camera_take(Camera *camera, StepNumber since) {
         if (chain.frames[i]->frame_base == fp)
             snapshot->frame_pointer = fp;
     return snapshot;
+}
+
+GArray *camera_running_rows(Camera *camera, StepNumber since) {
+    Chain chain;
+    Rows rows = start_rows(camera, since, &chain);
+    if (chain.count == 0)
+        return slots_new();
+    ViewOrder order = {camera->shadow->top,
+                       {bottom_of(camera->shadow), chain.tops[chain.count - 1]},
+                       chain.placed,
+                       false};
+    FrameView *view = view_of_rows(&rows, &order);
+    GArray *slots = g_array_ref(view->slots);
+    view_release(view);
+    return slots;
 }

@@ -10,5 +10,6 @@ Camera *camera_new(Shadow *shadow);
 void camera_free(Camera *camera);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Camera, camera_free)
 
-/* See replay_snapshot. */
+/* See replay_snapshot and replay_running_rows. */
 Snapshot *camera_take(Camera *camera, StepNumber since);
+GArray *camera_running_rows(Camera *camera, StepNumber since);

@@ -44,10 +44,10 @@ void focus_find_pointers(const Shadow *shadow, const GArray *placed, GArray *poi
 
 static bool is_pointed_to(const Focus *focus, Range range) {
     for (unsigned i = 0; i < focus->pointer_count; i++) {
-        const Pointer *pointer = &g_array_index(focus->pointers, Pointer, i);
+        const Pointer *pointer = &g_array_index(focus->rows->pointers, Pointer, i);
         Range object = {0};
         if (range_holds(range, pointer->value) ||
-            (provenance_extent(focus->shadow, pointer->tag, &object) &&
+            (provenance_extent(focus->rows->shadow, pointer->tag, &object) &&
              ranges_overlap(object, range)))
             return true;
     }
@@ -90,7 +90,7 @@ typedef struct {
 } Marker;
 
 static Marker marker_of(const Focus *focus, const Frame *frame) {
-    const Shadow *shadow = focus->shadow;
+    const Shadow *shadow = focus->rows->shadow;
     const Frame *top = shadow->top;
     bool is_caller = frame != top && top->call != NO_CALL;
     return (Marker){focus, frame, base_of(shadow, frame), shadow_sp(shadow),
@@ -98,52 +98,61 @@ static Marker marker_of(const Focus *focus, const Frame *frame) {
 }
 
 typedef struct {
-    bool red_zone, relevant;
+    bool accessed, changed, red_zone, relevant;
     Register base; /* of its offset, or NO_REGISTER */
 } Marks;
 
 static inline Marks marks_of(const Marker *marker, const Slot *slot) {
     const Focus *focus = marker->focus;
-    const Frame *top = focus->shadow->top;
-    bool is_touched = was_touched_since(focus->shadow, slot, marker->enter);
+    const Frame *top = focus->rows->shadow->top;
+    bool is_touched = was_touched_since(focus->rows->shadow, slot, marker->enter);
     bool is_passed = is_touched && slot->role == ROLE_ARGUMENT && top->function;
-    Register base = is_passed ? base_of(focus->shadow, top) : marker->base;
-    return (Marks){.red_zone = slot->address < marker->sp,
-                   .relevant =
-                       marker->frame == top || is_touched || slot->accessed || slot->damaged ||
-                       slot->address == focus->linked ||
-                       is_pointed_to(focus, (Range){slot->address, slot->address + slot->size}),
+    Register base = is_passed ? base_of(focus->rows->shadow, top) : marker->base;
+    Range range = {slot->address, slot->address + slot->size};
+    bool accessed = rows_touch(focus->rows, range);
+    return (Marks){.accessed = accessed,
+                   .changed = slot_was_changed(focus->rows, slot),
+                   .red_zone = slot->address < marker->sp,
+                   .relevant = marker->frame == top || is_touched || accessed || slot->damaged ||
+                               slot->address == focus->linked || is_pointed_to(focus, range),
                    .base = base != NO_REGISTER && has_offset(slot, is_passed ? top : marker->frame)
                                ? base
                                : NO_REGISTER};
 }
 
-static const char *offset_text(const Focus *focus, const Slot *slot, Register base) {
-    const Shadow *shadow = focus->shadow;
-    return arch_spell_offset(focus->strings, shadow->arch, shadow->analysis->options->syntax, base,
+static const char *offset_text(const Shadow *shadow, const Pool *strings, const Slot *slot,
+                               Register base) {
+    return arch_spell_offset(strings, shadow->arch, shadow->analysis->options->syntax, base,
                              (int64_t)(slot->address - shadow_value(shadow, base)));
 }
 
-void focus_mark(const Focus *focus, const Frame *frame, GArray *slots) {
+void focus_mark(const Focus *focus, const Frame *frame, FrameView *view) {
     Marker marker = marker_of(focus, frame);
-    for (unsigned i = 0; i < slots->len; i++) {
-        Slot *slot = &g_array_index(slots, Slot, i);
+    for (unsigned i = 0; i < view->slots->len; i++) {
+        Slot *slot = &g_array_index(view->slots, Slot, i);
         Marks marks = marks_of(&marker, slot);
+        slot->accessed = marks.accessed;
+        slot->changed = marks.changed;
         slot->red_zone = marks.red_zone;
         slot->relevant = marks.relevant;
-        slot->offset = marks.base == NO_REGISTER ? NULL : offset_text(focus, slot, marks.base);
+        slot->offset = marks.base == NO_REGISTER
+                           ? NULL
+                           : offset_text(focus->rows->shadow, view->strings, slot, marks.base);
     }
 }
 
 bool focus_agrees(const Focus *focus, const Frame *frame, const GArray *slots) {
+    const Rows *rows = focus->rows;
     Marker marker = marker_of(focus, frame);
     for (unsigned i = 0; i < slots->len; i++) {
         const Slot *slot = &g_array_index(slots, Slot, i);
         Marks marks = marks_of(&marker, slot);
-        if (marks.red_zone != slot->red_zone || marks.relevant != slot->relevant ||
-            (marks.base == NO_REGISTER
-                 ? slot->offset != NULL
-                 : g_strcmp0(offset_text(focus, slot, marks.base), slot->offset) != 0))
+        if (marks.accessed != slot->accessed || marks.changed != slot->changed ||
+            marks.red_zone != slot->red_zone || marks.relevant != slot->relevant ||
+            (marks.base != NO_REGISTER) != (slot->offset != NULL))
+            return false;
+        if (slot->offset &&
+            !g_str_equal(offset_text(rows->shadow, rows->strings, slot, marks.base), slot->offset))
             return false;
     }
     return true;

@@ -5,19 +5,17 @@
 #include "stack/rows.h"
 
 typedef struct {
-    const Shadow *shadow;
-    const Pool *strings;
-    const GArray *pointers; /* Pointer; the first `pointer_count` are the running call's */
-    unsigned pointer_count;
-    uint64_t linked; /* where its caller's frame pointer points */
+    const Rows *rows;
+    unsigned pointer_count; /* how many of their pointers are the running call's */
+    uint64_t linked;        /* where its caller's frame pointer points */
 } Focus;
 
 /* Appends each Pointer in the running call's registers and variables. They are known before any row
  * is made, so that a long array opens where they point. */
 void focus_find_pointers(const Shadow *shadow, const GArray *placed, GArray *pointers);
 
-/* Sets `relevant`, `red_zone` and `offset` in a frame's rows. */
-void focus_mark(const Focus *focus, const Frame *frame, GArray *slots);
+/* Sets `accessed`, `changed`, `relevant`, `red_zone` and `offset` in a frame's rows. */
+void focus_mark(const Focus *focus, const Frame *frame, FrameView *view);
 
 /* Whether they are set as that would set them now. */
 bool focus_agrees(const Focus *focus, const Frame *frame, const GArray *slots);

@@ -74,6 +74,10 @@ Snapshot *replay_snapshot(const Replay *replay, StepNumber since) {
     return camera_take(replay->camera, since);
 }
 
+GArray *replay_running_rows(const Replay *replay, StepNumber since) {
+    return camera_running_rows(replay->camera, since);
+}
+
 const Call *replay_call(const Replay *replay, unsigned up) {
     const Shadow *shadow = replay->shadow;
     uint32_t index = shadow->top ? shadow->top->call : NO_CALL;

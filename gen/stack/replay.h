@@ -29,6 +29,9 @@ const Cursor *replay_cursor(const Replay *replay);
  * there as stale. */
 Snapshot *replay_snapshot(const Replay *replay, StepNumber since);
 
+/* Slot: only the running frame's. Their strings last until the replay is next used. */
+GArray *replay_running_rows(const Replay *replay, StepNumber since);
+
 /* The running call (`up` = 0) or one of its callers in the example; NULL past the outermost. */
 const Call *replay_call(const Replay *replay, unsigned up);
 

@@ -39,6 +39,11 @@ Viewer rows_viewer(const Rows *rows) {
     return viewer;
 }
 
+void rows_mind_touches(const Rows *rows) {
+    if (rows->reliance)
+        rows->reliance->minds_touches = true;
+}
+
 void rows_note_fleeting(const Rows *rows) {
     if (rows->reliance)
         rows->reliance->is_fleeting = true;
@@ -85,6 +90,9 @@ static void note_writers(const Rows *rows, Range range, Slot *slot) {
 static Slot *add_slot(Rows *rows, Range range, Role role) {
     Slot slot = {.address = range.start, .size = range.end - range.start, .role = role};
     slot.stale = rows->past != NULL;
+    if (slot.size >
+        SAMPLE_BYTES) /* its writers are sought only at its start and where it is touched */
+        rows_mind_touches(rows);
     for (unsigned i = 0; i < rows->touched->len; i++) {
         Range touched = g_array_index(rows->touched, Range, i);
         if (!ranges_overlap(touched, range))
@@ -96,7 +104,7 @@ static Slot *add_slot(Rows *rows, Range range, Role role) {
     }
     if (role != ROLE_LIBRARY && role != ROLE_UNUSED)
         note_writers(rows, range, &slot);
-    slot.changed = slot.writer && slot.writer >= rows->since;
+    slot.changed = slot_was_changed(rows, &slot);
     g_array_append_val(rows->slots, slot);
     return &g_array_index(rows->slots, Slot, rows->slots->len - 1);
 }

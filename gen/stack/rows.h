@@ -12,8 +12,9 @@ typedef struct {
 
 /* What rows were made from, beyond their own frame and its memory. */
 typedef struct {
-    GArray *names;    /* see pointer_names_new */
-    bool is_fleeting; /* something else, which any step may change */
+    GArray *names;      /* see pointer_names_new */
+    bool minds_touches; /* what the steps being shown touched in it */
+    bool is_fleeting;   /* something else, which any step may change */
 } Reliance;
 
 typedef struct {
@@ -34,7 +35,20 @@ void slots_reverse(GArray *slots);
 
 Viewer rows_viewer(const Rows *rows);
 
-/* Notes that the rows depend on the frames below theirs, or on where those point. */
+/* Whether the steps being shown read or wrote any of a range. */
+static inline bool rows_touch(const Rows *rows, Range range) {
+    for (unsigned i = 0; i < rows->touched->len; i++)
+        if (ranges_overlap(g_array_index(rows->touched, Range, i), range))
+            return true;
+    return false;
+}
+
+static inline bool slot_was_changed(const Rows *rows, const Slot *slot) {
+    return slot->writer && slot->writer >= rows->since;
+}
+
+/* See Reliance. */
+void rows_mind_touches(const Rows *rows);
 void rows_note_fleeting(const Rows *rows);
 
 /* Texts that last as long as the rows. */
@@ -78,4 +92,4 @@ void rows_add_frame(Rows *rows, Range range, const GArray *placed);
 void placed_sort(GArray *placed);
 
 /* "square." for a variable of an inlined `square`, "outer " for a shadowed one, or NULL. */
-char *variable_prefix(const Shadow *shadow, const Frame *frame, const Variable *variable);
+char *variable_prefix(const Rows *rows, const Variable *variable);

@@ -27,17 +27,19 @@ static bool lies_within(const Scope *inner, const Scope *outer) {
     return inner != NULL;
 }
 
-char *variable_prefix(const Shadow *shadow, const Frame *frame, const Variable *variable) {
+char *variable_prefix(const Rows *rows, const Variable *variable) {
+    const Frame *frame = rows->frame;
     const Scope *home = enclosing_function(variable->scope);
     if (home->inlined)
         return g_strconcat(home->inlined, ".", NULL);
     for (unsigned i = 0; i < frame->function->variables->len; i++) {
         const Variable *other = frame->function->variables->pdata[i];
-        if (other->scope->parent && g_strcmp0(other->name, variable->name) == 0 &&
-            lies_within(other->scope, variable->scope) &&
-            enclosing_function(other->scope) == home && variable_in_scope(shadow, frame, other))
-            return g_strconcat(templates_text(shadow->analysis->templates, "row.shadowed"), " ",
-                               NULL);
+        if (!other->scope->parent || g_strcmp0(other->name, variable->name) != 0 ||
+            !lies_within(other->scope, variable->scope) || enclosing_function(other->scope) != home)
+            continue;
+        rows_note_fleeting(rows);
+        if (variable_in_scope(rows->shadow, frame, other))
+            return g_strconcat(rows_phrase(rows, "row.shadowed"), " ", NULL);
     }
     return NULL;
 }
@@ -46,7 +48,7 @@ static void add_variable(Rows *rows, const Placed *placed, Range clip) {
     bool is_own = placed->call == rows->frame->call;
     g_autoptr(GString) name = place_path_name(rows->shadow, placed);
     g_autofree char *prefix =
-        is_own ? variable_prefix(rows->shadow, rows->frame, placed->variable)
+        is_own ? variable_prefix(rows, placed->variable)
                : g_strconcat(shadow_call(rows->shadow, placed->call)->function->name, ".", NULL);
     unsigned first = rows->slots->len;
     rows_add_object(rows, &(Drawing){name, prefix, ROLE_VARIABLE, clip}, placed->type,

@@ -16,6 +16,8 @@ static void add_argument(Rows *rows, Range range, const StackedArgument *argumen
     uint64_t start = range.start;
     while (range.start - start < LONGEST_RUN && is_same_write(rows, range.start, start - 1))
         start--;
+    if (start < range.start) /* it may begin in the frame below */
+        rows_note_fleeting(rows);
     start -= argument->offset;
     g_autoptr(GString) name = g_string_new(rows_phrase(rows, "row.argument"));
     g_autofree char *prefix = argument->name ? g_strconcat(name->str, " ", NULL) : NULL;
@@ -215,6 +217,7 @@ static uint64_t add_next(Rows *rows, Range range) {
 /* Where rows resume after a fold: at what the step touched, or at the frame's saved registers. */
 static uint64_t end_of_fold(const Rows *rows, Range range) {
     const uint64_t kept = 128;
+    rows_mind_touches(rows);
     uint64_t end = range.end - MIN(range.end - range.start, kept);
     for (unsigned i = 0; i < rows->touched->len; i++) {
         uint64_t start = g_array_index(rows->touched, Range, i).start;

@@ -26,6 +26,16 @@ FrameView *view_new(const Rows *rows, FrameKind kind, const char *function) {
     return view;
 }
 
+FrameView *view_with_rows_of(const FrameView *other) {
+    FrameView *view = g_rc_box_new(FrameView);
+    *view = (FrameView){.kind = other->kind,
+                        .function = other->function,
+                        .title = other->function,
+                        .slots = g_array_copy(other->slots),
+                        .strings = g_rc_box_acquire(other->strings)};
+    return view;
+}
+
 static void clear_view(void *data) {
     FrameView *view = data;
     g_array_unref(view->slots);

@@ -105,7 +105,7 @@ static void add_loose(const Rows *rows, unsigned index, FrameView *view) {
         (frame->routine->is_plain &&
          (!location.count || location.pieces[0].kind != PIECE_REGISTER)))
         return;
-    g_autofree char *prefix = variable_prefix(shadow, frame, variable);
+    g_autofree char *prefix = variable_prefix(rows, variable);
     g_autofree char *name = g_strconcat(prefix ? prefix : "", variable->name, NULL);
     LooseVariable loose = {rows_printable(rows, name),
                            pool_take(rows->strings, located_text(rows, variable, &location)),

@@ -13,15 +13,12 @@ static void free_object(void *data) {
 }
 
 static void add_candidate(const Rows *rows, GArray *candidates, const Placed *placed) {
-    Candidate candidate = {*placed, false};
+    Candidate candidate = {*placed, rows_touch(rows, placed->range)};
     for (unsigned i = 0; i < candidates->len; i++) {
         const Placed *known = &g_array_index(candidates, Candidate, i).placed;
         if (known->variable == placed->variable && known->block == placed->block)
             return;
     }
-    for (unsigned i = 0; i < rows->touched->len; i++)
-        candidate.is_touched |=
-            ranges_overlap(g_array_index(rows->touched, Range, i), placed->range);
     if (candidates->len < PANEL_OBJECTS && placed->call == NO_CALL)
         g_array_append_val(candidates, candidate);
 }

@@ -1,16 +1,27 @@
 #include "stack/view_store.h"
 
+#include <string.h>
+
 #include "base/limits.h"
-#include "stack/views.h"
+
+/* What rows are made from, but for memory and variables. It has no padding. */
+typedef struct {
+    Range range;
+    uint64_t sp; /* or the start of the range, if that is higher */
+    uint64_t frame_base, body_sp, aligned_sp, dynamic_top;
+    uint32_t call, is_built;
+} Shape;
 
 typedef struct {
     FrameView *view; /* NULL if none is kept */
-    uint32_t callee; /* a frame does not change while it waits for one call */
-    Range range;
-    bool has_twin;
+    Shape shape;
+    bool was_touched;
     GArray *placed;   /* those that lie in the range */
     GArray *pointers; /* Pointer: those that its rows hold */
     Reliance reliance;
+    unsigned row_names; /* how many of the reliance's names are in rows, and not in the rest */
+    uint32_t callee;    /* the call that it was waiting for, or NO_CALL */
+    bool has_twin;
 } Kept;
 
 struct ViewStore {
@@ -38,24 +49,16 @@ static Kept *place_of(ViewStore *store, const Frame *frame) {
     return &store->kept[frame->height < half ? frame->height : half + frame->height % half];
 }
 
-/* The call that the frame waits for, or NULL if its rows may depend on the step being shown. */
-static const Frame *awaited_callee(const Rows *rows, const ViewOrder *order) {
-    const Shadow *shadow = rows->shadow;
-    if (order->frame == shadow->top || !order->frame->function ||
-        shadow_sp(shadow) > order->range.start)
-        return NULL;
-    for (unsigned i = 0; i < rows->touched->len; i++)
-        if (ranges_overlap(g_array_index(rows->touched, Range, i), order->range))
-            return NULL;
-    const Frame *callee = frame_at_height(shadow->top, order->frame->height + 1);
-    return callee->function ? callee : NULL;
-}
-
-/* An optimizer may work a variable out from memory that is not on the stack. */
-static bool has_same_memory(const Shadow *shadow, const Frame *frame, const Frame *callee) {
-    Range edited = shadow->cells.edited;
-    return !edited.end || (edited.end <= callee->cfa &&
-                           (frame->routine->is_plain || shadow_on_stack(shadow, edited.start)));
+static Shape shape_of(const Shadow *shadow, const ViewOrder *order) {
+    const Frame *frame = order->frame;
+    return (Shape){.range = order->range,
+                   .sp = MAX(shadow_sp(shadow), order->range.start),
+                   .frame_base = frame->frame_base,
+                   .body_sp = frame->body_sp,
+                   .aligned_sp = frame->aligned_sp,
+                   .dynamic_top = frame->dynamic_top,
+                   .call = frame->call,
+                   .is_built = frame->is_built};
 }
 
 static bool is_same_placing(const Placed *a, const Placed *b) {
@@ -67,7 +70,7 @@ static bool has_same_variables(const Kept *kept, const GArray *placed) {
     unsigned count = 0;
     for (unsigned i = 0; i < placed->len; i++) {
         const Placed *now = &g_array_index(placed, Placed, i);
-        if (ranges_overlap(now->range, kept->range) &&
+        if (ranges_overlap(now->range, kept->shape.range) &&
             (count == kept->placed->len ||
              !is_same_placing(now, &g_array_index(kept->placed, Placed, count++))))
             return false;
@@ -75,67 +78,83 @@ static bool has_same_variables(const Kept *kept, const GArray *placed) {
     return count == kept->placed->len;
 }
 
-static bool shows_change(const FrameView *view, StepNumber since) {
-    for (unsigned i = 0; i < view->slots->len; i++) {
-        const Slot *slot = &g_array_index(view->slots, Slot, i);
-        if (slot->changed || (slot->writer && slot->writer >= since))
-            return true;
-    }
-    return false;
+static bool rows_hold(const Kept *kept, const Rows *rows, const ViewOrder *order) {
+    const Shadow *shadow = rows->shadow;
+    Shape shape = shape_of(shadow, order);
+    if (!kept->view || kept->reliance.is_fleeting ||
+        memcmp(&shape, &kept->shape, sizeof shape) != 0 ||
+        ranges_overlap(shadow->cells.edited, order->range))
+        return false;
+    if (kept->reliance.minds_touches && (kept->was_touched || rows_touch(rows, order->range)))
+        return false;
+    return has_same_variables(kept, order->placed) &&
+           pointer_names_hold(shadow, order->frame, kept->reliance.names);
 }
 
-static bool still_holds(const Kept *kept, const Rows *rows, const Focus *focus,
-                        const ViewOrder *order, const Frame *callee) {
-    return kept->callee == callee->call && ranges_equal(kept->range, order->range) &&
-           kept->has_twin == order->has_twin &&
-           has_same_memory(rows->shadow, order->frame, callee) &&
-           !shows_change(kept->view, rows->since) && has_same_variables(kept, order->placed) &&
-           focus_agrees(focus, order->frame, kept->view->slots) &&
-           pointer_names_hold(rows->shadow, order->frame, kept->reliance.names);
-}
-
-static void start_afresh(Kept *kept, const ViewOrder *order, const Frame *callee) {
+static void make_rows(Kept *kept, const Rows *shared, const ViewOrder *order) {
     if (!kept->placed) {
         kept->placed = g_array_new(FALSE, FALSE, sizeof(Placed));
         kept->pointers = g_array_new(FALSE, FALSE, sizeof(Pointer));
         kept->reliance.names = pointer_names_new();
     }
-    kept->callee = callee->call;
-    kept->range = order->range;
-    kept->has_twin = order->has_twin;
-    kept->reliance.is_fleeting = false;
-    g_array_set_size(kept->reliance.names, 0);
-    g_array_set_size(kept->pointers, 0);
+    kept->shape = shape_of(shared->shadow, order);
+    kept->was_touched = rows_touch(shared, order->range);
+    kept->reliance = (Reliance){.names = g_array_set_size(kept->reliance.names, 0)};
     g_array_set_size(kept->placed, 0);
     for (unsigned i = 0; i < order->placed->len; i++)
         if (ranges_overlap(g_array_index(order->placed, Placed, i).range, order->range))
             g_array_append_val(kept->placed, g_array_index(order->placed, Placed, i));
-}
-
-static FrameView *make_and_keep(Kept *kept, const Rows *shared, const Focus *focus,
-                                const ViewOrder *order, ViewMaker make) {
     Rows rows = *shared;
     rows.reliance = &kept->reliance;
     unsigned first = rows.pointers->len;
-    FrameView *view = make(&rows, focus, order);
+    g_clear_pointer(&kept->view, view_release);
+    kept->view = view_of_rows(&rows, order);
+    kept->row_names = kept->reliance.names->len;
+    g_array_set_size(kept->pointers, 0);
     for (unsigned i = first; i < rows.pointers->len; i++)
         g_array_append_val(kept->pointers, g_array_index(rows.pointers, Pointer, i));
-    if (!kept->reliance.is_fleeting)
-        kept->view = g_rc_box_acquire(view);
-    return view;
 }
 
-FrameView *view_store_get(ViewStore *store, Rows *rows, const Focus *focus, const ViewOrder *order,
-                          ViewMaker make) {
+static uint32_t callee_of(const Shadow *shadow, const Frame *frame) {
+    const Frame *callee =
+        frame == shadow->top ? NULL : frame_at_height(shadow->top, frame->height + 1);
+    return callee && callee->function ? callee->call : NO_CALL;
+}
+
+/* A frame's registers and place in its code stay while it waits for one call. But an optimizer may
+ * work a variable out from memory that is not the frame's. */
+static bool rest_holds(const Kept *kept, const Focus *focus, const ViewOrder *order) {
+    const Shadow *shadow = focus->rows->shadow;
+    Range edited = shadow->cells.edited;
+    bool is_below = shadow_on_stack(shadow, edited.start) && edited.end <= order->range.start;
+    return kept->callee != NO_CALL && kept->callee == callee_of(shadow, order->frame) &&
+           kept->has_twin == order->has_twin &&
+           (order->frame->routine->is_plain || !edited.end || is_below) &&
+           focus_agrees(focus, order->frame, kept->view->slots);
+}
+
+static FrameView *finish(Kept *kept, const Focus *focus, const ViewOrder *order) {
+    g_array_set_size(kept->reliance.names, kept->row_names);
+    kept->callee = callee_of(focus->rows->shadow, order->frame);
+    kept->has_twin = order->has_twin;
+    view_finish(kept->view, focus, order, &kept->reliance);
+    return g_rc_box_acquire(kept->view);
+}
+
+FrameView *view_store_get(ViewStore *store, const Rows *rows, const Focus *focus,
+                          const ViewOrder *order) {
     Kept *kept = place_of(store, order->frame);
-    const Frame *callee = awaited_callee(rows, order);
-    if (callee && kept->view && still_holds(kept, rows, focus, order, callee)) {
-        g_array_append_vals(rows->pointers, kept->pointers->data, kept->pointers->len);
-        return g_rc_box_acquire(kept->view);
+    if (!order->frame->function || !rows_hold(kept, rows, order)) {
+        make_rows(kept, rows, order);
+        kept->reliance.is_fleeting |= !order->frame->function;
+        return finish(kept, focus, order);
     }
-    g_clear_pointer(&kept->view, view_release);
-    if (!callee)
-        return make(rows, focus, order);
-    start_afresh(kept, order, callee);
-    return make_and_keep(kept, rows, focus, order, make);
+    if (kept->pointers->len)
+        g_array_append_vals(rows->pointers, kept->pointers->data, kept->pointers->len);
+    if (rest_holds(kept, focus, order))
+        return g_rc_box_acquire(kept->view);
+    FrameView *old = kept->view;
+    kept->view = view_with_rows_of(old);
+    view_release(old);
+    return finish(kept, focus, order);
 }

@@ -1,7 +1,7 @@
 /* The parts of a snapshot, each built by its own file. */
 #pragma once
 
-#include "stack/view_store.h"
+#include "stack/focus.h"
 
 /* A pool that lasts as long as any view or snapshot that has strings in it. */
 Pool *view_strings_new(void);
@@ -10,6 +10,22 @@ void view_strings_release(Pool *strings);
 /* An empty view, named for its frame. */
 FrameView *view_new(const Rows *rows, FrameKind kind, const char *function);
 void view_release(void *view);
+
+/* What a live frame's view is to be made of. */
+typedef struct {
+    const Frame *frame;
+    Range range;
+    const GArray *placed; /* the variables of every frame that is drawn, by address */
+    bool has_twin;        /* another of those frames is of the same function */
+} ViewOrder;
+
+/* Either of the first two gives a view that has only rows, and the third adds the rest. */
+FrameView *view_of_rows(const Rows *rows, const ViewOrder *order);
+FrameView *view_with_rows_of(const FrameView *other);
+void view_finish(FrameView *view, const Focus *focus, const ViewOrder *order, Reliance *reliance);
+
+/* See FrameView.frame_pointer. */
+uint64_t view_frame_pointer(const Shadow *shadow, const Frame *frame);
 
 /* The variables that have no slot, and the inlined calls that control is inside. */
 void view_add_loose(const Rows *rows, FrameView *view);

@@ -13,6 +13,7 @@ from typing import Callable, NamedTuple
 HERE = Path(__file__).resolve().parent
 ADD = (HERE.parents[1] / "examples/add.c").read_text(encoding="utf-8")
 STACKSTEP = os.environ["STACKSTEP"]
+SHOWN = 5000
 
 FIB = """int fib(int n) {
     if (n < 2)
@@ -94,27 +95,30 @@ def bench_first_call() -> None:
            f"gcc: {gcc.seconds * 1000:.0f} ms", f"{ours.seconds / gcc.seconds:.2f}", "at most 2")
 
 
-def gdb_steps_per_second() -> float:
+def gdb_job() -> Job:
+    """Only its loop is timed."""
     job("gcc", "-O0", "-g", "fib.c", "-o", "fib")()
     command = ["gdb", "-nx", "-batch", "-x", str(HERE / "gdb_loop.py"), "fib"]
-    outputs = [subprocess.run(command, capture_output=True, text=True, check=True).stdout
-               for _ in range(3)]
-    return statistics.median(float(re.findall(r"steps-per-second (\S+)", output)[0])
-                             for output in outputs)
+
+    def run() -> Cost:
+        output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        return Cost(SHOWN / float(re.findall(r"steps-per-second (\S+)", output)[0]), 0)
+    return run
 
 
 def bench_step_rates() -> None:
-    long, shallow, deep = medians([page_job("fib.c", FIB, 25),
-                                   page_job("shallow.c", CALLS, 400, "--steps", "1-5000"),
-                                   page_job("deep.c", FIB, 12, "--steps", "1-5000")], 5)
-    gdb = gdb_steps_per_second()
+    every = ["--steps", f"1-{SHOWN}"]
+    long, shallow, deep, gdb = medians([page_job("fib.c", FIB, 25),
+                                        page_job("shallow.c", CALLS, 400, *every),
+                                        page_job("deep.c", FIB, 12, *every), gdb_job()], 15)
+    rate = SHOWN / gdb.seconds
     steps = step_count("fib.c")
     report(f"`fib(25)`, {steps:,} steps, folded", f"{long.seconds:.2f} s, {long.megabytes:.0f} MB",
-           f"gdb: {gdb:,.0f} steps/s", f"{steps / long.seconds / gdb:,.0f}",
+           f"gdb: {rate:,.0f} steps/s", f"{steps / long.seconds / rate:,.0f}",
            "at least 500, in under 200 MB")
-    for frames, cost in [(2, shallow), (13, deep)]:
-        report(f"5,000 steps, all rendered, up to {frames} frames", f"{cost.seconds:.2f} s",
-               "the same", f"{5000 / cost.seconds / gdb:.1f}", "at least 10")
+    for name, cost in [("a loop of calls, 2 frames", shallow), ("`fib(12)`, 13 frames", deep)]:
+        report(f"{SHOWN:,} steps, all rendered: {name}", f"{cost.seconds * 1000:.0f} ms",
+               "the same", f"{gdb.seconds / cost.seconds:.1f}", "at least 10")
 
 
 def report_growth(work: str, small: Cost, large: Cost) -> None:
