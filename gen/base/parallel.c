@@ -1,34 +1,54 @@
 #include "base/parallel.h"
 
-#define LEAST_ITEMS 500 /* that are worth a thread */
+#define BATCH 100            /* whose text fits the processor's cache */
+#define ITEMS_PER_WORKER 500 /* at least, for a thread to pay */
 
 typedef struct {
-    ShareWork work;
-    void *data;
-    unsigned index;
-    Range items;
-    GThread *thread;
-} Share;
+    Task task;
+    unsigned count;
+    GMutex lock;
+    GCond has_delivered;
+    unsigned workers, taken, delivered;
+} Crew;
 
-static void *run_share(void *data) {
-    const Share *share = data;
-    share->work(share->data, share->index, share->items);
+/* The lock is held but for the work itself. */
+static void do_batch(Crew *crew, unsigned worker) {
+    Range batch = {crew->taken, MIN(crew->taken + BATCH, crew->count)};
+    crew->taken = batch.end;
+    g_mutex_unlock(&crew->lock);
+    crew->task.work(crew->task.data, worker, batch);
+    g_mutex_lock(&crew->lock);
+    if (!crew->task.deliver)
+        return;
+    while (crew->delivered != batch.start)
+        g_cond_wait(&crew->has_delivered, &crew->lock);
+    crew->task.deliver(crew->task.data, worker);
+    crew->delivered = batch.end;
+    g_cond_broadcast(&crew->has_delivered);
+}
+
+static void *join_crew(void *data) {
+    Crew *crew = data;
+    g_mutex_lock(&crew->lock);
+    unsigned worker = crew->workers++;
+    while (crew->taken < crew->count)
+        do_batch(crew, worker);
+    g_mutex_unlock(&crew->lock);
     return NULL;
 }
 
-void parallel_run(unsigned count, ShareWork work, void *data) {
-    uint64_t share_count = CLAMP(count / LEAST_ITEMS, 1, MIN(g_get_num_processors(), MOST_SHARES));
-    Share shares[MOST_SHARES];
-    for (unsigned i = 0; i < share_count; i++) {
-        Range items = {(uint64_t)count * i / share_count, (uint64_t)count * (i + 1) / share_count};
-        shares[i] = (Share){work, data, i, items, NULL};
-        if (i > 0)
-            shares[i].thread = g_thread_try_new("share", run_share, &shares[i], NULL);
-    }
-    for (unsigned i = 0; i < share_count; i++) {
-        if (shares[i].thread)
-            g_thread_join(shares[i].thread);
-        else
-            run_share(&shares[i]);
-    }
+void parallel_run(Task task, unsigned count) {
+    Crew crew = {.task = task, .count = count};
+    g_mutex_init(&crew.lock);
+    g_cond_init(&crew.has_delivered);
+    GThread *helpers[MOST_WORKERS] = {0};
+    unsigned wanted = MIN(count / ITEMS_PER_WORKER, MOST_WORKERS);
+    for (unsigned i = 1; i < wanted && i < g_get_num_processors(); i++)
+        helpers[i] = g_thread_try_new("worker", join_crew, &crew, NULL);
+    join_crew(&crew);
+    for (unsigned i = 1; i < wanted; i++)
+        if (helpers[i])
+            g_thread_join(helpers[i]);
+    g_cond_clear(&crew.has_delivered);
+    g_mutex_clear(&crew.lock);
 }

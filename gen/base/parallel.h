@@ -3,11 +3,15 @@
 
 #include "base/range.h"
 
-#define MOST_SHARES 4
+#define MOST_WORKERS 4
 
-/* `share` is below MOST_SHARES, and the shares' items are in its order. */
-typedef void (*ShareWork)(void *data, unsigned share, Range items);
+/* `worker` is below MOST_WORKERS. No two calls with the same one overlap. */
+typedef struct {
+    void (*work)(void *data, unsigned worker, Range batch);
+    /* Follows each call of `work`, alone and in the order of the items. May be NULL. */
+    void (*deliver)(void *data, unsigned worker);
+    void *data;
+} Task;
 
-/* Calls `work` for every share of `count` items, and waits for them all. A short list is one share.
- * The result must not depend on how many there are. */
-void parallel_run(unsigned count, ShareWork work, void *data);
+/* Returns when all `count` items are done. A short list takes no thread. */
+void parallel_run(Task task, unsigned count);

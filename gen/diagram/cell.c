@@ -69,7 +69,8 @@ void cell_make_stock(Sheet *sheet) {
 Cell cell_address(Sheet *sheet, const Scene *scene, uint64_t address) {
     if (worksheet_hides_address(sheet->story, scene, address))
         return cell_of(sheet, WORKSHEET_BLANK);
-    const char *text = HEX_TEXT(address);
-    unsigned length = strlen(text);
-    return (Cell){pool_copy(&sheet->strings, text), length, length};
+    Spelled *spelled = &sheet->spelled[address / sizeof(uint32_t) % RECENT_ADDRESSES];
+    if (spelled->address != address || !spelled->cell.text)
+        *spelled = (Spelled){address, lasting_cell(sheet, HEX_TEXT(address))};
+    return spelled->cell;
 }

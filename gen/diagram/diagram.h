@@ -92,6 +92,14 @@ typedef struct {
     Cell updated, dash, arrow, equals, comma, dots, fold_place;
 } Stock;
 
+#define RECENT_ADDRESSES 128
+
+/* An address that was spelled for an earlier diagram. */
+typedef struct {
+    uint64_t address;
+    Cell cell;
+} Spelled;
+
 typedef struct {
     const Story *story;
     const Options *options;
@@ -100,6 +108,7 @@ typedef struct {
     bool titled;
     const char *sp_name, *fp_name;
     Stock stock;
+    Spelled spelled[RECENT_ADDRESSES];
     Widths widths;
     Diagram diagram; /* the last one given; keeping them all would cost more than building twice */
     Pool strings;    /* its cells' text */

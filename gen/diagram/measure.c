@@ -52,27 +52,27 @@ static void measure_registers(Measure *measure, const GArray *registers) {
 
 typedef struct {
     const Sheet *sheet;
-    Measure shares[MOST_SHARES];
+    Measure shares[MOST_WORKERS];
 } Survey;
 
-static void measure_share(void *data, unsigned share, Range scenes) {
+static void measure_batch(void *data, unsigned worker, Range scenes) {
     Survey *survey = data;
     g_autoptr(Sheet) sheet = sheet_copy(survey->sheet);
-    Measure measure = {0};
+    Measure measure = survey->shares[worker];
     for (uint64_t i = scenes.start; i < scenes.end; i++) {
         const Diagram *diagram = sheet_diagram(sheet, sheet->story->scenes->pdata[i]);
         measure_box(&measure, &diagram->stack);
         measure_box(&measure, &diagram->panel);
         measure_registers(&measure, diagram->registers);
     }
-    survey->shares[share] = measure;
+    survey->shares[worker] = measure;
 }
 
 static Measure measure_scenes(const Sheet *sheet) {
     Survey survey = {.sheet = sheet};
-    parallel_run(sheet->story->scenes->len, measure_share, &survey);
+    parallel_run((Task){measure_batch, NULL, &survey}, sheet->story->scenes->len);
     Measure all = {.widths.field = USUAL_FIELD};
-    for (const Measure *share = survey.shares; share < survey.shares + MOST_SHARES; share++) {
+    for (const Measure *share = survey.shares; share < survey.shares + MOST_WORKERS; share++) {
         widen(&all.widths.place, share->widths.place);
         widen(&all.widths.field, share->widths.field);
         widen(&all.widths.bytes, share->widths.bytes);

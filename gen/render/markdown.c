@@ -71,30 +71,38 @@ static void append_scene(GString *out, const Sheet *sheet, const Diagram *diagra
 }
 
 typedef struct {
+    GString *page;
     const Sheet *sheet;
     bool only_diagrams;
-    GString *texts[MOST_SHARES]; /* the first is the page itself */
+    GString *texts[MOST_WORKERS];
+    gint is_full; /* atomic */
 } Steps;
 
-static void write_share(void *data, unsigned share, Range scenes) {
+static void write_batch(void *data, unsigned worker, Range scenes) {
     Steps *steps = data;
     g_autoptr(Sheet) sheet = sheet_copy(steps->sheet);
-    GString *out = share ? steps->texts[share] = g_string_new(NULL) : steps->texts[0];
-    for (uint64_t i = scenes.start; i < scenes.end && !parts_too_large(out); i++) {
+    GString *out = buffer_empty(steps->texts[worker]);
+    for (uint64_t i = scenes.start;
+         i < scenes.end && !g_atomic_int_get(&steps->is_full) && !parts_too_large(out); i++) {
         const Diagram *diagram = sheet_diagram(sheet, sheet->story->scenes->pdata[i]);
         (steps->only_diagrams ? append_diagram : append_scene)(out, sheet, diagram);
     }
 }
 
+static void deliver_batch(void *data, unsigned worker) {
+    Steps *steps = data;
+    buffer_add_bytes(steps->page, steps->texts[worker]->str, steps->texts[worker]->len);
+    g_atomic_int_set(&steps->is_full, parts_too_large(steps->page));
+}
+
 static void append_steps(GString *out, const Story *story, bool only_diagrams) {
     g_autoptr(Sheet) sheet = sheet_new(story, DETAIL_TEXT);
-    Steps steps = {sheet, only_diagrams, {out}};
-    parallel_run(story->scenes->len, write_share, &steps);
-    for (unsigned share = 1; share < MOST_SHARES && steps.texts[share]; share++) {
-        g_autoptr(GString) text = steps.texts[share];
-        if (!parts_too_large(out))
-            buffer_add_bytes(out, text->str, text->len);
-    }
+    Steps steps = {.page = out, .sheet = sheet, .only_diagrams = only_diagrams};
+    for (unsigned i = 0; i < MOST_WORKERS; i++)
+        steps.texts[i] = g_string_new(NULL);
+    parallel_run((Task){write_batch, deliver_batch, &steps}, story->scenes->len);
+    for (unsigned i = 0; i < MOST_WORKERS; i++)
+        g_string_free(steps.texts[i], TRUE);
 }
 
 static void append_sources(GString *out, const Story *story) {

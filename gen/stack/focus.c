@@ -141,9 +141,31 @@ void focus_mark(const Focus *focus, const Frame *frame, FrameView *view) {
     }
 }
 
+static bool is_marked(const Slot *slot) {
+    return slot->accessed || slot->changed || slot->red_zone || slot->relevant || slot->offset;
+}
+
+/* Most callers have no mark and get none. That shows in one row that stands for them all. */
+static bool stays_unmarked(const Marker *marker, const GArray *slots) {
+    Slot all = {.role = ROLE_VARIABLE};
+    for (unsigned i = 0; i < slots->len; i++) {
+        const Slot *slot = &g_array_index(slots, Slot, i);
+        if (is_marked(slot))
+            return false;
+        all.address = slot->address;
+        all.size += slot->size;
+        all.writer = MAX(all.writer, slot->writer);
+    }
+    Marks marks = marks_of(marker, &all);
+    return !marks.changed && !marks.red_zone && !marks.relevant && marks.base == NO_REGISTER &&
+           marker->focus->linked - all.address >= all.size;
+}
+
 bool focus_agrees(const Focus *focus, const Frame *frame, const GArray *slots) {
     const Rows *rows = focus->rows;
     Marker marker = marker_of(focus, frame);
+    if (stays_unmarked(&marker, slots))
+        return true;
     for (unsigned i = 0; i < slots->len; i++) {
         const Slot *slot = &g_array_index(slots, Slot, i);
         Marks marks = marks_of(&marker, slot);
