@@ -59,10 +59,9 @@ char *parts_statement(const Story *story, const Scene *scene, bool numbered) {
     if (!scene->statement)
         return NULL;
     const char *line = DECIMAL_TEXT(scene->line.line);
-    g_autofree char *spaced = g_strdelimit(g_strdup(scene->statement), "\t", ' ');
-    g_autofree char *statement = text_code(spaced);
+    g_autofree char *statement = text_code(scene->statement);
     bool names_file = story->sources->len > 1 && scene->line.source;
-    g_autofree char *file = text_code(names_file ? scene->line.source->name : "");
+    g_autofree char *file = names_file ? text_code(scene->line.source->name) : NULL;
     const char *id = numbered ? (names_file ? "scene.file_line" : "scene.line")
                               : (names_file ? "scene.file_statement" : "scene.statement");
     return templates_fill(story->analysis->templates, id, "file", file, "line", line, "statement",

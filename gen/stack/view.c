@@ -26,16 +26,6 @@ FrameView *view_new(const Rows *rows, FrameKind kind, const char *function) {
     return view;
 }
 
-FrameView *view_with_rows_of(const FrameView *other) {
-    FrameView *view = g_rc_box_new(FrameView);
-    *view = (FrameView){.kind = other->kind,
-                        .function = other->function,
-                        .title = other->function,
-                        .slots = g_array_copy(other->slots),
-                        .strings = g_rc_box_acquire(other->strings)};
-    return view;
-}
-
 static void clear_view(void *data) {
     FrameView *view = data;
     g_array_unref(view->slots);
@@ -48,16 +38,19 @@ void view_release(void *view) {
     g_rc_box_release_full(view, clear_view);
 }
 
+FrameView *view_renew(FrameView *view) {
+    FrameView *copy = g_rc_box_dup(sizeof *view, view);
+    copy->slots = g_array_copy(view->slots);
+    copy->loose = view->loose ? g_array_copy(view->loose) : NULL;
+    copy->inlined = view->inlined ? g_ptr_array_ref(view->inlined) : NULL;
+    copy->strings = g_rc_box_acquire(view->strings);
+    view_release(view);
+    return copy;
+}
+
 void snapshot_unshare(Snapshot *snapshot) {
-    for (unsigned i = 0; i < snapshot->frames->len; i++) {
-        FrameView *shared = snapshot->frames->pdata[i];
-        FrameView *own = snapshot->frames->pdata[i] = g_rc_box_dup(sizeof *shared, shared);
-        own->slots = g_array_copy(shared->slots);
-        own->loose = shared->loose ? g_array_copy(shared->loose) : NULL;
-        own->inlined = shared->inlined ? g_ptr_array_ref(shared->inlined) : NULL;
-        own->strings = g_rc_box_acquire(shared->strings);
-        view_release(shared);
-    }
+    for (unsigned i = 0; i < snapshot->frames->len; i++)
+        snapshot->frames->pdata[i] = view_renew(snapshot->frames->pdata[i]);
 }
 
 void snapshot_free(Snapshot *snapshot) {

@@ -36,16 +36,14 @@ uint64_t view_frame_pointer(const Shadow *shadow, const Frame *frame) {
     return frame->function && !is_lost ? frame->frame_base : 0;
 }
 
-void view_finish(FrameView *view, const Focus *focus, const ViewOrder *order, Reliance *reliance) {
-    focus_mark(focus, order->frame, view);
-    if (!order->frame->function)
-        return;
-    Rows rows = *focus->rows;
+void view_add_words(FrameView *view, const Rows *shared, const ViewOrder *order,
+                    Reliance *reliance) {
+    Rows rows = *shared;
     rows.frame = order->frame;
     rows.strings = view->strings;
     rows.reliance = reliance;
+    g_clear_pointer(&view->inlined, g_ptr_array_unref);
+    g_clear_pointer(&view->loose, g_array_unref);
     view_add_loose(&rows, view);
-    if (order->has_twin)
-        view->title = view_title(&rows);
-    view->frame_pointer = view_frame_pointer(rows.shadow, order->frame);
+    view->title = order->has_twin ? view_title(&rows) : view->function;
 }

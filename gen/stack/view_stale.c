@@ -55,7 +55,8 @@ static GArray *find_spans(const Rows *rows, uint64_t bottom) {
             add_target(shadow, spans, (Pointer){touch->range.start, TAG_NONE},
                        touch->range.end - touch->range.start, bottom);
     }
-    g_array_sort(spans, compare_spans);
+    if (spans->len > 1)
+        g_array_sort(spans, compare_spans);
     return spans;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     unsigned row_names; /* how many of the reliance's names are in rows, and not in the rest */
     uint32_t callee;    /* the call that it was waiting for, or NO_CALL */
     bool has_twin;
+    bool is_all_in_rows; /* no variable of it is ever anywhere but in its own range */
 } Kept;
 
 struct ViewStore {
@@ -99,7 +100,8 @@ static void make_rows(Kept *kept, const Rows *shared, const ViewOrder *order) {
     }
     kept->shape = shape_of(shared->shadow, order);
     kept->was_touched = rows_touch(shared, order->range);
-    kept->reliance = (Reliance){.names = g_array_set_size(kept->reliance.names, 0)};
+    kept->reliance = (Reliance){.names = g_array_set_size(kept->reliance.names, 0),
+                                .is_fleeting = !order->frame->function};
     g_array_set_size(kept->placed, 0);
     for (unsigned i = 0; i < order->placed->len; i++)
         if (ranges_overlap(g_array_index(order->placed, Placed, i).range, order->range))
@@ -121,40 +123,60 @@ static uint32_t callee_of(const Shadow *shadow, const Frame *frame) {
     return callee && callee->function ? callee->call : NO_CALL;
 }
 
-/* A frame's registers and place in its code stay while it waits for one call. But an optimizer may
- * work a variable out from memory that is not the frame's. */
-static bool rest_holds(const Kept *kept, const Focus *focus, const ViewOrder *order) {
-    const Shadow *shadow = focus->rows->shadow;
+/* Whether its title and its variables with no slot still read the same. A frame's registers and
+ * place in its code stay while it waits for one call. But an optimizer may work a variable out from
+ * memory that is not the frame's. */
+static bool words_hold(const Kept *kept, const Shadow *shadow, const ViewOrder *order) {
     Range edited = shadow->cells.edited;
     bool is_below = shadow_on_stack(shadow, edited.start) && edited.end <= order->range.start;
-    return kept->callee != NO_CALL && kept->callee == callee_of(shadow, order->frame) &&
-           kept->has_twin == order->has_twin &&
-           (order->frame->routine->is_plain || !edited.end || is_below) &&
-           focus_agrees(focus, order->frame, kept->view->slots);
+    bool has_waited = kept->callee != NO_CALL && kept->callee == callee_of(shadow, order->frame);
+    return kept->has_twin == order->has_twin &&
+           (kept->is_all_in_rows ||
+            (has_waited && (order->frame->routine->is_plain || !edited.end || is_below)));
 }
 
-static FrameView *finish(Kept *kept, const Focus *focus, const ViewOrder *order) {
+static bool is_all_in_rows(const Kept *kept, const Frame *frame) {
+    const GPtrArray *scopes = frame->function->scopes;
+    for (unsigned i = 0; i < scopes->len; i++)
+        if (((const Scope *)scopes->pdata[i])->inlined)
+            return false;
+    unsigned own = 0;
+    for (unsigned i = 0; i < kept->placed->len; i++) {
+        const Placed *placed = &g_array_index(kept->placed, Placed, i);
+        own += placed->call == frame->call &&
+               placed->range.end - placed->range.start == placed->type->size &&
+               range_covers(kept->shape.range, placed->address, placed->type->size) &&
+               location_is_fixed(placed->variable);
+    }
+    return frame->routine->is_plain && own == frame->function->variables->len;
+}
+
+static void add_words(Kept *kept, const Rows *rows, const ViewOrder *order) {
     g_array_set_size(kept->reliance.names, kept->row_names);
-    kept->callee = callee_of(focus->rows->shadow, order->frame);
+    kept->callee = callee_of(rows->shadow, order->frame);
     kept->has_twin = order->has_twin;
-    view_finish(kept->view, focus, order, &kept->reliance);
-    return g_rc_box_acquire(kept->view);
+    kept->is_all_in_rows = is_all_in_rows(kept, order->frame);
+    view_add_words(kept->view, rows, order, &kept->reliance);
 }
 
 FrameView *view_store_get(ViewStore *store, const Rows *rows, const Focus *focus,
                           const ViewOrder *order) {
-    Kept *kept = place_of(store, order->frame);
-    if (!order->frame->function || !rows_hold(kept, rows, order)) {
-        make_rows(kept, rows, order);
-        kept->reliance.is_fleeting |= !order->frame->function;
-        return finish(kept, focus, order);
-    }
-    if (kept->pointers->len)
+    const Frame *frame = order->frame;
+    Kept *kept = place_of(store, frame);
+    bool has_rows = frame->function && rows_hold(kept, rows, order);
+    bool has_words = has_rows && words_hold(kept, rows->shadow, order);
+    if (has_rows && kept->pointers->len)
         g_array_append_vals(rows->pointers, kept->pointers->data, kept->pointers->len);
-    if (rest_holds(kept, focus, order))
+    if (has_words && kept->view->frame_pointer == view_frame_pointer(rows->shadow, frame) &&
+        focus_agrees(focus, frame, kept->view->slots))
         return g_rc_box_acquire(kept->view);
-    FrameView *old = kept->view;
-    kept->view = view_with_rows_of(old);
-    view_release(old);
-    return finish(kept, focus, order);
+    if (has_rows)
+        kept->view = view_renew(kept->view);
+    else
+        make_rows(kept, rows, order);
+    if (!has_words && frame->function)
+        add_words(kept, rows, order);
+    kept->view->frame_pointer = view_frame_pointer(rows->shadow, frame);
+    focus_mark(focus, frame, kept->view);
+    return g_rc_box_acquire(kept->view);
 }

@@ -11,6 +11,9 @@ void view_strings_release(Pool *strings);
 FrameView *view_new(const Rows *rows, FrameKind kind, const char *function);
 void view_release(void *view);
 
+/* Trades a reference for a copy that may be edited. */
+FrameView *view_renew(FrameView *view);
+
 /* What a live frame's view is to be made of. */
 typedef struct {
     const Frame *frame;
@@ -19,10 +22,9 @@ typedef struct {
     bool has_twin;        /* another of those frames is of the same function */
 } ViewOrder;
 
-/* Either of the first two gives a view that has only rows, and the third adds the rest. */
+/* A view that has only its rows, and then its title and the variables that have no slot. */
 FrameView *view_of_rows(const Rows *rows, const ViewOrder *order);
-FrameView *view_with_rows_of(const FrameView *other);
-void view_finish(FrameView *view, const Focus *focus, const ViewOrder *order, Reliance *reliance);
+void view_add_words(FrameView *view, const Rows *rows, const ViewOrder *order, Reliance *reliance);
 
 /* See FrameView.frame_pointer. */
 uint64_t view_frame_pointer(const Shadow *shadow, const Frame *frame);

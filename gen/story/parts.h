@@ -4,6 +4,12 @@
 #include "narration/narrator.h"
 #include "story/story.h"
 
+/* A register's row as it was last shown, if the same write would always read the same. */
+typedef struct {
+    RegisterState state;
+    RegisterRow row; /* with no name if there is none */
+} SettledRow;
+
 typedef struct {
     Story *story;
     const Analysis *analysis;
@@ -13,6 +19,7 @@ typedef struct {
     Meanings *meanings;
     Words words;
     GArray *registers; /* Register: the column's, in order */
+    SettledRow settled[REGISTER_LIMIT];
 } Author;
 
 bool author_choose_registers(Author *author, GError **error);

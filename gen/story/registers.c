@@ -154,13 +154,14 @@ static bool fill_stack_address(const Author *author, RegisterState state, const 
     return true;
 }
 
-static void fill_value(Author *author, const Replay *replay, RegisterRow *row) {
+/* False if the value names something, as a pointer's does: that may change while the bits stay. */
+static bool fill_value(Author *author, const Replay *replay, RegisterState state,
+                       RegisterRow *row) {
     Words *words = &author->words;
     const Arch *arch = author->arch;
-    RegisterState state = replay_register(replay, row->reg);
     View view = view_of(author, replay, row->reg);
     if (fill_stack_address(author, state, &view, row))
-        return;
+        return true;
     const char *value = value_in_register(words, replay, &view.operand, view.type);
     if (!view.type)
         value = value_readable(words, value, bits_truncate(row->bits, view.operand.size));
@@ -185,6 +186,23 @@ static void fill_value(Author *author, const Replay *replay, RegisterRow *row) {
     } else {
         row->value = keep(author, value || !state.is_set ? value : "?");
     }
+    return !points && state.writer && value && (g_ascii_isdigit(*value) || *value == '-');
+}
+
+static bool is_same_write(RegisterState a, RegisterState b) {
+    return a.step == b.step && a.writer == b.writer && a.size == b.size &&
+           a.is_defined == b.is_defined && a.is_pointer == b.is_pointer;
+}
+
+static RegisterRow value_row(Author *author, const Replay *replay, Register reg) {
+    SettledRow *settled = &author->settled[reg];
+    RegisterState state = replay_register(replay, reg);
+    RegisterRow row = {.reg = reg, .bits = cursor_registers(replay_cursor(replay))[reg]};
+    if (settled->row.name && settled->row.bits == row.bits && is_same_write(settled->state, state))
+        return settled->row;
+    if (fill_value(author, replay, state, &row))
+        *settled = (SettledRow){state, row};
+    return row;
 }
 
 static RegisterRow counter_row(Author *author, const Telling *telling) {
@@ -213,8 +231,7 @@ GArray *author_register_rows(Author *author, const Replay *replay, const Telling
     g_array_append_val(rows, counter);
     for (unsigned i = 1; i < author->registers->len; i++) {
         Register reg = g_array_index(author->registers, Register, i);
-        RegisterRow row = {.reg = reg, .bits = cursor_registers(replay_cursor(replay))[reg]};
-        fill_value(author, replay, &row);
+        RegisterRow row = value_row(author, replay, reg);
         bool was_set = register_in(before->set, reg), is_set = row.value != NULL;
         bool was_entered =
             telling->record->step == 1 && replay_register(replay, reg).writer == NULL;

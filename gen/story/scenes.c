@@ -12,6 +12,7 @@ typedef struct {
     const char **instruction_texts; /* by Instruction.index, formatted when first needed */
     GHashTable *source_lines;       /* Source to its lines, without the comments that speak to us */
     GHashTable *prose_shown;        /* of "name:line" */
+    GPtrArray *nothing;             /* an empty list that scenes share */
     const Scene *previous;
 } Stage;
 
@@ -34,9 +35,17 @@ static Scene *scene_new(const Stage *stage, const Beat *beat) {
     scene->folded = pool_copy(stage->strings, beat->folded);
     scene->instructions = g_ptr_array_new();
     scene->addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    scene->notes = g_ptr_array_new();
-    scene->events = g_ptr_array_new();
+    scene->notes = g_ptr_array_ref(stage->nothing);
+    scene->events = g_ptr_array_ref(stage->nothing);
     return scene;
+}
+
+static void add_item(GPtrArray **list, const void *item) {
+    if ((*list)->len == 0) {
+        g_ptr_array_unref(*list);
+        *list = g_ptr_array_new();
+    }
+    g_ptr_array_add(*list, (void *)item);
 }
 
 static GPtrArray *split_lines(const Source *source) {
@@ -117,7 +126,7 @@ static void add_step(Stage *stage, Scene *scene, const Telling *telling) {
     g_array_append_val(scene->addresses, instruction->address);
     append(stage, &scene->text, " ", telling->text);
     for (unsigned i = 0; i < telling->notes->len; i++)
-        g_ptr_array_add(scene->notes, (void *)pool_copy(stage->strings, telling->notes->pdata[i]));
+        add_item(&scene->notes, pool_copy(stage->strings, telling->notes->pdata[i]));
     add_output(scene, record->detail ? record->detail->out : NULL);
     add_output(scene, record->detail ? record->detail->err : NULL);
 }
@@ -125,7 +134,7 @@ static void add_step(Stage *stage, Scene *scene, const Telling *telling) {
 static void add_events(Scene *scene, const GArray *events, unsigned *next) {
     for (; *next < events->len && g_array_index(events, Event, *next).step <= scene->last; ++*next)
         if (g_array_index(events, Event, *next).step >= scene->first)
-            g_ptr_array_add(scene->events, &g_array_index(events, Event, *next));
+            add_item(&scene->events, &g_array_index(events, Event, *next));
 }
 
 static Scene *tell_beat(Stage *stage, const Beat *beat) {
@@ -155,8 +164,14 @@ bool author_write_scenes(Author *author, GError **error) {
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) prose_shown =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Stage stage = {author,      narrator, &author->story->strings, texts, source_lines,
-                   prose_shown, NULL};
+    g_autoptr(GPtrArray) nothing = g_ptr_array_new();
+    Stage stage = {.author = author,
+                   .narrator = narrator,
+                   .strings = &author->story->strings,
+                   .instruction_texts = texts,
+                   .source_lines = source_lines,
+                   .prose_shown = prose_shown,
+                   .nothing = nothing};
     author->story->scenes = g_ptr_array_new_with_free_func((GDestroyNotify)scene_free);
     Stacks *stacks = stacks_begin(author->analysis, beats);
     for (unsigned i = 0, next_event = 0; i < beats->len; i++) {

@@ -15,7 +15,7 @@ static void test_scene_order(void) {
     Event event = {.kind = EVENT_DANGLING_POINTER, .text = "It dangles."};
     scene->folded = "Some are folded.";
     scene->line.line = 4;
-    scene->statement = "return\tx;";
+    scene->statement = "return x;";
     scene->author_text = "The author speaks.";
     scene->output = "a\tb\x1b\n```\n";
     g_ptr_array_add(scene->events, &event);
