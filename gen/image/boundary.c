@@ -115,3 +115,21 @@ GArray *image_example_ranges(const Image *image) {
     ranges_merge(ranges);
     return ranges;
 }
+
+void image_find_own_code(Image *image) {
+    FOR_EACH_IN (Section, section, image->tables->sections)
+        if (section->executable && g_str_equal(section->name, EXAMPLE_SECTION))
+            image->own_code = section->range;
+}
+
+/* The C runtime's helpers that read the program counter are placed there too. */
+bool image_owns_code_at(const Image *image, uint64_t address) {
+    if (image_function_at(image, address))
+        return true;
+    if (!range_holds(image->own_code, address))
+        return false;
+    FOR_EACH_IN (Symbol, symbol, image->tables->symbols)
+        if (address - symbol->range.start < PC_THUNK_SIZE && strstr(symbol->name, PC_THUNK))
+            return false;
+    return true;
+}

@@ -68,6 +68,7 @@ typedef struct Image {
     unsigned program_header_count;
     const char *interpreter; /* NULL for a static program */
     bool executable_stack;
+    Range own_code; /* in a program that we built, the section of the example's code; else empty */
 
     StartKind start_kind;
     const Function *start;
@@ -88,6 +89,10 @@ const Function *image_function_at(const Image *image, uint64_t address);
 const Instruction *image_instruction_at(const Image *image, uint64_t address);
 const Variable *image_global_at(const Image *image, uint64_t address);
 const Function *image_function_named(const Image *image, const char *name);
+
+/* Also true of what lies between its functions: data, padding, and bytes that do not decode.
+ */
+bool image_owns_code_at(const Image *image, uint64_t address);
 
 SourceLine image_line_at(const Image *image, uint64_t address);
 const Scope *image_scope_at(const Function *function, uint64_t address); /* the innermost */

@@ -181,7 +181,7 @@ static void add_thunks(const Image *image, const GArray *ranges, const Uses *use
         uint64_t start = symbol->range.start;
         if (strstr(symbol->name, PC_THUNK) && !ranges_find(ranges, start) &&
             is_called(uses, start)) {
-            Piece piece = {.range = {start, start + 4}, .symbol = symbol};
+            Piece piece = {.range = {start, start + PC_THUNK_SIZE}, .symbol = symbol};
             g_array_append_val(pieces, piece);
         }
     }
@@ -227,5 +227,6 @@ bool image_find_functions(Image *image, GError **error) {
     if (!is_within_limit(image, image->tables->code, error))
         return false;
     image_decode_functions(image);
+    image_find_own_code(image);
     return true;
 }

@@ -105,12 +105,15 @@ void image_number_functions(Image *image);
 void image_decode_functions(Image *image);
 void function_free(Function *function);
 
+#define PC_THUNK_SIZE 4
+
 /* boundary.c: where the example ends and the C runtime begins. */
 bool symbol_is_runtime(const char *name);
 /* From a symbol to its end or, if it has no size, to the next symbol. */
 Range symbol_extent(const Image *image, const Symbol *symbol);
 GArray *image_example_ranges(const Image *image); /* Range */
-bool image_is_static(const Image *image);         /* it holds its own C library */
+void image_find_own_code(Image *image);
+bool image_is_static(const Image *image); /* it holds its own C library */
 
 /* stripped.c */
 void image_add_unnamed_functions(Image *image);

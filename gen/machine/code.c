@@ -4,10 +4,10 @@
 #define LONGEST_INSTRUCTION 15
 
 static Range watched_range(const Image *image) {
-    Range range = {0, 0};
+    /* One more byte, to see control fall off the end. */
+    Range range = {image->own_code.start, image->own_code.end + (image->own_code.end != 0)};
     for (unsigned i = 0; i < image->instructions->len; i++) {
         const Instruction *instruction = image->instructions->pdata[i];
-        /* One more byte, to see control fall off the end. */
         range_widen(&range,
                     (Range){instruction->address, instruction->address + instruction->size + 1});
     }
@@ -25,24 +25,68 @@ static Range watched_range(const Image *image) {
 void code_init(Machine *machine) {
     machine->code.watched = watched_range(machine->image);
     machine->code.sites = g_hash_table_new(g_int64_hash, g_int64_equal);
+    machine->code.fences = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     machine->code.owned = g_ptr_array_new_with_free_func(g_free);
 }
 
 void code_clear(Code *code) {
     g_hash_table_unref(code->sites);
     g_ptr_array_unref(code->owned);
+    g_array_unref(code->fences);
     g_clear_pointer(&code->decoder, decoder_free);
+}
+
+/* As many bytes as an instruction can have, or as can be run. */
+static const uint8_t *code_at(Machine *machine, uint64_t address, size_t *size) {
+    for (*size = LONGEST_INSTRUCTION; *size; --*size) {
+        const uint8_t *bytes = memory_span(&machine->memory, address, *size, PAGE_EXECUTE);
+        if (bytes)
+            return bytes;
+    }
+    return NULL;
 }
 
 const Instruction *code_decode(Machine *machine, uint64_t address, Instruction *room) {
     if (!machine->code.decoder)
         machine->code.decoder = decoder_new(machine->arch);
-    for (size_t size = LONGEST_INSTRUCTION; size; size--) {
-        const uint8_t *bytes = memory_span(&machine->memory, address, size, PAGE_EXECUTE);
-        if (bytes)
-            return decoder_decode(machine->code.decoder, bytes, size, address, room) ? room : NULL;
+    size_t size = 0;
+    const uint8_t *bytes = code_at(machine, address, &size);
+    return bytes && decoder_decode(machine->code.decoder, bytes, size, address, room) ? room : NULL;
+}
+
+bool code_is_illegal(Machine *machine, uint64_t address) {
+    size_t size = 0;
+    const uint8_t *bytes = machine->cpu->is_illegal ? code_at(machine, address, &size) : NULL;
+    return bytes && machine->cpu->is_illegal(machine->arch, bytes, size);
+}
+
+static void fence_if_illegal(Machine *machine, uint64_t address) {
+    if (code_is_illegal(machine, address))
+        g_array_append_val(machine->code.fences, address);
+}
+
+void code_set_fences(Machine *machine) {
+    const Image *image = machine->image;
+    GArray *fences = machine->code.fences;
+    bool had_any = fences->len > 0;
+    g_array_set_size(fences, 0);
+    for (unsigned i = 0; i < image->functions->len; i++)
+        fence_if_illegal(machine, ((const Function *)image->functions->pdata[i])->entry);
+    for (unsigned i = 0; i < image->instructions->len; i++) {
+        const Instruction *instruction = image->instructions->pdata[i];
+        fence_if_illegal(machine, instruction->address + instruction->size);
     }
-    return NULL;
+    if (!had_any && fences->len == 0)
+        return;
+    uc_ctl_exits_enable(machine->engine);
+    uc_ctl_set_exits(machine->engine, (uint64_t *)(void *)fences->data, (size_t)fences->len);
+}
+
+bool code_has_fence(const Code *code, uint64_t address) {
+    for (unsigned i = 0; i < code->fences->len; i++)
+        if (g_array_index(code->fences, uint64_t, i) == address)
+            return true;
+    return false;
 }
 
 static unsigned pair_part(const Operand *operands, unsigned count) {
@@ -67,7 +111,8 @@ static Site *site_new(Machine *machine, uint64_t address, const Instruction *ins
 
     const Cpu *cpu = machine->cpu;
     site->instruction = instruction;
-    site->needs_check = fault_is_possible(machine, instruction);
+    site->needs_check =
+        fault_is_possible(machine, instruction) || code_is_illegal(machine, address);
     site->needs_care = instruction->operation == OP_SYSCALL || instruction->reads_counter ||
                        (cpu->needs_repair && cpu->needs_repair(instruction));
     site->read_part =
@@ -95,7 +140,8 @@ static Site *site_from_memory(Machine *machine, uint64_t address) {
     }
     Site *site = site_new(machine, address, trace_keep_instruction(machine->trace, &instruction));
     site->is_undecoded = !is_decoded;
-    machine_add_work(machine, 1000); /* code that keeps rewriting itself must not fill memory */
+    site->needs_check |= !is_decoded; /* the bytes after its first may change */
+    machine_add_work(machine, 1000);  /* code that keeps rewriting itself must not fill memory */
     return site;
 }
 
@@ -111,7 +157,7 @@ static bool is_examples(Machine *machine, uint64_t address, unsigned flags) {
         return false;
     if (image->start_kind == START_LISTING)
         return image_listing_runs(image, address);
-    return !(flags & PAGE_LIBRARY) || image_function_at(image, address);
+    return !(flags & PAGE_LIBRARY) || image_owns_code_at(image, address);
 }
 
 Site *code_find_site(Machine *machine, uint64_t address) {

@@ -124,7 +124,9 @@ bool fault_is_possible(const Machine *machine, const Instruction *instruction) {
 
 void fault_check(Machine *machine, const Instruction *instruction, const Bits *registers) {
     const Operand *operand = memory_operand(instruction);
-    if (instruction->unsupported) {
+    if (code_is_illegal(machine, instruction->address)) {
+        fault_raise(machine, SIGILL, FAULT_ILLEGAL, 0);
+    } else if (instruction->unsupported) {
         refuse_instruction(machine, instruction);
     } else if (instruction->privileged) {
         fault_raise(machine, machine->cpu->privileged_signal, FAULT_PRIVILEGED, 0);
@@ -132,7 +134,8 @@ void fault_check(Machine *machine, const Instruction *instruction, const Bits *r
         uint64_t sp = (uint64_t)registers[machine->arch->sp];
         if (sp % machine->arch->abi.stack_alignment)
             fault_raise(machine, SIGBUS, FAULT_MISALIGNED, sp);
-    } else if (step_address_of(machine, operand, registers) % instruction->alignment) {
+    } else if (operand && instruction->alignment &&
+               step_address_of(machine, operand, registers) % instruction->alignment) {
         fault_raise(machine, SIGSEGV, FAULT_MISALIGNED,
                     step_address_of(machine, operand, registers));
     }

@@ -16,6 +16,14 @@ static void check_library_instruction(Machine *machine, uint64_t address) {
     }
 }
 
+/* What lies there is the linker's choice, and no library function. */
+static bool runs_off_the_end(const Machine *machine, uint64_t target) {
+    const Instruction *last = machine->step.site->instruction;
+    uint64_t end = machine->image->own_code.end;
+    return target == last->address + last->size ||
+           range_holds((Range){end, page_ceiling(end)}, target);
+}
+
 static void leave_example(Machine *machine, uint64_t target) {
     if (target == machine->layout.gate) {
         step_finish(machine, target);
@@ -24,6 +32,9 @@ static void leave_example(Machine *machine, uint64_t target) {
                target % machine->cpu->code_alignment ||
                !(memory_flags_at(&machine->memory, target) & PAGE_EXECUTE)) {
         fault_fetch(machine, target);
+    } else if (runs_off_the_end(machine, target)) {
+        step_finish(machine, target);
+        machine_cut_short(machine, "cut.runs-off", NULL);
     } else {
         call_begin(machine, target);
     }
@@ -227,4 +238,8 @@ void hooks_watch_all(Machine *machine) {
         const Arena *arena = &machine->memory.arenas[i];
         memory_forget_code(&machine->memory, arena, arena->used);
     }
+}
+
+void hooks_reach(Machine *machine, uint64_t address) {
+    on_instruction(machine->engine, address, 0, machine);
 }

@@ -1,7 +1,10 @@
 /* Sets a process up, runs it from one stop to the next, and records how it ended. */
+#include <signal.h>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "machine/files.h"
+#include "machine/lifeline.h"
 #include "machine/process.h"
 #include "machine/signals.h"
 #include "machine/streams.h"
@@ -94,12 +97,43 @@ static void machine_free(Machine *machine) {
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
 
+/* In a library no hook looks at it. */
+static void reach_illegal(Machine *machine, uint64_t address) {
+    hooks_reach(machine, address);
+    fault_raise(machine, SIGILL, FAULT_ILLEGAL, 0);
+}
+
+/* Somewhere in the block that starts here is an instruction that Unicorn cannot translate. */
+static void give_up_at(Machine *machine, uint64_t address) {
+    if (!machine->is_broken && code_is_illegal(machine, address))
+        reach_illegal(machine, address);
+    else if (machine->step.site)
+        step_finish(machine, address);
+    machine->is_broken = true;
+    machine_cut_short(machine, "cut.untranslatable", NULL);
+}
+
+static void meet_fence(Machine *machine, uint64_t address) {
+    machine->resume = address;
+    if (code_is_illegal(machine, address))
+        reach_illegal(machine, address);
+    else /* the program has rewritten it */
+        code_set_fences(machine);
+}
+
 static void emulate(Machine *machine) {
-    uc_err failure = uc_emu_start(machine->engine, machine->resume, 0, 0, 0);
+    uc_err failure = UC_ERR_OK;
+    if (machine->is_broken || !lifeline_emulate(machine->engine, machine->resume, &failure)) {
+        give_up_at(machine, cpu_read(machine, machine->arch->pc));
+        return;
+    }
     if (machine->stop)
         return;
+    uint64_t pc = cpu_read(machine, machine->arch->pc);
     if (failure == UC_ERR_FETCH_UNMAPPED || failure == UC_ERR_FETCH_PROT)
-        fault_fetch(machine, cpu_read(machine, machine->arch->pc));
+        fault_fetch(machine, pc);
+    else if (failure == UC_ERR_OK && code_has_fence(&machine->code, pc))
+        meet_fence(machine, pc);
     else if (failure == UC_ERR_INSN_INVALID)
         fault_invalid_instruction(machine);
     else if (failure == UC_ERR_OK) /* a library halted the processor, as abort does at last */
@@ -162,6 +196,7 @@ Trace *machine_run(const Image *image, const Options *options, const Templates *
     if (!startup_prepare(machine, error))
         return NULL;
     hooks_add(machine);
+    code_set_fences(machine);
     run_to_end(machine);
     close_last_step(machine);
     if (!machine->trace->step_count && !machine->entries->len) {

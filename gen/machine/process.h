@@ -35,6 +35,7 @@ typedef struct {
     Site *cache[SITE_CACHE_SIZE];
     GHashTable *sites; /* Site, by address */
     GPtrArray *owned;
+    GArray *fences; /* uint64_t: see code_set_fences */
     Decoder *decoder;
 } Code;
 
@@ -149,6 +150,7 @@ struct Machine {
     PendingFault fault;
     uint64_t work;     /* done outside the example's steps, against LIMIT_LIBRARY_BLOCKS */
     uint64_t check_at; /* the step count at which the limit or the timer is due */
+    bool is_broken;    /* Unicorn has aborted */
     bool in_example;
     bool has_started; /* Image.start has been reached */
     bool has_returned;
@@ -207,6 +209,11 @@ void code_clear(Code *code);
 Site *code_find_site(Machine *machine, uint64_t address);
 const Instruction *code_decode(Machine *machine, uint64_t address, Instruction *room);
 
+bool code_is_illegal(Machine *machine, uint64_t address);
+/* Makes Unicorn stop short of the example's illegal instructions, without translating them. */
+void code_set_fences(Machine *machine);
+bool code_has_fence(const Code *code, uint64_t address);
+
 static inline Site *code_site_at(Machine *machine, uint64_t address) {
     Site *site = machine->code.cache[address % SITE_CACHE_SIZE];
     return G_LIKELY(site && site->address == address) ? site : code_find_site(machine, address);
@@ -215,6 +222,8 @@ static inline Site *code_site_at(Machine *machine, uint64_t address) {
 /* hooks.c */
 void hooks_add(Machine *machine);
 void hooks_watch_all(Machine *machine);
+/* Does what they would as control came to an address. */
+void hooks_reach(Machine *machine, uint64_t address);
 
 /* step.c */
 void step_finish(Machine *machine, uint64_t next_pc);

@@ -1,4 +1,6 @@
 #include "support/stack_checks.h"
+#include "stack/camera.h"
+#include "support/snapshot_text.h"
 
 #include <string.h>
 
@@ -109,7 +111,19 @@ void stack_assert_sound(const Run *run, const Replay *replay, const Snapshot *sn
         assert_tiled(run, replay, ((PanelObject *)snapshot->panel->pdata[i])->slots, 0);
 }
 
+/* A camera that has taken no snapshot has nothing to reuse. */
+static void assert_as_if_new(Shadow *shadow, StepNumber step, const Snapshot *snapshot) {
+    while (shadow->done < step)
+        shadow_advance(shadow, cursor_peek(shadow->cursor));
+    g_autoptr(Camera) camera = camera_new(shadow);
+    g_autoptr(Snapshot) fresh = camera_take(camera, step);
+    g_autofree char *expected = snapshot_text(fresh);
+    g_autofree char *taken = snapshot_text(snapshot);
+    g_assert_cmpstr(taken, ==, expected);
+}
+
 void stack_assert_always_sound(const Run *run, unsigned most) {
+    g_autoptr(Shadow) shadow = shadow_new(run->analysis);
     g_autoptr(Replay) replay = replay_new(run->analysis);
     StepNumber count = run->trace->step_count;
     for (StepNumber step = 1; step <= count; step += count / most + 1) {
@@ -117,6 +131,7 @@ void stack_assert_always_sound(const Run *run, unsigned most) {
         replay_apply(replay);
         g_autoptr(Snapshot) snapshot = replay_snapshot(replay, step);
         stack_assert_sound(run, replay, snapshot);
+        assert_as_if_new(shadow, step, snapshot);
     }
 }
 

@@ -25,7 +25,8 @@ void stack_assert_shows(const Snapshot *snapshot, const char *labels);
 /* The rows tile the stack down to the stack pointer, and each offset gives its row's address. */
 void stack_assert_sound(const Run *run, const Replay *replay, const Snapshot *snapshot);
 
-/* The same at every step, or at about `most` of them. */
+/* The same at every step, or at about `most` of them; and what a snapshot reuses of the one
+ * before is what it would have made. */
 void stack_assert_always_sound(const Run *run, unsigned most);
 
 /* Prints the hazards that a run raised, and gives their number. */

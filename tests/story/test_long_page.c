@@ -1,0 +1,77 @@
+/* A long page reuses rows from step to step, and is made on several threads. Neither may show. */
+#include "base/limits.h"
+#include "render/render.h"
+#include "support/recording.h"
+#include "support/snapshot_text.h"
+#include "support/stack_checks.h"
+#include "support/story.h"
+
+#define ALL_STEPS 100000
+
+/* Callers whose rows change while they wait, though nothing writes to them: what their pointers
+ * are called, which of their elements are open, and which variable hides which. */
+static const char callers[] =
+    "#include <stdlib.h>\n"
+    "int total;\n"
+    "__attribute__((noinline)) void release(int *p) { free(p); total++; }\n"
+    "__attribute__((noinline)) int rival(int *q) { int n = *q; return n; }\n"
+    "__attribute__((noinline)) void poke(int *big, char *text, int i) {\n"
+    "    big[i] = text[i % 150]; text[140] = 1; total += big[i / 2]; }\n"
+    "__attribute__((noinline)) void leak(int **out) { int gone = 1; *out = &gone; rival(*out); }\n"
+    "__attribute__((noinline)) int down(int n, int *first) {\n"
+    "    return n ? down(n - 1, first) + *first : ++*first; }\n"
+    "int middle(int *given, int a, int b, int c, int d, int e, int f, int g) {\n"
+    "    int *dangling; leak(&dangling); g += rival(given); return a + b + c + d + e + f + g; }\n"
+    "int main(void) {\n"
+    "    int n = 2, *block = malloc(8), big[300] = {0}; char text[150] = \"text\";\n"
+    "    { int n = 3; total += rival(&n); }\n"
+    "    release(block); poke(big, text, 200); poke(big, text, 100);\n"
+    "    return middle(&n, 1, 2, 3, 4, 5, 6, 7) + down(70, &n); }\n";
+
+static void test_reuse(const void *build) {
+    if (!recording_can_build(build))
+        return;
+    g_autoptr(Run) run = example_run("callers.c", callers, build);
+    stack_assert_always_sound(run, ALL_STEPS);
+}
+
+static const char fib[] = "int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }\n"
+                          "int main(void) { return fib(9); }\n";
+
+static char *text_of(const Story *story) {
+    g_autoptr(GBytes) page = render_story(story, NULL, NULL);
+    return g_strndup(g_bytes_get_data(page, NULL), g_bytes_get_size(page));
+}
+
+static void test_threads(void) {
+    g_autoptr(Run) run = example_run("fib.c", fib, "--steps all --group none");
+    g_autoptr(Story) story = story_of(run);
+    g_assert_cmpuint(story->scenes->len, >, LONG_STORY);
+    g_autofree char *page = text_of(story);
+    g_autoptr(Replay) replay = replay_new(run->analysis);
+    const char *at = page;
+    for (unsigned i = 0; i < story->scenes->len; i++) {
+        const Scene *scene = story->scenes->pdata[i];
+        replay_seek(replay, scene->last);
+        replay_apply(replay);
+        g_autoptr(Snapshot) alone = replay_snapshot(replay, scene->first);
+        g_autofree char *expected = snapshot_text(alone);
+        g_autofree char *told = snapshot_text(scene->stack);
+        g_assert_cmpstr(told, ==, expected);
+        g_autofree char *heading = g_strdup_printf("\n### Step %u ", scene->number);
+        at = g_strstr_len(at + 1, 4 * KIB + (i ? 0 : (gssize)strlen(at)), "\n### Step ");
+        g_assert_true(at && g_str_has_prefix(at, heading));
+    }
+}
+
+int main(int argc, char **argv) {
+    g_test_init(&argc, &argv, NULL);
+    static const char *const builds[] = {"-O0", "-O2", "--bytes --cc clang", "--arch i386",
+                                         "--arch arm64 -O1"};
+    for (unsigned i = 0; i < G_N_ELEMENTS(builds); i++) {
+        g_autofree char *name = g_strdup_printf("/long-page/reuse/%s", builds[i]);
+        g_test_add_data_func(name, builds[i], test_reuse);
+    }
+    g_test_add_func("/long-page/threads", test_threads);
+    return g_test_run();
+}
