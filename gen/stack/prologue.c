@@ -139,8 +139,10 @@ static void raise_sp(Shadow *shadow, uint64_t old_sp) {
     uint64_t sp = shadow_sp(shadow);
     Range range = {old_sp, sp};
     top->in_prologue = false;
-    /* The red zone goes when the frame is taken down, but outlasts the pop of a temporary. */
-    if (shadow->restored || sp + shadow_pushed_by_call(shadow) >= top->cfa || top->low >= old_sp) {
+    /* The red zone goes when the frame is taken down or leaves it behind, but outlasts the pop of a
+     * temporary. */
+    if (shadow->restored || sp + shadow_pushed_by_call(shadow) >= top->cfa || top->low >= old_sp ||
+        top->low + shadow->arch->abi.red_zone < sp) {
         range.start = MIN(old_sp, top->low);
         top->low = UINT64_MAX;
     }

@@ -22,11 +22,14 @@ static const char callers[] =
     "    return n ? down(n - 1, first) + *first : ++*first; }\n"
     "int middle(int *given, int a, int b, int c, int d, int e, int f, int g) {\n"
     "    int *dangling; leak(&dangling); g += rival(given); return a + b + c + d + e + f + g; }\n"
+    "int blocks(int x) { char note[150]; note[0] = 0; note[140] = 1; x += note[140] * x;\n"
+    "    { int inner = x; x = inner + 1; } return x * x * note[0]; }\n"
+    "int ends(int x) { { int inner = x; if (inner > 99) x++; } return x * x; }\n"
     "int main(void) {\n"
     "    int n = 2, *block = malloc(8), big[300] = {0}; char text[150] = \"text\";\n"
     "    { int n = 3; total += rival(&n); }\n"
     "    release(block); poke(big, text, 200); poke(big, text, 100);\n"
-    "    return middle(&n, 1, 2, 3, 4, 5, 6, 7) + down(70, &n); }\n";
+    "    return middle(&n, 1, 2, 3, 4, 5, 6, 7) + down(70, &n) + ends(blocks(1)); }\n";
 
 static void test_reuse(const void *build) {
     if (!recording_can_build(build))
