@@ -11,6 +11,7 @@
 #define LIMIT_GUEST_MEMORY (256 * MIB)
 #define LIMIT_GUEST_OUTPUT (1 * MIB)
 #define LIMIT_GUEST_ARGUMENTS (2 * MIB)
+#define LIMIT_GUEST_SIGNALS 100000 /* that are handled */
 #define LIMIT_TRACE_SIZE (1024 * MIB)
 #define LIMIT_TRACE_BULK (64 * MIB)   /* what memset, read, `rep` and their like move in a run */
 #define LIMIT_TRACE_SPREAD (32 * MIB) /* pages that hold a store or the edge of a heap block */
@@ -19,7 +20,8 @@
 #define LIMIT_PAGE_SIZE (64 * MIB)
 #define LIMIT_CACHE_SIZE (256 * MIB)
 #define LIMIT_SHOWN_STEPS 20000
-#define LIMIT_GROUP_STEPS 24 /* under one heading */
+#define LIMIT_PAGE_ROWS 6000000 /* behind all of its diagrams, folded or not */
+#define LIMIT_GROUP_STEPS 24    /* under one heading */
 #define LIMIT_POSTER_STEPS 1000
 #define LIMIT_PNG_PIXELS 64000000
 #define LIMIT_PNG_SIDE 32000

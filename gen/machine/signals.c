@@ -20,6 +20,7 @@ struct Signals {
     uint64_t pending, blocked;
     uint64_t blocked_before_wait;
     bool is_waiting; /* in sigsuspend, whose mask lasts only until a handler starts */
+    uint64_t handled;
     Range alternate;
     uc_context *untroubled; /* the processor before any exception */
 };
@@ -88,6 +89,10 @@ static bool start_handler(Machine *machine, int signal, const PendingFault *faul
     const Instruction *first = code_site_at(machine, action->handler)->instruction;
     if (!first || !machine_is_recording(machine)) {
         machine_cut_short(machine, "cut.foreign-handler", trace_signal_name(signal));
+        return true;
+    }
+    if (signals->handled++ == LIMIT_GUEST_SIGNALS) {
+        machine_reach_limit(machine, "limit.signals", LIMIT_GUEST_SIGNALS);
         return true;
     }
     bool switches = action->flags & SA_ONSTACK &&

@@ -176,13 +176,10 @@ bool author_write_scenes(Author *author, GError **error) {
     Stacks *stacks = stacks_begin(author->analysis, beats);
     for (unsigned i = 0, next_event = 0; i < beats->len; i++) {
         Scene *scene = tell_beat(&stage, &g_array_index(beats, Beat, i));
-        if (!stacks)
-            scene->stack = replay_snapshot(narrator_replay(narrator), scene->first);
+        stacks_offer(stacks, narrator_replay(narrator));
         add_events(scene, author->analysis->events, &next_event);
         g_ptr_array_add(author->story->scenes, scene);
         stage.previous = scene;
     }
-    if (stacks)
-        stacks_finish(stacks, author->story->scenes);
-    return true;
+    return stacks_finish(stacks, author->story->scenes, error);
 }

@@ -2,13 +2,16 @@
  * meanwhile, on a thread that has an analysis of its own. */
 #pragma once
 
+#include "stack/replay.h"
 #include "story/plan.h"
 #include "story/story.h"
 
 typedef struct Stacks Stacks;
 
-/* NULL if a thread would not pay; then the caller takes them itself. */
 Stacks *stacks_begin(const Analysis *analysis, const GArray *beats);
 
-/* Waits, gives each beat's Scene its stack, and frees the rest. */
-void stacks_finish(Stacks *stacks, GPtrArray *scenes);
+/* For each beat in turn, with a replay that has just carried it out. */
+void stacks_offer(Stacks *stacks, const Replay *replay);
+
+/* Gives each beat's Scene its stack, and frees the rest. False if they were past their limit. */
+bool stacks_finish(Stacks *stacks, GPtrArray *scenes, GError **error);

@@ -96,6 +96,18 @@ test_too_many_steps_for_a_page() {
     expect_refusal 'a poster holds up to' a.c --steps 1-1001 --poster --format svg
 }
 
+test_too_many_rows_for_a_page() {
+    write_main "$(printf 'int a%d[250]; ' $(seq 20)) for (int i = 0; i < 10000; i++) a1[i % 250] = i;"
+    expect_refusal 'limit of 6 million rows' a.c --steps 1-20000
+}
+
+test_a_handler_that_returns_to_its_fault() {
+    printf '#include <signal.h>\nvoid on(int s) {}\nint main(void) {\n%s\n}\n' \
+        'signal(SIGSEGV, on); return *(volatile int *)0;' >a.c
+    expect_exit 3 capped a.c --steps 1
+    expect_in stderr 'limit of 100,000 signals'
+}
+
 test_no_room_for_the_compiler() {
     write_example a.c
     mkdir tmp
