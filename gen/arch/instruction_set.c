@@ -2,16 +2,6 @@
 
 #include <inttypes.h>
 
-bool word_in(const char *words, const char *word) {
-    size_t length = strlen(word);
-    if (length == 0 || strchr(word, ' '))
-        return false;
-    for (const char *at = words; (at = strstr(at, word)); at++)
-        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
-            return true;
-    return false;
-}
-
 Operand operand_register(Register reg, unsigned size) {
     return (Operand){.kind = OPERAND_REGISTER, .size = size, .reg = reg, .index = NO_REGISTER};
 }

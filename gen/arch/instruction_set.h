@@ -8,6 +8,7 @@
 #include <capstone.h>
 
 #include "arch/arch.h"
+#include "base/text.h"
 
 typedef struct {
     const Arch *arch;
@@ -42,9 +43,6 @@ extern const char *const syscall_names_arm64[SYSCALL_LIMIT];
 
 /* `count` registers in a row, for a constant RegisterSet. */
 #define REGISTER_RUN(first, count) ((((RegisterSet)1 << (count)) - 1) << (first))
-
-/* Whether `word` is one of a list that is separated by single spaces. */
-bool word_in(const char *words, const char *word);
 
 Operand operand_register(Register reg, unsigned size);
 Operand operand_immediate(int64_t value, unsigned size);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+
 char *path_real(const char *path) {
     char *real = realpath(path, NULL);
     if (real)
@@ -49,11 +51,8 @@ char *path_from(const char *folder, const char *path) {
 
 bool path_has_extension(const char *path, const char *extensions) {
     const char *dot = strrchr(path, '.');
-    g_auto(GStrv) known = g_strsplit(extensions, " ", -1);
-    for (char **extension = known; dot && *extension; extension++)
-        if (g_ascii_strcasecmp(dot + 1, *extension) == 0)
-            return true;
-    return false;
+    g_autofree char *extension = g_ascii_strdown(dot ? dot + 1 : "", -1);
+    return word_in(extensions, extension);
 }
 
 static int compare_names(const void *left, const void *right) {

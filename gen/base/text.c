@@ -187,6 +187,16 @@ char *text_count(uint64_t count) {
     return g_string_free(out, FALSE);
 }
 
+bool word_in(const char *words, const char *word) {
+    size_t length = strlen(word);
+    if (length == 0 || strchr(word, ' '))
+        return false;
+    for (const char *at = words; (at = strstr(at, word)); at++)
+        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
+            return true;
+    return false;
+}
+
 unsigned text_count_lines(const char *text, size_t length) {
     unsigned count = 0;
     for (size_t i = 0; i < length; i++)

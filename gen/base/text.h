@@ -5,6 +5,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #define NO_BREAK_SPACE "\xc2\xa0"
@@ -37,6 +38,9 @@ void text_append_fence(GString *out, const char *language, const char *text);
 /* A count with thousands separators: 3,884,562. */
 char *text_count(uint64_t count);
 void text_append_count(GString *out, uint64_t count);
+
+/* Whether `word` is one of a list that is separated by single spaces. */
+bool word_in(const char *words, const char *word);
 
 /* The line ends in this many bytes. */
 unsigned text_count_lines(const char *text, size_t length);

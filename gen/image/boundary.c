@@ -117,14 +117,17 @@ GArray *image_example_ranges(const Image *image) {
 }
 
 void image_find_own_code(Image *image) {
+    const uint64_t page = 4096;
     FOR_EACH_IN (Section, section, image->tables->sections)
         if (section->executable && g_str_equal(section->name, EXAMPLE_SECTION))
             image->own_code = section->range;
+    uint64_t end = image->own_code.end;
+    image->own_padding = (Range){end, (end + page - 1) / page * page};
 }
 
 /* The C runtime's helpers that read the program counter are placed there too. */
 bool image_owns_code_at(const Image *image, uint64_t address) {
-    if (image_function_at(image, address))
+    if (image_function_at(image, address) || range_holds(image->own_padding, address))
         return true;
     if (!range_holds(image->own_code, address))
         return false;

@@ -68,7 +68,10 @@ typedef struct Image {
     unsigned program_header_count;
     const char *interpreter; /* NULL for a static program */
     bool executable_stack;
-    Range own_code; /* in a program that we built, the section of the example's code; else empty */
+
+    /* In a program that we built, the section of the example's code, and the zeros from there to
+     * the end of its page. Otherwise both are empty. */
+    Range own_code, own_padding;
 
     StartKind start_kind;
     const Function *start;
@@ -90,7 +93,7 @@ const Instruction *image_instruction_at(const Image *image, uint64_t address);
 const Variable *image_global_at(const Image *image, uint64_t address);
 const Function *image_function_named(const Image *image, const char *name);
 
-/* Also true of what lies between its functions: data, padding, and bytes that do not decode.
+/* Also true of what lies around its functions: data, padding, and bytes that do not decode.
  */
 bool image_owns_code_at(const Image *image, uint64_t address);
 

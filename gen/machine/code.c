@@ -5,7 +5,7 @@
 
 static Range watched_range(const Image *image) {
     /* One more byte, to see control fall off the end. */
-    Range range = {image->own_code.start, image->own_code.end + (image->own_code.end != 0)};
+    Range range = {image->own_code.start, image->own_padding.end + (image->own_padding.end != 0)};
     for (unsigned i = 0; i < image->instructions->len; i++) {
         const Instruction *instruction = image->instructions->pdata[i];
         range_widen(&range,

@@ -32,8 +32,7 @@ typedef struct {
     /* For one that Unicorn calls invalid: does its work, or is false. May be NULL. */
     bool (*stand_in)(Machine *machine, const Instruction *instruction);
 
-    /* Whether bytes start an invalid instruction that Unicorn does not know for one. May be NULL.
-     */
+    /* Whether bytes start an invalid instruction that Unicorn takes for valid. May be NULL. */
     bool (*is_illegal)(const Arch *arch, const uint8_t *bytes, size_t size);
 
     uint8_t return_code[4];

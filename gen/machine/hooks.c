@@ -16,12 +16,9 @@ static void check_library_instruction(Machine *machine, uint64_t address) {
     }
 }
 
-/* What lies there is the linker's choice, and no library function. */
-static bool runs_off_the_end(const Machine *machine, uint64_t target) {
-    const Instruction *last = machine->step.site->instruction;
-    uint64_t end = machine->image->own_code.end;
-    return target == last->address + last->size ||
-           range_holds((Range){end, page_ceiling(end)}, target);
+/* In a program that we did not build, the C runtime may follow the example directly. */
+static bool runs_off(const Instruction *last, uint64_t target) {
+    return last && target == last->address + last->size;
 }
 
 static void leave_example(Machine *machine, uint64_t target) {
@@ -32,11 +29,22 @@ static void leave_example(Machine *machine, uint64_t target) {
                target % machine->cpu->code_alignment ||
                !(memory_flags_at(&machine->memory, target) & PAGE_EXECUTE)) {
         fault_fetch(machine, target);
-    } else if (runs_off_the_end(machine, target)) {
+    } else if (runs_off(machine->step.site->instruction, target)) {
         step_finish(machine, target);
         machine_cut_short(machine, "cut.runs-off", NULL);
     } else {
         call_begin(machine, target);
+    }
+}
+
+static void on_foreign_instruction(Machine *machine, uint64_t address) {
+    if (machine->step.site) {
+        leave_example(machine, address);
+    } else if (runs_off(machine->call.instruction, address)) {
+        call_finish(machine, address);
+        machine_cut_short(machine, "cut.runs-off", NULL);
+    } else if (machine->call.is_misaligned) {
+        check_library_instruction(machine, address);
     }
 }
 
@@ -55,10 +63,7 @@ static void on_instruction(uc_engine *engine, uint64_t address, uint32_t size, v
         return;
     const Site *site = code_site_at(machine, address);
     if (G_UNLIKELY(!site->instruction)) {
-        if (machine->step.site)
-            leave_example(machine, address);
-        else if (machine->call.is_misaligned)
-            check_library_instruction(machine, address);
+        on_foreign_instruction(machine, address);
         return;
     }
     if (G_LIKELY(machine->step.site)) {

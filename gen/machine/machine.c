@@ -97,7 +97,7 @@ static void machine_free(Machine *machine) {
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
 
-/* In a library no hook looks at it. */
+/* The hooks make a step of it if it is the example's. In a library there is only the fault. */
 static void reach_illegal(Machine *machine, uint64_t address) {
     hooks_reach(machine, address);
     fault_raise(machine, SIGILL, FAULT_ILLEGAL, 0);

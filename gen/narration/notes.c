@@ -157,6 +157,8 @@ static void note_library(Moment *moment) {
 }
 
 void tell_notes(Moment *moment) {
+    if (range_holds(moment->narrator->image->own_padding, moment->instruction->address))
+        NOTE(moment, "note.past-the-code");
     if (moment->entry && moment->entry->cause == ENTRY_SIGNAL)
         NOTE(moment, "note.signal");
     if (moment->record->kind != RECORD_INSTRUCTION) {

@@ -2,7 +2,7 @@
 #include "meaning/algebra.h"
 #include "narration/moment.h"
 
-static bool is_constant(const Thing *thing) {
+static bool is_literal(const Thing *thing) {
     return thing->operand->kind == OPERAND_IMMEDIATE ||
            (term_is(thing->term, TERM_CONSTANT) && term_has_type(thing->term, TYPE_FLOAT));
 }
@@ -27,12 +27,12 @@ static Side side_of(Moment *moment, const Thing *thing) {
     bool is_negative =
         thing->value && thing->value[0] == '-' && moment->instruction->number != NUMBER_FLOAT;
     bool by_register = !thing->name && thing->operand->kind == OPERAND_REGISTER;
-    bool by_value = is_constant(thing) && thing->value;
+    bool by_value = is_literal(thing) && thing->value;
     bool is_known = !thing->is_leftover && !value_is_placeholder(thing->value);
     return (Side){
         .subject = g_strdup(by_value ? thing_value(moment, thing) : thing_subject(moment, thing)),
         .value = is_known ? g_strdup(words_value(moment->words, thing->value)) : NULL,
-        .is_constant = is_constant(thing),
+        .is_constant = is_literal(thing),
         .as_unsigned = is_negative ? (uint64_t)thing->bits : 0,
         .reg = by_register && !by_value ? thing->operand->reg : NO_REGISTER};
 }

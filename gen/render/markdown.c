@@ -1,108 +1,20 @@
-/* Markdown. Each block is appended with the blank line that follows it. */
+/* A Markdown page, around its steps. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/buffer.h"
-#include "base/parallel.h"
 #include "base/text.h"
 #include "diagram/grid.h"
 #include "render/compare.h"
 #include "render/formats.h"
+#include "render/markdown_steps.h"
 #include "render/parts.h"
 #include "render/prose.h"
 
 enum { COLUMN_GAP = 3 };
 
-static void append_block(GString *out, const char *prose) {
-    size_t length = prose ? strlen(prose) : 0;
-    while (length && g_ascii_isspace(prose[length - 1]))
-        length--;
-    if (!length)
-        return;
-    buffer_add_bytes(out, prose, length);
-    buffer_add(out, "\n\n");
-}
-
 static void append_heading(GString *out, unsigned level, const char *prose) {
     g_string_append_printf(out, "%.*s %s\n\n", level, "######", prose);
-}
-
-static void append_fence(GString *out, const char *tag, const char *text) {
-    text_append_fence(out, tag, text);
-    buffer_add(out, "\n\n");
-}
-
-static void append_quote(GString *out, const char *prose) {
-    g_auto(GStrv) lines = g_strsplit(prose, "\n", -1);
-    for (char **line = lines; *line; line++)
-        if (**line || line[1])
-            g_string_append_printf(out, **line ? "> %s\n" : ">%s\n", *line);
-    g_string_append_c(out, '\n');
-}
-
-static void append_diagram(GString *out, const Sheet *sheet, const Diagram *diagram) {
-    grid_append_diagram(pool_start(&sheet->strings), sheet, diagram);
-    append_fence(out, "text", sheet->strings.scratch->str);
-}
-
-static void append_scene(GString *out, const Sheet *sheet, const Diagram *diagram) {
-    const Scene *scene = diagram->scene;
-    if (scene->folded)
-        g_string_append_printf(out, "*%s*\n\n", scene->folded);
-    parts_append_heading(g_string_append(out, "### "), sheet->templates, scene);
-    g_string_append(out, "\n\n");
-    g_autofree char *statement = parts_statement(sheet->story, scene, false);
-    append_block(out, statement);
-    g_autofree char *author_text = scene->author_text ? prose_confine(scene->author_text) : NULL;
-    append_block(out, author_text);
-    append_block(out, scene->text);
-    for (unsigned i = 0; i < scene->events->len; i++) {
-        g_autofree char *event = parts_event(sheet->templates, scene->events->pdata[i]);
-        append_block(out, event);
-    }
-    if (scene->output) {
-        g_autofree char *output = parts_verbatim(sheet->options, scene->output);
-        append_block(out, templates_text(sheet->templates, "scene.output"));
-        append_fence(out, "text", output);
-    }
-    for (unsigned i = 0; i < scene->notes->len; i++)
-        append_quote(out, scene->notes->pdata[i]);
-    append_diagram(out, sheet, diagram);
-}
-
-typedef struct {
-    GString *page;
-    const Sheet *sheet;
-    bool only_diagrams;
-    GString *texts[MOST_WORKERS];
-    gint is_full; /* atomic */
-} Steps;
-
-static void write_batch(void *data, unsigned worker, Range scenes) {
-    Steps *steps = data;
-    g_autoptr(Sheet) sheet = sheet_copy(steps->sheet);
-    GString *out = buffer_empty(steps->texts[worker]);
-    for (uint64_t i = scenes.start;
-         i < scenes.end && !g_atomic_int_get(&steps->is_full) && !parts_too_large(out); i++) {
-        const Diagram *diagram = sheet_diagram(sheet, sheet->story->scenes->pdata[i]);
-        (steps->only_diagrams ? append_diagram : append_scene)(out, sheet, diagram);
-    }
-}
-
-static void deliver_batch(void *data, unsigned worker) {
-    Steps *steps = data;
-    buffer_add_bytes(steps->page, steps->texts[worker]->str, steps->texts[worker]->len);
-    g_atomic_int_set(&steps->is_full, parts_too_large(steps->page));
-}
-
-static void append_steps(GString *out, const Story *story, bool only_diagrams) {
-    g_autoptr(Sheet) sheet = sheet_new(story, DETAIL_TEXT);
-    Steps steps = {.page = out, .sheet = sheet, .only_diagrams = only_diagrams};
-    for (unsigned i = 0; i < MOST_WORKERS; i++)
-        steps.texts[i] = g_string_new(NULL);
-    parallel_run((Task){write_batch, deliver_batch, &steps}, story->scenes->len);
-    for (unsigned i = 0; i < MOST_WORKERS; i++)
-        g_string_free(steps.texts[i], TRUE);
 }
 
 static void append_sources(GString *out, const Story *story) {
@@ -110,8 +22,8 @@ static void append_sources(GString *out, const Story *story) {
         const Source *source = story->sources->pdata[i];
         g_autofree char *name = story->sources->len > 1 ? text_code(source->name) : NULL;
         g_autofree char *text = parts_source(story, source, NULL);
-        append_block(out, name);
-        append_fence(out, source->language == LANGUAGE_C ? "c" : "text", text);
+        markdown_append_block(out, name);
+        markdown_append_fence(out, source->language == LANGUAGE_C ? "c" : "text", text);
     }
 }
 
@@ -138,7 +50,7 @@ static void append_listing(GString *out, const Story *story) {
     for (unsigned i = 0; i < story->listing->len; i++)
         append_function(g_string_append(text, i ? "\n" : ""), story->listing->pdata[i], true);
     g_autofree char *shown = parts_listing_text(story->analysis->options, text->str);
-    append_fence(out, "text", shown);
+    markdown_append_fence(out, "text", shown);
 }
 
 static unsigned widest_line(const char *text) {
@@ -168,7 +80,7 @@ static void append_columns(GString *out, const Options *options, GString *const 
     g_autofree char *right = parts_listing_text(options, columns[1]->str);
     g_autoptr(GString) text = g_string_new(NULL);
     append_side_by_side(text, left, right);
-    append_fence(out, "text", text->str);
+    markdown_append_fence(out, "text", text->str);
 }
 
 static void start_column(GString *column, const char *caption) {
@@ -237,7 +149,7 @@ static void append_primer(GString *out, const Story *story, const Story *other) 
     for (unsigned i = 0; i < sections->len; i++) {
         const Section *section = sections->pdata[i];
         append_heading(out, 3, section->title);
-        append_block(out, section->body);
+        markdown_append_block(out, section->body);
     }
 }
 
@@ -262,12 +174,12 @@ static void append_build(GString *out, const Story *const builds[2], unsigned wh
     append_heading(out, 2, name);
     if (in_full) {
         append_listing(out, story);
-        append_block(out, story->legend);
+        markdown_append_block(out, story->legend);
     }
-    append_steps(out, story, false);
+    markdown_append_steps(out, story, false);
     if (in_full) {
         append_heading(out, 3, templates_text(story->analysis->templates, "heading.summary"));
-        append_block(out, story->summary);
+        markdown_append_block(out, story->summary);
     }
 }
 
@@ -276,8 +188,9 @@ static void append_body(GString *out, const Story *const builds[2]) {
     if (builds[1]) {
         g_autofree char *table = compare_table(builds);
         append_section_heading(out, story, "compare.overview");
-        append_block(out, templates_text(story->analysis->templates, "compare.introduction"));
-        append_block(out, table);
+        markdown_append_block(out,
+                              templates_text(story->analysis->templates, "compare.introduction"));
+        markdown_append_block(out, table);
     }
     append_primer(out, story, builds[1]);
     append_code(out, builds);
@@ -287,10 +200,10 @@ static void append_body(GString *out, const Story *const builds[2]) {
         return;
     }
     append_section_heading(out, story, "heading.steps");
-    append_block(out, story->legend);
-    append_steps(out, story, false);
+    markdown_append_block(out, story->legend);
+    markdown_append_steps(out, story, false);
     append_section_heading(out, story, "heading.summary");
-    append_block(out, story->summary);
+    markdown_append_block(out, story->summary);
 }
 
 static void trim_end(GString *text) {
@@ -326,7 +239,7 @@ GString *markdown_render(const Story *const builds[2]) {
     } else if (part == PART_LISTING && !builds[1]) {
         append_listing(out, builds[0]);
     } else if (!builds[1]) {
-        append_steps(out, builds[0], part == PART_DIAGRAM);
+        markdown_append_steps(out, builds[0], part == PART_DIAGRAM);
     } else if (part == PART_STEPS) {
         append_build(out, builds, 0, false);
         append_build(out, builds, 1, false);

@@ -87,14 +87,14 @@ typedef struct {
     Register base;
     uint64_t sp;
     StepNumber enter; /* of the running call, if the frame is a caller's; else UINT32_MAX */
-} Marker;
+} Bearing;
 
-static Marker marker_of(const Focus *focus, const Frame *frame) {
+static Bearing bearing_of(const Focus *focus, const Frame *frame) {
     const Shadow *shadow = focus->rows->shadow;
     const Frame *top = shadow->top;
     bool is_caller = frame != top && top->call != NO_CALL;
-    return (Marker){focus, frame, base_of(shadow, frame), shadow_sp(shadow),
-                    is_caller ? shadow_call(shadow, top->call)->enter : UINT32_MAX};
+    return (Bearing){focus, frame, base_of(shadow, frame), shadow_sp(shadow),
+                     is_caller ? shadow_call(shadow, top->call)->enter : UINT32_MAX};
 }
 
 typedef struct {
@@ -102,20 +102,20 @@ typedef struct {
     Register base; /* of its offset, or NO_REGISTER */
 } Marks;
 
-static inline Marks marks_of(const Marker *marker, const Slot *slot) {
-    const Focus *focus = marker->focus;
+static inline Marks marks_of(const Bearing *bearing, const Slot *slot) {
+    const Focus *focus = bearing->focus;
     const Frame *top = focus->rows->shadow->top;
-    bool is_touched = was_touched_since(focus->rows->shadow, slot, marker->enter);
+    bool is_touched = was_touched_since(focus->rows->shadow, slot, bearing->enter);
     bool is_passed = is_touched && slot->role == ROLE_ARGUMENT && top->function;
-    Register base = is_passed ? base_of(focus->rows->shadow, top) : marker->base;
+    Register base = is_passed ? base_of(focus->rows->shadow, top) : bearing->base;
     Range range = {slot->address, slot->address + slot->size};
     bool accessed = rows_touch(focus->rows, range);
     return (Marks){.accessed = accessed,
                    .changed = slot_was_changed(focus->rows, slot),
-                   .red_zone = slot->address < marker->sp,
-                   .relevant = marker->frame == top || is_touched || accessed || slot->damaged ||
+                   .red_zone = slot->address < bearing->sp,
+                   .relevant = bearing->frame == top || is_touched || accessed || slot->damaged ||
                                slot->address == focus->linked || is_pointed_to(focus, range),
-                   .base = base != NO_REGISTER && has_offset(slot, is_passed ? top : marker->frame)
+                   .base = base != NO_REGISTER && has_offset(slot, is_passed ? top : bearing->frame)
                                ? base
                                : NO_REGISTER};
 }
@@ -127,10 +127,10 @@ static const char *offset_text(const Shadow *shadow, const Pool *strings, const 
 }
 
 void focus_mark(const Focus *focus, const Frame *frame, FrameView *view) {
-    Marker marker = marker_of(focus, frame);
+    Bearing bearing = bearing_of(focus, frame);
     for (unsigned i = 0; i < view->slots->len; i++) {
         Slot *slot = &g_array_index(view->slots, Slot, i);
-        Marks marks = marks_of(&marker, slot);
+        Marks marks = marks_of(&bearing, slot);
         slot->accessed = marks.accessed;
         slot->changed = marks.changed;
         slot->red_zone = marks.red_zone;
@@ -146,7 +146,7 @@ static bool is_marked(const Slot *slot) {
 }
 
 /* Most callers have no mark and get none. That shows in one row that stands for them all. */
-static bool stays_unmarked(const Marker *marker, const GArray *slots) {
+static bool stays_unmarked(const Bearing *bearing, const GArray *slots) {
     Slot all = {.role = ROLE_VARIABLE};
     for (unsigned i = 0; i < slots->len; i++) {
         const Slot *slot = &g_array_index(slots, Slot, i);
@@ -156,19 +156,19 @@ static bool stays_unmarked(const Marker *marker, const GArray *slots) {
         all.size += slot->size;
         all.writer = MAX(all.writer, slot->writer);
     }
-    Marks marks = marks_of(marker, &all);
+    Marks marks = marks_of(bearing, &all);
     return !marks.changed && !marks.red_zone && !marks.relevant && marks.base == NO_REGISTER &&
-           marker->focus->linked - all.address >= all.size;
+           bearing->focus->linked - all.address >= all.size;
 }
 
 bool focus_agrees(const Focus *focus, const Frame *frame, const GArray *slots) {
     const Rows *rows = focus->rows;
-    Marker marker = marker_of(focus, frame);
-    if (stays_unmarked(&marker, slots))
+    Bearing bearing = bearing_of(focus, frame);
+    if (stays_unmarked(&bearing, slots))
         return true;
     for (unsigned i = 0; i < slots->len; i++) {
         const Slot *slot = &g_array_index(slots, Slot, i);
-        Marks marks = marks_of(&marker, slot);
+        Marks marks = marks_of(&bearing, slot);
         if (marks.accessed != slot->accessed || marks.changed != slot->changed ||
             marks.red_zone != slot->red_zone || marks.relevant != slot->relevant ||
             (marks.base != NO_REGISTER) != (slot->offset != NULL))

@@ -13,10 +13,10 @@
 #define MOST_BLOCKS (1U << 28)
 
 static const char RAW_ALLOCATORS[] =
-    " malloc realloc reallocarray aligned_alloc memalign posix_memalign valloc ";
-static const char MOVERS[] = " realloc reallocarray ";
-static const char SHUFFLERS[] = " qsort qsort_r ";
-static const char CONTEXT_SAVERS[] = " setjmp _setjmp sigsetjmp __sigsetjmp getcontext ";
+    "malloc realloc reallocarray aligned_alloc memalign posix_memalign valloc";
+static const char MOVERS[] = "realloc reallocarray";
+static const char SHUFFLERS[] = "qsort qsort_r";
+static const char CONTEXT_SAVERS[] = "setjmp _setjmp sigsetjmp __sigsetjmp getcontext";
 
 static Range cells_of(const Block *block) {
     return (Range){block->address, block->address + MAX(block->size, 1)};

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "stack/arguments.h"
 #include "stack/hazards.h"
 #include "stack/memory.h"
@@ -9,20 +10,16 @@
 #define LONGEST_FORMAT 1024
 #define LONGEST_STRING 4096
 
-static const char COPIERS[] = " memcpy memmove mempcpy ";
-static const char WRITERS[] = " memcpy memmove mempcpy memset bzero strcpy strncpy stpcpy stpncpy "
+static const char COPIERS[] = "memcpy memmove mempcpy";
+static const char WRITERS[] = "memcpy memmove mempcpy memset bzero strcpy strncpy stpcpy stpncpy "
                               "strcat strncat sprintf snprintf vsprintf vsnprintf gets fgets fread "
-                              "getcwd strftime qsort ";
-static const char WRITERS_OF_SECOND[] = " read pread ";
-static const char READERS[] = " puts fputs strlen strdup strcat strrchr ";
-static const char READERS_OF_SECOND[] = " strcpy stpcpy strcat ";
+                              "getcwd strftime qsort";
+static const char WRITERS_OF_SECOND[] = "read pread";
+static const char READERS[] = "puts fputs strlen strdup strcat strrchr";
+static const char READERS_OF_SECOND[] = "strcpy stpcpy strcat";
 
 bool library_call_is(const LibraryCall *call, const char *names) {
-    size_t length = call->name ? strlen(call->name) : 0;
-    for (const char *at = names; length && (at = strstr(at + 1, call->name));)
-        if (at[-1] == ' ' && at[length] == ' ')
-            return true;
-    return false;
+    return call->name && word_in(names, call->name);
 }
 
 static const CallLayout *layout_of(Shadow *shadow, const Type *type) {

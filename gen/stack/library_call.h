@@ -30,5 +30,5 @@ void library_call_resume(Shadow *shadow, const char *name, uint64_t cfa, Library
 /* Reads the arguments, and reports those that are uninitialized or dangling. */
 void library_call_begin(Shadow *shadow, const char *name, uint64_t cfa, LibraryCall *call);
 
-/* Whether the function is one of these, which are separated and surrounded by spaces. */
+/* Whether the function is one of these, which are separated by spaces. */
 bool library_call_is(const LibraryCall *call, const char *names);

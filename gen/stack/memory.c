@@ -276,7 +276,7 @@ void memory_retag(Shadow *shadow, uint64_t address, Tag tag) {
         cells_edit(&shadow->cells, address + at)->tag = tag;
 }
 
-void memory_touch_resident(Shadow *shadow, uint64_t address) {
+static void touch_resident(Shadow *shadow, uint64_t address) {
     Resident *residents = shadow->residents, found = {0};
     const Cell *cell = cells_at(&shadow->cells, address);
     bool on_heap = cell->purpose >= PURPOSE_BLOCK;
@@ -312,7 +312,7 @@ void memory_touch(Shadow *shadow, uint64_t address, uint64_t size) {
     Touch *touch = &shadow->touches[shadow->touch_count++ % RECENT_TOUCHES];
     *touch = (Touch){{address, address + size}, shadow->step};
     if (!shadow_on_stack(shadow, address))
-        memory_touch_resident(shadow, address);
+        touch_resident(shadow, address);
     else if (shadow->top && address >= shadow->top->cfa)
         touch_far(shadow, touch);
 }

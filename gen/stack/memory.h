@@ -40,4 +40,3 @@ bool memory_was_just_popped(const Shadow *shadow, uint64_t address);
 
 /* Remembers an access for the snapshots that follow. */
 void memory_touch(Shadow *shadow, uint64_t address, uint64_t size);
-void memory_touch_resident(Shadow *shadow, uint64_t address);

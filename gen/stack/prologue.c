@@ -139,12 +139,17 @@ static void raise_sp(Shadow *shadow, uint64_t old_sp) {
     uint64_t sp = shadow_sp(shadow);
     Range range = {old_sp, sp};
     top->in_prologue = false;
-    /* The red zone goes when the frame is taken down or leaves it behind, but outlasts the pop of a
-     * temporary. */
+    /* The red zone goes when the frame is taken down, but outlasts the pop of a temporary. Compiled
+     * code leaves some of it behind only in its epilogue. */
+    uint64_t zone = sp - shadow->arch->abi.red_zone;
+    bool is_left = top->low < zone && (zone >= old_sp || !top->routine->is_hand_written);
     if (shadow->restored || sp + shadow_pushed_by_call(shadow) >= top->cfa || top->low >= old_sp ||
-        top->low + shadow->arch->abi.red_zone < sp) {
+        is_left) {
         range.start = MIN(old_sp, top->low);
         top->low = UINT64_MAX;
+    } else if (top->low < zone) {
+        calls_release(shadow, (Range){top->low, zone});
+        top->low = zone;
     }
     calls_release(shadow, range);
     if (top->dynamic_top <= sp)

@@ -108,7 +108,8 @@ static bool has_variable_length_array(const Function *function) {
 /* The first piece of a gap: a slot that the function will store to, or what comes before one. */
 static Range first_piece(const Rows *rows, Range gap, bool *is_reserved) {
     const Frame *frame = rows->frame;
-    const uint64_t edges[] = {frame->body_sp, frame->dynamic_top, frame->aligned_sp};
+    const uint64_t edges[] = {frame->body_sp, frame->dynamic_top, frame->aligned_sp,
+                              rows->past ? 0 : shadow_sp(rows->shadow)};
     for (unsigned i = 0; i < G_N_ELEMENTS(edges); i++)
         if (edges[i] > gap.start && edges[i] < gap.end)
             gap.end = edges[i];

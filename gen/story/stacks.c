@@ -14,7 +14,7 @@ struct Stacks {
     uint64_t rows;
 };
 
-/* A worksheet gives every scene frames of its own. */
+/* A frame that the last snapshot shares takes no more memory, until a worksheet copies it. */
 static uint64_t count_new_rows(const Stacks *stacks, const Snapshot *snapshot) {
     bool shares = stacks->taken > 0 && !stacks->analysis->options->worksheet;
     const GPtrArray *earlier = shares ? stacks->snapshots[stacks->taken - 1]->frames : NULL;

@@ -1,9 +1,11 @@
 /* Invalid instructions, which Unicorn may run or abort on, and code that runs out. */
 #include <setjmp.h>
+#include <stdio.h>
 #include <sys/mman.h>
 
 #include "machine/cpu_x86.h"
 #include "support/recording.h"
+#include "support/story.h"
 
 static Run *run_main(const char *body, const char *flags) {
     g_autofree char *text = g_strdup_printf(".att_syntax\n.globl main\n.text\nmain:\n%s\n", body);
@@ -118,19 +120,54 @@ static void test_abort_is_still_fatal(void) {
     g_test_trap_assert_failed();
 }
 
+/* As on hardware, the zeros that follow are `add [rax], al`. */
 static void test_missing_return(void) {
-    static const char *const bodies[] = {"mov $1, %eax", "jmp 1f; nop; 1:"};
-    for (unsigned i = 0; i < G_N_ELEMENTS(bodies); i++) {
-        g_autoptr(Run) run = run_main(bodies[i], "");
-        recording_assert_cut_short(run, "`ret` may be missing", false);
-        g_assert_cmpuint(run->trace->step_count, ==, 1);
+    static const struct {
+        const char *body;
+        StepNumber steps;
+    } cases[] = {
+        {"xor %eax, %eax", 2},
+        {"xor %eax, %eax; jmp 1f + 40; 1:", 3},
+        {"push %rax; xor %edi, %edi; call abs", 4},
+    };
+    for (unsigned i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Run) run = run_main(cases[i].body, "");
+        recording_assert_signal(run, SIGSEGV, FAULT_READ);
+        g_assert_cmpuint(run->trace->step_count, ==, cases[i].steps);
+        g_autoptr(Story) story = story_of(run);
+        g_assert_cmpuint(story_count_notes(story, "past the last"), ==, 1);
+        g_assert_cmpuint(story_count(story, "library function"), ==, 0);
     }
 }
+
+#ifdef __x86_64__
+static Run *run_linked_elsewhere(const char *path, const char *flags) {
+    g_autofree char *program = g_strconcat(path, ".elf", NULL);
+    const char *command[] = {"gcc", "-no-pie", "-Wl,-z,noexecstack", path, "-o", program, NULL};
+    g_assert_true(g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
+                               NULL, NULL, NULL));
+    Run *run = example_run_file(program, flags);
+    g_assert_cmpint(remove(program), ==, 0);
+    return run;
+}
+
+static void test_missing_return_in_an_elf(void) {
+    static const char *const bodies[] = {"push %rax; xor %edi, %edi; mov %edi, %eax",
+                                         "push %rax; xor %edi, %edi; call abs"};
+    for (unsigned i = 0; i < G_N_ELEMENTS(bodies); i++) {
+        g_autofree char *text = g_strdup_printf(".globl main\nmain: %s\n", bodies[i]);
+        g_autoptr(Run) run = example_run_saved("a.s", text, "", run_linked_elsewhere);
+        recording_assert_cut_short(run, "a `ret` is missing", false);
+        g_assert_cmpuint(run->trace->step_count, ==, 3);
+    }
+}
+#endif
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
 #ifdef __x86_64__
     g_test_add_func("/illegal/locks-against-the-processor", test_locks_against_the_processor);
+    g_test_add_func("/illegal/missing-return-in-an-elf", test_missing_return_in_an_elf);
 #endif
     g_test_add_func("/illegal/in-the-example", test_in_the_example);
     g_test_add_func("/illegal/in-code-made-at-run-time", test_in_code_made_at_run_time);

@@ -320,6 +320,28 @@ static void test_checkpoints(void) {
     }
 }
 
+/* The red zone is the 128 bytes below the stack pointer, wherever that has moved. */
+static void test_red_zone_follows_sp(void) {
+    g_autoptr(Run) run =
+        example_run("a.s",
+                    "main:\nsub rsp, 16\nmov qword ptr [rsp-128], 1\n"
+                    "mov qword ptr [rsp-8], 7\nadd rsp, 8\nmov rax, [rsp-16]\nadd rsp, 8\nret\n",
+                    "");
+    stack_assert_always_sound(run, SNAPSHOTS);
+    g_autoptr(Snapshot) snapshot = stack_after(run, 4);
+    const Slot *lowest = stack_slot_of_role(snapshot, ROLE_TEMPORARY);
+    g_assert_cmpstr(lowest->value, ==, "1");
+    g_assert_true(lowest->stale);
+    const GArray *live = ((const FrameView *)snapshot->frames->pdata[0])->slots;
+    unsigned sevens = 0;
+    for (unsigned i = 0; i < live->len; i++) {
+        const Slot *slot = &g_array_index(live, Slot, i);
+        sevens += g_strcmp0(slot->value, "7") == 0;
+        g_assert_cmpint(slot->red_zone, ==, slot->address + slot->size <= snapshot->stack_pointer);
+    }
+    g_assert_cmpuint(sevens, ==, 1);
+}
+
 static void test_types_with_clang(void) {
     if (recording_can_build("--cc clang"))
         test_types("--cc clang");
@@ -328,6 +350,7 @@ static void test_types_with_clang(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/stack/rows/first-call", test_first_call);
+    g_test_add_func("/stack/rows/red-zone-follows-sp", test_red_zone_follows_sp);
     g_test_add_func("/stack/rows/which-registers-are-set", test_which_registers_are_set);
     recording_add_for_each_arch("/stack/rows/types", test_types);
     g_test_add_func("/stack/rows/types/clang", test_types_with_clang);
