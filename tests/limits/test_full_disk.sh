@@ -19,7 +19,7 @@ mount_disk() {
 # leave_free KIB
 leave_free() {
     rm -f disk/ballast
-    ! cat /dev/zero >disk/ballast 2>/dev/null
+    cat /dev/zero >disk/ballast 2>/dev/null || true
     truncate -s "-$1K" disk/ballast
 }
 
