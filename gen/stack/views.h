@@ -23,8 +23,9 @@ typedef struct {
 } ViewOrder;
 
 /* A view that has only its rows, and then its title and the variables that have no slot. */
-FrameView *view_of_rows(const Rows *rows, const ViewOrder *order);
-void view_add_words(FrameView *view, const Rows *rows, const ViewOrder *order, Reliance *reliance);
+FrameView *view_of_rows(const Rows *shared, const ViewOrder *order);
+void view_add_words(FrameView *view, const Rows *shared, const ViewOrder *order,
+                    Reliance *reliance);
 
 /* See FrameView.frame_pointer. */
 uint64_t view_frame_pointer(const Shadow *shadow, const Frame *frame);
