@@ -9,7 +9,7 @@
 
 static Run *run_main(const char *body, const char *flags) {
     g_autofree char *text = g_strdup_printf(".att_syntax\n.globl main\n.text\nmain:\n%s\n", body);
-    return recording_of("a.s", text, flags);
+    return example_run("a.s", text, flags);
 }
 
 #ifdef __x86_64__
