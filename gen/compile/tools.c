@@ -60,7 +60,7 @@ static bool is_repeated(char *const *lines, size_t index) {
 static void append_messages(Build *build, GString *said) {
     const char *pattern =
         "^.*(: Assembler messages|In function '__wrap_main'):\n|^collect2: .*\n|" TOOL_WORKSPACE
-        "/[^:\\s]*: ?|" TOOL_FOLDER "/(\\./)?|^(\\./)+|" NASM_FOLDER "//";
+        "/[^:\\s]*: ?|^\\{standard input\\}: ?|" TOOL_FOLDER "/(\\./)?|^(\\./)+|" NASM_FOLDER "//";
     g_autoptr(GRegex) noise = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autofree char *clean = g_regex_replace_literal(noise, said->str, -1, 0, "", 0, NULL);
     g_auto(GStrv) lines = g_strsplit(g_strchomp(clean), "\n", -1);

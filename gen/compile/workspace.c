@@ -122,7 +122,8 @@ static void become_tool(const Workspace *workspace, const ToolRun *run, char *co
         return;
     syscall(SYS_close_range, STDERR_FILENO + 1, ~0U, 0);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    if (dup2(open(workspace->folder, O_PATH), TOOL_WORKSPACE_DESCRIPTOR) >= 0)
+    if (dup2(open(workspace->folder, O_PATH), TOOL_WORKSPACE_DESCRIPTOR) >= 0 &&
+        dup2(STDOUT_FILENO, TOOL_OUTPUT_DESCRIPTOR) >= 0)
         execve(run->arguments[0], run->arguments, environment);
 }
 

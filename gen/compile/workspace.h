@@ -12,6 +12,10 @@
 #define TOOL_WORKSPACE_DESCRIPTOR 3
 #define TOOL_WORKSPACE "/proc/self/fd/" G_STRINGIFY(TOOL_WORKSPACE_DESCRIPTOR)
 
+/* Another way to a tool's stdout, which its own parts may have put to other use. */
+#define TOOL_OUTPUT_DESCRIPTOR 4
+#define TOOL_OUTPUT "/proc/self/fd/" G_STRINGIFY(TOOL_OUTPUT_DESCRIPTOR)
+
 typedef struct {
     char *folder;
     pid_t running; /* the tool's process group, or 0 */
