@@ -73,7 +73,7 @@ typedef struct {
 
     uint64_t sp_before, sp_after, fp_before;
     Thing src[4];
-    Thing old[2], dst[2]; /* each destination before and after */
+    Thing old[2], dst[2]; /* each destination before (only memory is read) and after */
 
     Callee callee;
     const char *call_text; /* plain: "add(5, 7)" */

@@ -105,9 +105,13 @@ static void read_operands(Moment *moment) {
     for (unsigned i = 0; i < instruction->src_count; i++)
         moment->src[i] =
             thing_read(moment, &instruction->src[i], meaning->src[i], source_type(moment, i));
-    for (unsigned i = 0; i < instruction->dst_count; i++)
-        moment->old[i] = thing_read(moment, &instruction->dst[i], meaning->object[i],
-                                    destination_type(moment, i));
+    for (unsigned i = 0; i < instruction->dst_count; i++) {
+        const Operand *operand = &instruction->dst[i];
+        moment->old[i] =
+            operand->kind == OPERAND_MEMORY
+                ? thing_read(moment, operand, meaning->object[i], destination_type(moment, i))
+                : (Thing){.operand = operand};
+    }
 }
 
 static void apply(Moment *moment) {
