@@ -97,6 +97,11 @@ static Record record_of(const LibraryCall *call, Outcome outcome, uint64_t next_
                     .next_pc = next_pc};
 }
 
+/* A library's own frames are gone once it has returned, even if to a smashed address. */
+bool call_has_returned(const Machine *machine) {
+    return cpu_read(machine, machine->arch->sp) >= machine->call.sp + machine_pushed_size(machine);
+}
+
 void call_suspend(Machine *machine) {
     LibraryCall *call = &machine->call;
     if (!call->instruction || call->is_recorded)

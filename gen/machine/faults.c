@@ -141,11 +141,6 @@ void fault_check(Machine *machine, const Instruction *instruction, const Bits *r
     }
 }
 
-/* A library's own frames are gone once it has returned, even if to a smashed address. */
-static bool has_library_returned(const Machine *machine) {
-    return cpu_read(machine, machine->arch->sp) >= machine->call.sp + machine_pushed_size(machine);
-}
-
 void fault_settle(Machine *machine) {
     const PendingFault *fault = &machine->fault;
     RecordDetail detail = {
@@ -158,7 +153,7 @@ void fault_settle(Machine *machine) {
     } else if (machine->step.site) {
         machine->resume = machine->step.site->address;
         step_abandon(machine, detail);
-    } else if (machine->call.instruction && fault->is_fetch && has_library_returned(machine)) {
+    } else if (machine->call.instruction && fault->is_fetch && call_has_returned(machine)) {
         call_finish(machine, fault->address);
     } else if (machine->call.instruction) {
         call_abandon(machine, detail);

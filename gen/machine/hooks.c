@@ -21,6 +21,10 @@ static bool runs_off(const Instruction *last, uint64_t target) {
     return last && target == last->address + last->size;
 }
 
+static bool falls_through(const Instruction *last, uint64_t target) {
+    return runs_off(last, target) && last->operation != OP_CALL && last->operation != OP_JUMP;
+}
+
 static void leave_example(Machine *machine, uint64_t target) {
     if (target == machine->layout.gate) {
         step_finish(machine, target);
@@ -29,7 +33,7 @@ static void leave_example(Machine *machine, uint64_t target) {
                target % machine->cpu->code_alignment ||
                !(memory_flags_at(&machine->memory, target) & PAGE_EXECUTE)) {
         fault_fetch(machine, target);
-    } else if (runs_off(machine->step.site->instruction, target)) {
+    } else if (falls_through(machine->step.site->instruction, target)) {
         step_finish(machine, target);
         machine_cut_short(machine, "cut.runs-off", NULL);
     } else {
@@ -40,7 +44,7 @@ static void leave_example(Machine *machine, uint64_t target) {
 static void on_foreign_instruction(Machine *machine, uint64_t address) {
     if (machine->step.site) {
         leave_example(machine, address);
-    } else if (runs_off(machine->call.instruction, address)) {
+    } else if (runs_off(machine->call.instruction, address) && call_has_returned(machine)) {
         call_finish(machine, address);
         machine_cut_short(machine, "cut.runs-off", NULL);
     } else if (machine->call.is_misaligned) {

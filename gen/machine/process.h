@@ -252,6 +252,7 @@ bool heap_overlaps_block(const Machine *machine, Range range);
 /* call.c */
 void call_begin(Machine *machine, uint64_t target);
 bool call_is_calling_back(const Machine *machine, uint64_t address, uint64_t sp);
+bool call_has_returned(const Machine *machine);
 void call_suspend(Machine *machine);
 void call_finish(Machine *machine, uint64_t next_pc);
 void call_abandon(Machine *machine, RecordDetail detail);

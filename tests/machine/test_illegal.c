@@ -161,6 +161,16 @@ static void test_missing_return_in_an_elf(void) {
         g_assert_cmpuint(run->trace->step_count, ==, 3);
     }
 }
+
+/* `_fini` follows the last of the code directly, and `exit` calls it. */
+static void test_exit_as_the_last_instruction(void) {
+    g_autoptr(Run) run = example_run_saved(
+        "a.s", ".globl main\n.balign 4\nmain: push %rax; mov $3, %edi; nop; call exit\n", "",
+        run_linked_elsewhere);
+    const Instruction *last = run->image->instructions->pdata[run->image->instructions->len - 1];
+    g_assert_cmphex(image_symbol_address(run->image, "_fini"), ==, last->address + last->size);
+    recording_assert_exit(run, 3);
+}
 #endif
 
 int main(int argc, char **argv) {
@@ -168,6 +178,7 @@ int main(int argc, char **argv) {
 #ifdef __x86_64__
     g_test_add_func("/illegal/locks-against-the-processor", test_locks_against_the_processor);
     g_test_add_func("/illegal/missing-return-in-an-elf", test_missing_return_in_an_elf);
+    g_test_add_func("/illegal/exit-as-the-last-instruction", test_exit_as_the_last_instruction);
 #endif
     g_test_add_func("/illegal/in-the-example", test_in_the_example);
     g_test_add_func("/illegal/in-code-made-at-run-time", test_in_code_made_at_run_time);
