@@ -63,6 +63,13 @@ test_options_comment() {
     expect_in pasted.json '"rsp": "0x60000000"'
 }
 
+test_a_tab_inside_a_statement_is_a_space() {
+    printf 'int main(void) {\n\tint x = 7;\n\treturn\tx;\n}\n' >a.c
+    stackstep a.c >page
+    # shellcheck disable=SC2016 # Markdown's backticks
+    expect_in page '`return x;`'
+}
+
 test_html_never_splits_a_character() {
     printf 'It takes 2µs, or 3字.\nmain:\n0x401000 ret\n' >a.lst
     printf 'int main(void) {\n    int intà = 0, µ2 = 0;\n    return intà + µ2;\n}\n' >a.c
