@@ -25,6 +25,10 @@ RegisterSet register_list_set(const RegisterList *list) {
     return set;
 }
 
+RegisterSet abi_argument_registers(const Abi *abi) {
+    return register_list_set(&abi->integer_arguments) | register_list_set(&abi->float_arguments);
+}
+
 const Arch *arch_by_name(const char *name, GError **error) {
     g_autofree char *lower = g_ascii_strdown(name, -1);
     g_autoptr(GString) choices = g_string_new(NULL);

@@ -37,6 +37,8 @@ typedef struct {
     unsigned canary_offset; /* from the thread pointer; 0 where it is `__stack_chk_guard` */
 } Abi;
 
+RegisterSet abi_argument_registers(const Abi *abi);
+
 #define SYSCALL_LIMIT 512
 
 typedef struct {

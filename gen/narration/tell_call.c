@@ -105,13 +105,11 @@ const char *tell_call(Moment *moment) {
 
 /* A function that lacks its `return` leaves whatever the register held before the call. */
 static bool was_never_set(const Moment *moment, const Passed *result) {
-    const Abi *abi = &moment->arch->abi;
     if (result->part_count == 0 || result->by_reference)
         return false;
     Register reg = result->parts[0].reg;
-    bool may_be_argument = register_list_position(&abi->integer_arguments, reg) ||
-                           register_list_position(&abi->float_arguments, reg);
-    return !may_be_argument && replay_register(moment->replay, reg).is_callers &&
+    return !register_in(abi_argument_registers(&moment->arch->abi), reg) &&
+           replay_register(moment->replay, reg).is_callers &&
            moment->arch->registers[reg].bank == BANK_GENERAL &&
            !moment->call->function->is_optimized;
 }

@@ -124,8 +124,8 @@ static const char *tell_push(Moment *moment) {
     bool is_unread = moment->dst[0].place.role == ROLE_UNUSED || (!source->value && !source->name);
     bool only_aligns = is_unread && source->operand->kind == OPERAND_REGISTER &&
                        moment->meaning->purpose.kind == PURPOSE_NONE && moment_is_compiled(moment);
-    const char *drop = SAY(words, "frame.drops", "sp", words_register_code(words, moment->arch->sp),
-                           "bytes", words_number(words, moment->sp_before - moment->sp_after));
+    const char *drop = SAY(words, "frame.drops", "sp", sentence_sp(moment), "bytes",
+                           words_number(words, moment->sp_before - moment->sp_after));
     sentence_brief(moment, "push", source->brief ? source->brief : source->value);
     if (only_aligns)
         return words_then(
@@ -216,9 +216,7 @@ static bool saves_unnamed_argument(const Moment *moment) {
         moment->instruction->dst_count != 1 || moment->dst[0].place.area != AREA_STACK ||
         moment->dst[0].place.role == ROLE_VARIABLE)
         return false;
-    const Abi *abi = &moment->arch->abi;
-    return register_list_position(&abi->integer_arguments, source->operand->reg) ||
-           register_list_position(&abi->float_arguments, source->operand->reg);
+    return register_in(abi_argument_registers(&moment->arch->abi), source->operand->reg);
 }
 
 static const char *tell_unnamed_argument(Moment *moment) {

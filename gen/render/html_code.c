@@ -4,7 +4,6 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
-#include "diagram/grid.h"
 #include "render/compare.h"
 #include "render/html.h"
 #include "render/markup.h"

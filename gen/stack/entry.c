@@ -54,8 +54,7 @@ static void take_parameters(Shadow *shadow, const Routine *routine, uint64_t cfa
             take_parameter(shadow, &g_array_index(layout->arguments, Passed, i), cfa);
         return;
     }
-    FOR_EACH_REGISTER (reg, register_list_set(&abi->integer_arguments) |
-                                register_list_set(&abi->float_arguments))
+    FOR_EACH_REGISTER (reg, abi_argument_registers(abi))
         shadow_set_register(shadow, reg,
                             register_in(routine->parameters, reg) ? shadow->arch->word : 0,
                             provenance_by_value(shadow, shadow_value(shadow, reg)));

@@ -118,9 +118,7 @@ static RegisterSet parameter_registers(const Image *image, const Function *funct
                                        const CallLayout *layout) {
     const Abi *abi = &image->arch->abi;
     if (!layout)
-        return registers_awaited(image, function->entry,
-                                 register_list_set(&abi->integer_arguments) |
-                                     register_list_set(&abi->float_arguments));
+        return registers_awaited(image, function->entry, abi_argument_registers(abi));
     RegisterSet set = layout->result.by_reference ? passed_registers(&layout->result) : 0;
     for (unsigned i = 0; i < layout->arguments->len; i++)
         set |= passed_registers(&g_array_index(layout->arguments, Passed, i));

@@ -37,8 +37,7 @@ static bool is_filler(const Shadow *shadow, Register reg) {
 
 static bool is_incoming(const Shadow *shadow, const Operand *source) {
     const Abi *abi = &shadow->arch->abi;
-    RegisterSet arguments =
-        register_list_set(&abi->integer_arguments) | register_list_set(&abi->float_arguments);
+    RegisterSet arguments = abi_argument_registers(abi);
     return source->kind == OPERAND_REGISTER &&
            register_in(shadow->top->untouched & arguments, source->reg);
 }

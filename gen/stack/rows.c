@@ -90,8 +90,8 @@ static void note_writers(const Rows *rows, Range range, Slot *slot) {
 static Slot *add_slot(Rows *rows, Range range, Role role) {
     Slot slot = {.address = range.start, .size = range.end - range.start, .role = role};
     slot.stale = rows->past != NULL;
-    if (slot.size >
-        SAMPLE_BYTES) /* its writers are sought only at its start and where it is touched */
+    /* A long row's writers are sought only at its start and where it is touched. */
+    if (slot.size > SAMPLE_BYTES)
         rows_mind_touches(rows);
     for (unsigned i = 0; i < rows->touched->len; i++) {
         Range touched = g_array_index(rows->touched, Range, i);

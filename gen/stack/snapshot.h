@@ -51,8 +51,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *value; /* NULL if it is unknown */
-    const char
-        *place; /* "ebx"; NULL if it is nowhere: computed if it has a value, else optimized out */
+    const char *place; /* "ebx"; if NULL, it is computed if it has a value, else optimized out */
 } LooseVariable;
 
 typedef enum {

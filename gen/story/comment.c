@@ -33,6 +33,7 @@ static const char *term_words(const Line *line, const Term *term) {
                            inner)
                      : NULL;
     default:
+        /* Not words_term, which remembers by address: value_words passes a temporary. */
         return words_keep(words, term_text(line->image, term));
     }
 }

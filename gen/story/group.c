@@ -38,8 +38,7 @@ static bool stores_to_frame(const Arch *arch, const Instruction *instruction, Re
 /* A spill stores an argument register that the function has not changed since it began. */
 static void join_spills(Route *route) {
     const Arch *arch = route->analysis->image->arch;
-    RegisterSet arguments = register_list_set(&arch->abi.integer_arguments) |
-                            register_list_set(&arch->abi.float_arguments);
+    RegisterSet arguments = abi_argument_registers(&arch->abi);
     const GArray *calls = route->analysis->calls;
     for (unsigned i = 0; i < calls->len; i++) {
         const Call *call = &g_array_index(calls, Call, i);

@@ -29,9 +29,8 @@ typedef struct {
     SourceLine line;
     unsigned depth; /* the running call's, as the scene starts; 1 for the outermost */
 
-    const char *folded; /* prose on the steps folded before it, or NULL */
-    const char
-        *statement; /* its line of C, when it is the first scene in a row on that line; or NULL */
+    const char *folded;      /* prose on the steps folded before it, or NULL */
+    const char *statement;   /* its line of C; NULL if it only goes on with that line */
     const char *author_text; /* the author's own CommonMark for that line, or NULL */
     const char *text;        /* prose: what happened */
     GPtrArray *notes;        /* prose: ideas that appear here for the first time */
