@@ -30,8 +30,9 @@ LIBRARY_LIBS = $(foreach flag,$(shell pkg-config --libs $(LIBRARIES)), \
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--build-id,--no-relax -o $@ $^ $(LIBRARY_LIBS) -lm
 
 TEMPLATES := $(sort $(shell find templates -type f -not -path '*/__pycache__/*'))
+SOURCES := $(sort $(shell find gen -name '*.c'))
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard gen/cli/*.c))
-CORE_OBJECTS := $(filter-out $(CLI_OBJECTS),$(patsubst %.c,$(BUILD)/%.o,$(wildcard gen/*/*.c))) \
+CORE_OBJECTS := $(filter-out $(CLI_OBJECTS),$(patsubst %.c,$(BUILD)/%.o,$(SOURCES))) \
 	$(BUILD)/embedded.o
 CORE := $(BUILD)/libstackstep.a
 
@@ -47,7 +48,7 @@ $(BUILD)/stackstep: $(CLI_OBJECTS) $(CORE)
 
 $(CORE): $(CORE_OBJECTS)
 	@rm -f $@
-	@$(AR) rcs $@ $^
+	@$(AR) qcs $@ $^
 
 $(BUILD)/%.o: %.c | libraries
 	@mkdir -p $(@D)
@@ -55,10 +56,10 @@ $(BUILD)/%.o: %.c | libraries
 	@$(CC) $(COMPILE_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 # The folders are prerequisites so that removing a template rebuilds the table too.
-$(BUILD)/embedded.o: gen/base/embed.sh $(TEMPLATES) $(shell find templates -type d) | libraries
+$(BUILD)/embedded.o: gen/wording/embed.sh $(TEMPLATES) $(shell find templates -type d) | libraries
 	@mkdir -p $(@D)
 	@echo "embed templates"
-	@sh gen/base/embed.sh $(TEMPLATES) > $(BUILD)/embedded.c
+	@sh gen/wording/embed.sh $(TEMPLATES) > $(BUILD)/embedded.c
 	@$(CC) -Igen -c $(BUILD)/embedded.c -o $@
 
 libraries:
@@ -102,4 +103,4 @@ clean:
 	rm -rf $(BUILD)
 
 include $(wildcard tests/*.mk tests/*/*.mk)
--include $(wildcard $(BUILD)/*/*/*.d)
+-include $(shell find $(BUILD)/gen $(BUILD)/tests -name '*.d' 2>/dev/null)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/templates.h"
+#include "wording/templates.h"
 
 typedef struct {
     GStringChunk *strings;

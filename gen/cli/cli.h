@@ -1,7 +1,7 @@
 /* The commands, and what they share. This folder holds the only code that prints or exits. */
 #pragma once
 
-#include "base/options.h"
+#include "options/options.h"
 #include "pipeline/batch.h"
 
 enum { EXIT_DONE, EXIT_FOUND, EXIT_BAD, EXIT_CUT_SHORT };

@@ -1,9 +1,9 @@
 /* --help, the manual page and the completion script: three views of the same two tables. */
 #include <string.h>
 
-#include "base/options_table.h"
-#include "base/templates.h"
 #include "cli/cli.h"
+#include "options/table.h"
+#include "wording/templates.h"
 
 #define HELP_COLUMN 27
 

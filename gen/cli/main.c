@@ -5,10 +5,10 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "base/options_table.h"
 #include "base/path.h"
 #include "cli/cli.h"
 #include "cli/output.h"
+#include "options/table.h"
 #include "publish/project.h"
 
 /* Left to itself, malloc grows a thread's heap with a system call for every page. */

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "arch/toolchain.h"
 #include "base/text.h"
+#include "target/toolchain.h"
 
 typedef struct {
     Dialect dialect;

@@ -1,8 +1,8 @@
 /* From the user's files (C, assembly, a listing or an ELF) to a program that can be loaded. */
 #pragma once
 
-#include "arch/arch.h"
-#include "base/options.h"
+#include "options/options.h"
+#include "target/arch.h"
 
 typedef enum { LANGUAGE_C, LANGUAGE_ASSEMBLY, LANGUAGE_LISTING } Language;
 

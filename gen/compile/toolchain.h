@@ -1,7 +1,7 @@
 /* The host's tools and C library for one target. */
 #pragma once
 
-#include "arch/toolchain.h"
+#include "target/toolchain.h"
 
 typedef struct {
     char *compiler; /* an absolute path */

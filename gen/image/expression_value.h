@@ -1,7 +1,7 @@
 /* The values on a DWARF expression's stack, and arithmetic on them. */
 #pragma once
 
-#include "arch/register.h"
+#include "target/register.h"
 
 /* A generic value is address-sized, and signed or not according to the operation. */
 typedef enum { VALUE_GENERIC, VALUE_SIGNED, VALUE_UNSIGNED, VALUE_FLOAT } ValueKind;

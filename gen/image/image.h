@@ -3,11 +3,11 @@
  * loaded, it may be read from several threads. */
 #pragma once
 
-#include "arch/arch.h"
 #include "base/range.h"
-#include "base/templates.h"
 #include "compile/compile.h"
 #include "image/type.h"
+#include "target/arch.h"
+#include "wording/templates.h"
 
 typedef struct {
     Range range;

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "image/convention.h"
-#include "image/prototypes.h"
 #include "image/tables.h"
 #include "image/type_maker.h"
+#include "libc/prototypes.h"
 
 #define MOST_FORMAT_ARGUMENTS 128
 

@@ -1,9 +1,9 @@
 /* What an image keeps beside its public fields, shared by the files of this folder. */
 #pragma once
 
-#include "arch/toolchain.h"
 #include "compile/object.h"
 #include "image/image.h"
+#include "target/toolchain.h"
 
 typedef struct {
     Range range; /* first, so that ranges_find serves these and the others below */

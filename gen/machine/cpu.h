@@ -4,7 +4,7 @@
 
 #include <unicorn/unicorn.h>
 
-#include "arch/arch.h"
+#include "target/arch.h"
 
 typedef struct Machine Machine;
 

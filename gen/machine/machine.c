@@ -4,11 +4,11 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "machine/files.h"
-#include "machine/lifeline.h"
 #include "machine/process.h"
 #include "machine/signals.h"
 #include "machine/streams.h"
 #include "machine/syscalls.h"
+#include "machine/unicorn_abort.h"
 
 #define MOST_WARNINGS 10
 #define STOP_WORK 500 /* what it costs to start Unicorn again, in basic blocks */

@@ -2,9 +2,9 @@
  * calls that are served from memory. Its only product is a trace. */
 #pragma once
 
-#include "base/options.h"
-#include "base/templates.h"
+#include "options/options.h"
 #include "trace/trace.h"
+#include "wording/templates.h"
 
 /* Fails only if the program cannot start. A crash or a limit is an ending, and is in the trace. */
 Trace *machine_run(const Image *image, const Options *options, const Templates *templates,

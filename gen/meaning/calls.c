@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "meaning/algebra.h"
-#include "meaning/study.h"
+#include "meaning/function_analysis.h"
 
 void callee_describe(Callee *callee, const Image *image, const Type *type, const char *format) {
     const Type *known = callee->function ? callee->function->type

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "meaning/algebra.h"
-#include "meaning/study.h"
+#include "meaning/function_analysis.h"
 
 enum { X87_REGISTERS = 8 };
 

@@ -1,5 +1,5 @@
 /* Carries the facts along every path through a function until they settle. */
-#include "meaning/study.h"
+#include "meaning/function_analysis.h"
 
 struct Meanings {
     const Image *image;

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "meaning/algebra.h"
-#include "meaning/study.h"
+#include "meaning/function_analysis.h"
 
 static const char canary_symbol[] = "__stack_chk_guard";
 

@@ -1,5 +1,5 @@
 /* What each value is for, found by looking ahead to the call or the return that takes it. */
-#include "meaning/study.h"
+#include "meaning/function_analysis.h"
 
 enum { MOST_LOOKAHEAD = 64 };
 

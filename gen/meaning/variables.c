@@ -1,7 +1,7 @@
 /* Where the debug information puts a function's variables, in the make-believe frame. */
 #include "image/location.h"
 #include "meaning/algebra.h"
-#include "meaning/study.h"
+#include "meaning/function_analysis.h"
 
 static bool read_frame_register(const FrameState *frame, Register reg, Bits *value) {
     const Study *study = frame->context;

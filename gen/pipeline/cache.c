@@ -6,12 +6,12 @@
 #include <time.h>
 #include <utime.h>
 
-#include "base/embedded.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "compile/compile.h"
 #include "pipeline/digest.h"
+#include "wording/embedded.h"
 
 /* An entry lies in the folder named by its first digit, so that making room reads few names. */
 #define SHELF_SIZE (LIMIT_CACHE_SIZE / 16)

@@ -5,7 +5,7 @@
  * needs no lock: one that is torn, damaged or out of date is simply not found. */
 #pragma once
 
-#include "base/options.h"
+#include "options/options.h"
 #include "pipeline/product.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/checksum.h"
-#include "base/options_table.h"
+#include "options/table.h"
 
 /* Each item is delimited, so that no two sequences run together into the same bytes. */
 void digest_add_text(Checksum *digest, const char *text); /* NULL is allowed */

@@ -2,16 +2,16 @@
 
 #include <string.h>
 
-#include "base/embedded.h"
 #include "base/error.h"
+#include "inspect/quote.h"
 #include "pipeline/cache.h"
 #include "pipeline/digest.h"
 #include "pipeline/origin.h"
 #include "pipeline/source_options.h"
 #include "render/gdb_script.h"
 #include "render/render.h"
-#include "story/quote.h"
-#include "story/worksheet.h"
+#include "view/worksheet.h"
+#include "wording/embedded.h"
 
 typedef struct {
     Run *run;

@@ -1,7 +1,7 @@
 /* A run: one example taken through every stage up to its analysis. */
 #pragma once
 
-#include "stack/analysis.h"
+#include "analysis/analysis.h"
 
 typedef struct {
     Options *options;

@@ -1,7 +1,7 @@
 /* The options that an example carries in its own comments: `// stackstep: --arch i386 -O2`. */
 #pragma once
 
-#include "base/options.h"
+#include "options/options.h"
 
 /* Adds those of every input, under the options already given. Their paths start from the input's
  * folder, and the allow-list applies to them. Afterwards --key has implied --worksheet. */

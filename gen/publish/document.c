@@ -6,7 +6,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "publish/lines.h"
+#include "page/lines.h"
 
 typedef struct {
     Document *document;

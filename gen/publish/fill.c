@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "publish/page.h"
-#include "publish/shield.h"
+#include "publish/template_escape.h"
 
 static bool is_empty(const char *body) {
     return !body || !body[strspn(body, " \t\r\n")];

@@ -4,12 +4,12 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "base/options_table.h"
 #include "base/path.h"
+#include "options/table.h"
 #include "pipeline/source_options.h"
 #include "publish/fill.h"
-#include "publish/shield.h"
 #include "publish/signature.h"
+#include "publish/template_escape.h"
 
 static bool holds_comment(Format format) {
     return format == FORMAT_MD || format == FORMAT_HTML || format == FORMAT_SVG;

@@ -1,7 +1,7 @@
 /* Whole generated pages, and the comment at their end that lets them be checked. */
 #pragma once
 
-#include "base/options.h"
+#include "options/options.h"
 #include "pipeline/product.h"
 
 /* In each of these, `path` is where the page goes, or NULL for stdout. */

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/options_table.h"
 #include "base/path.h"
+#include "options/table.h"
 #include "publish/project.h"
 
 #define FENCE_NAME "example.c"

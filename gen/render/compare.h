@@ -1,7 +1,7 @@
 /* --compare: what is said of two builds together, in any format. */
 #pragma once
 
-#include "story/story.h"
+#include "lesson/lesson.h"
 
 /* Prose: "Build B (`-O2`)", with what sets that build apart. */
 char *compare_name(const Story *const builds[2], unsigned which);

@@ -2,6 +2,6 @@
  * and sees the same registers and memory. The ELF must exist, so the example is no listing. */
 #pragma once
 
-#include "story/story.h"
+#include "lesson/lesson.h"
 
 GBytes *gdb_script_render(const Story *story);

@@ -3,7 +3,7 @@
  * What is written for every step is kept terse, since a page may have thousands. */
 #pragma once
 
-#include "diagram/diagram.h"
+#include "layout/diagram.h"
 
 /* html_code.c */
 void html_append_sources(GString *out, const Story *story);

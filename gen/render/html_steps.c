@@ -1,6 +1,6 @@
 /* The steps as running text, which is all that a page without JavaScript shows. */
 #include "base/text.h"
-#include "diagram/grid.h"
+#include "layout/grid.h"
 #include "render/compare.h"
 #include "render/html.h"
 #include "render/markup.h"

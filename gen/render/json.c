@@ -5,7 +5,7 @@
 
 #include "render/formats.h"
 #include "render/parts.h"
-#include "story/worksheet.h"
+#include "view/worksheet.h"
 
 enum { SCHEMA_VERSION = 1 };
 

@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
-#include "diagram/grid.h"
+#include "layout/grid.h"
 #include "render/compare.h"
 #include "render/formats.h"
 #include "render/markdown_steps.h"

@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "diagram/grid.h"
+#include "layout/grid.h"
 #include "render/parts.h"
 #include "render/prose.h"
 

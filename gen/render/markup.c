@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "diagram/ascii.h"
+#include "layout/ascii.h"
 #include "render/prose.h"
 
 void markup_append(GString *out, const char *text) {

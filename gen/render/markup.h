@@ -1,7 +1,7 @@
 /* Text on its way into HTML or SVG. */
 #pragma once
 
-#include "story/story.h"
+#include "lesson/lesson.h"
 
 /* Safe in content and in a quoted attribute. `text` is valid UTF-8 with no control characters. */
 void markup_append(GString *out, const char *text);

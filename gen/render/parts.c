@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "diagram/ascii.h"
+#include "layout/ascii.h"
 
 enum { WIDEST_ALIGNED = 32 }; /* a longer instruction pushes only its own comment to the right */
 

@@ -1,7 +1,7 @@
 /* The pieces of a page that read the same in every format. */
 #pragma once
 
-#include "diagram/diagram.h"
+#include "layout/diagram.h"
 
 /* The primer's sections, then those that only the second build (or NULL) has. Borrowed. */
 GPtrArray *parts_primer(const Story *story, const Story *other);

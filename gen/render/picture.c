@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "diagram/grid.h"
+#include "layout/grid.h"
 #include "render/canvas.h"
 #include "render/markup.h"
 

@@ -1,7 +1,7 @@
 /* One diagram as SVG shapes: real boxes, and arrows that end at the byte they point to. */
 #pragma once
 
-#include "diagram/diagram.h"
+#include "layout/diagram.h"
 
 #define PICTURE_COLUMN 8 /* the width allowed for one column of 13-pixel text */
 #define PICTURE_SANS "font-family=\"Lato, Helvetica, Arial, DejaVu Sans, sans-serif\""

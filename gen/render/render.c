@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "diagram/ascii.h"
+#include "layout/ascii.h"
 #include "render/formats.h"
 #include "render/markup.h"
 #include "render/parts.h"

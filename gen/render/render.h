@@ -1,7 +1,7 @@
 /* Rendering: a story in the format, and the part, that its options ask for. */
 #pragma once
 
-#include "story/story.h"
+#include "lesson/lesson.h"
 
 /* `other` is the second build of --compare, or NULL. HTML of any part but the whole page is a
  * fragment that can stand in a Markdown page, between blank lines. */

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "diagram/grid.h"
+#include "layout/grid.h"
 #include "render/compare.h"
 #include "render/formats.h"
 #include "render/markup.h"

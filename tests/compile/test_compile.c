@@ -1,10 +1,10 @@
 /* Building C: addresses, flags, files as people save them, --entry, pins and messages. */
 #include <string.h>
 
-#include "arch/toolchain.h"
 #include "support/recording.h"
 #include "support/sample.h"
 #include "support/scratch.h"
+#include "target/toolchain.h"
 
 static const char program[] = "#include <stdio.h>\n"
                               "int total = 1;\n"

@@ -1,8 +1,8 @@
 /* Selectors, and the other options that name parts of a run. The input's lines are the values of
  * the options below, and all are tried on one run of data/walk.c. */
 #include "fuzz/harness.h"
-#include "story/plan.h"
-#include "story/quote.h"
+#include "inspect/quote.h"
+#include "plan/plan.h"
 #include "support/example.h"
 
 static const char *const option_names[] = {"steps", "value", "group"};

@@ -3,7 +3,7 @@
 #include "publish/changes.h"
 #include "publish/fill.h"
 #include "publish/region.h"
-#include "publish/shield.h"
+#include "publish/template_escape.h"
 
 #define OPEN "<!-- stackstep src=\"a.c\" -->"
 

@@ -2,7 +2,7 @@
  * comparison with a CPU. */
 #pragma once
 
-#include "arch/arch.h"
+#include "target/arch.h"
 
 typedef struct {
     const Arch *arch;

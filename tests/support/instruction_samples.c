@@ -78,8 +78,8 @@ static void sample_compiler(Sampler *sampler, const char *compiler, const char *
     g_autofree char *object = NULL;
     g_close(g_file_open_tmp("stackstep-test-XXXXXX", &object, NULL), NULL);
     g_autofree char *quoted = g_shell_quote(object);
-    g_free(
-        command_output("%s %s -w -c tests/arch/data/operations.c -o %s", compiler, level, quoted));
+    g_free(command_output("%s %s -w -c tests/target/data/operations.c -o %s", compiler, level,
+                          quoted));
     sample_file(sampler, object);
     g_remove(object);
 }

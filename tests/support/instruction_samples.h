@@ -2,7 +2,7 @@
  * the compilers' output hold. */
 #pragma once
 
-#include "arch/arch.h"
+#include "target/arch.h"
 
 typedef struct {
     uint8_t size;

@@ -1,7 +1,7 @@
 /* Stories built by hand, for testing what is drawn apart from how a run is explained. */
 #pragma once
 
-#include "story/story.h"
+#include "lesson/lesson.h"
 
 typedef struct {
     Story story;

@@ -1,7 +1,7 @@
 /* Snapshots as text, so that two can be compared. */
 #pragma once
 
-#include "stack/snapshot.h"
+#include "view/snapshot.h"
 
 /* Every field of every frame and row. */
 char *snapshot_text(const Snapshot *snapshot);

@@ -1,6 +1,6 @@
 #include "support/stack_checks.h"
-#include "stack/camera.h"
 #include "support/snapshot_text.h"
+#include "view/snapshot_builder.h"
 
 #include <string.h>
 

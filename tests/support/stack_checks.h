@@ -1,8 +1,8 @@
 /* Looking at snapshots in tests, and the rules that every one of them keeps. */
 #pragma once
 
+#include "analysis/replay.h"
 #include "pipeline/run.h"
-#include "stack/replay.h"
 
 /* The stack after a step. */
 Snapshot *stack_after(const Run *run, StepNumber step);

@@ -1,7 +1,7 @@
 /* Stories for tests. Any error on the way fails the test. */
 #pragma once
 
-#include "story/story.h"
+#include "lesson/lesson.h"
 #include "support/example.h"
 
 Story *story_of(const Run *run);

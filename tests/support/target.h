@@ -17,7 +17,7 @@ struct Target {
     RegisterSet cheap; /* the registers that one request gives */
     RegisterSet readable;
 
-    /* Registers are indexed as in gen/arch, and the program counter is among them. */
+    /* Registers are indexed as in gen/target, and the program counter is among them. */
     void (*get)(Target *target, RegisterSet set, Bits *values);
     void (*set)(Target *target, RegisterSet set, const Bits *values);
     bool (*read)(Target *target, uint64_t address, size_t size, void *out);

@@ -1,0 +1,128 @@
+#include "analysis/analysis.h"
+
+#include "analysis/hazards/hazards.h"
+#include "base/limits.h"
+
+#define CHECKPOINTS 16
+#define CHECKPOINT_STEPS 50000      /* no closer than this */
+#define CHECKPOINT_BYTES (32 * MIB) /* and none once they hold about this much */
+
+const char *event_kind_name(EventKind kind) {
+    static const char *const names[EVENT_KIND_COUNT] = {
+        [EVENT_UNINITIALIZED_READ] = "uninitialized-read",
+        [EVENT_OUT_OF_BOUNDS_WRITE] = "out-of-bounds-write",
+        [EVENT_RETURN_ADDRESS_OVERWRITTEN] = "return-address-overwritten",
+        [EVENT_CANARY_OVERWRITTEN] = "canary-overwritten",
+        [EVENT_DANGLING_POINTER] = "dangling-pointer",
+        [EVENT_MISALIGNED_CALL] = "misaligned-call",
+        [EVENT_CALLEE_SAVED_CLOBBERED] = "callee-saved-clobbered",
+        [EVENT_TAIL_CALL] = "tail-call",
+        [EVENT_STACK_OVERFLOW] = "stack-overflow",
+    };
+    return names[kind];
+}
+
+static void clear_event(void *event) {
+    g_free(((Event *)event)->text);
+}
+
+static void free_checkpoint(void *shadow) {
+    shadow_free(shadow);
+}
+
+/* Each holds a copy of the cursor's memory, and the shadow pages that have changed since. */
+static void keep_checkpoint(const Shadow *shadow, uint64_t *bytes_held, bool is_needed) {
+    uint64_t cursor_bytes = (uint64_t)g_hash_table_size(shadow->cells.pages) * CELL_PAGE_BYTES;
+    if (!is_needed && *bytes_held + cursor_bytes + shadow->cells.bytes_copied > CHECKPOINT_BYTES)
+        return;
+    *bytes_held += cursor_bytes;
+    g_ptr_array_add(shadow->findings->checkpoints, shadow_copy(shadow));
+}
+
+static void walk(Analysis *analysis) {
+    g_autoptr(Shadow) shadow = shadow_new(analysis);
+    StepNumber count = analysis->trace->step_count;
+    StepNumber interval = MAX(count / CHECKPOINTS, CHECKPOINT_STEPS), next = interval;
+    /* A folded page always ends with its last steps. */
+    StepNumber last = count > CHECKPOINT_STEPS ? count - CHECKPOINT_STEPS / 10 : UINT32_MAX;
+    uint64_t bytes_held = 0;
+    shadow->recording = analysis;
+    for (const Record *record; (record = cursor_peek(shadow->cursor));) {
+        if (record->kind == RECORD_INSTRUCTION || record->kind == RECORD_LIBRARY_CALL)
+            analysis->run_counts[record->instruction->index]++;
+        shadow_advance(shadow, record);
+        if (G_UNLIKELY(shadow->done == MIN(next, last))) {
+            bool is_last = shadow->done == last;
+            keep_checkpoint(shadow, &bytes_held, is_last);
+            next = is_last ? UINT32_MAX : next + interval;
+            last = is_last ? UINT32_MAX : last;
+        }
+    }
+    hazards_check_ending(shadow);
+}
+
+static void note_register(Analysis *analysis, Register reg, unsigned size) {
+    if (reg != NO_REGISTER && size >= analysis->image->arch->registers[reg].size)
+        analysis->used_in_full |= register_bit(reg);
+}
+
+static void note_operand(Analysis *analysis, const Instruction *instruction,
+                         const Operand *operand) {
+    unsigned word = analysis->image->arch->word;
+    if (operand->kind == OPERAND_REGISTER) {
+        note_register(analysis, operand->reg, operand->size);
+        analysis->used |= register_bit(operand->reg);
+    } else if (operand->kind == OPERAND_MEMORY) {
+        /* `lea eax, [rdi+rsi]` is arithmetic on the low halves. */
+        unsigned size = instruction->operation == OP_ADDRESS ? instruction->dst[0].size : word;
+        note_register(analysis, operand->reg, size);
+        note_register(analysis, operand->index, operand->adjust_size ? operand->adjust_size : size);
+    }
+}
+
+static void note_registers(Analysis *analysis) {
+    for (uint32_t i = 0; i < analysis->trace->instruction_count; i++) {
+        const Instruction *instruction = analysis->findings->sites[i].instruction;
+        if (!analysis->run_counts[i] || instruction->operation == OP_NOP)
+            continue;
+        /* A push onto the x87 stack moves all of its registers, but only operands are of use. */
+        FOR_EACH_REGISTER (reg, instruction->reads | instruction->writes)
+            if (analysis->image->arch->registers[reg].bank != BANK_X87)
+                analysis->used |= register_bit(reg);
+        analysis->used_in_full |= register_bit(instruction->stepped);
+        for (unsigned k = 0; k < instruction->src_count; k++)
+            note_operand(analysis, instruction, &instruction->src[k]);
+        for (unsigned k = 0; k < instruction->dst_count; k++)
+            note_operand(analysis, instruction, &instruction->dst[k]);
+    }
+}
+
+Analysis *analysis_new(const Trace *trace, const Options *options, const Templates *templates) {
+    Analysis *analysis = g_new(Analysis, 1);
+    *analysis = (Analysis){
+        .image = trace->image,
+        .trace = trace,
+        .options = options,
+        .templates = templates,
+        .calls = g_array_new(FALSE, FALSE, sizeof(Call)),
+        .events = g_array_new(FALSE, FALSE, sizeof(Event)),
+        .run_counts = g_new0(uint32_t, trace->instruction_count),
+        .frame_sizes = g_new0(uint64_t, trace->image->functions->len),
+        .findings = findings_new(trace),
+    };
+    g_array_set_clear_func(analysis->events, clear_event);
+    analysis->findings->checkpoints = g_ptr_array_new_with_free_func(free_checkpoint);
+    walk(analysis);
+    note_registers(analysis);
+    findings_gather_slots(analysis->findings, trace->instruction_count);
+    return analysis;
+}
+
+void analysis_free(Analysis *analysis) {
+    findings_free(analysis->findings);
+    g_free(analysis->frame_sizes);
+    g_free(analysis->run_counts);
+    g_array_unref(analysis->events);
+    g_array_unref(analysis->calls);
+    g_free(analysis);
+}

@@ -1,0 +1,130 @@
+#include "analysis/calls/arguments.h"
+
+#include "analysis/shadow/memory.h"
+#include "analysis/shadow/provenance.h"
+
+#define MOST_STACKED 512 /* bytes of one call's arguments that are looked at */
+
+uint64_t argument_read(const Shadow *shadow, const Passed *passed, uint64_t cfa, Shade *shade) {
+    const PassedPart *part = &passed->parts[0];
+    uint64_t value = 0;
+    unsigned size = MIN(part->size, sizeof value);
+    *shade = (Shade){0};
+    if (passed->part_count == 0)
+        return 0;
+    if (part->reg == NO_REGISTER) {
+        cursor_read(shadow->cursor, cfa + part->stack_offset, size, &value);
+        memory_load(shadow, &(Reach){.address = cfa + part->stack_offset}, size, shade);
+    } else {
+        value = (uint64_t)bits_truncate(shadow->values[part->reg], size);
+        *shade = shadow->registers[part->reg].shade;
+        shade->undefined &= bits_mask(size);
+    }
+    return value;
+}
+
+/* The instruction that stored the live bytes here, if it has not been told what they were. */
+static Site *unexplained_site(const Shadow *shadow, uint64_t address) {
+    const Cell *cell = cells_at(&shadow->cells, address);
+    if (cell->purpose > PURPOSE_FILLER || !cell->note || !(cell->marks[address % LANE] & MARK_LIVE))
+        return NULL;
+    Site *site = &shadow->findings->sites[cell->note - 1];
+    return site->argument.type ? NULL : site;
+}
+
+static void explain_stacked(Shadow *shadow, const Passed *passed, uint64_t cfa,
+                            StackedArgument argument) {
+    for (unsigned i = 0; i < passed->part_count; i++) {
+        const PassedPart *part = &passed->parts[i];
+        for (uint64_t at = 0; part->reg == NO_REGISTER && at < MIN(part->size, MOST_STACKED);
+             at += LANE) {
+            Site *site = unexplained_site(shadow, cfa + part->stack_offset + at);
+            if (!site || site->function != shadow->top->function)
+                continue;
+            site->stores_argument = true;
+            site->argument = argument;
+            site->argument.offset = part->offset + at;
+        }
+    }
+}
+
+static void explain_all(Shadow *shadow, const CallLayout *layout, uint64_t cfa) {
+    const Image *image = shadow->trace->image;
+    if (layout->result.by_reference)
+        explain_stacked(shadow, &layout->result, cfa,
+                        (StackedArgument){.type = image_pointer_type(image, layout->result.type),
+                                          .is_hidden_result = true});
+    for (unsigned i = 0; i < layout->arguments->len; i++) {
+        const Passed *passed = &g_array_index(layout->arguments, Passed, i);
+        const Type *type =
+            passed->by_reference ? image_pointer_type(image, passed->type) : passed->type;
+        explain_stacked(shadow, passed, cfa,
+                        (StackedArgument){.number = i + 1, .name = passed->name, .type = type});
+    }
+}
+
+void arguments_note_read(Shadow *shadow, uint64_t address) {
+    Site *site = shadow->recording ? unexplained_site(shadow, address) : NULL;
+    const Frame *caller = shadow->top->parent;
+    if (site && caller && site->function == caller->function)
+        site->stores_argument = true;
+}
+
+/* Past the prologue, a compiler pushes nothing but arguments. */
+static void explain_pushes(Shadow *shadow, uint64_t cfa) {
+    const Frame *top = shadow->top;
+    if (!top->function || !top->routine->is_plain)
+        return;
+    for (uint64_t at = cfa; at < MIN(top->body_sp, cfa + MOST_STACKED); at += shadow->arch->word) {
+        Site *site = unexplained_site(shadow, at);
+        if (site && site->instruction->operation == OP_PUSH)
+            site->stores_argument = true;
+    }
+}
+
+static void tie_stacked(Shadow *shadow, Range range) {
+    unsigned word = shadow->arch->word;
+    for (uint64_t at = range.start; at < range.end; at += word) {
+        const Cell *cell = cells_at(&shadow->cells, at);
+        if (cell->purpose == PURPOSE_FILLER)
+            memory_set_purpose(shadow, at, word, PURPOSE_PLAIN, cell->note);
+        if (tag_is_pointer(cell->tag) && cell->marks[0] & MARK_LIVE)
+            memory_retag(shadow, at,
+                         provenance_tie(shadow, cell->tag, shadow_read_word(shadow, at)));
+    }
+}
+
+static void type_blocks(Shadow *shadow, const CallLayout *layout, uint64_t cfa) {
+    for (unsigned i = 0; i < layout->arguments->len; i++) {
+        const Passed *passed = &g_array_index(layout->arguments, Passed, i);
+        Shade shade;
+        if (passed->type->kind != TYPE_POINTER)
+            continue;
+        uint64_t value = argument_read(shadow, passed, cfa, &shade);
+        provenance_type_block(shadow, shade.lanes[0], value, passed->type);
+    }
+}
+
+void arguments_pass(Shadow *shadow, const CallLayout *layout, uint64_t cfa) {
+    const RegisterList *registers = &shadow->arch->abi.integer_arguments;
+    for (unsigned i = 0; i < registers->count; i++) {
+        Shade *shade = &shadow->registers[registers->at[i]].shade;
+        if (tag_kind(shade->lanes[0]) < TAG_ADDRESS)
+            continue;
+        Tag tag = provenance_tie(shadow, shade->lanes[0], shadow_value(shadow, registers->at[i]));
+        if (tag != shade->lanes[0])
+            *shade = shade_of(shade->undefined, tag);
+    }
+    if (shadow->recording)
+        explain_pushes(shadow, cfa);
+    if (!layout)
+        return;
+    if (layout->stack_size)
+        tie_stacked(shadow, (Range){cfa, cfa + MIN(layout->stack_size, MOST_STACKED)});
+    if (!shadow->recording)
+        return;
+    if (layout->stack_size)
+        explain_all(shadow, layout, cfa);
+    if (shadow->block_count)
+        type_blocks(shadow, layout, cfa);
+}

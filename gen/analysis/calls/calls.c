@@ -1,0 +1,247 @@
+#include "analysis/calls/calls.h"
+
+#include "analysis/calls/arguments.h"
+#include "analysis/calls/prologue.h"
+#include "analysis/hazards/hazards.h"
+#include "analysis/shadow/memory.h"
+#include "analysis/shadow/variables.h"
+
+static void keep_entry_registers(const Shadow *shadow, Frame *frame) {
+    const Findings *findings = shadow->findings;
+    for (unsigned i = 0; i < findings->entry_count; i++) {
+        Register reg = findings->entry_registers[i];
+        frame->entry[i] = shadow_value(shadow, reg);
+        frame->entry_known |= (uint64_t) !(uint8_t)shadow->registers[reg].shade.undefined << i;
+    }
+}
+
+static void point_sp_at_top(Shadow *shadow) {
+    RegisterShadow *sp = &shadow->registers[shadow->arch->sp];
+    bool has_call = shadow->top && shadow->top->call != NO_CALL;
+    sp->shade = shade_of(0, has_call ? tag_make(TAG_FRAME, shadow->top->call, 0) : TAG_ADDRESS);
+    sp->size = shadow->arch->word;
+}
+
+static Frame *push_frame(Shadow *shadow, uint64_t cfa) {
+    if (shadow->top)
+        shadow->top->untouched &= shadow->arch->abi.callee_saved;
+    else
+        shadow->base = cfa;
+    Frame *frame = shadow->top = frame_new(shadow->findings, shadow->top);
+    frame->cfa = cfa;
+    frame->body_sp = shadow_sp(shadow);
+    frame->return_address = shadow->arch->link == NO_REGISTER
+                                ? shadow_read_word(shadow, cfa - shadow->arch->word)
+                                : shadow_value(shadow, shadow->arch->link);
+    keep_entry_registers(shadow, frame);
+    return frame;
+}
+
+static void record_call(Shadow *shadow, const Frame *frame, uint32_t parent) {
+    Analysis *analysis = shadow->recording;
+    Call call = {.function = frame->function,
+                 .cfa = frame->cfa,
+                 .parent = parent,
+                 .ordinal = ++frame->routine->call_count,
+                 .depth = parent == NO_CALL ? 1 : shadow_call(shadow, parent)->depth + 1,
+                 .enter = shadow->step,
+                 .ready = shadow->step,
+                 .from_outside = shadow->record->kind == RECORD_ENTRY};
+    g_array_append_val(analysis->calls, call);
+}
+
+void calls_push(Shadow *shadow, const Function *function, uint64_t cfa) {
+    Frame *frame = push_frame(shadow, cfa);
+    uint32_t parent = frame->call;
+    frame->function = function;
+    frame->routine = &shadow->findings->routines[function->index];
+    frame->call = shadow->call_count++;
+    frame->untouched = ~(RegisterSet)0;
+    frame->in_prologue = true;
+    point_sp_at_top(shadow);
+    if (shadow->recording)
+        record_call(shadow, frame, parent);
+}
+
+void calls_push_library(Shadow *shadow, const char *name, uint64_t cfa) {
+    Frame *frame = push_frame(shadow, cfa);
+    frame->library = name;
+    frame->interrupted = g_bytes_new(shadow->registers, sizeof shadow->registers);
+}
+
+void calls_push_stray(Shadow *shadow) {
+    const Function *function = shadow->site->function;
+    calls_push(shadow, function ? function : shadow->trace->image->start,
+               shadow_sp(shadow) + shadow_pushed_by_call(shadow));
+}
+
+void calls_release(Shadow *shadow, Range range) {
+    if (range.start >= range.end || !shadow_on_stack(shadow, range.start) ||
+        !shadow_on_stack(shadow, range.end - 1))
+        return;
+    const Frame *top = shadow->top;
+    cells_retire(&shadow->cells, range);
+    shadow->pops[shadow->pop_count++ % RECENT_POPS] =
+        (Popped){range, shadow->step, top->function ? top->call : NO_CALL, top->site};
+}
+
+void calls_pop(Shadow *shadow, uint64_t sp, uint64_t limit) {
+    Frame *frame = shadow->top;
+    calls_release(shadow, (Range){MIN(sp, frame->low), limit});
+    if (shadow->recording && frame->function)
+        shadow_call(shadow, frame->call)->leave = shadow->done;
+    shadow->top = frame_pop(shadow->findings, frame);
+    point_sp_at_top(shadow);
+}
+
+void calls_store_return_address(Shadow *shadow) {
+    const Arch *arch = shadow->arch;
+    if (arch->link != NO_REGISTER) {
+        shadow_set_register(shadow, arch->link, arch->word, TAG_ADDRESS);
+        return;
+    }
+    Reach reach = {.address = shadow_sp(shadow) - arch->word, .is_direct = true};
+    Shade shade = shade_of(0, TAG_ADDRESS);
+    shadow->floor = reach.address;
+    memory_store(shadow, &reach, arch->word, &shade);
+    memory_touch(shadow, reach.address, arch->word);
+    /* `call` to the next instruction only fetches the program counter. */
+    const Instruction *call = shadow->site->instruction;
+    if (shadow->record->next_pc != call->address + call->size ||
+        (shadow->site->function &&
+         image_function_at(shadow->trace->image, shadow->record->next_pc) !=
+             shadow->site->function))
+        memory_set_purpose(shadow, reach.address, arch->word, PURPOSE_RETURN, NO_REGISTER);
+}
+
+/* The function that this step sends control into, from a table rather than by a search. */
+static const Function *function_entered(Shadow *shadow, uint64_t target) {
+    Site *site = shadow->site;
+    if (site->last_target != target) {
+        site->last_target = target;
+        site->last_entered = image_function_at(shadow->trace->image, target);
+    }
+    return site->last_entered;
+}
+
+static bool is_tail_call(Shadow *shadow) {
+    uint64_t target = shadow->record->next_pc;
+    const Instruction *jump = shadow->site->instruction;
+    if (shadow_sp(shadow) + shadow_pushed_by_call(shadow) != shadow->top->cfa ||
+        (jump->operation == OP_BRANCH && target == jump->address + jump->size))
+        return false;
+    const Function *function = function_entered(shadow, target);
+    return function && function->entry == target && function != shadow->site->function &&
+           function != shadow->top->function;
+}
+
+static void before_call(Shadow *shadow, uint64_t cfa) {
+    Frame *top = shadow->top;
+    const Function *callee = function_entered(shadow, shadow->record->next_pc);
+    if (top->low != UINT64_MAX)
+        cells_retire(&shadow->cells, (Range){top->low, shadow_sp(shadow)});
+    top->low = UINT64_MAX;
+    if (!callee)
+        return;
+    const Routine *routine = &shadow->findings->routines[callee->index];
+    arguments_pass(shadow, routine->layout, cfa);
+}
+
+void calls_before_step(Shadow *shadow) {
+    const Site *site = shadow->site;
+    const Instruction *instruction = site->instruction;
+    Frame *top = shadow->top;
+    if (G_UNLIKELY(top->site && top->site->scope != site->scope))
+        variables_change_scope(shadow);
+    top->site = site;
+    shadow->restored = false;
+    shadow->floor = shadow_sp(shadow);
+    if (instruction->stepped == shadow->arch->sp)
+        shadow->floor += (uint64_t)MIN(instruction->stepped_by, 0);
+    if (instruction->operation < OP_JUMP || shadow->record->kind != RECORD_INSTRUCTION)
+        return;
+    if (instruction->operation == OP_CALL) {
+        before_call(shadow, shadow_sp(shadow));
+    } else if (instruction->operation == OP_RETURN) {
+        hazards_check_return(shadow);
+    } else if (instruction->operation <= OP_BRANCH && is_tail_call(shadow)) {
+        before_call(shadow, top->cfa);
+        hazards_report_tail_call(shadow, site->last_entered->name);
+    }
+}
+
+static void after_call(Shadow *shadow, uint64_t old_sp) {
+    const Instruction *call = shadow->site->instruction;
+    uint64_t target = shadow->record->next_pc;
+    const Function *callee = function_entered(shadow, target);
+    if (!callee || (target == call->address + call->size && target != callee->entry))
+        return;
+    hazards_check_alignment(shadow, old_sp, callee->name, false);
+    calls_push(shadow, callee, old_sp);
+}
+
+static void after_tail_call(Shadow *shadow, const Function *callee) {
+    uint64_t cfa = shadow->top->cfa, sp = shadow_sp(shadow);
+    calls_pop(shadow, sp, sp);
+    calls_push(shadow, callee, cfa);
+}
+
+static void after_return(Shadow *shadow, uint64_t old_sp) {
+    uint64_t target = shadow->record->next_pc, sp = shadow_sp(shadow);
+    bool is_expected = target == shadow->top->return_address;
+    /* From further down the frame, it is a jump to whatever was pushed last. */
+    if (!is_expected && old_sp + shadow_pushed_by_call(shadow) < shadow->top->cfa) {
+        calls_release(shadow, (Range){old_sp, sp});
+        return;
+    }
+    calls_pop(shadow, old_sp, sp);
+    if (G_LIKELY(is_expected))
+        return;
+    const Function *function = function_entered(shadow, target);
+    while (shadow->top && shadow->top->function != function && shadow->top->cfa <= sp)
+        calls_pop(shadow, sp, sp);
+    if (function && function->entry == target)
+        calls_push(shadow, function, sp + shadow_pushed_by_call(shadow));
+}
+
+void calls_measure(Shadow *shadow) {
+    Analysis *analysis = shadow->recording;
+    const Frame *top = shadow->top;
+    if (!analysis || !top)
+        return;
+    uint64_t lowest = MIN(shadow_sp(shadow), top->low);
+    if (lowest > top->cfa || !shadow_on_stack(shadow, lowest))
+        return;
+    if (top->function && top->cfa - lowest > analysis->frame_sizes[top->function->index])
+        analysis->frame_sizes[top->function->index] = top->cfa - lowest;
+    if (shadow->base - lowest > analysis->deepest_bytes || !analysis->deepest_step) {
+        analysis->deepest_bytes = shadow->base - lowest;
+        analysis->deepest_step = shadow->step;
+        analysis->deepest_frames = top->call == NO_CALL ? 0 : shadow_call(shadow, top->call)->depth;
+    }
+}
+
+void calls_after_step(Shadow *shadow, uint64_t old_sp) {
+    const Instruction *instruction = shadow->site->instruction;
+    switch (instruction->operation) {
+    case OP_CALL:
+        prologue_finish(shadow);
+        after_call(shadow, old_sp);
+        break;
+    case OP_RETURN:
+        after_return(shadow, old_sp);
+        break;
+    case OP_JUMP:
+    case OP_BRANCH:
+        shadow->top->in_prologue = false;
+        if (is_tail_call(shadow))
+            after_tail_call(shadow, shadow->site->last_entered);
+        break;
+    default:
+        if (shadow_sp(shadow) != old_sp)
+            prologue_move_sp(shadow, old_sp);
+        if (register_in(instruction->writes, shadow->arch->fp))
+            prologue_note_frame_pointer(shadow);
+    }
+    calls_measure(shadow);
+}

@@ -1,0 +1,86 @@
+#include "analysis/calls/frame.h"
+
+static size_t frame_bytes(const Findings *findings) {
+    return sizeof(Frame) + findings->entry_count * sizeof(uint64_t);
+}
+
+/* The links of a skew-binary list. */
+static const Frame *leap_below(const Frame *parent) {
+    const Frame *leap = parent->leap;
+    bool spans_match =
+        leap && leap->leap && parent->height - leap->height == leap->height - leap->leap->height;
+    return spans_match ? leap->leap : parent;
+}
+
+Frame *frame_new(const Findings *findings, Frame *parent) {
+    Frame *frame = g_malloc(frame_bytes(findings));
+    *frame = (Frame){.parent = parent, .references = 1, .call = NO_CALL, .low = UINT64_MAX};
+    if (parent) {
+        frame->leap = leap_below(parent);
+        frame->height = parent->height + 1;
+        frame->call = parent->call;
+    }
+    return frame;
+}
+
+Frame *frame_copy(const Findings *findings, const Frame *frame) {
+    Frame *copy = g_memdup2(frame, frame_bytes(findings));
+    copy->references = 1;
+    if (copy->parent)
+        copy->parent->references++;
+    if (copy->interrupted)
+        g_bytes_ref(copy->interrupted);
+    return copy;
+}
+
+void frame_release(Frame *frame) {
+    while (frame && --frame->references == 0) {
+        Frame *parent = frame->parent;
+        if (frame->interrupted)
+            g_bytes_unref(frame->interrupted);
+        g_free(frame);
+        frame = parent;
+    }
+}
+
+Frame *frame_pop(const Findings *findings, Frame *frame) {
+    Frame *parent = frame->parent;
+    if (parent && parent->references > 1)
+        parent = frame_copy(findings, parent);
+    else
+        frame->parent = NULL;
+    frame_release(frame);
+    return parent;
+}
+
+const Frame *frame_at_height(const Frame *top, uint32_t height) {
+    while (top->height > height)
+        top = top->leap->height >= height ? top->leap : top->parent;
+    return top;
+}
+
+const Frame *frame_holding(const Frame *top, uint64_t address) {
+    while (top && top->cfa <= address)
+        top = top->leap && top->leap->cfa <= address ? top->leap : top->parent;
+    return top;
+}
+
+static bool began_later(const Frame *frame, uint32_t call) {
+    return frame && frame->call != NO_CALL && frame->call > call;
+}
+
+const Frame *frame_of_call(const Frame *top, uint32_t call) {
+    while (top && (began_later(top, call) || !top->function))
+        top = began_later(top->leap, call) ? top->leap : top->parent;
+    return top && top->call == call ? top : NULL;
+}
+
+bool frame_entry_value(const Findings *findings, const Frame *frame, Register reg, Bits *value) {
+    for (unsigned i = 0; i < findings->entry_count; i++) {
+        if (findings->entry_registers[i] == reg && (frame->entry_known >> i & 1)) {
+            *value = frame->entry[i];
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,55 @@
+/* A frame, known by its CFA: the stack pointer as it was before the call. Frames form a chain from
+ * the running one outward. Only the running one ever changes, so checkpoints share the rest. */
+#pragma once
+
+#include "analysis/tables.h"
+
+typedef struct Frame {
+    struct Frame *parent;
+    const struct Frame *leap; /* an ancestor, chosen so that any is a logarithmic walk away */
+    unsigned references;
+    uint32_t height; /* 0 for the outermost */
+
+    const Function *function; /* NULL for the frames of a library or of the kernel */
+    Routine *routine;
+    const char *library; /* the function that was called, if it has a name */
+    GBytes *interrupted; /* the register shadows that come back when it returns */
+    bool is_kernel;
+    uint32_t call;    /* its index; for a library, that of the example's call that waits on it */
+    const Site *site; /* the instruction that it ran last, or NULL */
+
+    uint64_t cfa;
+    uint64_t return_address;
+    uint64_t frame_base;  /* where its frame pointer was set to point, or 0 */
+    uint64_t body_sp;     /* the stack pointer at the end of the prologue, or so far */
+    uint64_t aligned_sp;  /* what it rounded the stack pointer down to, or 0 */
+    uint64_t dynamic_top; /* where the space that it takes at run time begins, or 0 */
+    uint64_t low;         /* its lowest live byte in the red zone, or UINT64_MAX */
+    bool is_built;        /* body_sp is final */
+    bool in_prologue;
+    bool has_canary;
+
+    RegisterSet untouched; /* registers that hold what they held on entry */
+    RegisterSet saved;
+    uint64_t entry_known; /* a bit for each of `entry` */
+    uint64_t entry[];     /* the values of Findings.entry_registers on entry */
+} Frame;
+
+/* Takes over the caller's reference to `parent`, which may be NULL. */
+Frame *frame_new(const Findings *findings, Frame *parent);
+Frame *frame_copy(const Findings *findings, const Frame *frame);
+void frame_release(Frame *frame);
+
+/* Releases a frame and gives its parent, which the caller may then change. */
+Frame *frame_pop(const Findings *findings, Frame *frame);
+
+const Frame *frame_at_height(const Frame *top, uint32_t height);
+
+/* The innermost frame whose CFA is above the address, or NULL. */
+const Frame *frame_holding(const Frame *top, uint64_t address);
+
+/* The frame of a call that has not ended, or NULL. */
+const Frame *frame_of_call(const Frame *top, uint32_t call);
+
+/* False if the frame did not keep that register, or it held nothing that may be shown. */
+bool frame_entry_value(const Findings *findings, const Frame *frame, Register reg, Bits *value);

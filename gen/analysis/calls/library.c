@@ -1,0 +1,331 @@
+#include "analysis/calls/library.h"
+
+#include <string.h>
+
+#include "analysis/calls/calls.h"
+#include "analysis/calls/library_call.h"
+#include "analysis/calls/prologue.h"
+#include "analysis/hazards/hazards.h"
+#include "analysis/shadow/provenance.h"
+
+#define CHUNK 16U
+#define MOST_MOVED (1U << 20) /* a larger block is taken to be wholly defined once it is moved */
+#define MOST_BLOCKS (1U << 28)
+
+static const char RAW_ALLOCATORS[] =
+    "malloc realloc reallocarray aligned_alloc memalign posix_memalign valloc";
+static const char MOVERS[] = "realloc reallocarray";
+static const char SHUFFLERS[] = "qsort qsort_r";
+static const char CONTEXT_SAVERS[] = "setjmp _setjmp sigsetjmp __sigsetjmp getcontext";
+
+static Range cells_of(const Block *block) {
+    return (Range){block->address, block->address + MAX(block->size, 1)};
+}
+
+static void free_block(Shadow *shadow, uint64_t address) {
+    const Cell *cell = cells_at(&shadow->cells, address);
+    if (cell->purpose != PURPOSE_BLOCK)
+        return;
+    Cell freed = {.purpose = PURPOSE_FREED, .note = cell->note};
+    Block *block = findings_block(shadow->findings, cell->note);
+    if (shadow->recording)
+        block->freed = shadow->step;
+    cells_fill(&shadow->cells, cells_of(block), &freed);
+}
+
+static bool is_written(const Record *record, Range range) {
+    for (unsigned i = 0; i < record->access_count; i++) {
+        const Access *access = &record->accesses[i];
+        if (access->is_write &&
+            ranges_overlap(range, (Range){access->address, access->address + access->size}))
+            return true;
+    }
+    return false;
+}
+
+static void make_block(Shadow *shadow, const LibraryCall *call, const Allocation *allocation) {
+    Block block = {.address = allocation->address, .size = allocation->size};
+    Cell cell = {.purpose = PURPOSE_BLOCK, .note = shadow->block_count++ % MOST_BLOCKS};
+    if (shadow->recording)
+        g_array_append_val(shadow->findings->blocks, block);
+    bool is_raw =
+        library_call_is(call, RAW_ALLOCATORS) || is_written(shadow->record, cells_of(&block));
+    if (allocation->is_zeroed || !is_raw) {
+        cell.defined = UINT32_MAX;
+        for (unsigned i = 0; i < LANE; i++)
+            cell.marks[i] = shadow->step | MARK_LIVE;
+    }
+    cells_fill(&shadow->cells, cells_of(&block), &cell);
+}
+
+static void follow_allocations(Shadow *shadow, const LibraryCall *call) {
+    const GArray *allocations = shadow->record->detail ? shadow->record->detail->allocations : NULL;
+    for (unsigned i = 0; allocations && i < allocations->len; i++) {
+        const Allocation *allocation = &g_array_index(allocations, Allocation, i);
+        if (allocation->is_free)
+            free_block(shadow, allocation->address);
+        else
+            make_block(shadow, call, allocation);
+        memory_touch(shadow, allocation->address, allocation->size);
+    }
+}
+
+static Tag argument_tag(const Shadow *shadow, const LibraryArgument *argument) {
+    return shade_tag(&argument->shade, shadow->arch->word);
+}
+
+/* A pointer that a library gives back, as strchr does, points into what it was given. */
+static Tag tag_given_back(Shadow *shadow, const LibraryCall *call, uint64_t value) {
+    Tag by_value = provenance_by_value(shadow, value), found = TAG_NONE;
+    for (unsigned i = 0; i < call->count && tag_kind(by_value) != TAG_HEAP; i++) {
+        Tag tag = argument_tag(shadow, &call->arguments[i]);
+        Range range;
+        if (!provenance_extent(shadow, tag, &range))
+            continue;
+        if (range_holds(range, value))
+            return tag;
+        found = value == range.end ? tag : found;
+    }
+    return found ? found : by_value;
+}
+
+/* Text and numbers may look like addresses, so only some writes are searched for them. */
+static void tag_pointers(Shadow *shadow, const LibraryCall *call, const Access *access) {
+    unsigned word = shadow->arch->word;
+    bool is_shuffle = library_call_is(call, SHUFFLERS);
+    if (!is_shuffle && (call->destination >= 0 || call->scans))
+        return;
+    for (uint64_t at = -access->address % word; at + word <= access->size; at += word) {
+        uint64_t value = 0;
+        memcpy(&value, access->bytes + at, word);
+        Tag tag = tag_given_back(shadow, call, value);
+        if (tag && (tag != TAG_LIBRARY || !is_shuffle || word > LANE))
+            memory_retag(shadow, access->address + at, tag);
+    }
+}
+
+/* The argument through which this write began, or NULL. */
+static const LibraryArgument *argument_written(const LibraryCall *call, const Access *access) {
+    if (call->destination >= 0 && (unsigned)call->destination < call->count)
+        return &call->arguments[call->destination];
+    for (unsigned i = 0; call->scans && i < call->count; i++)
+        if (call->arguments[i].value == access->address)
+            return &call->arguments[i];
+    return NULL;
+}
+
+/* Writes through neighbouring arguments arrive merged, and are taken apart again. */
+static uint32_t size_of_first_write(const LibraryCall *call, const Access *access) {
+    uint64_t size = access->size;
+    for (unsigned i = 0; call->scans && i < call->count; i++)
+        if (call->arguments[i].value > access->address)
+            size = MIN(size, call->arguments[i].value - access->address);
+    return size;
+}
+
+static void follow_write(Shadow *shadow, const LibraryCall *call, const Access *access) {
+    const LibraryArgument *through = argument_written(call, access);
+    Reach reach = {.address = access->address};
+    Range object;
+    if (through && provenance_extent(shadow, argument_tag(shadow, through), &object) &&
+        access->address >= through->value && access->address <= MAX(object.end, through->value))
+        reach.pointer = argument_tag(shadow, through);
+    hazards_check_library_write(shadow, &reach, access->size);
+    hazards_check_overwrite(shadow, &reach, access->size);
+    memory_touch(shadow, access->address, access->size);
+    if (through && call->source >= 0 && access->address >= through->value) {
+        uint64_t source = call->arguments[call->source].value + access->address - through->value;
+        memory_touch(shadow, source, access->size);
+        memory_copy(shadow, &reach, access->size, source);
+    } else if (library_call_is(call, CONTEXT_SAVERS)) {
+        memory_fill(shadow, &reach, access->size, TAG_OPAQUE);
+    } else {
+        memory_fill(shadow, &reach, access->size, TAG_NONE);
+        tag_pointers(shadow, call, access);
+    }
+    if (reach.is_stray && reach.pointer)
+        memory_mend(shadow, object);
+}
+
+static Access after_first(Access access, uint64_t size) {
+    return (Access){access.address + size, access.size - size, true, access.bytes + size};
+}
+
+static void follow_writes(Shadow *shadow, const LibraryCall *call) {
+    const Record *record = shadow->record;
+    for (unsigned i = 0; i < record->access_count; i++) {
+        Access rest = record->accesses[i];
+        if (!rest.is_write)
+            continue;
+        /* Below the CFA is the call's own push. */
+        if (shadow_on_stack(shadow, rest.address) && rest.address < call->cfa)
+            rest = after_first(rest, MIN(rest.size, call->cfa - rest.address));
+        while (rest.size > 0) {
+            Access first = rest;
+            first.size = size_of_first_write(call, &rest);
+            follow_write(shadow, call, &first);
+            rest = after_first(rest, first.size);
+        }
+    }
+}
+
+/* The shades of the block that realloc is given, or NULL. */
+static GArray *shades_to_move(Shadow *shadow, const LibraryCall *call) {
+    const Cell *cell = call->count && library_call_is(call, MOVERS)
+                           ? cells_at(&shadow->cells, call->arguments[0].value)
+                           : NULL;
+    if (!cell || cell->purpose != PURPOSE_BLOCK)
+        return NULL;
+    const Block *block = findings_block(shadow->findings, cell->note);
+    GArray *shades = g_array_new(FALSE, FALSE, sizeof(Shade));
+    for (uint64_t at = 0; at < block->size && block->size <= MOST_MOVED; at += CHUNK) {
+        Shade shade;
+        unsigned size = MIN(CHUNK, block->size - at);
+        memory_load(shadow, &(Reach){.address = block->address + at}, size, &shade);
+        shade.undefined |= ~bits_mask(size);
+        g_array_append_val(shades, shade);
+    }
+    return shades;
+}
+
+static void follow_memory(Shadow *shadow, const LibraryCall *call) {
+    g_autoptr(GArray) moved = shades_to_move(shadow, call);
+    uint32_t new_block = shadow->block_count;
+    shadow->floor = call->cfa;
+    follow_allocations(shadow, call);
+    follow_writes(shadow, call);
+    if (!moved || new_block == shadow->block_count)
+        return;
+    const Block *block = findings_block(shadow->findings, new_block);
+    for (uint64_t i = 0; i < moved->len && i * CHUNK < block->size; i++)
+        memory_store(shadow, &(Reach){.address = block->address + i * CHUNK},
+                     MIN(CHUNK, block->size - i * CHUNK), &g_array_index(moved, Shade, i));
+}
+
+void library_follow_entry(Shadow *shadow) {
+    LibraryCall call;
+    const Frame *top = shadow->top;
+    library_call_resume(shadow, top ? top->library : NULL, top ? top->cfa : UINT64_MAX, &call);
+    follow_memory(shadow, &call);
+}
+
+/* What the library left below the stack pointer is neither known nor the same everywhere. */
+static void forget_below(Shadow *shadow, uint64_t sp) {
+    const RecordDetail *detail = shadow->record->detail;
+    uint64_t used = detail && detail->stack_used ? MIN(detail->stack_used, sp) : sp;
+    Range range = {MAX(used, shadow->lowest_use), sp};
+    if (range.start < range.end && shadow_on_stack(shadow, range.end - 1))
+        cells_fill(&shadow->cells, range, &(Cell){0});
+    if (used <= shadow->lowest_use)
+        shadow->lowest_use = sp;
+}
+
+static void set_unknown_results(Shadow *shadow, const LibraryCall *call) {
+    const Abi *abi = &shadow->arch->abi;
+    RegisterSet all =
+        register_list_set(&abi->integer_results) | register_list_set(&abi->float_results);
+    RegisterSet awaited = registers_awaited(shadow->trace->image, shadow->record->next_pc, all);
+    FOR_EACH_REGISTER (reg, all)
+        shadow_set_register(shadow, reg, register_in(awaited, reg) ? shadow->arch->word : 0,
+                            tag_given_back(shadow, call, shadow_value(shadow, reg)));
+}
+
+static void set_results(Shadow *shadow, const LibraryCall *call) {
+    const Arch *arch = shadow->arch;
+    const Passed *result = call->result;
+    shadow_unset_registers(shadow, ~arch->abi.callee_saved);
+    if (!result) {
+        set_unknown_results(shadow, call);
+        return;
+    }
+    for (unsigned i = 0; i < result->part_count; i++) {
+        Register reg =
+            result->by_reference ? arch->abi.integer_results.at[0] : result->parts[i].reg;
+        bool is_pointer = result->by_reference || result->type->kind == TYPE_POINTER;
+        shadow_set_register(shadow, reg, MIN(result->parts[i].size, arch->registers[reg].size),
+                            is_pointer ? tag_given_back(shadow, call, shadow_value(shadow, reg))
+                                       : TAG_NONE);
+    }
+}
+
+/* After longjmp, the registers are as setjmp saw them, and it appears to return again. */
+static void follow_jump(Shadow *shadow, uint64_t old_sp) {
+    const Arch *arch = shadow->arch;
+    const Function *function = image_function_at(shadow->trace->image, shadow->record->next_pc);
+    uint64_t sp = shadow_sp(shadow);
+    while (shadow->top && (shadow->top->cfa <= sp || shadow->top->function != function)) {
+        uint64_t cfa = shadow->top->cfa;
+        calls_pop(shadow, old_sp, MIN(cfa, sp));
+        old_sp = cfa;
+    }
+    if (shadow->top)
+        calls_release(shadow, (Range){old_sp, sp});
+    shadow_unset_registers(shadow, ~(RegisterSet)0);
+    FOR_EACH_REGISTER (reg, arch->abi.callee_saved)
+        shadow_set_register(shadow, reg, 0, provenance_by_value(shadow, shadow_value(shadow, reg)));
+    if (shadow->top && shadow_is_frame_register(shadow, arch->fp))
+        shadow_set_register(shadow, arch->fp, arch->word,
+                            tag_make(TAG_FRAME, shadow->top->call, 0));
+    shadow_set_register(shadow, arch->abi.integer_results.at[0], sizeof(int32_t), TAG_NONE);
+}
+
+static void finish(Shadow *shadow, const LibraryCall *call, uint64_t old_sp, bool has_frame) {
+    const Frame *top = shadow->top;
+    uint64_t sp = shadow_sp(shadow);
+    if (has_frame && top->interrupted) {
+        const RegisterShadow *kept = g_bytes_get_data(top->interrupted, NULL);
+        FOR_EACH_REGISTER (reg, shadow->arch->abi.callee_saved)
+            shadow->registers[reg] = kept[reg];
+    }
+    forget_below(shadow, has_frame ? MIN(old_sp, sp - shadow_pushed_by_call(shadow)) : call->cfa);
+    if (has_frame)
+        calls_pop(shadow, MAX(old_sp, call->cfa - shadow_pushed_by_call(shadow)), sp);
+    else
+        calls_release(shadow, (Range){call->cfa, sp});
+    if (shadow->top)
+        shadow->top->untouched &= shadow->arch->abi.callee_saved;
+    set_results(shadow, call);
+}
+
+static void begin(Shadow *shadow, LibraryCall *call, bool is_jump) {
+    const char *name = shadow->record->detail ? shadow->record->detail->name : NULL;
+    uint64_t sp = shadow_sp(shadow), cfa = sp + (is_jump ? shadow_pushed_by_call(shadow) : 0);
+    Frame *top = shadow->top;
+    calls_before_step(shadow);
+    prologue_finish(shadow);
+    library_call_begin(shadow, name, cfa, call);
+    if (is_jump && shadow->site->instruction->operation != OP_RETURN)
+        hazards_report_tail_call(shadow, name);
+    else if (!is_jump)
+        hazards_check_alignment(shadow, sp, name, true);
+    cells_retire(&shadow->cells, (Range){top->low, sp});
+    top->low = UINT64_MAX;
+}
+
+void library_follow(Shadow *shadow) {
+    const Record *record = shadow->record;
+    bool is_call = record->kind == RECORD_LIBRARY_CALL;
+    bool is_jump = is_call && record->instruction->operation != OP_CALL;
+    bool stays = record->outcome != OUTCOME_DONE && record->outcome != OUTCOME_JUMPED;
+    uint64_t old_sp = shadow_sp(shadow);
+    LibraryCall call;
+    if (is_call)
+        begin(shadow, &call, is_jump);
+    else
+        library_call_resume(shadow, shadow->top->library, shadow->top->cfa, &call);
+    if (is_call && !is_jump && stays)
+        calls_store_return_address(shadow);
+    follow_memory(shadow, &call);
+    cursor_apply(shadow->cursor);
+    shadow->done = shadow->step;
+    if (record->outcome == OUTCOME_JUMPED) {
+        follow_jump(shadow, old_sp);
+    } else if (!stays) {
+        finish(shadow, &call, old_sp, is_jump || !is_call);
+    } else if (is_call) {
+        if (is_jump)
+            calls_pop(shadow, old_sp, old_sp);
+        calls_push_library(shadow, call.name, call.cfa);
+    }
+    calls_measure(shadow);
+}

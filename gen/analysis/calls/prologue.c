@@ -1,0 +1,184 @@
+#include "analysis/calls/prologue.h"
+
+#include "analysis/calls/calls.h"
+#include "analysis/shadow/variables.h"
+
+#define PROBE_INTERVAL 4096 /* a large frame is made in whole pages, and then the rest */
+
+static void note_progress(Shadow *shadow) {
+    if (shadow->recording && shadow->top->in_prologue)
+        shadow_call(shadow, shadow->top->call)->ready = shadow->step;
+}
+
+void prologue_finish(Shadow *shadow) {
+    shadow->top->is_built = true;
+    shadow->top->in_prologue = false;
+}
+
+static bool is_first_save(const Shadow *shadow, const Operand *source, unsigned size) {
+    const Frame *top = shadow->top;
+    return size >= shadow->arch->word && source->offset == 0 &&
+           register_in(shadow->findings->preserved & top->untouched & ~top->saved, source->reg);
+}
+
+static void note_save(Shadow *shadow, uint64_t address, unsigned size, Register reg) {
+    Purpose purpose = reg == shadow->arch->link ? PURPOSE_RETURN : PURPOSE_SAVED;
+    memory_set_purpose(shadow, address, size, purpose, reg | shadow->registers[reg].size << 8);
+    shadow->top->saved |= register_bit(reg);
+}
+
+/* Compilers push a dead register as a short way to lower the stack pointer. */
+static bool is_filler(const Shadow *shadow, Register reg) {
+    const Frame *top = shadow->top;
+    return shadow->site->instruction->operation == OP_PUSH && !top->routine->is_hand_written &&
+           !top->is_built && register_in(top->untouched & ~top->routine->parameters, reg) &&
+           reg != shadow->arch->sp;
+}
+
+static bool is_incoming(const Shadow *shadow, const Operand *source) {
+    const Abi *abi = &shadow->arch->abi;
+    RegisterSet arguments = abi_argument_registers(abi);
+    return source->kind == OPERAND_REGISTER &&
+           register_in(shadow->top->untouched & arguments, source->reg);
+}
+
+static bool is_parameter_home(Shadow *shadow, uint64_t address) {
+    const Frame *top = shadow->top;
+    Placed placed;
+    if (top->routine->is_plain)
+        return variables_find(shadow, top, address, &placed) && placed.variable &&
+               placed.variable->is_parameter;
+    return !top->function->compiler_wrote && shadow->site->stores_incoming;
+}
+
+static bool is_result_pointer(const Shadow *shadow, const Operand *source) {
+    const CallLayout *layout = shadow->top->routine->layout;
+    return layout && layout->result.by_reference && source->kind == OPERAND_REGISTER &&
+           source->reg == layout->result.parts[0].reg &&
+           register_in(shadow->top->untouched, source->reg);
+}
+
+static void note_first_store(Shadow *shadow, const Reach *reach, unsigned size,
+                             const Operand *source, bool was_live) {
+    Site *site = shadow->site;
+    site->slot_offset = (int64_t)(reach->address - shadow->top->cfa);
+    site->slot_size = size;
+    site->stores_incoming = source && is_incoming(shadow, source);
+    site->stores_result_pointer = source && is_result_pointer(shadow, source);
+    site->stores_parameter =
+        shadow->top->in_prologue && !was_live &&
+        (site->stores_result_pointer || is_parameter_home(shadow, reach->address));
+}
+
+void prologue_note_store(Shadow *shadow, const Reach *reach, unsigned size, const Operand *source,
+                         bool was_live) {
+    Frame *top = shadow->top;
+    if (!top->function || tag_owner(reach->pointer) != top->call)
+        return;
+    if (G_UNLIKELY(!shadow->site->slot_size) && shadow->recording)
+        note_first_store(shadow, reach, size, source, was_live);
+    if (shadow->site->stores_parameter)
+        note_progress(shadow);
+    if (!source || source->kind != OPERAND_REGISTER || reach->address % LANE)
+        return;
+    if (is_first_save(shadow, source, size)) {
+        note_save(shadow, reach->address, size, source->reg);
+        note_progress(shadow);
+    } else if (shadow->registers[source->reg].shade.lanes[0] == TAG_CANARY && !top->has_canary) {
+        memory_set_purpose(shadow, reach->address, size, PURPOSE_CANARY, 0);
+        top->has_canary = true;
+        note_progress(shadow);
+    } else if (is_filler(shadow, source->reg)) {
+        memory_set_purpose(shadow, reach->address, size, PURPOSE_FILLER,
+                           shadow->site->instruction->index + 1);
+    }
+}
+
+static void build(Shadow *shadow) {
+    Frame *top = shadow->top;
+    top->body_sp = shadow_sp(shadow);
+    note_progress(shadow);
+    if (shadow->recording)
+        top->routine->body_sp = MIN(top->routine->body_sp, (int64_t)(top->body_sp - top->cfa));
+}
+
+static void lower_by_push(Shadow *shadow) {
+    Frame *top = shadow->top;
+    uint64_t sp = shadow_sp(shadow);
+    const Cell *cell = cells_at(&shadow->cells, sp);
+    uint64_t pushed = cell->purpose == PURPOSE_PLAIN ? shadow_read_word(shadow, sp) : 0;
+    bool is_realigning = top->aligned_sp && (pushed == top->return_address || pushed == top->cfa);
+    if (cell->purpose == PURPOSE_PLAIN && !is_realigning)
+        top->is_built = true;
+    else if (!top->is_built)
+        build(shadow);
+}
+
+static void lower_sp(Shadow *shadow, uint64_t old_sp) {
+    Frame *top = shadow->top;
+    const Instruction *instruction = shadow->site->instruction;
+    const Operand *last = &instruction->src[MAX(instruction->src_count, 1) - 1];
+    bool is_constant = last->kind == OPERAND_IMMEDIATE ||
+                       (last->kind == OPERAND_MEMORY && last->index == NO_REGISTER);
+    if (instruction->operation == OP_PUSH) {
+        lower_by_push(shadow);
+    } else if (instruction->operation == OP_AND) {
+        top->aligned_sp = shadow_sp(shadow);
+        build(shadow);
+    } else if (!top->is_built) {
+        build(shadow);
+        top->is_built = (old_sp - shadow_sp(shadow)) % PROBE_INTERVAL != 0;
+    } else if (!is_constant && !top->dynamic_top) {
+        top->dynamic_top = old_sp;
+    }
+}
+
+static void raise_sp(Shadow *shadow, uint64_t old_sp) {
+    Frame *top = shadow->top;
+    uint64_t sp = shadow_sp(shadow);
+    Range range = {old_sp, sp};
+    top->in_prologue = false;
+    /* The red zone goes when the frame is taken down, but outlasts the pop of a temporary. Compiled
+     * code leaves some of it behind only in its epilogue. */
+    uint64_t zone = sp - shadow->arch->abi.red_zone;
+    bool is_left = top->low < zone && (zone >= old_sp || !top->routine->is_hand_written);
+    if (shadow->restored || sp + shadow_pushed_by_call(shadow) >= top->cfa || top->low >= old_sp ||
+        is_left) {
+        range.start = MIN(old_sp, top->low);
+        top->low = UINT64_MAX;
+    } else if (top->low < zone) {
+        calls_release(shadow, (Range){top->low, zone});
+        top->low = zone;
+    }
+    calls_release(shadow, range);
+    if (top->dynamic_top <= sp)
+        top->dynamic_top = 0;
+}
+
+void prologue_move_sp(Shadow *shadow, uint64_t old_sp) {
+    if (!shadow->top->function)
+        return;
+    if (shadow_sp(shadow) < old_sp)
+        lower_sp(shadow, old_sp);
+    else
+        raise_sp(shadow, old_sp);
+}
+
+void prologue_note_frame_pointer(Shadow *shadow) {
+    Frame *top = shadow->top;
+    Register fp = shadow->arch->fp;
+    uint64_t value = shadow_value(shadow, fp);
+    if (top->frame_base || shadow->restored || !top->function ||
+        !register_in(shadow->site->instruction->reads, shadow->arch->sp))
+        return;
+    const Cell *cell = cells_at(&shadow->cells, value);
+    bool is_linked = cell->purpose == PURPOSE_SAVED && (Register)cell->note == fp &&
+                     cell->marks[0] & MARK_LIVE && value < top->cfa;
+    if (!is_linked && !(top->routine->is_hand_written && value == shadow_sp(shadow)))
+        return;
+    top->frame_base = value;
+    shadow->registers[fp].shade = shade_of(0, tag_make(TAG_FRAME, top->call, 0));
+    note_progress(shadow);
+    if (shadow->recording)
+        top->routine->frame_base = (int64_t)(value - top->cfa);
+}

@@ -1,0 +1,186 @@
+/* Hazards of control: decisions on undefined bits, and calls and returns that break the ABI. */
+#include "analysis/hazards/hazards.h"
+
+#include <inttypes.h>
+
+#include "analysis/hazards/events.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "inspect/path.h"
+
+static char *unnamed_origin(const Shadow *shadow, uint32_t call, uint64_t address) {
+    const Frame *frame = frame_of_call(shadow->top, call);
+    const Function *function = shadow_call(shadow, call)->function;
+    if (!shadow->findings->routines[function->index].is_hand_written &&
+        !(frame && address < frame->dynamic_top))
+        return NULL;
+    g_autofree char *name = text_code(function->name);
+    g_autofree char *number = g_strdup_printf("0x%" PRIx64, address);
+    g_autofree char *code = text_code(number);
+    return templates_fill(shadow->analysis->templates, "noun.slot", "function", name, "address",
+                          code, NULL);
+}
+
+/* What the undefined bits were first read from. NULL for a struct's hole or a compiler's own slot,
+ * which correct code may read. */
+static char *origin_name(const Shadow *shadow, Tag origin) {
+    uint32_t owner = tag_owner(origin);
+    Placed placed;
+    uint64_t address = (uint64_t)(int64_t)tag_detail(origin);
+    if (tag_kind(origin) == TAG_HEAP_ORIGIN) {
+        placed = place_of_block(shadow, owner);
+        address += placed.address;
+    } else {
+        address += shadow_call(shadow, owner)->cfa;
+        if (!place_of_pointer(shadow, tag_make(TAG_FRAME, owner, 0), address, &placed))
+            return unnamed_origin(shadow, owner, address);
+    }
+    if (!range_holds(placed.range, address) ||
+        (placed.type && address - placed.address < placed.type->size &&
+         path_is_hole(placed.type, address - placed.address)))
+        return NULL;
+    Path path = {placed.type, placed.address, NULL};
+    if (path.type)
+        path_narrow(&path, (Range){address, address + 1});
+    g_autofree char *name = event_object(shadow, &placed, (Range){address, address + 1});
+    if (path.type && !type_is_aggregate(path.type))
+        return g_steal_pointer(&name);
+    return templates_fill(shadow->analysis->templates, "noun.part", "name", name, NULL);
+}
+
+static void report_use(Shadow *shadow, const Shade *shade, const char *phrase, const char *function,
+                       unsigned number) {
+    Tag origin = shadow->recording ? shade_origin(shade) : TAG_NONE;
+    g_autofree char *name = origin ? origin_name(shadow, origin) : NULL;
+    if (!name || !event_begin(shadow, EVENT_UNINITIALIZED_READ))
+        return;
+    g_autofree char *code = event_function(shadow, function);
+    g_autofree char *ordinal = text_count(number);
+    event_add(shadow, EVENT_UNINITIALIZED_READ, phrase, "origin", name, "function", code, "number",
+              ordinal, NULL);
+}
+
+void hazards_check_use(Shadow *shadow, const Shade *shade, Use use) {
+    static const char *const phrases[] = {[USE_BRANCH] = "undefined-branch",
+                                          [USE_ADDRESS] = "undefined-address",
+                                          [USE_TARGET] = "undefined-target"};
+    /* An optimizer tests and loads ahead of time, and throws the answer away. */
+    if (shade->undefined && shadow->site->is_literal)
+        report_use(shadow, shade, phrases[use], NULL, 0);
+}
+
+void hazards_check_library_use(Shadow *shadow, const Shade *shade, const char *function,
+                               unsigned number) {
+    report_use(shadow, shade, number ? "undefined-argument" : "undefined-string", function, number);
+}
+
+void hazards_check_alignment(Shadow *shadow, uint64_t sp, const char *callee, bool is_library) {
+    const Function *caller = shadow->site->function;
+    unsigned alignment = shadow->arch->abi.stack_alignment;
+    /* gcc skips the alignment for a callee of its own that it knows not to need it. */
+    if (sp % alignment == 0 || !caller || (caller->may_be_compiled && !is_library) ||
+        !shadow->findings->routines[caller->index].is_hand_written ||
+        !event_begin(shadow, EVENT_MISALIGNED_CALL))
+        return;
+    g_autofree char *function = event_function(shadow, callee);
+    g_autofree char *name = event_register(shadow, shadow->arch->sp);
+    g_autofree char *value = g_strdup_printf("`0x%" PRIx64 "`", sp);
+    g_autofree char *wanted = text_count(alignment);
+    g_autofree char *caller_name = text_code(caller->name);
+    event_add(shadow, EVENT_MISALIGNED_CALL, is_library ? "misaligned-library" : "misaligned",
+              "caller", caller_name, "function", function, "sp", name, "value", value, "alignment",
+              wanted, NULL);
+}
+
+static void check_preserved(Shadow *shadow) {
+    const Frame *top = shadow->top;
+    if (top->function->compiler_wrote || g_str_has_prefix(top->function->name, "__") ||
+        shadow_sp(shadow) + shadow_pushed_by_call(shadow) != top->cfa)
+        return;
+    for (unsigned i = 0; i < shadow->findings->entry_count; i++) {
+        Register reg = shadow->findings->entry_registers[i];
+        if (!register_in(shadow->arch->abi.callee_saved & ~top->untouched, reg) ||
+            top->entry[i] == shadow_value(shadow, reg) ||
+            !event_begin(shadow, EVENT_CALLEE_SAVED_CLOBBERED))
+            continue;
+        g_autofree char *function = text_code(top->function->name);
+        g_autofree char *name = event_register(shadow, reg);
+        event_add(shadow, EVENT_CALLEE_SAVED_CLOBBERED, "clobbered", "function", function,
+                  "register", name, NULL);
+    }
+}
+
+static void check_balance(Shadow *shadow) {
+    const Frame *top = shadow->top;
+    int64_t excess = (int64_t)(top->cfa - shadow_pushed_by_call(shadow) - shadow_sp(shadow));
+    bool is_bare = top->height == 0 && shadow->trace->image->start_kind == START_BARE;
+    /* Pushing an address and returning to it is a jump. */
+    bool is_jump = excess > 0 && shadow->record->next_pc != top->return_address &&
+                   image_function_at(shadow->trace->image, shadow->record->next_pc) &&
+                   shadow->record->outcome == OUTCOME_DONE;
+    if (excess == 0 || is_bare || is_jump || !top->routine->is_hand_written ||
+        !event_begin(shadow, EVENT_CALLEE_SAVED_CLOBBERED))
+        return;
+    g_autofree char *function = text_code(top->function->name);
+    g_autofree char *name = event_register(shadow, shadow->arch->sp);
+    g_autofree char *bytes = event_bytes(shadow, (uint64_t)ABS(excess));
+    event_add(shadow, EVENT_CALLEE_SAVED_CLOBBERED, excess > 0 ? "sp-low" : "sp-high", "function",
+              function, "register", name, "bytes", bytes, NULL);
+}
+
+static void check_result(Shadow *shadow) {
+    const Frame *top = shadow->top;
+    const Image *image = shadow->trace->image;
+    const Type *type = top->function->type ? top->function->type->target : NULL;
+    Register reg = shadow->arch->abi.integer_results.at[0];
+    Shade shade = shadow->registers[reg].shade;
+    bool is_main =
+        top->height == 0 && top->function == image->start && image->start_kind == START_MAIN;
+    shade.undefined &= UINT32_MAX;
+    if (is_main && shade.undefined && (!top->routine->layout || (type && type->kind != TYPE_VOID)))
+        report_use(shadow, &shade, "undefined-status", top->function->name, 0);
+    Tag tag = shade_tag(&shade, shadow->arch->word);
+    uint64_t value = shadow_value(shadow, reg);
+    if (!type || type->kind != TYPE_POINTER || !top->routine->is_plain || !tag_is_of_stack(tag) ||
+        tag_owner(tag) != top->call || !event_begin(shadow, EVENT_DANGLING_POINTER))
+        return;
+    Placed placed;
+    bool is_named = place_of_pointer(shadow, tag, value, &placed);
+    g_autofree char *function = text_code(top->function->name);
+    g_autofree char *name = is_named ? event_object(shadow, &placed, placed.range) : g_strdup("");
+    event_add(shadow, EVENT_DANGLING_POINTER, is_named ? "returns-local" : "returns-frame",
+              "function", function, "name", name, NULL);
+}
+
+void hazards_check_return(Shadow *shadow) {
+    if (!shadow->recording || !shadow->top->function)
+        return;
+    check_balance(shadow);
+    check_preserved(shadow);
+    check_result(shadow);
+}
+
+void hazards_report_tail_call(Shadow *shadow, const char *callee) {
+    const Frame *top = shadow->top;
+    if (!shadow->recording || !top->function)
+        return;
+    check_preserved(shadow);
+    if (!event_begin(shadow, EVENT_TAIL_CALL))
+        return;
+    g_autofree char *caller = text_code(top->function->name);
+    g_autofree char *function = event_function(shadow, callee);
+    event_add(shadow, EVENT_TAIL_CALL, "tail-call", "caller", caller, "function", function, NULL);
+}
+
+void hazards_check_ending(Shadow *shadow) {
+    const Frame *top = shadow->top;
+    if (shadow->trace->ending.fault != FAULT_STACK_OVERFLOW || !top || top->call == NO_CALL ||
+        !event_begin(shadow, EVENT_STACK_OVERFLOW))
+        return;
+    const Call *call = shadow_call(shadow, top->call);
+    g_autofree char *function = text_code(call->function->name);
+    g_autofree char *depth = text_count(call->depth);
+    g_autofree char *limit = text_count(LIMIT_GUEST_STACK / MIB);
+    event_add(shadow, EVENT_STACK_OVERFLOW, call->depth > 2 ? "overflow-deep" : "overflow-large",
+              "function", function, "depth", depth, "limit", limit, NULL);
+}

@@ -1,0 +1,73 @@
+/* A replay walks the trace again with its shadow state (frames, who wrote each byte, which bits are
+ * defined, which object a pointer came from) and answers questions about where it stands. */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "trace/cursor.h"
+#include "view/snapshot.h"
+
+typedef struct Replay Replay;
+
+Replay *replay_new(const Analysis *analysis);
+void replay_free(Replay *replay);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)
+
+/* Moves to just before `step`, past any entry that leads to it, and gives its record. The
+ * record stays valid until the next seek. */
+const Record *replay_seek(Replay *replay, StepNumber step);
+
+/* Carries out that step. */
+void replay_apply(Replay *replay);
+
+/* The detail of the entry that led straight to that step, or NULL. */
+const RecordDetail *replay_entry(const Replay *replay);
+
+/* It lasts until the next seek. */
+const Cursor *replay_cursor(const Replay *replay);
+
+/* The stack now. What the steps from `since` onward did is marked, and frames that they popped are
+ * there as stale. */
+Snapshot *replay_snapshot(const Replay *replay, StepNumber since);
+
+/* Slot: only the running frame's. Their strings last until the replay is next used. */
+GArray *replay_running_rows(const Replay *replay, StepNumber since);
+
+/* The running call (`up` = 0) or one of its callers in the example; NULL past the outermost. */
+const Call *replay_call(const Replay *replay, unsigned up);
+
+typedef struct {
+    bool is_set;     /* false where a page shows a dash */
+    bool is_defined; /* false if the bytes last written hold uninitialized bits */
+    bool is_pointer; /* it is known to come from an address */
+    bool is_callers; /* it still holds what it held when the running call began */
+    uint8_t size;    /* how many of its low bytes have been given a value */
+    StepNumber step;
+    const Instruction *writer; /* a call for a library's result; NULL if set on entry */
+} RegisterState;
+
+RegisterState replay_register(const Replay *replay, Register reg);
+
+/* What some bytes of memory are. */
+typedef struct {
+    Area area;
+    Role role;  /* ROLE_UNUSED if nothing is known */
+    char *name; /* the smallest C object that holds them all: "a[2]", "heap#1->next"; or NULL */
+    const Type *type;  /* that object's, or NULL */
+    bool is_whole;     /* they are exactly that object */
+    const Call *owner; /* whose frame they lie in, or lay in; NULL off the stack */
+    Register saved;    /* for ROLE_SAVED_REGISTER */
+    bool is_defined, is_stale, in_red_zone;
+    bool is_damaged; /* by a write that was meant for something else; the role stays */
+} Place;
+
+void replay_place(const Replay *replay, uint64_t address, uint64_t size, Place *place);
+void place_clear(Place *place);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Place, place_clear)
+
+/* A value as a page shows it: "-5", "2.5", "'k'", "&x", "buf+3", "\"%d\"", "{x=1, y=2}". With no
+ * type it is a named or hexadecimal address if it came from one, and otherwise a signed integer.
+ * NULL if it is unset or uninitialized. A number that depends on the C library is never given. */
+char *replay_register_text(const Replay *replay, Register reg, unsigned offset, unsigned size,
+                           const Type *type);
+char *replay_memory_text(const Replay *replay, uint64_t address, uint64_t size, const Type *type);
+char *replay_bytes_text(const Replay *replay, const void *bytes, uint64_t size, const Type *type);

@@ -1,0 +1,93 @@
+/* Shadow memory: a cell for every four bytes. A copy shares its pages with the original until one
+ * of them writes, which makes checkpoints and large heap blocks cheap. */
+#pragma once
+
+#include "analysis/shadow/shadow_value.h"
+#include "trace/trace.h"
+
+/* Why the bytes are there, and with that what the cell's note means. */
+typedef enum {
+    PURPOSE_PLAIN,  /* the note is the index of the instruction that stored them, plus 1 */
+    PURPOSE_FILLER, /* likewise, but they were pushed only to move the stack pointer */
+    PURPOSE_CANARY,
+    PURPOSE_RETURN,
+    PURPOSE_SAVED, /* the register, and above it RegisterState.size */
+    PURPOSE_START, /* a bare _start's argc and argv; which word */
+    PURPOSE_BLOCK, /* the heap block's index */
+    PURPOSE_FREED,
+} Purpose;
+
+/* A byte's mark is the step that wrote it, with these two flags. */
+#define MARK_LIVE (1U << 31)
+#define MARK_DAMAGED (1U << 30)
+#define MARK_STEP (MARK_DAMAGED - 1)
+
+typedef struct {
+    Tag tag;
+    uint32_t marks[LANE];
+    uint32_t defined; /* a bit for each bit. A popped byte keeps them, though it is not live */
+    unsigned purpose : 4;
+    unsigned note : 28;
+} Cell;
+
+#define CELL_PAGE_BYTES 4096U
+#define CELL_CACHE 32U
+
+typedef struct {
+    unsigned references;
+    bool may_be_live;
+    Cell cells[CELL_PAGE_BYTES / LANE];
+} CellPage;
+
+typedef struct {
+    GHashTable *pages; /* page number to CellPage */
+    struct {
+        uint64_t number;
+        CellPage *page;
+    } cache[CELL_CACHE];
+    uint64_t bytes_copied; /* because a page was shared */
+    Range edited;          /* around every cell that has been edited since this was last emptied */
+} Cells;
+
+/* `original` may be NULL. */
+void cells_init(Cells *cells, const Cells *original);
+void cells_clear(Cells *cells);
+
+const Cell *cells_find(const Cells *cells, uint64_t address);
+Cell *cells_claim(Cells *cells, uint64_t address);
+
+static inline CellPage *cells_cached(const Cells *cells, uint64_t address) {
+    uint64_t number = address / CELL_PAGE_BYTES;
+    return cells->cache[number % CELL_CACHE].number == number
+               ? cells->cache[number % CELL_CACHE].page
+               : NULL;
+}
+
+/* All zeros where nothing has happened. */
+static inline const Cell *cells_at(const Cells *cells, uint64_t address) {
+    const CellPage *page = cells_cached(cells, address);
+    return page ? &page->cells[address % CELL_PAGE_BYTES / LANE] : cells_find(cells, address);
+}
+
+/* For writing. The pointer lasts until the next copy or fill. */
+static inline Cell *cells_edit(Cells *cells, uint64_t address) {
+    range_widen(&cells->edited, (Range){address, address - address % LANE + LANE});
+    CellPage *page = cells_cached(cells, address);
+    if (!page || page->references > 1)
+        return cells_claim(cells, address);
+    page->may_be_live = true;
+    return &page->cells[address % CELL_PAGE_BYTES / LANE];
+}
+
+static inline uint32_t cells_mark(const Cells *cells, uint64_t address) {
+    return cells_at(cells, address)->marks[address % LANE];
+}
+
+/* Sets every cell that the range touches. */
+void cells_fill(Cells *cells, Range range, const Cell *pattern);
+
+/* Live bytes become stale, and bytes that were stale already are forgotten. */
+void cells_retire(Cells *cells, Range range);
+
+/* The first address of the range whose page may hold a live byte, or the range's end. */
+uint64_t cells_skip_dead(const Cells *cells, Range range);

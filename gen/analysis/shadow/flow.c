@@ -1,0 +1,343 @@
+#include "analysis/shadow/flow.h"
+
+#include <string.h>
+
+#include "analysis/calls/calls.h"
+#include "analysis/hazards/hazards.h"
+#include "analysis/shadow/operands.h"
+#include "analysis/shadow/provenance.h"
+#include "analysis/shadow/undefined.h"
+
+#define X87_DEPTH 8
+#define MOST_SOURCES 4
+
+static const Shade DEFINED;
+
+/* Sources name the x87 registers as they were, and destinations as they become. */
+static void shift_x87(Shadow *shadow, const Instruction *instruction) {
+    if (G_LIKELY(instruction->x87_depth_change == 0))
+        return;
+    RegisterShadow *stack = &shadow->registers[shadow->arch->x87], old[X87_DEPTH];
+    memcpy(old, stack, sizeof old);
+    for (int i = 0; i < X87_DEPTH; i++) {
+        int from = i - instruction->x87_depth_change;
+        bool stays = from >= 0 && from < X87_DEPTH;
+        stack[i] = stays ? old[from] : (RegisterShadow){.shade.undefined = ~(Bits)0};
+    }
+}
+
+static void write_all(Shadow *shadow, const Instruction *instruction, const Shade *shade) {
+    shift_x87(shadow, instruction);
+    for (unsigned i = 0; i < instruction->dst_count; i++)
+        operand_write(shadow, &instruction->dst[i], shade, NULL);
+}
+
+static Shade spoiled(Bits undefined, Tag origin) {
+    return (Shade){undefined, {origin, origin, origin, origin}};
+}
+
+static void extend(const Instruction *instruction, unsigned size, Shade *shade) {
+    Bits undefined = instruction->operation == OP_SIGN_EXTEND
+                         ? bits_sign_extend(shade->undefined, size)
+                         : shade->undefined;
+    if (undefined)
+        *shade = spoiled(undefined, shade_origin(shade));
+    else
+        *shade = shade_of(0, tag_blur(shade->lanes[0]));
+}
+
+static void follow_move(Shadow *shadow, const Instruction *instruction) {
+    Shade shades[2];
+    unsigned count = MIN(instruction->dst_count, instruction->src_count);
+    for (unsigned i = 0; i < count; i++) {
+        const Operand *source = &instruction->src[i];
+        operand_read(shadow, source, &shades[i]);
+        if (source->kind != OPERAND_IMMEDIATE && source->size < instruction->dst[i].size)
+            extend(instruction, source->size, &shades[i]);
+    }
+    shift_x87(shadow, instruction);
+    for (unsigned i = 0; i < count; i++)
+        operand_write(shadow, &instruction->dst[i], &shades[i], &instruction->src[i]);
+}
+
+static void follow_address(Shadow *shadow, const Instruction *instruction) {
+    const Operand *source = &instruction->src[0];
+    Shade shade = shade_of(0, source->thread_local ? TAG_LIBRARY : shadow->site->immediate);
+    if (source->kind == OPERAND_MEMORY && !source->thread_local) {
+        Reach reach = operand_reach(shadow, source);
+        Shade address = operand_address_shade(shadow, source);
+        Tag tag = reach.is_direct
+                      ? provenance_anchor(shadow, shadow_value(shadow, source->reg), reach.address)
+                      : reach.pointer;
+        if (instruction->dst[0].size < shadow->arch->word)
+            tag = tag_blur(tag);
+        shade = address.undefined
+                    ? spoiled(address.undefined | -address.undefined, shade_origin(&address))
+                    : shade_of(0, tag);
+    }
+    write_all(shadow, instruction, &shade);
+}
+
+/* The flags, with only the bit that this condition depends on. */
+static Shade condition_shade(const Shadow *shadow, Condition condition) {
+    Shade shade = shadow->registers[shadow->arch->flags].shade;
+    bool is_equality = condition == CONDITION_EQUAL || condition == CONDITION_NOT_EQUAL;
+    shade.undefined &= is_equality ? FLAGS_EQUALITY : FLAGS_ORDER;
+    return shade;
+}
+
+static void follow_choice(Shadow *shadow, const Instruction *instruction) {
+    Shade condition = condition_shade(shadow, instruction->condition), shade = DEFINED;
+    bool is_set = instruction->operation == OP_SET;
+    if (!is_set) {
+        uint64_t flags = shadow_value(shadow, shadow->arch->flags);
+        bool holds = arch_condition_holds(shadow->arch, instruction->condition, flags);
+        operand_read(shadow, &instruction->src[holds ? 0 : 1], &shade);
+    }
+    if (condition.undefined)
+        shade = spoiled(is_set ? 1 : ~(Bits)0, shade_origin(&condition));
+    write_all(shadow, instruction, &shade);
+}
+
+static void follow_branch(Shadow *shadow, const Instruction *instruction) {
+    Shade shade = condition_shade(shadow, instruction->condition);
+    if (instruction->src_count > 1) {
+        const Operand *tested = &instruction->src[1];
+        Bits mask = instruction->src_count > 2 ? (uint64_t)instruction->src[2].value : ~(Bits)0;
+        operand_read(shadow, tested, &shade);
+        Uncertain bits = {operand_bits(shadow, tested) & mask, shade.undefined & mask};
+        if (!undefined_equality(bits, (Uncertain){0}, tested->size))
+            return;
+    }
+    if (G_UNLIKELY(shade.undefined))
+        hazards_check_use(shadow, &shade, USE_BRANCH);
+}
+
+static void follow_transfer(Shadow *shadow, const Instruction *instruction) {
+    if (instruction->src_count && instruction->src[0].kind != OPERAND_IMMEDIATE) {
+        Shade target;
+        operand_read(shadow, &instruction->src[0], &target);
+        if (G_UNLIKELY(target.undefined))
+            hazards_check_use(shadow, &target, USE_TARGET);
+    }
+    if (instruction->operation == OP_CALL)
+        calls_store_return_address(shadow);
+}
+
+static void set_flags(Shadow *shadow, unsigned undefined, Tag origin) {
+    RegisterShadow *flags = &shadow->registers[shadow->arch->flags];
+    flags->shade.undefined = undefined;
+    flags->shade.lanes[0] = origin;
+    flags->step = shadow->step;
+    flags->writer = shadow->site->instruction;
+    flags->size = shadow->arch->registers[shadow->arch->flags].size;
+}
+
+static unsigned undefined_flags(const Instruction *instruction, const Uncertain *sources,
+                                Bits undefined) {
+    unsigned size = MAX(instruction->src[0].size, 1);
+    Uncertain a = sources[0], b = sources[1];
+    if (instruction->number == NUMBER_FLOAT)
+        return FLAGS_EQUALITY | FLAGS_ORDER;
+    if (instruction->operation == OP_COMPARE || instruction->operation == OP_SUBTRACT)
+        return (undefined_equality(a, b, size) ? FLAGS_EQUALITY : 0) |
+               (undefined_order(a, b, size) ? FLAGS_ORDER : 0);
+    bool is_mask = instruction->operation == OP_TEST || instruction->operation == OP_AND;
+    bool equality = is_mask ? undefined_equality((Uncertain){a.value & b.value, undefined},
+                                                 (Uncertain){0}, size)
+                            : bits_truncate(undefined, size) == bits_mask(size);
+    return (equality ? FLAGS_EQUALITY : 0) | (undefined >> (8 * size - 1) & 1 ? FLAGS_ORDER : 0);
+}
+
+static void compute_undefined(Shadow *shadow, const Instruction *instruction, const Shade *shades) {
+    Uncertain sources[MOST_SOURCES] = {0};
+    Tag origin = TAG_NONE;
+    for (unsigned i = 0; i < instruction->src_count; i++) {
+        sources[i] = (Uncertain){operand_bits(shadow, &instruction->src[i]), shades[i].undefined};
+        origin = origin ? origin : shade_origin(&shades[i]);
+    }
+    Bits undefined = undefined_result(instruction, sources);
+    if (register_in(instruction->writes, shadow->arch->flags))
+        set_flags(shadow, undefined_flags(instruction, sources, undefined), origin);
+    Shade result = spoiled(undefined, undefined ? origin : TAG_NONE);
+    write_all(shadow, instruction, &result);
+}
+
+/* `sbb eax, eax` and `pcmpeqd xmm0, xmm0` do not depend on what the register held. */
+static bool cancels_itself(const Instruction *instruction) {
+    const Operand *a = &instruction->src[0], *b = &instruction->src[1];
+    Operation operation = instruction->operation;
+    return instruction->src_count >= 2 && a->kind == OPERAND_REGISTER && b->kind == a->kind &&
+           a->reg == b->reg && a->offset == b->offset && b->adjust == ADJUST_NONE &&
+           (operation == OP_SUBTRACT_BORROW || operation == OP_SUBTRACT || operation == OP_XOR ||
+            operation == OP_OTHER);
+}
+
+static void follow_arithmetic(Shadow *shadow, const Instruction *instruction) {
+    Shade shades[MOST_SOURCES];
+    Bits undefined = 0;
+    Tag tags = 0;
+    for (unsigned i = 0; i < instruction->src_count; i++) {
+        operand_read(shadow, &instruction->src[i], &shades[i]);
+        undefined |= shades[i].undefined;
+        tags |= shades[i].lanes[0];
+    }
+    if (G_UNLIKELY(undefined) && !cancels_itself(instruction)) {
+        compute_undefined(shadow, instruction, shades);
+        return;
+    }
+    if (register_in(instruction->writes, shadow->arch->flags))
+        set_flags(shadow, 0, TAG_NONE);
+    bool is_plain = !tags || undefined || !instruction->dst_count ||
+                    instruction->dst[0].reg == shadow->arch->sp;
+    Shade result = is_plain ? DEFINED : shade_of(0, provenance_of_result(shadow, shades));
+    write_all(shadow, instruction, &result);
+}
+
+/* We cannot say which bits go where, so a result is defined if anything that went in was. */
+static void follow_unknown(Shadow *shadow, const Instruction *instruction) {
+    bool is_garbage = instruction->src_count > 0 && !cancels_itself(instruction);
+    Tag hidden = TAG_NONE;
+    for (unsigned i = 0; i < instruction->src_count; i++) {
+        const Operand *source = &instruction->src[i];
+        Shade shade;
+        operand_read(shadow, source, &shade);
+        is_garbage &= source->kind != OPERAND_IMMEDIATE &&
+                      shade.undefined == bits_mask(MIN(source->size, sizeof(Bits)));
+        for (unsigned lane = 0; lane < LANE_COUNT && lane * LANE < source->size; lane++)
+            hidden = tag_is_hidden(shade.lanes[lane]) ? TAG_OPAQUE : hidden;
+    }
+    if (register_in(instruction->writes, shadow->arch->flags))
+        set_flags(shadow, 0, TAG_NONE);
+    Shade result = spoiled(is_garbage ? ~(Bits)0 : 0, hidden);
+    write_all(shadow, instruction, &result);
+}
+
+/* The trace has the extent of a `rep`, a system call or any other write that no operand spells. */
+static void follow_accesses(Shadow *shadow, const Instruction *instruction) {
+    const Record *record = shadow->record;
+    const Operand *target = &instruction->dst[0];
+    bool is_named = instruction->dst_count && target->kind == OPERAND_MEMORY;
+    for (unsigned i = 0; i < record->access_count; i++) {
+        const Access *access = &record->accesses[i];
+        memory_touch(shadow, access->address, access->size);
+        if (!access->is_write)
+            continue;
+        Reach reach = {.address = access->address};
+        reach.pointer = is_named ? operand_reach(shadow, target).pointer : TAG_NONE;
+        hazards_check_reach(shadow, &reach, access->size, true);
+        hazards_check_overwrite(shadow, &reach, access->size);
+        if (instruction->operation == OP_COPY && i > 0)
+            memory_copy(shadow, &reach, access->size, record->accesses[0].address);
+        else
+            memory_fill(shadow, &reach, access->size, TAG_NONE);
+    }
+}
+
+static bool has_unspelled_write(const Record *record) {
+    const Instruction *instruction = record->instruction;
+    if (record->access_count == 0 || !record->accesses[record->access_count - 1].is_write)
+        return false;
+    return instruction->dst_count == 0 || instruction->dst[0].kind != OPERAND_MEMORY ||
+           instruction->dst[0].size > sizeof(Bits) || instruction->repeats;
+}
+
+static void follow_other(Shadow *shadow, const Instruction *instruction) {
+    if (has_unspelled_write(shadow->record))
+        follow_accesses(shadow, instruction);
+    else
+        follow_unknown(shadow, instruction);
+}
+
+static void follow_system_call(Shadow *shadow, const Instruction *instruction) {
+    follow_accesses(shadow, instruction);
+    if (shadow->record->outcome != OUTCOME_DONE)
+        return;
+    shadow_unset_registers(shadow, instruction->writes);
+    Register result = shadow->arch->syscall.result;
+    shadow_set_register(shadow, result, shadow->arch->word, TAG_NONE);
+    shadow->top->untouched &= ~instruction->writes & ~register_bit(result);
+}
+
+/* A pointer that a string instruction steps keeps its object. */
+static void follow_unnamed_writes(Shadow *shadow, const Instruction *instruction) {
+    FOR_EACH_REGISTER (reg, shadow->site->also_writes) {
+        bool is_stepped = register_in(instruction->reads, reg) && instruction->repeats;
+        Tag tag = shade_tag(&shadow->registers[reg].shade, shadow->arch->word);
+        shadow_set_register(shadow, reg, shadow->arch->registers[reg].size,
+                            is_stepped && tag_is_pointer(tag) ? tag : TAG_NONE);
+    }
+    shadow->top->untouched &= ~shadow->site->also_writes;
+}
+
+static void follow_operation(Shadow *shadow, const Instruction *instruction) {
+    switch (instruction->operation) {
+    case OP_NOP:
+    case OP_TRAP:
+        break;
+    case OP_MOVE:
+    case OP_PUSH:
+    case OP_POP:
+    case OP_LEAVE:
+    case OP_ZERO_EXTEND:
+    case OP_SIGN_EXTEND:
+        follow_move(shadow, instruction);
+        break;
+    case OP_ADDRESS:
+        follow_address(shadow, instruction);
+        break;
+    case OP_SET:
+    case OP_SELECT:
+        follow_choice(shadow, instruction);
+        break;
+    case OP_BRANCH:
+        follow_branch(shadow, instruction);
+        break;
+    case OP_JUMP:
+    case OP_CALL:
+    case OP_RETURN:
+        follow_transfer(shadow, instruction);
+        break;
+    case OP_FILL:
+    case OP_COPY:
+        follow_accesses(shadow, instruction);
+        break;
+    case OP_OTHER:
+        follow_other(shadow, instruction);
+        break;
+    default:
+        if (instruction->number == NUMBER_PACKED)
+            follow_unknown(shadow, instruction);
+        else
+            follow_arithmetic(shadow, instruction);
+    }
+}
+
+void flow_follow(Shadow *shadow) {
+    const Instruction *instruction = shadow->site->instruction;
+    if (G_UNLIKELY(instruction->operation == OP_SYSCALL)) {
+        follow_system_call(shadow, instruction);
+        return;
+    }
+    follow_operation(shadow, instruction);
+    if (G_UNLIKELY(shadow->site->also_writes))
+        follow_unnamed_writes(shadow, instruction);
+    if (G_UNLIKELY(instruction->is_idiom) && register_in(instruction->writes, shadow->arch->flags))
+        set_flags(shadow, 0, TAG_NONE);
+    if (instruction->stepped != NO_REGISTER) {
+        shadow->registers[instruction->stepped].step = shadow->step;
+        shadow->registers[instruction->stepped].writer = instruction;
+        shadow->top->untouched &= ~register_bit(instruction->stepped);
+    }
+}
+
+void flow_check_faulted(Shadow *shadow) {
+    const Instruction *instruction = shadow->site->instruction;
+    for (unsigned i = 0; i < instruction->src_count + instruction->dst_count; i++) {
+        const Operand *operand = i < instruction->src_count
+                                     ? &instruction->src[i]
+                                     : &instruction->dst[i - instruction->src_count];
+        if (operand->kind == OPERAND_MEMORY && !operand->thread_local)
+            operand_access(shadow, operand, i >= instruction->src_count);
+    }
+}

@@ -1,0 +1,325 @@
+#include "analysis/shadow/memory.h"
+
+#include <string.h>
+
+#define WIDEST 16U
+
+static bool is_all_live(const Cell *cell) {
+    return cell->marks[0] & cell->marks[1] & cell->marks[2] & cell->marks[3] & MARK_LIVE;
+}
+
+Tag memory_tag_by_value(const Shadow *shadow, uint64_t value) {
+    const Cell *cell = cells_at(&shadow->cells, value);
+    if (cell->purpose == PURPOSE_BLOCK)
+        return tag_make(TAG_HEAP, cell->note, 0);
+    switch (trace_area(shadow->trace, value)) {
+    case AREA_NONE:
+        return TAG_NONE;
+    case AREA_ARGUMENTS:
+    case AREA_HEAP:
+    case AREA_LIBRARY:
+        return TAG_LIBRARY;
+    default:
+        return TAG_ADDRESS;
+    }
+}
+
+/* A word that the run has not written was set up by the loader or by a library. */
+static Tag preset_tag(const Shadow *shadow, uint64_t address) {
+    unsigned word = shadow->arch->word;
+    uint64_t value = shadow_read_word(shadow, address - address % word);
+    if (value && value == shadow->trace->canary)
+        return TAG_CANARY;
+    const Variable *global = image_global_at(shadow->trace->image, address);
+    const Type *type = global ? global->type : NULL;
+    while (type && type->kind == TYPE_ARRAY)
+        type = type->target;
+    if (type && type->kind != TYPE_POINTER && !type_is_aggregate(type))
+        return TAG_NONE;
+    /* In 32 bits, any number may look like a library's address. */
+    Tag tag = memory_tag_by_value(shadow, value);
+    size_t size = 0;
+    bool is_data = type ? type->kind != TYPE_POINTER
+                        : image_constant_at(shadow->trace->image, address, &size) != NULL;
+    return is_data && tag != TAG_ADDRESS ? TAG_NONE : tag;
+}
+
+bool memory_was_just_popped(const Shadow *shadow, uint64_t address) {
+    const Frame *top = shadow->top;
+    return top && top->function && address < shadow_sp(shadow) &&
+           (cells_mark(&shadow->cells, address) & MARK_STEP) >=
+               shadow_call(shadow, top->call)->enter;
+}
+
+/* The defined bits of a byte that is not live, and its tag. */
+static uint8_t load_dead(const Shadow *shadow, const Reach *reach, uint64_t address, Tag *tag) {
+    const Cell *cell = cells_at(&shadow->cells, address);
+    if (cell->purpose == PURPOSE_BLOCK) {
+        const Block *block = findings_block(shadow->findings, cell->note);
+        *tag = reach->is_stray ? TAG_NONE
+                               : tag_make(TAG_HEAP_ORIGIN, cell->note, address - block->address);
+        return 0;
+    }
+    if (!shadow_on_stack(shadow, address)) {
+        bool is_garbage = reach->is_stray && tag_kind(reach->pointer) == TAG_HEAP;
+        *tag = is_garbage ? TAG_NONE : preset_tag(shadow, address);
+        return is_garbage ? 0 : 0xff;
+    }
+    if (reach->is_stray || memory_was_just_popped(shadow, address)) {
+        *tag = cell->marks[address % LANE] ? cell->tag : TAG_NONE;
+        return (uint8_t)(cell->defined >> 8 * (address % LANE));
+    }
+    const Frame *owner = frame_holding(shadow->top, address);
+    if (!owner || !owner->function) {
+        *tag = preset_tag(shadow, address);
+        return 0xff;
+    }
+    *tag = tag_make(TAG_STACK_ORIGIN, owner->call, (int64_t)(address - owner->cfa));
+    return 0;
+}
+
+/* Of two tags for parts of one lane, the one that must not be lost. */
+static Tag merge_tags(Tag old, Tag new) {
+    if (tag_is_origin(old) || (tag_is_hidden(old) && !tag_is_origin(new)))
+        return tag_blur(old);
+    return tag_blur(new);
+}
+
+static void load_bytes(const Shadow *shadow, const Reach *reach, unsigned size, Shade *shade) {
+    *shade = (Shade){0};
+    bool is_aligned = reach->address % LANE == 0;
+    for (unsigned i = 0; i < size; i++) {
+        uint64_t address = reach->address + i;
+        const Cell *cell = cells_at(&shadow->cells, address);
+        Tag tag = cell->tag, *lane = &shade->lanes[i / LANE];
+        uint8_t defined = (uint8_t)(cell->defined >> 8 * (address % LANE));
+        if (!(cell->marks[address % LANE] & MARK_LIVE))
+            defined = load_dead(shadow, reach, address, &tag);
+        shade->undefined |= (Bits)(uint8_t)~defined << 8 * i;
+        if (defined == 0xff && tag_is_origin(tag))
+            tag = TAG_NONE;
+        bool is_whole = is_aligned && (i | (LANE - 1)) < size && (i % LANE == 0 || *lane == tag);
+        *lane = is_whole ? tag : merge_tags(*lane, tag);
+    }
+}
+
+/* Most reads of what the run never wrote are of constants and initialized globals. */
+static bool load_preset(const Shadow *shadow, const Reach *reach, unsigned size, Shade *shade) {
+    if (reach->is_stray || shadow_on_stack(shadow, reach->address))
+        return false;
+    for (unsigned i = 0; i < size; i++) {
+        const Cell *cell = cells_at(&shadow->cells, reach->address + i);
+        if (cell->purpose == PURPOSE_BLOCK || cell->marks[(reach->address + i) % LANE])
+            return false;
+    }
+    unsigned word = shadow->arch->word;
+    *shade = (Shade){0};
+    for (unsigned at = 0; at + word <= size && reach->address % word == 0; at += word)
+        shade->lanes[at / LANE] = shade->lanes[(at + word - 1) / LANE] =
+            preset_tag(shadow, reach->address + at);
+    return true;
+}
+
+void memory_load(const Shadow *shadow, const Reach *reach, unsigned size, Shade *shade) {
+    unsigned lane = 0;
+    *shade = (Shade){0};
+    for (; (reach->address | size) % LANE == 0 && lane < size / LANE; lane++) {
+        const Cell *cell = cells_at(&shadow->cells, reach->address + lane * LANE);
+        if (!is_all_live(cell))
+            break;
+        shade->lanes[lane] = cell->tag;
+        if (G_UNLIKELY(~cell->defined))
+            shade->undefined |= (Bits)~cell->defined << 8 * LANE * lane;
+    }
+    if (G_UNLIKELY(lane * LANE != size) && !load_preset(shadow, reach, size, shade))
+        load_bytes(shadow, reach, size, shade);
+}
+
+static bool has_live_byte(const Cell *cell) {
+    return (cell->marks[0] | cell->marks[1] | cell->marks[2] | cell->marks[3]) & MARK_LIVE;
+}
+
+/* Sets the purpose for a store to this cell, and gives the mark for its bytes. */
+static inline uint32_t claim_cell(const Shadow *shadow, const Reach *reach, Cell *cell) {
+    uint32_t mark = shadow->step | MARK_LIVE | (reach->is_stray ? MARK_DAMAGED : 0);
+    if (cell->purpose >= PURPOSE_BLOCK)
+        return mark;
+    if (cell->purpose >= PURPOSE_CANARY && cell->purpose <= PURPOSE_SAVED && has_live_byte(cell) &&
+        (cell->purpose != PURPOSE_SAVED || !reach->is_direct))
+        return mark | MARK_DAMAGED;
+    cell->purpose = PURPOSE_PLAIN;
+    cell->note = shadow->site->instruction->index + 1;
+    return mark;
+}
+
+static void store_bytes(Shadow *shadow, const Reach *reach, unsigned size, const Shade *shade) {
+    for (unsigned i = 0; i < size; i++) {
+        uint64_t address = reach->address + i;
+        unsigned byte = address % LANE;
+        Cell *cell = cells_edit(&shadow->cells, address);
+        uint8_t undefined = (uint8_t)(shade->undefined >> 8 * i);
+        Tag tag = shade->lanes[i / LANE];
+        bool fills_cell = byte <= i && i - byte + LANE <= size;
+        if (!has_live_byte(cell) || (fills_cell && byte == 0))
+            cell->tag = TAG_NONE;
+        if (fills_cell && reach->address % LANE == 0)
+            cell->tag = tag;
+        else
+            cell->tag = undefined && tag_is_origin(tag)
+                            ? tag
+                            : merge_tags(cell->tag, tag_is_origin(tag) ? TAG_NONE : tag);
+        cell->marks[byte] = claim_cell(shadow, reach, cell);
+        cell->defined = (cell->defined | 0xffU << 8 * byte) & ~((uint32_t)undefined << 8 * byte);
+    }
+}
+
+static bool is_in_own_red_zone(const Shadow *shadow, const Reach *reach) {
+    return tag_is_of_stack(reach->pointer) && !reach->is_stray && shadow->top &&
+           tag_owner(reach->pointer) == shadow->top->call &&
+           shadow->floor - reach->address <= shadow->arch->abi.red_zone;
+}
+
+/* Below the stack pointer, only a function's own bytes in the red zone are live. */
+static void settle_below_floor(Shadow *shadow, const Reach *reach, uint64_t size) {
+    if (is_in_own_red_zone(shadow, reach)) {
+        shadow->top->low = MIN(shadow->top->low, reach->address);
+        return;
+    }
+    uint64_t lowest_live = MIN(shadow->floor, shadow->top ? shadow->top->low : UINT64_MAX);
+    if (reach->address < lowest_live)
+        cells_retire(&shadow->cells,
+                     (Range){reach->address, MIN(reach->address + size, lowest_live)});
+}
+
+void memory_store(Shadow *shadow, const Reach *reach, unsigned size, const Shade *shade) {
+    if (G_UNLIKELY((reach->address | size) % LANE)) {
+        store_bytes(shadow, reach, size, shade);
+    } else {
+        for (unsigned lane = 0; lane < size / LANE; lane++) {
+            Cell *cell = cells_edit(&shadow->cells, reach->address + lane * LANE);
+            uint32_t mark = claim_cell(shadow, reach, cell);
+            for (unsigned i = 0; i < LANE; i++)
+                cell->marks[i] = mark;
+            cell->tag = shade->lanes[lane];
+            cell->defined = ~(uint32_t)(shade->undefined >> 8 * LANE * lane);
+        }
+    }
+    if (shadow_on_stack(shadow, reach->address)) {
+        shadow->lowest_use = MIN(shadow->lowest_use, reach->address);
+        if (reach->address < shadow->floor)
+            settle_below_floor(shadow, reach, size);
+    }
+}
+
+/* Whole pages of one heap block or one global share a single shadow page. */
+static uint64_t fill_pages(Shadow *shadow, const Reach *reach, uint64_t size, Tag tag) {
+    Range pages = {reach->address, reach->address + size - size % CELL_PAGE_BYTES};
+    if (pages.start % CELL_PAGE_BYTES || pages.start == pages.end ||
+        shadow_on_stack(shadow, pages.start))
+        return 0;
+    Cell pattern = *cells_at(&shadow->cells, pages.start);
+    const Cell *last = cells_at(&shadow->cells, pages.end - 1);
+    if (pattern.purpose >= PURPOSE_BLOCK &&
+        (last->purpose != pattern.purpose || last->note != pattern.note))
+        return 0;
+    uint32_t mark = claim_cell(shadow, reach, &pattern);
+    for (unsigned i = 0; i < LANE; i++)
+        pattern.marks[i] = mark;
+    pattern.tag = tag;
+    pattern.defined = UINT32_MAX;
+    cells_fill(&shadow->cells, pages, &pattern);
+    return pages.end - pages.start;
+}
+
+void memory_fill(Shadow *shadow, const Reach *reach, uint64_t size, Tag tag) {
+    Shade shade = {0, {tag, tag, tag, tag}};
+    Reach part = *reach;
+    for (uint64_t length; size > 0; size -= length, part.address += length) {
+        if ((length = fill_pages(shadow, &part, size, tag)))
+            continue;
+        length = MIN(size, WIDEST - part.address % WIDEST);
+        memory_store(shadow, &part, length, &shade);
+    }
+}
+
+void memory_copy(Shadow *shadow, const Reach *reach, uint64_t size, uint64_t source) {
+    bool backward = reach->address > source && reach->address - source < size;
+    uint64_t count = (size + WIDEST - 1) / WIDEST;
+    for (uint64_t i = 0; i < count; i++) {
+        uint64_t offset = (backward ? count - 1 - i : i) * WIDEST;
+        unsigned length = MIN(WIDEST, size - offset);
+        Reach to = *reach;
+        Shade shade;
+        to.address += offset;
+        memory_load(shadow, &(Reach){.address = source + offset}, length, &shade);
+        memory_store(shadow, &to, length, &shade);
+    }
+}
+
+void memory_set_purpose(Shadow *shadow, uint64_t address, unsigned size, Purpose purpose,
+                        unsigned note) {
+    for (unsigned at = 0; at < size; at += LANE) {
+        Cell *cell = cells_edit(&shadow->cells, address + at);
+        cell->purpose = purpose;
+        cell->note = note;
+    }
+}
+
+void memory_mend(Shadow *shadow, Range object) {
+    for (uint64_t at = object.start; at < object.end; at++)
+        if (cells_mark(&shadow->cells, at) == (shadow->step | MARK_LIVE | MARK_DAMAGED))
+            cells_edit(&shadow->cells, at)->marks[at % LANE] &= ~MARK_DAMAGED;
+}
+
+void memory_retag(Shadow *shadow, uint64_t address, Tag tag) {
+    for (unsigned at = 0; at < shadow->arch->word && address % LANE == 0; at += LANE)
+        cells_edit(&shadow->cells, address + at)->tag = tag;
+}
+
+static void touch_resident(Shadow *shadow, uint64_t address) {
+    Resident *residents = shadow->residents, found = {0};
+    const Cell *cell = cells_at(&shadow->cells, address);
+    bool on_heap = cell->purpose >= PURPOSE_BLOCK;
+    unsigned at = 0;
+    while (at < PANEL_OBJECTS - 1 && !range_holds(residents[at].range, address))
+        at++;
+    if (on_heap) {
+        const Block *block = findings_block(shadow->findings, cell->note);
+        found = (Resident){NULL, cell->note, {block->address, block->address + block->size}};
+    } else if (range_holds(residents[at].range, address)) {
+        found = residents[at];
+    } else if ((found.global = image_global_at(shadow->trace->image, address))) {
+        found.range = found.global->range;
+    } else {
+        return;
+    }
+    memmove(residents + 1, residents, at * sizeof *residents);
+    residents[0] = found;
+}
+
+static void touch_far(Shadow *shadow, const Touch *touch) {
+    for (unsigned i = 0; i < FAR_TOUCHES; i++) {
+        Touch *known = &shadow->far_touches[i];
+        if (ranges_equal(known->range, touch->range)) {
+            known->step = touch->step;
+            return;
+        }
+    }
+    shadow->far_touches[shadow->far_count++ % FAR_TOUCHES] = *touch;
+}
+
+void memory_touch(Shadow *shadow, uint64_t address, uint64_t size) {
+    Touch *touch = &shadow->touches[shadow->touch_count++ % RECENT_TOUCHES];
+    *touch = (Touch){{address, address + size}, shadow->step};
+    if (!shadow_on_stack(shadow, address))
+        touch_resident(shadow, address);
+    else if (shadow->top && address >= shadow->top->cfa)
+        touch_far(shadow, touch);
+}
+
+void memory_note_read(Shadow *shadow, const Reach *reach, uint64_t size) {
+    memory_touch(shadow, reach->address, size);
+    if (reach->address < MIN(shadow->floor, shadow->top->low) &&
+        is_in_own_red_zone(shadow, reach) && !memory_was_just_popped(shadow, reach->address))
+        shadow->top->low = reach->address;
+}

@@ -1,0 +1,322 @@
+#include "analysis/shadow/provenance.h"
+
+#include "analysis/shadow/operands.h"
+#include "inspect/path.h"
+#include "inspect/place.h"
+
+/* An offset too large for one instruction takes two additions, the first a multiple of this. */
+#define LARGE_OFFSET 4096
+#define HEAP_ALIGNMENT 16
+#define MOST_SEARCHES 4
+#define COPY_STEPS 8 /* between two stores of one inlined copy */
+#define LONGEST_COPY 256
+
+/* Why an address is taken for a valid pointer. */
+typedef enum {
+    PASSED, /* or stored in a variable */
+    INDEXED,
+    INDEXED_FOLDED, /* as a displacement, which may hold a part of the index */
+} Occasion;
+
+bool provenance_extent(const Shadow *shadow, Tag tag, Range *range) {
+    if (tag_kind(tag) == TAG_HEAP) {
+        const Block *block = findings_block(shadow->findings, tag_owner(tag));
+        *range = (Range){block->address, block->address + block->size};
+        return true;
+    }
+    if (tag_kind(tag) != TAG_GLOBAL && tag_kind(tag) != TAG_LOCAL)
+        return false;
+    const Object *object = findings_object(shadow->findings, tag);
+    uint64_t base = tag_kind(tag) == TAG_LOCAL ? shadow_call(shadow, tag_owner(tag))->cfa : 0;
+    range->start = base + (uint64_t)object->offset;
+    range->end = range->start + object->type->size;
+    return true;
+}
+
+static bool is_halfway(uint64_t base, uint64_t address) {
+    return address != base && (address - base) % LARGE_OFFSET == 0;
+}
+
+Tag provenance_anchor(const Shadow *shadow, uint64_t base, uint64_t address) {
+    const Frame *top = shadow->top;
+    return tag_make(TAG_FRAME, top->call,
+                    is_halfway(base, address) ? 0 : (int64_t)(address - top->cfa));
+}
+
+static bool is_open_ended(const Type *type) {
+    if (type->kind == TYPE_STRUCT && type->member_count)
+        return is_open_ended(type->members[type->member_count - 1].type);
+    return type->size == 0;
+}
+
+static Tag tie_global(Shadow *shadow, uint64_t value, Occasion occasion) {
+    const Variable *global = image_global_at(shadow->trace->image, value);
+    if (!global || !global->type || is_open_ended(global->type) ||
+        value - global->range.start >= global->type->size ||
+        (occasion != PASSED && !path_starts_array(global->type, value - global->range.start)))
+        return TAG_ADDRESS;
+    Object object = {global, global->type, (int64_t)global->range.start,
+                     value == global->range.start, occasion == INDEXED_FOLDED};
+    return tag_make(TAG_GLOBAL, 0, findings_object_index(shadow->findings, &object));
+}
+
+static bool is_whole(const Placed *placed) {
+    return placed->variable && placed->in_scope && placed->range.start == placed->address &&
+           placed->range.end - placed->range.start == placed->type->size;
+}
+
+static Tag tag_of_local(Shadow *shadow, const Frame *frame, const Placed *placed, bool open_below,
+                        Occasion occasion) {
+    Object object = {placed->variable, placed->type, (int64_t)(placed->address - frame->cfa),
+                     open_below, occasion == INDEXED_FOLDED};
+    return tag_make(TAG_LOCAL, frame->call, findings_object_index(shadow->findings, &object));
+}
+
+/* `a + 4` is made from `a`, though it points at what follows. */
+static bool find_by_anchor(const Shadow *shadow, const Frame *frame, Tag tag, uint64_t value,
+                           Placed *placed) {
+    uint64_t anchor = frame->cfa + (uint64_t)(int64_t)tag_detail(tag);
+    return tag_kind(tag) == TAG_FRAME && tag_detail(tag) && anchor < value &&
+           frame->routine->is_plain && variables_find(shadow, frame, anchor, placed) &&
+           is_whole(placed) && placed->address == anchor && value <= placed->range.end;
+}
+
+static Tag tie_local(Shadow *shadow, const Frame *frame, Tag tag, uint64_t value,
+                     Occasion occasion) {
+    Placed placed;
+    if (find_by_anchor(shadow, frame, tag, value, &placed))
+        return tag_of_local(shadow, frame, &placed, false, occasion);
+    if (!variables_find(shadow, frame, value, &placed) || !is_whole(&placed) ||
+        (occasion != PASSED && !path_starts_array(placed.type, value - placed.address)))
+        return TAG_NONE;
+    /* An optimizer lends a block's slots to variables and temporaries that it does not describe. */
+    if (!frame->routine->is_plain)
+        return placed.variable->scope->parent || placed.is_contested
+                   ? TAG_NONE
+                   : tag_of_local(shadow, frame, &placed, true, occasion);
+    return tag_of_local(shadow, frame, &placed, value == placed.address, occasion);
+}
+
+/* An optimizer may reach one variable by adding to the address of another. */
+static Tag loosen(const Shadow *shadow, Tag tag) {
+    if (shadow->site->is_literal)
+        return tag;
+    if (tag_kind(tag) == TAG_LOCAL && tag_owner(tag) == shadow->top->call)
+        return tag_make(TAG_FRAME, tag_owner(tag), 0);
+    return tag_kind(tag) == TAG_GLOBAL ? TAG_ADDRESS : tag;
+}
+
+Tag provenance_tie(Shadow *shadow, Tag tag, uint64_t value) {
+    const Frame *top = shadow->top;
+    tag = loosen(shadow, tag);
+    if (tag == TAG_ADDRESS)
+        return tie_global(shadow, value, PASSED);
+    if (!tag_is_of_stack(tag) || tag_kind(tag) == TAG_LOCAL || tag_owner(tag) != top->call ||
+        !top->function)
+        return tag;
+    Tag tied = tie_local(shadow, top, tag, value, PASSED);
+    /* Assembly has no variables, but a slot whose address is passed on is no padding. */
+    if (!tied && shadow->recording && top->routine->is_hand_written && !shadow->site->slot_size) {
+        shadow->site->slot_offset = (int64_t)(value - top->cfa);
+        shadow->site->slot_size = shadow->arch->word;
+    }
+    return tied ? tied : tag;
+}
+
+Tag provenance_by_value(Shadow *shadow, uint64_t value) {
+    const Frame *frame = shadow_on_stack(shadow, value) ? frame_holding(shadow->top, value) : NULL;
+    if (!frame)
+        return memory_tag_by_value(shadow, value);
+    return frame->function ? tag_make(TAG_INDEXED, frame->call, 0) : TAG_LIBRARY;
+}
+
+Tag provenance_tie_copy(Shadow *shadow, Tag tag, Range write) {
+    const Frame *top = shadow->top;
+    uint64_t anchor = top->cfa + (uint64_t)(int64_t)tag_detail(tag);
+    uint32_t before = cells_mark(&shadow->cells, write.start - 1);
+    bool continues = before & MARK_LIVE && (before & MARK_STEP) + COPY_STEPS >= shadow->step;
+    Placed placed;
+    if (!tag_detail(tag) || tag_owner(tag) != top->call || !top->function ||
+        !top->routine->is_plain || shadow->findings->folds_offsets ||
+        (write.start != anchor && !continues) || !variables_find(shadow, top, anchor, &placed))
+        return tag;
+    bool is_short_array = is_whole(&placed) && placed.address == anchor &&
+                          placed.type->kind == TYPE_ARRAY && placed.type->size < LONGEST_COPY;
+    bool crosses_end = write.start <= placed.range.end || before & MARK_DAMAGED;
+    return is_short_array && write.start >= anchor && write.end > placed.range.end && crosses_end
+               ? tag_of_local(shadow, top, &placed, false, PASSED)
+               : tag;
+}
+
+static bool is_mixed(Tag tag) {
+    return tag_kind(tag) >= TAG_MIXED;
+}
+
+static Tag mix(Tag a, Tag b) {
+    return tag_is_hidden(a) || tag_is_hidden(b) ? TAG_OPAQUE : TAG_MIXED;
+}
+
+/* The pointer, once a variable amount is added to it. */
+static Tag index_pointer(Shadow *shadow, Term pointer) {
+    const Frame *top = shadow->top;
+    bool may_tie = top->function && top->routine->is_plain && shadow->site->is_literal;
+    Occasion occasion =
+        pointer.reg == NO_REGISTER && shadow->findings->folds_offsets ? INDEXED_FOLDED : INDEXED;
+    if (pointer.tag == TAG_ADDRESS && may_tie)
+        return tie_global(shadow, pointer.value, occasion);
+    if (tag_kind(pointer.tag) != TAG_FRAME)
+        return pointer.tag;
+    Tag tied = TAG_NONE;
+    if (may_tie && tag_owner(pointer.tag) == top->call && pointer.value != top->cfa &&
+        !shadow_is_frame_register(shadow, pointer.reg) &&
+        !is_halfway(shadow_sp(shadow), pointer.value))
+        tied = tie_local(shadow, top, pointer.tag, pointer.value, occasion);
+    return tied ? tied : tag_make(TAG_INDEXED, tag_owner(pointer.tag), 0);
+}
+
+static Tag sum(Shadow *shadow, Term a, Term b) {
+    if (is_mixed(a.tag) && is_mixed(b.tag))
+        return mix(a.tag, b.tag);
+    Term pointer = is_mixed(a.tag) ? a : b, amount = is_mixed(a.tag) ? b : a;
+    if (!is_mixed(pointer.tag))
+        return TAG_NONE;
+    return amount.reg == NO_REGISTER ? pointer.tag : index_pointer(shadow, pointer);
+}
+
+Tag provenance_of_address(Shadow *shadow, Term base, Term index, Term displacement) {
+    if (index.reg == NO_REGISTER)
+        return sum(shadow, base, displacement);
+    bool is_swapped = index.tag && shadow_is_frame_register(shadow, index.reg);
+    if (is_swapped || shadow_is_frame_register(shadow, base.reg)) {
+        Term start = is_swapped ? index : base;
+        start = (Term){start.value + displacement.value, start.tag, NO_REGISTER};
+        return sum(shadow, start, is_swapped ? base : index);
+    }
+    Term registers = {0, sum(shadow, base, index), index.reg};
+    return sum(shadow, registers, displacement);
+}
+
+static Term term_of(Shadow *shadow, const Shade *shades, unsigned index) {
+    const Operand *operand = &shadow->site->instruction->src[index];
+    /* Any register but the frame's will do to say that a value from memory is no constant. */
+    Register reg = operand->kind == OPERAND_REGISTER ? operand->reg
+                   : operand->kind == OPERAND_MEMORY ? shadow->arch->pc
+                                                     : NO_REGISTER;
+    return (Term){(uint64_t)operand_bits(shadow, operand),
+                  shade_tag(&shades[index], shadow->arch->word), reg};
+}
+
+static Tag of_addition(Shadow *shadow, Term a, Term b, bool subtracts) {
+    if (b.reg == NO_REGISTER && shadow_is_frame_register(shadow, a.reg))
+        return provenance_anchor(shadow, a.value,
+                                 subtracts ? a.value - b.value : a.value + b.value);
+    if (!subtracts)
+        return sum(shadow, a, b);
+    if (is_mixed(b.tag))
+        return a.tag == b.tag && tag_kind(a.tag) > TAG_OPAQUE && a.tag != TAG_ADDRESS &&
+                       tag_kind(a.tag) != TAG_INDEXED
+                   ? TAG_NONE
+                   : mix(a.tag, b.tag);
+    /* The space of a variable-length array is found by subtracting from the stack pointer. */
+    return is_mixed(a.tag) ? a.tag : TAG_NONE;
+}
+
+static Tag of_masking(Term a, Term b, unsigned word) {
+    Term pointer = is_mixed(a.tag) ? a : b, mask = is_mixed(a.tag) ? b : a;
+    if (bits_signed(mask.value, word) < 0 && !is_mixed(mask.tag) && is_mixed(pointer.tag))
+        return pointer.tag;
+    return mask.value < HEAP_ALIGNMENT ? TAG_NONE : tag_blur(pointer.tag);
+}
+
+static Tag of_scrambling(const Instruction *instruction, const Shade *sources) {
+    Tag result = TAG_NONE;
+    for (unsigned i = 0; i < instruction->src_count; i++)
+        if (is_mixed(sources[i].lanes[0]))
+            result = mix(result, sources[i].lanes[0]);
+    return result;
+}
+
+Tag provenance_of_result(Shadow *shadow, const Shade *sources) {
+    const Instruction *instruction = shadow->site->instruction;
+    unsigned word = shadow->arch->word;
+    if (instruction->dst[0].size != word || instruction->src_count < 2 ||
+        instruction->number == NUMBER_FLOAT)
+        return of_scrambling(instruction, sources);
+    Term a = term_of(shadow, sources, 0), b = term_of(shadow, sources, 1);
+    switch (instruction->operation) {
+    case OP_ADD:
+    case OP_SUBTRACT:
+        return of_addition(shadow, a, b, instruction->operation == OP_SUBTRACT);
+    case OP_MULTIPLY_ADD:
+        return sum(shadow, term_of(shadow, sources, 2),
+                   (Term){0, is_mixed(a.tag | b.tag) ? mix(a.tag, b.tag) : TAG_NONE, a.reg});
+    case OP_AND:
+        return of_masking(a, b, word);
+    case OP_OR:
+        return b.reg == NO_REGISTER && b.value < HEAP_ALIGNMENT && is_mixed(a.tag)
+                   ? a.tag
+                   : of_scrambling(instruction, sources);
+    case OP_SHIFT_LEFT:
+    case OP_SHIFT_RIGHT: /* gcc aligns run-time allocations by shifting down and up again */
+        return tag_kind(a.tag) == TAG_FRAME && shadow->top->dynamic_top
+                   ? tag_make(TAG_FRAME, tag_owner(a.tag), 0)
+                   : of_scrambling(instruction, sources);
+    default:
+        return of_scrambling(instruction, sources);
+    }
+}
+
+void provenance_type_block(Shadow *shadow, Tag tag, uint64_t value, const Type *pointer) {
+    if (tag_kind(tag) != TAG_HEAP || pointer->kind != TYPE_POINTER || !pointer->target)
+        return;
+    Block *block = findings_block(shadow->findings, tag_owner(tag));
+    uint64_t size = pointer->target->size;
+    if (!block->element && value == block->address && size > 0 && size <= block->size &&
+        pointer->target->kind != TYPE_VOID)
+        block->element = pointer->target;
+}
+
+static void type_block_by_holder(Shadow *shadow, uint64_t address, Tag tag, uint64_t value) {
+    Placed holder;
+    if (findings_block(shadow->findings, tag_owner(tag))->element ||
+        !place_find_object(shadow, address, &holder) || !holder.type)
+        return;
+    Path path = {.type = holder.type, .address = holder.address};
+    path_narrow(&path, (Range){address, address + shadow->arch->word});
+    provenance_type_block(shadow, tag, value, path.type);
+}
+
+void provenance_note_block_write(Shadow *shadow, Tag tag) {
+    Block *block = findings_block(shadow->findings, tag_owner(tag));
+    const Frame *top = shadow->top;
+    if (block->element || block->searches == MOST_SEARCHES || !top->function ||
+        !top->function->is_optimized)
+        return;
+    block->searches++;
+    for (unsigned i = 0; i < top->function->variables->len; i++) {
+        const Variable *variable = top->function->variables->pdata[i];
+        Location location;
+        variable_locate(shadow, top, i, &location);
+        if (location.count == 1 && location.pieces[0].kind == PIECE_REGISTER)
+            provenance_type_block(shadow, tag, shadow_value(shadow, location.pieces[0].reg),
+                                  variable->type);
+    }
+}
+
+void provenance_note_store(Shadow *shadow, uint64_t address, Tag tag, const Operand *source) {
+    const Frame *top = shadow->top;
+    uint64_t value = (uint64_t)operand_bits(shadow, source);
+    Tag tied = loosen(shadow, tag);
+    if (tag_kind(tag) == TAG_HEAP && shadow->recording)
+        type_block_by_holder(shadow, address, tag, value);
+    bool is_loose = tag == TAG_ADDRESS || (tag_is_of_stack(tag) && tag_kind(tag) != TAG_LOCAL &&
+                                           tag_owner(tag) == top->call);
+    if (is_loose && top->function && top->routine->is_plain) {
+        Placed holder;
+        bool is_own = shadow_on_stack(shadow, address) && address < top->cfa;
+        if (!is_own || (variables_find(shadow, top, address, &holder) && holder.variable))
+            tied = provenance_tie(shadow, tag, value);
+    }
+    if (tied != tag)
+        memory_retag(shadow, address, tied);
+}

@@ -1,0 +1,119 @@
+/* The shadow: a cursor, and beside the machine's state all that the machine does not keep. The
+ * first pass and every replay advance it with the same code; only the first pass records. */
+#pragma once
+
+#include "analysis/calls/frame.h"
+#include "analysis/shadow/cells.h"
+#include "trace/cursor.h"
+
+typedef struct {
+    Shade shade;
+    const Instruction *writer;
+    StepNumber step;
+    uint8_t size; /* 0 if it is not set */
+} RegisterShadow;
+
+/* The two questions that a condition can ask of the flags, as bits of their Shade.undefined. */
+#define FLAGS_EQUALITY 1U
+#define FLAGS_ORDER 2U
+
+typedef struct {
+    Range range;
+    StepNumber step;
+} Touch;
+
+/* Bytes that a step took off the stack. */
+typedef struct {
+    Range range;
+    StepNumber step;
+    uint32_t call;
+    const Site *site;
+} Popped;
+
+/* A global or a heap block. */
+typedef struct {
+    const Variable *global;
+    uint32_t block;
+    Range range;
+} Resident;
+
+#define RECENT_TOUCHES 128U
+#define FAR_TOUCHES 32U
+#define RECENT_POPS 8U
+#define PANEL_OBJECTS 6U
+
+typedef struct Shadow {
+    const Analysis *analysis;
+    Analysis *recording; /* the same, in the first pass; else NULL */
+    Findings *findings;
+    const Trace *trace;
+    const Arch *arch;
+
+    Cursor *cursor;
+    const Bits *values; /* the cursor's registers */
+    const Record *record;
+    Site *site;      /* of the record being applied */
+    StepNumber step; /* likewise */
+    StepNumber done; /* the last step that is complete */
+
+    RegisterShadow registers[REGISTER_LIMIT];
+    Cells cells;
+    Frame *top;          /* NULL when none of the example's functions is running */
+    uint64_t base;       /* the outermost frame's CFA */
+    uint64_t floor;      /* the stack pointer as the step leaves it, as far as that is known */
+    uint64_t lowest_use; /* of the stack, since a library last overwrote it */
+    uint32_t call_count, block_count;
+    bool restored; /* the step brought back a saved register */
+
+    /* Rings, and what snapshots need of the recent past. */
+    Touch touches[RECENT_TOUCHES];
+    Touch far_touches[FAR_TOUCHES]; /* in other frames than the running one */
+    Popped pops[RECENT_POPS];
+    uint32_t touch_count, far_count, pop_count;
+    Resident residents[PANEL_OBJECTS]; /* the most recently touched first */
+} Shadow;
+
+Shadow *shadow_new(const Analysis *analysis);
+Shadow *shadow_copy(const Shadow *shadow);
+void shadow_free(Shadow *shadow);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shadow, shadow_free)
+
+/* Applies the record that the cursor stands before. */
+void shadow_advance(Shadow *shadow, const Record *record);
+
+/* Gives a register a value from outside the example's instructions. */
+void shadow_set_register(Shadow *shadow, Register reg, unsigned size, Tag tag);
+void shadow_unset_registers(Shadow *shadow, RegisterSet set);
+
+/* Whether the call or the block had ended before the step being applied. */
+bool shadow_call_ended(const Shadow *shadow, uint32_t call);
+bool shadow_block_freed(const Shadow *shadow, uint32_t block);
+
+uint64_t shadow_read_word(const Shadow *shadow, uint64_t address);
+
+static inline uint64_t shadow_value(const Shadow *shadow, Register reg) {
+    return (uint64_t)shadow->values[reg];
+}
+
+static inline uint64_t shadow_sp(const Shadow *shadow) {
+    return shadow_value(shadow, shadow->arch->sp);
+}
+
+/* The bytes that a call instruction pushes. */
+static inline unsigned shadow_pushed_by_call(const Shadow *shadow) {
+    return shadow->arch->link == NO_REGISTER ? shadow->arch->word : 0;
+}
+
+static inline Call *shadow_call(const Shadow *shadow, uint32_t index) {
+    return &g_array_index(shadow->analysis->calls, Call, index);
+}
+
+static inline bool shadow_on_stack(const Shadow *shadow, uint64_t address) {
+    return range_holds(shadow->trace->stack, address);
+}
+
+/* Whether the register is the stack pointer, or now serves as the frame pointer. */
+static inline bool shadow_is_frame_register(const Shadow *shadow, Register reg) {
+    return reg == shadow->arch->sp || (reg == shadow->arch->fp && shadow->top->frame_base &&
+                                       shadow->top->frame_base == shadow_value(shadow, reg));
+}

@@ -1,0 +1,95 @@
+/* A shade is what we know of a value besides its bits: which of them are undefined, and for each
+ * four bytes a tag that says where they came from. */
+#pragma once
+
+#include "target/register.h"
+
+typedef enum {
+    TAG_NONE,
+    TAG_STACK_ORIGIN, /* undefined bits, first read at `detail` from the CFA of call `owner` */
+    TAG_HEAP_ORIGIN,  /* undefined bits, first read at `detail` in block `owner` */
+    TAG_CANARY,
+    TAG_MIXED, /* made from pointers: adding it to one leaves no way to tell the object */
+
+    /* These three depend on the C library, so a page never prints them as numbers. */
+    TAG_OPAQUE,  /* mixed likewise */
+    TAG_LIBRARY, /* the first of the pointers */
+    TAG_HEAP,    /* into block `owner` */
+
+    TAG_ADDRESS, /* of something in the program or its arguments, not yet tied to an object */
+    TAG_GLOBAL,  /* into object `detail` */
+    TAG_FRAME,   /* a constant away from the CFA of call `owner`; the first such was `detail` */
+    TAG_INDEXED, /* a variable distance from it */
+    TAG_LOCAL,   /* into object `detail` of call `owner` */
+} TagKind;
+
+typedef uint64_t Tag;
+
+static inline Tag tag_make(TagKind kind, uint32_t owner, int64_t detail) {
+    return (Tag)owner << 32 | (uint32_t)((uint64_t)detail << 4) | kind;
+}
+
+static inline TagKind tag_kind(Tag tag) {
+    return (TagKind)(tag & 15);
+}
+
+static inline uint32_t tag_owner(Tag tag) {
+    return (uint32_t)(tag >> 32);
+}
+
+static inline int32_t tag_detail(Tag tag) {
+    return (int32_t)(uint32_t)tag >> 4;
+}
+
+static inline bool tag_is_origin(Tag tag) {
+    return tag_kind(tag) == TAG_STACK_ORIGIN || tag_kind(tag) == TAG_HEAP_ORIGIN;
+}
+
+static inline bool tag_is_hidden(Tag tag) {
+    return tag_kind(tag) >= TAG_OPAQUE && tag_kind(tag) <= TAG_HEAP;
+}
+
+static inline bool tag_is_pointer(Tag tag) {
+    return tag_kind(tag) >= TAG_LIBRARY;
+}
+
+static inline bool tag_is_of_stack(Tag tag) {
+    return tag_kind(tag) >= TAG_FRAME;
+}
+
+/* What is left of a tag once the value is cut up or scrambled. */
+static inline Tag tag_blur(Tag tag) {
+    return tag_is_hidden(tag) ? TAG_OPAQUE : tag_is_origin(tag) ? tag : TAG_NONE;
+}
+
+#define LANE 4U
+#define LANE_COUNT 4U
+
+typedef struct {
+    Bits undefined; /* without an origin among the tags, using these bits raises no event */
+    Tag lanes[LANE_COUNT];
+} Shade;
+
+static inline Bits bits_mask(unsigned size) {
+    return bits_truncate(~(Bits)0, size);
+}
+
+/* The shade of one number of up to eight bytes. */
+static inline Shade shade_of(Bits undefined, Tag tag) {
+    return (Shade){undefined, {tag, tag}};
+}
+
+/* The tag of the low `size` bytes, taken as one number. */
+static inline Tag shade_tag(const Shade *shade, unsigned size) {
+    if (size <= LANE || shade->lanes[0] == shade->lanes[1])
+        return shade->lanes[0];
+    return tag_blur(shade->lanes[0]) ? tag_blur(shade->lanes[0]) : tag_blur(shade->lanes[1]);
+}
+
+/* Where its undefined bits came from, or TAG_NONE. */
+static inline Tag shade_origin(const Shade *shade) {
+    for (unsigned lane = 0; lane < LANE_COUNT; lane++)
+        if ((uint32_t)(shade->undefined >> (8 * LANE * lane)) && tag_is_origin(shade->lanes[lane]))
+            return shade->lanes[lane];
+    return TAG_NONE;
+}

@@ -1,0 +1,281 @@
+#include "analysis/shadow/variables.h"
+
+#include "analysis/shadow/memory.h"
+
+typedef struct {
+    const Shadow *shadow;
+    const Frame *frame;
+    uint64_t pc;
+    bool *varies; /* set when the answer depends on more than the frame's bases */
+} Lookup;
+
+void frame_recall(const Shadow *shadow, uint32_t call, const Site *site, Frame *frame) {
+    const Call *recalled = shadow_call(shadow, call);
+    *frame = (Frame){.function = recalled->function,
+                     .routine = &shadow->findings->routines[recalled->function->index],
+                     .call = call,
+                     .site = site,
+                     .cfa = recalled->cfa,
+                     .low = UINT64_MAX};
+}
+
+static bool is_recalled(const Frame *frame) {
+    return frame->references == 0;
+}
+
+uint64_t frame_pc(const Shadow *shadow, const Frame *frame) {
+    uint64_t pc = shadow_value(shadow, shadow->arch->pc);
+    const Instruction *last = frame->site ? frame->site->instruction : NULL;
+    if (frame == shadow->top && ((last && last->address == pc) ||
+                                 image_function_at(shadow->trace->image, pc) == frame->function))
+        return pc;
+    if (last && frame->site->function == frame->function)
+        return last->address + last->size - 1;
+    return is_recalled(frame) ? 0 : frame->function->entry;
+}
+
+/* Unoptimized code may step out of a block's ranges for a moment, but never out of their span. */
+static bool scope_spans(const Scope *scope, uint64_t pc) {
+    bool starts_before = false, ends_after = false;
+    for (unsigned i = 0; i < scope->ranges->len; i++) {
+        starts_before |= g_array_index(scope->ranges, Range, i).start <= pc;
+        ends_after |= g_array_index(scope->ranges, Range, i).end > pc;
+    }
+    return starts_before && ends_after;
+}
+
+static bool in_scope_at(const Frame *frame, const Variable *variable, uint64_t pc) {
+    if (!variable->scope || !variable->scope->parent)
+        return true;
+    if (frame->routine->is_plain)
+        return pc == 0 || scope_spans(variable->scope, pc);
+    return scope_covers(variable->scope, pc);
+}
+
+bool variable_in_scope(const Shadow *shadow, const Frame *frame, const Variable *variable) {
+    return in_scope_at(frame, variable, frame_pc(shadow, frame));
+}
+
+/* Until its prologue is done, a frame's bases are those that its function usually reaches. */
+static int64_t base_offset(const Frame *frame) {
+    return frame->frame_base ? (int64_t)(frame->frame_base - frame->cfa)
+                             : frame->routine->frame_base;
+}
+
+static int64_t body_offset(const Frame *frame) {
+    return frame->is_built || frame->aligned_sp ? (int64_t)(frame->body_sp - frame->cfa)
+                                                : frame->routine->body_sp;
+}
+
+static bool read_frame_base(const FrameState *state, Register reg, uint64_t *value) {
+    const Lookup *lookup = state->context;
+    const Arch *arch = lookup->shadow->arch;
+    int64_t offset = reg == arch->sp ? body_offset(lookup->frame) : base_offset(lookup->frame);
+    if (reg == arch->sp)
+        offset = MIN(offset, -(int64_t)shadow_pushed_by_call(lookup->shadow));
+    *value = lookup->frame->cfa + (uint64_t)offset;
+    return reg == arch->sp || (reg == arch->fp && offset);
+}
+
+bool frame_register(const Shadow *shadow, const Frame *frame, Register reg, Bits *value) {
+    if (is_recalled(frame))
+        return false;
+    if (frame == shadow->top) {
+        *value = shadow->values[reg];
+        return !(uint8_t)shadow->registers[reg].shade.undefined;
+    }
+    const Frame *callee = frame_at_height(shadow->top, frame->height + 1);
+    *value = callee->cfa;
+    return reg == shadow->arch->sp || (register_in(shadow->arch->abi.callee_saved, reg) &&
+                                       frame_entry_value(shadow->findings, callee, reg, value));
+}
+
+static bool read_register(const FrameState *state, Register reg, Bits *value) {
+    const Lookup *lookup = state->context;
+    uint64_t base = 0;
+    if (lookup->frame->routine->is_plain && read_frame_base(state, reg, &base)) {
+        *value = base;
+        return true;
+    }
+    *lookup->varies = true;
+    return frame_register(lookup->shadow, lookup->frame, reg, value);
+}
+
+static bool read_entry_register(const FrameState *state, Register reg, Bits *value) {
+    const Lookup *lookup = state->context;
+    *lookup->varies = true;
+    return frame_entry_value(lookup->shadow->findings, lookup->frame, reg, value);
+}
+
+static bool read_memory(const FrameState *state, uint64_t address, size_t size, void *out) {
+    const Lookup *lookup = state->context;
+    Reach reach = {.address = address, .is_stray = is_recalled(lookup->frame)};
+    Area area = trace_area(lookup->shadow->trace, address);
+    Shade shade;
+    *lookup->varies = true;
+    if (size > sizeof(Bits) || area == AREA_NONE || area == AREA_LIBRARY)
+        return false;
+    memory_load(lookup->shadow, &reach, size, &shade);
+    cursor_read(lookup->shadow->cursor, address, size, out);
+    return !shade.undefined;
+}
+
+static FrameState state_of(const Lookup *lookup) {
+    return (FrameState){.pc = lookup->pc ? lookup->pc : lookup->frame->function->entry,
+                        .cfa = lookup->frame->cfa,
+                        .read_frame_base = read_frame_base,
+                        .read_register = read_register,
+                        .read_entry_register = read_entry_register,
+                        .read_memory = read_memory,
+                        .context = lookup};
+}
+
+static void locate(const Lookup *lookup, unsigned index, Location *location) {
+    const Frame *frame = lookup->frame;
+    const Variable *variable = frame->function->variables->pdata[index];
+    Home *home = &frame->routine->homes[index];
+    Home now = {true, home->is_shared, 0, base_offset(frame), body_offset(frame)};
+    if (home->is_known && home->frame_base == now.frame_base && home->body_sp == now.body_sp) {
+        location->count = 1;
+        location->pieces[0] = (Piece){.kind = PIECE_MEMORY,
+                                      .bit_size = 8 * variable->type->size,
+                                      .address = frame->cfa + (uint64_t)home->offset};
+        return;
+    }
+    FrameState state = state_of(lookup);
+    *lookup->varies = false;
+    location->count = 0;
+    if (!variable->type || variable->range.end || (!lookup->pc && !location_is_fixed(variable)))
+        return;
+    location_find(lookup->shadow->trace->image, frame->function, variable, &state, location);
+    const Piece *piece = &location->pieces[0];
+    if (location->count == 1 && piece->kind == PIECE_MEMORY && !*lookup->varies &&
+        piece->bit_size == 8 * variable->type->size && location_is_fixed(variable) &&
+        shadow_on_stack(lookup->shadow, piece->address)) {
+        now.offset = (int64_t)(piece->address - frame->cfa);
+        *home = now;
+    }
+}
+
+void variable_locate(const Shadow *shadow, const Frame *frame, unsigned index, Location *location) {
+    bool varies = false;
+    locate(&(Lookup){shadow, frame, frame_pc(shadow, frame), &varies}, index, location);
+}
+
+/* NULL while a length is not known. */
+static const Type *measured_type(const Lookup *lookup, const Type *type) {
+    if (type->kind != TYPE_ARRAY || type->size)
+        return type;
+    const Shadow *shadow = lookup->shadow;
+    const Type *element = measured_type(lookup, type->target);
+    FrameState state = state_of(lookup);
+    uint64_t length = 0, most = shadow->trace->stack.end - shadow->trace->stack.start;
+    if (!element || !element->size ||
+        !location_array_length(shadow->trace->image, lookup->frame->function, type, &state,
+                               &length) ||
+        length > most / element->size)
+        return NULL;
+    return findings_array_type(shadow->findings, element, length);
+}
+
+/* Gives how many pieces the variable has on the stack. */
+static unsigned place_variable(const Lookup *lookup, unsigned index, Placed *out) {
+    const Frame *frame = lookup->frame;
+    const Variable *variable = frame->function->variables->pdata[index];
+    bool in_scope = in_scope_at(frame, variable, lookup->pc);
+    bool keeps_slot = frame->routine->is_plain && !frame->routine->homes[index].is_shared;
+    if (!variable->type || !variable->name || (!in_scope && !(keeps_slot && variable->type->size)))
+        return 0;
+    Location location;
+    locate(lookup, index, &location);
+    const Type *type = location.count ? measured_type(lookup, variable->type) : NULL;
+    unsigned count = 0;
+    for (unsigned i = 0; type && i < location.count; i++) {
+        const Piece *piece = &location.pieces[i];
+        uint64_t size = variable->type->size ? piece->bit_size / 8 : type->size;
+        if (piece->kind != PIECE_MEMORY || piece->bit_offset % 8 || size == 0 ||
+            !shadow_on_stack(lookup->shadow, piece->address))
+            continue;
+        out[count++] = (Placed){.variable = variable,
+                                .type = type,
+                                .address = piece->address - piece->bit_offset / 8,
+                                .range = {piece->address, piece->address + size},
+                                .call = frame->call,
+                                .block = NO_BLOCK,
+                                .in_scope = in_scope};
+    }
+    return count;
+}
+
+void variables_place(const Shadow *shadow, const Frame *frame, GArray *placed) {
+    bool varies = false;
+    Lookup lookup = {shadow, frame, frame_pc(shadow, frame), &varies};
+    Placed pieces[LOCATION_PIECES];
+    for (unsigned i = 0; i < frame->function->variables->len; i++)
+        g_array_append_vals(placed, pieces, place_variable(&lookup, i, pieces));
+}
+
+/* An optimizer may say that `n` is found in `a[0]`, where a copy of it happens to lie. */
+static bool has_better_claim(const Placed *rival, const Placed *holder) {
+    if (rival->in_scope != holder->in_scope)
+        return rival->in_scope;
+    return location_is_fixed(rival->variable) && !location_is_fixed(holder->variable);
+}
+
+bool variables_find(const Shadow *shadow, const Frame *frame, uint64_t address, Placed *placed) {
+    bool varies = false, found = false, is_contested = false;
+    Lookup lookup = {shadow, frame, frame_pc(shadow, frame), &varies};
+    Placed pieces[LOCATION_PIECES];
+    for (unsigned i = 0; i < frame->function->variables->len; i++) {
+        for (unsigned count = place_variable(&lookup, i, pieces); count-- > 0;) {
+            if (!range_holds(pieces[count].range, address))
+                continue;
+            is_contested |= found && !ranges_equal(pieces[count].range, placed->range);
+            if (!found || has_better_claim(&pieces[count], placed))
+                *placed = pieces[count];
+            found = true;
+        }
+    }
+    placed->is_contested = is_contested;
+    return found;
+}
+
+static Range home_range(const Lookup *lookup, unsigned index) {
+    const Variable *variable = lookup->frame->function->variables->pdata[index];
+    Location location;
+    locate(lookup, index, &location);
+    if (location.count != 1 || location.pieces[0].kind != PIECE_MEMORY)
+        return (Range){0};
+    return (Range){location.pieces[0].address, location.pieces[0].address + variable->type->size};
+}
+
+static void find_shared_slots(const Lookup *lookup) {
+    Routine *routine = lookup->frame->routine;
+    unsigned count = lookup->frame->function->variables->len;
+    g_autofree Range *ranges = g_new(Range, count);
+    for (unsigned i = 0; i < count; i++) {
+        ranges[i] = home_range(lookup, i);
+        for (unsigned j = 0; j < i; j++)
+            if (ranges_overlap(ranges[i], ranges[j]))
+                routine->shares_slots = routine->homes[i].is_shared = routine->homes[j].is_shared =
+                    true;
+    }
+    routine->scopes_checked = true;
+}
+
+void variables_change_scope(Shadow *shadow) {
+    const Frame *top = shadow->top;
+    if (!top->function || !top->routine->is_plain || shadow->site->function != top->function)
+        return;
+    bool varies = false;
+    uint64_t old_pc = top->site->instruction->address;
+    Lookup lookup = {shadow, top, shadow->site->instruction->address, &varies};
+    if (!top->routine->scopes_checked)
+        find_shared_slots(&lookup);
+    for (unsigned i = 0; top->routine->shares_slots && i < top->function->variables->len; i++) {
+        const Variable *variable = top->function->variables->pdata[i];
+        if (top->routine->homes[i].is_shared && !in_scope_at(top, variable, old_pc) &&
+            in_scope_at(top, variable, lookup.pc))
+            cells_retire(&shadow->cells, home_range(&lookup, i));
+    }
+}

@@ -1,0 +1,43 @@
+/* A frame's variables: where the debug information puts each one now. */
+#pragma once
+
+#include "analysis/shadow/shadow.h"
+#include "image/location.h"
+
+#define NO_BLOCK UINT32_MAX
+
+/* A C object in memory, or the part of one that is there. */
+typedef struct {
+    const Variable *variable; /* NULL for a heap block */
+    const Type *type;         /* with run-time lengths filled in; NULL if it has none */
+    uint64_t address;         /* where its first byte is, or would be */
+    Range range;
+    uint32_t call;  /* whose variable it is, or NO_CALL */
+    uint32_t block; /* or NO_BLOCK */
+    bool in_scope;
+    bool is_contested; /* another variable claims some of its bytes */
+} Placed;
+
+/* Enough of a call's frame, running or not, to find its fixed slots. `site` may be NULL. */
+void frame_recall(const Shadow *shadow, uint32_t call, const Site *site, Frame *frame);
+
+/* The address whose scopes and locations apply to the frame, or 0 if that is unknown. */
+uint64_t frame_pc(const Shadow *shadow, const Frame *frame);
+
+/* Whether control is within the variable's block. */
+bool variable_in_scope(const Shadow *shadow, const Frame *frame, const Variable *variable);
+
+/* `index` is into Function.variables. */
+void variable_locate(const Shadow *shadow, const Frame *frame, unsigned index, Location *location);
+
+/* A register as the frame knows it. */
+bool frame_register(const Shadow *shadow, const Frame *frame, Register reg, Bits *value);
+
+/* Appends a Placed for everything that the frame's variables have in memory. */
+void variables_place(const Shadow *shadow, const Frame *frame, GArray *placed);
+
+/* The one that holds an address, preferring those in scope. */
+bool variables_find(const Shadow *shadow, const Frame *frame, uint64_t address, Placed *placed);
+
+/* Before a step in another block: a slot that two blocks share forgets what it held. */
+void variables_change_scope(Shadow *shadow);

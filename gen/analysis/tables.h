@@ -1,0 +1,122 @@
+/* Findings: tables that the first pass fills and every replay shares. They hold what is worked out
+ * once per instruction, function or object, and what a replay must know ahead of time. */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "analysis/shadow/shadow_value.h"
+#include "image/convention.h"
+
+/* The argument that an instruction stores on the stack. */
+typedef struct {
+    unsigned number;  /* from 1; 0 if unknown, or for the hidden result pointer */
+    const char *name; /* may be NULL, as may the type */
+    const Type *type;
+    uint64_t offset; /* of the first byte stored, within the argument */
+    bool is_hidden_result;
+} StackedArgument;
+
+/* One instruction. */
+typedef struct {
+    const Instruction *instruction;
+    const Function *function; /* NULL if it is outside the example's code */
+    const Scope *scope;
+    RegisterSet also_writes;     /* registers that it changes without naming them as destinations */
+    Tag immediate, displacement; /* each is TAG_ADDRESS if that constant is an address */
+    bool is_literal;             /* it does just what its source says: assembly, or C at -O0 */
+
+    uint64_t last_target; /* of a jump or call, and the function there */
+    const Function *last_entered;
+
+    int64_t slot_offset; /* the first slot of its own frame that it stored to, from the CFA */
+    uint8_t slot_size;
+    bool stores_parameter;
+    bool stores_result_pointer;
+    bool stores_incoming; /* an argument register, as the function received it */
+    bool stores_argument;
+    StackedArgument argument;
+    uint8_t events_kept[EVENT_KIND_COUNT];
+} Site;
+
+/* Where a variable's fixed slot was last found, and the frame's bases then, all from the CFA. */
+typedef struct {
+    bool is_known, is_shared;
+    int64_t offset, frame_base, body_sp;
+} Home;
+
+/* One function. */
+typedef struct {
+    bool is_plain; /* unoptimized C */
+    bool is_hand_written;
+    bool prefers_sp;        /* it addresses its frame from the stack pointer */
+    bool scopes_checked;    /* so that `is_shared` and `shares_slots` are known */
+    bool shares_slots;      /* two of its blocks' variables lie in the same bytes */
+    CallLayout *layout;     /* NULL without a type */
+    RegisterSet parameters; /* the registers in which it receives arguments */
+    uint32_t call_count;
+    int64_t frame_base, body_sp; /* from the CFA, once its prologue is done */
+    GPtrArray *slots; /* the Sites that store to its frame by offset at some time in the run */
+    Home *homes;      /* by index in Function.variables */
+} Routine;
+
+/* A variable that a pointer is tied to. */
+typedef struct {
+    const Variable *variable;
+    const Type *type;
+    int64_t offset;  /* from its call's CFA; for a global, the address */
+    bool open_below; /* the pointer may really be one past the end of what lies below */
+    bool open_above; /* it may be an array above, less a constant that was folded into it */
+} Object;
+
+typedef struct {
+    uint64_t address, size;
+    const Type *element; /* the target of the first typed pointer that held it, or NULL */
+    uint8_t searches;    /* for such a pointer among the variables in registers */
+    StepNumber freed;    /* 0 if it never is */
+} Block;
+
+typedef struct Findings {
+    const Image *image;
+    Site *sites;       /* by Instruction.index */
+    Routine *routines; /* by Function.index */
+    GPtrArray *objects;
+    GHashTable *object_indexes;
+    GArray *blocks;          /* Block, in the order they were allocated */
+    GHashTable *array_types; /* arrays whose length is known only at run time */
+    GHashTable *layouts;     /* of library functions, by type */
+    GPtrArray *checkpoints;  /* Shadow, by step */
+    StepNumber last_events[EVENT_KIND_COUNT];
+
+    bool folds_offsets;    /* the compiler turns `*(a + i - 4)` into `(a - 4)[i]` even at -O0 */
+    RegisterSet preserved; /* the callee-saved registers and the link register */
+    unsigned entry_count;  /* the registers whose values a frame keeps from its entry */
+    Register entry_registers[REGISTER_LIMIT];
+} Findings;
+
+Findings *findings_new(const Trace *trace);
+void findings_free(Findings *findings);
+
+void findings_fill_site(Findings *findings, const Instruction *instruction);
+
+static inline Site *findings_site(Findings *findings, const Instruction *instruction) {
+    if (G_UNLIKELY(!findings->sites[instruction->index].instruction))
+        findings_fill_site(findings, instruction);
+    return &findings->sites[instruction->index];
+}
+
+/* Fills Routine.slots, once the first pass is done. */
+void findings_gather_slots(Findings *findings, uint32_t instruction_count);
+
+uint32_t findings_object_index(Findings *findings, const Object *object);
+
+static inline const Object *findings_object(const Findings *findings, Tag tag) {
+    return g_ptr_array_index(findings->objects, (unsigned)tag_detail(tag));
+}
+
+static inline Block *findings_block(const Findings *findings, uint32_t index) {
+    return &g_array_index(findings->blocks, Block, index);
+}
+
+const Type *findings_array_type(Findings *findings, const Type *element, uint64_t length);
+
+/* Which of these registers the code from `address` on reads before it writes them or calls. */
+RegisterSet registers_awaited(const Image *image, uint64_t address, RegisterSet candidates);

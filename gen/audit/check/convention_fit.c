@@ -1,0 +1,260 @@
+#include "audit/check/convention_fit.h"
+
+#include "audit/check/run_state.h"
+
+#define SAME_STACK 4096 /* a diagram further than this from the run draws some other stack */
+
+static const char *const PC_RULE_WORDS[] = {
+    "the address of the step's instruction or, after a jump, where control went",
+    "the address of the step's instruction", "the address of the next instruction"};
+
+static Side side_of(const Trial *trial, const Placement *placement) {
+    When when = placement->diagram->caption.when;
+    return when == WHEN_UNSAID ? trial->side : when == WHEN_BEFORE ? SIDE_BEFORE : SIDE_AFTER;
+}
+
+static const Step *shown_step(const Trial *trial, const Placement *placement, StepNumber last) {
+    bool is_before = side_of(trial, placement) == SIDE_BEFORE;
+    return timeline_step(trial->timeline, is_before ? placement_first_step(placement, last) : last);
+}
+
+/* The shifts that a diagram's stack pointer, frame pointer or, failing those, lowest row imply. */
+static void add_shifts(const Trial *trial, const Placement *placement, StepNumber last,
+                       GArray *shifts) {
+    const Diagram *diagram = placement->diagram;
+    const Step *step = shown_step(trial, placement, last);
+    Side side = side_of(trial, placement);
+    unsigned before = shifts->len;
+    uint64_t value = 0, lowest = UINT64_MAX;
+    if (diagram_pointer(diagram, diagram->arch->sp, &value))
+        g_array_append_vals(shifts, &(uint64_t){value - step->sp[side]}, 1);
+    if (diagram_pointer(diagram, diagram->arch->fp, &value) &&
+        step->fp[side] != timeline_step(trial->timeline, 1)->fp[SIDE_BEFORE] &&
+        trace_area(trial->timeline->run->trace, step->fp[side]) == AREA_STACK)
+        g_array_append_vals(shifts, &(uint64_t){value - step->fp[side]}, 1);
+    for (unsigned i = 0; i < diagram->rows->len; i++) {
+        if (diagram_row(diagram, i)->has_address)
+            lowest = MIN(lowest, diagram_row(diagram, i)->address);
+    }
+    if (shifts->len == before && lowest != UINT64_MAX)
+        g_array_append_vals(shifts, &(uint64_t){lowest - step->sp[side]}, 1);
+}
+
+/* Gives how often it occurs. Of equals, the one that the page starts with wins. */
+static unsigned commonest(const GArray *values, uint64_t *winner) {
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_int64_hash, g_int64_equal);
+    unsigned most = 0;
+    for (unsigned i = values->len; i-- > 0;) {
+        uint64_t *value = &g_array_index(values, uint64_t, i);
+        unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, value)) + 1;
+        g_hash_table_insert(counts, value, GUINT_TO_POINTER(count));
+        *winner = count >= most ? *value : *winner;
+        most = MAX(most, count);
+    }
+    return most;
+}
+
+void trial_find_shift(Trial *trial) {
+    g_autoptr(GArray) shifts = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    for (unsigned i = 0; i < trial->placements->len; i++) {
+        const Placement *placement = placement_at(trial, i);
+        if (placement->tie > TIE_GUESS)
+            add_shifts(trial, placement, likeliest(placement), shifts);
+    }
+    trial->shift_votes = commonest(shifts, &trial->shift);
+}
+
+static void map_code(Trial *trial) {
+    trial->code = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (unsigned i = 0; i < trial->placements->len; i++) {
+        const Placement *placement = placement_at(trial, i);
+        if (placement->tie > TIE_GUESS && placement->diagram->caption.last_address)
+            g_hash_table_insert(
+                trial->code,
+                (void *)&timeline_step(trial->timeline, likeliest(placement))->instruction->address,
+                (void *)&placement->diagram->caption.last_address);
+    }
+}
+
+static uint64_t pc_under(const Trial *trial, PcRule rule, const Placement *placement,
+                         StepNumber last) {
+    const Step *step = shown_step(trial, placement, last);
+    const Instruction *instruction = step->instruction;
+    bool jumped = step->next_pc != instruction->address + instruction->size ||
+                  instruction->operation == OP_JUMP;
+    bool is_next = side_of(trial, placement) == SIDE_AFTER &&
+                   (rule == PC_NEXT || (rule == PC_THIS_OR_TARGET && jumped));
+    uint64_t pc = is_next ? step->next_pc : instruction->address;
+    const uint64_t *own = trial->code ? g_hash_table_lookup(trial->code, &pc) : NULL;
+    if (trial->code)
+        return own ? *own : 0;
+    return image_instruction_at(trial->timeline->run->image, pc) ? pc : 0;
+}
+
+static void find_pc_rule(Trial *trial) {
+    unsigned wrong[PC_RULE_COUNT] = {0};
+    for (unsigned i = 0; i < trial->placements->len; i++) {
+        const Placement *placement = placement_at(trial, i);
+        uint64_t claimed = 0;
+        if (placement->tie <= TIE_GUESS ||
+            !diagram_register(placement->diagram, placement->diagram->arch->pc, &claimed))
+            continue;
+        for (PcRule rule = 0; rule < PC_RULE_COUNT; rule++) {
+            uint64_t pc = pc_under(trial, rule, placement, likeliest(placement));
+            wrong[rule] += pc && pc != claimed;
+        }
+    }
+    for (PcRule rule = 0; rule < PC_RULE_COUNT; rule++)
+        trial->pc_rule = wrong[rule] < wrong[trial->pc_rule] ? rule : trial->pc_rule;
+}
+
+/* One diagram at one of the steps that it may show. */
+typedef struct {
+    uint64_t time; /* twice the step, plus one for the state after it */
+    unsigned placement, rank;
+    StepNumber last;
+} Visit;
+
+static int compare_visits(const void *a, const void *b) {
+    uint64_t left = ((const Visit *)a)->time, right = ((const Visit *)b)->time;
+    return (left > right) - (left < right);
+}
+
+static GArray *plan_visits(const Trial *trial) {
+    GArray *visits = g_array_new(FALSE, FALSE, sizeof(Visit));
+    for (unsigned i = 0; i < trial->placements->len; i++) {
+        const Placement *placement = placement_at(trial, i);
+        for (unsigned rank = 0; rank < placement->steps->len; rank++) {
+            StepNumber last = g_array_index(placement->steps, StepNumber, rank);
+            uint64_t time = side_of(trial, placement) == SIDE_AFTER
+                                ? 2ULL * last + 1
+                                : 2ULL * placement_first_step(placement, last);
+            g_array_append_val(visits, ((Visit){time, i, rank, last}));
+        }
+    }
+    g_array_sort(visits, compare_visits);
+    return visits;
+}
+
+/* False if the diagram is of another stack, or of the inside of a library call, which is not
+ * traced. */
+static bool find_own_shift(const Trial *trial, const Placement *placement, StepNumber last,
+                           uint64_t *shift) {
+    g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    add_shifts(trial, placement, last, own);
+    *shift = trial->shift;
+    if (trial->is_settled)
+        return true;
+    if (!own->len)
+        return !timeline_step(trial->timeline, last)->is_library_call ||
+               side_of(trial, placement) == SIDE_BEFORE;
+    if (!trial->shift_votes)
+        *shift = g_array_index(own, uint64_t, own->len - 1);
+    if (timeline_step(trial->timeline, last)->is_library_call &&
+        g_array_index(own, uint64_t, 0) + placement->diagram->arch->word == *shift)
+        return false;
+    bool is_near = false;
+    for (unsigned i = 0; i < own->len; i++)
+        is_near |= g_array_index(own, uint64_t, i) - *shift + SAME_STACK <= 2 * SAME_STACK;
+    const Row *marked = diagram_marked_row(placement->diagram, placement->diagram->arch->sp);
+    return is_near ||
+           (marked && marked->address - *shift ==
+                          shown_step(trial, placement, last)->sp[side_of(trial, placement)]);
+}
+
+static int score(const Report *report) {
+    return (int)report->claims - 4 * (int)(report->findings->len + report->doubts);
+}
+
+static bool is_believable(const Report *report, Tie tie) {
+    unsigned wrong = report->findings->len, right = report->claims - MIN(wrong, report->claims);
+    return report->claims &&
+           (tie == TIE_HEADING ||
+            (tie == TIE_MENTION ? right >= 2 * wrong : right >= 3 * MAX(wrong, 1)));
+}
+
+/* A stack pointer that is just where the rest of the page puts it is as good as a heading. */
+static Tie tie_at(const Trial *trial, const Placement *placement, StepNumber last) {
+    uint64_t pointer = 0;
+    bool agrees =
+        placement->tie == TIE_MENTION && trial->shift_votes >= 3 &&
+        diagram_pointer(placement->diagram, placement->diagram->arch->sp, &pointer) &&
+        pointer - trial->shift == shown_step(trial, placement, last)->sp[side_of(trial, placement)];
+    return agrees ? TIE_HEADING : placement->tie;
+}
+
+static void visit(Trial *trial, const Visit *at, Moment moment) {
+    const Placement *placement = placement_at(trial, at->placement);
+    if (!find_own_shift(trial, placement, at->last, &moment.shift))
+        return;
+    g_autofree char *text = image_format_instruction(
+        moment.run->image, shown_step(trial, placement, at->last)->instruction,
+        moment.run->options->syntax);
+    g_autofree char *when = g_strdup_printf("%s `%s`", at->time % 2 ? "after" : "before", text);
+    moment.when = when;
+    moment.unknown_registers =
+        shown_step(trial, placement, at->last)->unknown[side_of(trial, placement)];
+    moment.pc = pc_under(trial, trial->pc_rule, placement, at->last);
+    moment.pc_convention = PC_RULE_WORDS[at->time % 2 ? trial->pc_rule : PC_THIS];
+    g_auto(Ladder) ladder = ladder_new(placement->diagram);
+    Report *report = report_new();
+    moment_check(&moment, &ladder, report);
+    struct Fit *fit = &trial->fits[at->placement];
+    bool is_better = !fit->report || score(report) > score(fit->report) ||
+                     (score(report) == score(fit->report) && at->rank < fit->rank);
+    if (is_better && is_believable(report, tie_at(trial, placement, at->last))) {
+        Report *beaten = fit->report;
+        *fit = (struct Fit){report, at->rank, at->last};
+        report = beaten;
+    }
+    g_clear_pointer(&report, report_free);
+}
+
+static void run_visits(Trial *trial, const Run *run) {
+    g_autoptr(GArray) visits = plan_visits(trial);
+    g_autoptr(Replay) replay = replay_new(run->analysis);
+    g_autoptr(Snapshot) stack = NULL;
+    Moment moment = {run, replay, .code = trial->code, .unknowns = trial->timeline->unknowns,
+                     .entry_frame_pointer = timeline_step(trial->timeline, 1)->fp[SIDE_BEFORE]};
+    for (uint64_t i = 0, now = 0; i < visits->len; i++) {
+        const Visit *at = &g_array_index(visits, Visit, i);
+        if (at->time != now) {
+            if (at->time / 2 != now / 2)
+                replay_seek(replay, at->time / 2);
+            if (at->time % 2)
+                replay_apply(replay);
+            g_clear_pointer(&stack, snapshot_free);
+            moment.stack = stack = replay_snapshot(replay, at->time / 2);
+            now = at->time;
+        }
+        visit(trial, at, moment);
+    }
+}
+
+void trial_clear(Trial *trial) {
+    for (unsigned i = 0; trial->fits && i < trial->placements->len; i++)
+        g_clear_pointer(&trial->fits[i].report, report_free);
+    g_free(trial->fits);
+    g_clear_pointer(&trial->code, g_hash_table_unref);
+}
+
+/* A diagram that names its step and still fits none counts against the reading too. */
+void trial_run(Trial *trial) {
+    const Options *options = trial->timeline->run->options;
+    if (!trial->timeline->is_pages_code)
+        map_code(trial);
+    if (trial->is_settled) {
+        trial->shift_votes = 1;
+        trial->pc_rule = options->pc_next || options->worksheet ? PC_NEXT : PC_THIS_OR_TARGET;
+    } else {
+        trial_find_shift(trial);
+        find_pc_rule(trial);
+    }
+    trial->fits = g_new0(struct Fit, trial->placements->len + 1);
+    run_visits(trial, trial->timeline->run);
+    for (unsigned i = 0; i < trial->placements->len; i++) {
+        const Report *report = trial->fits[i].report;
+        trial->wrong +=
+            report ? report->findings->len : 2 * (placement_at(trial, i)->tie > TIE_GUESS);
+    }
+}

@@ -1,0 +1,49 @@
+/* A moment: the truth at one step of a run, in the page's own addresses, and a diagram held to it.
+ */
+#pragma once
+
+#include "analysis/replay.h"
+#include "audit/check/checks.h"
+#include "audit/check/unknown.h"
+#include "pipeline/run.h"
+
+typedef struct {
+    const Run *run;
+    const Replay *replay;
+    const Snapshot *stack;
+    uint64_t shift;   /* what the page adds to the run's stack addresses */
+    GHashTable *code; /* the page's address for an instruction's; NULL if they are the same */
+    uint64_t pc;      /* what the page's convention makes the program counter; 0 if it cannot say */
+    const char *pc_convention;
+    uint64_t entry_frame_pointer; /* the caller's, which a page may choose freely */
+    const Unknowns *unknowns;     /* may be NULL */
+    RegisterSet unknown_registers;
+    const char *when; /* "after `push rbp`" */
+} Moment;
+
+typedef enum { VERDICT_UNKNOWN, VERDICT_RIGHT, VERDICT_WRONG } Verdict;
+
+void moment_check(const Moment *moment, const Ladder *ladder, Report *report);
+void moment_check_rows(const Moment *moment, const Ladder *ladder, Report *report);
+
+/* Whether `claim` is a way to write `size` bytes that hold `bits`. `typed` is how their C type
+ * shows them, or NULL. Words, and numbers that vary from run to run, are neither right nor wrong.
+ */
+Verdict value_judge(const Moment *moment, const char *claim, uint64_t bits, unsigned size,
+                    const char *typed);
+
+/* The true value, written the way the claim is. */
+char *value_spell(const Moment *moment, const char *claim, uint64_t bits, unsigned size,
+                  const char *typed);
+
+/* The slot that covers one of the run's addresses, or NULL. `frame` may be NULL. */
+const Slot *moment_slot_at(const Moment *moment, uint64_t address, const FrameView **frame);
+
+/* Whether the slot is the object `name`, or a part of it. */
+bool slot_is_named(const Slot *slot, const char *name);
+
+uint64_t moment_read(const Moment *moment, uint64_t address, unsigned size);
+
+static inline uint64_t moment_register(const Moment *moment, Register reg) {
+    return (uint64_t)cursor_registers(replay_cursor(moment->replay))[reg];
+}

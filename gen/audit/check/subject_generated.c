@@ -1,0 +1,208 @@
+/* Pages and regions that stackstep drew say how to run their example again. The run is trusted only
+ * if it is the page's code: another compiler may build the same source differently. */
+#include <string.h>
+
+#include "audit/check/subject.h"
+#include "base/text.h"
+#include "options/table.h"
+#include "pipeline/source_options.h"
+#include "publish/region.h"
+#include "render/render.h"
+#include "view/worksheet.h"
+
+#define MOST_REGIONS 200
+#define MOST_SLIPS 2 /* instructions that may differ from the run's, as mistakes of the page */
+
+/* `written` may be NULL, for any instruction. */
+static bool is_in_runs(const Subject *subject, uint64_t address, const char *written) {
+    for (unsigned i = 0; i < G_N_ELEMENTS(subject->runs) && subject->runs[i]; i++) {
+        const Run *run = subject->runs[i];
+        const Instruction *instruction = image_instruction_at(run->image, address);
+        if (!instruction)
+            continue;
+        g_autofree char *text =
+            image_format_instruction(run->image, instruction, run->options->syntax);
+        if (!written || (g_str_has_prefix(written, text) && strchr(" ;", written[strlen(text)])))
+            return true;
+    }
+    return false;
+}
+
+static bool covers(const Subject *subject, const PageLine *line) {
+    return line->number >= subject->first_line && line->number <= subject->last_line;
+}
+
+/* By its listing or, where it has none, by its headings. */
+static bool is_pages_code(const Subject *subject, const Claims *claims) {
+    unsigned listed = 0, slips = 0;
+    for (unsigned l = 0; l < claims->listings->len; l++) {
+        const GArray *lines = ((const Listing *)claims->listings->pdata[l])->lines;
+        for (unsigned i = 0; i < lines->len && slips <= MOST_SLIPS; i++) {
+            const ListedLine *line = &g_array_index(lines, ListedLine, i);
+            listed += covers(subject, line->line);
+            slips += covers(subject, line->line) && !is_in_runs(subject, line->address, line->text);
+        }
+    }
+    for (unsigned i = 0; !listed && i < claims->diagrams->len; i++) {
+        const Caption *caption = &((const Diagram *)claims->diagrams->pdata[i])->caption;
+        slips += caption->last_address && covers(subject, caption->line) &&
+                 !is_in_runs(subject, caption->last_address, NULL);
+    }
+    return slips <= (listed ? MOST_SLIPS : 1);
+}
+
+static bool redraw(Subject *subject, GError **error) {
+    for (unsigned i = 0; i < G_N_ELEMENTS(subject->runs) && subject->runs[i]; i++) {
+        const Run *run = subject->runs[i];
+        if (!(subject->stories[i] = story_tell(run->analysis, error)) ||
+            (run->options->worksheet && !run->options->key &&
+             !worksheet_blank(subject->stories[i], error)))
+            return false;
+    }
+    g_autoptr(GBytes) page = render_story(subject->stories[0], subject->stories[1], error);
+    if (!page)
+        return false;
+    g_autofree char *text =
+        g_utf8_make_valid(g_bytes_get_data(page, NULL), (gssize)g_bytes_get_size(page));
+    subject->redrawn = page_lines(text);
+    return true;
+}
+
+static bool start_runs(Subject *subject, const Options *given, GError **error) {
+    g_autoptr(Options) options = options_copy(given);
+    if (!source_options_apply(options, error) || !(subject->runs[0] = run_new(options, error)))
+        return false;
+    g_autoptr(Options) compared = options->compare ? source_options_compared(options, error) : NULL;
+    return !options->compare || (compared && (subject->runs[1] = run_new(compared, error)));
+}
+
+typedef struct {
+    GPtrArray *subjects;
+    const Claims *claims;
+    bool is_html;
+    unsigned first_line, last_line;
+    GError *error; /* why the first attempt failed, if not for its code */
+} Attempts;
+
+/* A source or options that were only guessed must draw all but exactly this page. */
+static bool attempt(Attempts *attempts, const Options *options, bool is_guess) {
+    Subject *subject = g_new(Subject, 1);
+    *subject = (Subject){.first_line = attempts->first_line, .last_line = attempts->last_line};
+    GError **error = attempts->error ? NULL : &attempts->error;
+    if (start_runs(subject, options, error) && is_pages_code(subject, attempts->claims) &&
+        redraw(subject, error) &&
+        (!is_guess || redrawn_count_differing(subject, attempts->claims) <= MOST_SLIPS)) {
+        g_ptr_array_add(attempts->subjects, subject);
+        return true;
+    }
+    subject_free(subject);
+    return false;
+}
+
+/* What the page's comment asks for, but for its source and whatever else cannot be had here. */
+static Options *stamped_options(const Marker *stamp, const Options *base) {
+    Options *options = options_copy(base);
+    g_autoptr(Options) own = options_new_layer(base, base->directory);
+    for (unsigned i = 0; stamp && i < stamp->attributes->len; i++) {
+        const Attribute *attribute = &g_array_index(stamp->attributes, Attribute, i);
+        if (g_str_equal(attribute->name, "own") && attribute->value)
+            options_parse_text(own, attribute->value, FROM_DOCUMENT, NULL);
+        else if (!word_is_any(attribute->name, "src sum from") && option_find(attribute->name) &&
+                 !options_given(base, attribute->name))
+            options_set(options, attribute->name, attribute->value, FROM_DOCUMENT, NULL);
+    }
+    if (!base->example)
+        options_merge(options, own, LAYER_UNDER);
+    return options;
+}
+
+/* The first fence under the heading of the source. */
+static char *shown_source(const Claims *claims) {
+    const PageLine *line = (const PageLine *)claims->lines->data, *end = line + claims->lines->len;
+    while (line < end && !(line->is_heading && g_str_has_suffix(line->text, " source")))
+        line++;
+    while (line < end && !line->fence)
+        line++;
+    GString *text = g_string_new(NULL);
+    for (const PageLine *first = line; line < end && line->fence == first->fence; line++)
+        g_string_append_printf(text, "%s\n", line->text);
+    return g_string_free(text, FALSE);
+}
+
+/* `stamp` is NULL where a site or an editor has dropped the comment. */
+static bool attempt_shown_source(Attempts *attempts, const Marker *stamp, const Options *base) {
+    const char *named = stamp ? marker_value(stamp, "src") : NULL;
+    g_autofree char *name = g_path_get_basename(named ? named : "page.c");
+    g_autofree char *source = shown_source(attempts->claims);
+    if (!*source || !source_is_text(name))
+        return false;
+    g_autoptr(Options) stamped = stamped_options(stamp, base);
+    g_autoptr(Options) options = subject_options_for_text(stamped, name, source);
+    if (!options->arch && !options->compare && attempts->claims->arch)
+        options->arch = g_strdup(attempts->claims->arch->name);
+    options->format = attempts->is_html ? FORMAT_HTML : FORMAT_MD;
+    return attempt(attempts, options, true);
+}
+
+static bool attempt_page(Attempts *attempts, Document *document, const Options *base) {
+    const Region *page = document_whole_page(document);
+    if (base->example) {
+        g_autoptr(Options) options = stamped_options(page->marker, base);
+        return options_set(options, "src", base->example, FROM_COMMAND_LINE, NULL) &&
+               attempt(attempts, options, false);
+    }
+    return (regions_resolve(document, base, &attempts->error) &&
+            attempt(attempts, page->job.options, false)) ||
+           attempt_shown_source(attempts, page->marker, base);
+}
+
+static void attempt_unstamped(Attempts *attempts, const Options *base) {
+    if (!base->example) {
+        attempt_shown_source(attempts, NULL, base);
+        return;
+    }
+    g_autoptr(Options) options = options_copy(base);
+    options->format = attempts->is_html ? FORMAT_HTML : FORMAT_MD;
+    if (options_set(options, "src", base->example, FROM_COMMAND_LINE, NULL))
+        attempt(attempts, options, true);
+}
+
+static void note_failure(Attempts *attempts, unsigned line, Report *report) {
+    const char *why = attempts->error ? attempts->error->message : "it is not the code on the page";
+    report_omit(report->notes, line, "the example named here was not used: %.*s",
+                (int)strcspn(why, "\n"), why);
+    g_clear_error(&attempts->error);
+}
+
+static void attempt_regions(Attempts *attempts, Document *document, const Options *base,
+                            Report *report) {
+    if (!regions_resolve(document, base, &attempts->error)) {
+        note_failure(attempts, ((const Region *)document->regions->pdata[0])->line, report);
+        return;
+    }
+    for (unsigned i = 0; i < MIN(document->regions->len, MOST_REGIONS); i++) {
+        const Region *region = document->regions->pdata[i];
+        if (region->kind != REGION_BLOCK || !region->body ||
+            region->job.options->format == FORMAT_SVG)
+            continue;
+        attempts->first_line = region->line;
+        attempts->last_line = region->line + text_count_lines(document->text + region->start,
+                                                              region->end - region->start);
+        if (!attempt(attempts, region->job.options, false))
+            note_failure(attempts, region->line, report);
+    }
+}
+
+void subjects_add_generated(GPtrArray *subjects, const Claims *claims, const char *path,
+                            const char *text, const Options *options, Report *report) {
+    g_autoptr(Document) document = document_parse(path, text, NULL);
+    Attempts attempts = {subjects, claims, html_detect(text), 0, G_MAXUINT, NULL};
+    const Region *page = document ? document_whole_page(document) : NULL;
+    if (page && !attempt_page(&attempts, document, options) && !options->example)
+        note_failure(&attempts, page->line, report);
+    else if (!page && document && document->regions->len)
+        attempt_regions(&attempts, document, options, report);
+    else if (!page && claims->listings->len && claims->diagrams->len)
+        attempt_unstamped(&attempts, options);
+    g_clear_error(&attempts.error);
+}

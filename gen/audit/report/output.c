@@ -1,0 +1,185 @@
+/* A report as text for people, and as JSON. */
+#include <jansson.h>
+
+#include "audit/report/report.h"
+#include "base/text.h"
+
+static unsigned finding_step(const Finding *finding) {
+    return finding->diagram ? finding->diagram->caption.number : 0;
+}
+
+static const void *cause_of(const Finding *finding) {
+    return finding->cause ? finding->cause : finding->statement;
+}
+
+static const void *statement_of(const Finding *finding) {
+    return finding->statement;
+}
+
+static const void *diagram_of(const Finding *finding) {
+    return finding->diagram;
+}
+
+/* Arrays of the findings that share a key, in the order of their first members. */
+static GPtrArray *group_by(const GPtrArray *findings, const void *(*key_of)(const Finding *),
+                           bool is_text) {
+    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_key =
+        g_hash_table_new(is_text ? g_str_hash : NULL, is_text ? g_str_equal : NULL);
+    for (unsigned i = 0; i < findings->len; i++) {
+        const void *key = key_of(findings->pdata[i]);
+        GPtrArray *group = g_hash_table_lookup(by_key, key);
+        if (!group) {
+            g_ptr_array_add(groups, group = g_ptr_array_new());
+            g_hash_table_insert(by_key, (void *)key, group);
+        }
+        g_ptr_array_add(group, findings->pdata[i]);
+    }
+    return groups;
+}
+
+/* The page's own words are in these lines, and must not reach the terminal as control codes. */
+G_GNUC_PRINTF(2, 3) static void append_line(GString *out, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *printable = text_printable(line);
+    g_string_append_printf(out, "%s\n", printable);
+}
+
+static void append_repeats(GString *out, const GPtrArray *same) {
+    g_autoptr(GString) places = g_string_new(NULL);
+    for (unsigned i = 1; i < same->len; i++) {
+        const Finding *finding = same->pdata[i];
+        g_string_append_printf(places, "%s%u", i > 1 ? ", " : "", finding->line->number);
+        if (finding_step(finding))
+            g_string_append_printf(places, " (step %u)", finding_step(finding));
+    }
+    if (places->len)
+        append_line(out, "    Again at line%s %s.", same->len > 2 ? "s" : "", places->str);
+}
+
+static void append_cause(GString *out, const GPtrArray *findings, const char *path) {
+    g_autoptr(GPtrArray) statements = group_by(findings, statement_of, true);
+    for (unsigned i = 0; i < statements->len; i++) {
+        const GPtrArray *same = statements->pdata[i];
+        const Finding *first = same->pdata[0];
+        g_autofree char *step =
+            finding_step(first) ? g_strdup_printf("step %u: ", finding_step(first)) : g_strdup("");
+        append_line(out, "%s:%u: %s%s.", path, first->line->number, step, first->statement);
+        append_repeats(out, same);
+    }
+    append_line(out, "    Why: %s.", ((const Finding *)findings->pdata[0])->reason);
+    g_string_append_c(out, '\n');
+}
+
+typedef void CorrectionWriter(void *out, const char *path, const Diagram *diagram,
+                              const char *text);
+
+static void write_corrections(const Report *report, const char *path, CorrectionWriter *write,
+                              void *out) {
+    g_autoptr(GPtrArray) groups = group_by(report->findings, diagram_of, false);
+    for (unsigned i = 0; i < groups->len; i++) {
+        const GPtrArray *findings = groups->pdata[i];
+        const Diagram *diagram = ((const Finding *)findings->pdata[0])->diagram;
+        g_autofree char *text = diagram ? correct_diagram(diagram, findings) : NULL;
+        if (text)
+            write(out, path, diagram, text);
+    }
+}
+
+static void append_correction(void *out, const char *path, const Diagram *diagram,
+                              const char *text) {
+    append_line(out, "%s, lines %u to %u, corrected:", path, diagram->first->number,
+                diagram->last->number);
+    g_string_append_printf(out, "\n%s\n", text);
+}
+
+static void append_omissions(GString *out, const GArray *omissions, const char *path) {
+    for (unsigned i = 0; i < omissions->len; i++) {
+        const Omission *omission = &g_array_index(omissions, Omission, i);
+        append_line(out, "%s, line %u: %s.", path, omission->line, omission->text);
+    }
+}
+
+static const char *plural(unsigned count) {
+    return count == 1 ? "" : "s";
+}
+
+char *report_text(const Report *report, const char *path, bool with_corrections) {
+    GString *out = g_string_new(NULL);
+    g_autoptr(GPtrArray) causes = group_by(report->findings, cause_of, true);
+    for (unsigned i = 0; i < causes->len; i++)
+        append_cause(out, causes->pdata[i], path);
+    if (with_corrections)
+        write_corrections(report, path, append_correction, out);
+    append_omissions(out, report->unread, path);
+    append_omissions(out, report->notes, path);
+    g_autofree char *verdict =
+        causes->len
+            ? g_strdup_printf("%u mistake%s, in %u place%s", causes->len, plural(causes->len),
+                              report->findings->len, plural(report->findings->len))
+            : g_strdup("No mistakes");
+    if (report->claims)
+        append_line(out, "%s: checked %u claim%s in %u diagram%s, %u of them against a run. %s.",
+                    path, report->claims, plural(report->claims), report->diagrams,
+                    plural(report->diagrams), report->diagrams_run, verdict);
+    return g_string_free(out, FALSE);
+}
+
+static json_t *json_text(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}
+
+static json_t *findings_json(const Report *report) {
+    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
+    json_t *list = json_array();
+    for (unsigned i = 0; i < report->findings->len; i++) {
+        const Finding *finding = report->findings->pdata[i];
+        void *cause = (void *)cause_of(finding);
+        if (!g_hash_table_contains(numbers, cause))
+            g_hash_table_insert(numbers, cause, GUINT_TO_POINTER(g_hash_table_size(numbers) + 1));
+        g_autofree char *message = g_strdup_printf("%s: %s", finding->statement, finding->reason);
+        json_t *step = finding_step(finding) ? json_integer(finding_step(finding)) : json_null();
+        json_array_append_new(list,
+                              json_pack("{si so so si}", "line", finding->line->number, "step",
+                                        step, "message", json_text(message), "cause",
+                                        GPOINTER_TO_INT(g_hash_table_lookup(numbers, cause))));
+    }
+    return list;
+}
+
+static json_t *omissions_json(const GArray *omissions) {
+    json_t *list = json_array();
+    for (unsigned i = 0; i < omissions->len; i++) {
+        const Omission *omission = &g_array_index(omissions, Omission, i);
+        json_array_append_new(list, json_pack("{si so}", "line", omission->line, "message",
+                                              json_text(omission->text)));
+    }
+    return list;
+}
+
+static void add_correction(void *list, G_GNUC_UNUSED const char *path, const Diagram *diagram,
+                           const char *text) {
+    json_array_append_new(list, json_pack("{si si so}", "line", diagram->first->number, "last_line",
+                                          diagram->last->number, "text", json_text(text)));
+}
+
+char *report_json(const Report *report, const char *path, bool with_corrections) {
+    json_t *root = json_pack(
+        "{so si si si so so so}", "file", json_text(path), "claims", report->claims, "diagrams",
+        report->diagrams, "diagrams_run", report->diagrams_run, "findings", findings_json(report),
+        "unread", omissions_json(report->unread), "notes", omissions_json(report->notes));
+    if (with_corrections) {
+        json_t *list = json_array();
+        write_corrections(report, path, add_correction, list);
+        json_object_set_new(root, "corrected", list);
+    }
+    char *dumped = json_dumps(root, JSON_INDENT(2));
+    char *text = g_strconcat(dumped, "\n", NULL);
+    free(dumped);
+    json_decref(root);
+    return text;
+}

@@ -1,0 +1,100 @@
+/* Sentences for instructions that work out an address, or use that machinery for a sum. */
+#include <inttypes.h>
+
+#include "explain/step_context.h"
+
+/* A memory operand as arithmetic on its registers: "rdi + rsi*2 - 1". */
+static const char *sum_text(Words *words, const Operand *memory, unsigned size) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (memory->reg != NO_REGISTER)
+        g_string_append(text, words_register(words, memory->reg, size));
+    if (memory->index != NO_REGISTER)
+        g_string_append_printf(text, "%s%s", text->len ? " + " : "",
+                               words_register(words, memory->index, size));
+    if (memory->index != NO_REGISTER && memory->amount)
+        g_string_append_printf(text, "*%u", 1U << memory->amount);
+    if (text->len == 0)
+        return words_format(words, "%" PRId64, memory->value);
+    if (memory->value)
+        g_string_append_printf(text, " %c %" PRIu64, memory->value < 0 ? '-' : '+',
+                               memory->value < 0 ? -(uint64_t)memory->value
+                                                 : (uint64_t)memory->value);
+    return words_format(words, "%s", text->str);
+}
+
+static const char *sum_clause(Moment *moment) {
+    const Thing *target = &moment->dst[0];
+    const Operand *source = moment->src[0].operand;
+    const char *name = target->name;
+    if (!name && source->kind == OPERAND_MEMORY)
+        name = words_code(moment->words, sum_text(moment->words, source, target->operand->size));
+    sentence_brief(moment, "compute", target->brief);
+    return SAY(moment->words, name ? "move.sum" : "move.address", "name", name, "equals",
+               thing_equals(moment, target));
+}
+
+/* What the address is that of: an object that C can name, or a string literal. */
+static const char *addressee(Moment *moment) {
+    const Term *term = moment->meaning->dst[0];
+    const char *value = moment->dst[0].value;
+    if (term_is(term, TERM_ADDRESS) && term->left)
+        return words_term(moment->words, term->left);
+    return value && value[0] == '"' ? value : NULL;
+}
+
+static bool is_pointer_arithmetic(const Term *term) {
+    return term_is(term, TERM_ADDRESS) && term_is(term->left, TERM_INDEX) &&
+           term_has_type(term->left->left, TYPE_POINTER);
+}
+
+static bool is_sum(const Moment *moment) {
+    const Term *term = moment->meaning->dst[0];
+    return trace_area(moment->narrator->analysis->trace, (uint64_t)moment->dst[0].bits) ==
+               AREA_NONE ||
+           (term_type(term) && !term_has_type(term, TYPE_POINTER)) || is_pointer_arithmetic(term);
+}
+
+static const char *address_clause(Moment *moment) {
+    Words *words = moment->words;
+    const Thing *target = &moment->dst[0];
+    const char *object = addressee(moment);
+    sentence_brief(moment, "address", term_is(target->term, TERM_ADDRESS) ? object : NULL);
+    if (!object)
+        return SAY(words, "move.address", "equals", thing_equals(moment, target));
+    /* Any other address depends on the C library. */
+    bool is_fixed =
+        trace_area(moment->narrator->analysis->trace, (uint64_t)target->bits) <= AREA_IMAGE;
+    return SAY(words, is_fixed ? "move.address-of" : "move.address-in", "name",
+               words_code(words, object), "address", words_address(words, (uint64_t)target->bits),
+               "register", thing_place(moment, target));
+}
+
+static const char *page_offset_clause(Moment *moment) {
+    Words *words = moment->words;
+    const Thing *target = &moment->dst[0];
+    const char *object = addressee(moment);
+    if (!object)
+        object = image_library_name_at(words->image, (uint64_t)target->bits);
+    sentence_brief(moment, "address", NULL);
+    return SAY(words, object ? "move.page-offset-of" : "move.page-offset", "register",
+               thing_place(moment, target), "address", words_address(words, (uint64_t)target->bits),
+               "name", words_code(words, object));
+}
+
+bool moment_makes_address(const Moment *moment) {
+    const Meaning *meaning = moment->meaning;
+    const Thing *base = &moment->src[0];
+    if (meaning->operation != OP_ADD && meaning->operation != OP_SUBTRACT)
+        return false;
+    if (base->is_page && moment->src[1].operand->kind == OPERAND_IMMEDIATE)
+        return true;
+    return term_is(meaning->src[0], TERM_FRAME) && term_is(meaning->dst[0], TERM_ADDRESS) &&
+           term_is_fixed_object(meaning->dst[0]->left);
+}
+
+const char *tell_address(Moment *moment) {
+    if (moment->src[0].is_page)
+        return sentence_is(moment, page_offset_clause(moment));
+    return is_sum(moment) ? sentence_is(moment, sum_clause(moment))
+                          : sentence_as(moment, address_clause(moment));
+}

@@ -1,0 +1,92 @@
+/* The lines under a diagram's boxes. */
+#include "layout/build.h"
+
+enum { CHAIN_ENDS = 4 }; /* links kept at each end of a long chain */
+
+typedef struct {
+    const FrameView *frame;
+    const Slot *slot;
+} Link;
+
+void add_aside(Diagram *diagram, Cell text, bool is_heading) {
+    Aside aside = {text, is_heading};
+    g_array_append_val(diagram->asides, aside);
+}
+
+static Cell loose_text(Sheet *sheet, const LooseVariable *variable) {
+    const char *id = variable->place   ? "diagram.in_register"
+                     : variable->value ? "diagram.computed"
+                                       : "diagram.optimized_out";
+    g_autofree char *label =
+        g_strconcat(variable->name, variable->value ? "=" : NULL, variable->value, NULL);
+    return cell_fill(sheet, id, "variable", label, "place", variable->place, NULL);
+}
+
+static void add_frame_asides(Sheet *sheet, Diagram *diagram, const FrameView *frame) {
+    for (unsigned i = 0; frame->inlined && i < frame->inlined->len; i++) {
+        const char *host = i ? frame->inlined->pdata[i - 1] : frame->function;
+        add_aside(diagram,
+                  cell_fill(sheet, "diagram.inlined", "name", frame->inlined->pdata[i], "host",
+                            host, NULL),
+                  true);
+    }
+    for (unsigned i = 0; frame->loose && i < frame->loose->len; i++) {
+        if (i == 0)
+            add_aside(diagram, cell_fill(sheet, "diagram.loose", "title", frame->title, NULL),
+                      true);
+        add_aside(diagram, loose_text(sheet, &g_array_index(frame->loose, LooseVariable, i)),
+                  false);
+    }
+}
+
+static Link link_at(const Snapshot *stack, uint64_t address) {
+    for (unsigned f = 0; f < stack->frames->len; f++) {
+        const FrameView *frame = stack->frames->pdata[f];
+        for (unsigned i = 0; frame->kind == FRAME_LIVE && i < frame->slots->len; i++)
+            if (g_array_index(frame->slots, Slot, i).address == address)
+                return (Link){frame, &g_array_index(frame->slots, Slot, i)};
+    }
+    return (Link){NULL, NULL};
+}
+
+static Cell link_text(Sheet *sheet, const Scene *scene, Link link) {
+    const Slot *slot = link.slot;
+    const char *content = slot->target && slot->value ? slot->value : slot->label;
+    return cell_fill(sheet, "diagram.link", "address",
+                     cell_address(sheet, scene, slot->address).text, "title", link.frame->title,
+                     "content", content, NULL);
+}
+
+/* Follows what memory holds, as a debugger would, so that damage breaks the chain here too. */
+static void add_chain(Sheet *sheet, Diagram *diagram) {
+    const Snapshot *stack = diagram->scene->stack;
+    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(Link));
+    uint64_t next = stack->frame_pointer;
+    for (Link link; next && (link = link_at(stack, next)).slot;) {
+        g_array_append_val(links, link);
+        next = link.slot->target > next ? link.slot->target : 0;
+    }
+    const char *heading = links->len ? "diagram.chain" : "diagram.no_chain";
+    add_aside(diagram, cell_fill(sheet, heading, "name", sheet->fp_name, NULL), true);
+    unsigned hidden = links->len > 2 * CHAIN_ENDS + 1 ? links->len - 2 * CHAIN_ENDS : 0;
+    for (unsigned i = 0; i < links->len; i++) {
+        if (i < CHAIN_ENDS || i >= CHAIN_ENDS + hidden)
+            add_aside(diagram, link_text(sheet, diagram->scene, g_array_index(links, Link, i)),
+                      false);
+        else if (i == CHAIN_ENDS)
+            add_aside(diagram, cell_count(sheet, "diagram.links", hidden), false);
+    }
+    if (next && links->len)
+        add_aside(diagram, cell_phrase(sheet, "diagram.chain_leaves"), false);
+}
+
+void build_asides(Sheet *sheet, Diagram *diagram) {
+    const GPtrArray *frames = diagram->scene->stack->frames;
+    for (unsigned i = first_open_frame(diagram->scene); i < frames->len; i++) {
+        const FrameView *frame = frames->pdata[i];
+        if (frame->kind == FRAME_LIVE)
+            add_frame_asides(sheet, diagram, frame);
+    }
+    if (sheet->options->chain)
+        add_chain(sheet, diagram);
+}

@@ -1,0 +1,172 @@
+#include "layout/diagram.h"
+
+#include "layout/build.h"
+
+static bool needs_titles(const Scene *scene) {
+    const GPtrArray *frames = scene->stack->frames;
+    unsigned count = 0;
+    while (count < frames->len && ((FrameView *)frames->pdata[count])->kind != FRAME_STALE)
+        count++;
+    if (count != 2)
+        return count > 2;
+    const FrameView *caller = frames->pdata[0], *callee = frames->pdata[1];
+    return !caller->frame_pointer || g_strcmp0(caller->function, callee->function) == 0;
+}
+
+static void build_registers(Sheet *sheet, Diagram *diagram) {
+    const GArray *rows = diagram->scene->registers;
+    for (unsigned i = 0; i < rows->len; i++) {
+        const RegisterRow *row = &g_array_index(rows, RegisterRow, i);
+        RegisterLine line = {row, cell_of(sheet, row->name),
+                             row->value ? cell_of(sheet, row->value) : sheet->stock.dash,
+                             EMPTY_CELL, EMPTY_CELL};
+        if (row->pointee)
+            line.pointee = cell_join(sheet, sheet->stock.equals, cell_of(sheet, row->pointee));
+        if (row->remark)
+            line.remark = cell_join(sheet, sheet->stock.arrow, cell_of(sheet, row->remark));
+        else if (row->changed)
+            line.remark = sheet->stock.updated;
+        g_array_append_val(diagram->registers, line);
+    }
+}
+
+static Box box_new(void) {
+    return (Box){EMPTY_CELL, g_array_new(FALSE, FALSE, sizeof(Band)),
+                 g_array_new(FALSE, FALSE, sizeof(Row))};
+}
+
+static void box_clear(Box *box) {
+    g_array_unref(box->bands);
+    g_array_unref(box->rows);
+}
+
+static void box_restart(Box *box, Cell heading) {
+    box->heading = heading;
+    g_array_set_size(box->bands, 0);
+    g_array_set_size(box->rows, 0);
+}
+
+static void box_flip(Box *box) {
+    Box flipped = box_new();
+    flipped.heading = box->heading;
+    for (unsigned i = box->rows->len; i-- > 0;)
+        g_array_append_val(flipped.rows, g_array_index(box->rows, Row, i));
+    for (unsigned i = box->bands->len; i-- > 0;) {
+        Band band = g_array_index(box->bands, Band, i);
+        band.first = box->rows->len - band.first - band.count;
+        g_array_append_val(flipped.bands, band);
+    }
+    box_clear(box);
+    *box = flipped;
+}
+
+const Diagram *sheet_diagram(Sheet *sheet, const Scene *scene) {
+    Diagram *diagram = &sheet->diagram;
+    pool_empty(&sheet->strings);
+    diagram->scene = scene;
+    diagram->registers_heading = sheet->stock.registers;
+    box_restart(&diagram->stack, sheet->stock.stack);
+    box_restart(&diagram->panel, sheet->stock.panel);
+    g_array_set_size(diagram->markers, 0);
+    g_array_set_size(diagram->registers, 0);
+    g_array_set_size(diagram->asides, 0);
+    build_stack(sheet, diagram);
+    place_markers(sheet, diagram);
+    build_panel(sheet, diagram);
+    build_registers(sheet, diagram);
+    build_asides(sheet, diagram);
+    if (sheet->options->flip) {
+        box_flip(&diagram->stack);
+        box_flip(&diagram->panel);
+    }
+    return diagram;
+}
+
+static Sheet *sheet_blank(const Story *story, Detail detail) {
+    const Options *options = story->analysis->options;
+    const Arch *arch = story->analysis->image->arch;
+    Sheet *sheet = g_new0(Sheet, 1);
+    *sheet = (Sheet){
+        .story = story,
+        .options = options,
+        .templates = story->analysis->templates,
+        .detail = detail,
+        .titled = detail != DETAIL_TEXT,
+        .diagram.stack = box_new(),
+        .diagram.panel = box_new(),
+        .diagram.markers = g_array_new(FALSE, FALSE, sizeof(Marker)),
+        .diagram.registers = g_array_new(FALSE, FALSE, sizeof(RegisterLine)),
+        .diagram.asides = g_array_new(FALSE, FALSE, sizeof(Aside)),
+        .strings = pool_new(),
+        .lasting = pool_new(),
+        .visibility = g_array_new(FALSE, FALSE, sizeof(guint8)),
+    };
+    sheet->sp_name =
+        arch_spell_register(&sheet->lasting, arch, options->syntax, arch->sp, arch->word, 0);
+    sheet->fp_name =
+        arch_spell_register(&sheet->lasting, arch, options->syntax, arch->fp, arch->word, 0);
+    cell_make_stock(sheet);
+    return sheet;
+}
+
+Sheet *sheet_copy(const Sheet *sheet) {
+    Sheet *copy = sheet_blank(sheet->story, sheet->detail);
+    copy->titled = sheet->titled;
+    copy->widths = sheet->widths;
+    return copy;
+}
+
+Sheet *sheet_new(const Story *story, Detail detail) {
+    Sheet *sheet = sheet_blank(story, detail);
+    for (unsigned i = 0; i < story->scenes->len && !sheet->titled; i++)
+        sheet->titled = needs_titles(story->scenes->pdata[i]);
+    sheet->widths = measure_sheet(sheet);
+    return sheet;
+}
+
+void sheet_free(Sheet *sheet) {
+    box_clear(&sheet->diagram.stack);
+    box_clear(&sheet->diagram.panel);
+    g_array_unref(sheet->diagram.markers);
+    g_array_unref(sheet->diagram.registers);
+    g_array_unref(sheet->diagram.asides);
+    g_array_unref(sheet->visibility);
+    pool_clear(&sheet->strings);
+    pool_clear(&sheet->lasting);
+    g_free(sheet);
+}
+
+uint64_t scene_lowest_address(const Scene *scene) {
+    uint64_t lowest = scene->stack->stack_pointer;
+    for (unsigned i = 0; i < scene->stack->frames->len; i++) {
+        const FrameView *frame = scene->stack->frames->pdata[i];
+        if (frame->kind == FRAME_LIVE && frame->slots->len)
+            lowest = MIN(lowest, g_array_index(frame->slots, Slot, frame->slots->len - 1).address);
+    }
+    return lowest;
+}
+
+static unsigned count_values(const Scene *scene) {
+    unsigned count = 0;
+    for (unsigned f = 0; f < scene->stack->frames->len; f++) {
+        const FrameView *frame = scene->stack->frames->pdata[f];
+        for (unsigned i = 0; frame->kind == FRAME_LIVE && i < frame->slots->len; i++)
+            count += g_array_index(frame->slots, Slot, i).value != NULL;
+    }
+    return count;
+}
+
+const Scene *deepest_scene(const Story *story) {
+    const Scene *best = NULL;
+    uint64_t best_address = UINT64_MAX;
+    for (unsigned i = 0; i < story->scenes->len; i++) {
+        const Scene *scene = story->scenes->pdata[i];
+        uint64_t address = scene_lowest_address(scene);
+        if (!best || address < best_address ||
+            (address == best_address && count_values(scene) > count_values(best))) {
+            best = scene;
+            best_address = address;
+        }
+    }
+    return best;
+}

@@ -1,0 +1,139 @@
+/* A diagram: what is drawn of one scene, as rows of cells. Which rows fold, what they say and where
+ * the registers point is settled here, so that text, HTML and SVG cannot disagree.
+ *
+ * A sheet gives the diagrams of a story one at a time, and the column widths that they share. */
+#pragma once
+
+#include "lesson/lesson.h"
+
+typedef struct {
+    const char *text; /* never NULL */
+    unsigned width;   /* in columns */
+    unsigned length;  /* in bytes */
+} Cell;
+
+#define EMPTY_CELL ((Cell){"", 0, 0})
+
+typedef struct {
+    const Slot *slot;       /* NULL for a fold, or a place where only a register points */
+    uint64_t address, size; /* the bytes that it stands for; the size may be 0 */
+    Cell place;             /* its address, as drawn */
+    Cell label, offset;
+    const char *bytes; /* for --bytes, as lines of ASCII; else empty */
+    Cell pointers;     /* "← rbp, rsp" */
+    Cell state;        /* "! damaged" */
+    bool has_register; /* among its pointers, and not only what a caller's was */
+} Row;
+
+typedef enum { BAND_FRAME, BAND_RED_ZONE, BAND_STALE, BAND_NEUTRAL, BAND_OBJECT } BandKind;
+
+#define BAND_TINTS 5
+
+/* Neighboring rows that belong together. */
+typedef struct {
+    BandKind kind;
+    Cell title;    /* may be empty */
+    unsigned tint; /* below BAND_TINTS; a frame keeps its own for as long as it lives */
+    unsigned first, count;
+} Band;
+
+typedef struct {
+    Cell heading;
+    GArray *bands; /* Band, top to bottom */
+    GArray *rows;  /* Row, likewise */
+} Box;
+
+/* The stack pointer, the frame pointer, or where a caller's frame pointer was. */
+typedef struct {
+    const char *name;
+    uint64_t address;
+    bool is_callers;
+} Marker;
+
+typedef struct {
+    const RegisterRow *source;
+    Cell name, value;
+    Cell pointee; /* "= &x" */
+    Cell remark;  /* "← arg1 = x", "(updated)" */
+} RegisterLine;
+
+/* A line under the boxes: variables with no slot, inlined calls, the frame-pointer chain. */
+typedef struct {
+    Cell text;
+    bool is_heading;
+} Aside;
+
+typedef struct {
+    const Scene *scene;
+    Box stack;
+    Box panel;       /* globals and heap blocks; may have no rows */
+    GArray *markers; /* Marker */
+    Cell registers_heading;
+    GArray *registers; /* RegisterLine */
+    GArray *asides;    /* Aside */
+} Diagram;
+
+typedef enum {
+    DETAIL_TEXT,   /* frames have titles only where they would be hard to tell apart */
+    DETAIL_TITLED, /* always, and long labels wrap so that the box suits a phone or half a page */
+    DETAIL_OPEN,   /* and callers do not fold */
+} Detail;
+
+typedef struct {
+    unsigned place, field, bytes; /* the columns inside a box; `field` holds label and offset */
+    unsigned marks;               /* the most that a row has to the right of its box */
+    unsigned name, value;         /* of a register */
+    unsigned meaning;             /* its value with what it points to */
+} Widths;
+
+/* The cells that nearly every diagram has. */
+typedef struct {
+    Cell registers, stack, panel; /* headings */
+    Cell updated, dash, arrow, equals, comma, dots, fold_place;
+} Stock;
+
+#define RECENT_ADDRESSES 128
+
+/* An address that was spelled for an earlier diagram. */
+typedef struct {
+    uint64_t address;
+    Cell cell;
+} Spelled;
+
+typedef struct {
+    const Story *story;
+    const Options *options;
+    const Templates *templates;
+    Detail detail;
+    bool titled;
+    const char *sp_name, *fp_name;
+    Stock stock;
+    Spelled spelled[RECENT_ADDRESSES];
+    Widths widths;
+    Diagram diagram; /* the last one given; keeping them all would cost more than building twice */
+    Pool strings;    /* its cells' text */
+    Pool lasting;    /* the sheet's own */
+    GArray *visibility; /* scratch space for folding */
+} Sheet;
+
+Sheet *sheet_new(const Story *story, Detail detail);
+
+/* Another that gives the same diagrams, for another thread. */
+Sheet *sheet_copy(const Sheet *sheet);
+void sheet_free(Sheet *sheet);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
+
+/* The diagram of a scene. It is valid until the next is asked for. */
+const Diagram *sheet_diagram(Sheet *sheet, const Scene *scene);
+
+/* The scene with the most stack in use and, of those, the most values. NULL if there is none. */
+const Scene *deepest_scene(const Story *story);
+
+/* Columns between the two sides of a box, margins included. */
+unsigned widths_inside(const Widths *widths);
+
+/* The index of the row that holds an address, or -1. */
+int box_row_at(const Box *box, uint64_t address);
+
+/* The lowest address in use at a scene, red zone included. */
+uint64_t scene_lowest_address(const Scene *scene);

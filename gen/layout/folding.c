@@ -1,0 +1,120 @@
+#include "layout/folding.h"
+
+#include "base/limits.h"
+
+enum {
+    ARRAY_ROWS = 16, /* a longer array folds */
+    ARRAY_ENDS = 2,  /* but keeps this many rows at each end */
+};
+
+/* One with so many steps that each diagram should show less. The open view is never cut down. */
+static bool is_long_page(const Sheet *sheet) {
+    return sheet->story->scenes->len > FOLD_STEPS && sheet->detail != DETAIL_OPEN;
+}
+
+static bool holds(const Slot *slot, uint64_t address) {
+    return address - slot->address < slot->size;
+}
+
+static bool has_marker(const Sheet *sheet, Range range) {
+    const GArray *markers = sheet->diagram.markers;
+    for (unsigned i = 0; i < markers->len; i++)
+        if (range_holds(range, g_array_index(markers, Marker, i).address))
+            return true;
+    return false;
+}
+
+bool folding_is_marked(const Sheet *sheet, const Slot *slot) {
+    return has_marker(sheet, (Range){slot->address, slot->address + slot->size});
+}
+
+static bool is_touched(const Slot *slot) {
+    return slot->accessed || slot->changed;
+}
+
+static void show_target(const GArray *slots, Range array, uint64_t target, guint8 *visibility) {
+    for (unsigned i = array.start; target && i < array.end; i++)
+        if (holds(slot_at(slots, i), target))
+            visibility[i] = SHOWN;
+}
+
+static void show_targets(const Sheet *sheet, const GArray *slots, Range array, guint8 *visibility) {
+    const Scene *scene = sheet->diagram.scene;
+    for (unsigned i = 0; i < scene->registers->len; i++)
+        show_target(slots, array, g_array_index(scene->registers, RegisterRow, i).target,
+                    visibility);
+    for (unsigned f = 0; f < scene->stack->frames->len; f++) {
+        const FrameView *frame = scene->stack->frames->pdata[f];
+        for (unsigned i = 0; frame->slots && i < frame->slots->len; i++)
+            if (!slot_at(frame->slots, i)->array)
+                show_target(slots, array, slot_at(frame->slots, i)->target, visibility);
+    }
+}
+
+/* Keeps its ends, what is pointed at, the element written last, and the ends of each stretch that
+ * the step touched. */
+static void fold_array(const Sheet *sheet, const GArray *slots, Range array, guint8 *visibility) {
+    const Slot *newest = slot_at(slots, array.start);
+    for (unsigned i = array.start; i < array.end; i++)
+        if (slot_at(slots, i)->writer > newest->writer)
+            newest = slot_at(slots, i);
+    for (unsigned i = array.start + ARRAY_ENDS; i < array.end - ARRAY_ENDS; i++) {
+        const Slot *slot = slot_at(slots, i);
+        bool at_edge = is_touched(slot) && !(is_touched(slot - 1) && is_touched(slot + 1));
+        bool damage_edge = slot->damaged && !(slot[-1].damaged && slot[1].damaged);
+        if (slot != newest && !at_edge && !damage_edge && !folding_is_marked(sheet, slot))
+            visibility[i] = HIDDEN_IN_ARRAY;
+    }
+    show_targets(sheet, slots, array, visibility);
+}
+
+const guint8 *folding_choose_rows(const Sheet *sheet, const GArray *slots, bool is_caller) {
+    guint8 *visibility =
+        memset(g_array_set_size(sheet->visibility, slots->len + 1)->data, SHOWN, slots->len + 1);
+    for (unsigned start = 0, end = 0; start < slots->len; start = end) {
+        uint64_t array = slot_at(slots, start)->array;
+        for (end = start + 1; array && end < slots->len && slot_at(slots, end)->array == array;)
+            end++;
+        if (end - start > (is_long_page(sheet) ? ARRAY_ROWS / 2 : ARRAY_ROWS))
+            fold_array(sheet, slots, (Range){start, end}, visibility);
+    }
+    for (unsigned i = 0; i < slots->len; i++) {
+        const Slot *slot = slot_at(slots, i);
+        if (slot->role == ROLE_FOLDED)
+            visibility[i] = HIDDEN_IN_ARRAY;
+        if (is_caller && !slot->relevant && !slot->damaged && !is_touched(slot) &&
+            !folding_is_marked(sheet, slot))
+            visibility[i] = HIDDEN_IN_CALLER;
+    }
+    return visibility;
+}
+
+static bool is_busy(const Sheet *sheet, const FrameView *frame) {
+    Range span = {0, 0};
+    for (unsigned i = 0; i < frame->slots->len; i++) {
+        const Slot *slot = slot_at(frame->slots, i);
+        if ((frame->kind == FRAME_LIVE && (slot->relevant || slot->damaged)) || is_touched(slot))
+            return true;
+        span = (Range){slot->address, i ? span.end : slot->address + slot->size};
+    }
+    return has_marker(sheet, span);
+}
+
+/* A deep stack keeps its outermost frames and those near the running one; fewer on a long page. */
+bool folding_hides_frame(const Sheet *sheet, unsigned index, unsigned open) {
+    const FrameView *frame = sheet->diagram.scene->stack->frames->pdata[index];
+    unsigned outer = is_long_page(sheet) ? 1 : 2;
+    unsigned near = sheet->detail == DETAIL_OPEN ? 8 : is_long_page(sheet) ? 2 : 4;
+    if (frame->kind == FRAME_FOLDED)
+        return true;
+    bool is_far = index > open ? index - open > near + 1 : index >= outer && open - index > near;
+    return is_far && !is_busy(sheet, frame);
+}
+
+bool folding_hides_object(const Sheet *sheet, const PanelObject *object) {
+    const GArray *slots = object->slots;
+    for (unsigned i = 0; i < slots->len; i++)
+        if (is_touched(slot_at(slots, i)))
+            return false;
+    return is_long_page(sheet) && slots->len > 2;
+}

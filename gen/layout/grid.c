@@ -1,0 +1,291 @@
+#include "layout/grid.h"
+
+#include <string.h>
+
+#include "base/buffer.h"
+#include "base/text.h"
+
+enum { USUAL_GUTTER = 13, LEAST_REMARK = 10, INDENT = 2, LEVEL_RUN = 16 };
+
+typedef struct {
+    const char *level; /* LEVEL_RUN of them */
+    size_t level_size;
+    const char *side, *top[2], *middle[2], *bottom[2], *cut;
+} Glyphs;
+
+static const Glyphs lines_glyphs = {"────────────────", sizeof "─" - 1, "│", {"┌", "┐"},
+                                    {"├", "┤"},         {"└", "┘"},     "…"};
+static const Glyphs ascii_glyphs = {"----------------", 1,          "|", {"+", "+"},
+                                    {"+", "+"},         {"+", "+"}, "~"};
+
+/* Writes the left column line by line, and ends each line with the next of the right column. */
+typedef struct {
+    GString *out;
+    const Sheet *sheet;
+    const Glyphs *glyphs;
+    Widths widths;
+    const char *right; /* what is left of the right column */
+    unsigned right_at;
+} Pen;
+
+static void append_cell(GString *out, Cell cell) {
+    buffer_add_bytes(out, cell.text, cell.length);
+}
+
+size_t grid_fit(const char *text, unsigned room, unsigned *width) {
+    const char *at = text;
+    for (*width = 0; *at; at = g_utf8_next_char(at)) {
+        unsigned columns = text_character_width(at);
+        if (*width + columns > room && at > text)
+            break;
+        *width += columns;
+    }
+    return at - text;
+}
+
+size_t grid_fit_words(const char *text, unsigned room, unsigned *width) {
+    size_t length = grid_fit(text, room, width), cut = length;
+    if (!text[length] || text[length] == ' ')
+        return length;
+    while (cut && text[cut - 1] != ' ' && text[cut - 1] != '=')
+        cut--;
+    g_autofree char *start = g_strndup(text, cut);
+    if (cut == 0 || text_width(start) < room / 4)
+        return length;
+    *width = text_width(start);
+    return cut;
+}
+
+static void append_centered(GString *out, Cell cell, unsigned width) {
+    unsigned spare = width - cell.width;
+    buffer_pad(out, spare / 2);
+    append_cell(out, cell);
+    buffer_pad(out, spare - spare / 2);
+}
+
+static void append_field(GString *out, unsigned field, RowLines *lines) {
+    const Row *row = lines->row;
+    Cell offset = lines->count == 0 ? row->offset : EMPTY_CELL;
+    unsigned room = field - (offset.width ? offset.width + 1 : 0);
+    bool is_whole = lines->count == 0 && row->label.width <= room;
+    unsigned width = row->label.width;
+    size_t length = is_whole ? row->label.length : grid_fit_words(lines->label, room, &width);
+    if (is_whole && !row->offset.width) {
+        append_centered(out, row->label, field);
+    } else {
+        buffer_add_bytes(out, lines->label, length);
+        buffer_pad(out, field - width - offset.width);
+        append_cell(out, offset);
+    }
+    lines->label += length;
+}
+
+bool grid_next_line(GString *out, const Widths *widths, RowLines *lines) {
+    if (lines->count == 0) {
+        lines->label = lines->row->label.text;
+        lines->bytes = lines->row->bytes;
+    } else if (!*lines->label && !*lines->bytes) {
+        return false;
+    }
+    if (widths->place) {
+        append_centered(out, lines->count ? EMPTY_CELL : lines->row->place, widths->place);
+        buffer_add(out, " ");
+    }
+    bool has_label = lines->count == 0 || *lines->label;
+    buffer_add_bytes(out, has_label ? "[ " : "  ", 2);
+    append_field(out, widths->field, lines);
+    buffer_add_bytes(out, has_label ? " ]" : "  ", 2);
+    if (widths->bytes) {
+        size_t length = strcspn(lines->bytes, "\n");
+        buffer_add(out, " ");
+        buffer_add_bytes(out, lines->bytes, length);
+        buffer_pad(out, widths->bytes - length);
+        lines->bytes += length + (lines->bytes[length] != '\0');
+    }
+    lines->count++;
+    return true;
+}
+
+static unsigned append_spaced(GString *out, Cell cell) {
+    if (!cell.width)
+        return 0;
+    buffer_add(out, " ");
+    append_cell(out, cell);
+    return cell.width + 1;
+}
+
+unsigned grid_append_marks(GString *out, const Row *row) {
+    unsigned width = append_spaced(out, row->pointers);
+    return width + append_spaced(out, row->state);
+}
+
+static void append_name(GString *out, const Widths *widths, const RegisterLine *line) {
+    append_cell(out, line->name);
+    buffer_pad(out, widths->name - line->name.width);
+    buffer_add(out, " :");
+}
+
+void grid_append_register(GString *out, const Widths *widths, const RegisterLine *line) {
+    append_name(out, widths, line);
+    append_spaced(out, line->value);
+    append_spaced(out, line->pointee);
+    append_spaced(out, line->remark);
+}
+
+/* Breaks at spaces where it can, and indents the lines after the first. */
+static void append_wrapped(GString *out, const char *text, unsigned indent, unsigned room) {
+    for (unsigned width = 0;; text += strspn(text, " ")) {
+        size_t length = grid_fit_words(text, room, &width);
+        while (length > 1 && text[length - 1] == ' ')
+            length--;
+        buffer_add_bytes(out, text, length);
+        buffer_add(out, "\n");
+        text += length;
+        if (!text[strspn(text, " ")])
+            return;
+        buffer_pad(out, indent);
+    }
+}
+
+/* A remark that moves to a line of its own loses its arrow, which would seem to point at a row. */
+static void append_long_register(GString *out, const Widths *widths, const RegisterLine *line,
+                                 unsigned room) {
+    unsigned indent = widths->name + strlen(" : ");
+    append_name(out, widths, line);
+    buffer_add(out, " ");
+    g_autofree char *value =
+        g_strconcat(line->value.text, line->pointee.width ? " " : "", line->pointee.text, NULL);
+    append_wrapped(out, value, indent, room - indent);
+    if (!line->remark.width)
+        return;
+    g_autofree char *remark = line->source->remark
+                                  ? g_strdup_printf("(%s)", strchr(line->remark.text, ' ') + 1)
+                                  : g_strdup(line->remark.text);
+    buffer_pad(out, indent);
+    append_wrapped(out, remark, indent, room - indent);
+}
+
+static void append_registers(GString *out, const Widths *widths, const Diagram *diagram,
+                             unsigned room) {
+    for (unsigned i = 0; i < diagram->registers->len; i++) {
+        const RegisterLine *line = &g_array_index(diagram->registers, RegisterLine, i);
+        unsigned width = widths->name + strlen(" : ") + line->value.width + line->pointee.width +
+                         line->remark.width + !!line->pointee.width + !!line->remark.width;
+        if (width > room) {
+            append_long_register(out, widths, line, room);
+        } else {
+            grid_append_register(out, widths, line);
+            buffer_add(out, "\n");
+        }
+    }
+}
+
+static void end_line(Pen *pen, unsigned width) {
+    size_t length = strchrnul(pen->right, '\n') - pen->right;
+    if (length) {
+        buffer_pad(pen->out, pen->right_at > width ? pen->right_at - width : 1);
+        buffer_add_bytes(pen->out, pen->right, length);
+    }
+    pen->right += length + (pen->right[length] != '\0');
+    buffer_add(pen->out, "\n");
+}
+
+static void append_level(Pen *pen, unsigned count) {
+    for (unsigned part; count; count -= part) {
+        part = MIN(count, LEVEL_RUN);
+        buffer_add_bytes(pen->out, pen->glyphs->level, part * pen->glyphs->level_size);
+    }
+}
+
+static void draw_border(Pen *pen, const char *const corners[2], Cell title) {
+    unsigned inside = widths_inside(&pen->widths), room = inside - strlen("-  -");
+    bool is_cut = title.width > room;
+    unsigned width = title.width;
+    size_t length = is_cut ? grid_fit(title.text, room - 1, &width) : title.length;
+    unsigned spare = inside - (width ? width + is_cut + 2 : 0);
+    buffer_add(pen->out, corners[0]);
+    append_level(pen, spare - spare / 2);
+    if (width) {
+        buffer_add(pen->out, " ");
+        buffer_add_bytes(pen->out, title.text, length);
+        buffer_add(pen->out, is_cut ? pen->glyphs->cut : "");
+        buffer_add(pen->out, " ");
+    }
+    append_level(pen, spare / 2);
+    buffer_add(pen->out, corners[1]);
+    end_line(pen, inside + 2);
+}
+
+static void draw_row(Pen *pen, const Row *row) {
+    for (RowLines lines = {.row = row}; !lines.count || *lines.label || *lines.bytes;) {
+        buffer_add(pen->out, pen->glyphs->side);
+        buffer_add(pen->out, " ");
+        grid_next_line(pen->out, &pen->widths, &lines);
+        buffer_add(pen->out, " ");
+        buffer_add(pen->out, pen->glyphs->side);
+        unsigned marks = lines.count == 1 ? grid_append_marks(pen->out, row) : 0;
+        end_line(pen, widths_inside(&pen->widths) + 2 + marks);
+    }
+}
+
+static void draw_box(Pen *pen, const Box *box) {
+    append_cell(pen->out, box->heading);
+    end_line(pen, box->heading.width);
+    const Band *bands = (const Band *)(void *)box->bands->data;
+    draw_border(pen, pen->glyphs->top, box->bands->len ? bands[0].title : EMPTY_CELL);
+    for (unsigned b = 0; b < box->bands->len; b++) {
+        if (b > 0 && (bands[b].title.width || bands[b - 1].title.width))
+            draw_border(pen, pen->glyphs->middle, bands[b].title);
+        for (unsigned i = 0; i < bands[b].count; i++)
+            draw_row(pen, &g_array_index(box->rows, Row, bands[b].first + i));
+    }
+    draw_border(pen, pen->glyphs->bottom, EMPTY_CELL);
+}
+
+static Pen pen_new(GString *out, const Sheet *sheet) {
+    const Glyphs *glyphs = sheet->options->ascii ? &ascii_glyphs : &lines_glyphs;
+    return (Pen){out, sheet, glyphs, sheet->widths, "", 0};
+}
+
+void grid_append_stack(GString *out, const Sheet *sheet, const Diagram *diagram,
+                       bool with_addresses) {
+    Pen pen = pen_new(out, sheet);
+    pen.widths.place = with_addresses ? pen.widths.place : 0;
+    draw_box(&pen, &diagram->stack);
+}
+
+/* The column where the registers start on every diagram of the page, or 0 if they go below. */
+static unsigned registers_column(const Sheet *sheet) {
+    const Widths *widths = &sheet->widths;
+    unsigned box = widths_inside(widths) + 2;
+    unsigned needed = widths->name + strlen(" : ") + widths->value + LEAST_REMARK;
+    if (box + widths->marks + 2 + needed > sheet->options->width)
+        return 0;
+    return MIN(box + MAX(widths->marks + 2, USUAL_GUTTER), sheet->options->width - needed);
+}
+
+static void append_asides(GString *out, const Sheet *sheet, const Diagram *diagram) {
+    for (unsigned i = 0; i < diagram->asides->len; i++) {
+        const Aside *aside = &g_array_index(diagram->asides, Aside, i);
+        buffer_pad(out, aside->is_heading ? 0 : INDENT);
+        append_wrapped(out, aside->text.text, 2 * INDENT, sheet->options->width - 2 * INDENT);
+    }
+}
+
+void grid_append_diagram(GString *out, const Sheet *sheet, const Diagram *diagram) {
+    Pen pen = pen_new(out, sheet);
+    pen.right_at = registers_column(sheet);
+    g_autoptr(GString) registers = g_string_sized_new(512);
+    append_cell(registers, diagram->registers_heading);
+    buffer_add(registers, pen.right_at ? "\n\n" : "\n");
+    append_registers(registers, &sheet->widths, diagram, sheet->options->width - pen.right_at);
+    pen.right = pen.right_at ? registers->str : "";
+    draw_box(&pen, &diagram->stack);
+    if (diagram->panel.rows->len)
+        draw_box(&pen, &diagram->panel);
+    while (*pen.right)
+        end_line(&pen, 0);
+    append_asides(out, sheet, diagram);
+    if (!pen.right_at)
+        buffer_add(out, registers->str);
+}

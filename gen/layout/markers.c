@@ -1,0 +1,60 @@
+/* Puts each marker beside the row that it points into. */
+#include "base/text.h"
+#include "layout/build.h"
+
+int box_row_at(const Box *box, uint64_t address) {
+    for (unsigned i = 0; i < box->rows->len; i++) {
+        const Row *row = &g_array_index(box->rows, Row, i);
+        if (address - row->address < row->size)
+            return (int)i;
+    }
+    return -1;
+}
+
+/* A register may point above every frame, as after the last return, or below them all. */
+static int add_bare_row(Sheet *sheet, Diagram *diagram, uint64_t address) {
+    Box *box = &diagram->stack;
+    const Row *top = box->rows->len ? &g_array_index(box->rows, Row, 0) : NULL;
+    bool is_above = !top || address >= top->address;
+    Row row = row_without_slot(sheet, address, 1,
+                               cell_phrase(sheet, is_above ? "diagram.above" : "diagram.below"));
+    row.place = cell_address(sheet, diagram->scene, address);
+    Band band = {BAND_NEUTRAL, EMPTY_CELL, 0, is_above ? 0 : box->rows->len, 1};
+    for (unsigned i = 0; is_above && i < box->bands->len; i++)
+        g_array_index(box->bands, Band, i).first++;
+    g_array_insert_val(box->bands, is_above ? 0 : box->bands->len, band);
+    g_array_insert_val(box->rows, band.first, row);
+    return (int)band.first;
+}
+
+static void mark_row(Sheet *sheet, Row *row, const Marker *marker) {
+    const char *name = marker->name;
+    if (!row->slot && row->size > 1) {
+        name = cell_fill(sheet, "diagram.in_fold", "name", name, NULL).text;
+    } else if (marker->address != row->address) {
+        g_autofree char *distance = text_count(marker->address - row->address);
+        name = cell_fill(sheet, "diagram.inside", "name", name, "distance", distance, NULL).text;
+    }
+    Cell before = row->pointers.width ? cell_join(sheet, row->pointers, sheet->stock.comma)
+                                      : sheet->stock.arrow;
+    row->pointers = cell_join(sheet, before, cell_of(sheet, name));
+    row->has_register |= !marker->is_callers;
+}
+
+void place_markers(Sheet *sheet, Diagram *diagram) {
+    Range stack = sheet->story->analysis->trace->stack;
+    for (unsigned i = 0; i < diagram->markers->len; i++) {
+        const Marker *marker = &g_array_index(diagram->markers, Marker, i);
+        int index = box_row_at(&diagram->stack, marker->address);
+        if (index < 0 && marker->is_callers)
+            continue;
+        if (index < 0 && (marker->address < stack.start || marker->address > stack.end)) {
+            add_aside(diagram, cell_fill(sheet, "diagram.outside", "name", marker->name, NULL),
+                      true);
+            continue;
+        }
+        if (index < 0)
+            index = add_bare_row(sheet, diagram, marker->address);
+        mark_row(sheet, &g_array_index(diagram->stack.rows, Row, index), marker);
+    }
+}

@@ -1,0 +1,255 @@
+/* Slots to rows, and frames to bands. */
+#include <string.h>
+
+#include "layout/build.h"
+#include "layout/folding.h"
+
+enum {
+    BYTES_NARROW = 4,
+    BYTES_WIDE_FROM = 72, /* the page width from which a whole word of bytes fits on a line */
+};
+
+typedef struct {
+    Sheet *sheet;
+    Diagram *diagram;
+    Box *box;
+    const PanelObject *object; /* NULL on the stack */
+} Builder;
+
+static const char *bytes_text(Sheet *sheet, const Slot *slot) {
+    if (!sheet->options->bytes || slot->role == ROLE_LIBRARY)
+        return "";
+    unsigned per_line = sheet->options->width < BYTES_WIDE_FROM
+                            ? BYTES_NARROW
+                            : sheet->story->analysis->image->arch->word;
+    bool is_written = slot->value || (slot->writer && slot->role == ROLE_SAVED_REGISTER);
+    const char *unknown = is_written && !slot->bytes_known ? ".." : "??";
+    GString *out = pool_start(&sheet->strings);
+    if (!slot->bytes_known && slot->size > per_line) {
+        g_string_printf(out, "%s x %" G_GUINT64_FORMAT, unknown, slot->size);
+        return pool_finish(&sheet->strings);
+    }
+    for (unsigned i = 0; i < MIN(slot->size, SLOT_BYTES); i++) {
+        if (i)
+            g_string_append_c(out, i % per_line ? ' ' : '\n');
+        if (slot->bytes_known >> i & 1)
+            g_string_append_printf(out, "%02x", slot->bytes[i]);
+        else
+            g_string_append(out, unknown);
+    }
+    if (slot->size > SLOT_BYTES)
+        g_string_append_printf(out, "\n(+%" G_GUINT64_FORMAT ")", slot->size - SLOT_BYTES);
+    return pool_finish(&sheet->strings);
+}
+
+static Band *last_band(const Builder *builder) {
+    return &g_array_index(builder->box->bands, Band, builder->box->bands->len - 1);
+}
+
+static void add_band(Builder *builder, BandKind kind, Cell title, unsigned tint) {
+    Band band = {kind, title, tint % BAND_TINTS, builder->box->rows->len, 0};
+    g_array_append_val(builder->box->bands, band);
+}
+
+static void add_row(Builder *builder, Row row) {
+    g_array_append_val(builder->box->rows, row);
+    last_band(builder)->count++;
+}
+
+Row row_without_slot(Sheet *sheet, uint64_t address, uint64_t size, Cell label) {
+    return (Row){.address = address,
+                 .size = size,
+                 .place = size ? sheet->stock.fold_place : EMPTY_CELL,
+                 .label = label,
+                 .offset = EMPTY_CELL,
+                 .bytes = "",
+                 .pointers = EMPTY_CELL,
+                 .state = EMPTY_CELL};
+}
+
+static void add_fold(Builder *builder, uint64_t address, uint64_t size, Cell label) {
+    add_row(builder, row_without_slot(builder->sheet, address, size, label));
+}
+
+static Cell place_text(const Builder *builder, const Slot *slot) {
+    if (!builder->object || !builder->object->is_heap)
+        return cell_address(builder->sheet, builder->diagram->scene, slot->address);
+    const GArray *slots = builder->object->slots;
+    uint64_t start = MIN(slot_at(slots, 0)->address, slot_at(slots, slots->len - 1)->address);
+    return cell_of(builder->sheet,
+                   pool_join(&builder->sheet->strings, "+", HEX_TEXT(slot->address - start), ""));
+}
+
+static void add_slot(Builder *builder, const Slot *slot) {
+    Sheet *sheet = builder->sheet;
+    Row row = row_without_slot(sheet, slot->address, slot->size, cell_of(sheet, slot->label));
+    row.slot = slot;
+    row.place = place_text(builder, slot);
+    row.offset = cell_of(sheet, slot->offset);
+    row.bytes = bytes_text(sheet, slot);
+    if (slot->damaged)
+        row.state = cell_phrase(sheet, "diagram.damaged");
+    else if (slot->stale && last_band(builder)->kind != BAND_STALE)
+        row.state = cell_phrase(sheet, builder->object ? "diagram.freed" : "diagram.stale_row");
+    add_row(builder, row);
+}
+
+/* Counts elements where each is one row, and otherwise bytes. */
+static Cell hidden_in_array(Sheet *sheet, const Slot *first, const Slot *last, uint64_t size) {
+    uint64_t each = 0;
+    for (const Slot *slot = first; slot <= last; slot++) {
+        if (slot->role == ROLE_FOLDED)
+            continue;
+        if (!slot->name || !g_str_has_suffix(slot->name, "]") || strchr(slot->name, '.') ||
+            slot->array != first->array || (each && each != slot->size))
+            return cell_count(sheet, "diagram.bytes", size);
+        each = slot->size;
+    }
+    return cell_count(sheet, "diagram.elements", each ? size / each : first->folded);
+}
+
+static void add_hidden(Builder *builder, const Slot *first, const Slot *last, bool in_array) {
+    if (first == last && first->role != ROLE_FOLDED) { /* a fold would save nothing */
+        add_slot(builder, first);
+        return;
+    }
+    uint64_t low = MIN(first->address, last->address);
+    uint64_t size = MAX(first->address + first->size, last->address + last->size) - low;
+    add_fold(builder, low, size,
+             in_array ? hidden_in_array(builder->sheet, first, last, size)
+                      : builder->sheet->stock.dots);
+}
+
+/* Stale rows may lie far below the live ones. */
+static void add_gap_above(Builder *builder, const Slot *slot) {
+    const GArray *rows = builder->box->rows;
+    if (builder->object || rows->len == 0)
+        return;
+    uint64_t above = g_array_index(rows, Row, rows->len - 1).address;
+    uint64_t end = slot->address + slot->size;
+    if (above > end)
+        add_fold(builder, end, above - end, builder->sheet->stock.dots);
+}
+
+static void add_slots(Builder *builder, const GArray *slots, bool is_caller) {
+    const guint8 *visibility = folding_choose_rows(builder->sheet, slots, is_caller);
+    for (unsigned start = 0, end = 0; start < slots->len; start = end) {
+        const Slot *slot = slot_at(slots, start);
+        bool in_array = visibility[start] == HIDDEN_IN_ARRAY;
+        for (end = start + 1; visibility[start] && visibility[end]; end++)
+            in_array &= visibility[end] == HIDDEN_IN_ARRAY;
+        if (slot->red_zone && last_band(builder)->kind == BAND_FRAME)
+            add_band(builder, BAND_RED_ZONE, cell_phrase(builder->sheet, "diagram.red_zone"),
+                     last_band(builder)->tint);
+        add_gap_above(builder, slot);
+        bool is_top = !builder->sheet->titled && builder->box->rows->len == 0 && end < slots->len &&
+                      folding_is_marked(builder->sheet, slot_at(slots, end));
+        if (visibility[start] == SHOWN)
+            add_slot(builder, slot);
+        else if (!is_top || in_array) /* the top of the stack is cut off anyway */
+            add_hidden(builder, slot, slot_at(slots, end - 1), in_array);
+    }
+}
+
+static uint64_t frames_in(const FrameView *frame) {
+    return frame->kind == FRAME_FOLDED ? frame->folded : frame->kind == FRAME_LIVE;
+}
+
+unsigned first_open_frame(const Scene *scene) {
+    const GPtrArray *frames = scene->stack->frames;
+    unsigned open = 0;
+    uint64_t depth = 0;
+    for (unsigned i = 0; i < frames->len; i++) {
+        const FrameView *frame = frames->pdata[i];
+        depth += frames_in(frame);
+        if (frame->kind == FRAME_LIVE && depth <= scene->depth)
+            open = i;
+    }
+    return open;
+}
+
+static void add_marker(Diagram *diagram, const char *name, uint64_t address, bool is_callers) {
+    Marker marker = {name, address, is_callers};
+    g_array_append_val(diagram->markers, marker);
+}
+
+static void add_frame(Builder *builder, const FrameView *frame, uint64_t depth, bool is_caller) {
+    Sheet *sheet = builder->sheet;
+    Cell title = sheet->titled ? cell_of(sheet, frame->title) : EMPTY_CELL;
+    if (frame->kind == FRAME_STALE) {
+        add_band(builder, BAND_STALE,
+                 frame->title ? cell_fill(sheet, "diagram.stale_frame", "title", frame->title, NULL)
+                              : cell_phrase(sheet, "diagram.stale"),
+                 0);
+    } else {
+        add_band(builder, frame->kind == FRAME_LIVE ? BAND_FRAME : BAND_NEUTRAL, title, depth - 1);
+    }
+    bool is_live = frame->kind == FRAME_LIVE;
+    if (is_live && is_caller && frame->frame_pointer &&
+        frame->frame_pointer != builder->diagram->scene->stack->frame_pointer) {
+        add_marker(builder->diagram,
+                   pool_join(&sheet->strings, frame->function, " ", sheet->fp_name),
+                   frame->frame_pointer, true);
+    }
+    add_slots(builder, frame->slots, is_live && is_caller && sheet->detail != DETAIL_OPEN);
+    if (last_band(builder)->count > 0)
+        return;
+    if (is_live && sheet->titled)
+        add_fold(builder, 0, 0, cell_phrase(sheet, "diagram.empty_frame"));
+    else
+        g_array_set_size(builder->box->bands, builder->box->bands->len - 1);
+}
+
+static void add_folded_frames(Builder *builder, Range span, uint64_t count) {
+    const GPtrArray *frames = builder->diagram->scene->stack->frames;
+    const FrameView *next = span.end < frames->len ? frames->pdata[span.end] : NULL;
+    const GArray *rows = builder->box->rows;
+    uint64_t high = rows->len ? g_array_index(rows, Row, rows->len - 1).address : 0;
+    uint64_t low = high ? high - 1 : 0;
+    if (next && next->slots->len)
+        low = slot_at(next->slots, 0)->address + slot_at(next->slots, 0)->size;
+    add_band(builder, BAND_NEUTRAL, EMPTY_CELL, 0);
+    add_fold(builder, low, high > low ? high - low : 0,
+             cell_count(builder->sheet, "diagram.frames", count));
+}
+
+void build_stack(Sheet *sheet, Diagram *diagram) {
+    Builder builder = {sheet, diagram, &diagram->stack, NULL};
+    const Snapshot *stack = diagram->scene->stack;
+    if (stack->frame_pointer)
+        add_marker(diagram, sheet->fp_name, stack->frame_pointer, false);
+    add_marker(diagram, sheet->sp_name, stack->stack_pointer, false);
+    unsigned open = first_open_frame(diagram->scene);
+    uint64_t depth = 0;
+    for (unsigned start = 0, end = 0; start < stack->frames->len; start = end) {
+        uint64_t count = 0;
+        for (; end < stack->frames->len && folding_hides_frame(sheet, end, open); end++) {
+            const FrameView *frame = stack->frames->pdata[end];
+            count += MAX(frames_in(frame), 1);
+            depth += frames_in(frame);
+        }
+        const FrameView *frame = stack->frames->pdata[start];
+        if (count > 1 || frame->kind == FRAME_FOLDED) {
+            add_folded_frames(&builder, (Range){start, end}, count);
+            continue;
+        }
+        depth += count ? 0 : frames_in(frame);
+        end = start + 1;
+        add_frame(&builder, frame, depth, start < open);
+    }
+}
+
+void build_panel(Sheet *sheet, Diagram *diagram) {
+    const GPtrArray *panel = diagram->scene->stack->panel;
+    for (unsigned i = 0; i < panel->len; i++) {
+        const PanelObject *object = panel->pdata[i];
+        Builder builder = {sheet, diagram, &diagram->panel, object};
+        bool names_itself = !object->is_heap && object->slots->len == 1;
+        add_band(&builder, BAND_OBJECT, cell_of(sheet, names_itself ? NULL : object->title), 0);
+        if (folding_hides_object(sheet, object))
+            add_hidden(&builder, slot_at(object->slots, 0),
+                       slot_at(object->slots, object->slots->len - 1), false);
+        else
+            add_slots(&builder, object->slots, false);
+    }
+}

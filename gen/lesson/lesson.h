@@ -1,0 +1,81 @@
+/* The story: everything that a page says, before it is laid out in any format.
+ *
+ * It is plain data. Fields marked "prose" are CommonMark in which the user's text stands only
+ * inside code spans; the others are plain text, which a renderer must escape. */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "view/snapshot.h"
+
+typedef struct {
+    Register reg;
+    const char *name;    /* as drawn: "rax", "edi", "%rsp" */
+    const char *value;   /* as drawn, or NULL for a dash */
+    const char *pointee; /* what it points to ("&x", "\"%d\""), or NULL */
+    const char *remark;  /* a more telling word than "updated": "arg1 = x", "store y"; or NULL */
+    bool changed;
+    bool hidden;     /* a worksheet withholds its value and bits */
+    Bits bits;       /* its true value after the step, at full width; for pc, the next address */
+    uint64_t target; /* the stack address that it points to, or 0 */
+} RegisterRow;
+
+/* One heading, with its sentences and its diagram. */
+typedef struct {
+    unsigned number;
+    StepNumber first, last;
+    GPtrArray *instructions; /* each one's text */
+    GArray *addresses;       /* uint64_t: each one's address */
+    const char *function;
+    SourceLine line;
+    unsigned depth; /* the running call's, as the scene starts; 1 for the outermost */
+
+    const char *folded;      /* prose on the steps folded before it, or NULL */
+    const char *statement;   /* its line of C; NULL if it only goes on with that line */
+    const char *author_text; /* the author's own CommonMark for that line, or NULL */
+    const char *text;        /* prose: what happened */
+    GPtrArray *notes;        /* prose: ideas that appear here for the first time */
+    GPtrArray *events;       /* Event, borrowed from the analysis */
+    char *output;            /* what it printed, to stdout or stderr, as valid UTF-8; or NULL */
+
+    Snapshot *stack;
+    GArray *registers; /* RegisterRow: the same registers in every scene, pc first */
+} Scene;
+
+typedef struct {
+    uint64_t address;
+    char *label; /* an assembly label that stands on it, or NULL */
+    char *text;
+    char *comment; /* in C terms, or the author's own; may be NULL */
+    SourceLine line;
+} ListingLine;
+
+typedef struct {
+    char *name;
+    GArray *lines; /* ListingLine */
+} ListingFunction;
+
+typedef struct {
+    char *title; /* prose */
+    char *body;  /* prose, in blocks; may hold fences and pipe tables */
+} Section;
+
+typedef struct Story {
+    const Analysis *analysis; /* and through it the trace, image, options and templates */
+    char *title;              /* prose */
+    char *introduction;       /* prose, in blocks */
+    GPtrArray *primer;        /* Section; empty if it is turned off */
+    GPtrArray *sources;       /* Source, without the comments that speak to stackstep */
+    GPtrArray *listing;       /* ListingFunction, the starting function first */
+    char *legend;             /* prose, in blocks */
+    GPtrArray *scenes;        /* Scene */
+    char *summary;            /* prose, in blocks */
+    GArray *hidden_addresses; /* see worksheet_hides_address; NULL unless this is a worksheet */
+    Pool strings;             /* the scenes' */
+} Story;
+
+/* With this many scenes, work on a story is worth another thread. */
+#define LONG_STORY 1000
+
+Story *story_tell(const Analysis *analysis, GError **error);
+void story_free(Story *story);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Story, story_free)

@@ -1,0 +1,50 @@
+/* The disassembly, function by function. */
+#include "base/text.h"
+#include "lesson/parts.h"
+
+static void clear_line(gpointer data) {
+    ListingLine *line = data;
+    g_free(line->label);
+    g_free(line->text);
+    g_free(line->comment);
+}
+
+static void listing_function_free(gpointer data) {
+    ListingFunction *function = data;
+    g_free(function->name);
+    g_array_unref(function->lines);
+    g_free(function);
+}
+
+static void add_function(Author *author, const Function *function) {
+    const Image *image = author->image;
+    ListingFunction *listed = g_new0(ListingFunction, 1);
+    listed->name = g_strdup(function->name);
+    listed->lines = g_array_new(FALSE, FALSE, sizeof(ListingLine));
+    g_array_set_clear_func(listed->lines, clear_line);
+    for (unsigned i = 0; i < function->instructions->len; i++) {
+        const Instruction *instruction = function->instructions->pdata[i];
+        const char *own = image_comment_at(image, instruction->address);
+        const char *label = image_label_at(image, instruction->address);
+        ListingLine line = {
+            .address = instruction->address,
+            .label = g_strcmp0(label, function->name) == 0 ? NULL : g_strdup(label),
+            .text = image_format_instruction(image, instruction, author->options->syntax),
+            .comment =
+                own ? text_printable(own) : g_strdup(author_comment(author, function, instruction)),
+            .line = image_line_at(image, instruction->address),
+        };
+        g_array_append_val(listed->lines, line);
+        words_reset(&author->words);
+    }
+    g_ptr_array_add(author->story->listing, listed);
+}
+
+void author_write_listing(Author *author) {
+    const Image *image = author->image;
+    author->story->listing = g_ptr_array_new_with_free_func(listing_function_free);
+    add_function(author, image->start);
+    for (unsigned i = 0; i < image->functions->len; i++)
+        if (image->functions->pdata[i] != image->start)
+            add_function(author, image->functions->pdata[i]);
+}

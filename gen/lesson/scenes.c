@@ -1,0 +1,185 @@
+/* The plan's beats, told one after another. */
+#include <string.h>
+
+#include "base/text.h"
+#include "lesson/parts.h"
+#include "lesson/stacks.h"
+
+typedef struct {
+    Author *author;
+    Narrator *narrator;
+    const Pool *strings;
+    const char **instruction_texts; /* by Instruction.index, formatted when first needed */
+    GHashTable *source_lines;       /* Source to its lines, without the comments that speak to us */
+    GHashTable *prose_shown;        /* of "name:line" */
+    GPtrArray *nothing;             /* an empty list that scenes share */
+    const Scene *previous;
+} Stage;
+
+static void scene_free(Scene *scene) {
+    g_ptr_array_unref(scene->instructions);
+    g_array_unref(scene->addresses);
+    g_ptr_array_unref(scene->notes);
+    g_ptr_array_unref(scene->events);
+    g_free(scene->output);
+    g_clear_pointer(&scene->stack, snapshot_free);
+    g_clear_pointer(&scene->registers, g_array_unref);
+    g_free(scene);
+}
+
+static Scene *scene_new(const Stage *stage, const Beat *beat) {
+    Scene *scene = g_new0(Scene, 1);
+    scene->number = beat->number;
+    scene->first = beat->first;
+    scene->last = beat->last;
+    scene->folded = pool_copy(stage->strings, beat->folded);
+    scene->instructions = g_ptr_array_new();
+    scene->addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    scene->notes = g_ptr_array_ref(stage->nothing);
+    scene->events = g_ptr_array_ref(stage->nothing);
+    return scene;
+}
+
+static void add_item(GPtrArray **list, const void *item) {
+    if ((*list)->len == 0) {
+        g_ptr_array_unref(*list);
+        *list = g_ptr_array_new();
+    }
+    g_ptr_array_add(*list, (void *)item);
+}
+
+static GPtrArray *split_lines(const Source *source) {
+    g_autofree char *text = marks_strip(source);
+    g_autofree char **lines = g_strsplit(text, "\n", -1);
+    GPtrArray *array = g_ptr_array_new_with_free_func(g_free);
+    for (char **line = lines; *line; line++)
+        g_ptr_array_add(array, g_strstrip(g_strdelimit(*line, "\t", ' ')));
+    return array;
+}
+
+static const char *statement_at(Stage *stage, SourceLine at) {
+    GPtrArray *lines = g_hash_table_lookup(stage->source_lines, at.source);
+    if (!lines) {
+        lines = split_lines(at.source);
+        g_hash_table_insert(stage->source_lines, (gpointer)at.source, lines);
+    }
+    const char *line = at.line <= lines->len ? lines->pdata[at.line - 1] : "";
+    bool is_only_braces = line[strspn(line, "{} ")] == '\0';
+    return is_only_braces ? NULL : pool_take(stage->strings, text_printable(line));
+}
+
+static void append(Stage *stage, const char **text, const char *separator, const char *more) {
+    *text =
+        *text ? pool_join(stage->strings, *text, separator, more) : pool_copy(stage->strings, more);
+}
+
+/* In a loop or a recursion, the author's words are wanted only the first time. */
+static void add_author_text(Stage *stage, Scene *scene, SourceLine at) {
+    if (!at.source || !at.line ||
+        !g_hash_table_add(stage->prose_shown,
+                          g_strconcat(at.source->name, ":", DECIMAL_TEXT(at.line), NULL)))
+        return;
+    g_autofree char *prose = marks_prose_at(stage->author->image, at);
+    if (prose)
+        append(stage, &scene->author_text, "\n\n", prose);
+}
+
+static void set_place(Stage *stage, Scene *scene, const Telling *telling) {
+    const Image *image = stage->author->image;
+    uint64_t address = telling->record->instruction->address;
+    const Function *function = image_function_at(image, address);
+    const Scene *previous = stage->previous;
+    scene->function = function ? function->name : "";
+    scene->depth = telling->call ? telling->call->depth : 1;
+    scene->line = image_line_at(image, address);
+    bool continues =
+        previous && previous->last + 1 == scene->first && previous->depth == scene->depth &&
+        previous->line.source == scene->line.source && previous->line.line == scene->line.line;
+    if (scene->line.source && scene->line.source->language == LANGUAGE_C && scene->line.line &&
+        !continues)
+        scene->statement = statement_at(stage, scene->line);
+}
+
+static void add_output(Scene *scene, GBytes *bytes) {
+    gsize size = 0;
+    const char *data = bytes ? g_bytes_get_data(bytes, &size) : NULL;
+    g_autofree char *valid = size ? g_utf8_make_valid(data, (gssize)size) : NULL;
+    if (!valid)
+        return;
+    g_autofree char *earlier = scene->output;
+    scene->output = g_strconcat(earlier ? earlier : "", valid, NULL);
+}
+
+static void add_step(Stage *stage, Scene *scene, const Telling *telling) {
+    const Author *author = stage->author;
+    const Record *record = telling->record;
+    const Instruction *instruction = record->instruction;
+    const char **text = &stage->instruction_texts[instruction->index];
+    if (!*text) {
+        *text = pool_take(stage->strings, image_format_instruction(author->image, instruction,
+                                                                   author->options->syntax));
+        add_author_text(stage, scene, image_line_at(author->image, instruction->address));
+    }
+    if (record->step == scene->first)
+        set_place(stage, scene, telling);
+    g_ptr_array_add(scene->instructions, (void *)*text);
+    g_array_append_val(scene->addresses, instruction->address);
+    append(stage, &scene->text, " ", telling->text);
+    for (unsigned i = 0; i < telling->notes->len; i++)
+        add_item(&scene->notes, pool_copy(stage->strings, telling->notes->pdata[i]));
+    add_output(scene, record->detail ? record->detail->out : NULL);
+    add_output(scene, record->detail ? record->detail->err : NULL);
+}
+
+static void add_events(Scene *scene, const GArray *events, unsigned *next) {
+    for (; *next < events->len && g_array_index(events, Event, *next).step <= scene->last; ++*next)
+        if (g_array_index(events, Event, *next).step >= scene->first)
+            add_item(&scene->events, &g_array_index(events, Event, *next));
+}
+
+static Scene *tell_beat(Stage *stage, const Beat *beat) {
+    Scene *scene = scene_new(stage, beat);
+    const Replay *replay = narrator_replay(stage->narrator);
+    RegisterMemory before;
+    narrator_approach(stage->narrator, beat->first);
+    author_remember_registers(stage->author, replay, &before);
+    for (StepNumber step = beat->first; step <= beat->last; step++) {
+        const Telling *telling = narrator_tell(stage->narrator, step);
+        add_step(stage, scene, telling);
+        if (step == beat->last)
+            scene->registers = author_register_rows(stage->author, replay, telling, &before);
+    }
+    words_reset(&stage->author->words);
+    return scene;
+}
+
+bool author_write_scenes(Author *author, GError **error) {
+    g_autoptr(GArray) beats = plan_beats(author->analysis, error);
+    if (!beats)
+        return false;
+    g_autoptr(Narrator) narrator = narrator_new(author->analysis, author->meanings);
+    g_autofree const char **texts =
+        g_new0(const char *, author->analysis->trace->instruction_count);
+    g_autoptr(GHashTable) source_lines =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) prose_shown =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) nothing = g_ptr_array_new();
+    Stage stage = {.author = author,
+                   .narrator = narrator,
+                   .strings = &author->story->strings,
+                   .instruction_texts = texts,
+                   .source_lines = source_lines,
+                   .prose_shown = prose_shown,
+                   .nothing = nothing};
+    author->story->scenes = g_ptr_array_new_with_free_func((GDestroyNotify)scene_free);
+    Stacks *stacks = stacks_begin(author->analysis, beats);
+    for (unsigned i = 0, next_event = 0; i < beats->len; i++) {
+        Scene *scene = tell_beat(&stage, &g_array_index(beats, Beat, i));
+        stacks_offer(stacks, narrator_replay(narrator));
+        add_events(scene, author->analysis->events, &next_event);
+        g_ptr_array_add(author->story->scenes, scene);
+        stage.previous = scene;
+    }
+    return stacks_finish(stacks, author->story->scenes, error);
+}

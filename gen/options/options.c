@@ -1,0 +1,311 @@
+#include "options/options.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "options/guard.h"
+
+#define FIELD(type, options, spec) G_STRUCT_MEMBER(type, options, (spec)->offset)
+
+static bool is_text(const OptionSpec *spec) {
+    return spec->kind == OPTION_TEXT || spec->kind == OPTION_PATH;
+}
+
+static bool is_list(const OptionSpec *spec) {
+    return spec->kind == OPTION_WORDS || spec->kind == OPTION_PATHS;
+}
+
+static bool is_named(const OptionSpec *spec, const char *name) {
+    return g_str_equal(spec->name, name);
+}
+
+Options *options_new(void) {
+    Options *options = g_new0(Options, 1);
+    for (const OptionSpec *spec = option_table; spec->name; spec++)
+        if (is_list(spec))
+            FIELD(GStrv, options, spec) = g_new0(char *, 1);
+    options->vouched = g_new0(char *, 1);
+    options->file_names = g_new0(char *, 1);
+    options->max_steps = LIMIT_DEFAULT_STEPS;
+    options->width = 80;
+    return options;
+}
+
+Options *options_copy(const Options *options) {
+    Options *copy = g_memdup2(options, sizeof *options);
+    for (const OptionSpec *spec = option_table; spec->name; spec++) {
+        if (is_text(spec))
+            FIELD(char *, copy, spec) = g_strdup(FIELD(char *, options, spec));
+        if (is_list(spec))
+            FIELD(GStrv, copy, spec) = g_strdupv(FIELD(GStrv, options, spec));
+    }
+    copy->directory = g_strdup(options->directory);
+    copy->source_text = g_strdup(options->source_text);
+    copy->pinned = g_strdup(options->pinned);
+    copy->vouched = g_strdupv(options->vouched);
+    copy->file_names = g_strdupv(options->file_names);
+    return copy;
+}
+
+void options_free(Options *options) {
+    for (const OptionSpec *spec = option_table; spec->name; spec++) {
+        if (is_text(spec))
+            g_free(FIELD(char *, options, spec));
+        if (is_list(spec))
+            g_strfreev(FIELD(GStrv, options, spec));
+    }
+    g_free(options->directory);
+    g_free(options->source_text);
+    g_free(options->pinned);
+    g_strfreev(options->vouched);
+    g_strfreev(options->file_names);
+    g_free(options);
+}
+
+Options *options_new_layer(const Options *options, const char *directory) {
+    Options *layer = options_new();
+    layer->directory = g_strdup(directory);
+    layer->root = g_strdup(options->root);
+    g_strfreev(layer->vouched);
+    layer->vouched = g_strdupv(options->vouched);
+    return layer;
+}
+
+static void join(GStrv *list, char *const *more, LayerOrder order) {
+    g_autoptr(GStrvBuilder) joined = g_strv_builder_new();
+    g_strv_builder_addv(joined, (const char **)(order == LAYER_OVER ? *list : more));
+    g_strv_builder_addv(joined, (const char **)(order == LAYER_OVER ? more : *list));
+    g_strfreev(*list);
+    *list = g_strv_builder_end(joined);
+}
+
+static void append(GStrv *list, const char *item) {
+    join(list, (char *[]){(char *)item, NULL}, LAYER_OVER);
+}
+
+/* A flag with an `argument` is a choice of two words, the second of which sets it. */
+static const char *choices_of(const OptionSpec *spec) {
+    return spec->argument ? spec->argument : "false|true";
+}
+
+static bool set_choice(Options *options, const OptionSpec *spec, const char *value,
+                       GError **error) {
+    g_auto(GStrv) choices = g_strsplit(choices_of(spec), "|", -1);
+    for (unsigned i = 0; choices[i]; i++) {
+        if (g_ascii_strcasecmp(choices[i], value) != 0)
+            continue;
+        if (spec->kind == OPTION_FLAG)
+            FIELD(bool, options, spec) = i;
+        else
+            FIELD(unsigned, options, spec) = i;
+        return true;
+    }
+    g_autofree char *list = g_strjoinv(", ", choices);
+    return error_set(error, "--%s cannot be '%s'; use one of %s", spec->name, value, list);
+}
+
+static bool set_number(Options *options, const OptionSpec *spec, const char *value,
+                       GError **error) {
+    g_auto(GStrv) groups = g_strsplit_set(value, ",_", -1);
+    g_autofree char *digits = g_strjoinv("", groups);
+    bool prefixed = g_ascii_strncasecmp(digits, "0x", 2) == 0;
+    uint64_t most = spec->most ? spec->most : UINT64_MAX;
+    guint64 number = 0;
+    if (!g_ascii_string_to_unsigned(digits + (prefixed ? 2 : 0), prefixed ? 16 : 10, spec->least,
+                                    most, &number, NULL)) {
+        if (spec->kind == OPTION_ADDRESS)
+            return error_set(error, "--%s cannot be '%s'; use an address such as 0x7ffd0008",
+                             spec->name, value);
+        return error_set(error, "--%s cannot be '%s'; use a number from %" PRIu64 " to %" PRIu64,
+                         spec->name, value, spec->least, most);
+    }
+    if (spec->kind == OPTION_COUNT)
+        FIELD(unsigned, options, spec) = (unsigned)number;
+    else
+        FIELD(uint64_t, options, spec) = number;
+    return true;
+}
+
+static GStrv split_words(const char *text, GError **error) {
+    GStrv words = NULL;
+    g_autoptr(GError) cause = NULL;
+    if (g_shell_parse_argv(text, NULL, &words, &cause))
+        return words;
+    if (cause->code == G_SHELL_ERROR_EMPTY_STRING)
+        return g_new0(char *, 1);
+    error_set(error, "a quote is not closed in: %s; close it, or put \\ before it", text);
+    return NULL;
+}
+
+static bool add_words(GStrv *list, const char *value, GError **error) {
+    g_auto(GStrv) words = split_words(value, error);
+    if (words)
+        join(list, words, LAYER_OVER);
+    return words != NULL;
+}
+
+static bool store(Options *options, const OptionSpec *spec, const char *value, GError **error) {
+    switch (spec->kind) {
+    case OPTION_FLAG:
+    case OPTION_CHOICE:
+        return set_choice(options, spec, value, error);
+    case OPTION_COUNT:
+    case OPTION_NUMBER:
+    case OPTION_ADDRESS:
+        return set_number(options, spec, value, error);
+    case OPTION_WORDS:
+        return add_words(&FIELD(GStrv, options, spec), value, error);
+    case OPTION_PATHS:
+        append(&FIELD(GStrv, options, spec), value);
+        return true;
+    default:
+        g_free(FIELD(char *, options, spec));
+        FIELD(char *, options, spec) = g_strdup(value);
+        return true;
+    }
+}
+
+static void mark_given(Options *options, const OptionSpec *spec) {
+    options->given |= 1ULL << (spec - option_table);
+    options->aslr |= is_named(spec, "aslr");
+}
+
+/* The PATH of --file's NAME=PATH, unless the whole of it is the name of a file. */
+static const char *path_of_file(const Options *options, const char *value) {
+    g_autofree char *whole = options_resolve_path(options, value);
+    const char *equals = strchr(value, '=');
+    return equals && !g_file_test(whole, G_FILE_TEST_EXISTS) ? equals + 1 : value;
+}
+
+static bool refuse_unknown(const char *name, OptionOrigin origin, GError **error) {
+    const char *nearest = option_nearest(name);
+    const char *dashes = origin == FROM_COMMAND_LINE ? "--" : "";
+    if (nearest)
+        return error_set(error, "unknown option %s%s; did you mean %s%s?", dashes, name, dashes,
+                         nearest);
+    return error_set(error, "unknown option %s%s; stackstep --help lists them all", dashes, name);
+}
+
+bool options_set(Options *options, const char *name, const char *value, OptionOrigin origin,
+                 GError **error) {
+    const OptionSpec *spec = option_find(name);
+    if (!spec)
+        return refuse_unknown(name, origin, error);
+    if (spec->argument && (!value || (!*value && spec->kind != OPTION_WORDS)))
+        return error_set(error, "--%s needs a value; give it %s", spec->name, spec->argument);
+    if (is_named(spec, "optimize") &&
+        !g_regex_match_simple("^([0-3gsz]|fast)\\z", value, G_REGEX_RAW, 0))
+        return error_set(error, "-O cannot be '%s'; use 0, 1, 2, 3, g, s, z or fast", value);
+    const char *stored = is_named(spec, "file") ? path_of_file(options, value) : value;
+    if (origin == FROM_DOCUMENT && !options_guard(options, spec, stored, error))
+        return false;
+    if (!store(options, spec, stored ? stored : "true", error))
+        return false;
+    if (is_named(spec, "file")) {
+        g_autofree char *known_as =
+            g_strndup(value, stored > value ? (size_t)(stored - value - 1) : strlen(value));
+        append(&options->file_names, known_as);
+    }
+    if (is_named(spec, "compare"))
+        options->compare_origin = origin;
+    mark_given(options, spec);
+    return true;
+}
+
+bool options_given(const Options *options, const char *name) {
+    return option_is_given(options, option_find(name));
+}
+
+static void empty(GStrv *list) {
+    g_strfreev(*list);
+    *list = g_new0(char *, 1);
+}
+
+void options_unset(Options *options, const char *name) {
+    const OptionSpec *spec = option_find(name);
+    g_autoptr(Options) defaults = options_new();
+    g_autoptr(GPtrArray) values = option_values(defaults, spec);
+    if (is_list(spec))
+        empty(&FIELD(GStrv, options, spec));
+    else
+        store(options, spec, values->len ? values->pdata[0] : NULL, NULL);
+    if (is_named(spec, "file"))
+        empty(&options->file_names);
+    options->aslr &= !is_named(spec, "aslr");
+    options->given &= ~(1ULL << (spec - option_table));
+}
+
+bool options_parse_text(Options *options, const char *text, OptionOrigin origin, GError **error) {
+    g_auto(GStrv) words = split_words(text, error);
+    return words && options_parse_words(options, words, origin, error);
+}
+
+static char *join_quoted(char *const *words) {
+    GString *text = g_string_new(NULL);
+    for (char *const *word = words; *word; word++) {
+        bool plain = **word && !strpbrk(*word, " \t\n'\"\\#");
+        g_autofree char *quoted = plain ? g_strdup(*word) : g_shell_quote(*word);
+        g_string_append_printf(text, "%s%s", word == words ? "" : " ", quoted);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* NULL for text that is not set. */
+static char *single_value(const Options *options, const OptionSpec *spec) {
+    if (is_text(spec))
+        return g_strdup(FIELD(char *, options, spec));
+    if (spec->kind == OPTION_WORDS)
+        return join_quoted(FIELD(GStrv, options, spec));
+    if (spec->kind == OPTION_ADDRESS)
+        return g_strdup_printf("0x%" PRIx64, FIELD(uint64_t, options, spec));
+    if (spec->kind == OPTION_NUMBER)
+        return g_strdup_printf("%" PRIu64, FIELD(uint64_t, options, spec));
+    if (spec->kind == OPTION_COUNT)
+        return g_strdup_printf("%u", FIELD(unsigned, options, spec));
+    g_auto(GStrv) choices = g_strsplit(choices_of(spec), "|", -1);
+    return g_strdup(choices[spec->kind == OPTION_FLAG ? FIELD(bool, options, spec)
+                                                      : FIELD(unsigned, options, spec)]);
+}
+
+GPtrArray *option_values(const Options *options, const OptionSpec *spec) {
+    GPtrArray *values = g_ptr_array_new_with_free_func(g_free);
+    if (spec->kind != OPTION_PATHS) {
+        char *value = single_value(options, spec);
+        if (value)
+            g_ptr_array_add(values, value);
+        return values;
+    }
+    GStrv paths = FIELD(GStrv, options, spec);
+    for (unsigned i = 0; paths[i]; i++) {
+        const char *name = is_named(spec, "file") ? options->file_names[i] : paths[i];
+        g_ptr_array_add(values, g_str_equal(name, paths[i])
+                                    ? g_strdup(name)
+                                    : g_strconcat(name, "=", paths[i], NULL));
+    }
+    return values;
+}
+
+static void merge_option(Options *options, const Options *layer, const OptionSpec *spec,
+                         LayerOrder order) {
+    if (is_list(spec) && !is_named(spec, "args")) {
+        /* The first input names the example, so more inputs always follow it. */
+        join(&FIELD(GStrv, options, spec), FIELD(GStrv, layer, spec),
+             is_named(spec, "src") ? LAYER_OVER : order);
+    } else if (order == LAYER_OVER || !option_is_given(options, spec)) {
+        g_autofree char *value = single_value(layer, spec);
+        options_unset(options, spec->name);
+        if (is_named(spec, "compare"))
+            options->compare_origin = layer->compare_origin;
+        store(options, spec, value, NULL);
+    }
+    mark_given(options, spec);
+}
+
+void options_merge(Options *options, const Options *layer, LayerOrder order) {
+    for (const OptionSpec *spec = option_table; spec->name; spec++)
+        if (option_is_given(layer, spec))
+            merge_option(options, layer, spec, order);
+    join(&options->file_names, layer->file_names, order);
+}

@@ -1,0 +1,52 @@
+#include "plan/plan.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "plan/fold.h"
+
+static void beat_clear(void *beat) {
+    g_free(((Beat *)beat)->folded);
+}
+
+static bool check_size(const Route *route, const Choice *choices, GError **error) {
+    uint32_t shown = 0;
+    for (StepNumber step = 1; step <= route->count; step++)
+        shown += choices[step] >= CHOICE_FOLDABLE;
+    if (shown <= LIMIT_SHOWN_STEPS)
+        return true;
+    g_autofree char *count = text_count(shown);
+    g_autofree char *limit = text_count(LIMIT_SHOWN_STEPS);
+    return error_set(error,
+                     "%s steps are selected, and a page shows at most %s; select fewer, or leave "
+                     "out --steps so that repeats are folded",
+                     count, limit);
+}
+
+GArray *plan_beats(const Analysis *analysis, GError **error) {
+    g_autoptr(Route) route = route_new(analysis);
+    g_autofree Choice *choices = select_steps(route, analysis->options->steps, error);
+    if (!choices)
+        return NULL;
+    fold_choices(route, choices);
+    if (!check_size(route, choices, error))
+        return NULL;
+    GArray *beats = g_array_new(false, false, sizeof(Beat));
+    g_array_set_clear_func(beats, beat_clear);
+    g_autoptr(FoldDescriber) describer = fold_describer_new(route);
+    StepNumber first_folded = 0, last_folded = 0;
+    for (StepNumber step = 1; step <= route->count; step++) {
+        if (choices[step] == CHOICE_FOLDED) {
+            first_folded = first_folded ? first_folded : step;
+            last_folded = step;
+        } else if (choices[step]) {
+            Beat beat = {step, route_group_end(route, step), route_heading_of(route, step), NULL};
+            if (first_folded)
+                beat.folded =
+                    fold_describe(describer, first_folded, route_group_end(route, last_folded));
+            first_folded = 0;
+            g_array_append_val(beats, beat);
+        }
+    }
+    return beats;
+}

@@ -1,0 +1,109 @@
+#include "plan/route.h"
+
+#include "plan/group.h"
+#include "trace/cursor.h"
+
+Route *route_new(const Analysis *analysis) {
+    const Trace *trace = analysis->trace;
+    Route *route = g_new0(Route, 1);
+    route->analysis = analysis;
+    route->count = trace->step_count;
+    route->steps = g_new0(RouteStep, route->count + 2);
+    route->instructions = g_new0(const Instruction *, trace->instruction_count + 1);
+    g_autoptr(Cursor) cursor = cursor_new(trace);
+    bool entered = false;
+    for (const Record *record; (record = cursor_peek(cursor)); cursor_skip(cursor)) {
+        if (record->kind != RECORD_ENTRY) {
+            route->instructions[record->instruction->index] = record->instruction;
+            route->steps[record->step] = (RouteStep){
+                .instruction = record->instruction->index,
+                .entered = entered,
+                .leaves = record->kind != RECORD_INSTRUCTION,
+                .comes_back = record->kind == RECORD_LIBRARY_RETURN,
+            };
+        }
+        entered = record->kind == RECORD_ENTRY;
+    }
+    group_steps(route, analysis->options->group);
+    return route;
+}
+
+void route_free(Route *route) {
+    g_clear_pointer(&route->group_starts, g_array_unref);
+    g_free(route->instructions);
+    g_free(route->steps);
+    g_free(route);
+}
+
+unsigned route_heading_count(const Route *route) {
+    return route->group_starts ? route->group_starts->len : route->count;
+}
+
+StepNumber route_group_start(const Route *route, StepNumber step) {
+    while (route->steps[step].joins)
+        step--;
+    return step;
+}
+
+StepNumber route_group_end(const Route *route, StepNumber step) {
+    while (route->steps[step + 1].joins)
+        step++;
+    return step;
+}
+
+static int compare_steps(const void *left, const void *right) {
+    StepNumber a = *(const StepNumber *)left, b = *(const StepNumber *)right;
+    return (a > b) - (a < b);
+}
+
+unsigned route_heading_of(const Route *route, StepNumber step) {
+    if (!route->group_starts)
+        return step;
+    StepNumber start = route_group_start(route, step);
+    unsigned index = 0;
+    g_array_binary_search(route->group_starts, &start, compare_steps, &index);
+    return index + 1;
+}
+
+StepNumber route_heading_start(const Route *route, unsigned heading) {
+    return route->group_starts ? g_array_index(route->group_starts, StepNumber, heading - 1)
+                               : heading;
+}
+
+void call_walk_init(CallWalk *walk, const Analysis *analysis) {
+    *walk =
+        (CallWalk){.calls = analysis->calls, .stack = g_new(uint32_t, analysis->calls->len + 1)};
+}
+
+void call_walk_clear(CallWalk *walk) {
+    g_free(walk->stack);
+}
+
+/* The last step before the next call's first instruction. */
+static StepNumber before_next_call(const CallWalk *walk) {
+    if (walk->begun == walk->calls->len)
+        return UINT32_MAX;
+    const Call *call = &g_array_index(walk->calls, Call, walk->begun);
+    return call->enter - call->from_outside;
+}
+
+static StepNumber end_of_running_call(const CallWalk *walk) {
+    StepNumber leave =
+        walk->depth ? g_array_index(walk->calls, Call, walk->stack[walk->depth - 1]).leave : 0;
+    return leave ? leave : UINT32_MAX;
+}
+
+uint32_t call_walk_advance(CallWalk *walk, StepNumber step) {
+    uint32_t survivors = walk->depth;
+    while (step > walk->quiet) {
+        StepNumber ends = end_of_running_call(walk), begins = before_next_call(walk);
+        walk->quiet = MIN(ends, begins);
+        if (step > ends && ends <= begins) {
+            walk->depth--;
+            survivors = MIN(survivors, walk->depth);
+        } else if (step > begins) {
+            walk->stack[walk->depth++] = walk->begun++;
+        }
+    }
+    return survivors;
+}

@@ -1,0 +1,63 @@
+/* The route: which instruction each step ran, and nothing else. Planning goes over a run several
+ * times and from any step, which a cursor cannot, so it reads the trace once into this. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+typedef struct {
+    uint32_t instruction : 28; /* Instruction.index */
+    uint32_t entered : 1;      /* control came from outside the example */
+    uint32_t leaves : 1;       /* it is a library call, or the end of one */
+    uint32_t comes_back : 1;   /* it is the end of a library call that called back */
+    uint32_t joins : 1;        /* it shares a heading with the step before it */
+} RouteStep;
+
+typedef struct {
+    const Analysis *analysis;
+    StepNumber count;
+    RouteStep *steps;                 /* by step number */
+    const Instruction **instructions; /* by index; NULL for one that never ran */
+    GArray *group_starts;             /* StepNumber; NULL if steps are not grouped */
+} Route;
+
+/* Grouped as the options say. */
+Route *route_new(const Analysis *analysis);
+void route_free(Route *route);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Route, route_free)
+
+static inline const Instruction *route_instruction(const Route *route, StepNumber step) {
+    return route->instructions[route->steps[step].instruction];
+}
+
+/* Headings are numbered from 1. Each stands for one step, or for a group. */
+unsigned route_heading_count(const Route *route);
+unsigned route_heading_of(const Route *route, StepNumber step);
+StepNumber route_heading_start(const Route *route, unsigned heading);
+StepNumber route_group_start(const Route *route, StepNumber step);
+StepNumber route_group_end(const Route *route, StepNumber step);
+
+/* Whether the step follows a jump or a branch to an earlier address, as each new pass of a loop. */
+static inline bool route_jumps_back_to(const Route *route, StepNumber step) {
+    if (step < 2 || route->steps[step].entered || route->steps[step - 1].leaves)
+        return false;
+    const Instruction *jump = route_instruction(route, step - 1);
+    return (jump->operation == OP_JUMP || jump->operation == OP_BRANCH) &&
+           route_instruction(route, step)->address <= jump->address;
+}
+
+/* Follows which calls are running as the steps go by. A call runs from its first instruction to its
+ * last: the instruction that makes it belongs to the caller. */
+typedef struct {
+    const GArray *calls;
+    uint32_t begun;   /* how many calls have begun */
+    uint32_t depth;   /* how many are running */
+    uint32_t *stack;  /* their indexes */
+    StepNumber quiet; /* nothing begins or ends up to this step */
+} CallWalk;
+
+void call_walk_init(CallWalk *walk, const Analysis *analysis);
+void call_walk_clear(CallWalk *walk);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CallWalk, call_walk_clear)
+
+/* Moves forward to `step`. Returns how many of the calls that were running still are. */
+uint32_t call_walk_advance(CallWalk *walk, StepNumber step);

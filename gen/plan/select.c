@@ -1,0 +1,335 @@
+#include "plan/select.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "plan/marks.h"
+
+#define MOST_SUGGESTIONS 8
+
+/* The steps that one selector matches, as they are found in order. */
+typedef struct {
+    const Route *route;
+    const Analysis *analysis;
+    Choice *choices; /* NULL while only the bounds are wanted */
+    Choice choice;
+    StepNumber first, last;
+    bool by_number;
+} Matches;
+
+static void match_steps(Matches *matches, StepNumber first, StepNumber last) {
+    last = MIN(last, matches->route->count);
+    first = MAX(first, matches->last + 1);
+    if (first > last)
+        return;
+    matches->first = matches->first ? matches->first : first;
+    matches->last = last;
+    for (StepNumber step = first; matches->choices && step <= last; step++)
+        matches->choices[step] = MAX(matches->choices[step], matches->choice);
+}
+
+static bool parse_number(const char *text, unsigned *number) {
+    g_autofree char *digits = g_strstrip(g_strdup(text));
+    if (!*digits || digits[strspn(digits, "0123456789")])
+        return false;
+    *number = MIN(g_ascii_strtoull(digits, NULL, 10), UINT_MAX);
+    return true;
+}
+
+static bool is_word(const char *text, const char *keyword) {
+    return g_ascii_strcasecmp(text, keyword) == 0;
+}
+
+/* "a, b, c", cut short if there are many. */
+static char *list_of(GPtrArray *names) {
+    if (names->len > MOST_SUGGESTIONS) {
+        g_ptr_array_set_size(names, MOST_SUGGESTIONS);
+        g_ptr_array_add(names, g_strdup("..."));
+    }
+    g_ptr_array_add(names, NULL);
+    g_autofree char *joined = g_strjoinv(", ", (char **)names->pdata);
+    return text_printable(joined);
+}
+
+static bool match_numbers(Matches *matches, const char *text, GError **error) {
+    g_auto(GStrv) ends = g_strsplit(text, strstr(text, "–") ? "–" : "-", 2);
+    unsigned first, last, count = route_heading_count(matches->route);
+    if (!parse_number(ends[0], &first) || !parse_number(ends[1] ? ends[1] : ends[0], &last))
+        return error_set(error, "it is neither a number nor a range; write 7 or 3-9");
+    if (first > last)
+        return error_set(error, "the range runs backwards; write %u-%u", last, first);
+    if (first < 1 || last > count)
+        return error_set(error, "the run has steps 1-%u; use those, or 'end' for the last", count);
+    matches->choice = CHOICE_FIXED;
+    matches->by_number = true;
+    match_steps(matches, route_heading_start(matches->route, first),
+                route_heading_start(matches->route, last));
+    return true;
+}
+
+/* With no source, any file's line will do. */
+static bool match_line(Matches *matches, SourceLine wanted, GError **error) {
+    const Route *route = matches->route;
+    uint32_t count = matches->analysis->trace->instruction_count;
+    g_autofree bool *on_line = g_new0(bool, count + 1);
+    int64_t nearest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!route->instructions[i])
+            continue;
+        SourceLine at = image_line_at(matches->analysis->image, route->instructions[i]->address);
+        if (!at.line || (wanted.source && at.source != wanted.source))
+            continue;
+        on_line[i] = at.line == wanted.line;
+        if (!nearest || llabs((int64_t)at.line - wanted.line) <= llabs(nearest - wanted.line))
+            nearest = at.line;
+    }
+    if (!nearest)
+        return error_set(error, "no step is known to be on a line of that file; select by "
+                                "function or number, or build it with -g");
+    if (nearest != wanted.line)
+        return error_set(error, "no step runs line %u; the nearest that runs is line %u",
+                         wanted.line, (unsigned)nearest);
+    for (StepNumber step = 1; step <= route->count; step++)
+        if (on_line[route->steps[step].instruction])
+            match_steps(matches, step, step);
+    return true;
+}
+
+/* "12", or "util.c:12" for a file other than the first. */
+static bool match_line_selector(Matches *matches, const char *text, GError **error) {
+    const GPtrArray *sources = matches->analysis->image->sources;
+    const char *colon = strrchr(text, ':');
+    SourceLine wanted = {0};
+    if (!parse_number(colon ? colon + 1 : text, &wanted.line))
+        return error_set(error, "it has no line number; write line:12 or line:FILE:12");
+    g_autofree char *file = colon ? g_strstrip(g_strndup(text, colon - text)) : NULL;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < sources->len && !wanted.source; i++) {
+        const Source *source = sources->pdata[i];
+        g_autofree char *base = g_path_get_basename(source->name);
+        if (!file || g_str_equal(file, source->name) || g_str_equal(file, base))
+            wanted.source = source;
+        g_ptr_array_add(names, g_strdup(source->name));
+    }
+    if (wanted.source || !file)
+        return match_line(matches, wanted, error);
+    g_autofree char *list = list_of(names);
+    return *list ? error_set(error, "the example has no such file; it has %s", list)
+                 : error_set(error, "the example's sources are not known; write line:%u",
+                             wanted.line);
+}
+
+static bool match_mark(Matches *matches, const char *name, GError **error) {
+    g_autoptr(GArray) marks = marks_named(matches->analysis->image);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    const NamedLine *found = NULL;
+    for (unsigned i = 0; i < marks->len; i++) {
+        const NamedLine *mark = &g_array_index(marks, NamedLine, i);
+        g_ptr_array_add(names, g_strconcat("@", mark->name, NULL));
+        if (!g_str_equal(mark->name, name))
+            continue;
+        if (found)
+            return error_set(error, "lines %u and %u both have that mark; rename one",
+                             found->line.line, mark->line.line);
+        found = mark;
+    }
+    if (found)
+        return match_line(matches, found->line, error);
+    g_autofree char *list = list_of(names);
+    return *list ? error_set(error, "no line has that mark; the marks are %s", list)
+                 : error_set(error, "the example has no marks; put //@NAME on the line");
+}
+
+static bool match_event(Matches *matches, EventKind kind, GError **error) {
+    const Analysis *analysis = matches->analysis;
+    for (unsigned i = 0; i < analysis->events->len; i++) {
+        const Event *event = &g_array_index(analysis->events, Event, i);
+        if (event->kind == kind)
+            match_steps(matches, event->step, event->step);
+    }
+    if (matches->first)
+        return true;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (EventKind each = 0; each < EVENT_KIND_COUNT; each++)
+        if (analysis->event_counts[each])
+            g_ptr_array_add(names, g_strdup(event_kind_name(each)));
+    g_autofree char *list = list_of(names);
+    return *list ? error_set(error, "this run has no such event; it has %s", list)
+                 : error_set(error, "this run has no events; try 'deepest' or 'end'");
+}
+
+static bool refuse_function(const Analysis *analysis, const char *name, GError **error) {
+    g_autofree bool *listed = g_new0(bool, analysis->image->functions->len + 1);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < analysis->calls->len; i++) {
+        const Function *function = g_array_index(analysis->calls, Call, i).function;
+        if (!function || listed[function->index])
+            continue;
+        listed[function->index] = true;
+        bool is_close = g_ascii_strncasecmp(function->name, name, 3) == 0;
+        g_ptr_array_insert(names, is_close ? 0 : -1, g_strdup(function->name));
+    }
+    g_autofree char *list = list_of(names);
+    return error_set(error, "%s; this run calls %s",
+                     image_function_named(analysis->image, name)
+                         ? "that function is never called, or was inlined"
+                         : "the example has no such function",
+                     list);
+}
+
+typedef enum { MOMENT_WHOLE, MOMENT_ENTER, MOMENT_READY, MOMENT_RETURN, MOMENT_COUNT } Moment;
+
+typedef struct {
+    const char *function;
+    unsigned ordinal; /* 0 for every call */
+    Moment moment;
+} CallSelector;
+
+/* Cuts "fact#3:ready" apart in place. */
+static bool parse_call(char *text, CallSelector *selector, GError **error) {
+    static const char *const moments[] = {"", "enter", "ready", "return"};
+    *selector = (CallSelector){.function = text};
+    char *colon = strchr(text, ':');
+    if (colon) {
+        *colon = '\0';
+        do
+            selector->moment++;
+        while (selector->moment < MOMENT_COUNT &&
+               !is_word(g_strstrip(colon + 1), moments[selector->moment]));
+        if (selector->moment == MOMENT_COUNT)
+            return error_set(error, "a call has no such moment; use :enter, :ready or :return");
+    }
+    char *hash = strchr(text, '#');
+    if (hash) {
+        *hash = '\0';
+        if (!parse_number(hash + 1, &selector->ordinal) || !selector->ordinal)
+            return error_set(error, "calls are counted from 1; write #1 for the first");
+    }
+    g_strchomp(text);
+    return true;
+}
+
+static void match_call(Matches *matches, const Call *call, Moment moment) {
+    StepNumber step = moment == MOMENT_READY    ? call->ready
+                      : moment == MOMENT_RETURN ? call->leave
+                                                : call->enter;
+    StepNumber end = call->leave ? call->leave : matches->route->count;
+    if (moment == MOMENT_WHOLE) {
+        match_steps(matches, step, end);
+    } else if (step) {
+        /* Returns come innermost first, so this one may lie before those already matched. */
+        Matches single = *matches;
+        single.first = single.last = 0;
+        match_steps(&single, step, step);
+        matches->first = matches->first ? MIN(matches->first, step) : step;
+        matches->last = MAX(matches->last, step);
+    }
+}
+
+static bool match_calls(Matches *matches, const char *text, GError **error) {
+    const GArray *calls = matches->analysis->calls;
+    g_autofree char *copy = g_strdup(text);
+    CallSelector selector;
+    if (!parse_call(copy, &selector, error))
+        return false;
+    unsigned seen = 0;
+    for (unsigned i = 0; i < calls->len; i++) {
+        const Call *call = &g_array_index(calls, Call, i);
+        if (call->function && g_str_equal(call->function->name, selector.function) &&
+            (++seen == selector.ordinal || !selector.ordinal))
+            match_call(matches, call, selector.moment);
+    }
+    if (!seen)
+        return refuse_function(matches->analysis, selector.function, error);
+    if (seen < selector.ordinal)
+        return seen == 1 ? error_set(error, "it is called only once; write #1")
+                         : error_set(error, "it is called %u times; write #1 to #%u", seen, seen);
+    return matches->first || error_set(error, "the run ends before that; try 'end'");
+}
+
+static bool match_simple(Matches *matches, const char *text, GError **error) {
+    StepNumber count = matches->route->count;
+    if (!*text)
+        return error_set(error, "one end is missing; write 1..B or A..end");
+    if (g_ascii_isdigit(*text))
+        return match_numbers(matches, text, error);
+    if (*text == '@')
+        return match_mark(matches, text + 1, error);
+    if (g_ascii_strncasecmp(text, "line:", 5) == 0 && strpbrk(text, "0123456789"))
+        return match_line_selector(matches, text + 5, error);
+    for (EventKind kind = 0; kind < EVENT_KIND_COUNT; kind++)
+        if (is_word(text, event_kind_name(kind)))
+            return match_event(matches, kind, error);
+    if (strchr(text, '-') && g_ascii_isalpha(*text) && !strpbrk(text, "#:0123456789"))
+        return match_event(matches, EVENT_KIND_COUNT,
+                           error); /* misspelled: no function has a dash */
+    bool is_all = is_word(text, "all"), is_end = is_word(text, "end");
+    if (!is_all && !is_end && !is_word(text, "deepest"))
+        return match_calls(matches, text, error);
+    StepNumber step = is_all || is_end ? count : MAX(matches->analysis->deepest_step, 1);
+    matches->choice = CHOICE_FIXED;
+    match_steps(matches, is_all ? 1 : step, step);
+    return true;
+}
+
+static bool match_span(Matches *matches, const char *text, GError **error) {
+    g_auto(GStrv) ends = g_strsplit(text, "..", 2);
+    Matches from = {.route = matches->route, .analysis = matches->analysis}, to = from;
+    if (!match_simple(&from, g_strstrip(ends[0]), error) ||
+        !match_simple(&to, g_strstrip(ends[1]), error))
+        return false;
+    unsigned first = route_heading_of(matches->route, from.first);
+    unsigned last = route_heading_of(matches->route, to.last);
+    if (first > last)
+        return error_set(error, "it starts at step %u, after its end at step %u; swap the two",
+                         first, last);
+    matches->choice = from.by_number && to.by_number ? CHOICE_FIXED : CHOICE_FOLDABLE;
+    match_steps(matches, MIN(from.first, to.last), to.last);
+    return true;
+}
+
+static bool apply_selector(const Route *route, Choice *choices, const char *text, GError **error) {
+    Matches matches = {
+        .route = route, .analysis = route->analysis, .choices = choices, .choice = CHOICE_FOLDABLE};
+    if (strstr(text, "..") ? match_span(&matches, text, error)
+                           : match_simple(&matches, text, error)) {
+        if (matches.first == matches.last)
+            choices[matches.first] = CHOICE_FIXED;
+        return true;
+    }
+    g_autofree char *shown = text_printable(text);
+    g_prefix_error(error, "step selector '%s' cannot be used: ", shown);
+    return false;
+}
+
+static bool apply_selectors(const Route *route, Choice *choices, const char *selectors,
+                            GError **error) {
+    g_auto(GStrv) items = g_strsplit(selectors, ",", -1);
+    unsigned applied = 0;
+    for (char **item = items; *item; item++) {
+        if (!*g_strstrip(*item))
+            continue;
+        if (!apply_selector(route, choices, *item, error))
+            return false;
+        applied++;
+    }
+    return applied || error_set(error, "the list of steps is empty; name some, as in 3-9 or main");
+}
+
+static void gather_at_group_starts(const Route *route, Choice *choices) {
+    for (StepNumber step = route->count; route->group_starts && step > 1; step--)
+        if (route->steps[step].joins) {
+            choices[step - 1] = MAX(choices[step - 1], choices[step]);
+            choices[step] = CHOICE_NONE;
+        }
+}
+
+Choice *select_steps(const Route *route, const char *selectors, GError **error) {
+    g_autofree Choice *choices = g_new0(Choice, route->count + 2);
+    if (!selectors ||
+        route->count == 0) /* a run that never started still has a page that says why */
+        memset(choices + 1, CHOICE_FOLDABLE, route->count);
+    else if (!apply_selectors(route, choices, selectors, error))
+        return NULL;
+    gather_at_group_starts(route, choices);
+    return g_steal_pointer(&choices);
+}

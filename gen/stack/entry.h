@@ -1,7 +1,0 @@
-/* Entries: control arrives from outside, at `main`, a callback or a signal handler. */
-#pragma once
-
-#include "stack/shadow.h"
-
-/* Applies the entry record, to the cursor too. */
-void entry_follow(Shadow *shadow);

@@ -1,0 +1,110 @@
+/* An architecture, as one constant descriptor. Only this folder and the machine's CPU set-up files
+ * know one by name; everything else asks the descriptor. */
+#pragma once
+
+#include <glib.h>
+
+#include "base/pool.h"
+#include "options/options.h"
+#include "target/instruction.h"
+
+typedef struct {
+    uint8_t count;
+    Register at[8];
+} RegisterList;
+
+/* Where a register stands in a list, from 1; 0 if it is absent. */
+unsigned register_list_position(const RegisterList *list, Register reg);
+
+RegisterSet register_list_set(const RegisterList *list);
+
+/* How structs and unions are passed and returned. */
+typedef enum {
+    AGGREGATES_BY_EIGHTBYTE, /* up to 16 bytes split over registers by class; else on the stack */
+    AGGREGATES_ON_STACK, /* always, and returned through a hidden pointer that the callee pops */
+    AGGREGATES_BY_REFERENCE, /* small or all-float ones in registers; else a pointer to a copy */
+} AggregateRule;
+
+typedef struct {
+    RegisterList integer_arguments, float_arguments;
+    RegisterList integer_results, float_results;
+    Register hidden_result;   /* holds the address for a large result; NO_REGISTER if stacked */
+    Register variadic_count;  /* tells a variadic callee how many vector registers hold arguments */
+    RegisterSet callee_saved; /* the stack pointer is not among them */
+    AggregateRule aggregates;
+    unsigned stack_alignment; /* at a call */
+    unsigned red_zone;
+    unsigned canary_offset; /* from the thread pointer; 0 where it is `__stack_chk_guard` */
+} Abi;
+
+RegisterSet abi_argument_registers(const Abi *abi);
+
+#define SYSCALL_LIMIT 512
+
+typedef struct {
+    Register number, result;
+    RegisterList arguments;
+    const char *const *names; /* by number, with gaps, up to SYSCALL_LIMIT */
+} SyscallAbi;
+
+typedef struct Arch {
+    const char *name; /* as --arch spells it; also its folder of primer templates */
+    const char *triple;
+    const char *compiler_package; /* Debian's */
+    unsigned elf_machine;
+    unsigned word; /* bytes in a pointer */
+    uint64_t default_stack;
+
+    const RegisterInfo *registers;
+    unsigned register_count;
+    Register pc, sp, fp, flags;
+    Register link; /* NO_REGISTER where a call pushes its return address */
+    Register x87;  /* st(0), which the other seven follow; NO_REGISTER if there is none */
+
+    Abi abi;
+    SyscallAbi syscall;
+    const struct InstructionSet *instruction_set;
+} Arch;
+
+/* Accepts the usual other spellings (amd64, x86_64, aarch64) in any letter case. */
+const Arch *arch_by_name(const char *name, GError **error);
+const Arch *arch_by_elf_machine(unsigned machine); /* NULL if it is none of ours */
+const Arch *arch_at(unsigned index);               /* the default first; NULL past the last */
+const Arch *arch_default(void);
+
+/* The name of `size` bytes of a register from byte `offset`: "eax", "ah", "w0", "d1". */
+const char *arch_register_name(const Arch *arch, Register reg, unsigned size, unsigned offset);
+
+/* The reverse, in any letter case and with or without `%`. False if there is no such register. */
+bool arch_register_parse(const Arch *arch, const char *name, Operand *operand);
+
+Register arch_register_by_dwarf(const Arch *arch, unsigned number);
+
+/* NULL if unknown. Names are the kernel's: "openat", "mmap2". */
+const char *arch_syscall_name(const Arch *arch, uint64_t number);
+
+bool arch_condition_holds(const Arch *arch, Condition condition, uint64_t flags);
+
+/* A decoder is not shared between threads. */
+typedef struct Decoder Decoder;
+Decoder *decoder_new(const Arch *arch);
+void decoder_free(Decoder *decoder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Decoder, decoder_free)
+
+/* False if the bytes are no instruction. */
+bool decoder_decode(Decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address,
+                    Instruction *instruction);
+
+/* A name for an address that an instruction mentions, or NULL. `hide_number` is set for one that
+ * depends on the C library, such as a PLT entry, so that only the name is printed. */
+typedef char *SymbolNamer(const void *context, uint64_t address, bool *hide_number);
+
+/* As a page spells it: "mov DWORD PTR[rbp-0x8], 0x7", "call 0x401000 <add>". */
+char *decoder_format(Decoder *decoder, const Instruction *instruction, Syntax syntax,
+                     SymbolNamer *namer, const void *context);
+
+/* As prose and row labels spell them: "eax" or "%eax"; "rbp-0x4" or "-0x4(%rbp)". */
+const char *arch_spell_register(const Pool *pool, const Arch *arch, Syntax syntax, Register reg,
+                                unsigned size, unsigned offset);
+const char *arch_spell_offset(const Pool *pool, const Arch *arch, Syntax syntax, Register base,
+                              int64_t offset);

@@ -1,0 +1,60 @@
+/* x86-64 with the System V ABI. */
+#include <elf.h>
+
+#include "target/isa/x86/x86.h"
+
+// clang-format off
+enum {
+    RIP, RSP, RBP, RAX, RDI, RSI, RDX, RCX, R8, R9, R10, R11, RBX, R12,
+    XMM = R12 + 4, ST = XMM + 16, FLAGS = ST + 8,
+};
+
+#define NUMBERED(n) {"r" #n, BANK_GENERAL, 8, n, {"r" #n "b", "r" #n "w", "r" #n "d"}, NULL}
+#define VECTOR(n) {"xmm" #n, BANK_VECTOR, 16, 17 + (n), {NULL}, NULL}
+#define X87(n) {"st" #n, BANK_X87, 10, 33 + (n), {NULL}, NULL}
+
+static const RegisterInfo registers[] = {
+    {"rip", BANK_PC, 8, 16, {NULL}, NULL},
+    {"rsp", BANK_GENERAL, 8, 7, {"spl", "sp", "esp"}, NULL},
+    {"rbp", BANK_GENERAL, 8, 6, {"bpl", "bp", "ebp"}, NULL},
+    {"rax", BANK_GENERAL, 8, 0, {"al", "ax", "eax"}, "ah"},
+    {"rdi", BANK_GENERAL, 8, 5, {"dil", "di", "edi"}, NULL},
+    {"rsi", BANK_GENERAL, 8, 4, {"sil", "si", "esi"}, NULL},
+    {"rdx", BANK_GENERAL, 8, 1, {"dl", "dx", "edx"}, "dh"},
+    {"rcx", BANK_GENERAL, 8, 2, {"cl", "cx", "ecx"}, "ch"},
+    NUMBERED(8), NUMBERED(9), NUMBERED(10), NUMBERED(11),
+    {"rbx", BANK_GENERAL, 8, 3, {"bl", "bx", "ebx"}, "bh"},
+    NUMBERED(12), NUMBERED(13), NUMBERED(14), NUMBERED(15),
+    VECTOR(0), VECTOR(1), VECTOR(2), VECTOR(3), VECTOR(4), VECTOR(5), VECTOR(6), VECTOR(7),
+    VECTOR(8), VECTOR(9), VECTOR(10), VECTOR(11), VECTOR(12), VECTOR(13), VECTOR(14), VECTOR(15),
+    X87(0), X87(1), X87(2), X87(3), X87(4), X87(5), X87(6), X87(7),
+    {"eflags", BANK_FLAGS, 4, 49, {NULL}, NULL},
+};
+
+const Arch arch_x86_64 = {
+    .name = "x86-64",
+    .triple = "x86_64-linux-gnu",
+    .compiler_package = "gcc-x86-64-linux-gnu",
+    .elf_machine = EM_X86_64,
+    .word = 8,
+    .default_stack = 0x7ffd0008,
+    .registers = registers,
+    .register_count = G_N_ELEMENTS(registers),
+    .pc = RIP, .sp = RSP, .fp = RBP, .flags = FLAGS, .link = NO_REGISTER, .x87 = ST,
+    .abi = {
+        .integer_arguments = {6, {RDI, RSI, RDX, RCX, R8, R9}},
+        .float_arguments = {8, {XMM, XMM + 1, XMM + 2, XMM + 3, XMM + 4, XMM + 5, XMM + 6, XMM + 7}},
+        .integer_results = {2, {RAX, RDX}},
+        .float_results = {2, {XMM, XMM + 1}},
+        .hidden_result = RDI,
+        .variadic_count = RAX,
+        .callee_saved = REGISTER_RUN(RBP, 1) | REGISTER_RUN(RBX, 5),
+        .aggregates = AGGREGATES_BY_EIGHTBYTE,
+        .stack_alignment = 16,
+        .red_zone = 128,
+        .canary_offset = 0x28,
+    },
+    .syscall = {RAX, RAX, {6, {RDI, RSI, RDX, R10, R8, R9}}, syscall_names_x86_64},
+    .instruction_set = &x86_instruction_set,
+};
+// clang-format on

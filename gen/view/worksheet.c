@@ -1,0 +1,241 @@
+#include "view/worksheet.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "plan/source_comments.h"
+#include "view/worksheet_cells.h"
+
+typedef struct {
+    uint64_t address;
+    StepNumber since;
+} HiddenAddress;
+
+typedef struct {
+    Story *story;
+    const Templates *templates;
+    GStrv wanted;          /* the items of Options.blanks */
+    bool *matched;         /* for each, whether some cell answered to it */
+    GHashTable *origins;   /* "place content" of the values that answers were copied from */
+    GHashTable *seen;      /* and of those that the previous diagram had in plain view */
+    GHashTable *answers;   /* a hidden cell's place to its content */
+    GHashTable *secrets;   /* the values hidden in this diagram */
+    GHashTable *previous;  /* and in the one before */
+    GHashTable *addresses; /* the values that are in Story.hidden_addresses */
+} Blanking;
+
+static GHashTable *new_table(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+}
+
+static bool is_wanted(const Arch *arch, const WorksheetCell *cell, const char *item) {
+    if (cell->row && cell->row->reg == arch->pc && g_ascii_strcasecmp(item, "pc") == 0)
+        return true;
+    Operand named;
+    if (cell->row && arch_register_parse(arch, item, &named))
+        return named.reg == cell->row->reg;
+    if (cell->row && cell->row->reg == arch->pc)
+        return false;
+    if (g_ascii_strcasecmp(item, "changed") == 0)
+        return cell->changed;
+    if (g_ascii_strcasecmp(item, cell->row ? "registers" : "memory") == 0)
+        return true;
+    return cell->name && *item && g_str_has_prefix(cell->name, item) &&
+           strchr(".[", cell->name[strlen(item)]);
+}
+
+static bool is_chosen(Blanking *blanking, const WorksheetCell *cell) {
+    bool chosen = false;
+    for (unsigned i = 0; blanking->wanted[i]; i++)
+        if (is_wanted(blanking->story->analysis->image->arch, cell, blanking->wanted[i]))
+            chosen = blanking->matched[i] = true;
+    return chosen;
+}
+
+static char *identity_of(const WorksheetCell *cell) {
+    return g_strconcat(cell->place, " ", cell->content, NULL);
+}
+
+static bool is_asked_for(Blanking *blanking, const WorksheetCell *cell) {
+    g_autofree char *identity = identity_of(cell);
+    /* Debug information can work out a variable before the code does. */
+    bool is_computed = cell->loose && !cell->loose->place;
+    return is_chosen(blanking, cell) ||
+           ((cell->changed || is_computed) && g_hash_table_contains(blanking->origins, identity));
+}
+
+/* A register that holds an answer on its way to a variable would tell it a step early. Scenes are
+ * given last first, so that a chain of copies is followed back to where the value was made. */
+static void find_origins(Blanking *blanking, Scene *scene) {
+    g_autoptr(GArray) cells = worksheet_cells(blanking->story, scene);
+    g_autoptr(GHashTable) asked = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < cells->len; i++) {
+        const WorksheetCell *cell = &g_array_index(cells, WorksheetCell, i);
+        if (cell->changed && is_asked_for(blanking, cell))
+            g_hash_table_add(asked, cell->value);
+    }
+    for (unsigned i = 0; i < cells->len; i++) {
+        const WorksheetCell *cell = &g_array_index(cells, WorksheetCell, i);
+        if (!cell->changed && g_hash_table_contains(asked, cell->value))
+            g_hash_table_insert(blanking->origins, identity_of(cell), NULL);
+    }
+}
+
+static void hide(Blanking *blanking, const Scene *scene, const WorksheetCell *cell, bool asks) {
+    worksheet_cell_hide(&blanking->story->strings, cell,
+                        asks ? WORKSHEET_BLANK
+                             : templates_text(blanking->templates, "worksheet.same"));
+    g_hash_table_insert(blanking->answers, g_strdup(cell->place), g_strdup(cell->content));
+    g_hash_table_insert(blanking->secrets, g_strdup(cell->value), NULL);
+    if (cell->address && g_hash_table_insert(blanking->addresses, g_strdup(cell->value), NULL)) {
+        HiddenAddress hidden = {cell->address, scene->first};
+        g_array_append_val(blanking->story->hidden_addresses, hidden);
+    }
+}
+
+/* Hides a value that was not chosen but repeats one that was. Whether it asks for it. */
+static bool hide_echo(Blanking *blanking, const Scene *scene, const WorksheetCell *cell) {
+    if (cell->row && cell->row->reg == blanking->story->analysis->image->arch->pc)
+        return false;
+    bool is_secret = g_hash_table_contains(blanking->secrets, cell->value) ||
+                     g_hash_table_contains(blanking->previous, cell->value);
+    g_autofree char *identity = identity_of(cell);
+    bool is_first = scene == blanking->story->scenes->pdata[0];
+    bool is_new = cell->changed || cell->loose ||
+                  (!is_first && !g_hash_table_contains(blanking->seen, identity));
+    bool asks = is_secret && is_new;
+    if (asks || g_hash_table_contains(blanking->addresses, cell->value))
+        hide(blanking, scene, cell, asks || cell->changed);
+    return asks;
+}
+
+/* Returns whether the diagram has anything to fill in. */
+static bool blank_values(Blanking *blanking, Scene *scene) {
+    g_hash_table_unref(blanking->previous);
+    blanking->previous = blanking->secrets;
+    blanking->secrets = new_table();
+    g_autoptr(GArray) cells = worksheet_cells(blanking->story, scene);
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    bool asks = false;
+    for (unsigned i = 0; i < cells->len; i++) {
+        WorksheetCell *cell = &g_array_index(cells, WorksheetCell, i);
+        const char *answer = g_hash_table_lookup(blanking->answers, cell->place);
+        bool lasts = !cell->changed && g_strcmp0(answer, cell->content) == 0;
+        if (is_asked_for(blanking, cell) || lasts) {
+            hide(blanking, scene, cell, !lasts);
+            asks |= !lasts;
+        } else {
+            g_hash_table_remove(blanking->answers, cell->place);
+            g_ptr_array_add(others, cell);
+        }
+    }
+    for (unsigned i = 0; i < others->len; i++)
+        asks |= hide_echo(blanking, scene, others->pdata[i]);
+    g_hash_table_remove_all(blanking->seen);
+    for (unsigned i = 0; i < others->len; i++)
+        g_hash_table_insert(blanking->seen, identity_of(others->pdata[i]), NULL);
+    return asks;
+}
+
+static void replace(char **text, const Templates *templates, const char *id) {
+    g_free(*text);
+    *text = g_strdup(templates_text(templates, id));
+}
+
+static void strip_statement(const Story *story, Scene *scene) {
+    if (!scene->statement || !scene->line.source)
+        return;
+    Source line = *scene->line.source;
+    g_autofree char *statement = g_strdup(scene->statement);
+    line.text = statement;
+    scene->statement = pool_take(&story->strings, comments_remove(&line, NULL));
+}
+
+static void silence_scene(const Blanking *blanking, Scene *scene, bool asks) {
+    scene->text = templates_text(blanking->templates, asks ? "worksheet.ask" : "worksheet.nothing");
+    if (scene->folded)
+        scene->folded = templates_text(blanking->templates, "worksheet.folded");
+    strip_statement(blanking->story, scene);
+    scene->author_text = NULL;
+    g_clear_pointer(&scene->output, g_free);
+    g_ptr_array_set_size(scene->notes, 0);
+    g_ptr_array_set_size(scene->events, 0);
+    for (unsigned i = 0; i < scene->registers->len; i++) {
+        RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);
+        row->remark = row->pointee = NULL;
+    }
+    for (unsigned i = 0; i < scene->stack->frames->len; i++) {
+        FrameView *frame = scene->stack->frames->pdata[i];
+        frame->title = frame->function;
+    }
+}
+
+static void silence_page(Story *story, const Templates *templates) {
+    replace(&story->introduction, templates, "worksheet.introduction");
+    replace(&story->summary, templates, "worksheet.summary");
+    if (story->analysis->options->bytes) {
+        g_autofree char *legend = story->legend;
+        story->legend = g_strjoin("\n\n", g_strchomp(legend),
+                                  templates_text(templates, "worksheet.bytes"), NULL);
+    }
+    for (unsigned i = 0; i < story->sources->len; i++) {
+        Source *source = story->sources->pdata[i];
+        char *text = comments_remove(source, NULL);
+        g_free(source->text);
+        source->text = text;
+    }
+    for (unsigned i = 0; i < story->listing->len; i++) {
+        GArray *lines = ((ListingFunction *)story->listing->pdata[i])->lines;
+        for (unsigned j = 0; j < lines->len; j++)
+            g_clear_pointer(&g_array_index(lines, ListingLine, j).comment, g_free);
+    }
+}
+
+static bool check_matched(const Blanking *blanking, GError **error) {
+    for (unsigned i = 0; blanking->wanted[i]; i++) {
+        if (blanking->matched[i])
+            continue;
+        g_autofree char *shown = text_printable(blanking->wanted[i]);
+        return error_set(error,
+                         "--blanks '%s' matches no value in the steps shown; name a register or a "
+                         "variable that they draw, or use changed, registers or memory",
+                         shown);
+    }
+    return true;
+}
+
+bool worksheet_blank(Story *story, GError **error) {
+    const char *blanks = story->analysis->options->blanks;
+    g_auto(GStrv) wanted = g_strsplit(blanks && *blanks ? blanks : "changed", ",", -1);
+    for (char **item = wanted; *item; item++)
+        g_strstrip(*item);
+    g_autofree bool *matched = g_new0(bool, g_strv_length(wanted));
+    Blanking blanking = {.story = story,
+                         .templates = story->analysis->templates,
+                         .wanted = wanted,
+                         .matched = matched};
+    GHashTable **tables[] = {&blanking.origins, &blanking.seen,     &blanking.answers,
+                             &blanking.secrets, &blanking.previous, &blanking.addresses};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        *tables[i] = new_table();
+    story->hidden_addresses = g_array_new(false, false, sizeof(HiddenAddress));
+    for (unsigned i = story->scenes->len; i-- > 0;)
+        find_origins(&blanking, story->scenes->pdata[i]);
+    for (unsigned i = 0; i < story->scenes->len; i++) {
+        Scene *scene = story->scenes->pdata[i];
+        snapshot_unshare(scene->stack);
+        silence_scene(&blanking, scene, blank_values(&blanking, scene));
+    }
+    silence_page(story, blanking.templates);
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        g_hash_table_unref(*tables[i]);
+    return !blanks || check_matched(&blanking, error);
+}
+
+bool worksheet_hides_address(const Story *story, const Scene *scene, uint64_t address) {
+    for (unsigned i = 0; story->hidden_addresses && i < story->hidden_addresses->len; i++) {
+        const HiddenAddress *hidden = &g_array_index(story->hidden_addresses, HiddenAddress, i);
+        if (hidden->address == address)
+            return hidden->since <= scene->first;
+    }
+    return false;
+}

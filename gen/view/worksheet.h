@@ -1,0 +1,16 @@
+/* A worksheet: a story with chosen values blanked, and with nothing left that gives them away.
+ *
+ * An answer stays hidden in later diagrams for as long as it lasts, a copy of it is blanked too,
+ * and a row loses its address once that address has been an answer. */
+#pragma once
+
+#include "lesson/lesson.h"
+
+/* What stands for a value to fill in. */
+#define WORKSHEET_BLANK "____"
+
+/* Changes the story in place, as Options.blanks says. Render the answer key first. */
+bool worksheet_blank(Story *story, GError **error);
+
+/* Whether a row at this address must be drawn without it. Always false on other pages. */
+bool worksheet_hides_address(const Story *story, const Scene *scene, uint64_t address);

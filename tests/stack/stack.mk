@@ -1,5 +1,0 @@
-# The long versions of two tests: 200 csmith programs, and 80 generated programs against gdb.
-.PHONY: property
-property: $(BUILD)/tests/stack/test_csmith $(BUILD)/tests/stack/test_property
-	STACKSTEP_CSMITH=200 $(BUILD)/tests/stack/test_csmith
-	STACKSTEP_SEEDS=10 $(BUILD)/tests/stack/test_property
