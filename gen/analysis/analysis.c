@@ -36,7 +36,7 @@ static void keep_checkpoint(const Shadow *shadow, uint64_t *bytes_held, bool is_
     if (!is_needed && *bytes_held + cursor_bytes + shadow->cells.bytes_copied > CHECKPOINT_BYTES)
         return;
     *bytes_held += cursor_bytes;
-    g_ptr_array_add(shadow->findings->checkpoints, shadow_copy(shadow));
+    g_ptr_array_add(shadow->tables->checkpoints, shadow_copy(shadow));
 }
 
 static void walk(Analysis *analysis) {
@@ -82,7 +82,7 @@ static void note_operand(Analysis *analysis, const Instruction *instruction,
 
 static void note_registers(Analysis *analysis) {
     for (uint32_t i = 0; i < analysis->trace->instruction_count; i++) {
-        const Instruction *instruction = analysis->findings->sites[i].instruction;
+        const Instruction *instruction = analysis->tables->sites[i].instruction;
         if (!analysis->run_counts[i] || instruction->operation == OP_NOP)
             continue;
         /* A push onto the x87 stack moves all of its registers, but only operands are of use. */
@@ -108,18 +108,18 @@ Analysis *analysis_new(const Trace *trace, const Options *options, const Templat
         .events = g_array_new(FALSE, FALSE, sizeof(Event)),
         .run_counts = g_new0(uint32_t, trace->instruction_count),
         .frame_sizes = g_new0(uint64_t, trace->image->functions->len),
-        .findings = findings_new(trace),
+        .tables = tables_new(trace),
     };
     g_array_set_clear_func(analysis->events, clear_event);
-    analysis->findings->checkpoints = g_ptr_array_new_with_free_func(free_checkpoint);
+    analysis->tables->checkpoints = g_ptr_array_new_with_free_func(free_checkpoint);
     walk(analysis);
     note_registers(analysis);
-    findings_gather_slots(analysis->findings, trace->instruction_count);
+    tables_gather_slots(analysis->tables, trace->instruction_count);
     return analysis;
 }
 
 void analysis_free(Analysis *analysis) {
-    findings_free(analysis->findings);
+    tables_free(analysis->tables);
     g_free(analysis->frame_sizes);
     g_free(analysis->run_counts);
     g_array_unref(analysis->events);

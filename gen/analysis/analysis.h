@@ -54,8 +54,8 @@ typedef struct {
     StepNumber deepest_step;  /* the first step with the most stack in use, red zone included */
     uint64_t deepest_bytes;
     uint32_t deepest_frames;
-    uint64_t *frame_sizes;     /* by Function.index: its largest frame, return address included */
-    struct Findings *findings; /* what a replay needs to know ahead of time */
+    uint64_t *frame_sizes; /* by Function.index: its largest frame, return address included */
+    struct AnalysisTables *tables; /* what a replay needs to know ahead of time */
 } Analysis;
 
 Analysis *analysis_new(const Trace *trace, const Options *options, const Templates *templates);

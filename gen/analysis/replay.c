@@ -6,7 +6,7 @@
 struct Replay {
     const Analysis *analysis;
     Shadow *shadow;
-    Camera *camera;
+    SnapshotBuilder *builder;
     const RecordDetail *entry;
     StepNumber entry_step;
 };
@@ -15,18 +15,18 @@ Replay *replay_new(const Analysis *analysis) {
     Replay *replay = g_new0(Replay, 1);
     replay->analysis = analysis;
     replay->shadow = shadow_new(analysis);
-    replay->camera = camera_new(replay->shadow);
+    replay->builder = snapshot_builder_new(replay->shadow);
     return replay;
 }
 
 void replay_free(Replay *replay) {
-    camera_free(replay->camera);
+    snapshot_builder_free(replay->builder);
     shadow_free(replay->shadow);
     g_free(replay);
 }
 
 static void skip_to_checkpoint(Replay *replay, StepNumber step) {
-    const GPtrArray *checkpoints = replay->analysis->findings->checkpoints;
+    const GPtrArray *checkpoints = replay->analysis->tables->checkpoints;
     const Shadow *best = NULL;
     for (unsigned i = 0; i < checkpoints->len; i++)
         if (((const Shadow *)checkpoints->pdata[i])->done < step)
@@ -35,8 +35,8 @@ static void skip_to_checkpoint(Replay *replay, StepNumber step) {
         return;
     shadow_free(replay->shadow);
     replay->shadow = best ? shadow_copy(best) : shadow_new(replay->analysis);
-    camera_free(replay->camera);
-    replay->camera = camera_new(replay->shadow);
+    snapshot_builder_free(replay->builder);
+    replay->builder = snapshot_builder_new(replay->shadow);
 }
 
 const Record *replay_seek(Replay *replay, StepNumber step) {
@@ -71,11 +71,11 @@ const Cursor *replay_cursor(const Replay *replay) {
 }
 
 Snapshot *replay_snapshot(const Replay *replay, StepNumber since) {
-    return camera_take(replay->camera, since);
+    return snapshot_builder_build(replay->builder, since);
 }
 
 GArray *replay_running_rows(const Replay *replay, StepNumber since) {
-    return camera_running_rows(replay->camera, since);
+    return snapshot_builder_running_rows(replay->builder, since);
 }
 
 const Call *replay_call(const Replay *replay, unsigned up) {
@@ -102,16 +102,16 @@ RegisterState replay_register(const Replay *replay, Register reg) {
     };
 }
 
-static Role role_of_cell(const Shadow *shadow, const Cell *cell) {
+static Role role_of_cell(const Shadow *shadow, const ShadowCell *cell) {
     switch (cell->purpose) {
-    case PURPOSE_CANARY:
+    case CELL_CANARY:
         return ROLE_CANARY;
-    case PURPOSE_RETURN:
+    case CELL_RETURN:
         return ROLE_RETURN_ADDRESS;
-    case PURPOSE_SAVED:
+    case CELL_SAVED:
         return ROLE_SAVED_REGISTER;
-    case PURPOSE_PLAIN:
-        if (cell->note && shadow->findings->sites[cell->note - 1].stores_argument)
+    case CELL_PLAIN:
+        if (cell->note && shadow->tables->sites[cell->note - 1].stores_argument)
             return ROLE_ARGUMENT;
         return ROLE_TEMPORARY;
     default:
@@ -132,10 +132,10 @@ static void describe_object(const Shadow *shadow, const Placed *placed, Range ra
 }
 
 static void describe_named_slot(const Shadow *shadow, uint64_t address, Place *place) {
-    const Cell *cell = cells_at(&shadow->cells, address);
+    const ShadowCell *cell = cells_at(&shadow->cells, address);
     uint32_t owner = place_owner(shadow, address);
     bool is_waiting = owner == NO_CALL && shadow->top && address < shadow->top->cfa;
-    if (cell->purpose == PURPOSE_START)
+    if (cell->purpose == CELL_START)
         place->name = place_start_name(cell->note);
     else
         place->name =
@@ -153,7 +153,7 @@ static void sample_anywhere(const Shadow *shadow, Range range, Sample *sample) {
 }
 
 static void describe_stack(const Shadow *shadow, uint64_t address, Place *place) {
-    const Cell *cell = cells_at(&shadow->cells, address);
+    const ShadowCell *cell = cells_at(&shadow->cells, address);
     uint32_t owner = place_owner(shadow, address);
     Lifetime past = {0, shadow->done};
     place->is_stale = place_is_below_stack(shadow, address);
@@ -162,7 +162,7 @@ static void describe_stack(const Shadow *shadow, uint64_t address, Place *place)
     if (!byte_is_written(shadow, address, place->is_stale ? &past : NULL))
         return;
     place->role = role_of_cell(shadow, cell);
-    place->saved = cell->purpose == PURPOSE_SAVED ? (Register)cell->note : NO_REGISTER;
+    place->saved = cell->purpose == CELL_SAVED ? (Register)cell->note : NO_REGISTER;
 }
 
 void replay_place(const Replay *replay, uint64_t address, uint64_t size, Place *place) {

@@ -61,9 +61,9 @@ static RegisterSet unnamed_writes(const Arch *arch, const Instruction *instructi
     return kept;
 }
 
-void findings_fill_site(Findings *findings, const Instruction *instruction) {
-    const Image *image = findings->image;
-    Site *site = &findings->sites[instruction->index];
+void tables_fill_site(AnalysisTables *tables, const Instruction *instruction) {
+    const Image *image = tables->image;
+    Site *site = &tables->sites[instruction->index];
     site->instruction = instruction;
     site->function = image_function_at(image, instruction->address);
     site->also_writes = unnamed_writes(image->arch, instruction);
@@ -73,7 +73,7 @@ void findings_fill_site(Findings *findings, const Instruction *instruction) {
         tag_constant(image, site, &instruction->dst[i]);
     if (!site->function)
         return;
-    const Routine *routine = &findings->routines[site->function->index];
+    const Routine *routine = &tables->routines[site->function->index];
     site->scope = image_scope_at(site->function, instruction->address);
     site->is_literal = routine->is_plain || routine->is_hand_written;
 }
@@ -136,33 +136,33 @@ static void fill_routine(const Image *image, const Function *function, Routine *
     routine->slots = g_ptr_array_new();
 }
 
-void findings_gather_slots(Findings *findings, uint32_t instruction_count) {
+void tables_gather_slots(AnalysisTables *tables, uint32_t instruction_count) {
     for (uint32_t i = 0; i < instruction_count; i++) {
-        Site *site = &findings->sites[i];
+        Site *site = &tables->sites[i];
         if (site->slot_size && site->function && site->instruction->operation != OP_PUSH)
-            g_ptr_array_add(findings->routines[site->function->index].slots, site);
+            g_ptr_array_add(tables->routines[site->function->index].slots, site);
     }
 }
 
 static unsigned hash_object(const void *key) {
-    const Object *object = key;
+    const TiedObject *object = key;
     return g_direct_hash(object->variable) ^ g_direct_hash(object->type) ^ (unsigned)object->offset;
 }
 
 static gboolean objects_equal(const void *first, const void *second) {
-    const Object *a = first, *b = second;
+    const TiedObject *a = first, *b = second;
     return a->variable == b->variable && a->type == b->type && a->offset == b->offset &&
            a->open_below == b->open_below && a->open_above == b->open_above;
 }
 
-uint32_t findings_object_index(Findings *findings, const Object *object) {
+uint32_t tables_object_index(AnalysisTables *tables, const TiedObject *object) {
     void *index = NULL;
-    if (g_hash_table_lookup_extended(findings->object_indexes, object, NULL, &index))
+    if (g_hash_table_lookup_extended(tables->object_indexes, object, NULL, &index))
         return GPOINTER_TO_UINT(index);
-    Object *kept = g_memdup2(object, sizeof *object);
-    g_hash_table_insert(findings->object_indexes, kept, GUINT_TO_POINTER(findings->objects->len));
-    g_ptr_array_add(findings->objects, kept);
-    return findings->objects->len - 1;
+    TiedObject *kept = g_memdup2(object, sizeof *object);
+    g_hash_table_insert(tables->object_indexes, kept, GUINT_TO_POINTER(tables->objects->len));
+    g_ptr_array_add(tables->objects, kept);
+    return tables->objects->len - 1;
 }
 
 static unsigned hash_array_type(const void *key) {
@@ -175,17 +175,17 @@ static gboolean array_types_equal(const void *first, const void *second) {
     return a->target == b->target && a->length == b->length;
 }
 
-const Type *findings_array_type(Findings *findings, const Type *element, uint64_t length) {
+const Type *tables_array_type(AnalysisTables *tables, const Type *element, uint64_t length) {
     Type wanted = {.kind = TYPE_ARRAY,
                    .name = element->name,
                    .size = element->size * length,
                    .alignment = element->alignment,
                    .target = element,
                    .length = length};
-    Type *type = g_hash_table_lookup(findings->array_types, &wanted);
+    Type *type = g_hash_table_lookup(tables->array_types, &wanted);
     if (!type) {
         type = g_memdup2(&wanted, sizeof wanted);
-        g_hash_table_add(findings->array_types, type);
+        g_hash_table_add(tables->array_types, type);
     }
     return type;
 }
@@ -194,41 +194,41 @@ static void free_layout(void *layout) {
     call_layout_free(layout);
 }
 
-Findings *findings_new(const Trace *trace) {
+AnalysisTables *tables_new(const Trace *trace) {
     const Image *image = trace->image;
     const Abi *abi = &image->arch->abi;
-    Findings *findings = g_new0(Findings, 1);
-    findings->image = image;
-    findings->sites = g_new0(Site, trace->instruction_count);
-    findings->routines = g_new0(Routine, image->functions->len);
+    AnalysisTables *tables = g_new0(AnalysisTables, 1);
+    tables->image = image;
+    tables->sites = g_new0(Site, trace->instruction_count);
+    tables->routines = g_new0(Routine, image->functions->len);
     for (unsigned i = 0; i < image->functions->len; i++)
-        fill_routine(image, image->functions->pdata[i], &findings->routines[i]);
-    findings->objects = g_ptr_array_new_with_free_func(g_free);
-    findings->object_indexes = g_hash_table_new(hash_object, objects_equal);
-    findings->blocks = g_array_new(FALSE, FALSE, sizeof(Block));
-    findings->array_types = g_hash_table_new_full(hash_array_type, array_types_equal, g_free, NULL);
-    findings->layouts = g_hash_table_new_full(NULL, NULL, NULL, free_layout);
+        fill_routine(image, image->functions->pdata[i], &tables->routines[i]);
+    tables->objects = g_ptr_array_new_with_free_func(g_free);
+    tables->object_indexes = g_hash_table_new(hash_object, objects_equal);
+    tables->blocks = g_array_new(FALSE, FALSE, sizeof(HeapBlock));
+    tables->array_types = g_hash_table_new_full(hash_array_type, array_types_equal, g_free, NULL);
+    tables->layouts = g_hash_table_new_full(NULL, NULL, NULL, free_layout);
     const char *compiler = image->producer ? image->producer : image->program->compiler;
-    findings->folds_offsets = compiler && strstr(compiler, "clang");
-    findings->preserved = abi->callee_saved | register_bit(image->arch->link);
+    tables->folds_offsets = compiler && strstr(compiler, "clang");
+    tables->preserved = abi->callee_saved | register_bit(image->arch->link);
     FOR_EACH_REGISTER (reg, abi->callee_saved | register_list_set(&abi->integer_arguments))
-        findings->entry_registers[findings->entry_count++] = reg;
-    return findings;
+        tables->entry_registers[tables->entry_count++] = reg;
+    return tables;
 }
 
-void findings_free(Findings *findings) {
-    for (unsigned i = 0; i < findings->image->functions->len; i++) {
-        g_clear_pointer(&findings->routines[i].layout, call_layout_free);
-        g_free(findings->routines[i].homes);
-        g_ptr_array_unref(findings->routines[i].slots);
+void tables_free(AnalysisTables *tables) {
+    for (unsigned i = 0; i < tables->image->functions->len; i++) {
+        g_clear_pointer(&tables->routines[i].layout, call_layout_free);
+        g_free(tables->routines[i].homes);
+        g_ptr_array_unref(tables->routines[i].slots);
     }
-    g_ptr_array_unref(findings->checkpoints);
-    g_hash_table_unref(findings->layouts);
-    g_hash_table_unref(findings->array_types);
-    g_array_unref(findings->blocks);
-    g_hash_table_unref(findings->object_indexes);
-    g_ptr_array_unref(findings->objects);
-    g_free(findings->routines);
-    g_free(findings->sites);
-    g_free(findings);
+    g_ptr_array_unref(tables->checkpoints);
+    g_hash_table_unref(tables->layouts);
+    g_hash_table_unref(tables->array_types);
+    g_array_unref(tables->blocks);
+    g_hash_table_unref(tables->object_indexes);
+    g_ptr_array_unref(tables->objects);
+    g_free(tables->routines);
+    g_free(tables->sites);
+    g_free(tables);
 }

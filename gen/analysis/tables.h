@@ -1,5 +1,6 @@
-/* Findings: tables that the first pass fills and every replay shares. They hold what is worked out
- * once per instruction, function or object, and what a replay must know ahead of time. */
+/* AnalysisTables: tables that the first pass fills and every replay shares. They hold what is
+ * worked out once per instruction, function or object, and what a replay must know ahead of time.
+ */
 #pragma once
 
 #include "analysis/analysis.h"
@@ -65,22 +66,22 @@ typedef struct {
     int64_t offset;  /* from its call's CFA; for a global, the address */
     bool open_below; /* the pointer may really be one past the end of what lies below */
     bool open_above; /* it may be an array above, less a constant that was folded into it */
-} Object;
+} TiedObject;
 
 typedef struct {
     uint64_t address, size;
     const Type *element; /* the target of the first typed pointer that held it, or NULL */
     uint8_t searches;    /* for such a pointer among the variables in registers */
     StepNumber freed;    /* 0 if it never is */
-} Block;
+} HeapBlock;
 
-typedef struct Findings {
+typedef struct AnalysisTables {
     const Image *image;
     Site *sites;       /* by Instruction.index */
     Routine *routines; /* by Function.index */
     GPtrArray *objects;
     GHashTable *object_indexes;
-    GArray *blocks;          /* Block, in the order they were allocated */
+    GArray *blocks;          /* HeapBlock, in the order they were allocated */
     GHashTable *array_types; /* arrays whose length is known only at run time */
     GHashTable *layouts;     /* of library functions, by type */
     GPtrArray *checkpoints;  /* Shadow, by step */
@@ -90,33 +91,33 @@ typedef struct Findings {
     RegisterSet preserved; /* the callee-saved registers and the link register */
     unsigned entry_count;  /* the registers whose values a frame keeps from its entry */
     Register entry_registers[REGISTER_LIMIT];
-} Findings;
+} AnalysisTables;
 
-Findings *findings_new(const Trace *trace);
-void findings_free(Findings *findings);
+AnalysisTables *tables_new(const Trace *trace);
+void tables_free(AnalysisTables *tables);
 
-void findings_fill_site(Findings *findings, const Instruction *instruction);
+void tables_fill_site(AnalysisTables *tables, const Instruction *instruction);
 
-static inline Site *findings_site(Findings *findings, const Instruction *instruction) {
-    if (G_UNLIKELY(!findings->sites[instruction->index].instruction))
-        findings_fill_site(findings, instruction);
-    return &findings->sites[instruction->index];
+static inline Site *tables_site(AnalysisTables *tables, const Instruction *instruction) {
+    if (G_UNLIKELY(!tables->sites[instruction->index].instruction))
+        tables_fill_site(tables, instruction);
+    return &tables->sites[instruction->index];
 }
 
 /* Fills Routine.slots, once the first pass is done. */
-void findings_gather_slots(Findings *findings, uint32_t instruction_count);
+void tables_gather_slots(AnalysisTables *tables, uint32_t instruction_count);
 
-uint32_t findings_object_index(Findings *findings, const Object *object);
+uint32_t tables_object_index(AnalysisTables *tables, const TiedObject *object);
 
-static inline const Object *findings_object(const Findings *findings, Tag tag) {
-    return g_ptr_array_index(findings->objects, (unsigned)tag_detail(tag));
+static inline const TiedObject *tables_object(const AnalysisTables *tables, Tag tag) {
+    return g_ptr_array_index(tables->objects, (unsigned)tag_detail(tag));
 }
 
-static inline Block *findings_block(const Findings *findings, uint32_t index) {
-    return &g_array_index(findings->blocks, Block, index);
+static inline HeapBlock *tables_block(const AnalysisTables *tables, uint32_t index) {
+    return &g_array_index(tables->blocks, HeapBlock, index);
 }
 
-const Type *findings_array_type(Findings *findings, const Type *element, uint64_t length);
+const Type *tables_array_type(AnalysisTables *tables, const Type *element, uint64_t length);
 
 /* Which of these registers the code from `address` on reads before it writes them or calls. */
 RegisterSet registers_awaited(const Image *image, uint64_t address, RegisterSet candidates);

@@ -6,7 +6,7 @@ static void walk_subject(const Subject *subject, const Claims *claims, Outcomes 
     g_autoptr(GPtrArray) diagrams = g_ptr_array_new();
     unsigned build = 0, previous = 0;
     for (unsigned i = 0; i < claims->diagrams->len; i++) {
-        Diagram *diagram = claims->diagrams->pdata[i];
+        ClaimedDiagram *diagram = claims->diagrams->pdata[i];
         unsigned line = diagram->first->number, number = diagram->caption.number;
         if (line < subject->first_line || line > subject->last_line ||
             g_hash_table_contains(outcomes->reports, diagram))
@@ -22,14 +22,14 @@ static void walk_subject(const Subject *subject, const Claims *claims, Outcomes 
 }
 
 /* False if it makes no claim that could be checked. */
-static bool audit_diagram(const Diagram *diagram, Report *from_run, Report *report) {
+static bool audit_diagram(const ClaimedDiagram *diagram, Report *from_run, Report *report) {
     g_autoptr(Report) own = report_new();
-    g_auto(Ladder) ladder = ladder_new(diagram);
+    g_auto(OrderedRows) ordered = ordered_rows_new(diagram);
     if (from_run)
         report_take(own, from_run);
     else
-        check_pointers(&ladder, own);
-    check_shape(&ladder, from_run, own);
+        check_pointers(&ordered, own);
+    check_shape(&ordered, from_run, own);
     bool has_claims = own->claims;
     report_take(report, own);
     return has_claims;
@@ -37,7 +37,7 @@ static bool audit_diagram(const Diagram *diagram, Report *from_run, Report *repo
 
 static void count_diagrams(const Claims *claims, GHashTable *unchecked, Report *report) {
     for (unsigned i = 0; i < claims->diagrams->len; i++) {
-        const Diagram *diagram = claims->diagrams->pdata[i];
+        const ClaimedDiagram *diagram = claims->diagrams->pdata[i];
         if (!g_hash_table_contains(unchecked, diagram))
             report->diagrams++;
         else
@@ -58,7 +58,7 @@ void audit_claims(const Claims *claims, const GPtrArray *subjects, Report *repor
     for (unsigned i = 0; i < subjects->len; i++)
         walk_subject(subjects->pdata[i], claims, &outcomes, report);
     for (unsigned i = 0; i < claims->diagrams->len; i++) {
-        Diagram *diagram = claims->diagrams->pdata[i];
+        ClaimedDiagram *diagram = claims->diagrams->pdata[i];
         if (!audit_diagram(diagram, g_hash_table_lookup(reports, diagram), report))
             g_hash_table_add(unchecked, diagram);
     }

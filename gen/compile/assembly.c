@@ -11,7 +11,7 @@ typedef struct {
     bool in_block_comment;
     GRegex *label;
     GHashTable *demangled; /* the symbols given to such labels so far */
-} Reader;
+} AssemblyReader;
 
 static bool text_has(const char *text, const char *pattern) {
     return g_regex_match_simple(pattern, text, G_REGEX_MULTILINE | G_REGEX_CASELESS, 0);
@@ -39,7 +39,8 @@ static const char *skip_quoted(const char *at, Dialect dialect) {
     return *end ? end + 1 : end;
 }
 
-static size_t comment_marker_length(const Reader *reader, const char *at, bool starts_line) {
+static size_t comment_marker_length(const AssemblyReader *reader, const char *at,
+                                    bool starts_line) {
     if (*at == ';')
         return reader->dialect != DIALECT_GNU;
     if (*at == '#')
@@ -48,7 +49,8 @@ static size_t comment_marker_length(const Reader *reader, const char *at, bool s
 }
 
 /* Sorts a line's characters into code and comment. Returns how much of it to give the assembler. */
-static size_t split_line(Reader *reader, const char *line, GString *code, GString *comment) {
+static size_t split_line(AssemblyReader *reader, const char *line, GString *code,
+                         GString *comment) {
     const char *first = line + strspn(line, " \t");
     for (const char *at = line; *at;) {
         size_t marker = comment_marker_length(reader, at, at == first);
@@ -72,7 +74,7 @@ static size_t split_line(Reader *reader, const char *line, GString *code, GStrin
 }
 
 /* `add(int, int)` becomes `add`, and an overload of it `add_`. */
-static char *symbol_for(Reader *reader, const char *label) {
+static char *symbol_for(AssemblyReader *reader, const char *label) {
     const char *end = strchr(label, '(');
     if (!end)
         return g_strndup(label + (*label == '"'), strlen(label) - (*label == '"' ? 2 : 0));
@@ -97,7 +99,7 @@ static char *with_plain_spaces(const char *line, Dialect dialect) {
     return g_string_free(text, FALSE);
 }
 
-static AssemblyLine read_line(Reader *reader, const char *written) {
+static AssemblyLine read_line(AssemblyReader *reader, const char *written) {
     g_autofree char *text = with_plain_spaces(written, reader->dialect);
     g_autoptr(GString) code = g_string_new(NULL);
     g_autoptr(GString) comment = g_string_new(NULL);
@@ -160,10 +162,10 @@ Assembly *assembly_read(const Source *source, const Arch *arch) {
                     "([\\w.]+)\\s+(?=(?:d[bwdq]|res[bwdq]|times)\\s))",
                     G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GHashTable) demangled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reader reader = {.dialect = find_dialect(source, arch),
-                     .label = label,
-                     .demangled = demangled,
-                     .hash_comments = arch_toolchain(arch)->hash_comments};
+    AssemblyReader reader = {.dialect = find_dialect(source, arch),
+                             .label = label,
+                             .demangled = demangled,
+                             .hash_comments = arch_toolchain(arch)->hash_comments};
     Assembly *assembly = g_new(Assembly, 1);
     *assembly = (Assembly){
         .dialect = reader.dialect,

@@ -35,7 +35,7 @@ static char *short_producer(const char *producer) {
 }
 
 /* A compiler says more about the program than an assembler does. */
-char *binary_producer(const Object *object) {
+char *binary_producer(const ElfObject *object) {
     g_autoptr(GArray) units = object_units(object);
     for (int assemblers = 0; assemblers < 2; assemblers++) {
         for (unsigned i = 0; i < units->len; i++) {
@@ -71,7 +71,7 @@ static void find_source(Build *build, const char *built_in, const char *recorded
     }
 }
 
-static void find_sources(Build *build, const Object *object) {
+static void find_sources(Build *build, const ElfObject *object) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) units = object_units(object);
     for (unsigned i = 0; i < units->len; i++) {
@@ -89,7 +89,7 @@ static void find_sources(Build *build, const Object *object) {
     }
 }
 
-static bool check_target(Build *build, const Object *object, GError **error) {
+static bool check_target(Build *build, const ElfObject *object, GError **error) {
     const char *input = build->options->inputs[0];
     const GElf_Ehdr *header = &object->header;
     const Arch *arch = build->program->arch = arch_by_elf_machine(header->e_machine);
@@ -122,7 +122,7 @@ bool build_load_binary(Build *build, GError **error) {
                          "%s is not a Linux ELF program; give one, or a .c, .s, .S, .asm or "
                          ".lst file",
                          input);
-    g_autoptr(Object) object = object_open(program->elf);
+    g_autoptr(ElfObject) object = object_open(program->elf);
     if (!object)
         return error_set(error, "%s is truncated or damaged; build or copy it again", input);
     if (!check_target(build, object, error))

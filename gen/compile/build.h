@@ -60,7 +60,7 @@ bool build_load_pin(Build *build, GError **error);
 
 /* binary.c: an ELF as input, and what any ELF says of its compiler. */
 bool build_load_binary(Build *build, GError **error);
-char *binary_producer(const Object *object);
+char *binary_producer(const ElfObject *object);
 
 /* listing.c and listing_bytes.c */
 bool build_load_listing(Build *build, GError **error);

@@ -201,7 +201,7 @@ static bool read_program(Build *build, GError **error) {
         return error_set(error, "the compiler made no program; check --cflags");
     if (!(program->elf = text_read_bytes(path, LIMIT_INPUT_SIZE, error)))
         return false;
-    g_autoptr(Object) object = object_open(program->elf);
+    g_autoptr(ElfObject) object = object_open(program->elf);
     if (!object || object->header.e_machine != program->arch->elf_machine)
         return error_set(error,
                          "the compiler made no program for %s; check --arch, --cc and --cflags",

@@ -14,7 +14,7 @@ typedef struct {
     GArray *listing;
     GRegex *heading, *instruction, *generated_comment;
     char *label; /* for the next instruction */
-} Reader;
+} ListingReader;
 
 static char *fetch(const GMatchInfo *match, const char *group) {
     char *text = g_match_info_fetch_named(match, group);
@@ -42,7 +42,8 @@ static void listed_clear(ListedInstruction *instruction) {
 }
 
 /* A disassembler's own remark is not the author's, but it may name an address. */
-static void read_comment(const Reader *reader, ListedInstruction *instruction, char *comment) {
+static void read_comment(const ListingReader *reader, ListedInstruction *instruction,
+                         char *comment) {
     g_autoptr(GMatchInfo) match = NULL;
     if (!comment || !g_regex_match(reader->generated_comment, comment, 0, &match)) {
         instruction->comment = comment;
@@ -54,7 +55,7 @@ static void read_comment(const Reader *reader, ListedInstruction *instruction, c
     g_free(comment);
 }
 
-static void read_instruction(Reader *reader, const GMatchInfo *match, unsigned line) {
+static void read_instruction(ListingReader *reader, const GMatchInfo *match, unsigned line) {
     g_autofree char *address = fetch(match, "address");
     g_autofree char *bytes = fetch(match, "bytes");
     g_autofree char *text = fetch(match, "text");
@@ -80,7 +81,7 @@ static void read_instruction(Reader *reader, const GMatchInfo *match, unsigned l
     g_array_append_val(listing, instruction);
 }
 
-static void read_line(Reader *reader, const char *text, unsigned line) {
+static void read_line(ListingReader *reader, const char *text, unsigned line) {
     g_autoptr(GMatchInfo) heading = NULL;
     g_autoptr(GMatchInfo) instruction = NULL;
     if (g_regex_match(reader->heading, text, 0, &heading)) {
@@ -106,7 +107,7 @@ static void read_lines(GArray *listing, const char *text) {
         g_regex_new("^(?:(?<address>(?:0x)?" HEX "+)(?: <(?<name>[^>]+)>)|0x" HEX
                     "+|#-?\\d+|b\\.\\w+(, b\\.\\w+)*)$",
                     0, 0, NULL);
-    Reader reader = {listing, heading, instruction, generated, NULL};
+    ListingReader reader = {listing, heading, instruction, generated, NULL};
     unsigned line = 1;
     for (const char *at = text; *at; line++) {
         const char *end = strchrnul(at, '\n');

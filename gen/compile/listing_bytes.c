@@ -22,22 +22,22 @@ typedef struct {
     GHashTable *labels; /* name to ListedInstruction */
     GRegex *relative, *plain, *padding;
     uint64_t unlisted; /* an address for the next function that is only named */
-} Writer;
+} ListingAssembler;
 
-static ListedInstruction *listed(const Writer *writer, unsigned index) {
+static ListedInstruction *listed(const ListingAssembler *writer, unsigned index) {
     return &g_array_index(writer->listing, ListedInstruction, index);
 }
 
 /* How many bytes the listing leaves for an instruction. 0 for the last. */
-static uint64_t room_at(const Writer *writer, unsigned index) {
+static uint64_t room_at(const ListingAssembler *writer, unsigned index) {
     return index + 1 < writer->listing->len
                ? listed(writer, index + 1)->address - listed(writer, index)->address
                : 0;
 }
 
 /* `operand` is an address, a label, or a function that the listing lacks. False for a register. */
-static bool resolve_target(Writer *writer, ListedInstruction *instruction, const char *operand,
-                           const char *name) {
+static bool resolve_target(ListingAssembler *writer, ListedInstruction *instruction,
+                           const char *operand, const char *name) {
     const ListedInstruction *labeled = *name ? NULL : g_hash_table_lookup(writer->labels, operand);
     char *end = NULL;
     uint64_t number = g_ascii_strtoull(operand, &end, 16);
@@ -57,8 +57,8 @@ static bool resolve_target(Writer *writer, ListedInstruction *instruction, const
     return true;
 }
 
-static char *spell_page_address(const Writer *writer, const ListedInstruction *instruction,
-                                const char *operands) {
+static char *spell_page_address(const ListingAssembler *writer,
+                                const ListedInstruction *instruction, const char *operands) {
     int64_t pages =
         (int64_t)((instruction->target >> PAGE_BITS) - (instruction->address >> PAGE_BITS));
     g_autofree char *count = g_strdup_printf("%" PRId64, pages);
@@ -71,7 +71,7 @@ static char *spell_page_address(const Writer *writer, const ListedInstruction *i
 }
 
 /* The instruction with its target as a distance, or NULL if it has no target. */
-static char *spell_relative(Writer *writer, unsigned index) {
+static char *spell_relative(ListingAssembler *writer, unsigned index) {
     ListedInstruction *instruction = listed(writer, index);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(writer->relative, instruction->text, 0, &match))
@@ -87,7 +87,7 @@ static char *spell_relative(Writer *writer, unsigned index) {
 }
 
 /* NULL if the text could be more than one instruction. */
-static char *spell(Writer *writer, unsigned index) {
+static char *spell(ListingAssembler *writer, unsigned index) {
     const char *text = listed(writer, index)->text;
     char *relative = spell_relative(writer, index);
     if (relative)
@@ -100,7 +100,7 @@ static char *spell(Writer *writer, unsigned index) {
     return g_regex_match(writer->plain, text, 0, NULL) ? g_strdup(text) : NULL;
 }
 
-static bool is_att(const Writer *writer) {
+static bool is_att(const ListingAssembler *writer) {
     for (unsigned i = 0; i < writer->listing->len; i++)
         if (strpbrk(listed(writer, i)->text, "%$"))
             return true;
@@ -108,7 +108,8 @@ static bool is_att(const Writer *writer) {
 }
 
 /* Leaves `text` empty if the listing gives every instruction's bytes. */
-static bool write_assembly(Writer *writer, const char *input, GString *text, GError **error) {
+static bool write_assembly(ListingAssembler *writer, const char *input, GString *text,
+                           GError **error) {
     for (unsigned i = 0; i < writer->listing->len; i++) {
         const ListedInstruction *instruction = listed(writer, i);
         g_autofree char *spelled = spell(writer, i);
@@ -132,7 +133,8 @@ static bool write_assembly(Writer *writer, const char *input, GString *text, GEr
 }
 
 /* Takes the record at `*at` if it is the first for its instruction, or fills the room exactly. */
-static bool read_record(const Writer *writer, unsigned index, const Elf_Data *data, size_t *at) {
+static bool read_record(const ListingAssembler *writer, unsigned index, const Elf_Data *data,
+                        size_t *at) {
     ListedInstruction *instruction = listed(writer, index);
     const uint8_t *record = (const uint8_t *)data->d_buf + *at;
     if (*at + 4 > data->d_size || !*record || *record > sizeof instruction->bytes ||
@@ -145,7 +147,7 @@ static bool read_record(const Writer *writer, unsigned index, const Elf_Data *da
     return true;
 }
 
-static bool read_bytes(const Writer *writer, const Object *object) {
+static bool read_bytes(const ListingAssembler *writer, const ElfObject *object) {
     Elf_Scn *code = object_section_named(object, ".text");
     Elf_Scn *relocations = object_section_named(object, ".rela.text");
     relocations = relocations ? relocations : object_section_named(object, ".rel.text");
@@ -167,7 +169,8 @@ static bool read_bytes(const Writer *writer, const Object *object) {
     return data != NULL;
 }
 
-static bool assemble(Build *build, const Writer *writer, const GString *text, GError **error) {
+static bool assemble(Build *build, const ListingAssembler *writer, const GString *text,
+                     GError **error) {
     const char *input = build->options->inputs[0];
     if (!build_prepare_tools(build, NULL, error))
         return false;
@@ -185,7 +188,7 @@ static bool assemble(Build *build, const Writer *writer, const GString *text, GE
     }
     g_string_replace(build->messages, "<listing>", input, 0);
     g_autoptr(GBytes) bytes = text_read_bytes(output, LIMIT_INPUT_SIZE, error);
-    g_autoptr(Object) object = bytes ? object_open(bytes) : NULL;
+    g_autoptr(ElfObject) object = bytes ? object_open(bytes) : NULL;
     return bytes &&
            ((object && read_bytes(writer, object)) ||
             error_set(error, "%s has a line that is not one instruction; remove it", input));
@@ -201,7 +204,7 @@ bool listing_assemble(Build *build, GError **error) {
         "^[a-z][\\w.]*(\\s+(?![\\s:])[-+*\\w\\s,.:%$#!()[\\]{}]*)?$", G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GRegex) padding = g_regex_new(facts->padding ? facts->padding : "", 0, 0, NULL);
     g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
-    Writer writer = {
+    ListingAssembler writer = {
         build->program->arch, facts, build->program->listing, labels, relative, plain, padding, 0};
     writer.unlisted = (listed(&writer, writer.listing->len - 1)->address | 0xffff) + 0x10001;
     for (unsigned i = 0; i < writer.listing->len; i++)

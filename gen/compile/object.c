@@ -6,7 +6,7 @@
 #include "base/limits.h"
 
 /* libdw would open whatever file an "altlink" names, and inflate a section to any size. */
-static gboolean is_safe_for_libdw(const Object *object) {
+static gboolean is_safe_for_libdw(const ElfObject *object) {
     uint64_t room = LIMIT_INPUT_SIZE;
     GElf_Shdr header;
     GElf_Chdr compressed;
@@ -21,8 +21,8 @@ static gboolean is_safe_for_libdw(const Object *object) {
     return TRUE;
 }
 
-Object *object_open(GBytes *bytes) {
-    g_autoptr(Object) object = g_new0(Object, 1);
+ElfObject *object_open(GBytes *bytes) {
+    g_autoptr(ElfObject) object = g_new0(ElfObject, 1);
     object->size = g_bytes_get_size(bytes);
     object->copy = g_memdup2(g_bytes_get_data(bytes, NULL), object->size);
     elf_version(EV_CURRENT);
@@ -35,21 +35,21 @@ Object *object_open(GBytes *bytes) {
     return g_steal_pointer(&object);
 }
 
-void object_free(Object *object) {
+void object_free(ElfObject *object) {
     dwarf_end(object->dwarf);
     elf_end(object->elf);
     g_free(object->copy);
     g_free(object);
 }
 
-const char *object_section_name(const Object *object, const GElf_Shdr *header) {
+const char *object_section_name(const ElfObject *object, const GElf_Shdr *header) {
     size_t names = 0;
     elf_getshdrstrndx(object->elf, &names);
     const char *name = elf_strptr(object->elf, names, header->sh_name);
     return name ? name : "";
 }
 
-Elf_Scn *object_section_named(const Object *object, const char *name) {
+Elf_Scn *object_section_named(const ElfObject *object, const char *name) {
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(object->elf, section));)
         if (gelf_getshdr(section, &header) && !strcmp(object_section_name(object, &header), name))
@@ -58,7 +58,7 @@ Elf_Scn *object_section_named(const Object *object, const char *name) {
 }
 
 /* Asking for no split unit keeps libdw from opening the .dwo file that a unit may name. */
-GArray *object_units(const Object *object) {
+GArray *object_units(const ElfObject *object) {
     GArray *units = g_array_new(FALSE, FALSE, sizeof(Dwarf_Die));
     Dwarf_Die die;
     uint8_t kind = 0;

@@ -11,19 +11,19 @@ typedef struct {
     Elf *elf;
     GElf_Ehdr header;
     Dwarf *dwarf; /* NULL without debug information */
-} Object;
+} ElfObject;
 
 /* NULL if the bytes are no ELF. */
-Object *object_open(GBytes *bytes);
-void object_free(Object *object);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Object, object_free)
+ElfObject *object_open(GBytes *bytes);
+void object_free(ElfObject *object);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ElfObject, object_free)
 
 /* "" if it has none. */
-const char *object_section_name(const Object *object, const GElf_Shdr *header);
-Elf_Scn *object_section_named(const Object *object, const char *name);
+const char *object_section_name(const ElfObject *object, const GElf_Shdr *header);
+Elf_Scn *object_section_named(const ElfObject *object, const char *name);
 
 /* The DIE of each compilation unit. */
-GArray *object_units(const Object *object);
+GArray *object_units(const ElfObject *object);
 
 /* Entry `index` of a section of relocations, with or without addends. False past the last. */
 gboolean object_relocation(Elf_Scn *section, int index, GElf_Rela *relocation);

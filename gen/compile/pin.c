@@ -78,7 +78,7 @@ bool build_load_pin(Build *build, GError **error) {
     program->compiler = g_key_file_get_string(pin, "program", "compiler", NULL);
     program->flags = g_key_file_get_string(pin, "program", "flags", NULL);
     program->entry_function = g_key_file_get_string(pin, "program", "entry", NULL);
-    g_autoptr(Object) object = program->elf ? object_open(program->elf) : NULL;
+    g_autoptr(ElfObject) object = program->elf ? object_open(program->elf) : NULL;
     program->arch = object ? arch_by_elf_machine(object->header.e_machine) : NULL;
     if (!program->arch || !program->compiler || !program->flags)
         return error_set(error, "the pin of %s is damaged; pin the example again",

@@ -6,63 +6,63 @@
 
 enum { MOST_RESULT_BYTES = 64, MOST_REMARK_COLUMNS = 16 };
 
-static Operand part_operand(const PassedPart *part, const Moment *moment) {
-    unsigned size = MIN((unsigned)part->size, moment->arch->registers[part->reg].size);
+static Operand part_operand(const PassedPart *part, const StepContext *context) {
+    unsigned size = MIN((unsigned)part->size, context->arch->registers[part->reg].size);
     /* A register has no name for 3 or 6 of its bytes. */
-    while (size & (size - 1) && moment->arch->registers[part->reg].bank != BANK_X87)
+    while (size & (size - 1) && context->arch->registers[part->reg].bank != BANK_X87)
         size++;
     return (Operand){.kind = OPERAND_REGISTER, .reg = part->reg, .size = (uint8_t)size};
 }
 
-static const char *gathered_text(Moment *moment, const Passed *passed) {
+static const char *gathered_text(StepContext *context, const Passed *passed) {
     uint8_t bytes[MOST_RESULT_BYTES] = {0};
-    const Bits *registers = cursor_registers(replay_cursor(moment->replay));
+    const Bits *registers = cursor_registers(replay_cursor(context->replay));
     for (unsigned i = 0; i < passed->part_count; i++) {
         const PassedPart *part = &passed->parts[i];
         if (part->reg == NO_REGISTER || part->offset + part->size > sizeof bytes ||
             part->size > sizeof(Bits))
             return NULL;
-        RegisterState state = replay_register(moment->replay, part->reg);
+        RegisterState state = replay_register(context->replay, part->reg);
         if (!state.is_set || !state.is_defined)
             return NULL;
         memcpy(bytes + part->offset, &registers[part->reg], part->size);
     }
-    return words_keep(moment->words,
-                      replay_bytes_text(moment->replay, bytes, passed->type->size, passed->type));
+    return words_keep(context->words,
+                      replay_bytes_text(context->replay, bytes, passed->type->size, passed->type));
 }
 
-static const char *passed_text(Moment *moment, const Passed *passed, uint64_t stack) {
+static const char *passed_text(StepContext *context, const Passed *passed, uint64_t stack) {
     const PassedPart *part = &passed->parts[0];
     if (passed->part_count == 0 || passed->by_reference)
         return NULL;
     if (part->reg == NO_REGISTER)
-        return words_keep(moment->words,
-                          replay_memory_text(moment->replay, stack + part->stack_offset,
+        return words_keep(context->words,
+                          replay_memory_text(context->replay, stack + part->stack_offset,
                                              passed->type->size, passed->type));
     if (passed->part_count > 1 || type_is_aggregate(passed->type))
-        return gathered_text(moment, passed);
-    Operand operand = part_operand(part, moment);
-    return value_in_register(moment->words, moment->replay, &operand, passed->type);
+        return gathered_text(context, passed);
+    Operand operand = part_operand(part, context);
+    return value_in_register(context->words, context->replay, &operand, passed->type);
 }
 
 /* How the source wrote an argument, where the call's own meaning says. */
-static const Term *written_argument(const Moment *moment, unsigned position) {
-    const Term *list = moment->meaning->call ? moment->meaning->call->left : NULL;
+static const Term *written_argument(const StepContext *context, unsigned position) {
+    const Term *list = context->meaning->call ? context->meaning->call->left : NULL;
     for (unsigned i = 0; term_is(list, TERM_LIST) && i < position; i++)
         list = list->right;
     return term_is(list, TERM_LIST) ? list->left : NULL;
 }
 
-const char *arguments_text(Moment *moment, const Callee *callee, uint64_t stack) {
-    Words *words = moment->words;
+const char *arguments_text(StepContext *context, const Callee *callee, uint64_t stack) {
+    Words *words = context->words;
     if (!callee->layout)
         return callee->name;
     g_autoptr(GString) text = g_string_new(NULL);
     for (unsigned i = 0; i < callee->layout->arguments->len; i++) {
         const Passed *passed = &g_array_index(callee->layout->arguments, Passed, i);
-        const char *written = words_term(words, written_argument(moment, i));
+        const char *written = words_term(words, written_argument(context, i));
         const char *value =
-            type_is_aggregate(passed->type) && written ? NULL : passed_text(moment, passed, stack);
+            type_is_aggregate(passed->type) && written ? NULL : passed_text(context, passed, stack);
         const char *unknown = type_is_aggregate(passed->type) ? "{...}" : "?";
         if (!value || (written && value_is_placeholder(value)))
             value = written ? written : unknown;
@@ -73,35 +73,36 @@ const char *arguments_text(Moment *moment, const Callee *callee, uint64_t stack)
     return words_format(words, "%s(%s)", callee->name, text->str);
 }
 
-const char *arguments_places(Moment *moment, const Passed *passed) {
+const char *arguments_places(StepContext *context, const Passed *passed) {
     g_autoptr(GPtrArray) places = g_ptr_array_new();
     for (unsigned i = 0; i < passed->part_count && passed->parts[i].reg != NO_REGISTER; i++) {
-        Operand operand = part_operand(&passed->parts[i], moment);
-        g_ptr_array_add(places, (gpointer)words_code(moment->words, words_operand_register(
-                                                                        moment->words, &operand)));
+        Operand operand = part_operand(&passed->parts[i], context);
+        g_ptr_array_add(
+            places,
+            (gpointer)words_code(context->words, words_operand_register(context->words, &operand)));
     }
-    return places->len ? words_list(moment->words, places) : NULL;
+    return places->len ? words_list(context->words, places) : NULL;
 }
 
-const char *arguments_result(Moment *moment, const Passed *result) {
-    Words *words = moment->words;
+const char *arguments_result(StepContext *context, const Passed *result) {
+    Words *words = context->words;
     if (result->part_count == 0)
         return NULL;
     if (result->by_reference)
         return SAY(words, "return.through-pointer");
-    const char *value = words_value(words, passed_text(moment, result, 0));
-    const char *places = arguments_places(moment, result);
+    const char *value = words_value(words, passed_text(context, result, 0));
+    const char *places = arguments_places(context, result);
     for (unsigned i = 0; i < result->part_count; i++)
-        moment->telling->remarks[result->parts[i].reg] = SAY(words, "remark.result");
+        context->telling->remarks[result->parts[i].reg] = SAY(words, "remark.result");
     /* A register that we have lost track of, as after an unknown library call, may be fine. */
     if (!value && !type_is_aggregate(result->type) &&
-        replay_register(moment->replay, result->parts[0].reg).is_set)
+        replay_register(context->replay, result->parts[0].reg).is_set)
         return SAY(words, "return.no-value", "places", places);
     return SAY(words, value ? "return.value" : "return.unseen", "value", value, "places", places);
 }
 
-static const char *argument_remark(Moment *moment, unsigned number, const Term *term) {
-    Words *words = moment->words;
+static const char *argument_remark(StepContext *context, unsigned number, const Term *term) {
+    Words *words = context->words;
     const char *position = words_number(words, number);
     term = term_unwidened(term);
     bool is_named = term && term->kind != TERM_CONSTANT && term->kind != TERM_ADDRESS;
@@ -113,24 +114,24 @@ static const char *argument_remark(Moment *moment, unsigned number, const Term *
                : SAY(words, "remark.argument", "number", position);
 }
 
-void arguments_remark(Moment *moment) {
-    const char **remarks = moment->telling->remarks;
-    const Purpose *purpose = &moment->meaning->purpose;
-    const Operand *written = &moment->instruction->dst[0];
-    bool is_done = moment->record->outcome == OUTCOME_DONE;
+void arguments_remark(StepContext *context) {
+    const char **remarks = context->telling->remarks;
+    const Purpose *purpose = &context->meaning->purpose;
+    const Operand *written = &context->instruction->dst[0];
+    bool is_done = context->record->outcome == OUTCOME_DONE;
     if (is_done && written->kind == OPERAND_REGISTER && purpose->kind == PURPOSE_ARGUMENT &&
         purpose->number)
-        remarks[written->reg] = argument_remark(moment, purpose->number, moment->meaning->dst[0]);
+        remarks[written->reg] = argument_remark(context, purpose->number, context->meaning->dst[0]);
     else if (is_done && written->kind == OPERAND_REGISTER && purpose->kind == PURPOSE_RESULT)
-        remarks[written->reg] = SAY(moment->words, "remark.result");
+        remarks[written->reg] = SAY(context->words, "remark.result");
 
     const CallLayout *layout =
-        moment->record->kind == RECORD_INSTRUCTION ? moment->callee.layout : NULL;
+        context->record->kind == RECORD_INSTRUCTION ? context->callee.layout : NULL;
     for (unsigned i = 0; layout && i < layout->arguments->len; i++) {
         const Passed *passed = &g_array_index(layout->arguments, Passed, i);
         for (unsigned j = 0; j < passed->part_count; j++)
             if (passed->parts[j].reg != NO_REGISTER)
                 remarks[passed->parts[j].reg] =
-                    argument_remark(moment, i + 1, written_argument(moment, i));
+                    argument_remark(context, i + 1, written_argument(context, i));
     }
 }

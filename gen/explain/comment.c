@@ -8,9 +8,9 @@ typedef struct {
     const Function *function;
     const Instruction *instruction;
     const Meaning *meaning;
-} Line;
+} CommentContext;
 
-static const char *term_words(const Line *line, const Term *term) {
+static const char *term_words(const CommentContext *line, const Term *term) {
     Words *words = line->words;
     term = term_unwidened(term);
     const char *inner = NULL;
@@ -38,7 +38,7 @@ static const char *term_words(const Line *line, const Term *term) {
     }
 }
 
-static const char *operand_words(const Line *line, const Operand *operand) {
+static const char *operand_words(const CommentContext *line, const Operand *operand) {
     Words *words = line->words;
     const Arch *arch = line->image->arch;
     if (operand->kind == OPERAND_REGISTER)
@@ -53,12 +53,12 @@ static const char *operand_words(const Line *line, const Operand *operand) {
                : words_format(words, "[%s]", offset);
 }
 
-static const char *source_words(const Line *line, unsigned i) {
+static const char *source_words(const CommentContext *line, unsigned i) {
     const char *term = term_words(line, line->meaning->src[i]);
     return term ? term : operand_words(line, &line->instruction->src[i]);
 }
 
-static const char *target_words(const Line *line, unsigned i) {
+static const char *target_words(const CommentContext *line, unsigned i) {
     const Operand *operand = &line->instruction->dst[i];
     const char *object =
         operand->kind == OPERAND_MEMORY ? term_words(line, line->meaning->object[i]) : NULL;
@@ -66,7 +66,7 @@ static const char *target_words(const Line *line, unsigned i) {
 }
 
 /* What a destination gets: in C if it can be said, or else in terms of the operands. */
-static const char *value_words(const Line *line, unsigned i) {
+static const char *value_words(const CommentContext *line, unsigned i) {
     const Meaning *meaning = line->meaning;
     Term typed = meaning->dst[i] ? *meaning->dst[i] : (Term){0};
     if (typed.kind == TERM_CONSTANT && !typed.type)
@@ -94,7 +94,7 @@ static const char *value_words(const Line *line, unsigned i) {
                                 : NULL;
 }
 
-static const char *assignment(const Line *line, unsigned i) {
+static const char *assignment(const CommentContext *line, unsigned i) {
     Words *words = line->words;
     const char *value = value_words(line, i), *target = target_words(line, i);
     if (value && line->meaning->operation == OP_PUSH)
@@ -108,15 +108,15 @@ static const char *assignment(const Line *line, unsigned i) {
     return value && target ? SAY(words, "comment.assign", "target", target, "value", value) : NULL;
 }
 
-static const char *for_each_destination(const Line *line,
-                                        const char *(*describe)(const Line *, unsigned)) {
+static const char *for_each_destination(const CommentContext *line,
+                                        const char *(*describe)(const CommentContext *, unsigned)) {
     const char *first = line->instruction->dst_count ? describe(line, 0) : NULL;
     const char *second = line->instruction->dst_count == 2 ? describe(line, 1) : NULL;
     return first && second ? SAY(line->words, "comment.pair", "first", first, "second", second)
                            : first;
 }
 
-static const char *purpose_words(const Line *line) {
+static const char *purpose_words(const CommentContext *line) {
     static const char *const keys[] = {[PURPOSE_ARGUMENT] = "argument",
                                        [PURPOSE_RESULT_ADDRESS] = "result-address",
                                        [PURPOSE_VECTOR_COUNT] = "vector-count",
@@ -134,7 +134,7 @@ static const char *purpose_words(const Line *line) {
                : NULL;
 }
 
-static const char *frame_comment(const Line *line) {
+static const char *frame_comment(const CommentContext *line) {
     Words *words = line->words;
     int64_t change = line->meaning->sp_change;
     switch (line->meaning->act) {
@@ -160,13 +160,13 @@ static const char *frame_comment(const Line *line) {
     }
 }
 
-static const char *destination_words(const Line *line) {
+static const char *destination_words(const CommentContext *line) {
     uint64_t target = (uint64_t)line->instruction->src[0].value;
     const char *label = image_label_at(line->image, target);
     return label ? label : words_hex(line->words, target);
 }
 
-static const char *branch_comment(const Line *line) {
+static const char *branch_comment(const CommentContext *line) {
     Words *words = line->words;
     const char *condition = term_words(line, line->meaning->condition);
     if (condition)
@@ -176,7 +176,7 @@ static const char *branch_comment(const Line *line) {
                SAY(words, words_id(words, "flags", condition_key(line->instruction->condition))));
 }
 
-static const char *call_comment(const Line *line) {
+static const char *call_comment(const CommentContext *line) {
     const Meaning *meaning = line->meaning;
     const char *call =
         meaning->callee.layout ? term_words(line, meaning->call) : meaning->callee.name;
@@ -189,7 +189,7 @@ static const char *call_comment(const Line *line) {
     return pointer ? SAY(line->words, "comment.call-through", "pointer", pointer) : NULL;
 }
 
-static const char *comparison_comment(const Line *line) {
+static const char *comparison_comment(const CommentContext *line) {
     const Meaning *meaning = line->meaning;
     bool is_test = meaning->operation == OP_TEST;
     const char *a = source_words(line, 0), *b = source_words(line, 1);
@@ -200,7 +200,7 @@ static const char *comparison_comment(const Line *line) {
     return SAY(line->words, "comment.compare", "a", a, "b", is_test ? "0" : b);
 }
 
-static const char *fixed_comment(const Line *line) {
+static const char *fixed_comment(const CommentContext *line) {
     static const char *const keys[OP_TRAP + 1] = {
         [OP_NOP] = "nothing", [OP_LEAVE] = "leave",   [OP_FILL] = "fill",
         [OP_COPY] = "copy",   [OP_RETURN] = "return", [OP_SYSCALL] = "syscall"};
@@ -213,7 +213,7 @@ static const char *fixed_comment(const Line *line) {
                : NULL;
 }
 
-static const char *plain_comment(const Line *line) {
+static const char *plain_comment(const CommentContext *line) {
     Words *words = line->words;
     const Instruction *instruction = line->instruction;
     switch (line->meaning->operation) {
@@ -234,10 +234,10 @@ static const char *plain_comment(const Line *line) {
     }
 }
 
-const char *author_comment(Author *author, const Function *function,
+const char *lesson_comment(LessonWriter *writer, const Function *function,
                            const Instruction *instruction) {
-    Line line = {&author->words, author->image, function, instruction,
-                 meaning_of(author->meanings, instruction)};
+    CommentContext line = {&writer->words, writer->image, function, instruction,
+                           meaning_of(writer->meanings, instruction)};
     if (line.meaning->is_call)
         return call_comment(&line);
     if (line.meaning->act != ACT_PLAIN)

@@ -48,9 +48,9 @@ const char *ending_sentence(Words *words, const Trace *trace) {
                words_format(words, "%d", SHELL_SIGNAL_BASE + ending->signal));
 }
 
-static const Thing *memory_operand(const Moment *moment, bool is_write) {
-    const Instruction *instruction = moment->instruction;
-    const Thing *things = is_write ? moment->old : moment->src;
+static const OperandValue *memory_operand(const StepContext *context, bool is_write) {
+    const Instruction *instruction = context->instruction;
+    const OperandValue *things = is_write ? context->old : context->src;
     for (unsigned i = 0; i < (is_write ? instruction->dst_count : instruction->src_count); i++)
         if (things[i].operand->kind == OPERAND_MEMORY)
             return &things[i];
@@ -58,49 +58,51 @@ static const Thing *memory_operand(const Moment *moment, bool is_write) {
 }
 
 /* What the instruction set out to do, as "read `*p`". */
-static const char *attempt(Moment *moment, Fault fault) {
-    Words *words = moment->words;
-    Operation operation = moment->instruction->operation;
-    const Thing *read = memory_operand(moment, false), *written = memory_operand(moment, true);
+static const char *attempt(StepContext *context, Fault fault) {
+    Words *words = context->words;
+    Operation operation = context->instruction->operation;
+    const OperandValue *read = memory_operand(context, false),
+                       *written = memory_operand(context, true);
     if (fault == FAULT_DIVIDE && operation == OP_DIVIDE)
-        return SAY(words, "attempt.divide", "a", thing_phrase(moment, &moment->src[0]), "b",
-                   thing_phrase(moment, &moment->src[1]));
+        return SAY(words, "attempt.divide", "a", operand_phrase(context, &context->src[0]), "b",
+                   operand_phrase(context, &context->src[1]));
     if (fault == FAULT_BAD_TARGET)
         return SAY(words, operation == OP_RETURN ? "attempt.return" : "attempt.jump");
     if (fault >= FAULT_DIVIDE || (!read && !written))
         return SAY(words, "attempt.run", "mnemonic",
-                   words_code(words, moment->instruction->mnemonic));
+                   words_code(words, context->instruction->mnemonic));
     if (written && (operation == OP_CALL || operation == OP_PUSH) && fault != FAULT_READ)
         return SAY(words, operation == OP_CALL ? "attempt.call" : "attempt.push");
     bool writes = written && (fault != FAULT_READ || !read);
     return SAY(words, writes ? "attempt.write" : "attempt.read", "name",
-               thing_subject(moment, writes ? written : read));
+               operand_subject(context, writes ? written : read));
 }
 
-const char *tell_fault(Moment *moment) {
-    Words *words = moment->words;
-    const RecordDetail *detail = moment->record->detail;
-    sentence_brief(moment, moment->record->outcome == OUTCOME_FAULTED ? "fault" : "stopped", NULL);
-    if (!detail || moment->record->outcome != OUTCOME_FAULTED)
+const char *tell_fault(StepContext *context) {
+    Words *words = context->words;
+    const RecordDetail *detail = context->record->detail;
+    sentence_brief(context, context->record->outcome == OUTCOME_FAULTED ? "fault" : "stopped",
+                   NULL);
+    if (!detail || context->record->outcome != OUTCOME_FAULTED)
         return SAY(words, "attempt.not-run");
     const char *signal = words_code(words, trace_signal_name(detail->signal));
     const char *cause =
-        ending_cause(words, moment->narrator->analysis->trace, detail->fault, detail->address);
+        ending_cause(words, context->narrator->analysis->trace, detail->fault, detail->address);
     if (!cause)
         return SAY(words, "attempt.trap", "mnemonic",
-                   words_code(words, moment->instruction->mnemonic), "signal", signal);
-    return SAY(words, "attempt.fails", "attempt", attempt(moment, detail->fault), "cause", cause,
+                   words_code(words, context->instruction->mnemonic), "signal", signal);
+    return SAY(words, "attempt.fails", "attempt", attempt(context, detail->fault), "cause", cause,
                "signal", signal);
 }
 
-const char *tell_ending(Moment *moment) {
-    Words *words = moment->words;
-    const Trace *trace = moment->narrator->analysis->trace;
+const char *tell_ending(StepContext *context) {
+    Words *words = context->words;
+    const Trace *trace = context->narrator->analysis->trace;
     const Ending *ending = &trace->ending;
-    if (moment->record->step != trace->step_count)
+    if (context->record->step != trace->step_count)
         return NULL;
     bool cause_is_told =
-        moment->record->kind == RECORD_INSTRUCTION && moment->record->outcome == OUTCOME_FAULTED;
+        context->record->kind == RECORD_INSTRUCTION && context->record->outcome == OUTCOME_FAULTED;
     const char *cause = ending->kind == END_SIGNAL && !cause_is_told
                             ? ending_cause(words, trace, ending->fault, ending->address)
                             : NULL;

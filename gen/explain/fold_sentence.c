@@ -17,7 +17,7 @@ typedef struct {
     const Function *function;
     uint32_t count;
     bool is_new;
-} Callee;
+} FoldedCallee;
 
 typedef struct {
     StepNumber first, last;
@@ -134,25 +134,26 @@ static bool ran_before(const Route *route, const Instruction *instruction, StepN
 }
 
 static int most_called_first(const void *left, const void *right) {
-    const Callee *a = left, *b = right;
+    const FoldedCallee *a = left, *b = right;
     return (a->count < b->count) - (a->count > b->count);
 }
 
 static void list_calls(const FoldDescriber *describer, const Fold *fold, GPtrArray *items) {
     const Analysis *analysis = describer->route->analysis;
-    g_autoptr(GArray) callees = g_array_new(false, true, sizeof(Callee));
+    g_autoptr(GArray) callees = g_array_new(false, true, sizeof(FoldedCallee));
     g_array_set_size(callees, analysis->image->functions->len);
     uint32_t others = describer->walk.begun - fold->first_call;
     for (uint32_t i = fold->first_call; i < describer->walk.begun; i++) {
         const Call *call = &g_array_index(analysis->calls, Call, i);
         if (!call->function)
             continue;
-        Callee *callee = &g_array_index(callees, Callee, call->function->index);
-        *callee = (Callee){call->function, callee->count + 1, callee->is_new || call->ordinal == 1};
+        FoldedCallee *callee = &g_array_index(callees, FoldedCallee, call->function->index);
+        *callee =
+            (FoldedCallee){call->function, callee->count + 1, callee->is_new || call->ordinal == 1};
     }
     g_array_sort(callees, most_called_first);
     for (unsigned i = 0; i < callees->len && others; i++) {
-        const Callee *callee = &g_array_index(callees, Callee, i);
+        const FoldedCallee *callee = &g_array_index(callees, FoldedCallee, i);
         if (!callee->count || (i >= MOST_FUNCTIONS_NAMED && callee->count < others))
             break;
         g_autofree char *name = text_code(callee->function->name);

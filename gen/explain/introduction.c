@@ -14,14 +14,14 @@ static void add_unique(GPtrArray *items, const char *item) {
 }
 
 /* The functions that this one was seen to call by name. */
-static const char *callees_of(Author *author, const Function *function) {
-    Words *words = &author->words;
+static const char *callees_of(LessonWriter *writer, const Function *function) {
+    Words *words = &writer->words;
     g_autoptr(GPtrArray) callees = g_ptr_array_new();
     for (unsigned i = 0; i < function->instructions->len; i++) {
         const Instruction *instruction = function->instructions->pdata[i];
-        if (author->analysis->run_counts[instruction->index] == 0)
+        if (writer->analysis->run_counts[instruction->index] == 0)
             continue;
-        const Callee *callee = &meaning_of(author->meanings, instruction)->callee;
+        const Callee *callee = &meaning_of(writer->meanings, instruction)->callee;
         if (callee->name)
             add_unique(callees, callee->function == function ? SAY(words, "intro.itself")
                                                              : words_code(words, callee->name));
@@ -29,14 +29,14 @@ static const char *callees_of(Author *author, const Function *function) {
     return callees->len ? words_list(words, callees) : NULL;
 }
 
-static const char *shape_of_calls(Author *author) {
-    Words *words = &author->words;
-    const GArray *calls = author->analysis->calls;
-    g_autofree bool *seen = g_new0(bool, author->image->functions->len);
+static const char *shape_of_calls(LessonWriter *writer) {
+    Words *words = &writer->words;
+    const GArray *calls = writer->analysis->calls;
+    g_autofree bool *seen = g_new0(bool, writer->image->functions->len);
     const char *text = NULL;
     for (unsigned i = 0, told = 0; i < calls->len && told < MOST_CALLERS; i++) {
         const Function *function = g_array_index(calls, Call, i).function;
-        const char *callees = seen[function->index] ? NULL : callees_of(author, function);
+        const char *callees = seen[function->index] ? NULL : callees_of(writer, function);
         seen[function->index] = true;
         if (!callees)
             continue;
@@ -49,40 +49,40 @@ static const char *shape_of_calls(Author *author) {
 }
 
 /* Under grouping, a step of the page may hold several instructions. */
-const char *author_run_length(Author *author) {
-    return words_count(&author->words, author->analysis->trace->step_count,
-                       author->options->group == GROUP_NONE ? "step" : "instruction");
+const char *lesson_run_length(LessonWriter *writer) {
+    return words_count(&writer->words, writer->analysis->trace->step_count,
+                       writer->options->group == GROUP_NONE ? "step" : "instruction");
 }
 
-static const char *run_sentence(Author *author) {
-    Words *words = &author->words;
-    const Trace *trace = author->analysis->trace;
-    const char *steps = author_run_length(author);
-    if (trace->out->len == 0 || trace->out->len > MOST_QUOTED || author->options->worksheet)
+static const char *run_sentence(LessonWriter *writer) {
+    Words *words = &writer->words;
+    const Trace *trace = writer->analysis->trace;
+    const char *steps = lesson_run_length(writer);
+    if (trace->out->len == 0 || trace->out->len > MOST_QUOTED || writer->options->worksheet)
         return SAY(words, "intro.run", "steps", steps);
     const char *quoted =
         words_keep(words, text_quote(trace->out->str, trace->out->len, MOST_QUOTED));
     return SAY(words, "intro.run-prints", "steps", steps, "text", words_code(words, quoted));
 }
 
-static const char *build_sentence(Author *author) {
-    Words *words = &author->words;
-    const Program *program = author->image->program;
-    const char *arch = author->arch->name;
+static const char *build_sentence(LessonWriter *writer) {
+    Words *words = &writer->words;
+    const Program *program = writer->image->program;
+    const char *arch = writer->arch->name;
     if (program->is_listing)
         return SAY(words, "intro.listed", "arch", arch);
     if (program->compiler)
         return SAY(words, program->flags && *program->flags ? "intro.built" : "intro.built-by",
                    "arch", arch, "compiler", words_code(words, program->compiler), "flags",
                    words_code(words, program->flags));
-    return SAY(words, author->image->producer ? "intro.built-by" : "intro.loaded", "arch", arch,
-               "compiler", words_code(words, author->image->producer));
+    return SAY(words, writer->image->producer ? "intro.built-by" : "intro.loaded", "arch", arch,
+               "compiler", words_code(words, writer->image->producer));
 }
 
-static const char *setting(Author *author) {
-    Words *words = &author->words;
-    const Options *options = author->options;
-    const char *text = build_sentence(author);
+static const char *setting(LessonWriter *writer) {
+    Words *words = &writer->words;
+    const Options *options = writer->options;
+    const char *text = build_sentence(writer);
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
     for (char **argument = options->arguments; *argument; argument++)
         g_ptr_array_add(
@@ -111,16 +111,16 @@ static char *escaped(const char *title) {
     return g_string_free(out, FALSE);
 }
 
-void author_write_introduction(Author *author) {
-    Words *words = &author->words;
-    const Image *image = author->image;
+void lesson_write_introduction(LessonWriter *writer) {
+    Words *words = &writer->words;
+    const Image *image = writer->image;
     const char *name = words_code(words, image->program->name);
-    author->story->title = author->options->title
-                               ? escaped(author->options->title)
-                               : g_strdup(SAY(words, "intro.title", "name", name));
+    writer->lesson->title = writer->options->title
+                                ? escaped(writer->options->title)
+                                : g_strdup(SAY(words, "intro.title", "name", name));
     g_autofree char *own = image->sources->len ? marks_preface(image->sources->pdata[0]) : NULL;
     const char *what = SAY(words, "intro.follows", "name", name);
-    what = words_then(words, words_then(words, what, shape_of_calls(author)), run_sentence(author));
-    author->story->introduction =
-        g_strconcat(own ? own : "", own ? "\n\n" : "", what, "\n\n", setting(author), NULL);
+    what = words_then(words, words_then(words, what, shape_of_calls(writer)), run_sentence(writer));
+    writer->lesson->introduction =
+        g_strconcat(own ? own : "", own ? "\n\n" : "", what, "\n\n", setting(writer), NULL);
 }

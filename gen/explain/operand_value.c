@@ -14,38 +14,38 @@ static uint64_t index_value(const Operand *memory, const Bits *registers) {
     return (uint64_t)index << memory->amount;
 }
 
-static uint64_t operand_address(const Moment *moment, const Operand *memory) {
+static uint64_t operand_address(const StepContext *context, const Operand *memory) {
     if (memory->thread_local)
-        return moment->record->access_count ? moment->record->accesses[0].address : 0;
-    const Bits *registers = cursor_registers(replay_cursor(moment->replay));
+        return context->record->access_count ? context->record->accesses[0].address : 0;
+    const Bits *registers = cursor_registers(replay_cursor(context->replay));
     uint64_t base = memory->reg == NO_REGISTER ? 0 : (uint64_t)registers[memory->reg];
     uint64_t address = base + index_value(memory, registers) + (uint64_t)memory->value;
-    return (uint64_t)bits_truncate(address, moment->arch->word);
+    return (uint64_t)bits_truncate(address, context->arch->word);
 }
 
-static const char *memory_where(Moment *moment, const Thing *thing) {
+static const char *memory_where(StepContext *context, const OperandValue *thing) {
     const Operand *memory = thing->operand;
-    const Arch *arch = moment->arch;
+    const Arch *arch = context->arch;
     bool from_frame = (memory->reg == arch->sp || memory->reg == arch->fp) &&
-                      memory->index == NO_REGISTER && memory->reg != moment->instruction->stepped;
+                      memory->index == NO_REGISTER && memory->reg != context->instruction->stepped;
     if (from_frame && thing->place.area == AREA_STACK)
-        return arch_spell_offset(&moment->words->pool, arch, moment->words->syntax, memory->reg,
+        return arch_spell_offset(&context->words->pool, arch, context->words->syntax, memory->reg,
                                  memory->value);
     bool depends_on_library = thing->place.area >= AREA_ARGUMENTS || memory->thread_local;
-    return depends_on_library ? NULL : words_hex(moment->words, thing->address);
+    return depends_on_library ? NULL : words_hex(context->words, thing->address);
 }
 
-static const char *object_text(Moment *moment, const Term *term) {
-    return words_term(moment->words, term);
+static const char *object_text(StepContext *context, const Term *term) {
+    return words_term(context->words, term);
 }
 
-static const char *call_result_name(Moment *moment, const Term *call) {
-    Words *words = moment->words;
+static const char *call_result_name(StepContext *context, const Term *call) {
+    Words *words = context->words;
     if (!call->text)
         return SAY(words, "name.any-result");
     /* The arguments tell two calls of a recursive function apart. */
-    bool is_recursive = moment->call && g_str_equal(call->text, moment->call->function->name);
-    const char *callee = is_recursive && call->value ? object_text(moment, call) : call->text;
+    bool is_recursive = context->call && g_str_equal(call->text, context->call->function->name);
+    const char *callee = is_recursive && call->value ? object_text(context, call) : call->text;
     return SAY(words, "name.result", "function", words_code(words, callee));
 }
 
@@ -61,37 +61,37 @@ static const char *part_name(Words *words, const Term *part, const char *whole) 
                words_number(words, first + part->size - 1));
 }
 
-static const char *term_name(Moment *moment, const Term *term) {
-    Words *words = moment->words;
+static const char *term_name(StepContext *context, const Term *term) {
+    Words *words = context->words;
     term = term_unwidened(term);
     const char *inner = NULL;
     switch (term ? term->kind : TERM_UNKNOWN) {
     case TERM_CONSTANT:
         return NULL;
     case TERM_CALL:
-        return call_result_name(moment, term);
+        return call_result_name(context, term);
     case TERM_OLD:
-        inner = term_name(moment, term->left);
+        inner = term_name(context, term->left);
         return inner ? SAY(words, "name.old", "name", inner) : NULL;
     case TERM_PART:
-        inner = term_name(moment, term->left);
+        inner = term_name(context, term->left);
         return inner ? part_name(words, term, inner) : NULL;
     case TERM_RESULT_POINTER:
         return SAY(words, "name.result-pointer");
     case TERM_CALLERS:
-        return SAY(words, "name.inherited", "whose", sentence_whose(moment), "register",
+        return SAY(words, "name.inherited", "whose", sentence_whose(context), "register",
                    words_register_code(words, (Register)term->value));
     case TERM_RETURN_ADDRESS:
         return SAY(words, "name.return-address");
     case TERM_CANARY:
         return SAY(words, "name.canary");
     default:
-        return words_code(words, object_text(moment, term));
+        return words_code(words, object_text(context, term));
     }
 }
 
-const char *thing_place_name(Moment *moment, const Place *place) {
-    Words *words = moment->words;
+const char *operand_place_name(StepContext *context, const Place *place) {
+    Words *words = context->words;
     if (place->role == ROLE_RETURN_ADDRESS)
         return SAY(words, "name.return-address");
     if (place->role == ROLE_CANARY)
@@ -99,9 +99,9 @@ const char *thing_place_name(Moment *moment, const Place *place) {
     if (place->role == ROLE_SAVED_REGISTER && place->saved != NO_REGISTER)
         return SAY(words, "name.saved", "register", words_register_code(words, place->saved));
     const char *name = words_code(words, place->name);
-    if (!name || !place->owner || (place->owner == moment->call && !place->is_stale))
+    if (!name || !place->owner || (place->owner == context->call && !place->is_stale))
         return name;
-    bool same_function = moment->call && place->owner->function == moment->call->function;
+    bool same_function = context->call && place->owner->function == context->call->function;
     const char *id = place->is_stale ? "name.stale" : same_function ? "name.outer" : "name.owned";
     return SAY(words, id, "function", words_code(words, place->owner->function->name), "name",
                name);
@@ -109,10 +109,10 @@ const char *thing_place_name(Moment *moment, const Place *place) {
 
 /* What the bytes are in this run comes first. The words of the source, such as `a[i]`, lead only
  * where they say something more. */
-static void name_memory(Moment *moment, Thing *thing) {
-    Words *words = moment->words;
+static void name_memory(StepContext *context, OperandValue *thing) {
+    Words *words = context->words;
     const Place *place = &thing->place;
-    const char *actual = thing_place_name(moment, place);
+    const char *actual = operand_place_name(context, place);
     bool is_part = actual && place->name && !place->is_whole && place->role == ROLE_VARIABLE;
     if (is_part && term_is(thing->term, TERM_PART) && thing->name && term_root(thing->term)) {
         thing->brief = place->name;
@@ -125,65 +125,65 @@ static void name_memory(Moment *moment, Thing *thing) {
     if (is_indirect && thing->name) {
         thing->alias =
             g_strcmp0(actual, thing->name) == 0 || thing->term->kind == TERM_PART ? NULL : actual;
-    } else if (actual && !(term_is_fixed_object(thing->term) && place->owner == moment->call &&
+    } else if (actual && !(term_is_fixed_object(thing->term) && place->owner == context->call &&
                            place->role == ROLE_VARIABLE && thing->term->kind != TERM_PART)) {
         thing->name = actual;
         thing->brief = place->name;
     }
 }
 
-static void read_memory(Moment *moment, Thing *thing) {
+static void read_memory(StepContext *context, OperandValue *thing) {
     const Operand *memory = thing->operand;
-    replay_place(moment->replay, thing->address, memory->size, &thing->place);
+    replay_place(context->replay, thing->address, memory->size, &thing->place);
     const Place *place = &thing->place;
-    thing->place.name = (char *)words_keep(moment->words, place->name);
+    thing->place.name = (char *)words_keep(context->words, place->name);
     if (!thing->type && place->is_whole)
         thing->type = place->type;
-    thing->where = memory_where(moment, thing);
-    name_memory(moment, thing);
+    thing->where = memory_where(context, thing);
+    name_memory(context, thing);
     bool is_scrap =
         !thing->type && place->type && !place->is_whole && place->type->kind != TYPE_INTEGER;
     uint64_t size = thing->type && !thing->type->is_x87 ? thing->type->size : memory->size;
     if (!is_scrap)
         thing->value = words_keep(
-            moment->words, replay_memory_text(moment->replay, thing->address, size, thing->type));
-    cursor_read(replay_cursor(moment->replay), thing->address,
+            context->words, replay_memory_text(context->replay, thing->address, size, thing->type));
+    cursor_read(replay_cursor(context->replay), thing->address,
                 MIN(memory->size, sizeof thing->bits), &thing->bits);
 }
 
-static void read_immediate(Moment *moment, Thing *thing) {
+static void read_immediate(StepContext *context, OperandValue *thing) {
     const Operand *operand = thing->operand;
     unsigned size =
         operand->size ? MIN(operand->size, sizeof operand->value) : sizeof operand->value;
     thing->bits = bits_truncate((uint64_t)operand->value, size);
     thing->name = thing->brief = NULL;
     thing->value = words_keep(
-        moment->words, replay_bytes_text(moment->replay, &thing->bits,
-                                         thing->type ? thing->type->size : size, thing->type));
+        context->words, replay_bytes_text(context->replay, &thing->bits,
+                                          thing->type ? thing->type->size : size, thing->type));
 }
 
 /* Beside a name, a bare `word` would read as the array itself. */
-static void clarify_value(Moment *moment, Thing *thing) {
+static void clarify_value(StepContext *context, OperandValue *thing) {
     const char *value = thing->value;
     const Type *type = thing->type;
     bool points_to_data = (!type || type->kind == TYPE_POINTER) && thing->bits != 0 &&
-                          !image_function_at(moment->words->image, (uint64_t)thing->bits) &&
-                          !image_library_name_at(moment->words->image, (uint64_t)thing->bits);
+                          !image_function_at(context->words->image, (uint64_t)thing->bits) &&
+                          !image_library_name_at(context->words->image, (uint64_t)thing->bits);
     bool is_identifier = value && !g_ascii_isdigit(*value) &&
                          value[strspn(value, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")] == '\0';
-    Area area = trace_area(moment->narrator->analysis->trace, (uint64_t)thing->bits);
+    Area area = trace_area(context->narrator->analysis->trace, (uint64_t)thing->bits);
     if (points_to_data && is_identifier && (area == AREA_STACK || area == AREA_IMAGE))
-        thing->value = words_format(moment->words, "&%s[0]", value);
+        thing->value = words_format(context->words, "&%s[0]", value);
     else if (!type)
-        thing->value = value_readable(moment->words, value, thing->bits);
+        thing->value = value_readable(context->words, value, thing->bits);
 }
 
-static bool is_freed(const Thing *thing) {
+static bool is_freed(const OperandValue *thing) {
     return thing->operand->kind == OPERAND_MEMORY && thing->place.area == AREA_HEAP &&
            thing->place.is_stale;
 }
 
-static bool is_leftover(const Moment *moment, const Thing *thing) {
+static bool is_leftover(const StepContext *context, const OperandValue *thing) {
     if (term_is(thing->term, TERM_PART) || (thing->type && type_is_aggregate(thing->type)))
         return false;
     if (thing->operand->kind == OPERAND_MEMORY)
@@ -191,56 +191,58 @@ static bool is_leftover(const Moment *moment, const Thing *thing) {
                thing->place.role == ROLE_VARIABLE;
     if (thing->operand->kind != OPERAND_REGISTER || !term_is_object(term_unwidened(thing->term)))
         return false;
-    RegisterState state = replay_register(moment->replay, thing->operand->reg);
+    RegisterState state = replay_register(context->replay, thing->operand->reg);
     /* What was read through a pointer may have been set once, and freed since. */
     return state.is_set && !state.is_defined && state.size <= term_size(thing->term) &&
            term_root(term_unwidened(thing->term));
 }
 
-static Thing read_at(Moment *moment, Thing thing) {
+static OperandValue read_at(StepContext *context, OperandValue thing) {
     const Operand *operand = thing.operand;
-    thing.name = term_name(moment, thing.term);
-    thing.brief = term_is(thing.term, TERM_CONSTANT) ? NULL : object_text(moment, thing.term);
+    thing.name = term_name(context, thing.term);
+    thing.brief = term_is(thing.term, TERM_CONSTANT) ? NULL : object_text(context, thing.term);
     if (operand->kind == OPERAND_MEMORY) {
-        read_memory(moment, &thing);
+        read_memory(context, &thing);
     } else if (operand->kind == OPERAND_IMMEDIATE) {
-        read_immediate(moment, &thing);
+        read_immediate(context, &thing);
     } else if (operand->kind == OPERAND_REGISTER) {
-        Bits whole = cursor_registers(replay_cursor(moment->replay))[operand->reg];
+        Bits whole = cursor_registers(replay_cursor(context->replay))[operand->reg];
         thing.bits = bits_truncate(whole >> (8 * operand->offset), operand->size);
-        RegisterState state = replay_register(moment->replay, operand->reg);
-        thing.where = words_operand_register(moment->words, operand);
+        RegisterState state = replay_register(context->replay, operand->reg);
+        thing.where = words_operand_register(context->words, operand);
         thing.is_incoming = state.is_callers || !state.is_set;
         thing.is_page = state.writer && state.writer->is_page;
         if (!term_is(thing.term, TERM_PART) || term_has_type(thing.term->left, TYPE_INTEGER))
-            thing.value = value_in_register(moment->words, moment->replay, operand, thing.type);
+            thing.value = value_in_register(context->words, context->replay, operand, thing.type);
     }
-    clarify_value(moment, &thing);
-    thing.is_leftover = is_leftover(moment, &thing);
+    clarify_value(context, &thing);
+    thing.is_leftover = is_leftover(context, &thing);
     return thing;
 }
 
-Thing thing_read(Moment *moment, const Operand *operand, const Term *term, const Type *type) {
-    Thing thing = {.operand = operand, .term = term, .type = type};
+OperandValue operand_value_read(StepContext *context, const Operand *operand, const Term *term,
+                                const Type *type) {
+    OperandValue thing = {.operand = operand, .term = term, .type = type};
     if (operand->kind == OPERAND_MEMORY)
-        thing.address = operand_address(moment, operand);
-    return read_at(moment, thing);
+        thing.address = operand_address(context, operand);
+    return read_at(context, thing);
 }
 
-Thing thing_read_again(Moment *moment, const Thing *before, const Term *term, const Type *type) {
-    return read_at(moment, (Thing){.operand = before->operand,
-                                   .term = term,
-                                   .type = type,
-                                   .address = before->address});
+OperandValue operand_value_read_again(StepContext *context, const OperandValue *before,
+                                      const Term *term, const Type *type) {
+    return read_at(context, (OperandValue){.operand = before->operand,
+                                           .term = term,
+                                           .type = type,
+                                           .address = before->address});
 }
 
-const char *thing_value(Moment *moment, const Thing *thing) {
-    return thing->value ? words_value(moment->words, thing->value)
-                        : SAY(moment->words, "thing.no-value");
+const char *operand_value_text(StepContext *context, const OperandValue *thing) {
+    return thing->value ? words_value(context->words, thing->value)
+                        : SAY(context->words, "thing.no-value");
 }
 
-const char *thing_place(Moment *moment, const Thing *thing) {
-    Words *words = moment->words;
+const char *operand_place(StepContext *context, const OperandValue *thing) {
+    Words *words = context->words;
     if (thing->operand->kind == OPERAND_REGISTER)
         return words_code(words, thing->where);
     const char *bytes = thing->operand->size == 1
@@ -255,15 +257,15 @@ const char *thing_place(Moment *moment, const Thing *thing) {
     return SAY(words, id, "bytes", words_count(words, thing->operand->size, "byte"));
 }
 
-const char *thing_subject(Moment *moment, const Thing *thing) {
+const char *operand_subject(StepContext *context, const OperandValue *thing) {
     if (thing->operand->kind == OPERAND_IMMEDIATE)
-        return thing_value(moment, thing);
-    return thing->name ? thing->name : thing_place(moment, thing);
+        return operand_value_text(context, thing);
+    return thing->name ? thing->name : operand_place(context, thing);
 }
 
-const char *thing_phrase(Moment *moment, const Thing *thing) {
-    Words *words = moment->words;
-    const char *subject = thing_subject(moment, thing);
+const char *operand_phrase(StepContext *context, const OperandValue *thing) {
+    Words *words = context->words;
+    const char *subject = operand_subject(context, thing);
     const char *value =
         value_is_placeholder(thing->value) ? NULL : words_value(words, thing->value);
     if (thing->operand->kind == OPERAND_IMMEDIATE || g_strcmp0(subject, value) == 0)
@@ -286,14 +288,15 @@ const char *thing_phrase(Moment *moment, const Thing *thing) {
     return aside ? SAY(words, "thing.value", "name", subject, "value", aside) : subject;
 }
 
-const char *thing_equals(Moment *moment, const Thing *thing) {
+const char *operand_equals(StepContext *context, const OperandValue *thing) {
     bool is_memory = thing->operand->kind == OPERAND_MEMORY;
-    const char *subject = is_memory ? thing_subject(moment, thing) : thing_place(moment, thing);
+    const char *subject =
+        is_memory ? operand_subject(context, thing) : operand_place(context, thing);
     if (thing->alias)
         subject = thing->alias;
     if (!thing->value)
-        return SAY(moment->words, "thing.receives", "name", subject);
+        return SAY(context->words, "thing.receives", "name", subject);
     bool is_code = subject[0] == '`' && g_str_has_suffix(subject, "`");
-    return SAY(moment->words, is_code ? "thing.equals" : "thing.becomes", "name", subject, "value",
-               thing_value(moment, thing));
+    return SAY(context->words, is_code ? "thing.equals" : "thing.becomes", "name", subject, "value",
+               operand_value_text(context, thing));
 }

@@ -9,26 +9,26 @@ static void section_free(gpointer data) {
 }
 
 /* An architecture's own file if it has one, or else the common one; NULL if there is neither. */
-static const char *passage(Author *author, const char *name, const char *rows) {
-    Words *words = &author->words;
-    const char *id = words_format(words, "primer/%s/%s.md", author->arch->name, name);
+static const char *passage(LessonWriter *writer, const char *name, const char *rows) {
+    Words *words = &writer->words;
+    const char *id = words_format(words, "primer/%s/%s.md", writer->arch->name, name);
     if (!templates_has(words->templates, id))
         id = words_format(words, "primer/%s.md", name);
     if (!templates_has(words->templates, id))
         return NULL;
     char *text =
-        templates_fill(words->templates, id, "sp", words_register_code(words, author->arch->sp),
-                       "fp", words_register_code(words, author->arch->fp), "rows", rows, NULL);
+        templates_fill(words->templates, id, "sp", words_register_code(words, writer->arch->sp),
+                       "fp", words_register_code(words, writer->arch->fp), "rows", rows, NULL);
     return words_keep(words, g_strchomp(text));
 }
 
-static void add_section(Author *author, const char *key, const char *body) {
+static void add_section(LessonWriter *writer, const char *key, const char *body) {
     if (!body || !*body)
         return;
     Section *section = g_new0(Section, 1);
-    section->title = g_strdup(SAY(&author->words, words_id(&author->words, "primer", key)));
+    section->title = g_strdup(SAY(&writer->words, words_id(&writer->words, "primer", key)));
     section->body = g_strdup(body);
-    g_ptr_array_add(author->story->primer, section);
+    g_ptr_array_add(writer->lesson->primer, section);
 }
 
 static const char *job_key(const Arch *arch, Register reg) {
@@ -49,9 +49,9 @@ static const char *job_key(const Arch *arch, Register reg) {
     return register_in(abi->callee_saved, reg) ? "callee-saved" : "scratch";
 }
 
-static const char *register_row(Author *author, Register reg) {
-    Words *words = &author->words;
-    const Arch *arch = author->arch;
+static const char *register_row(LessonWriter *writer, Register reg) {
+    Words *words = &writer->words;
+    const Arch *arch = writer->arch;
     unsigned position = register_list_position(&arch->abi.integer_arguments, reg) +
                         register_list_position(&arch->abi.float_arguments, reg);
     const char *name = words_register_code(words, reg);
@@ -65,13 +65,13 @@ static const char *register_row(Author *author, Register reg) {
     return SAY(words, "primer.register-row", "register", name, "job", job);
 }
 
-static const char *registers_body(Author *author) {
+static const char *registers_body(LessonWriter *writer) {
     g_autoptr(GString) rows = g_string_new(NULL);
-    for (unsigned i = 0; i < author->registers->len; i++)
+    for (unsigned i = 0; i < writer->registers->len; i++)
         g_string_append_printf(rows, "%s%s", i ? "\n" : "",
-                               register_row(author, g_array_index(author->registers, Register, i)));
-    return words_format(&author->words, "%s\n\n%s", passage(author, "registers", rows->str),
-                        passage(author, "widths", ""));
+                               register_row(writer, g_array_index(writer->registers, Register, i)));
+    return words_format(&writer->words, "%s\n\n%s", passage(writer, "registers", rows->str),
+                        passage(writer, "widths", ""));
 }
 
 /* What the instructions that ran have in them. */
@@ -80,18 +80,18 @@ typedef struct {
     bool calls, leaves;
 } Usage;
 
-static Usage survey(const Author *author) {
+static Usage survey(const LessonWriter *writer) {
     Usage usage = {0};
-    for (unsigned i = 0; i < author->image->instructions->len; i++) {
-        const Instruction *instruction = author->image->instructions->pdata[i];
-        if (author->analysis->run_counts[i] == 0)
+    for (unsigned i = 0; i < writer->image->instructions->len; i++) {
+        const Instruction *instruction = writer->image->instructions->pdata[i];
+        if (writer->analysis->run_counts[i] == 0)
             continue;
         usage.calls |= instruction->operation == OP_CALL;
         usage.leaves |= instruction->operation == OP_LEAVE;
         const Operand *operands[] = {&instruction->dst[0], &instruction->src[0],
                                      &instruction->src[1]};
         bool is_implicit =
-            (instruction->stepped != NO_REGISTER && author->arch->link == NO_REGISTER) ||
+            (instruction->stepped != NO_REGISTER && writer->arch->link == NO_REGISTER) ||
             instruction->operation == OP_LEAVE || instruction->operation == OP_ADDRESS;
         for (size_t j = 0; j < G_N_ELEMENTS(operands) && !is_implicit; j++)
             if (operands[j]->kind == OPERAND_MEMORY && operands[j]->size <= sizeof(Bits))
@@ -100,55 +100,55 @@ static Usage survey(const Author *author) {
     return usage;
 }
 
-static const char *sizes_body(Author *author, uint32_t sizes) {
-    Words *words = &author->words;
-    const char *syntax = author->options->syntax == SYNTAX_ATT ? "att" : "intel";
+static const char *sizes_body(LessonWriter *writer, uint32_t sizes) {
+    Words *words = &writer->words;
+    const char *syntax = writer->options->syntax == SYNTAX_ATT ? "att" : "intel";
     g_autoptr(GString) rows = g_string_new(NULL);
     for (unsigned size = 1; size <= sizeof(Bits); size++) {
         const char *keyword = words_format(words, "primer.%s-%u", syntax, size);
         if (!(sizes >> size & 1) || !templates_has(words->templates, keyword))
             continue;
         const char *type = SAY(words, words_format(words, "primer.type-%u", size));
-        type = size == author->arch->word ? SAY(words, "primer.type-word", "type", type) : type;
+        type = size == writer->arch->word ? SAY(words, "primer.type-word", "type", type) : type;
         g_string_append_printf(rows, "%s%s", rows->len ? "\n" : "",
                                SAY(words, "primer.size-row", "keyword", SAY(words, keyword),
                                    "bytes", words_number(words, size), "type", type));
     }
-    const char *body = passage(author, words_format(words, "sizes-%s", syntax), rows->str);
-    return rows->len == 0 ? NULL : body ? body : passage(author, "sizes", "");
+    const char *body = passage(writer, words_format(words, "sizes-%s", syntax), rows->str);
+    return rows->len == 0 ? NULL : body ? body : passage(writer, "sizes", "");
 }
 
-void author_write_primer(Author *author) {
-    author->story->primer = g_ptr_array_new_with_free_func(section_free);
-    if (author->options->no_primer)
+void lesson_write_primer(LessonWriter *writer) {
+    writer->lesson->primer = g_ptr_array_new_with_free_func(section_free);
+    if (writer->options->no_primer)
         return;
-    Usage usage = survey(author);
-    add_section(author, "registers", registers_body(author));
-    add_section(author, "stack", passage(author, "stack", ""));
+    Usage usage = survey(writer);
+    add_section(writer, "registers", registers_body(writer));
+    add_section(writer, "stack", passage(writer, "stack", ""));
     if (usage.calls)
-        add_section(author, "alignment", passage(author, "alignment", ""));
-    add_section(author, "sizes", sizes_body(author, usage.memory_sizes));
-    const char *calls = passage(author, "calls", "");
+        add_section(writer, "alignment", passage(writer, "alignment", ""));
+    add_section(writer, "sizes", sizes_body(writer, usage.memory_sizes));
+    const char *calls = passage(writer, "calls", "");
     if (usage.leaves)
-        calls = words_format(&author->words, "%s\n%s", calls, passage(author, "leave", ""));
-    add_section(author, "calls", usage.calls || usage.leaves ? calls : NULL);
+        calls = words_format(&writer->words, "%s\n%s", calls, passage(writer, "leave", ""));
+    add_section(writer, "calls", usage.calls || usage.leaves ? calls : NULL);
 }
 
-void author_write_legend(Author *author) {
-    Words *words = &author->words;
-    const Options *options = author->options;
+void lesson_write_legend(LessonWriter *writer) {
+    Words *words = &writer->words;
+    const Options *options = writer->options;
     g_autoptr(GString) legend =
         g_string_new(SAY(words, options->flip ? "legend.direction-flipped" : "legend.direction"));
     g_string_append_printf(
         legend, "\n\n- %s",
         SAY(words, options->pc_next || options->worksheet ? "legend.pc-next" : "legend.pc", "pc",
-            words_register_code(words, author->arch->pc)));
+            words_register_code(words, writer->arch->pc)));
     g_string_append_printf(legend, "\n- %s", SAY(words, "legend.registers"));
-    if (author->image->start->variables->len || author->image->start->type)
+    if (writer->image->start->variables->len || writer->image->start->type)
         g_string_append_printf(legend, "\n- %s", SAY(words, "legend.variables"));
-    if (author->analysis->deepest_frames > 1)
+    if (writer->analysis->deepest_frames > 1)
         g_string_append_printf(legend, "\n- %s", SAY(words, "legend.folds"));
     if (options->bytes)
-        g_string_append_printf(legend, "\n\n%s", passage(author, "bytes", ""));
-    author->story->legend = g_strdup(legend->str);
+        g_string_append_printf(legend, "\n\n%s", passage(writer, "bytes", ""));
+    writer->lesson->legend = g_strdup(legend->str);
 }

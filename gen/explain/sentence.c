@@ -5,10 +5,10 @@
 /* What fits beside an address in an 80-column diagram. */
 enum { BRIEF_COLUMNS = 13 };
 
-static const char *argument_role(Moment *moment, const Purpose *purpose, const char *callee) {
-    Words *words = moment->words;
+static const char *argument_role(StepContext *context, const Purpose *purpose, const char *callee) {
+    Words *words = context->words;
     if (purpose->number == 0) {
-        const Type *type = meaning_of(moment->narrator->meanings, purpose->consumer)->callee.type;
+        const Type *type = meaning_of(context->narrator->meanings, purpose->consumer)->callee.type;
         return SAY(words, type && type->is_variadic ? "role.extra-argument" : "role.some-argument",
                    "function", callee);
     }
@@ -16,15 +16,15 @@ static const char *argument_role(Moment *moment, const Purpose *purpose, const c
                words_ordinal(words, purpose->number), "function", callee);
 }
 
-static const char *role_of(Moment *moment) {
-    Words *words = moment->words;
-    const Purpose *purpose = &moment->meaning->purpose;
+static const char *role_of(StepContext *context) {
+    Words *words = context->words;
+    const Purpose *purpose = &context->meaning->purpose;
     const char *callee =
         purpose->callee ? words_code(words, purpose->callee) : SAY(words, "role.next-call");
     const char *call = NULL;
     switch (purpose->kind) {
     case PURPOSE_ARGUMENT:
-        return argument_role(moment, purpose, callee);
+        return argument_role(context, purpose, callee);
     case PURPOSE_RESULT_ADDRESS:
         return SAY(words, "role.result-address", "function", callee);
     case PURPOSE_VECTOR_COUNT:
@@ -33,7 +33,7 @@ static const char *role_of(Moment *moment) {
         return SAY(words, purpose->is_part ? "role.result-part" : "role.result", "function",
                    callee);
     case PURPOSE_SYSCALL_NUMBER:
-        call = arch_syscall_name(moment->arch, (uint64_t)moment->dst[0].bits);
+        call = arch_syscall_name(context->arch, (uint64_t)context->dst[0].bits);
         return call ? SAY(words, "role.syscall-number", "call", words_code(words, call)) : NULL;
     case PURPOSE_SYSCALL_ARGUMENT:
         return SAY(words, "role.syscall-argument", "ordinal",
@@ -43,54 +43,54 @@ static const char *role_of(Moment *moment) {
     }
 }
 
-static const char *sentence(Moment *moment, const char *clause, const char *id) {
-    Words *words = moment->words;
-    const char *role = role_of(moment);
-    const Thing *written = &moment->dst[0];
-    const Term *variable = moment->meaning->object[0];
+static const char *sentence(StepContext *context, const char *clause, const char *id) {
+    Words *words = context->words;
+    const char *role = role_of(context);
+    const OperandValue *written = &context->dst[0];
+    const Term *variable = context->meaning->object[0];
     bool takes_name = written->operand && written->operand->kind == OPERAND_REGISTER && variable &&
-                      variable != term_unwidened(moment->meaning->dst[0]);
+                      variable != term_unwidened(context->meaning->dst[0]);
     if (role)
         return SAY(words, id, "clause", clause, "role", role);
     if (!takes_name)
         return SAY(words, "sentence.plain", "clause", clause);
-    bool held_it = variable == term_unwidened(moment->meaning->src[0]) && moment->dst[0].value &&
-                   moment->meaning->operation >= OP_ADD &&
-                   moment->meaning->operation <= OP_INSERT_BITS;
+    bool held_it = variable == term_unwidened(context->meaning->src[0]) && context->dst[0].value &&
+                   context->meaning->operation >= OP_ADD &&
+                   context->meaning->operation <= OP_INSERT_BITS;
     return SAY(words, held_it ? "sentence.new-value" : "sentence.variable", "clause", clause,
                "name", words_code(words, variable->variable->name));
 }
 
-const char *sentence_is(Moment *moment, const char *clause) {
-    return sentence(moment, clause, "sentence.is");
+const char *sentence_is(StepContext *context, const char *clause) {
+    return sentence(context, clause, "sentence.is");
 }
 
-const char *sentence_as(Moment *moment, const char *clause) {
-    return sentence(moment, clause, "sentence.as");
+const char *sentence_as(StepContext *context, const char *clause) {
+    return sentence(context, clause, "sentence.as");
 }
 
-const char *sentence_sp(Moment *moment) {
-    return words_register_code(moment->words, moment->arch->sp);
+const char *sentence_sp(StepContext *context) {
+    return words_register_code(context->words, context->arch->sp);
 }
 
-const char *sentence_whose(Moment *moment) {
-    const Call *call = moment->call, *caller = moment->caller;
+const char *sentence_whose(StepContext *context) {
+    const Call *call = context->call, *caller = context->caller;
     if (!call || !caller || call->from_outside || caller->function == call->function)
-        return SAY(moment->words, "name.callers");
-    return SAY(moment->words, "name.whose", "function",
-               words_code(moment->words, caller->function->name));
+        return SAY(context->words, "name.callers");
+    return SAY(context->words, "name.whose", "function",
+               words_code(context->words, caller->function->name));
 }
 
-const char *sentence_destination(Moment *moment, uint64_t address) {
-    Words *words = moment->words;
-    const Image *image = moment->narrator->image;
+const char *sentence_destination(StepContext *context, uint64_t address) {
+    Words *words = context->words;
+    const Image *image = context->narrator->image;
     const Function *function = image_function_at(image, address);
     const char *number = words_address(words, address);
     const char *label = image_label_at(image, address);
 
-    if (trace_area(moment->narrator->analysis->trace, address) == AREA_LIBRARY)
+    if (trace_area(context->narrator->analysis->trace, address) == AREA_LIBRARY)
         return SAY(words, "place.library");
-    if (function && moment->call && function != moment->call->function)
+    if (function && context->call && function != context->call->function)
         return SAY(words, function->entry == address ? "place.start" : "place.inside", "address",
                    number, "function", words_code(words, function->name));
     if (label)
@@ -99,23 +99,23 @@ const char *sentence_destination(Moment *moment, uint64_t address) {
 }
 
 /* The phrase brief.KEY-of with its subject if that fits, or else brief.KEY. */
-void sentence_brief(Moment *moment, const char *key, const char *subject) {
-    Words *words = moment->words;
+void sentence_brief(StepContext *context, const char *key, const char *subject) {
+    Words *words = context->words;
     const char *id = words_id(words, "brief", key);
     const char *full =
         subject ? SAY(words, pool_join(&words->pool, id, "-of", ""), "name", subject) : NULL;
     bool fits = full && text_width(full) <= BRIEF_COLUMNS;
-    moment->telling->brief = fits ? full : SAY(words, id);
+    context->telling->brief = fits ? full : SAY(words, id);
 }
 
-void note_once(Moment *moment, const char *id, ...) {
-    if (!g_hash_table_add(moment->narrator->noted, (gpointer)id))
+void note_once(StepContext *context, const char *id, ...) {
+    if (!g_hash_table_add(context->narrator->noted, (gpointer)id))
         return;
     va_list pairs;
     va_start(pairs, id);
-    const char *text = pool_fill(&moment->words->pool, moment->words->templates, id, pairs);
+    const char *text = pool_fill(&context->words->pool, context->words->templates, id, pairs);
     va_end(pairs);
     /* An author silences a note by making it empty. */
     if (*text)
-        g_ptr_array_add(moment->telling->notes, (void *)text);
+        g_ptr_array_add(context->telling->notes, (void *)text);
 }

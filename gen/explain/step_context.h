@@ -23,7 +23,7 @@ typedef struct {
     uint64_t address;
     Place place; /* for memory; its name has moved to the fields above */
     Bits bits;
-} Thing;
+} OperandValue;
 
 typedef struct {
     char *subject; /* prose */
@@ -31,12 +31,12 @@ typedef struct {
     bool is_constant;
     uint64_t as_unsigned; /* of a negative integer; else 0 */
     Register reg;         /* the one that `subject` names, or NO_REGISTER */
-} Side;
+} ComparisonSide;
 
 /* The operands of the last instruction to set the flags, which a branch is about to explain. */
 typedef struct {
     StepNumber step;
-    Side sides[2];
+    ComparisonSide sides[2];
     bool is_ordered; /* the flags say which side is greater, not only whether they are equal */
     bool is_masked;  /* they say only whether the sides have a bit in common */
     bool is_float, has_nan;
@@ -72,72 +72,80 @@ typedef struct {
     const char *opening;  /* prose that comes before the instruction's own, or NULL */
 
     uint64_t sp_before, sp_after, fp_before;
-    Thing src[4];
-    Thing old[2], dst[2]; /* each destination before (only memory is read) and after */
+    OperandValue src[4];
+    OperandValue old[2], dst[2]; /* each destination before (only memory is read) and after */
 
     Callee callee;
     const char *call_text; /* plain: "add(5, 7)" */
     const char *result;    /* prose: what a return hands back, and where; or NULL */
-} Moment;
+} StepContext;
 
 /* thing.c */
-Thing thing_read(Moment *moment, const Operand *operand, const Term *term, const Type *type);
-Thing thing_read_again(Moment *moment, const Thing *before, const Term *term, const Type *type);
-const char *thing_value(Moment *moment, const Thing *thing);   /* prose, never NULL */
-const char *thing_subject(Moment *moment, const Thing *thing); /* its name, or else its place */
-const char *thing_phrase(Moment *moment, const Thing *thing);  /* that, with its value */
-const char *thing_place(Moment *moment, const Thing *thing);   /* "`eax`", "the 4 bytes at ..." */
-const char *thing_equals(Moment *moment, const Thing *thing);  /* "`eax` = 12" */
-const char *thing_place_name(Moment *moment, const Place *place); /* prose, or NULL */
+OperandValue operand_value_read(StepContext *context, const Operand *operand, const Term *term,
+                                const Type *type);
+OperandValue operand_value_read_again(StepContext *context, const OperandValue *before,
+                                      const Term *term, const Type *type);
+const char *operand_value_text(StepContext *context,
+                               const OperandValue *thing); /* prose, never NULL */
+const char *operand_subject(StepContext *context,
+                            const OperandValue *thing); /* its name, or else its place */
+const char *operand_phrase(StepContext *context,
+                           const OperandValue *thing); /* that, with its value */
+const char *operand_place(StepContext *context,
+                          const OperandValue *thing); /* "`eax`", "the 4 bytes at ..." */
+const char *operand_equals(StepContext *context, const OperandValue *thing); /* "`eax` = 12" */
+const char *operand_place_name(StepContext *context, const Place *place);    /* prose, or NULL */
 
-static inline bool moment_is_compiled(const Moment *moment) {
-    return moment->call && moment->call->function->compiler_wrote;
+static inline bool step_is_compiled(const StepContext *context) {
+    return context->call && context->call->function->compiler_wrote;
 }
 
 /* Whether an addition only finishes the address of something. */
-bool moment_makes_address(const Moment *moment);
+bool step_makes_address(const StepContext *context);
 
 /* Each gives whole sentences, and sets the telling's brief. */
-const char *tell_move(Moment *moment);
-const char *tell_address(Moment *moment);
-const char *tell_frame(Moment *moment);
-const char *tell_leave(Moment *moment);
-const char *tell_arithmetic(Moment *moment);
-const char *tell_effects(Moment *moment);
-const char *tell_comparison(Moment *moment);
-const char *tell_decision(Moment *moment);
-const char *tell_jump(Moment *moment);
-const char *tell_call(Moment *moment);
-const char *tell_library(Moment *moment);
-const char *tell_syscall(Moment *moment);
-const char *tell_return(Moment *moment);
-const char *tell_fault(Moment *moment);
-const char *tell_entry(Moment *moment);
-const char *tell_ending(Moment *moment);
-void tell_notes(Moment *moment);
+const char *tell_move(StepContext *context);
+const char *tell_address(StepContext *context);
+const char *tell_frame(StepContext *context);
+const char *tell_leave(StepContext *context);
+const char *tell_arithmetic(StepContext *context);
+const char *tell_effects(StepContext *context);
+const char *tell_comparison(StepContext *context);
+const char *tell_decision(StepContext *context);
+const char *tell_jump(StepContext *context);
+const char *tell_call(StepContext *context);
+const char *tell_library(StepContext *context);
+const char *tell_syscall(StepContext *context);
+const char *tell_return(StepContext *context);
+const char *tell_fault(StepContext *context);
+const char *tell_entry(StepContext *context);
+const char *tell_ending(StepContext *context);
+void tell_notes(StepContext *context);
 
 /* Before the step is applied. */
-void prepare_call(Moment *moment);
-void prepare_return(Moment *moment);
+void prepare_call(StepContext *context);
+void prepare_return(StepContext *context);
 
 /* After it. */
-void remember_comparison(Moment *moment);
+void remember_comparison(StepContext *context);
 void comparison_clear(Comparison *comparison);
 
 /* arguments.c */
-const char *arguments_text(Moment *moment, const Callee *callee, uint64_t stack);
-const char *arguments_result(Moment *moment, const Passed *result);
-const char *arguments_places(Moment *moment, const Passed *passed);
-void arguments_remark(Moment *moment);
+const char *arguments_text(StepContext *context, const Callee *callee, uint64_t stack);
+const char *arguments_result(StepContext *context, const Passed *result);
+const char *arguments_places(StepContext *context, const Passed *passed);
+void arguments_remark(StepContext *context);
 
 /* sentence.c */
-const char *sentence_is(Moment *moment, const char *clause); /* "..., the first argument of f." */
-const char *sentence_as(Moment *moment, const char *clause); /* "..., as the first argument..." */
-const char *sentence_sp(Moment *moment);                     /* "`rsp`" */
-const char *sentence_whose(Moment *moment);                  /* "`main`'s", "the caller's" */
-const char *sentence_destination(Moment *moment, uint64_t address); /* where control goes */
-void sentence_brief(Moment *moment, const char *key, const char *subject);
+const char *sentence_is(StepContext *context,
+                        const char *clause); /* "..., the first argument of f." */
+const char *sentence_as(StepContext *context,
+                        const char *clause);      /* "..., as the first argument..." */
+const char *sentence_sp(StepContext *context);    /* "`rsp`" */
+const char *sentence_whose(StepContext *context); /* "`main`'s", "the caller's" */
+const char *sentence_destination(StepContext *context, uint64_t address); /* where control goes */
+void sentence_brief(StepContext *context, const char *key, const char *subject);
 
 /* Adds a note unless the page already has it. Takes the phrase's name and value pairs. */
-#define NOTE(moment, ...) note_once((moment), __VA_ARGS__, NULL)
-void note_once(Moment *moment, const char *id, ...) G_GNUC_NULL_TERMINATED;
+#define NOTE(context, ...) note_once((context), __VA_ARGS__, NULL)
+void note_once(StepContext *context, const char *id, ...) G_GNUC_NULL_TERMINATED;

@@ -22,8 +22,9 @@ static char *printable_lines(const char *text, size_t length) {
     return g_strjoinv("\n", lines);
 }
 
-static void add_output(Author *author, GString *summary, const char *id, const GString *output) {
-    Words *words = &author->words;
+static void add_output(LessonWriter *writer, GString *summary, const char *id,
+                       const GString *output) {
+    Words *words = &writer->words;
     if (output->len == 0)
         return;
     g_autofree char *text = printable_lines(output->str, MIN(output->len, MOST_OUTPUT));
@@ -35,10 +36,10 @@ static void add_output(Author *author, GString *summary, const char *id, const G
 }
 
 /* Under grouping, the number in the heading of the scene that holds a step. */
-static const char *step_words(Author *author, StepNumber step) {
-    Words *words = &author->words;
-    const GPtrArray *scenes = author->story->scenes;
-    if (author->options->group == GROUP_NONE)
+static const char *step_words(LessonWriter *writer, StepNumber step) {
+    Words *words = &writer->words;
+    const GPtrArray *scenes = writer->lesson->scenes;
+    if (writer->options->group == GROUP_NONE)
         return SAY(words, "summary.step", "number", words_number(words, step));
     for (unsigned i = 0; i < scenes->len; i++) {
         const Scene *scene = scenes->pdata[i];
@@ -48,9 +49,9 @@ static const char *step_words(Author *author, StepNumber step) {
     return SAY(words, "summary.instruction", "ordinal", words_ordinal(words, step));
 }
 
-static void add_hazards(Author *author, GString *summary) {
-    Words *words = &author->words;
-    const Analysis *analysis = author->analysis;
+static void add_hazards(LessonWriter *writer, GString *summary) {
+    Words *words = &writer->words;
+    const Analysis *analysis = writer->analysis;
     uint64_t total = 0, listed = 0;
     for (int kind = 0; kind < EVENT_KIND_COUNT; kind++)
         total += kind == EVENT_TAIL_CALL ? 0 : analysis->event_counts[kind];
@@ -62,7 +63,7 @@ static void add_hazards(Author *author, GString *summary) {
         if (event->kind == EVENT_TAIL_CALL)
             continue;
         g_string_append_printf(summary, "\n%s",
-                               SAY(words, "summary.hazard", "step", step_words(author, event->step),
+                               SAY(words, "summary.hazard", "step", step_words(writer, event->step),
                                    "text", event->text));
         listed++;
     }
@@ -72,15 +73,15 @@ static void add_hazards(Author *author, GString *summary) {
             SAY(words, "summary.more-hazards", "count", words_number(words, total - listed)));
 }
 
-static const char *outcome(Author *author) {
-    Words *words = &author->words;
-    const Analysis *analysis = author->analysis;
+static const char *outcome(LessonWriter *writer) {
+    Words *words = &writer->words;
+    const Analysis *analysis = writer->analysis;
     const Trace *trace = analysis->trace;
-    const char *text = SAY(words, "summary.ran", "steps", author_run_length(author));
+    const char *text = SAY(words, "summary.ran", "steps", lesson_run_length(writer));
     if (analysis->deepest_step)
         text = words_then(words, text,
                           SAY(words, "summary.deepest", "step",
-                              step_words(author, analysis->deepest_step), "bytes",
+                              step_words(writer, analysis->deepest_step), "bytes",
                               words_count(words, analysis->deepest_bytes, "byte"), "frames",
                               words_count(words, analysis->deepest_frames, "frame")));
     const char *cause = trace->ending.kind == END_SIGNAL
@@ -91,18 +92,18 @@ static const char *outcome(Author *author) {
     return words_then(words, text, ending_sentence(words, trace));
 }
 
-void author_write_summary(Author *author) {
-    Words *words = &author->words;
-    const Trace *trace = author->analysis->trace;
-    GString *summary = g_string_new(outcome(author));
-    add_output(author, summary, "summary.printed", trace->out);
-    add_output(author, summary, "summary.errors", trace->err);
-    add_output(author, summary, "summary.lost", trace->lost);
+void lesson_write_summary(LessonWriter *writer) {
+    Words *words = &writer->words;
+    const Trace *trace = writer->analysis->trace;
+    GString *summary = g_string_new(outcome(writer));
+    add_output(writer, summary, "summary.printed", trace->out);
+    add_output(writer, summary, "summary.errors", trace->err);
+    add_output(writer, summary, "summary.lost", trace->lost);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     for (unsigned i = 0; i < trace->files_written->len; i++)
         g_ptr_array_add(files, (gpointer)words_code(words, trace->files_written->pdata[i]));
     if (files->len)
         add_block(summary, SAY(words, "summary.files", "files", words_list(words, files)));
-    add_hazards(author, summary);
-    author->story->summary = g_string_free(summary, FALSE);
+    add_hazards(writer, summary);
+    writer->lesson->summary = g_string_free(summary, FALSE);
 }

@@ -33,7 +33,7 @@ bool image_is_static(const Image *image) {
     return !image->interpreter && image_symbol_address(image, "__libc_start_main");
 }
 
-static bool is_own_code(const Section *section) {
+static bool is_own_code(const ElfSection *section) {
     return section && section->executable && section->data && !strstr(section->name, "plt") &&
            strcmp(section->name, ".init") != 0 && strcmp(section->name, ".fini") != 0;
 }
@@ -103,7 +103,7 @@ GArray *image_example_ranges(const Image *image) {
     GArray *ranges = image_array(image, sizeof(Range));
     bool is_ours = object_section_named(image->tables->object, EXAMPLE_SECTION);
     bool is_bare = !is_ours && !has_runtime(image);
-    FOR_EACH_IN (Section, section, image->tables->sections)
+    FOR_EACH_IN (ElfSection, section, image->tables->sections)
         if (is_own_code(section) &&
             (is_bare || (is_ours && strcmp(section->name, ".text") != 0 && *section->name == '.' &&
                          strcmp(section->name, ENTRY_CALLER_SECTION) != 0)))
@@ -118,7 +118,7 @@ GArray *image_example_ranges(const Image *image) {
 
 void image_find_own_code(Image *image) {
     const uint64_t page = 4096;
-    FOR_EACH_IN (Section, section, image->tables->sections)
+    FOR_EACH_IN (ElfSection, section, image->tables->sections)
         if (section->executable && g_str_equal(section->name, EXAMPLE_SECTION))
             image->own_code = section->range;
     uint64_t end = image->own_code.end;

@@ -30,7 +30,7 @@ GArray *die_ranges(const Image *image, Dwarf_Die *die) {
          seen < MOST_RANGES && (at = dwarf_ranges(die, at, &base, &range.start, &range.end)) > 0;
          seen++) {
         range = (Range){image->bias + range.start, image->bias + range.end};
-        const Section *section = ranges_find(image->tables->sections, range.start);
+        const ElfSection *section = ranges_find(image->tables->sections, range.start);
         if (section && section->executable && section->data && range.start < range.end &&
             range.end <= section->range.end)
             g_array_append_val(ranges, range);

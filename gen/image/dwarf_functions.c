@@ -12,9 +12,10 @@ typedef struct {
     const GArray *example; /* Range */
     const char *producer;  /* of the unit being read */
     unsigned depth;
-} Reader;
+} FunctionReader;
 
-static void read_children(Reader *reader, Dwarf_Die *die, Function *function, const Scope *scope);
+static void read_children(FunctionReader *reader, Dwarf_Die *die, Function *function,
+                          const Scope *scope);
 
 /* A global's location is one address. */
 static bool static_address(const Image *image, const LocationList *list, uint64_t *address) {
@@ -37,7 +38,8 @@ static bool is_thread_local(const LocationList *list) {
     return last == DW_OP_form_tls_address || last == DW_OP_GNU_push_tls_address;
 }
 
-static void read_variable(Reader *reader, Dwarf_Die *die, Function *function, const Scope *scope) {
+static void read_variable(FunctionReader *reader, Dwarf_Die *die, Function *function,
+                          const Scope *scope) {
     Image *image = reader->image;
     const char *name = die_name(image, die);
     if (!name || dwarf_hasattr(die, DW_AT_declaration))
@@ -54,7 +56,7 @@ static void read_variable(Reader *reader, Dwarf_Die *die, Function *function, co
     };
     uint64_t start = 0;
     if (static_address(image, variable->locations, &start)) {
-        const Section *section = ranges_find(image->tables->sections, start);
+        const ElfSection *section = ranges_find(image->tables->sections, start);
         variable->range = (Range){start, start + variable->type->size};
         if (section && variable->type->size <= section->range.end - start)
             g_ptr_array_add(image->globals, variable);
@@ -63,7 +65,8 @@ static void read_variable(Reader *reader, Dwarf_Die *die, Function *function, co
     }
 }
 
-static void read_scope(Reader *reader, Dwarf_Die *die, Function *function, const Scope *parent) {
+static void read_scope(FunctionReader *reader, Dwarf_Die *die, Function *function,
+                       const Scope *parent) {
     Scope *scope = image_allocate(reader->image, sizeof *scope);
     scope->parent = parent;
     scope->ranges = die_ranges(reader->image, die);
@@ -74,7 +77,7 @@ static void read_scope(Reader *reader, Dwarf_Die *die, Function *function, const
 }
 
 /* gcc records its flags. clang describes every call only when it optimizes. */
-static bool is_optimized(const Reader *reader, Dwarf_Die *die) {
+static bool is_optimized(const FunctionReader *reader, Dwarf_Die *die) {
     if (!g_str_has_prefix(reader->producer, "GNU"))
         return die_flag(die, DW_AT_call_all_calls) || die_flag(die, DW_AT_GNU_all_call_sites);
     const char *level = g_strrstr(reader->producer, " -O");
@@ -99,14 +102,14 @@ static int parameters_first(const void *left, const void *right) {
            (*(const Variable *const *)left)->is_parameter;
 }
 
-static void read_declaration(Reader *reader, Dwarf_Die *die) {
+static void read_declaration(FunctionReader *reader, Dwarf_Die *die) {
     const char *name = die_name(reader->image, die);
     if (name)
         g_hash_table_insert(reader->image->tables->declarations, (void *)name,
                             (void *)type_reader_function(reader->types, die));
 }
 
-static void read_function(Reader *reader, Dwarf_Die *die) {
+static void read_function(FunctionReader *reader, Dwarf_Die *die) {
     Image *image = reader->image;
     const GArray *ranges = die_ranges(image, die);
     uint64_t entry = ranges->len ? ranges_at(ranges, 0)->start : 0;
@@ -135,7 +138,8 @@ static void read_function(Reader *reader, Dwarf_Die *die) {
     g_ptr_array_sort(function->variables, parameters_first);
 }
 
-static void read_children(Reader *reader, Dwarf_Die *die, Function *function, const Scope *scope) {
+static void read_children(FunctionReader *reader, Dwarf_Die *die, Function *function,
+                          const Scope *scope) {
     if (reader->depth == DEEPEST)
         return;
     reader->depth++;
@@ -182,7 +186,7 @@ static bool follows_convention(const Image *image, const Function *function) {
 }
 
 void image_read_debug_functions(Image *image) {
-    Reader reader = {image, type_reader_new(image), image_example_ranges(image), "", 0};
+    FunctionReader reader = {image, type_reader_new(image), image_example_ranges(image), "", 0};
     g_autoptr(GArray) units = object_units(image->tables->object);
     FOR_EACH_IN (Dwarf_Die, unit, units) {
         Dwarf_Attribute attribute;

@@ -7,7 +7,7 @@
 
 #define PAGE_SIZE 4096
 
-static bool file_holds(const Object *object, uint64_t offset, uint64_t size) {
+static bool file_holds(const ElfObject *object, uint64_t offset, uint64_t size) {
     return offset <= object->size && size <= object->size - offset;
 }
 
@@ -27,7 +27,7 @@ static uint64_t choose_bias(const Image *image, const Options *options) {
 }
 
 static bool add_segment(Image *image, const GElf_Phdr *header) {
-    const Object *object = image->tables->object;
+    const ElfObject *object = image->tables->object;
     uint64_t start = image->bias + header->p_vaddr;
     GArray *segments = image->segments;
     if (header->p_filesz > header->p_memsz ||
@@ -50,7 +50,7 @@ static bool add_segment(Image *image, const GElf_Phdr *header) {
 }
 
 static bool read_program_header(Image *image, const GElf_Phdr *header) {
-    const Object *object = image->tables->object;
+    const ElfObject *object = image->tables->object;
     if (header->p_filesz && !file_holds(object, header->p_offset, header->p_filesz))
         return false;
     if (header->p_type == PT_GNU_STACK)
@@ -64,7 +64,7 @@ static bool read_program_header(Image *image, const GElf_Phdr *header) {
 }
 
 static bool read_segments(Image *image) {
-    const Object *object = image->tables->object;
+    const ElfObject *object = image->tables->object;
     image->elf_entry = image->bias + object->header.e_entry;
     image->program_header_count = object->header.e_phnum;
     for (unsigned i = 0; i < image->program_header_count; i++) {
@@ -83,7 +83,7 @@ static void add_section(Image *image, const GElf_Shdr *header) {
         !segment || header->sh_size > segment->range.end - start)
         return;
     uint64_t offset = start - segment->range.start;
-    Section section = {
+    ElfSection section = {
         .range = {start, start + header->sh_size},
         .name = object_section_name(image->tables->object, header),
         .data = offset + header->sh_size <= segment->data_size ? segment->data + offset : NULL,
@@ -96,7 +96,7 @@ static void add_section(Image *image, const GElf_Shdr *header) {
 static void add_symbol(Image *image, const GElf_Sym *entry, const char *name, const char *file) {
     uint64_t start = image->bias + entry->st_value;
     bool is_placed = entry->st_shndx != SHN_ABS && GELF_ST_TYPE(entry->st_info) != STT_TLS;
-    const Section *section = is_placed ? ranges_find(image->tables->sections, start) : NULL;
+    const ElfSection *section = is_placed ? ranges_find(image->tables->sections, start) : NULL;
     Symbol symbol = {
         .range = {start, start + (section ? MIN(entry->st_size, section->range.end - start) : 0)},
         .name = name,
@@ -127,7 +127,7 @@ static void read_symbols(Image *image, Elf_Scn *table) {
 }
 
 static bool read_sections(Image *image) {
-    const Object *object = image->tables->object;
+    const ElfObject *object = image->tables->object;
     const GElf_Ehdr *file = &object->header;
     if (!file_holds(object, file->e_shoff, (uint64_t)file->e_shnum * file->e_shentsize))
         return false;

@@ -12,34 +12,34 @@ typedef struct {
     const Evaluation *evaluation;
     const Arch *arch;
     Dwarf_Attribute *attribute;
-    Value stack[STACK_SIZE];
+    ExpressionValue stack[STACK_SIZE];
     unsigned height;
     bool failed;
-} Machine;
+} ExpressionStack;
 
-static void push(Machine *machine, Value value) {
+static void push(ExpressionStack *machine, ExpressionValue value) {
     machine->failed |= machine->height == STACK_SIZE;
     value.bits = bits_truncate(value.bits, value.size);
     if (!machine->failed)
         machine->stack[machine->height++] = value;
 }
 
-static Value word(const Machine *machine, Bits bits) {
-    return (Value){bits, machine->arch->word, VALUE_GENERIC};
+static ExpressionValue word(const ExpressionStack *machine, Bits bits) {
+    return (ExpressionValue){bits, machine->arch->word, EXPRESSION_GENERIC};
 }
 
-static Value pop(Machine *machine) {
+static ExpressionValue pop(ExpressionStack *machine) {
     machine->failed |= machine->height == 0;
     return machine->failed ? word(machine, 0) : machine->stack[--machine->height];
 }
 
-static Value peek(Machine *machine, uint64_t depth) {
+static ExpressionValue peek(ExpressionStack *machine, uint64_t depth) {
     machine->failed |= depth >= machine->height;
     return machine->failed ? word(machine, 0) : machine->stack[machine->height - 1 - depth];
 }
 
 /* A zero of the base type that an operation names. */
-static Value typed(Machine *machine, const Dwarf_Op *operation) {
+static ExpressionValue typed(ExpressionStack *machine, const Dwarf_Op *operation) {
     Dwarf_Die type;
     if (dwarf_getlocation_die(machine->attribute, operation, &type) != 0) {
         machine->failed = true;
@@ -49,13 +49,13 @@ static Value typed(Machine *machine, const Dwarf_Op *operation) {
     uint64_t encoding = die_number(&type, DW_AT_encoding, 0);
     bool is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
     machine->failed |= size == 0 || size > sizeof(Bits);
-    return (Value){0, CLAMP(size, 1, sizeof(Bits)),
-                   encoding == DW_ATE_float ? VALUE_FLOAT
-                   : is_signed              ? VALUE_SIGNED
-                                            : VALUE_UNSIGNED};
+    return (ExpressionValue){0, CLAMP(size, 1, sizeof(Bits)),
+                             encoding == DW_ATE_float ? EXPRESSION_FLOAT
+                             : is_signed              ? EXPRESSION_SIGNED
+                                                      : EXPRESSION_UNSIGNED};
 }
 
-static Bits read_register(Machine *machine, uint64_t number) {
+static Bits read_register(ExpressionStack *machine, uint64_t number) {
     const FrameState *frame = machine->evaluation->frame;
     Register reg = arch_register_by_dwarf(machine->arch, MIN(number, INT16_MAX));
     Bits bits = 0;
@@ -63,7 +63,7 @@ static Bits read_register(Machine *machine, uint64_t number) {
     return bits;
 }
 
-static void push_from_memory(Machine *machine, Value value, uint64_t size) {
+static void push_from_memory(ExpressionStack *machine, ExpressionValue value, uint64_t size) {
     const FrameState *frame = machine->evaluation->frame;
     uint64_t address = (uint64_t)pop(machine).bits;
     machine->failed = machine->failed || size > sizeof value.bits ||
@@ -71,7 +71,7 @@ static void push_from_memory(Machine *machine, Value value, uint64_t size) {
     push(machine, value);
 }
 
-static uint64_t frame_base(Machine *machine) {
+static uint64_t frame_base(ExpressionStack *machine) {
     Evaluation inner = *machine->evaluation;
     const FrameState *frame = inner.frame;
     inner.list = g_hash_table_lookup(inner.image->tables->frame_bases, inner.function);
@@ -90,7 +90,7 @@ static uint64_t frame_base(Machine *machine) {
 }
 
 /* The value that a register had when the function was called. */
-static void push_entry_value(Machine *machine, const Dwarf_Op *operation) {
+static void push_entry_value(ExpressionStack *machine, const Dwarf_Op *operation) {
     const FrameState *frame = machine->evaluation->frame;
     Dwarf_Attribute block;
     Dwarf_Op *inner = NULL;
@@ -102,7 +102,7 @@ static void push_entry_value(Machine *machine, const Dwarf_Op *operation) {
     }
     bool is_typed = inner->atom == DW_OP_regval_type || inner->atom == DW_OP_GNU_regval_type;
     bool is_short = inner->atom >= DW_OP_reg0 && inner->atom <= DW_OP_reg31;
-    Value value = is_typed ? typed(machine, inner) : word(machine, 0);
+    ExpressionValue value = is_typed ? typed(machine, inner) : word(machine, 0);
     uint64_t number = is_short ? (uint64_t)(inner->atom - DW_OP_reg0) : inner->number;
     Register reg = arch_register_by_dwarf(machine->arch, MIN(number, INT16_MAX));
     machine->failed |= !(is_typed || is_short || inner->atom == DW_OP_regx) || reg == NO_REGISTER ||
@@ -111,7 +111,7 @@ static void push_entry_value(Machine *machine, const Dwarf_Op *operation) {
     push(machine, value);
 }
 
-static void push_indexed_address(Machine *machine, const Dwarf_Op *operation) {
+static void push_indexed_address(ExpressionStack *machine, const Dwarf_Op *operation) {
     Dwarf_Attribute attribute;
     Dwarf_Addr address = 0;
     machine->failed |= dwarf_getlocation_attr(machine->attribute, operation, &attribute) != 0 ||
@@ -120,7 +120,7 @@ static void push_indexed_address(Machine *machine, const Dwarf_Op *operation) {
 }
 
 /* The bytes that an operation carries. */
-static Bits carried_bits(Machine *machine, const Dwarf_Op *operation) {
+static Bits carried_bits(ExpressionStack *machine, const Dwarf_Op *operation) {
     Dwarf_Attribute attribute;
     Dwarf_Block block = {0};
     Bits bits = 0;
@@ -133,7 +133,7 @@ static Bits carried_bits(Machine *machine, const Dwarf_Op *operation) {
 }
 
 /* Each of the next three is false for an operation that is not of its kind. */
-static bool run_load(Machine *machine, const Dwarf_Op *operation) {
+static bool run_load(ExpressionStack *machine, const Dwarf_Op *operation) {
     uint8_t atom = operation->atom;
     uint64_t number = operation->number;
     if (atom >= DW_OP_lit0 && atom <= DW_OP_lit31)
@@ -162,15 +162,15 @@ static bool run_load(Machine *machine, const Dwarf_Op *operation) {
     return true;
 }
 
-static bool run_typed(Machine *machine, const Dwarf_Op *operation) {
+static bool run_typed(ExpressionStack *machine, const Dwarf_Op *operation) {
     uint8_t atom = operation->atom;
     bool converts = atom == DW_OP_convert || atom == DW_OP_GNU_convert;
-    Value value;
+    ExpressionValue value;
     if (converts || atom == DW_OP_reinterpret || atom == DW_OP_GNU_reinterpret) {
-        Value from = pop(machine);
+        ExpressionValue from = pop(machine);
         value = operation->number ? typed(machine, operation) : word(machine, 0);
         value.bits = from.bits;
-        machine->failed |= converts && !value_convert(from, &value);
+        machine->failed |= converts && !expression_value_convert(from, &value);
     } else if (atom == DW_OP_const_type || atom == DW_OP_GNU_const_type) {
         value = typed(machine, operation);
         value.bits = carried_bits(machine, operation);
@@ -190,7 +190,7 @@ static bool run_typed(Machine *machine, const Dwarf_Op *operation) {
     return true;
 }
 
-static bool run_shuffle(Machine *machine, const Dwarf_Op *operation) {
+static bool run_shuffle(ExpressionStack *machine, const Dwarf_Op *operation) {
     uint8_t atom = operation->atom;
     if (atom == DW_OP_dup || atom == DW_OP_over || atom == DW_OP_pick) {
         push(machine, peek(machine, atom == DW_OP_pick ? operation->number : atom == DW_OP_over));
@@ -198,9 +198,10 @@ static bool run_shuffle(Machine *machine, const Dwarf_Op *operation) {
         pop(machine);
     } else if (atom == DW_OP_swap || atom == DW_OP_rot) {
         unsigned below = atom == DW_OP_swap ? 1 : 2;
-        Value top = peek(machine, 0);
+        ExpressionValue top = peek(machine, 0);
         peek(machine, below);
-        Value *lowest = machine->failed ? NULL : &machine->stack[machine->height - 1 - below];
+        ExpressionValue *lowest =
+            machine->failed ? NULL : &machine->stack[machine->height - 1 - below];
         if (lowest) {
             memmove(lowest + 1, lowest, below * sizeof *lowest);
             *lowest = top;
@@ -211,13 +212,14 @@ static bool run_shuffle(Machine *machine, const Dwarf_Op *operation) {
     return true;
 }
 
-static void run_arithmetic(Machine *machine, const Dwarf_Op *operation) {
+static void run_arithmetic(ExpressionStack *machine, const Dwarf_Op *operation) {
     uint8_t atom = operation->atom;
     bool is_unary = atom == DW_OP_neg || atom == DW_OP_not || atom == DW_OP_abs;
-    Value right =
+    ExpressionValue right =
         is_unary || atom == DW_OP_plus_uconst ? word(machine, operation->number) : pop(machine);
-    Value left = pop(machine);
-    machine->failed |= !value_compute(atom == DW_OP_plus_uconst ? DW_OP_plus : atom, &left, right);
+    ExpressionValue left = pop(machine);
+    machine->failed |=
+        !expression_value_compute(atom == DW_OP_plus_uconst ? DW_OP_plus : atom, &left, right);
     if (atom >= DW_OP_eq && atom <= DW_OP_ne)
         left = word(machine, left.bits);
     push(machine, left);
@@ -232,7 +234,7 @@ static size_t branch_target(const Dwarf_Op *operations, size_t count, size_t fro
     return target;
 }
 
-static const Variable *find_pointee(Machine *machine, const Dwarf_Op *operation) {
+static const Variable *find_pointee(ExpressionStack *machine, const Dwarf_Op *operation) {
     const Function *function = machine->evaluation->function;
     Dwarf_Die die;
     if (operation->number2 || dwarf_getlocation_die(machine->attribute, operation, &die) != 0)
@@ -248,7 +250,7 @@ static const Variable *find_pointee(Machine *machine, const Dwarf_Op *operation)
 }
 
 /* False for an operation that does not say by itself where a piece is. */
-static bool describe(Machine *machine, const Dwarf_Op *operation, Piece *piece) {
+static bool describe(ExpressionStack *machine, const Dwarf_Op *operation, Piece *piece) {
     uint8_t atom = operation->atom;
     if ((atom >= DW_OP_reg0 && atom <= DW_OP_reg31) || atom == DW_OP_regx) {
         uint64_t number = atom == DW_OP_regx ? operation->number : (uint64_t)(atom - DW_OP_reg0);
@@ -272,9 +274,9 @@ static bool describe(Machine *machine, const Dwarf_Op *operation, Piece *piece) 
 void evaluation_run(const Evaluation *evaluation, Dwarf_Op *operations, size_t count,
                     Piece *piece) {
     IMAGE_LOCK(evaluation->image);
-    Machine machine = {.evaluation = evaluation,
-                       .arch = evaluation->image->arch,
-                       .attribute = (Dwarf_Attribute *)&evaluation->list->attribute};
+    ExpressionStack machine = {.evaluation = evaluation,
+                               .arch = evaluation->image->arch,
+                               .attribute = (Dwarf_Attribute *)&evaluation->list->attribute};
     piece->kind = PIECE_MEMORY;
     for (size_t i = 0, done = 0; i < count && !machine.failed; done++) {
         const Dwarf_Op *operation = &operations[i++];

@@ -6,16 +6,16 @@
 
 __extension__ typedef __int128 SignedBits;
 
-static SignedBits as_signed(Value value) {
+static SignedBits as_signed(ExpressionValue value) {
     unsigned spare = 8 * (sizeof(Bits) - value.size);
     return (SignedBits)(value.bits << spare) >> spare;
 }
 
-static bool is_float_we_know(Value value) {
+static bool is_float_we_know(ExpressionValue value) {
     return value.size == sizeof(float) || value.size == sizeof(double);
 }
 
-static double as_double(Value value) {
+static double as_double(ExpressionValue value) {
     float narrow = 0;
     double wide = 0;
     memcpy(&narrow, &value.bits, sizeof narrow);
@@ -23,7 +23,7 @@ static double as_double(Value value) {
     return value.size == sizeof narrow ? narrow : wide;
 }
 
-static bool set_float(Value *value, double number) {
+static bool set_float(ExpressionValue *value, double number) {
     float narrow = (float)number;
     value->bits = 0;
     if (value->size == sizeof narrow)
@@ -33,19 +33,19 @@ static bool set_float(Value *value, double number) {
     return is_float_we_know(*value);
 }
 
-bool value_convert(Value from, Value *to) {
-    if (from.kind != VALUE_FLOAT && to->kind == VALUE_FLOAT)
-        return set_float(to,
-                         from.kind == VALUE_SIGNED ? (double)as_signed(from) : (double)from.bits);
-    if (from.kind != VALUE_FLOAT) {
+bool expression_value_convert(ExpressionValue from, ExpressionValue *to) {
+    if (from.kind != EXPRESSION_FLOAT && to->kind == EXPRESSION_FLOAT)
+        return set_float(to, from.kind == EXPRESSION_SIGNED ? (double)as_signed(from)
+                                                            : (double)from.bits);
+    if (from.kind != EXPRESSION_FLOAT) {
         /* Widening follows the source's sign, which clang states by converting to it first. */
-        to->bits = from.kind == VALUE_SIGNED ? (Bits)as_signed(from) : from.bits;
+        to->bits = from.kind == EXPRESSION_SIGNED ? (Bits)as_signed(from) : from.bits;
         return true;
     }
     double number = as_double(from);
     if (!is_float_we_know(from))
         return false;
-    if (to->kind == VALUE_FLOAT)
+    if (to->kind == EXPRESSION_FLOAT)
         return set_float(to, number);
     if (!(fabs(number) < 0x1p64))
         return false;
@@ -61,7 +61,7 @@ static bool comparison_holds(uint8_t operation, int order) {
                                                : operation == DW_OP_gt || operation == DW_OP_ge);
 }
 
-static bool compute_float(uint8_t operation, Value *left, Value right) {
+static bool compute_float(uint8_t operation, ExpressionValue *left, ExpressionValue right) {
     double a = as_double(*left);
     double b = as_double(right);
     switch (operation) {
@@ -86,10 +86,10 @@ static bool compute_float(uint8_t operation, Value *left, Value right) {
 
 /* gcc means a generic remainder as unsigned and clang as signed, so it is known only if they agree.
  */
-static bool divide(uint8_t operation, Value *left, Value right) {
-    bool is_signed = left->kind != VALUE_UNSIGNED;
+static bool divide(uint8_t operation, ExpressionValue *left, ExpressionValue right) {
+    bool is_signed = left->kind != EXPRESSION_UNSIGNED;
     SignedBits divisor = as_signed(right);
-    bool is_ambiguous = left->kind == VALUE_GENERIC && operation == DW_OP_mod &&
+    bool is_ambiguous = left->kind == EXPRESSION_GENERIC && operation == DW_OP_mod &&
                         (as_signed(*left) < 0 || divisor < 0);
     if (!right.bits || is_ambiguous)
         return false;
@@ -103,7 +103,7 @@ static bool divide(uint8_t operation, Value *left, Value right) {
     return true;
 }
 
-static Bits shift(uint8_t operation, Value left, Bits count) {
+static Bits shift(uint8_t operation, ExpressionValue left, Bits count) {
     unsigned most = 8 * sizeof(Bits) - 1;
     if (operation == DW_OP_shra)
         return (Bits)(as_signed(left) >> (count < most ? count : most));
@@ -112,14 +112,14 @@ static Bits shift(uint8_t operation, Value left, Bits count) {
     return operation == DW_OP_shl ? left.bits << count : left.bits >> count;
 }
 
-static int order_of(Value left, Value right) {
-    if (left.kind == VALUE_UNSIGNED)
+static int order_of(ExpressionValue left, ExpressionValue right) {
+    if (left.kind == EXPRESSION_UNSIGNED)
         return (left.bits > right.bits) - (left.bits < right.bits);
     return (as_signed(left) > as_signed(right)) - (as_signed(left) < as_signed(right));
 }
 
-bool value_compute(uint8_t operation, Value *left, Value right) {
-    if (left->kind == VALUE_FLOAT)
+bool expression_value_compute(uint8_t operation, ExpressionValue *left, ExpressionValue right) {
+    if (left->kind == EXPRESSION_FLOAT)
         return compute_float(operation, left, right);
     if (operation == DW_OP_div || operation == DW_OP_mod)
         return divide(operation, left, right);

@@ -4,14 +4,19 @@
 #include "target/register.h"
 
 /* A generic value is address-sized, and signed or not according to the operation. */
-typedef enum { VALUE_GENERIC, VALUE_SIGNED, VALUE_UNSIGNED, VALUE_FLOAT } ValueKind;
+typedef enum {
+    EXPRESSION_GENERIC,
+    EXPRESSION_SIGNED,
+    EXPRESSION_UNSIGNED,
+    EXPRESSION_FLOAT
+} ExpressionValueKind;
 
 typedef struct {
     Bits bits;
     unsigned size;
-    ValueKind kind;
-} Value;
+    ExpressionValueKind kind;
+} ExpressionValue;
 
 /* Each is false for what has no result, or is not supported. */
-bool value_convert(Value from, Value *to);
-bool value_compute(uint8_t operation, Value *left, Value right);
+bool expression_value_convert(ExpressionValue from, ExpressionValue *to);
+bool expression_value_compute(uint8_t operation, ExpressionValue *left, ExpressionValue right);

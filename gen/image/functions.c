@@ -35,7 +35,7 @@ void image_add_code(Image *image, Function *function, Range range) {
         range.end = MIN(range.end, ranges_at(table, next)->start);
     if (range.start >= range.end || ranges_find(table, range.start))
         return;
-    Code code = {range, function};
+    FunctionRange code = {range, function};
     g_array_insert_val(table, next, code);
     GArray *body = ((Scope *)function->scopes->pdata[0])->ranges;
     if (body->len && ranges_at(body, body->len - 1)->end == range.start)
@@ -66,7 +66,7 @@ void image_number_functions(Image *image) {
 /* After bytes that are no instruction, decoding starts again where the line table does. */
 void image_decode_functions(Image *image) {
     const GArray *lines = image->tables->lines;
-    FOR_EACH_IN (Code, code, image->tables->code) {
+    FOR_EACH_IN (FunctionRange, code, image->tables->code) {
         Instruction instruction;
         for (uint64_t at = code->range.start; at < code->range.end;) {
             if (image_decode_at(image, at, &instruction)) {

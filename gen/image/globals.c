@@ -5,7 +5,7 @@
 
 static bool is_example_data(const Image *image, const Symbol *symbol, bool is_ours,
                             bool is_static) {
-    const Section *section = symbol->section;
+    const ElfSection *section = symbol->section;
     if (!section || symbol_is_marker(symbol) ||
         (symbol->type != STT_OBJECT && symbol->type != STT_NOTYPE))
         return false;

@@ -54,17 +54,17 @@ static Image *image_new(const Program *program) {
         .tables = tables,
     };
     image->segments = image_array(image, sizeof(Segment));
-    tables->sections = image_array(image, sizeof(Section));
+    tables->sections = image_array(image, sizeof(ElfSection));
     tables->symbols = image_array(image, sizeof(Symbol));
     tables->library_names = image_array(image, sizeof(Name));
-    tables->code = image_array(image, sizeof(Code));
+    tables->code = image_array(image, sizeof(FunctionRange));
     tables->lines = image_array(image, sizeof(LineRow));
     return image;
 }
 
 /* The function that an ELF was built to call with --entry, or NULL. */
 static const char *entry_function(const Image *image) {
-    const Object *object = image->tables->object;
+    const ElfObject *object = image->tables->object;
     FOR_EACH_IN (Symbol, symbol, image->tables->symbols)
         if (g_str_has_prefix(symbol->name, ENTRY_SYMBOL_PREFIX) &&
             object_section_named(object, EXAMPLE_SECTION))

@@ -11,7 +11,7 @@ typedef struct {
     const Symbol *symbol; /* NULL for code that no symbol names */
     bool is_data;
     bool is_fallen_into;
-} Piece;
+} LabelPiece;
 
 static bool is_data(const Image *image, const Symbol *symbol) {
     return symbol->type == STT_OBJECT || g_str_has_prefix(symbol->name, "$d") ||
@@ -29,7 +29,7 @@ static int rank(const Symbol *symbol) {
 /* Cuts a stretch of code at its symbols. */
 static void add_pieces(const Image *image, Range range, GArray *pieces) {
     const GArray *symbols = image->tables->symbols;
-    Piece piece = {.range = range};
+    LabelPiece piece = {.range = range};
     for (unsigned i = ranges_first_from(symbols, range.start); i < symbols->len; i++) {
         const Symbol *symbol = &g_array_index(symbols, Symbol, i);
         if (symbol->range.start >= range.end)
@@ -39,7 +39,7 @@ static void add_pieces(const Image *image, Range range, GArray *pieces) {
         if (symbol->range.start > piece.range.start) {
             piece.range.end = symbol->range.start;
             g_array_append_val(pieces, piece);
-            piece = (Piece){.range = {symbol->range.start, range.end}};
+            piece = (LabelPiece){.range = {symbol->range.start, range.end}};
         }
         if (!piece.symbol || rank(symbol) > rank(piece.symbol))
             piece.symbol = symbol;
@@ -50,14 +50,14 @@ static void add_pieces(const Image *image, Range range, GArray *pieces) {
 
 /* The parts of `ranges` that no function has yet. */
 static GArray *find_pieces(const Image *image, const GArray *ranges) {
-    GArray *pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
+    GArray *pieces = g_array_new(FALSE, FALSE, sizeof(LabelPiece));
     const GArray *code = image->tables->code;
     FOR_EACH_IN (Range, range, ranges) {
         for (uint64_t at = range->start; at < range->end;) {
-            const Code *taken = ranges_find(code, at);
+            const FunctionRange *taken = ranges_find(code, at);
             unsigned next = ranges_first_from(code, at);
-            uint64_t end =
-                next < code->len ? g_array_index(code, Code, next).range.start : UINT64_MAX;
+            uint64_t end = next < code->len ? g_array_index(code, FunctionRange, next).range.start
+                                            : UINT64_MAX;
             if (!taken)
                 add_pieces(image, (Range){at, MIN(end, range->end)}, pieces);
             at = taken ? taken->range.end : end;
@@ -107,7 +107,7 @@ static uint64_t scan(const Image *image, Range range, Uses *uses, bool *falls_ou
 static void scan_pieces(const Image *image, GArray *pieces, Uses *uses) {
     bool falls_out = false;
     uint64_t previous_end = 0;
-    FOR_EACH_IN (Piece, piece, pieces) {
+    FOR_EACH_IN (LabelPiece, piece, pieces) {
         piece->is_fallen_into = falls_out && previous_end == piece->range.start;
         falls_out = piece->symbol != NULL;
         if (!piece->is_data)
@@ -120,11 +120,11 @@ static bool is_called(const Uses *uses, uint64_t address) {
     return g_hash_table_contains(uses->called, GSIZE_TO_POINTER(address));
 }
 
-static bool is_named_like(const Piece *piece, const char *part) {
+static bool is_named_like(const LabelPiece *piece, const char *part) {
     return piece->symbol && strstr(piece->symbol->name, part);
 }
 
-static bool starts_function(const Piece *piece, const Uses *uses) {
+static bool starts_function(const LabelPiece *piece, const Uses *uses) {
     const void *address = GSIZE_TO_POINTER(piece->range.start);
     if (is_called(uses, piece->range.start))
         return true;
@@ -142,7 +142,7 @@ static Function *owner_of_cold_part(const Image *image, const char *name) {
 }
 
 /* Without debug information, a type and a size are what tell a compiler's function. */
-static Function *add_labeled_function(Image *image, const Piece *piece) {
+static Function *add_labeled_function(Image *image, const LabelPiece *piece) {
     const Symbol *symbol = piece->symbol;
     Function *function = image_add_function(
         image, symbol && !symbol_is_marker(symbol) ? symbol->name : NULL, piece->range.start);
@@ -156,7 +156,7 @@ static Function *add_labeled_function(Image *image, const Piece *piece) {
 
 static void add_functions(Image *image, const GArray *pieces, const Uses *uses) {
     Function *current = NULL;
-    FOR_EACH_IN (Piece, piece, pieces) {
+    FOR_EACH_IN (LabelPiece, piece, pieces) {
         if (piece->is_data || piece->range.start == piece->range.end ||
             is_named_like(piece, ".cold") ||
             (is_named_like(piece, PC_THUNK) && !is_called(uses, piece->range.start)))
@@ -167,7 +167,7 @@ static void add_functions(Image *image, const GArray *pieces, const Uses *uses) 
         if (current && (piece->symbol || current->entry == piece->range.start))
             image_add_code(image, current, piece->range);
     }
-    FOR_EACH_IN (Piece, piece, pieces) {
+    FOR_EACH_IN (LabelPiece, piece, pieces) {
         Function *owner = piece->symbol ? owner_of_cold_part(image, piece->symbol->name) : NULL;
         if (owner && piece->range.end > piece->range.start)
             image_add_code(image, owner, piece->range);
@@ -181,7 +181,7 @@ static void add_thunks(const Image *image, const GArray *ranges, const Uses *use
         uint64_t start = symbol->range.start;
         if (strstr(symbol->name, PC_THUNK) && !ranges_find(ranges, start) &&
             is_called(uses, start)) {
-            Piece piece = {.range = {start, start + PC_THUNK_SIZE}, .symbol = symbol};
+            LabelPiece piece = {.range = {start, start + PC_THUNK_SIZE}, .symbol = symbol};
             g_array_append_val(pieces, piece);
         }
     }
@@ -194,7 +194,7 @@ static void add_labeled_functions(Image *image, const GArray *ranges) {
     g_autoptr(GArray) pieces = find_pieces(image, ranges);
     scan_pieces(image, pieces, &uses);
     bool falls_out = false;
-    FOR_EACH_IN (Code, code, image->tables->code)
+    FOR_EACH_IN (FunctionRange, code, image->tables->code)
         scan(image, code->range, &uses, &falls_out);
     add_thunks(image, ranges, &uses, pieces);
     add_functions(image, pieces, &uses);

@@ -71,7 +71,7 @@ static void read_slots(Image *image, Elf_Scn *relocations, const GElf_Shdr *head
     GElf_Rela relocation;
     for (int i = 0; object_relocation(relocations, i, &relocation); i++) {
         uint64_t slot = image->bias + relocation.r_offset;
-        const Section *section = ranges_find(image->tables->sections, slot);
+        const ElfSection *section = ranges_find(image->tables->sections, slot);
         bool in_got = section && g_str_has_prefix(section->name, ".got");
         const char *name = in_got ? relocation_name(image, header, &relocation) : NULL;
         if (name)
@@ -81,7 +81,7 @@ static void read_slots(Image *image, Elf_Scn *relocations, const GElf_Shdr *head
 }
 
 /* An entry runs from the end of one jump to the end of the next, which goes through its slot. */
-static void read_stubs(Image *image, const Section *section, GArray *stubs) {
+static void read_stubs(Image *image, const ElfSection *section, GArray *stubs) {
     Constants constants = {0};
     uint64_t start = section->range.start;
     Instruction instruction;
@@ -104,7 +104,7 @@ static void read_stubs(Image *image, const Section *section, GArray *stubs) {
 
 static uint64_t find_got(const Image *image) {
     uint64_t got = 0;
-    FOR_EACH_IN (Section, section, image->tables->sections)
+    FOR_EACH_IN (ElfSection, section, image->tables->sections)
         if (strcmp(section->name, ".got.plt") == 0 || (!got && strcmp(section->name, ".got") == 0))
             got = section->range.start;
     return got;
@@ -121,7 +121,7 @@ void image_read_library_names(Image *image) {
     ranges_sort(tables->library_names);
 
     g_autoptr(GArray) stubs = g_array_new(FALSE, FALSE, sizeof(Name));
-    FOR_EACH_IN (Section, section, tables->sections)
+    FOR_EACH_IN (ElfSection, section, tables->sections)
         if (section->executable && section->data && strstr(section->name, "plt"))
             read_stubs(image, section, stubs);
     g_array_append_vals(tables->library_names, stubs->data, stubs->len);

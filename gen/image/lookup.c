@@ -30,7 +30,7 @@ bool image_decode_at(const Image *image, uint64_t address, Instruction *instruct
 }
 
 const Function *image_function_at(const Image *image, uint64_t address) {
-    const Code *code = ranges_find(image->tables->code, address);
+    const FunctionRange *code = ranges_find(image->tables->code, address);
     return code ? code->function : NULL;
 }
 
@@ -93,7 +93,7 @@ uint64_t image_symbol_address(const Image *image, const char *name) {
 }
 
 const uint8_t *image_constant_at(const Image *image, uint64_t address, size_t *size) {
-    const Section *section = ranges_find(image->tables->sections, address);
+    const ElfSection *section = ranges_find(image->tables->sections, address);
     if (!section || section->writable || !section->data || image_instruction_at(image, address))
         return NULL;
     *size = section->range.end - address;

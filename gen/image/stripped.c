@@ -6,8 +6,8 @@
 
 #define LONGEST_START 40 /* instructions */
 
-static const Section *section_named(const Image *image, const char *name) {
-    FOR_EACH_IN (Section, section, image->tables->sections)
+static const ElfSection *section_named(const Image *image, const char *name) {
+    FOR_EACH_IN (ElfSection, section, image->tables->sections)
         if (strcmp(section->name, name) == 0 && section->data)
             return section;
     return NULL;
@@ -58,7 +58,7 @@ static int32_t read_int32(const Image *image, uint64_t address) {
  * function and to its frame description, whose fourth word is the function's size. */
 static GArray *unwound_ranges(const Image *image) {
     GArray *ranges = g_array_new(FALSE, FALSE, sizeof(Range));
-    const Section *table = section_named(image, ".eh_frame_hdr");
+    const ElfSection *table = section_named(image, ".eh_frame_hdr");
     for (uint64_t at = table ? table->range.start + 12 : 0; table && at + 8 <= table->range.end;
          at += 8) {
         uint64_t start = table->range.start + read_int32(image, at);
@@ -94,12 +94,12 @@ static void add_thunks(Image *image, Range caller) {
 
 /* The start files' code runs from the entry point through the first constructor. */
 void image_add_unnamed_functions(Image *image) {
-    const Section *constructors = section_named(image, ".init_array");
+    const ElfSection *constructors = section_named(image, ".init_array");
     Range runtime = {image->elf_entry,
                      constructors ? image_word_at(image, constructors->range.start) + 1 : 0};
     runtime.end = MAX(runtime.end, runtime.start + 1);
     uint64_t main_address = follow_stub(image, find_main(image), runtime);
-    const Section *own = section_named(image, EXAMPLE_SECTION);
+    const ElfSection *own = section_named(image, EXAMPLE_SECTION);
     own = own ? own : section_named(image, ".text");
     g_autoptr(GArray) ranges = unwound_ranges(image);
     FOR_EACH_IN (Range, range, ranges) {

@@ -10,13 +10,13 @@ typedef struct {
     const char *name;
     const uint8_t *data; /* NULL if it is all zeros */
     bool writable, executable;
-} Section;
+} ElfSection;
 
 typedef struct {
     Range range; /* empty if the symbol has no size */
     const char *name;
     const char *file; /* that a local symbol came from; "" for the others */
-    const Section *section;
+    const ElfSection *section;
     unsigned char type, binding;
 } Symbol;
 
@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     Range range;
     Function *function;
-} Code;
+} FunctionRange;
 
 typedef struct {
     Range range;
@@ -40,17 +40,17 @@ typedef struct {
 } Annotation;
 
 typedef struct ImageTables {
-    Object *object; /* NULL for a listing */
+    ElfObject *object; /* NULL for a listing */
     Decoder *decoder;
     GStringChunk *strings;
     GPtrArray *blocks; /* freed with the image, as are... */
     GPtrArray *arrays; /* ...these GArrays */
 
     /* Each is sorted by address. */
-    GArray *sections;      /* Section */
+    GArray *sections;      /* ElfSection */
     GArray *symbols;       /* Symbol */
     GArray *library_names; /* Name */
-    GArray *code;          /* Code */
+    GArray *code;          /* FunctionRange */
     GArray *lines;         /* LineRow */
 
     uint64_t got; /* the address that position-independent code keeps in a register, or 0 */

@@ -13,11 +13,11 @@ static bool ends_in_flexible_array(const Type *type) {
 }
 
 Placed place_of_block(const Shadow *shadow, uint32_t index) {
-    const Block *block = findings_block(shadow->findings, index);
+    const HeapBlock *block = tables_block(shadow->tables, index);
     const Type *type = block->element;
     uint64_t length = type && !ends_in_flexible_array(type) ? block->size / type->size : 1;
     if (type && (length > 1 || !(type->kind == TYPE_STRUCT || type->kind == TYPE_UNION)))
-        type = findings_array_type(shadow->findings, type, length);
+        type = tables_array_type(shadow->tables, type, length);
     return (Placed){.type = type,
                     .address = block->address,
                     .range = {block->address, block->address + block->size},
@@ -100,13 +100,13 @@ static bool find_on_stack(const Shadow *shadow, uint64_t address, Placed *placed
 bool place_find_object(const Shadow *shadow, uint64_t address, Placed *placed) {
     if (shadow_on_stack(shadow, address))
         return find_on_stack(shadow, address, placed);
-    const Cell *cell = cells_at(&shadow->cells, address);
+    const ShadowCell *cell = cells_at(&shadow->cells, address);
     const Variable *global = image_global_at(shadow->trace->image, address);
     if (global)
         *placed = place_of_global(global);
-    else if (cell->purpose >= PURPOSE_BLOCK)
+    else if (cell->purpose >= CELL_BLOCK)
         *placed = place_of_block(shadow, cell->note);
-    return global || cell->purpose >= PURPOSE_BLOCK;
+    return global || cell->purpose >= CELL_BLOCK;
 }
 
 bool place_of_tag(const Shadow *shadow, Tag tag, Placed *placed) {
@@ -117,7 +117,7 @@ bool place_of_tag(const Shadow *shadow, Tag tag, Placed *placed) {
         *placed = place_of_block(shadow, tag_owner(tag));
         return true;
     }
-    const Object *object = findings_object(shadow->findings, tag);
+    const TiedObject *object = tables_object(shadow->tables, tag);
     *placed = (Placed){.variable = object->variable,
                        .type = object->type,
                        .address = range.start,
@@ -149,17 +149,17 @@ bool place_is_gone(const Shadow *shadow, const Placed *placed) {
 
 const char *place_slot_name(const Shadow *shadow, uint32_t call, uint64_t address) {
     const Image *image = shadow->trace->image;
-    const Cell *cell = cells_at(&shadow->cells, address);
+    const ShadowCell *cell = cells_at(&shadow->cells, address);
     const Call *owner = call == NO_CALL ? NULL : shadow_call(shadow, call);
     if (!owner || owner->function->compiler_wrote)
         return NULL;
     const char *name = NULL;
     bool is_live = cell->marks[address % LANE] & MARK_LIVE;
-    if (cell->purpose == PURPOSE_PLAIN && cell->note && (is_live || address < shadow_sp(shadow)) &&
+    if (cell->purpose == CELL_PLAIN && cell->note && (is_live || address < shadow_sp(shadow)) &&
         (cell->marks[address % LANE] & MARK_STEP) >= owner->enter)
         name =
-            image_slot_name_at(image, shadow->findings->sites[cell->note - 1].instruction->address);
-    const GPtrArray *slots = shadow->findings->routines[owner->function->index].slots;
+            image_slot_name_at(image, shadow->tables->sites[cell->note - 1].instruction->address);
+    const GPtrArray *slots = shadow->tables->routines[owner->function->index].slots;
     for (unsigned i = 0; !name && i < slots->len; i++) {
         const Site *site = slots->pdata[i];
         if (owner->cfa + (uint64_t)site->slot_offset == address)

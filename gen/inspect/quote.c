@@ -13,7 +13,7 @@ typedef struct {
     const Replay *replay;
     const Snapshot *stack;
     uint64_t pc; /* as the diagram shows it */
-} Moment;
+} QuoteContext;
 
 /* A variable or a part of one, as the rows have it. */
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     const Slot *slot;           /* if it is exactly one row */
     const LooseVariable *loose; /* if it has no row */
     Range range;
-} Object;
+} QuotedObject;
 
 static char *hexadecimal(uint64_t number) {
     return g_strdup_printf("0x%" PRIx64, number);
@@ -45,7 +45,7 @@ static StepNumber only_step(const Route *route, const char *selector, GError **e
     return 0;
 }
 
-static void find_in_slots(const GArray *slots, const char *name, Object *object) {
+static void find_in_slots(const GArray *slots, const char *name, QuotedObject *object) {
     for (unsigned i = 0; slots && i < slots->len; i++) {
         const Slot *slot = &g_array_index(slots, Slot, i);
         if (slot->role != ROLE_VARIABLE || !slot->name || !g_str_has_prefix(slot->name, name) ||
@@ -55,25 +55,25 @@ static void find_in_slots(const GArray *slots, const char *name, Object *object)
         object->range = (Range){start, MAX(object->range.end, slot->address + slot->size)};
         object->found = true;
         if (g_str_equal(slot->name, name)) {
-            *object = (Object){
+            *object = (QuotedObject){
                 .found = true, .slot = slot, .range = {slot->address, slot->address + slot->size}};
             return;
         }
     }
 }
 
-static void find_in_frame(const FrameView *frame, const char *name, Object *object) {
+static void find_in_frame(const FrameView *frame, const char *name, QuotedObject *object) {
     find_in_slots(frame->slots, name, object);
     for (unsigned i = 0; !object->found && frame->loose && i < frame->loose->len; i++) {
         const LooseVariable *loose = &g_array_index(frame->loose, LooseVariable, i);
         if (g_str_equal(loose->name, name))
-            *object = (Object){.found = true, .loose = loose};
+            *object = (QuotedObject){.found = true, .loose = loose};
     }
 }
 
 /* The innermost frame that has it, of `function` if that is given. */
 static void find_in_frames(const Snapshot *stack, const char *function, const char *name,
-                           unsigned most_frames, Object *object) {
+                           unsigned most_frames, QuotedObject *object) {
     for (unsigned i = stack->frames->len; i-- > 0 && most_frames && !object->found;) {
         const FrameView *frame = stack->frames->pdata[i];
         if (frame->kind == FRAME_LIVE && (!function || g_strcmp0(frame->function, function) == 0)) {
@@ -84,8 +84,8 @@ static void find_in_frames(const Snapshot *stack, const char *function, const ch
 }
 
 /* As C would look it up; then as FUNCTION.NAME; then in the callers. */
-static Object find_object(const Snapshot *stack, const char *name) {
-    Object object = {0};
+static QuotedObject find_object(const Snapshot *stack, const char *name) {
+    QuotedObject object = {0};
     find_in_frames(stack, NULL, name, 1, &object);
     for (unsigned i = 0; i < stack->panel->len && !object.found; i++) {
         const PanelObject *global = stack->panel->pdata[i];
@@ -99,7 +99,7 @@ static Object find_object(const Snapshot *stack, const char *name) {
     return object;
 }
 
-static char *value_of(const Moment *moment, const Object *object) {
+static char *value_of(const QuoteContext *moment, const QuotedObject *object) {
     if (object->slot || object->loose)
         return g_strdup(object->slot ? object->slot->value : object->loose->value);
     g_auto(Place) place = {0};
@@ -110,7 +110,7 @@ static char *value_of(const Moment *moment, const Object *object) {
                       : NULL;
 }
 
-static char *register_value(const Moment *moment, const Operand *operand) {
+static char *register_value(const QuoteContext *moment, const Operand *operand) {
     const Arch *arch = moment->analysis->image->arch;
     const Bits *registers = cursor_registers(replay_cursor(moment->replay));
     if (operand->reg == arch->pc)
@@ -125,10 +125,10 @@ static char *register_value(const Moment *moment, const Operand *operand) {
                                 is_vector && set ? MIN(set, operand->size) : operand->size, NULL);
 }
 
-static char *quote_at(const Moment *moment, const char *what, GError **error) {
+static char *quote_at(const QuoteContext *moment, const char *what, GError **error) {
     const Arch *arch = moment->analysis->image->arch;
     bool wants_address = *what == '&';
-    Object object = find_object(moment->stack, what + wants_address);
+    QuotedObject object = find_object(moment->stack, what + wants_address);
     Operand reg = {.reg = arch->pc};
     char *text = NULL;
     if (object.found && wants_address) {
@@ -163,7 +163,7 @@ char *quote_value(const Analysis *analysis, const char *selector, const char *wh
     uint64_t pc = analysis->options->pc_next || transfers ? record->next_pc : address;
     replay_apply(replay);
     g_autoptr(Snapshot) stack = replay_snapshot(replay, first);
-    char *text = quote_at(&(Moment){analysis, replay, stack, pc}, name, error);
+    char *text = quote_at(&(QuoteContext){analysis, replay, stack, pc}, name, error);
     g_autofree char *shown = text_printable(name);
     g_prefix_error(error, "cannot quote '%s' at step %u: ", shown, route_heading_of(route, first));
     return text;

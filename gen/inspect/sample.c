@@ -6,7 +6,7 @@
 
 static void sample_stack(const Shadow *shadow, uint64_t start, const Lifetime *past,
                          Sample *sample) {
-    const Cell *cell = NULL;
+    const ShadowCell *cell = NULL;
     for (unsigned i = 0, size = sample->size; i < size; i++) {
         unsigned byte = (start + i) % LANE;
         if (!cell || byte == 0)
@@ -17,7 +17,7 @@ static void sample_stack(const Shadow *shadow, uint64_t start, const Lifetime *p
     }
 }
 
-static void put_shade(const Shade *shade, unsigned offset, unsigned size, unsigned at,
+static void put_shade(const ShadowValue *shade, unsigned offset, unsigned size, unsigned at,
                       Sample *sample) {
     for (unsigned i = offset; i < offset + size; i++, at++) {
         sample->defined[at] = (uint8_t) ~(shade->undefined >> 8 * i);
@@ -34,8 +34,8 @@ void sample_memory(const Shadow *shadow, Range range, const Lifetime *past, Samp
     }
     for (unsigned at = 0; at < sample->size; at += sizeof(Bits)) {
         unsigned size = MIN(sample->size - at, sizeof(Bits));
-        Shade shade = {.undefined = ~(Bits)0};
-        if (cells_at(&shadow->cells, range.start + at)->purpose != PURPOSE_FREED)
+        ShadowValue shade = {.undefined = ~(Bits)0};
+        if (cells_at(&shadow->cells, range.start + at)->purpose != CELL_FREED)
             memory_load(shadow, &(Reach){.address = range.start + at}, size, &shade);
         put_shade(&shade, 0, size, at, sample);
     }

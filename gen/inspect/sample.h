@@ -26,10 +26,11 @@ void sample_put_register(const Shadow *shadow, Register reg, unsigned offset, un
 void sample_put_bytes(const void *bytes, uint64_t size, unsigned at, Sample *sample);
 
 /* Whether a byte holds something that was written for it. */
-static inline bool cell_byte_is_written(const Cell *cell, unsigned byte, const Lifetime *past) {
+static inline bool cell_byte_is_written(const ShadowCell *cell, unsigned byte,
+                                        const Lifetime *past) {
     uint32_t mark = cell->marks[byte];
     StepNumber step = mark & MARK_STEP;
-    if (cell->purpose == PURPOSE_FILLER)
+    if (cell->purpose == CELL_FILLER)
         return false;
     if (!past)
         return mark & MARK_LIVE;

@@ -67,7 +67,7 @@ void cell_make_stock(Sheet *sheet) {
 }
 
 Cell cell_address(Sheet *sheet, const Scene *scene, uint64_t address) {
-    if (worksheet_hides_address(sheet->story, scene, address))
+    if (worksheet_hides_address(sheet->lesson, scene, address))
         return cell_of(sheet, WORKSHEET_BLANK);
     Spelled *spelled = &sheet->spelled[address / sizeof(uint32_t) % RECENT_ADDRESSES];
     if (spelled->address != address || !spelled->cell.text)

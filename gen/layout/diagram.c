@@ -82,14 +82,14 @@ const Diagram *sheet_diagram(Sheet *sheet, const Scene *scene) {
     return diagram;
 }
 
-static Sheet *sheet_blank(const Story *story, Detail detail) {
-    const Options *options = story->analysis->options;
-    const Arch *arch = story->analysis->image->arch;
+static Sheet *sheet_blank(const Lesson *lesson, Detail detail) {
+    const Options *options = lesson->analysis->options;
+    const Arch *arch = lesson->analysis->image->arch;
     Sheet *sheet = g_new0(Sheet, 1);
     *sheet = (Sheet){
-        .story = story,
+        .lesson = lesson,
         .options = options,
-        .templates = story->analysis->templates,
+        .templates = lesson->analysis->templates,
         .detail = detail,
         .titled = detail != DETAIL_TEXT,
         .diagram.stack = box_new(),
@@ -110,16 +110,16 @@ static Sheet *sheet_blank(const Story *story, Detail detail) {
 }
 
 Sheet *sheet_copy(const Sheet *sheet) {
-    Sheet *copy = sheet_blank(sheet->story, sheet->detail);
+    Sheet *copy = sheet_blank(sheet->lesson, sheet->detail);
     copy->titled = sheet->titled;
     copy->widths = sheet->widths;
     return copy;
 }
 
-Sheet *sheet_new(const Story *story, Detail detail) {
-    Sheet *sheet = sheet_blank(story, detail);
-    for (unsigned i = 0; i < story->scenes->len && !sheet->titled; i++)
-        sheet->titled = needs_titles(story->scenes->pdata[i]);
+Sheet *sheet_new(const Lesson *lesson, Detail detail) {
+    Sheet *sheet = sheet_blank(lesson, detail);
+    for (unsigned i = 0; i < lesson->scenes->len && !sheet->titled; i++)
+        sheet->titled = needs_titles(lesson->scenes->pdata[i]);
     sheet->widths = measure_sheet(sheet);
     return sheet;
 }
@@ -156,11 +156,11 @@ static unsigned count_values(const Scene *scene) {
     return count;
 }
 
-const Scene *deepest_scene(const Story *story) {
+const Scene *deepest_scene(const Lesson *lesson) {
     const Scene *best = NULL;
     uint64_t best_address = UINT64_MAX;
-    for (unsigned i = 0; i < story->scenes->len; i++) {
-        const Scene *scene = story->scenes->pdata[i];
+    for (unsigned i = 0; i < lesson->scenes->len; i++) {
+        const Scene *scene = lesson->scenes->pdata[i];
         uint64_t address = scene_lowest_address(scene);
         if (!best || address < best_address ||
             (address == best_address && count_values(scene) > count_values(best))) {

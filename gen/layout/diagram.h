@@ -101,7 +101,7 @@ typedef struct {
 } Spelled;
 
 typedef struct {
-    const Story *story;
+    const Lesson *lesson;
     const Options *options;
     const Templates *templates;
     Detail detail;
@@ -116,7 +116,7 @@ typedef struct {
     GArray *visibility; /* scratch space for folding */
 } Sheet;
 
-Sheet *sheet_new(const Story *story, Detail detail);
+Sheet *sheet_new(const Lesson *lesson, Detail detail);
 
 /* Another that gives the same diagrams, for another thread. */
 Sheet *sheet_copy(const Sheet *sheet);
@@ -127,7 +127,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 const Diagram *sheet_diagram(Sheet *sheet, const Scene *scene);
 
 /* The scene with the most stack in use and, of those, the most values. NULL if there is none. */
-const Scene *deepest_scene(const Story *story);
+const Scene *deepest_scene(const Lesson *lesson);
 
 /* Columns between the two sides of a box, margins included. */
 unsigned widths_inside(const Widths *widths);

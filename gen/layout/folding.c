@@ -9,7 +9,7 @@ enum {
 
 /* One with so many steps that each diagram should show less. The open view is never cut down. */
 static bool is_long_page(const Sheet *sheet) {
-    return sheet->story->scenes->len > FOLD_STEPS && sheet->detail != DETAIL_OPEN;
+    return sheet->lesson->scenes->len > FOLD_STEPS && sheet->detail != DETAIL_OPEN;
 }
 
 static bool holds(const Slot *slot, uint64_t address) {

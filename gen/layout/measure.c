@@ -18,7 +18,7 @@ unsigned widths_inside(const Widths *widths) {
 typedef struct {
     Widths widths;
     unsigned offset, title;
-} Measure;
+} WidthTally;
 
 static void widen(unsigned *width, unsigned needed) {
     *width = MAX(*width, needed);
@@ -28,7 +28,7 @@ static unsigned spaced(Cell cell) {
     return cell.width ? cell.width + 1 : 0;
 }
 
-static void measure_box(Measure *measure, const Box *box) {
+static void measure_box(WidthTally *measure, const Box *box) {
     for (unsigned i = 0; i < box->rows->len; i++) {
         const Row *row = &g_array_index(box->rows, Row, i);
         widen(&measure->widths.place, row->place.width);
@@ -41,7 +41,7 @@ static void measure_box(Measure *measure, const Box *box) {
         widen(&measure->title, g_array_index(box->bands, Band, i).title.width + TITLE_MARGINS);
 }
 
-static void measure_registers(Measure *measure, const GArray *registers) {
+static void measure_registers(WidthTally *measure, const GArray *registers) {
     for (unsigned i = 0; i < registers->len; i++) {
         const RegisterLine *line = &g_array_index(registers, RegisterLine, i);
         widen(&measure->widths.name, line->name.width);
@@ -52,15 +52,15 @@ static void measure_registers(Measure *measure, const GArray *registers) {
 
 typedef struct {
     const Sheet *sheet;
-    Measure shares[MOST_WORKERS];
+    WidthTally shares[MOST_WORKERS];
 } Survey;
 
 static void measure_batch(void *data, unsigned worker, Range scenes) {
     Survey *survey = data;
     g_autoptr(Sheet) sheet = sheet_copy(survey->sheet);
-    Measure measure = survey->shares[worker];
+    WidthTally measure = survey->shares[worker];
     for (uint64_t i = scenes.start; i < scenes.end; i++) {
-        const Diagram *diagram = sheet_diagram(sheet, sheet->story->scenes->pdata[i]);
+        const Diagram *diagram = sheet_diagram(sheet, sheet->lesson->scenes->pdata[i]);
         measure_box(&measure, &diagram->stack);
         measure_box(&measure, &diagram->panel);
         measure_registers(&measure, diagram->registers);
@@ -68,11 +68,11 @@ static void measure_batch(void *data, unsigned worker, Range scenes) {
     survey->shares[worker] = measure;
 }
 
-static Measure measure_scenes(const Sheet *sheet) {
+static WidthTally measure_scenes(const Sheet *sheet) {
     Survey survey = {.sheet = sheet};
-    parallel_run((Task){measure_batch, NULL, &survey}, sheet->story->scenes->len);
-    Measure all = {.widths.field = USUAL_FIELD};
-    for (const Measure *share = survey.shares; share < survey.shares + MOST_WORKERS; share++) {
+    parallel_run((Task){measure_batch, NULL, &survey}, sheet->lesson->scenes->len);
+    WidthTally all = {.widths.field = USUAL_FIELD};
+    for (const WidthTally *share = survey.shares; share < survey.shares + MOST_WORKERS; share++) {
         widen(&all.widths.place, share->widths.place);
         widen(&all.widths.field, share->widths.field);
         widen(&all.widths.bytes, share->widths.bytes);
@@ -88,7 +88,7 @@ static Measure measure_scenes(const Sheet *sheet) {
 
 /* The box grows to hold every label and title, as far as the page's width allows. */
 Widths measure_sheet(const Sheet *sheet) {
-    Measure measure = measure_scenes(sheet);
+    WidthTally measure = measure_scenes(sheet);
     Widths widths = measure.widths;
     unsigned around = widths_inside(&widths) - widths.field;
     if (measure.title > around)

@@ -21,7 +21,7 @@ static const char *bytes_text(Sheet *sheet, const Slot *slot) {
         return "";
     unsigned per_line = sheet->options->width < BYTES_WIDE_FROM
                             ? BYTES_NARROW
-                            : sheet->story->analysis->image->arch->word;
+                            : sheet->lesson->analysis->image->arch->word;
     bool is_written = slot->value || (slot->writer && slot->role == ROLE_SAVED_REGISTER);
     const char *unknown = is_written && !slot->bytes_known ? ".." : "??";
     GString *out = pool_start(&sheet->strings);

@@ -59,7 +59,7 @@ typedef struct {
     char *body;  /* prose, in blocks; may hold fences and pipe tables */
 } Section;
 
-typedef struct Story {
+typedef struct Lesson {
     const Analysis *analysis; /* and through it the trace, image, options and templates */
     char *title;              /* prose */
     char *introduction;       /* prose, in blocks */
@@ -71,11 +71,11 @@ typedef struct Story {
     char *summary;            /* prose, in blocks */
     GArray *hidden_addresses; /* see worksheet_hides_address; NULL unless this is a worksheet */
     Pool strings;             /* the scenes' */
-} Story;
+} Lesson;
 
 /* With this many scenes, work on a story is worth another thread. */
 #define LONG_STORY 1000
 
-Story *story_tell(const Analysis *analysis, GError **error);
-void story_free(Story *story);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Story, story_free)
+Lesson *lesson_new(const Analysis *analysis, GError **error);
+void lesson_free(Lesson *lesson);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lesson, lesson_free)

@@ -16,8 +16,8 @@ static void listing_function_free(gpointer data) {
     g_free(function);
 }
 
-static void add_function(Author *author, const Function *function) {
-    const Image *image = author->image;
+static void add_function(LessonWriter *writer, const Function *function) {
+    const Image *image = writer->image;
     ListingFunction *listed = g_new0(ListingFunction, 1);
     listed->name = g_strdup(function->name);
     listed->lines = g_array_new(FALSE, FALSE, sizeof(ListingLine));
@@ -29,22 +29,22 @@ static void add_function(Author *author, const Function *function) {
         ListingLine line = {
             .address = instruction->address,
             .label = g_strcmp0(label, function->name) == 0 ? NULL : g_strdup(label),
-            .text = image_format_instruction(image, instruction, author->options->syntax),
+            .text = image_format_instruction(image, instruction, writer->options->syntax),
             .comment =
-                own ? text_printable(own) : g_strdup(author_comment(author, function, instruction)),
+                own ? text_printable(own) : g_strdup(lesson_comment(writer, function, instruction)),
             .line = image_line_at(image, instruction->address),
         };
         g_array_append_val(listed->lines, line);
-        words_reset(&author->words);
+        words_reset(&writer->words);
     }
-    g_ptr_array_add(author->story->listing, listed);
+    g_ptr_array_add(writer->lesson->listing, listed);
 }
 
-void author_write_listing(Author *author) {
-    const Image *image = author->image;
-    author->story->listing = g_ptr_array_new_with_free_func(listing_function_free);
-    add_function(author, image->start);
+void lesson_write_listing(LessonWriter *writer) {
+    const Image *image = writer->image;
+    writer->lesson->listing = g_ptr_array_new_with_free_func(listing_function_free);
+    add_function(writer, image->start);
     for (unsigned i = 0; i < image->functions->len; i++)
         if (image->functions->pdata[i] != image->start)
-            add_function(author, image->functions->pdata[i]);
+            add_function(writer, image->functions->pdata[i]);
 }

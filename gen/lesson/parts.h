@@ -11,7 +11,7 @@ typedef struct {
 } SettledRow;
 
 typedef struct {
-    Story *story;
+    Lesson *lesson;
     const Analysis *analysis;
     const Image *image;
     const Arch *arch;
@@ -20,19 +20,19 @@ typedef struct {
     Words words;
     GArray *registers; /* Register: the column's, in order */
     SettledRow settled[REGISTER_LIMIT];
-} Author;
+} LessonWriter;
 
-bool author_choose_registers(Author *author, GError **error);
-bool author_write_scenes(Author *author, GError **error);
-void author_write_listing(Author *author);
-const char *author_run_length(Author *author); /* "30 steps" */
-void author_write_introduction(Author *author);
-void author_write_primer(Author *author);
-void author_write_legend(Author *author);
-void author_write_summary(Author *author);
+bool lesson_choose_registers(LessonWriter *writer, GError **error);
+bool lesson_write_scenes(LessonWriter *writer, GError **error);
+void lesson_write_listing(LessonWriter *writer);
+const char *lesson_run_length(LessonWriter *writer); /* "30 steps" */
+void lesson_write_introduction(LessonWriter *writer);
+void lesson_write_primer(LessonWriter *writer);
+void lesson_write_legend(LessonWriter *writer);
+void lesson_write_summary(LessonWriter *writer);
 
 /* An instruction in C terms, for the listing; NULL if there is nothing to add to it. */
-const char *author_comment(Author *author, const Function *function,
+const char *lesson_comment(LessonWriter *writer, const Function *function,
                            const Instruction *instruction);
 
 /* Which registers hold what, to tell later which have changed. */
@@ -41,6 +41,7 @@ typedef struct {
     Bits bits[REGISTER_LIMIT];
 } RegisterMemory;
 
-void author_remember_registers(const Author *author, const Replay *replay, RegisterMemory *memory);
-GArray *author_register_rows(Author *author, const Replay *replay, const Telling *telling,
+void lesson_remember_registers(const LessonWriter *writer, const Replay *replay,
+                               RegisterMemory *memory);
+GArray *lesson_register_rows(LessonWriter *writer, const Replay *replay, const Telling *telling,
                              const RegisterMemory *before);

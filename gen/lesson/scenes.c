@@ -6,7 +6,7 @@
 #include "lesson/stacks.h"
 
 typedef struct {
-    Author *author;
+    LessonWriter *writer;
     Narrator *narrator;
     const Pool *strings;
     const char **instruction_texts; /* by Instruction.index, formatted when first needed */
@@ -79,13 +79,13 @@ static void add_author_text(Stage *stage, Scene *scene, SourceLine at) {
         !g_hash_table_add(stage->prose_shown,
                           g_strconcat(at.source->name, ":", DECIMAL_TEXT(at.line), NULL)))
         return;
-    g_autofree char *prose = marks_prose_at(stage->author->image, at);
+    g_autofree char *prose = marks_prose_at(stage->writer->image, at);
     if (prose)
         append(stage, &scene->author_text, "\n\n", prose);
 }
 
 static void set_place(Stage *stage, Scene *scene, const Telling *telling) {
-    const Image *image = stage->author->image;
+    const Image *image = stage->writer->image;
     uint64_t address = telling->record->instruction->address;
     const Function *function = image_function_at(image, address);
     const Scene *previous = stage->previous;
@@ -111,14 +111,14 @@ static void add_output(Scene *scene, GBytes *bytes) {
 }
 
 static void add_step(Stage *stage, Scene *scene, const Telling *telling) {
-    const Author *author = stage->author;
+    const LessonWriter *writer = stage->writer;
     const Record *record = telling->record;
     const Instruction *instruction = record->instruction;
     const char **text = &stage->instruction_texts[instruction->index];
     if (!*text) {
-        *text = pool_take(stage->strings, image_format_instruction(author->image, instruction,
-                                                                   author->options->syntax));
-        add_author_text(stage, scene, image_line_at(author->image, instruction->address));
+        *text = pool_take(stage->strings, image_format_instruction(writer->image, instruction,
+                                                                   writer->options->syntax));
+        add_author_text(stage, scene, image_line_at(writer->image, instruction->address));
     }
     if (record->step == scene->first)
         set_place(stage, scene, telling);
@@ -142,44 +142,44 @@ static Scene *tell_beat(Stage *stage, const Beat *beat) {
     const Replay *replay = narrator_replay(stage->narrator);
     RegisterMemory before;
     narrator_approach(stage->narrator, beat->first);
-    author_remember_registers(stage->author, replay, &before);
+    lesson_remember_registers(stage->writer, replay, &before);
     for (StepNumber step = beat->first; step <= beat->last; step++) {
         const Telling *telling = narrator_tell(stage->narrator, step);
         add_step(stage, scene, telling);
         if (step == beat->last)
-            scene->registers = author_register_rows(stage->author, replay, telling, &before);
+            scene->registers = lesson_register_rows(stage->writer, replay, telling, &before);
     }
-    words_reset(&stage->author->words);
+    words_reset(&stage->writer->words);
     return scene;
 }
 
-bool author_write_scenes(Author *author, GError **error) {
-    g_autoptr(GArray) beats = plan_beats(author->analysis, error);
+bool lesson_write_scenes(LessonWriter *writer, GError **error) {
+    g_autoptr(GArray) beats = plan_beats(writer->analysis, error);
     if (!beats)
         return false;
-    g_autoptr(Narrator) narrator = narrator_new(author->analysis, author->meanings);
+    g_autoptr(Narrator) narrator = narrator_new(writer->analysis, writer->meanings);
     g_autofree const char **texts =
-        g_new0(const char *, author->analysis->trace->instruction_count);
+        g_new0(const char *, writer->analysis->trace->instruction_count);
     g_autoptr(GHashTable) source_lines =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) prose_shown =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) nothing = g_ptr_array_new();
-    Stage stage = {.author = author,
+    Stage stage = {.writer = writer,
                    .narrator = narrator,
-                   .strings = &author->story->strings,
+                   .strings = &writer->lesson->strings,
                    .instruction_texts = texts,
                    .source_lines = source_lines,
                    .prose_shown = prose_shown,
                    .nothing = nothing};
-    author->story->scenes = g_ptr_array_new_with_free_func((GDestroyNotify)scene_free);
-    Stacks *stacks = stacks_begin(author->analysis, beats);
+    writer->lesson->scenes = g_ptr_array_new_with_free_func((GDestroyNotify)scene_free);
+    Stacks *stacks = stacks_begin(writer->analysis, beats);
     for (unsigned i = 0, next_event = 0; i < beats->len; i++) {
         Scene *scene = tell_beat(&stage, &g_array_index(beats, Beat, i));
         stacks_offer(stacks, narrator_replay(narrator));
-        add_events(scene, author->analysis->events, &next_event);
-        g_ptr_array_add(author->story->scenes, scene);
+        add_events(scene, writer->analysis->events, &next_event);
+        g_ptr_array_add(writer->lesson->scenes, scene);
         stage.previous = scene;
     }
-    return stacks_finish(stacks, author->story->scenes, error);
+    return stacks_finish(stacks, writer->lesson->scenes, error);
 }

@@ -20,7 +20,7 @@ static const char *name_of_slot_holding(Machine *machine, uint64_t target) {
 }
 
 static const char *name_of(Machine *machine, uint64_t target) {
-    Site *site = code_site_at(machine, target);
+    CodeSite *site = code_site_at(machine, target);
     if (!site->name) {
         const char *name = image_library_name_at(machine->image, target);
         name = name ? name : name_of_slot_holding(machine, target);
@@ -30,7 +30,7 @@ static const char *name_of(Machine *machine, uint64_t target) {
     return *site->name ? site->name : NULL;
 }
 
-static void read_arguments(Machine *machine, LibraryCall *call) {
+static void read_arguments(Machine *machine, RunningLibraryCall *call) {
     const Arch *arch = machine->arch;
     const RegisterList *registers = &arch->abi.integer_arguments;
     Memory *memory = &machine->memory;
@@ -53,7 +53,7 @@ static uint64_t floor_of_stack_at(const Machine *machine, uint64_t sp) {
 
 void call_begin(Machine *machine, uint64_t target) {
     const Arch *arch = machine->arch;
-    LibraryCall *call = &machine->call;
+    RunningLibraryCall *call = &machine->call;
     call->instruction = machine->step.site->instruction;
     call->name = name_of(machine, target);
     call->target = target;
@@ -74,14 +74,14 @@ void call_begin(Machine *machine, uint64_t target) {
         machine_stop(machine, STOP_WATCH_ALL, target);
 }
 
-static bool jumps_elsewhere(const LibraryCall *call) {
+static bool jumps_elsewhere(const RunningLibraryCall *call) {
     const char *name = call->name;
     return name &&
            (strstr(name, "longjmp") || strstr(name, "setcontext") || strstr(name, "swapcontext"));
 }
 
 bool call_is_calling_back(const Machine *machine, uint64_t address, uint64_t sp) {
-    const LibraryCall *call = &machine->call;
+    const RunningLibraryCall *call = &machine->call;
     if (jumps_elsewhere(call) || sp > call->sp)
         return false;
     const Function *function = image_function_at(machine->image, address);
@@ -90,7 +90,7 @@ bool call_is_calling_back(const Machine *machine, uint64_t address, uint64_t sp)
     return sp < call->sp || is_tail_call;
 }
 
-static Record record_of(const LibraryCall *call, Outcome outcome, uint64_t next_pc) {
+static Record record_of(const RunningLibraryCall *call, Outcome outcome, uint64_t next_pc) {
     return (Record){.kind = call->is_recorded ? RECORD_LIBRARY_RETURN : RECORD_LIBRARY_CALL,
                     .outcome = outcome,
                     .instruction = call->instruction,
@@ -103,7 +103,7 @@ bool call_has_returned(const Machine *machine) {
 }
 
 void call_suspend(Machine *machine) {
-    LibraryCall *call = &machine->call;
+    RunningLibraryCall *call = &machine->call;
     if (!call->instruction || call->is_recorded)
         return;
     RecordDetail detail = {.name = call->name, .stack_used = call->lowest_write};
@@ -114,7 +114,7 @@ void call_suspend(Machine *machine) {
 
 static void close_call(Machine *machine, Record record, const Bits *registers,
                        RecordDetail detail) {
-    LibraryCall *call = &machine->call;
+    RunningLibraryCall *call = &machine->call;
     detail.name = call->name;
     detail.stack_used = call->lowest_write;
     step_record(machine, record, registers, &detail);
@@ -125,7 +125,7 @@ static void close_call(Machine *machine, Record record, const Bits *registers,
 
 void call_finish(Machine *machine, uint64_t next_pc) {
     const Arch *arch = machine->arch;
-    const LibraryCall *call = &machine->call;
+    const RunningLibraryCall *call = &machine->call;
     Bits registers[REGISTER_LIMIT];
     cpu_read_set(machine, machine->all_registers, registers);
     bool has_returned = next_pc == call->return_address && !jumps_elsewhere(call);
@@ -139,6 +139,6 @@ void call_finish(Machine *machine, uint64_t next_pc) {
 
 void call_abandon(Machine *machine, RecordDetail detail) {
     Outcome outcome = detail.signal ? OUTCOME_FAULTED : OUTCOME_ENDED;
-    const LibraryCall *call = &machine->call;
+    const RunningLibraryCall *call = &machine->call;
     close_call(machine, record_of(call, outcome, call->target), call->registers, detail);
 }

@@ -29,7 +29,7 @@ void code_init(Machine *machine) {
     machine->code.owned = g_ptr_array_new_with_free_func(g_free);
 }
 
-void code_clear(Code *code) {
+void code_clear(CodeTable *code) {
     g_hash_table_unref(code->sites);
     g_ptr_array_unref(code->owned);
     g_array_unref(code->fences);
@@ -82,7 +82,7 @@ void code_set_fences(Machine *machine) {
     uc_ctl_set_exits(machine->engine, (uint64_t *)(void *)fences->data, (size_t)fences->len);
 }
 
-bool code_has_fence(const Code *code, uint64_t address) {
+bool code_has_fence(const CodeTable *code, uint64_t address) {
     for (unsigned i = 0; i < code->fences->len; i++)
         if (g_array_index(code->fences, uint64_t, i) == address)
             return true;
@@ -95,14 +95,14 @@ static unsigned pair_part(const Operand *operands, unsigned count) {
     return is_pair ? operands[0].size : 0;
 }
 
-static Site *site_new(Machine *machine, uint64_t address, const Instruction *instruction) {
+static CodeSite *site_new(Machine *machine, uint64_t address, const Instruction *instruction) {
     RegisterSet writes = 0;
     if (instruction) {
         bool is_open_ended = instruction->operation == OP_OTHER;
         writes = (is_open_ended ? ~(RegisterSet)0 : instruction->writes) & machine->all_registers;
     }
     size_t count = __builtin_popcountll((uint64_t)writes) + __builtin_popcountll(writes >> 64);
-    Site *site = g_malloc0(sizeof *site + count * sizeof site->register_ids[0]);
+    CodeSite *site = g_malloc0(sizeof *site + count * sizeof site->register_ids[0]);
     site->address = address;
     g_ptr_array_add(machine->code.owned, site);
     g_hash_table_add(machine->code.sites, site);
@@ -127,7 +127,7 @@ static Site *site_new(Machine *machine, uint64_t address, const Instruction *ins
 
 /* For code that the image does not list, as on an executable stack. Bytes that we cannot decode
  * still run, since it is the processor that says whether they are an instruction. */
-static Site *site_from_memory(Machine *machine, uint64_t address) {
+static CodeSite *site_from_memory(Machine *machine, uint64_t address) {
     Instruction instruction;
     bool is_decoded = code_decode(machine, address, &instruction);
     if (!is_decoded) {
@@ -138,7 +138,8 @@ static Site *site_from_memory(Machine *machine, uint64_t address) {
         memcpy(instruction.bytes, memory_span(&machine->memory, address, 1, PAGE_EXECUTE),
                instruction.size);
     }
-    Site *site = site_new(machine, address, trace_keep_instruction(machine->trace, &instruction));
+    CodeSite *site =
+        site_new(machine, address, trace_keep_instruction(machine->trace, &instruction));
     site->is_undecoded = !is_decoded;
     site->needs_check |= !is_decoded; /* the bytes after its first may change */
     machine_add_work(machine, 1000);  /* code that keeps rewriting itself must not fill memory */
@@ -160,9 +161,9 @@ static bool is_examples(Machine *machine, uint64_t address, unsigned flags) {
     return !(flags & PAGE_LIBRARY) || image_owns_code_at(image, address);
 }
 
-Site *code_find_site(Machine *machine, uint64_t address) {
+CodeSite *code_find_site(Machine *machine, uint64_t address) {
     unsigned flags = memory_flags_at(&machine->memory, address);
-    Site *site = g_hash_table_lookup(machine->code.sites, &address);
+    CodeSite *site = g_hash_table_lookup(machine->code.sites, &address);
     if (!is_examples(machine, address, flags)) {
         if (!site || site->instruction)
             site = site_new(machine, address, NULL);

@@ -103,7 +103,7 @@ static unsigned shift_count(const Machine *machine, const Instruction *instructi
 }
 
 void x86_repair(Machine *machine, const Instruction *instruction) {
-    const Touch *store = &machine->step.touches[machine->step.touch_count - 1];
+    const PendingAccess *store = &machine->step.touches[machine->step.touch_count - 1];
     unsigned bits = 8 * store->size;
     unsigned count = shift_count(machine, instruction) & (bits == 64 ? 63 : 31);
     uint64_t flags = (uint64_t)machine->registers[machine->arch->flags], before = 0, after = 0;

@@ -26,7 +26,7 @@ void effects_clear(Effects *effects) {
 }
 
 void effects_note_write(Machine *machine, Arena *arena, uint64_t address, uint64_t size) {
-    LibraryCall *call = &machine->call;
+    RunningLibraryCall *call = &machine->call;
     if (!call->instruction && !machine->step.site) {
         *arena_page(arena, address) |= PAGE_DIRTY;
         return;
@@ -49,7 +49,7 @@ void effects_note_write(Machine *machine, Arena *arena, uint64_t address, uint64
 }
 
 /* A copy through a dangling pointer lands in no block, but it is no business of the library's. */
-static bool is_copy_destination(const LibraryCall *call, Range range) {
+static bool is_copy_destination(const RunningLibraryCall *call, Range range) {
     static const char *const prefixes[] = {"mem", "strc", "strnc", "stp", "sprintf", "snprintf"};
     for (unsigned i = 0; call->name && i < G_N_ELEMENTS(prefixes); i++)
         if (g_str_has_prefix(call->name, prefixes[i]))

@@ -26,7 +26,7 @@ static const Operand *memory_operand(const Instruction *instruction) {
 
 /* A non-canonical address is a stack fault if it came from one of the stack's registers. */
 static int signal_for_access(const Machine *machine, uint64_t address) {
-    const Site *site = machine->step.site;
+    const CodeSite *site = machine->step.site;
     const Operand *operand = site ? memory_operand(site->instruction) : NULL;
     bool is_stack =
         operand && (operand->reg == machine->arch->sp || operand->reg == machine->arch->fp);
@@ -97,7 +97,7 @@ static void refuse_instruction(Machine *machine, const Instruction *instruction)
 }
 
 void fault_invalid_instruction(Machine *machine) {
-    const Site *site = machine->step.site;
+    const CodeSite *site = machine->step.site;
     Instruction room;
     const Instruction *instruction =
         site ? site->instruction

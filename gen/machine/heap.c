@@ -5,7 +5,7 @@
 
 typedef struct {
     Machine *machine;
-    const LibraryCall *call;
+    const RunningLibraryCall *call;
     const uint64_t *arguments;
     uint64_t result;
 } Returned;
@@ -171,7 +171,7 @@ static void after_sbrk(const Returned *returned) {
         after_malloc(returned);
 }
 
-void heap_note_call(Machine *machine, const LibraryCall *call, uint64_t result) {
+void heap_note_call(Machine *machine, const RunningLibraryCall *call, uint64_t result) {
     static const struct {
         const char *name;
         void (*note)(const Returned *);

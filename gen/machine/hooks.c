@@ -65,7 +65,7 @@ static void on_instruction(uc_engine *engine, uint64_t address, uint32_t size, v
     Machine *machine = data;
     if (G_UNLIKELY(machine->stop))
         return;
-    const Site *site = code_site_at(machine, address);
+    const CodeSite *site = code_site_at(machine, address);
     if (G_UNLIKELY(!site->instruction)) {
         on_foreign_instruction(machine, address);
         return;
@@ -91,7 +91,7 @@ static void on_instruction(uc_engine *engine, uint64_t address, uint32_t size, v
         fault_check(machine, site->instruction, machine->registers);
 }
 
-static bool is_watched(const Code *code, uint64_t address) {
+static bool is_watched(const CodeTable *code, uint64_t address) {
     return range_holds(code->watched, address) || code->watches_all;
 }
 
@@ -135,11 +135,11 @@ static inline Arena *arena_allowing(Machine *machine, uint64_t address, unsigned
 
 /* Unicorn reports a wide operand in pieces and a `rep` round by round, in either direction. It
  * also reports an access across two pages again, as aligned parts. */
-static Touch *touch_to_extend(Step *step, const Arena *arena, uint64_t address, unsigned size,
-                              bool is_write) {
+static PendingAccess *touch_to_extend(RunningStep *step, const Arena *arena, uint64_t address,
+                                      unsigned size, bool is_write) {
     unsigned part = is_write ? step->site->write_part : step->site->read_part;
     for (unsigned i = step->touch_count; i-- > 0;) {
-        Touch *touch = &step->touches[i];
+        PendingAccess *touch = &step->touches[i];
         bool meets = address <= touch->address + touch->size && touch->address <= address + size;
         if (touch->is_write == is_write && meets && range_holds(arena->range, touch->address))
             return part && touch->size >= part ? NULL : touch;
@@ -147,14 +147,15 @@ static Touch *touch_to_extend(Step *step, const Arena *arena, uint64_t address, 
     return NULL;
 }
 
-static bool repeats_split_access(const Step *step, uint64_t address, unsigned size, bool is_write) {
-    const Touch *last = &step->touches[step->touch_count - 1];
+static bool repeats_split_access(const RunningStep *step, uint64_t address, unsigned size,
+                                 bool is_write) {
+    const PendingAccess *last = &step->touches[step->touch_count - 1];
     uint64_t end = last->address + last->size;
     return last->is_write == is_write && page_floor(last->address) != page_floor(end - 1) &&
            address < end && last->address < address + size;
 }
 
-static void extend_touch(Touch *touch, uint64_t address, unsigned size, const uint8_t *old,
+static void extend_touch(PendingAccess *touch, uint64_t address, unsigned size, const uint8_t *old,
                          const void *bytes) {
     uint64_t start = MIN(touch->address, address);
     uint64_t end = MAX(touch->address + touch->size, address + size);
@@ -168,21 +169,21 @@ static void extend_touch(Touch *touch, uint64_t address, unsigned size, const ui
     touch->size = end - start;
 }
 
-static inline void note_touch(Step *step, const Arena *arena, uint64_t address, unsigned size,
-                              bool is_write, uint64_t value) {
+static inline void note_touch(RunningStep *step, const Arena *arena, uint64_t address,
+                              unsigned size, bool is_write, uint64_t value) {
     const uint8_t *old = arena_bytes(arena, address);
     if (!is_write)
         memcpy(&value, old, sizeof value); /* an arena's flags follow its bytes, so this is safe */
     if (G_UNLIKELY(step->touch_count)) {
         if (repeats_split_access(step, address, size, is_write))
             return;
-        Touch *earlier = touch_to_extend(step, arena, address, size, is_write);
+        PendingAccess *earlier = touch_to_extend(step, arena, address, size, is_write);
         if (earlier)
             extend_touch(earlier, address, size, old, &value);
         if (earlier || step->touch_count == MOST_TOUCHES)
             return;
     }
-    Touch *touch = &step->touches[step->touch_count++];
+    PendingAccess *touch = &step->touches[step->touch_count++];
     touch->address = address;
     touch->size = size;
     touch->is_write = is_write;

@@ -77,10 +77,10 @@ typedef struct {
     unsigned type;
     const char *name;
     uint64_t address;
-} Symbol;
+} LibrarySymbol;
 
 static bool find_in_table(const Library *library, Elf_Scn *section, unsigned names,
-                          Symbol *wanted) {
+                          LibrarySymbol *wanted) {
     Elf_Data *table = elf_getdata(section, NULL);
     GElf_Sym symbol;
     for (int i = 0; gelf_getsym(table, i, &symbol); i++) {
@@ -90,14 +90,14 @@ static bool find_in_table(const Library *library, Elf_Scn *section, unsigned nam
             continue;
         const char *name = elf_strptr(library->elf, names, symbol.st_name);
         if (name && (wanted->name ? g_str_equal(name, wanted->name) : name[0] != '_')) {
-            *wanted = (Symbol){wanted->type, name, address};
+            *wanted = (LibrarySymbol){wanted->type, name, address};
             return true;
         }
     }
     return false;
 }
 
-static Symbol find_symbol(const Libraries *libraries, Symbol wanted) {
+static LibrarySymbol find_symbol(const Libraries *libraries, LibrarySymbol wanted) {
     for (unsigned i = 0; i < libraries->opened->len; i++) {
         const Library *library = libraries->opened->pdata[i];
         GElf_Shdr header;
@@ -111,9 +111,9 @@ static Symbol find_symbol(const Libraries *libraries, Symbol wanted) {
 }
 
 uint64_t libraries_object_address(const Libraries *libraries, const char *name) {
-    return find_symbol(libraries, (Symbol){STT_OBJECT, .name = name}).address;
+    return find_symbol(libraries, (LibrarySymbol){STT_OBJECT, .name = name}).address;
 }
 
 const char *libraries_name_at(const Libraries *libraries, uint64_t address) {
-    return find_symbol(libraries, (Symbol){STT_FUNC, .address = address}).name;
+    return find_symbol(libraries, (LibrarySymbol){STT_FUNC, .address = address}).name;
 }

@@ -123,7 +123,7 @@ static void meet_fence(Machine *machine, uint64_t address) {
 
 static void emulate(Machine *machine) {
     uc_err failure = UC_ERR_OK;
-    if (machine->is_broken || !lifeline_emulate(machine->engine, machine->resume, &failure)) {
+    if (machine->is_broken || !emulate_catching_abort(machine->engine, machine->resume, &failure)) {
         give_up_at(machine, cpu_read(machine, machine->arch->pc));
         return;
     }

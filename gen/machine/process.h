@@ -25,19 +25,19 @@ typedef struct {
     uint8_t register_count;        /* those that it may write */
     Register registers[REGISTER_LIMIT];
     int register_ids[];
-} Site;
+} CodeSite;
 
 #define SITE_CACHE_SIZE 4096
 
 typedef struct {
     Range watched;    /* where the instruction hook fires */
     bool watches_all; /* it fires everywhere else too */
-    Site *cache[SITE_CACHE_SIZE];
-    GHashTable *sites; /* Site, by address */
+    CodeSite *cache[SITE_CACHE_SIZE];
+    GHashTable *sites; /* CodeSite, by address */
     GPtrArray *owned;
     GArray *fences; /* uint64_t: see code_set_fences */
     Decoder *decoder;
-} Code;
+} CodeTable;
 
 #define TOUCH_BYTES 32
 
@@ -47,19 +47,19 @@ typedef struct {
     uint32_t size;
     bool is_write;
     uint8_t bytes[TOUCH_BYTES], old[TOUCH_BYTES];
-} Touch;
+} PendingAccess;
 
 #define MOST_TOUCHES 128 /* fxsave makes the most */
 
 typedef struct {
-    const Site *site; /* the example's instruction that has begun, or NULL */
+    const CodeSite *site; /* the example's instruction that has begun, or NULL */
     unsigned touch_count;
-    Touch touches[MOST_TOUCHES];
+    PendingAccess touches[MOST_TOUCHES];
     Access accesses[MOST_TOUCHES];
     RegisterChange changes[REGISTER_LIMIT];
     Bits values[REGISTER_LIMIT];
     void *value_places[REGISTER_LIMIT];
-} Step;
+} RunningStep;
 
 #define CALL_ARGUMENTS 8
 
@@ -75,7 +75,7 @@ typedef struct {
     bool is_misaligned;
     bool is_recorded; /* it has called back, so its end is a step of its own */
     Bits registers[REGISTER_LIMIT];
-} LibraryCall;
+} RunningLibraryCall;
 
 /* What a library call or a system call has done since the last record. */
 typedef struct {
@@ -91,7 +91,7 @@ typedef struct {
 typedef struct {
     EntryCause cause;
     uint64_t sp;
-    LibraryCall call; /* the one that it suspends */
+    RunningLibraryCall call; /* the one that it suspends */
     Bits saved[REGISTER_LIMIT];
 
     /* For a signal handler. */
@@ -156,12 +156,12 @@ struct Machine {
     bool has_returned;
 
     Bits registers[REGISTER_LIMIT]; /* as the trace has them */
-    Step step;
-    LibraryCall call;
+    RunningStep step;
+    RunningLibraryCall call;
     Effects effects;
     GPtrArray *entries; /* Entry, outermost first */
     GTree *blocks;      /* the example's heap blocks: their ends, by their addresses */
-    Code code;
+    CodeTable code;
 
     struct Libraries *libraries;
     struct Files *files;
@@ -205,17 +205,17 @@ bool startup_prepare(Machine *machine, GError **error);
 
 /* code.c */
 void code_init(Machine *machine);
-void code_clear(Code *code);
-Site *code_find_site(Machine *machine, uint64_t address);
+void code_clear(CodeTable *code);
+CodeSite *code_find_site(Machine *machine, uint64_t address);
 const Instruction *code_decode(Machine *machine, uint64_t address, Instruction *room);
 
 bool code_is_illegal(Machine *machine, uint64_t address);
 /* Makes Unicorn stop short of the example's illegal instructions, without translating them. */
 void code_set_fences(Machine *machine);
-bool code_has_fence(const Code *code, uint64_t address);
+bool code_has_fence(const CodeTable *code, uint64_t address);
 
-static inline Site *code_site_at(Machine *machine, uint64_t address) {
-    Site *site = machine->code.cache[address % SITE_CACHE_SIZE];
+static inline CodeSite *code_site_at(Machine *machine, uint64_t address) {
+    CodeSite *site = machine->code.cache[address % SITE_CACHE_SIZE];
     return G_LIKELY(site && site->address == address) ? site : code_find_site(machine, address);
 }
 
@@ -245,7 +245,7 @@ void effects_note_write(Machine *machine, Arena *arena, uint64_t address, uint64
 void effects_take(Machine *machine, RecordDetail *detail, GArray *accesses);
 
 /* heap.c */
-void heap_note_call(Machine *machine, const LibraryCall *call, uint64_t result);
+void heap_note_call(Machine *machine, const RunningLibraryCall *call, uint64_t result);
 void heap_note_block(Machine *machine, Allocation block);
 bool heap_overlaps_block(const Machine *machine, Range range);
 

@@ -19,7 +19,7 @@ static inline void append(Machine *machine, const Record *record) {
         reach_trace_limit(machine, room);
 }
 
-static inline Access access_of(Machine *machine, const Touch *touch) {
+static inline Access access_of(Machine *machine, const PendingAccess *touch) {
     const uint8_t *bytes = touch->bytes;
     if (G_UNLIKELY(touch->size > TOUCH_BYTES))
         bytes = memory_span(&machine->memory, touch->address, touch->size, 0);
@@ -27,7 +27,7 @@ static inline Access access_of(Machine *machine, const Touch *touch) {
 }
 
 static inline unsigned gather_accesses(Machine *machine) {
-    Step *step = &machine->step;
+    RunningStep *step = &machine->step;
     if (G_LIKELY(step->touch_count <= 1)) {
         if (step->touch_count)
             step->accesses[0] = access_of(machine, &step->touches[0]);
@@ -42,7 +42,7 @@ static inline unsigned gather_accesses(Machine *machine) {
 }
 
 void step_record(Machine *machine, Record record, const Bits *registers, RecordDetail *detail) {
-    Step *step = &machine->step;
+    RunningStep *step = &machine->step;
     FOR_EACH_REGISTER (reg, machine->all_registers) {
         if (machine->registers[reg] != registers[reg]) {
             machine->registers[reg] = registers[reg];
@@ -74,8 +74,8 @@ bool step_load(Machine *machine, uint64_t address, unsigned size, uint64_t *valu
         fault_access(machine, address, size, false);
         return false;
     }
-    Touch *touch = &machine->step.touches[machine->step.touch_count++];
-    *touch = (Touch){.address = address, .size = size};
+    PendingAccess *touch = &machine->step.touches[machine->step.touch_count++];
+    *touch = (PendingAccess){.address = address, .size = size};
     memcpy(touch->bytes, place, size);
     memcpy(value, place, size);
     return true;
@@ -86,8 +86,8 @@ void step_store(Machine *machine, uint64_t address, size_t size, const void *byt
     if (!place || !size || machine->step.touch_count == MOST_TOUCHES)
         return;
     memmove(place, bytes, size);
-    Touch *touch = &machine->step.touches[machine->step.touch_count++];
-    *touch = (Touch){.address = address, .size = size, .is_write = true};
+    PendingAccess *touch = &machine->step.touches[machine->step.touch_count++];
+    *touch = (PendingAccess){.address = address, .size = size, .is_write = true};
     memcpy(touch->bytes, place, MIN(size, TOUCH_BYTES));
 }
 
@@ -123,8 +123,8 @@ static void finish_with_care(Machine *machine, uint64_t next_pc) {
 }
 
 void step_finish(Machine *machine, uint64_t next_pc) {
-    Step *step = &machine->step;
-    const Site *site = step->site;
+    RunningStep *step = &machine->step;
+    const CodeSite *site = step->site;
     if (G_UNLIKELY(site->needs_care)) {
         finish_with_care(machine, next_pc);
         return;
@@ -152,9 +152,9 @@ void step_finish(Machine *machine, uint64_t next_pc) {
 }
 
 static void undo_writes(Machine *machine) {
-    Step *step = &machine->step;
+    RunningStep *step = &machine->step;
     while (step->touch_count) {
-        const Touch *touch = &step->touches[--step->touch_count];
+        const PendingAccess *touch = &step->touches[--step->touch_count];
         if (touch->is_write && touch->size <= TOUCH_BYTES)
             memcpy(memory_span(&machine->memory, touch->address, touch->size, 0), touch->old,
                    touch->size);

@@ -17,7 +17,7 @@ void abort(void) {
     _Exit(EXIT_FAILURE);
 }
 
-bool lifeline_emulate(uc_engine *engine, uint64_t address, uc_err *failure) {
+bool emulate_catching_abort(uc_engine *engine, uint64_t address, uc_err *failure) {
     jmp_buf here;
     if (setjmp(here)) {
         lifeline = NULL;

@@ -7,4 +7,4 @@
 
 /* Runs from `address` until a stop. False if Unicorn aborted: the engine's registers can then still
  * be read, but it cannot run again. */
-bool lifeline_emulate(uc_engine *engine, uint64_t address, uc_err *failure);
+bool emulate_catching_abort(uc_engine *engine, uint64_t address, uc_err *failure);

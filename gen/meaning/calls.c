@@ -32,148 +32,152 @@ const PassedPart *callee_format_part(const Callee *callee) {
 }
 
 /* One register's share of a value: a member, if it is exactly that. */
-static const Term *share_of(Study *study, const Term *whole, const Passed *passed, unsigned i) {
+static const Term *share_of(FunctionAnalysis *analysis, const Term *whole, const Passed *passed,
+                            unsigned i) {
     const PassedPart *part = &passed->parts[i];
     if (passed->by_reference)
-        return term_unknown(study->terms, image_pointer_type(study->image, passed->type));
+        return term_unknown(analysis->terms, image_pointer_type(analysis->image, passed->type));
     if (passed->part_count == 1 && !type_is_aggregate(passed->type))
         return whole;
-    return object_within(&study->finder, whole, (int64_t)part->offset, (unsigned)part->size);
+    return object_within(&analysis->finder, whole, (int64_t)part->offset, (unsigned)part->size);
 }
 
-static void place_in_registers(Study *study, const Term *whole, const Passed *passed) {
+static void place_in_registers(FunctionAnalysis *analysis, const Term *whole,
+                               const Passed *passed) {
     for (unsigned i = 0; i < passed->part_count; i++)
         if (passed->parts[i].reg != NO_REGISTER)
-            study->facts.registers[passed->parts[i].reg] = share_of(study, whole, passed, i);
+            analysis->facts.registers[passed->parts[i].reg] = share_of(analysis, whole, passed, i);
 }
 
-static void receive_result_pointer(Study *study, const Passed *result) {
+static void receive_result_pointer(FunctionAnalysis *analysis, const Passed *result) {
     const PassedPart *part = &result->parts[0];
-    const Term *pointer =
-        term_make(study->terms, (Term){.kind = TERM_RESULT_POINTER,
-                                       .type = image_pointer_type(study->image, result->type)});
+    const Term *pointer = term_make(
+        analysis->terms, (Term){.kind = TERM_RESULT_POINTER,
+                                .type = image_pointer_type(analysis->image, result->type)});
     if (part->reg == NO_REGISTER)
-        facts_store(&study->facts, FRAME_ORIGIN + part->stack_offset, study->arch->word, pointer);
+        facts_store(&analysis->facts, FRAME_ORIGIN + part->stack_offset, analysis->arch->word,
+                    pointer);
     else
-        study->facts.registers[part->reg] = pointer;
+        analysis->facts.registers[part->reg] = pointer;
 }
 
-void study_entry(Study *study) {
-    const Arch *arch = study->arch;
-    Facts *facts = &study->facts;
+void function_analysis_entry(FunctionAnalysis *analysis) {
+    const Arch *arch = analysis->arch;
+    Facts *facts = &analysis->facts;
     *facts = (Facts){0};
     FOR_EACH_REGISTER (reg, arch->abi.callee_saved)
-        facts->registers[reg] = term_make(study->terms, (Term){.kind = TERM_CALLERS, .value = reg});
-    const Term *return_address = term_make(study->terms, (Term){.kind = TERM_RETURN_ADDRESS});
+        facts->registers[reg] =
+            term_make(analysis->terms, (Term){.kind = TERM_CALLERS, .value = reg});
+    const Term *return_address = term_make(analysis->terms, (Term){.kind = TERM_RETURN_ADDRESS});
     uint64_t sp = FRAME_ORIGIN - (arch->link == NO_REGISTER ? arch->word : 0);
     bool was_called =
-        study->function != study->image->start || study->image->start_kind != START_BARE;
-    facts->registers[arch->sp] = term_frame(study->terms, (int64_t)sp);
+        analysis->function != analysis->image->start || analysis->image->start_kind != START_BARE;
+    facts->registers[arch->sp] = term_frame(analysis->terms, (int64_t)sp);
     if (was_called && arch->link == NO_REGISTER)
         facts_store(facts, sp, arch->word, return_address);
     else if (was_called)
         facts->registers[arch->link] = return_address;
 
-    const GPtrArray *variables = study->function->variables;
-    for (unsigned i = 0; study->layout && i < MIN(study->layout->arguments->len, variables->len);
-         i++) {
+    const GPtrArray *variables = analysis->function->variables;
+    for (unsigned i = 0;
+         analysis->layout && i < MIN(analysis->layout->arguments->len, variables->len); i++) {
         const Variable *parameter = variables->pdata[i];
         if (parameter->is_parameter && parameter->type)
-            place_in_registers(study, term_variable(study->terms, parameter),
-                               &g_array_index(study->layout->arguments, Passed, i));
+            place_in_registers(analysis, term_variable(analysis->terms, parameter),
+                               &g_array_index(analysis->layout->arguments, Passed, i));
     }
-    if (study->layout && study->layout->result.by_reference)
-        receive_result_pointer(study, &study->layout->result);
+    if (analysis->layout && analysis->layout->result.by_reference)
+        receive_result_pointer(analysis, &analysis->layout->result);
 }
 
-bool study_is_call(const Study *study, const Instruction *instruction) {
+bool function_analysis_is_call(const FunctionAnalysis *analysis, const Instruction *instruction) {
     if (instruction->operation != OP_JUMP || instruction->src[0].kind != OPERAND_IMMEDIATE)
         return instruction->operation == OP_CALL;
     uint64_t target = (uint64_t)instruction->src[0].value;
-    const Function *function = image_function_at(study->image, target);
+    const Function *function = image_function_at(analysis->image, target);
     if (!function)
-        return image_library_name_at(study->image, target) != NULL;
-    return function != study->function && function->entry == target &&
-           study->function->compiler_wrote;
+        return image_library_name_at(analysis->image, target) != NULL;
+    return function != analysis->function && function->entry == target &&
+           analysis->function->compiler_wrote;
 }
 
-static const Term *passed_term(Study *study, const PassedPart *part, uint64_t stack) {
+static const Term *passed_term(FunctionAnalysis *analysis, const PassedPart *part, uint64_t stack) {
     if (part->reg != NO_REGISTER)
-        return study->facts.registers[part->reg];
-    const Cell *cell = facts_cell(&study->facts, stack + part->stack_offset);
+        return analysis->facts.registers[part->reg];
+    const SlotFact *cell = facts_cell(&analysis->facts, stack + part->stack_offset);
     return cell ? cell->term : NULL;
 }
 
 /* A struct that travels in pieces is named by the object that its first piece came from. */
-static const Term *argument_term(Study *study, const Passed *passed, uint64_t stack) {
-    const Term *term = passed->part_count ? passed_term(study, &passed->parts[0], stack) : NULL;
+static const Term *argument_term(FunctionAnalysis *analysis, const Passed *passed, uint64_t stack) {
+    const Term *term = passed->part_count ? passed_term(analysis, &passed->parts[0], stack) : NULL;
     if (type_is_aggregate(passed->type) || passed->part_count > 1) {
         while (term_is_object(term) && term->type != passed->type)
             term = term->kind == TERM_INDEX && !term_root(term) ? NULL : term->left;
         return term_is_object(term) ? term : NULL;
     }
     if (term_is(term, TERM_FRAME))
-        term = object_address(&study->finder, term);
-    return algebra_as(study->terms, term, passed->type);
+        term = object_address(&analysis->finder, term);
+    return algebra_as(analysis->terms, term, passed->type);
 }
 
-static const Term *call_term(Study *study, const Callee *callee, uint64_t stack) {
+static const Term *call_term(FunctionAnalysis *analysis, const Callee *callee, uint64_t stack) {
     Term call = {.kind = TERM_CALL, .text = callee->name, .value = callee->is_complete};
     if (callee->type && callee->type->target && callee->type->target->kind != TYPE_VOID)
         call.type = callee->type->target;
     for (unsigned i = callee->layout ? callee->layout->arguments->len : 0; i-- > 0;) {
         const Passed *passed = &g_array_index(callee->layout->arguments, Passed, i);
-        Term list = {.kind = TERM_LIST, .left = argument_term(study, passed, stack)};
+        Term list = {.kind = TERM_LIST, .left = argument_term(analysis, passed, stack)};
         list.right = call.left;
-        call.left = term_make(study->terms, list);
+        call.left = term_make(analysis->terms, list);
         call.value = call.value && call.left;
     }
-    const Term *whole = term_make(study->terms, call);
+    const Term *whole = term_make(analysis->terms, call);
     call.left = NULL;
     call.value = false;
-    return term_is(whole, TERM_CALL) ? whole : term_make(study->terms, call);
+    return term_is(whole, TERM_CALL) ? whole : term_make(analysis->terms, call);
 }
 
-static const char *literal_at(const Study *study, const Term *pointer) {
-    pointer = object_fixed_address(&study->finder, pointer);
+static const char *literal_at(const FunctionAnalysis *analysis, const Term *pointer) {
+    pointer = object_fixed_address(&analysis->finder, pointer);
     size_t size = 0;
     const uint8_t *bytes = term_is(pointer, TERM_CONSTANT)
-                               ? image_constant_at(study->image, (uint64_t)pointer->value, &size)
+                               ? image_constant_at(analysis->image, (uint64_t)pointer->value, &size)
                                : NULL;
     return bytes && memchr(bytes, 0, size) ? (const char *)bytes : NULL;
 }
 
-static void find_callee(Study *study, Meaning *meaning, uint64_t stack) {
+static void find_callee(FunctionAnalysis *analysis, Meaning *meaning, uint64_t stack) {
     Callee *callee = &meaning->callee;
-    const Operand *operand = &study->instruction->src[0];
+    const Operand *operand = &analysis->instruction->src[0];
     const Term *target = meaning->src[0];
     if (operand->kind == OPERAND_IMMEDIATE) {
-        const Function *function = image_function_at(study->image, (uint64_t)operand->value);
+        const Function *function = image_function_at(analysis->image, (uint64_t)operand->value);
         callee->function =
             function && function->entry == (uint64_t)operand->value ? function : NULL;
         callee->name = callee->function
                            ? function->name
-                           : image_library_name_at(study->image, (uint64_t)operand->value);
+                           : image_library_name_at(analysis->image, (uint64_t)operand->value);
     } else if (term_is(target, TERM_ADDRESS) && term_is(target->left, TERM_NAME)) {
         callee->name = target->left->text;
     }
     const Type *pointee = term_has_type(target, TYPE_POINTER) ? target->type->target : NULL;
-    callee_describe(callee, study->image,
+    callee_describe(callee, analysis->image,
                     pointee && pointee->kind == TYPE_FUNCTION ? pointee : NULL, NULL);
     const PassedPart *format_part = callee_format_part(callee);
     const char *format =
-        format_part ? literal_at(study, passed_term(study, format_part, stack)) : NULL;
+        format_part ? literal_at(analysis, passed_term(analysis, format_part, stack)) : NULL;
     if (format)
-        callee_describe(callee, study->image, NULL, format);
+        callee_describe(callee, analysis->image, NULL, format);
 }
 
 /* A function written by hand may keep no register as it found it. */
-static void forget_across_call(Study *study, const Callee *callee) {
-    const Arch *arch = study->arch;
-    study->facts.upper_half_cleared = 0;
+static void forget_across_call(FunctionAnalysis *analysis, const Callee *callee) {
+    const Arch *arch = analysis->arch;
+    analysis->facts.upper_half_cleared = 0;
     bool keeps_promise = !callee->function || callee->function->compiler_wrote;
     for (unsigned reg = 0; reg < arch->register_count; reg++) {
-        const Term **term = &study->facts.registers[reg];
+        const Term **term = &analysis->facts.registers[reg];
         bool is_structure = term_is(*term, TERM_FRAME) || term_is(*term, TERM_CALLERS);
         if (reg != arch->sp && (!register_in(arch->abi.callee_saved, (Register)reg) ||
                                 (!keeps_promise && !is_structure)))
@@ -181,28 +185,28 @@ static void forget_across_call(Study *study, const Callee *callee) {
     }
 }
 
-static void receive_result(Study *study, const Meaning *meaning) {
-    const Arch *arch = study->arch;
+static void receive_result(FunctionAnalysis *analysis, const Meaning *meaning) {
+    const Arch *arch = analysis->arch;
     const CallLayout *layout = meaning->callee.layout;
-    const Term **registers = study->facts.registers;
+    const Term **registers = analysis->facts.registers;
     if (!layout && !meaning->callee.function)
         registers[arch->abi.integer_results.at[0]] = meaning->call;
     else if (layout && !layout->result.by_reference)
-        place_in_registers(study, meaning->call, &layout->result);
+        place_in_registers(analysis, meaning->call, &layout->result);
     else if (layout && layout->result.parts[0].reg == NO_REGISTER && meaning->sp)
         /* The callee pops a hidden pointer that was passed on the stack. */
-        registers[arch->sp] = term_frame(study->terms, (int64_t)(meaning->sp + arch->word));
+        registers[arch->sp] = term_frame(analysis->terms, (int64_t)(meaning->sp + arch->word));
 }
 
-void study_call(Study *study, Meaning *meaning) {
-    const Arch *arch = study->arch;
+void function_analysis_call(FunctionAnalysis *analysis, Meaning *meaning) {
+    const Arch *arch = analysis->arch;
     bool return_address_stays = meaning->operation == OP_JUMP && arch->link == NO_REGISTER;
     uint64_t stack = meaning->sp + (return_address_stays ? arch->word : 0);
     meaning->is_call = true;
-    find_callee(study, meaning, stack);
-    meaning->call = call_term(study, &meaning->callee, stack);
+    find_callee(analysis, meaning, stack);
+    meaning->call = call_term(analysis, &meaning->callee, stack);
 
-    forget_across_call(study, &meaning->callee);
-    receive_result(study, meaning);
-    study_forget(study, NULL);
+    forget_across_call(analysis, &meaning->callee);
+    receive_result(analysis, meaning);
+    function_analysis_forget(analysis, NULL);
 }

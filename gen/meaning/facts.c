@@ -55,7 +55,7 @@ void facts_forget(Terms *terms, Facts *facts, Change change) {
     }
 }
 
-const Cell *facts_cell(const Facts *facts, uint64_t address) {
+const SlotFact *facts_cell(const Facts *facts, uint64_t address) {
     for (unsigned i = 0; i < facts->cell_count; i++)
         if (facts->cells[i].address == address)
             return &facts->cells[i];
@@ -65,12 +65,12 @@ const Cell *facts_cell(const Facts *facts, uint64_t address) {
 void facts_store(Facts *facts, uint64_t address, unsigned size, const Term *term) {
     unsigned kept = 0;
     for (unsigned i = 0; i < facts->cell_count; i++) {
-        Cell cell = facts->cells[i];
+        SlotFact cell = facts->cells[i];
         if (cell.term && (cell.address + cell.size <= address || address + size <= cell.address))
             facts->cells[kept++] = cell;
     }
     if (term && kept < FACT_CELLS)
-        facts->cells[kept++] = (Cell){address, size, term};
+        facts->cells[kept++] = (SlotFact){address, size, term};
     facts->cell_count = kept;
 }
 
@@ -87,8 +87,8 @@ bool facts_merge(Terms *terms, Facts *into, const Facts *from) {
     for (unsigned reg = 0; reg < terms->image->arch->register_count; reg++)
         lost |= merge_term(terms, &into->registers[reg], from->registers[reg]);
     for (unsigned i = 0; i < into->cell_count; i++) {
-        Cell *cell = &into->cells[i];
-        const Cell *other = facts_cell(from, cell->address);
+        SlotFact *cell = &into->cells[i];
+        const SlotFact *other = facts_cell(from, cell->address);
         lost |=
             merge_term(terms, &cell->term, other && other->size == cell->size ? other->term : NULL);
     }

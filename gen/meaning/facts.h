@@ -10,12 +10,12 @@ typedef struct {
     uint64_t address;
     unsigned size;
     const Term *term;
-} Cell;
+} SlotFact;
 
 typedef struct {
     const Term *registers[REGISTER_LIMIT];
     RegisterSet upper_half_cleared;
-    Cell cells[FACT_CELLS];
+    SlotFact cells[FACT_CELLS];
     unsigned cell_count;
 } Facts;
 
@@ -30,7 +30,7 @@ typedef struct {
 void facts_forget(Terms *terms, Facts *facts, Change change);
 
 /* The term of a slot that starts at `address`, or NULL. */
-const Cell *facts_cell(const Facts *facts, uint64_t address);
+const SlotFact *facts_cell(const Facts *facts, uint64_t address);
 void facts_store(Facts *facts, uint64_t address, unsigned size, const Term *term);
 
 /* Keeps what holds on both of two paths. True if `into` lost something. */

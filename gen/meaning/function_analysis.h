@@ -21,26 +21,28 @@ typedef struct {
     const Instruction *instruction; /* the one being read */
     Facts facts;
     uint64_t set_at[REGISTER_LIMIT]; /* the address of the last instruction to write each */
-} Study;
+} FunctionAnalysis;
 
 /* operands.c: reading and writing the facts through an instruction's operands. */
-const Term *study_address(Study *study, const Operand *memory, unsigned size);
-const Term *study_read(Study *study, const Operand *operand);
-void study_forget(Study *study, const Term *object);
-void study_write(Study *study, Meaning *meaning, unsigned destination);
+const Term *function_analysis_address(FunctionAnalysis *analysis, const Operand *memory,
+                                      unsigned size);
+const Term *function_analysis_read(FunctionAnalysis *analysis, const Operand *operand);
+void function_analysis_forget(FunctionAnalysis *analysis, const Term *object);
+void function_analysis_write(FunctionAnalysis *analysis, Meaning *meaning, unsigned destination);
 
 /* evaluate.c: fills in the current instruction's meaning, and moves the facts past it. */
-void study_instruction(Study *study);
+void function_analysis_instruction(FunctionAnalysis *analysis);
 
 /* variables.c: what the debug information says. */
-const Term *study_frame_variable(void *context, uint64_t address, int64_t *offset);
-void study_bind_registers(Study *study);
-const Term *study_register_variable(Study *study, Register reg, uint64_t pc);
+const Term *function_analysis_frame_variable(void *context, uint64_t address, int64_t *offset);
+void function_analysis_bind_registers(FunctionAnalysis *analysis);
+const Term *function_analysis_register_variable(FunctionAnalysis *analysis, Register reg,
+                                                uint64_t pc);
 
 /* calls.c */
-void study_entry(Study *study);
-bool study_is_call(const Study *study, const Instruction *instruction);
-void study_call(Study *study, Meaning *meaning);
+void function_analysis_entry(FunctionAnalysis *analysis);
+bool function_analysis_is_call(const FunctionAnalysis *analysis, const Instruction *instruction);
+void function_analysis_call(FunctionAnalysis *analysis, Meaning *meaning);
 
 /* purpose.c: looks ahead from each instruction, once all have their meaning. */
-void study_purposes(Study *study);
+void function_analysis_purposes(FunctionAnalysis *analysis);

@@ -9,36 +9,37 @@ struct Meanings {
 };
 
 typedef struct {
-    Study *study;
+    FunctionAnalysis *analysis;
     GHashTable *arrivals; /* an Instruction that is jumped to, and its Facts once it is reached */
     GQueue pending;
     bool *visited; /* by Instruction.index */
     Facts after_table_jump;
 } Walk;
 
-static const Instruction *own_instruction(const Study *study, uint64_t address) {
-    bool is_own = image_function_at(study->image, address) == study->function;
-    return is_own ? image_instruction_at(study->image, address) : NULL;
+static const Instruction *own_instruction(const FunctionAnalysis *analysis, uint64_t address) {
+    bool is_own = image_function_at(analysis->image, address) == analysis->function;
+    return is_own ? image_instruction_at(analysis->image, address) : NULL;
 }
 
-static const Instruction *jump_target(const Study *study, const Instruction *instruction) {
+static const Instruction *jump_target(const FunctionAnalysis *analysis,
+                                      const Instruction *instruction) {
     bool jumps = instruction->operation == OP_JUMP || instruction->operation == OP_BRANCH;
     if (!jumps || instruction->src[0].kind != OPERAND_IMMEDIATE)
         return NULL;
-    return own_instruction(study, (uint64_t)instruction->src[0].value);
+    return own_instruction(analysis, (uint64_t)instruction->src[0].value);
 }
 
 static void arrive(Walk *walk, const Instruction *instruction, const Facts *facts) {
     Facts *known = g_hash_table_lookup(walk->arrivals, instruction);
     if (!known)
         g_hash_table_insert(walk->arrivals, (gpointer)instruction, g_memdup2(facts, sizeof *facts));
-    if (!known || facts_merge(walk->study->terms, known, facts))
+    if (!known || facts_merge(walk->analysis->terms, known, facts))
         g_queue_push_tail(&walk->pending, (gpointer)instruction);
 }
 
 /* A jump through a table leads we know not where, and only the frame is sure to be the same. */
 static void remember_frame(Walk *walk) {
-    const Facts *facts = &walk->study->facts;
+    const Facts *facts = &walk->analysis->facts;
     walk->after_table_jump = *facts;
     for (unsigned reg = 0; reg < REGISTER_LIMIT; reg++)
         if (!term_is(facts->registers[reg], TERM_FRAME) &&
@@ -58,22 +59,22 @@ static bool falls_through(const Instruction *instruction, const Meaning *meaning
 }
 
 static void walk_from(Walk *walk, const Instruction *instruction) {
-    Study *study = walk->study;
-    study->facts = *(const Facts *)g_hash_table_lookup(walk->arrivals, instruction);
+    FunctionAnalysis *analysis = walk->analysis;
+    analysis->facts = *(const Facts *)g_hash_table_lookup(walk->arrivals, instruction);
     while (instruction) {
-        study->instruction = instruction;
+        analysis->instruction = instruction;
         walk->visited[instruction->index] = true;
-        study_instruction(study);
-        const Instruction *target = jump_target(study, instruction);
+        function_analysis_instruction(analysis);
+        const Instruction *target = jump_target(analysis, instruction);
         if (target)
-            arrive(walk, target, &study->facts);
+            arrive(walk, target, &analysis->facts);
         else if (instruction->operation == OP_JUMP && instruction->src[0].kind != OPERAND_IMMEDIATE)
             remember_frame(walk);
-        if (!falls_through(instruction, &study->meanings[instruction->index]))
+        if (!falls_through(instruction, &analysis->meanings[instruction->index]))
             return;
-        instruction = own_instruction(study, instruction->address + instruction->size);
+        instruction = own_instruction(analysis, instruction->address + instruction->size);
         if (instruction && g_hash_table_contains(walk->arrivals, instruction)) {
-            arrive(walk, instruction, &study->facts);
+            arrive(walk, instruction, &analysis->facts);
             return;
         }
     }
@@ -85,56 +86,56 @@ static void settle(Walk *walk, const Instruction *start, const Facts *facts) {
         walk_from(walk, g_queue_pop_head(&walk->pending));
 }
 
-static void walk_function(Study *study) {
-    const GPtrArray *instructions = study->function->instructions;
+static void walk_function(FunctionAnalysis *analysis) {
+    const GPtrArray *instructions = analysis->function->instructions;
     g_autoptr(GHashTable) arrivals = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autofree bool *visited = g_new0(bool, study->image->instructions->len);
-    Walk walk = {.study = study, .arrivals = arrivals, .visited = visited};
+    g_autofree bool *visited = g_new0(bool, analysis->image->instructions->len);
+    Walk walk = {.analysis = analysis, .arrivals = arrivals, .visited = visited};
     for (unsigned i = 0; i < instructions->len; i++) {
-        const Instruction *target = jump_target(study, instructions->pdata[i]);
+        const Instruction *target = jump_target(analysis, instructions->pdata[i]);
         if (target)
             g_hash_table_insert(arrivals, (gpointer)target, NULL);
     }
-    const Instruction *entry = own_instruction(study, study->function->entry);
-    study_entry(study);
+    const Instruction *entry = own_instruction(analysis, analysis->function->entry);
+    function_analysis_entry(analysis);
     if (entry)
-        settle(&walk, entry, &study->facts);
+        settle(&walk, entry, &analysis->facts);
     for (unsigned i = 0; i < instructions->len; i++) {
         const Instruction *instruction = instructions->pdata[i];
         if (visited[instruction->index])
             continue;
         /* Padding after a jump must not blur what is known where it ends. */
         if (instruction->operation == OP_NOP)
-            study->meanings[instruction->index].operation = OP_NOP;
+            analysis->meanings[instruction->index].operation = OP_NOP;
         else
             settle(&walk, instruction, &walk.after_table_jump);
     }
 }
 
-static void study_function(Meanings *meanings, const Function *function) {
+static void function_analysis_function(Meanings *meanings, const Function *function) {
     const Image *image = meanings->image;
     g_autoptr(CallLayout) layout =
         function->type ? convention_lay_out(image, function->type, NULL) : NULL;
     g_autoptr(GHashTable) escaped = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) slot_names =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    Study study = {.terms = &meanings->terms,
-                   .image = image,
-                   .arch = image->arch,
-                   .function = function,
-                   .meanings = meanings->by_instruction,
-                   .layout = layout,
-                   .escaped = escaped,
-                   .slot_names = slot_names,
-                   .cells_are_exposed = !function->type};
-    study.finder = (ObjectFinder){study.terms, study_frame_variable, &study,
-                                  .optimized = function->is_optimized};
-    walk_function(&study);
+    FunctionAnalysis analysis = {.terms = &meanings->terms,
+                                 .image = image,
+                                 .arch = image->arch,
+                                 .function = function,
+                                 .meanings = meanings->by_instruction,
+                                 .layout = layout,
+                                 .escaped = escaped,
+                                 .slot_names = slot_names,
+                                 .cells_are_exposed = !function->type};
+    analysis.finder = (ObjectFinder){analysis.terms, function_analysis_frame_variable, &analysis,
+                                     .optimized = function->is_optimized};
+    walk_function(&analysis);
     /* In a loop, a variable's address may be taken further down than a store through it. */
     if (g_hash_table_size(escaped) > 0 || g_hash_table_size(slot_names) > 0 ||
-        study.cells_are_exposed)
-        walk_function(&study);
-    study_purposes(&study);
+        analysis.cells_are_exposed)
+        walk_function(&analysis);
+    function_analysis_purposes(&analysis);
 }
 
 Meanings *meanings_new(const Image *image) {
@@ -161,7 +162,7 @@ const Meaning *meaning_of(Meanings *meanings, const Instruction *instruction) {
     if (!function || instruction->index >= image->instructions->len)
         return &meanings->by_instruction[image->instructions->len];
     if (!meanings->studied[function->index])
-        study_function(meanings, function);
+        function_analysis_function(meanings, function);
     meanings->studied[function->index] = true;
     return &meanings->by_instruction[instruction->index];
 }

@@ -4,26 +4,28 @@
 enum { MOST_LOOKAHEAD = 64 };
 
 typedef struct {
-    Study *study;
+    FunctionAnalysis *analysis;
     Meaning *meaning;
     Register reg; /* NO_REGISTER for a value on the stack */
     unsigned size;
     bool was_read; /* so it may have served already */
-} Search;
+} PurposeSearch;
 
 /* Through jumps. Past a branch the value's fate is no longer certain. */
-static const Instruction *following(const Study *study, const Instruction *instruction) {
+static const Instruction *following(const FunctionAnalysis *analysis,
+                                    const Instruction *instruction) {
     uint64_t next = instruction->address + instruction->size;
     if (instruction->operation == OP_JUMP && instruction->src[0].kind == OPERAND_IMMEDIATE)
         next = (uint64_t)instruction->src[0].value;
     else if (instruction->operation >= OP_JUMP)
         return NULL;
-    if (image_function_at(study->image, next) != study->function)
+    if (image_function_at(analysis->image, next) != analysis->function)
         return NULL;
-    return image_instruction_at(study->image, next);
+    return image_instruction_at(analysis->image, next);
 }
 
-static bool carries(const Search *search, const Passed *passed, uint64_t stack, Purpose *purpose) {
+static bool carries(const PurposeSearch *search, const Passed *passed, uint64_t stack,
+                    Purpose *purpose) {
     for (unsigned i = 0; i < passed->part_count; i++) {
         const PassedPart *part = &passed->parts[i];
         uint64_t within = search->meaning->stored_at - (stack + part->stack_offset);
@@ -52,8 +54,8 @@ static bool reads_register(const Function *function, Register reg) {
 }
 
 /* With no prototype, an argument register that is set and left alone is taken for an argument. */
-static Purpose untyped_argument(const Search *search, const Callee *callee) {
-    const Abi *abi = &search->study->arch->abi;
+static Purpose untyped_argument(const PurposeSearch *search, const Callee *callee) {
+    const Abi *abi = &search->analysis->arch->abi;
     unsigned position = register_list_position(&abi->integer_arguments, search->reg);
     bool is_float = register_list_position(&abi->float_arguments, search->reg);
     if (search->was_read || (!position && !is_float) ||
@@ -62,7 +64,7 @@ static Purpose untyped_argument(const Search *search, const Callee *callee) {
     return (Purpose){.kind = PURPOSE_ARGUMENT, .number = callee->type ? 0 : position};
 }
 
-static Purpose call_purpose(const Search *search, const Meaning *call) {
+static Purpose call_purpose(const PurposeSearch *search, const Meaning *call) {
     const Callee *callee = &call->callee;
     uint64_t stack = call->operation == OP_CALL ? call->sp : 0;
     Purpose purpose = {.kind = PURPOSE_ARGUMENT};
@@ -74,25 +76,25 @@ static Purpose call_purpose(const Search *search, const Meaning *call) {
     if (callee->layout && callee->layout->result.by_reference &&
         carries(search, &callee->layout->result, stack, &purpose))
         return (Purpose){.kind = PURPOSE_RESULT_ADDRESS};
-    if (search->reg != NO_REGISTER && search->reg == search->study->arch->abi.variadic_count &&
+    if (search->reg != NO_REGISTER && search->reg == search->analysis->arch->abi.variadic_count &&
         callee->type && callee->type->is_variadic &&
         term_is(search->meaning->dst[0], TERM_CONSTANT) && !search->was_read)
         return (Purpose){.kind = PURPOSE_VECTOR_COUNT};
     return callee->is_complete ? (Purpose){0} : untyped_argument(search, callee);
 }
 
-static Purpose return_purpose(const Search *search) {
-    const Study *study = search->study;
+static Purpose return_purpose(const PurposeSearch *search) {
+    const FunctionAnalysis *analysis = search->analysis;
     Purpose purpose = {.kind = PURPOSE_RESULT};
-    bool is_result =
-        study->layout ? !study->layout->result.by_reference &&
-                            carries(search, &study->layout->result, 0, &purpose)
-                      : search->reg == study->arch->abi.integer_results.at[0] && !search->was_read;
+    bool is_result = analysis->layout ? !analysis->layout->result.by_reference &&
+                                            carries(search, &analysis->layout->result, 0, &purpose)
+                                      : search->reg == analysis->arch->abi.integer_results.at[0] &&
+                                            !search->was_read;
     return is_result ? purpose : (Purpose){0};
 }
 
-static Purpose syscall_purpose(const Search *search) {
-    const SyscallAbi *abi = &search->study->arch->syscall;
+static Purpose syscall_purpose(const PurposeSearch *search) {
+    const SyscallAbi *abi = &search->analysis->arch->syscall;
     unsigned position = register_list_position(&abi->arguments, search->reg);
     if (search->reg == abi->number)
         return (Purpose){.kind = PURPOSE_SYSCALL_NUMBER};
@@ -102,29 +104,30 @@ static Purpose syscall_purpose(const Search *search) {
 }
 
 /* A constant has no type of its own: it takes that of the place it is copied to. */
-static void inherit_type(Search *search, const Instruction *reader, const Meaning *read) {
+static void inherit_type(PurposeSearch *search, const Instruction *reader, const Meaning *read) {
     bool copies = reader->operation == OP_MOVE || reader->operation == OP_PUSH;
     if (copies && !search->was_read && reader->src[0].kind == OPERAND_REGISTER &&
         reader->src[0].reg == search->reg)
         search->meaning->wanted = meaning_type(read, 0);
 }
 
-static bool is_overwritten(const Search *search, const Instruction *next, const Meaning *later) {
+static bool is_overwritten(const PurposeSearch *search, const Instruction *next,
+                           const Meaning *later) {
     if (search->reg == NO_REGISTER)
         return later->stored_at == search->meaning->stored_at;
     return register_in(next->writes, search->reg);
 }
 
-static void find_purpose(Search *search, const Instruction *next) {
-    Study *study = search->study;
+static void find_purpose(PurposeSearch *search, const Instruction *next) {
+    FunctionAnalysis *analysis = search->analysis;
     Purpose *purpose = &search->meaning->purpose;
-    for (int seen = 0; seen < MOST_LOOKAHEAD && (next = following(study, next)); seen++) {
-        const Meaning *later = &study->meanings[next->index];
+    for (int seen = 0; seen < MOST_LOOKAHEAD && (next = following(analysis, next)); seen++) {
+        const Meaning *later = &analysis->meanings[next->index];
         if (later->is_call || next->operation == OP_RETURN || next->operation == OP_SYSCALL) {
             *purpose = later->is_call                 ? call_purpose(search, later)
                        : next->operation == OP_RETURN ? return_purpose(search)
                                                       : syscall_purpose(search);
-            purpose->callee = later->is_call ? later->callee.name : study->function->name;
+            purpose->callee = later->is_call ? later->callee.name : analysis->function->name;
             purpose->consumer = next;
             return;
         }
@@ -137,18 +140,18 @@ static void find_purpose(Search *search, const Instruction *next) {
     }
 }
 
-void study_purposes(Study *study) {
-    const GPtrArray *instructions = study->function->instructions;
+void function_analysis_purposes(FunctionAnalysis *analysis) {
+    const GPtrArray *instructions = analysis->function->instructions;
     for (unsigned i = instructions->len; i-- > 0;) {
         const Instruction *instruction = instructions->pdata[i];
-        Meaning *meaning = &study->meanings[instruction->index];
+        Meaning *meaning = &analysis->meanings[instruction->index];
         const Operand *destination = &instruction->dst[0];
         bool in_register = destination->kind == OPERAND_REGISTER;
         if (instruction->dst_count == 0 || meaning->is_call || meaning->act != ACT_PLAIN ||
             (!in_register && (!meaning->stored_at || meaning->object[0])))
             continue;
-        Search search = {study, meaning, in_register ? destination->reg : NO_REGISTER,
-                         destination->size, false};
+        PurposeSearch search = {analysis, meaning, in_register ? destination->reg : NO_REGISTER,
+                                destination->size, false};
         find_purpose(&search, instruction);
     }
 }

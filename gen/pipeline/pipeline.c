@@ -30,15 +30,15 @@ typedef struct {
     PinState pin;
     const Run *run;
     Analysis *analysis; /* made only if the run's own was for other options */
-    Story *story;
-} Build;
+    Lesson *lesson;
+} ShownBuild;
 
-static void build_clear(Build *build) {
-    g_clear_pointer(&build->story, story_free);
+static void build_clear(ShownBuild *build) {
+    g_clear_pointer(&build->lesson, lesson_free);
     g_clear_pointer(&build->analysis, analysis_free);
     g_clear_pointer(&build->options, options_free);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Build, build_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ShownBuild, build_clear)
 
 static void forget(KeptRun *kept) {
     g_clear_pointer(&kept->run, run_free);
@@ -51,19 +51,19 @@ Pipeline *pipeline_new(PinPolicy pins) {
     return pipeline;
 }
 
-static void *free_story(void *story) {
-    story_free(story);
+static void *free_story(void *lesson) {
+    lesson_free(lesson);
     return NULL;
 }
 
 /* Freeing thousands of scenes takes as long as all that is left to do for their page. */
-static void sweep(Pipeline *pipeline, Story **story) {
-    if (!*story || (*story)->scenes->len < LONG_STORY)
+static void sweep(Pipeline *pipeline, Lesson **lesson) {
+    if (!*lesson || (*lesson)->scenes->len < LONG_STORY)
         return;
     if (pipeline->sweeper)
         g_thread_join(pipeline->sweeper);
-    if ((pipeline->sweeper = g_thread_try_new("sweeper", free_story, *story, NULL)))
-        *story = NULL;
+    if ((pipeline->sweeper = g_thread_try_new("sweeper", free_story, *lesson, NULL)))
+        *lesson = NULL;
 }
 
 void pipeline_free(Pipeline *pipeline) {
@@ -93,13 +93,13 @@ static bool check_templates(const Options *options, GError **error) {
     return true;
 }
 
-static bool settle_options(Build *first, Build *second, PinPolicy pins, GError **error) {
+static bool settle_options(ShownBuild *first, ShownBuild *second, PinPolicy pins, GError **error) {
     if (!source_options_apply(first->options, error))
         return false;
     if (first->options->compare &&
         !(second->options = source_options_compared(first->options, error)))
         return false;
-    Build *builds[] = {first, second};
+    ShownBuild *builds[] = {first, second};
     for (size_t i = 0; i < G_N_ELEMENTS(builds) && builds[i]->options; i++)
         if (!check_templates(builds[i]->options, error) ||
             !pin_attach(builds[i]->options, pins, &builds[i]->pin, error))
@@ -107,7 +107,7 @@ static bool settle_options(Build *first, Build *second, PinPolicy pins, GError *
     return true;
 }
 
-static bool run_build(Build *build, KeptRun *kept, GError **error) {
+static bool run_build(ShownBuild *build, KeptRun *kept, GError **error) {
     g_autofree char *key = pipeline_run_key(build->options);
     if (g_strcmp0(key, kept->key) == 0) {
         build->analysis = analysis_new(kept->run->trace, build->options, kept->run->templates);
@@ -121,11 +121,11 @@ static bool run_build(Build *build, KeptRun *kept, GError **error) {
     return true;
 }
 
-static const Analysis *analysis_of(const Build *build) {
+static const Analysis *analysis_of(const ShownBuild *build) {
     return build->analysis ? build->analysis : build->run->analysis;
 }
 
-static bool quote(Product *product, const Build *build, GError **error) {
+static bool quote(Product *product, const ShownBuild *build, GError **error) {
     const Options *options = build->options;
     char *value = quote_value(analysis_of(build), options->steps ? options->steps : "end",
                               options->value, error);
@@ -133,21 +133,21 @@ static bool quote(Product *product, const Build *build, GError **error) {
     return value != NULL;
 }
 
-static bool render_page(Product *product, Build *first, Build *second, GError **error) {
+static bool render_page(Product *product, ShownBuild *first, ShownBuild *second, GError **error) {
     const Options *options = first->options;
-    if (!(first->story = story_tell(analysis_of(first), error)) ||
-        (second->run && !(second->story = story_tell(analysis_of(second), error))))
+    if (!(first->lesson = lesson_new(analysis_of(first), error)) ||
+        (second->run && !(second->lesson = lesson_new(analysis_of(second), error))))
         return false;
     if (options->gdb_script && first->run->program->is_listing)
         return error_set(error,
                          "a listing is no program that gdb could run; leave out --gdb-script");
     if (options->gdb_script)
-        product->gdb_script = gdb_script_render(first->story);
+        product->gdb_script = gdb_script_render(first->lesson);
     if (options->worksheet && !options->key &&
-        (!worksheet_blank(first->story, error) ||
-         (second->story && !worksheet_blank(second->story, error))))
+        (!worksheet_blank(first->lesson, error) ||
+         (second->lesson && !worksheet_blank(second->lesson, error))))
         return false;
-    product->page = render_story(first->story, second->story, error);
+    product->page = render_story(first->lesson, second->lesson, error);
     return product->page != NULL;
 }
 
@@ -165,16 +165,16 @@ static void append_warnings(GString *warnings, const Run *run) {
                                trace->ending.reason);
 }
 
-static void describe(Product *product, const Build *first, const Build *second) {
-    const Story *story = first->story;
+static void describe(Product *product, const ShownBuild *first, const ShownBuild *second) {
+    const Lesson *lesson = first->lesson;
     const Program *program = first->run->program;
-    product->title = g_strdup(story ? story->title : "");
-    product->introduction = g_strdup(story ? story->introduction : "");
+    product->title = g_strdup(lesson ? lesson->title : "");
+    product->introduction = g_strdup(lesson ? lesson->introduction : "");
     product->compiler = g_strdup(program->compiler ? program->compiler : "");
     product->first_shown =
-        story && story->scenes->len ? ((Scene *)story->scenes->pdata[0])->number : 0;
+        lesson && lesson->scenes->len ? ((Scene *)lesson->scenes->pdata[0])->number : 0;
     GString *warnings = g_string_new(NULL);
-    const Build *builds[] = {first, second};
+    const ShownBuild *builds[] = {first, second};
     for (size_t i = 0; i < G_N_ELEMENTS(builds) && builds[i]->run; i++) {
         append_warnings(warnings, builds[i]->run);
         product->cut_short |= builds[i]->run->trace->ending.kind == END_CUT_SHORT;
@@ -185,7 +185,8 @@ static void describe(Product *product, const Build *first, const Build *second) 
     origin_record(product, first->options, first->run, second->run);
 }
 
-static Product *make_afresh(Pipeline *pipeline, Build *first, Build *second, GError **error) {
+static Product *make_afresh(Pipeline *pipeline, ShownBuild *first, ShownBuild *second,
+                            GError **error) {
     if (!run_build(first, &pipeline->first, error) ||
         (second->options && !run_build(second, &pipeline->second, error)))
         return NULL;
@@ -197,7 +198,7 @@ static Product *make_afresh(Pipeline *pipeline, Build *first, Build *second, GEr
                        : !render_page(product, first, second, error))
         return NULL;
     describe(product, first, second);
-    sweep(pipeline, &first->story);
+    sweep(pipeline, &first->lesson);
     return g_steal_pointer(&product);
 }
 
@@ -212,8 +213,8 @@ static bool can_cache(const Options *options) {
 }
 
 Product *pipeline_make(Pipeline *pipeline, const Options *options, GError **error) {
-    g_auto(Build) first = {.options = options_copy(options)};
-    g_auto(Build) second = {0};
+    g_auto(ShownBuild) first = {.options = options_copy(options)};
+    g_auto(ShownBuild) second = {0};
     if (!settle_options(&first, &second, pipeline->pins, error))
         return NULL;
     bool cached = first.pin != PIN_NEW && second.pin != PIN_NEW && can_cache(first.options);

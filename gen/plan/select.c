@@ -176,12 +176,12 @@ static bool refuse_function(const Analysis *analysis, const char *name, GError *
                      list);
 }
 
-typedef enum { MOMENT_WHOLE, MOMENT_ENTER, MOMENT_READY, MOMENT_RETURN, MOMENT_COUNT } Moment;
+typedef enum { POINT_WHOLE, POINT_ENTER, POINT_READY, POINT_RETURN, POINT_COUNT } CallPoint;
 
 typedef struct {
     const char *function;
     unsigned ordinal; /* 0 for every call */
-    Moment moment;
+    CallPoint point;
 } CallSelector;
 
 /* Cuts "fact#3:ready" apart in place. */
@@ -192,10 +192,10 @@ static bool parse_call(char *text, CallSelector *selector, GError **error) {
     if (colon) {
         *colon = '\0';
         do
-            selector->moment++;
-        while (selector->moment < MOMENT_COUNT &&
-               !is_word(g_strstrip(colon + 1), moments[selector->moment]));
-        if (selector->moment == MOMENT_COUNT)
+            selector->point++;
+        while (selector->point < POINT_COUNT &&
+               !is_word(g_strstrip(colon + 1), moments[selector->point]));
+        if (selector->point == POINT_COUNT)
             return error_set(error, "a call has no such moment; use :enter, :ready or :return");
     }
     char *hash = strchr(text, '#');
@@ -208,12 +208,12 @@ static bool parse_call(char *text, CallSelector *selector, GError **error) {
     return true;
 }
 
-static void match_call(Matches *matches, const Call *call, Moment moment) {
-    StepNumber step = moment == MOMENT_READY    ? call->ready
-                      : moment == MOMENT_RETURN ? call->leave
-                                                : call->enter;
+static void match_call(Matches *matches, const Call *call, CallPoint point) {
+    StepNumber step = point == POINT_READY    ? call->ready
+                      : point == POINT_RETURN ? call->leave
+                                              : call->enter;
     StepNumber end = call->leave ? call->leave : matches->route->count;
-    if (moment == MOMENT_WHOLE) {
+    if (point == POINT_WHOLE) {
         match_steps(matches, step, end);
     } else if (step) {
         /* Returns come innermost first, so this one may lie before those already matched. */
@@ -236,7 +236,7 @@ static bool match_calls(Matches *matches, const char *text, GError **error) {
         const Call *call = &g_array_index(calls, Call, i);
         if (call->function && g_str_equal(call->function->name, selector.function) &&
             (++seen == selector.ordinal || !selector.ordinal))
-            match_call(matches, call, selector.moment);
+            match_call(matches, call, selector.point);
     }
     if (!seen)
         return refuse_function(matches->analysis, selector.function, error);

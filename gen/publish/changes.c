@@ -25,7 +25,7 @@ typedef struct {
     unsigned number;
     char *instruction;
     GArray *facts; /* Fact */
-} Step;
+} ShownStep;
 
 static void fact_clear(void *data) {
     Fact *fact = data;
@@ -36,13 +36,13 @@ static void fact_clear(void *data) {
 }
 
 static void step_clear(void *data) {
-    Step *step = data;
+    ShownStep *step = data;
     g_free(step->instruction);
     g_array_unref(step->facts);
 }
 
 static GArray *add_step(GArray *steps, const char *noun, unsigned number, char *instruction) {
-    Step step = {noun, number, instruction, g_array_new(FALSE, FALSE, sizeof(Fact))};
+    ShownStep step = {noun, number, instruction, g_array_new(FALSE, FALSE, sizeof(Fact))};
     g_array_set_clear_func(step.facts, fact_clear);
     g_array_append_val(steps, step);
     return step.facts;
@@ -83,7 +83,7 @@ static GArray *read_steps(const char *page, bool is_html, unsigned first_step) {
     g_autoptr(GRegex) reg = g_regex_new(REGISTER, G_REGEX_RAW, 0, NULL);
     g_autofree char *text = is_html ? without_tags(page) : g_strdup(page);
     g_auto(GStrv) lines = g_strsplit_set(text, "\n", -1);
-    GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
+    GArray *steps = g_array_new(FALSE, FALSE, sizeof(ShownStep));
     g_array_set_clear_func(steps, step_clear);
     bool headed = g_regex_match(heading, text, 0, NULL);
     GArray *facts = headed ? NULL : add_step(steps, "step", first_step, NULL);
@@ -135,7 +135,7 @@ static char *describe_fact(const Fact *old, const Fact *new) {
 }
 
 /* Takes over `change`. One that lasts for many steps is told at the first. */
-static void add_change(GPtrArray *changes, const Step *step, char *change) {
+static void add_change(GPtrArray *changes, const ShownStep *step, char *change) {
     g_autofree char *owned = change;
     if (!change || changes->len >= MOST_CHANGES)
         return;
@@ -145,7 +145,8 @@ static void add_change(GPtrArray *changes, const Step *step, char *change) {
     g_ptr_array_add(changes, g_strdup_printf("%s %u: %s", step->noun, step->number, owned));
 }
 
-static void compare_facts(GPtrArray *changes, const Step *old, const Step *new, bool registers) {
+static void compare_facts(GPtrArray *changes, const ShownStep *old, const ShownStep *new,
+                          bool registers) {
     for (unsigned i = 0; i < old->facts->len; i++) {
         const Fact *fact = &g_array_index(old->facts, Fact, i);
         if (registers == !fact->address)
@@ -158,7 +159,7 @@ static void compare_facts(GPtrArray *changes, const Step *old, const Step *new, 
     }
 }
 
-static void compare_code(GPtrArray *changes, const Step *old, const Step *new) {
+static void compare_code(GPtrArray *changes, const ShownStep *old, const ShownStep *new) {
     if (old->number != new->number)
         add_change(changes, new, g_strdup_printf("it was step %u", old->number));
     if (old->instruction && new->instruction && !g_str_equal(old->instruction, new->instruction))
@@ -171,8 +172,8 @@ static void compare_code(GPtrArray *changes, const Step *old, const Step *new) {
 static unsigned count_comparable(const GArray *old, const GArray *new) {
     unsigned count = 0;
     for (; count < MIN(old->len, new->len); count++) {
-        const char *was = g_array_index(old, Step, count).instruction;
-        const char *is = g_array_index(new, Step, count).instruction;
+        const char *was = g_array_index(old, ShownStep, count).instruction;
+        const char *is = g_array_index(new, ShownStep, count).instruction;
         if (old->len != new->len && was &&is &&strncmp(was, is, strcspn(was, " ") + 1) != 0)
             break;
     }
@@ -188,7 +189,8 @@ GPtrArray *changes_in_words(const char *before, const char *after, bool is_html,
     /* Variables come first: they are what an author's prose speaks of. */
     for (int pass = 0; pass < 2; pass++) {
         for (unsigned i = 0; i < count && changes->len < MOST_CHANGES; i++) {
-            const Step *was = &g_array_index(old, Step, i), *is = &g_array_index(new, Step, i);
+            const ShownStep *was = &g_array_index(old, ShownStep, i),
+                            *is = &g_array_index(new, ShownStep, i);
             if (pass == 0)
                 compare_facts(changes, was, is, false);
             else

@@ -33,7 +33,7 @@ static const Line *current_line(const Scanner *scanner) {
     return &scanner->lines->at[scanner->at];
 }
 
-static Region *add_region(Scanner *scanner, RegionKind kind, Marker *marker) {
+static Region *add_region(Scanner *scanner, RegionKind kind, RegionMarker *marker) {
     const Line *line = current_line(scanner);
     const Line *ended = line->next > line->end ? line : &scanner->lines->at[0];
     Region *region = g_new0(Region, 1);
@@ -51,7 +51,7 @@ static Region *add_region(Scanner *scanner, RegionKind kind, Marker *marker) {
 }
 
 /* The marker that a line starts with, if it can be read. */
-static Marker *leading_marker(const Line *line) {
+static RegionMarker *leading_marker(const Line *line) {
     const char *text = line->text + line_margin(line->text);
     return line->kind != LINE_FENCED && marker_starts(text) ? marker_parse(text, NULL) : NULL;
 }
@@ -69,7 +69,7 @@ static bool read_body(Scanner *scanner, Region *region, GError **error) {
     region->start = current_line(scanner)->end;
     for (unsigned i = scanner->at + 1; i < scanner->lines->count; i++) {
         const Line *line = &scanner->lines->at[i];
-        g_autoptr(Marker) marker = leading_marker(line);
+        g_autoptr(RegionMarker) marker = leading_marker(line);
         if (!marker) {
             append_unindented(body, line, region->margin);
         } else if (marker->kind == MARKER_MADE && !region->origin) {
@@ -90,14 +90,14 @@ static bool read_body(Scanner *scanner, Region *region, GError **error) {
                             "put <!-- /stackstep --> after the generated text");
 }
 
-static bool read_block(Scanner *scanner, Marker *opening, GError **error) {
+static bool read_block(Scanner *scanner, RegionMarker *opening, GError **error) {
     Region *region = add_region(scanner, REGION_BLOCK, opening);
     region->start = region->end = current_line(scanner)->end;
     scanner->fence = NULL;
     unsigned next = scanner->at + 1;
     while (next < scanner->lines->count && line_is_blank(&scanner->lines->at[next]))
         next++;
-    g_autoptr(Marker) begin =
+    g_autoptr(RegionMarker) begin =
         next < scanner->lines->count ? leading_marker(&scanner->lines->at[next]) : NULL;
     if (!begin || begin->kind != MARKER_BEGIN)
         return true;
@@ -124,13 +124,13 @@ static const char *next_marker(const char *at) {
 }
 
 /* Returns where the region ends in the line. */
-static const char *read_value(Scanner *scanner, Marker *opening, const char *at) {
+static const char *read_value(Scanner *scanner, RegionMarker *opening, const char *at) {
     const Line *line = current_line(scanner);
     Region *region = add_region(scanner, REGION_VALUE, opening);
     at += opening->length;
     region->start = line->start + (at - line->text);
     const char *next = next_marker(at);
-    g_autoptr(Marker) closing = next ? marker_parse(next, NULL) : NULL;
+    g_autoptr(RegionMarker) closing = next ? marker_parse(next, NULL) : NULL;
     if (closing && closing->kind == MARKER_CLOSE) {
         region->body = g_strndup(at, next - at);
         region->sum = g_strdup(marker_value(closing, "sum"));
@@ -140,7 +140,8 @@ static const char *read_value(Scanner *scanner, Marker *opening, const char *at)
     return at;
 }
 
-static bool check_place(const Line *line, const char *at, const Marker *marker, GError **error) {
+static bool check_place(const Line *line, const char *at, const RegionMarker *marker,
+                        GError **error) {
     bool starts_line = at == line->text + line_margin(line->text);
     const char *rest = at + marker->length;
     if (marker->kind != MARKER_OPEN)
@@ -161,7 +162,7 @@ static bool read_line(Scanner *scanner, GError **error) {
     if (line->kind == LINE_FENCED || (line->kind == LINE_INDENTED && !scanner->is_mdx))
         return true;
     for (const char *at = line->text; (at = next_marker(at));) {
-        g_autoptr(Marker) marker = marker_parse(at, error);
+        g_autoptr(RegionMarker) marker = marker_parse(at, error);
         if (!marker || !check_place(line, at, marker, error))
             return false;
         if (!marker_value(marker, "value"))
@@ -174,7 +175,7 @@ static bool read_line(Scanner *scanner, GError **error) {
 /* A generated page pasted among an author's regions does not make the whole file stackstep's. */
 static bool has_own_region(const Lines *lines) {
     for (unsigned i = 0; i < lines->count; i++) {
-        g_autoptr(Marker) marker = leading_marker(&lines->at[i]);
+        g_autoptr(RegionMarker) marker = leading_marker(&lines->at[i]);
         if (marker && marker->kind == MARKER_OPEN)
             return true;
     }
@@ -188,7 +189,7 @@ static bool read_whole_page(Scanner *scanner) {
         Line line = scanner->lines->at[i];
         line.kind = is_last ? LINE_PROSE : line.kind;
         is_last &= line_is_blank(&line);
-        g_autoptr(Marker) marker = line_margin(line.text) ? NULL : leading_marker(&line);
+        g_autoptr(RegionMarker) marker = line_margin(line.text) ? NULL : leading_marker(&line);
         if (!marker || marker->kind != MARKER_PAGE)
             continue;
         const char *text = scanner->document->text;

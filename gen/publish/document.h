@@ -13,10 +13,10 @@ typedef enum {
 
 typedef struct {
     RegionKind kind;
-    Marker *marker;    /* the one with the options */
-    unsigned line;     /* that marker's, from 1 */
-    size_t start, end; /* the bytes that filling it replaces */
-    char *margin;      /* what its lines start with, in a list or a quotation */
+    RegionMarker *marker; /* the one with the options */
+    unsigned line;        /* that marker's, from 1 */
+    size_t start, end;    /* the bytes that filling it replaces */
+    char *margin;         /* what its lines start with, in a list or a quotation */
     char *line_end;
 
     char *fence; /* the last `c` fence since the block before it, or NULL */

@@ -37,7 +37,7 @@ char *region_fresh_body(const Document *document, const Region *region) {
     g_autofree char *text = as_markdown(region);
     GString *body = g_string_new(text);
     if (region->marker->style != STYLE_MDX)
-        shield_markdown(body, document->path, region->kind == REGION_VALUE);
+        template_escape_markdown(body, document->path, region->kind == REGION_VALUE);
     return g_string_free(body, FALSE);
 }
 

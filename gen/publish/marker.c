@@ -28,7 +28,7 @@ static const char *skip_spaces(const char *at) {
 }
 
 /* Fills in the kind and the style, and returns where the attributes start. NULL for no marker. */
-static const char *read_head(const char *text, Marker *marker) {
+static const char *read_head(const char *text, RegionMarker *marker) {
     marker->style = *text == '{' ? STYLE_MDX : STYLE_HTML;
     if (strncmp(text, delimiters[marker->style].start, strlen(delimiters[marker->style].start)) !=
         0)
@@ -48,7 +48,7 @@ static const char *read_head(const char *text, Marker *marker) {
 }
 
 bool marker_starts(const char *text) {
-    Marker head;
+    RegionMarker head;
     return read_head(text, &head) != NULL;
 }
 
@@ -107,8 +107,8 @@ static void attribute_clear(void *data) {
     g_free(attribute->value);
 }
 
-Marker *marker_parse(const char *line, GError **error) {
-    g_autoptr(Marker) marker = g_new0(Marker, 1);
+RegionMarker *marker_parse(const char *line, GError **error) {
+    g_autoptr(RegionMarker) marker = g_new0(RegionMarker, 1);
     marker->attributes = g_array_new(FALSE, FALSE, sizeof(Attribute));
     g_array_set_clear_func(marker->attributes, attribute_clear);
     const char *start = read_head(line, marker);
@@ -123,12 +123,12 @@ Marker *marker_parse(const char *line, GError **error) {
     return read_attributes(attributes, marker->attributes, error) ? g_steal_pointer(&marker) : NULL;
 }
 
-void marker_free(Marker *marker) {
+void marker_free(RegionMarker *marker) {
     g_array_unref(marker->attributes);
     g_free(marker);
 }
 
-const char *marker_value(const Marker *marker, const char *name) {
+const char *marker_value(const RegionMarker *marker, const char *name) {
     for (unsigned i = 0; i < marker->attributes->len; i++) {
         const Attribute *attribute = &g_array_index(marker->attributes, Attribute, i);
         if (g_ascii_strcasecmp(attribute->name, name) == 0)

@@ -28,18 +28,18 @@ typedef struct {
     MarkerStyle style;
     size_t length;      /* in bytes, delimiters included */
     GArray *attributes; /* Attribute */
-} Marker;
+} RegionMarker;
 
 /* Whether `text` starts like a marker. */
 bool marker_starts(const char *text);
 
 /* Reads the marker that `line` starts with. */
-Marker *marker_parse(const char *line, GError **error);
-void marker_free(Marker *marker);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Marker, marker_free)
+RegionMarker *marker_parse(const char *line, GError **error);
+void marker_free(RegionMarker *marker);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RegionMarker, marker_free)
 
 /* NULL if the attribute is missing or has no value. */
-const char *marker_value(const Marker *marker, const char *name);
+const char *marker_value(const RegionMarker *marker, const char *name);
 
 /* Appends ` name="value"`, spelled so that no value can end a comment or wake a template engine. */
 void marker_append_attribute(GString *attributes, const char *name, const char *value);

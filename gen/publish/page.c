@@ -29,7 +29,7 @@ static GString *body_of(GBytes *rendered, Format format, const char *path) {
     while (body->len && g_ascii_isspace(body->str[body->len - 1]))
         g_string_truncate(body, body->len - 1);
     if (format == FORMAT_MD && style_of(path) == STYLE_HTML)
-        shield_markdown(body, path, false);
+        template_escape_markdown(body, path, false);
     return body;
 }
 

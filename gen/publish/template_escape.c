@@ -30,7 +30,7 @@ static bool is_hugo_content(const char *path) {
 
 /* Hugo copies all from its escape's opening to its closing, which can hide in a comment. Other
  * tools would show the opening, so this is done only inside a Hugo site. */
-static void shield_from_hugo(GString *text, const char *path, const char *gap) {
+static void escape_for_hugo(GString *text, const char *path, const char *gap) {
     const char *opening = text->str;
     while ((opening = strstr(opening, "{{")) && opening[2] != '%' && opening[2] != '<')
         opening++;
@@ -47,7 +47,7 @@ static size_t front_matter_length(const char *text) {
     return end ? end - text + strlen("\n---\n") : 0;
 }
 
-static void shield_from_jekyll(GString *text, const char *gap) {
+static void escape_for_jekyll(GString *text, const char *gap) {
     size_t start = front_matter_length(text->str);
     if (!strstr(text->str + start, "{{") && !strstr(text->str + start, "{%"))
         return;
@@ -67,10 +67,10 @@ static bool has_tag_opening(const char *text) {
     return text != NULL;
 }
 
-void shield_markdown(GString *text, const char *path, bool is_inline) {
+void template_escape_markdown(GString *text, const char *path, bool is_inline) {
     if (!has_tag_opening(text->str))
         return;
     const char *gap = is_inline ? "" : "\n\n";
-    shield_from_hugo(text, path, gap);
-    shield_from_jekyll(text, gap);
+    escape_for_hugo(text, path, gap);
+    escape_for_jekyll(text, gap);
 }

@@ -5,4 +5,4 @@
 #include <stdbool.h>
 
 /* Makes Markdown come through them as it reads now. `path` is the page that it is for, or NULL. */
-void shield_markdown(GString *text, const char *path, bool is_inline);
+void template_escape_markdown(GString *text, const char *path, bool is_inline);

@@ -10,13 +10,13 @@ enum { INSET = 12, LANE = 9, MOST_LANES = 6 };
 typedef struct {
     const Row *row;
     int top, height;
-} Placed;
+} PlacedRow;
 
 typedef struct {
     GString *out;
     const Sheet *sheet;
     int left, right, y; /* the sides of the boxes, and how far down they have come */
-    GArray *placed;     /* Placed */
+    GArray *placed;     /* PlacedRow */
 } Canvas;
 
 static inline int columns(unsigned count) {

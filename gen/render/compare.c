@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-static const char *letter_name(const Story *const builds[2], unsigned which) {
+static const char *letter_name(const Lesson *const builds[2], unsigned which) {
     return templates_text(builds[0]->analysis->templates,
                           which ? "compare.second" : "compare.first");
 }
@@ -33,7 +33,7 @@ static char *difference(const Image *own, const Image *other) {
     return g_strjoinv(" ", list);
 }
 
-char *compare_name(const Story *const builds[2], unsigned which) {
+char *compare_name(const Lesson *const builds[2], unsigned which) {
     g_autofree char *words =
         difference(builds[which]->analysis->image, builds[!which]->analysis->image);
     if (!*words)
@@ -43,21 +43,21 @@ char *compare_name(const Story *const builds[2], unsigned which) {
                           letter_name(builds, which), "difference", code, NULL);
 }
 
-char *compare_caption(const Story *const builds[2], unsigned which, const Scene *scene) {
+char *compare_caption(const Lesson *const builds[2], unsigned which, const Scene *scene) {
     g_autofree char *name = compare_name(builds, which);
     g_autofree char *number = g_strdup_printf("%u", scene->number);
     return templates_fill(builds[0]->analysis->templates, "compare.at_step", "build", name,
                           "number", number, NULL);
 }
 
-const ListingFunction *compare_function_named(const Story *story, const char *name) {
-    for (unsigned i = 0; i < story->listing->len; i++)
-        if (g_str_equal(((ListingFunction *)story->listing->pdata[i])->name, name))
-            return story->listing->pdata[i];
+const ListingFunction *compare_function_named(const Lesson *lesson, const char *name) {
+    for (unsigned i = 0; i < lesson->listing->len; i++)
+        if (g_str_equal(((ListingFunction *)lesson->listing->pdata[i])->name, name))
+            return lesson->listing->pdata[i];
     return NULL;
 }
 
-GPtrArray *compare_functions(const Story *const builds[2]) {
+GPtrArray *compare_functions(const Lesson *const builds[2]) {
     GPtrArray *names = g_ptr_array_new();
     for (unsigned which = 0; which < 2; which++) {
         for (unsigned i = 0; i < builds[which]->listing->len; i++) {
@@ -69,7 +69,7 @@ GPtrArray *compare_functions(const Story *const builds[2]) {
     return names;
 }
 
-typedef char *Measure(const Analysis *analysis, const char *function);
+typedef char *SideWidths(const Analysis *analysis, const char *function);
 
 static char *bytes_text(const Analysis *analysis, uint64_t bytes) {
     g_autofree char *count = text_count(bytes);
@@ -113,8 +113,8 @@ static void append_cell(GString *out, const char *prose) {
     g_string_append_printf(out, " %s |", cell->str);
 }
 
-static void append_row(GString *out, const Story *const builds[2], const char *id, Measure *measure,
-                       const char *function) {
+static void append_row(GString *out, const Lesson *const builds[2], const char *id,
+                       SideWidths *measure, const char *function) {
     g_autofree char *code = text_code(function);
     g_autofree char *title =
         templates_fill(builds[0]->analysis->templates, id, "function", code, NULL);
@@ -126,7 +126,7 @@ static void append_row(GString *out, const Story *const builds[2], const char *i
     }
 }
 
-char *compare_table(const Story *const builds[2]) {
+char *compare_table(const Lesson *const builds[2]) {
     GString *out = g_string_new("|");
     append_cell(out, templates_text(builds[0]->analysis->templates, "compare.measure"));
     for (unsigned which = 0; which < 2; which++) {

@@ -3,8 +3,8 @@
 
 #include "render/picture.h"
 
-GString *markdown_render(const Story *const builds[2]);
-GString *json_render(const Story *const builds[2]);
-GString *html_render(const Story *const builds[2]);
-GString *svg_render(const Story *const builds[2], Size *size, GError **error);
+GString *markdown_render(const Lesson *const builds[2]);
+GString *json_render(const Lesson *const builds[2]);
+GString *html_render(const Lesson *const builds[2]);
+GString *svg_render(const Lesson *const builds[2], Size *size, GError **error);
 GString *png_from_svg(const GString *svg, Size size, GError **error);

@@ -234,11 +234,11 @@ static void show(Script *script, const Scene *scene, const Templates *templates)
     command(script, "end");
 }
 
-static char *write_scenes(Script *script, const Story *story) {
+static char *write_scenes(Script *script, const Lesson *lesson) {
     bool has_returned = false;
-    for (unsigned i = 0; i < story->scenes->len; i++) {
-        const Scene *scene = story->scenes->pdata[i];
-        const Scene *next = i + 1 < story->scenes->len ? story->scenes->pdata[i + 1] : NULL;
+    for (unsigned i = 0; i < lesson->scenes->len; i++) {
+        const Scene *scene = lesson->scenes->pdata[i];
+        const Scene *next = i + 1 < lesson->scenes->len ? lesson->scenes->pdata[i + 1] : NULL;
         g_string_append_printf(script->text, "\ndefine stackstep-scene-%u\n", i + 1);
         for (const Record *record;
              (record = cursor_peek(script->cursor)) && record->step <= scene->last;) {
@@ -247,7 +247,7 @@ static char *write_scenes(Script *script, const Story *story) {
             has_returned = follow(script, record, record->step == scene->last);
         }
         catch_up(script);
-        show(script, scene, story->analysis->templates);
+        show(script, scene, lesson->analysis->templates);
         command(script, "set $ss_next = %u", next ? next->number : 0);
         g_string_append(script->text, "end\n");
     }
@@ -291,29 +291,29 @@ static char *hexadecimal(uint64_t number) {
     return g_strdup_printf("0x%" PRIx64, number);
 }
 
-static char *fill_skeleton(const Story *story, const Script *script, const char *map_stack,
+static char *fill_skeleton(const Lesson *lesson, const Script *script, const char *map_stack,
                            const char *scenes) {
     const Image *image = script->trace->image;
     const Cpu *cpu = cpu_for(script->arch);
-    const Scene *first = story->scenes->len ? story->scenes->pdata[0] : NULL;
+    const Scene *first = lesson->scenes->len ? lesson->scenes->pdata[0] : NULL;
     g_autofree char *name = text_printable(image->program->name);
-    g_autofree char *count = hexadecimal(story->scenes->len);
+    g_autofree char *count = hexadecimal(lesson->scenes->len);
     g_autofree char *first_number = hexadecimal(first ? first->number : 0);
-    g_autofree char *redirect = redirection(story->analysis->options);
+    g_autofree char *redirect = redirection(lesson->analysis->options);
     g_autofree char *canary = hexadecimal(script->trace->canary);
     g_autofree char *entry = hexadecimal(image->elf_entry);
     g_autofree char *code = hexadecimal(cpu->syscall_code);
     g_autofree char *alignment = hexadecimal(cpu->code_alignment);
     return templates_fill(
-        story->analysis->templates, "gdb/script.gdb", "name", name, "triple", script->arch->triple,
+        lesson->analysis->templates, "gdb/script.gdb", "name", name, "triple", script->arch->triple,
         "count", count, "first", first_number, "scenes", scenes, "redirect", redirect, "word",
         script->word, "canary", canary, "entry", entry, "syscall_type",
         cpu->syscall_size == 2 ? "unsigned short" : "unsigned int", "syscall_code", code,
         "alignment", alignment, "map_stack", map_stack, NULL);
 }
 
-GBytes *gdb_script_render(const Story *story) {
-    const Trace *trace = story->analysis->trace;
+GBytes *gdb_script_render(const Lesson *lesson) {
+    const Trace *trace = lesson->analysis->trace;
     g_autoptr(Cursor) cursor = cursor_new(trace);
     g_autoptr(GHashTable) arrivals = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(uint64_t));
@@ -329,7 +329,7 @@ GBytes *gdb_script_render(const Story *story) {
     };
     g_autofree char *map_stack = write_stack_mapping(&script);
     script.text = g_string_new(NULL);
-    g_autofree char *scenes = write_scenes(&script, story);
-    char *text = fill_skeleton(story, &script, map_stack, scenes);
+    g_autofree char *scenes = write_scenes(&script, lesson);
+    char *text = fill_skeleton(lesson, &script, map_stack, scenes);
     return g_bytes_new_take(text, strlen(text));
 }

@@ -4,4 +4,4 @@
 
 #include "lesson/lesson.h"
 
-GBytes *gdb_script_render(const Story *story);
+GBytes *gdb_script_render(const Lesson *lesson);

@@ -16,10 +16,10 @@ enum { ID_DIGITS = 6 };
 
 typedef struct {
     GString *body, *contents;
-    const Story *const *builds;
+    const Lesson *const *builds;
     const Options *options;
     const Templates *templates;
-} Page;
+} HtmlPage;
 
 static char *escaped(const char *text) {
     GString *out = g_string_new(NULL);
@@ -27,7 +27,7 @@ static char *escaped(const char *text) {
     return g_string_free(out, FALSE);
 }
 
-static void append_heading(Page *page, const char *id, const char *prose) {
+static void append_heading(HtmlPage *page, const char *id, const char *prose) {
     g_autofree char *heading = g_strdup_printf("h2 id=\"%s\"", id);
     g_autofree char *link = g_strdup_printf("a href=\"#%s\"", id);
     markup_append_inline(page->body, page->options, heading, prose);
@@ -36,11 +36,11 @@ static void append_heading(Page *page, const char *id, const char *prose) {
     g_string_append_c(page->contents, '\n');
 }
 
-static void start_section(Page *page, const char *phrase) {
+static void start_section(HtmlPage *page, const char *phrase) {
     append_heading(page, strchr(phrase, '.') + 1, templates_text(page->templates, phrase));
 }
 
-static void append_primer(Page *page) {
+static void append_primer(HtmlPage *page) {
     g_autoptr(GPtrArray) sections = parts_primer(page->builds[0], page->builds[1]);
     if (sections->len)
         start_section(page, "heading.primer");
@@ -51,33 +51,33 @@ static void append_primer(Page *page) {
     }
 }
 
-static void append_sources(Page *page) {
+static void append_sources(HtmlPage *page) {
     if (page->builds[0]->sources->len)
         start_section(page, "heading.source");
     html_append_sources(page->body, page->builds[0]);
 }
 
-static void append_stepper(GString *out, const Story *const builds[2], unsigned which) {
+static void append_stepper(GString *out, const Lesson *const builds[2], unsigned which) {
     g_autofree char *prose = builds[1] ? compare_name(builds, which) : g_strdup(builds[0]->title);
     g_autofree char *name = prose_plain(prose);
     html_append_stepper(out, builds[which], which, name);
 }
 
-static void append_single(Page *page) {
-    const Story *story = page->builds[0];
+static void append_single(HtmlPage *page) {
+    const Lesson *lesson = page->builds[0];
     append_stepper(page->body, page->builds, 0);
     append_primer(page);
     append_sources(page);
     start_section(page, "heading.listing");
-    html_append_listing(page->body, story, 0);
+    html_append_listing(page->body, lesson, 0);
     start_section(page, "heading.steps");
-    markup_append_prose(page->body, page->options, story->legend);
-    html_append_steps(page->body, story, 0, "");
+    markup_append_prose(page->body, page->options, lesson->legend);
+    html_append_steps(page->body, lesson, 0, "");
     start_section(page, "heading.summary");
-    markup_append_prose(page->body, page->options, story->summary);
+    markup_append_prose(page->body, page->options, lesson->summary);
 }
 
-static void append_comparison(Page *page) {
+static void append_comparison(HtmlPage *page) {
     g_autofree char *table = compare_table(page->builds);
     start_section(page, "compare.overview");
     markup_append_prose(page->body, page->options,
@@ -90,16 +90,16 @@ static void append_comparison(Page *page) {
     start_section(page, "compare.deepest");
     html_append_both_stacks(page->body, page->builds);
     for (unsigned which = 0; which < 2; which++) {
-        const Story *story = page->builds[which];
+        const Lesson *lesson = page->builds[which];
         g_autofree char *name = compare_name(page->builds, which);
         append_heading(page, which ? "build-b" : "build-a", name);
         append_stepper(page->body, page->builds, which);
-        html_append_listing(page->body, story, which);
-        markup_append_prose(page->body, page->options, story->legend);
-        html_append_steps(page->body, story, which, which ? "b-" : "");
+        html_append_listing(page->body, lesson, which);
+        markup_append_prose(page->body, page->options, lesson->legend);
+        html_append_steps(page->body, lesson, which, which ? "b-" : "");
         markup_append_inline(page->body, page->options, "h3",
                              templates_text(page->templates, "heading.summary"));
-        markup_append_prose(page->body, page->options, story->summary);
+        markup_append_prose(page->body, page->options, lesson->summary);
     }
 }
 
@@ -109,12 +109,12 @@ static char *style_of(const Templates *templates, bool is_page, bool has_stepper
                        is_page ? templates_text(templates, "html/page.css") : "", NULL);
 }
 
-static GString *render_page(const Story *const builds[2]) {
+static GString *render_page(const Lesson *const builds[2]) {
     const Analysis *analysis = builds[0]->analysis;
     GString *body = g_string_new(NULL);
     g_autoptr(GString) contents = g_string_new(NULL);
     g_autoptr(GString) header = g_string_new(NULL);
-    Page page = {body, contents, builds, analysis->options, analysis->templates};
+    HtmlPage page = {body, contents, builds, analysis->options, analysis->templates};
     (builds[1] ? append_comparison : append_single)(&page);
     markup_append_inline(header, page.options, "h1", builds[0]->title);
     markup_append_prose(g_string_append_c(header, '\n'), page.options, builds[0]->introduction);
@@ -130,19 +130,19 @@ static GString *render_page(const Story *const builds[2]) {
 }
 
 /* Tells apart the steppers on one page, and stays the same when only their content changes. */
-static char *id_prefix_of(const Story *story) {
-    const Options *options = story->analysis->options;
-    const Program *program = story->analysis->image->program;
+static char *id_prefix_of(const Lesson *lesson) {
+    const Options *options = lesson->analysis->options;
+    const Program *program = lesson->analysis->image->program;
     g_autofree char *arguments = g_strjoinv(" ", options->arguments);
     g_autofree char *identity = g_strdup_printf(
-        "%s %s %s %s %s %s %d %d %d %d", story->title, program->name, program->arch->name,
+        "%s %s %s %s %s %s %d %d %d %d", lesson->title, program->name, program->arch->name,
         program->flags ? program->flags : "", options->steps ? options->steps : "", arguments,
         options->group, options->syntax, options->bytes, options->worksheet);
     g_autofree char *sum = checksum_of(identity, strlen(identity), ID_DIGITS);
     return g_strdup_printf("s%s-", sum);
 }
 
-static void append_embedded_steps(GString *out, const Story *const builds[2]) {
+static void append_embedded_steps(GString *out, const Lesson *const builds[2]) {
     g_string_append(out, "<div hidden>");
     html_append_sources(out, builds[0]);
     for (unsigned which = 0; which < 2 && builds[which]; which++)
@@ -157,7 +157,7 @@ static void append_embedded_steps(GString *out, const Story *const builds[2]) {
     }
 }
 
-static void append_part(GString *out, const Story *const builds[2], Part part) {
+static void append_part(GString *out, const Lesson *const builds[2], Part part) {
     if (part == PART_STEPS)
         append_embedded_steps(out, builds);
     else if (part == PART_SOURCE)
@@ -178,7 +178,7 @@ static void append_compact(GString *out, const char *tag, const char *code) {
     g_string_append_printf(out, "\n<%s>%s</%s>", tag, line, tag);
 }
 
-static GString *render_fragment(const Story *const builds[2], Part part) {
+static GString *render_fragment(const Lesson *const builds[2], Part part) {
     const Templates *templates = builds[0]->analysis->templates;
     g_autoptr(GString) content = g_string_new(NULL);
     append_part(content, builds, part);
@@ -192,7 +192,7 @@ static GString *render_fragment(const Story *const builds[2], Part part) {
     return g_string_append(out, "\n</div>\n");
 }
 
-GString *html_render(const Story *const builds[2]) {
+GString *html_render(const Lesson *const builds[2]) {
     Part part = builds[0]->analysis->options->part;
     return part == PART_PAGE ? render_page(builds) : render_fragment(builds, part);
 }

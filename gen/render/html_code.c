@@ -52,9 +52,9 @@ static void append_token(Highlighter *highlighter, const char *tag, const char *
     }
 }
 
-static void append_source(GString *out, const Story *story, const Source *source) {
+static void append_source(GString *out, const Lesson *lesson, const Source *source) {
     g_autoptr(GArray) numbers = g_array_new(TRUE, TRUE, sizeof(unsigned));
-    g_autofree char *text = parts_source(story, source, numbers);
+    g_autofree char *text = parts_source(lesson, source, numbers);
     Highlighter highlighter = {out, &g_array_index(numbers, unsigned, 0)};
     const char *done = text;
     g_autoptr(GRegex) tokens =
@@ -76,13 +76,13 @@ static void append_source(GString *out, const Story *story, const Source *source
     g_string_append(out, "\n</span></pre>");
 }
 
-void html_append_sources(GString *out, const Story *story) {
-    for (unsigned i = 0; i < story->sources->len; i++) {
-        const Source *source = story->sources->pdata[i];
+void html_append_sources(GString *out, const Lesson *lesson) {
+    for (unsigned i = 0; i < lesson->sources->len; i++) {
+        const Source *source = lesson->sources->pdata[i];
         g_autofree char *name = text_printable(source->name);
         g_string_append(out, "<div class=\"ss-source\">");
         markup_append_element(out, "p class=\"ss-file\"", name);
-        append_source(out, story, source);
+        append_source(out, lesson, source);
         g_string_append(out, "</div>\n");
     }
 }
@@ -107,7 +107,7 @@ static void append_line(GString *out, const ListingLine *line, const char *comme
     g_string_append(out, "\n</span>");
 }
 
-static void append_function(GString *page, const Story *story, const ListingFunction *function,
+static void append_function(GString *page, const Lesson *lesson, const ListingFunction *function,
                             bool with_comments) {
     g_autoptr(GString) out = g_string_new(NULL);
     unsigned width = parts_listing_width(function);
@@ -118,19 +118,19 @@ static void append_function(GString *page, const Story *story, const ListingFunc
             append_label(out, line->label);
         append_line(out, line, with_comments ? line->comment : NULL, width);
     }
-    g_autofree char *shown = parts_verbatim(story->analysis->options, out->str);
+    g_autofree char *shown = parts_verbatim(lesson->analysis->options, out->str);
     g_string_append(page, shown);
 }
 
-void html_append_listing(GString *out, const Story *story, unsigned build) {
+void html_append_listing(GString *out, const Lesson *lesson, unsigned build) {
     g_string_append_printf(out, "<pre class=\"ss-code\" data-listing=\"%u\" tabindex=\"0\">",
                            build);
-    for (unsigned i = 0; i < story->listing->len; i++)
-        append_function(out, story, story->listing->pdata[i], true);
+    for (unsigned i = 0; i < lesson->listing->len; i++)
+        append_function(out, lesson, lesson->listing->pdata[i], true);
     g_string_append(out, "</pre>\n");
 }
 
-void html_append_both_listings(GString *out, const Story *const builds[2]) {
+void html_append_both_listings(GString *out, const Lesson *const builds[2]) {
     g_autoptr(GPtrArray) names = compare_functions(builds);
     g_string_append(out, "<div class=\"ss-pair\">");
     for (unsigned which = 0; which < 2; which++) {

@@ -155,9 +155,9 @@ static char *printed_up_to(Encoder *encoder, const Scene *scene) {
     return parts_verbatim(encoder->sheet->options, text->str);
 }
 
-static int source_index(const Story *story, const Scene *scene) {
-    for (unsigned i = 0; scene->line.source && i < story->sources->len; i++)
-        if (g_str_equal(((Source *)story->sources->pdata[i])->name, scene->line.source->name))
+static int source_index(const Lesson *lesson, const Scene *scene) {
+    for (unsigned i = 0; scene->line.source && i < lesson->sources->len; i++)
+        if (g_str_equal(((Source *)lesson->sources->pdata[i])->name, scene->line.source->name))
             return (int)i;
     return -1;
 }
@@ -172,15 +172,15 @@ static json_t *step_of(Encoder *encoder, const Diagram *diagram, uint64_t top) {
     uint64_t lowest = scene_lowest_address(scene);
     return json_pack("[iiiIiisos]", scene->first, scene->last - scene->first, scene->depth,
                      (json_int_t)(top > lowest ? top - lowest : 0),
-                     source_index(encoder->sheet->story, scene), scene->line.line, addresses->str,
+                     source_index(encoder->sheet->lesson, scene), scene->line.line, addresses->str,
                      changed_lines(encoder, diagram), printed);
 }
 
 /* The end of the outermost frame, from which depth is measured. */
-static uint64_t stack_top(const Story *story) {
+static uint64_t stack_top(const Lesson *lesson) {
     uint64_t top = 0;
-    for (unsigned i = 0; i < story->scenes->len; i++) {
-        const Snapshot *stack = ((Scene *)story->scenes->pdata[i])->stack;
+    for (unsigned i = 0; i < lesson->scenes->len; i++) {
+        const Snapshot *stack = ((Scene *)lesson->scenes->pdata[i])->stack;
         const FrameView *frame = stack->frames->len ? stack->frames->pdata[0] : NULL;
         const Slot *slot =
             frame && frame->slots->len ? &g_array_index(frame->slots, Slot, 0) : NULL;
@@ -189,32 +189,32 @@ static uint64_t stack_top(const Story *story) {
     return top;
 }
 
-static char *stepper_data(const Story *story) {
-    const Trace *trace = story->analysis->trace;
-    g_autoptr(Sheet) sheet = sheet_new(story, DETAIL_OPEN);
+static char *stepper_data(const Lesson *lesson) {
+    const Trace *trace = lesson->analysis->trace;
+    g_autoptr(Sheet) sheet = sheet_new(lesson, DETAIL_OPEN);
     g_autoptr(GHashTable) indexes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) line = g_string_new(NULL);
     g_autoptr(GArray) previous = g_array_new(FALSE, FALSE, sizeof(unsigned));
     g_autoptr(GArray) current = g_array_new(FALSE, FALSE, sizeof(unsigned));
     bool printed = trace->out->len || trace->err->len || trace->lost->len;
-    g_autoptr(Cursor) cursor = printed && !story->hidden_addresses ? cursor_new(trace) : NULL;
+    g_autoptr(Cursor) cursor = printed && !lesson->hidden_addresses ? cursor_new(trace) : NULL;
     Encoder encoder = {sheet, json_array(), indexes, line, previous, current, cursor, 0};
     json_t *steps = json_array();
     uint64_t top =
-        story->hidden_addresses ? 0 : stack_top(story); /* depth would give answers away */
-    for (unsigned i = 0; i < story->scenes->len; i++)
+        lesson->hidden_addresses ? 0 : stack_top(lesson); /* depth would give answers away */
+    for (unsigned i = 0; i < lesson->scenes->len; i++)
         json_array_append_new(
-            steps, step_of(&encoder, sheet_diagram(sheet, story->scenes->pdata[i]), top));
+            steps, step_of(&encoder, sheet_diagram(sheet, lesson->scenes->pdata[i]), top));
     json_t *data = json_pack("[oo]", encoder.lines, steps);
     char *text = json_dumps(data, JSON_COMPACT);
     json_decref(data);
     return text;
 }
 
-void html_append_stepper(GString *out, const Story *story, unsigned build, const char *name) {
-    if (story->scenes->len == 0)
+void html_append_stepper(GString *out, const Lesson *lesson, unsigned build, const char *name) {
+    if (lesson->scenes->len == 0)
         return;
-    char *data = stepper_data(story);
+    char *data = stepper_data(lesson);
     /* In an attribute between single quotes, which unlike a script may hold references. */
     g_autoptr(GString) quoted = g_string_new(NULL);
     for (const char *at = data; *at; at++) {
@@ -227,7 +227,7 @@ void html_append_stepper(GString *out, const Story *story, unsigned build, const
     g_autoptr(GString) label = g_string_new(NULL);
     markup_append(label, name);
     g_autofree char *html =
-        templates_fill(story->analysis->templates, "html/stepper.html", "build", build ? "1" : "0",
+        templates_fill(lesson->analysis->templates, "html/stepper.html", "build", build ? "1" : "0",
                        "name", label->str, "data", quoted->str, NULL);
     g_string_append(out, html);
 }

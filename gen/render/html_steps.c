@@ -11,7 +11,7 @@ enum { PHONE_COLUMNS = 56 }; /* a wider diagram may have to scroll, so the keybo
 typedef struct {
     GString *out, *line;
     const Sheet *sheet;
-} Writer;
+} StepsWriter;
 
 const char *html_band_class(const Band *band) {
     static const char *const frames[BAND_TINTS] = {"t0", "t1", "t2", "t3", "t4"};
@@ -33,7 +33,7 @@ static const char *row_tag(const Row *row) {
     return slot->role == ROLE_PADDING || slot->role == ROLE_UNUSED ? "i" : NULL;
 }
 
-static void append_line(Writer *writer, const char *tag) {
+static void append_line(StepsWriter *writer, const char *tag) {
     if (tag)
         markup_append_element(writer->out, tag, writer->line->str);
     else
@@ -41,7 +41,7 @@ static void append_line(Writer *writer, const char *tag) {
     g_string_truncate(writer->line, 0);
 }
 
-static void append_row(Writer *writer, const Row *row) {
+static void append_row(StepsWriter *writer, const Row *row) {
     for (RowLines lines = {.row = row};
          grid_next_line(writer->line, &writer->sheet->widths, &lines);) {
         append_line(writer, row_tag(row));
@@ -51,7 +51,7 @@ static void append_row(Writer *writer, const Row *row) {
     }
 }
 
-static void append_box(Writer *writer, const Box *box) {
+static void append_box(StepsWriter *writer, const Box *box) {
     GString *out = writer->out;
     markup_append(out, box->heading.text);
     g_string_append_c(out, '\n');
@@ -66,7 +66,7 @@ static void append_box(Writer *writer, const Box *box) {
     }
 }
 
-static void append_stack(Writer *writer, const Diagram *diagram) {
+static void append_stack(StepsWriter *writer, const Diagram *diagram) {
     const Widths *widths = &writer->sheet->widths;
     bool is_wide = widths_inside(widths) + widths->marks > PHONE_COLUMNS;
     g_string_append(writer->out, is_wide ? "<pre tabindex=\"0\">" : "<pre>");
@@ -76,7 +76,7 @@ static void append_stack(Writer *writer, const Diagram *diagram) {
     g_string_append(writer->out, "</pre>");
 }
 
-static void append_diagram(Writer *writer, const Diagram *diagram) {
+static void append_diagram(StepsWriter *writer, const Diagram *diagram) {
     GString *out = g_string_append(writer->out, "<figure>");
     append_stack(writer, diagram);
     markup_append(g_string_append(out, "\n<pre>"), diagram->registers_heading.text);
@@ -111,7 +111,7 @@ static void append_heading(GString *out, const Sheet *sheet, const Scene *scene,
 
 static void append_narration(GString *out, const Sheet *sheet, const Scene *scene) {
     const Options *options = sheet->options;
-    g_autofree char *statement = parts_statement(sheet->story, scene, true);
+    g_autofree char *statement = parts_statement(sheet->lesson, scene, true);
     markup_append_inline(out, options, "p class=\"ss-line\"", statement);
     if (scene->author_text) {
         markup_append_prose(g_string_append(out, "<div class=\"ss-author\">"), options,
@@ -148,14 +148,14 @@ static void open_sheet(GString *out, const Sheet *sheet, const char *attributes)
                            attributes, widths->place, widths_inside(widths), widths->marks);
 }
 
-void html_append_steps(GString *out, const Story *story, unsigned build, const char *id_prefix) {
-    g_autoptr(Sheet) sheet = sheet_new(story, DETAIL_TITLED);
+void html_append_steps(GString *out, const Lesson *lesson, unsigned build, const char *id_prefix) {
+    g_autoptr(Sheet) sheet = sheet_new(lesson, DETAIL_TITLED);
     g_autoptr(GString) line = g_string_new(NULL);
     g_autofree char *attributes = g_strdup_printf(" data-steps=\"%u\"", build);
-    Writer writer = {out, line, sheet};
+    StepsWriter writer = {out, line, sheet};
     open_sheet(out, sheet, attributes);
-    for (unsigned i = 0; i < story->scenes->len && !parts_too_large(out); i++) {
-        const Diagram *diagram = sheet_diagram(sheet, story->scenes->pdata[i]);
+    for (unsigned i = 0; i < lesson->scenes->len && !parts_too_large(out); i++) {
+        const Diagram *diagram = sheet_diagram(sheet, lesson->scenes->pdata[i]);
         g_string_append_printf(out, "\n<section id=\"%sstep-%u\">", id_prefix,
                                diagram->scene->number);
         markup_append_inline(out, sheet->options, "p class=\"ss-folded\"", diagram->scene->folded);
@@ -167,17 +167,17 @@ void html_append_steps(GString *out, const Story *story, unsigned build, const c
     g_string_append(out, "</div>\n");
 }
 
-void html_append_diagrams(GString *out, const Story *story) {
-    g_autoptr(Sheet) sheet = sheet_new(story, DETAIL_TITLED);
+void html_append_diagrams(GString *out, const Lesson *lesson) {
+    g_autoptr(Sheet) sheet = sheet_new(lesson, DETAIL_TITLED);
     g_autoptr(GString) line = g_string_new(NULL);
-    Writer writer = {out, line, sheet};
+    StepsWriter writer = {out, line, sheet};
     open_sheet(out, sheet, "");
-    for (unsigned i = 0; i < story->scenes->len && !parts_too_large(out); i++)
-        append_diagram(&writer, sheet_diagram(sheet, story->scenes->pdata[i]));
+    for (unsigned i = 0; i < lesson->scenes->len && !parts_too_large(out); i++)
+        append_diagram(&writer, sheet_diagram(sheet, lesson->scenes->pdata[i]));
     g_string_append(out, "</div>\n");
 }
 
-void html_append_both_stacks(GString *out, const Story *const builds[2]) {
+void html_append_both_stacks(GString *out, const Lesson *const builds[2]) {
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_append(out, "<div class=\"ss-pair\">");
     for (unsigned which = 0; which < 2; which++) {
@@ -186,7 +186,7 @@ void html_append_both_stacks(GString *out, const Story *const builds[2]) {
         if (!scene)
             continue;
         g_autofree char *caption = compare_caption(builds, which, scene);
-        Writer writer = {out, line, sheet};
+        StepsWriter writer = {out, line, sheet};
         open_sheet(out, sheet, "");
         markup_append_inline(out, sheet->options, "p class=\"ss-file\"", caption);
         g_string_append(out, "<figure>");

@@ -10,9 +10,9 @@
 enum { SCHEMA_VERSION = 1 };
 
 typedef struct {
-    const Story *story;
+    const Lesson *lesson;
     const Scene *scene;
-} Moment;
+} SceneContext;
 
 static json_t *text_of(const char *text, gssize length) {
     if (!text)
@@ -73,7 +73,7 @@ static void put_bytes(json_t *object, const Slot *slot) {
             bytes, slot->bytes_known >> i & 1 ? json_sprintf("%02x", slot->bytes[i]) : json_null());
 }
 
-static void put_slots(json_t *owner, const GArray *slots, bool is_heap, Moment moment) {
+static void put_slots(json_t *owner, const GArray *slots, bool is_heap, SceneContext moment) {
     json_t *array = put_array(owner, "slots");
     for (unsigned i = 0; i < slots->len; i++) {
         const Slot *slot = &g_array_index(slots, Slot, i);
@@ -83,7 +83,7 @@ static void put_slots(json_t *owner, const GArray *slots, bool is_heap, Moment m
             continue;
         }
         bool is_withheld =
-            is_heap || worksheet_hides_address(moment.story, moment.scene, slot->address);
+            is_heap || worksheet_hides_address(moment.lesson, moment.scene, slot->address);
         put(object, "address", is_withheld ? json_null() : hex_of(slot->address));
         put_number(object, "size", slot->size);
         put_text(object, "role", role_name(slot->role));
@@ -94,7 +94,7 @@ static void put_slots(json_t *owner, const GArray *slots, bool is_heap, Moment m
             put_text(object, "offset", slot->offset);
         if (slot->writer)
             put_number(object, "written_at", slot->writer);
-        if (moment.story->analysis->options->bytes)
+        if (moment.lesson->analysis->options->bytes)
             put_bytes(object, slot);
         put_flag(object, "changed", slot->changed);
         put_flag(object, "red_zone", slot->red_zone);
@@ -103,7 +103,7 @@ static void put_slots(json_t *owner, const GArray *slots, bool is_heap, Moment m
     }
 }
 
-static void add_frame(json_t *array, const FrameView *frame, Moment moment) {
+static void add_frame(json_t *array, const FrameView *frame, SceneContext moment) {
     json_t *object = add_object(array);
     if (frame->kind == FRAME_FOLDED) {
         put_number(object, "folded", frame->folded);
@@ -124,7 +124,7 @@ static void add_frame(json_t *array, const FrameView *frame, Moment moment) {
     }
 }
 
-static void put_memory(json_t *step, Moment moment) {
+static void put_memory(json_t *step, SceneContext moment) {
     const Snapshot *stack = moment.scene->stack;
     json_t *frames = put_array(step, "frames"), *stale = NULL;
     for (unsigned i = 0; i < stack->frames->len; i++) {
@@ -153,7 +153,7 @@ static json_t *registers_of(const Scene *scene, const Analysis *analysis) {
     return object;
 }
 
-static json_t *step_of(const Story *story, const Scene *scene) {
+static json_t *step_of(const Lesson *lesson, const Scene *scene) {
     json_t *step = json_object();
     put_number(step, "step", scene->number);
     if (scene->first != scene->number || scene->last != scene->number) {
@@ -176,8 +176,8 @@ static json_t *step_of(const Story *story, const Scene *scene) {
     put_strings(step, "notes", scene->notes);
     if (scene->output)
         put_text(step, "output", scene->output);
-    put(step, "registers", registers_of(scene, story->analysis));
-    put_memory(step, (Moment){story, scene});
+    put(step, "registers", registers_of(scene, lesson->analysis));
+    put_memory(step, (SceneContext){lesson, scene});
     json_t *events = put_array(step, "events");
     for (unsigned i = 0; i < scene->events->len; i++) {
         const Event *event = scene->events->pdata[i];
@@ -223,20 +223,20 @@ static void put_results(json_t *head, const Analysis *analysis) {
     put(head, "frame_sizes", sizes);
 }
 
-static void put_sources(json_t *head, const Story *story) {
+static void put_sources(json_t *head, const Lesson *lesson) {
     json_t *sources = put_array(head, "sources");
-    for (unsigned i = 0; i < story->sources->len; i++) {
-        const Source *source = story->sources->pdata[i];
+    for (unsigned i = 0; i < lesson->sources->len; i++) {
+        const Source *source = lesson->sources->pdata[i];
         json_t *object = add_object(sources);
         put_text(object, "name", source->name);
         put_text(object, "text", source->text);
     }
 }
 
-static void put_listing(json_t *head, const Story *story) {
+static void put_listing(json_t *head, const Lesson *lesson) {
     json_t *listing = put_array(head, "listing");
-    for (unsigned f = 0; f < story->listing->len; f++) {
-        const ListingFunction *function = story->listing->pdata[f];
+    for (unsigned f = 0; f < lesson->listing->len; f++) {
+        const ListingFunction *function = lesson->listing->pdata[f];
         for (unsigned i = 0; i < function->lines->len; i++) {
             const ListingLine *line = &g_array_index(function->lines, ListingLine, i);
             json_t *object = add_object(listing);
@@ -259,26 +259,26 @@ static void append_and_free(GString *out, json_t *value, size_t flags) {
 }
 
 /* Steps are written one at a time, one to a line, so that the whole tree is never in memory. */
-static void append_members(GString *out, const Story *story, const Options *options) {
+static void append_members(GString *out, const Lesson *lesson, const Options *options) {
     size_t flags = options->ascii ? JSON_ENSURE_ASCII : 0;
-    json_t *head = head_of(story->analysis);
-    if (!story->hidden_addresses) /* a worksheet gives no answer away */
-        put_results(head, story->analysis);
+    json_t *head = head_of(lesson->analysis);
+    if (!lesson->hidden_addresses) /* a worksheet gives no answer away */
+        put_results(head, lesson->analysis);
     if (options->part == PART_SOURCE)
-        put_sources(head, story);
+        put_sources(head, lesson);
     if (options->part == PART_LISTING)
-        put_listing(head, story);
+        put_listing(head, lesson);
     append_and_free(out, head, flags | JSON_EMBED);
     if (options->part == PART_SOURCE || options->part == PART_LISTING)
         return;
     g_string_append(out, ", \"steps\": [");
-    for (unsigned i = 0; i < story->scenes->len && !parts_too_large(out); i++)
+    for (unsigned i = 0; i < lesson->scenes->len && !parts_too_large(out); i++)
         append_and_free(g_string_append(out, i ? ",\n" : "\n"),
-                        step_of(story, story->scenes->pdata[i]), flags);
+                        step_of(lesson, lesson->scenes->pdata[i]), flags);
     g_string_append(out, "\n]");
 }
 
-GString *json_render(const Story *const builds[2]) {
+GString *json_render(const Lesson *const builds[2]) {
     const Options *options = builds[0]->analysis->options;
     GString *out = g_string_new("{");
     append_members(out, builds[0], options);

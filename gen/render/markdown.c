@@ -17,11 +17,11 @@ static void append_heading(GString *out, unsigned level, const char *prose) {
     g_string_append_printf(out, "%.*s %s\n\n", level, "######", prose);
 }
 
-static void append_sources(GString *out, const Story *story) {
-    for (unsigned i = 0; i < story->sources->len; i++) {
-        const Source *source = story->sources->pdata[i];
-        g_autofree char *name = story->sources->len > 1 ? text_code(source->name) : NULL;
-        g_autofree char *text = parts_source(story, source, NULL);
+static void append_sources(GString *out, const Lesson *lesson) {
+    for (unsigned i = 0; i < lesson->sources->len; i++) {
+        const Source *source = lesson->sources->pdata[i];
+        g_autofree char *name = lesson->sources->len > 1 ? text_code(source->name) : NULL;
+        g_autofree char *text = parts_source(lesson, source, NULL);
         markdown_append_block(out, name);
         markdown_append_fence(out, source->language == LANGUAGE_C ? "c" : "text", text);
     }
@@ -45,11 +45,11 @@ static void append_function(GString *out, const ListingFunction *function, bool 
     }
 }
 
-static void append_listing(GString *out, const Story *story) {
+static void append_listing(GString *out, const Lesson *lesson) {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (unsigned i = 0; i < story->listing->len; i++)
-        append_function(g_string_append(text, i ? "\n" : ""), story->listing->pdata[i], true);
-    g_autofree char *shown = parts_listing_text(story->analysis->options, text->str);
+    for (unsigned i = 0; i < lesson->listing->len; i++)
+        append_function(g_string_append(text, i ? "\n" : ""), lesson->listing->pdata[i], true);
+    g_autofree char *shown = parts_listing_text(lesson->analysis->options, text->str);
     markdown_append_fence(out, "text", shown);
 }
 
@@ -89,7 +89,7 @@ static void start_column(GString *column, const char *caption) {
 }
 
 /* Without addresses and comments, for room: each build's own listing has them. */
-static void append_both_listings(GString *out, const Story *const builds[2]) {
+static void append_both_listings(GString *out, const Lesson *const builds[2]) {
     g_autoptr(GString) left = g_string_new(NULL);
     g_autoptr(GString) right = g_string_new(NULL);
     GString *const columns[2] = {left, right};
@@ -115,7 +115,7 @@ static void append_both_listings(GString *out, const Story *const builds[2]) {
 }
 
 /* The addresses give way if that is what it takes to fit the page. */
-static void append_both_stacks(GString *out, const Story *const builds[2]) {
+static void append_both_stacks(GString *out, const Lesson *const builds[2]) {
     g_autoptr(GString) left = g_string_new(NULL);
     g_autoptr(GString) right = g_string_new(NULL);
     g_autoptr(Sheet) first = sheet_new(builds[0], DETAIL_TITLED);
@@ -138,14 +138,14 @@ static void append_both_stacks(GString *out, const Story *const builds[2]) {
     append_columns(out, first->options, columns);
 }
 
-static void append_section_heading(GString *out, const Story *story, const char *id) {
-    append_heading(out, 2, templates_text(story->analysis->templates, id));
+static void append_section_heading(GString *out, const Lesson *lesson, const char *id) {
+    append_heading(out, 2, templates_text(lesson->analysis->templates, id));
 }
 
-static void append_primer(GString *out, const Story *story, const Story *other) {
-    g_autoptr(GPtrArray) sections = parts_primer(story, other);
+static void append_primer(GString *out, const Lesson *lesson, const Lesson *other) {
+    g_autoptr(GPtrArray) sections = parts_primer(lesson, other);
     if (sections->len)
-        append_section_heading(out, story, "heading.primer");
+        append_section_heading(out, lesson, "heading.primer");
     for (unsigned i = 0; i < sections->len; i++) {
         const Section *section = sections->pdata[i];
         append_heading(out, 3, section->title);
@@ -153,57 +153,58 @@ static void append_primer(GString *out, const Story *story, const Story *other) 
     }
 }
 
-static void append_code(GString *out, const Story *const builds[2]) {
-    const Story *story = builds[0];
-    if (story->sources->len)
-        append_section_heading(out, story, "heading.source");
-    append_sources(out, story);
-    append_section_heading(out, story, "heading.listing");
+static void append_code(GString *out, const Lesson *const builds[2]) {
+    const Lesson *lesson = builds[0];
+    if (lesson->sources->len)
+        append_section_heading(out, lesson, "heading.source");
+    append_sources(out, lesson);
+    append_section_heading(out, lesson, "heading.listing");
     if (!builds[1]) {
-        append_listing(out, story);
+        append_listing(out, lesson);
         return;
     }
     append_both_listings(out, builds);
-    append_section_heading(out, story, "compare.deepest");
+    append_section_heading(out, lesson, "compare.deepest");
     append_both_stacks(out, builds);
 }
 
-static void append_build(GString *out, const Story *const builds[2], unsigned which, bool in_full) {
-    const Story *story = builds[which];
+static void append_build(GString *out, const Lesson *const builds[2], unsigned which,
+                         bool in_full) {
+    const Lesson *lesson = builds[which];
     g_autofree char *name = compare_name(builds, which);
     append_heading(out, 2, name);
     if (in_full) {
-        append_listing(out, story);
-        markdown_append_block(out, story->legend);
+        append_listing(out, lesson);
+        markdown_append_block(out, lesson->legend);
     }
-    markdown_append_steps(out, story, false);
+    markdown_append_steps(out, lesson, false);
     if (in_full) {
-        append_heading(out, 3, templates_text(story->analysis->templates, "heading.summary"));
-        markdown_append_block(out, story->summary);
+        append_heading(out, 3, templates_text(lesson->analysis->templates, "heading.summary"));
+        markdown_append_block(out, lesson->summary);
     }
 }
 
-static void append_body(GString *out, const Story *const builds[2]) {
-    const Story *story = builds[0];
+static void append_body(GString *out, const Lesson *const builds[2]) {
+    const Lesson *lesson = builds[0];
     if (builds[1]) {
         g_autofree char *table = compare_table(builds);
-        append_section_heading(out, story, "compare.overview");
+        append_section_heading(out, lesson, "compare.overview");
         markdown_append_block(out,
-                              templates_text(story->analysis->templates, "compare.introduction"));
+                              templates_text(lesson->analysis->templates, "compare.introduction"));
         markdown_append_block(out, table);
     }
-    append_primer(out, story, builds[1]);
+    append_primer(out, lesson, builds[1]);
     append_code(out, builds);
     if (builds[1]) {
         append_build(out, builds, 0, true);
         append_build(out, builds, 1, true);
         return;
     }
-    append_section_heading(out, story, "heading.steps");
-    markdown_append_block(out, story->legend);
-    markdown_append_steps(out, story, false);
-    append_section_heading(out, story, "heading.summary");
-    markdown_append_block(out, story->summary);
+    append_section_heading(out, lesson, "heading.steps");
+    markdown_append_block(out, lesson->legend);
+    markdown_append_steps(out, lesson, false);
+    append_section_heading(out, lesson, "heading.summary");
+    markdown_append_block(out, lesson->summary);
 }
 
 static void trim_end(GString *text) {
@@ -211,25 +212,25 @@ static void trim_end(GString *text) {
         g_string_truncate(text, text->len - 1);
 }
 
-static void append_page(GString *out, const Story *const builds[2]) {
-    const Story *story = builds[0];
-    const Options *options = story->analysis->options;
+static void append_page(GString *out, const Lesson *const builds[2]) {
+    const Lesson *lesson = builds[0];
+    const Options *options = lesson->analysis->options;
     append_body(out, builds);
     trim_end(out);
-    g_autofree char *introduction = g_strchomp(prose_confine(story->introduction));
-    g_autofree char *title = prose_confine(story->title);
-    g_autofree char *plain = prose_plain(story->title);
+    g_autofree char *introduction = g_strchomp(prose_confine(lesson->introduction));
+    g_autofree char *title = prose_confine(lesson->title);
+    g_autofree char *plain = prose_plain(lesson->title);
     g_autofree char *literal = text_quote(plain, strlen(plain), SIZE_MAX); /* YAML reads C's */
     g_autofree char *quoted = parts_verbatim(options, literal);
     bool has_front_matter = options->front_matter && options->format == FORMAT_MD;
     g_autofree char *page = templates_fill(
-        story->analysis->templates, has_front_matter ? "page/front-matter.md" : "page/page.md",
+        lesson->analysis->templates, has_front_matter ? "page/front-matter.md" : "page/page.md",
         "title", g_strchomp(title), "quoted_title", quoted, "introduction", introduction, "body",
         BODY_MARK, NULL);
     parts_wrap_body(out, page);
 }
 
-GString *markdown_render(const Story *const builds[2]) {
+GString *markdown_render(const Lesson *const builds[2]) {
     GString *out = g_string_new(NULL);
     Part part = builds[0]->analysis->options->part;
     if (part == PART_PAGE) {

@@ -34,7 +34,7 @@ static void append_prose(GString *out, const Sheet *sheet, const Scene *scene) {
         g_string_append_printf(out, "*%s*\n\n", scene->folded);
     parts_append_heading(g_string_append(out, "### "), sheet->templates, scene);
     g_string_append(out, "\n\n");
-    g_autofree char *statement = parts_statement(sheet->story, scene, false);
+    g_autofree char *statement = parts_statement(sheet->lesson, scene, false);
     markdown_append_block(out, statement);
     g_autofree char *author_text = scene->author_text ? prose_confine(scene->author_text) : NULL;
     markdown_append_block(out, author_text);
@@ -67,7 +67,7 @@ static void write_batch(void *data, unsigned worker, Range scenes) {
     GString *out = buffer_empty(steps->texts[worker]);
     for (uint64_t i = scenes.start;
          i < scenes.end && !g_atomic_int_get(&steps->is_full) && !parts_too_large(out); i++) {
-        const Scene *scene = sheet->story->scenes->pdata[i];
+        const Scene *scene = sheet->lesson->scenes->pdata[i];
         if (!steps->only_diagrams)
             append_prose(out, sheet, scene);
         grid_append_diagram(buffer_empty(drawing), sheet, sheet_diagram(sheet, scene));
@@ -81,12 +81,12 @@ static void deliver_batch(void *data, unsigned worker) {
     g_atomic_int_set(&steps->is_full, parts_too_large(steps->page));
 }
 
-void markdown_append_steps(GString *out, const Story *story, bool only_diagrams) {
-    g_autoptr(Sheet) sheet = sheet_new(story, DETAIL_TEXT);
+void markdown_append_steps(GString *out, const Lesson *lesson, bool only_diagrams) {
+    g_autoptr(Sheet) sheet = sheet_new(lesson, DETAIL_TEXT);
     Steps steps = {.page = out, .sheet = sheet, .only_diagrams = only_diagrams};
     for (unsigned i = 0; i < MOST_WORKERS; i++)
         steps.texts[i] = g_string_new(NULL);
-    parallel_run((Task){write_batch, deliver_batch, &steps}, story->scenes->len);
+    parallel_run((Task){write_batch, deliver_batch, &steps}, lesson->scenes->len);
     for (unsigned i = 0; i < MOST_WORKERS; i++)
         g_string_free(steps.texts[i], TRUE);
 }

@@ -5,4 +5,4 @@
 
 void markdown_append_block(GString *out, const char *prose); /* which may be NULL */
 void markdown_append_fence(GString *out, const char *tag, const char *text);
-void markdown_append_steps(GString *out, const Story *story, bool only_diagrams);
+void markdown_append_steps(GString *out, const Lesson *lesson, bool only_diagrams);

@@ -17,13 +17,13 @@ static gboolean same_body(const void *first, const void *second) {
     return g_str_equal(((const Section *)first)->body, ((const Section *)second)->body);
 }
 
-GPtrArray *parts_primer(const Story *story, const Story *other) {
+GPtrArray *parts_primer(const Lesson *lesson, const Lesson *other) {
     GPtrArray *sections = g_ptr_array_new();
-    g_ptr_array_extend(sections, story->primer, NULL, NULL);
-    bool differs = other && other->analysis->image->arch != story->analysis->image->arch;
+    g_ptr_array_extend(sections, lesson->primer, NULL, NULL);
+    bool differs = other && other->analysis->image->arch != lesson->analysis->image->arch;
     for (unsigned i = 0; other && i < other->primer->len; i++) {
         Section *section = other->primer->pdata[i];
-        if (!g_ptr_array_find_with_equal_func(story->primer, section,
+        if (!g_ptr_array_find_with_equal_func(lesson->primer, section,
                                               differs ? same_body : same_title, NULL))
             g_ptr_array_add(sections, section);
     }
@@ -55,16 +55,16 @@ void parts_append_heading(GString *out, const Templates *templates, const Scene 
     parts_append_addresses(g_string_append_c(out, ' '), scene);
 }
 
-char *parts_statement(const Story *story, const Scene *scene, bool numbered) {
+char *parts_statement(const Lesson *lesson, const Scene *scene, bool numbered) {
     if (!scene->statement)
         return NULL;
     const char *line = DECIMAL_TEXT(scene->line.line);
     g_autofree char *statement = text_code(scene->statement);
-    bool names_file = story->sources->len > 1 && scene->line.source;
+    bool names_file = lesson->sources->len > 1 && scene->line.source;
     g_autofree char *file = names_file ? text_code(scene->line.source->name) : NULL;
     const char *id = numbered ? (names_file ? "scene.file_line" : "scene.line")
                               : (names_file ? "scene.file_statement" : "scene.statement");
-    return templates_fill(story->analysis->templates, id, "file", file, "line", line, "statement",
+    return templates_fill(lesson->analysis->templates, id, "file", file, "line", line, "statement",
                           statement, NULL);
 }
 
@@ -95,8 +95,8 @@ char *parts_listing_text(const Options *options, const char *text) {
     return escape_lines(options, text, ASCII_LABEL);
 }
 
-static const char *original_text(const Story *story, const Source *source) {
-    const GPtrArray *originals = story->analysis->image->sources;
+static const char *original_text(const Lesson *lesson, const Source *source) {
+    const GPtrArray *originals = lesson->analysis->image->sources;
     for (unsigned i = 0; i < originals->len; i++)
         if (g_str_equal(((Source *)originals->pdata[i])->name, source->name))
             return ((Source *)originals->pdata[i])->text;
@@ -112,9 +112,9 @@ static const char *next_line(const char *line) {
     return end + (*end != '\0');
 }
 
-char *parts_source(const Story *story, const Source *source, GArray *numbers) {
+char *parts_source(const Lesson *lesson, const Source *source, GArray *numbers) {
     g_autoptr(GString) kept = g_string_new(NULL);
-    const char *line = source->text, *original = original_text(story, source);
+    const char *line = source->text, *original = original_text(lesson, source);
     for (unsigned number = 1; *line; number++) {
         if (!is_blank_line(line) || (kept->len && is_blank_line(original))) {
             g_string_append_len(kept, line, next_line(line) - line);
@@ -124,7 +124,7 @@ char *parts_source(const Story *story, const Source *source, GArray *numbers) {
         line = next_line(line);
         original = next_line(original);
     }
-    return g_strchomp(parts_verbatim(story->analysis->options, kept->str));
+    return g_strchomp(parts_verbatim(lesson->analysis->options, kept->str));
 }
 
 unsigned parts_listing_width(const ListingFunction *function) {

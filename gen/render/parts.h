@@ -4,7 +4,7 @@
 #include "layout/diagram.h"
 
 /* The primer's sections, then those that only the second build (or NULL) has. Borrowed. */
-GPtrArray *parts_primer(const Story *story, const Story *other);
+GPtrArray *parts_primer(const Lesson *lesson, const Lesson *other);
 
 /* "Step 5" */
 char *parts_step_name(const Templates *templates, const Scene *scene);
@@ -17,11 +17,11 @@ void parts_append_heading(GString *out, const Templates *templates, const Scene 
 
 /* Prose: "Line 10: `int y = 7;`", or the same with no number, for a page whose source has none.
  * NULL if the scene starts no statement. */
-char *parts_statement(const Story *story, const Scene *scene, bool numbered);
+char *parts_statement(const Lesson *lesson, const Scene *scene, bool numbered);
 
 /* A source as it is shown: verbatim, without the lines that only spoke to stackstep. `numbers`,
  * unless NULL, receives the number in the file of each line that is left, as unsigned. */
-char *parts_source(const Story *story, const Source *source, GArray *numbers);
+char *parts_source(const Lesson *lesson, const Source *source, GArray *numbers);
 
 /* Prose: the event's sentence, after its title in bold. */
 char *parts_event(const Templates *templates, const Event *event);

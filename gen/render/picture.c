@@ -82,7 +82,7 @@ static void draw_row(Canvas *canvas, const Row *row, const Tint *tint) {
     lines = MAX(MAX(lines, bytes), 1);
     lines += append_lines(text, field, y + lines * LINE, label_attributes(row->slot),
                           row->state.text, widths->field);
-    Placed placed = {row, canvas->y, lines * LINE + 2 * ROW_MARGIN};
+    PlacedRow placed = {row, canvas->y, lines * LINE + 2 * ROW_MARGIN};
     const char *fill = row->slot && row->slot->damaged   ? "#fde3df"
                        : row->slot && row->slot->changed ? GLOW
                                                          : tint->fill;
@@ -162,7 +162,7 @@ static Size draw_registers(GString *out, const Sheet *sheet, const Diagram *diag
 
 Size picture_append_diagram(GString *out, const Sheet *sheet, const Diagram *diagram, int tags) {
     const Widths *widths = &sheet->widths;
-    g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(Placed));
+    g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(PlacedRow));
     int width = 2 * INSET + columns(widths->place + widths->field + 3) +
                 (widths->bytes ? columns(widths->bytes + 2) : 0);
     Canvas canvas = {out, sheet, tags, tags + width, 0, placed};

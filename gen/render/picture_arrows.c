@@ -16,17 +16,17 @@ typedef struct {
     uint64_t address;
     bool is_strong;
     int y;
-} Tag;
+} RegisterTag;
 
 typedef struct {
     int from, to, lane;
     uint64_t target;
     bool is_variable;
-} Arrow;
+} PointerArrow;
 
-static const Placed *placed_at(const Canvas *canvas, uint64_t address) {
+static const PlacedRow *placed_at(const Canvas *canvas, uint64_t address) {
     for (unsigned i = 0; address && i < canvas->placed->len; i++) {
-        const Placed *placed = &g_array_index(canvas->placed, Placed, i);
+        const PlacedRow *placed = &g_array_index(canvas->placed, PlacedRow, i);
         if (address - placed->row->address < placed->row->size)
             return placed;
     }
@@ -34,19 +34,19 @@ static const Placed *placed_at(const Canvas *canvas, uint64_t address) {
 }
 
 /* The height at which `halves` half-bytes of a row have gone by, from its lowest address. */
-static int height_in_row(const Canvas *canvas, const Placed *placed, uint64_t halves) {
+static int height_in_row(const Canvas *canvas, const PlacedRow *placed, uint64_t halves) {
     int distance = (int)(halves * placed->height / (2 * placed->row->size));
     return placed->top + (canvas->sheet->options->flip ? distance : placed->height - distance);
 }
 
 static int byte_height(const Canvas *canvas, uint64_t address) {
-    const Placed *placed = placed_at(canvas, address);
+    const PlacedRow *placed = placed_at(canvas, address);
     return placed ? height_in_row(canvas, placed, 2 * (address - placed->row->address) + 1) : -1;
 }
 
 /* A scale of the row's bytes with that one filled in, and an arrowhead that meets it. */
 static void draw_arrowhead(Canvas *canvas, uint64_t address, bool on_left, const char *color) {
-    const Placed *placed = placed_at(canvas, address);
+    const PlacedRow *placed = placed_at(canvas, address);
     const Row *row = placed->row;
     int x = on_left ? canvas->left : canvas->right - RULER;
     for (uint64_t i = 0; row->slot && row->size <= SLOT_BYTES && i < row->size; i++) {
@@ -62,12 +62,12 @@ static void draw_arrowhead(Canvas *canvas, uint64_t address, bool on_left, const
 }
 
 static void tag_clear(void *tag) {
-    g_free(((Tag *)tag)->names);
+    g_free(((RegisterTag *)tag)->names);
 }
 
 static void add_tag(GArray *tags, const char *name, uint64_t address, bool is_strong) {
     for (unsigned i = 0; i < tags->len; i++) {
-        Tag *tag = &g_array_index(tags, Tag, i);
+        RegisterTag *tag = &g_array_index(tags, RegisterTag, i);
         if (tag->address == address) {
             g_autofree char *before = tag->names;
             tag->names = g_strconcat(before, ", ", name, NULL);
@@ -75,12 +75,12 @@ static void add_tag(GArray *tags, const char *name, uint64_t address, bool is_st
             return;
         }
     }
-    Tag tag = {g_strdup(name), address, is_strong, 0};
+    RegisterTag tag = {g_strdup(name), address, is_strong, 0};
     g_array_append_val(tags, tag);
 }
 
 static GArray *tags_of(const Diagram *diagram) {
-    GArray *tags = g_array_new(FALSE, FALSE, sizeof(Tag));
+    GArray *tags = g_array_new(FALSE, FALSE, sizeof(RegisterTag));
     g_array_set_clear_func(tags, tag_clear);
     for (unsigned i = 0; i < diagram->markers->len; i++) {
         const Marker *marker = &g_array_index(diagram->markers, Marker, i);
@@ -102,22 +102,23 @@ int picture_tags_width(const Diagram *diagram) {
     g_autoptr(GArray) tags = tags_of(diagram);
     unsigned widest = 0;
     for (unsigned i = 0; i < tags->len; i++)
-        widest = MAX(widest, text_width(g_array_index(tags, Tag, i).names));
+        widest = MAX(widest, text_width(g_array_index(tags, RegisterTag, i).names));
     return columns(widest + 1) + TAG_REACH;
 }
 
 static int by_height(const void *first, const void *second) {
-    return ((const Tag *)first)->y - ((const Tag *)second)->y;
+    return ((const RegisterTag *)first)->y - ((const RegisterTag *)second)->y;
 }
 
 void canvas_draw_tags(Canvas *canvas, const Diagram *diagram) {
     g_autoptr(GArray) tags = tags_of(diagram);
     for (unsigned i = 0; i < tags->len; i++)
-        g_array_index(tags, Tag, i).y = byte_height(canvas, g_array_index(tags, Tag, i).address);
+        g_array_index(tags, RegisterTag, i).y =
+            byte_height(canvas, g_array_index(tags, RegisterTag, i).address);
     g_array_sort(tags, by_height);
     int free_from = 0, end = canvas->left - TAG_REACH;
     for (unsigned i = 0; i < tags->len; i++) {
-        const Tag *tag = &g_array_index(tags, Tag, i);
+        const RegisterTag *tag = &g_array_index(tags, RegisterTag, i);
         if (tag->y < 0)
             continue;
         const char *color = tag->is_strong ? PICTURE_ACCENT : PICTURE_SOFT;
@@ -140,7 +141,7 @@ void canvas_draw_tags(Canvas *canvas, const Diagram *diagram) {
 }
 
 static int by_length(const void *first, const void *second) {
-    const Arrow *one = first, *other = second;
+    const PointerArrow *one = first, *other = second;
     return abs(one->to - one->from) - abs(other->to - other->from);
 }
 
@@ -148,8 +149,8 @@ static int by_length(const void *first, const void *second) {
 static void choose_lanes(GArray *arrows) {
     g_array_sort(arrows, by_length);
     for (unsigned i = 0; i < arrows->len; i++) {
-        Arrow *arrow = &g_array_index(arrows, Arrow, i);
-        for (const Arrow *other = arrow - i; other < arrow; other++)
+        PointerArrow *arrow = &g_array_index(arrows, PointerArrow, i);
+        for (const PointerArrow *other = arrow - i; other < arrow; other++)
             if (MIN(other->from, other->to) <= MAX(arrow->from, arrow->to) &&
                 MIN(arrow->from, arrow->to) <= MAX(other->from, other->to))
                 arrow->lane = MAX(arrow->lane, MIN(other->lane + 1, MOST_LANES - 1));
@@ -157,19 +158,19 @@ static void choose_lanes(GArray *arrows) {
 }
 
 void canvas_draw_arrows(Canvas *canvas) {
-    g_autoptr(GArray) arrows = g_array_new(FALSE, FALSE, sizeof(Arrow));
+    g_autoptr(GArray) arrows = g_array_new(FALSE, FALSE, sizeof(PointerArrow));
     for (unsigned i = 0; i < canvas->placed->len; i++) {
-        const Placed *placed = &g_array_index(canvas->placed, Placed, i);
+        const PlacedRow *placed = &g_array_index(canvas->placed, PlacedRow, i);
         const Slot *slot = placed->row->slot;
         if (!slot || !placed_at(canvas, slot->target))
             continue;
-        Arrow arrow = {placed->top + placed->height / 2, byte_height(canvas, slot->target), 0,
-                       slot->target, slot->role != ROLE_SAVED_REGISTER};
+        PointerArrow arrow = {placed->top + placed->height / 2, byte_height(canvas, slot->target),
+                              0, slot->target, slot->role != ROLE_SAVED_REGISTER};
         g_array_append_val(arrows, arrow);
     }
     choose_lanes(arrows);
     for (unsigned i = 0; i < arrows->len; i++) {
-        const Arrow *arrow = &g_array_index(arrows, Arrow, i);
+        const PointerArrow *arrow = &g_array_index(arrows, PointerArrow, i);
         const char *color = arrow->is_variable ? "#b4500c" : PICTURE_SOFT;
         int x = canvas->right, bend = CLAMP((arrow->to - arrow->from) / 2, -6, 6);
         g_string_append_printf(canvas->out,

@@ -17,7 +17,7 @@ static GString *in_ascii_if_asked(GString *page, const Options *options) {
 
 /* Plain text is the Markdown page without its markup. ASCII comes first, since it changes widths,
  * and again last, since an author's entity may stand for any character. */
-static GString *text_render(const Story *const builds[2]) {
+static GString *text_render(const Lesson *const builds[2]) {
     const Options *options = builds[0]->analysis->options;
     g_autoptr(GString) markdown = in_ascii_if_asked(markdown_render(builds), options);
     if (parts_too_large(markdown))
@@ -33,7 +33,7 @@ static GString *with_references_if_asked(GString *markup, const Options *options
     return markup;
 }
 
-static GString *picture_render(const Story *const builds[2], GError **error) {
+static GString *picture_render(const Lesson *const builds[2], GError **error) {
     const Options *options = builds[0]->analysis->options;
     Size size = {0};
     g_autoptr(GString) svg = svg_render(builds, &size, error);
@@ -44,7 +44,7 @@ static GString *picture_render(const Story *const builds[2], GError **error) {
     return with_references_if_asked(g_steal_pointer(&svg), options);
 }
 
-static GString *render_format(const Story *const builds[2], GError **error) {
+static GString *render_format(const Lesson *const builds[2], GError **error) {
     const Options *options = builds[0]->analysis->options;
     switch (options->format) {
     case FORMAT_MD:
@@ -60,8 +60,8 @@ static GString *render_format(const Story *const builds[2], GError **error) {
     }
 }
 
-GBytes *render_story(const Story *story, const Story *other, GError **error) {
-    const Story *const builds[2] = {story, other};
+GBytes *render_story(const Lesson *lesson, const Lesson *other, GError **error) {
+    const Lesson *const builds[2] = {lesson, other};
     g_autoptr(GString) page = render_format(builds, error);
     if (!page)
         return NULL;

@@ -5,7 +5,7 @@
 
 /* `other` is the second build of --compare, or NULL. HTML of any part but the whole page is a
  * fragment that can stand in a Markdown page, between blank lines. */
-GBytes *render_story(const Story *story, const Story *other, GError **error);
+GBytes *render_story(const Lesson *lesson, const Lesson *other, GError **error);
 
 typedef struct {
     const char *title, *summary; /* prose */

@@ -110,7 +110,7 @@ static void add_prose(Card *card, const Sheet *sheet, const Scene *scene, int wi
                   PICTURE_SANS " font-size=\"14\" font-style=\"italic\" fill=\"" PICTURE_SOFT "\"",
                   scene->folded, width);
     add_paragraph(card, PICTURE_SANS " font-size=\"15\" font-weight=\"bold\"", heading->str, width);
-    g_autofree char *statement = parts_statement(sheet->story, scene, false);
+    g_autofree char *statement = parts_statement(sheet->lesson, scene, false);
     add_paragraph(card, PICTURE_SANS " font-size=\"14\" fill=\"" PICTURE_SOFT "\"", statement,
                   width);
     add_paragraph(card, PICTURE_SANS " font-size=\"15\"", scene->text, width);
@@ -138,24 +138,25 @@ static void add_card(GArray *cards, const Sheet *sheet, const Diagram *diagram, 
     g_array_append_val(cards, card);
 }
 
-static bool add_cards(GArray *cards, const Story *const builds[2], unsigned which, GError **error) {
-    const Story *story = builds[which];
+static bool add_cards(GArray *cards, const Lesson *const builds[2], unsigned which,
+                      GError **error) {
+    const Lesson *lesson = builds[which];
     const Options *options = builds[0]->analysis->options;
-    if (story->scenes->len == 0)
+    if (lesson->scenes->len == 0)
         return error_set(error, "the run has no step to draw; write Markdown to see how it ended");
-    if (!options->poster && options->steps && story->scenes->len > 1 && !builds[1])
+    if (!options->poster && options->steps && lesson->scenes->len > 1 && !builds[1])
         return error_set(error,
                          "a picture shows one step, and --steps chose %u; choose one, or add "
                          "--poster",
-                         story->scenes->len);
-    if (options->poster && story->scenes->len > LIMIT_POSTER_STEPS)
+                         lesson->scenes->len);
+    if (options->poster && lesson->scenes->len > LIMIT_POSTER_STEPS)
         return error_set(error, "a poster holds up to %d steps, not %u; choose fewer with --steps",
-                         LIMIT_POSTER_STEPS, story->scenes->len);
-    g_autoptr(Sheet) sheet = sheet_new(story, DETAIL_OPEN);
+                         LIMIT_POSTER_STEPS, lesson->scenes->len);
+    g_autoptr(Sheet) sheet = sheet_new(lesson, DETAIL_OPEN);
     g_autofree char *caption = builds[1] ? compare_name(builds, which) : NULL;
-    const Scene *deepest = deepest_scene(story);
-    unsigned count = options->poster ? story->scenes->len : 1;
-    const Scene *const *scenes = options->poster ? (const void *)story->scenes->pdata : &deepest;
+    const Scene *deepest = deepest_scene(lesson);
+    unsigned count = options->poster ? lesson->scenes->len : 1;
+    const Scene *const *scenes = options->poster ? (const void *)lesson->scenes->pdata : &deepest;
     int tags = 0;
     for (unsigned i = 0; i < count; i++) {
         int needed = picture_tags_width(sheet_diagram(sheet, scenes[i]));
@@ -192,7 +193,7 @@ static Size append_cards(GString *out, const GArray *cards, int top) {
     return (Size){gap + (int)across * (width + gap), y};
 }
 
-GString *svg_render(const Story *const builds[2], Size *size, GError **error) {
+GString *svg_render(const Lesson *const builds[2], Size *size, GError **error) {
     const Options *options = builds[0]->analysis->options;
     if (options->part == PART_SOURCE || options->part == PART_LISTING) {
         error_set(error,

@@ -11,11 +11,11 @@
 typedef struct {
     uint64_t number;
     uint8_t bytes[PAGES_PAGE_SIZE];
-} Page;
+} MemoryPage;
 
 typedef struct {
-    GHashTable *table;          /* Page, by its number */
-    Page *recent[PAGES_RECENT]; /* by the low bits of the number */
+    GHashTable *table;                /* MemoryPage, by its number */
+    MemoryPage *recent[PAGES_RECENT]; /* by the low bits of the number */
 } Pages;
 
 /* `original` is copied, and may be NULL. */
@@ -29,7 +29,7 @@ void pages_zero(Pages *pages, uint64_t address, uint64_t size);
 /* Where the bytes are if they all lie in one recently written page, or else NULL. */
 static inline uint8_t *pages_recent(const Pages *pages, uint64_t address, size_t size) {
     uint64_t number = address / PAGES_PAGE_SIZE, offset = address % PAGES_PAGE_SIZE;
-    Page *page = pages->recent[number % PAGES_RECENT];
+    MemoryPage *page = pages->recent[number % PAGES_RECENT];
     return page && page->number == number && offset + size <= PAGES_PAGE_SIZE ? page->bytes + offset
                                                                               : NULL;
 }

@@ -11,43 +11,44 @@ typedef struct {
     bool is_cleared; /* the write zeroed the rest of the register */
 } View;
 
-static bool choose_named(Author *author, RegisterSet *chosen, GError **error) {
-    g_auto(GStrv) names = g_strsplit_set(author->options->registers, ", ", -1);
+static bool choose_named(LessonWriter *writer, RegisterSet *chosen, GError **error) {
+    g_auto(GStrv) names = g_strsplit_set(writer->options->registers, ", ", -1);
     for (char **name = names; *name; name++) {
         Operand operand = {.reg = NO_REGISTER};
-        if (**name && !arch_register_parse(author->arch, *name, &operand))
+        if (**name && !arch_register_parse(writer->arch, *name, &operand))
             return error_set(error, "--registers: %s has no register %s; use names like %s",
-                             author->arch->name, *name,
-                             author->arch->registers[author->arch->abi.integer_results.at[0]].name);
+                             writer->arch->name, *name,
+                             writer->arch->registers[writer->arch->abi.integer_results.at[0]].name);
         *chosen |= register_bit(operand.reg);
     }
     return true;
 }
 
-bool author_choose_registers(Author *author, GError **error) {
-    const Arch *arch = author->arch;
+bool lesson_choose_registers(LessonWriter *writer, GError **error) {
+    const Arch *arch = writer->arch;
     RegisterSet chosen = 0;
-    if (!author->options->registers)
-        chosen = (author->analysis->used & ~register_bit(arch->flags)) | register_bit(arch->fp);
-    else if (!choose_named(author, &chosen, error))
+    if (!writer->options->registers)
+        chosen = (writer->analysis->used & ~register_bit(arch->flags)) | register_bit(arch->fp);
+    else if (!choose_named(writer, &chosen, error))
         return false;
     const Register first[] = {arch->pc, arch->sp, arch->fp};
     chosen |= register_bit(arch->pc) | register_bit(arch->sp);
     for (size_t i = 0; i < G_N_ELEMENTS(first); i++) {
         if (register_in(chosen, first[i]))
-            g_array_append_val(author->registers, first[i]);
+            g_array_append_val(writer->registers, first[i]);
         chosen &= ~register_bit(first[i]);
     }
     FOR_EACH_REGISTER (reg, chosen)
-        g_array_append_val(author->registers, reg);
+        g_array_append_val(writer->registers, reg);
     return true;
 }
 
-void author_remember_registers(const Author *author, const Replay *replay, RegisterMemory *memory) {
+void lesson_remember_registers(const LessonWriter *writer, const Replay *replay,
+                               RegisterMemory *memory) {
     const Bits *bits = cursor_registers(replay_cursor(replay));
     memory->set = 0;
-    for (unsigned i = 0; i < author->registers->len; i++) {
-        Register reg = g_array_index(author->registers, Register, i);
+    for (unsigned i = 0; i < writer->registers->len; i++) {
+        Register reg = g_array_index(writer->registers, Register, i);
         memory->bits[reg] = bits[reg];
         memory->set |= replay_register(replay, reg).is_set ? register_bit(reg) : 0;
     }
@@ -64,64 +65,64 @@ static void view_passed(const Passed *passed, View *view) {
     }
 }
 
-static void view_parameter(Author *author, const Replay *replay, View *view) {
+static void view_parameter(LessonWriter *writer, const Replay *replay, View *view) {
     const Call *call = replay_call(replay, 0);
     for (unsigned up = 1; call && !call->from_outside && replay_call(replay, up); up++)
         call = replay_call(replay, up);
     if (!call || !call->function->type)
         return;
-    g_autoptr(CallLayout) layout = convention_lay_out(author->image, call->function->type, NULL);
+    g_autoptr(CallLayout) layout = convention_lay_out(writer->image, call->function->type, NULL);
     for (unsigned i = 0; i < layout->arguments->len; i++)
         view_passed(&g_array_index(layout->arguments, Passed, i), view);
 }
 
-static void view_written(Author *author, const Instruction *writer, View *view) {
-    const Meaning *meaning = meaning_of(author->meanings, writer);
+static void view_written(LessonWriter *writer, const Instruction *source, View *view) {
+    const Meaning *meaning = meaning_of(writer->meanings, source);
     if (meaning->callee.layout)
         view_passed(&meaning->callee.layout->result, view);
-    for (unsigned i = 0; i < writer->dst_count && !meaning->is_call; i++) {
-        const Operand *operand = &writer->dst[i];
+    for (unsigned i = 0; i < source->dst_count && !meaning->is_call; i++) {
+        const Operand *operand = &source->dst[i];
         if (operand->kind != OPERAND_REGISTER || operand->reg != view->operand.reg ||
             operand->offset)
             continue;
         view->term = meaning->dst[i];
         view->is_cleared = operand->clears;
         view->type =
-            value_type_held(author->image, meaning_type(meaning, i), writer->number, operand);
+            value_type_held(writer->image, meaning_type(meaning, i), source->number, operand);
         view->operand.size =
             view->type && !view->type->is_x87 ? (uint8_t)view->type->size : operand->size;
     }
 }
 
-static View view_of(Author *author, const Replay *replay, Register reg) {
+static View view_of(LessonWriter *writer, const Replay *replay, Register reg) {
     RegisterState state = replay_register(replay, reg);
-    uint8_t size = state.size ? state.size : author->arch->registers[reg].size;
+    uint8_t size = state.size ? state.size : writer->arch->registers[reg].size;
     View view = {.operand = {.kind = OPERAND_REGISTER, .reg = reg, .size = size}};
     if (state.writer)
-        view_written(author, state.writer, &view);
+        view_written(writer, state.writer, &view);
     else if (state.is_set)
-        view_parameter(author, replay, &view);
+        view_parameter(writer, replay, &view);
     if (view.type && type_is_aggregate(view.type))
         view.type = NULL;
     return view;
 }
 
 /* Registers that the run never uses in full go by the name of their low half. */
-static unsigned usual_size(const Author *author, Register reg) {
-    const Arch *arch = author->arch;
-    bool is_full = register_in(author->analysis->used_in_full, reg) || reg == arch->sp ||
+static unsigned usual_size(const LessonWriter *writer, Register reg) {
+    const Arch *arch = writer->arch;
+    bool is_full = register_in(writer->analysis->used_in_full, reg) || reg == arch->sp ||
                    reg == arch->fp || reg == arch->link ||
                    (reg == arch->abi.integer_results.at[0] && arch->link == NO_REGISTER);
     return arch->registers[reg].bank == BANK_GENERAL && !is_full ? 4 : arch->registers[reg].size;
 }
 
 /* `rax : -5` would be false when only `eax` holds that, so the row takes the name that is true. */
-static unsigned named_size(const Author *author, const Replay *replay, const View *view,
+static unsigned named_size(const LessonWriter *writer, const Replay *replay, const View *view,
                            const char *value) {
     Register reg = view->operand.reg;
-    unsigned usual = usual_size(author, reg), size = view->operand.size;
+    unsigned usual = usual_size(writer, reg), size = view->operand.size;
     Bits bits = cursor_registers(replay_cursor(replay))[reg];
-    if (!value || author->arch->registers[reg].bank == BANK_X87 || (size & (size - 1)))
+    if (!value || writer->arch->registers[reg].bank == BANK_X87 || (size & (size - 1)))
         return usual;
     bool is_float = view->type && view->type->kind == TYPE_FLOAT;
     bool holds_for_all = (view->is_cleared || replay_register(replay, reg).size >= usual) &&
@@ -130,61 +131,61 @@ static unsigned named_size(const Author *author, const Replay *replay, const Vie
     return size < usual && holds_for_all ? usual : size;
 }
 
-static const char *keep(const Author *author, const char *text) {
-    return pool_copy(&author->story->strings, text);
+static const char *keep(const LessonWriter *writer, const char *text) {
+    return pool_copy(&writer->lesson->strings, text);
 }
 
-static const char *register_name(const Author *author, Register reg, unsigned size) {
-    return arch_spell_register(&author->story->strings, author->arch, author->options->syntax, reg,
+static const char *register_name(const LessonWriter *writer, Register reg, unsigned size) {
+    return arch_spell_register(&writer->lesson->strings, writer->arch, writer->options->syntax, reg,
                                size, 0);
 }
 
 /* The stack and frame pointers are shown as numbers, so what they point to need not be named. */
-static bool fill_stack_address(const Author *author, RegisterState state, const View *view,
+static bool fill_stack_address(const LessonWriter *writer, RegisterState state, const View *view,
                                RegisterRow *row) {
-    const Arch *arch = author->arch;
+    const Arch *arch = writer->arch;
     uint64_t address = (uint64_t)row->bits;
     if ((row->reg != arch->sp && row->reg != arch->fp) || !state.is_defined ||
         state.size != arch->word || view->operand.size != arch->word ||
-        trace_area(author->analysis->trace, address) != AREA_STACK)
+        trace_area(writer->analysis->trace, address) != AREA_STACK)
         return false;
-    row->name = register_name(author, row->reg, arch->word);
-    row->value = keep(author, HEX_TEXT(address));
+    row->name = register_name(writer, row->reg, arch->word);
+    row->value = keep(writer, HEX_TEXT(address));
     row->target = address;
     return true;
 }
 
 /* False if the value names something, as a pointer's does: that may change while the bits stay. */
-static bool fill_value(Author *author, const Replay *replay, RegisterState state,
+static bool fill_value(LessonWriter *writer, const Replay *replay, RegisterState state,
                        RegisterRow *row) {
-    Words *words = &author->words;
-    const Arch *arch = author->arch;
-    View view = view_of(author, replay, row->reg);
-    if (fill_stack_address(author, state, &view, row))
+    Words *words = &writer->words;
+    const Arch *arch = writer->arch;
+    View view = view_of(writer, replay, row->reg);
+    if (fill_stack_address(writer, state, &view, row))
         return true;
     const char *value = value_in_register(words, replay, &view.operand, view.type);
     if (!view.type)
         value = value_readable(words, value, bits_truncate(row->bits, view.operand.size));
     uint64_t address = (uint64_t)bits_truncate(row->bits, MIN(view.operand.size, arch->word));
-    Area area = trace_area(author->analysis->trace, address);
+    Area area = trace_area(writer->analysis->trace, address);
     bool is_frame_register = row->reg == arch->sp || (row->reg == arch->fp && area == AREA_STACK);
     bool points =
         is_frame_register || (view.type ? view.type->kind == TYPE_POINTER : state.is_pointer);
-    row->name = register_name(author, row->reg, named_size(author, replay, &view, value));
+    row->name = register_name(writer, row->reg, named_size(writer, replay, &view, value));
     if (value && state.writer && state.writer->is_page) {
-        row->value = keep(author, HEX_TEXT(address));
+        row->value = keep(writer, HEX_TEXT(address));
     } else if (value && points && (area == AREA_STACK || area == AREA_IMAGE)) {
-        row->value = keep(author, HEX_TEXT(address));
+        row->value = keep(writer, HEX_TEXT(address));
         row->pointee =
-            is_frame_register || g_str_equal(value, row->value) ? NULL : keep(author, value);
+            is_frame_register || g_str_equal(value, row->value) ? NULL : keep(writer, value);
         row->target = area == AREA_STACK ? address : 0;
     } else if (value &&
                (term_is(view.term, TERM_PART) || row->reg == arch->flags ||
                 row->reg == arch->link) &&
                !points && view.operand.size <= 8) {
-        row->value = keep(author, HEX_TEXT((uint64_t)bits_truncate(row->bits, view.operand.size)));
+        row->value = keep(writer, HEX_TEXT((uint64_t)bits_truncate(row->bits, view.operand.size)));
     } else {
-        row->value = keep(author, value || !state.is_set ? value : "?");
+        row->value = keep(writer, value || !state.is_set ? value : "?");
     }
     return !points && state.writer && value && (g_ascii_isdigit(*value) || *value == '-');
 }
@@ -194,52 +195,52 @@ static bool is_same_write(RegisterState a, RegisterState b) {
            a.is_defined == b.is_defined && a.is_pointer == b.is_pointer;
 }
 
-static RegisterRow value_row(Author *author, const Replay *replay, Register reg) {
-    SettledRow *settled = &author->settled[reg];
+static RegisterRow value_row(LessonWriter *writer, const Replay *replay, Register reg) {
+    SettledRow *settled = &writer->settled[reg];
     RegisterState state = replay_register(replay, reg);
     RegisterRow row = {.reg = reg, .bits = cursor_registers(replay_cursor(replay))[reg]};
     if (settled->row.name && settled->row.bits == row.bits && is_same_write(settled->state, state))
         return settled->row;
-    if (fill_value(author, replay, state, &row))
+    if (fill_value(writer, replay, state, &row))
         *settled = (SettledRow){state, row};
     return row;
 }
 
-static RegisterRow counter_row(Author *author, const Telling *telling) {
-    Words *words = &author->words;
+static RegisterRow counter_row(LessonWriter *writer, const Telling *telling) {
+    Words *words = &writer->words;
     const Record *record = telling->record;
     bool shows_next =
-        telling->transferred || author->options->pc_next || author->options->worksheet;
+        telling->transferred || writer->options->pc_next || writer->options->worksheet;
     uint64_t address = shows_next ? record->next_pc : record->instruction->address;
-    bool in_library = trace_area(author->analysis->trace, address) == AREA_LIBRARY ||
-                      (!image_function_at(author->image, address) &&
-                       image_library_name_at(author->image, address));
+    bool in_library = trace_area(writer->analysis->trace, address) == AREA_LIBRARY ||
+                      (!image_function_at(writer->image, address) &&
+                       image_library_name_at(writer->image, address));
     return (RegisterRow){
-        .reg = author->arch->pc,
-        .name = register_name(author, author->arch->pc, author->arch->word),
-        .value = keep(author, in_library ? SAY(words, "remark.in-library") : HEX_TEXT(address)),
+        .reg = writer->arch->pc,
+        .name = register_name(writer, writer->arch->pc, writer->arch->word),
+        .value = keep(writer, in_library ? SAY(words, "remark.in-library") : HEX_TEXT(address)),
         .remark =
-            keep(author, author->options->pc_next && !telling->transferred ? NULL : telling->brief),
+            keep(writer, writer->options->pc_next && !telling->transferred ? NULL : telling->brief),
         .changed = true,
         .bits = record->next_pc};
 }
 
-GArray *author_register_rows(Author *author, const Replay *replay, const Telling *telling,
+GArray *lesson_register_rows(LessonWriter *writer, const Replay *replay, const Telling *telling,
                              const RegisterMemory *before) {
-    GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(RegisterRow), author->registers->len);
-    RegisterRow counter = counter_row(author, telling);
+    GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(RegisterRow), writer->registers->len);
+    RegisterRow counter = counter_row(writer, telling);
     g_array_append_val(rows, counter);
-    for (unsigned i = 1; i < author->registers->len; i++) {
-        Register reg = g_array_index(author->registers, Register, i);
-        RegisterRow row = value_row(author, replay, reg);
+    for (unsigned i = 1; i < writer->registers->len; i++) {
+        Register reg = g_array_index(writer->registers, Register, i);
+        RegisterRow row = value_row(writer, replay, reg);
         bool was_set = register_in(before->set, reg), is_set = row.value != NULL;
         bool was_entered =
             telling->record->step == 1 && replay_register(replay, reg).writer == NULL;
         row.changed =
             !was_entered && (was_set != is_set || (is_set && row.bits != before->bits[reg]));
-        row.remark = keep(author, telling->remarks[reg]);
+        row.remark = keep(writer, telling->remarks[reg]);
         if (!row.remark && row.changed && !is_set)
-            row.remark = keep(author, SAY(&author->words, "remark.lost"));
+            row.remark = keep(writer, SAY(&writer->words, "remark.lost"));
         g_array_append_val(rows, row);
     }
     return rows;

@@ -72,7 +72,7 @@ const char *rows_register_name(const Rows *rows, Register reg, unsigned size) {
 }
 
 static void note_writers(const Rows *rows, Range range, Slot *slot) {
-    const Cell *cell = NULL;
+    const ShadowCell *cell = NULL;
     uint32_t flags = 0;
     StepNumber writer = slot->writer;
     for (uint64_t at = range.start; at < MIN(range.end, range.start + SAMPLE_BYTES); at++) {

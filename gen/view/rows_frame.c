@@ -198,8 +198,8 @@ static void add_between(Rows *rows, Range range, const Placed *below, const Plac
 
 /* A variable is not yet in a slot that still holds a saved register or a return address. */
 static bool covers_linkage(const Rows *rows, Range range) {
-    const Cell *cell = cells_at(&rows->shadow->cells, range.start);
-    return cell->purpose >= PURPOSE_CANARY && cell->purpose <= PURPOSE_SAVED &&
+    const ShadowCell *cell = cells_at(&rows->shadow->cells, range.start);
+    return cell->purpose >= CELL_CANARY && cell->purpose <= CELL_SAVED &&
            byte_is_written(rows->shadow, range.start, rows->past);
 }
 

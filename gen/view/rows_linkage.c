@@ -91,12 +91,12 @@ static void add_start_word(Rows *rows, Range range, unsigned index) {
 }
 
 void rows_add_linkage(Rows *rows, Range word) {
-    const Cell *cell = cells_at(&rows->shadow->cells, word.start);
-    if (cell->purpose == PURPOSE_RETURN)
+    const ShadowCell *cell = cells_at(&rows->shadow->cells, word.start);
+    if (cell->purpose == CELL_RETURN)
         add_return_address(rows, word);
-    else if (cell->purpose == PURPOSE_SAVED)
+    else if (cell->purpose == CELL_SAVED)
         add_saved(rows, word, cell->note);
-    else if (cell->purpose == PURPOSE_CANARY)
+    else if (cell->purpose == CELL_CANARY)
         add_canary(rows, word);
     else
         add_start_word(rows, word, cell->note);

@@ -129,7 +129,7 @@ static void add_item(Rows *rows, const Drawing *drawing, const Items *items, uin
     uint64_t offset = index * items->stride;
     if (is_string(items->type)) {
         uint64_t size = MIN(items->stride, items->type->size - offset);
-        type = findings_array_type(rows->shadow->findings, type, size);
+        type = tables_array_type(rows->shadow->tables, type, size);
         g_string_append_printf(drawing->name, "[%" PRIu64 "..%" PRIu64 "]", offset,
                                offset + size - 1);
     } else {

@@ -123,7 +123,7 @@ static const Type *string_type(const Rows *rows, const Site *site, const Sample 
     if (!is_library || sample->size < 2 || length + 1 < (int)sample->size || sample->tags[0])
         return NULL;
     const Type *character = image_scalar_type(shadow->trace->image, TYPE_CHAR, 1, true);
-    return findings_array_type(shadow->findings, character, sample->size);
+    return tables_array_type(shadow->tables, character, sample->size);
 }
 
 static void add_temporary(Rows *rows, Range range, const Site *site) {
@@ -163,10 +163,9 @@ static bool holds_text(const Rows *rows, Range range) {
 
 static uint64_t add_written(Rows *rows, Range range) {
     const Shadow *shadow = rows->shadow;
-    const Cell *cell = cells_at(&shadow->cells, range.start);
-    const Site *site = cell->purpose == PURPOSE_PLAIN && cell->note
-                           ? &shadow->findings->sites[cell->note - 1]
-                           : NULL;
+    const ShadowCell *cell = cells_at(&shadow->cells, range.start);
+    const Site *site =
+        cell->purpose == CELL_PLAIN && cell->note ? &shadow->tables->sites[cell->note - 1] : NULL;
     Range run = {range.start, range.start + 1};
     while (run.end < MIN(range.end, run.start + LONGEST_RUN) &&
            is_same_write(rows, run.start, run.end))
@@ -187,7 +186,7 @@ static uint64_t add_written(Rows *rows, Range range) {
 static uint64_t add_unwritten(Rows *rows, Range range) {
     uint64_t at = range.start;
     while (at < range.end) {
-        const Cell *cell = cells_at(&rows->shadow->cells, at);
+        const ShadowCell *cell = cells_at(&rows->shadow->cells, at);
         if (cell_byte_is_written(cell, at % LANE, rows->past))
             break;
         bool is_empty =
@@ -204,11 +203,11 @@ static uint64_t add_unwritten(Rows *rows, Range range) {
 /* Adds the row that starts the range, and gives its end. */
 static uint64_t add_next(Rows *rows, Range range) {
     const Shadow *shadow = rows->shadow;
-    const Cell *cell = cells_at(&shadow->cells, range.start);
+    const ShadowCell *cell = cells_at(&shadow->cells, range.start);
     Range word = {range.start, range.start + shadow->arch->word};
     if (!byte_is_written(shadow, range.start, rows->past))
         return add_unwritten(rows, range);
-    if (word.end > range.end || cell->purpose < PURPOSE_CANARY || cell->purpose > PURPOSE_START)
+    if (word.end > range.end || cell->purpose < CELL_CANARY || cell->purpose > CELL_START)
         return add_written(rows, range);
     rows_add_linkage(rows, word);
     return word.end;

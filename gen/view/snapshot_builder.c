@@ -6,7 +6,7 @@
 /* So that a camera whose snapshots are not kept does not keep their strings. */
 #define SNAPSHOTS_PER_POOL 256
 
-struct Camera {
+struct SnapshotBuilder {
     Shadow *shadow;
     ViewStore *store;
     Pool *strings;
@@ -23,26 +23,26 @@ typedef struct {
     GArray *placed;   /* the variables of them all, by address */
 } Chain;
 
-Camera *camera_new(Shadow *shadow) {
-    Camera *camera = g_new(Camera, 1);
-    *camera = (Camera){.shadow = shadow,
-                       .store = view_store_new(),
-                       .strings = view_strings_new(),
-                       .touched = g_array_new(FALSE, FALSE, sizeof(Range)),
-                       .placed = g_array_new(FALSE, FALSE, sizeof(Placed)),
-                       .pointers = g_array_new(FALSE, FALSE, sizeof(Pointer)),
-                       .spare = slots_new()};
-    return camera;
+SnapshotBuilder *snapshot_builder_new(Shadow *shadow) {
+    SnapshotBuilder *builder = g_new(SnapshotBuilder, 1);
+    *builder = (SnapshotBuilder){.shadow = shadow,
+                                 .store = view_store_new(),
+                                 .strings = view_strings_new(),
+                                 .touched = g_array_new(FALSE, FALSE, sizeof(Range)),
+                                 .placed = g_array_new(FALSE, FALSE, sizeof(Placed)),
+                                 .pointers = g_array_new(FALSE, FALSE, sizeof(Pointer)),
+                                 .spare = slots_new()};
+    return builder;
 }
 
-void camera_free(Camera *camera) {
-    view_store_free(camera->store);
-    view_strings_release(camera->strings);
-    g_array_unref(camera->touched);
-    g_array_unref(camera->placed);
-    g_array_unref(camera->pointers);
-    g_array_unref(camera->spare);
-    g_free(camera);
+void snapshot_builder_free(SnapshotBuilder *builder) {
+    view_store_free(builder->store);
+    view_strings_release(builder->strings);
+    g_array_unref(builder->touched);
+    g_array_unref(builder->placed);
+    g_array_unref(builder->pointers);
+    g_array_unref(builder->spare);
+    g_free(builder);
 }
 
 /* Where a frame's parameters on the stack end. */
@@ -127,34 +127,34 @@ static void add_live(ViewStore *store, Rows *rows, const Chain *chain, uint64_t 
     }
 }
 
-static Rows start_rows(Camera *camera, StepNumber since, Chain *chain) {
-    const Shadow *shadow = camera->shadow;
-    if (++camera->taken % SNAPSHOTS_PER_POOL == 0) {
-        view_strings_release(camera->strings);
-        camera->strings = view_strings_new();
+static Rows start_rows(SnapshotBuilder *builder, StepNumber since, Chain *chain) {
+    const Shadow *shadow = builder->shadow;
+    if (++builder->taken % SNAPSHOTS_PER_POOL == 0) {
+        view_strings_release(builder->strings);
+        builder->strings = view_strings_new();
     }
-    chain->placed = g_array_set_size(camera->placed, 0);
+    chain->placed = g_array_set_size(builder->placed, 0);
     find_chain(shadow, chain);
-    find_touched(shadow, since, g_array_set_size(camera->touched, 0));
-    focus_find_pointers(shadow, chain->placed, g_array_set_size(camera->pointers, 0));
+    find_touched(shadow, since, g_array_set_size(builder->touched, 0));
+    focus_find_pointers(shadow, chain->placed, g_array_set_size(builder->pointers, 0));
     return (Rows){.shadow = shadow,
                   .since = since,
-                  .touched = camera->touched,
-                  .pointers = camera->pointers,
-                  .spare = camera->spare,
-                  .strings = camera->strings};
+                  .touched = builder->touched,
+                  .pointers = builder->pointers,
+                  .spare = builder->spare,
+                  .strings = builder->strings};
 }
 
-Snapshot *camera_take(Camera *camera, StepNumber since) {
-    Shadow *shadow = camera->shadow;
+Snapshot *snapshot_builder_build(SnapshotBuilder *builder, StepNumber since) {
+    Shadow *shadow = builder->shadow;
     Chain chain;
-    Rows rows = start_rows(camera, since, &chain);
+    Rows rows = start_rows(builder, since, &chain);
     Snapshot *snapshot = g_new0(Snapshot, 1);
-    snapshot->strings = g_rc_box_acquire(camera->strings);
+    snapshot->strings = g_rc_box_acquire(builder->strings);
     uint64_t bottom = bottom_of(shadow), fp = shadow_value(shadow, shadow->arch->fp);
     snapshot->stack_pointer = shadow_sp(shadow);
     snapshot->frames = g_ptr_array_new_with_free_func(view_release);
-    add_live(camera->store, &rows, &chain, bottom, snapshot->frames);
+    add_live(builder->store, &rows, &chain, bottom, snapshot->frames);
     shadow->cells.edited = (Range){0, 0};
     views_add_stale(&rows, chain.count ? MIN(bottom, chain.tops[0]) : bottom, snapshot->frames);
     snapshot->panel = views_panel(&rows);
@@ -164,13 +164,13 @@ Snapshot *camera_take(Camera *camera, StepNumber since) {
     return snapshot;
 }
 
-GArray *camera_running_rows(Camera *camera, StepNumber since) {
+GArray *snapshot_builder_running_rows(SnapshotBuilder *builder, StepNumber since) {
     Chain chain;
-    Rows rows = start_rows(camera, since, &chain);
+    Rows rows = start_rows(builder, since, &chain);
     if (chain.count == 0)
         return slots_new();
-    ViewOrder order = {camera->shadow->top,
-                       {bottom_of(camera->shadow), chain.tops[chain.count - 1]},
+    ViewOrder order = {builder->shadow->top,
+                       {bottom_of(builder->shadow), chain.tops[chain.count - 1]},
                        chain.placed,
                        false};
     FrameView *view = view_of_rows(&rows, &order);

@@ -4,12 +4,12 @@
 #include "analysis/shadow/shadow.h"
 #include "view/snapshot.h"
 
-typedef struct Camera Camera;
+typedef struct SnapshotBuilder SnapshotBuilder;
 
-Camera *camera_new(Shadow *shadow);
-void camera_free(Camera *camera);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Camera, camera_free)
+SnapshotBuilder *snapshot_builder_new(Shadow *shadow);
+void snapshot_builder_free(SnapshotBuilder *builder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SnapshotBuilder, snapshot_builder_free)
 
 /* See replay_snapshot and replay_running_rows. */
-Snapshot *camera_take(Camera *camera, StepNumber since);
-GArray *camera_running_rows(Camera *camera, StepNumber since);
+Snapshot *snapshot_builder_build(SnapshotBuilder *builder, StepNumber since);
+GArray *snapshot_builder_running_rows(SnapshotBuilder *builder, StepNumber since);

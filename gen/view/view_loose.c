@@ -146,7 +146,7 @@ static char *arrived_text(const Rows *rows, unsigned index) {
     uint64_t address = frame->cfa + passed->parts[0].stack_offset;
     if (passed->parts[0].reg == NO_REGISTER)
         sample_memory(shadow, (Range){address, address + passed->type->size}, NULL, &sample);
-    else if (frame_entry_value(shadow->findings, frame, passed->parts[0].reg, &bits))
+    else if (frame_entry_value(shadow->tables, frame, passed->parts[0].reg, &bits))
         sample_put_bytes(&bits, MIN(passed->type->size, sizeof(uint64_t)), 0, &sample);
     Viewer viewer = rows_viewer(rows);
     return value_text(&viewer, &sample, passed->type);

@@ -11,7 +11,7 @@ typedef struct {
 } HiddenAddress;
 
 typedef struct {
-    Story *story;
+    Lesson *lesson;
     const Templates *templates;
     GStrv wanted;          /* the items of Options.blanks */
     bool *matched;         /* for each, whether some cell answered to it */
@@ -20,7 +20,7 @@ typedef struct {
     GHashTable *answers;   /* a hidden cell's place to its content */
     GHashTable *secrets;   /* the values hidden in this diagram */
     GHashTable *previous;  /* and in the one before */
-    GHashTable *addresses; /* the values that are in Story.hidden_addresses */
+    GHashTable *addresses; /* the values that are in Lesson.hidden_addresses */
 } Blanking;
 
 static GHashTable *new_table(void) {
@@ -46,7 +46,7 @@ static bool is_wanted(const Arch *arch, const WorksheetCell *cell, const char *i
 static bool is_chosen(Blanking *blanking, const WorksheetCell *cell) {
     bool chosen = false;
     for (unsigned i = 0; blanking->wanted[i]; i++)
-        if (is_wanted(blanking->story->analysis->image->arch, cell, blanking->wanted[i]))
+        if (is_wanted(blanking->lesson->analysis->image->arch, cell, blanking->wanted[i]))
             chosen = blanking->matched[i] = true;
     return chosen;
 }
@@ -66,7 +66,7 @@ static bool is_asked_for(Blanking *blanking, const WorksheetCell *cell) {
 /* A register that holds an answer on its way to a variable would tell it a step early. Scenes are
  * given last first, so that a chain of copies is followed back to where the value was made. */
 static void find_origins(Blanking *blanking, Scene *scene) {
-    g_autoptr(GArray) cells = worksheet_cells(blanking->story, scene);
+    g_autoptr(GArray) cells = worksheet_cells(blanking->lesson, scene);
     g_autoptr(GHashTable) asked = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < cells->len; i++) {
         const WorksheetCell *cell = &g_array_index(cells, WorksheetCell, i);
@@ -81,25 +81,25 @@ static void find_origins(Blanking *blanking, Scene *scene) {
 }
 
 static void hide(Blanking *blanking, const Scene *scene, const WorksheetCell *cell, bool asks) {
-    worksheet_cell_hide(&blanking->story->strings, cell,
+    worksheet_cell_hide(&blanking->lesson->strings, cell,
                         asks ? WORKSHEET_BLANK
                              : templates_text(blanking->templates, "worksheet.same"));
     g_hash_table_insert(blanking->answers, g_strdup(cell->place), g_strdup(cell->content));
     g_hash_table_insert(blanking->secrets, g_strdup(cell->value), NULL);
     if (cell->address && g_hash_table_insert(blanking->addresses, g_strdup(cell->value), NULL)) {
         HiddenAddress hidden = {cell->address, scene->first};
-        g_array_append_val(blanking->story->hidden_addresses, hidden);
+        g_array_append_val(blanking->lesson->hidden_addresses, hidden);
     }
 }
 
 /* Hides a value that was not chosen but repeats one that was. Whether it asks for it. */
 static bool hide_echo(Blanking *blanking, const Scene *scene, const WorksheetCell *cell) {
-    if (cell->row && cell->row->reg == blanking->story->analysis->image->arch->pc)
+    if (cell->row && cell->row->reg == blanking->lesson->analysis->image->arch->pc)
         return false;
     bool is_secret = g_hash_table_contains(blanking->secrets, cell->value) ||
                      g_hash_table_contains(blanking->previous, cell->value);
     g_autofree char *identity = identity_of(cell);
-    bool is_first = scene == blanking->story->scenes->pdata[0];
+    bool is_first = scene == blanking->lesson->scenes->pdata[0];
     bool is_new = cell->changed || cell->loose ||
                   (!is_first && !g_hash_table_contains(blanking->seen, identity));
     bool asks = is_secret && is_new;
@@ -113,7 +113,7 @@ static bool blank_values(Blanking *blanking, Scene *scene) {
     g_hash_table_unref(blanking->previous);
     blanking->previous = blanking->secrets;
     blanking->secrets = new_table();
-    g_autoptr(GArray) cells = worksheet_cells(blanking->story, scene);
+    g_autoptr(GArray) cells = worksheet_cells(blanking->lesson, scene);
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     bool asks = false;
     for (unsigned i = 0; i < cells->len; i++) {
@@ -141,20 +141,20 @@ static void replace(char **text, const Templates *templates, const char *id) {
     *text = g_strdup(templates_text(templates, id));
 }
 
-static void strip_statement(const Story *story, Scene *scene) {
+static void strip_statement(const Lesson *lesson, Scene *scene) {
     if (!scene->statement || !scene->line.source)
         return;
     Source line = *scene->line.source;
     g_autofree char *statement = g_strdup(scene->statement);
     line.text = statement;
-    scene->statement = pool_take(&story->strings, comments_remove(&line, NULL));
+    scene->statement = pool_take(&lesson->strings, comments_remove(&line, NULL));
 }
 
 static void silence_scene(const Blanking *blanking, Scene *scene, bool asks) {
     scene->text = templates_text(blanking->templates, asks ? "worksheet.ask" : "worksheet.nothing");
     if (scene->folded)
         scene->folded = templates_text(blanking->templates, "worksheet.folded");
-    strip_statement(blanking->story, scene);
+    strip_statement(blanking->lesson, scene);
     scene->author_text = NULL;
     g_clear_pointer(&scene->output, g_free);
     g_ptr_array_set_size(scene->notes, 0);
@@ -169,22 +169,22 @@ static void silence_scene(const Blanking *blanking, Scene *scene, bool asks) {
     }
 }
 
-static void silence_page(Story *story, const Templates *templates) {
-    replace(&story->introduction, templates, "worksheet.introduction");
-    replace(&story->summary, templates, "worksheet.summary");
-    if (story->analysis->options->bytes) {
-        g_autofree char *legend = story->legend;
-        story->legend = g_strjoin("\n\n", g_strchomp(legend),
-                                  templates_text(templates, "worksheet.bytes"), NULL);
+static void silence_page(Lesson *lesson, const Templates *templates) {
+    replace(&lesson->introduction, templates, "worksheet.introduction");
+    replace(&lesson->summary, templates, "worksheet.summary");
+    if (lesson->analysis->options->bytes) {
+        g_autofree char *legend = lesson->legend;
+        lesson->legend = g_strjoin("\n\n", g_strchomp(legend),
+                                   templates_text(templates, "worksheet.bytes"), NULL);
     }
-    for (unsigned i = 0; i < story->sources->len; i++) {
-        Source *source = story->sources->pdata[i];
+    for (unsigned i = 0; i < lesson->sources->len; i++) {
+        Source *source = lesson->sources->pdata[i];
         char *text = comments_remove(source, NULL);
         g_free(source->text);
         source->text = text;
     }
-    for (unsigned i = 0; i < story->listing->len; i++) {
-        GArray *lines = ((ListingFunction *)story->listing->pdata[i])->lines;
+    for (unsigned i = 0; i < lesson->listing->len; i++) {
+        GArray *lines = ((ListingFunction *)lesson->listing->pdata[i])->lines;
         for (unsigned j = 0; j < lines->len; j++)
             g_clear_pointer(&g_array_index(lines, ListingLine, j).comment, g_free);
     }
@@ -203,37 +203,37 @@ static bool check_matched(const Blanking *blanking, GError **error) {
     return true;
 }
 
-bool worksheet_blank(Story *story, GError **error) {
-    const char *blanks = story->analysis->options->blanks;
+bool worksheet_blank(Lesson *lesson, GError **error) {
+    const char *blanks = lesson->analysis->options->blanks;
     g_auto(GStrv) wanted = g_strsplit(blanks && *blanks ? blanks : "changed", ",", -1);
     for (char **item = wanted; *item; item++)
         g_strstrip(*item);
     g_autofree bool *matched = g_new0(bool, g_strv_length(wanted));
-    Blanking blanking = {.story = story,
-                         .templates = story->analysis->templates,
+    Blanking blanking = {.lesson = lesson,
+                         .templates = lesson->analysis->templates,
                          .wanted = wanted,
                          .matched = matched};
     GHashTable **tables[] = {&blanking.origins, &blanking.seen,     &blanking.answers,
                              &blanking.secrets, &blanking.previous, &blanking.addresses};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         *tables[i] = new_table();
-    story->hidden_addresses = g_array_new(false, false, sizeof(HiddenAddress));
-    for (unsigned i = story->scenes->len; i-- > 0;)
-        find_origins(&blanking, story->scenes->pdata[i]);
-    for (unsigned i = 0; i < story->scenes->len; i++) {
-        Scene *scene = story->scenes->pdata[i];
+    lesson->hidden_addresses = g_array_new(false, false, sizeof(HiddenAddress));
+    for (unsigned i = lesson->scenes->len; i-- > 0;)
+        find_origins(&blanking, lesson->scenes->pdata[i]);
+    for (unsigned i = 0; i < lesson->scenes->len; i++) {
+        Scene *scene = lesson->scenes->pdata[i];
         snapshot_unshare(scene->stack);
         silence_scene(&blanking, scene, blank_values(&blanking, scene));
     }
-    silence_page(story, blanking.templates);
+    silence_page(lesson, blanking.templates);
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(*tables[i]);
     return !blanks || check_matched(&blanking, error);
 }
 
-bool worksheet_hides_address(const Story *story, const Scene *scene, uint64_t address) {
-    for (unsigned i = 0; story->hidden_addresses && i < story->hidden_addresses->len; i++) {
-        const HiddenAddress *hidden = &g_array_index(story->hidden_addresses, HiddenAddress, i);
+bool worksheet_hides_address(const Lesson *lesson, const Scene *scene, uint64_t address) {
+    for (unsigned i = 0; lesson->hidden_addresses && i < lesson->hidden_addresses->len; i++) {
+        const HiddenAddress *hidden = &g_array_index(lesson->hidden_addresses, HiddenAddress, i);
         if (hidden->address == address)
             return hidden->since <= scene->first;
     }

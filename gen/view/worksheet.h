@@ -10,7 +10,7 @@
 #define WORKSHEET_BLANK "____"
 
 /* Changes the story in place, as Options.blanks says. Render the answer key first. */
-bool worksheet_blank(Story *story, GError **error);
+bool worksheet_blank(Lesson *lesson, GError **error);
 
 /* Whether a row at this address must be drawn without it. Always false on other pages. */
-bool worksheet_hides_address(const Story *story, const Scene *scene, uint64_t address);
+bool worksheet_hides_address(const Lesson *lesson, const Scene *scene, uint64_t address);

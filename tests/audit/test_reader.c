@@ -31,7 +31,7 @@ static void test_rows(void) {
     };
     for (unsigned i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Claims) claims = read_in_box(cases[i].line);
-        const Row *row = diagram_row(claims->diagrams->pdata[0], 1);
+        const ClaimedRow *row = diagram_row(claims->diagrams->pdata[0], 1);
         g_assert_cmpstr(row->name, ==, cases[i].name);
         g_assert_cmpstr(row->value, ==, cases[i].value);
         g_assert_cmphex(row->has_address ? row->address : 0, ==, cases[i].address);
@@ -57,7 +57,7 @@ static void test_markers_and_registers(void) {
     };
     for (unsigned i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Claims) claims = read_in_box(cases[i].line);
-        const Diagram *diagram = claims->diagrams->pdata[0];
+        const ClaimedDiagram *diagram = claims->diagrams->pdata[0];
         g_assert_cmpuint(diagram->markers->len, ==, cases[i].markers);
         g_assert_cmpuint(diagram->registers->len, ==, cases[i].registers);
     }

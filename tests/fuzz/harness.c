@@ -54,7 +54,7 @@ static void walk(Options *options, unsigned choice) {
     g_autoptr(Run) run = run_new(options, &error);
     if (!fuzz_expect_answer(run, &error))
         return;
-    g_autoptr(Story) story = story_tell(run->analysis, &error);
+    g_autoptr(Lesson) story = lesson_new(run->analysis, &error);
     if (!fuzz_expect_answer(story, &error))
         return;
     g_autoptr(GBytes) page = render_story(story, NULL, &error);

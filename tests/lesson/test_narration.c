@@ -147,14 +147,14 @@ static void test_case(gconstpointer data) {
     if (!recording_can_build(expected->flags))
         return;
     g_autoptr(Run) run = example_run("example.c", expected->source, expected->flags);
-    g_autoptr(Story) story = story_of(run);
+    g_autoptr(Lesson) story = story_of(run);
     for (size_t i = 0; i < G_N_ELEMENTS(expected->sentences) && expected->sentences[i]; i++)
         g_assert_nonnull(story_expect(story, expected->sentences[i]));
 }
 
 static void test_results(void) {
     g_autoptr(Run) run = example_run_file("tests/data/cases/return_value.c", "");
-    g_autoptr(Story) story = story_of(run);
+    g_autoptr(Lesson) story = story_of(run);
     story_expect(story, "`half` returns 2.5 in `xmm0`");
     g_autofree char *row =
         story_register(story, story_expect(story, "`neg` returns -5 in `eax`"), "rax");
@@ -163,14 +163,14 @@ static void test_results(void) {
 
 static void test_indirect_call(void) {
     g_autoptr(Run) run = example_run_file("tests/data/cases/fnptr.c", "");
-    g_autoptr(Story) story = story_of(run);
+    g_autoptr(Lesson) story = story_of(run);
     story_expect(story, "Load `op` (`triple`)");
     story_expect(story, "Call `triple(5)` through `op`");
 }
 
 static void test_structs(void) {
     g_autoptr(Run) run = example_run_file("tests/data/cases/struct_byval.c", "");
-    g_autoptr(Story) story = story_of(run);
+    g_autoptr(Lesson) story = story_of(run);
     story_expect(story, "travels in `rdi` and `xmm0`");
     story_expect(story, "copied to 24 bytes of the stack. A hidden pointer in `rdi`");
     story_expect(story, "in `main`'s `y.a`");
@@ -178,7 +178,7 @@ static void test_structs(void) {
 
 static void test_notes_come_once(void) {
     g_autoptr(Run) run = example_run_file("examples/add.c", "");
-    g_autoptr(Story) story = story_of(run);
+    g_autoptr(Lesson) story = story_of(run);
     g_assert_cmpuint(story_count_notes(story, "Why 16 bytes and not 12?"), ==, 1);
     g_assert_cmpuint(story_count_notes(story, "red zone"), ==, 1);
     g_assert_cmpuint(story_count_notes(story, "Nothing was erased"), ==, 1);
@@ -187,7 +187,7 @@ static void test_notes_come_once(void) {
 
 static void test_library_call_unsets_registers(void) {
     g_autoptr(Run) run = example_run_file("examples/add.c", "");
-    g_autoptr(Story) story = story_of(run);
+    g_autoptr(Lesson) story = story_of(run);
     const Scene *call = story_expect(story, "Call `printf(\"%d\", 12)`");
     g_autofree char *argument = story_register(story, call, "rsi");
     g_assert_cmpstr(argument, ==, "esi : -");
@@ -201,7 +201,7 @@ static void test_exposed_slot_is_forgotten(void) {
                     ".intel_syntax noprefix\nmain:\n sub rsp, 24\n mov QWORD PTR [rsp], 5\n"
                     " mov rdi, rsp\n call time\n mov rax, QWORD PTR [rsp]\n add rsp, 24\n ret\n",
                     "");
-    g_autoptr(Story) story = story_of(run);
+    g_autoptr(Lesson) story = story_of(run);
     const ListingFunction *main_function = story->listing->pdata[0];
     g_assert_true(g_str_has_prefix(g_array_index(main_function->lines, ListingLine, 4).comment,
                                    "rax = [rsp]"));
@@ -213,7 +213,7 @@ static void test_decisions_in_assembly(void) {
                                      " mov edx, 2\n cmp edx, 3\n mov edx, 9\n jg 1b\n"
                                      " lea rax, [rdx+rdx*2-1]\n test al, 1\n jnz 1b\n ret\n",
                                      "");
-    g_autoptr(Story) story = story_of(run);
+    g_autoptr(Lesson) story = story_of(run);
     story_expect(story, "unless that makes it 0. `rcx` is 0, so the jump is not taken.");
     story_expect(story, "if the old `edx` is greater than 3. The old `edx` is 2, so");
     story_expect(story, "Work out `rdx + rdx*2 - 1`: `rax` = 26");
@@ -225,14 +225,14 @@ static void test_only_used_x87_registers_are_listed(void) {
         return;
     g_autoptr(Run) run = example_run(
         "example.c", "int main(void) {\n double d = 2.5;\n return d;\n}\n", "--arch i386");
-    g_autoptr(Story) story = story_of(run);
+    g_autoptr(Lesson) story = story_of(run);
     const GArray *rows = ((const Scene *)story->scenes->pdata[0])->registers;
     g_assert_cmpstr(g_array_index(rows, RegisterRow, rows->len - 1).name, ==, "st0");
 }
 
 static void test_grouped_run_counts_instructions(void) {
     g_autoptr(Run) run = example_run_file("examples/add.c", "--group line");
-    g_autoptr(Story) story = story_of(run);
+    g_autoptr(Lesson) story = story_of(run);
     g_assert_nonnull(strstr(story->summary, " instructions. "));
 }
 
@@ -242,7 +242,7 @@ static void test_every_instruction_has_a_sentence(gconstpointer flags) {
         return;
     g_autofree char *all = g_strconcat(flags, " --steps all", NULL);
     g_autoptr(Run) run = example_run_file("tests/lesson/data/expressions.c", all);
-    g_autoptr(Story) story = story_of(run);
+    g_autoptr(Lesson) story = story_of(run);
     for (unsigned i = 0; i < story->scenes->len; i++) {
         const Scene *scene = story->scenes->pdata[i];
         const char *instruction = scene->instructions->pdata[0];
@@ -259,7 +259,7 @@ static void test_lost_output(void) {
                                      "#include <stdio.h>\nint main(void) {\n "
                                      "printf(\"a\\n```b\");\n return *(volatile int *)0;\n}\n",
                                      "");
-    g_autoptr(Story) story = story_of(run);
+    g_autoptr(Lesson) story = story_of(run);
     g_assert_nonnull(strstr(story->summary, "It printed:\n\n```text\na\n```\n"));
     g_assert_nonnull(strstr(story->summary, "never reached the terminal:\n\n````text\n```b\n````"));
 }

@@ -134,7 +134,7 @@ static void test_missing_return(void) {
         g_autoptr(Run) run = run_main(cases[i].body, "");
         recording_assert_signal(run, SIGSEGV, FAULT_READ);
         g_assert_cmpuint(run->trace->step_count, ==, cases[i].steps);
-        g_autoptr(Story) story = story_of(run);
+        g_autoptr(Lesson) story = story_of(run);
         g_assert_cmpuint(story_count_notes(story, "past the last"), ==, 1);
         g_assert_cmpuint(story_count(story, "library function"), ==, 0);
     }

@@ -17,7 +17,7 @@ static void wait_for_socket(const Launch *launch) {
 }
 
 /* `commands` follow the script. */
-static char *gdb_output(const Run *run, const Story *story, const char *commands) {
+static char *gdb_output(const Run *run, const Lesson *story, const char *commands) {
     g_autoptr(Launch) launch = launch_new(run);
     g_autoptr(GBytes) script = gdb_script_render(story);
     g_autofree char *text = g_strdup_printf("%.*s%s", (int)g_bytes_get_size(script),
@@ -92,7 +92,7 @@ static void check_run(const Run *run) {
     if (!lockstep_is_possible(arch) ||
         !recording_needs(target_is_native(arch) ? "gdb" : "gdb-multiarch"))
         return;
-    g_autoptr(Story) story = story_tell(run->analysis, NULL);
+    g_autoptr(Lesson) story = lesson_new(run->analysis, NULL);
     g_autofree char *output =
         gdb_output(run, story, "goto-step 0\nwhile $ss_next\nnext-step\nend\n");
     g_auto(GStrv) blocks = g_strsplit(output, "\nStep ", -1);

@@ -155,7 +155,7 @@ static void test_attributes_survive_a_comment(void) {
     g_assert_null(strpbrk(attributes->str, "{*>\n"));
     g_assert_null(strstr(attributes->str, "--"));
     g_autofree char *line = marker_format(MARKER_PAGE, STYLE_HTML, attributes->str);
-    g_autoptr(Marker) marker = marker_parse(line, NULL);
+    g_autoptr(RegionMarker) marker = marker_parse(line, NULL);
     g_assert_cmpstr(marker_value(marker, "entry"), ==, value);
 }
 
@@ -179,7 +179,7 @@ static void test_regions_continue_the_example_above(void) {
 
 static void test_shield_follows_front_matter(void) {
     g_autoptr(GString) shielded = g_string_new("---\ntitle: a\n---\n{{1}}");
-    shield_markdown(shielded, NULL, false);
+    template_escape_markdown(shielded, NULL, false);
     g_assert_cmpstr(shielded->str, ==,
                     "---\ntitle: a\n---\n<!-- {% raw %} -->\n\n{{1}}\n\n<!-- {% endraw %} -->");
 }

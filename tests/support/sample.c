@@ -50,15 +50,15 @@ Sample *sample_new(const char *flags) {
                                   .trace = &sample->trace,
                                   .options = sample->options,
                                   .templates = sample->templates};
-    sample->story = (Story){.analysis = &sample->analysis,
-                            .title = "A sample",
-                            .introduction = "It begins.",
-                            .primer = new_list(sample),
-                            .sources = new_list(sample),
-                            .listing = new_list(sample),
-                            .legend = "A legend.",
-                            .scenes = new_list(sample),
-                            .summary = "It ends."};
+    sample->story = (Lesson){.analysis = &sample->analysis,
+                             .title = "A sample",
+                             .introduction = "It begins.",
+                             .primer = new_list(sample),
+                             .sources = new_list(sample),
+                             .listing = new_list(sample),
+                             .legend = "A legend.",
+                             .scenes = new_list(sample),
+                             .summary = "It ends."};
     return sample;
 }
 

@@ -4,7 +4,7 @@
 #include "lesson/lesson.h"
 
 typedef struct {
-    Story story;
+    Lesson story;
     Analysis analysis;
     Image image;
     Trace trace;

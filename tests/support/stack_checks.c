@@ -115,8 +115,8 @@ void stack_assert_sound(const Run *run, const Replay *replay, const Snapshot *sn
 static void assert_as_if_new(Shadow *shadow, StepNumber step, const Snapshot *snapshot) {
     while (shadow->done < step)
         shadow_advance(shadow, cursor_peek(shadow->cursor));
-    g_autoptr(Camera) camera = camera_new(shadow);
-    g_autoptr(Snapshot) fresh = camera_take(camera, step);
+    g_autoptr(SnapshotBuilder) builder = snapshot_builder_new(shadow);
+    g_autoptr(Snapshot) fresh = snapshot_builder_build(builder, step);
     g_autofree char *expected = snapshot_text(fresh);
     g_autofree char *taken = snapshot_text(snapshot);
     g_assert_cmpstr(taken, ==, expected);

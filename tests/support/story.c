@@ -2,14 +2,14 @@
 
 #include <string.h>
 
-Story *story_of(const Run *run) {
+Lesson *story_of(const Run *run) {
     g_autoptr(GError) error = NULL;
-    Story *story = story_tell(run->analysis, &error);
+    Lesson *story = lesson_new(run->analysis, &error);
     g_assert_no_error(error);
     return story;
 }
 
-const Scene *story_expect(const Story *story, const char *text) {
+const Scene *story_expect(const Lesson *story, const char *text) {
     for (unsigned i = 0; i < story->scenes->len; i++) {
         const Scene *scene = story->scenes->pdata[i];
         if (strstr(scene->text, text))
@@ -21,14 +21,14 @@ const Scene *story_expect(const Story *story, const char *text) {
     return NULL;
 }
 
-unsigned story_count(const Story *story, const char *text) {
+unsigned story_count(const Lesson *story, const char *text) {
     unsigned count = 0;
     for (unsigned i = 0; i < story->scenes->len; i++)
         count += strstr(((const Scene *)story->scenes->pdata[i])->text, text) != NULL;
     return count;
 }
 
-unsigned story_count_notes(const Story *story, const char *text) {
+unsigned story_count_notes(const Lesson *story, const char *text) {
     unsigned count = 0;
     for (unsigned i = 0; i < story->scenes->len; i++) {
         const Scene *scene = story->scenes->pdata[i];
@@ -38,7 +38,7 @@ unsigned story_count_notes(const Story *story, const char *text) {
     return count;
 }
 
-char *story_register(const Story *story, const Scene *scene, const char *name) {
+char *story_register(const Lesson *story, const Scene *scene, const char *name) {
     Operand operand;
     g_assert_true(arch_register_parse(story->analysis->image->arch, name, &operand));
     for (unsigned i = 0; i < scene->registers->len; i++) {

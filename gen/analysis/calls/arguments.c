@@ -5,11 +5,12 @@
 
 #define MOST_STACKED 512 /* bytes of one call's arguments that are looked at */
 
-uint64_t argument_read(const Shadow *shadow, const Passed *passed, uint64_t cfa, Shade *shade) {
+uint64_t argument_read(const Shadow *shadow, const Passed *passed, uint64_t cfa,
+                       ShadowValue *shade) {
     const PassedPart *part = &passed->parts[0];
     uint64_t value = 0;
     unsigned size = MIN(part->size, sizeof value);
-    *shade = (Shade){0};
+    *shade = (ShadowValue){0};
     if (passed->part_count == 0)
         return 0;
     if (part->reg == NO_REGISTER) {
@@ -25,10 +26,10 @@ uint64_t argument_read(const Shadow *shadow, const Passed *passed, uint64_t cfa,
 
 /* The instruction that stored the live bytes here, if it has not been told what they were. */
 static Site *unexplained_site(const Shadow *shadow, uint64_t address) {
-    const Cell *cell = cells_at(&shadow->cells, address);
-    if (cell->purpose > PURPOSE_FILLER || !cell->note || !(cell->marks[address % LANE] & MARK_LIVE))
+    const ShadowCell *cell = cells_at(&shadow->cells, address);
+    if (cell->purpose > CELL_FILLER || !cell->note || !(cell->marks[address % LANE] & MARK_LIVE))
         return NULL;
-    Site *site = &shadow->findings->sites[cell->note - 1];
+    Site *site = &shadow->tables->sites[cell->note - 1];
     return site->argument.type ? NULL : site;
 }
 
@@ -85,9 +86,9 @@ static void explain_pushes(Shadow *shadow, uint64_t cfa) {
 static void tie_stacked(Shadow *shadow, Range range) {
     unsigned word = shadow->arch->word;
     for (uint64_t at = range.start; at < range.end; at += word) {
-        const Cell *cell = cells_at(&shadow->cells, at);
-        if (cell->purpose == PURPOSE_FILLER)
-            memory_set_purpose(shadow, at, word, PURPOSE_PLAIN, cell->note);
+        const ShadowCell *cell = cells_at(&shadow->cells, at);
+        if (cell->purpose == CELL_FILLER)
+            memory_set_purpose(shadow, at, word, CELL_PLAIN, cell->note);
         if (tag_is_pointer(cell->tag) && cell->marks[0] & MARK_LIVE)
             memory_retag(shadow, at,
                          provenance_tie(shadow, cell->tag, shadow_read_word(shadow, at)));
@@ -97,7 +98,7 @@ static void tie_stacked(Shadow *shadow, Range range) {
 static void type_blocks(Shadow *shadow, const CallLayout *layout, uint64_t cfa) {
     for (unsigned i = 0; i < layout->arguments->len; i++) {
         const Passed *passed = &g_array_index(layout->arguments, Passed, i);
-        Shade shade;
+        ShadowValue shade;
         if (passed->type->kind != TYPE_POINTER)
             continue;
         uint64_t value = argument_read(shadow, passed, cfa, &shade);
@@ -108,12 +109,12 @@ static void type_blocks(Shadow *shadow, const CallLayout *layout, uint64_t cfa) 
 void arguments_pass(Shadow *shadow, const CallLayout *layout, uint64_t cfa) {
     const RegisterList *registers = &shadow->arch->abi.integer_arguments;
     for (unsigned i = 0; i < registers->count; i++) {
-        Shade *shade = &shadow->registers[registers->at[i]].shade;
+        ShadowValue *shade = &shadow->registers[registers->at[i]].shade;
         if (tag_kind(shade->lanes[0]) < TAG_ADDRESS)
             continue;
         Tag tag = provenance_tie(shadow, shade->lanes[0], shadow_value(shadow, registers->at[i]));
         if (tag != shade->lanes[0])
-            *shade = shade_of(shade->undefined, tag);
+            *shade = shadow_value_of(shade->undefined, tag);
     }
     if (shadow->recording)
         explain_pushes(shadow, cfa);

@@ -11,4 +11,5 @@ void arguments_pass(Shadow *shadow, const CallLayout *layout, uint64_t cfa);
 void arguments_note_read(Shadow *shadow, uint64_t address);
 
 /* The value and shade of a scalar argument. */
-uint64_t argument_read(const Shadow *shadow, const Passed *passed, uint64_t cfa, Shade *shade);
+uint64_t argument_read(const Shadow *shadow, const Passed *passed, uint64_t cfa,
+                       ShadowValue *shade);

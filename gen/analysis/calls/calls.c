@@ -7,9 +7,9 @@
 #include "analysis/shadow/variables.h"
 
 static void keep_entry_registers(const Shadow *shadow, Frame *frame) {
-    const Findings *findings = shadow->findings;
-    for (unsigned i = 0; i < findings->entry_count; i++) {
-        Register reg = findings->entry_registers[i];
+    const AnalysisTables *tables = shadow->tables;
+    for (unsigned i = 0; i < tables->entry_count; i++) {
+        Register reg = tables->entry_registers[i];
         frame->entry[i] = shadow_value(shadow, reg);
         frame->entry_known |= (uint64_t) !(uint8_t)shadow->registers[reg].shade.undefined << i;
     }
@@ -18,7 +18,8 @@ static void keep_entry_registers(const Shadow *shadow, Frame *frame) {
 static void point_sp_at_top(Shadow *shadow) {
     RegisterShadow *sp = &shadow->registers[shadow->arch->sp];
     bool has_call = shadow->top && shadow->top->call != NO_CALL;
-    sp->shade = shade_of(0, has_call ? tag_make(TAG_FRAME, shadow->top->call, 0) : TAG_ADDRESS);
+    sp->shade =
+        shadow_value_of(0, has_call ? tag_make(TAG_FRAME, shadow->top->call, 0) : TAG_ADDRESS);
     sp->size = shadow->arch->word;
 }
 
@@ -27,7 +28,7 @@ static Frame *push_frame(Shadow *shadow, uint64_t cfa) {
         shadow->top->untouched &= shadow->arch->abi.callee_saved;
     else
         shadow->base = cfa;
-    Frame *frame = shadow->top = frame_new(shadow->findings, shadow->top);
+    Frame *frame = shadow->top = frame_new(shadow->tables, shadow->top);
     frame->cfa = cfa;
     frame->body_sp = shadow_sp(shadow);
     frame->return_address = shadow->arch->link == NO_REGISTER
@@ -54,7 +55,7 @@ void calls_push(Shadow *shadow, const Function *function, uint64_t cfa) {
     Frame *frame = push_frame(shadow, cfa);
     uint32_t parent = frame->call;
     frame->function = function;
-    frame->routine = &shadow->findings->routines[function->index];
+    frame->routine = &shadow->tables->routines[function->index];
     frame->call = shadow->call_count++;
     frame->untouched = ~(RegisterSet)0;
     frame->in_prologue = true;
@@ -90,7 +91,7 @@ void calls_pop(Shadow *shadow, uint64_t sp, uint64_t limit) {
     calls_release(shadow, (Range){MIN(sp, frame->low), limit});
     if (shadow->recording && frame->function)
         shadow_call(shadow, frame->call)->leave = shadow->done;
-    shadow->top = frame_pop(shadow->findings, frame);
+    shadow->top = frame_pop(shadow->tables, frame);
     point_sp_at_top(shadow);
 }
 
@@ -101,7 +102,7 @@ void calls_store_return_address(Shadow *shadow) {
         return;
     }
     Reach reach = {.address = shadow_sp(shadow) - arch->word, .is_direct = true};
-    Shade shade = shade_of(0, TAG_ADDRESS);
+    ShadowValue shade = shadow_value_of(0, TAG_ADDRESS);
     shadow->floor = reach.address;
     memory_store(shadow, &reach, arch->word, &shade);
     memory_touch(shadow, reach.address, arch->word);
@@ -111,7 +112,7 @@ void calls_store_return_address(Shadow *shadow) {
         (shadow->site->function &&
          image_function_at(shadow->trace->image, shadow->record->next_pc) !=
              shadow->site->function))
-        memory_set_purpose(shadow, reach.address, arch->word, PURPOSE_RETURN, NO_REGISTER);
+        memory_set_purpose(shadow, reach.address, arch->word, CELL_RETURN, NO_REGISTER);
 }
 
 /* The function that this step sends control into, from a table rather than by a search. */
@@ -143,7 +144,7 @@ static void before_call(Shadow *shadow, uint64_t cfa) {
     top->low = UINT64_MAX;
     if (!callee)
         return;
-    const Routine *routine = &shadow->findings->routines[callee->index];
+    const Routine *routine = &shadow->tables->routines[callee->index];
     arguments_pass(shadow, routine->layout, cfa);
 }
 

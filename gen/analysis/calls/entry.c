@@ -18,8 +18,9 @@ static void resume(Shadow *shadow, uint64_t old_sp) {
 }
 
 /* The words are there before the first step, so no step wrote them. */
-static void take_word(Shadow *shadow, uint64_t address, Tag tag, Purpose purpose, unsigned note) {
-    Cell cell = {.tag = tag, .defined = UINT32_MAX, .purpose = purpose, .note = note};
+static void take_word(Shadow *shadow, uint64_t address, Tag tag, CellPurpose purpose,
+                      unsigned note) {
+    ShadowCell cell = {.tag = tag, .defined = UINT32_MAX, .purpose = purpose, .note = note};
     for (unsigned i = 0; i < LANE; i++)
         cell.marks[i] = shadow->done | MARK_LIVE;
     cells_fill(&shadow->cells, (Range){address, address + shadow->arch->word}, &cell);
@@ -39,7 +40,7 @@ static void take_parameter(Shadow *shadow, const Passed *passed, uint64_t cfa) {
             uint64_t address = cfa + part->stack_offset + at;
             uint64_t value = shadow_read_word(shadow, address);
             take_word(shadow, address, is_pointer ? provenance_by_value(shadow, value) : TAG_NONE,
-                      PURPOSE_PLAIN, 0);
+                      CELL_PLAIN, 0);
         }
     }
 }
@@ -68,7 +69,7 @@ static uint64_t take_bare_start(Shadow *shadow) {
     for (Register reg = 0; reg < shadow->arch->register_count; reg++)
         shadow->registers[reg].shade.undefined = 0;
     for (unsigned i = 0; i < count; i++)
-        take_word(shadow, sp + i * word, i && i + 1 < count ? TAG_LIBRARY : TAG_NONE, PURPOSE_START,
+        take_word(shadow, sp + i * word, i && i + 1 < count ? TAG_LIBRARY : TAG_NONE, CELL_START,
                   i);
     return sp + count * word;
 }
@@ -76,9 +77,9 @@ static uint64_t take_bare_start(Shadow *shadow) {
 static uint64_t take_call(Shadow *shadow, const Function *function) {
     const Arch *arch = shadow->arch;
     uint64_t cfa = shadow_sp(shadow) + shadow_pushed_by_call(shadow);
-    take_parameters(shadow, &shadow->findings->routines[function->index], cfa);
+    take_parameters(shadow, &shadow->tables->routines[function->index], cfa);
     if (arch->link == NO_REGISTER)
-        take_word(shadow, cfa - arch->word, TAG_LIBRARY, PURPOSE_RETURN, NO_REGISTER);
+        take_word(shadow, cfa - arch->word, TAG_LIBRARY, CELL_RETURN, NO_REGISTER);
     else
         shadow_set_register(shadow, arch->link, arch->word, TAG_LIBRARY);
     if (shadow->trace->image->start_kind == START_LISTING)

@@ -1,7 +1,7 @@
 #include "analysis/calls/frame.h"
 
-static size_t frame_bytes(const Findings *findings) {
-    return sizeof(Frame) + findings->entry_count * sizeof(uint64_t);
+static size_t frame_bytes(const AnalysisTables *tables) {
+    return sizeof(Frame) + tables->entry_count * sizeof(uint64_t);
 }
 
 /* The links of a skew-binary list. */
@@ -12,8 +12,8 @@ static const Frame *leap_below(const Frame *parent) {
     return spans_match ? leap->leap : parent;
 }
 
-Frame *frame_new(const Findings *findings, Frame *parent) {
-    Frame *frame = g_malloc(frame_bytes(findings));
+Frame *frame_new(const AnalysisTables *tables, Frame *parent) {
+    Frame *frame = g_malloc(frame_bytes(tables));
     *frame = (Frame){.parent = parent, .references = 1, .call = NO_CALL, .low = UINT64_MAX};
     if (parent) {
         frame->leap = leap_below(parent);
@@ -23,8 +23,8 @@ Frame *frame_new(const Findings *findings, Frame *parent) {
     return frame;
 }
 
-Frame *frame_copy(const Findings *findings, const Frame *frame) {
-    Frame *copy = g_memdup2(frame, frame_bytes(findings));
+Frame *frame_copy(const AnalysisTables *tables, const Frame *frame) {
+    Frame *copy = g_memdup2(frame, frame_bytes(tables));
     copy->references = 1;
     if (copy->parent)
         copy->parent->references++;
@@ -43,10 +43,10 @@ void frame_release(Frame *frame) {
     }
 }
 
-Frame *frame_pop(const Findings *findings, Frame *frame) {
+Frame *frame_pop(const AnalysisTables *tables, Frame *frame) {
     Frame *parent = frame->parent;
     if (parent && parent->references > 1)
-        parent = frame_copy(findings, parent);
+        parent = frame_copy(tables, parent);
     else
         frame->parent = NULL;
     frame_release(frame);
@@ -75,9 +75,10 @@ const Frame *frame_of_call(const Frame *top, uint32_t call) {
     return top && top->call == call ? top : NULL;
 }
 
-bool frame_entry_value(const Findings *findings, const Frame *frame, Register reg, Bits *value) {
-    for (unsigned i = 0; i < findings->entry_count; i++) {
-        if (findings->entry_registers[i] == reg && (frame->entry_known >> i & 1)) {
+bool frame_entry_value(const AnalysisTables *tables, const Frame *frame, Register reg,
+                       Bits *value) {
+    for (unsigned i = 0; i < tables->entry_count; i++) {
+        if (tables->entry_registers[i] == reg && (frame->entry_known >> i & 1)) {
             *value = frame->entry[i];
             return true;
         }

@@ -32,16 +32,16 @@ typedef struct Frame {
     RegisterSet untouched; /* registers that hold what they held on entry */
     RegisterSet saved;
     uint64_t entry_known; /* a bit for each of `entry` */
-    uint64_t entry[];     /* the values of Findings.entry_registers on entry */
+    uint64_t entry[];     /* the values of AnalysisTables.entry_registers on entry */
 } Frame;
 
 /* Takes over the caller's reference to `parent`, which may be NULL. */
-Frame *frame_new(const Findings *findings, Frame *parent);
-Frame *frame_copy(const Findings *findings, const Frame *frame);
+Frame *frame_new(const AnalysisTables *tables, Frame *parent);
+Frame *frame_copy(const AnalysisTables *tables, const Frame *frame);
 void frame_release(Frame *frame);
 
 /* Releases a frame and gives its parent, which the caller may then change. */
-Frame *frame_pop(const Findings *findings, Frame *frame);
+Frame *frame_pop(const AnalysisTables *tables, Frame *frame);
 
 const Frame *frame_at_height(const Frame *top, uint32_t height);
 
@@ -52,4 +52,4 @@ const Frame *frame_holding(const Frame *top, uint64_t address);
 const Frame *frame_of_call(const Frame *top, uint32_t call);
 
 /* False if the frame did not keep that register, or it held nothing that may be shown. */
-bool frame_entry_value(const Findings *findings, const Frame *frame, Register reg, Bits *value);
+bool frame_entry_value(const AnalysisTables *tables, const Frame *frame, Register reg, Bits *value);

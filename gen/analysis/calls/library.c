@@ -18,16 +18,16 @@ static const char MOVERS[] = "realloc reallocarray";
 static const char SHUFFLERS[] = "qsort qsort_r";
 static const char CONTEXT_SAVERS[] = "setjmp _setjmp sigsetjmp __sigsetjmp getcontext";
 
-static Range cells_of(const Block *block) {
+static Range cells_of(const HeapBlock *block) {
     return (Range){block->address, block->address + MAX(block->size, 1)};
 }
 
 static void free_block(Shadow *shadow, uint64_t address) {
-    const Cell *cell = cells_at(&shadow->cells, address);
-    if (cell->purpose != PURPOSE_BLOCK)
+    const ShadowCell *cell = cells_at(&shadow->cells, address);
+    if (cell->purpose != CELL_BLOCK)
         return;
-    Cell freed = {.purpose = PURPOSE_FREED, .note = cell->note};
-    Block *block = findings_block(shadow->findings, cell->note);
+    ShadowCell freed = {.purpose = CELL_FREED, .note = cell->note};
+    HeapBlock *block = tables_block(shadow->tables, cell->note);
     if (shadow->recording)
         block->freed = shadow->step;
     cells_fill(&shadow->cells, cells_of(block), &freed);
@@ -44,10 +44,10 @@ static bool is_written(const Record *record, Range range) {
 }
 
 static void make_block(Shadow *shadow, const LibraryCall *call, const Allocation *allocation) {
-    Block block = {.address = allocation->address, .size = allocation->size};
-    Cell cell = {.purpose = PURPOSE_BLOCK, .note = shadow->block_count++ % MOST_BLOCKS};
+    HeapBlock block = {.address = allocation->address, .size = allocation->size};
+    ShadowCell cell = {.purpose = CELL_BLOCK, .note = shadow->block_count++ % MOST_BLOCKS};
     if (shadow->recording)
-        g_array_append_val(shadow->findings->blocks, block);
+        g_array_append_val(shadow->tables->blocks, block);
     bool is_raw =
         library_call_is(call, RAW_ALLOCATORS) || is_written(shadow->record, cells_of(&block));
     if (allocation->is_zeroed || !is_raw) {
@@ -71,7 +71,7 @@ static void follow_allocations(Shadow *shadow, const LibraryCall *call) {
 }
 
 static Tag argument_tag(const Shadow *shadow, const LibraryArgument *argument) {
-    return shade_tag(&argument->shade, shadow->arch->word);
+    return shadow_value_tag(&argument->shade, shadow->arch->word);
 }
 
 /* A pointer that a library gives back, as strchr does, points into what it was given. */
@@ -171,15 +171,15 @@ static void follow_writes(Shadow *shadow, const LibraryCall *call) {
 
 /* The shades of the block that realloc is given, or NULL. */
 static GArray *shades_to_move(Shadow *shadow, const LibraryCall *call) {
-    const Cell *cell = call->count && library_call_is(call, MOVERS)
-                           ? cells_at(&shadow->cells, call->arguments[0].value)
-                           : NULL;
-    if (!cell || cell->purpose != PURPOSE_BLOCK)
+    const ShadowCell *cell = call->count && library_call_is(call, MOVERS)
+                                 ? cells_at(&shadow->cells, call->arguments[0].value)
+                                 : NULL;
+    if (!cell || cell->purpose != CELL_BLOCK)
         return NULL;
-    const Block *block = findings_block(shadow->findings, cell->note);
-    GArray *shades = g_array_new(FALSE, FALSE, sizeof(Shade));
+    const HeapBlock *block = tables_block(shadow->tables, cell->note);
+    GArray *shades = g_array_new(FALSE, FALSE, sizeof(ShadowValue));
     for (uint64_t at = 0; at < block->size && block->size <= MOST_MOVED; at += CHUNK) {
-        Shade shade;
+        ShadowValue shade;
         unsigned size = MIN(CHUNK, block->size - at);
         memory_load(shadow, &(Reach){.address = block->address + at}, size, &shade);
         shade.undefined |= ~bits_mask(size);
@@ -196,10 +196,10 @@ static void follow_memory(Shadow *shadow, const LibraryCall *call) {
     follow_writes(shadow, call);
     if (!moved || new_block == shadow->block_count)
         return;
-    const Block *block = findings_block(shadow->findings, new_block);
+    const HeapBlock *block = tables_block(shadow->tables, new_block);
     for (uint64_t i = 0; i < moved->len && i * CHUNK < block->size; i++)
         memory_store(shadow, &(Reach){.address = block->address + i * CHUNK},
-                     MIN(CHUNK, block->size - i * CHUNK), &g_array_index(moved, Shade, i));
+                     MIN(CHUNK, block->size - i * CHUNK), &g_array_index(moved, ShadowValue, i));
 }
 
 void library_follow_entry(Shadow *shadow) {
@@ -215,7 +215,7 @@ static void forget_below(Shadow *shadow, uint64_t sp) {
     uint64_t used = detail && detail->stack_used ? MIN(detail->stack_used, sp) : sp;
     Range range = {MAX(used, shadow->lowest_use), sp};
     if (range.start < range.end && shadow_on_stack(shadow, range.end - 1))
-        cells_fill(&shadow->cells, range, &(Cell){0});
+        cells_fill(&shadow->cells, range, &(ShadowCell){0});
     if (used <= shadow->lowest_use)
         shadow->lowest_use = sp;
 }

@@ -23,10 +23,10 @@ bool library_call_is(const LibraryCall *call, const char *names) {
 }
 
 static const CallLayout *layout_of(Shadow *shadow, const Type *type) {
-    CallLayout *layout = g_hash_table_lookup(shadow->findings->layouts, type);
+    CallLayout *layout = g_hash_table_lookup(shadow->tables->layouts, type);
     if (!layout) {
         layout = convention_lay_out(shadow->trace->image, type, NULL);
-        g_hash_table_insert(shadow->findings->layouts, (void *)type, layout);
+        g_hash_table_insert(shadow->tables->layouts, (void *)type, layout);
     }
     return layout;
 }
@@ -78,7 +78,7 @@ static void read_format_arguments(Shadow *shadow, const Type *type, unsigned ind
 
 static void check_string(Shadow *shadow, const LibraryCall *call, uint64_t address) {
     for (unsigned i = 0; i < LONGEST_STRING; i++) {
-        Shade shade;
+        ShadowValue shade;
         char character = 0;
         memory_load(shadow, &(Reach){.address = address + i}, 1, &shade);
         cursor_read(shadow->cursor, address + i, 1, &character);
@@ -99,7 +99,8 @@ static void check_arguments(Shadow *shadow, const LibraryCall *call) {
             hazards_check_library_use(shadow, &argument->shade, call->name, i + 1);
             continue;
         }
-        Reach reach = {argument->value, shade_tag(&argument->shade, shadow->arch->word), 0, 0};
+        Reach reach = {argument->value, shadow_value_tag(&argument->shade, shadow->arch->word), 0,
+                       0};
         if (is_pointer && !call->prints_addresses)
             hazards_check_given(shadow, &reach);
         if (argument->is_string && !reach.is_stray)

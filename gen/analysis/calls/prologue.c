@@ -18,11 +18,11 @@ void prologue_finish(Shadow *shadow) {
 static bool is_first_save(const Shadow *shadow, const Operand *source, unsigned size) {
     const Frame *top = shadow->top;
     return size >= shadow->arch->word && source->offset == 0 &&
-           register_in(shadow->findings->preserved & top->untouched & ~top->saved, source->reg);
+           register_in(shadow->tables->preserved & top->untouched & ~top->saved, source->reg);
 }
 
 static void note_save(Shadow *shadow, uint64_t address, unsigned size, Register reg) {
-    Purpose purpose = reg == shadow->arch->link ? PURPOSE_RETURN : PURPOSE_SAVED;
+    CellPurpose purpose = reg == shadow->arch->link ? CELL_RETURN : CELL_SAVED;
     memory_set_purpose(shadow, address, size, purpose, reg | shadow->registers[reg].size << 8);
     shadow->top->saved |= register_bit(reg);
 }
@@ -85,11 +85,11 @@ void prologue_note_store(Shadow *shadow, const Reach *reach, unsigned size, cons
         note_save(shadow, reach->address, size, source->reg);
         note_progress(shadow);
     } else if (shadow->registers[source->reg].shade.lanes[0] == TAG_CANARY && !top->has_canary) {
-        memory_set_purpose(shadow, reach->address, size, PURPOSE_CANARY, 0);
+        memory_set_purpose(shadow, reach->address, size, CELL_CANARY, 0);
         top->has_canary = true;
         note_progress(shadow);
     } else if (is_filler(shadow, source->reg)) {
-        memory_set_purpose(shadow, reach->address, size, PURPOSE_FILLER,
+        memory_set_purpose(shadow, reach->address, size, CELL_FILLER,
                            shadow->site->instruction->index + 1);
     }
 }
@@ -105,10 +105,10 @@ static void build(Shadow *shadow) {
 static void lower_by_push(Shadow *shadow) {
     Frame *top = shadow->top;
     uint64_t sp = shadow_sp(shadow);
-    const Cell *cell = cells_at(&shadow->cells, sp);
-    uint64_t pushed = cell->purpose == PURPOSE_PLAIN ? shadow_read_word(shadow, sp) : 0;
+    const ShadowCell *cell = cells_at(&shadow->cells, sp);
+    uint64_t pushed = cell->purpose == CELL_PLAIN ? shadow_read_word(shadow, sp) : 0;
     bool is_realigning = top->aligned_sp && (pushed == top->return_address || pushed == top->cfa);
-    if (cell->purpose == PURPOSE_PLAIN && !is_realigning)
+    if (cell->purpose == CELL_PLAIN && !is_realigning)
         top->is_built = true;
     else if (!top->is_built)
         build(shadow);
@@ -171,13 +171,13 @@ void prologue_note_frame_pointer(Shadow *shadow) {
     if (top->frame_base || shadow->restored || !top->function ||
         !register_in(shadow->site->instruction->reads, shadow->arch->sp))
         return;
-    const Cell *cell = cells_at(&shadow->cells, value);
-    bool is_linked = cell->purpose == PURPOSE_SAVED && (Register)cell->note == fp &&
+    const ShadowCell *cell = cells_at(&shadow->cells, value);
+    bool is_linked = cell->purpose == CELL_SAVED && (Register)cell->note == fp &&
                      cell->marks[0] & MARK_LIVE && value < top->cfa;
     if (!is_linked && !(top->routine->is_hand_written && value == shadow_sp(shadow)))
         return;
     top->frame_base = value;
-    shadow->registers[fp].shade = shade_of(0, tag_make(TAG_FRAME, top->call, 0));
+    shadow->registers[fp].shade = shadow_value_of(0, tag_make(TAG_FRAME, top->call, 0));
     note_progress(shadow);
     if (shadow->recording)
         top->routine->frame_base = (int64_t)(value - top->cfa);

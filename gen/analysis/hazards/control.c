@@ -11,7 +11,7 @@
 static char *unnamed_origin(const Shadow *shadow, uint32_t call, uint64_t address) {
     const Frame *frame = frame_of_call(shadow->top, call);
     const Function *function = shadow_call(shadow, call)->function;
-    if (!shadow->findings->routines[function->index].is_hand_written &&
+    if (!shadow->tables->routines[function->index].is_hand_written &&
         !(frame && address < frame->dynamic_top))
         return NULL;
     g_autofree char *name = text_code(function->name);
@@ -48,9 +48,9 @@ static char *origin_name(const Shadow *shadow, Tag origin) {
     return templates_fill(shadow->analysis->templates, "noun.part", "name", name, NULL);
 }
 
-static void report_use(Shadow *shadow, const Shade *shade, const char *phrase, const char *function,
-                       unsigned number) {
-    Tag origin = shadow->recording ? shade_origin(shade) : TAG_NONE;
+static void report_use(Shadow *shadow, const ShadowValue *shade, const char *phrase,
+                       const char *function, unsigned number) {
+    Tag origin = shadow->recording ? shadow_value_origin(shade) : TAG_NONE;
     g_autofree char *name = origin ? origin_name(shadow, origin) : NULL;
     if (!name || !event_begin(shadow, EVENT_UNINITIALIZED_READ))
         return;
@@ -60,7 +60,7 @@ static void report_use(Shadow *shadow, const Shade *shade, const char *phrase, c
               ordinal, NULL);
 }
 
-void hazards_check_use(Shadow *shadow, const Shade *shade, Use use) {
+void hazards_check_use(Shadow *shadow, const ShadowValue *shade, Use use) {
     static const char *const phrases[] = {[USE_BRANCH] = "undefined-branch",
                                           [USE_ADDRESS] = "undefined-address",
                                           [USE_TARGET] = "undefined-target"};
@@ -69,7 +69,7 @@ void hazards_check_use(Shadow *shadow, const Shade *shade, Use use) {
         report_use(shadow, shade, phrases[use], NULL, 0);
 }
 
-void hazards_check_library_use(Shadow *shadow, const Shade *shade, const char *function,
+void hazards_check_library_use(Shadow *shadow, const ShadowValue *shade, const char *function,
                                unsigned number) {
     report_use(shadow, shade, number ? "undefined-argument" : "undefined-string", function, number);
 }
@@ -79,7 +79,7 @@ void hazards_check_alignment(Shadow *shadow, uint64_t sp, const char *callee, bo
     unsigned alignment = shadow->arch->abi.stack_alignment;
     /* gcc skips the alignment for a callee of its own that it knows not to need it. */
     if (sp % alignment == 0 || !caller || (caller->may_be_compiled && !is_library) ||
-        !shadow->findings->routines[caller->index].is_hand_written ||
+        !shadow->tables->routines[caller->index].is_hand_written ||
         !event_begin(shadow, EVENT_MISALIGNED_CALL))
         return;
     g_autofree char *function = event_function(shadow, callee);
@@ -97,8 +97,8 @@ static void check_preserved(Shadow *shadow) {
     if (top->function->compiler_wrote || g_str_has_prefix(top->function->name, "__") ||
         shadow_sp(shadow) + shadow_pushed_by_call(shadow) != top->cfa)
         return;
-    for (unsigned i = 0; i < shadow->findings->entry_count; i++) {
-        Register reg = shadow->findings->entry_registers[i];
+    for (unsigned i = 0; i < shadow->tables->entry_count; i++) {
+        Register reg = shadow->tables->entry_registers[i];
         if (!register_in(shadow->arch->abi.callee_saved & ~top->untouched, reg) ||
             top->entry[i] == shadow_value(shadow, reg) ||
             !event_begin(shadow, EVENT_CALLEE_SAVED_CLOBBERED))
@@ -133,13 +133,13 @@ static void check_result(Shadow *shadow) {
     const Image *image = shadow->trace->image;
     const Type *type = top->function->type ? top->function->type->target : NULL;
     Register reg = shadow->arch->abi.integer_results.at[0];
-    Shade shade = shadow->registers[reg].shade;
+    ShadowValue shade = shadow->registers[reg].shade;
     bool is_main =
         top->height == 0 && top->function == image->start && image->start_kind == START_MAIN;
     shade.undefined &= UINT32_MAX;
     if (is_main && shade.undefined && (!top->routine->layout || (type && type->kind != TYPE_VOID)))
         report_use(shadow, &shade, "undefined-status", top->function->name, 0);
-    Tag tag = shade_tag(&shade, shadow->arch->word);
+    Tag tag = shadow_value_tag(&shade, shadow->arch->word);
     uint64_t value = shadow_value(shadow, reg);
     if (!type || type->kind != TYPE_POINTER || !top->routine->is_plain || !tag_is_of_stack(tag) ||
         tag_owner(tag) != top->call || !event_begin(shadow, EVENT_DANGLING_POINTER))

@@ -8,9 +8,9 @@
 
 bool event_begin(Shadow *shadow, EventKind kind) {
     Analysis *analysis = shadow->recording;
-    if (!analysis || shadow->findings->last_events[kind] == shadow->step)
+    if (!analysis || shadow->tables->last_events[kind] == shadow->step)
         return false;
-    shadow->findings->last_events[kind] = shadow->step;
+    shadow->tables->last_events[kind] = shadow->step;
     analysis->event_counts[kind]++;
     if (shadow->site->events_kept[kind] == KEPT_PER_INSTRUCTION)
         return false;
@@ -82,16 +82,16 @@ char *event_object(const Shadow *shadow, const Placed *placed, Range range) {
 
 /* What is at an address, or NULL. `end` is moved to where that ends. */
 static char *victim_at(const Shadow *shadow, uint64_t address, uint64_t *end) {
-    const Cell *cell = cells_at(&shadow->cells, address);
+    const ShadowCell *cell = cells_at(&shadow->cells, address);
     bool is_live = cell->marks[address % LANE] & MARK_LIVE;
     uint64_t word_end = address - address % shadow->arch->word + shadow->arch->word;
     Placed placed;
     *end = word_end;
-    if (is_live && cell->purpose == PURPOSE_RETURN)
+    if (is_live && cell->purpose == CELL_RETURN)
         return noun(shadow, "noun.return-address", "");
-    if (is_live && cell->purpose == PURPOSE_CANARY)
+    if (is_live && cell->purpose == CELL_CANARY)
         return noun(shadow, "noun.canary", "");
-    if (is_live && cell->purpose == PURPOSE_SAVED) {
+    if (is_live && cell->purpose == CELL_SAVED) {
         g_autofree char *name = register_name(shadow, (Register)cell->note);
         return noun(shadow, "noun.saved", name);
     }

@@ -7,10 +7,10 @@
 typedef enum { USE_BRANCH, USE_ADDRESS, USE_TARGET } Use;
 
 /* An instruction's outcome depends on this value. */
-void hazards_check_use(Shadow *shadow, const Shade *shade, Use use);
+void hazards_check_use(Shadow *shadow, const ShadowValue *shade, Use use);
 
 /* A library function's does. `number` is the argument's, or 0 for a string's characters. */
-void hazards_check_library_use(Shadow *shadow, const Shade *shade, const char *function,
+void hazards_check_library_use(Shadow *shadow, const ShadowValue *shade, const char *function,
                                unsigned number);
 
 /* Each sets `is_stray` if the pointer dangles or the bytes lie outside its object. */

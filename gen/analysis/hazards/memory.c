@@ -10,7 +10,7 @@
 typedef enum { ALIVE, RETURNED, FREED, OUT_OF_SCOPE } Life;
 
 static Life life_of_local(const Shadow *shadow, const Reach *reach) {
-    const Object *object = findings_object(shadow->findings, reach->pointer);
+    const TiedObject *object = tables_object(shadow->tables, reach->pointer);
     Range range;
     if (!object->variable->scope->parent || !provenance_extent(shadow, reach->pointer, &range) ||
         !range_holds(range, reach->address))
@@ -111,7 +111,7 @@ static bool may_be_meant_for_neighbour(const Shadow *shadow, const Reach *reach,
     Placed neighbour;
     if (tag_kind(tag) == TAG_HEAP)
         return false;
-    const Object *tied = findings_object(shadow->findings, tag);
+    const TiedObject *tied = tables_object(shadow->tables, tag);
     if (!(is_below ? tied->open_below : tied->open_above))
         return false;
     if (is_below && (tag_kind(tag) == TAG_GLOBAL ||
@@ -119,7 +119,7 @@ static bool may_be_meant_for_neighbour(const Shadow *shadow, const Reach *reach,
         return true;
     return place_find_object(shadow, reach->address, &neighbour) &&
            (!neighbour.type || type_is_aggregate(neighbour.type) ||
-            (is_below && shadow->findings->folds_offsets));
+            (is_below && shadow->tables->folds_offsets));
 }
 
 static void check_bounds(Shadow *shadow, Reach *reach, uint64_t size, bool is_write) {
@@ -197,8 +197,8 @@ static void report_overwrite(Shadow *shadow, const Reach *reach, uint64_t addres
     event_add(shadow, kind, phrase, "actor", actor, "function", function, "object", object, NULL);
 }
 
-static bool is_guarded(const Cell *cell, uint64_t address) {
-    return (cell->purpose == PURPOSE_RETURN || cell->purpose == PURPOSE_CANARY) &&
+static bool is_guarded(const ShadowCell *cell, uint64_t address) {
+    return (cell->purpose == CELL_RETURN || cell->purpose == CELL_CANARY) &&
            cell->marks[address % LANE] & MARK_LIVE;
 }
 
@@ -208,7 +208,7 @@ Overwrite hazards_check_overwrite(Shadow *shadow, const Reach *reach, uint64_t s
     if (!shadow_on_stack(shadow, reach->address))
         return OVERWRITE_ORDINARY;
     for (uint64_t at = reach->address; at < end;) {
-        const Cell *cell = cells_at(&shadow->cells, at);
+        const ShadowCell *cell = cells_at(&shadow->cells, at);
         if (G_LIKELY(!is_guarded(cell, at))) {
             is_harmless = false;
             at += LANE - at % LANE;
@@ -216,7 +216,7 @@ Overwrite hazards_check_overwrite(Shadow *shadow, const Reach *reach, uint64_t s
         }
         if (changes_byte(shadow, at)) {
             is_harmless = false;
-            report_overwrite(shadow, reach, at, cell->purpose == PURPOSE_CANARY);
+            report_overwrite(shadow, reach, at, cell->purpose == CELL_CANARY);
         }
         at++;
     }

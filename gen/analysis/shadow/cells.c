@@ -42,13 +42,13 @@ static void set_page(Cells *cells, uint64_t address, CellPage *page) {
     cache_page(cells, address, page);
 }
 
-const Cell *cells_find(const Cells *cells, uint64_t address) {
-    static const Cell untouched;
+const ShadowCell *cells_find(const Cells *cells, uint64_t address) {
+    static const ShadowCell untouched;
     const CellPage *page = page_at(cells, address);
     return page ? &page->cells[address % CELL_PAGE_BYTES / LANE] : &untouched;
 }
 
-Cell *cells_claim(Cells *cells, uint64_t address) {
+ShadowCell *cells_claim(Cells *cells, uint64_t address) {
     CellPage *page = page_at(cells, address);
     if (page && page->references == 1) {
         cache_page(cells, address, page);
@@ -67,7 +67,7 @@ static uint64_t page_end(uint64_t address, uint64_t limit) {
     return last < limit ? last + 1 : limit;
 }
 
-void cells_fill(Cells *cells, Range range, const Cell *pattern) {
+void cells_fill(Cells *cells, Range range, const ShadowCell *pattern) {
     CellPage *whole = NULL;
     range_widen(&cells->edited, range);
     for (uint64_t at = range.start - range.start % LANE, end; at < range.end; at = end) {
@@ -77,7 +77,7 @@ void cells_fill(Cells *cells, Range range, const Cell *pattern) {
             set_page(cells, at, whole);
             continue;
         }
-        Cell *cell = cells_edit(cells, at);
+        ShadowCell *cell = cells_edit(cells, at);
         for (uint64_t address = at; address < end; address += LANE)
             *cell++ = *pattern;
         if (is_whole)
@@ -85,7 +85,7 @@ void cells_fill(Cells *cells, Range range, const Cell *pattern) {
     }
 }
 
-static void retire_bytes(Cell *cell, unsigned first, unsigned end) {
+static void retire_bytes(ShadowCell *cell, unsigned first, unsigned end) {
     for (unsigned i = first; i < end; i++) {
         if (cell->marks[i] & MARK_LIVE) {
             cell->marks[i] &= ~MARK_LIVE;
@@ -96,7 +96,7 @@ static void retire_bytes(Cell *cell, unsigned first, unsigned end) {
     }
 }
 
-static void retire_in_page(Cell *cell, uint64_t at, uint64_t end) {
+static void retire_in_page(ShadowCell *cell, uint64_t at, uint64_t end) {
     for (; at < end; at += LANE - at % LANE, cell++) {
         uint32_t *marks = cell->marks;
         if (at % LANE || end - at < LANE) {

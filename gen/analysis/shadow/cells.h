@@ -7,15 +7,15 @@
 
 /* Why the bytes are there, and with that what the cell's note means. */
 typedef enum {
-    PURPOSE_PLAIN,  /* the note is the index of the instruction that stored them, plus 1 */
-    PURPOSE_FILLER, /* likewise, but they were pushed only to move the stack pointer */
-    PURPOSE_CANARY,
-    PURPOSE_RETURN,
-    PURPOSE_SAVED, /* the register, and above it RegisterState.size */
-    PURPOSE_START, /* a bare _start's argc and argv; which word */
-    PURPOSE_BLOCK, /* the heap block's index */
-    PURPOSE_FREED,
-} Purpose;
+    CELL_PLAIN,  /* the note is the index of the instruction that stored them, plus 1 */
+    CELL_FILLER, /* likewise, but they were pushed only to move the stack pointer */
+    CELL_CANARY,
+    CELL_RETURN,
+    CELL_SAVED, /* the register, and above it RegisterState.size */
+    CELL_START, /* a bare _start's argc and argv; which word */
+    CELL_BLOCK, /* the heap block's index */
+    CELL_FREED,
+} CellPurpose;
 
 /* A byte's mark is the step that wrote it, with these two flags. */
 #define MARK_LIVE (1U << 31)
@@ -28,7 +28,7 @@ typedef struct {
     uint32_t defined; /* a bit for each bit. A popped byte keeps them, though it is not live */
     unsigned purpose : 4;
     unsigned note : 28;
-} Cell;
+} ShadowCell;
 
 #define CELL_PAGE_BYTES 4096U
 #define CELL_CACHE 32U
@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
     unsigned references;
     bool may_be_live;
-    Cell cells[CELL_PAGE_BYTES / LANE];
+    ShadowCell cells[CELL_PAGE_BYTES / LANE];
 } CellPage;
 
 typedef struct {
@@ -53,8 +53,8 @@ typedef struct {
 void cells_init(Cells *cells, const Cells *original);
 void cells_clear(Cells *cells);
 
-const Cell *cells_find(const Cells *cells, uint64_t address);
-Cell *cells_claim(Cells *cells, uint64_t address);
+const ShadowCell *cells_find(const Cells *cells, uint64_t address);
+ShadowCell *cells_claim(Cells *cells, uint64_t address);
 
 static inline CellPage *cells_cached(const Cells *cells, uint64_t address) {
     uint64_t number = address / CELL_PAGE_BYTES;
@@ -64,13 +64,13 @@ static inline CellPage *cells_cached(const Cells *cells, uint64_t address) {
 }
 
 /* All zeros where nothing has happened. */
-static inline const Cell *cells_at(const Cells *cells, uint64_t address) {
+static inline const ShadowCell *cells_at(const Cells *cells, uint64_t address) {
     const CellPage *page = cells_cached(cells, address);
     return page ? &page->cells[address % CELL_PAGE_BYTES / LANE] : cells_find(cells, address);
 }
 
 /* For writing. The pointer lasts until the next copy or fill. */
-static inline Cell *cells_edit(Cells *cells, uint64_t address) {
+static inline ShadowCell *cells_edit(Cells *cells, uint64_t address) {
     range_widen(&cells->edited, (Range){address, address - address % LANE + LANE});
     CellPage *page = cells_cached(cells, address);
     if (!page || page->references > 1)
@@ -84,7 +84,7 @@ static inline uint32_t cells_mark(const Cells *cells, uint64_t address) {
 }
 
 /* Sets every cell that the range touches. */
-void cells_fill(Cells *cells, Range range, const Cell *pattern);
+void cells_fill(Cells *cells, Range range, const ShadowCell *pattern);
 
 /* Live bytes become stale, and bytes that were stale already are forgotten. */
 void cells_retire(Cells *cells, Range range);

@@ -11,7 +11,7 @@
 #define X87_DEPTH 8
 #define MOST_SOURCES 4
 
-static const Shade DEFINED;
+static const ShadowValue DEFINED;
 
 /* Sources name the x87 registers as they were, and destinations as they become. */
 static void shift_x87(Shadow *shadow, const Instruction *instruction) {
@@ -26,28 +26,28 @@ static void shift_x87(Shadow *shadow, const Instruction *instruction) {
     }
 }
 
-static void write_all(Shadow *shadow, const Instruction *instruction, const Shade *shade) {
+static void write_all(Shadow *shadow, const Instruction *instruction, const ShadowValue *shade) {
     shift_x87(shadow, instruction);
     for (unsigned i = 0; i < instruction->dst_count; i++)
         operand_write(shadow, &instruction->dst[i], shade, NULL);
 }
 
-static Shade spoiled(Bits undefined, Tag origin) {
-    return (Shade){undefined, {origin, origin, origin, origin}};
+static ShadowValue spoiled(Bits undefined, Tag origin) {
+    return (ShadowValue){undefined, {origin, origin, origin, origin}};
 }
 
-static void extend(const Instruction *instruction, unsigned size, Shade *shade) {
+static void extend(const Instruction *instruction, unsigned size, ShadowValue *shade) {
     Bits undefined = instruction->operation == OP_SIGN_EXTEND
                          ? bits_sign_extend(shade->undefined, size)
                          : shade->undefined;
     if (undefined)
-        *shade = spoiled(undefined, shade_origin(shade));
+        *shade = spoiled(undefined, shadow_value_origin(shade));
     else
-        *shade = shade_of(0, tag_blur(shade->lanes[0]));
+        *shade = shadow_value_of(0, tag_blur(shade->lanes[0]));
 }
 
 static void follow_move(Shadow *shadow, const Instruction *instruction) {
-    Shade shades[2];
+    ShadowValue shades[2];
     unsigned count = MIN(instruction->dst_count, instruction->src_count);
     for (unsigned i = 0; i < count; i++) {
         const Operand *source = &instruction->src[i];
@@ -62,32 +62,33 @@ static void follow_move(Shadow *shadow, const Instruction *instruction) {
 
 static void follow_address(Shadow *shadow, const Instruction *instruction) {
     const Operand *source = &instruction->src[0];
-    Shade shade = shade_of(0, source->thread_local ? TAG_LIBRARY : shadow->site->immediate);
+    ShadowValue shade =
+        shadow_value_of(0, source->thread_local ? TAG_LIBRARY : shadow->site->immediate);
     if (source->kind == OPERAND_MEMORY && !source->thread_local) {
         Reach reach = operand_reach(shadow, source);
-        Shade address = operand_address_shade(shadow, source);
+        ShadowValue address = operand_address_shade(shadow, source);
         Tag tag = reach.is_direct
                       ? provenance_anchor(shadow, shadow_value(shadow, source->reg), reach.address)
                       : reach.pointer;
         if (instruction->dst[0].size < shadow->arch->word)
             tag = tag_blur(tag);
         shade = address.undefined
-                    ? spoiled(address.undefined | -address.undefined, shade_origin(&address))
-                    : shade_of(0, tag);
+                    ? spoiled(address.undefined | -address.undefined, shadow_value_origin(&address))
+                    : shadow_value_of(0, tag);
     }
     write_all(shadow, instruction, &shade);
 }
 
 /* The flags, with only the bit that this condition depends on. */
-static Shade condition_shade(const Shadow *shadow, Condition condition) {
-    Shade shade = shadow->registers[shadow->arch->flags].shade;
+static ShadowValue condition_shade(const Shadow *shadow, Condition condition) {
+    ShadowValue shade = shadow->registers[shadow->arch->flags].shade;
     bool is_equality = condition == CONDITION_EQUAL || condition == CONDITION_NOT_EQUAL;
     shade.undefined &= is_equality ? FLAGS_EQUALITY : FLAGS_ORDER;
     return shade;
 }
 
 static void follow_choice(Shadow *shadow, const Instruction *instruction) {
-    Shade condition = condition_shade(shadow, instruction->condition), shade = DEFINED;
+    ShadowValue condition = condition_shade(shadow, instruction->condition), shade = DEFINED;
     bool is_set = instruction->operation == OP_SET;
     if (!is_set) {
         uint64_t flags = shadow_value(shadow, shadow->arch->flags);
@@ -95,12 +96,12 @@ static void follow_choice(Shadow *shadow, const Instruction *instruction) {
         operand_read(shadow, &instruction->src[holds ? 0 : 1], &shade);
     }
     if (condition.undefined)
-        shade = spoiled(is_set ? 1 : ~(Bits)0, shade_origin(&condition));
+        shade = spoiled(is_set ? 1 : ~(Bits)0, shadow_value_origin(&condition));
     write_all(shadow, instruction, &shade);
 }
 
 static void follow_branch(Shadow *shadow, const Instruction *instruction) {
-    Shade shade = condition_shade(shadow, instruction->condition);
+    ShadowValue shade = condition_shade(shadow, instruction->condition);
     if (instruction->src_count > 1) {
         const Operand *tested = &instruction->src[1];
         Bits mask = instruction->src_count > 2 ? (uint64_t)instruction->src[2].value : ~(Bits)0;
@@ -115,7 +116,7 @@ static void follow_branch(Shadow *shadow, const Instruction *instruction) {
 
 static void follow_transfer(Shadow *shadow, const Instruction *instruction) {
     if (instruction->src_count && instruction->src[0].kind != OPERAND_IMMEDIATE) {
-        Shade target;
+        ShadowValue target;
         operand_read(shadow, &instruction->src[0], &target);
         if (G_UNLIKELY(target.undefined))
             hazards_check_use(shadow, &target, USE_TARGET);
@@ -149,17 +150,18 @@ static unsigned undefined_flags(const Instruction *instruction, const Uncertain 
     return (equality ? FLAGS_EQUALITY : 0) | (undefined >> (8 * size - 1) & 1 ? FLAGS_ORDER : 0);
 }
 
-static void compute_undefined(Shadow *shadow, const Instruction *instruction, const Shade *shades) {
+static void compute_undefined(Shadow *shadow, const Instruction *instruction,
+                              const ShadowValue *shades) {
     Uncertain sources[MOST_SOURCES] = {0};
     Tag origin = TAG_NONE;
     for (unsigned i = 0; i < instruction->src_count; i++) {
         sources[i] = (Uncertain){operand_bits(shadow, &instruction->src[i]), shades[i].undefined};
-        origin = origin ? origin : shade_origin(&shades[i]);
+        origin = origin ? origin : shadow_value_origin(&shades[i]);
     }
     Bits undefined = undefined_result(instruction, sources);
     if (register_in(instruction->writes, shadow->arch->flags))
         set_flags(shadow, undefined_flags(instruction, sources, undefined), origin);
-    Shade result = spoiled(undefined, undefined ? origin : TAG_NONE);
+    ShadowValue result = spoiled(undefined, undefined ? origin : TAG_NONE);
     write_all(shadow, instruction, &result);
 }
 
@@ -174,7 +176,7 @@ static bool cancels_itself(const Instruction *instruction) {
 }
 
 static void follow_arithmetic(Shadow *shadow, const Instruction *instruction) {
-    Shade shades[MOST_SOURCES];
+    ShadowValue shades[MOST_SOURCES];
     Bits undefined = 0;
     Tag tags = 0;
     for (unsigned i = 0; i < instruction->src_count; i++) {
@@ -190,7 +192,8 @@ static void follow_arithmetic(Shadow *shadow, const Instruction *instruction) {
         set_flags(shadow, 0, TAG_NONE);
     bool is_plain = !tags || undefined || !instruction->dst_count ||
                     instruction->dst[0].reg == shadow->arch->sp;
-    Shade result = is_plain ? DEFINED : shade_of(0, provenance_of_result(shadow, shades));
+    ShadowValue result =
+        is_plain ? DEFINED : shadow_value_of(0, provenance_of_result(shadow, shades));
     write_all(shadow, instruction, &result);
 }
 
@@ -200,7 +203,7 @@ static void follow_unknown(Shadow *shadow, const Instruction *instruction) {
     Tag hidden = TAG_NONE;
     for (unsigned i = 0; i < instruction->src_count; i++) {
         const Operand *source = &instruction->src[i];
-        Shade shade;
+        ShadowValue shade;
         operand_read(shadow, source, &shade);
         is_garbage &= source->kind != OPERAND_IMMEDIATE &&
                       shade.undefined == bits_mask(MIN(source->size, sizeof(Bits)));
@@ -209,7 +212,7 @@ static void follow_unknown(Shadow *shadow, const Instruction *instruction) {
     }
     if (register_in(instruction->writes, shadow->arch->flags))
         set_flags(shadow, 0, TAG_NONE);
-    Shade result = spoiled(is_garbage ? ~(Bits)0 : 0, hidden);
+    ShadowValue result = spoiled(is_garbage ? ~(Bits)0 : 0, hidden);
     write_all(shadow, instruction, &result);
 }
 
@@ -263,7 +266,7 @@ static void follow_system_call(Shadow *shadow, const Instruction *instruction) {
 static void follow_unnamed_writes(Shadow *shadow, const Instruction *instruction) {
     FOR_EACH_REGISTER (reg, shadow->site->also_writes) {
         bool is_stepped = register_in(instruction->reads, reg) && instruction->repeats;
-        Tag tag = shade_tag(&shadow->registers[reg].shade, shadow->arch->word);
+        Tag tag = shadow_value_tag(&shadow->registers[reg].shade, shadow->arch->word);
         shadow_set_register(shadow, reg, shadow->arch->registers[reg].size,
                             is_stepped && tag_is_pointer(tag) ? tag : TAG_NONE);
     }

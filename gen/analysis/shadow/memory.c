@@ -4,13 +4,13 @@
 
 #define WIDEST 16U
 
-static bool is_all_live(const Cell *cell) {
+static bool is_all_live(const ShadowCell *cell) {
     return cell->marks[0] & cell->marks[1] & cell->marks[2] & cell->marks[3] & MARK_LIVE;
 }
 
 Tag memory_tag_by_value(const Shadow *shadow, uint64_t value) {
-    const Cell *cell = cells_at(&shadow->cells, value);
-    if (cell->purpose == PURPOSE_BLOCK)
+    const ShadowCell *cell = cells_at(&shadow->cells, value);
+    if (cell->purpose == CELL_BLOCK)
         return tag_make(TAG_HEAP, cell->note, 0);
     switch (trace_area(shadow->trace, value)) {
     case AREA_NONE:
@@ -53,9 +53,9 @@ bool memory_was_just_popped(const Shadow *shadow, uint64_t address) {
 
 /* The defined bits of a byte that is not live, and its tag. */
 static uint8_t load_dead(const Shadow *shadow, const Reach *reach, uint64_t address, Tag *tag) {
-    const Cell *cell = cells_at(&shadow->cells, address);
-    if (cell->purpose == PURPOSE_BLOCK) {
-        const Block *block = findings_block(shadow->findings, cell->note);
+    const ShadowCell *cell = cells_at(&shadow->cells, address);
+    if (cell->purpose == CELL_BLOCK) {
+        const HeapBlock *block = tables_block(shadow->tables, cell->note);
         *tag = reach->is_stray ? TAG_NONE
                                : tag_make(TAG_HEAP_ORIGIN, cell->note, address - block->address);
         return 0;
@@ -85,12 +85,13 @@ static Tag merge_tags(Tag old, Tag new) {
     return tag_blur(new);
 }
 
-static void load_bytes(const Shadow *shadow, const Reach *reach, unsigned size, Shade *shade) {
-    *shade = (Shade){0};
+static void load_bytes(const Shadow *shadow, const Reach *reach, unsigned size,
+                       ShadowValue *shade) {
+    *shade = (ShadowValue){0};
     bool is_aligned = reach->address % LANE == 0;
     for (unsigned i = 0; i < size; i++) {
         uint64_t address = reach->address + i;
-        const Cell *cell = cells_at(&shadow->cells, address);
+        const ShadowCell *cell = cells_at(&shadow->cells, address);
         Tag tag = cell->tag, *lane = &shade->lanes[i / LANE];
         uint8_t defined = (uint8_t)(cell->defined >> 8 * (address % LANE));
         if (!(cell->marks[address % LANE] & MARK_LIVE))
@@ -104,27 +105,28 @@ static void load_bytes(const Shadow *shadow, const Reach *reach, unsigned size, 
 }
 
 /* Most reads of what the run never wrote are of constants and initialized globals. */
-static bool load_preset(const Shadow *shadow, const Reach *reach, unsigned size, Shade *shade) {
+static bool load_preset(const Shadow *shadow, const Reach *reach, unsigned size,
+                        ShadowValue *shade) {
     if (reach->is_stray || shadow_on_stack(shadow, reach->address))
         return false;
     for (unsigned i = 0; i < size; i++) {
-        const Cell *cell = cells_at(&shadow->cells, reach->address + i);
-        if (cell->purpose == PURPOSE_BLOCK || cell->marks[(reach->address + i) % LANE])
+        const ShadowCell *cell = cells_at(&shadow->cells, reach->address + i);
+        if (cell->purpose == CELL_BLOCK || cell->marks[(reach->address + i) % LANE])
             return false;
     }
     unsigned word = shadow->arch->word;
-    *shade = (Shade){0};
+    *shade = (ShadowValue){0};
     for (unsigned at = 0; at + word <= size && reach->address % word == 0; at += word)
         shade->lanes[at / LANE] = shade->lanes[(at + word - 1) / LANE] =
             preset_tag(shadow, reach->address + at);
     return true;
 }
 
-void memory_load(const Shadow *shadow, const Reach *reach, unsigned size, Shade *shade) {
+void memory_load(const Shadow *shadow, const Reach *reach, unsigned size, ShadowValue *shade) {
     unsigned lane = 0;
-    *shade = (Shade){0};
+    *shade = (ShadowValue){0};
     for (; (reach->address | size) % LANE == 0 && lane < size / LANE; lane++) {
-        const Cell *cell = cells_at(&shadow->cells, reach->address + lane * LANE);
+        const ShadowCell *cell = cells_at(&shadow->cells, reach->address + lane * LANE);
         if (!is_all_live(cell))
             break;
         shade->lanes[lane] = cell->tag;
@@ -135,28 +137,29 @@ void memory_load(const Shadow *shadow, const Reach *reach, unsigned size, Shade 
         load_bytes(shadow, reach, size, shade);
 }
 
-static bool has_live_byte(const Cell *cell) {
+static bool has_live_byte(const ShadowCell *cell) {
     return (cell->marks[0] | cell->marks[1] | cell->marks[2] | cell->marks[3]) & MARK_LIVE;
 }
 
 /* Sets the purpose for a store to this cell, and gives the mark for its bytes. */
-static inline uint32_t claim_cell(const Shadow *shadow, const Reach *reach, Cell *cell) {
+static inline uint32_t claim_cell(const Shadow *shadow, const Reach *reach, ShadowCell *cell) {
     uint32_t mark = shadow->step | MARK_LIVE | (reach->is_stray ? MARK_DAMAGED : 0);
-    if (cell->purpose >= PURPOSE_BLOCK)
+    if (cell->purpose >= CELL_BLOCK)
         return mark;
-    if (cell->purpose >= PURPOSE_CANARY && cell->purpose <= PURPOSE_SAVED && has_live_byte(cell) &&
-        (cell->purpose != PURPOSE_SAVED || !reach->is_direct))
+    if (cell->purpose >= CELL_CANARY && cell->purpose <= CELL_SAVED && has_live_byte(cell) &&
+        (cell->purpose != CELL_SAVED || !reach->is_direct))
         return mark | MARK_DAMAGED;
-    cell->purpose = PURPOSE_PLAIN;
+    cell->purpose = CELL_PLAIN;
     cell->note = shadow->site->instruction->index + 1;
     return mark;
 }
 
-static void store_bytes(Shadow *shadow, const Reach *reach, unsigned size, const Shade *shade) {
+static void store_bytes(Shadow *shadow, const Reach *reach, unsigned size,
+                        const ShadowValue *shade) {
     for (unsigned i = 0; i < size; i++) {
         uint64_t address = reach->address + i;
         unsigned byte = address % LANE;
-        Cell *cell = cells_edit(&shadow->cells, address);
+        ShadowCell *cell = cells_edit(&shadow->cells, address);
         uint8_t undefined = (uint8_t)(shade->undefined >> 8 * i);
         Tag tag = shade->lanes[i / LANE];
         bool fills_cell = byte <= i && i - byte + LANE <= size;
@@ -191,12 +194,12 @@ static void settle_below_floor(Shadow *shadow, const Reach *reach, uint64_t size
                      (Range){reach->address, MIN(reach->address + size, lowest_live)});
 }
 
-void memory_store(Shadow *shadow, const Reach *reach, unsigned size, const Shade *shade) {
+void memory_store(Shadow *shadow, const Reach *reach, unsigned size, const ShadowValue *shade) {
     if (G_UNLIKELY((reach->address | size) % LANE)) {
         store_bytes(shadow, reach, size, shade);
     } else {
         for (unsigned lane = 0; lane < size / LANE; lane++) {
-            Cell *cell = cells_edit(&shadow->cells, reach->address + lane * LANE);
+            ShadowCell *cell = cells_edit(&shadow->cells, reach->address + lane * LANE);
             uint32_t mark = claim_cell(shadow, reach, cell);
             for (unsigned i = 0; i < LANE; i++)
                 cell->marks[i] = mark;
@@ -217,9 +220,9 @@ static uint64_t fill_pages(Shadow *shadow, const Reach *reach, uint64_t size, Ta
     if (pages.start % CELL_PAGE_BYTES || pages.start == pages.end ||
         shadow_on_stack(shadow, pages.start))
         return 0;
-    Cell pattern = *cells_at(&shadow->cells, pages.start);
-    const Cell *last = cells_at(&shadow->cells, pages.end - 1);
-    if (pattern.purpose >= PURPOSE_BLOCK &&
+    ShadowCell pattern = *cells_at(&shadow->cells, pages.start);
+    const ShadowCell *last = cells_at(&shadow->cells, pages.end - 1);
+    if (pattern.purpose >= CELL_BLOCK &&
         (last->purpose != pattern.purpose || last->note != pattern.note))
         return 0;
     uint32_t mark = claim_cell(shadow, reach, &pattern);
@@ -232,7 +235,7 @@ static uint64_t fill_pages(Shadow *shadow, const Reach *reach, uint64_t size, Ta
 }
 
 void memory_fill(Shadow *shadow, const Reach *reach, uint64_t size, Tag tag) {
-    Shade shade = {0, {tag, tag, tag, tag}};
+    ShadowValue shade = {0, {tag, tag, tag, tag}};
     Reach part = *reach;
     for (uint64_t length; size > 0; size -= length, part.address += length) {
         if ((length = fill_pages(shadow, &part, size, tag)))
@@ -249,17 +252,17 @@ void memory_copy(Shadow *shadow, const Reach *reach, uint64_t size, uint64_t sou
         uint64_t offset = (backward ? count - 1 - i : i) * WIDEST;
         unsigned length = MIN(WIDEST, size - offset);
         Reach to = *reach;
-        Shade shade;
+        ShadowValue shade;
         to.address += offset;
         memory_load(shadow, &(Reach){.address = source + offset}, length, &shade);
         memory_store(shadow, &to, length, &shade);
     }
 }
 
-void memory_set_purpose(Shadow *shadow, uint64_t address, unsigned size, Purpose purpose,
+void memory_set_purpose(Shadow *shadow, uint64_t address, unsigned size, CellPurpose purpose,
                         unsigned note) {
     for (unsigned at = 0; at < size; at += LANE) {
-        Cell *cell = cells_edit(&shadow->cells, address + at);
+        ShadowCell *cell = cells_edit(&shadow->cells, address + at);
         cell->purpose = purpose;
         cell->note = note;
     }
@@ -278,13 +281,13 @@ void memory_retag(Shadow *shadow, uint64_t address, Tag tag) {
 
 static void touch_resident(Shadow *shadow, uint64_t address) {
     Resident *residents = shadow->residents, found = {0};
-    const Cell *cell = cells_at(&shadow->cells, address);
-    bool on_heap = cell->purpose >= PURPOSE_BLOCK;
+    const ShadowCell *cell = cells_at(&shadow->cells, address);
+    bool on_heap = cell->purpose >= CELL_BLOCK;
     unsigned at = 0;
     while (at < PANEL_OBJECTS - 1 && !range_holds(residents[at].range, address))
         at++;
     if (on_heap) {
-        const Block *block = findings_block(shadow->findings, cell->note);
+        const HeapBlock *block = tables_block(shadow->tables, cell->note);
         found = (Resident){NULL, cell->note, {block->address, block->address + block->size}};
     } else if (range_holds(residents[at].range, address)) {
         found = residents[at];

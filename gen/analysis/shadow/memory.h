@@ -12,15 +12,15 @@ typedef struct {
 } Reach;
 
 /* The shade of up to 16 bytes. It leaves no trace, so it also serves for looking. */
-void memory_load(const Shadow *shadow, const Reach *reach, unsigned size, Shade *shade);
+void memory_load(const Shadow *shadow, const Reach *reach, unsigned size, ShadowValue *shade);
 
-void memory_store(Shadow *shadow, const Reach *reach, unsigned size, const Shade *shade);
+void memory_store(Shadow *shadow, const Reach *reach, unsigned size, const ShadowValue *shade);
 
 /* Stores of any length: of defined bytes, and of those at `source`. */
 void memory_fill(Shadow *shadow, const Reach *reach, uint64_t size, Tag tag);
 void memory_copy(Shadow *shadow, const Reach *reach, uint64_t size, uint64_t source);
 
-void memory_set_purpose(Shadow *shadow, uint64_t address, unsigned size, Purpose purpose,
+void memory_set_purpose(Shadow *shadow, uint64_t address, unsigned size, CellPurpose purpose,
                         unsigned note);
 
 /* A stray write does no damage to the part that lies within its own object. */

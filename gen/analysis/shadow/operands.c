@@ -7,15 +7,16 @@
 #include "analysis/shadow/undefined.h"
 
 static Tag register_tag(const Shadow *shadow, Register reg) {
-    return shade_tag(&shadow->registers[reg].shade, shadow->arch->word);
+    return shadow_value_tag(&shadow->registers[reg].shade, shadow->arch->word);
 }
 
 static Reach reach_indirectly(Shadow *shadow, const Operand *operand) {
     unsigned word = shadow->arch->word;
-    Term base = {.reg = operand->reg}, index = {.reg = operand->index};
-    Term constant = {(uint64_t)operand->value, shadow->site->displacement, NO_REGISTER};
+    AddressPart base = {.reg = operand->reg}, index = {.reg = operand->index};
+    AddressPart constant = {(uint64_t)operand->value, shadow->site->displacement, NO_REGISTER};
     if (base.reg != NO_REGISTER)
-        base = (Term){shadow_value(shadow, base.reg), register_tag(shadow, base.reg), base.reg};
+        base =
+            (AddressPart){shadow_value(shadow, base.reg), register_tag(shadow, base.reg), base.reg};
     if (index.reg != NO_REGISTER) {
         index.value = (uint64_t)operand_adjust(operand, shadow->values[index.reg], word);
         index.tag =
@@ -34,24 +35,24 @@ Reach operand_reach(Shadow *shadow, const Operand *operand) {
                    .is_direct = true};
 }
 
-Shade operand_address_shade(const Shadow *shadow, const Operand *operand) {
+ShadowValue operand_address_shade(const Shadow *shadow, const Operand *operand) {
     const Register parts[] = {operand->reg, operand->index};
     for (unsigned i = 0; i < G_N_ELEMENTS(parts); i++) {
         if (parts[i] == NO_REGISTER)
             continue;
-        Shade shade = shadow->registers[parts[i]].shade;
+        ShadowValue shade = shadow->registers[parts[i]].shade;
         bool is_narrow = i == 1 && operand->adjust_size;
         shade.undefined &= bits_mask(is_narrow ? operand->adjust_size : shadow->arch->word);
         if (shade.undefined)
             return shade;
     }
-    return (Shade){0};
+    return (ShadowValue){0};
 }
 
 Reach operand_access(Shadow *shadow, const Operand *operand, bool is_write) {
     Reach reach = operand_reach(shadow, operand);
     if (!reach.is_direct) {
-        Shade address = operand_address_shade(shadow, operand);
+        ShadowValue address = operand_address_shade(shadow, operand);
         hazards_check_use(shadow, &address, USE_ADDRESS);
         if (is_write && tag_kind(reach.pointer) == TAG_FRAME)
             reach.pointer = provenance_tie_copy(
@@ -61,8 +62,8 @@ Reach operand_access(Shadow *shadow, const Operand *operand, bool is_write) {
     return reach;
 }
 
-static void read_register(const Shadow *shadow, const Operand *operand, Shade *shade) {
-    const Shade *whole = &shadow->registers[operand->reg].shade;
+static void read_register(const Shadow *shadow, const Operand *operand, ShadowValue *shade) {
+    const ShadowValue *whole = &shadow->registers[operand->reg].shade;
     *shade = *whole;
     if (G_UNLIKELY(operand->offset)) {
         shade->undefined >>= 8 * operand->offset;
@@ -72,17 +73,18 @@ static void read_register(const Shadow *shadow, const Operand *operand, Shade *s
     if (G_UNLIKELY(shade->undefined))
         shade->undefined = bits_truncate(shade->undefined, operand->size);
     if (G_UNLIKELY(operand->adjust != ADJUST_NONE)) {
-        Tag tag = shade->undefined ? shade_origin(shade) : tag_blur(shade->lanes[0]);
-        *shade = shade_of((uint64_t)operand_adjust(operand, shade->undefined, operand->size), tag);
+        Tag tag = shade->undefined ? shadow_value_origin(shade) : tag_blur(shade->lanes[0]);
+        *shade = shadow_value_of((uint64_t)operand_adjust(operand, shade->undefined, operand->size),
+                                 tag);
     }
 }
 
-static void read_memory(Shadow *shadow, const Operand *operand, Shade *shade) {
+static void read_memory(Shadow *shadow, const Operand *operand, ShadowValue *shade) {
     if (G_UNLIKELY(operand->thread_local)) {
         bool is_canary = operand->value == shadow->arch->abi.canary_offset && operand->value &&
                          operand->reg == NO_REGISTER;
         bool is_self = operand->value == 0 && operand->reg == NO_REGISTER;
-        *shade = shade_of(0, is_canary ? TAG_CANARY : is_self ? TAG_LIBRARY : TAG_NONE);
+        *shade = shadow_value_of(0, is_canary ? TAG_CANARY : is_self ? TAG_LIBRARY : TAG_NONE);
         return;
     }
     Reach reach = operand_access(shadow, operand, false);
@@ -93,13 +95,13 @@ static void read_memory(Shadow *shadow, const Operand *operand, Shade *shade) {
         arguments_note_read(shadow, reach.address);
 }
 
-void operand_read(Shadow *shadow, const Operand *operand, Shade *shade) {
+void operand_read(Shadow *shadow, const Operand *operand, ShadowValue *shade) {
     if (operand->kind == OPERAND_REGISTER)
         read_register(shadow, operand, shade);
     else if (operand->kind == OPERAND_MEMORY)
         read_memory(shadow, operand, shade);
     else
-        *shade = shade_of(0, shadow->site->immediate);
+        *shade = shadow_value_of(0, shadow->site->immediate);
 }
 
 Bits operand_bits(Shadow *shadow, const Operand *operand) {
@@ -116,7 +118,7 @@ Bits operand_bits(Shadow *shadow, const Operand *operand) {
 }
 
 static void merge_into_register(RegisterShadow *target, const Operand *operand,
-                                const Shade *shade) {
+                                const ShadowValue *shade) {
     Bits mask = bits_mask(operand->size) << 8 * operand->offset;
     target->shade.undefined =
         (target->shade.undefined & ~mask) | (shade->undefined << 8 * operand->offset & mask);
@@ -134,15 +136,15 @@ static void merge_into_register(RegisterShadow *target, const Operand *operand,
 static int size_when_saved(Shadow *shadow, Register reg, const Operand *source) {
     if (!source || source->kind != OPERAND_MEMORY || !register_in(shadow->top->saved, reg))
         return -1;
-    const Cell *cell = cells_at(&shadow->cells, operand_reach(shadow, source).address);
-    if (cell->purpose != PURPOSE_SAVED && cell->purpose != PURPOSE_RETURN)
+    const ShadowCell *cell = cells_at(&shadow->cells, operand_reach(shadow, source).address);
+    if (cell->purpose != CELL_SAVED && cell->purpose != CELL_RETURN)
         return -1;
     if (cell->marks[0] & MARK_DAMAGED || (Register)cell->note != reg)
         return -1;
     return cell->note >> 8;
 }
 
-static void write_register(Shadow *shadow, const Operand *operand, const Shade *shade,
+static void write_register(Shadow *shadow, const Operand *operand, const ShadowValue *shade,
                            const Operand *source) {
     Register reg = operand->reg;
     RegisterShadow *target = &shadow->registers[reg];
@@ -174,7 +176,7 @@ static void write_register(Shadow *shadow, const Operand *operand, const Shade *
     }
 }
 
-static void write_memory(Shadow *shadow, const Operand *operand, const Shade *shade,
+static void write_memory(Shadow *shadow, const Operand *operand, const ShadowValue *shade,
                          const Operand *source) {
     unsigned word = shadow->arch->word, size = MIN(operand->size, sizeof(Bits));
     Reach reach = operand_access(shadow, operand, true);
@@ -188,10 +190,10 @@ static void write_memory(Shadow *shadow, const Operand *operand, const Shade *sh
     if (tag_kind(reach.pointer) == TAG_HEAP && shadow->recording)
         provenance_note_block_write(shadow, reach.pointer);
     if (size == word && source && tag_is_pointer(shade->lanes[0]))
-        provenance_note_store(shadow, reach.address, shade_tag(shade, word), source);
+        provenance_note_store(shadow, reach.address, shadow_value_tag(shade, word), source);
 }
 
-void operand_write(Shadow *shadow, const Operand *operand, const Shade *shade,
+void operand_write(Shadow *shadow, const Operand *operand, const ShadowValue *shade,
                    const Operand *source) {
     if (operand->kind == OPERAND_REGISTER)
         write_register(shadow, operand, shade, source);

@@ -10,13 +10,13 @@ Reach operand_reach(Shadow *shadow, const Operand *operand);
 Reach operand_access(Shadow *shadow, const Operand *operand, bool is_write);
 
 /* The undefined bits of the registers that make up a memory operand's address. */
-Shade operand_address_shade(const Shadow *shadow, const Operand *operand);
+ShadowValue operand_address_shade(const Shadow *shadow, const Operand *operand);
 
-void operand_read(Shadow *shadow, const Operand *operand, Shade *shade);
+void operand_read(Shadow *shadow, const Operand *operand, ShadowValue *shade);
 
 /* A source's own bits before the step. */
 Bits operand_bits(Shadow *shadow, const Operand *operand);
 
 /* `source` is the operand that was copied unchanged, or NULL. */
-void operand_write(Shadow *shadow, const Operand *operand, const Shade *shade,
+void operand_write(Shadow *shadow, const Operand *operand, const ShadowValue *shade,
                    const Operand *source);

@@ -20,13 +20,13 @@ typedef enum {
 
 bool provenance_extent(const Shadow *shadow, Tag tag, Range *range) {
     if (tag_kind(tag) == TAG_HEAP) {
-        const Block *block = findings_block(shadow->findings, tag_owner(tag));
+        const HeapBlock *block = tables_block(shadow->tables, tag_owner(tag));
         *range = (Range){block->address, block->address + block->size};
         return true;
     }
     if (tag_kind(tag) != TAG_GLOBAL && tag_kind(tag) != TAG_LOCAL)
         return false;
-    const Object *object = findings_object(shadow->findings, tag);
+    const TiedObject *object = tables_object(shadow->tables, tag);
     uint64_t base = tag_kind(tag) == TAG_LOCAL ? shadow_call(shadow, tag_owner(tag))->cfa : 0;
     range->start = base + (uint64_t)object->offset;
     range->end = range->start + object->type->size;
@@ -55,9 +55,9 @@ static Tag tie_global(Shadow *shadow, uint64_t value, Occasion occasion) {
         value - global->range.start >= global->type->size ||
         (occasion != PASSED && !path_starts_array(global->type, value - global->range.start)))
         return TAG_ADDRESS;
-    Object object = {global, global->type, (int64_t)global->range.start,
-                     value == global->range.start, occasion == INDEXED_FOLDED};
-    return tag_make(TAG_GLOBAL, 0, findings_object_index(shadow->findings, &object));
+    TiedObject object = {global, global->type, (int64_t)global->range.start,
+                         value == global->range.start, occasion == INDEXED_FOLDED};
+    return tag_make(TAG_GLOBAL, 0, tables_object_index(shadow->tables, &object));
 }
 
 static bool is_whole(const Placed *placed) {
@@ -67,9 +67,9 @@ static bool is_whole(const Placed *placed) {
 
 static Tag tag_of_local(Shadow *shadow, const Frame *frame, const Placed *placed, bool open_below,
                         Occasion occasion) {
-    Object object = {placed->variable, placed->type, (int64_t)(placed->address - frame->cfa),
-                     open_below, occasion == INDEXED_FOLDED};
-    return tag_make(TAG_LOCAL, frame->call, findings_object_index(shadow->findings, &object));
+    TiedObject object = {placed->variable, placed->type, (int64_t)(placed->address - frame->cfa),
+                         open_below, occasion == INDEXED_FOLDED};
+    return tag_make(TAG_LOCAL, frame->call, tables_object_index(shadow->tables, &object));
 }
 
 /* `a + 4` is made from `a`, though it points at what follows. */
@@ -137,7 +137,7 @@ Tag provenance_tie_copy(Shadow *shadow, Tag tag, Range write) {
     bool continues = before & MARK_LIVE && (before & MARK_STEP) + COPY_STEPS >= shadow->step;
     Placed placed;
     if (!tag_detail(tag) || tag_owner(tag) != top->call || !top->function ||
-        !top->routine->is_plain || shadow->findings->folds_offsets ||
+        !top->routine->is_plain || shadow->tables->folds_offsets ||
         (write.start != anchor && !continues) || !variables_find(shadow, top, anchor, &placed))
         return tag;
     bool is_short_array = is_whole(&placed) && placed.address == anchor &&
@@ -157,11 +157,11 @@ static Tag mix(Tag a, Tag b) {
 }
 
 /* The pointer, once a variable amount is added to it. */
-static Tag index_pointer(Shadow *shadow, Term pointer) {
+static Tag index_pointer(Shadow *shadow, AddressPart pointer) {
     const Frame *top = shadow->top;
     bool may_tie = top->function && top->routine->is_plain && shadow->site->is_literal;
     Occasion occasion =
-        pointer.reg == NO_REGISTER && shadow->findings->folds_offsets ? INDEXED_FOLDED : INDEXED;
+        pointer.reg == NO_REGISTER && shadow->tables->folds_offsets ? INDEXED_FOLDED : INDEXED;
     if (pointer.tag == TAG_ADDRESS && may_tie)
         return tie_global(shadow, pointer.value, occasion);
     if (tag_kind(pointer.tag) != TAG_FRAME)
@@ -174,39 +174,40 @@ static Tag index_pointer(Shadow *shadow, Term pointer) {
     return tied ? tied : tag_make(TAG_INDEXED, tag_owner(pointer.tag), 0);
 }
 
-static Tag sum(Shadow *shadow, Term a, Term b) {
+static Tag sum(Shadow *shadow, AddressPart a, AddressPart b) {
     if (is_mixed(a.tag) && is_mixed(b.tag))
         return mix(a.tag, b.tag);
-    Term pointer = is_mixed(a.tag) ? a : b, amount = is_mixed(a.tag) ? b : a;
+    AddressPart pointer = is_mixed(a.tag) ? a : b, amount = is_mixed(a.tag) ? b : a;
     if (!is_mixed(pointer.tag))
         return TAG_NONE;
     return amount.reg == NO_REGISTER ? pointer.tag : index_pointer(shadow, pointer);
 }
 
-Tag provenance_of_address(Shadow *shadow, Term base, Term index, Term displacement) {
+Tag provenance_of_address(Shadow *shadow, AddressPart base, AddressPart index,
+                          AddressPart displacement) {
     if (index.reg == NO_REGISTER)
         return sum(shadow, base, displacement);
     bool is_swapped = index.tag && shadow_is_frame_register(shadow, index.reg);
     if (is_swapped || shadow_is_frame_register(shadow, base.reg)) {
-        Term start = is_swapped ? index : base;
-        start = (Term){start.value + displacement.value, start.tag, NO_REGISTER};
+        AddressPart start = is_swapped ? index : base;
+        start = (AddressPart){start.value + displacement.value, start.tag, NO_REGISTER};
         return sum(shadow, start, is_swapped ? base : index);
     }
-    Term registers = {0, sum(shadow, base, index), index.reg};
+    AddressPart registers = {0, sum(shadow, base, index), index.reg};
     return sum(shadow, registers, displacement);
 }
 
-static Term term_of(Shadow *shadow, const Shade *shades, unsigned index) {
+static AddressPart term_of(Shadow *shadow, const ShadowValue *shades, unsigned index) {
     const Operand *operand = &shadow->site->instruction->src[index];
     /* Any register but the frame's will do to say that a value from memory is no constant. */
     Register reg = operand->kind == OPERAND_REGISTER ? operand->reg
                    : operand->kind == OPERAND_MEMORY ? shadow->arch->pc
                                                      : NO_REGISTER;
-    return (Term){(uint64_t)operand_bits(shadow, operand),
-                  shade_tag(&shades[index], shadow->arch->word), reg};
+    return (AddressPart){(uint64_t)operand_bits(shadow, operand),
+                         shadow_value_tag(&shades[index], shadow->arch->word), reg};
 }
 
-static Tag of_addition(Shadow *shadow, Term a, Term b, bool subtracts) {
+static Tag of_addition(Shadow *shadow, AddressPart a, AddressPart b, bool subtracts) {
     if (b.reg == NO_REGISTER && shadow_is_frame_register(shadow, a.reg))
         return provenance_anchor(shadow, a.value,
                                  subtracts ? a.value - b.value : a.value + b.value);
@@ -221,14 +222,14 @@ static Tag of_addition(Shadow *shadow, Term a, Term b, bool subtracts) {
     return is_mixed(a.tag) ? a.tag : TAG_NONE;
 }
 
-static Tag of_masking(Term a, Term b, unsigned word) {
-    Term pointer = is_mixed(a.tag) ? a : b, mask = is_mixed(a.tag) ? b : a;
+static Tag of_masking(AddressPart a, AddressPart b, unsigned word) {
+    AddressPart pointer = is_mixed(a.tag) ? a : b, mask = is_mixed(a.tag) ? b : a;
     if (bits_signed(mask.value, word) < 0 && !is_mixed(mask.tag) && is_mixed(pointer.tag))
         return pointer.tag;
     return mask.value < HEAP_ALIGNMENT ? TAG_NONE : tag_blur(pointer.tag);
 }
 
-static Tag of_scrambling(const Instruction *instruction, const Shade *sources) {
+static Tag of_scrambling(const Instruction *instruction, const ShadowValue *sources) {
     Tag result = TAG_NONE;
     for (unsigned i = 0; i < instruction->src_count; i++)
         if (is_mixed(sources[i].lanes[0]))
@@ -236,20 +237,20 @@ static Tag of_scrambling(const Instruction *instruction, const Shade *sources) {
     return result;
 }
 
-Tag provenance_of_result(Shadow *shadow, const Shade *sources) {
+Tag provenance_of_result(Shadow *shadow, const ShadowValue *sources) {
     const Instruction *instruction = shadow->site->instruction;
     unsigned word = shadow->arch->word;
     if (instruction->dst[0].size != word || instruction->src_count < 2 ||
         instruction->number == NUMBER_FLOAT)
         return of_scrambling(instruction, sources);
-    Term a = term_of(shadow, sources, 0), b = term_of(shadow, sources, 1);
+    AddressPart a = term_of(shadow, sources, 0), b = term_of(shadow, sources, 1);
     switch (instruction->operation) {
     case OP_ADD:
     case OP_SUBTRACT:
         return of_addition(shadow, a, b, instruction->operation == OP_SUBTRACT);
     case OP_MULTIPLY_ADD:
         return sum(shadow, term_of(shadow, sources, 2),
-                   (Term){0, is_mixed(a.tag | b.tag) ? mix(a.tag, b.tag) : TAG_NONE, a.reg});
+                   (AddressPart){0, is_mixed(a.tag | b.tag) ? mix(a.tag, b.tag) : TAG_NONE, a.reg});
     case OP_AND:
         return of_masking(a, b, word);
     case OP_OR:
@@ -269,7 +270,7 @@ Tag provenance_of_result(Shadow *shadow, const Shade *sources) {
 void provenance_type_block(Shadow *shadow, Tag tag, uint64_t value, const Type *pointer) {
     if (tag_kind(tag) != TAG_HEAP || pointer->kind != TYPE_POINTER || !pointer->target)
         return;
-    Block *block = findings_block(shadow->findings, tag_owner(tag));
+    HeapBlock *block = tables_block(shadow->tables, tag_owner(tag));
     uint64_t size = pointer->target->size;
     if (!block->element && value == block->address && size > 0 && size <= block->size &&
         pointer->target->kind != TYPE_VOID)
@@ -278,7 +279,7 @@ void provenance_type_block(Shadow *shadow, Tag tag, uint64_t value, const Type *
 
 static void type_block_by_holder(Shadow *shadow, uint64_t address, Tag tag, uint64_t value) {
     Placed holder;
-    if (findings_block(shadow->findings, tag_owner(tag))->element ||
+    if (tables_block(shadow->tables, tag_owner(tag))->element ||
         !place_find_object(shadow, address, &holder) || !holder.type)
         return;
     Path path = {.type = holder.type, .address = holder.address};
@@ -287,7 +288,7 @@ static void type_block_by_holder(Shadow *shadow, uint64_t address, Tag tag, uint
 }
 
 void provenance_note_block_write(Shadow *shadow, Tag tag) {
-    Block *block = findings_block(shadow->findings, tag_owner(tag));
+    HeapBlock *block = tables_block(shadow->tables, tag_owner(tag));
     const Frame *top = shadow->top;
     if (block->element || block->searches == MOST_SEARCHES || !top->function ||
         !top->function->is_optimized)

@@ -12,12 +12,13 @@ typedef struct {
     uint64_t value;
     Tag tag;
     Register reg; /* NO_REGISTER for a constant, and for a part that is absent */
-} Term;
+} AddressPart;
 
-Tag provenance_of_address(Shadow *shadow, Term base, Term index, Term displacement);
+Tag provenance_of_address(Shadow *shadow, AddressPart base, AddressPart index,
+                          AddressPart displacement);
 
 /* Of the running instruction's result, from the shades of its sources. */
-Tag provenance_of_result(Shadow *shadow, const Shade *sources);
+Tag provenance_of_result(Shadow *shadow, const ShadowValue *sources);
 
 /* The tag of an address made by adding a constant to the stack or frame pointer. */
 Tag provenance_anchor(const Shadow *shadow, uint64_t base, uint64_t address);

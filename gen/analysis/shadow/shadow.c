@@ -8,7 +8,7 @@
 Shadow *shadow_new(const Analysis *analysis) {
     Shadow *shadow = g_new0(Shadow, 1);
     shadow->analysis = analysis;
-    shadow->findings = analysis->findings;
+    shadow->tables = analysis->tables;
     shadow->trace = analysis->trace;
     shadow->arch = analysis->image->arch;
     shadow->cursor = cursor_new(analysis->trace);
@@ -24,7 +24,7 @@ Shadow *shadow_copy(const Shadow *shadow) {
     copy->record = NULL;
     copy->cursor = cursor_copy(shadow->cursor);
     copy->values = cursor_registers(copy->cursor);
-    copy->top = shadow->top ? frame_copy(shadow->findings, shadow->top) : NULL;
+    copy->top = shadow->top ? frame_copy(shadow->tables, shadow->top) : NULL;
     cells_init(&copy->cells, &shadow->cells);
     return copy;
 }
@@ -39,7 +39,7 @@ void shadow_free(Shadow *shadow) {
 void shadow_set_register(Shadow *shadow, Register reg, unsigned size, Tag tag) {
     bool is_entry = shadow->record->kind == RECORD_ENTRY;
     shadow->registers[reg] = (RegisterShadow){
-        .shade = shade_of(0, tag),
+        .shade = shadow_value_of(0, tag),
         .writer = is_entry ? NULL : shadow->record->instruction,
         .step = is_entry ? 0 : shadow->step,
         .size = size,
@@ -59,7 +59,7 @@ bool shadow_call_ended(const Shadow *shadow, uint32_t call) {
 }
 
 bool shadow_block_freed(const Shadow *shadow, uint32_t block) {
-    StepNumber freed = findings_block(shadow->findings, block)->freed;
+    StepNumber freed = tables_block(shadow->tables, block)->freed;
     return freed && freed <= shadow->done;
 }
 
@@ -86,7 +86,7 @@ static void advance_instruction(Shadow *shadow, const Record *record) {
 void shadow_advance(Shadow *shadow, const Record *record) {
     shadow->record = record;
     shadow->step = record->step;
-    shadow->site = findings_site(shadow->findings, record->instruction);
+    shadow->site = tables_site(shadow->tables, record->instruction);
     if (G_UNLIKELY(record->kind == RECORD_ENTRY)) {
         entry_follow(shadow);
         return;

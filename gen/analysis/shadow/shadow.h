@@ -7,13 +7,14 @@
 #include "trace/cursor.h"
 
 typedef struct {
-    Shade shade;
+    ShadowValue shade;
     const Instruction *writer;
     StepNumber step;
     uint8_t size; /* 0 if it is not set */
 } RegisterShadow;
 
-/* The two questions that a condition can ask of the flags, as bits of their Shade.undefined. */
+/* The two questions that a condition can ask of the flags, as bits of their ShadowValue.undefined.
+ */
 #define FLAGS_EQUALITY 1U
 #define FLAGS_ORDER 2U
 
@@ -45,7 +46,7 @@ typedef struct {
 typedef struct Shadow {
     const Analysis *analysis;
     Analysis *recording; /* the same, in the first pass; else NULL */
-    Findings *findings;
+    AnalysisTables *tables;
     const Trace *trace;
     const Arch *arch;
 

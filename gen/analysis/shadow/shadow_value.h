@@ -68,26 +68,26 @@ static inline Tag tag_blur(Tag tag) {
 typedef struct {
     Bits undefined; /* without an origin among the tags, using these bits raises no event */
     Tag lanes[LANE_COUNT];
-} Shade;
+} ShadowValue;
 
 static inline Bits bits_mask(unsigned size) {
     return bits_truncate(~(Bits)0, size);
 }
 
 /* The shade of one number of up to eight bytes. */
-static inline Shade shade_of(Bits undefined, Tag tag) {
-    return (Shade){undefined, {tag, tag}};
+static inline ShadowValue shadow_value_of(Bits undefined, Tag tag) {
+    return (ShadowValue){undefined, {tag, tag}};
 }
 
 /* The tag of the low `size` bytes, taken as one number. */
-static inline Tag shade_tag(const Shade *shade, unsigned size) {
+static inline Tag shadow_value_tag(const ShadowValue *shade, unsigned size) {
     if (size <= LANE || shade->lanes[0] == shade->lanes[1])
         return shade->lanes[0];
     return tag_blur(shade->lanes[0]) ? tag_blur(shade->lanes[0]) : tag_blur(shade->lanes[1]);
 }
 
 /* Where its undefined bits came from, or TAG_NONE. */
-static inline Tag shade_origin(const Shade *shade) {
+static inline Tag shadow_value_origin(const ShadowValue *shade) {
     for (unsigned lane = 0; lane < LANE_COUNT; lane++)
         if ((uint32_t)(shade->undefined >> (8 * LANE * lane)) && tag_is_origin(shade->lanes[lane]))
             return shade->lanes[lane];

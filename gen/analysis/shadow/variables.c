@@ -12,7 +12,7 @@ typedef struct {
 void frame_recall(const Shadow *shadow, uint32_t call, const Site *site, Frame *frame) {
     const Call *recalled = shadow_call(shadow, call);
     *frame = (Frame){.function = recalled->function,
-                     .routine = &shadow->findings->routines[recalled->function->index],
+                     .routine = &shadow->tables->routines[recalled->function->index],
                      .call = call,
                      .site = site,
                      .cfa = recalled->cfa,
@@ -87,7 +87,7 @@ bool frame_register(const Shadow *shadow, const Frame *frame, Register reg, Bits
     const Frame *callee = frame_at_height(shadow->top, frame->height + 1);
     *value = callee->cfa;
     return reg == shadow->arch->sp || (register_in(shadow->arch->abi.callee_saved, reg) &&
-                                       frame_entry_value(shadow->findings, callee, reg, value));
+                                       frame_entry_value(shadow->tables, callee, reg, value));
 }
 
 static bool read_register(const FrameState *state, Register reg, Bits *value) {
@@ -104,14 +104,14 @@ static bool read_register(const FrameState *state, Register reg, Bits *value) {
 static bool read_entry_register(const FrameState *state, Register reg, Bits *value) {
     const Lookup *lookup = state->context;
     *lookup->varies = true;
-    return frame_entry_value(lookup->shadow->findings, lookup->frame, reg, value);
+    return frame_entry_value(lookup->shadow->tables, lookup->frame, reg, value);
 }
 
 static bool read_memory(const FrameState *state, uint64_t address, size_t size, void *out) {
     const Lookup *lookup = state->context;
     Reach reach = {.address = address, .is_stray = is_recalled(lookup->frame)};
     Area area = trace_area(lookup->shadow->trace, address);
-    Shade shade;
+    ShadowValue shade;
     *lookup->varies = true;
     if (size > sizeof(Bits) || area == AREA_NONE || area == AREA_LIBRARY)
         return false;
@@ -175,7 +175,7 @@ static const Type *measured_type(const Lookup *lookup, const Type *type) {
                                &length) ||
         length > most / element->size)
         return NULL;
-    return findings_array_type(shadow->findings, element, length);
+    return tables_array_type(shadow->tables, element, length);
 }
 
 /* Gives how many pieces the variable has on the stack. */

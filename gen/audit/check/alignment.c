@@ -25,19 +25,19 @@ static GHashTable *functions_by_address(const Claims *claims) {
     return functions;
 }
 
-static MainEntry entry_shown(const Diagram *diagram, GHashTable *functions) {
+static MainEntry entry_shown(const ClaimedDiagram *diagram, GHashTable *functions) {
     const Arch *arch = diagram->arch;
     bool in_main =
         !g_strcmp0(g_hash_table_lookup(functions, &diagram->caption.last_address), "main");
     for (unsigned i = 0; i < diagram->rows->len; i++) {
-        const Row *row = diagram_row(diagram, i);
+        const ClaimedRow *row = diagram_row(diagram, i);
         bool to_runtime = strstr(row->label, "libc_start") || strstr(row->label, "_start)");
         if (row->kind == ROW_RETURN_ADDRESS && row->has_address && to_runtime)
             return (MainEntry){diagram, row->line, row->address};
     }
     for (unsigned i = 0; i < diagram->markers->len; i++) {
-        const Arrow *marker = &g_array_index(diagram->markers, Arrow, i);
-        const Row *row = diagram_row(diagram, marker->row);
+        const ClaimedPointer *marker = &g_array_index(diagram->markers, ClaimedPointer, i);
+        const ClaimedRow *row = diagram_row(diagram, marker->row);
         bool is_mains = marker->owner ? word_is_any(marker->owner, "main main's") : in_main;
         if (is_mains && marker->reg == arch->fp && row->has_address &&
             row->kind == ROW_SAVED_FRAME_POINTER)
@@ -46,7 +46,7 @@ static MainEntry entry_shown(const Diagram *diagram, GHashTable *functions) {
     return (MainEntry){0};
 }
 
-static bool is_held_to_alignment(const Diagram *diagram) {
+static bool is_held_to_alignment(const ClaimedDiagram *diagram) {
     return diagram->word == 8;
 }
 
@@ -56,7 +56,7 @@ static MainEntry find_entry(const Claims *claims) {
     MainEntry entry = {0};
     unsigned lead = 0;
     for (unsigned i = 0; i < claims->diagrams->len; i++) {
-        const Diagram *diagram = claims->diagrams->pdata[i];
+        const ClaimedDiagram *diagram = claims->diagrams->pdata[i];
         MainEntry shown = is_held_to_alignment(diagram) && pushed_by_call(diagram->arch)
                               ? entry_shown(diagram, functions)
                               : (MainEntry){0};
@@ -70,12 +70,12 @@ static MainEntry find_entry(const Claims *claims) {
 
 /* The stack pointer as the call found it. The diagram may show the return address already pushed.
  */
-static const PageLine *pointer_at_call(const Diagram *diagram, uint64_t *pointer) {
+static const PageLine *pointer_at_call(const ClaimedDiagram *diagram, uint64_t *pointer) {
     const PageLine *line = diagram_pointer(diagram, diagram->arch->sp, pointer);
     if (!line || diagram->caption.when == WHEN_BEFORE || !pushed_by_call(diagram->arch))
         return line;
     for (unsigned i = 0; i < diagram->rows->len; i++) {
-        const Row *row = diagram_row(diagram, i);
+        const ClaimedRow *row = diagram_row(diagram, i);
         if (!row->has_address || row->address != *pointer)
             continue;
         if (row->kind == ROW_RETURN_ADDRESS)
@@ -86,7 +86,7 @@ static const PageLine *pointer_at_call(const Diagram *diagram, uint64_t *pointer
     return NULL;
 }
 
-static bool names_library(const Claims *claims, const Spelling *call) {
+static bool names_library(const Claims *claims, const WrittenInstruction *call) {
     if (g_hash_table_contains(claims->functions, call->operands))
         return false;
     return strstr(call->operands, "@plt") || strstr(call->operands, "@PLT") ||
@@ -106,7 +106,7 @@ static void explain_entry(Finding *finding, MainEntry entry) {
 }
 
 /* True if the call is misaligned because the page's whole stack is. */
-static bool check_call(const Diagram *diagram, bool to_library, const MainEntry *bad_entry,
+static bool check_call(const ClaimedDiagram *diagram, bool to_library, const MainEntry *bad_entry,
                        Report *report) {
     const Arch *arch = diagram->arch;
     unsigned alignment = arch->abi.stack_alignment;
@@ -138,8 +138,8 @@ void check_alignment(const Claims *claims, MainEntry entry, GHashTable *library_
                                                     0);
     bool is_told = false;
     for (unsigned i = 0; i < claims->diagrams->len; i++) {
-        const Diagram *diagram = claims->diagrams->pdata[i];
-        const Spelling *call = &diagram->caption.last;
+        const ClaimedDiagram *diagram = claims->diagrams->pdata[i];
+        const WrittenInstruction *call = &diagram->caption.last;
         if (!is_held_to_alignment(diagram) || !spelling_is_call(call))
             continue;
         bool to_library =

@@ -8,29 +8,31 @@ static const char *const PC_RULE_WORDS[] = {
     "the address of the step's instruction or, after a jump, where control went",
     "the address of the step's instruction", "the address of the next instruction"};
 
-static Side side_of(const Trial *trial, const Placement *placement) {
+static StepSide side_of(const ConventionFit *conventions, const Placement *placement) {
     When when = placement->diagram->caption.when;
-    return when == WHEN_UNSAID ? trial->side : when == WHEN_BEFORE ? SIDE_BEFORE : SIDE_AFTER;
+    return when == WHEN_UNSAID ? conventions->side : when == WHEN_BEFORE ? SIDE_BEFORE : SIDE_AFTER;
 }
 
-static const Step *shown_step(const Trial *trial, const Placement *placement, StepNumber last) {
-    bool is_before = side_of(trial, placement) == SIDE_BEFORE;
-    return timeline_step(trial->timeline, is_before ? placement_first_step(placement, last) : last);
+static const TimelineStep *shown_step(const ConventionFit *conventions, const Placement *placement,
+                                      StepNumber last) {
+    bool is_before = side_of(conventions, placement) == SIDE_BEFORE;
+    return timeline_step(conventions->timeline,
+                         is_before ? placement_first_step(placement, last) : last);
 }
 
 /* The shifts that a diagram's stack pointer, frame pointer or, failing those, lowest row imply. */
-static void add_shifts(const Trial *trial, const Placement *placement, StepNumber last,
-                       GArray *shifts) {
-    const Diagram *diagram = placement->diagram;
-    const Step *step = shown_step(trial, placement, last);
-    Side side = side_of(trial, placement);
+static void add_shifts(const ConventionFit *conventions, const Placement *placement,
+                       StepNumber last, GArray *shifts) {
+    const ClaimedDiagram *diagram = placement->diagram;
+    const TimelineStep *step = shown_step(conventions, placement, last);
+    StepSide side = side_of(conventions, placement);
     unsigned before = shifts->len;
     uint64_t value = 0, lowest = UINT64_MAX;
     if (diagram_pointer(diagram, diagram->arch->sp, &value))
         g_array_append_vals(shifts, &(uint64_t){value - step->sp[side]}, 1);
     if (diagram_pointer(diagram, diagram->arch->fp, &value) &&
-        step->fp[side] != timeline_step(trial->timeline, 1)->fp[SIDE_BEFORE] &&
-        trace_area(trial->timeline->run->trace, step->fp[side]) == AREA_STACK)
+        step->fp[side] != timeline_step(conventions->timeline, 1)->fp[SIDE_BEFORE] &&
+        trace_area(conventions->timeline->run->trace, step->fp[side]) == AREA_STACK)
         g_array_append_vals(shifts, &(uint64_t){value - step->fp[side]}, 1);
     for (unsigned i = 0; i < diagram->rows->len; i++) {
         if (diagram_row(diagram, i)->has_address)
@@ -54,58 +56,59 @@ static unsigned commonest(const GArray *values, uint64_t *winner) {
     return most;
 }
 
-void trial_find_shift(Trial *trial) {
+void convention_fit_find_shift(ConventionFit *conventions) {
     g_autoptr(GArray) shifts = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    for (unsigned i = 0; i < trial->placements->len; i++) {
-        const Placement *placement = placement_at(trial, i);
+    for (unsigned i = 0; i < conventions->placements->len; i++) {
+        const Placement *placement = placement_at(conventions, i);
         if (placement->tie > TIE_GUESS)
-            add_shifts(trial, placement, likeliest(placement), shifts);
+            add_shifts(conventions, placement, likeliest(placement), shifts);
     }
-    trial->shift_votes = commonest(shifts, &trial->shift);
+    conventions->shift_votes = commonest(shifts, &conventions->shift);
 }
 
-static void map_code(Trial *trial) {
-    trial->code = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (unsigned i = 0; i < trial->placements->len; i++) {
-        const Placement *placement = placement_at(trial, i);
+static void map_code(ConventionFit *conventions) {
+    conventions->code = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (unsigned i = 0; i < conventions->placements->len; i++) {
+        const Placement *placement = placement_at(conventions, i);
         if (placement->tie > TIE_GUESS && placement->diagram->caption.last_address)
-            g_hash_table_insert(
-                trial->code,
-                (void *)&timeline_step(trial->timeline, likeliest(placement))->instruction->address,
-                (void *)&placement->diagram->caption.last_address);
+            g_hash_table_insert(conventions->code,
+                                (void *)&timeline_step(conventions->timeline, likeliest(placement))
+                                    ->instruction->address,
+                                (void *)&placement->diagram->caption.last_address);
     }
 }
 
-static uint64_t pc_under(const Trial *trial, PcRule rule, const Placement *placement,
+static uint64_t pc_under(const ConventionFit *conventions, PcRule rule, const Placement *placement,
                          StepNumber last) {
-    const Step *step = shown_step(trial, placement, last);
+    const TimelineStep *step = shown_step(conventions, placement, last);
     const Instruction *instruction = step->instruction;
     bool jumped = step->next_pc != instruction->address + instruction->size ||
                   instruction->operation == OP_JUMP;
-    bool is_next = side_of(trial, placement) == SIDE_AFTER &&
+    bool is_next = side_of(conventions, placement) == SIDE_AFTER &&
                    (rule == PC_NEXT || (rule == PC_THIS_OR_TARGET && jumped));
     uint64_t pc = is_next ? step->next_pc : instruction->address;
-    const uint64_t *own = trial->code ? g_hash_table_lookup(trial->code, &pc) : NULL;
-    if (trial->code)
+    const uint64_t *own = conventions->code ? g_hash_table_lookup(conventions->code, &pc) : NULL;
+    if (conventions->code)
         return own ? *own : 0;
-    return image_instruction_at(trial->timeline->run->image, pc) ? pc : 0;
+    return image_instruction_at(conventions->timeline->run->image, pc) ? pc : 0;
 }
 
-static void find_pc_rule(Trial *trial) {
+static void find_pc_rule(ConventionFit *conventions) {
     unsigned wrong[PC_RULE_COUNT] = {0};
-    for (unsigned i = 0; i < trial->placements->len; i++) {
-        const Placement *placement = placement_at(trial, i);
+    for (unsigned i = 0; i < conventions->placements->len; i++) {
+        const Placement *placement = placement_at(conventions, i);
         uint64_t claimed = 0;
         if (placement->tie <= TIE_GUESS ||
             !diagram_register(placement->diagram, placement->diagram->arch->pc, &claimed))
             continue;
         for (PcRule rule = 0; rule < PC_RULE_COUNT; rule++) {
-            uint64_t pc = pc_under(trial, rule, placement, likeliest(placement));
+            uint64_t pc = pc_under(conventions, rule, placement, likeliest(placement));
             wrong[rule] += pc && pc != claimed;
         }
     }
     for (PcRule rule = 0; rule < PC_RULE_COUNT; rule++)
-        trial->pc_rule = wrong[rule] < wrong[trial->pc_rule] ? rule : trial->pc_rule;
+        conventions->pc_rule =
+            wrong[rule] < wrong[conventions->pc_rule] ? rule : conventions->pc_rule;
 }
 
 /* One diagram at one of the steps that it may show. */
@@ -120,13 +123,13 @@ static int compare_visits(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static GArray *plan_visits(const Trial *trial) {
+static GArray *plan_visits(const ConventionFit *conventions) {
     GArray *visits = g_array_new(FALSE, FALSE, sizeof(Visit));
-    for (unsigned i = 0; i < trial->placements->len; i++) {
-        const Placement *placement = placement_at(trial, i);
+    for (unsigned i = 0; i < conventions->placements->len; i++) {
+        const Placement *placement = placement_at(conventions, i);
         for (unsigned rank = 0; rank < placement->steps->len; rank++) {
             StepNumber last = g_array_index(placement->steps, StepNumber, rank);
-            uint64_t time = side_of(trial, placement) == SIDE_AFTER
+            uint64_t time = side_of(conventions, placement) == SIDE_AFTER
                                 ? 2ULL * last + 1
                                 : 2ULL * placement_first_step(placement, last);
             g_array_append_val(visits, ((Visit){time, i, rank, last}));
@@ -138,28 +141,29 @@ static GArray *plan_visits(const Trial *trial) {
 
 /* False if the diagram is of another stack, or of the inside of a library call, which is not
  * traced. */
-static bool find_own_shift(const Trial *trial, const Placement *placement, StepNumber last,
-                           uint64_t *shift) {
+static bool find_own_shift(const ConventionFit *conventions, const Placement *placement,
+                           StepNumber last, uint64_t *shift) {
     g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    add_shifts(trial, placement, last, own);
-    *shift = trial->shift;
-    if (trial->is_settled)
+    add_shifts(conventions, placement, last, own);
+    *shift = conventions->shift;
+    if (conventions->is_settled)
         return true;
     if (!own->len)
-        return !timeline_step(trial->timeline, last)->is_library_call ||
-               side_of(trial, placement) == SIDE_BEFORE;
-    if (!trial->shift_votes)
+        return !timeline_step(conventions->timeline, last)->is_library_call ||
+               side_of(conventions, placement) == SIDE_BEFORE;
+    if (!conventions->shift_votes)
         *shift = g_array_index(own, uint64_t, own->len - 1);
-    if (timeline_step(trial->timeline, last)->is_library_call &&
+    if (timeline_step(conventions->timeline, last)->is_library_call &&
         g_array_index(own, uint64_t, 0) + placement->diagram->arch->word == *shift)
         return false;
     bool is_near = false;
     for (unsigned i = 0; i < own->len; i++)
         is_near |= g_array_index(own, uint64_t, i) - *shift + SAME_STACK <= 2 * SAME_STACK;
-    const Row *marked = diagram_marked_row(placement->diagram, placement->diagram->arch->sp);
+    const ClaimedRow *marked = diagram_marked_row(placement->diagram, placement->diagram->arch->sp);
     return is_near ||
-           (marked && marked->address - *shift ==
-                          shown_step(trial, placement, last)->sp[side_of(trial, placement)]);
+           (marked &&
+            marked->address - *shift ==
+                shown_step(conventions, placement, last)->sp[side_of(conventions, placement)]);
 }
 
 static int score(const Report *report) {
@@ -174,35 +178,35 @@ static bool is_believable(const Report *report, Tie tie) {
 }
 
 /* A stack pointer that is just where the rest of the page puts it is as good as a heading. */
-static Tie tie_at(const Trial *trial, const Placement *placement, StepNumber last) {
+static Tie tie_at(const ConventionFit *conventions, const Placement *placement, StepNumber last) {
     uint64_t pointer = 0;
-    bool agrees =
-        placement->tie == TIE_MENTION && trial->shift_votes >= 3 &&
-        diagram_pointer(placement->diagram, placement->diagram->arch->sp, &pointer) &&
-        pointer - trial->shift == shown_step(trial, placement, last)->sp[side_of(trial, placement)];
+    bool agrees = placement->tie == TIE_MENTION && conventions->shift_votes >= 3 &&
+                  diagram_pointer(placement->diagram, placement->diagram->arch->sp, &pointer) &&
+                  pointer - conventions->shift ==
+                      shown_step(conventions, placement, last)->sp[side_of(conventions, placement)];
     return agrees ? TIE_HEADING : placement->tie;
 }
 
-static void visit(Trial *trial, const Visit *at, Moment moment) {
-    const Placement *placement = placement_at(trial, at->placement);
-    if (!find_own_shift(trial, placement, at->last, &moment.shift))
+static void visit(ConventionFit *conventions, const Visit *at, RunState moment) {
+    const Placement *placement = placement_at(conventions, at->placement);
+    if (!find_own_shift(conventions, placement, at->last, &moment.shift))
         return;
     g_autofree char *text = image_format_instruction(
-        moment.run->image, shown_step(trial, placement, at->last)->instruction,
+        moment.run->image, shown_step(conventions, placement, at->last)->instruction,
         moment.run->options->syntax);
     g_autofree char *when = g_strdup_printf("%s `%s`", at->time % 2 ? "after" : "before", text);
     moment.when = when;
     moment.unknown_registers =
-        shown_step(trial, placement, at->last)->unknown[side_of(trial, placement)];
-    moment.pc = pc_under(trial, trial->pc_rule, placement, at->last);
-    moment.pc_convention = PC_RULE_WORDS[at->time % 2 ? trial->pc_rule : PC_THIS];
-    g_auto(Ladder) ladder = ladder_new(placement->diagram);
+        shown_step(conventions, placement, at->last)->unknown[side_of(conventions, placement)];
+    moment.pc = pc_under(conventions, conventions->pc_rule, placement, at->last);
+    moment.pc_convention = PC_RULE_WORDS[at->time % 2 ? conventions->pc_rule : PC_THIS];
+    g_auto(OrderedRows) ladder = ordered_rows_new(placement->diagram);
     Report *report = report_new();
-    moment_check(&moment, &ladder, report);
-    struct Fit *fit = &trial->fits[at->placement];
+    run_state_check(&moment, &ladder, report);
+    struct Fit *fit = &conventions->fits[at->placement];
     bool is_better = !fit->report || score(report) > score(fit->report) ||
                      (score(report) == score(fit->report) && at->rank < fit->rank);
-    if (is_better && is_believable(report, tie_at(trial, placement, at->last))) {
+    if (is_better && is_believable(report, tie_at(conventions, placement, at->last))) {
         Report *beaten = fit->report;
         *fit = (struct Fit){report, at->rank, at->last};
         report = beaten;
@@ -210,12 +214,13 @@ static void visit(Trial *trial, const Visit *at, Moment moment) {
     g_clear_pointer(&report, report_free);
 }
 
-static void run_visits(Trial *trial, const Run *run) {
-    g_autoptr(GArray) visits = plan_visits(trial);
+static void run_visits(ConventionFit *conventions, const Run *run) {
+    g_autoptr(GArray) visits = plan_visits(conventions);
     g_autoptr(Replay) replay = replay_new(run->analysis);
     g_autoptr(Snapshot) stack = NULL;
-    Moment moment = {run, replay, .code = trial->code, .unknowns = trial->timeline->unknowns,
-                     .entry_frame_pointer = timeline_step(trial->timeline, 1)->fp[SIDE_BEFORE]};
+    RunState moment = {
+        run, replay, .code = conventions->code, .unknowns = conventions->timeline->unknowns,
+        .entry_frame_pointer = timeline_step(conventions->timeline, 1)->fp[SIDE_BEFORE]};
     for (uint64_t i = 0, now = 0; i < visits->len; i++) {
         const Visit *at = &g_array_index(visits, Visit, i);
         if (at->time != now) {
@@ -227,34 +232,34 @@ static void run_visits(Trial *trial, const Run *run) {
             moment.stack = stack = replay_snapshot(replay, at->time / 2);
             now = at->time;
         }
-        visit(trial, at, moment);
+        visit(conventions, at, moment);
     }
 }
 
-void trial_clear(Trial *trial) {
-    for (unsigned i = 0; trial->fits && i < trial->placements->len; i++)
-        g_clear_pointer(&trial->fits[i].report, report_free);
-    g_free(trial->fits);
-    g_clear_pointer(&trial->code, g_hash_table_unref);
+void convention_fit_clear(ConventionFit *conventions) {
+    for (unsigned i = 0; conventions->fits && i < conventions->placements->len; i++)
+        g_clear_pointer(&conventions->fits[i].report, report_free);
+    g_free(conventions->fits);
+    g_clear_pointer(&conventions->code, g_hash_table_unref);
 }
 
 /* A diagram that names its step and still fits none counts against the reading too. */
-void trial_run(Trial *trial) {
-    const Options *options = trial->timeline->run->options;
-    if (!trial->timeline->is_pages_code)
-        map_code(trial);
-    if (trial->is_settled) {
-        trial->shift_votes = 1;
-        trial->pc_rule = options->pc_next || options->worksheet ? PC_NEXT : PC_THIS_OR_TARGET;
+void convention_fit_run(ConventionFit *conventions) {
+    const Options *options = conventions->timeline->run->options;
+    if (!conventions->timeline->is_pages_code)
+        map_code(conventions);
+    if (conventions->is_settled) {
+        conventions->shift_votes = 1;
+        conventions->pc_rule = options->pc_next || options->worksheet ? PC_NEXT : PC_THIS_OR_TARGET;
     } else {
-        trial_find_shift(trial);
-        find_pc_rule(trial);
+        convention_fit_find_shift(conventions);
+        find_pc_rule(conventions);
     }
-    trial->fits = g_new0(struct Fit, trial->placements->len + 1);
-    run_visits(trial, trial->timeline->run);
-    for (unsigned i = 0; i < trial->placements->len; i++) {
-        const Report *report = trial->fits[i].report;
-        trial->wrong +=
-            report ? report->findings->len : 2 * (placement_at(trial, i)->tie > TIE_GUESS);
+    conventions->fits = g_new0(struct Fit, conventions->placements->len + 1);
+    run_visits(conventions, conventions->timeline->run);
+    for (unsigned i = 0; i < conventions->placements->len; i++) {
+        const Report *report = conventions->fits[i].report;
+        conventions->wrong +=
+            report ? report->findings->len : 2 * (placement_at(conventions, i)->tie > TIE_GUESS);
     }
 }

@@ -9,7 +9,7 @@ typedef enum { PC_THIS_OR_TARGET, PC_THIS, PC_NEXT, PC_RULE_COUNT } PcRule;
 typedef struct {
     Timeline *timeline;
     const GArray *placements;
-    Side side;
+    StepSide side;
     bool is_settled; /* stackstep drew the page, so its options give the conventions */
     unsigned shift_votes;
     uint64_t shift;
@@ -21,10 +21,10 @@ typedef struct {
         StepNumber step;
     } * fits;
     unsigned wrong;
-} Trial;
+} ConventionFit;
 
-static inline const Placement *placement_at(const Trial *trial, unsigned index) {
-    return &g_array_index(trial->placements, Placement, index);
+static inline const Placement *placement_at(const ConventionFit *conventions, unsigned index) {
+    return &g_array_index(conventions->placements, Placement, index);
 }
 
 static inline StepNumber likeliest(const Placement *placement) {
@@ -32,10 +32,10 @@ static inline StepNumber likeliest(const Placement *placement) {
 }
 
 /* What most diagrams add to the run's stack addresses. */
-void trial_find_shift(Trial *trial);
+void convention_fit_find_shift(ConventionFit *conventions);
 
 /* Given the timeline, the placements and the side, works out the rest and fits each diagram. */
-void trial_run(Trial *trial);
+void convention_fit_run(ConventionFit *conventions);
 
-void trial_clear(Trial *trial);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, trial_clear)
+void convention_fit_clear(ConventionFit *conventions);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ConventionFit, convention_fit_clear)

@@ -6,34 +6,35 @@
 #include "audit/check/checks.h"
 
 typedef struct {
-    const Ladder *ladder;
+    const OrderedRows *ordered;
     Report *report;
     Register reg;
     bool is_known; /* the register's value, on the ladder's scale */
     int64_t value;
 } Base;
 
-static int64_t implied_base(const Rung *rung, const Offset *offset) {
+static int64_t implied_base(const OrderedRow *rung, const Offset *offset) {
     return (int64_t)((uint64_t)rung->position - (uint64_t)offset->value);
 }
 
-static const Offset *usable_offset(const Rung *rung, Register reg) {
+static const Offset *usable_offset(const OrderedRow *rung, Register reg) {
     return rung->has_position ? row_offset(rung->row, reg) : NULL;
 }
 
-static unsigned count_implying(const Rung *start, const Rung *end, Register reg, int64_t value) {
+static unsigned count_implying(const OrderedRow *start, const OrderedRow *end, Register reg,
+                               int64_t value) {
     unsigned count = 0;
-    for (const Rung *rung = start; rung < end; rung++) {
+    for (const OrderedRow *rung = start; rung < end; rung++) {
         const Offset *offset = usable_offset(rung, reg);
         count += offset && implied_base(rung, offset) == value;
     }
     return count;
 }
 
-static const Arrow *only_marker(const Diagram *diagram, Register reg) {
-    const Arrow *found = NULL;
+static const ClaimedPointer *only_marker(const ClaimedDiagram *diagram, Register reg) {
+    const ClaimedPointer *found = NULL;
     for (unsigned i = 0; i < diagram->markers->len; i++) {
-        const Arrow *marker = &g_array_index(diagram->markers, Arrow, i);
+        const ClaimedPointer *marker = &g_array_index(diagram->markers, ClaimedPointer, i);
         if (marker->reg != reg || marker->owner)
             continue;
         if (found)
@@ -43,39 +44,39 @@ static const Arrow *only_marker(const Diagram *diagram, Register reg) {
     return found;
 }
 
-static const Rung *rung_of(const Ladder *ladder, const Row *row) {
-    const Rung *rung = ladder->rungs;
+static const OrderedRow *rung_of(const OrderedRows *ordered, const ClaimedRow *row) {
+    const OrderedRow *rung = ordered->rungs;
     while (rung->row != row)
         rung++;
     return rung;
 }
 
-static bool has_rung_at(const Ladder *ladder, int64_t position) {
-    for (unsigned i = 0; i < ladder->count; i++) {
-        if (ladder->rungs[i].has_position && ladder->rungs[i].position == position)
+static bool has_rung_at(const OrderedRows *ordered, int64_t position) {
+    for (unsigned i = 0; i < ordered->count; i++) {
+        if (ordered->rungs[i].has_position && ordered->rungs[i].position == position)
             return true;
     }
     return false;
 }
 
-static void blame_marker(const Base *base, const Rung *marked) {
-    const Diagram *diagram = base->ladder->diagram;
+static void blame_marker(const Base *base, const OrderedRow *marked) {
+    const ClaimedDiagram *diagram = base->ordered->diagram;
     const char *name = diagram->arch->registers[base->reg].name;
     g_autofree char *title = row_title(marked->row);
     g_autofree char *at =
-        marked->has_position ? ladder_spell(base->ladder, marked->position) : NULL;
-    g_autofree char *value = ladder_spell(base->ladder, base->value);
+        marked->has_position ? ordered_rows_spell(base->ordered, marked->position) : NULL;
+    g_autofree char *value = ordered_rows_spell(base->ordered, base->value);
     Finding *finding =
         report_wrong(base->report, diagram, marked->row->line,
                      "the %s marker is at %s, but %s is %s", name, at ? at : title, name, value);
     finding_explain(finding, "a marker stands on the row whose address its register holds");
     finding->cause = g_strconcat("marker ", name, NULL);
-    if (base->ladder->by_address)
+    if (base->ordered->by_address)
         finding->fix = (Fix){.kind = FIX_MARKER, .reg = base->reg, .address = base->value};
 }
 
 static void blame_register(Base *base, const RegisterClaim *claim, int64_t marked) {
-    Finding *finding = report_wrong(base->report, base->ladder->diagram, claim->line,
+    Finding *finding = report_wrong(base->report, base->ordered->diagram, claim->line,
                                     "%s is given as %s, but its marker is at " HEX, claim->name,
                                     claim->value, (uint64_t)marked);
     finding_explain(finding, "a marker stands on the row whose address its register holds");
@@ -83,43 +84,43 @@ static void blame_register(Base *base, const RegisterClaim *claim, int64_t marke
     base->value = marked;
 }
 
-static bool register_is_wrong(const Base *base, const Rung *marked, int64_t at) {
-    const Ladder *ladder = base->ladder;
-    const Rung *start = ladder->rungs, *end = start + ladder->count;
-    const Rung *above = ladder_neighbour(ladder, marked, -1);
+static bool register_is_wrong(const Base *base, const OrderedRow *marked, int64_t at) {
+    const OrderedRows *ordered = base->ordered;
+    const OrderedRow *start = ordered->rungs, *end = start + ordered->count;
+    const OrderedRow *above = ordered_rows_neighbour(ordered, marked, -1);
     bool is_saved = marked->row->kind == ROW_SAVED_FRAME_POINTER;
     if (is_saved && above && above->row->kind == ROW_RETURN_ADDRESS &&
-        (uint64_t)above->position - (uint64_t)base->value == ladder->diagram->word)
+        (uint64_t)above->position - (uint64_t)base->value == ordered->diagram->word)
         return false;
     unsigned for_marker = count_implying(start, end, base->reg, at) +
-                          (is_saved && base->reg == ladder->diagram->arch->fp);
+                          (is_saved && base->reg == ordered->diagram->arch->fp);
     unsigned for_register = count_implying(start, end, base->reg, base->value);
-    return for_marker > for_register || (!for_register && !has_rung_at(ladder, base->value));
+    return for_marker > for_register || (!for_register && !has_rung_at(ordered, base->value));
 }
 
 static void settle_register(Base *base) {
-    const Ladder *ladder = base->ladder;
-    const Rung *start = ladder->rungs, *end = start + ladder->count;
+    const OrderedRows *ordered = base->ordered;
+    const OrderedRow *start = ordered->rungs, *end = start + ordered->count;
     uint64_t stated = 0;
     const RegisterClaim *claim =
-        ladder->by_address ? diagram_register(ladder->diagram, base->reg, &stated) : NULL;
-    base->is_known = claim || (!ladder->by_address && ladder->base == base->reg);
+        ordered->by_address ? diagram_register(ordered->diagram, base->reg, &stated) : NULL;
+    base->is_known = claim || (!ordered->by_address && ordered->base == base->reg);
     base->value = (int64_t)stated;
-    const Arrow *marker = only_marker(ladder->diagram, base->reg);
+    const ClaimedPointer *marker = only_marker(ordered->diagram, base->reg);
     if (!marker)
         return;
-    const Rung *marked = rung_of(ladder, diagram_row(ladder->diagram, marker->row));
+    const OrderedRow *marked = rung_of(ordered, diagram_row(ordered->diagram, marker->row));
     int64_t at = (int64_t)((uint64_t)marked->position + marker->inside);
     if (!base->is_known) {
         base->is_known = marked->has_position;
         base->value = at;
         return;
     }
-    if (!ladder->direction && !marked->has_position)
+    if (!ordered->direction && !marked->has_position)
         return;
     const Offset *own = usable_offset(marked, base->reg);
-    if (report_claim(base->report, marker_fits(ladder, marker, base->value)) ||
-        (own && !own->value && ladder->by_address &&
+    if (report_claim(base->report, marker_fits(ordered, marker, base->value)) ||
+        (own && !own->value && ordered->by_address &&
          count_implying(start, end, base->reg, base->value)))
         return;
     if (claim && marked->has_position && register_is_wrong(base, marked, at))
@@ -129,9 +130,10 @@ static void settle_register(Base *base) {
 }
 
 /* The base that most of these rows imply. False unless at least two rows have one. */
-static bool majority_base(const Rung *start, const Rung *end, Register reg, int64_t *base) {
+static bool majority_base(const OrderedRow *start, const OrderedRow *end, Register reg,
+                          int64_t *base) {
     unsigned lead = 0, count = 0;
-    for (const Rung *rung = start; rung < end; rung++) {
+    for (const OrderedRow *rung = start; rung < end; rung++) {
         const Offset *offset = usable_offset(rung, reg);
         if (!offset)
             continue;
@@ -143,48 +145,49 @@ static bool majority_base(const Rung *start, const Rung *end, Register reg, int6
 }
 
 /* It is the offset that is wrong if it would take the row past neighbours that are in no doubt. */
-static bool offset_is_wrong(const Ladder *ladder, const Rung *rung, const Offset *offset,
-                            int64_t base) {
+static bool offset_is_wrong(const OrderedRows *ordered, const OrderedRow *rung,
+                            const Offset *offset, int64_t base) {
     int64_t target = (int64_t)((uint64_t)base + (uint64_t)offset->value);
     bool passes = false;
     for (int way = -1; way <= 1; way += 2) {
-        const Rung *other = ladder_neighbour(ladder, rung, way);
+        const OrderedRow *other = ordered_rows_neighbour(ordered, rung, way);
         const Offset *its = other ? usable_offset(other, offset->base) : NULL;
         if (its && implied_base(other, its) != base)
             return false;
         if (other && other->row->kind != ROW_FILLER)
             passes |= way < 0 ? target >= other->position : target <= other->position;
     }
-    return passes || !ladder->by_address;
+    return passes || !ordered->by_address;
 }
 
-static void check_frame(const Base *base, const Rung *start, const Rung *end, bool is_current) {
-    const Ladder *ladder = base->ladder;
-    const Arch *arch = ladder->diagram->arch;
+static void check_frame(const Base *base, const OrderedRow *start, const OrderedRow *end,
+                        bool is_current) {
+    const OrderedRows *ordered = base->ordered;
+    const Arch *arch = ordered->diagram->arch;
     int64_t value = base->value;
     bool is_known = is_current;
-    for (const Rung *rung = start; rung < end && !is_known && base->reg == arch->fp; rung++) {
+    for (const OrderedRow *rung = start; rung < end && !is_known && base->reg == arch->fp; rung++) {
         is_known = rung->has_position && rung->row->kind == ROW_SAVED_FRAME_POINTER &&
                    arch->link == NO_REGISTER;
         value = rung->position;
     }
     if (!is_known && !majority_base(start, end, base->reg, &value))
         return;
-    for (const Rung *rung = start; rung < end; rung++) {
+    for (const OrderedRow *rung = start; rung < end; rung++) {
         const Offset *offset = usable_offset(rung, base->reg);
         if (!offset || report_blames(base->report, rung->row->line))
             continue;
         int64_t implied = implied_base(rung, offset);
         if (!report_claim(base->report,
                           implied == value || (base->is_known && implied == base->value)))
-            report_misplaced(base->report, ladder, rung, offset, value,
-                             offset_is_wrong(ladder, rung, offset, value));
+            report_misplaced(base->report, ordered, rung, offset, value,
+                             offset_is_wrong(ordered, rung, offset, value));
     }
 }
 
-static bool spans(const Rung *start, const Rung *end, int64_t position) {
+static bool spans(const OrderedRow *start, const OrderedRow *end, int64_t position) {
     bool above = false, below = false;
-    for (const Rung *rung = start; rung < end; rung++) {
+    for (const OrderedRow *rung = start; rung < end; rung++) {
         above |= rung->has_position && rung->position >= position;
         below |= rung->has_position && rung->position <= position;
     }
@@ -193,21 +196,21 @@ static bool spans(const Rung *start, const Rung *end, int64_t position) {
 
 /* Each frame counts from its own register. A frame starts at its return address, with the arguments
  * above that; or at a title or a gap, unless that lies among the running function's locals. */
-static bool starts_frame(const Base *base, const Rung *rung, const Rung *start) {
-    const Ladder *ladder = base->ladder;
-    const Arch *arch = ladder->diagram->arch;
-    const Row *row = rung->row;
+static bool starts_frame(const Base *base, const OrderedRow *rung, const OrderedRow *start) {
+    const OrderedRows *ordered = base->ordered;
+    const Arch *arch = ordered->diagram->arch;
+    const ClaimedRow *row = rung->row;
     if (row->kind == ROW_GAP || (row->kind == ROW_EDGE && *row->label))
         return base->reg != arch->fp || !base->is_known || !spans(start, rung, base->value) ||
                strstr(row->label, "stale");
     if (arch->link != NO_REGISTER || base->reg == NO_REGISTER)
         return false;
     if (base->reg == arch->sp)
-        return row->kind == ROW_RETURN_ADDRESS && ladder->return_rows > 1;
+        return row->kind == ROW_RETURN_ADDRESS && ordered->return_rows > 1;
     const Offset *offset = usable_offset(rung, base->reg);
     if (row->kind != ROW_RETURN_ADDRESS && !(offset && offset->value > 0))
         return false;
-    for (const Rung *above = start; above < rung; above++) {
+    for (const OrderedRow *above = start; above < rung; above++) {
         const Offset *its = usable_offset(above, base->reg);
         if (above->row->kind == ROW_SAVED_FRAME_POINTER || (its && its->value < 0))
             return row->kind == ROW_RETURN_ADDRESS || !base->is_known ||
@@ -217,26 +220,26 @@ static bool starts_frame(const Base *base, const Rung *rung, const Rung *start) 
 }
 
 /* With one frame drawn, the register is that frame's unless the frame has been popped. */
-static bool is_current_frame(const Base *base, const Rung *start, const Rung *end) {
-    const Ladder *ladder = base->ladder;
+static bool is_current_frame(const Base *base, const OrderedRow *start, const OrderedRow *end) {
+    const OrderedRows *ordered = base->ordered;
     if (!base->is_known || spans(start, end, base->value))
         return base->is_known;
-    bool is_only = start == ladder->rungs && end == start + ladder->count;
-    for (const Rung *rung = start; rung < end && is_only; rung++)
-        is_only = rung->row->kind != ROW_RETURN_ADDRESS || base->reg != ladder->diagram->arch->fp;
+    bool is_only = start == ordered->rungs && end == start + ordered->count;
+    for (const OrderedRow *rung = start; rung < end && is_only; rung++)
+        is_only = rung->row->kind != ROW_RETURN_ADDRESS || base->reg != ordered->diagram->arch->fp;
     return is_only && count_implying(start, end, base->reg, base->value);
 }
 
-static void check_base(const Ladder *ladder, Register reg, Report *report) {
-    Base base = {ladder, report, reg, false, 0};
+static void check_base(const OrderedRows *ordered, Register reg, Report *report) {
+    Base base = {ordered, report, reg, false, 0};
     if (reg != NO_REGISTER)
         settle_register(&base);
-    bool frames_are_unclear = ladder->return_rows > 1 &&
-                              (reg == NO_REGISTER || ladder->diagram->arch->link != NO_REGISTER);
-    if (frames_are_unclear || (!ladder->by_address && ladder->base == reg))
+    bool frames_are_unclear = ordered->return_rows > 1 &&
+                              (reg == NO_REGISTER || ordered->diagram->arch->link != NO_REGISTER);
+    if (frames_are_unclear || (!ordered->by_address && ordered->base == reg))
         return;
-    const Rung *start = ladder->rungs, *end = start + ladder->count;
-    for (const Rung *rung = start + 1; rung <= end; rung++) {
+    const OrderedRow *start = ordered->rungs, *end = start + ordered->count;
+    for (const OrderedRow *rung = start + 1; rung <= end; rung++) {
         if (rung < end && !starts_frame(&base, rung, start))
             continue;
         check_frame(&base, start, rung, is_current_frame(&base, start, rung));
@@ -244,27 +247,27 @@ static void check_base(const Ladder *ladder, Register reg, Report *report) {
     }
 }
 
-void check_pointers(const Ladder *ladder, Report *report) {
-    if (ladder->restarts)
+void check_pointers(const OrderedRows *ordered, Report *report) {
+    if (ordered->restarts)
         return;
-    check_base(ladder, ladder->diagram->arch->fp, report);
-    check_base(ladder, ladder->diagram->arch->sp, report);
-    check_base(ladder, NO_REGISTER, report);
-    check_displaced_filler(ladder, report);
+    check_base(ordered, ordered->diagram->arch->fp, report);
+    check_base(ordered, ordered->diagram->arch->sp, report);
+    check_base(ordered, NO_REGISTER, report);
+    check_displaced_filler(ordered, report);
 }
 
-void check_displaced_filler(const Ladder *ladder, Report *report) {
+void check_displaced_filler(const OrderedRows *ordered, Report *report) {
     for (unsigned i = 0, count = report->findings->len; i < count; i++) {
         const Finding *moved = report->findings->pdata[i];
-        for (unsigned r = 0; moved->fix.kind == FIX_ADDRESS && r < ladder->count; r++) {
-            const Row *row = ladder->rungs[r].row;
+        for (unsigned r = 0; moved->fix.kind == FIX_ADDRESS && r < ordered->count; r++) {
+            const ClaimedRow *row = ordered->rungs[r].row;
             if (row->kind != ROW_FILLER || !row->has_address ||
                 row->address != moved->fix.address || report_blames(report, row->line))
                 continue;
             g_autofree char *title = row_title(row), *owner = row_title(moved->fix.row);
             report_claim(report, false);
             Finding *finding =
-                report_wrong(report, ladder->diagram, row->line,
+                report_wrong(report, ordered->diagram, row->line,
                              "%s is drawn at " HEX ", but %s is there", title, row->address, owner);
             finding->reason = g_strdup(moved->reason);
             finding->cause = g_strdup(moved->cause);

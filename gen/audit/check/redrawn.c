@@ -10,7 +10,7 @@
 typedef struct {
     const PageLine *lines;
     unsigned count;
-} Block;
+} DrawnBlock;
 
 static char *heading_key(const PageLine *line) {
     const char *digits = line->text + strcspn(line->text, G_CSET_DIGITS "`");
@@ -18,15 +18,15 @@ static char *heading_key(const PageLine *line) {
 }
 
 /* Each block is known by the heading above it and by how many such blocks came before. */
-typedef void BlockVisitor(const char *key, Block block, void *data);
+typedef void BlockVisitor(const char *key, DrawnBlock block, void *data);
 
 static void visit_blocks(const GArray *lines, unsigned first, unsigned last, BlockVisitor *visit,
                          void *data) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *heading = g_strdup("");
     const PageLine *line = (const PageLine *)lines->data, *end = line + lines->len;
-    for (Block block; line < end; line += block.count) {
-        block = (Block){line, 1};
+    for (DrawnBlock block; line < end; line += block.count) {
+        block = (DrawnBlock){line, 1};
         while (line->fence && line + block.count < end && line[block.count].fence == line->fence)
             block.count++;
         if (line->number < first || line->number > last ||
@@ -44,7 +44,7 @@ static void visit_blocks(const GArray *lines, unsigned first, unsigned last, Blo
     }
 }
 
-static void index_block(const char *key, Block block, void *index) {
+static void index_block(const char *key, DrawnBlock block, void *index) {
     g_hash_table_insert(index, g_strdup(key), g_memdup2(&block, sizeof block));
 }
 
@@ -54,7 +54,7 @@ static GHashTable *index_redrawn(const Subject *subject) {
     return index;
 }
 
-static unsigned count_differing_lines(Block block, const Block *fresh) {
+static unsigned count_differing_lines(DrawnBlock block, const DrawnBlock *fresh) {
     if (!fresh || fresh->count != block.count)
         return G_MAXUINT;
     unsigned differing = 0;
@@ -68,7 +68,7 @@ typedef struct {
     unsigned same, differing;
 } Tally;
 
-static void tally_block(const char *key, Block block, void *data) {
+static void tally_block(const char *key, DrawnBlock block, void *data) {
     Tally *tally = data;
     if (!g_ascii_isdigit(key[strlen(key) - 1]))
         return;
@@ -154,27 +154,28 @@ static Span tokens_span(const Tokens *tokens, unsigned start, unsigned end) {
 
 typedef struct {
     const Arch *arch;
-    GHashTable *redrawn;                        /* Block */
-    GHashTable *blamed;                         /* PageLine */
-    const Diagram *const *diagram, *const *end; /* the next that may hold a line */
-    GHashTable *unchecked;                      /* Diagram */
+    GHashTable *redrawn;                               /* DrawnBlock */
+    GHashTable *blamed;                                /* PageLine */
+    const ClaimedDiagram *const *diagram, *const *end; /* the next that may hold a line */
+    GHashTable *unchecked;                             /* ClaimedDiagram */
     Report *report;
-} Comparison;
+} RedrawComparison;
 
-static const Diagram *diagram_at(Comparison *comparison, const PageLine *line) {
+static const ClaimedDiagram *diagram_at(RedrawComparison *comparison, const PageLine *line) {
     while (comparison->diagram < comparison->end && (*comparison->diagram)->last < line)
         comparison->diagram++;
-    const Diagram *next = comparison->diagram < comparison->end ? *comparison->diagram : NULL;
+    const ClaimedDiagram *next =
+        comparison->diagram < comparison->end ? *comparison->diagram : NULL;
     return next && (next->first <= line || next->caption.line == line ||
                     next->first->fence == line->fence)
                ? next
                : NULL;
 }
 
-static void blame(Comparison *comparison, const PageLine *line, Span claimed, const PageLine *fresh,
-                  Span truth) {
+static void blame(RedrawComparison *comparison, const PageLine *line, Span claimed,
+                  const PageLine *fresh, Span truth) {
     g_autofree char *claim = span_text(line, claimed), *right = span_text(fresh, truth);
-    const Diagram *diagram = diagram_at(comparison, line);
+    const ClaimedDiagram *diagram = diagram_at(comparison, line);
     Report *report = comparison->report;
     Finding *finding =
         !*claim   ? report_wrong(report, diagram, line, "this line lacks `%s`", right)
@@ -186,7 +187,8 @@ static void blame(Comparison *comparison, const PageLine *line, Span claimed, co
     finding_replace(finding, (Span){0, strlen(line->text)}, g_strdup(fresh->text));
 }
 
-static void compare_line(Comparison *comparison, const PageLine *line, const PageLine *fresh) {
+static void compare_line(RedrawComparison *comparison, const PageLine *line,
+                         const PageLine *fresh) {
     g_auto(Tokens) own = read_facts(line, comparison->arch);
     g_auto(Tokens) truth = read_facts(fresh, comparison->arch);
     unsigned start = 0, own_end = own.count, truth_end = truth.count;
@@ -212,7 +214,7 @@ static void compare_line(Comparison *comparison, const PageLine *line, const Pag
 }
 
 /* Long labels may break at other places; then the lines that differ hold the same characters. */
-static bool is_rewrapped(Block block, Block fresh) {
+static bool is_rewrapped(DrawnBlock block, DrawnBlock fresh) {
     int counts[128] = {0};
     for (unsigned i = 0; i < block.count; i++) {
         for (const char *at = block.lines[i].text; *at; at++)
@@ -225,9 +227,9 @@ static bool is_rewrapped(Block block, Block fresh) {
 
 /* A block that differs all over was drawn by another release, or rewritten, and cannot be aligned.
  */
-static void compare_block(const char *key, Block block, void *data) {
-    Comparison *comparison = data;
-    const Block *fresh = g_hash_table_lookup(comparison->redrawn, key);
+static void compare_block(const char *key, DrawnBlock block, void *data) {
+    RedrawComparison *comparison = data;
+    const DrawnBlock *fresh = g_hash_table_lookup(comparison->redrawn, key);
     unsigned differing = count_differing_lines(block, fresh);
     if (differing > MAX(2, block.count / 3) || (differing > 1 && is_rewrapped(block, *fresh)))
         return;
@@ -237,7 +239,7 @@ static void compare_block(const char *key, Block block, void *data) {
             continue;
         if (strcmp(line->text, fresh->lines[i].text) != 0)
             compare_line(comparison, line, &fresh->lines[i]);
-        const Diagram *diagram = diagram_at(comparison, line);
+        const ClaimedDiagram *diagram = diagram_at(comparison, line);
         if (diagram ? g_hash_table_remove(comparison->unchecked, diagram)
                     : strstr(line->text, "0x") != NULL)
             comparison->report->claims++;
@@ -250,14 +252,14 @@ void redrawn_check(const Subject *subject, const Claims *claims, GHashTable *unc
     g_autoptr(GHashTable) blamed = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < report->findings->len; i++)
         g_hash_table_add(blamed, (void *)((const Finding *)report->findings->pdata[i])->line);
-    const Diagram *const *diagrams = (const Diagram *const *)claims->diagrams->pdata;
-    Comparison comparison = {subject->runs[0]->image->arch,
-                             redrawn,
-                             blamed,
-                             diagrams,
-                             diagrams ? diagrams + claims->diagrams->len : NULL,
-                             unchecked,
-                             report};
+    const ClaimedDiagram *const *diagrams = (const ClaimedDiagram *const *)claims->diagrams->pdata;
+    RedrawComparison comparison = {subject->runs[0]->image->arch,
+                                   redrawn,
+                                   blamed,
+                                   diagrams,
+                                   diagrams ? diagrams + claims->diagrams->len : NULL,
+                                   unchecked,
+                                   report};
 
     visit_blocks(claims->lines, subject->first_line, subject->last_line, compare_block,
                  &comparison);

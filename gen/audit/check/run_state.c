@@ -3,7 +3,7 @@
 
 #include "audit/check/run_state.h"
 
-static void check_program_counter(const Moment *moment, const Diagram *diagram,
+static void check_program_counter(const RunState *moment, const ClaimedDiagram *diagram,
                                   const RegisterClaim *claim, Report *report) {
     uint64_t claimed = 0;
     if (!moment->pc || !number_parse(claim->value, &claimed) ||
@@ -17,32 +17,32 @@ static void check_program_counter(const Moment *moment, const Diagram *diagram,
     finding_replace(finding, claim->value_span, g_strdup_printf(HEX, moment->pc));
 }
 
-static bool is_set_by_run(const Moment *moment, Register reg) {
+static bool is_set_by_run(const RunState *moment, Register reg) {
     const Arch *arch = moment->run->image->arch;
     RegisterState state = replay_register(moment->replay, reg);
     if (register_in(moment->unknown_registers, reg))
         return false;
     if (reg == arch->fp)
-        return moment_register(moment, reg) != moment->entry_frame_pointer;
+        return run_state_register(moment, reg) != moment->entry_frame_pointer;
     return reg == arch->sp || (state.is_set && state.is_defined);
 }
 
 /* `rax : -5` is a fair way to show what was put in eax. */
-static void check_register(const Moment *moment, const Diagram *diagram, const RegisterClaim *claim,
-                           Report *report) {
+static void check_register(const RunState *moment, const ClaimedDiagram *diagram,
+                           const RegisterClaim *claim, Report *report) {
     const Arch *arch = moment->run->image->arch;
     Operand operand = claim->operand;
     if (arch->registers[operand.reg].bank != BANK_GENERAL || !is_set_by_run(moment, operand.reg))
         return;
     uint64_t bits =
-        bits_truncate(moment_register(moment, operand.reg) >> 8 * operand.offset, operand.size);
+        bits_truncate(run_state_register(moment, operand.reg) >> 8 * operand.offset, operand.size);
     unsigned set = operand.reg == arch->sp || operand.reg == arch->fp
                        ? 0
                        : replay_register(moment->replay, operand.reg).size;
     unsigned size = set && set < operand.size ? set : operand.size;
     g_autofree char *typed =
         replay_register_text(moment->replay, operand.reg, operand.offset, size, NULL);
-    Verdict verdict = value_judge(moment, claim->value, bits, operand.size, typed);
+    FitScore verdict = value_judge(moment, claim->value, bits, operand.size, typed);
     if (verdict == VERDICT_WRONG && operand.size > 4 && bits <= UINT32_MAX && *claim->value == '-')
         size = MIN(size, 4);
     bits = bits_truncate(bits, size);
@@ -61,28 +61,28 @@ static void check_register(const Moment *moment, const Diagram *diagram, const R
         finding->cause = g_strdup_printf("%s off by " HEX, claim->name, claimed - actual);
 }
 
-static void blame_marker(const Moment *moment, const Ladder *ladder, const Arrow *marker,
-                         uint64_t truth, Report *report) {
-    const Diagram *diagram = ladder->diagram;
-    const Row *row = diagram_row(diagram, marker->row);
+static void blame_marker(const RunState *moment, const OrderedRows *ordered,
+                         const ClaimedPointer *marker, uint64_t truth, Report *report) {
+    const ClaimedDiagram *diagram = ordered->diagram;
+    const ClaimedRow *row = diagram_row(diagram, marker->row);
     g_autofree char *name = span_text(row->line, marker->span);
     g_autofree char *title =
         row->has_address ? g_strdup_printf(HEX, row->address + marker->inside) : row_title(row);
-    const Slot *slot = moment_slot_at(moment, truth - moment->shift, NULL);
-    g_autofree char *value = ladder->by_address || !slot ? g_strdup_printf(HEX, truth)
-                                                         : g_strdup_printf("at `%s`", slot->label);
+    const Slot *slot = run_state_slot_at(moment, truth - moment->shift, NULL);
+    g_autofree char *value = ordered->by_address || !slot ? g_strdup_printf(HEX, truth)
+                                                          : g_strdup_printf("at `%s`", slot->label);
     Finding *finding = report_wrong(
         report, diagram, row->line, "the marker `%s` is at %s, but %s is %s", name, title,
         marker->owner ? "that frame pointer" : diagram->arch->registers[marker->reg].name, value);
     finding_explain(finding, "that is where it points in the run %s", moment->when);
-    if (ladder->by_address)
+    if (ordered->by_address)
         finding->fix = (Fix){.kind = FIX_MARKER, .reg = marker->reg, .address = truth};
 }
 
 /* `← main rbp`, where the run has a frame of that name. */
-static void check_owned_marker(const Moment *moment, const Ladder *ladder, const Arrow *marker,
-                               Report *report) {
-    const Row *row = diagram_row(ladder->diagram, marker->row);
+static void check_owned_marker(const RunState *moment, const OrderedRows *ordered,
+                               const ClaimedPointer *marker, Report *report) {
+    const ClaimedRow *row = diagram_row(ordered->diagram, marker->row);
     uint64_t truth = 0;
     for (unsigned i = 0; i < moment->stack->frames->len; i++) {
         const FrameView *frame = moment->stack->frames->pdata[i];
@@ -91,23 +91,25 @@ static void check_owned_marker(const Moment *moment, const Ladder *ladder, const
             strchr("'", marker->owner[strlen(frame->function)]))
             truth = frame->frame_pointer + moment->shift;
     }
-    if (truth && row->has_address && marker->reg == ladder->diagram->arch->fp &&
+    if (truth && row->has_address && marker->reg == ordered->diagram->arch->fp &&
         !report_claim(report, truth == row->address))
-        blame_marker(moment, ladder, marker, truth, report);
+        blame_marker(moment, ordered, marker, truth, report);
 }
 
-static Verdict judge_marker(const Moment *moment, const Ladder *ladder, const Arrow *marker) {
-    const Row *row = diagram_row(ladder->diagram, marker->row);
-    uint64_t value = moment_register(moment, marker->reg);
-    if (ladder->by_address)
-        return marker_fits(ladder, marker, (int64_t)(value + moment->shift)) ? VERDICT_RIGHT
-                                                                             : VERDICT_WRONG;
-    if (ladder->base != NO_REGISTER && row_offset(row, ladder->base) && !ladder->restarts &&
-        is_set_by_run(moment, ladder->base))
-        return marker_fits(ladder, marker, (int64_t)(value - moment_register(moment, ladder->base)))
+static FitScore judge_marker(const RunState *moment, const OrderedRows *ordered,
+                             const ClaimedPointer *marker) {
+    const ClaimedRow *row = diagram_row(ordered->diagram, marker->row);
+    uint64_t value = run_state_register(moment, marker->reg);
+    if (ordered->by_address)
+        return marker_fits(ordered, marker, (int64_t)(value + moment->shift)) ? VERDICT_RIGHT
+                                                                              : VERDICT_WRONG;
+    if (ordered->base != NO_REGISTER && row_offset(row, ordered->base) && !ordered->restarts &&
+        is_set_by_run(moment, ordered->base))
+        return marker_fits(ordered, marker,
+                           (int64_t)(value - run_state_register(moment, ordered->base)))
                    ? VERDICT_RIGHT
                    : VERDICT_WRONG;
-    const Slot *slot = moment_slot_at(moment, value, NULL);
+    const Slot *slot = run_state_slot_at(moment, value, NULL);
     if (!slot || (row->kind != ROW_RETURN_ADDRESS && row->kind != ROW_SAVED_FRAME_POINTER))
         return VERDICT_UNKNOWN;
     return slot->role ==
@@ -117,40 +119,40 @@ static Verdict judge_marker(const Moment *moment, const Ladder *ladder, const Ar
 }
 
 /* A register that is marked twice is being shown at two moments, and one of them will do. */
-static bool is_marked_rightly(const Moment *moment, const Ladder *ladder, Register reg) {
-    const GArray *markers = ladder->diagram->markers;
+static bool is_marked_rightly(const RunState *moment, const OrderedRows *ordered, Register reg) {
+    const GArray *markers = ordered->diagram->markers;
     for (unsigned i = 0; i < markers->len; i++) {
-        const Arrow *marker = &g_array_index(markers, Arrow, i);
+        const ClaimedPointer *marker = &g_array_index(markers, ClaimedPointer, i);
         if (marker->reg == reg && !marker->owner &&
-            judge_marker(moment, ladder, marker) == VERDICT_RIGHT)
+            judge_marker(moment, ordered, marker) == VERDICT_RIGHT)
             return true;
     }
     return false;
 }
 
-static void check_markers(const Moment *moment, const Ladder *ladder, Report *report) {
-    const Diagram *diagram = ladder->diagram;
-    bool sp_is_right = is_marked_rightly(moment, ladder, diagram->arch->sp);
-    bool fp_is_right = is_marked_rightly(moment, ladder, diagram->arch->fp);
+static void check_markers(const RunState *moment, const OrderedRows *ordered, Report *report) {
+    const ClaimedDiagram *diagram = ordered->diagram;
+    bool sp_is_right = is_marked_rightly(moment, ordered, diagram->arch->sp);
+    bool fp_is_right = is_marked_rightly(moment, ordered, diagram->arch->fp);
     for (unsigned i = 0; i < diagram->markers->len; i++) {
-        const Arrow *marker = &g_array_index(diagram->markers, Arrow, i);
+        const ClaimedPointer *marker = &g_array_index(diagram->markers, ClaimedPointer, i);
         if (report_blames(report, diagram_row(diagram, marker->row)->line))
             continue;
         if (marker->owner)
-            check_owned_marker(moment, ladder, marker, report);
+            check_owned_marker(moment, ordered, marker, report);
         else if (is_set_by_run(moment, marker->reg) &&
-                 judge_marker(moment, ladder, marker) != VERDICT_UNKNOWN &&
+                 judge_marker(moment, ordered, marker) != VERDICT_UNKNOWN &&
                  !report_claim(report,
                                marker->reg == diagram->arch->sp ? sp_is_right : fp_is_right))
-            blame_marker(moment, ladder, marker,
-                         moment_register(moment, marker->reg) + moment->shift, report);
+            blame_marker(moment, ordered, marker,
+                         run_state_register(moment, marker->reg) + moment->shift, report);
     }
 }
 
-void moment_check(const Moment *moment, const Ladder *ladder, Report *report) {
-    const Diagram *diagram = ladder->diagram;
-    moment_check_rows(moment, ladder, report);
-    check_markers(moment, ladder, report);
+void run_state_check(const RunState *moment, const OrderedRows *ordered, Report *report) {
+    const ClaimedDiagram *diagram = ordered->diagram;
+    run_state_check_rows(moment, ordered, report);
+    check_markers(moment, ordered, report);
     for (unsigned i = 0; i < diagram->registers->len; i++) {
         const RegisterClaim *claim = &g_array_index(diagram->registers, RegisterClaim, i);
         if (claim->operand.reg == diagram->arch->pc)

@@ -19,31 +19,31 @@ typedef struct {
     const Unknowns *unknowns;     /* may be NULL */
     RegisterSet unknown_registers;
     const char *when; /* "after `push rbp`" */
-} Moment;
+} RunState;
 
-typedef enum { VERDICT_UNKNOWN, VERDICT_RIGHT, VERDICT_WRONG } Verdict;
+typedef enum { VERDICT_UNKNOWN, VERDICT_RIGHT, VERDICT_WRONG } FitScore;
 
-void moment_check(const Moment *moment, const Ladder *ladder, Report *report);
-void moment_check_rows(const Moment *moment, const Ladder *ladder, Report *report);
+void run_state_check(const RunState *moment, const OrderedRows *ordered, Report *report);
+void run_state_check_rows(const RunState *moment, const OrderedRows *ordered, Report *report);
 
 /* Whether `claim` is a way to write `size` bytes that hold `bits`. `typed` is how their C type
  * shows them, or NULL. Words, and numbers that vary from run to run, are neither right nor wrong.
  */
-Verdict value_judge(const Moment *moment, const char *claim, uint64_t bits, unsigned size,
-                    const char *typed);
+FitScore value_judge(const RunState *moment, const char *claim, uint64_t bits, unsigned size,
+                     const char *typed);
 
 /* The true value, written the way the claim is. */
-char *value_spell(const Moment *moment, const char *claim, uint64_t bits, unsigned size,
+char *value_spell(const RunState *moment, const char *claim, uint64_t bits, unsigned size,
                   const char *typed);
 
 /* The slot that covers one of the run's addresses, or NULL. `frame` may be NULL. */
-const Slot *moment_slot_at(const Moment *moment, uint64_t address, const FrameView **frame);
+const Slot *run_state_slot_at(const RunState *moment, uint64_t address, const FrameView **frame);
 
 /* Whether the slot is the object `name`, or a part of it. */
 bool slot_is_named(const Slot *slot, const char *name);
 
-uint64_t moment_read(const Moment *moment, uint64_t address, unsigned size);
+uint64_t run_state_read(const RunState *moment, uint64_t address, unsigned size);
 
-static inline uint64_t moment_register(const Moment *moment, Register reg) {
+static inline uint64_t run_state_register(const RunState *moment, Register reg) {
     return (uint64_t)cursor_registers(replay_cursor(moment->replay))[reg];
 }

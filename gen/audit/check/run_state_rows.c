@@ -8,15 +8,15 @@
 
 /* One row on its way through the checks. */
 typedef struct {
-    const Moment *moment;
-    const Ladder *ladder;
-    const Rung *rung;
+    const RunState *moment;
+    const OrderedRows *ordered;
+    const OrderedRow *rung;
     Report *report;
     bool is_located;
     uint64_t address; /* in the run; once the row is found misplaced, where it belongs */
 } RowCheck;
 
-static const FrameView *running_frame(const Moment *moment) {
+static const FrameView *running_frame(const RunState *moment) {
     for (unsigned i = moment->stack->frames->len; i-- > 0;) {
         const FrameView *frame = moment->stack->frames->pdata[i];
         if (frame->kind == FRAME_LIVE)
@@ -25,7 +25,7 @@ static const FrameView *running_frame(const Moment *moment) {
     return NULL;
 }
 
-static bool slot_is_row(const Moment *moment, const Slot *slot, const Row *row) {
+static bool slot_is_row(const RunState *moment, const Slot *slot, const ClaimedRow *row) {
     const Arch *arch = moment->run->image->arch;
     Operand saved;
     if (row->kind == ROW_SAVED_FRAME_POINTER)
@@ -37,7 +37,8 @@ static bool slot_is_row(const Moment *moment, const Slot *slot, const Row *row) 
 }
 
 /* The frame's lowest slot that is what the row says it is, or NULL. */
-static const Slot *find_in_frame(const Moment *moment, const FrameView *frame, const Row *row) {
+static const Slot *find_in_frame(const RunState *moment, const FrameView *frame,
+                                 const ClaimedRow *row) {
     for (unsigned i = frame && frame->slots ? frame->slots->len : 0; i-- > 0;) {
         const Slot *slot = &g_array_index(frame->slots, Slot, i);
         if (slot_is_row(moment, slot, row))
@@ -48,21 +49,21 @@ static const Slot *find_in_frame(const Moment *moment, const FrameView *frame, c
 
 /* An offset may count from any frame's pointer, or from where the running frame is about to set it.
  */
-static bool is_frame_base(const Moment *moment, uint64_t base) {
+static bool is_frame_base(const RunState *moment, uint64_t base) {
     for (unsigned i = 0; i < moment->stack->frames->len; i++) {
         if (((const FrameView *)moment->stack->frames->pdata[i])->frame_pointer == base)
             return true;
     }
-    const Slot *above = moment_slot_at(moment, base + moment->run->image->arch->word, NULL);
+    const Slot *above = run_state_slot_at(moment, base + moment->run->image->arch->word, NULL);
     return above && above->role == ROLE_RETURN_ADDRESS && above->address - base == above->size;
 }
 
 /* What an offset at this address must count from. False if the page is free to choose. */
 static bool true_base(const RowCheck *check, const Offset *offset, uint64_t *base) {
-    const Moment *moment = check->moment;
+    const RunState *moment = check->moment;
     const FrameView *frame = NULL, *running = running_frame(moment);
-    const Slot *slot = moment_slot_at(moment, check->address, &frame);
-    *base = moment_register(moment, offset->base);
+    const Slot *slot = run_state_slot_at(moment, check->address, &frame);
+    *base = run_state_register(moment, offset->base);
     if (slot ? slot->stale
              : check->address < moment->stack->stack_pointer &&
                    *base != (running ? running->frame_pointer : 0))
@@ -77,9 +78,9 @@ static bool true_base(const RowCheck *check, const Offset *offset, uint64_t *bas
 }
 
 static void check_offset(RowCheck *check, const Offset *offset) {
-    const Moment *moment = check->moment;
+    const RunState *moment = check->moment;
     uint64_t implied = check->address - (uint64_t)offset->value, base = 0;
-    if (implied == moment_register(moment, offset->base) ||
+    if (implied == run_state_register(moment, offset->base) ||
         (offset->base == moment->run->image->arch->fp && is_frame_base(moment, implied))) {
         report_claim(check->report, true);
         return;
@@ -87,10 +88,10 @@ static void check_offset(RowCheck *check, const Offset *offset) {
     if (!true_base(check, offset, &base))
         return;
     report_claim(check->report, false);
-    const Slot *slot = moment_slot_at(moment, check->address, NULL);
+    const Slot *slot = run_state_slot_at(moment, check->address, NULL);
     bool by_offset =
         slot && slot->address == check->address && slot_is_row(moment, slot, check->rung->row);
-    report_misplaced(check->report, check->ladder, check->rung, offset,
+    report_misplaced(check->report, check->ordered, check->rung, offset,
                      (int64_t)(base + moment->shift), by_offset);
     if (!by_offset)
         check->address = base + (uint64_t)offset->value;
@@ -98,7 +99,7 @@ static void check_offset(RowCheck *check, const Offset *offset) {
 
 /* A row with no position can still be found by a name that only one slot has. */
 static void locate_by_name(RowCheck *check) {
-    const Row *row = check->rung->row;
+    const ClaimedRow *row = check->rung->row;
     const GPtrArray *frames = check->moment->stack->frames;
     unsigned count = 0;
     for (unsigned i = 0; row->name && i < frames->len; i++) {
@@ -110,46 +111,46 @@ static void locate_by_name(RowCheck *check) {
 }
 
 static void locate(RowCheck *check) {
-    const Moment *moment = check->moment;
-    const Ladder *ladder = check->ladder;
-    const Row *row = check->rung->row;
+    const RunState *moment = check->moment;
+    const OrderedRows *ordered = check->ordered;
+    const ClaimedRow *row = check->rung->row;
     const FrameView *running = running_frame(moment);
-    if (ladder->by_address && row->has_address) {
+    if (ordered->by_address && row->has_address) {
         check->address = row->address - moment->shift;
         check->is_located = trace_area(moment->run->trace, check->address) == AREA_STACK;
         for (unsigned i = 0; check->is_located && i < row->offset_count; i++) {
             if (row->offsets[i].base != NO_REGISTER && !report_blames(check->report, row->line))
                 check_offset(check, &row->offsets[i]);
         }
-    } else if (!ladder->by_address && check->rung->has_position && ladder->base != NO_REGISTER) {
-        uint64_t base = moment_register(moment, ladder->base);
+    } else if (!ordered->by_address && check->rung->has_position && ordered->base != NO_REGISTER) {
+        uint64_t base = run_state_register(moment, ordered->base);
         check->address = base + (uint64_t)check->rung->position;
         check->is_located =
-            !ladder->restarts && running &&
-            (ladder->base == ladder->diagram->arch->sp || running->frame_pointer == base);
-    } else if (!ladder->by_address) {
+            !ordered->restarts && running &&
+            (ordered->base == ordered->diagram->arch->sp || running->frame_pointer == base);
+    } else if (!ordered->by_address) {
         locate_by_name(check);
     }
 }
 
 static char *spell_place(const RowCheck *check, uint64_t address) {
-    const Ladder *ladder = check->ladder;
-    uint64_t origin =
-        ladder->by_address ? -check->moment->shift : moment_register(check->moment, ladder->base);
-    return ladder_spell(ladder, (int64_t)(address - origin));
+    const OrderedRows *ordered = check->ordered;
+    uint64_t origin = ordered->by_address ? -check->moment->shift
+                                          : run_state_register(check->moment, ordered->base);
+    return ordered_rows_spell(ordered, (int64_t)(address - origin));
 }
 
 static void blame_place(RowCheck *check, const Slot *truth) {
-    const Row *row = check->rung->row;
+    const ClaimedRow *row = check->rung->row;
     g_autofree char *title = row_title(row), *at = spell_place(check, check->address);
     char *right = spell_place(check, truth->address);
-    Finding *finding = report_wrong(check->report, check->ladder->diagram, row->line,
+    Finding *finding = report_wrong(check->report, check->ordered->diagram, row->line,
                                     "%s is drawn at %s, but it is at %s", title, at, right);
     finding_explain(finding, "that is where the run has it %s", check->moment->when);
     finding->cause = g_strdup("place");
     check->address = truth->address;
-    if (!check->ladder->by_address && row_offset(row, check->ladder->base)) {
-        finding_replace(finding, row_offset(row, check->ladder->base)->span, right);
+    if (!check->ordered->by_address && row_offset(row, check->ordered->base)) {
+        finding_replace(finding, row_offset(row, check->ordered->base)->span, right);
         return;
     }
     finding->fix =
@@ -158,10 +159,10 @@ static void blame_place(RowCheck *check, const Slot *truth) {
 }
 
 static void blame_kind(RowCheck *check, const Slot *slot) {
-    const Row *row = check->rung->row;
+    const ClaimedRow *row = check->rung->row;
     g_autofree char *title = row_title(row), *at = spell_place(check, check->address);
     Finding *finding = report_wrong(
-        check->report, check->ladder->diagram, row->line, "%s is drawn at %s, but that is `%s`",
+        check->report, check->ordered->diagram, row->line, "%s is drawn at %s, but that is `%s`",
         title, at, slot->name && slot->role == ROLE_VARIABLE ? slot->name : slot->label);
     finding_explain(finding, "that is what the run has there %s", check->moment->when);
     finding->cause = g_strdup("place");
@@ -176,9 +177,9 @@ static bool is_in_use(const Slot *slot) {
 
 /* A name is held only to the variables of the frame that its row lies in. */
 static void check_identity(RowCheck *check) {
-    const Row *row = check->rung->row;
+    const ClaimedRow *row = check->rung->row;
     const FrameView *frame = NULL;
-    const Slot *slot = moment_slot_at(check->moment, check->address, &frame);
+    const Slot *slot = run_state_slot_at(check->moment, check->address, &frame);
     if (!slot || slot->stale || slot->damaged || slot->role == ROLE_FOLDED ||
         !check->rung->has_position)
         return;
@@ -220,12 +221,12 @@ static bool is_stored_soon(const RowCheck *check, const char *claim) {
     return false;
 }
 
-static bool is_unknown(const Moment *moment, uint64_t address) {
+static bool is_unknown(const RunState *moment, uint64_t address) {
     return moment->unknowns && unknowns_touch(moment->unknowns, address);
 }
 
 static void check_unwritten(RowCheck *check, const Slot *slot) {
-    const Row *row = check->rung->row;
+    const ClaimedRow *row = check->rung->row;
     uint64_t value = 0;
     if (!slot || slot->stale || is_unknown(check->moment, check->address))
         return;
@@ -237,33 +238,33 @@ static void check_unwritten(RowCheck *check, const Slot *slot) {
     report_claim(check->report, false);
     g_autofree char *title = row_title(row);
     Finding *finding =
-        report_wrong(check->report, check->ladder->diagram, row->line,
+        report_wrong(check->report, check->ordered->diagram, row->line,
                      "%s is given as %s, but it has not been written yet", title, row->value);
     finding_explain(finding, "this diagram shows the state %s, and the store comes later",
                     check->moment->when);
     finding_replace(finding, row->value_span, g_strdup("?"));
 }
 
-static bool is_defined(const Moment *moment, uint64_t address, unsigned size) {
+static bool is_defined(const RunState *moment, uint64_t address, unsigned size) {
     g_auto(Place) place = {0};
     replay_place(moment->replay, address, size, &place);
     return place.is_defined && !is_unknown(moment, address);
 }
 
 /* Without a C type, or without a name, a row may mean more or fewer bytes than the slot has. */
-static Verdict judge_other_sizes(const RowCheck *check) {
-    const Moment *moment = check->moment;
-    const Row *row = check->rung->row;
+static FitScore judge_other_sizes(const RowCheck *check) {
+    const RunState *moment = check->moment;
+    const ClaimedRow *row = check->rung->row;
     const Function *start = moment->run->image->start;
     bool is_typed = start && start->type;
-    Verdict verdict = VERDICT_WRONG;
+    FitScore verdict = VERDICT_WRONG;
     for (unsigned size = is_typed ? 4 : 1;
          size <= moment->run->image->arch->word && !(is_typed && row->name); size *= 2) {
         if (!is_defined(moment, check->address, size) && g_str_has_prefix(row->value, "0x") &&
             strlen(row->value) > 2 + size)
             return VERDICT_UNKNOWN;
-        verdict =
-            value_judge(moment, row->value, moment_read(moment, check->address, size), size, NULL);
+        verdict = value_judge(moment, row->value, run_state_read(moment, check->address, size),
+                              size, NULL);
         if (verdict != VERDICT_WRONG)
             break;
     }
@@ -271,9 +272,9 @@ static Verdict judge_other_sizes(const RowCheck *check) {
 }
 
 static void check_value(RowCheck *check) {
-    const Moment *moment = check->moment;
-    const Row *row = check->rung->row;
-    const Slot *slot = moment_slot_at(moment, check->address, NULL);
+    const RunState *moment = check->moment;
+    const ClaimedRow *row = check->rung->row;
+    const Slot *slot = run_state_slot_at(moment, check->address, NULL);
     bool starts_slot = slot && slot->address == check->address;
     bool is_large = slot && slot->size > sizeof(uint64_t);
     unsigned size = starts_slot && !is_large ? slot->size : 4;
@@ -282,10 +283,10 @@ static void check_value(RowCheck *check) {
         check_unwritten(check, slot);
         return;
     }
-    uint64_t bits = moment_read(moment, check->address, size);
-    Verdict verdict = !g_strcmp0(row->value, typed) && is_large
-                          ? VERDICT_RIGHT
-                          : value_judge(moment, row->value, bits, size, typed);
+    uint64_t bits = run_state_read(moment, check->address, size);
+    FitScore verdict = !g_strcmp0(row->value, typed) && is_large
+                           ? VERDICT_RIGHT
+                           : value_judge(moment, row->value, bits, size, typed);
     if (verdict == VERDICT_WRONG)
         verdict = is_large ? VERDICT_UNKNOWN : judge_other_sizes(check);
     bool is_callers =
@@ -297,16 +298,16 @@ static void check_value(RowCheck *check) {
                              : g_str_equal(row->label, row->value) ? g_strdup("this row")
                                                                    : row_title(row);
     char *truth = value_spell(moment, row->value, bits, size, typed);
-    Finding *finding = report_wrong(check->report, check->ladder->diagram, row->line,
+    Finding *finding = report_wrong(check->report, check->ordered->diagram, row->line,
                                     "%s is given as %s, but it holds %s", title, row->value, truth);
     finding_explain(finding, "that is its value in the run %s", moment->when);
     finding_replace(finding, row->value_span, truth);
 }
 
 /* The bytes of a word that holds an address are the page's own, like the address. */
-static bool page_byte(const Moment *moment, uint64_t address, uint8_t *byte) {
+static bool page_byte(const RunState *moment, uint64_t address, uint8_t *byte) {
     unsigned word = moment->run->image->arch->word, index = address % word;
-    uint64_t bits = moment_read(moment, address - index, word);
+    uint64_t bits = run_state_read(moment, address - index, word);
     Area area = is_defined(moment, address - index, word) ? trace_area(moment->run->trace, bits)
                                                           : AREA_NONE;
     *byte = (uint8_t)((area == AREA_STACK ? bits + moment->shift : bits) >> 8 * index);
@@ -317,8 +318,8 @@ static bool page_byte(const Moment *moment, uint64_t address, uint8_t *byte) {
              image_instruction_at(moment->run->image, bits)));
 }
 
-static void check_bytes(const Moment *moment, const Diagram *diagram, const Row *row,
-                        uint64_t address, Report *report) {
+static void check_bytes(const RunState *moment, const ClaimedDiagram *diagram,
+                        const ClaimedRow *row, uint64_t address, Report *report) {
     for (unsigned i = 0; i < ROW_BYTES; i++) {
         uint8_t truth = 0;
         if (!(row->bytes_known >> i & 1) || !page_byte(moment, address + i, &truth) ||
@@ -335,15 +336,15 @@ static void check_bytes(const Moment *moment, const Diagram *diagram, const Row 
     }
 }
 
-void moment_check_rows(const Moment *moment, const Ladder *ladder, Report *report) {
-    g_autofree RowCheck *checks = g_new(RowCheck, ladder->count + 1);
-    for (unsigned i = 0; i < ladder->count; i++) {
-        checks[i] = (RowCheck){moment, ladder, &ladder->rungs[i], report, false, 0};
+void run_state_check_rows(const RunState *moment, const OrderedRows *ordered, Report *report) {
+    g_autofree RowCheck *checks = g_new(RowCheck, ordered->count + 1);
+    for (unsigned i = 0; i < ordered->count; i++) {
+        checks[i] = (RowCheck){moment, ordered, &ordered->rungs[i], report, false, 0};
         locate(&checks[i]);
     }
-    check_displaced_filler(ladder, report);
-    for (RowCheck *check = checks; check < checks + ladder->count; check++) {
-        const Row *row = check->rung->row;
+    check_displaced_filler(ordered, report);
+    for (RowCheck *check = checks; check < checks + ordered->count; check++) {
+        const ClaimedRow *row = check->rung->row;
         if (!check->is_located || row->kind == ROW_EDGE)
             continue;
         if (!report_blames(report, row->line))
@@ -351,6 +352,6 @@ void moment_check_rows(const Moment *moment, const Ladder *ladder, Report *repor
         if (check->is_located && row->value)
             check_value(check);
         if (check->is_located && row->bytes_known)
-            check_bytes(moment, ladder->diagram, row, check->address, report);
+            check_bytes(moment, ordered->diagram, row, check->address, report);
     }
 }

@@ -12,7 +12,7 @@
 
 void subject_free(Subject *subject) {
     for (unsigned i = 0; i < G_N_ELEMENTS(subject->runs); i++) {
-        g_clear_pointer(&subject->stories[i], story_free);
+        g_clear_pointer(&subject->stories[i], lesson_free);
         g_clear_pointer(&subject->runs[i], run_free);
     }
     g_clear_pointer(&subject->redrawn, g_array_unref);
@@ -93,7 +93,7 @@ static void add_listing(GPtrArray *subjects, const Listing *listing, const Optio
 
 static bool names_instructions(const Claims *claims) {
     for (unsigned i = 0; i < claims->diagrams->len; i++) {
-        if (((const Diagram *)claims->diagrams->pdata[i])->caption.instruction_count)
+        if (((const ClaimedDiagram *)claims->diagrams->pdata[i])->caption.instruction_count)
             return true;
     }
     return false;

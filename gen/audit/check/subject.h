@@ -7,7 +7,7 @@
 
 typedef struct {
     Run *runs[2];        /* the second is the other build of a comparison, or NULL */
-    Story *stories[2];   /* only if stackstep drew these lines from these very runs */
+    Lesson *stories[2];  /* only if stackstep drew these lines from these very runs */
     GArray *redrawn;     /* and then PageLine: the lines as it draws them now */
     bool is_example;     /* the user named it, so every diagram is taken to be about it */
     bool has_understudy; /* the page's own listing can stand in for it */
@@ -31,7 +31,7 @@ Options *subject_options_for_text(const Options *options, const char *name, cons
 
 /* What holding diagrams to a run finds. */
 typedef struct {
-    GHashTable *reports;       /* a Report for each Diagram that was held to it */
+    GHashTable *reports;       /* a Report for each ClaimedDiagram that was held to it */
     GHashTable *library_calls; /* the set of those that show one */
     MainEntry entry;
 } Outcomes;

@@ -44,7 +44,7 @@ static bool is_pages_code(const Subject *subject, const Claims *claims) {
         }
     }
     for (unsigned i = 0; !listed && i < claims->diagrams->len; i++) {
-        const Caption *caption = &((const Diagram *)claims->diagrams->pdata[i])->caption;
+        const Caption *caption = &((const ClaimedDiagram *)claims->diagrams->pdata[i])->caption;
         slips += caption->last_address && covers(subject, caption->line) &&
                  !is_in_runs(subject, caption->last_address, NULL);
     }
@@ -54,7 +54,7 @@ static bool is_pages_code(const Subject *subject, const Claims *claims) {
 static bool redraw(Subject *subject, GError **error) {
     for (unsigned i = 0; i < G_N_ELEMENTS(subject->runs) && subject->runs[i]; i++) {
         const Run *run = subject->runs[i];
-        if (!(subject->stories[i] = story_tell(run->analysis, error)) ||
+        if (!(subject->stories[i] = lesson_new(run->analysis, error)) ||
             (run->options->worksheet && !run->options->key &&
              !worksheet_blank(subject->stories[i], error)))
             return false;
@@ -100,7 +100,7 @@ static bool attempt(Attempts *attempts, const Options *options, bool is_guess) {
 }
 
 /* What the page's comment asks for, but for its source and whatever else cannot be had here. */
-static Options *stamped_options(const Marker *stamp, const Options *base) {
+static Options *stamped_options(const RegionMarker *stamp, const Options *base) {
     Options *options = options_copy(base);
     g_autoptr(Options) own = options_new_layer(base, base->directory);
     for (unsigned i = 0; stamp && i < stamp->attributes->len; i++) {
@@ -130,7 +130,8 @@ static char *shown_source(const Claims *claims) {
 }
 
 /* `stamp` is NULL where a site or an editor has dropped the comment. */
-static bool attempt_shown_source(Attempts *attempts, const Marker *stamp, const Options *base) {
+static bool attempt_shown_source(Attempts *attempts, const RegionMarker *stamp,
+                                 const Options *base) {
     const char *named = stamp ? marker_value(stamp, "src") : NULL;
     g_autofree char *name = g_path_get_basename(named ? named : "page.c");
     g_autofree char *source = shown_source(attempts->claims);

@@ -9,7 +9,7 @@
 #define CANDIDATE_BUDGET 20000
 #define SEARCH_BUDGET 20000000 /* steps looked at for a whole page */
 
-static bool follow_unknowns(Timeline *timeline, const Record *record, Step *step) {
+static bool follow_unknowns(Timeline *timeline, const Record *record, TimelineStep *step) {
     if (!timeline->unknowns)
         timeline->unknowns = unknowns_new(timeline->run->trace, step->sp[SIDE_BEFORE]);
     step->unknown[SIDE_BEFORE] = timeline->unknowns->registers;
@@ -22,15 +22,15 @@ Timeline *timeline_new(const Run *run, bool has_unknowns) {
     const Arch *arch = run->image->arch;
     Timeline *timeline = g_new0(Timeline, 1);
     timeline->run = run;
-    timeline->steps = g_array_new(FALSE, TRUE, sizeof(Step));
-    timeline->spellings = g_new0(Spelling, 2 * (size_t)run->trace->instruction_count + 1);
+    timeline->steps = g_array_new(FALSE, TRUE, sizeof(TimelineStep));
+    timeline->spellings = g_new0(WrittenInstruction, 2 * (size_t)run->trace->instruction_count + 1);
     g_array_set_size(timeline->steps, 1);
     g_autoptr(Cursor) cursor = cursor_new(run->trace);
     const Bits *registers = cursor_registers(cursor);
     for (const Record *record;
          timeline->steps->len <= LIMIT_AUDIT_STEPS && (record = cursor_peek(cursor));) {
-        Step step = {record->instruction, record->next_pc,
-                     .is_library_call = record->kind != RECORD_INSTRUCTION};
+        TimelineStep step = {record->instruction, record->next_pc,
+                             .is_library_call = record->kind != RECORD_INSTRUCTION};
         bool is_step = record->kind != RECORD_ENTRY;
         step.sp[SIDE_BEFORE] = registers[arch->sp];
         step.fp[SIDE_BEFORE] = registers[arch->fp];
@@ -56,12 +56,12 @@ void timeline_free(Timeline *timeline) {
     g_free(timeline);
 }
 
-typedef bool SpellingTest(const Spelling *written, const Spelling *actual);
+typedef bool SpellingTest(const WrittenInstruction *written, const WrittenInstruction *actual);
 
-static bool is_spelled(Timeline *timeline, const Instruction *instruction, const Spelling *written,
-                       SpellingTest *test) {
+static bool is_spelled(Timeline *timeline, const Instruction *instruction,
+                       const WrittenInstruction *written, SpellingTest *test) {
     const Image *image = timeline->run->image;
-    Spelling *spellings = &timeline->spellings[2 * (size_t)instruction->index];
+    WrittenInstruction *spellings = &timeline->spellings[2 * (size_t)instruction->index];
     for (Syntax syntax = SYNTAX_INTEL; syntax <= SYNTAX_ATT; syntax++) {
         if (!*spellings[syntax].mnemonic) {
             g_autofree char *text = image_format_instruction(image, instruction, syntax);
@@ -74,7 +74,7 @@ static bool is_spelled(Timeline *timeline, const Instruction *instruction, const
 }
 
 /* The address that a diagram's heading, or else its program counter, gives. */
-static uint64_t stated_address(const Diagram *diagram) {
+static uint64_t stated_address(const ClaimedDiagram *diagram) {
     uint64_t address = diagram->caption.last_address;
     if (!address && !diagram_register(diagram, diagram->arch->pc, &address))
         return 0;
@@ -84,7 +84,7 @@ static uint64_t stated_address(const Diagram *diagram) {
 static bool uses_pages_code(Timeline *timeline, const GPtrArray *diagrams) {
     unsigned stated = 0, found = 0;
     for (unsigned i = 0; i < diagrams->len; i++) {
-        const Diagram *diagram = diagrams->pdata[i];
+        const ClaimedDiagram *diagram = diagrams->pdata[i];
         const Caption *caption = &diagram->caption;
         const Instruction *instruction =
             image_instruction_at(timeline->run->image, stated_address(diagram));
@@ -104,10 +104,11 @@ typedef struct {
     unsigned number; /* that diagram's own */
     uint64_t searched;
     unsigned candidates;
-} Search;
+} TimelineSearch;
 
-static bool step_matches(Timeline *timeline, StepNumber number, const Diagram *diagram, Clue clue) {
-    const Step *step = timeline_step(timeline, number);
+static bool step_matches(Timeline *timeline, StepNumber number, const ClaimedDiagram *diagram,
+                         Clue clue) {
+    const TimelineStep *step = timeline_step(timeline, number);
     const Instruction *instruction = step->instruction;
     const Caption *caption = &diagram->caption;
     if (clue == BY_COUNTER)
@@ -121,8 +122,8 @@ static bool step_matches(Timeline *timeline, StepNumber number, const Diagram *d
 }
 
 /* Onward from the diagram before, then from the start unless the numbering says otherwise. */
-static bool find_steps(Search *search, Placement *placement, Clue clue) {
-    const Diagram *diagram = placement->diagram;
+static bool find_steps(TimelineSearch *search, Placement *placement, Clue clue) {
+    const ClaimedDiagram *diagram = placement->diagram;
     StepNumber count = search->timeline->steps->len - 1, numbered = diagram->caption.number;
     if (numbered && numbered <= count && numbered + 1 >= search->from && clue != BY_COUNTER &&
         step_matches(search->timeline, numbered, diagram, clue))
@@ -143,9 +144,9 @@ static bool find_steps(Search *search, Placement *placement, Clue clue) {
     return placement->steps->len;
 }
 
-static bool returns_into_run(const Timeline *timeline, const Diagram *diagram) {
+static bool returns_into_run(const Timeline *timeline, const ClaimedDiagram *diagram) {
     for (unsigned i = 0; timeline->is_pages_code && i < diagram->rows->len; i++) {
-        const Row *row = diagram_row(diagram, i);
+        const ClaimedRow *row = diagram_row(diagram, i);
         uint64_t value = 0;
         if (row->kind == ROW_RETURN_ADDRESS && row->value && number_parse(row->value, &value) &&
             image_instruction_at(timeline->run->image, value))
@@ -154,9 +155,9 @@ static bool returns_into_run(const Timeline *timeline, const Diagram *diagram) {
     return false;
 }
 
-static Tie place(Search *search, Placement *placement, bool may_guess) {
+static Tie place(TimelineSearch *search, Placement *placement, bool may_guess) {
     const Timeline *timeline = search->timeline;
-    const Diagram *diagram = placement->diagram;
+    const ClaimedDiagram *diagram = placement->diagram;
     const Caption *caption = &diagram->caption;
     bool has_address = timeline->is_pages_code && caption->last_address;
     if (diagram->arch != timeline->run->image->arch || diagram->is_image)
@@ -197,16 +198,16 @@ static GArray *placements_new(void) {
     return placements;
 }
 
-GArray *timeline_place_scenes(Timeline *timeline, const GPtrArray *diagrams, const Story *story) {
+GArray *timeline_place_scenes(Timeline *timeline, const GPtrArray *diagrams, const Lesson *lesson) {
     g_autoptr(GHashTable) scenes = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < story->scenes->len; i++) {
-        Scene *scene = story->scenes->pdata[i];
+    for (unsigned i = 0; i < lesson->scenes->len; i++) {
+        Scene *scene = lesson->scenes->pdata[i];
         g_hash_table_insert(scenes, GUINT_TO_POINTER(scene->number), scene);
     }
     GArray *placements = placements_new();
     timeline->is_pages_code = true;
     for (unsigned i = 0; i < diagrams->len; i++) {
-        const Diagram *diagram = diagrams->pdata[i];
+        const ClaimedDiagram *diagram = diagrams->pdata[i];
         const Scene *scene = g_hash_table_lookup(scenes, GUINT_TO_POINTER(diagram->caption.number));
         Placement placement = {diagram, .steps = g_array_new(FALSE, FALSE, sizeof(StepNumber))};
         if (scene && scene->last < timeline->steps->len &&
@@ -222,7 +223,7 @@ GArray *timeline_place_scenes(Timeline *timeline, const GPtrArray *diagrams, con
 GArray *timeline_place(Timeline *timeline, const GPtrArray *diagrams, bool may_guess) {
     GArray *placements = placements_new();
     timeline->is_pages_code = uses_pages_code(timeline, diagrams);
-    Search search = {timeline, .from = 1};
+    TimelineSearch search = {timeline, .from = 1};
     const Caption *previous = NULL;
     for (unsigned i = 0; i < diagrams->len; i++) {
         Placement placement = {diagrams->pdata[i],

@@ -4,13 +4,13 @@
 
 #include "audit/check/run_state.h"
 
-uint64_t moment_read(const Moment *moment, uint64_t address, unsigned size) {
+uint64_t run_state_read(const RunState *moment, uint64_t address, unsigned size) {
     uint64_t value = 0;
     cursor_read(replay_cursor(moment->replay), address, MIN(size, sizeof value), &value);
     return GUINT64_FROM_LE(value);
 }
 
-const Slot *moment_slot_at(const Moment *moment, uint64_t address, const FrameView **frame) {
+const Slot *run_state_slot_at(const RunState *moment, uint64_t address, const FrameView **frame) {
     for (unsigned f = 0; f < moment->stack->frames->len; f++) {
         const FrameView *view = moment->stack->frames->pdata[f];
         for (unsigned i = 0; view->slots && i < view->slots->len; i++) {
@@ -31,7 +31,7 @@ bool slot_is_named(const Slot *slot, const char *name) {
 }
 
 /* The number that the page should show for these bits. False if every run has its own. */
-static bool page_number(const Moment *moment, uint64_t bits, unsigned size, uint64_t *number) {
+static bool page_number(const RunState *moment, uint64_t bits, unsigned size, uint64_t *number) {
     const Trace *trace = moment->run->trace;
     *number = bits;
     if (size < sizeof(uint32_t) || !bits)
@@ -62,7 +62,7 @@ static bool claimed_number(const char *claim, uint64_t *number) {
     return number_parse(first, number) && !strpbrk(claim + strlen(first), "+-*");
 }
 
-static Verdict judge_float(const char *claim, double truth) {
+static FitScore judge_float(const char *claim, double truth) {
     char *end = NULL;
     double claimed = g_ascii_strtod(claim, &end);
     if (end == claim || *end || !isfinite(truth))
@@ -82,8 +82,8 @@ static double bits_as_float(uint64_t bits, unsigned size) {
 }
 
 /* `&x` is wrong only if the run knows an `x`, and it is somewhere else. */
-static Verdict judge_pointer(const Moment *moment, const char *name, uint64_t bits) {
-    Verdict verdict = VERDICT_UNKNOWN;
+static FitScore judge_pointer(const RunState *moment, const char *name, uint64_t bits) {
+    FitScore verdict = VERDICT_UNKNOWN;
     for (unsigned f = 0; f < moment->stack->frames->len; f++) {
         const FrameView *frame = moment->stack->frames->pdata[f];
         for (unsigned i = 0; frame->slots && i < frame->slots->len; i++) {
@@ -93,12 +93,12 @@ static Verdict judge_pointer(const Moment *moment, const char *name, uint64_t bi
             verdict = slot_is_named(slot, name) ? VERDICT_WRONG : verdict;
         }
     }
-    const Slot *target = moment_slot_at(moment, bits, NULL);
+    const Slot *target = run_state_slot_at(moment, bits, NULL);
     return target && target->role == ROLE_VARIABLE ? verdict : VERDICT_UNKNOWN;
 }
 
-Verdict value_judge(const Moment *moment, const char *claim, uint64_t bits, unsigned size,
-                    const char *typed) {
+FitScore value_judge(const RunState *moment, const char *claim, uint64_t bits, unsigned size,
+                     const char *typed) {
     uint64_t claimed = 0, truth = 0;
     if (claimed_number(claim, &claimed)) {
         bool is_fixed = page_number(moment, bits, size, &truth);
@@ -122,7 +122,7 @@ Verdict value_judge(const Moment *moment, const char *claim, uint64_t bits, unsi
     return are_strings ? VERDICT_WRONG : VERDICT_UNKNOWN;
 }
 
-char *value_spell(const Moment *moment, const char *claim, uint64_t bits, unsigned size,
+char *value_spell(const RunState *moment, const char *claim, uint64_t bits, unsigned size,
                   const char *typed) {
     uint64_t truth = 0, claimed = 0;
     page_number(moment, bits, size, &truth);

@@ -8,10 +8,11 @@
 
 #define ALIGNMENT_THAT_MATTERS 64
 
-static void check_heading(const Trial *trial, const Diagram *diagram, const struct Fit *fit) {
+static void check_heading(const ConventionFit *conventions, const ClaimedDiagram *diagram,
+                          const struct Fit *fit) {
     const Caption *caption = &diagram->caption;
-    uint64_t truth = timeline_step(trial->timeline, fit->step)->instruction->address;
-    if (!caption->last_address || trial->code ||
+    uint64_t truth = timeline_step(conventions->timeline, fit->step)->instruction->address;
+    if (!caption->last_address || conventions->code ||
         report_claim(fit->report, caption->last_address == truth))
         return;
     finding_explain(report_wrong(fit->report, diagram, caption->line,
@@ -20,25 +21,26 @@ static void check_heading(const Trial *trial, const Diagram *diagram, const stru
                     "that is its address in the code that was run");
 }
 
-static void keep_outcomes(Trial *trial, Outcomes *outcomes) {
-    const Function *start = trial->timeline->run->image->start;
-    for (unsigned i = 0; i < trial->placements->len; i++) {
-        const Placement *placement = placement_at(trial, i);
-        const Diagram *diagram = placement->diagram;
-        struct Fit *fit = &trial->fits[i];
+static void keep_outcomes(ConventionFit *conventions, Outcomes *outcomes) {
+    const Function *start = conventions->timeline->run->image->start;
+    for (unsigned i = 0; i < conventions->placements->len; i++) {
+        const Placement *placement = placement_at(conventions, i);
+        const ClaimedDiagram *diagram = placement->diagram;
+        struct Fit *fit = &conventions->fits[i];
         if (placement->tie > TIE_GUESS &&
-            timeline_step(trial->timeline, likeliest(placement))->is_library_call)
+            timeline_step(conventions->timeline, likeliest(placement))->is_library_call)
             g_hash_table_add(outcomes->library_calls, (void *)diagram);
         if (!fit->report)
             continue;
-        check_heading(trial, diagram, fit);
+        check_heading(conventions, diagram, fit);
         g_hash_table_insert(outcomes->reports, (void *)diagram, g_steal_pointer(&fit->report));
         uint64_t pointer = 0;
         const PageLine *line = diagram_pointer(diagram, diagram->arch->sp, &pointer);
-        if (line && trial->shift_votes && !outcomes->entry.diagram && start &&
+        if (line && conventions->shift_votes && !outcomes->entry.diagram && start &&
             !strcmp(start->name, "main"))
-            outcomes->entry = (MainEntry){
-                diagram, line, timeline_step(trial->timeline, 1)->sp[SIDE_BEFORE] + trial->shift};
+            outcomes->entry = (MainEntry){diagram, line,
+                                          timeline_step(conventions->timeline, 1)->sp[SIDE_BEFORE] +
+                                              conventions->shift};
     }
 }
 
@@ -55,14 +57,14 @@ static Run *restart_like_page(const Run *run, const GPtrArray *diagrams) {
     }
     if (!rounds)
         return NULL;
-    Trial trial = {timeline, placements, .side = SIDE_AFTER};
+    ConventionFit conventions = {timeline, placements, .side = SIDE_AFTER};
     g_array_set_size(placements, MIN(placements->len, 2));
-    trial_find_shift(&trial);
-    if (trial.shift % ALIGNMENT_THAT_MATTERS == 0)
+    convention_fit_find_shift(&conventions);
+    if (conventions.shift % ALIGNMENT_THAT_MATTERS == 0)
         return NULL;
     g_autoptr(Options) options = options_copy(run->options);
     options->stack =
-        timeline_step(timeline, 1)->sp[SIDE_BEFORE] - -trial.shift % ALIGNMENT_THAT_MATTERS;
+        timeline_step(timeline, 1)->sp[SIDE_BEFORE] - -conventions.shift % ALIGNMENT_THAT_MATTERS;
     return run_new(options, NULL);
 }
 
@@ -109,25 +111,25 @@ static bool report_stray(const Subject *subject, const Placement *stray, const T
 void walk_check(const Subject *subject, unsigned build, const GPtrArray *diagrams,
                 Outcomes *outcomes, Report *report) {
     const Run *run = subject->runs[build];
-    const Story *story = subject->stories[build];
+    const Lesson *lesson = subject->stories[build];
     if (!run->trace->step_count || !diagrams->len)
         return;
-    g_autoptr(Run) restarted = story ? NULL : restart_like_page(run, diagrams);
+    g_autoptr(Run) restarted = lesson ? NULL : restart_like_page(run, diagrams);
     g_autoptr(Timeline) timeline =
         timeline_new(restarted && restarted->trace->step_count ? restarted : run,
-                     !story && !subject->is_example);
+                     !lesson && !subject->is_example);
     if (timeline->steps->len < 2)
         return;
-    g_autoptr(GArray) placements = story ? timeline_place_scenes(timeline, diagrams, story)
-                                         : timeline_place(timeline, diagrams, subject->is_example);
-    const Placement *stray = story ? NULL : find_stray(placements);
+    g_autoptr(GArray) placements = lesson ? timeline_place_scenes(timeline, diagrams, lesson)
+                                          : timeline_place(timeline, diagrams, subject->is_example);
+    const Placement *stray = lesson ? NULL : find_stray(placements);
     if (stray && !report_stray(subject, stray, timeline, report))
         return;
-    g_auto(Trial) after = {timeline, placements, .side = SIDE_AFTER, .is_settled = story};
-    g_auto(Trial) before = {timeline, placements, .side = SIDE_BEFORE};
-    trial_run(&after);
-    bool may_be_before = after.wrong && !story;
+    g_auto(ConventionFit) after = {timeline, placements, .side = SIDE_AFTER, .is_settled = lesson};
+    g_auto(ConventionFit) before = {timeline, placements, .side = SIDE_BEFORE};
+    convention_fit_run(&after);
+    bool may_be_before = after.wrong && !lesson;
     if (may_be_before)
-        trial_run(&before);
+        convention_fit_run(&before);
     keep_outcomes(may_be_before && before.wrong < after.wrong ? &before : &after, outcomes);
 }

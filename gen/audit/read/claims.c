@@ -10,7 +10,7 @@
 typedef struct {
     Claims *claims;
     const Arch *arch; /* of the paragraph */
-    Diagram *open;
+    ClaimedDiagram *open;
     Table table;
     Caption caption;
     bool caption_is_used;
@@ -20,7 +20,7 @@ typedef struct {
     const PageLine *last_words; /* the last line that was no part of a diagram */
     const PageLine *title;      /* words in a fence, which the open diagram may go on below */
     const char *label;          /* the paragraph before was just this label */
-} Reader;
+} ClaimsReader;
 
 /* The architecture whose stack, frame and return registers these lines name most. */
 static const Arch *named_arch(const PageLine *lines, unsigned count) {
@@ -44,12 +44,12 @@ static const Arch *named_arch(const PageLine *lines, unsigned count) {
     return votes[best] ? arch_at(best) : NULL;
 }
 
-static bool gives_stack_pointer(const Diagram *diagram) {
+static bool gives_stack_pointer(const ClaimedDiagram *diagram) {
     uint64_t value = 0;
     return diagram_register(diagram, diagram->arch->sp, &value);
 }
 
-static bool has_positions(const Diagram *diagram) {
+static bool has_positions(const ClaimedDiagram *diagram) {
     for (unsigned i = 0; i < diagram->rows->len; i++) {
         if (diagram_row(diagram, i)->has_address || diagram_row(diagram, i)->offset_count)
             return true;
@@ -64,9 +64,9 @@ static void move_all(GArray *to, GArray *from) {
 }
 
 /* Registers that stand just above or below a stack, with no words between, belong to it. */
-static bool join_previous(Reader *reader, Diagram *diagram) {
+static bool join_previous(ClaimsReader *reader, ClaimedDiagram *diagram) {
     GPtrArray *diagrams = reader->claims->diagrams;
-    Diagram *previous = diagrams->len ? diagrams->pdata[diagrams->len - 1] : NULL;
+    ClaimedDiagram *previous = diagrams->len ? diagrams->pdata[diagrams->len - 1] : NULL;
     if (!previous || previous->is_image || reader->last_words > previous->last ||
         reader->table.is_trace || previous->arch != diagram->arch ||
         diagram->last - previous->first > MOST_DIAGRAM_LINES ||
@@ -87,8 +87,8 @@ static bool join_previous(Reader *reader, Diagram *diagram) {
     return true;
 }
 
-static void close_diagram(Reader *reader) {
-    Diagram *diagram = g_steal_pointer(&reader->open);
+static void close_diagram(ClaimsReader *reader) {
+    ClaimedDiagram *diagram = g_steal_pointer(&reader->open);
     reader->title = NULL;
     if (!diagram)
         return;
@@ -110,7 +110,7 @@ static void close_diagram(Reader *reader) {
 }
 
 /* A bare "After:" goes with the instruction that was named last. */
-static bool read_caption(Reader *reader, const PageLine *line) {
+static bool read_caption(ClaimsReader *reader, const PageLine *line) {
     Caption caption;
     if (strlen(line->text) > MOST_CAPTION_BYTES ||
         !caption_read(&caption, line, reader->arch ? reader->arch : arch_default()))
@@ -148,10 +148,10 @@ static bool titles_other_memory(const PageLine *line) {
 
 /* After a title, a diagram goes on only with registers, or with rows that carry on its addresses.
  */
-static bool goes_on(const Reader *reader, const PageLine *line) {
-    Diagram *next = diagram_new(line, reader->arch);
+static bool goes_on(const ClaimsReader *reader, const PageLine *line) {
+    ClaimedDiagram *next = diagram_new(line, reader->arch);
     line_read(next, line, &reader->table);
-    const Row *row = next->rows->len ? diagram_row(next, 0) : NULL, *last[2] = {0};
+    const ClaimedRow *row = next->rows->len ? diagram_row(next, 0) : NULL, *last[2] = {0};
     const GArray *rows = reader->open->rows;
     for (unsigned i = rows->len, found = 0; i-- > 0 && found < 2;) {
         if (diagram_row(reader->open, i)->has_address)
@@ -169,7 +169,7 @@ static bool goes_on(const Reader *reader, const PageLine *line) {
     return follows;
 }
 
-static void pass_title(Reader *reader, const PageLine *line) {
+static void pass_title(ClaimsReader *reader, const PageLine *line) {
     const PageLine *title = g_steal_pointer(&reader->title);
     if (!goes_on(reader, line)) {
         close_diagram(reader);
@@ -177,12 +177,12 @@ static void pass_title(Reader *reader, const PageLine *line) {
         reader->direction = caption_direction(title);
         reader->direction_line = title;
     } else if (!reader->open->is_past_stack) {
-        Row edge = {title, ROW_EDGE, .label = g_strdup(title->text)};
+        ClaimedRow edge = {title, ROW_EDGE, .label = g_strdup(title->text)};
         g_array_append_val(reader->open->rows, edge);
     }
 }
 
-static void read_words(Reader *reader, const PageLine *line) {
+static void read_words(ClaimsReader *reader, const PageLine *line) {
     if (reader->open && line->fence) {
         reader->title = line;
         return;
@@ -200,13 +200,13 @@ static void read_words(Reader *reader, const PageLine *line) {
         reader->last_words = line;
     const char *text = line->text + strspn(line->text, " ");
     if (g_str_has_prefix(text, "![") && (strcasestr(text, "stack") || strcasestr(text, "frame"))) {
-        Diagram *image = diagram_new(line, NULL);
+        ClaimedDiagram *image = diagram_new(line, NULL);
         image->is_image = true;
         g_ptr_array_add(reader->claims->diagrams, image);
     }
 }
 
-static bool read_drawn(Reader *reader, const PageLine *line) {
+static bool read_drawn(ClaimsReader *reader, const PageLine *line) {
     if (line->is_heading || strlen(line->text) > DIAGRAM_LINE_BYTES)
         return false;
     if (reader->open && line - reader->open->first >= MOST_DIAGRAM_LINES)
@@ -215,7 +215,7 @@ static bool read_drawn(Reader *reader, const PageLine *line) {
         reader->open->is_past_stack = true;
     if (reader->title)
         pass_title(reader, line);
-    Diagram *diagram = reader->open ? reader->open : diagram_new(line, reader->arch);
+    ClaimedDiagram *diagram = reader->open ? reader->open : diagram_new(line, reader->arch);
     bool is_top = !diagram->rows->len ||
                   (diagram->rows->len == 1 && diagram_row(diagram, 0)->kind == ROW_EDGE);
     bool is_drawn = (is_top && table_read_header(&reader->table, line, diagram->arch)) ||
@@ -229,7 +229,7 @@ static bool read_drawn(Reader *reader, const PageLine *line) {
     return is_drawn;
 }
 
-static void read_line(Reader *reader, const PageLine *line) {
+static void read_line(ClaimsReader *reader, const PageLine *line) {
     if (reader->table.is_trace) {
         reader->caption_is_used |= !read_caption(reader, line);
         read_drawn(reader, line);
@@ -242,7 +242,7 @@ static void read_line(Reader *reader, const PageLine *line) {
         read_words(reader, line);
 }
 
-static void read_paragraph(Reader *reader, const PageLine *lines, unsigned count) {
+static void read_paragraph(ClaimsReader *reader, const PageLine *lines, unsigned count) {
     const Arch *named = named_arch(lines, count);
     reader->arch = named ? named : reader->claims->arch;
     const char *label = g_steal_pointer(&reader->label);
@@ -272,7 +272,7 @@ Claims *claims_read(const char *text) {
     const PageLine *lines = (const PageLine *)claims->lines->data;
     unsigned count = claims->lines->len;
     claims->arch = named_arch(lines, count);
-    Reader reader = {.claims = claims, .last_words = lines};
+    ClaimsReader reader = {.claims = claims, .last_words = lines};
     for (unsigned start = 0, end; start < count; start = MAX(end, start + 1)) {
         for (end = start; end < count && !page_line_is_blank(&lines[end]) &&
                           lines[end].column == lines[start].column;)

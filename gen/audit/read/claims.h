@@ -8,7 +8,7 @@
 typedef struct {
     char mnemonic[16]; /* empty if there is none */
     char operands[64]; /* empty if they are not given */
-} Spelling;
+} WrittenInstruction;
 
 typedef enum { WHEN_UNSAID, WHEN_AFTER, WHEN_BEFORE } When;
 
@@ -18,7 +18,7 @@ typedef struct {
     unsigned number;      /* of "Step 5", or 0 */
     When when;
     unsigned instruction_count;
-    Spelling last;
+    WrittenInstruction last;
     uint64_t first_address, last_address; /* 0 if not given */
 } Caption;
 
@@ -57,7 +57,7 @@ typedef struct {
     uint32_t bytes_known; /* bit i is set if bytes[i] is drawn */
     Span body, address_span, label_span, value_span, bytes_span;
     Span marker_span; /* with its arrow; empty if there is none */
-} Row;
+} ClaimedRow;
 
 typedef struct {
     Register reg;
@@ -65,7 +65,7 @@ typedef struct {
     unsigned row;
     uint64_t inside; /* the 4 of `← rsp (at +4)` */
     Span span;
-} Arrow;
+} ClaimedPointer;
 
 typedef struct {
     const PageLine *line;
@@ -83,12 +83,12 @@ typedef struct {
     Caption caption;
     int direction;                  /* as its words state: -1 if addresses fall down the page */
     const PageLine *direction_line; /* where they state it */
-    GArray *rows;                   /* Row, as drawn */
-    GArray *markers;                /* Arrow: the markers */
+    GArray *rows;                   /* ClaimedRow, as drawn */
+    GArray *markers;                /* ClaimedPointer: the markers */
     GArray *registers;              /* RegisterClaim */
     bool is_image;
     bool is_past_stack; /* the lines still to come draw other memory, so only registers are read */
-} Diagram;
+} ClaimedDiagram;
 
 typedef struct {
     const PageLine *line;
@@ -107,7 +107,7 @@ typedef struct {
 
 typedef struct {
     GArray *lines;       /* PageLine */
-    GPtrArray *diagrams; /* Diagram */
+    GPtrArray *diagrams; /* ClaimedDiagram */
     GPtrArray *listings; /* Listing: a new one starts where an address is used again */
     Listing *assembly;   /* the instructions that have no addresses */
     GStringChunk *names;
@@ -121,23 +121,23 @@ Claims *claims_read(const char *text);
 void claims_free(Claims *claims);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Claims, claims_free)
 
-Diagram *diagram_new(const PageLine *first, const Arch *arch);
-void diagram_free(Diagram *diagram);
+ClaimedDiagram *diagram_new(const PageLine *first, const Arch *arch);
+void diagram_free(ClaimedDiagram *diagram);
 
 /* Settles what only the whole diagram can. False if it is no picture of a stack or of registers. */
-bool diagram_finish(Diagram *diagram, bool speaks_of_stack);
+bool diagram_finish(ClaimedDiagram *diagram, bool speaks_of_stack);
 
-static inline Row *diagram_row(const Diagram *diagram, unsigned index) {
-    return &g_array_index(diagram->rows, Row, index);
+static inline ClaimedRow *diagram_row(const ClaimedDiagram *diagram, unsigned index) {
+    return &g_array_index(diagram->rows, ClaimedRow, index);
 }
 
 /* NULL if the diagram gives that register no number, or more than one. */
-const RegisterClaim *diagram_register(const Diagram *diagram, Register reg, uint64_t *value);
+const RegisterClaim *diagram_register(const ClaimedDiagram *diagram, Register reg, uint64_t *value);
 
 /* The row that the register's marker stands on, or NULL. */
-const Row *diagram_marked_row(const Diagram *diagram, Register reg);
+const ClaimedRow *diagram_marked_row(const ClaimedDiagram *diagram, Register reg);
 
 /* The register's value, from its own line or else from its marker. Gives that line, or NULL. */
-const PageLine *diagram_pointer(const Diagram *diagram, Register reg, uint64_t *value);
+const PageLine *diagram_pointer(const ClaimedDiagram *diagram, Register reg, uint64_t *value);
 
-const Offset *row_offset(const Row *row, Register base);
+const Offset *row_offset(const ClaimedRow *row, Register base);

@@ -6,14 +6,14 @@
 #define NEAR 4096 /* neighbouring rows of one stack are rarely further apart */
 
 static void row_clear(void *data) {
-    Row *row = data;
+    ClaimedRow *row = data;
     g_free(row->label);
     g_free(row->name);
     g_free(row->value);
 }
 
 static void marker_clear(void *marker) {
-    g_free(((Arrow *)marker)->owner);
+    g_free(((ClaimedPointer *)marker)->owner);
 }
 
 static void register_claim_clear(void *data) {
@@ -29,25 +29,25 @@ static GArray *array_of(size_t size, GDestroyNotify clear) {
     return array;
 }
 
-Diagram *diagram_new(const PageLine *first, const Arch *arch) {
-    Diagram *diagram = g_new0(Diagram, 1);
+ClaimedDiagram *diagram_new(const PageLine *first, const Arch *arch) {
+    ClaimedDiagram *diagram = g_new0(ClaimedDiagram, 1);
     diagram->first = diagram->last = first;
     diagram->arch = arch ? arch : arch_default();
     diagram->word = arch ? arch->word : 0;
-    diagram->rows = array_of(sizeof(Row), row_clear);
-    diagram->markers = array_of(sizeof(Arrow), marker_clear);
+    diagram->rows = array_of(sizeof(ClaimedRow), row_clear);
+    diagram->markers = array_of(sizeof(ClaimedPointer), marker_clear);
     diagram->registers = array_of(sizeof(RegisterClaim), register_claim_clear);
     return diagram;
 }
 
-void diagram_free(Diagram *diagram) {
+void diagram_free(ClaimedDiagram *diagram) {
     g_array_unref(diagram->rows);
     g_array_unref(diagram->markers);
     g_array_unref(diagram->registers);
     g_free(diagram);
 }
 
-const Offset *row_offset(const Row *row, Register base) {
+const Offset *row_offset(const ClaimedRow *row, Register base) {
     for (unsigned i = 0; i < row->offset_count; i++) {
         if (row->offsets[i].base == base)
             return &row->offsets[i];
@@ -55,7 +55,8 @@ const Offset *row_offset(const Row *row, Register base) {
     return NULL;
 }
 
-const RegisterClaim *diagram_register(const Diagram *diagram, Register reg, uint64_t *value) {
+const RegisterClaim *diagram_register(const ClaimedDiagram *diagram, Register reg,
+                                      uint64_t *value) {
     const RegisterClaim *found = NULL;
     for (unsigned i = 0; i < diagram->registers->len; i++) {
         const RegisterClaim *claim = &g_array_index(diagram->registers, RegisterClaim, i);
@@ -70,20 +71,20 @@ const RegisterClaim *diagram_register(const Diagram *diagram, Register reg, uint
     return found;
 }
 
-const Row *diagram_marked_row(const Diagram *diagram, Register reg) {
+const ClaimedRow *diagram_marked_row(const ClaimedDiagram *diagram, Register reg) {
     for (unsigned i = 0; i < diagram->markers->len; i++) {
-        const Arrow *marker = &g_array_index(diagram->markers, Arrow, i);
+        const ClaimedPointer *marker = &g_array_index(diagram->markers, ClaimedPointer, i);
         if (marker->reg == reg && !marker->owner)
             return diagram_row(diagram, marker->row);
     }
     return NULL;
 }
 
-const PageLine *diagram_pointer(const Diagram *diagram, Register reg, uint64_t *value) {
+const PageLine *diagram_pointer(const ClaimedDiagram *diagram, Register reg, uint64_t *value) {
     const RegisterClaim *claim = diagram_register(diagram, reg, value);
     if (claim)
         return claim->line;
-    const Row *row = diagram_marked_row(diagram, reg);
+    const ClaimedRow *row = diagram_marked_row(diagram, reg);
     if (!row || !row->has_address)
         return NULL;
     *value = row->address;
@@ -91,11 +92,11 @@ const PageLine *diagram_pointer(const Diagram *diagram, Register reg, uint64_t *
 }
 
 /* A column of numbers holds addresses if most rows have one, and they run in small steps. */
-static bool doubted_addresses_hold(const Diagram *diagram) {
+static bool doubted_addresses_hold(const ClaimedDiagram *diagram) {
     unsigned filled = 0, doubted = 0, near = 0;
     uint64_t previous = 0;
     for (unsigned i = 0; i < diagram->rows->len; i++) {
-        const Row *row = diagram_row(diagram, i);
+        const ClaimedRow *row = diagram_row(diagram, i);
         filled += row->kind < ROW_GAP && *row->label;
         if (!row->address_in_doubt)
             continue;
@@ -107,7 +108,7 @@ static bool doubted_addresses_hold(const Diagram *diagram) {
     return near && 2 * near + 1 >= doubted && 3 * doubted >= 2 * filled;
 }
 
-static void settle_doubted_addresses(Diagram *diagram) {
+static void settle_doubted_addresses(ClaimedDiagram *diagram) {
     if (doubted_addresses_hold(diagram))
         return;
     for (unsigned i = 0; i < diagram->rows->len; i++)
@@ -115,11 +116,11 @@ static void settle_doubted_addresses(Diagram *diagram) {
 }
 
 /* Numbers far shorter than the stack pointer, or that pass through zero, count from somewhere. */
-static bool addresses_are_offsets(const Diagram *diagram) {
+static bool addresses_are_offsets(const ClaimedDiagram *diagram) {
     uint64_t least = UINT64_MAX, most = 0, pointer = 0;
     bool has_bare = false;
     for (unsigned i = 0; i < diagram->rows->len; i++) {
-        const Row *row = diagram_row(diagram, i);
+        const ClaimedRow *row = diagram_row(diagram, i);
         has_bare |= !row->has_address && row_offset(row, NO_REGISTER);
         least = row->has_address ? MIN(least, row->address) : least;
         most = row->has_address ? MAX(most, row->address) : most;
@@ -129,11 +130,11 @@ static bool addresses_are_offsets(const Diagram *diagram) {
     return most < pointer >> 8 || (most < NEAR && (has_bare || least == 0));
 }
 
-static void settle_short_addresses(Diagram *diagram) {
+static void settle_short_addresses(ClaimedDiagram *diagram) {
     if (!addresses_are_offsets(diagram))
         return;
     for (unsigned i = 0; i < diagram->rows->len; i++) {
-        Row *row = diagram_row(diagram, i);
+        ClaimedRow *row = diagram_row(diagram, i);
         if (row->has_address && row->offset_count < 2 && !row_offset(row, NO_REGISTER))
             row->offsets[row->offset_count++] =
                 (Offset){NO_REGISTER, (int64_t)row->address, row->address_span};
@@ -142,7 +143,7 @@ static void settle_short_addresses(Diagram *diagram) {
 }
 
 /* `rbp = 0x…` in a box is a saved copy, unless the box also holds the stack pointer. */
-static void settle_boxed_registers(Diagram *diagram) {
+static void settle_boxed_registers(ClaimedDiagram *diagram) {
     GArray *all = diagram->registers;
     bool is_register_box = false;
     for (unsigned i = 0; i < all->len; i++) {
@@ -156,13 +157,13 @@ static void settle_boxed_registers(Diagram *diagram) {
 }
 
 /* A label that goes on in the next line cannot be read from either. */
-static void settle_wrapped_labels(Diagram *diagram) {
+static void settle_wrapped_labels(ClaimedDiagram *diagram) {
     for (unsigned i = 1; i < diagram->rows->len; i++) {
-        Row *row = diagram_row(diagram, i), *above = row - 1;
+        ClaimedRow *row = diagram_row(diagram, i), *above = row - 1;
         if (!row->is_bracketed || !above->is_bracketed || row->has_address || row->offset_count ||
             row->kind == ROW_GAP || !(above->has_address || above->is_wrapped))
             continue;
-        for (Row *part = above; part <= row; part++) {
+        for (ClaimedRow *part = above; part <= row; part++) {
             g_clear_pointer(&part->name, g_free);
             g_clear_pointer(&part->value, g_free);
             part->kind = ROW_OTHER;
@@ -172,7 +173,7 @@ static void settle_wrapped_labels(Diagram *diagram) {
     }
 }
 
-bool diagram_finish(Diagram *diagram, bool speaks_of_stack) {
+bool diagram_finish(ClaimedDiagram *diagram, bool speaks_of_stack) {
     settle_boxed_registers(diagram);
     settle_doubted_addresses(diagram);
     settle_short_addresses(diagram);
@@ -180,7 +181,7 @@ bool diagram_finish(Diagram *diagram, bool speaks_of_stack) {
     unsigned placed = 0, edges = 0;
     bool is_stack = speaks_of_stack || diagram->markers->len;
     for (unsigned i = 0; i < diagram->rows->len; i++) {
-        const Row *row = diagram_row(diagram, i);
+        const ClaimedRow *row = diagram_row(diagram, i);
         placed += row->has_address || row->offset_count;
         edges += row->kind == ROW_EDGE;
         is_stack |= row->kind == ROW_RETURN_ADDRESS || row->kind == ROW_SAVED_FRAME_POINTER ||

@@ -73,7 +73,7 @@ static bool says_saved(const Label *label, unsigned i) {
 }
 
 static bool says_return_address(const Label *label, unsigned i) {
-    const Row *row = &label->reader->row;
+    const ClaimedRow *row = &label->reader->row;
     const Arch *arch = label->reader->diagram->arch;
     if (part_in(label, i, "return ret") && part_in(label, i + 1, "addr address to ip pc"))
         return true;
@@ -97,7 +97,7 @@ static bool says_frame_pointer(const Label *label, unsigned i) {
 }
 
 static RowKind find_kind(const Label *label) {
-    const Row *row = &label->reader->row;
+    const ClaimedRow *row = &label->reader->row;
     for (unsigned i = 0; i < label->count; i++) {
         if (part(label, i)->kind == TOKEN_DOTS && !row->has_address && !row->offset_count &&
             (i == 0 || !part_in(label, 1, "= [")))
@@ -134,7 +134,7 @@ static unsigned name_end(const Label *label, unsigned start) {
 }
 
 static void set_value(const Label *label, unsigned start, unsigned end) {
-    Row *row = &label->reader->row;
+    ClaimedRow *row = &label->reader->row;
     row->value_span = parts_span(label, start, end);
     row->value = span_text(label->reader->line, row->value_span);
 }
@@ -170,7 +170,7 @@ static void read_lone_value(const Label *label) {
 
 /* gdb's `x/4gx`: several words, each as wide as its digits. */
 static bool read_dump(const Label *label) {
-    Row *row = &label->reader->row;
+    ClaimedRow *row = &label->reader->row;
     unsigned size = part(label, 0)->digits / 2;
     if (label->count < 2 || !size || label->count * size > ROW_BYTES || row->bytes_known)
         return false;
@@ -186,7 +186,7 @@ static bool read_dump(const Label *label) {
 }
 
 static void read_name_and_value(const Label *label) {
-    Row *row = &label->reader->row;
+    ClaimedRow *row = &label->reader->row;
     bool value_leads = part(label, 0)->kind == TOKEN_NUMBER && part(label, 1)->kind == TOKEN_WALL;
     unsigned start = 2 * value_leads, size = 0;
     for (; type_size(label, start) || part_in(label, start, "unsigned signed const"); start++)
@@ -210,7 +210,7 @@ static void read_name_and_value(const Label *label) {
 
 void label_read(LineReader *reader, unsigned start, unsigned end) {
     Label label = {.reader = reader, .tokens = &reader->tokens};
-    Row *row = &reader->row;
+    ClaimedRow *row = &reader->row;
     gather(&label, start, end);
     row->label = label_text(&label);
     if (!label.count)

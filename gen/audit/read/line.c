@@ -17,7 +17,7 @@ static bool is_byte(const char *at) {
 }
 
 /* `05 00 00 00`. They are blanked, so that they are not read again as numbers. */
-static void read_bytes(Row *row, char *text) {
+static void read_bytes(ClaimedRow *row, char *text) {
     for (char *at = text; *at; at++) {
         if (at > text && !strchr(" [|", at[-1]))
             continue;
@@ -65,7 +65,7 @@ static unsigned skip_decoration(const LineReader *reader, unsigned index) {
 
 static bool take_position(LineReader *reader, unsigned index, bool in_doubt) {
     Token *token = &reader->tokens.at[index];
-    Row *row = &reader->row;
+    ClaimedRow *row = &reader->row;
     if (token->kind != TOKEN_NUMBER || token->taken ||
         token_in(&reader->tokens, index + 1, "bytes"))
         return false;
@@ -86,7 +86,7 @@ static bool take_position(LineReader *reader, unsigned index, bool in_doubt) {
 }
 
 static void read_offsets(LineReader *reader, unsigned end) {
-    Row *row = &reader->row;
+    ClaimedRow *row = &reader->row;
     for (unsigned i = 0; i < end && row->offset_count < 2; i++) {
         Token *token = &reader->tokens.at[i];
         bool is_value = i && token_is_sign(token - 1, '=') && !token[-2 + (i < 2)].taken &&
@@ -202,7 +202,7 @@ static void read_boxed(LineReader *reader) {
 
 static bool read_bare(LineReader *reader) {
     const Tokens *tokens = &reader->tokens;
-    Row *row = &reader->row;
+    ClaimedRow *row = &reader->row;
     unsigned lead = skip_decoration(reader, 0), end = lead + 1;
     if (lead >= tokens->count)
         return false;
@@ -237,7 +237,7 @@ static bool read_row(LineReader *reader) {
     return true;
 }
 
-bool line_read(Diagram *diagram, const PageLine *line, const Table *table) {
+bool line_read(ClaimedDiagram *diagram, const PageLine *line, const Table *table) {
     LineReader reader = {.line = line, .diagram = diagram, .table = table, .row.line = line};
     g_autofree char *text = g_strdup(line->text);
     read_bytes(&reader.row, text);
@@ -248,7 +248,7 @@ bool line_read(Diagram *diagram, const PageLine *line, const Table *table) {
     bool is_row = read_row(&reader);
     bool is_drawn = is_row || diagram->registers->len > registers;
     is_row &= !diagram->is_past_stack;
-    Row *row = &reader.row;
+    ClaimedRow *row = &reader.row;
     row->label = row->label ? row->label : g_strdup("");
     widen(&row->body, row->address_span);
     for (unsigned i = 0; i < row->offset_count; i++)

@@ -30,14 +30,14 @@ typedef struct {
 typedef struct {
     const PageLine *line;
     Tokens tokens;
-    Diagram *diagram;
+    ClaimedDiagram *diagram;
     const Table *table;
     unsigned first_wall, last_wall; /* both are the count of tokens if there is no wall */
-    Row row;
+    ClaimedRow row;
 } LineReader;
 
 /* Adds what the line claims to the diagram. False, with nothing added, if it is no part of one. */
-bool line_read(Diagram *diagram, const PageLine *line, const Table *table);
+bool line_read(ClaimedDiagram *diagram, const PageLine *line, const Table *table);
 
 void line_take(LineReader *reader, unsigned start, unsigned end);
 void pointers_read(LineReader *reader); /* markers, and registers with their values */
@@ -49,11 +49,11 @@ void table_read_cells(LineReader *reader);
 ColumnRole table_role_at(const LineReader *reader, unsigned index);
 
 /* Reads the instruction at `start`, and returns the token after it: `start` if there is none. */
-unsigned spelling_read(const Tokens *tokens, unsigned start, Spelling *spelling);
-Spelling spelling_of(const char *instruction, const Arch *arch);
-bool spelling_same_mnemonic(const Spelling *a, const Spelling *b);
-bool spelling_matches(const Spelling *written, const Spelling *actual);
-bool spelling_is_call(const Spelling *spelling);
+unsigned spelling_read(const Tokens *tokens, unsigned start, WrittenInstruction *spelling);
+WrittenInstruction spelling_of(const char *instruction, const Arch *arch);
+bool spelling_same_mnemonic(const WrittenInstruction *a, const WrittenInstruction *b);
+bool spelling_matches(const WrittenInstruction *written, const WrittenInstruction *actual);
+bool spelling_is_call(const WrittenInstruction *spelling);
 
 /* False if the line names no step, no instruction and no before or after. */
 bool caption_read(Caption *caption, const PageLine *line, const Arch *arch);

@@ -62,7 +62,7 @@ static const char *read_address(const char *text, uint64_t *address) {
 /* The length of the instruction, if `text` is one with at most a comment after it; else 0. */
 static size_t instruction_length(const char *text, const Arch *arch) {
     g_auto(Tokens) tokens = tokens_read(text, arch);
-    Spelling spelling;
+    WrittenInstruction spelling;
     unsigned end = spelling_read(&tokens, 0, &spelling);
     bool is_whole = end == tokens.count || strchr(";#/", text[tokens.at[end].span.start]) ||
                     tokens.at[end].kind == TOKEN_LEFT;

@@ -87,7 +87,7 @@ static unsigned add_marker(LineReader *reader, Register reg, unsigned start, uns
                            bool owned) {
     const Token *at = reader->tokens.at;
     const Arch *arch = reader->diagram->arch;
-    Arrow marker = {.reg = reg, .row = reader->diagram->rows->len};
+    ClaimedPointer marker = {.reg = reg, .row = reader->diagram->rows->len};
     if (token_is_sign(&at[end], '(') && token_in(&reader->tokens, end + 1, "at") &&
         at[end + 2].kind == TOKEN_NUMBER && at[end + 2].sign && token_is_sign(&at[end + 3], ')')) {
         marker.inside = at[end + 2].value;
@@ -150,7 +150,7 @@ static unsigned read_left_marker(LineReader *reader, unsigned arrow) {
     bool has_value = at[end].kind == TOKEN_SIGN && strchr("=:(", at[end].sign) &&
                      at[end + 1].digits > 2 && at[end + 1].kind == TOKEN_NUMBER &&
                      at[end - 1].kind == TOKEN_REGISTER;
-    if (has_value && !g_array_index(markers, Arrow, markers->len - 1).owner)
+    if (has_value && !g_array_index(markers, ClaimedPointer, markers->len - 1).owner)
         return read_value(reader, end - 1, end + 1);
     return end;
 }

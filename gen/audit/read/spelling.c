@@ -23,7 +23,7 @@ static bool has_stem(const char *mnemonic, const char *stems) {
     return word_is_any(mnemonic, stems) || word_is_any(stem, stems);
 }
 
-bool spelling_is_call(const Spelling *spelling) {
+bool spelling_is_call(const WrittenInstruction *spelling) {
     return word_is_any(spelling->mnemonic, CALLS);
 }
 
@@ -45,7 +45,8 @@ static unsigned operand_end(const Tokens *tokens, unsigned start) {
 }
 
 /* Large numbers are left out, since a page's code and data addresses may be its own. */
-static void spell_operands(const Tokens *tokens, unsigned start, unsigned end, Spelling *spelling) {
+static void spell_operands(const Tokens *tokens, unsigned start, unsigned end,
+                           WrittenInstruction *spelling) {
     g_autoptr(GString) key = g_string_new(NULL);
     bool is_call = spelling_is_call(spelling);
     for (unsigned i = start; i < end && !word_is_any(spelling->mnemonic, JUMPS); i++) {
@@ -69,9 +70,9 @@ static bool is_machine_operand(const Tokens *tokens, unsigned index) {
     return kind == TOKEN_REGISTER || kind == TOKEN_OFFSET || token_in(tokens, index, SIZES);
 }
 
-unsigned spelling_read(const Tokens *tokens, unsigned start, Spelling *spelling) {
+unsigned spelling_read(const Tokens *tokens, unsigned start, WrittenInstruction *spelling) {
     const Token *at = &tokens->at[start];
-    Spelling read = {0};
+    WrittenInstruction read = {0};
     unsigned length = at->span.end - at->span.start;
     if ((at->kind != TOKEN_WORD && !token_in(tokens, start, "bl")) ||
         length >= sizeof read.mnemonic)
@@ -98,16 +99,16 @@ unsigned spelling_read(const Tokens *tokens, unsigned start, Spelling *spelling)
     return end;
 }
 
-Spelling spelling_of(const char *instruction, const Arch *arch) {
+WrittenInstruction spelling_of(const char *instruction, const Arch *arch) {
     g_auto(Tokens) tokens = tokens_read(instruction, arch);
-    Spelling spelling = {0};
+    WrittenInstruction spelling = {0};
     if (!spelling_read(&tokens, 0, &spelling))
         g_strlcpy(spelling.mnemonic, instruction,
                   MIN(strcspn(instruction, " ") + 1, sizeof spelling.mnemonic));
     return spelling;
 }
 
-bool spelling_same_mnemonic(const Spelling *a, const Spelling *b) {
+bool spelling_same_mnemonic(const WrittenInstruction *a, const WrittenInstruction *b) {
     size_t common = 0;
     while (a->mnemonic[common] && a->mnemonic[common] == b->mnemonic[common])
         common++;
@@ -116,7 +117,7 @@ bool spelling_same_mnemonic(const Spelling *a, const Spelling *b) {
            (!*rest || (strchr("bwlqn", *rest) && !rest[1]));
 }
 
-bool spelling_matches(const Spelling *written, const Spelling *actual) {
+bool spelling_matches(const WrittenInstruction *written, const WrittenInstruction *actual) {
     if (!spelling_same_mnemonic(written, actual))
         return false;
     size_t length = strcspn(written->operands, "@");

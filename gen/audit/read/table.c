@@ -76,7 +76,7 @@ static void add_register(LineReader *reader, const PageLine *named_in, const Tok
 }
 
 static void read_position_cell(LineReader *reader, unsigned column, Token *first) {
-    Row *row = &reader->row;
+    ClaimedRow *row = &reader->row;
     const Token *heading = &reader->table->headings[column];
     const Arch *arch = reader->diagram->arch;
     bool is_base = first->kind == TOKEN_REGISTER &&

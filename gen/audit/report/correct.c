@@ -12,15 +12,15 @@ typedef struct {
 
 /* A row that has an address. Rows change places by exchanging their bodies. */
 typedef struct {
-    const Row *row;
+    const ClaimedRow *row;
     uint64_t address;
     bool moved;
-} Placed;
+} PlacedEdit;
 
 typedef struct {
-    const Diagram *diagram;
+    const ClaimedDiagram *diagram;
     const GPtrArray *findings;
-    GArray *placed; /* Placed */
+    GArray *placed; /* PlacedEdit */
     GArray **edits; /* Edit, for each line */
 } Correction;
 
@@ -76,8 +76,8 @@ static char *apply_edits(const PageLine *line, Span span, GArray *edits) {
     return g_string_free(out, FALSE);
 }
 
-static Placed *placed_at(const Correction *correction, unsigned index) {
-    return &g_array_index(correction->placed, Placed, index);
+static PlacedEdit *placed_at(const Correction *correction, unsigned index) {
+    return &g_array_index(correction->placed, PlacedEdit, index);
 }
 
 static unsigned count_at(const Correction *correction, uint64_t address) {
@@ -89,28 +89,28 @@ static unsigned count_at(const Correction *correction, uint64_t address) {
 
 static void move_row(Correction *correction, const Finding *finding) {
     for (unsigned i = 0; i < correction->placed->len; i++) {
-        Placed *placed = placed_at(correction, i);
+        PlacedEdit *placed = placed_at(correction, i);
         if (placed->row == finding->fix.row)
-            *placed = (Placed){placed->row, finding->fix.address, true};
+            *placed = (PlacedEdit){placed->row, finding->fix.address, true};
     }
 }
 
 /* Padding that a moved row has landed on takes an address that some row has left. */
 static void move_displaced_filler(Correction *correction) {
     for (unsigned i = 0; i < correction->placed->len; i++) {
-        Placed *filler = placed_at(correction, i);
+        PlacedEdit *filler = placed_at(correction, i);
         if (filler->row->kind != ROW_FILLER || count_at(correction, filler->address) < 2)
             continue;
         for (unsigned j = 0; j < correction->placed->len && !filler->moved; j++) {
             uint64_t left = placed_at(correction, j)->row->address;
             if (!count_at(correction, left))
-                *filler = (Placed){filler->row, left, true};
+                *filler = (PlacedEdit){filler->row, left, true};
         }
     }
 }
 
 /* In the author's own style: as many digits, the same prefix and letter case. */
-static char *spell_address(const Row *row, uint64_t address) {
+static char *spell_address(const ClaimedRow *row, uint64_t address) {
     g_autofree char *old = span_text(row->line, row->address_span);
     bool prefixed = old[0] == '0' && g_ascii_tolower(old[1]) == 'x';
     bool suffixed = g_ascii_tolower(old[strlen(old) - 1]) == 'h';
@@ -122,7 +122,7 @@ static char *spell_address(const Row *row, uint64_t address) {
 }
 
 static int compare_placed(const void *a, const void *b, void *rising) {
-    uint64_t left = ((const Placed *)a)->address, right = ((const Placed *)b)->address;
+    uint64_t left = ((const PlacedEdit *)a)->address, right = ((const PlacedEdit *)b)->address;
     return ((left > right) - (left < right)) * (rising ? 1 : -1);
 }
 
@@ -136,14 +136,14 @@ static void reorder_rows(Correction *correction) {
     g_array_sort_with_data(sorted, compare_placed, GUINT_TO_POINTER(2 * rising >= count));
     g_autofree char **bodies = g_new0(char *, count + 1);
     for (unsigned i = 0; i < count; i++) {
-        const Placed *placed = &g_array_index(sorted, Placed, i);
-        const Row *row = placed->row;
+        const PlacedEdit *placed = &g_array_index(sorted, PlacedEdit, i);
+        const ClaimedRow *row = placed->row;
         if (placed->moved)
             add_edit(correction, row->line, row->address_span, spell_address(row, placed->address));
         bodies[i] = apply_edits(row->line, row->body, edits_at(correction, row->line));
     }
     for (unsigned i = 0; i < count; i++) {
-        const Row *row = placed_at(correction, i)->row;
+        const ClaimedRow *row = placed_at(correction, i)->row;
         GArray *edits = edits_at(correction, row->line);
         for (unsigned j = edits->len; j-- > 0;) {
             Span span = g_array_index(edits, Edit, j).span;
@@ -151,12 +151,12 @@ static void reorder_rows(Correction *correction) {
                 g_array_remove_index(edits, j);
         }
         add_edit(correction, row->line, row->body, bodies[i]);
-        placed_at(correction, i)->address = g_array_index(sorted, Placed, i).address;
+        placed_at(correction, i)->address = g_array_index(sorted, PlacedEdit, i).address;
     }
 }
 
-static uint64_t marker_target(const Correction *correction, const Arrow *marker) {
-    const Row *row = diagram_row(correction->diagram, marker->row);
+static uint64_t marker_target(const Correction *correction, const ClaimedPointer *marker) {
+    const ClaimedRow *row = diagram_row(correction->diagram, marker->row);
     uint64_t address = row->address;
     for (unsigned i = 0; i < correction->findings->len; i++) {
         const Finding *finding = correction->findings->pdata[i];
@@ -171,13 +171,13 @@ static uint64_t marker_target(const Correction *correction, const Arrow *marker)
 }
 
 /* The markers that belong on a line, or NULL if they are the ones that it has. */
-static char *markers_for(const Correction *correction, const Row *row, uint64_t address,
+static char *markers_for(const Correction *correction, const ClaimedRow *row, uint64_t address,
                          const uint64_t *targets) {
-    const Diagram *diagram = correction->diagram;
+    const ClaimedDiagram *diagram = correction->diagram;
     g_autoptr(GString) names = g_string_new(NULL);
     bool changed = false;
     for (unsigned i = 0; i < diagram->markers->len; i++) {
-        const Arrow *marker = &g_array_index(diagram->markers, Arrow, i);
+        const ClaimedPointer *marker = &g_array_index(diagram->markers, ClaimedPointer, i);
         bool was_here = diagram_row(diagram, marker->row) == row;
         bool is_here =
             row->has_address ? targets[i] == address : was_here && targets[i] == row->address;
@@ -190,15 +190,16 @@ static char *markers_for(const Correction *correction, const Row *row, uint64_t 
 }
 
 static void redraw_markers(Correction *correction) {
-    const Diagram *diagram = correction->diagram;
-    const Row *model = diagram_row(diagram, g_array_index(diagram->markers, Arrow, 0).row);
+    const ClaimedDiagram *diagram = correction->diagram;
+    const ClaimedRow *model =
+        diagram_row(diagram, g_array_index(diagram->markers, ClaimedPointer, 0).row);
     g_autofree char *drawn = span_text(model->line, model->marker_span);
     bool on_left = model->marker_span.start < model->body.start, is_ascii = g_str_is_ascii(drawn);
     g_autofree uint64_t *targets = g_new(uint64_t, diagram->markers->len);
     for (unsigned i = 0; i < diagram->markers->len; i++)
-        targets[i] = marker_target(correction, &g_array_index(diagram->markers, Arrow, i));
+        targets[i] = marker_target(correction, &g_array_index(diagram->markers, ClaimedPointer, i));
     for (unsigned i = 0, next = 0; i < diagram->rows->len; i++) {
-        const Row *row = diagram_row(diagram, i);
+        const ClaimedRow *row = diagram_row(diagram, i);
         bool is_placed = next < correction->placed->len && placed_at(correction, next)->row == row;
         uint64_t address = is_placed ? placed_at(correction, next++)->address : row->address;
         g_autofree char *names = markers_for(correction, row, address, targets);
@@ -215,12 +216,12 @@ static void redraw_markers(Correction *correction) {
 }
 
 static bool gather_fixes(Correction *correction) {
-    const Diagram *diagram = correction->diagram;
+    const ClaimedDiagram *diagram = correction->diagram;
     bool any = false;
     for (unsigned i = 0; i < diagram->rows->len; i++) {
-        const Row *row = diagram_row(diagram, i);
+        const ClaimedRow *row = diagram_row(diagram, i);
         if (row->has_address && row->kind != ROW_EDGE)
-            g_array_append_val(correction->placed, ((Placed){row, row->address, false}));
+            g_array_append_val(correction->placed, ((PlacedEdit){row, row->address, false}));
     }
     for (unsigned i = 0; i < correction->findings->len; i++) {
         const Finding *finding = correction->findings->pdata[i];
@@ -236,7 +237,7 @@ static bool gather_fixes(Correction *correction) {
 }
 
 static char *redraw(Correction *correction) {
-    const Diagram *diagram = correction->diagram;
+    const ClaimedDiagram *diagram = correction->diagram;
     move_displaced_filler(correction);
     reorder_rows(correction);
     if (diagram->markers->len)
@@ -251,13 +252,13 @@ static char *redraw(Correction *correction) {
     return g_string_free(out, FALSE);
 }
 
-char *correct_diagram(const Diagram *diagram, const GPtrArray *findings) {
+char *correct_diagram(const ClaimedDiagram *diagram, const GPtrArray *findings) {
     g_autoptr(GPtrArray) edits = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (const PageLine *line = diagram->first; line <= diagram->last; line++) {
         g_ptr_array_add(edits, g_array_new(FALSE, FALSE, sizeof(Edit)));
         g_array_set_clear_func(edits->pdata[edits->len - 1], edit_clear);
     }
-    g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(Placed));
+    g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(PlacedEdit));
     Correction correction = {diagram, findings, placed, (GArray **)edits->pdata};
     return gather_fixes(&correction) ? redraw(&correction) : NULL;
 }

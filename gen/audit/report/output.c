@@ -74,7 +74,7 @@ static void append_cause(GString *out, const GPtrArray *findings, const char *pa
     g_string_append_c(out, '\n');
 }
 
-typedef void CorrectionWriter(void *out, const char *path, const Diagram *diagram,
+typedef void CorrectionWriter(void *out, const char *path, const ClaimedDiagram *diagram,
                               const char *text);
 
 static void write_corrections(const Report *report, const char *path, CorrectionWriter *write,
@@ -82,14 +82,14 @@ static void write_corrections(const Report *report, const char *path, Correction
     g_autoptr(GPtrArray) groups = group_by(report->findings, diagram_of, false);
     for (unsigned i = 0; i < groups->len; i++) {
         const GPtrArray *findings = groups->pdata[i];
-        const Diagram *diagram = ((const Finding *)findings->pdata[0])->diagram;
+        const ClaimedDiagram *diagram = ((const Finding *)findings->pdata[0])->diagram;
         g_autofree char *text = diagram ? correct_diagram(diagram, findings) : NULL;
         if (text)
             write(out, path, diagram, text);
     }
 }
 
-static void append_correction(void *out, const char *path, const Diagram *diagram,
+static void append_correction(void *out, const char *path, const ClaimedDiagram *diagram,
                               const char *text) {
     append_line(out, "%s, lines %u to %u, corrected:", path, diagram->first->number,
                 diagram->last->number);
@@ -161,8 +161,8 @@ static json_t *omissions_json(const GArray *omissions) {
     return list;
 }
 
-static void add_correction(void *list, G_GNUC_UNUSED const char *path, const Diagram *diagram,
-                           const char *text) {
+static void add_correction(void *list, G_GNUC_UNUSED const char *path,
+                           const ClaimedDiagram *diagram, const char *text) {
     json_array_append_new(list, json_pack("{si si so}", "line", diagram->first->number, "last_line",
                                           diagram->last->number, "text", json_text(text)));
 }

@@ -34,7 +34,7 @@ void report_free(Report *report) {
     g_free(report);
 }
 
-Finding *report_wrong(Report *report, const Diagram *diagram, const PageLine *line,
+Finding *report_wrong(Report *report, const ClaimedDiagram *diagram, const PageLine *line,
                       const char *format, ...) {
     Finding *finding = g_new0(Finding, 1);
     va_list arguments;
@@ -97,7 +97,7 @@ void report_sort(Report *report) {
     g_array_sort(report->notes, compare_omissions);
 }
 
-char *row_title(const Row *row) {
+char *row_title(const ClaimedRow *row) {
     if (row->kind == ROW_EDGE || !*row->label)
         return g_strdup(row->kind == ROW_EDGE ? "this border" : "this row");
     return g_strdup_printf("`%s`", row->name ? row->name : row->label);

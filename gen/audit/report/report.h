@@ -20,13 +20,13 @@ typedef struct {
     char *text;
     uint64_t address;
     Register reg;
-    const Row *row;
+    const ClaimedRow *row;
 } Fix;
 
 typedef struct {
     const PageLine *line;
-    const Diagram *diagram; /* NULL in a listing */
-    char *statement;        /* the claim, then the truth */
+    const ClaimedDiagram *diagram; /* NULL in a listing */
+    char *statement;               /* the claim, then the truth */
     char *reason;
     char *cause; /* findings that share it are explained once; NULL if it is the statement */
     Fix fix;
@@ -57,7 +57,7 @@ static inline bool report_claim(Report *report, bool holds) {
     return holds;
 }
 
-Finding *report_wrong(Report *report, const Diagram *diagram, const PageLine *line,
+Finding *report_wrong(Report *report, const ClaimedDiagram *diagram, const PageLine *line,
                       const char *format, ...) G_GNUC_PRINTF(4, 5);
 void finding_explain(Finding *finding, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void finding_replace(Finding *finding, Span span, char *text); /* takes the text */
@@ -73,10 +73,10 @@ bool report_blames(const Report *report, const PageLine *line);
 void report_sort(Report *report);
 
 /* A row as a finding names it. */
-char *row_title(const Row *row);
+char *row_title(const ClaimedRow *row);
 
 char *report_text(const Report *report, const char *path, bool with_corrections);
 char *report_json(const Report *report, const char *path, bool with_corrections);
 
 /* The diagram with these Findings put right, or NULL if none of them knows how. */
-char *correct_diagram(const Diagram *diagram, const GPtrArray *findings);
+char *correct_diagram(const ClaimedDiagram *diagram, const GPtrArray *findings);

@@ -8,9 +8,9 @@ typedef struct {
     const Arm64Rule *rule;
     Arm64Operands written;
     Instruction *out;
-} Decoding;
+} Arm64Decoding;
 
-static const Arm64Rule *choose_rule(const Decoding *d) {
+static const Arm64Rule *choose_rule(const Arm64Decoding *d) {
     static const Arm64Rule vector = {"", OP_OTHER, "0", "1234", .number = NUMBER_PACKED};
     static const Arm64Rule unknown = {"", OP_OTHER, "", "0123", .traits = ARM64_UNSUPPORTED};
     if (word_in("orr bic", d->name) && d->written.count == 2)
@@ -22,7 +22,7 @@ static const Arm64Rule *choose_rule(const Decoding *d) {
 }
 
 /* Brings `movk` and `bfxil` to the form of `bfi`. */
-static void spell_out_fields(Decoding *d) {
+static void spell_out_fields(Arm64Decoding *d) {
     Operand *at = d->written.at;
     if (g_str_equal(d->name, "movk")) {
         at[2] = operand_immediate(at[1].amount, at[0].size);
@@ -35,7 +35,7 @@ static void spell_out_fields(Decoding *d) {
     }
 }
 
-static void fold_constants(Decoding *d) {
+static void fold_constants(Arm64Decoding *d) {
     for (unsigned i = 0; i < d->written.count; i++) {
         Operand *operand = &d->written.at[i];
         if (operand->kind == OPERAND_IMMEDIATE)
@@ -44,7 +44,7 @@ static void fold_constants(Decoding *d) {
     }
 }
 
-static void settle_branch(Decoding *d) {
+static void settle_branch(Arm64Decoding *d) {
     Operand *at = d->written.at;
     if (g_str_has_prefix(d->name, "b.")) {
         d->out->condition = arm64_condition(d->name + 2);
@@ -58,7 +58,7 @@ static void settle_branch(Decoding *d) {
         (int64_t)g_ascii_strtoull(target + (*target == '#'), NULL, 0), d->arch->word);
 }
 
-static void settle_memory(Decoding *d) {
+static void settle_memory(Arm64Decoding *d) {
     Arm64Operands *written = &d->written;
     bool stores = strchr(d->rule->dst, 'm');
     if (!stores && !strchr(d->rule->src, 'm'))
@@ -76,7 +76,7 @@ static void settle_memory(Decoding *d) {
     written->memory.size = d->rule->size ? d->rule->size : size;
 }
 
-static Operand operand_for(const Decoding *d, char letter) {
+static Operand operand_for(const Arm64Decoding *d, char letter) {
     const Arch *arch = d->arch;
     Operand memory = d->written.memory;
     switch (letter) {
@@ -99,7 +99,7 @@ static Operand operand_for(const Decoding *d, char letter) {
     }
 }
 
-static void place_operands(Decoding *d) {
+static void place_operands(Arm64Decoding *d) {
     Instruction *out = d->out;
     for (const char *letter = d->rule->src; *letter; letter++) {
         Operand src = operand_for(d, *letter);
@@ -117,7 +117,7 @@ static void place_operands(Decoding *d) {
     }
 }
 
-static void apply_traits(Decoding *d) {
+static void apply_traits(Arm64Decoding *d) {
     const Arm64Rule *rule = d->rule;
     Instruction *out = d->out;
     RegisterSet flags = register_bit(d->arch->flags);
@@ -134,7 +134,7 @@ static void apply_traits(Decoding *d) {
     out->is_page = g_str_equal(d->name, "adrp");
 }
 
-static void note_stepping(Decoding *d) {
+static void note_stepping(Arm64Decoding *d) {
     const Arm64Operands *written = &d->written;
     Instruction *out = d->out;
     if (!written->writes_back)
@@ -152,7 +152,7 @@ static void note_stepping(Decoding *d) {
 }
 
 /* A vector constant is a move only if an immediate can hold it. */
-static void refine_vector_constant(Decoding *d) {
+static void refine_vector_constant(Arm64Decoding *d) {
     Instruction *out = d->out;
     unsigned lane_bits = 8 * (d->written.lane_size ? d->written.lane_size : 8);
     uint64_t value = out->src[0].value;
@@ -168,7 +168,7 @@ static void refine_vector_constant(Decoding *d) {
     }
 }
 
-static void refine_system_register(Decoding *d) {
+static void refine_system_register(Arm64Decoding *d) {
     Instruction *out = d->out;
     bool reads = g_str_equal(d->name, "mrs");
     g_autofree char *name = g_ascii_strdown(d->texts[reads], -1);
@@ -183,7 +183,7 @@ static void refine_system_register(Decoding *d) {
     out->privileged = !g_str_has_suffix(name, "_el0") && !word_in("nzcv fpcr fpsr", name);
 }
 
-static void refine_operation(Decoding *d) {
+static void refine_operation(Arm64Decoding *d) {
     Instruction *out = d->out;
     bool constant = out->src[0].kind == OPERAND_IMMEDIATE;
     if (word_in("mrs msr", d->name)) {
@@ -213,7 +213,7 @@ static void refine_operation(Decoding *d) {
 void arm64_decode(const Disassembly *code, Instruction *instruction) {
     g_auto(GStrv) texts = NULL;
     g_autofree char *name = arm64_split(code, &texts);
-    Decoding d = {.arch = code->arch, .name = name, .texts = texts, .out = instruction};
+    Arm64Decoding d = {.arch = code->arch, .name = name, .texts = texts, .out = instruction};
     g_strlcpy(instruction->mnemonic, name, sizeof instruction->mnemonic);
     arm64_operands_read(d.arch, texts, &d.written);
     d.rule = choose_rule(&d);

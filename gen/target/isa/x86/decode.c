@@ -11,7 +11,7 @@ typedef struct {
     Operand written[4];
     unsigned count;
     unsigned width; /* of the implicit operands */
-} Decoding;
+} X86Decoding;
 
 static Operand named_register(const Arch *arch, const char *name, unsigned size) {
     Operand operand = operand_register(NO_REGISTER, 0);
@@ -28,12 +28,12 @@ static RegisterSet named_registers(const Arch *arch, const char *names) {
     return set;
 }
 
-static bool is_in_bank(const Decoding *d, const Operand *operand, Bank bank) {
+static bool is_in_bank(const X86Decoding *d, const Operand *operand, Bank bank) {
     return operand->kind == OPERAND_REGISTER && d->arch->registers[operand->reg].bank == bank;
 }
 
 /* Segment, MMX, AVX and control registers are not modeled. */
-static Operand read_register(Decoding *d, x86_reg reg) {
+static Operand read_register(X86Decoding *d, x86_reg reg) {
     Operand operand = operand_immediate(0, d->arch->word);
     const char *name = cs_reg_name(d->code->capstone, reg);
     if (!name || !arch_register_parse(d->arch, name, &operand))
@@ -41,7 +41,7 @@ static Operand read_register(Decoding *d, x86_reg reg) {
     return operand;
 }
 
-static Operand read_memory(Decoding *d, const cs_x86_op *raw) {
+static Operand read_memory(X86Decoding *d, const cs_x86_op *raw) {
     Operand operand = operand_memory(NO_REGISTER, raw->mem.disp, raw->size);
     if (raw->mem.base == X86_REG_RIP || raw->mem.base == X86_REG_EIP)
         operand.value += (int64_t)(d->out->address + d->out->size);
@@ -61,7 +61,7 @@ static Operand read_memory(Decoding *d, const cs_x86_op *raw) {
     return operand;
 }
 
-static void read_written_operands(Decoding *d) {
+static void read_written_operands(X86Decoding *d) {
     d->count = MIN(d->detail->op_count, G_N_ELEMENTS(d->written));
     for (unsigned i = 0; i < d->count; i++) {
         const cs_x86_op *raw = &d->detail->operands[i];
@@ -72,7 +72,7 @@ static void read_written_operands(Decoding *d) {
 }
 
 /* Capstone writes st(0) out for some instructions and in some versions only. */
-static void pair_x87_operands(Decoding *d) {
+static void pair_x87_operands(X86Decoding *d) {
     Operand other = d->written[0];
     bool on_stack = d->count == 0 || is_in_bank(d, &other, BANK_X87);
     if (on_stack)
@@ -83,7 +83,7 @@ static void pair_x87_operands(Decoding *d) {
     d->count = 2;
 }
 
-static bool has_vector_operand(const Decoding *d) {
+static bool has_vector_operand(const X86Decoding *d) {
     for (unsigned i = 0; i < d->count; i++)
         if (is_in_bank(d, &d->written[i], BANK_VECTOR))
             return true;
@@ -97,7 +97,7 @@ static unsigned scalar_size(const char *name) {
     return g_str_has_suffix(name, "ss") ? 4 : g_str_has_suffix(name, "sd") ? 8 : 0;
 }
 
-static const X86Rule *choose_rule(Decoding *d) {
+static const X86Rule *choose_rule(X86Decoding *d) {
     static const X86Rule packed = {"", OP_OTHER, "0", "0123", .number = NUMBER_PACKED};
     static const X86Rule scalar = {"", OP_OTHER, "0", "0123", .number = NUMBER_FLOAT};
     static const X86Rule unknown = {"", OP_OTHER, "", "0123", .traits = X86_UNSUPPORTED};
@@ -113,7 +113,7 @@ static const X86Rule *choose_rule(Decoding *d) {
     return scalar_size(d->name) ? &scalar : &packed;
 }
 
-static void settle_sizes(Decoding *d) {
+static void settle_sizes(X86Decoding *d) {
     Operation operation = d->rule->operation;
     bool is_control = operation >= OP_JUMP;
     d->width = d->count && !is_control && !x86_is_x87(d->detail) ? d->written[0].size : 0;
@@ -142,7 +142,7 @@ static Operand upper_half(Operand operand) {
     return operand;
 }
 
-static Operand operand_for(const Decoding *d, char letter) {
+static Operand operand_for(const X86Decoding *d, char letter) {
     const Arch *arch = d->arch;
     switch (letter) {
     case 'L':
@@ -181,14 +181,14 @@ static Operand operand_for(const Decoding *d, char letter) {
     }
 }
 
-static bool clears_rest(const Decoding *d, const Operand *dst) {
+static bool clears_rest(const X86Decoding *d, const Operand *dst) {
     if (is_in_bank(d, dst, BANK_GENERAL))
         return dst->size == 4 && d->arch->word == 8;
     bool merges = d->rule->number == NUMBER_FLOAT && d->written[1].kind == OPERAND_REGISTER;
     return is_in_bank(d, dst, BANK_VECTOR) && (d->rule->traits & X86_CLEARS) && !merges;
 }
 
-static void place_operands(Decoding *d) {
+static void place_operands(X86Decoding *d) {
     Instruction *out = d->out;
     for (const char *letter = d->rule->src; *letter; letter++) {
         Operand src = operand_for(d, *letter);
@@ -205,7 +205,7 @@ static void place_operands(Decoding *d) {
     }
 }
 
-static void apply_traits(Decoding *d) {
+static void apply_traits(X86Decoding *d) {
     const X86Rule *rule = d->rule;
     Instruction *out = d->out;
     RegisterSet flags = register_bit(d->arch->flags);
@@ -225,7 +225,7 @@ static void apply_traits(Decoding *d) {
                                                             : 0;
 }
 
-static void note_stepping(Decoding *d) {
+static void note_stepping(X86Decoding *d) {
     Instruction *out = d->out;
     bool pushes = strchr(d->rule->dst, 'p'), pops = strchr(d->rule->src, 's');
     if (pushes || pops) {
@@ -250,7 +250,7 @@ static void become_constant(Instruction *out, int64_t value) {
 }
 
 /* Results that do not depend on the old value must not seem to read it. */
-static void recognize_idioms(Decoding *d) {
+static void recognize_idioms(X86Decoding *d) {
     Instruction *out = d->out;
     const Operand *left = &out->src[0], *right = &out->src[1];
     bool same = left->kind == OPERAND_REGISTER && right->kind == OPERAND_REGISTER &&
@@ -268,7 +268,7 @@ static void recognize_idioms(Decoding *d) {
     }
 }
 
-static void refine_operation(Decoding *d) {
+static void refine_operation(X86Decoding *d) {
     Instruction *out = d->out;
     if (out->operation == OP_CONVERT && out->dst_count == 0) {
         out->operation = OP_OTHER; /* `fstp st(0)` only drops a value */
@@ -285,7 +285,7 @@ static void refine_operation(Decoding *d) {
     }
 }
 
-static bool needs_alignment(const Decoding *d) {
+static bool needs_alignment(const X86Decoding *d) {
     bool whole_vector = false;
     for (unsigned i = 0; i < d->count; i++)
         whole_vector |= d->written[i].kind == OPERAND_MEMORY && d->written[i].size == 16;
@@ -296,7 +296,7 @@ static bool needs_alignment(const Decoding *d) {
 void x86_decode(const Disassembly *code, Instruction *instruction) {
     g_autofree char *name = x86_name(code);
     const cs_x86 *detail = &code->raw->detail->x86;
-    Decoding d = {
+    X86Decoding d = {
         .code = code, .arch = code->arch, .detail = detail, .name = name, .out = instruction};
     instruction->repeats = x86_is_string(detail) && g_str_has_prefix(code->raw->mnemonic, "rep");
     g_strlcpy(instruction->mnemonic, x86_is_string(detail) ? code->raw->mnemonic : name,
