@@ -18,8 +18,8 @@ static int audit_page(const char *path, const Options *options, GError **error) 
     if (!subjects)
         return EXIT_BAD;
     audit_claims(claims, subjects, report);
-    g_autofree char *output =
-        (options->format == FORMAT_JSON ? report_json : report_text)(report, path, options->fix);
+    g_autofree char *output = (options->product.format == FORMAT_JSON ? report_json : report_text)(
+        report, path, options->command.fix);
     if (!cli_print(output, error))
         return EXIT_BAD;
     if (report->claims)
@@ -32,14 +32,14 @@ static int audit_page(const char *path, const Options *options, GError **error) 
 }
 
 int command_audit(const Options *options, GError **error) {
-    if (!options->inputs[0] || options->inputs[1])
+    if (!options->build.inputs[0] || options->build.inputs[1])
         error_set(error, "audit takes one page; name a Markdown, text or HTML file");
-    else if (options_given(options, "format") && options->format != FORMAT_JSON &&
-             options->format != FORMAT_TEXT)
+    else if (options_given(options, "format") && options->product.format != FORMAT_JSON &&
+             options->product.format != FORMAT_TEXT)
         error_set(error, "audit writes text or JSON; give --format text or --format json");
-    else if (options->output)
+    else if (options->command.output)
         error_set(error, "audit writes to stdout; leave out -o and redirect it");
     else
-        return audit_page(options->inputs[0], options, error);
+        return audit_page(options->build.inputs[0], options, error);
     return EXIT_BAD;
 }

@@ -25,8 +25,8 @@ static void append_verdict(GString *report, const Verdict *verdict, const Option
         cli_warn(text);
     else
         g_string_append(report, text);
-    if (options->github || g_strcmp0(g_getenv("GITHUB_ACTIONS"), "true") == 0) {
-        g_autofree char *annotation = verdict_as_annotation(verdict, options->root);
+    if (options->command.github || g_strcmp0(g_getenv("GITHUB_ACTIONS"), "true") == 0) {
+        g_autofree char *annotation = verdict_as_annotation(verdict, options->paths.root);
         g_string_append(report, annotation);
     }
 }
@@ -50,8 +50,8 @@ int command_check(const Options *options, GError **error) {
         g_string_append_printf(report, "%u of %u region%s in %u page%s up to date\n",
                                counts[VERDICT_PASSED], checked, checked == 1 ? "" : "s", read,
                                read == 1 ? "" : "s");
-    g_autofree char *junit = options->junit ? verdicts_as_junit(verdicts) : NULL;
-    if ((junit && !output_write_report(options->junit, junit, SIGNED_JUNIT, error)) ||
+    g_autofree char *junit = options->command.junit ? verdicts_as_junit(verdicts) : NULL;
+    if ((junit && !output_write_report(options->command.junit, junit, SIGNED_JUNIT, error)) ||
         !cli_print(report->str, error))
         return EXIT_BAD;
     return counts[VERDICT_ERROR] ? EXIT_BAD : counts[VERDICT_FAILED] ? EXIT_FOUND : EXIT_DONE;

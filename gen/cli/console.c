@@ -55,6 +55,6 @@ static void show_progress(unsigned done, unsigned total) {
 
 void cli_run_jobs(const GPtrArray *jobs, const Options *options, PinPolicy pins) {
     bool watched = jobs->len > 1 && isatty(STDERR_FILENO);
-    batch_run(jobs, options->pin ? PINS_RENEW : pins, options->jobs,
+    batch_run(jobs, options->command.pin ? PINS_RENEW : pins, options->command.jobs,
               watched ? show_progress : NULL);
 }

@@ -6,7 +6,7 @@
 #include "publish/fill.h"
 
 int command_filter(const Options *options, GError **error) {
-    if (options->inputs[0]) {
+    if (options->build.inputs[0]) {
         error_set(error, "filter reads stdin; write `stackstep filter --source PAGE < PAGE`");
         return EXIT_BAD;
     }
@@ -14,7 +14,8 @@ int command_filter(const Options *options, GError **error) {
     if (!input)
         return EXIT_BAD;
     g_autoptr(GPtrArray) pages = pages_new();
-    Page *page = pages_add_text(pages, options->source ? options->source : "stdin", input);
+    Page *page =
+        pages_add_text(pages, options->command.source ? options->command.source : "stdin", input);
     pages_build(pages, options, PINS_READ);
     if (page->error) {
         cli_report(page->error);
@@ -24,7 +25,8 @@ int command_filter(const Options *options, GError **error) {
     g_autofree char *text = document_fill(page->document, error);
     g_autoptr(GString) rule = g_string_new(NULL);
     page_append_rule(rule, page);
-    bool done = text && (!options->depfile ||
-                         output_write_report(options->depfile, rule->str, SIGNED_RULES, error));
+    bool done =
+        text && (!options->command.depfile ||
+                 output_write_report(options->command.depfile, rule->str, SIGNED_RULES, error));
     return done && cli_print(text, error) ? EXIT_DONE : EXIT_BAD;
 }

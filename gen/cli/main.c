@@ -31,10 +31,10 @@ const Command commands[] = {
 /* Removes the command's name from the inputs. */
 static const Command *take_command(Options *options) {
     for (const Command *command = commands + 1; command->name; command++) {
-        if (g_strcmp0(options->inputs[0], command->name) == 0) {
-            GStrv rest = g_strdupv(options->inputs + 1);
-            g_strfreev(options->inputs);
-            options->inputs = rest;
+        if (g_strcmp0(options->build.inputs[0], command->name) == 0) {
+            GStrv rest = g_strdupv(options->build.inputs + 1);
+            g_strfreev(options->build.inputs);
+            options->build.inputs = rest;
             return command;
         }
     }
@@ -54,20 +54,21 @@ static bool check_options_apply(const Options *options, const Command *command, 
 static char *find_root(const Options *options) {
     g_autofree char *tree = project_work_tree(".");
     g_autofree char *root = tree ? g_steal_pointer(&tree) : path_real(".");
-    const char *named = options->source ? options->source : options->inputs[0];
+    const char *named =
+        options->command.source ? options->command.source : options->build.inputs[0];
     g_autofree char *real = path_real(named ? named : ".");
     char *own = path_holds(root, real) ? NULL : project_work_tree(real);
     return own ? own : g_steal_pointer(&root);
 }
 
 static bool settle_root(Options *options, GError **error) {
-    if (options->root && !g_file_test(options->root, G_FILE_TEST_IS_DIR))
-        return error_set(error, "--root %s is not a folder; check the path", options->root);
-    char *root = options->root ? path_real(options->root) : find_root(options);
-    g_free(options->root);
-    options->root = root;
-    if (options->templates)
-        options_vouch(options, options->templates);
+    if (options->paths.root && !g_file_test(options->paths.root, G_FILE_TEST_IS_DIR))
+        return error_set(error, "--root %s is not a folder; check the path", options->paths.root);
+    char *root = options->paths.root ? path_real(options->paths.root) : find_root(options);
+    g_free(options->paths.root);
+    options->paths.root = root;
+    if (options->product.templates)
+        options_vouch(options, options->product.templates);
     return true;
 }
 
@@ -81,9 +82,9 @@ static int run(char **words, GError **error) {
     g_autoptr(Options) options = options_new();
     if (!options_parse_words(options, words, FROM_COMMAND_LINE, error))
         return EXIT_BAD;
-    if (options->help || options->version) {
+    if (options->command.help || options->command.version) {
         g_autofree char *text =
-            options->help ? cli_help() : g_strdup("stackstep " STACKSTEP_VERSION "\n");
+            options->command.help ? cli_help() : g_strdup("stackstep " STACKSTEP_VERSION "\n");
         return cli_print(text, error) ? EXIT_DONE : EXIT_BAD;
     }
     const Command *command = take_command(options);

@@ -71,7 +71,7 @@ static int preprocess(const json_t *context, json_t *content, const Options *opt
 }
 
 int command_mdbook(const Options *options, GError **error) {
-    if (g_strcmp0(options->inputs[0], "supports") == 0)
+    if (g_strcmp0(options->build.inputs[0], "supports") == 0)
         return EXIT_DONE; /* what it writes is Markdown, which every renderer takes */
     g_autofree char *input = cli_read_stdin(error);
     if (!input)

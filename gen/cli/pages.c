@@ -76,9 +76,9 @@ static void add_found(GPtrArray *pages, GHashTable *seen, GPtrArray *found) {
 GPtrArray *pages_find(const Options *options, GError **error) {
     g_autoptr(GPtrArray) pages = pages_new();
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (!options->inputs[0])
-        add_found(pages, seen, project_files(options->root));
-    for (char **path = options->inputs; *path; path++) {
+    if (!options->build.inputs[0])
+        add_found(pages, seen, project_files(options->paths.root));
+    for (char **path = options->build.inputs; *path; path++) {
         if (g_file_test(*path, G_FILE_TEST_IS_DIR))
             add_found(pages, seen, project_walk(*path));
         else
@@ -86,11 +86,11 @@ GPtrArray *pages_find(const Options *options, GError **error) {
     }
     if (pages->len)
         return g_steal_pointer(&pages);
-    g_autofree char *paths = g_strjoinv(", ", options->inputs);
+    g_autofree char *paths = g_strjoinv(", ", options->build.inputs);
     error_set(error,
               "found no region and no generated page in %s; a region is a line such as "
               "<!-- stackstep src=\"add.c\" -->",
-              *paths ? paths : options->root);
+              *paths ? paths : options->paths.root);
     return NULL;
 }
 

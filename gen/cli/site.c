@@ -21,7 +21,7 @@ static bool add_helpers(GHashTable *helpers, const char *path, const Options *sh
     if (!options_set(options, "src", path, FROM_DOCUMENT, error) ||
         !source_options_apply(options, error))
         return false;
-    for (char **input = options->inputs + 1; *input; input++)
+    for (char **input = options->build.inputs + 1; *input; input++)
         g_hash_table_add(helpers, path_real(*input));
     return true;
 }
@@ -56,22 +56,22 @@ static bool add_job(GPtrArray *jobs, GHashTable *taken, const char *path, const 
     Job *job = g_new0(Job, 1);
     job->options = options_copy(shared);
     g_ptr_array_add(jobs, job);
-    g_autofree char *output = g_build_filename(shared->output, name, NULL);
+    g_autofree char *output = g_build_filename(shared->command.output, name, NULL);
     options_set(job->options, "src", path, FROM_COMMAND_LINE, NULL);
     options_set(job->options, "format", format, FROM_COMMAND_LINE, NULL);
     options_set(job->options, "output", output, FROM_COMMAND_LINE, NULL);
     if (g_str_equal(stem, "index") || !g_hash_table_add(taken, g_strdup(name)))
         return error_set(error, "%s would share the page %s with another; rename it", path, name);
-    return shared->force || page_may_replace(output, job->options->format, error);
+    return shared->command.force || page_may_replace(output, job->options->product.format, error);
 }
 
 static GPtrArray *plan_jobs(const Options *options, GError **error) {
     g_autoptr(Options) shared = cli_shared_options(options);
     options_unset(shared, "title"); /* it is the index's */
-    g_autofree char *folder = path_real(options->inputs[0]);
-    if (!path_holds(shared->root, folder))
+    g_autofree char *folder = path_real(options->build.inputs[0]);
+    if (!path_holds(shared->paths.root, folder))
         options_vouch(shared, folder);
-    g_autoptr(GPtrArray) paths = find_examples(options->inputs[0], shared, error);
+    g_autoptr(GPtrArray) paths = find_examples(options->build.inputs[0], shared, error);
     g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(job_free);
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (unsigned i = 0; paths && i < paths->len; i++)
@@ -83,20 +83,21 @@ static GPtrArray *plan_jobs(const Options *options, GError **error) {
 
 static bool add_index(GPtrArray *files, const GPtrArray *jobs, const Options *options,
                       const char *path, GError **error) {
-    g_autoptr(Templates) templates = templates_load(options->templates, error);
-    if (!templates || (!options->force && !page_may_replace(path, FORMAT_HTML, error)))
+    g_autoptr(Templates) templates = templates_load(options->product.templates, error);
+    if (!templates || (!options->command.force && !page_may_replace(path, FORMAT_HTML, error)))
         return false;
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(IndexEntry));
     for (unsigned i = 0; i < jobs->len; i++) {
         const Job *job = jobs->pdata[i];
         char *summary = job->product->introduction;
         summary[strcspn(summary, "\n")] = '\0'; /* a paragraph is one line */
-        IndexEntry entry = {job->product->title, summary, strrchr(job->options->output, '/') + 1};
-        if (job->options->format == FORMAT_HTML)
+        IndexEntry entry = {job->product->title, summary,
+                            strrchr(job->options->command.output, '/') + 1};
+        if (job->options->product.format == FORMAT_HTML)
             g_array_append_val(entries, entry);
     }
     g_autoptr(GBytes) index =
-        render_index(templates, options->title, (IndexEntry *)entries->data, entries->len);
+        render_index(templates, options->lesson.title, (IndexEntry *)entries->data, entries->len);
     g_autofree char *body = page_body(index, FORMAT_HTML, path);
     g_autoptr(GString) page = g_string_new(body);
     page_stamp(page, NULL, NULL, path);
@@ -109,10 +110,10 @@ static int add_pages(GPtrArray *files, const GPtrArray *jobs) {
     bool failed = false, cut_short = false;
     for (unsigned i = 0; i < jobs->len; i++) {
         Job *job = jobs->pdata[i];
-        bool speaks = job->options->format == FORMAT_MD;
+        bool speaks = job->options->product.format == FORMAT_MD;
         if (job->error) {
-            if (!strstr(job->error->message, job->options->inputs[0]))
-                g_prefix_error(&job->error, "%s: ", job->options->inputs[0]);
+            if (!strstr(job->error->message, job->options->build.inputs[0]))
+                g_prefix_error(&job->error, "%s: ", job->options->build.inputs[0]);
             if (speaks || !failed)
                 cli_report(job->error);
             failed = true;
@@ -123,7 +124,7 @@ static int add_pages(GPtrArray *files, const GPtrArray *jobs) {
             output_take_pins(files, job->product);
         }
         cut_short |= job->product->cut_short;
-        const char *path = job->options->output;
+        const char *path = job->options->command.output;
         GBytes *page = page_finish(job->product, job->options, path);
         output_files_add(files, path, page)->make_folder = true;
     }
@@ -131,7 +132,7 @@ static int add_pages(GPtrArray *files, const GPtrArray *jobs) {
 }
 
 int command_site(const Options *options, GError **error) {
-    if (g_strv_length(options->inputs) != 1 || !options->output) {
+    if (g_strv_length(options->build.inputs) != 1 || !options->command.output) {
         error_set(error, "site needs two folders; write `stackstep site examples -o out`");
         return EXIT_BAD;
     }
@@ -141,7 +142,7 @@ int command_site(const Options *options, GError **error) {
     cli_run_jobs(jobs, options, PINS_KEEP);
     g_autoptr(GPtrArray) files = output_files_new();
     int status = add_pages(files, jobs);
-    g_autofree char *index = g_build_filename(options->output, "index.html", NULL);
+    g_autofree char *index = g_build_filename(options->command.output, "index.html", NULL);
     g_autofree char *news = g_strdup_printf("Open %s\n", index);
     if (status == EXIT_BAD || !add_index(files, jobs, options, index, error) ||
         !output_write(files, error) || !cli_print(news, error))

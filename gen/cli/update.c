@@ -63,7 +63,7 @@ int command_update(const Options *options, GError **error) {
     bool failed = false, cut_short = false;
     for (unsigned i = 0; i < pages->len; i++) {
         Page *page = pages->pdata[i];
-        if (page->error || !update_page(page, options->force, &page->error)) {
+        if (page->error || !update_page(page, options->command.force, &page->error)) {
             cli_report(page->error);
             failed = true;
             continue;
@@ -71,8 +71,8 @@ int command_update(const Options *options, GError **error) {
         cut_short |= fills_cut_short_run(page->document);
         page_append_rule(rules, page);
     }
-    if (failed || (options->depfile &&
-                   !output_write_report(options->depfile, rules->str, SIGNED_RULES, error)))
+    if (failed || (options->command.depfile &&
+                   !output_write_report(options->command.depfile, rules->str, SIGNED_RULES, error)))
         return EXIT_BAD;
     return cut_short ? EXIT_CUT_SHORT : EXIT_DONE;
 }

@@ -31,20 +31,22 @@ static const char *format_of(const char *path) {
 static bool choose_format(Options *options, GError **error) {
     if (options_given(options, "format"))
         return true;
-    const char *format = format_of(options->output);
-    g_autofree char *name = g_path_get_basename(options->output ? options->output : "stdout");
-    if (!format && strchr(name, '.') && !g_file_test(options->output, G_FILE_TEST_IS_DIR))
+    const char *format = format_of(options->command.output);
+    g_autofree char *name =
+        g_path_get_basename(options->command.output ? options->command.output : "stdout");
+    if (!format && strchr(name, '.') && !g_file_test(options->command.output, G_FILE_TEST_IS_DIR))
         return error_set(error,
                          "the extension of %s names no format; use .md, .html, .txt, .svg, "
                          ".png or .json, or give --format",
-                         options->output);
+                         options->command.output);
     return options_set(options, "format", format ? format : "md", FROM_COMMAND_LINE, error);
 }
 
 /* Outputs may not meet each other, nor land on somebody's source file. */
 static bool check_outputs(const Options *options, GError **error) {
-    const char *paths[] = {options->output, options->answers, options->keep_elf,
-                           options->gdb_script, options->depfile};
+    const char *paths[] = {options->command.output, options->command.answers,
+                           options->command.keep_elf, options->command.gdb_script,
+                           options->command.depfile};
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
         if (!paths[i])
@@ -57,27 +59,27 @@ static bool check_outputs(const Options *options, GError **error) {
             g_file_test(paths[i], G_FILE_TEST_EXISTS))
             return error_set(error, "%s is a source file; write to another file", paths[i]);
     }
-    if (options->depfile && !options->output)
+    if (options->command.depfile && !options->command.output)
         return error_set(error, "--depfile needs the page's name for its rule; give -o too");
-    if (options->value && (options->output || options->answers))
+    if (options->product.value && (options->command.output || options->command.answers))
         return error_set(error, "--value prints to stdout; leave out -o and --answers");
     return true;
 }
 
 static Options *prepare(const Options *given, GError **error) {
-    if (!given->inputs[0]) {
+    if (!given->build.inputs[0]) {
         error_set(error, "no example was named; try `stackstep add.c`, or `stackstep --help`");
         return NULL;
     }
     g_autoptr(Options) options = options_copy(given);
-    if (g_strcmp0(options->output, "-") == 0)
+    if (g_strcmp0(options->command.output, "-") == 0)
         options_unset(options, "output");
-    if (options->answers)
+    if (options->command.answers)
         options_set(options, "worksheet", NULL, FROM_COMMAND_LINE, NULL);
-    for (char **input = options->inputs; *input; input++) {
+    for (char **input = options->build.inputs; *input; input++) {
         g_autofree char *real = path_real(*input);
         g_autofree char *folder = g_path_get_dirname(real);
-        if (!path_holds(options->root, real))
+        if (!path_holds(options->paths.root, real))
             options_vouch(options, folder);
     }
     return check_outputs(options, error) && choose_format(options, error)
@@ -86,7 +88,7 @@ static Options *prepare(const Options *given, GError **error) {
 }
 
 static GBytes *finish(const Options *options, Product *product, const char *path) {
-    if (!options->value)
+    if (!options->product.value)
         return page_finish(product, options, path);
     g_autofree char *value = page_body(product->page, FORMAT_TEXT, NULL);
     char *line = g_strconcat(value, "\n", NULL);
@@ -95,14 +97,15 @@ static GBytes *finish(const Options *options, Product *product, const char *path
 
 /* Whether what is there now must be looked at first. */
 static bool replaces_file(const Options *options, const char *path) {
-    return !options->force && !output_is_stream(path);
+    return !options->command.force && !output_is_stream(path);
 }
 
 static bool add_page(GPtrArray *files, const Options *options, Product *product, const char *path,
                      GError **error) {
     output_files_add(files, path, finish(options, product, path));
     return output_spares_inputs(files, product, error) &&
-           (!replaces_file(options, path) || page_may_replace(path, options->format, error));
+           (!replaces_file(options, path) ||
+            page_may_replace(path, options->product.format, error));
 }
 
 static bool add_answers(GPtrArray *files, Pipeline *pipeline, const Options *worksheet,
@@ -111,10 +114,11 @@ static bool add_answers(GPtrArray *files, Pipeline *pipeline, const Options *wor
     options_unset(options, "keep-elf");
     options_unset(options, "gdb-script");
     options_set(options, "key", NULL, FROM_COMMAND_LINE, NULL);
-    if (format_of(options->answers))
-        options_set(options, "format", format_of(options->answers), FROM_COMMAND_LINE, NULL);
+    if (format_of(options->command.answers))
+        options_set(options, "format", format_of(options->command.answers), FROM_COMMAND_LINE,
+                    NULL);
     g_autoptr(Product) key = pipeline_make(pipeline, options, error);
-    return key && add_page(files, options, key, options->answers, error);
+    return key && add_page(files, options, key, options->command.answers, error);
 }
 
 static GBytes *rule_for(const char *target, Product *product) {
@@ -127,15 +131,16 @@ static GBytes *rule_for(const char *target, Product *product) {
 
 static bool add_side_files(GPtrArray *files, const Options *options, Product *product,
                            GError **error) {
-    g_autoptr(GBytes) rule = options->depfile ? rule_for(options->output, product) : NULL;
+    g_autoptr(GBytes) rule =
+        options->command.depfile ? rule_for(options->command.output, product) : NULL;
     const struct {
         const char *path;
         GBytes *content;
         SignedKind kind;
     } sides[] = {
-        {options->keep_elf, product->elf, SIGNED_ELF},
-        {options->gdb_script, product->gdb_script, SIGNED_TEXT},
-        {options->depfile, rule, SIGNED_RULES},
+        {options->command.keep_elf, product->elf, SIGNED_ELF},
+        {options->command.gdb_script, product->gdb_script, SIGNED_TEXT},
+        {options->command.depfile, rule, SIGNED_RULES},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
         if (!sides[i].content)
@@ -155,11 +160,12 @@ static bool write_outputs(Pipeline *pipeline, const Options *options, Product *p
     g_autoptr(GPtrArray) files = output_files_new();
     output_take_pins(files, product);
     if (!add_side_files(files, options, product, error) ||
-        (options->answers && !add_answers(files, pipeline, options, error)) ||
-        (options->output && !add_page(files, options, product, options->output, error)) ||
+        (options->command.answers && !add_answers(files, pipeline, options, error)) ||
+        (options->command.output &&
+         !add_page(files, options, product, options->command.output, error)) ||
         !output_write(files, error))
         return false;
-    g_autoptr(GBytes) page = options->output ? NULL : finish(options, product, NULL);
+    g_autoptr(GBytes) page = options->command.output ? NULL : finish(options, product, NULL);
     return !page || cli_print_bytes(page, error);
 }
 
@@ -167,7 +173,7 @@ int command_walk(const Options *given, GError **error) {
     g_autoptr(Options) options = prepare(given, error);
     if (!options)
         return EXIT_BAD;
-    g_autoptr(Pipeline) pipeline = pipeline_new(options->pin ? PINS_RENEW : PINS_READ);
+    g_autoptr(Pipeline) pipeline = pipeline_new(options->command.pin ? PINS_RENEW : PINS_READ);
     g_autoptr(Product) product = pipeline_make(pipeline, options, error);
     if (!product || !write_outputs(pipeline, options, product, error))
         return EXIT_BAD;

@@ -16,7 +16,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Build, build_clear)
 
 static Program *program_new(const Options *options) {
     Program *program = g_new0(Program, 1);
-    g_autofree char *name = g_path_get_basename(options->inputs[0]);
+    g_autofree char *name = g_path_get_basename(options->build.inputs[0]);
     program->name = g_utf8_make_valid(name, -1);
     program->sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
     program->dependencies = g_ptr_array_new_with_free_func(g_free);
@@ -24,7 +24,7 @@ static Program *program_new(const Options *options) {
 }
 
 static bool build_by_kind(Build *build, GError **error) {
-    GStrv inputs = build->options->inputs;
+    GStrv inputs = build->options->build.inputs;
     Language language = LANGUAGE_C;
     if (!inputs[1] && !language_of_file(inputs[0], &language))
         return build_load_binary(build, error);
@@ -32,11 +32,12 @@ static bool build_by_kind(Build *build, GError **error) {
         return false;
     if (language == LANGUAGE_LISTING)
         return build_load_listing(build, error);
-    return build->options->pinned ? build_load_pin(build, error) : build_compile(build, error);
+    return build->options->build.pinned ? build_load_pin(build, error)
+                                        : build_compile(build, error);
 }
 
 Program *compile_program(const Options *options, GError **error) {
-    if (!options->inputs[0]) {
+    if (!options->build.inputs[0]) {
         error_set(error, "there is no input; name a C, assembly, listing or ELF file");
         return NULL;
     }

@@ -20,10 +20,10 @@ static bool host_is(const char *machine) {
 static const Arch *implied_arch(const Options *options) {
     for (unsigned i = 0; arch_at(i); i++) {
         const char *flag = arch_toolchain(arch_at(i))->sibling_flag;
-        if (flag && g_strv_contains((const char *const *)options->cflags, flag))
+        if (flag && g_strv_contains((const char *const *)options->build.cflags, flag))
             return arch_at(i);
     }
-    g_autofree char *compiler = g_path_get_basename(options->cc ? options->cc : "gcc");
+    g_autofree char *compiler = g_path_get_basename(options->build.cc ? options->build.cc : "gcc");
     for (unsigned i = 0; arch_at(i); i++)
         if (g_str_has_prefix(compiler, arch_at(i)->triple) &&
             !host_is(arch_toolchain(arch_at(i))->host))
@@ -33,9 +33,9 @@ static const Arch *implied_arch(const Options *options) {
 
 const Arch *toolchain_arch(const Options *options, GError **error) {
     const Arch *implied = implied_arch(options);
-    if (!options->arch)
+    if (!options->build.arch)
         return implied ? implied : arch_default();
-    const Arch *asked = arch_by_name(options->arch, error);
+    const Arch *asked = arch_by_name(options->build.arch, error);
     if (!asked || !implied || asked == implied)
         return asked;
     error_set(error, "--arch is %s, but --cc or --cflags builds for %s; leave one of them out",
@@ -112,8 +112,9 @@ static bool uses_sibling(const Toolchain *toolchain) {
 
 static char *find_folder(const Arch *arch, const Options *options, const char *name,
                          bool with_cross) {
-    g_autofree char *sysroot =
-        options->sysroot ? options_resolve_path(options, options->sysroot) : g_strdup("/");
+    g_autofree char *sysroot = options->build.sysroot
+                                   ? options_resolve_path(options, options->build.sysroot)
+                                   : g_strdup("/");
     g_autofree char *cross = g_strconcat(arch->triple, "/lib", NULL);
     g_autofree char *multiarch = g_strconcat("lib/", arch_toolchain(arch)->multiarch, NULL);
     const char *const tops[] = {"usr", "."};
@@ -138,9 +139,9 @@ char *toolchain_start_files_dir(const Toolchain *toolchain, const Arch *arch,
 }
 
 static bool explain_missing_library(const Arch *arch, const Options *options, GError **error) {
-    if (options->sysroot)
-        return error_set(error, "%s holds no libc.so.6 for %s; check --sysroot", options->sysroot,
-                         arch->name);
+    if (options->build.sysroot)
+        return error_set(error, "%s holds no libc.so.6 for %s; check --sysroot",
+                         options->build.sysroot, arch->name);
     if (host_is(arch_toolchain(arch)->host))
         return error_set(
             error, "glibc's development files are not installed; install the package libc6-dev");
@@ -155,7 +156,7 @@ bool toolchain_require_library(const Arch *arch, const Options *options, GError 
 
 bool toolchain_require_start_files(const Toolchain *toolchain, const Arch *arch,
                                    const Options *options, GError **error) {
-    if (options->sysroot)
+    if (options->build.sysroot)
         return toolchain_require_library(arch, options, error);
     g_autofree char *folder = toolchain_start_files_dir(toolchain, arch, options);
     if (folder)
@@ -165,8 +166,8 @@ bool toolchain_require_start_files(const Toolchain *toolchain, const Arch *arch,
     return error_set(
         error,
         "%s %s has no C library to link with; install the packages %s and %s, or gcc-multilib",
-        options->cc ? options->cc : "gcc", toolchain->target_flag, arch->compiler_package,
-        arch_toolchain(arch)->libc_package);
+        options->build.cc ? options->build.cc : "gcc", toolchain->target_flag,
+        arch->compiler_package, arch_toolchain(arch)->libc_package);
 }
 
 static void append_identity(GString *out, const char *path) {
@@ -177,7 +178,7 @@ static void append_identity(GString *out, const char *path) {
 }
 
 static void append_target(GString *out, const Arch *arch, const Options *options) {
-    g_autoptr(Toolchain) toolchain = toolchain_find(arch, options->cc, NULL);
+    g_autoptr(Toolchain) toolchain = toolchain_find(arch, options->build.cc, NULL);
     append_identity(out, toolchain ? toolchain->compiler : NULL);
     g_autofree char *linker = g_strconcat("/usr/bin/", arch->triple, "-ld", NULL);
     append_identity(out, linker);

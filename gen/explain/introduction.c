@@ -51,14 +51,14 @@ static const char *shape_of_calls(LessonWriter *writer) {
 /* Under grouping, a step of the page may hold several instructions. */
 const char *lesson_run_length(LessonWriter *writer) {
     return words_count(&writer->words, writer->analysis->trace->step_count,
-                       writer->options->group == GROUP_NONE ? "step" : "instruction");
+                       writer->options->plan.group == GROUP_NONE ? "step" : "instruction");
 }
 
 static const char *run_sentence(LessonWriter *writer) {
     Words *words = &writer->words;
     const Trace *trace = writer->analysis->trace;
     const char *steps = lesson_run_length(writer);
-    if (trace->out->len == 0 || trace->out->len > MOST_QUOTED || writer->options->worksheet)
+    if (trace->out->len == 0 || trace->out->len > MOST_QUOTED || writer->options->lesson.worksheet)
         return SAY(words, "intro.run", "steps", steps);
     const char *quoted =
         words_keep(words, text_quote(trace->out->str, trace->out->len, MOST_QUOTED));
@@ -84,7 +84,7 @@ static const char *setting(LessonWriter *writer) {
     const Options *options = writer->options;
     const char *text = build_sentence(writer);
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
-    for (char **argument = options->arguments; *argument; argument++)
+    for (char **argument = options->run.arguments; *argument; argument++)
         g_ptr_array_add(
             arguments,
             (gpointer)words_code(
@@ -92,10 +92,10 @@ static const char *setting(LessonWriter *writer) {
     if (arguments->len)
         text = words_then(words, text,
                           SAY(words, "intro.arguments", "arguments", words_list(words, arguments)));
-    if (options->aslr)
-        text = words_then(
-            words, text,
-            SAY(words, "intro.aslr", "seed", words_format(words, "%" PRIu64, options->aslr_seed)));
+    if (options->build.aslr)
+        text = words_then(words, text,
+                          SAY(words, "intro.aslr", "seed",
+                              words_format(words, "%" PRIu64, options->build.aslr_seed)));
     return text;
 }
 
@@ -115,8 +115,8 @@ void lesson_write_introduction(LessonWriter *writer) {
     Words *words = &writer->words;
     const Image *image = writer->image;
     const char *name = words_code(words, image->program->name);
-    writer->lesson->title = writer->options->title
-                                ? escaped(writer->options->title)
+    writer->lesson->title = writer->options->lesson.title
+                                ? escaped(writer->options->lesson.title)
                                 : g_strdup(SAY(words, "intro.title", "name", name));
     g_autofree char *own = image->sources->len ? marks_preface(image->sources->pdata[0]) : NULL;
     const char *what = SAY(words, "intro.follows", "name", name);

@@ -14,7 +14,8 @@ Narrator *narrator_new(const Analysis *analysis, Meanings *meanings) {
     narrator->replay = replay_new(analysis);
     narrator->noted = g_hash_table_new(g_str_hash, g_str_equal);
     narrator->telling.notes = g_ptr_array_new();
-    words_init(&narrator->words, analysis->templates, analysis->image, analysis->options->syntax);
+    words_init(&narrator->words, analysis->templates, analysis->image,
+               analysis->options->view.syntax);
     return narrator;
 }
 

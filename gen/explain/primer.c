@@ -102,7 +102,7 @@ static Usage survey(const LessonWriter *writer) {
 
 static const char *sizes_body(LessonWriter *writer, uint32_t sizes) {
     Words *words = &writer->words;
-    const char *syntax = writer->options->syntax == SYNTAX_ATT ? "att" : "intel";
+    const char *syntax = writer->options->view.syntax == SYNTAX_ATT ? "att" : "intel";
     g_autoptr(GString) rows = g_string_new(NULL);
     for (unsigned size = 1; size <= sizeof(Bits); size++) {
         const char *keyword = words_format(words, "primer.%s-%u", syntax, size);
@@ -120,7 +120,7 @@ static const char *sizes_body(LessonWriter *writer, uint32_t sizes) {
 
 void lesson_write_primer(LessonWriter *writer) {
     writer->lesson->primer = g_ptr_array_new_with_free_func(section_free);
-    if (writer->options->no_primer)
+    if (writer->options->lesson.no_primer)
         return;
     Usage usage = survey(writer);
     add_section(writer, "registers", registers_body(writer));
@@ -137,18 +137,19 @@ void lesson_write_primer(LessonWriter *writer) {
 void lesson_write_legend(LessonWriter *writer) {
     Words *words = &writer->words;
     const Options *options = writer->options;
-    g_autoptr(GString) legend =
-        g_string_new(SAY(words, options->flip ? "legend.direction-flipped" : "legend.direction"));
+    g_autoptr(GString) legend = g_string_new(
+        SAY(words, options->view.flip ? "legend.direction-flipped" : "legend.direction"));
     g_string_append_printf(
         legend, "\n\n- %s",
-        SAY(words, options->pc_next || options->worksheet ? "legend.pc-next" : "legend.pc", "pc",
-            words_register_code(words, writer->arch->pc)));
+        SAY(words,
+            options->view.pc_next || options->lesson.worksheet ? "legend.pc-next" : "legend.pc",
+            "pc", words_register_code(words, writer->arch->pc)));
     g_string_append_printf(legend, "\n- %s", SAY(words, "legend.registers"));
     if (writer->image->start->variables->len || writer->image->start->type)
         g_string_append_printf(legend, "\n- %s", SAY(words, "legend.variables"));
     if (writer->analysis->deepest_frames > 1)
         g_string_append_printf(legend, "\n- %s", SAY(words, "legend.folds"));
-    if (options->bytes)
+    if (options->view.bytes)
         g_string_append_printf(legend, "\n\n%s", passage(writer, "bytes", ""));
     writer->lesson->legend = g_strdup(legend->str);
 }

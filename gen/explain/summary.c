@@ -39,7 +39,7 @@ static void add_output(LessonWriter *writer, GString *summary, const char *id,
 static const char *step_words(LessonWriter *writer, StepNumber step) {
     Words *words = &writer->words;
     const GPtrArray *scenes = writer->lesson->scenes;
-    if (writer->options->group == GROUP_NONE)
+    if (writer->options->plan.group == GROUP_NONE)
         return SAY(words, "summary.step", "number", words_number(words, step));
     for (unsigned i = 0; i < scenes->len; i++) {
         const Scene *scene = scenes->pdata[i];

@@ -20,9 +20,10 @@ static uint64_t choose_bias(const Image *image, const Options *options) {
     const ToolchainFacts *facts = arch_toolchain(image->arch);
     if (image->tables->object->header.e_type != ET_DYN)
         return 0;
-    if (!options->aslr)
+    if (!options->build.aslr)
         return facts->pie_base;
-    uint64_t scattered = (options->aslr_seed + 1) * 0x9e3779b97f4a7c15; /* 2^64 / golden ratio */
+    uint64_t scattered =
+        (options->build.aslr_seed + 1) * 0x9e3779b97f4a7c15; /* 2^64 / golden ratio */
     return facts->pie_base + (scattered >> (64 - facts->aslr_bits)) * PAGE_SIZE;
 }
 

@@ -75,7 +75,7 @@ static const char *entry_function(const Image *image) {
 static bool choose_start(Image *image, const Options *options, GError **error) {
     const char *name = image->program->name;
     const char *entry = entry_function(image);
-    if (options->entry && !entry)
+    if (options->build.entry && !entry)
         return error_set(error,
                          "%s is already built, so --entry cannot add a call to it; give its "
                          "source instead",

@@ -149,7 +149,7 @@ static const Function *find_start(const Image *image, const GPtrArray *kept) {
 }
 
 bool image_read_listing(Image *image, const Options *options, GError **error) {
-    if (options->entry)
+    if (options->build.entry)
         return error_set(error,
                          "--entry needs source, and %s is a listing; put the function to "
                          "start at first, or name it main",

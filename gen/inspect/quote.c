@@ -160,7 +160,7 @@ char *quote_value(const Analysis *analysis, const char *selector, const char *wh
     const Record *record = replay_seek(replay, route_group_end(route, first));
     uint64_t address = record->instruction->address;
     bool transfers = record->next_pc != address + record->instruction->size;
-    uint64_t pc = analysis->options->pc_next || transfers ? record->next_pc : address;
+    uint64_t pc = analysis->options->view.pc_next || transfers ? record->next_pc : address;
     replay_apply(replay);
     g_autoptr(Snapshot) stack = replay_snapshot(replay, first);
     char *text = quote_at(&(QuoteContext){analysis, replay, stack, pc}, name, error);

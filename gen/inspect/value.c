@@ -15,7 +15,7 @@
 static char *part_text(const Viewer *viewer, const Sample *sample, uint64_t at, const Type *type);
 
 Viewer viewer_of(const Shadow *shadow, const Frame *frame) {
-    return (Viewer){shadow, frame, shadow->analysis->options->hex, LONGEST_STRING, NULL};
+    return (Viewer){shadow, frame, shadow->analysis->options->view.hex, LONGEST_STRING, NULL};
 }
 
 static char *integer_text(const Viewer *viewer, Bits bits, unsigned size, bool is_signed) {

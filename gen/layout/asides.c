@@ -87,6 +87,6 @@ void build_asides(Sheet *sheet, Diagram *diagram) {
         if (frame->kind == FRAME_LIVE)
             add_frame_asides(sheet, diagram, frame);
     }
-    if (sheet->options->chain)
+    if (sheet->options->view.chain)
         add_chain(sheet, diagram);
 }

@@ -11,7 +11,7 @@ Cell cell_of(Sheet *sheet, const char *text) {
         length++;
     if (!text[length])
         return (Cell){text, length, length};
-    if (!sheet->options->ascii)
+    if (!sheet->options->view.ascii)
         return (Cell){text, length + text_width(text + length), strlen(text)};
     g_autofree char *plain = ascii_from_utf8(text, ASCII_LABEL);
     return (Cell){pool_copy(&sheet->strings, plain), strlen(plain), strlen(plain)};
@@ -54,7 +54,8 @@ static Cell lasting_phrase(Sheet *sheet, const char *id) {
 void cell_make_stock(Sheet *sheet) {
     sheet->stock = (Stock){
         .registers = lasting_phrase(sheet, "diagram.registers"),
-        .stack = lasting_phrase(sheet, sheet->options->flip ? "diagram.flipped" : "diagram.stack"),
+        .stack =
+            lasting_phrase(sheet, sheet->options->view.flip ? "diagram.flipped" : "diagram.stack"),
         .panel = lasting_phrase(sheet, "diagram.panel"),
         .updated = lasting_phrase(sheet, "diagram.updated"),
         .dash = lasting_cell(sheet, "—"),

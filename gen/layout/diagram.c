@@ -75,7 +75,7 @@ const Diagram *sheet_diagram(Sheet *sheet, const Scene *scene) {
     build_panel(sheet, diagram);
     build_registers(sheet, diagram);
     build_asides(sheet, diagram);
-    if (sheet->options->flip) {
+    if (sheet->options->view.flip) {
         box_flip(&diagram->stack);
         box_flip(&diagram->panel);
     }
@@ -102,9 +102,9 @@ static Sheet *sheet_blank(const Lesson *lesson, Detail detail) {
         .visibility = g_array_new(FALSE, FALSE, sizeof(guint8)),
     };
     sheet->sp_name =
-        arch_spell_register(&sheet->lasting, arch, options->syntax, arch->sp, arch->word, 0);
+        arch_spell_register(&sheet->lasting, arch, options->view.syntax, arch->sp, arch->word, 0);
     sheet->fp_name =
-        arch_spell_register(&sheet->lasting, arch, options->syntax, arch->fp, arch->word, 0);
+        arch_spell_register(&sheet->lasting, arch, options->view.syntax, arch->fp, arch->word, 0);
     cell_make_stock(sheet);
     return sheet;
 }

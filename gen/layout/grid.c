@@ -243,7 +243,7 @@ static void draw_box(Pen *pen, const Box *box) {
 }
 
 static Pen pen_new(GString *out, const Sheet *sheet) {
-    const Glyphs *glyphs = sheet->options->ascii ? &ascii_glyphs : &lines_glyphs;
+    const Glyphs *glyphs = sheet->options->view.ascii ? &ascii_glyphs : &lines_glyphs;
     return (Pen){out, sheet, glyphs, sheet->widths, "", 0};
 }
 
@@ -259,16 +259,16 @@ static unsigned registers_column(const Sheet *sheet) {
     const Widths *widths = &sheet->widths;
     unsigned box = widths_inside(widths) + 2;
     unsigned needed = widths->name + strlen(" : ") + widths->value + LEAST_REMARK;
-    if (box + widths->marks + 2 + needed > sheet->options->width)
+    if (box + widths->marks + 2 + needed > sheet->options->view.width)
         return 0;
-    return MIN(box + MAX(widths->marks + 2, USUAL_GUTTER), sheet->options->width - needed);
+    return MIN(box + MAX(widths->marks + 2, USUAL_GUTTER), sheet->options->view.width - needed);
 }
 
 static void append_asides(GString *out, const Sheet *sheet, const Diagram *diagram) {
     for (unsigned i = 0; i < diagram->asides->len; i++) {
         const Aside *aside = &g_array_index(diagram->asides, Aside, i);
         buffer_pad(out, aside->is_heading ? 0 : INDENT);
-        append_wrapped(out, aside->text.text, 2 * INDENT, sheet->options->width - 2 * INDENT);
+        append_wrapped(out, aside->text.text, 2 * INDENT, sheet->options->view.width - 2 * INDENT);
     }
 }
 
@@ -278,7 +278,7 @@ void grid_append_diagram(GString *out, const Sheet *sheet, const Diagram *diagra
     g_autoptr(GString) registers = g_string_sized_new(512);
     append_cell(registers, diagram->registers_heading);
     buffer_add(registers, pen.right_at ? "\n\n" : "\n");
-    append_registers(registers, &sheet->widths, diagram, sheet->options->width - pen.right_at);
+    append_registers(registers, &sheet->widths, diagram, sheet->options->view.width - pen.right_at);
     pen.right = pen.right_at ? registers->str : "";
     draw_box(&pen, &diagram->stack);
     if (diagram->panel.rows->len)

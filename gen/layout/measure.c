@@ -94,7 +94,7 @@ Widths measure_sheet(const Sheet *sheet) {
     if (measure.title > around)
         widen(&widths.field, measure.title - around);
     unsigned fixed = around + strlen("||") + widths.marks;
-    unsigned room = sheet->options->width > fixed ? sheet->options->width - fixed : 0;
+    unsigned room = sheet->options->view.width > fixed ? sheet->options->view.width - fixed : 0;
     if (sheet->detail != DETAIL_TEXT) /* which has no columns to keep to */
         room = sheet->detail == DETAIL_TITLED ? NARROW_FIELD : WIDE_FIELD;
     widths.field = MIN(widths.field, MAX(room, measure.offset + LEAST_LABEL));

@@ -17,9 +17,9 @@ typedef struct {
 } Builder;
 
 static const char *bytes_text(Sheet *sheet, const Slot *slot) {
-    if (!sheet->options->bytes || slot->role == ROLE_LIBRARY)
+    if (!sheet->options->view.bytes || slot->role == ROLE_LIBRARY)
         return "";
-    unsigned per_line = sheet->options->width < BYTES_WIDE_FROM
+    unsigned per_line = sheet->options->view.width < BYTES_WIDE_FROM
                             ? BYTES_NARROW
                             : sheet->lesson->analysis->image->arch->word;
     bool is_written = slot->value || (slot->writer && slot->role == ROLE_SAVED_REGISTER);

@@ -13,7 +13,7 @@ static void copy_sources(LessonWriter *writer) {
     for (unsigned i = 0; i < writer->image->sources->len; i++) {
         const Source *source = writer->image->sources->pdata[i];
         /* A page has the listing as its disassembly, and need not print it twice. */
-        if (source->language == LANGUAGE_LISTING && writer->options->part != PART_SOURCE)
+        if (source->language == LANGUAGE_LISTING && writer->options->product.part != PART_SOURCE)
             continue;
         Source *copy = g_memdup2(source, sizeof *source);
         copy->name = g_strdup(source->name);
@@ -47,7 +47,7 @@ Lesson *lesson_new(const Analysis *analysis, GError **error) {
                            .registers = registers};
     lesson->analysis = analysis;
     lesson->strings = pool_new();
-    words_init(&writer.words, analysis->templates, analysis->image, analysis->options->syntax);
+    words_init(&writer.words, analysis->templates, analysis->image, analysis->options->view.syntax);
     bool is_written = write_story(&writer, error);
     words_clear(&writer.words);
     return is_written ? g_steal_pointer(&lesson) : NULL;

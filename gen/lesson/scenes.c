@@ -117,7 +117,7 @@ static void add_step(Stage *stage, Scene *scene, const Telling *telling) {
     const char **text = &stage->instruction_texts[instruction->index];
     if (!*text) {
         *text = pool_take(stage->strings, image_format_instruction(writer->image, instruction,
-                                                                   writer->options->syntax));
+                                                                   writer->options->view.syntax));
         add_author_text(stage, scene, image_line_at(writer->image, instruction->address));
     }
     if (record->step == scene->first)

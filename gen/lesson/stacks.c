@@ -16,7 +16,7 @@ struct Stacks {
 
 /* A frame that the last snapshot shares takes no more memory, until a worksheet copies it. */
 static uint64_t count_new_rows(const Stacks *stacks, const Snapshot *snapshot) {
-    bool shares = stacks->taken > 0 && !stacks->analysis->options->worksheet;
+    bool shares = stacks->taken > 0 && !stacks->analysis->options->lesson.worksheet;
     const GPtrArray *earlier = shares ? stacks->snapshots[stacks->taken - 1]->frames : NULL;
     uint64_t count = 0;
     for (unsigned i = 0; i < snapshot->frames->len; i++) {

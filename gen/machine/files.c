@@ -86,17 +86,17 @@ static void add_standard_files(Files *files) {
 
 /* A copy answers to the name that was given, and to its last part. */
 static bool add_copies(Files *files, const Options *options, GError **error) {
-    for (unsigned i = 0; options->files[i]; i++) {
+    for (unsigned i = 0; options->run.files[i]; i++) {
         File *file = files_add(files, FILE_REGULAR);
-        if (!copy_from_host(files, file, options, options->files[i], error))
+        if (!copy_from_host(files, file, options, options->run.files[i], error))
             return false;
-        g_autofree char *base_name = g_path_get_basename(options->file_names[i]);
-        files_set_name(files, options->file_names[i], file);
+        g_autofree char *base_name = g_path_get_basename(options->run.file_names[i]);
+        files_set_name(files, options->run.file_names[i], file);
         if (!files_find(files, base_name))
             files_set_name(files, base_name, file);
     }
-    return !options->stdin_path || copy_from_host(files, files_file_of(files, STDIN_FILENO),
-                                                  options, options->stdin_path, error);
+    return !options->run.stdin_path || copy_from_host(files, files_file_of(files, STDIN_FILENO),
+                                                      options, options->run.stdin_path, error);
 }
 
 Files *files_new(const Options *options, GError **error) {

@@ -53,8 +53,8 @@ static void on_foreign_instruction(Machine *machine, uint64_t address) {
 }
 
 static void check_limit_and_timer(Machine *machine, uint64_t address) {
-    if (machine->trace->step_count >= machine->options->max_steps)
-        machine_reach_limit(machine, "limit.steps", machine->options->max_steps);
+    if (machine->trace->step_count >= machine->options->run.max_steps)
+        machine_reach_limit(machine, "limit.steps", machine->options->run.max_steps);
     timer_check(machine);
     if (signals_are_due(machine))
         machine_stop(machine, STOP_SIGNAL, address);

@@ -59,7 +59,8 @@ static int compare_addresses(const void *first, const void *second) {
 
 static Machine *machine_new(const Image *image, const Options *options,
                             const Templates *templates) {
-    uint32_t seed[] = {RANDOM_SEED, options->aslr, options->aslr_seed, options->aslr_seed >> 32};
+    uint32_t seed[] = {RANDOM_SEED, options->build.aslr, options->build.aslr_seed,
+                       options->build.aslr_seed >> 32};
     Machine *machine = g_new0(Machine, 1);
     machine->image = image;
     machine->arch = image->arch;
@@ -67,7 +68,7 @@ static Machine *machine_new(const Image *image, const Options *options,
     machine->templates = templates;
     machine->trace = trace_new(image);
     machine->random = g_rand_new_with_seed_array(seed, G_N_ELEMENTS(seed));
-    machine->check_at = options->max_steps;
+    machine->check_at = options->run.max_steps;
     for (unsigned i = 0; i < REGISTER_LIMIT; i++)
         machine->step.value_places[i] = &machine->step.values[i];
     effects_init(&machine->effects);

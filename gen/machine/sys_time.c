@@ -43,7 +43,7 @@ void timer_check(Machine *machine) {
         machine->timer_due =
             machine->timer_interval ? elapsed(machine) + machine->timer_interval : 0;
     }
-    machine->check_at = machine->options->max_steps;
+    machine->check_at = machine->options->run.max_steps;
     if (machine->timer_due)
         machine->check_at = MIN(machine->check_at, machine->timer_due - machine->slept);
 }

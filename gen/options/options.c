@@ -26,10 +26,10 @@ Options *options_new(void) {
     for (const OptionSpec *spec = option_table; spec->name; spec++)
         if (is_list(spec))
             FIELD(GStrv, options, spec) = g_new0(char *, 1);
-    options->vouched = g_new0(char *, 1);
-    options->file_names = g_new0(char *, 1);
-    options->max_steps = LIMIT_DEFAULT_STEPS;
-    options->width = 80;
+    options->paths.vouched = g_new0(char *, 1);
+    options->run.file_names = g_new0(char *, 1);
+    options->run.max_steps = LIMIT_DEFAULT_STEPS;
+    options->view.width = 80;
     return options;
 }
 
@@ -41,11 +41,11 @@ Options *options_copy(const Options *options) {
         if (is_list(spec))
             FIELD(GStrv, copy, spec) = g_strdupv(FIELD(GStrv, options, spec));
     }
-    copy->directory = g_strdup(options->directory);
-    copy->source_text = g_strdup(options->source_text);
-    copy->pinned = g_strdup(options->pinned);
-    copy->vouched = g_strdupv(options->vouched);
-    copy->file_names = g_strdupv(options->file_names);
+    copy->paths.directory = g_strdup(options->paths.directory);
+    copy->build.source_text = g_strdup(options->build.source_text);
+    copy->build.pinned = g_strdup(options->build.pinned);
+    copy->paths.vouched = g_strdupv(options->paths.vouched);
+    copy->run.file_names = g_strdupv(options->run.file_names);
     return copy;
 }
 
@@ -56,20 +56,20 @@ void options_free(Options *options) {
         if (is_list(spec))
             g_strfreev(FIELD(GStrv, options, spec));
     }
-    g_free(options->directory);
-    g_free(options->source_text);
-    g_free(options->pinned);
-    g_strfreev(options->vouched);
-    g_strfreev(options->file_names);
+    g_free(options->paths.directory);
+    g_free(options->build.source_text);
+    g_free(options->build.pinned);
+    g_strfreev(options->paths.vouched);
+    g_strfreev(options->run.file_names);
     g_free(options);
 }
 
 Options *options_new_layer(const Options *options, const char *directory) {
     Options *layer = options_new();
-    layer->directory = g_strdup(directory);
-    layer->root = g_strdup(options->root);
-    g_strfreev(layer->vouched);
-    layer->vouched = g_strdupv(options->vouched);
+    layer->paths.directory = g_strdup(directory);
+    layer->paths.root = g_strdup(options->paths.root);
+    g_strfreev(layer->paths.vouched);
+    layer->paths.vouched = g_strdupv(options->paths.vouched);
     return layer;
 }
 
@@ -168,8 +168,8 @@ static bool store(Options *options, const OptionSpec *spec, const char *value, G
 }
 
 static void mark_given(Options *options, const OptionSpec *spec) {
-    options->given |= 1ULL << (spec - option_table);
-    options->aslr |= is_named(spec, "aslr");
+    options->given[spec - option_table] = true;
+    options->build.aslr |= is_named(spec, "aslr");
 }
 
 /* The PATH of --file's NAME=PATH, unless the whole of it is the name of a file. */
@@ -206,10 +206,10 @@ bool options_set(Options *options, const char *name, const char *value, OptionOr
     if (is_named(spec, "file")) {
         g_autofree char *known_as =
             g_strndup(value, stored > value ? (size_t)(stored - value - 1) : strlen(value));
-        append(&options->file_names, known_as);
+        append(&options->run.file_names, known_as);
     }
     if (is_named(spec, "compare"))
-        options->compare_origin = origin;
+        options->product.compare_origin = origin;
     mark_given(options, spec);
     return true;
 }
@@ -232,9 +232,9 @@ void options_unset(Options *options, const char *name) {
     else
         store(options, spec, values->len ? values->pdata[0] : NULL, NULL);
     if (is_named(spec, "file"))
-        empty(&options->file_names);
-    options->aslr &= !is_named(spec, "aslr");
-    options->given &= ~(1ULL << (spec - option_table));
+        empty(&options->run.file_names);
+    options->build.aslr &= !is_named(spec, "aslr");
+    options->given[spec - option_table] = false;
 }
 
 bool options_parse_text(Options *options, const char *text, OptionOrigin origin, GError **error) {
@@ -279,7 +279,7 @@ GPtrArray *option_values(const Options *options, const OptionSpec *spec) {
     }
     GStrv paths = FIELD(GStrv, options, spec);
     for (unsigned i = 0; paths[i]; i++) {
-        const char *name = is_named(spec, "file") ? options->file_names[i] : paths[i];
+        const char *name = is_named(spec, "file") ? options->run.file_names[i] : paths[i];
         g_ptr_array_add(values, g_str_equal(name, paths[i])
                                     ? g_strdup(name)
                                     : g_strconcat(name, "=", paths[i], NULL));
@@ -297,7 +297,7 @@ static void merge_option(Options *options, const Options *layer, const OptionSpe
         g_autofree char *value = single_value(layer, spec);
         options_unset(options, spec->name);
         if (is_named(spec, "compare"))
-            options->compare_origin = layer->compare_origin;
+            options->product.compare_origin = layer->product.compare_origin;
         store(options, spec, value, NULL);
     }
     mark_given(options, spec);
@@ -307,5 +307,5 @@ void options_merge(Options *options, const Options *layer, LayerOrder order) {
     for (const OptionSpec *spec = option_table; spec->name; spec++)
         if (option_is_given(layer, spec))
             merge_option(options, layer, spec, order);
-    join(&options->file_names, layer->file_names, order);
+    join(&options->run.file_names, layer->run.file_names, order);
 }

@@ -15,46 +15,56 @@ typedef enum { PART_PAGE, PART_STEPS, PART_DIAGRAM, PART_LISTING, PART_SOURCE } 
  * file or name a file outside the root. */
 typedef enum { FROM_COMMAND_LINE, FROM_DOCUMENT } OptionOrigin;
 
-typedef struct Options {
-    /* What to build. */
-    GStrv inputs;    /* as the user wrote them */
-    char *directory; /* what relative paths start from; NULL for the current folder */
+/* Where the paths in the other groups start from, and what they may reach. */
+typedef struct {
+    char *directory; /* NULL for the current folder */
     char *root;      /* the example and its compiler read nothing outside it but the toolchain */
-    GStrv vouched; /* and these: the real paths of files and folders that the command line named */
+    GStrv vouched;  /* and these: the real paths of files and folders that the command line named */
+    bool untrusted; /* the example was named by a page, so its compiler must be confined */
+    bool unconfined; /* unless the user allows otherwise, where the kernel cannot do it */
+} PathOptions;
+
+/* What to build, and where it is loaded. */
+typedef struct {
+    GStrv inputs;      /* as the user wrote them */
     char *source_text; /* if set, the text of the first input, which is not on disk */
     char *pinned;      /* if set, the compiler's output to use in place of compiling */
-    bool untrusted;    /* the example was named by a page, so its compiler must be confined */
-    bool unconfined;   /* unless the user allows otherwise, where the kernel cannot do it */
     char *arch;
     char *cc;
     char *optimize; /* what follows -O */
     GStrv cflags;
     char *entry;
     char *sysroot;
+    bool aslr;
+    uint64_t aslr_seed;
+} BuildOptions;
 
-    /* How to run it. */
+typedef struct {
     GStrv arguments; /* argv[1] onward */
     char *stdin_path;
     GStrv files;
     GStrv file_names; /* for each of `files`, the name that the example opens it by */
     uint64_t stack;   /* 0 for the architecture's default */
-    bool aslr;
-    uint64_t aslr_seed;
     uint64_t max_steps;
+} RunOptions;
 
-    /* What to tell. */
+/* Which steps to show. */
+typedef struct {
     char *steps;
     Grouping group;
-    char *compare;
-    OptionOrigin compare_origin;
-    char *value; /* one value to quote, in place of a page */
+} PlanOptions;
+
+/* What the lesson says besides its steps, and what it withholds. */
+typedef struct {
     char *title;
     bool no_primer;
     bool worksheet;
     bool key;     /* the worksheet, but with nothing blank */
     char *blanks; /* which values a worksheet hides */
+} LessonOptions;
 
-    /* How to draw it. */
+/* How values, instructions and diagrams look. */
+typedef struct {
     Syntax syntax;
     bool pc_next;
     bool bytes;
@@ -64,20 +74,26 @@ typedef struct Options {
     bool hex;  /* integers in hexadecimal */
     char *registers;
     unsigned width;
+} ViewOptions;
 
-    /* What to write. */
+/* What the pipeline makes of the lesson. */
+typedef struct {
     Format format;
     Part part;
     bool poster;
     bool front_matter;
     char *templates;
+    char *compare;
+    OptionOrigin compare_origin;
+    char *value; /* one value to quote, in place of a page */
+} ProductOptions;
+
+typedef struct {
     char *output;
     char *answers;
     char *keep_elf;
     char *gdb_script;
     char *depfile;
-
-    /* For the commands. */
     bool force;
     bool pin;
     bool no_cache;
@@ -88,8 +104,21 @@ typedef struct Options {
     char *example;
     bool fix;
     bool help, version;
+} CommandOptions;
 
-    uint64_t given; /* a bit for each row of the table that was set */
+#define MOST_OPTIONS 128
+
+/* Only the commands and the pipeline hold all of them. A stage gets the groups that it reads. */
+typedef struct Options {
+    PathOptions paths;
+    BuildOptions build;
+    RunOptions run;
+    PlanOptions plan;
+    LessonOptions lesson;
+    ViewOptions view;
+    ProductOptions product;
+    CommandOptions command;
+    bool given[MOST_OPTIONS]; /* by row of the table */
 } Options;
 
 /* The defaults. Every GStrv is empty rather than NULL. */

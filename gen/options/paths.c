@@ -6,9 +6,10 @@
 #include "options/guard.h"
 
 char *options_resolve_path(const Options *options, const char *path) {
-    if (!options->directory || g_str_equal(options->directory, ".") || g_path_is_absolute(path))
+    if (!options->paths.directory || g_str_equal(options->paths.directory, ".") ||
+        g_path_is_absolute(path))
         return g_strdup(path);
-    return g_build_filename(options->directory, path, NULL);
+    return g_build_filename(options->paths.directory, path, NULL);
 }
 
 static bool is_readable_in(const char *folder, const char *path) {
@@ -19,12 +20,12 @@ static bool is_readable_in(const char *folder, const char *path) {
 }
 
 bool options_check_path(const Options *options, const char *path, GError **error) {
-    if (!options->root)
+    if (!options->paths.root)
         return true;
     g_autofree char *resolved = options_resolve_path(options, path);
     g_autofree char *real = path_real(resolved);
-    g_autofree char *root = path_real(options->root);
-    for (char **vouched = options->vouched; *vouched; vouched++)
+    g_autofree char *root = path_real(options->paths.root);
+    for (char **vouched = options->paths.vouched; *vouched; vouched++)
         if (is_readable_in(*vouched, real))
             return true;
     return is_readable_in(root, real) ||
@@ -36,7 +37,7 @@ bool options_check_path(const Options *options, const char *path, GError **error
 typedef void PathVisitor(const Options *options, char **holder, size_t skip, void *data);
 
 static void visit_flags(const Options *options, PathVisitor *visit, void *data) {
-    for (char **flag = options->cflags; *flag; flag++) {
+    for (char **flag = options->build.cflags; *flag; flag++) {
         size_t length = options_path_flag(*flag);
         if (length && (*flag)[length])
             visit(options, flag, length, data);
@@ -46,11 +47,12 @@ static void visit_flags(const Options *options, PathVisitor *visit, void *data) 
 }
 
 static void visit_paths(Options *options, PathVisitor *visit, void *data) {
-    for (char **input = options->inputs; *input; input++)
+    for (char **input = options->build.inputs; *input; input++)
         visit(options, input, 0, data);
-    for (char **file = options->files; *file; file++)
+    for (char **file = options->run.files; *file; file++)
         visit(options, file, 0, data);
-    char **singles[] = {&options->stdin_path, &options->templates, &options->sysroot};
+    char **singles[] = {&options->run.stdin_path, &options->product.templates,
+                        &options->build.sysroot};
     for (size_t i = 0; i < G_N_ELEMENTS(singles); i++)
         if (*singles[i])
             visit(options, singles[i], 0, data);
@@ -67,8 +69,8 @@ static void respell(const Options *options, char **holder, size_t skip, void *di
 void options_rebase(Options *options, const char *directory) {
     char *copy = g_strdup(directory);
     visit_paths(options, respell, copy);
-    g_free(options->directory);
-    options->directory = copy;
+    g_free(options->paths.directory);
+    options->paths.directory = copy;
 }
 
 static void collect(const Options *options, char **holder, size_t skip, void *paths) {
@@ -91,8 +93,8 @@ GPtrArray *options_include_folders(const Options *options) {
 }
 
 void options_vouch(Options *options, const char *path) {
-    unsigned count = g_strv_length(options->vouched);
-    options->vouched = g_renew(char *, options->vouched, count + 2);
-    options->vouched[count] = path_real(path);
-    options->vouched[count + 1] = NULL;
+    unsigned count = g_strv_length(options->paths.vouched);
+    options->paths.vouched = g_renew(char *, options->paths.vouched, count + 2);
+    options->paths.vouched[count] = path_real(path);
+    options->paths.vouched[count + 1] = NULL;
 }

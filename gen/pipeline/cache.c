@@ -40,7 +40,7 @@ static void add_header_names(Checksum *digest, const char *folder) {
 }
 
 static void add_templates(Checksum *digest, const Options *options) {
-    g_autofree char *folder = options_resolve_path(options, options->templates);
+    g_autofree char *folder = options_resolve_path(options, options->product.templates);
     for (const EmbeddedFile *file = embedded_files; file->path; file++) {
         g_autofree char *path = g_build_filename(folder, file->path, NULL);
         digest_add_file(digest, path);
@@ -51,11 +51,11 @@ static void add_build(Checksum *digest, const Options *options) {
     g_autofree char *toolchain = compile_fingerprint(options);
     digest_add_text(digest, toolchain);
     digest_add_options(digest, options, SECTION_DRAW, "/");
-    digest_add_text(digest, options->source_text);
-    digest_add_text(digest, options->pinned);
-    digest_add_text(digest, options->root);
-    digest_add_text(digest, options->unconfined ? "unconfined" : NULL);
-    for (char **vouched = options->vouched; *vouched; vouched++)
+    digest_add_text(digest, options->build.source_text);
+    digest_add_text(digest, options->build.pinned);
+    digest_add_text(digest, options->paths.root);
+    digest_add_text(digest, options->paths.unconfined ? "unconfined" : NULL);
+    for (char **vouched = options->paths.vouched; *vouched; vouched++)
         digest_add_text(digest, *vouched);
     g_autoptr(GPtrArray) paths = options_paths(options);
     for (unsigned i = 0; i < paths->len; i++)
@@ -63,7 +63,7 @@ static void add_build(Checksum *digest, const Options *options) {
     g_autoptr(GPtrArray) folders = options_include_folders(options);
     for (unsigned i = 0; i < folders->len; i++)
         add_header_names(digest, folders->pdata[i]);
-    if (options->templates)
+    if (options->product.templates)
         add_templates(digest, options);
 }
 

@@ -37,8 +37,8 @@ GPtrArray *headers_sought(const Options *options, const Program *program) {
     GPtrArray *places = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) folders = options_include_folders(options);
     g_autofree char *first_folder = source_folder(options);
-    if (options->source_text)
-        add_included(places, options, folders, first_folder, options->source_text);
+    if (options->build.source_text)
+        add_included(places, options, folders, first_folder, options->build.source_text);
     for (unsigned i = 0; program->compiler && i < program->dependencies->len; i++) {
         const char *path = program->dependencies->pdata[i];
         g_autofree char *folder = g_path_get_dirname(path);

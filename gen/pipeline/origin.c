@@ -21,12 +21,12 @@ static void add_example(Product *product, Checksum *digest, const Run *run) {
     g_ptr_array_extend_and_steal(product->sought, headers_sought(run->options, program));
     for (unsigned i = 0; i < program->sources->len; i++)
         digest_add_text(digest, ((const Source *)program->sources->pdata[i])->text);
-    if (!source_is_text(run->options->inputs[0]))
+    if (!source_is_text(run->options->build.inputs[0]))
         digest_add_bytes(digest, program->elf);
     g_autoptr(GPtrArray) data = g_ptr_array_new_with_free_func(g_free);
-    if (run->options->stdin_path)
-        g_ptr_array_add(data, options_resolve_path(run->options, run->options->stdin_path));
-    for (char **file = run->options->files; *file; file++)
+    if (run->options->run.stdin_path)
+        g_ptr_array_add(data, options_resolve_path(run->options, run->options->run.stdin_path));
+    for (char **file = run->options->run.files; *file; file++)
         g_ptr_array_add(data, options_resolve_path(run->options, *file));
     add_files(product, digest, data);
 }

@@ -18,7 +18,7 @@
 
 static bool is_compiled(const Options *options) {
     Language language;
-    return language_of_file(options->inputs[0], &language) && language != LANGUAGE_LISTING;
+    return language_of_file(options->build.inputs[0], &language) && language != LANGUAGE_LISTING;
 }
 
 static char *first_line(const char *rest) {
@@ -31,8 +31,8 @@ static char *pin_path(const Options *options) {
     g_autofree char *real_folder = path_real(folder);
     Checksum digest = checksum_start();
     digest_add_options(&digest, options, SECTION_BUILD, folder);
-    digest_add_text(&digest, options->source_text);
-    g_autofree char *name = g_path_get_basename(options->inputs[0]);
+    digest_add_text(&digest, options->build.source_text);
+    g_autofree char *name = g_path_get_basename(options->build.inputs[0]);
     g_autofree char *sum = checksum_finish(&digest, NAME_SUM_LENGTH);
     return g_strdup_printf("%s/.stackstep/%s.%s.pin", real_folder, name, sum);
 }
@@ -90,14 +90,14 @@ bool pin_attach(Options *options, PinPolicy policy, PinState *state, GError **er
     if (g_file_test(shelf, G_FILE_TEST_IS_SYMLINK) || g_file_test(path, G_FILE_TEST_IS_SYMLINK))
         return error_set(error, "the pin %s is reached through a link; remove the link", path);
     if (policy != PINS_RENEW)
-        options->pinned = read_pin(options, path);
-    if (!options->pinned && g_file_test(path, G_FILE_TEST_EXISTS))
+        options->build.pinned = read_pin(options, path);
+    if (!options->build.pinned && g_file_test(path, G_FILE_TEST_EXISTS))
         *state = PIN_STALE;
-    if (options->pinned || policy == PINS_READ)
+    if (options->build.pinned || policy == PINS_READ)
         return true;
     *state = PIN_NEW;
-    options->pinned = compile_pin(options, error);
-    return options->pinned != NULL;
+    options->build.pinned = compile_pin(options, error);
+    return options->build.pinned != NULL;
 }
 
 static void append_sources(GString *text, const char *folder, const GPtrArray *paths) {
@@ -114,7 +114,7 @@ void pin_save(const Options *options, const Program *program, GPtrArray *files) 
     GString *text = g_string_new(NULL);
     append_sources(text, folder, program->dependencies);
     append_sources(text, folder, sought);
-    g_string_append_printf(text, "\n%s", options->pinned);
+    g_string_append_printf(text, "\n%s", options->build.pinned);
     g_autofree char *first = first_line(text->str);
     g_string_prepend(text, first);
     g_autofree char *path = pin_path(options);

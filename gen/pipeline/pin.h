@@ -18,7 +18,7 @@ typedef enum {
     PIN_STALE,   /* it is out of date or damaged, and was passed over */
 } PinState;
 
-/* Sets options->pinned if a pin applies. */
+/* Sets options->build.pinned if a pin applies. */
 bool pin_attach(Options *options, PinPolicy policy, PinState *state, GError **error);
 
 /* Adds the file for a new pin, from which `program` was built, to `files`. */

@@ -77,16 +77,17 @@ void pipeline_free(Pipeline *pipeline) {
 char *pipeline_run_key(const Options *options) {
     Checksum digest = checksum_start();
     digest_add_options(&digest, options, SECTION_RUN, "/");
-    digest_add_text(&digest, options->source_text);
-    digest_add_text(&digest, options->templates);
-    digest_add_text(&digest, options->syntax == SYNTAX_ATT ? "att" : NULL);
+    digest_add_text(&digest, options->build.source_text);
+    digest_add_text(&digest, options->product.templates);
+    digest_add_text(&digest, options->view.syntax == SYNTAX_ATT ? "att" : NULL);
     return checksum_finish(&digest, CHECKSUM_DIGITS);
 }
 
 /* The folder has been checked, but a file in it may be a link. */
 static bool check_templates(const Options *options, GError **error) {
-    for (const EmbeddedFile *file = embedded_files; options->templates && file->path; file++) {
-        g_autofree char *path = g_build_filename(options->templates, file->path, NULL);
+    for (const EmbeddedFile *file = embedded_files; options->product.templates && file->path;
+         file++) {
+        g_autofree char *path = g_build_filename(options->product.templates, file->path, NULL);
         if (!options_check_path(options, path, error))
             return false;
     }
@@ -96,7 +97,7 @@ static bool check_templates(const Options *options, GError **error) {
 static bool settle_options(ShownBuild *first, ShownBuild *second, PinPolicy pins, GError **error) {
     if (!source_options_apply(first->options, error))
         return false;
-    if (first->options->compare &&
+    if (first->options->product.compare &&
         !(second->options = source_options_compared(first->options, error)))
         return false;
     ShownBuild *builds[] = {first, second};
@@ -127,8 +128,8 @@ static const Analysis *analysis_of(const ShownBuild *build) {
 
 static bool quote(Product *product, const ShownBuild *build, GError **error) {
     const Options *options = build->options;
-    char *value = quote_value(analysis_of(build), options->steps ? options->steps : "end",
-                              options->value, error);
+    char *value = quote_value(analysis_of(build), options->plan.steps ? options->plan.steps : "end",
+                              options->product.value, error);
     product->page = value ? g_bytes_new_take(value, strlen(value)) : NULL;
     return value != NULL;
 }
@@ -138,12 +139,12 @@ static bool render_page(Product *product, ShownBuild *first, ShownBuild *second,
     if (!(first->lesson = lesson_new(analysis_of(first), error)) ||
         (second->run && !(second->lesson = lesson_new(analysis_of(second), error))))
         return false;
-    if (options->gdb_script && first->run->program->is_listing)
+    if (options->command.gdb_script && first->run->program->is_listing)
         return error_set(error,
                          "a listing is no program that gdb could run; leave out --gdb-script");
-    if (options->gdb_script)
+    if (options->command.gdb_script)
         product->gdb_script = gdb_script_render(first->lesson);
-    if (options->worksheet && !options->key &&
+    if (options->lesson.worksheet && !options->lesson.key &&
         (!worksheet_blank(first->lesson, error) ||
          (second->lesson && !worksheet_blank(second->lesson, error))))
         return false;
@@ -192,10 +193,10 @@ static Product *make_afresh(Pipeline *pipeline, ShownBuild *first, ShownBuild *s
         return NULL;
     const Options *options = first->options;
     g_autoptr(Product) product = product_new();
-    if (options->keep_elf)
+    if (options->command.keep_elf)
         product->elf = g_bytes_ref(first->run->program->elf);
-    if (options->value ? !quote(product, first, error)
-                       : !render_page(product, first, second, error))
+    if (options->product.value ? !quote(product, first, error)
+                               : !render_page(product, first, second, error))
         return NULL;
     describe(product, first, second);
     sweep(pipeline, &first->lesson);
@@ -205,11 +206,11 @@ static Product *make_afresh(Pipeline *pipeline, ShownBuild *first, ShownBuild *s
 /* A pipe can be read only once, and a PNG depends on the fonts that are installed. */
 static bool can_cache(const Options *options) {
     g_autoptr(GPtrArray) paths = options_paths(options);
-    for (unsigned i = options->source_text ? 1 : 0; i < paths->len; i++)
+    for (unsigned i = options->build.source_text ? 1 : 0; i < paths->len; i++)
         if (!g_file_test(paths->pdata[i], G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
             return false;
-    return !options->no_cache && !options->keep_elf && !options->gdb_script &&
-           options->format != FORMAT_PNG;
+    return !options->command.no_cache && !options->command.keep_elf &&
+           !options->command.gdb_script && options->product.format != FORMAT_PNG;
 }
 
 Product *pipeline_make(Pipeline *pipeline, const Options *options, GError **error) {

@@ -15,15 +15,15 @@ bool source_is_text(const char *path) {
 }
 
 char *source_folder(const Options *options) {
-    g_autofree char *first = options_resolve_path(options, options->inputs[0]);
+    g_autofree char *first = options_resolve_path(options, options->build.inputs[0]);
     return g_path_get_dirname(first);
 }
 
 /* For each line of an input, the options that it holds: "" for most. */
 static GStrv read_comments(const Options *options, unsigned index, GError **error) {
-    g_autofree char *path = options_resolve_path(options, options->inputs[index]);
-    g_autofree char *text = index == 0 && options->source_text
-                                ? g_strdup(options->source_text)
+    g_autofree char *path = options_resolve_path(options, options->build.inputs[index]);
+    g_autofree char *text = index == 0 && options->build.source_text
+                                ? g_strdup(options->build.source_text)
                                 : text_read_file(path, LIMIT_SOURCE_SIZE, error);
     if (!text)
         return NULL;
@@ -42,7 +42,7 @@ static GStrv read_comments(const Options *options, unsigned index, GError **erro
 
 char *source_options_text(const Options *options) {
     g_auto(GStrv) lines =
-        source_is_text(options->inputs[0]) ? read_comments(options, 0, NULL) : NULL;
+        source_is_text(options->build.inputs[0]) ? read_comments(options, 0, NULL) : NULL;
     GString *text = g_string_new(NULL);
     for (char **line = lines; line && *line; line++)
         if (*g_strstrip(*line))
@@ -54,7 +54,7 @@ static bool apply_input(Options *options, unsigned index, GError **error) {
     g_auto(GStrv) lines = read_comments(options, index, error);
     if (!lines)
         return false;
-    g_autofree char *path = options_resolve_path(options, options->inputs[index]);
+    g_autofree char *path = options_resolve_path(options, options->build.inputs[index]);
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(Options) layer = options_new_layer(options, folder);
     for (unsigned i = 0; lines[i]; i++) {
@@ -63,7 +63,7 @@ static bool apply_input(Options *options, unsigned index, GError **error) {
             return false;
         }
     }
-    options_rebase(layer, options->directory);
+    options_rebase(layer, options->paths.directory);
     options_merge(options, layer, LAYER_UNDER);
     return true;
 }
@@ -71,8 +71,8 @@ static bool apply_input(Options *options, unsigned index, GError **error) {
 /* A comment may name a file that the command line named too. */
 static void drop_repeated_inputs(Options *options) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    char **kept = options->inputs;
-    for (char **input = options->inputs; *input; input++) {
+    char **kept = options->build.inputs;
+    for (char **input = options->build.inputs; *input; input++) {
         g_autofree char *path = options_resolve_path(options, *input);
         if (g_hash_table_add(seen, g_canonicalize_filename(path, NULL)))
             *kept++ = *input;
@@ -83,29 +83,30 @@ static void drop_repeated_inputs(Options *options) {
 }
 
 bool source_options_apply(Options *options, GError **error) {
-    unsigned count = g_strv_length(options->inputs);
+    unsigned count = g_strv_length(options->build.inputs);
     for (unsigned i = 0; i < count; i++)
-        if (source_is_text(options->inputs[i]) && !apply_input(options, i, error))
+        if (source_is_text(options->build.inputs[i]) && !apply_input(options, i, error))
             return false;
     drop_repeated_inputs(options);
-    options->worksheet |= options->key;
+    options->lesson.worksheet |= options->lesson.key;
     return true;
 }
 
 Options *source_options_compared(const Options *options, GError **error) {
     g_autofree char *folder = source_folder(options);
     g_autoptr(Options) layer = options_new_layer(options, folder);
-    if (!options_parse_text(layer, options->compare, options->compare_origin, error)) {
+    if (!options_parse_text(layer, options->product.compare, options->product.compare_origin,
+                            error)) {
         g_prefix_error(error, "in --compare: ");
         return NULL;
     }
-    if (layer->compare || layer->inputs[0]) {
+    if (layer->product.compare || layer->build.inputs[0]) {
         error_set(error, "--compare takes options that build the same source another way, "
                          "such as '-O2'; remove the rest");
         return NULL;
     }
     Options *compared = options_copy(options);
-    options_rebase(layer, options->directory);
+    options_rebase(layer, options->paths.directory);
     options_merge(compared, layer, LAYER_OVER);
     return compared;
 }

@@ -25,7 +25,7 @@ static bool check_size(const Route *route, const Choice *choices, GError **error
 
 GArray *plan_beats(const Analysis *analysis, GError **error) {
     g_autoptr(Route) route = route_new(analysis);
-    g_autofree Choice *choices = select_steps(route, analysis->options->steps, error);
+    g_autofree Choice *choices = select_steps(route, analysis->options->plan.steps, error);
     if (!choices)
         return NULL;
     fold_choices(route, choices);

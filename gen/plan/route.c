@@ -24,7 +24,7 @@ Route *route_new(const Analysis *analysis) {
         }
         entered = record->kind == RECORD_ENTRY;
     }
-    group_steps(route, analysis->options->group);
+    group_steps(route, analysis->options->plan.group);
     return route;
 }
 

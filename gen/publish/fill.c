@@ -20,7 +20,7 @@ bool region_is_edited(const Region *region) {
 
 /* The product as a piece of Markdown. */
 static char *as_markdown(const Region *region) {
-    Format format = region->job.options->format;
+    Format format = region->job.options->product.format;
     g_autofree char *text = page_body(region->job.product->page, FORMAT_TEXT, NULL);
     if (region->kind == REGION_VALUE)
         return text_code(text);
@@ -33,7 +33,8 @@ static char *as_markdown(const Region *region) {
 
 char *region_fresh_body(const Document *document, const Region *region) {
     if (region->kind == REGION_PAGE)
-        return page_body(region->job.product->page, region->job.options->format, document->path);
+        return page_body(region->job.product->page, region->job.options->product.format,
+                         document->path);
     g_autofree char *text = as_markdown(region);
     GString *body = g_string_new(text);
     if (region->marker->style != STYLE_MDX)

@@ -39,7 +39,7 @@ char *page_body(GBytes *rendered, Format format, const char *path) {
 
 static bool is_in_root(const Options *options, const char *path) {
     g_autofree char *real = path_real(path);
-    return options->root && path_holds(options->root, real);
+    return options->paths.root && path_holds(options->paths.root, real);
 }
 
 /* Paths start from the page where it and its example share a project. Otherwise they start from the
@@ -58,7 +58,7 @@ static void append_options(GString *attributes, const Options *options, const ch
     options_rebase(moved, folder);
     for (const OptionSpec *spec = option_table; spec->name; spec++) {
         if (spec->section >= SECTION_OUTPUT || !option_is_given(moved, spec) ||
-            (spec == option_find("format") && moved->format == FORMAT_MD))
+            (spec == option_find("format") && moved->product.format == FORMAT_MD))
             continue;
         g_autoptr(GPtrArray) values = option_values(moved, spec);
         for (unsigned i = 0; i < values->len; i++)
@@ -85,11 +85,11 @@ void page_stamp(GString *body, const Options *options, const char *origin, const
 GBytes *page_finish(Product *product, const Options *options, const char *path) {
     g_autoptr(GBytes) rendered = g_steal_pointer(&product->page);
     /* A part on stdout is for pasting into a page of the author's own. */
-    if (!path && options->part != PART_PAGE)
+    if (!path && options->product.part != PART_PAGE)
         return g_steal_pointer(&rendered);
-    if (!holds_comment(options->format))
-        return signature_add(rendered, signed_kind(options->format));
-    GString *page = body_of(g_steal_pointer(&rendered), options->format, path);
+    if (!holds_comment(options->product.format))
+        return signature_add(rendered, signed_kind(options->product.format));
+    GString *page = body_of(g_steal_pointer(&rendered), options->product.format, path);
     page_stamp(page, options, product->origin, path);
     return g_string_free_to_bytes(page);
 }

@@ -93,15 +93,15 @@ static void inherit(Options *layer, const Options *above, RegionKind kind) {
             !(kind == REGION_VALUE && spec == option_find("steps")))
             options_unset(example, spec->name);
     options_merge(layer, example, LAYER_UNDER);
-    layer->source_text = g_strdup(above->source_text);
+    layer->build.source_text = g_strdup(above->build.source_text);
 }
 
 static bool choose_example(Options *layer, const Region *region, const Options *above,
                            GError **error) {
-    if (layer->inputs[0])
+    if (layer->build.inputs[0])
         return true;
     if (region->fence) {
-        layer->source_text = g_strdup(region->fence);
+        layer->build.source_text = g_strdup(region->fence);
         return options_set(layer, "src", FENCE_NAME, FROM_DOCUMENT, error);
     }
     if (!above)
@@ -112,14 +112,14 @@ static bool choose_example(Options *layer, const Region *region, const Options *
 }
 
 static bool check_form(const Options *options, const Region *region, GError **error) {
-    if (options->format == FORMAT_PNG)
+    if (options->product.format == FORMAT_PNG)
         return error_set(error, "a page cannot hold a PNG; use format=\"svg\"");
     if (region->kind != REGION_BLOCK ||
-        (options->format != FORMAT_HTML && options->format != FORMAT_SVG))
+        (options->product.format != FORMAT_HTML && options->product.format != FORMAT_SVG))
         return true;
     if (region->marker->style == STYLE_MDX)
         return error_set(error, "MDX cannot hold raw HTML; leave out the format");
-    if (options->part == PART_PAGE)
+    if (options->product.part == PART_PAGE)
         return error_set(error, "a whole HTML page cannot stand in another; use part=\"steps\"");
     return true;
 }
@@ -129,8 +129,8 @@ static Options *job_options(const Options *layer, const Region *region, const Op
     g_autoptr(Options) moved = options_copy(layer);
     options_rebase(moved, NULL);
     options_merge(options, moved, LAYER_OVER);
-    options->source_text = g_strdup(layer->source_text);
-    options->untrusted = true;
+    options->build.source_text = g_strdup(layer->build.source_text);
+    options->paths.untrusted = true;
     if (!options_given(options, "format"))
         options_set(options, "format", "md", FROM_DOCUMENT, NULL);
     if (region->kind != REGION_PAGE && !options_given(options, "part"))
@@ -143,7 +143,7 @@ static Options *resolve(const Document *document, Region *region, const Options 
                         const Options *above, GError **error) {
     const char *source = marker_value(region->marker, "src");
     g_autofree char *folder = region->kind == REGION_PAGE && source
-                                  ? find_example_folder(document, source, base->root)
+                                  ? find_example_folder(document, source, base->paths.root)
                                   : page_folder(document);
     g_autoptr(Options) layer = options_new_layer(base, folder);
     if (!set_attributes(layer, region, base, error) || !choose_example(layer, region, above, error))
@@ -185,7 +185,7 @@ static gboolean append_place(const GMatchInfo *match, GString *out, void *data) 
 }
 
 char *region_place_message(const Document *document, const Region *region, const char *message) {
-    if (!region->job.options->source_text)
+    if (!region->job.options->build.source_text)
         return g_strdup(message);
     g_autoptr(GRegex) location = g_regex_new("^(?:[^:\n]*/)?" FENCE_NAME ":([0-9]+)",
                                              G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);

@@ -31,11 +31,12 @@ static void append_cause(GString *detail, const Region *region) {
 }
 
 static GPtrArray *differences(const Region *region, const char *before, const char *after) {
-    Format format = region->job.options->format;
+    Format format = region->job.options->product.format;
     if (region->kind == REGION_VALUE) {
         GPtrArray *changes = g_ptr_array_new_with_free_func(g_free);
-        g_ptr_array_add(changes, g_strdup_printf("`%s` changed from %s to %s",
-                                                 region->job.options->value, before, after));
+        g_ptr_array_add(changes,
+                        g_strdup_printf("`%s` changed from %s to %s",
+                                        region->job.options->product.value, before, after));
         return changes;
     }
     return changes_in_words(before, after, format == FORMAT_HTML || format == FORMAT_SVG,

@@ -281,7 +281,7 @@ static char *write_stack_mapping(Script *script) {
 }
 
 static char *redirection(const Options *options) {
-    const char *path = options->stdin_path ? options->stdin_path : "/dev/null";
+    const char *path = options->run.stdin_path ? options->run.stdin_path : "/dev/null";
     g_autofree char *printable = text_printable(path); /* a line end would start a command */
     g_autofree char *quoted = g_shell_quote(printable);
     return g_strconcat(" < ", quoted, NULL);

@@ -133,11 +133,12 @@ static GString *render_page(const Lesson *const builds[2]) {
 static char *id_prefix_of(const Lesson *lesson) {
     const Options *options = lesson->analysis->options;
     const Program *program = lesson->analysis->image->program;
-    g_autofree char *arguments = g_strjoinv(" ", options->arguments);
+    g_autofree char *arguments = g_strjoinv(" ", options->run.arguments);
     g_autofree char *identity = g_strdup_printf(
         "%s %s %s %s %s %s %d %d %d %d", lesson->title, program->name, program->arch->name,
-        program->flags ? program->flags : "", options->steps ? options->steps : "", arguments,
-        options->group, options->syntax, options->bytes, options->worksheet);
+        program->flags ? program->flags : "", options->plan.steps ? options->plan.steps : "",
+        arguments, options->plan.group, options->view.syntax, options->view.bytes,
+        options->lesson.worksheet);
     g_autofree char *sum = checksum_of(identity, strlen(identity), ID_DIGITS);
     return g_strdup_printf("s%s-", sum);
 }
@@ -193,7 +194,7 @@ static GString *render_fragment(const Lesson *const builds[2], Part part) {
 }
 
 GString *html_render(const Lesson *const builds[2]) {
-    Part part = builds[0]->analysis->options->part;
+    Part part = builds[0]->analysis->options->product.part;
     return part == PART_PAGE ? render_page(builds) : render_fragment(builds, part);
 }
 

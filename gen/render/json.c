@@ -94,7 +94,7 @@ static void put_slots(json_t *owner, const GArray *slots, bool is_heap, SceneCon
             put_text(object, "offset", slot->offset);
         if (slot->writer)
             put_number(object, "written_at", slot->writer);
-        if (moment.lesson->analysis->options->bytes)
+        if (moment.lesson->analysis->options->view.bytes)
             put_bytes(object, slot);
         put_flag(object, "changed", slot->changed);
         put_flag(object, "red_zone", slot->red_zone);
@@ -260,16 +260,16 @@ static void append_and_free(GString *out, json_t *value, size_t flags) {
 
 /* Steps are written one at a time, one to a line, so that the whole tree is never in memory. */
 static void append_members(GString *out, const Lesson *lesson, const Options *options) {
-    size_t flags = options->ascii ? JSON_ENSURE_ASCII : 0;
+    size_t flags = options->view.ascii ? JSON_ENSURE_ASCII : 0;
     json_t *head = head_of(lesson->analysis);
     if (!lesson->hidden_addresses) /* a worksheet gives no answer away */
         put_results(head, lesson->analysis);
-    if (options->part == PART_SOURCE)
+    if (options->product.part == PART_SOURCE)
         put_sources(head, lesson);
-    if (options->part == PART_LISTING)
+    if (options->product.part == PART_LISTING)
         put_listing(head, lesson);
     append_and_free(out, head, flags | JSON_EMBED);
-    if (options->part == PART_SOURCE || options->part == PART_LISTING)
+    if (options->product.part == PART_SOURCE || options->product.part == PART_LISTING)
         return;
     g_string_append(out, ", \"steps\": [");
     for (unsigned i = 0; i < lesson->scenes->len && !parts_too_large(out); i++)

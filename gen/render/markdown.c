@@ -132,7 +132,8 @@ static void append_both_stacks(GString *out, const Lesson *const builds[2]) {
             grid_append_stack(columns[which], sheets[which], sheet_diagram(sheets[which], scene),
                               with_addresses);
         }
-        if (widest_line(left->str) + COLUMN_GAP + widest_line(right->str) <= first->options->width)
+        if (widest_line(left->str) + COLUMN_GAP + widest_line(right->str) <=
+            first->options->view.width)
             break;
     }
     append_columns(out, first->options, columns);
@@ -222,7 +223,7 @@ static void append_page(GString *out, const Lesson *const builds[2]) {
     g_autofree char *plain = prose_plain(lesson->title);
     g_autofree char *literal = text_quote(plain, strlen(plain), SIZE_MAX); /* YAML reads C's */
     g_autofree char *quoted = parts_verbatim(options, literal);
-    bool has_front_matter = options->front_matter && options->format == FORMAT_MD;
+    bool has_front_matter = options->product.front_matter && options->product.format == FORMAT_MD;
     g_autofree char *page = templates_fill(
         lesson->analysis->templates, has_front_matter ? "page/front-matter.md" : "page/page.md",
         "title", g_strchomp(title), "quoted_title", quoted, "introduction", introduction, "body",
@@ -232,7 +233,7 @@ static void append_page(GString *out, const Lesson *const builds[2]) {
 
 GString *markdown_render(const Lesson *const builds[2]) {
     GString *out = g_string_new(NULL);
-    Part part = builds[0]->analysis->options->part;
+    Part part = builds[0]->analysis->options->product.part;
     if (part == PART_PAGE) {
         append_page(out, builds);
     } else if (part == PART_SOURCE) {

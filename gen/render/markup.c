@@ -38,7 +38,8 @@ void markup_append_element(GString *out, const char *open, const char *text) {
 }
 
 void markup_append_prose(GString *out, const Options *options, const char *prose) {
-    g_autofree char *plain = prose && options->ascii ? ascii_from_utf8(prose, ASCII_PROSE) : NULL;
+    g_autofree char *plain =
+        prose && options->view.ascii ? ascii_from_utf8(prose, ASCII_PROSE) : NULL;
     if (prose)
         prose_append_html(out, plain ? plain : prose);
 }
@@ -47,7 +48,7 @@ void markup_append_inline(GString *out, const Options *options, const char *open
                           const char *prose) {
     if (!prose)
         return;
-    g_autofree char *plain = options->ascii ? ascii_from_utf8(prose, ASCII_PROSE) : NULL;
+    g_autofree char *plain = options->view.ascii ? ascii_from_utf8(prose, ASCII_PROSE) : NULL;
     append_open(out, open);
     prose_append_inline_html(out, plain ? plain : prose);
     append_close(out, open);

@@ -84,7 +84,7 @@ static char *escape_lines(const Options *options, const char *text, AsciiMode mo
         if (*text)
             g_string_append_c(out, *text++);
     }
-    return options->ascii ? ascii_from_utf8(out->str, mode) : g_strdup(out->str);
+    return options->view.ascii ? ascii_from_utf8(out->str, mode) : g_strdup(out->str);
 }
 
 char *parts_verbatim(const Options *options, const char *text) {

@@ -36,7 +36,7 @@ static const PlacedRow *placed_at(const Canvas *canvas, uint64_t address) {
 /* The height at which `halves` half-bytes of a row have gone by, from its lowest address. */
 static int height_in_row(const Canvas *canvas, const PlacedRow *placed, uint64_t halves) {
     int distance = (int)(halves * placed->height / (2 * placed->row->size));
-    return placed->top + (canvas->sheet->options->flip ? distance : placed->height - distance);
+    return placed->top + (canvas->sheet->options->view.flip ? distance : placed->height - distance);
 }
 
 static int byte_height(const Canvas *canvas, uint64_t address) {

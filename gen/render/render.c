@@ -9,7 +9,7 @@
 #include "render/prose.h"
 
 static GString *in_ascii_if_asked(GString *page, const Options *options) {
-    if (!options->ascii)
+    if (!options->view.ascii)
         return page;
     g_autofree char *plain = ascii_from_utf8(page->str, ASCII_PROSE);
     return g_string_assign(page, plain);
@@ -23,12 +23,12 @@ static GString *text_render(const Lesson *const builds[2]) {
     if (parts_too_large(markdown))
         return g_steal_pointer(&markdown);
     GString *out = g_string_sized_new(markdown->len);
-    prose_append_text(out, markdown->str, options->width);
+    prose_append_text(out, markdown->str, options->view.width);
     return in_ascii_if_asked(out, options);
 }
 
 static GString *with_references_if_asked(GString *markup, const Options *options) {
-    if (options->ascii)
+    if (options->view.ascii)
         markup_make_ascii(markup);
     return markup;
 }
@@ -39,14 +39,14 @@ static GString *picture_render(const Lesson *const builds[2], GError **error) {
     g_autoptr(GString) svg = svg_render(builds, &size, error);
     if (!svg)
         return NULL;
-    if (options->format == FORMAT_PNG)
+    if (options->product.format == FORMAT_PNG)
         return png_from_svg(svg, size, error);
     return with_references_if_asked(g_steal_pointer(&svg), options);
 }
 
 static GString *render_format(const Lesson *const builds[2], GError **error) {
     const Options *options = builds[0]->analysis->options;
-    switch (options->format) {
+    switch (options->product.format) {
     case FORMAT_MD:
         return in_ascii_if_asked(markdown_render(builds), options);
     case FORMAT_TEXT:

@@ -130,7 +130,7 @@ static void add_card(GArray *cards, const Sheet *sheet, const Diagram *diagram, 
     add_paragraph(&card,
                   PICTURE_SANS " font-size=\"15\" font-weight=\"bold\" fill=\"" PICTURE_ACCENT "\"",
                   caption, size.width);
-    if (sheet->options->part != PART_DIAGRAM)
+    if (sheet->options->product.part != PART_DIAGRAM)
         add_prose(&card, sheet, diagram->scene, size.width);
     g_string_append_printf(card.shapes, "<g transform=\"translate(0 %d)\">\n%s</g>\n",
                            card.size.height, shapes->str);
@@ -144,19 +144,20 @@ static bool add_cards(GArray *cards, const Lesson *const builds[2], unsigned whi
     const Options *options = builds[0]->analysis->options;
     if (lesson->scenes->len == 0)
         return error_set(error, "the run has no step to draw; write Markdown to see how it ended");
-    if (!options->poster && options->steps && lesson->scenes->len > 1 && !builds[1])
+    if (!options->product.poster && options->plan.steps && lesson->scenes->len > 1 && !builds[1])
         return error_set(error,
                          "a picture shows one step, and --steps chose %u; choose one, or add "
                          "--poster",
                          lesson->scenes->len);
-    if (options->poster && lesson->scenes->len > LIMIT_POSTER_STEPS)
+    if (options->product.poster && lesson->scenes->len > LIMIT_POSTER_STEPS)
         return error_set(error, "a poster holds up to %d steps, not %u; choose fewer with --steps",
                          LIMIT_POSTER_STEPS, lesson->scenes->len);
     g_autoptr(Sheet) sheet = sheet_new(lesson, DETAIL_OPEN);
     g_autofree char *caption = builds[1] ? compare_name(builds, which) : NULL;
     const Scene *deepest = deepest_scene(lesson);
-    unsigned count = options->poster ? lesson->scenes->len : 1;
-    const Scene *const *scenes = options->poster ? (const void *)lesson->scenes->pdata : &deepest;
+    unsigned count = options->product.poster ? lesson->scenes->len : 1;
+    const Scene *const *scenes =
+        options->product.poster ? (const void *)lesson->scenes->pdata : &deepest;
     int tags = 0;
     for (unsigned i = 0; i < count; i++) {
         int needed = picture_tags_width(sheet_diagram(sheet, scenes[i]));
@@ -195,7 +196,7 @@ static Size append_cards(GString *out, const GArray *cards, int top) {
 
 GString *svg_render(const Lesson *const builds[2], Size *size, GError **error) {
     const Options *options = builds[0]->analysis->options;
-    if (options->part == PART_SOURCE || options->part == PART_LISTING) {
+    if (options->product.part == PART_SOURCE || options->product.part == PART_LISTING) {
         error_set(error,
                   "a picture shows steps, not a source or a listing; use md or html for those");
         return NULL;
@@ -210,11 +211,11 @@ GString *svg_render(const Lesson *const builds[2], Size *size, GError **error) {
     g_autofree char *plain = prose_plain(builds[0]->title);
     g_autofree char *printable = text_printable(plain);
     markup_append(title, printable);
-    if (options->poster)
+    if (options->product.poster)
         picture_append_text(shapes, GAP + MARGIN, TITLE_HEIGHT - 6,
                             PICTURE_SANS " font-size=\"30\" font-weight=\"bold\"", printable);
-    *size = append_cards(shapes, cards, options->poster ? TITLE_HEIGHT : 0);
-    if (options->poster)
+    *size = append_cards(shapes, cards, options->product.poster ? TITLE_HEIGHT : 0);
+    if (options->product.poster)
         size->width =
             MAX(size->width, (int)text_width(printable) * TITLE_COLUMN + 2 * (GAP + MARGIN));
     g_autofree char *width = g_strdup_printf("%d", size->width);

@@ -122,7 +122,7 @@ static inline Marks marks_of(const Bearing *bearing, const Slot *slot) {
 
 static const char *offset_text(const Shadow *shadow, const Pool *strings, const Slot *slot,
                                Register base) {
-    return arch_spell_offset(strings, shadow->arch, shadow->analysis->options->syntax, base,
+    return arch_spell_offset(strings, shadow->arch, shadow->analysis->options->view.syntax, base,
                              (int64_t)(slot->address - shadow_value(shadow, base)));
 }
 

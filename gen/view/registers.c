@@ -12,7 +12,7 @@ typedef struct {
 } View;
 
 static bool choose_named(LessonWriter *writer, RegisterSet *chosen, GError **error) {
-    g_auto(GStrv) names = g_strsplit_set(writer->options->registers, ", ", -1);
+    g_auto(GStrv) names = g_strsplit_set(writer->options->view.registers, ", ", -1);
     for (char **name = names; *name; name++) {
         Operand operand = {.reg = NO_REGISTER};
         if (**name && !arch_register_parse(writer->arch, *name, &operand))
@@ -27,7 +27,7 @@ static bool choose_named(LessonWriter *writer, RegisterSet *chosen, GError **err
 bool lesson_choose_registers(LessonWriter *writer, GError **error) {
     const Arch *arch = writer->arch;
     RegisterSet chosen = 0;
-    if (!writer->options->registers)
+    if (!writer->options->view.registers)
         chosen = (writer->analysis->used & ~register_bit(arch->flags)) | register_bit(arch->fp);
     else if (!choose_named(writer, &chosen, error))
         return false;
@@ -136,8 +136,8 @@ static const char *keep(const LessonWriter *writer, const char *text) {
 }
 
 static const char *register_name(const LessonWriter *writer, Register reg, unsigned size) {
-    return arch_spell_register(&writer->lesson->strings, writer->arch, writer->options->syntax, reg,
-                               size, 0);
+    return arch_spell_register(&writer->lesson->strings, writer->arch, writer->options->view.syntax,
+                               reg, size, 0);
 }
 
 /* The stack and frame pointers are shown as numbers, so what they point to need not be named. */
@@ -210,7 +210,7 @@ static RegisterRow counter_row(LessonWriter *writer, const Telling *telling) {
     Words *words = &writer->words;
     const Record *record = telling->record;
     bool shows_next =
-        telling->transferred || writer->options->pc_next || writer->options->worksheet;
+        telling->transferred || writer->options->view.pc_next || writer->options->lesson.worksheet;
     uint64_t address = shows_next ? record->next_pc : record->instruction->address;
     bool in_library = trace_area(writer->analysis->trace, address) == AREA_LIBRARY ||
                       (!image_function_at(writer->image, address) &&
@@ -219,8 +219,8 @@ static RegisterRow counter_row(LessonWriter *writer, const Telling *telling) {
         .reg = writer->arch->pc,
         .name = register_name(writer, writer->arch->pc, writer->arch->word),
         .value = keep(writer, in_library ? SAY(words, "remark.in-library") : HEX_TEXT(address)),
-        .remark =
-            keep(writer, writer->options->pc_next && !telling->transferred ? NULL : telling->brief),
+        .remark = keep(
+            writer, writer->options->view.pc_next && !telling->transferred ? NULL : telling->brief),
         .changed = true,
         .bits = record->next_pc};
 }

@@ -68,7 +68,7 @@ const char *rows_printable(const Rows *rows, const char *text) {
 
 const char *rows_register_name(const Rows *rows, Register reg, unsigned size) {
     return arch_spell_register(rows->strings, rows->shadow->arch,
-                               rows->shadow->analysis->options->syntax, reg, size, 0);
+                               rows->shadow->analysis->options->view.syntax, reg, size, 0);
 }
 
 static void note_writers(const Rows *rows, Range range, Slot *slot) {

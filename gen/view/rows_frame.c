@@ -130,7 +130,7 @@ static Range first_piece(const Rows *rows, Range gap, bool *is_reserved) {
 static void add_blank_words(Rows *rows, Range range, Role role, const char *phrase) {
     uint64_t word = rows->shadow->arch->word;
     bool splits =
-        rows->shadow->analysis->options->bytes && range.end - range.start <= LONGEST_BYTE_GAP;
+        rows->shadow->analysis->options->view.bytes && range.end - range.start <= LONGEST_BYTE_GAP;
     for (uint64_t at = range.start, end; at < range.end; at = end) {
         end = splits ? MIN(range.end, at - at % word + word) : range.end;
         rows_add_blank(rows, (Range){at, end}, role, phrase);

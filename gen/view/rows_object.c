@@ -109,7 +109,7 @@ static void add_members(Rows *rows, const Drawing *drawing, const Type *type, ui
 static uint64_t count_rows(const Rows *rows, const Type *type) {
     uint64_t count = 0;
     if (is_string(type))
-        return rows->shadow->analysis->options->bytes ? type->size / BYTE_VIEW_WIDTH + 1 : 1;
+        return rows->shadow->analysis->options->view.bytes ? type->size / BYTE_VIEW_WIDTH + 1 : 1;
     if (type->kind == TYPE_ARRAY)
         return type->length * count_rows(rows, type->target);
     for (unsigned i = 0; type->kind == TYPE_STRUCT && i < type->member_count; i++)
@@ -189,7 +189,7 @@ static void add_array(Rows *rows, const Drawing *drawing, const Type *type, uint
 
 void rows_add_object(Rows *rows, const Drawing *drawing, const Type *type, uint64_t address) {
     Range range = clipped(drawing, address, address + type->size);
-    bool splits = rows->shadow->analysis->options->bytes && type->size > BYTE_VIEW_WIDTH;
+    bool splits = rows->shadow->analysis->options->view.bytes && type->size > BYTE_VIEW_WIDTH;
     if (range.start >= range.end)
         return;
     if (type->kind == TYPE_STRUCT)

@@ -177,7 +177,8 @@ static uint64_t add_written(Rows *rows, Range range) {
     }
     bool is_one_value = size == X87_BYTES || stored_type(rows, site, size);
     if (size > word && !is_one_value &&
-        (shadow->analysis->options->bytes || (size <= LONGEST_SPLIT && !holds_text(rows, run))))
+        (shadow->analysis->options->view.bytes ||
+         (size <= LONGEST_SPLIT && !holds_text(rows, run))))
         run.end = run.start + word;
     add_temporary(rows, run, site);
     return run.end;

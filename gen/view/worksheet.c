@@ -172,7 +172,7 @@ static void silence_scene(const Blanking *blanking, Scene *scene, bool asks) {
 static void silence_page(Lesson *lesson, const Templates *templates) {
     replace(&lesson->introduction, templates, "worksheet.introduction");
     replace(&lesson->summary, templates, "worksheet.summary");
-    if (lesson->analysis->options->bytes) {
+    if (lesson->analysis->options->view.bytes) {
         g_autofree char *legend = lesson->legend;
         lesson->legend = g_strjoin("\n\n", g_strchomp(legend),
                                    templates_text(templates, "worksheet.bytes"), NULL);
@@ -204,7 +204,7 @@ static bool check_matched(const Blanking *blanking, GError **error) {
 }
 
 bool worksheet_blank(Lesson *lesson, GError **error) {
-    const char *blanks = lesson->analysis->options->blanks;
+    const char *blanks = lesson->analysis->options->lesson.blanks;
     g_auto(GStrv) wanted = g_strsplit(blanks && *blanks ? blanks : "changed", ",", -1);
     for (char **item = wanted; *item; item++)
         g_strstrip(*item);

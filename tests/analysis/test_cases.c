@@ -201,8 +201,8 @@ static void test_runaway(void) {
 static void test_stdin_argv(const char *build) {
     g_autofree char *flags = g_strconcat(build, " --stdin tests/analysis/data/17.txt", NULL);
     g_autoptr(Options) options = example_options("tests/data/cases/stdin_argv.c", flags);
-    g_strfreev(options->arguments);
-    options->arguments = g_strsplit("one", " ", -1);
+    g_strfreev(options->run.arguments);
+    options->run.arguments = g_strsplit("one", " ", -1);
     g_autoptr(Run) run = run_new(options, NULL);
     recording_assert_exit(run, 19);
     g_assert_cmpstr(run->trace->out->str, ==, "got 17");

@@ -119,8 +119,8 @@ static unsigned try_page(const char *path, unsigned tries) {
     g_autoptr(Claims) claims = claims_read(text);
     g_autoptr(Report) report = report_new();
     g_autoptr(Options) options = options_new();
-    options->root = g_get_current_dir();
-    options->unconfined = true;
+    options->paths.root = g_get_current_dir();
+    options->paths.unconfined = true;
     g_autoptr(GPtrArray) subjects = subjects_find(claims, path, text, options, report, NULL);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     g_autoptr(GArray) sites = find_sites(lines);

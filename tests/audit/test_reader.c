@@ -136,7 +136,7 @@ static void scramble(const char *page, const GPtrArray *pages, GRand *random, un
     g_autoptr(Claims) claims = claims_read(page);
     g_autoptr(Report) report = report_new();
     g_autoptr(Options) options = options_new();
-    options->unconfined = true;
+    options->paths.unconfined = true;
     g_autoptr(GPtrArray) subjects = subjects_find(claims, "page", page, options, report, NULL);
     for (unsigned i = 0; i < count; i++) {
         g_autoptr(GString) text = g_string_new(page);

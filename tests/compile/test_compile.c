@@ -191,7 +191,8 @@ static void test_source_text(void) {
     g_autoptr(Scratch) scratch = scratch_new();
     scratch_write(scratch, "docs/n.h", "#define N 3\n");
     scratch_configure(scratch, "docs/fence.c");
-    scratch->options->source_text = g_strdup("#include \"n.h\"\nint main(void) { return N; }\n");
+    scratch->options->build.source_text =
+        g_strdup("#include \"n.h\"\nint main(void) { return N; }\n");
     const Image *image = scratch_try(scratch);
     g_assert_no_error(scratch->error);
     g_assert_cmpstr(image_line_at(image, image->start->entry).source->name, ==, "fence.c");
@@ -221,11 +222,11 @@ static void test_pin(void) {
     g_autofree char *pin = compile_pin(scratch->options, NULL);
     g_assert_null(strstr(pin, scratch->folder));
     scratch_configure(scratch, "f.c --entry 'f(1)' --cc gcc-0");
-    scratch->options->pinned = g_strdup(pin);
+    scratch->options->build.pinned = g_strdup(pin);
     g_autofree char *replayed = image_summary(scratch_try(scratch));
     g_assert_cmpstr(replayed, ==, built);
     g_assert_cmpuint(scratch->program->dependencies->len, ==, 2);
-    scratch->options->pinned[20] = '\0';
+    scratch->options->build.pinned[20] = '\0';
     g_assert_null(scratch_try(scratch));
     assert_holds(scratch->error->message, "is damaged");
 }

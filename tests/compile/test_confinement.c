@@ -32,8 +32,8 @@ static const Image *try_in_project(Scratch *scratch, const char *name, const cha
     if (text)
         scratch_write(scratch, path, text);
     scratch_configure(scratch, "%s", path);
-    scratch->options->root = g_build_filename(scratch->folder, "project", NULL);
-    scratch->options->untrusted = true;
+    scratch->options->paths.root = g_build_filename(scratch->folder, "project", NULL);
+    scratch->options->paths.untrusted = true;
     return scratch_try(scratch);
 }
 
@@ -88,8 +88,8 @@ static void test_name_of_page_text(void) {
     scratch_shell(scratch, "ln -s ../secret.c project/example.c");
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         scratch_configure(scratch, "%s", names[i]);
-        scratch->options->root = g_build_filename(scratch->folder, "project", NULL);
-        scratch->options->source_text =
+        scratch->options->paths.root = g_build_filename(scratch->folder, "project", NULL);
+        scratch->options->build.source_text =
             g_strdup_printf("#include \"%s/secret.c\"\n", scratch->folder);
         g_assert_null(scratch_try(scratch));
         assert_no_secret(scratch);
@@ -154,7 +154,7 @@ static void test_without_landlock(void) {
     g_autoptr(Scratch) scratch = scratch_new();
     g_assert_null(try_in_project(scratch, "a.c", "int main(void) {}\n"));
     assert_holds(scratch->error->message, "--unconfined");
-    scratch->options->unconfined = true;
+    scratch->options->paths.unconfined = true;
     g_assert_nonnull(scratch_try(scratch));
 }
 

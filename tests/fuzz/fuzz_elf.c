@@ -18,8 +18,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(Options) options = fuzz_options();
-    g_strfreev(options->inputs);
-    options->inputs = g_strdupv((char *[]){(char *)fuzz_file(data, size), NULL});
+    g_strfreev(options->build.inputs);
+    options->build.inputs = g_strdupv((char *[]){(char *)fuzz_file(data, size), NULL});
     fuzz_example(options, data, size);
     return 0;
 }

@@ -5,9 +5,9 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fuzz_hide_tools();
     g_autoptr(Options) options = fuzz_options();
-    g_strfreev(options->inputs);
-    options->inputs = g_strdupv((char *[]){"input.lst", NULL});
-    if ((options->source_text = fuzz_text(data, size)))
+    g_strfreev(options->build.inputs);
+    options->build.inputs = g_strdupv((char *[]){"input.lst", NULL});
+    if ((options->build.source_text = fuzz_text(data, size)))
         fuzz_example(options, data, size);
     return 0;
 }

@@ -37,8 +37,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(GArray) beats = plan_beats(run->analysis, &error);
     if (fuzz_expect_answer(beats, &error))
         check_beats(beats);
-    if (options->steps && options->value) {
-        g_autofree char *value = quote_value(run->analysis, options->steps, options->value, &error);
+    if (options->plan.steps && options->product.value) {
+        g_autofree char *value =
+            quote_value(run->analysis, options->plan.steps, options->product.value, &error);
         fuzz_expect_answer(value, &error);
     }
     return 0;

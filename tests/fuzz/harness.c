@@ -17,8 +17,8 @@ void fuzz_hide_tools(void) {
 
 Options *fuzz_options(void) {
     Options *options = options_new();
-    options->root = g_get_current_dir();
-    options->max_steps = MOST_STEPS;
+    options->paths.root = g_get_current_dir();
+    options->run.max_steps = MOST_STEPS;
     return options;
 }
 
@@ -47,9 +47,9 @@ bool fuzz_expect_answer(const void *result, GError **error) {
 
 static void walk(Options *options, unsigned choice) {
     static const Format formats[] = {FORMAT_MD, FORMAT_JSON, FORMAT_HTML};
-    options->format = formats[choice % G_N_ELEMENTS(formats)];
-    options->syntax = choice & 1 ? SYNTAX_ATT : SYNTAX_INTEL;
-    options->group = choice & 2 ? GROUP_AUTO : GROUP_NONE;
+    options->product.format = formats[choice % G_N_ELEMENTS(formats)];
+    options->view.syntax = choice & 1 ? SYNTAX_ATT : SYNTAX_INTEL;
+    options->plan.group = choice & 2 ? GROUP_AUTO : GROUP_NONE;
     GError *error = NULL;
     g_autoptr(Run) run = run_new(options, &error);
     if (!fuzz_expect_answer(run, &error))

@@ -6,8 +6,8 @@
 
 static Sample *diagram_sample(const char *flags) {
     Sample *sample = sample_new(flags);
-    sample->options->part = PART_DIAGRAM;
-    sample->options->format = FORMAT_TEXT;
+    sample->options->product.part = PART_DIAGRAM;
+    sample->options->product.format = FORMAT_TEXT;
     return sample;
 }
 
@@ -204,7 +204,7 @@ static unsigned count_of(const char *page, const char *piece) {
 static void test_every_width(void) {
     for (unsigned width = 48; width <= 140; width++) {
         g_autoptr(Sample) sample = diagram_sample("");
-        sample->options->width = width;
+        sample->options->view.width = width;
         sample_add_leaf_call(sample);
         slot_of(sample_add_leaf_call(sample), 1, 2)->label =
             "s=\"語語語語語語語語語語語語語語語語語語語語語語語語語語語語語語 e\xcc\x81\"";

@@ -100,7 +100,7 @@ static void test_endless_loop(void) {
     g_autoptr(Run) run = example_run("a.s", ".globl main\nmain: jmp main\n", "--max-steps 50000");
     g_autofree char *folds = folds_of(run, 3);
     g_assert_cmpstr(folds, ==, ": 49997 more passes of the loop at `0x401000`.\n");
-    run->options->steps = g_strdup("all");
+    run->options->plan.steps = g_strdup("all");
     g_autoptr(GError) error = NULL;
     g_assert_null(plan_beats(run->analysis, &error));
     g_assert_nonnull(strstr(error->message, "50,000 steps are selected"));
@@ -134,8 +134,8 @@ static void test_selections(void) {
                  {"twice", 15, 40, 1},    {"main", 40, 100, 1},     {"main,601-700", 140, 240, 2}};
     g_autoptr(Run) run = example_run("a.c", loop, "");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_free(run->options->steps);
-        run->options->steps = g_strdup(cases[i].steps);
+        g_free(run->options->plan.steps);
+        run->options->plan.steps = g_strdup(cases[i].steps);
         g_autoptr(GArray) beats = plan_beats(run->analysis, NULL);
         unsigned folds = 0;
         for (unsigned j = 0; j < beats->len; j++)

@@ -5,9 +5,9 @@
 #define COUNTDOWN "tests/lesson/data/countdown.s"
 
 static GArray *plan(Run *run, const char *steps, Grouping group, GError **error) {
-    g_free(run->options->steps);
-    run->options->steps = g_strdup(steps);
-    run->options->group = group;
+    g_free(run->options->plan.steps);
+    run->options->plan.steps = g_strdup(steps);
+    run->options->plan.group = group;
     return plan_beats(run->analysis, error);
 }
 

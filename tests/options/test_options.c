@@ -20,8 +20,8 @@ static void assert_words(GStrv words, const char *expected) {
 static void assert_refused(const char *text, OptionOrigin origin, const char *message) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Options) options = options_new();
-    options->root = path_real("tests");
-    options->directory = g_strdup("tests");
+    options->paths.root = path_real("tests");
+    options->paths.directory = g_strdup("tests");
     if (options_parse_text(options, text, origin, &error))
         g_error("%s was accepted", text);
     if (!strstr(error->message, message))
@@ -32,20 +32,21 @@ static void test_spellings(void) {
     const char *levels[] = {"-O2", "-O 2", "--optimize=2", "--Optimize 2"};
     for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
         g_autoptr(Options) options = parse(levels[i]);
-        g_assert_cmpstr(options->optimize, ==, "2");
+        g_assert_cmpstr(options->build.optimize, ==, "2");
     }
     g_autoptr(Options) options =
         parse("a.c --compare -O2 --pc next --syntax ATT b.c --stack 0x7ffd0010 --aslr 0 "
               "--max-steps 1,000 --cflags '-DA=\"x y\" -w' --file in=data/x -- -o 'two words'");
-    assert_words(options->inputs, "a.c|b.c");
-    assert_words(options->cflags, "-DA=x y|-w");
-    assert_words(options->arguments, "-o|two words");
-    assert_words(options->files, "data/x");
-    assert_words(options->file_names, "in");
-    g_assert_cmpstr(options->compare, ==, "-O2");
-    g_assert_true(options->pc_next && options->aslr && options->syntax == SYNTAX_ATT);
-    g_assert_cmphex(options->stack, ==, 0x7ffd0010);
-    g_assert_cmpuint(options->max_steps, ==, 1000);
+    assert_words(options->build.inputs, "a.c|b.c");
+    assert_words(options->build.cflags, "-DA=x y|-w");
+    assert_words(options->run.arguments, "-o|two words");
+    assert_words(options->run.files, "data/x");
+    assert_words(options->run.file_names, "in");
+    g_assert_cmpstr(options->product.compare, ==, "-O2");
+    g_assert_true(options->view.pc_next && options->build.aslr &&
+                  options->view.syntax == SYNTAX_ATT);
+    g_assert_cmphex(options->run.stack, ==, 0x7ffd0010);
+    g_assert_cmpuint(options->run.max_steps, ==, 1000);
 }
 
 static void test_mistakes(void) {
@@ -119,36 +120,36 @@ static void test_document_stays_in_root(void) {
 static void test_document_may_shape_code(void) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Options) options = options_new();
-    options->root = path_real(".");
+    options->paths.root = path_real(".");
     options_parse_text(options,
                        "--cc clang-14 --cflags '-fstack-protector-all -fomit-frame-pointer -D N=3 "
                        "-z execstack -mno-red-zone -std=c99 -Wno-unused -I gen -static -lm'",
                        FROM_DOCUMENT, &error);
     g_assert_no_error(error);
-    g_assert_cmpuint(g_strv_length(options->cflags), ==, 13);
+    g_assert_cmpuint(g_strv_length(options->build.cflags), ==, 13);
 }
 
 static void test_comment_goes_under_given(void) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Options) options = parse("tests/a.c -O1 --cflags -DB -- given");
-    options->source_text = g_strdup("// stackstep: -O2 --arch i386 --cflags '-DA -Ibase'\n"
-                                    "/* Stackstep: --file run.sh a.c b.c -- own */\n"
-                                    "char *s = \"// stackstep: --ascii\";\n");
+    options->build.source_text = g_strdup("// stackstep: -O2 --arch i386 --cflags '-DA -Ibase'\n"
+                                          "/* Stackstep: --file run.sh a.c b.c -- own */\n"
+                                          "char *s = \"// stackstep: --ascii\";\n");
     g_assert_true(source_options_apply(options, &error));
-    g_assert_cmpstr(options->optimize, ==, "1");
-    g_assert_cmpstr(options->arch, ==, "i386");
-    g_assert_false(options->ascii);
-    assert_words(options->cflags, "-DA|-Itests/base|-DB");
-    assert_words(options->inputs, "tests/a.c|tests/b.c");
-    assert_words(options->files, "tests/run.sh");
-    assert_words(options->file_names, "run.sh");
-    assert_words(options->arguments, "given");
+    g_assert_cmpstr(options->build.optimize, ==, "1");
+    g_assert_cmpstr(options->build.arch, ==, "i386");
+    g_assert_false(options->view.ascii);
+    assert_words(options->build.cflags, "-DA|-Itests/base|-DB");
+    assert_words(options->build.inputs, "tests/a.c|tests/b.c");
+    assert_words(options->run.files, "tests/run.sh");
+    assert_words(options->run.file_names, "run.sh");
+    assert_words(options->run.arguments, "given");
 }
 
 static void test_compare_keeps_its_origin(void) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Options) options = parse("a.c");
-    options->source_text = g_strdup("// stackstep: --compare '--cc ./cc'\n");
+    options->build.source_text = g_strdup("// stackstep: --compare '--cc ./cc'\n");
     g_assert_true(source_options_apply(options, NULL));
     g_assert_null(source_options_compared(options, &error));
     g_assert_nonnull(strstr(error->message, "not allowed"));
@@ -164,10 +165,10 @@ static void test_values_read_back(void) {
             g_assert_true(
                 options_set(again, spec->name, values->pdata[i], FROM_COMMAND_LINE, NULL));
     }
-    assert_words(again->arguments, "|it's|#x");
-    assert_words(again->file_names, "n");
-    g_assert_true(again->given == options->given && again->stack == 16 && again->pc_next &&
-                  again->hex && again->width == 90);
+    assert_words(again->run.arguments, "|it's|#x");
+    assert_words(again->run.file_names, "n");
+    g_assert_true(again->given == options->given && again->run.stack == 16 && again->view.pc_next &&
+                  again->view.hex && again->view.width == 90);
 }
 
 static void test_paths_from_a_folder(void) {

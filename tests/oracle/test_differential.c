@@ -39,8 +39,8 @@ static void compare(const Run *run) {
 static void try_file(const Trial *trial) {
     g_autoptr(Options) options = example_options(trial->path, trial->flags);
     g_assert_true(source_options_apply(options, NULL));
-    options->max_steps = 2 * most_steps();
-    if ((options->arch && !recording_needs_compiler(options->arch)) ||
+    options->run.max_steps = 2 * most_steps();
+    if ((options->build.arch && !recording_needs_compiler(options->build.arch)) ||
         (g_str_has_suffix(trial->path, ".asm") && !recording_needs("nasm")))
         return;
     g_autoptr(GError) error = NULL;

@@ -169,12 +169,12 @@ static void test_regions_continue_the_example_above(void) {
     const Options *value = region_at(document, 1)->job.options;
     const Options *next = region_at(document, 2)->job.options;
     const Options *other = region_at(document, 3)->job.options;
-    g_assert_cmpstr(value->steps, ==, "3");
-    g_assert_cmpstr(next->source_text, ==, "int a;\n");
-    g_assert_cmpstr(next->optimize, ==, "2");
-    g_assert_true(!next->steps && !next->ascii && next->part == PART_STEPS);
-    g_assert_cmpstr(other->source_text, ==, "int b;\n");
-    g_assert_null(other->optimize);
+    g_assert_cmpstr(value->plan.steps, ==, "3");
+    g_assert_cmpstr(next->build.source_text, ==, "int a;\n");
+    g_assert_cmpstr(next->build.optimize, ==, "2");
+    g_assert_true(!next->plan.steps && !next->view.ascii && next->product.part == PART_STEPS);
+    g_assert_cmpstr(other->build.source_text, ==, "int b;\n");
+    g_assert_null(other->build.optimize);
 }
 
 static void test_shield_follows_front_matter(void) {

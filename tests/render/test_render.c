@@ -10,7 +10,7 @@
 
 static void test_scene_order(void) {
     g_autoptr(Sample) sample = sample_new("");
-    sample->options->part = PART_STEPS;
+    sample->options->product.part = PART_STEPS;
     Scene *scene = sample_add_leaf_call(sample);
     Event event = {.kind = EVENT_DANGLING_POINTER, .text = "It dangles."};
     scene->folded = "Some are folded.";
@@ -52,7 +52,7 @@ static void test_source_keeps_its_numbers(void) {
     g_ptr_array_add(sample->image.sources, &original);
     g_ptr_array_add(sample->story.sources, &stripped);
     assert_holds(sample_render(sample), "```c\nint a;\nint b;\n\nint c;\n```");
-    sample->options->format = FORMAT_HTML;
+    sample->options->product.format = FORMAT_HTML;
     assert_holds(sample_render(sample), "a;\n</span><span data-line=\"5\"><b>int</b> b;");
 }
 
@@ -61,7 +61,7 @@ static void test_front_matter(void) {
     sample->story.title = "`a\\b`: \"c\"";
     g_assert_true(g_str_has_prefix(sample_render(sample),
                                    "---\ntitle: \"a\\\\b: \\\"c\\\"\"\n---\n\nIt begins."));
-    sample->options->ascii = true;
+    sample->options->view.ascii = true;
     sample->story.title = "“a”";
     assert_holds(sample_render(sample), "title: \"\\u201ca\\u201d\"\n");
 }
@@ -134,7 +134,7 @@ static void test_text_stays_text(void) {
     g_autoptr(Sample) sample = hostile_sample("", &source);
     const Format formats[] = {FORMAT_HTML, FORMAT_SVG};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        sample->options->format = formats[i];
+        sample->options->product.format = formats[i];
         const char *page = sample_render(sample);
         assert_lacks(page, "<b onclick");
         assert_lacks(page, "\x1b");
@@ -148,7 +148,7 @@ static void test_fragments_are_inert(void) {
     Source source;
     g_autoptr(Sample) sample = hostile_sample("--format html", &source);
     for (Part part = PART_STEPS; part <= PART_SOURCE; part++) {
-        sample->options->part = part;
+        sample->options->product.part = part;
         const char *fragment = sample_render(sample);
         g_assert_true(g_str_has_prefix(fragment, "<div"));
         const char *active[] = {"\n\n", "{{", "{%", "{#", "```", "<h1"};
@@ -162,7 +162,7 @@ static void test_ascii_everywhere(void) {
     g_autoptr(Sample) sample = hostile_sample("--ascii", &source);
     const Format formats[] = {FORMAT_MD, FORMAT_TEXT, FORMAT_HTML, FORMAT_SVG, FORMAT_JSON};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        sample->options->format = formats[i];
+        sample->options->product.format = formats[i];
         g_assert_true(g_str_is_ascii(sample_render(sample)));
     }
 }
@@ -231,16 +231,16 @@ static void test_choosing_pictures(void) {
     sample_add_leaf_call(sample);
     assert_holds(sample_render(sample), "Step 2");
     assert_lacks(sample_render(sample), "Step 1");
-    sample->options->steps = g_strdup("1-2");
+    sample->options->plan.steps = g_strdup("1-2");
     assert_refused(sample, "--poster");
-    sample->options->poster = true;
+    sample->options->product.poster = true;
     assert_holds(sample_render(sample), "Step 1");
     assert_holds(sample_render(sample), "Step 2");
 }
 
 static void test_page_limit(void) {
     g_autoptr(Sample) sample = sample_new("");
-    sample->options->part = PART_STEPS;
+    sample->options->product.part = PART_STEPS;
     g_autofree char *text = g_strnfill(LIMIT_PAGE_SIZE / 8, 'x');
     for (int i = 0; i < 9; i++)
         sample_add_leaf_call(sample)->text = text;

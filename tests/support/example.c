@@ -7,8 +7,8 @@ Options *example_options(const char *path, const char *flags) {
     Options *options = options_new();
     options_parse_text(options, flags, FROM_COMMAND_LINE, &error);
     g_assert_no_error(error);
-    g_strfreev(options->inputs);
-    options->inputs = g_strdupv((char *[]){(char *)path, NULL});
+    g_strfreev(options->build.inputs);
+    options->build.inputs = g_strdupv((char *[]){(char *)path, NULL});
     return options;
 }
 

@@ -49,7 +49,7 @@ void scratch_configure(Scratch *scratch, const char *format, ...) {
     forget_build(scratch);
     g_clear_pointer(&scratch->options, options_free);
     scratch->options = options_new();
-    scratch->options->directory = g_strdup(scratch->folder);
+    scratch->options->paths.directory = g_strdup(scratch->folder);
     g_auto(GStrv) words = NULL;
     g_assert_true(g_shell_parse_argv(line, NULL, &words, NULL));
     options_parse_words(scratch->options, words, FROM_COMMAND_LINE, &scratch->error);

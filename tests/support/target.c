@@ -3,7 +3,7 @@
 #include <glib/gstdio.h>
 
 Launch *launch_new(const Run *run) {
-    const char *stdin_path = run->options->stdin_path;
+    const char *stdin_path = run->options->run.stdin_path;
     g_autofree char *in = options_resolve_path(run->options, stdin_path ? stdin_path : "/dev/null");
     char *folder = g_dir_make_tmp("stackstep-oracle-XXXXXX", NULL);
     Launch launch = {

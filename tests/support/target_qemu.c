@@ -179,7 +179,7 @@ static GStrv command_for(const Launch *launch) {
                             arch->elf_machine == EM_AARCH64 ? "cortex-a57" : "Nehalem", "-L",
                             prefix, "-E", search, "-E", "LD_BIND_NOW=1", "-0", launch->name, "-g",
                             "./gdb", launch->elf, NULL);
-    g_strv_builder_addv(builder, (const char **)launch->run->options->arguments);
+    g_strv_builder_addv(builder, (const char **)launch->run->options->run.arguments);
     return g_strv_builder_end(builder);
 }
 

@@ -57,8 +57,8 @@ char *event_function(const Shadow *shadow, const char *name) {
 static char *register_name(const Shadow *shadow, Register reg) {
     const Arch *arch = shadow->arch;
     g_auto(Pool) pool = pool_new();
-    return g_strdup(
-        arch_spell_register(&pool, arch, shadow->analysis->options->syntax, reg, arch->word, 0));
+    return g_strdup(arch_spell_register(&pool, arch, shadow->analysis->options->view.syntax, reg,
+                                        arch->word, 0));
 }
 
 char *event_register(const Shadow *shadow, Register reg) {

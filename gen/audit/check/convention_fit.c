@@ -193,7 +193,7 @@ static void visit(ConventionFit *conventions, const Visit *at, RunState moment) 
         return;
     g_autofree char *text = image_format_instruction(
         moment.run->image, shown_step(conventions, placement, at->last)->instruction,
-        moment.run->options->syntax);
+        moment.run->options->view.syntax);
     g_autofree char *when = g_strdup_printf("%s `%s`", at->time % 2 ? "after" : "before", text);
     moment.when = when;
     moment.unknown_registers =
@@ -250,7 +250,8 @@ void convention_fit_run(ConventionFit *conventions) {
         map_code(conventions);
     if (conventions->is_settled) {
         conventions->shift_votes = 1;
-        conventions->pc_rule = options->pc_next || options->worksheet ? PC_NEXT : PC_THIS_OR_TARGET;
+        conventions->pc_rule =
+            options->view.pc_next || options->lesson.worksheet ? PC_NEXT : PC_THIS_OR_TARGET;
     } else {
         convention_fit_find_shift(conventions);
         find_pc_rule(conventions);

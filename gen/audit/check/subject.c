@@ -21,11 +21,11 @@ void subject_free(Subject *subject) {
 
 Options *subject_options_for_text(const Options *options, const char *name, const char *text) {
     Options *own = options_copy(options);
-    g_strfreev(own->inputs);
-    own->inputs = g_strdupv((char *[]){(char *)name, NULL});
-    g_free(own->source_text);
-    own->source_text = g_strdup(text);
-    own->untrusted = true;
+    g_strfreev(own->build.inputs);
+    own->build.inputs = g_strdupv((char *[]){(char *)name, NULL});
+    g_free(own->build.source_text);
+    own->build.source_text = g_strdup(text);
+    own->paths.untrusted = true;
     return own;
 }
 
@@ -37,10 +37,10 @@ static void add_whole_page(GPtrArray *subjects, Run *run, bool is_example) {
 
 /* Only what says how to assemble and start it applies to a page's own code. */
 static Options *code_options(const Options *options, const char *name, const Listing *listing) {
-    g_autoptr(Options) bare = options_new_layer(options, options->directory);
-    bare->arch = g_strdup(options->arch);
-    bare->unconfined = options->unconfined;
-    bare->max_steps = MIN(options->max_steps, LIMIT_AUDIT_STEPS);
+    g_autoptr(Options) bare = options_new_layer(options, options->paths.directory);
+    bare->build.arch = g_strdup(options->build.arch);
+    bare->paths.unconfined = options->paths.unconfined;
+    bare->run.max_steps = MIN(options->run.max_steps, LIMIT_AUDIT_STEPS);
     return subject_options_for_text(bare, name, listing->text->str);
 }
 
@@ -86,7 +86,7 @@ static void add_listing(GPtrArray *subjects, const Listing *listing, const Optio
             add_whole_page(subjects, run, false);
         if (!error)
             check_lengths(listing, run ? run->program : program, report);
-        if (!error || !drop_bad_line(listing, own->source_text, error, report))
+        if (!error || !drop_bad_line(listing, own->build.source_text, error, report))
             return;
     }
 }
@@ -106,8 +106,8 @@ static void add_assembly(GPtrArray *subjects, const Claims *claims, const Option
         !names_instructions(claims))
         return;
     g_autoptr(Options) own = code_options(options, "page.s", claims->assembly);
-    if (!own->arch && claims->arch)
-        own->arch = g_strdup(claims->arch->name);
+    if (!own->build.arch && claims->arch)
+        own->build.arch = g_strdup(claims->arch->name);
     Run *run = run_new(own, NULL);
     if (run)
         add_whole_page(subjects, run, false);
@@ -116,11 +116,11 @@ static void add_assembly(GPtrArray *subjects, const Claims *claims, const Option
 static bool add_example(GPtrArray *subjects, const Claims *claims, const Options *options,
                         GError **error) {
     g_autoptr(Options) own = options_copy(options);
-    if (!options_set(own, "src", options->example, FROM_COMMAND_LINE, error) ||
+    if (!options_set(own, "src", options->command.example, FROM_COMMAND_LINE, error) ||
         !source_options_apply(own, error))
         return false;
-    if (!own->arch && claims->arch && path_has_extension(options->example, "c"))
-        own->arch = g_strdup(claims->arch->name);
+    if (!own->build.arch && claims->arch && path_has_extension(options->command.example, "c"))
+        own->build.arch = g_strdup(claims->arch->name);
     Run *run = run_new(own, error);
     if (run)
         add_whole_page(subjects, run, true);
@@ -133,7 +133,7 @@ GPtrArray *subjects_find(const Claims *claims, const char *path, const char *tex
     subjects_add_generated(subjects, claims, path, text, options, report);
     if (is_covered(subjects, 0))
         return g_steal_pointer(&subjects);
-    if (options->example && !add_example(subjects, claims, options, error))
+    if (options->command.example && !add_example(subjects, claims, options, error))
         return NULL;
     unsigned count = 0;
     for (unsigned i = 0; i < claims->listings->len; i++) {
@@ -149,12 +149,12 @@ GPtrArray *subjects_find(const Claims *claims, const char *path, const char *tex
         }
         add_listing(subjects, listing, options, claims->diagrams->len, report);
     }
-    if (!options->example && !claims->listings->len)
+    if (!options->command.example && !claims->listings->len)
         add_assembly(subjects, claims, options);
     for (unsigned i = 0; i < subjects->len; i++) {
         Subject *subject = subjects->pdata[i];
         subject->has_understudy = i + 1 < subjects->len;
-        subject->is_only = subject->is_example || (!options->example && count <= 1);
+        subject->is_only = subject->is_example || (!options->command.example && count <= 1);
     }
     return g_steal_pointer(&subjects);
 }

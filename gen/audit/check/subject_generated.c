@@ -21,7 +21,7 @@ static bool is_in_runs(const Subject *subject, uint64_t address, const char *wri
         if (!instruction)
             continue;
         g_autofree char *text =
-            image_format_instruction(run->image, instruction, run->options->syntax);
+            image_format_instruction(run->image, instruction, run->options->view.syntax);
         if (!written || (g_str_has_prefix(written, text) && strchr(" ;", written[strlen(text)])))
             return true;
     }
@@ -55,7 +55,7 @@ static bool redraw(Subject *subject, GError **error) {
     for (unsigned i = 0; i < G_N_ELEMENTS(subject->runs) && subject->runs[i]; i++) {
         const Run *run = subject->runs[i];
         if (!(subject->stories[i] = lesson_new(run->analysis, error)) ||
-            (run->options->worksheet && !run->options->key &&
+            (run->options->lesson.worksheet && !run->options->lesson.key &&
              !worksheet_blank(subject->stories[i], error)))
             return false;
     }
@@ -72,8 +72,9 @@ static bool start_runs(Subject *subject, const Options *given, GError **error) {
     g_autoptr(Options) options = options_copy(given);
     if (!source_options_apply(options, error) || !(subject->runs[0] = run_new(options, error)))
         return false;
-    g_autoptr(Options) compared = options->compare ? source_options_compared(options, error) : NULL;
-    return !options->compare || (compared && (subject->runs[1] = run_new(compared, error)));
+    g_autoptr(Options) compared =
+        options->product.compare ? source_options_compared(options, error) : NULL;
+    return !options->product.compare || (compared && (subject->runs[1] = run_new(compared, error)));
 }
 
 typedef struct {
@@ -102,7 +103,7 @@ static bool attempt(Attempts *attempts, const Options *options, bool is_guess) {
 /* What the page's comment asks for, but for its source and whatever else cannot be had here. */
 static Options *stamped_options(const RegionMarker *stamp, const Options *base) {
     Options *options = options_copy(base);
-    g_autoptr(Options) own = options_new_layer(base, base->directory);
+    g_autoptr(Options) own = options_new_layer(base, base->paths.directory);
     for (unsigned i = 0; stamp && i < stamp->attributes->len; i++) {
         const Attribute *attribute = &g_array_index(stamp->attributes, Attribute, i);
         if (g_str_equal(attribute->name, "own") && attribute->value)
@@ -111,7 +112,7 @@ static Options *stamped_options(const RegionMarker *stamp, const Options *base) 
                  !options_given(base, attribute->name))
             options_set(options, attribute->name, attribute->value, FROM_DOCUMENT, NULL);
     }
-    if (!base->example)
+    if (!base->command.example)
         options_merge(options, own, LAYER_UNDER);
     return options;
 }
@@ -139,17 +140,17 @@ static bool attempt_shown_source(Attempts *attempts, const RegionMarker *stamp,
         return false;
     g_autoptr(Options) stamped = stamped_options(stamp, base);
     g_autoptr(Options) options = subject_options_for_text(stamped, name, source);
-    if (!options->arch && !options->compare && attempts->claims->arch)
-        options->arch = g_strdup(attempts->claims->arch->name);
-    options->format = attempts->is_html ? FORMAT_HTML : FORMAT_MD;
+    if (!options->build.arch && !options->product.compare && attempts->claims->arch)
+        options->build.arch = g_strdup(attempts->claims->arch->name);
+    options->product.format = attempts->is_html ? FORMAT_HTML : FORMAT_MD;
     return attempt(attempts, options, true);
 }
 
 static bool attempt_page(Attempts *attempts, Document *document, const Options *base) {
     const Region *page = document_whole_page(document);
-    if (base->example) {
+    if (base->command.example) {
         g_autoptr(Options) options = stamped_options(page->marker, base);
-        return options_set(options, "src", base->example, FROM_COMMAND_LINE, NULL) &&
+        return options_set(options, "src", base->command.example, FROM_COMMAND_LINE, NULL) &&
                attempt(attempts, options, false);
     }
     return (regions_resolve(document, base, &attempts->error) &&
@@ -158,13 +159,13 @@ static bool attempt_page(Attempts *attempts, Document *document, const Options *
 }
 
 static void attempt_unstamped(Attempts *attempts, const Options *base) {
-    if (!base->example) {
+    if (!base->command.example) {
         attempt_shown_source(attempts, NULL, base);
         return;
     }
     g_autoptr(Options) options = options_copy(base);
-    options->format = attempts->is_html ? FORMAT_HTML : FORMAT_MD;
-    if (options_set(options, "src", base->example, FROM_COMMAND_LINE, NULL))
+    options->product.format = attempts->is_html ? FORMAT_HTML : FORMAT_MD;
+    if (options_set(options, "src", base->command.example, FROM_COMMAND_LINE, NULL))
         attempt(attempts, options, true);
 }
 
@@ -184,7 +185,7 @@ static void attempt_regions(Attempts *attempts, Document *document, const Option
     for (unsigned i = 0; i < MIN(document->regions->len, MOST_REGIONS); i++) {
         const Region *region = document->regions->pdata[i];
         if (region->kind != REGION_BLOCK || !region->body ||
-            region->job.options->format == FORMAT_SVG)
+            region->job.options->product.format == FORMAT_SVG)
             continue;
         attempts->first_line = region->line;
         attempts->last_line = region->line + text_count_lines(document->text + region->start,
@@ -199,7 +200,7 @@ void subjects_add_generated(GPtrArray *subjects, const Claims *claims, const cha
     g_autoptr(Document) document = document_parse(path, text, NULL);
     Attempts attempts = {subjects, claims, html_detect(text), 0, G_MAXUINT, NULL};
     const Region *page = document ? document_whole_page(document) : NULL;
-    if (page && !attempt_page(&attempts, document, options) && !options->example)
+    if (page && !attempt_page(&attempts, document, options) && !options->command.example)
         note_failure(&attempts, page->line, report);
     else if (!page && document && document->regions->len)
         attempt_regions(&attempts, document, options, report);

@@ -63,7 +63,7 @@ static Run *restart_like_page(const Run *run, const GPtrArray *diagrams) {
     if (conventions.shift % ALIGNMENT_THAT_MATTERS == 0)
         return NULL;
     g_autoptr(Options) options = options_copy(run->options);
-    options->stack =
+    options->run.stack =
         timeline_step(timeline, 1)->sp[SIDE_BEFORE] - -conventions.shift % ALIGNMENT_THAT_MATTERS;
     return run_new(options, NULL);
 }
