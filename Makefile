@@ -16,8 +16,8 @@ TARGET_PACKAGES := clang nasm gcc-i686-linux-gnu gcc-aarch64-linux-gnu libc6-dev
 TEST_PACKAGES := csmith libcsmith-dev gdb gdb-multiarch qemu-user python3 git
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-COMPILE_FLAGS = -std=c11 -D_GNU_SOURCE -DSTACKSTEP_VERSION='"$(VERSION)"' -Igen $(WARNINGS) \
-	$(LIBRARY_CFLAGS) $(CPPFLAGS)
+COMPILE_FLAGS = -std=c11 -D_GNU_SOURCE -DSTACKSTEP_VERSION='"$(VERSION)"' -Igen -I$(BUILD) \
+	$(WARNINGS) $(LIBRARY_CFLAGS) $(CPPFLAGS)
 LIBRARY_CFLAGS = $(eval LIBRARY_CFLAGS := \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(LIBRARY_CFLAGS)
 
@@ -35,6 +35,7 @@ CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard gen/cli/*.c))
 CORE_OBJECTS := $(filter-out $(CLI_OBJECTS),$(patsubst %.c,$(BUILD)/%.o,$(SOURCES))) \
 	$(BUILD)/embedded.o
 CORE := $(BUILD)/libstackstep.a
+PHRASE_LIST := $(BUILD)/phrase_list.h
 
 .PHONY: all libraries setup demo install uninstall dist clean
 .DELETE_ON_ERROR:
@@ -50,7 +51,7 @@ $(CORE): $(CORE_OBJECTS)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(BUILD)/%.o: %.c | libraries
+$(BUILD)/%.o: %.c | libraries $(PHRASE_LIST)
 	@mkdir -p $(@D)
 	@echo "cc $<"
 	@$(CC) $(COMPILE_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
@@ -61,6 +62,12 @@ $(BUILD)/embedded.o: gen/wording/embed.sh $(TEMPLATES) $(shell find templates -t
 	@echo "embed templates"
 	@sh gen/wording/embed.sh $(TEMPLATES) > $(BUILD)/embedded.c
 	@$(CC) -Igen -c $(BUILD)/embedded.c -o $@
+
+# It is replaced only when it differs, so that rewording a phrase compiles nothing.
+$(PHRASE_LIST): gen/wording/phrases.sh $(filter templates/wording/%,$(TEMPLATES))
+	@mkdir -p $(@D)
+	@sh $^ > $@.new
+	@cmp -s $@.new $@ || cp $@.new $@
 
 libraries:
 	@pkg-config --exists $(LIBRARIES) 2>/dev/null || { \

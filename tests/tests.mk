@@ -46,6 +46,6 @@ lint-scripts:
 check-format:
 	@clang-format --dry-run --Werror $(LINTED_C)
 
-tidy:
+tidy: $(PHRASE_LIST)
 	@printf '%s\n' $(filter %.c,$(LINTED_C)) | xargs -P $(JOBS) -I {} \
 		clang-tidy --quiet {} -- $(COMPILE_FLAGS) -Itests -fno-caret-diagnostics

@@ -2,6 +2,7 @@
  * begin in it, and the earlier calls that end in it. */
 #include "base/text.h"
 #include "plan/fold.h"
+#include "wording/phrases.h"
 
 #define MOST_FUNCTIONS_NAMED 2
 
@@ -116,8 +117,8 @@ static char *loop_name(const FoldDescriber *describer, const Loop *loop) {
     SourceLine line = image_line_at(image, loop->jump->address);
     if (!line.source || line.source->language != LANGUAGE_C) {
         g_autofree char *address = g_strdup_printf("%#" G_GINT64_MODIFIER "x", loop->head->address);
-        return templates_fill(describer->templates, "fold.loop-at-address", "address", address,
-                              NULL);
+        return phrase_fill(describer->templates, PHRASE_FOLD_LOOP_AT_ADDRESS, "address", address,
+                           NULL);
     }
     g_autofree char *number = g_strdup_printf("%u", line.line);
     bool elsewhere = line.source != image->sources->pdata[0];
@@ -172,7 +173,7 @@ static char *join_items(const Templates *templates, GPtrArray *items) {
         return g_steal_pointer(&last);
     g_ptr_array_add(items, NULL);
     g_autofree char *first = g_strjoinv(", ", (char **)items->pdata);
-    return templates_fill(templates, "word.and", "first", first, "last", last, NULL);
+    return phrase_fill(templates, PHRASE_WORD_AND, "first", first, "last", last, NULL);
 }
 
 char *fold_describe(FoldDescriber *describer, StepNumber first, StepNumber last) {

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "image/tables.h"
+#include "wording/phrases.h"
 
 #define SEGMENT_GAP (64 * KIB) /* instructions further apart than this get separate segments */
 
@@ -207,14 +208,14 @@ char *image_listing_reason(const Image *image, const Templates *templates, uint6
     g_autofree char *shown = name ? text_code(name) : NULL;
     g_autofree char *at = g_strdup_printf("0x%" PRIx64, address);
     if (!name)
-        return templates_fill(templates, "listing-stop.gap", "address", at, NULL);
+        return phrase_fill(templates, PHRASE_LISTING_STOP_GAP, "address", at, NULL);
     if (!line)
-        return templates_fill(templates, "listing-stop.function", "name", shown, NULL);
+        return phrase_fill(templates, PHRASE_LISTING_STOP_FUNCTION, "name", shown, NULL);
     if (!overlaps_next(image, line))
-        return templates_fill(templates, "listing-stop.unlinked", "instruction", shown, "address",
-                              at, NULL);
+        return phrase_fill(templates, PHRASE_LISTING_STOP_UNLINKED, "instruction", shown, "address",
+                           at, NULL);
     g_autofree char *size = g_strdup_printf("%u", line->size);
     g_autofree char *next = g_strdup_printf("0x%" PRIx64, line[1].address);
-    return templates_fill(templates, "listing-stop.overlap", "instruction", shown, "address", at,
-                          "size", size, "next", next, NULL);
+    return phrase_fill(templates, PHRASE_LISTING_STOP_OVERLAP, "instruction", shown, "address", at,
+                       "size", size, "next", next, NULL);
 }

@@ -6,6 +6,7 @@
 #include "analysis/shadow/provenance.h"
 #include "base/text.h"
 #include "inspect/path.h"
+#include "wording/phrases.h"
 
 static bool ends_in_flexible_array(const Type *type) {
     return type->kind == TYPE_STRUCT && type->member_count &&
@@ -175,7 +176,7 @@ char *place_start_name(unsigned index) {
 char *place_name(const Shadow *shadow, const Placed *placed) {
     if (placed->variable)
         return text_printable(placed->variable->name);
-    return g_strdup_printf("%s#%" PRIu32, templates_text(shadow->analysis->templates, "row.heap"),
+    return g_strdup_printf("%s#%" PRIu32, phrase_text(shadow->analysis->templates, PHRASE_ROW_HEAP),
                            placed->block + 1);
 }
 

@@ -7,6 +7,7 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "inspect/path.h"
+#include "wording/phrases.h"
 
 #define LONGEST_STRING 24
 #define LONGEST_LIST 44
@@ -74,7 +75,7 @@ char *value_of_field(const Viewer *viewer, const Sample *sample, uint64_t at, co
 static char *hidden_text(const Viewer *viewer, Bits bits, unsigned size, Tag tag) {
     if (size == viewer->shadow->arch->word && tag != TAG_OPAQUE)
         return pointer_text(viewer, (uint64_t)bits, tag, NULL);
-    return g_strdup(templates_text(viewer->shadow->analysis->templates, "row.varies"));
+    return g_strdup(phrase_text(viewer->shadow->analysis->templates, PHRASE_ROW_VARIES));
 }
 
 static char *untyped_text(const Viewer *viewer, const Sample *sample) {

@@ -1,6 +1,7 @@
 #include "render/compare.h"
 
 #include "base/text.h"
+#include "wording/phrases.h"
 
 static const char *letter_name(const Lesson *const builds[2], unsigned which) {
     return templates_text(builds[0]->analysis->templates,
@@ -39,15 +40,15 @@ char *compare_name(const Lesson *const builds[2], unsigned which) {
     if (!*words)
         return g_strdup(letter_name(builds, which));
     g_autofree char *code = text_code(words);
-    return templates_fill(builds[0]->analysis->templates, "compare.named", "build",
-                          letter_name(builds, which), "difference", code, NULL);
+    return phrase_fill(builds[0]->analysis->templates, PHRASE_COMPARE_NAMED, "build",
+                       letter_name(builds, which), "difference", code, NULL);
 }
 
 char *compare_caption(const Lesson *const builds[2], unsigned which, const Scene *scene) {
     g_autofree char *name = compare_name(builds, which);
     g_autofree char *number = g_strdup_printf("%u", scene->number);
-    return templates_fill(builds[0]->analysis->templates, "compare.at_step", "build", name,
-                          "number", number, NULL);
+    return phrase_fill(builds[0]->analysis->templates, PHRASE_COMPARE_AT_STEP, "build", name,
+                       "number", number, NULL);
 }
 
 const ListingFunction *compare_function_named(const Lesson *lesson, const char *name) {
@@ -73,7 +74,7 @@ typedef char *SideWidths(const Analysis *analysis, const char *function);
 
 static char *bytes_text(const Analysis *analysis, uint64_t bytes) {
     g_autofree char *count = text_count(bytes);
-    return templates_fill(analysis->templates, "compare.bytes", "count", count, NULL);
+    return phrase_fill(analysis->templates, PHRASE_COMPARE_BYTES, "count", count, NULL);
 }
 
 static char *arch_text(const Analysis *analysis, G_GNUC_UNUSED const char *function) {
@@ -128,7 +129,7 @@ static void append_row(GString *out, const Lesson *const builds[2], const char *
 
 char *compare_table(const Lesson *const builds[2]) {
     GString *out = g_string_new("|");
-    append_cell(out, templates_text(builds[0]->analysis->templates, "compare.measure"));
+    append_cell(out, phrase_text(builds[0]->analysis->templates, PHRASE_COMPARE_MEASURE));
     for (unsigned which = 0; which < 2; which++) {
         g_autofree char *name = compare_name(builds, which);
         append_cell(out, name);

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "machine/cpu.h"
 #include "trace/cursor.h"
+#include "wording/phrases.h"
 
 typedef struct {
     const Trace *trace;
@@ -213,9 +214,9 @@ static void show_slot(Script *script, const Slot *slot) {
 
 static void show(Script *script, const Scene *scene, const Templates *templates) {
     g_autofree char *number = g_strdup_printf("%u", scene->number);
-    g_autofree char *heading = templates_fill(
-        templates, "gdb.heading", "number", number, "instruction",
-        (const char *)scene->instructions->pdata[scene->instructions->len - 1], NULL);
+    g_autofree char *heading =
+        phrase_fill(templates, PHRASE_GDB_HEADING, "number", number, "instruction",
+                    (const char *)scene->instructions->pdata[scene->instructions->len - 1], NULL);
     command(script, "if $ss_show");
     echo(script, heading, "\\n");
     for (unsigned i = 0; i < scene->registers->len; i++) {

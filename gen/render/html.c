@@ -11,6 +11,7 @@
 #include "render/parts.h"
 #include "render/prose.h"
 #include "render/render.h"
+#include "wording/phrases.h"
 
 enum { ID_DIGITS = 6 };
 
@@ -81,7 +82,7 @@ static void append_comparison(HtmlPage *page) {
     g_autofree char *table = compare_table(page->builds);
     start_section(page, "compare.overview");
     markup_append_prose(page->body, page->options,
-                        templates_text(page->templates, "compare.introduction"));
+                        phrase_text(page->templates, PHRASE_COMPARE_INTRODUCTION));
     markup_append_prose(page->body, page->options, table);
     append_primer(page);
     append_sources(page);
@@ -98,7 +99,7 @@ static void append_comparison(HtmlPage *page) {
         markup_append_prose(page->body, page->options, lesson->legend);
         html_append_steps(page->body, lesson, which, which ? "b-" : "");
         markup_append_inline(page->body, page->options, "h3",
-                             templates_text(page->templates, "heading.summary"));
+                             phrase_text(page->templates, PHRASE_HEADING_SUMMARY));
         markup_append_prose(page->body, page->options, lesson->summary);
     }
 }
@@ -215,7 +216,7 @@ GBytes *render_index(const Templates *templates, const char *title, const IndexE
     for (unsigned i = 0; i < count; i++)
         append_entry(list, templates, &entries[i]);
     g_autofree char *printable =
-        text_printable(title ? title : templates_text(templates, "heading.index"));
+        text_printable(title ? title : phrase_text(templates, PHRASE_HEADING_INDEX));
     g_autofree char *heading = escaped(printable);
     g_autofree char *style = style_of(templates, true, false);
     char *html = templates_fill(templates, "html/index.html", "title", heading, "style", style,

@@ -5,6 +5,7 @@
 #include "render/html.h"
 #include "render/markup.h"
 #include "render/parts.h"
+#include "wording/phrases.h"
 
 enum { PHONE_COLUMNS = 56 }; /* a wider diagram may have to scroll, so the keyboard must reach it */
 
@@ -130,7 +131,7 @@ static void append_narration(GString *out, const Sheet *sheet, const Scene *scen
     if (scene->output) {
         g_autofree char *output = parts_verbatim(options, scene->output);
         g_string_append(out, "<div class=\"ss-printed\">");
-        markup_append_inline(out, options, "p", templates_text(sheet->templates, "scene.output"));
+        markup_append_inline(out, options, "p", phrase_text(sheet->templates, PHRASE_SCENE_OUTPUT));
         markup_append_element(g_string_append(out, "<pre>"), "samp", output);
         g_string_append(out, "</pre></div>");
     }

@@ -10,6 +10,7 @@
 #include "render/markdown_steps.h"
 #include "render/parts.h"
 #include "render/prose.h"
+#include "wording/phrases.h"
 
 enum { COLUMN_GAP = 3 };
 
@@ -180,7 +181,7 @@ static void append_build(GString *out, const Lesson *const builds[2], unsigned w
     }
     markdown_append_steps(out, lesson, false);
     if (in_full) {
-        append_heading(out, 3, templates_text(lesson->analysis->templates, "heading.summary"));
+        append_heading(out, 3, phrase_text(lesson->analysis->templates, PHRASE_HEADING_SUMMARY));
         markdown_append_block(out, lesson->summary);
     }
 }
@@ -190,8 +191,8 @@ static void append_body(GString *out, const Lesson *const builds[2]) {
     if (builds[1]) {
         g_autofree char *table = compare_table(builds);
         append_section_heading(out, lesson, "compare.overview");
-        markdown_append_block(out,
-                              templates_text(lesson->analysis->templates, "compare.introduction"));
+        markdown_append_block(
+            out, phrase_text(lesson->analysis->templates, PHRASE_COMPARE_INTRODUCTION));
         markdown_append_block(out, table);
     }
     append_primer(out, lesson, builds[1]);

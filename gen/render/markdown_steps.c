@@ -5,6 +5,7 @@
 #include "layout/grid.h"
 #include "render/parts.h"
 #include "render/prose.h"
+#include "wording/phrases.h"
 
 void markdown_append_block(GString *out, const char *prose) {
     size_t length = prose ? strlen(prose) : 0;
@@ -45,7 +46,7 @@ static void append_prose(GString *out, const Sheet *sheet, const Scene *scene) {
     }
     if (scene->output) {
         g_autofree char *output = parts_verbatim(sheet->options, scene->output);
-        markdown_append_block(out, templates_text(sheet->templates, "scene.output"));
+        markdown_append_block(out, phrase_text(sheet->templates, PHRASE_SCENE_OUTPUT));
         markdown_append_fence(out, "text", output);
     }
     for (unsigned i = 0; i < scene->notes->len; i++)

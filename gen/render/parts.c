@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "layout/ascii.h"
+#include "wording/phrases.h"
 
 enum { WIDEST_ALIGNED = 32 }; /* a longer instruction pushes only its own comment to the right */
 
@@ -31,7 +32,7 @@ GPtrArray *parts_primer(const Lesson *lesson, const Lesson *other) {
 }
 
 char *parts_step_name(const Templates *templates, const Scene *scene) {
-    return templates_fill(templates, "scene.step", "number", DECIMAL_TEXT(scene->number), NULL);
+    return phrase_fill(templates, PHRASE_SCENE_STEP, "number", DECIMAL_TEXT(scene->number), NULL);
 }
 
 void parts_append_addresses(GString *out, const Scene *scene) {

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "plan/source_comments.h"
 #include "view/worksheet_cells.h"
+#include "wording/phrases.h"
 
 typedef struct {
     uint64_t address;
@@ -83,7 +84,7 @@ static void find_origins(Blanking *blanking, Scene *scene) {
 static void hide(Blanking *blanking, const Scene *scene, const WorksheetCell *cell, bool asks) {
     worksheet_cell_hide(&blanking->lesson->strings, cell,
                         asks ? WORKSHEET_BLANK
-                             : templates_text(blanking->templates, "worksheet.same"));
+                             : phrase_text(blanking->templates, PHRASE_WORKSHEET_SAME));
     g_hash_table_insert(blanking->answers, g_strdup(cell->place), g_strdup(cell->content));
     g_hash_table_insert(blanking->secrets, g_strdup(cell->value), NULL);
     if (cell->address && g_hash_table_insert(blanking->addresses, g_strdup(cell->value), NULL)) {
@@ -153,7 +154,7 @@ static void strip_statement(const Lesson *lesson, Scene *scene) {
 static void silence_scene(const Blanking *blanking, Scene *scene, bool asks) {
     scene->text = templates_text(blanking->templates, asks ? "worksheet.ask" : "worksheet.nothing");
     if (scene->folded)
-        scene->folded = templates_text(blanking->templates, "worksheet.folded");
+        scene->folded = phrase_text(blanking->templates, PHRASE_WORKSHEET_FOLDED);
     strip_statement(blanking->lesson, scene);
     scene->author_text = NULL;
     g_clear_pointer(&scene->output, g_free);
@@ -175,7 +176,7 @@ static void silence_page(Lesson *lesson, const Templates *templates) {
     if (lesson->analysis->options->view.bytes) {
         g_autofree char *legend = lesson->legend;
         lesson->legend = g_strjoin("\n\n", g_strchomp(legend),
-                                   templates_text(templates, "worksheet.bytes"), NULL);
+                                   phrase_text(templates, PHRASE_WORKSHEET_BYTES), NULL);
     }
     for (unsigned i = 0; i < lesson->sources->len; i++) {
         Source *source = lesson->sources->pdata[i];

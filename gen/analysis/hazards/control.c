@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "inspect/path.h"
+#include "wording/phrases.h"
 
 static char *unnamed_origin(const Shadow *shadow, uint32_t call, uint64_t address) {
     const Frame *frame = frame_of_call(shadow->top, call);
@@ -17,8 +18,8 @@ static char *unnamed_origin(const Shadow *shadow, uint32_t call, uint64_t addres
     g_autofree char *name = text_code(function->name);
     g_autofree char *number = g_strdup_printf("0x%" PRIx64, address);
     g_autofree char *code = text_code(number);
-    return templates_fill(shadow->analysis->templates, "noun.slot", "function", name, "address",
-                          code, NULL);
+    return phrase_fill(shadow->analysis->templates, PHRASE_NOUN_SLOT, "function", name, "address",
+                       code, NULL);
 }
 
 /* What the undefined bits were first read from. NULL for a struct's hole or a compiler's own slot,
@@ -45,7 +46,7 @@ static char *origin_name(const Shadow *shadow, Tag origin) {
     g_autofree char *name = event_object(shadow, &placed, (Range){address, address + 1});
     if (path.type && !type_is_aggregate(path.type))
         return g_steal_pointer(&name);
-    return templates_fill(shadow->analysis->templates, "noun.part", "name", name, NULL);
+    return phrase_fill(shadow->analysis->templates, PHRASE_NOUN_PART, "name", name, NULL);
 }
 
 static void report_use(Shadow *shadow, const ShadowValue *shade, const char *phrase,

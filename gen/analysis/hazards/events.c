@@ -1,6 +1,7 @@
 #include "analysis/hazards/events.h"
 
 #include "base/text.h"
+#include "wording/phrases.h"
 
 #define KEPT_PER_INSTRUCTION 3
 #define MOST_VICTIMS 5
@@ -76,8 +77,8 @@ char *event_object(const Shadow *shadow, const Placed *placed, Range range) {
         return code;
     g_autofree char *variable = code;
     g_autofree char *function = text_code(shadow_call(shadow, placed->call)->function->name);
-    return templates_fill(shadow->analysis->templates, "noun.owned", "name", variable, "function",
-                          function, NULL);
+    return phrase_fill(shadow->analysis->templates, PHRASE_NOUN_OWNED, "name", variable, "function",
+                       function, NULL);
 }
 
 /* What is at an address, or NULL. `end` is moved to where that ends. */
@@ -108,8 +109,8 @@ static char *join(const Shadow *shadow, GPtrArray *names) {
         return g_steal_pointer(&last);
     g_ptr_array_add(names, NULL);
     g_autofree char *first = g_strjoinv(", ", (char **)names->pdata);
-    return templates_fill(shadow->analysis->templates, "word.and", "first", first, "last", last,
-                          NULL);
+    return phrase_fill(shadow->analysis->templates, PHRASE_WORD_AND, "first", first, "last", last,
+                       NULL);
 }
 
 char *event_victims(const Shadow *shadow, Range range, Range spared) {

@@ -6,6 +6,7 @@
 #include "analysis/hazards/events.h"
 #include "analysis/shadow/provenance.h"
 #include "base/text.h"
+#include "wording/phrases.h"
 
 typedef enum { ALIVE, RETURNED, FREED, OUT_OF_SCOPE } Life;
 
@@ -79,8 +80,8 @@ static char *stray_part(const Shadow *shadow, const Placed *placed, Range range)
     }
     g_autofree char *bytes = event_bytes(shadow, size);
     g_autofree char *at = g_strdup_printf("%" PRId64, offset);
-    return templates_fill(shadow->analysis->templates, "noun.bytes-at", "bytes", bytes, "offset",
-                          at, NULL);
+    return phrase_fill(shadow->analysis->templates, PHRASE_NOUN_BYTES_AT, "bytes", bytes, "offset",
+                       at, NULL);
 }
 
 static void report_overflow(Shadow *shadow, const Reach *reach, uint64_t size) {
@@ -90,8 +91,8 @@ static void report_overflow(Shadow *shadow, const Reach *reach, uint64_t size) {
     g_autofree char *actor = event_actor(shadow);
     g_autofree char *object = event_object(shadow, &placed, placed.range);
     g_autofree char *victims = event_victims(shadow, range, placed.range);
-    g_autofree char *over = templates_fill(shadow->analysis->templates, "noun.over", "victims",
-                                           victims ? victims : "", NULL);
+    g_autofree char *over = phrase_fill(shadow->analysis->templates, PHRASE_NOUN_OVER, "victims",
+                                        victims ? victims : "", NULL);
     g_autofree char *count = event_bytes(shadow, size);
     g_autofree char *room = text_count(placed.range.end - placed.range.start);
     g_autofree char *room_bytes = event_bytes(shadow, placed.range.end - placed.range.start);

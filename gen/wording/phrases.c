@@ -1,0 +1,28 @@
+#include "wording/phrases.h"
+
+const char *phrase_name(PhraseId id) {
+    static const char *const names[] = {
+        NULL,
+#define PHRASE(id, name) name,
+#include "phrase_list.h"
+#undef PHRASE
+    };
+    return names[id];
+}
+
+const char *phrase_text(const Templates *templates, PhraseId id) {
+    return templates_text(templates, phrase_name(id));
+}
+
+void phrase_append(GString *out, const Templates *templates, PhraseId id, va_list pairs) {
+    templates_append(out, templates, phrase_name(id), pairs);
+}
+
+char *phrase_fill(const Templates *templates, PhraseId id, ...) {
+    GString *text = g_string_new(NULL);
+    va_list pairs;
+    va_start(pairs, id);
+    phrase_append(text, templates, id, pairs);
+    va_end(pairs);
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,22 @@
+/* Phrases: the `key=text` lines of templates/wording/. The build turns each into a constant, so one
+ * that is missing does not compile: `store-at` under `[move]` is PHRASE_MOVE_STORE_AT. */
+#pragma once
+
+#include "wording/templates.h"
+
+typedef enum {
+    NO_PHRASE, /* so that a gap in a table of phrases is none */
+#define PHRASE(id, name) PHRASE_##id,
+#include "phrase_list.h"
+#undef PHRASE
+    PHRASES_END,
+} PhraseId;
+
+/* As an author's override names it: "move.store-at". */
+const char *phrase_name(PhraseId id);
+
+const char *phrase_text(const Templates *templates, PhraseId id);
+
+/* These take name and value pairs, as templates_fill does. */
+char *phrase_fill(const Templates *templates, PhraseId id, ...) G_GNUC_NULL_TERMINATED;
+void phrase_append(GString *out, const Templates *templates, PhraseId id, va_list pairs);
