@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "image/subobject.h"
 #include "meaning/algebra.h"
 
 enum { MOST_INDEXES = 4 };
@@ -154,13 +155,11 @@ static const Term *descend(Terms *terms, const Term *object, Linear linear, unsi
 /* In a union, the first view that names the bytes exactly and holds the right kind of number. */
 static const Term *inside_member(Terms *terms, const Term *object, Linear linear, unsigned size) {
     const Term *second_best = NULL;
-    for (unsigned i = 0; i < object->type->member_count; i++) {
-        const Member *member = &object->type->members[i];
-        uint64_t within = (uint64_t)linear.offset - member->offset;
-        if (member->bit_size || within >= member->type->size || within + size > member->type->size)
-            continue;
+    Range bytes = {(uint64_t)linear.offset, (uint64_t)linear.offset + size};
+    for (const Member *member = NULL;
+         (member = type_member_holding(object->type, bytes, member));) {
         Linear rest = linear;
-        rest.offset = (int64_t)within;
+        rest.offset = (int64_t)(bytes.start - member->offset);
         Term term = {.kind = TERM_MEMBER, .type = member->type, .text = member->name};
         term.left = object;
         const Term *found = descend(terms, term_make(terms, term), rest, size);

@@ -6,7 +6,7 @@
 #include "analysis/hazards/events.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "inspect/path.h"
+#include "image/subobject.h"
 #include "wording/phrases.h"
 
 static char *unnamed_origin(const Shadow *shadow, uint32_t call, uint64_t address) {
@@ -38,13 +38,11 @@ static char *origin_name(const Shadow *shadow, Tag origin) {
     }
     if (!range_holds(placed.range, address) ||
         (placed.type && address - placed.address < placed.type->size &&
-         path_is_hole(placed.type, address - placed.address)))
+         type_has_hole_at(placed.type, address - placed.address)))
         return NULL;
-    Path path = {placed.type, placed.address, NULL};
-    if (path.type)
-        path_narrow(&path, (Range){address, address + 1});
+    Subobject part = subobject_holding(placed.type, placed.address, (Range){address, address + 1});
     g_autofree char *name = event_object(shadow, &placed, (Range){address, address + 1});
-    if (path.type && !type_is_aggregate(path.type))
+    if (part.type && !type_is_aggregate(part.type))
         return g_steal_pointer(&name);
     return phrase_fill(shadow->analysis->templates, PHRASE_NOUN_PART, "name", name, NULL);
 }

@@ -1,8 +1,8 @@
 #include "analysis/shadow/provenance.h"
 
+#include "analysis/shadow/objects.h"
 #include "analysis/shadow/operands.h"
-#include "inspect/path.h"
-#include "inspect/place.h"
+#include "image/subobject.h"
 
 /* An offset too large for one instruction takes two additions, the first a multiple of this. */
 #define LARGE_OFFSET 4096
@@ -53,7 +53,7 @@ static Tag tie_global(Shadow *shadow, uint64_t value, Occasion occasion) {
     const Variable *global = image_global_at(shadow->trace->image, value);
     if (!global || !global->type || is_open_ended(global->type) ||
         value - global->range.start >= global->type->size ||
-        (occasion != PASSED && !path_starts_array(global->type, value - global->range.start)))
+        (occasion != PASSED && !type_starts_array(global->type, value - global->range.start)))
         return TAG_ADDRESS;
     TiedObject object = {global, global->type, (int64_t)global->range.start,
                          value == global->range.start, occasion == INDEXED_FOLDED};
@@ -87,7 +87,7 @@ static Tag tie_local(Shadow *shadow, const Frame *frame, Tag tag, uint64_t value
     if (find_by_anchor(shadow, frame, tag, value, &placed))
         return tag_of_local(shadow, frame, &placed, false, occasion);
     if (!variables_find(shadow, frame, value, &placed) || !is_whole(&placed) ||
-        (occasion != PASSED && !path_starts_array(placed.type, value - placed.address)))
+        (occasion != PASSED && !type_starts_array(placed.type, value - placed.address)))
         return TAG_NONE;
     /* An optimizer lends a block's slots to variables and temporaries that it does not describe. */
     if (!frame->routine->is_plain)
@@ -282,9 +282,9 @@ static void type_block_by_holder(Shadow *shadow, uint64_t address, Tag tag, uint
     if (tables_block(shadow->tables, tag_owner(tag))->element ||
         !place_find_object(shadow, address, &holder) || !holder.type)
         return;
-    Path path = {.type = holder.type, .address = holder.address};
-    path_narrow(&path, (Range){address, address + shadow->arch->word});
-    provenance_type_block(shadow, tag, value, path.type);
+    Range word = {address, address + shadow->arch->word};
+    provenance_type_block(shadow, tag, value,
+                          subobject_holding(holder.type, holder.address, word).type);
 }
 
 void provenance_note_block_write(Shadow *shadow, Tag tag) {
