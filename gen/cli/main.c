@@ -68,7 +68,7 @@ static bool settle_root(Options *options, GError **error) {
     g_free(options->paths.root);
     options->paths.root = root;
     if (options->product.templates)
-        options_vouch(options, options->product.templates);
+        paths_vouch(&options->paths, options->product.templates);
     return true;
 }
 

@@ -70,7 +70,7 @@ static GPtrArray *plan_jobs(const Options *options, GError **error) {
     options_unset(shared, "title"); /* it is the index's */
     g_autofree char *folder = path_real(options->build.inputs[0]);
     if (!path_holds(shared->paths.root, folder))
-        options_vouch(shared, folder);
+        paths_vouch(&shared->paths, folder);
     g_autoptr(GPtrArray) paths = find_examples(options->build.inputs[0], shared, error);
     g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(job_free);
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -80,7 +80,7 @@ static Options *prepare(const Options *given, GError **error) {
         g_autofree char *real = path_real(*input);
         g_autofree char *folder = g_path_get_dirname(real);
         if (!path_holds(options->paths.root, real))
-            options_vouch(options, folder);
+            paths_vouch(&options->paths, folder);
     }
     return check_outputs(options, error) && choose_format(options, error)
                ? g_steal_pointer(&options)

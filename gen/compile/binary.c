@@ -90,7 +90,7 @@ static void find_sources(Build *build, const ElfObject *object) {
 }
 
 static bool check_target(Build *build, const ElfObject *object, GError **error) {
-    const char *input = build->options->build.inputs[0];
+    const char *input = build->options->inputs[0];
     const GElf_Ehdr *header = &object->header;
     const Arch *arch = build->program->arch = arch_by_elf_machine(header->e_machine);
     if (!arch || header->e_ident[EI_DATA] != ELFDATA2LSB ||
@@ -102,8 +102,7 @@ static bool check_target(Build *build, const ElfObject *object, GError **error) 
     if (header->e_type != ET_EXEC && (header->e_type != ET_DYN || !header->e_entry))
         return error_set(error, "%s is not a whole program; link it, or give its source instead",
                          input);
-    const Arch *asked =
-        build->options->build.arch ? arch_by_name(build->options->build.arch, error) : arch;
+    const Arch *asked = build->options->arch ? arch_by_name(build->options->arch, error) : arch;
     if (asked && asked != arch)
         error_set(error, "%s is built for %s, not %s; leave --arch out, or give its source instead",
                   input, arch->name, asked->name);
@@ -112,8 +111,8 @@ static bool check_target(Build *build, const ElfObject *object, GError **error) 
 
 bool build_load_binary(Build *build, GError **error) {
     Program *program = build->program;
-    const char *input = build->options->build.inputs[0];
-    g_autofree char *path = options_resolve_path(build->options, input);
+    const char *input = build->options->inputs[0];
+    g_autofree char *path = paths_resolve(build->paths, input);
     if (!(program->elf = text_read_bytes(path, LIMIT_INPUT_SIZE, error)))
         return false;
     g_ptr_array_add(program->dependencies, g_canonicalize_filename(path, NULL));
@@ -131,5 +130,5 @@ bool build_load_binary(Build *build, GError **error) {
     program->producer = binary_producer(object);
     find_sources(build, object);
     return !object_section_named(object, ".interp") ||
-           toolchain_require_library(program->arch, build->options, error);
+           toolchain_require_library(program->arch, build->options, build->paths, error);
 }

@@ -7,9 +7,11 @@
 #include "compile/workspace.h"
 
 typedef struct {
-    const Options *options;
+    const BuildOptions *options;
+    const PathOptions *paths;
     Program *program;
-    Options *local; /* with paths from the first input's folder, where tools run and names start */
+    char *folder;        /* the real one of the first input, where tools run and names start */
+    GStrv flags;         /* the user's, with their paths spelled from there */
     GPtrArray *readable; /* real paths of the user's files and folders that may be read */
     GPtrArray *include_folders;
     Toolchain *toolchain;
@@ -22,7 +24,8 @@ typedef struct {
 void build_find_inputs(Build *build);
 bool build_read_sources(Build *build, GError **error);
 char *build_path(const Build *build, const char *name);
-char *build_sysroot_headers(const Build *build); /* NULL without --sysroot */
+char *build_sysroot(const Build *build); /* its real path; NULL without --sysroot */
+char *build_sysroot_headers(const Build *build);
 /* Reads a file into the program's sources. NULL if it cannot be read as text. */
 Source *build_add_source(Build *build, const char *path, const char *name, GError **error);
 void source_free(Source *source);
@@ -55,7 +58,7 @@ void build_add_dependencies(Build *build, const char *rules);
 void build_add_header(Build *build, const char *name);
 void build_add_included_files(Build *build);
 
-/* pin.c: takes the compiler's output from Options.pinned. */
+/* pin.c: takes the compiler's output from BuildOptions.pinned. */
 bool build_load_pin(Build *build, GError **error);
 
 /* binary.c: an ELF as input, and what any ELF says of its compiler. */

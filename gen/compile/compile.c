@@ -10,13 +10,14 @@ static void build_clear(Build *build) {
     g_ptr_array_unref(build->readable);
     g_ptr_array_unref(build->include_folders);
     g_string_free(build->messages, TRUE);
-    g_clear_pointer(&build->local, options_free);
+    g_free(build->folder);
+    g_strfreev(build->flags);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Build, build_clear)
 
-static Program *program_new(const Options *options) {
+static Program *program_new(const BuildOptions *options) {
     Program *program = g_new0(Program, 1);
-    g_autofree char *name = g_path_get_basename(options->build.inputs[0]);
+    g_autofree char *name = g_path_get_basename(options->inputs[0]);
     program->name = g_utf8_make_valid(name, -1);
     program->sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
     program->dependencies = g_ptr_array_new_with_free_func(g_free);
@@ -24,7 +25,7 @@ static Program *program_new(const Options *options) {
 }
 
 static bool build_by_kind(Build *build, GError **error) {
-    GStrv inputs = build->options->build.inputs;
+    GStrv inputs = build->options->inputs;
     Language language = LANGUAGE_C;
     if (!inputs[1] && !language_of_file(inputs[0], &language))
         return build_load_binary(build, error);
@@ -32,17 +33,17 @@ static bool build_by_kind(Build *build, GError **error) {
         return false;
     if (language == LANGUAGE_LISTING)
         return build_load_listing(build, error);
-    return build->options->build.pinned ? build_load_pin(build, error)
-                                        : build_compile(build, error);
+    return build->options->pinned ? build_load_pin(build, error) : build_compile(build, error);
 }
 
-Program *compile_program(const Options *options, GError **error) {
-    if (!options->build.inputs[0]) {
+Program *compile_program(const BuildOptions *options, const PathOptions *paths, GError **error) {
+    if (!options->inputs[0]) {
         error_set(error, "there is no input; name a C, assembly, listing or ELF file");
         return NULL;
     }
     g_auto(Build) build = {
         .options = options,
+        .paths = paths,
         .program = program_new(options),
         .readable = g_ptr_array_new_with_free_func(g_free),
         .include_folders = g_ptr_array_new(),
@@ -51,7 +52,8 @@ Program *compile_program(const Options *options, GError **error) {
     build_find_inputs(&build);
     if (!build_by_kind(&build, error))
         return NULL;
-    build.program->library_dir = toolchain_library_dir(build.program->arch, options);
+    g_autofree char *sysroot = build_sysroot(&build);
+    build.program->library_dir = toolchain_library_dir(build.program->arch, sysroot);
     if (build.messages->len)
         build.program->diagnostics = g_strdup(build.messages->str);
     return g_steal_pointer(&build.program);

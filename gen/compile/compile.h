@@ -60,17 +60,17 @@ typedef struct {
 bool language_of_file(const char *name, Language *language);
 
 /* A compile error carries the compiler's own message. */
-Program *compile_program(const Options *options, GError **error);
+Program *compile_program(const BuildOptions *options, const PathOptions *paths, GError **error);
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
-/* The compiled form of an example as text, the same from any folder. Given back as Options.pinned,
+/* The compiled form of an example as text, the same from any folder. Given back as `pinned`,
  * it yields the same Program with no compiler. */
-char *compile_pin(const Options *options, GError **error);
+char *compile_pin(const BuildOptions *options, const PathOptions *paths, GError **error);
 
 /* Text that changes whenever the tools or the C library that these options select do. It starts no
  * process, so it is cheap enough for every cache key. */
-char *compile_fingerprint(const Options *options);
+char *compile_fingerprint(const BuildOptions *options, const PathOptions *paths);
 
 /* For a process that is about to die of a signal: kills every running compiler and removes every
  * temporary folder. Any thread that compiles afterwards blocks. Not for a signal handler. */

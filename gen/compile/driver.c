@@ -3,16 +3,15 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "compile/build.h"
 
 static bool has_flag(const Build *build, const char *flag) {
-    return g_strv_contains((const char *const *)build->options->build.cflags, flag);
+    return g_strv_contains((const char *const *)build->options->cflags, flag);
 }
 
 static bool has_flag_like(const Build *build, const char *pattern) {
-    for (char **flag = build->options->build.cflags; *flag; flag++)
+    for (char **flag = build->options->cflags; *flag; flag++)
         if (g_pattern_match_simple(pattern, *flag))
             return true;
     return false;
@@ -21,7 +20,7 @@ static bool has_flag_like(const Build *build, const char *pattern) {
 static bool is_position_independent(const Build *build) {
     if (has_flag(build, "-no-pie") || has_flag(build, "-static"))
         return false;
-    return build->options->build.aslr || has_flag(build, "-pie") || has_flag(build, "-static-pie");
+    return build->options->aslr || has_flag(build, "-pie") || has_flag(build, "-static-pie");
 }
 
 static bool has_language(const Build *build, Language language) {
@@ -51,7 +50,7 @@ static bool has_own_start(const Build *build) {
 
 /* The defaults that decide what code comes out, but for those that the user's flags replace. */
 static void add_code_flags(const Build *build, GPtrArray *flags) {
-    const char *level = build->options->build.optimize ? build->options->build.optimize : "0";
+    const char *level = build->options->optimize ? build->options->optimize : "0";
     const char *no_hardening = arch_toolchain(build->program->arch)->no_hardening;
     bool pie = is_position_independent(build);
     if (has_c(build) && !has_flag_like(build, "-O*"))
@@ -67,7 +66,7 @@ static void add_code_flags(const Build *build, GPtrArray *flags) {
         command_add(flags, "-fno-stack-protector", NULL);
     if (has_c(build) && !has_flag_like(build, "-*-protection*"))
         command_add(flags, no_hardening, NULL);
-    if (!build->options->build.entry && has_own_start(build) && !has_flag_like(build, "-nost*"))
+    if (!build->options->entry && has_own_start(build) && !has_flag_like(build, "-nost*"))
         command_add(flags, "-nostartfiles", NULL);
 }
 
@@ -75,7 +74,7 @@ static char *describe_flags(const Build *build) {
     g_autoptr(GPtrArray) flags = g_ptr_array_new_null_terminated(0, g_free, TRUE);
     command_add(flags, build->toolchain->target_flag, NULL);
     add_code_flags(build, flags);
-    for (char **flag = build->local->build.cflags; *flag; flag++)
+    for (char **flag = build->flags; *flag; flag++)
         if (g_strcmp0(*flag, build->toolchain->target_flag) != 0)
             g_ptr_array_add(flags, strpbrk(*flag, " \"'") ? g_shell_quote(*flag) : g_strdup(*flag));
     return g_strjoinv(" ", (char **)flags->pdata);
@@ -101,10 +100,9 @@ static void add_sysroot(const Build *build, GPtrArray *command) {
     g_autofree char *headers = build_sysroot_headers(build);
     if (!headers || !g_file_test(headers, G_FILE_TEST_IS_DIR))
         return;
-    g_autofree char *given = build_path(build, build->local->build.sysroot);
-    g_autofree char *sysroot = path_real(given);
+    g_autofree char *sysroot = build_sysroot(build);
     g_autofree char *start_files =
-        toolchain_start_files_dir(build->toolchain, build->program->arch, build->options);
+        toolchain_start_files_dir(build->toolchain, build->program->arch, sysroot);
     command_add(command, "--sysroot", sysroot, NULL);
     if (start_files)
         command_add(command, "-B", start_files, "-L", start_files, NULL);
@@ -168,7 +166,7 @@ static bool link_program(Build *build, GPtrArray *command, GString *rules, GErro
 static bool add_inputs(Build *build, GPtrArray *command, GError **error) {
     int calling_input = -1;
     g_autofree char *caller = NULL;
-    if (build->options->build.entry && !(caller = entry_write_caller(build, &calling_input, error)))
+    if (build->options->entry && !(caller = entry_write_caller(build, &calling_input, error)))
         return false;
     for (unsigned i = 0; i < build->program->sources->len; i++)
         if (!build_stage(build, i, (int)i == calling_input ? caller : NULL, command, error))
@@ -190,8 +188,9 @@ static bool choose_tools(Build *build, GError **error) {
                          "code built for this machine's own CPU cannot be emulated, and would "
                          "differ elsewhere; leave -march=native out of --cflags");
     return (program->arch = toolchain_arch(build->options, error)) &&
-           build_prepare_tools(build, build->options->build.cc, error) &&
-           toolchain_require_start_files(build->toolchain, program->arch, build->options, error);
+           build_prepare_tools(build, build->options->cc, error) &&
+           toolchain_require_start_files(build->toolchain, program->arch, build->options,
+                                         build->paths, error);
 }
 
 static bool read_program(Build *build, GError **error) {
@@ -230,7 +229,7 @@ static bool run_driver(Build *build, GString *rules, GError **error) {
     if (!add_layout(build, command, error) || !add_inputs(build, command, error))
         return false;
     command_add(command, "-xnone", NULL);
-    for (char **flag = build->local->build.cflags; *flag; flag++)
+    for (char **flag = build->flags; *flag; flag++)
         command_add(command, *flag, NULL);
     return link_program(build, command, rules, error);
 }

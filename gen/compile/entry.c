@@ -102,7 +102,7 @@ static char *write_caller(const char *name, const GPtrArray *arguments, bool is_
 char *entry_write_caller(Build *build, int *input, GError **error) {
     g_autoptr(GRegex) shape =
         g_regex_new("^\\s*([A-Za-z_][A-Za-z0-9_]*)\\s*(?:\\((.*)\\))?[\\s;]*$", 0, 0, NULL);
-    g_autofree char *entry = g_utf8_make_valid(build->options->build.entry, -1);
+    g_autofree char *entry = g_utf8_make_valid(build->options->entry, -1);
     g_autoptr(GMatchInfo) match = NULL;
     bool matched = g_regex_match(shape, entry, 0, &match);
     g_autofree char *listed = matched ? g_match_info_fetch(match, 2) : NULL;
@@ -115,7 +115,7 @@ char *entry_write_caller(Build *build, int *input, GError **error) {
     *input = find_calling_input(build, name);
     if (*input < 0 && !is_assembly_label(build, name)) {
         error_set(error, "--entry calls %s, which %s does not define; name one of its functions",
-                  name, build->options->build.inputs[0]);
+                  name, build->options->inputs[0]);
         return NULL;
     }
     return write_caller(name, arguments, *input >= 0);

@@ -33,43 +33,49 @@ char *source_debug_name(const char *path) {
 }
 
 char *build_path(const Build *build, const char *name) {
-    return options_resolve_path(build->local, name);
+    return g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(build->folder, name, NULL);
+}
+
+char *build_sysroot(const Build *build) {
+    return toolchain_sysroot(build->options, build->paths);
 }
 
 char *build_sysroot_headers(const Build *build) {
-    if (!build->local->build.sysroot)
-        return NULL;
-    g_autofree char *given = build_path(build, build->local->build.sysroot);
-    g_autofree char *sysroot = path_real(given);
-    return g_build_filename(sysroot, "usr", "include", NULL);
+    g_autofree char *sysroot = build_sysroot(build);
+    return sysroot ? g_build_filename(sysroot, "usr", "include", NULL) : NULL;
+}
+
+static void add_outside_root(Build *build, const char *root, const char *path, bool with_folder) {
+    g_autofree char *real = path_real(path);
+    if (!root || !path_holds(root, real))
+        g_ptr_array_add(build->readable, with_folder ? g_path_get_dirname(real) : g_strdup(real));
 }
 
 /* Whoever read the options has checked that a page named nothing outside the root. */
 static void find_readable(Build *build) {
-    const Options *options = build->options;
-    char *root = options->paths.root ? path_real(options->paths.root) : NULL;
-    if (root)
-        g_ptr_array_add(build->readable, root);
-    g_autoptr(GPtrArray) paths = options_paths(options);
-    /* Text that is not on disk has only a made-up name, and a link of that name may lead anywhere.
-     */
-    if (options->build.source_text && !root)
-        g_ptr_array_add(build->readable, g_strdup(build->local->paths.directory));
-    for (unsigned i = options->build.source_text ? 1 : 0; i < paths->len; i++) {
-        g_autofree char *real = path_real(paths->pdata[i]);
-        bool is_input = i < g_strv_length(options->build.inputs);
-        if (!root || !path_holds(root, real))
-            g_ptr_array_add(build->readable, is_input ? g_path_get_dirname(real) : g_strdup(real));
+    const BuildOptions *options = build->options;
+    char *root = build->paths->root ? path_real(build->paths->root) : NULL;
+    if (root || options->source_text)
+        g_ptr_array_add(build->readable, root ? root : g_strdup(build->folder));
+    /* Text that is not on disk has a made-up name, and a link of that name may lead anywhere. */
+    for (char **input = options->inputs + (options->source_text != NULL); *input; input++) {
+        g_autofree char *path = paths_resolve(build->paths, *input);
+        add_outside_root(build, root, path, true);
     }
+    g_autoptr(GPtrArray) named = paths_in_flags(build->paths, options->cflags);
+    if (options->sysroot)
+        g_ptr_array_add(named, build_sysroot(build));
+    for (unsigned i = 0; i < named->len; i++)
+        add_outside_root(build, root, named->pdata[i], false);
 }
 
 void build_find_inputs(Build *build) {
-    g_autofree char *first = options_resolve_path(build->options, build->options->build.inputs[0]);
+    g_autofree char *first = paths_resolve(build->paths, build->options->inputs[0]);
     g_autofree char *folder = g_path_get_dirname(first);
-    build->local = options_copy(build->options);
-    g_autofree char *real = path_real(folder);
-    options_rebase(build->local, real);
-    for (char **flag = build->local->build.cflags; *flag; flag++)
+    build->folder = path_real(folder);
+    build->flags = g_strdupv(build->options->cflags);
+    paths_respell_flags(build->paths, build->flags, build->folder);
+    for (char **flag = build->flags; *flag; flag++)
         if (g_str_has_prefix(*flag, "-I") && ((*flag)[2] || flag[1]))
             g_ptr_array_add(build->include_folders, (*flag)[2] ? *flag + 2 : flag[1]);
     find_readable(build);
@@ -101,27 +107,26 @@ void source_free(Source *source) {
 }
 
 static bool read_source(Build *build, unsigned index, GError **error) {
-    const Options *options = build->options;
-    const char *input = options->build.inputs[index];
+    const BuildOptions *options = build->options;
+    const char *input = options->inputs[index];
     Language language = LANGUAGE_C;
-    if (!language_of_file(input, &language) ||
-        (language == LANGUAGE_LISTING && options->build.inputs[1]))
+    if (!language_of_file(input, &language) || (language == LANGUAGE_LISTING && options->inputs[1]))
         return error_set(error,
                          "%s cannot be built with other files; give only .c, .s, .S and .asm "
                          "files, and put a program's own arguments after --",
                          input);
-    const char *name = build->local->build.inputs[index];
-    name += g_str_has_prefix(name, "./") ? 2 : 0;
+    g_autofree char *way = paths_respell(build->paths, input, build->folder);
+    const char *name = way + (g_str_has_prefix(way, "./") ? 2 : 0);
     if (!g_utf8_validate(name, -1, NULL) || strpbrk(name, "\n\r"))
         return error_set(error, "an input's name is not one line of UTF-8; rename the file");
-    if (index == 0 && options->build.source_text)
-        return add_source(build, name, g_utf8_make_valid(options->build.source_text, -1)) != NULL;
-    g_autofree char *path = options_resolve_path(options, input);
+    if (index == 0 && options->source_text)
+        return add_source(build, name, g_utf8_make_valid(options->source_text, -1)) != NULL;
+    g_autofree char *path = paths_resolve(build->paths, input);
     return build_add_source(build, path, name, error) != NULL;
 }
 
 bool build_read_sources(Build *build, GError **error) {
-    for (unsigned i = 0; build->options->build.inputs[i]; i++)
+    for (unsigned i = 0; build->options->inputs[i]; i++)
         if (!read_source(build, i, error))
             return false;
     return true;

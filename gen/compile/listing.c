@@ -171,15 +171,10 @@ static bool drop_repeats(GArray *listing, const char *input, GError **error) {
 }
 
 bool build_load_listing(Build *build, GError **error) {
-    const Options *options = build->options;
-    const char *input = options->build.inputs[0];
+    const BuildOptions *options = build->options;
+    const char *input = options->inputs[0];
     Program *program = build->program;
     const Source *source = program->sources->pdata[0];
-    if (options->command.keep_elf || options->command.gdb_script)
-        return error_set(error,
-                         "%s is a listing, so there is no ELF to keep or debug; leave out "
-                         "--keep-elf and --gdb-script",
-                         input);
     program->is_listing = true;
     program->elf = g_bytes_new(NULL, 0);
     program->listing = g_array_new(FALSE, FALSE, sizeof(ListedInstruction));
@@ -191,8 +186,8 @@ bool build_load_listing(Build *build, GError **error) {
                          "%s has no line with an address and an instruction; if it is "
                          "assembly without addresses, name it .s or .asm",
                          input);
-    program->arch = options->build.arch ? arch_by_name(options->build.arch, error)
-                                        : infer_arch(program->listing, source->text);
+    program->arch = options->arch ? arch_by_name(options->arch, error)
+                                  : infer_arch(program->listing, source->text);
     g_array_sort(program->listing, by_address);
     return program->arch && drop_repeats(program->listing, input, error) &&
            listing_assemble(build, error);

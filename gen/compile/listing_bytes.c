@@ -171,7 +171,7 @@ static bool read_bytes(const ListingAssembler *writer, const ElfObject *object) 
 
 static bool assemble(Build *build, const ListingAssembler *writer, const GString *text,
                      GError **error) {
-    const char *input = build->options->build.inputs[0];
+    const char *input = build->options->inputs[0];
     if (!build_prepare_tools(build, NULL, error))
         return false;
     g_autofree char *path = workspace_write(build->workspace, "listing.s", text, error);
@@ -211,6 +211,6 @@ bool listing_assemble(Build *build, GError **error) {
         if (listed(&writer, i)->label)
             g_hash_table_insert(labels, listed(&writer, i)->label, listed(&writer, i));
     g_autoptr(GString) text = g_string_new(NULL);
-    return write_assembly(&writer, build->options->build.inputs[0], text, error) &&
+    return write_assembly(&writer, build->options->inputs[0], text, error) &&
            (!text->len || assemble(build, &writer, text, error));
 }

@@ -24,14 +24,14 @@ static void write_blocks(GKeyFile *pin, GBytes *elf) {
     }
 }
 
-char *compile_pin(const Options *options, GError **error) {
-    g_autoptr(Options) unpinned = options_copy(options);
-    g_clear_pointer(&unpinned->build.pinned, g_free);
-    g_autoptr(Program) program = compile_program(unpinned, error);
+char *compile_pin(const BuildOptions *options, const PathOptions *paths, GError **error) {
+    BuildOptions unpinned = *options;
+    unpinned.pinned = NULL;
+    g_autoptr(Program) program = compile_program(&unpinned, paths, error);
     if (!program)
         return NULL;
     if (!program->compiler) {
-        error_set(error, "%s is not compiled, so it needs no pin", options->build.inputs[0]);
+        error_set(error, "%s is not compiled, so it needs no pin", options->inputs[0]);
         return NULL;
     }
     g_autoptr(GKeyFile) pin = g_key_file_new();
@@ -73,7 +73,7 @@ static GBytes *read_blocks(GKeyFile *pin) {
 bool build_load_pin(Build *build, GError **error) {
     Program *program = build->program;
     g_autoptr(GKeyFile) pin = g_key_file_new();
-    g_key_file_load_from_data(pin, build->options->build.pinned, -1, G_KEY_FILE_NONE, NULL);
+    g_key_file_load_from_data(pin, build->options->pinned, -1, G_KEY_FILE_NONE, NULL);
     program->elf = read_blocks(pin);
     program->compiler = g_key_file_get_string(pin, "program", "compiler", NULL);
     program->flags = g_key_file_get_string(pin, "program", "flags", NULL);
@@ -82,12 +82,12 @@ bool build_load_pin(Build *build, GError **error) {
     program->arch = object ? arch_by_elf_machine(object->header.e_machine) : NULL;
     if (!program->arch || !program->compiler || !program->flags)
         return error_set(error, "the pin of %s is damaged; pin the example again",
-                         build->options->build.inputs[0]);
+                         build->options->inputs[0]);
     program->producer = binary_producer(object);
     g_auto(GStrv) headers = g_key_file_get_string_list(pin, "program", "headers", NULL, NULL);
     for (char **header = headers; header && *header; header++)
         build_add_header(build, *header);
     build_add_included_files(build);
     return !object_section_named(object, ".interp") ||
-           toolchain_require_library(program->arch, build->options, error);
+           toolchain_require_library(program->arch, build->options, build->paths, error);
 }

@@ -32,7 +32,7 @@ static bool stage_c(const Build *build, unsigned index, const char *appended, GP
     const Source *source = build->program->sources->pdata[index];
     /* The driver hands the base name on, and its tools would take these for options. */
     g_autofree char *base = g_path_get_basename(source->name);
-    bool is_on_disk = index > 0 || !build->options->build.source_text;
+    bool is_on_disk = index > 0 || !build->options->source_text;
     if (is_on_disk && !appended && !strchr("-@", *base) && !strchr("-@", *source->name)) {
         command_add(command, "-xc", source->name, NULL);
         return true;

@@ -17,13 +17,13 @@ static bool host_is(const char *machine) {
 }
 
 /* The architecture that a compiler's flag or name selects, or NULL. */
-static const Arch *implied_arch(const Options *options) {
+static const Arch *implied_arch(const BuildOptions *options) {
     for (unsigned i = 0; arch_at(i); i++) {
         const char *flag = arch_toolchain(arch_at(i))->sibling_flag;
-        if (flag && g_strv_contains((const char *const *)options->build.cflags, flag))
+        if (flag && g_strv_contains((const char *const *)options->cflags, flag))
             return arch_at(i);
     }
-    g_autofree char *compiler = g_path_get_basename(options->build.cc ? options->build.cc : "gcc");
+    g_autofree char *compiler = g_path_get_basename(options->cc ? options->cc : "gcc");
     for (unsigned i = 0; arch_at(i); i++)
         if (g_str_has_prefix(compiler, arch_at(i)->triple) &&
             !host_is(arch_toolchain(arch_at(i))->host))
@@ -31,11 +31,11 @@ static const Arch *implied_arch(const Options *options) {
     return NULL;
 }
 
-const Arch *toolchain_arch(const Options *options, GError **error) {
+const Arch *toolchain_arch(const BuildOptions *options, GError **error) {
     const Arch *implied = implied_arch(options);
-    if (!options->build.arch)
+    if (!options->arch)
         return implied ? implied : arch_default();
-    const Arch *asked = arch_by_name(options->build.arch, error);
+    const Arch *asked = arch_by_name(options->arch, error);
     if (!asked || !implied || asked == implied)
         return asked;
     error_set(error, "--arch is %s, but --cc or --cflags builds for %s; leave one of them out",
@@ -110,18 +110,20 @@ static bool uses_sibling(const Toolchain *toolchain) {
     return !toolchain->is_clang && toolchain->target_flag;
 }
 
-static char *find_folder(const Arch *arch, const Options *options, const char *name,
-                         bool with_cross) {
-    g_autofree char *sysroot = options->build.sysroot
-                                   ? options_resolve_path(options, options->build.sysroot)
-                                   : g_strdup("/");
+char *toolchain_sysroot(const BuildOptions *options, const PathOptions *paths) {
+    g_autofree char *given = options->sysroot ? paths_resolve(paths, options->sysroot) : NULL;
+    return given ? path_real(given) : NULL;
+}
+
+static char *find_folder(const Arch *arch, const char *sysroot, const char *name, bool with_cross) {
     g_autofree char *cross = g_strconcat(arch->triple, "/lib", NULL);
     g_autofree char *multiarch = g_strconcat("lib/", arch_toolchain(arch)->multiarch, NULL);
     const char *const tops[] = {"usr", "."};
     const char *const folders[] = {cross, multiarch, "lib64", "lib32", "lib", "."};
     for (size_t top = 0; top < G_N_ELEMENTS(tops); top++) {
         for (size_t i = with_cross ? 0 : 1; i < G_N_ELEMENTS(folders); i++) {
-            g_autofree char *folder = g_build_filename(sysroot, tops[top], folders[i], NULL);
+            g_autofree char *folder =
+                g_build_filename(sysroot ? sysroot : "/", tops[top], folders[i], NULL);
             if (holds_elf(folder, name, arch))
                 return path_real(folder);
         }
@@ -129,19 +131,18 @@ static char *find_folder(const Arch *arch, const Options *options, const char *n
     return NULL;
 }
 
-char *toolchain_library_dir(const Arch *arch, const Options *options) {
-    return find_folder(arch, options, "libc.so.6", true);
+char *toolchain_library_dir(const Arch *arch, const char *sysroot) {
+    return find_folder(arch, sysroot, "libc.so.6", true);
 }
 
-char *toolchain_start_files_dir(const Toolchain *toolchain, const Arch *arch,
-                                const Options *options) {
-    return find_folder(arch, options, "crt1.o", !uses_sibling(toolchain));
+char *toolchain_start_files_dir(const Toolchain *toolchain, const Arch *arch, const char *sysroot) {
+    return find_folder(arch, sysroot, "crt1.o", !uses_sibling(toolchain));
 }
 
-static bool explain_missing_library(const Arch *arch, const Options *options, GError **error) {
-    if (options->build.sysroot)
-        return error_set(error, "%s holds no libc.so.6 for %s; check --sysroot",
-                         options->build.sysroot, arch->name);
+static bool explain_missing_library(const Arch *arch, const BuildOptions *options, GError **error) {
+    if (options->sysroot)
+        return error_set(error, "%s holds no libc.so.6 for %s; check --sysroot", options->sysroot,
+                         arch->name);
     if (host_is(arch_toolchain(arch)->host))
         return error_set(
             error, "glibc's development files are not installed; install the package libc6-dev");
@@ -149,16 +150,19 @@ static bool explain_missing_library(const Arch *arch, const Options *options, GE
                      arch->name, arch->compiler_package, arch_toolchain(arch)->libc_package);
 }
 
-bool toolchain_require_library(const Arch *arch, const Options *options, GError **error) {
-    g_autofree char *folder = toolchain_library_dir(arch, options);
+bool toolchain_require_library(const Arch *arch, const BuildOptions *options,
+                               const PathOptions *paths, GError **error) {
+    g_autofree char *sysroot = toolchain_sysroot(options, paths);
+    g_autofree char *folder = toolchain_library_dir(arch, sysroot);
     return folder || explain_missing_library(arch, options, error);
 }
 
 bool toolchain_require_start_files(const Toolchain *toolchain, const Arch *arch,
-                                   const Options *options, GError **error) {
-    if (options->build.sysroot)
-        return toolchain_require_library(arch, options, error);
-    g_autofree char *folder = toolchain_start_files_dir(toolchain, arch, options);
+                                   const BuildOptions *options, const PathOptions *paths,
+                                   GError **error) {
+    if (options->sysroot)
+        return toolchain_require_library(arch, options, paths, error);
+    g_autofree char *folder = toolchain_start_files_dir(toolchain, arch, NULL);
     if (folder)
         return true;
     if (!uses_sibling(toolchain))
@@ -166,8 +170,8 @@ bool toolchain_require_start_files(const Toolchain *toolchain, const Arch *arch,
     return error_set(
         error,
         "%s %s has no C library to link with; install the packages %s and %s, or gcc-multilib",
-        options->build.cc ? options->build.cc : "gcc", toolchain->target_flag,
-        arch->compiler_package, arch_toolchain(arch)->libc_package);
+        options->cc ? options->cc : "gcc", toolchain->target_flag, arch->compiler_package,
+        arch_toolchain(arch)->libc_package);
 }
 
 static void append_identity(GString *out, const char *path) {
@@ -177,22 +181,23 @@ static void append_identity(GString *out, const char *path) {
                                (long long)file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
 }
 
-static void append_target(GString *out, const Arch *arch, const Options *options) {
-    g_autoptr(Toolchain) toolchain = toolchain_find(arch, options->build.cc, NULL);
+static void append_target(GString *out, const Arch *arch, const char *cc, const char *sysroot) {
+    g_autoptr(Toolchain) toolchain = toolchain_find(arch, cc, NULL);
     append_identity(out, toolchain ? toolchain->compiler : NULL);
     g_autofree char *linker = g_strconcat("/usr/bin/", arch->triple, "-ld", NULL);
     append_identity(out, linker);
-    g_autofree char *folder = toolchain_library_dir(arch, options);
+    g_autofree char *folder = toolchain_library_dir(arch, sysroot);
     g_autofree char *libc = folder ? g_build_filename(folder, "libc.so.6", NULL) : NULL;
     append_identity(out, libc);
 }
 
 /* Every target counts, because an input, a source comment or --compare can choose any of them. */
-char *compile_fingerprint(const Options *options) {
+char *compile_fingerprint(const BuildOptions *options, const PathOptions *paths) {
     static const char *const tools[] = {"gcc", "clang", "as", "ld", "nasm"};
+    g_autofree char *sysroot = toolchain_sysroot(options, paths);
     GString *out = g_string_new(NULL);
     for (unsigned i = 0; arch_at(i); i++)
-        append_target(out, arch_at(i), options);
+        append_target(out, arch_at(i), options->cc, sysroot);
     for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {
         g_autofree char *path = find_program(tools[i]);
         append_identity(out, path);

@@ -1,6 +1,7 @@
 /* The host's tools and C library for one target. */
 #pragma once
 
+#include "options/options.h"
 #include "target/toolchain.h"
 
 typedef struct {
@@ -10,20 +11,24 @@ typedef struct {
 } Toolchain;
 
 /* The architecture that the options ask for, by --arch, a flag such as -m32 or a cross compiler. */
-const Arch *toolchain_arch(const Options *options, GError **error);
+const Arch *toolchain_arch(const BuildOptions *options, GError **error);
 
 /* `cc` is NULL for gcc. The error names the package to install. */
 Toolchain *toolchain_find(const Arch *arch, const char *cc, GError **error);
 void toolchain_free(Toolchain *toolchain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Toolchain, toolchain_free)
 
+/* The real path of --sysroot, or NULL. */
+char *toolchain_sysroot(const BuildOptions *options, const PathOptions *paths);
+
 /* The real path of the folder with the target's C library, or NULL if it is not installed. */
-char *toolchain_library_dir(const Arch *arch, const Options *options);
+char *toolchain_library_dir(const Arch *arch, const char *sysroot);
 /* Likewise, the one with the start files that this compiler links. */
-char *toolchain_start_files_dir(const Toolchain *toolchain, const Arch *arch,
-                                const Options *options);
+char *toolchain_start_files_dir(const Toolchain *toolchain, const Arch *arch, const char *sysroot);
 
 /* What it takes to run a dynamic program, and to link one. Each error names the packages. */
-bool toolchain_require_library(const Arch *arch, const Options *options, GError **error);
+bool toolchain_require_library(const Arch *arch, const BuildOptions *options,
+                               const PathOptions *paths, GError **error);
 bool toolchain_require_start_files(const Toolchain *toolchain, const Arch *arch,
-                                   const Options *options, GError **error);
+                                   const BuildOptions *options, const PathOptions *paths,
+                                   GError **error);

@@ -19,8 +19,7 @@ void command_add(GPtrArray *command, ...) {
 }
 
 bool build_prepare_tools(Build *build, const char *cc, GError **error) {
-    const Options *options = build->options;
-    if (options->paths.untrusted && !options->paths.unconfined && !sandbox_is_available())
+    if (build->paths->untrusted && !build->paths->unconfined && !sandbox_is_available())
         return error_set(error,
                          "this kernel has no Landlock, so a page's example could read any of "
                          "your files; if you trust the pages, pass --unconfined");
@@ -36,7 +35,7 @@ GPtrArray *build_compiler_command(const Build *build) {
 
 /* Tools name files from the first input's folder. An editor needs the path that the user gave. */
 static void append_message(Build *build, const char *line) {
-    g_autofree char *folder = g_path_get_dirname(build->options->build.inputs[0]);
+    g_autofree char *folder = g_path_get_dirname(build->options->inputs[0]);
     size_t name_length = strcspn(line, ":");
     g_autofree char *name = g_strndup(line, name_length);
     g_autofree char *path = build_path(build, name);
@@ -85,7 +84,7 @@ static bool explain_failure(const Build *build, const ToolRun *run, GError **err
         return error_set(error,
                          "%s has no main; add one, or walk through one call with "
                          "--entry 'f(3, 4)'",
-                         build->options->build.inputs[0]);
+                         build->options->inputs[0]);
     if (strstr(said, "Permission denied") && run->ruleset >= 0)
         return error_set(error,
                          "%s\nan example can read only files inside the project's root; "
@@ -102,12 +101,12 @@ bool build_run_with_input(Build *build, GPtrArray *command, const GString *input
     g_autoptr(GString) ignored = g_string_new(NULL);
     g_autoptr(GString) said = g_string_new(NULL);
     ToolRun run = {.arguments = (char **)command->pdata,
-                   .folder = build->local->paths.directory,
+                   .folder = build->folder,
                    .ruleset = -1,
                    .in = input,
                    .out = output ? output : ignored,
                    .err = said};
-    if (!build->options->paths.unconfined && sandbox_is_available()) {
+    if (!build->paths->unconfined && sandbox_is_available()) {
         run.ruleset = sandbox_new(run.arguments[0], build->readable, build->workspace->folder);
         if (run.ruleset < 0)
             return error_set(error,

@@ -57,7 +57,7 @@ void files_set_name(Files *files, const char *path, File *file) {
 
 static bool copy_from_host(Files *files, File *file, const Options *options, const char *path,
                            GError **error) {
-    g_autofree char *resolved = options_resolve_path(options, path);
+    g_autofree char *resolved = paths_resolve(&options->paths, path);
     GBytes *bytes = text_read_bytes(resolved, LIMIT_INPUT_SIZE, error);
     if (!bytes)
         return false;

@@ -48,7 +48,7 @@ size_t options_path_flag(const char *flag) {
 static bool guard_path(const Options *options, const char *path, GError **error) {
     if (g_regex_match_simple("(^|/)[-@=$]", path, G_REGEX_RAW, 0))
         return error_set(error, "a compiler would take %s for an option; rename it", path);
-    return options_check_path(options, path, error);
+    return paths_check(&options->paths, path, error);
 }
 
 static bool guard_flag(const Options *options, const char *flag, GError **error) {

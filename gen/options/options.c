@@ -7,8 +7,6 @@
 #include "base/limits.h"
 #include "options/guard.h"
 
-#define FIELD(type, options, spec) G_STRUCT_MEMBER(type, options, (spec)->offset)
-
 static bool is_text(const OptionSpec *spec) {
     return spec->kind == OPTION_TEXT || spec->kind == OPTION_PATH;
 }
@@ -25,7 +23,7 @@ Options *options_new(void) {
     Options *options = g_new0(Options, 1);
     for (const OptionSpec *spec = option_table; spec->name; spec++)
         if (is_list(spec))
-            FIELD(GStrv, options, spec) = g_new0(char *, 1);
+            OPTION_FIELD(GStrv, options, spec) = g_new0(char *, 1);
     options->paths.vouched = g_new0(char *, 1);
     options->run.file_names = g_new0(char *, 1);
     options->run.max_steps = LIMIT_DEFAULT_STEPS;
@@ -37,9 +35,9 @@ Options *options_copy(const Options *options) {
     Options *copy = g_memdup2(options, sizeof *options);
     for (const OptionSpec *spec = option_table; spec->name; spec++) {
         if (is_text(spec))
-            FIELD(char *, copy, spec) = g_strdup(FIELD(char *, options, spec));
+            OPTION_FIELD(char *, copy, spec) = g_strdup(OPTION_FIELD(char *, options, spec));
         if (is_list(spec))
-            FIELD(GStrv, copy, spec) = g_strdupv(FIELD(GStrv, options, spec));
+            OPTION_FIELD(GStrv, copy, spec) = g_strdupv(OPTION_FIELD(GStrv, options, spec));
     }
     copy->paths.directory = g_strdup(options->paths.directory);
     copy->build.source_text = g_strdup(options->build.source_text);
@@ -52,9 +50,9 @@ Options *options_copy(const Options *options) {
 void options_free(Options *options) {
     for (const OptionSpec *spec = option_table; spec->name; spec++) {
         if (is_text(spec))
-            g_free(FIELD(char *, options, spec));
+            g_free(OPTION_FIELD(char *, options, spec));
         if (is_list(spec))
-            g_strfreev(FIELD(GStrv, options, spec));
+            g_strfreev(OPTION_FIELD(GStrv, options, spec));
     }
     g_free(options->paths.directory);
     g_free(options->build.source_text);
@@ -97,9 +95,9 @@ static bool set_choice(Options *options, const OptionSpec *spec, const char *val
         if (g_ascii_strcasecmp(choices[i], value) != 0)
             continue;
         if (spec->kind == OPTION_FLAG)
-            FIELD(bool, options, spec) = i;
+            OPTION_FIELD(bool, options, spec) = i;
         else
-            FIELD(unsigned, options, spec) = i;
+            OPTION_FIELD(unsigned, options, spec) = i;
         return true;
     }
     g_autofree char *list = g_strjoinv(", ", choices);
@@ -122,9 +120,9 @@ static bool set_number(Options *options, const OptionSpec *spec, const char *val
                          spec->name, value, spec->least, most);
     }
     if (spec->kind == OPTION_COUNT)
-        FIELD(unsigned, options, spec) = (unsigned)number;
+        OPTION_FIELD(unsigned, options, spec) = (unsigned)number;
     else
-        FIELD(uint64_t, options, spec) = number;
+        OPTION_FIELD(uint64_t, options, spec) = number;
     return true;
 }
 
@@ -156,13 +154,13 @@ static bool store(Options *options, const OptionSpec *spec, const char *value, G
     case OPTION_ADDRESS:
         return set_number(options, spec, value, error);
     case OPTION_WORDS:
-        return add_words(&FIELD(GStrv, options, spec), value, error);
+        return add_words(&OPTION_FIELD(GStrv, options, spec), value, error);
     case OPTION_PATHS:
-        append(&FIELD(GStrv, options, spec), value);
+        append(&OPTION_FIELD(GStrv, options, spec), value);
         return true;
     default:
-        g_free(FIELD(char *, options, spec));
-        FIELD(char *, options, spec) = g_strdup(value);
+        g_free(OPTION_FIELD(char *, options, spec));
+        OPTION_FIELD(char *, options, spec) = g_strdup(value);
         return true;
     }
 }
@@ -174,7 +172,7 @@ static void mark_given(Options *options, const OptionSpec *spec) {
 
 /* The PATH of --file's NAME=PATH, unless the whole of it is the name of a file. */
 static const char *path_of_file(const Options *options, const char *value) {
-    g_autofree char *whole = options_resolve_path(options, value);
+    g_autofree char *whole = paths_resolve(&options->paths, value);
     const char *equals = strchr(value, '=');
     return equals && !g_file_test(whole, G_FILE_TEST_EXISTS) ? equals + 1 : value;
 }
@@ -228,7 +226,7 @@ void options_unset(Options *options, const char *name) {
     g_autoptr(Options) defaults = options_new();
     g_autoptr(GPtrArray) values = option_values(defaults, spec);
     if (is_list(spec))
-        empty(&FIELD(GStrv, options, spec));
+        empty(&OPTION_FIELD(GStrv, options, spec));
     else
         store(options, spec, values->len ? values->pdata[0] : NULL, NULL);
     if (is_named(spec, "file"))
@@ -255,18 +253,18 @@ static char *join_quoted(char *const *words) {
 /* NULL for text that is not set. */
 static char *single_value(const Options *options, const OptionSpec *spec) {
     if (is_text(spec))
-        return g_strdup(FIELD(char *, options, spec));
+        return g_strdup(OPTION_FIELD(char *, options, spec));
     if (spec->kind == OPTION_WORDS)
-        return join_quoted(FIELD(GStrv, options, spec));
+        return join_quoted(OPTION_FIELD(GStrv, options, spec));
     if (spec->kind == OPTION_ADDRESS)
-        return g_strdup_printf("0x%" PRIx64, FIELD(uint64_t, options, spec));
+        return g_strdup_printf("0x%" PRIx64, OPTION_FIELD(uint64_t, options, spec));
     if (spec->kind == OPTION_NUMBER)
-        return g_strdup_printf("%" PRIu64, FIELD(uint64_t, options, spec));
+        return g_strdup_printf("%" PRIu64, OPTION_FIELD(uint64_t, options, spec));
     if (spec->kind == OPTION_COUNT)
-        return g_strdup_printf("%u", FIELD(unsigned, options, spec));
+        return g_strdup_printf("%u", OPTION_FIELD(unsigned, options, spec));
     g_auto(GStrv) choices = g_strsplit(choices_of(spec), "|", -1);
-    return g_strdup(choices[spec->kind == OPTION_FLAG ? FIELD(bool, options, spec)
-                                                      : FIELD(unsigned, options, spec)]);
+    return g_strdup(choices[spec->kind == OPTION_FLAG ? OPTION_FIELD(bool, options, spec)
+                                                      : OPTION_FIELD(unsigned, options, spec)]);
 }
 
 GPtrArray *option_values(const Options *options, const OptionSpec *spec) {
@@ -277,7 +275,7 @@ GPtrArray *option_values(const Options *options, const OptionSpec *spec) {
             g_ptr_array_add(values, value);
         return values;
     }
-    GStrv paths = FIELD(GStrv, options, spec);
+    GStrv paths = OPTION_FIELD(GStrv, options, spec);
     for (unsigned i = 0; paths[i]; i++) {
         const char *name = is_named(spec, "file") ? options->run.file_names[i] : paths[i];
         g_ptr_array_add(values, g_str_equal(name, paths[i])
@@ -291,7 +289,7 @@ static void merge_option(Options *options, const Options *layer, const OptionSpe
                          LayerOrder order) {
     if (is_list(spec) && !is_named(spec, "args")) {
         /* The first input names the example, so more inputs always follow it. */
-        join(&FIELD(GStrv, options, spec), FIELD(GStrv, layer, spec),
+        join(&OPTION_FIELD(GStrv, options, spec), OPTION_FIELD(GStrv, layer, spec),
              is_named(spec, "src") ? LAYER_OVER : order);
     } else if (order == LAYER_OVER || !option_is_given(options, spec)) {
         g_autofree char *value = single_value(layer, spec);

@@ -151,21 +151,30 @@ void options_merge(Options *options, const Options *layer, LayerOrder order);
 /* Empty options with the same root, for what a document in `directory` sets. */
 Options *options_new_layer(const Options *options, const char *directory);
 
-/* Where to open a path that the options name. */
-char *options_resolve_path(const Options *options, const char *path);
-
-/* Whether a document may name this path: once links are followed, it lies in the root (but not in
- * `.git`) or in something vouched for. With no root, any path will do. */
-bool options_check_path(const Options *options, const char *path, GError **error);
-
 /* Respells every path that the example reads, so that it starts from another folder. */
 void options_rebase(Options *options, const char *directory);
 
 /* Those paths, resolved: inputs, stdin, files, templates, and the ones in compiler flags. */
 GPtrArray *options_paths(const Options *options);
 
-/* Only the folders that compiler flags add to the search for headers. */
-GPtrArray *options_include_folders(const Options *options);
+/* Where to open a path that an option names. */
+char *paths_resolve(const PathOptions *paths, const char *path);
+
+/* Whether a document may name this path: once links are followed, it lies in the root (but not in
+ * `.git`) or in something vouched for. With no root, any path will do. */
+bool paths_check(const PathOptions *paths, const char *path, GError **error);
 
 /* Lets documents name this file, or anything in this folder. */
-void options_vouch(Options *options, const char *path);
+void paths_vouch(PathOptions *paths, const char *path);
+
+/* The same path, spelled to start from `folder`, which is NULL for the current one. */
+char *paths_respell(const PathOptions *paths, const char *path, const char *folder);
+
+/* Does that, in place, to the paths in compiler flags. */
+void paths_respell_flags(const PathOptions *paths, GStrv flags, const char *folder);
+
+/* The files and folders that compiler flags name, resolved. */
+GPtrArray *paths_in_flags(const PathOptions *paths, char *const *flags);
+
+/* Only the folders, which are searched for headers. */
+GPtrArray *paths_include_folders(const PathOptions *paths, char *const *flags);

@@ -5,11 +5,10 @@
 #include "base/path.h"
 #include "options/guard.h"
 
-char *options_resolve_path(const Options *options, const char *path) {
-    if (!options->paths.directory || g_str_equal(options->paths.directory, ".") ||
-        g_path_is_absolute(path))
+char *paths_resolve(const PathOptions *paths, const char *path) {
+    if (!paths->directory || g_str_equal(paths->directory, ".") || g_path_is_absolute(path))
         return g_strdup(path);
-    return g_build_filename(options->paths.directory, path, NULL);
+    return g_build_filename(paths->directory, path, NULL);
 }
 
 static bool is_readable_in(const char *folder, const char *path) {
@@ -19,13 +18,13 @@ static bool is_readable_in(const char *folder, const char *path) {
     return !strstr(rest, "/.git/"); /* CI systems keep their tokens there */
 }
 
-bool options_check_path(const Options *options, const char *path, GError **error) {
-    if (!options->paths.root)
+bool paths_check(const PathOptions *paths, const char *path, GError **error) {
+    if (!paths->root)
         return true;
-    g_autofree char *resolved = options_resolve_path(options, path);
+    g_autofree char *resolved = paths_resolve(paths, path);
     g_autofree char *real = path_real(resolved);
-    g_autofree char *root = path_real(options->paths.root);
-    for (char **vouched = options->paths.vouched; *vouched; vouched++)
+    g_autofree char *root = path_real(paths->root);
+    for (char **vouched = paths->vouched; *vouched; vouched++)
         if (is_readable_in(*vouched, real))
             return true;
     return is_readable_in(root, real) ||
@@ -33,68 +32,89 @@ bool options_check_path(const Options *options, const char *path, GError **error
                      path);
 }
 
-/* The path starts `skip` characters into the string, which the visitor may replace. */
-typedef void PathVisitor(const Options *options, char **holder, size_t skip, void *data);
+void paths_vouch(PathOptions *paths, const char *path) {
+    unsigned count = g_strv_length(paths->vouched);
+    paths->vouched = g_renew(char *, paths->vouched, count + 2);
+    paths->vouched[count] = path_real(path);
+    paths->vouched[count + 1] = NULL;
+}
 
-static void visit_flags(const Options *options, PathVisitor *visit, void *data) {
-    for (char **flag = options->build.cflags; *flag; flag++) {
-        size_t length = options_path_flag(*flag);
-        if (length && (*flag)[length])
-            visit(options, flag, length, data);
-        else if (length && flag[1])
-            visit(options, ++flag, 0, data);
+char *paths_respell(const PathOptions *paths, const char *path, const char *folder) {
+    g_autofree char *resolved = paths_resolve(paths, path);
+    g_autofree char *way = path_from(folder ? folder : ".", resolved);
+    return g_strconcat(strchr("-@=$", *way) ? "./" : "", way, NULL);
+}
+
+/* The path in a word of compiler flags, or NULL: it follows its flag, or else is the next word. */
+static const char *path_in_flags(char *const *flags, size_t index) {
+    size_t before = index ? options_path_flag(flags[index - 1]) : 0;
+    if (before && !flags[index - 1][before])
+        return flags[index];
+    size_t length = options_path_flag(flags[index]);
+    return length && flags[index][length] ? flags[index] + length : NULL;
+}
+
+void paths_respell_flags(const PathOptions *paths, GStrv flags, const char *folder) {
+    for (size_t i = 0; flags[i]; i++) {
+        const char *path = path_in_flags(flags, i);
+        if (!path)
+            continue;
+        g_autofree char *old = flags[i];
+        g_autofree char *way = paths_respell(paths, path, folder);
+        flags[i] = g_strdup_printf("%.*s%s", (int)(path - old), old, way);
     }
 }
 
-static void visit_paths(Options *options, PathVisitor *visit, void *data) {
-    for (char **input = options->build.inputs; *input; input++)
-        visit(options, input, 0, data);
-    for (char **file = options->run.files; *file; file++)
-        visit(options, file, 0, data);
-    char **singles[] = {&options->run.stdin_path, &options->product.templates,
-                        &options->build.sysroot};
-    for (size_t i = 0; i < G_N_ELEMENTS(singles); i++)
-        if (*singles[i])
-            visit(options, singles[i], 0, data);
-    visit_flags(options, visit, data);
+GPtrArray *paths_in_flags(const PathOptions *paths, char *const *flags) {
+    GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; flags[i]; i++)
+        if (path_in_flags(flags, i))
+            g_ptr_array_add(found, paths_resolve(paths, path_in_flags(flags, i)));
+    return found;
 }
 
-static void respell(const Options *options, char **holder, size_t skip, void *directory) {
-    g_autofree char *old = *holder;
-    g_autofree char *resolved = options_resolve_path(options, old + skip);
-    g_autofree char *way = path_from(directory ? directory : ".", resolved);
-    *holder = g_strdup_printf("%.*s%s%s", (int)skip, old, strchr("-@=$", *way) ? "./" : "", way);
+GPtrArray *paths_include_folders(const PathOptions *paths, char *const *flags) {
+    GPtrArray *folders = paths_in_flags(paths, flags);
+    for (unsigned i = folders->len; i-- > 0;)
+        if (g_file_test(folders->pdata[i], G_FILE_TEST_IS_REGULAR)) /* from -include */
+            g_ptr_array_remove_index(folders, i);
+    return folders;
+}
+
+static bool names_input(const OptionSpec *spec) {
+    return spec->section < SECTION_OUTPUT &&
+           (spec->kind == OPTION_PATH || spec->kind == OPTION_PATHS);
 }
 
 void options_rebase(Options *options, const char *directory) {
+    for (const OptionSpec *spec = option_table; spec->name; spec++) {
+        if (!names_input(spec))
+            continue;
+        bool is_list = spec->kind == OPTION_PATHS;
+        char **list =
+            is_list ? OPTION_FIELD(GStrv, options, spec) : &OPTION_FIELD(char *, options, spec);
+        for (size_t i = 0; (is_list || i == 0) && list[i]; i++) {
+            g_autofree char *old = list[i];
+            list[i] = paths_respell(&options->paths, old, directory);
+        }
+    }
+    paths_respell_flags(&options->paths, options->build.cflags, directory);
     char *copy = g_strdup(directory);
-    visit_paths(options, respell, copy);
     g_free(options->paths.directory);
     options->paths.directory = copy;
 }
 
-static void collect(const Options *options, char **holder, size_t skip, void *paths) {
-    g_ptr_array_add(paths, options_resolve_path(options, *holder + skip));
-}
-
 GPtrArray *options_paths(const Options *options) {
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    visit_paths((Options *)options, collect, paths);
-    return paths;
-}
-
-GPtrArray *options_include_folders(const Options *options) {
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    visit_flags(options, collect, paths);
-    for (unsigned i = paths->len; i-- > 0;)
-        if (g_file_test(paths->pdata[i], G_FILE_TEST_IS_REGULAR)) /* from -include */
-            g_ptr_array_remove_index(paths, i);
-    return paths;
-}
-
-void options_vouch(Options *options, const char *path) {
-    unsigned count = g_strv_length(options->paths.vouched);
-    options->paths.vouched = g_renew(char *, options->paths.vouched, count + 2);
-    options->paths.vouched[count] = path_real(path);
-    options->paths.vouched[count + 1] = NULL;
+    GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
+    for (const OptionSpec *spec = option_table; spec->name; spec++) {
+        if (!names_input(spec))
+            continue;
+        char *const *list = spec->kind == OPTION_PATHS
+                                ? OPTION_FIELD(GStrv, options, spec)
+                                : (char *[]){OPTION_FIELD(char *, options, spec), NULL};
+        for (; *list; list++)
+            g_ptr_array_add(found, paths_resolve(&options->paths, *list));
+    }
+    g_ptr_array_extend_and_steal(found, paths_in_flags(&options->paths, options->build.cflags));
+    return found;
 }

@@ -39,6 +39,8 @@ typedef struct {
     const char *commands; /* those that take it, if not all do; the main one is "walk" */
 } OptionSpec;
 
+#define OPTION_FIELD(type, options, spec) G_STRUCT_MEMBER(type, options, (spec)->offset)
+
 /* A row with no name ends it. */
 extern const OptionSpec option_table[];
 

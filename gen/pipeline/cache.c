@@ -40,7 +40,7 @@ static void add_header_names(Checksum *digest, const char *folder) {
 }
 
 static void add_templates(Checksum *digest, const Options *options) {
-    g_autofree char *folder = options_resolve_path(options, options->product.templates);
+    g_autofree char *folder = paths_resolve(&options->paths, options->product.templates);
     for (const EmbeddedFile *file = embedded_files; file->path; file++) {
         g_autofree char *path = g_build_filename(folder, file->path, NULL);
         digest_add_file(digest, path);
@@ -48,7 +48,7 @@ static void add_templates(Checksum *digest, const Options *options) {
 }
 
 static void add_build(Checksum *digest, const Options *options) {
-    g_autofree char *toolchain = compile_fingerprint(options);
+    g_autofree char *toolchain = compile_fingerprint(&options->build, &options->paths);
     digest_add_text(digest, toolchain);
     digest_add_options(digest, options, SECTION_DRAW, "/");
     digest_add_text(digest, options->build.source_text);
@@ -60,7 +60,7 @@ static void add_build(Checksum *digest, const Options *options) {
     g_autoptr(GPtrArray) paths = options_paths(options);
     for (unsigned i = 0; i < paths->len; i++)
         digest_add_file(digest, paths->pdata[i]);
-    g_autoptr(GPtrArray) folders = options_include_folders(options);
+    g_autoptr(GPtrArray) folders = paths_include_folders(&options->paths, options->build.cflags);
     for (unsigned i = 0; i < folders->len; i++)
         add_header_names(digest, folders->pdata[i]);
     if (options->product.templates)

@@ -11,7 +11,7 @@ static void add_place(GPtrArray *places, const Options *options, const char *fol
                       const char *name) {
     g_autofree char *real_folder = path_real(folder);
     g_autofree char *path = g_canonicalize_filename(name, real_folder);
-    if (options_check_path(options, path, NULL) &&
+    if (paths_check(&options->paths, path, NULL) &&
         !g_ptr_array_find_with_equal_func(places, path, g_str_equal, NULL))
         g_ptr_array_add(places, g_steal_pointer(&path));
 }
@@ -35,7 +35,7 @@ static void add_included(GPtrArray *places, const Options *options, const GPtrAr
 
 GPtrArray *headers_sought(const Options *options, const Program *program) {
     GPtrArray *places = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) folders = options_include_folders(options);
+    g_autoptr(GPtrArray) folders = paths_include_folders(&options->paths, options->build.cflags);
     g_autofree char *first_folder = source_folder(options);
     if (options->build.source_text)
         add_included(places, options, folders, first_folder, options->build.source_text);

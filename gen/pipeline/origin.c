@@ -25,9 +25,9 @@ static void add_example(Product *product, Checksum *digest, const Run *run) {
         digest_add_bytes(digest, program->elf);
     g_autoptr(GPtrArray) data = g_ptr_array_new_with_free_func(g_free);
     if (run->options->run.stdin_path)
-        g_ptr_array_add(data, options_resolve_path(run->options, run->options->run.stdin_path));
+        g_ptr_array_add(data, paths_resolve(&run->options->paths, run->options->run.stdin_path));
     for (char **file = run->options->run.files; *file; file++)
-        g_ptr_array_add(data, options_resolve_path(run->options, *file));
+        g_ptr_array_add(data, paths_resolve(&run->options->paths, *file));
     add_files(product, digest, data);
 }
 

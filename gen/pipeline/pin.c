@@ -58,7 +58,7 @@ static bool is_current(const Options *options, const char *folder, const char *l
     const char *name = line + SUM_LENGTH + 1;
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autofree char *real = path_real(path);
-    if (!options_check_path(options, real, NULL))
+    if (!paths_check(&options->paths, real, NULL))
         return false;
     g_autofree char *present = source_line(folder, name);
     return g_str_equal(line, present);
@@ -96,7 +96,7 @@ bool pin_attach(Options *options, PinPolicy policy, PinState *state, GError **er
     if (options->build.pinned || policy == PINS_READ)
         return true;
     *state = PIN_NEW;
-    options->build.pinned = compile_pin(options, error);
+    options->build.pinned = compile_pin(&options->build, &options->paths, error);
     return options->build.pinned != NULL;
 }
 

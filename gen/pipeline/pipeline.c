@@ -21,7 +21,6 @@ typedef struct {
 struct Pipeline {
     PinPolicy pins;
     KeptRun first, second;
-    GThread *sweeper; /* is freeing the last long story, or NULL */
 };
 
 /* One of the two builds that a product can show. */
@@ -51,24 +50,7 @@ Pipeline *pipeline_new(PinPolicy pins) {
     return pipeline;
 }
 
-static void *free_story(void *lesson) {
-    lesson_free(lesson);
-    return NULL;
-}
-
-/* Freeing thousands of scenes takes as long as all that is left to do for their page. */
-static void sweep(Pipeline *pipeline, Lesson **lesson) {
-    if (!*lesson || (*lesson)->scenes->len < LONG_STORY)
-        return;
-    if (pipeline->sweeper)
-        g_thread_join(pipeline->sweeper);
-    if ((pipeline->sweeper = g_thread_try_new("sweeper", free_story, *lesson, NULL)))
-        *lesson = NULL;
-}
-
 void pipeline_free(Pipeline *pipeline) {
-    if (pipeline->sweeper)
-        g_thread_join(pipeline->sweeper);
     forget(&pipeline->first);
     forget(&pipeline->second);
     g_free(pipeline);
@@ -88,14 +70,25 @@ static bool check_templates(const Options *options, GError **error) {
     for (const EmbeddedFile *file = embedded_files; options->product.templates && file->path;
          file++) {
         g_autofree char *path = g_build_filename(options->product.templates, file->path, NULL);
-        if (!options_check_path(options, path, error))
+        if (!paths_check(&options->paths, path, error))
             return false;
     }
     return true;
 }
 
+static bool check_side_files(const Options *options, GError **error) {
+    const char *input = options->build.inputs[0];
+    Language language = LANGUAGE_C;
+    bool is_listing = language_of_file(input, &language) && language == LANGUAGE_LISTING;
+    return !is_listing || (!options->command.keep_elf && !options->command.gdb_script) ||
+           error_set(error,
+                     "%s is a listing, so there is no ELF to keep or debug; leave out "
+                     "--keep-elf and --gdb-script",
+                     input);
+}
+
 static bool settle_options(ShownBuild *first, ShownBuild *second, PinPolicy pins, GError **error) {
-    if (!source_options_apply(first->options, error))
+    if (!source_options_apply(first->options, error) || !check_side_files(first->options, error))
         return false;
     if (first->options->product.compare &&
         !(second->options = source_options_compared(first->options, error)))
@@ -139,9 +132,6 @@ static bool render_page(Product *product, ShownBuild *first, ShownBuild *second,
     if (!(first->lesson = lesson_new(analysis_of(first), error)) ||
         (second->run && !(second->lesson = lesson_new(analysis_of(second), error))))
         return false;
-    if (options->command.gdb_script && first->run->program->is_listing)
-        return error_set(error,
-                         "a listing is no program that gdb could run; leave out --gdb-script");
     if (options->command.gdb_script)
         product->gdb_script = gdb_script_render(first->lesson);
     if (options->lesson.worksheet && !options->lesson.key &&
@@ -199,7 +189,6 @@ static Product *make_afresh(Pipeline *pipeline, ShownBuild *first, ShownBuild *s
                                : !render_page(product, first, second, error))
         return NULL;
     describe(product, first, second);
-    sweep(pipeline, &first->lesson);
     return g_steal_pointer(&product);
 }
 

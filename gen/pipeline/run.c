@@ -6,10 +6,10 @@ Run *run_new(const Options *options, GError **error) {
     g_autoptr(Run) run = g_new0(Run, 1);
     run->options = options_copy(options);
     g_autofree char *overrides = options->product.templates
-                                     ? options_resolve_path(options, options->product.templates)
+                                     ? paths_resolve(&options->paths, options->product.templates)
                                      : NULL;
     if (!(run->templates = templates_load(overrides, error)) ||
-        !(run->program = compile_program(run->options, error)) ||
+        !(run->program = compile_program(&run->options->build, &run->options->paths, error)) ||
         !(run->image = image_load(run->program, run->options, error)) ||
         !(run->trace = machine_run(run->image, run->options, run->templates, error)))
         return NULL;

@@ -15,13 +15,13 @@ bool source_is_text(const char *path) {
 }
 
 char *source_folder(const Options *options) {
-    g_autofree char *first = options_resolve_path(options, options->build.inputs[0]);
+    g_autofree char *first = paths_resolve(&options->paths, options->build.inputs[0]);
     return g_path_get_dirname(first);
 }
 
 /* For each line of an input, the options that it holds: "" for most. */
 static GStrv read_comments(const Options *options, unsigned index, GError **error) {
-    g_autofree char *path = options_resolve_path(options, options->build.inputs[index]);
+    g_autofree char *path = paths_resolve(&options->paths, options->build.inputs[index]);
     g_autofree char *text = index == 0 && options->build.source_text
                                 ? g_strdup(options->build.source_text)
                                 : text_read_file(path, LIMIT_SOURCE_SIZE, error);
@@ -54,7 +54,7 @@ static bool apply_input(Options *options, unsigned index, GError **error) {
     g_auto(GStrv) lines = read_comments(options, index, error);
     if (!lines)
         return false;
-    g_autofree char *path = options_resolve_path(options, options->build.inputs[index]);
+    g_autofree char *path = paths_resolve(&options->paths, options->build.inputs[index]);
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(Options) layer = options_new_layer(options, folder);
     for (unsigned i = 0; lines[i]; i++) {
@@ -73,7 +73,7 @@ static void drop_repeated_inputs(Options *options) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     char **kept = options->build.inputs;
     for (char **input = options->build.inputs; *input; input++) {
-        g_autofree char *path = options_resolve_path(options, *input);
+        g_autofree char *path = paths_resolve(&options->paths, *input);
         if (g_hash_table_add(seen, g_canonicalize_filename(path, NULL)))
             *kept++ = *input;
         else

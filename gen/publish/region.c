@@ -51,12 +51,12 @@ static bool repeats_command_line(const Attribute *attribute, const Options *base
 
 /* `src` may name several files, unless the whole of it is the name of one. */
 static bool set_sources(Options *layer, const char *value, GError **error) {
-    g_autofree char *whole = options_resolve_path(layer, value);
+    g_autofree char *whole = paths_resolve(&layer->paths, value);
     g_auto(GStrv) names = g_strsplit(value, " ", g_file_test(whole, G_FILE_TEST_EXISTS) ? 1 : -1);
     for (char **name = names; *name; name++) {
         if (!options_set(layer, "src", *name, FROM_DOCUMENT, error))
             return false;
-        g_autofree char *path = options_resolve_path(layer, *name);
+        g_autofree char *path = paths_resolve(&layer->paths, *name);
         if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
             return error_set(error, "there is no example %s; give its path from the page's folder",
                              value);

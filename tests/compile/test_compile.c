@@ -219,7 +219,7 @@ static void test_pin(void) {
     scratch_write(scratch, "f.c", "#include \"g.h\"\nint f(int n) { return g(n); }\n");
     scratch_write(scratch, "g.h", "static int g(int n) { return n + 1; }\n");
     g_autofree char *built = image_summary(scratch_load(scratch, "f.c --entry 'f(1)'"));
-    g_autofree char *pin = compile_pin(scratch->options, NULL);
+    g_autofree char *pin = compile_pin(&scratch->options->build, &scratch->options->paths, NULL);
     g_assert_null(strstr(pin, scratch->folder));
     scratch_configure(scratch, "f.c --entry 'f(1)' --cc gcc-0");
     scratch->options->build.pinned = g_strdup(pin);
@@ -262,10 +262,12 @@ static void test_refusals(void) {
 static void test_missing_tool_names_its_package(void) {
     g_autoptr(Scratch) scratch = scratch_with_program();
     scratch_configure(scratch, "main.c");
-    g_autofree char *before = compile_fingerprint(scratch->options);
+    g_autofree char *before =
+        compile_fingerprint(&scratch->options->build, &scratch->options->paths);
     g_autofree char *path = g_strdup(g_getenv("PATH"));
     g_setenv("PATH", scratch->folder, TRUE);
-    g_autofree char *after = compile_fingerprint(scratch->options);
+    g_autofree char *after =
+        compile_fingerprint(&scratch->options->build, &scratch->options->paths);
     g_autofree char *message = g_strdup(scratch_refusal(scratch, "main.c --arch arm64"));
     g_setenv("PATH", path, TRUE);
     assert_holds(message, "install the package gcc");

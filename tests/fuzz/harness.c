@@ -65,7 +65,7 @@ static void walk(Options *options, unsigned choice) {
 
 void fuzz_example(Options *options, const uint8_t *data, size_t size) {
     GError *error = NULL;
-    g_autoptr(Program) program = compile_program(options, &error);
+    g_autoptr(Program) program = compile_program(&options->build, &options->paths, &error);
     if (!fuzz_expect_answer(program, &error))
         return;
     g_autoptr(Image) image = image_load(program, options, &error);

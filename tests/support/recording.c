@@ -7,7 +7,7 @@ Run *recording_try(const Options *options, GError **error) {
     g_autoptr(Run) run = g_new0(Run, 1);
     run->options = options_copy(options);
     if (!(run->templates = templates_load(NULL, error)) ||
-        !(run->program = compile_program(run->options, error)) ||
+        !(run->program = compile_program(&run->options->build, &run->options->paths, error)) ||
         !(run->image = image_load(run->program, run->options, error)) ||
         !(run->trace = machine_run(run->image, run->options, run->templates, error)))
         return NULL;

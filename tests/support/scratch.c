@@ -58,7 +58,8 @@ void scratch_configure(Scratch *scratch, const char *format, ...) {
 
 const Image *scratch_try(Scratch *scratch) {
     forget_build(scratch);
-    scratch->program = compile_program(scratch->options, &scratch->error);
+    scratch->program =
+        compile_program(&scratch->options->build, &scratch->options->paths, &scratch->error);
     if (scratch->program)
         scratch->image = image_load(scratch->program, scratch->options, &scratch->error);
     return scratch->image;

@@ -4,7 +4,8 @@
 
 Launch *launch_new(const Run *run) {
     const char *stdin_path = run->options->run.stdin_path;
-    g_autofree char *in = options_resolve_path(run->options, stdin_path ? stdin_path : "/dev/null");
+    g_autofree char *in =
+        paths_resolve(&run->options->paths, stdin_path ? stdin_path : "/dev/null");
     char *folder = g_dir_make_tmp("stackstep-oracle-XXXXXX", NULL);
     Launch launch = {
         .run = run,

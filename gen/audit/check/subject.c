@@ -80,7 +80,8 @@ static void add_listing(GPtrArray *subjects, const Listing *listing, const Optio
     g_autoptr(Options) own = code_options(options, "page.lst", listing);
     for (unsigned i = 0; i < MOST_BAD_LINES; i++) {
         g_autoptr(GError) error = NULL;
-        g_autoptr(Program) program = runs ? NULL : compile_program(own, &error);
+        g_autoptr(Program) program =
+            runs ? NULL : compile_program(&own->build, &own->paths, &error);
         Run *run = runs ? run_new(own, &error) : NULL;
         if (run)
             add_whole_page(subjects, run, false);
