@@ -149,7 +149,7 @@ static char *quote_at(const QuoteContext *moment, const char *what, GError **err
 
 char *quote_value(const Analysis *analysis, const char *selector, const char *what,
                   GError **error) {
-    g_autoptr(Route) route = route_new(analysis);
+    g_autoptr(Route) route = route_new(analysis, analysis->options->plan.group);
     StepNumber first = only_step(route, selector, error);
     if (!first)
         return NULL;

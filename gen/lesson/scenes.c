@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "explain/fold_sentence.h"
 #include "lesson/parts.h"
 #include "lesson/stacks.h"
 
@@ -32,7 +33,10 @@ static Scene *scene_new(const Stage *stage, const Beat *beat) {
     scene->number = beat->number;
     scene->first = beat->first;
     scene->last = beat->last;
-    scene->folded = pool_copy(stage->strings, beat->folded);
+    g_autofree char *folded = beat->fold ? fold_sentence(stage->writer->analysis->templates,
+                                                         stage->writer->analysis->image, beat->fold)
+                                         : NULL;
+    scene->folded = pool_copy(stage->strings, folded);
     scene->instructions = g_ptr_array_new();
     scene->addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     scene->notes = g_ptr_array_ref(stage->nothing);
@@ -154,7 +158,7 @@ static Scene *tell_beat(Stage *stage, const Beat *beat) {
 }
 
 bool lesson_write_scenes(LessonWriter *writer, GError **error) {
-    g_autoptr(GArray) beats = plan_beats(writer->analysis, error);
+    g_autoptr(GArray) beats = plan_beats(writer->analysis, &writer->options->plan, error);
     if (!beats)
         return false;
     g_autoptr(Narrator) narrator = narrator_new(writer->analysis, writer->meanings);

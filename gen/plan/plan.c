@@ -6,7 +6,7 @@
 #include "plan/fold.h"
 
 static void beat_clear(void *beat) {
-    g_free(((Beat *)beat)->folded);
+    g_free(((Beat *)beat)->fold);
 }
 
 static bool check_size(const Route *route, const Choice *choices, GError **error) {
@@ -23,9 +23,9 @@ static bool check_size(const Route *route, const Choice *choices, GError **error
                      count, limit);
 }
 
-GArray *plan_beats(const Analysis *analysis, GError **error) {
-    g_autoptr(Route) route = route_new(analysis);
-    g_autofree Choice *choices = select_steps(route, analysis->options->plan.steps, error);
+GArray *plan_beats(const Analysis *analysis, const PlanOptions *options, GError **error) {
+    g_autoptr(Route) route = route_new(analysis, options->group);
+    g_autofree Choice *choices = select_steps(route, options->steps, error);
     if (!choices)
         return NULL;
     fold_choices(route, choices);
@@ -33,7 +33,7 @@ GArray *plan_beats(const Analysis *analysis, GError **error) {
         return NULL;
     GArray *beats = g_array_new(false, false, sizeof(Beat));
     g_array_set_clear_func(beats, beat_clear);
-    g_autoptr(FoldDescriber) describer = fold_describer_new(route);
+    g_autoptr(FoldSurveyor) surveyor = fold_surveyor_new(route);
     StepNumber first_folded = 0, last_folded = 0;
     for (StepNumber step = 1; step <= route->count; step++) {
         if (choices[step] == CHOICE_FOLDED) {
@@ -42,8 +42,8 @@ GArray *plan_beats(const Analysis *analysis, GError **error) {
         } else if (choices[step]) {
             Beat beat = {step, route_group_end(route, step), route_heading_of(route, step), NULL};
             if (first_folded)
-                beat.folded =
-                    fold_describe(describer, first_folded, route_group_end(route, last_folded));
+                beat.fold =
+                    fold_survey(surveyor, first_folded, route_group_end(route, last_folded));
             first_folded = 0;
             g_array_append_val(beats, beat);
         }

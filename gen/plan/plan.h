@@ -2,13 +2,14 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "plan/fold_survey.h"
 #include "plan/marks.h"
 
 typedef struct {
     StepNumber first, last; /* more than one step if they are grouped */
     unsigned number;        /* in the heading: the step's, or the group's place among all groups */
-    char *folded;           /* a sentence on the steps folded just before it, or NULL */
+    Fold *fold;             /* the steps folded just before it, or NULL */
 } Beat;
 
 /* An array of Beat, in order, from the options' selectors and grouping. Unreffing it frees all. */
-GArray *plan_beats(const Analysis *analysis, GError **error);
+GArray *plan_beats(const Analysis *analysis, const PlanOptions *options, GError **error);

@@ -3,7 +3,7 @@
 #include "plan/group.h"
 #include "trace/cursor.h"
 
-Route *route_new(const Analysis *analysis) {
+Route *route_new(const Analysis *analysis, Grouping grouping) {
     const Trace *trace = analysis->trace;
     Route *route = g_new0(Route, 1);
     route->analysis = analysis;
@@ -24,7 +24,7 @@ Route *route_new(const Analysis *analysis) {
         }
         entered = record->kind == RECORD_ENTRY;
     }
-    group_steps(route, analysis->options->plan.group);
+    group_steps(route, grouping);
     return route;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "options/options.h"
 
 typedef struct {
     uint32_t instruction : 28; /* Instruction.index */
@@ -20,8 +21,7 @@ typedef struct {
     GArray *group_starts;             /* StepNumber; NULL if steps are not grouped */
 } Route;
 
-/* Grouped as the options say. */
-Route *route_new(const Analysis *analysis);
+Route *route_new(const Analysis *analysis, Grouping grouping);
 void route_free(Route *route);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Route, route_free)
 

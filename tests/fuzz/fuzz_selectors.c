@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t i = 0; lines[i]; i++)
         options_set(options, option_names[i], lines[i], FROM_COMMAND_LINE, NULL);
     GError *error = NULL;
-    g_autoptr(GArray) beats = plan_beats(run->analysis, &error);
+    g_autoptr(GArray) beats = plan_beats(run->analysis, &run->options->plan, &error);
     if (fuzz_expect_answer(beats, &error))
         check_beats(beats);
     if (options->plan.steps && options->product.value) {

@@ -1,21 +1,22 @@
 /* Folding. The counts in its sentences are worked out from each program's source. */
 #include "base/limits.h"
+#include "explain/fold_sentence.h"
 #include "plan/plan.h"
 #include "support/example.h"
 
 /* The sentences, one to a line, after checking that with the beats they cover the run. */
 static char *folds_of(const Run *run, unsigned most_beats) {
-    g_autoptr(GArray) beats = plan_beats(run->analysis, NULL);
+    g_autoptr(GArray) beats = plan_beats(run->analysis, &run->options->plan, NULL);
     g_assert_cmpuint(beats->len, <=, most_beats);
     g_autoptr(GRegex) comma = g_regex_new("(?<=\\d),(?=\\d)", 0, 0, NULL);
     GString *sentences = g_string_new(NULL);
     Beat before = {0};
     for (unsigned i = 0; i < beats->len; i++) {
         const Beat *beat = &g_array_index(beats, Beat, i);
-        g_assert_cmpint(beat->folded != NULL, ==, beat->first != before.last + 1);
-        if (beat->folded) {
-            g_autofree char *plain =
-                g_regex_replace_literal(comma, beat->folded, -1, 0, "", 0, NULL);
+        g_assert_cmpint(beat->fold != NULL, ==, beat->first != before.last + 1);
+        if (beat->fold) {
+            g_autofree char *sentence = fold_sentence(run->templates, run->image, beat->fold);
+            g_autofree char *plain = g_regex_replace_literal(comma, sentence, -1, 0, "", 0, NULL);
             g_autofree char *range =
                 g_strdup_printf("Steps %u–%u are folded", before.number + 1, beat->number - 1);
             g_assert_true(g_str_has_prefix(plain, range));
@@ -84,7 +85,7 @@ static void test_recursion_accounts_for_every_call(void) {
                     "int main(void) { return fib(15) != 610; }\n",
                     "");
     g_autofree char *folds = folds_of(run, 250);
-    g_autoptr(GArray) beats = plan_beats(run->analysis, NULL);
+    g_autoptr(GArray) beats = plan_beats(run->analysis, &run->options->plan, NULL);
     unsigned calls = 0;
     for (unsigned i = 1; i < run->analysis->calls->len; i++)
         calls += shows(beats, g_array_index(run->analysis->calls, Call, i).enter + 1);
@@ -102,7 +103,7 @@ static void test_endless_loop(void) {
     g_assert_cmpstr(folds, ==, ": 49997 more passes of the loop at `0x401000`.\n");
     run->options->plan.steps = g_strdup("all");
     g_autoptr(GError) error = NULL;
-    g_assert_null(plan_beats(run->analysis, &error));
+    g_assert_null(plan_beats(run->analysis, &run->options->plan, &error));
     g_assert_nonnull(strstr(error->message, "50,000 steps are selected"));
 }
 
@@ -113,7 +114,7 @@ static void test_first_event_stays(void) {
                                      " for (int i = 0; i < 100; i++) if (a[i] >= 0) sum++;\n"
                                      " return 0;\n}\n",
                                      "");
-    g_autoptr(GArray) beats = plan_beats(run->analysis, NULL);
+    g_autoptr(GArray) beats = plan_beats(run->analysis, &run->options->plan, NULL);
     g_assert_cmpuint(run->analysis->events->len, >, 0);
     g_assert_true(shows(beats, g_array_index(run->analysis->events, Event, 0).step));
     g_free(folds_of(run, 200));
@@ -136,10 +137,10 @@ static void test_selections(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_free(run->options->plan.steps);
         run->options->plan.steps = g_strdup(cases[i].steps);
-        g_autoptr(GArray) beats = plan_beats(run->analysis, NULL);
+        g_autoptr(GArray) beats = plan_beats(run->analysis, &run->options->plan, NULL);
         unsigned folds = 0;
         for (unsigned j = 0; j < beats->len; j++)
-            folds += g_array_index(beats, Beat, j).folded != NULL;
+            folds += g_array_index(beats, Beat, j).fold != NULL;
         g_assert_cmpuint(beats->len, >=, cases[i].least);
         g_assert_cmpuint(beats->len, <=, cases[i].most);
         g_assert_cmpuint(folds, ==, cases[i].folds);

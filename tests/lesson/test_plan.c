@@ -8,7 +8,7 @@ static GArray *plan(Run *run, const char *steps, Grouping group, GError **error)
     g_free(run->options->plan.steps);
     run->options->plan.steps = g_strdup(steps);
     run->options->plan.group = group;
-    return plan_beats(run->analysis, error);
+    return plan_beats(run->analysis, &run->options->plan, error);
 }
 
 /* The steps shown, as "1-3 7"; or the error. */
@@ -22,7 +22,7 @@ static char *selected(Run *run, const char *steps, Grouping group) {
     for (unsigned start = 0, end = 0; start < beats->len; start = ++end) {
         while (end + 1 < beats->len && all[end + 1].first == all[end].last + 1)
             end++;
-        g_assert_null(all[start].folded);
+        g_assert_null(all[start].fold);
         g_string_append_printf(text, "%s%u", start ? " " : "", all[start].first);
         if (all[end].last != all[start].first)
             g_string_append_printf(text, "-%u", all[end].last);

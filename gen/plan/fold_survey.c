@@ -1,0 +1,146 @@
+#include "plan/fold_survey.h"
+
+/* One call's passes of the loop that starts at some instruction, within the current fold. */
+typedef struct {
+    StepNumber arrival; /* the latest backward jump to it; stale if before the fold */
+    uint32_t call, depth;
+    uint32_t passes, steps; /* of whole passes only */
+    const Instruction *head, *jump;
+} Loop;
+
+typedef struct {
+    StepNumber first, last;
+    Loop loop;                 /* the one that covers the most steps */
+    uint32_t first_call;       /* the calls that begin in the fold start here */
+    uint32_t ended;            /* earlier calls that end in it */
+    uint32_t steps_of_earlier; /* steps that earlier calls run themselves */
+} Tally;
+
+struct FoldSurveyor {
+    const Route *route;
+    CallWalk walk;
+    Loop *loops; /* by instruction */
+};
+
+FoldSurveyor *fold_surveyor_new(const Route *route) {
+    FoldSurveyor *surveyor = g_new0(FoldSurveyor, 1);
+    surveyor->route = route;
+    surveyor->loops = g_new0(Loop, route->analysis->trace->instruction_count + 1);
+    call_walk_init(&surveyor->walk, route->analysis);
+    return surveyor;
+}
+
+void fold_surveyor_free(FoldSurveyor *surveyor) {
+    call_walk_clear(&surveyor->walk);
+    g_free(surveyor->loops);
+    g_free(surveyor);
+}
+
+static void note_arrival(FoldSurveyor *surveyor, Tally *tally, StepNumber step) {
+    const CallWalk *walk = &surveyor->walk;
+    Loop *loop = &surveyor->loops[surveyor->route->steps[step].instruction];
+    const Instruction *jump = route_instruction(surveyor->route, step - 1);
+    bool is_running = loop->arrival >= tally->first && loop->depth <= walk->depth &&
+                      walk->stack[loop->depth - 1] == loop->call;
+    if (!is_running) {
+        *loop = (Loop){.arrival = step,
+                       .call = walk->stack[walk->depth - 1],
+                       .depth = walk->depth,
+                       .head = route_instruction(surveyor->route, step),
+                       .jump = jump};
+    } else if (loop->depth == walk->depth) {
+        loop->passes++;
+        loop->steps += step - loop->arrival;
+        loop->arrival = step;
+        loop->jump = jump->address > loop->jump->address ? jump : loop->jump;
+        const Loop *best = &tally->loop;
+        bool encloses = best->passes && best->call == loop->call &&
+                        loop->head->address <= best->head->address &&
+                        loop->jump->address >= best->jump->address;
+        bool is_enclosed = best->passes && best->call == loop->call && !encloses &&
+                           loop->head->address >= best->head->address &&
+                           loop->jump->address <= best->jump->address;
+        if (encloses || (!is_enclosed && loop->steps > best->steps))
+            tally->loop = *loop;
+    }
+}
+
+static void count_steps(FoldSurveyor *surveyor, Tally *tally) {
+    CallWalk *walk = &surveyor->walk;
+    call_walk_advance(walk, tally->first - 1);
+    uint32_t earlier = walk->depth;
+    tally->first_call = walk->begun;
+    for (StepNumber step = tally->first; step <= tally->last; step++) {
+        if (step > walk->quiet) {
+            uint32_t survivors = call_walk_advance(walk, step);
+            /* Those found to be over at the first step had their last one shown. */
+            tally->ended += step > tally->first && survivors < earlier ? earlier - survivors : 0;
+            earlier = MIN(earlier, survivors);
+        }
+        tally->steps_of_earlier += walk->depth == earlier;
+        if (walk->depth && route_jumps_back_to(surveyor->route, step))
+            note_arrival(surveyor, tally, step);
+    }
+    if (walk->depth && route_jumps_back_to(surveyor->route, tally->last + 1))
+        note_arrival(surveyor, tally, tally->last + 1);
+    for (; earlier; earlier--, tally->ended++) {
+        StepNumber leave = g_array_index(walk->calls, Call, walk->stack[earlier - 1]).leave;
+        if (leave != tally->last)
+            break;
+    }
+}
+
+static bool ran_before(const Route *route, const Instruction *instruction, StepNumber step) {
+    while (--step)
+        if (route->steps[step].instruction == instruction->index)
+            return true;
+    return false;
+}
+
+static int most_called_first(const void *left, const void *right) {
+    const FoldedCallee *a = left, *b = right;
+    return (a->count < b->count) - (a->count > b->count);
+}
+
+/* The last place goes to a function only if that leaves no other calls. */
+static void count_calls(const FoldSurveyor *surveyor, uint32_t first_call, Fold *fold) {
+    const Analysis *analysis = surveyor->route->analysis;
+    unsigned count = analysis->image->functions->len;
+    g_autoptr(GArray) sorted = g_array_new(false, true, sizeof(FoldedCallee));
+    FoldedCallee *callees = (FoldedCallee *)g_array_set_size(sorted, count)->data;
+    fold->other_calls = surveyor->walk.begun - first_call;
+    for (uint32_t i = first_call; i < surveyor->walk.begun; i++) {
+        const Call *call = &g_array_index(analysis->calls, Call, i);
+        FoldedCallee *callee = &callees[call->function->index];
+        *callee =
+            (FoldedCallee){call->function, callee->count + 1, callee->is_new || call->ordinal == 1};
+    }
+    g_array_sort(sorted, most_called_first);
+    for (unsigned i = 0; i < FOLD_CALLEES && fold->other_calls; i++) {
+        if (i == FOLD_CALLEES - 1 && callees[i].count < fold->other_calls)
+            break;
+        fold->callees[i] = callees[i];
+        fold->other_calls -= callees[i].count;
+    }
+}
+
+Fold *fold_survey(FoldSurveyor *surveyor, StepNumber first, StepNumber last) {
+    const Route *route = surveyor->route;
+    uint32_t length = last - first + 1;
+    Tally tally = {.first = first, .last = last};
+    count_steps(surveyor, &tally);
+    Fold fold = {.first = first,
+                 .last = last,
+                 .first_heading = route_heading_of(route, first),
+                 .last_heading = route_heading_of(route, last),
+                 .calls_ended = tally.ended,
+                 .is_exact = tally.loop.steps == length || tally.steps_of_earlier == 0};
+    if (tally.loop.steps > length / 4) {
+        fold.passes = tally.loop.passes;
+        fold.head = tally.loop.head;
+        fold.jump = tally.loop.jump;
+        fold.loop_ran_before = ran_before(route, fold.head, first);
+    }
+    count_calls(surveyor, tally.first_call, &fold);
+    return g_memdup2(&fold, sizeof fold);
+}
