@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "layout/ascii.h"
 #include "layout/build.h"
-#include "view/worksheet.h"
+#include "lesson/worksheet.h"
 
 Cell cell_of(Sheet *sheet, const char *text) {
     if (!text)

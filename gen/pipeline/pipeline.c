@@ -4,13 +4,13 @@
 
 #include "base/error.h"
 #include "inspect/quote.h"
+#include "lesson/worksheet.h"
 #include "pipeline/cache.h"
 #include "pipeline/digest.h"
 #include "pipeline/origin.h"
 #include "pipeline/source_options.h"
 #include "render/gdb_script.h"
 #include "render/render.h"
-#include "view/worksheet.h"
 #include "wording/embedded.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* One function for each format. `builds[1]` is the second build of --compare, or NULL. */
 #pragma once
 
-#include "render/picture.h"
+#include "layout/picture.h"
 
 GString *markdown_render(const Lesson *const builds[2]);
 GString *json_render(const Lesson *const builds[2]);

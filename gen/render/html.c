@@ -5,11 +5,11 @@
 
 #include "base/checksum.h"
 #include "base/text.h"
-#include "render/compare.h"
+#include "layout/prose.h"
+#include "lesson/compare.h"
 #include "render/formats.h"
 #include "render/markup.h"
 #include "render/parts.h"
-#include "render/prose.h"
 #include "render/render.h"
 #include "wording/phrases.h"
 

@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
-#include "render/compare.h"
+#include "lesson/compare.h"
 #include "render/html.h"
 #include "render/markup.h"
 #include "render/parts.h"

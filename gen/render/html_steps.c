@@ -1,7 +1,7 @@
 /* The steps as running text, which is all that a page without JavaScript shows. */
 #include "base/text.h"
 #include "layout/grid.h"
-#include "render/compare.h"
+#include "lesson/compare.h"
 #include "render/html.h"
 #include "render/markup.h"
 #include "render/parts.h"

@@ -3,9 +3,9 @@
 #include <jansson.h>
 #include <string.h>
 
+#include "lesson/worksheet.h"
 #include "render/formats.h"
 #include "render/parts.h"
-#include "view/worksheet.h"
 
 enum { SCHEMA_VERSION = 1 };
 

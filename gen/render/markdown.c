@@ -5,11 +5,11 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "layout/grid.h"
-#include "render/compare.h"
+#include "layout/prose.h"
+#include "lesson/compare.h"
 #include "render/formats.h"
 #include "render/markdown_steps.h"
 #include "render/parts.h"
-#include "render/prose.h"
 #include "wording/phrases.h"
 
 enum { COLUMN_GAP = 3 };

@@ -3,8 +3,8 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "layout/grid.h"
+#include "layout/prose.h"
 #include "render/parts.h"
-#include "render/prose.h"
 #include "wording/phrases.h"
 
 void markdown_append_block(GString *out, const char *prose) {

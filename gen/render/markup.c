@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "layout/ascii.h"
-#include "render/prose.h"
+#include "layout/prose.h"
 
 void markup_append(GString *out, const char *text) {
     for (;;) {

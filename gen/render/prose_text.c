@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
-#include "render/prose.h"
+#include "layout/prose.h"
 
 enum { LEAST_WIDTH = 20, COLUMN_GAP = 2, MOST_COLUMNS = 32, MOST_NESTING = 16 };
 

@@ -3,10 +3,10 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "layout/ascii.h"
+#include "layout/prose.h"
 #include "render/formats.h"
 #include "render/markup.h"
 #include "render/parts.h"
-#include "render/prose.h"
 
 static GString *in_ascii_if_asked(GString *page, const Options *options) {
     if (!options->view.ascii)

@@ -6,12 +6,12 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "layout/grid.h"
-#include "render/compare.h"
+#include "layout/picture.h"
+#include "layout/prose.h"
+#include "lesson/compare.h"
 #include "render/formats.h"
 #include "render/markup.h"
 #include "render/parts.h"
-#include "render/picture.h"
-#include "render/prose.h"
 
 enum {
     MARGIN = 24,

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "render/prose.h"
+#include "layout/prose.h"
 #include "render/render.h"
 #include "support/sample.h"
 

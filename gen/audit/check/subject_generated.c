@@ -4,11 +4,11 @@
 
 #include "audit/check/subject.h"
 #include "base/text.h"
+#include "lesson/worksheet.h"
 #include "options/table.h"
 #include "pipeline/source_options.h"
 #include "publish/region.h"
 #include "render/render.h"
-#include "view/worksheet.h"
 
 #define MOST_REGIONS 200
 #define MOST_SLIPS 2 /* instructions that may differ from the run's, as mistakes of the page */

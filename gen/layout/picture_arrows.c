@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "render/canvas.h"
+#include "layout/canvas.h"
 
 enum {
     RULER = 6, /* the width of the scale of bytes at each side of a row */

@@ -1,11 +1,11 @@
 /* Whole pixels throughout, so no number depends on a locale. */
-#include "render/picture.h"
+#include "layout/picture.h"
 
 #include <string.h>
 
 #include "base/text.h"
+#include "layout/canvas.h"
 #include "layout/grid.h"
-#include "render/canvas.h"
 #include "render/markup.h"
 
 enum {

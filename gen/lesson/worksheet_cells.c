@@ -1,4 +1,4 @@
-#include "view/worksheet_cells.h"
+#include "lesson/worksheet_cells.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "render/prose.h"
+#include "layout/prose.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "render/compare.h"
+#include "lesson/compare.h"
 
 #include "base/text.h"
 #include "wording/phrases.h"

@@ -1,9 +1,9 @@
-#include "view/worksheet.h"
+#include "lesson/worksheet.h"
 
 #include "base/error.h"
 #include "base/text.h"
+#include "lesson/worksheet_cells.h"
 #include "plan/source_comments.h"
-#include "view/worksheet_cells.h"
 #include "wording/phrases.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* What the boxes of a picture and its arrows share: where each row was drawn. */
 #pragma once
 
-#include "render/picture.h"
+#include "layout/picture.h"
 
 enum { INSET = 12, LANE = 9, MOST_LANES = 6 };
 
