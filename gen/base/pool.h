@@ -1,4 +1,4 @@
-/* A pool of strings that are freed together. A long page has millions, each a few bytes long. */
+/* A pool of strings and small objects that are freed together. */
 #pragma once
 
 #include "base/buffer.h"
@@ -6,6 +6,7 @@
 
 typedef struct {
     GStringChunk *strings;
+    GPtrArray *objects;
     GString *scratch; /* where the next is put together */
 } Pool;
 
@@ -13,8 +14,13 @@ Pool pool_new(void);
 void pool_clear(Pool *pool);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pool, pool_clear)
 
-/* Frees the strings, and leaves the pool fit for use. */
+/* Frees all that it holds, and leaves the pool fit for use. */
 void pool_empty(const Pool *pool);
+
+/* Zeroed bytes, or a copy of one object. */
+void *pool_alloc(Pool *pool, size_t size);
+#define POOL_COPY(pool, object)                                                                    \
+    memcpy(pool_alloc((pool), sizeof *(object)), (object), sizeof *(object))
 
 /* Both give NULL for NULL. The second frees its argument. */
 const char *pool_copy(const Pool *pool, const char *text);

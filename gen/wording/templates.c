@@ -17,9 +17,7 @@ static bool is_in_name(char c) {
     return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_';
 }
 
-/* The next `{{name}}`, with its length; or NULL. Every sentence of a page comes through here, and a
- * regular expression took a third of the time. */
-static const char *find_placeholder(const char *text, size_t *length) {
+const char *template_next_name(const char *text, size_t *length) {
     for (const char *at = text; (at = strchr(at, '{')); at++) {
         if (at[1] != '{')
             continue;
@@ -38,7 +36,7 @@ static bool check_names(const Templates *templates, const char *id, const char *
     const char *original = g_hash_table_lookup(templates->texts, id);
     if (!original)
         return error_set(error, "no phrase is called %s; see templates/wording/ for the names", id);
-    for (size_t length = 0; (text = find_placeholder(text, &length)); text += length) {
+    for (size_t length = 0; (text = template_next_name(text, &length)); text += length) {
         g_autofree char *name = g_strndup(text, length);
         if (!strstr(original, name))
             return error_set(error, "%s has no %s; use only the names in the original", id, name);
@@ -149,7 +147,7 @@ static const char *value_of(const char *wanted, size_t length, va_list all_pairs
 void templates_append(GString *out, const Templates *templates, const char *id, va_list pairs) {
     const char *rest = templates_text(templates, id);
     size_t length = 0;
-    for (const char *at; (at = find_placeholder(rest, &length)); rest = at + length) {
+    for (const char *at; (at = template_next_name(rest, &length)); rest = at + length) {
         const char *value = value_of(at + 2, length - strlen("{{}}"), pairs);
         if (!value)
             g_error("template %s was given no %.*s", id, (int)length, at);

@@ -24,5 +24,8 @@ char *templates_fill(const Templates *templates, const char *id, ...) G_GNUC_NUL
 char *templates_fill_valist(const Templates *templates, const char *id, va_list pairs);
 void templates_append(GString *out, const Templates *templates, const char *id, va_list pairs);
 
+/* The next `{{name}}` in a template's text, and its length with the braces; or NULL. */
+const char *template_next_name(const char *text, size_t *length);
+
 /* The paths of the override files that were read, in a fixed order. */
 const GPtrArray *templates_override_paths(const Templates *templates);

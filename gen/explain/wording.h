@@ -1,0 +1,20 @@
+/* The one place where a statement becomes text. */
+#pragma once
+
+#include "explain/statement.h"
+
+/* All that the words depend on. */
+typedef struct {
+    const Templates *templates;
+    const Arch *arch;
+    Syntax syntax;
+} Wording;
+
+typedef enum {
+    AS_PROSE, /* CommonMark, in which the user's text is always a code span */
+    AS_PLAIN, /* for a diagram or a listing; whoever prints it escapes it */
+} TextStyle;
+
+/* The text lies in the pool. NULL for NULL, and for a phrase that an author has made empty. */
+const char *statement_text(Pool *pool, const Wording *wording, const Statement *statement,
+                           TextStyle style);
