@@ -116,9 +116,9 @@ static RegisterSet passed_registers(const Passed *passed) {
 
 static RegisterSet parameter_registers(const Image *image, const Function *function,
                                        const CallLayout *layout) {
-    const Abi *abi = &image->arch->abi;
+    const Convention *convention = image_convention(image, function);
     if (!layout)
-        return registers_awaited(image, function->entry, abi_argument_registers(abi));
+        return registers_awaited(image, function->entry, convention_argument_registers(convention));
     RegisterSet set = layout->result.by_reference ? passed_registers(&layout->result) : 0;
     for (unsigned i = 0; i < layout->arguments->len; i++)
         set |= passed_registers(&g_array_index(layout->arguments, Passed, i));
@@ -196,7 +196,7 @@ static void free_layout(void *layout) {
 
 AnalysisTables *tables_new(const Trace *trace) {
     const Image *image = trace->image;
-    const Abi *abi = &image->arch->abi;
+    const Convention *convention = image->target->convention;
     AnalysisTables *tables = g_new0(AnalysisTables, 1);
     tables->image = image;
     tables->sites = g_new0(Site, trace->instruction_count);
@@ -210,8 +210,9 @@ AnalysisTables *tables_new(const Trace *trace) {
     tables->layouts = g_hash_table_new_full(NULL, NULL, NULL, free_layout);
     const char *compiler = image->producer ? image->producer : image->program->compiler;
     tables->folds_offsets = compiler && strstr(compiler, "clang");
-    tables->preserved = abi->callee_saved | register_bit(image->arch->link);
-    FOR_EACH_REGISTER (reg, abi->callee_saved | register_list_set(&abi->integer_arguments))
+    tables->preserved = convention->callee_saved | register_bit(image->arch->link);
+    FOR_EACH_REGISTER (reg,
+                       convention->callee_saved | register_list_set(&convention->integer_arguments))
         tables->entry_registers[tables->entry_count++] = reg;
     return tables;
 }

@@ -48,9 +48,7 @@ static const char *operand_words(const CommentContext *line, const Operand *oper
         return NULL;
     const char *offset =
         arch_spell_offset(&words->pool, arch, words->syntax, operand->reg, operand->value);
-    return words->syntax == SYNTAX_ATT && arch->link == NO_REGISTER
-               ? offset
-               : words_format(words, "[%s]", offset);
+    return arch_spells_att(arch, words->syntax) ? offset : words_format(words, "[%s]", offset);
 }
 
 static const char *source_words(const CommentContext *line, unsigned i) {
@@ -76,7 +74,8 @@ static const char *value_words(const CommentContext *line, unsigned i) {
                            : term_words(line, &typed);
     if (term || i >= line->instruction->src_count)
         return term;
-    if (meaning->operation >= OP_MOVE && meaning->operation <= OP_SIGN_EXTEND)
+    if (operation_is(meaning->operation, TRAIT_COPIES | TRAIT_EXTENDS) ||
+        meaning->operation == OP_LEAVE)
         return source_words(line, i);
     const char *symbol = i == 1 ? (meaning->operation == OP_DIVIDE ? "%" : NULL)
                                 : operation_symbol(meaning->operation);

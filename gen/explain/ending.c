@@ -26,7 +26,7 @@ static const char *fault_key(const Trace *trace, Fault fault, uint64_t address) 
 const char *ending_cause(Words *words, const Trace *trace, Fault fault, uint64_t address) {
     if (fault == FAULT_NONE)
         return NULL;
-    bool depends_on_library = trace_area(trace, address) > AREA_IMAGE;
+    bool depends_on_library = area_depends_on_library(trace_area(trace, address));
     return SAY(words, words_id(words, "fault", fault_key(trace, fault, address)), "address",
                depends_on_library ? SAY(words, "fault.that-address")
                                   : words_address(words, address),
@@ -68,7 +68,7 @@ static const char *attempt(StepContext *context, Fault fault) {
                    operand_phrase(context, &context->src[1]));
     if (fault == FAULT_BAD_TARGET)
         return SAY(words, operation == OP_RETURN ? "attempt.return" : "attempt.jump");
-    if (fault >= FAULT_DIVIDE || (!read && !written))
+    if (fault_is_of_instruction(fault) || (!read && !written))
         return SAY(words, "attempt.run", "mnemonic",
                    words_code(words, context->instruction->mnemonic));
     if (written && (operation == OP_CALL || operation == OP_PUSH) && fault != FAULT_READ)

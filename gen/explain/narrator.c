@@ -60,7 +60,7 @@ static const Type *source_type(const StepContext *context, unsigned i) {
     const Meaning *meaning = context->meaning;
     Operation operation = meaning->operation;
     const Type *type = term_type(meaning->src[i]);
-    bool copies = operation >= OP_MOVE && operation <= OP_POP;
+    bool copies = operation_is(operation, TRAIT_COPIES);
     if (!type && copies && i < 2)
         type = meaning_type(meaning, i);
     if (!type && operation == OP_COMPARE && i < 2)
@@ -162,9 +162,9 @@ static const char *tell_instruction(StepContext *context) {
         return tell_call(context);
     if (operation == OP_LEAVE)
         return tell_leave(context);
-    if (operation >= OP_MOVE && operation <= OP_COPY)
+    if (operation_is(operation, TRAIT_MOVES))
         return tell_move(context);
-    if (operation >= OP_ADD && operation <= OP_INSERT_BITS)
+    if (operation_is(operation, TRAIT_COMPUTES))
         return tell_arithmetic(context);
     if (operation == OP_COMPARE || operation == OP_TEST)
         return tell_comparison(context);
@@ -182,7 +182,7 @@ static bool transfers_control(const StepContext *context) {
         return false;
     bool always = record->kind == RECORD_INSTRUCTION &&
                   (operation == OP_JUMP || operation == OP_CALL || operation == OP_RETURN);
-    return always || record->next_pc != context->instruction->address + context->instruction->size;
+    return always || record->next_pc != instruction_next(context->instruction);
 }
 
 const Telling *narrator_tell(Narrator *narrator, StepNumber step) {

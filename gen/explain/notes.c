@@ -18,8 +18,7 @@ static void note_saves(StepContext *context) {
     if (term_is(saved, TERM_CALLERS) && saved->value != context->arch->fp)
         NOTE(context, "note.callee-saved", "register",
              words_register_code(words, (Register)saved->value), "function", context->function);
-    bool saves_link = context->arch->link != NO_REGISTER &&
-                      register_in(context->instruction->reads, context->arch->link);
+    bool saves_link = register_in(context->instruction->reads, context->arch->link);
     if (saves_link)
         NOTE(context, "note.link-saved", "link", words_register_code(words, context->arch->link),
              "function", context->function);
@@ -38,7 +37,7 @@ static void note_frame(StepContext *context) {
     if (act == ACT_ALIGN_STACK && step_is_compiled(context))
         NOTE(context, "note.realign", "function", context->function, "sp", sentence_sp(context));
     if (act == ACT_MOVE_STACK && context->sp_after < context->sp_before &&
-        step_is_compiled(context) && !context->meaning->fp && context->arch->link == NO_REGISTER &&
+        step_is_compiled(context) && !context->meaning->fp && context->arch->fp_tops_frame &&
         context->meaning->sp)
         NOTE(context, "note.no-frame-pointer", "function", context->function, "fp", fp, "sp",
              sentence_sp(context));
@@ -57,11 +56,15 @@ static void note_stores(StepContext *context) {
         return;
     if (target->place.in_red_zone)
         NOTE(context, "note.red-zone", "sp", sentence_sp(context), "size",
-             words_number(words, context->arch->abi.red_zone));
+             words_number(words, image_convention(context->narrator->analysis->trace->image,
+                                                  context->call->function)
+                                     ->red_zone));
     if (term_is(context->meaning->dst[0], TERM_CANARY))
         NOTE(context, "note.canary");
     const Purpose *purpose = &context->meaning->purpose;
-    unsigned in_registers = context->arch->abi.integer_arguments.count;
+    unsigned in_registers =
+        image_convention(context->narrator->analysis->trace->image, context->call->function)
+            ->integer_arguments.count;
     if (purpose->kind == PURPOSE_ARGUMENT && in_registers == 0)
         NOTE(context, "note.all-on-stack");
     else if (purpose->kind == PURPOSE_ARGUMENT && purpose->number > in_registers)
@@ -102,7 +105,7 @@ static void note_values(StepContext *context) {
 /* The instruction that the call comes back to, and what that will do with the result. */
 static void note_return_address(StepContext *context) {
     Words *words = context->words;
-    uint64_t back = context->instruction->address + context->instruction->size;
+    uint64_t back = instruction_next(context->instruction);
     const Instruction *next = image_instruction_at(words->image, back);
     if (!next || image_function_at(words->image, back) != context->call->function)
         return;
@@ -125,7 +128,7 @@ static void note_call(StepContext *context) {
     note_return_address(context);
     if (callee == context->call->function)
         NOTE(context, "note.recursion", "function", context->function);
-    unsigned alignment = context->arch->abi.stack_alignment;
+    unsigned alignment = context->arch->stack_alignment;
     if (context->sp_before % alignment && step_is_compiled(context) &&
         !has_event(context, EVENT_MISALIGNED_CALL))
         NOTE(context, "note.unaligned-call", "sp", sentence_sp(context), "alignment",
@@ -134,7 +137,10 @@ static void note_call(StepContext *context) {
 
 static void note_return(StepContext *context) {
     const Trace *trace = context->narrator->analysis->trace;
-    Register link = context->arch->link, result = context->arch->abi.integer_results.at[0];
+    Register link = context->arch->link,
+             result = image_convention(context->narrator->analysis->trace->image,
+                                       context->call->function)
+                          ->integer_results.at[0];
     bool exits = context->record->step == trace->step_count && trace->ending.kind == END_EXIT &&
                  trace->image->start_kind == START_MAIN &&
                  context->call->function == trace->image->start;

@@ -31,7 +31,7 @@ static const char *memory_where(StepContext *context, const OperandValue *thing)
     if (from_frame && thing->place.area == AREA_STACK)
         return arch_spell_offset(&context->words->pool, arch, context->words->syntax, memory->reg,
                                  memory->value);
-    bool depends_on_library = thing->place.area >= AREA_ARGUMENTS || memory->thread_local;
+    bool depends_on_library = area_depends_on_library(thing->place.area) || memory->thread_local;
     return depends_on_library ? NULL : words_hex(context->words, thing->address);
 }
 

@@ -31,37 +31,37 @@ static void add_section(LessonWriter *writer, const char *key, const char *body)
     g_ptr_array_add(writer->lesson->primer, section);
 }
 
-static const char *job_key(const Arch *arch, Register reg) {
-    const Abi *abi = &arch->abi;
-    bool is_result = reg == abi->integer_results.at[0],
-         is_float_result = reg == abi->float_results.at[0];
+static const char *job_key(const Arch *arch, const Convention *convention, Register reg) {
+    bool is_result = reg == convention->integer_results.at[0],
+         is_float_result = reg == convention->float_results.at[0];
     const Register special[] = {arch->pc, arch->sp, arch->fp, arch->link, arch->flags};
     const char *const special_keys[] = {"pc", "sp", "fp", "link", "flags"};
     for (size_t i = 0; i < G_N_ELEMENTS(special); i++)
         if (reg == special[i])
             return special_keys[i];
-    if (register_list_position(&abi->integer_arguments, reg))
+    if (register_list_position(&convention->integer_arguments, reg))
         return is_result ? "argument-result" : "argument";
-    if (register_list_position(&abi->float_arguments, reg))
+    if (register_list_position(&convention->float_arguments, reg))
         return is_float_result ? "float-argument-result" : "float-argument";
     if (is_result || is_float_result)
         return is_result ? "result" : "float-result";
-    return register_in(abi->callee_saved, reg) ? "callee-saved" : "scratch";
+    return register_in(convention->callee_saved, reg) ? "callee-saved" : "scratch";
 }
 
 static const char *register_row(LessonWriter *writer, Register reg) {
     Words *words = &writer->words;
     const Arch *arch = writer->arch;
-    unsigned position = register_list_position(&arch->abi.integer_arguments, reg) +
-                        register_list_position(&arch->abi.float_arguments, reg);
+    const Convention *convention = writer->analysis->trace->image->target->convention;
+    unsigned position = register_list_position(&convention->integer_arguments, reg) +
+                        register_list_position(&convention->float_arguments, reg);
     const char *name = words_register_code(words, reg);
     bool has_half = arch->registers[reg].bank == BANK_GENERAL && arch->word > 4 &&
                     reg != arch->sp && reg != arch->fp && reg != arch->link;
     if (has_half)
         name = SAY(words, "primer.register-narrow", "full", name, "narrow",
                    words_code(words, words_register(words, reg, 4)));
-    const char *job = SAY(words, words_id(words, "primer", job_key(arch, reg)), "ordinal",
-                          words_ordinal(words, MAX(position, 1)));
+    const char *job = SAY(words, words_id(words, "primer", job_key(arch, convention, reg)),
+                          "ordinal", words_ordinal(words, MAX(position, 1)));
     return SAY(words, "primer.register-row", "register", name, "job", job);
 }
 
@@ -91,7 +91,7 @@ static Usage survey(const LessonWriter *writer) {
         const Operand *operands[] = {&instruction->dst[0], &instruction->src[0],
                                      &instruction->src[1]};
         bool is_implicit =
-            (instruction->stepped != NO_REGISTER && writer->arch->link == NO_REGISTER) ||
+            (instruction->stepped != NO_REGISTER && writer->arch->has_push_and_pop) ||
             instruction->operation == OP_LEAVE || instruction->operation == OP_ADDRESS;
         for (size_t j = 0; j < G_N_ELEMENTS(operands) && !is_implicit; j++)
             if (operands[j]->kind == OPERAND_MEMORY && operands[j]->size <= sizeof(Bits))

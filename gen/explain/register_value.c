@@ -56,7 +56,8 @@ const Type *value_type_held(const Image *image, const Type *type, Number number,
     type = value_type_for(image, type, number, destination->size);
     bool is_general = destination->kind == OPERAND_REGISTER &&
                       image->arch->registers[destination->reg].bank == BANK_GENERAL;
-    if (!type || !is_general || type->size >= destination->size || type->kind > TYPE_ENUM)
+    if (!type || !is_general || type->size >= destination->size ||
+        !(type_is_integral(type) || type->kind == TYPE_VOID))
         return type;
     return image_scalar_type(image, TYPE_INTEGER, destination->size,
                              type->is_signed || type->size < sizeof(int32_t));

@@ -55,8 +55,7 @@ static const char *sentence(StepContext *context, const char *clause, const char
     if (!takes_name)
         return SAY(words, "sentence.plain", "clause", clause);
     bool held_it = variable == term_unwidened(context->meaning->src[0]) && context->dst[0].value &&
-                   context->meaning->operation >= OP_ADD &&
-                   context->meaning->operation <= OP_INSERT_BITS;
+                   operation_is(context->meaning->operation, TRAIT_COMPUTES);
     return SAY(words, held_it ? "sentence.new-value" : "sentence.variable", "clause", clause,
                "name", words_code(words, variable->variable->name));
 }

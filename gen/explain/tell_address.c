@@ -62,8 +62,8 @@ static const char *address_clause(StepContext *context) {
     if (!object)
         return SAY(words, "move.address", "equals", operand_equals(context, target));
     /* Any other address depends on the C library. */
-    bool is_fixed =
-        trace_area(context->narrator->analysis->trace, (uint64_t)target->bits) <= AREA_IMAGE;
+    bool is_fixed = !area_depends_on_library(
+        trace_area(context->narrator->analysis->trace, (uint64_t)target->bits));
     return SAY(words, is_fixed ? "move.address-of" : "move.address-in", "name",
                words_code(words, object), "address", words_address(words, (uint64_t)target->bits),
                "register", operand_place(context, target));

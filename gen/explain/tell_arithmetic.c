@@ -53,14 +53,15 @@ static const char *source_phrase(StepContext *context, unsigned i) {
     const OperandValue *thing = &context->src[i];
     if (i >= context->instruction->src_count)
         return "";
-    if (thing->operand->kind == OPERAND_IMMEDIATE && operation >= OP_AND && operation <= OP_XOR &&
+    if (thing->operand->kind == OPERAND_IMMEDIATE && operation_is(operation, TRAIT_BITWISE) &&
         thing->bits > 9)
         return words_address(words, (uint64_t)thing->bits);
     if (thing->operand->kind != OPERAND_REGISTER || thing->operand->amount == 0)
         return operand_phrase(context, thing);
     Operand whole = *thing->operand;
     OperandValue plain = {.operand = &whole, .where = thing->where, .value = thing->value};
-    bool goes_left = whole.adjust == ADJUST_SHIFT_LEFT || whole.adjust >= ADJUST_ZERO_EXTEND;
+    bool goes_left = whole.adjust == ADJUST_SHIFT_LEFT || whole.adjust == ADJUST_ZERO_EXTEND ||
+                     whole.adjust == ADJUST_SIGN_EXTEND;
     const char *id = goes_left                             ? "compute.shifted-left"
                      : whole.adjust == ADJUST_ROTATE_RIGHT ? "compute.rotated"
                                                            : "compute.shifted-right";
@@ -126,7 +127,7 @@ const char *tell_arithmetic(StepContext *context) {
         instruction->number == NUMBER_PACKED && meaning->operation == instruction->operation;
     if (is_packed || instruction->dst_count == 0 || instruction->src_count == 0)
         return tell_effects(context);
-    bool by_bits = meaning->operation >= OP_SHIFT_LEFT && meaning->operation <= OP_ROTATE_RIGHT;
+    bool by_bits = operation_is(meaning->operation, TRAIT_SHIFTS);
     unsigned first = meaning->is_swapped;
     const char *b = source_phrase(context, 1 - first);
     if (by_bits && context->src[1].operand->kind == OPERAND_IMMEDIATE)

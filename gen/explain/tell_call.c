@@ -5,7 +5,7 @@ enum { MOST_FORMAT = 512 };
 
 /* Where the stack arguments start, seen from just before the step. */
 static uint64_t argument_base(const StepContext *context, bool return_address_is_pushed) {
-    bool on_stack = return_address_is_pushed && context->arch->link == NO_REGISTER;
+    bool on_stack = return_address_is_pushed && context->arch->pushed_by_call;
     return context->sp_before + (on_stack ? context->arch->word : 0);
 }
 
@@ -87,7 +87,7 @@ const char *tell_call(StepContext *context) {
     const char *callee =
         context->callee.name ? words_code(words, context->call_text) : SAY(words, "call.unnamed");
     const char *target = words_address(words, context->record->next_pc);
-    const char *back = words_address(words, instruction->address + instruction->size);
+    const char *back = words_address(words, instruction_next(instruction));
     sentence_brief(context, "jumped", context->callee.name);
     if (source->operand->kind != OPERAND_IMMEDIATE)
         callee = SAY(words, context->callee.name ? "call.through" : "call.pointed-at", "call",
@@ -109,7 +109,9 @@ static bool was_never_set(const StepContext *context, const Passed *result) {
     if (result->part_count == 0 || result->by_reference)
         return false;
     Register reg = result->parts[0].reg;
-    return !register_in(abi_argument_registers(&context->arch->abi), reg) &&
+    return !register_in(convention_argument_registers(image_convention(
+                            context->narrator->analysis->trace->image, context->call->function)),
+                        reg) &&
            replay_register(context->replay, reg).is_callers &&
            context->arch->registers[reg].bank == BANK_GENERAL &&
            !context->call->function->is_optimized;
@@ -130,7 +132,9 @@ void prepare_return(StepContext *context) {
     }
     /* Without a prototype we cannot know that it is a result, so say only what the register holds.
      */
-    Register reg = context->arch->abi.integer_results.at[0];
+    Register reg =
+        image_convention(context->narrator->analysis->trace->image, context->call->function)
+            ->integer_results.at[0];
     RegisterState state = replay_register(context->replay, reg);
     Operand operand = {.kind = OPERAND_REGISTER, .reg = reg, .size = (uint8_t)context->arch->word};
     if (state.writer && state.writer->dst[0].kind == OPERAND_REGISTER &&
@@ -148,7 +152,7 @@ static bool follows_call(const Image *image, uint64_t address) {
     const Instruction *before = instruction && instruction->index
                                     ? image->instructions->pdata[instruction->index - 1]
                                     : NULL;
-    return before && before->operation == OP_CALL && before->address + before->size == address;
+    return before && before->operation == OP_CALL && instruction_next(before) == address;
 }
 
 static const char *tell_stray_return(StepContext *context, const char *taking) {

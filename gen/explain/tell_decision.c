@@ -68,7 +68,7 @@ void remember_comparison(StepContext *context) {
     comparison->has_nan =
         comparison->is_float && (is_nan(&context->src[0]) || is_nan(&context->src[1]));
     bool sets_by_result = operation == OP_ADD || operation == OP_SUBTRACT ||
-                          operation == OP_NEGATE || (operation >= OP_AND && operation <= OP_XOR);
+                          operation == OP_NEGATE || operation_is(operation, TRAIT_BITWISE);
     if (!by_operands && !sets_by_result)
         comparison_clear(comparison);
 }
@@ -105,10 +105,6 @@ static const char *side_subject(StepContext *context, const Comparison *comparis
     return is_rewritten ? SAY(context->words, "name.old", "name", side->subject) : side->subject;
 }
 
-static bool is_unsigned(Condition condition) {
-    return condition >= CONDITION_BELOW && condition <= CONDITION_ABOVE_EQUAL;
-}
-
 static const char *fact(StepContext *context, const char *subject, const char *value) {
     return value ? SAY(context->words, "decide.fact", "name", subject, "value", value) : NULL;
 }
@@ -143,7 +139,7 @@ static const char *grounds(StepContext *context) {
             continue;
         if (!value)
             return NULL;
-        if (side->as_unsigned && is_unsigned(context->instruction->condition))
+        if (side->as_unsigned && condition_is_unsigned(context->instruction->condition))
             value = SAY(words, "decide.unsigned", "value", value, "unsigned",
                         words_number(words, side->as_unsigned));
         g_ptr_array_add(facts,
@@ -165,7 +161,7 @@ static const char *relation(StepContext *context) {
     const char *group = "relation";
     if (comparison->is_masked)
         group = "common-bits";
-    else if (comparison->is_float && is_unsigned(code))
+    else if (comparison->is_float && condition_is_unsigned(code))
         group = "float-relation";
     else if (by_sign ? !is_against_zero : !equality && !comparison->is_ordered)
         return NULL;
@@ -223,7 +219,7 @@ static const char *tell_branch(StepContext *context) {
                                                                             : "decide.count-down",
                       "register", operand_place(context, &context->src[1]), "destination",
                       sentence_destination(context, target));
-    if (target == instruction->address + instruction->size)
+    if (target == instruction_next(instruction))
         return words_then(words, opening, SAY(words, "decide.either-way"));
     return conclusion(
         context, opening,

@@ -140,7 +140,7 @@ static const char *tell_set_frame(StepContext *context) {
 
 static void note_rounding(StepContext *context, const Contents *contents) {
     Words *words = context->words;
-    unsigned alignment = context->arch->abi.stack_alignment;
+    unsigned alignment = context->arch->stack_alignment;
     if (contents->other || !contents->needed || !contents->padding ||
         contents->padding >= alignment || context->sp_after % alignment != 0 ||
         contents->needed + contents->padding != context->sp_before - context->sp_after)

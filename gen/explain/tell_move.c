@@ -220,7 +220,9 @@ static bool saves_unnamed_argument(const StepContext *context) {
         context->instruction->dst_count != 1 || context->dst[0].place.area != AREA_STACK ||
         context->dst[0].place.role == ROLE_VARIABLE)
         return false;
-    return register_in(abi_argument_registers(&context->arch->abi), source->operand->reg);
+    return register_in(convention_argument_registers(image_convention(
+                           context->narrator->analysis->trace->image, context->call->function)),
+                       source->operand->reg);
 }
 
 static const char *tell_unnamed_argument(StepContext *context) {

@@ -203,16 +203,17 @@ static void place_hidden_pointer(Allocator *allocator, Passed *result) {
 }
 
 CallLayout *convention_lay_out(const Image *image, const Type *function, const GPtrArray *extra) {
-    const Abi *abi = &image->arch->abi;
+    const Convention *convention = image->target->convention;
     CallLayout *layout = g_new0(CallLayout, 1);
     layout->arguments = g_array_new(FALSE, FALSE, sizeof(Passed));
     layout->result.type = function->target;
     Allocator results = {.arch = image->arch,
-                         .integers = abi->integer_results,
-                         .floats = abi->float_results,
+                         .integers = convention->integer_results,
+                         .floats = convention->float_results,
                          .is_result = true};
-    Allocator arguments = {
-        .arch = image->arch, .integers = abi->integer_arguments, .floats = abi->float_arguments};
+    Allocator arguments = {.arch = image->arch,
+                           .integers = convention->integer_arguments,
+                           .floats = convention->float_arguments};
     if (!place(&results, &layout->result))
         place_hidden_pointer(&arguments, &layout->result);
     unsigned named = function->member_count;

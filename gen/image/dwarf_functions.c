@@ -130,6 +130,8 @@ static void read_function(FunctionReader *reader, Dwarf_Die *die) {
     die_follow(die, DW_AT_abstract_origin, &declared);
     if (!clone && die_number(die, DW_AT_calling_convention, DW_CC_normal) == DW_CC_normal)
         function->type = type_reader_function(reader->types, &declared);
+    else
+        function->convention = NULL;
     function->compiler_wrote = true;
     function->is_optimized = is_optimized(reader, die);
     g_hash_table_insert(image->tables->frame_bases, function,
@@ -198,7 +200,9 @@ void image_read_debug_functions(Image *image) {
     type_reader_finish(reader.types);
     for (unsigned i = 0; i < image->functions->len; i++) {
         Function *function = image->functions->pdata[i];
-        if (function->type && function->is_optimized && !follows_convention(image, function))
+        if (function->type && function->is_optimized && !follows_convention(image, function)) {
+            function->convention = NULL;
             function->type = NULL;
+        }
     }
 }

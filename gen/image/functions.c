@@ -9,6 +9,7 @@ Function *image_add_function(Image *image, const char *name, uint64_t entry) {
     *function = (Function){
         .name = image_string(image, name ? name : by_address),
         .entry = entry,
+        .convention = image->target->convention,
         .variables = g_ptr_array_new(),
         .scopes = g_ptr_array_new(),
         .instructions = g_ptr_array_new(),

@@ -44,6 +44,7 @@ static Image *image_new(const Program *program) {
     g_rec_mutex_init(&tables->lock);
     Image *image = g_new(Image, 1);
     *image = (Image){
+        .target = target_of(program->arch),
         .arch = program->arch,
         .program = program,
         .functions = g_ptr_array_new_with_free_func((GDestroyNotify)function_free),

@@ -6,7 +6,7 @@
 #include "base/range.h"
 #include "compile/compile.h"
 #include "image/type.h"
-#include "target/arch.h"
+#include "target/target.h"
 #include "wording/templates.h"
 
 typedef struct {
@@ -38,13 +38,14 @@ typedef struct Function {
     const char *name;
     unsigned index; /* in Image.functions */
     uint64_t entry;
-    const Type *type;        /* a TYPE_FUNCTION; NULL if unknown, or if it has its own convention */
-    bool compiler_wrote;     /* it came from C, so it may bend the ABI where that is safe */
-    bool may_be_compiled;    /* it is assembly, but in the form in which compilers print it */
-    bool is_optimized;       /* by its debug information; false without any */
-    GPtrArray *variables;    /* Variable: parameters in order, then locals of every scope */
-    GPtrArray *scopes;       /* Scope, outermost first */
-    GPtrArray *instructions; /* Instruction, by address, cold parts included */
+    const Convention *convention; /* NULL if the compiler gave it one of its own */
+    const Type *type;             /* a TYPE_FUNCTION; NULL if it or the convention is unknown */
+    bool compiler_wrote;          /* it came from C, so it may bend the ABI where that is safe */
+    bool may_be_compiled;         /* it is assembly, but in the form in which compilers print it */
+    bool is_optimized;            /* by its debug information; false without any */
+    GPtrArray *variables;         /* Variable: parameters in order, then locals of every scope */
+    GPtrArray *scopes;            /* Scope, outermost first */
+    GPtrArray *instructions;      /* Instruction, by address, cold parts included */
 } Function;
 
 typedef struct {
@@ -60,7 +61,8 @@ typedef enum {
 } StartKind;
 
 typedef struct Image {
-    const Arch *arch;
+    const Target *target;
+    const Arch *arch; /* the target's */
     const Program *program;
     GArray *segments; /* Segment, by address */
     uint64_t bias;    /* how far the ELF's own addresses were moved */
@@ -86,6 +88,11 @@ typedef struct Image {
 Image *image_load(const Program *program, const Options *options, GError **error);
 void image_free(Image *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, image_free)
+
+/* The convention to assume for a function, which may be NULL: its own, or else the target's. */
+static inline const Convention *image_convention(const Image *image, const Function *function) {
+    return function && function->convention ? function->convention : image->target->convention;
+}
 
 /* Each gives NULL where the address is not the example's. */
 const Function *image_function_at(const Image *image, uint64_t address);

@@ -75,7 +75,7 @@ static void note_uses(const Image *image, const Instruction *instruction, Consta
     uint64_t target = 0;
     /* A call to the next instruction only reads the program counter. */
     if (instruction_target(instruction, &target) && instruction->operation == OP_CALL &&
-        target != instruction->address + instruction->size)
+        target != instruction_next(instruction))
         g_hash_table_add(uses->called, GSIZE_TO_POINTER(target));
     if (instruction->operation == OP_PUSH || instruction->operation == OP_MOVE)
         g_hash_table_add(uses->mentioned,

@@ -26,7 +26,7 @@ static uint64_t follow_stub(const Image *image, uint64_t address, Range runtime)
 }
 
 static uint64_t find_main(const Image *image) {
-    const RegisterList *arguments = &image->arch->abi.integer_arguments;
+    const RegisterList *arguments = &image->target->convention->integer_arguments;
     Constants constants = {0};
     uint64_t last_pushed = 0;
     uint64_t at = image->elf_entry;

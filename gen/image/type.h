@@ -56,6 +56,11 @@ struct Type {
     unsigned enumerator_count;
 };
 
+static inline bool type_is_integral(const Type *type) {
+    return type->kind == TYPE_INTEGER || type->kind == TYPE_CHAR || type->kind == TYPE_BOOL ||
+           type->kind == TYPE_ENUM;
+}
+
 static inline bool type_is_aggregate(const Type *type) {
     return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT || type->kind == TYPE_UNION;
 }

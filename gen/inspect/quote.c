@@ -159,7 +159,7 @@ char *quote_value(const Analysis *analysis, const char *selector, const char *wh
     g_autoptr(Replay) replay = replay_new(analysis);
     const Record *record = replay_seek(replay, route_group_end(route, first));
     uint64_t address = record->instruction->address;
-    bool transfers = record->next_pc != address + record->instruction->size;
+    bool transfers = record->next_pc != instruction_next(record->instruction);
     uint64_t pc = analysis->options->view.pc_next || transfers ? record->next_pc : address;
     replay_apply(replay);
     g_autoptr(Snapshot) stack = replay_snapshot(replay, first);

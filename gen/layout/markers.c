@@ -42,7 +42,7 @@ static void mark_row(Sheet *sheet, Row *row, const Marker *marker) {
 }
 
 void place_markers(Sheet *sheet, Diagram *diagram) {
-    Range stack = sheet->lesson->analysis->trace->stack;
+    Range stack = trace_main_stack(sheet->lesson->analysis->trace);
     for (unsigned i = 0; i < diagram->markers->len; i++) {
         const Marker *marker = &g_array_index(diagram->markers, Marker, i);
         int index = box_row_at(&diagram->stack, marker->address);

@@ -32,9 +32,9 @@ static const char *name_of(Machine *machine, uint64_t target) {
 
 static void read_arguments(Machine *machine, RunningLibraryCall *call) {
     const Arch *arch = machine->arch;
-    const RegisterList *registers = &arch->abi.integer_arguments;
+    const RegisterList *registers = &machine->target->convention->integer_arguments;
     Memory *memory = &machine->memory;
-    uint64_t stacked = call->sp + machine_pushed_size(machine);
+    uint64_t stacked = call->sp + machine->arch->pushed_by_call;
     for (unsigned i = 0; i < CALL_ARGUMENTS; i++)
         call->arguments[i] =
             i < registers->count
@@ -48,7 +48,9 @@ static uint64_t floor_of_stack_at(const Machine *machine, uint64_t sp) {
     Range alternate = signals_alternate_stack(machine);
     if (range_holds(alternate, sp))
         return alternate.start;
-    return range_holds(machine->trace->stack, sp) ? machine->trace->stack.start : sp;
+    return range_holds(trace_main_stack(machine->trace), sp)
+               ? trace_main_stack(machine->trace).start
+               : sp;
 }
 
 void call_begin(Machine *machine, uint64_t target) {
@@ -61,10 +63,10 @@ void call_begin(Machine *machine, uint64_t target) {
     cpu_read_set(machine, call->instruction->writes, call->registers);
     call->sp = call->lowest_write = (uint64_t)call->registers[arch->sp];
     call->floor = floor_of_stack_at(machine, call->sp);
-    call->return_address = arch->link == NO_REGISTER
+    call->return_address = arch->pushed_by_call
                                ? memory_number(&machine->memory, call->sp, arch->word)
                                : (uint64_t)call->registers[arch->link];
-    call->is_misaligned = (call->sp + machine_pushed_size(machine)) % arch->abi.stack_alignment;
+    call->is_misaligned = (call->sp + machine->arch->pushed_by_call) % arch->stack_alignment;
     call->is_recorded = false;
     read_arguments(machine, call);
 
@@ -85,7 +87,7 @@ bool call_is_calling_back(const Machine *machine, uint64_t address, uint64_t sp)
     if (jumps_elsewhere(call) || sp > call->sp)
         return false;
     const Function *function = image_function_at(machine->image, address);
-    bool is_tail_call = machine_pushed_size(machine) ||
+    bool is_tail_call = machine->arch->pushed_by_call ||
                         (address != call->return_address && function && function->entry == address);
     return sp < call->sp || is_tail_call;
 }
@@ -99,7 +101,7 @@ static Record record_of(const RunningLibraryCall *call, Outcome outcome, uint64_
 
 /* A library's own frames are gone once it has returned, even if to a smashed address. */
 bool call_has_returned(const Machine *machine) {
-    return cpu_read(machine, machine->arch->sp) >= machine->call.sp + machine_pushed_size(machine);
+    return cpu_read(machine, machine->arch->sp) >= machine->call.sp + machine->arch->pushed_by_call;
 }
 
 void call_suspend(Machine *machine) {
@@ -130,7 +132,8 @@ void call_finish(Machine *machine, uint64_t next_pc) {
     cpu_read_set(machine, machine->all_registers, registers);
     bool has_returned = next_pc == call->return_address && !jumps_elsewhere(call);
     if (has_returned)
-        heap_note_call(machine, call, (uint64_t)registers[arch->abi.integer_results.at[0]]);
+        heap_note_call(machine, call,
+                       (uint64_t)registers[machine->target->convention->integer_results.at[0]]);
     close_call(machine, record_of(call, has_returned ? OUTCOME_DONE : OUTCOME_JUMPED, next_pc),
                registers, (RecordDetail){0});
     if (!has_returned)

@@ -33,8 +33,9 @@ static RegisterSet first_of(RegisterList list, unsigned most) {
     return register_list_set(&list);
 }
 
-static Arguments integer_arguments(const Arch *arch, unsigned count) {
-    const RegisterList *list = &arch->abi.integer_arguments;
+static Arguments integer_arguments(const Image *image, unsigned count) {
+    const Arch *arch = image->arch;
+    const RegisterList *list = &image->target->convention->integer_arguments;
     return (Arguments){first_of(*list, count), (count - MIN(count, list->count)) * arch->word};
 }
 
@@ -54,14 +55,15 @@ static Arguments typed_arguments(const Image *image, const Type *type) {
 /* For the call that --entry names, when no type says what it passes: enough for any call with
  * that many commas. */
 static Arguments untyped_arguments(const Machine *machine, bool is_variadic) {
-    const Abi *abi = &machine->arch->abi;
+    const Convention *convention = machine->target->convention;
     unsigned count = 1;
     for (const char *at = machine->options->build.entry; at && *at; at++)
         count += *at == ',';
-    Arguments arguments = integer_arguments(machine->arch, count);
+    Arguments arguments = integer_arguments(machine->image, count);
     if (is_variadic) {
-        arguments.registers |= first_of(abi->float_arguments, count) |
-                               register_bit(abi->variadic_count) | register_bit(abi->hidden_result);
+        arguments.registers |= first_of(convention->float_arguments, count) |
+                               register_bit(convention->variadic_count) |
+                               register_bit(convention->hidden_result);
         arguments.stack_size = arguments.stack_size / machine->arch->word * sizeof(double);
     }
     return arguments;
@@ -72,12 +74,12 @@ static Arguments arguments_of(const Machine *machine, EntryCause cause, uint64_t
     const Function *function = image_function_at(machine->image, address);
     const Type *type = function && function->entry == address ? function->type : NULL;
     if (cause == ENTRY_START && kind != START_FUNCTION)
-        return integer_arguments(machine->arch, kind == START_MAIN ? 3 : 0);
+        return integer_arguments(machine->image, kind == START_MAIN ? 3 : 0);
     if (cause == ENTRY_START && (!type || type->is_variadic))
         return untyped_arguments(machine, type != NULL);
     if (type)
         return typed_arguments(machine->image, type);
-    return integer_arguments(machine->arch, cause == ENTRY_CALLBACK ? 4 : 3);
+    return integer_arguments(machine->image, cause == ENTRY_CALLBACK ? 4 : 3);
 }
 
 /* The stack pointer for an entry that must stay clear of everything from `in_use` up, and needs
@@ -86,9 +88,9 @@ static uint64_t choose_sp(const Machine *machine, uint64_t in_use, uint64_t room
     if (!machine->entries->len)
         return machine->layout.entry_sp;
     uint64_t base = machine->in_example ? in_use : machine->call.sp;
-    base &= -(uint64_t)machine->arch->abi.stack_alignment;
-    uint64_t needed = base - MIN(base, in_use) + machine->arch->abi.red_zone + room;
-    return base - (needed / LIBRARY_FRAMES + 1) * LIBRARY_FRAMES - machine_pushed_size(machine);
+    base &= -(uint64_t)machine->arch->stack_alignment;
+    uint64_t needed = base - MIN(base, in_use) + machine->target->convention->red_zone + room;
+    return base - (needed / LIBRARY_FRAMES + 1) * LIBRARY_FRAMES - machine->arch->pushed_by_call;
 }
 
 static void remember_memory(Machine *machine) {
@@ -125,7 +127,7 @@ static void enter(Machine *machine, const Entry *entry, const Instruction *first
     registers[arch->sp] = entry->sp;
     registers[arch->flags] = machine->cpu->entry_flags;
     if (entry->cause != ENTRY_START || machine->image->start_kind != START_BARE) {
-        if (arch->link == NO_REGISTER)
+        if (arch->pushed_by_call)
             step_store(machine, entry->sp, arch->word, &machine->layout.gate);
         else
             registers[arch->link] = machine->layout.gate;
@@ -168,7 +170,7 @@ static void copy_vector(Machine *machine, uint64_t sp) {
 static void begin_entry(Machine *machine, EntryCause cause, const Instruction *first) {
     const Arch *arch = machine->arch;
     StartKind kind = machine->image->start_kind;
-    uint64_t old_sp = cpu_read(machine, arch->sp), pushed = machine_pushed_size(machine);
+    uint64_t old_sp = cpu_read(machine, arch->sp), pushed = machine->arch->pushed_by_call;
     Arguments arguments = arguments_of(machine, cause, first->address);
     uint64_t sp = choose_sp(machine, old_sp, arguments.stack_size);
     call_suspend(machine);
@@ -234,7 +236,7 @@ void entry_arrive(Machine *machine, const Instruction *instruction) {
 bool entry_begin_handler(Machine *machine, const Instruction *handler, int signal, GBytes *info,
                          uint64_t stack_top) {
     const Arch *arch = machine->arch;
-    uint64_t pushed = machine_pushed_size(machine);
+    uint64_t pushed = machine->arch->pushed_by_call;
     uint64_t sp = stack_top ? ((stack_top - SIGNAL_FRAME_SIZE) & -16ULL) - pushed
                             : choose_sp(machine, cpu_read(machine, arch->sp), SIGNAL_FRAME_SIZE);
     uint8_t *frame = memory_span(&machine->memory, sp, SIGNAL_FRAME_SIZE, PAGE_WRITE);
@@ -250,8 +252,8 @@ bool entry_begin_handler(Machine *machine, const Instruction *handler, int signa
     uint64_t values[] = {signal, sp + pushed + SIGNAL_INFO_OFFSET,
                          sp + pushed + SIGNAL_CONTEXT_OFFSET};
     for (unsigned i = 0; i < (info ? G_N_ELEMENTS(values) : 1); i++) {
-        if (i < arch->abi.integer_arguments.count)
-            registers[arch->abi.integer_arguments.at[i]] = values[i];
+        if (i < machine->target->convention->integer_arguments.count)
+            registers[machine->target->convention->integer_arguments.at[i]] = values[i];
         else
             step_store(machine, sp + pushed + i * arch->word, arch->word, &values[i]);
     }
@@ -279,9 +281,10 @@ void entry_unwind(Machine *machine, uint64_t sp) {
 static void return_to_library(Machine *machine, Entry *entry) {
     const Arch *arch = machine->arch;
     /* A function that returns a struct may have popped its hidden argument. */
-    uint64_t popped = cpu_read(machine, arch->sp) - machine_pushed_size(machine) - entry->sp;
-    RegisterSet kept = arch->abi.callee_saved | register_bit(arch->sp) | register_bit(arch->link);
-    if (popped == arch->word && arch->abi.aggregates == AGGREGATES_ON_STACK) {
+    uint64_t popped = cpu_read(machine, arch->sp) - machine->arch->pushed_by_call - entry->sp;
+    RegisterSet kept = machine->target->convention->callee_saved | register_bit(arch->sp) |
+                       register_bit(arch->link);
+    if (popped == arch->word && machine->target->convention->aggregates == AGGREGATES_ON_STACK) {
         uint64_t sp = (uint64_t)entry->saved[arch->sp];
         uint8_t *slots = memory_span(&machine->memory, sp, 2 * popped, PAGE_WRITE);
         if (slots)
@@ -304,7 +307,7 @@ void entry_return(Machine *machine) {
         return;
     }
     if (machine->image->start_kind == START_LISTING) {
-        int result = (int)cpu_read(machine, arch->abi.integer_results.at[0]);
+        int result = (int)cpu_read(machine, machine->target->convention->integer_results.at[0]);
         machine_end(machine, (Ending){END_EXIT, .status = result});
         return;
     }

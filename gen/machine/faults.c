@@ -34,7 +34,8 @@ static int signal_for_access(const Machine *machine, uint64_t address) {
 }
 
 static bool is_overflow(const Machine *machine, uint64_t address) {
-    uint64_t limit = machine->trace->stack.start, sp = cpu_read(machine, machine->arch->sp);
+    uint64_t limit = trace_main_stack(machine->trace).start,
+             sp = cpu_read(machine, machine->arch->sp);
     return address < limit && sp < limit + STACK_REACH && address + STACK_REACH >= sp &&
            limit - address < limit / 2;
 }
@@ -107,7 +108,7 @@ void fault_invalid_instruction(Machine *machine) {
     else if (!site)
         machine_cut_short(machine, "cut.library-instruction", instruction->mnemonic);
     else if (machine->cpu->stand_in && machine->cpu->stand_in(machine, instruction))
-        machine_stop(machine, STOP_STOOD_IN, instruction->address + instruction->size);
+        machine_stop(machine, STOP_STOOD_IN, instruction_next(instruction));
     else
         refuse_instruction(machine, instruction);
 }
@@ -132,7 +133,7 @@ void fault_check(Machine *machine, const Instruction *instruction, const Bits *r
         fault_raise(machine, machine->cpu->privileged_signal, FAULT_PRIVILEGED, 0);
     } else if (needs_aligned_sp(machine, operand)) {
         uint64_t sp = (uint64_t)registers[machine->arch->sp];
-        if (sp % machine->arch->abi.stack_alignment)
+        if (sp % machine->arch->stack_alignment)
             fault_raise(machine, SIGBUS, FAULT_MISALIGNED, sp);
     } else if (operand && instruction->alignment &&
                step_address_of(machine, operand, registers) % instruction->alignment) {

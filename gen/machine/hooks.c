@@ -18,7 +18,7 @@ static void check_library_instruction(Machine *machine, uint64_t address) {
 
 /* In a program that we did not build, the C runtime may follow the example directly. */
 static bool runs_off(const Instruction *last, uint64_t target) {
-    return last && target == last->address + last->size;
+    return last && target == instruction_next(last);
 }
 
 static bool falls_through(const Instruction *last, uint64_t target) {

@@ -116,7 +116,7 @@ static bool add_stack(Machine *machine, GError **error) {
                          "program or outside a process's memory; give --stack another address",
                          sp);
     memory_set_flags(&machine->memory, layout->stack, range, flags);
-    machine->trace->stack = range;
+    g_array_append_val(machine->trace->stacks, range);
     return true;
 }
 
@@ -184,7 +184,7 @@ void layout_describe(Machine *machine) {
     Trace *trace = machine->trace;
     trace->arguments = machine->layout.arguments;
     trace->gate = machine->layout.gate;
-    trace_add_area(trace, trace->stack, AREA_STACK);
+    trace_add_area(trace, trace_main_stack(trace), AREA_STACK);
     for (unsigned i = 0; i < machine->image->segments->len; i++)
         trace_add_area(trace, g_array_index(machine->image->segments, Segment, i).range,
                        AREA_IMAGE);

@@ -63,6 +63,7 @@ static Machine *machine_new(const Image *image, const Options *options,
                        options->build.aslr_seed >> 32};
     Machine *machine = g_new0(Machine, 1);
     machine->image = image;
+    machine->target = image->target;
     machine->arch = image->arch;
     machine->options = options;
     machine->templates = templates;

@@ -132,6 +132,7 @@ typedef struct {
 
 struct Machine {
     const Image *image;
+    const Target *target;
     const Arch *arch;
     const Options *options;
     const Templates *templates;
@@ -187,11 +188,6 @@ static inline void machine_add_work(Machine *machine, uint64_t work) {
 static inline bool machine_is_recording(const Machine *machine) {
     return machine->image->start_kind != START_FUNCTION ||
            (machine->has_started && !machine->has_returned);
-}
-
-/* The bytes that a call pushes. */
-static inline unsigned machine_pushed_size(const Machine *machine) {
-    return machine->arch->link == NO_REGISTER ? machine->arch->word : 0;
 }
 
 /* layout.c: places and maps everything but the loader and its libraries. */

@@ -131,7 +131,7 @@ void signals_deliver_due(Machine *machine) {
     if (machine->step.site)
         step_finish(machine, machine->resume);
     if (!start_handler(machine, signal, NULL))
-        die(machine, SIGSEGV, FAULT_STACK_OVERFLOW, machine->trace->stack.start - 1);
+        die(machine, SIGSEGV, FAULT_STACK_OVERFLOW, trace_main_stack(machine->trace).start - 1);
 }
 
 void signals_deliver_fault(Machine *machine) {

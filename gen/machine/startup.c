@@ -150,7 +150,7 @@ static void prepare_listing(Machine *machine) {
     uint8_t random[RANDOM_BYTES];
     uint64_t canary = choose_canary(machine, random);
     uint64_t thread = machine->layout.cpu_page + GUEST_PAGE / 2;
-    memcpy(arena_bytes(machine->layout.libraries, thread + machine->arch->abi.canary_offset),
+    memcpy(arena_bytes(machine->layout.libraries, thread + machine->target->os.canary_offset),
            &canary, machine->arch->word);
     machine->cpu->set_thread_pointer(machine, thread);
     machine->resume = machine->image->start->entry;

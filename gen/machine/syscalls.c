@@ -184,7 +184,7 @@ static bool is_from_loader(Machine *machine, uint64_t next_pc) {
     const Arch *arch = machine->arch;
     if (!range_holds(machine->layout.loader, next_pc))
         return false;
-    if (arch->link == NO_REGISTER &&
+    if (arch->pushed_by_call &&
         memory_number(&machine->memory, next_pc, 1) == machine->cpu->return_code[0])
         next_pc = memory_number(&machine->memory, cpu_read(machine, arch->sp), arch->word);
     return range_holds(machine->layout.loader, next_pc);

@@ -65,15 +65,15 @@ void function_analysis_entry(FunctionAnalysis *analysis) {
     const Arch *arch = analysis->arch;
     Facts *facts = &analysis->facts;
     *facts = (Facts){0};
-    FOR_EACH_REGISTER (reg, arch->abi.callee_saved)
+    FOR_EACH_REGISTER (reg, image_convention(analysis->image, analysis->function)->callee_saved)
         facts->registers[reg] =
             term_make(analysis->terms, (Term){.kind = TERM_CALLERS, .value = reg});
     const Term *return_address = term_make(analysis->terms, (Term){.kind = TERM_RETURN_ADDRESS});
-    uint64_t sp = FRAME_ORIGIN - (arch->link == NO_REGISTER ? arch->word : 0);
+    uint64_t sp = FRAME_ORIGIN - arch->pushed_by_call;
     bool was_called =
         analysis->function != analysis->image->start || analysis->image->start_kind != START_BARE;
     facts->registers[arch->sp] = term_frame(analysis->terms, (int64_t)sp);
-    if (was_called && arch->link == NO_REGISTER)
+    if (was_called && arch->pushed_by_call)
         facts_store(facts, sp, arch->word, return_address);
     else if (was_called)
         facts->registers[arch->link] = return_address;
@@ -179,8 +179,10 @@ static void forget_across_call(FunctionAnalysis *analysis, const Callee *callee)
     for (unsigned reg = 0; reg < arch->register_count; reg++) {
         const Term **term = &analysis->facts.registers[reg];
         bool is_structure = term_is(*term, TERM_FRAME) || term_is(*term, TERM_CALLERS);
-        if (reg != arch->sp && (!register_in(arch->abi.callee_saved, (Register)reg) ||
-                                (!keeps_promise && !is_structure)))
+        if (reg != arch->sp &&
+            (!register_in(image_convention(analysis->image, analysis->function)->callee_saved,
+                          (Register)reg) ||
+             (!keeps_promise && !is_structure)))
             *term = NULL;
     }
 }
@@ -190,7 +192,8 @@ static void receive_result(FunctionAnalysis *analysis, const Meaning *meaning) {
     const CallLayout *layout = meaning->callee.layout;
     const Term **registers = analysis->facts.registers;
     if (!layout && !meaning->callee.function)
-        registers[arch->abi.integer_results.at[0]] = meaning->call;
+        registers[image_convention(analysis->image, analysis->function)->integer_results.at[0]] =
+            meaning->call;
     else if (layout && !layout->result.by_reference)
         place_in_registers(analysis, meaning->call, &layout->result);
     else if (layout && layout->result.parts[0].reg == NO_REGISTER && meaning->sp)
@@ -200,7 +203,7 @@ static void receive_result(FunctionAnalysis *analysis, const Meaning *meaning) {
 
 void function_analysis_call(FunctionAnalysis *analysis, Meaning *meaning) {
     const Arch *arch = analysis->arch;
-    bool return_address_stays = meaning->operation == OP_JUMP && arch->link == NO_REGISTER;
+    bool return_address_stays = meaning->operation == OP_JUMP && arch->pushed_by_call;
     uint64_t stack = meaning->sp + (return_address_stays ? arch->word : 0);
     meaning->is_call = true;
     find_callee(analysis, meaning, stack);

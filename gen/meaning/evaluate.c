@@ -305,7 +305,7 @@ static bool sets_frame(FunctionAnalysis *analysis, const Meaning *meaning) {
 
 static Act act_of(FunctionAnalysis *analysis, const Meaning *meaning) {
     const Operand *destination = &analysis->instruction->dst[0];
-    bool moves = meaning->operation >= OP_MOVE && meaning->operation <= OP_POP;
+    bool moves = operation_is(meaning->operation, TRAIT_COPIES);
     if (is_register(destination, analysis->arch->sp))
         return meaning->operation == OP_AND ? ACT_ALIGN_STACK : ACT_MOVE_STACK;
     if (meaning->operation != OP_LEAVE && sets_frame(analysis, meaning))

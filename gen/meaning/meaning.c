@@ -72,7 +72,7 @@ static void walk_from(Walk *walk, const Instruction *instruction) {
             remember_frame(walk);
         if (!falls_through(instruction, &analysis->meanings[instruction->index]))
             return;
-        instruction = own_instruction(analysis, instruction->address + instruction->size);
+        instruction = own_instruction(analysis, instruction_next(instruction));
         if (instruction && g_hash_table_contains(walk->arrivals, instruction)) {
             arrive(walk, instruction, &analysis->facts);
             return;

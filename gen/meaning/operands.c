@@ -39,7 +39,8 @@ static const Term *register_term(FunctionAnalysis *analysis, Register reg, unsig
         return term_constant(analysis->terms, 0);
     const Term *term = algebra_narrow(analysis->terms, analysis->facts.registers[reg], size);
     Operation operation = analysis->instruction->operation;
-    bool computes = operation == OP_ADDRESS || (operation >= OP_ADD && operation <= OP_TEST);
+    bool computes =
+        operation == OP_ADDRESS || operation_is(operation, TRAIT_COMPUTES | TRAIT_COMPARES);
     if (computes && size == 8 && term_size(term) == 4 &&
         register_in(analysis->facts.upper_half_cleared, reg))
         return algebra_extend(analysis->terms, term, 4, 8, false);
@@ -93,7 +94,7 @@ static const Term *read_absolute(FunctionAnalysis *analysis, uint64_t address, u
 }
 
 static const Term *read_memory(FunctionAnalysis *analysis, const Operand *memory) {
-    unsigned canary = analysis->arch->abi.canary_offset;
+    unsigned canary = analysis->image->target->os.canary_offset;
     if (memory->thread_local)
         return canary && memory->value == canary ? special(analysis, TERM_CANARY) : NULL;
     const Term *base = register_term(analysis, memory->reg, analysis->arch->word);
@@ -146,8 +147,8 @@ static void write_register(FunctionAnalysis *analysis, Meaning *meaning, unsigne
     if (general && operand->size == 4 && operand->clears)
         analysis->facts.upper_half_cleared |= register_bit(operand->reg);
     analysis->set_at[operand->reg] = instruction->address;
-    meaning->object[destination] = function_analysis_register_variable(
-        analysis, operand->reg, instruction->address + instruction->size);
+    meaning->object[destination] =
+        function_analysis_register_variable(analysis, operand->reg, instruction_next(instruction));
 }
 
 void function_analysis_forget(FunctionAnalysis *analysis, const Term *object) {

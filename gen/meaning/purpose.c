@@ -14,10 +14,10 @@ typedef struct {
 /* Through jumps. Past a branch the value's fate is no longer certain. */
 static const Instruction *following(const FunctionAnalysis *analysis,
                                     const Instruction *instruction) {
-    uint64_t next = instruction->address + instruction->size;
+    uint64_t next = instruction_next(instruction);
     if (instruction->operation == OP_JUMP && instruction->src[0].kind == OPERAND_IMMEDIATE)
         next = (uint64_t)instruction->src[0].value;
-    else if (instruction->operation >= OP_JUMP)
+    else if (operation_is(instruction->operation, TRAIT_TRANSFERS))
         return NULL;
     if (image_function_at(analysis->image, next) != analysis->function)
         return NULL;
@@ -55,9 +55,9 @@ static bool reads_register(const Function *function, Register reg) {
 
 /* With no prototype, an argument register that is set and left alone is taken for an argument. */
 static Purpose untyped_argument(const PurposeSearch *search, const Callee *callee) {
-    const Abi *abi = &search->analysis->arch->abi;
-    unsigned position = register_list_position(&abi->integer_arguments, search->reg);
-    bool is_float = register_list_position(&abi->float_arguments, search->reg);
+    const Convention *convention = search->analysis->image->target->convention;
+    unsigned position = register_list_position(&convention->integer_arguments, search->reg);
+    bool is_float = register_list_position(&convention->float_arguments, search->reg);
     if (search->was_read || (!position && !is_float) ||
         (!callee->type && callee->function && !reads_register(callee->function, search->reg)))
         return (Purpose){0};
@@ -76,7 +76,8 @@ static Purpose call_purpose(const PurposeSearch *search, const Meaning *call) {
     if (callee->layout && callee->layout->result.by_reference &&
         carries(search, &callee->layout->result, stack, &purpose))
         return (Purpose){.kind = PURPOSE_RESULT_ADDRESS};
-    if (search->reg != NO_REGISTER && search->reg == search->analysis->arch->abi.variadic_count &&
+    if (search->reg != NO_REGISTER &&
+        search->reg == search->analysis->image->target->convention->variadic_count &&
         callee->type && callee->type->is_variadic &&
         term_is(search->meaning->dst[0], TERM_CONSTANT) && !search->was_read)
         return (Purpose){.kind = PURPOSE_VECTOR_COUNT};
@@ -86,10 +87,12 @@ static Purpose call_purpose(const PurposeSearch *search, const Meaning *call) {
 static Purpose return_purpose(const PurposeSearch *search) {
     const FunctionAnalysis *analysis = search->analysis;
     Purpose purpose = {.kind = PURPOSE_RESULT};
-    bool is_result = analysis->layout ? !analysis->layout->result.by_reference &&
-                                            carries(search, &analysis->layout->result, 0, &purpose)
-                                      : search->reg == analysis->arch->abi.integer_results.at[0] &&
-                                            !search->was_read;
+    bool is_result = analysis->layout
+                         ? !analysis->layout->result.by_reference &&
+                               carries(search, &analysis->layout->result, 0, &purpose)
+                         : search->reg == image_convention(analysis->image, analysis->function)
+                                              ->integer_results.at[0] &&
+                               !search->was_read;
     return is_result ? purpose : (Purpose){0};
 }
 

@@ -9,8 +9,8 @@ static bool can_join(const Route *route, StepNumber step) {
         route->steps[step - 1].leaves)
         return false;
     const Instruction *before = route_instruction(route, step - 1);
-    return before->operation < OP_CALL &&
-           route_instruction(route, step)->address == before->address + before->size;
+    return !operation_is(before->operation, TRAIT_LEAVES_FUNCTION) &&
+           route_instruction(route, step)->address == instruction_next(before);
 }
 
 static void join_lines(Route *route) {
@@ -38,15 +38,15 @@ static bool stores_to_frame(const Arch *arch, const Instruction *instruction, Re
 /* A spill stores an argument register that the function has not changed since it began. */
 static void join_spills(Route *route) {
     const Arch *arch = route->analysis->image->arch;
-    RegisterSet arguments = abi_argument_registers(&arch->abi);
     const GArray *calls = route->analysis->calls;
     for (unsigned i = 0; i < calls->len; i++) {
         const Call *call = &g_array_index(calls, Call, i);
-        RegisterSet intact = arguments;
+        RegisterSet intact =
+            convention_argument_registers(image_convention(route->analysis->image, call->function));
         bool after_spill = false;
         for (StepNumber step = call->enter + !call->from_outside; step <= route->count; step++) {
             const Instruction *instruction = route_instruction(route, step);
-            if (instruction->operation >= OP_JUMP)
+            if (operation_is(instruction->operation, TRAIT_TRANSFERS))
                 break;
             bool spills = stores_to_frame(arch, instruction, intact);
             route->steps[step].joins |= spills && after_spill && can_join(route, step);
@@ -77,7 +77,7 @@ static void join_loads(Route *route) {
     const Arch *arch = route->analysis->image->arch;
     for (StepNumber last = 2; last <= route->count; last++) {
         const Instruction *arithmetic = route_instruction(route, last);
-        if (arithmetic->operation < OP_ADD || arithmetic->operation > OP_INSERT_BITS)
+        if (!operation_is(arithmetic->operation, TRAIT_COMPUTES))
             continue;
         RegisterSet needed = arithmetic->reads & ~register_bit(arch->sp);
         for (StepNumber step = last; can_join(route, step); step--) {

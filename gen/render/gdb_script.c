@@ -75,7 +75,7 @@ static void catch_up(Script *script) {
     /* Each round of a `rep` would count as a pass, so its passes are made one by one. */
     for (; instruction && instruction->repeats && count > 1; count--) {
         reach(script, address, 0);
-        reach(script, address + instruction->size, 0);
+        reach(script, instruction_next(instruction), 0);
     }
     reach(script, address, count - 1);
 }
@@ -87,7 +87,8 @@ static bool is_runs_own(const Script *script, uint64_t value) {
 
 static uint64_t relocated(const Script *script, uint64_t value) {
     bool is_argument = trace_area(script->trace, value) == AREA_ARGUMENTS;
-    return is_argument ? value - script->arguments.start + script->trace->stack.end : value;
+    return is_argument ? value - script->arguments.start + trace_main_stack(script->trace).end
+                       : value;
 }
 
 static uint64_t word_at(const Script *script, uint64_t address) {
@@ -118,8 +119,9 @@ static void save_registers(Script *script, RegisterSet set, unsigned depth, bool
     }
 }
 
-static RegisterSet kept_for_library(const Arch *arch) {
-    return general_among(arch, arch->abi.callee_saved) | register_bit(arch->sp);
+static RegisterSet kept_for_library(const Image *image) {
+    const Arch *arch = image->arch;
+    return general_among(arch, image->target->convention->callee_saved) | register_bit(arch->sp);
 }
 
 static void place_stack_arguments(Script *script, const Record *entry, uint64_t sp) {
@@ -143,8 +145,8 @@ static void enter(Script *script, const Record *entry) {
     uint64_t sp = (uint64_t)registers[arch->sp];
     catch_up(script);
     g_array_append_val(script->entries, sp);
-    save_registers(script, kept_for_library(arch), script->entries->len, false);
-    if (arch->link == NO_REGISTER)
+    save_registers(script, kept_for_library(script->trace->image), script->entries->len, false);
+    if (arch->pushed_by_call)
         command(script, "set $ss_back_%u = *(%s *)$sp", script->entries->len, script->word);
     else
         command(script, "set $ss_back_%u = $%s", script->entries->len, name_of(script, arch->link));
@@ -169,10 +171,10 @@ static void reach_library(Script *script) {
 static void give_library_its_stack(Script *script) {
     const Arch *arch = script->arch;
     unsigned depth = script->entries->len;
-    if (arch->link == NO_REGISTER) /* the return address has been popped since */
+    if (arch->pushed_by_call) /* the return address has been popped since */
         command(script, "set $ss_%u_%u = (char *)$ss_%u_%u + %u", depth, arch->sp, depth, arch->sp,
                 arch->word);
-    save_registers(script, kept_for_library(arch), depth, true);
+    save_registers(script, kept_for_library(script->trace->image), depth, true);
     g_array_set_size(script->entries, script->entries->len - 1);
 }
 
@@ -259,7 +261,7 @@ static char *write_stack_mapping(Script *script) {
     enum { READ_WRITE = 3, EXECUTE = 4, PRIVATE_ANONYMOUS = 0x22 };
     const Arch *arch = script->arch;
     const Cpu *cpu = cpu_for(arch);
-    Range stack = script->trace->stack, arguments = script->arguments;
+    Range stack = trace_main_stack(script->trace), arguments = script->arguments;
     uint64_t values[] = {stack.start,
                          stack.end - stack.start + arguments.end - arguments.start,
                          READ_WRITE | (script->trace->image->executable_stack ? EXECUTE : 0),

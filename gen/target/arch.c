@@ -25,8 +25,9 @@ RegisterSet register_list_set(const RegisterList *list) {
     return set;
 }
 
-RegisterSet abi_argument_registers(const Abi *abi) {
-    return register_list_set(&abi->integer_arguments) | register_list_set(&abi->float_arguments);
+RegisterSet convention_argument_registers(const Convention *convention) {
+    return register_list_set(&convention->integer_arguments) |
+           register_list_set(&convention->float_arguments);
 }
 
 const Arch *arch_by_name(const char *name, GError **error) {
@@ -140,14 +141,14 @@ bool arch_condition_holds(const Arch *arch, Condition condition, uint64_t flags)
     return holds[condition];
 }
 
-static bool spells_att(const Arch *arch, Syntax syntax) {
+bool arch_spells_att(const Arch *arch, Syntax syntax) {
     return syntax == SYNTAX_ATT && arch->instruction_set->has_att_syntax;
 }
 
 const char *arch_spell_register(const Pool *pool, const Arch *arch, Syntax syntax, Register reg,
                                 unsigned size, unsigned offset) {
     const char *name = arch_register_name(arch, reg, size, offset);
-    return spells_att(arch, syntax) ? pool_join(pool, "%", name, "") : name;
+    return arch_spells_att(arch, syntax) ? pool_join(pool, "%", name, "") : name;
 }
 
 const char *arch_spell_offset(const Pool *pool, const Arch *arch, Syntax syntax, Register base,
@@ -155,7 +156,7 @@ const char *arch_spell_offset(const Pool *pool, const Arch *arch, Syntax syntax,
     const char *name = arch->registers[base].name;
     const char *distance =
         offset ? HEX_TEXT(offset < 0 ? -(uint64_t)offset : (uint64_t)offset) : "";
-    if (!spells_att(arch, syntax))
+    if (!arch_spells_att(arch, syntax))
         return pool_join(pool, name, offset < 0 ? "-" : offset ? "+" : "", distance);
     return pool_join(pool, offset < 0 ? "-" : "", distance, pool_join(pool, "(%", name, ")"));
 }

@@ -34,10 +34,9 @@ typedef struct {
     AggregateRule aggregates;
     unsigned stack_alignment; /* at a call */
     unsigned red_zone;
-    unsigned canary_offset; /* from the thread pointer; 0 where it is `__stack_chk_guard` */
-} Abi;
+} Convention;
 
-RegisterSet abi_argument_registers(const Abi *abi);
+RegisterSet convention_argument_registers(const Convention *convention);
 
 #define SYSCALL_LIMIT 512
 
@@ -61,7 +60,14 @@ typedef struct Arch {
     Register link; /* NO_REGISTER where a call pushes its return address */
     Register x87;  /* st(0), which the other seven follow; NO_REGISTER if there is none */
 
-    Abi abi;
+    unsigned stack_alignment; /* at a call */
+    unsigned pushed_by_call;  /* the return address's size, or 0 where it goes to `link` */
+    bool has_push_and_pop;    /* which name no memory operand, though they have one */
+    bool
+        fp_tops_frame; /* fp points at its saved value, with locals below it and the caller above */
+    RegisterSet named_in_full; /* pages call these by their full names even where half is used */
+
+    Convention abi;
     SyscallAbi syscall;
     const struct InstructionSet *instruction_set;
 } Arch;
@@ -102,6 +108,8 @@ typedef char *SymbolNamer(const void *context, uint64_t address, bool *hide_numb
 /* As a page spells it: "mov DWORD PTR[rbp-0x8], 0x7", "call 0x401000 <add>". */
 char *decoder_format(Decoder *decoder, const Instruction *instruction, Syntax syntax,
                      SymbolNamer *namer, const void *context);
+
+bool arch_spells_att(const Arch *arch, Syntax syntax);
 
 /* As prose and row labels spell them: "eax" or "%eax"; "rbp-0x4" or "-0x4(%rbp)". */
 const char *arch_spell_register(const Pool *pool, const Arch *arch, Syntax syntax, Register reg,

@@ -63,7 +63,29 @@ typedef enum {
     OP_RETURN,
     OP_SYSCALL, /* src[0] is its number; which arguments it reads depends on that */
     OP_TRAP,
+
+    OPERATION_COUNT,
 } Operation;
+
+typedef enum {
+    TRAIT_MOVES = 1 << 0,   /* it carries a value somewhere, perhaps in another form */
+    TRAIT_COPIES = 1 << 1,  /* a move that leaves the bits as they are */
+    TRAIT_EXTENDS = 1 << 2, /* a move that widens them */
+    TRAIT_COMPUTES = 1 << 3,
+    TRAIT_BITWISE = 1 << 4, /* it combines two values bit by bit */
+    TRAIT_SHIFTS = 1 << 5,  /* or rotates */
+    TRAIT_COMPARES = 1 << 6,
+    TRAIT_TRANSFERS = 1 << 7,       /* control may go elsewhere than to the next instruction */
+    TRAIT_JUMPS = 1 << 8,           /* a transfer by a jump or a branch */
+    TRAIT_LEAVES_FUNCTION = 1 << 9, /* any other: to a callee, the caller or the kernel */
+} OperationTrait;
+
+extern const uint16_t operation_traits[OPERATION_COUNT];
+
+/* Whether it has any of these OperationTraits. */
+static inline bool operation_is(Operation operation, unsigned traits) {
+    return operation_traits[operation] & traits;
+}
 
 /* Of src[0] against src[1] in the comparison that set the flags. */
 typedef enum {
@@ -74,7 +96,7 @@ typedef enum {
     CONDITION_LESS_EQUAL,
     CONDITION_GREATER,
     CONDITION_GREATER_EQUAL,
-    CONDITION_BELOW, /* these four are unsigned */
+    CONDITION_BELOW,
     CONDITION_BELOW_EQUAL,
     CONDITION_ABOVE,
     CONDITION_ABOVE_EQUAL,
@@ -85,6 +107,11 @@ typedef enum {
     CONDITION_PARITY, /* after a floating comparison: unordered */
     CONDITION_NO_PARITY,
 } Condition;
+
+static inline bool condition_is_unsigned(Condition condition) {
+    return condition == CONDITION_BELOW || condition == CONDITION_BELOW_EQUAL ||
+           condition == CONDITION_ABOVE || condition == CONDITION_ABOVE_EQUAL;
+}
 
 /* How an instruction reads its bits. A float's precision is its operand's size: 4, 8 or 10. */
 typedef enum { NUMBER_BITS, NUMBER_SIGNED, NUMBER_UNSIGNED, NUMBER_FLOAT, NUMBER_PACKED } Number;
@@ -152,3 +179,8 @@ typedef struct {
     bool unsupported;   /* cannot be emulated faithfully, as VEX */
     bool reads_counter; /* `rdtsc` and its like */
 } Instruction;
+
+/* Where control goes on unless it is transferred, which is also a call's return address. */
+static inline uint64_t instruction_next(const Instruction *instruction) {
+    return instruction->address + instruction->size;
+}

@@ -80,8 +80,7 @@ static const uint8_t *take_short_head(const TraceStore *store, const uint8_t *at
     record->kind = RECORD_INSTRUCTION;
     record->outcome = OUTCOME_DONE;
     record->instruction = instruction;
-    record->next_pc =
-        jumps ? number_at(at, ADDRESS_BYTES) : instruction->address + instruction->size;
+    record->next_pc = jumps ? number_at(at, ADDRESS_BYTES) : instruction_next(instruction);
     record->change_count = head >> HEAD_CHANGES_SHIFT & HEAD_MOST;
     record->access_count = head >> HEAD_ACCESSES_SHIFT & HEAD_MOST;
     record->detail = NULL;

@@ -10,6 +10,9 @@
 
 typedef uint32_t StepNumber;
 
+/* Threads are numbered from 0, which is the one that the process starts with. */
+typedef uint16_t ThreadNumber;
+
 typedef enum {
     RECORD_INSTRUCTION,
     RECORD_LIBRARY_CALL,   /* a call or a jump into a library, with all that the library then did */
@@ -69,6 +72,11 @@ typedef enum {
     FAULT_PRIVILEGED,
 } Fault;
 
+/* Whether the instruction itself is at fault, not an address that it used. */
+static inline bool fault_is_of_instruction(Fault fault) {
+    return fault == FAULT_DIVIDE || fault == FAULT_ILLEGAL || fault == FAULT_PRIVILEGED;
+}
+
 /* What only some records have. */
 typedef struct {
     const char *name; /* the library function (an entry's caller) or the system call; may be NULL */
@@ -85,6 +93,7 @@ typedef struct {
 typedef struct {
     RecordKind kind;
     Outcome outcome;
+    ThreadNumber thread;
     StepNumber step;                /* for an entry, the step that follows */
     const Instruction *instruction; /* for an entry, the first to run */
     uint64_t next_pc;
@@ -107,7 +116,7 @@ typedef struct {
     bool at_limit; /* it was cut short by a limit, not by something unsupported */
 } Ending;
 
-/* What an address belongs to. Only the first three are the same under every C library. */
+/* What an address belongs to. */
 typedef enum {
     AREA_NONE,
     AREA_STACK, /* the example's own */
@@ -117,13 +126,17 @@ typedef enum {
     AREA_LIBRARY, /* its code, data and stack, and the addresses that entries return to */
 } Area;
 
+static inline bool area_depends_on_library(Area area) {
+    return area == AREA_ARGUMENTS || area == AREA_HEAP || area == AREA_LIBRARY;
+}
+
 typedef struct Trace {
     const Image *image;
     StepNumber step_count;
     uint32_t instruction_count; /* the image's, and any others that ran */
     Ending ending;
-    Range stack;
-    uint64_t argv; /* the address of argv[0]'s pointer, or 0 */
+    GArray *stacks; /* Range: the example's, in the order in which they were made */
+    uint64_t argv;  /* the address of argv[0]'s pointer, or 0 */
     Range arguments;
     uint64_t gate; /* the address that every entry returns to */
     uint64_t canary;
@@ -138,6 +151,19 @@ void trace_free(Trace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
 
 Area trace_area(const Trace *trace, uint64_t address);
+
+/* The stack that holds an address, or NULL. */
+static inline const Range *trace_stack_at(const Trace *trace, uint64_t address) {
+    for (unsigned i = 0; i < trace->stacks->len; i++)
+        if (range_holds(g_array_index(trace->stacks, Range, i), address))
+            return &g_array_index(trace->stacks, Range, i);
+    return NULL;
+}
+
+/* The one that the process starts on. */
+static inline Range trace_main_stack(const Trace *trace) {
+    return g_array_index(trace->stacks, Range, 0);
+}
 
 /* "SIGSEGV" */
 const char *trace_signal_name(int signal);

@@ -40,6 +40,7 @@ Trace *trace_new(const Image *image) {
     *trace = (Trace){
         .image = image,
         .instruction_count = image->instructions->len,
+        .stacks = g_array_new(FALSE, FALSE, sizeof(Range)),
         .out = g_string_new(NULL),
         .err = g_string_new(NULL),
         .lost = g_string_new(NULL),
@@ -110,7 +111,7 @@ static bool fits_short_head(const Record *record) {
 
 static uint8_t *put_short_head(uint8_t *at, const Record *record) {
     const Instruction *instruction = record->instruction;
-    bool jumps = record->next_pc != instruction->address + instruction->size;
+    bool jumps = record->next_pc != instruction_next(instruction);
     uint32_t head = (jumps ? HEAD_JUMPS : 0) | record->change_count << HEAD_CHANGES_SHIFT |
                     record->access_count << HEAD_ACCESSES_SHIFT |
                     instruction->index << HEAD_INDEX_SHIFT;

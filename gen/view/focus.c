@@ -15,7 +15,7 @@ static void add_register_pointers(const Shadow *shadow, GArray *pointers) {
             shadow_is_frame_register(shadow, reg))
             continue;
         bool is_new = state->writer && state->step >= shadow_call(shadow, top->call)->enter &&
-                      !register_in(top->untouched & arch->abi.callee_saved, reg);
+                      !register_in(top->untouched & shadow_convention(shadow)->callee_saved, reg);
         bool is_leftover = !register_in(top->untouched & top->routine->parameters, reg) && !is_new;
         bool is_gone =
             tag_is_of_stack(pointer.tag) && shadow_call_ended(shadow, tag_owner(pointer.tag));

@@ -18,7 +18,10 @@ static bool choose_named(LessonWriter *writer, RegisterSet *chosen, GError **err
         if (**name && !arch_register_parse(writer->arch, *name, &operand))
             return error_set(error, "--registers: %s has no register %s; use names like %s",
                              writer->arch->name, *name,
-                             writer->arch->registers[writer->arch->abi.integer_results.at[0]].name);
+                             writer->arch
+                                 ->registers[writer->analysis->trace->image->target->convention
+                                                 ->integer_results.at[0]]
+                                 .name);
         *chosen |= register_bit(operand.reg);
     }
     return true;
@@ -111,8 +114,7 @@ static View view_of(LessonWriter *writer, const Replay *replay, Register reg) {
 static unsigned usual_size(const LessonWriter *writer, Register reg) {
     const Arch *arch = writer->arch;
     bool is_full = register_in(writer->analysis->used_in_full, reg) || reg == arch->sp ||
-                   reg == arch->fp || reg == arch->link ||
-                   (reg == arch->abi.integer_results.at[0] && arch->link == NO_REGISTER);
+                   reg == arch->fp || reg == arch->link || register_in(arch->named_in_full, reg);
     return arch->registers[reg].bank == BANK_GENERAL && !is_full ? 4 : arch->registers[reg].size;
 }
 

@@ -60,7 +60,7 @@ static void add_variable(Rows *rows, const Placed *placed, Range clip) {
 
 /* The alignment that explains where an object lies. Compilers give large ones the stack's own. */
 static uint64_t alignment_of(const Rows *rows, const Placed *placed) {
-    unsigned most = rows->shadow->arch->abi.stack_alignment, word = rows->shadow->arch->word;
+    unsigned most = rows->shadow->arch->stack_alignment, word = rows->shadow->arch->word;
     uint64_t alignment = MAX(placed->type->alignment, 1);
     if (type_is_aggregate(placed->type))
         alignment = MAX(alignment, placed->type->size >= most ? most : word);
@@ -82,7 +82,7 @@ static bool is_linkage(Role role) {
 
 static bool is_padding(const Rows *rows, Range gap, const Neighbours *neighbours) {
     const Frame *frame = rows->frame;
-    uint64_t size = gap.end - gap.start, alignment = rows->shadow->arch->abi.stack_alignment;
+    uint64_t size = gap.end - gap.start, alignment = rows->shadow->arch->stack_alignment;
     uint64_t body_sp = frame->is_built ? frame->body_sp : frame->cfa + frame->routine->body_sp;
     if (size < neighbours->alignment || gap.start == frame->aligned_sp)
         return true;

@@ -119,7 +119,8 @@ static bool label_realignment(const Rows *rows, const Site *site, Slot *slot, ui
 static const Type *string_type(const Rows *rows, const Site *site, const Sample *sample) {
     const Shadow *shadow = rows->shadow;
     int length = sample_text_length(sample, 0, sample->size);
-    bool is_library = site ? site->instruction->operation >= OP_JUMP : !rows->frame;
+    bool is_library =
+        site ? operation_is(site->instruction->operation, TRAIT_TRANSFERS) : !rows->frame;
     if (!is_library || sample->size < 2 || length + 1 < (int)sample->size || sample->tags[0])
         return NULL;
     const Type *character = image_scalar_type(shadow->trace->image, TYPE_CHAR, 1, true);

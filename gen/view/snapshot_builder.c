@@ -96,8 +96,8 @@ static uint64_t bottom_of(const Shadow *shadow) {
         return bottom;
     if (!top)
         return shadow->base;
-    bool has_overflowed = shadow->trace->stack.start - bottom < LIMIT_GUEST_MEMORY;
-    return has_overflowed ? shadow->trace->stack.start : top->body_sp;
+    bool has_overflowed = trace_main_stack(shadow->trace).start - bottom < LIMIT_GUEST_MEMORY;
+    return has_overflowed ? trace_main_stack(shadow->trace).start : top->body_sp;
 }
 
 static uint64_t linked_address(const Shadow *shadow) {

@@ -85,7 +85,7 @@ static void test_eight_args(const char *build) {
     g_autoptr(Snapshot) inside = stack_after(run, pick->ready);
     stack_assert_shows(inside, "g=7");
     stack_assert_shows(inside, "h=8");
-    if (run->image->arch->link != NO_REGISTER)
+    if (!run->image->arch->pushed_by_call)
         return;
     stack_assert_shows(before, "arg g=7");
     stack_assert_shows(before, "arg h=8");
@@ -105,7 +105,7 @@ static void test_fnptr(const char *build) {
     g_autoptr(Snapshot) snapshot = stack_after(run, triple->enter);
     stack_assert_shows(snapshot, "op=triple");
     g_assert_true(&g_array_index(run->analysis->calls, Call, triple->parent) == apply);
-    if (run->image->arch->link != NO_REGISTER)
+    if (!run->image->arch->pushed_by_call)
         return;
     const Slot *address = stack_slot_of_role(snapshot, ROLE_RETURN_ADDRESS);
     g_assert_true(address->changed);
@@ -166,11 +166,12 @@ static void test_redzone_leaf(void) {
 static void assert_result(const Run *run, const char *function, const char *expected) {
     const Call *call = stack_call(run, function, 1);
     const Type *type = call->function->type->target;
-    const Abi *abi = &run->image->arch->abi;
+    const Convention *convention = run->image->target->convention;
     g_autoptr(Replay) replay = replay_new(run->analysis);
     replay_seek(replay, call->leave);
     replay_apply(replay);
-    Register reg = (type->kind == TYPE_FLOAT ? abi->float_results : abi->integer_results).at[0];
+    Register reg =
+        (type->kind == TYPE_FLOAT ? convention->float_results : convention->integer_results).at[0];
     g_autofree char *text = replay_register_text(replay, reg, 0, type->size, type);
     g_assert_cmpstr(text, ==, expected);
 }

@@ -48,8 +48,8 @@ static void test_entry_state(const char *flags) {
     cursor_apply(cursor);
     RegisterSet set = register_bit(arch->pc) | register_bit(arch->sp) | register_bit(arch->flags) |
                       register_bit(arch->link);
-    for (unsigned i = 0; i < MIN(arch->abi.integer_arguments.count, 3); i++)
-        set |= register_bit(arch->abi.integer_arguments.at[i]);
+    for (unsigned i = 0; i < MIN(run->image->target->convention->integer_arguments.count, 3); i++)
+        set |= register_bit(run->image->target->convention->integer_arguments.at[i]);
     for (unsigned reg = 0; reg < arch->register_count; reg++)
         g_assert_true(register_in(set, reg) || cursor_registers(cursor)[reg] == 0);
     g_assert_cmphex(cursor_registers(cursor)[arch->sp], ==, arch->default_stack);
@@ -67,7 +67,7 @@ static void check_callbacks(const char *flags) {
     cursor_apply(cursor);
     uint64_t sp_in_call = cursor_registers(cursor)[arch->sp];
     cursor_apply(cursor);
-    uint64_t pushed = arch->link == NO_REGISTER ? arch->word : 0;
+    uint64_t pushed = arch->pushed_by_call;
     g_assert_cmphex(cursor_registers(cursor)[arch->sp], ==, (sp_in_call & -16) - 4096 - pushed);
 }
 

@@ -192,8 +192,9 @@ static void test_stack_size(const char *flags) {
         "int f(int n) { char a[4000]; a[0] = n; return f(n + 1) + a[0]; } int main() { f(0); }",
         flags);
     recording_assert_signal(run, SIGSEGV, FAULT_STACK_OVERFLOW);
-    g_assert_cmpuint(run->trace->stack.end - run->trace->stack.start, ==, 8 << 20);
-    g_assert_cmpuint(run->trace->stack.start - run->trace->ending.address, <=, 4096);
+    g_assert_cmpuint(trace_main_stack(run->trace).end - trace_main_stack(run->trace).start, ==,
+                     8 << 20);
+    g_assert_cmpuint(trace_main_stack(run->trace).start - run->trace->ending.address, <=, 4096);
 }
 
 static void test_canary(const char *flags) {

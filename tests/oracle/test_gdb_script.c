@@ -47,7 +47,7 @@ static char *gdb_output(const Run *run, const Lesson *story, const char *command
 }
 
 static bool is_comparable(const Trace *trace, uint64_t value) {
-    return trace_area(trace, value) < AREA_ARGUMENTS;
+    return !area_depends_on_library(trace_area(trace, value));
 }
 
 /* Gives how many values it compared. */

@@ -50,7 +50,8 @@ static bool condition_holds(const ModelState *state, const Instruction *instruct
 }
 
 uint64_t model_next_pc(const ModelState *state, const Instruction *instruction) {
-    bool taken = instruction->operation >= OP_JUMP && condition_holds(state, instruction);
+    bool taken = operation_is(instruction->operation, TRAIT_TRANSFERS) &&
+                 condition_holds(state, instruction);
     if (instruction->operation == OP_BRANCH && instruction->src_count > 1) {
         Bits tested = model_read(state, &instruction->src[1]) + instruction->stepped_by;
         tested &= instruction->src_count > 2 ? model_read(state, &instruction->src[2]) : ~(Bits)0;
@@ -190,13 +191,14 @@ bool model_results(const ModelState *state, const Instruction *instruction, Bits
         if (instruction->number == NUMBER_SIGNED)
             in[i] = bits_signed(in[i], instruction->src[i].size);
     }
-    if (operation <= OP_SIGN_EXTEND) {
+    if (operation_is(operation, TRAIT_COPIES | TRAIT_EXTENDS) || operation == OP_LEAVE ||
+        operation == OP_NOP || operation == OP_OTHER) {
         memcpy(results, in, 2 * sizeof *in);
         return true;
     }
     if (instruction->number == NUMBER_FLOAT && operation != OP_SELECT)
         return float_result(state, instruction, results);
-    bool is_bitwise = (operation >= OP_AND && operation <= OP_XOR) || operation == OP_NOT;
+    bool is_bitwise = operation_is(operation, TRAIT_BITWISE) || operation == OP_NOT;
     if (operation == OP_CONVERT || (instruction->number == NUMBER_PACKED && !is_bitwise))
         return false;
     if (operation == OP_EXTRACT_BITS || operation == OP_INSERT_BITS)

@@ -29,11 +29,11 @@ void lockstep_disagree(Lockstep *lockstep, const char *format, ...) {
 }
 
 bool lockstep_is_foreign(const Lockstep *lockstep, uint64_t value) {
-    return trace_area(lockstep->run->trace, value) >= AREA_ARGUMENTS;
+    return area_depends_on_library(trace_area(lockstep->run->trace, value));
 }
 
 uint8_t *lockstep_state_at(const Lockstep *lockstep, uint64_t address) {
-    Range stack = lockstep->run->trace->stack;
+    Range stack = trace_main_stack(lockstep->run->trace);
     return address >= stack.start && address < stack.end ? &lockstep->stack[address - stack.start]
                                                          : NULL;
 }
@@ -107,8 +107,9 @@ static Bits defined_flags(const Lockstep *lockstep) {
     const Instruction *instruction = lockstep->record->instruction;
     Operation operation = instruction->operation;
     bool is_defined = operation == OP_COMPARE || operation == OP_TEST || operation == OP_NEGATE ||
-                      (operation >= OP_ADD && operation <= OP_SUBTRACT_BORROW) ||
-                      (operation >= OP_AND && operation <= OP_XOR);
+                      operation == OP_ADD || operation == OP_SUBTRACT ||
+                      operation == OP_ADD_CARRY || operation == OP_SUBTRACT_BORROW ||
+                      operation_is(operation, TRAIT_BITWISE);
     if (!register_in(instruction->writes, lockstep->arch->flags) || !is_defined ||
         g_str_has_prefix(instruction->mnemonic, "bt"))
         return 0;
@@ -119,7 +120,7 @@ static Bits defined_flags(const Lockstep *lockstep) {
 
 static RegisterSet registers_to_compare(const Lockstep *lockstep) {
     const Arch *arch = lockstep->arch;
-    const Target *target = lockstep->target;
+    const RealCpu *target = lockstep->target;
     RegisterSet set = target_is_native(arch) ? target->readable : target->cheap;
     if (arch->x87 != NO_REGISTER) /* below the top, the x87 stack holds leftovers */
         set &= ~((RegisterSet)0xff << arch->x87);
@@ -190,7 +191,7 @@ static bool reads_foreign_pointer(const Lockstep *lockstep) {
 
 static void follow_instruction(Lockstep *lockstep) {
     const Record *record = lockstep->record;
-    Target *target = lockstep->target;
+    RealCpu *target = lockstep->target;
     bool may_differ = prepare_reads(lockstep);
     may_differ |= has_differing_input(lockstep) || reads_foreign_pointer(lockstep);
     bool is_long = record->instruction->repeats || record->instruction->operation == OP_SYSCALL;
@@ -266,7 +267,8 @@ char *lockstep_compare(const Run *run, uint64_t most_steps, LockstepCounts *coun
     g_autoptr(Launch) launch = launch_new(run);
     const Arch *arch = run->image->arch;
     g_autoptr(Cursor) cursor = cursor_new(run->trace);
-    g_autofree uint8_t *stack = g_malloc0(run->trace->stack.end - run->trace->stack.start);
+    g_autofree uint8_t *stack =
+        g_malloc0(trace_main_stack(run->trace).end - trace_main_stack(run->trace).start);
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(RealEntry));
     Lockstep lockstep = {
         .run = run,

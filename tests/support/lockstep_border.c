@@ -13,10 +13,6 @@ static uint64_t real_number(const Lockstep *lockstep, uint64_t address, unsigned
     return number;
 }
 
-static unsigned pushed_size(const Arch *arch) {
-    return arch->link == NO_REGISTER ? arch->word : 0;
-}
-
 static RegisterSet without_x87(const Lockstep *lockstep) {
     Register x87 = lockstep->arch->x87;
     return lockstep->target->readable & ~(x87 == NO_REGISTER ? 0 : (RegisterSet)0xff << x87);
@@ -47,8 +43,8 @@ static uint64_t find_syscall(const Lockstep *lockstep, uint64_t pc) {
 /* Has the process map our stack, by a system call instruction of its own. */
 void lockstep_prepare(Lockstep *lockstep) {
     const Arch *arch = lockstep->arch;
-    Target *target = lockstep->target;
-    Range stack = lockstep->run->trace->stack;
+    RealCpu *target = lockstep->target;
+    Range stack = trace_main_stack(lockstep->run->trace);
     Bits saved[REGISTER_LIMIT], call[REGISTER_LIMIT];
     target->get(target, target->cheap, saved);
     plant_canary(lockstep, saved[arch->sp]);
@@ -74,7 +70,7 @@ void lockstep_prepare(Lockstep *lockstep) {
 
 /* Signals on the way are the library's own business, as in raise or abort. */
 static bool run_to(Lockstep *lockstep, uint64_t address) {
-    Target *target = lockstep->target;
+    RealCpu *target = lockstep->target;
     TargetStop stop = {.signal = lockstep->pending_signal};
     target->get(target, target->cheap, lockstep->real);
     if (lockstep->real[lockstep->arch->pc] != address || stop.signal) {
@@ -112,7 +108,7 @@ static void adopt(Lockstep *lockstep, RegisterSet set, RegisterSet pointers) {
 /* The return address and the arguments go from where the library put them to where we did. */
 static void move_stack_arguments(Lockstep *lockstep, const RealEntry *entry) {
     const Record *record = lockstep->record;
-    Target *target = lockstep->target;
+    RealCpu *target = lockstep->target;
     for (unsigned i = 0; i < record->access_count; i++) {
         const Access *access = &record->accesses[i];
         uint64_t offset = access->address - entry->sp;
@@ -139,13 +135,14 @@ void lockstep_enter(Lockstep *lockstep) {
     }
     RealEntry entry = {.sp = ours[arch->sp]};
     memcpy(entry.registers, lockstep->real, sizeof entry.registers);
-    entry.return_address = arch->link == NO_REGISTER
+    entry.return_address = arch->pushed_by_call
                                ? real_number(lockstep, lockstep->real[arch->sp], arch->word)
                                : (uint64_t)lockstep->real[arch->link];
     g_array_append_val(lockstep->entries, entry);
 
-    for (unsigned i = 0; i < arch->abi.integer_arguments.count; i++) {
-        Register reg = arch->abi.integer_arguments.at[i];
+    for (unsigned i = 0; i < lockstep->run->image->target->convention->integer_arguments.count;
+         i++) {
+        Register reg = lockstep->run->image->target->convention->integer_arguments.at[i];
         if (ours[reg] && !lockstep_is_foreign(lockstep, ours[reg]) &&
             record->detail->cause != ENTRY_SIGNAL && (uint32_t)(ours[reg] ^ lockstep->real[reg]))
             lockstep_disagree(lockstep, "the argument in %s differs", arch->registers[reg].name);
@@ -176,7 +173,9 @@ void lockstep_leave(Lockstep *lockstep) {
     if (lockstep->real[arch->pc] != entry->return_address)
         lockstep_disagree(lockstep, "the process did not return to the library");
     entry->registers[arch->sp] += cursor_registers(lockstep->cursor)[arch->sp] - entry->sp;
-    lockstep->target->set(lockstep->target, arch->abi.callee_saved | register_bit(arch->sp),
+    lockstep->target->set(lockstep->target,
+                          lockstep->run->image->target->convention->callee_saved |
+                              register_bit(arch->sp),
                           entry->registers);
     g_array_set_size(lockstep->entries, lockstep->entries->len - 1);
 }
@@ -242,13 +241,15 @@ void lockstep_follow_library(Lockstep *lockstep) {
     if (!run_to(lockstep, lockstep_is_at_gate(lockstep) ? live_entry(lockstep)->return_address
                                                         : record->next_pc))
         return;
-    RegisterSet kept = arch->abi.callee_saved | register_bit(arch->sp);
+    RegisterSet kept =
+        lockstep->run->image->target->convention->callee_saved | register_bit(arch->sp);
     compare_kept_registers(lockstep, kept);
     compare_result(lockstep);
-    adopt(lockstep, ~kept, register_bit(arch->abi.integer_results.at[0]));
+    adopt(lockstep, ~kept,
+          register_bit(lockstep->run->image->target->convention->integer_results.at[0]));
     /* A jmp_buf is scrambled with a secret, and a struct sigaction has unset padding. */
     const char *name = record->detail->name;
     lockstep_compare_writes(lockstep,
                             varies_by_run(name) || strstr(name, "jmp") || strstr(name, "sig"));
-    forget_below(lockstep, sp - pushed_size(arch), LIBRARY_LEFTOVERS);
+    forget_below(lockstep, sp - arch->pushed_by_call, LIBRARY_LEFTOVERS);
 }

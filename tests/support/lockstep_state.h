@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     const Run *run;
     const Arch *arch;
-    Target *target;
+    RealCpu *target;
     Cursor *cursor; /* it has applied the record */
     const Record *record;
     LockstepCounts *counts;

@@ -39,13 +39,16 @@ Sample *sample_new(const char *flags) {
     g_assert_true(options_parse_text(sample->options, flags, FROM_COMMAND_LINE, NULL));
     sample->templates = templates_load(NULL, NULL);
     sample->program = (Program){.arch = arch_default(), .name = "sample.c"};
-    sample->image = (Image){.arch = arch_default(),
+    sample->image = (Image){.target = target_of(arch_default()),
+                            .arch = arch_default(),
                             .program = &sample->program,
                             .functions = new_list(sample),
                             .sources = new_list(sample)};
     GString *nothing = g_string_new(NULL);
-    sample->trace =
-        (Trace){.stack = {0x7f000000, 0x7ffe0000}, .out = nothing, .err = nothing, .lost = nothing};
+    GArray *stacks = g_array_new(FALSE, FALSE, sizeof(Range));
+    g_array_append_vals(stacks, &(Range){0x7f000000, 0x7ffe0000}, 1);
+    g_ptr_array_add(sample->arrays, stacks);
+    sample->trace = (Trace){.stacks = stacks, .out = nothing, .err = nothing, .lost = nothing};
     sample->analysis = (Analysis){.image = &sample->image,
                                   .trace = &sample->trace,
                                   .options = sample->options,

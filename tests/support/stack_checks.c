@@ -105,7 +105,8 @@ void stack_assert_sound(const Run *run, const Replay *replay, const Snapshot *sn
     }
     if (lowest_live && trace_area(run->trace, snapshot->stack_pointer) == AREA_STACK) {
         g_assert_cmphex(lowest_live, <=, snapshot->stack_pointer);
-        g_assert_cmphex(lowest_live + run->image->arch->abi.red_zone, >=, snapshot->stack_pointer);
+        g_assert_cmphex(lowest_live + run->image->target->convention->red_zone, >=,
+                        snapshot->stack_pointer);
     }
     for (unsigned i = 0; i < snapshot->panel->len; i++)
         assert_tiled(run, replay, ((PanelObject *)snapshot->panel->pdata[i])->slots, 0);

@@ -10,22 +10,22 @@ typedef struct {
     int status;
 } TargetStop;
 
-typedef struct Target Target;
+typedef struct RealCpu RealCpu;
 
-struct Target {
+struct RealCpu {
     const Arch *arch;
     RegisterSet cheap; /* the registers that one request gives */
     RegisterSet readable;
 
     /* Registers are indexed as in gen/target, and the program counter is among them. */
-    void (*get)(Target *target, RegisterSet set, Bits *values);
-    void (*set)(Target *target, RegisterSet set, const Bits *values);
-    bool (*read)(Target *target, uint64_t address, size_t size, void *out);
-    void (*write)(Target *target, uint64_t address, size_t size, const void *bytes);
-    TargetStop (*step)(Target *target);
+    void (*get)(RealCpu *target, RegisterSet set, Bits *values);
+    void (*set)(RealCpu *target, RegisterSet set, const Bits *values);
+    bool (*read)(RealCpu *target, uint64_t address, size_t size, void *out);
+    void (*write)(RealCpu *target, uint64_t address, size_t size, const void *bytes);
+    TargetStop (*step)(RealCpu *target);
     /* Delivers `signal`, unless it is 0, and runs to `address`, a signal or the end. */
-    TargetStop (*run)(Target *target, uint64_t address, int signal);
-    void (*free)(Target *target);
+    TargetStop (*run)(RealCpu *target, uint64_t address, int signal);
+    void (*free)(RealCpu *target);
 };
 
 /* What a target is started with: a temporary folder that holds the ELF and, later, the output. */
@@ -39,8 +39,8 @@ void launch_free(Launch *launch); /* removes the folder, with all that it holds 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)
 
 /* Each is stopped at its first instruction. The first gives NULL where ptrace is not allowed. */
-Target *target_start_native(const Launch *launch);
-Target *target_start_qemu(const Launch *launch);
+RealCpu *target_start_native(const Launch *launch);
+RealCpu *target_start_qemu(const Launch *launch);
 
 bool target_is_native(const Arch *arch);
 const char *target_qemu_name(const Arch *arch);

@@ -12,7 +12,7 @@
 #ifdef __x86_64__
 
 typedef struct {
-    Target target;
+    RealCpu target;
     pid_t pid;
     int memory;
     size_t offsets[REGISTER_LIMIT]; /* in the structure that holds each register */
@@ -63,19 +63,19 @@ static void transfer(Native *native, RegisterSet set, Bits *values, bool is_writ
         ptrace(PTRACE_SETFPREGS, native->pid, NULL, &floating);
 }
 
-static void get(Target *target, RegisterSet set, Bits *values) {
+static void get(RealCpu *target, RegisterSet set, Bits *values) {
     transfer((Native *)target, set, values, false);
 }
 
-static void set(Target *target, RegisterSet registers, const Bits *values) {
+static void set(RealCpu *target, RegisterSet registers, const Bits *values) {
     transfer((Native *)target, registers, (Bits *)values, true);
 }
 
-static bool read_memory(Target *target, uint64_t address, size_t size, void *out) {
+static bool read_memory(RealCpu *target, uint64_t address, size_t size, void *out) {
     return pread(((Native *)target)->memory, out, size, (off_t)address) == (ssize_t)size;
 }
 
-static void write_memory(Target *target, uint64_t address, size_t size, const void *bytes) {
+static void write_memory(RealCpu *target, uint64_t address, size_t size, const void *bytes) {
     g_assert_cmpint(pwrite(((Native *)target)->memory, bytes, size, (off_t)address), ==, size);
 }
 
@@ -89,12 +89,12 @@ static TargetStop wait_for(Native *native) {
                              : (TargetStop){WTERMSIG(status), true, 0};
 }
 
-static TargetStop step(Target *target) {
+static TargetStop step(RealCpu *target) {
     ptrace(PTRACE_SINGLESTEP, ((Native *)target)->pid, NULL, NULL);
     return wait_for((Native *)target);
 }
 
-static TargetStop run(Target *target, uint64_t address, int signal) {
+static TargetStop run(RealCpu *target, uint64_t address, int signal) {
     uint8_t original, breakpoint = 0xcc;
     bool is_planted = address && read_memory(target, address, 1, &original);
     if (is_planted)
@@ -112,7 +112,7 @@ static TargetStop run(Target *target, uint64_t address, int signal) {
     return stop;
 }
 
-static void native_free(Target *target) {
+static void native_free(RealCpu *target) {
     Native *native = (Native *)target;
     if (native->pid) {
         kill(native->pid, SIGKILL);
@@ -133,7 +133,7 @@ static void become_example(const Launch *launch, char **words) {
     _exit(1);
 }
 
-Target *target_start_native(const Launch *launch) {
+RealCpu *target_start_native(const Launch *launch) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, launch->name);
     g_strv_builder_addv(builder, (const char **)launch->run->options->run.arguments);
@@ -141,7 +141,7 @@ Target *target_start_native(const Launch *launch) {
     const Arch *arch = launch->run->image->arch;
     Native *native = g_new0(Native, 1);
     native->target =
-        (Target){arch, 0, 0, get, set, read_memory, write_memory, step, run, native_free};
+        (RealCpu){arch, 0, 0, get, set, read_memory, write_memory, step, run, native_free};
     if (!(native->pid = fork()))
         become_example(launch, words);
     if (wait_for(native).has_ended) {
@@ -168,7 +168,7 @@ bool target_is_native(const Arch *arch) {
     return false;
 }
 
-Target *target_start_native(const Launch *launch) {
+RealCpu *target_start_native(const Launch *launch) {
     (void)launch;
     return NULL;
 }

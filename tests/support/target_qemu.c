@@ -14,7 +14,7 @@
 #define MOST_BYTES_IN_PACKET 1024
 
 typedef struct {
-    Target target;
+    RealCpu target;
     GPid pid;
     int socket;
     FILE *replies;
@@ -61,7 +61,7 @@ static char *to_hex(const void *bytes, size_t size) {
     return g_string_free(text, false);
 }
 
-static void get(Target *target, RegisterSet set, Bits *values) {
+static void get(RealCpu *target, RegisterSet set, Bits *values) {
     Qemu *qemu = (Qemu *)target;
     const char *all = ask(qemu, "g");
     FOR_EACH_REGISTER (reg, set & target->cheap) {
@@ -73,7 +73,7 @@ static void get(Target *target, RegisterSet set, Bits *values) {
     }
 }
 
-static void set(Target *target, RegisterSet registers, const Bits *values) {
+static void set(RealCpu *target, RegisterSet registers, const Bits *values) {
     Qemu *qemu = (Qemu *)target;
     FOR_EACH_REGISTER (reg, registers & target->readable) {
         g_autofree char *text = to_hex(&values[reg], target->arch->registers[reg].size);
@@ -81,7 +81,7 @@ static void set(Target *target, RegisterSet registers, const Bits *values) {
     }
 }
 
-static bool read_memory(Target *target, uint64_t address, size_t size, void *out) {
+static bool read_memory(RealCpu *target, uint64_t address, size_t size, void *out) {
     for (size_t done = 0, part; done < size; done += part) {
         part = MIN(size - done, MOST_BYTES_IN_PACKET);
         const char *reply = ask((Qemu *)target, "m%lx,%zx", address + done, part);
@@ -92,7 +92,7 @@ static bool read_memory(Target *target, uint64_t address, size_t size, void *out
     return true;
 }
 
-static void write_memory(Target *target, uint64_t address, size_t size, const void *bytes) {
+static void write_memory(RealCpu *target, uint64_t address, size_t size, const void *bytes) {
     for (size_t done = 0, part; done < size; done += part) {
         part = MIN(size - done, MOST_BYTES_IN_PACKET);
         g_autofree char *text = to_hex((const uint8_t *)bytes + done, part);
@@ -119,11 +119,11 @@ static TargetStop stop_of(const char *reply) {
                         has_ended, 0};
 }
 
-static TargetStop step(Target *target) {
+static TargetStop step(RealCpu *target) {
     return stop_of(ask((Qemu *)target, "s"));
 }
 
-static TargetStop run(Target *target, uint64_t address, int signal) {
+static TargetStop run(RealCpu *target, uint64_t address, int signal) {
     Qemu *qemu = (Qemu *)target;
     if (address)
         ask(qemu, "Z0,%lx,1", address);
@@ -134,7 +134,7 @@ static TargetStop run(Target *target, uint64_t address, int signal) {
     return stop;
 }
 
-static void qemu_free(Target *target) {
+static void qemu_free(RealCpu *target) {
     Qemu *qemu = (Qemu *)target;
     kill(qemu->pid, SIGKILL);
     waitpid(qemu->pid, NULL, 0);
@@ -216,11 +216,11 @@ GPid target_spawn_qemu(const Launch *launch) {
     return pid;
 }
 
-Target *target_start_qemu(const Launch *launch) {
+RealCpu *target_start_qemu(const Launch *launch) {
     g_autofree char *socket_path = g_build_filename(launch->folder, "gdb", NULL);
     const Arch *arch = launch->run->image->arch;
     Qemu *qemu = g_new0(Qemu, 1);
-    qemu->target = (Target){arch, 0, 0, get, set, read_memory, write_memory, step, run, qemu_free};
+    qemu->target = (RealCpu){arch, 0, 0, get, set, read_memory, write_memory, step, run, qemu_free};
     qemu->pid = target_spawn_qemu(launch);
     qemu->socket = connect_to(socket_path);
     qemu->replies = fdopen(qemu->socket, "r");

@@ -136,7 +136,8 @@ static bool make_runnable(Bench *bench) {
         registers[instruction->src[2].reg] = instruction->src[2].offset ? 0x77 : 0;
     if (instruction->operation == OP_DIVIDE && instruction->src[1].kind == OPERAND_REGISTER)
         registers[instruction->src[1].reg] |= 2;
-    if (instruction->operation >= OP_JUMP && instruction->src[0].kind == OPERAND_REGISTER)
+    if (operation_is(instruction->operation, TRAIT_TRANSFERS) &&
+        instruction->src[0].kind == OPERAND_REGISTER)
         registers[instruction->src[0].reg] = DATA / 2;
     for (unsigned pass = 0; pass < 2; pass++)
         for (unsigned i = 0; i < 6; i++) {
@@ -247,7 +248,8 @@ static void try_instruction(Bench *bench) {
     randomize(bench, ~(RegisterSet)0);
     if (!make_runnable(bench))
         return;
-    if (instruction->operation >= OP_JUMP && instruction->src[0].kind == OPERAND_MEMORY)
+    if (operation_is(instruction->operation, TRAIT_TRANSFERS) &&
+        instruction->src[0].kind == OPERAND_MEMORY)
         memcpy(bench->memory + model_address(&bench->before, &instruction->src[0]),
                "\0\0\20\0\0\0\0", 8);
     uint64_t next = model_next_pc(&bench->before, instruction);
@@ -278,7 +280,7 @@ static bool is_testable(const Instruction *instruction) {
     if (g_str_has_prefix(instruction->mnemonic, "bt") && instruction->src[0].kind == OPERAND_MEMORY)
         return instruction->src[1].kind == OPERAND_IMMEDIATE;
     return !instruction->unsupported && !instruction->privileged && !instruction->reads_counter &&
-           instruction->operation < OP_SYSCALL;
+           instruction->operation != OP_SYSCALL && instruction->operation != OP_TRAP;
 }
 
 static void test_against_cpu(const void *name) {

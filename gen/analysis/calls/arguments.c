@@ -107,7 +107,7 @@ static void type_blocks(Shadow *shadow, const CallLayout *layout, uint64_t cfa) 
 }
 
 void arguments_pass(Shadow *shadow, const CallLayout *layout, uint64_t cfa) {
-    const RegisterList *registers = &shadow->arch->abi.integer_arguments;
+    const RegisterList *registers = &shadow_convention(shadow)->integer_arguments;
     for (unsigned i = 0; i < registers->count; i++) {
         ShadowValue *shade = &shadow->registers[registers->at[i]].shade;
         if (tag_kind(shade->lanes[0]) < TAG_ADDRESS)

@@ -25,13 +25,13 @@ static void point_sp_at_top(Shadow *shadow) {
 
 static Frame *push_frame(Shadow *shadow, uint64_t cfa) {
     if (shadow->top)
-        shadow->top->untouched &= shadow->arch->abi.callee_saved;
+        shadow->top->untouched &= shadow_convention(shadow)->callee_saved;
     else
         shadow->base = cfa;
     Frame *frame = shadow->top = frame_new(shadow->tables, shadow->top);
     frame->cfa = cfa;
     frame->body_sp = shadow_sp(shadow);
-    frame->return_address = shadow->arch->link == NO_REGISTER
+    frame->return_address = shadow->arch->pushed_by_call
                                 ? shadow_read_word(shadow, cfa - shadow->arch->word)
                                 : shadow_value(shadow, shadow->arch->link);
     keep_entry_registers(shadow, frame);
@@ -97,7 +97,7 @@ void calls_pop(Shadow *shadow, uint64_t sp, uint64_t limit) {
 
 void calls_store_return_address(Shadow *shadow) {
     const Arch *arch = shadow->arch;
-    if (arch->link != NO_REGISTER) {
+    if (!arch->pushed_by_call) {
         shadow_set_register(shadow, arch->link, arch->word, TAG_ADDRESS);
         return;
     }
@@ -108,7 +108,7 @@ void calls_store_return_address(Shadow *shadow) {
     memory_touch(shadow, reach.address, arch->word);
     /* `call` to the next instruction only fetches the program counter. */
     const Instruction *call = shadow->site->instruction;
-    if (shadow->record->next_pc != call->address + call->size ||
+    if (shadow->record->next_pc != instruction_next(call) ||
         (shadow->site->function &&
          image_function_at(shadow->trace->image, shadow->record->next_pc) !=
              shadow->site->function))
@@ -129,7 +129,7 @@ static bool is_tail_call(Shadow *shadow) {
     uint64_t target = shadow->record->next_pc;
     const Instruction *jump = shadow->site->instruction;
     if (shadow_sp(shadow) + shadow_pushed_by_call(shadow) != shadow->top->cfa ||
-        (jump->operation == OP_BRANCH && target == jump->address + jump->size))
+        (jump->operation == OP_BRANCH && target == instruction_next(jump)))
         return false;
     const Function *function = function_entered(shadow, target);
     return function && function->entry == target && function != shadow->site->function &&
@@ -159,13 +159,14 @@ void calls_before_step(Shadow *shadow) {
     shadow->floor = shadow_sp(shadow);
     if (instruction->stepped == shadow->arch->sp)
         shadow->floor += (uint64_t)MIN(instruction->stepped_by, 0);
-    if (instruction->operation < OP_JUMP || shadow->record->kind != RECORD_INSTRUCTION)
+    if (!operation_is(instruction->operation, TRAIT_TRANSFERS) ||
+        shadow->record->kind != RECORD_INSTRUCTION)
         return;
     if (instruction->operation == OP_CALL) {
         before_call(shadow, shadow_sp(shadow));
     } else if (instruction->operation == OP_RETURN) {
         hazards_check_return(shadow);
-    } else if (instruction->operation <= OP_BRANCH && is_tail_call(shadow)) {
+    } else if (operation_is(instruction->operation, TRAIT_JUMPS) && is_tail_call(shadow)) {
         before_call(shadow, top->cfa);
         hazards_report_tail_call(shadow, site->last_entered->name);
     }
@@ -175,7 +176,7 @@ static void after_call(Shadow *shadow, uint64_t old_sp) {
     const Instruction *call = shadow->site->instruction;
     uint64_t target = shadow->record->next_pc;
     const Function *callee = function_entered(shadow, target);
-    if (!callee || (target == call->address + call->size && target != callee->entry))
+    if (!callee || (target == instruction_next(call) && target != callee->entry))
         return;
     hazards_check_alignment(shadow, old_sp, callee->name, false);
     calls_push(shadow, callee, old_sp);

@@ -46,7 +46,7 @@ static void take_parameter(Shadow *shadow, const Passed *passed, uint64_t cfa) {
 }
 
 static void take_parameters(Shadow *shadow, const Routine *routine, uint64_t cfa) {
-    const Abi *abi = &shadow->arch->abi;
+    const Convention *convention = shadow_convention(shadow);
     const CallLayout *layout = routine->layout;
     if (layout) {
         if (layout->result.by_reference)
@@ -55,7 +55,7 @@ static void take_parameters(Shadow *shadow, const Routine *routine, uint64_t cfa
             take_parameter(shadow, &g_array_index(layout->arguments, Passed, i), cfa);
         return;
     }
-    FOR_EACH_REGISTER (reg, abi_argument_registers(abi))
+    FOR_EACH_REGISTER (reg, convention_argument_registers(convention))
         shadow_set_register(shadow, reg,
                             register_in(routine->parameters, reg) ? shadow->arch->word : 0,
                             provenance_by_value(shadow, shadow_value(shadow, reg)));
@@ -78,7 +78,7 @@ static uint64_t take_call(Shadow *shadow, const Function *function) {
     const Arch *arch = shadow->arch;
     uint64_t cfa = shadow_sp(shadow) + shadow_pushed_by_call(shadow);
     take_parameters(shadow, &shadow->tables->routines[function->index], cfa);
-    if (arch->link == NO_REGISTER)
+    if (arch->pushed_by_call)
         take_word(shadow, cfa - arch->word, TAG_LIBRARY, CELL_RETURN, NO_REGISTER);
     else
         shadow_set_register(shadow, arch->link, arch->word, TAG_LIBRARY);

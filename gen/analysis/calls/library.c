@@ -221,9 +221,9 @@ static void forget_below(Shadow *shadow, uint64_t sp) {
 }
 
 static void set_unknown_results(Shadow *shadow, const LibraryCall *call) {
-    const Abi *abi = &shadow->arch->abi;
-    RegisterSet all =
-        register_list_set(&abi->integer_results) | register_list_set(&abi->float_results);
+    const Convention *convention = shadow->trace->image->target->convention;
+    RegisterSet all = register_list_set(&convention->integer_results) |
+                      register_list_set(&convention->float_results);
     RegisterSet awaited = registers_awaited(shadow->trace->image, shadow->record->next_pc, all);
     FOR_EACH_REGISTER (reg, all)
         shadow_set_register(shadow, reg, register_in(awaited, reg) ? shadow->arch->word : 0,
@@ -233,14 +233,15 @@ static void set_unknown_results(Shadow *shadow, const LibraryCall *call) {
 static void set_results(Shadow *shadow, const LibraryCall *call) {
     const Arch *arch = shadow->arch;
     const Passed *result = call->result;
-    shadow_unset_registers(shadow, ~arch->abi.callee_saved);
+    shadow_unset_registers(shadow, ~shadow->trace->image->target->convention->callee_saved);
     if (!result) {
         set_unknown_results(shadow, call);
         return;
     }
     for (unsigned i = 0; i < result->part_count; i++) {
-        Register reg =
-            result->by_reference ? arch->abi.integer_results.at[0] : result->parts[i].reg;
+        Register reg = result->by_reference
+                           ? shadow->trace->image->target->convention->integer_results.at[0]
+                           : result->parts[i].reg;
         bool is_pointer = result->by_reference || result->type->kind == TYPE_POINTER;
         shadow_set_register(shadow, reg, MIN(result->parts[i].size, arch->registers[reg].size),
                             is_pointer ? tag_given_back(shadow, call, shadow_value(shadow, reg))
@@ -261,12 +262,13 @@ static void follow_jump(Shadow *shadow, uint64_t old_sp) {
     if (shadow->top)
         calls_release(shadow, (Range){old_sp, sp});
     shadow_unset_registers(shadow, ~(RegisterSet)0);
-    FOR_EACH_REGISTER (reg, arch->abi.callee_saved)
+    FOR_EACH_REGISTER (reg, shadow->trace->image->target->convention->callee_saved)
         shadow_set_register(shadow, reg, 0, provenance_by_value(shadow, shadow_value(shadow, reg)));
     if (shadow->top && shadow_is_frame_register(shadow, arch->fp))
         shadow_set_register(shadow, arch->fp, arch->word,
                             tag_make(TAG_FRAME, shadow->top->call, 0));
-    shadow_set_register(shadow, arch->abi.integer_results.at[0], sizeof(int32_t), TAG_NONE);
+    shadow_set_register(shadow, shadow->trace->image->target->convention->integer_results.at[0],
+                        sizeof(int32_t), TAG_NONE);
 }
 
 static void finish(Shadow *shadow, const LibraryCall *call, uint64_t old_sp, bool has_frame) {
@@ -274,7 +276,7 @@ static void finish(Shadow *shadow, const LibraryCall *call, uint64_t old_sp, boo
     uint64_t sp = shadow_sp(shadow);
     if (has_frame && top->interrupted) {
         const RegisterShadow *kept = g_bytes_get_data(top->interrupted, NULL);
-        FOR_EACH_REGISTER (reg, shadow->arch->abi.callee_saved)
+        FOR_EACH_REGISTER (reg, shadow->trace->image->target->convention->callee_saved)
             shadow->registers[reg] = kept[reg];
     }
     forget_below(shadow, has_frame ? MIN(old_sp, sp - shadow_pushed_by_call(shadow)) : call->cfa);
@@ -283,7 +285,7 @@ static void finish(Shadow *shadow, const LibraryCall *call, uint64_t old_sp, boo
     else
         calls_release(shadow, (Range){call->cfa, sp});
     if (shadow->top)
-        shadow->top->untouched &= shadow->arch->abi.callee_saved;
+        shadow->top->untouched &= shadow->trace->image->target->convention->callee_saved;
     set_results(shadow, call);
 }
 

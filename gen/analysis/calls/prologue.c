@@ -36,8 +36,8 @@ static bool is_filler(const Shadow *shadow, Register reg) {
 }
 
 static bool is_incoming(const Shadow *shadow, const Operand *source) {
-    const Abi *abi = &shadow->arch->abi;
-    RegisterSet arguments = abi_argument_registers(abi);
+    const Convention *convention = shadow_convention(shadow);
+    RegisterSet arguments = convention_argument_registers(convention);
     return source->kind == OPERAND_REGISTER &&
            register_in(shadow->top->untouched & arguments, source->reg);
 }
@@ -140,7 +140,7 @@ static void raise_sp(Shadow *shadow, uint64_t old_sp) {
     top->in_prologue = false;
     /* The red zone goes when the frame is taken down, but outlasts the pop of a temporary. Compiled
      * code leaves some of it behind only in its epilogue. */
-    uint64_t zone = sp - shadow->arch->abi.red_zone;
+    uint64_t zone = sp - shadow_convention(shadow)->red_zone;
     bool is_left = top->low < zone && (zone >= old_sp || !top->routine->is_hand_written);
     if (shadow->restored || sp + shadow_pushed_by_call(shadow) >= top->cfa || top->low >= old_sp ||
         is_left) {

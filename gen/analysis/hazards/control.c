@@ -75,7 +75,7 @@ void hazards_check_library_use(Shadow *shadow, const ShadowValue *shade, const c
 
 void hazards_check_alignment(Shadow *shadow, uint64_t sp, const char *callee, bool is_library) {
     const Function *caller = shadow->site->function;
-    unsigned alignment = shadow->arch->abi.stack_alignment;
+    unsigned alignment = shadow->arch->stack_alignment;
     /* gcc skips the alignment for a callee of its own that it knows not to need it. */
     if (sp % alignment == 0 || !caller || (caller->may_be_compiled && !is_library) ||
         !shadow->tables->routines[caller->index].is_hand_written ||
@@ -98,7 +98,7 @@ static void check_preserved(Shadow *shadow) {
         return;
     for (unsigned i = 0; i < shadow->tables->entry_count; i++) {
         Register reg = shadow->tables->entry_registers[i];
-        if (!register_in(shadow->arch->abi.callee_saved & ~top->untouched, reg) ||
+        if (!register_in(shadow_convention(shadow)->callee_saved & ~top->untouched, reg) ||
             top->entry[i] == shadow_value(shadow, reg) ||
             !event_begin(shadow, EVENT_CALLEE_SAVED_CLOBBERED))
             continue;
@@ -131,7 +131,7 @@ static void check_result(Shadow *shadow) {
     const Frame *top = shadow->top;
     const Image *image = shadow->trace->image;
     const Type *type = top->function->type ? top->function->type->target : NULL;
-    Register reg = shadow->arch->abi.integer_results.at[0];
+    Register reg = shadow_convention(shadow)->integer_results.at[0];
     ShadowValue shade = shadow->registers[reg].shade;
     bool is_main =
         top->height == 0 && top->function == image->start && image->start_kind == START_MAIN;

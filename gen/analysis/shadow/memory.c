@@ -179,7 +179,7 @@ static void store_bytes(Shadow *shadow, const Reach *reach, unsigned size,
 static bool is_in_own_red_zone(const Shadow *shadow, const Reach *reach) {
     return tag_is_of_stack(reach->pointer) && !reach->is_stray && shadow->top &&
            tag_owner(reach->pointer) == shadow->top->call &&
-           shadow->floor - reach->address <= shadow->arch->abi.red_zone;
+           shadow->floor - reach->address <= shadow_convention(shadow)->red_zone;
 }
 
 /* Below the stack pointer, only a function's own bytes in the red zone are live. */

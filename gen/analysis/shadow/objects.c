@@ -37,7 +37,8 @@ bool place_is_below_stack(const Shadow *shadow, uint64_t address) {
     Placed placed;
     if (address >= MIN(shadow_sp(shadow), top ? top->low : UINT64_MAX))
         return false;
-    return !top || !top->function || shadow_sp(shadow) - address > shadow->arch->abi.red_zone ||
+    return !top || !top->function ||
+           shadow_sp(shadow) - address > shadow_convention(shadow)->red_zone ||
            memory_was_just_popped(shadow, address) ||
            !variables_find(shadow, top, address, &placed);
 }

@@ -81,8 +81,8 @@ static void read_register(const Shadow *shadow, const Operand *operand, ShadowVa
 
 static void read_memory(Shadow *shadow, const Operand *operand, ShadowValue *shade) {
     if (G_UNLIKELY(operand->thread_local)) {
-        bool is_canary = operand->value == shadow->arch->abi.canary_offset && operand->value &&
-                         operand->reg == NO_REGISTER;
+        bool is_canary = operand->value == shadow->trace->image->target->os.canary_offset &&
+                         operand->value && operand->reg == NO_REGISTER;
         bool is_self = operand->value == 0 && operand->reg == NO_REGISTER;
         *shade = shadow_value_of(0, is_canary ? TAG_CANARY : is_self ? TAG_LIBRARY : TAG_NONE);
         return;

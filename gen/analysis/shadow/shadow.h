@@ -100,9 +100,14 @@ static inline uint64_t shadow_sp(const Shadow *shadow) {
     return shadow_value(shadow, shadow->arch->sp);
 }
 
+/* The convention of the function that is running. */
+static inline const Convention *shadow_convention(const Shadow *shadow) {
+    return image_convention(shadow->trace->image, shadow->top ? shadow->top->function : NULL);
+}
+
 /* The bytes that a call instruction pushes. */
 static inline unsigned shadow_pushed_by_call(const Shadow *shadow) {
-    return shadow->arch->link == NO_REGISTER ? shadow->arch->word : 0;
+    return shadow->arch->pushed_by_call;
 }
 
 static inline Call *shadow_call(const Shadow *shadow, uint32_t index) {
@@ -110,7 +115,7 @@ static inline Call *shadow_call(const Shadow *shadow, uint32_t index) {
 }
 
 static inline bool shadow_on_stack(const Shadow *shadow, uint64_t address) {
-    return range_holds(shadow->trace->stack, address);
+    return trace_stack_at(shadow->trace, address) != NULL;
 }
 
 /* Whether the register is the stack pointer, or now serves as the frame pointer. */

@@ -86,7 +86,7 @@ bool frame_register(const Shadow *shadow, const Frame *frame, Register reg, Bits
     }
     const Frame *callee = frame_at_height(shadow->top, frame->height + 1);
     *value = callee->cfa;
-    return reg == shadow->arch->sp || (register_in(shadow->arch->abi.callee_saved, reg) &&
+    return reg == shadow->arch->sp || (register_in(shadow_convention(shadow)->callee_saved, reg) &&
                                        frame_entry_value(shadow->tables, callee, reg, value));
 }
 
@@ -169,7 +169,8 @@ static const Type *measured_type(const Lookup *lookup, const Type *type) {
     const Shadow *shadow = lookup->shadow;
     const Type *element = measured_type(lookup, type->target);
     FrameState state = state_of(lookup);
-    uint64_t length = 0, most = shadow->trace->stack.end - shadow->trace->stack.start;
+    uint64_t length = 0,
+             most = trace_main_stack(shadow->trace).end - trace_main_stack(shadow->trace).start;
     if (!element || !element->size ||
         !location_array_length(shadow->trace->image, lookup->frame->function, type, &state,
                                &length) ||

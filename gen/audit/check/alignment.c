@@ -10,10 +10,6 @@
     "printf fprintf sprintf snprintf puts putchar fputs scanf sscanf gets fgets getchar malloc "   \
     "calloc realloc free memcpy memset strcpy strncpy strcat strlen strcmp atoi qsort exit system"
 
-static uint64_t pushed_by_call(const Arch *arch) {
-    return arch->link == NO_REGISTER ? arch->word : 0;
-}
-
 /* The listing's function for each address; a page with several listings is not consulted. */
 static GHashTable *functions_by_address(const Claims *claims) {
     GHashTable *functions = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -57,7 +53,7 @@ static MainEntry find_entry(const Claims *claims) {
     unsigned lead = 0;
     for (unsigned i = 0; i < claims->diagrams->len; i++) {
         const ClaimedDiagram *diagram = claims->diagrams->pdata[i];
-        MainEntry shown = is_held_to_alignment(diagram) && pushed_by_call(diagram->arch)
+        MainEntry shown = is_held_to_alignment(diagram) && diagram->arch->pushed_by_call
                               ? entry_shown(diagram, functions)
                               : (MainEntry){0};
         if (!shown.diagram)
@@ -72,7 +68,7 @@ static MainEntry find_entry(const Claims *claims) {
  */
 static const PageLine *pointer_at_call(const ClaimedDiagram *diagram, uint64_t *pointer) {
     const PageLine *line = diagram_pointer(diagram, diagram->arch->sp, pointer);
-    if (!line || diagram->caption.when == WHEN_BEFORE || !pushed_by_call(diagram->arch))
+    if (!line || diagram->caption.when == WHEN_BEFORE || !diagram->arch->pushed_by_call)
         return line;
     for (unsigned i = 0; i < diagram->rows->len; i++) {
         const ClaimedRow *row = diagram_row(diagram, i);
@@ -95,12 +91,12 @@ static bool names_library(const Claims *claims, const WrittenInstruction *call) 
 
 static void explain_entry(Finding *finding, MainEntry entry) {
     const Arch *arch = entry.diagram->arch;
-    uint64_t extra = (entry.pointer + pushed_by_call(arch)) % arch->abi.stack_alignment;
+    uint64_t extra = (entry.pointer + arch->pushed_by_call) % arch->stack_alignment;
     finding_explain(
         finding,
         "the page enters main with %s = " HEX ", which breaks the %u-byte "
         "alignment rule: the C runtime calls main with an aligned stack, so it could be " HEX,
-        arch->registers[arch->sp].name, entry.pointer, arch->abi.stack_alignment,
+        arch->registers[arch->sp].name, entry.pointer, arch->stack_alignment,
         entry.pointer - extra);
     finding->cause = g_strdup("entry");
 }
@@ -109,11 +105,11 @@ static void explain_entry(Finding *finding, MainEntry entry) {
 static bool check_call(const ClaimedDiagram *diagram, bool to_library, const MainEntry *bad_entry,
                        Report *report) {
     const Arch *arch = diagram->arch;
-    unsigned alignment = arch->abi.stack_alignment;
+    unsigned alignment = arch->stack_alignment;
     uint64_t pointer = 0;
     const PageLine *line = pointer_at_call(diagram, &pointer);
     bool inherits =
-        bad_entry && (pointer - bad_entry->pointer - pushed_by_call(arch)) % alignment == 0;
+        bad_entry && (pointer - bad_entry->pointer - arch->pushed_by_call) % alignment == 0;
     if (!line || !(to_library || inherits) || report_claim(report, pointer % alignment == 0))
         return false;
     Finding *finding =
@@ -133,9 +129,9 @@ void check_alignment(const Claims *claims, MainEntry entry, GHashTable *library_
     entry = entry.diagram ? entry : find_entry(claims);
     const Arch *arch =
         entry.diagram && is_held_to_alignment(entry.diagram) ? entry.diagram->arch : NULL;
-    bool is_bad = arch && !report_claim(report, (entry.pointer + pushed_by_call(arch)) %
-                                                        arch->abi.stack_alignment ==
-                                                    0);
+    bool is_bad =
+        arch &&
+        !report_claim(report, (entry.pointer + arch->pushed_by_call) % arch->stack_alignment == 0);
     bool is_told = false;
     for (unsigned i = 0; i < claims->diagrams->len; i++) {
         const ClaimedDiagram *diagram = claims->diagrams->pdata[i];

@@ -82,8 +82,8 @@ static uint64_t pc_under(const ConventionFit *conventions, PcRule rule, const Pl
                          StepNumber last) {
     const TimelineStep *step = shown_step(conventions, placement, last);
     const Instruction *instruction = step->instruction;
-    bool jumped = step->next_pc != instruction->address + instruction->size ||
-                  instruction->operation == OP_JUMP;
+    bool jumped =
+        step->next_pc != instruction_next(instruction) || instruction->operation == OP_JUMP;
     bool is_next = side_of(conventions, placement) == SIDE_AFTER &&
                    (rule == PC_NEXT || (rule == PC_THIS_OR_TARGET && jumped));
     uint64_t pc = is_next ? step->next_pc : instruction->address;

@@ -167,8 +167,8 @@ static void check_frame(const Base *base, const OrderedRow *start, const Ordered
     int64_t value = base->value;
     bool is_known = is_current;
     for (const OrderedRow *rung = start; rung < end && !is_known && base->reg == arch->fp; rung++) {
-        is_known = rung->has_position && rung->row->kind == ROW_SAVED_FRAME_POINTER &&
-                   arch->link == NO_REGISTER;
+        is_known =
+            rung->has_position && rung->row->kind == ROW_SAVED_FRAME_POINTER && arch->fp_tops_frame;
         value = rung->position;
     }
     if (!is_known && !majority_base(start, end, base->reg, &value))
@@ -203,7 +203,7 @@ static bool starts_frame(const Base *base, const OrderedRow *rung, const Ordered
     if (row->kind == ROW_GAP || (row->kind == ROW_EDGE && *row->label))
         return base->reg != arch->fp || !base->is_known || !spans(start, rung, base->value) ||
                strstr(row->label, "stale");
-    if (arch->link != NO_REGISTER || base->reg == NO_REGISTER)
+    if (!arch->pushed_by_call || base->reg == NO_REGISTER)
         return false;
     if (base->reg == arch->sp)
         return row->kind == ROW_RETURN_ADDRESS && ordered->return_rows > 1;
@@ -234,8 +234,8 @@ static void check_base(const OrderedRows *ordered, Register reg, Report *report)
     Base base = {ordered, report, reg, false, 0};
     if (reg != NO_REGISTER)
         settle_register(&base);
-    bool frames_are_unclear = ordered->return_rows > 1 &&
-                              (reg == NO_REGISTER || ordered->diagram->arch->link != NO_REGISTER);
+    bool frames_are_unclear =
+        ordered->return_rows > 1 && (reg == NO_REGISTER || !ordered->diagram->arch->fp_tops_frame);
     if (frames_are_unclear || (!ordered->by_address && ordered->base == reg))
         return;
     const OrderedRow *start = ordered->rungs, *end = start + ordered->count;

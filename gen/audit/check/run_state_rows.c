@@ -71,7 +71,7 @@ static bool true_base(const RowCheck *check, const Offset *offset, uint64_t *bas
     if (offset->base == moment->run->image->arch->sp)
         return frame == running;
     bool is_callers = slot && frame != running &&
-                      (offset->value <= 0 || moment->run->image->arch->link != NO_REGISTER);
+                      (offset->value <= 0 || !moment->run->image->arch->fp_tops_frame);
     const FrameView *owner = is_callers ? frame : running;
     *base = owner ? owner->frame_pointer : 0;
     return *base;

@@ -8,14 +8,15 @@ static void *cell_key(uint64_t address) {
 
 Unknowns *unknowns_new(const Trace *trace, uint64_t entry_stack_pointer) {
     const Arch *arch = trace->image->arch;
-    uint64_t above = entry_stack_pointer + (arch->link == NO_REGISTER ? arch->word : 0);
+    uint64_t above = entry_stack_pointer + arch->pushed_by_call;
     Unknowns *unknowns = g_new(Unknowns, 1);
     *unknowns = (Unknowns){arch,
                            0,
                            g_hash_table_new(NULL, NULL),
                            g_hash_table_new(NULL, NULL),
-                           {above, trace->stack.end}};
-    const RegisterList *lists[] = {&arch->abi.integer_arguments, &arch->abi.float_arguments};
+                           {above, trace_main_stack(trace).end}};
+    const RegisterList *lists[] = {&trace->image->target->convention->integer_arguments,
+                                   &trace->image->target->convention->float_arguments};
     for (unsigned l = 0; l < G_N_ELEMENTS(lists); l++) {
         for (unsigned i = 0; i < lists[l]->count; i++)
             unknowns->registers |= register_bit(lists[l]->at[i]);

@@ -33,7 +33,7 @@ static const Arch *named_arch(const PageLine *lines, unsigned count) {
             const Arch *arch = NULL;
             for (unsigned i = 0; length == 3 && i < MOST_ARCHES && (arch = arch_at(i)); i++) {
                 Register telling[] = {arch->sp, arch->fp,
-                                      arch->link == NO_REGISTER ? arch->pc : arch->link};
+                                      arch->pushed_by_call ? arch->pc : arch->link};
                 for (unsigned r = 0; r < G_N_ELEMENTS(telling); r++)
                     votes[i] += !g_ascii_strncasecmp(at, arch->registers[telling[r]].name, length);
                 best = votes[i] > votes[best] ? i : best;

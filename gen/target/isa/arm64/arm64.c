@@ -42,6 +42,7 @@ const Arch arch_arm64 = {
     .registers = registers,
     .register_count = G_N_ELEMENTS(registers),
     .pc = PC, .sp = SP, .fp = FP, .flags = FLAGS, .link = LR, .x87 = NO_REGISTER,
+    .stack_alignment = 16,
     .abi = {
         .integer_arguments = {8, {X, X + 1, X + 2, X + 3, X + 4, X + 5, X + 6, X + 7}},
         .float_arguments = {8, {V, V + 1, V + 2, V + 3, V + 4, V + 5, V + 6, V + 7}},

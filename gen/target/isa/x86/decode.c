@@ -115,7 +115,7 @@ static const X86Rule *choose_rule(X86Decoding *d) {
 
 static void settle_sizes(X86Decoding *d) {
     Operation operation = d->rule->operation;
-    bool is_control = operation >= OP_JUMP;
+    bool is_control = operation_is(operation, TRAIT_TRANSFERS);
     d->width = d->count && !is_control && !x86_is_x87(d->detail) ? d->written[0].size : 0;
     if (operation == OP_PUSH && d->written[0].kind == OPERAND_IMMEDIATE)
         d->width = d->detail->prefix[2] ? 2 : 0;
