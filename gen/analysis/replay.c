@@ -93,8 +93,8 @@ RegisterState replay_register(const Replay *replay, Register reg) {
         return (RegisterState){true, true, true, .size = shadow->arch->word, .step = shadow->done};
     return (RegisterState){
         .is_set = state->size > 0,
-        .is_defined = state->size > 0 && !bits_truncate(state->shade.undefined, state->size),
-        .is_pointer = tag_is_pointer(state->shade.lanes[0]),
+        .is_defined = state->size > 0 && !bits_truncate(state->meta.undefined, state->size),
+        .is_pointer = tag_is_pointer(state->meta.lanes[0]),
         .is_callers = shadow->top && register_in(shadow->top->untouched, reg),
         .size = state->size,
         .step = state->step,
@@ -119,21 +119,22 @@ static Role role_of_cell(const Shadow *shadow, const ShadowCell *cell) {
     }
 }
 
-static void describe_object(const Shadow *shadow, const Placed *placed, Range range, Place *place) {
-    Placed part;
+static void describe_object(const Shadow *shadow, const LocatedObject *located, Range range,
+                            Place *place) {
+    LocatedObject part;
     place->role = ROLE_VARIABLE;
-    place->name = place_part_name(shadow, placed, range, &part);
+    place->name = place_part_name(shadow, located, range, &part);
     place->type = part.type;
     place->is_whole = part.address == range.start &&
                       (part.type ? part.address + part.type->size : part.range.end) == range.end;
-    place->is_stale |= place_is_gone(shadow, placed);
-    if (placed->call != NO_CALL)
-        place->owner = shadow_call(shadow, placed->call);
+    place->is_stale |= object_is_gone(shadow, located);
+    if (located->call != NO_CALL)
+        place->owner = shadow_call(shadow, located->call);
 }
 
 static void describe_named_slot(const Shadow *shadow, uint64_t address, Place *place) {
     const ShadowCell *cell = cells_at(&shadow->cells, address);
-    uint32_t owner = place_owner(shadow, address);
+    uint32_t owner = stack_owner(shadow, address);
     bool is_waiting = owner == NO_CALL && shadow->top && address < shadow->top->cfa;
     if (cell->purpose == CELL_START)
         place->name = place_start_name(cell->note);
@@ -147,16 +148,15 @@ static void describe_named_slot(const Shadow *shadow, uint64_t address, Place *p
 /* What is below the stack was written for a frame that is gone. */
 static void sample_anywhere(const Shadow *shadow, Range range, Sample *sample) {
     Lifetime past = {0, shadow->done};
-    bool is_stale =
-        shadow_on_stack(shadow, range.start) && place_is_below_stack(shadow, range.start);
+    bool is_stale = shadow_on_stack(shadow, range.start) && stack_is_popped(shadow, range.start);
     sample_memory(shadow, range, is_stale ? &past : NULL, sample);
 }
 
 static void describe_stack(const Shadow *shadow, uint64_t address, Place *place) {
     const ShadowCell *cell = cells_at(&shadow->cells, address);
-    uint32_t owner = place_owner(shadow, address);
+    uint32_t owner = stack_owner(shadow, address);
     Lifetime past = {0, shadow->done};
-    place->is_stale = place_is_below_stack(shadow, address);
+    place->is_stale = stack_is_popped(shadow, address);
     place->in_red_zone = address < shadow_sp(shadow) && !place->is_stale;
     place->owner = owner == NO_CALL ? NULL : shadow_call(shadow, owner);
     if (!byte_is_written(shadow, address, place->is_stale ? &past : NULL))
@@ -169,7 +169,7 @@ void replay_place(const Replay *replay, uint64_t address, uint64_t size, Place *
     const Shadow *shadow = replay->shadow;
     Range range = {address, address + size};
     Sample sample;
-    Placed placed;
+    LocatedObject located;
     *place = (Place){trace_area(shadow->trace, address), ROLE_UNUSED, .saved = NO_REGISTER};
     if (place->area == AREA_NONE)
         return;
@@ -181,9 +181,9 @@ void replay_place(const Replay *replay, uint64_t address, uint64_t size, Place *
         describe_stack(shadow, address, place);
     if (place->role >= ROLE_RETURN_ADDRESS && place->role <= ROLE_CANARY && !place->is_stale)
         return;
-    if (place_find_object(shadow, address, &placed) && range.end <= placed.range.end &&
-        !(placed.variable && placed.variable->is_artificial))
-        describe_object(shadow, &placed, range, place);
+    if (object_holding(shadow, address, &located) && range.end <= located.range.end &&
+        !(located.variable && located.variable->is_artificial))
+        describe_object(shadow, &located, range, place);
     else if (shadow_on_stack(shadow, address))
         describe_named_slot(shadow, address, place);
 }
@@ -219,11 +219,11 @@ char *replay_register_text(const Replay *replay, Register reg, unsigned offset, 
 /* The trace knows a library's own memory only where the example has read or written it. */
 static bool is_in_trace(const Shadow *shadow, uint64_t address) {
     Area area = trace_area(shadow->trace, address);
-    Placed placed;
+    LocatedObject located;
     for (unsigned i = 0; i < MIN(shadow->touch_count, RECENT_TOUCHES); i++)
         if (range_holds(shadow->touches[i].range, address))
             return true;
-    return area == AREA_HEAP ? place_find_object(shadow, address, &placed)
+    return area == AREA_HEAP ? object_holding(shadow, address, &located)
                              : area != AREA_LIBRARY && area != AREA_NONE;
 }
 

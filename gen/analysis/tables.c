@@ -39,7 +39,7 @@ static bool is_program_address(const Image *image, uint64_t value, bool is_certa
     return value - global->range.start < NEAR_START;
 }
 
-static void tag_constant(const Image *image, Site *site, const Operand *operand) {
+static void tag_constant(const Image *image, InstructionSite *site, const Operand *operand) {
     bool is_memory = operand->kind == OPERAND_MEMORY;
     bool is_certain = is_memory ? operand->reg == NO_REGISTER && operand->index == NO_REGISTER
                                 : site->instruction->is_page;
@@ -63,7 +63,7 @@ static RegisterSet unnamed_writes(const Arch *arch, const Instruction *instructi
 
 void tables_fill_site(AnalysisTables *tables, const Instruction *instruction) {
     const Image *image = tables->image;
-    Site *site = &tables->sites[instruction->index];
+    InstructionSite *site = &tables->sites[instruction->index];
     site->instruction = instruction;
     site->function = image_function_at(image, instruction->address);
     site->also_writes = unnamed_writes(image->arch, instruction);
@@ -73,9 +73,9 @@ void tables_fill_site(AnalysisTables *tables, const Instruction *instruction) {
         tag_constant(image, site, &instruction->dst[i]);
     if (!site->function)
         return;
-    const Routine *routine = &tables->routines[site->function->index];
+    const FunctionFacts *facts = &tables->functions[site->function->index];
     site->scope = image_scope_at(site->function, instruction->address);
-    site->is_literal = routine->is_plain || routine->is_hand_written;
+    site->is_literal = facts->is_plain || facts->is_hand_written;
 }
 
 /* Without debug information a compiler's code and a person's look alike, and get the benefit of
@@ -125,22 +125,22 @@ static RegisterSet parameter_registers(const Image *image, const Function *funct
     return set;
 }
 
-static void fill_routine(const Image *image, const Function *function, Routine *routine) {
-    routine->is_plain = function->compiler_wrote && !function->is_optimized;
-    routine->is_hand_written = is_hand_written(image, function);
-    routine->prefers_sp = prefers_sp(image->arch, function);
+static void fill_function(const Image *image, const Function *function, FunctionFacts *facts) {
+    facts->is_plain = function->compiler_wrote && !function->is_optimized;
+    facts->is_hand_written = is_hand_written(image, function);
+    facts->prefers_sp = prefers_sp(image->arch, function);
     if (function->type && function->compiler_wrote)
-        routine->layout = convention_lay_out(image, function->type, NULL);
-    routine->parameters = parameter_registers(image, function, routine->layout);
-    routine->homes = g_new0(Home, function->variables->len);
-    routine->slots = g_ptr_array_new();
+        facts->layout = convention_lay_out(image, function->type, NULL);
+    facts->parameters = parameter_registers(image, function, facts->layout);
+    facts->variable_slots = g_new0(VariableSlot, function->variables->len);
+    facts->slots = g_ptr_array_new();
 }
 
 void tables_gather_slots(AnalysisTables *tables, uint32_t instruction_count) {
     for (uint32_t i = 0; i < instruction_count; i++) {
-        Site *site = &tables->sites[i];
+        InstructionSite *site = &tables->sites[i];
         if (site->slot_size && site->function && site->instruction->operation != OP_PUSH)
-            g_ptr_array_add(tables->routines[site->function->index].slots, site);
+            g_ptr_array_add(tables->functions[site->function->index].slots, site);
     }
 }
 
@@ -199,10 +199,10 @@ AnalysisTables *tables_new(const Trace *trace) {
     const Convention *convention = image->target->convention;
     AnalysisTables *tables = g_new0(AnalysisTables, 1);
     tables->image = image;
-    tables->sites = g_new0(Site, trace->instruction_count);
-    tables->routines = g_new0(Routine, image->functions->len);
+    tables->sites = g_new0(InstructionSite, trace->instruction_count);
+    tables->functions = g_new0(FunctionFacts, image->functions->len);
     for (unsigned i = 0; i < image->functions->len; i++)
-        fill_routine(image, image->functions->pdata[i], &tables->routines[i]);
+        fill_function(image, image->functions->pdata[i], &tables->functions[i]);
     tables->objects = g_ptr_array_new_with_free_func(g_free);
     tables->object_indexes = g_hash_table_new(hash_object, objects_equal);
     tables->blocks = g_array_new(FALSE, FALSE, sizeof(HeapBlock));
@@ -219,9 +219,9 @@ AnalysisTables *tables_new(const Trace *trace) {
 
 void tables_free(AnalysisTables *tables) {
     for (unsigned i = 0; i < tables->image->functions->len; i++) {
-        g_clear_pointer(&tables->routines[i].layout, call_layout_free);
-        g_free(tables->routines[i].homes);
-        g_ptr_array_unref(tables->routines[i].slots);
+        g_clear_pointer(&tables->functions[i].layout, call_layout_free);
+        g_free(tables->functions[i].variable_slots);
+        g_ptr_array_unref(tables->functions[i].slots);
     }
     g_ptr_array_unref(tables->checkpoints);
     g_hash_table_unref(tables->layouts);
@@ -229,7 +229,7 @@ void tables_free(AnalysisTables *tables) {
     g_array_unref(tables->blocks);
     g_hash_table_unref(tables->object_indexes);
     g_ptr_array_unref(tables->objects);
-    g_free(tables->routines);
+    g_free(tables->functions);
     g_free(tables->sites);
     g_free(tables);
 }

@@ -21,9 +21,9 @@ typedef struct {
     const Instruction *instruction;
     const Function *function; /* NULL if it is outside the example's code */
     const Scope *scope;
-    RegisterSet also_writes;     /* registers that it changes without naming them as destinations */
-    Tag immediate, displacement; /* each is TAG_ADDRESS if that constant is an address */
-    bool is_literal;             /* it does just what its source says: assembly, or C at -O0 */
+    RegisterSet also_writes; /* registers that it changes without naming them as destinations */
+    ProvenanceTag immediate, displacement; /* each is TAG_ADDRESS if that constant is an address */
+    bool is_literal; /* it does just what its source says: assembly, or C at -O0 */
 
     uint64_t last_target; /* of a jump or call, and the function there */
     const Function *last_entered;
@@ -36,13 +36,13 @@ typedef struct {
     bool stores_argument;
     StackedArgument argument;
     uint8_t events_kept[EVENT_KIND_COUNT];
-} Site;
+} InstructionSite;
 
 /* Where a variable's fixed slot was last found, and the frame's bases then, all from the CFA. */
 typedef struct {
     bool is_known, is_shared;
     int64_t offset, frame_base, body_sp;
-} Home;
+} VariableSlot;
 
 /* One function. */
 typedef struct {
@@ -56,8 +56,8 @@ typedef struct {
     uint32_t call_count;
     int64_t frame_base, body_sp; /* from the CFA, once its prologue is done */
     GPtrArray *slots; /* the Sites that store to its frame by offset at some time in the run */
-    Home *homes;      /* by index in Function.variables */
-} Routine;
+    VariableSlot *variable_slots; /* by index in Function.variables */
+} FunctionFacts;
 
 /* A variable that a pointer is tied to. */
 typedef struct {
@@ -77,8 +77,8 @@ typedef struct {
 
 typedef struct AnalysisTables {
     const Image *image;
-    Site *sites;       /* by Instruction.index */
-    Routine *routines; /* by Function.index */
+    InstructionSite *sites;   /* by Instruction.index */
+    FunctionFacts *functions; /* by Function.index */
     GPtrArray *objects;
     GHashTable *object_indexes;
     GArray *blocks;          /* HeapBlock, in the order they were allocated */
@@ -98,18 +98,18 @@ void tables_free(AnalysisTables *tables);
 
 void tables_fill_site(AnalysisTables *tables, const Instruction *instruction);
 
-static inline Site *tables_site(AnalysisTables *tables, const Instruction *instruction) {
+static inline InstructionSite *tables_site(AnalysisTables *tables, const Instruction *instruction) {
     if (G_UNLIKELY(!tables->sites[instruction->index].instruction))
         tables_fill_site(tables, instruction);
     return &tables->sites[instruction->index];
 }
 
-/* Fills Routine.slots, once the first pass is done. */
+/* Fills FunctionFacts.slots, once the first pass is done. */
 void tables_gather_slots(AnalysisTables *tables, uint32_t instruction_count);
 
 uint32_t tables_object_index(AnalysisTables *tables, const TiedObject *object);
 
-static inline const TiedObject *tables_object(const AnalysisTables *tables, Tag tag) {
+static inline const TiedObject *tables_object(const AnalysisTables *tables, ProvenanceTag tag) {
     return g_ptr_array_index(tables->objects, (unsigned)tag_detail(tag));
 }
 

@@ -10,27 +10,28 @@ char *place_start_name(unsigned index) {
     return index ? g_strdup_printf("argv[%u]", index - 1) : g_strdup("argc");
 }
 
-char *place_name(const Shadow *shadow, const Placed *placed) {
-    if (placed->variable)
-        return text_printable(placed->variable->name);
+char *place_name(const Shadow *shadow, const LocatedObject *located) {
+    if (located->variable)
+        return text_printable(located->variable->name);
     return g_strdup_printf("%s#%" PRIu32, phrase_text(shadow->analysis->templates, PHRASE_ROW_HEAP),
-                           placed->block + 1);
+                           located->block + 1);
 }
 
-GString *place_path_name(const Shadow *shadow, const Placed *placed) {
-    g_autofree char *name = place_name(shadow, placed);
+GString *place_path_name(const Shadow *shadow, const LocatedObject *located) {
+    g_autofree char *name = place_name(shadow, located);
     GString *path = g_string_new(name);
-    if (!placed->variable && placed->type && placed->type->kind != TYPE_ARRAY)
+    if (!located->variable && located->type && located->type->kind != TYPE_ARRAY)
         g_string_append(path, "->");
     return path;
 }
 
-char *place_part_name(const Shadow *shadow, const Placed *placed, Range range, Placed *part) {
-    g_autoptr(GString) name = place_path_name(shadow, placed);
-    Path path = {placed->type, placed->address, name};
+char *place_part_name(const Shadow *shadow, const LocatedObject *located, Range range,
+                      LocatedObject *part) {
+    g_autoptr(GString) name = place_path_name(shadow, located);
+    Path path = {located->type, located->address, name};
     if (path.type)
         path_narrow(&path, range);
-    *part = *placed;
+    *part = *located;
     part->type = path.type;
     part->address = path.address;
     return path_text(name);

@@ -17,11 +17,11 @@ static void sample_stack(const Shadow *shadow, uint64_t start, const Lifetime *p
     }
 }
 
-static void put_shade(const ShadowValue *shade, unsigned offset, unsigned size, unsigned at,
+static void put_shade(const ShadowValue *meta, unsigned offset, unsigned size, unsigned at,
                       Sample *sample) {
     for (unsigned i = offset; i < offset + size; i++, at++) {
-        sample->defined[at] = (uint8_t) ~(shade->undefined >> 8 * i);
-        sample->tags[at] = shade->lanes[i / LANE];
+        sample->defined[at] = (uint8_t) ~(meta->undefined >> 8 * i);
+        sample->tags[at] = meta->lanes[i / LANE];
     }
 }
 
@@ -34,10 +34,10 @@ void sample_memory(const Shadow *shadow, Range range, const Lifetime *past, Samp
     }
     for (unsigned at = 0; at < sample->size; at += sizeof(Bits)) {
         unsigned size = MIN(sample->size - at, sizeof(Bits));
-        ShadowValue shade = {.undefined = ~(Bits)0};
+        ShadowValue meta = {.undefined = ~(Bits)0};
         if (cells_at(&shadow->cells, range.start + at)->purpose != CELL_FREED)
-            memory_load(shadow, &(Reach){.address = range.start + at}, size, &shade);
-        put_shade(&shade, 0, size, at, sample);
+            memory_load(shadow, &(MemoryReference){.address = range.start + at}, size, &meta);
+        put_shade(&meta, 0, size, at, sample);
     }
 }
 
@@ -56,7 +56,7 @@ void sample_put_register(const Shadow *shadow, Register reg, unsigned offset, un
     if (at + size > SAMPLE_BYTES)
         return;
     sample_put_bytes((const uint8_t *)&shadow->values[reg] + offset, size, at, sample);
-    put_shade(&shadow->registers[reg].shade, offset, size, at, sample);
+    put_shade(&shadow->registers[reg].meta, offset, size, at, sample);
 }
 
 bool sample_is_defined(const Sample *sample, uint64_t at, uint64_t size) {
@@ -80,8 +80,8 @@ Bits sample_bits(const Sample *sample, uint64_t at, unsigned size) {
     return bits;
 }
 
-Tag sample_tag(const Sample *sample, uint64_t at, unsigned size) {
-    Tag tag = sample->tags[at];
+ProvenanceTag sample_tag(const Sample *sample, uint64_t at, unsigned size) {
+    ProvenanceTag tag = sample->tags[at];
     for (uint64_t i = at; i < at + size; i++)
         if (sample->tags[i] != tag)
             return tag_is_hidden(tag) || tag_is_hidden(sample->tags[i]) ? TAG_OPAQUE : TAG_NONE;

@@ -9,7 +9,7 @@ typedef struct {
     unsigned size;
     uint8_t bytes[SAMPLE_BYTES];
     uint8_t defined[SAMPLE_BYTES]; /* a bit for each bit */
-    Tag tags[SAMPLE_BYTES];
+    ProvenanceTag tags[SAMPLE_BYTES];
 } Sample;
 
 /* The steps whose writes count, for bytes that are no longer live. */
@@ -47,4 +47,4 @@ bool sample_is_blank(const Sample *sample, uint64_t at, uint64_t size);
 Bits sample_bits(const Sample *sample, uint64_t at, unsigned size);
 
 /* The tag of these bytes, taken as one number. */
-Tag sample_tag(const Sample *sample, uint64_t at, unsigned size);
+ProvenanceTag sample_tag(const Sample *sample, uint64_t at, unsigned size);

@@ -72,7 +72,7 @@ char *value_of_field(const Viewer *viewer, const Sample *sample, uint64_t at, co
 }
 
 /* An address that has become an integer is still not printed if it depends on the library. */
-static char *hidden_text(const Viewer *viewer, Bits bits, unsigned size, Tag tag) {
+static char *hidden_text(const Viewer *viewer, Bits bits, unsigned size, ProvenanceTag tag) {
     if (size == viewer->shadow->arch->word && tag != TAG_OPAQUE)
         return pointer_text(viewer, (uint64_t)bits, tag, NULL);
     return g_strdup(phrase_text(viewer->shadow->analysis->templates, PHRASE_ROW_VARIES));
@@ -85,7 +85,7 @@ static char *untyped_text(const Viewer *viewer, const Sample *sample) {
     if (!sample_is_defined(sample, 0, size))
         return NULL;
     Bits bits = sample_bits(sample, 0, size);
-    Tag tag = sample_tag(sample, 0, size);
+    ProvenanceTag tag = sample_tag(sample, 0, size);
     /* A constant address is loaded as 32 bits, and the rest is cleared. */
     if (!tag && size == word && bits <= UINT32_MAX && sample->tags[0] == TAG_ADDRESS)
         tag = TAG_ADDRESS;
@@ -118,7 +118,7 @@ static char *scalar_text(const Viewer *viewer, const Sample *sample, uint64_t at
     if (size == 0 || size > sizeof(Bits) || !sample_is_defined(sample, at, size))
         return NULL;
     Bits bits = sample_bits(sample, at, size);
-    Tag tag = sample_tag(sample, at, size);
+    ProvenanceTag tag = sample_tag(sample, at, size);
     if (type->kind == TYPE_POINTER)
         return pointer_text(viewer, (uint64_t)bits, tag, type->target);
     if (tag_is_hidden(tag))

@@ -24,7 +24,7 @@ char *value_of_field(const Viewer *viewer, const Sample *sample, uint64_t at, co
 char *value_of_bytes(const Viewer *viewer, const Sample *sample, uint64_t size);
 
 /* What an address points to. `pointee` may be NULL. */
-char *pointer_text(const Viewer *viewer, uint64_t address, Tag tag, const Type *pointee);
+char *pointer_text(const Viewer *viewer, uint64_t address, ProvenanceTag tag, const Type *pointee);
 
 /* What a pointer is called changes with the calls that are running and the blocks that are freed. A
  * list of the answers given tells whether text that holds them is still true. */

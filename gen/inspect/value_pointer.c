@@ -11,25 +11,25 @@ static char *word(const Viewer *viewer, const char *id) {
     return g_strdup(templates_text(viewer->shadow->analysis->templates, id));
 }
 
-static bool declares(const Frame *frame, const Placed *placed) {
-    if (!frame || !frame->function || frame->call == placed->call)
+static bool declares(const Frame *frame, const LocatedObject *located) {
+    if (!frame || !frame->function || frame->call == located->call)
         return false;
     for (unsigned i = 0; i < frame->function->variables->len; i++) {
         const Variable *variable = frame->function->variables->pdata[i];
-        if (!variable->range.end && g_strcmp0(variable->name, placed->variable->name) == 0)
+        if (!variable->range.end && g_strcmp0(variable->name, located->variable->name) == 0)
             return true;
     }
     return false;
 }
 
 /* "main.x", or "fact#2.n", where `x` alone would be read as the viewer's own. */
-static void qualify(const Viewer *viewer, const Placed *placed, GString *name) {
+static void qualify(const Viewer *viewer, const LocatedObject *located, GString *name) {
     const Frame *top = viewer->shadow->top;
-    const Frame *rival = declares(viewer->frame, placed) ? viewer->frame : top;
-    if (placed->call == NO_CALL || !declares(rival, placed) ||
-        (viewer->frame && viewer->frame->call == placed->call))
+    const Frame *rival = declares(viewer->frame, located) ? viewer->frame : top;
+    if (located->call == NO_CALL || !declares(rival, located) ||
+        (viewer->frame && viewer->frame->call == located->call))
         return;
-    const Call *call = shadow_call(viewer->shadow, placed->call);
+    const Call *call = shadow_call(viewer->shadow, located->call);
     g_autofree char *function = text_printable(call->function->name);
     g_autofree char *prefix = call->function == rival->function
                                   ? g_strdup_printf("%s#%" PRIu32 ".", function, call->ordinal)
@@ -77,22 +77,22 @@ static char *path_to(Path *path, uint64_t address, const Type *pointee) {
     return g_strconcat(offset ? "(char*)" : "", text, NULL);
 }
 
-static char *object_text(const Viewer *viewer, const Placed *placed, uint64_t address,
+static char *object_text(const Viewer *viewer, const LocatedObject *located, uint64_t address,
                          const Type *pointee) {
     const Shadow *shadow = viewer->shadow;
-    g_autoptr(GString) name = place_path_name(shadow, placed);
-    if (placed->variable)
-        qualify(viewer, placed, name);
-    Path path = {placed->type, placed->address, name};
-    bool is_start = placed->block != NO_BLOCK && address == placed->address;
-    g_autofree char *text = is_start ? place_name(shadow, placed)
-                            : placed->type
+    g_autoptr(GString) name = place_path_name(shadow, located);
+    if (located->variable)
+        qualify(viewer, located, name);
+    Path path = {located->type, located->address, name};
+    bool is_start = located->block != NO_BLOCK && address == located->address;
+    g_autofree char *text = is_start ? place_name(shadow, located)
+                            : located->type
                                 ? path_to(&path, address, pointee)
-                                : offset_text(name, (int64_t)(address - placed->address), true);
-    if (!place_is_gone(shadow, placed))
+                                : offset_text(name, (int64_t)(address - located->address), true);
+    if (!object_is_gone(shadow, located))
         return g_steal_pointer(&text);
     return templates_fill(shadow->analysis->templates,
-                          placed->variable ? "row.stale-target" : "row.freed-target", "target",
+                          located->variable ? "row.stale-target" : "row.freed-target", "target",
                           text, NULL);
 }
 
@@ -170,18 +170,19 @@ static char *unnamed_text(const Viewer *viewer, uint64_t address, const Type *po
     return text ? text : g_strdup(HEX_TEXT(address));
 }
 
-static char *name_of(const Viewer *viewer, uint64_t address, Tag tag, const Type *pointee) {
-    Placed placed;
+static char *name_of(const Viewer *viewer, uint64_t address, ProvenanceTag tag,
+                     const Type *pointee) {
+    LocatedObject located;
     if (pointee && pointee->kind == TYPE_VOID)
         pointee = NULL;
     if (address == 0)
         return g_strdup("NULL");
-    if (place_of_pointer(viewer->shadow, tag, address, &placed))
-        return object_text(viewer, &placed, address, pointee);
+    if (object_of_pointer(viewer->shadow, tag, address, &located))
+        return object_text(viewer, &located, address, pointee);
     /* One past the end of an array, with nothing there to give it another name. */
-    if (pointee && place_of_pointer(viewer->shadow, tag, address - 1, &placed) && placed.type &&
-        placed.type->kind == TYPE_ARRAY && placed.range.end == address)
-        return object_text(viewer, &placed, address, pointee);
+    if (pointee && object_of_pointer(viewer->shadow, tag, address - 1, &located) && located.type &&
+        located.type->kind == TYPE_ARRAY && located.range.end == address)
+        return object_text(viewer, &located, address, pointee);
     if (tag == TAG_OPAQUE && trace_area(viewer->shadow->trace, address) == AREA_NONE)
         return word(viewer, "row.varies");
     return unnamed_text(viewer, address, pointee);
@@ -189,13 +190,13 @@ static char *name_of(const Viewer *viewer, uint64_t address, Tag tag, const Type
 
 typedef struct {
     uint64_t address;
-    Tag tag;
+    ProvenanceTag tag;
     const Type *pointee;
     unsigned longest_literal;
     char *text;
 } PointerName;
 
-char *pointer_text(const Viewer *viewer, uint64_t address, Tag tag, const Type *pointee) {
+char *pointer_text(const Viewer *viewer, uint64_t address, ProvenanceTag tag, const Type *pointee) {
     char *text = name_of(viewer, address, tag, pointee);
     if (viewer->names) {
         PointerName name = {address, tag, pointee, viewer->longest_literal, g_strdup(text)};

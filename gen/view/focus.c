@@ -10,13 +10,13 @@ static void add_register_pointers(const Shadow *shadow, GArray *pointers) {
         const RegisterShadow *state = &shadow->registers[reg];
         if (!state->size)
             continue;
-        Pointer pointer = {shadow_value(shadow, reg), state->shade.lanes[0]};
+        Pointer pointer = {shadow_value(shadow, reg), state->meta.lanes[0]};
         if (tag_kind(pointer.tag) < TAG_HEAP || pointer.tag == TAG_ADDRESS || reg == arch->sp ||
             shadow_is_frame_register(shadow, reg))
             continue;
         bool is_new = state->writer && state->step >= shadow_call(shadow, top->call)->enter &&
                       !register_in(top->untouched & shadow_convention(shadow)->callee_saved, reg);
-        bool is_leftover = !register_in(top->untouched & top->routine->parameters, reg) && !is_new;
+        bool is_leftover = !register_in(top->untouched & top->facts->parameters, reg) && !is_new;
         bool is_gone =
             tag_is_of_stack(pointer.tag) && shadow_call_ended(shadow, tag_owner(pointer.tag));
         if (!is_leftover && (!is_gone || tag_kind(pointer.tag) == TAG_LOCAL))
@@ -24,9 +24,9 @@ static void add_register_pointers(const Shadow *shadow, GArray *pointers) {
     }
 }
 
-static void add_variable_pointers(const Shadow *shadow, const GArray *placed, GArray *pointers) {
-    for (unsigned i = 0; shadow->top && i < placed->len; i++) {
-        const Placed *variable = &g_array_index(placed, Placed, i);
+static void add_variable_pointers(const Shadow *shadow, const GArray *located, GArray *pointers) {
+    for (unsigned i = 0; shadow->top && i < located->len; i++) {
+        const LocatedObject *variable = &g_array_index(located, LocatedObject, i);
         if (variable->call != shadow->top->call || variable->type->kind != TYPE_POINTER ||
             !variable->in_scope || !byte_is_written(shadow, variable->address, NULL))
             continue;
@@ -37,9 +37,9 @@ static void add_variable_pointers(const Shadow *shadow, const GArray *placed, GA
     }
 }
 
-void focus_find_pointers(const Shadow *shadow, const GArray *placed, GArray *pointers) {
+void focus_find_pointers(const Shadow *shadow, const GArray *located, GArray *pointers) {
     add_register_pointers(shadow, pointers);
-    add_variable_pointers(shadow, placed, pointers);
+    add_variable_pointers(shadow, located, pointers);
 }
 
 static bool is_pointed_to(const Focus *focus, Range range) {
@@ -65,7 +65,7 @@ static bool was_touched_since(const Shadow *shadow, const Slot *slot, StepNumber
 
 static bool has_offset(const Slot *slot, const Frame *frame) {
     if (slot->role == ROLE_ARGUMENT)
-        return slot->address >= frame->cfa || frame->routine->prefers_sp;
+        return slot->address >= frame->cfa || frame->facts->prefers_sp;
     return slot->role == ROLE_VARIABLE || slot->role == ROLE_TEMPORARY || slot->role == ROLE_CANARY;
 }
 
@@ -75,7 +75,7 @@ static Register base_of(const Shadow *shadow, const Frame *frame) {
     if (!frame->function)
         return NO_REGISTER;
     if (frame->frame_base && frame->frame_base == shadow_value(shadow, shadow->arch->fp) &&
-        !frame->routine->prefers_sp)
+        !frame->facts->prefers_sp)
         return shadow->arch->fp;
     return frame == shadow->top ? shadow->arch->sp : NO_REGISTER;
 }

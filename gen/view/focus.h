@@ -12,7 +12,7 @@ typedef struct {
 
 /* Appends each Pointer in the running call's registers and variables. They are known before any row
  * is made, so that a long array opens where they point. */
-void focus_find_pointers(const Shadow *shadow, const GArray *placed, GArray *pointers);
+void focus_find_pointers(const Shadow *shadow, const GArray *located, GArray *pointers);
 
 /* Sets `accessed`, `changed`, `relevant`, `red_zone` and `offset` in a frame's rows. */
 void focus_mark(const Focus *focus, const Frame *frame, FrameView *view);

@@ -7,7 +7,7 @@
 
 typedef struct {
     uint64_t value;
-    Tag tag;
+    ProvenanceTag tag;
 } Pointer;
 
 /* What rows were made from, beyond their own frame and its memory. */
@@ -88,8 +88,8 @@ void rows_add_linkage(Rows *rows, Range word);
 void rows_add_unnamed(Rows *rows, Range range);
 
 /* Tiles a range with the frame's variables and what lies between them. `placed` is by address. */
-void rows_add_frame(Rows *rows, Range range, const GArray *placed);
-void placed_sort(GArray *placed);
+void rows_add_frame(Rows *rows, Range range, const GArray *located);
+void placed_sort(GArray *located);
 
 /* "square." for a variable of an inlined `square`, "outer " for a shadowed one, or NULL. */
 char *variable_prefix(const Rows *rows, const Variable *variable);

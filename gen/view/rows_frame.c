@@ -4,14 +4,14 @@
 #define LONGEST_BYTE_GAP 64 /* in the byte view, a gap up to this long is drawn word by word */
 
 static int compare_placed(const void *first, const void *second) {
-    const Placed *a = first, *b = second;
+    const LocatedObject *a = first, *b = second;
     if (a->range.start != b->range.start)
         return a->range.start < b->range.start ? -1 : 1;
     return (a->range.end < b->range.end) - (a->range.end > b->range.end);
 }
 
-void placed_sort(GArray *placed) {
-    g_array_sort(placed, compare_placed);
+void placed_sort(GArray *located) {
+    g_array_sort(located, compare_placed);
 }
 
 static const Scope *enclosing_function(const Scope *scope) {
@@ -44,27 +44,27 @@ char *variable_prefix(const Rows *rows, const Variable *variable) {
     return NULL;
 }
 
-static void add_variable(Rows *rows, const Placed *placed, Range clip) {
-    bool is_own = placed->call == rows->frame->call;
-    g_autoptr(GString) name = place_path_name(rows->shadow, placed);
+static void add_variable(Rows *rows, const LocatedObject *located, Range clip) {
+    bool is_own = located->call == rows->frame->call;
+    g_autoptr(GString) name = place_path_name(rows->shadow, located);
     g_autofree char *prefix =
-        is_own ? variable_prefix(rows, placed->variable)
-               : g_strconcat(shadow_call(rows->shadow, placed->call)->function->name, ".", NULL);
+        is_own ? variable_prefix(rows, located->variable)
+               : g_strconcat(shadow_call(rows->shadow, located->call)->function->name, ".", NULL);
     unsigned first = rows->slots->len;
-    rows_add_object(rows, &(Drawing){name, prefix, ROLE_VARIABLE, clip}, placed->type,
-                    placed->address);
-    for (unsigned i = first; i < rows->slots->len && !placed->in_scope; i++)
+    rows_add_object(rows, &(Drawing){name, prefix, ROLE_VARIABLE, clip}, located->type,
+                    located->address);
+    for (unsigned i = first; i < rows->slots->len && !located->in_scope; i++)
         g_array_index(rows->slots, Slot, i).stale |=
             g_array_index(rows->slots, Slot, i).value != NULL;
 }
 
 /* The alignment that explains where an object lies. Compilers give large ones the stack's own. */
-static uint64_t alignment_of(const Rows *rows, const Placed *placed) {
+static uint64_t alignment_of(const Rows *rows, const LocatedObject *located) {
     unsigned most = rows->shadow->arch->stack_alignment, word = rows->shadow->arch->word;
-    uint64_t alignment = MAX(placed->type->alignment, 1);
-    if (type_is_aggregate(placed->type))
-        alignment = MAX(alignment, placed->type->size >= most ? most : word);
-    while (alignment > 1 && placed->address % alignment)
+    uint64_t alignment = MAX(located->type->alignment, 1);
+    if (type_is_aggregate(located->type))
+        alignment = MAX(alignment, located->type->size >= most ? most : word);
+    while (alignment > 1 && located->address % alignment)
         alignment /= 2;
     return alignment;
 }
@@ -83,7 +83,7 @@ static bool is_linkage(Role role) {
 static bool is_padding(const Rows *rows, Range gap, const Neighbours *neighbours) {
     const Frame *frame = rows->frame;
     uint64_t size = gap.end - gap.start, alignment = rows->shadow->arch->stack_alignment;
-    uint64_t body_sp = frame->is_built ? frame->body_sp : frame->cfa + frame->routine->body_sp;
+    uint64_t body_sp = frame->is_built ? frame->body_sp : frame->cfa + frame->facts->body_sp;
     if (size < neighbours->alignment || gap.start == frame->aligned_sp)
         return true;
     if (size >= alignment)
@@ -91,7 +91,7 @@ static bool is_padding(const Rows *rows, Range gap, const Neighbours *neighbours
     bool precedes_arguments = gap.end <= body_sp && gap.start >= shadow_sp(rows->shadow);
     bool rounds_frame = neighbours->is_lowest || gap.start == body_sp || precedes_arguments ||
                         neighbours->below == ROLE_ARGUMENT || is_linkage(neighbours->below);
-    if (frame->routine->is_hand_written)
+    if (frame->facts->is_hand_written)
         return rounds_frame && (gap.start % alignment == 0 || neighbours->below == ROLE_ARGUMENT);
     return rounds_frame || (is_linkage(neighbours->above) && gap.start % alignment == 0);
 }
@@ -114,8 +114,8 @@ static Range first_piece(const Rows *rows, Range gap, bool *is_reserved) {
         if (edges[i] > gap.start && edges[i] < gap.end)
             gap.end = edges[i];
     uint64_t free_end = gap.end;
-    for (unsigned i = 0; i < frame->routine->slots->len && gap.start >= frame->dynamic_top; i++) {
-        const Site *site = frame->routine->slots->pdata[i];
+    for (unsigned i = 0; i < frame->facts->slots->len && gap.start >= frame->dynamic_top; i++) {
+        const InstructionSite *site = frame->facts->slots->pdata[i];
         uint64_t start = frame->cfa + (uint64_t)site->slot_offset;
         if (gap.start - start < site->slot_size) {
             *is_reserved = true;
@@ -157,7 +157,7 @@ static void add_gap(Rows *rows, Range gap, Neighbours neighbours) {
         piece = first_piece(rows, (Range){piece.end, gap.end}, &is_reserved);
         if (is_reserved)
             add_reserved(rows, piece);
-        else if (piece.start < frame->dynamic_top && !frame->routine->is_hand_written &&
+        else if (piece.start < frame->dynamic_top && !frame->facts->is_hand_written &&
                  (!has_variable_length_array(frame->function) ||
                   neighbours.below == ROLE_TEMPORARY))
             add_blank_words(rows, piece, ROLE_UNUSED, "row.alloca");
@@ -176,7 +176,8 @@ static uint64_t natural_alignment(const Slot *slot) {
 }
 
 /* Between two variables, either of which may be NULL. */
-static void add_between(Rows *rows, Range range, const Placed *below, const Placed *above) {
+static void add_between(Rows *rows, Range range, const LocatedObject *below,
+                        const LocatedObject *above) {
     GArray *slots = g_array_set_size(rows->spare, 0);
     Rows unnamed = *rows;
     unnamed.slots = slots;
@@ -203,10 +204,10 @@ static bool covers_linkage(const Rows *rows, Range range) {
            byte_is_written(rows->shadow, range.start, rows->past);
 }
 
-void rows_add_frame(Rows *rows, Range range, const GArray *placed) {
-    const Placed *below = NULL;
-    for (unsigned i = 0; i < placed->len; i++) {
-        const Placed *next = &g_array_index(placed, Placed, i);
+void rows_add_frame(Rows *rows, Range range, const GArray *located) {
+    const LocatedObject *below = NULL;
+    for (unsigned i = 0; i < located->len; i++) {
+        const LocatedObject *next = &g_array_index(located, LocatedObject, i);
         Range clip = {MAX(next->range.start, range.start), MIN(next->range.end, range.end)};
         bool is_overlapped = below && next->range.start < below->range.end;
         if (clip.start >= clip.end || is_overlapped || next->variable->is_artificial ||

@@ -53,8 +53,8 @@ static void add_saved(Rows *rows, Range range, unsigned note) {
     Sample sample;
     Slot *slot = rows_add(rows, range, ROLE_SAVED_REGISTER, &sample);
     slot->name = rows_register_name(rows, reg, slot->size);
-    bool is_link = reg == shadow->arch->fp && rows->frame && rows->frame->routine &&
-                   (rows->frame->frame_base || rows->frame->routine->frame_base);
+    bool is_link = reg == shadow->arch->fp && rows->frame && rows->frame->facts &&
+                   (rows->frame->frame_base || rows->frame->facts->frame_base);
     if (is_link || slot->damaged) {
         slot->value = size || slot->damaged ? address_text(rows, slot, &sample) : NULL;
     } else if (size) {

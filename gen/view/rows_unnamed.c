@@ -33,7 +33,7 @@ static void add_argument(Rows *rows, Range range, const StackedArgument *argumen
         rows_add_blank(rows, (Range){end, range.end}, ROLE_PADDING, "row.padding");
 }
 
-static const Type *stored_type(const Rows *rows, const Site *site, uint64_t size) {
+static const Type *stored_type(const Rows *rows, const InstructionSite *site, uint64_t size) {
     const Arch *arch = rows->shadow->arch;
     const Operand *source = site ? &site->instruction->src[0] : NULL;
     bool is_float = source && source->kind == OPERAND_REGISTER &&
@@ -45,7 +45,8 @@ static const Type *stored_type(const Rows *rows, const Site *site, uint64_t size
 }
 
 /* The variable that was in the register which this instruction stored, or NULL. */
-static const Variable *spilled_variable(const Rows *rows, const Site *site, uint64_t size) {
+static const Variable *spilled_variable(const Rows *rows, const InstructionSite *site,
+                                        uint64_t size) {
     const Operand *source = &site->instruction->src[0];
     const Function *function = site->function;
     if (!function || !function->is_optimized || source->kind != OPERAND_REGISTER ||
@@ -68,18 +69,19 @@ static const Variable *spilled_variable(const Rows *rows, const Site *site, uint
 }
 
 /* NULL for a row that is labeled with its value alone. */
-static const char *temporary_title(const Rows *rows, const Site *site, const Slot *slot) {
+static const char *temporary_title(const Rows *rows, const InstructionSite *site,
+                                   const Slot *slot) {
     const Frame *frame = rows->frame;
     if (!frame || !frame->function)
         return NULL;
-    if (slot->damaged && !frame->routine->is_hand_written)
+    if (slot->damaged && !frame->facts->is_hand_written)
         return rows_phrase(rows, "row.overwritten");
     if (site && site->stores_argument)
         return rows_phrase(rows, "row.argument");
     if (site && site->stores_result_pointer)
         return rows_phrase(rows, "row.hidden-result");
     if (site && site->stores_incoming && site->instruction->dst_count == 1 &&
-        !frame->routine->is_hand_written) {
+        !frame->facts->is_hand_written) {
         const Operand *source = &site->instruction->src[0];
         const char *name = rows_register_name(rows, source->reg, source->size);
         return rows_fill(rows, "row.spilled", "name", name, NULL);
@@ -88,14 +90,15 @@ static const char *temporary_title(const Rows *rows, const Site *site, const Slo
         const char *sp = rows_register_name(rows, rows->shadow->arch->sp, slot->size);
         return rows_fill(rows, "row.saved", "register", sp, NULL);
     }
-    if (slot->address < frame->dynamic_top && !frame->routine->is_hand_written &&
+    if (slot->address < frame->dynamic_top && !frame->facts->is_hand_written &&
         !(site && site->instruction->operation == OP_PUSH))
         return rows_phrase(rows, "row.alloca");
-    return frame->routine->is_hand_written ? NULL : rows_phrase(rows, "row.temporary");
+    return frame->facts->is_hand_written ? NULL : rows_phrase(rows, "row.temporary");
 }
 
 /* What a function keeps in order to undo its realignment of the stack. */
-static bool label_realignment(const Rows *rows, const Site *site, Slot *slot, uint64_t value) {
+static bool label_realignment(const Rows *rows, const InstructionSite *site, Slot *slot,
+                              uint64_t value) {
     const Frame *frame = rows->frame;
     if (!site || !frame || slot->size != rows->shadow->arch->word || slot->damaged ||
         site->instruction->operation != OP_PUSH || !frame->function ||
@@ -116,7 +119,8 @@ static bool label_realignment(const Rows *rows, const Site *site, Slot *slot, ui
 }
 
 /* A library's write, or a block's content, that is text to its end. */
-static const Type *string_type(const Rows *rows, const Site *site, const Sample *sample) {
+static const Type *string_type(const Rows *rows, const InstructionSite *site,
+                               const Sample *sample) {
     const Shadow *shadow = rows->shadow;
     int length = sample_text_length(sample, 0, sample->size);
     bool is_library =
@@ -127,7 +131,7 @@ static const Type *string_type(const Rows *rows, const Site *site, const Sample 
     return tables_array_type(shadow->tables, character, sample->size);
 }
 
-static void add_temporary(Rows *rows, Range range, const Site *site) {
+static void add_temporary(Rows *rows, Range range, const InstructionSite *site) {
     Sample sample;
     Role role = site && site->stores_argument ? ROLE_ARGUMENT : ROLE_TEMPORARY;
     Slot *slot = rows_add(rows, range, role, &sample);
@@ -165,7 +169,7 @@ static bool holds_text(const Rows *rows, Range range) {
 static uint64_t add_written(Rows *rows, Range range) {
     const Shadow *shadow = rows->shadow;
     const ShadowCell *cell = cells_at(&shadow->cells, range.start);
-    const Site *site =
+    const InstructionSite *site =
         cell->purpose == CELL_PLAIN && cell->note ? &shadow->tables->sites[cell->note - 1] : NULL;
     Range run = {range.start, range.start + 1};
     while (run.end < MIN(range.end, run.start + LONGEST_RUN) &&

@@ -11,7 +11,7 @@ struct SnapshotBuilder {
     ViewStore *store;
     Pool *strings;
     unsigned taken;
-    GArray *touched, *placed, *pointers, *spare; /* scratch space */
+    GArray *touched, *located, *pointers, *spare; /* scratch space */
 };
 
 /* The frames that are drawn, outermost first. */
@@ -20,7 +20,7 @@ typedef struct {
     uint64_t tops[FOLD_FRAMES]; /* above its CFA if it has parameters on the stack */
     unsigned count;
     unsigned fold_at; /* the index that follows the folded frames, or 0 */
-    GArray *placed;   /* the variables of them all, by address */
+    GArray *located;  /* the variables of them all, by address */
 } Chain;
 
 SnapshotBuilder *snapshot_builder_new(Shadow *shadow) {
@@ -29,7 +29,7 @@ SnapshotBuilder *snapshot_builder_new(Shadow *shadow) {
                                  .store = view_store_new(),
                                  .strings = view_strings_new(),
                                  .touched = g_array_new(FALSE, FALSE, sizeof(Range)),
-                                 .placed = g_array_new(FALSE, FALSE, sizeof(Placed)),
+                                 .located = g_array_new(FALSE, FALSE, sizeof(LocatedObject)),
                                  .pointers = g_array_new(FALSE, FALSE, sizeof(Pointer)),
                                  .spare = slots_new()};
     return builder;
@@ -39,7 +39,7 @@ void snapshot_builder_free(SnapshotBuilder *builder) {
     view_store_free(builder->store);
     view_strings_release(builder->strings);
     g_array_unref(builder->touched);
-    g_array_unref(builder->placed);
+    g_array_unref(builder->located);
     g_array_unref(builder->pointers);
     g_array_unref(builder->spare);
     g_free(builder);
@@ -47,7 +47,7 @@ void snapshot_builder_free(SnapshotBuilder *builder) {
 
 /* Where a frame's parameters on the stack end. */
 static uint64_t top_of(const Frame *frame) {
-    const CallLayout *layout = frame->function ? frame->routine->layout : NULL;
+    const CallLayout *layout = frame->function ? frame->facts->layout : NULL;
     return frame->cfa + (layout ? layout->stack_size : 0);
 }
 
@@ -64,12 +64,12 @@ static void find_chain(const Shadow *shadow, Chain *chain) {
     for (unsigned i = 0; i < chain->count; i++) {
         frame = chain->frames[i];
         if (frame->function)
-            variables_place(shadow, frame, chain->placed);
+            variables_place(shadow, frame, chain->located);
         chain->tops[i] = top_of(frame);
         if (i > 0)
             chain->tops[i] = MIN(chain->tops[i], chain->tops[i - 1]);
     }
-    placed_sort(chain->placed);
+    placed_sort(chain->located);
 }
 
 static void find_touched(const Shadow *shadow, StepNumber since, GArray *touched) {
@@ -119,7 +119,7 @@ static void add_live(ViewStore *store, Rows *rows, const Chain *chain, uint64_t 
             fold->folded = chain->frames[i + 1]->height - frame->height - 1;
             bottom = frame_at_height(shadow->top, frame->height + 1)->cfa;
         }
-        ViewOrder order = {frame, {bottom, chain->tops[i]}, chain->placed, has_twin(chain, frame)};
+        ViewOrder order = {frame, {bottom, chain->tops[i]}, chain->located, has_twin(chain, frame)};
         frames->pdata[--place] = view_store_get(store, rows, &focus, &order);
         if (frame == shadow->top)
             focus.pointer_count = rows->pointers->len;
@@ -133,10 +133,10 @@ static Rows start_rows(SnapshotBuilder *builder, StepNumber since, Chain *chain)
         view_strings_release(builder->strings);
         builder->strings = view_strings_new();
     }
-    chain->placed = g_array_set_size(builder->placed, 0);
+    chain->located = g_array_set_size(builder->located, 0);
     find_chain(shadow, chain);
     find_touched(shadow, since, g_array_set_size(builder->touched, 0));
-    focus_find_pointers(shadow, chain->placed, g_array_set_size(builder->pointers, 0));
+    focus_find_pointers(shadow, chain->located, g_array_set_size(builder->pointers, 0));
     return (Rows){.shadow = shadow,
                   .since = since,
                   .touched = builder->touched,
@@ -171,7 +171,7 @@ GArray *snapshot_builder_running_rows(SnapshotBuilder *builder, StepNumber since
         return slots_new();
     ViewOrder order = {builder->shadow->top,
                        {bottom_of(builder->shadow), chain.tops[chain.count - 1]},
-                       chain.placed,
+                       chain.located,
                        false};
     FrameView *view = view_of_rows(&rows, &order);
     GArray *slots = g_array_ref(view->slots);

@@ -23,7 +23,7 @@ FrameView *view_of_rows(const Rows *shared, const ViewOrder *order) {
     if (order->range.start >= order->range.end || !shadow_on_stack(rows.shadow, order->range.start))
         return view;
     if (frame->function)
-        rows_add_frame(&rows, order->range, order->placed);
+        rows_add_frame(&rows, order->range, order->located);
     else
         add_library_rows(&rows, order->range);
     slots_reverse(view->slots);

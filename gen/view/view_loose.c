@@ -30,15 +30,15 @@ static void put_piece(const Shadow *shadow, const Frame *frame, const Piece *pie
 static bool awaits_value(const Frame *frame, const Variable *variable, const Location *location) {
     const Piece *piece = &location->pieces[0];
     return piece->kind == PIECE_REGISTER && location_is_fixed(variable) &&
-           register_in(frame->untouched & ~frame->routine->parameters, piece->reg) &&
-           frame->routine->is_plain;
+           register_in(frame->untouched & ~frame->facts->parameters, piece->reg) &&
+           frame->facts->is_plain;
 }
 
 /* gcc may give a local one register for the whole of an optimized function, though it holds the
  * variable only from its declaration until the register is next written. */
 static bool is_outdated(const Shadow *shadow, const Frame *frame, const Variable *variable,
                         const Location *location) {
-    if (frame != shadow->top || frame->routine->is_plain || variable->is_parameter ||
+    if (frame != shadow->top || frame->facts->is_plain || variable->is_parameter ||
         variable->scope->parent || !location_is_fixed(variable) ||
         location->pieces[0].kind != PIECE_REGISTER)
         return false;
@@ -102,8 +102,7 @@ static void add_loose(const Rows *rows, unsigned index, FrameView *view) {
     variable_locate(shadow, frame, index, &location);
     /* In unoptimized code, a variable with no register only waits for its slot. */
     if (is_all_on_stack(shadow, &location) ||
-        (frame->routine->is_plain &&
-         (!location.count || location.pieces[0].kind != PIECE_REGISTER)))
+        (frame->facts->is_plain && (!location.count || location.pieces[0].kind != PIECE_REGISTER)))
         return;
     g_autofree char *prefix = variable_prefix(rows, variable);
     g_autofree char *name = g_strconcat(prefix ? prefix : "", variable->name, NULL);
@@ -135,8 +134,8 @@ void view_add_loose(const Rows *rows, FrameView *view) {
 static char *arrived_text(const Rows *rows, unsigned index) {
     const Shadow *shadow = rows->shadow;
     const Frame *frame = rows->frame;
-    const CallLayout *layout = frame->routine->layout;
-    if (!layout || index >= layout->arguments->len || !frame->routine->is_plain)
+    const CallLayout *layout = frame->facts->layout;
+    if (!layout || index >= layout->arguments->len || !frame->facts->is_plain)
         return NULL;
     const Passed *passed = &g_array_index(layout->arguments, Passed, index);
     Sample sample = {0};

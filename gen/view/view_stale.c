@@ -2,7 +2,7 @@
 
 #define MOST_SPANS 16
 
-static void add_span(GArray *spans, Popped span, uint64_t bottom) {
+static void add_span(GArray *spans, PoppedRange span, uint64_t bottom) {
     span.range.end = MIN(span.range.end, bottom);
     if (span.range.start < span.range.end && spans->len < MOST_SPANS)
         g_array_append_val(spans, span);
@@ -15,27 +15,27 @@ static void add_target(const Shadow *shadow, GArray *spans, Pointer pointer, uin
         return;
     uint64_t word = shadow->arch->word;
     Range words = {pointer.value / word * word, (pointer.value + size + word - 1) / word * word};
-    Popped span = {.range = words, .call = place_owner(shadow, pointer.value)};
-    Placed placed;
-    bool is_named = place_of_pointer(shadow, pointer.tag, pointer.value, &placed);
-    if (is_named && span.call != NO_CALL && span.call > placed.call)
-        is_named = place_find_object(shadow, pointer.value, &placed);
+    PoppedRange span = {.range = words, .call = stack_owner(shadow, pointer.value)};
+    LocatedObject located;
+    bool is_named = object_of_pointer(shadow, pointer.tag, pointer.value, &located);
+    if (is_named && span.call != NO_CALL && span.call > located.call)
+        is_named = object_holding(shadow, pointer.value, &located);
     if (is_named)
-        span = (Popped){.range = placed.range, .call = placed.call};
+        span = (PoppedRange){.range = located.range, .call = located.call};
     add_span(spans, span, bottom);
 }
 
 static int compare_spans(const void *first, const void *second) {
-    const Popped *a = first, *b = second;
+    const PoppedRange *a = first, *b = second;
     return (a->range.end < b->range.end) - (a->range.end > b->range.end);
 }
 
 /* Highest first. */
 static GArray *find_spans(const Rows *rows, uint64_t bottom) {
     const Shadow *shadow = rows->shadow;
-    GArray *spans = g_array_new(FALSE, FALSE, sizeof(Popped));
+    GArray *spans = g_array_new(FALSE, FALSE, sizeof(PoppedRange));
     for (unsigned i = 0; i < MIN(shadow->pop_count, RECENT_POPS); i++) {
-        const Popped *popped = &shadow->pops[(shadow->pop_count - 1 - i) % RECENT_POPS];
+        const PoppedRange *popped = &shadow->pops[(shadow->pop_count - 1 - i) % RECENT_POPS];
         if (popped->step >= rows->since)
             add_span(spans, *popped, bottom);
     }
@@ -50,7 +50,7 @@ static GArray *find_spans(const Rows *rows, uint64_t bottom) {
             break;
         bool is_shown = false;
         for (unsigned k = 0; k < spans->len; k++)
-            is_shown |= range_holds(g_array_index(spans, Popped, k).range, touch->range.start);
+            is_shown |= range_holds(g_array_index(spans, PoppedRange, k).range, touch->range.start);
         if (!is_shown)
             add_target(shadow, spans, (Pointer){touch->range.start, TAG_NONE},
                        touch->range.end - touch->range.start, bottom);
@@ -61,9 +61,9 @@ static GArray *find_spans(const Rows *rows, uint64_t bottom) {
 }
 
 /* Appends the rows of a span, and of the gap from it up to `top`. */
-static void add_rows(const Rows *shared, const Popped *span, uint64_t top, FrameView *view) {
+static void add_rows(const Rows *shared, const PoppedRange *span, uint64_t top, FrameView *view) {
     const Shadow *shadow = shared->shadow;
-    g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(Placed));
+    g_autoptr(GArray) located = g_array_new(FALSE, FALSE, sizeof(LocatedObject));
     g_autoptr(GArray) slots = g_array_new(FALSE, FALSE, sizeof(Slot));
     Lifetime past = {0, shadow->done};
     Frame frame = {.call = NO_CALL};
@@ -71,14 +71,14 @@ static void add_rows(const Rows *shared, const Popped *span, uint64_t top, Frame
         const Call *call = shadow_call(shadow, span->call);
         past = (Lifetime){call->enter, call->leave ? MIN(call->leave, shadow->done) : shadow->done};
         frame_recall(shadow, span->call, span->site, &frame);
-        variables_place(shadow, &frame, placed);
-        placed_sort(placed);
+        variables_place(shadow, &frame, located);
+        placed_sort(located);
     }
     Rows rows = *shared;
     rows.frame = &frame;
     rows.past = &past;
     rows.slots = slots;
-    rows_add_frame(&rows, span->range, placed);
+    rows_add_frame(&rows, span->range, located);
     if (span->range.end < top)
         rows_add_blank(&rows, (Range){span->range.end, top}, ROLE_UNUSED, "row.unused");
     slots_reverse(slots);
@@ -89,7 +89,7 @@ void views_add_stale(const Rows *rows, uint64_t bottom, GPtrArray *frames) {
     g_autoptr(GArray) spans = find_spans(rows, bottom);
     FrameView *view = NULL;
     for (unsigned i = 0, call = NO_CALL; i < spans->len; i++) {
-        Popped span = g_array_index(spans, Popped, i);
+        PoppedRange span = g_array_index(spans, PoppedRange, i);
         span.range.end = MIN(span.range.end, bottom);
         if (span.range.start >= span.range.end)
             continue;

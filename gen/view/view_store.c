@@ -16,7 +16,7 @@ typedef struct {
     FrameView *view; /* NULL if none is kept */
     Shape shape;
     bool was_touched;
-    GArray *placed;   /* those that lie in the range */
+    GArray *located;  /* those that lie in the range */
     GArray *pointers; /* Pointer: those that its rows hold */
     Reliance reliance;
     unsigned row_names; /* how many of the reliance's names are in rows, and not in the rest */
@@ -36,7 +36,7 @@ ViewStore *view_store_new(void) {
 void view_store_free(ViewStore *store) {
     for (Kept *kept = store->kept; kept < store->kept + FOLD_FRAMES; kept++) {
         g_clear_pointer(&kept->view, view_release);
-        g_clear_pointer(&kept->placed, g_array_unref);
+        g_clear_pointer(&kept->located, g_array_unref);
         g_clear_pointer(&kept->pointers, g_array_unref);
         g_clear_pointer(&kept->reliance.names, g_array_unref);
     }
@@ -62,21 +62,21 @@ static Shape shape_of(const Shadow *shadow, const ViewOrder *order) {
                    .is_built = frame->is_built};
 }
 
-static bool is_same_placing(const Placed *a, const Placed *b) {
+static bool is_same_placing(const LocatedObject *a, const LocatedObject *b) {
     return a->variable == b->variable && a->type == b->type && a->address == b->address &&
            ranges_equal(a->range, b->range) && a->call == b->call && a->in_scope == b->in_scope;
 }
 
-static bool has_same_variables(const Kept *kept, const GArray *placed) {
+static bool has_same_variables(const Kept *kept, const GArray *located) {
     unsigned count = 0;
-    for (unsigned i = 0; i < placed->len; i++) {
-        const Placed *now = &g_array_index(placed, Placed, i);
+    for (unsigned i = 0; i < located->len; i++) {
+        const LocatedObject *now = &g_array_index(located, LocatedObject, i);
         if (ranges_overlap(now->range, kept->shape.range) &&
-            (count == kept->placed->len ||
-             !is_same_placing(now, &g_array_index(kept->placed, Placed, count++))))
+            (count == kept->located->len ||
+             !is_same_placing(now, &g_array_index(kept->located, LocatedObject, count++))))
             return false;
     }
-    return count == kept->placed->len;
+    return count == kept->located->len;
 }
 
 static bool rows_hold(const Kept *kept, const Rows *rows, const ViewOrder *order) {
@@ -88,13 +88,13 @@ static bool rows_hold(const Kept *kept, const Rows *rows, const ViewOrder *order
         return false;
     if (kept->reliance.minds_touches && (kept->was_touched || rows_touch(rows, order->range)))
         return false;
-    return has_same_variables(kept, order->placed) &&
+    return has_same_variables(kept, order->located) &&
            pointer_names_hold(shadow, order->frame, kept->reliance.names);
 }
 
 static void make_rows(Kept *kept, const Rows *shared, const ViewOrder *order) {
-    if (!kept->placed) {
-        kept->placed = g_array_new(FALSE, FALSE, sizeof(Placed));
+    if (!kept->located) {
+        kept->located = g_array_new(FALSE, FALSE, sizeof(LocatedObject));
         kept->pointers = g_array_new(FALSE, FALSE, sizeof(Pointer));
         kept->reliance.names = pointer_names_new();
     }
@@ -102,10 +102,10 @@ static void make_rows(Kept *kept, const Rows *shared, const ViewOrder *order) {
     kept->was_touched = rows_touch(shared, order->range);
     kept->reliance = (Reliance){.names = g_array_set_size(kept->reliance.names, 0),
                                 .is_fleeting = !order->frame->function};
-    g_array_set_size(kept->placed, 0);
-    for (unsigned i = 0; i < order->placed->len; i++)
-        if (ranges_overlap(g_array_index(order->placed, Placed, i).range, order->range))
-            g_array_append_val(kept->placed, g_array_index(order->placed, Placed, i));
+    g_array_set_size(kept->located, 0);
+    for (unsigned i = 0; i < order->located->len; i++)
+        if (ranges_overlap(g_array_index(order->located, LocatedObject, i).range, order->range))
+            g_array_append_val(kept->located, g_array_index(order->located, LocatedObject, i));
     Rows rows = *shared;
     rows.reliance = &kept->reliance;
     unsigned first = rows.pointers->len;
@@ -132,7 +132,7 @@ static bool words_hold(const Kept *kept, const Shadow *shadow, const ViewOrder *
     bool has_waited = kept->callee != NO_CALL && kept->callee == callee_of(shadow, order->frame);
     return kept->has_twin == order->has_twin &&
            (kept->is_all_in_rows ||
-            (has_waited && (order->frame->routine->is_plain || !edited.end || is_below)));
+            (has_waited && (order->frame->facts->is_plain || !edited.end || is_below)));
 }
 
 static bool is_all_in_rows(const Kept *kept, const Frame *frame) {
@@ -141,14 +141,14 @@ static bool is_all_in_rows(const Kept *kept, const Frame *frame) {
         if (((const Scope *)scopes->pdata[i])->inlined)
             return false;
     unsigned own = 0;
-    for (unsigned i = 0; i < kept->placed->len; i++) {
-        const Placed *placed = &g_array_index(kept->placed, Placed, i);
-        own += placed->call == frame->call &&
-               placed->range.end - placed->range.start == placed->type->size &&
-               range_covers(kept->shape.range, placed->address, placed->type->size) &&
-               location_is_fixed(placed->variable);
+    for (unsigned i = 0; i < kept->located->len; i++) {
+        const LocatedObject *located = &g_array_index(kept->located, LocatedObject, i);
+        own += located->call == frame->call &&
+               located->range.end - located->range.start == located->type->size &&
+               range_covers(kept->shape.range, located->address, located->type->size) &&
+               location_is_fixed(located->variable);
     }
-    return frame->routine->is_plain && own == frame->function->variables->len;
+    return frame->facts->is_plain && own == frame->function->variables->len;
 }
 
 static void add_words(Kept *kept, const Rows *rows, const ViewOrder *order) {

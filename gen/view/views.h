@@ -18,8 +18,8 @@ FrameView *view_renew(FrameView *view);
 typedef struct {
     const Frame *frame;
     Range range;
-    const GArray *placed; /* the variables of every frame that is drawn, by address */
-    bool has_twin;        /* another of those frames is of the same function */
+    const GArray *located; /* the variables of every frame that is drawn, by address */
+    bool has_twin;         /* another of those frames is of the same function */
 } ViewOrder;
 
 /* A view that has only its rows, and then its title and the variables that have no slot. */

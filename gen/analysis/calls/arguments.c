@@ -6,30 +6,30 @@
 #define MOST_STACKED 512 /* bytes of one call's arguments that are looked at */
 
 uint64_t argument_read(const Shadow *shadow, const Passed *passed, uint64_t cfa,
-                       ShadowValue *shade) {
+                       ShadowValue *meta) {
     const PassedPart *part = &passed->parts[0];
     uint64_t value = 0;
     unsigned size = MIN(part->size, sizeof value);
-    *shade = (ShadowValue){0};
+    *meta = (ShadowValue){0};
     if (passed->part_count == 0)
         return 0;
     if (part->reg == NO_REGISTER) {
         cursor_read(shadow->cursor, cfa + part->stack_offset, size, &value);
-        memory_load(shadow, &(Reach){.address = cfa + part->stack_offset}, size, shade);
+        memory_load(shadow, &(MemoryReference){.address = cfa + part->stack_offset}, size, meta);
     } else {
         value = (uint64_t)bits_truncate(shadow->values[part->reg], size);
-        *shade = shadow->registers[part->reg].shade;
-        shade->undefined &= bits_mask(size);
+        *meta = shadow->registers[part->reg].meta;
+        meta->undefined &= bits_mask(size);
     }
     return value;
 }
 
 /* The instruction that stored the live bytes here, if it has not been told what they were. */
-static Site *unexplained_site(const Shadow *shadow, uint64_t address) {
+static InstructionSite *unexplained_site(const Shadow *shadow, uint64_t address) {
     const ShadowCell *cell = cells_at(&shadow->cells, address);
     if (cell->purpose > CELL_FILLER || !cell->note || !(cell->marks[address % LANE] & MARK_LIVE))
         return NULL;
-    Site *site = &shadow->tables->sites[cell->note - 1];
+    InstructionSite *site = &shadow->tables->sites[cell->note - 1];
     return site->argument.type ? NULL : site;
 }
 
@@ -39,7 +39,7 @@ static void explain_stacked(Shadow *shadow, const Passed *passed, uint64_t cfa,
         const PassedPart *part = &passed->parts[i];
         for (uint64_t at = 0; part->reg == NO_REGISTER && at < MIN(part->size, MOST_STACKED);
              at += LANE) {
-            Site *site = unexplained_site(shadow, cfa + part->stack_offset + at);
+            InstructionSite *site = unexplained_site(shadow, cfa + part->stack_offset + at);
             if (!site || site->function != shadow->top->function)
                 continue;
             site->stores_argument = true;
@@ -65,7 +65,7 @@ static void explain_all(Shadow *shadow, const CallLayout *layout, uint64_t cfa) 
 }
 
 void arguments_note_read(Shadow *shadow, uint64_t address) {
-    Site *site = shadow->recording ? unexplained_site(shadow, address) : NULL;
+    InstructionSite *site = shadow->recording ? unexplained_site(shadow, address) : NULL;
     const Frame *caller = shadow->top->parent;
     if (site && caller && site->function == caller->function)
         site->stores_argument = true;
@@ -74,10 +74,10 @@ void arguments_note_read(Shadow *shadow, uint64_t address) {
 /* Past the prologue, a compiler pushes nothing but arguments. */
 static void explain_pushes(Shadow *shadow, uint64_t cfa) {
     const Frame *top = shadow->top;
-    if (!top->function || !top->routine->is_plain)
+    if (!top->function || !top->facts->is_plain)
         return;
     for (uint64_t at = cfa; at < MIN(top->body_sp, cfa + MOST_STACKED); at += shadow->arch->word) {
-        Site *site = unexplained_site(shadow, at);
+        InstructionSite *site = unexplained_site(shadow, at);
         if (site && site->instruction->operation == OP_PUSH)
             site->stores_argument = true;
     }
@@ -98,23 +98,24 @@ static void tie_stacked(Shadow *shadow, Range range) {
 static void type_blocks(Shadow *shadow, const CallLayout *layout, uint64_t cfa) {
     for (unsigned i = 0; i < layout->arguments->len; i++) {
         const Passed *passed = &g_array_index(layout->arguments, Passed, i);
-        ShadowValue shade;
+        ShadowValue meta;
         if (passed->type->kind != TYPE_POINTER)
             continue;
-        uint64_t value = argument_read(shadow, passed, cfa, &shade);
-        provenance_type_block(shadow, shade.lanes[0], value, passed->type);
+        uint64_t value = argument_read(shadow, passed, cfa, &meta);
+        provenance_type_block(shadow, meta.lanes[0], value, passed->type);
     }
 }
 
 void arguments_pass(Shadow *shadow, const CallLayout *layout, uint64_t cfa) {
     const RegisterList *registers = &shadow_convention(shadow)->integer_arguments;
     for (unsigned i = 0; i < registers->count; i++) {
-        ShadowValue *shade = &shadow->registers[registers->at[i]].shade;
-        if (tag_kind(shade->lanes[0]) < TAG_ADDRESS)
+        ShadowValue *meta = &shadow->registers[registers->at[i]].meta;
+        if (tag_kind(meta->lanes[0]) < TAG_ADDRESS)
             continue;
-        Tag tag = provenance_tie(shadow, shade->lanes[0], shadow_value(shadow, registers->at[i]));
-        if (tag != shade->lanes[0])
-            *shade = shadow_value_of(shade->undefined, tag);
+        ProvenanceTag tag =
+            provenance_tie(shadow, meta->lanes[0], shadow_value(shadow, registers->at[i]));
+        if (tag != meta->lanes[0])
+            *meta = shadow_value_of(meta->undefined, tag);
     }
     if (shadow->recording)
         explain_pushes(shadow, cfa);

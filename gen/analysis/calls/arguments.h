@@ -10,6 +10,5 @@ void arguments_pass(Shadow *shadow, const CallLayout *layout, uint64_t cfa);
 /* The running function read its caller's stack here, so that must be an argument. */
 void arguments_note_read(Shadow *shadow, uint64_t address);
 
-/* The value and shade of a scalar argument. */
-uint64_t argument_read(const Shadow *shadow, const Passed *passed, uint64_t cfa,
-                       ShadowValue *shade);
+/* The value and shadow value of a scalar argument. */
+uint64_t argument_read(const Shadow *shadow, const Passed *passed, uint64_t cfa, ShadowValue *meta);

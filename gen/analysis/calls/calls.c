@@ -11,14 +11,14 @@ static void keep_entry_registers(const Shadow *shadow, Frame *frame) {
     for (unsigned i = 0; i < tables->entry_count; i++) {
         Register reg = tables->entry_registers[i];
         frame->entry[i] = shadow_value(shadow, reg);
-        frame->entry_known |= (uint64_t) !(uint8_t)shadow->registers[reg].shade.undefined << i;
+        frame->entry_known |= (uint64_t) !(uint8_t)shadow->registers[reg].meta.undefined << i;
     }
 }
 
 static void point_sp_at_top(Shadow *shadow) {
     RegisterShadow *sp = &shadow->registers[shadow->arch->sp];
     bool has_call = shadow->top && shadow->top->call != NO_CALL;
-    sp->shade =
+    sp->meta =
         shadow_value_of(0, has_call ? tag_make(TAG_FRAME, shadow->top->call, 0) : TAG_ADDRESS);
     sp->size = shadow->arch->word;
 }
@@ -43,7 +43,7 @@ static void record_call(Shadow *shadow, const Frame *frame, uint32_t parent) {
     Call call = {.function = frame->function,
                  .cfa = frame->cfa,
                  .parent = parent,
-                 .ordinal = ++frame->routine->call_count,
+                 .ordinal = ++frame->facts->call_count,
                  .depth = parent == NO_CALL ? 1 : shadow_call(shadow, parent)->depth + 1,
                  .enter = shadow->step,
                  .ready = shadow->step,
@@ -55,7 +55,7 @@ void calls_push(Shadow *shadow, const Function *function, uint64_t cfa) {
     Frame *frame = push_frame(shadow, cfa);
     uint32_t parent = frame->call;
     frame->function = function;
-    frame->routine = &shadow->tables->routines[function->index];
+    frame->facts = &shadow->tables->functions[function->index];
     frame->call = shadow->call_count++;
     frame->untouched = ~(RegisterSet)0;
     frame->in_prologue = true;
@@ -83,7 +83,7 @@ void calls_release(Shadow *shadow, Range range) {
     const Frame *top = shadow->top;
     cells_retire(&shadow->cells, range);
     shadow->pops[shadow->pop_count++ % RECENT_POPS] =
-        (Popped){range, shadow->step, top->function ? top->call : NO_CALL, top->site};
+        (PoppedRange){range, shadow->step, top->function ? top->call : NO_CALL, top->site};
 }
 
 void calls_pop(Shadow *shadow, uint64_t sp, uint64_t limit) {
@@ -101,23 +101,23 @@ void calls_store_return_address(Shadow *shadow) {
         shadow_set_register(shadow, arch->link, arch->word, TAG_ADDRESS);
         return;
     }
-    Reach reach = {.address = shadow_sp(shadow) - arch->word, .is_direct = true};
-    ShadowValue shade = shadow_value_of(0, TAG_ADDRESS);
-    shadow->floor = reach.address;
-    memory_store(shadow, &reach, arch->word, &shade);
-    memory_touch(shadow, reach.address, arch->word);
+    MemoryReference reference = {.address = shadow_sp(shadow) - arch->word, .is_direct = true};
+    ShadowValue meta = shadow_value_of(0, TAG_ADDRESS);
+    shadow->floor = reference.address;
+    memory_store(shadow, &reference, arch->word, &meta);
+    memory_touch(shadow, reference.address, arch->word);
     /* `call` to the next instruction only fetches the program counter. */
     const Instruction *call = shadow->site->instruction;
     if (shadow->record->next_pc != instruction_next(call) ||
         (shadow->site->function &&
          image_function_at(shadow->trace->image, shadow->record->next_pc) !=
              shadow->site->function))
-        memory_set_purpose(shadow, reach.address, arch->word, CELL_RETURN, NO_REGISTER);
+        memory_set_purpose(shadow, reference.address, arch->word, CELL_RETURN, NO_REGISTER);
 }
 
 /* The function that this step sends control into, from a table rather than by a search. */
 static const Function *function_entered(Shadow *shadow, uint64_t target) {
-    Site *site = shadow->site;
+    InstructionSite *site = shadow->site;
     if (site->last_target != target) {
         site->last_target = target;
         site->last_entered = image_function_at(shadow->trace->image, target);
@@ -144,12 +144,12 @@ static void before_call(Shadow *shadow, uint64_t cfa) {
     top->low = UINT64_MAX;
     if (!callee)
         return;
-    const Routine *routine = &shadow->tables->routines[callee->index];
-    arguments_pass(shadow, routine->layout, cfa);
+    const FunctionFacts *facts = &shadow->tables->functions[callee->index];
+    arguments_pass(shadow, facts->layout, cfa);
 }
 
 void calls_before_step(Shadow *shadow) {
-    const Site *site = shadow->site;
+    const InstructionSite *site = shadow->site;
     const Instruction *instruction = site->instruction;
     Frame *top = shadow->top;
     if (G_UNLIKELY(top->site && top->site->scope != site->scope))

@@ -18,7 +18,7 @@ static void resume(Shadow *shadow, uint64_t old_sp) {
 }
 
 /* The words are there before the first step, so no step wrote them. */
-static void take_word(Shadow *shadow, uint64_t address, Tag tag, CellPurpose purpose,
+static void take_word(Shadow *shadow, uint64_t address, ProvenanceTag tag, CellPurpose purpose,
                       unsigned note) {
     ShadowCell cell = {.tag = tag, .defined = UINT32_MAX, .purpose = purpose, .note = note};
     for (unsigned i = 0; i < LANE; i++)
@@ -45,9 +45,9 @@ static void take_parameter(Shadow *shadow, const Passed *passed, uint64_t cfa) {
     }
 }
 
-static void take_parameters(Shadow *shadow, const Routine *routine, uint64_t cfa) {
+static void take_parameters(Shadow *shadow, const FunctionFacts *facts, uint64_t cfa) {
     const Convention *convention = shadow_convention(shadow);
-    const CallLayout *layout = routine->layout;
+    const CallLayout *layout = facts->layout;
     if (layout) {
         if (layout->result.by_reference)
             take_parameter(shadow, &layout->result, cfa);
@@ -57,7 +57,7 @@ static void take_parameters(Shadow *shadow, const Routine *routine, uint64_t cfa
     }
     FOR_EACH_REGISTER (reg, convention_argument_registers(convention))
         shadow_set_register(shadow, reg,
-                            register_in(routine->parameters, reg) ? shadow->arch->word : 0,
+                            register_in(facts->parameters, reg) ? shadow->arch->word : 0,
                             provenance_by_value(shadow, shadow_value(shadow, reg)));
 }
 
@@ -67,7 +67,7 @@ static uint64_t take_bare_start(Shadow *shadow) {
     uint64_t sp = shadow_sp(shadow);
     uint64_t count = MIN(shadow_read_word(shadow, sp) + 2, MOST_START_WORDS);
     for (Register reg = 0; reg < shadow->arch->register_count; reg++)
-        shadow->registers[reg].shade.undefined = 0;
+        shadow->registers[reg].meta.undefined = 0;
     for (unsigned i = 0; i < count; i++)
         take_word(shadow, sp + i * word, i && i + 1 < count ? TAG_LIBRARY : TAG_NONE, CELL_START,
                   i);
@@ -77,7 +77,7 @@ static uint64_t take_bare_start(Shadow *shadow) {
 static uint64_t take_call(Shadow *shadow, const Function *function) {
     const Arch *arch = shadow->arch;
     uint64_t cfa = shadow_sp(shadow) + shadow_pushed_by_call(shadow);
-    take_parameters(shadow, &shadow->tables->routines[function->index], cfa);
+    take_parameters(shadow, &shadow->tables->functions[function->index], cfa);
     if (arch->pushed_by_call)
         take_word(shadow, cfa - arch->word, TAG_LIBRARY, CELL_RETURN, NO_REGISTER);
     else

@@ -11,12 +11,12 @@ typedef struct Frame {
     uint32_t height; /* 0 for the outermost */
 
     const Function *function; /* NULL for the frames of a library or of the kernel */
-    Routine *routine;
+    FunctionFacts *facts;
     const char *library; /* the function that was called, if it has a name */
     GBytes *interrupted; /* the register shadows that come back when it returns */
     bool is_kernel;
-    uint32_t call;    /* its index; for a library, that of the example's call that waits on it */
-    const Site *site; /* the instruction that it ran last, or NULL */
+    uint32_t call; /* its index; for a library, that of the example's call that waits on it */
+    const InstructionSite *site; /* the instruction that it ran last, or NULL */
 
     uint64_t cfa;
     uint64_t return_address;

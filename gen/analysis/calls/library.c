@@ -70,15 +70,15 @@ static void follow_allocations(Shadow *shadow, const LibraryCall *call) {
     }
 }
 
-static Tag argument_tag(const Shadow *shadow, const LibraryArgument *argument) {
-    return shadow_value_tag(&argument->shade, shadow->arch->word);
+static ProvenanceTag argument_tag(const Shadow *shadow, const LibraryArgument *argument) {
+    return shadow_value_tag(&argument->meta, shadow->arch->word);
 }
 
 /* A pointer that a library gives back, as strchr does, points into what it was given. */
-static Tag tag_given_back(Shadow *shadow, const LibraryCall *call, uint64_t value) {
-    Tag by_value = provenance_by_value(shadow, value), found = TAG_NONE;
+static ProvenanceTag tag_given_back(Shadow *shadow, const LibraryCall *call, uint64_t value) {
+    ProvenanceTag by_value = provenance_by_value(shadow, value), found = TAG_NONE;
     for (unsigned i = 0; i < call->count && tag_kind(by_value) != TAG_HEAP; i++) {
-        Tag tag = argument_tag(shadow, &call->arguments[i]);
+        ProvenanceTag tag = argument_tag(shadow, &call->arguments[i]);
         Range range;
         if (!provenance_extent(shadow, tag, &range))
             continue;
@@ -98,7 +98,7 @@ static void tag_pointers(Shadow *shadow, const LibraryCall *call, const Access *
     for (uint64_t at = -access->address % word; at + word <= access->size; at += word) {
         uint64_t value = 0;
         memcpy(&value, access->bytes + at, word);
-        Tag tag = tag_given_back(shadow, call, value);
+        ProvenanceTag tag = tag_given_back(shadow, call, value);
         if (tag && (tag != TAG_LIBRARY || !is_shuffle || word > LANE))
             memory_retag(shadow, access->address + at, tag);
     }
@@ -125,25 +125,25 @@ static uint32_t size_of_first_write(const LibraryCall *call, const Access *acces
 
 static void follow_write(Shadow *shadow, const LibraryCall *call, const Access *access) {
     const LibraryArgument *through = argument_written(call, access);
-    Reach reach = {.address = access->address};
+    MemoryReference reference = {.address = access->address};
     Range object;
     if (through && provenance_extent(shadow, argument_tag(shadow, through), &object) &&
         access->address >= through->value && access->address <= MAX(object.end, through->value))
-        reach.pointer = argument_tag(shadow, through);
-    hazards_check_library_write(shadow, &reach, access->size);
-    hazards_check_overwrite(shadow, &reach, access->size);
+        reference.pointer = argument_tag(shadow, through);
+    hazards_check_library_write(shadow, &reference, access->size);
+    hazards_check_overwrite(shadow, &reference, access->size);
     memory_touch(shadow, access->address, access->size);
     if (through && call->source >= 0 && access->address >= through->value) {
         uint64_t source = call->arguments[call->source].value + access->address - through->value;
         memory_touch(shadow, source, access->size);
-        memory_copy(shadow, &reach, access->size, source);
+        memory_copy(shadow, &reference, access->size, source);
     } else if (library_call_is(call, CONTEXT_SAVERS)) {
-        memory_fill(shadow, &reach, access->size, TAG_OPAQUE);
+        memory_fill(shadow, &reference, access->size, TAG_OPAQUE);
     } else {
-        memory_fill(shadow, &reach, access->size, TAG_NONE);
+        memory_fill(shadow, &reference, access->size, TAG_NONE);
         tag_pointers(shadow, call, access);
     }
-    if (reach.is_stray && reach.pointer)
+    if (reference.is_stray && reference.pointer)
         memory_mend(shadow, object);
 }
 
@@ -169,27 +169,27 @@ static void follow_writes(Shadow *shadow, const LibraryCall *call) {
     }
 }
 
-/* The shades of the block that realloc is given, or NULL. */
-static GArray *shades_to_move(Shadow *shadow, const LibraryCall *call) {
+/* The shadow values of the block that realloc is given, or NULL. */
+static GArray *metas_to_move(Shadow *shadow, const LibraryCall *call) {
     const ShadowCell *cell = call->count && library_call_is(call, MOVERS)
                                  ? cells_at(&shadow->cells, call->arguments[0].value)
                                  : NULL;
     if (!cell || cell->purpose != CELL_BLOCK)
         return NULL;
     const HeapBlock *block = tables_block(shadow->tables, cell->note);
-    GArray *shades = g_array_new(FALSE, FALSE, sizeof(ShadowValue));
+    GArray *metas = g_array_new(FALSE, FALSE, sizeof(ShadowValue));
     for (uint64_t at = 0; at < block->size && block->size <= MOST_MOVED; at += CHUNK) {
-        ShadowValue shade;
+        ShadowValue meta;
         unsigned size = MIN(CHUNK, block->size - at);
-        memory_load(shadow, &(Reach){.address = block->address + at}, size, &shade);
-        shade.undefined |= ~bits_mask(size);
-        g_array_append_val(shades, shade);
+        memory_load(shadow, &(MemoryReference){.address = block->address + at}, size, &meta);
+        meta.undefined |= ~bits_mask(size);
+        g_array_append_val(metas, meta);
     }
-    return shades;
+    return metas;
 }
 
 static void follow_memory(Shadow *shadow, const LibraryCall *call) {
-    g_autoptr(GArray) moved = shades_to_move(shadow, call);
+    g_autoptr(GArray) moved = metas_to_move(shadow, call);
     uint32_t new_block = shadow->block_count;
     shadow->floor = call->cfa;
     follow_allocations(shadow, call);
@@ -198,7 +198,7 @@ static void follow_memory(Shadow *shadow, const LibraryCall *call) {
         return;
     const HeapBlock *block = tables_block(shadow->tables, new_block);
     for (uint64_t i = 0; i < moved->len && i * CHUNK < block->size; i++)
-        memory_store(shadow, &(Reach){.address = block->address + i * CHUNK},
+        memory_store(shadow, &(MemoryReference){.address = block->address + i * CHUNK},
                      MIN(CHUNK, block->size - i * CHUNK), &g_array_index(moved, ShadowValue, i));
 }
 

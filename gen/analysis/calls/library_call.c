@@ -52,7 +52,7 @@ static void read_arguments(Shadow *shadow, const CallLayout *layout, LibraryCall
         const Passed *passed = &g_array_index(layout->arguments, Passed, i);
         LibraryArgument *argument = &call->arguments[i];
         *argument = (LibraryArgument){.type = passed->type};
-        argument->value = argument_read(shadow, passed, call->cfa, &argument->shade);
+        argument->value = argument_read(shadow, passed, call->cfa, &argument->meta);
     }
 }
 
@@ -78,13 +78,13 @@ static void read_format_arguments(Shadow *shadow, const Type *type, unsigned ind
 
 static void check_string(Shadow *shadow, const LibraryCall *call, uint64_t address) {
     for (unsigned i = 0; i < LONGEST_STRING; i++) {
-        ShadowValue shade;
+        ShadowValue meta;
         char character = 0;
-        memory_load(shadow, &(Reach){.address = address + i}, 1, &shade);
+        memory_load(shadow, &(MemoryReference){.address = address + i}, 1, &meta);
         cursor_read(shadow->cursor, address + i, 1, &character);
-        if (shade.undefined)
-            hazards_check_library_use(shadow, &shade, call->name, 0);
-        if (shade.undefined || !character)
+        if (meta.undefined)
+            hazards_check_library_use(shadow, &meta, call->name, 0);
+        if (meta.undefined || !character)
             return;
     }
 }
@@ -95,15 +95,15 @@ static void check_arguments(Shadow *shadow, const LibraryCall *call) {
         bool is_pointer = argument->type->kind == TYPE_POINTER;
         if (type_is_aggregate(argument->type))
             continue;
-        if (argument->shade.undefined) {
-            hazards_check_library_use(shadow, &argument->shade, call->name, i + 1);
+        if (argument->meta.undefined) {
+            hazards_check_library_use(shadow, &argument->meta, call->name, i + 1);
             continue;
         }
-        Reach reach = {argument->value, shadow_value_tag(&argument->shade, shadow->arch->word), 0,
-                       0};
+        MemoryReference reference = {argument->value,
+                                     shadow_value_tag(&argument->meta, shadow->arch->word), 0, 0};
         if (is_pointer && !call->prints_addresses)
-            hazards_check_given(shadow, &reach);
-        if (argument->is_string && !reach.is_stray)
+            hazards_check_given(shadow, &reference);
+        if (argument->is_string && !reference.is_stray)
             check_string(shadow, call, argument->value);
     }
 }

@@ -8,7 +8,7 @@
 typedef struct {
     const Type *type;
     uint64_t value;
-    ShadowValue shade;
+    ShadowValue meta;
     bool is_string; /* the function reads it up to its NUL */
 } LibraryArgument;
 

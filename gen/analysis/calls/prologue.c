@@ -30,8 +30,8 @@ static void note_save(Shadow *shadow, uint64_t address, unsigned size, Register 
 /* Compilers push a dead register as a short way to lower the stack pointer. */
 static bool is_filler(const Shadow *shadow, Register reg) {
     const Frame *top = shadow->top;
-    return shadow->site->instruction->operation == OP_PUSH && !top->routine->is_hand_written &&
-           !top->is_built && register_in(top->untouched & ~top->routine->parameters, reg) &&
+    return shadow->site->instruction->operation == OP_PUSH && !top->facts->is_hand_written &&
+           !top->is_built && register_in(top->untouched & ~top->facts->parameters, reg) &&
            reg != shadow->arch->sp;
 }
 
@@ -44,52 +44,52 @@ static bool is_incoming(const Shadow *shadow, const Operand *source) {
 
 static bool is_parameter_home(Shadow *shadow, uint64_t address) {
     const Frame *top = shadow->top;
-    Placed placed;
-    if (top->routine->is_plain)
-        return variables_find(shadow, top, address, &placed) && placed.variable &&
-               placed.variable->is_parameter;
+    LocatedObject located;
+    if (top->facts->is_plain)
+        return variables_find(shadow, top, address, &located) && located.variable &&
+               located.variable->is_parameter;
     return !top->function->compiler_wrote && shadow->site->stores_incoming;
 }
 
 static bool is_result_pointer(const Shadow *shadow, const Operand *source) {
-    const CallLayout *layout = shadow->top->routine->layout;
+    const CallLayout *layout = shadow->top->facts->layout;
     return layout && layout->result.by_reference && source->kind == OPERAND_REGISTER &&
            source->reg == layout->result.parts[0].reg &&
            register_in(shadow->top->untouched, source->reg);
 }
 
-static void note_first_store(Shadow *shadow, const Reach *reach, unsigned size,
+static void note_first_store(Shadow *shadow, const MemoryReference *reference, unsigned size,
                              const Operand *source, bool was_live) {
-    Site *site = shadow->site;
-    site->slot_offset = (int64_t)(reach->address - shadow->top->cfa);
+    InstructionSite *site = shadow->site;
+    site->slot_offset = (int64_t)(reference->address - shadow->top->cfa);
     site->slot_size = size;
     site->stores_incoming = source && is_incoming(shadow, source);
     site->stores_result_pointer = source && is_result_pointer(shadow, source);
     site->stores_parameter =
         shadow->top->in_prologue && !was_live &&
-        (site->stores_result_pointer || is_parameter_home(shadow, reach->address));
+        (site->stores_result_pointer || is_parameter_home(shadow, reference->address));
 }
 
-void prologue_note_store(Shadow *shadow, const Reach *reach, unsigned size, const Operand *source,
-                         bool was_live) {
+void prologue_note_store(Shadow *shadow, const MemoryReference *reference, unsigned size,
+                         const Operand *source, bool was_live) {
     Frame *top = shadow->top;
-    if (!top->function || tag_owner(reach->pointer) != top->call)
+    if (!top->function || tag_owner(reference->pointer) != top->call)
         return;
     if (G_UNLIKELY(!shadow->site->slot_size) && shadow->recording)
-        note_first_store(shadow, reach, size, source, was_live);
+        note_first_store(shadow, reference, size, source, was_live);
     if (shadow->site->stores_parameter)
         note_progress(shadow);
-    if (!source || source->kind != OPERAND_REGISTER || reach->address % LANE)
+    if (!source || source->kind != OPERAND_REGISTER || reference->address % LANE)
         return;
     if (is_first_save(shadow, source, size)) {
-        note_save(shadow, reach->address, size, source->reg);
+        note_save(shadow, reference->address, size, source->reg);
         note_progress(shadow);
-    } else if (shadow->registers[source->reg].shade.lanes[0] == TAG_CANARY && !top->has_canary) {
-        memory_set_purpose(shadow, reach->address, size, CELL_CANARY, 0);
+    } else if (shadow->registers[source->reg].meta.lanes[0] == TAG_CANARY && !top->has_canary) {
+        memory_set_purpose(shadow, reference->address, size, CELL_CANARY, 0);
         top->has_canary = true;
         note_progress(shadow);
     } else if (is_filler(shadow, source->reg)) {
-        memory_set_purpose(shadow, reach->address, size, CELL_FILLER,
+        memory_set_purpose(shadow, reference->address, size, CELL_FILLER,
                            shadow->site->instruction->index + 1);
     }
 }
@@ -99,7 +99,7 @@ static void build(Shadow *shadow) {
     top->body_sp = shadow_sp(shadow);
     note_progress(shadow);
     if (shadow->recording)
-        top->routine->body_sp = MIN(top->routine->body_sp, (int64_t)(top->body_sp - top->cfa));
+        top->facts->body_sp = MIN(top->facts->body_sp, (int64_t)(top->body_sp - top->cfa));
 }
 
 static void lower_by_push(Shadow *shadow) {
@@ -141,7 +141,7 @@ static void raise_sp(Shadow *shadow, uint64_t old_sp) {
     /* The red zone goes when the frame is taken down, but outlasts the pop of a temporary. Compiled
      * code leaves some of it behind only in its epilogue. */
     uint64_t zone = sp - shadow_convention(shadow)->red_zone;
-    bool is_left = top->low < zone && (zone >= old_sp || !top->routine->is_hand_written);
+    bool is_left = top->low < zone && (zone >= old_sp || !top->facts->is_hand_written);
     if (shadow->restored || sp + shadow_pushed_by_call(shadow) >= top->cfa || top->low >= old_sp ||
         is_left) {
         range.start = MIN(old_sp, top->low);
@@ -174,11 +174,11 @@ void prologue_note_frame_pointer(Shadow *shadow) {
     const ShadowCell *cell = cells_at(&shadow->cells, value);
     bool is_linked = cell->purpose == CELL_SAVED && (Register)cell->note == fp &&
                      cell->marks[0] & MARK_LIVE && value < top->cfa;
-    if (!is_linked && !(top->routine->is_hand_written && value == shadow_sp(shadow)))
+    if (!is_linked && !(top->facts->is_hand_written && value == shadow_sp(shadow)))
         return;
     top->frame_base = value;
-    shadow->registers[fp].shade = shadow_value_of(0, tag_make(TAG_FRAME, top->call, 0));
+    shadow->registers[fp].meta = shadow_value_of(0, tag_make(TAG_FRAME, top->call, 0));
     note_progress(shadow);
     if (shadow->recording)
-        top->routine->frame_base = (int64_t)(value - top->cfa);
+        top->facts->frame_base = (int64_t)(value - top->cfa);
 }

@@ -5,8 +5,8 @@
 #include "analysis/shadow/memory.h"
 
 /* After a store through the frame's own address. `source` may be NULL. */
-void prologue_note_store(Shadow *shadow, const Reach *reach, unsigned size, const Operand *source,
-                         bool was_live);
+void prologue_note_store(Shadow *shadow, const MemoryReference *reference, unsigned size,
+                         const Operand *source, bool was_live);
 
 /* After a step that changed the stack pointer, or may have changed the frame pointer. */
 void prologue_move_sp(Shadow *shadow, uint64_t old_sp);

@@ -12,7 +12,7 @@
 static char *unnamed_origin(const Shadow *shadow, uint32_t call, uint64_t address) {
     const Frame *frame = frame_of_call(shadow->top, call);
     const Function *function = shadow_call(shadow, call)->function;
-    if (!shadow->tables->routines[function->index].is_hand_written &&
+    if (!shadow->tables->functions[function->index].is_hand_written &&
         !(frame && address < frame->dynamic_top))
         return NULL;
     g_autofree char *name = text_code(function->name);
@@ -24,32 +24,33 @@ static char *unnamed_origin(const Shadow *shadow, uint32_t call, uint64_t addres
 
 /* What the undefined bits were first read from. NULL for a struct's hole or a compiler's own slot,
  * which correct code may read. */
-static char *origin_name(const Shadow *shadow, Tag origin) {
+static char *origin_name(const Shadow *shadow, ProvenanceTag origin) {
     uint32_t owner = tag_owner(origin);
-    Placed placed;
+    LocatedObject located;
     uint64_t address = (uint64_t)(int64_t)tag_detail(origin);
     if (tag_kind(origin) == TAG_HEAP_ORIGIN) {
-        placed = place_of_block(shadow, owner);
-        address += placed.address;
+        located = object_of_block(shadow, owner);
+        address += located.address;
     } else {
         address += shadow_call(shadow, owner)->cfa;
-        if (!place_of_pointer(shadow, tag_make(TAG_FRAME, owner, 0), address, &placed))
+        if (!object_of_pointer(shadow, tag_make(TAG_FRAME, owner, 0), address, &located))
             return unnamed_origin(shadow, owner, address);
     }
-    if (!range_holds(placed.range, address) ||
-        (placed.type && address - placed.address < placed.type->size &&
-         type_has_hole_at(placed.type, address - placed.address)))
+    if (!range_holds(located.range, address) ||
+        (located.type && address - located.address < located.type->size &&
+         type_has_hole_at(located.type, address - located.address)))
         return NULL;
-    Subobject part = subobject_holding(placed.type, placed.address, (Range){address, address + 1});
-    g_autofree char *name = event_object(shadow, &placed, (Range){address, address + 1});
+    Subobject part =
+        subobject_holding(located.type, located.address, (Range){address, address + 1});
+    g_autofree char *name = event_object(shadow, &located, (Range){address, address + 1});
     if (part.type && !type_is_aggregate(part.type))
         return g_steal_pointer(&name);
     return phrase_fill(shadow->analysis->templates, PHRASE_NOUN_PART, "name", name, NULL);
 }
 
-static void report_use(Shadow *shadow, const ShadowValue *shade, const char *phrase,
+static void report_use(Shadow *shadow, const ShadowValue *meta, const char *phrase,
                        const char *function, unsigned number) {
-    Tag origin = shadow->recording ? shadow_value_origin(shade) : TAG_NONE;
+    ProvenanceTag origin = shadow->recording ? shadow_value_origin(meta) : TAG_NONE;
     g_autofree char *name = origin ? origin_name(shadow, origin) : NULL;
     if (!name || !event_begin(shadow, EVENT_UNINITIALIZED_READ))
         return;
@@ -59,18 +60,18 @@ static void report_use(Shadow *shadow, const ShadowValue *shade, const char *phr
               ordinal, NULL);
 }
 
-void hazards_check_use(Shadow *shadow, const ShadowValue *shade, Use use) {
+void hazards_check_use(Shadow *shadow, const ShadowValue *meta, Use use) {
     static const char *const phrases[] = {[USE_BRANCH] = "undefined-branch",
                                           [USE_ADDRESS] = "undefined-address",
                                           [USE_TARGET] = "undefined-target"};
     /* An optimizer tests and loads ahead of time, and throws the answer away. */
-    if (shade->undefined && shadow->site->is_literal)
-        report_use(shadow, shade, phrases[use], NULL, 0);
+    if (meta->undefined && shadow->site->is_literal)
+        report_use(shadow, meta, phrases[use], NULL, 0);
 }
 
-void hazards_check_library_use(Shadow *shadow, const ShadowValue *shade, const char *function,
+void hazards_check_library_use(Shadow *shadow, const ShadowValue *meta, const char *function,
                                unsigned number) {
-    report_use(shadow, shade, number ? "undefined-argument" : "undefined-string", function, number);
+    report_use(shadow, meta, number ? "undefined-argument" : "undefined-string", function, number);
 }
 
 void hazards_check_alignment(Shadow *shadow, uint64_t sp, const char *callee, bool is_library) {
@@ -78,7 +79,7 @@ void hazards_check_alignment(Shadow *shadow, uint64_t sp, const char *callee, bo
     unsigned alignment = shadow->arch->stack_alignment;
     /* gcc skips the alignment for a callee of its own that it knows not to need it. */
     if (sp % alignment == 0 || !caller || (caller->may_be_compiled && !is_library) ||
-        !shadow->tables->routines[caller->index].is_hand_written ||
+        !shadow->tables->functions[caller->index].is_hand_written ||
         !event_begin(shadow, EVENT_MISALIGNED_CALL))
         return;
     g_autofree char *function = event_function(shadow, callee);
@@ -117,7 +118,7 @@ static void check_balance(Shadow *shadow) {
     bool is_jump = excess > 0 && shadow->record->next_pc != top->return_address &&
                    image_function_at(shadow->trace->image, shadow->record->next_pc) &&
                    shadow->record->outcome == OUTCOME_DONE;
-    if (excess == 0 || is_bare || is_jump || !top->routine->is_hand_written ||
+    if (excess == 0 || is_bare || is_jump || !top->facts->is_hand_written ||
         !event_begin(shadow, EVENT_CALLEE_SAVED_CLOBBERED))
         return;
     g_autofree char *function = text_code(top->function->name);
@@ -132,21 +133,21 @@ static void check_result(Shadow *shadow) {
     const Image *image = shadow->trace->image;
     const Type *type = top->function->type ? top->function->type->target : NULL;
     Register reg = shadow_convention(shadow)->integer_results.at[0];
-    ShadowValue shade = shadow->registers[reg].shade;
+    ShadowValue meta = shadow->registers[reg].meta;
     bool is_main =
         top->height == 0 && top->function == image->start && image->start_kind == START_MAIN;
-    shade.undefined &= UINT32_MAX;
-    if (is_main && shade.undefined && (!top->routine->layout || (type && type->kind != TYPE_VOID)))
-        report_use(shadow, &shade, "undefined-status", top->function->name, 0);
-    Tag tag = shadow_value_tag(&shade, shadow->arch->word);
+    meta.undefined &= UINT32_MAX;
+    if (is_main && meta.undefined && (!top->facts->layout || (type && type->kind != TYPE_VOID)))
+        report_use(shadow, &meta, "undefined-status", top->function->name, 0);
+    ProvenanceTag tag = shadow_value_tag(&meta, shadow->arch->word);
     uint64_t value = shadow_value(shadow, reg);
-    if (!type || type->kind != TYPE_POINTER || !top->routine->is_plain || !tag_is_of_stack(tag) ||
+    if (!type || type->kind != TYPE_POINTER || !top->facts->is_plain || !tag_is_of_stack(tag) ||
         tag_owner(tag) != top->call || !event_begin(shadow, EVENT_DANGLING_POINTER))
         return;
-    Placed placed;
-    bool is_named = place_of_pointer(shadow, tag, value, &placed);
+    LocatedObject located;
+    bool is_named = object_of_pointer(shadow, tag, value, &located);
     g_autofree char *function = text_code(top->function->name);
-    g_autofree char *name = is_named ? event_object(shadow, &placed, placed.range) : g_strdup("");
+    g_autofree char *name = is_named ? event_object(shadow, &located, located.range) : g_strdup("");
     event_add(shadow, EVENT_DANGLING_POINTER, is_named ? "returns-local" : "returns-frame",
               "function", function, "name", name, NULL);
 }

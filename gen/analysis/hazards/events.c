@@ -67,16 +67,16 @@ char *event_register(const Shadow *shadow, Register reg) {
     return text_code(name);
 }
 
-char *event_object(const Shadow *shadow, const Placed *placed, Range range) {
-    Placed part;
-    bool is_all = ranges_equal(range, placed->range);
+char *event_object(const Shadow *shadow, const LocatedObject *located, Range range) {
+    LocatedObject part;
+    bool is_all = ranges_equal(range, located->range);
     g_autofree char *name =
-        is_all ? place_name(shadow, placed) : place_part_name(shadow, placed, range, &part);
+        is_all ? place_name(shadow, located) : place_part_name(shadow, located, range, &part);
     char *code = text_code(name);
-    if (placed->call == NO_CALL || (shadow->top && placed->call == shadow->top->call))
+    if (located->call == NO_CALL || (shadow->top && located->call == shadow->top->call))
         return code;
     g_autofree char *variable = code;
-    g_autofree char *function = text_code(shadow_call(shadow, placed->call)->function->name);
+    g_autofree char *function = text_code(shadow_call(shadow, located->call)->function->name);
     return phrase_fill(shadow->analysis->templates, PHRASE_NOUN_OWNED, "name", variable, "function",
                        function, NULL);
 }
@@ -86,7 +86,7 @@ static char *victim_at(const Shadow *shadow, uint64_t address, uint64_t *end) {
     const ShadowCell *cell = cells_at(&shadow->cells, address);
     bool is_live = cell->marks[address % LANE] & MARK_LIVE;
     uint64_t word_end = address - address % shadow->arch->word + shadow->arch->word;
-    Placed placed;
+    LocatedObject located;
     *end = word_end;
     if (is_live && cell->purpose == CELL_RETURN)
         return noun(shadow, "noun.return-address", "");
@@ -97,10 +97,10 @@ static char *victim_at(const Shadow *shadow, uint64_t address, uint64_t *end) {
         return noun(shadow, "noun.saved", name);
     }
     *end = address + 1;
-    if (!place_find_object(shadow, address, &placed) || place_is_gone(shadow, &placed))
+    if (!object_holding(shadow, address, &located) || object_is_gone(shadow, &located))
         return NULL;
-    *end = MAX(placed.range.end, *end);
-    return event_object(shadow, &placed, placed.range);
+    *end = MAX(located.range.end, *end);
+    return event_object(shadow, &located, located.range);
 }
 
 static char *join(const Shadow *shadow, GPtrArray *names) {

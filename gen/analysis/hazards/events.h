@@ -18,7 +18,7 @@ char *event_function(const Shadow *shadow, const char *name); /* `name` may be N
 char *event_register(const Shadow *shadow, Register reg);
 
 /* The smallest part of an object that holds a range, with its function if that is not running. */
-char *event_object(const Shadow *shadow, const Placed *placed, Range range);
+char *event_object(const Shadow *shadow, const LocatedObject *located, Range range);
 
 /* What a range holds, but for the part within `spared`: "`x` and the return address". NULL if it
  * holds nothing with a name. */

@@ -7,16 +7,16 @@
 typedef enum { USE_BRANCH, USE_ADDRESS, USE_TARGET } Use;
 
 /* An instruction's outcome depends on this value. */
-void hazards_check_use(Shadow *shadow, const ShadowValue *shade, Use use);
+void hazards_check_use(Shadow *shadow, const ShadowValue *meta, Use use);
 
 /* A library function's does. `number` is the argument's, or 0 for a string's characters. */
-void hazards_check_library_use(Shadow *shadow, const ShadowValue *shade, const char *function,
+void hazards_check_library_use(Shadow *shadow, const ShadowValue *meta, const char *function,
                                unsigned number);
 
 /* Each sets `is_stray` if the pointer dangles or the bytes lie outside its object. */
-void hazards_check_reach(Shadow *shadow, Reach *reach, uint64_t size, bool is_write);
-void hazards_check_given(Shadow *shadow, Reach *reach);
-void hazards_check_library_write(Shadow *shadow, Reach *reach, uint64_t size);
+void hazards_check_access(Shadow *shadow, MemoryReference *reference, uint64_t size, bool is_write);
+void hazards_check_given(Shadow *shadow, MemoryReference *reference);
+void hazards_check_library_write(Shadow *shadow, MemoryReference *reference, uint64_t size);
 
 typedef enum {
     OVERWRITE_ORDINARY,
@@ -24,7 +24,7 @@ typedef enum {
 } Overwrite;
 
 /* Before a write, for return addresses and canaries. */
-Overwrite hazards_check_overwrite(Shadow *shadow, const Reach *reach, uint64_t size);
+Overwrite hazards_check_overwrite(Shadow *shadow, const MemoryReference *reference, uint64_t size);
 
 /* `callee` may be NULL. */
 void hazards_check_alignment(Shadow *shadow, uint64_t sp, const char *callee, bool is_library);

@@ -10,43 +10,44 @@
 
 typedef enum { ALIVE, RETURNED, FREED, OUT_OF_SCOPE } Life;
 
-static Life life_of_local(const Shadow *shadow, const Reach *reach) {
-    const TiedObject *object = tables_object(shadow->tables, reach->pointer);
+static Life life_of_local(const Shadow *shadow, const MemoryReference *reference) {
+    const TiedObject *object = tables_object(shadow->tables, reference->pointer);
     Range range;
-    if (!object->variable->scope->parent || !provenance_extent(shadow, reach->pointer, &range) ||
-        !range_holds(range, reach->address))
+    if (!object->variable->scope->parent ||
+        !provenance_extent(shadow, reference->pointer, &range) ||
+        !range_holds(range, reference->address))
         return ALIVE;
-    const Frame *frame = frame_of_call(shadow->top, tag_owner(reach->pointer));
-    return frame && frame->routine->is_plain && !variable_in_scope(shadow, frame, object->variable)
+    const Frame *frame = frame_of_call(shadow->top, tag_owner(reference->pointer));
+    return frame && frame->facts->is_plain && !variable_in_scope(shadow, frame, object->variable)
                ? OUT_OF_SCOPE
                : ALIVE;
 }
 
-static Life life_of(const Shadow *shadow, const Reach *reach) {
-    Tag tag = reach->pointer;
+static Life life_of(const Shadow *shadow, const MemoryReference *reference) {
+    ProvenanceTag tag = reference->pointer;
     if (tag_kind(tag) == TAG_HEAP)
         return shadow_block_freed(shadow, tag_owner(tag)) ? FREED : ALIVE;
     if (!tag_is_of_stack(tag) || tag_owner(tag) == NO_CALL)
         return ALIVE;
     if (!shadow_call_ended(shadow, tag_owner(tag)))
-        return tag_kind(tag) == TAG_LOCAL ? life_of_local(shadow, reach) : ALIVE;
+        return tag_kind(tag) == TAG_LOCAL ? life_of_local(shadow, reference) : ALIVE;
     const Call *call = shadow_call(shadow, tag_owner(tag));
-    bool was_in_frame = shadow_on_stack(shadow, reach->address) &&
-                        reach->address + shadow_pushed_by_call(shadow) < call->cfa;
+    bool was_in_frame = shadow_on_stack(shadow, reference->address) &&
+                        reference->address + shadow_pushed_by_call(shadow) < call->cfa;
     bool is_tied = tag_kind(tag) == TAG_LOCAL;
     return is_tied || (was_in_frame && call->function->compiler_wrote) ||
-                   (was_in_frame && place_is_below_stack(shadow, reach->address))
+                   (was_in_frame && stack_is_popped(shadow, reference->address))
                ? RETURNED
                : ALIVE;
 }
 
-static char *dangling_target(const Shadow *shadow, const Reach *reach, Life life) {
+static char *dangling_target(const Shadow *shadow, const MemoryReference *reference, Life life) {
     static const char *const ids[] = {
         [RETURNED] = "gone.returned", [FREED] = "gone.freed", [OUT_OF_SCOPE] = "gone.scope"};
-    Placed placed;
-    bool is_named = place_of_pointer(shadow, reach->pointer, reach->address, &placed);
-    uint32_t owner = tag_owner(reach->pointer);
-    g_autofree char *name = is_named ? place_name(shadow, &placed) : g_strdup("");
+    LocatedObject located;
+    bool is_named = object_of_pointer(shadow, reference->pointer, reference->address, &located);
+    uint32_t owner = tag_owner(reference->pointer);
+    g_autofree char *name = is_named ? place_name(shadow, &located) : g_strdup("");
     g_autofree char *code = text_code(name);
     g_autofree char *function =
         text_code(life == FREED ? "" : shadow_call(shadow, owner)->function->name);
@@ -54,27 +55,27 @@ static char *dangling_target(const Shadow *shadow, const Reach *reach, Life life
                           code, "function", function, NULL);
 }
 
-static bool check_life(Shadow *shadow, Reach *reach, const char *phrase) {
-    Life life = life_of(shadow, reach);
+static bool check_life(Shadow *shadow, MemoryReference *reference, const char *phrase) {
+    Life life = life_of(shadow, reference);
     if (G_LIKELY(life == ALIVE))
         return true;
-    reach->is_stray = true;
+    reference->is_stray = true;
     if (phrase && event_begin(shadow, EVENT_DANGLING_POINTER)) {
         g_autofree char *actor = event_actor(shadow);
-        g_autofree char *target = dangling_target(shadow, reach, life);
+        g_autofree char *target = dangling_target(shadow, reference, life);
         event_add(shadow, EVENT_DANGLING_POINTER, phrase, "actor", actor, "target", target, NULL);
     }
     return false;
 }
 
 /* "`a[4]`" for a write of one element, and otherwise its size and offset. */
-static char *stray_part(const Shadow *shadow, const Placed *placed, Range range) {
+static char *stray_part(const Shadow *shadow, const LocatedObject *located, Range range) {
     const Type *element =
-        placed->type && placed->type->kind == TYPE_ARRAY ? placed->type->target : NULL;
-    int64_t offset = (int64_t)(range.start - placed->address);
+        located->type && located->type->kind == TYPE_ARRAY ? located->type->target : NULL;
+    int64_t offset = (int64_t)(range.start - located->address);
     int64_t size = (int64_t)(range.end - range.start);
     if (element && (int64_t)element->size == size && offset % size == 0) {
-        g_autofree char *name = place_name(shadow, placed);
+        g_autofree char *name = place_name(shadow, located);
         g_autofree char *indexed = g_strdup_printf("%s[%" PRId64 "]", name, offset / size);
         return text_code(indexed);
     }
@@ -84,32 +85,33 @@ static char *stray_part(const Shadow *shadow, const Placed *placed, Range range)
                        at, NULL);
 }
 
-static void report_overflow(Shadow *shadow, const Reach *reach, uint64_t size) {
-    Placed placed;
-    place_of_tag(shadow, reach->pointer, &placed);
-    Range range = {reach->address, reach->address + size};
+static void report_overflow(Shadow *shadow, const MemoryReference *reference, uint64_t size) {
+    LocatedObject located;
+    object_of_tag(shadow, reference->pointer, &located);
+    Range range = {reference->address, reference->address + size};
     g_autofree char *actor = event_actor(shadow);
-    g_autofree char *object = event_object(shadow, &placed, placed.range);
-    g_autofree char *victims = event_victims(shadow, range, placed.range);
+    g_autofree char *object = event_object(shadow, &located, located.range);
+    g_autofree char *victims = event_victims(shadow, range, located.range);
     g_autofree char *over = phrase_fill(shadow->analysis->templates, PHRASE_NOUN_OVER, "victims",
                                         victims ? victims : "", NULL);
     g_autofree char *count = event_bytes(shadow, size);
-    g_autofree char *room = text_count(placed.range.end - placed.range.start);
-    g_autofree char *room_bytes = event_bytes(shadow, placed.range.end - placed.range.start);
-    g_autofree char *part = stray_part(shadow, &placed, range);
-    const char *phrase = range.start == placed.range.start  ? "overflow"
-                         : range.start < placed.range.start ? "before-start"
-                                                            : "past-end";
+    g_autofree char *room = text_count(located.range.end - located.range.start);
+    g_autofree char *room_bytes = event_bytes(shadow, located.range.end - located.range.start);
+    g_autofree char *part = stray_part(shadow, &located, range);
+    const char *phrase = range.start == located.range.start  ? "overflow"
+                         : range.start < located.range.start ? "before-start"
+                                                             : "past-end";
     event_add(shadow, EVENT_OUT_OF_BOUNDS_WRITE, phrase, "actor", actor, "object", object, "count",
               count, "room", room, "size", room_bytes, "part", part, "over", victims ? over : "",
               NULL);
 }
 
 /* The start of one object is also the end of the one below, from which a pointer may step back. */
-static bool may_be_meant_for_neighbour(const Shadow *shadow, const Reach *reach, Range object) {
-    Tag tag = reach->pointer;
-    bool is_below = reach->address < object.start;
-    Placed neighbour;
+static bool may_be_meant_for_neighbour(const Shadow *shadow, const MemoryReference *reference,
+                                       Range object) {
+    ProvenanceTag tag = reference->pointer;
+    bool is_below = reference->address < object.start;
+    LocatedObject neighbour;
     if (tag_kind(tag) == TAG_HEAP)
         return false;
     const TiedObject *tied = tables_object(shadow->tables, tag);
@@ -118,54 +120,56 @@ static bool may_be_meant_for_neighbour(const Shadow *shadow, const Reach *reach,
     if (is_below && (tag_kind(tag) == TAG_GLOBAL ||
                      shadow_call(shadow, tag_owner(tag))->function->is_optimized))
         return true;
-    return place_find_object(shadow, reach->address, &neighbour) &&
+    return object_holding(shadow, reference->address, &neighbour) &&
            (!neighbour.type || type_is_aggregate(neighbour.type) ||
             (is_below && shadow->tables->folds_offsets));
 }
 
-static void check_bounds(Shadow *shadow, Reach *reach, uint64_t size, bool is_write) {
+static void check_bounds(Shadow *shadow, MemoryReference *reference, uint64_t size, bool is_write) {
     Range object;
-    if (!provenance_extent(shadow, reach->pointer, &object) ||
-        (reach->address >= object.start && reach->address + size <= object.end))
+    if (!provenance_extent(shadow, reference->pointer, &object) ||
+        (reference->address >= object.start && reference->address + size <= object.end))
         return;
-    if (may_be_meant_for_neighbour(shadow, reach, object))
+    if (may_be_meant_for_neighbour(shadow, reference, object))
         return;
-    reach->is_stray = true;
+    reference->is_stray = true;
     if (is_write && shadow->record->outcome != OUTCOME_FAULTED &&
         event_begin(shadow, EVENT_OUT_OF_BOUNDS_WRITE))
-        report_overflow(shadow, reach, size);
+        report_overflow(shadow, reference, size);
 }
 
 /* Optimized code reaches its own variables and the globals from each other's addresses. */
-static bool keeps_to_object(const Shadow *shadow, Tag tag) {
-    const Site *site = shadow->site;
+static bool keeps_to_object(const Shadow *shadow, ProvenanceTag tag) {
+    const InstructionSite *site = shadow->site;
     if (site->is_literal || tag_kind(tag) == TAG_HEAP)
         return true;
     return tag_kind(tag) == TAG_LOCAL && tag_owner(tag) != shadow->top->call && site->function &&
            site->function->compiler_wrote;
 }
 
-void hazards_check_reach(Shadow *shadow, Reach *reach, uint64_t size, bool is_write) {
-    if (tag_kind(reach->pointer) >= TAG_HEAP &&
-        check_life(shadow, reach, is_write ? "dangling-write" : "dangling-read") &&
-        keeps_to_object(shadow, reach->pointer))
-        check_bounds(shadow, reach, size, is_write);
+void hazards_check_access(Shadow *shadow, MemoryReference *reference, uint64_t size,
+                          bool is_write) {
+    if (tag_kind(reference->pointer) >= TAG_HEAP &&
+        check_life(shadow, reference, is_write ? "dangling-write" : "dangling-read") &&
+        keeps_to_object(shadow, reference->pointer))
+        check_bounds(shadow, reference, size, is_write);
 }
 
-void hazards_check_given(Shadow *shadow, Reach *reach) {
-    check_life(shadow, reach, "dangling-argument");
+void hazards_check_given(Shadow *shadow, MemoryReference *reference) {
+    check_life(shadow, reference, "dangling-argument");
 }
 
-void hazards_check_library_write(Shadow *shadow, Reach *reach, uint64_t size) {
+void hazards_check_library_write(Shadow *shadow, MemoryReference *reference, uint64_t size) {
     Range object;
-    if (!check_life(shadow, reach, NULL) || !provenance_extent(shadow, reach->pointer, &object) ||
-        (reach->address >= object.start && reach->address + size <= object.end))
+    if (!check_life(shadow, reference, NULL) ||
+        !provenance_extent(shadow, reference->pointer, &object) ||
+        (reference->address >= object.start && reference->address + size <= object.end))
         return;
-    if (tag_kind(reach->pointer) != TAG_HEAP && reach->address < object.start)
+    if (tag_kind(reference->pointer) != TAG_HEAP && reference->address < object.start)
         return;
-    reach->is_stray = true;
+    reference->is_stray = true;
     if (event_begin(shadow, EVENT_OUT_OF_BOUNDS_WRITE))
-        report_overflow(shadow, reach, size);
+        report_overflow(shadow, reference, size);
 }
 
 /* Whether the step writes to this byte something other than what it holds. */
@@ -180,19 +184,20 @@ static bool changes_byte(const Shadow *shadow, uint64_t address) {
     return false;
 }
 
-static void report_overwrite(Shadow *shadow, const Reach *reach, uint64_t address, bool is_canary) {
+static void report_overwrite(Shadow *shadow, const MemoryReference *reference, uint64_t address,
+                             bool is_canary) {
     EventKind kind = is_canary ? EVENT_CANARY_OVERWRITTEN : EVENT_RETURN_ADDRESS_OVERWRITTEN;
     const Frame *frame = frame_holding(shadow->top, address);
     if (!frame || !event_begin(shadow, kind))
         return;
-    Placed placed;
+    LocatedObject located;
     bool has_source =
-        place_of_tag(shadow, reach->pointer, &placed) && !place_is_gone(shadow, &placed);
+        object_of_tag(shadow, reference->pointer, &located) && !object_is_gone(shadow, &located);
     g_autofree char *actor = event_actor(shadow);
     g_autofree char *function =
         event_function(shadow, frame->function ? frame->function->name : frame->library);
     g_autofree char *object =
-        has_source ? event_object(shadow, &placed, placed.range) : g_strdup("");
+        has_source ? event_object(shadow, &located, located.range) : g_strdup("");
     const char *phrase = is_canary ? (has_source ? "canary-from" : "canary")
                                    : (has_source ? "return-address-from" : "return-address");
     event_add(shadow, kind, phrase, "actor", actor, "function", function, "object", object, NULL);
@@ -203,12 +208,12 @@ static bool is_guarded(const ShadowCell *cell, uint64_t address) {
            cell->marks[address % LANE] & MARK_LIVE;
 }
 
-Overwrite hazards_check_overwrite(Shadow *shadow, const Reach *reach, uint64_t size) {
-    bool is_harmless = !reach->is_stray;
-    uint64_t end = reach->address + size;
-    if (!shadow_on_stack(shadow, reach->address))
+Overwrite hazards_check_overwrite(Shadow *shadow, const MemoryReference *reference, uint64_t size) {
+    bool is_harmless = !reference->is_stray;
+    uint64_t end = reference->address + size;
+    if (!shadow_on_stack(shadow, reference->address))
         return OVERWRITE_ORDINARY;
-    for (uint64_t at = reach->address; at < end;) {
+    for (uint64_t at = reference->address; at < end;) {
         const ShadowCell *cell = cells_at(&shadow->cells, at);
         if (G_LIKELY(!is_guarded(cell, at))) {
             is_harmless = false;
@@ -217,7 +222,7 @@ Overwrite hazards_check_overwrite(Shadow *shadow, const Reach *reach, uint64_t s
         }
         if (changes_byte(shadow, at)) {
             is_harmless = false;
-            report_overwrite(shadow, reach, at, cell->purpose == CELL_CANARY);
+            report_overwrite(shadow, reference, at, cell->purpose == CELL_CANARY);
         }
         at++;
     }

@@ -23,7 +23,7 @@ typedef enum {
 #define MARK_STEP (MARK_DAMAGED - 1)
 
 typedef struct {
-    Tag tag;
+    ProvenanceTag tag;
     uint32_t marks[LANE];
     uint32_t defined; /* a bit for each bit. A popped byte keeps them, though it is not live */
     unsigned purpose : 4;

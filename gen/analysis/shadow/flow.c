@@ -22,96 +22,97 @@ static void shift_x87(Shadow *shadow, const Instruction *instruction) {
     for (int i = 0; i < X87_DEPTH; i++) {
         int from = i - instruction->x87_depth_change;
         bool stays = from >= 0 && from < X87_DEPTH;
-        stack[i] = stays ? old[from] : (RegisterShadow){.shade.undefined = ~(Bits)0};
+        stack[i] = stays ? old[from] : (RegisterShadow){.meta.undefined = ~(Bits)0};
     }
 }
 
-static void write_all(Shadow *shadow, const Instruction *instruction, const ShadowValue *shade) {
+static void write_all(Shadow *shadow, const Instruction *instruction, const ShadowValue *meta) {
     shift_x87(shadow, instruction);
     for (unsigned i = 0; i < instruction->dst_count; i++)
-        operand_write(shadow, &instruction->dst[i], shade, NULL);
+        operand_write(shadow, &instruction->dst[i], meta, NULL);
 }
 
-static ShadowValue spoiled(Bits undefined, Tag origin) {
+static ShadowValue spoiled(Bits undefined, ProvenanceTag origin) {
     return (ShadowValue){undefined, {origin, origin, origin, origin}};
 }
 
-static void extend(const Instruction *instruction, unsigned size, ShadowValue *shade) {
+static void extend(const Instruction *instruction, unsigned size, ShadowValue *meta) {
     Bits undefined = instruction->operation == OP_SIGN_EXTEND
-                         ? bits_sign_extend(shade->undefined, size)
-                         : shade->undefined;
+                         ? bits_sign_extend(meta->undefined, size)
+                         : meta->undefined;
     if (undefined)
-        *shade = spoiled(undefined, shadow_value_origin(shade));
+        *meta = spoiled(undefined, shadow_value_origin(meta));
     else
-        *shade = shadow_value_of(0, tag_blur(shade->lanes[0]));
+        *meta = shadow_value_of(0, tag_blur(meta->lanes[0]));
 }
 
 static void follow_move(Shadow *shadow, const Instruction *instruction) {
-    ShadowValue shades[2];
+    ShadowValue metas[2];
     unsigned count = MIN(instruction->dst_count, instruction->src_count);
     for (unsigned i = 0; i < count; i++) {
         const Operand *source = &instruction->src[i];
-        operand_read(shadow, source, &shades[i]);
+        operand_read(shadow, source, &metas[i]);
         if (source->kind != OPERAND_IMMEDIATE && source->size < instruction->dst[i].size)
-            extend(instruction, source->size, &shades[i]);
+            extend(instruction, source->size, &metas[i]);
     }
     shift_x87(shadow, instruction);
     for (unsigned i = 0; i < count; i++)
-        operand_write(shadow, &instruction->dst[i], &shades[i], &instruction->src[i]);
+        operand_write(shadow, &instruction->dst[i], &metas[i], &instruction->src[i]);
 }
 
 static void follow_address(Shadow *shadow, const Instruction *instruction) {
     const Operand *source = &instruction->src[0];
-    ShadowValue shade =
+    ShadowValue meta =
         shadow_value_of(0, source->thread_local ? TAG_LIBRARY : shadow->site->immediate);
     if (source->kind == OPERAND_MEMORY && !source->thread_local) {
-        Reach reach = operand_reach(shadow, source);
-        ShadowValue address = operand_address_shade(shadow, source);
-        Tag tag = reach.is_direct
-                      ? provenance_anchor(shadow, shadow_value(shadow, source->reg), reach.address)
-                      : reach.pointer;
+        MemoryReference reference = operand_reference(shadow, source);
+        ShadowValue address = operand_address_meta(shadow, source);
+        ProvenanceTag tag =
+            reference.is_direct
+                ? provenance_anchor(shadow, shadow_value(shadow, source->reg), reference.address)
+                : reference.pointer;
         if (instruction->dst[0].size < shadow->arch->word)
             tag = tag_blur(tag);
-        shade = address.undefined
-                    ? spoiled(address.undefined | -address.undefined, shadow_value_origin(&address))
-                    : shadow_value_of(0, tag);
+        meta = address.undefined
+                   ? spoiled(address.undefined | -address.undefined, shadow_value_origin(&address))
+                   : shadow_value_of(0, tag);
     }
-    write_all(shadow, instruction, &shade);
+    write_all(shadow, instruction, &meta);
 }
 
 /* The flags, with only the bit that this condition depends on. */
-static ShadowValue condition_shade(const Shadow *shadow, Condition condition) {
-    ShadowValue shade = shadow->registers[shadow->arch->flags].shade;
+static ShadowValue condition_meta(const Shadow *shadow, Condition condition) {
+    ShadowValue meta = shadow->registers[shadow->arch->flags].meta;
     bool is_equality = condition == CONDITION_EQUAL || condition == CONDITION_NOT_EQUAL;
-    shade.undefined &= is_equality ? FLAGS_EQUALITY : FLAGS_ORDER;
-    return shade;
+    meta.undefined &= is_equality ? FLAGS_EQUALITY : FLAGS_ORDER;
+    return meta;
 }
 
 static void follow_choice(Shadow *shadow, const Instruction *instruction) {
-    ShadowValue condition = condition_shade(shadow, instruction->condition), shade = DEFINED;
+    ShadowValue condition = condition_meta(shadow, instruction->condition), meta = DEFINED;
     bool is_set = instruction->operation == OP_SET;
     if (!is_set) {
         uint64_t flags = shadow_value(shadow, shadow->arch->flags);
         bool holds = arch_condition_holds(shadow->arch, instruction->condition, flags);
-        operand_read(shadow, &instruction->src[holds ? 0 : 1], &shade);
+        operand_read(shadow, &instruction->src[holds ? 0 : 1], &meta);
     }
     if (condition.undefined)
-        shade = spoiled(is_set ? 1 : ~(Bits)0, shadow_value_origin(&condition));
-    write_all(shadow, instruction, &shade);
+        meta = spoiled(is_set ? 1 : ~(Bits)0, shadow_value_origin(&condition));
+    write_all(shadow, instruction, &meta);
 }
 
 static void follow_branch(Shadow *shadow, const Instruction *instruction) {
-    ShadowValue shade = condition_shade(shadow, instruction->condition);
+    ShadowValue meta = condition_meta(shadow, instruction->condition);
     if (instruction->src_count > 1) {
         const Operand *tested = &instruction->src[1];
         Bits mask = instruction->src_count > 2 ? (uint64_t)instruction->src[2].value : ~(Bits)0;
-        operand_read(shadow, tested, &shade);
-        Uncertain bits = {operand_bits(shadow, tested) & mask, shade.undefined & mask};
+        operand_read(shadow, tested, &meta);
+        Uncertain bits = {operand_bits(shadow, tested) & mask, meta.undefined & mask};
         if (!undefined_equality(bits, (Uncertain){0}, tested->size))
             return;
     }
-    if (G_UNLIKELY(shade.undefined))
-        hazards_check_use(shadow, &shade, USE_BRANCH);
+    if (G_UNLIKELY(meta.undefined))
+        hazards_check_use(shadow, &meta, USE_BRANCH);
 }
 
 static void follow_transfer(Shadow *shadow, const Instruction *instruction) {
@@ -125,10 +126,10 @@ static void follow_transfer(Shadow *shadow, const Instruction *instruction) {
         calls_store_return_address(shadow);
 }
 
-static void set_flags(Shadow *shadow, unsigned undefined, Tag origin) {
+static void set_flags(Shadow *shadow, unsigned undefined, ProvenanceTag origin) {
     RegisterShadow *flags = &shadow->registers[shadow->arch->flags];
-    flags->shade.undefined = undefined;
-    flags->shade.lanes[0] = origin;
+    flags->meta.undefined = undefined;
+    flags->meta.lanes[0] = origin;
     flags->step = shadow->step;
     flags->writer = shadow->site->instruction;
     flags->size = shadow->arch->registers[shadow->arch->flags].size;
@@ -151,12 +152,12 @@ static unsigned undefined_flags(const Instruction *instruction, const Uncertain 
 }
 
 static void compute_undefined(Shadow *shadow, const Instruction *instruction,
-                              const ShadowValue *shades) {
+                              const ShadowValue *metas) {
     Uncertain sources[MOST_SOURCES] = {0};
-    Tag origin = TAG_NONE;
+    ProvenanceTag origin = TAG_NONE;
     for (unsigned i = 0; i < instruction->src_count; i++) {
-        sources[i] = (Uncertain){operand_bits(shadow, &instruction->src[i]), shades[i].undefined};
-        origin = origin ? origin : shadow_value_origin(&shades[i]);
+        sources[i] = (Uncertain){operand_bits(shadow, &instruction->src[i]), metas[i].undefined};
+        origin = origin ? origin : shadow_value_origin(&metas[i]);
     }
     Bits undefined = undefined_result(instruction, sources);
     if (register_in(instruction->writes, shadow->arch->flags))
@@ -176,16 +177,16 @@ static bool cancels_itself(const Instruction *instruction) {
 }
 
 static void follow_arithmetic(Shadow *shadow, const Instruction *instruction) {
-    ShadowValue shades[MOST_SOURCES];
+    ShadowValue metas[MOST_SOURCES];
     Bits undefined = 0;
-    Tag tags = 0;
+    ProvenanceTag tags = 0;
     for (unsigned i = 0; i < instruction->src_count; i++) {
-        operand_read(shadow, &instruction->src[i], &shades[i]);
-        undefined |= shades[i].undefined;
-        tags |= shades[i].lanes[0];
+        operand_read(shadow, &instruction->src[i], &metas[i]);
+        undefined |= metas[i].undefined;
+        tags |= metas[i].lanes[0];
     }
     if (G_UNLIKELY(undefined) && !cancels_itself(instruction)) {
-        compute_undefined(shadow, instruction, shades);
+        compute_undefined(shadow, instruction, metas);
         return;
     }
     if (register_in(instruction->writes, shadow->arch->flags))
@@ -193,22 +194,22 @@ static void follow_arithmetic(Shadow *shadow, const Instruction *instruction) {
     bool is_plain = !tags || undefined || !instruction->dst_count ||
                     instruction->dst[0].reg == shadow->arch->sp;
     ShadowValue result =
-        is_plain ? DEFINED : shadow_value_of(0, provenance_of_result(shadow, shades));
+        is_plain ? DEFINED : shadow_value_of(0, provenance_of_result(shadow, metas));
     write_all(shadow, instruction, &result);
 }
 
 /* We cannot say which bits go where, so a result is defined if anything that went in was. */
 static void follow_unknown(Shadow *shadow, const Instruction *instruction) {
     bool is_garbage = instruction->src_count > 0 && !cancels_itself(instruction);
-    Tag hidden = TAG_NONE;
+    ProvenanceTag hidden = TAG_NONE;
     for (unsigned i = 0; i < instruction->src_count; i++) {
         const Operand *source = &instruction->src[i];
-        ShadowValue shade;
-        operand_read(shadow, source, &shade);
+        ShadowValue meta;
+        operand_read(shadow, source, &meta);
         is_garbage &= source->kind != OPERAND_IMMEDIATE &&
-                      shade.undefined == bits_mask(MIN(source->size, sizeof(Bits)));
+                      meta.undefined == bits_mask(MIN(source->size, sizeof(Bits)));
         for (unsigned lane = 0; lane < LANE_COUNT && lane * LANE < source->size; lane++)
-            hidden = tag_is_hidden(shade.lanes[lane]) ? TAG_OPAQUE : hidden;
+            hidden = tag_is_hidden(meta.lanes[lane]) ? TAG_OPAQUE : hidden;
     }
     if (register_in(instruction->writes, shadow->arch->flags))
         set_flags(shadow, 0, TAG_NONE);
@@ -226,14 +227,14 @@ static void follow_accesses(Shadow *shadow, const Instruction *instruction) {
         memory_touch(shadow, access->address, access->size);
         if (!access->is_write)
             continue;
-        Reach reach = {.address = access->address};
-        reach.pointer = is_named ? operand_reach(shadow, target).pointer : TAG_NONE;
-        hazards_check_reach(shadow, &reach, access->size, true);
-        hazards_check_overwrite(shadow, &reach, access->size);
+        MemoryReference reference = {.address = access->address};
+        reference.pointer = is_named ? operand_reference(shadow, target).pointer : TAG_NONE;
+        hazards_check_access(shadow, &reference, access->size, true);
+        hazards_check_overwrite(shadow, &reference, access->size);
         if (instruction->operation == OP_COPY && i > 0)
-            memory_copy(shadow, &reach, access->size, record->accesses[0].address);
+            memory_copy(shadow, &reference, access->size, record->accesses[0].address);
         else
-            memory_fill(shadow, &reach, access->size, TAG_NONE);
+            memory_fill(shadow, &reference, access->size, TAG_NONE);
     }
 }
 
@@ -266,7 +267,7 @@ static void follow_system_call(Shadow *shadow, const Instruction *instruction) {
 static void follow_unnamed_writes(Shadow *shadow, const Instruction *instruction) {
     FOR_EACH_REGISTER (reg, shadow->site->also_writes) {
         bool is_stepped = register_in(instruction->reads, reg) && instruction->repeats;
-        Tag tag = shadow_value_tag(&shadow->registers[reg].shade, shadow->arch->word);
+        ProvenanceTag tag = shadow_value_tag(&shadow->registers[reg].meta, shadow->arch->word);
         shadow_set_register(shadow, reg, shadow->arch->registers[reg].size,
                             is_stepped && tag_is_pointer(tag) ? tag : TAG_NONE);
     }

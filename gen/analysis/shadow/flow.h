@@ -1,4 +1,4 @@
-/* Flow: carries shades from an instruction's sources to its destinations. It runs before the
+/* Flow: carries shadow values from an instruction's sources to its destinations. It runs before the
  * cursor applies the step. */
 #pragma once
 

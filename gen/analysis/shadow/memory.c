@@ -8,7 +8,7 @@ static bool is_all_live(const ShadowCell *cell) {
     return cell->marks[0] & cell->marks[1] & cell->marks[2] & cell->marks[3] & MARK_LIVE;
 }
 
-Tag memory_tag_by_value(const Shadow *shadow, uint64_t value) {
+ProvenanceTag memory_tag_by_value(const Shadow *shadow, uint64_t value) {
     const ShadowCell *cell = cells_at(&shadow->cells, value);
     if (cell->purpose == CELL_BLOCK)
         return tag_make(TAG_HEAP, cell->note, 0);
@@ -25,7 +25,7 @@ Tag memory_tag_by_value(const Shadow *shadow, uint64_t value) {
 }
 
 /* A word that the run has not written was set up by the loader or by a library. */
-static Tag preset_tag(const Shadow *shadow, uint64_t address) {
+static ProvenanceTag preset_tag(const Shadow *shadow, uint64_t address) {
     unsigned word = shadow->arch->word;
     uint64_t value = shadow_read_word(shadow, address - address % word);
     if (value && value == shadow->trace->canary)
@@ -37,7 +37,7 @@ static Tag preset_tag(const Shadow *shadow, uint64_t address) {
     if (type && type->kind != TYPE_POINTER && !type_is_aggregate(type))
         return TAG_NONE;
     /* In 32 bits, any number may look like a library's address. */
-    Tag tag = memory_tag_by_value(shadow, value);
+    ProvenanceTag tag = memory_tag_by_value(shadow, value);
     size_t size = 0;
     bool is_data = type ? type->kind != TYPE_POINTER
                         : image_constant_at(shadow->trace->image, address, &size) != NULL;
@@ -52,20 +52,22 @@ bool memory_was_just_popped(const Shadow *shadow, uint64_t address) {
 }
 
 /* The defined bits of a byte that is not live, and its tag. */
-static uint8_t load_dead(const Shadow *shadow, const Reach *reach, uint64_t address, Tag *tag) {
+static uint8_t load_dead(const Shadow *shadow, const MemoryReference *reference, uint64_t address,
+                         ProvenanceTag *tag) {
     const ShadowCell *cell = cells_at(&shadow->cells, address);
     if (cell->purpose == CELL_BLOCK) {
         const HeapBlock *block = tables_block(shadow->tables, cell->note);
-        *tag = reach->is_stray ? TAG_NONE
-                               : tag_make(TAG_HEAP_ORIGIN, cell->note, address - block->address);
+        *tag = reference->is_stray
+                   ? TAG_NONE
+                   : tag_make(TAG_HEAP_ORIGIN, cell->note, address - block->address);
         return 0;
     }
     if (!shadow_on_stack(shadow, address)) {
-        bool is_garbage = reach->is_stray && tag_kind(reach->pointer) == TAG_HEAP;
+        bool is_garbage = reference->is_stray && tag_kind(reference->pointer) == TAG_HEAP;
         *tag = is_garbage ? TAG_NONE : preset_tag(shadow, address);
         return is_garbage ? 0 : 0xff;
     }
-    if (reach->is_stray || memory_was_just_popped(shadow, address)) {
+    if (reference->is_stray || memory_was_just_popped(shadow, address)) {
         *tag = cell->marks[address % LANE] ? cell->tag : TAG_NONE;
         return (uint8_t)(cell->defined >> 8 * (address % LANE));
     }
@@ -79,24 +81,24 @@ static uint8_t load_dead(const Shadow *shadow, const Reach *reach, uint64_t addr
 }
 
 /* Of two tags for parts of one lane, the one that must not be lost. */
-static Tag merge_tags(Tag old, Tag new) {
+static ProvenanceTag merge_tags(ProvenanceTag old, ProvenanceTag new) {
     if (tag_is_origin(old) || (tag_is_hidden(old) && !tag_is_origin(new)))
         return tag_blur(old);
     return tag_blur(new);
 }
 
-static void load_bytes(const Shadow *shadow, const Reach *reach, unsigned size,
-                       ShadowValue *shade) {
-    *shade = (ShadowValue){0};
-    bool is_aligned = reach->address % LANE == 0;
+static void load_bytes(const Shadow *shadow, const MemoryReference *reference, unsigned size,
+                       ShadowValue *meta) {
+    *meta = (ShadowValue){0};
+    bool is_aligned = reference->address % LANE == 0;
     for (unsigned i = 0; i < size; i++) {
-        uint64_t address = reach->address + i;
+        uint64_t address = reference->address + i;
         const ShadowCell *cell = cells_at(&shadow->cells, address);
-        Tag tag = cell->tag, *lane = &shade->lanes[i / LANE];
+        ProvenanceTag tag = cell->tag, *lane = &meta->lanes[i / LANE];
         uint8_t defined = (uint8_t)(cell->defined >> 8 * (address % LANE));
         if (!(cell->marks[address % LANE] & MARK_LIVE))
-            defined = load_dead(shadow, reach, address, &tag);
-        shade->undefined |= (Bits)(uint8_t)~defined << 8 * i;
+            defined = load_dead(shadow, reference, address, &tag);
+        meta->undefined |= (Bits)(uint8_t)~defined << 8 * i;
         if (defined == 0xff && tag_is_origin(tag))
             tag = TAG_NONE;
         bool is_whole = is_aligned && (i | (LANE - 1)) < size && (i % LANE == 0 || *lane == tag);
@@ -105,36 +107,37 @@ static void load_bytes(const Shadow *shadow, const Reach *reach, unsigned size,
 }
 
 /* Most reads of what the run never wrote are of constants and initialized globals. */
-static bool load_preset(const Shadow *shadow, const Reach *reach, unsigned size,
-                        ShadowValue *shade) {
-    if (reach->is_stray || shadow_on_stack(shadow, reach->address))
+static bool load_preset(const Shadow *shadow, const MemoryReference *reference, unsigned size,
+                        ShadowValue *meta) {
+    if (reference->is_stray || shadow_on_stack(shadow, reference->address))
         return false;
     for (unsigned i = 0; i < size; i++) {
-        const ShadowCell *cell = cells_at(&shadow->cells, reach->address + i);
-        if (cell->purpose == CELL_BLOCK || cell->marks[(reach->address + i) % LANE])
+        const ShadowCell *cell = cells_at(&shadow->cells, reference->address + i);
+        if (cell->purpose == CELL_BLOCK || cell->marks[(reference->address + i) % LANE])
             return false;
     }
     unsigned word = shadow->arch->word;
-    *shade = (ShadowValue){0};
-    for (unsigned at = 0; at + word <= size && reach->address % word == 0; at += word)
-        shade->lanes[at / LANE] = shade->lanes[(at + word - 1) / LANE] =
-            preset_tag(shadow, reach->address + at);
+    *meta = (ShadowValue){0};
+    for (unsigned at = 0; at + word <= size && reference->address % word == 0; at += word)
+        meta->lanes[at / LANE] = meta->lanes[(at + word - 1) / LANE] =
+            preset_tag(shadow, reference->address + at);
     return true;
 }
 
-void memory_load(const Shadow *shadow, const Reach *reach, unsigned size, ShadowValue *shade) {
+void memory_load(const Shadow *shadow, const MemoryReference *reference, unsigned size,
+                 ShadowValue *meta) {
     unsigned lane = 0;
-    *shade = (ShadowValue){0};
-    for (; (reach->address | size) % LANE == 0 && lane < size / LANE; lane++) {
-        const ShadowCell *cell = cells_at(&shadow->cells, reach->address + lane * LANE);
+    *meta = (ShadowValue){0};
+    for (; (reference->address | size) % LANE == 0 && lane < size / LANE; lane++) {
+        const ShadowCell *cell = cells_at(&shadow->cells, reference->address + lane * LANE);
         if (!is_all_live(cell))
             break;
-        shade->lanes[lane] = cell->tag;
+        meta->lanes[lane] = cell->tag;
         if (G_UNLIKELY(~cell->defined))
-            shade->undefined |= (Bits)~cell->defined << 8 * LANE * lane;
+            meta->undefined |= (Bits)~cell->defined << 8 * LANE * lane;
     }
-    if (G_UNLIKELY(lane * LANE != size) && !load_preset(shadow, reach, size, shade))
-        load_bytes(shadow, reach, size, shade);
+    if (G_UNLIKELY(lane * LANE != size) && !load_preset(shadow, reference, size, meta))
+        load_bytes(shadow, reference, size, meta);
 }
 
 static bool has_live_byte(const ShadowCell *cell) {
@@ -142,81 +145,84 @@ static bool has_live_byte(const ShadowCell *cell) {
 }
 
 /* Sets the purpose for a store to this cell, and gives the mark for its bytes. */
-static inline uint32_t claim_cell(const Shadow *shadow, const Reach *reach, ShadowCell *cell) {
-    uint32_t mark = shadow->step | MARK_LIVE | (reach->is_stray ? MARK_DAMAGED : 0);
+static inline uint32_t claim_cell(const Shadow *shadow, const MemoryReference *reference,
+                                  ShadowCell *cell) {
+    uint32_t mark = shadow->step | MARK_LIVE | (reference->is_stray ? MARK_DAMAGED : 0);
     if (cell->purpose >= CELL_BLOCK)
         return mark;
     if (cell->purpose >= CELL_CANARY && cell->purpose <= CELL_SAVED && has_live_byte(cell) &&
-        (cell->purpose != CELL_SAVED || !reach->is_direct))
+        (cell->purpose != CELL_SAVED || !reference->is_direct))
         return mark | MARK_DAMAGED;
     cell->purpose = CELL_PLAIN;
     cell->note = shadow->site->instruction->index + 1;
     return mark;
 }
 
-static void store_bytes(Shadow *shadow, const Reach *reach, unsigned size,
-                        const ShadowValue *shade) {
+static void store_bytes(Shadow *shadow, const MemoryReference *reference, unsigned size,
+                        const ShadowValue *meta) {
     for (unsigned i = 0; i < size; i++) {
-        uint64_t address = reach->address + i;
+        uint64_t address = reference->address + i;
         unsigned byte = address % LANE;
         ShadowCell *cell = cells_edit(&shadow->cells, address);
-        uint8_t undefined = (uint8_t)(shade->undefined >> 8 * i);
-        Tag tag = shade->lanes[i / LANE];
+        uint8_t undefined = (uint8_t)(meta->undefined >> 8 * i);
+        ProvenanceTag tag = meta->lanes[i / LANE];
         bool fills_cell = byte <= i && i - byte + LANE <= size;
         if (!has_live_byte(cell) || (fills_cell && byte == 0))
             cell->tag = TAG_NONE;
-        if (fills_cell && reach->address % LANE == 0)
+        if (fills_cell && reference->address % LANE == 0)
             cell->tag = tag;
         else
             cell->tag = undefined && tag_is_origin(tag)
                             ? tag
                             : merge_tags(cell->tag, tag_is_origin(tag) ? TAG_NONE : tag);
-        cell->marks[byte] = claim_cell(shadow, reach, cell);
+        cell->marks[byte] = claim_cell(shadow, reference, cell);
         cell->defined = (cell->defined | 0xffU << 8 * byte) & ~((uint32_t)undefined << 8 * byte);
     }
 }
 
-static bool is_in_own_red_zone(const Shadow *shadow, const Reach *reach) {
-    return tag_is_of_stack(reach->pointer) && !reach->is_stray && shadow->top &&
-           tag_owner(reach->pointer) == shadow->top->call &&
-           shadow->floor - reach->address <= shadow_convention(shadow)->red_zone;
+static bool is_in_own_red_zone(const Shadow *shadow, const MemoryReference *reference) {
+    return tag_is_of_stack(reference->pointer) && !reference->is_stray && shadow->top &&
+           tag_owner(reference->pointer) == shadow->top->call &&
+           shadow->floor - reference->address <= shadow_convention(shadow)->red_zone;
 }
 
 /* Below the stack pointer, only a function's own bytes in the red zone are live. */
-static void settle_below_floor(Shadow *shadow, const Reach *reach, uint64_t size) {
-    if (is_in_own_red_zone(shadow, reach)) {
-        shadow->top->low = MIN(shadow->top->low, reach->address);
+static void settle_below_floor(Shadow *shadow, const MemoryReference *reference, uint64_t size) {
+    if (is_in_own_red_zone(shadow, reference)) {
+        shadow->top->low = MIN(shadow->top->low, reference->address);
         return;
     }
     uint64_t lowest_live = MIN(shadow->floor, shadow->top ? shadow->top->low : UINT64_MAX);
-    if (reach->address < lowest_live)
+    if (reference->address < lowest_live)
         cells_retire(&shadow->cells,
-                     (Range){reach->address, MIN(reach->address + size, lowest_live)});
+                     (Range){reference->address, MIN(reference->address + size, lowest_live)});
 }
 
-void memory_store(Shadow *shadow, const Reach *reach, unsigned size, const ShadowValue *shade) {
-    if (G_UNLIKELY((reach->address | size) % LANE)) {
-        store_bytes(shadow, reach, size, shade);
+void memory_store(Shadow *shadow, const MemoryReference *reference, unsigned size,
+                  const ShadowValue *meta) {
+    if (G_UNLIKELY((reference->address | size) % LANE)) {
+        store_bytes(shadow, reference, size, meta);
     } else {
         for (unsigned lane = 0; lane < size / LANE; lane++) {
-            ShadowCell *cell = cells_edit(&shadow->cells, reach->address + lane * LANE);
-            uint32_t mark = claim_cell(shadow, reach, cell);
+            ShadowCell *cell = cells_edit(&shadow->cells, reference->address + lane * LANE);
+            uint32_t mark = claim_cell(shadow, reference, cell);
             for (unsigned i = 0; i < LANE; i++)
                 cell->marks[i] = mark;
-            cell->tag = shade->lanes[lane];
-            cell->defined = ~(uint32_t)(shade->undefined >> 8 * LANE * lane);
+            cell->tag = meta->lanes[lane];
+            cell->defined = ~(uint32_t)(meta->undefined >> 8 * LANE * lane);
         }
     }
-    if (shadow_on_stack(shadow, reach->address)) {
-        shadow->lowest_use = MIN(shadow->lowest_use, reach->address);
-        if (reach->address < shadow->floor)
-            settle_below_floor(shadow, reach, size);
+    if (shadow_on_stack(shadow, reference->address)) {
+        shadow->lowest_use = MIN(shadow->lowest_use, reference->address);
+        if (reference->address < shadow->floor)
+            settle_below_floor(shadow, reference, size);
     }
 }
 
 /* Whole pages of one heap block or one global share a single shadow page. */
-static uint64_t fill_pages(Shadow *shadow, const Reach *reach, uint64_t size, Tag tag) {
-    Range pages = {reach->address, reach->address + size - size % CELL_PAGE_BYTES};
+static uint64_t fill_pages(Shadow *shadow, const MemoryReference *reference, uint64_t size,
+                           ProvenanceTag tag) {
+    Range pages = {reference->address, reference->address + size - size % CELL_PAGE_BYTES};
     if (pages.start % CELL_PAGE_BYTES || pages.start == pages.end ||
         shadow_on_stack(shadow, pages.start))
         return 0;
@@ -225,7 +231,7 @@ static uint64_t fill_pages(Shadow *shadow, const Reach *reach, uint64_t size, Ta
     if (pattern.purpose >= CELL_BLOCK &&
         (last->purpose != pattern.purpose || last->note != pattern.note))
         return 0;
-    uint32_t mark = claim_cell(shadow, reach, &pattern);
+    uint32_t mark = claim_cell(shadow, reference, &pattern);
     for (unsigned i = 0; i < LANE; i++)
         pattern.marks[i] = mark;
     pattern.tag = tag;
@@ -234,28 +240,29 @@ static uint64_t fill_pages(Shadow *shadow, const Reach *reach, uint64_t size, Ta
     return pages.end - pages.start;
 }
 
-void memory_fill(Shadow *shadow, const Reach *reach, uint64_t size, Tag tag) {
-    ShadowValue shade = {0, {tag, tag, tag, tag}};
-    Reach part = *reach;
+void memory_fill(Shadow *shadow, const MemoryReference *reference, uint64_t size,
+                 ProvenanceTag tag) {
+    ShadowValue meta = {0, {tag, tag, tag, tag}};
+    MemoryReference part = *reference;
     for (uint64_t length; size > 0; size -= length, part.address += length) {
         if ((length = fill_pages(shadow, &part, size, tag)))
             continue;
         length = MIN(size, WIDEST - part.address % WIDEST);
-        memory_store(shadow, &part, length, &shade);
+        memory_store(shadow, &part, length, &meta);
     }
 }
 
-void memory_copy(Shadow *shadow, const Reach *reach, uint64_t size, uint64_t source) {
-    bool backward = reach->address > source && reach->address - source < size;
+void memory_copy(Shadow *shadow, const MemoryReference *reference, uint64_t size, uint64_t source) {
+    bool backward = reference->address > source && reference->address - source < size;
     uint64_t count = (size + WIDEST - 1) / WIDEST;
     for (uint64_t i = 0; i < count; i++) {
         uint64_t offset = (backward ? count - 1 - i : i) * WIDEST;
         unsigned length = MIN(WIDEST, size - offset);
-        Reach to = *reach;
-        ShadowValue shade;
+        MemoryReference to = *reference;
+        ShadowValue meta;
         to.address += offset;
-        memory_load(shadow, &(Reach){.address = source + offset}, length, &shade);
-        memory_store(shadow, &to, length, &shade);
+        memory_load(shadow, &(MemoryReference){.address = source + offset}, length, &meta);
+        memory_store(shadow, &to, length, &meta);
     }
 }
 
@@ -274,30 +281,30 @@ void memory_mend(Shadow *shadow, Range object) {
             cells_edit(&shadow->cells, at)->marks[at % LANE] &= ~MARK_DAMAGED;
 }
 
-void memory_retag(Shadow *shadow, uint64_t address, Tag tag) {
+void memory_retag(Shadow *shadow, uint64_t address, ProvenanceTag tag) {
     for (unsigned at = 0; at < shadow->arch->word && address % LANE == 0; at += LANE)
         cells_edit(&shadow->cells, address + at)->tag = tag;
 }
 
-static void touch_resident(Shadow *shadow, uint64_t address) {
-    Resident *residents = shadow->residents, found = {0};
+static void touch_object(Shadow *shadow, uint64_t address) {
+    TouchedObject *touched_objects = shadow->touched_objects, found = {0};
     const ShadowCell *cell = cells_at(&shadow->cells, address);
     bool on_heap = cell->purpose >= CELL_BLOCK;
     unsigned at = 0;
-    while (at < PANEL_OBJECTS - 1 && !range_holds(residents[at].range, address))
+    while (at < PANEL_OBJECTS - 1 && !range_holds(touched_objects[at].range, address))
         at++;
     if (on_heap) {
         const HeapBlock *block = tables_block(shadow->tables, cell->note);
-        found = (Resident){NULL, cell->note, {block->address, block->address + block->size}};
-    } else if (range_holds(residents[at].range, address)) {
-        found = residents[at];
+        found = (TouchedObject){NULL, cell->note, {block->address, block->address + block->size}};
+    } else if (range_holds(touched_objects[at].range, address)) {
+        found = touched_objects[at];
     } else if ((found.global = image_global_at(shadow->trace->image, address))) {
         found.range = found.global->range;
     } else {
         return;
     }
-    memmove(residents + 1, residents, at * sizeof *residents);
-    residents[0] = found;
+    memmove(touched_objects + 1, touched_objects, at * sizeof *touched_objects);
+    touched_objects[0] = found;
 }
 
 static void touch_far(Shadow *shadow, const Touch *touch) {
@@ -315,14 +322,15 @@ void memory_touch(Shadow *shadow, uint64_t address, uint64_t size) {
     Touch *touch = &shadow->touches[shadow->touch_count++ % RECENT_TOUCHES];
     *touch = (Touch){{address, address + size}, shadow->step};
     if (!shadow_on_stack(shadow, address))
-        touch_resident(shadow, address);
+        touch_object(shadow, address);
     else if (shadow->top && address >= shadow->top->cfa)
         touch_far(shadow, touch);
 }
 
-void memory_note_read(Shadow *shadow, const Reach *reach, uint64_t size) {
-    memory_touch(shadow, reach->address, size);
-    if (reach->address < MIN(shadow->floor, shadow->top->low) &&
-        is_in_own_red_zone(shadow, reach) && !memory_was_just_popped(shadow, reach->address))
-        shadow->top->low = reach->address;
+void memory_note_read(Shadow *shadow, const MemoryReference *reference, uint64_t size) {
+    memory_touch(shadow, reference->address, size);
+    if (reference->address < MIN(shadow->floor, shadow->top->low) &&
+        is_in_own_red_zone(shadow, reference) &&
+        !memory_was_just_popped(shadow, reference->address))
+        shadow->top->low = reference->address;
 }

@@ -6,19 +6,22 @@
 /* How some bytes are reached. */
 typedef struct {
     uint64_t address;
-    Tag pointer;    /* the tag of the address */
-    bool is_direct; /* at a constant offset from the stack or frame pointer */
-    bool is_stray;  /* the access leaves its pointer's object, or that object is gone */
-} Reach;
+    ProvenanceTag pointer; /* the tag of the address */
+    bool is_direct;        /* at a constant offset from the stack or frame pointer */
+    bool is_stray;         /* the access leaves its pointer's object, or that object is gone */
+} MemoryReference;
 
-/* The shade of up to 16 bytes. It leaves no trace, so it also serves for looking. */
-void memory_load(const Shadow *shadow, const Reach *reach, unsigned size, ShadowValue *shade);
+/* The shadow value of up to 16 bytes. It leaves no trace, so it also serves for looking. */
+void memory_load(const Shadow *shadow, const MemoryReference *reference, unsigned size,
+                 ShadowValue *meta);
 
-void memory_store(Shadow *shadow, const Reach *reach, unsigned size, const ShadowValue *shade);
+void memory_store(Shadow *shadow, const MemoryReference *reference, unsigned size,
+                  const ShadowValue *meta);
 
 /* Stores of any length: of defined bytes, and of those at `source`. */
-void memory_fill(Shadow *shadow, const Reach *reach, uint64_t size, Tag tag);
-void memory_copy(Shadow *shadow, const Reach *reach, uint64_t size, uint64_t source);
+void memory_fill(Shadow *shadow, const MemoryReference *reference, uint64_t size,
+                 ProvenanceTag tag);
+void memory_copy(Shadow *shadow, const MemoryReference *reference, uint64_t size, uint64_t source);
 
 void memory_set_purpose(Shadow *shadow, uint64_t address, unsigned size, CellPurpose purpose,
                         unsigned note);
@@ -27,13 +30,13 @@ void memory_set_purpose(Shadow *shadow, uint64_t address, unsigned size, CellPur
 void memory_mend(Shadow *shadow, Range object);
 
 /* Gives a word in memory another tag. */
-void memory_retag(Shadow *shadow, uint64_t address, Tag tag);
+void memory_retag(Shadow *shadow, uint64_t address, ProvenanceTag tag);
 
 /* The tag for an address of which nothing is known but its value. */
-Tag memory_tag_by_value(const Shadow *shadow, uint64_t value);
+ProvenanceTag memory_tag_by_value(const Shadow *shadow, uint64_t value);
 
 /* After a load: a slot in the red zone comes into use when it is read, too. */
-void memory_note_read(Shadow *shadow, const Reach *reach, uint64_t size);
+void memory_note_read(Shadow *shadow, const MemoryReference *reference, uint64_t size);
 
 /* Whether the running call has popped this byte. It is still there, and may be read back. */
 bool memory_was_just_popped(const Shadow *shadow, uint64_t address);

@@ -8,39 +8,39 @@ static bool ends_in_flexible_array(const Type *type) {
            type->members[type->member_count - 1].type->size == 0;
 }
 
-Placed place_of_block(const Shadow *shadow, uint32_t index) {
+LocatedObject object_of_block(const Shadow *shadow, uint32_t index) {
     const HeapBlock *block = tables_block(shadow->tables, index);
     const Type *type = block->element;
     uint64_t length = type && !ends_in_flexible_array(type) ? block->size / type->size : 1;
     if (type && (length > 1 || !(type->kind == TYPE_STRUCT || type->kind == TYPE_UNION)))
         type = tables_array_type(shadow->tables, type, length);
-    return (Placed){.type = type,
-                    .address = block->address,
-                    .range = {block->address, block->address + block->size},
-                    .call = NO_CALL,
-                    .block = index,
-                    .in_scope = true};
+    return (LocatedObject){.type = type,
+                           .address = block->address,
+                           .range = {block->address, block->address + block->size},
+                           .call = NO_CALL,
+                           .block = index,
+                           .in_scope = true};
 }
 
-Placed place_of_global(const Variable *global) {
-    return (Placed){.variable = global,
-                    .type = global->type,
-                    .address = global->range.start,
-                    .range = global->range,
-                    .call = NO_CALL,
-                    .block = NO_BLOCK,
-                    .in_scope = true};
+LocatedObject object_of_global(const Variable *global) {
+    return (LocatedObject){.variable = global,
+                           .type = global->type,
+                           .address = global->range.start,
+                           .range = global->range,
+                           .call = NO_CALL,
+                           .block = NO_BLOCK,
+                           .in_scope = true};
 }
 
-bool place_is_below_stack(const Shadow *shadow, uint64_t address) {
+bool stack_is_popped(const Shadow *shadow, uint64_t address) {
     const Frame *top = shadow->top;
-    Placed placed;
+    LocatedObject located;
     if (address >= MIN(shadow_sp(shadow), top ? top->low : UINT64_MAX))
         return false;
     return !top || !top->function ||
            shadow_sp(shadow) - address > shadow_convention(shadow)->red_zone ||
            memory_was_just_popped(shadow, address) ||
-           !variables_find(shadow, top, address, &placed);
+           !variables_find(shadow, top, address, &located);
 }
 
 static uint32_t call_that_wrote(const Shadow *shadow, uint64_t address) {
@@ -63,85 +63,87 @@ static uint32_t call_that_wrote(const Shadow *shadow, uint64_t address) {
     return index;
 }
 
-uint32_t place_owner(const Shadow *shadow, uint64_t address) {
-    if (place_is_below_stack(shadow, address))
+uint32_t stack_owner(const Shadow *shadow, uint64_t address) {
+    if (stack_is_popped(shadow, address))
         return call_that_wrote(shadow, address);
     const Frame *frame = frame_holding(shadow->top, address);
     return frame && frame->function ? frame->call : NO_CALL;
 }
 
-static bool find_in_call(const Shadow *shadow, uint32_t call, uint64_t address, Placed *placed) {
+static bool find_in_call(const Shadow *shadow, uint32_t call, uint64_t address,
+                         LocatedObject *located) {
     const Frame *frame = frame_of_call(shadow->top, call);
     Frame recalled;
     if (!frame)
         frame_recall(shadow, call, NULL, &recalled);
-    return variables_find(shadow, frame ? frame : &recalled, address, placed);
+    return variables_find(shadow, frame ? frame : &recalled, address, located);
 }
 
-static bool find_on_stack(const Shadow *shadow, uint64_t address, Placed *placed) {
+static bool find_on_stack(const Shadow *shadow, uint64_t address, LocatedObject *located) {
     const Frame *top = shadow->top;
-    if (place_is_below_stack(shadow, address)) {
+    if (stack_is_popped(shadow, address)) {
         uint32_t call = call_that_wrote(shadow, address);
-        return call != NO_CALL && find_in_call(shadow, call, address, placed);
+        return call != NO_CALL && find_in_call(shadow, call, address, located);
     }
     const Frame *frame = frame_holding(top, address);
-    if (frame && frame->function && variables_find(shadow, frame, address, placed))
+    if (frame && frame->function && variables_find(shadow, frame, address, located))
         return true;
     if (!top || frame == top)
         return false;
     /* A parameter may lie in the caller's part of the stack. */
     const Frame *callee = frame_at_height(top, frame ? frame->height + 1 : 0);
-    return callee->function && variables_find(shadow, callee, address, placed);
+    return callee->function && variables_find(shadow, callee, address, located);
 }
 
-bool place_find_object(const Shadow *shadow, uint64_t address, Placed *placed) {
+bool object_holding(const Shadow *shadow, uint64_t address, LocatedObject *located) {
     if (shadow_on_stack(shadow, address))
-        return find_on_stack(shadow, address, placed);
+        return find_on_stack(shadow, address, located);
     const ShadowCell *cell = cells_at(&shadow->cells, address);
     const Variable *global = image_global_at(shadow->trace->image, address);
     if (global)
-        *placed = place_of_global(global);
+        *located = object_of_global(global);
     else if (cell->purpose >= CELL_BLOCK)
-        *placed = place_of_block(shadow, cell->note);
+        *located = object_of_block(shadow, cell->note);
     return global || cell->purpose >= CELL_BLOCK;
 }
 
-bool place_of_tag(const Shadow *shadow, Tag tag, Placed *placed) {
+bool object_of_tag(const Shadow *shadow, ProvenanceTag tag, LocatedObject *located) {
     Range range;
     if (!provenance_extent(shadow, tag, &range))
         return false;
     if (tag_kind(tag) == TAG_HEAP) {
-        *placed = place_of_block(shadow, tag_owner(tag));
+        *located = object_of_block(shadow, tag_owner(tag));
         return true;
     }
     const TiedObject *object = tables_object(shadow->tables, tag);
-    *placed = (Placed){.variable = object->variable,
-                       .type = object->type,
-                       .address = range.start,
-                       .range = range,
-                       .call = tag_kind(tag) == TAG_LOCAL ? tag_owner(tag) : NO_CALL,
-                       .block = NO_BLOCK,
-                       .in_scope = true};
+    *located = (LocatedObject){.variable = object->variable,
+                               .type = object->type,
+                               .address = range.start,
+                               .range = range,
+                               .call = tag_kind(tag) == TAG_LOCAL ? tag_owner(tag) : NO_CALL,
+                               .block = NO_BLOCK,
+                               .in_scope = true};
     return true;
 }
 
-bool place_of_pointer(const Shadow *shadow, Tag tag, uint64_t value, Placed *placed) {
-    const uint64_t reach = 4096; /* how far outside its object a pointer is still named by it */
-    if (place_of_tag(shadow, tag, placed) && value + reach >= placed->range.start &&
-        value <= placed->range.end + reach)
+bool object_of_pointer(const Shadow *shadow, ProvenanceTag tag, uint64_t value,
+                       LocatedObject *located) {
+    const uint64_t margin = 4096; /* how far outside its object a pointer is still named by it */
+    if (object_of_tag(shadow, tag, located) && value + margin >= located->range.start &&
+        value <= located->range.end + margin)
         return true;
-    if (tag_is_of_stack(tag) && find_in_call(shadow, tag_owner(tag), value, placed))
+    if (tag_is_of_stack(tag) && find_in_call(shadow, tag_owner(tag), value, located))
         return true;
     if (tag_is_of_stack(tag) && shadow_call_ended(shadow, tag_owner(tag)) &&
         value < shadow_call(shadow, tag_owner(tag))->cfa)
         return false;
-    return place_find_object(shadow, value, placed);
+    return object_holding(shadow, value, located);
 }
 
-bool place_is_gone(const Shadow *shadow, const Placed *placed) {
-    if (placed->block != NO_BLOCK)
-        return shadow_block_freed(shadow, placed->block);
-    return placed->call != NO_CALL && shadow_call_ended(shadow, placed->call);
+bool object_is_gone(const Shadow *shadow, const LocatedObject *located) {
+    if (located->block != NO_BLOCK)
+        return shadow_block_freed(shadow, located->block);
+    return located->call != NO_CALL && shadow_call_ended(shadow, located->call);
 }
 
 const char *place_slot_name(const Shadow *shadow, uint32_t call, uint64_t address) {
@@ -156,9 +158,9 @@ const char *place_slot_name(const Shadow *shadow, uint32_t call, uint64_t addres
         (cell->marks[address % LANE] & MARK_STEP) >= owner->enter)
         name =
             image_slot_name_at(image, shadow->tables->sites[cell->note - 1].instruction->address);
-    const GPtrArray *slots = shadow->tables->routines[owner->function->index].slots;
+    const GPtrArray *slots = shadow->tables->functions[owner->function->index].slots;
     for (unsigned i = 0; !name && i < slots->len; i++) {
-        const Site *site = slots->pdata[i];
+        const InstructionSite *site = slots->pdata[i];
         if (owner->cfa + (uint64_t)site->slot_offset == address)
             name = image_slot_name_at(image, site->instruction->address);
     }

@@ -5,26 +5,27 @@
 
 /* The variable or heap block that holds an address. Below the stack pointer, that is a variable of
  * the ended call that wrote there. */
-bool place_find_object(const Shadow *shadow, uint64_t address, Placed *placed);
+bool object_holding(const Shadow *shadow, uint64_t address, LocatedObject *located);
 
 /* The object that a tag is tied to. */
-bool place_of_tag(const Shadow *shadow, Tag tag, Placed *placed);
+bool object_of_tag(const Shadow *shadow, ProvenanceTag tag, LocatedObject *located);
 
 /* The object that a pointer points into, by its tag if it has one and else by its value. */
-bool place_of_pointer(const Shadow *shadow, Tag tag, uint64_t value, Placed *placed);
+bool object_of_pointer(const Shadow *shadow, ProvenanceTag tag, uint64_t value,
+                       LocatedObject *located);
 
-Placed place_of_block(const Shadow *shadow, uint32_t index);
-Placed place_of_global(const Variable *global);
+LocatedObject object_of_block(const Shadow *shadow, uint32_t index);
+LocatedObject object_of_global(const Variable *global);
 
 /* The call in whose frame an address lies or last lay, or NO_CALL. */
-uint32_t place_owner(const Shadow *shadow, uint64_t address);
+uint32_t stack_owner(const Shadow *shadow, uint64_t address);
 
 /* Whether the stack at this address is popped, or was never in use. A variable that waits in the
  * red zone is neither. */
-bool place_is_below_stack(const Shadow *shadow, uint64_t address);
+bool stack_is_popped(const Shadow *shadow, uint64_t address);
 
 /* Whether its call has ended or its block is freed. */
-bool place_is_gone(const Shadow *shadow, const Placed *placed);
+bool object_is_gone(const Shadow *shadow, const LocatedObject *located);
 
 /* Assembly has no variables, but an author can name a slot at any one store to it. NULL if none
  * has. `call` may be NO_CALL. */

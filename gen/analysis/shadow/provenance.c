@@ -18,7 +18,7 @@ typedef enum {
     INDEXED_FOLDED, /* as a displacement, which may hold a part of the index */
 } Occasion;
 
-bool provenance_extent(const Shadow *shadow, Tag tag, Range *range) {
+bool provenance_extent(const Shadow *shadow, ProvenanceTag tag, Range *range) {
     if (tag_kind(tag) == TAG_HEAP) {
         const HeapBlock *block = tables_block(shadow->tables, tag_owner(tag));
         *range = (Range){block->address, block->address + block->size};
@@ -37,7 +37,7 @@ static bool is_halfway(uint64_t base, uint64_t address) {
     return address != base && (address - base) % LARGE_OFFSET == 0;
 }
 
-Tag provenance_anchor(const Shadow *shadow, uint64_t base, uint64_t address) {
+ProvenanceTag provenance_anchor(const Shadow *shadow, uint64_t base, uint64_t address) {
     const Frame *top = shadow->top;
     return tag_make(TAG_FRAME, top->call,
                     is_halfway(base, address) ? 0 : (int64_t)(address - top->cfa));
@@ -49,7 +49,7 @@ static bool is_open_ended(const Type *type) {
     return type->size == 0;
 }
 
-static Tag tie_global(Shadow *shadow, uint64_t value, Occasion occasion) {
+static ProvenanceTag tie_global(Shadow *shadow, uint64_t value, Occasion occasion) {
     const Variable *global = image_global_at(shadow->trace->image, value);
     if (!global || !global->type || is_open_ended(global->type) ||
         value - global->range.start >= global->type->size ||
@@ -60,45 +60,45 @@ static Tag tie_global(Shadow *shadow, uint64_t value, Occasion occasion) {
     return tag_make(TAG_GLOBAL, 0, tables_object_index(shadow->tables, &object));
 }
 
-static bool is_whole(const Placed *placed) {
-    return placed->variable && placed->in_scope && placed->range.start == placed->address &&
-           placed->range.end - placed->range.start == placed->type->size;
+static bool is_whole(const LocatedObject *located) {
+    return located->variable && located->in_scope && located->range.start == located->address &&
+           located->range.end - located->range.start == located->type->size;
 }
 
-static Tag tag_of_local(Shadow *shadow, const Frame *frame, const Placed *placed, bool open_below,
-                        Occasion occasion) {
-    TiedObject object = {placed->variable, placed->type, (int64_t)(placed->address - frame->cfa),
+static ProvenanceTag tag_of_local(Shadow *shadow, const Frame *frame, const LocatedObject *located,
+                                  bool open_below, Occasion occasion) {
+    TiedObject object = {located->variable, located->type, (int64_t)(located->address - frame->cfa),
                          open_below, occasion == INDEXED_FOLDED};
     return tag_make(TAG_LOCAL, frame->call, tables_object_index(shadow->tables, &object));
 }
 
 /* `a + 4` is made from `a`, though it points at what follows. */
-static bool find_by_anchor(const Shadow *shadow, const Frame *frame, Tag tag, uint64_t value,
-                           Placed *placed) {
+static bool find_by_anchor(const Shadow *shadow, const Frame *frame, ProvenanceTag tag,
+                           uint64_t value, LocatedObject *located) {
     uint64_t anchor = frame->cfa + (uint64_t)(int64_t)tag_detail(tag);
     return tag_kind(tag) == TAG_FRAME && tag_detail(tag) && anchor < value &&
-           frame->routine->is_plain && variables_find(shadow, frame, anchor, placed) &&
-           is_whole(placed) && placed->address == anchor && value <= placed->range.end;
+           frame->facts->is_plain && variables_find(shadow, frame, anchor, located) &&
+           is_whole(located) && located->address == anchor && value <= located->range.end;
 }
 
-static Tag tie_local(Shadow *shadow, const Frame *frame, Tag tag, uint64_t value,
-                     Occasion occasion) {
-    Placed placed;
-    if (find_by_anchor(shadow, frame, tag, value, &placed))
-        return tag_of_local(shadow, frame, &placed, false, occasion);
-    if (!variables_find(shadow, frame, value, &placed) || !is_whole(&placed) ||
-        (occasion != PASSED && !type_starts_array(placed.type, value - placed.address)))
+static ProvenanceTag tie_local(Shadow *shadow, const Frame *frame, ProvenanceTag tag,
+                               uint64_t value, Occasion occasion) {
+    LocatedObject located;
+    if (find_by_anchor(shadow, frame, tag, value, &located))
+        return tag_of_local(shadow, frame, &located, false, occasion);
+    if (!variables_find(shadow, frame, value, &located) || !is_whole(&located) ||
+        (occasion != PASSED && !type_starts_array(located.type, value - located.address)))
         return TAG_NONE;
     /* An optimizer lends a block's slots to variables and temporaries that it does not describe. */
-    if (!frame->routine->is_plain)
-        return placed.variable->scope->parent || placed.is_contested
+    if (!frame->facts->is_plain)
+        return located.variable->scope->parent || located.is_contested
                    ? TAG_NONE
-                   : tag_of_local(shadow, frame, &placed, true, occasion);
-    return tag_of_local(shadow, frame, &placed, value == placed.address, occasion);
+                   : tag_of_local(shadow, frame, &located, true, occasion);
+    return tag_of_local(shadow, frame, &located, value == located.address, occasion);
 }
 
 /* An optimizer may reach one variable by adding to the address of another. */
-static Tag loosen(const Shadow *shadow, Tag tag) {
+static ProvenanceTag loosen(const Shadow *shadow, ProvenanceTag tag) {
     if (shadow->site->is_literal)
         return tag;
     if (tag_kind(tag) == TAG_LOCAL && tag_owner(tag) == shadow->top->call)
@@ -106,7 +106,7 @@ static Tag loosen(const Shadow *shadow, Tag tag) {
     return tag_kind(tag) == TAG_GLOBAL ? TAG_ADDRESS : tag;
 }
 
-Tag provenance_tie(Shadow *shadow, Tag tag, uint64_t value) {
+ProvenanceTag provenance_tie(Shadow *shadow, ProvenanceTag tag, uint64_t value) {
     const Frame *top = shadow->top;
     tag = loosen(shadow, tag);
     if (tag == TAG_ADDRESS)
@@ -114,59 +114,59 @@ Tag provenance_tie(Shadow *shadow, Tag tag, uint64_t value) {
     if (!tag_is_of_stack(tag) || tag_kind(tag) == TAG_LOCAL || tag_owner(tag) != top->call ||
         !top->function)
         return tag;
-    Tag tied = tie_local(shadow, top, tag, value, PASSED);
+    ProvenanceTag tied = tie_local(shadow, top, tag, value, PASSED);
     /* Assembly has no variables, but a slot whose address is passed on is no padding. */
-    if (!tied && shadow->recording && top->routine->is_hand_written && !shadow->site->slot_size) {
+    if (!tied && shadow->recording && top->facts->is_hand_written && !shadow->site->slot_size) {
         shadow->site->slot_offset = (int64_t)(value - top->cfa);
         shadow->site->slot_size = shadow->arch->word;
     }
     return tied ? tied : tag;
 }
 
-Tag provenance_by_value(Shadow *shadow, uint64_t value) {
+ProvenanceTag provenance_by_value(Shadow *shadow, uint64_t value) {
     const Frame *frame = shadow_on_stack(shadow, value) ? frame_holding(shadow->top, value) : NULL;
     if (!frame)
         return memory_tag_by_value(shadow, value);
     return frame->function ? tag_make(TAG_INDEXED, frame->call, 0) : TAG_LIBRARY;
 }
 
-Tag provenance_tie_copy(Shadow *shadow, Tag tag, Range write) {
+ProvenanceTag provenance_tie_copy(Shadow *shadow, ProvenanceTag tag, Range write) {
     const Frame *top = shadow->top;
     uint64_t anchor = top->cfa + (uint64_t)(int64_t)tag_detail(tag);
     uint32_t before = cells_mark(&shadow->cells, write.start - 1);
     bool continues = before & MARK_LIVE && (before & MARK_STEP) + COPY_STEPS >= shadow->step;
-    Placed placed;
+    LocatedObject located;
     if (!tag_detail(tag) || tag_owner(tag) != top->call || !top->function ||
-        !top->routine->is_plain || shadow->tables->folds_offsets ||
-        (write.start != anchor && !continues) || !variables_find(shadow, top, anchor, &placed))
+        !top->facts->is_plain || shadow->tables->folds_offsets ||
+        (write.start != anchor && !continues) || !variables_find(shadow, top, anchor, &located))
         return tag;
-    bool is_short_array = is_whole(&placed) && placed.address == anchor &&
-                          placed.type->kind == TYPE_ARRAY && placed.type->size < LONGEST_COPY;
-    bool crosses_end = write.start <= placed.range.end || before & MARK_DAMAGED;
-    return is_short_array && write.start >= anchor && write.end > placed.range.end && crosses_end
-               ? tag_of_local(shadow, top, &placed, false, PASSED)
+    bool is_short_array = is_whole(&located) && located.address == anchor &&
+                          located.type->kind == TYPE_ARRAY && located.type->size < LONGEST_COPY;
+    bool crosses_end = write.start <= located.range.end || before & MARK_DAMAGED;
+    return is_short_array && write.start >= anchor && write.end > located.range.end && crosses_end
+               ? tag_of_local(shadow, top, &located, false, PASSED)
                : tag;
 }
 
-static bool is_mixed(Tag tag) {
+static bool is_mixed(ProvenanceTag tag) {
     return tag_kind(tag) >= TAG_MIXED;
 }
 
-static Tag mix(Tag a, Tag b) {
+static ProvenanceTag mix(ProvenanceTag a, ProvenanceTag b) {
     return tag_is_hidden(a) || tag_is_hidden(b) ? TAG_OPAQUE : TAG_MIXED;
 }
 
 /* The pointer, once a variable amount is added to it. */
-static Tag index_pointer(Shadow *shadow, AddressPart pointer) {
+static ProvenanceTag index_pointer(Shadow *shadow, AddressPart pointer) {
     const Frame *top = shadow->top;
-    bool may_tie = top->function && top->routine->is_plain && shadow->site->is_literal;
+    bool may_tie = top->function && top->facts->is_plain && shadow->site->is_literal;
     Occasion occasion =
         pointer.reg == NO_REGISTER && shadow->tables->folds_offsets ? INDEXED_FOLDED : INDEXED;
     if (pointer.tag == TAG_ADDRESS && may_tie)
         return tie_global(shadow, pointer.value, occasion);
     if (tag_kind(pointer.tag) != TAG_FRAME)
         return pointer.tag;
-    Tag tied = TAG_NONE;
+    ProvenanceTag tied = TAG_NONE;
     if (may_tie && tag_owner(pointer.tag) == top->call && pointer.value != top->cfa &&
         !shadow_is_frame_register(shadow, pointer.reg) &&
         !is_halfway(shadow_sp(shadow), pointer.value))
@@ -174,7 +174,7 @@ static Tag index_pointer(Shadow *shadow, AddressPart pointer) {
     return tied ? tied : tag_make(TAG_INDEXED, tag_owner(pointer.tag), 0);
 }
 
-static Tag sum(Shadow *shadow, AddressPart a, AddressPart b) {
+static ProvenanceTag sum(Shadow *shadow, AddressPart a, AddressPart b) {
     if (is_mixed(a.tag) && is_mixed(b.tag))
         return mix(a.tag, b.tag);
     AddressPart pointer = is_mixed(a.tag) ? a : b, amount = is_mixed(a.tag) ? b : a;
@@ -183,8 +183,8 @@ static Tag sum(Shadow *shadow, AddressPart a, AddressPart b) {
     return amount.reg == NO_REGISTER ? pointer.tag : index_pointer(shadow, pointer);
 }
 
-Tag provenance_of_address(Shadow *shadow, AddressPart base, AddressPart index,
-                          AddressPart displacement) {
+ProvenanceTag provenance_of_address(Shadow *shadow, AddressPart base, AddressPart index,
+                                    AddressPart displacement) {
     if (index.reg == NO_REGISTER)
         return sum(shadow, base, displacement);
     bool is_swapped = index.tag && shadow_is_frame_register(shadow, index.reg);
@@ -197,17 +197,17 @@ Tag provenance_of_address(Shadow *shadow, AddressPart base, AddressPart index,
     return sum(shadow, registers, displacement);
 }
 
-static AddressPart term_of(Shadow *shadow, const ShadowValue *shades, unsigned index) {
+static AddressPart term_of(Shadow *shadow, const ShadowValue *metas, unsigned index) {
     const Operand *operand = &shadow->site->instruction->src[index];
     /* Any register but the frame's will do to say that a value from memory is no constant. */
     Register reg = operand->kind == OPERAND_REGISTER ? operand->reg
                    : operand->kind == OPERAND_MEMORY ? shadow->arch->pc
                                                      : NO_REGISTER;
     return (AddressPart){(uint64_t)operand_bits(shadow, operand),
-                         shadow_value_tag(&shades[index], shadow->arch->word), reg};
+                         shadow_value_tag(&metas[index], shadow->arch->word), reg};
 }
 
-static Tag of_addition(Shadow *shadow, AddressPart a, AddressPart b, bool subtracts) {
+static ProvenanceTag of_addition(Shadow *shadow, AddressPart a, AddressPart b, bool subtracts) {
     if (b.reg == NO_REGISTER && shadow_is_frame_register(shadow, a.reg))
         return provenance_anchor(shadow, a.value,
                                  subtracts ? a.value - b.value : a.value + b.value);
@@ -222,22 +222,22 @@ static Tag of_addition(Shadow *shadow, AddressPart a, AddressPart b, bool subtra
     return is_mixed(a.tag) ? a.tag : TAG_NONE;
 }
 
-static Tag of_masking(AddressPart a, AddressPart b, unsigned word) {
+static ProvenanceTag of_masking(AddressPart a, AddressPart b, unsigned word) {
     AddressPart pointer = is_mixed(a.tag) ? a : b, mask = is_mixed(a.tag) ? b : a;
     if (bits_signed(mask.value, word) < 0 && !is_mixed(mask.tag) && is_mixed(pointer.tag))
         return pointer.tag;
     return mask.value < HEAP_ALIGNMENT ? TAG_NONE : tag_blur(pointer.tag);
 }
 
-static Tag of_scrambling(const Instruction *instruction, const ShadowValue *sources) {
-    Tag result = TAG_NONE;
+static ProvenanceTag of_scrambling(const Instruction *instruction, const ShadowValue *sources) {
+    ProvenanceTag result = TAG_NONE;
     for (unsigned i = 0; i < instruction->src_count; i++)
         if (is_mixed(sources[i].lanes[0]))
             result = mix(result, sources[i].lanes[0]);
     return result;
 }
 
-Tag provenance_of_result(Shadow *shadow, const ShadowValue *sources) {
+ProvenanceTag provenance_of_result(Shadow *shadow, const ShadowValue *sources) {
     const Instruction *instruction = shadow->site->instruction;
     unsigned word = shadow->arch->word;
     if (instruction->dst[0].size != word || instruction->src_count < 2 ||
@@ -267,7 +267,7 @@ Tag provenance_of_result(Shadow *shadow, const ShadowValue *sources) {
     }
 }
 
-void provenance_type_block(Shadow *shadow, Tag tag, uint64_t value, const Type *pointer) {
+void provenance_type_block(Shadow *shadow, ProvenanceTag tag, uint64_t value, const Type *pointer) {
     if (tag_kind(tag) != TAG_HEAP || pointer->kind != TYPE_POINTER || !pointer->target)
         return;
     HeapBlock *block = tables_block(shadow->tables, tag_owner(tag));
@@ -277,17 +277,18 @@ void provenance_type_block(Shadow *shadow, Tag tag, uint64_t value, const Type *
         block->element = pointer->target;
 }
 
-static void type_block_by_holder(Shadow *shadow, uint64_t address, Tag tag, uint64_t value) {
-    Placed holder;
+static void type_block_by_holder(Shadow *shadow, uint64_t address, ProvenanceTag tag,
+                                 uint64_t value) {
+    LocatedObject holder;
     if (tables_block(shadow->tables, tag_owner(tag))->element ||
-        !place_find_object(shadow, address, &holder) || !holder.type)
+        !object_holding(shadow, address, &holder) || !holder.type)
         return;
     Range word = {address, address + shadow->arch->word};
     provenance_type_block(shadow, tag, value,
                           subobject_holding(holder.type, holder.address, word).type);
 }
 
-void provenance_note_block_write(Shadow *shadow, Tag tag) {
+void provenance_note_block_write(Shadow *shadow, ProvenanceTag tag) {
     HeapBlock *block = tables_block(shadow->tables, tag_owner(tag));
     const Frame *top = shadow->top;
     if (block->element || block->searches == MOST_SEARCHES || !top->function ||
@@ -304,16 +305,17 @@ void provenance_note_block_write(Shadow *shadow, Tag tag) {
     }
 }
 
-void provenance_note_store(Shadow *shadow, uint64_t address, Tag tag, const Operand *source) {
+void provenance_note_store(Shadow *shadow, uint64_t address, ProvenanceTag tag,
+                           const Operand *source) {
     const Frame *top = shadow->top;
     uint64_t value = (uint64_t)operand_bits(shadow, source);
-    Tag tied = loosen(shadow, tag);
+    ProvenanceTag tied = loosen(shadow, tag);
     if (tag_kind(tag) == TAG_HEAP && shadow->recording)
         type_block_by_holder(shadow, address, tag, value);
     bool is_loose = tag == TAG_ADDRESS || (tag_is_of_stack(tag) && tag_kind(tag) != TAG_LOCAL &&
                                            tag_owner(tag) == top->call);
-    if (is_loose && top->function && top->routine->is_plain) {
-        Placed holder;
+    if (is_loose && top->function && top->facts->is_plain) {
+        LocatedObject holder;
         bool is_own = shadow_on_stack(shadow, address) && address < top->cfa;
         if (!is_own || (variables_find(shadow, top, address, &holder) && holder.variable))
             tied = provenance_tie(shadow, tag, value);

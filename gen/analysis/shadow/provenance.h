@@ -10,37 +10,38 @@
 /* A part of a sum. */
 typedef struct {
     uint64_t value;
-    Tag tag;
+    ProvenanceTag tag;
     Register reg; /* NO_REGISTER for a constant, and for a part that is absent */
 } AddressPart;
 
-Tag provenance_of_address(Shadow *shadow, AddressPart base, AddressPart index,
-                          AddressPart displacement);
+ProvenanceTag provenance_of_address(Shadow *shadow, AddressPart base, AddressPart index,
+                                    AddressPart displacement);
 
-/* Of the running instruction's result, from the shades of its sources. */
-Tag provenance_of_result(Shadow *shadow, const ShadowValue *sources);
+/* Of the running instruction's result, from the shadow values of its sources. */
+ProvenanceTag provenance_of_result(Shadow *shadow, const ShadowValue *sources);
 
 /* The tag of an address made by adding a constant to the stack or frame pointer. */
-Tag provenance_anchor(const Shadow *shadow, uint64_t base, uint64_t address);
+ProvenanceTag provenance_anchor(const Shadow *shadow, uint64_t base, uint64_t address);
 
 /* Ties a valid C pointer to its object, if that is certain. */
-Tag provenance_tie(Shadow *shadow, Tag tag, uint64_t value);
+ProvenanceTag provenance_tie(Shadow *shadow, ProvenanceTag tag, uint64_t value);
 
 /* Likewise for one that comes from a library with no tag. */
-Tag provenance_by_value(Shadow *shadow, uint64_t value);
+ProvenanceTag provenance_by_value(Shadow *shadow, uint64_t value);
 
 /* gcc turns strcpy of a literal into a row of stores from one loose address, even at -O0. This
  * ties the address once those stores run off the end of their array. */
-Tag provenance_tie_copy(Shadow *shadow, Tag tag, Range write);
+ProvenanceTag provenance_tie_copy(Shadow *shadow, ProvenanceTag tag, Range write);
 
 /* After a pointer is stored. */
-void provenance_note_store(Shadow *shadow, uint64_t address, Tag tag, const Operand *source);
+void provenance_note_store(Shadow *shadow, uint64_t address, ProvenanceTag tag,
+                           const Operand *source);
 
 /* A heap block takes the type of the first pointer that holds its start. */
-void provenance_type_block(Shadow *shadow, Tag tag, uint64_t value, const Type *pointer);
+void provenance_type_block(Shadow *shadow, ProvenanceTag tag, uint64_t value, const Type *pointer);
 
 /* Optimized code may never store that pointer, so it is looked for when the block is written. */
-void provenance_note_block_write(Shadow *shadow, Tag tag);
+void provenance_note_block_write(Shadow *shadow, ProvenanceTag tag);
 
 /* The bytes of the object that a tag is tied to. False if it is tied to none. */
-bool provenance_extent(const Shadow *shadow, Tag tag, Range *range);
+bool provenance_extent(const Shadow *shadow, ProvenanceTag tag, Range *range);

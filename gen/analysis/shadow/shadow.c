@@ -36,10 +36,10 @@ void shadow_free(Shadow *shadow) {
     g_free(shadow);
 }
 
-void shadow_set_register(Shadow *shadow, Register reg, unsigned size, Tag tag) {
+void shadow_set_register(Shadow *shadow, Register reg, unsigned size, ProvenanceTag tag) {
     bool is_entry = shadow->record->kind == RECORD_ENTRY;
     shadow->registers[reg] = (RegisterShadow){
-        .shade = shadow_value_of(0, tag),
+        .meta = shadow_value_of(0, tag),
         .writer = is_entry ? NULL : shadow->record->instruction,
         .step = is_entry ? 0 : shadow->step,
         .size = size,
@@ -50,7 +50,7 @@ void shadow_unset_registers(Shadow *shadow, RegisterSet set) {
     set &= ~register_bit(shadow->arch->sp) & ~register_bit(shadow->arch->pc);
     for (Register reg = 0; reg < shadow->arch->register_count; reg++)
         if (register_in(set, reg))
-            shadow->registers[reg] = (RegisterShadow){.shade.undefined = ~(Bits)0};
+            shadow->registers[reg] = (RegisterShadow){.meta.undefined = ~(Bits)0};
 }
 
 bool shadow_call_ended(const Shadow *shadow, uint32_t call) {

@@ -7,7 +7,7 @@
 #include "trace/cursor.h"
 
 typedef struct {
-    ShadowValue shade;
+    ShadowValue meta;
     const Instruction *writer;
     StepNumber step;
     uint8_t size; /* 0 if it is not set */
@@ -28,15 +28,15 @@ typedef struct {
     Range range;
     StepNumber step;
     uint32_t call;
-    const Site *site;
-} Popped;
+    const InstructionSite *site;
+} PoppedRange;
 
 /* A global or a heap block. */
 typedef struct {
     const Variable *global;
     uint32_t block;
     Range range;
-} Resident;
+} TouchedObject;
 
 #define RECENT_TOUCHES 128U
 #define FAR_TOUCHES 32U
@@ -53,9 +53,9 @@ typedef struct Shadow {
     Cursor *cursor;
     const Bits *values; /* the cursor's registers */
     const Record *record;
-    Site *site;      /* of the record being applied */
-    StepNumber step; /* likewise */
-    StepNumber done; /* the last step that is complete */
+    InstructionSite *site; /* of the record being applied */
+    StepNumber step;       /* likewise */
+    StepNumber done;       /* the last step that is complete */
 
     RegisterShadow registers[REGISTER_LIMIT];
     Cells cells;
@@ -69,9 +69,9 @@ typedef struct Shadow {
     /* Rings, and what snapshots need of the recent past. */
     Touch touches[RECENT_TOUCHES];
     Touch far_touches[FAR_TOUCHES]; /* in other frames than the running one */
-    Popped pops[RECENT_POPS];
+    PoppedRange pops[RECENT_POPS];
     uint32_t touch_count, far_count, pop_count;
-    Resident residents[PANEL_OBJECTS]; /* the most recently touched first */
+    TouchedObject touched_objects[PANEL_OBJECTS]; /* the most recently touched first */
 } Shadow;
 
 Shadow *shadow_new(const Analysis *analysis);
@@ -83,7 +83,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shadow, shadow_free)
 void shadow_advance(Shadow *shadow, const Record *record);
 
 /* Gives a register a value from outside the example's instructions. */
-void shadow_set_register(Shadow *shadow, Register reg, unsigned size, Tag tag);
+void shadow_set_register(Shadow *shadow, Register reg, unsigned size, ProvenanceTag tag);
 void shadow_unset_registers(Shadow *shadow, RegisterSet set);
 
 /* Whether the call or the block had ended before the step being applied. */

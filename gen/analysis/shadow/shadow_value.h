@@ -1,5 +1,5 @@
-/* A shade is what we know of a value besides its bits: which of them are undefined, and for each
- * four bytes a tag that says where they came from. */
+/* A shadow value is what we know of a value besides its bits: which of them are undefined, and for
+ * each four bytes a tag that says where they came from. */
 #pragma once
 
 #include "target/register.h"
@@ -23,42 +23,42 @@ typedef enum {
     TAG_LOCAL,   /* into object `detail` of call `owner` */
 } TagKind;
 
-typedef uint64_t Tag;
+typedef uint64_t ProvenanceTag;
 
-static inline Tag tag_make(TagKind kind, uint32_t owner, int64_t detail) {
-    return (Tag)owner << 32 | (uint32_t)((uint64_t)detail << 4) | kind;
+static inline ProvenanceTag tag_make(TagKind kind, uint32_t owner, int64_t detail) {
+    return (ProvenanceTag)owner << 32 | (uint32_t)((uint64_t)detail << 4) | kind;
 }
 
-static inline TagKind tag_kind(Tag tag) {
+static inline TagKind tag_kind(ProvenanceTag tag) {
     return (TagKind)(tag & 15);
 }
 
-static inline uint32_t tag_owner(Tag tag) {
+static inline uint32_t tag_owner(ProvenanceTag tag) {
     return (uint32_t)(tag >> 32);
 }
 
-static inline int32_t tag_detail(Tag tag) {
+static inline int32_t tag_detail(ProvenanceTag tag) {
     return (int32_t)(uint32_t)tag >> 4;
 }
 
-static inline bool tag_is_origin(Tag tag) {
+static inline bool tag_is_origin(ProvenanceTag tag) {
     return tag_kind(tag) == TAG_STACK_ORIGIN || tag_kind(tag) == TAG_HEAP_ORIGIN;
 }
 
-static inline bool tag_is_hidden(Tag tag) {
+static inline bool tag_is_hidden(ProvenanceTag tag) {
     return tag_kind(tag) >= TAG_OPAQUE && tag_kind(tag) <= TAG_HEAP;
 }
 
-static inline bool tag_is_pointer(Tag tag) {
+static inline bool tag_is_pointer(ProvenanceTag tag) {
     return tag_kind(tag) >= TAG_LIBRARY;
 }
 
-static inline bool tag_is_of_stack(Tag tag) {
+static inline bool tag_is_of_stack(ProvenanceTag tag) {
     return tag_kind(tag) >= TAG_FRAME;
 }
 
 /* What is left of a tag once the value is cut up or scrambled. */
-static inline Tag tag_blur(Tag tag) {
+static inline ProvenanceTag tag_blur(ProvenanceTag tag) {
     return tag_is_hidden(tag) ? TAG_OPAQUE : tag_is_origin(tag) ? tag : TAG_NONE;
 }
 
@@ -67,29 +67,29 @@ static inline Tag tag_blur(Tag tag) {
 
 typedef struct {
     Bits undefined; /* without an origin among the tags, using these bits raises no event */
-    Tag lanes[LANE_COUNT];
+    ProvenanceTag lanes[LANE_COUNT];
 } ShadowValue;
 
 static inline Bits bits_mask(unsigned size) {
     return bits_truncate(~(Bits)0, size);
 }
 
-/* The shade of one number of up to eight bytes. */
-static inline ShadowValue shadow_value_of(Bits undefined, Tag tag) {
+/* The shadow value of one number of up to eight bytes. */
+static inline ShadowValue shadow_value_of(Bits undefined, ProvenanceTag tag) {
     return (ShadowValue){undefined, {tag, tag}};
 }
 
 /* The tag of the low `size` bytes, taken as one number. */
-static inline Tag shadow_value_tag(const ShadowValue *shade, unsigned size) {
-    if (size <= LANE || shade->lanes[0] == shade->lanes[1])
-        return shade->lanes[0];
-    return tag_blur(shade->lanes[0]) ? tag_blur(shade->lanes[0]) : tag_blur(shade->lanes[1]);
+static inline ProvenanceTag shadow_value_tag(const ShadowValue *meta, unsigned size) {
+    if (size <= LANE || meta->lanes[0] == meta->lanes[1])
+        return meta->lanes[0];
+    return tag_blur(meta->lanes[0]) ? tag_blur(meta->lanes[0]) : tag_blur(meta->lanes[1]);
 }
 
 /* Where its undefined bits came from, or TAG_NONE. */
-static inline Tag shadow_value_origin(const ShadowValue *shade) {
+static inline ProvenanceTag shadow_value_origin(const ShadowValue *meta) {
     for (unsigned lane = 0; lane < LANE_COUNT; lane++)
-        if ((uint32_t)(shade->undefined >> (8 * LANE * lane)) && tag_is_origin(shade->lanes[lane]))
-            return shade->lanes[lane];
+        if ((uint32_t)(meta->undefined >> (8 * LANE * lane)) && tag_is_origin(meta->lanes[lane]))
+            return meta->lanes[lane];
     return TAG_NONE;
 }

@@ -9,10 +9,10 @@ typedef struct {
     bool *varies; /* set when the answer depends on more than the frame's bases */
 } Lookup;
 
-void frame_recall(const Shadow *shadow, uint32_t call, const Site *site, Frame *frame) {
+void frame_recall(const Shadow *shadow, uint32_t call, const InstructionSite *site, Frame *frame) {
     const Call *recalled = shadow_call(shadow, call);
     *frame = (Frame){.function = recalled->function,
-                     .routine = &shadow->tables->routines[recalled->function->index],
+                     .facts = &shadow->tables->functions[recalled->function->index],
                      .call = call,
                      .site = site,
                      .cfa = recalled->cfa,
@@ -47,7 +47,7 @@ static bool scope_spans(const Scope *scope, uint64_t pc) {
 static bool in_scope_at(const Frame *frame, const Variable *variable, uint64_t pc) {
     if (!variable->scope || !variable->scope->parent)
         return true;
-    if (frame->routine->is_plain)
+    if (frame->facts->is_plain)
         return pc == 0 || scope_spans(variable->scope, pc);
     return scope_covers(variable->scope, pc);
 }
@@ -58,13 +58,12 @@ bool variable_in_scope(const Shadow *shadow, const Frame *frame, const Variable 
 
 /* Until its prologue is done, a frame's bases are those that its function usually reaches. */
 static int64_t base_offset(const Frame *frame) {
-    return frame->frame_base ? (int64_t)(frame->frame_base - frame->cfa)
-                             : frame->routine->frame_base;
+    return frame->frame_base ? (int64_t)(frame->frame_base - frame->cfa) : frame->facts->frame_base;
 }
 
 static int64_t body_offset(const Frame *frame) {
     return frame->is_built || frame->aligned_sp ? (int64_t)(frame->body_sp - frame->cfa)
-                                                : frame->routine->body_sp;
+                                                : frame->facts->body_sp;
 }
 
 static bool read_frame_base(const FrameState *state, Register reg, uint64_t *value) {
@@ -82,7 +81,7 @@ bool frame_register(const Shadow *shadow, const Frame *frame, Register reg, Bits
         return false;
     if (frame == shadow->top) {
         *value = shadow->values[reg];
-        return !(uint8_t)shadow->registers[reg].shade.undefined;
+        return !(uint8_t)shadow->registers[reg].meta.undefined;
     }
     const Frame *callee = frame_at_height(shadow->top, frame->height + 1);
     *value = callee->cfa;
@@ -93,7 +92,7 @@ bool frame_register(const Shadow *shadow, const Frame *frame, Register reg, Bits
 static bool read_register(const FrameState *state, Register reg, Bits *value) {
     const Lookup *lookup = state->context;
     uint64_t base = 0;
-    if (lookup->frame->routine->is_plain && read_frame_base(state, reg, &base)) {
+    if (lookup->frame->facts->is_plain && read_frame_base(state, reg, &base)) {
         *value = base;
         return true;
     }
@@ -109,15 +108,15 @@ static bool read_entry_register(const FrameState *state, Register reg, Bits *val
 
 static bool read_memory(const FrameState *state, uint64_t address, size_t size, void *out) {
     const Lookup *lookup = state->context;
-    Reach reach = {.address = address, .is_stray = is_recalled(lookup->frame)};
+    MemoryReference reference = {.address = address, .is_stray = is_recalled(lookup->frame)};
     Area area = trace_area(lookup->shadow->trace, address);
-    ShadowValue shade;
+    ShadowValue meta;
     *lookup->varies = true;
     if (size > sizeof(Bits) || area == AREA_NONE || area == AREA_LIBRARY)
         return false;
-    memory_load(lookup->shadow, &reach, size, &shade);
+    memory_load(lookup->shadow, &reference, size, &meta);
     cursor_read(lookup->shadow->cursor, address, size, out);
-    return !shade.undefined;
+    return !meta.undefined;
 }
 
 static FrameState state_of(const Lookup *lookup) {
@@ -133,8 +132,8 @@ static FrameState state_of(const Lookup *lookup) {
 static void locate(const Lookup *lookup, unsigned index, Location *location) {
     const Frame *frame = lookup->frame;
     const Variable *variable = frame->function->variables->pdata[index];
-    Home *home = &frame->routine->homes[index];
-    Home now = {true, home->is_shared, 0, base_offset(frame), body_offset(frame)};
+    VariableSlot *home = &frame->facts->variable_slots[index];
+    VariableSlot now = {true, home->is_shared, 0, base_offset(frame), body_offset(frame)};
     if (home->is_known && home->frame_base == now.frame_base && home->body_sp == now.body_sp) {
         location->count = 1;
         location->pieces[0] = (Piece){.kind = PIECE_MEMORY,
@@ -180,11 +179,11 @@ static const Type *measured_type(const Lookup *lookup, const Type *type) {
 }
 
 /* Gives how many pieces the variable has on the stack. */
-static unsigned place_variable(const Lookup *lookup, unsigned index, Placed *out) {
+static unsigned place_variable(const Lookup *lookup, unsigned index, LocatedObject *out) {
     const Frame *frame = lookup->frame;
     const Variable *variable = frame->function->variables->pdata[index];
     bool in_scope = in_scope_at(frame, variable, lookup->pc);
-    bool keeps_slot = frame->routine->is_plain && !frame->routine->homes[index].is_shared;
+    bool keeps_slot = frame->facts->is_plain && !frame->facts->variable_slots[index].is_shared;
     if (!variable->type || !variable->name || (!in_scope && !(keeps_slot && variable->type->size)))
         return 0;
     Location location;
@@ -197,47 +196,48 @@ static unsigned place_variable(const Lookup *lookup, unsigned index, Placed *out
         if (piece->kind != PIECE_MEMORY || piece->bit_offset % 8 || size == 0 ||
             !shadow_on_stack(lookup->shadow, piece->address))
             continue;
-        out[count++] = (Placed){.variable = variable,
-                                .type = type,
-                                .address = piece->address - piece->bit_offset / 8,
-                                .range = {piece->address, piece->address + size},
-                                .call = frame->call,
-                                .block = NO_BLOCK,
-                                .in_scope = in_scope};
+        out[count++] = (LocatedObject){.variable = variable,
+                                       .type = type,
+                                       .address = piece->address - piece->bit_offset / 8,
+                                       .range = {piece->address, piece->address + size},
+                                       .call = frame->call,
+                                       .block = NO_BLOCK,
+                                       .in_scope = in_scope};
     }
     return count;
 }
 
-void variables_place(const Shadow *shadow, const Frame *frame, GArray *placed) {
+void variables_place(const Shadow *shadow, const Frame *frame, GArray *located) {
     bool varies = false;
     Lookup lookup = {shadow, frame, frame_pc(shadow, frame), &varies};
-    Placed pieces[LOCATION_PIECES];
+    LocatedObject pieces[LOCATION_PIECES];
     for (unsigned i = 0; i < frame->function->variables->len; i++)
-        g_array_append_vals(placed, pieces, place_variable(&lookup, i, pieces));
+        g_array_append_vals(located, pieces, place_variable(&lookup, i, pieces));
 }
 
 /* An optimizer may say that `n` is found in `a[0]`, where a copy of it happens to lie. */
-static bool has_better_claim(const Placed *rival, const Placed *holder) {
+static bool has_better_claim(const LocatedObject *rival, const LocatedObject *holder) {
     if (rival->in_scope != holder->in_scope)
         return rival->in_scope;
     return location_is_fixed(rival->variable) && !location_is_fixed(holder->variable);
 }
 
-bool variables_find(const Shadow *shadow, const Frame *frame, uint64_t address, Placed *placed) {
+bool variables_find(const Shadow *shadow, const Frame *frame, uint64_t address,
+                    LocatedObject *located) {
     bool varies = false, found = false, is_contested = false;
     Lookup lookup = {shadow, frame, frame_pc(shadow, frame), &varies};
-    Placed pieces[LOCATION_PIECES];
+    LocatedObject pieces[LOCATION_PIECES];
     for (unsigned i = 0; i < frame->function->variables->len; i++) {
         for (unsigned count = place_variable(&lookup, i, pieces); count-- > 0;) {
             if (!range_holds(pieces[count].range, address))
                 continue;
-            is_contested |= found && !ranges_equal(pieces[count].range, placed->range);
-            if (!found || has_better_claim(&pieces[count], placed))
-                *placed = pieces[count];
+            is_contested |= found && !ranges_equal(pieces[count].range, located->range);
+            if (!found || has_better_claim(&pieces[count], located))
+                *located = pieces[count];
             found = true;
         }
     }
-    placed->is_contested = is_contested;
+    located->is_contested = is_contested;
     return found;
 }
 
@@ -251,31 +251,31 @@ static Range home_range(const Lookup *lookup, unsigned index) {
 }
 
 static void find_shared_slots(const Lookup *lookup) {
-    Routine *routine = lookup->frame->routine;
+    FunctionFacts *facts = lookup->frame->facts;
     unsigned count = lookup->frame->function->variables->len;
     g_autofree Range *ranges = g_new(Range, count);
     for (unsigned i = 0; i < count; i++) {
         ranges[i] = home_range(lookup, i);
         for (unsigned j = 0; j < i; j++)
             if (ranges_overlap(ranges[i], ranges[j]))
-                routine->shares_slots = routine->homes[i].is_shared = routine->homes[j].is_shared =
-                    true;
+                facts->shares_slots = facts->variable_slots[i].is_shared =
+                    facts->variable_slots[j].is_shared = true;
     }
-    routine->scopes_checked = true;
+    facts->scopes_checked = true;
 }
 
 void variables_change_scope(Shadow *shadow) {
     const Frame *top = shadow->top;
-    if (!top->function || !top->routine->is_plain || shadow->site->function != top->function)
+    if (!top->function || !top->facts->is_plain || shadow->site->function != top->function)
         return;
     bool varies = false;
     uint64_t old_pc = top->site->instruction->address;
     Lookup lookup = {shadow, top, shadow->site->instruction->address, &varies};
-    if (!top->routine->scopes_checked)
+    if (!top->facts->scopes_checked)
         find_shared_slots(&lookup);
-    for (unsigned i = 0; top->routine->shares_slots && i < top->function->variables->len; i++) {
+    for (unsigned i = 0; top->facts->shares_slots && i < top->function->variables->len; i++) {
         const Variable *variable = top->function->variables->pdata[i];
-        if (top->routine->homes[i].is_shared && !in_scope_at(top, variable, old_pc) &&
+        if (top->facts->variable_slots[i].is_shared && !in_scope_at(top, variable, old_pc) &&
             in_scope_at(top, variable, lookup.pc))
             cells_retire(&shadow->cells, home_range(&lookup, i));
     }

@@ -16,10 +16,10 @@ typedef struct {
     uint32_t block; /* or NO_BLOCK */
     bool in_scope;
     bool is_contested; /* another variable claims some of its bytes */
-} Placed;
+} LocatedObject;
 
 /* Enough of a call's frame, running or not, to find its fixed slots. `site` may be NULL. */
-void frame_recall(const Shadow *shadow, uint32_t call, const Site *site, Frame *frame);
+void frame_recall(const Shadow *shadow, uint32_t call, const InstructionSite *site, Frame *frame);
 
 /* The address whose scopes and locations apply to the frame, or 0 if that is unknown. */
 uint64_t frame_pc(const Shadow *shadow, const Frame *frame);
@@ -33,11 +33,12 @@ void variable_locate(const Shadow *shadow, const Frame *frame, unsigned index, L
 /* A register as the frame knows it. */
 bool frame_register(const Shadow *shadow, const Frame *frame, Register reg, Bits *value);
 
-/* Appends a Placed for everything that the frame's variables have in memory. */
-void variables_place(const Shadow *shadow, const Frame *frame, GArray *placed);
+/* Appends a LocatedObject for everything that the frame's variables have in memory. */
+void variables_place(const Shadow *shadow, const Frame *frame, GArray *located);
 
 /* The one that holds an address, preferring those in scope. */
-bool variables_find(const Shadow *shadow, const Frame *frame, uint64_t address, Placed *placed);
+bool variables_find(const Shadow *shadow, const Frame *frame, uint64_t address,
+                    LocatedObject *located);
 
 /* Before a step in another block: a slot that two blocks share forgets what it held. */
 void variables_change_scope(Shadow *shadow);
