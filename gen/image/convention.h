@@ -31,8 +31,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CallLayout, call_layout_free)
 /* A library function's TYPE_FUNCTION, or NULL if we do not know it. */
 const Type *convention_library_type(const Image *image, const char *name);
 
-/* Which parameter of a library function is a printf or scanf format, or -1. */
-int convention_format_parameter(const char *name);
-
 /* The Types of the arguments that this format makes that function take. */
 GPtrArray *convention_format_arguments(const Image *image, const char *name, const char *format);

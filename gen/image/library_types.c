@@ -4,7 +4,7 @@
 #include "image/convention.h"
 #include "image/tables.h"
 #include "image/type_maker.h"
-#include "libc/prototypes.h"
+#include "libc/functions.h"
 
 #define MOST_FORMAT_ARGUMENTS 128
 
@@ -55,51 +55,15 @@ static Member read_declaration(const Image *image, const char *text) {
     return (Member){.name = image_string(image, text), .type = type};
 }
 
-static char *math_prototype(const char *name) {
-    static const char *const variants[][2] = {{"", "double"}, {"f", "float"}, {"l", "ldouble"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
-        if (!g_str_has_suffix(name, variants[i][0]))
-            continue;
-        g_autofree char *stem = g_strndup(name, strlen(name) - strlen(variants[i][0]));
-        const char *type = variants[i][1];
-        if (g_strv_contains(unary_math_functions, stem))
-            return g_strdup_printf("%s %s(%s x)", type, name, type);
-        if (g_strv_contains(binary_math_functions, stem))
-            return g_strdup_printf("%s %s(%s x, %s y)", type, name, type, type);
-    }
-    return NULL;
-}
-
-static const char *find_prototype(const char *const *prototypes, const char *name) {
-    size_t length = strlen(name);
-    for (; *prototypes; prototypes++) {
-        const char *start = *prototypes + strcspn(*prototypes, " ");
-        start += strspn(start, " *");
-        if (strncmp(start, name, length) == 0 && start[length] == '(')
-            return *prototypes;
-    }
-    return NULL;
-}
-
-/* The result and name, then each parameter. NULL for a function that we do not know. */
-static GStrv split_prototype(const char *name, bool has_soft_float) {
-    g_autofree char *math = math_prototype(name);
-    const char *found = math ? math : find_prototype(library_prototypes, name);
-    if (!found && has_soft_float)
-        found = find_prototype(soft_float_prototypes, name);
-    GStrv parts = found ? g_strsplit_set(found, "(,)", -1) : NULL;
-    for (char **part = parts; part && *part; part++)
-        g_strstrip(*part);
-    return parts;
-}
-
 static const Type *read_prototype(const Image *image, const char *name) {
-    g_auto(GStrv) parts = split_prototype(name, image->arch->x87 == NO_REGISTER);
-    if (!parts)
+    const char *prototype = libc_prototype(name, image->arch->x87 == NO_REGISTER);
+    if (!prototype)
         return g_hash_table_lookup(image->tables->declarations, name);
+    /* The result and name, then each parameter. */
+    g_auto(GStrv) parts = g_strsplit_set(prototype, "(,)", -1);
     g_autoptr(GArray) parameters = g_array_new(FALSE, FALSE, sizeof(Member));
     char **part = parts + 1;
-    for (; **part && **part != '.'; part++) {
+    for (; *g_strstrip(*part) && **part != '.'; part++) {
         Member parameter = read_declaration(image, *part);
         g_array_append_val(parameters, parameter);
     }
@@ -116,15 +80,6 @@ const Type *convention_library_type(const Image *image, const char *name) {
         g_hash_table_insert(image->tables->types, g_steal_pointer(&key), type);
     }
     return type;
-}
-
-int convention_format_parameter(const char *name) {
-    g_auto(GStrv) parts =
-        strstr(name, "printf") || strstr(name, "scanf") ? split_prototype(name, false) : NULL;
-    for (int i = 1; parts && parts[i + 1]; i++)
-        if (g_str_has_suffix(parts[i], "*format") && strcmp(parts[i + 1], "...") == 0)
-            return i - 1;
-    return -1;
 }
 
 /* printf is passed nothing narrower than an int or a double; scanf is passed pointers. */
@@ -204,7 +159,7 @@ static const char *read_conversion(const Image *image, const char *at, bool scan
 GPtrArray *convention_format_arguments(const Image *image, const char *name, const char *format) {
     GPtrArray *types = g_ptr_array_new();
     for (const char *at = format; (at = strchr(at, '%'));)
-        at = read_conversion(image, at + 1, strstr(name, "scanf"), types);
+        at = read_conversion(image, at + 1, libc_function(name)->scans, types);
     /* glibc takes an int for a position that the format skips. */
     for (unsigned i = 0; i < types->len; i++)
         if (!types->pdata[i])

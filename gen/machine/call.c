@@ -1,4 +1,5 @@
 /* A library call: from the instruction that leaves the example until control comes back. */
+#include "libc/functions.h"
 #include "machine/libraries.h"
 #include "machine/process.h"
 #include "machine/signals.h"
@@ -77,9 +78,8 @@ void call_begin(Machine *machine, uint64_t target) {
 }
 
 static bool jumps_elsewhere(const RunningLibraryCall *call) {
-    const char *name = call->name;
-    return name &&
-           (strstr(name, "longjmp") || strstr(name, "setcontext") || strstr(name, "swapcontext"));
+    ControlEffect control = libc_function(call->name)->control;
+    return control == CONTROL_JUMPS || control == CONTROL_SWITCHES;
 }
 
 bool call_is_calling_back(const Machine *machine, uint64_t address, uint64_t sp) {

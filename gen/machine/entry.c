@@ -7,6 +7,7 @@
 
 #include "image/convention.h"
 
+#include "libc/functions.h"
 #include "machine/process.h"
 #include "machine/signals.h"
 #include "machine/streams.h"
@@ -198,9 +199,9 @@ static void begin_entry(Machine *machine, EntryCause cause, const Instruction *f
 }
 
 static EntryCause cause_of_arrival(const Machine *machine, uint64_t address) {
-    const char *caller = machine->call.name;
     if (machine->call.instruction)
-        return caller && g_str_has_suffix(caller, "exit") ? ENTRY_EXIT_HANDLER : ENTRY_CALLBACK;
+        return libc_function(machine->call.name)->control == CONTROL_EXITS ? ENTRY_EXIT_HANDLER
+                                                                           : ENTRY_CALLBACK;
     if (machine->has_started)
         return ENTRY_EXIT_HANDLER;
     return address == machine->image->start->entry ? ENTRY_START : ENTRY_CONSTRUCTOR;

@@ -1,11 +1,13 @@
 /* Which heap blocks are the example's: those that a library call hands to it, until it hands them
  * back. The blocks that a library keeps for itself, such as a FILE, are never on a page. */
 #include "image/convention.h"
+#include "libc/functions.h"
 #include "machine/process.h"
 
 typedef struct {
     Machine *machine;
     const RunningLibraryCall *call;
+    const LibraryFunction *function;
     const uint64_t *arguments;
     uint64_t result;
 } Returned;
@@ -59,37 +61,30 @@ static uint64_t string_size(const Returned *returned, uint64_t address) {
     return text ? strlen(text) + 1 : 0;
 }
 
+static uint64_t size_asked(const Returned *returned) {
+    uint64_t size = 1;
+    for (unsigned i = 0; i < CALL_ARGUMENTS; i++)
+        if (returned->function->block_size & PARAMETER(i + 1))
+            size *= returned->arguments[i];
+    return size;
+}
+
 static void after_malloc(const Returned *returned) {
-    give(returned, (Allocation){returned->result, .size = returned->arguments[0]}, 0);
-}
-
-static void after_calloc(const Returned *returned) {
-    uint64_t size = returned->arguments[0] * returned->arguments[1];
-    give(returned, (Allocation){returned->result, size, .is_zeroed = true}, 0);
-}
-
-static void after_aligned_alloc(const Returned *returned) {
-    give(returned, (Allocation){returned->result, .size = returned->arguments[1]}, 0);
+    bool is_zeroed = returned->function->heap == HEAP_ALLOCATES_ZEROS;
+    give(returned, (Allocation){returned->result, size_asked(returned), .is_zeroed = is_zeroed}, 0);
 }
 
 static void after_posix_memalign(const Returned *returned) {
-    Allocation block = {word_at(returned, returned->arguments[0]), .size = returned->arguments[2]};
+    Allocation block = {word_at(returned, returned->arguments[0]), .size = size_asked(returned)};
     if ((int)returned->result == 0)
         give(returned, block, 0);
 }
 
-static void resize(const Returned *returned, uint64_t size) {
+static void after_realloc(const Returned *returned) {
+    uint64_t size = size_asked(returned);
     if (returned->result || !size)
         give(returned, (Allocation){returned->result, .size = size},
              take_back(returned, returned->arguments[0]));
-}
-
-static void after_realloc(const Returned *returned) {
-    resize(returned, returned->arguments[1]);
-}
-
-static void after_reallocarray(const Returned *returned) {
-    resize(returned, returned->arguments[1] * returned->arguments[2]);
 }
 
 static void after_free(const Returned *returned) {
@@ -126,18 +121,16 @@ static bool was_written(const Returned *returned, uint64_t address) {
 
 /* `%ms` and `%m[` store the address of a new string. What `%mc` makes has no end to find. */
 static void after_scanf(const Returned *returned) {
-    const char *name = returned->call->name;
-    int position = convention_format_parameter(name);
+    unsigned position = returned->function->format;
     const char *format =
-        position < 0 ? NULL
-                     : memory_string(&returned->machine->memory, returned->arguments[position]);
+        memory_string(&returned->machine->memory, returned->arguments[position - 1]);
     if (!format || !strchr(format, 'm') || strstr(format, "mc"))
         return;
     g_autoptr(GPtrArray) types =
-        convention_format_arguments(returned->machine->image, name, format);
-    for (unsigned i = 0; i < types->len && position + 1 + i < CALL_ARGUMENTS; i++) {
+        convention_format_arguments(returned->machine->image, returned->call->name, format);
+    for (unsigned i = 0; i < types->len && position + i < CALL_ARGUMENTS; i++) {
         const Type *stored = ((const Type *)types->pdata[i])->target;
-        uint64_t place = returned->arguments[position + 1 + i];
+        uint64_t place = returned->arguments[position + i];
         if (stored && stored->target && stored->target->kind == TYPE_CHAR &&
             was_written(returned, place))
             give_string(returned, word_at(returned, place));
@@ -168,48 +161,26 @@ static void after_mmap(const Returned *returned) {
 static void after_sbrk(const Returned *returned) {
     if (!has_failed(returned) &&
         bits_signed(returned->arguments[0], returned->machine->arch->word) > 0)
-        after_malloc(returned);
+        give(returned, (Allocation){returned->result, .size = returned->arguments[0]}, 0);
 }
 
 void heap_note_call(Machine *machine, const RunningLibraryCall *call, uint64_t result) {
-    static const struct {
-        const char *name;
-        void (*note)(const Returned *);
-    } functions[] = {
-        {"malloc", after_malloc},
-        {"valloc", after_malloc},
-        {"calloc", after_calloc},
-        {"aligned_alloc", after_aligned_alloc},
-        {"memalign", after_aligned_alloc},
-        {"posix_memalign", after_posix_memalign},
-        {"realloc", after_realloc},
-        {"reallocarray", after_reallocarray},
-        {"free", after_free},
-        {"strdup", after_strdup},
-        {"strndup", after_strdup},
-        {"getcwd", after_getcwd},
-        {"get_current_dir_name", after_strdup},
-        {"canonicalize_file_name", after_strdup},
-        {"realpath", after_realpath},
-        {"scanf", after_scanf},
-        {"fscanf", after_scanf},
-        {"sscanf", after_scanf},
-        {"asprintf", after_asprintf},
-        {"vasprintf", after_asprintf},
-        {"getline", after_getline},
-        {"getdelim", after_getline},
-        {"mmap", after_mmap},
-        {"mmap64", after_mmap},
-        {"munmap", after_free},
-        {"sbrk", after_sbrk},
+    static void (*const rules[])(const Returned *) = {
+        [HEAP_ALLOCATES] = after_malloc,
+        [HEAP_ALLOCATES_THROUGH] = after_posix_memalign,
+        [HEAP_ALLOCATES_ZEROS] = after_malloc,
+        [HEAP_RESIZES] = after_realloc,
+        [HEAP_FREES] = after_free,
+        [HEAP_RETURNS_STRING] = after_strdup,
+        [HEAP_STORES_STRING] = after_asprintf,
+        [HEAP_AS_GETCWD] = after_getcwd,
+        [HEAP_AS_GETLINE] = after_getline,
+        [HEAP_AS_MMAP] = after_mmap,
+        [HEAP_AS_REALPATH] = after_realpath,
+        [HEAP_AS_SBRK] = after_sbrk,
+        [HEAP_AS_SCANF] = after_scanf,
     };
-    if (!call->name)
-        return;
-    /* A static library's first name for a function may be an internal one, as `__libc_malloc`. */
-    const char *name = call->name + strspn(call->name, "_");
-    if (g_str_has_prefix(name, "libc_"))
-        name += strlen("libc_");
-    for (unsigned i = 0; i < G_N_ELEMENTS(functions); i++)
-        if (name[0] == functions[i].name[0] && g_str_equal(name, functions[i].name))
-            functions[i].note(&(Returned){machine, call, call->arguments, result});
+    const LibraryFunction *function = libc_function(call->name);
+    if (function->heap != HEAP_UNCHANGED)
+        rules[function->heap](&(Returned){machine, call, function, call->arguments, result});
 }

@@ -1,6 +1,7 @@
 /* The calling convention in terms: what a function is handed, and what its calls pass and get. */
 #include <string.h>
 
+#include "libc/functions.h"
 #include "meaning/algebra.h"
 #include "meaning/function_analysis.h"
 
@@ -25,10 +26,10 @@ void callee_clear(Callee *callee) {
 const PassedPart *callee_format_part(const Callee *callee) {
     if (callee->function || !callee->name || !callee->layout || !callee->type->is_variadic)
         return NULL;
-    int position = convention_format_parameter(callee->name);
-    if (position < 0 || (unsigned)position >= callee->layout->arguments->len)
+    unsigned number = libc_function(callee->name)->format;
+    if (!number || number > callee->layout->arguments->len)
         return NULL;
-    return &g_array_index(callee->layout->arguments, Passed, position).parts[0];
+    return &g_array_index(callee->layout->arguments, Passed, number - 1).parts[0];
 }
 
 /* One register's share of a value: a member, if it is exactly that. */

@@ -1,4 +1,5 @@
 /* Carries the facts along every path through a function until they settle. */
+#include "libc/functions.h"
 #include "meaning/function_analysis.h"
 
 struct Meanings {
@@ -48,11 +49,7 @@ static void remember_frame(Walk *walk) {
 }
 
 static bool falls_through(const Instruction *instruction, const Meaning *meaning) {
-    static const char *const never_return[] = {
-        "exit",       "_exit", "abort", "longjmp", "__assert_fail", "__stack_chk_fail",
-        "siglongjmp", NULL};
-    if (meaning->callee.name && !meaning->callee.function &&
-        g_strv_contains(never_return, meaning->callee.name))
+    if (!meaning->callee.function && libc_never_returns(libc_function(meaning->callee.name)))
         return false;
     return instruction->operation != OP_JUMP && instruction->operation != OP_RETURN &&
            instruction->operation != OP_TRAP;

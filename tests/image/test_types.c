@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "image/convention.h"
+#include "libc/functions.h"
 #include "support/recording.h"
 #include "support/scratch.h"
 
@@ -96,8 +97,8 @@ static void test_library_types(void) {
     g_assert_cmpstr(convention_library_type(image, "powf")->name, ==, "float(float, float)");
     g_assert_cmpstr(convention_library_type(image, "ceil")->name, ==, "double(double)");
     g_assert_null(convention_library_type(image, "str"));
-    g_assert_cmpint(convention_format_parameter("snprintf"), ==, 2);
-    g_assert_cmpint(convention_format_parameter("vprintf"), ==, -1);
+    g_assert_cmpuint(libc_function("snprintf")->format, ==, 3);
+    g_assert_cmpuint(libc_function("vprintf")->format, ==, 0);
     assert_format(
         image, "printf", "100%% %-*.*f %hhu %c %zu %s %p %Lg %m %",
         "int, int, double, unsigned int, int, unsigned long, char *, void *, long double");

@@ -12,12 +12,6 @@
 #define MOST_MOVED (1U << 20) /* a larger block is taken to be wholly defined once it is moved */
 #define MOST_BLOCKS (1U << 28)
 
-static const char RAW_ALLOCATORS[] =
-    "malloc realloc reallocarray aligned_alloc memalign posix_memalign valloc";
-static const char MOVERS[] = "realloc reallocarray";
-static const char SHUFFLERS[] = "qsort qsort_r";
-static const char CONTEXT_SAVERS[] = "setjmp _setjmp sigsetjmp __sigsetjmp getcontext";
-
 static Range cells_of(const HeapBlock *block) {
     return (Range){block->address, block->address + MAX(block->size, 1)};
 }
@@ -48,8 +42,9 @@ static void make_block(Shadow *shadow, const LibraryCall *call, const Allocation
     ShadowCell cell = {.purpose = CELL_BLOCK, .note = shadow->block_count++ % MOST_BLOCKS};
     if (shadow->recording)
         g_array_append_val(shadow->tables->blocks, block);
-    bool is_raw =
-        library_call_is(call, RAW_ALLOCATORS) || is_written(shadow->record, cells_of(&block));
+    HeapEffect effect = call->function->heap;
+    bool is_raw = effect == HEAP_ALLOCATES || effect == HEAP_ALLOCATES_THROUGH ||
+                  effect == HEAP_RESIZES || is_written(shadow->record, cells_of(&block));
     if (allocation->is_zeroed || !is_raw) {
         cell.defined = UINT32_MAX;
         for (unsigned i = 0; i < LANE; i++)
@@ -92,8 +87,8 @@ static ProvenanceTag tag_given_back(Shadow *shadow, const LibraryCall *call, uin
 /* Text and numbers may look like addresses, so only some writes are searched for them. */
 static void tag_pointers(Shadow *shadow, const LibraryCall *call, const Access *access) {
     unsigned word = shadow->arch->word;
-    bool is_shuffle = library_call_is(call, SHUFFLERS);
-    if (!is_shuffle && (call->destination >= 0 || call->scans))
+    bool is_shuffle = call->function->sorts;
+    if (!is_shuffle && (call->destination || call->scans))
         return;
     for (uint64_t at = -access->address % word; at + word <= access->size; at += word) {
         uint64_t value = 0;
@@ -106,8 +101,8 @@ static void tag_pointers(Shadow *shadow, const LibraryCall *call, const Access *
 
 /* The argument through which this write began, or NULL. */
 static const LibraryArgument *argument_written(const LibraryCall *call, const Access *access) {
-    if (call->destination >= 0 && (unsigned)call->destination < call->count)
-        return &call->arguments[call->destination];
+    if (call->destination)
+        return call->destination;
     for (unsigned i = 0; call->scans && i < call->count; i++)
         if (call->arguments[i].value == access->address)
             return &call->arguments[i];
@@ -133,11 +128,11 @@ static void follow_write(Shadow *shadow, const LibraryCall *call, const Access *
     hazards_check_library_write(shadow, &reference, access->size);
     hazards_check_overwrite(shadow, &reference, access->size);
     memory_touch(shadow, access->address, access->size);
-    if (through && call->source >= 0 && access->address >= through->value) {
-        uint64_t source = call->arguments[call->source].value + access->address - through->value;
+    if (through && call->source && access->address >= through->value) {
+        uint64_t source = call->source->value + access->address - through->value;
         memory_touch(shadow, source, access->size);
         memory_copy(shadow, &reference, access->size, source);
-    } else if (library_call_is(call, CONTEXT_SAVERS)) {
+    } else if (call->function->control == CONTROL_SAVES) {
         memory_fill(shadow, &reference, access->size, TAG_OPAQUE);
     } else {
         memory_fill(shadow, &reference, access->size, TAG_NONE);
@@ -171,7 +166,7 @@ static void follow_writes(Shadow *shadow, const LibraryCall *call) {
 
 /* The shadow values of the block that realloc is given, or NULL. */
 static GArray *metas_to_move(Shadow *shadow, const LibraryCall *call) {
-    const ShadowCell *cell = call->count && library_call_is(call, MOVERS)
+    const ShadowCell *cell = call->count && call->function->heap == HEAP_RESIZES
                                  ? cells_at(&shadow->cells, call->arguments[0].value)
                                  : NULL;
     if (!cell || cell->purpose != CELL_BLOCK)
@@ -232,9 +227,9 @@ static void set_unknown_results(Shadow *shadow, const LibraryCall *call) {
 
 static void set_results(Shadow *shadow, const LibraryCall *call) {
     const Arch *arch = shadow->arch;
-    const Passed *result = call->result;
+    const Passed *result = &call->result;
     shadow_unset_registers(shadow, ~shadow->trace->image->target->convention->callee_saved);
-    if (!result) {
+    if (!call->is_typed) {
         set_unknown_results(shadow, call);
         return;
     }

@@ -5,44 +5,33 @@
 #include "analysis/calls/arguments.h"
 #include "analysis/hazards/hazards.h"
 #include "analysis/shadow/memory.h"
-#include "base/text.h"
 
 #define LONGEST_FORMAT 1024
 #define LONGEST_STRING 4096
-
-static const char COPIERS[] = "memcpy memmove mempcpy";
-static const char WRITERS[] = "memcpy memmove mempcpy memset bzero strcpy strncpy stpcpy stpncpy "
-                              "strcat strncat sprintf snprintf vsprintf vsnprintf gets fgets fread "
-                              "getcwd strftime qsort";
-static const char WRITERS_OF_SECOND[] = "read pread";
-static const char READERS[] = "puts fputs strlen strdup strcat strrchr";
-static const char READERS_OF_SECOND[] = "strcpy stpcpy strcat";
-
-bool library_call_is(const LibraryCall *call, const char *names) {
-    return call->name && word_in(names, call->name);
-}
-
-static const CallLayout *layout_of(Shadow *shadow, const Type *type) {
-    CallLayout *layout = g_hash_table_lookup(shadow->tables->layouts, type);
-    if (!layout) {
-        layout = convention_lay_out(shadow->trace->image, type, NULL);
-        g_hash_table_insert(shadow->tables->layouts, (void *)type, layout);
-    }
-    return layout;
-}
 
 static const Type *type_of(const Shadow *shadow, const char *name) {
     return name ? convention_library_type(shadow->trace->image, name) : NULL;
 }
 
-void library_call_resume(Shadow *shadow, const char *name, uint64_t cfa, LibraryCall *call) {
+/* Gives the layout of the named parameters, or NULL if the function's type is unknown. */
+static CallLayout *describe(const Shadow *shadow, const char *name, uint64_t cfa,
+                            LibraryCall *call) {
     const Type *type = type_of(shadow, name);
+    CallLayout *layout = type ? convention_lay_out(shadow->trace->image, type, NULL) : NULL;
     call->name = name;
-    call->result = type ? &layout_of(shadow, type)->result : NULL;
+    call->function = libc_function(name);
+    call->result = layout ? layout->result : (Passed){0};
+    call->is_typed = layout != NULL;
     call->cfa = cfa;
-    call->destination = call->source = -1;
+    call->destination = call->source = NULL;
     call->scans = call->prints_addresses = false;
     call->count = 0;
+    return layout;
+}
+
+void library_call_resume(const Shadow *shadow, const char *name, uint64_t cfa, LibraryCall *call) {
+    CallLayout *layout = describe(shadow, name, cfa, call);
+    g_clear_pointer(&layout, call_layout_free);
 }
 
 static void read_arguments(Shadow *shadow, const CallLayout *layout, LibraryCall *call) {
@@ -51,20 +40,21 @@ static void read_arguments(Shadow *shadow, const CallLayout *layout, LibraryCall
     for (unsigned i = 0; i < call->count; i++) {
         const Passed *passed = &g_array_index(layout->arguments, Passed, i);
         LibraryArgument *argument = &call->arguments[i];
-        *argument = (LibraryArgument){.type = passed->type};
+        *argument = (LibraryArgument){.type = passed->type,
+                                      .is_string = call->function->strings & PARAMETER(i + 1)};
         argument->value = argument_read(shadow, passed, call->cfa, &argument->meta);
     }
 }
 
-static void read_format_arguments(Shadow *shadow, const Type *type, unsigned index,
-                                  LibraryCall *call) {
+static void read_format_arguments(Shadow *shadow, uint64_t address, LibraryCall *call) {
+    const Type *type = type_of(shadow, call->name);
     const Image *image = shadow->trace->image;
     char format[LONGEST_FORMAT] = "";
-    cursor_read(shadow->cursor, call->arguments[index].value, sizeof format - 1, format);
+    cursor_read(shadow->cursor, address, sizeof format - 1, format);
     g_autoptr(GPtrArray) extra = convention_format_arguments(image, call->name, format);
     g_autoptr(CallLayout) layout = convention_lay_out(image, type, extra);
     read_arguments(shadow, layout, call);
-    call->scans = strstr(call->name, "scanf") != NULL;
+    call->scans = call->function->scans;
     call->prints_addresses = strchr(format, 'p') && strstr(format, "%") &&
                              g_regex_match_simple("%[-#0-9]*p", format, G_REGEX_RAW, 0);
     /* With a precision, `%s` may stop short of the NUL; snprintf still measures all of it. */
@@ -108,24 +98,22 @@ static void check_arguments(Shadow *shadow, const LibraryCall *call) {
     }
 }
 
+static const LibraryArgument *numbered(const LibraryCall *call, unsigned number) {
+    return number && number <= call->count ? &call->arguments[number - 1] : NULL;
+}
+
 void library_call_begin(Shadow *shadow, const char *name, uint64_t cfa, LibraryCall *call) {
-    library_call_resume(shadow, name, cfa, call);
-    const Type *type = type_of(shadow, name);
-    if (!type) {
+    g_autoptr(CallLayout) layout = describe(shadow, name, cfa, call);
+    if (!layout) {
         arguments_pass(shadow, NULL, cfa);
         return;
     }
-    read_arguments(shadow, layout_of(shadow, type), call);
-    int format = type->is_variadic ? convention_format_parameter(name) : -1;
-    if (format >= 0)
-        read_format_arguments(shadow, type, format, call);
-    call->destination = library_call_is(call, WRITERS)             ? 0
-                        : library_call_is(call, WRITERS_OF_SECOND) ? 1
-                                                                   : -1;
-    call->source = library_call_is(call, COPIERS) ? 1 : -1;
-    call->arguments[0].is_string = library_call_is(call, READERS);
-    if (call->count > 1 && library_call_is(call, READERS_OF_SECOND))
-        call->arguments[1].is_string = true;
+    read_arguments(shadow, layout, call);
+    const LibraryArgument *format = numbered(call, call->function->format);
+    if (format)
+        read_format_arguments(shadow, format->value, call);
+    call->destination = numbered(call, call->function->writes);
+    call->source = numbered(call, call->function->copies);
     if (shadow->recording)
         check_arguments(shadow, call);
 }

@@ -1,0 +1,67 @@
+/* What we know of the C library: a row for each function, with its prototype and its effects. A
+ * library call is one step, so this is all that says why its bytes changed. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Parameters are numbered from 1, so that 0 is none. This makes a set of them. */
+#define PARAMETER(number) (1U << ((number)-1))
+
+/* What a function does to the example's heap blocks. */
+typedef enum {
+    HEAP_UNCHANGED,
+    HEAP_ALLOCATES,         /* it returns a block, whose bytes are undefined */
+    HEAP_ALLOCATES_THROUGH, /* it stores such a block's address through its first parameter */
+    HEAP_ALLOCATES_ZEROS,
+    HEAP_RESIZES, /* the block of its first parameter */
+    HEAP_FREES,   /* likewise */
+    HEAP_RETURNS_STRING,
+    HEAP_STORES_STRING, /* through its first parameter */
+
+    /* Each of these has a rule of its own, in machine/heap.c. */
+    HEAP_AS_GETCWD,
+    HEAP_AS_GETLINE,
+    HEAP_AS_MMAP,
+    HEAP_AS_REALPATH,
+    HEAP_AS_SBRK,
+    HEAP_AS_SCANF,
+} HeapEffect;
+
+/* What it does with control, if it does not simply return. */
+typedef enum {
+    CONTROL_RETURNS,
+    CONTROL_SAVES,    /* it writes the registers to memory, for a later jump */
+    CONTROL_SWITCHES, /* to saved registers, and may return all the same */
+    CONTROL_JUMPS,    /* to saved registers, for good */
+    CONTROL_EXITS,    /* through the exit handlers */
+    CONTROL_STOPS,    /* it ends the program without them */
+} ControlEffect;
+
+typedef struct {
+    /* As in the manual, but each type is one word and its stars: `llong` is `long long`. A bare
+     * name leaves the type to the example's debug information. */
+    const char *prototype;
+    bool is_soft_float; /* the prototype holds only where no x87 works with `long double` */
+
+    unsigned writes;  /* the one parameter that it writes through */
+    unsigned copies;  /* the parameter whose bytes it copies there unchanged */
+    unsigned strings; /* the set of those that it always reads up to their NUL */
+    unsigned format;  /* the parameter whose format says which arguments follow */
+    bool scans;       /* it writes through each of those arguments */
+    bool sorts;       /* it writes only bytes that were there before, in another order */
+
+    HeapEffect heap;
+    unsigned block_size; /* the set of parameters whose product is the new block's size */
+    ControlEffect control;
+} LibraryFunction;
+
+extern const LibraryFunction libc_functions[]; /* it ends with a row of zeros */
+
+/* The row for a name, which may be an internal one such as `__libc_malloc`. A function that we do
+ * not know, or NULL, has a row of zeros. */
+const LibraryFunction *libc_function(const char *name);
+
+/* The prototype of exactly this name, or NULL. */
+const char *libc_prototype(const char *name, bool has_soft_float);
+
+bool libc_never_returns(const LibraryFunction *function);
