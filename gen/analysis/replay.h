@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "inspect/place.h"
 #include "trace/cursor.h"
 #include "view/snapshot.h"
 
@@ -22,7 +23,8 @@ void replay_apply(Replay *replay);
 /* The detail of the entry that led straight to that step, or NULL. */
 const RecordDetail *replay_entry(const Replay *replay);
 
-/* It lasts until the next seek. */
+/* These last until the next seek. */
+const Shadow *replay_shadow(const Replay *replay);
 const Cursor *replay_cursor(const Replay *replay);
 
 /* The stack now. What the steps from `since` onward did is marked, and frames that they popped are
@@ -46,19 +48,6 @@ typedef struct {
 } RegisterState;
 
 RegisterState replay_register(const Replay *replay, Register reg);
-
-/* What some bytes of memory are. */
-typedef struct {
-    Area area;
-    Role role;  /* ROLE_UNUSED if nothing is known */
-    char *name; /* the smallest C object that holds them all: "a[2]", "heap#1->next"; or NULL */
-    const Type *type;  /* that object's, or NULL */
-    bool is_whole;     /* they are exactly that object */
-    const Call *owner; /* whose frame they lie in, or lay in; NULL off the stack */
-    Register saved;    /* for ROLE_SAVED_REGISTER */
-    bool is_defined, is_stale, in_red_zone;
-    bool is_damaged; /* by a write that was meant for something else; the role stays */
-} Place;
 
 void replay_place(const Replay *replay, uint64_t address, uint64_t size, Place *place);
 void place_clear(Place *place);

@@ -175,7 +175,7 @@ static void clarify_value(StepContext *context, OperandValue *thing) {
     if (points_to_data && is_identifier && (area == AREA_STACK || area == AREA_IMAGE))
         thing->value = words_format(context->words, "&%s[0]", value);
     else if (!type)
-        thing->value = value_readable(context->words, value, thing->bits);
+        thing->value = text_readable(context->words, value, thing->bits);
 }
 
 static bool is_freed(const OperandValue *thing) {

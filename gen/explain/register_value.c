@@ -45,7 +45,7 @@ const char *value_in_register(Words *words, const Replay *replay, const Operand 
                                                   MIN(size, operand->size), type));
 }
 
-const char *value_readable(Words *words, const char *value, Bits bits) {
+const char *text_readable(Words *words, const char *value, Bits bits) {
     size_t digits = value ? strspn(value, "-" G_CSET_DIGITS) : 0;
     bool is_long = digits > MOST_PLAIN_DIGITS && value[digits] == '\0' && bits <= UINT64_MAX;
     return is_long ? words_hex(words, (uint64_t)bits) : value;

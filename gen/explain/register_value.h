@@ -13,7 +13,7 @@ const char *value_in_register(Words *words, const Replay *replay, const Operand 
                               const Type *type);
 
 /* For bits that have no type: a long decimal is more likely a pattern, and becomes hexadecimal. */
-const char *value_readable(Words *words, const char *value, Bits bits);
+const char *text_readable(Words *words, const char *value, Bits bits);
 
 /* The same for all of a destination: `edx` holds an `int`, even when it is to be passed as a char.
  */

@@ -1,40 +1,38 @@
 #include "inspect/path.h"
 
-#include <inttypes.h>
-
-void path_append_member(GString *name, const char *member) {
-    if (!name || !member)
-        return;
-    if (!g_str_has_suffix(name->str, "->"))
-        g_string_append_c(name, '.');
-    g_string_append(name, member);
+bool object_ids_equal(ObjectId a, ObjectId b) {
+    return a.variable == b.variable && a.call == b.call && a.block == b.block &&
+           a.literal == b.literal;
 }
 
-void path_append_index(GString *name, uint64_t index) {
-    if (name)
-        g_string_append_printf(name, "[%" PRIu64 "]", index);
+const Path *path_new(Pool *pool, Path path) {
+    return POOL_COPY(pool, &path);
 }
 
-char *path_text(const GString *name) {
-    if (g_str_has_suffix(name->str, "->"))
-        return g_strdup_printf("*%.*s", (int)name->len - 2, name->str);
-    return g_strdup(name->str);
+const Path *path_name(Pool *pool, const Path *whole, const char *name) {
+    return name ? path_new(pool, (Path){PATH_NAME, .whole = whole, .name = name}) : whole;
 }
 
-bool path_step(Path *path, Range range) {
-    Subobject part = {.type = path->type, .address = path->address};
-    if (!subobject_step(&part, range))
+const Path *path_element(Pool *pool, const Path *whole, uint64_t index) {
+    return path_new(pool, (Path){PATH_ELEMENT, .whole = whole, .number = index});
+}
+
+bool path_step_in(Pool *pool, const Path **path, Subobject *part, Range range) {
+    if (!subobject_step(part, range))
         return false;
-    if (part.member)
-        path_append_member(path->name, part.member->name);
-    else
-        path_append_index(path->name, part.index);
-    path->type = part.type;
-    path->address = part.address;
+    *path = part->member ? path_name(pool, *path, part->member->name)
+                         : path_element(pool, *path, part->index);
     return true;
 }
 
-void path_narrow(Path *path, Range range) {
-    while (path_step(path, range))
-        continue;
+const Path *path_of_start_word(Pool *pool, unsigned index) {
+    return index ? path_element(pool, path_name(pool, NULL, "argv"), index - 1)
+                 : path_name(pool, NULL, "argc");
+}
+
+bool paths_equal(const Path *a, const Path *b) {
+    if (!a || !b)
+        return a == b;
+    return a->kind == b->kind && a->number == b->number && a->last == b->last &&
+           g_strcmp0(a->name, b->name) == 0 && paths_equal(a->whole, b->whole);
 }

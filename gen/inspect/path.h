@@ -1,22 +1,50 @@
-/* A path leads from a variable into its members and elements, as `s.items[2].name`. */
+/* A path names an object or a part of one, as data: `s.items[2]` is an element of a member of a
+ * variable. Paths live in a pool and share their beginnings. */
 #pragma once
 
+#include "base/pool.h"
+#include "image/image.h"
 #include "image/subobject.h"
 
+/* Which object it is. No other has the same in the whole run, even at the same address. */
 typedef struct {
-    const Type *type;
-    uint64_t address;
-    GString *name; /* may be NULL. One that ends in "->" is a struct known by its pointer */
+    const Variable *variable; /* NULL for a heap block or a literal */
+    uint32_t call;            /* whose variable it is, or NO_CALL */
+    uint32_t block;           /* or NO_BLOCK */
+    uint64_t literal;         /* a literal's address, or 0 */
+} ObjectId;
+
+typedef enum {
+    PATH_FUNCTION,       /* `main`, or with a number `fact#2`: it says whose a variable is */
+    PATH_NAME,           /* a variable, a named slot, or a member of `whole` */
+    PATH_ELEMENT,        /* `whole[number]` */
+    PATH_SLICE,          /* `whole[number..last]` */
+    PATH_BLOCK,          /* `heap#number` */
+    PATH_ARGUMENT,       /* `arg7`, for a parameter with no name */
+    PATH_RESULT_POINTER, /* the hidden argument that says where a struct is returned */
+} PathKind;
+
+typedef struct Path {
+    PathKind kind;
+    bool is_pointer; /* a block that holds one struct: it is `*heap#1`, and has `heap#1->next` */
+    const struct Path *whole; /* what it is part of, or NULL */
+    const char *name;
+    uint64_t number, last;
 } Path;
 
-/* Goes one level in, to the part that holds the whole range. False if none does. */
-bool path_step(Path *path, Range range);
+bool object_ids_equal(ObjectId a, ObjectId b);
 
-/* Goes in as far as it can. */
-void path_narrow(Path *path, Range range);
+const Path *path_new(Pool *pool, Path path);
 
-void path_append_member(GString *name, const char *member);
-void path_append_index(GString *name, uint64_t index);
+/* An anonymous member has no name, and gives `whole` itself. */
+const Path *path_name(Pool *pool, const Path *whole, const char *name);
+const Path *path_element(Pool *pool, const Path *whole, uint64_t index);
 
-/* The name as text, without a dangling "->". */
-char *path_text(const GString *name);
+/* Goes one level in, as subobject_step does, and lengthens the path to match. */
+bool path_step_in(Pool *pool, const Path **path, Subobject *part, Range range);
+
+/* Of the words that a bare _start finds on its stack: `argc`, `argv[0]`. */
+const Path *path_of_start_word(Pool *pool, unsigned index);
+
+/* Either may be NULL. */
+bool paths_equal(const Path *a, const Path *b);

@@ -1,17 +1,35 @@
-/* Places: the names of objects. */
+/* A place: what some bytes of memory are. */
 #pragma once
 
 #include "analysis/shadow/objects.h"
+#include "inspect/path.h"
+#include "inspect/role.h"
 
-/* Of the words that a bare _start finds on its stack: "argc", "argv[0]". */
+typedef struct {
+    Area area;
+    Role role;         /* ROLE_UNUSED if nothing is known */
+    const Path *path;  /* the smallest C object that holds them all, or NULL */
+    const Type *type;  /* that object's, or NULL */
+    bool is_whole;     /* they are exactly that object */
+    const Call *owner; /* whose frame they lie in, or lay in; NULL off the stack */
+    Register saved;    /* for ROLE_SAVED_REGISTER */
+    bool is_defined, is_stale, in_red_zone;
+    bool is_damaged; /* by a write that was meant for something else; the role stays */
+    char *name;
+} Place;
+
+Place place_of(const Shadow *shadow, Pool *pool, Range range);
+
+ObjectId object_id(const LocatedObject *object);
+
+/* `x` or `heap#1`. `function` is a PATH_FUNCTION to put before a variable, or NULL. */
+const Path *path_of_object(Pool *pool, const LocatedObject *object, const Path *function);
+
+/* The smallest part of an object that holds the range. */
+const Path *path_of_part(Pool *pool, const LocatedObject *object, Range range, Subobject *part);
+
 char *place_start_name(unsigned index);
-
-/* "x", "heap#1" */
 char *place_name(const Shadow *shadow, const LocatedObject *located);
-
-/* The same, as the start of a path into it. */
 GString *place_path_name(const Shadow *shadow, const LocatedObject *located);
-
-/* The name of the smallest part of it that holds the range, and that part's type and address. */
 char *place_part_name(const Shadow *shadow, const LocatedObject *located, Range range,
                       LocatedObject *part);

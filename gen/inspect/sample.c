@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/shadow/memory.h"
+#include "analysis/shadow/objects.h"
 
 static void sample_stack(const Shadow *shadow, uint64_t start, const Lifetime *past,
                          Sample *sample) {
@@ -39,6 +40,12 @@ void sample_memory(const Shadow *shadow, Range range, const Lifetime *past, Samp
             memory_load(shadow, &(MemoryReference){.address = range.start + at}, size, &meta);
         put_shade(&meta, 0, size, at, sample);
     }
+}
+
+void sample_live_or_popped(const Shadow *shadow, Range range, Sample *sample) {
+    Lifetime past = {0, shadow->done};
+    bool is_stale = shadow_on_stack(shadow, range.start) && stack_is_popped(shadow, range.start);
+    sample_memory(shadow, range, is_stale ? &past : NULL, sample);
 }
 
 void sample_put_bytes(const void *bytes, uint64_t size, unsigned at, Sample *sample) {
@@ -86,4 +93,18 @@ ProvenanceTag sample_tag(const Sample *sample, uint64_t at, unsigned size) {
         if (sample->tags[i] != tag)
             return tag_is_hidden(tag) || tag_is_hidden(sample->tags[i]) ? TAG_OPAQUE : TAG_NONE;
     return tag;
+}
+
+int sample_text_length(const Sample *sample, uint64_t at, uint64_t size) {
+    const char *text = (const char *)sample->bytes + at, *valid_end = NULL;
+    int length = 0;
+    for (; (uint64_t)length < size && sample_is_defined(sample, at + length, 1) && text[length];
+         length++) {
+        uint8_t byte = text[length];
+        if (tag_is_hidden(sample->tags[at + length]) || byte == 0x7f ||
+            (byte < ' ' && !g_ascii_isspace(byte)))
+            return -1;
+    }
+    bool is_cut = at + length == SAMPLE_BYTES;
+    return g_utf8_validate(text, length, &valid_end) || (is_cut && valid_end > text) ? length : -1;
 }

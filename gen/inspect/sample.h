@@ -20,6 +20,9 @@ typedef struct {
 /* `past` is NULL for live memory. */
 void sample_memory(const Shadow *shadow, Range range, const Lifetime *past, Sample *sample);
 
+/* Below the stack, it reads what was written for a frame that is gone. */
+void sample_live_or_popped(const Shadow *shadow, Range range, Sample *sample);
+
 /* These put bytes at `at` in a sample, which starts out zeroed. */
 void sample_put_register(const Shadow *shadow, Register reg, unsigned offset, unsigned size,
                          unsigned at, Sample *sample);
@@ -48,3 +51,6 @@ Bits sample_bits(const Sample *sample, uint64_t at, unsigned size);
 
 /* The tag of these bytes, taken as one number. */
 ProvenanceTag sample_tag(const Sample *sample, uint64_t at, unsigned size);
+
+/* How many bytes of a sample, from `at`, are defined text before a NUL. -1 if they are no text. */
+int sample_text_length(const Sample *sample, uint64_t at, uint64_t size);

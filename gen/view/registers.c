@@ -167,7 +167,7 @@ static bool fill_value(LessonWriter *writer, const Replay *replay, RegisterState
         return true;
     const char *value = value_in_register(words, replay, &view.operand, view.type);
     if (!view.type)
-        value = value_readable(words, value, bits_truncate(row->bits, view.operand.size));
+        value = text_readable(words, value, bits_truncate(row->bits, view.operand.size));
     uint64_t address = (uint64_t)bits_truncate(row->bits, MIN(view.operand.size, arch->word));
     Area area = trace_area(writer->analysis->trace, address);
     bool is_frame_register = row->reg == arch->sp || (row->reg == arch->fp && area == AREA_STACK);

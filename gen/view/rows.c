@@ -5,22 +5,6 @@
 #define LONGEST_LITERAL 13 /* a row has less room than a sentence */
 #define USUAL_SLOTS 4
 
-const char *role_name(Role role) {
-    static const char *const names[] = {
-        [ROLE_VARIABLE] = "variable",
-        [ROLE_RETURN_ADDRESS] = "return-address",
-        [ROLE_SAVED_REGISTER] = "saved-register",
-        [ROLE_CANARY] = "canary",
-        [ROLE_ARGUMENT] = "argument",
-        [ROLE_TEMPORARY] = "temporary",
-        [ROLE_PADDING] = "padding",
-        [ROLE_UNUSED] = "unused",
-        [ROLE_LIBRARY] = "library",
-        [ROLE_FOLDED] = "folded",
-    };
-    return names[role];
-}
-
 GArray *slots_new(void) {
     return g_array_sized_new(FALSE, FALSE, sizeof(Slot), USUAL_SLOTS);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "inspect/place.h"
-#include "inspect/value.h"
+#include "inspect/text_value.h"
 #include "view/snapshot.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/limits.h"
-#include "inspect/path.h"
+#include "inspect/text_path.h"
 #include "view/rows.h"
 
 #define ROWS_AT_EACH_END 16 /* of an array that is folded */

@@ -5,20 +5,8 @@
 #include <glib.h>
 
 #include "base/pool.h"
+#include "inspect/role.h"
 #include "trace/trace.h"
-
-typedef enum {
-    ROLE_VARIABLE,
-    ROLE_RETURN_ADDRESS,
-    ROLE_SAVED_REGISTER,
-    ROLE_CANARY,
-    ROLE_ARGUMENT,  /* put there for a call that has not begun, or that has no name for it */
-    ROLE_TEMPORARY, /* written, but no variable: the label says what was put there */
-    ROLE_PADDING,
-    ROLE_UNUSED,
-    ROLE_LIBRARY, /* a library's or the kernel's frames, between a call and its callback */
-    ROLE_FOLDED,  /* the middle of an array longer than FOLD_ELEMENTS */
-} Role;
 
 #define SLOT_BYTES 16
 
@@ -96,5 +84,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
 
 /* Gives it frames of its own, which may be edited. */
 void snapshot_unshare(Snapshot *snapshot);
-
-const char *role_name(Role role); /* "return-address" */

@@ -45,7 +45,7 @@ void view_store_free(ViewStore *store) {
 
 /* The frames that are drawn are the outermost and the innermost, half of FOLD_FRAMES each. So no
  * two of them share a place, and each snapshot looks at every place that it could reuse later. */
-static Kept *place_of(ViewStore *store, const Frame *frame) {
+static Kept *kept_of(ViewStore *store, const Frame *frame) {
     const unsigned half = FOLD_FRAMES / 2;
     return &store->kept[frame->height < half ? frame->height : half + frame->height % half];
 }
@@ -162,7 +162,7 @@ static void add_words(Kept *kept, const Rows *rows, const ViewOrder *order) {
 FrameView *view_store_get(ViewStore *store, const Rows *rows, const Focus *focus,
                           const ViewOrder *order) {
     const Frame *frame = order->frame;
-    Kept *kept = place_of(store, frame);
+    Kept *kept = kept_of(store, frame);
     bool has_rows = frame->function && rows_hold(kept, rows, order);
     bool has_words = has_rows && words_hold(kept, rows->shadow, order);
     if (has_rows && kept->pointers->len)

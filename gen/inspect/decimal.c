@@ -1,9 +1,9 @@
+#include "inspect/decimal.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "inspect/value.h"
 
 #define WIDE_BIAS 16383
 #define WIDE_SPECIAL 0x7fff
@@ -22,7 +22,7 @@ static long double decode_wide(Bits bits, unsigned size) {
     return bits >> (width + 15) & 1 ? -magnitude : magnitude;
 }
 
-static long double decode(Bits bits, unsigned size) {
+long double float_decode(Bits bits, unsigned size) {
     float single = 0;
     double twice = 0;
     memcpy(&single, &bits, sizeof single);
@@ -36,25 +36,16 @@ static bool reads_back(const char *text, long double value, unsigned size) {
     return (size == sizeof(double) ? strtod(text, NULL) : strtold(text, NULL)) == value;
 }
 
-static char *shortest(long double value, unsigned size) {
+Decimal decimal_of(Bits bits, unsigned size) {
+    long double value = float_decode(bits, size);
     char text[64];
     if (!isfinite(value))
-        return g_strdup(isnan(value) ? "NaN" : value < 0 ? "-inf" : "inf");
+        return (Decimal){.rounded = value};
     int digits = 1;
     for (; g_snprintf(text, sizeof text, "%.*Le", digits - 1, value); digits++)
         if (digits == DECIMAL_DIG || reads_back(text, value, size))
             break;
-    long exponent = strtol(strchr(text, 'e') + 1, NULL, 10);
-    if (exponent >= -4 && exponent < MOST_PLAIN_DIGITS)
-        g_snprintf(text, sizeof text, "%.*Lf", (int)MAX(digits - 1 - exponent, 1), value);
-    return g_strdup(text);
-}
-
-char *float_text(Bits bits, unsigned size) {
-    return shortest(decode(bits, size), size);
-}
-
-char *float_text_narrowed(Bits x87, unsigned size) {
-    long double value = decode_wide(x87, X87_BYTES);
-    return shortest(size == sizeof(float) ? (float)value : (double)value, size);
+    int exponent = (int)strtol(strchr(text, 'e') + 1, NULL, 10);
+    return (Decimal){strtold(text, NULL), digits, exponent,
+                     exponent >= -4 && exponent < MOST_PLAIN_DIGITS};
 }

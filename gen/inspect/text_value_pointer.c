@@ -3,9 +3,9 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
-#include "inspect/path.h"
 #include "inspect/place.h"
-#include "inspect/value.h"
+#include "inspect/text_path.h"
+#include "inspect/text_value.h"
 
 static char *word(const Viewer *viewer, const char *id) {
     return g_strdup(templates_text(viewer->shadow->analysis->templates, id));
@@ -52,7 +52,7 @@ static char *offset_text(const GString *name, int64_t offset, bool is_array) {
 }
 
 /* Goes in until the part is what the pointer points to, or an array of that. */
-static char *path_to(Path *path, uint64_t address, const Type *pointee) {
+static char *path_to(TextPath *path, uint64_t address, const Type *pointee) {
     for (;;) {
         const Type *type = path->type;
         const Type *element = type->kind == TYPE_ARRAY ? type->target : NULL;
@@ -83,7 +83,7 @@ static char *object_text(const Viewer *viewer, const LocatedObject *located, uin
     g_autoptr(GString) name = place_path_name(shadow, located);
     if (located->variable)
         qualify(viewer, located, name);
-    Path path = {located->type, located->address, name};
+    TextPath path = {located->type, located->address, name};
     bool is_start = located->block != NO_BLOCK && address == located->address;
     g_autofree char *text = is_start ? place_name(shadow, located)
                             : located->type

@@ -1,0 +1,24 @@
+/* The one place where values and paths become text. It is plain and printable, with no markup. */
+#pragma once
+
+#include "inspect/value.h"
+#include "wording/phrases.h"
+
+/* What stands for a value to fill in. */
+#define WORKSHEET_BLANK "____"
+
+/* "-5", "2.5", "'k'", "&x", "buf+3", "\"%d\"", "{x=1, y=2}", and "?" if it is unknown. */
+void format_value(GString *out, const Templates *templates, const Value *value);
+
+/* The same with literals cut sooner, where there is less room than in a sentence. */
+void format_value_briefly(GString *out, const Templates *templates, const Value *value);
+
+/* What is said in place of an address that is withheld; NO_PHRASE for the other kinds. */
+PhraseId pointee_phrase(PointeeKind kind);
+
+/* "s.items[2]", "heap#1->next", "*heap#1" */
+void format_path(GString *out, const Templates *templates, const Path *path);
+
+/* The same, as strings to free. They give NULL for an unknown value and for no path. */
+char *value_to_text(const Templates *templates, const Value *value);
+char *path_to_text(const Templates *templates, const Path *path);

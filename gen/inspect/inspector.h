@@ -1,0 +1,24 @@
+/* An inspector reads values and places from wherever a replay stands. */
+#pragma once
+
+#include "analysis/replay.h"
+#include "inspect/place.h"
+#include "inspect/value.h"
+
+typedef struct {
+    const Replay *replay;
+    Pool *pool; /* holds what its answers refer to */
+    bool hex;   /* integers are to be shown in hexadecimal */
+} Inspector;
+
+/* `type` may be NULL: the value is then a pointer if it came from an address, and otherwise a
+ * signed integer. */
+Value inspect_register(const Inspector *inspector, Register reg, unsigned offset, unsigned size,
+                       const Type *type);
+Value inspect_memory(const Inspector *inspector, uint64_t address, uint64_t size, const Type *type);
+Value inspect_bytes(const Inspector *inspector, const void *bytes, uint64_t size, const Type *type);
+
+/* A register operand, as far as its bytes have been set. */
+Value inspect_operand(const Inspector *inspector, const Operand *operand, const Type *type);
+
+Place inspect_place(const Inspector *inspector, uint64_t address, uint64_t size);
