@@ -3,6 +3,8 @@
 #include "base/limits.h"
 #include "explain/step_context.h"
 
+char *cut_reason_text(const Templates *templates, const Image *image, const Cut *cut);
+
 enum { NULL_PAGE = 4096, SHELL_SIGNAL_BASE = 128 };
 
 static const char *fault_key(const Trace *trace, Fault fault, uint64_t address) {
@@ -37,7 +39,9 @@ const char *ending_sentence(Words *words, const Trace *trace) {
     const Ending *ending = &trace->ending;
     StartKind start = trace->image->start_kind;
     if (ending->kind == END_CUT_SHORT)
-        return SAY(words, "ending.cut-short", "reason", ending->reason);
+        return SAY(
+            words, "ending.cut-short", "reason",
+            pool_take(&words->pool, cut_reason_text(words->templates, trace->image, &ending->cut)));
     if (ending->kind == END_EXIT)
         return SAY(words,
                    start == START_FUNCTION || start == START_LISTING ? "ending.done"

@@ -16,14 +16,13 @@ static bool fits_address_space(const Image *image, uint64_t address, uint64_t si
     return address < top && size < top && image->bias + address + size < top;
 }
 
-static uint64_t choose_bias(const Image *image, const Options *options) {
+static uint64_t choose_bias(const Image *image, const BuildOptions *options) {
     const ToolchainFacts *facts = arch_toolchain(image->arch);
     if (image->tables->object->header.e_type != ET_DYN)
         return 0;
-    if (!options->build.aslr)
+    if (!options->aslr)
         return facts->pie_base;
-    uint64_t scattered =
-        (options->build.aslr_seed + 1) * 0x9e3779b97f4a7c15; /* 2^64 / golden ratio */
+    uint64_t scattered = (options->aslr_seed + 1) * 0x9e3779b97f4a7c15; /* 2^64 / golden ratio */
     return facts->pie_base + (scattered >> (64 - facts->aslr_bits)) * PAGE_SIZE;
 }
 
@@ -142,7 +141,7 @@ static bool read_sections(Image *image) {
     return true;
 }
 
-bool image_read_elf(Image *image, const Options *options, GError **error) {
+bool image_read_elf(Image *image, const BuildOptions *options, GError **error) {
     const char *name = image->program->name;
     image->tables->object = object_open(image->program->elf);
     if (image->tables->object)

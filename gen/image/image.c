@@ -73,10 +73,10 @@ static const char *entry_function(const Image *image) {
     return NULL;
 }
 
-static bool choose_start(Image *image, const Options *options, GError **error) {
+static bool choose_start(Image *image, const BuildOptions *options, GError **error) {
     const char *name = image->program->name;
     const char *entry = entry_function(image);
-    if (options->build.entry && !entry)
+    if (options->entry && !entry)
         return error_set(error,
                          "%s is already built, so --entry cannot add a call to it; give its "
                          "source instead",
@@ -101,7 +101,7 @@ static bool choose_start(Image *image, const Options *options, GError **error) {
     return error_set(error, "cannot find main in %s; build it with -g and do not strip it", name);
 }
 
-static bool read_program(Image *image, const Options *options, GError **error) {
+static bool read_program(Image *image, const BuildOptions *options, GError **error) {
     if (!image_read_elf(image, options, error))
         return false;
     image_read_library_names(image);
@@ -115,7 +115,7 @@ static bool read_program(Image *image, const Options *options, GError **error) {
     return choose_start(image, options, error);
 }
 
-Image *image_load(const Program *program, const Options *options, GError **error) {
+Image *image_load(const Program *program, const BuildOptions *options, GError **error) {
     g_autoptr(Image) image = image_new(program);
     bool loaded = program->is_listing ? image_read_listing(image, options, error)
                                       : read_program(image, options, error);

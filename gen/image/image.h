@@ -7,7 +7,6 @@
 #include "compile/compile.h"
 #include "image/type.h"
 #include "target/target.h"
-#include "wording/templates.h"
 
 typedef struct {
     Range range;
@@ -85,7 +84,7 @@ typedef struct Image {
     struct ImageTables *tables;
 } Image;
 
-Image *image_load(const Program *program, const Options *options, GError **error);
+Image *image_load(const Program *program, const BuildOptions *options, GError **error);
 void image_free(Image *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, image_free)
 
@@ -128,12 +127,25 @@ const char *image_comment_at(const Image *image, uint64_t address);
 const char *image_label_at(const Image *image, uint64_t address);
 const char *image_slot_name_at(const Image *image, uint64_t address);
 
-/* For a listing: whether it has an instruction at this address that can run. */
-bool image_listing_runs(const Image *image, uint64_t address);
+/* Why a listing cannot go on at an address. */
+typedef struct {
+    enum {
+        LISTING_RUNS,
+        LISTING_GAP,
+        LISTING_LACKS_FUNCTION, /* `name` */
+        LISTING_UNLINKED,       /* the instruction `name` needs an address that linking gives */
+        LISTING_OVERLAP,        /* it has `size` bytes, but another is listed at `next` */
+    } cause;
+    const char *name;
+    unsigned size;
+    uint64_t next;
+} ListingStop;
 
-/* Why a listing cannot go on at this address (a gap, an overlap, a function that it does not
- * hold), in CommonMark. NULL if it can. */
-char *image_listing_reason(const Image *image, const Templates *templates, uint64_t address);
+ListingStop image_listing_stop(const Image *image, uint64_t address);
+
+static inline bool image_listing_runs(const Image *image, uint64_t address) {
+    return image_listing_stop(image, address).cause == LISTING_RUNS;
+}
 
 /* The plain C types of this target, each made once; NULL if there is none of that `size` in bytes.
  * A pointer's target may be NULL for void. */

@@ -1,12 +1,9 @@
 /* A listing as an image: its instructions at their own addresses, and nothing else. */
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "base/text.h"
 #include "image/tables.h"
-#include "wording/phrases.h"
 
 #define SEGMENT_GAP (64 * KIB) /* instructions further apart than this get separate segments */
 
@@ -149,8 +146,8 @@ static const Function *find_start(const Image *image, const GPtrArray *kept) {
     return start ? start : image_function_at(image, first->address);
 }
 
-bool image_read_listing(Image *image, const Options *options, GError **error) {
-    if (options->build.entry)
+bool image_read_listing(Image *image, const BuildOptions *options, GError **error) {
+    if (options->entry)
         return error_set(error,
                          "--entry needs source, and %s is a listing; put the function to "
                          "start at first, or name it main",
@@ -194,28 +191,15 @@ static bool overlaps_next(const Image *image, const ListedInstruction *line) {
            line->address + line->size > line[1].address;
 }
 
-bool image_listing_runs(const Image *image, uint64_t address) {
+ListingStop image_listing_stop(const Image *image, uint64_t address) {
     const ListedInstruction *line = line_at(image, address);
-    return line && !overlaps_next(image, line) && !line->is_unlinked &&
-           !is_blank_call(image, image_instruction_at(image, address));
-}
-
-char *image_listing_reason(const Image *image, const Templates *templates, uint64_t address) {
-    if (image_listing_runs(image, address))
-        return NULL;
-    const ListedInstruction *line = line_at(image, address);
-    const char *name = line ? line->text : image_library_name_at(image, address);
-    g_autofree char *shown = name ? text_code(name) : NULL;
-    g_autofree char *at = g_strdup_printf("0x%" PRIx64, address);
-    if (!name)
-        return phrase_fill(templates, PHRASE_LISTING_STOP_GAP, "address", at, NULL);
-    if (!line)
-        return phrase_fill(templates, PHRASE_LISTING_STOP_FUNCTION, "name", shown, NULL);
-    if (!overlaps_next(image, line))
-        return phrase_fill(templates, PHRASE_LISTING_STOP_UNLINKED, "instruction", shown, "address",
-                           at, NULL);
-    g_autofree char *size = g_strdup_printf("%u", line->size);
-    g_autofree char *next = g_strdup_printf("0x%" PRIx64, line[1].address);
-    return phrase_fill(templates, PHRASE_LISTING_STOP_OVERLAP, "instruction", shown, "address", at,
-                       "size", size, "next", next, NULL);
+    if (!line) {
+        const char *function = image_library_name_at(image, address);
+        return (ListingStop){function ? LISTING_LACKS_FUNCTION : LISTING_GAP, .name = function};
+    }
+    if (overlaps_next(image, line))
+        return (ListingStop){LISTING_OVERLAP, line->text, line->size, line[1].address};
+    bool is_unlinked =
+        line->is_unlinked || is_blank_call(image, image_instruction_at(image, address));
+    return (ListingStop){is_unlinked ? LISTING_UNLINKED : LISTING_RUNS, .name = line->text};
 }

@@ -87,7 +87,7 @@ static inline bool symbol_is_marker(const Symbol *symbol) {
          (item) && (item) < (Element *)(void *)(array)->data + (array)->len; (item)++)
 
 /* The steps of loading, in order. */
-bool image_read_elf(Image *image, const Options *options, GError **error);
+bool image_read_elf(Image *image, const BuildOptions *options, GError **error);
 void image_read_library_names(Image *image);
 void image_read_debug_functions(Image *image);
 bool image_find_functions(Image *image, GError **error);
@@ -95,7 +95,7 @@ void image_find_globals(Image *image);
 void image_read_lines(Image *image);
 void image_read_data_labels(Image *image);
 void image_annotate(Image *image);
-bool image_read_listing(Image *image, const Options *options, GError **error);
+bool image_read_listing(Image *image, const BuildOptions *options, GError **error);
 
 /* functions.c */
 Function *image_add_function(Image *image, const char *name, uint64_t entry);

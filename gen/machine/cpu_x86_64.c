@@ -25,7 +25,7 @@ static void set_thread_pointer(Machine *machine, uint64_t address) {
 
 static void interrupt(Machine *machine, unsigned number) {
     if (number == X86_SYSCALL_INTERRUPT)
-        machine_cut_short(machine, "cut.foreign-syscall", NULL);
+        machine_cut_short(machine, (Cut){.cause = CUT_FOREIGN_SYSCALL});
     else
         x86_exception(machine, number);
 }

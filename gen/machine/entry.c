@@ -58,7 +58,7 @@ static Arguments typed_arguments(const Image *image, const Type *type) {
 static Arguments untyped_arguments(const Machine *machine, bool is_variadic) {
     const Convention *convention = machine->target->convention;
     unsigned count = 1;
-    for (const char *at = machine->options->build.entry; at && *at; at++)
+    for (const char *at = machine->build->entry; at && *at; at++)
         count += *at == ',';
     Arguments arguments = integer_arguments(machine->image, count);
     if (is_variadic) {

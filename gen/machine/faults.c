@@ -49,8 +49,7 @@ void fault_access(Machine *machine, uint64_t address, unsigned size, bool is_wri
     if (is_overflow(machine, refused)) {
         fault_raise(machine, SIGSEGV, FAULT_STACK_OVERFLOW, refused);
     } else if (machine->image->start_kind == START_LISTING) {
-        g_autofree char *number = g_strdup_printf("0x%" G_GINT64_MODIFIER "x", refused);
-        machine_cut_short(machine, "cut.listing-data", number);
+        machine_cut_short(machine, (Cut){CUT_LISTING_DATA, .number = refused});
     } else {
         fault_raise(machine, signal_for_access(machine, refused),
                     is_write ? FAULT_WRITE : FAULT_READ, refused);
@@ -69,13 +68,11 @@ void fault_fetch(Machine *machine, uint64_t address) {
         fault_raise(machine, SIGSEGV, FAULT_BAD_TARGET, address);
         return;
     }
-    bool is_listing = machine->image->start_kind == START_LISTING;
-    char *reason =
-        is_listing ? image_listing_reason(machine->image, machine->templates, address) : NULL;
-    if (reason) {
+    if (machine->image->start_kind == START_LISTING &&
+        !image_listing_runs(machine->image, address)) {
         if (machine->step.site)
             step_finish(machine, address);
-        machine_end(machine, (Ending){END_CUT_SHORT, .reason = reason});
+        machine_cut_short(machine, (Cut){CUT_LISTING_CODE, .number = address});
         return;
     }
     if (address % machine->cpu->code_alignment)
@@ -94,7 +91,7 @@ void fault_trap(Machine *machine, uint64_t next_pc) {
 
 static void refuse_instruction(Machine *machine, const Instruction *instruction) {
     machine->step.site = NULL; /* it never ran, so it is no step */
-    machine_cut_short(machine, "cut.instruction", instruction->mnemonic);
+    machine_cut_short(machine, (Cut){CUT_INSTRUCTION, .name = instruction->mnemonic});
 }
 
 void fault_invalid_instruction(Machine *machine) {
@@ -106,7 +103,7 @@ void fault_invalid_instruction(Machine *machine) {
     if (!instruction || instruction->operation == OP_TRAP || (site && site->is_undecoded))
         fault_raise(machine, SIGILL, FAULT_ILLEGAL, 0);
     else if (!site)
-        machine_cut_short(machine, "cut.library-instruction", instruction->mnemonic);
+        machine_cut_short(machine, (Cut){CUT_LIBRARY_INSTRUCTION, .name = instruction->mnemonic});
     else if (machine->cpu->stand_in && machine->cpu->stand_in(machine, instruction))
         machine_stop(machine, STOP_STOOD_IN, instruction_next(instruction));
     else

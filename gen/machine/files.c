@@ -55,9 +55,9 @@ void files_set_name(Files *files, const char *path, File *file) {
         files->size += FILE_OVERHEAD;
 }
 
-static bool copy_from_host(Files *files, File *file, const Options *options, const char *path,
+static bool copy_from_host(Files *files, File *file, const PathOptions *paths, const char *path,
                            GError **error) {
-    g_autofree char *resolved = paths_resolve(&options->paths, path);
+    g_autofree char *resolved = paths_resolve(paths, path);
     GBytes *bytes = text_read_bytes(resolved, LIMIT_INPUT_SIZE, error);
     if (!bytes)
         return false;
@@ -85,26 +85,27 @@ static void add_standard_files(Files *files) {
 }
 
 /* A copy answers to the name that was given, and to its last part. */
-static bool add_copies(Files *files, const Options *options, GError **error) {
-    for (unsigned i = 0; options->run.files[i]; i++) {
+static bool add_copies(Files *files, const RunOptions *run, const PathOptions *paths,
+                       GError **error) {
+    for (unsigned i = 0; run->files[i]; i++) {
         File *file = files_add(files, FILE_REGULAR);
-        if (!copy_from_host(files, file, options, options->run.files[i], error))
+        if (!copy_from_host(files, file, paths, run->files[i], error))
             return false;
-        g_autofree char *base_name = g_path_get_basename(options->run.file_names[i]);
-        files_set_name(files, options->run.file_names[i], file);
+        g_autofree char *base_name = g_path_get_basename(run->file_names[i]);
+        files_set_name(files, run->file_names[i], file);
         if (!files_find(files, base_name))
             files_set_name(files, base_name, file);
     }
-    return !options->run.stdin_path || copy_from_host(files, files_file_of(files, STDIN_FILENO),
-                                                      options, options->run.stdin_path, error);
+    return !run->stdin_path ||
+           copy_from_host(files, files_file_of(files, STDIN_FILENO), paths, run->stdin_path, error);
 }
 
-Files *files_new(const Options *options, GError **error) {
+Files *files_new(const RunOptions *run, const PathOptions *paths, GError **error) {
     Files *files = g_new0(Files, 1);
     files->all = g_ptr_array_new_with_free_func(file_free);
     files->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     add_standard_files(files);
-    if (!add_copies(files, options, error))
+    if (!add_copies(files, run, paths, error))
         g_clear_pointer(&files, files_free);
     return files;
 }

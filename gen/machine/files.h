@@ -33,7 +33,7 @@ typedef struct {
 typedef struct Files Files;
 
 /* With stdin, the terminal and the copies that --file asks for. */
-Files *files_new(const Options *options, GError **error);
+Files *files_new(const RunOptions *run, const PathOptions *paths, GError **error);
 void files_free(Files *files);
 
 /* A path is as the guest gave it. */

@@ -35,7 +35,7 @@ static void leave_example(Machine *machine, uint64_t target) {
         fault_fetch(machine, target);
     } else if (falls_through(machine->step.site->instruction, target)) {
         step_finish(machine, target);
-        machine_cut_short(machine, "cut.runs-off", NULL);
+        machine_cut_short(machine, (Cut){.cause = CUT_RUNS_OFF});
     } else {
         call_begin(machine, target);
     }
@@ -46,15 +46,15 @@ static void on_foreign_instruction(Machine *machine, uint64_t address) {
         leave_example(machine, address);
     } else if (runs_off(machine->call.instruction, address) && call_has_returned(machine)) {
         call_finish(machine, address);
-        machine_cut_short(machine, "cut.runs-off", NULL);
+        machine_cut_short(machine, (Cut){.cause = CUT_RUNS_OFF});
     } else if (machine->call.is_misaligned) {
         check_library_instruction(machine, address);
     }
 }
 
 static void check_limit_and_timer(Machine *machine, uint64_t address) {
-    if (machine->trace->step_count >= machine->options->run.max_steps)
-        machine_reach_limit(machine, "limit.steps", machine->options->run.max_steps);
+    if (machine->trace->step_count >= machine->run->max_steps)
+        machine_reach_limit(machine, CUT_LIMIT_STEPS, machine->run->max_steps);
     timer_check(machine);
     if (signals_are_due(machine))
         machine_stop(machine, STOP_SIGNAL, address);

@@ -33,7 +33,7 @@ bool layout_check_host(GError **error) {
 
 /* A multiple of `unit` below `range`; 0 without --aslr. */
 static uint64_t random_shift(Machine *machine, uint64_t range, uint64_t unit) {
-    if (!machine->options->build.aslr)
+    if (!machine->build->aslr)
         return 0;
     return g_rand_int(machine->random) % (range / unit) * unit;
 }
@@ -87,7 +87,7 @@ static bool load_image(Machine *machine, GError **error) {
 }
 
 static uint64_t entry_stack_pointer(Machine *machine) {
-    uint64_t sp = machine->options->run.stack;
+    uint64_t sp = machine->run->stack;
     if (!sp && machine->image->start_kind == START_BARE)
         sp = page_floor(machine->arch->default_stack);
     return (sp ? sp : machine->arch->default_stack) - random_shift(machine, 8 * MIB, 16);
@@ -97,7 +97,7 @@ static uint64_t entry_stack_pointer(Machine *machine) {
 static bool add_stack(Machine *machine, GError **error) {
     Layout *layout = &machine->layout;
     uint64_t sp = layout->entry_sp = entry_stack_pointer(machine);
-    uint64_t vector = (g_strv_length(machine->options->run.arguments) + 64) * machine->arch->word;
+    uint64_t vector = (g_strv_length(machine->run->arguments) + 64) * machine->arch->word;
     Range range = {.end = MIN(page_ceiling(sp + vector) + ABOVE_ENTRY, machine->cpu->address_end)};
     range.start = range.end - MIN(range.end, LIMIT_GUEST_STACK);
     const Arena *other;

@@ -1,8 +1,6 @@
 /* Sets a process up, runs it from one stop to the next, and records how it ended. */
 #include <signal.h>
 
-#include "base/error.h"
-#include "base/text.h"
 #include "machine/files.h"
 #include "machine/process.h"
 #include "machine/signals.h"
@@ -10,7 +8,6 @@
 #include "machine/syscalls.h"
 #include "machine/unicorn_abort.h"
 
-#define MOST_WARNINGS 10
 #define STOP_WORK 500 /* what it costs to start Unicorn again, in basic blocks */
 #define RANDOM_SEED 0x57ac
 
@@ -23,53 +20,35 @@ void machine_stop(Machine *machine, Stop stop, uint64_t resume) {
 }
 
 void machine_end(Machine *machine, Ending ending) {
-    if (machine->stop)
-        g_free(ending.reason);
-    else
+    if (!machine->stop)
         machine->trace->ending = ending;
     machine_stop(machine, STOP_END, 0);
 }
 
-void machine_cut_short(Machine *machine, const char *phrase, const char *name) {
-    g_autofree char *code = text_code(name ? name : "");
-    char *reason = templates_fill(machine->templates, phrase, "name", code, NULL);
-    machine_end(machine, (Ending){END_CUT_SHORT, .reason = reason});
+void machine_cut_short(Machine *machine, Cut cut) {
+    cut.name = cut.name ? trace_keep_name(machine->trace, cut.name) : NULL;
+    machine_end(machine, (Ending){END_CUT_SHORT, .cut = cut});
 }
 
-void machine_reach_limit(Machine *machine, const char *phrase, uint64_t limit) {
-    g_autofree char *count = text_count(limit);
-    char *reason = templates_fill(machine->templates, phrase, "limit", count, NULL);
-    machine_end(machine, (Ending){END_CUT_SHORT, .reason = reason, .at_limit = true});
-}
-
-void machine_warn(Machine *machine, const char *format, ...) {
-    GPtrArray *warnings = machine->trace->warnings;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    if (warnings->len < MOST_WARNINGS &&
-        !g_ptr_array_find_with_equal_func(warnings, line, g_str_equal, NULL))
-        g_ptr_array_add(warnings, g_steal_pointer(&line));
+void machine_reach_limit(Machine *machine, CutCause cause, uint64_t limit) {
+    machine_end(machine, (Ending){END_CUT_SHORT, .cut = {cause, NULL, limit}, .at_limit = true});
 }
 
 static int compare_addresses(const void *first, const void *second) {
     return ((uintptr_t)first > (uintptr_t)second) - ((uintptr_t)first < (uintptr_t)second);
 }
 
-static Machine *machine_new(const Image *image, const Options *options,
-                            const Templates *templates) {
-    uint32_t seed[] = {RANDOM_SEED, options->build.aslr, options->build.aslr_seed,
-                       options->build.aslr_seed >> 32};
+static Machine *machine_new(const Image *image, const BuildOptions *build, const RunOptions *run) {
+    uint32_t seed[] = {RANDOM_SEED, build->aslr, build->aslr_seed, build->aslr_seed >> 32};
     Machine *machine = g_new0(Machine, 1);
     machine->image = image;
     machine->target = image->target;
     machine->arch = image->arch;
-    machine->options = options;
-    machine->templates = templates;
+    machine->build = build;
+    machine->run = run;
     machine->trace = trace_new(image);
     machine->random = g_rand_new_with_seed_array(seed, G_N_ELEMENTS(seed));
-    machine->check_at = options->run.max_steps;
+    machine->check_at = run->max_steps;
     for (unsigned i = 0; i < REGISTER_LIMIT; i++)
         machine->step.value_places[i] = &machine->step.values[i];
     effects_init(&machine->effects);
@@ -112,7 +91,7 @@ static void give_up_at(Machine *machine, uint64_t address) {
     else if (machine->step.site)
         step_finish(machine, address);
     machine->is_broken = true;
-    machine_cut_short(machine, "cut.untranslatable", NULL);
+    machine_cut_short(machine, (Cut){.cause = CUT_UNTRANSLATABLE});
 }
 
 static void meet_fence(Machine *machine, uint64_t address) {
@@ -141,7 +120,7 @@ static void emulate(Machine *machine) {
     else if (failure == UC_ERR_OK) /* a library halted the processor, as abort does at last */
         fault_raise(machine, machine->cpu->privileged_signal, FAULT_PRIVILEGED, 0);
     else
-        machine_cut_short(machine, "cut.emulator", uc_strerror(failure));
+        machine_cut_short(machine, (Cut){CUT_EMULATOR, .name = uc_strerror(failure)});
 }
 
 static void run_to_end(Machine *machine) {
@@ -172,26 +151,10 @@ static void close_last_step(Machine *machine) {
         call_abandon(machine, detail);
 }
 
-static bool explain_failed_start(const Machine *machine, GError **error) {
-    const Trace *trace = machine->trace;
-    g_autofree char *complaint = g_strndup(trace->err->str, strcspn(trace->err->str, "\n"));
-    g_autofree char *printable = text_printable(complaint);
-    const char *cause = *printable                         ? printable
-                        : trace->ending.reason             ? trace->ending.reason
-                        : trace->ending.kind == END_SIGNAL ? trace_signal_name(trace->ending.signal)
-                                                           : "it exited";
-    if (machine->image->start_kind == START_LISTING)
-        return error_set(error, "the listing cannot start: %s", cause);
-    return error_set(error,
-                     "the program ended before it reached %s (%s); if it needs other libraries, or "
-                     "a C library built for a plainer processor, name their folder with --sysroot",
-                     machine->image->start->name, cause);
-}
-
-Trace *machine_run(const Image *image, const Options *options, const Templates *templates,
-                   GError **error) {
-    g_autoptr(Machine) machine = machine_new(image, options, templates);
-    if (!(machine->files = files_new(options, error)) || !layout_check_host(error) ||
+Trace *machine_run(const Image *image, const BuildOptions *build, const RunOptions *run,
+                   const PathOptions *paths, GError **error) {
+    g_autoptr(Machine) machine = machine_new(image, build, run);
+    if (!(machine->files = files_new(run, paths, error)) || !layout_check_host(error) ||
         !cpu_open(machine, error) || !layout_build(machine, error))
         return NULL;
     machine->cpu->set_up(machine);
@@ -201,10 +164,7 @@ Trace *machine_run(const Image *image, const Options *options, const Templates *
     code_set_fences(machine);
     run_to_end(machine);
     close_last_step(machine);
-    if (!machine->trace->step_count && !machine->entries->len) {
-        explain_failed_start(machine, error);
-        return NULL;
-    }
+    machine->trace->has_started = machine->trace->step_count || machine->entries->len;
     streams_append_unwritten(machine, machine->trace->lost);
     layout_describe(machine);
     return g_steal_pointer(&machine->trace);

@@ -4,8 +4,8 @@
 
 #include "options/options.h"
 #include "trace/trace.h"
-#include "wording/templates.h"
 
-/* Fails only if the program cannot start. A crash or a limit is an ending, and is in the trace. */
-Trace *machine_run(const Image *image, const Options *options, const Templates *templates,
-                   GError **error);
+/* Fails only if the process cannot be set up. A crash or a limit is an ending, and is in the trace,
+ * even one that comes before the example starts. */
+Trace *machine_run(const Image *image, const BuildOptions *build, const RunOptions *run,
+                   const PathOptions *paths, GError **error);

@@ -134,8 +134,8 @@ struct Machine {
     const Image *image;
     const Target *target;
     const Arch *arch;
-    const Options *options;
-    const Templates *templates;
+    const BuildOptions *build;
+    const RunOptions *run;
     const Cpu *cpu;
     Trace *trace;
 
@@ -174,14 +174,12 @@ struct Machine {
 /* machine.c. Only the first reason to stop counts. */
 void machine_stop(Machine *machine, Stop stop, uint64_t resume);
 void machine_end(Machine *machine, Ending ending);
-/* `name` is plain text for the phrase's {{name}}, or NULL. */
-void machine_cut_short(Machine *machine, const char *phrase, const char *name);
-void machine_reach_limit(Machine *machine, const char *phrase, uint64_t limit);
-void machine_warn(Machine *machine, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void machine_cut_short(Machine *machine, Cut cut); /* its name is copied */
+void machine_reach_limit(Machine *machine, CutCause cause, uint64_t limit);
 
 static inline void machine_add_work(Machine *machine, uint64_t work) {
     if (G_UNLIKELY((machine->work += work) > LIMIT_LIBRARY_BLOCKS))
-        machine_reach_limit(machine, "limit.library", LIMIT_LIBRARY_BLOCKS);
+        machine_reach_limit(machine, CUT_LIMIT_LIBRARY, LIMIT_LIBRARY_BLOCKS);
 }
 
 /* Before the first entry, and after the one call of --entry, nothing is. */

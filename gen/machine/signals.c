@@ -88,11 +88,11 @@ static bool start_handler(Machine *machine, int signal, const PendingFault *faul
     Action *action = &signals->actions[signal];
     const Instruction *first = code_site_at(machine, action->handler)->instruction;
     if (!first || !machine_is_recording(machine)) {
-        machine_cut_short(machine, "cut.foreign-handler", trace_signal_name(signal));
+        machine_cut_short(machine, (Cut){CUT_FOREIGN_HANDLER, .name = trace_signal_name(signal)});
         return true;
     }
     if (signals->handled++ == LIMIT_GUEST_SIGNALS) {
-        machine_reach_limit(machine, "limit.signals", LIMIT_GUEST_SIGNALS);
+        machine_reach_limit(machine, CUT_LIMIT_SIGNALS, LIMIT_GUEST_SIGNALS);
         return true;
     }
     bool switches = action->flags & SA_ONSTACK &&
@@ -115,7 +115,7 @@ static bool start_handler(Machine *machine, int signal, const PendingFault *faul
 
 static void die(Machine *machine, int signal, Fault fault, uint64_t address) {
     if (signal >= SIGSTOP && signal <= SIGTTOU)
-        machine_cut_short(machine, "cut.waits", NULL);
+        machine_cut_short(machine, (Cut){.cause = CUT_WAITS});
     else
         machine_end(machine, (Ending){END_SIGNAL, .signal = signal, fault, address});
 }
@@ -161,7 +161,7 @@ void signals_return(Machine *machine) {
     machine->call = entry->call;
     machine->in_example = entry->from_example;
     if (!entry->resume || (entry->from_example && !next)) {
-        machine_cut_short(machine, "cut.cannot-resume", NULL);
+        machine_cut_short(machine, (Cut){.cause = CUT_CANNOT_RESUME});
     } else if (entry->from_example) {
         RecordDetail detail = {.cause = ENTRY_RESUME, .stack_used = entry->sp};
         Record record = {.kind = RECORD_ENTRY, .instruction = next, .next_pc = entry->resume};

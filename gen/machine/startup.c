@@ -116,7 +116,7 @@ static char *program_name(const Program *program) {
 
 static void push_vector(Machine *machine) {
     Layout *layout = &machine->layout;
-    char **arguments = machine->options->run.arguments;
+    char **arguments = machine->run->arguments;
     unsigned count = g_strv_length(arguments) + 1, word = machine->arch->word;
     g_autofree char *name = program_name(machine->image->program);
     g_autoptr(GArray) words = g_array_new(false, true, sizeof(uint64_t));
@@ -138,7 +138,7 @@ static void push_vector(Machine *machine) {
 
 static bool arguments_fit(const Machine *machine, GError **error) {
     uint64_t size = 0;
-    for (char **argument = machine->options->run.arguments; *argument; argument++)
+    for (char **argument = machine->run->arguments; *argument; argument++)
         size += strlen(*argument) + 1 + machine->arch->word;
     return size <= LIMIT_GUEST_ARGUMENTS ||
            error_set(error, "the example's arguments take more than %llu MiB; pass them by --stdin",

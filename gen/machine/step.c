@@ -4,11 +4,11 @@
 
 static void reach_trace_limit(Machine *machine, TraceRoom room) {
     if (room == TRACE_PAST_BULK)
-        machine_reach_limit(machine, "limit.bulk", LIMIT_TRACE_BULK / MIB);
+        machine_reach_limit(machine, CUT_LIMIT_BULK, LIMIT_TRACE_BULK / MIB);
     else if (room == TRACE_PAST_SPREAD)
-        machine_reach_limit(machine, "limit.spread", LIMIT_TRACE_SPREAD / MIB);
+        machine_reach_limit(machine, CUT_LIMIT_SPREAD, LIMIT_TRACE_SPREAD / MIB);
     else
-        machine_reach_limit(machine, "limit.trace", LIMIT_TRACE_SIZE / MIB);
+        machine_reach_limit(machine, CUT_LIMIT_TRACE, LIMIT_TRACE_SIZE / MIB);
 }
 
 static inline void append(Machine *machine, const Record *record) {

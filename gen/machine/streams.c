@@ -51,7 +51,7 @@ static uint64_t field(Machine *machine, uint64_t file, unsigned index) {
 static void report_output(Machine *machine, bool is_err, const uint8_t *bytes, size_t size) {
     uint64_t room = LIMIT_GUEST_OUTPUT - machine->streams->printed;
     if (size > room)
-        machine_reach_limit(machine, "limit.output", LIMIT_GUEST_OUTPUT / MIB);
+        machine_reach_limit(machine, CUT_LIMIT_OUTPUT, LIMIT_GUEST_OUTPUT / MIB);
     size = MIN(size, room);
     machine->streams->printed += size;
     g_string_append_len(is_err ? machine->effects.err : machine->effects.out, (const char *)bytes,

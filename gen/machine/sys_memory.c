@@ -13,7 +13,7 @@ bool guest_may_grow(Machine *machine, uint64_t size) {
     uint64_t in_use = machine->memory.mapped + files_size(machine->files);
     if (size <= LIMIT_GUEST_MEMORY && in_use + size <= LIMIT_GUEST_MEMORY)
         return true;
-    machine_reach_limit(machine, "limit.memory", LIMIT_GUEST_MEMORY / MIB);
+    machine_reach_limit(machine, CUT_LIMIT_MEMORY, LIMIT_GUEST_MEMORY / MIB);
     return false;
 }
 
@@ -82,7 +82,7 @@ static int64_t map(Machine *machine, const Request *request, uint64_t offset) {
     if (!request->at[1] || offset % GUEST_PAGE || (how & MAP_FIXED && address % GUEST_PAGE))
         return -EINVAL;
     if (file && how & MAP_SHARED && request->at[2] & PAGE_WRITE)
-        machine_cut_short(machine, "cut.shared-mapping", NULL);
+        machine_cut_short(machine, (Cut){.cause = CUT_SHARED_MAPPING});
     if (is_absurd(machine, request->at[1]) || !guest_may_grow(machine, size))
         return -ENOMEM;
 

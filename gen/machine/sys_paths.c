@@ -3,11 +3,11 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "base/text.h"
 #include "machine/files.h"
 #include "machine/syscalls.h"
 
 #define LONGEST_PATH 4096
+#define MOST_MISSING_FILES 10
 #define UNNAMED_FILE 020000000 /* O_TMPFILE, which libc can do without */
 
 static const char *path_at(Machine *machine, uint64_t address) {
@@ -16,14 +16,15 @@ static const char *path_at(Machine *machine, uint64_t address) {
 }
 
 /* The C library also looks for files of its own, such as a time zone, and does without them. */
-static void warn_of_missing(Machine *machine, const char *path) {
+static void note_missing(Machine *machine, const char *path) {
     const char *caller = machine->call.name;
     if (!(machine->in_example || (caller && strstr(caller, "open"))) ||
         files_once_had(machine->files, path))
         return;
-    g_autofree char *name = text_printable(path);
-    machine_warn(machine, "the example could not open %s; give it a copy with --file %s", name,
-                 name);
+    GPtrArray *missing = machine->trace->files_missing;
+    if (missing->len < MOST_MISSING_FILES &&
+        !g_ptr_array_find_with_equal_func(missing, path, g_str_equal, NULL))
+        g_ptr_array_add(missing, g_strdup(path));
 }
 
 static int64_t open_for_loader(Machine *machine, const char *path) {
@@ -43,7 +44,7 @@ static int64_t open_path(Machine *machine, const Request *request, unsigned flag
     if (file && flags & O_CREAT && flags & O_EXCL)
         return -EEXIST;
     if (!file && !(flags & O_CREAT)) {
-        warn_of_missing(machine, path);
+        note_missing(machine, path);
         return -ENOENT;
     }
     if (!file && !guest_may_grow(machine, 0))

@@ -43,7 +43,7 @@ void timer_check(Machine *machine) {
         machine->timer_due =
             machine->timer_interval ? elapsed(machine) + machine->timer_interval : 0;
     }
-    machine->check_at = machine->options->run.max_steps;
+    machine->check_at = machine->run->max_steps;
     if (machine->timer_due)
         machine->check_at = MIN(machine->check_at, machine->timer_due - machine->slept);
 }
@@ -65,7 +65,7 @@ static uint64_t sleep_for(Machine *machine, uint64_t duration) {
 
 int64_t timer_wait_for_signal(Machine *machine) {
     if (!sleep_for(machine, LONGEST_SECONDS * SECOND))
-        machine_cut_short(machine, "cut.waits", NULL);
+        machine_cut_short(machine, (Cut){.cause = CUT_WAITS});
     return -EINTR;
 }
 
@@ -77,7 +77,8 @@ static int64_t sys_pause(Machine *machine, const Request *request) {
 /* Where there is no `pause`, it is a poll of nothing. */
 static int64_t sys_ppoll(Machine *machine, const Request *request) {
     if (request->at[1])
-        machine_cut_short(machine, "cut.call", machine->call.name ? machine->call.name : "ppoll");
+        machine_cut_short(
+            machine, (Cut){CUT_CALL, .name = machine->call.name ? machine->call.name : "ppoll"});
     if (!request->at[2])
         return timer_wait_for_signal(machine);
     return sleep_for(machine, get_time(machine, request, request->at[2], TIMESPEC)) ? -EINTR : 0;
@@ -122,7 +123,7 @@ static int64_t sys_alarm(Machine *machine, const Request *request) {
 static int64_t sys_setitimer(Machine *machine, const Request *request) {
     uint64_t to_set = request->at[1], to_get = request->at[2], pair = 2 * request->time_size;
     if (request->at[0]) /* those that count processor time */
-        machine_cut_short(machine, "cut.call", "setitimer");
+        machine_cut_short(machine, (Cut){CUT_CALL, .name = "setitimer"});
     uint64_t old_interval = machine->timer_interval;
     uint64_t left = set_timer(machine, get_time(machine, request, to_set + pair, TIMEVAL),
                               get_time(machine, request, to_set, TIMEVAL));

@@ -201,11 +201,10 @@ static Request request_for(Machine *machine, const Syscall *call, uint64_t next_
 }
 
 static void refuse(Machine *machine, const char *name, uint64_t number) {
-    g_autofree char *numbered = g_strdup_printf("syscall(%" G_GUINT64_FORMAT ")", number);
     const char *caller = machine->call.name;
     if (!caller || g_str_equal(caller, "syscall"))
-        caller = name ? name : numbered;
-    machine_cut_short(machine, "cut.call", caller);
+        caller = name;
+    machine_cut_short(machine, (Cut){CUT_CALL, caller, number});
 }
 
 void syscall_serve(Machine *machine, uint64_t next_pc) {

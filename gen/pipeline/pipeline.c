@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/text.h"
+#include "explain/cut_reason.h"
 #include "inspect/quote.h"
 #include "lesson/worksheet.h"
 #include "pipeline/cache.h"
@@ -148,12 +150,17 @@ static void append_warnings(GString *warnings, const Run *run) {
         g_autofree char *diagnostics = g_strchomp(g_strdup(run->program->diagnostics));
         g_string_append_printf(warnings, "%s\n", diagnostics);
     }
-    for (unsigned i = 0; trace->warnings && i < trace->warnings->len; i++)
-        g_string_append_printf(warnings, "%s: warning: %s\n", run->program->name,
-                               (const char *)trace->warnings->pdata[i]);
-    if (trace->ending.kind == END_CUT_SHORT)
+    for (unsigned i = 0; i < trace->files_missing->len; i++) {
+        g_autofree char *file = text_printable(trace->files_missing->pdata[i]);
+        g_string_append_printf(
+            warnings, "%s: warning: the example could not open %s; give it a copy with --file %s\n",
+            run->program->name, file, file);
+    }
+    if (trace->ending.kind == END_CUT_SHORT) {
+        g_autofree char *reason = cut_reason_text(run->templates, run->image, &trace->ending.cut);
         g_string_append_printf(warnings, "%s: the run was cut short: %s\n", run->program->name,
-                               trace->ending.reason);
+                               reason);
+    }
 }
 
 static void describe(Product *product, const ShownBuild *first, const ShownBuild *second) {

@@ -1,5 +1,6 @@
 #include "pipeline/run.h"
 
+#include "explain/cut_reason.h"
 #include "machine/machine.h"
 
 Run *run_new(const Options *options, GError **error) {
@@ -10,8 +11,10 @@ Run *run_new(const Options *options, GError **error) {
                                      : NULL;
     if (!(run->templates = templates_load(overrides, error)) ||
         !(run->program = compile_program(&run->options->build, &run->options->paths, error)) ||
-        !(run->image = image_load(run->program, run->options, error)) ||
-        !(run->trace = machine_run(run->image, run->options, run->templates, error)))
+        !(run->image = image_load(run->program, &run->options->build, error)) ||
+        !(run->trace = machine_run(run->image, &run->options->build, &run->options->run,
+                                   &run->options->paths, error)) ||
+        !run_reached_example(run->templates, run->trace, error))
         return NULL;
     run->analysis = analysis_new(run->trace, run->options, run->templates);
     return g_steal_pointer(&run);

@@ -3,6 +3,7 @@
 #include <jansson.h>
 #include <string.h>
 
+#include "explain/cut_reason.h"
 #include "lesson/worksheet.h"
 #include "render/formats.h"
 #include "render/parts.h"
@@ -188,12 +189,14 @@ static json_t *step_of(const Lesson *lesson, const Scene *scene) {
     return step;
 }
 
-static json_t *ending_of(const Ending *ending) {
+static json_t *ending_of(const Analysis *analysis) {
+    const Ending *ending = &analysis->trace->ending;
     if (ending->kind == END_EXIT)
         return json_pack("{sssi}", "kind", "exit", "status", ending->status);
     if (ending->kind == END_SIGNAL)
         return json_pack("{ssss}", "kind", "signal", "signal", trace_signal_name(ending->signal));
-    return json_pack("{ssso}", "kind", "cut-short", "reason", text_of(ending->reason, -1));
+    g_autofree char *reason = cut_reason_text(analysis->templates, analysis->image, &ending->cut);
+    return json_pack("{ssso}", "kind", "cut-short", "reason", text_of(reason, -1));
 }
 
 static json_t *head_of(const Analysis *analysis) {
@@ -213,7 +216,7 @@ static void put_results(json_t *head, const Analysis *analysis) {
     json_t *sizes = json_object();
     put(head, "stdout", text_of(trace->out->str, (gssize)trace->out->len));
     put(head, "stderr", text_of(trace->err->str, (gssize)trace->err->len));
-    put(head, "end", ending_of(&trace->ending));
+    put(head, "end", ending_of(analysis));
     put_number(head, "deepest_stack", analysis->deepest_bytes);
     for (unsigned i = 0; i < image->functions->len; i++) {
         const Function *function = image->functions->pdata[i];

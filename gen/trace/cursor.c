@@ -90,6 +90,7 @@ static const uint8_t *take_short_head(const TraceStore *store, const uint8_t *at
 static const uint8_t *take_long_head(const TraceStore *store, const uint8_t *at, Record *record) {
     LongHead head;
     at = take(at + 1, &head, sizeof head);
+    record->thread = head.thread;
     record->kind = head.kind;
     record->outcome = head.outcome;
     record->instruction = store->instructions->pdata[head.instruction];

@@ -6,6 +6,7 @@
  *   access    a tag with its direction and size, the size if the tag cannot hold it, the address,
  *             and the bytes
  *
+ * A record with a short head is of the same thread as the one before it.
  * Numbers are little-endian, as the host and every guest are. */
 #pragma once
 
@@ -32,6 +33,7 @@ enum {
 typedef struct {
     uint64_t next_pc;
     uint32_t instruction, access_count;
+    ThreadNumber thread;
     uint8_t kind, outcome, change_count, has_detail;
 } LongHead;
 
@@ -51,6 +53,7 @@ typedef struct TraceStore {
     uint64_t size; /* of all chunks */
     uint64_t bulk; /* the bytes of large accesses */
     bool is_full;
+    ThreadNumber thread; /* of the last record */
     unsigned pages_used; /* how many of these bits are set: one for each page, by its low bits */
     uint64_t page_bits[PAGE_BIT_WORDS];
     unsigned most_accesses;  /* in one record */

@@ -31,13 +31,12 @@ static void store_free(TraceStore *store, unsigned borrowed_instructions) {
 
 void trace_free(Trace *trace) {
     store_free(trace->store, trace->image->instructions->len);
-    g_free(trace->ending.reason);
     g_array_unref(trace->stacks);
     g_string_free(trace->out, true);
     g_string_free(trace->err, true);
     g_string_free(trace->lost, true);
     g_ptr_array_unref(trace->files_written);
-    g_ptr_array_unref(trace->warnings);
+    g_ptr_array_unref(trace->files_missing);
     g_free(trace);
 }
 

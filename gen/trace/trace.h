@@ -2,6 +2,8 @@
  *
  * It is a sequence of records. All but entries are steps, which are numbered from 1.
  *
+ * Changes are relative to the record before, whichever thread that was of.
+ *
  * A library call that never comes back keeps its writes, with the registers as they were just after
  * the call instruction. A transfer to memory that cannot be executed is done, and faults after. */
 #pragma once
@@ -106,13 +108,48 @@ typedef struct {
 
 typedef enum { END_EXIT, END_SIGNAL, END_CUT_SHORT } EndKind;
 
+typedef enum {
+    CUT_NONE,
+    CUT_CALL,                /* `name` needs a system call that is not served; if NULL, `number` */
+    CUT_INSTRUCTION,         /* the example's `name` cannot be emulated */
+    CUT_LIBRARY_INSTRUCTION, /* or a library's */
+    CUT_FOREIGN_SYSCALL,     /* made in the way of another target */
+    CUT_FOREIGN_HANDLER,     /* that of the signal `name` is not the example's */
+    CUT_CANNOT_RESUME,       /* a handler returned to a fault in a library */
+    CUT_WAITS,               /* for what will never happen */
+    CUT_SHARED_MAPPING,
+    CUT_EMULATOR, /* it failed with the message `name` */
+    CUT_UNTRANSLATABLE,
+    CUT_RUNS_OFF,     /* the end of the example's code */
+    CUT_LISTING_CODE, /* a listing cannot go on at the address `number`: see image_listing_stop */
+    CUT_LISTING_DATA, /* it does not hold the memory there */
+
+    /* `number` is the limit: a count... */
+    CUT_LIMIT_STEPS,
+    CUT_LIMIT_LIBRARY,
+    CUT_LIMIT_SIGNALS,
+    /* ...or MiB. */
+    CUT_LIMIT_MEMORY,
+    CUT_LIMIT_OUTPUT,
+    CUT_LIMIT_TRACE,
+    CUT_LIMIT_SPREAD,
+    CUT_LIMIT_BULK,
+} CutCause;
+
+/* Why a run was cut short. */
+typedef struct {
+    CutCause cause;
+    const char *name;
+    uint64_t number;
+} Cut;
+
 typedef struct {
     EndKind kind;
     int status;
     int signal;
     Fault fault;
     uint64_t address;
-    char *reason;  /* why it was cut short, as a clause in CommonMark */
+    Cut cut;
     bool at_limit; /* it was cut short by a limit, not by something unsupported */
 } Ending;
 
@@ -132,6 +169,7 @@ static inline bool area_depends_on_library(Area area) {
 
 typedef struct Trace {
     const Image *image;
+    bool has_started; /* else it ended before it reached the example, and has no records */
     StepNumber step_count;
     uint32_t instruction_count; /* the image's, and any others that ran */
     Ending ending;
@@ -143,7 +181,7 @@ typedef struct Trace {
     GString *out, *err;       /* what really reached the terminal */
     GString *lost;            /* printed, but still in libc's buffer when the run ended */
     GPtrArray *files_written; /* names, in order */
-    GPtrArray *warnings;      /* lines for stderr, as for a file that the example could not open */
+    GPtrArray *files_missing; /* the first few names that the example could not open */
     struct TraceStore *store;
 } Trace;
 

@@ -45,7 +45,7 @@ Trace *trace_new(const Image *image) {
         .err = g_string_new(NULL),
         .lost = g_string_new(NULL),
         .files_written = g_ptr_array_new_with_free_func(g_free),
-        .warnings = g_ptr_array_new_with_free_func(g_free),
+        .files_missing = g_ptr_array_new_with_free_func(g_free),
         .store = store,
     };
     return trace;
@@ -102,9 +102,10 @@ static uint8_t *put_access(TraceStore *store, uint8_t *at, const Access *access)
     return at + access->size;
 }
 
-static bool fits_short_head(const Record *record) {
-    return record->kind == RECORD_INSTRUCTION && record->outcome == OUTCOME_DONE &&
-           !record->detail && (record->change_count | record->access_count) <= HEAD_MOST &&
+static bool fits_short_head(const TraceStore *store, const Record *record) {
+    return record->thread == store->thread && record->kind == RECORD_INSTRUCTION &&
+           record->outcome == OUTCOME_DONE && !record->detail &&
+           (record->change_count | record->access_count) <= HEAD_MOST &&
            record->instruction->index <= UINT32_MAX >> HEAD_INDEX_SHIFT &&
            record->next_pc >> (8 * ADDRESS_BYTES) == 0;
 }
@@ -125,11 +126,13 @@ static uint8_t *put_long_head(TraceStore *store, uint8_t *at, const Record *reco
         .next_pc = record->next_pc,
         .instruction = record->instruction->index,
         .access_count = record->access_count,
+        .thread = record->thread,
         .kind = record->kind,
         .outcome = record->outcome,
         .change_count = record->change_count,
         .has_detail = detail != NULL,
     };
+    store->thread = record->thread;
     store->most_accesses = MAX(store->most_accesses, record->access_count);
     *at++ = HEAD_LONG;
     at = put(at, &head, sizeof head);
@@ -176,7 +179,8 @@ TraceRoom trace_append(Trace *trace, const Record *record) {
         return TRACE_PAST_SIZE;
 
     uint8_t *at = store->last->end;
-    at = fits_short_head(record) ? put_short_head(at, record) : put_long_head(store, at, record);
+    at = fits_short_head(store, record) ? put_short_head(at, record)
+                                        : put_long_head(store, at, record);
     for (unsigned i = 0; i < record->change_count; i++)
         at = put_change(at, &record->changes[i]);
     for (unsigned i = 0; i < record->access_count; i++)

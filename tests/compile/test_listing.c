@@ -1,6 +1,7 @@
 /* Listings. The oracle for a disassembler's output is the program that it was made from. */
 #include <string.h>
 
+#include "explain/cut_reason.h"
 #include "support/recording.h"
 #include "support/sample.h"
 #include "support/scratch.h"
@@ -61,8 +62,9 @@ static void test_gdb(const void *data) {
 
 static void assert_stop(const Image *image, uint64_t address, const char *expected) {
     g_autoptr(Templates) templates = templates_load(NULL, NULL);
-    g_autofree char *stop = image_listing_reason(image, templates, address);
-    g_assert_cmpstr(stop, ==, expected);
+    g_autofree char *stop =
+        cut_reason_text(templates, image, &(Cut){CUT_LISTING_CODE, .number = address});
+    g_assert_cmpstr(stop, ==, expected ? expected : "");
 }
 
 static void test_written_by_hand(void) {

@@ -68,7 +68,7 @@ void fuzz_example(Options *options, const uint8_t *data, size_t size) {
     g_autoptr(Program) program = compile_program(&options->build, &options->paths, &error);
     if (!fuzz_expect_answer(program, &error))
         return;
-    g_autoptr(Image) image = image_load(program, options, &error);
+    g_autoptr(Image) image = image_load(program, &options->build, &error);
     if (!fuzz_expect_answer(image, &error))
         return;
     for (unsigned i = 0; i < image->instructions->len; i++) {

@@ -147,7 +147,7 @@ static void test_damaged(const void *arguments) {
     for (uint64_t i = 0; i < rounds; i++) {
         g_bytes_unref(program->elf);
         program->elf = damage(whole, random);
-        g_autoptr(Image) image = image_load(program, scratch->options, NULL);
+        g_autoptr(Image) image = image_load(program, &scratch->options->build, NULL);
         if (image)
             query_everything(image);
         loaded += image != NULL;

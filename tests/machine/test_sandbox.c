@@ -45,8 +45,8 @@ static void test_host_files(const char *flags) {
     recording_assert_exit(run, 0);
     g_assert_cmpstr(run->trace->out->str, ==, "mine\n");
     g_assert_cmpuint(run->trace->files_written->len, ==, 2);
-    g_assert_cmpuint(run->trace->warnings->len, ==, 1);
-    g_assert_nonnull(strstr(run->trace->warnings->pdata[0], "--file"));
+    g_assert_cmpuint(run->trace->files_missing->len, ==, 1);
+    g_assert_cmpstr(run->trace->files_missing->pdata[0], ==, path);
     assert_holds(path, "secret");
     assert_holds(created, NULL);
     g_remove(path);
@@ -60,7 +60,7 @@ static void test_copied_file(const char *flags) {
                                   "putc(1, t); rewind(t); return n + getc(t);",
                                   all_flags);
     recording_assert_exit(run, 42);
-    g_assert_cmpuint(run->trace->warnings->len, ==, 0);
+    g_assert_cmpuint(run->trace->files_missing->len, ==, 0);
     assert_holds(path, "41");
     g_remove(path);
 }

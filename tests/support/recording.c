@@ -1,5 +1,6 @@
 #include "support/recording.h"
 
+#include "explain/cut_reason.h"
 #include "machine/machine.h"
 #include "support/example.h"
 
@@ -8,8 +9,10 @@ Run *recording_try(const Options *options, GError **error) {
     run->options = options_copy(options);
     if (!(run->templates = templates_load(NULL, error)) ||
         !(run->program = compile_program(&run->options->build, &run->options->paths, error)) ||
-        !(run->image = image_load(run->program, run->options, error)) ||
-        !(run->trace = machine_run(run->image, run->options, run->templates, error)))
+        !(run->image = image_load(run->program, &run->options->build, error)) ||
+        !(run->trace = machine_run(run->image, &run->options->build, &run->options->run,
+                                   &run->options->paths, error)) ||
+        !run_reached_example(run->templates, run->trace, error))
         return NULL;
     return g_steal_pointer(&run);
 }
@@ -98,7 +101,7 @@ Cursor *recording_find(const Run *run, const char *name, unsigned ordinal) {
 
 void recording_assert_exit(const Run *run, int status) {
     const Ending *ending = &run->trace->ending;
-    g_assert_cmpstr(ending->reason, ==, NULL);
+    g_assert_cmpint(ending->cut.cause, ==, CUT_NONE);
     g_assert_cmpint(ending->signal, ==, 0);
     g_assert_cmpint(ending->kind, ==, END_EXIT);
     g_assert_cmpint(ending->status, ==, status);
@@ -106,7 +109,7 @@ void recording_assert_exit(const Run *run, int status) {
 
 void recording_assert_signal(const Run *run, int signal, Fault fault) {
     const Ending *ending = &run->trace->ending;
-    g_assert_cmpstr(ending->reason, ==, NULL);
+    g_assert_cmpint(ending->cut.cause, ==, CUT_NONE);
     g_assert_cmpint(ending->kind, ==, END_SIGNAL);
     g_assert_cmpint(ending->signal, ==, signal);
     g_assert_cmpint(ending->fault, ==, fault);
@@ -115,7 +118,8 @@ void recording_assert_signal(const Run *run, int signal, Fault fault) {
 void recording_assert_cut_short(const Run *run, const char *part_of_reason, bool at_limit) {
     const Ending *ending = &run->trace->ending;
     g_assert_cmpint(ending->kind, ==, END_CUT_SHORT);
-    if (!strstr(ending->reason, part_of_reason))
-        g_assert_cmpstr(ending->reason, ==, part_of_reason);
+    g_autofree char *reason = cut_reason_text(run->templates, run->image, &ending->cut);
+    if (!strstr(reason, part_of_reason))
+        g_assert_cmpstr(reason, ==, part_of_reason);
     g_assert_cmpint(ending->at_limit, ==, at_limit);
 }

@@ -61,7 +61,7 @@ const Image *scratch_try(Scratch *scratch) {
     scratch->program =
         compile_program(&scratch->options->build, &scratch->options->paths, &scratch->error);
     if (scratch->program)
-        scratch->image = image_load(scratch->program, scratch->options, &scratch->error);
+        scratch->image = image_load(scratch->program, &scratch->options->build, &scratch->error);
     return scratch->image;
 }
 

@@ -25,6 +25,7 @@ static void make_sample(GRand *random, Sample *sample) {
     *record = (Record){
         .kind = usually_small(random, 1, RECORD_ENTRY + 1),
         .outcome = usually_small(random, 1, OUTCOME_ENDED + 1),
+        .thread = usually_small(random, 1, 1000),
         .instruction = instruction,
         .next_pc = g_rand_boolean(random) ? 0x1004 : UINT64_MAX >> g_rand_int(random) % 64,
         .changes = sample->changes,
@@ -48,6 +49,7 @@ static void make_sample(GRand *random, Sample *sample) {
 static void assert_same(const Record *got, const Record *wanted) {
     g_assert_true(got->kind == wanted->kind && got->outcome == wanted->outcome);
     g_assert_true(got->instruction == wanted->instruction && got->next_pc == wanted->next_pc);
+    g_assert_cmpuint(got->thread, ==, wanted->thread);
     g_assert_true(got->change_count == wanted->change_count);
     g_assert_true(got->access_count == wanted->access_count && !got->detail == !wanted->detail);
     g_assert_true(!got->detail || got->detail->stack_used == wanted->detail->stack_used);

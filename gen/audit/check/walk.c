@@ -5,6 +5,7 @@
 #include "audit/check/convention_fit.h"
 #include "audit/check/subject.h"
 #include "base/limits.h"
+#include "explain/cut_reason.h"
 
 #define ALIGNMENT_THAT_MATTERS 64
 
@@ -100,10 +101,11 @@ static bool report_stray(const Subject *subject, const Placement *stray, const T
             "the example does not run step %u's instruction, so the page's own listing was used",
             caption->number);
     } else if (subject->is_only) {
+        const Run *run = timeline->run;
+        g_autofree char *reason = cut_reason_text(run->templates, run->image, &ending->cut);
         report_omit(report->notes, caption->line->number,
                     "step %u was not held to a run, which %s%s", caption->number,
-                    is_cut && ending->reason ? "stops first: " : "does not reach it",
-                    is_cut && ending->reason ? ending->reason : "");
+                    *reason ? "stops first: " : "does not reach it", reason);
     }
     return !subject->is_example || is_cut || timeline->is_pages_code;
 }
