@@ -1,11 +1,11 @@
 /* Diagrams drawn side by side, taken apart so that each can be read as if it stood alone. */
 #include <string.h>
 
-#include "audit/read/token.h"
 #include "base/text.h"
-#include "page/page.h"
+#include "page/formats.h"
 
 #define MOST_CUTS 8
+#define MOST_COLUMNS 1024
 
 /* The columns where the second and later boxes of a border line start. */
 static unsigned find_box_starts(const char *text, unsigned *starts) {
@@ -23,13 +23,13 @@ static unsigned find_box_starts(const char *text, unsigned *starts) {
 }
 
 typedef struct {
-    bool inked[DIAGRAM_LINE_BYTES];
-    bool has_address[DIAGRAM_LINE_BYTES];
+    bool inked[MOST_COLUMNS];
+    bool has_address[MOST_COLUMNS];
 } Ink;
 
 static void add_ink(Ink *ink, const char *text) {
     unsigned column = 0;
-    for (const char *at = text; *at && column < DIAGRAM_LINE_BYTES; at = g_utf8_next_char(at)) {
+    for (const char *at = text; *at && column < MOST_COLUMNS; at = g_utf8_next_char(at)) {
         ink->inked[column] |= *at != ' ';
         ink->has_address[column] |= at[0] == '0' && at[1] == 'x';
         column += text_character_width(at);
@@ -38,7 +38,7 @@ static void add_ink(Ink *ink, const char *text) {
 
 /* A box's part starts at the blank column before it, or before the addresses that lean on it. */
 static unsigned find_cut(const Ink *ink, unsigned start) {
-    if (start < 2 || start >= DIAGRAM_LINE_BYTES || ink->inked[start - 1])
+    if (start < 2 || start >= MOST_COLUMNS || ink->inked[start - 1])
         return 0;
     unsigned left = start - 1 - !ink->inked[start - 2];
     while (left > 0 && ink->inked[left - 1])

@@ -1,9 +1,10 @@
-/* Saved HTML to the lines that a browser would show. A table comes out as a Markdown table. */
+/* Saved HTML or SVG to the lines that a browser would show. A table comes out as a Markdown table.
+ */
 #include <cmark.h>
 #include <string.h>
 
-#include "audit/read/token.h"
-#include "page/page.h"
+#include "base/text.h"
+#include "page/formats.h"
 
 typedef struct {
     GArray *lines;
@@ -85,7 +86,7 @@ static const char *read_entity(Html *html, const char *at) {
 }
 
 static void read_table_tag(Html *html, const char *name, bool closing) {
-    if (word_is_any(name, "td th")) {
+    if (word_in("td th", name)) {
         if (!closing)
             put(html, " | ", 3);
         html->in_row = true;
@@ -95,28 +96,28 @@ static void read_table_tag(Html *html, const char *name, bool closing) {
         put(html, " |", 2);
     html->in_row = false;
     end_filled_line(html);
-    if (word_is_any(name, "table"))
+    if (word_in("table", name))
         end_line(html);
 }
 
 static void read_element(Html *html, const char *name, bool closing) {
-    if (word_is_any(name, "table tr td th")) {
+    if (word_in("table tr td th", name)) {
         read_table_tag(html, name, closing);
-    } else if (word_is_any(name, "pre")) {
+    } else if (word_in("pre", name)) {
         end_block(html);
         html->in_pre = !closing;
         html->pres += !closing;
         html->in_row = false;
     } else if (html->in_row) {
         return;
-    } else if (word_is_any(name, "br")) {
+    } else if (word_in("br", name)) {
         end_line(html);
-    } else if (word_is_any(name, "h1 h2 h3 h4 h5 h6 p ul ol figure section blockquote summary")) {
+    } else if (word_in("h1 h2 h3 h4 h5 h6 p ul ol figure section blockquote summary", name)) {
         end_block(html);
         html->in_heading = !closing && g_ascii_isdigit(name[1]);
-    } else if (word_is_any(name, "div li dt dd figcaption")) {
+    } else if (word_in("div li dt dd figcaption text", name)) {
         end_filled_line(html);
-    } else if (word_is_any(name, "code") && !html->in_pre) {
+    } else if (word_in("code", name) && !html->in_pre) {
         put(html, "`", 1);
     }
 }
@@ -137,14 +138,14 @@ static const char *read_tag(Html *html, const char *at) {
     size_t length = 0;
     while (g_ascii_isalnum(start[length]))
         length++;
-    g_autofree char *name = g_strndup(start, length);
+    g_autofree char *name = g_ascii_strdown(start, (gssize)length);
     const char *end = tag_end(at);
-    if (!closing && word_is_any(name, "script style title template")) {
+    if (!closing && word_in("script style title template", name)) {
         g_autofree char *closer = g_strconcat("</", name, ">", NULL);
         return skip_past(html, at, closer);
     }
     read_element(html, name, closing);
-    if (word_is_any(name, "img") && !html->in_row) {
+    if (word_in("img", name) && !html->in_row) {
         end_filled_line(html);
         put(html, "![", 2);
         put(html, start, end - start);

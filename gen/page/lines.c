@@ -22,6 +22,10 @@ bool line_is_blank(const Line *line) {
     return !line->text[strspn(line->text, " \t>")];
 }
 
+bool line_is_fenced(const Line *line) {
+    return line->kind != LINE_PROSE && line->kind != LINE_INDENTED;
+}
+
 /* MkDocs indents the content of an admonition or a tab, which CommonMark would take for code. Under
  * a list item, the same lines are prose. */
 static void feed_line(cmark_parser *parser, const Line *line) {
@@ -36,16 +40,22 @@ static void feed_line(cmark_parser *parser, const Line *line) {
     cmark_parser_feed(parser, "\n", 1);
 }
 
+static bool starts_like_fence(const Line *line) {
+    const char *text = line->text + line_margin(line->text);
+    return g_str_has_prefix(text, "```") || g_str_has_prefix(text, "~~~");
+}
+
 /* The block's lines are counted from its content, since cmark can overstate where it ends. */
 static void mark_code(Lines *lines, cmark_node *block) {
     unsigned first = (unsigned)cmark_node_get_start_line(block) - 1;
     const char *content = cmark_node_get_literal(block);
     const char *info = cmark_node_get_fence_info(block);
-    const char *opening = lines->at[first].text + line_margin(lines->at[first].text);
-    bool fenced = g_str_has_prefix(opening, "```") || g_str_has_prefix(opening, "~~~");
+    bool fenced = starts_like_fence(&lines->at[first]);
     unsigned end = MIN(first + text_count_lines(content, strlen(content)) + fenced, lines->count);
     for (unsigned i = first; i < end; i++)
-        lines->at[i].kind = fenced ? LINE_FENCED : LINE_INDENTED;
+        lines->at[i].kind = !fenced ? LINE_INDENTED : i == first ? LINE_FENCE_OPENING : LINE_FENCED;
+    if (fenced && end < lines->count && starts_like_fence(&lines->at[end]))
+        lines->at[end].kind = LINE_FENCE_CLOSING;
     info += strspn(info, "{. ");
     if (g_ascii_tolower(info[0]) == 'c' && strchr(" \t,{}", info[1]))
         lines->at[first].c_source = g_strdup(content);

@@ -1,10 +1,17 @@
-/* A page as lines, each with its place in the original bytes and whether it is code. */
+/* A page as its file holds it: lines, each with its place in the original bytes and whether it is
+ * code. All that reads Markdown starts from these. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 
-typedef enum { LINE_PROSE, LINE_FENCED, LINE_INDENTED } LineKind;
+typedef enum {
+    LINE_PROSE,
+    LINE_FENCE_OPENING,
+    LINE_FENCED,
+    LINE_FENCE_CLOSING,
+    LINE_INDENTED,
+} LineKind;
 
 typedef struct {
     const char *text;  /* without its line end */
@@ -27,6 +34,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lines, lines_free)
 
 /* The length of the indentation, `>` signs and list bullets that a line starts with. */
 size_t line_margin(const char *text);
+
+/* Whether it is part of a fenced block, the fences included. */
+bool line_is_fenced(const Line *line);
 
 /* Whether it holds nothing but spaces and `>` signs. */
 bool line_is_blank(const Line *line);

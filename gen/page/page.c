@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "page/formats.h"
+#include "page/lines.h"
 
 static void page_line_clear(void *line) {
     g_free(((PageLine *)line)->text);
@@ -16,8 +18,6 @@ GArray *page_lines_new(void) {
 
 typedef struct {
     unsigned fences;
-    char fence_character; /* 0 outside a fence */
-    size_t fence_length;
     unsigned quote_depth; /* of the block quote that holds the fence */
     bool in_comment;
 } Markdown;
@@ -30,26 +30,6 @@ static const char *skip_quotes(const char *text, unsigned most, unsigned *depth)
     return text;
 }
 
-/* True if the line opens or closes a fence. */
-static bool follow_fence(Markdown *markdown, const char *text) {
-    text += strspn(text, " \t");
-    size_t length = *text == '`' ? strspn(text, "`") : strspn(text, "~");
-    const char *rest = text + length;
-    if (markdown->fence_character) {
-        if (*text != markdown->fence_character || length < markdown->fence_length ||
-            rest[strspn(rest, " \t")])
-            return false;
-        markdown->fence_character = 0;
-        return true;
-    }
-    if (length < 3 || strchr(rest, '`'))
-        return false;
-    markdown->fence_character = *text;
-    markdown->fence_length = length;
-    markdown->fences++;
-    return true;
-}
-
 static bool follow_comment(Markdown *markdown, const char *text) {
     if (!markdown->in_comment && !g_str_has_prefix(text, "<!--"))
         return false;
@@ -57,13 +37,14 @@ static bool follow_comment(Markdown *markdown, const char *text) {
     return true;
 }
 
-static PageLine read_markdown_line(Markdown *markdown, const char *text) {
-    bool fenced = markdown->fence_character;
+static PageLine read_markdown_line(Markdown *markdown, const Line *line) {
+    bool fenced = line->kind == LINE_FENCED;
     unsigned depth = 0;
-    text = skip_quotes(text, fenced ? markdown->quote_depth : G_MAXUINT, &depth);
+    const char *text = skip_quotes(line->text, fenced ? markdown->quote_depth : G_MAXUINT, &depth);
     if (!fenced)
         markdown->quote_depth = depth;
-    if ((!fenced && follow_comment(markdown, text)) || follow_fence(markdown, text))
+    markdown->fences += line->kind == LINE_FENCE_OPENING;
+    if (!fenced && (line_is_fenced(line) || follow_comment(markdown, text)))
         return (PageLine){.text = g_strdup("")};
     size_t hashes = fenced ? 0 : strspn(text, "#");
     bool is_heading = hashes && text[hashes] == ' ';
@@ -74,13 +55,11 @@ static PageLine read_markdown_line(Markdown *markdown, const char *text) {
 
 static void markdown_read_lines(const char *text, GArray *lines) {
     Markdown markdown = {0};
-    for (unsigned number = 1; *text; number++) {
-        const char *end = strchrnul(text, '\n');
-        g_autofree char *raw = g_strndup(text, end - text);
-        PageLine line = read_markdown_line(&markdown, raw);
-        line.number = number;
+    g_autoptr(Lines) written = lines_split(text, true);
+    for (unsigned i = 0; i < written->count; i++) {
+        PageLine line = read_markdown_line(&markdown, &written->at[i]);
+        line.number = i + 1;
         g_array_append_val(lines, line);
-        text = end + (*end == '\n');
     }
 }
 
@@ -128,8 +107,12 @@ static GArray *close_up_boxes(const GArray *lines) {
 }
 
 GArray *page_lines(const char *text) {
+    return page_lines_as(text, html_detect(text));
+}
+
+GArray *page_lines_as(const char *text, bool is_html) {
     g_autoptr(GArray) lines = page_lines_new();
-    if (html_detect(text))
+    if (is_html)
         html_read_lines(text, lines);
     else
         markdown_read_lines(text, lines);

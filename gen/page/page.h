@@ -21,11 +21,10 @@ typedef struct {
 /* An array of PageLine. Diagrams that stand side by side come out one below the other. */
 GArray *page_lines(const char *text);
 
-/* For the readers of each format. The array takes the line's text. */
-GArray *page_lines_new(void);
+/* The same for a page that is known to be HTML or SVG, or known not to be. */
+GArray *page_lines_as(const char *text, bool is_html);
+
 bool html_detect(const char *text);
-void html_read_lines(const char *text, GArray *lines);
-GArray *columns_unstack(GArray *lines);
 
 static inline bool page_line_is_blank(const PageLine *line) {
     const char *at = line->text;

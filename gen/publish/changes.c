@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "publish/marker.h"
+#include "page/page.h"
 
 #define MOST_CHANGES 5
 
-#define HEADING "^(?:#+ +)?Step ([0-9]+)\\b[^A-Za-z0-9`]*(.*)"
-#define DIAGRAM_START "```text"
+/* A template may reword a heading, but not its number, its dash or its address. */
+#define HEADING "^\\D*([0-9]+)(?!x).*? (?:—|-+) (.*?) *\\\\?\\[0x[^[]*\\]$"
 #define OFFSET "[a-z][a-z0-9]*[+-]0x[0-9a-f]+|-?0x[0-9a-f]+\\(%[a-z]+\\)"
 #define ROW "(0x[0-9a-f]+) +\\[ *([A-Za-z_][\\w.\\[\\]]*)(?:=(.*?))? +(" OFFSET ") *\\]"
 #define REGISTER "(?:^| )(%?[a-z][a-z0-9]{1,4}) +: ([^ ]+)"
@@ -64,42 +64,39 @@ static void read_facts(GArray *facts, const char *line, const GRegex *pattern, c
     }
 }
 
-static char *replace(const char *text, const char *pattern, const char *with) {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    char *replaced = g_regex_replace_literal(regex, text, -1, 0, with, 0, NULL);
-    return replaced ? replaced : g_strdup(text);
-}
-
-static char *without_tags(const char *html) {
-    g_autofree char *fenced = replace(html, "<pre\\b[^>]*>", "\n" DIAGRAM_START "\n");
-    g_autofree char *spaced = replace(fenced, "</?(h[1-6]|p|pre|div|text)\\b[^>]*>", "\n");
-    g_autofree char *bare = replace(spaced, "<[^>]*>", "");
-    return marker_unescape(bare);
+static bool read_heading(GArray *steps, const GRegex *heading, const char *line) {
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(heading, line, 0, &match))
+        return false;
+    g_autofree char *number = fetch(match, 1);
+    g_autofree char *code = g_match_info_fetch(match, 2);
+    g_auto(GStrv) pieces = g_strsplit(code, "`", -1);
+    add_step(steps, "step", (unsigned)strtoul(number, NULL, 10), g_strjoinv("", pieces));
+    return true;
 }
 
 static GArray *read_steps(const char *page, bool is_html, unsigned first_step) {
-    g_autoptr(GRegex) heading = g_regex_new(HEADING, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) heading = g_regex_new(HEADING, G_REGEX_RAW, 0, NULL);
     g_autoptr(GRegex) row = g_regex_new(ROW, G_REGEX_RAW, 0, NULL);
     g_autoptr(GRegex) reg = g_regex_new(REGISTER, G_REGEX_RAW, 0, NULL);
-    g_autofree char *text = is_html ? without_tags(page) : g_strdup(page);
-    g_auto(GStrv) lines = g_strsplit_set(text, "\n", -1);
+    g_autofree char *valid = g_utf8_make_valid(page, -1);
+    g_autoptr(GArray) lines = page_lines_as(valid, is_html);
+    const PageLine *line = (const PageLine *)lines->data;
     GArray *steps = g_array_new(FALSE, FALSE, sizeof(ShownStep));
     g_array_set_clear_func(steps, step_clear);
-    bool headed = g_regex_match(heading, text, 0, NULL);
-    GArray *facts = headed ? NULL : add_step(steps, "step", first_step, NULL);
-    for (char **line = lines; *line; line++) {
-        g_autoptr(GMatchInfo) match = NULL;
-        if (g_regex_match(heading, *line, 0, &match)) {
-            g_autofree char *number = fetch(match, 1);
-            g_autofree char *rest = g_match_info_fetch(match, 2);
-            facts = add_step(steps, "step", (unsigned)strtoul(number, NULL, 10),
-                             replace(rest, "`| *\\\\?\\[0x[^[]*$", ""));
-        } else if (!headed && facts->len && g_str_equal(*line, DIAGRAM_START)) {
+    bool headed = false;
+    for (unsigned i = 0; i < lines->len && !headed; i++)
+        headed = g_regex_match(heading, line[i].text, 0, NULL);
+    if (!headed)
+        add_step(steps, "step", first_step, NULL);
+    for (unsigned i = 0; i < lines->len; i++) {
+        if (read_heading(steps, heading, line[i].text) || !steps->len)
+            continue;
+        GArray *facts = g_array_index(steps, ShownStep, steps->len - 1).facts;
+        if (!headed && facts->len && line[i].fence && line[i].fence != line[i - 1].fence)
             facts = add_step(steps, "diagram", steps->len + 1, NULL);
-        } else if (facts) {
-            read_facts(facts, *line, row, (const int[]){2, 3, 1, 4});
-            read_facts(facts, *line, reg, (const int[]){1, 2, 0, 0});
-        }
+        read_facts(facts, line[i].text, row, (const int[]){2, 3, 1, 4});
+        read_facts(facts, line[i].text, reg, (const int[]){1, 2, 0, 0});
     }
     return steps;
 }

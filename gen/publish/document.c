@@ -53,7 +53,7 @@ static Region *add_region(Scanner *scanner, RegionKind kind, RegionMarker *marke
 /* The marker that a line starts with, if it can be read. */
 static RegionMarker *leading_marker(const Line *line) {
     const char *text = line->text + line_margin(line->text);
-    return line->kind != LINE_FENCED && marker_starts(text) ? marker_parse(text, NULL) : NULL;
+    return !line_is_fenced(line) && marker_starts(text) ? marker_parse(text, NULL) : NULL;
 }
 
 static void append_unindented(GString *body, const Line *line, const char *margin) {
@@ -159,7 +159,7 @@ static bool read_line(Scanner *scanner, GError **error) {
     const Line *line = current_line(scanner);
     if (line->c_source)
         scanner->fence = line;
-    if (line->kind == LINE_FENCED || (line->kind == LINE_INDENTED && !scanner->is_mdx))
+    if (line_is_fenced(line) || (line->kind == LINE_INDENTED && !scanner->is_mdx))
         return true;
     for (const char *at = line->text; (at = next_marker(at));) {
         g_autoptr(RegionMarker) marker = marker_parse(at, error);

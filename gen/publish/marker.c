@@ -61,7 +61,8 @@ static gboolean append_reference(const GMatchInfo *match, GString *out, void *da
     return FALSE;
 }
 
-char *marker_unescape(const char *text) {
+/* Replaces &quot; &amp; &lt; &gt; and decimal references by what they stand for. */
+static char *unescape(const char *text) {
     if (!strchr(text, '&'))
         return g_strdup(text);
     g_autoptr(GRegex) reference =
@@ -76,7 +77,7 @@ static const char *read_value(const char *at, char **value) {
     if (!end)
         return NULL;
     g_autofree char *written = g_strndup(at + quoted, end - at - quoted);
-    *value = marker_unescape(written);
+    *value = unescape(written);
     return end + quoted;
 }
 

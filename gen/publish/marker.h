@@ -53,6 +53,3 @@ char *marker_normal_text(const char *text);
 
 /* The checksum of that. */
 char *marker_sum(const char *text);
-
-/* `text` with &quot; &amp; &lt; &gt; and decimal references replaced by what they stand for. */
-char *marker_unescape(const char *text);

@@ -167,8 +167,9 @@ static void test_values_read_back(void) {
     }
     assert_words(again->run.arguments, "|it's|#x");
     assert_words(again->run.file_names, "n");
-    g_assert_true(again->given == options->given && again->run.stack == 16 && again->view.pc_next &&
-                  again->view.hex && again->view.width == 90);
+    g_assert_true(!memcmp(again->given, options->given, sizeof again->given) &&
+                  again->run.stack == 16 && again->view.pc_next && again->view.hex &&
+                  again->view.width == 90);
 }
 
 static void test_paths_from_a_folder(void) {
