@@ -105,7 +105,7 @@ static bool is_plain(const char *text) {
 
 void text_append_printable(GString *out, const char *text) {
     if (is_plain(text)) {
-        buffer_add(out, text);
+        g_string_append(out, text);
         return;
     }
     for (const char *end = text + strlen(text); text < end;)
@@ -129,19 +129,24 @@ static size_t backticks_around(const char *text, size_t fewest) {
     return fewest;
 }
 
-static void append_backticks(GString *out, size_t count) {
-    memset(buffer_extend(out, count), '`', count);
+static void append_repeated(GString *out, char character, size_t count) {
+    size_t start = out->len;
+    memset(g_string_set_size(out, start + count)->str + start, character, count);
+}
+
+void text_append_spaces(GString *out, unsigned count) {
+    append_repeated(out, ' ', count);
 }
 
 void text_append_fence(GString *out, const char *language, const char *text) {
     size_t fence = backticks_around(text, strlen("```"));
-    append_backticks(out, fence);
-    buffer_add(out, language);
-    buffer_add(out, "\n");
-    buffer_add(out, text);
+    append_repeated(out, '`', fence);
+    g_string_append(out, language);
+    g_string_append(out, "\n");
+    g_string_append(out, text);
     if (out->str[out->len - 1] != '\n')
-        buffer_add(out, "\n");
-    append_backticks(out, fence);
+        g_string_append(out, "\n");
+    append_repeated(out, '`', fence);
 }
 
 char *text_fence(const char *language, const char *text) {
@@ -152,18 +157,18 @@ char *text_fence(const char *language, const char *text) {
 
 void text_append_code(GString *out, const char *text) {
     if (*text > ' ' && is_plain(text)) {
-        buffer_add(out, "`");
-        buffer_add(out, text);
-        buffer_add(out, "`");
+        g_string_append(out, "`");
+        g_string_append(out, text);
+        g_string_append(out, "`");
         return;
     }
     g_autofree char *shown = text_printable(*text ? text : " ");
     size_t fence = backticks_around(shown, 1);
     /* CommonMark strips one space from each end when both have one. */
     bool spaced = shown[0] == ' ' && g_str_has_suffix(shown, " ") && shown[strspn(shown, " ")];
-    append_backticks(out, fence);
+    append_repeated(out, '`', fence);
     g_string_append_printf(out, fence > 1 || spaced ? " %s " : "%s", shown);
-    append_backticks(out, fence);
+    append_repeated(out, '`', fence);
 }
 
 char *text_code(const char *text) {
@@ -175,9 +180,9 @@ char *text_code(const char *text) {
 void text_append_count(GString *out, uint64_t count) {
     const char *digits = DECIMAL_TEXT(count);
     for (size_t group = (strlen(digits) + 2) % 3 + 1; *digits; digits += group, group = 3) {
-        buffer_add_bytes(out, digits, group);
+        g_string_append_len(out, digits, (gssize)group);
         if (digits[group])
-            buffer_add(out, ",");
+            g_string_append(out, ",");
     }
 }
 

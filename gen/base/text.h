@@ -39,6 +39,8 @@ void text_append_fence(GString *out, const char *language, const char *text);
 char *text_count(uint64_t count);
 void text_append_count(GString *out, uint64_t count);
 
+void text_append_spaces(GString *out, unsigned count);
+
 /* Whether `word` is one of a list that is separated by single spaces. */
 bool word_in(const char *words, const char *word);
 

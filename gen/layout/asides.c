@@ -14,9 +14,9 @@ void add_aside(Diagram *diagram, Cell text, bool is_heading) {
 }
 
 static Cell loose_text(Sheet *sheet, const LooseVariable *variable) {
-    const char *id = variable->place   ? "diagram.in_register"
-                     : variable->value ? "diagram.computed"
-                                       : "diagram.optimized_out";
+    PhraseId id = variable->place   ? PHRASE_DIAGRAM_IN_REGISTER
+                  : variable->value ? PHRASE_DIAGRAM_COMPUTED
+                                    : PHRASE_DIAGRAM_OPTIMIZED_OUT;
     g_autofree char *label =
         g_strconcat(variable->name, variable->value ? "=" : NULL, variable->value, NULL);
     return cell_fill(sheet, id, "variable", label, "place", variable->place, NULL);
@@ -26,13 +26,13 @@ static void add_frame_asides(Sheet *sheet, Diagram *diagram, const FrameView *fr
     for (unsigned i = 0; frame->inlined && i < frame->inlined->len; i++) {
         const char *host = i ? frame->inlined->pdata[i - 1] : frame->function;
         add_aside(diagram,
-                  cell_fill(sheet, "diagram.inlined", "name", frame->inlined->pdata[i], "host",
+                  cell_fill(sheet, PHRASE_DIAGRAM_INLINED, "name", frame->inlined->pdata[i], "host",
                             host, NULL),
                   true);
     }
     for (unsigned i = 0; frame->loose && i < frame->loose->len; i++) {
         if (i == 0)
-            add_aside(diagram, cell_fill(sheet, "diagram.loose", "title", frame->title, NULL),
+            add_aside(diagram, cell_fill(sheet, PHRASE_DIAGRAM_LOOSE, "title", frame->title, NULL),
                       true);
         add_aside(diagram, loose_text(sheet, &g_array_index(frame->loose, LooseVariable, i)),
                   false);
@@ -52,7 +52,7 @@ static Link link_at(const Snapshot *stack, uint64_t address) {
 static Cell link_text(Sheet *sheet, const Scene *scene, Link link) {
     const Slot *slot = link.slot;
     const char *content = slot->target && slot->value ? slot->value : slot->label;
-    return cell_fill(sheet, "diagram.link", "address",
+    return cell_fill(sheet, PHRASE_DIAGRAM_LINK, "address",
                      cell_address(sheet, scene, slot->address).text, "title", link.frame->title,
                      "content", content, NULL);
 }
@@ -66,18 +66,18 @@ static void add_chain(Sheet *sheet, Diagram *diagram) {
         g_array_append_val(links, link);
         next = link.slot->target > next ? link.slot->target : 0;
     }
-    const char *heading = links->len ? "diagram.chain" : "diagram.no_chain";
-    add_aside(diagram, cell_fill(sheet, heading, "name", sheet->fp_name, NULL), true);
+    PhraseId heading = links->len ? PHRASE_DIAGRAM_CHAIN : PHRASE_DIAGRAM_NO_CHAIN;
+    add_aside(diagram, cell_fill(sheet, heading, "name", sheet->lesson->run.fp_name, NULL), true);
     unsigned hidden = links->len > 2 * CHAIN_ENDS + 1 ? links->len - 2 * CHAIN_ENDS : 0;
     for (unsigned i = 0; i < links->len; i++) {
         if (i < CHAIN_ENDS || i >= CHAIN_ENDS + hidden)
             add_aside(diagram, link_text(sheet, diagram->scene, g_array_index(links, Link, i)),
                       false);
         else if (i == CHAIN_ENDS)
-            add_aside(diagram, cell_count(sheet, "diagram.links", hidden), false);
+            add_aside(diagram, cell_count(sheet, PHRASE_DIAGRAM_LINKS, hidden), false);
     }
     if (next && links->len)
-        add_aside(diagram, cell_phrase(sheet, "diagram.chain_leaves"), false);
+        add_aside(diagram, cell_phrase(sheet, PHRASE_DIAGRAM_CHAIN_LEAVES), false);
 }
 
 void build_asides(Sheet *sheet, Diagram *diagram) {
@@ -87,6 +87,6 @@ void build_asides(Sheet *sheet, Diagram *diagram) {
         if (frame->kind == FRAME_LIVE)
             add_frame_asides(sheet, diagram, frame);
     }
-    if (sheet->options->view.chain)
+    if (sheet->view->chain)
         add_chain(sheet, diagram);
 }

@@ -2,22 +2,20 @@
 #pragma once
 
 #include "layout/diagram.h"
+#include "wording/phrases.h"
 
-/* Borrows text that the story or the templates own. NULL gives an empty cell. */
+/* Borrows text that the lesson or the templates own. NULL gives an empty cell. */
 Cell cell_of(Sheet *sheet, const char *text);
-Cell cell_phrase(Sheet *sheet, const char *id);
-Cell cell_fill(Sheet *sheet, const char *id, ...) G_GNUC_NULL_TERMINATED;
-Cell cell_count(Sheet *sheet, const char *id, uint64_t count);
-Cell cell_join(Sheet *sheet, Cell first, Cell second);
-
-/* Sets Sheet.stock. */
-void cell_make_stock(Sheet *sheet);
+Cell cell_phrase(Sheet *sheet, PhraseId id);
+Cell cell_fill(Sheet *sheet, PhraseId id, ...) G_GNUC_NULL_TERMINATED;
+Cell cell_count(Sheet *sheet, PhraseId id, uint64_t count);
+Cell cell_join(Sheet *sheet, const char *first, const char *second, const char *third);
 
 /* A stack address, unless a worksheet asks for it. */
 Cell cell_address(Sheet *sheet, const Scene *scene, uint64_t address);
 
 /* measure.c */
-Widths measure_sheet(const Sheet *sheet);
+Widths measure_sheet(Sheet *sheet);
 
 /* rows.c */
 void build_stack(Sheet *sheet, Diagram *diagram);

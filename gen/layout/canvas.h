@@ -3,9 +3,7 @@
 
 #include "layout/picture.h"
 
-enum { INSET = 12, LANE = 9, MOST_LANES = 6 };
-
-#define BOLD "font-weight=\"bold\""
+enum { INSET = 12, LANE_WIDTH = 9, MOST_LANES = 6 };
 
 typedef struct {
     const Row *row;
@@ -13,7 +11,7 @@ typedef struct {
 } PlacedRow;
 
 typedef struct {
-    GString *out;
+    Shape *group;
     const Sheet *sheet;
     int left, right, y; /* the sides of the boxes, and how far down they have come */
     GArray *placed;     /* PlacedRow */
@@ -22,9 +20,6 @@ typedef struct {
 static inline int columns(unsigned count) {
     return (int)count * PICTURE_COLUMN;
 }
-
-void canvas_rectangle(GString *out, int x, int y, Size size, const char *fill,
-                      const char *attributes);
 
 /* picture_arrows.c: from registers on the left, and from slots round the right. */
 void canvas_draw_tags(Canvas *canvas, const Diagram *diagram);

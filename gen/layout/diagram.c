@@ -17,15 +17,17 @@ static void build_registers(Sheet *sheet, Diagram *diagram) {
     const GArray *rows = diagram->scene->registers;
     for (unsigned i = 0; i < rows->len; i++) {
         const RegisterRow *row = &g_array_index(rows, RegisterRow, i);
-        RegisterLine line = {row, cell_of(sheet, row->name),
-                             row->value ? cell_of(sheet, row->value) : sheet->stock.dash,
-                             EMPTY_CELL, EMPTY_CELL};
-        if (row->pointee)
-            line.pointee = cell_join(sheet, sheet->stock.equals, cell_of(sheet, row->pointee));
-        if (row->remark)
-            line.remark = cell_join(sheet, sheet->stock.arrow, cell_of(sheet, row->remark));
-        else if (row->changed)
-            line.remark = sheet->stock.updated;
+        RegisterLine line = {
+            .source = row,
+            .name = cell_of(sheet, row->name),
+            .value = cell_of(sheet, row->value ? row->value : "—"),
+            .pointee = row->pointee ? cell_join(sheet, "= ", row->pointee, "") : EMPTY_CELL,
+            .remark = row->remark    ? cell_join(sheet, "← ", row->remark, "")
+                      : row->changed ? cell_phrase(sheet, PHRASE_DIAGRAM_UPDATED)
+                                     : EMPTY_CELL,
+            .bare_remark = cell_of(sheet, row->remark),
+            .stands_out = i > 0 && row->changed,
+        };
         g_array_append_val(diagram->registers, line);
     }
 }
@@ -64,9 +66,10 @@ const Diagram *sheet_diagram(Sheet *sheet, const Scene *scene) {
     Diagram *diagram = &sheet->diagram;
     pool_empty(&sheet->strings);
     diagram->scene = scene;
-    diagram->registers_heading = sheet->stock.registers;
-    box_restart(&diagram->stack, sheet->stock.stack);
-    box_restart(&diagram->panel, sheet->stock.panel);
+    diagram->registers_heading = cell_phrase(sheet, PHRASE_DIAGRAM_REGISTERS);
+    box_restart(&diagram->stack, cell_phrase(sheet, sheet->view->flip ? PHRASE_DIAGRAM_FLIPPED
+                                                                      : PHRASE_DIAGRAM_STACK));
+    box_restart(&diagram->panel, cell_phrase(sheet, PHRASE_DIAGRAM_PANEL));
     g_array_set_size(diagram->markers, 0);
     g_array_set_size(diagram->registers, 0);
     g_array_set_size(diagram->asides, 0);
@@ -75,21 +78,18 @@ const Diagram *sheet_diagram(Sheet *sheet, const Scene *scene) {
     build_panel(sheet, diagram);
     build_registers(sheet, diagram);
     build_asides(sheet, diagram);
-    if (sheet->options->view.flip) {
+    if (sheet->view->flip) {
         box_flip(&diagram->stack);
         box_flip(&diagram->panel);
     }
     return diagram;
 }
 
-static Sheet *sheet_blank(const Lesson *lesson, Detail detail) {
-    const Options *options = lesson->analysis->options;
-    const Arch *arch = lesson->analysis->image->arch;
+Sheet *sheet_new(const Lesson *lesson, Detail detail) {
     Sheet *sheet = g_new0(Sheet, 1);
     *sheet = (Sheet){
         .lesson = lesson,
-        .options = options,
-        .templates = lesson->analysis->templates,
+        .view = lesson->view,
         .detail = detail,
         .titled = detail != DETAIL_TEXT,
         .diagram.stack = box_new(),
@@ -98,26 +98,7 @@ static Sheet *sheet_blank(const Lesson *lesson, Detail detail) {
         .diagram.registers = g_array_new(FALSE, FALSE, sizeof(RegisterLine)),
         .diagram.asides = g_array_new(FALSE, FALSE, sizeof(Aside)),
         .strings = pool_new(),
-        .lasting = pool_new(),
-        .visibility = g_array_new(FALSE, FALSE, sizeof(guint8)),
     };
-    sheet->sp_name =
-        arch_spell_register(&sheet->lasting, arch, options->view.syntax, arch->sp, arch->word, 0);
-    sheet->fp_name =
-        arch_spell_register(&sheet->lasting, arch, options->view.syntax, arch->fp, arch->word, 0);
-    cell_make_stock(sheet);
-    return sheet;
-}
-
-Sheet *sheet_copy(const Sheet *sheet) {
-    Sheet *copy = sheet_blank(sheet->lesson, sheet->detail);
-    copy->titled = sheet->titled;
-    copy->widths = sheet->widths;
-    return copy;
-}
-
-Sheet *sheet_new(const Lesson *lesson, Detail detail) {
-    Sheet *sheet = sheet_blank(lesson, detail);
     for (unsigned i = 0; i < lesson->scenes->len && !sheet->titled; i++)
         sheet->titled = needs_titles(lesson->scenes->pdata[i]);
     sheet->widths = measure_sheet(sheet);
@@ -130,9 +111,7 @@ void sheet_free(Sheet *sheet) {
     g_array_unref(sheet->diagram.markers);
     g_array_unref(sheet->diagram.registers);
     g_array_unref(sheet->diagram.asides);
-    g_array_unref(sheet->visibility);
     pool_clear(&sheet->strings);
-    pool_clear(&sheet->lasting);
     g_free(sheet);
 }
 

@@ -1,7 +1,7 @@
 /* A diagram: what is drawn of one scene, as rows of cells. Which rows fold, what they say and where
  * the registers point is settled here, so that text, HTML and SVG cannot disagree.
  *
- * A sheet gives the diagrams of a story one at a time, and the column widths that they share. */
+ * A sheet gives the diagrams of a lesson one at a time, and the column widths that they share. */
 #pragma once
 
 #include "lesson/lesson.h"
@@ -9,10 +9,9 @@
 typedef struct {
     const char *text; /* never NULL */
     unsigned width;   /* in columns */
-    unsigned length;  /* in bytes */
 } Cell;
 
-#define EMPTY_CELL ((Cell){"", 0, 0})
+#define EMPTY_CELL ((Cell){"", 0})
 
 typedef struct {
     const Slot *slot;       /* NULL for a fold, or a place where only a register points */
@@ -24,6 +23,11 @@ typedef struct {
     Cell state;        /* "! damaged" */
     bool has_register; /* among its pointers, and not only what a caller's was */
 } Row;
+
+/* Whether it stands for no content: a fold, padding or unused bytes. */
+static inline bool row_is_blank(const Row *row) {
+    return !row->slot || row->slot->role == ROLE_PADDING || row->slot->role == ROLE_UNUSED;
+}
 
 typedef enum { BAND_FRAME, BAND_RED_ZONE, BAND_STALE, BAND_NEUTRAL, BAND_OBJECT } BandKind;
 
@@ -53,8 +57,10 @@ typedef struct {
 typedef struct {
     const RegisterRow *source;
     Cell name, value;
-    Cell pointee; /* "= &x" */
-    Cell remark;  /* "← arg1 = x", "(updated)" */
+    Cell pointee;     /* "= &x" */
+    Cell remark;      /* "← arg1 = x", "(updated)" */
+    Cell bare_remark; /* "arg1 = x"; empty if there is only "(updated)" */
+    bool stands_out;  /* it changed, and is not the program counter, which always does */
 } RegisterLine;
 
 /* A line under the boxes: variables with no slot, inlined calls, the frame-pointer chain. */
@@ -86,40 +92,17 @@ typedef struct {
     unsigned meaning;             /* its value with what it points to */
 } Widths;
 
-/* The cells that nearly every diagram has. */
-typedef struct {
-    Cell registers, stack, panel; /* headings */
-    Cell updated, dash, arrow, equals, comma, dots, fold_place;
-} Stock;
-
-#define RECENT_ADDRESSES 128
-
-/* An address that was spelled for an earlier diagram. */
-typedef struct {
-    uint64_t address;
-    Cell cell;
-} Spelled;
-
 typedef struct {
     const Lesson *lesson;
-    const Options *options;
-    const Templates *templates;
+    const ViewOptions *view; /* the lesson's */
     Detail detail;
     bool titled;
-    const char *sp_name, *fp_name;
-    Stock stock;
-    Spelled spelled[RECENT_ADDRESSES];
     Widths widths;
     Diagram diagram; /* the last one given; keeping them all would cost more than building twice */
     Pool strings;    /* its cells' text */
-    Pool lasting;    /* the sheet's own */
-    GArray *visibility; /* scratch space for folding */
 } Sheet;
 
 Sheet *sheet_new(const Lesson *lesson, Detail detail);
-
-/* Another that gives the same diagrams, for another thread. */
-Sheet *sheet_copy(const Sheet *sheet);
 void sheet_free(Sheet *sheet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 

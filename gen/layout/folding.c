@@ -32,13 +32,14 @@ static bool is_touched(const Slot *slot) {
     return slot->accessed || slot->changed;
 }
 
-static void show_target(const GArray *slots, Range array, uint64_t target, guint8 *visibility) {
+static void show_target(const GArray *slots, Range array, uint64_t target, Visibility *visibility) {
     for (unsigned i = array.start; target && i < array.end; i++)
         if (holds(slot_at(slots, i), target))
             visibility[i] = SHOWN;
 }
 
-static void show_targets(const Sheet *sheet, const GArray *slots, Range array, guint8 *visibility) {
+static void show_targets(const Sheet *sheet, const GArray *slots, Range array,
+                         Visibility *visibility) {
     const Scene *scene = sheet->diagram.scene;
     for (unsigned i = 0; i < scene->registers->len; i++)
         show_target(slots, array, g_array_index(scene->registers, RegisterRow, i).target,
@@ -53,7 +54,8 @@ static void show_targets(const Sheet *sheet, const GArray *slots, Range array, g
 
 /* Keeps its ends, what is pointed at, the element written last, and the ends of each stretch that
  * the step touched. */
-static void fold_array(const Sheet *sheet, const GArray *slots, Range array, guint8 *visibility) {
+static void fold_array(const Sheet *sheet, const GArray *slots, Range array,
+                       Visibility *visibility) {
     const Slot *newest = slot_at(slots, array.start);
     for (unsigned i = array.start; i < array.end; i++)
         if (slot_at(slots, i)->writer > newest->writer)
@@ -68,9 +70,8 @@ static void fold_array(const Sheet *sheet, const GArray *slots, Range array, gui
     show_targets(sheet, slots, array, visibility);
 }
 
-const guint8 *folding_choose_rows(const Sheet *sheet, const GArray *slots, bool is_caller) {
-    guint8 *visibility =
-        memset(g_array_set_size(sheet->visibility, slots->len + 1)->data, SHOWN, slots->len + 1);
+Visibility *folding_choose_rows(const Sheet *sheet, const GArray *slots, bool is_caller) {
+    Visibility *visibility = g_new0(Visibility, slots->len + 1);
     for (unsigned start = 0, end = 0; start < slots->len; start = end) {
         uint64_t array = slot_at(slots, start)->array;
         for (end = start + 1; array && end < slots->len && slot_at(slots, end)->array == array;)

@@ -11,8 +11,8 @@ static inline const Slot *slot_at(const GArray *slots, unsigned index) {
 
 bool folding_is_marked(const Sheet *sheet, const Slot *slot);
 
-/* A Visibility for each slot, and SHOWN after the last. It lasts until the next call. */
-const guint8 *folding_choose_rows(const Sheet *sheet, const GArray *slots, bool is_caller);
+/* A Visibility for each slot, and SHOWN after the last. The caller frees it. */
+Visibility *folding_choose_rows(const Sheet *sheet, const GArray *slots, bool is_caller);
 
 /* `open` is the index of the outermost frame that is drawn in full. */
 bool folding_hides_frame(const Sheet *sheet, unsigned index, unsigned open);

@@ -2,21 +2,16 @@
 
 #include <string.h>
 
-#include "base/buffer.h"
 #include "base/text.h"
 
-enum { USUAL_GUTTER = 13, LEAST_REMARK = 10, INDENT = 2, LEVEL_RUN = 16 };
+enum { USUAL_GUTTER = 13, LEAST_REMARK = 10, INDENT = 2 };
 
 typedef struct {
-    const char *level; /* LEVEL_RUN of them */
-    size_t level_size;
-    const char *side, *top[2], *middle[2], *bottom[2], *cut;
+    const char *level, *side, *top[2], *middle[2], *bottom[2], *cut;
 } Glyphs;
 
-static const Glyphs lines_glyphs = {"────────────────", sizeof "─" - 1, "│", {"┌", "┐"},
-                                    {"├", "┤"},         {"└", "┘"},     "…"};
-static const Glyphs ascii_glyphs = {"----------------", 1,          "|", {"+", "+"},
-                                    {"+", "+"},         {"+", "+"}, "~"};
+static const Glyphs lines_glyphs = {"─", "│", {"┌", "┐"}, {"├", "┤"}, {"└", "┘"}, "…"};
+static const Glyphs ascii_glyphs = {"-", "|", {"+", "+"}, {"+", "+"}, {"+", "+"}, "~"};
 
 /* Writes the left column line by line, and ends each line with the next of the right column. */
 typedef struct {
@@ -27,10 +22,6 @@ typedef struct {
     const char *right; /* what is left of the right column */
     unsigned right_at;
 } Pen;
-
-static void append_cell(GString *out, Cell cell) {
-    buffer_add_bytes(out, cell.text, cell.length);
-}
 
 size_t grid_fit(const char *text, unsigned room, unsigned *width) {
     const char *at = text;
@@ -58,9 +49,9 @@ size_t grid_fit_words(const char *text, unsigned room, unsigned *width) {
 
 static void append_centered(GString *out, Cell cell, unsigned width) {
     unsigned spare = width - cell.width;
-    buffer_pad(out, spare / 2);
-    append_cell(out, cell);
-    buffer_pad(out, spare - spare / 2);
+    text_append_spaces(out, spare / 2);
+    g_string_append(out, cell.text);
+    text_append_spaces(out, spare - spare / 2);
 }
 
 static void append_field(GString *out, unsigned field, RowLines *lines) {
@@ -69,13 +60,13 @@ static void append_field(GString *out, unsigned field, RowLines *lines) {
     unsigned room = field - (offset.width ? offset.width + 1 : 0);
     bool is_whole = lines->count == 0 && row->label.width <= room;
     unsigned width = row->label.width;
-    size_t length = is_whole ? row->label.length : grid_fit_words(lines->label, room, &width);
+    size_t length = is_whole ? strlen(row->label.text) : grid_fit_words(lines->label, room, &width);
     if (is_whole && !row->offset.width) {
         append_centered(out, row->label, field);
     } else {
-        buffer_add_bytes(out, lines->label, length);
-        buffer_pad(out, field - width - offset.width);
-        append_cell(out, offset);
+        g_string_append_len(out, lines->label, (gssize)length);
+        text_append_spaces(out, field - width - offset.width);
+        g_string_append(out, offset.text);
     }
     lines->label += length;
 }
@@ -89,17 +80,17 @@ bool grid_next_line(GString *out, const Widths *widths, RowLines *lines) {
     }
     if (widths->place) {
         append_centered(out, lines->count ? EMPTY_CELL : lines->row->place, widths->place);
-        buffer_add(out, " ");
+        g_string_append_c(out, ' ');
     }
     bool has_label = lines->count == 0 || *lines->label;
-    buffer_add_bytes(out, has_label ? "[ " : "  ", 2);
+    g_string_append(out, has_label ? "[ " : "  ");
     append_field(out, widths->field, lines);
-    buffer_add_bytes(out, has_label ? " ]" : "  ", 2);
+    g_string_append(out, has_label ? " ]" : "  ");
     if (widths->bytes) {
         size_t length = strcspn(lines->bytes, "\n");
-        buffer_add(out, " ");
-        buffer_add_bytes(out, lines->bytes, length);
-        buffer_pad(out, widths->bytes - length);
+        g_string_append_c(out, ' ');
+        g_string_append_len(out, lines->bytes, (gssize)length);
+        text_append_spaces(out, widths->bytes - length);
         lines->bytes += length + (lines->bytes[length] != '\0');
     }
     lines->count++;
@@ -109,8 +100,8 @@ bool grid_next_line(GString *out, const Widths *widths, RowLines *lines) {
 static unsigned append_spaced(GString *out, Cell cell) {
     if (!cell.width)
         return 0;
-    buffer_add(out, " ");
-    append_cell(out, cell);
+    g_string_append_c(out, ' ');
+    g_string_append(out, cell.text);
     return cell.width + 1;
 }
 
@@ -120,9 +111,9 @@ unsigned grid_append_marks(GString *out, const Row *row) {
 }
 
 static void append_name(GString *out, const Widths *widths, const RegisterLine *line) {
-    append_cell(out, line->name);
-    buffer_pad(out, widths->name - line->name.width);
-    buffer_add(out, " :");
+    g_string_append(out, line->name.text);
+    text_append_spaces(out, widths->name - line->name.width);
+    g_string_append(out, " :");
 }
 
 void grid_append_register(GString *out, const Widths *widths, const RegisterLine *line) {
@@ -138,12 +129,12 @@ static void append_wrapped(GString *out, const char *text, unsigned indent, unsi
         size_t length = grid_fit_words(text, room, &width);
         while (length > 1 && text[length - 1] == ' ')
             length--;
-        buffer_add_bytes(out, text, length);
-        buffer_add(out, "\n");
+        g_string_append_len(out, text, (gssize)length);
+        g_string_append_c(out, '\n');
         text += length;
         if (!text[strspn(text, " ")])
             return;
-        buffer_pad(out, indent);
+        text_append_spaces(out, indent);
     }
 }
 
@@ -152,16 +143,16 @@ static void append_long_register(GString *out, const Widths *widths, const Regis
                                  unsigned room) {
     unsigned indent = widths->name + strlen(" : ");
     append_name(out, widths, line);
-    buffer_add(out, " ");
+    g_string_append_c(out, ' ');
     g_autofree char *value =
         g_strconcat(line->value.text, line->pointee.width ? " " : "", line->pointee.text, NULL);
     append_wrapped(out, value, indent, room - indent);
     if (!line->remark.width)
         return;
-    g_autofree char *remark = line->source->remark
-                                  ? g_strdup_printf("(%s)", strchr(line->remark.text, ' ') + 1)
+    g_autofree char *remark = line->bare_remark.width
+                                  ? g_strdup_printf("(%s)", line->bare_remark.text)
                                   : g_strdup(line->remark.text);
-    buffer_pad(out, indent);
+    text_append_spaces(out, indent);
     append_wrapped(out, remark, indent, room - indent);
 }
 
@@ -175,7 +166,7 @@ static void append_registers(GString *out, const Widths *widths, const Diagram *
             append_long_register(out, widths, line, room);
         } else {
             grid_append_register(out, widths, line);
-            buffer_add(out, "\n");
+            g_string_append_c(out, '\n');
         }
     }
 }
@@ -183,53 +174,51 @@ static void append_registers(GString *out, const Widths *widths, const Diagram *
 static void end_line(Pen *pen, unsigned width) {
     size_t length = strchrnul(pen->right, '\n') - pen->right;
     if (length) {
-        buffer_pad(pen->out, pen->right_at > width ? pen->right_at - width : 1);
-        buffer_add_bytes(pen->out, pen->right, length);
+        text_append_spaces(pen->out, pen->right_at > width ? pen->right_at - width : 1);
+        g_string_append_len(pen->out, pen->right, (gssize)length);
     }
     pen->right += length + (pen->right[length] != '\0');
-    buffer_add(pen->out, "\n");
+    g_string_append_c(pen->out, '\n');
 }
 
 static void append_level(Pen *pen, unsigned count) {
-    for (unsigned part; count; count -= part) {
-        part = MIN(count, LEVEL_RUN);
-        buffer_add_bytes(pen->out, pen->glyphs->level, part * pen->glyphs->level_size);
-    }
+    for (unsigned i = 0; i < count; i++)
+        g_string_append(pen->out, pen->glyphs->level);
 }
 
 static void draw_border(Pen *pen, const char *const corners[2], Cell title) {
     unsigned inside = widths_inside(&pen->widths), room = inside - strlen("-  -");
     bool is_cut = title.width > room;
     unsigned width = title.width;
-    size_t length = is_cut ? grid_fit(title.text, room - 1, &width) : title.length;
+    size_t length = is_cut ? grid_fit(title.text, room - 1, &width) : strlen(title.text);
     unsigned spare = inside - (width ? width + is_cut + 2 : 0);
-    buffer_add(pen->out, corners[0]);
+    g_string_append(pen->out, corners[0]);
     append_level(pen, spare - spare / 2);
     if (width) {
-        buffer_add(pen->out, " ");
-        buffer_add_bytes(pen->out, title.text, length);
-        buffer_add(pen->out, is_cut ? pen->glyphs->cut : "");
-        buffer_add(pen->out, " ");
+        g_string_append_c(pen->out, ' ');
+        g_string_append_len(pen->out, title.text, (gssize)length);
+        g_string_append(pen->out, is_cut ? pen->glyphs->cut : "");
+        g_string_append_c(pen->out, ' ');
     }
     append_level(pen, spare / 2);
-    buffer_add(pen->out, corners[1]);
+    g_string_append(pen->out, corners[1]);
     end_line(pen, inside + 2);
 }
 
 static void draw_row(Pen *pen, const Row *row) {
     for (RowLines lines = {.row = row}; !lines.count || *lines.label || *lines.bytes;) {
-        buffer_add(pen->out, pen->glyphs->side);
-        buffer_add(pen->out, " ");
+        g_string_append(pen->out, pen->glyphs->side);
+        g_string_append_c(pen->out, ' ');
         grid_next_line(pen->out, &pen->widths, &lines);
-        buffer_add(pen->out, " ");
-        buffer_add(pen->out, pen->glyphs->side);
+        g_string_append_c(pen->out, ' ');
+        g_string_append(pen->out, pen->glyphs->side);
         unsigned marks = lines.count == 1 ? grid_append_marks(pen->out, row) : 0;
         end_line(pen, widths_inside(&pen->widths) + 2 + marks);
     }
 }
 
 static void draw_box(Pen *pen, const Box *box) {
-    append_cell(pen->out, box->heading);
+    g_string_append(pen->out, box->heading.text);
     end_line(pen, box->heading.width);
     const Band *bands = (const Band *)(void *)box->bands->data;
     draw_border(pen, pen->glyphs->top, box->bands->len ? bands[0].title : EMPTY_CELL);
@@ -243,7 +232,7 @@ static void draw_box(Pen *pen, const Box *box) {
 }
 
 static Pen pen_new(GString *out, const Sheet *sheet) {
-    const Glyphs *glyphs = sheet->options->view.ascii ? &ascii_glyphs : &lines_glyphs;
+    const Glyphs *glyphs = sheet->view->ascii ? &ascii_glyphs : &lines_glyphs;
     return (Pen){out, sheet, glyphs, sheet->widths, "", 0};
 }
 
@@ -259,16 +248,16 @@ static unsigned registers_column(const Sheet *sheet) {
     const Widths *widths = &sheet->widths;
     unsigned box = widths_inside(widths) + 2;
     unsigned needed = widths->name + strlen(" : ") + widths->value + LEAST_REMARK;
-    if (box + widths->marks + 2 + needed > sheet->options->view.width)
+    if (box + widths->marks + 2 + needed > sheet->view->width)
         return 0;
-    return MIN(box + MAX(widths->marks + 2, USUAL_GUTTER), sheet->options->view.width - needed);
+    return MIN(box + MAX(widths->marks + 2, USUAL_GUTTER), sheet->view->width - needed);
 }
 
 static void append_asides(GString *out, const Sheet *sheet, const Diagram *diagram) {
     for (unsigned i = 0; i < diagram->asides->len; i++) {
         const Aside *aside = &g_array_index(diagram->asides, Aside, i);
-        buffer_pad(out, aside->is_heading ? 0 : INDENT);
-        append_wrapped(out, aside->text.text, 2 * INDENT, sheet->options->view.width - 2 * INDENT);
+        text_append_spaces(out, aside->is_heading ? 0 : INDENT);
+        append_wrapped(out, aside->text.text, 2 * INDENT, sheet->view->width - 2 * INDENT);
     }
 }
 
@@ -276,9 +265,9 @@ void grid_append_diagram(GString *out, const Sheet *sheet, const Diagram *diagra
     Pen pen = pen_new(out, sheet);
     pen.right_at = registers_column(sheet);
     g_autoptr(GString) registers = g_string_sized_new(512);
-    append_cell(registers, diagram->registers_heading);
-    buffer_add(registers, pen.right_at ? "\n\n" : "\n");
-    append_registers(registers, &sheet->widths, diagram, sheet->options->view.width - pen.right_at);
+    g_string_append(registers, diagram->registers_heading.text);
+    g_string_append(registers, pen.right_at ? "\n\n" : "\n");
+    append_registers(registers, &sheet->widths, diagram, sheet->view->width - pen.right_at);
     pen.right = pen.right_at ? registers->str : "";
     draw_box(&pen, &diagram->stack);
     if (diagram->panel.rows->len)
@@ -287,5 +276,5 @@ void grid_append_diagram(GString *out, const Sheet *sheet, const Diagram *diagra
         end_line(&pen, 0);
     append_asides(out, sheet, diagram);
     if (!pen.right_at)
-        buffer_add(out, registers->str);
+        g_string_append(out, registers->str);
 }

@@ -16,8 +16,9 @@ static int add_bare_row(Sheet *sheet, Diagram *diagram, uint64_t address) {
     Box *box = &diagram->stack;
     const Row *top = box->rows->len ? &g_array_index(box->rows, Row, 0) : NULL;
     bool is_above = !top || address >= top->address;
-    Row row = row_without_slot(sheet, address, 1,
-                               cell_phrase(sheet, is_above ? "diagram.above" : "diagram.below"));
+    Row row = row_without_slot(
+        sheet, address, 1,
+        cell_phrase(sheet, is_above ? PHRASE_DIAGRAM_ABOVE : PHRASE_DIAGRAM_BELOW));
     row.place = cell_address(sheet, diagram->scene, address);
     Band band = {BAND_NEUTRAL, EMPTY_CELL, 0, is_above ? 0 : box->rows->len, 1};
     for (unsigned i = 0; is_above && i < box->bands->len; i++)
@@ -30,26 +31,25 @@ static int add_bare_row(Sheet *sheet, Diagram *diagram, uint64_t address) {
 static void mark_row(Sheet *sheet, Row *row, const Marker *marker) {
     const char *name = marker->name;
     if (!row->slot && row->size > 1) {
-        name = cell_fill(sheet, "diagram.in_fold", "name", name, NULL).text;
+        name = cell_fill(sheet, PHRASE_DIAGRAM_IN_FOLD, "name", name, NULL).text;
     } else if (marker->address != row->address) {
         g_autofree char *distance = text_count(marker->address - row->address);
-        name = cell_fill(sheet, "diagram.inside", "name", name, "distance", distance, NULL).text;
+        name =
+            cell_fill(sheet, PHRASE_DIAGRAM_INSIDE, "name", name, "distance", distance, NULL).text;
     }
-    Cell before = row->pointers.width ? cell_join(sheet, row->pointers, sheet->stock.comma)
-                                      : sheet->stock.arrow;
-    row->pointers = cell_join(sheet, before, cell_of(sheet, name));
+    row->pointers = cell_join(sheet, row->pointers.text, row->pointers.width ? ", " : "← ", name);
     row->has_register |= !marker->is_callers;
 }
 
 void place_markers(Sheet *sheet, Diagram *diagram) {
-    Range stack = trace_main_stack(sheet->lesson->analysis->trace);
+    Range stack = sheet->lesson->run.stack;
     for (unsigned i = 0; i < diagram->markers->len; i++) {
         const Marker *marker = &g_array_index(diagram->markers, Marker, i);
         int index = box_row_at(&diagram->stack, marker->address);
         if (index < 0 && marker->is_callers)
             continue;
         if (index < 0 && (marker->address < stack.start || marker->address > stack.end)) {
-            add_aside(diagram, cell_fill(sheet, "diagram.outside", "name", marker->name, NULL),
+            add_aside(diagram, cell_fill(sheet, PHRASE_DIAGRAM_OUTSIDE, "name", marker->name, NULL),
                       true);
             continue;
         }

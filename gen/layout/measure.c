@@ -1,5 +1,6 @@
 /* The widths that all the diagrams of a page share. */
-#include "base/parallel.h"
+#include <string.h>
+
 #include "layout/build.h"
 
 enum {
@@ -50,51 +51,26 @@ static void measure_registers(WidthTally *measure, const GArray *registers) {
     }
 }
 
-typedef struct {
-    const Sheet *sheet;
-    WidthTally shares[MOST_WORKERS];
-} Survey;
-
-static void measure_batch(void *data, unsigned worker, Range scenes) {
-    Survey *survey = data;
-    g_autoptr(Sheet) sheet = sheet_copy(survey->sheet);
-    WidthTally measure = survey->shares[worker];
-    for (uint64_t i = scenes.start; i < scenes.end; i++) {
+static WidthTally measure_scenes(Sheet *sheet) {
+    WidthTally measure = {.widths.field = USUAL_FIELD};
+    for (unsigned i = 0; i < sheet->lesson->scenes->len; i++) {
         const Diagram *diagram = sheet_diagram(sheet, sheet->lesson->scenes->pdata[i]);
         measure_box(&measure, &diagram->stack);
         measure_box(&measure, &diagram->panel);
         measure_registers(&measure, diagram->registers);
     }
-    survey->shares[worker] = measure;
-}
-
-static WidthTally measure_scenes(const Sheet *sheet) {
-    Survey survey = {.sheet = sheet};
-    parallel_run((Task){measure_batch, NULL, &survey}, sheet->lesson->scenes->len);
-    WidthTally all = {.widths.field = USUAL_FIELD};
-    for (const WidthTally *share = survey.shares; share < survey.shares + MOST_WORKERS; share++) {
-        widen(&all.widths.place, share->widths.place);
-        widen(&all.widths.field, share->widths.field);
-        widen(&all.widths.bytes, share->widths.bytes);
-        widen(&all.widths.marks, share->widths.marks);
-        widen(&all.widths.name, share->widths.name);
-        widen(&all.widths.value, share->widths.value);
-        widen(&all.widths.meaning, share->widths.meaning);
-        widen(&all.offset, share->offset);
-        widen(&all.title, share->title);
-    }
-    return all;
+    return measure;
 }
 
 /* The box grows to hold every label and title, as far as the page's width allows. */
-Widths measure_sheet(const Sheet *sheet) {
+Widths measure_sheet(Sheet *sheet) {
     WidthTally measure = measure_scenes(sheet);
     Widths widths = measure.widths;
     unsigned around = widths_inside(&widths) - widths.field;
     if (measure.title > around)
         widen(&widths.field, measure.title - around);
     unsigned fixed = around + strlen("||") + widths.marks;
-    unsigned room = sheet->options->view.width > fixed ? sheet->options->view.width - fixed : 0;
+    unsigned room = sheet->view->width > fixed ? sheet->view->width - fixed : 0;
     if (sheet->detail != DETAIL_TEXT) /* which has no columns to keep to */
         room = sheet->detail == DETAIL_TITLED ? NARROW_FIELD : WIDE_FIELD;
     widths.field = MIN(widths.field, MAX(room, measure.offset + LEAST_LABEL));

@@ -8,7 +8,13 @@ enum {
     RULER = 6, /* the width of the scale of bytes at each side of a row */
     TAG_HEIGHT = 18,
     TAG_REACH = 26,
+    DOT = 6,    /* across the dot that an arrow starts from */
+    CORNER = 6, /* the radius of its bends */
 };
+
+#define COLOR_POINTER "#b4500c"
+#define COLOR_RULER "#8d95a1"
+#define COLOR_WEAK_TAG "#e5e7ea"
 
 /* The registers that point at one address. */
 typedef struct {
@@ -36,7 +42,7 @@ static const PlacedRow *placed_at(const Canvas *canvas, uint64_t address) {
 /* The height at which `halves` half-bytes of a row have gone by, from its lowest address. */
 static int height_in_row(const Canvas *canvas, const PlacedRow *placed, uint64_t halves) {
     int distance = (int)(halves * placed->height / (2 * placed->row->size));
-    return placed->top + (canvas->sheet->options->view.flip ? distance : placed->height - distance);
+    return placed->top + (canvas->sheet->view->flip ? distance : placed->height - distance);
 }
 
 static int byte_height(const Canvas *canvas, uint64_t address) {
@@ -52,13 +58,17 @@ static void draw_arrowhead(Canvas *canvas, uint64_t address, bool on_left, const
     for (uint64_t i = 0; row->slot && row->size <= SLOT_BYTES && i < row->size; i++) {
         int one = height_in_row(canvas, placed, 2 * i),
             other = height_in_row(canvas, placed, 2 * i + 2);
-        canvas_rectangle(canvas->out, x, MIN(one, other), (Size){RULER, abs(one - other)},
-                         row->address + i == address ? color : "none",
-                         "stroke=\"#8d95a1\" stroke-width=\"0.5\"");
+        shape_add_rectangle(canvas->group, x, MIN(one, other), (Size){RULER, abs(one - other)},
+                            STYLE_HAIRLINE, row->address + i == address ? color : NULL,
+                            COLOR_RULER);
     }
-    g_string_append_printf(canvas->out, "<path d=\"M%d %dl%d -4v8z\" fill=\"%s\"/>\n",
-                           on_left ? canvas->left - 1 : canvas->right + 1,
-                           byte_height(canvas, address), on_left ? -8 : 8, color);
+    int tip = on_left ? canvas->left - 1 : canvas->right + 1;
+    Shape head = {SHAPE_PATH, .fill = color,
+                  .path = {{PATH_MOVE_TO, {tip, byte_height(canvas, address)}},
+                           {PATH_LINE_BY, {on_left ? -8 : 8, -4}},
+                           {PATH_DOWN_BY, {8}},
+                           {PATH_CLOSE, {0}}}};
+    shape_add(canvas->group, head);
 }
 
 static void tag_clear(void *tag) {
@@ -121,21 +131,22 @@ void canvas_draw_tags(Canvas *canvas, const Diagram *diagram) {
         const RegisterTag *tag = &g_array_index(tags, RegisterTag, i);
         if (tag->y < 0)
             continue;
-        const char *color = tag->is_strong ? PICTURE_ACCENT : PICTURE_SOFT;
+        const char *color = tag->is_strong ? COLOR_ACCENT : COLOR_SOFT;
         int y = MAX(tag->y, free_from), width = columns(text_width(tag->names) + 1);
         free_from = y + TAG_HEIGHT + 2;
-        g_string_append_printf(canvas->out,
-                               "<path d=\"M%d %dh4L%d %dh6\" fill=\"none\" stroke=\"%s\" "
-                               "stroke-width=\"1.5\"/>\n",
-                               end, y, canvas->left - 12, tag->y, color);
+        Shape shaft = {SHAPE_PATH, STYLE_LINE, .stroke = color,
+                       .path = {{PATH_MOVE_TO, {end, y}},
+                                {PATH_ACROSS_BY, {4}},
+                                {PATH_LINE_TO, {canvas->left - 12, tag->y}},
+                                {PATH_ACROSS_BY, {6}}}};
+        shape_add(canvas->group, shaft);
         draw_arrowhead(canvas, tag->address, true, color);
-        canvas_rectangle(canvas->out, end - width, y - TAG_HEIGHT / 2, (Size){width, TAG_HEIGHT},
-                         tag->is_strong ? color : "#e5e7ea", "rx=\"4\"");
-        picture_append_text(canvas->out, end - width / 2, y + 4,
-                            tag->is_strong
-                                ? "text-anchor=\"middle\" font-size=\"12\" fill=\"#fff\" " BOLD
-                                : "text-anchor=\"middle\" font-size=\"12\"",
-                            tag->names);
+        shape_add_rectangle(canvas->group, end - width, y - TAG_HEIGHT / 2,
+                            (Size){width, TAG_HEIGHT}, STYLE_TAG,
+                            tag->is_strong ? color : COLOR_WEAK_TAG, NULL);
+        shape_add_text(canvas->group, end - width / 2, y + 4,
+                       tag->is_strong ? STYLE_STRONG_TAG_NAME : STYLE_TAG_NAME,
+                       tag->is_strong ? COLOR_PAPER : NULL, tag->names);
     }
     canvas->y = MAX(canvas->y, free_from);
 }
@@ -145,7 +156,8 @@ static int by_length(const void *first, const void *second) {
     return abs(one->to - one->from) - abs(other->to - other->from);
 }
 
-/* Short arrows take the inner lanes, so that few cross. */
+/* Short arrows take the inner lanes, so that few cross. The stepper does the same in
+ * drawArrows, from rows that only the browser can measure. */
 static void choose_lanes(GArray *arrows) {
     g_array_sort(arrows, by_length);
     for (unsigned i = 0; i < arrows->len; i++) {
@@ -171,14 +183,18 @@ void canvas_draw_arrows(Canvas *canvas) {
     choose_lanes(arrows);
     for (unsigned i = 0; i < arrows->len; i++) {
         const PointerArrow *arrow = &g_array_index(arrows, PointerArrow, i);
-        const char *color = arrow->is_variable ? "#b4500c" : PICTURE_SOFT;
-        int x = canvas->right, bend = CLAMP((arrow->to - arrow->from) / 2, -6, 6);
-        g_string_append_printf(canvas->out,
-                               "<circle cx=\"%d\" cy=\"%d\" r=\"3\" fill=\"%s\"/>\n"
-                               "<path d=\"M%d %dh%dq6 0 6 %dV%dq0 %d -6 %dH%d\" fill=\"none\" "
-                               "stroke=\"%s\" stroke-width=\"1.5\"/>\n",
-                               x, arrow->from, color, x, arrow->from, INSET + arrow->lane * LANE,
-                               bend, arrow->to - bend, bend, bend, x + RULER, color);
+        const char *color = arrow->is_variable ? COLOR_POINTER : COLOR_SOFT;
+        int x = canvas->right, bend = CLAMP((arrow->to - arrow->from) / 2, -CORNER, CORNER);
+        Shape dot = {SHAPE_DOT, STYLE_PLAIN, x, arrow->from, {DOT, DOT}, .fill = color};
+        Shape shaft = {SHAPE_PATH, STYLE_LINE, .stroke = color,
+                       .path = {{PATH_MOVE_TO, {x, arrow->from}},
+                                {PATH_ACROSS_BY, {INSET + arrow->lane * LANE_WIDTH}},
+                                {PATH_CURVE_BY, {CORNER, 0, CORNER, bend}},
+                                {PATH_DOWN_TO, {arrow->to - bend}},
+                                {PATH_CURVE_BY, {0, bend, -CORNER, bend}},
+                                {PATH_ACROSS_TO, {x + RULER}}}};
+        shape_add(canvas->group, dot);
+        shape_add(canvas->group, shaft);
         draw_arrowhead(canvas, arrow->target, false, color);
     }
 }

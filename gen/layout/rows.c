@@ -1,6 +1,7 @@
 /* Slots to rows, and frames to bands. */
 #include <string.h>
 
+#include "base/buffer.h"
 #include "layout/build.h"
 #include "layout/folding.h"
 
@@ -17,11 +18,10 @@ typedef struct {
 } Builder;
 
 static const char *bytes_text(Sheet *sheet, const Slot *slot) {
-    if (!sheet->options->view.bytes || slot->role == ROLE_LIBRARY)
+    if (!sheet->view->bytes || slot->role == ROLE_LIBRARY)
         return "";
-    unsigned per_line = sheet->options->view.width < BYTES_WIDE_FROM
-                            ? BYTES_NARROW
-                            : sheet->lesson->analysis->image->arch->word;
+    unsigned per_line =
+        sheet->view->width < BYTES_WIDE_FROM ? BYTES_NARROW : sheet->lesson->run.word;
     bool is_written = slot->value || (slot->writer && slot->role == ROLE_SAVED_REGISTER);
     const char *unknown = is_written && !slot->bytes_known ? ".." : "??";
     GString *out = pool_start(&sheet->strings);
@@ -59,7 +59,7 @@ static void add_row(Builder *builder, Row row) {
 Row row_without_slot(Sheet *sheet, uint64_t address, uint64_t size, Cell label) {
     return (Row){.address = address,
                  .size = size,
-                 .place = size ? sheet->stock.fold_place : EMPTY_CELL,
+                 .place = size ? cell_of(sheet, "....") : EMPTY_CELL,
                  .label = label,
                  .offset = EMPTY_CELL,
                  .bytes = "",
@@ -76,8 +76,7 @@ static Cell place_text(const Builder *builder, const Slot *slot) {
         return cell_address(builder->sheet, builder->diagram->scene, slot->address);
     const GArray *slots = builder->object->slots;
     uint64_t start = MIN(slot_at(slots, 0)->address, slot_at(slots, slots->len - 1)->address);
-    return cell_of(builder->sheet,
-                   pool_join(&builder->sheet->strings, "+", HEX_TEXT(slot->address - start), ""));
+    return cell_join(builder->sheet, "+", HEX_TEXT(slot->address - start), "");
 }
 
 static void add_slot(Builder *builder, const Slot *slot) {
@@ -88,9 +87,10 @@ static void add_slot(Builder *builder, const Slot *slot) {
     row.offset = cell_of(sheet, slot->offset);
     row.bytes = bytes_text(sheet, slot);
     if (slot->damaged)
-        row.state = cell_phrase(sheet, "diagram.damaged");
+        row.state = cell_phrase(sheet, PHRASE_DIAGRAM_DAMAGED);
     else if (slot->stale && last_band(builder)->kind != BAND_STALE)
-        row.state = cell_phrase(sheet, builder->object ? "diagram.freed" : "diagram.stale_row");
+        row.state =
+            cell_phrase(sheet, builder->object ? PHRASE_DIAGRAM_FREED : PHRASE_DIAGRAM_STALE_ROW);
     add_row(builder, row);
 }
 
@@ -102,10 +102,10 @@ static Cell hidden_in_array(Sheet *sheet, const Slot *first, const Slot *last, u
             continue;
         if (!slot->name || !g_str_has_suffix(slot->name, "]") || strchr(slot->name, '.') ||
             slot->array != first->array || (each && each != slot->size))
-            return cell_count(sheet, "diagram.bytes", size);
+            return cell_count(sheet, PHRASE_DIAGRAM_BYTES, size);
         each = slot->size;
     }
-    return cell_count(sheet, "diagram.elements", each ? size / each : first->folded);
+    return cell_count(sheet, PHRASE_DIAGRAM_ELEMENTS, each ? size / each : first->folded);
 }
 
 static void add_hidden(Builder *builder, const Slot *first, const Slot *last, bool in_array) {
@@ -117,7 +117,7 @@ static void add_hidden(Builder *builder, const Slot *first, const Slot *last, bo
     uint64_t size = MAX(first->address + first->size, last->address + last->size) - low;
     add_fold(builder, low, size,
              in_array ? hidden_in_array(builder->sheet, first, last, size)
-                      : builder->sheet->stock.dots);
+                      : cell_of(builder->sheet, "..."));
 }
 
 /* Stale rows may lie far below the live ones. */
@@ -128,18 +128,18 @@ static void add_gap_above(Builder *builder, const Slot *slot) {
     uint64_t above = g_array_index(rows, Row, rows->len - 1).address;
     uint64_t end = slot->address + slot->size;
     if (above > end)
-        add_fold(builder, end, above - end, builder->sheet->stock.dots);
+        add_fold(builder, end, above - end, cell_of(builder->sheet, "..."));
 }
 
 static void add_slots(Builder *builder, const GArray *slots, bool is_caller) {
-    const guint8 *visibility = folding_choose_rows(builder->sheet, slots, is_caller);
+    g_autofree Visibility *visibility = folding_choose_rows(builder->sheet, slots, is_caller);
     for (unsigned start = 0, end = 0; start < slots->len; start = end) {
         const Slot *slot = slot_at(slots, start);
         bool in_array = visibility[start] == HIDDEN_IN_ARRAY;
-        for (end = start + 1; visibility[start] && visibility[end]; end++)
+        for (end = start + 1; visibility[start] != SHOWN && visibility[end] != SHOWN; end++)
             in_array &= visibility[end] == HIDDEN_IN_ARRAY;
         if (slot->red_zone && last_band(builder)->kind == BAND_FRAME)
-            add_band(builder, BAND_RED_ZONE, cell_phrase(builder->sheet, "diagram.red_zone"),
+            add_band(builder, BAND_RED_ZONE, cell_phrase(builder->sheet, PHRASE_DIAGRAM_RED_ZONE),
                      last_band(builder)->tint);
         add_gap_above(builder, slot);
         bool is_top = !builder->sheet->titled && builder->box->rows->len == 0 && end < slots->len &&
@@ -178,8 +178,9 @@ static void add_frame(Builder *builder, const FrameView *frame, uint64_t depth, 
     Cell title = sheet->titled ? cell_of(sheet, frame->title) : EMPTY_CELL;
     if (frame->kind == FRAME_STALE) {
         add_band(builder, BAND_STALE,
-                 frame->title ? cell_fill(sheet, "diagram.stale_frame", "title", frame->title, NULL)
-                              : cell_phrase(sheet, "diagram.stale"),
+                 frame->title
+                     ? cell_fill(sheet, PHRASE_DIAGRAM_STALE_FRAME, "title", frame->title, NULL)
+                     : cell_phrase(sheet, PHRASE_DIAGRAM_STALE),
                  0);
     } else {
         add_band(builder, frame->kind == FRAME_LIVE ? BAND_FRAME : BAND_NEUTRAL, title, depth - 1);
@@ -188,14 +189,14 @@ static void add_frame(Builder *builder, const FrameView *frame, uint64_t depth, 
     if (is_live && is_caller && frame->frame_pointer &&
         frame->frame_pointer != builder->diagram->scene->stack->frame_pointer) {
         add_marker(builder->diagram,
-                   pool_join(&sheet->strings, frame->function, " ", sheet->fp_name),
+                   pool_join(&sheet->strings, frame->function, " ", sheet->lesson->run.fp_name),
                    frame->frame_pointer, true);
     }
     add_slots(builder, frame->slots, is_live && is_caller && sheet->detail != DETAIL_OPEN);
     if (last_band(builder)->count > 0)
         return;
     if (is_live && sheet->titled)
-        add_fold(builder, 0, 0, cell_phrase(sheet, "diagram.empty_frame"));
+        add_fold(builder, 0, 0, cell_phrase(sheet, PHRASE_DIAGRAM_EMPTY_FRAME));
     else
         g_array_set_size(builder->box->bands, builder->box->bands->len - 1);
 }
@@ -210,15 +211,15 @@ static void add_folded_frames(Builder *builder, Range span, uint64_t count) {
         low = slot_at(next->slots, 0)->address + slot_at(next->slots, 0)->size;
     add_band(builder, BAND_NEUTRAL, EMPTY_CELL, 0);
     add_fold(builder, low, high > low ? high - low : 0,
-             cell_count(builder->sheet, "diagram.frames", count));
+             cell_count(builder->sheet, PHRASE_DIAGRAM_FRAMES, count));
 }
 
 void build_stack(Sheet *sheet, Diagram *diagram) {
     Builder builder = {sheet, diagram, &diagram->stack, NULL};
     const Snapshot *stack = diagram->scene->stack;
     if (stack->frame_pointer)
-        add_marker(diagram, sheet->fp_name, stack->frame_pointer, false);
-    add_marker(diagram, sheet->sp_name, stack->stack_pointer, false);
+        add_marker(diagram, sheet->lesson->run.fp_name, stack->frame_pointer, false);
+    add_marker(diagram, sheet->lesson->run.sp_name, stack->stack_pointer, false);
     unsigned open = first_open_frame(diagram->scene);
     uint64_t depth = 0;
     for (unsigned start = 0, end = 0; start < stack->frames->len; start = end) {

@@ -4,24 +4,24 @@
 #include "wording/phrases.h"
 
 static const char *letter_name(const Lesson *const builds[2], unsigned which) {
-    return templates_text(builds[0]->analysis->templates,
-                          which ? "compare.second" : "compare.first");
+    return phrase_text(builds[0]->templates, which ? PHRASE_COMPARE_SECOND : PHRASE_COMPARE_FIRST);
 }
 
-static const char *compiler_of(const Image *image) {
-    return image->program->compiler ? image->program->compiler : image->producer;
+static const char *compiler_of(const RunFacts *run) {
+    return run->compiler ? run->compiler : run->producer;
 }
 
-static GStrv flags_of(const Image *image) {
-    return g_strsplit(image->program->flags ? image->program->flags : "", " ", -1);
+static GStrv flags_of(const RunFacts *run) {
+    return g_strsplit(run->flags ? run->flags : "", " ", -1);
 }
 
 /* Across architectures or compilers most flags differ for no reason that a reader cares about. */
-static char *difference(const Image *own, const Image *other) {
+static char *difference(const RunFacts *own, const RunFacts *other) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    bool same_tools = own->arch == other->arch && !g_strcmp0(compiler_of(own), compiler_of(other));
-    if (own->arch != other->arch)
-        g_strv_builder_add(words, own->arch->name);
+    bool same_arch = g_str_equal(own->arch, other->arch);
+    bool same_tools = same_arch && !g_strcmp0(compiler_of(own), compiler_of(other));
+    if (!same_arch)
+        g_strv_builder_add(words, own->arch);
     else if (!same_tools && compiler_of(own))
         g_strv_builder_add(words, compiler_of(own));
     g_auto(GStrv) flags = flags_of(own);
@@ -35,20 +35,19 @@ static char *difference(const Image *own, const Image *other) {
 }
 
 char *compare_name(const Lesson *const builds[2], unsigned which) {
-    g_autofree char *words =
-        difference(builds[which]->analysis->image, builds[!which]->analysis->image);
+    g_autofree char *words = difference(&builds[which]->run, &builds[!which]->run);
     if (!*words)
         return g_strdup(letter_name(builds, which));
     g_autofree char *code = text_code(words);
-    return phrase_fill(builds[0]->analysis->templates, PHRASE_COMPARE_NAMED, "build",
+    return phrase_fill(builds[0]->templates, PHRASE_COMPARE_NAMED, "build",
                        letter_name(builds, which), "difference", code, NULL);
 }
 
 char *compare_caption(const Lesson *const builds[2], unsigned which, const Scene *scene) {
     g_autofree char *name = compare_name(builds, which);
     g_autofree char *number = g_strdup_printf("%u", scene->number);
-    return phrase_fill(builds[0]->analysis->templates, PHRASE_COMPARE_AT_STEP, "build", name,
-                       "number", number, NULL);
+    return phrase_fill(builds[0]->templates, PHRASE_COMPARE_AT_STEP, "build", name, "number",
+                       number, NULL);
 }
 
 const ListingFunction *compare_function_named(const Lesson *lesson, const char *name) {
@@ -70,42 +69,24 @@ GPtrArray *compare_functions(const Lesson *const builds[2]) {
     return names;
 }
 
-typedef char *SideWidths(const Analysis *analysis, const char *function);
-
-static char *bytes_text(const Analysis *analysis, uint64_t bytes) {
+static char *bytes_text(const Lesson *lesson, uint64_t bytes) {
     g_autofree char *count = text_count(bytes);
-    return phrase_fill(analysis->templates, PHRASE_COMPARE_BYTES, "count", count, NULL);
+    return phrase_fill(lesson->templates, PHRASE_COMPARE_BYTES, "count", count, NULL);
 }
 
-static char *arch_text(const Analysis *analysis, G_GNUC_UNUSED const char *function) {
-    return g_strdup(analysis->image->arch->name);
+static char *code_or_dash(const char *text) {
+    return text ? text_code(text) : g_strdup("—");
 }
 
-static char *compiler_text(const Analysis *analysis, G_GNUC_UNUSED const char *function) {
-    const char *compiler = compiler_of(analysis->image);
-    return compiler ? text_code(compiler) : g_strdup("—");
-}
-
-static char *flags_text(const Analysis *analysis, G_GNUC_UNUSED const char *function) {
-    const char *flags = analysis->image->program->flags;
-    return flags ? text_code(flags) : g_strdup("—");
-}
-
-static char *steps_text(const Analysis *analysis, G_GNUC_UNUSED const char *function) {
-    return text_count(analysis->trace->step_count);
-}
-
-static char *stack_text(const Analysis *analysis, G_GNUC_UNUSED const char *function) {
-    return bytes_text(analysis, analysis->deepest_bytes);
-}
-
-static char *frame_text(const Analysis *analysis, const char *name) {
-    const Function *function = image_function_named(analysis->image, name);
-    for (unsigned i = 0; function && i < analysis->calls->len; i++)
-        if (g_array_index(analysis->calls, Call, i).function == function)
-            return bytes_text(analysis, analysis->frame_sizes[function->index]);
-    const char *id = function ? "compare.never_called" : "compare.absent";
-    return g_strdup(templates_text(analysis->templates, id));
+static char *frame_text(const Lesson *lesson, const char *function) {
+    for (unsigned i = 0; i < lesson->run.frames->len; i++) {
+        const FrameSize *frame = &g_array_index(lesson->run.frames, FrameSize, i);
+        if (g_str_equal(frame->function, function))
+            return frame->was_called
+                       ? bytes_text(lesson, frame->bytes)
+                       : g_strdup(phrase_text(lesson->templates, PHRASE_COMPARE_NEVER_CALLED));
+    }
+    return g_strdup(phrase_text(lesson->templates, PHRASE_COMPARE_ABSENT));
 }
 
 static void append_cell(GString *out, const char *prose) {
@@ -114,34 +95,41 @@ static void append_cell(GString *out, const char *prose) {
     g_string_append_printf(out, " %s |", cell->str);
 }
 
-static void append_row(GString *out, const Lesson *const builds[2], const char *id,
-                       SideWidths *measure, const char *function) {
-    g_autofree char *code = text_code(function);
-    g_autofree char *title =
-        templates_fill(builds[0]->analysis->templates, id, "function", code, NULL);
-    g_string_append(out, "\n|");
+/* Frees the two builds' cells. */
+static void append_row(GString *out, const char *title, char *first, char *second) {
+    g_string_append(out, out->len ? "\n|" : "|");
     append_cell(out, title);
-    for (unsigned which = 0; which < 2; which++) {
-        g_autofree char *value = measure(builds[which]->analysis, function);
-        append_cell(out, value);
-    }
+    append_cell(out, first);
+    append_cell(out, second);
+    g_free(first);
+    g_free(second);
 }
 
 char *compare_table(const Lesson *const builds[2]) {
-    GString *out = g_string_new("|");
-    append_cell(out, phrase_text(builds[0]->analysis->templates, PHRASE_COMPARE_MEASURE));
-    for (unsigned which = 0; which < 2; which++) {
-        g_autofree char *name = compare_name(builds, which);
-        append_cell(out, name);
-    }
+    const Templates *templates = builds[0]->templates;
+    const RunFacts *one = &builds[0]->run, *other = &builds[1]->run;
+    GString *out = g_string_new(NULL);
+    append_row(out, phrase_text(templates, PHRASE_COMPARE_MEASURE), compare_name(builds, 0),
+               compare_name(builds, 1));
     g_string_append(out, "\n| --- | --- | --- |");
-    append_row(out, builds, "compare.arch", arch_text, "");
-    append_row(out, builds, "compare.compiler", compiler_text, "");
-    append_row(out, builds, "compare.flags", flags_text, "");
-    append_row(out, builds, "compare.steps", steps_text, "");
-    append_row(out, builds, "compare.stack", stack_text, "");
+    append_row(out, phrase_text(templates, PHRASE_COMPARE_ARCH), g_strdup(one->arch),
+               g_strdup(other->arch));
+    append_row(out, phrase_text(templates, PHRASE_COMPARE_COMPILER), code_or_dash(compiler_of(one)),
+               code_or_dash(compiler_of(other)));
+    append_row(out, phrase_text(templates, PHRASE_COMPARE_FLAGS), code_or_dash(one->flags),
+               code_or_dash(other->flags));
+    append_row(out, phrase_text(templates, PHRASE_COMPARE_STEPS), text_count(one->step_count),
+               text_count(other->step_count));
+    append_row(out, phrase_text(templates, PHRASE_COMPARE_STACK),
+               bytes_text(builds[0], one->deepest_bytes),
+               bytes_text(builds[1], other->deepest_bytes));
     g_autoptr(GPtrArray) names = compare_functions(builds);
-    for (unsigned i = 0; i < names->len; i++)
-        append_row(out, builds, "compare.frame", frame_text, names->pdata[i]);
+    for (unsigned i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        g_autofree char *code = text_code(name);
+        g_autofree char *title =
+            phrase_fill(templates, PHRASE_COMPARE_FRAME, "function", code, NULL);
+        append_row(out, title, frame_text(builds[0], name), frame_text(builds[1], name));
+    }
     return g_string_free(out, FALSE);
 }

@@ -2,9 +2,8 @@
 #include "plan/plan.h"
 
 static void source_copy_free(gpointer data) {
-    Source *source = data;
-    g_free(source->name);
-    g_free(source->text);
+    ShownSource *source = data;
+    g_free(source->file.text);
     g_free(source);
 }
 
@@ -13,47 +12,66 @@ static void copy_sources(LessonWriter *writer) {
     for (unsigned i = 0; i < writer->image->sources->len; i++) {
         const Source *source = writer->image->sources->pdata[i];
         /* A page has the listing as its disassembly, and need not print it twice. */
-        if (source->language == LANGUAGE_LISTING && writer->options->product.part != PART_SOURCE)
+        if (source->language == LANGUAGE_LISTING && writer->inputs->part != PART_SOURCE)
             continue;
-        Source *copy = g_memdup2(source, sizeof *source);
-        copy->name = g_strdup(source->name);
-        copy->text = marks_strip(source);
+        ShownSource *copy = g_new(ShownSource, 1);
+        *copy = (ShownSource){*source, source->text};
+        copy->file.text = marks_strip(source);
         g_ptr_array_add(writer->lesson->sources, copy);
     }
 }
 
-static bool write_story(LessonWriter *writer, GError **error) {
+static char *identity_of(const Lesson *lesson, const LessonInputs *inputs) {
+    g_autofree char *arguments = g_strjoinv(" ", inputs->run->arguments);
+    return g_strdup_printf(
+        "%s %s %s %s %s %s %d %d %d %d", lesson->title, inputs->analysis->image->program->name,
+        lesson->run.arch, lesson->run.flags ? lesson->run.flags : "",
+        inputs->plan->steps ? inputs->plan->steps : "", arguments, inputs->plan->group,
+        inputs->view->syntax, inputs->view->bytes, inputs->lesson->worksheet);
+}
+
+static bool write_parts(LessonWriter *writer, GError **error) {
     copy_sources(writer);
     if (!lesson_choose_registers(writer, error) || !lesson_write_scenes(writer, error))
         return false;
+    lesson_write_output(writer);
     lesson_write_listing(writer);
     lesson_write_introduction(writer);
     lesson_write_primer(writer);
     lesson_write_legend(writer);
     lesson_write_summary(writer);
+    writer->lesson->identity =
+        pool_take(&writer->lesson->strings, identity_of(writer->lesson, writer->inputs));
     return true;
 }
 
-Lesson *lesson_new(const Analysis *analysis, GError **error) {
+Lesson *lesson_new(const LessonInputs *inputs, GError **error) {
+    const Analysis *analysis = inputs->analysis;
     g_autoptr(Lesson) lesson = g_new0(Lesson, 1);
     g_autoptr(Meanings) meanings = meanings_new(analysis->image);
     g_autoptr(GArray) registers = g_array_new(FALSE, FALSE, sizeof(Register));
     LessonWriter writer = {.lesson = lesson,
+                           .inputs = inputs,
                            .analysis = analysis,
                            .image = analysis->image,
                            .arch = analysis->image->arch,
                            .options = analysis->options,
                            .meanings = meanings,
                            .registers = registers};
-    lesson->analysis = analysis;
-    lesson->strings = pool_new();
-    words_init(&writer.words, analysis->templates, analysis->image, analysis->options->view.syntax);
-    bool is_written = write_story(&writer, error);
+    *lesson = (Lesson){.templates = inputs->templates,
+                       .view = inputs->view,
+                       .has_chosen_steps = inputs->plan->steps != NULL,
+                       .strings = pool_new()};
+    run_facts_init(&lesson->run, &lesson->strings, analysis, inputs->templates,
+                   inputs->view->syntax);
+    words_init(&writer.words, inputs->templates, analysis->image, inputs->view->syntax);
+    bool is_written = write_parts(&writer, error);
     words_clear(&writer.words);
     return is_written ? g_steal_pointer(&lesson) : NULL;
 }
 
 void lesson_free(Lesson *lesson) {
+    run_facts_clear(&lesson->run);
     g_free(lesson->title);
     g_free(lesson->introduction);
     g_clear_pointer(&lesson->primer, g_ptr_array_unref);

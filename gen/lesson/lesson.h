@@ -1,10 +1,11 @@
-/* The story: everything that a page says, before it is laid out in any format.
+/* The lesson: everything that a page says of one build, before it is laid out in any format.
  *
- * It is plain data. Fields marked "prose" are CommonMark in which the user's text stands only
+ * It is plain data, which may borrow strings from the run. outline.h and scene_parts.h put it in
+ * order. Fields marked "prose" are CommonMark in which the user's text stands only
  * inside code spans; the others are plain text, which a renderer must escape. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "lesson/facts.h"
 #include "view/snapshot.h"
 
 typedef struct {
@@ -19,6 +20,13 @@ typedef struct {
     uint64_t target; /* the stack address that it points to, or 0 */
 } RegisterRow;
 
+typedef struct {
+    const char *kind;  /* "dangling-pointer" */
+    const char *title; /* prose */
+    const char *text;  /* prose */
+    bool is_hazard;
+} SceneEvent;
+
 /* One heading, with its sentences and its diagram. */
 typedef struct {
     unsigned number;
@@ -29,13 +37,14 @@ typedef struct {
     SourceLine line;
     unsigned depth; /* the running call's, as the scene starts; 1 for the outermost */
 
-    const char *folded;      /* prose on the steps folded before it, or NULL */
-    const char *statement;   /* its line of C; NULL if it only goes on with that line */
-    const char *author_text; /* the author's own CommonMark for that line, or NULL */
-    const char *text;        /* prose: what happened */
-    GPtrArray *notes;        /* prose: ideas that appear here for the first time */
-    GPtrArray *events;       /* Event, borrowed from the analysis */
-    char *output;            /* what it printed, to stdout or stderr, as valid UTF-8; or NULL */
+    const char *folded;         /* prose on the steps folded before it, or NULL */
+    const char *statement;      /* its line of C; NULL if it only goes on with that line */
+    const char *author_text;    /* the author's own CommonMark for that line, or NULL */
+    const char *text;           /* prose: what happened */
+    GPtrArray *notes;           /* prose: ideas that appear here for the first time */
+    GArray *events;             /* SceneEvent */
+    const char *output;         /* what it printed, to stdout or stderr, as valid UTF-8; or NULL */
+    const char *skipped_output; /* the same of the steps left out just before it */
 
     Snapshot *stack;
     GArray *registers; /* RegisterRow: the same registers in every scene, pc first */
@@ -59,12 +68,23 @@ typedef struct {
     char *body;  /* prose, in blocks; may hold fences and pipe tables */
 } Section;
 
+typedef struct {
+    Source file;            /* without the comments that speak to stackstep */
+    const char *as_written; /* its text with them */
+} ShownSource;
+
 typedef struct Lesson {
-    const Analysis *analysis; /* and through it the trace, image, options and templates */
+    const Templates *templates; /* with the view, how this build is to be drawn */
+    const ViewOptions *view;
+    RunFacts run;
+    const char
+        *identity; /* tells it from others on a page, and stays when only its content changes */
+    bool has_chosen_steps;
+
     char *title;              /* prose */
     char *introduction;       /* prose, in blocks */
     GPtrArray *primer;        /* Section; empty if it is turned off */
-    GPtrArray *sources;       /* Source, without the comments that speak to stackstep */
+    GPtrArray *sources;       /* ShownSource */
     GPtrArray *listing;       /* ListingFunction, the starting function first */
     char *legend;             /* prose, in blocks */
     GPtrArray *scenes;        /* Scene */
@@ -76,6 +96,22 @@ typedef struct Lesson {
 /* With this many scenes, work on a story is worth another thread. */
 #define LONG_STORY 1000
 
-Lesson *lesson_new(const Analysis *analysis, GError **error);
+/* What a lesson is made from. It borrows the templates and the view. */
+typedef struct {
+    const Analysis *analysis;
+    const Templates *templates;
+    const BuildOptions *build;
+    const RunOptions *run;
+    const PlanOptions *plan;
+    const LessonOptions *lesson;
+    const ViewOptions *view;
+    Part part;
+} LessonInputs;
+
+Lesson *lesson_new(const LessonInputs *inputs, GError **error);
 void lesson_free(Lesson *lesson);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lesson, lesson_free)
+
+static inline bool lesson_is_worksheet(const Lesson *lesson) {
+    return lesson->hidden_addresses != NULL;
+}

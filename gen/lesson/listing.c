@@ -29,7 +29,7 @@ static void add_function(LessonWriter *writer, const Function *function) {
         ListingLine line = {
             .address = instruction->address,
             .label = g_strcmp0(label, function->name) == 0 ? NULL : g_strdup(label),
-            .text = image_format_instruction(image, instruction, writer->options->view.syntax),
+            .text = image_format_instruction(image, instruction, writer->inputs->view->syntax),
             .comment =
                 own ? text_printable(own) : g_strdup(lesson_comment(writer, function, instruction)),
             .line = image_line_at(image, instruction->address),

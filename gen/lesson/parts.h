@@ -1,4 +1,4 @@
-/* The writers of a story's parts. Each fills in its own fields. */
+/* The writers of a lesson's parts. Each fills in its own fields. */
 #pragma once
 
 #include "explain/narrator.h"
@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     Lesson *lesson;
+    const LessonInputs *inputs;
     const Analysis *analysis;
     const Image *image;
     const Arch *arch;
@@ -24,6 +25,7 @@ typedef struct {
 
 bool lesson_choose_registers(LessonWriter *writer, GError **error);
 bool lesson_write_scenes(LessonWriter *writer, GError **error);
+void lesson_write_output(LessonWriter *writer);
 void lesson_write_listing(LessonWriter *writer);
 const char *lesson_run_length(LessonWriter *writer); /* "30 steps" */
 void lesson_write_introduction(LessonWriter *writer);

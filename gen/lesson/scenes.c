@@ -5,15 +5,15 @@
 #include "explain/fold_sentence.h"
 #include "lesson/parts.h"
 #include "lesson/stacks.h"
+#include "wording/phrases.h"
 
 typedef struct {
     LessonWriter *writer;
     Narrator *narrator;
-    const Pool *strings;
+    Pool *strings;
     const char **instruction_texts; /* by Instruction.index, formatted when first needed */
     GHashTable *source_lines;       /* Source to its lines, without the comments that speak to us */
     GHashTable *prose_shown;        /* of "name:line" */
-    GPtrArray *nothing;             /* an empty list that scenes share */
     const Scene *previous;
 } Stage;
 
@@ -21,8 +21,7 @@ static void scene_free(Scene *scene) {
     g_ptr_array_unref(scene->instructions);
     g_array_unref(scene->addresses);
     g_ptr_array_unref(scene->notes);
-    g_ptr_array_unref(scene->events);
-    g_free(scene->output);
+    g_array_unref(scene->events);
     g_clear_pointer(&scene->stack, snapshot_free);
     g_clear_pointer(&scene->registers, g_array_unref);
     g_free(scene);
@@ -33,23 +32,15 @@ static Scene *scene_new(const Stage *stage, const Beat *beat) {
     scene->number = beat->number;
     scene->first = beat->first;
     scene->last = beat->last;
-    g_autofree char *folded = beat->fold ? fold_sentence(stage->writer->analysis->templates,
+    g_autofree char *folded = beat->fold ? fold_sentence(stage->writer->inputs->templates,
                                                          stage->writer->analysis->image, beat->fold)
                                          : NULL;
     scene->folded = pool_copy(stage->strings, folded);
     scene->instructions = g_ptr_array_new();
     scene->addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    scene->notes = g_ptr_array_ref(stage->nothing);
-    scene->events = g_ptr_array_ref(stage->nothing);
+    scene->notes = g_ptr_array_new();
+    scene->events = g_array_new(FALSE, FALSE, sizeof(SceneEvent));
     return scene;
-}
-
-static void add_item(GPtrArray **list, const void *item) {
-    if ((*list)->len == 0) {
-        g_ptr_array_unref(*list);
-        *list = g_ptr_array_new();
-    }
-    g_ptr_array_add(*list, (void *)item);
 }
 
 static GPtrArray *split_lines(const Source *source) {
@@ -104,16 +95,6 @@ static void set_place(Stage *stage, Scene *scene, const Telling *telling) {
         scene->statement = statement_at(stage, scene->line);
 }
 
-static void add_output(Scene *scene, GBytes *bytes) {
-    gsize size = 0;
-    const char *data = bytes ? g_bytes_get_data(bytes, &size) : NULL;
-    g_autofree char *valid = size ? g_utf8_make_valid(data, (gssize)size) : NULL;
-    if (!valid)
-        return;
-    g_autofree char *earlier = scene->output;
-    scene->output = g_strconcat(earlier ? earlier : "", valid, NULL);
-}
-
 static void add_step(Stage *stage, Scene *scene, const Telling *telling) {
     const LessonWriter *writer = stage->writer;
     const Record *record = telling->record;
@@ -121,7 +102,7 @@ static void add_step(Stage *stage, Scene *scene, const Telling *telling) {
     const char **text = &stage->instruction_texts[instruction->index];
     if (!*text) {
         *text = pool_take(stage->strings, image_format_instruction(writer->image, instruction,
-                                                                   writer->options->view.syntax));
+                                                                   writer->inputs->view->syntax));
         add_author_text(stage, scene, image_line_at(writer->image, instruction->address));
     }
     if (record->step == scene->first)
@@ -130,15 +111,36 @@ static void add_step(Stage *stage, Scene *scene, const Telling *telling) {
     g_array_append_val(scene->addresses, instruction->address);
     append(stage, &scene->text, " ", telling->text);
     for (unsigned i = 0; i < telling->notes->len; i++)
-        add_item(&scene->notes, pool_copy(stage->strings, telling->notes->pdata[i]));
-    add_output(scene, record->detail ? record->detail->out : NULL);
-    add_output(scene, record->detail ? record->detail->err : NULL);
+        g_ptr_array_add(scene->notes, (void *)pool_copy(stage->strings, telling->notes->pdata[i]));
 }
 
-static void add_events(Scene *scene, const GArray *events, unsigned *next) {
-    for (; *next < events->len && g_array_index(events, Event, *next).step <= scene->last; ++*next)
-        if (g_array_index(events, Event, *next).step >= scene->first)
-            add_item(&scene->events, &g_array_index(events, Event, *next));
+static SceneEvent tell_event(const Stage *stage, const Event *event) {
+    static const PhraseId titles[EVENT_KIND_COUNT] = {
+        [EVENT_UNINITIALIZED_READ] = PHRASE_EVENT_TITLE_UNINITIALIZED_READ,
+        [EVENT_OUT_OF_BOUNDS_WRITE] = PHRASE_EVENT_TITLE_OUT_OF_BOUNDS_WRITE,
+        [EVENT_RETURN_ADDRESS_OVERWRITTEN] = PHRASE_EVENT_TITLE_RETURN_ADDRESS_OVERWRITTEN,
+        [EVENT_CANARY_OVERWRITTEN] = PHRASE_EVENT_TITLE_CANARY_OVERWRITTEN,
+        [EVENT_DANGLING_POINTER] = PHRASE_EVENT_TITLE_DANGLING_POINTER,
+        [EVENT_MISALIGNED_CALL] = PHRASE_EVENT_TITLE_MISALIGNED_CALL,
+        [EVENT_CALLEE_SAVED_CLOBBERED] = PHRASE_EVENT_TITLE_CALLEE_SAVED_CLOBBERED,
+        [EVENT_TAIL_CALL] = PHRASE_EVENT_TITLE_TAIL_CALL,
+        [EVENT_STACK_OVERFLOW] = PHRASE_EVENT_TITLE_STACK_OVERFLOW,
+    };
+    return (SceneEvent){.kind = event_kind_name(event->kind),
+                        .title = phrase_text(stage->writer->inputs->templates, titles[event->kind]),
+                        .text = pool_copy(stage->strings, event->text),
+                        .is_hazard = event->kind != EVENT_TAIL_CALL};
+}
+
+static void add_events(const Stage *stage, Scene *scene, unsigned *next) {
+    const GArray *events = stage->writer->analysis->events;
+    for (; *next < events->len && g_array_index(events, Event, *next).step <= scene->last;
+         ++*next) {
+        if (g_array_index(events, Event, *next).step < scene->first)
+            continue;
+        SceneEvent told = tell_event(stage, &g_array_index(events, Event, *next));
+        g_array_append_val(scene->events, told);
+    }
 }
 
 static Scene *tell_beat(Stage *stage, const Beat *beat) {
@@ -158,7 +160,7 @@ static Scene *tell_beat(Stage *stage, const Beat *beat) {
 }
 
 bool lesson_write_scenes(LessonWriter *writer, GError **error) {
-    g_autoptr(GArray) beats = plan_beats(writer->analysis, &writer->options->plan, error);
+    g_autoptr(GArray) beats = plan_beats(writer->analysis, writer->inputs->plan, error);
     if (!beats)
         return false;
     g_autoptr(Narrator) narrator = narrator_new(writer->analysis, writer->meanings);
@@ -168,20 +170,18 @@ bool lesson_write_scenes(LessonWriter *writer, GError **error) {
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) prose_shown =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) nothing = g_ptr_array_new();
     Stage stage = {.writer = writer,
                    .narrator = narrator,
                    .strings = &writer->lesson->strings,
                    .instruction_texts = texts,
                    .source_lines = source_lines,
-                   .prose_shown = prose_shown,
-                   .nothing = nothing};
+                   .prose_shown = prose_shown};
     writer->lesson->scenes = g_ptr_array_new_with_free_func((GDestroyNotify)scene_free);
     Stacks *stacks = stacks_begin(writer->analysis, beats);
     for (unsigned i = 0, next_event = 0; i < beats->len; i++) {
         Scene *scene = tell_beat(&stage, &g_array_index(beats, Beat, i));
         stacks_offer(stacks, narrator_replay(narrator));
-        add_events(scene, writer->analysis->events, &next_event);
+        add_events(&stage, scene, &next_event);
         g_ptr_array_add(writer->lesson->scenes, scene);
         stage.previous = scene;
     }

@@ -13,8 +13,9 @@ typedef struct {
 
 typedef struct {
     Lesson *lesson;
+    const Trace *trace;
     const Templates *templates;
-    GStrv wanted;          /* the items of Options.blanks */
+    GStrv wanted;          /* the items of --blanks */
     bool *matched;         /* for each, whether some cell answered to it */
     GHashTable *origins;   /* "place content" of the values that answers were copied from */
     GHashTable *seen;      /* and of those that the previous diagram had in plain view */
@@ -47,7 +48,7 @@ static bool is_wanted(const Arch *arch, const WorksheetCell *cell, const char *i
 static bool is_chosen(Blanking *blanking, const WorksheetCell *cell) {
     bool chosen = false;
     for (unsigned i = 0; blanking->wanted[i]; i++)
-        if (is_wanted(blanking->lesson->analysis->image->arch, cell, blanking->wanted[i]))
+        if (is_wanted(blanking->trace->image->arch, cell, blanking->wanted[i]))
             chosen = blanking->matched[i] = true;
     return chosen;
 }
@@ -67,7 +68,7 @@ static bool is_asked_for(Blanking *blanking, const WorksheetCell *cell) {
 /* A register that holds an answer on its way to a variable would tell it a step early. Scenes are
  * given last first, so that a chain of copies is followed back to where the value was made. */
 static void find_origins(Blanking *blanking, Scene *scene) {
-    g_autoptr(GArray) cells = worksheet_cells(blanking->lesson, scene);
+    g_autoptr(GArray) cells = worksheet_cells(blanking->trace, scene);
     g_autoptr(GHashTable) asked = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < cells->len; i++) {
         const WorksheetCell *cell = &g_array_index(cells, WorksheetCell, i);
@@ -95,7 +96,7 @@ static void hide(Blanking *blanking, const Scene *scene, const WorksheetCell *ce
 
 /* Hides a value that was not chosen but repeats one that was. Whether it asks for it. */
 static bool hide_echo(Blanking *blanking, const Scene *scene, const WorksheetCell *cell) {
-    if (cell->row && cell->row->reg == blanking->lesson->analysis->image->arch->pc)
+    if (cell->row && cell->row->reg == blanking->trace->image->arch->pc)
         return false;
     bool is_secret = g_hash_table_contains(blanking->secrets, cell->value) ||
                      g_hash_table_contains(blanking->previous, cell->value);
@@ -114,7 +115,7 @@ static bool blank_values(Blanking *blanking, Scene *scene) {
     g_hash_table_unref(blanking->previous);
     blanking->previous = blanking->secrets;
     blanking->secrets = new_table();
-    g_autoptr(GArray) cells = worksheet_cells(blanking->lesson, scene);
+    g_autoptr(GArray) cells = worksheet_cells(blanking->trace, scene);
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     bool asks = false;
     for (unsigned i = 0; i < cells->len; i++) {
@@ -137,12 +138,12 @@ static bool blank_values(Blanking *blanking, Scene *scene) {
     return asks;
 }
 
-static void replace(char **text, const Templates *templates, const char *id) {
+static void replace(char **text, const Templates *templates, PhraseId id) {
     g_free(*text);
-    *text = g_strdup(templates_text(templates, id));
+    *text = g_strdup(phrase_text(templates, id));
 }
 
-static void strip_statement(const Lesson *lesson, Scene *scene) {
+static void strip_statement(Lesson *lesson, Scene *scene) {
     if (!scene->statement || !scene->line.source)
         return;
     Source line = *scene->line.source;
@@ -152,14 +153,15 @@ static void strip_statement(const Lesson *lesson, Scene *scene) {
 }
 
 static void silence_scene(const Blanking *blanking, Scene *scene, bool asks) {
-    scene->text = templates_text(blanking->templates, asks ? "worksheet.ask" : "worksheet.nothing");
+    scene->text =
+        phrase_text(blanking->templates, asks ? PHRASE_WORKSHEET_ASK : PHRASE_WORKSHEET_NOTHING);
     if (scene->folded)
         scene->folded = phrase_text(blanking->templates, PHRASE_WORKSHEET_FOLDED);
     strip_statement(blanking->lesson, scene);
     scene->author_text = NULL;
-    g_clear_pointer(&scene->output, g_free);
+    scene->output = scene->skipped_output = NULL;
     g_ptr_array_set_size(scene->notes, 0);
-    g_ptr_array_set_size(scene->events, 0);
+    g_array_set_size(scene->events, 0);
     for (unsigned i = 0; i < scene->registers->len; i++) {
         RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);
         row->remark = row->pointee = NULL;
@@ -171,15 +173,15 @@ static void silence_scene(const Blanking *blanking, Scene *scene, bool asks) {
 }
 
 static void silence_page(Lesson *lesson, const Templates *templates) {
-    replace(&lesson->introduction, templates, "worksheet.introduction");
-    replace(&lesson->summary, templates, "worksheet.summary");
-    if (lesson->analysis->options->view.bytes) {
+    replace(&lesson->introduction, templates, PHRASE_WORKSHEET_INTRODUCTION);
+    replace(&lesson->summary, templates, PHRASE_WORKSHEET_SUMMARY);
+    if (lesson->view->bytes) {
         g_autofree char *legend = lesson->legend;
         lesson->legend = g_strjoin("\n\n", g_strchomp(legend),
                                    phrase_text(templates, PHRASE_WORKSHEET_BYTES), NULL);
     }
     for (unsigned i = 0; i < lesson->sources->len; i++) {
-        Source *source = lesson->sources->pdata[i];
+        Source *source = &((ShownSource *)lesson->sources->pdata[i])->file;
         char *text = comments_remove(source, NULL);
         g_free(source->text);
         source->text = text;
@@ -204,14 +206,15 @@ static bool check_matched(const Blanking *blanking, GError **error) {
     return true;
 }
 
-bool worksheet_blank(Lesson *lesson, GError **error) {
-    const char *blanks = lesson->analysis->options->lesson.blanks;
+bool worksheet_blank(Lesson *lesson, const LessonInputs *inputs, GError **error) {
+    const char *blanks = inputs->lesson->blanks;
     g_auto(GStrv) wanted = g_strsplit(blanks && *blanks ? blanks : "changed", ",", -1);
     for (char **item = wanted; *item; item++)
         g_strstrip(*item);
     g_autofree bool *matched = g_new0(bool, g_strv_length(wanted));
     Blanking blanking = {.lesson = lesson,
-                         .templates = lesson->analysis->templates,
+                         .trace = inputs->analysis->trace,
+                         .templates = lesson->templates,
                          .wanted = wanted,
                          .matched = matched};
     GHashTable **tables[] = {&blanking.origins, &blanking.seen,     &blanking.answers,

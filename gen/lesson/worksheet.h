@@ -1,4 +1,4 @@
-/* A worksheet: a story with chosen values blanked, and with nothing left that gives them away.
+/* A worksheet: a lesson with chosen values blanked, and with nothing left that gives them away.
  *
  * An answer stays hidden in later diagrams for as long as it lasts, a copy of it is blanked too,
  * and a row loses its address once that address has been an answer. */
@@ -9,8 +9,9 @@
 /* What stands for a value to fill in. */
 #define WORKSHEET_BLANK "____"
 
-/* Changes the story in place, as Options.blanks says. Render the answer key first. */
-bool worksheet_blank(Lesson *lesson, GError **error);
+/* Changes the lesson in place, as the inputs that it was made from say. Render the answer key
+ * first. */
+bool worksheet_blank(Lesson *lesson, const LessonInputs *inputs, GError **error);
 
 /* Whether a row at this address must be drawn without it. Always false on other pages. */
 bool worksheet_hides_address(const Lesson *lesson, const Scene *scene, uint64_t address);

@@ -56,10 +56,10 @@ static void add_loose(GArray *cells, const FrameView *frame, unsigned depth) {
     }
 }
 
-GArray *worksheet_cells(const Lesson *lesson, Scene *scene) {
+GArray *worksheet_cells(const Trace *trace, Scene *scene) {
     GArray *cells = g_array_new(false, false, sizeof(WorksheetCell));
     g_array_set_clear_func(cells, cell_clear);
-    add_registers(cells, lesson->analysis->trace, scene->registers);
+    add_registers(cells, trace, scene->registers);
     for (unsigned i = 0; i < scene->stack->frames->len; i++) {
         FrameView *frame = scene->stack->frames->pdata[i];
         add_slots(cells, frame->slots);

@@ -18,7 +18,7 @@ typedef struct {
 } WorksheetCell;
 
 /* An array of WorksheetCell, for the cells that have a value. Unreffing it frees all. */
-GArray *worksheet_cells(const Lesson *lesson, Scene *scene);
+GArray *worksheet_cells(const Trace *trace, Scene *scene);
 
 /* Shows `text` in place of the value, and forgets everything else that tells it. */
 void worksheet_cell_hide(const Pool *strings, const WorksheetCell *cell, const char *text);

@@ -9,6 +9,7 @@
 #include "lesson/worksheet.h"
 #include "pipeline/cache.h"
 #include "pipeline/digest.h"
+#include "pipeline/lesson_inputs.h"
 #include "pipeline/origin.h"
 #include "pipeline/source_options.h"
 #include "render/gdb_script.h"
@@ -129,18 +130,24 @@ static bool quote(Product *product, const ShownBuild *build, GError **error) {
     return value != NULL;
 }
 
+static LessonInputs inputs_of(const ShownBuild *build) {
+    return lesson_inputs(analysis_of(build), build->run->templates, build->options);
+}
+
 static bool render_page(Product *product, ShownBuild *first, ShownBuild *second, GError **error) {
     const Options *options = first->options;
-    if (!(first->lesson = lesson_new(analysis_of(first), error)) ||
-        (second->run && !(second->lesson = lesson_new(analysis_of(second), error))))
+    LessonInputs inputs[2] = {inputs_of(first),
+                              second->run ? inputs_of(second) : (LessonInputs){0}};
+    if (!(first->lesson = lesson_new(&inputs[0], error)) ||
+        (second->run && !(second->lesson = lesson_new(&inputs[1], error))))
         return false;
     if (options->command.gdb_script)
-        product->gdb_script = gdb_script_render(first->lesson);
+        product->gdb_script = gdb_script_write(first->lesson, first->run->trace, &options->run);
     if (options->lesson.worksheet && !options->lesson.key &&
-        (!worksheet_blank(first->lesson, error) ||
-         (second->lesson && !worksheet_blank(second->lesson, error))))
+        (!worksheet_blank(first->lesson, &inputs[0], error) ||
+         (second->lesson && !worksheet_blank(second->lesson, &inputs[1], error))))
         return false;
-    product->page = render_story(first->lesson, second->lesson, error);
+    product->page = render_lesson(first->lesson, second->lesson, &options->product, error);
     return product->page != NULL;
 }
 

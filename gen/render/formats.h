@@ -1,10 +1,12 @@
-/* One function for each format. `builds[1]` is the second build of --compare, or NULL. */
+/* The printers that render.c lists. */
 #pragma once
 
-#include "layout/picture.h"
+#include "layout/display.h"
+#include "lesson/outline.h"
 
-GString *markdown_render(const Lesson *const builds[2]);
-GString *json_render(const Lesson *const builds[2]);
-GString *html_render(const Lesson *const builds[2]);
-GString *svg_render(const Lesson *const builds[2], Size *size, GError **error);
-GString *png_from_svg(const GString *svg, Size size, GError **error);
+GString *markdown_print(const Outline *outline);
+GString *html_print(const Outline *outline);
+GString *json_print(const Outline *outline);
+
+GString *svg_print(const Shape *picture, const Templates *templates, GError **error);
+GString *png_print(const Shape *picture, const Templates *templates, GError **error);

@@ -250,7 +250,7 @@ static char *write_scenes(Script *script, const Lesson *lesson) {
             has_returned = follow(script, record, record->step == scene->last);
         }
         catch_up(script);
-        show(script, scene, lesson->analysis->templates);
+        show(script, scene, lesson->templates);
         command(script, "set $ss_next = %u", next ? next->number : 0);
         g_string_append(script->text, "end\n");
     }
@@ -283,8 +283,8 @@ static char *write_stack_mapping(Script *script) {
     return g_string_free(g_steal_pointer(&script->text), false);
 }
 
-static char *redirection(const Options *options) {
-    const char *path = options->run.stdin_path ? options->run.stdin_path : "/dev/null";
+static char *redirection(const RunOptions *run) {
+    const char *path = run->stdin_path ? run->stdin_path : "/dev/null";
     g_autofree char *printable = text_printable(path); /* a line end would start a command */
     g_autofree char *quoted = g_shell_quote(printable);
     return g_strconcat(" < ", quoted, NULL);
@@ -294,29 +294,28 @@ static char *hexadecimal(uint64_t number) {
     return g_strdup_printf("0x%" PRIx64, number);
 }
 
-static char *fill_skeleton(const Lesson *lesson, const Script *script, const char *map_stack,
-                           const char *scenes) {
+static char *fill_skeleton(const Lesson *lesson, const Script *script, const RunOptions *run,
+                           const char *map_stack, const char *scenes) {
     const Image *image = script->trace->image;
     const Cpu *cpu = cpu_for(script->arch);
     const Scene *first = lesson->scenes->len ? lesson->scenes->pdata[0] : NULL;
     g_autofree char *name = text_printable(image->program->name);
     g_autofree char *count = hexadecimal(lesson->scenes->len);
     g_autofree char *first_number = hexadecimal(first ? first->number : 0);
-    g_autofree char *redirect = redirection(lesson->analysis->options);
+    g_autofree char *redirect = redirection(run);
     g_autofree char *canary = hexadecimal(script->trace->canary);
     g_autofree char *entry = hexadecimal(image->elf_entry);
     g_autofree char *code = hexadecimal(cpu->syscall_code);
     g_autofree char *alignment = hexadecimal(cpu->code_alignment);
     return templates_fill(
-        lesson->analysis->templates, "gdb/script.gdb", "name", name, "triple", script->arch->triple,
-        "count", count, "first", first_number, "scenes", scenes, "redirect", redirect, "word",
-        script->word, "canary", canary, "entry", entry, "syscall_type",
+        lesson->templates, "gdb/script.gdb", "name", name, "triple", script->arch->triple, "count",
+        count, "first", first_number, "scenes", scenes, "redirect", redirect, "word", script->word,
+        "canary", canary, "entry", entry, "syscall_type",
         cpu->syscall_size == 2 ? "unsigned short" : "unsigned int", "syscall_code", code,
         "alignment", alignment, "map_stack", map_stack, NULL);
 }
 
-GBytes *gdb_script_render(const Lesson *lesson) {
-    const Trace *trace = lesson->analysis->trace;
+GBytes *gdb_script_write(const Lesson *lesson, const Trace *trace, const RunOptions *run) {
     g_autoptr(Cursor) cursor = cursor_new(trace);
     g_autoptr(GHashTable) arrivals = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(uint64_t));
@@ -333,6 +332,6 @@ GBytes *gdb_script_render(const Lesson *lesson) {
     g_autofree char *map_stack = write_stack_mapping(&script);
     script.text = g_string_new(NULL);
     g_autofree char *scenes = write_scenes(&script, lesson);
-    char *text = fill_skeleton(lesson, &script, map_stack, scenes);
+    char *text = fill_skeleton(lesson, &script, run, map_stack, scenes);
     return g_bytes_new_take(text, strlen(text));
 }

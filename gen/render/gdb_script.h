@@ -4,4 +4,4 @@
 
 #include "lesson/lesson.h"
 
-GBytes *gdb_script_render(const Lesson *lesson);
+GBytes *gdb_script_write(const Lesson *lesson, const Trace *trace, const RunOptions *run);

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/buffer.h"
 #include "base/text.h"
 #include "lesson/compare.h"
 #include "render/html.h"
@@ -52,13 +51,13 @@ static void append_token(Highlighter *highlighter, const char *tag, const char *
     }
 }
 
-static void append_source(GString *out, const Lesson *lesson, const Source *source) {
+static void append_source(GString *out, const Lesson *lesson, const ShownSource *source) {
     g_autoptr(GArray) numbers = g_array_new(TRUE, TRUE, sizeof(unsigned));
     g_autofree char *text = parts_source(lesson, source, numbers);
     Highlighter highlighter = {out, &g_array_index(numbers, unsigned, 0)};
     const char *done = text;
     g_autoptr(GRegex) tokens =
-        g_regex_new(source->language == LANGUAGE_C ? c_tokens : assembly_tokens,
+        g_regex_new(source->file.language == LANGUAGE_C ? c_tokens : assembly_tokens,
                     G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_string_append(out, "<pre class=\"ss-code\" tabindex=\"0\">");
@@ -78,8 +77,8 @@ static void append_source(GString *out, const Lesson *lesson, const Source *sour
 
 void html_append_sources(GString *out, const Lesson *lesson) {
     for (unsigned i = 0; i < lesson->sources->len; i++) {
-        const Source *source = lesson->sources->pdata[i];
-        g_autofree char *name = text_printable(source->name);
+        const ShownSource *source = lesson->sources->pdata[i];
+        g_autofree char *name = text_printable(source->file.name);
         g_string_append(out, "<div class=\"ss-source\">");
         markup_append_element(out, "p class=\"ss-file\"", name);
         append_source(out, lesson, source);
@@ -101,7 +100,7 @@ static void append_line(GString *out, const ListingLine *line, const char *comme
     markup_append(out, line->text + strlen(mnemonic));
     if (comment) {
         g_autofree char *text = g_strconcat("; ", comment, NULL);
-        buffer_pad(out, width - MIN(text_width(line->text), width) + 2);
+        text_append_spaces(out, width - MIN(text_width(line->text), width) + 2);
         markup_append_element(out, "i", text);
     }
     g_string_append(out, "\n</span>");
@@ -118,7 +117,7 @@ static void append_function(GString *page, const Lesson *lesson, const ListingFu
             append_label(out, line->label);
         append_line(out, line, with_comments ? line->comment : NULL, width);
     }
-    g_autofree char *shown = parts_verbatim(lesson->analysis->options, out->str);
+    g_autofree char *shown = parts_verbatim(lesson->view, out->str);
     g_string_append(page, shown);
 }
 
@@ -136,7 +135,7 @@ void html_append_both_listings(GString *out, const Lesson *const builds[2]) {
     for (unsigned which = 0; which < 2; which++) {
         g_autofree char *name = compare_name(builds, which);
         g_string_append(out, "<div>");
-        markup_append_inline(out, builds[0]->analysis->options, "p class=\"ss-file\"", name);
+        markup_append_inline(out, builds[0]->view, "p class=\"ss-file\"", name);
         g_string_append(out, "<pre class=\"ss-code\" tabindex=\"0\">");
         for (unsigned i = 0; i < names->len; i++) {
             const ListingFunction *function =

@@ -7,7 +7,6 @@
 #include "render/html.h"
 #include "render/markup.h"
 #include "render/parts.h"
-#include "trace/cursor.h"
 
 typedef struct {
     const Sheet *sheet;
@@ -15,8 +14,6 @@ typedef struct {
     GHashTable *indexes; /* a line to its place in `lines` */
     GString *line;
     GArray *previous, *current; /* unsigned: the lines of two steps in a row */
-    Cursor *cursor;             /* for what the steps that are not shown printed */
-    StepNumber last_shown;
 } Encoder;
 
 static void add_field(Encoder *encoder, const char *text) {
@@ -58,9 +55,8 @@ static void add_target(Encoder *encoder, const Diagram *diagram, uint64_t target
 
 static void add_row(Encoder *encoder, const Diagram *diagram, const Row *row) {
     const Slot *slot = row->slot;
-    bool is_blank = !slot || slot->role == ROLE_PADDING || slot->role == ROLE_UNUSED;
     start_line(encoder, "r");
-    add_field(encoder, is_blank ? "b" : "");
+    add_field(encoder, row_is_blank(row) ? "b" : "");
     g_string_append(encoder->line, row->has_register ? "m" : "");
     g_string_append(encoder->line, slot && slot->changed ? "c" : "");
     g_string_append(encoder->line, slot && slot->damaged ? "d" : "");
@@ -105,7 +101,7 @@ static void add_diagram(Encoder *encoder, const Diagram *diagram) {
     for (unsigned i = 0; i < diagram->registers->len; i++) {
         const RegisterLine *line = &g_array_index(diagram->registers, RegisterLine, i);
         start_line(encoder, "g");
-        add_field(encoder, i > 0 && line->source->changed ? "c" : "");
+        add_field(encoder, line->stands_out ? "c" : "");
         add_field(encoder, line->name.text);
         add_field(encoder, line->value.text);
         add_target(encoder, diagram, line->source->target);
@@ -131,40 +127,19 @@ static json_t *changed_lines(Encoder *encoder, const Diagram *diagram) {
     return lines;
 }
 
-static void append_bytes(GString *out, GBytes *bytes) {
-    if (!bytes || !g_bytes_get_size(bytes))
-        return;
-    g_autofree char *valid =
-        g_utf8_make_valid(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
-    g_string_append(out, valid);
-}
-
-static char *printed_up_to(Encoder *encoder, const Scene *scene) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    bool has_gap = encoder->cursor && scene->first > encoder->last_shown + 1;
-    for (const Record *record;
-         has_gap && (record = cursor_peek(encoder->cursor)) && record->step < scene->first;
-         cursor_apply(encoder->cursor)) {
-        if (record->detail && record->step > encoder->last_shown) {
-            append_bytes(text, record->detail->out);
-            append_bytes(text, record->detail->err);
-        }
-    }
-    encoder->last_shown = scene->last;
-    g_string_append(text, scene->output ? scene->output : "");
-    return parts_verbatim(encoder->sheet->options, text->str);
-}
-
 static int source_index(const Lesson *lesson, const Scene *scene) {
     for (unsigned i = 0; scene->line.source && i < lesson->sources->len; i++)
-        if (g_str_equal(((Source *)lesson->sources->pdata[i])->name, scene->line.source->name))
+        if (g_str_equal(((ShownSource *)lesson->sources->pdata[i])->file.name,
+                        scene->line.source->name))
             return (int)i;
     return -1;
 }
 
 static json_t *step_of(Encoder *encoder, const Diagram *diagram, uint64_t top) {
     const Scene *scene = diagram->scene;
-    g_autofree char *printed = printed_up_to(encoder, scene);
+    g_autofree char *output =
+        g_strconcat(scene->skipped_output ? scene->skipped_output : "", scene->output, NULL);
+    g_autofree char *printed = parts_verbatim(encoder->sheet->view, output);
     g_autoptr(GString) addresses = g_string_new(NULL);
     for (unsigned i = 0; i < scene->addresses->len; i++)
         g_string_append_printf(addresses, "%s%" PRIx64, i ? " " : "",
@@ -190,18 +165,15 @@ static uint64_t stack_top(const Lesson *lesson) {
 }
 
 static char *stepper_data(const Lesson *lesson) {
-    const Trace *trace = lesson->analysis->trace;
     g_autoptr(Sheet) sheet = sheet_new(lesson, DETAIL_OPEN);
     g_autoptr(GHashTable) indexes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) line = g_string_new(NULL);
     g_autoptr(GArray) previous = g_array_new(FALSE, FALSE, sizeof(unsigned));
     g_autoptr(GArray) current = g_array_new(FALSE, FALSE, sizeof(unsigned));
-    bool printed = trace->out->len || trace->err->len || trace->lost->len;
-    g_autoptr(Cursor) cursor = printed && !lesson->hidden_addresses ? cursor_new(trace) : NULL;
-    Encoder encoder = {sheet, json_array(), indexes, line, previous, current, cursor, 0};
+    Encoder encoder = {sheet, json_array(), indexes, line, previous, current};
     json_t *steps = json_array();
     uint64_t top =
-        lesson->hidden_addresses ? 0 : stack_top(lesson); /* depth would give answers away */
+        lesson_is_worksheet(lesson) ? 0 : stack_top(lesson); /* depth would give answers away */
     for (unsigned i = 0; i < lesson->scenes->len; i++)
         json_array_append_new(
             steps, step_of(&encoder, sheet_diagram(sheet, lesson->scenes->pdata[i]), top));
@@ -224,10 +196,9 @@ void html_append_stepper(GString *out, const Lesson *lesson, unsigned build, con
             g_string_append_c(quoted, *at);
     }
     free(data);
-    g_autoptr(GString) label = g_string_new(NULL);
-    markup_append(label, name);
+    g_autofree char *label = markup_escape(name);
     g_autofree char *html =
-        templates_fill(lesson->analysis->templates, "html/stepper.html", "build", build ? "1" : "0",
-                       "name", label->str, "data", quoted->str, NULL);
+        templates_fill(lesson->templates, "html/stepper.html", "build", build ? "1" : "0", "name",
+                       label, "data", quoted->str, NULL);
     g_string_append(out, html);
 }

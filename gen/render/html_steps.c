@@ -2,16 +2,16 @@
 #include "base/text.h"
 #include "layout/grid.h"
 #include "lesson/compare.h"
+#include "lesson/scene_parts.h"
 #include "render/html.h"
 #include "render/markup.h"
 #include "render/parts.h"
-#include "wording/phrases.h"
 
 enum { PHONE_COLUMNS = 56 }; /* a wider diagram may have to scroll, so the keyboard must reach it */
 
 typedef struct {
     GString *out, *line;
-    const Sheet *sheet;
+    Sheet *sheet;
 } StepsWriter;
 
 const char *html_band_class(const Band *band) {
@@ -31,7 +31,7 @@ static const char *row_tag(const Row *row) {
         return slot->changed ? "mark class=\"ss-damaged\"" : "u class=\"ss-damaged\"";
     if (slot->changed)
         return "mark";
-    return slot->role == ROLE_PADDING || slot->role == ROLE_UNUSED ? "i" : NULL;
+    return row_is_blank(row) ? "i" : NULL;
 }
 
 static void append_line(StepsWriter *writer, const char *tag) {
@@ -85,7 +85,7 @@ static void append_diagram(StepsWriter *writer, const Diagram *diagram) {
         const RegisterLine *line = &g_array_index(diagram->registers, RegisterLine, i);
         g_string_append_c(out, '\n');
         grid_append_register(writer->line, &writer->sheet->widths, line);
-        append_line(writer, i > 0 && line->source->changed ? "mark" : NULL);
+        append_line(writer, line->stands_out ? "mark" : NULL);
     }
     for (unsigned i = 0; i < diagram->asides->len; i++) {
         const Aside *aside = &g_array_index(diagram->asides, Aside, i);
@@ -96,9 +96,8 @@ static void append_diagram(StepsWriter *writer, const Diagram *diagram) {
 
 static void append_heading(GString *out, const Sheet *sheet, const Scene *scene,
                            const char *id_prefix) {
-    g_autofree char *name = parts_step_name(sheet->templates, scene);
-    g_autoptr(GString) addresses = g_string_new(NULL);
-    parts_append_addresses(addresses, scene);
+    g_autofree char *name = scene_name(sheet->lesson, scene);
+    g_autofree char *addresses = scene_addresses(scene);
     g_string_append_printf(out, "<h3><a href=\"#%sstep-%u\">", id_prefix, scene->number);
     markup_append(out, name);
     g_string_append(out, "</a>");
@@ -106,38 +105,60 @@ static void append_heading(GString *out, const Sheet *sheet, const Scene *scene,
         g_autofree char *text = text_printable(scene->instructions->pdata[i]);
         markup_append_element(g_string_append(out, i ? " + " : " — "), "code", text);
     }
-    markup_append_element(g_string_append_c(out, ' '), "small", addresses->str);
+    markup_append_element(g_string_append_c(out, ' '), "small", addresses);
     g_string_append(out, "</h3>\n");
 }
 
-static void append_narration(GString *out, const Sheet *sheet, const Scene *scene) {
-    const Options *options = sheet->options;
-    g_autofree char *statement = parts_statement(sheet->lesson, scene, true);
-    markup_append_inline(out, options, "p class=\"ss-line\"", statement);
-    if (scene->author_text) {
-        markup_append_prose(g_string_append(out, "<div class=\"ss-author\">"), options,
-                            scene->author_text);
-        g_string_append(out, "</div>");
-    }
-    markup_append_prose(out, options, scene->text);
-    for (unsigned i = 0; i < scene->events->len; i++) {
-        const Event *event = scene->events->pdata[i];
-        g_autofree char *prose = parts_event(sheet->templates, event);
-        markup_append_inline(out, options,
-                             event->kind == EVENT_TAIL_CALL ? "p class=\"ss-event\""
-                                                            : "p class=\"ss-event ss-hazard\"",
-                             prose);
-    }
-    if (scene->output) {
-        g_autofree char *output = parts_verbatim(options, scene->output);
-        g_string_append(out, "<div class=\"ss-printed\">");
-        markup_append_inline(out, options, "p", phrase_text(sheet->templates, PHRASE_SCENE_OUTPUT));
-        markup_append_element(g_string_append(out, "<pre>"), "samp", output);
-        g_string_append(out, "</pre></div>");
-    }
-    for (unsigned i = 0; i < scene->notes->len; i++) {
-        markup_append_prose(g_string_append(out, "<blockquote>"), options, scene->notes->pdata[i]);
-        g_string_append(out, "</blockquote>");
+static void append_wrapped(StepsWriter *writer, const char *open, const char *prose,
+                           const char *close) {
+    markup_append_prose(g_string_append(writer->out, open), writer->sheet->view, prose);
+    g_string_append(writer->out, close);
+}
+
+static void append_output(GString *out, const ViewOptions *view, const char *introduction,
+                          const char *output) {
+    g_autofree char *verbatim = parts_verbatim(view, output);
+    markup_append_inline(g_string_append(out, "<div class=\"ss-printed\">"), view, "p",
+                         introduction);
+    markup_append_element(g_string_append(out, "<pre>"), "samp", verbatim);
+    g_string_append(out, "</pre></div>");
+}
+
+static void append_part(StepsWriter *writer, const Scene *scene, const ScenePart *part,
+                        const char *id_prefix) {
+    GString *out = writer->out;
+    const ViewOptions *view = writer->sheet->view;
+    switch (part->kind) {
+    case SCENE_FOLDED:
+        markup_append_inline(out, view, "p class=\"ss-folded\"", part->text);
+        break;
+    case SCENE_HEADING:
+        append_heading(out, writer->sheet, scene, id_prefix);
+        break;
+    case SCENE_STATEMENT:
+        markup_append_inline(out, view, "p class=\"ss-line\"", part->text);
+        break;
+    case SCENE_AUTHOR_TEXT:
+        append_wrapped(writer, "<div class=\"ss-author\">", part->text, "</div>");
+        break;
+    case SCENE_TEXT:
+        markup_append_prose(out, view, part->text);
+        break;
+    case SCENE_EVENT:
+        markup_append_inline(out, view, "p class=\"ss-event\"", part->text);
+        break;
+    case SCENE_HAZARD:
+        markup_append_inline(out, view, "p class=\"ss-event ss-hazard\"", part->text);
+        break;
+    case SCENE_OUTPUT:
+        append_output(out, view, part->text, scene->output);
+        break;
+    case SCENE_NOTE:
+        append_wrapped(writer, "<blockquote>", part->text, "</blockquote>");
+        break;
+    case SCENE_STACK_DIAGRAM:
+        append_diagram(writer, sheet_diagram(writer->sheet, scene));
+        break;
     }
 }
 
@@ -156,13 +177,11 @@ void html_append_steps(GString *out, const Lesson *lesson, unsigned build, const
     StepsWriter writer = {out, line, sheet};
     open_sheet(out, sheet, attributes);
     for (unsigned i = 0; i < lesson->scenes->len && !parts_too_large(out); i++) {
-        const Diagram *diagram = sheet_diagram(sheet, lesson->scenes->pdata[i]);
-        g_string_append_printf(out, "\n<section id=\"%sstep-%u\">", id_prefix,
-                               diagram->scene->number);
-        markup_append_inline(out, sheet->options, "p class=\"ss-folded\"", diagram->scene->folded);
-        append_heading(out, sheet, diagram->scene, id_prefix);
-        append_narration(out, sheet, diagram->scene);
-        append_diagram(&writer, diagram);
+        const Scene *scene = lesson->scenes->pdata[i];
+        g_autoptr(GArray) parts = scene_parts(lesson, scene, true);
+        g_string_append_printf(out, "\n<section id=\"%sstep-%u\">", id_prefix, scene->number);
+        for (unsigned k = 0; k < parts->len; k++)
+            append_part(&writer, scene, &g_array_index(parts, ScenePart, k), id_prefix);
         g_string_append(out, "</section>");
     }
     g_string_append(out, "</div>\n");
@@ -189,7 +208,7 @@ void html_append_both_stacks(GString *out, const Lesson *const builds[2]) {
         g_autofree char *caption = compare_caption(builds, which, scene);
         StepsWriter writer = {out, line, sheet};
         open_sheet(out, sheet, "");
-        markup_append_inline(out, sheet->options, "p class=\"ss-file\"", caption);
+        markup_append_inline(out, sheet->view, "p class=\"ss-file\"", caption);
         g_string_append(out, "<figure>");
         append_stack(&writer, sheet_diagram(sheet, scene));
         g_string_append(out, "</figure></div>");

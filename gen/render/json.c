@@ -3,17 +3,11 @@
 #include <jansson.h>
 #include <string.h>
 
-#include "explain/cut_reason.h"
 #include "lesson/worksheet.h"
 #include "render/formats.h"
 #include "render/parts.h"
 
 enum { SCHEMA_VERSION = 1 };
-
-typedef struct {
-    const Lesson *lesson;
-    const Scene *scene;
-} SceneContext;
 
 static json_t *text_of(const char *text, gssize length) {
     if (!text)
@@ -74,7 +68,8 @@ static void put_bytes(json_t *object, const Slot *slot) {
             bytes, slot->bytes_known >> i & 1 ? json_sprintf("%02x", slot->bytes[i]) : json_null());
 }
 
-static void put_slots(json_t *owner, const GArray *slots, bool is_heap, SceneContext moment) {
+static void put_slots(json_t *owner, const GArray *slots, bool is_heap, const Lesson *lesson,
+                      const Scene *scene) {
     json_t *array = put_array(owner, "slots");
     for (unsigned i = 0; i < slots->len; i++) {
         const Slot *slot = &g_array_index(slots, Slot, i);
@@ -83,8 +78,7 @@ static void put_slots(json_t *owner, const GArray *slots, bool is_heap, SceneCon
             put_number(object, "folded", slot->folded);
             continue;
         }
-        bool is_withheld =
-            is_heap || worksheet_hides_address(moment.lesson, moment.scene, slot->address);
+        bool is_withheld = is_heap || worksheet_hides_address(lesson, scene, slot->address);
         put(object, "address", is_withheld ? json_null() : hex_of(slot->address));
         put_number(object, "size", slot->size);
         put_text(object, "role", role_name(slot->role));
@@ -95,7 +89,7 @@ static void put_slots(json_t *owner, const GArray *slots, bool is_heap, SceneCon
             put_text(object, "offset", slot->offset);
         if (slot->writer)
             put_number(object, "written_at", slot->writer);
-        if (moment.lesson->analysis->options->view.bytes)
+        if (lesson->view->bytes)
             put_bytes(object, slot);
         put_flag(object, "changed", slot->changed);
         put_flag(object, "red_zone", slot->red_zone);
@@ -104,7 +98,8 @@ static void put_slots(json_t *owner, const GArray *slots, bool is_heap, SceneCon
     }
 }
 
-static void add_frame(json_t *array, const FrameView *frame, SceneContext moment) {
+static void add_frame(json_t *array, const FrameView *frame, const Lesson *lesson,
+                      const Scene *scene) {
     json_t *object = add_object(array);
     if (frame->kind == FRAME_FOLDED) {
         put_number(object, "folded", frame->folded);
@@ -114,7 +109,7 @@ static void add_frame(json_t *array, const FrameView *frame, SceneContext moment
     put_text(object, "title", frame->title);
     put_flag(object, "library", frame->kind == FRAME_LIBRARY);
     put_strings(object, "inlined", frame->inlined);
-    put_slots(object, frame->slots, false, moment);
+    put_slots(object, frame->slots, false, lesson, scene);
     json_t *loose = frame->loose && frame->loose->len ? put_array(object, "variables") : NULL;
     for (unsigned i = 0; loose && i < frame->loose->len; i++) {
         const LooseVariable *variable = &g_array_index(frame->loose, LooseVariable, i);
@@ -125,14 +120,14 @@ static void add_frame(json_t *array, const FrameView *frame, SceneContext moment
     }
 }
 
-static void put_memory(json_t *step, SceneContext moment) {
-    const Snapshot *stack = moment.scene->stack;
+static void put_memory(json_t *step, const Lesson *lesson, const Scene *scene) {
+    const Snapshot *stack = scene->stack;
     json_t *frames = put_array(step, "frames"), *stale = NULL;
     for (unsigned i = 0; i < stack->frames->len; i++) {
         const FrameView *frame = stack->frames->pdata[i];
         if (frame->kind == FRAME_STALE && !stale)
             stale = put_array(step, "stale_frames");
-        add_frame(frame->kind == FRAME_STALE ? stale : frames, frame, moment);
+        add_frame(frame->kind == FRAME_STALE ? stale : frames, frame, lesson, scene);
     }
     json_t *objects = stack->panel->len ? put_array(step, "objects") : NULL;
     for (unsigned i = 0; i < stack->panel->len; i++) {
@@ -140,15 +135,15 @@ static void put_memory(json_t *step, SceneContext moment) {
         json_t *object = add_object(objects);
         put_text(object, "title", source->title);
         put_flag(object, "heap", source->is_heap);
-        put_slots(object, source->slots, source->is_heap, moment);
+        put_slots(object, source->slots, source->is_heap, lesson, scene);
     }
 }
 
-static json_t *registers_of(const Scene *scene, const Analysis *analysis) {
+static json_t *registers_of(const Scene *scene, const RunFacts *run) {
     json_t *object = json_object();
     for (unsigned i = 0; i < scene->registers->len; i++) {
         const RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);
-        put(object, analysis->image->arch->registers[row->reg].name,
+        put(object, run->register_names[row->reg],
             row->value && !row->hidden ? hex_of(row->bits) : json_null());
     }
     return object;
@@ -177,51 +172,46 @@ static json_t *step_of(const Lesson *lesson, const Scene *scene) {
     put_strings(step, "notes", scene->notes);
     if (scene->output)
         put_text(step, "output", scene->output);
-    put(step, "registers", registers_of(scene, lesson->analysis));
-    put_memory(step, (SceneContext){lesson, scene});
+    put(step, "registers", registers_of(scene, &lesson->run));
+    put_memory(step, lesson, scene);
     json_t *events = put_array(step, "events");
     for (unsigned i = 0; i < scene->events->len; i++) {
-        const Event *event = scene->events->pdata[i];
+        const SceneEvent *event = &g_array_index(scene->events, SceneEvent, i);
         json_t *object = add_object(events);
-        put_text(object, "kind", event_kind_name(event->kind));
+        put_text(object, "kind", event->kind);
         put_text(object, "text", event->text);
     }
     return step;
 }
 
-static json_t *ending_of(const Analysis *analysis) {
-    const Ending *ending = &analysis->trace->ending;
-    if (ending->kind == END_EXIT)
-        return json_pack("{sssi}", "kind", "exit", "status", ending->status);
-    if (ending->kind == END_SIGNAL)
-        return json_pack("{ssss}", "kind", "signal", "signal", trace_signal_name(ending->signal));
-    g_autofree char *reason = cut_reason_text(analysis->templates, analysis->image, &ending->cut);
-    return json_pack("{ssso}", "kind", "cut-short", "reason", text_of(reason, -1));
+static json_t *ending_of(const RunFacts *run) {
+    if (run->signal)
+        return json_pack("{ssss}", "kind", "signal", "signal", run->signal);
+    if (run->cut_short)
+        return json_pack("{ssso}", "kind", "cut-short", "reason", text_of(run->cut_short, -1));
+    return json_pack("{sssi}", "kind", "exit", "status", run->status);
 }
 
-static json_t *head_of(const Analysis *analysis) {
-    const Image *image = analysis->image;
+static json_t *head_of(const RunFacts *run) {
     json_t *head = json_object();
     put_number(head, "format", SCHEMA_VERSION);
-    put_text(head, "arch", image->arch->name);
-    put_text(head, "compiler", image->program->compiler);
-    put_text(head, "flags", image->program->flags);
-    put_number(head, "total_steps", analysis->trace->step_count);
+    put_text(head, "arch", run->arch);
+    put_text(head, "compiler", run->compiler);
+    put_text(head, "flags", run->flags);
+    put_number(head, "total_steps", run->step_count);
     return head;
 }
 
-static void put_results(json_t *head, const Analysis *analysis) {
-    const Image *image = analysis->image;
-    const Trace *trace = analysis->trace;
+static void put_results(json_t *head, const RunFacts *run) {
     json_t *sizes = json_object();
-    put(head, "stdout", text_of(trace->out->str, (gssize)trace->out->len));
-    put(head, "stderr", text_of(trace->err->str, (gssize)trace->err->len));
-    put(head, "end", ending_of(analysis));
-    put_number(head, "deepest_stack", analysis->deepest_bytes);
-    for (unsigned i = 0; i < image->functions->len; i++) {
-        const Function *function = image->functions->pdata[i];
-        g_autofree char *name = g_utf8_make_valid(function->name, -1);
-        put_number(sizes, name, analysis->frame_sizes[i]);
+    put(head, "stdout", text_of(run->out->str, (gssize)run->out->len));
+    put(head, "stderr", text_of(run->err->str, (gssize)run->err->len));
+    put(head, "end", ending_of(run));
+    put_number(head, "deepest_stack", run->deepest_bytes);
+    for (unsigned i = 0; i < run->frames->len; i++) {
+        const FrameSize *frame = &g_array_index(run->frames, FrameSize, i);
+        g_autofree char *name = g_utf8_make_valid(frame->function, -1);
+        put_number(sizes, name, frame->bytes);
     }
     put(head, "frame_sizes", sizes);
 }
@@ -229,7 +219,7 @@ static void put_results(json_t *head, const Analysis *analysis) {
 static void put_sources(json_t *head, const Lesson *lesson) {
     json_t *sources = put_array(head, "sources");
     for (unsigned i = 0; i < lesson->sources->len; i++) {
-        const Source *source = lesson->sources->pdata[i];
+        const Source *source = &((const ShownSource *)lesson->sources->pdata[i])->file;
         json_t *object = add_object(sources);
         put_text(object, "name", source->name);
         put_text(object, "text", source->text);
@@ -262,17 +252,18 @@ static void append_and_free(GString *out, json_t *value, size_t flags) {
 }
 
 /* Steps are written one at a time, one to a line, so that the whole tree is never in memory. */
-static void append_members(GString *out, const Lesson *lesson, const Options *options) {
-    size_t flags = options->view.ascii ? JSON_ENSURE_ASCII : 0;
-    json_t *head = head_of(lesson->analysis);
-    if (!lesson->hidden_addresses) /* a worksheet gives no answer away */
-        put_results(head, lesson->analysis);
-    if (options->product.part == PART_SOURCE)
+static void append_members(GString *out, const Lesson *lesson, const Outline *outline) {
+    Part part = outline->product->part;
+    size_t flags = outline->builds[0]->view->ascii ? JSON_ENSURE_ASCII : 0;
+    json_t *head = head_of(&lesson->run);
+    if (!lesson_is_worksheet(lesson)) /* which gives no answer away */
+        put_results(head, &lesson->run);
+    if (part == PART_SOURCE)
         put_sources(head, lesson);
-    if (options->product.part == PART_LISTING)
+    if (part == PART_LISTING)
         put_listing(head, lesson);
     append_and_free(out, head, flags | JSON_EMBED);
-    if (options->product.part == PART_SOURCE || options->product.part == PART_LISTING)
+    if (part == PART_SOURCE || part == PART_LISTING)
         return;
     g_string_append(out, ", \"steps\": [");
     for (unsigned i = 0; i < lesson->scenes->len && !parts_too_large(out); i++)
@@ -281,12 +272,11 @@ static void append_members(GString *out, const Lesson *lesson, const Options *op
     g_string_append(out, "\n]");
 }
 
-GString *json_render(const Lesson *const builds[2]) {
-    const Options *options = builds[0]->analysis->options;
+GString *json_print(const Outline *outline) {
     GString *out = g_string_new("{");
-    append_members(out, builds[0], options);
-    if (builds[1]) {
-        append_members(g_string_append(out, ", \"compare\": {"), builds[1], options);
+    append_members(out, outline->builds[0], outline);
+    if (outline->builds[1]) {
+        append_members(g_string_append(out, ", \"compare\": {"), outline->builds[1], outline);
         g_string_append_c(out, '}');
     }
     return g_string_append(out, "}\n");

@@ -20,6 +20,12 @@ void markup_append(GString *out, const char *text) {
     }
 }
 
+char *markup_escape(const char *text) {
+    GString *out = g_string_new(NULL);
+    markup_append(out, text);
+    return g_string_free(out, FALSE);
+}
+
 static void append_open(GString *out, const char *open) {
     g_string_append_c(g_string_append(g_string_append_c(out, '<'), open), '>');
 }
@@ -37,18 +43,17 @@ void markup_append_element(GString *out, const char *open, const char *text) {
     append_close(out, open);
 }
 
-void markup_append_prose(GString *out, const Options *options, const char *prose) {
-    g_autofree char *plain =
-        prose && options->view.ascii ? ascii_from_utf8(prose, ASCII_PROSE) : NULL;
+void markup_append_prose(GString *out, const ViewOptions *view, const char *prose) {
+    g_autofree char *plain = prose && view->ascii ? ascii_from_utf8(prose, ASCII_PROSE) : NULL;
     if (prose)
         prose_append_html(out, plain ? plain : prose);
 }
 
-void markup_append_inline(GString *out, const Options *options, const char *open,
+void markup_append_inline(GString *out, const ViewOptions *view, const char *open,
                           const char *prose) {
     if (!prose)
         return;
-    g_autofree char *plain = options->view.ascii ? ascii_from_utf8(prose, ASCII_PROSE) : NULL;
+    g_autofree char *plain = view->ascii ? ascii_from_utf8(prose, ASCII_PROSE) : NULL;
     append_open(out, open);
     prose_append_inline_html(out, plain ? plain : prose);
     append_close(out, open);

@@ -5,13 +5,14 @@
 
 /* Safe in content and in a quoted attribute. `text` is valid UTF-8 with no control characters. */
 void markup_append(GString *out, const char *text);
+char *markup_escape(const char *text);
 
 /* <tag>text</tag>, or nothing if there is no text. `open` may carry attributes. */
 void markup_append_element(GString *out, const char *open, const char *text);
 
 /* Prose as blocks, or as the content of one element. NULL gives nothing. */
-void markup_append_prose(GString *out, const Options *options, const char *prose);
-void markup_append_inline(GString *out, const Options *options, const char *open,
+void markup_append_prose(GString *out, const ViewOptions *view, const char *prose);
+void markup_append_inline(GString *out, const ViewOptions *view, const char *open,
                           const char *prose);
 
 /* Puts markup on one line and hides its braces, so that a Markdown processor takes it for one raw

@@ -38,7 +38,8 @@ static bool convert(const char *program, const GString *svg, double zoom, const 
                      g_strstrip(g_strdelimit(message->str, "\n", ' ')));
 }
 
-GString *png_from_svg(const GString *svg, Size size, GError **error) {
+GString *png_print(const Shape *picture, const Templates *templates, GError **error) {
+    Size size = picture->size;
     g_autofree char *program = g_find_program_in_path("rsvg-convert");
     if (!program) {
         error_set(error, "PNG needs rsvg-convert, which is not installed; install librsvg2-bin, or "
@@ -53,6 +54,7 @@ GString *png_from_svg(const GString *svg, Size size, GError **error) {
                          "--steps, or write SVG instead");
         return NULL;
     }
+    g_autoptr(GString) svg = svg_print(picture, templates, error);
     int files[STREAMS];
     for (int i = 0; i < STREAMS; i++)
         files[i] = memfd_create("stackstep", MFD_CLOEXEC);

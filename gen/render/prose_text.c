@@ -1,7 +1,6 @@
 /* Prose as plain text for a terminal. */
 #include <string.h>
 
-#include "base/buffer.h"
 #include "base/text.h"
 #include "layout/prose.h"
 
@@ -132,7 +131,7 @@ static void append_table_row(GString *out, cmark_node *row, const unsigned *widt
             const char *text = line < g_strv_length(lines) ? lines[line] : "";
             unsigned width = widths[MIN(i, MOST_COLUMNS - 1)];
             g_string_append(out, text);
-            buffer_pad(out, width - MIN(text_width(text), width) + COLUMN_GAP);
+            text_append_spaces(out, width - MIN(text_width(text), width) + COLUMN_GAP);
         }
         end_trimmed_line(out);
     }
@@ -148,7 +147,7 @@ static void append_table(GString *out, cmark_node *table, unsigned width) {
             continue;
         for (unsigned i = 0; i < count; i++) {
             append_rule(out, '-', widths[i]);
-            buffer_pad(out, COLUMN_GAP);
+            text_append_spaces(out, COLUMN_GAP);
         }
         end_trimmed_line(out);
     }

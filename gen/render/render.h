@@ -1,11 +1,12 @@
-/* Rendering: a story in the format, and the part, that its options ask for. */
+/* Rendering: a finished lesson in the format, and the part, that is asked for. */
 #pragma once
 
 #include "lesson/lesson.h"
 
 /* `other` is the second build of --compare, or NULL. HTML of any part but the whole page is a
  * fragment that can stand in a Markdown page, between blank lines. */
-GBytes *render_story(const Lesson *lesson, const Lesson *other, GError **error);
+GBytes *render_lesson(const Lesson *lesson, const Lesson *other, const ProductOptions *product,
+                      GError **error);
 
 typedef struct {
     const char *title, *summary; /* prose */

@@ -12,7 +12,7 @@ typedef struct {
 } View;
 
 static bool choose_named(LessonWriter *writer, RegisterSet *chosen, GError **error) {
-    g_auto(GStrv) names = g_strsplit_set(writer->options->view.registers, ", ", -1);
+    g_auto(GStrv) names = g_strsplit_set(writer->inputs->view->registers, ", ", -1);
     for (char **name = names; *name; name++) {
         Operand operand = {.reg = NO_REGISTER};
         if (**name && !arch_register_parse(writer->arch, *name, &operand))
@@ -30,7 +30,7 @@ static bool choose_named(LessonWriter *writer, RegisterSet *chosen, GError **err
 bool lesson_choose_registers(LessonWriter *writer, GError **error) {
     const Arch *arch = writer->arch;
     RegisterSet chosen = 0;
-    if (!writer->options->view.registers)
+    if (!writer->inputs->view->registers)
         chosen = (writer->analysis->used & ~register_bit(arch->flags)) | register_bit(arch->fp);
     else if (!choose_named(writer, &chosen, error))
         return false;
@@ -138,7 +138,7 @@ static const char *keep(const LessonWriter *writer, const char *text) {
 }
 
 static const char *register_name(const LessonWriter *writer, Register reg, unsigned size) {
-    return arch_spell_register(&writer->lesson->strings, writer->arch, writer->options->view.syntax,
+    return arch_spell_register(&writer->lesson->strings, writer->arch, writer->inputs->view->syntax,
                                reg, size, 0);
 }
 
@@ -212,7 +212,7 @@ static RegisterRow counter_row(LessonWriter *writer, const Telling *telling) {
     Words *words = &writer->words;
     const Record *record = telling->record;
     bool shows_next =
-        telling->transferred || writer->options->view.pc_next || writer->options->lesson.worksheet;
+        telling->transferred || writer->inputs->view->pc_next || writer->inputs->lesson->worksheet;
     uint64_t address = shows_next ? record->next_pc : record->instruction->address;
     bool in_library = trace_area(writer->analysis->trace, address) == AREA_LIBRARY ||
                       (!image_function_at(writer->image, address) &&
@@ -222,7 +222,7 @@ static RegisterRow counter_row(LessonWriter *writer, const Telling *telling) {
         .name = register_name(writer, writer->arch->pc, writer->arch->word),
         .value = keep(writer, in_library ? SAY(words, "remark.in-library") : HEX_TEXT(address)),
         .remark = keep(
-            writer, writer->options->view.pc_next && !telling->transferred ? NULL : telling->brief),
+            writer, writer->inputs->view->pc_next && !telling->transferred ? NULL : telling->brief),
         .changed = true,
         .bits = record->next_pc};
 }

@@ -6,6 +6,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "pipeline/lesson_inputs.h"
 #include "render/render.h"
 
 #define MOST_STEPS 40
@@ -54,10 +55,11 @@ static void walk(Options *options, unsigned choice) {
     g_autoptr(Run) run = run_new(options, &error);
     if (!fuzz_expect_answer(run, &error))
         return;
-    g_autoptr(Lesson) story = lesson_new(run->analysis, &error);
+    LessonInputs inputs = lesson_inputs(run->analysis, run->templates, options);
+    g_autoptr(Lesson) story = lesson_new(&inputs, &error);
     if (!fuzz_expect_answer(story, &error))
         return;
-    g_autoptr(GBytes) page = render_story(story, NULL, &error);
+    g_autoptr(GBytes) page = render_lesson(story, NULL, &options->product, &error);
     if (fuzz_expect_answer(page, &error))
         g_assert_true(
             g_utf8_validate_len(g_bytes_get_data(page, NULL), g_bytes_get_size(page), NULL));

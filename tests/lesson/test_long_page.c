@@ -41,8 +41,8 @@ static void test_reuse(const void *build) {
 static const char fib[] = "int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }\n"
                           "int main(void) { return fib(9); }\n";
 
-static char *text_of(const Lesson *story) {
-    g_autoptr(GBytes) page = render_story(story, NULL, NULL);
+static char *text_of(const Lesson *story, const ProductOptions *product) {
+    g_autoptr(GBytes) page = render_lesson(story, NULL, product, NULL);
     return g_strndup(g_bytes_get_data(page, NULL), g_bytes_get_size(page));
 }
 
@@ -50,7 +50,7 @@ static void test_threads(void) {
     g_autoptr(Run) run = example_run("fib.c", fib, "--steps all --group none");
     g_autoptr(Lesson) story = story_of(run);
     g_assert_cmpuint(story->scenes->len, >, LONG_STORY);
-    g_autofree char *page = text_of(story);
+    g_autofree char *page = text_of(story, &run->options->product);
     g_autoptr(Replay) replay = replay_new(run->analysis);
     const char *at = page;
     for (unsigned i = 0; i < story->scenes->len; i++) {

@@ -6,6 +6,7 @@
 #include "support/example.h"
 #include "support/lockstep.h"
 #include "support/recording.h"
+#include "support/story.h"
 #include "support/target.h"
 
 static void wait_for_socket(const Launch *launch) {
@@ -19,7 +20,7 @@ static void wait_for_socket(const Launch *launch) {
 /* `commands` follow the script. */
 static char *gdb_output(const Run *run, const Lesson *story, const char *commands) {
     g_autoptr(Launch) launch = launch_new(run);
-    g_autoptr(GBytes) script = gdb_script_render(story);
+    g_autoptr(GBytes) script = gdb_script_write(story, run->trace, &run->options->run);
     g_autofree char *text = g_strdup_printf("%.*s%s", (int)g_bytes_get_size(script),
                                             (const char *)g_bytes_get_data(script, NULL), commands);
     g_autofree char *path = g_build_filename(launch->folder, "script", NULL);
@@ -92,7 +93,7 @@ static void check_run(const Run *run) {
     if (!lockstep_is_possible(arch) ||
         !recording_needs(target_is_native(arch) ? "gdb" : "gdb-multiarch"))
         return;
-    g_autoptr(Lesson) story = lesson_new(run->analysis, NULL);
+    g_autoptr(Lesson) story = story_of(run);
     g_autofree char *output =
         gdb_output(run, story, "goto-step 0\nwhile $ss_next\nnext-step\nend\n");
     g_auto(GStrv) blocks = g_strsplit(output, "\nStep ", -1);

@@ -12,13 +12,13 @@ static void test_scene_order(void) {
     g_autoptr(Sample) sample = sample_new("");
     sample->options->product.part = PART_STEPS;
     Scene *scene = sample_add_leaf_call(sample);
-    Event event = {.kind = EVENT_DANGLING_POINTER, .text = "It dangles."};
+    SceneEvent event = {"dangling-pointer", "Warning: dangling pointer.", "It dangles.", true};
     scene->folded = "Some are folded.";
     scene->line.line = 4;
     scene->statement = "return x;";
     scene->author_text = "The author speaks.";
     scene->output = "a\tb\x1b\n```\n";
-    g_ptr_array_add(scene->events, &event);
+    g_array_append_val(scene->events, event);
     g_ptr_array_add(scene->notes, "One.\n\nTwo.");
     assert_holds(sample_render(sample), "*Some are folded.*\n\n"
                                         "### Step 1 — `nop` [0x401012]\n\n"
@@ -46,10 +46,8 @@ static void test_group_headings(void) {
 
 static void test_source_keeps_its_numbers(void) {
     g_autoptr(Sample) sample = sample_new("");
-    Source original = {.name = "a.c",
-                       .text = "//: Hello.\n\nint a;\n  //: Hm.\nint b;\n\nint c;\n"};
-    Source stripped = {.name = "a.c", .text = "\n\nint a;\n\nint b;\n\nint c;\n"};
-    g_ptr_array_add(sample->image.sources, &original);
+    ShownSource stripped = {{.name = "a.c", .text = "\n\nint a;\n\nint b;\n\nint c;\n"},
+                            "//: Hello.\n\nint a;\n  //: Hm.\nint b;\n\nint c;\n"};
     g_ptr_array_add(sample->story.sources, &stripped);
     assert_holds(sample_render(sample), "```c\nint a;\nint b;\n\nint c;\n```");
     sample->options->product.format = FORMAT_HTML;
@@ -108,10 +106,10 @@ static void test_author_text_is_confined(void) {
     }
 }
 
-static Sample *hostile_sample(const char *flags, Source *source) {
+static Sample *hostile_sample(const char *flags, ShownSource *source) {
     Sample *sample = sample_new(flags);
     Scene *scene = sample_add_leaf_call(sample);
-    *source = (Source){.name = "é" HOSTILE, .text = "\x01 é " HOSTILE "\n"};
+    *source = (ShownSource){{.name = "é" HOSTILE, .text = "\x01 é " HOSTILE "\n"}, ""};
     g_ptr_array_add(sample->story.sources, source);
     sample->story.title = "é </title><b onclick='x'>";
     scene->statement = scene->author_text = HOSTILE " &eacute; 語";
@@ -130,7 +128,7 @@ static void assert_well_formed(const char *svg) {
 }
 
 static void test_text_stays_text(void) {
-    Source source;
+    ShownSource source;
     g_autoptr(Sample) sample = hostile_sample("", &source);
     const Format formats[] = {FORMAT_HTML, FORMAT_SVG};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
@@ -145,7 +143,7 @@ static void test_text_stays_text(void) {
 }
 
 static void test_fragments_are_inert(void) {
-    Source source;
+    ShownSource source;
     g_autoptr(Sample) sample = hostile_sample("--format html", &source);
     for (Part part = PART_STEPS; part <= PART_SOURCE; part++) {
         sample->options->product.part = part;
@@ -158,7 +156,7 @@ static void test_fragments_are_inert(void) {
 }
 
 static void test_ascii_everywhere(void) {
-    Source source;
+    ShownSource source;
     g_autoptr(Sample) sample = hostile_sample("--ascii", &source);
     const Format formats[] = {FORMAT_MD, FORMAT_TEXT, FORMAT_HTML, FORMAT_SVG, FORMAT_JSON};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
@@ -172,8 +170,9 @@ static void test_json(void) {
     sample_add_leaf_call(sample);
     sample_add_frame(sample, FRAME_FOLDED, "", 0)->folded = 70;
     sample_add_frame(sample, FRAME_STALE, "gone", 0);
-    sample->trace.ending = (Ending){.kind = END_SIGNAL, .signal = 11};
-    g_string_append(sample->trace.out, "a\xff");
+    g_autoptr(GString) printed = g_string_new("a\xff");
+    sample->story.run.signal = "SIGSEGV";
+    sample->story.run.out = printed;
     json_t *page = json_loads(sample_render(sample), JSON_REJECT_DUPLICATES, NULL), *slots = NULL;
     const char *out = NULL, *signal = NULL, *rax = NULL, *stale = NULL;
     int folded = 0;
@@ -220,7 +219,7 @@ static void test_arrows_reach_the_byte(void) {
 
 static void assert_refused(Sample *sample, const char *message) {
     g_autoptr(GError) error = NULL;
-    g_assert_null(render_story(&sample->story, NULL, &error));
+    g_assert_null(render_lesson(&sample->story, NULL, &sample->options->product, &error));
     assert_holds(error->message, message);
 }
 
@@ -231,7 +230,7 @@ static void test_choosing_pictures(void) {
     sample_add_leaf_call(sample);
     assert_holds(sample_render(sample), "Step 2");
     assert_lacks(sample_render(sample), "Step 1");
-    sample->options->plan.steps = g_strdup("1-2");
+    sample->story.has_chosen_steps = true;
     assert_refused(sample, "--poster");
     sample->options->product.poster = true;
     assert_holds(sample_render(sample), "Step 1");

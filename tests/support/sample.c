@@ -38,22 +38,22 @@ Sample *sample_new(const char *flags) {
     sample->options = options_new();
     g_assert_true(options_parse_text(sample->options, flags, FROM_COMMAND_LINE, NULL));
     sample->templates = templates_load(NULL, NULL);
-    sample->program = (Program){.arch = arch_default(), .name = "sample.c"};
-    sample->image = (Image){.target = target_of(arch_default()),
-                            .arch = arch_default(),
-                            .program = &sample->program,
-                            .functions = new_list(sample),
-                            .sources = new_list(sample)};
-    GString *nothing = g_string_new(NULL);
-    GArray *stacks = g_array_new(FALSE, FALSE, sizeof(Range));
-    g_array_append_vals(stacks, &(Range){0x7f000000, 0x7ffe0000}, 1);
-    g_ptr_array_add(sample->arrays, stacks);
-    sample->trace = (Trace){.stacks = stacks, .out = nothing, .err = nothing, .lost = nothing};
-    sample->analysis = (Analysis){.image = &sample->image,
-                                  .trace = &sample->trace,
-                                  .options = sample->options,
-                                  .templates = sample->templates};
-    sample->story = (Lesson){.analysis = &sample->analysis,
+    const Arch *arch = arch_default();
+    static const GString nothing = {.str = ""};
+    RunFacts run = {.arch = arch->name,
+                    .word = arch->word,
+                    .sp_name = "rsp",
+                    .fp_name = "rbp",
+                    .stack = {0x7f000000, 0x7ffe0000},
+                    .frames = new_array(sample, sizeof(FrameSize)),
+                    .out = &nothing,
+                    .err = &nothing};
+    for (unsigned i = 0; i < arch->register_count; i++)
+        run.register_names[i] = arch->registers[i].name;
+    sample->story = (Lesson){.templates = sample->templates,
+                             .view = &sample->options->view,
+                             .run = run,
+                             .identity = "sample",
                              .title = "A sample",
                              .introduction = "It begins.",
                              .primer = new_list(sample),
@@ -69,7 +69,6 @@ void sample_free(Sample *sample) {
     g_ptr_array_unref(sample->blocks);
     g_ptr_array_unref(sample->arrays);
     g_ptr_array_unref(sample->lists);
-    g_string_free(sample->trace.out, TRUE);
     templates_free(sample->templates);
     options_free(sample->options);
     g_free(sample);
@@ -92,7 +91,7 @@ Scene *sample_add_scene(Sample *sample, unsigned depth, uint64_t sp, uint64_t fp
                      .depth = depth,
                      .text = "It happens.",
                      .notes = new_list(sample),
-                     .events = new_list(sample),
+                     .events = new_array(sample, sizeof(SceneEvent)),
                      .stack = stack,
                      .registers = new_array(sample, sizeof(RegisterRow))};
     g_ptr_array_add(scene->instructions, "nop");
@@ -139,7 +138,7 @@ RegisterRow *sample_add_register(Sample *sample, const char *name, const char *v
                                  const char *remark) {
     RegisterRow *row = add_zeroed(sample->scene->registers);
     Operand operand = {0};
-    g_assert_true(arch_register_parse(sample->image.arch, name, &operand));
+    g_assert_true(arch_register_parse(arch_default(), name, &operand));
     *row = (RegisterRow){.reg = operand.reg,
                          .name = (char *)name,
                          .value = (char *)value,
@@ -174,7 +173,7 @@ Scene *sample_add_leaf_call(Sample *sample) {
 
 const char *sample_render(Sample *sample) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) page = render_story(&sample->story, NULL, &error);
+    g_autoptr(GBytes) page = render_lesson(&sample->story, NULL, &sample->options->product, &error);
     g_assert_no_error(error);
     return keep(sample->blocks, g_strndup(g_bytes_get_data(page, NULL), g_bytes_get_size(page)));
 }

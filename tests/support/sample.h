@@ -1,14 +1,10 @@
-/* Stories built by hand, for testing what is drawn apart from how a run is explained. */
+/* Lessons built by hand, for testing what is drawn apart from how a run is explained. */
 #pragma once
 
 #include "lesson/lesson.h"
 
 typedef struct {
     Lesson story;
-    Analysis analysis;
-    Image image;
-    Trace trace;
-    Program program;
     Options *options;
     Templates *templates;
     Scene *scene;                       /* the last one added */
@@ -17,7 +13,7 @@ typedef struct {
     GPtrArray *blocks, *arrays, *lists; /* all that must be freed */
 } Sample;
 
-/* An x86-64 story with no scenes. `flags` is written as on a command line. */
+/* An x86-64 lesson with no scenes. `flags` is written as on a command line. */
 Sample *sample_new(const char *flags);
 void sample_free(Sample *sample);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sample, sample_free)
@@ -38,7 +34,7 @@ RegisterRow *sample_add_register(Sample *sample, const char *name, const char *v
 /* A scene inside `add`, called from `main`, with its variables in the red zone. */
 Scene *sample_add_leaf_call(Sample *sample);
 
-/* What render_story gives, which must succeed. */
+/* What render_lesson gives, which must succeed. */
 const char *sample_render(Sample *sample);
 
 void assert_holds(const char *page, const char *piece);

@@ -1,10 +1,12 @@
 #include "support/story.h"
+#include "pipeline/lesson_inputs.h"
 
 #include <string.h>
 
 Lesson *story_of(const Run *run) {
     g_autoptr(GError) error = NULL;
-    Lesson *story = lesson_new(run->analysis, &error);
+    LessonInputs inputs = lesson_inputs(run->analysis, run->templates, run->options);
+    Lesson *story = lesson_new(&inputs, &error);
     g_assert_no_error(error);
     return story;
 }
@@ -40,7 +42,7 @@ unsigned story_count_notes(const Lesson *story, const char *text) {
 
 char *story_register(const Lesson *story, const Scene *scene, const char *name) {
     Operand operand;
-    g_assert_true(arch_register_parse(story->analysis->image->arch, name, &operand));
+    g_assert_true(arch_register_parse(arch_by_name(story->run.arch, NULL), name, &operand));
     for (unsigned i = 0; i < scene->registers->len; i++) {
         const RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);
         if (row->reg == operand.reg)

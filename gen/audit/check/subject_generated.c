@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "lesson/worksheet.h"
 #include "options/table.h"
+#include "pipeline/lesson_inputs.h"
 #include "pipeline/source_options.h"
 #include "publish/region.h"
 #include "render/render.h"
@@ -54,12 +55,14 @@ static bool is_pages_code(const Subject *subject, const Claims *claims) {
 static bool redraw(Subject *subject, GError **error) {
     for (unsigned i = 0; i < G_N_ELEMENTS(subject->runs) && subject->runs[i]; i++) {
         const Run *run = subject->runs[i];
-        if (!(subject->stories[i] = lesson_new(run->analysis, error)) ||
+        LessonInputs inputs = lesson_inputs(run->analysis, run->templates, run->options);
+        if (!(subject->stories[i] = lesson_new(&inputs, error)) ||
             (run->options->lesson.worksheet && !run->options->lesson.key &&
-             !worksheet_blank(subject->stories[i], error)))
+             !worksheet_blank(subject->stories[i], &inputs, error)))
             return false;
     }
-    g_autoptr(GBytes) page = render_story(subject->stories[0], subject->stories[1], error);
+    g_autoptr(GBytes) page = render_lesson(subject->stories[0], subject->stories[1],
+                                           &subject->runs[0]->options->product, error);
     if (!page)
         return false;
     g_autofree char *text =

@@ -1,0 +1,71 @@
+#include "lesson/scene_parts.h"
+
+#include "base/buffer.h"
+#include "base/text.h"
+#include "wording/phrases.h"
+
+char *scene_name(const Lesson *lesson, const Scene *scene) {
+    return phrase_fill(lesson->templates, PHRASE_SCENE_STEP, "number", DECIMAL_TEXT(scene->number),
+                       NULL);
+}
+
+char *scene_addresses(const Scene *scene) {
+    const GArray *addresses = scene->addresses;
+    const char *first = HEX_TEXT(g_array_index(addresses, uint64_t, 0));
+    const char *last = HEX_TEXT(g_array_index(addresses, uint64_t, addresses->len - 1));
+    if (addresses->len == 1)
+        return g_strconcat("[", first, "]", NULL);
+    return g_strconcat("[", first, addresses->len == 2 ? " / " : "–", last, "]", NULL);
+}
+
+static char *heading_of(const Lesson *lesson, const Scene *scene) {
+    g_autofree char *name = scene_name(lesson, scene);
+    g_autofree char *addresses = scene_addresses(scene);
+    GString *out = g_string_new(name);
+    for (unsigned i = 0; i < scene->instructions->len; i++)
+        text_append_code(g_string_append(out, i ? " + " : " — "), scene->instructions->pdata[i]);
+    return g_string_free(g_string_append(g_string_append_c(out, ' '), addresses), FALSE);
+}
+
+static char *statement_of(const Lesson *lesson, const Scene *scene, bool numbered) {
+    if (!scene->statement)
+        return NULL;
+    g_autofree char *statement = text_code(scene->statement);
+    bool names_file = lesson->sources->len > 1 && scene->line.source;
+    g_autofree char *file = names_file ? text_code(scene->line.source->name) : NULL;
+    PhraseId id = numbered ? (names_file ? PHRASE_SCENE_FILE_LINE : PHRASE_SCENE_LINE)
+                           : (names_file ? PHRASE_SCENE_FILE_STATEMENT : PHRASE_SCENE_STATEMENT);
+    return phrase_fill(lesson->templates, id, "file", file, "line", DECIMAL_TEXT(scene->line.line),
+                       "statement", statement, NULL);
+}
+
+static void part_clear(void *part) {
+    g_free(((ScenePart *)part)->text);
+}
+
+/* Takes over the text. Without any there is no part. */
+static void add(GArray *parts, ScenePartKind kind, char *text) {
+    if (text)
+        g_array_append_vals(parts, &(ScenePart){kind, text}, 1);
+}
+
+GArray *scene_parts(const Lesson *lesson, const Scene *scene, bool has_line_numbers) {
+    GArray *parts = g_array_new(FALSE, FALSE, sizeof(ScenePart));
+    g_array_set_clear_func(parts, part_clear);
+    add(parts, SCENE_FOLDED, g_strdup(scene->folded));
+    add(parts, SCENE_HEADING, heading_of(lesson, scene));
+    add(parts, SCENE_STATEMENT, statement_of(lesson, scene, has_line_numbers));
+    add(parts, SCENE_AUTHOR_TEXT, g_strdup(scene->author_text));
+    add(parts, SCENE_TEXT, g_strdup(scene->text));
+    for (unsigned i = 0; i < scene->events->len; i++) {
+        const SceneEvent *event = &g_array_index(scene->events, SceneEvent, i);
+        add(parts, event->is_hazard ? SCENE_HAZARD : SCENE_EVENT,
+            g_strdup_printf("**%s** %s", event->title, event->text));
+    }
+    if (scene->output)
+        add(parts, SCENE_OUTPUT, g_strdup(phrase_text(lesson->templates, PHRASE_SCENE_OUTPUT)));
+    for (unsigned i = 0; i < scene->notes->len; i++)
+        add(parts, SCENE_NOTE, g_strdup(scene->notes->pdata[i]));
+    g_array_append_vals(parts, &(ScenePart){.kind = SCENE_STACK_DIAGRAM}, 1);
+    return parts;
+}

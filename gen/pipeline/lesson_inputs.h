@@ -1,0 +1,10 @@
+/* Picks out of all the options the groups that a lesson reads. */
+#pragma once
+
+#include "lesson/lesson.h"
+
+static inline LessonInputs lesson_inputs(const Analysis *analysis, const Templates *templates,
+                                         const Options *options) {
+    return (LessonInputs){analysis,       templates,        &options->build, &options->run,
+                          &options->plan, &options->lesson, &options->view,  options->product.part};
+}
