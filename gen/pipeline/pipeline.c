@@ -12,7 +12,7 @@
 #include "pipeline/lesson_inputs.h"
 #include "pipeline/origin.h"
 #include "pipeline/source_options.h"
-#include "render/gdb_script.h"
+#include "gdb/script.h"
 #include "render/render.h"
 #include "wording/embedded.h"
 

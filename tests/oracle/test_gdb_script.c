@@ -2,7 +2,7 @@
 #include <signal.h>
 #include <sys/wait.h>
 
-#include "render/gdb_script.h"
+#include "gdb/script.h"
 #include "support/example.h"
 #include "support/lockstep.h"
 #include "support/recording.h"

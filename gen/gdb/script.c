@@ -1,7 +1,7 @@
 /* The script runs from one stop to the next by a breakpoint that is passed a counted number of
  * times. It stops after each scene, and wherever control crosses between the C library and the
  * example, to switch stacks there as the machine does. */
-#include "render/gdb_script.h"
+#include "gdb/script.h"
 
 #include <inttypes.h>
 
