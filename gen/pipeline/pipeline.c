@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "explain/cut_reason.h"
+#include "gdb/script.h"
 #include "inspect/quote.h"
 #include "lesson/worksheet.h"
 #include "pipeline/cache.h"
@@ -12,7 +13,6 @@
 #include "pipeline/lesson_inputs.h"
 #include "pipeline/origin.h"
 #include "pipeline/source_options.h"
-#include "gdb/script.h"
 #include "render/render.h"
 #include "wording/embedded.h"
 
