@@ -5,7 +5,7 @@
 
 #include "base/range.h"
 #include "compile/compile.h"
-#include "image/type.h"
+#include "target/abi/type.h"
 #include "target/target.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/range.h"
-#include "image/type.h"
+#include "target/abi/type.h"
 
 #define X87_BYTES 10U /* of a long double that are not padding */
 

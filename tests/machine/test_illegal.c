@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
-#include "machine/cpu_x86.h"
+#include "target/isa/x86/cpu.h"
 #include "support/recording.h"
 #include "support/story.h"
 

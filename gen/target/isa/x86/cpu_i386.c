@@ -1,6 +1,6 @@
 #include <elf.h>
 
-#include "machine/cpu_x86.h"
+#include "target/isa/x86/cpu.h"
 #include "machine/syscalls.h"
 
 enum { STACK_ENTRY = 3, DATA_ENTRY = 5, ENTRY_COUNT = 16, USER = 3 };

@@ -1,6 +1,6 @@
 #include <elf.h>
 
-#include "machine/cpu_x86.h"
+#include "target/isa/x86/cpu.h"
 #include "machine/syscalls.h"
 
 static void on_syscall(uc_engine *engine, void *data) {

@@ -1,4 +1,4 @@
-#include "machine/cpu_x86.h"
+#include "target/isa/x86/cpu.h"
 
 enum { FLAG_CF = 1, FLAG_PF = 4, FLAG_AF = 0x10, FLAG_ZF = 0x40, FLAG_SF = 0x80, FLAG_OF = 0x800 };
 
