@@ -17,9 +17,9 @@ static bool text_has(const char *text, const char *pattern) {
     return g_regex_match_simple(pattern, text, G_REGEX_MULTILINE | G_REGEX_CASELESS, 0);
 }
 
-static Dialect find_dialect(const Source *source, const Arch *arch) {
+static Dialect find_dialect(const Source *source, const Target *target) {
     const char *text = source->text;
-    if (!arch_toolchain(arch)->nasm_format || text_has(text, "^\\h*\\.(intel|att)_syntax"))
+    if (!target->toolchain.nasm_format || text_has(text, "^\\h*\\.(intel|att)_syntax"))
         return DIALECT_GNU;
     bool named_nasm = text_has(source->name, "\\.n?asm$");
     if (text_has(text, "^[^\"';#\n]*[\\s(,*]%(r[a-z0-9]{1,3}|e[a-z]{2}|[a-d][lx]|xmm\\d+)\\b") ||
@@ -156,16 +156,16 @@ static void line_clear(AssemblyLine *line) {
     g_free(line->comment);
 }
 
-Assembly *assembly_read(const Source *source, const Arch *arch) {
+Assembly *assembly_read(const Source *source, const Target *target) {
     g_autoptr(GRegex) label =
         g_regex_new("^(?|([\\w.$?@]+):|(\"[^\"]+\"):|(\\w[^(]*\\(.*[\\w\\])]):$|"
                     "([\\w.]+)\\s+(?=(?:d[bwdq]|res[bwdq]|times)\\s))",
                     G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GHashTable) demangled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    AssemblyReader reader = {.dialect = find_dialect(source, arch),
+    AssemblyReader reader = {.dialect = find_dialect(source, target),
                              .label = label,
                              .demangled = demangled,
-                             .hash_comments = arch_toolchain(arch)->hash_comments};
+                             .hash_comments = target->toolchain.hash_comments};
     Assembly *assembly = g_new(Assembly, 1);
     *assembly = (Assembly){
         .dialect = reader.dialect,

@@ -26,7 +26,7 @@ typedef struct {
     bool may_be_compiled; /* a compiler signed it, or it is laid out as Compiler Explorer does */
 } Assembly;
 
-Assembly *assembly_read(const Source *source, const Arch *arch);
+Assembly *assembly_read(const Source *source, const Target *target);
 void assembly_free(Assembly *assembly);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assembly, assembly_free)
 

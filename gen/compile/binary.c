@@ -92,9 +92,9 @@ static void find_sources(Build *build, const ElfObject *object) {
 static bool check_target(Build *build, const ElfObject *object, GError **error) {
     const char *input = build->options->inputs[0];
     const GElf_Ehdr *header = &object->header;
-    const Arch *arch = build->program->arch = arch_by_elf_machine(header->e_machine);
-    if (!arch || header->e_ident[EI_DATA] != ELFDATA2LSB ||
-        header->e_ident[EI_CLASS] != (arch->word == 8 ? ELFCLASS64 : ELFCLASS32))
+    const Target *target = build->program->target =
+        target_by_elf(header->e_ident, header->e_machine);
+    if (!target)
         return error_set(error,
                          "%s is built for a processor that stackstep does not emulate; give "
                          "its source instead",
@@ -102,11 +102,12 @@ static bool check_target(Build *build, const ElfObject *object, GError **error) 
     if (header->e_type != ET_EXEC && (header->e_type != ET_DYN || !header->e_entry))
         return error_set(error, "%s is not a whole program; link it, or give its source instead",
                          input);
-    const Arch *asked = build->options->arch ? arch_by_name(build->options->arch, error) : arch;
-    if (asked && asked != arch)
+    const Target *asked =
+        build->options->arch ? target_by_name(build->options->arch, error) : target;
+    if (asked && asked != target)
         error_set(error, "%s is built for %s, not %s; leave --arch out, or give its source instead",
-                  input, arch->name, asked->name);
-    return asked == arch;
+                  input, target->arch->name, asked->arch->name);
+    return asked == target;
 }
 
 bool build_load_binary(Build *build, GError **error) {
@@ -130,5 +131,5 @@ bool build_load_binary(Build *build, GError **error) {
     program->producer = binary_producer(object);
     find_sources(build, object);
     return !object_section_named(object, ".interp") ||
-           toolchain_require_library(program->arch, build->options, build->paths, error);
+           toolchain_require_library(program->target, build->options, build->paths, error);
 }

@@ -53,7 +53,7 @@ Program *compile_program(const BuildOptions *options, const PathOptions *paths, 
     if (!build_by_kind(&build, error))
         return NULL;
     g_autofree char *sysroot = build_sysroot(&build);
-    build.program->library_dir = toolchain_library_dir(build.program->arch, sysroot);
+    build.program->library_dir = toolchain_library_dir(build.program->target, sysroot);
     if (build.messages->len)
         build.program->diagnostics = g_strdup(build.messages->str);
     return g_steal_pointer(&build.program);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "options/options.h"
-#include "target/arch.h"
+#include "target/target.h"
 
 typedef enum { LANGUAGE_C, LANGUAGE_ASSEMBLY, LANGUAGE_LISTING } Language;
 
@@ -30,7 +30,7 @@ typedef struct {
 } ListedInstruction;
 
 typedef struct {
-    const Arch *arch;
+    const Target *target;
     GBytes *elf;        /* empty for a listing */
     char *name;         /* the first input's base name; without its extension it is argv[0] */
     GPtrArray *sources; /* Source: the inputs, then their local headers; or those an ELF names */

@@ -51,7 +51,7 @@ static bool has_own_start(const Build *build) {
 /* The defaults that decide what code comes out, but for those that the user's flags replace. */
 static void add_code_flags(const Build *build, GPtrArray *flags) {
     const char *level = build->options->optimize ? build->options->optimize : "0";
-    const char *no_hardening = arch_toolchain(build->program->arch)->no_hardening;
+    const char *no_hardening = build->program->target->toolchain.no_hardening;
     bool pie = is_position_independent(build);
     if (has_c(build) && !has_flag_like(build, "-O*"))
         g_ptr_array_add(flags, g_strconcat("-O", level, NULL));
@@ -102,7 +102,7 @@ static void add_sysroot(const Build *build, GPtrArray *command) {
         return;
     g_autofree char *sysroot = build_sysroot(build);
     g_autofree char *start_files =
-        toolchain_start_files_dir(build->toolchain, build->program->arch, sysroot);
+        toolchain_start_files_dir(build->toolchain, build->program->target, sysroot);
     command_add(command, "--sysroot", sysroot, NULL);
     if (start_files)
         command_add(command, "-B", start_files, "-L", start_files, NULL);
@@ -187,9 +187,9 @@ static bool choose_tools(Build *build, GError **error) {
         return error_set(error,
                          "code built for this machine's own CPU cannot be emulated, and would "
                          "differ elsewhere; leave -march=native out of --cflags");
-    return (program->arch = toolchain_arch(build->options, error)) &&
+    return (program->target = toolchain_target(build->options, error)) &&
            build_prepare_tools(build, build->options->cc, error) &&
-           toolchain_require_start_files(build->toolchain, program->arch, build->options,
+           toolchain_require_start_files(build->toolchain, program->target, build->options,
                                          build->paths, error);
 }
 
@@ -201,10 +201,11 @@ static bool read_program(Build *build, GError **error) {
     if (!(program->elf = text_read_bytes(path, LIMIT_INPUT_SIZE, error)))
         return false;
     g_autoptr(ElfObject) object = object_open(program->elf);
-    if (!object || object->header.e_machine != program->arch->elf_machine)
+    if (!object ||
+        target_by_elf(object->header.e_ident, object->header.e_machine) != program->target)
         return error_set(error,
                          "the compiler made no program for %s; check --arch, --cc and --cflags",
-                         program->arch->name);
+                         program->target->arch->name);
     const char *family = build->toolchain->is_clang ? "clang" : "gcc";
     program->producer = binary_producer(object);
     bool names_driver = program->producer && g_str_has_prefix(program->producer, family);

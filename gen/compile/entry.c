@@ -61,7 +61,7 @@ static bool is_assembly_label(const Build *build, const char *name) {
         const Source *source = sources->pdata[i];
         if (source->language != LANGUAGE_ASSEMBLY)
             continue;
-        g_autoptr(Assembly) assembly = assembly_read(source, build->program->arch);
+        g_autoptr(Assembly) assembly = assembly_read(source, build->program->target);
         if (assembly_defines(assembly, name))
             return true;
     }

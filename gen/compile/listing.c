@@ -129,17 +129,17 @@ static bool mentions_register(const GArray *listing, const Arch *arch, Register 
 }
 
 /* objdump names the architecture. Any other listing gives it away by its registers. */
-static const Arch *infer_arch(const GArray *listing, const char *text) {
-    for (unsigned i = 0; arch_at(i); i++)
-        if (strstr(text, arch_toolchain(arch_at(i))->objdump_format))
-            return arch_at(i);
-    for (unsigned i = 0; arch_at(i); i++) {
-        const Arch *arch = arch_at(i);
-        if (mentions_register(listing, arch, arch->sp) ||
-            mentions_register(listing, arch, arch->fp))
-            return arch;
+static const Target *infer_target(const GArray *listing, const char *text) {
+    for (unsigned i = 0; target_at(i); i++)
+        if (strstr(text, target_at(i)->toolchain.objdump_format))
+            return target_at(i);
+    for (unsigned i = 0; target_at(i); i++) {
+        const Target *target = target_at(i);
+        if (mentions_register(listing, target->arch, target->arch->sp) ||
+            mentions_register(listing, target->arch, target->arch->fp))
+            return target;
     }
-    return arch_default();
+    return target_default();
 }
 
 static int by_address(const void *left, const void *right) {
@@ -186,9 +186,9 @@ bool build_load_listing(Build *build, GError **error) {
                          "%s has no line with an address and an instruction; if it is "
                          "assembly without addresses, name it .s or .asm",
                          input);
-    program->arch = options->arch ? arch_by_name(options->arch, error)
-                                  : infer_arch(program->listing, source->text);
+    program->target = options->arch ? target_by_name(options->arch, error)
+                                    : infer_target(program->listing, source->text);
     g_array_sort(program->listing, by_address);
-    return program->arch && drop_repeats(program->listing, input, error) &&
+    return program->target && drop_repeats(program->listing, input, error) &&
            listing_assemble(build, error);
 }

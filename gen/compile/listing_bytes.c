@@ -195,7 +195,7 @@ static bool assemble(Build *build, const ListingAssembler *writer, const GString
 }
 
 bool listing_assemble(Build *build, GError **error) {
-    const ToolchainFacts *facts = arch_toolchain(build->program->arch);
+    const ToolchainFacts *facts = &build->program->target->toolchain;
     g_autofree char *pattern = g_strdup_printf(
         "^((?:bnd |addr32 )?)(%s)\\s+((?:[\\w#]+\\s*,\\s*)*)<?([\\w.@]+)>?(?:\\s*<(.*)>)?$",
         facts->relative_mnemonics);
@@ -204,8 +204,14 @@ bool listing_assemble(Build *build, GError **error) {
         "^[a-z][\\w.]*(\\s+(?![\\s:])[-+*\\w\\s,.:%$#!()[\\]{}]*)?$", G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GRegex) padding = g_regex_new(facts->padding ? facts->padding : "", 0, 0, NULL);
     g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
-    ListingAssembler writer = {
-        build->program->arch, facts, build->program->listing, labels, relative, plain, padding, 0};
+    ListingAssembler writer = {build->program->target->arch,
+                               facts,
+                               build->program->listing,
+                               labels,
+                               relative,
+                               plain,
+                               padding,
+                               0};
     writer.unlisted = (listed(&writer, writer.listing->len - 1)->address | 0xffff) + 0x10001;
     for (unsigned i = 0; i < writer.listing->len; i++)
         if (listed(&writer, i)->label)

@@ -79,8 +79,9 @@ bool build_load_pin(Build *build, GError **error) {
     program->flags = g_key_file_get_string(pin, "program", "flags", NULL);
     program->entry_function = g_key_file_get_string(pin, "program", "entry", NULL);
     g_autoptr(ElfObject) object = program->elf ? object_open(program->elf) : NULL;
-    program->arch = object ? arch_by_elf_machine(object->header.e_machine) : NULL;
-    if (!program->arch || !program->compiler || !program->flags)
+    program->target =
+        object ? target_by_elf(object->header.e_ident, object->header.e_machine) : NULL;
+    if (!program->target || !program->compiler || !program->flags)
         return error_set(error, "the pin of %s is damaged; pin the example again",
                          build->options->inputs[0]);
     program->producer = binary_producer(object);
@@ -89,5 +90,5 @@ bool build_load_pin(Build *build, GError **error) {
         build_add_header(build, *header);
     build_add_included_files(build);
     return !object_section_named(object, ".interp") ||
-           toolchain_require_library(program->arch, build->options, build->paths, error);
+           toolchain_require_library(program->target, build->options, build->paths, error);
 }

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "base/path.h"
-#include "target/arch.h"
+#include "target/target.h"
 
 #define READ (LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR)
 #define RUN (READ | LANDLOCK_ACCESS_FS_EXECUTE)
@@ -53,8 +53,8 @@ static void allow_prefix(int ruleset, const char *prefix) {
     static const char *const folders[] = {"bin", "lib", "lib32", "lib64", "libexec", "include"};
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
         allow_running(ruleset, prefix, folders[i]);
-    for (unsigned i = 0; arch_at(i); i++)
-        allow_running(ruleset, prefix, arch_at(i)->triple);
+    for (unsigned i = 0; target_at(i); i++)
+        allow_running(ruleset, prefix, target_at(i)->toolchain.triple);
 }
 
 static void allow_toolchain(int ruleset, const char *tool) {

@@ -75,7 +75,7 @@ static bool stage_nasm(Build *build, unsigned index, const Assembly *assembly, G
     g_autofree char *object = g_strdup_printf(TOOL_WORKSPACE "/input-%u.o", index);
     g_autoptr(GPtrArray) assemble = g_ptr_array_new_null_terminated(0, g_free, TRUE);
     /* NASM records the real path of its input, so it gets one that has none. */
-    command_add(assemble, nasm, "-f", arch_toolchain(build->program->arch)->nasm_format, "-g",
+    command_add(assemble, nasm, "-f", build->program->target->toolchain.nasm_format, "-g",
                 "-Fdwarf", "-o", object, NASM_FOLDER "/stdin", NULL);
     for (unsigned i = 0; i < build->include_folders->len; i++)
         g_ptr_array_add(assemble, g_strconcat("-I", build->include_folders->pdata[i], "/", NULL));
@@ -163,7 +163,7 @@ bool build_stage(Build *build, unsigned index, const char *appended, GPtrArray *
     const Source *source = build->program->sources->pdata[index];
     if (source->language == LANGUAGE_C)
         return stage_c(build, index, appended, command, error);
-    g_autoptr(Assembly) assembly = assembly_read(source, build->program->arch);
+    g_autoptr(Assembly) assembly = assembly_read(source, build->program->target);
     if (!check_encoding(source, assembly, error))
         return false;
     return assembly->dialect == DIALECT_NASM ? stage_nasm(build, index, assembly, command, error)

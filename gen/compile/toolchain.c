@@ -16,30 +16,30 @@ static bool host_is(const char *machine) {
     return uname(&host) == 0 && g_strcmp0(host.machine, machine) == 0;
 }
 
-/* The architecture that a compiler's flag or name selects, or NULL. */
-static const Arch *implied_arch(const BuildOptions *options) {
-    for (unsigned i = 0; arch_at(i); i++) {
-        const char *flag = arch_toolchain(arch_at(i))->sibling_flag;
+/* The target that a compiler's flag or name selects, or NULL. */
+static const Target *implied_target(const BuildOptions *options) {
+    for (unsigned i = 0; target_at(i); i++) {
+        const char *flag = target_at(i)->toolchain.sibling_flag;
         if (flag && g_strv_contains((const char *const *)options->cflags, flag))
-            return arch_at(i);
+            return target_at(i);
     }
     g_autofree char *compiler = g_path_get_basename(options->cc ? options->cc : "gcc");
-    for (unsigned i = 0; arch_at(i); i++)
-        if (g_str_has_prefix(compiler, arch_at(i)->triple) &&
-            !host_is(arch_toolchain(arch_at(i))->host))
-            return arch_at(i);
+    for (unsigned i = 0; target_at(i); i++)
+        if (g_str_has_prefix(compiler, target_at(i)->toolchain.triple) &&
+            !host_is(target_at(i)->toolchain.host))
+            return target_at(i);
     return NULL;
 }
 
-const Arch *toolchain_arch(const BuildOptions *options, GError **error) {
-    const Arch *implied = implied_arch(options);
+const Target *toolchain_target(const BuildOptions *options, GError **error) {
+    const Target *implied = implied_target(options);
     if (!options->arch)
-        return implied ? implied : arch_default();
-    const Arch *asked = arch_by_name(options->arch, error);
+        return implied ? implied : target_default();
+    const Target *asked = target_by_name(options->arch, error);
     if (!asked || !implied || asked == implied)
         return asked;
     error_set(error, "--arch is %s, but --cc or --cflags builds for %s; leave one of them out",
-              asked->name, implied->name);
+              asked->arch->name, implied->arch->name);
     return NULL;
 }
 
@@ -54,11 +54,11 @@ static bool is_clang(const char *path) {
 }
 
 /* A gcc builds for one target, so a plain name has to become that target's. */
-static bool choose_gcc(Toolchain *toolchain, const Arch *arch, const char *cc) {
-    const ToolchainFacts *facts = arch_toolchain(arch);
+static bool choose_gcc(Toolchain *toolchain, const Target *target, const char *cc) {
+    const ToolchainFacts *facts = &target->toolchain;
     if (toolchain->compiler && (host_is(facts->host) || strstr(cc, "-linux-")))
         return true;
-    g_autofree char *prefixed = g_strconcat(arch->triple, "-", cc, NULL);
+    g_autofree char *prefixed = g_strconcat(target->toolchain.triple, "-", cc, NULL);
     char *cross = strchr(cc, '/') ? NULL : find_program(prefixed);
     if (cross) {
         g_free(toolchain->compiler);
@@ -69,22 +69,23 @@ static bool choose_gcc(Toolchain *toolchain, const Arch *arch, const char *cc) {
     return toolchain->compiler && host_is(facts->sibling_host);
 }
 
-Toolchain *toolchain_find(const Arch *arch, const char *cc, GError **error) {
+Toolchain *toolchain_find(const Target *target, const char *cc, GError **error) {
     g_autoptr(Toolchain) toolchain = g_new0(Toolchain, 1);
     cc = cc ? cc : "gcc";
     toolchain->compiler = find_program(cc);
     toolchain->is_clang = toolchain->compiler && is_clang(toolchain->compiler);
-    bool native = host_is(arch_toolchain(arch)->host);
+    bool native = host_is(target->toolchain.host);
     if (toolchain->is_clang && !native)
-        toolchain->target_flag = g_strconcat("--target=", arch->triple, NULL);
-    if (toolchain->is_clang || choose_gcc(toolchain, arch, cc))
+        toolchain->target_flag = g_strconcat("--target=", target->toolchain.triple, NULL);
+    if (toolchain->is_clang || choose_gcc(toolchain, target, cc))
         return g_steal_pointer(&toolchain);
     if (strcmp(cc, "gcc") == 0 || strcmp(cc, "clang") == 0)
-        error_set(error, "%s for %s is not installed; install the package %s", cc, arch->name,
-                  native || strcmp(cc, "clang") == 0 ? cc : arch->compiler_package);
+        error_set(error, "%s for %s is not installed; install the package %s", cc,
+                  target->arch->name,
+                  native || strcmp(cc, "clang") == 0 ? cc : target->toolchain.compiler_package);
     else
         error_set(error, "there is no compiler %s for %s; install it, or use --cc gcc or clang", cc,
-                  arch->name);
+                  target->arch->name);
     return NULL;
 }
 
@@ -94,7 +95,7 @@ void toolchain_free(Toolchain *toolchain) {
     g_free(toolchain);
 }
 
-static bool holds_elf(const char *folder, const char *name, const Arch *arch) {
+static bool holds_elf(const char *folder, const char *name, const Target *target) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
@@ -102,7 +103,7 @@ static bool holds_elf(const char *folder, const char *name, const Arch *arch) {
     Elf32_Ehdr header; /* the machine is at the same offset in both classes */
     bool whole = read(file, &header, sizeof header) == sizeof header;
     close(file);
-    return whole && header.e_machine == arch->elf_machine;
+    return whole && target_by_elf(header.e_ident, header.e_machine) == target;
 }
 
 /* A gcc that builds for its host's sibling does not look in the cross compiler's folder. */
@@ -115,63 +116,67 @@ char *toolchain_sysroot(const BuildOptions *options, const PathOptions *paths) {
     return given ? path_real(given) : NULL;
 }
 
-static char *find_folder(const Arch *arch, const char *sysroot, const char *name, bool with_cross) {
-    g_autofree char *cross = g_strconcat(arch->triple, "/lib", NULL);
-    g_autofree char *multiarch = g_strconcat("lib/", arch_toolchain(arch)->multiarch, NULL);
+static char *find_folder(const Target *target, const char *sysroot, const char *name,
+                         bool with_cross) {
+    g_autofree char *cross = g_strconcat(target->toolchain.triple, "/lib", NULL);
+    g_autofree char *multiarch = g_strconcat("lib/", target->toolchain.multiarch, NULL);
     const char *const tops[] = {"usr", "."};
     const char *const folders[] = {cross, multiarch, "lib64", "lib32", "lib", "."};
     for (size_t top = 0; top < G_N_ELEMENTS(tops); top++) {
         for (size_t i = with_cross ? 0 : 1; i < G_N_ELEMENTS(folders); i++) {
             g_autofree char *folder =
                 g_build_filename(sysroot ? sysroot : "/", tops[top], folders[i], NULL);
-            if (holds_elf(folder, name, arch))
+            if (holds_elf(folder, name, target))
                 return path_real(folder);
         }
     }
     return NULL;
 }
 
-char *toolchain_library_dir(const Arch *arch, const char *sysroot) {
-    return find_folder(arch, sysroot, "libc.so.6", true);
+char *toolchain_library_dir(const Target *target, const char *sysroot) {
+    return find_folder(target, sysroot, "libc.so.6", true);
 }
 
-char *toolchain_start_files_dir(const Toolchain *toolchain, const Arch *arch, const char *sysroot) {
-    return find_folder(arch, sysroot, "crt1.o", !uses_sibling(toolchain));
+char *toolchain_start_files_dir(const Toolchain *toolchain, const Target *target,
+                                const char *sysroot) {
+    return find_folder(target, sysroot, "crt1.o", !uses_sibling(toolchain));
 }
 
-static bool explain_missing_library(const Arch *arch, const BuildOptions *options, GError **error) {
+static bool explain_missing_library(const Target *target, const BuildOptions *options,
+                                    GError **error) {
     if (options->sysroot)
         return error_set(error, "%s holds no libc.so.6 for %s; check --sysroot", options->sysroot,
-                         arch->name);
-    if (host_is(arch_toolchain(arch)->host))
+                         target->arch->name);
+    if (host_is(target->toolchain.host))
         return error_set(
             error, "glibc's development files are not installed; install the package libc6-dev");
     return error_set(error, "the C library for %s is not installed; install the packages %s and %s",
-                     arch->name, arch->compiler_package, arch_toolchain(arch)->libc_package);
+                     target->arch->name, target->toolchain.compiler_package,
+                     target->toolchain.libc_package);
 }
 
-bool toolchain_require_library(const Arch *arch, const BuildOptions *options,
+bool toolchain_require_library(const Target *target, const BuildOptions *options,
                                const PathOptions *paths, GError **error) {
     g_autofree char *sysroot = toolchain_sysroot(options, paths);
-    g_autofree char *folder = toolchain_library_dir(arch, sysroot);
-    return folder || explain_missing_library(arch, options, error);
+    g_autofree char *folder = toolchain_library_dir(target, sysroot);
+    return folder || explain_missing_library(target, options, error);
 }
 
-bool toolchain_require_start_files(const Toolchain *toolchain, const Arch *arch,
+bool toolchain_require_start_files(const Toolchain *toolchain, const Target *target,
                                    const BuildOptions *options, const PathOptions *paths,
                                    GError **error) {
     if (options->sysroot)
-        return toolchain_require_library(arch, options, paths, error);
-    g_autofree char *folder = toolchain_start_files_dir(toolchain, arch, NULL);
+        return toolchain_require_library(target, options, paths, error);
+    g_autofree char *folder = toolchain_start_files_dir(toolchain, target, NULL);
     if (folder)
         return true;
     if (!uses_sibling(toolchain))
-        return explain_missing_library(arch, options, error);
+        return explain_missing_library(target, options, error);
     return error_set(
         error,
         "%s %s has no C library to link with; install the packages %s and %s, or gcc-multilib",
-        options->cc ? options->cc : "gcc", toolchain->target_flag, arch->compiler_package,
-        arch_toolchain(arch)->libc_package);
+        options->cc ? options->cc : "gcc", toolchain->target_flag,
+        target->toolchain.compiler_package, target->toolchain.libc_package);
 }
 
 static void append_identity(GString *out, const char *path) {
@@ -181,12 +186,12 @@ static void append_identity(GString *out, const char *path) {
                                (long long)file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
 }
 
-static void append_target(GString *out, const Arch *arch, const char *cc, const char *sysroot) {
-    g_autoptr(Toolchain) toolchain = toolchain_find(arch, cc, NULL);
+static void append_target(GString *out, const Target *target, const char *cc, const char *sysroot) {
+    g_autoptr(Toolchain) toolchain = toolchain_find(target, cc, NULL);
     append_identity(out, toolchain ? toolchain->compiler : NULL);
-    g_autofree char *linker = g_strconcat("/usr/bin/", arch->triple, "-ld", NULL);
+    g_autofree char *linker = g_strconcat("/usr/bin/", target->toolchain.triple, "-ld", NULL);
     append_identity(out, linker);
-    g_autofree char *folder = toolchain_library_dir(arch, sysroot);
+    g_autofree char *folder = toolchain_library_dir(target, sysroot);
     g_autofree char *libc = folder ? g_build_filename(folder, "libc.so.6", NULL) : NULL;
     append_identity(out, libc);
 }
@@ -196,8 +201,8 @@ char *compile_fingerprint(const BuildOptions *options, const PathOptions *paths)
     static const char *const tools[] = {"gcc", "clang", "as", "ld", "nasm"};
     g_autofree char *sysroot = toolchain_sysroot(options, paths);
     GString *out = g_string_new(NULL);
-    for (unsigned i = 0; arch_at(i); i++)
-        append_target(out, arch_at(i), options->cc, sysroot);
+    for (unsigned i = 0; target_at(i); i++)
+        append_target(out, target_at(i), options->cc, sysroot);
     for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {
         g_autofree char *path = find_program(tools[i]);
         append_identity(out, path);

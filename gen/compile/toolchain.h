@@ -2,7 +2,7 @@
 #pragma once
 
 #include "options/options.h"
-#include "target/toolchain.h"
+#include "target/target.h"
 
 typedef struct {
     char *compiler; /* an absolute path */
@@ -10,11 +10,11 @@ typedef struct {
     char *target_flag; /* NULL if the compiler needs none */
 } Toolchain;
 
-/* The architecture that the options ask for, by --arch, a flag such as -m32 or a cross compiler. */
-const Arch *toolchain_arch(const BuildOptions *options, GError **error);
+/* The target that the options ask for, by --arch, a flag such as -m32 or a cross compiler. */
+const Target *toolchain_target(const BuildOptions *options, GError **error);
 
 /* `cc` is NULL for gcc. The error names the package to install. */
-Toolchain *toolchain_find(const Arch *arch, const char *cc, GError **error);
+Toolchain *toolchain_find(const Target *target, const char *cc, GError **error);
 void toolchain_free(Toolchain *toolchain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Toolchain, toolchain_free)
 
@@ -22,13 +22,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Toolchain, toolchain_free)
 char *toolchain_sysroot(const BuildOptions *options, const PathOptions *paths);
 
 /* The real path of the folder with the target's C library, or NULL if it is not installed. */
-char *toolchain_library_dir(const Arch *arch, const char *sysroot);
+char *toolchain_library_dir(const Target *target, const char *sysroot);
 /* Likewise, the one with the start files that this compiler links. */
-char *toolchain_start_files_dir(const Toolchain *toolchain, const Arch *arch, const char *sysroot);
+char *toolchain_start_files_dir(const Toolchain *toolchain, const Target *target,
+                                const char *sysroot);
 
 /* What it takes to run a dynamic program, and to link one. Each error names the packages. */
-bool toolchain_require_library(const Arch *arch, const BuildOptions *options,
+bool toolchain_require_library(const Target *target, const BuildOptions *options,
                                const PathOptions *paths, GError **error);
-bool toolchain_require_start_files(const Toolchain *toolchain, const Arch *arch,
+bool toolchain_require_start_files(const Toolchain *toolchain, const Target *target,
                                    const BuildOptions *options, const PathOptions *paths,
                                    GError **error);

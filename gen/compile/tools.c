@@ -23,7 +23,7 @@ bool build_prepare_tools(Build *build, const char *cc, GError **error) {
         return error_set(error,
                          "this kernel has no Landlock, so a page's example could read any of "
                          "your files; if you trust the pages, pass --unconfined");
-    return (build->toolchain = toolchain_find(build->program->arch, cc, error)) &&
+    return (build->toolchain = toolchain_find(build->program->target, cc, error)) &&
            (build->workspace = workspace_new(error));
 }
 

@@ -33,7 +33,8 @@ static const char *role_of(StepContext *context) {
         return SAY(words, purpose->is_part ? "role.result-part" : "role.result", "function",
                    callee);
     case PURPOSE_SYSCALL_NUMBER:
-        call = arch_syscall_name(context->arch, (uint64_t)context->dst[0].bits);
+        call =
+            target_syscall_name(context->narrator->image->target, (uint64_t)context->dst[0].bits);
         return call ? SAY(words, "role.syscall-number", "call", words_code(words, call)) : NULL;
     case PURPOSE_SYSCALL_ARGUMENT:
         return SAY(words, "role.syscall-argument", "ordinal",

@@ -123,7 +123,7 @@ void prepare_return(StepContext *context) {
     Words *words = context->words;
     const Function *function = context->call->function;
     if (function->type) {
-        g_autoptr(CallLayout) layout = convention_lay_out(words->image, function->type, NULL);
+        g_autoptr(CallLayout) layout = call_layout_new(function->type, NULL);
         context->result = was_never_set(context, &layout->result)
                               ? SAY(words, "return.never-set", "places",
                                     arguments_places(context, &layout->result))

@@ -6,7 +6,6 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "machine/cpu.h"
 #include "trace/cursor.h"
 #include "wording/phrases.h"
 
@@ -225,7 +224,7 @@ static void show(Script *script, const Scene *scene, const Templates *templates)
         const RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);
         if (row->value && !script->is_in_library)
             command(script, "info registers %s",
-                    row->reg == script->arch->flags ? cpu_for(script->arch)->gdb_flags_name
+                    row->reg == script->arch->flags ? script->arch->gdb_flags_name
                                                     : name_of(script, row->reg));
     }
     for (unsigned i = 0; i < scene->stack->frames->len; i++) {
@@ -260,7 +259,6 @@ static char *write_scenes(Script *script, const Lesson *lesson) {
 static char *write_stack_mapping(Script *script) {
     enum { READ_WRITE = 3, EXECUTE = 4, PRIVATE_ANONYMOUS = 0x22 };
     const Arch *arch = script->arch;
-    const Cpu *cpu = cpu_for(arch);
     Range stack = trace_main_stack(script->trace), arguments = script->arguments;
     uint64_t values[] = {stack.start,
                          stack.end - stack.start + arguments.end - arguments.start,
@@ -273,9 +271,10 @@ static char *write_stack_mapping(Script *script) {
     for (unsigned i = 0; i < G_N_ELEMENTS(values); i++)
         command(script, "set $%s = 0x%" PRIx64, name_of(script, arch->syscall.arguments.at[i]),
                 values[i]);
-    command(script, "set $%s = %u", name_of(script, arch->syscall.number), cpu->mmap_number);
+    command(script, "set $%s = %u", name_of(script, arch->syscall.number),
+            script->trace->image->target->os.mmap_number);
     command(script, "set $pc = $ss_at");
-    command(script, "stackstep-reach $ss_at+%u 0", cpu->syscall_size);
+    command(script, "stackstep-reach $ss_at+%u 0", script->arch->syscall_size);
     save_registers(script, saved, 0, true);
     for (uint64_t at = arguments.start; at < arguments.end; at += arch->word)
         if (word_at(script, at))
@@ -297,7 +296,6 @@ static char *hexadecimal(uint64_t number) {
 static char *fill_skeleton(const Lesson *lesson, const Script *script, const RunOptions *run,
                            const char *map_stack, const char *scenes) {
     const Image *image = script->trace->image;
-    const Cpu *cpu = cpu_for(script->arch);
     const Scene *first = lesson->scenes->len ? lesson->scenes->pdata[0] : NULL;
     g_autofree char *name = text_printable(image->program->name);
     g_autofree char *count = hexadecimal(lesson->scenes->len);
@@ -305,14 +303,14 @@ static char *fill_skeleton(const Lesson *lesson, const Script *script, const Run
     g_autofree char *redirect = redirection(run);
     g_autofree char *canary = hexadecimal(script->trace->canary);
     g_autofree char *entry = hexadecimal(image->elf_entry);
-    g_autofree char *code = hexadecimal(cpu->syscall_code);
-    g_autofree char *alignment = hexadecimal(cpu->code_alignment);
+    g_autofree char *code = hexadecimal(script->arch->syscall_code);
+    g_autofree char *alignment = hexadecimal(script->arch->code_alignment);
     return templates_fill(
-        lesson->templates, "gdb/script.gdb", "name", name, "triple", script->arch->triple, "count",
-        count, "first", first_number, "scenes", scenes, "redirect", redirect, "word", script->word,
-        "canary", canary, "entry", entry, "syscall_type",
-        cpu->syscall_size == 2 ? "unsigned short" : "unsigned int", "syscall_code", code,
-        "alignment", alignment, "map_stack", map_stack, NULL);
+        lesson->templates, "gdb/script.gdb", "name", name, "triple",
+        script->trace->image->target->toolchain.triple, "count", count, "first", first_number,
+        "scenes", scenes, "redirect", redirect, "word", script->word, "canary", canary, "entry",
+        entry, "syscall_type", script->arch->syscall_size == 2 ? "unsigned short" : "unsigned int",
+        "syscall_code", code, "alignment", alignment, "map_stack", map_stack, NULL);
 }
 
 GBytes *gdb_script_write(const Lesson *lesson, const Trace *trace, const RunOptions *run) {

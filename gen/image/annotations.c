@@ -9,7 +9,7 @@ void image_read_data_labels(Image *image) {
         const Source *source = image->sources->pdata[i];
         if (source->language != LANGUAGE_ASSEMBLY)
             continue;
-        g_autoptr(Assembly) assembly = assembly_read(source, image->arch);
+        g_autoptr(Assembly) assembly = assembly_read(source, image->target);
         FOR_EACH_IN (AssemblyLine, line, assembly->lines)
             if (line->label && line->is_data)
                 g_hash_table_add(image->tables->data_labels,
@@ -84,7 +84,7 @@ static const char *label_for(const Assembly *assembly, unsigned index) {
 
 /* A line that makes several instructions, as a macro does, annotates the first. */
 static void annotate_from(Image *image, const Source *source) {
-    g_autoptr(Assembly) assembly = assembly_read(source, image->arch);
+    g_autoptr(Assembly) assembly = assembly_read(source, image->target);
     unsigned previous = 0;
     for (unsigned i = 0; i < image->instructions->len; i++) {
         const Instruction *instruction = image->instructions->pdata[i];

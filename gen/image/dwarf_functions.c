@@ -1,7 +1,6 @@
 /* Functions, scopes and variables from debug information. */
 #include <string.h>
 
-#include "image/convention.h"
 #include "image/dwarf.h"
 
 #define DEEPEST 100
@@ -174,7 +173,7 @@ static Register entry_register(const Image *image, const Function *function,
 
 /* An optimizer may drop a static function's unused parameters, or pass others in registers. */
 static bool follows_convention(const Image *image, const Function *function) {
-    g_autoptr(CallLayout) layout = convention_lay_out(image, function->type, NULL);
+    g_autoptr(CallLayout) layout = call_layout_new(function->type, NULL);
     for (unsigned i = 0; i < function->variables->len; i++) {
         const Variable *variable = function->variables->pdata[i];
         Register reg =

@@ -17,7 +17,7 @@ static bool fits_address_space(const Image *image, uint64_t address, uint64_t si
 }
 
 static uint64_t choose_bias(const Image *image, const BuildOptions *options) {
-    const ToolchainFacts *facts = arch_toolchain(image->arch);
+    const LinuxFacts *facts = &image->target->os;
     if (image->tables->object->header.e_type != ET_DYN)
         return 0;
     if (!options->aslr)

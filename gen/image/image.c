@@ -31,7 +31,7 @@ const char *image_string(const Image *image, const char *text) {
 static Image *image_new(const Program *program) {
     ImageTables *tables = g_new(ImageTables, 1);
     *tables = (ImageTables){
-        .decoder = decoder_new(program->arch),
+        .decoder = decoder_new(program->target->arch),
         .strings = g_string_chunk_new(4096),
         .blocks = g_ptr_array_new_with_free_func(g_free),
         .arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
@@ -44,8 +44,8 @@ static Image *image_new(const Program *program) {
     g_rec_mutex_init(&tables->lock);
     Image *image = g_new(Image, 1);
     *image = (Image){
-        .target = target_of(program->arch),
-        .arch = program->arch,
+        .target = program->target,
+        .arch = program->target->arch,
         .program = program,
         .functions = g_ptr_array_new_with_free_func((GDestroyNotify)function_free),
         .instructions = g_ptr_array_new_with_free_func(g_free),

@@ -9,7 +9,7 @@
 #define MOST_FORMAT_ARGUMENTS 128
 
 static const Type *type_named(const Image *image, const char *word) {
-    const ToolchainFacts *facts = arch_toolchain(image->arch);
+    const ToolchainFacts *facts = &image->target->toolchain;
     unsigned pointer = image->arch->word;
     const struct {
         const char *word;

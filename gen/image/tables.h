@@ -3,7 +3,6 @@
 
 #include "compile/object.h"
 #include "image/image.h"
-#include "target/toolchain.h"
 
 typedef struct {
     Range range; /* first, so that ranges_find serves these and the others below */

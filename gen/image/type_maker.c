@@ -14,7 +14,7 @@ typedef struct {
 } NamedType;
 
 Type *type_new(const Image *image, TypeKind kind, const char *name, uint64_t size) {
-    const ToolchainFacts *facts = arch_toolchain(image->arch);
+    const ToolchainFacts *facts = &image->target->toolchain;
     NamedType *named = image_allocate(image, sizeof *named);
     uint64_t unit = kind == TYPE_COMPLEX ? size / 2 : size;
     named->type =
@@ -80,6 +80,7 @@ Type *type_new_function(const Image *image, const Type *result, const GArray *pa
     function->members = members;
     function->member_count = parameters->len;
     function->is_variadic = is_variadic;
+    function->convention = image->target->convention;
     return function;
 }
 
@@ -105,7 +106,7 @@ static const char *scalar_name(const Image *image, TypeKind kind, unsigned size,
         return kind == TYPE_VOID ? "void" : "bool";
     if (kind == TYPE_FLOAT)
         return size == 4 ? "float" : size == 8 ? "double" : "long double";
-    if (kind == TYPE_CHAR && is_signed == arch_toolchain(image->arch)->char_is_signed)
+    if (kind == TYPE_CHAR && is_signed == image->target->toolchain.char_is_signed)
         return "char";
     return integer_name(image, size, is_signed);
 }

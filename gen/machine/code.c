@@ -78,8 +78,8 @@ void code_set_fences(Machine *machine) {
     }
     if (!had_any && fences->len == 0)
         return;
-    uc_ctl_exits_enable(machine->engine);
-    uc_ctl_set_exits(machine->engine, (uint64_t *)(void *)fences->data, (size_t)fences->len);
+    uc_ctl_exits_enable(machine->core.engine);
+    uc_ctl_set_exits(machine->core.engine, (uint64_t *)(void *)fences->data, (size_t)fences->len);
 }
 
 bool code_has_fence(const CodeTable *code, uint64_t address) {
@@ -120,7 +120,7 @@ static CodeSite *site_new(Machine *machine, uint64_t address, const Instruction 
     site->write_part = pair_part(instruction->dst, instruction->dst_count);
     FOR_EACH_REGISTER (reg, writes) {
         site->registers[site->register_count] = reg;
-        site->register_ids[site->register_count++] = machine->register_ids[reg];
+        site->register_ids[site->register_count++] = machine->core.register_ids[reg];
     }
     return site;
 }
@@ -132,7 +132,7 @@ static CodeSite *site_from_memory(Machine *machine, uint64_t address) {
     bool is_decoded = code_decode(machine, address, &instruction);
     if (!is_decoded) {
         instruction = (Instruction){.address = address,
-                                    .size = machine->cpu->code_alignment,
+                                    .size = machine->arch->code_alignment,
                                     .mnemonic = "(bad)",
                                     .stepped = NO_REGISTER};
         memcpy(instruction.bytes, memory_span(&machine->memory, address, 1, PAGE_EXECUTE),
@@ -154,7 +154,7 @@ static bool is_in_memory(Machine *machine, const Instruction *instruction) {
 
 static bool is_examples(Machine *machine, uint64_t address, unsigned flags) {
     const Image *image = machine->image;
-    if (!(flags & PAGE_EXECUTE) || address % machine->cpu->code_alignment)
+    if (!(flags & PAGE_EXECUTE) || address % machine->arch->code_alignment)
         return false;
     if (image->start_kind == START_LISTING)
         return image_listing_runs(image, address);

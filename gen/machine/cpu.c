@@ -3,55 +3,37 @@
 #include "base/error.h"
 #include "machine/process.h"
 
-const Cpu *cpu_for(const Arch *arch) {
-    static const Cpu *const cpus[] = {&cpu_x86_64, &cpu_i386, &cpu_arm64};
-    for (unsigned i = 0; i < G_N_ELEMENTS(cpus); i++)
-        if (cpus[i]->elf_machine == arch->elf_machine)
-            return cpus[i];
-    g_error("%s has no CPU set-up file", arch->name);
-}
-
 bool cpu_open(Machine *machine, GError **error) {
     const Arch *arch = machine->arch;
-    const Cpu *cpu = machine->cpu = cpu_for(arch);
-    uc_err failure = uc_open(cpu->engine_arch, cpu->engine_mode, &machine->engine);
+    const Cpu *cpu = machine->cpu = machine->target->cpu;
+    uc_err failure = uc_open(cpu->engine_arch, cpu->engine_mode, &machine->core.engine);
     /* With an empty list of exits, no address ends the emulation. */
-    if (failure || (failure = uc_ctl_set_cpu_model(machine->engine, cpu->engine_model)) ||
-        (failure = uc_ctl_exits_enable(machine->engine)))
+    if (failure || (failure = uc_ctl_set_cpu_model(machine->core.engine, cpu->engine_model)) ||
+        (failure = uc_ctl_exits_enable(machine->core.engine)))
         return error_set(error, "Unicorn cannot emulate %s: %s; install a build that can",
                          arch->name, uc_strerror(failure));
 #if UC_API_MINOR >= 1
-    uc_ctl_tlb_mode(machine->engine, UC_TLB_VIRTUAL); /* or addresses are cut to 52 bits */
+    uc_ctl_tlb_mode(machine->core.engine, UC_TLB_VIRTUAL); /* or addresses are cut to 52 bits */
 #endif
-    machine->memory.engine = machine->engine;
+    machine->core.arch = arch;
+    machine->memory.engine = machine->core.engine;
 
     unsigned ordinals[BANK_PC + 1] = {0};
     for (unsigned reg = 0; reg < arch->register_count; reg++) {
         const RegisterInfo *info = &arch->registers[reg];
-        machine->register_ids[reg] = cpu->register_id(info, ordinals[info->bank]++);
+        machine->core.register_ids[reg] = cpu->register_id(info, ordinals[info->bank]++);
         if (info->bank != BANK_PC)
             machine->all_registers |= register_bit(reg);
     }
     return true;
 }
 
-uint64_t cpu_read_id(const Machine *machine, int id) {
-    Bits value = 0;
-    uc_reg_read(machine->engine, id, &value);
-    return (uint64_t)value;
-}
-
-void cpu_write_id(Machine *machine, int id, uint64_t value) {
-    Bits bits = value;
-    uc_reg_write(machine->engine, id, &bits);
-}
-
 uint64_t cpu_read(const Machine *machine, Register reg) {
-    return cpu_read_id(machine, machine->register_ids[reg]);
+    return core_read(&machine->core, machine->core.register_ids[reg]);
 }
 
 void cpu_write(Machine *machine, Register reg, uint64_t value) {
-    cpu_write_id(machine, machine->register_ids[reg], value);
+    core_write(&machine->core, machine->core.register_ids[reg], value);
 }
 
 void cpu_read_set(const Machine *machine, RegisterSet set, Bits *values) {
@@ -59,18 +41,23 @@ void cpu_read_set(const Machine *machine, RegisterSet set, Bits *values) {
     void *places[REGISTER_LIMIT];
     FOR_EACH_REGISTER (reg, set & machine->all_registers) {
         values[reg] = 0;
-        ids[count] = machine->register_ids[reg];
+        ids[count] = machine->core.register_ids[reg];
         places[count++] = &values[reg];
     }
     if (count)
-        uc_reg_read_batch(machine->engine, ids, places, count);
+        uc_reg_read_batch(machine->core.engine, ids, places, count);
 }
 
 void cpu_write_set(Machine *machine, RegisterSet set, const Bits *values) {
     FOR_EACH_REGISTER (reg, set & machine->all_registers) {
         if (machine->arch->registers[reg].bank != BANK_X87)
-            uc_reg_write(machine->engine, machine->register_ids[reg], &values[reg]);
+            uc_reg_write(machine->core.engine, machine->core.register_ids[reg], &values[reg]);
     }
+}
+
+void cpu_set_thread_pointer(Machine *machine, uint64_t address) {
+    bool is_alone = machine->image->start_kind == START_LISTING;
+    machine->cpu->set_thread_pointer(&machine->core, address, is_alone);
 }
 
 bool cpu_is_canonical(const Cpu *cpu, uint64_t address) {

@@ -40,8 +40,8 @@ static Arguments integer_arguments(const Image *image, unsigned count) {
     return (Arguments){first_of(*list, count), (count - MIN(count, list->count)) * arch->word};
 }
 
-static Arguments typed_arguments(const Image *image, const Type *type) {
-    g_autoptr(CallLayout) layout = convention_lay_out(image, type, NULL);
+static Arguments typed_arguments(const Type *type) {
+    g_autoptr(CallLayout) layout = call_layout_new(type, NULL);
     Arguments arguments = {.stack_size = layout->stack_size};
     if (layout->result.by_reference)
         arguments.registers = register_bit(layout->result.parts[0].reg);
@@ -79,7 +79,7 @@ static Arguments arguments_of(const Machine *machine, EntryCause cause, uint64_t
     if (cause == ENTRY_START && (!type || type->is_variadic))
         return untyped_arguments(machine, type != NULL);
     if (type)
-        return typed_arguments(machine->image, type);
+        return typed_arguments(type);
     return integer_arguments(machine->image, cause == ENTRY_CALLBACK ? 4 : 3);
 }
 
@@ -246,8 +246,8 @@ bool entry_begin_handler(Machine *machine, const Instruction *handler, int signa
     call_suspend(machine);
     Entry *entry = push_entry(machine, ENTRY_SIGNAL, sp);
     entry->from_example = machine->in_example;
-    uc_context_alloc(machine->engine, &entry->context);
-    uc_context_save(machine->engine, entry->context);
+    uc_context_alloc(machine->core.engine, &entry->context);
+    uc_context_save(machine->core.engine, entry->context);
 
     Bits registers[REGISTER_LIMIT] = {0};
     uint64_t values[] = {signal, sp + pushed + SIGNAL_INFO_OFFSET,
@@ -285,7 +285,7 @@ static void return_to_library(Machine *machine, Entry *entry) {
     uint64_t popped = cpu_read(machine, arch->sp) - machine->arch->pushed_by_call - entry->sp;
     RegisterSet kept = machine->target->convention->callee_saved | register_bit(arch->sp) |
                        register_bit(arch->link);
-    if (popped == arch->word && machine->target->convention->aggregates == AGGREGATES_ON_STACK) {
+    if (popped == arch->word && machine->target->convention->pops_hidden_result) {
         uint64_t sp = (uint64_t)entry->saved[arch->sp];
         uint8_t *slots = memory_span(&machine->memory, sp, 2 * popped, PAGE_WRITE);
         if (slots)

@@ -4,6 +4,7 @@
 
 #include "machine/process.h"
 #include "machine/signals.h"
+#include "machine/syscalls.h"
 
 #define STACK_REACH (64 * KIB) /* how far from the stack pointer an overflow is still one */
 
@@ -75,7 +76,7 @@ void fault_fetch(Machine *machine, uint64_t address) {
         machine_cut_short(machine, (Cut){CUT_LISTING_CODE, .number = address});
         return;
     }
-    if (address % machine->cpu->code_alignment)
+    if (address % machine->arch->code_alignment)
         fault_raise(machine, SIGBUS, FAULT_MISALIGNED, address);
     else if (memory_flags_at(&machine->memory, address))
         fault_raise(machine, SIGSEGV, FAULT_FETCH_PROTECTED, address);
@@ -84,14 +85,22 @@ void fault_fetch(Machine *machine, uint64_t address) {
     machine->fault.is_fetch = true;
 }
 
-void fault_trap(Machine *machine, uint64_t next_pc) {
-    signals_post(machine, SIGTRAP, true);
-    machine_stop(machine, STOP_SIGNAL, next_pc);
-}
-
 static void refuse_instruction(Machine *machine, const Instruction *instruction) {
     machine->step.site = NULL; /* it never ran, so it is no step */
     machine_cut_short(machine, (Cut){CUT_INSTRUCTION, .name = instruction->mnemonic});
+}
+
+/* Does the work of an instruction that Unicorn lacks, unless reading its source faults. */
+static void stand_in(Machine *machine, const Instruction *instruction) {
+    const Operand *source = &instruction->src[0];
+    const Bits *registers = machine->registers;
+    uint64_t value = 0;
+    if (source->kind == OPERAND_REGISTER)
+        value = (uint64_t)bits_truncate(registers[source->reg], source->size);
+    else if (!step_load(machine, step_address_of(machine, source, registers), source->size, &value))
+        return;
+    machine->cpu->stand_in(&machine->core, instruction, registers, value);
+    machine_stop(machine, STOP_STOOD_IN, instruction_next(instruction));
 }
 
 void fault_invalid_instruction(Machine *machine) {
@@ -104,10 +113,38 @@ void fault_invalid_instruction(Machine *machine) {
         fault_raise(machine, SIGILL, FAULT_ILLEGAL, 0);
     else if (!site)
         machine_cut_short(machine, (Cut){CUT_LIBRARY_INSTRUCTION, .name = instruction->mnemonic});
-    else if (machine->cpu->stand_in && machine->cpu->stand_in(machine, instruction))
-        machine_stop(machine, STOP_STOOD_IN, instruction_next(instruction));
+    else if (machine->cpu->is_lacking && machine->cpu->is_lacking(instruction))
+        stand_in(machine, instruction);
     else
         refuse_instruction(machine, instruction);
+}
+
+void fault_take_trap(Machine *machine, Trap trap) {
+    static const struct {
+        int signal;
+        Fault fault;
+    } raised[] = {
+        [TRAP_BREAKPOINT] = {SIGTRAP, FAULT_NONE},
+        [TRAP_MISALIGNED] = {SIGBUS, FAULT_MISALIGNED},
+        [TRAP_DIVIDE] = {SIGFPE, FAULT_DIVIDE},
+        [TRAP_FLOATING_POINT] = {SIGFPE, FAULT_NONE},
+        [TRAP_PRIVILEGED] = {SIGSEGV, FAULT_PRIVILEGED},
+    };
+    uint64_t pc = cpu_read(machine, machine->arch->pc);
+    if (trap == TRAP_SYSCALL) {
+        syscall_serve(machine, pc);
+    } else if (trap == TRAP_FOREIGN_SYSCALL) {
+        machine_cut_short(machine, (Cut){.cause = CUT_FOREIGN_SYSCALL});
+    } else if (trap == TRAP_AFTER_BREAKPOINT) {
+        signals_post(machine, SIGTRAP, true);
+        machine_stop(machine, STOP_SIGNAL, pc);
+    } else if (trap == TRAP_FETCH) {
+        fault_fetch(machine, pc);
+    } else if (trap == TRAP_INVALID) {
+        fault_invalid_instruction(machine);
+    } else {
+        fault_raise(machine, raised[trap].signal, raised[trap].fault, 0);
+    }
 }
 
 static bool needs_aligned_sp(const Machine *machine, const Operand *operand) {
@@ -127,7 +164,7 @@ void fault_check(Machine *machine, const Instruction *instruction, const Bits *r
     } else if (instruction->unsupported) {
         refuse_instruction(machine, instruction);
     } else if (instruction->privileged) {
-        fault_raise(machine, machine->cpu->privileged_signal, FAULT_PRIVILEGED, 0);
+        fault_raise(machine, machine->target->os.privileged_signal, FAULT_PRIVILEGED, 0);
     } else if (needs_aligned_sp(machine, operand)) {
         uint64_t sp = (uint64_t)registers[machine->arch->sp];
         if (sp % machine->arch->stack_alignment)

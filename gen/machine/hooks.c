@@ -30,7 +30,7 @@ static void leave_example(Machine *machine, uint64_t target) {
         step_finish(machine, target);
         entry_return(machine);
     } else if (machine->image->start_kind == START_LISTING ||
-               target % machine->cpu->code_alignment ||
+               target % machine->arch->code_alignment ||
                !(memory_flags_at(&machine->memory, target) & PAGE_EXECUTE)) {
         fault_fetch(machine, target);
     } else if (falls_through(machine->step.site->instruction, target)) {
@@ -102,7 +102,7 @@ static void on_library_block(Machine *machine, uint64_t address) {
         if (machine->call.instruction)
             call_finish(machine, address);
         entry_return(machine);
-    } else if (!(flags & PAGE_EXECUTE) || address % machine->cpu->code_alignment) {
+    } else if (!(flags & PAGE_EXECUTE) || address % machine->arch->code_alignment) {
         fault_fetch(machine, address);
     } else if (!(flags & PAGE_LIBRARY) && !is_watched(&machine->code, address)) {
         machine_stop(machine, STOP_WATCH_ALL, address);
@@ -220,12 +220,18 @@ static void on_interrupt(uc_engine *engine, uint32_t number, void *data) {
     (void)engine;
     Machine *machine = data;
     if (!machine->stop)
-        machine->cpu->interrupt(machine, number);
+        fault_take_trap(machine, machine->cpu->trap_of(number));
+}
+
+static void on_syscall(uc_engine *engine, void *data) {
+    (void)engine;
+    Machine *machine = data;
+    syscall_serve(machine, machine->cpu->enter_syscall(&machine->core));
 }
 
 static void add_hook(Machine *machine, int type, void *callback, uint64_t first, uint64_t last) {
     uc_hook hook;
-    uc_hook_add(machine->engine, &hook, type, callback, machine, first, last);
+    uc_hook_add(machine->core.engine, &hook, type, callback, machine, first, last);
 }
 
 void hooks_add(Machine *machine) {
@@ -236,6 +242,10 @@ void hooks_add(Machine *machine) {
     add_hook(machine, UC_HOOK_MEM_READ_UNMAPPED | UC_HOOK_MEM_WRITE_UNMAPPED, HOOK(on_unmapped), 1,
              0);
     add_hook(machine, UC_HOOK_INTR, HOOK(on_interrupt), 1, 0);
+    uc_hook hook;
+    if (machine->cpu->enter_syscall)
+        uc_hook_add(machine->core.engine, &hook, UC_HOOK_INSN, HOOK(on_syscall), machine, 1, 0,
+                    machine->cpu->syscall_instruction);
 }
 
 void hooks_watch_all(Machine *machine) {
@@ -251,5 +261,5 @@ void hooks_watch_all(Machine *machine) {
 }
 
 void hooks_reach(Machine *machine, uint64_t address) {
-    on_instruction(machine->engine, address, 0, machine);
+    on_instruction(machine->core.engine, address, 0, machine);
 }

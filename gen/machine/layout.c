@@ -74,7 +74,7 @@ static bool load_image(Machine *machine, GError **error) {
                              LIMIT_GUEST_MEMORY / MIB);
         /* Unicorn translates ahead of what it runs, so it needs a page past the last. */
         range.end += GUEST_PAGE;
-        Arena *arena = range.end <= machine->cpu->address_end
+        Arena *arena = range.end <= machine->target->os.address_end
                            ? memory_add_arena(&machine->memory, range, AREA_IMAGE, PAGE_EXECUTE)
                            : NULL;
         if (!arena)
@@ -89,8 +89,8 @@ static bool load_image(Machine *machine, GError **error) {
 static uint64_t entry_stack_pointer(Machine *machine) {
     uint64_t sp = machine->run->stack;
     if (!sp && machine->image->start_kind == START_BARE)
-        sp = page_floor(machine->arch->default_stack);
-    return (sp ? sp : machine->arch->default_stack) - random_shift(machine, 8 * MIB, 16);
+        sp = page_floor(machine->target->os.default_stack);
+    return (sp ? sp : machine->target->os.default_stack) - random_shift(machine, 8 * MIB, 16);
 }
 
 /* The stack gives way to an image that lies within its reach. */
@@ -98,7 +98,8 @@ static bool add_stack(Machine *machine, GError **error) {
     Layout *layout = &machine->layout;
     uint64_t sp = layout->entry_sp = entry_stack_pointer(machine);
     uint64_t vector = (g_strv_length(machine->run->arguments) + 64) * machine->arch->word;
-    Range range = {.end = MIN(page_ceiling(sp + vector) + ABOVE_ENTRY, machine->cpu->address_end)};
+    Range range = {
+        .end = MIN(page_ceiling(sp + vector) + ABOVE_ENTRY, machine->target->os.address_end)};
     range.start = range.end - MIN(range.end, LIMIT_GUEST_STACK);
     const Arena *other;
     while ((other = memory_arena_overlapping(&machine->memory, range)) && other->range.end <= sp)
@@ -126,8 +127,8 @@ static Arena *add_arena_near(Machine *machine, uint64_t start, uint64_t size, bo
     for (unsigned tries = 0; tries < MEMORY_MOST_ARENAS; tries++) {
         Range range = {start, start + size};
         const Arena *other = memory_arena_overlapping(&machine->memory, range);
-        if (range.end > machine->cpu->address_end)
-            start = machine->cpu->library_end / 2;
+        if (range.end > machine->target->os.address_end)
+            start = machine->target->os.library_end / 2;
         else if (other)
             start = upward ? other->range.end + CLEARANCE : other->range.start - CLEARANCE - size;
         else
@@ -146,12 +147,13 @@ static uint64_t reserve(Machine *machine, uint64_t size, unsigned flags) {
 
 static void furnish_library_arena(Machine *machine) {
     Layout *layout = &machine->layout;
-    layout->cpu_page = reserve(machine, GUEST_PAGE, PAGE_DATA);
+    machine->core.page = reserve(machine, GUEST_PAGE, PAGE_DATA);
+    machine->core.page_bytes = arena_bytes(layout->libraries, machine->core.page);
     /* Its low byte is not zero, so that an overflow by a string's terminator changes it. */
     layout->gate =
         reserve(machine, GUEST_PAGE, PAGE_MAPPED | PAGE_READ | PAGE_EXECUTE | PAGE_LIBRARY) + 0x240;
-    memcpy(arena_bytes(layout->libraries, layout->gate), machine->cpu->return_code,
-           sizeof machine->cpu->return_code);
+    memcpy(arena_bytes(layout->libraries, layout->gate), machine->arch->return_code,
+           sizeof machine->arch->return_code);
     layout->library_stack.start = reserve(machine, LIBRARY_STACK, PAGE_DATA);
     layout->library_stack.end = layout->library_stack.start + LIBRARY_STACK;
     reserve(machine, GUEST_PAGE, PAGE_MAPPED);
@@ -159,13 +161,13 @@ static void furnish_library_arena(Machine *machine) {
 
 bool layout_build(Machine *machine, GError **error) {
     Layout *layout = &machine->layout;
-    const Cpu *cpu = machine->cpu;
+    const LinuxFacts *os = &machine->target->os;
     if (!load_image(machine, error))
         return false;
     uint64_t image_end = machine->memory.arenas[machine->memory.arena_count - 1].range.end;
     if (!add_stack(machine, error))
         return false;
-    uint64_t top = cpu->library_end - random_shift(machine, cpu->aslr_range, GUEST_PAGE);
+    uint64_t top = os->library_end - random_shift(machine, os->aslr_range, GUEST_PAGE);
     uint64_t heap = image_end + random_shift(machine, 32 * MIB, GUEST_PAGE);
     layout->libraries =
         add_arena_near(machine, top - LIBRARY_ROOM, LIBRARY_ROOM, false, AREA_LIBRARY);

@@ -52,7 +52,7 @@ static Library *library_new(const Program *program, const char *name) {
     library->elf = elf_memory(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
     GElf_Ehdr header;
     if (gelf_getehdr(library->elf, &header) && header.e_type == ET_DYN &&
-        header.e_machine == program->arch->elf_machine)
+        target_by_elf(header.e_ident, header.e_machine) == program->target)
         return library;
     library_free(library);
     return NULL;

@@ -16,7 +16,7 @@ void machine_stop(Machine *machine, Stop stop, uint64_t resume) {
         return;
     machine->stop = stop;
     machine->resume = resume;
-    uc_emu_stop(machine->engine);
+    uc_emu_stop(machine->core.engine);
 }
 
 void machine_end(Machine *machine, Ending ending) {
@@ -64,7 +64,7 @@ static Machine *machine_new(const Image *image, const BuildOptions *build, const
 static void machine_free(Machine *machine) {
     g_ptr_array_unref(machine->entries);
     signals_free(machine->signals);
-    g_clear_pointer(&machine->engine, uc_close);
+    g_clear_pointer(&machine->core.engine, uc_close);
     memory_clear(&machine->memory);
     g_clear_pointer(&machine->files, files_free);
     libraries_free(machine->libraries);
@@ -104,7 +104,8 @@ static void meet_fence(Machine *machine, uint64_t address) {
 
 static void emulate(Machine *machine) {
     uc_err failure = UC_ERR_OK;
-    if (machine->is_broken || !emulate_catching_abort(machine->engine, machine->resume, &failure)) {
+    if (machine->is_broken ||
+        !emulate_catching_abort(machine->core.engine, machine->resume, &failure)) {
         give_up_at(machine, cpu_read(machine, machine->arch->pc));
         return;
     }
@@ -118,7 +119,7 @@ static void emulate(Machine *machine) {
     else if (failure == UC_ERR_INSN_INVALID)
         fault_invalid_instruction(machine);
     else if (failure == UC_ERR_OK) /* a library halted the processor, as abort does at last */
-        fault_raise(machine, machine->cpu->privileged_signal, FAULT_PRIVILEGED, 0);
+        fault_raise(machine, machine->target->os.privileged_signal, FAULT_PRIVILEGED, 0);
     else
         machine_cut_short(machine, (Cut){CUT_EMULATOR, .name = uc_strerror(failure)});
 }
@@ -157,7 +158,7 @@ Trace *machine_run(const Image *image, const BuildOptions *build, const RunOptio
     if (!(machine->files = files_new(run, paths, error)) || !layout_check_host(error) ||
         !cpu_open(machine, error) || !layout_build(machine, error))
         return NULL;
-    machine->cpu->set_up(machine);
+    machine->cpu->set_up(&machine->core);
     if (!startup_prepare(machine, error))
         return NULL;
     hooks_add(machine);

@@ -104,8 +104,7 @@ typedef struct {
 typedef struct {
     Arena *stack, *heap, *mappings, *libraries;
     uint64_t entry_sp;
-    uint64_t gate;     /* the return address of every entry */
-    uint64_t cpu_page; /* for the set-up file's tables, and a listing's thread data */
+    uint64_t gate; /* the return address of every entry */
     Range library_stack, arguments, loader;
     Range vector; /* argc, argv, the environment and the auxiliary vector */
     uint64_t heap_end;
@@ -139,8 +138,7 @@ struct Machine {
     const Cpu *cpu;
     Trace *trace;
 
-    uc_engine *engine;
-    int register_ids[REGISTER_LIMIT];
+    Core core;                 /* the upper half of its page holds a listing's thread data */
     RegisterSet all_registers; /* but for the program counter */
     Memory memory;
     Layout layout;
@@ -264,7 +262,7 @@ void entry_free(void *entry);
 void fault_raise(Machine *machine, int signal, Fault kind, uint64_t address);
 void fault_access(Machine *machine, uint64_t address, unsigned size, bool is_write);
 void fault_fetch(Machine *machine, uint64_t address);
-void fault_trap(Machine *machine, uint64_t next_pc);
+void fault_take_trap(Machine *machine, Trap trap);
 void fault_invalid_instruction(Machine *machine);
 /* Raises what hardware would and Unicorn does not. `registers` holds those that it reads. */
 void fault_check(Machine *machine, const Instruction *instruction, const Bits *registers);

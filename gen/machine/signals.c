@@ -144,7 +144,7 @@ void signals_deliver_fault(Machine *machine) {
         Bits registers[REGISTER_LIMIT];
         cpu_read_set(machine, machine->all_registers, registers);
         if (fault->signal == SIGFPE || fault->kind == FAULT_PRIVILEGED)
-            uc_context_restore(machine->engine, signals->untroubled);
+            uc_context_restore(machine->core.engine, signals->untroubled);
         cpu_write_set(machine, machine->all_registers, registers);
         if (start_handler(machine, fault->signal, fault))
             return;
@@ -155,7 +155,7 @@ void signals_deliver_fault(Machine *machine) {
 void signals_return(Machine *machine) {
     Entry *entry = g_ptr_array_steal_index(machine->entries, machine->entries->len - 1);
     const Instruction *next = code_site_at(machine, entry->resume)->instruction;
-    uc_context_restore(machine->engine, entry->context);
+    uc_context_restore(machine->core.engine, entry->context);
     cpu_write_set(machine, machine->all_registers, entry->saved);
     machine->signals->blocked = entry->blocked;
     machine->call = entry->call;
@@ -180,8 +180,8 @@ static int64_t set_action(Machine *machine, uint64_t signal, const Action *actio
     if (is_ignored(signals, signal))
         signals->pending &= ~bit_of(signal);
     if (!signals->untroubled) {
-        uc_context_alloc(machine->engine, &signals->untroubled);
-        uc_context_save(machine->engine, signals->untroubled);
+        uc_context_alloc(machine->core.engine, &signals->untroubled);
+        uc_context_save(machine->core.engine, signals->untroubled);
     }
     return 0;
 }

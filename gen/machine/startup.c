@@ -62,7 +62,7 @@ static bool start_loader(Machine *machine, GError **error) {
     return error_set(error,
                      "the program's loader, %s, is not among the %s libraries; install %s, or name "
                      "the folder that holds its C library with --sysroot",
-                     name, machine->arch->name, machine->arch->compiler_package);
+                     name, machine->arch->name, machine->target->toolchain.compiler_package);
 }
 
 /* Onto the top of the arguments, which grow downward. */
@@ -86,9 +86,9 @@ static void append_auxiliary(Machine *machine, GArray *words) {
     const Image *image = machine->image;
     uint8_t random[RANDOM_BYTES];
     choose_canary(machine, random);
-    uint64_t platform = push_string(machine, machine->cpu->platform);
+    uint64_t platform = push_string(machine, machine->target->os.platform);
     uint64_t pairs[][2] = {
-        {AT_HWCAP, machine->cpu->capabilities},
+        {AT_HWCAP, machine->target->os.capabilities},
         {AT_PAGESZ, GUEST_PAGE},
         {AT_CLKTCK, 100},
         {AT_PHDR, image->program_headers},
@@ -149,10 +149,10 @@ static bool arguments_fit(const Machine *machine, GError **error) {
 static void prepare_listing(Machine *machine) {
     uint8_t random[RANDOM_BYTES];
     uint64_t canary = choose_canary(machine, random);
-    uint64_t thread = machine->layout.cpu_page + GUEST_PAGE / 2;
+    uint64_t thread = machine->core.page + GUEST_PAGE / 2;
     memcpy(arena_bytes(machine->layout.libraries, thread + machine->target->os.canary_offset),
            &canary, machine->arch->word);
-    machine->cpu->set_thread_pointer(machine, thread);
+    cpu_set_thread_pointer(machine, thread);
     machine->resume = machine->image->start->entry;
     if (!code_site_at(machine, machine->resume)->instruction)
         fault_fetch(machine, machine->resume);

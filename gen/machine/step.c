@@ -115,10 +115,13 @@ static void finish_with_care(Machine *machine, uint64_t next_pc) {
     const Instruction *instruction = machine->step.site->instruction;
     RecordDetail detail = {.name = machine->effects.syscall};
     bool is_syscall = instruction->operation == OP_SYSCALL;
-    if (instruction->reads_counter)
+    if (instruction->reads_counter) {
         fix_counter(machine, instruction);
-    else if (!is_syscall && machine->step.touch_count)
-        machine->cpu->repair(machine, instruction);
+    } else if (!is_syscall && machine->step.touch_count) {
+        const PendingAccess *store = &machine->step.touches[machine->step.touch_count - 1];
+        machine->cpu->repair(&machine->core, instruction, machine->registers,
+                             (CoreStore){store->size, store->old, store->bytes});
+    }
     record_live_state(machine, OUTCOME_DONE, next_pc, is_syscall ? &detail : NULL);
 }
 
@@ -131,7 +134,8 @@ void step_finish(Machine *machine, uint64_t next_pc) {
     }
     unsigned count = site->register_count, changed = 0;
     if (count)
-        uc_reg_read_batch(machine->engine, (int *)site->register_ids, step->value_places, count);
+        uc_reg_read_batch(machine->core.engine, (int *)site->register_ids, step->value_places,
+                          count);
     for (unsigned i = 0; i < count; i++) {
         Register reg = site->registers[i];
         Bits value = step->values[i];

@@ -19,7 +19,7 @@ bool guest_may_grow(Machine *machine, uint64_t size) {
 
 /* More than any computer would give, so that malloc fails here as it does there. */
 static bool is_absurd(const Machine *machine, uint64_t size) {
-    return size >= MIN(machine->cpu->address_end / 4 * 3, 1ULL << 38);
+    return size >= MIN(machine->target->os.address_end / 4 * 3, 1ULL << 38);
 }
 
 static void set_flags(Machine *machine, Arena *arena, Range pages, unsigned flags) {
@@ -55,7 +55,7 @@ static int64_t sys_brk(Machine *machine, const Request *request) {
 /* The arena for a mapping at a fixed place, which may need one of its own. */
 static Arena *arena_for_fixed(Machine *machine, uint64_t address, uint64_t size) {
     Arena *arena = arena_covering(machine, address, size);
-    if (arena || address < 16 * GUEST_PAGE || address > machine->cpu->address_end - size)
+    if (arena || address < 16 * GUEST_PAGE || address > machine->target->os.address_end - size)
         return arena;
     return memory_add_arena(&machine->memory, (Range){address, address + size}, AREA_HEAP, 0);
 }

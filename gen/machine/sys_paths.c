@@ -143,7 +143,7 @@ static Status status_at(Machine *machine, uint64_t descriptor, uint64_t address)
 }
 
 static int64_t put_stat(Machine *machine, Status status, uint64_t address) {
-    const StatLayout *layout = &machine->cpu->stat;
+    const StatLayout *layout = &machine->target->os.stat;
     uint8_t bytes[UINT8_MAX] = {1}; /* every file is on device 1 */
     uint64_t device = status.major << 8;
     bytes[layout->links] = 1;

@@ -89,7 +89,7 @@ static int64_t sys_getrandom(Machine *machine, const Request *request) {
 
 static int64_t sys_uname(Machine *machine, const Request *request) {
     char fields[6][65] = {"Linux", "example", "6.1.0", "#1"};
-    g_strlcpy(fields[4], machine->cpu->platform, sizeof fields[4]);
+    g_strlcpy(fields[4], machine->target->os.platform, sizeof fields[4]);
     return guest_put(machine, request->at[0], fields, sizeof fields);
 }
 
@@ -111,14 +111,13 @@ static int64_t sys_arch_prctl(Machine *machine, const Request *request) {
     enum { SET_THREAD_POINTER = 0x1002 };
     if (request->at[0] != SET_THREAD_POINTER)
         return -EINVAL;
-    machine->cpu->set_thread_pointer(machine, request->at[1]);
+    cpu_set_thread_pointer(machine, request->at[1]);
     return 0;
 }
 
 static int64_t sys_set_thread_area(Machine *machine, const Request *request) {
     uint32_t entry = THREAD_AREA_ENTRY;
-    machine->cpu->set_thread_pointer(machine,
-                                     memory_number(&machine->memory, request->at[0] + 4, 4));
+    cpu_set_thread_pointer(machine, memory_number(&machine->memory, request->at[0] + 4, 4));
     return guest_put(machine, request->at[0], &entry, sizeof entry);
 }
 
@@ -185,7 +184,7 @@ static bool is_from_loader(Machine *machine, uint64_t next_pc) {
     if (!range_holds(machine->layout.loader, next_pc))
         return false;
     if (arch->pushed_by_call &&
-        memory_number(&machine->memory, next_pc, 1) == machine->cpu->return_code[0])
+        memory_number(&machine->memory, next_pc, 1) == machine->arch->return_code[0])
         next_pc = memory_number(&machine->memory, cpu_read(machine, arch->sp), arch->word);
     return range_holds(machine->layout.loader, next_pc);
 }
@@ -212,7 +211,7 @@ void syscall_serve(Machine *machine, uint64_t next_pc) {
         return;
     const SyscallAbi *abi = &machine->arch->syscall;
     uint64_t number = cpu_read(machine, abi->number);
-    const char *name = machine->effects.syscall = arch_syscall_name(machine->arch, number);
+    const char *name = machine->effects.syscall = target_syscall_name(machine->target, number);
     const Syscall *call = syscall_named(name);
     if (!call) {
         refuse(machine, name, number);

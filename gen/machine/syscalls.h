@@ -7,7 +7,6 @@
 #define GUEST_PID 1000
 #define GUEST_USER 1000
 #define GUEST_FOLDER "/example"
-#define THREAD_AREA_ENTRY 12 /* the descriptor that set_thread_area fills */
 
 typedef struct {
     uint64_t at[6];

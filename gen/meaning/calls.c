@@ -15,7 +15,7 @@ void callee_describe(Callee *callee, const Image *image, const Type *type, const
         return;
     g_autoptr(GPtrArray) extra =
         format ? convention_format_arguments(image, callee->name, format) : NULL;
-    callee->layout = convention_lay_out(image, callee->type, extra);
+    callee->layout = call_layout_new(callee->type, extra);
     callee->is_complete = !callee->type->is_variadic || extra;
 }
 

@@ -111,8 +111,7 @@ static void walk_function(FunctionAnalysis *analysis) {
 
 static void function_analysis_function(Meanings *meanings, const Function *function) {
     const Image *image = meanings->image;
-    g_autoptr(CallLayout) layout =
-        function->type ? convention_lay_out(image, function->type, NULL) : NULL;
+    g_autoptr(CallLayout) layout = function->type ? call_layout_new(function->type, NULL) : NULL;
     g_autoptr(GHashTable) escaped = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) slot_names =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);

@@ -1,15 +1,5 @@
-#include "base/error.h"
 #include "base/text.h"
 #include "target/instruction_set.h"
-
-static const struct {
-    const Arch *arch;
-    const char *spellings;
-} known[] = {
-    {&arch_x86_64, "x86-64 x86_64 amd64 x64"},
-    {&arch_i386, "i386 i486 i586 i686 ia32"},
-    {&arch_arm64, "arm64 aarch64"},
-};
 
 unsigned register_list_position(const RegisterList *list, Register reg) {
     for (unsigned i = 0; i < list->count; i++)
@@ -23,39 +13,6 @@ RegisterSet register_list_set(const RegisterList *list) {
     for (unsigned i = 0; i < list->count; i++)
         set |= register_bit(list->at[i]);
     return set;
-}
-
-RegisterSet convention_argument_registers(const Convention *convention) {
-    return register_list_set(&convention->integer_arguments) |
-           register_list_set(&convention->float_arguments);
-}
-
-const Arch *arch_by_name(const char *name, GError **error) {
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    g_autoptr(GString) choices = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {
-        if (word_in(known[i].spellings, lower))
-            return known[i].arch;
-        g_string_append_printf(choices, "%s%s", i ? ", " : "", known[i].arch->name);
-    }
-    g_autofree char *shown = text_printable(name);
-    error_set(error, "unknown architecture '%s'; choose one of %s", shown, choices->str);
-    return NULL;
-}
-
-const Arch *arch_by_elf_machine(unsigned machine) {
-    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
-        if (known[i].arch->elf_machine == machine)
-            return known[i].arch;
-    return NULL;
-}
-
-const Arch *arch_at(unsigned index) {
-    return index < G_N_ELEMENTS(known) ? known[index].arch : NULL;
-}
-
-const Arch *arch_default(void) {
-    return &arch_x86_64;
 }
 
 const char *arch_register_name(const Arch *arch, Register reg, unsigned size, unsigned offset) {
@@ -107,10 +64,6 @@ Register arch_register_by_dwarf(const Arch *arch, unsigned number) {
         if (arch->registers[reg].dwarf == (int64_t)number)
             return reg;
     return NO_REGISTER;
-}
-
-const char *arch_syscall_name(const Arch *arch, uint64_t number) {
-    return number < SYSCALL_LIMIT ? arch->syscall.names[number] : NULL;
 }
 
 bool arch_condition_holds(const Arch *arch, Condition condition, uint64_t flags) {

@@ -1,5 +1,4 @@
-/* An architecture, as one constant descriptor. Only this folder and the machine's CPU set-up files
- * know one by name; everything else asks the descriptor. */
+/* An architecture: a processor's registers and its instruction set. It is one part of a Target. */
 #pragma once
 
 #include <glib.h>
@@ -18,45 +17,20 @@ unsigned register_list_position(const RegisterList *list, Register reg);
 
 RegisterSet register_list_set(const RegisterList *list);
 
-/* How structs and unions are passed and returned. */
-typedef enum {
-    AGGREGATES_BY_EIGHTBYTE, /* up to 16 bytes split over registers by class; else on the stack */
-    AGGREGATES_ON_STACK, /* always, and returned through a hidden pointer that the callee pops */
-    AGGREGATES_BY_REFERENCE, /* small or all-float ones in registers; else a pointer to a copy */
-} AggregateRule;
-
-typedef struct {
-    RegisterList integer_arguments, float_arguments;
-    RegisterList integer_results, float_results;
-    Register hidden_result;   /* holds the address for a large result; NO_REGISTER if stacked */
-    Register variadic_count;  /* tells a variadic callee how many vector registers hold arguments */
-    RegisterSet callee_saved; /* the stack pointer is not among them */
-    AggregateRule aggregates;
-    unsigned stack_alignment; /* at a call */
-    unsigned red_zone;
-} Convention;
-
-RegisterSet convention_argument_registers(const Convention *convention);
-
-#define SYSCALL_LIMIT 512
-
+/* The operands of the instruction that makes a system call. */
 typedef struct {
     Register number, result;
     RegisterList arguments;
-    const char *const *names; /* by number, with gaps, up to SYSCALL_LIMIT */
 } SyscallAbi;
 
 typedef struct Arch {
     const char *name; /* as --arch spells it; also its folder of primer templates */
-    const char *triple;
-    const char *compiler_package; /* Debian's */
-    unsigned elf_machine;
-    unsigned word; /* bytes in a pointer */
-    uint64_t default_stack;
+    unsigned word;    /* bytes in a pointer */
 
     const RegisterInfo *registers;
     unsigned register_count;
     Register pc, sp, fp, flags;
+    const char *gdb_flags_name;
     Register link; /* NO_REGISTER where a call pushes its return address */
     Register x87;  /* st(0), which the other seven follow; NO_REGISTER if there is none */
 
@@ -67,16 +41,13 @@ typedef struct Arch {
         fp_tops_frame; /* fp points at its saved value, with locals below it and the caller above */
     RegisterSet named_in_full; /* pages call these by their full names even where half is used */
 
-    Convention abi;
+    unsigned code_alignment;
+    uint8_t return_code[4]; /* a plain return */
+    uint32_t syscall_code;
+    unsigned syscall_size;
     SyscallAbi syscall;
     const struct InstructionSet *instruction_set;
 } Arch;
-
-/* Accepts the usual other spellings (amd64, x86_64, aarch64) in any letter case. */
-const Arch *arch_by_name(const char *name, GError **error);
-const Arch *arch_by_elf_machine(unsigned machine); /* NULL if it is none of ours */
-const Arch *arch_at(unsigned index);               /* the default first; NULL past the last */
-const Arch *arch_default(void);
 
 /* The name of `size` bytes of a register from byte `offset`: "eax", "ah", "w0", "d1". */
 const char *arch_register_name(const Arch *arch, Register reg, unsigned size, unsigned offset);
@@ -85,9 +56,6 @@ const char *arch_register_name(const Arch *arch, Register reg, unsigned size, un
 bool arch_register_parse(const Arch *arch, const char *name, Operand *operand);
 
 Register arch_register_by_dwarf(const Arch *arch, unsigned number);
-
-/* NULL if unknown. Names are the kernel's: "openat", "mmap2". */
-const char *arch_syscall_name(const Arch *arch, uint64_t number);
 
 bool arch_condition_holds(const Arch *arch, Condition condition, uint64_t flags);
 

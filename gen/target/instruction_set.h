@@ -1,20 +1,9 @@
 /* What an instruction set supplies to the decoder, and the pieces that all of them build with.
- * Private to this folder.
- *
- * Capstone only splits bytes into a mnemonic and its written operands. What they mean comes from
- * our tables, which are keyed by mnemonic because Capstone's numbering changes between versions. */
+ * Private to this folder. */
 #pragma once
-
-#include <capstone.h>
 
 #include "base/text.h"
 #include "target/arch.h"
-
-typedef struct {
-    const Arch *arch;
-    csh capstone;
-    const cs_insn *raw;
-} Disassembly;
 
 typedef struct {
     Syntax syntax;
@@ -29,17 +18,17 @@ typedef struct {
 } FlagBits;
 
 typedef struct InstructionSet {
-    cs_arch capstone_arch;
     bool has_att_syntax;
     FlagBits flags;
-    void (*decode)(const Disassembly *code, Instruction *instruction);
-    char *(*format)(const Disassembly *code, const Spelling *spelling);
-} InstructionSet;
 
-extern const Arch arch_x86_64, arch_i386, arch_arm64;
-extern const char *const syscall_names_x86_64[SYSCALL_LIMIT];
-extern const char *const syscall_names_i386[SYSCALL_LIMIT];
-extern const char *const syscall_names_arm64[SYSCALL_LIMIT];
+    /* Whatever one decoder keeps from call to call. Both are NULL if that is nothing. */
+    void *(*open)(const Arch *arch);
+    void (*close)(void *state);
+
+    /* Completes a blank instruction that has only its address. False if the bytes are none. */
+    bool (*decode)(void *state, const uint8_t *bytes, size_t size, Instruction *instruction);
+    char *(*format)(void *state, const Instruction *instruction, const Spelling *spelling);
+} InstructionSet;
 
 /* `count` registers in a row, for a constant RegisterSet. */
 #define REGISTER_RUN(first, count) ((((RegisterSet)1 << (count)) - 1) << (first))

@@ -1,16 +1,53 @@
 #include "target/target.h"
 
-#include "target/instruction_set.h"
+#include <elf.h>
 
-static const Target registry[] = {
-    {&arch_x86_64, &arch_x86_64.abi, {0x28}},
-    {&arch_i386, &arch_i386.abi, {0x14}},
-    {&arch_arm64, &arch_arm64.abi, {0}},
-};
+#include "base/error.h"
+#include "base/text.h"
 
-const Target *target_of(const Arch *arch) {
-    const Target *target = registry;
-    while (target->arch != arch)
-        target++;
-    return target;
+/* One line for each target. */
+#define TARGETS(X)                                                                                 \
+    X(target_x86_64)                                                                               \
+    X(target_i386)                                                                                 \
+    X(target_arm64)
+
+#define DECLARE(name) extern const Target name;
+#define LIST(name) &(name),
+TARGETS(DECLARE)
+static const Target *const registry[] = {TARGETS(LIST)};
+
+const Target *target_at(unsigned index) {
+    return index < G_N_ELEMENTS(registry) ? registry[index] : NULL;
+}
+
+const Target *target_default(void) {
+    return registry[0];
+}
+
+const Target *target_by_name(const char *name, GError **error) {
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    g_autoptr(GString) choices = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(registry); i++) {
+        if (word_in(registry[i]->spellings, lower))
+            return registry[i];
+        g_string_append_printf(choices, "%s%s", i ? ", " : "", registry[i]->arch->name);
+    }
+    g_autofree char *shown = text_printable(name);
+    error_set(error, "unknown architecture '%s'; choose one of %s", shown, choices->str);
+    return NULL;
+}
+
+const Target *target_by_elf(const unsigned char *ident, unsigned machine) {
+    for (size_t i = 0; i < G_N_ELEMENTS(registry) && ident[EI_DATA] == ELFDATA2LSB; i++) {
+        unsigned class = registry[i]->arch->word == 8 ? ELFCLASS64 : ELFCLASS32;
+        if (registry[i]->elf_machine == machine && ident[EI_CLASS] == class)
+            return registry[i];
+    }
+    return NULL;
+}
+
+const char *target_syscall_name(const Target *target, uint64_t number) {
+    const SyscallNames *syscalls = target->os.syscalls;
+    uint64_t index = number - syscalls->first;
+    return index < syscalls->count ? syscalls->names[index] : NULL;
 }

@@ -1,16 +1,29 @@
-/* A target: all that differs between the machines that an example can be built for. */
+/* A target: all that differs between the machines that an example can be built for. Each is one
+ * constant in its folder under isa/, and a line in target.c. No other code knows one by name. */
 #pragma once
 
-#include "target/arch.h"
-
-typedef struct {
-    unsigned canary_offset; /* from the thread pointer; 0 where it is `__stack_chk_guard` */
-} LinuxFacts;
+#include "target/abi/convention.h"
+#include "target/linux.h"
+#include "target/toolchain.h"
 
 typedef struct {
     const Arch *arch;
+    const char *spellings; /* that --arch accepts, in lower case */
+    unsigned elf_machine;
     const Convention *convention; /* of C functions that ask for no other, and of the C library */
     LinuxFacts os;
+    ToolchainFacts toolchain;
+    const struct Cpu *cpu; /* see cpu.h */
 } Target;
 
-const Target *target_of(const Arch *arch);
+const Target *target_at(unsigned index); /* the default first; NULL past the last */
+const Target *target_default(void);
+
+/* Accepts the usual other spellings (amd64, x86_64, aarch64) in any letter case. */
+const Target *target_by_name(const char *name, GError **error);
+
+/* By an ELF header's e_ident and e_machine. NULL if it is none of ours. */
+const Target *target_by_elf(const unsigned char *ident, unsigned machine);
+
+/* NULL if unknown. Names are the kernel's: "openat", "mmap2". */
+const char *target_syscall_name(const Target *target, uint64_t number);

@@ -1,13 +1,13 @@
-/* What compilers, assemblers and the kernel's loader do differently on each architecture. */
+/* What compilers and assemblers do differently for each target. */
 #pragma once
 
-#include "target/arch.h"
+#include <stdbool.h>
 
 typedef struct {
-    unsigned elf_machine;
-    const char *host;      /* as `uname -m` prints it */
-    const char *multiarch; /* Debian's folder under /usr/lib */
-    const char *libc_package;
+    const char *triple;
+    const char *host;                            /* as `uname -m` prints it */
+    const char *multiarch;                       /* Debian's folder under /usr/lib */
+    const char *compiler_package, *libc_package; /* Debian's */
     const char *sibling_host; /* a host whose own gcc builds for this target, given... */
     const char *sibling_flag; /* ...this flag. Both NULL if there is none */
     const char *no_hardening; /* the flag that turns off branch protection */
@@ -21,12 +21,7 @@ typedef struct {
     const char *padding; /* a pattern for no-ops whose text does not tell their length, or NULL */
     const char *long_form_prefix; /* asks the assembler for a 4-byte displacement, or NULL */
 
-    uint64_t pie_base;  /* where a position-independent program is loaded under gdb */
-    unsigned aslr_bits; /* of randomness in its page number otherwise */
-
     bool char_is_signed;
     unsigned long_double_size;
     unsigned scalar_alignment; /* the most that an integer or a `double` needs */
 } ToolchainFacts;
-
-const ToolchainFacts *arch_toolchain(const Arch *arch);

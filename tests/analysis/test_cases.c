@@ -25,7 +25,7 @@ static Run *run_correct_case(const char *name, const char *build, int status) {
 }
 
 static bool is_x86_64(const Run *run) {
-    return run->image->arch == arch_by_name("x86-64", NULL);
+    return run->image->arch == target_by_name("x86-64", NULL)->arch;
 }
 
 /* The last step of a call before it starts to take down its frame. */

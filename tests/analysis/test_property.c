@@ -24,8 +24,8 @@ static char *ask_gdb(const Run *run) {
     g_autoptr(Launch) launch = launch_new(run);
     g_autofree char *socket_path = g_build_filename(launch->folder, "gdb", NULL);
     g_autofree char *steps = g_strdup_printf("%u", run->trace->step_count - 1);
-    bool is_native = target_is_native(run->image->arch);
-    GPid qemu = is_native ? 0 : target_spawn_qemu(launch);
+    bool is_native = real_cpu_is_native(run->image->arch);
+    GPid qemu = is_native ? 0 : real_cpu_spawn_qemu(launch);
     for (unsigned i = 0; qemu && i < 1000 && !g_file_test(socket_path, G_FILE_TEST_EXISTS); i++)
         g_usleep(10000);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "STEPS", steps, TRUE);
@@ -194,9 +194,9 @@ static void test_build(const void *data) {
     const char *name = strstr(*build, "i386")    ? "i386"
                        : strstr(*build, "arm64") ? "arm64"
                                                  : "x86-64";
-    const Arch *arch = arch_by_name(name, NULL);
+    const Arch *arch = target_by_name(name, NULL)->arch;
     if (!recording_can_build(*build) || !recording_needs("gdb-multiarch") ||
-        (!target_is_native(arch) && !recording_needs(target_qemu_name(arch))))
+        (!real_cpu_is_native(arch) && !recording_needs(real_cpu_qemu_name(arch))))
         return;
     for (unsigned i = 0; i < count; i++)
         check_program(1 + (build - BUILDS) + i * G_N_ELEMENTS(BUILDS), *build);

@@ -9,7 +9,7 @@
 static Scratch *scratch_with_elf(const Arch *arch) {
     Scratch *scratch = scratch_new();
     g_autofree char *source = g_canonicalize_filename("tests/image/data/library_user.c", NULL);
-    scratch_shell(scratch, "%s-gcc -O2 '%s' -o a.out", arch->triple, source);
+    scratch_shell(scratch, "%s-gcc -O2 '%s' -o a.out", recording_triple(arch), source);
     scratch_load(scratch, "a.out");
     return scratch;
 }
@@ -48,7 +48,8 @@ static void test_objdump(const void *data) {
         return;
     g_autoptr(Scratch) built = scratch_with_elf(arch);
     for (size_t i = 0; i < G_N_ELEMENTS(styles); i++) {
-        g_autofree char *command = g_strdup_printf("%s-objdump -d %s", arch->triple, styles[i]);
+        g_autofree char *command =
+            g_strdup_printf("%s-objdump -d %s", recording_triple(arch), styles[i]);
         check_listing(built, command);
     }
 }
@@ -107,8 +108,8 @@ static void test_object_file(const void *data) {
         return;
     g_autoptr(Scratch) scratch = scratch_new();
     scratch_write(scratch, "a.c", "int f(void); int main(void) { return f() + 1; }\n");
-    scratch_shell(scratch, "%s-gcc -c -fno-pie a.c && %s-objdump -d a.o > a.lst", arch->triple,
-                  arch->triple);
+    scratch_shell(scratch, "%s-gcc -c -fno-pie a.c && %s-objdump -d a.o > a.lst",
+                  recording_triple(arch), recording_triple(arch));
     const Image *image = scratch_load(scratch, "a.lst");
     g_assert_cmpuint(image->instructions->len, >, 4);
     for (unsigned i = 0; i < image->instructions->len; i++) {

@@ -38,7 +38,7 @@ static void test_every_linkage(const void *data) {
         return;
     g_autoptr(Scratch) scratch = scratch_with_source();
     for (size_t i = 0; i < G_N_ELEMENTS(builds); i++) {
-        scratch_shell(scratch, "%s-gcc %s a.c -o a.out", arch->triple, builds[i]);
+        scratch_shell(scratch, "%s-gcc %s a.c -o a.out", recording_triple(arch), builds[i]);
         const Image *image = scratch_load(scratch, "a.out");
         g_assert_true(image->arch == arch);
         g_assert_cmpstr(image->start->name, ==, "main");
@@ -106,7 +106,7 @@ static void query_everything(const Image *image) {
         FrameState frame = {
             pc, 0x7000, NULL, read_any_register, read_any_register, read_any_memory, NULL};
         if (function->type)
-            call_layout_free(convention_lay_out(image, function->type, NULL));
+            call_layout_free(call_layout_new(function->type, NULL));
         for (unsigned v = 0; v < function->variables->len; v++) {
             const Variable *variable = function->variables->pdata[v];
             Location location;

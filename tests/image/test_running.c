@@ -108,7 +108,7 @@ static void visit_calls(Walk *walk, const Instruction *instruction) {
     if (!g_str_has_prefix(function->name, "take_") ||
         (!enters && instruction->operation != OP_RETURN))
         return;
-    g_autoptr(CallLayout) layout = convention_lay_out(walk->image, function->type, NULL);
+    g_autoptr(CallLayout) layout = call_layout_new(function->type, NULL);
     const Bits *registers = cursor_registers(walk->cursor);
     const Passed *arguments = (const Passed *)layout->arguments->data;
     unsigned count = layout->arguments->len;
@@ -141,7 +141,7 @@ static bool read_memory(const FrameState *frame, uint64_t address, size_t size, 
 static int64_t argument_of_check(const Walk *walk, unsigned index) {
     const Bits *registers = cursor_registers(walk->cursor);
     g_autoptr(CallLayout) layout =
-        convention_lay_out(walk->image, image_function_named(walk->image, "check")->type, NULL);
+        call_layout_new(image_function_named(walk->image, "check")->type, NULL);
     const PassedPart *part = g_array_index(layout->arguments, Passed, index).parts;
     int64_t value = part->reg == NO_REGISTER ? 0 : (int64_t)registers[part->reg];
     if (part->reg == NO_REGISTER)

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
-#include "target/isa/x86/cpu.h"
 #include "support/recording.h"
 #include "support/story.h"
+#include "target/isa/x86/cpu.h"
 
 static Run *run_main(const char *body, const char *flags) {
     g_autofree char *text = g_strdup_printf(".att_syntax\n.globl main\n.text\nmain:\n%s\n", body);
@@ -31,7 +31,7 @@ static int signal_on_this_processor(uint8_t *page, const uint8_t *bytes, size_t 
 }
 
 static void compare_forms(uint8_t *page, const uint8_t *start, size_t length) {
-    const Arch *arch = arch_default();
+    const Arch *arch = target_default()->arch;
     for (unsigned form = 0; form < 16; form++) {
         uint8_t bytes[12] = {0};
         memcpy(bytes, start, length);

@@ -52,7 +52,7 @@ static void test_entry_state(const char *flags) {
         set |= register_bit(run->image->target->convention->integer_arguments.at[i]);
     for (unsigned reg = 0; reg < arch->register_count; reg++)
         g_assert_true(register_in(set, reg) || cursor_registers(cursor)[reg] == 0);
-    g_assert_cmphex(cursor_registers(cursor)[arch->sp], ==, arch->default_stack);
+    g_assert_cmphex(cursor_registers(cursor)[arch->sp], ==, run->image->target->os.default_stack);
 }
 
 static void check_callbacks(const char *flags) {

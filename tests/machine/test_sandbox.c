@@ -119,7 +119,7 @@ static void test_library_folders(void) {
     g_assert_no_errno(symlink(outer, link));
 
     g_autofree char *real_inside = realpath(inside, NULL);
-    Program program = {.arch = run->program->arch, .library_dir = real_inside};
+    Program program = {.target = run->program->target, .library_dir = real_inside};
     Libraries *libraries = libraries_new(&program);
     g_assert_nonnull(libraries_open(libraries, "/anywhere/inner.so"));
     const char *refused[] = {outer, "../outer.so", "link.so", "text.so", ".."};

@@ -116,7 +116,7 @@ static void add_folder(const char *folder, unsigned *turn) {
 
 /* An oracle that cannot fail proves nothing: here the process runs another program. */
 static void test_notices_a_difference(void) {
-    if (!lockstep_is_possible(arch_default()))
+    if (!lockstep_is_possible(target_default()->arch))
         return;
     g_autoptr(Run) ours = recording_of("a.c", "int main(void) { int x = 5; return x > 0; }", "");
     g_autoptr(Run) other = recording_of("a.c", "int main(void) { int x = 6; return x > 0; }", "");

@@ -25,7 +25,7 @@ static char *gdb_output(const Run *run, const Lesson *story, const char *command
                                             (const char *)g_bytes_get_data(script, NULL), commands);
     g_autofree char *path = g_build_filename(launch->folder, "script", NULL);
     g_assert_true(g_file_set_contents(path, text, -1, NULL));
-    GPid qemu = target_is_native(run->image->arch) ? 0 : target_spawn_qemu(launch);
+    GPid qemu = real_cpu_is_native(run->image->arch) ? 0 : real_cpu_spawn_qemu(launch);
     if (qemu)
         wait_for_socket(launch);
     const char *command =
@@ -91,7 +91,7 @@ static unsigned check_slots(const Trace *trace, const GArray *slots, const char 
 static void check_run(const Run *run) {
     const Arch *arch = run->image->arch;
     if (!lockstep_is_possible(arch) ||
-        !recording_needs(target_is_native(arch) ? "gdb" : "gdb-multiarch"))
+        !recording_needs(real_cpu_is_native(arch) ? "gdb" : "gdb-multiarch"))
         return;
     g_autoptr(Lesson) story = story_of(run);
     g_autofree char *output =

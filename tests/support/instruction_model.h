@@ -2,7 +2,7 @@
  * comparison with a CPU. */
 #pragma once
 
-#include "target/arch.h"
+#include "target/target.h"
 
 typedef struct {
     const Arch *arch;

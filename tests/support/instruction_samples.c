@@ -1,4 +1,5 @@
 #include "support/instruction_samples.h"
+#include "support/recording.h"
 
 #include <capstone.h>
 #include <gelf.h>
@@ -67,7 +68,8 @@ static void sample_file(Sampler *sampler, const char *path) {
     Elf *elf = elf_memory(bytes, size);
     GElf_Ehdr header;
     GElf_Shdr section;
-    if (gelf_getehdr(elf, &header) && header.e_machine == sampler->arch->elf_machine)
+    if (gelf_getehdr(elf, &header) && target_by_elf(header.e_ident, header.e_machine) ==
+                                          target_by_name(sampler->arch->name, NULL))
         for (Elf_Scn *each = NULL; (each = elf_nextscn(elf, each));)
             if (gelf_getshdr(each, &section) && (section.sh_flags & SHF_EXECINSTR))
                 sample_code(sampler, (uint8_t *)bytes + section.sh_offset, section.sh_size);
@@ -86,7 +88,7 @@ static void sample_compiler(Sampler *sampler, const char *compiler, const char *
 
 static void sample_toolchain(Sampler *sampler, const char *gcc) {
     g_autofree char *has_clang = g_find_program_in_path("clang");
-    g_autofree char *clang = g_strconcat("clang --target=", sampler->arch->triple, NULL);
+    g_autofree char *clang = g_strconcat("clang --target=", recording_triple(sampler->arch), NULL);
     for (unsigned i = 0; i < 2; i++) {
         sample_compiler(sampler, gcc, i ? "-O3" : "-O0");
         if (has_clang)
@@ -98,7 +100,7 @@ static void sample_toolchain(Sampler *sampler, const char *gcc) {
 }
 
 GArray *instruction_samples(const Arch *arch) {
-    g_autofree char *gcc = g_strconcat(arch->triple, "-gcc", NULL);
+    g_autofree char *gcc = g_strconcat(recording_triple(arch), "-gcc", NULL);
     g_autofree char *found = g_find_program_in_path(gcc);
     if (!found) {
         g_test_skip_printf("%s is not installed", gcc);

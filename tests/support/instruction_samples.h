@@ -2,7 +2,7 @@
  * the compilers' output hold. */
 #pragma once
 
-#include "target/arch.h"
+#include "target/target.h"
 
 typedef struct {
     uint8_t size;

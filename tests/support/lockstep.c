@@ -6,13 +6,13 @@
 #include "support/recording.h"
 
 bool lockstep_is_possible(const Arch *arch) {
-    if (target_is_native(arch))
+    if (real_cpu_is_native(arch))
         return true;
-    if (arch == arch_default()) {
+    if (arch == target_default()->arch) {
         g_test_skip("the host is not x86-64");
         return false;
     }
-    return recording_needs_compiler(arch->name) && recording_needs(target_qemu_name(arch));
+    return recording_needs_compiler(arch->name) && recording_needs(real_cpu_qemu_name(arch));
 }
 
 void lockstep_disagree(Lockstep *lockstep, const char *format, ...) {
@@ -71,8 +71,7 @@ static bool prepare_reads(Lockstep *lockstep) {
         uint8_t *states = lockstep_state_at(lockstep, access->address);
         for (unsigned at = 0; states && !access->is_write && at < access->size; at++) {
             if (states[at] == BYTE_UNKNOWN) {
-                lockstep->target->write(lockstep->target, access->address + at, 1,
-                                        access->bytes + at);
+                lockstep->cpu->write(lockstep->cpu, access->address + at, 1, access->bytes + at);
                 states[at] = BYTE_SAME;
             }
             differs |= states[at] == BYTE_DIFFERS;
@@ -87,7 +86,7 @@ void lockstep_compare_writes(Lockstep *lockstep, bool may_differ) {
         if (!access->is_write || lockstep_is_foreign(lockstep, access->address))
             continue;
         g_autofree uint8_t *real = g_malloc0(access->size);
-        lockstep->target->read(lockstep->target, access->address, access->size, real);
+        lockstep->cpu->read(lockstep->cpu, access->address, access->size, real);
         uint8_t *states = lockstep_state_at(lockstep, access->address);
         lockstep->counts->values++;
         lockstep->counts->excused += memcmp(real, access->bytes, access->size) != 0;
@@ -120,15 +119,15 @@ static Bits defined_flags(const Lockstep *lockstep) {
 
 static RegisterSet registers_to_compare(const Lockstep *lockstep) {
     const Arch *arch = lockstep->arch;
-    const RealCpu *target = lockstep->target;
-    RegisterSet set = target_is_native(arch) ? target->readable : target->cheap;
+    const RealCpu *cpu = lockstep->cpu;
+    RegisterSet set = real_cpu_is_native(arch) ? cpu->readable : cpu->cheap;
     if (arch->x87 != NO_REGISTER) /* below the top, the x87 stack holds leftovers */
         set &= ~((RegisterSet)0xff << arch->x87);
     const Instruction *instruction = lockstep->record->instruction;
     for (unsigned i = 0; i < instruction->dst_count; i++)
         if (instruction->dst[i].kind == OPERAND_REGISTER)
             set |= register_bit(instruction->dst[i].reg);
-    return set & target->readable;
+    return set & cpu->readable;
 }
 
 static bool replaces_whole(const Lockstep *lockstep, Register reg) {
@@ -145,7 +144,7 @@ static void compare_registers(Lockstep *lockstep, bool may_differ) {
     const Bits *ours = cursor_registers(lockstep->cursor);
     RegisterSet written = lockstep->record->instruction->writes;
     RegisterSet set = registers_to_compare(lockstep);
-    lockstep->target->get(lockstep->target, set, lockstep->real);
+    lockstep->cpu->get(lockstep->cpu, set, lockstep->real);
     FOR_EACH_REGISTER (reg, set) {
         Bits difference = lockstep->real[reg] ^ ours[reg];
         if (reg == arch->flags && !register_in(written, reg))
@@ -171,7 +170,7 @@ static void compare_registers(Lockstep *lockstep, bool may_differ) {
     }
 }
 
-bool lockstep_expect(Lockstep *lockstep, TargetStop stop, int signal) {
+bool lockstep_expect(Lockstep *lockstep, RealStop stop, int signal) {
     if (stop.has_ended || stop.signal != signal)
         lockstep_disagree(lockstep, "the process %s with signal %d, not signal %d",
                           stop.has_ended ? "ended" : "stopped", stop.signal, signal);
@@ -191,15 +190,15 @@ static bool reads_foreign_pointer(const Lockstep *lockstep) {
 
 static void follow_instruction(Lockstep *lockstep) {
     const Record *record = lockstep->record;
-    RealCpu *target = lockstep->target;
+    RealCpu *cpu = lockstep->cpu;
     bool may_differ = prepare_reads(lockstep);
     may_differ |= has_differing_input(lockstep) || reads_foreign_pointer(lockstep);
     bool is_long = record->instruction->repeats || record->instruction->operation == OP_SYSCALL;
     if (record->outcome == OUTCOME_FAULTED) {
-        lockstep_expect(lockstep, target->run(target, 0, 0), record->detail->signal);
+        lockstep_expect(lockstep, cpu->run(cpu, 0, 0), record->detail->signal);
         return;
     }
-    TargetStop stop = is_long ? target->run(target, record->next_pc, 0) : target->step(target);
+    RealStop stop = is_long ? cpu->run(cpu, record->next_pc, 0) : cpu->step(cpu);
     if (!lockstep_expect(lockstep, stop, 0))
         return;
     if (record->instruction->operation == OP_SYSCALL)
@@ -228,12 +227,12 @@ static void follow(Lockstep *lockstep) {
 
 static void compare_ending(Lockstep *lockstep, const char *out_path) {
     const Trace *trace = lockstep->run->trace;
-    TargetStop stop = {.signal = lockstep->pending_signal};
+    RealStop stop = {.signal = lockstep->pending_signal};
     while (!stop.has_ended)
-        stop = lockstep->target->run(lockstep->target, 0, stop.signal);
+        stop = lockstep->cpu->run(lockstep->cpu, 0, stop.signal);
     /* Hardware checks the program counter's alignment before its mapping; qemu does so after. */
     if (stop.signal == SIGSEGV && trace->ending.fault == FAULT_MISALIGNED &&
-        !target_is_native(lockstep->arch))
+        !real_cpu_is_native(lockstep->arch))
         stop.signal = SIGBUS;
     if (stop.signal != trace->ending.signal || stop.status != trace->ending.status)
         lockstep_disagree(lockstep, "the process ended with signal %d and status %d, not %d and %d",
@@ -273,15 +272,16 @@ char *lockstep_compare(const Run *run, uint64_t most_steps, LockstepCounts *coun
     Lockstep lockstep = {
         .run = run,
         .arch = arch,
-        .target = target_is_native(arch) ? target_start_native(launch) : target_start_qemu(launch),
+        .cpu =
+            real_cpu_is_native(arch) ? real_cpu_start_native(launch) : real_cpu_start_qemu(launch),
         .cursor = cursor,
         .counts = counts,
         .stack = stack,
         .entries = entries,
     };
-    if (lockstep.target) {
+    if (lockstep.cpu) {
         walk(&lockstep, most_steps, launch->out);
-        lockstep.target->free(lockstep.target);
+        lockstep.cpu->free(lockstep.cpu);
     } else {
         g_test_skip("ptrace is not allowed here");
     }

@@ -2,20 +2,19 @@
 #include <sys/mman.h>
 
 #include "image/convention.h"
-#include "machine/cpu.h"
 #include "support/lockstep_state.h"
 
 #define LIBRARY_LEFTOVERS 65536
 
 static uint64_t real_number(const Lockstep *lockstep, uint64_t address, unsigned size) {
     uint64_t number = 0;
-    g_assert_true(lockstep->target->read(lockstep->target, address, size, &number));
+    g_assert_true(lockstep->cpu->read(lockstep->cpu, address, size, &number));
     return number;
 }
 
 static RegisterSet without_x87(const Lockstep *lockstep) {
     Register x87 = lockstep->arch->x87;
-    return lockstep->target->readable & ~(x87 == NO_REGISTER ? 0 : (RegisterSet)0xff << x87);
+    return lockstep->cpu->readable & ~(x87 == NO_REGISTER ? 0 : (RegisterSet)0xff << x87);
 }
 
 static void plant_canary(Lockstep *lockstep, uint64_t sp) {
@@ -25,17 +24,17 @@ static void plant_canary(Lockstep *lockstep, uint64_t sp) {
         at += word;
     for (at += word; real_number(lockstep, at, word) != AT_RANDOM;)
         at += 2 * word;
-    lockstep->target->write(lockstep->target, real_number(lockstep, at + word, word), word,
-                            &lockstep->run->trace->canary);
+    lockstep->cpu->write(lockstep->cpu, real_number(lockstep, at + word, word), word,
+                         &lockstep->run->trace->canary);
 }
 
 static uint64_t find_syscall(const Lockstep *lockstep, uint64_t pc) {
-    const Cpu *cpu = cpu_for(lockstep->arch);
+    const Arch *arch = lockstep->arch;
     uint8_t page[4096];
-    for (pc -= pc % sizeof page; lockstep->target->read(lockstep->target, pc, sizeof page, page);
+    for (pc -= pc % sizeof page; lockstep->cpu->read(lockstep->cpu, pc, sizeof page, page);
          pc += sizeof page)
-        for (size_t at = 0; at + cpu->syscall_size <= sizeof page; at += cpu->code_alignment)
-            if (memcmp(page + at, &cpu->syscall_code, cpu->syscall_size) == 0)
+        for (size_t at = 0; at + arch->syscall_size <= sizeof page; at += arch->code_alignment)
+            if (memcmp(page + at, &arch->syscall_code, arch->syscall_size) == 0)
                 return pc + at;
     g_error("the program has no system call instruction");
 }
@@ -43,10 +42,10 @@ static uint64_t find_syscall(const Lockstep *lockstep, uint64_t pc) {
 /* Has the process map our stack, by a system call instruction of its own. */
 void lockstep_prepare(Lockstep *lockstep) {
     const Arch *arch = lockstep->arch;
-    RealCpu *target = lockstep->target;
+    RealCpu *cpu = lockstep->cpu;
     Range stack = trace_main_stack(lockstep->run->trace);
     Bits saved[REGISTER_LIMIT], call[REGISTER_LIMIT];
-    target->get(target, target->cheap, saved);
+    cpu->get(cpu, cpu->cheap, saved);
     plant_canary(lockstep, saved[arch->sp]);
     memcpy(call, saved, sizeof call);
     uint64_t arguments[] = {stack.start,
@@ -58,29 +57,29 @@ void lockstep_prepare(Lockstep *lockstep) {
                             0};
     for (unsigned i = 0; i < G_N_ELEMENTS(arguments); i++)
         call[arch->syscall.arguments.at[i]] = arguments[i];
-    call[arch->syscall.number] = cpu_for(arch)->mmap_number;
+    call[arch->syscall.number] = lockstep->run->image->target->os.mmap_number;
     call[arch->pc] = find_syscall(lockstep, saved[arch->pc]);
-    target->set(target, target->cheap, call);
-    target->run(target, call[arch->pc] + cpu_for(arch)->syscall_size, 0);
-    target->get(target, target->cheap, call);
+    cpu->set(cpu, cpu->cheap, call);
+    cpu->run(cpu, call[arch->pc] + arch->syscall_size, 0);
+    cpu->get(cpu, cpu->cheap, call);
     g_assert_cmphex(call[arch->syscall.result], ==, stack.start);
-    target->set(target, target->cheap, saved);
+    cpu->set(cpu, cpu->cheap, saved);
     lockstep->real[arch->pc] = saved[arch->pc];
 }
 
 /* Signals on the way are the library's own business, as in raise or abort. */
 static bool run_to(Lockstep *lockstep, uint64_t address) {
-    RealCpu *target = lockstep->target;
-    TargetStop stop = {.signal = lockstep->pending_signal};
-    target->get(target, target->cheap, lockstep->real);
+    RealCpu *cpu = lockstep->cpu;
+    RealStop stop = {.signal = lockstep->pending_signal};
+    cpu->get(cpu, cpu->cheap, lockstep->real);
     if (lockstep->real[lockstep->arch->pc] != address || stop.signal) {
         do
-            stop = target->run(target, address, stop.signal);
+            stop = cpu->run(cpu, address, stop.signal);
         while (stop.signal && !stop.has_ended);
     }
     if (!lockstep_expect(lockstep, stop, 0))
         return false;
-    target->get(target, without_x87(lockstep), lockstep->real);
+    cpu->get(cpu, without_x87(lockstep), lockstep->real);
     return true;
 }
 
@@ -102,13 +101,13 @@ static void adopt(Lockstep *lockstep, RegisterSet set, RegisterSet pointers) {
         else if (lockstep->real[reg] != ours[reg])
             changed |= register_bit(reg);
     }
-    lockstep->target->set(lockstep->target, changed, ours);
+    lockstep->cpu->set(lockstep->cpu, changed, ours);
 }
 
 /* The return address and the arguments go from where the library put them to where we did. */
 static void move_stack_arguments(Lockstep *lockstep, const RealEntry *entry) {
     const Record *record = lockstep->record;
-    RealCpu *target = lockstep->target;
+    RealCpu *cpu = lockstep->cpu;
     for (unsigned i = 0; i < record->access_count; i++) {
         const Access *access = &record->accesses[i];
         uint64_t offset = access->address - entry->sp;
@@ -117,9 +116,8 @@ static void move_stack_arguments(Lockstep *lockstep, const RealEntry *entry) {
         if (offset >= 2048)
             continue;
         if (!is_signal_data)
-            target->read(target, entry->registers[lockstep->arch->sp] + offset, access->size,
-                         bytes);
-        target->write(target, access->address, access->size, bytes);
+            cpu->read(cpu, entry->registers[lockstep->arch->sp] + offset, access->size, bytes);
+        cpu->write(cpu, access->address, access->size, bytes);
     }
 }
 
@@ -173,10 +171,10 @@ void lockstep_leave(Lockstep *lockstep) {
     if (lockstep->real[arch->pc] != entry->return_address)
         lockstep_disagree(lockstep, "the process did not return to the library");
     entry->registers[arch->sp] += cursor_registers(lockstep->cursor)[arch->sp] - entry->sp;
-    lockstep->target->set(lockstep->target,
-                          lockstep->run->image->target->convention->callee_saved |
-                              register_bit(arch->sp),
-                          entry->registers);
+    lockstep->cpu->set(lockstep->cpu,
+                       lockstep->run->image->target->convention->callee_saved |
+                           register_bit(arch->sp),
+                       entry->registers);
     g_array_set_size(lockstep->entries, lockstep->entries->len - 1);
 }
 
@@ -190,7 +188,7 @@ static void compare_result(Lockstep *lockstep) {
     const Type *type = varies_by_run(name) ? NULL : convention_library_type(image, name);
     if (!type || lockstep->record->outcome != OUTCOME_DONE)
         return;
-    g_autoptr(CallLayout) layout = convention_lay_out(image, type, NULL);
+    g_autoptr(CallLayout) layout = call_layout_new(type, NULL);
     const Bits *ours = cursor_registers(lockstep->cursor);
     for (unsigned i = 0; !layout->result.by_reference && i < layout->result.part_count; i++) {
         const PassedPart *part = &layout->result.parts[i];
@@ -209,7 +207,7 @@ static void compare_result(Lockstep *lockstep) {
 void lockstep_adopt_clobbered(Lockstep *lockstep) {
     RegisterSet result = register_bit(lockstep->arch->syscall.result);
     RegisterSet set = lockstep->record->instruction->writes;
-    lockstep->target->get(lockstep->target, lockstep->target->cheap, lockstep->real);
+    lockstep->cpu->get(lockstep->cpu, lockstep->cpu->cheap, lockstep->real);
     adopt(lockstep, varies_by_run(lockstep->record->detail->name) ? set : set & ~result, result);
 }
 
@@ -230,7 +228,7 @@ void lockstep_follow_library(Lockstep *lockstep) {
     const Record *record = lockstep->record;
     uint64_t sp = cursor_registers(lockstep->cursor)[arch->sp];
     if (record->kind == RECORD_LIBRARY_CALL &&
-        !lockstep_expect(lockstep, lockstep->target->step(lockstep->target), 0))
+        !lockstep_expect(lockstep, lockstep->cpu->step(lockstep->cpu), 0))
         return;
     if (record->outcome == OUTCOME_CALLED_BACK)
         lockstep_compare_writes(lockstep, false);

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     const Run *run;
     const Arch *arch;
-    RealCpu *target;
+    RealCpu *cpu;
     Cursor *cursor; /* it has applied the record */
     const Record *record;
     LockstepCounts *counts;
@@ -31,7 +31,7 @@ typedef struct {
 } Lockstep;
 
 void lockstep_disagree(Lockstep *lockstep, const char *format, ...) G_GNUC_PRINTF(2, 3);
-bool lockstep_expect(Lockstep *lockstep, TargetStop stop, int signal);
+bool lockstep_expect(Lockstep *lockstep, RealStop stop, int signal);
 bool lockstep_is_foreign(const Lockstep *lockstep, uint64_t value);
 uint8_t *lockstep_state_at(const Lockstep *lockstep, uint64_t address);
 void lockstep_compare_writes(Lockstep *lockstep, bool may_differ);

@@ -36,14 +36,20 @@ bool recording_needs(const char *program) {
     return path;
 }
 
+const char *recording_triple(const Arch *arch) {
+    return target_by_name(arch->name, NULL)->toolchain.triple;
+}
+
 bool recording_needs_compiler(const char *arch) {
-    g_autofree char *compiler = g_strconcat(arch_by_name(arch, NULL)->triple, "-gcc", NULL);
+    g_autofree char *compiler =
+        g_strconcat(target_by_name(arch, NULL)->toolchain.triple, "-gcc", NULL);
     return recording_needs(compiler);
 }
 
 bool recording_can_build(const char *flags) {
-    for (unsigned i = 0; arch_at(i); i++)
-        if (strstr(flags, arch_at(i)->name) && !recording_needs_compiler(arch_at(i)->name))
+    for (unsigned i = 0; target_at(i); i++)
+        if (strstr(flags, target_at(i)->arch->name) &&
+            !recording_needs_compiler(target_at(i)->arch->name))
             return false;
     return recording_needs(strstr(flags, "clang") ? "clang" : "gcc");
 }
@@ -61,9 +67,9 @@ static void run_arch_test(const void *data) {
 }
 
 void recording_add_for_each_arch(const char *path, void (*test)(const char *flags)) {
-    for (unsigned i = 0; arch_at(i); i++) {
-        g_autofree char *full_path = g_strconcat(path, "/", arch_at(i)->name, NULL);
-        ArchTest data = {arch_at(i)->name, test};
+    for (unsigned i = 0; target_at(i); i++) {
+        g_autofree char *full_path = g_strconcat(path, "/", target_at(i)->arch->name, NULL);
+        ArchTest data = {target_at(i)->arch->name, test};
         g_test_add_data_func_full(full_path, g_memdup2(&data, sizeof data), run_arch_test, g_free);
     }
 }

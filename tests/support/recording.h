@@ -14,6 +14,9 @@ Run *recording_try(const Options *options, GError **error);
 /* Marks the test as skipped, and is false, unless the program is installed. */
 bool recording_needs(const char *program);
 bool recording_needs_compiler(const char *arch);
+
+/* What the names of an architecture's tools start with. */
+const char *recording_triple(const Arch *arch);
 bool recording_can_build(const char *flags); /* the compilers that these options name */
 
 /* Adds `path`/ARCH for each architecture. The test gets "--arch ARCH". */

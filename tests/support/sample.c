@@ -38,7 +38,7 @@ Sample *sample_new(const char *flags) {
     sample->options = options_new();
     g_assert_true(options_parse_text(sample->options, flags, FROM_COMMAND_LINE, NULL));
     sample->templates = templates_load(NULL, NULL);
-    const Arch *arch = arch_default();
+    const Arch *arch = target_default()->arch;
     static const GString nothing = {.str = ""};
     RunFacts run = {.arch = arch->name,
                     .word = arch->word,
@@ -138,7 +138,7 @@ RegisterRow *sample_add_register(Sample *sample, const char *name, const char *v
                                  const char *remark) {
     RegisterRow *row = add_zeroed(sample->scene->registers);
     Operand operand = {0};
-    g_assert_true(arch_register_parse(arch_default(), name, &operand));
+    g_assert_true(arch_register_parse(target_default()->arch, name, &operand));
     *row = (RegisterRow){.reg = operand.reg,
                          .name = (char *)name,
                          .value = (char *)value,

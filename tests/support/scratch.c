@@ -103,8 +103,8 @@ char *image_summary(const Image *image) {
 }
 
 void add_for_each_arch(const char *path, GTestDataFunc test) {
-    for (unsigned i = 0; arch_at(i); i++) {
-        g_autofree char *full = g_strconcat(path, "/", arch_at(i)->name, NULL);
-        g_test_add_data_func(full, arch_at(i), test);
+    for (unsigned i = 0; target_at(i); i++) {
+        g_autofree char *full = g_strconcat(path, "/", target_at(i)->arch->name, NULL);
+        g_test_add_data_func(full, target_at(i)->arch, test);
     }
 }

@@ -42,7 +42,7 @@ unsigned story_count_notes(const Lesson *story, const char *text) {
 
 char *story_register(const Lesson *story, const Scene *scene, const char *name) {
     Operand operand;
-    g_assert_true(arch_register_parse(arch_by_name(story->run.arch, NULL), name, &operand));
+    g_assert_true(arch_register_parse(target_by_name(story->run.arch, NULL)->arch, name, &operand));
     for (unsigned i = 0; i < scene->registers->len; i++) {
         const RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);
         if (row->reg == operand.reg)

@@ -1,4 +1,4 @@
-/* A target: the same ELF in a real process that a test controls. It is the host's own processor
+/* A real CPU: the same ELF in a real process that a test controls. It is the host's own processor
  * under ptrace for x86-64, and qemu-user behind its gdb stub for the others. */
 #pragma once
 
@@ -8,7 +8,7 @@ typedef struct {
     int signal;     /* that it stopped with or died of; 0 after a step or at a breakpoint */
     bool has_ended; /* by that signal, or else with `status` */
     int status;
-} TargetStop;
+} RealStop;
 
 typedef struct RealCpu RealCpu;
 
@@ -18,17 +18,17 @@ struct RealCpu {
     RegisterSet readable;
 
     /* Registers are indexed as in gen/target, and the program counter is among them. */
-    void (*get)(RealCpu *target, RegisterSet set, Bits *values);
-    void (*set)(RealCpu *target, RegisterSet set, const Bits *values);
-    bool (*read)(RealCpu *target, uint64_t address, size_t size, void *out);
-    void (*write)(RealCpu *target, uint64_t address, size_t size, const void *bytes);
-    TargetStop (*step)(RealCpu *target);
+    void (*get)(RealCpu *cpu, RegisterSet set, Bits *values);
+    void (*set)(RealCpu *cpu, RegisterSet set, const Bits *values);
+    bool (*read)(RealCpu *cpu, uint64_t address, size_t size, void *out);
+    void (*write)(RealCpu *cpu, uint64_t address, size_t size, const void *bytes);
+    RealStop (*step)(RealCpu *cpu);
     /* Delivers `signal`, unless it is 0, and runs to `address`, a signal or the end. */
-    TargetStop (*run)(RealCpu *target, uint64_t address, int signal);
-    void (*free)(RealCpu *target);
+    RealStop (*run)(RealCpu *cpu, uint64_t address, int signal);
+    void (*free)(RealCpu *cpu);
 };
 
-/* What a target is started with: a temporary folder that holds the ELF and, later, the output. */
+/* What one is started with: a temporary folder that holds the ELF and, later, the output. */
 typedef struct {
     const Run *run;
     char *folder, *elf, *name, *in, *out;
@@ -39,11 +39,11 @@ void launch_free(Launch *launch); /* removes the folder, with all that it holds 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)
 
 /* Each is stopped at its first instruction. The first gives NULL where ptrace is not allowed. */
-RealCpu *target_start_native(const Launch *launch);
-RealCpu *target_start_qemu(const Launch *launch);
+RealCpu *real_cpu_start_native(const Launch *launch);
+RealCpu *real_cpu_start_qemu(const Launch *launch);
 
-bool target_is_native(const Arch *arch);
-const char *target_qemu_name(const Arch *arch);
+bool real_cpu_is_native(const Arch *arch);
+const char *real_cpu_qemu_name(const Arch *arch);
 
 /* Starts qemu-user, which waits for gdb on the unix socket "gdb" in the launch's folder. */
-GPid target_spawn_qemu(const Launch *launch);
+GPid real_cpu_spawn_qemu(const Launch *launch);

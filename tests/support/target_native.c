@@ -12,14 +12,14 @@
 #ifdef __x86_64__
 
 typedef struct {
-    RealCpu target;
+    RealCpu cpu;
     pid_t pid;
     int memory;
     size_t offsets[REGISTER_LIMIT]; /* in the structure that holds each register */
 } Native;
 
-bool target_is_native(const Arch *arch) {
-    return arch->elf_machine == EM_X86_64;
+bool real_cpu_is_native(const Arch *arch) {
+    return g_str_equal(arch->name, "x86-64");
 }
 
 static size_t offset_of(const RegisterInfo *info) {
@@ -42,13 +42,13 @@ static size_t offset_of(const RegisterInfo *info) {
 static void transfer(Native *native, RegisterSet set, Bits *values, bool is_write) {
     struct user_regs_struct general;
     struct user_fpregs_struct floating;
-    RegisterSet cheap = native->target.cheap;
+    RegisterSet cheap = native->cpu.cheap;
     ptrace(PTRACE_GETREGS, native->pid, NULL, &general);
     if (set & ~cheap)
         ptrace(PTRACE_GETFPREGS, native->pid, NULL, &floating);
     FOR_EACH_REGISTER (reg, set) {
         char *place = register_in(cheap, reg) ? (char *)&general : (char *)&floating;
-        size_t size = native->target.arch->registers[reg].size;
+        size_t size = native->cpu.arch->registers[reg].size;
         if (is_write) {
             memcpy(place + native->offsets[reg], &values[reg], size);
         } else {
@@ -63,57 +63,57 @@ static void transfer(Native *native, RegisterSet set, Bits *values, bool is_writ
         ptrace(PTRACE_SETFPREGS, native->pid, NULL, &floating);
 }
 
-static void get(RealCpu *target, RegisterSet set, Bits *values) {
-    transfer((Native *)target, set, values, false);
+static void get(RealCpu *cpu, RegisterSet set, Bits *values) {
+    transfer((Native *)cpu, set, values, false);
 }
 
-static void set(RealCpu *target, RegisterSet registers, const Bits *values) {
-    transfer((Native *)target, registers, (Bits *)values, true);
+static void set(RealCpu *cpu, RegisterSet registers, const Bits *values) {
+    transfer((Native *)cpu, registers, (Bits *)values, true);
 }
 
-static bool read_memory(RealCpu *target, uint64_t address, size_t size, void *out) {
-    return pread(((Native *)target)->memory, out, size, (off_t)address) == (ssize_t)size;
+static bool read_memory(RealCpu *cpu, uint64_t address, size_t size, void *out) {
+    return pread(((Native *)cpu)->memory, out, size, (off_t)address) == (ssize_t)size;
 }
 
-static void write_memory(RealCpu *target, uint64_t address, size_t size, const void *bytes) {
-    g_assert_cmpint(pwrite(((Native *)target)->memory, bytes, size, (off_t)address), ==, size);
+static void write_memory(RealCpu *cpu, uint64_t address, size_t size, const void *bytes) {
+    g_assert_cmpint(pwrite(((Native *)cpu)->memory, bytes, size, (off_t)address), ==, size);
 }
 
-static TargetStop wait_for(Native *native) {
+static RealStop wait_for(Native *native) {
     int status;
     g_assert_cmpint(waitpid(native->pid, &status, 0), ==, native->pid);
     if (WIFSTOPPED(status))
-        return (TargetStop){.signal = WSTOPSIG(status) == SIGTRAP ? 0 : WSTOPSIG(status)};
+        return (RealStop){.signal = WSTOPSIG(status) == SIGTRAP ? 0 : WSTOPSIG(status)};
     native->pid = 0;
-    return WIFEXITED(status) ? (TargetStop){0, true, WEXITSTATUS(status)}
-                             : (TargetStop){WTERMSIG(status), true, 0};
+    return WIFEXITED(status) ? (RealStop){0, true, WEXITSTATUS(status)}
+                             : (RealStop){WTERMSIG(status), true, 0};
 }
 
-static TargetStop step(RealCpu *target) {
-    ptrace(PTRACE_SINGLESTEP, ((Native *)target)->pid, NULL, NULL);
-    return wait_for((Native *)target);
+static RealStop step(RealCpu *cpu) {
+    ptrace(PTRACE_SINGLESTEP, ((Native *)cpu)->pid, NULL, NULL);
+    return wait_for((Native *)cpu);
 }
 
-static TargetStop run(RealCpu *target, uint64_t address, int signal) {
+static RealStop run(RealCpu *cpu, uint64_t address, int signal) {
     uint8_t original, breakpoint = 0xcc;
-    bool is_planted = address && read_memory(target, address, 1, &original);
+    bool is_planted = address && read_memory(cpu, address, 1, &original);
     if (is_planted)
-        write_memory(target, address, 1, &breakpoint);
-    ptrace(PTRACE_CONT, ((Native *)target)->pid, NULL, (long)signal);
-    TargetStop stop = wait_for((Native *)target);
+        write_memory(cpu, address, 1, &breakpoint);
+    ptrace(PTRACE_CONT, ((Native *)cpu)->pid, NULL, (long)signal);
+    RealStop stop = wait_for((Native *)cpu);
     if (is_planted && !stop.has_ended)
-        write_memory(target, address, 1, &original);
+        write_memory(cpu, address, 1, &original);
     if (!stop.has_ended && !stop.signal) {
         Bits values[REGISTER_LIMIT];
-        get(target, register_bit(target->arch->pc), values);
-        values[target->arch->pc]--;
-        set(target, register_bit(target->arch->pc), values);
+        get(cpu, register_bit(cpu->arch->pc), values);
+        values[cpu->arch->pc]--;
+        set(cpu, register_bit(cpu->arch->pc), values);
     }
     return stop;
 }
 
-static void native_free(RealCpu *target) {
-    Native *native = (Native *)target;
+static void native_free(RealCpu *cpu) {
+    Native *native = (Native *)cpu;
     if (native->pid) {
         kill(native->pid, SIGKILL);
         waitpid(native->pid, NULL, 0);
@@ -133,14 +133,14 @@ static void become_example(const Launch *launch, char **words) {
     _exit(1);
 }
 
-RealCpu *target_start_native(const Launch *launch) {
+RealCpu *real_cpu_start_native(const Launch *launch) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, launch->name);
     g_strv_builder_addv(builder, (const char **)launch->run->options->run.arguments);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     const Arch *arch = launch->run->image->arch;
     Native *native = g_new0(Native, 1);
-    native->target =
+    native->cpu =
         (RealCpu){arch, 0, 0, get, set, read_memory, write_memory, step, run, native_free};
     if (!(native->pid = fork()))
         become_example(launch, words);
@@ -154,21 +154,21 @@ RealCpu *target_start_native(const Launch *launch) {
     for (unsigned reg = 0; reg < arch->register_count; reg++) {
         Bank bank = arch->registers[reg].bank;
         native->offsets[reg] = offset_of(&arch->registers[reg]);
-        native->target.readable |= register_bit(reg);
+        native->cpu.readable |= register_bit(reg);
         if (bank != BANK_VECTOR && bank != BANK_X87)
-            native->target.cheap |= register_bit(reg);
+            native->cpu.cheap |= register_bit(reg);
     }
-    return &native->target;
+    return &native->cpu;
 }
 
 #else
 
-bool target_is_native(const Arch *arch) {
+bool real_cpu_is_native(const Arch *arch) {
     (void)arch;
     return false;
 }
 
-RealCpu *target_start_native(const Launch *launch) {
+RealCpu *real_cpu_start_native(const Launch *launch) {
     (void)launch;
     return NULL;
 }

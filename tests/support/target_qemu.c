@@ -14,7 +14,7 @@
 #define MOST_BYTES_IN_PACKET 1024
 
 typedef struct {
-    RealCpu target;
+    RealCpu cpu;
     GPid pid;
     int socket;
     FILE *replies;
@@ -24,10 +24,10 @@ typedef struct {
     size_t offsets[REGISTER_LIMIT]; /* among the bytes that `g` gives */
 } Qemu;
 
-const char *target_qemu_name(const Arch *arch) {
-    return arch->elf_machine == EM_386       ? "qemu-i386"
-           : arch->elf_machine == EM_AARCH64 ? "qemu-aarch64"
-                                             : "qemu-x86_64";
+const char *real_cpu_qemu_name(const Arch *arch) {
+    return g_str_equal(arch->name, "i386")    ? "qemu-i386"
+           : g_str_equal(arch->name, "arm64") ? "qemu-aarch64"
+                                              : "qemu-x86_64";
 }
 
 G_GNUC_PRINTF(2, 3) static const char *ask(Qemu *qemu, const char *format, ...) {
@@ -61,30 +61,30 @@ static char *to_hex(const void *bytes, size_t size) {
     return g_string_free(text, false);
 }
 
-static void get(RealCpu *target, RegisterSet set, Bits *values) {
-    Qemu *qemu = (Qemu *)target;
+static void get(RealCpu *cpu, RegisterSet set, Bits *values) {
+    Qemu *qemu = (Qemu *)cpu;
     const char *all = ask(qemu, "g");
-    FOR_EACH_REGISTER (reg, set & target->cheap) {
+    FOR_EACH_REGISTER (reg, set & cpu->cheap) {
         values[reg] = 0;
-        from_hex(all + 2 * qemu->offsets[reg], target->arch->registers[reg].size, &values[reg]);
+        from_hex(all + 2 * qemu->offsets[reg], cpu->arch->registers[reg].size, &values[reg]);
     }
-    FOR_EACH_REGISTER (reg, set & target->readable & ~target->cheap) {
+    FOR_EACH_REGISTER (reg, set & cpu->readable & ~cpu->cheap) {
         from_hex(ask(qemu, "p%x", qemu->numbers[reg]), sizeof(Bits), &values[reg]);
     }
 }
 
-static void set(RealCpu *target, RegisterSet registers, const Bits *values) {
-    Qemu *qemu = (Qemu *)target;
-    FOR_EACH_REGISTER (reg, registers & target->readable) {
-        g_autofree char *text = to_hex(&values[reg], target->arch->registers[reg].size);
+static void set(RealCpu *cpu, RegisterSet registers, const Bits *values) {
+    Qemu *qemu = (Qemu *)cpu;
+    FOR_EACH_REGISTER (reg, registers & cpu->readable) {
+        g_autofree char *text = to_hex(&values[reg], cpu->arch->registers[reg].size);
         g_assert_cmpstr(ask(qemu, "P%x=%s", qemu->numbers[reg], text), ==, "OK");
     }
 }
 
-static bool read_memory(RealCpu *target, uint64_t address, size_t size, void *out) {
+static bool read_memory(RealCpu *cpu, uint64_t address, size_t size, void *out) {
     for (size_t done = 0, part; done < size; done += part) {
         part = MIN(size - done, MOST_BYTES_IN_PACKET);
-        const char *reply = ask((Qemu *)target, "m%lx,%zx", address + done, part);
+        const char *reply = ask((Qemu *)cpu, "m%lx,%zx", address + done, part);
         if (strlen(reply) != 2 * part)
             return false;
         from_hex(reply, part, (uint8_t *)out + done);
@@ -92,11 +92,11 @@ static bool read_memory(RealCpu *target, uint64_t address, size_t size, void *ou
     return true;
 }
 
-static void write_memory(RealCpu *target, uint64_t address, size_t size, const void *bytes) {
+static void write_memory(RealCpu *cpu, uint64_t address, size_t size, const void *bytes) {
     for (size_t done = 0, part; done < size; done += part) {
         part = MIN(size - done, MOST_BYTES_IN_PACKET);
         g_autofree char *text = to_hex((const uint8_t *)bytes + done, part);
-        g_assert_cmpstr(ask((Qemu *)target, "M%lx,%zx:%s", address + done, part, text), ==, "OK");
+        g_assert_cmpstr(ask((Qemu *)cpu, "M%lx,%zx:%s", address + done, part, text), ==, "OK");
     }
 }
 
@@ -109,33 +109,33 @@ static int translate_signal(int signal, bool to_gdb) {
     return signal;
 }
 
-static TargetStop stop_of(const char *reply) {
+static RealStop stop_of(const char *reply) {
     uint8_t number;
     from_hex(reply + 1, 1, &number);
     if (reply[0] == 'W')
-        return (TargetStop){0, true, number};
+        return (RealStop){0, true, number};
     bool has_ended = reply[0] == 'X';
-    return (TargetStop){number == SIGTRAP && !has_ended ? 0 : translate_signal(number, false),
-                        has_ended, 0};
+    return (RealStop){number == SIGTRAP && !has_ended ? 0 : translate_signal(number, false),
+                      has_ended, 0};
 }
 
-static TargetStop step(RealCpu *target) {
-    return stop_of(ask((Qemu *)target, "s"));
+static RealStop step(RealCpu *cpu) {
+    return stop_of(ask((Qemu *)cpu, "s"));
 }
 
-static TargetStop run(RealCpu *target, uint64_t address, int signal) {
-    Qemu *qemu = (Qemu *)target;
+static RealStop run(RealCpu *cpu, uint64_t address, int signal) {
+    Qemu *qemu = (Qemu *)cpu;
     if (address)
         ask(qemu, "Z0,%lx,1", address);
-    TargetStop stop =
+    RealStop stop =
         stop_of(signal ? ask(qemu, "C%02x", translate_signal(signal, true)) : ask(qemu, "c"));
     if (address && !stop.has_ended)
         ask(qemu, "z0,%lx,1", address);
     return stop;
 }
 
-static void qemu_free(RealCpu *target) {
-    Qemu *qemu = (Qemu *)target;
+static void qemu_free(RealCpu *cpu) {
+    Qemu *qemu = (Qemu *)cpu;
     kill(qemu->pid, SIGKILL);
     waitpid(qemu->pid, NULL, 0);
     fclose(qemu->replies);
@@ -145,21 +145,21 @@ static void qemu_free(RealCpu *target) {
 
 /* By the target descriptions that qemu serves. Its x87 registers are not in stack order. */
 static void number_register(Qemu *qemu, Register reg) {
-    const Arch *arch = qemu->target.arch;
+    const Arch *arch = qemu->cpu.arch;
     const RegisterInfo *info = &arch->registers[reg];
     int digits = (int)g_ascii_strtoull(info->name + strcspn(info->name, "0123456789"), NULL, 10);
-    bool is_arm = arch->elf_machine == EM_AARCH64;
+    bool is_arm = g_str_equal(arch->name, "arm64");
     int flags = is_arm ? 33 : 9, first_vector = 34;
     if (info->bank == BANK_X87)
         return;
-    qemu->target.readable |= register_bit(reg);
+    qemu->cpu.readable |= register_bit(reg);
     if (info->bank == BANK_VECTOR) {
         qemu->numbers[reg] = (is_arm ? first_vector : 41) + digits;
         return;
     }
     qemu->numbers[reg] = info->bank == BANK_FLAGS ? flags : info->dwarf;
     qemu->offsets[reg] = (size_t)qemu->numbers[reg] * arch->word;
-    qemu->target.cheap |= register_bit(reg);
+    qemu->cpu.cheap |= register_bit(reg);
 }
 
 static char *loader_prefix(const Run *example) {
@@ -175,8 +175,8 @@ static GStrv command_for(const Launch *launch) {
     g_autofree char *search =
         g_strconcat("LD_LIBRARY_PATH=", launch->run->program->library_dir, NULL);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, target_qemu_name(arch), "-cpu",
-                            arch->elf_machine == EM_AARCH64 ? "cortex-a57" : "Nehalem", "-L",
+    g_strv_builder_add_many(builder, real_cpu_qemu_name(arch), "-cpu",
+                            g_str_equal(arch->name, "arm64") ? "cortex-a57" : "Nehalem", "-L",
                             prefix, "-E", search, "-E", "LD_BIND_NOW=1", "-0", launch->name, "-g",
                             "./gdb", launch->elf, NULL);
     g_strv_builder_addv(builder, (const char **)launch->run->options->run.arguments);
@@ -201,7 +201,7 @@ static int connect_to(const char *path) {
     return descriptor;
 }
 
-GPid target_spawn_qemu(const Launch *launch) {
+GPid real_cpu_spawn_qemu(const Launch *launch) {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) words = command_for(launch);
     int in = open(launch->in, O_RDONLY), out = open(launch->out, O_WRONLY | O_CREAT, 0600);
@@ -216,16 +216,16 @@ GPid target_spawn_qemu(const Launch *launch) {
     return pid;
 }
 
-RealCpu *target_start_qemu(const Launch *launch) {
+RealCpu *real_cpu_start_qemu(const Launch *launch) {
     g_autofree char *socket_path = g_build_filename(launch->folder, "gdb", NULL);
     const Arch *arch = launch->run->image->arch;
     Qemu *qemu = g_new0(Qemu, 1);
-    qemu->target = (RealCpu){arch, 0, 0, get, set, read_memory, write_memory, step, run, qemu_free};
-    qemu->pid = target_spawn_qemu(launch);
+    qemu->cpu = (RealCpu){arch, 0, 0, get, set, read_memory, write_memory, step, run, qemu_free};
+    qemu->pid = real_cpu_spawn_qemu(launch);
     qemu->socket = connect_to(socket_path);
     qemu->replies = fdopen(qemu->socket, "r");
     ask(qemu, "qXfer:features:read:target.xml:0,100"); /* until then it refuses `p` and `P` */
     for (unsigned reg = 0; reg < arch->register_count; reg++)
         number_register(qemu, reg);
-    return &qemu->target;
+    return &qemu->cpu;
 }

@@ -1,10 +1,16 @@
 /* What no emulator or disassembler can vouch for: our own spelling, names and classification. */
-#include "target/arch.h"
+#include <elf.h>
+
+#include "target/target.h"
 
 #define ADDRESS 0x401100
 
+static const unsigned char little_32[] = {[EI_CLASS] = ELFCLASS32, [EI_DATA] = ELFDATA2LSB};
+static const unsigned char little_64[] = {[EI_CLASS] = ELFCLASS64, [EI_DATA] = ELFDATA2LSB};
+static const unsigned char big_64[] = {[EI_CLASS] = ELFCLASS64, [EI_DATA] = ELFDATA2MSB};
+
 static const Arch *named(const char *name) {
-    return arch_by_name(name, NULL);
+    return target_by_name(name, NULL)->arch;
 }
 
 static Instruction decode(Decoder *decoder, const char *hex) {
@@ -109,8 +115,8 @@ static void test_emulator_hints(void) {
 }
 
 static void test_register_names_round_trip(void) {
-    for (unsigned i = 0; arch_at(i); i++) {
-        const Arch *arch = arch_at(i);
+    for (unsigned i = 0; target_at(i); i++) {
+        const Arch *arch = target_at(i)->arch;
         g_assert_cmpuint(arch->register_count, <=, REGISTER_LIMIT);
         for (unsigned reg = 0; reg < arch->register_count; reg++)
             for (unsigned size = 1; size <= arch->registers[reg].size; size *= 2) {
@@ -132,17 +138,21 @@ static void test_lookups(void) {
     g_assert_false(arch_register_parse(named("i386"), "rax", &operand));
     g_assert_cmpuint(arch_register_by_dwarf(x86, 6), ==, x86->fp);
     g_assert_cmpuint(arch_register_by_dwarf(arm, 31), ==, arm->sp);
-    g_assert_cmpstr(arch_syscall_name(x86, 231), ==, "exit_group");
-    g_assert_cmpstr(arch_syscall_name(named("i386"), 192), ==, "mmap2");
-    g_assert_cmpstr(arch_syscall_name(arm, 79), ==, "newfstatat");
-    g_assert_null(arch_syscall_name(arm, UINT64_MAX));
+    g_assert_cmpstr(target_syscall_name(target_default(), 231), ==, "exit_group");
+    g_assert_cmpstr(target_syscall_name(target_by_name("i386", NULL), 192), ==, "mmap2");
+    g_assert_cmpstr(target_syscall_name(target_by_name("arm64", NULL), 79), ==, "newfstatat");
+    g_assert_null(target_syscall_name(target_by_name("arm64", NULL), UINT64_MAX));
     g_auto(Pool) pool = pool_new();
     const char *intel = arch_spell_offset(&pool, x86, SYNTAX_INTEL, x86->fp, -4);
     const char *att = arch_spell_offset(&pool, x86, SYNTAX_ATT, x86->fp, 16);
     g_assert_cmpstr(intel, ==, "rbp-0x4");
     g_assert_cmpstr(att, ==, "0x10(%rbp)");
     g_autoptr(GError) error = NULL;
-    g_assert_null(arch_by_name("mips", &error));
+    g_assert_true(target_by_elf(little_64, EM_X86_64) == target_default());
+    g_assert_true(target_by_elf(little_32, EM_386) == target_by_name("i386", NULL));
+    g_assert_null(target_by_elf(little_32, EM_X86_64)); /* x32 */
+    g_assert_null(target_by_elf(big_64, EM_AARCH64));
+    g_assert_null(target_by_name("mips", &error));
     g_assert_nonnull(strstr(error->message, "x86-64, i386, arm64"));
 }
 
@@ -160,8 +170,8 @@ static void check_well_formed(const Arch *arch, const Operand *operands, unsigne
 /* A smashed return address can lead anywhere. */
 static void test_random_bytes(void) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    for (unsigned i = 0; arch_at(i); i++) {
-        g_autoptr(Decoder) decoder = decoder_new(arch_at(i));
+    for (unsigned i = 0; target_at(i); i++) {
+        g_autoptr(Decoder) decoder = decoder_new(target_at(i)->arch);
         for (unsigned n = 0; n < (g_test_thorough() ? 400000 : 8000); n++) {
             uint32_t words[4];
             for (size_t w = 0; w < G_N_ELEMENTS(words); w++)
@@ -169,8 +179,8 @@ static void test_random_bytes(void) {
             Instruction instruction;
             if (!decoder_decode(decoder, (uint8_t *)words, sizeof words, ADDRESS, &instruction))
                 continue;
-            check_well_formed(arch_at(i), instruction.dst, instruction.dst_count);
-            check_well_formed(arch_at(i), instruction.src, instruction.src_count);
+            check_well_formed(target_at(i)->arch, instruction.dst, instruction.dst_count);
+            check_well_formed(target_at(i)->arch, instruction.src, instruction.src_count);
             g_free(decoder_format(decoder, &instruction, n % 2, name_address, NULL));
         }
     }

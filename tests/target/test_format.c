@@ -2,6 +2,7 @@
 #include <glib/gstdio.h>
 
 #include "support/instruction_samples.h"
+#include "support/recording.h"
 
 #define BASE 0x800000
 
@@ -41,7 +42,7 @@ static char *objdump(const Arch *arch, const Dialect *dialect, const GArray *sam
     g_autofree char *quoted = g_shell_quote(path);
     char *listing =
         command_output("%s-objdump -Dz -b binary --no-show-raw-insn --adjust-vma=%d %s %s",
-                       arch->triple, BASE, dialect->flags, quoted);
+                       recording_triple(arch), BASE, dialect->flags, quoted);
     g_remove(path);
     return listing;
 }
@@ -85,7 +86,7 @@ static void test_against_objdump(const void *name) {
         {"i386", "-m i386 -M intel", SYNTAX_INTEL},
         {"arm64", "-m aarch64", SYNTAX_INTEL},
     };
-    const Arch *arch = arch_by_name(name, NULL);
+    const Arch *arch = target_by_name(name, NULL)->arch;
     g_autoptr(GArray) samples = instruction_samples(arch);
     for (size_t i = 0; samples && i < G_N_ELEMENTS(dialects); i++)
         if (g_str_equal(dialects[i].arch, name))

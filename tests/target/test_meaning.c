@@ -284,7 +284,7 @@ static bool is_testable(const Instruction *instruction) {
 }
 
 static void test_against_cpu(const void *name) {
-    const Arch *arch = arch_by_name(name, NULL);
+    const Arch *arch = target_by_name(name, NULL)->arch;
     g_autoptr(GArray) samples = instruction_samples(arch);
     if (!samples)
         return;

@@ -95,7 +95,7 @@ static void test_round_trip(void) {
     for (unsigned i = 0; i < SPAN; i++)
         noise[i] = g_test_rand_int();
     g_autoptr(GPtrArray) none = g_ptr_array_new();
-    Image image = {.arch = arch_default(), .instructions = none};
+    Image image = {.arch = target_default()->arch, .instructions = none};
     g_autoptr(Trace) trace = trace_new(&image);
     instruction = trace_keep_instruction(trace, &(Instruction){.address = 0x1000, .size = 4});
     g_autoptr(GRand) random = g_rand_new_with_seed(1);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "audit/read/line.h"
+#include "target/target.h"
 
 #define MOST_DIAGRAM_LINES 1024 /* a longer drawing is read as several */
 #define MOST_CAPTION_BYTES 8192
@@ -30,8 +31,8 @@ static const Arch *named_arch(const PageLine *lines, unsigned count) {
             size_t length = 0;
             while (g_ascii_isalnum(at[length]))
                 length++;
-            const Arch *arch = NULL;
-            for (unsigned i = 0; length == 3 && i < MOST_ARCHES && (arch = arch_at(i)); i++) {
+            for (unsigned i = 0; length == 3 && i < MOST_ARCHES && target_at(i); i++) {
+                const Arch *arch = target_at(i)->arch;
                 Register telling[] = {arch->sp, arch->fp,
                                       arch->pushed_by_call ? arch->pc : arch->link};
                 for (unsigned r = 0; r < G_N_ELEMENTS(telling); r++)
@@ -41,7 +42,7 @@ static const Arch *named_arch(const PageLine *lines, unsigned count) {
             at += MAX(length, 1);
         }
     }
-    return votes[best] ? arch_at(best) : NULL;
+    return votes[best] ? target_at(best)->arch : NULL;
 }
 
 static bool gives_stack_pointer(const ClaimedDiagram *diagram) {
@@ -113,7 +114,7 @@ static void close_diagram(ClaimsReader *reader) {
 static bool read_caption(ClaimsReader *reader, const PageLine *line) {
     Caption caption;
     if (strlen(line->text) > MOST_CAPTION_BYTES ||
-        !caption_read(&caption, line, reader->arch ? reader->arch : arch_default()))
+        !caption_read(&caption, line, reader->arch ? reader->arch : target_default()->arch))
         return false;
     /* `0x7ff8 ret` is a row. */
     bool is_announced =
@@ -246,8 +247,8 @@ static void read_paragraph(ClaimsReader *reader, const PageLine *lines, unsigned
     const Arch *named = named_arch(lines, count);
     reader->arch = named ? named : reader->claims->arch;
     const char *label = g_steal_pointer(&reader->label);
-    if (listing_read(reader->claims, lines, count, reader->arch ? reader->arch : arch_default(),
-                     label)) {
+    if (listing_read(reader->claims, lines, count,
+                     reader->arch ? reader->arch : target_default()->arch, label)) {
         reader->last_words = lines;
         if (!reader->caption.number)
             reader->caption = (Caption){0};

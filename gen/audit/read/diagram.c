@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "audit/read/claims.h"
+#include "target/target.h"
 
 #define NEAR 4096 /* neighbouring rows of one stack are rarely further apart */
 
@@ -32,7 +33,7 @@ static GArray *array_of(size_t size, GDestroyNotify clear) {
 ClaimedDiagram *diagram_new(const PageLine *first, const Arch *arch) {
     ClaimedDiagram *diagram = g_new0(ClaimedDiagram, 1);
     diagram->first = diagram->last = first;
-    diagram->arch = arch ? arch : arch_default();
+    diagram->arch = arch ? arch : target_default()->arch;
     diagram->word = arch ? arch->word : 0;
     diagram->rows = array_of(sizeof(ClaimedRow), row_clear);
     diagram->markers = array_of(sizeof(ClaimedPointer), marker_clear);

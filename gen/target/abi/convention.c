@@ -1,15 +1,13 @@
-#include "image/convention.h"
-
-#include "image/tables.h"
+#include "target/abi/convention.h"
 
 /* The registers and stack not yet given out. */
-typedef struct {
+struct PlaceAllocator {
     const Arch *arch;
     RegisterList integers, floats;
     unsigned next_integer, next_float;
     uint64_t stack;
     bool is_result;
-} Allocator;
+};
 
 /* The scalars of a small value. A vector counts as one. */
 typedef struct {
@@ -45,6 +43,12 @@ static void find_leaves(const Type *type, uint64_t offset, Leaves *leaves) {
     }
 }
 
+static void list_leaves(const Type *type, Leaves *leaves) {
+    leaves->count = leaves->visits = 0;
+    if (type->size <= LARGEST_IN_REGISTERS)
+        find_leaves(type, 0, leaves);
+}
+
 static bool is_floating(const Type *type) {
     return type->kind == TYPE_FLOAT || type->is_vector;
 }
@@ -57,7 +61,8 @@ static uint64_t round_up(uint64_t value, uint64_t unit) {
     return (value + unit - 1) / unit * unit;
 }
 
-static void put_on_stack(Allocator *allocator, Passed *passed, uint64_t size, unsigned alignment) {
+static void put_on_stack(PlaceAllocator *allocator, Passed *passed, uint64_t size,
+                         unsigned alignment) {
     unsigned word = allocator->arch->word;
     allocator->stack = round_up(allocator->stack, MAX(alignment, word));
     add_part(passed, NO_REGISTER, 0, size);
@@ -66,7 +71,7 @@ static void put_on_stack(Allocator *allocator, Passed *passed, uint64_t size, un
 }
 
 /* False if too few are left. */
-static bool put_in_integers(Allocator *allocator, Passed *passed, uint64_t size) {
+static bool put_in_integers(PlaceAllocator *allocator, Passed *passed, uint64_t size) {
     unsigned word = allocator->arch->word;
     if (allocator->next_integer + round_up(size, word) / word > allocator->integers.count)
         return false;
@@ -76,9 +81,7 @@ static bool put_in_integers(Allocator *allocator, Passed *passed, uint64_t size)
     return true;
 }
 
-/* Each of the three rules is false for a result that needs the hidden pointer. */
-
-static bool place_x87(Allocator *allocator, Passed *passed) {
+static bool place_x87(PlaceAllocator *allocator, Passed *passed) {
     const Type *type = passed->type;
     unsigned count = type->kind == TYPE_COMPLEX ? 2 : 1;
     for (unsigned i = 0; i < count; i++)
@@ -87,21 +90,25 @@ static bool place_x87(Allocator *allocator, Passed *passed) {
     return true;
 }
 
-static bool place_in_memory(Allocator *allocator, Passed *passed) {
+static bool place_in_memory(PlaceAllocator *allocator, Passed *passed) {
     if (!allocator->is_result)
         put_on_stack(allocator, passed, passed->type->size, passed->type->alignment);
     return !allocator->is_result;
 }
 
-static bool place_by_eightbyte(Allocator *allocator, Passed *passed, const Leaves *leaves) {
+bool place_by_eightbyte(PlaceAllocator *allocator, Passed *passed) {
+    if (passed->type->size == 0)
+        return true;
+    Leaves leaves;
+    list_leaves(passed->type, &leaves);
     const Type *type = passed->type;
-    bool is_x87 = leaves->count && leaves->at[0].type->is_x87;
-    if (is_x87 && allocator->is_result && (leaves->count == 1 || type->kind == TYPE_COMPLEX))
+    bool is_x87 = leaves.count && leaves.at[0].type->is_x87;
+    if (is_x87 && allocator->is_result && (leaves.count == 1 || type->kind == TYPE_COMPLEX))
         return place_x87(allocator, passed);
     bool used[2] = {false, false};
     bool is_integer[2] = {false, false};
     bool is_one_register = false;
-    for (const Leaf *leaf = leaves->at; leaf < leaves->at + leaves->count; leaf++) {
+    for (const Leaf *leaf = leaves.at; leaf < leaves.at + leaves.count; leaf++) {
         if (type->size > 16 || leaf->type->is_x87 ||
             (!leaf->is_bit_field && leaf->offset % leaf->type->alignment))
             return place_in_memory(allocator, passed);
@@ -126,8 +133,10 @@ static bool place_by_eightbyte(Allocator *allocator, Passed *passed, const Leave
     return true;
 }
 
-static bool place_on_stack(Allocator *allocator, Passed *passed) {
+bool place_on_stack(PlaceAllocator *allocator, Passed *passed) {
     const Type *type = passed->type;
+    if (type->size == 0)
+        return !(allocator->is_result && type_is_aggregate(type));
     if (!allocator->is_result) {
         bool is_wide = is_floating(type) && type->alignment == 16;
         put_on_stack(allocator, passed, type->size, is_wide ? 16 : 1);
@@ -150,10 +159,14 @@ static uint64_t homogeneous_size(const Type *type, const Leaves *leaves) {
     return size && size <= 16 && covered == type->size && covered <= 4 * size ? size : 0;
 }
 
-static bool place_by_reference(Allocator *allocator, Passed *passed, const Leaves *leaves) {
+bool place_by_reference(PlaceAllocator *allocator, Passed *passed) {
+    if (passed->type->size == 0)
+        return true;
+    Leaves leaves;
+    list_leaves(passed->type, &leaves);
     uint64_t size = passed->type->size;
     unsigned alignment = MIN(passed->type->alignment, 16);
-    uint64_t part = homogeneous_size(passed->type, leaves);
+    uint64_t part = homogeneous_size(passed->type, &leaves);
     if (part && allocator->next_float + size / part <= allocator->floats.count) {
         for (uint64_t at = 0; at < size; at += part)
             add_part(passed, allocator->floats.at[allocator->next_float++], at, part);
@@ -176,51 +189,42 @@ static bool place_by_reference(Allocator *allocator, Passed *passed, const Leave
     return true;
 }
 
-static bool place(Allocator *allocator, Passed *passed) {
-    const Type *type = passed->type;
-    AggregateRule rule = allocator->arch->abi.aggregates;
-    if (type->size == 0)
-        return !(rule == AGGREGATES_ON_STACK && allocator->is_result && type_is_aggregate(type));
-    if (rule == AGGREGATES_ON_STACK)
-        return place_on_stack(allocator, passed);
-    Leaves leaves;
-    leaves.count = leaves.visits = 0;
-    if (type->size <= LARGEST_IN_REGISTERS)
-        find_leaves(type, 0, &leaves);
-    return rule == AGGREGATES_BY_EIGHTBYTE ? place_by_eightbyte(allocator, passed, &leaves)
-                                           : place_by_reference(allocator, passed, &leaves);
-}
-
-static void place_hidden_pointer(Allocator *allocator, Passed *result) {
+static void place_hidden_pointer(const Convention *convention, PlaceAllocator *allocator,
+                                 Passed *result) {
     const Arch *arch = allocator->arch;
     result->by_reference = true;
-    if (arch->abi.hidden_result == NO_REGISTER) {
+    if (convention->hidden_result == NO_REGISTER) {
         put_on_stack(allocator, result, arch->word, arch->word);
         return;
     }
-    add_part(result, arch->abi.hidden_result, 0, arch->word);
-    allocator->next_integer += arch->abi.hidden_result == allocator->integers.at[0];
+    add_part(result, convention->hidden_result, 0, arch->word);
+    allocator->next_integer += convention->hidden_result == allocator->integers.at[0];
 }
 
-CallLayout *convention_lay_out(const Image *image, const Type *function, const GPtrArray *extra) {
-    const Convention *convention = image->target->convention;
+RegisterSet convention_argument_registers(const Convention *convention) {
+    return register_list_set(&convention->integer_arguments) |
+           register_list_set(&convention->float_arguments);
+}
+
+CallLayout *call_layout_new(const Type *function, const GPtrArray *extra) {
+    const Convention *convention = function->convention;
     CallLayout *layout = g_new0(CallLayout, 1);
     layout->arguments = g_array_new(FALSE, FALSE, sizeof(Passed));
     layout->result.type = function->target;
-    Allocator results = {.arch = image->arch,
-                         .integers = convention->integer_results,
-                         .floats = convention->float_results,
-                         .is_result = true};
-    Allocator arguments = {.arch = image->arch,
-                           .integers = convention->integer_arguments,
-                           .floats = convention->float_arguments};
-    if (!place(&results, &layout->result))
-        place_hidden_pointer(&arguments, &layout->result);
+    PlaceAllocator results = {.arch = convention->arch,
+                              .integers = convention->integer_results,
+                              .floats = convention->float_results,
+                              .is_result = true};
+    PlaceAllocator arguments = {.arch = convention->arch,
+                                .integers = convention->integer_arguments,
+                                .floats = convention->float_arguments};
+    if (!convention->place(&results, &layout->result))
+        place_hidden_pointer(convention, &arguments, &layout->result);
     unsigned named = function->member_count;
     for (unsigned i = 0; i < named + (extra ? extra->len : 0); i++) {
         Passed passed = {.type = i < named ? function->members[i].type : extra->pdata[i - named],
                          .name = i < named ? function->members[i].name : NULL};
-        place(&arguments, &passed);
+        convention->place(&arguments, &passed);
         g_array_append_val(layout->arguments, passed);
     }
     layout->stack_size = arguments.stack;

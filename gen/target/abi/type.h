@@ -51,6 +51,7 @@ struct Type {
     const Member *members; /* in order of declaration. For a function: its parameters */
     unsigned member_count;
     bool is_variadic;
+    const struct Convention *convention; /* a function's */
 
     const Enumerator *enumerators;
     unsigned enumerator_count;

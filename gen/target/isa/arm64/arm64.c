@@ -2,6 +2,9 @@
 #include "target/isa/arm64/arm64.h"
 
 #include <elf.h>
+#include <signal.h>
+
+#include "target/target.h"
 
 // clang-format off
 enum { PC, SP, FP, LR, X, V = X + 29, FLAGS = V + 32 };
@@ -25,37 +28,86 @@ static const RegisterInfo registers[] = {
     {"nzcv", BANK_FLAGS, 4, -1, {NULL}, NULL},
 };
 
+static void *open_disassembly(const Arch *arch) {
+    return disassembly_new(arch, CS_ARCH_ARM64, CS_MODE_ARM);
+}
+
 static const InstructionSet instruction_set = {
-    .capstone_arch = CS_ARCH_ARM64,
     .flags = {.negative = 1U << 31, .zero = 1U << 30, .carry = 1U << 29, .overflow = 1U << 28},
+    .open = open_disassembly,
+    .close = disassembly_free,
     .decode = arm64_decode,
     .format = arm64_format,
 };
 
-const Arch arch_arm64 = {
+static const Arch arch = {
     .name = "arm64",
-    .triple = "aarch64-linux-gnu",
-    .compiler_package = "gcc-aarch64-linux-gnu",
-    .elf_machine = EM_AARCH64,
     .word = 8,
-    .default_stack = 0x7ffd0000,
     .registers = registers,
     .register_count = G_N_ELEMENTS(registers),
     .pc = PC, .sp = SP, .fp = FP, .flags = FLAGS, .link = LR, .x87 = NO_REGISTER,
     .stack_alignment = 16,
-    .abi = {
-        .integer_arguments = {8, {X, X + 1, X + 2, X + 3, X + 4, X + 5, X + 6, X + 7}},
-        .float_arguments = {8, {V, V + 1, V + 2, V + 3, V + 4, V + 5, V + 6, V + 7}},
-        .integer_results = {2, {X, X + 1}},
-        .float_results = {4, {V, V + 1, V + 2, V + 3}},
-        .hidden_result = X + 8,
-        .variadic_count = NO_REGISTER,
-        /* Of v8 to v15, only the low 8 bytes. */
-        .callee_saved = REGISTER_RUN(FP, 1) | REGISTER_RUN(X + 19, 10) | REGISTER_RUN(V + 8, 8),
-        .aggregates = AGGREGATES_BY_REFERENCE,
-        .stack_alignment = 16,
-    },
-    .syscall = {X + 8, X, {6, {X, X + 1, X + 2, X + 3, X + 4, X + 5}}, syscall_names_arm64},
+    .code_alignment = 4,
+    .return_code = {0xc0, 0x03, 0x5f, 0xd6},
+    .syscall_code = 0xd4000001,
+    .syscall_size = 4,
+    .gdb_flags_name = "cpsr",
+    .syscall = {X + 8, X, {6, {X, X + 1, X + 2, X + 3, X + 4, X + 5}}},
     .instruction_set = &instruction_set,
+};
+
+static const Convention aapcs64 = {
+    .arch = &arch,
+    .place = place_by_reference,
+    .integer_arguments = {8, {X, X + 1, X + 2, X + 3, X + 4, X + 5, X + 6, X + 7}},
+    .float_arguments = {8, {V, V + 1, V + 2, V + 3, V + 4, V + 5, V + 6, V + 7}},
+    .integer_results = {2, {X, X + 1}},
+    .float_results = {4, {V, V + 1, V + 2, V + 3}},
+    .hidden_result = X + 8,
+    .variadic_count = NO_REGISTER,
+    /* Of v8 to v15, only the low 8 bytes. */
+    .callee_saved = REGISTER_RUN(FP, 1) | REGISTER_RUN(X + 19, 10) | REGISTER_RUN(V + 8, 8),
+};
+
+extern const struct Cpu cpu_arm64;
+extern const SyscallNames syscalls_arm64;
+
+const Target target_arm64 = {
+    .arch = &arch,
+    .spellings = "arm64 aarch64",
+    .elf_machine = EM_AARCH64,
+    .convention = &aapcs64,
+    .cpu = &cpu_arm64,
+    .os = {
+        .syscalls = &syscalls_arm64,
+        .mmap_number = 222,
+        .stat = {128, .inode = 8, .mode = 16, .links = 20, .special_device = 32, .size = 48,
+                 .block_size = 56},
+        .privileged_signal = SIGILL,
+        .default_stack = 0x7ffd0000,
+        .address_end = 1ULL << 48,
+        .library_end = 0x7ff8000000,
+        .aslr_range = 1ULL << 30,
+        .pie_base = 0xaaaaaaaa0000,
+        .aslr_bits = 18,
+        .capabilities = 3, /* FP and ASIMD, so that libc picks no routine that needs more */
+        .platform = "aarch64",
+    },
+    .toolchain = {
+        .triple = "aarch64-linux-gnu",
+        .compiler_package = "gcc-aarch64-linux-gnu",
+        .host = "aarch64",
+        .multiarch = "aarch64-linux-gnu",
+        .libc_package = "libc6-dev-arm64-cross",
+        .no_hardening = "-mbranch-protection=none",
+        .objdump_format = "elf64-littleaarch64",
+        .relative_mnemonics =
+            "bl?|b\\.?(?:eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)|[ct]bn?z|adrp?|ldr",
+        .page_mnemonic = "adrp",
+        .page_template = ".inst 0x90000000 | REGISTER | (((COUNT) & 3) << 29) | "
+                         "((((COUNT) >> 2) & 0x7ffff) << 5)",
+        .long_double_size = 16,
+        .scalar_alignment = 16,
+    },
 };
 // clang-format on

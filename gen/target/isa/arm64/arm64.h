@@ -4,7 +4,7 @@
  * structures lose extensions and lanes, and differently in each. */
 #pragma once
 
-#include "target/instruction_set.h"
+#include "target/isa/disassembly.h"
 
 enum {
     ARM64_SETS_FLAGS = 1 << 0,
@@ -34,5 +34,5 @@ const Arm64Rule *arm64_rule_find(const char *name);
  * operand or a register list stays whole. */
 char *arm64_split(const Disassembly *code, GStrv *operands);
 
-void arm64_decode(const Disassembly *code, Instruction *instruction);
-char *arm64_format(const Disassembly *code, const Spelling *spelling);
+bool arm64_decode(void *state, const uint8_t *bytes, size_t size, Instruction *instruction);
+char *arm64_format(void *state, const Instruction *instruction, const Spelling *spelling);

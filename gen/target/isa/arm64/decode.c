@@ -210,7 +210,11 @@ static void refine_operation(Arm64Decoding *d) {
     }
 }
 
-void arm64_decode(const Disassembly *code, Instruction *instruction) {
+bool arm64_decode(void *state, const uint8_t *bytes, size_t size, Instruction *instruction) {
+    Disassembly *code = state;
+    if (!disassembly_read(code, bytes, size, instruction->address))
+        return false;
+    instruction->size = code->raw->size;
     g_auto(GStrv) texts = NULL;
     g_autofree char *name = arm64_split(code, &texts);
     Arm64Decoding d = {.arch = code->arch, .name = name, .texts = texts, .out = instruction};
@@ -226,4 +230,5 @@ void arm64_decode(const Disassembly *code, Instruction *instruction) {
     place_operands(&d);
     note_stepping(&d);
     refine_operation(&d);
+    return true;
 }

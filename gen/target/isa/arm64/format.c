@@ -89,7 +89,10 @@ static bool ends_with_address(const char *name, GStrv operands) {
            (word_in("ldr ldrsw", name) && operands[1][0] == '#');
 }
 
-char *arm64_format(const Disassembly *code, const Spelling *spelling) {
+char *arm64_format(void *state, const Instruction *instruction, const Spelling *spelling) {
+    Disassembly *code = state;
+    if (!disassembly_read(code, instruction->bytes, instruction->size, instruction->address))
+        return g_strdup("(bad)");
     g_auto(GStrv) operands = NULL;
     g_autofree char *name = arm64_split(code, &operands);
     /* Whatever lies at the start of a page is not what `adrp` is after. */

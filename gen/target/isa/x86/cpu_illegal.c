@@ -1,4 +1,6 @@
 /* Encodings that every x86 processor refuses, but that Unicorn runs or aborts on. */
+#include <string.h>
+
 #include "target/isa/x86/cpu.h"
 
 enum { LOCK = 0xf0, ESCAPE = 0x0f, FAR_CALL = 3, FAR_JUMP = 5 };

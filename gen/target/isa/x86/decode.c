@@ -293,7 +293,11 @@ static bool needs_alignment(const X86Decoding *d) {
            !word_in("movups movupd movdqu lddqu pcmpistri pcmpistrm pcmpestri pcmpestrm", d->name);
 }
 
-void x86_decode(const Disassembly *code, Instruction *instruction) {
+bool x86_decode(void *state, const uint8_t *bytes, size_t size, Instruction *instruction) {
+    Disassembly *code = state;
+    if (!disassembly_read(code, bytes, size, instruction->address))
+        return false;
+    instruction->size = code->raw->size;
     g_autofree char *name = x86_name(code);
     const cs_x86 *detail = &code->raw->detail->x86;
     X86Decoding d = {
@@ -312,4 +316,5 @@ void x86_decode(const Disassembly *code, Instruction *instruction) {
     note_stepping(&d);
     recognize_idioms(&d);
     refine_operation(&d);
+    return true;
 }

@@ -208,7 +208,10 @@ static const char *prefix_text(const Formatting *f) {
     return word_in("scas cmps", f->name) ? "repz " : "rep ";
 }
 
-char *x86_format(const Disassembly *code, const Spelling *spelling) {
+char *x86_format(void *state, const Instruction *instruction, const Spelling *spelling) {
+    Disassembly *code = state;
+    if (!disassembly_read(code, instruction->bytes, instruction->size, instruction->address))
+        return g_strdup("(bad)");
     g_autofree char *name = x86_name(code);
     bool transfers = name[0] == 'j' || word_in("call loop loope loopne", name);
     Formatting f = {

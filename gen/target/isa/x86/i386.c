@@ -1,7 +1,9 @@
 /* i386 with the System V ABI (cdecl). */
 #include <elf.h>
+#include <signal.h>
 
 #include "target/isa/x86/x86.h"
+#include "target/target.h"
 
 // clang-format off
 enum { EIP, ESP, EBP, EAX, ECX, EDX, EBX, ESI, EDI, XMM, ST = XMM + 8, FLAGS = ST + 8 };
@@ -24,13 +26,9 @@ static const RegisterInfo registers[] = {
     {"eflags", BANK_FLAGS, 4, 9, {NULL}, NULL},
 };
 
-const Arch arch_i386 = {
+static const Arch arch = {
     .name = "i386",
-    .triple = "i686-linux-gnu",
-    .compiler_package = "gcc-i686-linux-gnu",
-    .elf_machine = EM_386,
     .word = 4,
-    .default_stack = 0x7ffd000c,
     .registers = registers,
     .register_count = G_N_ELEMENTS(registers),
     .pc = EIP, .sp = ESP, .fp = EBP, .flags = FLAGS, .link = NO_REGISTER, .x87 = ST,
@@ -39,16 +37,70 @@ const Arch arch_i386 = {
     .has_push_and_pop = true,
     .fp_tops_frame = true,
     .named_in_full = REGISTER_RUN(EAX, 1),
-    .abi = {
-        .integer_results = {2, {EAX, EDX}},
-        .float_results = {1, {ST}},
-        .hidden_result = NO_REGISTER,
-        .variadic_count = NO_REGISTER,
-        .callee_saved = REGISTER_RUN(EBP, 1) | REGISTER_RUN(EBX, 3),
-        .aggregates = AGGREGATES_ON_STACK,
-        .stack_alignment = 16,
-    },
-    .syscall = {EAX, EAX, {6, {EBX, ECX, EDX, ESI, EDI, EBP}}, syscall_names_i386},
+    .code_alignment = 1,
+    .return_code = {0xc3},
+    .syscall_code = 0x80cd,
+    .syscall_size = 2,
+    .gdb_flags_name = "eflags",
+    .syscall = {EAX, EAX, {6, {EBX, ECX, EDX, ESI, EDI, EBP}}},
     .instruction_set = &x86_instruction_set,
+};
+
+static const Convention cdecl = {
+    .arch = &arch,
+    .place = place_on_stack,
+    .integer_results = {2, {EAX, EDX}},
+    .float_results = {1, {ST}},
+    .hidden_result = NO_REGISTER,
+    .pops_hidden_result = true,
+    .variadic_count = NO_REGISTER,
+    .callee_saved = REGISTER_RUN(EBP, 1) | REGISTER_RUN(EBX, 3),
+};
+
+extern const struct Cpu cpu_i386;
+extern const SyscallNames syscalls_i386;
+
+const Target target_i386 = {
+    .arch = &arch,
+    .spellings = "i386 i486 i586 i686 ia32",
+    .elf_machine = EM_386,
+    .convention = &cdecl,
+    .cpu = &cpu_i386,
+    .os = {
+        .syscalls = &syscalls_i386,
+        .mmap_number = 192,
+        .stat = {96, .inode = 88, .mode = 16, .links = 20, .special_device = 32, .size = 44,
+                 .block_size = 52},
+        .privileged_signal = SIGSEGV,
+        .default_stack = 0x7ffd000c,
+        .address_end = 0xfffff000,
+        .library_end = 0xf8000000,
+        .aslr_range = 1ULL << 24,
+        .pie_base = 0x56555000,
+        .aslr_bits = 8,
+        .capabilities = X86_FEATURES,
+        .platform = "i686",
+        .canary_offset = 0x14,
+    },
+    .toolchain = {
+        .triple = "i686-linux-gnu",
+        .compiler_package = "gcc-i686-linux-gnu",
+        .host = "i686",
+        .multiarch = "i386-linux-gnu",
+        .libc_package = "libc6-dev-i386-cross",
+        .sibling_host = "x86_64",
+        .sibling_flag = "-m32",
+        .no_hardening = "-fcf-protection=none",
+        .nasm_format = "elf32",
+        .hash_comments = true,
+        .objdump_format = "elf32-i386",
+        .relative_mnemonics = "calll?|j[a-z]+|loop[a-z]*",
+        .padding = "\\bnop.*[[(]|^lea +(?:%cs:)?0x0\\((%e[sd]i)(,%eiz,1)?\\),\\1$|"
+                   "^lea +(e[sd]i),(?:cs:)?\\[\\3(\\+eiz\\*1)?\\+0x0\\]$",
+        .long_form_prefix = "{disp32}",
+        .char_is_signed = true,
+        .long_double_size = 12,
+        .scalar_alignment = 4,
+    },
 };
 // clang-format on

@@ -1,8 +1,11 @@
 /* What decoding and formatting share: Capstone's view of an instruction, made uniform. */
 #include "target/isa/x86/x86.h"
 
+static void *open_disassembly(const Arch *arch) {
+    return disassembly_new(arch, CS_ARCH_X86, arch->word == 8 ? CS_MODE_64 : CS_MODE_32);
+}
+
 const InstructionSet x86_instruction_set = {
-    .capstone_arch = CS_ARCH_X86,
     .has_att_syntax = true,
     .flags = {.carry = 1 << 0,
               .parity = 1 << 2,
@@ -10,6 +13,8 @@ const InstructionSet x86_instruction_set = {
               .negative = 1 << 7,
               .overflow = 1 << 11,
               .carry_is_borrow = true},
+    .open = open_disassembly,
+    .close = disassembly_free,
     .decode = x86_decode,
     .format = x86_format,
 };

@@ -1,7 +1,9 @@
 /* The x86 instruction set, for both word sizes. Private to this folder. */
 #pragma once
 
-#include "target/instruction_set.h"
+#include "target/isa/disassembly.h"
+
+#define X86_FEATURES 0x07808111 /* CPUID leaf 1, edx: x87, TSC, CX8, CMOV, MMX, FXSR, SSE, SSE2 */
 
 enum {
     X86_SETS_FLAGS = 1 << 0,
@@ -56,7 +58,7 @@ bool x86_is_x87(const cs_x86 *detail);
 unsigned x86_x87_index(const Disassembly *code);
 bool x86_x87_is_reversed(const cs_x86 *detail);
 
-void x86_decode(const Disassembly *code, Instruction *instruction);
-char *x86_format(const Disassembly *code, const Spelling *spelling);
+bool x86_decode(void *state, const uint8_t *bytes, size_t size, Instruction *instruction);
+char *x86_format(void *state, const Instruction *instruction, const Spelling *spelling);
 
 extern const InstructionSet x86_instruction_set;

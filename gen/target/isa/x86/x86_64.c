@@ -1,7 +1,9 @@
 /* x86-64 with the System V ABI. */
 #include <elf.h>
+#include <signal.h>
 
 #include "target/isa/x86/x86.h"
+#include "target/target.h"
 
 // clang-format off
 enum {
@@ -31,13 +33,9 @@ static const RegisterInfo registers[] = {
     {"eflags", BANK_FLAGS, 4, 49, {NULL}, NULL},
 };
 
-const Arch arch_x86_64 = {
+static const Arch arch = {
     .name = "x86-64",
-    .triple = "x86_64-linux-gnu",
-    .compiler_package = "gcc-x86-64-linux-gnu",
-    .elf_machine = EM_X86_64,
     .word = 8,
-    .default_stack = 0x7ffd0008,
     .registers = registers,
     .register_count = G_N_ELEMENTS(registers),
     .pc = RIP, .sp = RSP, .fp = RBP, .flags = FLAGS, .link = NO_REGISTER, .x87 = ST,
@@ -46,19 +44,69 @@ const Arch arch_x86_64 = {
     .has_push_and_pop = true,
     .fp_tops_frame = true,
     .named_in_full = REGISTER_RUN(RAX, 1),
-    .abi = {
-        .integer_arguments = {6, {RDI, RSI, RDX, RCX, R8, R9}},
-        .float_arguments = {8, {XMM, XMM + 1, XMM + 2, XMM + 3, XMM + 4, XMM + 5, XMM + 6, XMM + 7}},
-        .integer_results = {2, {RAX, RDX}},
-        .float_results = {2, {XMM, XMM + 1}},
-        .hidden_result = RDI,
-        .variadic_count = RAX,
-        .callee_saved = REGISTER_RUN(RBP, 1) | REGISTER_RUN(RBX, 5),
-        .aggregates = AGGREGATES_BY_EIGHTBYTE,
-        .stack_alignment = 16,
-        .red_zone = 128,
-    },
-    .syscall = {RAX, RAX, {6, {RDI, RSI, RDX, R10, R8, R9}}, syscall_names_x86_64},
+    .code_alignment = 1,
+    .return_code = {0xc3},
+    .syscall_code = 0x050f,
+    .syscall_size = 2,
+    .gdb_flags_name = "eflags",
+    .syscall = {RAX, RAX, {6, {RDI, RSI, RDX, R10, R8, R9}}},
     .instruction_set = &x86_instruction_set,
+};
+
+static const Convention system_v = {
+    .arch = &arch,
+    .place = place_by_eightbyte,
+    .integer_arguments = {6, {RDI, RSI, RDX, RCX, R8, R9}},
+    .float_arguments = {8, {XMM, XMM + 1, XMM + 2, XMM + 3, XMM + 4, XMM + 5, XMM + 6, XMM + 7}},
+    .integer_results = {2, {RAX, RDX}},
+    .float_results = {2, {XMM, XMM + 1}},
+    .hidden_result = RDI,
+    .variadic_count = RAX,
+    .callee_saved = REGISTER_RUN(RBP, 1) | REGISTER_RUN(RBX, 5),
+    .red_zone = 128,
+};
+
+extern const struct Cpu cpu_x86_64;
+extern const SyscallNames syscalls_x86_64;
+
+const Target target_x86_64 = {
+    .arch = &arch,
+    .spellings = "x86-64 x86_64 amd64 x64",
+    .elf_machine = EM_X86_64,
+    .convention = &system_v,
+    .cpu = &cpu_x86_64,
+    .os = {
+        .syscalls = &syscalls_x86_64,
+        .mmap_number = 9,
+        .stat = {144, .inode = 8, .links = 16, .mode = 24, .special_device = 40, .size = 48,
+                 .block_size = 56},
+        .privileged_signal = SIGSEGV,
+        .default_stack = 0x7ffd0008,
+        .address_end = 0x7ffffffff000,
+        .library_end = 0x7ffff8000000,
+        .aslr_range = 1ULL << 40,
+        .pie_base = 0x555555554000,
+        .aslr_bits = 28,
+        .capabilities = X86_FEATURES,
+        .platform = "x86_64",
+        .canary_offset = 0x28,
+    },
+    .toolchain = {
+        .triple = "x86_64-linux-gnu",
+        .compiler_package = "gcc-x86-64-linux-gnu",
+        .host = "x86_64",
+        .multiarch = "x86_64-linux-gnu",
+        .libc_package = "libc6-dev-amd64-cross",
+        .no_hardening = "-fcf-protection=none",
+        .nasm_format = "elf64",
+        .hash_comments = true,
+        .objdump_format = "elf64-x86-64",
+        .relative_mnemonics = "call[lq]?|j[a-z]+|loop[a-z]*",
+        .padding = "\\bnop.*[[(]",
+        .long_form_prefix = "{disp32}",
+        .char_is_signed = true,
+        .long_double_size = 16,
+        .scalar_alignment = 16,
+    },
 };
 // clang-format on

@@ -1,0 +1,55 @@
+/* A calling convention, and what it makes of a C function's type: where each argument and the
+ * result travel. A target lists its conventions beside its registers, and each names its family. */
+#pragma once
+
+#include "target/abi/type.h"
+#include "target/arch.h"
+
+typedef struct {
+    Register reg;          /* NO_REGISTER if it is on the stack */
+    uint64_t stack_offset; /* from the stack pointer just before the call, which is the CFA */
+    uint64_t offset, size; /* which bytes of the value */
+} PassedPart;
+
+typedef struct {
+    const Type *type;
+    const char *name;    /* the parameter's, or NULL */
+    bool by_reference;   /* the one part holds the value's address: a copy, or the hidden pointer */
+    unsigned part_count; /* 0 for void and for an empty struct */
+    PassedPart parts[4];
+} Passed;
+
+typedef struct {
+    Passed result;
+    GArray *arguments;   /* Passed */
+    uint64_t stack_size; /* bytes of arguments on the stack */
+} CallLayout;
+
+/* A family of conventions is a rule that gives one value its parts. It is false for a result that
+ * needs the hidden pointer. */
+typedef struct PlaceAllocator PlaceAllocator;
+typedef bool PlacingRule(PlaceAllocator *allocator, Passed *passed);
+
+PlacingRule place_by_eightbyte; /* up to 16 bytes split over registers by class; else stacked */
+PlacingRule place_on_stack;     /* every argument; a struct returns through the hidden pointer */
+PlacingRule place_by_reference; /* small or all-float ones in registers; else a copy's address */
+
+typedef struct Convention {
+    const Arch *arch;
+    PlacingRule *place;
+    RegisterList integer_arguments, float_arguments;
+    RegisterList integer_results, float_results;
+    Register hidden_result;   /* holds the address for a large result; NO_REGISTER if stacked */
+    bool pops_hidden_result;  /* the callee takes that address off the stack */
+    Register variadic_count;  /* tells a variadic callee how many vector registers hold arguments */
+    RegisterSet callee_saved; /* the stack pointer is not among them */
+    unsigned red_zone;
+} Convention;
+
+RegisterSet convention_argument_registers(const Convention *convention);
+
+/* By the convention of a TYPE_FUNCTION. `extra` holds the Types of the arguments after a variadic
+ * function's named ones, or is NULL. */
+CallLayout *call_layout_new(const Type *function, const GPtrArray *extra);
+void call_layout_free(CallLayout *layout);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CallLayout, call_layout_free)

@@ -1,0 +1,33 @@
+/* What Linux and its C library do differently on each target. */
+#pragma once
+
+#include <stdint.h>
+
+/* As asm/unistd.h names them, by number from `first`, with gaps. */
+typedef struct {
+    unsigned first, count;
+    const char *const *names;
+} SyscallNames;
+
+/* Where `struct stat` keeps what we fill in. The device is first. */
+typedef struct {
+    uint8_t length, inode, mode, links, special_device, size, block_size;
+} StatLayout;
+
+typedef struct {
+    const SyscallNames *syscalls;
+    unsigned mmap_number; /* of the call that takes its arguments in registers */
+    StatLayout stat;
+    int privileged_signal; /* for an instruction that only the kernel may run */
+
+    uint64_t default_stack; /* the stack pointer that the example starts with */
+    uint64_t address_end;   /* of user space */
+    uint64_t library_end;   /* where Linux would start to place libraries, downward */
+    uint64_t aslr_range;    /* how far --aslr moves them, at most */
+    uint64_t pie_base;      /* where a position-independent program is loaded under gdb */
+    unsigned aslr_bits;     /* of randomness in its page number otherwise */
+
+    uint64_t capabilities;  /* AT_HWCAP */
+    const char *platform;   /* AT_PLATFORM */
+    unsigned canary_offset; /* from the thread pointer; 0 where it is `__stack_chk_guard` */
+} LinuxFacts;
