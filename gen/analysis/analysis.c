@@ -2,51 +2,33 @@
 
 #include "analysis/hazards/hazards.h"
 #include "base/limits.h"
+#include "explain/event.h"
+#include "explain/wording.h"
 
 #define CHECKPOINTS 16
 #define CHECKPOINT_STEPS 50000      /* no closer than this */
 #define CHECKPOINT_BYTES (32 * MIB) /* and none once they hold about this much */
-
-const char *event_kind_name(EventKind kind) {
-    static const char *const names[EVENT_KIND_COUNT] = {
-        [EVENT_UNINITIALIZED_READ] = "uninitialized-read",
-        [EVENT_OUT_OF_BOUNDS_WRITE] = "out-of-bounds-write",
-        [EVENT_RETURN_ADDRESS_OVERWRITTEN] = "return-address-overwritten",
-        [EVENT_CANARY_OVERWRITTEN] = "canary-overwritten",
-        [EVENT_DANGLING_POINTER] = "dangling-pointer",
-        [EVENT_MISALIGNED_CALL] = "misaligned-call",
-        [EVENT_CALLEE_SAVED_CLOBBERED] = "callee-saved-clobbered",
-        [EVENT_TAIL_CALL] = "tail-call",
-        [EVENT_STACK_OVERFLOW] = "stack-overflow",
-    };
-    return names[kind];
-}
-
-static void clear_event(void *event) {
-    g_free(((Event *)event)->text);
-}
 
 static void free_checkpoint(void *shadow) {
     shadow_free(shadow);
 }
 
 /* Each holds a copy of the cursor's memory, and the shadow pages that have changed since. */
-static void keep_checkpoint(const Shadow *shadow, uint64_t *bytes_held, bool is_needed) {
+static void keep_checkpoint(Shadow *shadow, uint64_t *bytes_held, bool is_needed) {
     uint64_t cursor_bytes = (uint64_t)g_hash_table_size(shadow->cells.pages) * CELL_PAGE_BYTES;
     if (!is_needed && *bytes_held + cursor_bytes + shadow->cells.bytes_copied > CHECKPOINT_BYTES)
         return;
     *bytes_held += cursor_bytes;
-    g_ptr_array_add(shadow->tables->checkpoints, shadow_copy(shadow));
+    g_ptr_array_add(shadow->recording->tables->checkpoints, shadow_copy(shadow));
 }
 
 static void walk(Analysis *analysis) {
-    g_autoptr(Shadow) shadow = shadow_new(analysis);
+    g_autoptr(Shadow) shadow = shadow_new_recording(analysis);
     StepNumber count = analysis->trace->step_count;
     StepNumber interval = MAX(count / CHECKPOINTS, CHECKPOINT_STEPS), next = interval;
     /* A folded page always ends with its last steps. */
     StepNumber last = count > CHECKPOINT_STEPS ? count - CHECKPOINT_STEPS / 10 : UINT32_MAX;
     uint64_t bytes_held = 0;
-    shadow->recording = analysis;
     for (const Record *record; (record = cursor_peek(shadow->cursor));) {
         if (record->kind == RECORD_INSTRUCTION || record->kind == RECORD_LIBRARY_CALL)
             analysis->run_counts[record->instruction->index]++;
@@ -110,9 +92,15 @@ Analysis *analysis_new(const Trace *trace, const Options *options, const Templat
         .frame_sizes = g_new0(uint64_t, trace->image->functions->len),
         .tables = tables_new(trace),
     };
-    g_array_set_clear_func(analysis->events, clear_event);
     analysis->tables->checkpoints = g_ptr_array_new_with_free_func(free_checkpoint);
     walk(analysis);
+    g_auto(Pool) pool = pool_new();
+    Wording wording = {templates, trace->image->arch, options->view.syntax};
+    for (unsigned i = 0; i < analysis->events->len; i++) {
+        Event *event = &g_array_index(analysis->events, Event, i);
+        const char *text = statement_text(&pool, &wording, explain_event(&pool, event), AS_PROSE);
+        event->text = g_strdup(text ? text : "");
+    }
     note_registers(analysis);
     tables_gather_slots(analysis->tables, trace->instruction_count);
     return analysis;
@@ -122,6 +110,8 @@ void analysis_free(Analysis *analysis) {
     tables_free(analysis->tables);
     g_free(analysis->frame_sizes);
     g_free(analysis->run_counts);
+    for (unsigned i = 0; i < analysis->events->len; i++)
+        g_free(g_array_index(analysis->events, Event, i).text);
     g_array_unref(analysis->events);
     g_array_unref(analysis->calls);
     g_free(analysis);

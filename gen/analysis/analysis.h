@@ -1,11 +1,12 @@
 /* The analysis: what one streaming pass over every step finds. Steps are chosen from it, and only
- * the chosen ones are then looked at in detail, through a replay. */
+ * the chosen ones are then looked at in detail, through a replay. Nothing changes it after
+ * that pass, so any number of replays may share it, on any threads. */
 #pragma once
 
+#include "analysis/event.h"
+#include "options/options.h"
 #include "trace/trace.h"
 #include "wording/templates.h"
-
-#define NO_CALL UINT32_MAX
 
 /* One activation of one of the example's functions. */
 typedef struct {
@@ -17,27 +18,9 @@ typedef struct {
     StepNumber enter; /* the call or tail jump; for an entry from outside, its first step */
     StepNumber ready; /* the end of the prologue, with the arguments stored */
     StepNumber leave; /* the return, or the step that ended it otherwise; 0 if it never ended */
+    ThreadNumber thread;
     bool from_outside;
 } Call;
-
-typedef enum {
-    EVENT_UNINITIALIZED_READ,
-    EVENT_OUT_OF_BOUNDS_WRITE,
-    EVENT_RETURN_ADDRESS_OVERWRITTEN,
-    EVENT_CANARY_OVERWRITTEN,
-    EVENT_DANGLING_POINTER,
-    EVENT_MISALIGNED_CALL,
-    EVENT_CALLEE_SAVED_CLOBBERED,
-    EVENT_TAIL_CALL, /* the only one that is no hazard */
-    EVENT_STACK_OVERFLOW,
-    EVENT_KIND_COUNT,
-} EventKind;
-
-typedef struct {
-    EventKind kind;
-    StepNumber step;
-    char *text; /* one CommonMark sentence with its cause and its victim */
-} Event;
 
 typedef struct {
     const Image *image;
@@ -61,5 +44,3 @@ typedef struct {
 Analysis *analysis_new(const Trace *trace, const Options *options, const Templates *templates);
 void analysis_free(Analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
-
-const char *event_kind_name(EventKind kind); /* "uninitialized-read" */

@@ -144,75 +144,26 @@ void tables_gather_slots(AnalysisTables *tables, uint32_t instruction_count) {
     }
 }
 
-static unsigned hash_object(const void *key) {
-    const TiedObject *object = key;
-    return g_direct_hash(object->variable) ^ g_direct_hash(object->type) ^ (unsigned)object->offset;
-}
-
-static gboolean objects_equal(const void *first, const void *second) {
-    const TiedObject *a = first, *b = second;
-    return a->variable == b->variable && a->type == b->type && a->offset == b->offset &&
-           a->open_below == b->open_below && a->open_above == b->open_above;
-}
-
-uint32_t tables_object_index(AnalysisTables *tables, const TiedObject *object) {
-    void *index = NULL;
-    if (g_hash_table_lookup_extended(tables->object_indexes, object, NULL, &index))
-        return GPOINTER_TO_UINT(index);
-    TiedObject *kept = g_memdup2(object, sizeof *object);
-    g_hash_table_insert(tables->object_indexes, kept, GUINT_TO_POINTER(tables->objects->len));
-    g_ptr_array_add(tables->objects, kept);
-    return tables->objects->len - 1;
-}
-
-static unsigned hash_array_type(const void *key) {
-    const Type *type = key;
-    return g_direct_hash(type->target) ^ (unsigned)type->length;
-}
-
-static gboolean array_types_equal(const void *first, const void *second) {
-    const Type *a = first, *b = second;
-    return a->target == b->target && a->length == b->length;
-}
-
-const Type *tables_array_type(AnalysisTables *tables, const Type *element, uint64_t length) {
-    Type wanted = {.kind = TYPE_ARRAY,
-                   .name = element->name,
-                   .size = element->size * length,
-                   .alignment = element->alignment,
-                   .target = element,
-                   .length = length};
-    Type *type = g_hash_table_lookup(tables->array_types, &wanted);
-    if (!type) {
-        type = g_memdup2(&wanted, sizeof wanted);
-        g_hash_table_add(tables->array_types, type);
-    }
-    return type;
-}
-
-static void free_layout(void *layout) {
-    call_layout_free(layout);
+static RegisterSet kept_from_entry(const Convention *convention) {
+    return convention->callee_saved | register_list_set(&convention->integer_arguments);
 }
 
 AnalysisTables *tables_new(const Trace *trace) {
     const Image *image = trace->image;
-    const Convention *convention = image->target->convention;
     AnalysisTables *tables = g_new0(AnalysisTables, 1);
+    RegisterSet kept = kept_from_entry(image_convention(image, NULL));
     tables->image = image;
     tables->sites = g_new0(InstructionSite, trace->instruction_count);
     tables->functions = g_new0(FunctionFacts, image->functions->len);
-    for (unsigned i = 0; i < image->functions->len; i++)
+    for (unsigned i = 0; i < image->functions->len; i++) {
         fill_function(image, image->functions->pdata[i], &tables->functions[i]);
-    tables->objects = g_ptr_array_new_with_free_func(g_free);
-    tables->object_indexes = g_hash_table_new(hash_object, objects_equal);
+        kept |= kept_from_entry(image_convention(image, image->functions->pdata[i]));
+    }
+    tables->tied_objects = tied_objects_new(NULL);
     tables->blocks = g_array_new(FALSE, FALSE, sizeof(HeapBlock));
-    tables->array_types = g_hash_table_new_full(hash_array_type, array_types_equal, g_free, NULL);
-    tables->layouts = g_hash_table_new_full(NULL, NULL, NULL, free_layout);
     const char *compiler = image->producer ? image->producer : image->program->compiler;
     tables->folds_offsets = compiler && strstr(compiler, "clang");
-    tables->preserved = convention->callee_saved | register_bit(image->arch->link);
-    FOR_EACH_REGISTER (reg,
-                       convention->callee_saved | register_list_set(&convention->integer_arguments))
+    FOR_EACH_REGISTER (reg, kept)
         tables->entry_registers[tables->entry_count++] = reg;
     return tables;
 }
@@ -224,11 +175,8 @@ void tables_free(AnalysisTables *tables) {
         g_ptr_array_unref(tables->functions[i].slots);
     }
     g_ptr_array_unref(tables->checkpoints);
-    g_hash_table_unref(tables->layouts);
-    g_hash_table_unref(tables->array_types);
     g_array_unref(tables->blocks);
-    g_hash_table_unref(tables->object_indexes);
-    g_ptr_array_unref(tables->objects);
+    tied_objects_free(tables->tied_objects);
     g_free(tables->functions);
     g_free(tables->sites);
     g_free(tables);

@@ -11,6 +11,9 @@ Type *type_renamed(const Image *image, const Type *scalar, const char *name);
 Type *type_new_array(const Image *image, const Type *element, uint64_t length,
                      const char *shown_length);
 
+/* An array whose length is known only at run time. Each is made once. */
+const Type *type_array_of(const Image *image, const Type *element, uint64_t length);
+
 /* `parameters` holds Members, and is copied. */
 Type *type_new_function(const Image *image, const Type *result, const GArray *parameters,
                         bool is_variadic);

@@ -25,11 +25,11 @@ uint64_t argument_read(const Shadow *shadow, const Passed *passed, uint64_t cfa,
 }
 
 /* The instruction that stored the live bytes here, if it has not been told what they were. */
-static InstructionSite *unexplained_site(const Shadow *shadow, uint64_t address) {
+static InstructionSite *unexplained_site(Shadow *shadow, uint64_t address) {
     const ShadowCell *cell = cells_at(&shadow->cells, address);
     if (cell->purpose > CELL_FILLER || !cell->note || !(cell->marks[address % LANE] & MARK_LIVE))
         return NULL;
-    InstructionSite *site = &shadow->tables->sites[cell->note - 1];
+    InstructionSite *site = &shadow->recording->tables->sites[cell->note - 1];
     return site->argument.type ? NULL : site;
 }
 
@@ -106,8 +106,10 @@ static void type_blocks(Shadow *shadow, const CallLayout *layout, uint64_t cfa) 
     }
 }
 
-void arguments_pass(Shadow *shadow, const CallLayout *layout, uint64_t cfa) {
-    const RegisterList *registers = &shadow_convention(shadow)->integer_arguments;
+void arguments_pass(Shadow *shadow, const Function *callee, const CallLayout *layout,
+                    uint64_t cfa) {
+    const RegisterList *registers =
+        &image_convention(shadow->trace->image, callee)->integer_arguments;
     for (unsigned i = 0; i < registers->count; i++) {
         ShadowValue *meta = &shadow->registers[registers->at[i]].meta;
         if (tag_kind(meta->lanes[0]) < TAG_ADDRESS)

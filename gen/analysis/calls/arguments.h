@@ -4,8 +4,8 @@
 #include "analysis/shadow/shadow.h"
 
 /* Ties the pointers among a call's arguments to their objects, and learns which instructions put
- * arguments on the stack. `layout` may be NULL. */
-void arguments_pass(Shadow *shadow, const CallLayout *layout, uint64_t cfa);
+ * arguments on the stack. `callee` is NULL for a library's, and `layout` if it has no type. */
+void arguments_pass(Shadow *shadow, const Function *callee, const CallLayout *layout, uint64_t cfa);
 
 /* The running function read its caller's stack here, so that must be an argument. */
 void arguments_note_read(Shadow *shadow, uint64_t address);

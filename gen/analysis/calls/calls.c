@@ -23,12 +23,17 @@ static void point_sp_at_top(Shadow *shadow) {
     sp->size = shadow->arch->word;
 }
 
-static Frame *push_frame(Shadow *shadow, uint64_t cfa) {
+static Frame *push_frame(Shadow *shadow, const Function *function, uint64_t cfa) {
+    const Convention *convention = image_convention(shadow->trace->image, function);
+    const Range *stack = trace_stack_at(shadow->trace, shadow_sp(shadow));
     if (shadow->top)
-        shadow->top->untouched &= shadow_convention(shadow)->callee_saved;
+        shadow->top->untouched &= convention->callee_saved;
     else
         shadow->base = cfa;
-    Frame *frame = shadow->top = frame_new(shadow->tables, shadow->top);
+    Frame *frame = shadow->top = frame_new(shadow->tables, shadow->top, stack);
+    frame->function = function;
+    frame->convention = convention;
+    frame->thread = shadow->thread;
     frame->cfa = cfa;
     frame->body_sp = shadow_sp(shadow);
     frame->return_address = shadow->arch->pushed_by_call
@@ -43,18 +48,19 @@ static void record_call(Shadow *shadow, const Frame *frame, uint32_t parent) {
     Call call = {.function = frame->function,
                  .cfa = frame->cfa,
                  .parent = parent,
-                 .ordinal = ++frame->facts->call_count,
+                 .ordinal = ++recorded_function(shadow)->call_count,
                  .depth = parent == NO_CALL ? 1 : shadow_call(shadow, parent)->depth + 1,
                  .enter = shadow->step,
                  .ready = shadow->step,
+                 .thread = shadow->thread,
                  .from_outside = shadow->record->kind == RECORD_ENTRY};
     g_array_append_val(analysis->calls, call);
+    variables_learn_slots(shadow);
 }
 
 void calls_push(Shadow *shadow, const Function *function, uint64_t cfa) {
-    Frame *frame = push_frame(shadow, cfa);
+    Frame *frame = push_frame(shadow, function, cfa);
     uint32_t parent = frame->call;
-    frame->function = function;
     frame->facts = &shadow->tables->functions[function->index];
     frame->call = shadow->call_count++;
     frame->untouched = ~(RegisterSet)0;
@@ -65,7 +71,7 @@ void calls_push(Shadow *shadow, const Function *function, uint64_t cfa) {
 }
 
 void calls_push_library(Shadow *shadow, const char *name, uint64_t cfa) {
-    Frame *frame = push_frame(shadow, cfa);
+    Frame *frame = push_frame(shadow, NULL, cfa);
     frame->library = name;
     frame->interrupted = g_bytes_new(shadow->registers, sizeof shadow->registers);
 }
@@ -90,7 +96,7 @@ void calls_pop(Shadow *shadow, uint64_t sp, uint64_t limit) {
     Frame *frame = shadow->top;
     calls_release(shadow, (Range){MIN(sp, frame->low), limit});
     if (shadow->recording && frame->function)
-        shadow_call(shadow, frame->call)->leave = shadow->done;
+        recorded_call(shadow)->leave = shadow->done;
     shadow->top = frame_pop(shadow->tables, frame);
     point_sp_at_top(shadow);
 }
@@ -115,37 +121,32 @@ void calls_store_return_address(Shadow *shadow) {
         memory_set_purpose(shadow, reference.address, arch->word, CELL_RETURN, NO_REGISTER);
 }
 
-/* The function that this step sends control into, from a table rather than by a search. */
-static const Function *function_entered(Shadow *shadow, uint64_t target) {
-    InstructionSite *site = shadow->site;
-    if (site->last_target != target) {
-        site->last_target = target;
-        site->last_entered = image_function_at(shadow->trace->image, target);
-    }
-    return site->last_entered;
+/* The function that this step sends control into, or NULL. */
+static const Function *function_entered(const Shadow *shadow) {
+    return image_function_at(shadow->trace->image, shadow->record->next_pc);
 }
 
-static bool is_tail_call(Shadow *shadow) {
+static bool is_tail_call(const Shadow *shadow) {
     uint64_t target = shadow->record->next_pc;
     const Instruction *jump = shadow->site->instruction;
     if (shadow_sp(shadow) + shadow_pushed_by_call(shadow) != shadow->top->cfa ||
         (jump->operation == OP_BRANCH && target == instruction_next(jump)))
         return false;
-    const Function *function = function_entered(shadow, target);
+    const Function *function = function_entered(shadow);
     return function && function->entry == target && function != shadow->site->function &&
            function != shadow->top->function;
 }
 
 static void before_call(Shadow *shadow, uint64_t cfa) {
     Frame *top = shadow->top;
-    const Function *callee = function_entered(shadow, shadow->record->next_pc);
+    const Function *callee = function_entered(shadow);
     if (top->low != UINT64_MAX)
         cells_retire(&shadow->cells, (Range){top->low, shadow_sp(shadow)});
     top->low = UINT64_MAX;
     if (!callee)
         return;
     const FunctionFacts *facts = &shadow->tables->functions[callee->index];
-    arguments_pass(shadow, facts->layout, cfa);
+    arguments_pass(shadow, callee, facts->layout, cfa);
 }
 
 void calls_before_step(Shadow *shadow) {
@@ -168,14 +169,14 @@ void calls_before_step(Shadow *shadow) {
         hazards_check_return(shadow);
     } else if (operation_is(instruction->operation, TRAIT_JUMPS) && is_tail_call(shadow)) {
         before_call(shadow, top->cfa);
-        hazards_report_tail_call(shadow, site->last_entered->name);
+        hazards_report_tail_call(shadow, function_entered(shadow)->name);
     }
 }
 
 static void after_call(Shadow *shadow, uint64_t old_sp) {
     const Instruction *call = shadow->site->instruction;
     uint64_t target = shadow->record->next_pc;
-    const Function *callee = function_entered(shadow, target);
+    const Function *callee = function_entered(shadow);
     if (!callee || (target == instruction_next(call) && target != callee->entry))
         return;
     hazards_check_alignment(shadow, old_sp, callee->name, false);
@@ -199,7 +200,7 @@ static void after_return(Shadow *shadow, uint64_t old_sp) {
     calls_pop(shadow, old_sp, sp);
     if (G_LIKELY(is_expected))
         return;
-    const Function *function = function_entered(shadow, target);
+    const Function *function = function_entered(shadow);
     while (shadow->top && shadow->top->function != function && shadow->top->cfa <= sp)
         calls_pop(shadow, sp, sp);
     if (function && function->entry == target)
@@ -237,7 +238,7 @@ void calls_after_step(Shadow *shadow, uint64_t old_sp) {
     case OP_BRANCH:
         shadow->top->in_prologue = false;
         if (is_tail_call(shadow))
-            after_tail_call(shadow, shadow->site->last_entered);
+            after_tail_call(shadow, function_entered(shadow));
         break;
     default:
         if (shadow_sp(shadow) != old_sp)

@@ -45,8 +45,9 @@ static void take_parameter(Shadow *shadow, const Passed *passed, uint64_t cfa) {
     }
 }
 
-static void take_parameters(Shadow *shadow, const FunctionFacts *facts, uint64_t cfa) {
-    const Convention *convention = shadow_convention(shadow);
+static void take_parameters(Shadow *shadow, const Function *function, uint64_t cfa) {
+    const Convention *convention = image_convention(shadow->trace->image, function);
+    const FunctionFacts *facts = &shadow->tables->functions[function->index];
     const CallLayout *layout = facts->layout;
     if (layout) {
         if (layout->result.by_reference)
@@ -77,7 +78,7 @@ static uint64_t take_bare_start(Shadow *shadow) {
 static uint64_t take_call(Shadow *shadow, const Function *function) {
     const Arch *arch = shadow->arch;
     uint64_t cfa = shadow_sp(shadow) + shadow_pushed_by_call(shadow);
-    take_parameters(shadow, &shadow->tables->functions[function->index], cfa);
+    take_parameters(shadow, function, cfa);
     if (arch->pushed_by_call)
         take_word(shadow, cfa - arch->word, TAG_LIBRARY, CELL_RETURN, NO_REGISTER);
     else

@@ -1,5 +1,8 @@
 #include "analysis/calls/frame.h"
 
+#include <stddef.h>
+#include <string.h>
+
 static size_t frame_bytes(const AnalysisTables *tables) {
     return sizeof(Frame) + tables->entry_count * sizeof(uint64_t);
 }
@@ -12,29 +15,35 @@ static const Frame *leap_below(const Frame *parent) {
     return spans_match ? leap->leap : parent;
 }
 
-Frame *frame_new(const AnalysisTables *tables, Frame *parent) {
+Frame *frame_new(const AnalysisTables *tables, Frame *parent, const Range *stack) {
     Frame *frame = g_malloc(frame_bytes(tables));
-    *frame = (Frame){.parent = parent, .references = 1, .call = NO_CALL, .low = UINT64_MAX};
+    *frame = (Frame){
+        .parent = parent, .references = 1, .stack = stack, .call = NO_CALL, .low = UINT64_MAX};
     if (parent) {
         frame->leap = leap_below(parent);
         frame->height = parent->height + 1;
         frame->call = parent->call;
+        frame->stack_switches = parent->stack_switches + (stack != parent->stack);
     }
     return frame;
 }
 
 Frame *frame_copy(const AnalysisTables *tables, const Frame *frame) {
-    Frame *copy = g_memdup2(frame, frame_bytes(tables));
+    if (!frame)
+        return NULL;
+    size_t skipped = offsetof(Frame, parent); /* another replay may be changing the count */
+    Frame *copy = g_malloc(frame_bytes(tables));
+    memcpy((char *)copy + skipped, (const char *)frame + skipped, frame_bytes(tables) - skipped);
     copy->references = 1;
     if (copy->parent)
-        copy->parent->references++;
+        g_atomic_int_inc(&copy->parent->references);
     if (copy->interrupted)
         g_bytes_ref(copy->interrupted);
     return copy;
 }
 
 void frame_release(Frame *frame) {
-    while (frame && --frame->references == 0) {
+    while (frame && g_atomic_int_dec_and_test(&frame->references)) {
         Frame *parent = frame->parent;
         if (frame->interrupted)
             g_bytes_unref(frame->interrupted);
@@ -45,7 +54,7 @@ void frame_release(Frame *frame) {
 
 Frame *frame_pop(const AnalysisTables *tables, Frame *frame) {
     Frame *parent = frame->parent;
-    if (parent && parent->references > 1)
+    if (parent && g_atomic_int_get(&parent->references) > 1)
         parent = frame_copy(tables, parent);
     else
         frame->parent = NULL;
@@ -59,9 +68,18 @@ const Frame *frame_at_height(const Frame *top, uint32_t height) {
     return top;
 }
 
+static bool may_hold(const Frame *frame, uint64_t address) {
+    return address < frame->cfa && (!frame->stack || range_holds(*frame->stack, address));
+}
+
+/* Frames lie in order only as long as they stay on one stack. */
 const Frame *frame_holding(const Frame *top, uint64_t address) {
-    while (top && top->cfa <= address)
-        top = top->leap && top->leap->cfa <= address ? top->leap : top->parent;
+    while (top && !may_hold(top, address)) {
+        const Frame *leap = top->leap;
+        bool may_leap =
+            leap && leap->stack_switches == top->stack_switches && !may_hold(leap, address);
+        top = may_leap ? leap : top->parent;
+    }
     return top;
 }
 

@@ -1,21 +1,27 @@
-/* A frame, known by its CFA: the stack pointer as it was before the call. Frames form a chain from
- * the running one outward. Only the running one ever changes, so checkpoints share the rest. */
+/* A frame, known by its CFA: the stack pointer as it was before the call. A thread's frames form a
+ * chain from the running one outward, which may pass from one stack to another. Only the running
+ * one ever changes, so checkpoints share the rest. */
 #pragma once
 
 #include "analysis/tables.h"
 
 typedef struct Frame {
+    int references; /* atomic, since replays share a checkpoint's */
     struct Frame *parent;
     const struct Frame *leap; /* an ancestor, chosen so that any is a logarithmic walk away */
-    unsigned references;
-    uint32_t height; /* 0 for the outermost */
+    uint32_t height;          /* 0 for the outermost */
+    ThreadNumber thread;
+    const Range *stack;      /* the one of the trace's that it lies on, or NULL */
+    uint32_t stack_switches; /* between the outermost frame and this one */
 
     const Function *function; /* NULL for the frames of a library or of the kernel */
-    FunctionFacts *facts;
+    const FunctionFacts *facts;
+    const Convention *convention;
     const char *library; /* the function that was called, if it has a name */
     GBytes *interrupted; /* the register shadows that come back when it returns */
     bool is_kernel;
-    uint32_t call; /* its index; for a library, that of the example's call that waits on it */
+    bool is_recalled; /* made up from a Call, and in no chain */
+    uint32_t call;    /* its index; for a library, that of the example's call that waits on it */
     const InstructionSite *site; /* the instruction that it ran last, or NULL */
 
     uint64_t cfa;
@@ -36,8 +42,8 @@ typedef struct Frame {
 } Frame;
 
 /* Takes over the caller's reference to `parent`, which may be NULL. */
-Frame *frame_new(const AnalysisTables *tables, Frame *parent);
-Frame *frame_copy(const AnalysisTables *tables, const Frame *frame);
+Frame *frame_new(const AnalysisTables *tables, Frame *parent, const Range *stack);
+Frame *frame_copy(const AnalysisTables *tables, const Frame *frame); /* NULL gives NULL */
 void frame_release(Frame *frame);
 
 /* Releases a frame and gives its parent, which the caller may then change. */
@@ -45,7 +51,7 @@ Frame *frame_pop(const AnalysisTables *tables, Frame *frame);
 
 const Frame *frame_at_height(const Frame *top, uint32_t height);
 
-/* The innermost frame whose CFA is above the address, or NULL. */
+/* The innermost frame on the address's stack whose CFA is above it, or NULL. */
 const Frame *frame_holding(const Frame *top, uint64_t address);
 
 /* The frame of a call that has not ended, or NULL. */

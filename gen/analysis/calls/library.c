@@ -12,6 +12,10 @@
 #define MOST_MOVED (1U << 20) /* a larger block is taken to be wholly defined once it is moved */
 #define MOST_BLOCKS (1U << 28)
 
+static const Convention *library_convention(const Shadow *shadow) {
+    return image_convention(shadow->trace->image, NULL);
+}
+
 static Range cells_of(const HeapBlock *block) {
     return (Range){block->address, block->address + MAX(block->size, 1)};
 }
@@ -21,9 +25,9 @@ static void free_block(Shadow *shadow, uint64_t address) {
     if (cell->purpose != CELL_BLOCK)
         return;
     ShadowCell freed = {.purpose = CELL_FREED, .note = cell->note};
-    HeapBlock *block = tables_block(shadow->tables, cell->note);
+    const HeapBlock *block = tables_block(shadow->tables, cell->note);
     if (shadow->recording)
-        block->freed = shadow->step;
+        recorded_block(shadow, cell->note)->freed = shadow->step;
     cells_fill(&shadow->cells, cells_of(block), &freed);
 }
 
@@ -38,10 +42,11 @@ static bool is_written(const Record *record, Range range) {
 }
 
 static void make_block(Shadow *shadow, const LibraryCall *call, const Allocation *allocation) {
-    HeapBlock block = {.address = allocation->address, .size = allocation->size};
+    HeapBlock block = {
+        .address = allocation->address, .size = allocation->size, .allocated = shadow->step};
     ShadowCell cell = {.purpose = CELL_BLOCK, .note = shadow->block_count++ % MOST_BLOCKS};
     if (shadow->recording)
-        g_array_append_val(shadow->tables->blocks, block);
+        g_array_append_val(shadow->recording->tables->blocks, block);
     HeapEffect effect = call->function->heap;
     bool is_raw = effect == HEAP_ALLOCATES || effect == HEAP_ALLOCATES_THROUGH ||
                   effect == HEAP_RESIZES || is_written(shadow->record, cells_of(&block));
@@ -216,7 +221,7 @@ static void forget_below(Shadow *shadow, uint64_t sp) {
 }
 
 static void set_unknown_results(Shadow *shadow, const LibraryCall *call) {
-    const Convention *convention = shadow->trace->image->target->convention;
+    const Convention *convention = library_convention(shadow);
     RegisterSet all = register_list_set(&convention->integer_results) |
                       register_list_set(&convention->float_results);
     RegisterSet awaited = registers_awaited(shadow->trace->image, shadow->record->next_pc, all);
@@ -228,15 +233,14 @@ static void set_unknown_results(Shadow *shadow, const LibraryCall *call) {
 static void set_results(Shadow *shadow, const LibraryCall *call) {
     const Arch *arch = shadow->arch;
     const Passed *result = &call->result;
-    shadow_unset_registers(shadow, ~shadow->trace->image->target->convention->callee_saved);
+    shadow_unset_registers(shadow, ~library_convention(shadow)->callee_saved);
     if (!call->is_typed) {
         set_unknown_results(shadow, call);
         return;
     }
     for (unsigned i = 0; i < result->part_count; i++) {
-        Register reg = result->by_reference
-                           ? shadow->trace->image->target->convention->integer_results.at[0]
-                           : result->parts[i].reg;
+        Register reg = result->by_reference ? library_convention(shadow)->integer_results.at[0]
+                                            : result->parts[i].reg;
         bool is_pointer = result->by_reference || result->type->kind == TYPE_POINTER;
         shadow_set_register(shadow, reg, MIN(result->parts[i].size, arch->registers[reg].size),
                             is_pointer ? tag_given_back(shadow, call, shadow_value(shadow, reg))
@@ -257,13 +261,13 @@ static void follow_jump(Shadow *shadow, uint64_t old_sp) {
     if (shadow->top)
         calls_release(shadow, (Range){old_sp, sp});
     shadow_unset_registers(shadow, ~(RegisterSet)0);
-    FOR_EACH_REGISTER (reg, shadow->trace->image->target->convention->callee_saved)
+    FOR_EACH_REGISTER (reg, library_convention(shadow)->callee_saved)
         shadow_set_register(shadow, reg, 0, provenance_by_value(shadow, shadow_value(shadow, reg)));
     if (shadow->top && shadow_is_frame_register(shadow, arch->fp))
         shadow_set_register(shadow, arch->fp, arch->word,
                             tag_make(TAG_FRAME, shadow->top->call, 0));
-    shadow_set_register(shadow, shadow->trace->image->target->convention->integer_results.at[0],
-                        sizeof(int32_t), TAG_NONE);
+    shadow_set_register(shadow, library_convention(shadow)->integer_results.at[0], sizeof(int32_t),
+                        TAG_NONE);
 }
 
 static void finish(Shadow *shadow, const LibraryCall *call, uint64_t old_sp, bool has_frame) {
@@ -271,7 +275,7 @@ static void finish(Shadow *shadow, const LibraryCall *call, uint64_t old_sp, boo
     uint64_t sp = shadow_sp(shadow);
     if (has_frame && top->interrupted) {
         const RegisterShadow *kept = g_bytes_get_data(top->interrupted, NULL);
-        FOR_EACH_REGISTER (reg, shadow->trace->image->target->convention->callee_saved)
+        FOR_EACH_REGISTER (reg, library_convention(shadow)->callee_saved)
             shadow->registers[reg] = kept[reg];
     }
     forget_below(shadow, has_frame ? MIN(old_sp, sp - shadow_pushed_by_call(shadow)) : call->cfa);
@@ -280,7 +284,7 @@ static void finish(Shadow *shadow, const LibraryCall *call, uint64_t old_sp, boo
     else
         calls_release(shadow, (Range){call->cfa, sp});
     if (shadow->top)
-        shadow->top->untouched &= shadow->trace->image->target->convention->callee_saved;
+        shadow->top->untouched &= library_convention(shadow)->callee_saved;
     set_results(shadow, call);
 }
 

@@ -35,7 +35,7 @@ void library_call_resume(const Shadow *shadow, const char *name, uint64_t cfa, L
 }
 
 static void read_arguments(Shadow *shadow, const CallLayout *layout, LibraryCall *call) {
-    arguments_pass(shadow, layout, call->cfa);
+    arguments_pass(shadow, NULL, layout, call->cfa);
     call->count = MIN(layout->arguments->len, MOST_ARGUMENTS);
     for (unsigned i = 0; i < call->count; i++) {
         const Passed *passed = &g_array_index(layout->arguments, Passed, i);
@@ -105,7 +105,7 @@ static const LibraryArgument *numbered(const LibraryCall *call, unsigned number)
 void library_call_begin(Shadow *shadow, const char *name, uint64_t cfa, LibraryCall *call) {
     g_autoptr(CallLayout) layout = describe(shadow, name, cfa, call);
     if (!layout) {
-        arguments_pass(shadow, NULL, cfa);
+        arguments_pass(shadow, NULL, NULL, cfa);
         return;
     }
     read_arguments(shadow, layout, call);

@@ -7,7 +7,7 @@
 
 static void note_progress(Shadow *shadow) {
     if (shadow->recording && shadow->top->in_prologue)
-        shadow_call(shadow, shadow->top->call)->ready = shadow->step;
+        recorded_call(shadow)->ready = shadow->step;
 }
 
 void prologue_finish(Shadow *shadow) {
@@ -17,8 +17,9 @@ void prologue_finish(Shadow *shadow) {
 
 static bool is_first_save(const Shadow *shadow, const Operand *source, unsigned size) {
     const Frame *top = shadow->top;
+    RegisterSet preserved = top->convention->callee_saved | register_bit(shadow->arch->link);
     return size >= shadow->arch->word && source->offset == 0 &&
-           register_in(shadow->tables->preserved & top->untouched & ~top->saved, source->reg);
+           register_in(preserved & top->untouched & ~top->saved, source->reg);
 }
 
 static void note_save(Shadow *shadow, uint64_t address, unsigned size, Register reg) {
@@ -60,7 +61,7 @@ static bool is_result_pointer(const Shadow *shadow, const Operand *source) {
 
 static void note_first_store(Shadow *shadow, const MemoryReference *reference, unsigned size,
                              const Operand *source, bool was_live) {
-    InstructionSite *site = shadow->site;
+    InstructionSite *site = recorded_site(shadow);
     site->slot_offset = (int64_t)(reference->address - shadow->top->cfa);
     site->slot_size = size;
     site->stores_incoming = source && is_incoming(shadow, source);
@@ -98,8 +99,11 @@ static void build(Shadow *shadow) {
     Frame *top = shadow->top;
     top->body_sp = shadow_sp(shadow);
     note_progress(shadow);
-    if (shadow->recording)
-        top->facts->body_sp = MIN(top->facts->body_sp, (int64_t)(top->body_sp - top->cfa));
+    if (!shadow->recording)
+        return;
+    recorded_function(shadow)->body_sp =
+        MIN(top->facts->body_sp, (int64_t)(top->body_sp - top->cfa));
+    variables_learn_slots(shadow);
 }
 
 static void lower_by_push(Shadow *shadow) {
@@ -179,6 +183,8 @@ void prologue_note_frame_pointer(Shadow *shadow) {
     top->frame_base = value;
     shadow->registers[fp].meta = shadow_value_of(0, tag_make(TAG_FRAME, top->call, 0));
     note_progress(shadow);
-    if (shadow->recording)
-        top->facts->frame_base = (int64_t)(value - top->cfa);
+    if (!shadow->recording)
+        return;
+    recorded_function(shadow)->frame_base = (int64_t)(value - top->cfa);
+    variables_learn_slots(shadow);
 }

@@ -1,30 +1,21 @@
 /* Hazards of control: decisions on undefined bits, and calls and returns that break the ABI. */
 #include "analysis/hazards/hazards.h"
 
-#include <inttypes.h>
-
-#include "analysis/hazards/events.h"
-#include "base/limits.h"
-#include "base/text.h"
+#include "analysis/hazards/report.h"
 #include "image/subobject.h"
-#include "wording/phrases.h"
 
-static char *unnamed_origin(const Shadow *shadow, uint32_t call, uint64_t address) {
-    const Frame *frame = frame_of_call(shadow->top, call);
+static EventSubject unnamed_origin(const Shadow *shadow, uint32_t call, Range byte) {
+    const Frame *frame = shadow_frame_of_call(shadow, call);
     const Function *function = shadow_call(shadow, call)->function;
-    if (!shadow->tables->functions[function->index].is_hand_written &&
-        !(frame && address < frame->dynamic_top))
-        return NULL;
-    g_autofree char *name = text_code(function->name);
-    g_autofree char *number = g_strdup_printf("0x%" PRIx64, address);
-    g_autofree char *code = text_code(number);
-    return phrase_fill(shadow->analysis->templates, PHRASE_NOUN_SLOT, "function", name, "address",
-                       code, NULL);
+    bool is_authors = shadow->tables->functions[function->index].is_hand_written ||
+                      (frame && byte.start < frame->dynamic_top);
+    return (EventSubject){
+        .kind = is_authors ? SUBJECT_SLOT : SUBJECT_NONE, .range = byte, .owner = function};
 }
 
-/* What the undefined bits were first read from. NULL for a struct's hole or a compiler's own slot,
- * which correct code may read. */
-static char *origin_name(const Shadow *shadow, ProvenanceTag origin) {
+/* The byte that the undefined bits were first read from. None for a struct's hole or a compiler's
+ * own slot, which correct code may read. */
+static EventSubject origin_of(const Shadow *shadow, ProvenanceTag origin) {
     uint32_t owner = tag_owner(origin);
     LocatedObject located;
     uint64_t address = (uint64_t)(int64_t)tag_detail(origin);
@@ -34,44 +25,42 @@ static char *origin_name(const Shadow *shadow, ProvenanceTag origin) {
     } else {
         address += shadow_call(shadow, owner)->cfa;
         if (!object_of_pointer(shadow, tag_make(TAG_FRAME, owner, 0), address, &located))
-            return unnamed_origin(shadow, owner, address);
+            return unnamed_origin(shadow, owner, (Range){address, address + 1});
     }
     if (!range_holds(located.range, address) ||
         (located.type && address - located.address < located.type->size &&
          type_has_hole_at(located.type, address - located.address)))
-        return NULL;
-    Subobject part =
-        subobject_holding(located.type, located.address, (Range){address, address + 1});
-    g_autofree char *name = event_object(shadow, &located, (Range){address, address + 1});
-    if (part.type && !type_is_aggregate(part.type))
-        return g_steal_pointer(&name);
-    return phrase_fill(shadow->analysis->templates, PHRASE_NOUN_PART, "name", name, NULL);
+        return (EventSubject){.kind = SUBJECT_NONE};
+    return report_subject(shadow, &located, (Range){address, address + 1});
 }
 
-static void report_use(Shadow *shadow, const ShadowValue *meta, const char *phrase,
-                       const char *function, unsigned number) {
+static void report_use(Shadow *shadow, const ShadowValue *meta, EventCause cause,
+                       const char *function, unsigned argument) {
     ProvenanceTag origin = shadow->recording ? shadow_value_origin(meta) : TAG_NONE;
-    g_autofree char *name = origin ? origin_name(shadow, origin) : NULL;
-    if (!name || !event_begin(shadow, EVENT_UNINITIALIZED_READ))
+    if (!origin)
         return;
-    g_autofree char *code = event_function(shadow, function);
-    g_autofree char *ordinal = text_count(number);
-    event_add(shadow, EVENT_UNINITIALIZED_READ, phrase, "origin", name, "function", code, "number",
-              ordinal, NULL);
+    EventSubject subject = origin_of(shadow, origin);
+    Event *event = subject.kind == SUBJECT_NONE ? NULL : report_event(shadow, cause);
+    if (!event)
+        return;
+    event->subject = subject;
+    event->origin = tag_kind(origin) == TAG_HEAP_ORIGIN
+                        ? tables_block(shadow->tables, tag_owner(origin))->allocated
+                        : shadow_call(shadow, tag_owner(origin))->enter;
+    event->function = function;
+    event->argument = argument;
 }
 
-void hazards_check_use(Shadow *shadow, const ShadowValue *meta, Use use) {
-    static const char *const phrases[] = {[USE_BRANCH] = "undefined-branch",
-                                          [USE_ADDRESS] = "undefined-address",
-                                          [USE_TARGET] = "undefined-target"};
+void hazards_check_use(Shadow *shadow, const ShadowValue *meta, EventCause cause) {
     /* An optimizer tests and loads ahead of time, and throws the answer away. */
     if (meta->undefined && shadow->site->is_literal)
-        report_use(shadow, meta, phrases[use], NULL, 0);
+        report_use(shadow, meta, cause, NULL, 0);
 }
 
 void hazards_check_library_use(Shadow *shadow, const ShadowValue *meta, const char *function,
                                unsigned number) {
-    report_use(shadow, meta, number ? "undefined-argument" : "undefined-string", function, number);
+    report_use(shadow, meta, number ? CAUSE_UNDEFINED_ARGUMENT : CAUSE_UNDEFINED_STRING, function,
+               number);
 }
 
 void hazards_check_alignment(Shadow *shadow, uint64_t sp, const char *callee, bool is_library) {
@@ -79,17 +68,16 @@ void hazards_check_alignment(Shadow *shadow, uint64_t sp, const char *callee, bo
     unsigned alignment = shadow->arch->stack_alignment;
     /* gcc skips the alignment for a callee of its own that it knows not to need it. */
     if (sp % alignment == 0 || !caller || (caller->may_be_compiled && !is_library) ||
-        !shadow->tables->functions[caller->index].is_hand_written ||
-        !event_begin(shadow, EVENT_MISALIGNED_CALL))
+        !shadow->tables->functions[caller->index].is_hand_written)
         return;
-    g_autofree char *function = event_function(shadow, callee);
-    g_autofree char *name = event_register(shadow, shadow->arch->sp);
-    g_autofree char *value = g_strdup_printf("`0x%" PRIx64 "`", sp);
-    g_autofree char *wanted = text_count(alignment);
-    g_autofree char *caller_name = text_code(caller->name);
-    event_add(shadow, EVENT_MISALIGNED_CALL, is_library ? "misaligned-library" : "misaligned",
-              "caller", caller_name, "function", function, "sp", name, "value", value, "alignment",
-              wanted, NULL);
+    Event *event = report_event(shadow, is_library ? CAUSE_MISALIGNED_LIBRARY : CAUSE_MISALIGNED);
+    if (!event)
+        return;
+    event->caller = caller->name;
+    event->function = callee;
+    event->reg = shadow->arch->sp;
+    event->value = sp;
+    event->alignment = alignment;
 }
 
 static void check_preserved(Shadow *shadow) {
@@ -99,14 +87,13 @@ static void check_preserved(Shadow *shadow) {
         return;
     for (unsigned i = 0; i < shadow->tables->entry_count; i++) {
         Register reg = shadow->tables->entry_registers[i];
-        if (!register_in(shadow_convention(shadow)->callee_saved & ~top->untouched, reg) ||
-            top->entry[i] == shadow_value(shadow, reg) ||
-            !event_begin(shadow, EVENT_CALLEE_SAVED_CLOBBERED))
+        bool is_changed = register_in(top->convention->callee_saved & ~top->untouched, reg) &&
+                          top->entry[i] != shadow_value(shadow, reg);
+        Event *event = is_changed ? report_event(shadow, CAUSE_CLOBBERED) : NULL;
+        if (!event)
             continue;
-        g_autofree char *function = text_code(top->function->name);
-        g_autofree char *name = event_register(shadow, reg);
-        event_add(shadow, EVENT_CALLEE_SAVED_CLOBBERED, "clobbered", "function", function,
-                  "register", name, NULL);
+        event->function = top->function->name;
+        event->reg = reg;
     }
 }
 
@@ -118,14 +105,14 @@ static void check_balance(Shadow *shadow) {
     bool is_jump = excess > 0 && shadow->record->next_pc != top->return_address &&
                    image_function_at(shadow->trace->image, shadow->record->next_pc) &&
                    shadow->record->outcome == OUTCOME_DONE;
-    if (excess == 0 || is_bare || is_jump || !top->facts->is_hand_written ||
-        !event_begin(shadow, EVENT_CALLEE_SAVED_CLOBBERED))
+    if (excess == 0 || is_bare || is_jump || !top->facts->is_hand_written)
         return;
-    g_autofree char *function = text_code(top->function->name);
-    g_autofree char *name = event_register(shadow, shadow->arch->sp);
-    g_autofree char *bytes = event_bytes(shadow, (uint64_t)ABS(excess));
-    event_add(shadow, EVENT_CALLEE_SAVED_CLOBBERED, excess > 0 ? "sp-low" : "sp-high", "function",
-              function, "register", name, "bytes", bytes, NULL);
+    Event *event = report_event(shadow, excess > 0 ? CAUSE_SP_LOW : CAUSE_SP_HIGH);
+    if (!event)
+        return;
+    event->function = top->function->name;
+    event->reg = shadow->arch->sp;
+    event->distance = (uint64_t)ABS(excess);
 }
 
 static void check_result(Shadow *shadow) {
@@ -138,18 +125,20 @@ static void check_result(Shadow *shadow) {
         top->height == 0 && top->function == image->start && image->start_kind == START_MAIN;
     meta.undefined &= UINT32_MAX;
     if (is_main && meta.undefined && (!top->facts->layout || (type && type->kind != TYPE_VOID)))
-        report_use(shadow, &meta, "undefined-status", top->function->name, 0);
+        report_use(shadow, &meta, CAUSE_UNDEFINED_STATUS, top->function->name, 0);
     ProvenanceTag tag = shadow_value_tag(&meta, shadow->arch->word);
     uint64_t value = shadow_value(shadow, reg);
     if (!type || type->kind != TYPE_POINTER || !top->facts->is_plain || !tag_is_of_stack(tag) ||
-        tag_owner(tag) != top->call || !event_begin(shadow, EVENT_DANGLING_POINTER))
+        tag_owner(tag) != top->call)
         return;
     LocatedObject located;
     bool is_named = object_of_pointer(shadow, tag, value, &located);
-    g_autofree char *function = text_code(top->function->name);
-    g_autofree char *name = is_named ? event_object(shadow, &located, located.range) : g_strdup("");
-    event_add(shadow, EVENT_DANGLING_POINTER, is_named ? "returns-local" : "returns-frame",
-              "function", function, "name", name, NULL);
+    Event *event = report_event(shadow, is_named ? CAUSE_RETURNS_LOCAL : CAUSE_RETURNS_FRAME);
+    if (!event)
+        return;
+    event->function = top->function->name;
+    if (is_named)
+        event->subject = report_subject(shadow, &located, located.range);
 }
 
 void hazards_check_return(Shadow *shadow) {
@@ -165,22 +154,22 @@ void hazards_report_tail_call(Shadow *shadow, const char *callee) {
     if (!shadow->recording || !top->function)
         return;
     check_preserved(shadow);
-    if (!event_begin(shadow, EVENT_TAIL_CALL))
+    Event *event = report_event(shadow, CAUSE_TAIL_CALL);
+    if (!event)
         return;
-    g_autofree char *caller = text_code(top->function->name);
-    g_autofree char *function = event_function(shadow, callee);
-    event_add(shadow, EVENT_TAIL_CALL, "tail-call", "caller", caller, "function", function, NULL);
+    event->caller = top->function->name;
+    event->function = callee;
 }
 
 void hazards_check_ending(Shadow *shadow) {
     const Frame *top = shadow->top;
-    if (shadow->trace->ending.fault != FAULT_STACK_OVERFLOW || !top || top->call == NO_CALL ||
-        !event_begin(shadow, EVENT_STACK_OVERFLOW))
+    if (shadow->trace->ending.fault != FAULT_STACK_OVERFLOW || !top || top->call == NO_CALL)
         return;
     const Call *call = shadow_call(shadow, top->call);
-    g_autofree char *function = text_code(call->function->name);
-    g_autofree char *depth = text_count(call->depth);
-    g_autofree char *limit = text_count(LIMIT_GUEST_STACK / MIB);
-    event_add(shadow, EVENT_STACK_OVERFLOW, call->depth > 2 ? "overflow-deep" : "overflow-large",
-              "function", function, "depth", depth, "limit", limit, NULL);
+    Event *event =
+        report_event(shadow, call->depth > 2 ? CAUSE_OVERFLOW_DEEP : CAUSE_OVERFLOW_LARGE);
+    if (!event)
+        return;
+    event->function = call->function->name;
+    event->depth = call->depth;
 }

@@ -4,10 +4,8 @@
 
 #include "analysis/shadow/memory.h"
 
-typedef enum { USE_BRANCH, USE_ADDRESS, USE_TARGET } Use;
-
-/* An instruction's outcome depends on this value. */
-void hazards_check_use(Shadow *shadow, const ShadowValue *meta, Use use);
+/* An instruction's outcome depends on this value, in the way that `cause` names. */
+void hazards_check_use(Shadow *shadow, const ShadowValue *meta, EventCause cause);
 
 /* A library function's does. `number` is the argument's, or 0 for a string's characters. */
 void hazards_check_library_use(Shadow *shadow, const ShadowValue *meta, const char *function,

@@ -1,17 +1,19 @@
 #include "analysis/shadow/cells.h"
 
+#include <string.h>
+
 static void *key_of(uint64_t address) {
     return GSIZE_TO_POINTER(address / CELL_PAGE_BYTES); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 static void page_release(void *data) {
     CellPage *page = data;
-    if (--page->references == 0)
+    if (g_atomic_int_dec_and_test(&page->references))
         g_free(page);
 }
 
 static void share_page(void *key, void *page, void *table) {
-    ((CellPage *)page)->references++;
+    g_atomic_int_inc(&((CellPage *)page)->references);
     g_hash_table_insert(table, key, page);
 }
 
@@ -37,7 +39,7 @@ static void cache_page(Cells *cells, uint64_t address, CellPage *page) {
 }
 
 static void set_page(Cells *cells, uint64_t address, CellPage *page) {
-    page->references++;
+    g_atomic_int_inc(&page->references);
     g_hash_table_insert(cells->pages, key_of(address), page);
     cache_page(cells, address, page);
 }
@@ -50,12 +52,14 @@ const ShadowCell *cells_find(const Cells *cells, uint64_t address) {
 
 ShadowCell *cells_claim(Cells *cells, uint64_t address) {
     CellPage *page = page_at(cells, address);
-    if (page && page->references == 1) {
+    if (page && g_atomic_int_get(&page->references) == 1) {
         cache_page(cells, address, page);
     } else {
         cells->bytes_copied += page ? sizeof *page : 0;
-        page = page ? g_memdup2(page, sizeof *page) : g_new0(CellPage, 1);
-        page->references = 0;
+        const CellPage *shared = page;
+        page = g_new0(CellPage, 1);
+        if (shared)
+            memcpy(page->cells, shared->cells, sizeof page->cells);
         set_page(cells, address, page);
     }
     page->may_be_live = true;

@@ -34,7 +34,7 @@ typedef struct {
 #define CELL_CACHE 32U
 
 typedef struct {
-    unsigned references;
+    int references; /* atomic, since replays share a checkpoint's pages */
     bool may_be_live;
     ShadowCell cells[CELL_PAGE_BYTES / LANE];
 } CellPage;
@@ -73,7 +73,7 @@ static inline const ShadowCell *cells_at(const Cells *cells, uint64_t address) {
 static inline ShadowCell *cells_edit(Cells *cells, uint64_t address) {
     range_widen(&cells->edited, (Range){address, address - address % LANE + LANE});
     CellPage *page = cells_cached(cells, address);
-    if (!page || page->references > 1)
+    if (!page || g_atomic_int_get(&page->references) > 1)
         return cells_claim(cells, address);
     page->may_be_live = true;
     return &page->cells[address % CELL_PAGE_BYTES / LANE];

@@ -112,7 +112,7 @@ static void follow_branch(Shadow *shadow, const Instruction *instruction) {
             return;
     }
     if (G_UNLIKELY(meta.undefined))
-        hazards_check_use(shadow, &meta, USE_BRANCH);
+        hazards_check_use(shadow, &meta, CAUSE_UNDEFINED_BRANCH);
 }
 
 static void follow_transfer(Shadow *shadow, const Instruction *instruction) {
@@ -120,7 +120,7 @@ static void follow_transfer(Shadow *shadow, const Instruction *instruction) {
         ShadowValue target;
         operand_read(shadow, &instruction->src[0], &target);
         if (G_UNLIKELY(target.undefined))
-            hazards_check_use(shadow, &target, USE_TARGET);
+            hazards_check_use(shadow, &target, CAUSE_UNDEFINED_TARGET);
     }
     if (instruction->operation == OP_CALL)
         calls_store_return_address(shadow);

@@ -71,7 +71,7 @@ static uint8_t load_dead(const Shadow *shadow, const MemoryReference *reference,
         *tag = cell->marks[address % LANE] ? cell->tag : TAG_NONE;
         return (uint8_t)(cell->defined >> 8 * (address % LANE));
     }
-    const Frame *owner = frame_holding(shadow->top, address);
+    const Frame *owner = shadow_frame_holding(shadow, address);
     if (!owner || !owner->function) {
         *tag = preset_tag(shadow, address);
         return 0xff;

@@ -2,6 +2,7 @@
 
 #include "analysis/shadow/memory.h"
 #include "analysis/shadow/provenance.h"
+#include "image/type_maker.h"
 
 static bool ends_in_flexible_array(const Type *type) {
     return type->kind == TYPE_STRUCT && type->member_count &&
@@ -13,7 +14,7 @@ LocatedObject object_of_block(const Shadow *shadow, uint32_t index) {
     const Type *type = block->element;
     uint64_t length = type && !ends_in_flexible_array(type) ? block->size / type->size : 1;
     if (type && (length > 1 || !(type->kind == TYPE_STRUCT || type->kind == TYPE_UNION)))
-        type = tables_array_type(shadow->tables, type, length);
+        type = type_array_of(shadow->trace->image, type, length);
     return (LocatedObject){.type = type,
                            .address = block->address,
                            .range = {block->address, block->address + block->size},
@@ -66,13 +67,13 @@ static uint32_t call_that_wrote(const Shadow *shadow, uint64_t address) {
 uint32_t stack_owner(const Shadow *shadow, uint64_t address) {
     if (stack_is_popped(shadow, address))
         return call_that_wrote(shadow, address);
-    const Frame *frame = frame_holding(shadow->top, address);
+    const Frame *frame = shadow_frame_holding(shadow, address);
     return frame && frame->function ? frame->call : NO_CALL;
 }
 
 static bool find_in_call(const Shadow *shadow, uint32_t call, uint64_t address,
                          LocatedObject *located) {
-    const Frame *frame = frame_of_call(shadow->top, call);
+    const Frame *frame = shadow_frame_of_call(shadow, call);
     Frame recalled;
     if (!frame)
         frame_recall(shadow, call, NULL, &recalled);
@@ -80,12 +81,12 @@ static bool find_in_call(const Shadow *shadow, uint32_t call, uint64_t address,
 }
 
 static bool find_on_stack(const Shadow *shadow, uint64_t address, LocatedObject *located) {
-    const Frame *top = shadow->top;
     if (stack_is_popped(shadow, address)) {
         uint32_t call = call_that_wrote(shadow, address);
         return call != NO_CALL && find_in_call(shadow, call, address, located);
     }
-    const Frame *frame = frame_holding(top, address);
+    const Frame *frame = shadow_frame_holding(shadow, address);
+    const Frame *top = frame ? shadow_top_of(shadow, frame->thread) : shadow->top;
     if (frame && frame->function && variables_find(shadow, frame, address, located))
         return true;
     if (!top || frame == top)
@@ -115,7 +116,7 @@ bool object_of_tag(const Shadow *shadow, ProvenanceTag tag, LocatedObject *locat
         *located = object_of_block(shadow, tag_owner(tag));
         return true;
     }
-    const TiedObject *object = tables_object(shadow->tables, tag);
+    const TiedObject *object = shadow_tied_object(shadow, tag);
     *located = (LocatedObject){.variable = object->variable,
                                .type = object->type,
                                .address = range.start,

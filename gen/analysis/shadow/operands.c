@@ -54,7 +54,7 @@ MemoryReference operand_access(Shadow *shadow, const Operand *operand, bool is_w
     MemoryReference reference = operand_reference(shadow, operand);
     if (!reference.is_direct) {
         ShadowValue address = operand_address_meta(shadow, operand);
-        hazards_check_use(shadow, &address, USE_ADDRESS);
+        hazards_check_use(shadow, &address, CAUSE_UNDEFINED_ADDRESS);
         if (is_write && tag_kind(reference.pointer) == TAG_FRAME)
             reference.pointer =
                 provenance_tie_copy(shadow, reference.pointer,

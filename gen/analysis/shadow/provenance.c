@@ -26,7 +26,7 @@ bool provenance_extent(const Shadow *shadow, ProvenanceTag tag, Range *range) {
     }
     if (tag_kind(tag) != TAG_GLOBAL && tag_kind(tag) != TAG_LOCAL)
         return false;
-    const TiedObject *object = tables_object(shadow->tables, tag);
+    const TiedObject *object = shadow_tied_object(shadow, tag);
     uint64_t base = tag_kind(tag) == TAG_LOCAL ? shadow_call(shadow, tag_owner(tag))->cfa : 0;
     range->start = base + (uint64_t)object->offset;
     range->end = range->start + object->type->size;
@@ -57,7 +57,7 @@ static ProvenanceTag tie_global(Shadow *shadow, uint64_t value, Occasion occasio
         return TAG_ADDRESS;
     TiedObject object = {global, global->type, (int64_t)global->range.start,
                          value == global->range.start, occasion == INDEXED_FOLDED};
-    return tag_make(TAG_GLOBAL, 0, tables_object_index(shadow->tables, &object));
+    return tag_make(TAG_GLOBAL, 0, tied_objects_number(shadow->tied_objects, &object));
 }
 
 static bool is_whole(const LocatedObject *located) {
@@ -69,7 +69,7 @@ static ProvenanceTag tag_of_local(Shadow *shadow, const Frame *frame, const Loca
                                   bool open_below, Occasion occasion) {
     TiedObject object = {located->variable, located->type, (int64_t)(located->address - frame->cfa),
                          open_below, occasion == INDEXED_FOLDED};
-    return tag_make(TAG_LOCAL, frame->call, tables_object_index(shadow->tables, &object));
+    return tag_make(TAG_LOCAL, frame->call, tied_objects_number(shadow->tied_objects, &object));
 }
 
 /* `a + 4` is made from `a`, though it points at what follows. */
@@ -117,14 +117,15 @@ ProvenanceTag provenance_tie(Shadow *shadow, ProvenanceTag tag, uint64_t value) 
     ProvenanceTag tied = tie_local(shadow, top, tag, value, PASSED);
     /* Assembly has no variables, but a slot whose address is passed on is no padding. */
     if (!tied && shadow->recording && top->facts->is_hand_written && !shadow->site->slot_size) {
-        shadow->site->slot_offset = (int64_t)(value - top->cfa);
-        shadow->site->slot_size = shadow->arch->word;
+        recorded_site(shadow)->slot_offset = (int64_t)(value - top->cfa);
+        recorded_site(shadow)->slot_size = shadow->arch->word;
     }
     return tied ? tied : tag;
 }
 
 ProvenanceTag provenance_by_value(Shadow *shadow, uint64_t value) {
-    const Frame *frame = shadow_on_stack(shadow, value) ? frame_holding(shadow->top, value) : NULL;
+    const Frame *frame =
+        shadow_on_stack(shadow, value) ? shadow_frame_holding(shadow, value) : NULL;
     if (!frame)
         return memory_tag_by_value(shadow, value);
     return frame->function ? tag_make(TAG_INDEXED, frame->call, 0) : TAG_LIBRARY;
@@ -270,7 +271,7 @@ ProvenanceTag provenance_of_result(Shadow *shadow, const ShadowValue *sources) {
 void provenance_type_block(Shadow *shadow, ProvenanceTag tag, uint64_t value, const Type *pointer) {
     if (tag_kind(tag) != TAG_HEAP || pointer->kind != TYPE_POINTER || !pointer->target)
         return;
-    HeapBlock *block = tables_block(shadow->tables, tag_owner(tag));
+    HeapBlock *block = recorded_block(shadow, tag_owner(tag));
     uint64_t size = pointer->target->size;
     if (!block->element && value == block->address && size > 0 && size <= block->size &&
         pointer->target->kind != TYPE_VOID)
@@ -289,7 +290,7 @@ static void type_block_by_holder(Shadow *shadow, uint64_t address, ProvenanceTag
 }
 
 void provenance_note_block_write(Shadow *shadow, ProvenanceTag tag) {
-    HeapBlock *block = tables_block(shadow->tables, tag_owner(tag));
+    HeapBlock *block = recorded_block(shadow, tag_owner(tag));
     const Frame *top = shadow->top;
     if (block->element || block->searches == MOST_SEARCHES || !top->function ||
         !top->function->is_optimized)

@@ -37,7 +37,7 @@ ProvenanceTag provenance_tie_copy(Shadow *shadow, ProvenanceTag tag, Range write
 void provenance_note_store(Shadow *shadow, uint64_t address, ProvenanceTag tag,
                            const Operand *source);
 
-/* A heap block takes the type of the first pointer that holds its start. */
+/* In the first pass, a heap block takes the type of the first pointer that holds its start. */
 void provenance_type_block(Shadow *shadow, ProvenanceTag tag, uint64_t value, const Type *pointer);
 
 /* Optimized code may never store that pointer, so it is looked for when the block is written. */

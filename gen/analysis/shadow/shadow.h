@@ -43,26 +43,37 @@ typedef struct {
 #define RECENT_POPS 8U
 #define PANEL_OBJECTS 6U
 
+/* What belongs to a thread that is not running. Shadow has the same for the one that is. */
+typedef struct {
+    RegisterShadow registers[REGISTER_LIMIT];
+    Frame *top;
+    uint64_t base, lowest_use;
+} WaitingThread;
+
 typedef struct Shadow {
     const Analysis *analysis;
-    Analysis *recording; /* the same, in the first pass; else NULL */
-    AnalysisTables *tables;
+    const AnalysisTables *tables;
+    Analysis *recording; /* the same, in the first pass; else NULL. Only this way is it changed */
     const Trace *trace;
     const Arch *arch;
 
     Cursor *cursor;
     const Bits *values; /* the cursor's registers */
     const Record *record;
-    InstructionSite *site; /* of the record being applied */
-    StepNumber step;       /* likewise */
-    StepNumber done;       /* the last step that is complete */
+    const InstructionSite *site; /* of the record being applied */
+    StepNumber step;             /* likewise */
+    StepNumber done;             /* the last step that is complete */
 
+    ThreadNumber thread; /* the running one, to which the next four belong */
     RegisterShadow registers[REGISTER_LIMIT];
-    Cells cells;
     Frame *top;          /* NULL when none of the example's functions is running */
     uint64_t base;       /* the outermost frame's CFA */
-    uint64_t floor;      /* the stack pointer as the step leaves it, as far as that is known */
     uint64_t lowest_use; /* of the stack, since a library last overwrote it */
+    GArray *threads;     /* WaitingThread, by number; the running one's has no frames */
+
+    Cells cells;
+    TiedObjects *tied_objects; /* in the first pass, those of the tables */
+    uint64_t floor; /* the stack pointer as the step leaves it, as far as that is known */
     uint32_t call_count, block_count;
     bool restored; /* the step brought back a saved register */
 
@@ -75,12 +86,25 @@ typedef struct Shadow {
 } Shadow;
 
 Shadow *shadow_new(const Analysis *analysis);
+Shadow *shadow_new_recording(Analysis *analysis);
+
+/* The copy never records. */
 Shadow *shadow_copy(const Shadow *shadow);
 void shadow_free(Shadow *shadow);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shadow, shadow_free)
 
 /* Applies the record that the cursor stands before. */
 void shadow_advance(Shadow *shadow, const Record *record);
+
+/* Puts the running thread aside, and takes up another where it was left. */
+void shadow_switch_thread(Shadow *shadow, ThreadNumber thread);
+
+/* A thread's running frame, or NULL. */
+const Frame *shadow_top_of(const Shadow *shadow, ThreadNumber thread);
+
+/* As frame_holding and frame_of_call, among the frames of all threads. */
+const Frame *shadow_frame_holding(const Shadow *shadow, uint64_t address);
+const Frame *shadow_frame_of_call(const Shadow *shadow, uint32_t call);
 
 /* Gives a register a value from outside the example's instructions. */
 void shadow_set_register(Shadow *shadow, Register reg, unsigned size, ProvenanceTag tag);
@@ -102,7 +126,7 @@ static inline uint64_t shadow_sp(const Shadow *shadow) {
 
 /* The convention of the function that is running. */
 static inline const Convention *shadow_convention(const Shadow *shadow) {
-    return image_convention(shadow->trace->image, shadow->top ? shadow->top->function : NULL);
+    return shadow->top ? shadow->top->convention : image_convention(shadow->trace->image, NULL);
 }
 
 /* The bytes that a call instruction pushes. */
@@ -110,8 +134,12 @@ static inline unsigned shadow_pushed_by_call(const Shadow *shadow) {
     return shadow->arch->pushed_by_call;
 }
 
-static inline Call *shadow_call(const Shadow *shadow, uint32_t index) {
+static inline const Call *shadow_call(const Shadow *shadow, uint32_t index) {
     return &g_array_index(shadow->analysis->calls, Call, index);
+}
+
+static inline const TiedObject *shadow_tied_object(const Shadow *shadow, ProvenanceTag tag) {
+    return tied_objects_at(shadow->tied_objects, (uint32_t)tag_detail(tag));
 }
 
 static inline bool shadow_on_stack(const Shadow *shadow, uint64_t address) {
@@ -122,4 +150,21 @@ static inline bool shadow_on_stack(const Shadow *shadow, uint64_t address) {
 static inline bool shadow_is_frame_register(const Shadow *shadow, Register reg) {
     return reg == shadow->arch->sp || (reg == shadow->arch->fp && shadow->top->frame_base &&
                                        shadow->top->frame_base == shadow_value(shadow, reg));
+}
+
+/* For the first pass to write in: the running instruction, function and call, and a heap block. */
+static inline InstructionSite *recorded_site(Shadow *shadow) {
+    return &shadow->recording->tables->sites[shadow->site->instruction->index];
+}
+
+static inline FunctionFacts *recorded_function(Shadow *shadow) {
+    return &shadow->recording->tables->functions[shadow->top->function->index];
+}
+
+static inline Call *recorded_call(Shadow *shadow) {
+    return &g_array_index(shadow->recording->calls, Call, shadow->top->call);
+}
+
+static inline HeapBlock *recorded_block(Shadow *shadow, uint32_t index) {
+    return &g_array_index(shadow->recording->tables->blocks, HeapBlock, index);
 }

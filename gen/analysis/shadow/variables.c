@@ -1,6 +1,7 @@
 #include "analysis/shadow/variables.h"
 
 #include "analysis/shadow/memory.h"
+#include "image/type_maker.h"
 
 typedef struct {
     const Shadow *shadow;
@@ -13,14 +14,13 @@ void frame_recall(const Shadow *shadow, uint32_t call, const InstructionSite *si
     const Call *recalled = shadow_call(shadow, call);
     *frame = (Frame){.function = recalled->function,
                      .facts = &shadow->tables->functions[recalled->function->index],
+                     .convention = image_convention(shadow->trace->image, recalled->function),
+                     .thread = recalled->thread,
+                     .is_recalled = true,
                      .call = call,
                      .site = site,
                      .cfa = recalled->cfa,
                      .low = UINT64_MAX};
-}
-
-static bool is_recalled(const Frame *frame) {
-    return frame->references == 0;
 }
 
 uint64_t frame_pc(const Shadow *shadow, const Frame *frame) {
@@ -31,7 +31,7 @@ uint64_t frame_pc(const Shadow *shadow, const Frame *frame) {
         return pc;
     if (last && frame->site->function == frame->function)
         return last->address + last->size - 1;
-    return is_recalled(frame) ? 0 : frame->function->entry;
+    return frame->is_recalled ? 0 : frame->function->entry;
 }
 
 /* Unoptimized code may step out of a block's ranges for a moment, but never out of their span. */
@@ -57,19 +57,26 @@ bool variable_in_scope(const Shadow *shadow, const Frame *frame, const Variable 
 }
 
 /* Until its prologue is done, a frame's bases are those that its function usually reaches. */
-static int64_t base_offset(const Frame *frame) {
-    return frame->frame_base ? (int64_t)(frame->frame_base - frame->cfa) : frame->facts->frame_base;
+static FrameBases bases_of(const Frame *frame) {
+    FrameBases bases = {frame->facts->frame_base, frame->facts->body_sp};
+    if (frame->frame_base)
+        bases.frame_pointer = (int64_t)(frame->frame_base - frame->cfa);
+    if (frame->is_built || frame->aligned_sp)
+        bases.body_sp = (int64_t)(frame->body_sp - frame->cfa);
+    return bases;
 }
 
-static int64_t body_offset(const Frame *frame) {
-    return frame->is_built || frame->aligned_sp ? (int64_t)(frame->body_sp - frame->cfa)
-                                                : frame->facts->body_sp;
+static bool knows_slots(const Frame *frame) {
+    FrameBases now = bases_of(frame), known = frame->facts->slot_bases;
+    return frame->facts->has_slot_bases && now.frame_pointer == known.frame_pointer &&
+           now.body_sp == known.body_sp;
 }
 
 static bool read_frame_base(const FrameState *state, Register reg, uint64_t *value) {
     const Lookup *lookup = state->context;
     const Arch *arch = lookup->shadow->arch;
-    int64_t offset = reg == arch->sp ? body_offset(lookup->frame) : base_offset(lookup->frame);
+    FrameBases bases = bases_of(lookup->frame);
+    int64_t offset = reg == arch->sp ? bases.body_sp : bases.frame_pointer;
     if (reg == arch->sp)
         offset = MIN(offset, -(int64_t)shadow_pushed_by_call(lookup->shadow));
     *value = lookup->frame->cfa + (uint64_t)offset;
@@ -77,15 +84,18 @@ static bool read_frame_base(const FrameState *state, Register reg, uint64_t *val
 }
 
 bool frame_register(const Shadow *shadow, const Frame *frame, Register reg, Bits *value) {
-    if (is_recalled(frame))
+    if (frame->is_recalled)
         return false;
     if (frame == shadow->top) {
         *value = shadow->values[reg];
         return !(uint8_t)shadow->registers[reg].meta.undefined;
     }
-    const Frame *callee = frame_at_height(shadow->top, frame->height + 1);
+    const Frame *top = shadow_top_of(shadow, frame->thread);
+    if (frame == top)
+        return false;
+    const Frame *callee = frame_at_height(top, frame->height + 1);
     *value = callee->cfa;
-    return reg == shadow->arch->sp || (register_in(shadow_convention(shadow)->callee_saved, reg) &&
+    return reg == shadow->arch->sp || (register_in(callee->convention->callee_saved, reg) &&
                                        frame_entry_value(shadow->tables, callee, reg, value));
 }
 
@@ -108,7 +118,7 @@ static bool read_entry_register(const FrameState *state, Register reg, Bits *val
 
 static bool read_memory(const FrameState *state, uint64_t address, size_t size, void *out) {
     const Lookup *lookup = state->context;
-    MemoryReference reference = {.address = address, .is_stray = is_recalled(lookup->frame)};
+    MemoryReference reference = {.address = address, .is_stray = lookup->frame->is_recalled};
     Area area = trace_area(lookup->shadow->trace, address);
     ShadowValue meta;
     *lookup->varies = true;
@@ -132,28 +142,39 @@ static FrameState state_of(const Lookup *lookup) {
 static void locate(const Lookup *lookup, unsigned index, Location *location) {
     const Frame *frame = lookup->frame;
     const Variable *variable = frame->function->variables->pdata[index];
-    VariableSlot *home = &frame->facts->variable_slots[index];
-    VariableSlot now = {true, home->is_shared, 0, base_offset(frame), body_offset(frame)};
-    if (home->is_known && home->frame_base == now.frame_base && home->body_sp == now.body_sp) {
+    const VariableSlot *slot = &frame->facts->variable_slots[index];
+    if (slot->is_fixed && knows_slots(frame)) {
         location->count = 1;
         location->pieces[0] = (Piece){.kind = PIECE_MEMORY,
                                       .bit_size = 8 * variable->type->size,
-                                      .address = frame->cfa + (uint64_t)home->offset};
+                                      .address = frame->cfa + (uint64_t)slot->offset};
         return;
     }
     FrameState state = state_of(lookup);
-    *lookup->varies = false;
     location->count = 0;
-    if (!variable->type || variable->range.end || (!lookup->pc && !location_is_fixed(variable)))
+    if (variable->type && !variable->range.end && (lookup->pc || location_is_fixed(variable)))
+        location_find(lookup->shadow->trace->image, frame->function, variable, &state, location);
+}
+
+void variables_learn_slots(Shadow *shadow) {
+    const Frame *top = shadow->top;
+    if (knows_slots(top))
         return;
-    location_find(lookup->shadow->trace->image, frame->function, variable, &state, location);
-    const Piece *piece = &location->pieces[0];
-    if (location->count == 1 && piece->kind == PIECE_MEMORY && !*lookup->varies &&
-        piece->bit_size == 8 * variable->type->size && location_is_fixed(variable) &&
-        shadow_on_stack(lookup->shadow, piece->address)) {
-        now.offset = (int64_t)(piece->address - frame->cfa);
-        *home = now;
+    FunctionFacts *facts = recorded_function(shadow);
+    for (unsigned i = 0; i < top->function->variables->len; i++) {
+        const Variable *variable = top->function->variables->pdata[i];
+        VariableSlot *slot = &facts->variable_slots[i];
+        bool varies = false;
+        Location location;
+        locate(&(Lookup){shadow, top, 0, &varies}, i, &location);
+        const Piece *piece = &location.pieces[0];
+        slot->is_fixed = location.count == 1 && piece->kind == PIECE_MEMORY && !varies &&
+                         piece->bit_size == 8 * variable->type->size &&
+                         shadow_on_stack(shadow, piece->address);
+        slot->offset = slot->is_fixed ? (int64_t)(piece->address - top->cfa) : 0;
     }
+    facts->slot_bases = bases_of(top);
+    facts->has_slot_bases = true;
 }
 
 void variable_locate(const Shadow *shadow, const Frame *frame, unsigned index, Location *location) {
@@ -168,14 +189,14 @@ static const Type *measured_type(const Lookup *lookup, const Type *type) {
     const Shadow *shadow = lookup->shadow;
     const Type *element = measured_type(lookup, type->target);
     FrameState state = state_of(lookup);
-    uint64_t length = 0,
-             most = trace_main_stack(shadow->trace).end - trace_main_stack(shadow->trace).start;
+    Range stack = lookup->frame->stack ? *lookup->frame->stack : trace_main_stack(shadow->trace);
+    uint64_t length = 0, most = stack.end - stack.start;
     if (!element || !element->size ||
         !location_array_length(shadow->trace->image, lookup->frame->function, type, &state,
                                &length) ||
         length > most / element->size)
         return NULL;
-    return tables_array_type(shadow->tables, element, length);
+    return type_array_of(shadow->trace->image, element, length);
 }
 
 /* Gives how many pieces the variable has on the stack. */
@@ -241,7 +262,7 @@ bool variables_find(const Shadow *shadow, const Frame *frame, uint64_t address,
     return found;
 }
 
-static Range home_range(const Lookup *lookup, unsigned index) {
+static Range slot_range(const Lookup *lookup, unsigned index) {
     const Variable *variable = lookup->frame->function->variables->pdata[index];
     Location location;
     locate(lookup, index, &location);
@@ -250,12 +271,11 @@ static Range home_range(const Lookup *lookup, unsigned index) {
     return (Range){location.pieces[0].address, location.pieces[0].address + variable->type->size};
 }
 
-static void find_shared_slots(const Lookup *lookup) {
-    FunctionFacts *facts = lookup->frame->facts;
+static void find_shared_slots(const Lookup *lookup, FunctionFacts *facts) {
     unsigned count = lookup->frame->function->variables->len;
     g_autofree Range *ranges = g_new(Range, count);
     for (unsigned i = 0; i < count; i++) {
-        ranges[i] = home_range(lookup, i);
+        ranges[i] = slot_range(lookup, i);
         for (unsigned j = 0; j < i; j++)
             if (ranges_overlap(ranges[i], ranges[j]))
                 facts->shares_slots = facts->variable_slots[i].is_shared =
@@ -271,12 +291,12 @@ void variables_change_scope(Shadow *shadow) {
     bool varies = false;
     uint64_t old_pc = top->site->instruction->address;
     Lookup lookup = {shadow, top, shadow->site->instruction->address, &varies};
-    if (!top->facts->scopes_checked)
-        find_shared_slots(&lookup);
+    if (shadow->recording && !top->facts->scopes_checked)
+        find_shared_slots(&lookup, recorded_function(shadow));
     for (unsigned i = 0; top->facts->shares_slots && i < top->function->variables->len; i++) {
         const Variable *variable = top->function->variables->pdata[i];
         if (top->facts->variable_slots[i].is_shared && !in_scope_at(top, variable, old_pc) &&
             in_scope_at(top, variable, lookup.pc))
-            cells_retire(&shadow->cells, home_range(&lookup, i));
+            cells_retire(&shadow->cells, slot_range(&lookup, i));
     }
 }

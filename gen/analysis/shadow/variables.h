@@ -4,20 +4,6 @@
 #include "analysis/shadow/shadow.h"
 #include "image/location.h"
 
-#define NO_BLOCK UINT32_MAX
-
-/* A C object in memory, or the part of one that is there. */
-typedef struct {
-    const Variable *variable; /* NULL for a heap block */
-    const Type *type;         /* with run-time lengths filled in; NULL if it has none */
-    uint64_t address;         /* where its first byte is, or would be */
-    Range range;
-    uint32_t call;  /* whose variable it is, or NO_CALL */
-    uint32_t block; /* or NO_BLOCK */
-    bool in_scope;
-    bool is_contested; /* another variable claims some of its bytes */
-} LocatedObject;
-
 /* Enough of a call's frame, running or not, to find its fixed slots. `site` may be NULL. */
 void frame_recall(const Shadow *shadow, uint32_t call, const InstructionSite *site, Frame *frame);
 
@@ -29,6 +15,10 @@ bool variable_in_scope(const Shadow *shadow, const Frame *frame, const Variable 
 
 /* `index` is into Function.variables. */
 void variable_locate(const Shadow *shadow, const Frame *frame, unsigned index, Location *location);
+
+/* In the first pass, whenever the running frame's bases may have changed. It spares evaluating each
+ * variable's location again at every look. */
+void variables_learn_slots(Shadow *shadow);
 
 /* A register as the frame knows it. */
 bool frame_register(const Shadow *shadow, const Frame *frame, Register reg, Bits *value);

@@ -1,0 +1,22 @@
+#include "analysis/event.h"
+
+#define KIND_ROW(id, name, is_hazard) {name, is_hazard},
+#define KIND_OF_CAUSE(id, kind) EVENT_##kind,
+
+static const struct {
+    const char *name;
+    bool is_hazard;
+} kinds[] = {EVENT_KINDS(KIND_ROW)};
+
+const char *event_kind_name(EventKind kind) {
+    return kinds[kind].name;
+}
+
+bool event_kind_is_hazard(EventKind kind) {
+    return kinds[kind].is_hazard;
+}
+
+EventKind event_kind_of(EventCause cause) {
+    static const EventKind kinds_by_cause[] = {EVENT_CAUSES(KIND_OF_CAUSE)};
+    return kinds_by_cause[cause];
+}
