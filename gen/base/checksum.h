@@ -1,5 +1,5 @@
-/* SHA-256 in hexadecimal. It is Nettle's, which uses the processor's own instructions: GLib's takes
- * longer over a page than drawing it does. */
+/* SHA-256 in hexadecimal. It is Nettle's, which uses the processor's own instructions: every input,
+ * page and cache entry is summed, even when nothing has changed, and GLib's is far slower. */
 #pragma once
 
 #include <glib.h>

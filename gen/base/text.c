@@ -96,9 +96,9 @@ char *text_quote(const void *bytes, size_t length, size_t most) {
     return g_string_free(out, FALSE);
 }
 
-/* Nearly every name and value is, and a long page has millions of them. */
+/* Nearly every name and value is. */
 static bool is_plain(const char *text) {
-    while (*text >= ' ' && *text <= '~' && *text != '`')
+    while (*text >= ' ' && *text <= '~')
         text++;
     return *text == '\0';
 }
@@ -113,8 +113,6 @@ void text_append_printable(GString *out, const char *text) {
 }
 
 char *text_printable(const char *text) {
-    if (is_plain(text))
-        return g_strdup(text);
     GString *out = g_string_new(NULL);
     text_append_printable(out, text);
     return g_string_free(out, FALSE);
@@ -156,12 +154,6 @@ char *text_fence(const char *language, const char *text) {
 }
 
 void text_append_code(GString *out, const char *text) {
-    if (*text > ' ' && is_plain(text)) {
-        g_string_append(out, "`");
-        g_string_append(out, text);
-        g_string_append(out, "`");
-        return;
-    }
     g_autofree char *shown = text_printable(*text ? text : " ");
     size_t fence = backticks_around(shown, 1);
     /* CommonMark strips one space from each end when both have one. */

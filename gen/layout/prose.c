@@ -131,29 +131,6 @@ cmark_node *prose_parse(const char *prose) {
     return root;
 }
 
-static void append_node_html(GString *out, cmark_node *node) {
-    char *html = cmark_render_html(node, CMARK_OPT_DEFAULT);
-    g_string_append(out, html);
-    free(html);
-}
-
-void prose_append_html(GString *out, const char *prose) {
-    g_autoptr(cmark_node) root = prose_parse(prose);
-    append_node_html(out, root);
-}
-
-void prose_append_inline_html(GString *out, const char *prose) {
-    g_autoptr(cmark_node) root = prose_parse(prose);
-    cmark_node *block = cmark_node_first_child(root);
-    if (cmark_node_get_type(block) != CMARK_NODE_PARAGRAPH) { /* a title such as "1. Calls" */
-        g_autofree char *escaped = g_markup_escape_text(prose, -1);
-        g_string_append(out, escaped);
-        return;
-    }
-    for (cmark_node *node = cmark_node_first_child(block); node; node = cmark_node_next(node))
-        append_node_html(out, node);
-}
-
 void prose_append_plain(GString *out, cmark_node *node) {
     cmark_iter *iter = cmark_iter_new(node);
     for (cmark_event_type event; (event = cmark_iter_next(iter)) != CMARK_EVENT_DONE;) {

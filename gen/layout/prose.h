@@ -1,4 +1,4 @@
-/* Prose: CommonMark with pipe tables, turned into the other formats through cmark's tree.
+/* Prose: CommonMark with pipe tables, as cmark's tree, from which other formats are made.
  *
  * Raw HTML is never passed on. Wherever an author wrote some, it is shown as the text it is. */
 #pragma once
@@ -13,17 +13,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cmark_node, cmark_node_free)
  * inlines. The first row is the head. */
 cmark_node *prose_parse(const char *prose);
 
-void prose_append_html(GString *out, const char *prose);
-
-/* One paragraph, without its <p>. */
-void prose_append_inline_html(GString *out, const char *prose);
-
 /* One paragraph without its markup, on one line. */
 char *prose_plain(const char *prose);
 void prose_append_plain(GString *out, cmark_node *node);
 
 /* An author's CommonMark, changed if need be so that it cannot affect what follows it. */
 char *prose_confine(const char *prose);
-
-/* prose_text.c: wrapped to `width` columns, but for code blocks and tables. */
-void prose_append_text(GString *out, const char *prose, unsigned width);

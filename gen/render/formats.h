@@ -8,5 +8,8 @@ GString *markdown_print(const Outline *outline);
 GString *html_print(const Outline *outline);
 GString *json_print(const Outline *outline);
 
+/* Prose as plain text, wrapped to `width` columns but for code blocks and tables. */
+void prose_append_text(GString *out, const char *prose, unsigned width);
+
 GString *svg_print(const Shape *picture, const Templates *templates, GError **error);
 GString *png_print(const Shape *picture, const Templates *templates, GError **error);

@@ -151,8 +151,8 @@ static void append_entry(GString *out, const Templates *templates, const IndexEn
     g_autoptr(GString) title = g_string_new(NULL);
     g_autoptr(GString) summary = g_string_new(NULL);
     g_autofree char *link = g_uri_escape_string(entry->link, "/", FALSE);
-    prose_append_inline_html(title, entry->title);
-    prose_append_html(summary, entry->summary ? entry->summary : "");
+    markup_append_inlines(title, entry->title);
+    markup_append_blocks(summary, entry->summary ? entry->summary : "");
     g_autofree char *html = templates_fill(templates, "html/index-entry.html", "link", link,
                                            "title", title->str, "summary", summary->str, NULL);
     g_string_append(out, html);

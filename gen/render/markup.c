@@ -1,5 +1,6 @@
 #include "render/markup.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "layout/ascii.h"
@@ -43,10 +44,33 @@ void markup_append_element(GString *out, const char *open, const char *text) {
     append_close(out, open);
 }
 
+static void append_node_html(GString *out, cmark_node *node) {
+    char *html = cmark_render_html(node, CMARK_OPT_DEFAULT);
+    g_string_append(out, html);
+    free(html);
+}
+
+void markup_append_blocks(GString *out, const char *prose) {
+    g_autoptr(cmark_node) root = prose_parse(prose);
+    append_node_html(out, root);
+}
+
+void markup_append_inlines(GString *out, const char *prose) {
+    g_autoptr(cmark_node) root = prose_parse(prose);
+    cmark_node *block = cmark_node_first_child(root);
+    if (cmark_node_get_type(block) != CMARK_NODE_PARAGRAPH) { /* a title such as "1. Calls" */
+        g_autofree char *escaped = g_markup_escape_text(prose, -1);
+        g_string_append(out, escaped);
+        return;
+    }
+    for (cmark_node *node = cmark_node_first_child(block); node; node = cmark_node_next(node))
+        append_node_html(out, node);
+}
+
 void markup_append_prose(GString *out, const ViewOptions *view, const char *prose) {
     g_autofree char *plain = prose && view->ascii ? ascii_from_utf8(prose, ASCII_PROSE) : NULL;
     if (prose)
-        prose_append_html(out, plain ? plain : prose);
+        markup_append_blocks(out, plain ? plain : prose);
 }
 
 void markup_append_inline(GString *out, const ViewOptions *view, const char *open,
@@ -55,7 +79,7 @@ void markup_append_inline(GString *out, const ViewOptions *view, const char *ope
         return;
     g_autofree char *plain = view->ascii ? ascii_from_utf8(prose, ASCII_PROSE) : NULL;
     append_open(out, open);
-    prose_append_inline_html(out, plain ? plain : prose);
+    markup_append_inlines(out, plain ? plain : prose);
     append_close(out, open);
 }
 

@@ -1,7 +1,7 @@
 /* Text on its way into HTML or SVG. */
 #pragma once
 
-#include "lesson/lesson.h"
+#include "options/options.h"
 
 /* Safe in content and in a quoted attribute. `text` is valid UTF-8 with no control characters. */
 void markup_append(GString *out, const char *text);
@@ -10,7 +10,11 @@ char *markup_escape(const char *text);
 /* <tag>text</tag>, or nothing if there is no text. `open` may carry attributes. */
 void markup_append_element(GString *out, const char *open, const char *text);
 
-/* Prose as blocks, or as the content of one element. NULL gives nothing. */
+/* Prose as HTML blocks, or one paragraph of it without its <p>. */
+void markup_append_blocks(GString *out, const char *prose);
+void markup_append_inlines(GString *out, const char *prose);
+
+/* The same as --ascii wants it, the second inside an element. NULL gives nothing. */
 void markup_append_prose(GString *out, const ViewOptions *view, const char *prose);
 void markup_append_inline(GString *out, const ViewOptions *view, const char *open,
                           const char *prose);

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "layout/prose.h"
+#include "render/formats.h"
 
 enum { LEAST_WIDTH = 20, COLUMN_GAP = 2, MOST_COLUMNS = 32, MOST_NESTING = 16 };
 
@@ -16,7 +17,7 @@ static void append_wrapped(GString *out, const char *text, unsigned width) {
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     unsigned column = 0;
     for (char **word = words; *word; word++) {
-        unsigned needed = g_str_is_ascii(*word) ? strlen(*word) : text_width(*word);
+        unsigned needed = text_width(*word);
         if (!**word)
             continue;
         bool fits = column + 1 + needed <= width;

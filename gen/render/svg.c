@@ -9,7 +9,8 @@
 #define MONO "font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\""
 #define BOLD "font-weight=\"bold\""
 
-/* The attributes that stand before a shape's colors, and after them. */
+/* The attributes that stand before a shape's colors, and after them. A space with nothing after
+ * it, here and in plain text, is kept so that published pictures do not go out of date. */
 static const struct {
     const char *before, *after;
 } styles[STYLE_COUNT] = {

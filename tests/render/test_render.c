@@ -3,6 +3,8 @@
 
 #include "base/limits.h"
 #include "layout/prose.h"
+#include "render/formats.h"
+#include "render/markup.h"
 #include "render/render.h"
 #include "support/sample.h"
 
@@ -67,7 +69,7 @@ static void test_front_matter(void) {
 static void test_tables(void) {
     const char *prose = "Before.\n\n| A | B |\n| --- | --- |\n| `x \\| y` | - <i> |\n\n| no table";
     g_autoptr(GString) html = g_string_new(NULL);
-    prose_append_html(html, prose);
+    markup_append_blocks(html, prose);
     g_string_replace(html, "\n", "", 0);
     assert_holds(html->str, "<tr><td><code>x | y</code></td><td>- &lt;i&gt;</td></tr></table>");
     assert_holds(html->str, "<p>| no table</p>");
@@ -99,7 +101,7 @@ static void test_author_text_is_confined(void) {
         g_autofree char *page = g_strconcat(confined, "\n\nafter", NULL);
         char *html = cmark_markdown_to_html(page, strlen(page), CMARK_OPT_DEFAULT);
         g_autoptr(GString) expected = g_string_new(NULL);
-        prose_append_html(expected, texts[i]);
+        markup_append_blocks(expected, texts[i]);
         g_assert_cmpstr(html, ==, g_string_append(expected, "<p>after</p>\n")->str);
         assert_lacks(confined, "\\<");
         free(html);
@@ -246,6 +248,49 @@ static void test_page_limit(void) {
     assert_refused(sample, "past the limit");
 }
 
+/* Whatever Markdown and HTML both show, they show in the same order. */
+static void test_formats_share_an_order(void) {
+    static const char *const order[] = {"It begins.",  "The disassembly",  "Step by step",
+                                        "A legend.",   "Some are folded.", "The author speaks.",
+                                        "It happens.", "It prints:",       "A note.",
+                                        "Summary",     "It ends."};
+    for (int is_html = 0; is_html < 2; is_html++) {
+        g_autoptr(Sample) sample = sample_new(is_html ? "--format html" : "");
+        Scene *scene = sample_add_leaf_call(sample);
+        scene->folded = "Some are folded.";
+        scene->author_text = "The author speaks.";
+        scene->output = "out";
+        g_ptr_array_add(scene->notes, "A note.");
+        const char *rest = sample_render(sample);
+        for (size_t i = 0; i < G_N_ELEMENTS(order); i++) {
+            assert_holds(rest, order[i]);
+            rest = strstr(rest, order[i]) + strlen(order[i]);
+        }
+    }
+}
+
+static void test_display_list(void) {
+    g_autoptr(Templates) templates = templates_load(NULL, NULL);
+    g_autoptr(Shape) picture =
+        shape_add(NULL, (Shape){SHAPE_GROUP, .size = {30, 20}, .text = g_strdup("<T>")});
+    Shape *group = shape_add(picture, (Shape){SHAPE_GROUP, .x = 1, .y = 2});
+    shape_add_rectangle(group, 3, 4, (Size){5, 6}, STYLE_HAIRLINE, NULL, "#123");
+    shape_add_text(group, 7, 8, STYLE_STRONG, "#456", "a<b");
+    shape_add_text(group, 7, 8, STYLE_STRONG, NULL, "");
+    shape_add(group,
+              (Shape){SHAPE_PATH, .fill = "#789",
+                      .path = {{PATH_MOVE_TO, {1, 2}}, {PATH_DOWN_BY, {-3}}, {PATH_CLOSE, {0}}}});
+    g_autoptr(GString) svg = svg_print(picture, templates, NULL);
+    assert_holds(svg->str, "viewBox=\"0 0 30 20\"");
+    assert_holds(svg->str, "<title>&lt;T&gt;</title>");
+    assert_holds(svg->str,
+                 "<g transform=\"translate(1 2)\">\n"
+                 "<rect x=\"3\" y=\"4\" width=\"5\" height=\"6\" fill=\"none\" stroke=\"#123\" "
+                 "stroke-width=\"0.5\"/>\n"
+                 "<text x=\"7\" y=\"8\" font-weight=\"bold\" fill=\"#456\">a&lt;b</text>\n"
+                 "<path d=\"M1 2v-3z\" fill=\"#789\"/>\n</g>\n");
+}
+
 static void test_index(void) {
     g_autoptr(Templates) templates = templates_load(NULL, NULL);
     const IndexEntry entries[] = {{"`<a>`", "One *b*.", "javascript:a b#é.html"}};
@@ -272,6 +317,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/render/arrows-reach-the-byte", test_arrows_reach_the_byte);
     g_test_add_func("/render/choosing-pictures", test_choosing_pictures);
     g_test_add_func("/render/page-limit", test_page_limit);
+    g_test_add_func("/render/formats-share-an-order", test_formats_share_an_order);
+    g_test_add_func("/render/display-list", test_display_list);
     g_test_add_func("/render/index", test_index);
     return g_test_run();
 }
