@@ -50,7 +50,7 @@ static void test_source_keeps_its_numbers(void) {
     g_autoptr(Sample) sample = sample_new("");
     ShownSource stripped = {{.name = "a.c", .text = "\n\nint a;\n\nint b;\n\nint c;\n"},
                             "//: Hello.\n\nint a;\n  //: Hm.\nint b;\n\nint c;\n"};
-    g_ptr_array_add(sample->story.sources, &stripped);
+    g_ptr_array_add(sample->lesson.sources, &stripped);
     assert_holds(sample_render(sample), "```c\nint a;\nint b;\n\nint c;\n```");
     sample->options->product.format = FORMAT_HTML;
     assert_holds(sample_render(sample), "a;\n</span><span data-line=\"5\"><b>int</b> b;");
@@ -58,11 +58,11 @@ static void test_source_keeps_its_numbers(void) {
 
 static void test_front_matter(void) {
     g_autoptr(Sample) sample = sample_new("--front-matter");
-    sample->story.title = "`a\\b`: \"c\"";
+    sample->lesson.title = "`a\\b`: \"c\"";
     g_assert_true(g_str_has_prefix(sample_render(sample),
                                    "---\ntitle: \"a\\\\b: \\\"c\\\"\"\n---\n\nIt begins."));
     sample->options->view.ascii = true;
-    sample->story.title = "“a”";
+    sample->lesson.title = "“a”";
     assert_holds(sample_render(sample), "title: \"\\u201ca\\u201d\"\n");
 }
 
@@ -112,8 +112,8 @@ static Sample *hostile_sample(const char *flags, ShownSource *source) {
     Sample *sample = sample_new(flags);
     Scene *scene = sample_add_leaf_call(sample);
     *source = (ShownSource){{.name = "é" HOSTILE, .text = "\x01 é " HOSTILE "\n"}, ""};
-    g_ptr_array_add(sample->story.sources, source);
-    sample->story.title = "é </title><b onclick='x'>";
+    g_ptr_array_add(sample->lesson.sources, source);
+    sample->lesson.title = "é </title><b onclick='x'>";
     scene->statement = scene->author_text = HOSTILE " &eacute; 語";
     scene->output = HOSTILE "\x1b語";
     scene->instructions->pdata[0] = HOSTILE;
@@ -173,8 +173,8 @@ static void test_json(void) {
     sample_add_frame(sample, FRAME_FOLDED, "", 0)->folded = 70;
     sample_add_frame(sample, FRAME_STALE, "gone", 0);
     g_autoptr(GString) printed = g_string_new("a\xff");
-    sample->story.run.signal = "SIGSEGV";
-    sample->story.run.out = printed;
+    sample->lesson.run.signal = "SIGSEGV";
+    sample->lesson.run.out = printed;
     json_t *page = json_loads(sample_render(sample), JSON_REJECT_DUPLICATES, NULL), *slots = NULL;
     const char *out = NULL, *signal = NULL, *rax = NULL, *stale = NULL;
     int folded = 0;
@@ -221,7 +221,7 @@ static void test_arrows_reach_the_byte(void) {
 
 static void assert_refused(Sample *sample, const char *message) {
     g_autoptr(GError) error = NULL;
-    g_assert_null(render_lesson(&sample->story, NULL, &sample->options->product, &error));
+    g_assert_null(render_lesson(&sample->lesson, NULL, &sample->options->product, &error));
     assert_holds(error->message, message);
 }
 
@@ -232,7 +232,7 @@ static void test_choosing_pictures(void) {
     sample_add_leaf_call(sample);
     assert_holds(sample_render(sample), "Step 2");
     assert_lacks(sample_render(sample), "Step 1");
-    sample->story.has_chosen_steps = true;
+    sample->lesson.has_chosen_steps = true;
     assert_refused(sample, "--poster");
     sample->options->product.poster = true;
     assert_holds(sample_render(sample), "Step 1");

@@ -50,18 +50,18 @@ Sample *sample_new(const char *flags) {
                     .err = &nothing};
     for (unsigned i = 0; i < arch->register_count; i++)
         run.register_names[i] = arch->registers[i].name;
-    sample->story = (Lesson){.templates = sample->templates,
-                             .view = &sample->options->view,
-                             .run = run,
-                             .identity = "sample",
-                             .title = "A sample",
-                             .introduction = "It begins.",
-                             .primer = new_list(sample),
-                             .sources = new_list(sample),
-                             .listing = new_list(sample),
-                             .legend = "A legend.",
-                             .scenes = new_list(sample),
-                             .summary = "It ends."};
+    sample->lesson = (Lesson){.templates = sample->templates,
+                              .view = &sample->options->view,
+                              .run = run,
+                              .identity = "sample",
+                              .title = "A sample",
+                              .introduction = "It begins.",
+                              .primer = new_list(sample),
+                              .sources = new_list(sample),
+                              .listing = new_list(sample),
+                              .legend = "A legend.",
+                              .scenes = new_list(sample),
+                              .summary = "It ends."};
     return sample;
 }
 
@@ -80,8 +80,8 @@ Scene *sample_add_scene(Sample *sample, unsigned depth, uint64_t sp, uint64_t fp
                         .panel = new_list(sample),
                         .stack_pointer = sp,
                         .frame_pointer = fp};
-    Scene *scene = keep(sample->story.scenes, keep(sample->blocks, g_new0(Scene, 1)));
-    unsigned number = sample->story.scenes->len;
+    Scene *scene = keep(sample->lesson.scenes, keep(sample->blocks, g_new0(Scene, 1)));
+    unsigned number = sample->lesson.scenes->len;
     *scene = (Scene){.number = number,
                      .first = number,
                      .last = number,
@@ -173,7 +173,8 @@ Scene *sample_add_leaf_call(Sample *sample) {
 
 const char *sample_render(Sample *sample) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) page = render_lesson(&sample->story, NULL, &sample->options->product, &error);
+    g_autoptr(GBytes) page =
+        render_lesson(&sample->lesson, NULL, &sample->options->product, &error);
     g_assert_no_error(error);
     return keep(sample->blocks, g_strndup(g_bytes_get_data(page, NULL), g_bytes_get_size(page)));
 }

@@ -4,7 +4,7 @@
 #include "lesson/lesson.h"
 
 typedef struct {
-    Lesson story;
+    Lesson lesson;
     Options *options;
     Templates *templates;
     Scene *scene;                       /* the last one added */
