@@ -8,22 +8,6 @@
 #define TITLE_PHRASE(id, name, is_hazard) PHRASE_EVENT_TITLE_##id,
 #define CAUSE_PHRASE(id, kind) PHRASE_EVENT_##id,
 
-static const Statement *spell_path(Pool *pool, const Path *path) {
-    if (path->kind == PATH_BLOCK)
-        return JOIN(pool, "#", SAY(pool, PHRASE_ROW_HEAP), say_digits(pool, path->number));
-    if (path->kind == PATH_ELEMENT)
-        return JOIN(pool, "", spell_path(pool, path->whole),
-                    say_markup(pool, pool_take(pool, g_strdup_printf("[%" PRId64 "]",
-                                                                     (int64_t)path->number))));
-    return JOIN(pool, path->whole && path->whole->is_pointer ? "->" : ".",
-                path->whole ? spell_path(pool, path->whole) : NULL, say_name(pool, path->name));
-}
-
-static const Statement *say_object_path(Pool *pool, const Path *path) {
-    return say_code(pool, JOIN(pool, "", path->is_pointer ? say_markup(pool, "*") : NULL,
-                               spell_path(pool, path)));
-}
-
 static const Statement *say_bytes(Pool *pool, uint64_t count) {
     return SAY(pool, count == 1 ? PHRASE_NOUN_BYTE : PHRASE_NOUN_BYTES,
                {"count", say_number(pool, count)});
@@ -52,7 +36,7 @@ static const Statement *say_object(Pool *pool, const EventSubject *subject) {
     const Path *path = ranges_equal(subject->range, subject->object.range)
                            ? whole_path(pool, &subject->object)
                            : path_of_part(pool, &subject->object, subject->range, &part);
-    const Statement *name = say_object_path(pool, path);
+    const Statement *name = say_path(pool, path);
     if (!subject->owner)
         return name;
     return SAY(pool, PHRASE_NOUN_OWNED, {"name", name},
@@ -99,7 +83,7 @@ static const Statement *say_gone(Pool *pool, const Event *event) {
     if (event->subject.kind == SUBJECT_NONE)
         return SAY(pool, PHRASE_GONE_FRAME, {"function", function});
     return SAY(pool, phrases[event->life], {"function", function},
-               {"name", say_object_path(pool, whole_path(pool, &event->subject.object))});
+               {"name", say_path(pool, whole_path(pool, &event->subject.object))});
 }
 
 /* "`a[4]`" for an access of one element, and otherwise its size and offset. */
@@ -111,8 +95,8 @@ static const Statement *say_stray_part(Pool *pool, const LocatedObject *object, 
         return NULL;
     if (type && type->kind == TYPE_ARRAY && (int64_t)type->target->size == size &&
         offset % size == 0)
-        return say_object_path(
-            pool, path_element(pool, whole_path(pool, object), (uint64_t)(offset / size)));
+        return say_path(pool,
+                        path_element(pool, whole_path(pool, object), (uint64_t)(offset / size)));
     return SAY(pool, PHRASE_NOUN_BYTES_AT, {"bytes", say_bytes(pool, (uint64_t)size)},
                {"offset", say_markup(pool, pool_take(pool, g_strdup_printf("%" PRId64, offset)))});
 }

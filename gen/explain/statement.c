@@ -73,6 +73,10 @@ const Statement *say_quoted(Pool *pool, const void *bytes, size_t length) {
     return say_name(pool, quoted);
 }
 
+const Statement *say_words(Pool *pool, const char *text) {
+    return make_text(pool, STATEMENT_WORDS, text);
+}
+
 const Statement *say_fence(Pool *pool, const char *text) {
     return make_text(pool, STATEMENT_FENCE, text);
 }
@@ -91,6 +95,34 @@ const Statement *say_term(Pool *pool, const Image *image, const Term *term) {
     if (made)
         made->term = POOL_COPY(pool, term);
     return made;
+}
+
+const Statement *say_path(Pool *pool, const Path *path) {
+    if (!path)
+        return NULL;
+    Statement *made = make(pool, STATEMENT_PATH, 0);
+    made->path = path;
+    return made;
+}
+
+const Statement *say_value(Pool *pool, const Value *value) {
+    if (!value_is_known(value))
+        return NULL;
+    Statement *made = make(pool, STATEMENT_VALUE, 0);
+    made->value = POOL_COPY(pool, value);
+    return made;
+}
+
+const Statement *say_claim(Pool *pool, const Claim *claim, const Statement *words) {
+    if (!words || !value_is_known(&claim->value))
+        return words;
+    Statement *made = make_of(pool, STATEMENT_CLAIM, &words, 1);
+    made->claim = POOL_COPY(pool, claim);
+    return made;
+}
+
+const Statement *say_claimed_value(Pool *pool, const Claim *claim) {
+    return say_claim(pool, claim, say_value(pool, &claim->value));
 }
 
 const Statement *say_count(Pool *pool, uint64_t count, Unit unit) {
@@ -176,6 +208,71 @@ const Statement *say_list(Pool *pool, const GPtrArray *items) {
 void statements_add(GPtrArray *items, const Statement *item) {
     if (item)
         g_ptr_array_add(items, (gpointer)item);
+}
+
+void statements_add_new(GPtrArray *names, const Statement *name) {
+    for (unsigned i = 0; i < names->len; i++)
+        if (names_equal(names->pdata[i], name))
+            return;
+    statements_add(names, name);
+}
+
+static bool parts_equal(const Statement *a, const Statement *b) {
+    if (a->part_count != b->part_count)
+        return false;
+    for (unsigned i = 0; i < a->part_count; i++)
+        if (!names_equal(a->parts[i].statement, b->parts[i].statement))
+            return false;
+    return true;
+}
+
+static bool operands_equal(const Operand *a, const Operand *b) {
+    return a->reg == b->reg && a->size == b->size && a->offset == b->offset && a->value == b->value;
+}
+
+static bool path_is_term(const Path *path, const Term *term) {
+    if (!path || !term)
+        return false;
+    if (term->kind == TERM_INDEX)
+        return path->kind == PATH_ELEMENT && term_is(term->right, TERM_CONSTANT) &&
+               path->number == (uint64_t)term->right->value &&
+               path_is_term(path->whole, term->left);
+    const char *name = term->kind == TERM_VARIABLE ? term->variable->name : term->text;
+    bool has_same_whole =
+        term->kind == TERM_MEMBER ? path_is_term(path->whole, term->left) : !path->whole;
+    return term_is_object(term) && path->kind == PATH_NAME && has_same_whole &&
+           g_strcmp0(path->name, name) == 0;
+}
+
+bool names_equal(const Statement *a, const Statement *b) {
+    if (!a || !b)
+        return false;
+    if (a->kind == STATEMENT_TERM && b->kind == STATEMENT_PATH)
+        return names_equal(b, a);
+    if (a->kind == STATEMENT_PATH && b->kind == STATEMENT_TERM)
+        return path_is_term(a->path, b->term);
+    if (a->kind != b->kind)
+        return false;
+    switch (a->kind) {
+    case STATEMENT_NAME:
+    case STATEMENT_TERM:
+        return g_str_equal(a->text, b->text);
+    case STATEMENT_PATH:
+        return paths_equal(a->path, b->path);
+    case STATEMENT_REGISTER:
+    case STATEMENT_MEMORY:
+        return operands_equal(a->operand, b->operand);
+    case STATEMENT_NUMBER:
+        return a->number == b->number;
+    case STATEMENT_PHRASE:
+        return a->phrase == b->phrase && parts_equal(a, b);
+    default:
+        return false;
+    }
+}
+
+const Statement *say_bracketed(Pool *pool, const Statement *inner) {
+    return JOIN(pool, "", say_markup(pool, "("), inner, say_markup(pool, ")"));
 }
 
 const Statement *say_capitalized(Pool *pool, const Statement *sentence) {

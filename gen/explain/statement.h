@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/pool.h"
-#include "meaning/term.h"
+#include "explain/claim.h"
 #include "wording/phrases.h"
 
 /* Characters of the program's input or output that a sentence quotes. */
@@ -15,6 +15,8 @@ typedef enum {
     /* In prose each of these is a code span. */
     STATEMENT_NAME,     /* `text`, which may come from the user */
     STATEMENT_TERM,     /* `term`, spelled in C as `text` */
+    STATEMENT_PATH,     /* `path` */
+    STATEMENT_VALUE,    /* `value`; but a decimal number stays bare */
     STATEMENT_ADDRESS,  /* `number` in hexadecimal */
     STATEMENT_REGISTER, /* `operand` */
     STATEMENT_OFFSET,   /* the address of `operand`: rbp-0x8 */
@@ -24,11 +26,13 @@ typedef enum {
     STATEMENT_NUMBER, /* `number`: 3,000 */
     STATEMENT_DIGITS, /* `number`: 3000 */
     STATEMENT_MARKUP, /* `text` as it stands */
+    STATEMENT_WORDS,  /* `text`, which may come from the user, as ordinary words */
     STATEMENT_FENCE,  /* `text`, which may come from the user, as a block */
 
     STATEMENT_PHRASE,      /* `phrase`, with the parts in place of its names */
     STATEMENT_PASSAGE,     /* the same for the template file `text` */
     STATEMENT_SEQUENCE,    /* the parts, with `text` between them */
+    STATEMENT_CLAIM,       /* its one part, which is true only if `claim` is */
     STATEMENT_CAPITALIZED, /* its one part, at the start of a sentence */
 
     /* Choices between the first two parts, which only the finished words can settle. */
@@ -51,7 +55,10 @@ struct Statement {
         PhraseId phrase;
         uint64_t number;
         const Term *term;
+        const Path *path;
+        const Value *value;
         const Operand *operand;
+        const Claim *claim;
     };
     StatementPart parts[]; /* all that lies below it, so that one loop walks any kind */
 };
@@ -67,6 +74,7 @@ const Statement *say_passage(Pool *pool, const char *path, const StatementPart *
 
 const Statement *say_name(Pool *pool, const char *text);
 const Statement *say_quoted(Pool *pool, const void *bytes, size_t length); /* as a C string */
+const Statement *say_words(Pool *pool, const char *text);
 const Statement *say_fence(Pool *pool, const char *text);
 const Statement *say_code(Pool *pool, const Statement *plain);
 
@@ -75,6 +83,15 @@ const Statement *say_markup(Pool *pool, const char *text);
 
 /* NULL if C cannot say it briefly. */
 const Statement *say_term(Pool *pool, const Image *image, const Term *term);
+
+/* What these refer to must last as long as the statement. An unknown value gives NULL. */
+const Statement *say_path(Pool *pool, const Path *path);
+const Statement *say_value(Pool *pool, const Value *value);
+
+/* Words that rest on a claim, and a claim's value as those words. An unknown value claims nothing.
+ */
+const Statement *say_claim(Pool *pool, const Claim *claim, const Statement *words);
+const Statement *say_claimed_value(Pool *pool, const Claim *claim);
 
 typedef enum { UNIT_BIT, UNIT_BYTE, UNIT_FRAME, UNIT_INSTRUCTION, UNIT_PLACE, UNIT_STEP } Unit;
 
@@ -107,7 +124,14 @@ const Statement *say_list(Pool *pool, const GPtrArray *items);
 /* Adds to an array for say_list or say_joined, unless the item is NULL. */
 void statements_add(GPtrArray *items, const Statement *item);
 
+/* The same, unless the array has that name already. */
+void statements_add_new(GPtrArray *names, const Statement *name);
+
+/* Whether two statements name the same thing in the same way. NULL names nothing. */
+bool names_equal(const Statement *a, const Statement *b);
+
 const Statement *say_capitalized(Pool *pool, const Statement *sentence);
+const Statement *say_bracketed(Pool *pool, const Statement *inner); /* (inner); () for NULL */
 
 /* `then` if `measured` is at most so wide as plain text; otherwise `instead`, which may be NULL. */
 const Statement *say_if_fits(Pool *pool, const Statement *measured, unsigned columns,

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "inspect/format.h"
 
 typedef struct {
     const Wording *wording;
@@ -28,6 +29,15 @@ static void print_code(const Printer *printer, const char *text, TextStyle style
         g_string_append(printer->out, text);
 }
 
+static void print_words(const Printer *printer, const char *text, TextStyle style) {
+    g_autofree char *printable = text_printable(text);
+    for (const char *at = printable; *at; at++) {
+        if (style == AS_PROSE && strchr("\\`*_[]<>&#|{}~", *at))
+            g_string_append_c(printer->out, '\\');
+        g_string_append_c(printer->out, *at);
+    }
+}
+
 static const char *operand_text(const Printer *printer, const Statement *statement) {
     const Arch *arch = printer->wording->arch;
     Syntax syntax = printer->wording->syntax;
@@ -38,8 +48,7 @@ static const char *operand_text(const Printer *printer, const Statement *stateme
             operand->size ? operand->size : arch->registers[operand->reg].size, operand->offset);
     const char *offset =
         arch_spell_offset(printer->pool, arch, syntax, operand->reg, operand->value);
-    bool is_att = syntax == SYNTAX_ATT && arch->link == NO_REGISTER;
-    return statement->kind == STATEMENT_OFFSET || is_att
+    return statement->kind == STATEMENT_OFFSET || arch_spells_att(arch, syntax)
                ? offset
                : pool_join(printer->pool, "[", offset, "]");
 }
@@ -85,35 +94,61 @@ static void print_sequence(const Printer *printer, const Statement *sequence, Te
 }
 
 static bool choice_holds(const Printer *printer, const Statement *choice) {
-    g_autofree char *text = try_out(printer, choice->parts[2].statement, AS_PLAIN);
-    if (choice->kind == STATEMENT_IF_FITS)
+    bool by_width = choice->kind == STATEMENT_IF_FITS;
+    g_autofree char *text =
+        try_out(printer, choice->parts[2].statement, by_width ? AS_PLAIN : AS_PROSE);
+    if (by_width)
         return text_width(text) <= choice->number;
-    g_autofree char *other = try_out(printer, choice->parts[3].statement, AS_PLAIN);
+    g_autofree char *other = try_out(printer, choice->parts[3].statement, AS_PROSE);
     return g_str_equal(text, other);
 }
 
-static void print(const Printer *printer, const Statement *statement, TextStyle style) {
-    GString *out = printer->out;
-    size_t start = out->len;
+/* The kinds that are a code span in prose. */
+static void print_coded(const Printer *printer, const Statement *statement, TextStyle style) {
+    const Templates *templates = printer->wording->templates;
     g_autofree char *text = NULL;
-    if (!statement)
-        return;
     switch (statement->kind) {
     case STATEMENT_NAME:
     case STATEMENT_TERM:
         print_code(printer, statement->text, style);
         break;
+    case STATEMENT_PATH:
+        text = path_to_text(templates, statement->path);
+        print_code(printer, text, style);
+        break;
+    case STATEMENT_VALUE:
+        text = value_to_text(templates, statement->value);
+        print_code(printer, text, value_is_decimal(statement->value) ? AS_PLAIN : style);
+        break;
     case STATEMENT_ADDRESS:
         print_code(printer, HEX_TEXT(statement->number), style);
-        break;
-    case STATEMENT_REGISTER:
-    case STATEMENT_OFFSET:
-    case STATEMENT_MEMORY:
-        print_code(printer, operand_text(printer, statement), style);
         break;
     case STATEMENT_CODE:
         text = try_out(printer, statement->parts[0].statement, AS_PLAIN);
         print_code(printer, text, style);
+        break;
+    default:
+        print_code(printer, operand_text(printer, statement), style);
+        break;
+    }
+}
+
+static void print(const Printer *printer, const Statement *statement, TextStyle style) {
+    GString *out = printer->out;
+    size_t start = out->len;
+    if (!statement)
+        return;
+    switch (statement->kind) {
+    case STATEMENT_NAME:
+    case STATEMENT_TERM:
+    case STATEMENT_PATH:
+    case STATEMENT_VALUE:
+    case STATEMENT_ADDRESS:
+    case STATEMENT_REGISTER:
+    case STATEMENT_OFFSET:
+    case STATEMENT_MEMORY:
+    case STATEMENT_CODE:
+        print_coded(printer, statement, style);
         break;
     case STATEMENT_NUMBER:
         text_append_count(out, statement->number);
@@ -123,6 +158,9 @@ static void print(const Printer *printer, const Statement *statement, TextStyle 
         break;
     case STATEMENT_MARKUP:
         g_string_append(out, statement->text);
+        break;
+    case STATEMENT_WORDS:
+        print_words(printer, statement->text, style);
         break;
     case STATEMENT_FENCE:
         text_append_fence(out, "text", statement->text);
@@ -136,6 +174,9 @@ static void print(const Printer *printer, const Statement *statement, TextStyle 
         break;
     case STATEMENT_SEQUENCE:
         print_sequence(printer, statement, style);
+        break;
+    case STATEMENT_CLAIM:
+        print(printer, statement->parts[0].statement, style);
         break;
     case STATEMENT_CAPITALIZED:
         print(printer, statement->parts[0].statement, style);
@@ -154,5 +195,5 @@ const char *statement_text(Pool *pool, const Wording *wording, const Statement *
         return NULL;
     g_autoptr(GString) out = g_string_new(NULL);
     print(&(Printer){wording, pool, out}, statement, style);
-    return out->len ? pool_copy(pool, out->str) : NULL;
+    return pool_copy(pool, out->str);
 }

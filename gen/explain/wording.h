@@ -15,6 +15,6 @@ typedef enum {
     AS_PLAIN, /* for a diagram or a listing; whoever prints it escapes it */
 } TextStyle;
 
-/* The text lies in the pool. NULL for NULL, and for a phrase that an author has made empty. */
+/* The text lies in the pool. NULL gives NULL. */
 const char *statement_text(Pool *pool, const Wording *wording, const Statement *statement,
                            TextStyle style);

@@ -120,6 +120,13 @@ void templates_free(Templates *templates) {
     g_free(templates);
 }
 
+bool template_exists(const char *path) {
+    for (const EmbeddedFile *file = embedded_files; file->path; file++)
+        if (g_str_equal(file->path, path))
+            return true;
+    return false;
+}
+
 bool templates_has(const Templates *templates, const char *id) {
     return g_hash_table_contains(templates->texts, id);
 }

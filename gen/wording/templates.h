@@ -24,6 +24,9 @@ char *templates_fill(const Templates *templates, const char *id, ...) G_GNUC_NUL
 char *templates_fill_valist(const Templates *templates, const char *id, va_list pairs);
 void templates_append(GString *out, const Templates *templates, const char *id, va_list pairs);
 
+/* Whether templates/ has this file. An override can only replace one. */
+bool template_exists(const char *path);
+
 /* The next `{{name}}` in a template's text, and its length with the braces; or NULL. */
 const char *template_next_name(const char *text, size_t *length);
 
