@@ -62,7 +62,7 @@ static void receive_result_pointer(FunctionAnalysis *analysis, const Passed *res
         analysis->facts.registers[part->reg] = pointer;
 }
 
-void function_analysis_entry(FunctionAnalysis *analysis) {
+void assume_entry_state(FunctionAnalysis *analysis) {
     const Arch *arch = analysis->arch;
     Facts *facts = &analysis->facts;
     *facts = (Facts){0};
@@ -91,7 +91,7 @@ void function_analysis_entry(FunctionAnalysis *analysis) {
         receive_result_pointer(analysis, &analysis->layout->result);
 }
 
-bool function_analysis_is_call(const FunctionAnalysis *analysis, const Instruction *instruction) {
+bool calls_a_function(const FunctionAnalysis *analysis, const Instruction *instruction) {
     if (instruction->operation != OP_JUMP || instruction->src[0].kind != OPERAND_IMMEDIATE)
         return instruction->operation == OP_CALL;
     uint64_t target = (uint64_t)instruction->src[0].value;
@@ -202,7 +202,7 @@ static void receive_result(FunctionAnalysis *analysis, const Meaning *meaning) {
         registers[arch->sp] = term_frame(analysis->terms, (int64_t)(meaning->sp + arch->word));
 }
 
-void function_analysis_call(FunctionAnalysis *analysis, Meaning *meaning) {
+void evaluate_call(FunctionAnalysis *analysis, Meaning *meaning) {
     const Arch *arch = analysis->arch;
     bool return_address_stays = meaning->operation == OP_JUMP && arch->pushed_by_call;
     uint64_t stack = meaning->sp + (return_address_stays ? arch->word : 0);
@@ -212,5 +212,5 @@ void function_analysis_call(FunctionAnalysis *analysis, Meaning *meaning) {
 
     forget_across_call(analysis, &meaning->callee);
     receive_result(analysis, meaning);
-    function_analysis_forget(analysis, NULL);
+    forget_object(analysis, NULL);
 }

@@ -26,7 +26,7 @@ static const Term *binary(FunctionAnalysis *analysis, const char *symbol, const 
 static const Term *read_source(FunctionAnalysis *analysis, unsigned source) {
     const Instruction *instruction = analysis->instruction;
     const Operand *operand = &instruction->src[source];
-    const Term *term = function_analysis_read(analysis, operand);
+    const Term *term = term_of_operand(analysis, operand);
     Number number =
         instruction->operation == OP_CONVERT ? instruction->source_number : instruction->number;
     if (number != NUMBER_FLOAT || operand->size > sizeof(double) || !term_is(term, TERM_CONSTANT))
@@ -103,7 +103,7 @@ static const Term *address_value(FunctionAnalysis *analysis) {
     const Instruction *instruction = analysis->instruction;
     const Operand *memory = &instruction->src[0];
     unsigned size = instruction->dst[0].size;
-    const Term *sum = function_analysis_address(analysis, memory, size);
+    const Term *sum = term_of_address(analysis, memory, size);
     bool is_number = term_type(sum) ? sum->type->kind != TYPE_POINTER
                                     : term_is(sum, TERM_BINARY) && !involves_pointer(analysis, sum);
     return is_number || size != analysis->arch->word ? sum : object_address(&analysis->finder, sum);
@@ -269,7 +269,7 @@ static void write_results(FunctionAnalysis *analysis, Meaning *meaning, const Te
         registers[analysis->arch->flags] = flags;
     for (unsigned i = 0; i < instruction->dst_count; i++)
         if (instruction->dst[i].kind == OPERAND_MEMORY)
-            function_analysis_write(analysis, meaning, i);
+            assign_destination(analysis, meaning, i);
     if (instruction->x87_depth_change)
         shift_x87(analysis, instruction->x87_depth_change);
     FOR_EACH_REGISTER (reg, instruction->writes & ~register_bit(analysis->arch->flags))
@@ -281,7 +281,7 @@ static void write_results(FunctionAnalysis *analysis, Meaning *meaning, const Te
             term_frame(analysis->terms, base->value + step);
     for (unsigned i = 0; i < instruction->dst_count; i++)
         if (instruction->dst[i].kind == OPERAND_REGISTER)
-            function_analysis_write(analysis, meaning, i);
+            assign_destination(analysis, meaning, i);
 }
 
 static bool is_spill(const Meaning *meaning) {
@@ -351,12 +351,12 @@ static bool handles_float(const FunctionAnalysis *analysis) {
     return instruction->number == NUMBER_FLOAT;
 }
 
-void function_analysis_instruction(FunctionAnalysis *analysis) {
+void evaluate_instruction(FunctionAnalysis *analysis) {
     const Instruction *instruction = analysis->instruction;
     Meaning *meaning = &analysis->meanings[instruction->index];
     callee_clear(&meaning->callee);
     analysis->finder.wants_float = handles_float(analysis);
-    function_analysis_bind_registers(analysis);
+    bind_register_variables(analysis);
     *meaning = (Meaning){.operation = instruction->operation,
                          .is_realigned = analysis->is_realigned,
                          .sp = frame_address(analysis, analysis->arch->sp),
@@ -365,8 +365,8 @@ void function_analysis_instruction(FunctionAnalysis *analysis) {
         meaning->src[i] = read_source(analysis, i);
     if (instruction->condition != CONDITION_NONE)
         meaning->condition = condition_of(analysis, meaning);
-    if (function_analysis_is_call(analysis, instruction)) {
-        function_analysis_call(analysis, meaning);
+    if (calls_a_function(analysis, instruction)) {
+        evaluate_call(analysis, meaning);
         return;
     }
     recognize_sign_mask(meaning);

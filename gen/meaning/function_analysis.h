@@ -1,4 +1,4 @@
-/* The study of one function: the state that this folder's files share. */
+/* The analysis of one function: the state that this folder's files share. */
 #pragma once
 
 #include "meaning/facts.h"
@@ -24,25 +24,25 @@ typedef struct {
 } FunctionAnalysis;
 
 /* operands.c: reading and writing the facts through an instruction's operands. */
-const Term *function_analysis_address(FunctionAnalysis *analysis, const Operand *memory,
+const Term *term_of_address(FunctionAnalysis *analysis, const Operand *memory,
                                       unsigned size);
-const Term *function_analysis_read(FunctionAnalysis *analysis, const Operand *operand);
-void function_analysis_forget(FunctionAnalysis *analysis, const Term *object);
-void function_analysis_write(FunctionAnalysis *analysis, Meaning *meaning, unsigned destination);
+const Term *term_of_operand(FunctionAnalysis *analysis, const Operand *operand);
+void forget_object(FunctionAnalysis *analysis, const Term *object);
+void assign_destination(FunctionAnalysis *analysis, Meaning *meaning, unsigned destination);
 
 /* evaluate.c: fills in the current instruction's meaning, and moves the facts past it. */
-void function_analysis_instruction(FunctionAnalysis *analysis);
+void evaluate_instruction(FunctionAnalysis *analysis);
 
 /* variables.c: what the debug information says. */
-const Term *function_analysis_frame_variable(void *context, uint64_t address, int64_t *offset);
-void function_analysis_bind_registers(FunctionAnalysis *analysis);
-const Term *function_analysis_register_variable(FunctionAnalysis *analysis, Register reg,
+const Term *variable_at_frame_address(void *context, uint64_t address, int64_t *offset);
+void bind_register_variables(FunctionAnalysis *analysis);
+const Term *variable_in_register(FunctionAnalysis *analysis, Register reg,
                                                 uint64_t pc);
 
 /* calls.c */
-void function_analysis_entry(FunctionAnalysis *analysis);
-bool function_analysis_is_call(const FunctionAnalysis *analysis, const Instruction *instruction);
-void function_analysis_call(FunctionAnalysis *analysis, Meaning *meaning);
+void assume_entry_state(FunctionAnalysis *analysis);
+bool calls_a_function(const FunctionAnalysis *analysis, const Instruction *instruction);
+void evaluate_call(FunctionAnalysis *analysis, Meaning *meaning);
 
 /* purpose.c: looks ahead from each instruction, once all have their meaning. */
-void function_analysis_purposes(FunctionAnalysis *analysis);
+void find_purposes(FunctionAnalysis *analysis);

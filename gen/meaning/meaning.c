@@ -6,7 +6,7 @@ struct Meanings {
     const Image *image;
     Terms terms;
     Meaning *by_instruction; /* and one more, which stays empty */
-    bool *studied;           /* by Function.index */
+    bool *analyzed;           /* by Function.index */
 };
 
 typedef struct {
@@ -61,7 +61,7 @@ static void walk_from(Walk *walk, const Instruction *instruction) {
     while (instruction) {
         analysis->instruction = instruction;
         walk->visited[instruction->index] = true;
-        function_analysis_instruction(analysis);
+        evaluate_instruction(analysis);
         const Instruction *target = jump_target(analysis, instruction);
         if (target)
             arrive(walk, target, &analysis->facts);
@@ -94,7 +94,7 @@ static void walk_function(FunctionAnalysis *analysis) {
             g_hash_table_insert(arrivals, (gpointer)target, NULL);
     }
     const Instruction *entry = own_instruction(analysis, analysis->function->entry);
-    function_analysis_entry(analysis);
+    assume_entry_state(analysis);
     if (entry)
         settle(&walk, entry, &analysis->facts);
     for (unsigned i = 0; i < instructions->len; i++) {
@@ -109,7 +109,7 @@ static void walk_function(FunctionAnalysis *analysis) {
     }
 }
 
-static void function_analysis_function(Meanings *meanings, const Function *function) {
+static void analyze_function(Meanings *meanings, const Function *function) {
     const Image *image = meanings->image;
     g_autoptr(CallLayout) layout = function->type ? call_layout_new(function->type, NULL) : NULL;
     g_autoptr(GHashTable) escaped = g_hash_table_new(NULL, NULL);
@@ -124,21 +124,21 @@ static void function_analysis_function(Meanings *meanings, const Function *funct
                                  .escaped = escaped,
                                  .slot_names = slot_names,
                                  .cells_are_exposed = !function->type};
-    analysis.finder = (ObjectFinder){analysis.terms, function_analysis_frame_variable, &analysis,
+    analysis.finder = (ObjectFinder){analysis.terms, variable_at_frame_address, &analysis,
                                      .optimized = function->is_optimized};
     walk_function(&analysis);
     /* In a loop, a variable's address may be taken further down than a store through it. */
     if (g_hash_table_size(escaped) > 0 || g_hash_table_size(slot_names) > 0 ||
         analysis.cells_are_exposed)
         walk_function(&analysis);
-    function_analysis_purposes(&analysis);
+    find_purposes(&analysis);
 }
 
 Meanings *meanings_new(const Image *image) {
     Meanings *meanings = g_new0(Meanings, 1);
     meanings->image = image;
     meanings->by_instruction = g_new0(Meaning, image->instructions->len + 1);
-    meanings->studied = g_new0(bool, image->functions->len);
+    meanings->analyzed = g_new0(bool, image->functions->len);
     terms_init(&meanings->terms, image);
     return meanings;
 }
@@ -148,7 +148,7 @@ void meanings_free(Meanings *meanings) {
         callee_clear(&meanings->by_instruction[i].callee);
     terms_clear(&meanings->terms);
     g_free(meanings->by_instruction);
-    g_free(meanings->studied);
+    g_free(meanings->analyzed);
     g_free(meanings);
 }
 
@@ -157,9 +157,9 @@ const Meaning *meaning_of(Meanings *meanings, const Instruction *instruction) {
     const Function *function = image_function_at(image, instruction->address);
     if (!function || instruction->index >= image->instructions->len)
         return &meanings->by_instruction[image->instructions->len];
-    if (!meanings->studied[function->index])
-        function_analysis_function(meanings, function);
-    meanings->studied[function->index] = true;
+    if (!meanings->analyzed[function->index])
+        analyze_function(meanings, function);
+    meanings->analyzed[function->index] = true;
     return &meanings->by_instruction[instruction->index];
 }
 

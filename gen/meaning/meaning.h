@@ -1,6 +1,6 @@
 /* What each instruction means in C terms, found by following values through a function's registers
  * and slots. It holds for every run of the instruction: the listing's comments come from it alone,
- * and a step's sentence adds the values of one moment. */
+ * and a step's sentence adds the values of one run. */
 #pragma once
 
 #include "image/convention.h"
@@ -69,7 +69,7 @@ Meanings *meanings_new(const Image *image);
 void meanings_free(Meanings *meanings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Meanings, meanings_free)
 
-/* Studies a function the first time it is asked about. Code outside any has an empty meaning. */
+/* Analyzes a function the first time it is asked about. Code outside any has an empty meaning. */
 const Meaning *meaning_of(Meanings *meanings, const Instruction *instruction);
 
 /* The type of a destination's new value, or NULL. */

@@ -48,7 +48,7 @@ static const Term *register_term(FunctionAnalysis *analysis, Register reg, unsig
 }
 
 /* Either a sum of bytes, or plain arithmetic if no part of it is an address. */
-const Term *function_analysis_address(FunctionAnalysis *analysis, const Operand *memory,
+const Term *term_of_address(FunctionAnalysis *analysis, const Operand *memory,
                                       unsigned size) {
     const ObjectFinder *finder = &analysis->finder;
     const Term *base = register_term(analysis, memory->reg, size);
@@ -101,7 +101,7 @@ static const Term *read_memory(FunctionAnalysis *analysis, const Operand *memory
     if (term_is(base, TERM_ADDRESS) && term_is(base->left, TERM_NAME) && !base->right)
         return g_str_equal(base->left->text, canary_symbol) ? special(analysis, TERM_CANARY)
                                                             : base->left;
-    const Term *address = function_analysis_address(analysis, memory, analysis->arch->word);
+    const Term *address = term_of_address(analysis, memory, analysis->arch->word);
     const Term *fixed = object_fixed_address(&analysis->finder, address);
     const SlotFact *cell =
         term_is(fixed, TERM_FRAME) ? facts_cell(&analysis->facts, (uint64_t)fixed->value) : NULL;
@@ -113,7 +113,7 @@ static const Term *read_memory(FunctionAnalysis *analysis, const Operand *memory
     return read_absolute(analysis, (uint64_t)fixed->value, memory->size);
 }
 
-const Term *function_analysis_read(FunctionAnalysis *analysis, const Operand *operand) {
+const Term *term_of_operand(FunctionAnalysis *analysis, const Operand *operand) {
     switch (operand->kind) {
     case OPERAND_IMMEDIATE:
         return algebra_narrow(analysis->terms, term_constant(analysis->terms, operand->value),
@@ -148,10 +148,10 @@ static void write_register(FunctionAnalysis *analysis, Meaning *meaning, unsigne
         analysis->facts.upper_half_cleared |= register_bit(operand->reg);
     analysis->set_at[operand->reg] = instruction->address;
     meaning->object[destination] =
-        function_analysis_register_variable(analysis, operand->reg, instruction_next(instruction));
+        variable_in_register(analysis, operand->reg, instruction_next(instruction));
 }
 
-void function_analysis_forget(FunctionAnalysis *analysis, const Term *object) {
+void forget_object(FunctionAnalysis *analysis, const Term *object) {
     facts_forget(analysis->terms, &analysis->facts,
                  (Change){.object = object,
                           .escaped = analysis->escaped,
@@ -168,7 +168,7 @@ static void learn_slot_name(FunctionAnalysis *analysis, uint64_t address) {
 /* A value may be stored over the very thing that it is described by, as in `i = i + 1`. */
 static void write_memory(FunctionAnalysis *analysis, Meaning *meaning, unsigned destination) {
     const Operand *operand = &analysis->instruction->dst[destination];
-    const Term *address = function_analysis_address(analysis, operand, analysis->arch->word);
+    const Term *address = term_of_address(analysis, operand, analysis->arch->word);
     const Term *fixed = object_fixed_address(&analysis->finder, address);
     const Term *value = meaning->dst[destination];
     uint64_t slot = term_is(fixed, TERM_FRAME) ? (uint64_t)fixed->value : 0;
@@ -189,10 +189,10 @@ static void write_memory(FunctionAnalysis *analysis, Meaning *meaning, unsigned 
         (operand->reg == analysis->arch->sp || operand->reg == analysis->arch->fp);
     bool is_same = object && object == term_unwidened(meaning->dst[destination]);
     if (!is_same && (object || !slot))
-        function_analysis_forget(analysis, object);
+        forget_object(analysis, object);
 }
 
-void function_analysis_write(FunctionAnalysis *analysis, Meaning *meaning, unsigned destination) {
+void assign_destination(FunctionAnalysis *analysis, Meaning *meaning, unsigned destination) {
     OperandKind kind = analysis->instruction->dst[destination].kind;
     if (kind == OPERAND_REGISTER)
         write_register(analysis, meaning, destination);

@@ -143,7 +143,7 @@ static void find_purpose(PurposeSearch *search, const Instruction *next) {
     }
 }
 
-void function_analysis_purposes(FunctionAnalysis *analysis) {
+void find_purposes(FunctionAnalysis *analysis) {
     const GPtrArray *instructions = analysis->function->instructions;
     for (unsigned i = instructions->len; i-- > 0;) {
         const Instruction *instruction = instructions->pdata[i];

@@ -44,7 +44,7 @@ typedef struct Term {
     unsigned weight; /* how many terms it is made of */
 } Term;
 
-/* Every function is studied as if it had been called with the stack pointer here. */
+/* Every function is analyzed as if it had been called with the stack pointer here. */
 #define FRAME_ORIGIN 0x70000000
 
 typedef struct {

@@ -38,7 +38,7 @@ static Piece locate(const FunctionAnalysis *analysis, const Variable *variable, 
     return whole ? location.pieces[0] : missing;
 }
 
-const Term *function_analysis_frame_variable(void *context, uint64_t address, int64_t *offset) {
+const Term *variable_at_frame_address(void *context, uint64_t address, int64_t *offset) {
     FunctionAnalysis *analysis = context;
     const GPtrArray *variables = analysis->function->variables;
     for (unsigned i = variables->len; i-- > 0;) {
@@ -54,7 +54,7 @@ const Term *function_analysis_frame_variable(void *context, uint64_t address, in
     return name ? term_make(analysis->terms, (Term){.kind = TERM_NAME, .text = name}) : NULL;
 }
 
-const Term *function_analysis_register_variable(FunctionAnalysis *analysis, Register reg,
+const Term *variable_in_register(FunctionAnalysis *analysis, Register reg,
                                                 uint64_t pc) {
     const GPtrArray *variables = analysis->function->variables;
     for (unsigned i = 0; analysis->finder.optimized && i < variables->len; i++) {
@@ -68,7 +68,7 @@ const Term *function_analysis_register_variable(FunctionAnalysis *analysis, Regi
 
 /* An optimized variable can change with no store, or with no instruction at all. So what was said
  * of it stands only while it is in memory, or in a register that has held it all along. */
-void function_analysis_bind_registers(FunctionAnalysis *analysis) {
+void bind_register_variables(FunctionAnalysis *analysis) {
     const GPtrArray *variables = analysis->function->variables;
     const Term *bound[REGISTER_LIMIT] = {0};
     for (unsigned i = 0; analysis->finder.optimized && i < variables->len; i++) {
