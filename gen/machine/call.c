@@ -49,9 +49,8 @@ static uint64_t floor_of_stack_at(const Machine *machine, uint64_t sp) {
     Range alternate = signals_alternate_stack(machine);
     if (range_holds(alternate, sp))
         return alternate.start;
-    return range_holds(trace_main_stack(machine->trace), sp)
-               ? trace_main_stack(machine->trace).start
-               : sp;
+    const Range *stack = trace_stack_at(machine->trace, sp);
+    return stack ? stack->start : sp;
 }
 
 void call_begin(Machine *machine, uint64_t target) {

@@ -18,7 +18,7 @@ bool cpu_open(Machine *machine, GError **error) {
     machine->core.arch = arch;
     machine->memory.engine = machine->core.engine;
 
-    unsigned ordinals[BANK_PC + 1] = {0};
+    unsigned ordinals[BANK_COUNT] = {0};
     for (unsigned reg = 0; reg < arch->register_count; reg++) {
         const RegisterInfo *info = &arch->registers[reg];
         machine->core.register_ids[reg] = cpu->register_id(info, ordinals[info->bank]++);

@@ -5,8 +5,6 @@
  * gate the library's own state is put back, and a return instruction there does the rest. */
 #include <signal.h>
 
-#include "image/convention.h"
-
 #include "libc/functions.h"
 #include "machine/process.h"
 #include "machine/signals.h"

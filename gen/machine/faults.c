@@ -35,8 +35,7 @@ static int signal_for_access(const Machine *machine, uint64_t address) {
 }
 
 static bool is_overflow(const Machine *machine, uint64_t address) {
-    uint64_t limit = trace_main_stack(machine->trace).start,
-             sp = cpu_read(machine, machine->arch->sp);
+    uint64_t sp = cpu_read(machine, machine->arch->sp), limit = layout_stack_limit(machine, sp);
     return address < limit && sp < limit + STACK_REACH && address + STACK_REACH >= sp &&
            limit - address < limit / 2;
 }

@@ -8,7 +8,7 @@ typedef enum {
     FILE_REGULAR,
     FILE_INPUT, /* stdin, a regular file that cannot be written */
     FILE_LIBRARY,
-    FILE_OUT, /* from here on they are devices */
+    FILE_OUT,
     FILE_ERR,
     FILE_NULL,
     FILE_ZERO,

@@ -182,11 +182,21 @@ bool layout_build(Machine *machine, GError **error) {
     return true;
 }
 
+uint64_t layout_stack_limit(const Machine *machine, uint64_t sp) {
+    const GArray *stacks = machine->trace->stacks;
+    const Range *nearest = ranges_at(stacks, 0);
+    for (unsigned i = 1; i < stacks->len; i++)
+        if (ranges_at(stacks, i)->end - sp < nearest->end - sp)
+            nearest = ranges_at(stacks, i);
+    return nearest->start;
+}
+
 void layout_describe(Machine *machine) {
     Trace *trace = machine->trace;
     trace->arguments = machine->layout.arguments;
     trace->gate = machine->layout.gate;
-    trace_add_area(trace, trace_main_stack(trace), AREA_STACK);
+    for (unsigned i = 0; i < trace->stacks->len; i++)
+        trace_add_area(trace, *ranges_at(trace->stacks, i), AREA_STACK);
     for (unsigned i = 0; i < machine->image->segments->len; i++)
         trace_add_area(trace, g_array_index(machine->image->segments, Segment, i).range,
                        AREA_IMAGE);

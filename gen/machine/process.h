@@ -190,6 +190,8 @@ static inline bool machine_is_recording(const Machine *machine) {
 bool layout_check_host(GError **error);
 bool layout_build(Machine *machine, GError **error);
 void layout_describe(Machine *machine); /* to the trace */
+/* The low end of the stack that `sp` is on or, if it is on none, has run off. */
+uint64_t layout_stack_limit(const Machine *machine, uint64_t sp);
 bool layout_image_holds_library(const Image *image);
 
 /* startup.c: what execve does. Sets `resume`. */

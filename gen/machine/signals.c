@@ -130,8 +130,9 @@ void signals_deliver_due(Machine *machine) {
     }
     if (machine->step.site)
         step_finish(machine, machine->resume);
+    uint64_t sp = cpu_read(machine, machine->arch->sp);
     if (!start_handler(machine, signal, NULL))
-        die(machine, SIGSEGV, FAULT_STACK_OVERFLOW, trace_main_stack(machine->trace).start - 1);
+        die(machine, SIGSEGV, FAULT_STACK_OVERFLOW, layout_stack_limit(machine, sp) - 1);
 }
 
 void signals_deliver_fault(Machine *machine) {

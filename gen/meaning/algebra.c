@@ -14,8 +14,7 @@ bool algebra_is_comparison(const Term *term) {
 }
 
 static bool is_integer(const Term *term) {
-    return term_has_type(term, TYPE_INTEGER) || term_has_type(term, TYPE_CHAR) ||
-           term_has_type(term, TYPE_BOOL) || term_has_type(term, TYPE_ENUM);
+    return term_type(term) && type_is_integral(term->type);
 }
 
 static bool is_number(const Term *term, int64_t value) {
@@ -235,7 +234,7 @@ const Term *algebra_binary(Terms *terms, const char *symbol, const Term *left, c
 }
 
 static const char *comparison_symbol(Condition condition) {
-    static const char *const symbols[CONDITION_NO_PARITY + 1] = {
+    static const char *const symbols[CONDITION_COUNT] = {
         [CONDITION_EQUAL] = "==",   [CONDITION_NOT_EQUAL] = "!=",
         [CONDITION_LESS] = "<",     [CONDITION_LESS_EQUAL] = "<=",
         [CONDITION_GREATER] = ">",  [CONDITION_GREATER_EQUAL] = ">=",
@@ -272,7 +271,7 @@ const Term *algebra_condition(Terms *terms, const Term *flags, Condition conditi
         return condition == CONDITION_EQUAL ? negated(terms, term_unwidened(left))
                                             : term_unwidened(left);
     if (!equality) {
-        bool is_signed = condition < CONDITION_BELOW || by_sign;
+        bool is_signed = !condition_is_unsigned(condition);
         left = with_sign(terms, left, flags->size, is_signed);
         right = with_sign(terms, right, flags->size, is_signed);
     }
@@ -283,7 +282,7 @@ const Term *algebra_condition(Terms *terms, const Term *flags, Condition conditi
 }
 
 const char *operation_symbol(Operation operation) {
-    static const char *const symbols[OP_TRAP + 1] = {
+    static const char *const symbols[OPERATION_COUNT] = {
         [OP_ADD] = "+",         [OP_SUBTRACT] = "-",     [OP_MULTIPLY] = "*",
         [OP_DIVIDE] = "/",      [OP_AND] = "&",          [OP_OR] = "|",
         [OP_SHIFT_LEFT] = "<<", [OP_SHIFT_RIGHT] = ">>", [OP_XOR] = "^",

@@ -19,6 +19,10 @@ void callee_describe(Callee *callee, const Image *image, const Type *type, const
     callee->is_complete = !callee->type->is_variadic || extra;
 }
 
+const Convention *callee_convention(const Callee *callee, const Image *image) {
+    return callee->type ? callee->type->convention : image_convention(image, callee->function);
+}
+
 void callee_clear(Callee *callee) {
     g_clear_pointer(&callee->layout, call_layout_free);
 }
@@ -176,14 +180,13 @@ static void find_callee(FunctionAnalysis *analysis, Meaning *meaning, uint64_t s
 static void forget_across_call(FunctionAnalysis *analysis, const Callee *callee) {
     const Arch *arch = analysis->arch;
     analysis->facts.upper_half_cleared = 0;
+    RegisterSet saved = callee_convention(callee, analysis->image)->callee_saved;
     bool keeps_promise = !callee->function || callee->function->compiler_wrote;
     for (unsigned reg = 0; reg < arch->register_count; reg++) {
         const Term **term = &analysis->facts.registers[reg];
         bool is_structure = term_is(*term, TERM_FRAME) || term_is(*term, TERM_CALLERS);
-        if (reg != arch->sp &&
-            (!register_in(image_convention(analysis->image, analysis->function)->callee_saved,
-                          (Register)reg) ||
-             (!keeps_promise && !is_structure)))
+        bool survives = register_in(saved, (Register)reg) && (keeps_promise || is_structure);
+        if (reg != arch->sp && !survives)
             *term = NULL;
     }
 }
@@ -191,14 +194,13 @@ static void forget_across_call(FunctionAnalysis *analysis, const Callee *callee)
 static void receive_result(FunctionAnalysis *analysis, const Meaning *meaning) {
     const Arch *arch = analysis->arch;
     const CallLayout *layout = meaning->callee.layout;
+    const Convention *convention = callee_convention(&meaning->callee, analysis->image);
     const Term **registers = analysis->facts.registers;
     if (!layout && !meaning->callee.function)
-        registers[image_convention(analysis->image, analysis->function)->integer_results.at[0]] =
-            meaning->call;
+        registers[convention->integer_results.at[0]] = meaning->call;
     else if (layout && !layout->result.by_reference)
         place_in_registers(analysis, meaning->call, &layout->result);
-    else if (layout && layout->result.parts[0].reg == NO_REGISTER && meaning->sp)
-        /* The callee pops a hidden pointer that was passed on the stack. */
+    else if (layout && convention->pops_hidden_result && meaning->sp)
         registers[arch->sp] = term_frame(analysis->terms, (int64_t)(meaning->sp + arch->word));
 }
 

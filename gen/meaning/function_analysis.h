@@ -24,8 +24,7 @@ typedef struct {
 } FunctionAnalysis;
 
 /* operands.c: reading and writing the facts through an instruction's operands. */
-const Term *term_of_address(FunctionAnalysis *analysis, const Operand *memory,
-                                      unsigned size);
+const Term *term_of_address(FunctionAnalysis *analysis, const Operand *memory, unsigned size);
 const Term *term_of_operand(FunctionAnalysis *analysis, const Operand *operand);
 void forget_object(FunctionAnalysis *analysis, const Term *object);
 void assign_destination(FunctionAnalysis *analysis, Meaning *meaning, unsigned destination);
@@ -36,8 +35,7 @@ void evaluate_instruction(FunctionAnalysis *analysis);
 /* variables.c: what the debug information says. */
 const Term *variable_at_frame_address(void *context, uint64_t address, int64_t *offset);
 void bind_register_variables(FunctionAnalysis *analysis);
-const Term *variable_in_register(FunctionAnalysis *analysis, Register reg,
-                                                uint64_t pc);
+const Term *variable_in_register(FunctionAnalysis *analysis, Register reg, uint64_t pc);
 
 /* calls.c */
 void assume_entry_state(FunctionAnalysis *analysis);

@@ -6,7 +6,7 @@ struct Meanings {
     const Image *image;
     Terms terms;
     Meaning *by_instruction; /* and one more, which stays empty */
-    bool *analyzed;           /* by Function.index */
+    bool *analyzed;          /* by Function.index */
 };
 
 typedef struct {

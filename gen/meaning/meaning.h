@@ -81,5 +81,8 @@ void callee_describe(Callee *callee, const Image *image, const Type *type, const
 void callee_clear(Callee *callee);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Callee, callee_clear)
 
+/* The convention that a described callee has, or is assumed to have. */
+const Convention *callee_convention(const Callee *callee, const Image *image);
+
 /* Where a described callee's format is passed, or NULL if it takes none. */
 const PassedPart *callee_format_part(const Callee *callee);

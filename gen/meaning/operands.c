@@ -48,8 +48,7 @@ static const Term *register_term(FunctionAnalysis *analysis, Register reg, unsig
 }
 
 /* Either a sum of bytes, or plain arithmetic if no part of it is an address. */
-const Term *term_of_address(FunctionAnalysis *analysis, const Operand *memory,
-                                      unsigned size) {
+const Term *term_of_address(FunctionAnalysis *analysis, const Operand *memory, unsigned size) {
     const ObjectFinder *finder = &analysis->finder;
     const Term *base = register_term(analysis, memory->reg, size);
     const Term *index = register_term(analysis, memory->index, size);

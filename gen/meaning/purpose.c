@@ -55,7 +55,7 @@ static bool reads_register(const Function *function, Register reg) {
 
 /* With no prototype, an argument register that is set and left alone is taken for an argument. */
 static Purpose untyped_argument(const PurposeSearch *search, const Callee *callee) {
-    const Convention *convention = search->analysis->image->target->convention;
+    const Convention *convention = callee_convention(callee, search->analysis->image);
     unsigned position = register_list_position(&convention->integer_arguments, search->reg);
     bool is_float = register_list_position(&convention->float_arguments, search->reg);
     if (search->was_read || (!position && !is_float) ||
@@ -76,10 +76,9 @@ static Purpose call_purpose(const PurposeSearch *search, const Meaning *call) {
     if (callee->layout && callee->layout->result.by_reference &&
         carries(search, &callee->layout->result, stack, &purpose))
         return (Purpose){.kind = PURPOSE_RESULT_ADDRESS};
-    if (search->reg != NO_REGISTER &&
-        search->reg == search->analysis->image->target->convention->variadic_count &&
-        callee->type && callee->type->is_variadic &&
-        term_is(search->meaning->dst[0], TERM_CONSTANT) && !search->was_read)
+    bool counts_vectors = callee->type && callee->type->is_variadic && search->reg != NO_REGISTER &&
+                          search->reg == callee->type->convention->variadic_count;
+    if (counts_vectors && term_is(search->meaning->dst[0], TERM_CONSTANT) && !search->was_read)
         return (Purpose){.kind = PURPOSE_VECTOR_COUNT};
     return callee->is_complete ? (Purpose){0} : untyped_argument(search, callee);
 }
@@ -87,12 +86,11 @@ static Purpose call_purpose(const PurposeSearch *search, const Meaning *call) {
 static Purpose return_purpose(const PurposeSearch *search) {
     const FunctionAnalysis *analysis = search->analysis;
     Purpose purpose = {.kind = PURPOSE_RESULT};
-    bool is_result = analysis->layout
-                         ? !analysis->layout->result.by_reference &&
-                               carries(search, &analysis->layout->result, 0, &purpose)
-                         : search->reg == image_convention(analysis->image, analysis->function)
-                                              ->integer_results.at[0] &&
-                               !search->was_read;
+    const CallLayout *layout = analysis->layout;
+    Register usual = image_convention(analysis->image, analysis->function)->integer_results.at[0];
+    bool is_result =
+        layout ? !layout->result.by_reference && carries(search, &layout->result, 0, &purpose)
+               : search->reg == usual && !search->was_read;
     return is_result ? purpose : (Purpose){0};
 }
 

@@ -75,7 +75,8 @@ static inline bool term_has_type(const Term *term, TypeKind kind) {
 }
 
 static inline bool term_is_object(const Term *term) {
-    return term && term->kind >= TERM_VARIABLE && term->kind <= TERM_PART;
+    return term_is(term, TERM_VARIABLE) || term_is(term, TERM_NAME) || term_is(term, TERM_MEMBER) ||
+           term_is(term, TERM_INDEX) || term_is(term, TERM_PART);
 }
 
 /* Whether it is something that the function must hand back as it found it. */

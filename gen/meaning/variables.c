@@ -54,8 +54,7 @@ const Term *variable_at_frame_address(void *context, uint64_t address, int64_t *
     return name ? term_make(analysis->terms, (Term){.kind = TERM_NAME, .text = name}) : NULL;
 }
 
-const Term *variable_in_register(FunctionAnalysis *analysis, Register reg,
-                                                uint64_t pc) {
+const Term *variable_in_register(FunctionAnalysis *analysis, Register reg, uint64_t pc) {
     const GPtrArray *variables = analysis->function->variables;
     for (unsigned i = 0; analysis->finder.optimized && i < variables->len; i++) {
         const Variable *variable = variables->pdata[i];

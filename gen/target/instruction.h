@@ -106,6 +106,8 @@ typedef enum {
     CONDITION_NO_OVERFLOW,
     CONDITION_PARITY, /* after a floating comparison: unordered */
     CONDITION_NO_PARITY,
+
+    CONDITION_COUNT,
 } Condition;
 
 static inline bool condition_is_unsigned(Condition condition) {

@@ -14,7 +14,7 @@ typedef uint8_t Register;
 
 typedef Bits RegisterSet;
 
-typedef enum { BANK_GENERAL, BANK_VECTOR, BANK_X87, BANK_FLAGS, BANK_PC } Bank;
+typedef enum { BANK_GENERAL, BANK_VECTOR, BANK_X87, BANK_FLAGS, BANK_PC, BANK_COUNT } Bank;
 
 typedef struct {
     const char *name; /* at full width */

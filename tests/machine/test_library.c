@@ -140,7 +140,7 @@ static void test_input(const char *flags) {
     g_autoptr(Cursor) cursor = recording_find(run, "scanf", 1);
     const Record *record = cursor_peek(cursor);
     const Access *last = &record->accesses[record->access_count - 1];
-    g_assert_cmpuint(record->access_count, ==, 1 + (run->image->arch->link == NO_REGISTER));
+    g_assert_cmpuint(record->access_count, ==, 1 + (run->image->arch->pushed_by_call > 0));
     g_assert_true(last->is_write && last->size == 4);
 }
 
@@ -208,7 +208,7 @@ static void check_heap(const char *flags) {
     g_assert_cmpstr(text, ==, "abc9");
 
     g_autoptr(Cursor) at_free = recording_find(run, "free", 1);
-    g_assert_cmpuint(cursor_peek(at_free)->access_count, ==, run->image->arch->link == NO_REGISTER);
+    g_assert_cmpuint(cursor_peek(at_free)->access_count, ==, run->image->arch->pushed_by_call > 0);
 }
 
 static void test_heap(const char *flags) {

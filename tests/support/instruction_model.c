@@ -144,7 +144,7 @@ static bool integer_result(const ModelState *state, const Instruction *instructi
     unsigned count = in[1] & (size == 8 ? 63 : 31), turn = count % bits;
     uint64_t flags = state->registers[state->arch->flags];
     bool borrow = arch_condition_holds(state->arch, CONDITION_BELOW, flags);
-    bool carry = borrow == (state->arch->link == NO_REGISTER);
+    bool carry = borrow == (!g_str_equal(state->arch->name, "arm64"));
     bool holds = condition_holds(state, instruction);
     Bits a = in[0], b = in[1];
     const Bits values[OP_TRAP + 1] = {

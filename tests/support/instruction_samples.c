@@ -44,7 +44,7 @@ static void sample_code(Sampler *sampler, const uint8_t *code, size_t size) {
     uint64_t address = 0;
     while (size >= 4) {
         if (!cs_disasm_iter(sampler->capstone, &code, &size, &address, raw)) {
-            if (sampler->arch->link == NO_REGISTER)
+            if (!g_str_equal(sampler->arch->name, "arm64"))
                 break; /* x86 has lost its place */
             code += 4;
             size -= 4;
@@ -108,7 +108,7 @@ GArray *instruction_samples(const Arch *arch) {
     }
     g_autoptr(GHashTable) shapes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Sampler sampler = {arch, 0, shapes, g_array_new(false, false, sizeof(InstructionSample))};
-    bool is_x86 = arch->link == NO_REGISTER;
+    bool is_x86 = !g_str_equal(arch->name, "arm64");
     cs_mode x86_mode = arch->word == 8 ? CS_MODE_64 : CS_MODE_32;
     cs_open(is_x86 ? CS_ARCH_X86 : CS_ARCH_ARM64, is_x86 ? x86_mode : CS_MODE_ARM,
             &sampler.capstone);

@@ -114,7 +114,7 @@ static Bits defined_flags(const Lockstep *lockstep) {
         return 0;
     bool keeps_carry =
         g_str_equal(instruction->mnemonic, "inc") || g_str_equal(instruction->mnemonic, "dec");
-    return lockstep->arch->link != NO_REGISTER ? 0xf0000000 : 0x8c4 | !keeps_carry;
+    return g_str_equal(lockstep->arch->name, "arm64") ? 0xf0000000 : 0x8c4 | !keeps_carry;
 }
 
 static RegisterSet registers_to_compare(const Lockstep *lockstep) {

@@ -89,7 +89,7 @@ static int arm64_id(const char *name) {
 }
 
 static void bench_open(Bench *bench, const Arch *arch) {
-    bool is_x86 = arch->link == NO_REGISTER;
+    bool is_x86 = !g_str_equal(arch->name, "arm64");
     uc_mode x86_mode = arch->word == 8 ? UC_MODE_64 : UC_MODE_32;
     uc_open(is_x86 ? UC_ARCH_X86 : UC_ARCH_ARM64, is_x86 ? x86_mode : UC_MODE_ARM, &bench->cpu);
     if (is_x86)

@@ -10,8 +10,8 @@ Condition arm64_condition(const char *name) {
         [CONDITION_NEGATIVE] = "mi", [CONDITION_NOT_NEGATIVE] = "pl",
         [CONDITION_OVERFLOW] = "vs", [CONDITION_NO_OVERFLOW] = "vc",
     };
-    for (Condition each = CONDITION_EQUAL; each <= CONDITION_NO_OVERFLOW; each++)
-        if (word_in(names[each], name))
+    for (Condition each = 0; each < G_N_ELEMENTS(names); each++)
+        if (names[each] && word_in(names[each], name))
             return each;
     return CONDITION_NONE;
 }

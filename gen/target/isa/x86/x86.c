@@ -71,8 +71,8 @@ const char *x86_condition_family(const char *name, Condition *condition) {
         size_t stem = strlen(families[i]) - 2;
         if (strncmp(name, families[i], stem) != 0)
             continue;
-        for (Condition each = CONDITION_EQUAL; each <= CONDITION_NO_PARITY; each++)
-            if (word_in(suffixes[each], name + stem)) {
+        for (Condition each = 0; each < G_N_ELEMENTS(suffixes); each++)
+            if (suffixes[each] && word_in(suffixes[each], name + stem)) {
                 *condition = each;
                 return families[i];
             }
