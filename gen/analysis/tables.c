@@ -130,7 +130,7 @@ static void fill_function(const Image *image, const Function *function, Function
     facts->is_hand_written = is_hand_written(image, function);
     facts->prefers_sp = prefers_sp(image->arch, function);
     if (function->type && function->compiler_wrote)
-        facts->layout = convention_lay_out(image, function->type, NULL);
+        facts->layout = call_layout_new(function->type, NULL);
     facts->parameters = parameter_registers(image, function, facts->layout);
     facts->variable_slots = g_new0(VariableSlot, function->variables->len);
     facts->slots = g_ptr_array_new();

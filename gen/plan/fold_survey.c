@@ -14,7 +14,7 @@ typedef struct {
     uint32_t first_call;       /* the calls that begin in the fold start here */
     uint32_t ended;            /* earlier calls that end in it */
     uint32_t steps_of_earlier; /* steps that earlier calls run themselves */
-} Tally;
+} FoldCounts;
 
 struct FoldSurveyor {
     const Route *route;
@@ -36,11 +36,11 @@ void fold_surveyor_free(FoldSurveyor *surveyor) {
     g_free(surveyor);
 }
 
-static void note_arrival(FoldSurveyor *surveyor, Tally *tally, StepNumber step) {
+static void note_arrival(FoldSurveyor *surveyor, FoldCounts *counts, StepNumber step) {
     const CallWalk *walk = &surveyor->walk;
     Loop *loop = &surveyor->loops[surveyor->route->steps[step].instruction];
     const Instruction *jump = route_instruction(surveyor->route, step - 1);
-    bool is_running = loop->arrival >= tally->first && loop->depth <= walk->depth &&
+    bool is_running = loop->arrival >= counts->first && loop->depth <= walk->depth &&
                       walk->stack[loop->depth - 1] == loop->call;
     if (!is_running) {
         *loop = (Loop){.arrival = step,
@@ -53,7 +53,7 @@ static void note_arrival(FoldSurveyor *surveyor, Tally *tally, StepNumber step) 
         loop->steps += step - loop->arrival;
         loop->arrival = step;
         loop->jump = jump->address > loop->jump->address ? jump : loop->jump;
-        const Loop *best = &tally->loop;
+        const Loop *best = &counts->loop;
         bool encloses = best->passes && best->call == loop->call &&
                         loop->head->address <= best->head->address &&
                         loop->jump->address >= best->jump->address;
@@ -61,31 +61,31 @@ static void note_arrival(FoldSurveyor *surveyor, Tally *tally, StepNumber step) 
                            loop->head->address >= best->head->address &&
                            loop->jump->address <= best->jump->address;
         if (encloses || (!is_enclosed && loop->steps > best->steps))
-            tally->loop = *loop;
+            counts->loop = *loop;
     }
 }
 
-static void count_steps(FoldSurveyor *surveyor, Tally *tally) {
+static void count_steps(FoldSurveyor *surveyor, FoldCounts *counts) {
     CallWalk *walk = &surveyor->walk;
-    call_walk_advance(walk, tally->first - 1);
+    call_walk_advance(walk, counts->first - 1);
     uint32_t earlier = walk->depth;
-    tally->first_call = walk->begun;
-    for (StepNumber step = tally->first; step <= tally->last; step++) {
+    counts->first_call = walk->begun;
+    for (StepNumber step = counts->first; step <= counts->last; step++) {
         if (step > walk->quiet) {
             uint32_t survivors = call_walk_advance(walk, step);
             /* Those found to be over at the first step had their last one shown. */
-            tally->ended += step > tally->first && survivors < earlier ? earlier - survivors : 0;
+            counts->ended += step > counts->first && survivors < earlier ? earlier - survivors : 0;
             earlier = MIN(earlier, survivors);
         }
-        tally->steps_of_earlier += walk->depth == earlier;
+        counts->steps_of_earlier += walk->depth == earlier;
         if (walk->depth && route_jumps_back_to(surveyor->route, step))
-            note_arrival(surveyor, tally, step);
+            note_arrival(surveyor, counts, step);
     }
-    if (walk->depth && route_jumps_back_to(surveyor->route, tally->last + 1))
-        note_arrival(surveyor, tally, tally->last + 1);
-    for (; earlier; earlier--, tally->ended++) {
+    if (walk->depth && route_jumps_back_to(surveyor->route, counts->last + 1))
+        note_arrival(surveyor, counts, counts->last + 1);
+    for (; earlier; earlier--, counts->ended++) {
         StepNumber leave = g_array_index(walk->calls, Call, walk->stack[earlier - 1]).leave;
-        if (leave != tally->last)
+        if (leave != counts->last)
             break;
     }
 }
@@ -127,20 +127,20 @@ static void count_calls(const FoldSurveyor *surveyor, uint32_t first_call, Fold 
 Fold *fold_survey(FoldSurveyor *surveyor, StepNumber first, StepNumber last) {
     const Route *route = surveyor->route;
     uint32_t length = last - first + 1;
-    Tally tally = {.first = first, .last = last};
-    count_steps(surveyor, &tally);
+    FoldCounts counts = {.first = first, .last = last};
+    count_steps(surveyor, &counts);
     Fold fold = {.first = first,
                  .last = last,
                  .first_heading = route_heading_of(route, first),
                  .last_heading = route_heading_of(route, last),
-                 .calls_ended = tally.ended,
-                 .is_exact = tally.loop.steps == length || tally.steps_of_earlier == 0};
-    if (tally.loop.steps > length / 4) {
-        fold.passes = tally.loop.passes;
-        fold.head = tally.loop.head;
-        fold.jump = tally.loop.jump;
+                 .calls_ended = counts.ended,
+                 .is_exact = counts.loop.steps == length || counts.steps_of_earlier == 0};
+    if (counts.loop.steps > length / 4) {
+        fold.passes = counts.loop.passes;
+        fold.head = counts.loop.head;
+        fold.jump = counts.loop.jump;
         fold.loop_ran_before = ran_before(route, fold.head, first);
     }
-    count_calls(surveyor, tally.first_call, &fold);
+    count_calls(surveyor, counts.first_call, &fold);
     return g_memdup2(&fold, sizeof fold);
 }

@@ -12,7 +12,7 @@ static void beat_clear(void *beat) {
 static bool check_size(const Route *route, const Choice *choices, GError **error) {
     uint32_t shown = 0;
     for (StepNumber step = 1; step <= route->count; step++)
-        shown += choices[step] >= CHOICE_FOLDABLE;
+        shown += choices[step] == CHOICE_FOLDABLE || choices[step] == CHOICE_FIXED;
     if (shown <= LIMIT_SHOWN_STEPS)
         return true;
     g_autofree char *count = text_count(shown);

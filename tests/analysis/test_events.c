@@ -2,6 +2,8 @@
 #include <signal.h>
 #include <string.h>
 
+#include "explain/event.h"
+#include "explain/wording.h"
 #include "support/example.h"
 #include "support/recording.h"
 #include "support/stack_checks.h"
@@ -19,6 +21,8 @@ typedef struct {
 static const Mistake MISTAKES[] = {
     {"branch", "", EVENT_UNINITIALIZED_READ, "copy > 10", "jump depends on `fresh`"},
     {"branch", "--arch arm64", EVENT_UNINITIALIZED_READ, "copy > 10", "`fresh`"},
+    /* Here the frame base is a list of locations, which changes through the prologue. */
+    {"callee_overflow", "--cflags '-gdwarf-2 -gstrict-dwarf'", EVENT_OUT_OF_BOUNDS_WRITE, "to)[i]", "`a[4]`"},
     {"branch", "--cc clang", EVENT_UNINITIALIZED_READ, "copy > 10", "`fresh`"},
     {"address", "", EVENT_UNINITIALIZED_READ, "index & 3", "address is computed from `index`"},
     {"argument", "", EVENT_UNINITIALIZED_READ, "printf", "Argument 3 of `printf` comes from `p.b`"},
@@ -64,10 +68,16 @@ static char *line_of_step(const Run *run, StepNumber step) {
     return g_strdup(lines[line.line - 1]);
 }
 
+static bool says(const Run *run, const Event *event, const char *text) {
+    g_auto(Pool) pool = pool_new();
+    Wording wording = {run->templates, run->image->arch, run->options->view.syntax};
+    return strstr(statement_text(&pool, &wording, explain_event(&pool, event), AS_PROSE), text);
+}
+
 static const Event *find_event(const Run *run, EventKind kind, const char *text) {
     for (unsigned i = 0; i < run->analysis->events->len; i++) {
         const Event *event = &g_array_index(run->analysis->events, Event, i);
-        if (event->kind == kind && strstr(event->text, text))
+        if (event->kind == kind && says(run, event, text))
             return event;
     }
     stack_report_hazards(run, "instead");
@@ -97,6 +107,26 @@ static void test_correct(const void *data) {
     recording_assert_exit(run, 11);
     g_assert_cmpuint(stack_report_hazards(run, build), ==, 0);
     stack_assert_always_sound(run, SNAPSHOTS);
+}
+
+static void assert_step_is_of(const Run *run, StepNumber step, const char *source) {
+    g_autofree char *line = line_of_step(run, step);
+    g_assert_nonnull(strstr(line, source));
+}
+
+static void test_facts(void) {
+    g_autoptr(Run) smash = run_mistake("smash", "");
+    const Event *event = find_event(smash, EVENT_OUT_OF_BOUNDS_WRITE, "");
+    g_assert_cmpint(event->cause, ==, CAUSE_OVERFLOW);
+    g_assert_cmpstr(event->library, ==, "strcpy");
+    g_assert_cmpstr(event->subject.object.variable->name, ==, "name");
+    g_assert_cmpuint(event->access.end - event->subject.range.start, ==, 64);
+    g_assert_cmpuint(event->victims[0].saved, ==, smash->image->arch->fp);
+    g_assert_cmpint(event->victims[1].kind, ==, SUBJECT_RETURN_ADDRESS);
+    g_autoptr(Run) freed = run_mistake("after_free", "");
+    assert_step_is_of(freed, find_event(freed, EVENT_DANGLING_POINTER, "")->origin, "free(");
+    g_autoptr(Run) fresh = run_mistake("fresh_heap", "");
+    assert_step_is_of(fresh, find_event(fresh, EVENT_UNINITIALIZED_READ, "")->origin, "malloc(");
 }
 
 static void test_leftovers_stay_hidden(void) {
@@ -238,6 +268,7 @@ int main(int argc, char **argv) {
     for (unsigned i = 0; i < G_N_ELEMENTS(optimized); i++)
         add_test("tail-call", optimized[i], optimized[i], test_tail_call);
     g_test_add_func("/stack/events/leftovers-stay-hidden", test_leftovers_stay_hidden);
+    g_test_add_func("/stack/facts", test_facts);
     g_test_add_func("/stack/events/damage-is-drawn", test_damage_is_drawn);
     g_test_add_func("/stack/events/dangling-target-is-drawn", test_dangling_target_is_drawn);
     g_test_add_func("/stack/events/abi-breaches", test_abi_breaches);

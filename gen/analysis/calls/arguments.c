@@ -27,7 +27,8 @@ uint64_t argument_read(const Shadow *shadow, const Passed *passed, uint64_t cfa,
 /* The instruction that stored the live bytes here, if it has not been told what they were. */
 static InstructionSite *unexplained_site(Shadow *shadow, uint64_t address) {
     const ShadowCell *cell = cells_at(&shadow->cells, address);
-    if (cell->purpose > CELL_FILLER || !cell->note || !(cell->marks[address % LANE] & MARK_LIVE))
+    bool names_site = (cell->purpose == CELL_PLAIN || cell->purpose == CELL_FILLER) && cell->note;
+    if (!names_site || !(cell->marks[address % LANE] & MARK_LIVE))
         return NULL;
     InstructionSite *site = &shadow->recording->tables->sites[cell->note - 1];
     return site->argument.type ? NULL : site;
@@ -112,7 +113,7 @@ void arguments_pass(Shadow *shadow, const Function *callee, const CallLayout *la
         &image_convention(shadow->trace->image, callee)->integer_arguments;
     for (unsigned i = 0; i < registers->count; i++) {
         ShadowValue *meta = &shadow->registers[registers->at[i]].meta;
-        if (tag_kind(meta->lanes[0]) < TAG_ADDRESS)
+        if (!tag_is_among(meta->lanes[0], TAGS_OF_PROGRAM))
             continue;
         ProvenanceTag tag =
             provenance_tie(shadow, meta->lanes[0], shadow_value(shadow, registers->at[i]));

@@ -55,7 +55,6 @@ static void record_call(Shadow *shadow, const Frame *frame, uint32_t parent) {
                  .thread = shadow->thread,
                  .from_outside = shadow->record->kind == RECORD_ENTRY};
     g_array_append_val(analysis->calls, call);
-    variables_learn_slots(shadow);
 }
 
 void calls_push(Shadow *shadow, const Function *function, uint64_t cfa) {

@@ -17,7 +17,7 @@ static const Type *type_of(const Shadow *shadow, const char *name) {
 static CallLayout *describe(const Shadow *shadow, const char *name, uint64_t cfa,
                             LibraryCall *call) {
     const Type *type = type_of(shadow, name);
-    CallLayout *layout = type ? convention_lay_out(shadow->trace->image, type, NULL) : NULL;
+    CallLayout *layout = type ? call_layout_new(type, NULL) : NULL;
     call->name = name;
     call->function = libc_function(name);
     call->result = layout ? layout->result : (Passed){0};
@@ -52,7 +52,7 @@ static void read_format_arguments(Shadow *shadow, uint64_t address, LibraryCall 
     char format[LONGEST_FORMAT] = "";
     cursor_read(shadow->cursor, address, sizeof format - 1, format);
     g_autoptr(GPtrArray) extra = convention_format_arguments(image, call->name, format);
-    g_autoptr(CallLayout) layout = convention_lay_out(image, type, extra);
+    g_autoptr(CallLayout) layout = call_layout_new(type, extra);
     read_arguments(shadow, layout, call);
     call->scans = call->function->scans;
     call->prints_addresses = strchr(format, 'p') && strstr(format, "%") &&

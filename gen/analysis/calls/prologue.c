@@ -62,6 +62,8 @@ static bool is_result_pointer(const Shadow *shadow, const Operand *source) {
 static void note_first_store(Shadow *shadow, const MemoryReference *reference, unsigned size,
                              const Operand *source, bool was_live) {
     InstructionSite *site = recorded_site(shadow);
+    if (shadow->top->facts->is_plain)
+ variables_learn_slots(shadow);
     site->slot_offset = (int64_t)(reference->address - shadow->top->cfa);
     site->slot_size = size;
     site->stores_incoming = source && is_incoming(shadow, source);
@@ -99,11 +101,9 @@ static void build(Shadow *shadow) {
     Frame *top = shadow->top;
     top->body_sp = shadow_sp(shadow);
     note_progress(shadow);
-    if (!shadow->recording)
-        return;
-    recorded_function(shadow)->body_sp =
+    if (shadow->recording)
+ recorded_function(shadow)->body_sp =
         MIN(top->facts->body_sp, (int64_t)(top->body_sp - top->cfa));
-    variables_learn_slots(shadow);
 }
 
 static void lower_by_push(Shadow *shadow) {
@@ -183,8 +183,6 @@ void prologue_note_frame_pointer(Shadow *shadow) {
     top->frame_base = value;
     shadow->registers[fp].meta = shadow_value_of(0, tag_make(TAG_FRAME, top->call, 0));
     note_progress(shadow);
-    if (!shadow->recording)
-        return;
-    recorded_function(shadow)->frame_base = (int64_t)(value - top->cfa);
-    variables_learn_slots(shadow);
+    if (shadow->recording)
+ recorded_function(shadow)->frame_base = (int64_t)(value - top->cfa);
 }

@@ -7,10 +7,10 @@
 static EventSubject unnamed_origin(const Shadow *shadow, uint32_t call, Range byte) {
     const Frame *frame = shadow_frame_of_call(shadow, call);
     const Function *function = shadow_call(shadow, call)->function;
-    bool is_authors = shadow->tables->functions[function->index].is_hand_written ||
+    bool is_own_slot = shadow->tables->functions[function->index].is_hand_written ||
                       (frame && byte.start < frame->dynamic_top);
     return (EventSubject){
-        .kind = is_authors ? SUBJECT_SLOT : SUBJECT_NONE, .range = byte, .owner = function};
+        .kind = is_own_slot ? SUBJECT_SLOT : SUBJECT_NONE, .range = byte, .owner = function};
 }
 
 /* The byte that the undefined bits were first read from. None for a struct's hole or a compiler's

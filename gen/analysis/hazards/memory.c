@@ -112,7 +112,7 @@ static bool keeps_to_object(const Shadow *shadow, ProvenanceTag tag) {
 
 void hazards_check_access(Shadow *shadow, MemoryReference *reference, uint64_t size,
                           bool is_write) {
-    if (tag_kind(reference->pointer) >= TAG_HEAP &&
+    if (tag_is_pointer(reference->pointer) &&
         check_life(shadow, reference, is_write ? CAUSE_DANGLING_WRITE : CAUSE_DANGLING_READ) &&
         keeps_to_object(shadow, reference->pointer))
         check_bounds(shadow, reference, size, is_write);

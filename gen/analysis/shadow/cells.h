@@ -30,6 +30,10 @@ typedef struct {
     unsigned note : 28;
 } ShadowCell;
 
+static inline bool cell_is_on_heap(const ShadowCell *cell) {
+    return cell->purpose == CELL_BLOCK || cell->purpose == CELL_FREED;
+}
+
 #define CELL_PAGE_BYTES 4096U
 #define CELL_CACHE 32U
 

@@ -148,10 +148,11 @@ static bool has_live_byte(const ShadowCell *cell) {
 static inline uint32_t claim_cell(const Shadow *shadow, const MemoryReference *reference,
                                   ShadowCell *cell) {
     uint32_t mark = shadow->step | MARK_LIVE | (reference->is_stray ? MARK_DAMAGED : 0);
-    if (cell->purpose >= CELL_BLOCK)
+    if (cell_is_on_heap(cell))
         return mark;
-    if (cell->purpose >= CELL_CANARY && cell->purpose <= CELL_SAVED && has_live_byte(cell) &&
-        (cell->purpose != CELL_SAVED || !reference->is_direct))
+    bool is_guarded = cell->purpose == CELL_CANARY || cell->purpose == CELL_RETURN ||
+        (cell->purpose == CELL_SAVED && !reference->is_direct);
+    if (is_guarded && has_live_byte(cell))
         return mark | MARK_DAMAGED;
     cell->purpose = CELL_PLAIN;
     cell->note = shadow->site->instruction->index + 1;
@@ -228,7 +229,7 @@ static uint64_t fill_pages(Shadow *shadow, const MemoryReference *reference, uin
         return 0;
     ShadowCell pattern = *cells_at(&shadow->cells, pages.start);
     const ShadowCell *last = cells_at(&shadow->cells, pages.end - 1);
-    if (pattern.purpose >= CELL_BLOCK &&
+    if (cell_is_on_heap(&pattern) &&
         (last->purpose != pattern.purpose || last->note != pattern.note))
         return 0;
     uint32_t mark = claim_cell(shadow, reference, &pattern);
@@ -289,7 +290,7 @@ void memory_retag(Shadow *shadow, uint64_t address, ProvenanceTag tag) {
 static void touch_object(Shadow *shadow, uint64_t address) {
     TouchedObject *touched_objects = shadow->touched_objects, found = {0};
     const ShadowCell *cell = cells_at(&shadow->cells, address);
-    bool on_heap = cell->purpose >= CELL_BLOCK;
+    bool on_heap = cell_is_on_heap(cell);
     unsigned at = 0;
     while (at < PANEL_OBJECTS - 1 && !range_holds(touched_objects[at].range, address))
         at++;

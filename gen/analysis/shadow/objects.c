@@ -103,9 +103,9 @@ bool object_holding(const Shadow *shadow, uint64_t address, LocatedObject *locat
     const Variable *global = image_global_at(shadow->trace->image, address);
     if (global)
         *located = object_of_global(global);
-    else if (cell->purpose >= CELL_BLOCK)
+    else if (cell_is_on_heap(cell))
         *located = object_of_block(shadow, cell->note);
-    return global || cell->purpose >= CELL_BLOCK;
+    return global || cell_is_on_heap(cell);
 }
 
 bool object_of_tag(const Shadow *shadow, ProvenanceTag tag, LocatedObject *located) {

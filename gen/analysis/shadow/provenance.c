@@ -84,6 +84,7 @@ static bool find_by_anchor(const Shadow *shadow, const Frame *frame, ProvenanceT
 static ProvenanceTag tie_local(Shadow *shadow, const Frame *frame, ProvenanceTag tag,
                                uint64_t value, Occasion occasion) {
     LocatedObject located;
+    variables_learn_slots(shadow);
     if (find_by_anchor(shadow, frame, tag, value, &located))
         return tag_of_local(shadow, frame, &located, false, occasion);
     if (!variables_find(shadow, frame, value, &located) || !is_whole(&located) ||
@@ -149,8 +150,8 @@ ProvenanceTag provenance_tie_copy(Shadow *shadow, ProvenanceTag tag, Range write
                : tag;
 }
 
-static bool is_mixed(ProvenanceTag tag) {
-    return tag_kind(tag) >= TAG_MIXED;
+static bool is_from_pointer(ProvenanceTag tag) {
+    return tag_is_among(tag, TAGS_OF_POINTERS | TAG_BIT(TAG_MIXED) | TAG_BIT(TAG_OPAQUE));
 }
 
 static ProvenanceTag mix(ProvenanceTag a, ProvenanceTag b) {
@@ -176,10 +177,10 @@ static ProvenanceTag index_pointer(Shadow *shadow, AddressPart pointer) {
 }
 
 static ProvenanceTag sum(Shadow *shadow, AddressPart a, AddressPart b) {
-    if (is_mixed(a.tag) && is_mixed(b.tag))
+    if (is_from_pointer(a.tag) && is_from_pointer(b.tag))
         return mix(a.tag, b.tag);
-    AddressPart pointer = is_mixed(a.tag) ? a : b, amount = is_mixed(a.tag) ? b : a;
-    if (!is_mixed(pointer.tag))
+    AddressPart pointer = is_from_pointer(a.tag) ? a : b, amount = is_from_pointer(a.tag) ? b : a;
+    if (!is_from_pointer(pointer.tag))
         return TAG_NONE;
     return amount.reg == NO_REGISTER ? pointer.tag : index_pointer(shadow, pointer);
 }
@@ -214,18 +215,16 @@ static ProvenanceTag of_addition(Shadow *shadow, AddressPart a, AddressPart b, b
                                  subtracts ? a.value - b.value : a.value + b.value);
     if (!subtracts)
         return sum(shadow, a, b);
-    if (is_mixed(b.tag))
-        return a.tag == b.tag && tag_kind(a.tag) > TAG_OPAQUE && a.tag != TAG_ADDRESS &&
-                       tag_kind(a.tag) != TAG_INDEXED
-                   ? TAG_NONE
-                   : mix(a.tag, b.tag);
+    bool is_one_object = a.tag == b.tag && tag_is_pointer(a.tag) && a.tag != TAG_ADDRESS && tag_kind(a.tag) != TAG_INDEXED;
+    if (is_from_pointer(b.tag))
+        return is_one_object ? TAG_NONE : mix(a.tag, b.tag);
     /* The space of a variable-length array is found by subtracting from the stack pointer. */
-    return is_mixed(a.tag) ? a.tag : TAG_NONE;
+    return is_from_pointer(a.tag) ? a.tag : TAG_NONE;
 }
 
 static ProvenanceTag of_masking(AddressPart a, AddressPart b, unsigned word) {
-    AddressPart pointer = is_mixed(a.tag) ? a : b, mask = is_mixed(a.tag) ? b : a;
-    if (bits_signed(mask.value, word) < 0 && !is_mixed(mask.tag) && is_mixed(pointer.tag))
+    AddressPart pointer = is_from_pointer(a.tag) ? a : b, mask = is_from_pointer(a.tag) ? b : a;
+    if (bits_signed(mask.value, word) < 0 && !is_from_pointer(mask.tag) && is_from_pointer(pointer.tag))
         return pointer.tag;
     return mask.value < HEAP_ALIGNMENT ? TAG_NONE : tag_blur(pointer.tag);
 }
@@ -233,7 +232,7 @@ static ProvenanceTag of_masking(AddressPart a, AddressPart b, unsigned word) {
 static ProvenanceTag of_scrambling(const Instruction *instruction, const ShadowValue *sources) {
     ProvenanceTag result = TAG_NONE;
     for (unsigned i = 0; i < instruction->src_count; i++)
-        if (is_mixed(sources[i].lanes[0]))
+        if (is_from_pointer(sources[i].lanes[0]))
             result = mix(result, sources[i].lanes[0]);
     return result;
 }
@@ -251,11 +250,11 @@ ProvenanceTag provenance_of_result(Shadow *shadow, const ShadowValue *sources) {
         return of_addition(shadow, a, b, instruction->operation == OP_SUBTRACT);
     case OP_MULTIPLY_ADD:
         return sum(shadow, term_of(shadow, sources, 2),
-                   (AddressPart){0, is_mixed(a.tag | b.tag) ? mix(a.tag, b.tag) : TAG_NONE, a.reg});
+                   (AddressPart){0, is_from_pointer(a.tag | b.tag) ? mix(a.tag, b.tag) : TAG_NONE, a.reg});
     case OP_AND:
         return of_masking(a, b, word);
     case OP_OR:
-        return b.reg == NO_REGISTER && b.value < HEAP_ALIGNMENT && is_mixed(a.tag)
+        return b.reg == NO_REGISTER && b.value < HEAP_ALIGNMENT && is_from_pointer(a.tag)
                    ? a.tag
                    : of_scrambling(instruction, sources);
     case OP_SHIFT_LEFT:

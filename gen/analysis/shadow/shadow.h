@@ -18,6 +18,7 @@ typedef struct {
 #define FLAGS_EQUALITY 1U
 #define FLAGS_ORDER 2U
 
+/* Bytes that a step read or wrote. */
 typedef struct {
     Range range;
     StepNumber step;

@@ -13,7 +13,7 @@ typedef enum {
 
     /* These three depend on the C library, so a page never prints them as numbers. */
     TAG_OPAQUE,  /* mixed likewise */
-    TAG_LIBRARY, /* the first of the pointers */
+    TAG_LIBRARY, /* into a library's own memory */
     TAG_HEAP,    /* into block `owner` */
 
     TAG_ADDRESS, /* of something in the program or its arguments, not yet tied to an object */
@@ -41,20 +41,29 @@ static inline int32_t tag_detail(ProvenanceTag tag) {
     return (int32_t)(uint32_t)tag >> 4;
 }
 
+#define TAG_BIT(kind) (1U << (kind))
+#define TAGS_OF_STACK (TAG_BIT(TAG_FRAME) | TAG_BIT(TAG_INDEXED) | TAG_BIT(TAG_LOCAL))
+#define TAGS_OF_PROGRAM (TAGS_OF_STACK | TAG_BIT(TAG_ADDRESS) | TAG_BIT(TAG_GLOBAL))
+#define TAGS_OF_POINTERS (TAGS_OF_PROGRAM | TAG_BIT(TAG_LIBRARY) | TAG_BIT(TAG_HEAP))
+
+static inline bool tag_is_among(ProvenanceTag tag, unsigned kinds) {
+    return kinds & TAG_BIT(tag_kind(tag));
+}
+
 static inline bool tag_is_origin(ProvenanceTag tag) {
-    return tag_kind(tag) == TAG_STACK_ORIGIN || tag_kind(tag) == TAG_HEAP_ORIGIN;
+    return tag_is_among(tag, TAG_BIT(TAG_STACK_ORIGIN) | TAG_BIT(TAG_HEAP_ORIGIN));
 }
 
 static inline bool tag_is_hidden(ProvenanceTag tag) {
-    return tag_kind(tag) >= TAG_OPAQUE && tag_kind(tag) <= TAG_HEAP;
+    return tag_is_among(tag, TAG_BIT(TAG_OPAQUE) | TAG_BIT(TAG_LIBRARY) | TAG_BIT(TAG_HEAP));
 }
 
 static inline bool tag_is_pointer(ProvenanceTag tag) {
-    return tag_kind(tag) >= TAG_LIBRARY;
+    return tag_is_among(tag, TAGS_OF_POINTERS);
 }
 
 static inline bool tag_is_of_stack(ProvenanceTag tag) {
-    return tag_kind(tag) >= TAG_FRAME;
+    return tag_is_among(tag, TAGS_OF_STACK);
 }
 
 /* What is left of a tag once the value is cut up or scrambled. */

@@ -158,7 +158,7 @@ static void locate(const Lookup *lookup, unsigned index, Location *location) {
 
 void variables_learn_slots(Shadow *shadow) {
     const Frame *top = shadow->top;
-    if (knows_slots(top))
+    if (!shadow->recording || knows_slots(top))
         return;
     FunctionFacts *facts = recorded_function(shadow);
     for (unsigned i = 0; i < top->function->variables->len; i++) {
@@ -166,9 +166,9 @@ void variables_learn_slots(Shadow *shadow) {
         VariableSlot *slot = &facts->variable_slots[i];
         bool varies = false;
         Location location;
-        locate(&(Lookup){shadow, top, 0, &varies}, i, &location);
+        locate(&(Lookup){shadow, top, frame_pc(shadow, top), &varies}, i, &location);
         const Piece *piece = &location.pieces[0];
-        slot->is_fixed = location.count == 1 && piece->kind == PIECE_MEMORY && !varies &&
+        slot->is_fixed = location_is_fixed(variable) && location.count == 1 && piece->kind == PIECE_MEMORY && !varies &&
                          piece->bit_size == 8 * variable->type->size &&
                          shadow_on_stack(shadow, piece->address);
         slot->offset = slot->is_fixed ? (int64_t)(piece->address - top->cfa) : 0;

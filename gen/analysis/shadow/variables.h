@@ -16,8 +16,8 @@ bool variable_in_scope(const Shadow *shadow, const Frame *frame, const Variable 
 /* `index` is into Function.variables. */
 void variable_locate(const Shadow *shadow, const Frame *frame, unsigned index, Location *location);
 
-/* In the first pass, whenever the running frame's bases may have changed. It spares evaluating each
- * variable's location again at every look. */
+/* In the first pass, notes the running function's fixed slots, so that their locations need not be
+ * evaluated at every look. */
 void variables_learn_slots(Shadow *shadow);
 
 /* A register as the frame knows it. */
