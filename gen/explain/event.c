@@ -13,6 +13,10 @@ static const Statement *say_bytes(Pool *pool, uint64_t count) {
                {"count", say_number(pool, count)});
 }
 
+static const Statement *say_signed(Pool *pool, int64_t number) {
+    return say_markup(pool, pool_take(pool, g_strdup_printf("%" PRId64, number)));
+}
+
 static const Statement *say_function(Pool *pool, const char *name) {
     return name ? say_name(pool, name) : SAY(pool, PHRASE_NOUN_FUNCTION);
 }
@@ -95,10 +99,11 @@ static const Statement *say_stray_part(Pool *pool, const LocatedObject *object, 
         return NULL;
     if (type && type->kind == TYPE_ARRAY && (int64_t)type->target->size == size &&
         offset % size == 0)
-        return say_path(pool,
-                        path_element(pool, whole_path(pool, object), (uint64_t)(offset / size)));
+        return say_code(pool, JOIN(pool, "", say_path(pool, whole_path(pool, object)),
+                                   say_markup(pool, "["), say_signed(pool, offset / size),
+                                   say_markup(pool, "]")));
     return SAY(pool, PHRASE_NOUN_BYTES_AT, {"bytes", say_bytes(pool, (uint64_t)size)},
-               {"offset", say_markup(pool, pool_take(pool, g_strdup_printf("%" PRId64, offset)))});
+               {"offset", say_signed(pool, offset)});
 }
 
 /* ", over `x` and the return address", or no words. */

@@ -22,7 +22,8 @@ static const Mistake MISTAKES[] = {
     {"branch", "", EVENT_UNINITIALIZED_READ, "copy > 10", "jump depends on `fresh`"},
     {"branch", "--arch arm64", EVENT_UNINITIALIZED_READ, "copy > 10", "`fresh`"},
     /* Here the frame base is a list of locations, which changes through the prologue. */
-    {"callee_overflow", "--cflags '-gdwarf-2 -gstrict-dwarf'", EVENT_OUT_OF_BOUNDS_WRITE, "to)[i]", "`a[4]`"},
+    {"callee_overflow", "--cflags '-gdwarf-2 -gstrict-dwarf'", EVENT_OUT_OF_BOUNDS_WRITE, "to)[i]",
+     "`a[4]`"},
     {"branch", "--cc clang", EVENT_UNINITIALIZED_READ, "copy > 10", "`fresh`"},
     {"address", "", EVENT_UNINITIALIZED_READ, "index & 3", "address is computed from `index`"},
     {"argument", "", EVENT_UNINITIALIZED_READ, "printf", "Argument 3 of `printf` comes from `p.b`"},
@@ -268,7 +269,7 @@ int main(int argc, char **argv) {
     for (unsigned i = 0; i < G_N_ELEMENTS(optimized); i++)
         add_test("tail-call", optimized[i], optimized[i], test_tail_call);
     g_test_add_func("/stack/events/leftovers-stay-hidden", test_leftovers_stay_hidden);
-    g_test_add_func("/stack/facts", test_facts);
+    g_test_add_func("/stack/events/facts", test_facts);
     g_test_add_func("/stack/events/damage-is-drawn", test_damage_is_drawn);
     g_test_add_func("/stack/events/dangling-target-is-drawn", test_dangling_target_is_drawn);
     g_test_add_func("/stack/events/abi-breaches", test_abi_breaches);

@@ -63,7 +63,7 @@ static void note_first_store(Shadow *shadow, const MemoryReference *reference, u
                              const Operand *source, bool was_live) {
     InstructionSite *site = recorded_site(shadow);
     if (shadow->top->facts->is_plain)
- variables_learn_slots(shadow);
+        variables_learn_slots(shadow);
     site->slot_offset = (int64_t)(reference->address - shadow->top->cfa);
     site->slot_size = size;
     site->stores_incoming = source && is_incoming(shadow, source);
@@ -102,8 +102,8 @@ static void build(Shadow *shadow) {
     top->body_sp = shadow_sp(shadow);
     note_progress(shadow);
     if (shadow->recording)
- recorded_function(shadow)->body_sp =
-        MIN(top->facts->body_sp, (int64_t)(top->body_sp - top->cfa));
+        recorded_function(shadow)->body_sp =
+            MIN(top->facts->body_sp, (int64_t)(top->body_sp - top->cfa));
 }
 
 static void lower_by_push(Shadow *shadow) {
@@ -184,5 +184,5 @@ void prologue_note_frame_pointer(Shadow *shadow) {
     shadow->registers[fp].meta = shadow_value_of(0, tag_make(TAG_FRAME, top->call, 0));
     note_progress(shadow);
     if (shadow->recording)
- recorded_function(shadow)->frame_base = (int64_t)(value - top->cfa);
+        recorded_function(shadow)->frame_base = (int64_t)(value - top->cfa);
 }

@@ -8,7 +8,7 @@ static EventSubject unnamed_origin(const Shadow *shadow, uint32_t call, Range by
     const Frame *frame = shadow_frame_of_call(shadow, call);
     const Function *function = shadow_call(shadow, call)->function;
     bool is_own_slot = shadow->tables->functions[function->index].is_hand_written ||
-                      (frame && byte.start < frame->dynamic_top);
+                       (frame && byte.start < frame->dynamic_top);
     return (EventSubject){
         .kind = is_own_slot ? SUBJECT_SLOT : SUBJECT_NONE, .range = byte, .owner = function};
 }

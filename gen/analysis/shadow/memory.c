@@ -151,7 +151,7 @@ static inline uint32_t claim_cell(const Shadow *shadow, const MemoryReference *r
     if (cell_is_on_heap(cell))
         return mark;
     bool is_guarded = cell->purpose == CELL_CANARY || cell->purpose == CELL_RETURN ||
-        (cell->purpose == CELL_SAVED && !reference->is_direct);
+                      (cell->purpose == CELL_SAVED && !reference->is_direct);
     if (is_guarded && has_live_byte(cell))
         return mark | MARK_DAMAGED;
     cell->purpose = CELL_PLAIN;

@@ -215,7 +215,8 @@ static ProvenanceTag of_addition(Shadow *shadow, AddressPart a, AddressPart b, b
                                  subtracts ? a.value - b.value : a.value + b.value);
     if (!subtracts)
         return sum(shadow, a, b);
-    bool is_one_object = a.tag == b.tag && tag_is_pointer(a.tag) && a.tag != TAG_ADDRESS && tag_kind(a.tag) != TAG_INDEXED;
+    bool is_one_object = a.tag == b.tag && tag_is_pointer(a.tag) && a.tag != TAG_ADDRESS &&
+                         tag_kind(a.tag) != TAG_INDEXED;
     if (is_from_pointer(b.tag))
         return is_one_object ? TAG_NONE : mix(a.tag, b.tag);
     /* The space of a variable-length array is found by subtracting from the stack pointer. */
@@ -224,7 +225,8 @@ static ProvenanceTag of_addition(Shadow *shadow, AddressPart a, AddressPart b, b
 
 static ProvenanceTag of_masking(AddressPart a, AddressPart b, unsigned word) {
     AddressPart pointer = is_from_pointer(a.tag) ? a : b, mask = is_from_pointer(a.tag) ? b : a;
-    if (bits_signed(mask.value, word) < 0 && !is_from_pointer(mask.tag) && is_from_pointer(pointer.tag))
+    if (bits_signed(mask.value, word) < 0 && !is_from_pointer(mask.tag) &&
+        is_from_pointer(pointer.tag))
         return pointer.tag;
     return mask.value < HEAP_ALIGNMENT ? TAG_NONE : tag_blur(pointer.tag);
 }
@@ -249,8 +251,9 @@ ProvenanceTag provenance_of_result(Shadow *shadow, const ShadowValue *sources) {
     case OP_SUBTRACT:
         return of_addition(shadow, a, b, instruction->operation == OP_SUBTRACT);
     case OP_MULTIPLY_ADD:
-        return sum(shadow, term_of(shadow, sources, 2),
-                   (AddressPart){0, is_from_pointer(a.tag | b.tag) ? mix(a.tag, b.tag) : TAG_NONE, a.reg});
+        return sum(
+            shadow, term_of(shadow, sources, 2),
+            (AddressPart){0, is_from_pointer(a.tag | b.tag) ? mix(a.tag, b.tag) : TAG_NONE, a.reg});
     case OP_AND:
         return of_masking(a, b, word);
     case OP_OR:

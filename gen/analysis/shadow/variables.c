@@ -168,7 +168,8 @@ void variables_learn_slots(Shadow *shadow) {
         Location location;
         locate(&(Lookup){shadow, top, frame_pc(shadow, top), &varies}, i, &location);
         const Piece *piece = &location.pieces[0];
-        slot->is_fixed = location_is_fixed(variable) && location.count == 1 && piece->kind == PIECE_MEMORY && !varies &&
+        slot->is_fixed = location_is_fixed(variable) && location.count == 1 &&
+                         piece->kind == PIECE_MEMORY && !varies &&
                          piece->bit_size == 8 * variable->type->size &&
                          shadow_on_stack(shadow, piece->address);
         slot->offset = slot->is_fixed ? (int64_t)(piece->address - top->cfa) : 0;
