@@ -3,10 +3,9 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "analysis/array_types.h"
 #include "analysis/shadow/shadow_value.h"
 #include "analysis/shadow/tied_objects.h"
-#include "image/convention.h"
-#include "image/type_maker.h"
 
 /* The argument that an instruction stores on the stack. */
 typedef struct {
@@ -79,8 +78,9 @@ typedef struct AnalysisTables {
     InstructionSite *sites;   /* by Instruction.index */
     FunctionFacts *functions; /* by Function.index */
     TiedObjects *tied_objects;
-    GArray *blocks;         /* HeapBlock, in the order they were allocated */
-    GPtrArray *checkpoints; /* Shadow, by step */
+    ArrayTypes *array_types; /* the one part that a replay may add to */
+    GArray *blocks;          /* HeapBlock, in the order they were allocated */
+    GPtrArray *checkpoints;  /* Shadow, by step */
     StepNumber last_events[EVENT_KIND_COUNT];
 
     bool folds_offsets;   /* the compiler turns `*(a + i - 4)` into `(a - 4)[i]` even at -O0 */
@@ -101,7 +101,8 @@ static inline const HeapBlock *tables_block(const AnalysisTables *tables, uint32
     return &g_array_index(tables->blocks, HeapBlock, index);
 }
 
-#define tables_array_type(tables, element, length) type_array_of((tables)->image, element, length)
+#define tables_array_type(tables, element, length)                                                 \
+    array_types_get((tables)->array_types, element, length)
 
 /* Which of these registers the code from `address` on reads before it writes them or calls. */
 RegisterSet registers_awaited(const Image *image, uint64_t address, RegisterSet candidates);

@@ -90,7 +90,7 @@ static void add_example_symbols(const Image *image, GArray *ranges) {
     }
 }
 
-static void add_example_units(const Image *image, GArray *ranges) {
+static void add_example_units(Image *image, GArray *ranges) {
     g_autoptr(GArray) units = object_units(image->tables->object);
     FOR_EACH_IN (Dwarf_Die, unit, units) {
         GArray *covered = unit_is_example(unit) ? die_ranges(image, unit) : NULL;
@@ -99,7 +99,7 @@ static void add_example_units(const Image *image, GArray *ranges) {
     }
 }
 
-GArray *image_example_ranges(const Image *image) {
+GArray *image_example_ranges(Image *image) {
     GArray *ranges = image_array(image, sizeof(Range));
     bool is_ours = object_section_named(image->tables->object, EXAMPLE_SECTION);
     bool is_bare = !is_ours && !has_runtime(image);

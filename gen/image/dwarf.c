@@ -22,7 +22,7 @@ bool unit_is_example(Dwarf_Die *unit) {
            !(producer && strstr(producer, "-fgnu89-inline -fmerge-all-constants"));
 }
 
-GArray *die_ranges(const Image *image, Dwarf_Die *die) {
+GArray *die_ranges(Image *image, Dwarf_Die *die) {
     GArray *ranges = image_array(image, sizeof(Range));
     Dwarf_Addr base = 0;
     Range range;
@@ -38,7 +38,7 @@ GArray *die_ranges(const Image *image, Dwarf_Die *die) {
     return ranges;
 }
 
-const char *die_name(const Image *image, Dwarf_Die *die) {
+const char *die_name(Image *image, Dwarf_Die *die) {
     const char *name = die_string(die, DW_AT_name);
     g_autofree char *cut =
         name && *name ? g_strndup(name, strnlen(name, LIMIT_SYMBOL_LENGTH)) : NULL;
@@ -92,7 +92,7 @@ static bool read_constant(Dwarf_Attribute *attribute, Bits *value) {
     return read;
 }
 
-static void read_expressions(const Image *image, LocationList *list) {
+static void read_expressions(Image *image, LocationList *list) {
     list->expressions = image_array(image, sizeof(Expression));
     Dwarf_Addr base = 0;
     Expression item;
@@ -107,7 +107,7 @@ static void read_expressions(const Image *image, LocationList *list) {
     }
 }
 
-LocationList *die_locations(const Image *image, Dwarf_Die *die, unsigned name) {
+LocationList *die_locations(Image *image, Dwarf_Die *die, unsigned name) {
     LocationList list = {.die = dwarf_dieoffset(die)};
     Dwarf_Die origin;
     if (die_follow(die, DW_AT_abstract_origin, &origin))

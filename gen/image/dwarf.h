@@ -31,18 +31,18 @@ typedef struct Bound {
 
 /* dwarf.c */
 bool unit_is_example(Dwarf_Die *unit);
-GArray *die_ranges(const Image *image, Dwarf_Die *die); /* Range: those within the code */
-const char *die_name(const Image *image, Dwarf_Die *die);
+GArray *die_ranges(Image *image, Dwarf_Die *die); /* Range: those within the code */
+const char *die_name(Image *image, Dwarf_Die *die);
 uint64_t die_number(Dwarf_Die *die, unsigned name, uint64_t otherwise);
 bool die_flag(Dwarf_Die *die, unsigned name);
 bool die_follow(Dwarf_Die *die, unsigned name, Dwarf_Die *target);
 GArray *die_children(Dwarf_Die *die); /* Dwarf_Die */
 /* From the attribute of this name, or else from a constant value. NULL if there is neither. */
-LocationList *die_locations(const Image *image, Dwarf_Die *die, unsigned name);
+LocationList *die_locations(Image *image, Dwarf_Die *die, unsigned name);
 
 /* dwarf_types.c. A type that cannot be read is void. */
 typedef struct TypeReader TypeReader;
-TypeReader *type_reader_new(const Image *image);
+TypeReader *type_reader_new(Image *image);
 const Type *type_reader_type_of(TypeReader *reader, Dwarf_Die *die); /* its DW_AT_type */
 const Type *type_reader_function(TypeReader *reader, Dwarf_Die *die);
 /* Structs get their members only here, since they may refer to each other. */

@@ -9,7 +9,7 @@
 #define DEEPEST 100
 
 struct TypeReader {
-    const Image *image;
+    Image *image;
     GHashTable *types;      /* by the address of their DIE */
     GHashTable *unfinished; /* a struct or union to its DIE, until it has its members */
     GHashTable *finishing;  /* those whose members are being read */
@@ -46,7 +46,7 @@ static char *usual_spelling(const char *name) {
 
 static const Type *read_floating(const TypeReader *reader, const char *name, uint64_t size,
                                  bool is_complex) {
-    const Image *image = reader->image;
+    Image *image = reader->image;
     uint64_t part = is_complex ? size / 2 : size;
     const Type *plain = image_scalar_type(image, TYPE_FLOAT, part, true);
     if (plain && strcmp(plain->name, name) == 0)
@@ -196,7 +196,7 @@ static const Type *read_by_tag(TypeReader *reader, Dwarf_Die *die, const char *t
         return read_base(reader, die);
     case DW_TAG_pointer_type:
     case DW_TAG_reference_type:
-        return image_pointer_type(reader->image, type_of(reader, die, NULL));
+        return type_pointer_to(reader->image, type_of(reader, die, NULL));
     case DW_TAG_enumeration_type:
         return read_enum(reader, die, typedef_name);
     case DW_TAG_structure_type:
@@ -294,7 +294,7 @@ static bool finish_record(TypeReader *reader, Type *record) {
     return true;
 }
 
-TypeReader *type_reader_new(const Image *image) {
+TypeReader *type_reader_new(Image *image) {
     TypeReader *reader = g_new(TypeReader, 1);
     *reader = (TypeReader){
         .image = image,

@@ -6,19 +6,19 @@
 #include "base/text.h"
 #include "image/tables.h"
 
-void *image_allocate(const Image *image, size_t size) {
+void *image_allocate(Image *image, size_t size) {
     void *block = g_malloc0(size);
     g_ptr_array_add(image->tables->blocks, block);
     return block;
 }
 
-GArray *image_array(const Image *image, unsigned element_size) {
+GArray *image_array(Image *image, unsigned element_size) {
     GArray *array = g_array_new(FALSE, FALSE, element_size);
     g_ptr_array_add(image->tables->arrays, array);
     return array;
 }
 
-const char *image_string(const Image *image, const char *text) {
+const char *image_string(Image *image, const char *text) {
     if (!text)
         return NULL;
     const char *odd = text;
@@ -38,10 +38,10 @@ static Image *image_new(const Program *program) {
         .data_labels = g_hash_table_new(g_str_hash, g_str_equal),
         .frame_bases = g_hash_table_new(NULL, NULL),
         .declarations = g_hash_table_new(g_str_hash, g_str_equal),
-        .spellings = g_hash_table_new(NULL, NULL),
-        .types = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .library_types = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .types = g_ptr_array_new(),
+        .pointer_types = g_hash_table_new(NULL, NULL),
     };
-    g_rec_mutex_init(&tables->lock);
     Image *image = g_new(Image, 1);
     *image = (Image){
         .target = program->target,
@@ -117,9 +117,15 @@ static bool read_program(Image *image, const BuildOptions *options, GError **err
 
 Image *image_load(const Program *program, const BuildOptions *options, GError **error) {
     g_autoptr(Image) image = image_new(program);
+    image_make_scalar_types(image);
     bool loaded = program->is_listing ? image_read_listing(image, options, error)
                                       : read_program(image, options, error);
-    return loaded ? g_steal_pointer(&image) : NULL;
+    if (!loaded)
+        return NULL;
+    image_make_pointer_types(image);
+    image_read_prototypes(image);
+    g_clear_pointer(&image->tables->decoder, decoder_free);
+    return g_steal_pointer(&image);
 }
 
 void image_free(Image *image) {
@@ -129,15 +135,15 @@ void image_free(Image *image) {
     g_ptr_array_unref(image->globals);
     g_hash_table_unref(tables->data_labels);
     g_hash_table_unref(tables->frame_bases);
-    g_hash_table_unref(tables->spellings);
+    g_hash_table_unref(tables->library_types);
     g_hash_table_unref(tables->declarations);
-    g_hash_table_unref(tables->types);
+    g_hash_table_unref(tables->pointer_types);
+    g_ptr_array_unref(tables->types);
     g_ptr_array_unref(tables->blocks);
     g_ptr_array_unref(tables->arrays);
     g_string_chunk_free(tables->strings);
-    decoder_free(tables->decoder);
+    g_clear_pointer(&tables->decoder, decoder_free);
     g_clear_pointer(&tables->object, object_free);
-    g_rec_mutex_clear(&tables->lock);
     g_free(tables);
     g_free(image);
 }

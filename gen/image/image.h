@@ -1,6 +1,7 @@
 /* The image: all that the ELF says about the example. Every address in it is the one the run uses,
- * so a position-independent program has already been moved to where it will be loaded. Once
- * loaded, it may be read from several threads. */
+ * so a position-independent program has already been moved to where it will be loaded. Nothing in
+ * it changes once it is loaded; but libdw keeps caches of its own, so one thread reads it at a
+ * time. */
 #pragma once
 
 #include "base/range.h"
@@ -147,7 +148,8 @@ static inline bool image_listing_runs(const Image *image, uint64_t address) {
     return image_listing_stop(image, address).cause == LISTING_RUNS;
 }
 
-/* The plain C types of this target, each made once; NULL if there is none of that `size` in bytes.
- * A pointer's target may be NULL for void. */
+/* The plain C types of this target; NULL if there is none of that `size` in bytes. */
 const Type *image_scalar_type(const Image *image, TypeKind kind, unsigned size, bool is_signed);
+
+/* A pointer to one of the image's types, or to void if that is NULL. */
 const Type *image_pointer_type(const Image *image, const Type *target);

@@ -88,7 +88,7 @@ static void note_uses(const Image *image, const Instruction *instruction, Consta
 }
 
 /* Returns where the code ends once the padding after it is left out, and sets `falls_out`. */
-static uint64_t scan(const Image *image, Range range, Uses *uses, bool *falls_out) {
+static uint64_t scan(Image *image, Range range, Uses *uses, bool *falls_out) {
     Constants constants = {0};
     Instruction instruction;
     uint64_t end = range.start;
@@ -104,7 +104,7 @@ static uint64_t scan(const Image *image, Range range, Uses *uses, bool *falls_ou
     return end;
 }
 
-static void scan_pieces(const Image *image, GArray *pieces, Uses *uses) {
+static void scan_pieces(Image *image, GArray *pieces, Uses *uses) {
     bool falls_out = false;
     uint64_t previous_end = 0;
     FOR_EACH_IN (LabelPiece, piece, pieces) {

@@ -3,7 +3,7 @@
 
 #include "image/tables.h"
 
-const char *image_spell_library_name(const Image *image, const char *name) {
+const char *image_spell_library_name(Image *image, const char *name) {
     static const char *const prefixes[] = {"__isoc99_", "__isoc23_", "__sysv_", "__xpg_"};
     static const char *const renamed[][2] = {
         {"_setjmp", "setjmp"},
@@ -113,6 +113,8 @@ static uint64_t find_got(const Image *image) {
 void image_read_library_names(Image *image) {
     ImageTables *tables = image->tables;
     tables->got = find_got(image);
+    FOR_EACH_IN (Symbol, symbol, tables->symbols)
+        symbol->c_name = image_spell_library_name(image, symbol->name);
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(tables->object->elf, section));)
         if (gelf_getshdr(section, &header) && (header.sh_flags & SHF_ALLOC) &&
@@ -129,18 +131,11 @@ void image_read_library_names(Image *image) {
 }
 
 const char *image_library_name_at(const Image *image, uint64_t address) {
-    ImageTables *tables = image->tables;
-    const Name *name = ranges_find(tables->library_names, address);
+    const Name *name = ranges_find(image->tables->library_names, address);
     if (name)
         return name->name;
     const Symbol *symbol = best_symbol_at(image, address);
     if (!symbol || image_function_at(image, address) || image_global_at(image, address))
         return NULL;
-    IMAGE_LOCK(image);
-    const char *spelled = g_hash_table_lookup(tables->spellings, symbol);
-    if (!spelled) {
-        spelled = image_spell_library_name(image, symbol->name);
-        g_hash_table_insert(tables->spellings, (void *)symbol, (void *)spelled);
-    }
-    return spelled;
+    return symbol->c_name;
 }

@@ -8,7 +8,7 @@
 
 #define MOST_FORMAT_ARGUMENTS 128
 
-static const Type *type_named(const Image *image, const char *word) {
+static const Type *scalar_named(const Image *image, const char *word) {
     const ToolchainFacts *facts = &image->target->toolchain;
     unsigned pointer = image->arch->word;
     const struct {
@@ -38,27 +38,31 @@ static const Type *type_named(const Image *image, const char *word) {
     for (size_t i = 0; i < G_N_ELEMENTS(scalars); i++)
         if (strcmp(word, scalars[i].word) == 0)
             return image_scalar_type(image, scalars[i].kind, scalars[i].size, scalars[i].is_signed);
+    return NULL;
+}
+
+static const Type *read_type(Image *image, const char *word) {
+    const Type *scalar = scalar_named(image, word);
+    if (scalar)
+        return scalar;
     if (strcmp(word, "size_t") == 0)
-        return type_new(image, TYPE_INTEGER, word, pointer);
+        return type_new(image, TYPE_INTEGER, word, image->arch->word);
     if (strcmp(word, "FILE") == 0)
         return type_new(image, TYPE_STRUCT, word, 0);
     g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(Member));
-    return type_new_function(image, type_named(image, "void"), none, true);
+    return type_new_function(image, scalar_named(image, "void"), none, true);
 }
 
 /* "char **end" */
-static Member read_declaration(const Image *image, const char *text) {
+static Member read_declaration(Image *image, const char *text) {
     g_autofree char *word = g_strndup(text, strcspn(text, " "));
-    const Type *type = type_named(image, word);
+    const Type *type = read_type(image, word);
     for (text += strlen(word) + 1; *text == '*'; text++)
-        type = image_pointer_type(image, type);
+        type = type_pointer_to(image, type);
     return (Member){.name = image_string(image, text), .type = type};
 }
 
-static const Type *read_prototype(const Image *image, const char *name) {
-    const char *prototype = libc_prototype(name, image->arch->x87 == NO_REGISTER);
-    if (!prototype)
-        return g_hash_table_lookup(image->tables->declarations, name);
+static const Type *read_prototype(Image *image, const char *prototype) {
     /* The result and name, then each parameter. */
     g_auto(GStrv) parts = g_strsplit_set(prototype, "(,)", -1);
     g_autoptr(GArray) parameters = g_array_new(FALSE, FALSE, sizeof(Member));
@@ -71,15 +75,17 @@ static const Type *read_prototype(const Image *image, const char *name) {
                              **part == '.');
 }
 
+void image_read_prototypes(Image *image) {
+    bool has_soft_float = image->arch->x87 == NO_REGISTER;
+    for (const LibraryFunction *row = libc_functions; row->prototype; row++)
+        if (libc_is_declared(row, has_soft_float))
+            g_hash_table_insert(image->tables->library_types, libc_name(row),
+                                (void *)read_prototype(image, row->prototype));
+}
+
 const Type *convention_library_type(const Image *image, const char *name) {
-    IMAGE_LOCK(image);
-    g_autofree char *key = g_strconcat(name, "()", NULL);
-    void *type = NULL;
-    if (!g_hash_table_lookup_extended(image->tables->types, key, NULL, &type)) {
-        type = (void *)read_prototype(image, name);
-        g_hash_table_insert(image->tables->types, g_steal_pointer(&key), type);
-    }
-    return type;
+    const Type *type = g_hash_table_lookup(image->tables->library_types, name);
+    return type ? type : g_hash_table_lookup(image->tables->declarations, name);
 }
 
 /* printf is passed nothing narrower than an int or a double; scanf is passed pointers. */
@@ -111,7 +117,7 @@ static const Type *conversion_type(const Image *image, const char *length, char 
     } else if (conversion != 'p') {
         return NULL;
     }
-    const Type *type = word ? type_named(image, word) : image_pointer_type(image, NULL);
+    const Type *type = word ? scalar_named(image, word) : image_pointer_type(image, NULL);
     return is_pointer ? image_pointer_type(image, type) : type;
 }
 
@@ -142,7 +148,7 @@ static const char *read_conversion(const Image *image, const char *at, bool scan
     while (*at && strchr(scans ? "*'m0123456789" : "-+ #'I.*0123456789", *at)) {
         allocates |= *at == 'm';
         if (*at++ == '*' && !scans)
-            set_argument(types, read_position(&at), type_named(image, "int"));
+            set_argument(types, read_position(&at), scalar_named(image, "int"));
     }
     const char *length = at;
     at += strspn(at, "hlLqjzZt");
@@ -163,6 +169,6 @@ GPtrArray *convention_format_arguments(const Image *image, const char *name, con
     /* glibc takes an int for a position that the format skips. */
     for (unsigned i = 0; i < types->len; i++)
         if (!types->pdata[i])
-            types->pdata[i] = (void *)type_named(image, "int");
+            types->pdata[i] = (void *)scalar_named(image, "int");
     return types;
 }

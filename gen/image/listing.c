@@ -65,13 +65,13 @@ static bool add_segments(Image *image, const GPtrArray *kept, GError **error) {
     return true;
 }
 
-static bool decode(const Image *image, const ListedInstruction *line, Instruction *instruction) {
+static bool decode(Image *image, const ListedInstruction *line, Instruction *instruction) {
     return decoder_decode(image->tables->decoder, line->bytes, line->size, line->address,
                           instruction);
 }
 
 /* Addresses that are called, and so start a function, to the name that the call gives them. */
-static GHashTable *find_targets(const Image *image, const GPtrArray *kept, Operation operation) {
+static GHashTable *find_targets(Image *image, const GPtrArray *kept, Operation operation) {
     GHashTable *targets = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < kept->len; i++) {
         const ListedInstruction *line = kept->pdata[i];

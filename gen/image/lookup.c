@@ -22,7 +22,7 @@ uint64_t image_word_at(const Image *image, uint64_t address) {
     return word ? word + image->bias : 0;
 }
 
-bool image_decode_at(const Image *image, uint64_t address, Instruction *instruction) {
+bool image_decode_at(Image *image, uint64_t address, Instruction *instruction) {
     size_t size = 0;
     const uint8_t *bytes = image_bytes_at(image, address, &size);
     return bytes && decoder_decode(image->tables->decoder, bytes,
@@ -124,6 +124,6 @@ static char *name_address(const void *context, uint64_t address, bool *hide_numb
 }
 
 char *image_format_instruction(const Image *image, const Instruction *instruction, Syntax syntax) {
-    IMAGE_LOCK(image);
-    return decoder_format(image->tables->decoder, instruction, syntax, name_address, image);
+    g_autoptr(Decoder) decoder = decoder_new(image->arch);
+    return decoder_format(decoder, instruction, syntax, name_address, image);
 }

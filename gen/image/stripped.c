@@ -14,7 +14,7 @@ static const ElfSection *section_named(const Image *image, const char *name) {
 }
 
 /* Some start files pass a stub that only jumps to main. */
-static uint64_t follow_stub(const Image *image, uint64_t address, Range runtime) {
+static uint64_t follow_stub(Image *image, uint64_t address, Range runtime) {
     Instruction instruction;
     uint64_t target = 0;
     for (uint64_t at = address;
@@ -25,7 +25,7 @@ static uint64_t follow_stub(const Image *image, uint64_t address, Range runtime)
     return address;
 }
 
-static uint64_t find_main(const Image *image) {
+static uint64_t find_main(Image *image) {
     const RegisterList *arguments = &image->target->convention->integer_arguments;
     Constants constants = {0};
     uint64_t last_pushed = 0;

@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     Range range; /* empty if the symbol has no size */
     const char *name;
-    const char *file; /* that a local symbol came from; "" for the others */
+    const char *c_name; /* as C spells it */
+    const char *file;   /* that a local symbol came from; "" for the others */
     const ElfSection *section;
     unsigned char type, binding;
 } Symbol;
@@ -40,7 +41,7 @@ typedef struct {
 
 typedef struct ImageTables {
     ElfObject *object; /* NULL for a listing */
-    Decoder *decoder;
+    Decoder *decoder;  /* only while loading */
     GStringChunk *strings;
     GPtrArray *blocks; /* freed with the image, as are... */
     GPtrArray *arrays; /* ...these GArrays */
@@ -53,28 +54,25 @@ typedef struct ImageTables {
     GArray *lines;         /* LineRow */
 
     uint64_t got; /* the address that position-independent code keeps in a register, or 0 */
-    GHashTable *data_labels;  /* names of the labels on data in assembly sources */
-    Annotation *annotations;  /* by Instruction.index; NULL if there are none */
-    GHashTable *frame_bases;  /* Function to LocationList */
-    GHashTable *spellings;    /* Symbol to its name in C, as they are asked for */
-    GHashTable *declarations; /* name to Type, for functions that C only declares */
-    GHashTable *types;        /* those made on request, by a key that describes them */
-    GRecMutex lock; /* over all that changes after loading, in libdw and the decoder too */
+    GHashTable *data_labels;   /* names of the labels on data in assembly sources */
+    Annotation *annotations;   /* by Instruction.index; NULL if there are none */
+    GHashTable *frame_bases;   /* Function to LocationList */
+    GHashTable *declarations;  /* name to Type, for functions that C only declares */
+    GHashTable *library_types; /* name to Type, for the functions of libc/ */
+    GPtrArray *types;          /* all of them */
+    GHashTable *pointer_types; /* by their target */
+    const Type *scalars[TYPE_KIND_COUNT][sizeof(Bits) + 1][2]; /* by size, and whether signed */
 } ImageTables;
 
-/* Holds that lock until the end of the block. */
-#define IMAGE_LOCK(image)                                                                          \
-    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&(image)->tables->lock)
-
 /* image.c */
-void *image_allocate(const Image *image, size_t size);
-GArray *image_array(const Image *image, unsigned element_size);
-const char *image_string(const Image *image, const char *text); /* printable; NULL stays NULL */
+void *image_allocate(Image *image, size_t size);
+GArray *image_array(Image *image, unsigned element_size);
+const char *image_string(Image *image, const char *text); /* printable; NULL stays NULL */
 
 /* lookup.c */
 const uint8_t *image_bytes_at(const Image *image, uint64_t address, size_t *size);
 uint64_t image_word_at(const Image *image, uint64_t address); /* once relocated; 0 if unknown */
-bool image_decode_at(const Image *image, uint64_t address, Instruction *instruction);
+bool image_decode_at(Image *image, uint64_t address, Instruction *instruction);
 
 /* `$x` and `$d` name nothing: they mark where code and data start. */
 static inline bool symbol_is_marker(const Symbol *symbol) {
@@ -87,6 +85,7 @@ static inline bool symbol_is_marker(const Symbol *symbol) {
 
 /* The steps of loading, in order. */
 bool image_read_elf(Image *image, const BuildOptions *options, GError **error);
+void image_make_scalar_types(Image *image);
 void image_read_library_names(Image *image);
 void image_read_debug_functions(Image *image);
 bool image_find_functions(Image *image, GError **error);
@@ -95,6 +94,8 @@ void image_read_lines(Image *image);
 void image_read_data_labels(Image *image);
 void image_annotate(Image *image);
 bool image_read_listing(Image *image, const BuildOptions *options, GError **error);
+void image_make_pointer_types(Image *image);
+void image_read_prototypes(Image *image);
 
 /* functions.c */
 Function *image_add_function(Image *image, const char *name, uint64_t entry);
@@ -110,7 +111,7 @@ void function_free(Function *function);
 bool symbol_is_runtime(const char *name);
 /* From a symbol to its end or, if it has no size, to the next symbol. */
 Range symbol_extent(const Image *image, const Symbol *symbol);
-GArray *image_example_ranges(const Image *image); /* Range */
+GArray *image_example_ranges(Image *image); /* Range */
 void image_find_own_code(Image *image);
 bool image_is_static(const Image *image); /* it holds its own C library */
 
@@ -131,7 +132,7 @@ uint64_t constants_origin(const Constants *constants, const Image *image, const 
 bool instruction_target(const Instruction *instruction, uint64_t *target);
 
 /* library.c: "printf" for "printf@plt". */
-const char *image_spell_library_name(const Image *image, const char *name);
+const char *image_spell_library_name(Image *image, const char *name);
 
 /* annotations.c */
 void image_set_annotation(Image *image, const Instruction *instruction, const char *label,

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/buffer.h"
 #include "image/tables.h"
 
 #define LONGEST_NAME 200
@@ -13,7 +12,7 @@ typedef struct {
     size_t name_place;
 } NamedType;
 
-Type *type_new(const Image *image, TypeKind kind, const char *name, uint64_t size) {
+Type *type_new(Image *image, TypeKind kind, const char *name, uint64_t size) {
     const ToolchainFacts *facts = &image->target->toolchain;
     NamedType *named = image_allocate(image, sizeof *named);
     uint64_t unit = kind == TYPE_COMPLEX ? size / 2 : size;
@@ -22,17 +21,18 @@ Type *type_new(const Image *image, TypeKind kind, const char *name, uint64_t siz
     if (unit)
         named->type.alignment = unit == 16 ? 16 : MIN(unit & -unit, facts->scalar_alignment);
     named->name_place = strlen(named->type.name);
+    g_ptr_array_add(image->tables->types, named);
     return &named->type;
 }
 
-Type *type_renamed(const Image *image, const Type *scalar, const char *name) {
+Type *type_renamed(Image *image, const Type *scalar, const char *name) {
     Type *type = type_new(image, scalar->kind, name, scalar->size);
     type->is_signed = scalar->is_signed;
     type->is_x87 = scalar->is_x87;
     return type;
 }
 
-static Type *derive(const Image *image, TypeKind kind, const Type *from, const char *before,
+static Type *derive(Image *image, TypeKind kind, const Type *from, const char *before,
                     const char *after, uint64_t size) {
     int place = (int)((const NamedType *)from)->name_place;
     bool spaced = *before && place && !strchr("*(", from->name[place - 1]);
@@ -46,14 +46,18 @@ static Type *derive(const Image *image, TypeKind kind, const Type *from, const c
     return type;
 }
 
-static Type *new_pointer(const Image *image, const Type *target) {
+const Type *type_pointer_to(Image *image, const Type *target) {
+    Type *pointer = g_hash_table_lookup(image->tables->pointer_types, target);
+    if (pointer)
+        return pointer;
     bool bracketed = target->kind == TYPE_ARRAY || target->kind == TYPE_FUNCTION;
-    return derive(image, TYPE_POINTER, target, bracketed ? "(*" : "*", bracketed ? ")" : "",
-                  image->arch->word);
+    pointer = derive(image, TYPE_POINTER, target, bracketed ? "(*" : "*", bracketed ? ")" : "",
+                     image->arch->word);
+    g_hash_table_insert(image->tables->pointer_types, (void *)target, pointer);
+    return pointer;
 }
 
-Type *type_new_array(const Image *image, const Type *element, uint64_t length,
-                     const char *shown_length) {
+Type *type_new_array(Image *image, const Type *element, uint64_t length, const char *shown_length) {
     g_autofree char *brackets = g_strconcat("[", shown_length, "]", NULL);
     uint64_t size = 0;
     if (!g_uint64_checked_mul(&size, element->size, length) || size > INT64_MAX / 8)
@@ -64,7 +68,7 @@ Type *type_new_array(const Image *image, const Type *element, uint64_t length,
     return array;
 }
 
-Type *type_new_function(const Image *image, const Type *result, const GArray *parameters,
+Type *type_new_function(Image *image, const Type *result, const GArray *parameters,
                         bool is_variadic) {
     g_autoptr(GString) list = g_string_new("(");
     Member *members = image_allocate(image, parameters->len * sizeof *members);
@@ -118,35 +122,40 @@ static bool scalar_exists(const Image *image, TypeKind kind, unsigned size) {
         return (is_power && size >= 4) || is_x87;
     if (kind == TYPE_CHAR || kind == TYPE_BOOL)
         return size == 1;
-    return kind == TYPE_VOID || (kind == TYPE_INTEGER && is_power);
+    return kind == TYPE_VOID ? size == 0 : kind == TYPE_INTEGER && is_power;
+}
+
+/* With their pointers, since `scanf` may be passed a pointer to one of those. */
+void image_make_scalar_types(Image *image) {
+    for (TypeKind kind = 0; kind < TYPE_KIND_COUNT; kind++)
+        for (unsigned size = 0; size <= sizeof(Bits); size++)
+            for (int is_signed = 0; is_signed < 2 && scalar_exists(image, kind, size);
+                 is_signed++) {
+                Type *type = type_new(image, kind, scalar_name(image, kind, size, is_signed), size);
+                type->is_signed = is_signed;
+                type->is_x87 = kind == TYPE_FLOAT && size > 8 && image->arch->x87 != NO_REGISTER;
+                image->tables->scalars[kind][size][is_signed] = type;
+                type_pointer_to(image, type);
+            }
+}
+
+/* The code may take the address of any object. */
+void image_make_pointer_types(Image *image) {
+    const GPtrArray *types = image->tables->types;
+    for (unsigned i = 0, count = types->len; i < count; i++)
+        type_pointer_to(image, types->pdata[i]);
 }
 
 const Type *image_scalar_type(const Image *image, TypeKind kind, unsigned size, bool is_signed) {
     if (kind == TYPE_POINTER)
         return image_pointer_type(image, NULL);
-    if (!scalar_exists(image, kind, size))
-        return NULL;
     is_signed |= kind == TYPE_FLOAT;
-    const char *key = HEX_TEXT((uint64_t)size << 16 | kind << 1 | is_signed);
-    IMAGE_LOCK(image);
-    Type *type = g_hash_table_lookup(image->tables->types, key);
-    if (type)
-        return type;
-    type = type_new(image, kind, scalar_name(image, kind, size, is_signed), size);
-    type->is_signed = is_signed;
-    type->is_x87 = kind == TYPE_FLOAT && size > 8 && image->arch->x87 != NO_REGISTER;
-    g_hash_table_insert(image->tables->types, g_strdup(key), type);
-    return type;
+    return size <= sizeof(Bits) ? image->tables->scalars[kind][size][is_signed] : NULL;
 }
 
 const Type *image_pointer_type(const Image *image, const Type *target) {
-    target = target ? target : image_scalar_type(image, TYPE_VOID, 0, false);
-    g_autofree char *key = g_strdup_printf("*%p", (const void *)target);
-    IMAGE_LOCK(image);
-    Type *type = g_hash_table_lookup(image->tables->types, key);
-    if (!type) {
-        type = new_pointer(image, target);
-        g_hash_table_insert(image->tables->types, g_steal_pointer(&key), type);
-    }
-    return type;
+    GHashTable *pointers = image->tables->pointer_types;
+    const Type *pointer = g_hash_table_lookup(pointers, target);
+    return pointer ? pointer
+                   : g_hash_table_lookup(pointers, image_scalar_type(image, TYPE_VOID, 0, false));
 }

@@ -285,14 +285,17 @@ const LibraryFunction libc_functions[] = {
     {NULL},
 };
 
+char *libc_name(const LibraryFunction *function) {
+    const char *start = function->prototype, *end = strchrnul(start, '('), *name = end;
+    while (name > start && !strchr(" *", name[-1]))
+        name--;
+    return g_strndup(name, end - name);
+}
+
 static void *index_by_name(G_GNUC_UNUSED void *unused) {
     GHashTable *rows = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const LibraryFunction *row = libc_functions; row->prototype; row++) {
-        const char *start = row->prototype, *end = strchrnul(start, '('), *name = end;
-        while (name > start && !strchr(" *", name[-1]))
-            name--;
-        g_hash_table_insert(rows, g_strndup(name, end - name), (void *)row);
-    }
+    for (const LibraryFunction *row = libc_functions; row->prototype; row++)
+        g_hash_table_insert(rows, libc_name(row), (void *)row);
     return rows;
 }
 
@@ -311,10 +314,8 @@ const LibraryFunction *libc_function(const char *name) {
     return row ? row : &unknown;
 }
 
-const char *libc_prototype(const char *name, bool has_soft_float) {
-    const LibraryFunction *row = row_named(name);
-    bool applies = row && strchr(row->prototype, '(') && (has_soft_float || !row->is_soft_float);
-    return applies ? row->prototype : NULL;
+bool libc_is_declared(const LibraryFunction *function, bool has_soft_float) {
+    return strchr(function->prototype, '(') && (has_soft_float || !function->is_soft_float);
 }
 
 bool libc_never_returns(const LibraryFunction *function) {

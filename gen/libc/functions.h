@@ -61,7 +61,9 @@ extern const LibraryFunction libc_functions[]; /* it ends with a row of zeros */
  * not know, or NULL, has a row of zeros. */
 const LibraryFunction *libc_function(const char *name);
 
-/* The prototype of exactly this name, or NULL. */
-const char *libc_prototype(const char *name, bool has_soft_float);
+char *libc_name(const LibraryFunction *function);
+
+/* Whether its row has a whole prototype, and one that holds on such a target. */
+bool libc_is_declared(const LibraryFunction *function, bool has_soft_float);
 
 bool libc_never_returns(const LibraryFunction *function);

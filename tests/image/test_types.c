@@ -28,6 +28,7 @@ static void check_globals(const Image *image) {
         memcpy(fact, image_constant_at(image, image_symbol_address(image, name), &size),
                sizeof fact);
         g_assert_cmpstr(type->name, ==, globals[i][1]);
+        g_assert_true(image_pointer_type(image, type)->target == type);
         g_assert_cmpuint(type->size, ==, fact[0]);
         g_assert_cmpuint(type->alignment, ==, fact[1]);
     }
@@ -53,6 +54,8 @@ static void check_members(const Image *image) {
 static void check_scopes(const Image *image) {
     const Function *function = image->start;
     g_assert_false(function->is_optimized);
+    g_assert_true(function->convention == image->target->convention);
+    g_assert_true(function->type->convention == function->convention);
     g_assert_cmpuint(function->variables->len, ==, 2);
     const Variable *outer = function->variables->pdata[0];
     const Variable *inner = function->variables->pdata[1];
@@ -105,11 +108,27 @@ static void test_library_types(void) {
     assert_format(image, "printf", "%2$s %1$ld", "long, char *");
     assert_format(image, "sscanf", "%*d %hd %f %lf %9[^]%d] %c",
                   "short *, float *, double *, char *, char *");
+    assert_format(image, "scanf", "%ms %mls %p %hhn", "char **, int **, void **, signed char *");
+}
+
+/* gcc passes a static function's arguments in registers on i386, where the ABI stacks them. */
+static void test_private_convention(void) {
+    if (!recording_needs_compiler("i386"))
+        return;
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "a.c",
+                  "__attribute__((noinline)) static int mix(int a, int b) { return a * 7 ^ b; }\n"
+                  "int main(int n, char **v) { return mix(n, **v) + mix(**v, n); }\n");
+    const Image *image = scratch_load(scratch, "a.c --arch i386 -O2");
+    const Function *mix = image_function_named(image, "mix");
+    g_assert_null(mix->convention);
+    g_assert_true(image_convention(image, mix) == image->start->convention);
 }
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     add_for_each_arch("/types/debug-information", test_debug_types);
     g_test_add_func("/types/library", test_library_types);
+    g_test_add_func("/types/private-convention", test_private_convention);
     return g_test_run();
 }

@@ -38,9 +38,10 @@ static void test_names(void) {
     g_assert_cmpint(libc_function("_exit")->control, ==, CONTROL_STOPS);
     g_assert_null(libc_function("str")->prototype);
     g_assert_null(libc_function(NULL)->prototype);
-    g_assert_null(libc_prototype("valloc", true));
-    g_assert_null(libc_prototype("__addtf3", false));
-    g_assert_cmpstr(libc_prototype("powf", false), ==, "float powf(float x, float y)");
+    g_assert_false(libc_is_declared(libc_function("valloc"), true));
+    g_assert_false(libc_is_declared(libc_function("__addtf3"), false));
+    g_assert_true(libc_is_declared(libc_function("__addtf3"), true));
+    g_assert_cmpstr(libc_function("powf")->prototype, ==, "float powf(float x, float y)");
 }
 
 int main(int argc, char **argv) {

@@ -5,6 +5,7 @@
 #include "analysis/calls/arguments.h"
 #include "analysis/hazards/hazards.h"
 #include "analysis/shadow/memory.h"
+#include "image/convention.h"
 
 #define LONGEST_FORMAT 1024
 #define LONGEST_STRING 4096

@@ -18,6 +18,8 @@ typedef enum {
     TYPE_STRUCT,
     TYPE_UNION,
     TYPE_FUNCTION,
+
+    TYPE_KIND_COUNT,
 } TypeKind;
 
 typedef struct Type Type;
