@@ -118,7 +118,6 @@ const LibraryFunction libc_functions[] = {
     {"void *memcpy(void *dest, void *src, size_t n)", .writes = 1, .copies = 2},
     {"void *memmove(void *dest, void *src, size_t n)", .writes = 1, .copies = 2},
     {"void *mempcpy(void *dest, void *src, size_t n)", .writes = 1, .copies = 2},
-    {"memccpy", .writes = 1},
     {"void *memset(void *s, int c, size_t n)", .writes = 1},
     {"int memcmp(void *s1, void *s2, size_t n)"},
     {"int bcmp(void *s1, void *s2, size_t n)"},
