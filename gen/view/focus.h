@@ -2,7 +2,7 @@
  * fold, and which rows carry an offset. */
 #pragma once
 
-#include "view/rows.h"
+#include "inspect/memory/writer.h"
 
 typedef struct {
     const Rows *rows;

@@ -1,4 +1,4 @@
-#include "view/rows.h"
+#include "inspect/memory/writer.h"
 
 #include "base/text.h"
 

@@ -1,5 +1,5 @@
 /* The rows of bytes that no variable claims. Each is labeled by the deed that put it there. */
-#include "view/rows.h"
+#include "inspect/memory/writer.h"
 
 #define MOST_ROWS 64     /* in one stretch; the rest is folded */
 #define LONGEST_RUN 4096 /* of bytes that one step wrote */

@@ -1,5 +1,5 @@
 /* A frame's rows: its variables, what lies between them, and why the gaps are there. */
-#include "view/rows.h"
+#include "inspect/memory/writer.h"
 
 #define LONGEST_BYTE_GAP 64 /* in the byte view, a gap up to this long is drawn word by word */
 

@@ -3,7 +3,7 @@
 
 #include "base/limits.h"
 #include "inspect/text_path.h"
-#include "view/rows.h"
+#include "inspect/memory/writer.h"
 
 #define ROWS_AT_EACH_END 16 /* of an array that is folded */
 #define MOST_OPENINGS 8     /* in its middle */

@@ -1,5 +1,5 @@
 /* The rows that tie a frame to its caller: return address, saved registers and canary. */
-#include "view/rows.h"
+#include "inspect/memory/writer.h"
 
 /* NULL if the bytes are partly those of a library's address. */
 static const char *address_text(const Rows *rows, const Slot *slot, const Sample *sample) {
