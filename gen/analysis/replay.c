@@ -2,12 +2,10 @@
 
 #include "inspect/format.h"
 #include "inspect/inspector.h"
-#include "view/snapshot_builder.h"
 
 struct Replay {
     const Analysis *analysis;
     Shadow *shadow;
-    SnapshotBuilder *builder;
     const RecordDetail *entry;
     StepNumber entry_step;
 };
@@ -16,12 +14,10 @@ Replay *replay_new(const Analysis *analysis) {
     Replay *replay = g_new0(Replay, 1);
     replay->analysis = analysis;
     replay->shadow = shadow_new(analysis);
-    replay->builder = snapshot_builder_new(replay->shadow);
     return replay;
 }
 
 void replay_free(Replay *replay) {
-    snapshot_builder_free(replay->builder);
     shadow_free(replay->shadow);
     g_free(replay);
 }
@@ -36,8 +32,6 @@ static void skip_to_checkpoint(Replay *replay, StepNumber step) {
         return;
     shadow_free(replay->shadow);
     replay->shadow = best ? shadow_copy(best) : shadow_new(replay->analysis);
-    snapshot_builder_free(replay->builder);
-    replay->builder = snapshot_builder_new(replay->shadow);
 }
 
 const Record *replay_seek(Replay *replay, StepNumber step) {
@@ -75,12 +69,19 @@ const Cursor *replay_cursor(const Replay *replay) {
     return replay->shadow->cursor;
 }
 
-Snapshot *replay_snapshot(const Replay *replay, StepNumber since) {
-    return snapshot_builder_build(replay->builder, since);
-}
-
 GArray *replay_running_rows(const Replay *replay, StepNumber since) {
-    return snapshot_builder_running_rows(replay->builder, since);
+    const Analysis *analysis = replay->analysis;
+    g_autoptr(Memory) memory =
+        memory_read(replay, (MemoryRequest){since, MEMORY_RUNNING_FRAME,
+                                            .by_word = analysis->options->view.bytes});
+    g_autoptr(Snapshot) snapshot =
+        snapshot_new(memory, &(RowStyle){analysis->templates, analysis->image->arch, SYNTAX_INTEL});
+    GArray *slots = snapshot->frames->len
+                        ? g_array_ref(((FrameView *)snapshot->frames->pdata[0])->slots)
+                        : g_array_new(FALSE, FALSE, sizeof(Slot));
+    for (unsigned i = 0; i < slots->len; i++)
+        g_array_index(slots, Slot, i).name = g_intern_string(g_array_index(slots, Slot, i).name);
+    return slots;
 }
 
 const Call *replay_call(const Replay *replay, unsigned up) {

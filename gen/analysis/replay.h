@@ -27,10 +27,6 @@ const RecordDetail *replay_entry(const Replay *replay);
 const Shadow *replay_shadow(const Replay *replay);
 const Cursor *replay_cursor(const Replay *replay);
 
-/* The stack now. What the steps from `since` onward did is marked, and frames that they popped are
- * there as stale. */
-Snapshot *replay_snapshot(const Replay *replay, StepNumber since);
-
 /* Slot: only the running frame's. Their strings last until the replay is next used. */
 GArray *replay_running_rows(const Replay *replay, StepNumber since);
 

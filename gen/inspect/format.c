@@ -241,3 +241,15 @@ char *path_to_text(const Templates *templates, const Path *path) {
     format_path(out, templates, path);
     return g_string_free(out, FALSE);
 }
+
+NameMatch name_match(const char *spelled, const char *typed) {
+    if (!spelled || !*typed || !g_str_has_prefix(spelled, typed))
+        return NAME_DIFFERS;
+    char next = spelled[strlen(typed)];
+    return !next ? NAME_IS_WHOLE : next == '.' || next == '[' ? NAME_IS_PART : NAME_DIFFERS;
+}
+
+NameMatch path_match(const Templates *templates, const Path *path, const char *typed) {
+    g_autofree char *spelled = path_to_text(templates, path);
+    return name_match(spelled, typed);
+}

@@ -22,3 +22,10 @@ void format_path(GString *out, const Templates *templates, const Path *path);
 /* The same, as strings to free. They give NULL for an unknown value and for no path. */
 char *value_to_text(const Templates *templates, const Value *value);
 char *path_to_text(const Templates *templates, const Path *path);
+
+typedef enum { NAME_DIFFERS, NAME_IS_WHOLE, NAME_IS_PART } NameMatch;
+
+/* How a name as a page spells it, or a path, stands to one that an author has typed: `a[2]` is a
+ * part of `a`. The first may be NULL. */
+NameMatch name_match(const char *spelled, const char *typed);
+NameMatch path_match(const Templates *templates, const Path *path, const char *typed);

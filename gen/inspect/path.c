@@ -30,6 +30,12 @@ const Path *path_of_start_word(Pool *pool, unsigned index) {
                  : path_name(pool, NULL, "argc");
 }
 
+const Path *path_root(const Path *path) {
+    while (path->whole && path->whole->kind != PATH_FUNCTION)
+        path = path->whole;
+    return path;
+}
+
 bool paths_equal(const Path *a, const Path *b) {
     if (!a || !b)
         return a == b;

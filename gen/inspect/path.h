@@ -46,5 +46,8 @@ bool path_step_in(Pool *pool, const Path **path, Subobject *part, Range range);
 /* Of the words that a bare _start finds on its stack: `argc`, `argv[0]`. */
 const Path *path_of_start_word(Pool *pool, unsigned index);
 
+/* The variable or block that it begins with. */
+const Path *path_root(const Path *path);
+
 /* Either may be NULL. */
 bool paths_equal(const Path *a, const Path *b);

@@ -27,9 +27,3 @@ const Path *path_of_object(Pool *pool, const LocatedObject *object, const Path *
 
 /* The smallest part of an object that holds the range. */
 const Path *path_of_part(Pool *pool, const LocatedObject *object, Range range, Subobject *part);
-
-char *place_start_name(unsigned index);
-char *place_name(const Shadow *shadow, const LocatedObject *located);
-GString *place_path_name(const Shadow *shadow, const LocatedObject *located);
-char *place_part_name(const Shadow *shadow, const LocatedObject *located, Range range,
-                      LocatedObject *part);

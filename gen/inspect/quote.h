@@ -2,8 +2,28 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "inspect/memory.h"
+#include "options/options.h"
 
-/* The value of `what` after the one step that `selector` picks, as plain text that the caller must
- * escape. `what` is a register (`eax`, `pc`), a variable (`x`, `main.x`, `a[2]`), a variable's
- * address (`&x`), or `step` for the number in that step's heading. */
-char *quote_value(const Analysis *analysis, const char *selector, const char *what, GError **error);
+typedef struct {
+    Value value;
+    bool is_row;    /* it is one row of the step's diagram, and should read as that does */
+    Memory *memory; /* holds what the value refers to */
+} Quote;
+
+typedef struct {
+    const Analysis *analysis;
+    const Templates *templates; /* they spell the names that the author has seen */
+    Grouping grouping;
+    const ViewOptions *view;
+} QuoteInputs;
+
+/* The value of `what` after the one step that `selector` picks. `what` is a register (`eax`, `pc`),
+ * a variable (`x`, `main.x`, `a[2]`), a variable's address (`&x`), or `step` for the number in that
+ * step's heading. */
+Quote *quote_new(const QuoteInputs *inputs, const char *selector, const char *what, GError **error);
+void quote_free(Quote *quote);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Quote, quote_free)
+
+/* Plain text, which the caller must escape. */
+char *quote_text(const Templates *templates, const Quote *quote);

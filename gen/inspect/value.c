@@ -126,7 +126,7 @@ static bool parts_equal(const Value *a, const Value *b) {
     return a->part_count == b->part_count;
 }
 
-static const char *string_of(const Value *value) {
+const char *value_string(const Value *value) {
     return value->kind == VALUE_STRING ? value->text : value->pointee->text;
 }
 
@@ -135,7 +135,7 @@ gboolean values_equal(const void *first, const void *second) {
     if (value_is_address(a) || value_is_address(b))
         return value_is_address(a) && value_is_address(b) && a->bits == b->bits;
     if (value_is_string(a) && value_is_string(b))
-        return g_str_equal(string_of(a), string_of(b)) && a->is_open == b->is_open;
+        return g_str_equal(value_string(a), value_string(b)) && a->is_open == b->is_open;
     if (a->kind != b->kind)
         return false;
     switch (a->kind) {
@@ -162,5 +162,5 @@ guint value_hash(const void *data) {
     const Value *value = data;
     if (value->kind == VALUE_INTEGER || value_is_address(value))
         return (guint)value_magnitude(value);
-    return value_is_string(value) ? g_str_hash(string_of(value)) : value->kind;
+    return value_is_string(value) ? g_str_hash(value_string(value)) : value->kind;
 }

@@ -108,6 +108,9 @@ static inline const Pointee *value_pointee(const Value *value) {
 /* An integer without its sign. */
 Bits value_magnitude(const Value *value);
 
+/* The bytes of one that value_is_string. */
+const char *value_string(const Value *value);
+
 /* These ask how it is shown: an integer in hexadecimal is never negative. */
 bool value_is_withheld(const Value *value); /* `(libc)`, `(varies)` */
 bool value_is_negative(const Value *value);

@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 #include "base/text.h"
+#include "inspect/format.h"
 #include "layout/ascii.h"
 #include "layout/build.h"
 #include "lesson/worksheet.h"

@@ -100,8 +100,7 @@ static Cell hidden_in_array(Sheet *sheet, const Slot *first, const Slot *last, u
     for (const Slot *slot = first; slot <= last; slot++) {
         if (slot->role == ROLE_FOLDED)
             continue;
-        if (!slot->name || !g_str_has_suffix(slot->name, "]") || strchr(slot->name, '.') ||
-            slot->array != first->array || (each && each != slot->size))
+        if (!slot->is_element || slot->array != first->array || (each && each != slot->size))
             return cell_count(sheet, PHRASE_DIAGRAM_BYTES, size);
         each = slot->size;
     }

@@ -1,5 +1,6 @@
 #include "lesson/parts.h"
 #include "plan/plan.h"
+#include "view/registers.h"
 
 static void source_copy_free(gpointer data) {
     ShownSource *source = data;
@@ -32,7 +33,7 @@ static char *identity_of(const Lesson *lesson, const LessonInputs *inputs) {
 
 static bool write_parts(LessonWriter *writer, GError **error) {
     copy_sources(writer);
-    if (!lesson_choose_registers(writer, error) || !lesson_write_scenes(writer, error))
+    if (!lesson_write_scenes(writer, error))
         return false;
     lesson_write_output(writer);
     lesson_write_listing(writer);
@@ -49,7 +50,7 @@ Lesson *lesson_new(const LessonInputs *inputs, GError **error) {
     const Analysis *analysis = inputs->analysis;
     g_autoptr(Lesson) lesson = g_new0(Lesson, 1);
     g_autoptr(Meanings) meanings = meanings_new(analysis->image);
-    g_autoptr(GArray) registers = g_array_new(FALSE, FALSE, sizeof(Register));
+    g_autoptr(GArray) registers = registers_choose(analysis, inputs->view->registers, error);
     LessonWriter writer = {.lesson = lesson,
                            .inputs = inputs,
                            .analysis = analysis,
@@ -65,7 +66,7 @@ Lesson *lesson_new(const LessonInputs *inputs, GError **error) {
     run_facts_init(&lesson->run, &lesson->strings, analysis, inputs->templates,
                    inputs->view->syntax);
     words_init(&writer.words, inputs->templates, analysis->image, inputs->view->syntax);
-    bool is_written = write_parts(&writer, error);
+    bool is_written = registers && write_parts(&writer, error);
     words_clear(&writer.words);
     return is_written ? g_steal_pointer(&lesson) : NULL;
 }

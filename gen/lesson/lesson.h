@@ -6,19 +6,8 @@
 #pragma once
 
 #include "lesson/facts.h"
+#include "view/register_row.h"
 #include "view/snapshot.h"
-
-typedef struct {
-    Register reg;
-    const char *name;    /* as drawn: "rax", "edi", "%rsp" */
-    const char *value;   /* as drawn, or NULL for a dash */
-    const char *pointee; /* what it points to ("&x", "\"%d\""), or NULL */
-    const char *remark;  /* a more telling word than "updated": "arg1 = x", "store y"; or NULL */
-    bool changed;
-    bool hidden;     /* a worksheet withholds its value and bits */
-    Bits bits;       /* its true value after the step, at full width; for pc, the next address */
-    uint64_t target; /* the stack address that it points to, or 0 */
-} RegisterRow;
 
 typedef struct {
     const char *kind;  /* "dangling-pointer" */
@@ -46,6 +35,7 @@ typedef struct {
     const char *output;         /* what it printed, to stdout or stderr, as valid UTF-8; or NULL */
     const char *skipped_output; /* the same of the steps left out just before it */
 
+    Memory *memory; /* what `stack` shows; kept only for a worksheet to hide values in */
     Snapshot *stack;
     GArray *registers; /* RegisterRow: the same registers in every scene, pc first */
 } Scene;
@@ -92,9 +82,6 @@ typedef struct Lesson {
     GArray *hidden_addresses; /* see worksheet_hides_address; NULL unless this is a worksheet */
     Pool strings;             /* the scenes' */
 } Lesson;
-
-/* With this many scenes, work on a story is worth another thread. */
-#define LONG_STORY 1000
 
 /* What a lesson is made from. It borrows the templates and the view. */
 typedef struct {

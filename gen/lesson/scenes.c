@@ -1,10 +1,13 @@
 /* The plan's beats, told one after another. */
 #include <string.h>
 
+#include "base/error.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "explain/fold_sentence.h"
 #include "lesson/parts.h"
-#include "lesson/stacks.h"
+#include "plan/plan.h"
+#include "view/registers.h"
 #include "wording/phrases.h"
 
 typedef struct {
@@ -15,6 +18,8 @@ typedef struct {
     GHashTable *source_lines;       /* Source to its lines, without the comments that speak to us */
     GHashTable *prose_shown;        /* of "name:line" */
     const Scene *previous;
+    RegisterColumn column;
+    uint64_t row_count; /* of memory, in all scenes so far */
 } Stage;
 
 static void scene_free(Scene *scene) {
@@ -22,6 +27,7 @@ static void scene_free(Scene *scene) {
     g_array_unref(scene->addresses);
     g_ptr_array_unref(scene->notes);
     g_array_unref(scene->events);
+    g_clear_pointer(&scene->memory, memory_free);
     g_clear_pointer(&scene->stack, snapshot_free);
     g_clear_pointer(&scene->registers, g_array_unref);
     g_free(scene);
@@ -143,18 +149,42 @@ static void add_events(const Stage *stage, Scene *scene, unsigned *next) {
     }
 }
 
+static void add_registers(const Stage *stage, Scene *scene, const Telling *telling) {
+    const LessonInputs *inputs = stage->writer->inputs;
+    const Record *record = telling->record;
+    bool shows_next = telling->transferred || inputs->view->pc_next || inputs->lesson->worksheet;
+    scene->registers = register_column_rows(
+        &stage->column, record, shows_next ? record->next_pc : record->instruction->address);
+    const char *brief = inputs->view->pc_next && !telling->transferred ? NULL : telling->brief;
+    for (unsigned i = 0; i < scene->registers->len; i++) {
+        RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);
+        const char *remark = i == 0 ? brief : telling->remarks[row->reg];
+        if (remark)
+            row->remark = pool_copy(stage->strings, remark);
+    }
+}
+
+static void add_memory(Stage *stage, Scene *scene) {
+    const LessonInputs *inputs = stage->writer->inputs;
+    scene->memory =
+        memory_read(narrator_replay(stage->narrator), memory_request(inputs->view, scene->first));
+    scene->stack = snapshot_new(scene->memory, &stage->column.style);
+    stage->row_count += scene->memory->slots->len;
+    if (!inputs->lesson->worksheet)
+        g_clear_pointer(&scene->memory, memory_free);
+}
+
 static Scene *tell_beat(Stage *stage, const Beat *beat) {
     Scene *scene = scene_new(stage, beat);
-    const Replay *replay = narrator_replay(stage->narrator);
-    RegisterMemory before;
     narrator_approach(stage->narrator, beat->first);
-    lesson_remember_registers(stage->writer, replay, &before);
+    register_column_remember(&stage->column);
     for (StepNumber step = beat->first; step <= beat->last; step++) {
         const Telling *telling = narrator_tell(stage->narrator, step);
         add_step(stage, scene, telling);
         if (step == beat->last)
-            scene->registers = lesson_register_rows(stage->writer, replay, telling, &before);
+            add_registers(stage, scene, telling);
     }
+    add_memory(stage, scene);
     words_reset(&stage->writer->words);
     return scene;
 }
@@ -177,13 +207,20 @@ bool lesson_write_scenes(LessonWriter *writer, GError **error) {
                    .source_lines = source_lines,
                    .prose_shown = prose_shown};
     writer->lesson->scenes = g_ptr_array_new_with_free_func((GDestroyNotify)scene_free);
-    Stacks *stacks = stacks_begin(writer->analysis, beats);
-    for (unsigned i = 0, next_event = 0; i < beats->len; i++) {
+    stage.column = (RegisterColumn){
+        writer->analysis, writer->meanings, writer->registers,
+        .style = {writer->inputs->templates, writer->arch, writer->inputs->view->syntax},
+        .inspector = {narrator_replay(narrator), stage.strings, writer->inputs->view->hex}};
+    for (unsigned i = 0, next_event = 0; i < beats->len && stage.row_count <= LIMIT_PAGE_ROWS;
+         i++) {
         Scene *scene = tell_beat(&stage, &g_array_index(beats, Beat, i));
-        stacks_offer(stacks, narrator_replay(narrator));
         add_events(&stage, scene, &next_event);
         g_ptr_array_add(writer->lesson->scenes, scene);
         stage.previous = scene;
     }
-    return stacks_finish(stacks, writer->lesson->scenes, error);
+    return stage.row_count <= LIMIT_PAGE_ROWS ||
+           error_set(error,
+                     "the steps shown are past the limit of %d million rows of memory; "
+                     "choose fewer steps with --steps",
+                     LIMIT_PAGE_ROWS / 1000000);
 }

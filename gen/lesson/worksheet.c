@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "inspect/format.h"
 #include "lesson/worksheet_cells.h"
 #include "plan/source_comments.h"
 #include "wording/phrases.h"
@@ -15,18 +16,42 @@ typedef struct {
     Lesson *lesson;
     const Trace *trace;
     const Templates *templates;
-    GStrv wanted;          /* the items of --blanks */
-    bool *matched;         /* for each, whether some cell answered to it */
-    GHashTable *origins;   /* "place content" of the values that answers were copied from */
-    GHashTable *seen;      /* and of those that the previous diagram had in plain view */
-    GHashTable *answers;   /* a hidden cell's place to its content */
-    GHashTable *secrets;   /* the values hidden in this diagram */
+    GStrv wanted;  /* the items of --blanks */
+    bool *matched; /* for each, whether some cell answered to it */
+    RowStyle style;
+    Pool pool; /* the names of one diagram's cells */
+
+    /* Sets of cells. */
+    GHashTable *origins; /* those that answers were copied from */
+    GHashTable *seen;    /* those that the previous diagram had in plain view */
+    GHashTable *answers; /* at each place that is hidden, the cell that it had last */
+
+    /* Sets of values. */
+    GHashTable *secrets;   /* those hidden in this diagram */
     GHashTable *previous;  /* and in the one before */
-    GHashTable *addresses; /* the values that are in Lesson.hidden_addresses */
+    GHashTable *addresses; /* those that are in Lesson.hidden_addresses */
 } Blanking;
 
-static GHashTable *new_table(void) {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+static GHashTable *cell_set_new(GEqualFunc equal) {
+    return g_hash_table_new_full(worksheet_cell_hash, equal, g_free, NULL);
+}
+
+static GHashTable *value_set_new(void) {
+    return g_hash_table_new_full(value_hash, values_equal, g_free, NULL);
+}
+
+/* Both give whether the set had none like it. */
+static bool add_cell(GHashTable *set, const WorksheetCell *cell) {
+    return g_hash_table_add(set, g_memdup2(cell, sizeof *cell));
+}
+
+static bool add_value(GHashTable *set, const Value *value) {
+    return g_hash_table_add(set, g_memdup2(value, sizeof *value));
+}
+
+static GArray *cells_of(Blanking *blanking, Scene *scene) {
+    pool_empty(&blanking->pool);
+    return worksheet_cells(blanking->trace, &blanking->style, &blanking->pool, scene);
 }
 
 static bool is_wanted(const Arch *arch, const WorksheetCell *cell, const char *item) {
@@ -41,8 +66,7 @@ static bool is_wanted(const Arch *arch, const WorksheetCell *cell, const char *i
         return cell->changed;
     if (g_ascii_strcasecmp(item, cell->row ? "registers" : "memory") == 0)
         return true;
-    return cell->name && *item && g_str_has_prefix(cell->name, item) &&
-           strchr(".[", cell->name[strlen(item)]);
+    return name_match(cell->name, item) != NAME_DIFFERS;
 }
 
 static bool is_chosen(Blanking *blanking, const WorksheetCell *cell) {
@@ -53,42 +77,36 @@ static bool is_chosen(Blanking *blanking, const WorksheetCell *cell) {
     return chosen;
 }
 
-static char *identity_of(const WorksheetCell *cell) {
-    return g_strconcat(cell->place, " ", cell->content, NULL);
-}
-
 static bool is_asked_for(Blanking *blanking, const WorksheetCell *cell) {
-    g_autofree char *identity = identity_of(cell);
     /* Debug information can work out a variable before the code does. */
-    bool is_computed = cell->loose && !cell->loose->place;
+    bool is_computed = cell->loose && !cell->loose->register_count;
     return is_chosen(blanking, cell) ||
-           ((cell->changed || is_computed) && g_hash_table_contains(blanking->origins, identity));
+           ((cell->changed || is_computed) && g_hash_table_contains(blanking->origins, cell));
 }
 
 /* A register that holds an answer on its way to a variable would tell it a step early. Scenes are
  * given last first, so that a chain of copies is followed back to where the value was made. */
 static void find_origins(Blanking *blanking, Scene *scene) {
-    g_autoptr(GArray) cells = worksheet_cells(blanking->trace, scene);
-    g_autoptr(GHashTable) asked = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) cells = cells_of(blanking, scene);
+    g_autoptr(GHashTable) asked = value_set_new();
     for (unsigned i = 0; i < cells->len; i++) {
         const WorksheetCell *cell = &g_array_index(cells, WorksheetCell, i);
         if (cell->changed && is_asked_for(blanking, cell))
-            g_hash_table_add(asked, cell->value);
+            add_value(asked, &cell->value);
     }
     for (unsigned i = 0; i < cells->len; i++) {
         const WorksheetCell *cell = &g_array_index(cells, WorksheetCell, i);
-        if (!cell->changed && g_hash_table_contains(asked, cell->value))
-            g_hash_table_insert(blanking->origins, identity_of(cell), NULL);
+        if (!cell->changed && g_hash_table_contains(asked, &cell->value))
+            add_cell(blanking->origins, cell);
     }
 }
 
 static void hide(Blanking *blanking, const Scene *scene, const WorksheetCell *cell, bool asks) {
-    worksheet_cell_hide(&blanking->lesson->strings, cell,
-                        asks ? WORKSHEET_BLANK
-                             : phrase_text(blanking->templates, PHRASE_WORKSHEET_SAME));
-    g_hash_table_insert(blanking->answers, g_strdup(cell->place), g_strdup(cell->content));
-    g_hash_table_insert(blanking->secrets, g_strdup(cell->value), NULL);
-    if (cell->address && g_hash_table_insert(blanking->addresses, g_strdup(cell->value), NULL)) {
+    worksheet_cell_hide(cell, &blanking->style, &blanking->lesson->strings,
+                        asks ? HIDING_ASKED : HIDING_ANSWERED);
+    add_cell(blanking->answers, cell);
+    add_value(blanking->secrets, &cell->value);
+    if (cell->address && add_value(blanking->addresses, &cell->value)) {
         HiddenAddress hidden = {cell->address, scene->first};
         g_array_append_val(blanking->lesson->hidden_addresses, hidden);
     }
@@ -98,14 +116,13 @@ static void hide(Blanking *blanking, const Scene *scene, const WorksheetCell *ce
 static bool hide_echo(Blanking *blanking, const Scene *scene, const WorksheetCell *cell) {
     if (cell->row && cell->row->reg == blanking->trace->image->arch->pc)
         return false;
-    bool is_secret = g_hash_table_contains(blanking->secrets, cell->value) ||
-                     g_hash_table_contains(blanking->previous, cell->value);
-    g_autofree char *identity = identity_of(cell);
+    bool is_secret = g_hash_table_contains(blanking->secrets, &cell->value) ||
+                     g_hash_table_contains(blanking->previous, &cell->value);
     bool is_first = scene == blanking->lesson->scenes->pdata[0];
-    bool is_new = cell->changed || cell->loose ||
-                  (!is_first && !g_hash_table_contains(blanking->seen, identity));
+    bool is_new =
+        cell->changed || cell->loose || (!is_first && !g_hash_table_contains(blanking->seen, cell));
     bool asks = is_secret && is_new;
-    if (asks || g_hash_table_contains(blanking->addresses, cell->value))
+    if (asks || g_hash_table_contains(blanking->addresses, &cell->value))
         hide(blanking, scene, cell, asks || cell->changed);
     return asks;
 }
@@ -114,19 +131,19 @@ static bool hide_echo(Blanking *blanking, const Scene *scene, const WorksheetCel
 static bool blank_values(Blanking *blanking, Scene *scene) {
     g_hash_table_unref(blanking->previous);
     blanking->previous = blanking->secrets;
-    blanking->secrets = new_table();
-    g_autoptr(GArray) cells = worksheet_cells(blanking->trace, scene);
+    blanking->secrets = value_set_new();
+    g_autoptr(GArray) cells = cells_of(blanking, scene);
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     bool asks = false;
     for (unsigned i = 0; i < cells->len; i++) {
         WorksheetCell *cell = &g_array_index(cells, WorksheetCell, i);
-        const char *answer = g_hash_table_lookup(blanking->answers, cell->place);
-        bool lasts = !cell->changed && g_strcmp0(answer, cell->content) == 0;
+        const WorksheetCell *answer = g_hash_table_lookup(blanking->answers, cell);
+        bool lasts = !cell->changed && answer && worksheet_same_content(answer, cell);
         if (is_asked_for(blanking, cell) || lasts) {
             hide(blanking, scene, cell, !lasts);
             asks |= !lasts;
         } else {
-            g_hash_table_remove(blanking->answers, cell->place);
+            g_hash_table_remove(blanking->answers, cell);
             g_ptr_array_add(others, cell);
         }
     }
@@ -134,7 +151,7 @@ static bool blank_values(Blanking *blanking, Scene *scene) {
         asks |= hide_echo(blanking, scene, others->pdata[i]);
     g_hash_table_remove_all(blanking->seen);
     for (unsigned i = 0; i < others->len; i++)
-        g_hash_table_insert(blanking->seen, identity_of(others->pdata[i]), NULL);
+        add_cell(blanking->seen, others->pdata[i]);
     return asks;
 }
 
@@ -212,26 +229,36 @@ bool worksheet_blank(Lesson *lesson, const LessonInputs *inputs, GError **error)
     for (char **item = wanted; *item; item++)
         g_strstrip(*item);
     g_autofree bool *matched = g_new0(bool, g_strv_length(wanted));
-    Blanking blanking = {.lesson = lesson,
-                         .trace = inputs->analysis->trace,
-                         .templates = lesson->templates,
-                         .wanted = wanted,
-                         .matched = matched};
-    GHashTable **tables[] = {&blanking.origins, &blanking.seen,     &blanking.answers,
-                             &blanking.secrets, &blanking.previous, &blanking.addresses};
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
-        *tables[i] = new_table();
+    Blanking blanking = {
+        .lesson = lesson,
+        .trace = inputs->analysis->trace,
+        .templates = lesson->templates,
+        .wanted = wanted,
+        .matched = matched,
+        .style = {lesson->templates, inputs->analysis->image->arch, lesson->view->syntax},
+        .pool = pool_new(),
+        .origins = cell_set_new(worksheet_same_content),
+        .seen = cell_set_new(worksheet_same_content),
+        .answers = cell_set_new(worksheet_same_place),
+        .secrets = value_set_new(),
+        .previous = value_set_new(),
+        .addresses = value_set_new()};
     lesson->hidden_addresses = g_array_new(false, false, sizeof(HiddenAddress));
     for (unsigned i = lesson->scenes->len; i-- > 0;)
         find_origins(&blanking, lesson->scenes->pdata[i]);
     for (unsigned i = 0; i < lesson->scenes->len; i++) {
         Scene *scene = lesson->scenes->pdata[i];
-        snapshot_unshare(scene->stack);
-        silence_scene(&blanking, scene, blank_values(&blanking, scene));
+        bool asks = blank_values(&blanking, scene);
+        snapshot_free(scene->stack);
+        scene->stack = snapshot_new(scene->memory, &blanking.style);
+        silence_scene(&blanking, scene, asks);
     }
     silence_page(lesson, blanking.templates);
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
-        g_hash_table_unref(*tables[i]);
+    GHashTable *sets[] = {blanking.origins, blanking.seen,     blanking.answers,
+                          blanking.secrets, blanking.previous, blanking.addresses};
+    for (size_t i = 0; i < G_N_ELEMENTS(sets); i++)
+        g_hash_table_unref(sets[i]);
+    pool_clear(&blanking.pool);
     return !blanks || check_matched(&blanking, error);
 }
 

@@ -6,9 +6,6 @@
 
 #include "lesson/lesson.h"
 
-/* What stands for a value to fill in. */
-#define WORKSHEET_BLANK "____"
-
 /* Changes the lesson in place, as the inputs that it was made from say. Render the answer key
  * first. */
 bool worksheet_blank(Lesson *lesson, const LessonInputs *inputs, GError **error);

@@ -1,98 +1,101 @@
 #include "lesson/worksheet_cells.h"
 
-#include <inttypes.h>
+#include "inspect/format.h"
 
-static void cell_clear(void *data) {
-    WorksheetCell *cell = data;
-    g_free(cell->place);
-    g_free(cell->content);
-    g_free(cell->value);
-}
+typedef struct {
+    GArray *cells;
+    Memory *memory;
+    const RowStyle *style;
+    Pool *pool;
+} CellList;
 
 static void add_registers(GArray *cells, const Trace *trace, GArray *rows) {
     for (unsigned i = 0; i < rows->len; i++) {
         RegisterRow *row = &g_array_index(rows, RegisterRow, i);
-        if (!row->value)
-            continue;
-        uint64_t low = (uint64_t)row->bits, high = (uint64_t)(row->bits >> 64);
-        bool is_address =
-            g_str_has_prefix(row->value, "0x") && trace_area(trace, low) == AREA_STACK;
-        WorksheetCell cell = {.place = g_strdup_printf("%u", row->reg),
-                              .content = g_strdup_printf("%" PRIx64 " %" PRIx64, high, low),
-                              .value = g_strdup(row->value),
+        uint64_t low = (uint64_t)row->bits;
+        bool is_address = value_is_address(&row->content) && trace_area(trace, low) == AREA_STACK;
+        WorksheetCell cell = {.value = row->content,
+                              .version = row->bits,
+                              .where = row->reg,
                               .changed = row->changed,
                               .address = is_address ? low : 0,
                               .row = row};
-        g_array_append_val(cells, cell);
+        if (row->value)
+            g_array_append_val(cells, cell);
     }
 }
 
-static void add_slots(GArray *cells, GArray *slots) {
-    for (unsigned i = 0; slots && i < slots->len; i++) {
-        Slot *slot = &g_array_index(slots, Slot, i);
-        if (!slot->value)
+/* `loose` is NULL for slots in memory. */
+static void add_slots(const CellList *list, IndexRange slots, const MemoryObject *loose,
+                      unsigned depth) {
+    FOR_EACH_INDEX (i, slots) {
+        MemorySlot *slot = &g_array_index(list->memory->slots, MemorySlot, i);
+        if (!value_is_known(&slot->value))
             continue;
-        WorksheetCell cell = {.place = g_strdup_printf("%#" PRIx64, slot->address),
-                              .content = g_strdup_printf("%u", slot->writer),
-                              .value = g_strdup(slot->value),
-                              .name = slot->role == ROLE_VARIABLE ? slot->name : NULL,
+        WorksheetCell cell = {.value = slot->value,
+                              .version = slot->writer,
+                              .where = loose ? depth : slot->address,
                               .changed = slot->changed,
-                              .slot = slot};
-        g_array_append_val(cells, cell);
-    }
-}
-
-static void add_loose(GArray *cells, const FrameView *frame, unsigned depth) {
-    for (unsigned i = 0; frame->loose && i < frame->loose->len; i++) {
-        LooseVariable *loose = &g_array_index(frame->loose, LooseVariable, i);
-        if (!loose->value)
-            continue;
-        WorksheetCell cell = {.place = g_strdup_printf("%u %s", depth, loose->name),
-                              .content = g_strdup(loose->value),
-                              .value = g_strdup(loose->value),
-                              .name = loose->name,
+                              .slot = slot,
                               .loose = loose};
-        g_array_append_val(cells, cell);
+        GString *name = pool_start(list->pool);
+        if (loose)
+            slot_append_title(name, list->style, slot);
+        else if (slot->role == ROLE_VARIABLE)
+            format_path(name, list->style->templates, slot->path);
+        cell.name = name->len ? pool_finish(list->pool) : NULL;
+        g_array_append_val(list->cells, cell);
     }
 }
 
-GArray *worksheet_cells(const Trace *trace, Scene *scene) {
-    GArray *cells = g_array_new(false, false, sizeof(WorksheetCell));
-    g_array_set_clear_func(cells, cell_clear);
-    add_registers(cells, trace, scene->registers);
-    for (unsigned i = 0; i < scene->stack->frames->len; i++) {
-        FrameView *frame = scene->stack->frames->pdata[i];
-        add_slots(cells, frame->slots);
-        add_loose(cells, frame, i);
+GArray *worksheet_cells(const Trace *trace, const RowStyle *style, Pool *pool, Scene *scene) {
+    Memory *memory = scene->memory;
+    const MemoryStack *stack = memory_running_stack(memory);
+    CellList list = {g_array_new(FALSE, FALSE, sizeof(WorksheetCell)), memory, style, pool};
+    add_registers(list.cells, trace, scene->registers);
+    for (unsigned depth = 0; depth < stack->frames->len; depth++) {
+        add_slots(&list, memory_frame(stack, depth)->slots, NULL, 0);
+        FOR_EACH_INDEX (i, memory_frame(stack, depth)->objects)
+            if (memory_object(memory, i)->kind == MEMORY_LOOSE)
+                add_slots(&list, memory_object(memory, i)->slots, memory_object(memory, i), depth);
     }
-    for (unsigned i = 0; i < scene->stack->panel->len; i++)
-        add_slots(cells, ((PanelObject *)scene->stack->panel->pdata[i])->slots);
-    return cells;
+    for (unsigned i = 0; i < memory->objects->len; i++)
+        if (memory_object_is_off_stack(memory_object(memory, i)))
+            add_slots(&list, memory_object(memory, i)->slots, NULL, 0);
+    return list.cells;
 }
 
-static void hide_slot(const Pool *strings, Slot *slot, const char *text) {
-    /* A label such as "main's rbp" does not hold its value, and "a[1]=1" holds it at the end. */
-    const char *found = g_strrstr(slot->label, slot->value);
-    if (found) {
-        char *label = g_strdup_printf("%.*s%s%s", (int)(found - slot->label), slot->label, text,
-                                      found + strlen(slot->value));
-        slot->label = pool_take(strings, label);
-    }
-    slot->target = 0;
-    slot->bytes_known = 0;
-    memset(slot->bytes, 0, sizeof slot->bytes);
+guint worksheet_cell_hash(const void *cell) {
+    return (guint)((const WorksheetCell *)cell)->where;
 }
 
-void worksheet_cell_hide(const Pool *strings, const WorksheetCell *cell, const char *text) {
-    if (cell->slot)
-        hide_slot(strings, cell->slot, text);
-    if (cell->row) {
-        cell->row->hidden = true;
-        cell->row->bits = 0;
-        cell->row->target = 0;
+gboolean worksheet_same_place(const void *first, const void *second) {
+    const WorksheetCell *a = first, *b = second;
+    if (a->where != b->where || !a->row != !b->row || !a->loose != !b->loose)
+        return false;
+    bool shares_where = a->slot && (a->loose || a->slot->shares_bytes || b->slot->shares_bytes);
+    return !shares_where || (paths_equal(a->slot->path, b->slot->path) &&
+                             a->slot->label.phrase == b->slot->label.phrase &&
+                             g_strcmp0(a->slot->label.name, b->slot->label.name) == 0);
+}
+
+gboolean worksheet_same_content(const void *first, const void *second) {
+    const WorksheetCell *a = first, *b = second;
+    return worksheet_same_place(a, b) && a->version == b->version &&
+           (!a->loose || values_equal(&a->value, &b->value));
+}
+
+void worksheet_cell_hide(const WorksheetCell *cell, const RowStyle *style, Pool *pool,
+                         Hiding hiding) {
+    RegisterRow *row = cell->row;
+    if (!row) {
+        cell->slot->value = value_hidden(hiding);
+        return;
     }
-    const char **value = cell->row    ? &cell->row->value
-                         : cell->slot ? &cell->slot->value
-                                      : &cell->loose->value;
-    *value = pool_copy(strings, text);
+    *row = (RegisterRow){.content = value_hidden(hiding),
+                         .reg = row->reg,
+                         .name = row->name,
+                         .changed = row->changed,
+                         .hidden = true};
+    row->value = pool_take(pool, value_to_text(style->templates, &row->content));
 }

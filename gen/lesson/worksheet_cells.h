@@ -4,21 +4,27 @@
 #include "lesson/lesson.h"
 
 typedef struct {
-    char *place;      /* the same in every diagram that has this cell */
-    char *content;    /* equal in two diagrams if the cell kept its value in between */
-    char *value;      /* as drawn */
-    const char *name; /* a variable's, or NULL */
+    Value value;      /* as it was before anything was hidden */
+    Bits version;     /* with a loose variable's value, it stays for as long as the value does */
+    uint64_t where;   /* a register, an address, or a loose variable's frame */
+    const char *name; /* a variable's, as an author would type it; or NULL */
     bool changed;
     uint64_t address; /* the stack address that a register shows as a number, or 0 */
 
-    /* One of these holds it. */
+    /* One of these two holds it. */
     RegisterRow *row;
-    Slot *slot;
-    LooseVariable *loose;
+    MemorySlot *slot;
+    const MemoryObject *loose; /* the slot's variable, if that is not in memory */
 } WorksheetCell;
 
-/* An array of WorksheetCell, for the cells that have a value. Unreffing it frees all. */
-GArray *worksheet_cells(const Trace *trace, Scene *scene);
+/* WorksheetCell, for the cells that have a value. Their names go to the pool. */
+GArray *worksheet_cells(const Trace *trace, const RowStyle *style, Pool *pool, Scene *scene);
 
-/* Shows `text` in place of the value, and forgets everything else that tells it. */
-void worksheet_cell_hide(const Pool *strings, const WorksheetCell *cell, const char *text);
+/* For a GHashTable of cells. Two have the same place if they are one cell in two diagrams, and the
+ * same content if it also kept its value in between. */
+guint worksheet_cell_hash(const void *cell);
+gboolean worksheet_same_place(const void *first, const void *second);
+gboolean worksheet_same_content(const void *first, const void *second);
+
+void worksheet_cell_hide(const WorksheetCell *cell, const RowStyle *style, Pool *pool,
+                         Hiding hiding);

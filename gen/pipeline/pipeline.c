@@ -124,10 +124,15 @@ static const Analysis *analysis_of(const ShownBuild *build) {
 
 static bool quote(Product *product, const ShownBuild *build, GError **error) {
     const Options *options = build->options;
-    char *value = quote_value(analysis_of(build), options->plan.steps ? options->plan.steps : "end",
-                              options->product.value, error);
-    product->page = value ? g_bytes_new_take(value, strlen(value)) : NULL;
-    return value != NULL;
+    QuoteInputs inputs = {analysis_of(build), build->run->templates, options->plan.group,
+                          &options->view};
+    g_autoptr(Quote) quoted = quote_new(&inputs, options->plan.steps ? options->plan.steps : "end",
+                                        options->product.value, error);
+    if (!quoted)
+        return false;
+    char *text = quote_text(inputs.templates, quoted);
+    product->page = g_bytes_new_take(text, strlen(text));
+    return true;
 }
 
 static LessonInputs inputs_of(const ShownBuild *build) {

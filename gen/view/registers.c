@@ -1,7 +1,8 @@
-/* The register column: which registers it lists, and how each is shown at a step. */
+#include "view/registers.h"
+
 #include "base/error.h"
-#include "explain/register_value.h"
-#include "lesson/parts.h"
+#include "inspect/format.h"
+#include "meaning/operand_type.h"
 
 /* How a register was last given its value. */
 typedef struct {
@@ -9,240 +10,231 @@ typedef struct {
     const Type *type;
     const Term *term;
     bool is_cleared; /* the write zeroed the rest of the register */
-} View;
+} RegisterReading;
 
-static bool choose_named(LessonWriter *writer, RegisterSet *chosen, GError **error) {
-    g_auto(GStrv) names = g_strsplit_set(writer->inputs->view->registers, ", ", -1);
+static bool parse_names(const Image *image, const char *list, RegisterSet *chosen, GError **error) {
+    const Arch *arch = image->arch;
+    g_auto(GStrv) names = g_strsplit_set(list, ", ", -1);
     for (char **name = names; *name; name++) {
         Operand operand = {.reg = NO_REGISTER};
-        if (**name && !arch_register_parse(writer->arch, *name, &operand))
-            return error_set(error, "--registers: %s has no register %s; use names like %s",
-                             writer->arch->name, *name,
-                             writer->arch
-                                 ->registers[writer->analysis->trace->image->target->convention
-                                                 ->integer_results.at[0]]
-                                 .name);
+        if (**name && !arch_register_parse(arch, *name, &operand))
+            return error_set(
+                error, "--registers: %s has no register %s; use names like %s", arch->name, *name,
+                arch->registers[image->target->convention->integer_results.at[0]].name);
         *chosen |= register_bit(operand.reg);
     }
     return true;
 }
 
-bool lesson_choose_registers(LessonWriter *writer, GError **error) {
-    const Arch *arch = writer->arch;
+GArray *registers_choose(const Analysis *analysis, const char *names, GError **error) {
+    const Arch *arch = analysis->image->arch;
     RegisterSet chosen = 0;
-    if (!writer->inputs->view->registers)
-        chosen = (writer->analysis->used & ~register_bit(arch->flags)) | register_bit(arch->fp);
-    else if (!choose_named(writer, &chosen, error))
-        return false;
+    if (!names)
+        chosen = (analysis->used & ~register_bit(arch->flags)) | register_bit(arch->fp);
+    else if (!parse_names(analysis->image, names, &chosen, error))
+        return NULL;
+    GArray *registers = g_array_new(FALSE, FALSE, sizeof(Register));
     const Register first[] = {arch->pc, arch->sp, arch->fp};
     chosen |= register_bit(arch->pc) | register_bit(arch->sp);
     for (size_t i = 0; i < G_N_ELEMENTS(first); i++) {
         if (register_in(chosen, first[i]))
-            g_array_append_val(writer->registers, first[i]);
+            g_array_append_val(registers, first[i]);
         chosen &= ~register_bit(first[i]);
     }
     FOR_EACH_REGISTER (reg, chosen)
-        g_array_append_val(writer->registers, reg);
-    return true;
+        g_array_append_val(registers, reg);
+    return registers;
 }
 
-void lesson_remember_registers(const LessonWriter *writer, const Replay *replay,
-                               RegisterMemory *memory) {
-    const Bits *bits = cursor_registers(replay_cursor(replay));
-    memory->set = 0;
-    for (unsigned i = 0; i < writer->registers->len; i++) {
-        Register reg = g_array_index(writer->registers, Register, i);
-        memory->bits[reg] = bits[reg];
-        memory->set |= replay_register(replay, reg).is_set ? register_bit(reg) : 0;
+static Bits bits_of(const RegisterColumn *column, Register reg) {
+    return cursor_registers(replay_cursor(column->inspector.replay))[reg];
+}
+
+static RegisterState state_of(const RegisterColumn *column, Register reg) {
+    return replay_register(column->inspector.replay, reg);
+}
+
+void register_column_remember(RegisterColumn *column) {
+    column->was_set = 0;
+    for (unsigned i = 0; i < column->registers->len; i++) {
+        Register reg = g_array_index(column->registers, Register, i);
+        column->old_bits[reg] = bits_of(column, reg);
+        column->was_set |= state_of(column, reg).is_set ? register_bit(reg) : 0;
     }
 }
 
-static void view_passed(const Passed *passed, View *view) {
+static void read_as_passed(const Passed *passed, RegisterReading *reading) {
     for (unsigned i = 0; i < passed->part_count; i++) {
-        if (passed->parts[i].reg != view->operand.reg || passed->by_reference)
+        if (passed->parts[i].reg != reading->operand.reg || passed->by_reference)
             continue;
         bool is_whole = passed->part_count == 1 && !type_is_aggregate(passed->type);
-        view->type = is_whole ? passed->type : NULL;
+        reading->type = is_whole ? passed->type : NULL;
         if (is_whole && !passed->type->is_x87)
-            view->operand.size = (uint8_t)passed->type->size;
+            reading->operand.size = (uint8_t)passed->type->size;
     }
 }
 
-static void view_parameter(LessonWriter *writer, const Replay *replay, View *view) {
+static void read_as_parameter(const RegisterColumn *column, RegisterReading *reading) {
+    const Replay *replay = column->inspector.replay;
     const Call *call = replay_call(replay, 0);
     for (unsigned up = 1; call && !call->from_outside && replay_call(replay, up); up++)
         call = replay_call(replay, up);
     if (!call || !call->function->type)
         return;
-    g_autoptr(CallLayout) layout = convention_lay_out(writer->image, call->function->type, NULL);
+    g_autoptr(CallLayout) layout =
+        convention_lay_out(column->analysis->image, call->function->type, NULL);
     for (unsigned i = 0; i < layout->arguments->len; i++)
-        view_passed(&g_array_index(layout->arguments, Passed, i), view);
+        read_as_passed(&g_array_index(layout->arguments, Passed, i), reading);
 }
 
-static void view_written(LessonWriter *writer, const Instruction *source, View *view) {
-    const Meaning *meaning = meaning_of(writer->meanings, source);
+static void read_as_written(const RegisterColumn *column, const Instruction *source,
+                            RegisterReading *reading) {
+    const Meaning *meaning = meaning_of(column->meanings, source);
     if (meaning->callee.layout)
-        view_passed(&meaning->callee.layout->result, view);
+        read_as_passed(&meaning->callee.layout->result, reading);
     for (unsigned i = 0; i < source->dst_count && !meaning->is_call; i++) {
         const Operand *operand = &source->dst[i];
-        if (operand->kind != OPERAND_REGISTER || operand->reg != view->operand.reg ||
+        if (operand->kind != OPERAND_REGISTER || operand->reg != reading->operand.reg ||
             operand->offset)
             continue;
-        view->term = meaning->dst[i];
-        view->is_cleared = operand->clears;
-        view->type =
-            value_type_held(writer->image, meaning_type(meaning, i), source->number, operand);
-        view->operand.size =
-            view->type && !view->type->is_x87 ? (uint8_t)view->type->size : operand->size;
+        reading->term = meaning->dst[i];
+        reading->is_cleared = operand->clears;
+        reading->type = operand_types(column->analysis->image, source, meaning).dst[i];
+        reading->operand.size =
+            reading->type && !reading->type->is_x87 ? (uint8_t)reading->type->size : operand->size;
     }
 }
 
-static View view_of(LessonWriter *writer, const Replay *replay, Register reg) {
-    RegisterState state = replay_register(replay, reg);
-    uint8_t size = state.size ? state.size : writer->arch->registers[reg].size;
-    View view = {.operand = {.kind = OPERAND_REGISTER, .reg = reg, .size = size}};
+static RegisterReading reading_of(const RegisterColumn *column, RegisterState state, Register reg) {
+    uint8_t size = state.size ? state.size : column->style.arch->registers[reg].size;
+    RegisterReading reading = {.operand = {.kind = OPERAND_REGISTER, .reg = reg, .size = size}};
     if (state.writer)
-        view_written(writer, state.writer, &view);
+        read_as_written(column, state.writer, &reading);
     else if (state.is_set)
-        view_parameter(writer, replay, &view);
-    if (view.type && type_is_aggregate(view.type))
-        view.type = NULL;
-    return view;
+        read_as_parameter(column, &reading);
+    if (reading.type && type_is_aggregate(reading.type))
+        reading.type = NULL;
+    return reading;
 }
 
 /* Registers that the run never uses in full go by the name of their low half. */
-static unsigned usual_size(const LessonWriter *writer, Register reg) {
-    const Arch *arch = writer->arch;
-    bool is_full = register_in(writer->analysis->used_in_full, reg) || reg == arch->sp ||
+static unsigned usual_size(const RegisterColumn *column, Register reg) {
+    const Arch *arch = column->style.arch;
+    bool is_full = register_in(column->analysis->used_in_full, reg) || reg == arch->sp ||
                    reg == arch->fp || reg == arch->link || register_in(arch->named_in_full, reg);
     return arch->registers[reg].bank == BANK_GENERAL && !is_full ? 4 : arch->registers[reg].size;
 }
 
 /* `rax : -5` would be false when only `eax` holds that, so the row takes the name that is true. */
-static unsigned named_size(const LessonWriter *writer, const Replay *replay, const View *view,
-                           const char *value) {
-    Register reg = view->operand.reg;
-    unsigned usual = usual_size(writer, reg), size = view->operand.size;
-    Bits bits = cursor_registers(replay_cursor(replay))[reg];
-    if (!value || writer->arch->registers[reg].bank == BANK_X87 || (size & (size - 1)))
+static unsigned named_size(const RegisterColumn *column, const RegisterReading *reading,
+                           const Value *value) {
+    Register reg = reading->operand.reg;
+    unsigned usual = usual_size(column, reg), size = reading->operand.size;
+    if (!value_is_known(value) || column->style.arch->registers[reg].bank == BANK_X87 ||
+        (size & (size - 1)))
         return usual;
-    bool is_float = view->type && view->type->kind == TYPE_FLOAT;
-    bool holds_for_all = (view->is_cleared || replay_register(replay, reg).size >= usual) &&
-                         !is_float && value[0] != '-' &&
-                         bits_truncate(bits, usual) == bits_truncate(bits, size);
-    return size < usual && holds_for_all ? usual : size;
+    bool is_all_set = reading->is_cleared || state_of(column, reg).size >= usual;
+    bool is_float = reading->type && reading->type->kind == TYPE_FLOAT;
+    Bits bits = bits_of(column, reg);
+    bool reads_the_same = !is_float && !value_is_negative(value) &&
+                          bits_truncate(bits, usual) == bits_truncate(bits, size);
+    return size < usual && is_all_set && reads_the_same ? usual : size;
 }
 
-static const char *keep(const LessonWriter *writer, const char *text) {
-    return pool_copy(&writer->lesson->strings, text);
+static const char *name_text(const RegisterColumn *column, Register reg, unsigned size) {
+    row_append_register(pool_start(column->inspector.pool), &column->style, reg, size);
+    return pool_finish(column->inspector.pool);
 }
 
-static const char *register_name(const LessonWriter *writer, Register reg, unsigned size) {
-    return arch_spell_register(&writer->lesson->strings, writer->arch, writer->inputs->view->syntax,
-                               reg, size, 0);
+static const char *value_text(const RegisterColumn *column, const Value *value) {
+    format_value(pool_start(column->inspector.pool), column->style.templates, value);
+    return pool_finish(column->inspector.pool);
 }
 
 /* The stack and frame pointers are shown as numbers, so what they point to need not be named. */
-static bool fill_stack_address(const LessonWriter *writer, RegisterState state, const View *view,
-                               RegisterRow *row) {
-    const Arch *arch = writer->arch;
-    uint64_t address = (uint64_t)row->bits;
-    if ((row->reg != arch->sp && row->reg != arch->fp) || !state.is_defined ||
-        state.size != arch->word || view->operand.size != arch->word ||
-        trace_area(writer->analysis->trace, address) != AREA_STACK)
-        return false;
-    row->name = register_name(writer, row->reg, arch->word);
-    row->value = keep(writer, HEX_TEXT(address));
-    row->target = address;
-    return true;
+static bool holds_frame_address(const RegisterColumn *column, RegisterState state,
+                                const RegisterReading *reading) {
+    const Arch *arch = column->style.arch;
+    Register reg = reading->operand.reg;
+    bool is_whole =
+        state.is_defined && state.size == arch->word && reading->operand.size == arch->word;
+    return (reg == arch->sp || reg == arch->fp) && is_whole &&
+           trace_area(column->analysis->trace, (uint64_t)bits_of(column, reg)) == AREA_STACK;
 }
 
-/* False if the value names something, as a pointer's does: that may change while the bits stay. */
-static bool fill_value(LessonWriter *writer, const Replay *replay, RegisterState state,
-                       RegisterRow *row) {
-    Words *words = &writer->words;
-    const Arch *arch = writer->arch;
-    View view = view_of(writer, replay, row->reg);
-    if (fill_stack_address(writer, state, &view, row))
-        return true;
-    const char *value = value_in_register(words, replay, &view.operand, view.type);
-    if (!view.type)
-        value = text_readable(words, value, bits_truncate(row->bits, view.operand.size));
-    uint64_t address = (uint64_t)bits_truncate(row->bits, MIN(view.operand.size, arch->word));
-    Area area = trace_area(writer->analysis->trace, address);
+/* Addresses and patterns of bits are shown as numbers, and what an address means goes beside it. */
+static void choose_content(const RegisterColumn *column, RegisterState state,
+                           const RegisterReading *reading, RegisterRow *row) {
+    const Arch *arch = column->style.arch;
+    Value value = row->content;
+    uint64_t address = (uint64_t)bits_truncate(row->bits, MIN(reading->operand.size, arch->word));
+    Area area = trace_area(column->analysis->trace, address);
     bool is_frame_register = row->reg == arch->sp || (row->reg == arch->fp && area == AREA_STACK);
-    bool points =
-        is_frame_register || (view.type ? view.type->kind == TYPE_POINTER : state.is_pointer);
-    row->name = register_name(writer, row->reg, named_size(writer, replay, &view, value));
-    if (value && state.writer && state.writer->is_page) {
-        row->value = keep(writer, HEX_TEXT(address));
-    } else if (value && points && (area == AREA_STACK || area == AREA_IMAGE)) {
-        row->value = keep(writer, HEX_TEXT(address));
-        row->pointee =
-            is_frame_register || g_str_equal(value, row->value) ? NULL : keep(writer, value);
+    bool points = is_frame_register ||
+                  (reading->type ? reading->type->kind == TYPE_POINTER : state.is_pointer);
+    bool is_pattern =
+        term_is(reading->term, TERM_PART) || row->reg == arch->flags || row->reg == arch->link;
+    if (state.writer && state.writer->is_page) {
+        row->content = value_hex(address);
+    } else if (points && (area == AREA_STACK || area == AREA_IMAGE)) {
+        row->content = value_hex(address);
         row->target = area == AREA_STACK ? address : 0;
-    } else if (value &&
-               (term_is(view.term, TERM_PART) || row->reg == arch->flags ||
-                row->reg == arch->link) &&
-               !points && view.operand.size <= 8) {
-        row->value = keep(writer, HEX_TEXT((uint64_t)bits_truncate(row->bits, view.operand.size)));
-    } else {
-        row->value = keep(writer, value || !state.is_set ? value : "?");
+        if (!is_frame_register && !values_equal(&value, &row->content))
+            row->pointee = value_text(column, &value);
+    } else if (is_pattern && !points && reading->operand.size <= sizeof(uint64_t)) {
+        row->content = value_hex((uint64_t)bits_truncate(row->bits, reading->operand.size));
     }
-    return !points && state.writer && value && (g_ascii_isdigit(*value) || *value == '-');
 }
 
-static bool is_same_write(RegisterState a, RegisterState b) {
-    return a.step == b.step && a.writer == b.writer && a.size == b.size &&
-           a.is_defined == b.is_defined && a.is_pointer == b.is_pointer;
-}
-
-static RegisterRow value_row(LessonWriter *writer, const Replay *replay, Register reg) {
-    SettledRow *settled = &writer->settled[reg];
-    RegisterState state = replay_register(replay, reg);
-    RegisterRow row = {.reg = reg, .bits = cursor_registers(replay_cursor(replay))[reg]};
-    if (settled->row.name && settled->row.bits == row.bits && is_same_write(settled->state, state))
-        return settled->row;
-    if (fill_value(writer, replay, state, &row))
-        *settled = (SettledRow){state, row};
+static RegisterRow value_row(const RegisterColumn *column, Register reg) {
+    RegisterState state = state_of(column, reg);
+    RegisterReading reading = reading_of(column, state, reg);
+    RegisterRow row = {.reg = reg, .bits = bits_of(column, reg)};
+    if (holds_frame_address(column, state, &reading)) {
+        row.name = name_text(column, reg, column->style.arch->word);
+        row.target = (uint64_t)row.bits;
+        row.content = value_hex(row.target);
+    } else {
+        row.content = inspect_operand(&column->inspector, &reading.operand, reading.type);
+        row.content = reading.type ? row.content : value_readable(row.content);
+        row.name = name_text(column, reg, named_size(column, &reading, &row.content));
+        if (value_is_known(&row.content))
+            choose_content(column, state, &reading, &row);
+    }
+    row.value = state.is_set ? value_text(column, &row.content) : NULL;
     return row;
 }
 
-static RegisterRow counter_row(LessonWriter *writer, const Telling *telling) {
-    Words *words = &writer->words;
-    const Record *record = telling->record;
-    bool shows_next =
-        telling->transferred || writer->inputs->view->pc_next || writer->inputs->lesson->worksheet;
-    uint64_t address = shows_next ? record->next_pc : record->instruction->address;
-    bool in_library = trace_area(writer->analysis->trace, address) == AREA_LIBRARY ||
-                      (!image_function_at(writer->image, address) &&
-                       image_library_name_at(writer->image, address));
-    return (RegisterRow){
-        .reg = writer->arch->pc,
-        .name = register_name(writer, writer->arch->pc, writer->arch->word),
-        .value = keep(writer, in_library ? SAY(words, "remark.in-library") : HEX_TEXT(address)),
-        .remark = keep(
-            writer, writer->inputs->view->pc_next && !telling->transferred ? NULL : telling->brief),
-        .changed = true,
-        .bits = record->next_pc};
+static RegisterRow counter_row(const RegisterColumn *column, const Record *record, uint64_t pc) {
+    const Image *image = column->analysis->image;
+    bool in_library = trace_area(column->analysis->trace, pc) == AREA_LIBRARY ||
+                      (!image_function_at(image, pc) && image_library_name_at(image, pc));
+    RegisterRow row = {.content = in_library
+                                      ? value_pointer(column->inspector.pool, pc, POINTEE_LIBRARY)
+                                      : value_hex(pc),
+                       .bits = record->next_pc,
+                       .reg = image->arch->pc,
+                       .name = name_text(column, image->arch->pc, image->arch->word),
+                       .changed = true};
+    row.value = in_library ? phrase_text(column->style.templates, PHRASE_REMARK_IN_LIBRARY)
+                           : value_text(column, &row.content);
+    return row;
 }
 
-GArray *lesson_register_rows(LessonWriter *writer, const Replay *replay, const Telling *telling,
-                             const RegisterMemory *before) {
-    GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(RegisterRow), writer->registers->len);
-    RegisterRow counter = counter_row(writer, telling);
+GArray *register_column_rows(const RegisterColumn *column, const Record *record, uint64_t pc) {
+    GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(RegisterRow), column->registers->len);
+    RegisterRow counter = counter_row(column, record, pc);
     g_array_append_val(rows, counter);
-    for (unsigned i = 1; i < writer->registers->len; i++) {
-        Register reg = g_array_index(writer->registers, Register, i);
-        RegisterRow row = value_row(writer, replay, reg);
-        bool was_set = register_in(before->set, reg), is_set = row.value != NULL;
-        bool was_entered =
-            telling->record->step == 1 && replay_register(replay, reg).writer == NULL;
-        row.changed =
-            !was_entered && (was_set != is_set || (is_set && row.bits != before->bits[reg]));
-        row.remark = keep(writer, telling->remarks[reg]);
-        if (!row.remark && row.changed && !is_set)
-            row.remark = keep(writer, SAY(&writer->words, "remark.lost"));
+    for (unsigned i = 1; i < column->registers->len; i++) {
+        Register reg = g_array_index(column->registers, Register, i);
+        RegisterState state = state_of(column, reg);
+        RegisterRow row = value_row(column, reg);
+        bool was_entered = record->step == 1 && !state.writer;
+        bool differs = state.is_set != register_in(column->was_set, reg) ||
+                       (state.is_set && row.bits != column->old_bits[reg]);
+        row.changed = differs && !was_entered;
+        if (row.changed && !state.is_set)
+            row.remark = phrase_text(column->style.templates, PHRASE_REMARK_LOST);
         g_array_append_val(rows, row);
     }
     return rows;

@@ -1,61 +1,257 @@
-/* The life of a frame's view, which snapshots may share. */
-#include "view/views.h"
+#include "view/snapshot.h"
 
-static void clear_pool(void *pool) {
-    pool_clear(pool);
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "inspect/format.h"
+
+typedef struct {
+    const Memory *memory;
+    const MemoryStack *stack;
+    const RowStyle *style;
+    Pool *strings;
+} Projection;
+
+static const char *printable(const Projection *projection, const char *text) {
+    text_append_printable(pool_start(projection->strings), text);
+    return pool_finish(projection->strings);
 }
 
-Pool *view_strings_new(void) {
-    Pool *strings = g_rc_box_new(Pool);
-    *strings = pool_new();
-    return strings;
+/* These three take the slots of one row, which has several only if they are bit-fields. */
+
+static const char *row_name(const Projection *projection, const MemorySlot *slots, unsigned count) {
+    if (!slots->path && slots->role != ROLE_SAVED_REGISTER)
+        return NULL;
+    GString *out = pool_start(projection->strings);
+    if (!slots->path)
+        row_append_register(out, projection->style, slots->label.reg, slots->label.reg_size);
+    for (unsigned i = 0; i < count && slots->path; i++)
+        format_path(i ? g_string_append(out, ", ") : out, projection->style->templates,
+                    slots[i].path);
+    return pool_finish(projection->strings);
 }
 
-void view_strings_release(Pool *strings) {
-    g_rc_box_release_full(strings, clear_pool);
+static const char *row_value(const Projection *projection, const MemorySlot *slots,
+                             unsigned count) {
+    bool is_known = false;
+    for (unsigned i = 0; i < count; i++)
+        is_known |= value_is_known(&slots[i].value);
+    if (!is_known)
+        return NULL;
+    GString *out = pool_start(projection->strings);
+    for (unsigned i = 0; i < count; i++)
+        format_value_briefly(i ? g_string_append(out, ", ") : out, projection->style->templates,
+                             &slots[i].value);
+    return pool_finish(projection->strings);
 }
 
-FrameView *view_new(const Rows *rows, FrameKind kind, const char *function) {
-    FrameView *view = g_rc_box_new(FrameView);
-    const char *name = rows_printable(rows, function);
-    *view = (FrameView){.kind = kind,
+static const char *row_label(const Projection *projection, const MemorySlot *slots,
+                             unsigned count) {
+    GString *out = pool_start(projection->strings);
+    slot_append_label(out, projection->style, slots);
+    for (unsigned i = 1; i < count; i++) {
+        MemorySlot field = slots[i];
+        field.label = (SlotLabel){0}; /* it has been said once */
+        slot_append_label(g_string_append_c(out, ' '), projection->style, &field);
+    }
+    return pool_finish(projection->strings);
+}
+
+static const char *row_offset(const Projection *projection, const MemorySlot *slot) {
+    const RowStyle *style = projection->style;
+    if (slot->base == NO_REGISTER)
+        return NULL;
+    uint64_t base = slot->base == style->arch->sp ? projection->stack->stack_pointer
+                                                  : projection->stack->frame_pointer;
+    return arch_spell_offset(projection->strings, style->arch, style->syntax, slot->base,
+                             (int64_t)(slot->address - base));
+}
+
+/* As `a[2]`, `grid[1][2]` or `heap#1->a[2]`, with no struct of its own around it. */
+static bool is_plain_element(const Path *path) {
+    if (!path || path->kind != PATH_ELEMENT)
+        return false;
+    while (path->kind == PATH_ELEMENT)
+        path = path->whole;
+    return !path->whole || path->whole->is_pointer;
+}
+
+static Slot row_of(const Projection *projection, unsigned first, unsigned count) {
+    const MemorySlot *slot = memory_slot(projection->memory, first);
+    const MemoryEdge *edge = memory_edge_from(projection->memory, first);
+    bool is_hidden = false;
+    for (unsigned i = 0; i < count; i++)
+        is_hidden |= slot[i].value.hiding != HIDING_NONE;
+    Slot row = {.address = slot->address,
+                .size = slot->size,
+                .role = slot->role,
+                .name = row_name(projection, slot, count),
+                .value = row_value(projection, slot, count),
+                .label = row_label(projection, slot, count),
+                .offset = row_offset(projection, slot),
+                .array = slot->array,
+                .folded = slot->folded,
+                .target = edge && !is_hidden ? edge->address : 0,
+                .writer = slot->writer,
+                .is_element = is_plain_element(slot->path),
+                .changed = slot->changed,
+                .accessed = slot->accessed,
+                .relevant = slot->relevant,
+                .red_zone = slot->red_zone,
+                .stale = slot->stale,
+                .damaged = slot->damaged};
+    if (!is_hidden) {
+        memcpy(row.bytes, slot->bytes, sizeof row.bytes);
+        row.bytes_known = slot->bytes_known;
+    }
+    return row;
+}
+
+/* Highest first. */
+static GArray *rows_of(const Projection *projection, IndexRange slots) {
+    GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(Slot), slots.count);
+    for (unsigned end = slots.first + slots.count, i = end; i-- > slots.first;) {
+        if (memory_slot(projection->memory, i)->shares_bytes)
+            continue;
+        Slot row = row_of(projection, i, end - i);
+        g_array_append_val(rows, row);
+        end = i;
+    }
+    return rows;
+}
+
+static LooseVariable loose_of(const Projection *projection, const MemoryObject *object) {
+    const MemorySlot *slot = memory_slot(projection->memory, object->slots.first);
+    Pool *strings = projection->strings;
+    LooseVariable loose = {
+        .value = pool_take(strings, value_to_text(projection->style->templates, &slot->value))};
+    slot_append_title(pool_start(strings), projection->style, slot);
+    loose.name = pool_finish(strings);
+    GString *place = pool_start(strings);
+    for (unsigned i = 0; i < object->register_count; i++)
+        row_append_register(i ? g_string_append(place, ", ") : place, projection->style,
+                            object->registers[i].reg, object->registers[i].size);
+    loose.place = object->register_count ? pool_finish(strings) : NULL;
+    return loose;
+}
+
+static GArray *loose_variables(const Projection *projection, const MemoryFrame *frame) {
+    GArray *all = NULL;
+    FOR_EACH_INDEX (i, frame->objects) {
+        const MemoryObject *object = memory_object(projection->memory, i);
+        if (object->kind != MEMORY_LOOSE)
+            continue;
+        LooseVariable loose = loose_of(projection, object);
+        all = all ? all : g_array_new(FALSE, FALSE, sizeof(LooseVariable));
+        g_array_append_val(all, loose);
+    }
+    return all;
+}
+
+static GPtrArray *inlined_calls(const Projection *projection, const Scope *scope) {
+    GPtrArray *names = NULL;
+    for (; scope; scope = scope->parent) {
+        if (!scope->inlined)
+            continue;
+        names = names ? names : g_ptr_array_new();
+        g_ptr_array_insert(names, 0, (void *)printable(projection, scope->inlined));
+    }
+    return names;
+}
+
+/* "fact(n=2)", or "walk#3" */
+static const char *twin_title(const Projection *projection, const MemoryFrame *frame) {
+    GString *out = pool_start(projection->strings);
+    text_append_printable(out, frame->name);
+    for (unsigned i = 0; i < frame->parameter_count; i++) {
+        text_append_printable(g_string_append(out, i ? ", " : "("), frame->parameters[i].name);
+        format_value(g_string_append_c(out, '='), projection->style->templates,
+                     &frame->parameters[i]);
+    }
+    if (frame->parameter_count)
+        g_string_append_c(out, ')');
+    else
+        g_string_append_printf(out, "#%" PRIu32, frame->ordinal);
+    return pool_finish(projection->strings);
+}
+
+static FrameView *frame_view_new(const Projection *projection, const MemoryFrame *frame) {
+    const char *name = frame->name ? frame->name : "";
+    if (frame->kind == FRAME_LIBRARY && !frame->name)
+        name = phrase_text(projection->style->templates,
+                           frame->is_kernel ? PHRASE_ROW_KERNEL : PHRASE_ROW_LIBRARY);
+    name = printable(projection, name);
+    FrameView *view = g_new(FrameView, 1);
+    *view = (FrameView){.kind = frame->kind,
                         .function = name,
-                        .title = name,
-                        .slots = slots_new(),
-                        .strings = g_rc_box_acquire(rows->strings)};
+                        .title = frame->has_twin ? twin_title(projection, frame) : name,
+                        .inlined = inlined_calls(projection, frame->scope),
+                        .folded = frame->folded,
+                        .frame_pointer = frame->frame_pointer,
+                        .slots = rows_of(projection, frame->slots),
+                        .loose = loose_variables(projection, frame)};
     return view;
 }
 
-static void clear_view(void *data) {
+static void frame_view_free(void *data) {
     FrameView *view = data;
     g_array_unref(view->slots);
     g_clear_pointer(&view->inlined, g_ptr_array_unref);
     g_clear_pointer(&view->loose, g_array_unref);
-    view_strings_release(view->strings);
+    g_free(view);
 }
 
-void view_release(void *view) {
-    g_rc_box_release_full(view, clear_view);
+static char *object_title(const Templates *templates, const MemoryObject *object) {
+    Path whole = *object->path;
+    whole.is_pointer = false;
+    g_autofree char *name = path_to_text(templates, &whole);
+    if (object->kind == MEMORY_GLOBAL)
+        return g_steal_pointer(&name);
+    uint64_t bytes = object->range.end - object->range.start;
+    g_autofree char *count = text_count(bytes);
+    g_autofree char *size = phrase_fill(
+        templates, bytes == 1 ? PHRASE_NOUN_BYTE : PHRASE_NOUN_BYTES, "count", count, NULL);
+    return phrase_fill(templates, object->is_gone ? PHRASE_ROW_FREED_BLOCK : PHRASE_ROW_BLOCK,
+                       "name", name, "size", size, NULL);
 }
 
-FrameView *view_renew(FrameView *view) {
-    FrameView *copy = g_rc_box_dup(sizeof *view, view);
-    copy->slots = g_array_copy(view->slots);
-    copy->loose = view->loose ? g_array_copy(view->loose) : NULL;
-    copy->inlined = view->inlined ? g_ptr_array_ref(view->inlined) : NULL;
-    copy->strings = g_rc_box_acquire(view->strings);
-    view_release(view);
-    return copy;
+static PanelObject *panel_object_new(const Projection *projection, const MemoryObject *object) {
+    PanelObject *view = g_new(PanelObject, 1);
+    view->title =
+        pool_take(projection->strings, object_title(projection->style->templates, object));
+    view->is_heap = object->kind == MEMORY_BLOCK;
+    view->slots = rows_of(projection, object->slots);
+    return view;
 }
 
-void snapshot_unshare(Snapshot *snapshot) {
-    for (unsigned i = 0; i < snapshot->frames->len; i++)
-        snapshot->frames->pdata[i] = view_renew(snapshot->frames->pdata[i]);
+static void panel_object_free(void *data) {
+    PanelObject *object = data;
+    g_array_unref(object->slots);
+    g_free(object);
+}
+
+Snapshot *snapshot_new(const Memory *memory, const RowStyle *style) {
+    const MemoryStack *stack = memory_running_stack(memory);
+    Snapshot *snapshot = g_new(Snapshot, 1);
+    *snapshot = (Snapshot){.frames = g_ptr_array_new_full(stack->frames->len, frame_view_free),
+                           .panel = g_ptr_array_new_with_free_func(panel_object_free),
+                           .stack_pointer = stack->stack_pointer,
+                           .frame_pointer = stack->frame_pointer,
+                           .strings = pool_new()};
+    Projection projection = {memory, stack, style, &snapshot->strings};
+    for (unsigned i = 0; i < stack->frames->len; i++)
+        g_ptr_array_add(snapshot->frames, frame_view_new(&projection, memory_frame(stack, i)));
+    for (unsigned i = 0; i < memory->objects->len; i++)
+        if (memory_object_is_off_stack(memory_object(memory, i)))
+            g_ptr_array_add(snapshot->panel,
+                            panel_object_new(&projection, memory_object(memory, i)));
+    return snapshot;
 }
 
 void snapshot_free(Snapshot *snapshot) {
     g_ptr_array_unref(snapshot->frames);
     g_ptr_array_unref(snapshot->panel);
-    view_strings_release(snapshot->strings);
+    pool_clear(&snapshot->strings);
     g_free(snapshot);
 }

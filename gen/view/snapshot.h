@@ -1,15 +1,10 @@
-/* A snapshot: the stack at one step, as labeled rows. It is plain data, whose strings are printable
- * text without markup. Snapshots of one replay share the frames that did not change. */
+/* A snapshot: a memory, drawn as labeled rows. It is plain data, whose strings are printable text
+ * without markup, and it needs neither the memory nor the run once it is made. */
 #pragma once
 
-#include <glib.h>
+#include "view/slot_text.h"
 
-#include "base/pool.h"
-#include "inspect/role.h"
-#include "trace/trace.h"
-
-#define SLOT_BYTES 16
-
+/* A row: a MemorySlot in words, or several bit-fields that share bytes. See there for the rest. */
 typedef struct {
     uint64_t address, size;
     Role role;
@@ -18,21 +13,15 @@ typedef struct {
     const char *label;  /* as drawn: "x=5", "sum", "ret: 0x40103f", "main's rbp", "padding" */
     const char *offset; /* "rbp-0x4", true of the frame's own register; NULL if the row has none */
 
-    uint64_t array;    /* the address of the outermost array that it is part of, or 0 */
-    uint64_t folded;   /* for ROLE_FOLDED, how many elements */
-    uint64_t target;   /* the stack or panel address that its value points to, or 0 */
-    StepNumber writer; /* the step that last wrote it, or 0 */
+    uint64_t array, folded;
+    uint64_t target; /* the stack or panel address that its value points to, or 0 */
+    StepNumber writer;
 
-    bool changed;  /* by the steps being shown */
-    bool accessed; /* read or written by them */
-    bool
-        relevant; /* the running call has touched it or points to it: it stays when a frame folds */
-    bool red_zone; /* live, though below the stack pointer */
-    bool stale;    /* popped or freed */
-    bool damaged;  /* overwritten by a write that was meant for something else */
+    bool is_element; /* of an array of scalars that is no member of a struct */
+    bool changed, accessed, relevant, red_zone, stale, damaged;
 
-    uint8_t bytes[SLOT_BYTES]; /* its first bytes, in memory order */
-    uint16_t bytes_known;      /* bit i is set if bytes[i] was written and may be shown */
+    uint8_t bytes[SLOT_BYTES];
+    uint16_t bytes_known;
 } Slot;
 
 /* A variable with no slot. */
@@ -41,13 +30,6 @@ typedef struct {
     const char *value; /* NULL if it is unknown */
     const char *place; /* "ebx"; if NULL, it is computed if it has a value, else optimized out */
 } LooseVariable;
-
-typedef enum {
-    FRAME_LIVE,
-    FRAME_LIBRARY,
-    FRAME_STALE,  /* popped rows, below everything live */
-    FRAME_FOLDED, /* stands for `folded` frames in the middle, past FOLD_FRAMES */
-} FrameKind;
 
 typedef struct {
     FrameKind kind;
@@ -59,7 +41,6 @@ typedef struct {
     uint64_t frame_pointer; /* where its frame pointer points, or 0 if it has set none */
     GArray *slots;          /* Slot, highest address first */
     GArray *loose;          /* LooseVariable, of those in scope; NULL if there are none */
-    Pool *strings;
 } FrameView;
 
 /* A global, a static or a heap block that the run has touched. */
@@ -76,11 +57,10 @@ typedef struct {
     GPtrArray *panel; /* PanelObject */
     uint64_t stack_pointer;
     uint64_t frame_pointer; /* the register, while it serves as one; else 0 */
-    Pool *strings;
+    Pool strings;
 } Snapshot;
 
+/* Of the running thread's stack. */
+Snapshot *snapshot_new(const Memory *memory, const RowStyle *style);
 void snapshot_free(Snapshot *snapshot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
-
-/* Gives it frames of its own, which may be edited. */
-void snapshot_unshare(Snapshot *snapshot);

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "inspect/format.h"
+#include "inspect/inspector.h"
 #include "support/example.h"
 #include "support/recording.h"
 #include "support/stack_checks.h"
@@ -172,7 +174,9 @@ static void assert_result(const Run *run, const char *function, const char *expe
     replay_apply(replay);
     Register reg =
         (type->kind == TYPE_FLOAT ? convention->float_results : convention->integer_results).at[0];
-    g_autofree char *text = replay_register_text(replay, reg, 0, type->size, type);
+    g_auto(Pool) pool = pool_new();
+    Value value = inspect_register(&(Inspector){replay, &pool, false}, reg, 0, type->size, type);
+    g_autofree char *text = value_to_text(run->templates, &value);
     g_assert_cmpstr(text, ==, expected);
 }
 

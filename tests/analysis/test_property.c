@@ -168,7 +168,7 @@ static void check_program(unsigned seed, const char *flags) {
             continue;
         replay_seek(replay, ++step);
         replay_apply(replay);
-        g_autoptr(Snapshot) snapshot = replay_snapshot(replay, step);
+        g_autoptr(Snapshot) snapshot = stack_now(run, replay, step);
         g_autofree char *context = g_strdup_printf("seed %u, %s, step %u", seed, flags, step);
         comparison.snapshot = snapshot;
         comparison.context = context;

@@ -2,6 +2,7 @@
  */
 #include <string.h>
 
+#include "inspect/inspector.h"
 #include "support/example.h"
 #include "support/recording.h"
 #include "support/stack_checks.h"
@@ -161,11 +162,13 @@ static void test_red_zone_leftover(void) {
     g_assert_true(fresh->red_zone && !fresh->stale && !fresh->value);
     g_autoptr(Replay) replay = replay_new(run->analysis);
     replay_seek(replay, load);
-    g_auto(Place) place = {0};
-    replay_place(replay, fresh->address, fresh->size, &place);
-    g_assert_cmpstr(place.name, ==, "fresh");
+    g_auto(Pool) pool = pool_new();
+    Inspector inspector = {replay, &pool, false};
+    Place place = inspect_place(&inspector, fresh->address, fresh->size);
+    g_assert_cmpstr(place.path->name, ==, "fresh");
     g_assert_true(place.in_red_zone && !place.is_defined && !place.is_stale);
-    g_assert_null(replay_memory_text(replay, fresh->address, fresh->size, place.type));
+    g_assert_cmpint(inspect_memory(&inspector, fresh->address, fresh->size, place.type).kind, ==,
+                    VALUE_UNKNOWN);
 }
 
 static void test_callback(const char *flags) {
@@ -313,8 +316,8 @@ static void test_checkpoints(void) {
         replay_seek(seeker, run->trace->step_count);
         replay_seek(seeker, step);
         replay_apply(seeker);
-        g_autoptr(Snapshot) walked = replay_snapshot(walker, step);
-        g_autoptr(Snapshot) sought = replay_snapshot(seeker, step);
+        g_autoptr(Snapshot) walked = stack_now(run, walker, step);
+        g_autoptr(Snapshot) sought = stack_now(run, seeker, step);
         g_autofree char *expected = stack_labels(walked);
         g_autofree char *labels = stack_labels(sought);
         g_assert_cmpstr(labels, ==, expected);

@@ -38,8 +38,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (fuzz_expect_answer(beats, &error))
         check_beats(beats);
     if (options->plan.steps && options->product.value) {
-        g_autofree char *value =
-            quote_value(run->analysis, options->plan.steps, options->product.value, &error);
+        QuoteInputs inputs = {run->analysis, run->templates, options->plan.group, &options->view};
+        g_autoptr(Quote) quote =
+            quote_new(&inputs, options->plan.steps, options->product.value, &error);
+        g_autofree char *value = quote ? quote_text(run->templates, quote) : NULL;
         fuzz_expect_answer(value, &error);
     }
     return 0;

@@ -1,8 +1,7 @@
-/* A long page reuses rows from step to step, and is made on several threads. Neither may show. */
+/* A long page keeps its steps in order, and the rows of callers stay sound while they wait. */
 #include "base/limits.h"
 #include "render/render.h"
 #include "support/recording.h"
-#include "support/snapshot_text.h"
 #include "support/stack_checks.h"
 #include "support/story.h"
 
@@ -31,7 +30,7 @@ static const char callers[] =
     "    release(block); poke(big, text, 200); poke(big, text, 100);\n"
     "    return middle(&n, 1, 2, 3, 4, 5, 6, 7) + down(70, &n) + ends(blocks(1)); }\n";
 
-static void test_reuse(const void *build) {
+static void test_callers(const void *build) {
     if (!recording_can_build(build))
         return;
     g_autoptr(Run) run = example_run("callers.c", callers, build);
@@ -46,10 +45,10 @@ static char *text_of(const Lesson *story, const ProductOptions *product) {
     return g_strndup(g_bytes_get_data(page, NULL), g_bytes_get_size(page));
 }
 
-static void test_threads(void) {
+static void test_order(void) {
     g_autoptr(Run) run = example_run("fib.c", fib, "--steps all --group none");
     g_autoptr(Lesson) story = story_of(run);
-    g_assert_cmpuint(story->scenes->len, >, LONG_STORY);
+    g_assert_cmpuint(story->scenes->len, >, 1000);
     g_autofree char *page = text_of(story, &run->options->product);
     g_autoptr(Replay) replay = replay_new(run->analysis);
     const char *at = page;
@@ -57,9 +56,9 @@ static void test_threads(void) {
         const Scene *scene = story->scenes->pdata[i];
         replay_seek(replay, scene->last);
         replay_apply(replay);
-        g_autoptr(Snapshot) alone = replay_snapshot(replay, scene->first);
-        g_autofree char *expected = snapshot_text(alone);
-        g_autofree char *told = snapshot_text(scene->stack);
+        g_autoptr(Snapshot) alone = stack_now(run, replay, scene->first);
+        g_autofree char *expected = stack_labels(alone);
+        g_autofree char *told = stack_labels(scene->stack);
         g_assert_cmpstr(told, ==, expected);
         g_autofree char *heading = g_strdup_printf("\n### Step %u ", scene->number);
         at = g_strstr_len(at + 1, 4 * KIB + (i ? 0 : (gssize)strlen(at)), "\n### Step ");
@@ -72,9 +71,9 @@ int main(int argc, char **argv) {
     static const char *const builds[] = {"-O0", "-O2", "--bytes --cc clang", "--arch i386",
                                          "--arch arm64 -O1"};
     for (unsigned i = 0; i < G_N_ELEMENTS(builds); i++) {
-        g_autofree char *name = g_strdup_printf("/long-page/reuse/%s", builds[i]);
-        g_test_add_data_func(name, builds[i], test_reuse);
+        g_autofree char *name = g_strdup_printf("/long-page/callers/%s", builds[i]);
+        g_test_add_data_func(name, builds[i], test_callers);
     }
-    g_test_add_func("/long-page/threads", test_threads);
+    g_test_add_func("/long-page/order", test_order);
     return g_test_run();
 }

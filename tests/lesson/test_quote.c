@@ -14,6 +14,13 @@ static const char program[] = "struct pair { int low, high; };\n"
                               "    return later + a[0];\n"
                               "}\n";
 
+static char *quoted(const Run *run, const char *selector, const char *what, GError **error) {
+    QuoteInputs inputs = {run->analysis, run->templates, run->options->plan.group,
+                          &run->options->view};
+    g_autoptr(Quote) quote = quote_new(&inputs, selector, what, error);
+    return quote ? quote_text(run->templates, quote) : NULL;
+}
+
 static void test_values(void) {
     static const char *const cases[][3] = {
         {"scale:ready", "x", "6"},
@@ -31,12 +38,12 @@ static void test_values(void) {
     g_autoptr(Run) run = example_run("a.c", program, "");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
-        g_autofree char *text = quote_value(run->analysis, cases[i][0], cases[i][1], &error);
+        g_autofree char *text = quoted(run, cases[i][0], cases[i][1], &error);
         g_assert_no_error(error);
         g_assert_cmpstr(text, ==, cases[i][2]);
     }
-    g_autofree char *array = quote_value(run->analysis, "scale:ready", "&a", NULL);
-    g_autofree char *element = quote_value(run->analysis, "scale:ready", "&main.a[2]", NULL);
+    g_autofree char *array = quoted(run, "scale:ready", "&a", NULL);
+    g_autofree char *element = quoted(run, "scale:ready", "&main.a[2]", NULL);
     g_assert_cmpuint(g_ascii_strtoull(element, NULL, 16), ==,
                      g_ascii_strtoull(array, NULL, 16) + 8);
 }
@@ -55,7 +62,7 @@ static void test_refusals(void) {
     g_autoptr(Run) run = example_run("a.c", program, "");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
-        g_assert_null(quote_value(run->analysis, cases[i][0], cases[i][1], &error));
+        g_assert_null(quoted(run, cases[i][0], cases[i][1], &error));
         if (!strstr(error->message, cases[i][2]))
             g_test_fail_printf("%s gave: %s", cases[i][1], error->message);
     }

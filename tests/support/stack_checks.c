@@ -1,16 +1,20 @@
 #include "support/stack_checks.h"
-#include "support/snapshot_text.h"
-#include "view/snapshot_builder.h"
 
 #include <string.h>
 
 #include "support/recording.h"
 
+Snapshot *stack_now(const Run *run, const Replay *replay, StepNumber since) {
+    const ViewOptions *view = &run->options->view;
+    g_autoptr(Memory) memory = memory_read(replay, memory_request(view, since));
+    return snapshot_new(memory, &(RowStyle){run->templates, run->image->arch, view->syntax});
+}
+
 Snapshot *stack_after(const Run *run, StepNumber step) {
     g_autoptr(Replay) replay = replay_new(run->analysis);
     g_assert_nonnull(replay_seek(replay, step));
     replay_apply(replay);
-    Snapshot *snapshot = replay_snapshot(replay, step);
+    Snapshot *snapshot = stack_now(run, replay, step);
     stack_assert_sound(run, replay, snapshot);
     return snapshot;
 }
@@ -112,27 +116,14 @@ void stack_assert_sound(const Run *run, const Replay *replay, const Snapshot *sn
         assert_tiled(run, replay, ((PanelObject *)snapshot->panel->pdata[i])->slots, 0);
 }
 
-/* A camera that has taken no snapshot has nothing to reuse. */
-static void assert_as_if_new(Shadow *shadow, StepNumber step, const Snapshot *snapshot) {
-    while (shadow->done < step)
-        shadow_advance(shadow, cursor_peek(shadow->cursor));
-    g_autoptr(SnapshotBuilder) builder = snapshot_builder_new(shadow);
-    g_autoptr(Snapshot) fresh = snapshot_builder_build(builder, step);
-    g_autofree char *expected = snapshot_text(fresh);
-    g_autofree char *taken = snapshot_text(snapshot);
-    g_assert_cmpstr(taken, ==, expected);
-}
-
 void stack_assert_always_sound(const Run *run, unsigned most) {
-    g_autoptr(Shadow) shadow = shadow_new(run->analysis);
     g_autoptr(Replay) replay = replay_new(run->analysis);
     StepNumber count = run->trace->step_count;
     for (StepNumber step = 1; step <= count; step += count / most + 1) {
         replay_seek(replay, step);
         replay_apply(replay);
-        g_autoptr(Snapshot) snapshot = replay_snapshot(replay, step);
+        g_autoptr(Snapshot) snapshot = stack_now(run, replay, step);
         stack_assert_sound(run, replay, snapshot);
-        assert_as_if_new(shadow, step, snapshot);
     }
 }
 

@@ -3,6 +3,9 @@
 
 #include "analysis/replay.h"
 #include "pipeline/run.h"
+#include "view/snapshot.h"
+
+Snapshot *stack_now(const Run *run, const Replay *replay, StepNumber since);
 
 /* The stack after a step. */
 Snapshot *stack_after(const Run *run, StepNumber step);
@@ -25,8 +28,7 @@ void stack_assert_shows(const Snapshot *snapshot, const char *labels);
 /* The rows tile the stack down to the stack pointer, and each offset gives its row's address. */
 void stack_assert_sound(const Run *run, const Replay *replay, const Snapshot *snapshot);
 
-/* The same at every step, or at about `most` of them; and what a snapshot reuses of the one
- * before is what it would have made. */
+/* The same at every step, or at about `most` of them. */
 void stack_assert_always_sound(const Run *run, unsigned most);
 
 /* Prints the hazards that a run raised, and gives their number. */

@@ -187,22 +187,22 @@ static Tie tie_at(const ConventionFit *conventions, const Placement *placement, 
     return agrees ? TIE_HEADING : placement->tie;
 }
 
-static void visit(ConventionFit *conventions, const Visit *at, RunState moment) {
+static void visit(ConventionFit *conventions, const Visit *at, RunState state) {
     const Placement *placement = placement_at(conventions, at->placement);
-    if (!find_own_shift(conventions, placement, at->last, &moment.shift))
+    if (!find_own_shift(conventions, placement, at->last, &state.shift))
         return;
     g_autofree char *text = image_format_instruction(
-        moment.run->image, shown_step(conventions, placement, at->last)->instruction,
-        moment.run->options->view.syntax);
+        state.run->image, shown_step(conventions, placement, at->last)->instruction,
+        state.run->options->view.syntax);
     g_autofree char *when = g_strdup_printf("%s `%s`", at->time % 2 ? "after" : "before", text);
-    moment.when = when;
-    moment.unknown_registers =
+    state.when = when;
+    state.unknown_registers =
         shown_step(conventions, placement, at->last)->unknown[side_of(conventions, placement)];
-    moment.pc = pc_under(conventions, conventions->pc_rule, placement, at->last);
-    moment.pc_convention = PC_RULE_WORDS[at->time % 2 ? conventions->pc_rule : PC_THIS];
+    state.pc = pc_under(conventions, conventions->pc_rule, placement, at->last);
+    state.pc_convention = PC_RULE_WORDS[at->time % 2 ? conventions->pc_rule : PC_THIS];
     g_auto(OrderedRows) ladder = ordered_rows_new(placement->diagram);
     Report *report = report_new();
-    run_state_check(&moment, &ladder, report);
+    run_state_check(&state, &ladder, report);
     struct Fit *fit = &conventions->fits[at->placement];
     bool is_better = !fit->report || score(report) > score(fit->report) ||
                      (score(report) == score(fit->report) && at->rank < fit->rank);
@@ -217,10 +217,15 @@ static void visit(ConventionFit *conventions, const Visit *at, RunState moment) 
 static void run_visits(ConventionFit *conventions, const Run *run) {
     g_autoptr(GArray) visits = plan_visits(conventions);
     g_autoptr(Replay) replay = replay_new(run->analysis);
-    g_autoptr(Snapshot) stack = NULL;
-    RunState moment = {
-        run, replay, .code = conventions->code, .unknowns = conventions->timeline->unknowns,
-        .entry_frame_pointer = timeline_step(conventions->timeline, 1)->fp[SIDE_BEFORE]};
+    g_autoptr(Memory) memory = NULL;
+    const ViewOptions *view = &run->options->view;
+    RunState state = {run,
+                      replay,
+                      {run->templates, run->image->arch, view->syntax},
+                      .code = conventions->code,
+                      .unknowns = conventions->timeline->unknowns,
+                      .entry_frame_pointer =
+                          timeline_step(conventions->timeline, 1)->fp[SIDE_BEFORE]};
     for (uint64_t i = 0, now = 0; i < visits->len; i++) {
         const Visit *at = &g_array_index(visits, Visit, i);
         if (at->time != now) {
@@ -228,11 +233,13 @@ static void run_visits(ConventionFit *conventions, const Run *run) {
                 replay_seek(replay, at->time / 2);
             if (at->time % 2)
                 replay_apply(replay);
-            g_clear_pointer(&stack, snapshot_free);
-            moment.stack = stack = replay_snapshot(replay, at->time / 2);
+            g_clear_pointer(&memory, memory_free);
+            state.memory = memory = memory_read(replay, memory_request(view, at->time / 2));
+            state.stack = memory_running_stack(memory);
+            state.inspector = (Inspector){replay, &memory->pool, view->hex};
             now = at->time;
         }
-        visit(conventions, at, moment);
+        visit(conventions, at, state);
     }
 }
 

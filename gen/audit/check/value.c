@@ -3,18 +3,21 @@
 #include <string.h>
 
 #include "audit/check/run_state.h"
+#include "inspect/decimal.h"
+#include "inspect/format.h"
 
-uint64_t run_state_read(const RunState *moment, uint64_t address, unsigned size) {
+uint64_t run_state_read(const RunState *state, uint64_t address, unsigned size) {
     uint64_t value = 0;
-    cursor_read(replay_cursor(moment->replay), address, MIN(size, sizeof value), &value);
+    cursor_read(replay_cursor(state->replay), address, MIN(size, sizeof value), &value);
     return GUINT64_FROM_LE(value);
 }
 
-const Slot *run_state_slot_at(const RunState *moment, uint64_t address, const FrameView **frame) {
-    for (unsigned f = 0; f < moment->stack->frames->len; f++) {
-        const FrameView *view = moment->stack->frames->pdata[f];
-        for (unsigned i = 0; view->slots && i < view->slots->len; i++) {
-            const Slot *slot = &g_array_index(view->slots, Slot, i);
+const MemorySlot *run_state_slot_at(const RunState *state, uint64_t address,
+                                    const MemoryFrame **frame) {
+    for (unsigned f = 0; f < state->stack->frames->len; f++) {
+        const MemoryFrame *view = memory_frame(state->stack, f);
+        FOR_EACH_INDEX (i, view->slots) {
+            const MemorySlot *slot = memory_slot(state->memory, i);
             if (address - slot->address >= slot->size)
                 continue;
             if (frame)
@@ -25,25 +28,53 @@ const Slot *run_state_slot_at(const RunState *moment, uint64_t address, const Fr
     return NULL;
 }
 
-bool slot_is_named(const Slot *slot, const char *name) {
-    return slot->role == ROLE_VARIABLE && slot->name && g_str_has_prefix(slot->name, name) &&
-           strchr("[.", slot->name[strlen(name)]);
+bool slot_is_named(const RunState *state, const MemorySlot *slot, const char *name) {
+    return slot->role == ROLE_VARIABLE &&
+           path_match(state->style.templates, slot->path, name) != NAME_DIFFERS;
+}
+
+char *run_state_label(const RunState *state, const MemorySlot *slot) {
+    GString *label = g_string_new(NULL);
+    slot_append_label(label, &state->style, slot);
+    return g_string_free(label, FALSE);
+}
+
+static char *row_spelling(const RunState *state, const Value *value) {
+    GString *text = g_string_new(NULL);
+    format_value_briefly(text, state->style.templates, value);
+    return g_string_free(text, FALSE);
+}
+
+bool value_is_spelled(const RunState *state, const Value *value, const char *claim) {
+    if (!value || !value_is_known(value))
+        return false;
+    g_autofree char *in_row = row_spelling(state, value);
+    g_autofree char *in_full = value_to_text(state->style.templates, value);
+    return g_str_equal(claim, in_row) || g_str_equal(claim, in_full);
+}
+
+/* Whether it is a string that there is only one way to write. */
+static bool is_plain_string(const RunState *state, const Value *value) {
+    if (!value || !value_is_string(value))
+        return false;
+    g_autofree char *quoted = g_strconcat("\"", value_string(value), "\"", NULL);
+    return value_is_spelled(state, value, quoted);
 }
 
 /* The number that the page should show for these bits. False if every run has its own. */
-static bool page_number(const RunState *moment, uint64_t bits, unsigned size, uint64_t *number) {
-    const Trace *trace = moment->run->trace;
+static bool page_number(const RunState *state, uint64_t bits, unsigned size, uint64_t *number) {
+    const Trace *trace = state->run->trace;
     *number = bits;
     if (size < sizeof(uint32_t) || !bits)
         return true;
     Area area = trace_area(trace, bits);
     if (area == AREA_STACK)
-        *number += moment->shift;
+        *number += state->shift;
     if (area != AREA_IMAGE)
         return bits != trace->canary && (area == AREA_NONE || area == AREA_STACK);
-    const uint64_t *own = moment->code ? g_hash_table_lookup(moment->code, &bits) : NULL;
+    const uint64_t *own = state->code ? g_hash_table_lookup(state->code, &bits) : NULL;
     *number = own ? *own : bits;
-    return moment->code ? own != NULL : image_instruction_at(trace->image, bits) != NULL;
+    return state->code ? own != NULL : image_instruction_at(trace->image, bits) != NULL;
 }
 
 static bool claimed_number(const char *claim, uint64_t *number) {
@@ -82,54 +113,53 @@ static double bits_as_float(uint64_t bits, unsigned size) {
 }
 
 /* `&x` is wrong only if the run knows an `x`, and it is somewhere else. */
-static FitScore judge_pointer(const RunState *moment, const char *name, uint64_t bits) {
+static FitScore judge_pointer(const RunState *state, const char *name, uint64_t bits) {
     FitScore verdict = VERDICT_UNKNOWN;
-    for (unsigned f = 0; f < moment->stack->frames->len; f++) {
-        const FrameView *frame = moment->stack->frames->pdata[f];
-        for (unsigned i = 0; frame->slots && i < frame->slots->len; i++) {
-            const Slot *slot = &g_array_index(frame->slots, Slot, i);
-            if (slot_is_named(slot, name) && slot->address == bits)
+    for (unsigned f = 0; f < state->stack->frames->len; f++) {
+        const MemoryFrame *frame = memory_frame(state->stack, f);
+        FOR_EACH_INDEX (i, frame->slots) {
+            const MemorySlot *slot = memory_slot(state->memory, i);
+            if (slot_is_named(state, slot, name) && slot->address == bits)
                 return VERDICT_RIGHT;
-            verdict = slot_is_named(slot, name) ? VERDICT_WRONG : verdict;
+            verdict = slot_is_named(state, slot, name) ? VERDICT_WRONG : verdict;
         }
     }
-    const Slot *target = run_state_slot_at(moment, bits, NULL);
+    const MemorySlot *target = run_state_slot_at(state, bits, NULL);
     return target && target->role == ROLE_VARIABLE ? verdict : VERDICT_UNKNOWN;
 }
 
-FitScore value_judge(const RunState *moment, const char *claim, uint64_t bits, unsigned size,
-                     const char *typed) {
+FitScore value_judge(const RunState *state, const char *claim, uint64_t bits, unsigned size,
+                     const Value *typed) {
     uint64_t claimed = 0, truth = 0;
     if (claimed_number(claim, &claimed)) {
-        bool is_fixed = page_number(moment, bits, size, &truth);
-        if (claimed == truth || (claimed == bits && size < moment->run->image->arch->word) ||
+        bool is_fixed = page_number(state, bits, size, &truth);
+        if (claimed == truth || (claimed == bits && size < state->run->image->arch->word) ||
             claimed == (uint64_t)bits_signed(truth, size) ||
             (size >= 4 && judge_float(claim, bits_as_float(bits, size)) == VERDICT_RIGHT))
             return VERDICT_RIGHT;
         return is_fixed ? VERDICT_WRONG : VERDICT_UNKNOWN;
     }
-    if (typed && !strcmp(claim, typed))
+    if (value_is_spelled(state, typed, claim))
         return VERDICT_RIGHT;
     if (*claim == '&')
-        return judge_pointer(moment, claim + 1, bits);
+        return judge_pointer(state, claim + 1, bits);
     if (size >= 4 && judge_float(claim, bits_as_float(bits, size)) == VERDICT_RIGHT)
         return VERDICT_RIGHT;
-    if (typed && strchr(typed, '.') && judge_float(typed, 0) != VERDICT_UNKNOWN)
-        return judge_float(claim, g_ascii_strtod(typed, NULL));
-    bool are_strings = typed && *claim == '"' && *typed == '"' && !strpbrk(claim, "\\.…") &&
-                       !strchr(typed, '\\') && g_str_has_suffix(typed, "\"") &&
-                       g_str_has_suffix(claim, "\"");
+    if (typed && typed->kind == VALUE_FLOAT)
+        return judge_float(claim, (double)decimal_of(typed->bits, typed->size).rounded);
+    bool are_strings = *claim == '"' && g_str_has_suffix(claim, "\"") && !strpbrk(claim, "\\.…") &&
+                       is_plain_string(state, typed);
     return are_strings ? VERDICT_WRONG : VERDICT_UNKNOWN;
 }
 
-char *value_spell(const RunState *moment, const char *claim, uint64_t bits, unsigned size,
-                  const char *typed) {
+char *value_spell(const RunState *state, const char *claim, uint64_t bits, unsigned size,
+                  const Value *typed) {
     uint64_t truth = 0, claimed = 0;
-    page_number(moment, bits, size, &truth);
+    page_number(state, bits, size, &truth);
     bool is_number = claimed_number(claim, &claimed) && *claim != '\'';
     if (is_number && (strpbrk(claim, "xX") || truth != bits))
         return g_strdup_printf(HEX, truth);
-    if (typed && (!is_number || strchr(typed, '.')))
-        return g_strdup(typed);
+    if (typed && value_is_known(typed) && (!is_number || typed->kind == VALUE_FLOAT))
+        return row_spelling(state, typed);
     return g_strdup_printf("%" PRId64, bits_signed(truth, size));
 }

@@ -1,6 +1,7 @@
-#include "view/focus.h"
-
+/* The focus: what the running call has in view. It decides which slots of its callers are relevant,
+ * and which register each slot is found by. */
 #include "analysis/shadow/provenance.h"
+#include "inspect/memory/writer.h"
 
 /* The running call's pointers in registers. What its caller left in them is not its own. */
 static void add_register_pointers(const Shadow *shadow, GArray *pointers) {
@@ -37,24 +38,26 @@ static void add_variable_pointers(const Shadow *shadow, const GArray *located, G
     }
 }
 
-void focus_find_pointers(const Shadow *shadow, const GArray *located, GArray *pointers) {
-    add_register_pointers(shadow, pointers);
-    add_variable_pointers(shadow, located, pointers);
+void focus_find_pointers(SlotWriter *writer, const GArray *located) {
+    add_register_pointers(writer->shadow, writer->pointers);
+    add_variable_pointers(writer->shadow, located, writer->pointers);
 }
 
-static bool is_pointed_to(const Focus *focus, Range range) {
-    for (unsigned i = 0; i < focus->pointer_count; i++) {
-        const Pointer *pointer = &g_array_index(focus->rows->pointers, Pointer, i);
+static bool is_pointed_to(const SlotWriter *writer, unsigned pointer_count,
+                          const MemorySlot *slot) {
+    Range range = {slot->address, slot->address + slot->size};
+    for (unsigned i = 0; i < pointer_count; i++) {
+        const Pointer *pointer = &g_array_index(writer->pointers, Pointer, i);
         Range object = {0};
         if (range_holds(range, pointer->value) ||
-            (provenance_extent(focus->rows->shadow, pointer->tag, &object) &&
+            (provenance_extent(writer->shadow, pointer->tag, &object) &&
              ranges_overlap(object, range)))
             return true;
     }
     return false;
 }
 
-static bool was_touched_since(const Shadow *shadow, const Slot *slot, StepNumber enter) {
+static bool was_touched_since(const Shadow *shadow, const MemorySlot *slot, StepNumber enter) {
     Range range = {slot->address, slot->address + slot->size};
     for (unsigned i = 0; i < MIN(shadow->far_count, FAR_TOUCHES); i++)
         if (shadow->far_touches[i].step > enter &&
@@ -63,119 +66,48 @@ static bool was_touched_since(const Shadow *shadow, const Slot *slot, StepNumber
     return slot->writer > enter && shadow->top->function;
 }
 
-static bool has_offset(const Slot *slot, const Frame *frame) {
+static bool has_offset(const MemorySlot *slot, const Frame *frame) {
     if (slot->role == ROLE_ARGUMENT)
         return slot->address >= frame->cfa || frame->facts->prefers_sp;
     return slot->role == ROLE_VARIABLE || slot->role == ROLE_TEMPORARY || slot->role == ROLE_CANARY;
 }
 
-/* The register that a frame's rows are labeled from. It must be true of the register as it is now,
+/* The register that a frame's slots are found by. It must be true of the register as it is now,
  * so a caller has none once its callee has set a frame pointer. */
 static Register base_of(const Shadow *shadow, const Frame *frame) {
-    if (!frame->function)
-        return NO_REGISTER;
     if (frame->frame_base && frame->frame_base == shadow_value(shadow, shadow->arch->fp) &&
         !frame->facts->prefers_sp)
         return shadow->arch->fp;
     return frame == shadow->top ? shadow->arch->sp : NO_REGISTER;
 }
 
-/* The focus, as it bears on one frame. */
-typedef struct {
-    const Focus *focus;
-    const Frame *frame;
-    Register base;
-    uint64_t sp;
-    StepNumber enter; /* of the running call, if the frame is a caller's; else UINT32_MAX */
-} Bearing;
+uint64_t frame_pointer_of(const Shadow *shadow, const Frame *frame) {
+    bool is_lost =
+        frame == shadow->top && frame->frame_base != shadow_value(shadow, shadow->arch->fp);
+    return frame->function && !is_lost ? frame->frame_base : 0;
+}
 
-static Bearing bearing_of(const Focus *focus, const Frame *frame) {
-    const Shadow *shadow = focus->rows->shadow;
-    const Frame *top = shadow->top;
+/* Where the frame pointer of the running call's caller points. */
+static uint64_t linked_address(const Shadow *shadow) {
+    uint64_t own = frame_pointer_of(shadow, shadow->top);
+    return own ? shadow_read_word(shadow, own) : shadow_value(shadow, shadow->arch->fp);
+}
+
+void focus_mark(SlotWriter *writer, IndexRange slots, unsigned pointer_count) {
+    const Shadow *shadow = writer->shadow;
+    const Frame *frame = writer->frame, *top = shadow->top;
     bool is_caller = frame != top && top->call != NO_CALL;
-    return (Bearing){focus, frame, base_of(shadow, frame), shadow_sp(shadow),
-                     is_caller ? shadow_call(shadow, top->call)->enter : UINT32_MAX};
-}
-
-typedef struct {
-    bool accessed, changed, red_zone, relevant;
-    Register base; /* of its offset, or NO_REGISTER */
-} Marks;
-
-static inline Marks marks_of(const Bearing *bearing, const Slot *slot) {
-    const Focus *focus = bearing->focus;
-    const Frame *top = focus->rows->shadow->top;
-    bool is_touched = was_touched_since(focus->rows->shadow, slot, bearing->enter);
-    bool is_passed = is_touched && slot->role == ROLE_ARGUMENT && top->function;
-    Register base = is_passed ? base_of(focus->rows->shadow, top) : bearing->base;
-    Range range = {slot->address, slot->address + slot->size};
-    bool accessed = rows_touch(focus->rows, range);
-    return (Marks){.accessed = accessed,
-                   .changed = slot_was_changed(focus->rows, slot),
-                   .red_zone = slot->address < bearing->sp,
-                   .relevant = bearing->frame == top || is_touched || accessed || slot->damaged ||
-                               slot->address == focus->linked || is_pointed_to(focus, range),
-                   .base = base != NO_REGISTER && has_offset(slot, is_passed ? top : bearing->frame)
-                               ? base
-                               : NO_REGISTER};
-}
-
-static const char *offset_text(const Shadow *shadow, const Pool *strings, const Slot *slot,
-                               Register base) {
-    return arch_spell_offset(strings, shadow->arch, shadow->analysis->options->view.syntax, base,
-                             (int64_t)(slot->address - shadow_value(shadow, base)));
-}
-
-void focus_mark(const Focus *focus, const Frame *frame, FrameView *view) {
-    Bearing bearing = bearing_of(focus, frame);
-    for (unsigned i = 0; i < view->slots->len; i++) {
-        Slot *slot = &g_array_index(view->slots, Slot, i);
-        Marks marks = marks_of(&bearing, slot);
-        slot->accessed = marks.accessed;
-        slot->changed = marks.changed;
-        slot->red_zone = marks.red_zone;
-        slot->relevant = marks.relevant;
-        slot->offset = marks.base == NO_REGISTER
-                           ? NULL
-                           : offset_text(focus->rows->shadow, view->strings, slot, marks.base);
+    uint64_t linked = linked_address(shadow);
+    FOR_EACH_INDEX (i, slots) {
+        MemorySlot *slot = &g_array_index(writer->slots, MemorySlot, i);
+        bool is_touched =
+            is_caller && was_touched_since(shadow, slot, shadow_call(shadow, top->call)->enter);
+        bool is_passed = is_touched && slot->role == ROLE_ARGUMENT && top->function;
+        const Frame *user = is_passed ? top : frame;
+        slot->red_zone = slot->address < shadow_sp(shadow);
+        slot->relevant = frame == top || is_touched || slot->accessed || slot->damaged ||
+                         slot->address == linked || is_pointed_to(writer, pointer_count, slot);
+        if (user->function && has_offset(slot, user))
+            slot->base = base_of(shadow, user);
     }
-}
-
-static bool is_marked(const Slot *slot) {
-    return slot->accessed || slot->changed || slot->red_zone || slot->relevant || slot->offset;
-}
-
-/* Most callers have no mark and get none. That shows in one row that stands for them all. */
-static bool stays_unmarked(const Bearing *bearing, const GArray *slots) {
-    Slot all = {.role = ROLE_VARIABLE};
-    for (unsigned i = 0; i < slots->len; i++) {
-        const Slot *slot = &g_array_index(slots, Slot, i);
-        if (is_marked(slot))
-            return false;
-        all.address = slot->address;
-        all.size += slot->size;
-        all.writer = MAX(all.writer, slot->writer);
-    }
-    Marks marks = marks_of(bearing, &all);
-    return !marks.changed && !marks.red_zone && !marks.relevant && marks.base == NO_REGISTER &&
-           bearing->focus->linked - all.address >= all.size;
-}
-
-bool focus_agrees(const Focus *focus, const Frame *frame, const GArray *slots) {
-    const Rows *rows = focus->rows;
-    Bearing bearing = bearing_of(focus, frame);
-    if (stays_unmarked(&bearing, slots))
-        return true;
-    for (unsigned i = 0; i < slots->len; i++) {
-        const Slot *slot = &g_array_index(slots, Slot, i);
-        Marks marks = marks_of(&bearing, slot);
-        if (marks.accessed != slot->accessed || marks.changed != slot->changed ||
-            marks.red_zone != slot->red_zone || marks.relevant != slot->relevant ||
-            (marks.base != NO_REGISTER) != (slot->offset != NULL))
-            return false;
-        if (slot->offset &&
-            !g_str_equal(offset_text(rows->shadow, rows->strings, slot, marks.base), slot->offset))
-            return false;
-    }
-    return true;
 }

@@ -1,103 +1,95 @@
-/* The rows that tie a frame to its caller: return address, saved registers and canary. */
+/* The slots that tie a frame to its caller: return address, saved registers and canary. */
 #include "inspect/memory/writer.h"
 
-/* NULL if the bytes are partly those of a library's address. */
-static const char *address_text(const Rows *rows, const Slot *slot, const Sample *sample) {
-    uint64_t value = (uint64_t)sample_bits(sample, 0, slot->size);
-    Area area = trace_area(rows->shadow->trace, value);
+/* Unknown if the bytes are partly those of a library's address. */
+static Value address_value(const SlotWriter *writer, const MemorySlot *slot, const Sample *sample) {
+    uint64_t address = (uint64_t)sample_bits(sample, 0, slot->size);
+    Area area = trace_area(writer->shadow->trace, address);
     if (slot->bytes_known != (1U << slot->size) - 1 || area == AREA_LIBRARY || area == AREA_HEAP)
-        return NULL;
-    return pool_copy(rows->strings, HEX_TEXT(value));
+        return (Value){0};
+    return value_hex(address);
 }
 
-static void add_return_address(Rows *rows, Range range) {
+static void add_return_address(SlotWriter *writer, Range range) {
+    const Frame *frame = writer->frame;
     Sample sample;
-    Slot *slot = rows_add(rows, range, ROLE_RETURN_ADDRESS, &sample);
-    StartKind start = rows->shadow->trace->image->start_kind;
-    bool is_outermost = rows->frame && rows->frame->function && rows->frame->call != NO_CALL &&
-                        shadow_call(rows->shadow, rows->frame->call)->parent == NO_CALL;
+    MemorySlot *slot = slots_add(writer, range, ROLE_RETURN_ADDRESS, &sample);
+    StartKind start = writer->shadow->trace->image->start_kind;
+    bool is_outermost = frame && frame->function && frame->call != NO_CALL &&
+                        shadow_call(writer->shadow, frame->call)->parent == NO_CALL;
     bool has_driver = is_outermost && (start == START_FUNCTION || start == START_LISTING);
     if (slot->damaged || !has_driver)
-        slot->value = address_text(rows, slot, &sample);
-    if (!slot->value)
-        slot->value = rows_phrase(rows, slot->damaged ? "row.overwritten"
-                                        : has_driver  ? "row.to-caller"
-                                                      : "row.to-library");
-    slot->label = rows_fill(rows, "row.return-address", "target", slot->value, NULL);
+        slot->value = address_value(writer, slot, &sample);
+    if (!value_is_known(&slot->value))
+        slot->value =
+            value_pointer(writer_pool(writer), (uint64_t)sample_bits(&sample, 0, slot->size),
+                          slot->damaged ? POINTEE_OVERWRITTEN
+                          : has_driver  ? POINTEE_UNSEEN_CALLER
+                                        : POINTEE_LIBRARY_CALLER);
+    slot->label = (SlotLabel){PHRASE_ROW_RETURN_ADDRESS, .omits_value = true};
 }
 
-/* The function whose frame pointer a saved value is, or NULL. */
-static const Function *frame_pointer_owner(const Rows *rows, uint64_t value) {
-    const Shadow *shadow = rows->shadow;
-    const Frame *frame = frame_holding(shadow->top, value);
-    if (shadow_on_stack(shadow, value) && value < rows->frame->cfa)
-        rows_note_fleeting(rows);
-    return frame && value && frame->frame_base == value ? frame->function : NULL;
+/* A saved frame pointer is known by the function whose frame it leads to. */
+static void label_link(const SlotWriter *writer, MemorySlot *slot) {
+    uint64_t address = (uint64_t)slot->value.bits;
+    const Frame *owner = slot->damaged ? NULL : shadow_frame_holding(writer->shadow, address);
+    slot->is_pointer = address && owner && owner->frame_base == address && owner->function;
+    slot->label.phrase =
+        slot->is_pointer ? PHRASE_ROW_CALLERS_FRAME_POINTER : PHRASE_ROW_OLD_FRAME_POINTER;
+    slot->label.name = slot->is_pointer ? owner->function->name : NULL;
+    slot->label.omits_value = !slot->damaged;
 }
 
-static const char *frame_pointer_label(Rows *rows, Slot *slot, const Sample *sample) {
-    uint64_t value = (uint64_t)sample_bits(sample, 0, slot->size);
-    const Function *owner = slot->value && !slot->damaged ? frame_pointer_owner(rows, value) : NULL;
-    if (!owner)
-        return rows_fill(rows, "row.old-frame-pointer", "register", slot->name, NULL);
-    const char *function = rows_printable(rows, owner->name);
-    slot->target = value;
-    return rows_fill(rows, "row.callers-frame-pointer", "function", function, "register",
-                     slot->name, NULL);
-}
-
-static void add_saved(Rows *rows, Range range, unsigned note) {
-    const Shadow *shadow = rows->shadow;
+static void add_saved(SlotWriter *writer, Range range, unsigned note) {
+    const Shadow *shadow = writer->shadow;
+    const Frame *frame = writer->frame;
     Register reg = (Register)note;
     unsigned size = note >> 8;
     Sample sample;
-    Slot *slot = rows_add(rows, range, ROLE_SAVED_REGISTER, &sample);
-    slot->name = rows_register_name(rows, reg, slot->size);
-    bool is_link = reg == shadow->arch->fp && rows->frame && rows->frame->facts &&
-                   (rows->frame->frame_base || rows->frame->facts->frame_base);
-    if (is_link || slot->damaged) {
-        slot->value = size || slot->damaged ? address_text(rows, slot, &sample) : NULL;
+    MemorySlot *slot = slots_add(writer, range, ROLE_SAVED_REGISTER, &sample);
+    slot->label = (SlotLabel){PHRASE_ROW_SAVED, .reg = reg, .reg_size = (uint8_t)slot->size};
+    bool is_link = reg == shadow->arch->fp && frame && frame->facts &&
+                   (frame->frame_base || frame->facts->frame_base);
+    if (slot->damaged || (is_link && size)) {
+        slot->value = address_value(writer, slot, &sample);
     } else if (size) {
         bool is_float = shadow->arch->registers[reg].bank == BANK_VECTOR;
         sample.size = MIN(size, sample.size);
-        rows_set_value(rows, slot, &sample,
-                       is_float
-                           ? image_scalar_type(shadow->trace->image, TYPE_FLOAT, sample.size, true)
-                           : NULL);
+        slots_set_value(writer, slot, &sample,
+                        is_float
+                            ? image_scalar_type(shadow->trace->image, TYPE_FLOAT, sample.size, true)
+                            : NULL);
     }
-    const char *title = is_link ? frame_pointer_label(rows, slot, &sample)
-                                : rows_fill(rows, "row.saved", "register", slot->name, NULL);
-    if (is_link && !slot->damaged)
-        slot->label = title;
-    else
-        rows_set_label(rows, slot, title);
+    if (is_link)
+        label_link(writer, slot);
 }
 
-static void add_canary(Rows *rows, Range range) {
+static void add_canary(SlotWriter *writer, Range range) {
     Sample sample;
-    Slot *slot = rows_add(rows, range, ROLE_CANARY, &sample);
-    slot->value = address_text(rows, slot, &sample);
-    slot->label = rows_phrase(rows, "row.canary");
+    MemorySlot *slot = slots_add(writer, range, ROLE_CANARY, &sample);
+    slot->value = address_value(writer, slot, &sample);
+    slot->label = (SlotLabel){PHRASE_ROW_CANARY, .omits_value = true};
 }
 
-static void add_start_word(Rows *rows, Range range, unsigned index) {
-    const Image *image = rows->shadow->trace->image;
-    const Type *string = image_pointer_type(image, image_scalar_type(image, TYPE_CHAR, 1, true));
+static void add_start_word(SlotWriter *writer, Range range, unsigned index) {
+    Type string = {.kind = TYPE_POINTER,
+                   .name = "char *",
+                   .size = range.end - range.start,
+                   .target = image_scalar_type(writer->shadow->trace->image, TYPE_CHAR, 1, true)};
     Sample sample;
-    Slot *slot = rows_add(rows, range, ROLE_VARIABLE, &sample);
-    slot->name = pool_take(rows->strings, place_start_name(index));
-    rows_set_value(rows, slot, &sample, index ? string : NULL);
-    rows_set_label(rows, slot, slot->name);
+    MemorySlot *slot = slots_add(writer, range, ROLE_VARIABLE, &sample);
+    slot->path = path_of_start_word(writer_pool(writer), index);
+    slots_set_value(writer, slot, &sample, index ? POOL_COPY(writer_pool(writer), &string) : NULL);
 }
 
-void rows_add_linkage(Rows *rows, Range word) {
-    const ShadowCell *cell = cells_at(&rows->shadow->cells, word.start);
+void slots_add_linkage(SlotWriter *writer, Range word) {
+    const ShadowCell *cell = cells_at(&writer->shadow->cells, word.start);
     if (cell->purpose == CELL_RETURN)
-        add_return_address(rows, word);
+        add_return_address(writer, word);
     else if (cell->purpose == CELL_SAVED)
-        add_saved(rows, word, cell->note);
+        add_saved(writer, word, cell->note);
     else if (cell->purpose == CELL_CANARY)
-        add_canary(rows, word);
+        add_canary(writer, word);
     else
-        add_start_word(rows, word, cell->note);
+        add_start_word(writer, word, cell->note);
 }

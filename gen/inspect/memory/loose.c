@@ -1,6 +1,7 @@
-#include "view/views.h"
+/* Variables by their debug locations: those that have no place in a frame, and parameters. */
+#include "inspect/memory/writer.h"
 
-#define MOST_TITLE_ARGUMENTS 3
+#define MOST_PARAMETERS 3
 
 static void put_piece(const Shadow *shadow, const Frame *frame, const Piece *piece,
                       Sample *sample) {
@@ -46,37 +47,47 @@ static bool is_outdated(const Shadow *shadow, const Frame *frame, const Variable
     return !writer || image_line_at(shadow->trace->image, writer->address).line != variable->line;
 }
 
-static char *located_text(const Rows *rows, const Variable *variable, const Location *location) {
-    const Shadow *shadow = rows->shadow;
-    const Frame *frame = rows->frame;
-    Sample sample = {0};
-    if (location->count == 0 || awaits_value(frame, variable, location) ||
-        is_outdated(shadow, frame, variable, location))
-        return NULL;
-    const Variable *pointee = location->pieces[0].pointee;
-    if (location->count == 1 && location->pieces[0].kind == PIECE_IMPLICIT_POINTER)
-        return pointee && pointee->name && !type_is_aggregate(pointee->type)
-                   ? g_strconcat("&", pointee->name, NULL)
-                   : NULL;
-    for (unsigned i = 0; i < location->count; i++)
-        put_piece(shadow, frame, &location->pieces[i], &sample);
-    Viewer viewer = rows_viewer(rows);
-    return value_text(&viewer, &sample, variable->type);
+/* The optimizer has removed the pointer, and perhaps what it points to. */
+static Value implicit_pointer(Pool *pool, const Frame *frame, const Variable *target) {
+    if (!target || !target->name || type_is_aggregate(target->type))
+        return (Value){0};
+    Pointee pointee = {.kind = POINTEE_OBJECT,
+                       .object = {target, frame->call, NO_BLOCK, 0},
+                       .path = path_name(pool, NULL, target->name)};
+    return (Value){.kind = VALUE_POINTER, .pointee = POOL_COPY(pool, &pointee)};
 }
 
-static const char *registers_text(const Rows *rows, const Location *location) {
-    const Shadow *shadow = rows->shadow;
-    GString *text = g_string_new(NULL);
-    for (unsigned i = 0; i < location->count; i++) {
-        const Piece *piece = &location->pieces[i];
+static Value located_value(const SlotWriter *writer, const Variable *variable,
+                           const Location *location) {
+    const Shadow *shadow = writer->shadow;
+    const Frame *frame = writer->frame;
+    if (location->count == 0 || awaits_value(frame, variable, location) ||
+        is_outdated(shadow, frame, variable, location))
+        return (Value){.type = variable->type};
+    if (location->count == 1 && location->pieces[0].kind == PIECE_IMPLICIT_POINTER)
+        return implicit_pointer(writer_pool(writer), frame, location->pieces[0].pointee);
+    Sample sample = {0};
+    for (unsigned i = 0; i < location->count; i++)
+        put_piece(shadow, frame, &location->pieces[i], &sample);
+    ValueReader reader = writer_reader(writer);
+    return read_value(&reader, &sample, variable->type);
+}
+
+static void list_registers(const SlotWriter *writer, const Location *location,
+                           MemoryObject *object) {
+    Operand *registers = pool_alloc(writer_pool(writer), location->count * sizeof *registers);
+    object->registers = registers;
+    for (const Piece *piece = location->pieces; piece < location->pieces + location->count;
+         piece++) {
         if (piece->kind != PIECE_REGISTER)
             continue;
-        unsigned size = 1U << g_bit_storage(MAX(piece->bit_size / 8, 2) - 1);
-        size = MIN(piece->bit_size <= 8 ? 1 : size, shadow->arch->registers[piece->reg].size);
-        const char *name = rows_register_name(rows, piece->reg, size);
-        g_string_append_printf(text, "%s%s", text->len ? ", " : "", name);
+        unsigned size =
+            piece->bit_size <= 8 ? 1 : 1U << g_bit_storage(MAX(piece->bit_size / 8, 2) - 1);
+        registers[object->register_count++] =
+            (Operand){.kind = OPERAND_REGISTER,
+                      .reg = piece->reg,
+                      .size = (uint8_t)MIN(size, writer->shadow->arch->registers[piece->reg].size)};
     }
-    return pool_take(rows->strings, g_string_free(text, text->len == 0));
 }
 
 static bool is_all_on_stack(const Shadow *shadow, const Location *location) {
@@ -91,9 +102,9 @@ static bool is_all_on_stack(const Shadow *shadow, const Location *location) {
     return has_slot;
 }
 
-static void add_loose(const Rows *rows, unsigned index, FrameView *view) {
-    const Shadow *shadow = rows->shadow;
-    const Frame *frame = rows->frame;
+static void add_loose(SlotWriter *writer, unsigned index) {
+    const Shadow *shadow = writer->shadow;
+    const Frame *frame = writer->frame;
     const Variable *variable = frame->function->variables->pdata[index];
     Location location;
     if (!variable->name || !variable->type || variable->is_artificial || variable->range.end ||
@@ -104,80 +115,62 @@ static void add_loose(const Rows *rows, unsigned index, FrameView *view) {
     if (is_all_on_stack(shadow, &location) ||
         (frame->facts->is_plain && (!location.count || location.pieces[0].kind != PIECE_REGISTER)))
         return;
-    g_autofree char *prefix = variable_prefix(rows, variable);
-    g_autofree char *name = g_strconcat(prefix ? prefix : "", variable->name, NULL);
-    LooseVariable loose = {rows_printable(rows, name),
-                           pool_take(rows->strings, located_text(rows, variable, &location)),
-                           registers_text(rows, &location)};
-    if (!view->loose)
-        view->loose = g_array_new(FALSE, FALSE, sizeof(LooseVariable));
-    g_array_append_val(view->loose, loose);
+    LocatedObject located = {variable, variable->type, .call = frame->call, .block = NO_BLOCK,
+                             .in_scope = true};
+    MemorySlot slot = {.value = located_value(writer, variable, &location),
+                       .path = path_of_object(writer_pool(writer), &located, NULL),
+                       .label = variable_label(writer, variable),
+                       .base = NO_REGISTER};
+    slot.is_pointer = slot.value.kind == VALUE_POINTER;
+    g_array_append_val(writer->slots, slot);
+    list_registers(writer, &location,
+                   objects_add(writer, MEMORY_LOOSE, &located, slot.path, writer->slots->len - 1));
 }
 
-void view_add_loose(const Rows *rows, FrameView *view) {
-    const Shadow *shadow = rows->shadow;
-    const Frame *frame = rows->frame;
-    for (unsigned i = 0; i < frame->function->variables->len; i++)
-        add_loose(rows, i, view);
-    if (!frame->function->is_optimized && frame->function->scopes->len <= 1)
-        return;
-    for (const Scope *scope = image_scope_at(frame->function, frame_pc(shadow, frame)); scope;
-         scope = scope->parent) {
-        if (scope->inlined && !view->inlined)
-            view->inlined = g_ptr_array_new();
-        if (scope->inlined)
-            g_ptr_array_insert(view->inlined, 0, (void *)rows_printable(rows, scope->inlined));
-    }
+void frame_add_loose_variables(SlotWriter *writer) {
+    for (unsigned i = 0; i < writer->frame->function->variables->len; i++)
+        add_loose(writer, i);
 }
 
 /* Until a parameter is stored, its value is the one that it arrived with. */
-static char *arrived_text(const Rows *rows, unsigned index) {
-    const Shadow *shadow = rows->shadow;
-    const Frame *frame = rows->frame;
+static Value arrived_value(const SlotWriter *writer, unsigned index) {
+    const Shadow *shadow = writer->shadow;
+    const Frame *frame = writer->frame;
     const CallLayout *layout = frame->facts->layout;
     if (!layout || index >= layout->arguments->len || !frame->facts->is_plain)
-        return NULL;
+        return (Value){0};
     const Passed *passed = &g_array_index(layout->arguments, Passed, index);
     Sample sample = {0};
     Bits bits = 0;
     if (passed->part_count != 1 || passed->by_reference)
-        return NULL;
+        return (Value){0};
     uint64_t address = frame->cfa + passed->parts[0].stack_offset;
     if (passed->parts[0].reg == NO_REGISTER)
         sample_memory(shadow, (Range){address, address + passed->type->size}, NULL, &sample);
     else if (frame_entry_value(shadow->tables, frame, passed->parts[0].reg, &bits))
         sample_put_bytes(&bits, MIN(passed->type->size, sizeof(uint64_t)), 0, &sample);
-    Viewer viewer = rows_viewer(rows);
-    return value_text(&viewer, &sample, passed->type);
+    ValueReader reader = writer_reader(writer);
+    return read_value(&reader, &sample, passed->type);
 }
 
-const char *view_title(const Rows *rows) {
-    const Shadow *shadow = rows->shadow;
-    const Frame *frame = rows->frame;
-    const GPtrArray *variables = frame->function->variables;
-    g_autoptr(GString) title = g_string_new(frame->function->name);
-    unsigned count = 0;
-    for (unsigned i = 0; i < variables->len && count < MOST_TITLE_ARGUMENTS; i++) {
+void frame_add_parameters(const SlotWriter *writer, MemoryFrame *frame) {
+    const GPtrArray *variables = writer->frame->function->variables;
+    Value *values =
+        pool_alloc(writer_pool(writer), MIN(variables->len, MOST_PARAMETERS) * sizeof *values);
+    frame->parameters = values;
+    for (unsigned i = 0; i < variables->len && frame->parameter_count < MOST_PARAMETERS; i++) {
         const Variable *variable = variables->pdata[i];
         Location location;
         if (!variable->is_parameter || variable->scope->parent)
             break;
         if (!variable->name || !variable->type || type_is_aggregate(variable->type))
             continue;
-        variable_locate(shadow, frame, i, &location);
-        g_autofree char *value = located_text(rows, variable, &location);
-        if (!value)
-            value = arrived_text(rows, i);
-        if (!value)
-            continue;
-        buffer_add(title, count++ ? ", " : "(");
-        buffer_add(title, variable->name);
-        buffer_add(title, "=");
-        buffer_add(title, value);
+        variable_locate(writer->shadow, writer->frame, i, &location);
+        Value value = located_value(writer, variable, &location);
+        if (!value_is_known(&value))
+            value = arrived_value(writer, i);
+        value.name = variable->name;
+        if (value_is_known(&value))
+            values[frame->parameter_count++] = value;
     }
-    if (count)
-        g_string_append_c(title, ')');
-    else
-        g_string_append_printf(title, "#%u", shadow_call(shadow, frame->call)->ordinal);
-    return rows_printable(rows, title->str);
 }

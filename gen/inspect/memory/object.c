@@ -1,75 +1,66 @@
-/* The rows of a typed object: one for each scalar, string, union and run of bit-fields. */
-#include <inttypes.h>
-
+/* The slots of a typed object: one for each scalar, string, union and bit-field. */
 #include "base/limits.h"
-#include "inspect/text_path.h"
 #include "inspect/memory/writer.h"
 
-#define ROWS_AT_EACH_END 16 /* of an array that is folded */
-#define MOST_OPENINGS 8     /* in its middle */
+#define SLOTS_AT_EACH_END 16 /* of an array that is folded */
+#define MOST_OPENINGS 8      /* in its middle */
 #define BYTE_VIEW_WIDTH 8
 
-static Range clipped(const Drawing *drawing, uint64_t start, uint64_t end) {
-    return (Range){MAX(start, drawing->clip.start), MIN(end, drawing->clip.end)};
+static Range clipped(const ObjectSlots *common, uint64_t start, uint64_t end) {
+    return (Range){MAX(start, common->clip.start), MIN(end, common->clip.end)};
 }
 
 static bool is_string(const Type *type) {
     return type->kind == TYPE_ARRAY && type->target->kind == TYPE_CHAR && type->target->size == 1;
 }
 
-static const char *prefixed(const Rows *rows, const Drawing *drawing, const char *text) {
-    return drawing->prefix ? pool_join(rows->strings, drawing->prefix, text, "") : text;
+const Type *array_type_new(Pool *pool, const Type *element, uint64_t length) {
+    Type type = {.kind = TYPE_ARRAY,
+                 .name = element->name,
+                 .size = element->size * length,
+                 .alignment = element->alignment,
+                 .target = element,
+                 .length = length};
+    return POOL_COPY(pool, &type);
 }
 
-static void add_leaf(Rows *rows, const Drawing *drawing, const Type *type, uint64_t address) {
-    Range range = clipped(drawing, address, address + type->size);
+static MemorySlot *add_named(SlotWriter *writer, const ObjectSlots *common, const Path *path,
+                             Range whole, Sample *sample) {
+    MemorySlot *slot =
+        slots_add(writer, clipped(common, whole.start, whole.end), common->role, sample);
+    slot->path = path;
+    slot->label = common->label;
+    return slot;
+}
+
+static void add_leaf(SlotWriter *writer, const ObjectSlots *common, const Path *path,
+                     const Type *type, uint64_t address) {
     Sample sample;
-    Slot *slot = rows_add(rows, range, drawing->role, &sample);
-    slot->name = pool_take(rows->strings, path_text(drawing->name));
+    MemorySlot *slot =
+        add_named(writer, common, path, (Range){address, address + type->size}, &sample);
     if (slot->size == type->size)
-        rows_set_value(rows, slot, &sample, type);
-    rows_set_label(rows, slot, prefixed(rows, drawing, slot->name));
+        slots_set_value(writer, slot, &sample, type);
 }
 
-static void add_hole(Rows *rows, const Drawing *drawing, uint64_t start, uint64_t end) {
-    Range range = clipped(drawing, start, end);
+static void add_hole(SlotWriter *writer, const ObjectSlots *common, uint64_t start, uint64_t end) {
+    Range range = clipped(common, start, end);
     if (range.start < range.end)
-        rows_add_blank(rows, range, ROLE_PADDING, "row.padding");
+        slots_add_blank(writer, range, ROLE_PADDING, PHRASE_ROW_PADDING);
 }
 
-static void append_joined(GString *list, const char *separator, const char *item) {
-    g_string_append_printf(list, "%s%s", list->len ? separator : "", item);
-}
-
-static void add_fields(Rows *rows, const Drawing *drawing, const Member *first, unsigned count,
-                       Range whole) {
-    Range range = clipped(drawing, whole.start, whole.end);
-    if (range.start >= range.end)
-        return;
-    Sample sample;
-    Slot *slot = rows_add(rows, range, drawing->role, &sample);
-    Viewer viewer = rows_viewer(rows);
-    GString *names = g_string_new(NULL), *values = g_string_new(NULL), *label = g_string_new(NULL);
-    bool has_value = false;
+static void add_fields(SlotWriter *writer, const ObjectSlots *common, const Path *path,
+                       const Member *first, unsigned count, Range whole) {
+    ValueReader reader = writer_reader(writer);
     for (const Member *field = first; field < first + count; field++) {
-        g_autoptr(GString) name = g_string_new(drawing->name->str);
-        g_autofree char *value =
-            slot->size == whole.end - whole.start
-                ? value_of_field(&viewer, &sample, field->offset - first->offset, field)
-                : NULL;
-        if (!field->name)
+        if (!field->name || !ranges_overlap(whole, common->clip))
             continue;
-        path_append_member(name, field->name);
-        append_joined(names, ", ", name->str);
-        append_joined(values, ", ", value ? value : "?");
-        append_joined(label, " ", name->str);
-        if (value)
-            g_string_append_printf(label, "=%s", value);
-        has_value |= value != NULL;
+        Sample sample;
+        MemorySlot *slot =
+            add_named(writer, common, path_name(reader.pool, path, field->name), whole, &sample);
+        slot->shares_bytes = field != first;
+        if (slot->size == whole.end - whole.start)
+            slot->value = read_field(&reader, &sample, field->offset - first->offset, field);
     }
-    slot->name = pool_take(rows->strings, g_string_free(names, FALSE));
-    slot->value = pool_take(rows->strings, g_string_free(values, !has_value));
-    slot->label = prefixed(rows, drawing, pool_take(rows->strings, g_string_free(label, FALSE)));
 }
 
 /* How many bit-fields from this one on share bytes, and where the last of them ends. */
@@ -82,38 +73,37 @@ static unsigned count_sharing(const Type *type, unsigned first, uint64_t *end) {
     return last - first;
 }
 
-static void add_members(Rows *rows, const Drawing *drawing, const Type *type, uint64_t address) {
+static void add_members(SlotWriter *writer, const ObjectSlots *common, const Path *path,
+                        const Type *type, uint64_t address) {
     uint64_t done = 0;
-    size_t length = drawing->name->len;
     for (unsigned i = 0, count; i < type->member_count; i += count) {
         const Member *member = &type->members[i];
         Range bytes = member_bytes(member);
         count = 1;
         if (bytes.start < done || bytes.start == bytes.end || (member->bit_size && !member->name))
             continue;
-        add_hole(rows, drawing, address + done, address + bytes.start);
+        add_hole(writer, common, address + done, address + bytes.start);
         if (member->bit_size) {
             count = count_sharing(type, i, &bytes.end);
-            add_fields(rows, drawing, member, count,
+            add_fields(writer, common, path, member, count,
                        (Range){address + bytes.start, address + bytes.end});
         } else {
-            path_append_member(drawing->name, member->name);
-            rows_add_object(rows, drawing, member->type, address + bytes.start);
-            g_string_truncate(drawing->name, length);
+            slots_add_object(writer, common, path_name(writer_pool(writer), path, member->name),
+                             member->type, address + bytes.start);
         }
         done = bytes.end;
     }
-    add_hole(rows, drawing, address + done, address + type->size);
+    add_hole(writer, common, address + done, address + type->size);
 }
 
-static uint64_t count_rows(const Rows *rows, const Type *type) {
+static uint64_t count_slots(const SlotWriter *writer, const Type *type) {
     uint64_t count = 0;
     if (is_string(type))
-        return rows->shadow->analysis->options->view.bytes ? type->size / BYTE_VIEW_WIDTH + 1 : 1;
+        return writer->request.by_word ? type->size / BYTE_VIEW_WIDTH + 1 : 1;
     if (type->kind == TYPE_ARRAY)
-        return type->length * count_rows(rows, type->target);
+        return type->length * count_slots(writer, type->target);
     for (unsigned i = 0; type->kind == TYPE_STRUCT && i < type->member_count; i++)
-        count += count_rows(rows, type->members[i].type);
+        count += count_slots(writer, type->members[i].type);
     return MAX(count, 1);
 }
 
@@ -123,20 +113,19 @@ typedef struct {
     uint64_t address, stride, count;
 } Items;
 
-static void add_item(Rows *rows, const Drawing *drawing, const Items *items, uint64_t index) {
+static void add_item(SlotWriter *writer, const ObjectSlots *common, const Path *path,
+                     const Items *items, uint64_t index) {
     const Type *type = items->type->target;
-    size_t length = drawing->name->len;
     uint64_t offset = index * items->stride;
     if (is_string(items->type)) {
         uint64_t size = MIN(items->stride, items->type->size - offset);
-        type = tables_array_type(rows->shadow->tables, type, size);
-        g_string_append_printf(drawing->name, "[%" PRIu64 "..%" PRIu64 "]", offset,
-                               offset + size - 1);
+        type = array_type_new(writer_pool(writer), type, size);
+        path = path_new(writer_pool(writer), (Path){PATH_SLICE, .whole = path, .number = offset,
+                                                    .last = offset + size - 1});
     } else {
-        path_append_index(drawing->name, index);
+        path = path_element(writer_pool(writer), path, index);
     }
-    rows_add_object(rows, drawing, type, items->address + offset);
-    g_string_truncate(drawing->name, length);
+    slots_add_object(writer, common, path, type, items->address + offset);
 }
 
 static void consider(const Items *items, uint64_t address, uint64_t from, uint64_t *next) {
@@ -146,56 +135,60 @@ static void consider(const Items *items, uint64_t address, uint64_t from, uint64
 }
 
 /* The first item from `from` on that is touched or pointed to, or else `limit`. */
-static uint64_t next_opening(const Rows *rows, const Items *items, uint64_t from, uint64_t limit) {
-    rows_note_fleeting(rows);
-    for (unsigned i = 0; i < rows->touched->len; i++)
-        consider(items, g_array_index(rows->touched, Range, i).start, from, &limit);
-    for (unsigned i = 0; i < rows->pointers->len; i++)
-        consider(items, g_array_index(rows->pointers, Pointer, i).value, from, &limit);
+static uint64_t next_opening(const SlotWriter *writer, const Items *items, uint64_t from,
+                             uint64_t limit) {
+    for (unsigned i = 0; i < writer->touched->len; i++)
+        consider(items, g_array_index(writer->touched, Range, i).start, from, &limit);
+    for (unsigned i = 0; i < writer->pointers->len; i++)
+        consider(items, g_array_index(writer->pointers, Pointer, i).value, from, &limit);
     return limit;
 }
 
-static void add_items(Rows *rows, const Drawing *drawing, const Items *items) {
-    Range range = clipped(drawing, items->address, items->address + items->type->size);
+static void add_items(SlotWriter *writer, const ObjectSlots *common, const Path *path,
+                      const Items *items) {
+    Range range = clipped(common, items->address, items->address + items->type->size);
     uint64_t first = (range.start - items->address) / items->stride;
     uint64_t end = (range.end - items->address + items->stride - 1) / items->stride;
-    uint64_t each = MAX(count_rows(rows, items->type) / items->count, 1);
-    uint64_t kept = (end - first) * each > FOLD_ELEMENTS ? MAX(ROWS_AT_EACH_END / each, 1) : end;
+    uint64_t each = MAX(count_slots(writer, items->type) / items->count, 1);
+    uint64_t kept = (end - first) * each > FOLD_ELEMENTS ? MAX(SLOTS_AT_EACH_END / each, 1) : end;
     unsigned openings = 0;
     for (uint64_t index = first; index < end; index++) {
         if (index >= first + kept && index + kept < end) {
             uint64_t next = openings++ < MOST_OPENINGS
-                                ? next_opening(rows, items, index, end - kept)
+                                ? next_opening(writer, items, index, end - kept)
                                 : end - kept;
             uint64_t size = (next - index) * items->stride;
             Range hidden = {items->address + index * items->stride, 0};
             hidden.end = hidden.start + size;
             if (size)
-                rows_add_folded(rows, hidden, "row.more-elements",
-                                size / items->type->target->size);
+                slots_add_folded(writer, hidden, PHRASE_ROW_MORE_ELEMENTS,
+                                 size / items->type->target->size);
             index = next;
         }
-        add_item(rows, drawing, items, index);
+        add_item(writer, common, path, items, index);
     }
 }
 
-static void add_array(Rows *rows, const Drawing *drawing, const Type *type, uint64_t address) {
+static void add_array(SlotWriter *writer, const ObjectSlots *common, const Path *path,
+                      const Type *type, uint64_t address) {
     uint64_t stride = is_string(type) ? BYTE_VIEW_WIDTH : type->target->size;
-    unsigned first_slot = rows->slots->len;
-    add_items(rows, drawing, &(Items){type, address, stride, (type->size + stride - 1) / stride});
-    for (unsigned i = first_slot; i < rows->slots->len; i++)
-        g_array_index(rows->slots, Slot, i).array = address;
+    unsigned first_slot = writer->slots->len;
+    add_items(writer, common, path,
+              &(Items){type, address, stride, (type->size + stride - 1) / stride});
+    for (unsigned i = first_slot; i < writer->slots->len; i++)
+        g_array_index(writer->slots, MemorySlot, i).array = address;
 }
 
-void rows_add_object(Rows *rows, const Drawing *drawing, const Type *type, uint64_t address) {
-    Range range = clipped(drawing, address, address + type->size);
-    bool splits = rows->shadow->analysis->options->view.bytes && type->size > BYTE_VIEW_WIDTH;
+void slots_add_object(SlotWriter *writer, const ObjectSlots *common, const Path *path,
+                      const Type *type, uint64_t address) {
+    Range range = clipped(common, address, address + type->size);
+    bool splits = writer->request.by_word && type->size > BYTE_VIEW_WIDTH;
     if (range.start >= range.end)
         return;
     if (type->kind == TYPE_STRUCT)
-        add_members(rows, drawing, type, address);
+        add_members(writer, common, path, type, address);
     else if (type->kind == TYPE_ARRAY && type->target->size && (!is_string(type) || splits))
-        add_array(rows, drawing, type, address);
+        add_array(writer, common, path, type, address);
     else
-        add_leaf(rows, drawing, type, address);
+        add_leaf(writer, common, path, type, address);
 }

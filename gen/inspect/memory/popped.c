@@ -1,4 +1,5 @@
-#include "view/views.h"
+/* What is below the stack, where the steps shown popped it, touched it or point to it. */
+#include "inspect/memory/writer.h"
 
 #define MOST_SPANS 16
 
@@ -8,7 +9,7 @@ static void add_span(GArray *spans, PoppedRange span, uint64_t bottom) {
         g_array_append_val(spans, span);
 }
 
-/* The bytes are drawn as what they were last: a later call may have reused a dead variable's. */
+/* The bytes count as what they were last: a later call may have reused a dead variable's. */
 static void add_target(const Shadow *shadow, GArray *spans, Pointer pointer, uint64_t size,
                        uint64_t bottom) {
     if (!shadow_on_stack(shadow, pointer.value) || pointer.value >= bottom)
@@ -31,22 +32,22 @@ static int compare_spans(const void *first, const void *second) {
 }
 
 /* Highest first. */
-static GArray *find_spans(const Rows *rows, uint64_t bottom) {
-    const Shadow *shadow = rows->shadow;
+static GArray *find_spans(const SlotWriter *writer, uint64_t bottom) {
+    const Shadow *shadow = writer->shadow;
     GArray *spans = g_array_new(FALSE, FALSE, sizeof(PoppedRange));
     for (unsigned i = 0; i < MIN(shadow->pop_count, RECENT_POPS); i++) {
         const PoppedRange *popped = &shadow->pops[(shadow->pop_count - 1 - i) % RECENT_POPS];
-        if (popped->step >= rows->since)
+        if (popped->step >= writer->request.since)
             add_span(spans, *popped, bottom);
     }
-    for (unsigned i = 0; i < rows->pointers->len; i++) {
-        Pointer pointer = g_array_index(rows->pointers, Pointer, i);
+    for (unsigned i = 0; i < writer->pointers->len; i++) {
+        Pointer pointer = g_array_index(writer->pointers, Pointer, i);
         if (tag_is_of_stack(pointer.tag) && shadow_call_ended(shadow, tag_owner(pointer.tag)))
             add_target(shadow, spans, pointer, 1, bottom);
     }
     for (unsigned i = 0; i < shadow->touch_count && i < RECENT_TOUCHES; i++) {
         const Touch *touch = &shadow->touches[(shadow->touch_count - 1 - i) % RECENT_TOUCHES];
-        if (touch->step < rows->since)
+        if (touch->step < writer->request.since)
             break;
         bool is_shown = false;
         for (unsigned k = 0; k < spans->len; k++)
@@ -60,11 +61,10 @@ static GArray *find_spans(const Rows *rows, uint64_t bottom) {
     return spans;
 }
 
-/* Appends the rows of a span, and of the gap from it up to `top`. */
-static void add_rows(const Rows *shared, const PoppedRange *span, uint64_t top, FrameView *view) {
-    const Shadow *shadow = shared->shadow;
+/* Adds the slots of a span, and of the gap from it up to `top`. */
+static void add_slots(SlotWriter writer, const PoppedRange *span, uint64_t top) {
+    const Shadow *shadow = writer.shadow;
     g_autoptr(GArray) located = g_array_new(FALSE, FALSE, sizeof(LocatedObject));
-    g_autoptr(GArray) slots = g_array_new(FALSE, FALSE, sizeof(Slot));
     Lifetime past = {0, shadow->done};
     Frame frame = {.call = NO_CALL};
     if (span->call != NO_CALL) {
@@ -72,34 +72,46 @@ static void add_rows(const Rows *shared, const PoppedRange *span, uint64_t top, 
         past = (Lifetime){call->enter, call->leave ? MIN(call->leave, shadow->done) : shadow->done};
         frame_recall(shadow, span->call, span->site, &frame);
         variables_place(shadow, &frame, located);
-        placed_sort(located);
+        located_sort(located);
     }
-    Rows rows = *shared;
-    rows.frame = &frame;
-    rows.past = &past;
-    rows.slots = slots;
-    rows_add_frame(&rows, span->range, located);
+    writer.frame = &frame;
+    writer.past = &past;
+    slots_add_frame(&writer, span->range, located);
     if (span->range.end < top)
-        rows_add_blank(&rows, (Range){span->range.end, top}, ROLE_UNUSED, "row.unused");
-    slots_reverse(slots);
-    g_array_append_vals(view->slots, slots->data, slots->len);
+        slots_add_blank(&writer, (Range){span->range.end, top}, ROLE_UNUSED, PHRASE_ROW_UNUSED);
 }
 
-void views_add_stale(const Rows *rows, uint64_t bottom, GPtrArray *frames) {
-    g_autoptr(GArray) spans = find_spans(rows, bottom);
-    FrameView *view = NULL;
-    for (unsigned i = 0, call = NO_CALL; i < spans->len; i++) {
-        PoppedRange span = g_array_index(spans, PoppedRange, i);
-        span.range.end = MIN(span.range.end, bottom);
-        if (span.range.start >= span.range.end)
+/* Where they overlap, the higher one wins. */
+static void separate_spans(GArray *spans, uint64_t bottom) {
+    for (unsigned i = 0; i < spans->len;) {
+        Range *range = &g_array_index(spans, PoppedRange, i).range;
+        range->end = MIN(range->end, bottom);
+        if (range->start >= range->end) {
+            g_array_remove_index(spans, i);
             continue;
-        if (!view || span.call != call) {
-            call = span.call;
-            view = view_new(rows, FRAME_STALE,
-                            call == NO_CALL ? "" : shadow_call(rows->shadow, call)->function->name);
-            g_ptr_array_add(frames, view);
         }
-        add_rows(rows, &span, bottom, view);
-        bottom = span.range.start;
+        bottom = range->start;
+        i++;
+    }
+}
+
+void stack_add_popped(const SlotWriter *writer, uint64_t bottom, GArray *frames) {
+    g_autoptr(GArray) spans = find_spans(writer, bottom);
+    separate_spans(spans, bottom);
+    unsigned live_count = frames->len;
+    MemoryFrame *frame = NULL;
+    for (unsigned i = spans->len; i-- > 0;) {
+        const PoppedRange *span = &g_array_index(spans, PoppedRange, i);
+        if (!frame || span->call != frame->call) {
+            MemoryFrame added = {FRAME_STALE, .call = span->call, .slots.first = writer->slots->len,
+                                 .objects.first = writer->memory->objects->len};
+            if (span->call != NO_CALL)
+                added.name = shadow_call(writer->shadow, span->call)->function->name;
+            g_array_insert_val(frames, live_count, added);
+            frame = &g_array_index(frames, MemoryFrame, live_count);
+        }
+        add_slots(*writer, span, i > 0 ? span[-1].range.start : bottom);
+        frame->slots = indexes_since(writer->slots, frame->slots.first);
+        frame->objects = indexes_since(writer->memory->objects, frame->objects.first);
     }
 }

@@ -1,20 +1,8 @@
-#include "view/snapshot_builder.h"
-
+/* A stack: which of its frames a memory holds, and which addresses each of them has. */
 #include "base/limits.h"
-#include "view/view_store.h"
+#include "inspect/memory/writer.h"
 
-/* So that a camera whose snapshots are not kept does not keep their strings. */
-#define SNAPSHOTS_PER_POOL 256
-
-struct SnapshotBuilder {
-    Shadow *shadow;
-    ViewStore *store;
-    Pool *strings;
-    unsigned taken;
-    GArray *touched, *located, *pointers, *spare; /* scratch space */
-};
-
-/* The frames that are drawn, outermost first. */
+/* The frames that are not folded, outermost first. */
 typedef struct {
     const Frame *frames[FOLD_FRAMES];
     uint64_t tops[FOLD_FRAMES]; /* above its CFA if it has parameters on the stack */
@@ -22,28 +10,6 @@ typedef struct {
     unsigned fold_at; /* the index that follows the folded frames, or 0 */
     GArray *located;  /* the variables of them all, by address */
 } Chain;
-
-SnapshotBuilder *snapshot_builder_new(Shadow *shadow) {
-    SnapshotBuilder *builder = g_new(SnapshotBuilder, 1);
-    *builder = (SnapshotBuilder){.shadow = shadow,
-                                 .store = view_store_new(),
-                                 .strings = view_strings_new(),
-                                 .touched = g_array_new(FALSE, FALSE, sizeof(Range)),
-                                 .located = g_array_new(FALSE, FALSE, sizeof(LocatedObject)),
-                                 .pointers = g_array_new(FALSE, FALSE, sizeof(Pointer)),
-                                 .spare = slots_new()};
-    return builder;
-}
-
-void snapshot_builder_free(SnapshotBuilder *builder) {
-    view_store_free(builder->store);
-    view_strings_release(builder->strings);
-    g_array_unref(builder->touched);
-    g_array_unref(builder->located);
-    g_array_unref(builder->pointers);
-    g_array_unref(builder->spare);
-    g_free(builder);
-}
 
 /* Where a frame's parameters on the stack end. */
 static uint64_t top_of(const Frame *frame) {
@@ -69,16 +35,7 @@ static void find_chain(const Shadow *shadow, Chain *chain) {
         if (i > 0)
             chain->tops[i] = MIN(chain->tops[i], chain->tops[i - 1]);
     }
-    placed_sort(chain->located);
-}
-
-static void find_touched(const Shadow *shadow, StepNumber since, GArray *touched) {
-    for (unsigned i = 0; i < MIN(shadow->touch_count, RECENT_TOUCHES); i++) {
-        const Touch *touch = &shadow->touches[(shadow->touch_count - 1 - i) % RECENT_TOUCHES];
-        if (touch->step < since)
-            break;
-        g_array_append_val(touched, touch->range);
-    }
+    located_sort(chain->located);
 }
 
 static bool has_twin(const Chain *chain, const Frame *frame) {
@@ -100,81 +57,85 @@ static uint64_t bottom_of(const Shadow *shadow) {
     return has_overflowed ? trace_main_stack(shadow->trace).start : top->body_sp;
 }
 
-static uint64_t linked_address(const Shadow *shadow) {
-    uint64_t own = shadow->top ? view_frame_pointer(shadow, shadow->top) : 0;
-    return own ? shadow_read_word(shadow, own) : shadow_value(shadow, shadow->arch->fp);
+static void add_library_slots(SlotWriter *writer, Range range) {
+    const Frame *frame = writer->frame;
+    uint64_t pushed = frame->is_kernel ? 0 : writer->shadow->arch->pushed_by_call;
+    uint64_t edge = MAX(range.start, range.end - MIN(pushed, range.end - range.start));
+    if (range.start < edge)
+        slots_add_blank(writer, (Range){range.start, edge}, ROLE_LIBRARY,
+                        frame->is_kernel ? PHRASE_ROW_KERNEL : PHRASE_ROW_LIBRARY);
+    slots_add_unnamed(writer, (Range){edge, range.end});
 }
 
-/* The running frame comes first, because what it points to stays in view in the others. */
-static void add_live(ViewStore *store, Rows *rows, const Chain *chain, uint64_t bottom,
-                     GPtrArray *frames) {
-    const Shadow *shadow = rows->shadow;
-    Focus focus = {rows, 0, linked_address(shadow)};
-    unsigned place = chain->count + (chain->fold_at != 0);
-    g_ptr_array_set_size(frames, (gint)place);
-    for (unsigned i = chain->count; i-- > 0;) {
-        const Frame *frame = chain->frames[i];
+static void describe_call(SlotWriter *writer, const Chain *chain, MemoryFrame *added) {
+    const Frame *frame = writer->frame;
+    added->kind = FRAME_LIVE;
+    added->name = frame->function->name;
+    added->call = frame->call;
+    added->ordinal = shadow_call(writer->shadow, frame->call)->ordinal;
+    added->frame_pointer = frame_pointer_of(writer->shadow, frame);
+    added->has_twin = has_twin(chain, frame);
+    if (added->has_twin)
+        frame_add_parameters(writer, added);
+    if (frame->function->is_optimized || frame->function->scopes->len > 1)
+        added->scope = image_scope_at(frame->function, frame_pc(writer->shadow, frame));
+    frame_add_loose_variables(writer);
+}
+
+static MemoryFrame read_frame(SlotWriter *writer, const Chain *chain, Range range) {
+    const Frame *frame = writer->frame;
+    MemoryFrame added = {FRAME_LIBRARY, frame->library, frame->is_kernel, .call = NO_CALL};
+    unsigned first_slot = writer->slots->len, first_object = writer->memory->objects->len;
+    bool has_slots = range.start < range.end && shadow_on_stack(writer->shadow, range.start);
+    if (has_slots && frame->function)
+        slots_add_frame(writer, range, chain->located);
+    else if (has_slots)
+        add_library_slots(writer, range);
+    added.slots = indexes_since(writer->slots, first_slot);
+    if (frame->function)
+        describe_call(writer, chain, &added);
+    added.objects = indexes_since(writer->memory->objects, first_object);
+    return added;
+}
+
+/* The running frame is read first, because what it points to is relevant in the others. */
+static void add_live(SlotWriter writer, const Chain *chain, uint64_t bottom, GArray *frames) {
+    const Frame *top = writer.shadow->top;
+    bool only_top = writer.request.extent == MEMORY_RUNNING_FRAME;
+    unsigned place = only_top ? MIN(chain->count, 1) : chain->count + (chain->fold_at != 0);
+    unsigned pointer_count = 0;
+    g_array_set_size(frames, place);
+    for (unsigned i = chain->count; place > 0 && i-- > 0;) {
+        writer.frame = chain->frames[i];
         if (i + 1 == chain->fold_at) {
-            FrameView *fold = frames->pdata[--place] = view_new(rows, FRAME_FOLDED, "");
-            fold->folded = chain->frames[i + 1]->height - frame->height - 1;
-            bottom = frame_at_height(shadow->top, frame->height + 1)->cfa;
+            uint32_t height = writer.frame->height + 1;
+            g_array_index(frames, MemoryFrame, --place) = (MemoryFrame){
+                FRAME_FOLDED, .call = NO_CALL, .folded = chain->frames[i + 1]->height - height};
+            bottom = frame_at_height(top, height)->cfa;
         }
-        ViewOrder order = {frame, {bottom, chain->tops[i]}, chain->located, has_twin(chain, frame)};
-        frames->pdata[--place] = view_store_get(store, rows, &focus, &order);
-        if (frame == shadow->top)
-            focus.pointer_count = rows->pointers->len;
+        MemoryFrame frame = read_frame(&writer, chain, (Range){bottom, chain->tops[i]});
+        if (writer.frame == top)
+            pointer_count = writer.pointers->len;
+        focus_mark(&writer, frame.slots, pointer_count);
+        g_array_index(frames, MemoryFrame, --place) = frame;
         bottom = MAX(bottom, chain->tops[i]);
     }
 }
 
-static Rows start_rows(SnapshotBuilder *builder, StepNumber since, Chain *chain) {
-    const Shadow *shadow = builder->shadow;
-    if (++builder->taken % SNAPSHOTS_PER_POOL == 0) {
-        view_strings_release(builder->strings);
-        builder->strings = view_strings_new();
-    }
-    chain->located = g_array_set_size(builder->located, 0);
-    find_chain(shadow, chain);
-    find_touched(shadow, since, g_array_set_size(builder->touched, 0));
-    focus_find_pointers(shadow, chain->located, g_array_set_size(builder->pointers, 0));
-    return (Rows){.shadow = shadow,
-                  .since = since,
-                  .touched = builder->touched,
-                  .pointers = builder->pointers,
-                  .spare = builder->spare,
-                  .strings = builder->strings};
-}
-
-Snapshot *snapshot_builder_build(SnapshotBuilder *builder, StepNumber since) {
-    Shadow *shadow = builder->shadow;
-    Chain chain;
-    Rows rows = start_rows(builder, since, &chain);
-    Snapshot *snapshot = g_new0(Snapshot, 1);
-    snapshot->strings = g_rc_box_acquire(builder->strings);
+void memory_add_stack(SlotWriter *writer) {
+    const Shadow *shadow = writer->shadow;
+    g_autoptr(GArray) located = g_array_new(FALSE, FALSE, sizeof(LocatedObject));
+    Chain chain = {.located = located};
+    find_chain(shadow, &chain);
+    focus_find_pointers(writer, located);
     uint64_t bottom = bottom_of(shadow), fp = shadow_value(shadow, shadow->arch->fp);
-    snapshot->stack_pointer = shadow_sp(shadow);
-    snapshot->frames = g_ptr_array_new_with_free_func(view_release);
-    add_live(builder->store, &rows, &chain, bottom, snapshot->frames);
-    shadow->cells.edited = (Range){0, 0};
-    views_add_stale(&rows, chain.count ? MIN(bottom, chain.tops[0]) : bottom, snapshot->frames);
-    snapshot->panel = views_panel(&rows);
+    MemoryStack stack = {shadow->thread, shadow_sp(shadow),
+                         .frames = g_array_new(FALSE, FALSE, sizeof(MemoryFrame))};
+    add_live(*writer, &chain, bottom, stack.frames);
+    if (writer->request.extent != MEMORY_RUNNING_FRAME)
+        stack_add_popped(writer, chain.count ? MIN(bottom, chain.tops[0]) : bottom, stack.frames);
     for (unsigned i = 0; i < chain.count; i++)
         if (chain.frames[i]->frame_base == fp)
-            snapshot->frame_pointer = fp;
-    return snapshot;
-}
-
-GArray *snapshot_builder_running_rows(SnapshotBuilder *builder, StepNumber since) {
-    Chain chain;
-    Rows rows = start_rows(builder, since, &chain);
-    if (chain.count == 0)
-        return slots_new();
-    ViewOrder order = {builder->shadow->top,
-                       {bottom_of(builder->shadow), chain.tops[chain.count - 1]},
-                       chain.located,
-                       false};
-    FrameView *view = view_of_rows(&rows, &order);
-    GArray *slots = g_array_ref(view->slots);
-    view_release(view);
-    return slots;
+            stack.frame_pointer = fp;
+    g_array_append_val(writer->memory->stacks, stack);
 }

@@ -1,95 +1,119 @@
-/* Rows: the slots of one stretch of memory, built from the lowest address up. */
+/* A slot writer divides one stretch of memory into slots, from the lowest address up. Each file of
+ * this folder adds one kind of them. Private to memory_read. */
 #pragma once
 
+#include "inspect/memory.h"
 #include "inspect/place.h"
-#include "inspect/text_value.h"
-#include "view/snapshot.h"
+#include "inspect/reader.h"
 
 typedef struct {
     uint64_t value;
     ProvenanceTag tag;
 } Pointer;
 
-/* What rows were made from, beyond their own frame and its memory. */
-typedef struct {
-    GArray *names;      /* see pointer_names_new */
-    bool minds_touches; /* what the steps being shown touched in it */
-    bool is_fleeting;   /* something else, which any step may change */
-} Reliance;
-
 typedef struct {
     const Shadow *shadow;
-    const Frame *frame; /* NULL in the panel */
-    StepNumber since;
-    const Lifetime *past;  /* NULL unless the rows are stale */
+    MemoryRequest request;
+    Memory *memory;
+    const Frame *frame;    /* NULL off the stack */
+    const Lifetime *past;  /* NULL unless the slots are stale */
     const GArray *touched; /* Range: what the steps being shown read or wrote */
-    GArray *pointers;      /* Pointer: gains those that the rows hold; long arrays open at each */
-    GArray *slots;
-    GArray *spare; /* Slot: scratch space for rows_add_frame */
-    Pool *strings;
-    Reliance *reliance; /* NULL unless the rows may be kept */
-} Rows;
+    GArray *pointers;      /* Pointer: gains those that the slots hold; long arrays open at each */
+    GArray *slots;         /* where they are added: the memory's, or `spare` */
+    GArray *spare;
+} SlotWriter;
 
-GArray *slots_new(void);
-void slots_reverse(GArray *slots);
-
-Viewer rows_viewer(const Rows *rows);
-
-/* Whether the steps being shown read or wrote any of a range. */
-static inline bool rows_touch(const Rows *rows, Range range) {
-    for (unsigned i = 0; i < rows->touched->len; i++)
-        if (ranges_overlap(g_array_index(rows->touched, Range, i), range))
-            return true;
-    return false;
+static inline Pool *writer_pool(const SlotWriter *writer) {
+    return &writer->memory->pool;
 }
 
-static inline bool slot_was_changed(const Rows *rows, const Slot *slot) {
-    return slot->writer && slot->writer >= rows->since;
+static inline ValueReader writer_reader(const SlotWriter *writer) {
+    return (ValueReader){writer->shadow, writer->frame, writer_pool(writer), writer->request.hex};
 }
 
-/* See Reliance. */
-void rows_mind_touches(const Rows *rows);
-void rows_note_fleeting(const Rows *rows);
+/* Those that have been added from `first` on. */
+static inline IndexRange indexes_since(const GArray *array, unsigned first) {
+    return (IndexRange){first, array->len - first};
+}
 
-/* Texts that last as long as the rows. */
-const char *rows_phrase(const Rows *rows, const char *id);
-const char *rows_fill(const Rows *rows, const char *id, ...) G_GNUC_NULL_TERMINATED;
-const char *rows_printable(const Rows *rows, const char *text);
-const char *rows_register_name(const Rows *rows, Register reg, unsigned size);
+/* slots.c */
 
-/* Adds a row with all but its texts, and fills the sample from its bytes. The pointer lasts until
- * the next row is added. */
-Slot *rows_add(Rows *rows, Range range, Role role, Sample *sample);
+/* Adds a slot with no value yet, and fills the sample from its bytes. The pointer lasts until the
+ * next is added. */
+MemorySlot *slots_add(SlotWriter *writer, Range range, Role role, Sample *sample);
 
-/* Adds one that holds no value, labeled with a phrase. */
-Slot *rows_add_blank(Rows *rows, Range range, Role role, const char *phrase);
-void rows_add_folded(Rows *rows, Range range, const char *phrase, uint64_t count);
+/* These hold no value. */
+void slots_add_blank(SlotWriter *writer, Range range, Role role, PhraseId phrase);
+void slots_add_folded(SlotWriter *writer, Range range, PhraseId phrase, uint64_t count);
 
-/* Gives a row its value as this type, which may be NULL, and notes where it points. */
-void rows_set_value(Rows *rows, Slot *slot, const Sample *sample, const Type *type);
+/* Gives a slot its value as this type, which may be NULL, and notes where it points. */
+void slots_set_value(SlotWriter *writer, MemorySlot *slot, const Sample *sample, const Type *type);
 
-/* "x", or "x=5" if the row has a value. The title must last as long as the row. */
-void rows_set_label(const Rows *rows, Slot *slot, const char *title);
+/* Whether an address is on a stack, on the heap or in a global. */
+bool address_is_in_data(const Shadow *shadow, uint64_t address);
 
-/* How an object is to be drawn. */
+/* Adds an object whose slots are those from `first_slot` on. */
+MemoryObject *objects_add(SlotWriter *writer, MemoryObjectKind kind, const LocatedObject *located,
+                          const Path *path, unsigned first_slot);
+
+/* object.c */
+
+/* What the slots of one object have in common. */
 typedef struct {
-    GString *name;
-    const char *prefix; /* of each label; may be NULL */
+    SlotLabel label;
     Role role;
-    Range clip; /* only this much of it */
-} Drawing;
+    Range clip; /* only this much of it is wanted */
+} ObjectSlots;
 
-void rows_add_object(Rows *rows, const Drawing *drawing, const Type *type, uint64_t address);
+void slots_add_object(SlotWriter *writer, const ObjectSlots *common, const Path *path,
+                      const Type *type, uint64_t address);
 
-/* One word whose cell has a purpose of its own. */
-void rows_add_linkage(Rows *rows, Range word);
+const Type *array_type_new(Pool *pool, const Type *element, uint64_t length);
 
-/* Bytes that no variable claims, by what was put there. Unwritten ones are ROLE_UNUSED. */
-void rows_add_unnamed(Rows *rows, Range range);
+/* linkage.c */
 
-/* Tiles a range with the frame's variables and what lies between them. `placed` is by address. */
-void rows_add_frame(Rows *rows, Range range, const GArray *located);
-void placed_sort(GArray *located);
+static inline bool cell_is_linkage(const ShadowCell *cell) {
+    return cell->purpose == CELL_CANARY || cell->purpose == CELL_RETURN ||
+           cell->purpose == CELL_SAVED;
+}
 
-/* "square." for a variable of an inlined `square`, "outer " for a shadowed one, or NULL. */
-char *variable_prefix(const Rows *rows, const Variable *variable);
+/* One word that is linkage, or that a bare _start finds on its stack. */
+void slots_add_linkage(SlotWriter *writer, Range word);
+
+/* unnamed.c: bytes that no variable claims, by what was put there. Unwritten ones are unused. */
+void slots_add_unnamed(SlotWriter *writer, Range range);
+
+/* frame.c */
+
+/* Tiles a range with the frame's variables and what lies between them. `located` is by address. */
+void slots_add_frame(SlotWriter *writer, Range range, const GArray *located);
+void located_sort(GArray *located);
+
+/* It names the inlined function that a variable is of, or says that another hides it. */
+SlotLabel variable_label(const SlotWriter *writer, const Variable *variable);
+
+/* loose.c */
+void frame_add_loose_variables(SlotWriter *writer);
+void frame_add_parameters(const SlotWriter *writer, MemoryFrame *frame);
+
+/* focus.c */
+
+/* Adds the pointers in the running call's registers and variables. They are known before any slot
+ * is made, so that a long array opens where they point. */
+void focus_find_pointers(SlotWriter *writer, const GArray *located);
+
+/* Sets `relevant`, `red_zone` and `base` in a frame's slots. The first `pointer_count` of the
+ * writer's pointers are the running call's. */
+void focus_mark(SlotWriter *writer, IndexRange slots, unsigned pointer_count);
+
+/* See MemoryFrame.frame_pointer. */
+uint64_t frame_pointer_of(const Shadow *shadow, const Frame *frame);
+
+/* popped.c: frames below `bottom` that the steps shown popped, touched or point to. */
+void stack_add_popped(const SlotWriter *writer, uint64_t bottom, GArray *frames);
+
+/* stack.c */
+void memory_add_stack(SlotWriter *writer);
+
+/* off_stack.c: globals and heap blocks. */
+void memory_add_off_stack(const SlotWriter *writer);

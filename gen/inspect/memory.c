@@ -1,0 +1,125 @@
+#include "inspect/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/replay.h"
+#include "inspect/memory/writer.h"
+
+#define USUAL_SLOTS 32
+
+static void find_touched(const Shadow *shadow, StepNumber since, GArray *touched) {
+    for (unsigned i = 0; i < MIN(shadow->touch_count, RECENT_TOUCHES); i++) {
+        const Touch *touch = &shadow->touches[(shadow->touch_count - 1 - i) % RECENT_TOUCHES];
+        if (touch->step < since)
+            break;
+        g_array_append_val(touched, touch->range);
+    }
+}
+
+static guint hash_id(const void *data) {
+    const ObjectId *id = data;
+    return g_direct_hash(id->variable) + 31 * id->call + id->block + (guint)id->literal;
+}
+
+static gboolean equal_ids(const void *first, const void *second) {
+    return object_ids_equal(*(const ObjectId *)first, *(const ObjectId *)second);
+}
+
+static void add_literal(Memory *memory, const Pointee *literal) {
+    Range range = {literal->object.literal, literal->object.literal + strlen(literal->text) + 1};
+    MemorySlot slot = {.value = {.kind = VALUE_STRING, .text = literal->text},
+                       .address = range.start,
+                       .size = range.end - range.start,
+                       .base = NO_REGISTER};
+    MemoryObject object = {MEMORY_LITERAL, literal->object, .range = range,
+                           .slots = {memory->slots->len, 1}, .in_scope = true};
+    g_array_append_val(memory->slots, slot);
+    g_array_append_val(memory->objects, object);
+}
+
+/* From each ObjectId to its index plus 1. Of a variable in pieces, the first counts. */
+static GHashTable *index_objects(Memory *memory) {
+    GHashTable *indexes = g_hash_table_new(hash_id, equal_ids);
+    for (unsigned i = memory->objects->len; i-- > 0;)
+        g_hash_table_insert(indexes, POOL_COPY(&memory->pool, &memory_object(memory, i)->id),
+                            GUINT_TO_POINTER(i + 1));
+    return indexes;
+}
+
+/* A literal becomes an object when it is first pointed to. */
+static unsigned find_object(Memory *memory, GHashTable *indexes, const Pointee *pointee) {
+    unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(indexes, &pointee->object));
+    if (!number && pointee->kind == POINTEE_LITERAL) {
+        add_literal(memory, pointee);
+        number = memory->objects->len;
+        g_hash_table_insert(indexes, POOL_COPY(&memory->pool, &pointee->object),
+                            GUINT_TO_POINTER(number));
+    }
+    return number ? number - 1 : NO_OBJECT;
+}
+
+static void add_edges(Memory *memory, const Shadow *shadow) {
+    g_autoptr(GHashTable) indexes = NULL;
+    for (unsigned i = 0; i < memory->slots->len; i++) {
+        const Value *value = &memory_slot(memory, i)->value;
+        if (!memory_slot(memory, i)->is_pointer)
+            continue;
+        uint64_t address = (uint64_t)value->bits;
+        MemoryEdge edge = {i, NO_OBJECT, address_is_in_data(shadow, address) ? address : 0};
+        const Pointee *pointee = value_pointee(value);
+        if (pointee && !indexes)
+            indexes = index_objects(memory);
+        if (pointee)
+            edge.object = find_object(memory, indexes, pointee);
+        g_array_append_val(memory->edges, edge);
+    }
+}
+
+Memory *memory_read(const Replay *replay, MemoryRequest request) {
+    Memory *memory = g_new(Memory, 1);
+    *memory = (Memory){.stacks = g_array_new(FALSE, FALSE, sizeof(MemoryStack)),
+                       .objects = g_array_new(FALSE, FALSE, sizeof(MemoryObject)),
+                       .slots = g_array_sized_new(FALSE, FALSE, sizeof(MemorySlot), USUAL_SLOTS),
+                       .edges = g_array_new(FALSE, FALSE, sizeof(MemoryEdge)),
+                       .pool = pool_new()};
+    g_autoptr(GArray) touched = g_array_new(FALSE, FALSE, sizeof(Range));
+    g_autoptr(GArray) pointers = g_array_new(FALSE, FALSE, sizeof(Pointer));
+    g_autoptr(GArray) spare = g_array_new(FALSE, FALSE, sizeof(MemorySlot));
+    SlotWriter writer = {.shadow = replay_shadow(replay),
+                         .request = request,
+                         .memory = memory,
+                         .touched = touched,
+                         .pointers = pointers,
+                         .slots = memory->slots,
+                         .spare = spare};
+    find_touched(writer.shadow, request.since, touched);
+    memory_add_stack(&writer);
+    if (request.extent != MEMORY_RUNNING_FRAME)
+        memory_add_off_stack(&writer);
+    add_edges(memory, writer.shadow);
+    return memory;
+}
+
+void memory_free(Memory *memory) {
+    for (unsigned i = 0; i < memory->stacks->len; i++)
+        g_array_unref(g_array_index(memory->stacks, MemoryStack, i).frames);
+    g_array_unref(memory->stacks);
+    g_array_unref(memory->objects);
+    g_array_unref(memory->slots);
+    g_array_unref(memory->edges);
+    pool_clear(&memory->pool);
+    g_free(memory);
+}
+
+static int compare_edges(const void *first, const void *second) {
+    const MemoryEdge *a = first, *b = second;
+    return (a->slot > b->slot) - (a->slot < b->slot);
+}
+
+const MemoryEdge *memory_edge_from(const Memory *memory, unsigned slot) {
+    if (!memory_slot(memory, slot)->is_pointer)
+        return NULL;
+    return bsearch(&(MemoryEdge){.slot = slot}, memory->edges->data, memory->edges->len,
+                   sizeof(MemoryEdge), compare_edges);
+}

@@ -1,0 +1,19 @@
+/* A slot in words. All of it is printable text without markup. */
+#pragma once
+
+#include "inspect/memory.h"
+
+/* What rows are worded with. */
+typedef struct {
+    const Templates *templates;
+    const Arch *arch;
+    Syntax syntax;
+} RowStyle;
+
+void row_append_register(GString *out, const RowStyle *style, Register reg, unsigned size);
+
+/* Its path, with what goes before that: "x", "outer x", "square.n", "arg p.y". */
+void slot_append_title(GString *out, const RowStyle *style, const MemorySlot *slot);
+
+/* As a row has it: "x=5", "sum", "ret: 0x40103f", "main's rbp", "padding". */
+void slot_append_label(GString *out, const RowStyle *style, const MemorySlot *slot);
