@@ -1,0 +1,16 @@
+# Every sentence of the pages of SEEDS generated programs, each built in one of twelve ways, and
+# of the examples and cases, against gdb.
+SENTENCES := python3 tests/oracle/sentences --jobs $(JOBS)
+
+.PHONY: sentences lint-sentences
+
+sentences: SEEDS = 240
+sentences: all
+	@export STACKSTEP="$(abspath $(BUILD)/stackstep)"; \
+	$(SENTENCES) --steps 1000 $(wildcard examples/*.c tests/data/cases/*.c); files=$$?; \
+	$(SENTENCES) --steps $(STEPS) --show 3 --ways one 1-$(SEEDS) && exit $$files
+
+lint-scripts: lint-sentences
+
+lint-sentences:
+	@flake8 --max-line-length 100 tests/oracle/sentences

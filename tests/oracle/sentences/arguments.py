@@ -1,0 +1,70 @@
+"""A call as the page shows it, and where the ABI puts the arguments that have no debug info."""
+
+import re
+
+import gdb
+
+from calls import plain_name, typed
+from expressions import split_list
+from machine import Unknown, bits_at
+from page import uncode
+from terms import attempt
+from values import FLOAT, INTEGER, STRING
+
+CONVERSION = re.compile(r"%[-+ #0]*(\*?)\d*(?:\.(\*?)\d*)?(hh|h|ll|l|z|j|t|L)?([a-zA-Z%])")
+SIZES = {"ll": "long long", "j": "long long", "l": "long", "z": "long", "t": "long"}
+
+
+def printf_types(text):
+    for width, precision, size, letter in CONVERSION.findall(text):
+        yield from ["int"] * len(width + precision)
+        if letter in "feEgGaA":
+            yield "long double" if size == "L" else "double"
+        elif letter in "diuxXoc":
+            yield SIZES.get(size, "int")
+        elif letter != "%":
+            yield None
+
+
+def guessed_type(shown):
+    if FLOAT.fullmatch(shown):
+        return "double"
+    is_wide = INTEGER.fullmatch(shown) and not -2 ** 31 <= int(shown) < 2 ** 32
+    return "long long" if is_wide else None
+
+
+class ShownCall:
+    """`f(1, &x)`, with what is in the argument registers and on the stack before the step."""
+
+    def __init__(self, run, text):
+        name, bracket, rest = uncode(text).partition("(")
+        self.run, self.name = run, plain_name(name)
+        self.is_copy = name != self.name  # the optimizer may have changed its parameters
+        self.arguments = split_list(rest[:-1]) if bracket else []
+        self.passed = attempt(self.by_the_abi)
+
+    def types(self):
+        types = [guessed_type(shown) for shown in self.arguments]
+        if re.fullmatch(r"__u?(div|mod)di3", self.name):
+            types = ["long long"] * len(types)
+        formats = [i for i, shown in enumerate(self.arguments) if STRING.fullmatch(shown)]
+        if self.name.endswith("printf") and self.name[0] != "v" and formats:
+            for i, name in enumerate(printf_types(self.arguments[formats[0]]), formats[0] + 1):
+                types[i:i + 1] = [name]
+        return types[:len(self.arguments)]
+
+    def by_the_abi(self):
+        machine, target = self.run.machine, self.run.machine.target
+        integers, floats = list(target.integer_arguments), list(target.float_arguments)
+        at = machine.sp + (target.word if self.run.is_jump and not target.link else 0)
+        for shown, name in zip(self.arguments, self.types()):
+            if shown[0] in "{?" or name == "long double":
+                raise Unknown("an argument whose size is not known")
+            bank = floats if name == "double" else integers
+            size = 8 if name in ("double", "long long") else target.word
+            if bank:
+                bits = machine.register(bank.pop(0))
+            else:
+                bits, at = bits_at(at, size), at + size
+            yield bits.low(4) if name == "int" else \
+                typed(bits, gdb.lookup_type(name)) if name == "double" else bits

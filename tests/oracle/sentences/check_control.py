@@ -1,0 +1,291 @@
+"""Checks of the clauses about conditions, jumps, calls, returns and the frame."""
+
+import re
+
+import gdb
+
+from calls import functions_at, plain_name, typed
+from check_data import same_bits
+from machine import Bits, Unknown, bits_at
+from step import has_value
+from terms import Thing, answer
+from values import (AGGREGATES, FLOAT, INTEGER, WITHHELD, address_of, kind_of, literal_number,
+                    number_of, size_of)
+
+
+def states(truth):
+    """The clause is a condition, which truth(step, its terms) decides once the facts are read."""
+    def check(step, *terms):
+        step.condition = lambda: truth(step, *terms)
+    return check
+
+
+def is_true(step, thing):
+    truths = {bool(number_of(value)) for value in thing.before}
+    if len(truths) > 1:
+        raise Unknown("it may be one of several")
+    return truths.pop()
+
+
+def operand(step, thing):
+    """A number as the sentence has it, or else as the process has it."""
+    shown = step.facts.get((thing.name or "").lower(), thing.shown)
+    is_bytes = thing.name and re.match("[Bb]yte", thing.name)
+    if is_bytes and step.matches(step.run.last_shown.get(thing.name, "?"), thing.before):
+        shown = shown or step.run.last_shown[thing.name]
+    if shown and (INTEGER.fullmatch(shown) or FLOAT.fullmatch(shown)):
+        return literal_number(shown)
+    if thing.name and ("he old " in thing.name or isinstance(thing.before[0], Bits)):
+        raise Unknown("a compared value that has no type")
+    return thing.number
+
+
+def relation(compare, as_unsigned=False):
+    def truth(step, first, second=None):
+        numbers = operand(step, first), operand(step, second) if second else 0
+        return compare(*(n % 2 ** 64 if as_unsigned and isinstance(n, int) else n for n in numbers))
+    return states(truth)
+
+
+def fact(step, thing, shown, unsigned=None):
+    """The general reader: "`expr` is value". One name cannot have two values."""
+    if not thing.name:
+        step.equal("value of an expression", thing.number, Thing(step.run, f"`{shown}`").number)
+        return
+    earlier = step.facts.setdefault(thing.name.lower(), shown)
+    step.claim("one name with two values", earlier == shown, f"it is also {earlier}")
+    if unsigned:
+        step.claim("arithmetic as printed", unsigned - int(shown) in (2**8, 2**16, 2**32, 2**64))
+    has_value(step, thing, shown)
+
+
+def decided(step, outcome):
+    if step.condition:
+        step.claim("condition", step.condition() == outcome, f"the condition is {not outcome}")
+
+
+def branches(step, destination):
+    step.destination = int(destination, 16)
+    listed = re.search(r"(0x[0-9a-f]+)(?: <.*>)?$", step.told.title)
+    if listed:
+        step.equal("destination", step.destination, int(listed[1], 16))
+
+
+def is_taken(said):
+    def check(step):
+        if step.destination is None:
+            raise Unknown("the destination has no address")
+        arrived = step.machine.pc == step.destination
+        if said or not any("either way" in sentence for sentence in step.told.sentences):
+            step.equal("whether a jump is taken", said, arrived)
+        decided(step, said)
+    return check
+
+
+def sets(step, _):
+    step.expected = lambda _, __, shown: decided(step, literal_number(shown) == 1)
+
+
+def chooses(step, first):
+    def check(_, place, shown):
+        second = next(terms[0] for _, row, terms in step.clauses if "otherwise" in row.pattern)
+        chosen = first if step.condition() else second
+        if chosen.shown and literal_number(chosen.shown) is not None:
+            step.equal("choice", literal_number(chosen.shown), literal_number(shown))
+        else:
+            step.equal("choice", chosen.number % 256 ** size_of(place.after[0]),
+                       number_of(place.after[0]))
+    step.expected = check
+
+
+def arrives(step, destination):
+    step.equal("destination", int(destination, 16), step.machine.pc)
+
+
+def function_at(pc):
+    blocks = functions_at(pc)
+    if not blocks:
+        raise Unknown("the code has no debug info")
+    return blocks[-1].function.name
+
+
+def is_running(step, name):
+    if not step.call.names:
+        raise Unknown("the code has no debug info")
+    step.equal("running function", plain_name(name), step.call.names[-1])
+
+
+def arrives_in(step, name):
+    step.equal("destination", plain_name(name), function_at(step.machine.pc))
+
+
+def leaves_program(step):
+    step.claim("destination", not functions_at(step.machine.pc))
+
+
+def keep_promise(call, key, values):
+    if promise := call.promises.pop(key, None):
+        promise(values)
+
+
+def promises(step, key, kind):
+    """The step's result is to be an argument or a result, which a later step will show."""
+    if step.shown:
+        shown = step.shown
+        step.call.promises[key] = step.postponed(
+            lambda later, values: later.shows(kind, shown, values))
+
+
+def compare_arguments(step, call, values):
+    for number, (shown, value) in enumerate(zip(call.arguments, values)):
+        options = [value]
+        if isinstance(value, Bits) and value.size == 8:
+            options.append(value.low(4))  # an int leaves the upper half undefined
+        keep_promise(step.call, (call.name, number), options)
+        is_set = step.run.is_defined and kind_of(value) is not None and not value.is_optimized_out
+        if shown == "?" and is_set and not step.run.calls.optimized:
+            step.claim("argument", False, f"argument {number + 1} is {value}, not unset")
+        elif not WITHHELD.fullmatch(shown):
+            step.judge(lambda _: step.shows("argument", shown, options))
+
+
+def check_parameters(step, call):
+    """After the prologue gdb knows the parameters, whatever the calling convention."""
+    if call.is_copy and call.arguments:
+        raise Unknown("the optimizer's copy of a function")
+    callee = step.run.calls.top
+    values = callee.parameters(step.machine.newest_frame())
+    if len(call.arguments) > len(values):
+        values += answer(call.passed)[len(values):]
+    compare_arguments(step, call, values)
+
+
+def calls_own(step, call):
+    arrives_in(step, call.name)
+    step.run.calls.for_next.append(step.postponed(check_parameters, call))
+
+
+def was_called(step, call):
+    step.call.waiting.append(step.postponed(check_parameters, call))
+
+
+def calls_library(step, call):
+    step.callee = call
+    if listed := re.search(r"<(\w+)", step.told.title):
+        step.claim("called function", call.name in listed[1])
+    compare_arguments(step, call, answer(call.passed))
+
+
+def leaves_return_address(step, shown):
+    target = step.machine.target
+    back = step.machine.register(target.link) if target.link else \
+        bits_at(step.machine.sp, target.word)
+    step.shows("return address", shown, [back])
+
+
+def returns(step, name, shown, registers):
+    is_running(step, name)
+    bits = step.machine.joined(registers)
+    c_type = step.call.function.type.target().strip_typedefs()
+    if c_type.code in AGGREGATES and len(registers) > 1 and registers[0][0] in "sd":
+        raise Unknown("members in registers of their own")
+    values = [typed(bits, c_type)]
+    keep_promise(step.call, "result", values)
+    step.shows("result", shown, values)
+
+
+def library_returns(step, shown, registers):
+    bits = step.machine.joined(registers)
+    block = re.fullmatch(r"heap#(\d+)", shown)
+    pointers = step.run.pointers
+    if block and block[1] not in pointers.blocks:
+        pointers.blocks[block[1]] = bits.value
+        if "block size" in step.facts:
+            pointers.sizes[block[1]] = step.facts["block size"]
+    if step.callee:
+        c_type = "double" if FLOAT.fullmatch(shown) else "int" if size_of(bits) == 4 else "long"
+        step.call.remember(step.callee.name, typed(bits, gdb.lookup_type(c_type)))
+    step.shows("result", shown, [bits])
+
+
+def allocates(step, size):
+    step.facts["block size"] = size
+    numbers = [number_of(value) for value in answer(step.callee.passed)]
+    if step.callee.name not in ("malloc", "calloc", "realloc"):
+        raise Unknown("the size that a library chose")
+    step.equal("size of a heap block", size,
+               numbers[0] * numbers[1] if step.callee.name == "calloc" else numbers[-1])
+
+
+def frees(step, size):
+    number = step.callee.arguments[0].removeprefix("heap#") if step.callee.arguments else None
+    if number not in step.run.pointers.sizes:
+        raise Unknown("the block's allocation was not seen")
+    step.equal("size of a heap block", size, step.run.pointers.sizes[number])
+
+
+def exits(step, status):
+    step.run.at_exit.append(step.postponed(
+        lambda later: later.equal("exit status", status, later.run.exit_status())))
+
+
+def warns(step):
+    if not step.run.is_defined:
+        raise Unknown("a warning")
+    step.claim("warning about a correct program", False)
+
+
+def has_size(step, number, c_type, size):
+    real = int(gdb.parse_and_eval(f"sizeof({c_type})"))
+    step.claim("size of an argument", real <= size < real + step.machine.target.word)
+
+
+def tested_bit(step, thing, said):
+    return thing.before[0].value >> int(re.search(r"#(\d+)", step.told.title)[1]) & 1 == said
+
+
+def sp_moves(direction):
+    def check(step, size):
+        step.equal("size of a stack move", size, direction * (step.machine.sp - step.sp_before))
+    return check
+
+
+def has_room(step, variables):
+    """Variables are found once the prologue is over: each must lie in what was reserved."""
+    def check(later, name, low, high):
+        value = Thing(later.run, f"`{name}`").before[0]
+        start = address_of(value)
+        later.claim("room for a variable", low <= start and start + size_of(value) <= high,
+                    f"{name} takes {size_of(value)} bytes at {start:#x}, "
+                    f"and the room is {low:#x} to {high:#x}")
+    for name in variables:
+        step.call.waiting.append(step.postponed(check, name, step.machine.sp, step.sp_before))
+
+
+def saves(step, *things):
+    """They are on top of the stack, in this order."""
+    word = step.machine.target.word
+    for number, thing in enumerate(filter(None, things)):
+        top = bits_at(step.machine.sp + number * word, word)
+        if thing.shown:
+            wide = bits_at(step.machine.sp, 16)
+            step.shown = thing.shown
+            step.shows("pushed value", thing.shown, [top, top.low(4), top.low(1), wide.low(8)])
+        else:
+            same_bits(step, "pushed value", thing.before[0], top)
+
+
+def saves_at(step, first, second, address):
+    for number, thing in enumerate(filter(None, (first, second))):
+        value = thing.before[0]
+        step.claim("saved register", any(bits_at(at + 8 * number, value.size).value == value.value
+                                         for at in address.either))
+
+
+def restores(step, *things):
+    for thing in filter(None, things):
+        register = re.search(r"`(\w+)`$", thing.name)
+        name = register[1] if register else step.machine.target.link
+        if name not in step.machine.target.registers:
+            raise Unknown("not a register")
+        same_bits(step, "restored register", thing.before[0], step.machine.register(name))

@@ -1,0 +1,129 @@
+"""Has gdb evaluate the page's C expressions, mending the places where gdb's C is not C."""
+
+import functools
+import itertools
+import re
+
+import gdb
+
+from calls import functions_at
+from machine import Unknown
+
+LITERAL = r"'(?:\\.|[^'\\])+'" + r'|"(?:\\.|[^"\\])*"'
+SIDE_EFFECT = re.compile(r"\+\+|--|(?<![=!<>])=(?!=)|<<=|>>=|\$")
+BIT_FIELD = re.compile(r"\b(?:unsigned|int|uint32_t) (\w+) *: *([12]?\d|3[01]) *[;,]")
+MEMBER = re.compile(r"\b\w+(?:\[[^][]*\]|(?:\.|->)\w+)*(?:\.|->)(\w+)")
+CALL = re.compile(r"\b(?!sizeof)([A-Za-z_]\w*)\(")
+MOVED = "clang's debug info is wrong while the frame's base is moved"
+DECIMAL = re.compile(r"(?<![\w.])\d{10,}(?![\w.])")
+
+
+def closing(text, start):
+    """The index just past the bracket that closes the one at `start`."""
+    depth = 0
+    for token in re.finditer(LITERAL + r"|[][(){}]", text[start:]):
+        depth += (token[0] in "[({") - (token[0] in "])}")
+        if depth == 0:
+            return start + token.end()
+    raise Unknown("brackets do not match")
+
+
+def split_list(text):
+    """Splits at the commas that are outside brackets and quotes."""
+    items, depth, start = [], 0, 0
+    for token in re.finditer(LITERAL + r"|[][(){},]", text):
+        depth += (token[0] in "[({") - (token[0] in "])}")
+        if token[0] == "," and depth == 0:
+            items.append(text[start:token.start()].strip())
+            start = token.end()
+    return [*items, text[start:].strip()] if text else []
+
+
+def wide_literal(match):
+    """gdb takes 3000000000 as unsigned int."""
+    return match[0] + ("" if int(match[0]) < 2 ** 31 else "LL" if int(match[0]) < 2 ** 63
+                       else "ULL")
+
+
+class Expressions:
+    def __init__(self, machine, calls, source):
+        self.machine, self.calls = machine, calls
+        self.bit_fields = {name for name, _ in BIT_FIELD.findall(source)}
+        self.for_gdb = functools.cache(self.translate)
+
+    def translate(self, text):
+        """Gives gdb's text, and the functions whose results are $result0, $result1 and so on."""
+        if SIDE_EFFECT.search(re.sub(LITERAL, "", text)):
+            raise Unknown("the expression has a side effect")
+        called = []
+        while call := CALL.search(text):
+            end = closing(text, call.end() - 1)
+            text = f"{text[:call.start()]}$result{len(called)}{text[end:]}"
+            called.append(call[1])
+        if not MEMBER.fullmatch(text):  # gdb does not promote a narrow bit-field to int
+            text = MEMBER.sub(lambda m: f"((int){m[0]})" if m[1] in self.bit_fields else m[0], text)
+        return DECIMAL.sub(wide_literal, re.sub(r"\bNULL\b", "((void *)0)", text)), called
+
+    def frames(self, function=None):
+        frame = self.machine.newest_frame()
+        while frame:
+            if function in (None, frame.name()):
+                yield frame
+            frame = frame.older()
+
+    def in_frame(self, text, frame):
+        if not all(call.is_steady for call in self.calls.stack):
+            raise Unknown(MOVED)
+        frame.select()
+        try:
+            return gdb.parse_and_eval(text)
+        finally:
+            self.machine.newest_frame().select()
+
+    def has_slot(self, name):
+        symbol = gdb.lookup_symbol(name)[0]
+        return symbol and symbol.needs_frame and \
+            symbol.value(self.machine.newest_frame()).address is not None
+
+    def nearest(self, text):
+        """Evaluates in the newest frame that knows the names."""
+        blocks = functions_at(self.machine.pc) if self.calls.optimized else ()
+        if len(blocks) > 1 and blocks[0].start == self.machine.pc:
+            raise Unknown("gdb hides an inlined call at its first instruction")
+        if not self.calls.top.is_steady and any(map(self.has_slot, re.findall(r"\w+", text))):
+            raise Unknown(MOVED)
+        try:
+            return gdb.parse_and_eval(text)
+        except gdb.error as error:
+            if not str(error).startswith("No symbol"):
+                raise
+        for frame in itertools.islice(self.frames(), 1, 50):
+            try:
+                return self.in_frame(text, frame)
+            except gdb.error:
+                continue
+        raise Unknown("a name is not in scope")
+
+    def values(self, text):
+        """What an expression may be. A call in it stands for any recent call of that function."""
+        text, called = self.for_gdb(text)
+        if not called:
+            return [self.nearest(text)]
+        found = []
+        choices = itertools.product(*(self.calls.top.results[name] for name in called))
+        for results in itertools.islice(choices, 40):
+            for number, result in enumerate(results):
+                gdb.set_convenience_variable(f"result{number}", result)
+            found.append(self.nearest(text))
+        if not found:
+            raise Unknown("the call was not seen")
+        return found
+
+    def values_in(self, function, text):
+        """What an expression is in each live call of a function."""
+        text, found = self.for_gdb(text)[0], []
+        for frame in itertools.islice(self.frames(function), 50):
+            found.append(self.in_frame(text, frame))
+        if not found:
+            raise Unknown("the function has no frame")
+        return found

@@ -1,0 +1,125 @@
+"""Runs inside gdb: takes the real process through the page's steps, and judges each."""
+
+import dataclasses
+import json
+import re
+from pathlib import Path
+
+import gdb
+
+import page
+import script
+from calls import Calls, functions_at
+from expressions import Expressions
+from grammar import Grammar
+from machine import Machine, Unknown
+from pointers import Pointers
+from rows import ROWS
+from step import Step
+from tally import Tally
+
+JUMP = re.compile(r"(?:notrack |bnd )?(?:j\w+|b|b\.\w+|br|cbn?z|tbn?z) ")
+REMEMBERED = 4
+
+
+class Run:
+    def __init__(self, told, job):
+        self.machine, self.tally = Machine(), Tally()
+        self.calls = Calls(self.machine, job["optimized"], job["clang"])
+        self.expressions = Expressions(self.machine, self.calls, told.source)
+        self.pointers = Pointers(self.expressions)
+        self.source_words = set(re.findall(r"\w+", told.source))
+        self.is_defined = job["defined"]
+        self.is_jump = False
+        self.history = {}  # a name -> the values that it had lately
+        self.last_shown = {}  # a name -> the value that the page last gave it
+        self.at_exit = []
+
+    def remember(self, name, values):
+        self.history[name] = [*values, *self.history.get(name, ())][:REMEMBERED]
+
+    def is_before_parameters(self, name):
+        """Whether it is a C expression in a prologue, where gdb would read an empty slot."""
+        return self.calls.top.ready_at is not None and "'s `" not in name and \
+            " at `" not in name and any(span not in self.machine.target.registers
+                                        for span in re.findall("`([^`]+)`", name))
+
+    def exit_status(self):
+        status = gdb.convenience_variable("_exitcode")
+        if status is None:
+            raise Unknown("the process did not exit")
+        return int(status)
+
+    def move(self, told, scene):
+        """One instruction is cheaper to step over than to run to a breakpoint."""
+        arrival = re.fullmatch(r"stackstep-reach (0x\w+)\+\$ss_moved 0", scene.move)
+        if told.address and arrival and not told.title.startswith("rep"):
+            self.machine.run("stepi")
+            if self.machine.pc == int(arrival[1], 16) + self.moved:
+                return
+        if scene.move:
+            self.machine.run(scene.move)
+
+    def follow(self, steps, scenes):
+        grammar = Grammar(ROWS)
+        self.moved = int(gdb.convenience_variable("ss_moved"))
+        for told, scene in zip(steps, scenes):
+            if scene.approach:
+                self.machine.run(scene.approach)
+            if told.address not in (None, self.machine.pc) and functions_at(self.machine.pc):
+                raise gdb.error(f"step {told.number}: the process is at {self.machine.pc:#x}")
+            self.calls.before_step(self.is_jump)
+            self.is_jump = bool(JUMP.match(told.title))
+            step = Step(self, told)
+            step.prepare(grammar)
+            self.move(told, scene)
+            if is_alive():
+                self.calls.check_base()
+            step.conclude()
+            self.tally.steps += 1
+            self.tally.sentences += len(told.sentences)
+            if not is_alive():
+                break
+            self.calls.after_step()
+            if scene.tidy:
+                self.machine.run(scene.tidy)
+
+    def finish(self, steps):
+        """Lets a process that the page follows to its exit end, and compares what it printed."""
+        if not self.at_exit:
+            return
+        if is_alive():
+            self.machine.run("continue")
+        for check in self.at_exit:
+            check()
+        # A fence ends with a line end whether the output did or not.
+        printed = Path("stdout").read_text(errors="replace").replace("\n", "")
+        for told in filter(lambda step: step.printed, steps):
+            said = told.printed.replace("\n", "")
+            self.tally.claims += 1
+            if not printed.startswith(said):
+                self.tally.add_false("output", told, 0, f"it prints {printed[:len(said)]!r}")
+                break
+            printed = printed[len(said):]
+
+
+def is_alive():
+    return bool(gdb.selected_inferior().threads())
+
+
+def main():
+    job = json.loads(Path("job.json").read_text())
+    told = page.read(Path("page.md").read_text())
+    start, scenes = script.read(Path("script.gdb").read_text())
+    Path("start.gdb").write_text(re.sub(r"(?m)^ *starti .*", r"\g<0> > stdout 2> stderr", start))
+    gdb.execute("source start.gdb", to_string=True)
+    gdb.execute("set may-call-functions off")
+    run = Run(told, job)
+    try:
+        if not told.steps or len(scenes) != len(told.steps):
+            raise gdb.error(f"the page has {len(told.steps)} steps, its script {len(scenes)}")
+        run.follow(told.steps, scenes)
+        run.finish(told.steps)
+    except gdb.error as error:
+        run.tally.problems.append(str(error))
+    Path("tally.json").write_text(json.dumps(dataclasses.asdict(run.tally)))

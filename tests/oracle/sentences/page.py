@@ -1,0 +1,62 @@
+"""A rendered Markdown page, taken apart into steps and sentences."""
+
+import re
+from dataclasses import dataclass, field
+
+CODE = r"`[^`]+`"
+HEADING = re.compile(rf"### Step ([\d,]+) — ({CODE})(?: \[(0x\w+)\])?")
+SENTENCE = re.compile(rf"(?:{CODE}|[^`.]|\.(?! |$))+")
+# Notes, the marks of folds and quoted source lines say nothing about the step's values.
+NOT_NARRATION = re.compile(rf">|\*Steps |<!--|(In C|In {CODE}|Line \d+|{CODE}, line \d+): ")
+
+
+@dataclass
+class Step:
+    number: int
+    title: str
+    address: int | None = None
+    sentences: list[str] = field(default_factory=list)
+    printed: str = ""
+
+
+@dataclass
+class Page:
+    source: str = ""
+    steps: list[Step] = field(default_factory=list)
+
+
+def uncode(span):
+    return span[1:-1]
+
+
+def simple_spans(line):
+    """Spells a backtick inside a code span as C may, so that every span has one form."""
+    return re.sub(r"`` ?(.+?) ?``", lambda span: "`%s`" % span[1].replace("`", r"\140"), line)
+
+
+def blocks(text):
+    """Yields (language, text) for each fence, and (None, line) for each line of prose."""
+    for match in re.finditer(r"^(```+)(\w*)\n((?:.*\n)*?)\1$|^.+", text, re.M):
+        yield (match[2], match[3]) if match[1] else (None, simple_spans(match[0]))
+
+
+def read(text):
+    page, step, previous = Page(), None, ""
+    for language, block in blocks(text):
+        if language == "c":
+            page.source += block
+        elif language is not None:
+            if step and previous == "It prints:":
+                step.printed += block
+        elif heading := HEADING.match(block):
+            number, title, address = heading.groups()
+            step = Step(int(number.replace(",", "")), uncode(title), address and int(address, 16))
+            if page.steps and step.number <= page.steps[-1].number:
+                break  # the second build of a --compare
+            page.steps.append(step)
+        elif block.startswith("#"):
+            step = None
+        elif step and block != "It prints:" and not NOT_NARRATION.match(block):
+            step.sentences += [sentence.strip() for sentence in SENTENCE.findall(block)]
+        previous = block
+    return page

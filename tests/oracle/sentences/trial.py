@@ -1,0 +1,129 @@
+"""One program built in one way: renders its page, and has gdb judge it."""
+
+import functools
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import generate
+from tally import Tally
+
+HERE = Path(__file__).resolve().parent
+STACKSTEP = Path(os.environ.get("STACKSTEP", HERE.parents[2] / "build/stackstep")).resolve()
+WAYS = [["--arch", arch, "--cc", compiler, level] for level in ("-O0", "-O2")
+        for compiler in ("gcc", "clang") for arch in ("x86-64", "i386", "arm64")]
+# By the machine in the ELF header: a loader that runs it natively, qemu, and the cross C library.
+RUNNERS = {
+    62: ("/lib64/ld-linux-x86-64.so.2", ["qemu-x86_64"], "/usr/x86_64-linux-gnu"),
+    3: ("/lib/ld-linux.so.2", ["qemu-i386"], "/usr/i686-linux-gnu"),
+    183: (None, ["qemu-aarch64", "-cpu", "cortex-a72"], "/usr/aarch64-linux-gnu"),
+}
+SETTINGS = ["auto-solib-add off", "auto-load off", "debuginfod enabled off",
+            "trust-readonly-sections on", "print frame-arguments none",
+            "print frame-info short-location", "style enabled off", "debug-file-directory",
+            "breakpoint always-inserted on", "code-cache off", "stack-cache off"]
+SECONDS = 300
+
+
+@functools.cache
+def runs_natively(loader):
+    try:
+        return bool(loader) and not subprocess.run([loader, "--version"],
+                                                   capture_output=True).returncode
+    except OSError:
+        return False
+
+
+def missing_tool(options):
+    """The first program that this way of building needs and that is not installed."""
+    needs = {"i386": ["i686-linux-gnu-gcc", "qemu-i386", "gdb-multiarch"], "clang": ["clang"],
+             "arm64": ["aarch64-linux-gnu-gcc", "qemu-aarch64", "gdb-multiarch"]}
+    tools = ["gdb", *(tool for option in options for tool in needs.get(option, ()))]
+    return next((tool for tool in tools if not shutil.which(tool)), None)
+
+
+def start_qemu(folder, qemu, root):
+    """Takes the example's arguments and input from the line that would start it natively."""
+    start = re.search(r"(?m)^ *starti (.*)", (folder / "script.gdb").read_text())
+    *arguments, _, stdin = shlex.split(start[1])
+    with open(stdin, "rb") as source, open(folder / "stdout", "wb") as sink:
+        process = subprocess.Popen(
+            [*qemu, "-L", root, "-E", f"LD_LIBRARY_PATH={root}/lib", "-E", "LD_BIND_NOW=1",
+             "-g", str(folder / "socket"), "./program", *arguments],
+            cwd=folder, stdin=source, stdout=sink, stderr=subprocess.DEVNULL)
+    while process.poll() is None and not (folder / "socket").exists():
+        time.sleep(0.005)
+    return process
+
+
+def judge(folder, is_defined=False):
+    """Holds folder/page.md to a run of folder/program."""
+    built = re.search(r"(?m)^It was built .*", (folder / "page.md").read_text())
+    optimized = not built or bool(re.search(r"-O(?!0)", built[0]))
+    job = {"optimized": optimized, "clang": not built or "clang" in built[0], "defined": is_defined}
+    (folder / "job.json").write_text(json.dumps(job))
+    (folder / "tally.json").unlink(missing_ok=True)
+    loader, qemu, root = RUNNERS[(folder / "program").read_bytes()[18]]
+    process = None if runs_natively(loader) else start_qemu(folder, qemu, root)
+    command = ["gdb-multiarch" if process else "gdb", "-nx", "-batch", "program"]
+    for setting in SETTINGS:
+        command += ["-iex", f"set {setting}"]
+    if process:
+        command += ["-iex", f"set sysroot {root}", "-ex", "target remote ./socket"]
+    # The modules' compiled forms stay out of the source tree.
+    command += ["-ex", f"python import sys; sys.pycache_prefix = {sys.pycache_prefix!r}; "
+                f"sys.path.insert(0, {str(HERE)!r}); import follow; follow.main()"]
+    try:
+        errors = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, timeout=SECONDS,
+                                capture_output=True, text=True, errors="replace").stderr
+    except subprocess.TimeoutExpired:
+        errors = f"gdb took more than {SECONDS} seconds"
+    finally:
+        if process:
+            process.kill()
+            process.wait()
+    if not (folder / "tally.json").exists():
+        return Tally(problems=[errors[-1500:]])
+    return Tally(**json.loads((folder / "tally.json").read_text()))
+
+
+@dataclass
+class Trial:
+    program: str  # a file, or the seed of a generated program
+    options: list
+    most_steps: int = 3000
+
+    def __str__(self):
+        return shlex.join([self.program, *(["--", *self.options] if self.options else [])])
+
+    def render(self, folder):
+        """Writes page.md, program and script.gdb. Gives stackstep's complaint if it fails."""
+        path = self.program
+        if path.isdigit():
+            path = folder / f"seed{path}.c"
+            path.write_text(generate.program(int(self.program)))
+        made = subprocess.run(
+            [STACKSTEP, path, "--steps", "all", "--group", "none", "--force", "--no-cache",
+             "--max-steps", str(self.most_steps), "-o", folder / "page.md",
+             "--keep-elf", folder / "program", "--gdb-script", folder / "script.gdb",
+             *self.options], capture_output=True, text=True)
+        return None if made.returncode in (0, 3) else made.stderr or "stackstep crashed"
+
+    def run(self, keep=None):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            complaint = self.render(folder)
+            tally = Tally(problems=[complaint]) if complaint else \
+                judge(folder, self.program.isdigit())
+            if keep:
+                shutil.copytree(folder, keep, dirs_exist_ok=True,
+                                ignore=shutil.ignore_patterns("socket"))
+            return tally

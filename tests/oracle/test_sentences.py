@@ -1,0 +1,106 @@
+"""A sample of `make sentences`, and proof that its oracle notices a page that is made false."""
+
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+sys.pycache_prefix = str(HERE.parents[1] / "build/pycache")
+sys.path.insert(0, str(HERE / "sentences"))
+
+import generate  # noqa: E402
+from trial import Trial, judge, missing_tool  # noqa: E402
+
+PLAIN = str(HERE / "data/plain.c")
+TRUE_PAGES = [
+    Trial(PLAIN, []),
+    Trial(PLAIN, ["--arch", "i386"]),
+    Trial(PLAIN, ["--arch", "arm64", "--cc", "clang"]),
+    Trial(PLAIN, ["-O2"]),
+    Trial(str(HERE.parents[1] / "examples/recursion.c"), []),
+]
+MOST_UNREAD = 0.05
+
+# Each changes one step of plain.c's page: the kind of claim that must fail, a pattern, its change.
+LIES = [
+    ("value of an expression", r"(Compare `total` \()\d+", r"\g<1>4"),
+    ("stored value", r"Store -7 in", "Store 4294967289 in"),
+    ("replaced value", r"It was 3\.", "It was 4."),
+    ("size of a place", r"(`pair.second`, the )2", r"\g<1>4"),
+    ("address of a place", r"(`pair.first`, the 4 bytes at `rbp-)", r"\g<1>0x100`, not `"),
+    ("other name of a place", r"\(`text\[1\]`, which", "(`text[2]`, which"),
+    ("new value of a register or bytes", r"`edi` = 8", "`edi` = 9"),
+    ("new value of a variable", r"`i` = 2", "`i` = 3"),
+    ("arithmetic", r"Add 1 to `i` \(0\)", "Add 2 to `i` (0)"),
+    ("argument", r"add\(&pair, 'h'", "add(&pair, 'g'"),
+    ("argument", r"add\(&pair, 'i'", "add(&total, 'i'"),
+    ("argument", r'(Call `printf\("[^"]*", )', r"\g<1>1"),
+    ("value called an argument", r"the first argument of `add`", "the second argument of `add`"),
+    ("result", r"`add` returns ", "`add` returns -"),
+    ("whether a jump is taken", r"the jump is not taken", "the jump is taken"),
+    ("condition", r"if `i <= 1`", "if `i > 1`"),
+    ("size of a stack move", r"drops by 8", "drops by 16"),
+    ("size of a heap block", r"(takes back a heap block of )8", r"\g<1>16"),
+    ("destination", r"goes on at `0x4", "goes on at `0x5"),
+    ("output", r"(It prints:\s+```text\n)", r"\g<1>9"),
+    ("exit status", r"exits with status 1", "exits with status 0"),
+]
+
+
+def check_true(trial):
+    tally = trial.run()
+    assert not tally.problems and not tally.false, tally.problems + tally.false
+    assert tally.claims > 2 * tally.steps > 0, f"{tally.claims} claims in {tally.steps} steps"
+    assert len(tally.unread) <= MOST_UNREAD * tally.sentences, tally.unread
+
+
+def check_lies():
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        assert not Trial(PLAIN, []).render(folder)
+        head, *steps = re.split(r"(?m)^(?=### Step )", (folder / "page.md").read_text())
+        expected = set()
+        for kind, pattern, change in LIES:
+            index = next((i for i, step in enumerate(steps) if re.search(pattern, step)), None)
+            assert index is not None, f"the page no longer has {pattern}"
+            steps[index] = re.sub(pattern, change, steps[index], count=1)
+            expected.add((index + 1, kind))
+        (folder / "page.md").write_text(head + "".join(steps))
+        found = {(claim["step"], claim["kind"]) for claim in judge(folder).false}
+    assert expected <= found, f"missed {sorted(expected - found)}"
+    assert {step for step, _ in found} == {step for step, _ in expected}, sorted(found - expected)
+
+
+def check_defined(seeds):
+    for seed in seeds:
+        with tempfile.TemporaryDirectory() as name:
+            subprocess.run(["gcc", "-w", "-fsanitize=undefined,float-cast-overflow",
+                            "-fno-sanitize-recover=all", "-x", "c", "-", "-o", f"{name}/program"],
+                           input=generate.program(seed), text=True, check=True)
+            run = subprocess.run([f"{name}/program"], capture_output=True, text=True)
+        assert not run.stderr and run.returncode >= 0, f"seed {seed}: {run.stderr}"
+
+
+def main():
+    tests = [(f"{Path(trial.program).name} {' '.join(trial.options)} is true",
+              missing_tool(trial.options), lambda trial=trial: check_true(trial))
+             for trial in TRUE_PAGES]
+    tests.append(("each seeded lie is found at its step", missing_tool([]), check_lies))
+    tests.append(("generated programs pass UBSan", not shutil.which("gcc") and "gcc",
+                  lambda: check_defined(range(1, 4))))
+    print(f"1..{len(tests)}")
+    for number, (name, missing, test) in enumerate(tests, 1):
+        try:
+            if not missing:
+                test()
+            skip = f" # SKIP {missing} is not installed" if missing else ""
+            print(f"ok {number} {name}{skip}")
+        except AssertionError as error:
+            print(f"not ok {number} {name}\n# {error}")
+
+
+if __name__ == "__main__":
+    main()
