@@ -34,7 +34,7 @@ static const char *name_of(Machine *machine, uint64_t target) {
 static void read_arguments(Machine *machine, RunningLibraryCall *call) {
     const Arch *arch = machine->arch;
     const RegisterList *registers = &machine->target->convention->integer_arguments;
-    Memory *memory = &machine->memory;
+    GuestMemory *memory = &machine->memory;
     uint64_t stacked = call->sp + machine->arch->pushed_by_call;
     for (unsigned i = 0; i < CALL_ARGUMENTS; i++)
         call->arguments[i] =

@@ -8,7 +8,7 @@ static uint64_t size_of(Range range) {
     return range.end - range.start;
 }
 
-const Arena *memory_arena_overlapping(const Memory *memory, Range range) {
+const Arena *memory_arena_overlapping(const GuestMemory *memory, Range range) {
     for (unsigned i = 0; i < memory->arena_count; i++) {
         const Arena *arena = &memory->arenas[i];
         if (ranges_overlap(range, arena->range))
@@ -22,7 +22,7 @@ static size_t host_size_of(Range range) {
     return size_of(range) + size_of(range) / GUEST_PAGE + sizeof(uint64_t);
 }
 
-Arena *memory_add_arena(Memory *memory, Range range, Area area, unsigned flags) {
+Arena *memory_add_arena(GuestMemory *memory, Range range, Area area, unsigned flags) {
     if (memory->arena_count == MEMORY_MOST_ARENAS || range.start >= range.end ||
         memory_arena_overlapping(memory, range))
         return NULL;
@@ -41,13 +41,13 @@ Arena *memory_add_arena(Memory *memory, Range range, Area area, unsigned flags) 
     return arena;
 }
 
-void memory_clear(Memory *memory) {
+void memory_clear(GuestMemory *memory) {
     for (unsigned i = 0; i < memory->arena_count; i++)
         munmap(memory->arenas[i].bytes, host_size_of(memory->arenas[i].range));
     memory->arena_count = 0;
 }
 
-void memory_forget_code(Memory *memory, const Arena *arena, Range range) {
+void memory_forget_code(GuestMemory *memory, const Arena *arena, Range range) {
     if (arena->is_executable && range.start < range.end)
         uc_ctl_remove_cache(memory->engine, range.start, range.end);
 }
@@ -70,7 +70,7 @@ bool arena_share_file(const Arena *arena, uint64_t address, uint64_t size, int d
     return replace_pages(arena_bytes(arena, address), size, descriptor, offset);
 }
 
-void memory_set_flags(Memory *memory, Arena *arena, Range pages, unsigned flags) {
+void memory_set_flags(GuestMemory *memory, Arena *arena, Range pages, unsigned flags) {
     unsigned old_flags = 0;
     uint8_t *page = arena_page(arena, pages.start);
     for (uint64_t left = size_of(pages) / GUEST_PAGE; left; left--, page++) {
@@ -101,7 +101,7 @@ uint64_t arena_find_room(const Arena *arena, uint64_t size) {
     return 0;
 }
 
-uint8_t *memory_span(Memory *memory, uint64_t address, uint64_t size, unsigned flags) {
+uint8_t *memory_span(GuestMemory *memory, uint64_t address, uint64_t size, unsigned flags) {
     const Arena *arena = memory_arena_at(memory, address);
     if (!arena || !range_covers(arena->range, address, size))
         return NULL;
@@ -111,7 +111,7 @@ uint8_t *memory_span(Memory *memory, uint64_t address, uint64_t size, unsigned f
     return arena_bytes(arena, address);
 }
 
-uint64_t memory_number(Memory *memory, uint64_t address, unsigned size) {
+uint64_t memory_number(GuestMemory *memory, uint64_t address, unsigned size) {
     const uint8_t *bytes = memory_span(memory, address, size, PAGE_READ);
     uint64_t number = 0;
     if (bytes)
@@ -119,7 +119,7 @@ uint64_t memory_number(Memory *memory, uint64_t address, unsigned size) {
     return number;
 }
 
-const char *memory_string(Memory *memory, uint64_t address) {
+const char *memory_string(GuestMemory *memory, uint64_t address) {
     for (uint64_t end = page_floor(address) + GUEST_PAGE, at = address;;
          at = end, end += GUEST_PAGE) {
         const uint8_t *part = memory_span(memory, at, end - at, PAGE_READ);

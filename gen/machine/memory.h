@@ -35,7 +35,7 @@ typedef struct {
     Arena arenas[MEMORY_MOST_ARENAS];
     unsigned arena_count;
     uint64_t mapped; /* bytes */
-} Memory;
+} GuestMemory;
 
 static inline uint64_t page_floor(uint64_t address) {
     return address & ~(GUEST_PAGE - 1);
@@ -53,7 +53,7 @@ static inline uint8_t *arena_bytes(const Arena *arena, uint64_t address) {
     return arena->bytes + (address - arena->range.start);
 }
 
-static inline Arena *memory_arena_at(Memory *memory, uint64_t address) {
+static inline Arena *memory_arena_at(GuestMemory *memory, uint64_t address) {
     for (unsigned i = 0; i < memory->arena_count; i++)
         if (range_holds(memory->arenas[i].range, address))
             return &memory->arenas[i];
@@ -61,19 +61,19 @@ static inline Arena *memory_arena_at(Memory *memory, uint64_t address) {
 }
 
 /* The flags of the page; 0 if it is not mapped. */
-static inline unsigned memory_flags_at(Memory *memory, uint64_t address) {
+static inline unsigned memory_flags_at(GuestMemory *memory, uint64_t address) {
     const Arena *arena = memory_arena_at(memory, address);
     return arena ? *arena_page(arena, address) : 0;
 }
 
 /* An arena with no page mapped yet, or NULL if there is no room for it. `flags` foretells whether
  * it will hold code. */
-Arena *memory_add_arena(Memory *memory, Range range, Area area, unsigned flags);
-const Arena *memory_arena_overlapping(const Memory *memory, Range range);
-void memory_clear(Memory *memory);
+Arena *memory_add_arena(GuestMemory *memory, Range range, Area area, unsigned flags);
+const Arena *memory_arena_overlapping(const GuestMemory *memory, Range range);
+void memory_clear(GuestMemory *memory);
 
 /* Maps or protects whole pages of one arena. Flags of 0 unmap them, and they become zeros. */
-void memory_set_flags(Memory *memory, Arena *arena, Range pages, unsigned flags);
+void memory_set_flags(GuestMemory *memory, Arena *arena, Range pages, unsigned flags);
 
 /* Shows part of a host file at an address, copy on write. False if it must be copied instead. */
 bool arena_share_file(const Arena *arena, uint64_t address, uint64_t size, int descriptor,
@@ -83,13 +83,13 @@ bool arena_share_file(const Arena *arena, uint64_t address, uint64_t size, int d
 uint64_t arena_find_room(const Arena *arena, uint64_t size);
 
 /* Drops Unicorn's translations, as it must after the host has changed code or added a hook. */
-void memory_forget_code(Memory *memory, const Arena *arena, Range range);
+void memory_forget_code(GuestMemory *memory, const Arena *arena, Range range);
 
 /* The host's address for guest bytes, or NULL unless every one of their pages has `flags`. */
-uint8_t *memory_span(Memory *memory, uint64_t address, uint64_t size, unsigned flags);
+uint8_t *memory_span(GuestMemory *memory, uint64_t address, uint64_t size, unsigned flags);
 
 /* A number of up to 8 bytes; 0 if it cannot be read. */
-uint64_t memory_number(Memory *memory, uint64_t address, unsigned size);
+uint64_t memory_number(GuestMemory *memory, uint64_t address, unsigned size);
 
 /* NULL unless all of it can be read. */
-const char *memory_string(Memory *memory, uint64_t address);
+const char *memory_string(GuestMemory *memory, uint64_t address);

@@ -140,7 +140,7 @@ struct Machine {
 
     Core core;                 /* the upper half of its page holds a listing's thread data */
     RegisterSet all_registers; /* but for the program counter */
-    Memory memory;
+    GuestMemory memory;
     Layout layout;
     GRand *random;
 

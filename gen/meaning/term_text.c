@@ -12,9 +12,9 @@ enum { LOOSEST = 0, PREFIX = 12, POSTFIX = 13 };
 typedef struct {
     const Image *image;
     GString *out;
-} Printer;
+} TermPrinter;
 
-static bool print(Printer *printer, const Term *term, int needed);
+static bool print(TermPrinter *printer, const Term *term, int needed);
 
 static int binary_precedence(const char *symbol) {
     static const char *const levels[] = {
@@ -26,12 +26,12 @@ static int binary_precedence(const char *symbol) {
     return level + 1;
 }
 
-static bool put(Printer *printer, const char *text) {
+static bool put(TermPrinter *printer, const char *text) {
     g_string_append(printer->out, text);
     return true;
 }
 
-static bool print_literal(Printer *printer, uint64_t address) {
+static bool print_literal(TermPrinter *printer, uint64_t address) {
     size_t size = 0;
     const uint8_t *bytes = image_constant_at(printer->image, address, &size);
     const uint8_t *end = bytes ? memchr(bytes, 0, size) : NULL;
@@ -41,7 +41,7 @@ static bool print_literal(Printer *printer, uint64_t address) {
     return put(printer, quoted);
 }
 
-static bool print_pointer(Printer *printer, const Type *type, uint64_t address) {
+static bool print_pointer(TermPrinter *printer, const Type *type, uint64_t address) {
     const Function *function = image_function_at(printer->image, address);
     const char *library = image_library_name_at(printer->image, address);
     if (address == 0)
@@ -57,7 +57,7 @@ static bool print_pointer(Printer *printer, const Type *type, uint64_t address) 
 }
 
 /* With the fewest digits that give the same value back. */
-static bool print_float(Printer *printer, uint64_t size, int64_t bits) {
+static bool print_float(TermPrinter *printer, uint64_t size, int64_t bits) {
     float narrow = 0;
     double wide = 0;
     memcpy(&narrow, &bits, sizeof narrow);
@@ -75,7 +75,7 @@ static bool print_float(Printer *printer, uint64_t size, int64_t bits) {
     return put(printer, text) && put(printer, strpbrk(text, ".e") ? "" : ".0");
 }
 
-static bool print_constant(Printer *printer, const Term *term) {
+static bool print_constant(TermPrinter *printer, const Term *term) {
     const Type *type = term->type;
     unsigned size = type ? (unsigned)type->size : sizeof term->value;
     uint64_t bits = (uint64_t)bits_truncate((uint64_t)term->value, size);
@@ -107,7 +107,7 @@ static bool is_pointer_sum(const Term *object) {
            term_has_type(object->left, TYPE_POINTER) && !term_has_type(object, TYPE_ARRAY);
 }
 
-static bool print_pointer_sum(Printer *printer, const Term *object) {
+static bool print_pointer_sum(TermPrinter *printer, const Term *object) {
     const Term *index = object->right;
     if (!print(printer, object->left, PREFIX))
         return false;
@@ -123,7 +123,7 @@ static bool is_errno(const Term *term) {
            g_strcmp0(term->left->text, "__errno_location") == 0;
 }
 
-static bool print_member(Printer *printer, const Term *term) {
+static bool print_member(TermPrinter *printer, const Term *term) {
     const Term *owner = term->left;
     if (!term->text) /* an anonymous struct or union */
         return false;
@@ -134,14 +134,14 @@ static bool print_member(Printer *printer, const Term *term) {
            put(printer, arrow ? "->" : ".") && put(printer, term->text);
 }
 
-static bool print_index(Printer *printer, const Term *term) {
+static bool print_index(TermPrinter *printer, const Term *term) {
     if (!term->right)
         return put(printer, "*") && print(printer, term->left, PREFIX);
     return print(printer, term->left, POSTFIX) && put(printer, "[") &&
            print(printer, term->right, LOOSEST) && put(printer, "]");
 }
 
-static bool print_address(Printer *printer, const Term *object) {
+static bool print_address(TermPrinter *printer, const Term *object) {
     if (is_dereference(object))
         return print(printer, object->left, PREFIX);
     if (is_pointer_sum(object))
@@ -170,7 +170,7 @@ static const Type *missing_width(const Term *term) {
     return widened->type;
 }
 
-static bool print_binary(Printer *printer, const Term *term) {
+static bool print_binary(TermPrinter *printer, const Term *term) {
     int level = binary_precedence(term->text);
     /* Few readers know how the bitwise operators bind, so their operands get parentheses. */
     bool bitwise = level <= binary_precedence("&") || level == binary_precedence("<<");
@@ -183,7 +183,7 @@ static bool print_binary(Printer *printer, const Term *term) {
     return print(printer, term->right, bitwise ? PREFIX : level + 1);
 }
 
-static bool print_call(Printer *printer, const Term *term) {
+static bool print_call(TermPrinter *printer, const Term *term) {
     if (!term->text)
         return false;
     g_string_append_printf(printer->out, "%s(", term->text);
@@ -194,7 +194,7 @@ static bool print_call(Printer *printer, const Term *term) {
     return put(printer, ")");
 }
 
-static bool print_bare(Printer *printer, const Term *term) {
+static bool print_bare(TermPrinter *printer, const Term *term) {
     switch (term->kind) {
     case TERM_CONSTANT:
         return print_constant(printer, term);
@@ -235,7 +235,7 @@ static int precedence(const Term *term) {
     return prefixed ? PREFIX : POSTFIX;
 }
 
-static bool print(Printer *printer, const Term *term, int needed) {
+static bool print(TermPrinter *printer, const Term *term, int needed) {
     term = term_unwidened(term);
     if (!term)
         return false;
@@ -246,7 +246,7 @@ static bool print(Printer *printer, const Term *term, int needed) {
 
 char *term_text(const Image *image, const Term *term) {
     g_autoptr(GString) out = g_string_new(NULL);
-    Printer printer = {image, out};
+    TermPrinter printer = {image, out};
     if (!print(&printer, term, LOOSEST))
         return NULL;
     bool fits = out->len <= MOST_COLUMNS || term_is_object(term) || term->kind == TERM_CALL;

@@ -30,22 +30,21 @@ typedef struct Arch {
     const RegisterInfo *registers;
     unsigned register_count;
     Register pc, sp, fp, flags;
-    const char *gdb_flags_name;
     Register link; /* NO_REGISTER where a call pushes its return address */
     Register x87;  /* st(0), which the other seven follow; NO_REGISTER if there is none */
 
-    unsigned stack_alignment; /* at a call */
-    unsigned pushed_by_call;  /* the return address's size, or 0 where it goes to `link` */
-    bool has_push_and_pop;    /* which name no memory operand, though they have one */
-    bool
-        fp_tops_frame; /* fp points at its saved value, with locals below it and the caller above */
+    unsigned stack_alignment;  /* at a call */
+    unsigned pushed_by_call;   /* the return address's size, or 0 where it goes to `link` */
+    bool has_push_and_pop;     /* which name no memory operand, though they have one */
+    bool fp_tops_frame;        /* fp points at its saved value, and locals lie below that */
     RegisterSet named_in_full; /* pages call these by their full names even where half is used */
 
     unsigned code_alignment;
     uint8_t return_code[4]; /* a plain return */
-    uint32_t syscall_code;
+    uint32_t syscall_code;  /* the bytes of a system call, as a number */
     unsigned syscall_size;
     SyscallAbi syscall;
+    const char *gdb_flags_name;
     const struct InstructionSet *instruction_set;
 } Arch;
 

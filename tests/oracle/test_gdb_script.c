@@ -5,9 +5,9 @@
 #include "gdb/script.h"
 #include "support/example.h"
 #include "support/lockstep.h"
+#include "support/real_cpu.h"
 #include "support/recording.h"
 #include "support/story.h"
-#include "support/target.h"
 
 static void wait_for_socket(const Launch *launch) {
     g_autofree char *path = g_build_filename(launch->folder, "gdb", NULL);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "support/lockstep.h"
-#include "support/target.h"
+#include "support/real_cpu.h"
 #include "trace/cursor.h"
 
 enum { BYTE_UNKNOWN, BYTE_SAME, BYTE_DIFFERS };

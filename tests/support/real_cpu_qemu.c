@@ -9,7 +9,7 @@
 #include <sys/un.h>
 #include <sys/wait.h>
 
-#include "support/target.h"
+#include "support/real_cpu.h"
 
 #define MOST_BYTES_IN_PACKET 1024
 

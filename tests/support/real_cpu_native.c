@@ -7,7 +7,7 @@
 #include <sys/user.h>
 #include <sys/wait.h>
 
-#include "support/target.h"
+#include "support/real_cpu.h"
 
 #ifdef __x86_64__
 

@@ -1,4 +1,4 @@
-#include "support/target.h"
+#include "support/real_cpu.h"
 
 #include <glib/gstdio.h>
 
