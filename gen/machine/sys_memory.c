@@ -106,9 +106,9 @@ static int64_t map(Machine *machine, const Request *request, uint64_t offset) {
 }
 
 static int64_t sys_mmap(Machine *machine, const Request *request) {
-    if (machine->arch->word == 8)
+    if (!machine->target->os.has_old_mmap)
         return map(machine, request, request->at[5]);
-    Request stored = *request; /* the oldest form takes its arguments in memory */
+    Request stored = *request;
     if (!guest_get_numbers(machine, request->at[0], 4, G_N_ELEMENTS(stored.at), stored.at))
         return -EFAULT;
     return map(machine, &stored, stored.at[5]);

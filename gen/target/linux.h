@@ -1,6 +1,7 @@
 /* What Linux and its C library do differently on each target. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* As asm/unistd.h names them, by number from `first`, with gaps. */
@@ -17,6 +18,7 @@ typedef struct {
 typedef struct {
     const SyscallNames *syscalls;
     unsigned mmap_number; /* of the call that takes its arguments in registers */
+    bool has_old_mmap;    /* the one named `mmap` takes them in memory */
     StatLayout stat;
     int privileged_signal; /* for an instruction that only the kernel may run */
 

@@ -69,6 +69,7 @@ const Target target_i386 = {
     .os = {
         .syscalls = &syscalls_i386,
         .mmap_number = 192,
+        .has_old_mmap = true,
         .stat = {96, .inode = 88, .mode = 16, .links = 20, .special_device = 32, .size = 44,
                  .block_size = 52},
         .privileged_signal = SIGSEGV,
