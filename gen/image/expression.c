@@ -273,8 +273,6 @@ static bool describe(ExpressionStack *machine, const Dwarf_Op *operation, Piece 
 
 void evaluation_run(const Evaluation *evaluation, Dwarf_Op *operations, size_t count,
                     Piece *piece) {
-    static GRecMutex lock;
-    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock);
     ExpressionStack machine = {.evaluation = evaluation,
                                .arch = evaluation->image->arch,
                                .attribute = (Dwarf_Attribute *)&evaluation->list->attribute};

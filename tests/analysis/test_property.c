@@ -7,9 +7,9 @@
 
 #include "support/example.h"
 #include "support/frame_program.h"
+#include "support/real_cpu.h"
 #include "support/recording.h"
 #include "support/stack_checks.h"
-#include "support/target.h"
 
 typedef struct {
     const Run *run;
