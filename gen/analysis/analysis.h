@@ -1,6 +1,6 @@
 /* The analysis: what one streaming pass over every step finds. Steps are chosen from it, and only
  * the chosen ones are then looked at in detail, through a replay. Nothing changes it after
- * that pass, so any number of replays may share it, on any threads. */
+ * that pass, so any number of replays may share it, on the thread that reads its image. */
 #pragma once
 
 #include "analysis/event.h"

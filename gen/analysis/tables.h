@@ -101,8 +101,5 @@ static inline const HeapBlock *tables_block(const AnalysisTables *tables, uint32
     return &g_array_index(tables->blocks, HeapBlock, index);
 }
 
-#define tables_array_type(tables, element, length)                                                 \
-    array_types_get((tables)->array_types, element, length)
-
 /* Which of these registers the code from `address` on reads before it writes them or calls. */
 RegisterSet registers_awaited(const Image *image, uint64_t address, RegisterSet candidates);

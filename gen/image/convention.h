@@ -3,8 +3,6 @@
 
 #include "image/image.h"
 
-#define convention_lay_out(image, function, extra) ((void)(image), call_layout_new(function, extra))
-
 /* A library function's TYPE_FUNCTION, or NULL if we do not know it. */
 const Type *convention_library_type(const Image *image, const char *name);
 

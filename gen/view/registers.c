@@ -82,7 +82,7 @@ static void read_as_parameter(const RegisterColumn *column, RegisterReading *rea
     if (!call || !call->function->type)
         return;
     g_autoptr(CallLayout) layout =
-        convention_lay_out(column->analysis->image, call->function->type, NULL);
+        call_layout_new(call->function->type, NULL);
     for (unsigned i = 0; i < layout->arguments->len; i++)
         read_as_passed(&g_array_index(layout->arguments, Passed, i), reading);
 }

@@ -3,8 +3,6 @@
 #include "analysis/shadow/objects.h"
 #include "support/example.h"
 
-#define WALKERS 3
-
 /* Long enough for checkpoints, with pointers to arrays whose lengths are known only at run time. */
 static const char PROGRAM[] = "#include <stdlib.h>\n"
                               "void fill(int *to, int n) { while (n--) to[n] = n; }\n"
@@ -33,8 +31,8 @@ static char *digest_of(const Analysis *analysis) {
 }
 
 /* Takes a shadow to the end, and sums up the objects that it finds at the stack pointer. */
-static void *walk(void *data) {
-    g_autoptr(Shadow) shadow = data;
+static size_t walk(Shadow *taken) {
+    g_autoptr(Shadow) shadow = taken;
     const Shadow *start = shadow->tables->checkpoints->pdata[0];
     size_t sum = 0;
     for (const Record *record; (record = cursor_peek(shadow->cursor));) {
@@ -43,7 +41,7 @@ static void *walk(void *data) {
         if (shadow->done > start->done && object_holding(shadow, shadow_sp(shadow) + 16, &object))
             sum = sum * 31 + object.call + object.range.end;
     }
-    return GSIZE_TO_POINTER(sum); /* NOLINT(performance-no-int-to-ptr) */
+    return sum;
 }
 
 static void test_replays(void) {
@@ -51,13 +49,10 @@ static void test_replays(void) {
     const GPtrArray *checkpoints = run->analysis->tables->checkpoints;
     g_assert_cmpuint(checkpoints->len, >, 0);
     g_autofree char *before = digest_of(run->analysis);
-    GThread *walkers[WALKERS];
-    for (unsigned i = 0; i < WALKERS; i++)
-        walkers[i] = g_thread_new("walker", walk, shadow_copy(checkpoints->pdata[0]));
-    void *from_start = walk(shadow_new(run->analysis));
-    g_assert_nonnull(from_start);
-    for (unsigned i = 0; i < WALKERS; i++)
-        g_assert_true(g_thread_join(walkers[i]) == from_start);
+    size_t from_start = walk(shadow_new(run->analysis));
+    g_assert_cmpuint(from_start, !=, 0);
+    for (unsigned again = 0; again < 2; again++)
+        g_assert_cmpuint(walk(shadow_copy(checkpoints->pdata[0])), ==, from_start);
     g_autofree char *after = digest_of(run->analysis);
     g_assert_cmpstr(before, ==, after);
 }
