@@ -4,7 +4,7 @@
  * the step, and of `b` after it. */
 #pragma once
 
-#include "image/convention.h"
+#include "image/image.h"
 #include "inspect/place.h"
 #include "inspect/value.h"
 #include "meaning/term.h"

@@ -1,7 +1,7 @@
 /* The types of library functions, and of the arguments that a format string asks for. */
 #include <string.h>
 
-#include "image/convention.h"
+#include "image/library_types.h"
 #include "image/tables.h"
 #include "image/type_maker.h"
 #include "libc/functions.h"
@@ -83,7 +83,7 @@ void image_read_prototypes(Image *image) {
                                 (void *)read_prototype(image, row->prototype));
 }
 
-const Type *convention_library_type(const Image *image, const char *name) {
+const Type *library_function_type(const Image *image, const char *name) {
     const Type *type = g_hash_table_lookup(image->tables->library_types, name);
     return type ? type : g_hash_table_lookup(image->tables->declarations, name);
 }
@@ -162,7 +162,7 @@ static const char *read_conversion(const Image *image, const char *at, bool scan
     return strchrnul(at + (*at == ']'), ']');
 }
 
-GPtrArray *convention_format_arguments(const Image *image, const char *name, const char *format) {
+GPtrArray *library_format_types(const Image *image, const char *name, const char *format) {
     GPtrArray *types = g_ptr_array_new();
     for (const char *at = format; (at = strchr(at, '%'));)
         at = read_conversion(image, at + 1, libc_function(name)->scans, types);

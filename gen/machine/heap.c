@@ -1,6 +1,6 @@
 /* Which heap blocks are the example's: those that a library call hands to it, until it hands them
  * back. The blocks that a library keeps for itself, such as a FILE, are never on a page. */
-#include "image/convention.h"
+#include "image/library_types.h"
 #include "libc/functions.h"
 #include "machine/process.h"
 
@@ -127,7 +127,7 @@ static void after_scanf(const Returned *returned) {
     if (!format || !strchr(format, 'm') || strstr(format, "mc"))
         return;
     g_autoptr(GPtrArray) types =
-        convention_format_arguments(returned->machine->image, returned->call->name, format);
+        library_format_types(returned->machine->image, returned->call->name, format);
     for (unsigned i = 0; i < types->len && position + i < CALL_ARGUMENTS; i++) {
         const Type *stored = ((const Type *)types->pdata[i])->target;
         uint64_t place = returned->arguments[position + i];

@@ -1,20 +1,20 @@
 /* The calling convention in terms: what a function is handed, and what its calls pass and get. */
 #include <string.h>
 
+#include "image/library_types.h"
 #include "libc/functions.h"
 #include "meaning/algebra.h"
 #include "meaning/function_analysis.h"
 
 void callee_describe(Callee *callee, const Image *image, const Type *type, const char *format) {
     const Type *known = callee->function ? callee->function->type
-                        : callee->name   ? convention_library_type(image, callee->name)
+                        : callee->name   ? library_function_type(image, callee->name)
                                          : NULL;
     callee_clear(callee);
     callee->type = known ? known : type;
     if (!callee->type)
         return;
-    g_autoptr(GPtrArray) extra =
-        format ? convention_format_arguments(image, callee->name, format) : NULL;
+    g_autoptr(GPtrArray) extra = format ? library_format_types(image, callee->name, format) : NULL;
     callee->layout = call_layout_new(callee->type, extra);
     callee->is_complete = !callee->type->is_variadic || extra;
 }

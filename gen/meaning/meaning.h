@@ -3,7 +3,6 @@
  * and a step's sentence adds the values of one run. */
 #pragma once
 
-#include "image/convention.h"
 #include "meaning/term.h"
 
 /* The part that an instruction plays in managing the frame, if it has one. */

@@ -81,8 +81,7 @@ static void read_as_parameter(const RegisterColumn *column, RegisterReading *rea
         call = replay_call(replay, up);
     if (!call || !call->function->type)
         return;
-    g_autoptr(CallLayout) layout =
-        call_layout_new(call->function->type, NULL);
+    g_autoptr(CallLayout) layout = call_layout_new(call->function->type, NULL);
     for (unsigned i = 0; i < layout->arguments->len; i++)
         read_as_passed(&g_array_index(layout->arguments, Passed, i), reading);
 }

@@ -3,7 +3,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "image/convention.h"
+#include "image/image.h"
 #include "image/location.h"
 #include "support/recording.h"
 #include "support/sample.h"

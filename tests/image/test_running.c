@@ -1,7 +1,7 @@
 /* Calling conventions and variable locations, against what compiled code really does. */
 #include <string.h>
 
-#include "image/convention.h"
+#include "image/image.h"
 #include "image/location.h"
 #include "support/recording.h"
 #include "support/scratch.h"

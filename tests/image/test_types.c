@@ -1,7 +1,7 @@
 /* Types from both compilers' debug information, and those of the C library. */
 #include <string.h>
 
-#include "image/convention.h"
+#include "image/library_types.h"
 #include "libc/functions.h"
 #include "support/recording.h"
 #include "support/scratch.h"
@@ -83,7 +83,7 @@ static void test_debug_types(const void *data) {
 
 static void assert_format(const Image *image, const char *function, const char *format,
                           const char *expected) {
-    g_autoptr(GPtrArray) types = convention_format_arguments(image, function, format);
+    g_autoptr(GPtrArray) types = library_format_types(image, function, format);
     g_autoptr(GString) names = g_string_new(NULL);
     for (unsigned i = 0; i < types->len; i++)
         g_string_append_printf(names, "%s%s", i ? ", " : "", ((const Type *)types->pdata[i])->name);
@@ -94,12 +94,11 @@ static void test_library_types(void) {
     g_autoptr(Scratch) scratch = scratch_new();
     scratch_write(scratch, "a.c", "int ffs(int); int main(int n, char **v) { return ffs(n); }\n");
     const Image *image = scratch_load(scratch, "a.c --cflags=-fno-builtin");
-    g_assert_cmpstr(convention_library_type(image, "fgets")->name, ==,
-                    "char *(char *, int, FILE *)");
-    g_assert_cmpstr(convention_library_type(image, "strcpy")->members[0].name, ==, "dest");
-    g_assert_cmpstr(convention_library_type(image, "powf")->name, ==, "float(float, float)");
-    g_assert_cmpstr(convention_library_type(image, "ceil")->name, ==, "double(double)");
-    g_assert_null(convention_library_type(image, "str"));
+    g_assert_cmpstr(library_function_type(image, "fgets")->name, ==, "char *(char *, int, FILE *)");
+    g_assert_cmpstr(library_function_type(image, "strcpy")->members[0].name, ==, "dest");
+    g_assert_cmpstr(library_function_type(image, "powf")->name, ==, "float(float, float)");
+    g_assert_cmpstr(library_function_type(image, "ceil")->name, ==, "double(double)");
+    g_assert_null(library_function_type(image, "str"));
     g_assert_cmpuint(libc_function("snprintf")->format, ==, 3);
     g_assert_cmpuint(libc_function("vprintf")->format, ==, 0);
     assert_format(

@@ -1,7 +1,7 @@
 #include <elf.h>
 #include <sys/mman.h>
 
-#include "image/convention.h"
+#include "image/library_types.h"
 #include "support/lockstep_state.h"
 
 #define LIBRARY_LEFTOVERS 65536
@@ -185,7 +185,7 @@ static bool varies_by_run(const char *name) {
 static void compare_result(Lockstep *lockstep) {
     const Image *image = lockstep->run->image;
     const char *name = lockstep->record->detail->name;
-    const Type *type = varies_by_run(name) ? NULL : convention_library_type(image, name);
+    const Type *type = varies_by_run(name) ? NULL : library_function_type(image, name);
     if (!type || lockstep->record->outcome != OUTCOME_DONE)
         return;
     g_autoptr(CallLayout) layout = call_layout_new(type, NULL);

@@ -5,13 +5,13 @@
 #include "analysis/calls/arguments.h"
 #include "analysis/hazards/hazards.h"
 #include "analysis/shadow/memory.h"
-#include "image/convention.h"
+#include "image/library_types.h"
 
 #define LONGEST_FORMAT 1024
 #define LONGEST_STRING 4096
 
 static const Type *type_of(const Shadow *shadow, const char *name) {
-    return name ? convention_library_type(shadow->trace->image, name) : NULL;
+    return name ? library_function_type(shadow->trace->image, name) : NULL;
 }
 
 /* Gives the layout of the named parameters, or NULL if the function's type is unknown. */
@@ -52,7 +52,7 @@ static void read_format_arguments(Shadow *shadow, uint64_t address, LibraryCall 
     const Image *image = shadow->trace->image;
     char format[LONGEST_FORMAT] = "";
     cursor_read(shadow->cursor, address, sizeof format - 1, format);
-    g_autoptr(GPtrArray) extra = convention_format_arguments(image, call->name, format);
+    g_autoptr(GPtrArray) extra = library_format_types(image, call->name, format);
     g_autoptr(CallLayout) layout = call_layout_new(type, extra);
     read_arguments(shadow, layout, call);
     call->scans = call->function->scans;

@@ -4,7 +4,7 @@
 #include "image/image.h"
 
 /* A library function's TYPE_FUNCTION, or NULL if we do not know it. */
-const Type *convention_library_type(const Image *image, const char *name);
+const Type *library_function_type(const Image *image, const char *name);
 
 /* The Types of the arguments that this format makes that function take. */
-GPtrArray *convention_format_arguments(const Image *image, const char *name, const char *format);
+GPtrArray *library_format_types(const Image *image, const char *name, const char *format);
