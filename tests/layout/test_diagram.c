@@ -80,6 +80,7 @@ static void test_long_array(void) {
     for (int i = 99; i >= 0; i--) {
         Slot *slot = sample_add_slot(sample, 4, sample_text(sample, "a[%d]=0", i), NULL);
         slot->array = 0x7ffd0010 - 400;
+        slot->is_element = true;
         slot->accessed = i == 60;
     }
     sample_add_register(sample, "rax", "0x7ffcfea8", NULL)->target = 0x7ffd0010 - 400 + 4 * 10;

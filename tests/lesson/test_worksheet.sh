@@ -55,6 +55,20 @@ test_a_blanked_pointer_takes_its_rows_address() {
     done
 }
 
+test_bit_fields_that_share_a_row_are_blanked() {
+    cat >a.c <<'C'
+int main(void) {
+    int seed = 3;
+    struct { unsigned low : 5, high : 11; } both = {0};
+    both.high = seed * 411;
+    return both.low;
+}
+C
+    expect_exit 0 "$STACKSTEP" a.c --worksheet
+    expect_in stdout both.high=____
+    expect_not_in stdout 1233
+}
+
 test_a_named_value_is_hidden_with_its_copies() {
     write_example
     expect_exit 0 "$STACKSTEP" a.c --worksheet --blanks answer
