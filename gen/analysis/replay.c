@@ -1,8 +1,5 @@
 #include "analysis/replay.h"
 
-#include "inspect/format.h"
-#include "inspect/inspector.h"
-
 struct Replay {
     const Analysis *analysis;
     Shadow *shadow;
@@ -69,21 +66,6 @@ const Cursor *replay_cursor(const Replay *replay) {
     return replay->shadow->cursor;
 }
 
-GArray *replay_running_rows(const Replay *replay, StepNumber since) {
-    const Analysis *analysis = replay->analysis;
-    g_autoptr(Memory) memory =
-        memory_read(replay, (MemoryRequest){since, MEMORY_RUNNING_FRAME,
-                                            .by_word = analysis->options->view.bytes});
-    g_autoptr(Snapshot) snapshot =
-        snapshot_new(memory, &(RowStyle){analysis->templates, analysis->image->arch, SYNTAX_INTEL});
-    GArray *slots = snapshot->frames->len
-                        ? g_array_ref(((FrameView *)snapshot->frames->pdata[0])->slots)
-                        : g_array_new(FALSE, FALSE, sizeof(Slot));
-    for (unsigned i = 0; i < slots->len; i++)
-        g_array_index(slots, Slot, i).name = g_intern_string(g_array_index(slots, Slot, i).name);
-    return slots;
-}
-
 const Call *replay_call(const Replay *replay, unsigned up) {
     const Shadow *shadow = replay->shadow;
     uint32_t index = shadow->top ? shadow->top->call : NO_CALL;
@@ -106,38 +88,4 @@ RegisterState replay_register(const Replay *replay, Register reg) {
         .step = state->step,
         .writer = state->writer,
     };
-}
-
-void place_clear(Place *place) {
-    g_clear_pointer(&place->name, g_free);
-}
-
-#define INSPECTOR                                                                                  \
-    g_auto(Pool) pool = pool_new();                                                                \
-    Inspector inspector = {replay, &pool, replay->analysis->options->view.hex}
-
-void replay_place(const Replay *replay, uint64_t address, uint64_t size, Place *place) {
-    INSPECTOR;
-    *place = inspect_place(&inspector, address, size);
-    place->name = path_to_text(replay->analysis->templates, place->path);
-    place->path = NULL;
-}
-
-char *replay_register_text(const Replay *replay, Register reg, unsigned offset, unsigned size,
-                           const Type *type) {
-    INSPECTOR;
-    Value value = inspect_register(&inspector, reg, offset, size, type);
-    return value_to_text(replay->analysis->templates, &value);
-}
-
-char *replay_memory_text(const Replay *replay, uint64_t address, uint64_t size, const Type *type) {
-    INSPECTOR;
-    Value value = inspect_memory(&inspector, address, size, type);
-    return value_to_text(replay->analysis->templates, &value);
-}
-
-char *replay_bytes_text(const Replay *replay, const void *bytes, uint64_t size, const Type *type) {
-    INSPECTOR;
-    Value value = inspect_bytes(&inspector, bytes, size, type);
-    return value_to_text(replay->analysis->templates, &value);
 }

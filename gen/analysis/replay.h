@@ -3,9 +3,8 @@
 #pragma once
 
 #include "analysis/analysis.h"
-#include "inspect/place.h"
+#include "analysis/shadow/shadow.h"
 #include "trace/cursor.h"
-#include "view/snapshot.h"
 
 typedef struct Replay Replay;
 
@@ -27,9 +26,6 @@ const RecordDetail *replay_entry(const Replay *replay);
 const Shadow *replay_shadow(const Replay *replay);
 const Cursor *replay_cursor(const Replay *replay);
 
-/* Slot: only the running frame's. Their strings last until the replay is next used. */
-GArray *replay_running_rows(const Replay *replay, StepNumber since);
-
 /* The running call (`up` = 0) or one of its callers in the example; NULL past the outermost. */
 const Call *replay_call(const Replay *replay, unsigned up);
 
@@ -44,15 +40,3 @@ typedef struct {
 } RegisterState;
 
 RegisterState replay_register(const Replay *replay, Register reg);
-
-void replay_place(const Replay *replay, uint64_t address, uint64_t size, Place *place);
-void place_clear(Place *place);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Place, place_clear)
-
-/* A value as a page shows it: "-5", "2.5", "'k'", "&x", "buf+3", "\"%d\"", "{x=1, y=2}". With no
- * type it is a named or hexadecimal address if it came from one, and otherwise a signed integer.
- * NULL if it is unset or uninitialized. A number that depends on the C library is never given. */
-char *replay_register_text(const Replay *replay, Register reg, unsigned offset, unsigned size,
-                           const Type *type);
-char *replay_memory_text(const Replay *replay, uint64_t address, uint64_t size, const Type *type);
-char *replay_bytes_text(const Replay *replay, const void *bytes, uint64_t size, const Type *type);

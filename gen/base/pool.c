@@ -41,8 +41,3 @@ const char *pool_join(const Pool *pool, const char *first, const char *second, c
     buffer_add(text, third);
     return pool_finish(pool);
 }
-
-const char *pool_fill(const Pool *pool, const Templates *templates, const char *id, va_list pairs) {
-    templates_append(pool_start(pool), templates, id, pairs);
-    return pool_finish(pool);
-}

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "wording/templates.h"
 
 typedef struct {
     GStringChunk *strings;
@@ -27,9 +26,6 @@ const char *pool_copy(const Pool *pool, const char *text);
 const char *pool_take(const Pool *pool, char *text);
 
 const char *pool_join(const Pool *pool, const char *first, const char *second, const char *third);
-
-/* See templates_fill. */
-const char *pool_fill(const Pool *pool, const Templates *templates, const char *id, va_list pairs);
 
 /* For any other: append to what pool_start gives, with no other use of the pool, and finish. */
 static inline GString *pool_start(const Pool *pool) {

@@ -1,12 +1,11 @@
-/* How a run ended, in words. The last step and the summary both say it. */
+/* How a run ended. The last step and the summary both say it. */
 #pragma once
 
+#include "explain/statement.h"
 #include "trace/trace.h"
-#include "wording/words.h"
 
-/* What went wrong, as a clause: "nothing is mapped at address 0". NULL for a signal that was sent.
- */
-const char *ending_cause(Words *words, const Trace *trace, Fault fault, uint64_t address);
+/* What went wrong, as a clause: "there is no code at `0x0`". NULL unless a fault ended the run. */
+const Statement *ending_cause(Pool *pool, const Trace *trace);
 
 /* One sentence. */
-const char *ending_sentence(Words *words, const Trace *trace);
+const Statement *ending_sentence(Pool *pool, const Trace *trace);

@@ -1,8 +1,7 @@
 /* The sentence that stands for folded steps. */
 #pragma once
 
+#include "explain/statement.h"
 #include "plan/fold_survey.h"
-#include "wording/templates.h"
 
-/* CommonMark. */
-char *fold_sentence(const Templates *templates, const Image *image, const Fold *fold);
+const Statement *fold_sentence(Pool *pool, const Image *image, const Fold *fold);

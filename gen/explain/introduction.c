@@ -1,126 +1,99 @@
 /* The title and the introduction: what the program does, and how it was built and run. */
-#include <inttypes.h>
 #include <string.h>
 
-#include "base/text.h"
-#include "lesson/parts.h"
+#include "explain/background.h"
 #include "plan/plan.h"
 
 enum { MOST_CALLERS = 4 };
 
-static void add_unique(GPtrArray *items, const char *item) {
-    if (!g_ptr_array_find_with_equal_func(items, item, g_str_equal, NULL))
-        g_ptr_array_add(items, (gpointer)item);
-}
-
-/* The functions that this one was seen to call by name. */
-static const char *callees_of(LessonWriter *writer, const Function *function) {
-    Words *words = &writer->words;
+/* The functions that this one was seen to call by name, or NULL. */
+static const Statement *callees_of(const PageContext *context, Meanings *meanings,
+                                   const Function *function) {
+    Pool *pool = context->pool;
     g_autoptr(GPtrArray) callees = g_ptr_array_new();
     for (unsigned i = 0; i < function->instructions->len; i++) {
         const Instruction *instruction = function->instructions->pdata[i];
-        if (writer->analysis->run_counts[instruction->index] == 0)
+        if (context->analysis->run_counts[instruction->index] == 0)
             continue;
-        const Callee *callee = &meaning_of(writer->meanings, instruction)->callee;
-        if (callee->name)
-            add_unique(callees, callee->function == function ? SAY(words, "intro.itself")
-                                                             : words_code(words, callee->name));
+        const Callee *callee = &meaning_of(meanings, instruction)->callee;
+        statements_add_new(callees, callee->function == function ? SAY(pool, PHRASE_INTRO_ITSELF)
+                                                                 : say_name(pool, callee->name));
     }
-    return callees->len ? words_list(words, callees) : NULL;
+    return say_list(pool, callees);
 }
 
-static const char *shape_of_calls(LessonWriter *writer) {
-    Words *words = &writer->words;
-    const GArray *calls = writer->analysis->calls;
-    g_autofree bool *seen = g_new0(bool, writer->image->functions->len);
-    const char *text = NULL;
-    for (unsigned i = 0, told = 0; i < calls->len && told < MOST_CALLERS; i++) {
+static const Statement *shape_of_calls(const PageContext *context, Meanings *meanings) {
+    Pool *pool = context->pool;
+    const GArray *calls = context->analysis->calls;
+    g_autofree bool *seen = g_new0(bool, context->image->functions->len);
+    g_autoptr(GPtrArray) told = g_ptr_array_new();
+    for (unsigned i = 0; i < calls->len && told->len < MOST_CALLERS; i++) {
         const Function *function = g_array_index(calls, Call, i).function;
-        const char *callees = seen[function->index] ? NULL : callees_of(writer, function);
+        const Statement *callees =
+            seen[function->index] ? NULL : callees_of(context, meanings, function);
         seen[function->index] = true;
-        if (!callees)
-            continue;
-        text = words_then(words, text,
-                          SAY(words, "intro.calls", "caller", words_code(words, function->name),
-                              "callees", callees));
-        told++;
+        if (callees)
+            statements_add(told,
+                           SAY(pool, PHRASE_INTRO_CALLS, {"caller", say_name(pool, function->name)},
+                               {"callees", callees}));
     }
-    return text;
+    return say_joined(pool, " ", told);
 }
 
-/* Under grouping, a step of the page may hold several instructions. */
-const char *lesson_run_length(LessonWriter *writer) {
-    return words_count(&writer->words, writer->analysis->trace->step_count,
-                       writer->options->plan.group == GROUP_NONE ? "step" : "instruction");
+const Statement *explain_run_length(const PageContext *context) {
+    return say_count(context->pool, context->analysis->trace->step_count,
+                     context->plan->group == GROUP_NONE ? UNIT_STEP : UNIT_INSTRUCTION);
 }
 
-static const char *run_sentence(LessonWriter *writer) {
-    Words *words = &writer->words;
-    const Trace *trace = writer->analysis->trace;
-    const char *steps = lesson_run_length(writer);
-    if (trace->out->len == 0 || trace->out->len > MOST_QUOTED || writer->options->lesson.worksheet)
-        return SAY(words, "intro.run", "steps", steps);
-    const char *quoted =
-        words_keep(words, text_quote(trace->out->str, trace->out->len, MOST_QUOTED));
-    return SAY(words, "intro.run-prints", "steps", steps, "text", words_code(words, quoted));
+static const Statement *run_sentence(const PageContext *context) {
+    const GString *out = context->analysis->trace->out;
+    bool quotes_output = out->len && out->len <= MOST_QUOTED && !context->lesson->worksheet;
+    return SAY(context->pool, quotes_output ? PHRASE_INTRO_RUN_PRINTS : PHRASE_INTRO_RUN,
+               {"steps", explain_run_length(context)},
+               {"text", say_quoted(context->pool, out->str, MIN(out->len, MOST_QUOTED))});
 }
 
-static const char *build_sentence(LessonWriter *writer) {
-    Words *words = &writer->words;
-    const Program *program = writer->image->program;
-    const char *arch = writer->arch->name;
-    if (program->is_listing)
-        return SAY(words, "intro.listed", "arch", arch);
-    if (program->compiler)
-        return SAY(words, program->flags && *program->flags ? "intro.built" : "intro.built-by",
-                   "arch", arch, "compiler", words_code(words, program->compiler), "flags",
-                   words_code(words, program->flags));
-    return SAY(words, writer->image->producer ? "intro.built-by" : "intro.loaded", "arch", arch,
-               "compiler", words_code(words, writer->image->producer));
+static const Statement *build_sentence(const PageContext *context) {
+    Pool *pool = context->pool;
+    const Program *program = context->image->program;
+    const char *compiler = program->compiler ? program->compiler : context->image->producer;
+    bool has_flags = program->compiler && program->flags && *program->flags;
+    PhraseId id = has_flags  ? PHRASE_INTRO_BUILT
+                  : compiler ? PHRASE_INTRO_BUILT_BY
+                             : PHRASE_INTRO_LOADED;
+    return SAY(pool, program->is_listing ? PHRASE_INTRO_LISTED : id,
+               {"arch", say_markup(pool, context->image->arch->name)},
+               {"compiler", say_name(pool, compiler)}, {"flags", say_name(pool, program->flags)});
 }
 
-static const char *setting(LessonWriter *writer) {
-    Words *words = &writer->words;
-    const Options *options = writer->options;
-    const char *text = build_sentence(writer);
-    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
-    for (char **argument = options->run.arguments; *argument; argument++)
-        g_ptr_array_add(
-            arguments,
-            (gpointer)words_code(
-                words, words_keep(words, text_quote(*argument, strlen(*argument), MOST_QUOTED))));
-    if (arguments->len)
-        text = words_then(words, text,
-                          SAY(words, "intro.arguments", "arguments", words_list(words, arguments)));
-    if (options->build.aslr)
-        text = words_then(words, text,
-                          SAY(words, "intro.aslr", "seed",
-                              words_format(words, "%" PRIu64, options->build.aslr_seed)));
-    return text;
+static const Statement *arguments_sentence(Pool *pool, char *const *arguments) {
+    g_autoptr(GPtrArray) quoted = g_ptr_array_new();
+    for (; *arguments; arguments++)
+        statements_add(quoted, say_quoted(pool, *arguments, strlen(*arguments)));
+    return quoted->len ? SAY(pool, PHRASE_INTRO_ARGUMENTS, {"arguments", say_list(pool, quoted)})
+                       : NULL;
 }
 
-/* The author's title is text, not markup. */
-static char *escaped(const char *title) {
-    g_autofree char *printable = text_printable(title);
-    GString *out = g_string_new(NULL);
-    for (const char *at = printable; *at; at++) {
-        if (strchr("\\`*_[]<>&#|{}~", *at))
-            g_string_append_c(out, '\\');
-        g_string_append_c(out, *at);
-    }
-    return g_string_free(out, FALSE);
+const Statement *explain_title(const PageContext *context) {
+    Pool *pool = context->pool;
+    if (context->lesson->title)
+        return say_words(pool, context->lesson->title);
+    return SAY(pool, PHRASE_INTRO_TITLE, {"name", say_name(pool, context->image->program->name)});
 }
 
-void lesson_write_introduction(LessonWriter *writer) {
-    Words *words = &writer->words;
-    const Image *image = writer->image;
-    const char *name = words_code(words, image->program->name);
-    writer->lesson->title = writer->options->lesson.title
-                                ? escaped(writer->options->lesson.title)
-                                : g_strdup(SAY(words, "intro.title", "name", name));
-    g_autofree char *own = image->sources->len ? marks_preface(image->sources->pdata[0]) : NULL;
-    const char *what = SAY(words, "intro.follows", "name", name);
-    what = words_then(words, words_then(words, what, shape_of_calls(writer)), run_sentence(writer));
-    writer->lesson->introduction =
-        g_strconcat(own ? own : "", own ? "\n\n" : "", what, "\n\n", setting(writer), NULL);
+const Statement *explain_introduction(const PageContext *context, Meanings *meanings,
+                                      const BuildOptions *build, const RunOptions *run) {
+    Pool *pool = context->pool;
+    const Image *image = context->image;
+    g_autofree char *preface = image->sources->len ? marks_preface(image->sources->pdata[0]) : NULL;
+    const Statement *follows =
+        SAY(pool, PHRASE_INTRO_FOLLOWS, {"name", say_name(pool, image->program->name)});
+    const Statement *aslr =
+        build->aslr ? SAY(pool, PHRASE_INTRO_ASLR, {"seed", say_digits(pool, build->aslr_seed)})
+                    : NULL;
+    const Statement *what =
+        SENTENCES(pool, follows, shape_of_calls(context, meanings), run_sentence(context));
+    const Statement *how =
+        SENTENCES(pool, build_sentence(context), arguments_sentence(pool, run->arguments), aslr);
+    return PARAGRAPHS(pool, say_markup(pool, preface), what, how);
 }

@@ -3,24 +3,26 @@
 #pragma once
 
 #include "analysis/replay.h"
+#include "explain/statement.h"
 #include "meaning/meaning.h"
-#include "wording/words.h"
 
 typedef struct Narrator Narrator;
 
-/* All of it lasts until the next step is told. */
+/* All of it lasts until the narrator next moves. */
 typedef struct {
     const Record *record;
-    const Meaning *meaning;
-    const Call *call;                    /* the one that ran the step, or NULL */
-    const char *text;                    /* prose */
-    const char *brief;                   /* a few plain words for the program counter's row */
-    GPtrArray *notes;                    /* prose on ideas that no earlier step has met */
-    bool transferred;                    /* control went elsewhere than to the next instruction */
-    const char *remarks[REGISTER_LIMIT]; /* plain words for the rows of the registers it concerns */
+    const Call *call; /* the one that ran the step, or NULL */
+    bool transferred; /* control went elsewhere than to the next instruction */
+    const Statement *sentences;
+    GPtrArray *notes; /* Statement: on ideas that no earlier step has met */
+
+    /* A few plain words for the program counter's row, and for the other registers concerned. */
+    const Statement *brief;
+    const Statement *remarks[REGISTER_LIMIT];
 } Telling;
 
-Narrator *narrator_new(const Analysis *analysis, Meanings *meanings);
+/* With `hex`, integers are to be shown in hexadecimal. */
+Narrator *narrator_new(const Analysis *analysis, Meanings *meanings, bool hex);
 void narrator_free(Narrator *narrator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Narrator, narrator_free)
 

@@ -1,155 +1,162 @@
 /* The primer and the legend: just the background that this run needs. */
-#include "lesson/parts.h"
-
-static void section_free(gpointer data) {
-    Section *section = data;
-    g_free(section->title);
-    g_free(section->body);
-    g_free(section);
-}
+#include "explain/background.h"
 
 /* An architecture's own file if it has one, or else the common one; NULL if there is neither. */
-static const char *passage(LessonWriter *writer, const char *name, const char *rows) {
-    Words *words = &writer->words;
-    const char *id = words_format(words, "primer/%s/%s.md", writer->arch->name, name);
-    if (!templates_has(words->templates, id))
-        id = words_format(words, "primer/%s.md", name);
-    if (!templates_has(words->templates, id))
-        return NULL;
-    char *text =
-        templates_fill(words->templates, id, "sp", words_register_code(words, writer->arch->sp),
-                       "fp", words_register_code(words, writer->arch->fp), "rows", rows, NULL);
-    return words_keep(words, g_strchomp(text));
+static const Statement *passage(const PageContext *context, const char *name,
+                                const Statement *rows) {
+    Pool *pool = context->pool;
+    const Arch *arch = context->image->arch;
+    g_autofree char *own = g_strdup_printf("primer/%s/%s.md", arch->name, name);
+    g_autofree char *common = g_strdup_printf("primer/%s.md", name);
+    const char *path = template_exists(own) ? own : common;
+    const StatementPart arguments[] = {{"sp", say_register(pool, arch->sp, 0)},
+                                       {"fp", say_register(pool, arch->fp, 0)},
+                                       {"rows", rows},
+                                       {NULL, NULL}};
+    return template_exists(path) ? say_passage(pool, path, arguments) : NULL;
 }
 
-static void add_section(LessonWriter *writer, const char *key, const char *body) {
-    if (!body || !*body)
-        return;
-    Section *section = g_new0(Section, 1);
-    section->title = g_strdup(SAY(&writer->words, words_id(&writer->words, "primer", key)));
-    section->body = g_strdup(body);
-    g_ptr_array_add(writer->lesson->primer, section);
-}
-
-static const char *job_key(const Arch *arch, const Convention *convention, Register reg) {
-    bool is_result = reg == convention->integer_results.at[0],
-         is_float_result = reg == convention->float_results.at[0];
-    const Register special[] = {arch->pc, arch->sp, arch->fp, arch->link, arch->flags};
-    const char *const special_keys[] = {"pc", "sp", "fp", "link", "flags"};
+static PhraseId job_phrase(const Arch *arch, const Convention *convention, Register reg) {
+    const struct {
+        Register reg;
+        PhraseId job;
+    } special[] = {{arch->pc, PHRASE_PRIMER_PC},
+                   {arch->sp, PHRASE_PRIMER_SP},
+                   {arch->fp, PHRASE_PRIMER_FP},
+                   {arch->link, PHRASE_PRIMER_LINK},
+                   {arch->flags, PHRASE_PRIMER_FLAGS}};
+    bool is_result = reg == convention->integer_results.at[0];
+    bool is_float_result = reg == convention->float_results.at[0];
     for (size_t i = 0; i < G_N_ELEMENTS(special); i++)
-        if (reg == special[i])
-            return special_keys[i];
+        if (reg == special[i].reg)
+            return special[i].job;
     if (register_list_position(&convention->integer_arguments, reg))
-        return is_result ? "argument-result" : "argument";
+        return is_result ? PHRASE_PRIMER_ARGUMENT_RESULT : PHRASE_PRIMER_ARGUMENT;
     if (register_list_position(&convention->float_arguments, reg))
-        return is_float_result ? "float-argument-result" : "float-argument";
+        return is_float_result ? PHRASE_PRIMER_FLOAT_ARGUMENT_RESULT : PHRASE_PRIMER_FLOAT_ARGUMENT;
     if (is_result || is_float_result)
-        return is_result ? "result" : "float-result";
-    return register_in(convention->callee_saved, reg) ? "callee-saved" : "scratch";
+        return is_result ? PHRASE_PRIMER_RESULT : PHRASE_PRIMER_FLOAT_RESULT;
+    return register_in(convention->callee_saved, reg) ? PHRASE_PRIMER_CALLEE_SAVED
+                                                      : PHRASE_PRIMER_SCRATCH;
 }
 
-static const char *register_row(LessonWriter *writer, Register reg) {
-    Words *words = &writer->words;
-    const Arch *arch = writer->arch;
-    const Convention *convention = writer->analysis->trace->image->target->convention;
+static const Statement *register_row(const PageContext *context, Register reg) {
+    Pool *pool = context->pool;
+    const Arch *arch = context->image->arch;
+    const Convention *convention = context->image->target->convention;
     unsigned position = register_list_position(&convention->integer_arguments, reg) +
                         register_list_position(&convention->float_arguments, reg);
-    const char *name = words_register_code(words, reg);
-    bool has_half = arch->registers[reg].bank == BANK_GENERAL && arch->word > 4 &&
-                    reg != arch->sp && reg != arch->fp && reg != arch->link;
-    if (has_half)
-        name = SAY(words, "primer.register-narrow", "full", name, "narrow",
-                   words_code(words, words_register(words, reg, 4)));
-    const char *job = SAY(words, words_id(words, "primer", job_key(arch, convention, reg)),
-                          "ordinal", words_ordinal(words, MAX(position, 1)));
-    return SAY(words, "primer.register-row", "register", name, "job", job);
+    const Statement *name = say_register(pool, reg, 0);
+    bool holds_address = reg == arch->sp || reg == arch->fp || reg == arch->link;
+    if (arch->registers[reg].bank == BANK_GENERAL && arch->word > 4 && !holds_address)
+        name = SAY(pool, PHRASE_PRIMER_REGISTER_NARROW, {"full", name},
+                   {"narrow", say_register(pool, reg, 4)});
+    const Statement *job =
+        SAY(pool, job_phrase(arch, convention, reg), {"ordinal", say_ordinal(pool, position)});
+    return SAY(pool, PHRASE_PRIMER_REGISTER_ROW, {"register", name}, {"job", job});
 }
 
-static const char *registers_body(LessonWriter *writer) {
-    g_autoptr(GString) rows = g_string_new(NULL);
-    for (unsigned i = 0; i < writer->registers->len; i++)
-        g_string_append_printf(rows, "%s%s", i ? "\n" : "",
-                               register_row(writer, g_array_index(writer->registers, Register, i)));
-    return words_format(&writer->words, "%s\n\n%s", passage(writer, "registers", rows->str),
-                        passage(writer, "widths", ""));
+static const Statement *registers_body(const PageContext *context, const GArray *registers) {
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    for (unsigned i = 0; i < registers->len; i++)
+        statements_add(rows, register_row(context, g_array_index(registers, Register, i)));
+    return PARAGRAPHS(context->pool,
+                      passage(context, "registers", say_joined(context->pool, "\n", rows)),
+                      passage(context, "widths", NULL));
 }
 
 /* What the instructions that ran have in them. */
 typedef struct {
     uint32_t memory_sizes; /* bit n is set if one of them names n bytes of memory */
     bool calls, leaves;
-} Usage;
+} InstructionUsage;
 
-static Usage survey(const LessonWriter *writer) {
-    Usage usage = {0};
-    for (unsigned i = 0; i < writer->image->instructions->len; i++) {
-        const Instruction *instruction = writer->image->instructions->pdata[i];
-        if (writer->analysis->run_counts[i] == 0)
+static InstructionUsage survey(const PageContext *context) {
+    InstructionUsage usage = {0};
+    for (unsigned i = 0; i < context->image->instructions->len; i++) {
+        const Instruction *instruction = context->image->instructions->pdata[i];
+        Operation operation = instruction->operation;
+        if (context->analysis->run_counts[i] == 0)
             continue;
-        usage.calls |= instruction->operation == OP_CALL;
-        usage.leaves |= instruction->operation == OP_LEAVE;
+        usage.calls |= operation == OP_CALL;
+        usage.leaves |= operation == OP_LEAVE;
         const Operand *operands[] = {&instruction->dst[0], &instruction->src[0],
                                      &instruction->src[1]};
-        bool is_implicit =
-            (instruction->stepped != NO_REGISTER && writer->arch->has_push_and_pop) ||
-            instruction->operation == OP_LEAVE || instruction->operation == OP_ADDRESS;
-        for (size_t j = 0; j < G_N_ELEMENTS(operands) && !is_implicit; j++)
+        bool pushes_or_pops =
+            instruction->stepped != NO_REGISTER && context->image->arch->has_push_and_pop;
+        bool names_size = !pushes_or_pops && operation != OP_LEAVE && operation != OP_ADDRESS;
+        for (size_t j = 0; j < G_N_ELEMENTS(operands) && names_size; j++)
             if (operands[j]->kind == OPERAND_MEMORY && operands[j]->size <= sizeof(Bits))
                 usage.memory_sizes |= 1U << operands[j]->size;
     }
     return usage;
 }
 
-static const char *sizes_body(LessonWriter *writer, uint32_t sizes) {
-    Words *words = &writer->words;
-    const char *syntax = writer->options->view.syntax == SYNTAX_ATT ? "att" : "intel";
-    g_autoptr(GString) rows = g_string_new(NULL);
-    for (unsigned size = 1; size <= sizeof(Bits); size++) {
-        const char *keyword = words_format(words, "primer.%s-%u", syntax, size);
-        if (!(sizes >> size & 1) || !templates_has(words->templates, keyword))
-            continue;
-        const char *type = SAY(words, words_format(words, "primer.type-%u", size));
-        type = size == writer->arch->word ? SAY(words, "primer.type-word", "type", type) : type;
-        g_string_append_printf(rows, "%s%s", rows->len ? "\n" : "",
-                               SAY(words, "primer.size-row", "keyword", SAY(words, keyword),
-                                   "bytes", words_number(words, size), "type", type));
+static const Statement *sizes_body(const PageContext *context, uint32_t used) {
+    Pool *pool = context->pool;
+    static const struct {
+        unsigned bytes;
+        PhraseId type, intel, att;
+    } sizes[] = {
+        {1, PHRASE_PRIMER_TYPE_1, PHRASE_PRIMER_INTEL_1, PHRASE_PRIMER_ATT_1},
+        {2, PHRASE_PRIMER_TYPE_2, PHRASE_PRIMER_INTEL_2, PHRASE_PRIMER_ATT_2},
+        {4, PHRASE_PRIMER_TYPE_4, PHRASE_PRIMER_INTEL_4, PHRASE_PRIMER_ATT_4},
+        {8, PHRASE_PRIMER_TYPE_8, PHRASE_PRIMER_INTEL_8, PHRASE_PRIMER_ATT_8},
+        {10, PHRASE_PRIMER_TYPE_10, PHRASE_PRIMER_INTEL_10, NO_PHRASE},
+        {16, PHRASE_PRIMER_TYPE_16, PHRASE_PRIMER_INTEL_16, NO_PHRASE},
+    };
+    bool is_att = context->view->syntax == SYNTAX_ATT;
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        const Statement *keyword = SAY(pool, is_att ? sizes[i].att : sizes[i].intel);
+        const Statement *type = SAY(pool, sizes[i].type);
+        if (sizes[i].bytes == context->image->arch->word)
+            type = SAY(pool, PHRASE_PRIMER_TYPE_WORD, {"type", type});
+        if (keyword && used >> sizes[i].bytes & 1)
+            statements_add(rows, SAY(pool, PHRASE_PRIMER_SIZE_ROW, {"keyword", keyword},
+                                     {"bytes", say_number(pool, sizes[i].bytes)}, {"type", type}));
     }
-    const char *body = passage(writer, words_format(words, "sizes-%s", syntax), rows->str);
-    return rows->len == 0 ? NULL : body ? body : passage(writer, "sizes", "");
+    const Statement *body =
+        passage(context, is_att ? "sizes-att" : "sizes-intel", say_joined(pool, "\n", rows));
+    return rows->len == 0 ? NULL : body ? body : passage(context, "sizes", NULL);
 }
 
-void lesson_write_primer(LessonWriter *writer) {
-    writer->lesson->primer = g_ptr_array_new_with_free_func(section_free);
-    if (writer->options->lesson.no_primer)
-        return;
-    Usage usage = survey(writer);
-    add_section(writer, "registers", registers_body(writer));
-    add_section(writer, "stack", passage(writer, "stack", ""));
-    if (usage.calls)
-        add_section(writer, "alignment", passage(writer, "alignment", ""));
-    add_section(writer, "sizes", sizes_body(writer, usage.memory_sizes));
-    const char *calls = passage(writer, "calls", "");
-    if (usage.leaves)
-        calls = words_format(&writer->words, "%s\n%s", calls, passage(writer, "leave", ""));
-    add_section(writer, "calls", usage.calls || usage.leaves ? calls : NULL);
+void explain_primer(const PageContext *context, const GArray *registers,
+                    PrimerSection sections[PRIMER_SECTIONS]) {
+    Pool *pool = context->pool;
+    InstructionUsage usage = survey(context);
+    const Statement *calls = JOIN(pool, "\n", passage(context, "calls", NULL),
+                                  usage.leaves ? passage(context, "leave", NULL) : NULL);
+    const PrimerSection all[PRIMER_SECTIONS] = {
+        {SAY(pool, PHRASE_PRIMER_REGISTERS), registers_body(context, registers)},
+        {SAY(pool, PHRASE_PRIMER_STACK), passage(context, "stack", NULL)},
+        {SAY(pool, PHRASE_PRIMER_ALIGNMENT),
+         usage.calls ? passage(context, "alignment", NULL) : NULL},
+        {SAY(pool, PHRASE_PRIMER_SIZES), sizes_body(context, usage.memory_sizes)},
+        {SAY(pool, PHRASE_PRIMER_CALLS), usage.calls || usage.leaves ? calls : NULL},
+    };
+    for (size_t i = 0; i < PRIMER_SECTIONS; i++)
+        sections[i] = all[i];
 }
 
-void lesson_write_legend(LessonWriter *writer) {
-    Words *words = &writer->words;
-    const Options *options = writer->options;
-    g_autoptr(GString) legend = g_string_new(
-        SAY(words, options->view.flip ? "legend.direction-flipped" : "legend.direction"));
-    g_string_append_printf(
-        legend, "\n\n- %s",
-        SAY(words,
-            options->view.pc_next || options->lesson.worksheet ? "legend.pc-next" : "legend.pc",
-            "pc", words_register_code(words, writer->arch->pc)));
-    g_string_append_printf(legend, "\n- %s", SAY(words, "legend.registers"));
-    if (writer->image->start->variables->len || writer->image->start->type)
-        g_string_append_printf(legend, "\n- %s", SAY(words, "legend.variables"));
-    if (writer->analysis->deepest_frames > 1)
-        g_string_append_printf(legend, "\n- %s", SAY(words, "legend.folds"));
-    if (options->view.bytes)
-        g_string_append_printf(legend, "\n\n%s", passage(writer, "bytes", ""));
-    writer->lesson->legend = g_strdup(legend->str);
+const Statement *explain_legend(const PageContext *context) {
+    Pool *pool = context->pool;
+    const Function *start = context->image->start;
+    bool shows_next = context->view->pc_next || context->lesson->worksheet;
+    const PhraseId phrases[] = {
+        shows_next ? PHRASE_LEGEND_PC_NEXT : PHRASE_LEGEND_PC,
+        PHRASE_LEGEND_REGISTERS,
+        start->variables->len || start->type ? PHRASE_LEGEND_VARIABLES : NO_PHRASE,
+        context->analysis->deepest_frames > 1 ? PHRASE_LEGEND_FOLDS : NO_PHRASE,
+    };
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(phrases); i++) {
+        const Statement *item =
+            SAY(pool, phrases[i], {"pc", say_register(pool, context->image->arch->pc, 0)});
+        statements_add(items, item ? JOIN(pool, " ", say_markup(pool, "-"), item) : NULL);
+    }
+    const Statement *direction =
+        SAY(pool, context->view->flip ? PHRASE_LEGEND_DIRECTION_FLIPPED : PHRASE_LEGEND_DIRECTION);
+    return PARAGRAPHS(pool, direction, say_joined(pool, "\n", items),
+                      context->view->bytes ? passage(context, "bytes", NULL) : NULL);
 }

@@ -1,121 +1,133 @@
 /* The pieces that many kinds of sentence share. */
-#include "base/text.h"
 #include "explain/step_context.h"
 
 /* What fits beside an address in an 80-column diagram. */
 enum { BRIEF_COLUMNS = 13 };
 
-static const char *argument_role(StepContext *context, const Purpose *purpose, const char *callee) {
-    Words *words = context->words;
-    if (purpose->number == 0) {
-        const Type *type = meaning_of(context->narrator->meanings, purpose->consumer)->callee.type;
-        return SAY(words, type && type->is_variadic ? "role.extra-argument" : "role.some-argument",
-                   "function", callee);
-    }
-    return SAY(words, purpose->is_part ? "role.argument-part" : "role.argument", "ordinal",
-               words_ordinal(words, purpose->number), "function", callee);
+static PhraseId argument_role(StepContext *context, const Purpose *purpose) {
+    if (purpose->number)
+        return purpose->is_part ? PHRASE_ROLE_ARGUMENT_PART : PHRASE_ROLE_ARGUMENT;
+    const Type *type = meaning_of(context->meanings, purpose->consumer)->callee.type;
+    return type && type->is_variadic ? PHRASE_ROLE_EXTRA_ARGUMENT : PHRASE_ROLE_SOME_ARGUMENT;
 }
 
-static const char *role_of(StepContext *context) {
-    Words *words = context->words;
+static const Statement *role_of(StepContext *context) {
+    Pool *pool = context->pool;
     const Purpose *purpose = &context->meaning->purpose;
-    const char *callee =
-        purpose->callee ? words_code(words, purpose->callee) : SAY(words, "role.next-call");
+    if (purpose->kind == PURPOSE_NONE)
+        return NULL;
+    const Statement *callee =
+        purpose->callee ? say_name(pool, purpose->callee) : SAY(pool, PHRASE_ROLE_NEXT_CALL);
+    const Statement *ordinal = say_ordinal(pool, purpose->number);
     const char *call = NULL;
     switch (purpose->kind) {
     case PURPOSE_ARGUMENT:
-        return argument_role(context, purpose, callee);
+        return SAY(pool, argument_role(context, purpose), {"ordinal", ordinal},
+                   {"function", callee});
     case PURPOSE_RESULT_ADDRESS:
-        return SAY(words, "role.result-address", "function", callee);
+        return SAY(pool, PHRASE_ROLE_RESULT_ADDRESS, {"function", callee});
     case PURPOSE_VECTOR_COUNT:
-        return SAY(words, "role.vector-count", "function", callee);
+        return SAY(pool, PHRASE_ROLE_VECTOR_COUNT, {"function", callee});
     case PURPOSE_RESULT:
-        return SAY(words, purpose->is_part ? "role.result-part" : "role.result", "function",
-                   callee);
+        return SAY(pool, purpose->is_part ? PHRASE_ROLE_RESULT_PART : PHRASE_ROLE_RESULT,
+                   {"function", callee});
     case PURPOSE_SYSCALL_NUMBER:
-        call =
-            target_syscall_name(context->narrator->image->target, (uint64_t)context->dst[0].bits);
-        return call ? SAY(words, "role.syscall-number", "call", words_code(words, call)) : NULL;
-    case PURPOSE_SYSCALL_ARGUMENT:
-        return SAY(words, "role.syscall-argument", "ordinal",
-                   words_ordinal(words, purpose->number));
+        call = target_syscall_name(context->image->target, (uint64_t)context->dst[0].bits);
+        return call ? SAY(pool, PHRASE_ROLE_SYSCALL_NUMBER, {"call", say_name(pool, call)}) : NULL;
     default:
-        return NULL;
+        return SAY(pool, PHRASE_ROLE_SYSCALL_ARGUMENT, {"ordinal", ordinal});
     }
 }
 
-static const char *sentence(StepContext *context, const char *clause, const char *id) {
-    Words *words = context->words;
-    const char *role = role_of(context);
-    const OperandValue *written = &context->dst[0];
-    const Term *variable = context->meaning->object[0];
-    bool takes_name = written->operand && written->operand->kind == OPERAND_REGISTER && variable &&
-                      variable != term_unwidened(context->meaning->dst[0]);
+static const Statement *sentence(StepContext *context, const Statement *clause,
+                                 PhraseId with_role) {
+    Pool *pool = context->pool;
+    const Meaning *meaning = context->meaning;
+    const Statement *role = role_of(context);
     if (role)
-        return SAY(words, id, "clause", clause, "role", role);
-    if (!takes_name)
-        return SAY(words, "sentence.plain", "clause", clause);
-    bool held_it = variable == term_unwidened(context->meaning->src[0]) && context->dst[0].value &&
-                   operation_is(context->meaning->operation, TRAIT_COMPUTES);
-    return SAY(words, held_it ? "sentence.new-value" : "sentence.variable", "clause", clause,
-               "name", words_code(words, variable->variable->name));
+        return SAY(pool, with_role, {"clause", clause}, {"role", role});
+    OperandValue written = context->dst[0];
+    const Term *variable = meaning->object[0];
+    bool becomes_variable = operand_is(&written, OPERAND_REGISTER) && variable &&
+                            variable != term_unwidened(meaning->dst[0]);
+    if (!becomes_variable)
+        return SAY(pool, PHRASE_SENTENCE_PLAIN, {"clause", clause});
+    bool updates_it = operation_is(meaning->operation, TRAIT_COMPUTES) &&
+                      variable == term_unwidened(meaning->src[0]) && operand_has_value(&written);
+    written.term = variable;
+    return operand_claim(
+        context, &written, &written.value,
+        SAY(pool, updates_it ? PHRASE_SENTENCE_NEW_VALUE : PHRASE_SENTENCE_VARIABLE,
+            {"clause", clause}, {"name", say_name(pool, variable->variable->name)}));
 }
 
-const char *sentence_is(StepContext *context, const char *clause) {
-    return sentence(context, clause, "sentence.is");
+const Statement *sentence_is(StepContext *context, const Statement *clause) {
+    return sentence(context, clause, PHRASE_SENTENCE_IS);
 }
 
-const char *sentence_as(StepContext *context, const char *clause) {
-    return sentence(context, clause, "sentence.as");
+const Statement *sentence_as(StepContext *context, const Statement *clause) {
+    return sentence(context, clause, PHRASE_SENTENCE_AS);
 }
 
-const char *sentence_sp(StepContext *context) {
-    return words_register_code(context->words, context->arch->sp);
+const Statement *sentence_sp(StepContext *context) {
+    return say_register(context->pool, context->arch->sp, 0);
 }
 
-const char *sentence_whose(StepContext *context) {
-    const Call *call = context->call, *caller = context->caller;
-    if (!call || !caller || call->from_outside || caller->function == call->function)
-        return SAY(context->words, "name.callers");
-    return SAY(context->words, "name.whose", "function",
-               words_code(context->words, caller->function->name));
+const Statement *sentence_fp(StepContext *context) {
+    return say_register(context->pool, context->arch->fp, 0);
 }
 
-const char *sentence_destination(StepContext *context, uint64_t address) {
-    Words *words = context->words;
-    const Image *image = context->narrator->image;
-    const Function *function = image_function_at(image, address);
-    const char *number = words_address(words, address);
-    const char *label = image_label_at(image, address);
+const Statement *sentence_term(StepContext *context, const Term *term) {
+    return say_term(context->pool, context->image, term);
+}
 
-    if (trace_area(context->narrator->analysis->trace, address) == AREA_LIBRARY)
-        return SAY(words, "place.library");
+const Statement *sentence_destination(StepContext *context, uint64_t address) {
+    Pool *pool = context->pool;
+    const Function *function = image_function_at(context->image, address);
+    const char *label = image_label_at(context->image, address);
+    const Statement *number = say_address(pool, address);
+    if (trace_area(context->trace, address) == AREA_LIBRARY)
+        return SAY(pool, PHRASE_PLACE_LIBRARY);
     if (function && context->call && function != context->call->function)
-        return SAY(words, function->entry == address ? "place.start" : "place.inside", "address",
-                   number, "function", words_code(words, function->name));
-    if (label)
-        return SAY(words, "place.label", "address", number, "label", words_code(words, label));
-    return number;
+        return SAY(pool, function->entry == address ? PHRASE_PLACE_START : PHRASE_PLACE_INSIDE,
+                   {"address", number}, {"function", say_name(pool, function->name)});
+    return label ? SAY(pool, PHRASE_PLACE_LABEL, {"address", number},
+                       {"label", say_name(pool, label)})
+                 : number;
 }
 
-/* The phrase brief.KEY-of with its subject if that fits, or else brief.KEY. */
-void sentence_brief(StepContext *context, const char *key, const char *subject) {
-    Words *words = context->words;
-    const char *id = words_id(words, "brief", key);
-    const char *full =
-        subject ? SAY(words, pool_join(&words->pool, id, "-of", ""), "name", subject) : NULL;
-    bool fits = full && text_width(full) <= BRIEF_COLUMNS;
-    context->telling->brief = fits ? full : SAY(words, id);
+void sentence_brief(StepContext *context, PhraseId brief, const Statement *subject) {
+    Pool *pool = context->pool;
+    static const PhraseId with_subject[PHRASES_END] = {
+        [PHRASE_BRIEF_ADDRESS] = PHRASE_BRIEF_ADDRESS_OF,
+        [PHRASE_BRIEF_BACK] = PHRASE_BRIEF_BACK_OF,
+        [PHRASE_BRIEF_BACK_FROM] = PHRASE_BRIEF_BACK_FROM_OF,
+        [PHRASE_BRIEF_CALLED] = PHRASE_BRIEF_CALLED_OF,
+        [PHRASE_BRIEF_COMPARE] = PHRASE_BRIEF_COMPARE_OF,
+        [PHRASE_BRIEF_COMPUTE] = PHRASE_BRIEF_COMPUTE_OF,
+        [PHRASE_BRIEF_CONVERT] = PHRASE_BRIEF_CONVERT_OF,
+        [PHRASE_BRIEF_JUMPED] = PHRASE_BRIEF_JUMPED_OF,
+        [PHRASE_BRIEF_LOAD] = PHRASE_BRIEF_LOAD_OF,
+        [PHRASE_BRIEF_OTHER] = PHRASE_BRIEF_OTHER_OF,
+        [PHRASE_BRIEF_POP] = PHRASE_BRIEF_POP_OF,
+        [PHRASE_BRIEF_PUSH] = PHRASE_BRIEF_PUSH_OF,
+        [PHRASE_BRIEF_RELEASE] = PHRASE_BRIEF_RELEASE_OF,
+        [PHRASE_BRIEF_RESERVE] = PHRASE_BRIEF_RESERVE_OF,
+        [PHRASE_BRIEF_RESTORE] = PHRASE_BRIEF_RESTORE_OF,
+        [PHRASE_BRIEF_SAVE] = PHRASE_BRIEF_SAVE_OF,
+        [PHRASE_BRIEF_SET] = PHRASE_BRIEF_SET_OF,
+        [PHRASE_BRIEF_SPILL] = PHRASE_BRIEF_SPILL_OF,
+        [PHRASE_BRIEF_STORE] = PHRASE_BRIEF_STORE_OF,
+        [PHRASE_BRIEF_SYSCALL] = PHRASE_BRIEF_SYSCALL_OF,
+        [PHRASE_BRIEF_UPDATE] = PHRASE_BRIEF_UPDATE_OF,
+        [PHRASE_BRIEF_WIDEN] = PHRASE_BRIEF_WIDEN_OF,
+    };
+    const Statement *full = subject ? SAY(pool, with_subject[brief], {"name", subject}) : NULL;
+    context->telling->brief = say_if_fits(pool, full, BRIEF_COLUMNS, full, SAY(pool, brief));
 }
 
-void note_once(StepContext *context, const char *id, ...) {
-    if (!g_hash_table_add(context->narrator->noted, (gpointer)id))
-        return;
-    va_list pairs;
-    va_start(pairs, id);
-    const char *text = pool_fill(&context->words->pool, context->words->templates, id, pairs);
-    va_end(pairs);
-    /* An author silences a note by making it empty. */
-    if (*text)
-        g_ptr_array_add(context->telling->notes, (void *)text);
+void note_once(StepContext *context, const Statement *note) {
+    if (!context->noted[note->phrase])
+        statements_add(context->telling->notes, note);
+    context->noted[note->phrase] = true;
 }

@@ -233,6 +233,8 @@ static bool operands_equal(const Operand *a, const Operand *b) {
 static bool path_is_term(const Path *path, const Term *term) {
     if (!path || !term)
         return false;
+    if (term->kind == TERM_MEMBER && !term->text) /* an anonymous struct or union */
+        return path_is_term(path, term->left);
     if (term->kind == TERM_INDEX)
         return path->kind == PATH_ELEMENT && term_is(term->right, TERM_CONSTANT) &&
                path->number == (uint64_t)term->right->value &&
@@ -279,19 +281,20 @@ const Statement *say_capitalized(Pool *pool, const Statement *sentence) {
     return sentence ? make_of(pool, STATEMENT_CAPITALIZED, &sentence, 1) : NULL;
 }
 
+static const Statement *make_choice(Pool *pool, WordingChoice choice, const Statement *then,
+                                    const Statement *instead) {
+    Statement *made = make_of(pool, STATEMENT_CHOICE, (const Statement *[]){then, instead}, 2);
+    made->choice = POOL_COPY(pool, &choice);
+    return made;
+}
+
 const Statement *say_if_fits(Pool *pool, const Statement *measured, unsigned columns,
                              const Statement *then, const Statement *instead) {
-    if (!measured)
-        return instead;
-    Statement *made =
-        make_of(pool, STATEMENT_IF_FITS, (const Statement *[]){then, instead, measured}, 3);
-    made->number = columns;
-    return made;
+    WordingChoice choice = {measured, .columns = columns};
+    return measured ? make_choice(pool, choice, then, instead) : instead;
 }
 
 const Statement *say_if_alike(Pool *pool, const Statement *a, const Statement *b,
                               const Statement *then, const Statement *instead) {
-    if (!a || !b)
-        return instead;
-    return make_of(pool, STATEMENT_IF_ALIKE, (const Statement *[]){then, instead, a, b}, 4);
+    return a && b ? make_choice(pool, (WordingChoice){a, .alike = b}, then, instead) : instead;
 }

@@ -35,9 +35,7 @@ typedef enum {
     STATEMENT_CLAIM,       /* its one part, which is true only if `claim` is */
     STATEMENT_CAPITALIZED, /* its one part, at the start of a sentence */
 
-    /* Choices between the first two parts, which only the finished words can settle. */
-    STATEMENT_IF_FITS,  /* the third part is at most `number` columns wide */
-    STATEMENT_IF_ALIKE, /* the third and the fourth read the same */
+    STATEMENT_CHOICE, /* its first part if `choice` holds, and else its second */
 } StatementKind;
 
 typedef struct Statement Statement;
@@ -46,6 +44,13 @@ typedef struct {
     const char *name; /* in a phrase or a passage; else NULL */
     const Statement *statement;
 } StatementPart;
+
+/* What only the finished words can settle. These statements are tried out, and not said. */
+typedef struct {
+    const Statement *tried;
+    const Statement *alike; /* that it must read the same as; or NULL, and then... */
+    unsigned columns;       /* ...how wide it may be as plain text */
+} WordingChoice;
 
 struct Statement {
     StatementKind kind;
@@ -59,8 +64,9 @@ struct Statement {
         const Value *value;
         const Operand *operand;
         const Claim *claim;
+        const WordingChoice *choice;
     };
-    StatementPart parts[]; /* all that lies below it, so that one loop walks any kind */
+    StatementPart parts[]; /* all that it may say, so that one loop walks any kind */
 };
 
 /* SAY(pool, PHRASE_MOVE_SET, {"register", target}, {"value", value}). An argument that the phrase

@@ -1,66 +1,63 @@
-/* One step while it is being told: the state that this folder's files share. */
+/* One step while it is being told: the state that the narrator's files share. */
 #pragma once
 
 #include "explain/narrator.h"
-#include "explain/register_value.h"
+#include "explain/term_name.h"
+#include "inspect/inspector.h"
+#include "meaning/operand_type.h"
 
 /* A longer value is left to the diagram. */
 #define MOST_VALUE_COLUMNS 48
 
 /* An operand at one instant. */
 typedef struct {
+    Value value; /* unknown if it holds nothing that may be shown */
+    Bits bits;
     const Operand *operand;
     const Term *term;
     const Type *type;
-    const char *where; /* plain: "eax", "rbp-0x8", "0x7ffcfffc"; NULL if it has no fixed place */
-    const char *name;  /* prose: "`x`", "the result of `add`"; or NULL */
-    const char *alias; /* prose: what that name comes to in this run, as `a[2]` for `a[i]` */
-    const char *brief; /* plain: the name alone, or NULL */
-    const char *value; /* plain; NULL if it holds nothing that may be shown */
-    bool is_leftover;  /* it is a variable that was never set, whatever its bytes read */
-    bool is_incoming;  /* a register that the running function has not written */
-    bool is_page;      /* a register that holds only the upper part of an address */
-    uint64_t address;
-    Place place; /* for memory; its name has moved to the fields above */
-    Bits bits;
+    Instant when;
+    uint64_t address; /* for memory, as is the place */
+    Place place;
+    const Statement *where; /* `eax`, `rbp-0x8`, `0x7ffcfffc`; NULL if it has no fixed place */
+    const Statement *name;  /* `x`, the result of `add`; or NULL */
+    const Statement *alias; /* what that name comes to in this run, as `a[2]` for `a[i]` */
+    const Statement *brief; /* the name alone, or NULL */
+    bool is_leftover;       /* it is a variable that was never set, whatever its bytes read */
+    bool is_incoming;       /* a register that the running function has not written */
+    bool is_page;           /* a register that holds only the upper part of an address */
 } OperandValue;
 
 typedef struct {
-    char *subject; /* prose */
-    char *value;   /* prose; NULL if unknown */
-    bool is_constant;
+    const Statement *subject;
+    const Statement *value; /* NULL if unknown */
+    bool is_constant, is_zero;
     uint64_t as_unsigned; /* of a negative integer; else 0 */
     Register reg;         /* the one that `subject` names, or NO_REGISTER */
 } ComparisonSide;
 
 /* The operands of the last instruction to set the flags, which a branch is about to explain. */
 typedef struct {
-    StepNumber step;
+    StepNumber step; /* 0 if there is none */
     ComparisonSide sides[2];
     bool is_ordered; /* the flags say which side is greater, not only whether they are equal */
     bool is_masked;  /* they say only whether the sides have a bit in common */
     bool is_float, has_nan;
 } Comparison;
 
-struct Narrator {
-    const Analysis *analysis;
+typedef struct {
+    Pool *pool;
+    const Trace *trace;
     const Image *image;
     const Arch *arch;
-    Meanings *meanings;
-    Replay *replay;
-    Words words;
-    StepNumber position; /* the last step applied */
-    Comparison comparison;
-    GHashTable *noted; /* the ids of the notes given so far */
-    Telling telling;
-    Meaning bare; /* of a step whose studied meaning does not hold */
-};
-
-typedef struct {
-    Narrator *narrator;
-    Words *words;
-    const Arch *arch;
+    const Analysis *analysis;
     const Replay *replay;
+    const Inspector *inspector;
+    Meanings *meanings;
+
+    /* These outlast the step. */
+    Comparison *comparison;
+    bool *noted; /* by PhraseId: the notes given so far */
     Telling *telling;
 
     const Record *record;
@@ -68,58 +65,92 @@ typedef struct {
     const Instruction *instruction;
     const Meaning *meaning;
     const Call *call, *caller;
-    const char *function; /* prose: the running function's name */
-    const char *opening;  /* prose that comes before the instruction's own, or NULL */
+    const Convention *convention; /* the running function's */
+    const Statement *function;    /* its name */
 
+    Instant now; /* where the replay stands */
     uint64_t sp_before, sp_after, fp_before;
+    OperandTypes types;
     OperandValue src[4];
     OperandValue old[2], dst[2]; /* each destination before (only memory is read) and after */
 
+    bool is_call;
     Callee callee;
-    const char *call_text; /* plain: "add(5, 7)" */
-    const char *result;    /* prose: what a return hands back, and where; or NULL */
+    const Statement *written_call; /* `add(5, 7)`; NULL if the callee has no name */
+    const Statement *result;       /* what a return hands back, and where; or NULL */
 } StepContext;
-
-/* thing.c */
-OperandValue operand_value_read(StepContext *context, const Operand *operand, const Term *term,
-                                const Type *type);
-OperandValue operand_value_read_again(StepContext *context, const OperandValue *before,
-                                      const Term *term, const Type *type);
-const char *operand_value_text(StepContext *context,
-                               const OperandValue *thing); /* prose, never NULL */
-const char *operand_subject(StepContext *context,
-                            const OperandValue *thing); /* its name, or else its place */
-const char *operand_phrase(StepContext *context,
-                           const OperandValue *thing); /* that, with its value */
-const char *operand_place(StepContext *context,
-                          const OperandValue *thing); /* "`eax`", "the 4 bytes at ..." */
-const char *operand_equals(StepContext *context, const OperandValue *thing); /* "`eax` = 12" */
-const char *operand_place_name(StepContext *context, const Place *place);    /* prose, or NULL */
 
 static inline bool step_is_compiled(const StepContext *context) {
     return context->call && context->call->function->compiler_wrote;
 }
 
+static inline bool step_checks_canary(const StepContext *context) {
+    return term_is(context->meaning->src[0], TERM_CANARY) &&
+           term_is(context->meaning->src[1], TERM_CANARY);
+}
+
 /* Whether an addition only finishes the address of something. */
 bool step_makes_address(const StepContext *context);
 
+/* operand_value.c: reading an operand as the replay now stands. */
+OperandValue operand_value_read(StepContext *context, const Operand *operand, const Term *term,
+                                const Type *type);
+OperandValue operand_value_read_again(StepContext *context, const OperandValue *before,
+                                      const Term *term, const Type *type);
+
+static inline bool operand_is(const OperandValue *held, OperandKind kind) {
+    return held->operand && held->operand->kind == kind;
+}
+
+static inline bool operands_are_one_register(const Operand *a, const Operand *b) {
+    return a->kind == OPERAND_REGISTER && b->kind == OPERAND_REGISTER && a->reg == b->reg &&
+           a->offset == b->offset;
+}
+
+static inline bool operand_has_value(const OperandValue *held) {
+    return value_is_known(&held->value);
+}
+
+bool operand_is_freed(const OperandValue *held);
+const Statement *place_name_in_step(StepContext *context, const Place *place); /* or NULL */
+
+/* operand_phrase.c: speaking of one. Every value is told with its claim. */
+const Statement *operand_claim(StepContext *context, const OperandValue *held, const Value *value,
+                               const Statement *words);
+const Statement *operand_known_value(StepContext *context, const OperandValue *held); /* or NULL */
+const Statement *operand_value(StepContext *context, const OperandValue *held);
+const Statement *operand_address_held(StepContext *context,
+                                      const OperandValue *held); /* its bits, in hexadecimal */
+const Statement *operand_place(StepContext *context,
+                               const OperandValue *held); /* `eax`, the 4 bytes at ... */
+const Statement *operand_subject(StepContext *context,
+                                 const OperandValue *held); /* its name, or else its place */
+const Statement *operand_phrase(StepContext *context,
+                                const OperandValue *held); /* that, with its value */
+const Statement *operand_equals(StepContext *context, const OperandValue *held); /* `eax` = 12 */
+
+/* What is there now, with its claim; NULL if that is unknown. */
+const Statement *register_content(StepContext *context, const Operand *operand);
+const Statement *memory_content(StepContext *context, uint64_t address, uint64_t size,
+                                const Type *type);
+
 /* Each gives whole sentences, and sets the telling's brief. */
-const char *tell_move(StepContext *context);
-const char *tell_address(StepContext *context);
-const char *tell_frame(StepContext *context);
-const char *tell_leave(StepContext *context);
-const char *tell_arithmetic(StepContext *context);
-const char *tell_effects(StepContext *context);
-const char *tell_comparison(StepContext *context);
-const char *tell_decision(StepContext *context);
-const char *tell_jump(StepContext *context);
-const char *tell_call(StepContext *context);
-const char *tell_library(StepContext *context);
-const char *tell_syscall(StepContext *context);
-const char *tell_return(StepContext *context);
-const char *tell_fault(StepContext *context);
-const char *tell_entry(StepContext *context);
-const char *tell_ending(StepContext *context);
+const Statement *tell_move(StepContext *context);
+const Statement *tell_address(StepContext *context);
+const Statement *tell_frame(StepContext *context);
+const Statement *tell_leave(StepContext *context);
+const Statement *tell_arithmetic(StepContext *context);
+const Statement *tell_effects(StepContext *context);
+const Statement *tell_comparison(StepContext *context);
+const Statement *tell_decision(StepContext *context);
+const Statement *tell_jump(StepContext *context);
+const Statement *tell_call(StepContext *context);
+const Statement *tell_library(StepContext *context);
+const Statement *tell_syscall(StepContext *context);
+const Statement *tell_return(StepContext *context);
+const Statement *tell_fault(StepContext *context);
+const Statement *tell_entry(StepContext *context);
+const Statement *tell_ending(StepContext *context);
 void tell_notes(StepContext *context);
 
 /* Before the step is applied. */
@@ -128,24 +159,28 @@ void prepare_return(StepContext *context);
 
 /* After it. */
 void remember_comparison(StepContext *context);
-void comparison_clear(Comparison *comparison);
 
-/* arguments.c */
-const char *arguments_text(StepContext *context, const Callee *callee, uint64_t stack);
-const char *arguments_result(StepContext *context, const Passed *result);
-const char *arguments_places(StepContext *context, const Passed *passed);
+/* arguments.c. `written` is the call as the source has it, or NULL. */
+const Statement *arguments_call(StepContext *context, const Callee *callee, const Term *written,
+                                uint64_t stack);
+const Statement *arguments_result(StepContext *context, const Passed *result);
+const Statement *arguments_places(StepContext *context, const Passed *passed);
 void arguments_remark(StepContext *context);
 
 /* sentence.c */
-const char *sentence_is(StepContext *context,
-                        const char *clause); /* "..., the first argument of f." */
-const char *sentence_as(StepContext *context,
-                        const char *clause);      /* "..., as the first argument..." */
-const char *sentence_sp(StepContext *context);    /* "`rsp`" */
-const char *sentence_whose(StepContext *context); /* "`main`'s", "the caller's" */
-const char *sentence_destination(StepContext *context, uint64_t address); /* where control goes */
-void sentence_brief(StepContext *context, const char *key, const char *subject);
+const Statement *sentence_is(StepContext *context,
+                             const Statement *clause); /* ..., the first argument of `f`. */
+const Statement *sentence_as(StepContext *context,
+                             const Statement *clause); /* ..., as the first argument of `f`. */
+const Statement *sentence_sp(StepContext *context);
+const Statement *sentence_fp(StepContext *context);
+const Statement *sentence_term(StepContext *context, const Term *term); /* in C, or NULL */
+const Statement *sentence_destination(StepContext *context,
+                                      uint64_t address); /* where control goes */
 
-/* Adds a note unless the page already has it. Takes the phrase's name and value pairs. */
-#define NOTE(context, ...) note_once((context), __VA_ARGS__, NULL)
-void note_once(StepContext *context, const char *id, ...) G_GNUC_NULL_TERMINATED;
+/* Sets the telling's brief, which names the subject if there is one and that fits. */
+void sentence_brief(StepContext *context, PhraseId brief, const Statement *subject);
+
+/* Adds a note unless the page already has it. Takes a phrase and its arguments, as SAY does. */
+#define NOTE(context, ...) note_once((context), SAY((context)->pool, __VA_ARGS__))
+void note_once(StepContext *context, const Statement *note);

@@ -1,16 +1,11 @@
 /* The summary: how the run ended, what it printed, how deep it went, and what went wrong. */
-#include <string.h>
-
 #include "base/text.h"
+#include "explain/background.h"
 #include "explain/ending.h"
-#include "lesson/parts.h"
+#include "explain/event.h"
 #include "plan/plan.h"
 
 enum { MOST_OUTPUT = 4096, MOST_HAZARDS = 12 };
-
-static void add_block(GString *summary, const char *text) {
-    g_string_append_printf(summary, "%s%s", summary->len ? "\n\n" : "", text);
-}
 
 static char *printable_lines(const char *text, size_t length) {
     g_autofree char *valid = g_utf8_make_valid(text, (gssize)length);
@@ -22,88 +17,80 @@ static char *printable_lines(const char *text, size_t length) {
     return g_strjoinv("\n", lines);
 }
 
-static void add_output(LessonWriter *writer, GString *summary, const char *id,
-                       const GString *output) {
-    Words *words = &writer->words;
+static const Statement *printed(Pool *pool, PhraseId heading, const GString *output) {
     if (output->len == 0)
-        return;
+        return NULL;
     g_autofree char *text = printable_lines(output->str, MIN(output->len, MOST_OUTPUT));
-    add_block(summary, SAY(words, id));
-    add_block(summary, words_keep(words, text_fence("text", text)));
-    if (output->len > MOST_OUTPUT)
-        add_block(summary, SAY(words, "summary.cut", "shown", words_number(words, MOST_OUTPUT),
-                               "bytes", words_count(words, output->len, "byte")));
+    const Statement *cut = SAY(pool, PHRASE_SUMMARY_CUT, {"shown", say_number(pool, MOST_OUTPUT)},
+                               {"bytes", say_count(pool, output->len, UNIT_BYTE)});
+    return PARAGRAPHS(pool, SAY(pool, heading), say_fence(pool, text),
+                      output->len > MOST_OUTPUT ? cut : NULL);
 }
 
-/* Under grouping, the number in the heading of the scene that holds a step. */
-static const char *step_words(LessonWriter *writer, StepNumber step) {
-    Words *words = &writer->words;
-    const GPtrArray *scenes = writer->lesson->scenes;
-    if (writer->options->plan.group == GROUP_NONE)
-        return SAY(words, "summary.step", "number", words_number(words, step));
-    for (unsigned i = 0; i < scenes->len; i++) {
-        const Scene *scene = scenes->pdata[i];
-        if (scene->first <= step && step <= scene->last)
-            return SAY(words, "summary.step", "number", words_number(words, scene->number));
-    }
-    return SAY(words, "summary.instruction", "ordinal", words_ordinal(words, step));
-}
-
-static void add_hazards(LessonWriter *writer, GString *summary) {
-    Words *words = &writer->words;
-    const Analysis *analysis = writer->analysis;
-    uint64_t total = 0, listed = 0;
-    for (int kind = 0; kind < EVENT_KIND_COUNT; kind++)
-        total += kind == EVENT_TAIL_CALL ? 0 : analysis->event_counts[kind];
-    if (total == 0)
-        return;
-    add_block(summary, words_format(words, "%s\n", SAY(words, "summary.hazards")));
-    for (unsigned i = 0; i < analysis->events->len && listed < MOST_HAZARDS; i++) {
-        const Event *event = &g_array_index(analysis->events, Event, i);
-        if (event->kind == EVENT_TAIL_CALL)
-            continue;
-        g_string_append_printf(summary, "\n%s",
-                               SAY(words, "summary.hazard", "step", step_words(writer, event->step),
-                                   "text", event->text));
-        listed++;
-    }
-    if (total > listed)
-        g_string_append_printf(
-            summary, "\n%s",
-            SAY(words, "summary.more-hazards", "count", words_number(words, total - listed)));
-}
-
-static const char *outcome(LessonWriter *writer) {
-    Words *words = &writer->words;
-    const Analysis *analysis = writer->analysis;
-    const Trace *trace = analysis->trace;
-    const char *text = SAY(words, "summary.ran", "steps", lesson_run_length(writer));
-    if (analysis->deepest_step)
-        text = words_then(words, text,
-                          SAY(words, "summary.deepest", "step",
-                              step_words(writer, analysis->deepest_step), "bytes",
-                              words_count(words, analysis->deepest_bytes, "byte"), "frames",
-                              words_count(words, analysis->deepest_frames, "frame")));
-    const char *cause = trace->ending.kind == END_SIGNAL
-                            ? ending_cause(words, trace, trace->ending.fault, trace->ending.address)
-                            : NULL;
-    if (cause)
-        text = words_then(words, text, SAY(words, "summary.fault", "cause", cause));
-    return words_then(words, text, ending_sentence(words, trace));
-}
-
-void lesson_write_summary(LessonWriter *writer) {
-    Words *words = &writer->words;
-    const Trace *trace = writer->analysis->trace;
-    GString *summary = g_string_new(outcome(writer));
-    add_output(writer, summary, "summary.printed", trace->out);
-    add_output(writer, summary, "summary.errors", trace->err);
-    add_output(writer, summary, "summary.lost", trace->lost);
+static const Statement *files_written(Pool *pool, const GPtrArray *paths) {
     g_autoptr(GPtrArray) files = g_ptr_array_new();
-    for (unsigned i = 0; i < trace->files_written->len; i++)
-        g_ptr_array_add(files, (gpointer)words_code(words, trace->files_written->pdata[i]));
-    if (files->len)
-        add_block(summary, SAY(words, "summary.files", "files", words_list(words, files)));
-    add_hazards(writer, summary);
-    writer->lesson->summary = g_string_free(summary, FALSE);
+    for (unsigned i = 0; i < paths->len; i++)
+        statements_add(files, say_name(pool, paths->pdata[i]));
+    return files->len ? SAY(pool, PHRASE_SUMMARY_FILES, {"files", say_list(pool, files)}) : NULL;
+}
+
+/* Under grouping, the number in the heading of the beat that holds a step. */
+static const Statement *step_name(const PageContext *context, const GArray *beats,
+                                  StepNumber step) {
+    Pool *pool = context->pool;
+    if (context->plan->group == GROUP_NONE)
+        return SAY(pool, PHRASE_SUMMARY_STEP, {"number", say_number(pool, step)});
+    for (unsigned i = 0; i < beats->len; i++) {
+        const Beat *beat = &g_array_index(beats, Beat, i);
+        if (beat->first <= step && step <= beat->last)
+            return SAY(pool, PHRASE_SUMMARY_STEP, {"number", say_number(pool, beat->number)});
+    }
+    return SAY(pool, PHRASE_SUMMARY_INSTRUCTION, {"ordinal", say_ordinal(pool, step)});
+}
+
+static const Statement *hazards(const PageContext *context, const GArray *beats) {
+    Pool *pool = context->pool;
+    const Analysis *analysis = context->analysis;
+    uint64_t total = 0;
+    for (int kind = 0; kind < EVENT_KIND_COUNT; kind++)
+        total += event_kind_is_hazard(kind) ? analysis->event_counts[kind] : 0;
+    if (total == 0)
+        return NULL;
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+    for (unsigned i = 0; i < analysis->events->len && items->len < MOST_HAZARDS; i++) {
+        const Event *event = &g_array_index(analysis->events, Event, i);
+        if (event_kind_is_hazard(event->kind))
+            statements_add(items, SAY(pool, PHRASE_SUMMARY_HAZARD,
+                                      {"step", step_name(context, beats, event->step)},
+                                      {"text", explain_event(pool, event)}));
+    }
+    if (total > items->len)
+        statements_add(items, SAY(pool, PHRASE_SUMMARY_MORE_HAZARDS,
+                                  {"count", say_number(pool, total - items->len)}));
+    return PARAGRAPHS(pool, SAY(pool, PHRASE_SUMMARY_HAZARDS), say_joined(pool, "\n", items));
+}
+
+static const Statement *outcome(const PageContext *context, const GArray *beats) {
+    Pool *pool = context->pool;
+    const Analysis *analysis = context->analysis;
+    const Statement *length = SAY(pool, PHRASE_SUMMARY_RAN, {"steps", explain_run_length(context)}),
+                    *depth = NULL;
+    if (analysis->deepest_step)
+        depth = SAY(pool, PHRASE_SUMMARY_DEEPEST,
+                    {"step", step_name(context, beats, analysis->deepest_step)},
+                    {"bytes", say_count(pool, analysis->deepest_bytes, UNIT_BYTE)},
+                    {"frames", say_count(pool, analysis->deepest_frames, UNIT_FRAME)});
+    const Statement *cause = ending_cause(pool, analysis->trace);
+    const Statement *fault = cause ? SAY(pool, PHRASE_SUMMARY_FAULT, {"cause", cause}) : NULL;
+    return SENTENCES(pool, length, depth, fault, ending_sentence(pool, analysis->trace));
+}
+
+const Statement *explain_summary(const PageContext *context, const GArray *beats) {
+    Pool *pool = context->pool;
+    const Trace *trace = context->analysis->trace;
+    return PARAGRAPHS(pool, outcome(context, beats),
+                      printed(pool, PHRASE_SUMMARY_PRINTED, trace->out),
+                      printed(pool, PHRASE_SUMMARY_ERRORS, trace->err),
+                      printed(pool, PHRASE_SUMMARY_LOST, trace->lost),
+                      files_written(pool, trace->files_written), hazards(context, beats));
 }

@@ -4,9 +4,8 @@
 enum { MOST_FORMAT = 512 };
 
 /* Where the stack arguments start, seen from just before the step. */
-static uint64_t argument_base(const StepContext *context, bool return_address_is_pushed) {
-    bool on_stack = return_address_is_pushed && context->arch->pushed_by_call;
-    return context->sp_before + (on_stack ? context->arch->word : 0);
+static uint64_t argument_base(const StepContext *context, bool is_called_already) {
+    return context->sp_before + (is_called_already ? context->arch->pushed_by_call : 0);
 }
 
 static void read_format(StepContext *context, const PassedPart *part, uint64_t stack,
@@ -20,131 +19,131 @@ static void read_format(StepContext *context, const PassedPart *part, uint64_t s
     cursor_read(cursor, address, MOST_FORMAT - 1, format);
 }
 
+/* The example's function that a call or a tail call starts, or NULL. */
+static const Function *function_started(const StepContext *context) {
+    const Record *record = context->record;
+    Operation operation = context->instruction->operation;
+    const Function *target = image_function_at(context->image, record->next_pc);
+    if (!target || target->entry != record->next_pc || record->outcome != OUTCOME_DONE)
+        return NULL;
+    bool is_other_function = context->call && target != context->call->function;
+    bool is_tail_call = operation == OP_JUMP && target->compiler_wrote && is_other_function;
+    return operation == OP_CALL || is_tail_call ? target : NULL;
+}
+
 void prepare_call(StepContext *context) {
     const Record *record = context->record;
-    const Image *image = context->narrator->image;
     Callee *callee = &context->callee;
-    Operation operation = context->instruction->operation;
-    const Function *target = image_function_at(image, record->next_pc);
-    if (record->kind != RECORD_INSTRUCTION) {
+    bool by_call = context->instruction->operation == OP_CALL;
+    if (record->kind != RECORD_INSTRUCTION)
         callee->name = record->detail->name;
-    } else if (target && target->entry == record->next_pc && record->outcome == OUTCOME_DONE &&
-               (operation == OP_CALL || (operation == OP_JUMP && target->compiler_wrote &&
-                                         context->call && target != context->call->function))) {
-        callee->function = target;
-        callee->name = target->name;
-    } else if (operation == OP_CALL) {
-        context->call_text = "";
-    }
+    else if ((callee->function = function_started(context)))
+        callee->name = callee->function->name;
+    context->is_call = by_call || callee->name;
     if (!callee->name)
         return;
-    uint64_t stack = argument_base(context, operation != OP_CALL);
-    callee_describe(callee, image, context->meaning->callee.type, NULL);
+    uint64_t stack = argument_base(context, !by_call);
+    callee_describe(callee, context->image, context->meaning->callee.type, NULL);
     const PassedPart *part = callee_format_part(callee);
     char format[MOST_FORMAT] = {0};
     if (part && record->kind == RECORD_LIBRARY_CALL)
         read_format(context, part, stack, format);
     if (*format)
-        callee_describe(callee, image, NULL, format);
-    context->call_text = record->kind == RECORD_LIBRARY_RETURN
-                             ? callee->name
-                             : arguments_text(context, callee, stack);
+        callee_describe(callee, context->image, NULL, format);
+    context->written_call = record->kind == RECORD_LIBRARY_RETURN
+                                ? say_name(context->pool, callee->name)
+                                : arguments_call(context, callee, context->meaning->call, stack);
 }
 
-static const char *travel_of(StepContext *context, const Passed *passed, unsigned number) {
-    Words *words = context->words;
+static const Statement *travel_of(StepContext *context, const Passed *passed, unsigned number) {
+    Pool *pool = context->pool;
     if (!type_is_aggregate(passed->type) || passed->part_count == 0)
         return NULL;
-    const char *places = arguments_places(context, passed);
-    const char *id = places ? "call.in-registers" : "call.on-stack";
-    if (passed->by_reference)
-        id = "call.by-copy";
-    return SAY(words, id, "ordinal", words_ordinal(words, number), "type",
-               words_code(words, passed->type->name), "places", places, "bytes",
-               words_count(words, passed->type->size, "byte"));
+    const Statement *places = arguments_places(context, passed);
+    PhraseId id = passed->by_reference ? PHRASE_CALL_BY_COPY
+                  : places             ? PHRASE_CALL_IN_REGISTERS
+                                       : PHRASE_CALL_ON_STACK;
+    return SAY(pool, id, {"ordinal", say_ordinal(pool, number)},
+               {"type", say_name(pool, passed->type->name)}, {"places", places},
+               {"bytes", say_count(pool, passed->type->size, UNIT_BYTE)});
 }
 
 /* What is not obvious about how this call's arguments and result travel. */
-static const char *conveyance(StepContext *context) {
+static const Statement *conveyance(StepContext *context) {
+    Pool *pool = context->pool;
     const CallLayout *layout = context->callee.layout;
-    const char *text = NULL;
+    const Statement *told = NULL;
     for (unsigned i = 0; layout && i < layout->arguments->len; i++)
-        text = words_then(context->words, text,
-                          travel_of(context, &g_array_index(layout->arguments, Passed, i), i + 1));
-    if (layout && layout->result.by_reference) {
-        const char *places = arguments_places(context, &layout->result);
-        text = words_then(context->words, text,
-                          SAY(context->words, places ? "call.hidden-in" : "call.hidden-on-stack",
-                              "places", places));
-    }
-    return text;
+        told = SENTENCES(pool, told,
+                         travel_of(context, &g_array_index(layout->arguments, Passed, i), i + 1));
+    if (!layout || !layout->result.by_reference)
+        return told;
+    const Statement *places = arguments_places(context, &layout->result);
+    return SENTENCES(pool, told,
+                     SAY(pool, places ? PHRASE_CALL_HIDDEN_IN : PHRASE_CALL_HIDDEN_ON_STACK,
+                         {"places", places}));
 }
 
-const char *tell_call(StepContext *context) {
-    Words *words = context->words;
-    const Instruction *instruction = context->instruction;
-    const OperandValue *source = &context->src[0];
-    const char *callee =
-        context->callee.name ? words_code(words, context->call_text) : SAY(words, "call.unnamed");
-    const char *target = words_address(words, context->record->next_pc);
-    const char *back = words_address(words, instruction_next(instruction));
-    sentence_brief(context, "jumped", context->callee.name);
-    if (source->operand->kind != OPERAND_IMMEDIATE)
-        callee = SAY(words, context->callee.name ? "call.through" : "call.pointed-at", "call",
-                     callee, "pointer", operand_subject(context, source));
-    if (instruction->operation == OP_JUMP)
-        return SAY(words, "call.tail", "call", callee, "target", target, "function",
-                   context->function);
-    Register link = context->arch->link;
-    if (link != NO_REGISTER)
-        context->telling->remarks[link] = SAY(words, "remark.return-address");
-    const char *text =
-        SAY(words, link == NO_REGISTER ? "call.push" : "call.link", "call", callee, "back", back,
-            "target", target, "link", link == NO_REGISTER ? "" : words_register_code(words, link));
-    return words_then(words, text, conveyance(context));
+const Statement *tell_call(StepContext *context) {
+    Pool *pool = context->pool;
+    const char *name = context->callee.name;
+    const Statement *callee = name ? context->written_call : SAY(pool, PHRASE_CALL_UNNAMED);
+    const Statement *target = say_address(pool, context->record->next_pc);
+    const Statement *back = say_address(pool, instruction_next(context->instruction));
+    sentence_brief(context, PHRASE_BRIEF_JUMPED, say_name(pool, name));
+    if (!operand_is(&context->src[0], OPERAND_IMMEDIATE))
+        callee = SAY(pool, name ? PHRASE_CALL_THROUGH : PHRASE_CALL_POINTED_AT, {"call", callee},
+                     {"pointer", operand_subject(context, &context->src[0])});
+    if (context->instruction->operation == OP_JUMP)
+        return SAY(pool, PHRASE_CALL_TAIL, {"call", callee}, {"target", target},
+                   {"function", context->function});
+    const Statement *link =
+        context->arch->pushed_by_call ? NULL : say_register(pool, context->arch->link, 0);
+    if (link)
+        context->telling->remarks[context->arch->link] = SAY(pool, PHRASE_REMARK_RETURN_ADDRESS);
+    return SENTENCES(pool,
+                     SAY(pool, link ? PHRASE_CALL_LINK : PHRASE_CALL_PUSH, {"call", callee},
+                         {"back", back}, {"target", target}, {"link", link}),
+                     conveyance(context));
 }
 
 /* A function that lacks its `return` leaves whatever the register held before the call. */
 static bool was_never_set(const StepContext *context, const Passed *result) {
-    if (result->part_count == 0 || result->by_reference)
+    if (result->part_count == 0 || result->by_reference || context->call->function->is_optimized)
         return false;
     Register reg = result->parts[0].reg;
-    return !register_in(convention_argument_registers(image_convention(
-                            context->narrator->analysis->trace->image, context->call->function)),
-                        reg) &&
-           replay_register(context->replay, reg).is_callers &&
-           context->arch->registers[reg].bank == BANK_GENERAL &&
-           !context->call->function->is_optimized;
+    bool may_hold_argument = register_in(convention_argument_registers(context->convention), reg);
+    return !may_hold_argument && context->arch->registers[reg].bank == BANK_GENERAL &&
+           replay_register(context->replay, reg).is_callers;
 }
 
-void prepare_return(StepContext *context) {
-    if (context->instruction->operation != OP_RETURN || !context->call)
-        return;
-    Words *words = context->words;
-    const Function *function = context->call->function;
-    if (function->type) {
-        g_autoptr(CallLayout) layout = call_layout_new(function->type, NULL);
-        context->result = was_never_set(context, &layout->result)
-                              ? SAY(words, "return.never-set", "places",
-                                    arguments_places(context, &layout->result))
-                              : arguments_result(context, &layout->result);
-        return;
-    }
-    /* Without a prototype we cannot know that it is a result, so say only what the register holds.
-     */
-    Register reg =
-        image_convention(context->narrator->analysis->trace->image, context->call->function)
-            ->integer_results.at[0];
+/* Without a prototype we cannot know that it is a result, so say only what the register holds. */
+static const Statement *untyped_result(StepContext *context) {
+    Register reg = context->convention->integer_results.at[0];
     RegisterState state = replay_register(context->replay, reg);
     Operand operand = {.kind = OPERAND_REGISTER, .reg = reg, .size = (uint8_t)context->arch->word};
     if (state.writer && state.writer->dst[0].kind == OPERAND_REGISTER &&
         state.writer->dst[0].reg == reg)
         operand = state.writer->dst[0];
-    const char *value =
-        state.is_callers ? NULL : value_in_register(words, context->replay, &operand, NULL);
-    if (value)
-        context->result = SAY(words, "return.untyped", "value", words_value(words, value), "places",
-                              words_code(words, words_operand_register(words, &operand)));
+    const Statement *value = state.is_callers ? NULL : register_content(context, &operand);
+    return value ? SAY(context->pool, PHRASE_RETURN_UNTYPED, {"value", value},
+                       {"places", say_operand(context->pool, &operand)})
+                 : NULL;
+}
+
+void prepare_return(StepContext *context) {
+    if (context->instruction->operation != OP_RETURN || !context->call)
+        return;
+    const Function *function = context->call->function;
+    if (!function->type) {
+        context->result = untyped_result(context);
+        return;
+    }
+    g_autoptr(CallLayout) layout = call_layout_new(function->type, NULL);
+    context->result = was_never_set(context, &layout->result)
+                          ? SAY(context->pool, PHRASE_RETURN_NEVER_SET,
+                                {"places", arguments_places(context, &layout->result)})
+                          : arguments_result(context, &layout->result);
 }
 
 static bool follows_call(const Image *image, uint64_t address) {
@@ -155,92 +154,82 @@ static bool follows_call(const Image *image, uint64_t address) {
     return before && before->operation == OP_CALL && instruction_next(before) == address;
 }
 
-static const char *tell_stray_return(StepContext *context, const char *taking) {
-    sentence_brief(context, "stray", NULL);
-    return SAY(context->words, context->src[0].place.is_damaged ? "return.smashed" : "return.stray",
-               "function", context->function, "taking", taking, "destination",
-               sentence_destination(context, context->record->next_pc));
-}
-
-static const char *popping(StepContext *context) {
-    Words *words = context->words;
+/* How the return address is taken. */
+static const Statement *taking_clause(StepContext *context) {
+    Pool *pool = context->pool;
+    if (!operand_is(&context->src[0], OPERAND_MEMORY))
+        return SAY(pool, PHRASE_RETURN_LINK, {"link", operand_place(context, &context->src[0])});
     uint64_t more = (uint64_t)context->instruction->stepped_by - context->arch->word;
-    return SAY(words, more ? "return.pop-more" : "return.pop", "pc",
-               words_register_code(words, context->arch->pc), "bytes",
-               words_count(words, more, "byte"));
+    return SAY(pool, more ? PHRASE_RETURN_POP_MORE : PHRASE_RETURN_POP,
+               {"pc", say_register(pool, context->arch->pc, 0)},
+               {"bytes", say_count(pool, more, UNIT_BYTE)});
 }
 
-const char *tell_return(StepContext *context) {
-    Words *words = context->words;
-    const Image *image = context->narrator->image;
+const Statement *tell_return(StepContext *context) {
+    Pool *pool = context->pool;
+    const Image *image = context->image;
     uint64_t target = context->record->next_pc;
     const Function *resumed = image_function_at(image, target);
-    bool leaves = trace_area(context->narrator->analysis->trace, target) == AREA_LIBRARY;
-    bool pops = context->src[0].operand->kind == OPERAND_MEMORY;
-    const char *taking =
-        pops ? popping(context)
-             : SAY(words, "return.link", "link", operand_place(context, &context->src[0]));
-    bool is_expected =
-        leaves || (context->caller && (!resumed || resumed == context->caller->function) &&
-                   follows_call(image, target));
-    if (!is_expected || context->src[0].place.is_damaged)
-        return tell_stray_return(context, taking);
-    const char *opening =
-        context->result
-            ? SAY(words, "return.with", "function", context->function, "result", context->result)
-            : SAY(words, "return.plain", "function", context->function);
-    bool to_caller = image->start_kind == START_LISTING || image->start_kind == START_FUNCTION;
-    sentence_brief(context, "back", leaves ? NULL : resumed->name);
-    if (leaves)
-        return words_then(
-            words, opening,
-            SAY(words, to_caller && !context->caller ? "return.to-caller" : "return.to-library",
-                "taking", taking));
-    return words_then(words, opening,
-                      SAY(words,
-                          resumed == context->call->function ? "return.to-outer" : "return.to",
-                          "taking", taking, "address", words_address(words, target), "function",
-                          words_code(words, resumed->name)));
+    const Statement *taking = taking_clause(context);
+    bool leaves = trace_area(context->trace, target) == AREA_LIBRARY;
+    bool is_in_caller = context->caller && (!resumed || resumed == context->caller->function);
+    bool is_expected = leaves || (is_in_caller && follows_call(image, target));
+    bool is_smashed = context->src[0].place.is_damaged;
+    if (!is_expected || is_smashed) {
+        sentence_brief(context, PHRASE_BRIEF_STRAY, NULL);
+        return SAY(pool, is_smashed ? PHRASE_RETURN_SMASHED : PHRASE_RETURN_STRAY,
+                   {"function", context->function}, {"taking", taking},
+                   {"destination", sentence_destination(context, target)});
+    }
+    const Statement *opening = SAY(pool, context->result ? PHRASE_RETURN_WITH : PHRASE_RETURN_PLAIN,
+                                   {"function", context->function}, {"result", context->result});
+    const Statement *name = leaves ? NULL : say_name(pool, resumed->name);
+    bool caller_is_unseen = !context->caller && (image->start_kind == START_LISTING ||
+                                                 image->start_kind == START_FUNCTION);
+    PhraseId id = caller_is_unseen ? PHRASE_RETURN_TO_CALLER : PHRASE_RETURN_TO_LIBRARY;
+    if (!leaves)
+        id = resumed == context->call->function ? PHRASE_RETURN_TO_OUTER : PHRASE_RETURN_TO;
+    sentence_brief(context, PHRASE_BRIEF_BACK, name);
+    return SENTENCES(pool, opening,
+                     SAY(pool, id, {"taking", taking}, {"address", say_address(pool, target)},
+                         {"function", name}));
 }
 
-static const char *entry_key(const StepContext *context) {
-    static const char *const keys[] = {[ENTRY_CONSTRUCTOR] = "constructor",
-                                       [ENTRY_CALLBACK] = "callback",
-                                       [ENTRY_EXIT_HANDLER] = "exit-handler",
-                                       [ENTRY_SIGNAL] = "signal",
-                                       [ENTRY_RESUME] = "resume"};
-    static const char *const starts[] = {[START_MAIN] = "main",
-                                         [START_FUNCTION] = "function",
-                                         [START_BARE] = "bare",
-                                         [START_LISTING] = "function"};
+static PhraseId entry_phrase(const StepContext *context) {
+    static const PhraseId causes[] = {[ENTRY_CONSTRUCTOR] = PHRASE_ENTRY_CONSTRUCTOR,
+                                      [ENTRY_CALLBACK] = PHRASE_ENTRY_CALLBACK,
+                                      [ENTRY_EXIT_HANDLER] = PHRASE_ENTRY_EXIT_HANDLER,
+                                      [ENTRY_SIGNAL] = PHRASE_ENTRY_SIGNAL,
+                                      [ENTRY_RESUME] = PHRASE_ENTRY_RESUME};
+    static const PhraseId starts[] = {[START_MAIN] = PHRASE_ENTRY_MAIN,
+                                      [START_FUNCTION] = PHRASE_ENTRY_FUNCTION,
+                                      [START_BARE] = PHRASE_ENTRY_BARE,
+                                      [START_LISTING] = PHRASE_ENTRY_FUNCTION};
     EntryCause cause = context->entry->cause;
-    return cause == ENTRY_START ? starts[context->narrator->image->start_kind] : keys[cause];
+    return cause == ENTRY_START ? starts[context->image->start_kind] : causes[cause];
 }
 
-const char *tell_entry(StepContext *context) {
-    Words *words = context->words;
+const Statement *tell_entry(StepContext *context) {
+    Pool *pool = context->pool;
     const Call *call = context->call;
+    const RecordDetail *entry = context->entry;
     if (!call || context->record->kind == RECORD_LIBRARY_RETURN)
         return NULL;
-    if (!context->entry)
-        return call->enter + 1 == context->record->step && !call->from_outside
-                   ? SAY(words, "entry.begins", "function", context->function)
-                   : NULL;
+    bool was_just_called = call->enter + 1 == context->record->step && !call->from_outside;
+    if (!entry)
+        return was_just_called ? SAY(pool, PHRASE_ENTRY_BEGINS, {"function", context->function})
+                               : NULL;
     g_auto(Callee) callee = {.name = call->function->name, .function = call->function};
-    callee_describe(&callee, words->image, NULL, NULL);
-    bool shows_arguments =
-        context->entry->cause != ENTRY_RESUME && callee.layout && callee.layout->arguments->len &&
-        !(context->entry->cause == ENTRY_START && words->image->start_kind == START_MAIN);
-    const Meaning *own = context->meaning;
-    context->meaning = &(Meaning){0}; /* the first instruction's own call is not this one */
-    const char *text = shows_arguments
-                           ? arguments_text(context, &callee, argument_base(context, true))
-                           : callee.name;
-    context->meaning = own;
-    const char *library = context->entry->name ? words_code(words, context->entry->name)
-                                               : SAY(words, "entry.library");
-    return SAY(words, words_id(words, "entry", entry_key(context)), "function",
-               words_code(words, text), "library", library, "signal",
-               context->entry->signal ? words_code(words, trace_signal_name(context->entry->signal))
-                                      : "");
+    callee_describe(&callee, context->image, NULL, NULL);
+    PhraseId id = entry_phrase(context);
+    bool has_arguments = callee.layout && callee.layout->arguments->len;
+    bool shows_arguments = has_arguments && id != PHRASE_ENTRY_RESUME && id != PHRASE_ENTRY_MAIN;
+    const Statement *function =
+        shows_arguments ? arguments_call(context, &callee, NULL, argument_base(context, true))
+                        : context->function;
+    const Statement *library =
+        entry->name ? say_name(pool, entry->name) : SAY(pool, PHRASE_ENTRY_LIBRARY);
+    const Statement *signal =
+        entry->signal ? say_name(pool, trace_signal_name(entry->signal)) : NULL;
+    return SAY(pool, id, {"function", function}, {"library", library}, {"signal", signal});
 }

@@ -1,45 +1,29 @@
 /* Sentences for comparisons, and for the jumps and choices that act on them. */
+#include "explain/conditions.h"
 #include "explain/step_context.h"
 #include "meaning/algebra.h"
 
-static bool is_literal(const OperandValue *thing) {
-    return thing->operand->kind == OPERAND_IMMEDIATE ||
-           (term_is(thing->term, TERM_CONSTANT) && term_has_type(thing->term, TYPE_FLOAT));
-}
-
 static bool tests_itself(const StepContext *context) {
-    const Operand *a = context->src[0].operand, *b = context->src[1].operand;
-    return a->kind == OPERAND_REGISTER && b->kind == OPERAND_REGISTER && a->reg == b->reg &&
-           a->offset == b->offset;
+    return operands_are_one_register(&context->instruction->src[0], &context->instruction->src[1]);
 }
 
-void comparison_clear(Comparison *comparison) {
-    for (unsigned i = 0; i < G_N_ELEMENTS(comparison->sides); i++) {
-        g_free(comparison->sides[i].subject);
-        g_free(comparison->sides[i].value);
-    }
-    *comparison = (Comparison){0};
-}
-
-static ComparisonSide side_of(StepContext *context, const OperandValue *thing) {
-    if (!thing->operand)
-        return (ComparisonSide){.reg = NO_REGISTER};
-    bool is_negative =
-        thing->value && thing->value[0] == '-' && context->instruction->number != NUMBER_FLOAT;
-    bool by_register = !thing->name && thing->operand->kind == OPERAND_REGISTER;
-    bool by_value = is_literal(thing) && thing->value;
-    bool is_known = !thing->is_leftover && !value_is_placeholder(thing->value);
-    return (ComparisonSide){.subject = g_strdup(by_value ? operand_value_text(context, thing)
-                                                         : operand_subject(context, thing)),
-                            .value = is_known ? g_strdup(words_value(context->words, thing->value))
-                                              : NULL,
-                            .is_constant = is_literal(thing),
-                            .as_unsigned = is_negative ? (uint64_t)thing->bits : 0,
-                            .reg = by_register && !by_value ? thing->operand->reg : NO_REGISTER};
-}
-
-static bool is_nan(const OperandValue *thing) {
-    return thing->value && g_str_has_suffix(thing->value, "NaN");
+static ComparisonSide side_of(StepContext *context, const OperandValue *held) {
+    const Value *value = &held->value;
+    bool is_float_constant =
+        term_is(held->term, TERM_CONSTANT) && term_has_type(held->term, TYPE_FLOAT);
+    bool is_constant = operand_is(held, OPERAND_IMMEDIATE) || is_float_constant;
+    bool by_value = is_constant && operand_has_value(held);
+    bool by_register = !by_value && !held->name && operand_is(held, OPERAND_REGISTER);
+    bool is_known = !held->is_leftover && !value_is_withheld(value);
+    bool is_negative = value_is_negative(value) && context->instruction->number != NUMBER_FLOAT;
+    bool is_whole_number = value_is_decimal(value) && value->kind != VALUE_FLOAT;
+    return (ComparisonSide){.subject = by_value ? operand_value(context, held)
+                                                : operand_subject(context, held),
+                            .value = is_known ? operand_known_value(context, held) : NULL,
+                            .is_constant = is_constant,
+                            .is_zero = by_value && is_whole_number && value->bits == 0,
+                            .as_unsigned = is_negative ? (uint64_t)held->bits : 0,
+                            .reg = by_register ? held->operand->reg : NO_REGISTER};
 }
 
 void remember_comparison(StepContext *context) {
@@ -48,65 +32,71 @@ void remember_comparison(StepContext *context) {
     if (context->instruction->condition != CONDITION_NONE || term_is(meaning->src[0], TERM_CANARY))
         return;
     /* After `sub ebx, 1` the register no longer holds its operand, so speak of the difference. */
-    bool keeps_operand = operation == OP_SUBTRACT && context->src[0].name && !meaning->object[0] &&
-                         context->src[0].operand->kind == OPERAND_REGISTER;
-    bool by_operands = operation == OP_COMPARE || operation == OP_TEST || keeps_operand;
-    bool has_two = by_operands && !(operation == OP_TEST && tests_itself(context));
-    OperandValue result = context->dst[0];
-    if (result.operand && result.operand->kind == OPERAND_REGISTER)
-        result.name = NULL;
-    Comparison *comparison = &context->narrator->comparison;
-    comparison_clear(comparison);
-    comparison->step = context->record->step;
-    comparison->sides[0] = side_of(context, by_operands ? &context->src[0] : &result);
-    comparison->sides[1] =
-        has_two ? side_of(context, &context->src[1])
-                : (ComparisonSide){g_strdup("0"), .is_constant = true, .reg = NO_REGISTER};
-    comparison->is_masked = has_two && operation == OP_TEST;
-    comparison->is_ordered = by_operands && !comparison->is_masked;
-    comparison->is_float = context->instruction->number == NUMBER_FLOAT;
-    comparison->has_nan =
-        comparison->is_float && (is_nan(&context->src[0]) || is_nan(&context->src[1]));
-    bool sets_by_result = operation == OP_ADD || operation == OP_SUBTRACT ||
-                          operation == OP_NEGATE || operation_is(operation, TRAIT_BITWISE);
-    if (!by_operands && !sets_by_result)
-        comparison_clear(comparison);
+    bool outlives_register = context->src[0].name &&
+                             operand_is(&context->src[0], OPERAND_REGISTER) && !meaning->object[0];
+    bool by_operands = operation == OP_COMPARE || operation == OP_TEST ||
+                       (operation == OP_SUBTRACT && outlives_register);
+    bool by_result = operation == OP_ADD || operation == OP_SUBTRACT || operation == OP_NEGATE ||
+                     operation_is(operation, TRAIT_BITWISE);
+    OperandValue first = by_operands ? context->src[0] : context->dst[0];
+    if (!first.operand || (!by_operands && !by_result)) {
+        context->comparison->step = 0;
+        return;
+    }
+    if (!by_operands && operand_is(&first, OPERAND_REGISTER))
+        first.name = NULL;
+    bool has_second =
+        by_operands && context->src[1].operand && !(operation == OP_TEST && tests_itself(context));
+    bool is_masked = has_second && operation == OP_TEST;
+    bool is_float = context->instruction->number == NUMBER_FLOAT;
+    ComparisonSide zero = {say_digits(context->pool, 0), .is_constant = true, .is_zero = true,
+                           .reg = NO_REGISTER};
+    *context->comparison = (Comparison){
+        .step = context->record->step,
+        .sides = {side_of(context, &first), has_second ? side_of(context, &context->src[1]) : zero},
+        .is_ordered = by_operands && !is_masked,
+        .is_masked = is_masked,
+        .is_float = is_float,
+        .has_nan = is_float &&
+                   (value_is_nan(&context->src[0].value) || value_is_nan(&context->src[1].value)),
+    };
 }
 
-const char *tell_comparison(StepContext *context) {
-    Words *words = context->words;
-    const Meaning *meaning = context->meaning;
+const Statement *tell_comparison(StepContext *context) {
     if (context->instruction->src_count < 2 || context->instruction->condition != CONDITION_NONE)
         return tell_effects(context);
-    if (term_is(meaning->src[0], TERM_CANARY) && term_is(meaning->src[1], TERM_CANARY))
+    if (step_checks_canary(context))
         return tell_arithmetic(context);
-    const char *id = meaning->operation == OP_COMPARE ? "compare.two"
-                     : tests_itself(context)          ? "compare.zero"
-                                                      : "compare.bits";
-    sentence_brief(context, "compare", context->src[0].brief);
-    NOTE(context, "note.flags");
-    return SAY(words, id, "a", operand_phrase(context, &context->src[0]), "b",
-               operand_phrase(context, &context->src[1]));
+    PhraseId id = context->meaning->operation == OP_COMPARE ? PHRASE_COMPARE_TWO
+                  : tests_itself(context)                   ? PHRASE_COMPARE_ZERO
+                                                            : PHRASE_COMPARE_BITS;
+    sentence_brief(context, PHRASE_BRIEF_COMPARE, context->src[0].brief);
+    NOTE(context, PHRASE_NOTE_FLAGS);
+    return SAY(context->pool, id, {"a", operand_phrase(context, &context->src[0])},
+               {"b", operand_phrase(context, &context->src[1])});
 }
 
 /* The comparison that the flags came from, or NULL if that is out of sight. */
 static const Comparison *current_comparison(const StepContext *context) {
-    const Comparison *comparison = &context->narrator->comparison;
-    bool is_current =
-        comparison->step == replay_register(context->replay, context->arch->flags).step;
-    return is_current && comparison->sides[0].subject ? comparison : NULL;
+    StepNumber step = context->comparison->step;
+    return step && step == replay_register(context->replay, context->arch->flags).step
+               ? context->comparison
+               : NULL;
 }
 
 /* Other instructions may come between a comparison and its use, and change a register. */
-static const char *side_subject(StepContext *context, const Comparison *comparison,
-                                const ComparisonSide *side) {
-    bool is_rewritten = side->reg != NO_REGISTER &&
-                        replay_register(context->replay, side->reg).step > comparison->step;
-    return is_rewritten ? SAY(context->words, "name.old", "name", side->subject) : side->subject;
+static const Statement *side_subject(StepContext *context, const ComparisonSide *side) {
+    bool is_rewritten =
+        side->reg != NO_REGISTER &&
+        replay_register(context->replay, side->reg).step > context->comparison->step;
+    return is_rewritten ? SAY(context->pool, PHRASE_NAME_OLD, {"name", side->subject})
+                        : side->subject;
 }
 
-static const char *fact(StepContext *context, const char *subject, const char *value) {
-    return value ? SAY(context->words, "decide.fact", "name", subject, "value", value) : NULL;
+static const Statement *fact(StepContext *context, const Statement *subject,
+                             const Statement *value) {
+    return value ? SAY(context->pool, PHRASE_DECIDE_FACT, {"name", subject}, {"value", value})
+                 : NULL;
 }
 
 static bool tests_register(const StepContext *context) {
@@ -119,142 +109,143 @@ static bool counts_down(const StepContext *context) {
 }
 
 /* What the decision rested on, as "`i` is 2 and `n` is 3"; NULL if that is out of sight. */
-static const char *grounds(StepContext *context) {
-    Words *words = context->words;
+static const Statement *grounds(StepContext *context) {
+    Pool *pool = context->pool;
     if (counts_down(context) && register_in(context->instruction->reads, context->arch->flags))
         return NULL;
     if (counts_down(context)) {
         OperandValue count = operand_value_read_again(context, &context->src[1], NULL, NULL);
-        return fact(context, operand_place(context, &count), words_value(words, count.value));
+        return fact(context, operand_place(context, &count), operand_known_value(context, &count));
     }
     if (tests_register(context))
         return fact(context, operand_subject(context, &context->src[1]),
-                    words_value(words, context->src[1].value));
+                    operand_known_value(context, &context->src[1]));
     const Comparison *comparison = current_comparison(context);
     g_autoptr(GPtrArray) facts = g_ptr_array_new();
     for (unsigned i = 0; comparison && i < G_N_ELEMENTS(comparison->sides); i++) {
         const ComparisonSide *side = &comparison->sides[i];
-        const char *value = side->value;
+        const Statement *value = side->value;
         if (side->is_constant)
             continue;
         if (!value)
             return NULL;
         if (side->as_unsigned && condition_is_unsigned(context->instruction->condition))
-            value = SAY(words, "decide.unsigned", "value", value, "unsigned",
-                        words_number(words, side->as_unsigned));
-        g_ptr_array_add(facts,
-                        (gpointer)fact(context, side_subject(context, comparison, side), value));
+            value = SAY(pool, PHRASE_DECIDE_UNSIGNED, {"value", value},
+                        {"unsigned", say_number(pool, side->as_unsigned)});
+        statements_add(facts, fact(context, side_subject(context, side), value));
     }
-    return facts->len ? words_list(words, facts) : NULL;
+    return say_list(pool, facts);
+}
+
+static PhraseId relation_phrase(const Comparison *comparison, Condition code) {
+    const ConditionPhrases *phrases = condition_phrases(code);
+    if (comparison->is_masked)
+        return phrases->common_bits;
+    if (comparison->is_float && condition_is_unsigned(code))
+        return phrases->float_relation;
+    bool by_equality = code == CONDITION_EQUAL || code == CONDITION_NOT_EQUAL;
+    bool by_sign = code == CONDITION_NEGATIVE || code == CONDITION_NOT_NEGATIVE;
+    bool flags_tell =
+        by_sign ? comparison->sides[1].is_zero : by_equality || comparison->is_ordered;
+    return flags_tell ? phrases->relation : NO_PHRASE;
 }
 
 /* The condition in words, for operands that C cannot name: "`rcx` is greater than 3". */
-static const char *relation(StepContext *context) {
-    Words *words = context->words;
+static const Statement *relation(StepContext *context) {
     const Comparison *comparison = current_comparison(context);
-    Condition code = context->instruction->condition;
     if (!comparison || comparison->has_nan)
         return NULL;
-    bool equality = code == CONDITION_EQUAL || code == CONDITION_NOT_EQUAL;
-    bool by_sign = code == CONDITION_NEGATIVE || code == CONDITION_NOT_NEGATIVE;
-    bool is_against_zero = g_strcmp0(comparison->sides[1].subject, "0") == 0;
-    const char *group = "relation";
-    if (comparison->is_masked)
-        group = "common-bits";
-    else if (comparison->is_float && condition_is_unsigned(code))
-        group = "float-relation";
-    else if (by_sign ? !is_against_zero : !equality && !comparison->is_ordered)
-        return NULL;
-    const char *id = words_id(words, group, condition_key(code));
-    if (!templates_has(words->templates, id))
-        return NULL;
-    return SAY(words, id, "a", side_subject(context, comparison, &comparison->sides[0]), "b",
-               side_subject(context, comparison, &comparison->sides[1]));
+    return SAY(context->pool, relation_phrase(comparison, context->instruction->condition),
+               {"a", side_subject(context, &comparison->sides[0])},
+               {"b", side_subject(context, &comparison->sides[1])});
 }
 
-static const char *condition_phrase(StepContext *context) {
-    Words *words = context->words;
+static const Statement *condition_clause(StepContext *context) {
+    Pool *pool = context->pool;
     const Term *condition = context->meaning->condition;
     const Comparison *comparison = current_comparison(context);
-    Condition code = context->instruction->condition;
-    const char *text = words_term(words, condition);
+    bool if_equal = context->instruction->condition == CONDITION_EQUAL;
     /* A NaN sets the flags as no comparison in C would. */
-    if (text && (tests_register(context) || !comparison || !comparison->has_nan))
-        return words_code(words, text);
-    if (tests_register(context))
-        return SAY(words,
-                   words_format(words, "condition.%s-%s",
-                                context->instruction->src_count > 2 ? "bit" : "register",
-                                code == CONDITION_EQUAL ? "zero" : "set"),
-                   "register", operand_place(context, &context->src[1]));
+    bool follows_nan = !tests_register(context) && comparison && comparison->has_nan;
+    const Statement *in_c = follows_nan ? NULL : sentence_term(context, condition);
+    if (in_c)
+        return in_c;
+    if (tests_register(context)) {
+        PhraseId of_bit = if_equal ? PHRASE_CONDITION_BIT_ZERO : PHRASE_CONDITION_BIT_SET;
+        PhraseId of_all = if_equal ? PHRASE_CONDITION_REGISTER_ZERO : PHRASE_CONDITION_REGISTER_SET;
+        return SAY(pool, context->instruction->src_count > 2 ? of_bit : of_all,
+                   {"register", operand_place(context, &context->src[1])});
+    }
     if (algebra_is_comparison(condition) && term_is(condition->left, TERM_CANARY))
-        return SAY(words, code == CONDITION_EQUAL ? "condition.canary-intact"
-                                                  : "condition.canary-changed");
-    text = relation(context);
-    return text ? text : SAY(words, words_id(words, "condition", condition_key(code)));
+        return SAY(pool,
+                   if_equal ? PHRASE_CONDITION_CANARY_INTACT : PHRASE_CONDITION_CANARY_CHANGED);
+    const Statement *in_words = relation(context);
+    return in_words ? in_words
+                    : SAY(pool, condition_phrases(context->instruction->condition)->flags);
 }
 
-static const char *conclusion(StepContext *context, const char *opening, const char *result) {
-    Words *words = context->words;
-    const char *facts = grounds(context);
-    const char *text = facts ? SAY(words, "decide.because", "facts", facts, "result", result)
-                             : SAY(words, "decide.bare", "result", result);
-    char *capitalized = g_strdup(text);
-    capitalized[0] = g_ascii_toupper(capitalized[0]);
-    return words_then(words, opening, words_keep(words, capitalized));
+static const Statement *conclusion(StepContext *context, const Statement *opening,
+                                   const Statement *result) {
+    Pool *pool = context->pool;
+    const Statement *facts = grounds(context);
+    const Statement *reason = SAY(pool, facts ? PHRASE_DECIDE_BECAUSE : PHRASE_DECIDE_BARE,
+                                  {"facts", facts}, {"result", result});
+    return SENTENCES(pool, opening, say_capitalized(pool, reason));
 }
 
-static const char *tell_branch(StepContext *context) {
-    Words *words = context->words;
+static const Statement *tell_branch(StepContext *context) {
+    Pool *pool = context->pool;
     const Instruction *instruction = context->instruction;
     uint64_t target = (uint64_t)instruction->src[0].value;
-    const char *opening =
-        SAY(words, target <= instruction->address ? "decide.jump-back-if" : "decide.jump-if",
-            "condition", condition_phrase(context), "destination",
-            sentence_destination(context, target));
-    sentence_brief(context, context->telling->transferred ? "taken" : "not-taken", NULL);
+    bool is_taken = context->telling->transferred;
+    bool reads_flags = register_in(instruction->reads, context->arch->flags);
+    const Statement *destination = sentence_destination(context, target), *opening = NULL;
     if (counts_down(context))
-        opening = SAY(words,
-                      register_in(instruction->reads, context->arch->flags) ? "decide.count-down-if"
-                                                                            : "decide.count-down",
-                      "register", operand_place(context, &context->src[1]), "destination",
-                      sentence_destination(context, target));
+        opening = SAY(pool, reads_flags ? PHRASE_DECIDE_COUNT_DOWN_IF : PHRASE_DECIDE_COUNT_DOWN,
+                      {"register", operand_place(context, &context->src[1])},
+                      {"destination", destination});
+    else
+        opening =
+            SAY(pool,
+                target <= instruction->address ? PHRASE_DECIDE_JUMP_BACK_IF : PHRASE_DECIDE_JUMP_IF,
+                {"condition", condition_clause(context)}, {"destination", destination});
+    sentence_brief(context, is_taken ? PHRASE_BRIEF_TAKEN : PHRASE_BRIEF_NOT_TAKEN, NULL);
     if (target == instruction_next(instruction))
-        return words_then(words, opening, SAY(words, "decide.either-way"));
-    return conclusion(
-        context, opening,
-        SAY(words, context->telling->transferred ? "decide.taken" : "decide.not-taken"));
+        return SENTENCES(pool, opening, SAY(pool, PHRASE_DECIDE_EITHER_WAY));
+    return conclusion(context, opening,
+                      SAY(pool, is_taken ? PHRASE_DECIDE_TAKEN : PHRASE_DECIDE_NOT_TAKEN));
 }
 
-const char *tell_decision(StepContext *context) {
-    Words *words = context->words;
+const Statement *tell_decision(StepContext *context) {
     if (context->meaning->operation == OP_BRANCH)
         return tell_branch(context);
-    const OperandValue *target = &context->dst[0];
-    const char *condition = condition_phrase(context);
-    sentence_brief(context, "set", target->where);
-    const char *opening = NULL;
-    if (context->meaning->operation == OP_SET)
-        opening = SAY(words, "decide.set", "target", operand_place(context, target), "condition",
-                      condition);
-    else
-        opening = SAY(words, "decide.select", "a", operand_phrase(context, &context->src[0]), "b",
-                      operand_phrase(context, &context->src[1]), "condition", condition);
-    OperandValue number = *target;
-    if (context->meaning->operation == OP_SET && target->value)
-        number.value = target->bits ? "1" : "0";
-    return conclusion(context, opening, operand_equals(context, &number));
+    OperandValue target = context->dst[0];
+    const Statement *condition = condition_clause(context), *opening = NULL;
+    sentence_brief(context, PHRASE_BRIEF_SET, target.where);
+    if (context->meaning->operation == OP_SELECT) {
+        opening = SAY(context->pool, PHRASE_DECIDE_SELECT,
+                      {"a", operand_phrase(context, &context->src[0])},
+                      {"b", operand_phrase(context, &context->src[1])}, {"condition", condition});
+    } else {
+        opening = SAY(context->pool, PHRASE_DECIDE_SET, {"target", operand_place(context, &target)},
+                      {"condition", condition});
+        /* As the sentence has just said it, not `true` or `0x1`. */
+        if (operand_has_value(&target))
+            target.value = (Value){
+                .kind = VALUE_INTEGER, .bits = target.bits != 0, .defined = UINT8_MAX, .size = 1};
+    }
+    return conclusion(context, opening, operand_equals(context, &target));
 }
 
-const char *tell_jump(StepContext *context) {
-    Words *words = context->words;
+const Statement *tell_jump(StepContext *context) {
     const OperandValue *source = &context->src[0];
     uint64_t target = context->record->next_pc;
-    const char *destination = sentence_destination(context, target);
-    sentence_brief(context, "jumped", NULL);
-    if (source->operand->kind != OPERAND_IMMEDIATE)
-        return SAY(words, "jump.indirect", "source", operand_subject(context, source),
-                   "destination", destination);
-    return SAY(words, target <= context->instruction->address ? "jump.back" : "jump.forward",
-               "destination", destination);
+    const Statement *destination = sentence_destination(context, target);
+    sentence_brief(context, PHRASE_BRIEF_JUMPED, NULL);
+    if (!operand_is(source, OPERAND_IMMEDIATE))
+        return SAY(context->pool, PHRASE_JUMP_INDIRECT,
+                   {"source", operand_subject(context, source)}, {"destination", destination});
+    return SAY(context->pool,
+               target <= context->instruction->address ? PHRASE_JUMP_BACK : PHRASE_JUMP_FORWARD,
+               {"destination", destination});
 }

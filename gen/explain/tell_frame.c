@@ -1,257 +1,254 @@
 /* Sentences for the instructions that build a frame and take it down. */
-#include <string.h>
-
 #include "explain/step_context.h"
+#include "inspect/memory.h"
 
 /* What lies in newly reserved bytes. */
 typedef struct {
-    GPtrArray *names;
+    const Statement *names; /* of the variables; NULL if there are none */
     uint64_t needed, padding, other;
 } Contents;
 
-static const char *sp_movement(StepContext *context) {
-    Words *words = context->words;
+static const Statement *sp_movement(StepContext *context) {
     if (context->sp_after == context->sp_before)
         return NULL;
     bool drops = context->sp_after < context->sp_before;
     uint64_t distance =
         drops ? context->sp_before - context->sp_after : context->sp_after - context->sp_before;
-    return SAY(words, drops ? "frame.drops" : "frame.rises", "sp", sentence_sp(context), "bytes",
-               words_number(words, distance));
+    return SAY(context->pool, drops ? PHRASE_FRAME_DROPS : PHRASE_FRAME_RISES,
+               {"sp", sentence_sp(context)}, {"bytes", say_number(context->pool, distance)});
 }
 
-static const char *inherited_name(StepContext *context, const Term *term,
-                                  const OperandValue *otherwise) {
-    Words *words = context->words;
-    if (term_is(term, TERM_RETURN_ADDRESS))
-        return SAY(words, "name.return-address");
-    if (!term_is(term, TERM_CALLERS))
-        return operand_phrase(context, otherwise);
-    return SAY(words, "name.inherited", "whose", sentence_whose(context), "register",
-               words_register_code(words, (Register)term->value));
+static const Statement *inherited_name(StepContext *context, unsigned i) {
+    const Term *term = context->meaning->dst[i];
+    if (!term_is_inherited(term))
+        return operand_phrase(context, &context->src[i]);
+    return term_name(&(TermNamer){context->pool, context->image, .call = context->call,
+                                  .caller = context->caller},
+                     term);
 }
 
-static const char *inherited_names(StepContext *context) {
-    const char *first = inherited_name(context, context->meaning->dst[0], &context->src[0]);
+static const Statement *inherited_names(StepContext *context) {
     if (context->instruction->dst_count == 1)
-        return first;
-    return SAY(context->words, "word.and", "first", first, "last",
-               inherited_name(context, context->meaning->dst[1], &context->src[1]));
+        return inherited_name(context, 0);
+    return SAY(context->pool, PHRASE_WORD_AND, {"first", inherited_name(context, 0)},
+               {"last", inherited_name(context, 1)});
 }
 
-static void count_slot(StepContext *context, const Slot *slot, Contents *contents) {
-    uint64_t start = MAX(slot->address, context->sp_after),
-             end = MIN(slot->address + slot->size, context->sp_before);
-    if (start >= end)
-        return;
-    if (slot->role != ROLE_VARIABLE && slot->role != ROLE_FOLDED && !slot->array) {
-        *(slot->role == ROLE_PADDING ? &contents->padding : &contents->other) += end - start;
-        return;
+/* A copy, since a memory's paths end with it. */
+static const Statement *variable_name(Pool *pool, const Path *part) {
+    if (!part)
+        return NULL;
+    Path root = *path_root(part);
+    root.name = pool_copy(pool, root.name);
+    root.whole = NULL;
+    return say_path(pool, path_new(pool, root));
+}
+
+static Contents survey_reserved(StepContext *context) {
+    g_autoptr(Memory) memory = memory_read(
+        context->replay, (MemoryRequest){context->record->step, .extent = MEMORY_RUNNING_FRAME});
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    Contents contents = {0};
+    for (unsigned i = memory->slots->len; i-- > 0;) { /* from the top, as they are drawn */
+        const MemorySlot *slot = memory_slot(memory, i);
+        uint64_t start = MAX(slot->address, context->sp_after),
+                 end = MIN(slot->address + slot->size, context->sp_before);
+        if (start >= end || slot->shares_bytes)
+            continue;
+        if (slot->role == ROLE_VARIABLE || slot->role == ROLE_FOLDED || slot->array) {
+            statements_add_new(names, variable_name(context->pool, slot->path));
+            contents.needed += end - start;
+        } else if (slot->role == ROLE_PADDING) {
+            contents.padding += end - start;
+        } else {
+            contents.other += end - start;
+        }
     }
-    contents->needed += end - start;
-    const char *whole =
-        slot->name ? words_keep(context->words, g_strndup(slot->name, strcspn(slot->name, ".[,")))
-                   : NULL;
-    const char *name = words_code(context->words, whole);
-    if (name && !g_ptr_array_find_with_equal_func(contents->names, name, g_str_equal, NULL))
-        g_ptr_array_add(contents->names, (gpointer)name);
-}
-
-static void survey_reserved(StepContext *context, Contents *contents) {
-    g_autoptr(GArray) slots = replay_running_rows(context->replay, context->record->step);
-    for (unsigned i = 0; i < slots->len; i++)
-        count_slot(context, &g_array_index(slots, Slot, i), contents);
+    contents.names = say_list(context->pool, names);
+    return contents;
 }
 
 /* One instruction may save registers and make the whole frame. */
-static const char *push_movement(StepContext *context) {
-    Words *words = context->words;
+static const Statement *push_movement(StepContext *context) {
     uint64_t size = context->sp_before - context->sp_after;
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    if (size > (uint64_t)context->instruction->dst_count * context->arch->word)
-        survey_reserved(context, &(Contents){.names = names});
-    if (names->len == 0)
+    bool makes_room = size > (uint64_t)context->instruction->dst_count * context->arch->word;
+    const Statement *names = makes_room ? survey_reserved(context).names : NULL;
+    if (!names)
         return sp_movement(context);
-    return SAY(words, "frame.drops-for", "sp", sentence_sp(context), "bytes",
-               words_number(words, size), "names", words_list(words, names));
+    return SAY(context->pool, PHRASE_FRAME_DROPS_FOR, {"sp", sentence_sp(context)},
+               {"bytes", say_number(context->pool, size)}, {"names", names});
 }
 
-static const char *tell_save(StepContext *context) {
-    Words *words = context->words;
-    bool is_copy = context->src[0].operand->kind == OPERAND_MEMORY;
-    const char *where = context->dst[context->instruction->dst_count - 1].where;
-    sentence_brief(context, "save", is_copy ? NULL : context->src[0].where);
-    if (context->meaning->operation != OP_PUSH && where)
-        return SAY(words, "frame.save-at", "what", inherited_names(context), "where",
-                   words_code(words, context->dst[0].where));
-    const char *text =
-        SAY(words, is_copy ? "frame.save-copy" : "frame.save", "what", inherited_names(context));
-    if (register_in(context->instruction->writes, context->arch->fp))
-        text = words_then(words, text,
-                          SAY(words, "frame.enter", "fp",
-                              words_register_code(words, context->arch->fp), "function",
-                              context->function));
-    return words_then(words, text, push_movement(context));
+static const Statement *tell_save(StepContext *context) {
+    Pool *pool = context->pool;
+    bool is_copy = operand_is(&context->src[0], OPERAND_MEMORY);
+    const Statement *what = inherited_names(context);
+    sentence_brief(context, PHRASE_BRIEF_SAVE, is_copy ? NULL : context->src[0].where);
+    if (context->meaning->operation != OP_PUSH && context->dst[0].where)
+        return SAY(pool, PHRASE_FRAME_SAVE_AT, {"what", what}, {"where", context->dst[0].where});
+    const Statement *saving =
+        SAY(pool, is_copy ? PHRASE_FRAME_SAVE_COPY : PHRASE_FRAME_SAVE, {"what", what});
+    const Statement *entering = register_in(context->instruction->writes, context->arch->fp)
+                                    ? SAY(pool, PHRASE_FRAME_ENTER, {"fp", sentence_fp(context)},
+                                          {"function", context->function})
+                                    : NULL;
+    return SENTENCES(pool, saving, entering, push_movement(context));
 }
 
-static const char *tell_restore(StepContext *context) {
-    Words *words = context->words;
-    sentence_brief(context, "restore", context->dst[0].where);
-    for (unsigned i = 0; i < context->instruction->dst_count; i++)
-        if (context->dst[i].operand->kind == OPERAND_REGISTER)
-            context->telling->remarks[context->dst[i].operand->reg] = SAY(words, "remark.restored");
+static const Statement *tell_restore(StepContext *context) {
+    Pool *pool = context->pool;
     const Term *saved = context->meaning->dst[0];
     const OperandValue *target = &context->dst[0];
-    bool goes_home = term_is(saved, TERM_CALLERS) ? saved->value == target->operand->reg
-                                                  : target->operand->reg == context->arch->link;
-    const char *text = SAY(words, goes_home ? "frame.restore" : "frame.restore-into", "what",
-                           inherited_names(context), "register", operand_place(context, target));
+    sentence_brief(context, PHRASE_BRIEF_RESTORE, target->where);
+    for (unsigned i = 0; i < context->instruction->dst_count; i++)
+        if (operand_is(&context->dst[i], OPERAND_REGISTER))
+            context->telling->remarks[context->dst[i].operand->reg] =
+                SAY(pool, PHRASE_REMARK_RESTORED);
+    bool goes_home =
+        target->operand->reg == (term_is(saved, TERM_CALLERS) ? saved->value : context->arch->link);
     if (!goes_home)
         context->telling->remarks[target->operand->reg] = NULL;
-    return words_then(words, text, sp_movement(context));
+    const Statement *restoring =
+        SAY(pool, goes_home ? PHRASE_FRAME_RESTORE : PHRASE_FRAME_RESTORE_INTO,
+            {"what", inherited_names(context)}, {"register", operand_place(context, target)});
+    return SENTENCES(pool, restoring, sp_movement(context));
 }
 
-/* A slot that something else has overwritten no longer holds what was saved in it. */
-static bool is_intact(const StepContext *context) {
-    for (unsigned i = 0; i < context->instruction->dst_count; i++)
-        if (context->src[i].place.is_damaged)
-            return false;
-    return true;
+/* A slot that something else has overwritten no longer holds what was saved in it. NULL if none is.
+ */
+static const Statement *tell_damaged_restore(StepContext *context) {
+    for (unsigned i = 0; i < context->instruction->dst_count; i++) {
+        if (!context->src[i].place.is_damaged)
+            continue;
+        sentence_brief(context, PHRASE_BRIEF_RESTORE, context->dst[i].where);
+        return SAY(context->pool, PHRASE_FRAME_RESTORE_DAMAGED,
+                   {"what", inherited_name(context, i)},
+                   {"equals", operand_equals(context, &context->dst[i])});
+    }
+    return NULL;
 }
 
-static const char *tell_damaged_restore(StepContext *context) {
-    Words *words = context->words;
-    unsigned i = context->src[0].place.is_damaged ? 0 : 1;
-    sentence_brief(context, "restore", context->dst[i].where);
-    return SAY(words, "frame.restore-damaged", "what",
-               inherited_name(context, context->meaning->dst[i], &context->src[i]), "equals",
-               operand_equals(context, &context->dst[i]));
-}
-
-static const char *tell_set_frame(StepContext *context) {
-    Words *words = context->words;
-    uint64_t base = (uint64_t)context->dst[0].bits;
-    sentence_brief(context, "frame-base", NULL);
-    context->telling->remarks[context->arch->fp] = SAY(words, "remark.frame-base");
-    return SAY(words, base == context->sp_after ? "frame.set" : "frame.set-above", "fp",
-               words_register_code(words, context->arch->fp), "sp", sentence_sp(context), "address",
-               words_address(words, base), "function", context->function);
+static const Statement *tell_set_frame(StepContext *context) {
+    sentence_brief(context, PHRASE_BRIEF_FRAME_BASE, NULL);
+    context->telling->remarks[context->arch->fp] = SAY(context->pool, PHRASE_REMARK_FRAME_BASE);
+    return SAY(context->pool,
+               context->dst[0].bits == context->sp_after ? PHRASE_FRAME_SET
+                                                         : PHRASE_FRAME_SET_ABOVE,
+               {"fp", sentence_fp(context)}, {"sp", sentence_sp(context)},
+               {"address", operand_address_held(context, &context->dst[0])},
+               {"function", context->function});
 }
 
 static void note_rounding(StepContext *context, const Contents *contents) {
-    Words *words = context->words;
+    Pool *pool = context->pool;
     unsigned alignment = context->arch->stack_alignment;
-    if (contents->other || !contents->needed || !contents->padding ||
-        contents->padding >= alignment || context->sp_after % alignment != 0 ||
-        contents->needed + contents->padding != context->sp_before - context->sp_after)
-        return;
     uint64_t total = context->sp_before - context->sp_after;
     uint64_t taken = context->call ? context->call->cfa - context->sp_before : 0;
-    if (total % alignment && (taken + total) % alignment)
+    bool is_all_explained = !contents->other && contents->needed + contents->padding == total;
+    bool is_rounded_up = contents->needed && contents->padding && contents->padding < alignment;
+    bool sum_is_round = total % alignment == 0 || (taken + total) % alignment == 0;
+    if (!is_all_explained || !is_rounded_up || !sum_is_round || context->sp_after % alignment)
         return;
-    NOTE(context, total % alignment ? "note.rounding-uneven" : "note.rounding", "taken",
-         words_number(words, taken), "sum", words_number(words, taken + total), "total",
-         words_number(words, total), "needed", words_number(words, contents->needed), "padding",
-         words_count(words, contents->padding, "byte"), "sp", sentence_sp(context), "alignment",
-         words_number(words, alignment));
+    NOTE(context, total % alignment ? PHRASE_NOTE_ROUNDING_UNEVEN : PHRASE_NOTE_ROUNDING,
+         {"taken", say_number(pool, taken)}, {"sum", say_number(pool, taken + total)},
+         {"total", say_number(pool, total)}, {"needed", say_number(pool, contents->needed)},
+         {"padding", say_count(pool, contents->padding, UNIT_BYTE)}, {"sp", sentence_sp(context)},
+         {"alignment", say_number(pool, alignment)});
 }
 
-static const char *tell_reserve(StepContext *context) {
-    Words *words = context->words;
+static const Statement *tell_reserve(StepContext *context) {
+    Pool *pool = context->pool;
     uint64_t size = context->sp_before - context->sp_after;
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    Contents contents = {.names = names};
-    survey_reserved(context, &contents);
+    Contents contents = survey_reserved(context);
     note_rounding(context, &contents);
-    sentence_brief(context, "reserve", words_number(words, size));
-    const char *id = contents.padding == size ? "frame.reserve-padding" : "frame.reserve";
-    if (names->len)
-        id = "frame.reserve-for";
-    if (context->meaning->sp_change == 0 && context->meaning->sp + context->meaning->fp != 0) {
-        id = "frame.reserve-variable";
-        NOTE(context, "note.variable-frame", "sp", sentence_sp(context), "fp",
-             words_register_code(words, context->arch->fp));
+    sentence_brief(context, PHRASE_BRIEF_RESERVE, say_number(pool, size));
+    PhraseId id = contents.names             ? PHRASE_FRAME_RESERVE_FOR
+                  : contents.padding == size ? PHRASE_FRAME_RESERVE_PADDING
+                                             : PHRASE_FRAME_RESERVE;
+    bool frame_is_followed = context->meaning->sp || context->meaning->fp;
+    if (frame_is_followed && context->meaning->sp_change == 0) {
+        id = PHRASE_FRAME_RESERVE_VARIABLE;
+        NOTE(context, PHRASE_NOTE_VARIABLE_FRAME, {"sp", sentence_sp(context)},
+             {"fp", sentence_fp(context)});
     }
-    return SAY(words, id, "sp", sentence_sp(context), "bytes", words_count(words, size, "byte"),
-               "names", words_list(words, names));
+    return SAY(pool, id, {"sp", sentence_sp(context)}, {"bytes", say_count(pool, size, UNIT_BYTE)},
+               {"names", contents.names});
 }
 
 /* The callee of the call just before, if that passed arguments on the stack. */
-static const Callee *stacked_callee(StepContext *context, uint64_t released) {
-    const Image *image = context->narrator->image;
+static const char *stacked_callee(StepContext *context, uint64_t released) {
+    const GPtrArray *instructions = context->image->instructions;
     uint32_t index = context->instruction->index;
-    if (index == 0 || index >= image->instructions->len)
+    if (index == 0 || index >= instructions->len)
         return NULL;
-    const Meaning *before =
-        meaning_of(context->narrator->meanings, image->instructions->pdata[index - 1]);
+    const Meaning *before = meaning_of(context->meanings, instructions->pdata[index - 1]);
     const CallLayout *layout = before->is_call ? before->callee.layout : NULL;
-    if (!layout || !before->callee.name)
+    if (!layout)
         return NULL;
     /* The callee has popped a hidden pointer that was passed on the stack. */
     bool popped_one = layout->result.by_reference && layout->result.parts[0].reg == NO_REGISTER;
     uint64_t left = layout->stack_size - (popped_one ? context->arch->word : 0);
-    return left && left <= released ? &before->callee : NULL;
+    return left && left <= released ? before->callee.name : NULL;
 }
 
-static const char *tell_release(StepContext *context) {
-    Words *words = context->words;
+static const Statement *tell_release(StepContext *context) {
+    Pool *pool = context->pool;
     uint64_t size = context->sp_after - context->sp_before;
-    const Callee *callee = stacked_callee(context, size);
-    sentence_brief(context, "release", words_number(words, size));
+    const char *callee = stacked_callee(context, size);
+    sentence_brief(context, PHRASE_BRIEF_RELEASE, say_number(pool, size));
     if (callee)
-        NOTE(context, "note.caller-cleans");
+        NOTE(context, PHRASE_NOTE_CALLER_CLEANS);
     bool copies_fp = context->meaning->operation == OP_MOVE &&
-                     context->src[0].operand->kind == OPERAND_REGISTER &&
+                     operand_is(&context->src[0], OPERAND_REGISTER) &&
                      context->src[0].operand->reg == context->arch->fp;
-    const char *id = callee ? "frame.release-arguments" : "frame.release";
-    if (copies_fp)
-        id = "frame.release-all";
-    return SAY(words, id, "fp", words_register_code(words, context->arch->fp), "sp",
-               sentence_sp(context), "bytes", words_count(words, size, "byte"), "function",
-               callee ? words_code(words, callee->name) : "");
+    PhraseId id = copies_fp ? PHRASE_FRAME_RELEASE_ALL
+                  : callee  ? PHRASE_FRAME_RELEASE_ARGUMENTS
+                            : PHRASE_FRAME_RELEASE;
+    return SAY(pool, id, {"fp", sentence_fp(context)}, {"sp", sentence_sp(context)},
+               {"bytes", say_count(pool, size, UNIT_BYTE)}, {"function", say_name(pool, callee)});
 }
 
-static const char *tell_stack_move(StepContext *context) {
-    Words *words = context->words;
-    const Trace *trace = context->narrator->analysis->trace;
-    bool stays_on_stack = trace_area(trace, context->sp_after) == AREA_STACK &&
-                          trace_area(trace, context->sp_before) == AREA_STACK;
+static const Statement *tell_stack_move(StepContext *context) {
+    bool stays_on_stack = trace_area(context->trace, context->sp_after) == AREA_STACK &&
+                          trace_area(context->trace, context->sp_before) == AREA_STACK;
     if (stays_on_stack && context->sp_after != context->sp_before)
         return context->sp_after < context->sp_before ? tell_reserve(context)
                                                       : tell_release(context);
-    sentence_brief(context, "set", context->dst[0].where);
-    return SAY(words, stays_on_stack ? "frame.stays" : "frame.leaves-stack", "sp",
-               sentence_sp(context), "value", operand_value_text(context, &context->dst[0]));
+    sentence_brief(context, PHRASE_BRIEF_SET, context->dst[0].where);
+    return SAY(context->pool, stays_on_stack ? PHRASE_FRAME_STAYS : PHRASE_FRAME_LEAVES_STACK,
+               {"sp", sentence_sp(context)}, {"value", operand_value(context, &context->dst[0])});
 }
 
-static const char *tell_alignment(StepContext *context) {
-    Words *words = context->words;
-    sentence_brief(context, "align", NULL);
-    const char *movement = sp_movement(context);
-    const char *text =
-        SAY(words, "frame.align", "sp", sentence_sp(context), "alignment",
-            words_number(words, (uint64_t)-bits_signed(context->src[1].bits,
-                                                       context->src[1].operand->size)));
-    return words_then(words, text, movement ? movement : SAY(words, "frame.aligned-already"));
+static const Statement *tell_alignment(StepContext *context) {
+    Pool *pool = context->pool;
+    uint64_t alignment =
+        (uint64_t)-bits_signed(context->src[1].bits, context->src[1].operand->size);
+    const Statement *movement = sp_movement(context);
+    const Statement *rounding = SAY(pool, PHRASE_FRAME_ALIGN, {"sp", sentence_sp(context)},
+                                    {"alignment", say_number(pool, alignment)});
+    sentence_brief(context, PHRASE_BRIEF_ALIGN, NULL);
+    return SENTENCES(pool, rounding, movement ? movement : SAY(pool, PHRASE_FRAME_ALIGNED_ALREADY));
 }
 
-static const char *tell_spill(StepContext *context) {
-    Words *words = context->words;
-    const OperandValue *source = &context->src[0], *slot = &context->dst[0];
+static const Statement *tell_spill(StepContext *context) {
+    const OperandValue *slot = &context->dst[0];
     if (!slot->where || context->instruction->dst_count != 1)
         return tell_move(context);
-    sentence_brief(context, "spill", slot->brief);
-    return SAY(words, term_is(slot->term, TERM_VARIABLE) ? "frame.spill" : "frame.spill-part",
-               "argument", operand_phrase(context, slot), "register",
-               operand_place(context, source), "where", words_code(words, slot->where));
+    sentence_brief(context, PHRASE_BRIEF_SPILL, slot->brief);
+    return SAY(context->pool,
+               term_is(slot->term, TERM_VARIABLE) ? PHRASE_FRAME_SPILL : PHRASE_FRAME_SPILL_PART,
+               {"argument", operand_phrase(context, slot)},
+               {"register", operand_place(context, &context->src[0])}, {"where", slot->where});
 }
 
-const char *tell_frame(StepContext *context) {
+const Statement *tell_frame(StepContext *context) {
+    const Statement *damage = NULL;
     switch (context->meaning->act) {
     case ACT_SAVE:
         return tell_save(context);
     case ACT_RESTORE:
-        return is_intact(context) ? tell_restore(context) : tell_damaged_restore(context);
+        damage = tell_damaged_restore(context);
+        return damage ? damage : tell_restore(context);
     case ACT_SET_FRAME:
         return tell_set_frame(context);
     case ACT_ALIGN_STACK:
@@ -263,20 +260,22 @@ const char *tell_frame(StepContext *context) {
     }
 }
 
-const char *tell_leave(StepContext *context) {
-    Words *words = context->words;
-    const char *fp = words_register_code(words, context->arch->fp);
-    bool restores =
-        context->src[0].place.role == ROLE_SAVED_REGISTER && !context->src[0].place.is_damaged;
+const Statement *tell_leave(StepContext *context) {
+    Pool *pool = context->pool;
+    const Place *slot = &context->src[0].place;
+    bool restores = slot->role == ROLE_SAVED_REGISTER && !slot->is_damaged;
     bool releases = context->fp_before > context->sp_before;
-    sentence_brief(context, "leave", NULL);
-    context->telling->remarks[context->arch->fp] = restores ? SAY(words, "remark.restored") : NULL;
-    const char *popping =
-        restores ? SAY(words, "frame.leave-restores", "whose", sentence_whose(context), "fp", fp)
-                 : SAY(words, "frame.leave-pops", "value",
-                       operand_value_text(context, &context->dst[0]), "fp", fp);
-    return SAY(words, releases ? "frame.leave" : "frame.leave-empty", "function", context->function,
-               "sp", sentence_sp(context), "fp", fp, "bytes",
-               words_count(words, context->fp_before - context->sp_before, "byte"), "popping",
-               popping);
+    const Statement *fp = sentence_fp(context);
+    sentence_brief(context, PHRASE_BRIEF_LEAVE, NULL);
+    context->telling->remarks[context->arch->fp] =
+        restores ? SAY(pool, PHRASE_REMARK_RESTORED) : NULL;
+    const Statement *popping =
+        restores ? SAY(pool, PHRASE_FRAME_LEAVE_RESTORES,
+                       {"whose", callers_name(pool, context->call, context->caller)}, {"fp", fp})
+                 : SAY(pool, PHRASE_FRAME_LEAVE_POPS,
+                       {"value", operand_value(context, &context->dst[0])}, {"fp", fp});
+    return SAY(pool, releases ? PHRASE_FRAME_LEAVE : PHRASE_FRAME_LEAVE_EMPTY,
+               {"function", context->function}, {"sp", sentence_sp(context)}, {"fp", fp},
+               {"bytes", say_count(pool, context->fp_before - context->sp_before, UNIT_BYTE)},
+               {"popping", popping});
 }

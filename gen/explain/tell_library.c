@@ -1,43 +1,40 @@
 /* Sentences for what happens out of sight: a library call or a system call, as one step. */
-#include "base/text.h"
 #include "explain/step_context.h"
 
 enum { MOST_WRITES = 4 };
 
-static void add(GPtrArray *effects, const char *effect) {
-    if (effect)
-        g_ptr_array_add(effects, (gpointer)effect);
-}
-
-static const char *input_read(StepContext *context, GBytes *bytes) {
+static const Statement *input_read(StepContext *context, GBytes *bytes) {
     gsize size = 0;
     const void *data = bytes ? g_bytes_get_data(bytes, &size) : NULL;
-    if (size == 0)
-        return NULL;
-    const char *quoted = words_keep(context->words, text_quote(data, size, MOST_QUOTED));
-    return SAY(context->words, "library.reads", "text", words_code(context->words, quoted));
+    return size ? SAY(context->pool, PHRASE_LIBRARY_READS,
+                      {"text", say_quoted(context->pool, data, size)})
+                : NULL;
+}
+
+static const Statement *write_into(StepContext *context, const Statement *name, uint64_t size) {
+    return SAY(context->pool, PHRASE_EFFECT_WRITES,
+               {"bytes", say_count(context->pool, size, UNIT_BYTE)}, {"name", name});
 }
 
 /* "sets `k` to 17", if these bytes are exactly one object. */
-static const char *assignment(StepContext *context, uint64_t address, uint64_t size) {
-    Words *words = context->words;
-    g_auto(Place) place;
-    replay_place(context->replay, address, size, &place);
-    if (!place.is_whole || !place.name || place.role != ROLE_VARIABLE)
+static const Statement *assignment(StepContext *context, uint64_t address, uint64_t size) {
+    Place place = inspect_place(context->inspector, address, size);
+    bool is_variable = place.role == ROLE_VARIABLE && place.is_whole && place.path;
+    const Statement *value =
+        is_variable ? memory_content(context, address, size, place.type) : NULL;
+    if (!value)
         return NULL;
-    const char *value =
-        words_keep(words, replay_memory_text(context->replay, address, size, place.type));
-    if (!value || text_width(value) > MOST_VALUE_COLUMNS)
-        return NULL;
-    return SAY(words, "effect.sets", "name", operand_place_name(context, &place), "value",
-               words_value(words, value));
+    const Statement *name = place_name_in_step(context, &place);
+    return say_if_fits(context->pool, value, MOST_VALUE_COLUMNS,
+                       SAY(context->pool, PHRASE_EFFECT_SETS, {"name", name}, {"value", value}),
+                       write_into(context, name, size));
 }
 
 /* Neighbors that were written together, as by scanf, come as one write. */
 static bool add_assignments(StepContext *context, const Access *write, GPtrArray *effects) {
     unsigned before = effects->len;
     for (uint64_t done = 0, size = 0; done < write->size; done += size) {
-        const char *effect = NULL;
+        const Statement *effect = NULL;
         for (size = MIN(write->size - done, 8);
              size >= 2 && !(effect = assignment(context, write->address + done, size));)
             size /= 2;
@@ -45,33 +42,31 @@ static bool add_assignments(StepContext *context, const Access *write, GPtrArray
             g_ptr_array_set_size(effects, (gint)before);
             return false;
         }
-        add(effects, effect);
+        statements_add(effects, effect);
     }
     return true;
 }
 
+static const Statement *unnamed_write(StepContext *context, const Access *write) {
+    Pool *pool = context->pool;
+    Place first = inspect_place(context->inspector, write->address, 1);
+    const Statement *start = first.path ? place_name_in_step(context, &first) : NULL;
+    if (!start && first.area == AREA_STACK)
+        start = say_address(pool, write->address);
+    return SAY(pool, start ? PHRASE_LIBRARY_WRITES_FROM : PHRASE_LIBRARY_WRITES,
+               {"bytes", say_count(pool, write->size, UNIT_BYTE)}, {"name", start});
+}
+
 static void add_write(StepContext *context, const Access *write, GPtrArray *effects) {
-    Words *words = context->words;
-    const char *whole = assignment(context, write->address, write->size);
-    g_auto(Place) place;
-    replay_place(context->replay, write->address, write->size, &place);
-    const char *name = place.name ? operand_place_name(context, &place) : NULL;
-    add(effects, whole);
-    if (whole || (!name && add_assignments(context, write, effects)))
-        return;
-    const char *bytes = words_count(words, write->size, "byte");
-    if (name) {
-        add(effects, SAY(words, "effect.writes", "bytes", bytes, "name", name));
-        return;
-    }
-    g_auto(Place) first;
-    replay_place(context->replay, write->address, 1, &first);
-    if (first.name)
-        name = operand_place_name(context, &first);
-    else if (first.area == AREA_STACK)
-        name = words_address(words, write->address);
-    add(effects,
-        SAY(words, name ? "library.writes-from" : "library.writes", "bytes", bytes, "name", name));
+    const Statement *whole = assignment(context, write->address, write->size);
+    Place place = inspect_place(context->inspector, write->address, write->size);
+    if (whole)
+        statements_add(effects, whole);
+    else if (place.path)
+        statements_add(effects,
+                       write_into(context, place_name_in_step(context, &place), write->size));
+    else if (!add_assignments(context, write, effects))
+        statements_add(effects, unnamed_write(context, write));
 }
 
 static void add_writes(StepContext *context, GPtrArray *effects) {
@@ -81,101 +76,103 @@ static void add_writes(StepContext *context, GPtrArray *effects) {
         const Access *access = &record->accesses[i];
         bool is_own_push = access->address < context->sp_before &&
                            context->sp_before - access->address <= context->arch->word;
-        if (!access->is_write || is_own_push)
-            continue;
-        if (count++ < MOST_WRITES)
+        if (access->is_write && !is_own_push && count++ < MOST_WRITES)
             add_write(context, access, effects);
     }
     if (count > MOST_WRITES)
-        add(effects, SAY(context->words, "library.more-writes", "count",
-                         words_count(context->words, count - MOST_WRITES, "place")));
-}
-
-static void add_allocations(StepContext *context, GPtrArray *effects) {
-    const GArray *allocations = context->record->detail->allocations;
-    for (unsigned i = 0; allocations && i < MIN(allocations->len, MOST_WRITES); i++) {
-        const Allocation *block = &g_array_index(allocations, Allocation, i);
-        add(effects, SAY(context->words, block->is_free ? "library.frees" : "library.allocates",
-                         "bytes", words_count(context->words, block->size, "byte")));
-    }
+        statements_add(effects,
+                       SAY(context->pool, PHRASE_LIBRARY_MORE_WRITES,
+                           {"count", say_count(context->pool, count - MOST_WRITES, UNIT_PLACE)}));
 }
 
 static void add_effects(StepContext *context, GPtrArray *effects) {
+    Pool *pool = context->pool;
     const RecordDetail *detail = context->record->detail;
     if (!detail)
         return;
-    add(effects, input_read(context, detail->in));
-    add_allocations(context, effects);
+    statements_add(effects, input_read(context, detail->in));
+    for (unsigned i = 0; detail->allocations && i < MIN(detail->allocations->len, MOST_WRITES);
+         i++) {
+        const Allocation *block = &g_array_index(detail->allocations, Allocation, i);
+        statements_add(effects,
+                       SAY(pool, block->is_free ? PHRASE_LIBRARY_FREES : PHRASE_LIBRARY_ALLOCATES,
+                           {"bytes", say_count(pool, block->size, UNIT_BYTE)}));
+    }
     add_writes(context, effects);
     if (detail->err)
-        add(effects, SAY(context->words, "library.complains"));
+        statements_add(effects, SAY(pool, PHRASE_LIBRARY_COMPLAINS));
 }
 
-static const char *library_outcome(StepContext *context) {
-    Words *words = context->words;
+/* `result` may be NULL. */
+static const Statement *returning(StepContext *context, const Statement *result) {
+    return SAY(context->pool, result ? PHRASE_LIBRARY_RETURNS : PHRASE_LIBRARY_RETURNS_NOTHING,
+               {"result", result});
+}
+
+static const Statement *library_outcome(StepContext *context) {
+    Pool *pool = context->pool;
     const Record *record = context->record;
     const CallLayout *layout = context->callee.layout;
-    const char *result = NULL;
     switch (record->outcome) {
     case OUTCOME_DONE:
-        result = layout ? arguments_result(context, &layout->result) : NULL;
-        return result ? SAY(words, "library.returns", "result", result)
-                      : SAY(words, "library.returns-nothing");
+        return returning(context, layout ? arguments_result(context, &layout->result) : NULL);
     case OUTCOME_CALLED_BACK:
-        return SAY(words, "library.calls-back");
+        return SAY(pool, PHRASE_LIBRARY_CALLS_BACK);
     case OUTCOME_JUMPED:
-        return SAY(words, "library.jumps", "destination",
-                   sentence_destination(context, record->next_pc));
+        return SAY(pool, PHRASE_LIBRARY_JUMPS,
+                   {"destination", sentence_destination(context, record->next_pc)});
     case OUTCOME_FAULTED:
-        return SAY(words, record->detail->fault == FAULT_NONE ? "library.raises" : "library.faults",
-                   "signal", words_code(words, trace_signal_name(record->detail->signal)));
+        return SAY(pool,
+                   record->detail->fault == FAULT_NONE ? PHRASE_LIBRARY_RAISES
+                                                       : PHRASE_LIBRARY_FAULTS,
+                   {"signal", say_name(pool, trace_signal_name(record->detail->signal))});
     default:
-        return SAY(words, "library.never-returns");
+        return SAY(pool, PHRASE_LIBRARY_NEVER_RETURNS);
     }
 }
 
-const char *tell_library(StepContext *context) {
-    Words *words = context->words;
+const Statement *tell_library(StepContext *context) {
+    Pool *pool = context->pool;
     const Record *record = context->record;
-    const char *call = context->call_text && *context->call_text
-                           ? words_code(words, context->call_text)
-                           : SAY(words, "library.unnamed");
     g_autoptr(GPtrArray) effects = g_ptr_array_new();
     add_effects(context, effects);
-    add(effects, library_outcome(context));
-    sentence_brief(context, record->kind == RECORD_LIBRARY_RETURN ? "back-from" : "called",
-                   record->detail->name);
-    const char *id = context->instruction->operation == OP_CALL ? "library.call" : "library.tail";
-    if (record->kind == RECORD_LIBRARY_RETURN)
-        id = "library.resume";
-    bool only_returns = effects->len == 1 && record->outcome == OUTCOME_DONE &&
-                        record->kind == RECORD_LIBRARY_CALL &&
-                        context->instruction->operation == OP_CALL &&
-                        (!context->callee.layout || context->callee.layout->result.part_count == 0);
-    return SAY(words, only_returns ? "library.call-only" : id, "call", call, "effects",
-               words_list(words, effects), "function", context->function);
+    bool has_result = context->callee.layout && context->callee.layout->result.part_count;
+    bool only_returns = effects->len == 0 && record->outcome == OUTCOME_DONE && !has_result;
+    bool resumes = record->kind == RECORD_LIBRARY_RETURN;
+    statements_add(effects, library_outcome(context));
+    sentence_brief(context, resumes ? PHRASE_BRIEF_BACK_FROM : PHRASE_BRIEF_CALLED,
+                   say_name(pool, record->detail->name));
+    PhraseId id = resumes ? PHRASE_LIBRARY_RESUME : PHRASE_LIBRARY_TAIL;
+    if (!resumes && context->instruction->operation == OP_CALL)
+        id = only_returns ? PHRASE_LIBRARY_CALL_ONLY : PHRASE_LIBRARY_CALL;
+    const Statement *call =
+        context->written_call ? context->written_call : SAY(pool, PHRASE_LIBRARY_UNNAMED);
+    return SAY(pool, id, {"call", call}, {"effects", say_list(pool, effects)},
+               {"function", context->function});
 }
 
-const char *tell_syscall(StepContext *context) {
-    Words *words = context->words;
-    const Record *record = context->record;
-    const char *name = record->detail ? record->detail->name : NULL;
-    g_autoptr(GPtrArray) effects = g_ptr_array_new();
-    add_effects(context, effects);
+static const Statement *syscall_outcome(StepContext *context) {
+    Pool *pool = context->pool;
+    if (context->record->outcome != OUTCOME_DONE)
+        return SAY(pool, PHRASE_LIBRARY_NEVER_RETURNS);
     Operand result = {.kind = OPERAND_REGISTER,
                       .reg = context->arch->syscall.result,
                       .size = (uint8_t)context->arch->word};
-    const char *value = record->outcome == OUTCOME_DONE
-                            ? value_in_register(words, context->replay, &result, NULL)
-                            : NULL;
-    const char *returned = value ? SAY(words, "return.value", "value", words_value(words, value),
-                                       "places", words_register_code(words, result.reg))
-                                 : NULL;
-    add(effects, returned ? SAY(words, "library.returns", "result", returned)
-                          : SAY(words, record->outcome == OUTCOME_DONE ? "library.returns-nothing"
-                                                                       : "library.never-returns"));
-    sentence_brief(context, "syscall", name);
-    NOTE(context, "note.syscall");
-    return SAY(words, name ? "library.syscall" : "library.unknown-syscall", "call",
-               words_code(words, name), "effects", words_list(words, effects));
+    const Statement *value = register_content(context, &result);
+    return returning(context, value ? SAY(pool, PHRASE_RETURN_VALUE, {"value", value},
+                                          {"places", say_operand(pool, &result)})
+                                    : NULL);
+}
+
+const Statement *tell_syscall(StepContext *context) {
+    Pool *pool = context->pool;
+    const Statement *name =
+        say_name(pool, context->record->detail ? context->record->detail->name : NULL);
+    g_autoptr(GPtrArray) effects = g_ptr_array_new();
+    add_effects(context, effects);
+    statements_add(effects, syscall_outcome(context));
+    sentence_brief(context, PHRASE_BRIEF_SYSCALL, name);
+    NOTE(context, PHRASE_NOTE_SYSCALL);
+    return SAY(pool, name ? PHRASE_LIBRARY_SYSCALL : PHRASE_LIBRARY_UNKNOWN_SYSCALL, {"call", name},
+               {"effects", say_list(pool, effects)});
 }

@@ -1,208 +1,213 @@
 /* Sentences for instructions that carry a value from one place to another. */
 #include <string.h>
 
-#include "base/text.h"
 #include "explain/step_context.h"
 
-static bool is_memory(const OperandValue *thing) {
-    return thing->operand->kind == OPERAND_MEMORY;
+static bool is_memory(const OperandValue *held) {
+    return operand_is(held, OPERAND_MEMORY);
 }
 
-static bool is_constant(const OperandValue *thing) {
-    return thing->operand->kind == OPERAND_IMMEDIATE ||
-           (term_is(thing->term, TERM_CONSTANT) && thing->value && thing->place.area != AREA_STACK);
+static bool is_constant(const OperandValue *held) {
+    bool is_pooled = term_is(held->term, TERM_CONSTANT) && held->place.area != AREA_STACK;
+    return operand_is(held, OPERAND_IMMEDIATE) || (is_pooled && operand_has_value(held));
 }
 
-/* A constant is best described by what it has become: `'k'`, `"%d"`, 2.5. */
-static const char *moved(StepContext *context, unsigned i) {
+/* What is moved, with the claim that the destination gets the value told. A constant is best
+ * described by what it has become: `'k'`, `"%d"`, 2.5. */
+static const Statement *moved(StepContext *context, unsigned i) {
     const OperandValue *source = &context->src[i], *destination = &context->dst[i];
-    bool is_pattern = source->operand->kind == OPERAND_IMMEDIATE && source->bits > UINT8_MAX &&
-                      term_is(destination->term, TERM_PART) &&
-                      !term_has_type(destination->term->left, TYPE_INTEGER);
-    if (is_pattern)
-        return words_address(context->words, (uint64_t)source->bits);
-    if (is_constant(source))
-        return operand_value_text(context, destination->value ? destination : source);
-    bool is_stored = !source->name && source->value && !is_memory(source);
-    return is_stored ? operand_value_text(context, source) : operand_phrase(context, source);
+    bool fills_fragment = term_is(destination->term, TERM_PART) &&
+                          !term_has_type(destination->term->left, TYPE_INTEGER);
+    if (fills_fragment && operand_is(source, OPERAND_IMMEDIATE) && source->bits > UINT8_MAX)
+        return say_address(context->pool, (uint64_t)source->bits);
+    if (is_constant(source) && operand_has_value(destination))
+        return operand_value(context, destination);
+    bool is_only_a_value =
+        is_constant(source) || (!source->name && operand_has_value(source) && !is_memory(source));
+    return operand_claim(context, destination, &source->value,
+                         is_only_a_value ? operand_value(context, source)
+                                         : operand_phrase(context, source));
 }
 
-static const char *load_clause(StepContext *context, unsigned i) {
+static const Statement *load_clause(StepContext *context, unsigned i) {
     const OperandValue *source = &context->src[i];
-    bool is_x87 = context->instruction->x87_depth_change > 0;
-    sentence_brief(context, "load", source->brief);
-    const char *id = is_x87                ? "move.load-x87"
-                     : is_constant(source) ? "move.load-constant"
-                                           : "move.load";
-    return SAY(context->words, id, "source", moved(context, i), "register",
-               operand_place(context, &context->dst[i]));
+    sentence_brief(context, PHRASE_BRIEF_LOAD, source->brief);
+    PhraseId id = context->instruction->x87_depth_change > 0 ? PHRASE_MOVE_LOAD_X87
+                  : is_constant(source)                      ? PHRASE_MOVE_LOAD_CONSTANT
+                                                             : PHRASE_MOVE_LOAD;
+    return SAY(context->pool, id, {"source", moved(context, i)},
+               {"register", operand_place(context, &context->dst[i])});
 }
 
-static const char *store_clause(StepContext *context, unsigned i) {
-    Words *words = context->words;
-    const OperandValue *target = &context->dst[i];
-    const char *what = moved(context, i);
-    const char *name =
-        target->place.role == ROLE_VARIABLE || term_is_object(target->term) ? target->name : NULL;
-    sentence_brief(context, "store", name ? target->brief : NULL);
-    if (name && target->where && !target->alias && g_strcmp0(name, context->src[i].name) == 0)
-        return SAY(words, "move.store-home", "source", what, "register",
-                   operand_place(context, &context->src[i]), "where",
-                   words_code(words, target->where));
+static const Statement *store_clause(StepContext *context, unsigned i) {
+    Pool *pool = context->pool;
+    const OperandValue *source = &context->src[i], *target = &context->dst[i];
+    const Statement *what = moved(context, i), *place = operand_place(context, target);
+    bool is_object = target->place.role == ROLE_VARIABLE || term_is_object(target->term);
+    const Statement *name = is_object ? target->name : NULL;
+    sentence_brief(context, PHRASE_BRIEF_STORE, name ? target->brief : NULL);
     if (!name)
-        return SAY(words, "move.store", "source", what, "target", operand_place(context, target));
+        return SAY(pool, PHRASE_MOVE_STORE, {"source", what}, {"target", place});
     if (target->alias)
-        return SAY(words, "move.store-alias", "source", what, "target", name, "alias",
-                   target->alias);
-    if (!target->where || !target->place.is_whole)
-        return SAY(words, "move.store", "source", what, "target", name);
-    return SAY(words, "move.store-at", "source", what, "target", name, "place",
-               operand_place(context, target));
+        return SAY(pool, PHRASE_MOVE_STORE_ALIAS, {"source", what}, {"target", name},
+                   {"alias", target->alias});
+    if (target->where && names_equal(name, source->name))
+        return SAY(pool, PHRASE_MOVE_STORE_HOME, {"source", what},
+                   {"register", operand_place(context, source)}, {"where", target->where});
+    return SAY(pool,
+               target->where && target->place.is_whole ? PHRASE_MOVE_STORE_AT : PHRASE_MOVE_STORE,
+               {"source", what}, {"target", name}, {"place", place});
 }
 
 /* What a store into some bytes of an object, as into a bit-field, has made of the whole. */
-static const char *whole_afterwards(StepContext *context) {
-    Words *words = context->words;
+static const Statement *whole_afterwards(StepContext *context) {
     const OperandValue *part = &context->dst[0];
     const Term *whole = part->term->left;
-    const char *name = words_term(words, whole);
-    const char *value = words_keep(
-        words, replay_memory_text(context->replay, part->address - (uint64_t)part->term->value,
-                                  term_size(whole), whole->type));
-    if (!name || !value || !whole->type || text_width(value) > MOST_VALUE_COLUMNS)
+    const Statement *name = sentence_term(context, whole);
+    if (!name || !whole->type)
         return NULL;
-    return SAY(words, "move.whole", "name", words_code(words, name), "value",
-               words_value(words, value));
+    const Statement *value = memory_content(context, part->address - (uint64_t)part->term->value,
+                                            term_size(whole), whole->type);
+    return say_if_fits(context->pool, value, MOST_VALUE_COLUMNS,
+                       SAY(context->pool, PHRASE_MOVE_WHOLE, {"name", name}, {"value", value}),
+                       NULL);
 }
 
 /* What a store replaced. */
-static const char *store_aftermath(StepContext *context) {
+static const Statement *store_aftermath(StepContext *context) {
     const OperandValue *before = &context->old[0], *after = &context->dst[0];
     if (term_is(after->term, TERM_PART))
         return whole_afterwards(context);
-    if (after->place.role != ROLE_VARIABLE || !before->value || before->is_leftover ||
-        !after->value || !after->place.is_whole)
+    bool is_variable = after->place.role == ROLE_VARIABLE && after->place.is_whole;
+    bool was_set = operand_has_value(before) && !before->is_leftover;
+    if (!is_variable || !was_set || !operand_has_value(after))
         return NULL;
-    if (g_str_equal(before->value, after->value))
-        return SAY(context->words, "move.unchanged");
-    return SAY(context->words, "move.replaces", "value", operand_value_text(context, before));
+    if (values_equal(&before->value, &after->value))
+        return operand_claim(context, before, &after->value,
+                             SAY(context->pool, PHRASE_MOVE_UNCHANGED));
+    return SAY(context->pool, PHRASE_MOVE_REPLACES, {"value", operand_value(context, before)});
 }
 
-static const char *copy_clause(StepContext *context) {
-    Words *words = context->words;
+static const Statement *set_clause(StepContext *context) {
+    const OperandValue *target = &context->dst[0];
+    if (strstr(context->instruction->mnemonic, "xor"))
+        NOTE(context, PHRASE_NOTE_ZERO_IDIOM,
+             {"mnemonic", say_name(context->pool, context->instruction->mnemonic)});
+    if (context->meaning->purpose.kind != PURPOSE_NONE)
+        return operand_equals(context, target);
+    return SAY(context->pool, PHRASE_MOVE_SET, {"register", operand_place(context, target)},
+               {"value", operand_value(context, target)});
+}
+
+static const Statement *copy_clause(StepContext *context) {
+    Pool *pool = context->pool;
     const OperandValue *source = &context->src[0], *target = &context->dst[0];
-    const char *equals = operand_equals(context, target);
-    sentence_brief(context, "set", target->where);
+    sentence_brief(context, PHRASE_BRIEF_SET, target->where);
     if (context->instruction->is_page) {
-        NOTE(context, "note.page");
-        return SAY(words, "move.page", "register", operand_place(context, target), "address",
-                   words_address(words, (uint64_t)target->bits));
+        NOTE(context, PHRASE_NOTE_PAGE);
+        return SAY(pool, PHRASE_MOVE_PAGE, {"register", operand_place(context, target)},
+                   {"address", operand_address_held(context, target)});
     }
-    if (source->operand->kind == OPERAND_IMMEDIATE && strstr(context->instruction->mnemonic, "xor"))
-        NOTE(context, "note.zero-idiom", "mnemonic",
-             words_code(words, context->instruction->mnemonic));
-    if (source->operand->kind == OPERAND_IMMEDIATE)
-        return context->meaning->purpose.kind != PURPOSE_NONE
-                   ? equals
-                   : SAY(words, "move.set", "register", operand_place(context, target), "value",
-                         operand_value_text(context, target));
-    if (source->operand->reg == target->operand->reg &&
-        source->operand->size == target->operand->size && target->operand->clears)
-        return SAY(words, "move.clear-upper", "source", operand_phrase(context, source), "register",
-                   words_register_code(words, target->operand->reg));
-    const char *from = operand_place(context, source);
-    if (!target->value)
-        return SAY(words, "move.copy-blind", "source", operand_phrase(context, source), "register",
-                   operand_place(context, target));
-    return source->name && !term_is(source->term, TERM_ADDRESS)
-               ? SAY(words, "move.copy-named", "name", source->name, "from", from, "equals", equals)
-               : SAY(words, "move.copy", "from", from, "equals", equals);
+    if (operand_is(source, OPERAND_IMMEDIATE))
+        return set_clause(context);
+    bool is_onto_itself = source->operand->reg == target->operand->reg &&
+                          source->operand->size == target->operand->size;
+    if (is_onto_itself && target->operand->clears)
+        return SAY(pool, PHRASE_MOVE_CLEAR_UPPER, {"source", operand_phrase(context, source)},
+                   {"register", say_register(pool, target->operand->reg, 0)});
+    if (!operand_has_value(target))
+        return SAY(pool, PHRASE_MOVE_COPY_BLIND, {"source", operand_phrase(context, source)},
+                   {"register", operand_place(context, target)});
+    bool is_named = source->name && !term_is(source->term, TERM_ADDRESS);
+    return SAY(pool, is_named ? PHRASE_MOVE_COPY_NAMED : PHRASE_MOVE_COPY, {"name", source->name},
+               {"from", operand_place(context, source)},
+               {"equals", operand_equals(context, target)});
 }
 
-static const char *tell_push(StepContext *context) {
-    Words *words = context->words;
+static const Statement *tell_push(StepContext *context) {
+    Pool *pool = context->pool;
     const OperandValue *source = &context->src[0];
-    bool is_unread = context->dst[0].place.role == ROLE_UNUSED || (!source->value && !source->name);
-    bool only_aligns = is_unread && source->operand->kind == OPERAND_REGISTER &&
-                       context->meaning->purpose.kind == PURPOSE_NONE && step_is_compiled(context);
-    const char *drop = SAY(words, "frame.drops", "sp", sentence_sp(context), "bytes",
-                           words_number(words, context->sp_before - context->sp_after));
-    sentence_brief(context, "push", source->brief ? source->brief : source->value);
-    if (only_aligns)
-        return words_then(
-            words, SAY(words, "move.push-filler", "register", operand_place(context, source)),
-            drop);
-    const char *what = moved(context, 0);
+    bool is_unread =
+        context->dst[0].place.role == ROLE_UNUSED || (!operand_has_value(source) && !source->name);
+    bool is_aimless = is_unread && context->meaning->purpose.kind == PURPOSE_NONE;
+    const Statement *drop =
+        SAY(pool, PHRASE_FRAME_DROPS, {"sp", sentence_sp(context)},
+            {"bytes", say_number(pool, context->sp_before - context->sp_after)});
+    sentence_brief(context, PHRASE_BRIEF_PUSH,
+                   source->brief ? source->brief : operand_known_value(context, source));
+    if (is_aimless && operand_is(source, OPERAND_REGISTER) && step_is_compiled(context))
+        return SENTENCES(pool, SAY(pool, PHRASE_MOVE_PUSH_FILLER, {"register", source->where}),
+                         drop);
+    const Statement *what = moved(context, 0);
     if (context->instruction->dst_count == 2)
-        what = SAY(words, "word.and", "first", what, "last", moved(context, 1));
-    return words_then(words, sentence_as(context, SAY(words, "move.push", "source", what)), drop);
+        what = SAY(pool, PHRASE_WORD_AND, {"first", what}, {"last", moved(context, 1)});
+    return SENTENCES(pool, sentence_as(context, SAY(pool, PHRASE_MOVE_PUSH, {"source", what})),
+                     drop);
 }
 
-static const char *pop_clause(StepContext *context, unsigned i) {
-    const OperandValue *source = &context->src[i];
-    const char *what =
-        source->value ? operand_value_text(context, source) : SAY(context->words, "move.top");
-    sentence_brief(context, "pop", context->dst[i].where);
+static const Statement *pop_clause(StepContext *context, unsigned i) {
+    Pool *pool = context->pool;
+    const OperandValue *source = &context->src[i], *target = &context->dst[i];
+    sentence_brief(context, PHRASE_BRIEF_POP, target->where);
     if (source->place.role == ROLE_UNUSED && step_is_compiled(context))
-        return SAY(context->words, "move.pop-filler", "register",
-                   operand_place(context, &context->dst[i]));
-    if (source->name)
-        what = operand_phrase(context, source);
-    return SAY(context->words, "move.pop", "source", what, "target",
-               operand_place(context, &context->dst[i]));
+        return SAY(pool, PHRASE_MOVE_POP_FILLER, {"register", operand_place(context, target)});
+    const Statement *what =
+        source->name ? operand_phrase(context, source) : operand_known_value(context, source);
+    what = what ? operand_claim(context, target, &source->value, what) : SAY(pool, PHRASE_MOVE_TOP);
+    return SAY(pool, PHRASE_MOVE_POP, {"source", what}, {"target", operand_place(context, target)});
 }
 
-static const char *extension_clause(StepContext *context) {
-    Words *words = context->words;
+static const Statement *extension_clause(StepContext *context) {
+    Pool *pool = context->pool;
     const OperandValue *source = &context->src[0], *target = &context->dst[0];
-    const char *bits = words_number(words, 8ULL * target->operand->size);
-    const char *filling =
-        SAY(words,
-            context->meaning->operation == OP_SIGN_EXTEND ? "move.with-sign" : "move.with-zeros");
-    sentence_brief(context, is_memory(source) ? "load" : "widen", source->brief);
+    const Statement *what = operand_phrase(context, source);
+    const Statement *bits = say_number(pool, 8ULL * target->operand->size);
+    const Statement *filling =
+        SAY(pool, context->meaning->operation == OP_SIGN_EXTEND ? PHRASE_MOVE_WITH_SIGN
+                                                                : PHRASE_MOVE_WITH_ZEROS);
+    sentence_brief(context, is_memory(source) ? PHRASE_BRIEF_LOAD : PHRASE_BRIEF_WIDEN,
+                   source->brief);
     if (is_memory(source))
-        return SAY(words, "move.load-widened", "source", operand_phrase(context, source),
-                   "register", operand_place(context, target), "bits", bits, "filling", filling);
-    return SAY(words, "move.widen", "source", operand_phrase(context, source), "bits", bits,
-               "filling", filling, "equals", operand_equals(context, target));
+        return SAY(pool, PHRASE_MOVE_LOAD_WIDENED, {"source", what},
+                   {"register", operand_place(context, target)}, {"bits", bits},
+                   {"filling", filling});
+    return SAY(pool, PHRASE_MOVE_WIDEN, {"source", what}, {"bits", bits}, {"filling", filling},
+               {"equals", operand_equals(context, target)});
 }
 
-static const char *conversion_clause(StepContext *context) {
-    Words *words = context->words;
-    const Instruction *instruction = context->instruction;
+static const Statement *conversion_clause(StepContext *context) {
+    Pool *pool = context->pool;
     const Type *type = context->dst[0].type;
-    const char *source = operand_phrase(context, &context->src[0]),
-               *equals = operand_equals(context, &context->dst[0]);
-    sentence_brief(context, "convert", context->src[0].brief);
-    if (instruction->number != NUMBER_FLOAT)
-        return SAY(words, "move.to-integer", "source", source, "equals", equals);
-    if (instruction->x87_depth_change > 0)
+    const Statement *source = operand_phrase(context, &context->src[0]);
+    const Statement *equals = operand_equals(context, &context->dst[0]);
+    sentence_brief(context, PHRASE_BRIEF_CONVERT, context->src[0].brief);
+    if (context->instruction->number != NUMBER_FLOAT)
+        return SAY(pool, PHRASE_MOVE_TO_INTEGER, {"source", source}, {"equals", equals});
+    if (context->instruction->x87_depth_change > 0)
         return load_clause(context, 0);
     if (is_memory(&context->dst[0]))
         return store_clause(context, 0);
-    return SAY(words, "move.convert", "source", source, "type",
-               words_code(words, type ? type->name : "float"), "equals", equals);
+    return SAY(pool, PHRASE_MOVE_CONVERT, {"source", source},
+               {"type", say_name(pool, type ? type->name : "float")}, {"equals", equals});
 }
 
-static const char *tell_block(StepContext *context) {
-    Words *words = context->words;
+static const Statement *tell_block(StepContext *context) {
+    Pool *pool = context->pool;
     const Record *record = context->record;
     const Access *write = record->access_count ? &record->accesses[record->access_count - 1] : NULL;
-    sentence_brief(context, context->meaning->operation == OP_FILL ? "fill" : "copy", NULL);
+    bool fills = context->meaning->operation == OP_FILL;
+    sentence_brief(context, fills ? PHRASE_BRIEF_FILL : PHRASE_BRIEF_COPY, NULL);
     if (!write || !write->is_write)
-        return SAY(words, "move.no-repeat");
-    g_auto(Place) place;
-    replay_place(context->replay, write->address, write->size, &place);
-    const char *target = operand_place_name(context, &place);
-    const char *bytes = words_count(words, write->size, "byte");
-    target = target ? target : SAY(words, "move.memory");
-    if (context->meaning->operation == OP_FILL)
-        return SAY(words, "move.fill", "bytes", bytes, "target", target, "value",
-                   operand_value_text(context, &context->src[0]));
-    return SAY(words, "move.block", "bytes", bytes, "target", target);
+        return SAY(pool, PHRASE_MOVE_NO_REPEAT);
+    Place place = inspect_place(context->inspector, write->address, write->size);
+    const Statement *target = place_name_in_step(context, &place);
+    return SAY(pool, fills ? PHRASE_MOVE_FILL : PHRASE_MOVE_BLOCK,
+               {"bytes", say_count(pool, write->size, UNIT_BYTE)},
+               {"target", target ? target : SAY(pool, PHRASE_MOVE_MEMORY)},
+               {"value", fills ? operand_value(context, &context->src[0]) : NULL});
 }
 
-static const char *transfer_clause(StepContext *context, unsigned i) {
+static const Statement *transfer_clause(StepContext *context, unsigned i) {
     if (context->meaning->operation == OP_POP)
         return pop_clause(context, i);
     if (is_memory(&context->dst[i]))
@@ -215,48 +220,49 @@ static const char *transfer_clause(StepContext *context, unsigned i) {
 /* A variadic function stores the argument registers that its named parameters leave over. */
 static bool saves_unnamed_argument(const StepContext *context) {
     const OperandValue *source = &context->src[0];
+    const Place *slot = &context->dst[0].place;
     const Type *type = context->call ? context->call->function->type : NULL;
-    if (!type || !type->is_variadic || !source->is_incoming || source->term ||
-        context->instruction->dst_count != 1 || context->dst[0].place.area != AREA_STACK ||
-        context->dst[0].place.role == ROLE_VARIABLE)
-        return false;
-    return register_in(convention_argument_registers(image_convention(
-                           context->narrator->analysis->trace->image, context->call->function)),
-                       source->operand->reg);
+    bool is_unnamed_input =
+        source->is_incoming && !source->term &&
+        register_in(convention_argument_registers(context->convention), source->operand->reg);
+    bool goes_to_spare_slot = context->instruction->dst_count == 1 && slot->area == AREA_STACK &&
+                              slot->role != ROLE_VARIABLE;
+    return type && type->is_variadic && is_unnamed_input && goes_to_spare_slot;
 }
 
-static const char *tell_unnamed_argument(StepContext *context) {
-    sentence_brief(context, "spill", context->src[0].where);
-    NOTE(context, "note.save-area", "function", context->function);
-    return SAY(context->words, "move.unnamed-argument", "source",
-               operand_phrase(context, &context->src[0]), "target",
-               operand_place(context, &context->dst[0]));
+static const Statement *tell_unnamed_argument(StepContext *context) {
+    sentence_brief(context, PHRASE_BRIEF_SPILL, context->src[0].where);
+    NOTE(context, PHRASE_NOTE_SAVE_AREA, {"function", context->function});
+    return SAY(context->pool, PHRASE_MOVE_UNNAMED_ARGUMENT,
+               {"source", operand_phrase(context, &context->src[0])},
+               {"target", operand_place(context, &context->dst[0])});
 }
 
-static const char *tell_transfer(StepContext *context) {
-    Words *words = context->words;
-    const Instruction *instruction = context->instruction;
-    if (instruction->dst_count == 2 && is_memory(&context->dst[0]) != is_memory(&context->dst[1]))
+static const Statement *tell_transfer(StepContext *context) {
+    Pool *pool = context->pool;
+    bool is_pair = context->instruction->dst_count == 2;
+    bool stores = is_memory(&context->dst[0]);
+    bool is_between_registers = !stores && !is_memory(&context->src[0]);
+    if (is_pair && stores != is_memory(&context->dst[1]))
         return tell_effects(context);
-    if (instruction->dst_count == 2 && !is_memory(&context->src[0]) &&
-        !is_memory(&context->dst[0])) {
-        sentence_brief(context, "swap", NULL);
-        return SAY(words, "move.swap", "first", operand_phrase(context, &context->src[0]), "second",
-                   operand_phrase(context, &context->src[1]));
+    if (is_pair && is_between_registers) {
+        sentence_brief(context, PHRASE_BRIEF_SWAP, NULL);
+        return SAY(pool, PHRASE_MOVE_SWAP, {"first", operand_phrase(context, &context->src[0])},
+                   {"second", operand_phrase(context, &context->src[1])});
     }
-    bool copies =
-        !is_memory(&context->src[0]) && !is_memory(&context->dst[0]) && context->dst[0].value;
     if (saves_unnamed_argument(context))
         return tell_unnamed_argument(context);
-    const char *text = (copies ? sentence_is : sentence_as)(context, transfer_clause(context, 0));
-    if (instruction->dst_count == 2)
-        return words_then(words, text,
-                          SAY(words, "sentence.plain", "clause", transfer_clause(context, 1)));
-    return words_then(words, text, is_memory(&context->dst[0]) ? store_aftermath(context) : NULL);
+    const Statement *clause = transfer_clause(context, 0);
+    bool ends_in_value = is_between_registers && operand_has_value(&context->dst[0]);
+    const Statement *first =
+        ends_in_value ? sentence_is(context, clause) : sentence_as(context, clause);
+    if (is_pair)
+        return SENTENCES(pool, first,
+                         SAY(pool, PHRASE_SENTENCE_PLAIN, {"clause", transfer_clause(context, 1)}));
+    return SENTENCES(pool, first, stores ? store_aftermath(context) : NULL);
 }
 
-const char *tell_move(StepContext *context) {
-    Words *words = context->words;
+const Statement *tell_move(StepContext *context) {
     if (context->instruction->dst_count == 0 ||
         context->instruction->src_count < context->instruction->dst_count)
         return tell_effects(context);
@@ -269,9 +275,10 @@ const char *tell_move(StepContext *context) {
                    ? tell_transfer(context)
                    : sentence_as(context, extension_clause(context));
     case OP_SIGN_FILL:
-        sentence_brief(context, "widen", context->src[0].brief);
-        return SAY(words, "move.sign-fill", "source", operand_phrase(context, &context->src[0]),
-                   "equals", operand_equals(context, &context->dst[0]));
+        sentence_brief(context, PHRASE_BRIEF_WIDEN, context->src[0].brief);
+        return SAY(context->pool, PHRASE_MOVE_SIGN_FILL,
+                   {"source", operand_phrase(context, &context->src[0])},
+                   {"equals", operand_equals(context, &context->dst[0])});
     case OP_ADDRESS:
         return tell_address(context);
     case OP_CONVERT:

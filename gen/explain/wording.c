@@ -93,13 +93,11 @@ static void print_sequence(const Printer *printer, const Statement *sequence, Te
     }
 }
 
-static bool choice_holds(const Printer *printer, const Statement *choice) {
-    bool by_width = choice->kind == STATEMENT_IF_FITS;
-    g_autofree char *text =
-        try_out(printer, choice->parts[2].statement, by_width ? AS_PLAIN : AS_PROSE);
-    if (by_width)
-        return text_width(text) <= choice->number;
-    g_autofree char *other = try_out(printer, choice->parts[3].statement, AS_PROSE);
+static bool choice_holds(const Printer *printer, const WordingChoice *choice) {
+    g_autofree char *text = try_out(printer, choice->tried, choice->alike ? AS_PROSE : AS_PLAIN);
+    if (!choice->alike)
+        return text_width(text) <= choice->columns;
+    g_autofree char *other = try_out(printer, choice->alike, AS_PROSE);
     return g_str_equal(text, other);
 }
 
@@ -182,9 +180,9 @@ static void print(const Printer *printer, const Statement *statement, TextStyle 
         print(printer, statement->parts[0].statement, style);
         out->str[start] = g_ascii_toupper(out->str[start]);
         break;
-    case STATEMENT_IF_FITS:
-    case STATEMENT_IF_ALIKE:
-        print(printer, statement->parts[choice_holds(printer, statement) ? 0 : 1].statement, style);
+    case STATEMENT_CHOICE:
+        print(printer, statement->parts[choice_holds(printer, statement->choice) ? 0 : 1].statement,
+              style);
         break;
     }
 }

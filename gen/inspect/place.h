@@ -15,7 +15,6 @@ typedef struct {
     Register saved;    /* for ROLE_SAVED_REGISTER */
     bool is_defined, is_stale, in_red_zone;
     bool is_damaged; /* by a write that was meant for something else; the role stays */
-    char *name;
 } Place;
 
 Place place_of(const Shadow *shadow, Pool *pool, Range range);

@@ -1,3 +1,4 @@
+#include "explain/background.h"
 #include "lesson/parts.h"
 #include "plan/plan.h"
 #include "view/registers.h"
@@ -31,16 +32,40 @@ static char *identity_of(const Lesson *lesson, const LessonInputs *inputs) {
         inputs->view->syntax, inputs->view->bytes, inputs->lesson->worksheet);
 }
 
+static void write_primer(LessonWriter *writer, const PageContext *context) {
+    PrimerSection sections[PRIMER_SECTIONS] = {0};
+    if (!context->lesson->no_primer)
+        explain_primer(context, writer->registers, sections);
+    writer->lesson->primer = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
+        Section section = {lesson_word(writer, sections[i].title, AS_PROSE),
+                           lesson_word(writer, sections[i].body, AS_PROSE)};
+        if (section.body && *section.body)
+            g_ptr_array_add(writer->lesson->primer, POOL_COPY(&writer->lesson->strings, &section));
+    }
+}
+
+static void write_background(LessonWriter *writer) {
+    const LessonInputs *inputs = writer->inputs;
+    Lesson *lesson = writer->lesson;
+    PageContext context = {&writer->statements, writer->analysis, writer->image,
+                           inputs->plan,        inputs->lesson,   inputs->view};
+    lesson->title = lesson_word(writer, explain_title(&context), AS_PROSE);
+    lesson->introduction = lesson_word(
+        writer, explain_introduction(&context, writer->meanings, inputs->build, inputs->run),
+        AS_PROSE);
+    write_primer(writer, &context);
+    lesson->legend = lesson_word(writer, explain_legend(&context), AS_PROSE);
+    lesson->summary = lesson_word(writer, explain_summary(&context, writer->beats), AS_PROSE);
+}
+
 static bool write_parts(LessonWriter *writer, GError **error) {
     copy_sources(writer);
     if (!lesson_write_scenes(writer, error))
         return false;
     lesson_write_output(writer);
     lesson_write_listing(writer);
-    lesson_write_introduction(writer);
-    lesson_write_primer(writer);
-    lesson_write_legend(writer);
-    lesson_write_summary(writer);
+    write_background(writer);
     writer->lesson->identity =
         pool_take(&writer->lesson->strings, identity_of(writer->lesson, writer->inputs));
     return true;
@@ -51,36 +76,35 @@ Lesson *lesson_new(const LessonInputs *inputs, GError **error) {
     g_autoptr(Lesson) lesson = g_new0(Lesson, 1);
     g_autoptr(Meanings) meanings = meanings_new(analysis->image);
     g_autoptr(GArray) registers = registers_choose(analysis, inputs->view->registers, error);
-    LessonWriter writer = {.lesson = lesson,
-                           .inputs = inputs,
-                           .analysis = analysis,
-                           .image = analysis->image,
-                           .arch = analysis->image->arch,
-                           .options = analysis->options,
-                           .meanings = meanings,
-                           .registers = registers};
+    g_autoptr(GArray) beats = registers ? plan_beats(analysis, inputs->plan, error) : NULL;
+    LessonWriter writer = {
+        .lesson = lesson,
+        .inputs = inputs,
+        .analysis = analysis,
+        .image = analysis->image,
+        .arch = analysis->image->arch,
+        .meanings = meanings,
+        .wording = {inputs->templates, analysis->image->arch, inputs->view->syntax},
+        .statements = pool_new(),
+        .beats = beats,
+        .registers = registers};
     *lesson = (Lesson){.templates = inputs->templates,
                        .view = inputs->view,
                        .has_chosen_steps = inputs->plan->steps != NULL,
                        .strings = pool_new()};
     run_facts_init(&lesson->run, &lesson->strings, analysis, inputs->templates,
                    inputs->view->syntax);
-    words_init(&writer.words, inputs->templates, analysis->image, inputs->view->syntax);
-    bool is_written = registers && write_parts(&writer, error);
-    words_clear(&writer.words);
+    bool is_written = beats && write_parts(&writer, error);
+    pool_clear(&writer.statements);
     return is_written ? g_steal_pointer(&lesson) : NULL;
 }
 
 void lesson_free(Lesson *lesson) {
     run_facts_clear(&lesson->run);
-    g_free(lesson->title);
-    g_free(lesson->introduction);
     g_clear_pointer(&lesson->primer, g_ptr_array_unref);
     g_clear_pointer(&lesson->sources, g_ptr_array_unref);
     g_clear_pointer(&lesson->listing, g_ptr_array_unref);
-    g_free(lesson->legend);
     g_clear_pointer(&lesson->scenes, g_ptr_array_unref);
-    g_free(lesson->summary);
     g_clear_pointer(&lesson->hidden_addresses, g_array_unref);
     pool_clear(&lesson->strings);
     g_free(lesson);

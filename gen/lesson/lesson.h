@@ -54,8 +54,8 @@ typedef struct {
 } ListingFunction;
 
 typedef struct {
-    char *title; /* prose */
-    char *body;  /* prose, in blocks; may hold fences and pipe tables */
+    const char *title; /* prose */
+    const char *body;  /* prose, in blocks; may hold fences and pipe tables */
 } Section;
 
 typedef struct {
@@ -71,16 +71,16 @@ typedef struct Lesson {
         *identity; /* tells it from others on a page, and stays when only its content changes */
     bool has_chosen_steps;
 
-    char *title;              /* prose */
-    char *introduction;       /* prose, in blocks */
+    const char *title;        /* prose */
+    const char *introduction; /* prose, in blocks */
     GPtrArray *primer;        /* Section; empty if it is turned off */
     GPtrArray *sources;       /* ShownSource */
     GPtrArray *listing;       /* ListingFunction, the starting function first */
-    char *legend;             /* prose, in blocks */
+    const char *legend;       /* prose, in blocks */
     GPtrArray *scenes;        /* Scene */
-    char *summary;            /* prose, in blocks */
+    const char *summary;      /* prose, in blocks */
     GArray *hidden_addresses; /* see worksheet_hides_address; NULL unless this is a worksheet */
-    Pool strings;             /* the scenes' */
+    Pool strings;             /* holds its text */
 } Lesson;
 
 /* What a lesson is made from. It borrows the templates and the view. */

@@ -1,5 +1,6 @@
 /* The disassembly, function by function. */
 #include "base/text.h"
+#include "explain/comment.h"
 #include "lesson/parts.h"
 
 static void clear_line(gpointer data) {
@@ -26,16 +27,19 @@ static void add_function(LessonWriter *writer, const Function *function) {
         const Instruction *instruction = function->instructions->pdata[i];
         const char *own = image_comment_at(image, instruction->address);
         const char *label = image_label_at(image, instruction->address);
+        const Statement *comment =
+            own ? NULL
+                : explain_comment(&writer->statements, image, function, instruction,
+                                  meaning_of(writer->meanings, instruction));
         ListingLine line = {
             .address = instruction->address,
             .label = g_strcmp0(label, function->name) == 0 ? NULL : g_strdup(label),
             .text = image_format_instruction(image, instruction, writer->inputs->view->syntax),
-            .comment =
-                own ? text_printable(own) : g_strdup(lesson_comment(writer, function, instruction)),
+            .comment = own ? text_printable(own) : g_strdup(lesson_word(writer, comment, AS_PLAIN)),
             .line = image_line_at(image, instruction->address),
         };
         g_array_append_val(listed->lines, line);
-        words_reset(&writer->words);
+        pool_empty(&writer->statements);
     }
     g_ptr_array_add(writer->lesson->listing, listed);
 }

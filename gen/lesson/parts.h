@@ -2,6 +2,7 @@
 #pragma once
 
 #include "explain/narrator.h"
+#include "explain/wording.h"
 #include "lesson/lesson.h"
 
 typedef struct {
@@ -10,21 +11,19 @@ typedef struct {
     const Analysis *analysis;
     const Image *image;
     const Arch *arch;
-    const Options *options;
     Meanings *meanings;
-    Words words;
+    Wording wording;
+    Pool statements;   /* until they are worded */
+    GArray *beats;     /* the plan */
     GArray *registers; /* Register: the column's, in order */
 } LessonWriter;
 
 bool lesson_write_scenes(LessonWriter *writer, GError **error);
 void lesson_write_output(LessonWriter *writer);
 void lesson_write_listing(LessonWriter *writer);
-const char *lesson_run_length(LessonWriter *writer); /* "30 steps" */
-void lesson_write_introduction(LessonWriter *writer);
-void lesson_write_primer(LessonWriter *writer);
-void lesson_write_legend(LessonWriter *writer);
-void lesson_write_summary(LessonWriter *writer);
 
-/* An instruction in C terms, for the listing; NULL if there is nothing to add to it. */
-const char *lesson_comment(LessonWriter *writer, const Function *function,
-                           const Instruction *instruction);
+/* The text lasts as long as the lesson. */
+static inline const char *lesson_word(LessonWriter *writer, const Statement *statement,
+                                      TextStyle style) {
+    return statement_text(&writer->lesson->strings, &writer->wording, statement, style);
+}

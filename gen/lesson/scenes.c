@@ -4,11 +4,11 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "explain/event.h"
 #include "explain/fold_sentence.h"
 #include "lesson/parts.h"
 #include "plan/plan.h"
 #include "view/registers.h"
-#include "wording/phrases.h"
 
 typedef struct {
     LessonWriter *writer;
@@ -38,10 +38,10 @@ static Scene *scene_new(const Stage *stage, const Beat *beat) {
     scene->number = beat->number;
     scene->first = beat->first;
     scene->last = beat->last;
-    g_autofree char *folded = beat->fold ? fold_sentence(stage->writer->inputs->templates,
-                                                         stage->writer->analysis->image, beat->fold)
-                                         : NULL;
-    scene->folded = pool_copy(stage->strings, folded);
+    LessonWriter *writer = stage->writer;
+    if (beat->fold)
+        scene->folded = lesson_word(
+            writer, fold_sentence(&writer->statements, writer->image, beat->fold), AS_PROSE);
     scene->instructions = g_ptr_array_new();
     scene->addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     scene->notes = g_ptr_array_new();
@@ -102,7 +102,7 @@ static void set_place(Stage *stage, Scene *scene, const Telling *telling) {
 }
 
 static void add_step(Stage *stage, Scene *scene, const Telling *telling) {
-    const LessonWriter *writer = stage->writer;
+    LessonWriter *writer = stage->writer;
     const Record *record = telling->record;
     const Instruction *instruction = record->instruction;
     const char **text = &stage->instruction_texts[instruction->index];
@@ -115,27 +115,23 @@ static void add_step(Stage *stage, Scene *scene, const Telling *telling) {
         set_place(stage, scene, telling);
     g_ptr_array_add(scene->instructions, (void *)*text);
     g_array_append_val(scene->addresses, instruction->address);
-    append(stage, &scene->text, " ", telling->text);
-    for (unsigned i = 0; i < telling->notes->len; i++)
-        g_ptr_array_add(scene->notes, (void *)pool_copy(stage->strings, telling->notes->pdata[i]));
+    append(stage, &scene->text, " ",
+           statement_text(&writer->statements, &writer->wording, telling->sentences, AS_PROSE));
+    for (unsigned i = 0; i < telling->notes->len; i++) {
+        const char *note = lesson_word(writer, telling->notes->pdata[i], AS_PROSE);
+        if (*note) /* an author silences a note by making it empty */
+            g_ptr_array_add(scene->notes, (void *)note);
+    }
 }
 
 static SceneEvent tell_event(const Stage *stage, const Event *event) {
-    static const PhraseId titles[EVENT_KIND_COUNT] = {
-        [EVENT_UNINITIALIZED_READ] = PHRASE_EVENT_TITLE_UNINITIALIZED_READ,
-        [EVENT_OUT_OF_BOUNDS_WRITE] = PHRASE_EVENT_TITLE_OUT_OF_BOUNDS_WRITE,
-        [EVENT_RETURN_ADDRESS_OVERWRITTEN] = PHRASE_EVENT_TITLE_RETURN_ADDRESS_OVERWRITTEN,
-        [EVENT_CANARY_OVERWRITTEN] = PHRASE_EVENT_TITLE_CANARY_OVERWRITTEN,
-        [EVENT_DANGLING_POINTER] = PHRASE_EVENT_TITLE_DANGLING_POINTER,
-        [EVENT_MISALIGNED_CALL] = PHRASE_EVENT_TITLE_MISALIGNED_CALL,
-        [EVENT_CALLEE_SAVED_CLOBBERED] = PHRASE_EVENT_TITLE_CALLEE_SAVED_CLOBBERED,
-        [EVENT_TAIL_CALL] = PHRASE_EVENT_TITLE_TAIL_CALL,
-        [EVENT_STACK_OVERFLOW] = PHRASE_EVENT_TITLE_STACK_OVERFLOW,
-    };
+    LessonWriter *writer = stage->writer;
+    Pool *pool = &writer->statements;
     return (SceneEvent){.kind = event_kind_name(event->kind),
-                        .title = phrase_text(stage->writer->inputs->templates, titles[event->kind]),
-                        .text = pool_copy(stage->strings, event->text),
-                        .is_hazard = event->kind != EVENT_TAIL_CALL};
+                        .title =
+                            lesson_word(writer, explain_event_title(pool, event->kind), AS_PROSE),
+                        .text = lesson_word(writer, explain_event(pool, event), AS_PROSE),
+                        .is_hazard = event_kind_is_hazard(event->kind)};
 }
 
 static void add_events(const Stage *stage, Scene *scene, unsigned *next) {
@@ -155,12 +151,12 @@ static void add_registers(const Stage *stage, Scene *scene, const Telling *telli
     bool shows_next = telling->transferred || inputs->view->pc_next || inputs->lesson->worksheet;
     scene->registers = register_column_rows(
         &stage->column, record, shows_next ? record->next_pc : record->instruction->address);
-    const char *brief = inputs->view->pc_next && !telling->transferred ? NULL : telling->brief;
+    const Statement *brief = inputs->view->pc_next && !telling->transferred ? NULL : telling->brief;
     for (unsigned i = 0; i < scene->registers->len; i++) {
         RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);
-        const char *remark = i == 0 ? brief : telling->remarks[row->reg];
+        const Statement *remark = i == 0 ? brief : telling->remarks[row->reg];
         if (remark)
-            row->remark = pool_copy(stage->strings, remark);
+            row->remark = lesson_word(stage->writer, remark, AS_PLAIN);
     }
 }
 
@@ -185,15 +181,14 @@ static Scene *tell_beat(Stage *stage, const Beat *beat) {
             add_registers(stage, scene, telling);
     }
     add_memory(stage, scene);
-    words_reset(&stage->writer->words);
+    pool_empty(&stage->writer->statements);
     return scene;
 }
 
 bool lesson_write_scenes(LessonWriter *writer, GError **error) {
-    g_autoptr(GArray) beats = plan_beats(writer->analysis, writer->inputs->plan, error);
-    if (!beats)
-        return false;
-    g_autoptr(Narrator) narrator = narrator_new(writer->analysis, writer->meanings);
+    const GArray *beats = writer->beats;
+    g_autoptr(Narrator) narrator =
+        narrator_new(writer->analysis, writer->meanings, writer->inputs->view->hex);
     g_autofree const char **texts =
         g_new0(const char *, writer->analysis->trace->instruction_count);
     g_autoptr(GHashTable) source_lines =

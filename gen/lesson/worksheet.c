@@ -155,11 +155,6 @@ static bool blank_values(Blanking *blanking, Scene *scene) {
     return asks;
 }
 
-static void replace(char **text, const Templates *templates, PhraseId id) {
-    g_free(*text);
-    *text = g_strdup(phrase_text(templates, id));
-}
-
 static void strip_statement(Lesson *lesson, Scene *scene) {
     if (!scene->statement || !scene->line.source)
         return;
@@ -190,13 +185,11 @@ static void silence_scene(const Blanking *blanking, Scene *scene, bool asks) {
 }
 
 static void silence_page(Lesson *lesson, const Templates *templates) {
-    replace(&lesson->introduction, templates, PHRASE_WORKSHEET_INTRODUCTION);
-    replace(&lesson->summary, templates, PHRASE_WORKSHEET_SUMMARY);
-    if (lesson->view->bytes) {
-        g_autofree char *legend = lesson->legend;
-        lesson->legend = g_strjoin("\n\n", g_strchomp(legend),
-                                   phrase_text(templates, PHRASE_WORKSHEET_BYTES), NULL);
-    }
+    lesson->introduction = phrase_text(templates, PHRASE_WORKSHEET_INTRODUCTION);
+    lesson->summary = phrase_text(templates, PHRASE_WORKSHEET_SUMMARY);
+    if (lesson->view->bytes)
+        lesson->legend = pool_join(&lesson->strings, lesson->legend, "\n\n",
+                                   phrase_text(templates, PHRASE_WORKSHEET_BYTES));
     for (unsigned i = 0; i < lesson->sources->len; i++) {
         Source *source = &((ShownSource *)lesson->sources->pdata[i])->file;
         char *text = comments_remove(source, NULL);

@@ -10,14 +10,6 @@ const char *phrase_name(PhraseId id) {
     return names[id];
 }
 
-const char *phrase_text(const Templates *templates, PhraseId id) {
-    return templates_text(templates, phrase_name(id));
-}
-
-void phrase_append(GString *out, const Templates *templates, PhraseId id, va_list pairs) {
-    templates_append(out, templates, phrase_name(id), pairs);
-}
-
 char *phrase_fill(const Templates *templates, PhraseId id, ...) {
     GString *text = g_string_new(NULL);
     va_list pairs;

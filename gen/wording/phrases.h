@@ -17,6 +17,6 @@ const char *phrase_name(PhraseId id);
 
 const char *phrase_text(const Templates *templates, PhraseId id);
 
-/* These take name and value pairs, as templates_fill does. */
+/* For labels: these take name and value pairs, as templates_fill does. Sentences are Statements. */
 char *phrase_fill(const Templates *templates, PhraseId id, ...) G_GNUC_NULL_TERMINATED;
 void phrase_append(GString *out, const Templates *templates, PhraseId id, va_list pairs);

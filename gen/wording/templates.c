@@ -2,14 +2,16 @@
 
 #include <string.h>
 
-#include "base/buffer.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "wording/embedded.h"
+#include "wording/phrases.h"
 
 struct Templates {
-    GHashTable *texts; /* id to text */
+    GHashTable *files; /* path to text */
+    char *phrases[PHRASES_END];
+    GHashTable *phrase_ids; /* name to PhraseId, for reading the files of wording/ */
     GPtrArray *override_paths;
 };
 
@@ -31,11 +33,7 @@ const char *template_next_name(const char *text, size_t *length) {
     return NULL;
 }
 
-static bool check_names(const Templates *templates, const char *id, const char *text,
-                        GError **error) {
-    const char *original = g_hash_table_lookup(templates->texts, id);
-    if (!original)
-        return error_set(error, "no phrase is called %s; see templates/wording/ for the names", id);
+static bool check_names(const char *id, const char *original, const char *text, GError **error) {
     for (size_t length = 0; (text = template_next_name(text, &length)); text += length) {
         g_autofree char *name = g_strndup(text, length);
         if (!strstr(original, name))
@@ -44,15 +42,19 @@ static bool check_names(const Templates *templates, const char *id, const char *
     return true;
 }
 
-static bool add_text(Templates *templates, const char *id, const char *text, bool is_override,
-                     GError **error) {
-    if (is_override && !check_names(templates, id, text, error))
+static bool add_phrase(Templates *templates, const char *name, const char *text, GError **error) {
+    PhraseId id = GPOINTER_TO_UINT(g_hash_table_lookup(templates->phrase_ids, name));
+    if (id == NO_PHRASE)
+        return error_set(error, "no phrase is called %s; see templates/wording/ for the names",
+                         name);
+    if (templates->phrases[id] && !check_names(name, templates->phrases[id], text, error))
         return false;
-    g_hash_table_insert(templates->texts, g_strdup(id), g_strdup(text));
+    g_free(templates->phrases[id]);
+    templates->phrases[id] = g_strdup(text);
     return true;
 }
 
-static bool add_phrases(Templates *templates, const char *text, bool is_override, GError **error) {
+static bool add_phrases(Templates *templates, const char *text, GError **error) {
     g_autoptr(GKeyFile) file = g_key_file_new();
     if (!g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_NONE, error))
         return false;
@@ -60,20 +62,24 @@ static bool add_phrases(Templates *templates, const char *text, bool is_override
     for (char **group = groups; *group; group++) {
         g_auto(GStrv) keys = g_key_file_get_keys(file, *group, NULL, NULL);
         for (char **key = keys; *key; key++) {
-            g_autofree char *id = g_strconcat(*group, ".", *key, NULL);
+            g_autofree char *name = g_strconcat(*group, ".", *key, NULL);
             g_autofree char *phrase = g_key_file_get_value(file, *group, *key, NULL);
-            if (!add_text(templates, id, phrase, is_override, error))
+            if (!add_phrase(templates, name, phrase, error))
                 return false;
         }
     }
     return true;
 }
 
-static bool add_file(Templates *templates, const char *path, const char *text, bool is_override,
-                     GError **error) {
+/* An override replaces what an earlier call added. */
+static bool add_file(Templates *templates, const char *path, const char *text, GError **error) {
     if (g_str_has_prefix(path, "wording/"))
-        return add_phrases(templates, text, is_override, error);
-    return add_text(templates, path, text, is_override, error);
+        return add_phrases(templates, text, error);
+    const char *original = g_hash_table_lookup(templates->files, path);
+    if (original && !check_names(path, original, text, error))
+        return false;
+    g_hash_table_insert(templates->files, g_strdup(path), g_strdup(text));
+    return true;
 }
 
 static bool add_override(Templates *templates, const char *folder, const char *name,
@@ -84,7 +90,7 @@ static bool add_override(Templates *templates, const char *folder, const char *n
     g_autofree char *text = text_read_file(path, LIMIT_SOURCE_SIZE, error);
     if (!text)
         return false;
-    if (!add_file(templates, name, text, true, error)) {
+    if (!add_file(templates, name, text, error)) {
         g_prefix_error(error, "%s: ", path);
         return false;
     }
@@ -104,10 +110,13 @@ static bool add_overrides(Templates *templates, const char *folder, GError **err
 
 Templates *templates_load(const char *overrides, GError **error) {
     g_autoptr(Templates) templates = g_new0(Templates, 1);
-    templates->texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    templates->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    templates->phrase_ids = g_hash_table_new(g_str_hash, g_str_equal);
+    for (PhraseId id = NO_PHRASE + 1; id < PHRASES_END; id++)
+        g_hash_table_insert(templates->phrase_ids, (void *)phrase_name(id), GUINT_TO_POINTER(id));
     templates->override_paths = g_ptr_array_new_with_free_func(g_free);
     for (const EmbeddedFile *file = embedded_files; file->path; file++)
-        if (!add_file(templates, file->path, (const char *)file->text, false, error))
+        if (!add_file(templates, file->path, (const char *)file->text, error))
             return NULL;
     if (overrides && !add_overrides(templates, overrides, error))
         return NULL;
@@ -115,7 +124,10 @@ Templates *templates_load(const char *overrides, GError **error) {
 }
 
 void templates_free(Templates *templates) {
-    g_hash_table_unref(templates->texts);
+    for (PhraseId id = NO_PHRASE; id < PHRASES_END; id++)
+        g_free(templates->phrases[id]);
+    g_hash_table_unref(templates->phrase_ids);
+    g_hash_table_unref(templates->files);
     g_ptr_array_unref(templates->override_paths);
     g_free(templates);
 }
@@ -127,15 +139,15 @@ bool template_exists(const char *path) {
     return false;
 }
 
-bool templates_has(const Templates *templates, const char *id) {
-    return g_hash_table_contains(templates->texts, id);
+const char *templates_text(const Templates *templates, const char *path) {
+    const char *text = g_hash_table_lookup(templates->files, path);
+    if (!text)
+        g_error("no template is called %s", path);
+    return text;
 }
 
-const char *templates_text(const Templates *templates, const char *id) {
-    const char *text = g_hash_table_lookup(templates->texts, id);
-    if (!text)
-        g_error("no template is called %s", id);
-    return text;
+const char *phrase_text(const Templates *templates, PhraseId id) {
+    return templates->phrases[id];
 }
 
 static const char *value_of(const char *wanted, size_t length, va_list all_pairs) {
@@ -144,38 +156,36 @@ static const char *value_of(const char *wanted, size_t length, va_list all_pairs
     va_copy(pairs, all_pairs);
     for (const char *name; !value && (name = va_arg(pairs, const char *));) {
         const char *candidate = va_arg(pairs, const char *);
-        if (*name == *wanted && strncmp(name, wanted, length) == 0 && name[length] == '\0')
+        if (strncmp(name, wanted, length) == 0 && name[length] == '\0')
             value = candidate;
     }
     va_end(pairs);
     return value;
 }
 
-void templates_append(GString *out, const Templates *templates, const char *id, va_list pairs) {
-    const char *rest = templates_text(templates, id);
+static void fill(GString *out, const char *id, const char *rest, va_list pairs) {
     size_t length = 0;
     for (const char *at; (at = template_next_name(rest, &length)); rest = at + length) {
         const char *value = value_of(at + 2, length - strlen("{{}}"), pairs);
         if (!value)
             g_error("template %s was given no %.*s", id, (int)length, at);
-        buffer_add_bytes(out, rest, at - rest);
-        buffer_add(out, value);
+        g_string_append_len(out, rest, at - rest);
+        g_string_append(out, value);
     }
-    buffer_add(out, rest);
+    g_string_append(out, rest);
 }
 
-char *templates_fill_valist(const Templates *templates, const char *id, va_list pairs) {
+char *templates_fill(const Templates *templates, const char *path, ...) {
     GString *text = g_string_new(NULL);
-    templates_append(text, templates, id, pairs);
+    va_list pairs;
+    va_start(pairs, path);
+    fill(text, path, templates_text(templates, path), pairs);
+    va_end(pairs);
     return g_string_free(text, FALSE);
 }
 
-char *templates_fill(const Templates *templates, const char *id, ...) {
-    va_list pairs;
-    va_start(pairs, id);
-    char *text = templates_fill_valist(templates, id, pairs);
-    va_end(pairs);
-    return text;
+void phrase_append(GString *out, const Templates *templates, PhraseId id, va_list pairs) {
+    fill(out, phrase_name(id), templates->phrases[id], pairs);
 }
 
 const GPtrArray *templates_override_paths(const Templates *templates) {

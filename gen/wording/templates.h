@@ -15,14 +15,11 @@ Templates *templates_load(const char *overrides, GError **error);
 void templates_free(Templates *templates);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Templates, templates_free)
 
-/* `id` is a file's path ("primer/stack.md") or a phrase ("load.variable"). */
-bool templates_has(const Templates *templates, const char *id);
-const char *templates_text(const Templates *templates, const char *id);
+/* A file, by its path: "primer/stack.md". For phrases, see phrases.h. */
+const char *templates_text(const Templates *templates, const char *path);
 
 /* Takes name and value pairs up to a NULL. Values go in as they are and are not scanned again. */
-char *templates_fill(const Templates *templates, const char *id, ...) G_GNUC_NULL_TERMINATED;
-char *templates_fill_valist(const Templates *templates, const char *id, va_list pairs);
-void templates_append(GString *out, const Templates *templates, const char *id, va_list pairs);
+char *templates_fill(const Templates *templates, const char *path, ...) G_GNUC_NULL_TERMINATED;
 
 /* Whether templates/ has this file. An override can only replace one. */
 bool template_exists(const char *path);

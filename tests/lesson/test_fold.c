@@ -1,6 +1,7 @@
 /* Folding. The counts in its sentences are worked out from each program's source. */
 #include "base/limits.h"
 #include "explain/fold_sentence.h"
+#include "explain/wording.h"
 #include "plan/plan.h"
 #include "support/example.h"
 
@@ -15,7 +16,10 @@ static char *folds_of(const Run *run, unsigned most_beats) {
         const Beat *beat = &g_array_index(beats, Beat, i);
         g_assert_cmpint(beat->fold != NULL, ==, beat->first != before.last + 1);
         if (beat->fold) {
-            g_autofree char *sentence = fold_sentence(run->templates, run->image, beat->fold);
+            g_auto(Pool) pool = pool_new();
+            const char *sentence =
+                statement_text(&pool, &(Wording){.templates = run->templates},
+                               fold_sentence(&pool, run->image, beat->fold), AS_PROSE);
             g_autofree char *plain = g_regex_replace_literal(comma, sentence, -1, 0, "", 0, NULL);
             g_autofree char *range =
                 g_strdup_printf("Steps %u–%u are folded", before.number + 1, beat->number - 1);

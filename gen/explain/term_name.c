@@ -1,0 +1,68 @@
+#include "explain/term_name.h"
+
+const Statement *callers_name(Pool *pool, const Call *call, const Call *caller) {
+    if (!call || !caller || call->from_outside || caller->function == call->function)
+        return SAY(pool, PHRASE_NAME_CALLERS);
+    return SAY(pool, PHRASE_NAME_WHOSE, {"function", say_name(pool, caller->function->name)});
+}
+
+static const Statement *result_name(const TermNamer *namer, const Term *call) {
+    Pool *pool = namer->pool;
+    if (!call->text)
+        return SAY(pool, PHRASE_NAME_ANY_RESULT);
+    /* The arguments tell two calls of a recursive function apart. */
+    bool is_recursive = namer->call && g_str_equal(call->text, namer->call->function->name);
+    const Statement *written =
+        is_recursive && call->value ? say_term(pool, namer->image, call) : NULL;
+    return SAY(pool, PHRASE_NAME_RESULT,
+               {"function", written ? written : say_name(pool, call->text)});
+}
+
+static const Statement *part_name(const TermNamer *namer, const Term *part,
+                                  const Statement *whole) {
+    Pool *pool = namer->pool;
+    if (namer->is_comment)
+        return SAY(pool, PHRASE_COMMENT_PART, {"size", say_number(pool, part->size)},
+                   {"name", whole});
+    uint64_t first = (uint64_t)part->value;
+    const Type *type = part->left->type;
+    PhraseId id = part->size == 1   ? PHRASE_NAME_BYTE
+                  : part->size == 2 ? PHRASE_NAME_TWO_BYTES
+                                    : PHRASE_NAME_BYTES;
+    if (type && !type_is_aggregate(type) && 2 * (uint64_t)part->size == type->size)
+        id = first ? PHRASE_NAME_HIGH_HALF : PHRASE_NAME_LOW_HALF;
+    return SAY(pool, id, {"name", whole}, {"first", say_number(pool, first)},
+               {"last", say_number(pool, first + part->size - 1)});
+}
+
+const Statement *term_name(const TermNamer *namer, const Term *term) {
+    Pool *pool = namer->pool;
+    bool is_comment = namer->is_comment;
+    term = term_unwidened(term);
+    bool has_inner = term_is(term, TERM_OLD) || term_is(term, TERM_PART);
+    const Statement *inner = has_inner ? term_name(namer, term->left) : NULL;
+    if (!term || (has_inner && !inner))
+        return NULL;
+    switch (term->kind) {
+    case TERM_CONSTANT:
+        return is_comment ? say_term(pool, namer->image, term) : NULL;
+    case TERM_CALL:
+        return is_comment ? say_term(pool, namer->image, term) : result_name(namer, term);
+    case TERM_OLD:
+        return SAY(pool, is_comment ? PHRASE_COMMENT_OLD : PHRASE_NAME_OLD, {"name", inner});
+    case TERM_PART:
+        return part_name(namer, term, inner);
+    case TERM_RESULT_POINTER:
+        return SAY(pool, is_comment ? PHRASE_COMMENT_RESULT_POINTER : PHRASE_NAME_RESULT_POINTER);
+    case TERM_CALLERS:
+        return SAY(pool, is_comment ? PHRASE_COMMENT_INHERITED : PHRASE_NAME_INHERITED,
+                   {"whose", callers_name(pool, namer->call, namer->caller)},
+                   {"register", say_register(pool, (Register)term->value, 0)});
+    case TERM_RETURN_ADDRESS:
+        return SAY(pool, is_comment ? PHRASE_COMMENT_RETURN_ADDRESS : PHRASE_NAME_RETURN_ADDRESS);
+    case TERM_CANARY:
+        return SAY(pool, is_comment ? PHRASE_COMMENT_CANARY : PHRASE_NAME_CANARY);
+    default:
+        return say_term(pool, namer->image, term);
+    }
+}
