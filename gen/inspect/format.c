@@ -19,15 +19,20 @@ typedef struct {
 
 static void append_value(GString *out, const ValueStyle *style, const Value *value);
 
-static void append_digits(GString *out, Bits number, unsigned base) {
-    if (number >= base)
-        append_digits(out, number / base, base);
+static void append_magnitude(GString *out, Bits number, bool is_hex) {
+    unsigned base = is_hex ? 16 : 10;
+    if (number <= UINT64_MAX) {
+        g_string_append(out, is_hex ? HEX_TEXT((uint64_t)number) : DECIMAL_TEXT((uint64_t)number));
+        return;
+    }
+    append_magnitude(out, number / base, is_hex);
     g_string_append_c(out, "0123456789abcdef"[number % base]);
 }
 
 static void append_integer(GString *out, const Value *value) {
-    g_string_append(out, value->is_hex ? "0x" : value_is_negative(value) ? "-" : "");
-    append_digits(out, value_magnitude(value), value->is_hex ? 16 : 10);
+    if (value_is_negative(value))
+        g_string_append_c(out, '-');
+    append_magnitude(out, value_magnitude(value), value->is_hex);
 }
 
 static void append_character(GString *out, char character) {
@@ -141,7 +146,7 @@ static void append_pointer(GString *out, const ValueStyle *style, const Value *v
         text_append_printable(out, pointee->text);
         break;
     case POINTEE_ADDRESS:
-        append_digits(g_string_append(out, "0x"), value->bits, 16);
+        append_magnitude(out, value->bits, true);
         break;
     default:
         g_string_append(out, phrase_text(style->templates, pointee_phrase(pointee->kind)));

@@ -4,9 +4,10 @@
 #include <string.h>
 
 #include "analysis/replay.h"
+#include "base/limits.h"
 #include "inspect/memory/writer.h"
 
-#define USUAL_SLOTS 32
+#define USUAL_SLOTS 8 /* in a frame */
 
 static void find_touched(const Shadow *shadow, StepNumber since, GArray *touched) {
     for (unsigned i = 0; i < MIN(shadow->touch_count, RECENT_TOUCHES); i++) {
@@ -77,27 +78,30 @@ static void add_edges(Memory *memory, const Shadow *shadow) {
 }
 
 Memory *memory_read(const Replay *replay, MemoryRequest request) {
+    const Shadow *shadow = replay_shadow(replay);
+    unsigned depth = shadow->top ? MIN(shadow->top->height + 1, FOLD_FRAMES) : 0;
     Memory *memory = g_new(Memory, 1);
-    *memory = (Memory){.stacks = g_array_new(FALSE, FALSE, sizeof(MemoryStack)),
-                       .objects = g_array_new(FALSE, FALSE, sizeof(MemoryObject)),
-                       .slots = g_array_sized_new(FALSE, FALSE, sizeof(MemorySlot), USUAL_SLOTS),
-                       .edges = g_array_new(FALSE, FALSE, sizeof(MemoryEdge)),
-                       .pool = pool_new()};
+    *memory =
+        (Memory){.stacks = g_array_new(FALSE, FALSE, sizeof(MemoryStack)),
+                 .objects = g_array_sized_new(FALSE, FALSE, sizeof(MemoryObject), depth),
+                 .slots = g_array_sized_new(FALSE, FALSE, sizeof(MemorySlot), depth * USUAL_SLOTS),
+                 .edges = g_array_new(FALSE, FALSE, sizeof(MemoryEdge)),
+                 .pool = pool_new()};
     g_autoptr(GArray) touched = g_array_new(FALSE, FALSE, sizeof(Range));
     g_autoptr(GArray) pointers = g_array_new(FALSE, FALSE, sizeof(Pointer));
-    g_autoptr(GArray) spare = g_array_new(FALSE, FALSE, sizeof(MemorySlot));
-    SlotWriter writer = {.shadow = replay_shadow(replay),
+    g_autoptr(GArray) spare = g_array_sized_new(FALSE, FALSE, sizeof(MemorySlot), USUAL_SLOTS);
+    SlotWriter writer = {.shadow = shadow,
                          .request = request,
                          .memory = memory,
                          .touched = touched,
                          .pointers = pointers,
                          .slots = memory->slots,
                          .spare = spare};
-    find_touched(writer.shadow, request.since, touched);
+    find_touched(shadow, request.since, touched);
     memory_add_stack(&writer);
     if (request.extent != MEMORY_RUNNING_FRAME)
         memory_add_off_stack(&writer);
-    add_edges(memory, writer.shadow);
+    add_edges(memory, shadow);
     return memory;
 }
 

@@ -27,31 +27,28 @@ static void append_filled(GString *out, const Templates *templates, PhraseId id,
     va_end(pairs);
 }
 
-static void append_purpose(GString *out, const RowStyle *style, const MemorySlot *slot) {
+/* A phrase uses only those of its arguments that the slot has. */
+static void append_purpose(GString *out, const RowStyle *style, const MemorySlot *slot,
+                           const char *value) {
     const SlotLabel *label = &slot->label;
-    g_autoptr(GString) subject = g_string_sized_new(0);
     g_autofree char *name = label->name ? text_printable(label->name) : NULL;
-    if (label->reg_size)
-        row_append_register(subject, style, label->reg, label->reg_size);
-    else if (slot->role == ROLE_FOLDED)
-        text_append_count(subject, slot->folded);
-    else if (slot->role == ROLE_RETURN_ADDRESS)
-        format_value_briefly(subject, style->templates, &slot->value);
-    /* No phrase has more than one of the first three. */
-    append_filled(out, style->templates, label->phrase, "register", subject->str, "count",
-                  subject->str, "target", subject->str, "function", name ? name : "", "name",
-                  name ? name : subject->str, NULL);
+    g_autofree char *count = slot->role == ROLE_FOLDED ? text_count(slot->folded) : NULL;
+    const char *reg =
+        label->reg_size ? arch_register_name(style->arch, label->reg, label->reg_size, 0) : NULL;
+    g_autofree char *att =
+        reg && arch_spells_att(style->arch, style->syntax) ? g_strconcat("%", reg, NULL) : NULL;
+    reg = att ? att : reg;
+    append_filled(out, style->templates, label->phrase, "target", value, "register", reg,
+                  "function", name, "name", name ? name : reg, "count", count, NULL);
 }
 
-void slot_append_label(GString *out, const RowStyle *style, const MemorySlot *slot) {
+void slot_append_label(GString *out, const RowStyle *style, const MemorySlot *slot,
+                       const char *value) {
     bool has_title = slot->path || slot->label.phrase != NO_PHRASE;
     if (slot->path)
         slot_append_title(out, style, slot);
     else if (has_title)
-        append_purpose(out, style, slot);
-    if (!value_is_known(&slot->value) || slot->label.omits_value)
-        return;
-    if (has_title)
-        g_string_append_c(out, '=');
-    format_value_briefly(out, style->templates, &slot->value);
+        append_purpose(out, style, slot, value);
+    if (value && !slot->label.omits_value)
+        g_string_append(has_title ? g_string_append_c(out, '=') : out, value);
 }

@@ -15,5 +15,7 @@ void row_append_register(GString *out, const RowStyle *style, Register reg, unsi
 /* Its path, with what goes before that: "x", "outer x", "square.n", "arg p.y". */
 void slot_append_title(GString *out, const RowStyle *style, const MemorySlot *slot);
 
-/* As a row has it: "x=5", "sum", "ret: 0x40103f", "main's rbp", "padding". */
-void slot_append_label(GString *out, const RowStyle *style, const MemorySlot *slot);
+/* As a row has it: "x=5", "sum", "ret: 0x40103f", "main's rbp", "padding". `value` is the text of
+ * its value, or NULL if that is unknown. */
+void slot_append_label(GString *out, const RowStyle *style, const MemorySlot *slot,
+                       const char *value);

@@ -46,14 +46,19 @@ static const char *row_value(const Projection *projection, const MemorySlot *slo
     return pool_finish(projection->strings);
 }
 
-static const char *row_label(const Projection *projection, const MemorySlot *slots,
-                             unsigned count) {
+static const char *row_label(const Projection *projection, const MemorySlot *slots, unsigned count,
+                             const char *value) {
     GString *out = pool_start(projection->strings);
-    slot_append_label(out, projection->style, slots);
-    for (unsigned i = 1; i < count; i++) {
+    if (count == 1)
+        slot_append_label(out, projection->style, slots, value);
+    for (unsigned i = 0; count > 1 && i < count; i++) {
         MemorySlot field = slots[i];
-        field.label = (SlotLabel){0}; /* it has been said once */
-        slot_append_label(g_string_append_c(out, ' '), projection->style, &field);
+        g_autofree char *own = value_to_text(projection->style->templates, &field.value);
+        if (i > 0) {
+            field.label = (SlotLabel){0}; /* it has been said once */
+            g_string_append_c(out, ' ');
+        }
+        slot_append_label(out, projection->style, &field, own);
     }
     return pool_finish(projection->strings);
 }
@@ -83,12 +88,13 @@ static Slot row_of(const Projection *projection, unsigned first, unsigned count)
     bool is_hidden = false;
     for (unsigned i = 0; i < count; i++)
         is_hidden |= slot[i].value.hiding != HIDING_NONE;
+    const char *value = row_value(projection, slot, count);
     Slot row = {.address = slot->address,
                 .size = slot->size,
                 .role = slot->role,
                 .name = row_name(projection, slot, count),
-                .value = row_value(projection, slot, count),
-                .label = row_label(projection, slot, count),
+                .value = value,
+                .label = row_label(projection, slot, count, value),
                 .offset = row_offset(projection, slot),
                 .array = slot->array,
                 .folded = slot->folded,

@@ -33,16 +33,18 @@ bool slot_is_named(const RunState *state, const MemorySlot *slot, const char *na
            path_match(state->style.templates, slot->path, name) != NAME_DIFFERS;
 }
 
-char *run_state_label(const RunState *state, const MemorySlot *slot) {
-    GString *label = g_string_new(NULL);
-    slot_append_label(label, &state->style, slot);
-    return g_string_free(label, FALSE);
-}
-
 static char *row_spelling(const RunState *state, const Value *value) {
     GString *text = g_string_new(NULL);
     format_value_briefly(text, state->style.templates, value);
     return g_string_free(text, FALSE);
+}
+
+char *run_state_label(const RunState *state, const MemorySlot *slot) {
+    g_autofree char *value =
+        value_is_known(&slot->value) ? row_spelling(state, &slot->value) : NULL;
+    GString *label = g_string_new(NULL);
+    slot_append_label(label, &state->style, slot, value);
+    return g_string_free(label, FALSE);
 }
 
 bool value_is_spelled(const RunState *state, const Value *value, const char *claim) {

@@ -2,15 +2,20 @@
 #include "inspect/memory/writer.h"
 
 static void note_writers(const SlotWriter *writer, Range range, MemorySlot *slot) {
+    uint64_t end = MIN(range.end, range.start + SAMPLE_BYTES);
     const ShadowCell *cell = NULL;
-    for (uint64_t at = range.start; at < MIN(range.end, range.start + SAMPLE_BYTES); at++) {
+    StepNumber last = slot->writer;
+    uint32_t flags = 0;
+    for (uint64_t at = range.start; at < end; at++) {
         if (!cell || at % LANE == 0)
             cell = cells_at(&writer->shadow->cells, at);
         if (!cell_byte_is_written(cell, at % LANE, writer->past))
             continue;
-        slot->writer = MAX(slot->writer, cell->marks[at % LANE] & MARK_STEP);
-        slot->damaged |= (cell->marks[at % LANE] & MARK_DAMAGED) != 0;
+        last = MAX(last, cell->marks[at % LANE] & MARK_STEP);
+        flags |= cell->marks[at % LANE];
     }
+    slot->writer = last;
+    slot->damaged |= (flags & MARK_DAMAGED) != 0;
 }
 
 /* A long slot's writers are sought only at its start and where it is touched. */
@@ -23,7 +28,9 @@ static MemorySlot *add_slot(SlotWriter *writer, Range range, Role role) {
     for (unsigned i = 0; i < writer->touched->len; i++) {
         Range touched = g_array_index(writer->touched, Range, i);
         Range both = {MAX(touched.start, range.start), MIN(touched.end, range.end)};
-        slot.accessed |= ranges_overlap(touched, range);
+        if (!ranges_overlap(touched, range))
+            continue;
+        slot.accessed = true;
         if (role != ROLE_LIBRARY)
             note_writers(writer, both, &slot);
     }
