@@ -13,7 +13,7 @@ void pool_clear(Pool *pool) {
     g_string_free(pool->scratch, TRUE);
 }
 
-void pool_empty(const Pool *pool) {
+void pool_empty(Pool *pool) {
     g_string_chunk_clear(pool->strings);
     g_ptr_array_set_size(pool->objects, 0);
 }
@@ -24,17 +24,17 @@ void *pool_alloc(Pool *pool, size_t size) {
     return object;
 }
 
-const char *pool_copy(const Pool *pool, const char *text) {
+const char *pool_copy(Pool *pool, const char *text) {
     return text ? g_string_chunk_insert_len(pool->strings, text, -1) : NULL;
 }
 
-const char *pool_take(const Pool *pool, char *text) {
+const char *pool_take(Pool *pool, char *text) {
     const char *copy = pool_copy(pool, text);
     g_free(text);
     return copy;
 }
 
-const char *pool_join(const Pool *pool, const char *first, const char *second, const char *third) {
+const char *pool_join(Pool *pool, const char *first, const char *second, const char *third) {
     GString *text = pool_start(pool);
     buffer_add(text, first);
     buffer_add(text, second);

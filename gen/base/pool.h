@@ -14,7 +14,7 @@ void pool_clear(Pool *pool);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pool, pool_clear)
 
 /* Frees all that it holds, and leaves the pool fit for use. */
-void pool_empty(const Pool *pool);
+void pool_empty(Pool *pool);
 
 /* Zeroed bytes, or a copy of one object. */
 void *pool_alloc(Pool *pool, size_t size);
@@ -22,16 +22,16 @@ void *pool_alloc(Pool *pool, size_t size);
     memcpy(pool_alloc((pool), sizeof *(object)), (object), sizeof *(object))
 
 /* Both give NULL for NULL. The second frees its argument. */
-const char *pool_copy(const Pool *pool, const char *text);
-const char *pool_take(const Pool *pool, char *text);
+const char *pool_copy(Pool *pool, const char *text);
+const char *pool_take(Pool *pool, char *text);
 
-const char *pool_join(const Pool *pool, const char *first, const char *second, const char *third);
+const char *pool_join(Pool *pool, const char *first, const char *second, const char *third);
 
 /* For any other: append to what pool_start gives, with no other use of the pool, and finish. */
-static inline GString *pool_start(const Pool *pool) {
+static inline GString *pool_start(Pool *pool) {
     return buffer_empty(pool->scratch);
 }
 
-static inline const char *pool_finish(const Pool *pool) {
+static inline const char *pool_finish(Pool *pool) {
     return g_string_chunk_insert_len(pool->strings, pool->scratch->str, (gssize)pool->scratch->len);
 }

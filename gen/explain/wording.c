@@ -9,12 +9,12 @@ typedef struct {
     const Wording *wording;
     Pool *pool;
     GString *out;
-} Printer;
+} StatementPrinter;
 
-static void print(const Printer *printer, const Statement *statement, TextStyle style);
+static void print(const StatementPrinter *printer, const Statement *statement, TextStyle style);
 
 /* The words of a statement, taken back out of the text. */
-static char *try_out(const Printer *printer, const Statement *statement, TextStyle style) {
+static char *try_out(const StatementPrinter *printer, const Statement *statement, TextStyle style) {
     size_t start = printer->out->len;
     print(printer, statement, style);
     char *text = g_strdup(printer->out->str + start);
@@ -22,14 +22,14 @@ static char *try_out(const Printer *printer, const Statement *statement, TextSty
     return text;
 }
 
-static void print_code(const Printer *printer, const char *text, TextStyle style) {
+static void print_code(const StatementPrinter *printer, const char *text, TextStyle style) {
     if (style == AS_PROSE)
         text_append_code(printer->out, text);
     else
         g_string_append(printer->out, text);
 }
 
-static void print_words(const Printer *printer, const char *text, TextStyle style) {
+static void print_words(const StatementPrinter *printer, const char *text, TextStyle style) {
     g_autofree char *printable = text_printable(text);
     for (const char *at = printable; *at; at++) {
         if (style == AS_PROSE && strchr("\\`*_[]<>&#|{}~", *at))
@@ -38,7 +38,7 @@ static void print_words(const Printer *printer, const char *text, TextStyle styl
     }
 }
 
-static const char *operand_text(const Printer *printer, const Statement *statement) {
+static const char *operand_text(const StatementPrinter *printer, const Statement *statement) {
     const Arch *arch = printer->wording->arch;
     Syntax syntax = printer->wording->syntax;
     const Operand *operand = statement->operand;
@@ -63,8 +63,8 @@ static const Statement *argument(const Statement *statement, const char *name, s
             statement->text ? statement->text : phrase_name(statement->phrase), (int)length, name);
 }
 
-static void print_template(const Printer *printer, const Statement *statement, const char *rest,
-                           TextStyle style) {
+static void print_template(const StatementPrinter *printer, const Statement *statement,
+                           const char *rest, TextStyle style) {
     size_t length = 0;
     for (const char *at; (at = template_next_name(rest, &length)); rest = at + length) {
         g_string_append_len(printer->out, rest, at - rest);
@@ -73,13 +73,15 @@ static void print_template(const Printer *printer, const Statement *statement, c
     g_string_append(printer->out, rest);
 }
 
-static void print_passage(const Printer *printer, const Statement *passage, TextStyle style) {
+static void print_passage(const StatementPrinter *printer, const Statement *passage,
+                          TextStyle style) {
     g_autofree char *text = g_strdup(templates_text(printer->wording->templates, passage->text));
     print_template(printer, passage, g_strchomp(text), style);
 }
 
 /* A part that comes to no words takes no separator either. */
-static void print_sequence(const Printer *printer, const Statement *sequence, TextStyle style) {
+static void print_sequence(const StatementPrinter *printer, const Statement *sequence,
+                           TextStyle style) {
     GString *out = printer->out;
     size_t start = out->len;
     for (unsigned i = 0; i < sequence->part_count; i++) {
@@ -93,7 +95,7 @@ static void print_sequence(const Printer *printer, const Statement *sequence, Te
     }
 }
 
-static bool choice_holds(const Printer *printer, const WordingChoice *choice) {
+static bool choice_holds(const StatementPrinter *printer, const WordingChoice *choice) {
     g_autofree char *text = try_out(printer, choice->tried, choice->alike ? AS_PROSE : AS_PLAIN);
     if (!choice->alike)
         return text_width(text) <= choice->columns;
@@ -102,7 +104,8 @@ static bool choice_holds(const Printer *printer, const WordingChoice *choice) {
 }
 
 /* The kinds that are a code span in prose. */
-static void print_coded(const Printer *printer, const Statement *statement, TextStyle style) {
+static void print_coded(const StatementPrinter *printer, const Statement *statement,
+                        TextStyle style) {
     const Templates *templates = printer->wording->templates;
     g_autofree char *text = NULL;
     switch (statement->kind) {
@@ -131,7 +134,7 @@ static void print_coded(const Printer *printer, const Statement *statement, Text
     }
 }
 
-static void print(const Printer *printer, const Statement *statement, TextStyle style) {
+static void print(const StatementPrinter *printer, const Statement *statement, TextStyle style) {
     GString *out = printer->out;
     size_t start = out->len;
     if (!statement)
@@ -192,6 +195,6 @@ const char *statement_text(Pool *pool, const Wording *wording, const Statement *
     if (!statement)
         return NULL;
     g_autoptr(GString) out = g_string_new(NULL);
-    print(&(Printer){wording, pool, out}, statement, style);
+    print(&(StatementPrinter){wording, pool, out}, statement, style);
     return pool_copy(pool, out->str);
 }

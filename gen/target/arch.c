@@ -98,13 +98,13 @@ bool arch_spells_att(const Arch *arch, Syntax syntax) {
     return syntax == SYNTAX_ATT && arch->instruction_set->has_att_syntax;
 }
 
-const char *arch_spell_register(const Pool *pool, const Arch *arch, Syntax syntax, Register reg,
+const char *arch_spell_register(Pool *pool, const Arch *arch, Syntax syntax, Register reg,
                                 unsigned size, unsigned offset) {
     const char *name = arch_register_name(arch, reg, size, offset);
     return arch_spells_att(arch, syntax) ? pool_join(pool, "%", name, "") : name;
 }
 
-const char *arch_spell_offset(const Pool *pool, const Arch *arch, Syntax syntax, Register base,
+const char *arch_spell_offset(Pool *pool, const Arch *arch, Syntax syntax, Register base,
                               int64_t offset) {
     const char *name = arch->registers[base].name;
     const char *distance =

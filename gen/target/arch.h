@@ -79,7 +79,7 @@ char *decoder_format(Decoder *decoder, const Instruction *instruction, Syntax sy
 bool arch_spells_att(const Arch *arch, Syntax syntax);
 
 /* As prose and row labels spell them: "eax" or "%eax"; "rbp-0x4" or "-0x4(%rbp)". */
-const char *arch_spell_register(const Pool *pool, const Arch *arch, Syntax syntax, Register reg,
+const char *arch_spell_register(Pool *pool, const Arch *arch, Syntax syntax, Register reg,
                                 unsigned size, unsigned offset);
-const char *arch_spell_offset(const Pool *pool, const Arch *arch, Syntax syntax, Register base,
+const char *arch_spell_offset(Pool *pool, const Arch *arch, Syntax syntax, Register base,
                               int64_t offset);
