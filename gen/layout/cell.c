@@ -3,7 +3,6 @@
 #include "inspect/format.h"
 #include "layout/ascii.h"
 #include "layout/build.h"
-#include "lesson/worksheet.h"
 
 Cell cell_of(Sheet *sheet, const char *text) {
     if (!text)

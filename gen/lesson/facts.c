@@ -1,6 +1,6 @@
-#include "lesson/facts.h"
-
+/* The facts of the build and the run. */
 #include "explain/cut_reason.h"
+#include "lesson/parts.h"
 
 static GArray *frame_sizes_of(const Analysis *analysis) {
     const GPtrArray *functions = analysis->image->functions;
@@ -17,8 +17,11 @@ static GArray *frame_sizes_of(const Analysis *analysis) {
     return frames;
 }
 
-void run_facts_init(RunFacts *facts, Pool *strings, const Analysis *analysis,
-                    const Templates *templates, Syntax syntax) {
+void lesson_write_facts(LessonWriter *writer) {
+    RunFacts *facts = &writer->lesson->run;
+    Pool *strings = &writer->lesson->strings;
+    const Analysis *analysis = writer->inputs->analysis;
+    Syntax syntax = writer->inputs->view->syntax;
     const Image *image = analysis->image;
     const Arch *arch = image->arch;
     const Trace *trace = analysis->trace;
@@ -44,9 +47,5 @@ void run_facts_init(RunFacts *facts, Pool *strings, const Analysis *analysis,
         facts->signal = trace_signal_name(trace->ending.signal);
     if (trace->ending.kind == END_CUT_SHORT)
         facts->cut_short =
-            pool_take(strings, cut_reason_text(templates, image, &trace->ending.cut));
-}
-
-void run_facts_clear(RunFacts *facts) {
-    g_array_unref(facts->frames);
+            pool_take(strings, cut_reason_text(writer->inputs->templates, image, &trace->ending.cut));
 }

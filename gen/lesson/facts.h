@@ -2,10 +2,7 @@
  * besides the scenes. Its strings are plain text. */
 #pragma once
 
-#include "analysis/analysis.h"
-#include "base/pool.h"
-#include "options/options.h"
-#include "wording/templates.h"
+#include "trace/trace.h"
 
 typedef struct {
     const char *function;
@@ -30,7 +27,3 @@ typedef struct {
     const char *cut_short;    /* prose: why it was, or NULL */
     int status;               /* if it exited */
 } RunFacts;
-
-void run_facts_init(RunFacts *facts, Pool *strings, const Analysis *analysis,
-                    const Templates *templates, Syntax syntax);
-void run_facts_clear(RunFacts *facts);

@@ -60,6 +60,7 @@ static void write_background(LessonWriter *writer) {
 }
 
 static bool write_parts(LessonWriter *writer, GError **error) {
+    lesson_write_facts(writer);
     copy_sources(writer);
     if (!lesson_write_scenes(writer, error))
         return false;
@@ -92,15 +93,13 @@ Lesson *lesson_new(const LessonInputs *inputs, GError **error) {
                        .view = inputs->view,
                        .has_chosen_steps = inputs->plan->steps != NULL,
                        .strings = pool_new()};
-    run_facts_init(&lesson->run, &lesson->strings, analysis, inputs->templates,
-                   inputs->view->syntax);
     bool is_written = beats && write_parts(&writer, error);
     pool_clear(&writer.statements);
     return is_written ? g_steal_pointer(&lesson) : NULL;
 }
 
 void lesson_free(Lesson *lesson) {
-    run_facts_clear(&lesson->run);
+    g_clear_pointer(&lesson->run.frames, g_array_unref);
     g_clear_pointer(&lesson->primer, g_ptr_array_unref);
     g_clear_pointer(&lesson->sources, g_ptr_array_unref);
     g_clear_pointer(&lesson->listing, g_ptr_array_unref);

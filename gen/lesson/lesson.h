@@ -7,7 +7,9 @@
 
 #include "lesson/facts.h"
 #include "view/register_row.h"
+#include "options/options.h"
 #include "view/snapshot.h"
+#include "wording/templates.h"
 
 typedef struct {
     const char *kind;  /* "dangling-pointer" */
@@ -83,21 +85,11 @@ typedef struct Lesson {
     Pool strings;             /* holds its text */
 } Lesson;
 
-/* What a lesson is made from. It borrows the templates and the view. */
-typedef struct {
-    const Analysis *analysis;
-    const Templates *templates;
-    const BuildOptions *build;
-    const RunOptions *run;
-    const PlanOptions *plan;
-    const LessonOptions *lesson;
-    const ViewOptions *view;
-    Part part;
-} LessonInputs;
-
-Lesson *lesson_new(const LessonInputs *inputs, GError **error);
 void lesson_free(Lesson *lesson);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lesson, lesson_free)
+
+/* Whether a row at this address must be drawn without it. Always false on other pages. */
+bool worksheet_hides_address(const Lesson *lesson, const Scene *scene, uint64_t address);
 
 static inline bool lesson_is_worksheet(const Lesson *lesson) {
     return lesson->hidden_addresses != NULL;

@@ -3,7 +3,7 @@
 
 #include "explain/narrator.h"
 #include "explain/wording.h"
-#include "lesson/lesson.h"
+#include "lesson/inputs.h"
 
 typedef struct {
     Lesson *lesson;
@@ -19,6 +19,7 @@ typedef struct {
 } LessonWriter;
 
 bool lesson_write_scenes(LessonWriter *writer, GError **error);
+void lesson_write_facts(LessonWriter *writer);
 void lesson_write_output(LessonWriter *writer);
 void lesson_write_listing(LessonWriter *writer);
 

@@ -1,7 +1,7 @@
 /* Picks out of all the options the groups that a lesson reads. */
 #pragma once
 
-#include "lesson/lesson.h"
+#include "lesson/inputs.h"
 
 static inline LessonInputs lesson_inputs(const Analysis *analysis, const Templates *templates,
                                          const Options *options) {

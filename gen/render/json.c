@@ -3,7 +3,6 @@
 #include <jansson.h>
 #include <string.h>
 
-#include "lesson/worksheet.h"
 #include "render/formats.h"
 #include "render/parts.h"
 
