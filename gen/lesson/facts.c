@@ -1,6 +1,6 @@
 /* The facts of the build and the run. */
 #include "explain/cut_reason.h"
-#include "lesson/parts.h"
+#include "lesson/writer.h"
 
 static GArray *frame_sizes_of(const Analysis *analysis) {
     const GPtrArray *functions = analysis->image->functions;
@@ -46,6 +46,6 @@ void lesson_write_facts(LessonWriter *writer) {
     if (trace->ending.kind == END_SIGNAL)
         facts->signal = trace_signal_name(trace->ending.signal);
     if (trace->ending.kind == END_CUT_SHORT)
-        facts->cut_short =
-            pool_take(strings, cut_reason_text(writer->inputs->templates, image, &trace->ending.cut));
+        facts->cut_short = pool_take(
+            strings, cut_reason_text(writer->inputs->templates, image, &trace->ending.cut));
 }

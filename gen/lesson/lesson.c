@@ -1,5 +1,5 @@
 #include "explain/background.h"
-#include "lesson/parts.h"
+#include "lesson/writer.h"
 #include "plan/plan.h"
 #include "view/registers.h"
 

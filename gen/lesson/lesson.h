@@ -6,8 +6,8 @@
 #pragma once
 
 #include "lesson/facts.h"
-#include "view/register_row.h"
 #include "options/options.h"
+#include "view/register_row.h"
 #include "view/snapshot.h"
 #include "wording/templates.h"
 

@@ -1,7 +1,7 @@
 /* The disassembly, function by function. */
 #include "base/text.h"
 #include "explain/comment.h"
-#include "lesson/parts.h"
+#include "lesson/writer.h"
 
 static void clear_line(gpointer data) {
     ListingLine *line = data;

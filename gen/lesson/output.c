@@ -1,5 +1,5 @@
 /* What the example printed, shared out among the scenes. */
-#include "lesson/parts.h"
+#include "lesson/writer.h"
 #include "trace/cursor.h"
 
 static void append_printed(GString *out, const Record *record) {

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "explain/event.h"
 #include "explain/fold_sentence.h"
-#include "lesson/parts.h"
+#include "lesson/writer.h"
 #include "plan/plan.h"
 #include "view/registers.h"
 
