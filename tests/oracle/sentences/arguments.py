@@ -2,9 +2,7 @@
 
 import re
 
-import gdb
-
-from calls import plain_name, typed
+from calls import plain_name
 from expressions import split_list
 from machine import Unknown, bits_at
 from page import uncode
@@ -60,11 +58,13 @@ class ShownCall:
         for shown, name in zip(self.arguments, self.types()):
             if shown[0] in "{?" or name == "long double":
                 raise Unknown("an argument whose size is not known")
+            if name == "double" and not target.float_arguments and re.search(
+                    r"(?<!print)[fl]$", self.name):
+                raise Unknown("an argument whose size is not known")  # sqrtf, or perhaps ceil
             bank = floats if name == "double" else integers
             size = 8 if name in ("double", "long long") else target.word
             if bank:
                 bits = machine.register(bank.pop(0))
             else:
                 bits, at = bits_at(at, size), at + size
-            yield bits.low(4) if name == "int" else \
-                typed(bits, gdb.lookup_type(name)) if name == "double" else bits
+            yield bits.low(4) if name == "int" else bits

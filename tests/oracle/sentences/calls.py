@@ -126,7 +126,7 @@ class Calls:
             result = self.result_of(call.function)
             for name in call.names if result is not None else ():
                 self.top.remember(name, result)
-        while machine.sp > self.top.sp + 4096:  # longjmp
+        while machine.sp > self.top.sp + 16:  # longjmp
             self.stack.pop()
 
     def result_of(self, function):

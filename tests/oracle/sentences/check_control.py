@@ -1,6 +1,7 @@
 """Checks of the clauses about conditions, jumps, calls, returns and the frame."""
 
 import re
+from signal import Signals
 
 import gdb
 
@@ -194,6 +195,27 @@ def returns(step, name, shown, registers):
     step.shows("result", shown, values)
 
 
+def library_result(step, shown, bits):
+    """The library has no debug info, so a result gets the first type that makes sense of it."""
+    size = size_of(bits)
+    names = ["double", "float", "long double"] if FLOAT.fullmatch(shown) else \
+        ["long long", "unsigned long long"] if size >= 8 else ["int", "unsigned int"]
+    types = [c_type for c_type in map(gdb.lookup_type, names) if c_type.sizeof <= size]
+    if not types:
+        raise Unknown("a result narrower than an int")
+    values = [typed(bits, c_type) for c_type in types]
+    if literal_number(shown) is None:
+        return values[-1]
+    return next((value for value in values if step.matches(shown, [value])), values[0])
+
+
+def jumps_back(step, destination):
+    """longjmp, after which setjmp has a new result."""
+    for call in step.run.calls.stack:
+        call.results.clear()
+    arrives(step, destination)
+
+
 def library_returns(step, shown, registers):
     bits = step.machine.joined(registers)
     block = re.fullmatch(r"heap#(\d+)", shown)
@@ -203,8 +225,7 @@ def library_returns(step, shown, registers):
         if "block size" in step.facts:
             pointers.sizes[block[1]] = step.facts["block size"]
     if step.callee:
-        c_type = "double" if FLOAT.fullmatch(shown) else "int" if size_of(bits) == 4 else "long"
-        step.call.remember(step.callee.name, typed(bits, gdb.lookup_type(c_type)))
+        step.call.remember(step.callee.name, library_result(step, shown, bits))
     step.shows("result", shown, [bits])
 
 
@@ -227,6 +248,10 @@ def frees(step, size):
 def exits(step, status):
     step.run.at_exit.append(step.postponed(
         lambda later: later.equal("exit status", status, later.run.exit_status())))
+
+
+def is_killed(step, signal, status):
+    step.equal("exit status", status, 128 + Signals[signal])
 
 
 def warns(step):

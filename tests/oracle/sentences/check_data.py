@@ -109,6 +109,12 @@ def unchanged(step):
     step.equal("replaced value", bits_of(step.place.before[0]), bits_of(step.place.after[0]))
 
 
+def is_held(step, variable):
+    if variable.after[0].address is not None:
+        raise Unknown("the debug info has the variable in memory")
+    step.shows("variable in a register", step.shown or "?", variable.after)
+
+
 def points_at(step, thing, place=None):
     """The result is the address of the thing."""
     step.place = place or step.place

@@ -92,6 +92,8 @@ class Run:
             self.machine.run("continue")
         for check in self.at_exit:
             check()
+        if gdb.convenience_variable("_exitcode") is None:
+            return  # the script's stack did not last until the output was flushed
         # A fence ends with a line end whether the output did or not.
         printed = Path("stdout").read_text(errors="replace").replace("\n", "")
         for told in filter(lambda step: step.printed, steps):

@@ -81,8 +81,7 @@ MOVES = [
     Row("the result goes to {place}", data.receives),
     Row("the new value of {place}",
         lambda s, place: s.shows("new value of a variable", s.shown or "?", place.after)),
-    Row("This register now holds {place}",
-        lambda s, place: s.shows("variable in a register", s.shown or "?", place.after)),
+    Row("This register now holds {place}", data.is_held),
 ]
 
 ARITHMETIC = [
@@ -223,7 +222,10 @@ CALLS = [
     Row("`\\w+` calls {call}", lambda s, call: control.is_running(s, call.name),
         control.was_called),
     Row("Control is back in {code}, which now finishes"),
-    Row("The C library has called {code}", control.is_running),
+    Row("(?:The C library has called|On its way out, the C library calls) {code}",
+        control.is_running),
+    Row("(?:It )?does not return: control goes to {code}(?: in `\\w+`)?", control.jumps_back),
+    Row("The program is killed by {code}, which a shell reports as status {n}", control.is_killed),
     Row("{code} returns(?: with its result stored through the hidden pointer)?",
         control.is_running),
     Row("{code} returns {value} in {codes}", control.returns),

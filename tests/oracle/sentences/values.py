@@ -72,6 +72,8 @@ def bits_of(value):
     kind, size = kind_of(value), size_of(value)
     if kind is None:
         return value
+    if kind == gdb.TYPE_CODE_FUNC:
+        return bits_of(value.address)
     if kind == gdb.TYPE_CODE_FLT and size <= 8:
         data = struct.pack("f" if size == 4 else "d", float(value))
     elif kind == gdb.TYPE_CODE_ARRAY:
