@@ -2,8 +2,6 @@
 
 #include "analysis/hazards/hazards.h"
 #include "base/limits.h"
-#include "explain/event.h"
-#include "explain/wording.h"
 
 #define CHECKPOINTS 16
 #define CHECKPOINT_STEPS 50000      /* no closer than this */
@@ -79,13 +77,11 @@ static void note_registers(Analysis *analysis) {
     }
 }
 
-Analysis *analysis_new(const Trace *trace, const Options *options, const Templates *templates) {
+Analysis *analysis_new(const Trace *trace) {
     Analysis *analysis = g_new(Analysis, 1);
     *analysis = (Analysis){
         .image = trace->image,
         .trace = trace,
-        .options = options,
-        .templates = templates,
         .calls = g_array_new(FALSE, FALSE, sizeof(Call)),
         .events = g_array_new(FALSE, FALSE, sizeof(Event)),
         .run_counts = g_new0(uint32_t, trace->instruction_count),
@@ -94,13 +90,6 @@ Analysis *analysis_new(const Trace *trace, const Options *options, const Templat
     };
     analysis->tables->checkpoints = g_ptr_array_new_with_free_func(free_checkpoint);
     walk(analysis);
-    g_auto(Pool) pool = pool_new();
-    Wording wording = {templates, trace->image->arch, options->view.syntax};
-    for (unsigned i = 0; i < analysis->events->len; i++) {
-        Event *event = &g_array_index(analysis->events, Event, i);
-        const char *text = statement_text(&pool, &wording, explain_event(&pool, event), AS_PROSE);
-        event->text = g_strdup(text ? text : "");
-    }
     note_registers(analysis);
     tables_gather_slots(analysis->tables, trace->instruction_count);
     return analysis;
@@ -110,8 +99,6 @@ void analysis_free(Analysis *analysis) {
     tables_free(analysis->tables);
     g_free(analysis->frame_sizes);
     g_free(analysis->run_counts);
-    for (unsigned i = 0; i < analysis->events->len; i++)
-        g_free(g_array_index(analysis->events, Event, i).text);
     g_array_unref(analysis->events);
     g_array_unref(analysis->calls);
     g_free(analysis);

@@ -1,12 +1,11 @@
 /* The analysis: what one streaming pass over every step finds. Steps are chosen from it, and only
- * the chosen ones are then looked at in detail, through a replay. Nothing changes it after
- * that pass, so any number of replays may share it, on the thread that reads its image. */
+ * the chosen ones are then looked at in detail, through a replay. What it says never
+ * changes after that pass, so any number of replays may share it, on the thread that reads its
+ * image. */
 #pragma once
 
 #include "analysis/event.h"
-#include "options/options.h"
 #include "trace/trace.h"
-#include "wording/templates.h"
 
 /* One activation of one of the example's functions. */
 typedef struct {
@@ -25,8 +24,6 @@ typedef struct {
 typedef struct {
     const Image *image;
     const Trace *trace;
-    const Options *options;
-    const Templates *templates;
 
     GArray *calls;  /* Call, in the order they began */
     GArray *events; /* Event, by step. Only the first few of a kind at one instruction are kept */
@@ -41,6 +38,6 @@ typedef struct {
     struct AnalysisTables *tables; /* what a replay needs to know ahead of time */
 } Analysis;
 
-Analysis *analysis_new(const Trace *trace, const Options *options, const Templates *templates);
+Analysis *analysis_new(const Trace *trace);
 void analysis_free(Analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)

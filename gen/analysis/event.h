@@ -94,7 +94,6 @@ typedef struct {
     unsigned victim_count;
     bool has_more_victims;
 
-    char *text;
     Register reg;
     uint8_t register_size; /* in bytes */
     uint64_t value;        /* of that register */

@@ -31,13 +31,11 @@ typedef struct {
     Options *options;
     PinState pin;
     const Run *run;
-    Analysis *analysis; /* made only if the run's own was for other options */
     Lesson *lesson;
 } ShownBuild;
 
 static void build_clear(ShownBuild *build) {
     g_clear_pointer(&build->lesson, lesson_free);
-    g_clear_pointer(&build->analysis, analysis_free);
     g_clear_pointer(&build->options, options_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ShownBuild, build_clear)
@@ -106,9 +104,7 @@ static bool settle_options(ShownBuild *first, ShownBuild *second, PinPolicy pins
 
 static bool run_build(ShownBuild *build, KeptRun *kept, GError **error) {
     g_autofree char *key = pipeline_run_key(build->options);
-    if (g_strcmp0(key, kept->key) == 0) {
-        build->analysis = analysis_new(kept->run->trace, build->options, kept->run->templates);
-    } else {
+    if (g_strcmp0(key, kept->key) != 0) {
         forget(kept);
         if (!(kept->run = run_new(build->options, error)))
             return false;
@@ -118,13 +114,9 @@ static bool run_build(ShownBuild *build, KeptRun *kept, GError **error) {
     return true;
 }
 
-static const Analysis *analysis_of(const ShownBuild *build) {
-    return build->analysis ? build->analysis : build->run->analysis;
-}
-
 static bool quote(Product *product, const ShownBuild *build, GError **error) {
     const Options *options = build->options;
-    QuoteInputs inputs = {analysis_of(build), build->run->templates, options->plan.group,
+    QuoteInputs inputs = {build->run->analysis, build->run->templates, options->plan.group,
                           &options->view};
     g_autoptr(Quote) quoted = quote_new(&inputs, options->plan.steps ? options->plan.steps : "end",
                                         options->product.value, error);
@@ -136,7 +128,7 @@ static bool quote(Product *product, const ShownBuild *build, GError **error) {
 }
 
 static LessonInputs inputs_of(const ShownBuild *build) {
-    return lesson_inputs(analysis_of(build), build->run->templates, build->options);
+    return lesson_inputs(build->run->analysis, build->run->templates, build->options);
 }
 
 static bool render_page(Product *product, ShownBuild *first, ShownBuild *second, GError **error) {

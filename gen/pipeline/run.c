@@ -16,7 +16,7 @@ Run *run_new(const Options *options, GError **error) {
                                    &run->options->paths, error)) ||
         !run_reached_example(run->templates, run->trace, error))
         return NULL;
-    run->analysis = analysis_new(run->trace, run->options, run->templates);
+    run->analysis = analysis_new(run->trace);
     return g_steal_pointer(&run);
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "options/options.h"
+#include "wording/templates.h"
 
 typedef struct {
     Options *options;

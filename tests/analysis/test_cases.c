@@ -59,10 +59,13 @@ static const Event *only_event(const Run *run, EventKind kind) {
 static void test_canary(const char *build) {
     g_autoptr(Run) bare = run_case("canary", build, "");
     const Event *overflow = only_event(bare, EVENT_OUT_OF_BOUNDS_WRITE);
-    g_assert_nonnull(strstr(overflow->text, "`tag[4]`"));
+    g_assert_cmpstr(overflow->subject.object.variable->name, ==, "tag");
+    g_assert_cmphex(overflow->access.start, ==,
+                    overflow->subject.range.start +
+                        4 * overflow->subject.object.type->target->size);
     if (is_x86_64(bare)) {
         recording_assert_exit(bare, 1);
-        g_assert_nonnull(strstr(overflow->text, "over `guard`"));
+        g_assert_cmpstr(overflow->victims[0].object.variable->name, ==, "guard");
     }
 
     g_autoptr(Run) run = run_case("canary", build, "--cflags -fstack-protector-strong");

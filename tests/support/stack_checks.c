@@ -131,9 +131,9 @@ unsigned stack_report_hazards(const Run *run, const char *context) {
     unsigned count = 0;
     for (unsigned i = 0; i < run->analysis->events->len; i++) {
         const Event *event = &g_array_index(run->analysis->events, Event, i);
-        if (event->kind == EVENT_TAIL_CALL)
+        if (!event_kind_is_hazard(event->kind))
             continue;
-        g_test_message("%s, step %u: %s", context, event->step, event->text);
+        g_test_message("%s, step %u: %s", context, event->step, event_kind_name(event->kind));
         count++;
     }
     return count;

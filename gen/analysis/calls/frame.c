@@ -1,8 +1,5 @@
 #include "analysis/calls/frame.h"
 
-#include <stddef.h>
-#include <string.h>
-
 static size_t frame_bytes(const AnalysisTables *tables) {
     return sizeof(Frame) + tables->entry_count * sizeof(uint64_t);
 }
@@ -31,19 +28,17 @@ Frame *frame_new(const AnalysisTables *tables, Frame *parent, const Range *stack
 Frame *frame_copy(const AnalysisTables *tables, const Frame *frame) {
     if (!frame)
         return NULL;
-    size_t skipped = offsetof(Frame, parent); /* another replay may be changing the count */
-    Frame *copy = g_malloc(frame_bytes(tables));
-    memcpy((char *)copy + skipped, (const char *)frame + skipped, frame_bytes(tables) - skipped);
+    Frame *copy = g_memdup2(frame, frame_bytes(tables));
     copy->references = 1;
     if (copy->parent)
-        g_atomic_int_inc(&copy->parent->references);
+        copy->parent->references++;
     if (copy->interrupted)
         g_bytes_ref(copy->interrupted);
     return copy;
 }
 
 void frame_release(Frame *frame) {
-    while (frame && g_atomic_int_dec_and_test(&frame->references)) {
+    while (frame && --frame->references == 0) {
         Frame *parent = frame->parent;
         if (frame->interrupted)
             g_bytes_unref(frame->interrupted);
@@ -54,7 +49,7 @@ void frame_release(Frame *frame) {
 
 Frame *frame_pop(const AnalysisTables *tables, Frame *frame) {
     Frame *parent = frame->parent;
-    if (parent && g_atomic_int_get(&parent->references) > 1)
+    if (parent && parent->references > 1)
         parent = frame_copy(tables, parent);
     else
         frame->parent = NULL;

@@ -6,7 +6,7 @@
 #include "analysis/tables.h"
 
 typedef struct Frame {
-    int references; /* atomic, since replays share a checkpoint's */
+    unsigned references;
     struct Frame *parent;
     const struct Frame *leap; /* an ancestor, chosen so that any is a logarithmic walk away */
     uint32_t height;          /* 0 for the outermost */

@@ -1,19 +1,17 @@
 #include "analysis/shadow/cells.h"
 
-#include <string.h>
-
 static void *key_of(uint64_t address) {
     return GSIZE_TO_POINTER(address / CELL_PAGE_BYTES); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 static void page_release(void *data) {
     CellPage *page = data;
-    if (g_atomic_int_dec_and_test(&page->references))
+    if (--page->references == 0)
         g_free(page);
 }
 
 static void share_page(void *key, void *page, void *table) {
-    g_atomic_int_inc(&((CellPage *)page)->references);
+    ((CellPage *)page)->references++;
     g_hash_table_insert(table, key, page);
 }
 
@@ -39,7 +37,7 @@ static void cache_page(Cells *cells, uint64_t address, CellPage *page) {
 }
 
 static void set_page(Cells *cells, uint64_t address, CellPage *page) {
-    g_atomic_int_inc(&page->references);
+    page->references++;
     g_hash_table_insert(cells->pages, key_of(address), page);
     cache_page(cells, address, page);
 }
@@ -52,14 +50,12 @@ const ShadowCell *cells_find(const Cells *cells, uint64_t address) {
 
 ShadowCell *cells_claim(Cells *cells, uint64_t address) {
     CellPage *page = page_at(cells, address);
-    if (page && g_atomic_int_get(&page->references) == 1) {
+    if (page && page->references == 1) {
         cache_page(cells, address, page);
     } else {
         cells->bytes_copied += page ? sizeof *page : 0;
-        const CellPage *shared = page;
-        page = g_new0(CellPage, 1);
-        if (shared)
-            memcpy(page->cells, shared->cells, sizeof page->cells);
+        page = page ? g_memdup2(page, sizeof *page) : g_new0(CellPage, 1);
+        page->references = 0;
         set_page(cells, address, page);
     }
     page->may_be_live = true;
@@ -73,7 +69,6 @@ static uint64_t page_end(uint64_t address, uint64_t limit) {
 
 void cells_fill(Cells *cells, Range range, const ShadowCell *pattern) {
     CellPage *whole = NULL;
-    range_widen(&cells->edited, range);
     for (uint64_t at = range.start - range.start % LANE, end; at < range.end; at = end) {
         end = page_end(at, range.end);
         bool is_whole = end - at == CELL_PAGE_BYTES;
@@ -120,7 +115,6 @@ void cells_retire(Cells *cells, Range range) {
         const CellPage *page = page_at(cells, at);
         if (!page || !page->may_be_live)
             continue;
-        range_widen(&cells->edited, (Range){at, end});
         retire_in_page(cells_edit(cells, at), at, end);
         if (end - at == CELL_PAGE_BYTES)
             page_at(cells, at)->may_be_live = false;

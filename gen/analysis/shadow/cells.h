@@ -38,7 +38,7 @@ static inline bool cell_is_on_heap(const ShadowCell *cell) {
 #define CELL_CACHE 32U
 
 typedef struct {
-    int references; /* atomic, since replays share a checkpoint's pages */
+    unsigned references;
     bool may_be_live;
     ShadowCell cells[CELL_PAGE_BYTES / LANE];
 } CellPage;
@@ -50,7 +50,6 @@ typedef struct {
         CellPage *page;
     } cache[CELL_CACHE];
     uint64_t bytes_copied; /* because a page was shared */
-    Range edited;          /* around every cell that has been edited since this was last emptied */
 } Cells;
 
 /* `original` may be NULL. */
@@ -75,9 +74,8 @@ static inline const ShadowCell *cells_at(const Cells *cells, uint64_t address) {
 
 /* For writing. The pointer lasts until the next copy or fill. */
 static inline ShadowCell *cells_edit(Cells *cells, uint64_t address) {
-    range_widen(&cells->edited, (Range){address, address - address % LANE + LANE});
     CellPage *page = cells_cached(cells, address);
-    if (!page || g_atomic_int_get(&page->references) > 1)
+    if (!page || page->references > 1)
         return cells_claim(cells, address);
     page->may_be_live = true;
     return &page->cells[address % CELL_PAGE_BYTES / LANE];
