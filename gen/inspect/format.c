@@ -120,6 +120,7 @@ static void append_object_address(GString *out, const Templates *templates, cons
 PhraseId pointee_phrase(PointeeKind kind) {
     static const PhraseId phrases[] = {
         [POINTEE_LIBRARY] = PHRASE_ROW_IN_LIBRARY,
+        [POINTEE_LIBRARY_CODE] = PHRASE_REMARK_IN_LIBRARY,
         [POINTEE_HEAP] = PHRASE_ROW_IN_HEAP,
         [POINTEE_STREAM] = PHRASE_ROW_STREAM,
         [POINTEE_ENVIRONMENT] = PHRASE_ROW_IN_ARGUMENTS,

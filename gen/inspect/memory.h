@@ -114,7 +114,7 @@ typedef struct {
 } MemoryStack;
 
 typedef struct {
-    GArray *stacks;  /* MemoryStack; the one that the step ran on comes first */
+    GArray *stacks;  /* MemoryStack; first the one that the step ran on. No other is read yet */
     GArray *objects; /* MemoryObject */
     GArray *slots;   /* MemorySlot */
     GArray *edges;   /* MemoryEdge, by slot */
@@ -170,4 +170,4 @@ static inline const MemorySlot *memory_slot(const Memory *memory, unsigned index
 const MemoryEdge *memory_edge_from(const Memory *memory, unsigned slot);
 
 #define FOR_EACH_INDEX(index, range)                                                               \
-    for (unsigned index = (range).first; (index) < (range).first + (range).count; (index)++)
+    for (unsigned(index) = (range).first; (index) < (range).first + (range).count; (index)++)

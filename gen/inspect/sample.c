@@ -18,8 +18,8 @@ static void sample_stack(const Shadow *shadow, uint64_t start, const Lifetime *p
     }
 }
 
-static void put_shade(const ShadowValue *meta, unsigned offset, unsigned size, unsigned at,
-                      Sample *sample) {
+static void put_meta(const ShadowValue *meta, unsigned offset, unsigned size, unsigned at,
+                     Sample *sample) {
     for (unsigned i = offset; i < offset + size; i++, at++) {
         sample->defined[at] = (uint8_t) ~(meta->undefined >> 8 * i);
         sample->tags[at] = meta->lanes[i / LANE];
@@ -38,7 +38,7 @@ void sample_memory(const Shadow *shadow, Range range, const Lifetime *past, Samp
         ShadowValue meta = {.undefined = ~(Bits)0};
         if (cells_at(&shadow->cells, range.start + at)->purpose != CELL_FREED)
             memory_load(shadow, &(MemoryReference){.address = range.start + at}, size, &meta);
-        put_shade(&meta, 0, size, at, sample);
+        put_meta(&meta, 0, size, at, sample);
     }
 }
 
@@ -63,7 +63,7 @@ void sample_put_register(const Shadow *shadow, Register reg, unsigned offset, un
     if (at + size > SAMPLE_BYTES)
         return;
     sample_put_bytes((const uint8_t *)&shadow->values[reg] + offset, size, at, sample);
-    put_shade(&shadow->registers[reg].meta, offset, size, at, sample);
+    put_meta(&shadow->registers[reg].meta, offset, size, at, sample);
 }
 
 bool sample_is_defined(const Sample *sample, uint64_t at, uint64_t size) {

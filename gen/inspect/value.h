@@ -14,7 +14,8 @@ typedef enum {
 
     /* These addresses depend on the C library, so a page says only what is there. */
     POINTEE_LIBRARY,
-    POINTEE_HEAP, /* in no block of the example's */
+    POINTEE_LIBRARY_CODE, /* where the program counter is */
+    POINTEE_HEAP,         /* in no block of the example's */
     POINTEE_STREAM,
     POINTEE_ENVIRONMENT,
     POINTEE_LIBRARY_CALLER, /* a return address, as are the next two */
@@ -124,4 +125,4 @@ bool value_takes_address(const Value *value); /* a pointer that is shown as `&x`
 /* Whether a reader would see the same: the `int` 5 and the `long` 5, but not 97 and 'a'. These two
  * fit a GHashTable. */
 gboolean values_equal(const void *first, const void *second);
-guint value_hash(const void *value);
+guint value_hash(const void *data);

@@ -208,15 +208,14 @@ static RegisterRow counter_row(const RegisterColumn *column, const Record *recor
     const Image *image = column->analysis->image;
     bool in_library = trace_area(column->analysis->trace, pc) == AREA_LIBRARY ||
                       (!image_function_at(image, pc) && image_library_name_at(image, pc));
-    RegisterRow row = {.content = in_library
-                                      ? value_pointer(column->inspector.pool, pc, POINTEE_LIBRARY)
-                                      : value_hex(pc),
-                       .bits = record->next_pc,
-                       .reg = image->arch->pc,
-                       .name = name_text(column, image->arch->pc, image->arch->word),
-                       .changed = true};
-    row.value = in_library ? phrase_text(column->style.templates, PHRASE_REMARK_IN_LIBRARY)
-                           : value_text(column, &row.content);
+    RegisterRow row = {
+        .content = in_library ? value_pointer(column->inspector.pool, pc, POINTEE_LIBRARY_CODE)
+                              : value_hex(pc),
+        .bits = record->next_pc,
+        .reg = image->arch->pc,
+        .name = name_text(column, image->arch->pc, image->arch->word),
+        .changed = true};
+    row.value = value_text(column, &row.content);
     return row;
 }
 

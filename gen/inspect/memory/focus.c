@@ -3,6 +3,10 @@
 #include "analysis/shadow/provenance.h"
 #include "inspect/memory/writer.h"
 
+static bool is_examples_pointer(ProvenanceTag tag) {
+    return tag_is_pointer(tag) && tag_kind(tag) != TAG_LIBRARY;
+}
+
 /* The running call's pointers in registers. What its caller left in them is not its own. */
 static void add_register_pointers(const Shadow *shadow, GArray *pointers) {
     const Arch *arch = shadow->arch;
@@ -12,7 +16,7 @@ static void add_register_pointers(const Shadow *shadow, GArray *pointers) {
         if (!state->size)
             continue;
         Pointer pointer = {shadow_value(shadow, reg), state->meta.lanes[0]};
-        if (tag_kind(pointer.tag) < TAG_HEAP || pointer.tag == TAG_ADDRESS || reg == arch->sp ||
+        if (!is_examples_pointer(pointer.tag) || pointer.tag == TAG_ADDRESS || reg == arch->sp ||
             shadow_is_frame_register(shadow, reg))
             continue;
         bool is_new = state->writer && state->step >= shadow_call(shadow, top->call)->enter &&
@@ -33,7 +37,7 @@ static void add_variable_pointers(const Shadow *shadow, const GArray *located, G
             continue;
         Pointer pointer = {shadow_read_word(shadow, variable->address),
                            cells_at(&shadow->cells, variable->address)->tag};
-        if (tag_kind(pointer.tag) >= TAG_HEAP)
+        if (is_examples_pointer(pointer.tag))
             g_array_append_val(pointers, pointer);
     }
 }
