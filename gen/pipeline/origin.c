@@ -14,34 +14,36 @@ static void add_files(Product *product, Checksum *digest, const GPtrArray *paths
 }
 
 /* Sources count by their text, so that other line ends or a byte order mark change nothing. */
-static void add_example(Product *product, Checksum *digest, const Run *run) {
-    const Program *program = run->program;
+static void add_example(Product *product, Checksum *digest, const ShownRun *shown) {
+    const Program *program = shown->run->program;
     for (unsigned i = 0; i < program->dependencies->len; i++)
         product_depend(product, program->dependencies->pdata[i]);
-    g_ptr_array_extend_and_steal(product->sought, headers_sought(run->options, program));
+    g_ptr_array_extend_and_steal(product->sought, headers_sought(shown->options, program));
     for (unsigned i = 0; i < program->sources->len; i++)
         digest_add_text(digest, ((const Source *)program->sources->pdata[i])->text);
-    if (!source_is_text(run->options->build.inputs[0]))
+    if (!source_is_text(shown->options->build.inputs[0]))
         digest_add_bytes(digest, program->elf);
     g_autoptr(GPtrArray) data = g_ptr_array_new_with_free_func(g_free);
-    if (run->options->run.stdin_path)
-        g_ptr_array_add(data, paths_resolve(&run->options->paths, run->options->run.stdin_path));
-    for (char **file = run->options->run.files; *file; file++)
-        g_ptr_array_add(data, paths_resolve(&run->options->paths, *file));
+    if (shown->options->run.stdin_path)
+        g_ptr_array_add(data,
+                        paths_resolve(&shown->options->paths, shown->options->run.stdin_path));
+    for (char **file = shown->options->run.files; *file; file++)
+        g_ptr_array_add(data, paths_resolve(&shown->options->paths, *file));
     add_files(product, digest, data);
 }
 
-void origin_record(Product *product, const Options *options, const Run *run, const Run *other) {
+void origin_record(Product *product, const ShownRun *own, const ShownRun *other) {
+    const Options *options = own->options;
     Checksum example = checksum_start();
     Checksum settings = checksum_start();
     Checksum compiler = checksum_start();
     g_autofree char *folder = source_folder(options);
     digest_add_options(&settings, options, SECTION_DRAW, folder);
-    const Run *runs[] = {run, other};
+    const ShownRun *runs[] = {own, other};
     for (size_t i = 0; i < G_N_ELEMENTS(runs) && runs[i]; i++) {
         add_example(product, &example, runs[i]);
         add_files(product, &settings, templates_override_paths(runs[i]->templates));
-        digest_add_text(&compiler, runs[i]->program->compiler);
+        digest_add_text(&compiler, runs[i]->run->program->compiler);
     }
     g_autofree char *of_example = checksum_finish(&example, PART_DIGITS);
     g_autofree char *of_settings = checksum_finish(&settings, PART_DIGITS);

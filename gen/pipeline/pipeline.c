@@ -7,14 +7,14 @@
 #include "explain/cut_reason.h"
 #include "gdb/script.h"
 #include "inspect/quote.h"
-#include "lesson/worksheet.h"
 #include "pipeline/cache.h"
 #include "pipeline/digest.h"
 #include "pipeline/lesson_inputs.h"
 #include "pipeline/origin.h"
 #include "pipeline/source_options.h"
 #include "render/render.h"
-#include "wording/embedded.h"
+
+#define MOST_BUILDS 2 /* the example's own, and that of --compare */
 
 typedef struct {
     Run *run;
@@ -23,22 +23,24 @@ typedef struct {
 
 struct Pipeline {
     PinPolicy pins;
-    KeptRun first, second;
+    KeptRun kept[MOST_BUILDS];
 };
 
-/* One of the two builds that a product can show. */
+/* The builds that one product shows. What there is none of is NULL. */
 typedef struct {
-    Options *options;
-    PinState pin;
-    const Run *run;
-    Lesson *lesson;
-} ShownBuild;
+    unsigned count;
+    Options *options[MOST_BUILDS];
+    PinState pins[MOST_BUILDS];
+    ShownRun *shown[MOST_BUILDS];
+} Builds;
 
-static void build_clear(ShownBuild *build) {
-    g_clear_pointer(&build->lesson, lesson_free);
-    g_clear_pointer(&build->options, options_free);
+static void builds_clear(Builds *builds) {
+    for (unsigned i = 0; i < MOST_BUILDS; i++) {
+        g_clear_pointer(&builds->shown[i], shown_run_free);
+        g_clear_pointer(&builds->options[i], options_free);
+    }
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ShownBuild, build_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Builds, builds_clear)
 
 static void forget(KeptRun *kept) {
     g_clear_pointer(&kept->run, run_free);
@@ -52,8 +54,8 @@ Pipeline *pipeline_new(PinPolicy pins) {
 }
 
 void pipeline_free(Pipeline *pipeline) {
-    forget(&pipeline->first);
-    forget(&pipeline->second);
+    for (unsigned i = 0; i < MOST_BUILDS; i++)
+        forget(&pipeline->kept[i]);
     g_free(pipeline);
 }
 
@@ -61,20 +63,7 @@ char *pipeline_run_key(const Options *options) {
     Checksum digest = checksum_start();
     digest_add_options(&digest, options, SECTION_RUN, "/");
     digest_add_text(&digest, options->build.source_text);
-    digest_add_text(&digest, options->product.templates);
-    digest_add_text(&digest, options->view.syntax == SYNTAX_ATT ? "att" : NULL);
     return checksum_finish(&digest, CHECKSUM_DIGITS);
-}
-
-/* The folder has been checked, but a file in it may be a link. */
-static bool check_templates(const Options *options, GError **error) {
-    for (const EmbeddedFile *file = embedded_files; options->product.templates && file->path;
-         file++) {
-        g_autofree char *path = g_build_filename(options->product.templates, file->path, NULL);
-        if (!paths_check(&options->paths, path, error))
-            return false;
-    }
-    return true;
 }
 
 static bool check_side_files(const Options *options, GError **error) {
@@ -88,67 +77,67 @@ static bool check_side_files(const Options *options, GError **error) {
                      input);
 }
 
-static bool settle_options(ShownBuild *first, ShownBuild *second, PinPolicy pins, GError **error) {
-    if (!source_options_apply(first->options, error) || !check_side_files(first->options, error))
+static bool settle_options(Builds *builds, const Options *given, PinPolicy pins, GError **error) {
+    Options *own = builds->options[0] = options_copy(given);
+    if (!source_options_apply(own, error) || !check_side_files(own, error) ||
+        (own->product.compare && !(builds->options[1] = source_options_compared(own, error))))
         return false;
-    if (first->options->product.compare &&
-        !(second->options = source_options_compared(first->options, error)))
-        return false;
-    ShownBuild *builds[] = {first, second};
-    for (size_t i = 0; i < G_N_ELEMENTS(builds) && builds[i]->options; i++)
-        if (!check_templates(builds[i]->options, error) ||
-            !pin_attach(builds[i]->options, pins, &builds[i]->pin, error))
+    builds->count = builds->options[1] ? 2 : 1;
+    for (unsigned i = 0; i < builds->count; i++)
+        if (!pin_attach(builds->options[i], pins, &builds->pins[i], error))
             return false;
     return true;
 }
 
-static bool run_build(ShownBuild *build, KeptRun *kept, GError **error) {
-    g_autofree char *key = pipeline_run_key(build->options);
-    if (g_strcmp0(key, kept->key) != 0) {
-        forget(kept);
-        if (!(kept->run = run_new(build->options, error)))
+static bool run_builds(Builds *builds, Pipeline *pipeline, GError **error) {
+    for (unsigned i = 0; i < builds->count; i++) {
+        KeptRun *kept = &pipeline->kept[i];
+        g_autofree char *key = pipeline_run_key(builds->options[i]);
+        if (g_strcmp0(key, kept->key) != 0)
+            forget(kept);
+        if (!(builds->shown[i] = shown_run_new(builds->options[i], kept->run, error)))
             return false;
-        kept->key = g_steal_pointer(&key);
+        if (!kept->run)
+            *kept = (KeptRun){g_steal_pointer(&builds->shown[i]->own_run), g_steal_pointer(&key)};
     }
-    build->run = kept->run;
     return true;
 }
 
-static bool quote(Product *product, const ShownBuild *build, GError **error) {
-    const Options *options = build->options;
-    QuoteInputs inputs = {build->run->analysis, build->run->templates, options->plan.group,
+static GBytes *quote(const ShownRun *shown, GError **error) {
+    const Options *options = shown->options;
+    QuoteInputs inputs = {shown->run->analysis, shown->templates, options->plan.group,
                           &options->view};
     g_autoptr(Quote) quoted = quote_new(&inputs, options->plan.steps ? options->plan.steps : "end",
                                         options->product.value, error);
-    if (!quoted)
-        return false;
-    char *text = quote_text(inputs.templates, quoted);
-    product->page = g_bytes_new_take(text, strlen(text));
-    return true;
+    char *text = quoted ? quote_text(shown->templates, quoted) : NULL;
+    return text ? g_bytes_new_take(text, strlen(text)) : NULL;
 }
 
-static LessonInputs inputs_of(const ShownBuild *build) {
-    return lesson_inputs(build->run->analysis, build->run->templates, build->options);
+static GBytes *render_page(Builds *builds, GError **error) {
+    for (unsigned i = 0; i < builds->count; i++)
+        if (!shown_run_add_lesson(builds->shown[i], error))
+            return NULL;
+    const ShownRun *own = builds->shown[0], *compared = builds->shown[1];
+    return render_lesson(own->lesson, compared ? compared->lesson : NULL, &own->options->product,
+                         error);
 }
 
-static bool render_page(Product *product, ShownBuild *first, ShownBuild *second, GError **error) {
-    const Options *options = first->options;
-    LessonInputs inputs[2] = {inputs_of(first),
-                              second->run ? inputs_of(second) : (LessonInputs){0}};
-    if (!(first->lesson = lesson_new(&inputs[0], error)) ||
-        (second->run && !(second->lesson = lesson_new(&inputs[1], error))))
-        return false;
-    if (options->command.gdb_script)
-        product->gdb_script = gdb_script_write(first->lesson, first->run->trace, &options->run);
-    if (options->lesson.worksheet && !options->lesson.key &&
-        (!worksheet_blank(first->lesson, &inputs[0], error) ||
-         (second->lesson && !worksheet_blank(second->lesson, &inputs[1], error))))
-        return false;
-    product->page = render_lesson(first->lesson, second->lesson, &options->product, error);
-    return product->page != NULL;
+/* The script has a lesson of its own, since the page's may be a worksheet's. */
+static bool add_side_files(Product *product, const ShownRun *shown, GError **error) {
+    const Options *options = shown->options;
+    if (options->command.keep_elf)
+        product->elf = g_bytes_ref(shown->run->program->elf);
+    if (!options->command.gdb_script || !shown->lesson)
+        return true;
+    LessonInputs inputs = lesson_inputs(shown->run->analysis, shown->templates, options);
+    g_autoptr(Lesson) lesson = lesson_new(&inputs, error);
+    if (lesson)
+        product->gdb_script = gdb_script_write(lesson, shown->run->trace, &options->run);
+    return lesson != NULL;
 }
 
-static void append_warnings(GString *warnings, const Run *run) {
+static void append_warnings(GString *warnings, const ShownRun *shown) {
+    const Run *run = shown->run;
     const Trace *trace = run->trace;
     if (run->program->diagnostics) {
         g_autofree char *diagnostics = g_strchomp(g_strdup(run->program->diagnostics));
@@ -161,45 +150,42 @@ static void append_warnings(GString *warnings, const Run *run) {
             run->program->name, file, file);
     }
     if (trace->ending.kind == END_CUT_SHORT) {
-        g_autofree char *reason = cut_reason_text(run->templates, run->image, &trace->ending.cut);
+        g_autofree char *reason = cut_reason_text(shown->templates, run->image, &trace->ending.cut);
         g_string_append_printf(warnings, "%s: the run was cut short: %s\n", run->program->name,
                                reason);
     }
 }
 
-static void describe(Product *product, const ShownBuild *first, const ShownBuild *second) {
-    const Lesson *lesson = first->lesson;
-    const Program *program = first->run->program;
+static void describe(Product *product, const Builds *builds) {
+    const Lesson *lesson = builds->shown[0]->lesson;
+    const Program *program = builds->shown[0]->run->program;
     product->title = g_strdup(lesson ? lesson->title : "");
     product->introduction = g_strdup(lesson ? lesson->introduction : "");
     product->compiler = g_strdup(program->compiler ? program->compiler : "");
     product->first_shown =
         lesson && lesson->scenes->len ? ((Scene *)lesson->scenes->pdata[0])->number : 0;
     GString *warnings = g_string_new(NULL);
-    const ShownBuild *builds[] = {first, second};
-    for (size_t i = 0; i < G_N_ELEMENTS(builds) && builds[i]->run; i++) {
-        append_warnings(warnings, builds[i]->run);
-        product->cut_short |= builds[i]->run->trace->ending.kind == END_CUT_SHORT;
-        if (builds[i]->pin == PIN_NEW)
-            pin_save(builds[i]->options, builds[i]->run->program, product->new_pins);
+    for (unsigned i = 0; i < builds->count; i++) {
+        const ShownRun *shown = builds->shown[i];
+        append_warnings(warnings, shown);
+        product->cut_short |= shown->run->trace->ending.kind == END_CUT_SHORT;
+        if (builds->pins[i] == PIN_NEW)
+            pin_save(shown->options, shown->run->program, product->new_pins);
     }
     product->warnings = g_string_free(warnings, FALSE);
-    origin_record(product, first->options, first->run, second->run);
+    origin_record(product, builds->shown[0], builds->shown[1]);
 }
 
-static Product *make_afresh(Pipeline *pipeline, ShownBuild *first, ShownBuild *second,
-                            GError **error) {
-    if (!run_build(first, &pipeline->first, error) ||
-        (second->options && !run_build(second, &pipeline->second, error)))
+/* Every stage in order: run_new has those up to the analysis, and render_page the rest. */
+static Product *make_afresh(Pipeline *pipeline, Builds *builds, GError **error) {
+    if (!run_builds(builds, pipeline, error))
         return NULL;
-    const Options *options = first->options;
+    const ShownRun *own = builds->shown[0];
     g_autoptr(Product) product = product_new();
-    if (options->command.keep_elf)
-        product->elf = g_bytes_ref(first->run->program->elf);
-    if (options->product.value ? !quote(product, first, error)
-                               : !render_page(product, first, second, error))
+    product->page = own->options->product.value ? quote(own, error) : render_page(builds, error);
+    if (!product->page || !add_side_files(product, own, error))
         return NULL;
-    describe(product, first, second);
+    describe(product, builds);
     return g_steal_pointer(&product);
 }
 
@@ -213,17 +199,20 @@ static bool can_cache(const Options *options) {
            !options->command.gdb_script && options->product.format != FORMAT_PNG;
 }
 
+static bool has_pin(const Builds *builds, PinState state) {
+    return builds->pins[0] == state || builds->pins[1] == state;
+}
+
 Product *pipeline_make(Pipeline *pipeline, const Options *options, GError **error) {
-    g_auto(ShownBuild) first = {.options = options_copy(options)};
-    g_auto(ShownBuild) second = {0};
-    if (!settle_options(&first, &second, pipeline->pins, error))
+    g_auto(Builds) builds = {0};
+    if (!settle_options(&builds, options, pipeline->pins, error))
         return NULL;
-    bool cached = first.pin != PIN_NEW && second.pin != PIN_NEW && can_cache(first.options);
-    g_autoptr(CacheKey) key = cached ? cache_key_new(first.options, second.options) : NULL;
+    bool cached = !has_pin(&builds, PIN_NEW) && can_cache(builds.options[0]);
+    g_autoptr(CacheKey) key = cached ? cache_key_new(builds.options[0], builds.options[1]) : NULL;
     Product *product = key ? cache_find(key) : NULL;
-    if (!product && (product = make_afresh(pipeline, &first, &second, error)) && key)
+    if (!product && (product = make_afresh(pipeline, &builds, error)) && key)
         cache_store(key, product);
     if (product)
-        product->has_stale_pin = first.pin == PIN_STALE || second.pin == PIN_STALE;
+        product->has_stale_pin = has_pin(&builds, PIN_STALE);
     return product;
 }

@@ -179,7 +179,7 @@ static void assert_result(const Run *run, const char *function, const char *expe
         (type->kind == TYPE_FLOAT ? convention->float_results : convention->integer_results).at[0];
     g_auto(Pool) pool = pool_new();
     Value value = inspect_register(&(Inspector){replay, &pool, false}, reg, 0, type->size, type);
-    g_autofree char *text = value_to_text(run->templates, &value);
+    g_autofree char *text = value_to_text(builtin_templates(), &value);
     g_assert_cmpstr(text, ==, expected);
 }
 
@@ -211,7 +211,7 @@ static void test_stdin_argv(const char *build) {
     g_autoptr(Options) options = example_options("tests/data/cases/stdin_argv.c", flags);
     g_strfreev(options->run.arguments);
     options->run.arguments = g_strsplit("one", " ", -1);
-    g_autoptr(Run) run = run_new(options, NULL);
+    g_autoptr(Run) run = example_try(options, NULL);
     recording_assert_exit(run, 19);
     g_assert_cmpstr(run->trace->out->str, ==, "got 17");
     g_assert_cmpuint(stack_report_hazards(run, build), ==, 0);

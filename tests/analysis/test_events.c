@@ -71,7 +71,7 @@ static char *line_of_step(const Run *run, StepNumber step) {
 
 static bool says(const Run *run, const Event *event, const char *text) {
     g_auto(Pool) pool = pool_new();
-    Wording wording = {run->templates, run->image->arch, run->options->view.syntax};
+    Wording wording = {builtin_templates(), run->image->arch, options_of(run)->view.syntax};
     return strstr(statement_text(&pool, &wording, explain_event(&pool, event), AS_PROSE), text);
 }
 

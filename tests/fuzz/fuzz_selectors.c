@@ -28,20 +28,21 @@ static void check_beats(const GArray *beats) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autofree char *text = g_strndup(size ? (const char *)data : "", size);
     g_auto(GStrv) lines = g_strsplit(text, "\n", G_N_ELEMENTS(option_names));
-    Options *options = run->options;
+    Options *options = options_of(run);
     for (size_t i = 0; i < G_N_ELEMENTS(option_names); i++)
         options_unset(options, option_names[i]);
     for (size_t i = 0; lines[i]; i++)
         options_set(options, option_names[i], lines[i], FROM_COMMAND_LINE, NULL);
     GError *error = NULL;
-    g_autoptr(GArray) beats = plan_beats(run->analysis, &run->options->plan, &error);
+    g_autoptr(GArray) beats = plan_beats(run->analysis, &options_of(run)->plan, &error);
     if (fuzz_expect_answer(beats, &error))
         check_beats(beats);
     if (options->plan.steps && options->product.value) {
-        QuoteInputs inputs = {run->analysis, run->templates, options->plan.group, &options->view};
+        QuoteInputs inputs = {run->analysis, builtin_templates(), options->plan.group,
+                              &options->view};
         g_autoptr(Quote) quote =
             quote_new(&inputs, options->plan.steps, options->product.value, &error);
-        g_autofree char *value = quote ? quote_text(run->templates, quote) : NULL;
+        g_autofree char *value = quote ? quote_text(builtin_templates(), quote) : NULL;
         fuzz_expect_answer(value, &error);
     }
     return 0;

@@ -6,7 +6,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "pipeline/lesson_inputs.h"
+#include "pipeline/shown_run.h"
 #include "render/render.h"
 
 #define MOST_STEPS 40
@@ -52,14 +52,13 @@ static void walk(Options *options, unsigned choice) {
     options->view.syntax = choice & 1 ? SYNTAX_ATT : SYNTAX_INTEL;
     options->plan.group = choice & 2 ? GROUP_AUTO : GROUP_NONE;
     GError *error = NULL;
-    g_autoptr(Run) run = run_new(options, &error);
-    if (!fuzz_expect_answer(run, &error))
+    g_autoptr(ShownRun) shown = shown_run_new(options, NULL, &error);
+    if (!fuzz_expect_answer(shown, &error))
         return;
-    LessonInputs inputs = lesson_inputs(run->analysis, run->templates, options);
-    g_autoptr(Lesson) story = lesson_new(&inputs, &error);
-    if (!fuzz_expect_answer(story, &error))
+    shown_run_add_lesson(shown, &error);
+    if (!fuzz_expect_answer(shown->lesson, &error))
         return;
-    g_autoptr(GBytes) page = render_lesson(story, NULL, &options->product, &error);
+    g_autoptr(GBytes) page = render_lesson(shown->lesson, NULL, &options->product, &error);
     if (fuzz_expect_answer(page, &error))
         g_assert_true(
             g_utf8_validate_len(g_bytes_get_data(page, NULL), g_bytes_get_size(page), NULL));

@@ -15,10 +15,10 @@ static const char program[] = "struct pair { int low, high; };\n"
                               "}\n";
 
 static char *quoted(const Run *run, const char *selector, const char *what, GError **error) {
-    QuoteInputs inputs = {run->analysis, run->templates, run->options->plan.group,
-                          &run->options->view};
+    QuoteInputs inputs = {run->analysis, builtin_templates(), options_of(run)->plan.group,
+                          &options_of(run)->view};
     g_autoptr(Quote) quote = quote_new(&inputs, selector, what, error);
-    return quote ? quote_text(run->templates, quote) : NULL;
+    return quote ? quote_text(builtin_templates(), quote) : NULL;
 }
 
 static void test_values(void) {

@@ -49,7 +49,7 @@ static void test_order(void) {
     g_autoptr(Run) run = example_run("fib.c", fib, "--steps all --group none");
     g_autoptr(Lesson) story = story_of(run);
     g_assert_cmpuint(story->scenes->len, >, 1000);
-    g_autofree char *page = text_of(story, &run->options->product);
+    g_autofree char *page = text_of(story, &options_of(run)->product);
     g_autoptr(Replay) replay = replay_new(run->analysis);
     const char *at = page;
     for (unsigned i = 0; i < story->scenes->len; i++) {

@@ -5,10 +5,10 @@
 #define COUNTDOWN "tests/lesson/data/countdown.s"
 
 static GArray *plan(Run *run, const char *steps, Grouping group, GError **error) {
-    g_free(run->options->plan.steps);
-    run->options->plan.steps = g_strdup(steps);
-    run->options->plan.group = group;
-    return plan_beats(run->analysis, &run->options->plan, error);
+    g_free(options_of(run)->plan.steps);
+    options_of(run)->plan.steps = g_strdup(steps);
+    options_of(run)->plan.group = group;
+    return plan_beats(run->analysis, &options_of(run)->plan, error);
 }
 
 /* The steps shown, as "1-3 7"; or the error. */

@@ -20,7 +20,7 @@ static void wait_for_socket(const Launch *launch) {
 /* `commands` follow the script. */
 static char *gdb_output(const Run *run, const Lesson *story, const char *commands) {
     g_autoptr(Launch) launch = launch_new(run);
-    g_autoptr(GBytes) script = gdb_script_write(story, run->trace, &run->options->run);
+    g_autoptr(GBytes) script = gdb_script_write(story, run->trace, &options_of(run)->run);
     g_autofree char *text = g_strdup_printf("%.*s%s", (int)g_bytes_get_size(script),
                                             (const char *)g_bytes_get_data(script, NULL), commands);
     g_autofree char *path = g_build_filename(launch->folder, "script", NULL);

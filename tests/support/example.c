@@ -1,5 +1,6 @@
 #include "support/example.h"
 
+#include "explain/cut_reason.h"
 #include "support/scratch.h"
 
 Options *example_options(const char *path, const char *flags) {
@@ -12,10 +13,33 @@ Options *example_options(const char *path, const char *flags) {
     return options;
 }
 
+void remember_options(const Run *run, const Options *options) {
+    g_dataset_set_data_full(run, "options", options_copy(options), (GDestroyNotify)options_free);
+}
+
+Options *options_of(const Run *run) {
+    return g_dataset_get_data(run, "options");
+}
+
+const Templates *builtin_templates(void) {
+    static Templates *templates;
+    if (!templates)
+        templates = templates_load(NULL, NULL);
+    return templates;
+}
+
+Run *example_try(const Options *options, GError **error) {
+    g_autoptr(Run) run = run_new(&options->build, &options->run, &options->paths, error);
+    if (!run || !run_reached_example(builtin_templates(), run->trace, error))
+        return NULL;
+    remember_options(run, options);
+    return g_steal_pointer(&run);
+}
+
 Run *example_run_file(const char *path, const char *flags) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Options) options = example_options(path, flags);
-    Run *run = run_new(options, &error);
+    Run *run = example_try(options, &error);
     g_assert_no_error(error);
     return run;
 }

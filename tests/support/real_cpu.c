@@ -1,11 +1,12 @@
 #include "support/real_cpu.h"
+#include "support/example.h"
 
 #include <glib/gstdio.h>
 
 Launch *launch_new(const Run *run) {
-    const char *stdin_path = run->options->run.stdin_path;
+    const char *stdin_path = options_of(run)->run.stdin_path;
     g_autofree char *in =
-        paths_resolve(&run->options->paths, stdin_path ? stdin_path : "/dev/null");
+        paths_resolve(&options_of(run)->paths, stdin_path ? stdin_path : "/dev/null");
     char *folder = g_dir_make_tmp("stackstep-oracle-XXXXXX", NULL);
     Launch launch = {
         .run = run,

@@ -7,6 +7,7 @@
 #include <sys/user.h>
 #include <sys/wait.h>
 
+#include "support/example.h"
 #include "support/real_cpu.h"
 
 #ifdef __x86_64__
@@ -136,7 +137,7 @@ static void become_example(const Launch *launch, char **words) {
 RealCpu *real_cpu_start_native(const Launch *launch) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, launch->name);
-    g_strv_builder_addv(builder, (const char **)launch->run->options->run.arguments);
+    g_strv_builder_addv(builder, (const char **)options_of(launch->run)->run.arguments);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     const Arch *arch = launch->run->image->arch;
     Native *native = g_new0(Native, 1);

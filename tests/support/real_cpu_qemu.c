@@ -9,6 +9,7 @@
 #include <sys/un.h>
 #include <sys/wait.h>
 
+#include "support/example.h"
 #include "support/real_cpu.h"
 
 #define MOST_BYTES_IN_PACKET 1024
@@ -179,7 +180,7 @@ static GStrv command_for(const Launch *launch) {
                             g_str_equal(arch->name, "arm64") ? "cortex-a57" : "Nehalem", "-L",
                             prefix, "-E", search, "-E", "LD_BIND_NOW=1", "-0", launch->name, "-g",
                             "./gdb", launch->elf, NULL);
-    g_strv_builder_addv(builder, (const char **)launch->run->options->run.arguments);
+    g_strv_builder_addv(builder, (const char **)options_of(launch->run)->run.arguments);
     return g_strv_builder_end(builder);
 }
 

@@ -6,13 +6,12 @@
 
 Run *recording_try(const Options *options, GError **error) {
     g_autoptr(Run) run = g_new0(Run, 1);
-    run->options = options_copy(options);
-    if (!(run->templates = templates_load(NULL, error)) ||
-        !(run->program = compile_program(&run->options->build, &run->options->paths, error)) ||
-        !(run->image = image_load(run->program, &run->options->build, error)) ||
-        !(run->trace = machine_run(run->image, &run->options->build, &run->options->run,
-                                   &run->options->paths, error)) ||
-        !run_reached_example(run->templates, run->trace, error))
+    remember_options(run, options);
+    if (!(run->program = compile_program(&options->build, &options->paths, error)) ||
+        !(run->image = image_load(run->program, &options->build, error)) ||
+        !(run->trace =
+              machine_run(run->image, &options->build, &options->run, &options->paths, error)) ||
+        !run_reached_example(builtin_templates(), run->trace, error))
         return NULL;
     return g_steal_pointer(&run);
 }
@@ -124,7 +123,7 @@ void recording_assert_signal(const Run *run, int signal, Fault fault) {
 void recording_assert_cut_short(const Run *run, const char *part_of_reason, bool at_limit) {
     const Ending *ending = &run->trace->ending;
     g_assert_cmpint(ending->kind, ==, END_CUT_SHORT);
-    g_autofree char *reason = cut_reason_text(run->templates, run->image, &ending->cut);
+    g_autofree char *reason = cut_reason_text(builtin_templates(), run->image, &ending->cut);
     if (!strstr(reason, part_of_reason))
         g_assert_cmpstr(reason, ==, part_of_reason);
     g_assert_cmpint(ending->at_limit, ==, at_limit);

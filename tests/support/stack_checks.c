@@ -2,12 +2,13 @@
 
 #include <string.h>
 
+#include "support/example.h"
 #include "support/recording.h"
 
 Snapshot *stack_now(const Run *run, const Replay *replay, StepNumber since) {
-    const ViewOptions *view = &run->options->view;
+    const ViewOptions *view = &options_of(run)->view;
     g_autoptr(Memory) memory = memory_read(replay, memory_request(view, since));
-    return snapshot_new(memory, &(RowStyle){run->templates, run->image->arch, view->syntax});
+    return snapshot_new(memory, &(RowStyle){builtin_templates(), run->image->arch, view->syntax});
 }
 
 Snapshot *stack_after(const Run *run, StepNumber step) {

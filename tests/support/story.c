@@ -1,11 +1,12 @@
 #include "support/story.h"
 #include "pipeline/lesson_inputs.h"
+#include "support/example.h"
 
 #include <string.h>
 
 Lesson *story_of(const Run *run) {
     g_autoptr(GError) error = NULL;
-    LessonInputs inputs = lesson_inputs(run->analysis, run->templates, run->options);
+    LessonInputs inputs = lesson_inputs(run->analysis, builtin_templates(), options_of(run));
     Lesson *story = lesson_new(&inputs, &error);
     g_assert_no_error(error);
     return story;

@@ -193,7 +193,7 @@ static void visit(ConventionFit *conventions, const Visit *at, RunState state) {
         return;
     g_autofree char *text = image_format_instruction(
         state.run->image, shown_step(conventions, placement, at->last)->instruction,
-        state.run->options->view.syntax);
+        conventions->timeline->shown->options->view.syntax);
     g_autofree char *when = g_strdup_printf("%s `%s`", at->time % 2 ? "after" : "before", text);
     state.when = when;
     state.unknown_registers =
@@ -218,10 +218,10 @@ static void run_visits(ConventionFit *conventions, const Run *run) {
     g_autoptr(GArray) visits = plan_visits(conventions);
     g_autoptr(Replay) replay = replay_new(run->analysis);
     g_autoptr(Memory) memory = NULL;
-    const ViewOptions *view = &run->options->view;
+    const ViewOptions *view = &conventions->timeline->shown->options->view;
     RunState state = {run,
                       replay,
-                      {run->templates, run->image->arch, view->syntax},
+                      {conventions->timeline->shown->templates, run->image->arch, view->syntax},
                       .code = conventions->code,
                       .unknowns = conventions->timeline->unknowns,
                       .entry_frame_pointer =
@@ -252,7 +252,7 @@ void convention_fit_clear(ConventionFit *conventions) {
 
 /* A diagram that names its step and still fits none counts against the reading too. */
 void convention_fit_run(ConventionFit *conventions) {
-    const Options *options = conventions->timeline->run->options;
+    const Options *options = conventions->timeline->shown->options;
     if (!conventions->timeline->is_pages_code)
         map_code(conventions);
     if (conventions->is_settled) {

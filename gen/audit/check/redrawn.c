@@ -253,7 +253,7 @@ void redrawn_check(const Subject *subject, const Claims *claims, GHashTable *unc
     for (unsigned i = 0; i < report->findings->len; i++)
         g_hash_table_add(blamed, (void *)((const Finding *)report->findings->pdata[i])->line);
     const ClaimedDiagram *const *diagrams = (const ClaimedDiagram *const *)claims->diagrams->pdata;
-    RedrawComparison comparison = {subject->runs[0]->image->arch,
+    RedrawComparison comparison = {subject->runs[0]->run->image->arch,
                                    redrawn,
                                    blamed,
                                    diagrams,

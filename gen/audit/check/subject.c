@@ -11,10 +11,8 @@
 #define MOST_BAD_LINES 5
 
 void subject_free(Subject *subject) {
-    for (unsigned i = 0; i < G_N_ELEMENTS(subject->runs); i++) {
-        g_clear_pointer(&subject->stories[i], lesson_free);
-        g_clear_pointer(&subject->runs[i], run_free);
-    }
+    for (unsigned i = 0; i < G_N_ELEMENTS(subject->runs); i++)
+        g_clear_pointer(&subject->runs[i], shown_run_free);
     g_clear_pointer(&subject->redrawn, g_array_unref);
     g_free(subject);
 }
@@ -29,7 +27,7 @@ Options *subject_options_for_text(const Options *options, const char *name, cons
     return own;
 }
 
-static void add_whole_page(GPtrArray *subjects, Run *run, bool is_example) {
+static void add_whole_page(GPtrArray *subjects, ShownRun *run, bool is_example) {
     Subject *subject = g_new(Subject, 1);
     *subject = (Subject){.runs = {run}, .is_example = is_example, .last_line = G_MAXUINT};
     g_ptr_array_add(subjects, subject);
@@ -82,11 +80,11 @@ static void add_listing(GPtrArray *subjects, const Listing *listing, const Optio
         g_autoptr(GError) error = NULL;
         g_autoptr(Program) program =
             runs ? NULL : compile_program(&own->build, &own->paths, &error);
-        Run *run = runs ? run_new(own, &error) : NULL;
+        ShownRun *run = runs ? shown_run_new(own, NULL, &error) : NULL;
         if (run)
             add_whole_page(subjects, run, false);
         if (!error)
-            check_lengths(listing, run ? run->program : program, report);
+            check_lengths(listing, run ? run->run->program : program, report);
         if (!error || !drop_bad_line(listing, own->build.source_text, error, report))
             return;
     }
@@ -109,7 +107,7 @@ static void add_assembly(GPtrArray *subjects, const Claims *claims, const Option
     g_autoptr(Options) own = code_options(options, "page.s", claims->assembly);
     if (!own->build.arch && claims->arch)
         own->build.arch = g_strdup(claims->arch->name);
-    Run *run = run_new(own, NULL);
+    ShownRun *run = shown_run_new(own, NULL, NULL);
     if (run)
         add_whole_page(subjects, run, false);
 }
@@ -122,7 +120,7 @@ static bool add_example(GPtrArray *subjects, const Claims *claims, const Options
         return false;
     if (!own->build.arch && claims->arch && path_has_extension(options->command.example, "c"))
         own->build.arch = g_strdup(claims->arch->name);
-    Run *run = run_new(own, error);
+    ShownRun *run = shown_run_new(own, NULL, error);
     if (run)
         add_whole_page(subjects, run, true);
     return run;

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "audit/check/checks.h"
-#include "lesson/lesson.h"
-#include "pipeline/run.h"
+#include "pipeline/shown_run.h"
 
 typedef struct {
-    Run *runs[2];        /* the second is the other build of a comparison, or NULL */
-    Lesson *stories[2];  /* only if stackstep drew these lines from these very runs */
+    /* The second is the other build of a comparison, or NULL. They have lessons only if stackstep
+     * drew these lines from these very runs. */
+    ShownRun *runs[2];
     GArray *redrawn;     /* and then PageLine: the lines as it draws them now */
     bool is_example;     /* the user named it, so every diagram is taken to be about it */
     bool has_understudy; /* the page's own listing can stand in for it */

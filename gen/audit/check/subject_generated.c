@@ -4,9 +4,7 @@
 
 #include "audit/check/subject.h"
 #include "base/text.h"
-#include "lesson/worksheet.h"
 #include "options/table.h"
-#include "pipeline/lesson_inputs.h"
 #include "pipeline/source_options.h"
 #include "publish/region.h"
 #include "render/render.h"
@@ -17,12 +15,12 @@
 /* `written` may be NULL, for any instruction. */
 static bool is_in_runs(const Subject *subject, uint64_t address, const char *written) {
     for (unsigned i = 0; i < G_N_ELEMENTS(subject->runs) && subject->runs[i]; i++) {
-        const Run *run = subject->runs[i];
+        const Run *run = subject->runs[i]->run;
         const Instruction *instruction = image_instruction_at(run->image, address);
         if (!instruction)
             continue;
-        g_autofree char *text =
-            image_format_instruction(run->image, instruction, run->options->view.syntax);
+        g_autofree char *text = image_format_instruction(run->image, instruction,
+                                                         subject->runs[i]->options->view.syntax);
         if (!written || (g_str_has_prefix(written, text) && strchr(" ;", written[strlen(text)])))
             return true;
     }
@@ -53,16 +51,11 @@ static bool is_pages_code(const Subject *subject, const Claims *claims) {
 }
 
 static bool redraw(Subject *subject, GError **error) {
-    for (unsigned i = 0; i < G_N_ELEMENTS(subject->runs) && subject->runs[i]; i++) {
-        const Run *run = subject->runs[i];
-        LessonInputs inputs = lesson_inputs(run->analysis, run->templates, run->options);
-        if (!(subject->stories[i] = lesson_new(&inputs, error)) ||
-            (run->options->lesson.worksheet && !run->options->lesson.key &&
-             !worksheet_blank(subject->stories[i], &inputs, error)))
-            return false;
-    }
-    g_autoptr(GBytes) page = render_lesson(subject->stories[0], subject->stories[1],
-                                           &subject->runs[0]->options->product, error);
+    ShownRun *own = subject->runs[0], *compared = subject->runs[1];
+    if (!shown_run_add_lesson(own, error) || (compared && !shown_run_add_lesson(compared, error)))
+        return false;
+    g_autoptr(GBytes) page = render_lesson(own->lesson, compared ? compared->lesson : NULL,
+                                           &own->options->product, error);
     if (!page)
         return false;
     g_autofree char *text =
@@ -73,11 +66,13 @@ static bool redraw(Subject *subject, GError **error) {
 
 static bool start_runs(Subject *subject, const Options *given, GError **error) {
     g_autoptr(Options) options = options_copy(given);
-    if (!source_options_apply(options, error) || !(subject->runs[0] = run_new(options, error)))
+    if (!source_options_apply(options, error) ||
+        !(subject->runs[0] = shown_run_new(options, NULL, error)))
         return false;
     g_autoptr(Options) compared =
         options->product.compare ? source_options_compared(options, error) : NULL;
-    return !options->product.compare || (compared && (subject->runs[1] = run_new(compared, error)));
+    return !options->product.compare ||
+           (compared && (subject->runs[1] = shown_run_new(compared, NULL, error)));
 }
 
 typedef struct {

@@ -18,9 +18,11 @@ static bool follow_unknowns(Timeline *timeline, const Record *record, TimelineSt
     return is_known_path;
 }
 
-Timeline *timeline_new(const Run *run, bool has_unknowns) {
+Timeline *timeline_new(const ShownRun *shown, bool has_unknowns) {
+    const Run *run = shown->run;
     const Arch *arch = run->image->arch;
     Timeline *timeline = g_new0(Timeline, 1);
+    timeline->shown = shown;
     timeline->run = run;
     timeline->steps = g_array_new(FALSE, TRUE, sizeof(TimelineStep));
     timeline->spellings = g_new0(WrittenInstruction, 2 * (size_t)run->trace->instruction_count + 1);

@@ -4,7 +4,7 @@
 #include "audit/check/unknown.h"
 #include "audit/read/claims.h"
 #include "lesson/lesson.h"
-#include "pipeline/run.h"
+#include "pipeline/shown_run.h"
 
 typedef enum { SIDE_AFTER, SIDE_BEFORE, SIDE_COUNT } StepSide;
 
@@ -26,8 +26,9 @@ typedef struct {
 } Placement;
 
 typedef struct {
-    const Run *run;
-    GArray *steps; /* TimelineStep; [0] is unused */
+    const ShownRun *shown;
+    const Run *run; /* that one's */
+    GArray *steps;  /* TimelineStep; [0] is unused */
     WrittenInstruction
         *spellings;     /* two for each instruction, one in each syntax, filled when first needed */
     Unknowns *unknowns; /* NULL unless the run is of a page's own code */
@@ -35,7 +36,7 @@ typedef struct {
 } Timeline;
 
 /* With `has_unknowns`, it ends where the path depends on the first function's arguments. */
-Timeline *timeline_new(const Run *run, bool has_unknowns);
+Timeline *timeline_new(const ShownRun *shown, bool has_unknowns);
 void timeline_free(Timeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 

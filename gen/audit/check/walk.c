@@ -47,14 +47,14 @@ static void keep_outcomes(ConventionFit *conventions, Outcomes *outcomes) {
 
 /* Addresses are translated, so a run need only start where the page does modulo any alignment that
  * its code may round to. NULL if this one will do. */
-static Run *restart_like_page(const Run *run, const GPtrArray *diagrams) {
-    g_autoptr(Timeline) timeline = timeline_new(run, false);
+static ShownRun *restart_like_page(const ShownRun *shown, const GPtrArray *diagrams) {
+    g_autoptr(Timeline) timeline = timeline_new(shown, false);
     g_autoptr(GArray) placements = timeline_place(timeline, diagrams, false);
     bool rounds = false;
     for (StepNumber i = 1; i < timeline->steps->len; i++) {
         const Instruction *instruction = timeline_step(timeline, i)->instruction;
         rounds |= instruction->operation == OP_AND &&
-                  register_in(instruction->writes, run->image->arch->sp);
+                  register_in(instruction->writes, shown->run->image->arch->sp);
     }
     if (!rounds)
         return NULL;
@@ -63,10 +63,10 @@ static Run *restart_like_page(const Run *run, const GPtrArray *diagrams) {
     convention_fit_find_shift(&conventions);
     if (conventions.shift % ALIGNMENT_THAT_MATTERS == 0)
         return NULL;
-    g_autoptr(Options) options = options_copy(run->options);
+    g_autoptr(Options) options = options_copy(shown->options);
     options->run.stack =
         timeline_step(timeline, 1)->sp[SIDE_BEFORE] - -conventions.shift % ALIGNMENT_THAT_MATTERS;
-    return run_new(options, NULL);
+    return shown_run_new(options, NULL, NULL);
 }
 
 /* The first diagram that names its step, and that the run does not reach. */
@@ -102,7 +102,8 @@ static bool report_stray(const Subject *subject, const Placement *stray, const T
             caption->number);
     } else if (subject->is_only) {
         const Run *run = timeline->run;
-        g_autofree char *reason = cut_reason_text(run->templates, run->image, &ending->cut);
+        g_autofree char *reason =
+            cut_reason_text(timeline->shown->templates, run->image, &ending->cut);
         report_omit(report->notes, caption->line->number,
                     "step %u was not held to a run, which %s%s", caption->number,
                     *reason ? "stops first: " : "does not reach it", reason);
@@ -112,13 +113,13 @@ static bool report_stray(const Subject *subject, const Placement *stray, const T
 
 void walk_check(const Subject *subject, unsigned build, const GPtrArray *diagrams,
                 Outcomes *outcomes, Report *report) {
-    const Run *run = subject->runs[build];
-    const Lesson *lesson = subject->stories[build];
-    if (!run->trace->step_count || !diagrams->len)
+    const ShownRun *shown = subject->runs[build];
+    const Lesson *lesson = shown->lesson;
+    if (!shown->run->trace->step_count || !diagrams->len)
         return;
-    g_autoptr(Run) restarted = lesson ? NULL : restart_like_page(run, diagrams);
+    g_autoptr(ShownRun) restarted = lesson ? NULL : restart_like_page(shown, diagrams);
     g_autoptr(Timeline) timeline =
-        timeline_new(restarted && restarted->trace->step_count ? restarted : run,
+        timeline_new(restarted && restarted->run->trace->step_count ? restarted : shown,
                      !lesson && !subject->is_example);
     if (timeline->steps->len < 2)
         return;
