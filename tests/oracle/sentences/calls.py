@@ -79,15 +79,17 @@ class Calls:
     def top(self):
         return self.stack[-1]
 
-    def before_step(self, jumped):
+    def before_step(self, jumped, called):
         machine = self.machine
         blocks = functions_at(machine.pc)
         if blocks and blocks[-1].start == machine.pc:
             function = blocks[-1].function
             if not jumped or len(self.stack) == 1:
                 self.begin(function, [])
-            elif function.name != self.top.names[-1]:
+            elif function.name not in self.top.names[-1:]:
                 self.begin(function, self.stack.pop().names)
+        elif not blocks and called:  # assembly, which has no debug info
+            self.begin(None, [])
         self.top.waiting += self.for_next
         self.for_next = []
         call = self.top
@@ -115,15 +117,15 @@ class Calls:
         machine, target = self.machine, self.machine.target
         back = machine.register(target.link) if target.link else bits_at(machine.sp, target.word)
         self.stack.append(Call(
-            function, [*names, function.name], machine.sp, back.value,
+            function, [*names, function.name] if function else [], machine.sp, back.value,
             {name: machine.register(name) for name in target.preserved},
-            body_start(machine.pc)))
+            body_start(machine.pc) if function else None))
 
     def after_step(self):
         machine = self.machine
         if machine.pc == self.top.return_address and machine.sp >= self.top.sp:
             call = self.stack.pop()
-            result = self.result_of(call.function)
+            result = self.result_of(call.function) if call.function else None
             for name in call.names if result is not None else ():
                 self.top.remember(name, result)
         while machine.sp > self.top.sp + 16:  # longjmp

@@ -111,9 +111,7 @@ def function_at(pc):
 
 
 def is_running(step, name):
-    if not step.call.names:
-        raise Unknown("the code has no debug info")
-    step.equal("running function", plain_name(name), step.call.names[-1])
+    step.equal("running function", plain_name(name), function_at(step.pc_before))
 
 
 def arrives_in(step, name):

@@ -19,6 +19,7 @@ from step import Step
 from tally import Tally
 
 JUMP = re.compile(r"(?:notrack |bnd )?(?:j\w+|b|b\.\w+|br|cbn?z|tbn?z) ")
+OWN_CALL = re.compile(r"(?:call|bl) 0x")
 REMEMBERED = 4
 
 
@@ -61,15 +62,15 @@ class Run:
             self.machine.run(scene.move)
 
     def follow(self, steps, scenes):
-        grammar = Grammar(ROWS)
+        grammar, is_call = Grammar(ROWS), False
         self.moved = int(gdb.convenience_variable("ss_moved"))
         for told, scene in zip(steps, scenes):
             if scene.approach:
                 self.machine.run(scene.approach)
             if told.address not in (None, self.machine.pc) and functions_at(self.machine.pc):
                 raise gdb.error(f"step {told.number}: the process is at {self.machine.pc:#x}")
-            self.calls.before_step(self.is_jump)
-            self.is_jump = bool(JUMP.match(told.title))
+            self.calls.before_step(self.is_jump, is_call)
+            self.is_jump, is_call = bool(JUMP.match(told.title)), bool(OWN_CALL.match(told.title))
             step = Step(self, told)
             step.prepare(grammar)
             self.move(told, scene)

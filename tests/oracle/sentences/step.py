@@ -23,7 +23,7 @@ class Step:
     def __init__(self, run, told):
         self.run, self.told, self.machine = run, told, run.machine
         self.call = run.calls.top
-        self.sp_before = run.machine.sp
+        self.pc_before, self.sp_before = run.machine.pc, run.machine.sp
         self.fp_before = run.machine.register(run.machine.target.fp).value
         self.index = 0  # of the sentence being judged
         # What a later clause may refer to.
