@@ -36,8 +36,8 @@ const char *pool_take(Pool *pool, char *text) {
 
 const char *pool_join(Pool *pool, const char *first, const char *second, const char *third) {
     GString *text = pool_start(pool);
-    buffer_add(text, first);
-    buffer_add(text, second);
-    buffer_add(text, third);
+    g_string_append(text, first);
+    g_string_append(text, second);
+    g_string_append(text, third);
     return pool_finish(pool);
 }

@@ -1,7 +1,8 @@
 /* A pool of strings and small objects that are freed together. */
 #pragma once
 
-#include "base/buffer.h"
+#include <glib.h>
+#include <string.h>
 
 typedef struct {
     GStringChunk *strings;
@@ -29,7 +30,7 @@ const char *pool_join(Pool *pool, const char *first, const char *second, const c
 
 /* For any other: append to what pool_start gives, with no other use of the pool, and finish. */
 static inline GString *pool_start(Pool *pool) {
-    return buffer_empty(pool->scratch);
+    return g_string_truncate(pool->scratch, 0);
 }
 
 static inline const char *pool_finish(Pool *pool) {

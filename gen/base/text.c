@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/buffer.h"
+#include "base/digits.h"
 #include "base/error.h"
 #include "base/limits.h"
 

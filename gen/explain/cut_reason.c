@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/digits.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "explain/wording.h"

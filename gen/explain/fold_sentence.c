@@ -1,4 +1,5 @@
 #include "explain/fold_sentence.h"
+#include "base/digits.h"
 
 /* NULL for a count of 0. */
 static const Statement *counted(Pool *pool, PhraseId many, uint32_t count, const Statement *what) {

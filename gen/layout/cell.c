@@ -1,4 +1,4 @@
-#include "base/buffer.h"
+#include "base/digits.h"
 #include "base/text.h"
 #include "inspect/format.h"
 #include "layout/ascii.h"

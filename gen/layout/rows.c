@@ -1,7 +1,7 @@
 /* Slots to rows, and frames to bands. */
 #include <string.h>
 
-#include "base/buffer.h"
+#include "base/digits.h"
 #include "layout/build.h"
 #include "layout/folding.h"
 

@@ -69,8 +69,7 @@ typedef struct Lesson {
     const Templates *templates; /* with the view, how this build is to be drawn */
     const ViewOptions *view;
     RunFacts run;
-    const char
-        *identity; /* tells it from others on a page, and stays when only its content changes */
+    const char *identity; /* tells it from others on a page, whatever its content */
     bool has_chosen_steps;
 
     const char *title;        /* prose */

@@ -1,6 +1,6 @@
 #include "lesson/scene_parts.h"
 
-#include "base/buffer.h"
+#include "base/digits.h"
 #include "base/text.h"
 #include "wording/phrases.h"
 

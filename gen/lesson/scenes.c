@@ -1,6 +1,7 @@
 /* The plan's beats, told one after another. */
 #include <string.h>
 
+#include "base/digits.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/buffer.h"
 #include "base/error.h"
 #include "base/path.h"
 #include "options/table.h"
@@ -25,7 +24,9 @@ static MarkerStyle style_of(const char *path) {
 
 /* Takes over the reference. */
 static GString *body_of(GBytes *rendered, Format format, const char *path) {
-    GString *body = buffer_from_bytes(rendered);
+    GString *body =
+        g_string_new_len(g_bytes_get_data(rendered, NULL), (gssize)g_bytes_get_size(rendered));
+    g_bytes_unref(rendered);
     while (body->len && g_ascii_isspace(body->str[body->len - 1]))
         g_string_truncate(body, body->len - 1);
     if (format == FORMAT_MD && style_of(path) == STYLE_HTML)

@@ -1,7 +1,7 @@
 /* SVG: the printer of a display list. */
 #include <string.h>
 
-#include "base/buffer.h"
+#include "base/digits.h"
 #include "render/formats.h"
 #include "render/markup.h"
 

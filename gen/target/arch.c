@@ -1,3 +1,4 @@
+#include "base/digits.h"
 #include "base/text.h"
 #include "target/instruction_set.h"
 
