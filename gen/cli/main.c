@@ -6,10 +6,10 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/path.h"
+#include "base/project.h"
 #include "cli/cli.h"
 #include "cli/output.h"
 #include "options/table.h"
-#include "publish/project.h"
 
 /* Left to itself, malloc grows a thread's heap with a system call for every page. */
 #define HEAP_GROWTH (16 * MIB)

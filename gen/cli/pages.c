@@ -4,9 +4,9 @@
 
 #include "base/error.h"
 #include "base/path.h"
+#include "base/project.h"
 #include "cli/cli.h"
 #include "publish/depfile.h"
-#include "publish/project.h"
 #include "publish/region.h"
 
 #define MARKDOWN_EXTENSIONS "md markdown mdx qmd rmd"

@@ -5,8 +5,8 @@
 
 #include "base/error.h"
 #include "base/path.h"
+#include "base/project.h"
 #include "options/table.h"
-#include "publish/project.h"
 
 #define FENCE_NAME "example.c"
 

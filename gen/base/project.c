@@ -1,4 +1,4 @@
-#include "publish/project.h"
+#include "base/project.h"
 
 #include <string.h>
 
