@@ -4,17 +4,35 @@
 #include "cli/pages.h"
 #include "publish/verdict.h"
 
-static GPtrArray *judge(const GPtrArray *pages) {
-    GPtrArray *verdicts = g_ptr_array_new_with_free_func((GDestroyNotify)verdict_free);
-    for (unsigned i = 0; i < pages->len; i++) {
-        const Page *page = pages->pdata[i];
-        if (page->error)
-            g_ptr_array_add(verdicts, verdict_on_error(page->path, page->error));
-        for (unsigned j = 0; !page->error && j < page->document->regions->len; j++)
-            g_ptr_array_add(verdicts,
-                            verdict_on_region(page->document, page->document->regions->pdata[j]));
+static void judge_page(GPtrArray *verdicts, const Document *page) {
+    for (unsigned i = 0; i < page->errors->len; i++) {
+        const DocumentError *error = &g_array_index(page->errors, DocumentError, i);
+        g_ptr_array_add(verdicts, verdict_on_error(page->path, MAX(error->line, 1), error->message));
     }
-    return verdicts;
+    for (unsigned i = 0; i < page->regions->len; i++) {
+        const Region *region = page->regions->pdata[i];
+        if (region->job.product)
+            g_ptr_array_add(verdicts, verdict_on_region(page, region));
+    }
+}
+
+/* A region that could not be checked is not up to date, and neither is a marker that is broken. */
+static unsigned count_regions(const Document *page) {
+    unsigned count = page->regions->len + page->errors->len;
+    for (unsigned i = 0; i < page->regions->len; i++)
+        count -= ((const Region *)page->regions->pdata[i])->job.error != NULL;
+    return count;
+}
+
+static void append_summary(GString *report, const GPtrArray *pages, unsigned passed, unsigned errors) {
+    unsigned regions = 0;
+    for (unsigned i = 0; i < pages->len; i++)
+        regions += count_regions(pages->pdata[i]);
+    g_string_append_printf(report, "%u of %u region%s in %u page%s up to date", passed, regions,
+                           regions == 1 ? "" : "s", pages->len, pages->len == 1 ? "" : "s");
+    if (errors)
+        g_string_append_printf(report, "; %u error%s", errors, errors == 1 ? "" : "s");
+    g_string_append_c(report, '\n');
 }
 
 static void append_verdict(GString *report, const Verdict *verdict, const Options *options) {
@@ -36,7 +54,9 @@ int command_check(const Options *options, GError **error) {
     if (!pages)
         return EXIT_BAD;
     pages_build(pages, options, PINS_READ);
-    g_autoptr(GPtrArray) verdicts = judge(pages);
+    g_autoptr(GPtrArray) verdicts = g_ptr_array_new_with_free_func((GDestroyNotify)verdict_free);
+    for (unsigned i = 0; i < pages->len; i++)
+        judge_page(verdicts, pages->pdata[i]);
     g_autoptr(GString) report = g_string_new(NULL);
     unsigned counts[VERDICT_ERROR + 1] = {0};
     for (unsigned i = 0; i < verdicts->len; i++) {
@@ -44,14 +64,9 @@ int command_check(const Options *options, GError **error) {
         counts[verdict->kind]++;
         append_verdict(report, verdict, options);
     }
-    unsigned checked = counts[VERDICT_PASSED] + counts[VERDICT_FAILED];
-    unsigned read = pages->len - counts[VERDICT_ERROR];
-    if (checked)
-        g_string_append_printf(report, "%u of %u region%s in %u page%s up to date\n",
-                               counts[VERDICT_PASSED], checked, checked == 1 ? "" : "s", read,
-                               read == 1 ? "" : "s");
+    append_summary(report, pages, counts[VERDICT_PASSED], counts[VERDICT_ERROR]);
     g_autofree char *junit = options->command.junit ? verdicts_as_junit(verdicts) : NULL;
-    if ((junit && !output_write_report(options->command.junit, junit, SIGNED_JUNIT, error)) ||
+    if ((junit && !output_write_report(options->command.junit, junit, SIGNED_XML, error)) ||
         !cli_print(report->str, error))
         return EXIT_BAD;
     return counts[VERDICT_ERROR] ? EXIT_BAD : counts[VERDICT_FAILED] ? EXIT_FOUND : EXIT_DONE;

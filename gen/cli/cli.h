@@ -26,6 +26,7 @@ extern const Command commands[];
 char *cli_help(void);
 
 /* All of stdin, which may be a socket and so cannot be opened by name. */
+GBytes *cli_read_stdin_bytes(GError **error);
 char *cli_read_stdin(GError **error);
 
 /* To stdout. */

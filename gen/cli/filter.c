@@ -3,7 +3,6 @@
 #include "cli/cli.h"
 #include "cli/output.h"
 #include "cli/pages.h"
-#include "publish/fill.h"
 
 int command_filter(const Options *options, GError **error) {
     if (options->build.inputs[0]) {
@@ -14,19 +13,15 @@ int command_filter(const Options *options, GError **error) {
     if (!input)
         return EXIT_BAD;
     g_autoptr(GPtrArray) pages = pages_new();
-    Page *page =
+    const Document *page =
         pages_add_text(pages, options->command.source ? options->command.source : "stdin", input);
     pages_build(pages, options, PINS_READ);
-    if (page->error) {
-        cli_report(page->error);
+    g_autofree char *text = page_fill_or_report(page);
+    if (!text)
         return EXIT_BAD;
-    }
-    page_warn(page);
-    g_autofree char *text = document_fill(page->document, error);
     g_autoptr(GString) rule = g_string_new(NULL);
     page_append_rule(rule, page);
-    bool done =
-        text && (!options->command.depfile ||
-                 output_write_report(options->command.depfile, rule->str, SIGNED_RULES, error));
+    bool done = !options->command.depfile ||
+                output_write_report(options->command.depfile, rule->str, SIGNED_TEXT, error);
     return done && cli_print(text, error) ? EXIT_DONE : EXIT_BAD;
 }

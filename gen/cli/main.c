@@ -9,7 +9,10 @@
 #include "base/project.h"
 #include "cli/cli.h"
 #include "cli/output.h"
+#include "options/access.h"
 #include "options/table.h"
+#include "pipeline/course_options.h"
+#include "pipeline/source_options.h"
 
 /* Left to itself, malloc grows a thread's heap with a system call for every page. */
 #define HEAP_GROWTH (16 * MIB)
@@ -64,12 +67,56 @@ static char *find_root(const Options *options) {
 static bool settle_root(Options *options, GError **error) {
     if (options->paths.root && !g_file_test(options->paths.root, G_FILE_TEST_IS_DIR))
         return error_set(error, "--root %s is not a folder; check the path", options->paths.root);
+    options->paths.root_is_given = options->paths.root != NULL;
     char *root = options->paths.root ? path_real(options->paths.root) : find_root(options);
     g_free(options->paths.root);
     options->paths.root = root;
-    if (options->product.templates)
-        paths_vouch(&options->paths, options->product.templates);
     return true;
+}
+
+static bool take_stdin(Options *options, const Command *command, GError **error) {
+    if (g_strcmp0(options->run.stdin_path, "-") != 0)
+        return true;
+    if (command != commands)
+        return error_set(error, "--stdin - is for a single example; name a file");
+    return (options->run.stdin_data = cli_read_stdin_bytes(error)) != NULL;
+}
+
+/* The user named it, unless a contributor made that name a link to something else. */
+static bool trust_example(PathOptions *paths, const char *path, GError **error) {
+    g_autofree char *real = path_real(path);
+    g_autofree char *folder = g_path_get_dirname(real);
+    bool is_outside = !path_holds(paths->root, real);
+    bool is_link_to_file = g_file_test(path, G_FILE_TEST_IS_SYMLINK) && path_has_content(real);
+    bool is_source_elsewhere = is_outside && source_is_text(real);
+    if (is_link_to_file && source_is_text(path) && !is_source_elsewhere &&
+        !access_check(paths, path, error))
+        return false;
+    access_vouch(paths, real);
+    if (is_outside)
+        access_vouch(paths, folder);
+    return true;
+}
+
+/* Commands that take many pages enter each one's folder in turn. */
+static bool settle_access(Options *options, const Command *command, GError **error) {
+    bool is_walk = command == commands;
+    if (options->build.inputs[0] && (is_walk || command->run == command_audit)) {
+        g_autofree char *folder = g_path_get_dirname(options->build.inputs[0]);
+        access_enter(&options->paths, folder);
+    }
+    for (char **input = options->build.inputs; is_walk && *input; input++)
+        if (!trust_example(&options->paths, *input, error))
+            return false;
+    access_trust_command_line(options);
+    return !options->command.example ||
+           trust_example(&options->paths, options->command.example, error);
+}
+
+/* A mistake in a course's defaults is told once, rather than for each region. */
+static bool check_course_options(const Options *options, GError **error) {
+    g_autoptr(Options) trial = options_copy(options);
+    return course_options_apply(trial, error);
 }
 
 Options *cli_shared_options(const Options *options) {
@@ -88,7 +135,11 @@ static int run(char **words, GError **error) {
         return cli_print(text, error) ? EXIT_DONE : EXIT_BAD;
     }
     const Command *command = take_command(options);
-    if (!check_options_apply(options, command, error) || !settle_root(options, error))
+    if (!check_options_apply(options, command, error) || !settle_root(options, error) ||
+        !take_stdin(options, command, error) || !settle_access(options, command, error))
+        return EXIT_BAD;
+    if ((command->run == command_update || command->run == command_check) &&
+        !options->command.watch && !check_course_options(options, error))
         return EXIT_BAD;
     output_guard_signals();
     return command->run(options, error);

@@ -6,13 +6,12 @@
 #include "base/path.h"
 #include "cli/cli.h"
 #include "cli/pages.h"
-#include "publish/fill.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 typedef struct {
     char *folder;
-    GPtrArray *pages;    /* Page */
+    GPtrArray *pages;    /* Document */
     GPtrArray *chapters; /* json_t, one for each page */
 } Book;
 
@@ -39,15 +38,10 @@ static void collect(Book *book, const json_t *items) {
 static bool fill_chapters(const Book *book) {
     bool filled = true;
     for (unsigned i = 0; i < book->pages->len; i++) {
-        Page *page = book->pages->pdata[i];
-        g_autofree char *text = page->error ? NULL : document_fill(page->document, &page->error);
-        if (text) {
-            page_warn(page);
+        g_autofree char *text = page_fill_or_report(book->pages->pdata[i]);
+        if (text)
             json_object_set_new(book->chapters->pdata[i], "content", json_string(text));
-        } else {
-            cli_report(page->error);
-            filled = false;
-        }
+        filled &= text != NULL;
     }
     return filled;
 }

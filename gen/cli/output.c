@@ -174,6 +174,7 @@ bool output_write_report(const char *path, const char *text, SignedKind kind, GE
         !signature_check(path, kind, "remove it, or name another file", error))
         return false;
     g_autoptr(GPtrArray) files = output_files_new();
-    output_add_text(files, path, text);
+    g_autoptr(GBytes) content = g_bytes_new(text, strlen(text));
+    output_files_add(files, path, signature_add(content, kind));
     return output_write(files, error);
 }

@@ -5,45 +5,36 @@
 #include "base/error.h"
 #include "base/path.h"
 #include "base/project.h"
+#include "base/text.h"
 #include "cli/cli.h"
+#include "cli/site.h"
 #include "publish/depfile.h"
+#include "publish/fill.h"
 #include "publish/region.h"
 
 #define MARKDOWN_EXTENSIONS "md markdown mdx qmd rmd"
 
-static void page_free(void *data) {
-    Page *page = data;
-    g_free(page->path);
-    g_clear_pointer(&page->document, document_free);
-    g_clear_error(&page->error);
-    g_free(page);
-}
-
 GPtrArray *pages_new(void) {
-    return g_ptr_array_new_with_free_func(page_free);
+    return g_ptr_array_new_with_free_func((GDestroyNotify)document_free);
 }
 
-static Page *add_page(GPtrArray *pages, const char *path) {
-    Page *page = g_new0(Page, 1);
-    page->path = g_strdup(path);
+Document *pages_add_text(GPtrArray *pages, const char *path, const char *text) {
+    Document *page = document_open(path, text);
+    /* A filter leaves a generated page as it is. */
+    if (document_whole_page(page) && !page->saved)
+        g_ptr_array_set_size(page->regions, 0);
     g_ptr_array_add(pages, page);
     return page;
 }
 
-Page *pages_add_text(GPtrArray *pages, const char *path, const char *text) {
-    Page *page = add_page(pages, path);
-    page->document = document_parse(path, text, &page->error);
-    /* A filter leaves a generated page as it is. */
-    if (page->document && document_whole_page(page->document))
-        g_ptr_array_set_size(page->document->regions, 0);
-    return page;
-}
-
-/* Not an index, which has no example, nor the HTML that another tool made of a Markdown page. */
+/* Not the HTML that another tool made of a Markdown page, nor an index that does not say
+ * where its examples are. */
 static bool has_work(const Document *document) {
     const Region *whole = document_whole_page(document);
     if (!whole)
-        return document->regions->len > 0;
+        return document->regions->len || document->errors->len;
+    if (region_is_index(whole))
+        return g_strcmp0(marker_value(whole->marker, "base"), "example") != 0;
     return marker_value(whole->marker, "src") && (marker_value(whole->marker, "format") ||
                                                   !path_has_extension(document->path, "html htm"));
 }
@@ -51,10 +42,13 @@ static bool has_work(const Document *document) {
 static void add_file(GPtrArray *pages, GHashTable *seen, const char *path) {
     if (!g_hash_table_add(seen, path_real(path)))
         return;
-    Page *page = add_page(pages, path);
-    page->document = document_read(path, &page->error);
-    if (page->document && !has_work(page->document))
-        g_ptr_array_remove_index(pages, pages->len - 1);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *text = document_read_text(path, &error);
+    g_autoptr(Document) page = document_open(path, text ? text : "");
+    if (error)
+        document_add_error(page, 0, error->message);
+    if (has_work(page))
+        g_ptr_array_add(pages, g_steal_pointer(&page));
 }
 
 /* Markdown that is not text may hold a region, so it is kept and gets its error. */
@@ -94,38 +88,92 @@ GPtrArray *pages_find(const Options *options, GError **error) {
     return NULL;
 }
 
+static void add_jobs(GPtrArray *jobs, const Document *page) {
+    for (unsigned i = 0; i < page->regions->len; i++) {
+        Region *region = page->regions->pdata[i];
+        if (region->job.options && !region_is_index(region))
+            g_ptr_array_add(jobs, &region->job);
+    }
+}
+
+/* Regions are built side by side, so only now is it known which of them repeat a note. */
+static void add_jobs_that_repeat_notes(GPtrArray *jobs, const Document *page) {
+    g_autoptr(GString) told = g_string_new(NULL);
+    for (unsigned i = 0; i < page->regions->len; i++) {
+        Job *job = &((Region *)page->regions->pdata[i])->job;
+        g_auto(GStrv) notes = g_strsplit(job->product ? job->product->notes : "", " ", -1);
+        g_autoptr(GString) repeated = g_string_new(NULL);
+        for (char **note = notes; *note; note++)
+            if (word_in(told->str, *note))
+                g_string_append_printf(repeated, " %s", *note);
+        g_string_append(told, job->product ? job->product->notes : "");
+        if (!repeated->len)
+            continue;
+        job->options->lesson.told_notes = g_strdup(repeated->str);
+        g_clear_pointer(&job->product, product_free);
+        g_ptr_array_add(jobs, job);
+    }
+}
+
 void pages_build(GPtrArray *pages, const Options *options, PinPolicy pins) {
     g_autoptr(Options) shared = cli_shared_options(options);
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
     for (unsigned i = 0; i < pages->len; i++) {
-        Page *page = pages->pdata[i];
-        if (page->error || !regions_resolve(page->document, shared, &page->error))
-            continue;
-        for (unsigned j = 0; j < page->document->regions->len; j++)
-            g_ptr_array_add(jobs, &((Region *)page->document->regions->pdata[j])->job);
+        regions_resolve(pages->pdata[i], shared, NULL);
+        add_jobs(jobs, pages->pdata[i]);
     }
     cli_run_jobs(jobs, options, pins);
+    g_ptr_array_set_size(jobs, 0);
+    for (unsigned i = 0; i < pages->len; i++)
+        add_jobs_that_repeat_notes(jobs, pages->pdata[i]);
+    cli_run_jobs(jobs, options, pins);
     for (unsigned i = 0; i < pages->len; i++) {
-        Page *page = pages->pdata[i];
-        if (!page->error)
-            regions_built(page->document, &page->error);
+        Document *page = pages->pdata[i];
+        Region *whole = document_whole_page(page);
+        if (whole && whole->job.options && region_is_index(whole))
+            whole->job.product = site_remake_index(whole->job.options, page->path, &whole->job.error);
+        regions_collect_errors(page);
     }
 }
 
-void page_warn(const Page *page) {
+char *page_errors(const Document *page) {
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < page->errors->len; i++) {
+        const DocumentError *error = &g_array_index(page->errors, DocumentError, i);
+        if (error->line)
+            g_string_append_printf(text, "%s:%u: %s\n", page->path, error->line, error->message);
+        else
+            g_string_append_printf(text, "stackstep: %s\n", error->message);
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *page_fill_or_report(const Document *page) {
+    g_autofree char *errors = page_errors(page);
+    g_autoptr(GError) error = NULL;
+    cli_warn(errors);
+    char *text = *errors ? NULL : document_fill(page, &error);
+    if (error)
+        cli_report(error);
+    if (text)
+        page_warn(page);
+    return text;
+}
+
+void page_warn(const Document *page) {
     g_autoptr(GHashTable) said = g_hash_table_new(g_str_hash, g_str_equal);
-    for (unsigned i = 0; i < page->document->regions->len; i++) {
-        const Region *region = page->document->regions->pdata[i];
+    for (unsigned i = 0; i < page->regions->len; i++) {
+        const Region *region = page->regions->pdata[i];
         char *warnings = region->job.product->warnings;
-        g_autofree char *placed = region_place_message(page->document, region, warnings);
+        g_autofree char *placed = region_place_message(page, region, warnings);
         if (g_hash_table_add(said, warnings))
             cli_warn(placed);
     }
 }
 
-void page_append_rule(GString *depfile, const Page *page) {
+void page_append_rule(GString *depfile, const Document *page) {
     g_autoptr(GPtrArray) products = g_ptr_array_new();
-    for (unsigned i = 0; i < page->document->regions->len; i++)
-        g_ptr_array_add(products, ((Region *)page->document->regions->pdata[i])->job.product);
+    for (unsigned i = 0; i < page->regions->len; i++)
+        g_ptr_array_add(products, ((Region *)page->regions->pdata[i])->job.product);
     depfile_append(depfile, page->path, products);
 }

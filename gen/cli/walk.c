@@ -76,12 +76,6 @@ static Options *prepare(const Options *given, GError **error) {
         options_unset(options, "output");
     if (options->command.answers)
         options_set(options, "worksheet", NULL, FROM_COMMAND_LINE, NULL);
-    for (char **input = options->build.inputs; *input; input++) {
-        g_autofree char *real = path_real(*input);
-        g_autofree char *folder = g_path_get_dirname(real);
-        if (!path_holds(options->paths.root, real))
-            paths_vouch(&options->paths, folder);
-    }
     return check_outputs(options, error) && choose_format(options, error)
                ? g_steal_pointer(&options)
                : NULL;
@@ -140,7 +134,7 @@ static bool add_side_files(GPtrArray *files, const Options *options, Product *pr
     } sides[] = {
         {options->command.keep_elf, product->elf, SIGNED_ELF},
         {options->command.gdb_script, product->gdb_script, SIGNED_TEXT},
-        {options->command.depfile, rule, SIGNED_RULES},
+        {options->command.depfile, rule, SIGNED_TEXT},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
         if (!sides[i].content)

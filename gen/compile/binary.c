@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "compile/build.h"
 #include "compile/object.h"
-#include "compile/sandbox.h"
 
 static const char *unit_string(Dwarf_Die *unit, unsigned name) {
     Dwarf_Attribute attribute;
@@ -58,17 +57,21 @@ static void find_source(Build *build, const char *built_in, const char *recorded
     g_autofree char *original = g_build_filename(built_in, recorded, NULL);
     bool is_header = g_str_has_suffix(base, ".h");
     const char *const candidates[] = {recorded, original, is_header ? recorded : base};
+    g_autoptr(GError) refusal = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
         g_autofree char *path = build_path(build, candidates[i]);
-        Source *source = sandbox_allows_file(build->readable, path)
-                             ? build_add_source(build, path, base, NULL)
-                             : NULL;
+        bool may_read = g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+                        build_may_read(build, path, refusal ? NULL : &refusal);
+        Source *source = may_read ? build_add_source(build, path, base, NULL) : NULL;
         if (source) {
             g_free(source->debug_name);
             source->debug_name = source_debug_name(recorded);
             return;
         }
     }
+    if (refusal && !is_header && !build->messages->len)
+        g_string_printf(build->messages, "%s: warning: a source is not shown: %s",
+                        build->program->name, refusal->message);
 }
 
 static void find_sources(Build *build, const ElfObject *object) {

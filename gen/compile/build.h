@@ -12,13 +12,17 @@ typedef struct {
     Program *program;
     char *folder;        /* the real one of the first input, where tools run and names start */
     GStrv flags;         /* the user's, with their paths spelled from there */
-    GPtrArray *readable; /* real paths of the user's files and folders that may be read */
+    GPtrArray *readable; /* real paths of the user's files that the tools may read */
+    GHashTable *refusals; /* by base name, why the sources may not read a file that they name */
     GPtrArray *include_folders;
     Toolchain *toolchain;
     Workspace *workspace;
     GString *messages;    /* all that the tools have said */
     bool start_is_unused; /* a source's `_start` turned out to be in a comment or under an #if */
 } Build;
+
+/* compile.c: compile_program, but with the names of the sources as the tools know them. */
+Program *build_program(const BuildOptions *options, const PathOptions *paths, GError **error);
 
 /* inputs.c: the user's files. */
 void build_find_inputs(Build *build);
@@ -29,6 +33,12 @@ char *build_sysroot_headers(const Build *build);
 /* Reads a file into the program's sources. NULL if it cannot be read as text. */
 Source *build_add_source(Build *build, const char *path, const char *name, GError **error);
 void source_free(Source *source);
+
+/* readable.c: which of them the tools may read. The error says why not. */
+bool build_may_read(const Build *build, const char *path, GError **error);
+void build_find_readable(Build *build);
+/* Why the tool that said this could not open a file, or NULL. */
+const char *build_find_refusal(const Build *build, const char *said);
 
 /* tools.c: running the tools. `output` gets what the tool printed on stdout, and may be NULL. */
 bool build_prepare_tools(Build *build, const char *cc, GError **error);

@@ -1,6 +1,7 @@
 #include "compile/compile.h"
 
 #include "base/error.h"
+#include "base/path.h"
 #include "compile/build.h"
 
 static void build_clear(Build *build) {
@@ -8,6 +9,7 @@ static void build_clear(Build *build) {
     g_clear_pointer(&build->toolchain, toolchain_free);
     g_clear_pointer(&build->program, program_free);
     g_ptr_array_unref(build->readable);
+    g_hash_table_unref(build->refusals);
     g_ptr_array_unref(build->include_folders);
     g_string_free(build->messages, TRUE);
     g_free(build->folder);
@@ -36,7 +38,7 @@ static bool build_by_kind(Build *build, GError **error) {
     return build->options->pinned ? build_load_pin(build, error) : build_compile(build, error);
 }
 
-Program *compile_program(const BuildOptions *options, const PathOptions *paths, GError **error) {
+Program *build_program(const BuildOptions *options, const PathOptions *paths, GError **error) {
     if (!options->inputs[0]) {
         error_set(error, "there is no input; name a C, assembly, listing or ELF file");
         return NULL;
@@ -46,6 +48,7 @@ Program *compile_program(const BuildOptions *options, const PathOptions *paths, 
         .paths = paths,
         .program = program_new(options),
         .readable = g_ptr_array_new_with_free_func(g_free),
+        .refusals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .include_folders = g_ptr_array_new(),
         .messages = g_string_new(NULL),
     };
@@ -57,6 +60,23 @@ Program *compile_program(const BuildOptions *options, const PathOptions *paths, 
     if (build.messages->len)
         build.program->diagnostics = g_strdup(build.messages->str);
     return g_steal_pointer(&build.program);
+}
+
+/* A page tells nothing of its machine, so a source outside the root goes by its last name. */
+Program *compile_program(const BuildOptions *options, const PathOptions *paths, GError **error) {
+    Program *program = build_program(options, paths, error);
+    if (!program || !paths->root)
+        return program;
+    g_autofree char *first = paths_resolve(paths, options->inputs[0]);
+    g_autofree char *folder = g_path_get_dirname(first);
+    g_autofree char *real_folder = path_real(folder);
+    for (unsigned i = 0; i < program->sources->len; i++) {
+        Source *source = program->sources->pdata[i];
+        g_autofree char *name = source->name;
+        g_autofree char *path = g_canonicalize_filename(name, real_folder);
+        source->name = path_holds(paths->root, path) ? g_strdup(name) : g_path_get_basename(name);
+    }
+    return program;
 }
 
 void program_free(Program *program) {

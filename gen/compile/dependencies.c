@@ -3,14 +3,13 @@
 
 #include "base/path.h"
 #include "compile/build.h"
-#include "compile/sandbox.h"
 
 /* False if there is no such file of the user's. */
 static bool add_dependency(Build *build, const char *name, bool is_text, Language language) {
     g_autofree char *given = build_path(build, name);
     g_autofree char *path = g_canonicalize_filename(given, NULL);
     if (strstr(path, "/" COPIES_FOLDER "/") || strstr(path, "/" ENTRY_CALLER_FILE) ||
-        !sandbox_allows_file(build->readable, given))
+        !g_file_test(given, G_FILE_TEST_IS_REGULAR) || !build_may_read(build, given, NULL))
         return false;
     g_autofree char *debug_name = source_debug_name(name);
     const GPtrArray *sources = build->program->sources;

@@ -74,7 +74,9 @@ static char *describe_flags(const Build *build) {
     g_autoptr(GPtrArray) flags = g_ptr_array_new_null_terminated(0, g_free, TRUE);
     command_add(flags, build->toolchain->target_flag, NULL);
     add_code_flags(build, flags);
-    for (char **flag = build->flags; *flag; flag++)
+    g_auto(GStrv) shown = g_strdupv(build->flags);
+    paths_hide_in_flags(build->paths, shown, build->folder);
+    for (char **flag = shown; *flag; flag++)
         if (g_strcmp0(*flag, build->toolchain->target_flag) != 0)
             g_ptr_array_add(flags, strpbrk(*flag, " \"'") ? g_shell_quote(*flag) : g_strdup(*flag));
     return g_strjoinv(" ", (char **)flags->pdata);

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "compile/build.h"
+#include "compile/option_comments.h"
 
 bool language_of_file(const char *name, Language *language) {
     static const char *const extensions[] = {
@@ -45,30 +46,6 @@ char *build_sysroot_headers(const Build *build) {
     return sysroot ? g_build_filename(sysroot, "usr", "include", NULL) : NULL;
 }
 
-static void add_outside_root(Build *build, const char *root, const char *path, bool with_folder) {
-    g_autofree char *real = path_real(path);
-    if (!root || !path_holds(root, real))
-        g_ptr_array_add(build->readable, with_folder ? g_path_get_dirname(real) : g_strdup(real));
-}
-
-/* Whoever read the options has checked that a page named nothing outside the root. */
-static void find_readable(Build *build) {
-    const BuildOptions *options = build->options;
-    char *root = build->paths->root ? path_real(build->paths->root) : NULL;
-    if (root || options->source_text)
-        g_ptr_array_add(build->readable, root ? root : g_strdup(build->folder));
-    /* Text that is not on disk has a made-up name, and a link of that name may lead anywhere. */
-    for (char **input = options->inputs + (options->source_text != NULL); *input; input++) {
-        g_autofree char *path = paths_resolve(build->paths, *input);
-        add_outside_root(build, root, path, true);
-    }
-    g_autoptr(GPtrArray) named = paths_in_flags(build->paths, options->cflags);
-    if (options->sysroot)
-        g_ptr_array_add(named, build_sysroot(build));
-    for (unsigned i = 0; i < named->len; i++)
-        add_outside_root(build, root, named->pdata[i], false);
-}
-
 void build_find_inputs(Build *build) {
     g_autofree char *first = paths_resolve(build->paths, build->options->inputs[0]);
     g_autofree char *folder = g_path_get_dirname(first);
@@ -78,10 +55,11 @@ void build_find_inputs(Build *build) {
     for (char **flag = build->flags; *flag; flag++)
         if (g_str_has_prefix(*flag, "-I") && ((*flag)[2] || flag[1]))
             g_ptr_array_add(build->include_folders, (*flag)[2] ? *flag + 2 : flag[1]);
-    find_readable(build);
 }
 
 static Source *add_source(Build *build, const char *name, char *text) {
+    g_autofree char *written = text;
+    text = option_comments_unwrap(written);
     Source *source = g_new(Source, 1);
     *source = (Source){.name = g_strdup(name), .text = text, .debug_name = source_debug_name(name)};
     source->is_header = !language_of_file(name, &source->language);

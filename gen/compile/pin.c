@@ -27,7 +27,7 @@ static void write_blocks(GKeyFile *pin, GBytes *elf) {
 char *compile_pin(const BuildOptions *options, const PathOptions *paths, GError **error) {
     BuildOptions unpinned = *options;
     unpinned.pinned = NULL;
-    g_autoptr(Program) program = compile_program(&unpinned, paths, error);
+    g_autoptr(Program) program = build_program(&unpinned, paths, error);
     if (!program)
         return NULL;
     if (!program->compiler) {

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <linux/landlock.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -17,10 +16,6 @@
 #define RUN (READ | LANDLOCK_ACCESS_FS_EXECUTE)
 #define FIRST_VERSION_RIGHTS ((LANDLOCK_ACCESS_FS_MAKE_SYM << 1) - 1)
 #define TRUNCATE (1ULL << 14) /* from version 3; older kernel headers lack its name */
-
-/* CI systems keep their access tokens there. */
-#define PRIVATE_FOLDER ".git"
-#define PRIVATE_DEPTH 2 /* how many folders down another checkout is looked for */
 
 static long landlock_version(void) {
     return syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
@@ -71,33 +66,6 @@ static void allow_toolchain(int ruleset, const char *tool) {
         allow_prefix(ruleset, prefix);
 }
 
-static bool holds_private(const char *path, unsigned depth) {
-    g_autofree char *private_folder = g_build_filename(path, PRIVATE_FOLDER, NULL);
-    bool found = g_file_test(private_folder, G_FILE_TEST_EXISTS);
-    g_autoptr(GDir) folder = depth && !found ? g_dir_open(path, 0, NULL) : NULL;
-    for (const char *name; folder && !found && (name = g_dir_read_name(folder));) {
-        g_autofree char *entry = g_build_filename(path, name, NULL);
-        found = holds_private(entry, depth - 1);
-    }
-    return found;
-}
-
-/* Landlock has no exceptions, so a folder with a private part is allowed entry by entry. */
-static void allow_project(int ruleset, const char *path, unsigned depth) {
-    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-        return;
-    if (!holds_private(path, depth)) {
-        allow(ruleset, path, READ);
-        return;
-    }
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        g_autofree char *entry = g_build_filename(path, name, NULL);
-        if (strcmp(name, PRIVATE_FOLDER) != 0)
-            allow_project(ruleset, entry, depth ? depth - 1 : 0);
-    }
-}
-
 int sandbox_new(const char *tool, const GPtrArray *readable, const char *writable) {
     uint64_t rights = FIRST_VERSION_RIGHTS | (landlock_version() >= 3 ? TRUNCATE : 0);
     struct landlock_ruleset_attr handled = {.handled_access_fs = rights};
@@ -106,7 +74,7 @@ int sandbox_new(const char *tool, const GPtrArray *readable, const char *writabl
         return -1;
     allow_toolchain(ruleset, tool);
     for (unsigned i = 0; i < readable->len; i++)
-        allow_project(ruleset, readable->pdata[i], PRIVATE_DEPTH);
+        allow(ruleset, readable->pdata[i], READ);
     allow(ruleset, writable, rights & ~LANDLOCK_ACCESS_FS_EXECUTE);
     return ruleset;
 }
@@ -114,14 +82,4 @@ int sandbox_new(const char *tool, const GPtrArray *readable, const char *writabl
 bool sandbox_enter(int ruleset) {
     return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
            syscall(SYS_landlock_restrict_self, ruleset, 0) == 0;
-}
-
-bool sandbox_allows_file(const GPtrArray *readable, const char *path) {
-    g_autofree char *real = realpath(path, NULL);
-    if (!real || strstr(real, "/" PRIVATE_FOLDER "/") || !g_file_test(real, G_FILE_TEST_IS_REGULAR))
-        return false;
-    for (unsigned i = 0; i < readable->len; i++)
-        if (path_holds(readable->pdata[i], real))
-            return true;
-    return false;
 }

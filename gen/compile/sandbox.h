@@ -1,5 +1,5 @@
 /* Confinement. A compiler opens whatever its input names, so it runs under Landlock: it can read
- * the toolchain and the project, and write only its temporary folder. */
+ * the toolchain and the example's own files, and write only its temporary folder. */
 #pragma once
 
 #include <glib.h>
@@ -12,6 +12,3 @@ int sandbox_new(const char *tool, const GPtrArray *readable, const char *writabl
 
 /* Confines the calling process. It makes only system calls, so it is safe after vfork. */
 bool sandbox_enter(int ruleset);
-
-/* The same rule, for files that stackstep opens itself on an example's word. */
-bool sandbox_allows_file(const GPtrArray *readable, const char *path);

@@ -19,10 +19,11 @@ void command_add(GPtrArray *command, ...) {
 }
 
 bool build_prepare_tools(Build *build, const char *cc, GError **error) {
-    if (build->paths->untrusted && !build->paths->unconfined && !sandbox_is_available())
+    if (!build->paths->unconfined && !sandbox_is_available())
         return error_set(error,
-                         "this kernel has no Landlock, so a page's example could read any of "
-                         "your files; if you trust the pages, pass --unconfined");
+                         "this kernel has no Landlock, so an example could read any of your "
+                         "files; if you trust the examples, pass --unconfined");
+    build_find_readable(build);
     return (build->toolchain = toolchain_find(build->program->target, cc, error)) &&
            (build->workspace = workspace_new(error));
 }
@@ -85,10 +86,13 @@ static bool explain_failure(const Build *build, const ToolRun *run, GError **err
                          "%s has no main; add one, or walk through one call with "
                          "--entry 'f(3, 4)'",
                          build->options->inputs[0]);
+    const char *refusal = run->ruleset >= 0 ? build_find_refusal(build, said) : NULL;
+    if (refusal)
+        return error_set(error, "%s\n%s", shown, refusal);
     if (strstr(said, "Permission denied") && run->ruleset >= 0)
         return error_set(error,
-                         "%s\nan example can read only files inside the project's root; "
-                         "move the file there, or use --root",
+                         "%s\nthe compiler reads only the project's files that the example names "
+                         "in full; to let it read this one, give its path to --allow",
                          shown);
     if (!*shown)
         return error_set(error, "%s failed without a message; check that it works",

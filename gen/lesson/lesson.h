@@ -79,6 +79,7 @@ typedef struct Lesson {
     GPtrArray *listing;       /* ListingFunction, the starting function first */
     const char *legend;       /* prose, in blocks */
     GPtrArray *scenes;        /* Scene */
+    const char *note_names;   /* the phrases of their notes, between spaces; or NULL */
     const char *summary;      /* prose, in blocks */
     GArray *hidden_addresses; /* see worksheet_hides_address; NULL unless this is a worksheet */
     Pool strings;             /* holds its text */

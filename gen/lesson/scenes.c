@@ -102,6 +102,18 @@ static void set_place(Stage *stage, Scene *scene, const Telling *telling) {
         scene->statement = statement_at(stage, scene->line);
 }
 
+static void add_note(Stage *stage, Scene *scene, const Statement *note) {
+    const LessonOptions *options = stage->writer->inputs->lesson;
+    const char *name = phrase_name(note->phrase);
+    if (options->no_notes || (options->told_notes && word_in(options->told_notes, name)))
+        return;
+    const char *text = lesson_word(stage->writer, note, AS_PROSE);
+    if (!*text) /* an author silences a note by making it empty */
+        return;
+    g_ptr_array_add(scene->notes, (void *)text);
+    append(stage, &stage->writer->lesson->note_names, " ", name);
+}
+
 static void add_step(Stage *stage, Scene *scene, const Telling *telling) {
     LessonWriter *writer = stage->writer;
     const Record *record = telling->record;
@@ -118,11 +130,8 @@ static void add_step(Stage *stage, Scene *scene, const Telling *telling) {
     g_array_append_val(scene->addresses, instruction->address);
     append(stage, &scene->text, " ",
            statement_text(&writer->statements, &writer->wording, telling->sentences, AS_PROSE));
-    for (unsigned i = 0; i < telling->notes->len; i++) {
-        const char *note = lesson_word(writer, telling->notes->pdata[i], AS_PROSE);
-        if (*note) /* an author silences a note by making it empty */
-            g_ptr_array_add(scene->notes, (void *)note);
-    }
+    for (unsigned i = 0; i < telling->notes->len; i++)
+        add_note(stage, scene, telling->notes->pdata[i]);
 }
 
 static SceneEvent tell_event(const Stage *stage, const Event *event) {

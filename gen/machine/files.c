@@ -55,16 +55,20 @@ void files_set_name(Files *files, const char *path, File *file) {
         files->size += FILE_OVERHEAD;
 }
 
-static bool copy_from_host(Files *files, File *file, const PathOptions *paths, const char *path,
-                           GError **error) {
-    g_autofree char *resolved = paths_resolve(paths, path);
-    GBytes *bytes = text_read_bytes(resolved, LIMIT_INPUT_SIZE, error);
+/* Takes over `bytes`, and fails if they are NULL. */
+static bool fill(Files *files, File *file, GBytes *bytes) {
     if (!bytes)
         return false;
     g_byte_array_unref(file->content);
     file->content = g_bytes_unref_to_array(bytes);
     files->size += file->content->len;
     return true;
+}
+
+static bool copy_from_host(Files *files, File *file, const PathOptions *paths, const char *path,
+                           GError **error) {
+    g_autofree char *resolved = paths_resolve(paths, path);
+    return fill(files, file, text_read_bytes(resolved, LIMIT_INPUT_SIZE, error));
 }
 
 static void add_standard_files(Files *files) {
@@ -96,8 +100,10 @@ static bool add_copies(Files *files, const RunOptions *run, const PathOptions *p
         if (!files_find(files, base_name))
             files_set_name(files, base_name, file);
     }
-    return !run->stdin_path ||
-           copy_from_host(files, files_file_of(files, STDIN_FILENO), paths, run->stdin_path, error);
+    File *input = files_file_of(files, STDIN_FILENO);
+    if (run->stdin_data)
+        return fill(files, input, g_bytes_ref(run->stdin_data));
+    return !run->stdin_path || copy_from_host(files, input, paths, run->stdin_path, error);
 }
 
 Files *files_new(const RunOptions *run, const PathOptions *paths, GError **error) {

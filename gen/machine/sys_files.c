@@ -13,6 +13,7 @@ static int64_t read_at(Machine *machine, const OpenFile *open, uint64_t address,
     if (!open || (open->flags & O_ACCMODE) == O_WRONLY)
         return -EBADF;
     FileKind kind = open->file->kind;
+    machine->trace->reads_stdin |= kind == FILE_INPUT;
     size_t length;
     const uint8_t *content = file_bytes(open->file, &length);
     if (kind != FILE_ZERO && kind != FILE_RANDOM)

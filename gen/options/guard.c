@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "options/access.h"
 
 #define COMPILER_NAME "([a-z0-9_]+-linux-gnu-)?(gcc|clang)(-[0-9]+)?"
 
@@ -48,7 +49,11 @@ size_t options_path_flag(const char *flag) {
 static bool guard_path(const Options *options, const char *path, GError **error) {
     if (g_regex_match_simple("(^|/)[-@=$]", path, G_REGEX_RAW, 0))
         return error_set(error, "a compiler would take %s for an option; rename it", path);
-    return paths_check(&options->paths, path, error);
+    return access_check(&options->paths, path, error);
+}
+
+static bool is_allowed(const Options *options, const char *word) {
+    return g_strv_contains((const char *const *)options->paths.allowed, word);
 }
 
 static bool guard_flag(const Options *options, const char *flag, GError **error) {
@@ -58,10 +63,11 @@ static bool guard_flag(const Options *options, const char *flag, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(harmless_flags); i++)
         if (matches(harmless_flags[i], flag))
             return true;
-    return error_set(error,
+    return is_allowed(options, flag) ||
+           error_set(error,
                      "the compiler flag %s is not allowed in a page or a source comment; "
-                     "give it on the command line",
-                     flag);
+                     "if you trust it, give --allow %s",
+                     flag, flag);
 }
 
 static bool guard_flags(const Options *options, const char *text, GError **error) {
@@ -84,10 +90,10 @@ bool options_guard(const Options *options, const OptionSpec *spec, const char *v
                          "--%s is not allowed in a page or a source comment; "
                          "give it on the command line",
                          spec->name);
-    if (g_str_equal(spec->name, "cc") && !matches(COMPILER_NAME, value))
+    if (g_str_equal(spec->name, "cc") && !matches(COMPILER_NAME, value) && !is_allowed(options, value))
         return error_set(error,
                          "the compiler %s is not allowed in a page or a source comment; "
-                         "use a bare name such as gcc or clang-14",
+                         "use a bare name such as gcc or clang-14, or give it to --allow",
                          value);
     if (g_str_equal(spec->name, "cflags"))
         return guard_flags(options, value, error);

@@ -39,6 +39,9 @@ Options *options_copy(const Options *options) {
         if (is_list(spec))
             OPTION_FIELD(GStrv, copy, spec) = g_strdupv(OPTION_FIELD(GStrv, options, spec));
     }
+    copy->paths.own_folder = g_strdup(options->paths.own_folder);
+    copy->run.stdin_data = options->run.stdin_data ? g_bytes_ref(options->run.stdin_data) : NULL;
+    copy->lesson.told_notes = g_strdup(options->lesson.told_notes);
     copy->paths.directory = g_strdup(options->paths.directory);
     copy->build.source_text = g_strdup(options->build.source_text);
     copy->build.pinned = g_strdup(options->build.pinned);
@@ -55,20 +58,14 @@ void options_free(Options *options) {
             g_strfreev(OPTION_FIELD(GStrv, options, spec));
     }
     g_free(options->paths.directory);
+    g_free(options->paths.own_folder);
+    g_free(options->lesson.told_notes);
+    g_bytes_unref(options->run.stdin_data);
     g_free(options->build.source_text);
     g_free(options->build.pinned);
     g_strfreev(options->paths.vouched);
     g_strfreev(options->run.file_names);
     g_free(options);
-}
-
-Options *options_new_layer(const Options *options, const char *directory) {
-    Options *layer = options_new();
-    layer->paths.directory = g_strdup(directory);
-    layer->paths.root = g_strdup(options->paths.root);
-    g_strfreev(layer->paths.vouched);
-    layer->paths.vouched = g_strdupv(options->paths.vouched);
-    return layer;
 }
 
 static void join(GStrv *list, char *const *more, LayerOrder order) {
@@ -77,6 +74,17 @@ static void join(GStrv *list, char *const *more, LayerOrder order) {
     g_strv_builder_addv(joined, (const char **)(order == LAYER_OVER ? more : *list));
     g_strfreev(*list);
     *list = g_strv_builder_end(joined);
+}
+
+Options *options_new_layer(const Options *options, const char *directory) {
+    Options *layer = options_new();
+    layer->paths.directory = g_strdup(directory);
+    layer->paths.root = g_strdup(options->paths.root);
+    layer->paths.root_is_given = options->paths.root_is_given;
+    layer->paths.own_folder = g_strdup(options->paths.own_folder);
+    join(&layer->paths.vouched, options->paths.vouched, LAYER_OVER);
+    join(&layer->paths.allowed, options->paths.allowed, LAYER_OVER);
+    return layer;
 }
 
 static void append(GStrv *list, const char *item) {

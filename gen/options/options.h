@@ -18,10 +18,12 @@ typedef enum { FROM_COMMAND_LINE, FROM_DOCUMENT } OptionOrigin;
 /* Where the paths in the other groups start from, and what they may reach. */
 typedef struct {
     char *directory; /* NULL for the current folder */
-    char *root;      /* the example and its compiler read nothing outside it but the toolchain */
-    GStrv vouched;  /* and these: the real paths of files and folders that the command line named */
-    bool untrusted; /* the example was named by a page, so its compiler must be confined */
-    bool unconfined; /* unless the user allows otherwise, where the kernel cannot do it */
+    char *root;      /* see access.h, for this and the rest */
+    bool root_is_given;
+    char *own_folder; /* the real one of the page or example that the command is about */
+    GStrv vouched;    /* real paths of files and folders that may be read wherever they are */
+    GStrv allowed;    /* paths, flags and compilers as the command line gave them */
+    bool unconfined;  /* the compiler may run where the kernel cannot confine it */
 } PathOptions;
 
 /* What to build, and where it is loaded. */
@@ -42,6 +44,7 @@ typedef struct {
 typedef struct {
     GStrv arguments; /* argv[1] onward */
     char *stdin_path;
+    GBytes *stdin_data; /* if set, what stackstep itself read in place of that file */
     GStrv files;
     GStrv file_names; /* for each of `files`, the name that the example opens it by */
     uint64_t stack;   /* 0 for the architecture's default */
@@ -58,6 +61,8 @@ typedef struct {
 typedef struct {
     char *title;
     bool no_primer;
+    bool no_notes;
+    char *told_notes; /* the names of those that the page has above this part, between spaces */
     bool worksheet;
     bool key;     /* the worksheet, but with nothing blank */
     char *blanks; /* which values a worksheet hides */
@@ -96,6 +101,7 @@ typedef struct {
     char *depfile;
     bool force;
     bool pin;
+    bool watch;
     bool no_cache;
     unsigned jobs; /* 0 for one to a processor */
     bool github;
@@ -154,24 +160,23 @@ Options *options_new_layer(const Options *options, const char *directory);
 /* Respells every path that the example reads, so that it starts from another folder. */
 void options_rebase(Options *options, const char *directory);
 
+/* Hides those of them that lie outside the project (see access.h). */
+void options_hide_paths(Options *options);
+
 /* Those paths, resolved: inputs, stdin, files, templates, and the ones in compiler flags. */
 GPtrArray *options_paths(const Options *options);
 
 /* Where to open a path that an option names. */
 char *paths_resolve(const PathOptions *paths, const char *path);
 
-/* Whether a document may name this path: once links are followed, it lies in the root (but not in
- * `.git`) or in something vouched for. With no root, any path will do. */
-bool paths_check(const PathOptions *paths, const char *path, GError **error);
-
-/* Lets documents name this file, or anything in this folder. */
-void paths_vouch(PathOptions *paths, const char *path);
-
 /* The same path, spelled to start from `folder`, which is NULL for the current one. */
 char *paths_respell(const PathOptions *paths, const char *path, const char *folder);
 
 /* Does that, in place, to the paths in compiler flags. */
 void paths_respell_flags(const PathOptions *paths, GStrv flags, const char *folder);
+
+/* Hides the paths outside the project (see access.h), in flags that are spelled from `folder`. */
+void paths_hide_in_flags(const PathOptions *paths, GStrv flags, const char *folder);
 
 /* The files and folders that compiler flags name, resolved. */
 GPtrArray *paths_in_flags(const PathOptions *paths, char *const *flags);

@@ -1,42 +1,16 @@
-/* The paths that options name, and which of them a document may read. */
+/* The paths that options name. */
 #include <string.h>
 
-#include "base/error.h"
 #include "base/path.h"
+#include "options/access.h"
 #include "options/guard.h"
 
 char *paths_resolve(const PathOptions *paths, const char *path) {
+    if (access_find_hidden(paths, path))
+        return g_strdup(access_find_hidden(paths, path));
     if (!paths->directory || g_str_equal(paths->directory, ".") || g_path_is_absolute(path))
         return g_strdup(path);
     return g_build_filename(paths->directory, path, NULL);
-}
-
-static bool is_readable_in(const char *folder, const char *path) {
-    if (!path_holds(folder, path))
-        return false;
-    g_autofree char *rest = g_strconcat("/", path + strlen(folder), "/", NULL);
-    return !strstr(rest, "/.git/"); /* CI systems keep their tokens there */
-}
-
-bool paths_check(const PathOptions *paths, const char *path, GError **error) {
-    if (!paths->root)
-        return true;
-    g_autofree char *resolved = paths_resolve(paths, path);
-    g_autofree char *real = path_real(resolved);
-    g_autofree char *root = path_real(paths->root);
-    for (char **vouched = paths->vouched; *vouched; vouched++)
-        if (is_readable_in(*vouched, real))
-            return true;
-    return is_readable_in(root, real) ||
-           error_set(error, "%s lies outside the project's root; move it inside, or give --root",
-                     path);
-}
-
-void paths_vouch(PathOptions *paths, const char *path) {
-    unsigned count = g_strv_length(paths->vouched);
-    paths->vouched = g_renew(char *, paths->vouched, count + 2);
-    paths->vouched[count] = path_real(path);
-    paths->vouched[count + 1] = NULL;
 }
 
 char *paths_respell(const PathOptions *paths, const char *path, const char *folder) {
@@ -65,6 +39,21 @@ void paths_respell_flags(const PathOptions *paths, GStrv flags, const char *fold
     }
 }
 
+static char *hide_if_far(const PathOptions *paths, const char *path, const char *folder) {
+    g_autofree char *whole = g_canonicalize_filename(path, folder);
+    return access_is_near(paths, whole) ? g_strdup(path) : access_hide_path(whole);
+}
+
+void paths_hide_in_flags(const PathOptions *paths, GStrv flags, const char *folder) {
+    for (size_t i = 0; flags[i]; i++) {
+        const char *path = path_in_flags(flags, i);
+        g_autofree char *old = flags[i];
+        g_autofree char *way = path ? hide_if_far(paths, path, folder) : NULL;
+        flags[i] = path ? g_strdup_printf("%.*s%s", (int)(path - old), old, way)
+                        : access_hide_in_word(old);
+    }
+}
+
 GPtrArray *paths_in_flags(const PathOptions *paths, char *const *flags) {
     GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; flags[i]; i++)
@@ -81,33 +70,56 @@ GPtrArray *paths_include_folders(const PathOptions *paths, char *const *flags) {
     return folders;
 }
 
-static bool names_input(const OptionSpec *spec) {
-    return spec->section < SECTION_OUTPUT &&
+static bool names_input(const Options *options, const OptionSpec *spec) {
+    bool is_read = options->run.stdin_data && spec == option_find("stdin");
+    return !is_read && spec->section < SECTION_OUTPUT &&
            (spec->kind == OPTION_PATH || spec->kind == OPTION_PATHS);
 }
 
-void options_rebase(Options *options, const char *directory) {
+static void respell_each(Options *options, const char *folder,
+                         char *(*respell)(const PathOptions *, const char *, const char *)) {
     for (const OptionSpec *spec = option_table; spec->name; spec++) {
-        if (!names_input(spec))
+        if (!names_input(options, spec))
             continue;
         bool is_list = spec->kind == OPTION_PATHS;
         char **list =
             is_list ? OPTION_FIELD(GStrv, options, spec) : &OPTION_FIELD(char *, options, spec);
         for (size_t i = 0; (is_list || i == 0) && list[i]; i++) {
             g_autofree char *old = list[i];
-            list[i] = paths_respell(&options->paths, old, directory);
+            list[i] = respell(&options->paths, old, folder);
         }
     }
+}
+
+void options_rebase(Options *options, const char *directory) {
+    respell_each(options, directory, paths_respell);
     paths_respell_flags(&options->paths, options->build.cflags, directory);
     char *copy = g_strdup(directory);
     g_free(options->paths.directory);
     options->paths.directory = copy;
 }
 
+void options_hide_paths(Options *options) {
+    g_autofree char *folder = path_real(options->paths.directory ? options->paths.directory : ".");
+    /* A file is known to the example by the path that the user typed, and by its last name. */
+    for (char **name = options->run.file_names; *name; name++) {
+        bool is_argument = g_strv_contains((const char *const *)options->run.arguments, *name);
+        if (is_argument || !g_file_test(*name, G_FILE_TEST_EXISTS) ||
+            (!g_path_is_absolute(*name) && access_is_near(&options->paths, *name)))
+            continue;
+        g_autofree char *old = *name;
+        *name = g_path_get_basename(old);
+    }
+    respell_each(options, folder, hide_if_far);
+    paths_hide_in_flags(&options->paths, options->build.cflags, folder);
+    g_autofree char *cc = options->build.cc;
+    options->build.cc = cc ? access_hide_in_word(cc) : NULL;
+}
+
 GPtrArray *options_paths(const Options *options) {
     GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
     for (const OptionSpec *spec = option_table; spec->name; spec++) {
-        if (!names_input(spec))
+        if (!names_input(options, spec))
             continue;
         char *const *list = spec->kind == OPTION_PATHS
                                 ? OPTION_FIELD(GStrv, options, spec)

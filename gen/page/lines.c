@@ -22,6 +22,14 @@ bool line_is_blank(const Line *line) {
     return !line->text[strspn(line->text, " \t>")];
 }
 
+const char *line_skip_code_span(const char *at) {
+    size_t length = strspn(at, "`");
+    for (const char *run = at + length; (run = strchr(run, '`')); run += strspn(run, "`"))
+        if (strspn(run, "`") == length)
+            return run + length;
+    return at + length;
+}
+
 bool line_is_fenced(const Line *line) {
     return line->kind != LINE_PROSE && line->kind != LINE_INDENTED;
 }
@@ -75,6 +83,17 @@ static void find_code(Lines *lines) {
     cmark_parser_free(parser);
 }
 
+/* cmark has no tables. One starts a line above its rule, and ends with its paragraph. */
+static void find_tables(Lines *lines) {
+    for (unsigned i = 1; i < lines->count; i++) {
+        Line *line = &lines->at[i];
+        const char *text = line->text + strspn(line->text, " \t>");
+        bool is_rule = !text[strspn(text, "|:- \t")] && strchr(text, '|') && strchr(text, '-');
+        line[-1].in_table |= is_rule && line->kind == LINE_PROSE;
+        line->in_table = line[-1].in_table && *text && line->kind == LINE_PROSE;
+    }
+}
+
 Lines *lines_split(const char *text, bool is_markdown) {
     Lines *lines = g_new0(Lines, 1);
     lines->storage = g_strdup(text);
@@ -90,8 +109,10 @@ Lines *lines_split(const char *text, bool is_markdown) {
     }
     lines->count = found->len;
     lines->at = (Line *)g_array_free(found, FALSE);
-    if (is_markdown)
+    if (is_markdown) {
         find_code(lines);
+        find_tables(lines);
+    }
     return lines;
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     size_t start, end; /* of that text in the page */
     size_t next;       /* where the next line starts */
     LineKind kind;
+    bool in_table;  /* a row of one, where `|` ends a cell even in a code span */
     char *c_source; /* on the opening line of a `c` fence, what the fence holds */
 } Line;
 
@@ -34,6 +35,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lines, lines_free)
 
 /* The length of the indentation, `>` signs and list bullets that a line starts with. */
 size_t line_margin(const char *text);
+
+/* Past the code span that starts here, or past these backticks if they start none. */
+const char *line_skip_code_span(const char *at);
 
 /* Whether it is part of a fenced block, the fences included. */
 bool line_is_fenced(const Line *line);

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "options/access.h"
 #include "pipeline/source_options.h"
 
 #define INCLUDED "(?:include(?:_next)?|incbin)[ \t(\\\\]*([\"'<])([^\"'>\\\\\n]+)"
@@ -11,7 +12,7 @@ static void add_place(GPtrArray *places, const Options *options, const char *fol
                       const char *name) {
     g_autofree char *real_folder = path_real(folder);
     g_autofree char *path = g_canonicalize_filename(name, real_folder);
-    if (paths_check(&options->paths, path, NULL) &&
+    if (access_check(&options->paths, path, NULL) &&
         !g_ptr_array_find_with_equal_func(places, path, g_str_equal, NULL))
         g_ptr_array_add(places, g_steal_pointer(&path));
 }

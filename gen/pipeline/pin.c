@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "pipeline/digest.h"
 #include "pipeline/headers.h"
+#include "options/access.h"
 #include "pipeline/source_options.h"
 
 /* The first line ends with a digest of the rest: "DIGEST PATH" for each source and each place where
@@ -58,7 +59,7 @@ static bool is_current(const Options *options, const char *folder, const char *l
     const char *name = line + SUM_LENGTH + 1;
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autofree char *real = path_real(path);
-    if (!paths_check(&options->paths, real, NULL))
+    if (g_file_test(real, G_FILE_TEST_EXISTS) && !access_check(&options->paths, real, NULL))
         return false;
     g_autofree char *present = source_line(folder, name);
     return g_str_equal(line, present);
@@ -91,7 +92,7 @@ bool pin_attach(Options *options, PinPolicy policy, PinState *state, GError **er
         return error_set(error, "the pin %s is reached through a link; remove the link", path);
     if (policy != PINS_RENEW)
         options->build.pinned = read_pin(options, path);
-    if (!options->build.pinned && g_file_test(path, G_FILE_TEST_EXISTS))
+    if (!options->build.pinned)
         *state = PIN_STALE;
     if (options->build.pinned || policy == PINS_READ)
         return true;

@@ -15,7 +15,7 @@ typedef enum {
 typedef enum {
     PIN_SETTLED, /* there is none, or it is in use */
     PIN_NEW,     /* it is still to be saved */
-    PIN_STALE,   /* it is out of date or damaged, and was passed over */
+    PIN_STALE,   /* its folder has pins, but it is missing, out of date or damaged */
 } PinState;
 
 /* Sets options->build.pinned if a pin applies. */

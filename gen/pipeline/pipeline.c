@@ -7,7 +7,9 @@
 #include "explain/cut_reason.h"
 #include "gdb/script.h"
 #include "inspect/quote.h"
+#include "options/access.h"
 #include "pipeline/cache.h"
+#include "pipeline/course_options.h"
 #include "pipeline/digest.h"
 #include "pipeline/lesson_inputs.h"
 #include "pipeline/origin.h"
@@ -114,10 +116,9 @@ static GBytes *quote(const ShownRun *shown, GError **error) {
 }
 
 static GBytes *render_page(Builds *builds, GError **error) {
-    for (unsigned i = 0; i < builds->count; i++)
-        if (!shown_run_add_lesson(builds->shown[i], error))
-            return NULL;
-    const ShownRun *own = builds->shown[0], *compared = builds->shown[1];
+    ShownRun *own = builds->shown[0], *compared = builds->shown[1];
+    if (!shown_run_add_lesson(own, error) || (compared && !shown_run_add_lesson(compared, error)))
+        return NULL;
     return render_lesson(own->lesson, compared ? compared->lesson : NULL, &own->options->product,
                          error);
 }
@@ -149,11 +150,30 @@ static void append_warnings(GString *warnings, const ShownRun *shown) {
             warnings, "%s: warning: the example could not open %s; give it a copy with --file %s\n",
             run->program->name, file, file);
     }
+    if (trace->reads_stdin && !shown->options->run.stdin_path)
+        g_string_append_printf(warnings,
+                               "%s: warning: the example read its input, which is empty; give it "
+                               "one with --stdin FILE, or with --stdin - from a pipe\n",
+                               run->program->name);
     if (trace->ending.kind == END_CUT_SHORT) {
         g_autofree char *reason = cut_reason_text(shown->templates, run->image, &trace->ending.cut);
         g_string_append_printf(warnings, "%s: the run was cut short: %s\n", run->program->name,
                                reason);
     }
+}
+
+static char *list_notes(const Builds *builds) {
+    const Options *options = builds->options[0];
+    Format format = options->product.format;
+    bool shows_notes = (options->product.part == PART_PAGE || options->product.part == PART_STEPS) &&
+                       (format == FORMAT_MD || format == FORMAT_HTML || format == FORMAT_TEXT);
+    GString *names = g_string_new(NULL);
+    for (unsigned i = 0; shows_notes && i < builds->count; i++) {
+        const Lesson *lesson = builds->shown[i]->lesson;
+        if (lesson && lesson->note_names && !lesson_is_worksheet(lesson))
+            g_string_append_printf(names, " %s", lesson->note_names);
+    }
+    return g_string_free(names, FALSE);
 }
 
 static void describe(Product *product, const Builds *builds) {
@@ -164,6 +184,7 @@ static void describe(Product *product, const Builds *builds) {
     product->compiler = g_strdup(program->compiler ? program->compiler : "");
     product->first_shown =
         lesson && lesson->scenes->len ? ((Scene *)lesson->scenes->pdata[0])->number : 0;
+    product->notes = list_notes(builds);
     GString *warnings = g_string_new(NULL);
     for (unsigned i = 0; i < builds->count; i++) {
         const ShownRun *shown = builds->shown[i];
@@ -195,8 +216,21 @@ static bool can_cache(const Options *options) {
     for (unsigned i = options->build.source_text ? 1 : 0; i < paths->len; i++)
         if (!g_file_test(paths->pdata[i], G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
             return false;
-    return !options->command.no_cache && !options->command.keep_elf &&
+    return !options->command.no_cache && !options->run.stdin_data && !options->command.keep_elf &&
            !options->command.gdb_script && options->product.format != FORMAT_PNG;
+}
+
+/* Since the product was cached, git may have come to ignore one of its headers. */
+static Product *find_cached(const CacheKey *key, const Builds *builds) {
+    g_autoptr(Product) product = cache_find(key);
+    const PathOptions *paths = &builds->options[0]->paths;
+    g_autofree char *defaults = course_options_path(paths);
+    for (unsigned i = 0; product && i < product->dependencies->len; i++) {
+        const char *path = product->dependencies->pdata[i];
+        if (g_strcmp0(path, defaults) != 0 && !access_check(paths, path, NULL))
+            return NULL;
+    }
+    return g_steal_pointer(&product);
 }
 
 static bool has_pin(const Builds *builds, PinState state) {
@@ -209,7 +243,7 @@ Product *pipeline_make(Pipeline *pipeline, const Options *options, GError **erro
         return NULL;
     bool cached = !has_pin(&builds, PIN_NEW) && can_cache(builds.options[0]);
     g_autoptr(CacheKey) key = cached ? cache_key_new(builds.options[0], builds.options[1]) : NULL;
-    Product *product = key ? cache_find(key) : NULL;
+    Product *product = key ? find_cached(key, &builds) : NULL;
     if (!product && (product = make_afresh(pipeline, &builds, error)) && key)
         cache_store(key, product);
     if (product)

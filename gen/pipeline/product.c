@@ -36,6 +36,8 @@ void product_free(Product *product) {
     g_free(product->compiler);
     g_free(product->warnings);
     g_free(product->origin);
+    g_free(product->data_names);
+    g_free(product->notes);
     g_ptr_array_unref(product->dependencies);
     g_ptr_array_unref(product->sought);
     g_bytes_unref(product->elf);

@@ -22,12 +22,14 @@ typedef struct {
     char *title, *introduction; /* prose, for an index */
     char *compiler;             /* "gcc 12.2.0", or "" */
     unsigned first_shown;       /* the number of the first step on the page, or 0 */
+    char *notes;                /* the names of those that it shows, between spaces */
     bool cut_short;
     char *warnings; /* whole lines, or "" */
 
     /* Short digests of the example, its options and its compiler, joined by dots. A page keeps
-     * them so that `check` can tell which of the three changed. */
+     * them so that `check` can tell which changed. See origin.h. */
     char *origin;
+    char *data_names;        /* its input files, as a message lists them */
     GPtrArray *dependencies; /* the real paths of the user's files that it was made from */
 
     GPtrArray *sought; /* see headers.h */

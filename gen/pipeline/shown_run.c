@@ -2,6 +2,7 @@
 
 #include "explain/cut_reason.h"
 #include "lesson/worksheet.h"
+#include "options/access.h"
 #include "pipeline/lesson_inputs.h"
 #include "wording/embedded.h"
 
@@ -10,7 +11,7 @@ Templates *shown_run_load_templates(const Options *options, GError **error) {
     /* The folder has been checked, but a file in it may be a link. */
     for (const EmbeddedFile *file = embedded_files; folder && file->path; file++) {
         g_autofree char *path = g_build_filename(folder, file->path, NULL);
-        if (!paths_check(&options->paths, path, error))
+        if (!access_check(&options->paths, path, error))
             return NULL;
     }
     g_autofree char *overrides = folder ? paths_resolve(&options->paths, folder) : NULL;

@@ -6,8 +6,12 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "compile/compile.h"
+#include "compile/option_comments.h"
+#include "options/table.h"
+#include "pipeline/course_options.h"
 
-#define OPTIONS_COMMENT "^\\s*(?://+|/\\*+|\\*|#+|;+)\\s*stackstep:(.*?)(?:\\*/.*)?$"
+/* A formatter has joined the comment to the end of a long one above it. */
+#define REFLOWED "^\\s*(?://|\\*).*\\w.*\\sstackstep:\\s+-[-O]"
 
 bool source_is_text(const char *path) {
     Language language;
@@ -27,23 +31,43 @@ static GStrv read_comments(const Options *options, unsigned index, GError **erro
                                 : text_read_file(path, LIMIT_SOURCE_SIZE, error);
     if (!text)
         return NULL;
-    g_autoptr(GRegex) comment =
-        g_regex_new(OPTIONS_COMMENT, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
-    g_autofree char *seen = text_as_seen(text);
-    GStrv lines = g_strsplit(seen, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        g_autofree char *whole = *line;
-        g_autoptr(GMatchInfo) match = NULL;
-        bool found = strchr(whole, ':') && g_regex_match(comment, whole, 0, &match);
-        *line = found ? g_match_info_fetch(match, 1) : g_strdup("");
+    g_autofree char *unwrapped = option_comments_unwrap(text);
+    g_auto(GStrv) lines = g_strsplit(unwrapped, "\n", -1);
+    for (unsigned i = 0; lines[i]; i++) {
+        g_autofree char *whole = lines[i];
+        char *words = option_comments_read(whole);
+        lines[i] = words ? words : g_strdup("");
+        if (i && !words && strstr(whole, "stackstep:") && !strstr(whole, "//:") &&
+            g_regex_match_simple(REFLOWED, whole, G_REGEX_RAW, 0)) {
+            error_set(error, "%s:%u: options are read only from the start of a comment; give them "
+                      "a line of their own, after an empty one", path, i + 1);
+            return NULL;
+        }
     }
-    return lines;
+    return g_steal_pointer(&lines);
+}
+
+/* Those that name no file, as words. */
+static GString *course_defaults(const Options *options) {
+    g_autoptr(Options) defaults = options_new_layer(options, NULL);
+    GString *text = g_string_new(NULL);
+    course_options_apply(defaults, NULL);
+    options_rebase(defaults, options->paths.root);
+    for (const OptionSpec *spec = option_table; spec->name; spec++) {
+        if (!option_is_given(defaults, spec) || spec->kind == OPTION_PATH ||
+            spec->kind == OPTION_PATHS)
+            continue;
+        g_autoptr(GPtrArray) values = option_values(defaults, spec);
+        g_autofree char *value = g_shell_quote(values->pdata[0]);
+        g_string_append_printf(text, "%s--%s=%s", text->len ? " " : "", spec->name, value);
+    }
+    return text;
 }
 
 char *source_options_text(const Options *options) {
     g_auto(GStrv) lines =
         source_is_text(options->build.inputs[0]) ? read_comments(options, 0, NULL) : NULL;
-    GString *text = g_string_new(NULL);
+    GString *text = course_defaults(options);
     for (char **line = lines; line && *line; line++)
         if (*g_strstrip(*line))
             g_string_append_printf(text, "%s%s", text->len ? " " : "", *line);
@@ -87,6 +111,8 @@ bool source_options_apply(Options *options, GError **error) {
     for (unsigned i = 0; i < count; i++)
         if (source_is_text(options->build.inputs[i]) && !apply_input(options, i, error))
             return false;
+    if (!course_options_apply(options, error))
+        return false;
     drop_repeated_inputs(options);
     options->lesson.worksheet |= options->lesson.key;
     return true;

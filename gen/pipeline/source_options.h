@@ -4,10 +4,11 @@
 #include "options/options.h"
 
 /* Adds those of every input, under the options already given. Their paths start from the input's
- * folder, and the allow-list applies to them. Afterwards --key has implied --worksheet. */
+ * folder, and the allow-list applies to them. The course's defaults go under those in turn.
+ * Afterwards --key has implied --worksheet. */
 bool source_options_apply(Options *options, GError **error);
 
-/* Those of the first input, as they are written there; "" if it has none. */
+/* The course's defaults, then those of the first input as they are written there; or "". */
 char *source_options_text(const Options *options);
 
 /* The options of --compare's second build: `options` with the compared ones on top. */

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "page/lines.h"
+#include "publish/conflict.h"
 
 typedef struct {
     Document *document;
@@ -14,6 +15,7 @@ typedef struct {
     bool is_mdx;
     unsigned at; /* the index of the line being read, which an error then names */
     const Line *fence;
+    bool is_lost; /* since the last block, a marker could not be read */
 } Scanner;
 
 static void region_free(void *data) {
@@ -24,6 +26,7 @@ static void region_free(void *data) {
     g_free(region->fence);
     g_free(region->body);
     g_free(region->sum);
+    g_free(region->loose_sum);
     g_free(region->origin);
     job_clear(&region->job);
     g_free(region);
@@ -38,6 +41,8 @@ static Region *add_region(Scanner *scanner, RegionKind kind, RegionMarker *marke
     const Line *ended = line->next > line->end ? line : &scanner->lines->at[0];
     Region *region = g_new0(Region, 1);
     *region = (Region){.kind = kind, .marker = marker, .line = scanner->at + 1};
+    region->in_table = line->in_table;
+    region->follows_error = scanner->is_lost;
     region->margin = g_strcanon(g_strndup(line->text, line_margin(line->text)), ">\t", ' ');
     region->line_end = ended->next > ended->end ? g_strndup(scanner->document->text + ended->end,
                                                             ended->next - ended->end)
@@ -74,6 +79,7 @@ static bool read_body(Scanner *scanner, Region *region, GError **error) {
             append_unindented(body, line, region->margin);
         } else if (marker->kind == MARKER_MADE && !region->origin) {
             region->origin = g_strdup(marker_value(marker, "from"));
+            region->loose_sum = g_strdup(marker_value(marker, "loose"));
             /* Anything typed after the marker is an edit. */
             g_string_append(body, line->text + line_margin(line->text) + marker->length);
         } else if (marker->kind == MARKER_CLOSE) {
@@ -94,6 +100,7 @@ static bool read_block(Scanner *scanner, RegionMarker *opening, GError **error) 
     Region *region = add_region(scanner, REGION_BLOCK, opening);
     region->start = region->end = current_line(scanner)->end;
     scanner->fence = NULL;
+    scanner->is_lost = false;
     unsigned next = scanner->at + 1;
     while (next < scanner->lines->count && line_is_blank(&scanner->lines->at[next]))
         next++;
@@ -105,20 +112,11 @@ static bool read_block(Scanner *scanner, RegionMarker *opening, GError **error) 
     return read_body(scanner, region, error);
 }
 
-/* Past the code span that starts here, or past these backticks if they start none. */
-static const char *skip_code_span(const char *at) {
-    size_t length = strspn(at, "`");
-    for (const char *run = at + length; (run = strchr(run, '`')); run += strspn(run, "`"))
-        if (strspn(run, "`") == length)
-            return run + length;
-    return at + length;
-}
-
 static const char *next_marker(const char *at) {
     while (*(at += strcspn(at, "<{`\\"))) {
         if (marker_starts(at))
             return at;
-        at = *at == '`' ? skip_code_span(at) : at + 1 + (*at == '\\' && at[1]);
+        at = *at == '`' ? line_skip_code_span(at) : at + 1 + (*at == '\\' && at[1]);
     }
     return NULL;
 }
@@ -163,6 +161,8 @@ static bool read_line(Scanner *scanner, GError **error) {
         return true;
     for (const char *at = line->text; (at = next_marker(at));) {
         g_autoptr(RegionMarker) marker = marker_parse(at, error);
+        if (marker && marker->kind != MARKER_OPEN && scanner->is_lost)
+            return true; /* the rest of a region whose error is already told */
         if (!marker || !check_place(line, at, marker, error))
             return false;
         if (!marker_value(marker, "value"))
@@ -199,6 +199,7 @@ static bool read_whole_page(Scanner *scanner) {
         region->start = first;
         region->end = strlen(text);
         region->sum = g_strdup(marker_value(region->marker, "sum"));
+        region->loose_sum = g_strdup(marker_value(region->marker, "loose"));
         region->origin = g_strdup(marker_value(region->marker, "from"));
         region->body = g_strdup_printf("%.*s%s", (int)(line.start - first), text + first,
                                        text + line.start + region->marker->length);
@@ -207,24 +208,52 @@ static bool read_whole_page(Scanner *scanner) {
     return false;
 }
 
-Document *document_parse(const char *path, const char *text, GError **error) {
-    g_autoptr(Document) document = g_new0(Document, 1);
+static void document_error_clear(void *error) {
+    g_free(((DocumentError *)error)->message);
+}
+
+void document_add_error(Document *document, unsigned line, const char *message) {
+    unsigned at = document->errors->len;
+    while (at > 0 && g_array_index(document->errors, DocumentError, at - 1).line > line)
+        at--;
+    g_array_insert_vals(document->errors, at, &(DocumentError){line, g_strdup(message)}, 1);
+}
+
+Document *document_scan(const char *path, const char *text) {
+    Document *document = g_new0(Document, 1);
     document->path = g_strdup(path);
     document->text = g_strdup(text);
     document->regions = g_ptr_array_new_with_free_func(region_free);
+    document->errors = g_array_new(FALSE, FALSE, sizeof(DocumentError));
+    g_array_set_clear_func(document->errors, document_error_clear);
     bool is_markdown = !path_has_extension(path, DOCUMENT_MARKUP_EXTENSIONS);
     g_autoptr(Lines) lines = lines_split(text, is_markdown);
     Scanner scanner = {document, lines, .is_mdx = path_has_extension(path, "mdx")};
     bool may_be_whole = !is_markdown || !has_own_region(lines);
     if ((may_be_whole && read_whole_page(&scanner)) || !is_markdown)
-        return g_steal_pointer(&document);
+        return document;
     for (; scanner.at < lines->count; scanner.at++) {
-        if (!read_line(&scanner, error)) {
-            g_prefix_error(error, "%s:%u: ", path, scanner.at + 1);
-            return NULL;
+        g_autoptr(GError) error = NULL;
+        if (!read_line(&scanner, &error)) {
+            document_add_error(document, scanner.at + 1, error->message);
+            scanner.is_lost = true;
         }
     }
-    return g_steal_pointer(&document);
+    return document;
+}
+
+Document *document_open(const char *path, const char *text) {
+    Document *merged = conflict_open(path, text);
+    return merged ? merged : document_scan(path, text);
+}
+
+Document *document_parse(const char *path, const char *text, GError **error) {
+    g_autoptr(Document) document = document_open(path, text);
+    if (!document->errors->len)
+        return g_steal_pointer(&document);
+    const DocumentError *first = &g_array_index(document->errors, DocumentError, 0);
+    error_set(error, "%s:%u: %s", path, first->line, first->message);
+    return NULL;
 }
 
 char *document_read_text(const char *path, GError **error) {
@@ -247,6 +276,8 @@ Document *document_read(const char *path, GError **error) {
 void document_free(Document *document) {
     g_free(document->path);
     g_free(document->text);
+    g_free(document->saved);
+    g_array_unref(document->errors);
     g_ptr_array_unref(document->regions);
     g_free(document);
 }

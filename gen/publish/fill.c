@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "publish/loose.h"
 #include "publish/page.h"
 #include "publish/template_escape.h"
 
@@ -12,23 +13,46 @@ static bool is_empty(const char *body) {
 }
 
 bool region_is_edited(const Region *region) {
+    if (region->conflict != CONFLICT_NONE)
+        return region->conflict == CONFLICT_EDITED;
     if (is_empty(region->body))
         return false;
     g_autofree char *sum = marker_sum(region->body);
-    return g_strcmp0(sum, region->sum) != 0;
+    if (g_strcmp0(sum, region->sum) == 0)
+        return false;
+    g_autofree char *loose = region->loose_sum ? loose_sum(region->body) : NULL;
+    return !loose || !g_str_equal(loose, region->loose_sum);
 }
+
+static char *as_value(const Region *region, const char *text) {
+    g_autofree char *code = text_code(text);
+    GString *value = g_string_new(code);
+    if (region->in_table)
+        g_string_replace(value, "|", "\\|", 0);
+    return g_string_free(value, FALSE);
+}
+
+/* markdownlint would take a script for Markdown, and mend it. */
+#define UNLINTED(html) \
+    "<!-- markdownlint-capture -->\n<!-- markdownlint-disable -->\n\n" html \
+    "\n\n<!-- markdownlint-restore -->"
 
 /* The product as a piece of Markdown. */
 static char *as_markdown(const Region *region) {
     Format format = region->job.options->product.format;
     g_autofree char *text = page_body(region->job.product->page, FORMAT_TEXT, NULL);
     if (region->kind == REGION_VALUE)
-        return text_code(text);
+        return as_value(region, text);
     if (format == FORMAT_TEXT || format == FORMAT_JSON)
         return text_fence(format == FORMAT_JSON ? "json" : "text", text);
     if (format == FORMAT_SVG) /* Markdown leaves the inside of a <div> alone */
-        return g_strdup_printf("<div class=\"stackstep-picture\">\n%s\n</div>", text);
-    return g_steal_pointer(&text);
+        return g_strdup_printf(UNLINTED("<div class=\"stackstep-picture\">\n%s\n</div>"), text);
+    return format == FORMAT_HTML ? g_strdup_printf(UNLINTED("%s"), text) : g_steal_pointer(&text);
+}
+
+static bool has_loose_form(const Region *region) {
+    return region->kind == REGION_BLOCK ||
+           (region->kind == REGION_PAGE && region->job.options->product.format != FORMAT_SVG);
 }
 
 char *region_fresh_body(const Document *document, const Region *region) {
@@ -42,19 +66,24 @@ char *region_fresh_body(const Document *document, const Region *region) {
     return g_string_free(body, FALSE);
 }
 
-static bool same_text(const char *left, const char *right) {
-    g_autofree char *normal_left = marker_normal_text(left);
-    g_autofree char *normal_right = marker_normal_text(right);
-    return g_str_equal(normal_left, normal_right);
+static bool is_same(char *(*form)(const char *), const char *left, const char *right) {
+    g_autofree char *left_form = form(left);
+    g_autofree char *right_form = form(right);
+    return g_str_equal(left_form, right_form);
 }
 
 RegionState region_state(const Document *document, const Region *region) {
+    if (region->conflict != CONFLICT_NONE)
+        return region_is_edited(region) ? REGION_EDITED : REGION_MERGED;
     g_autofree char *fresh = region_fresh_body(document, region);
-    bool same = region->body && same_text(region->body, fresh);
-    if (region_is_edited(region))
-        return same ? REGION_STALE
-                    : REGION_EDITED; /* if only the checksum is off, nothing is lost */
-    return same ? REGION_CURRENT : is_empty(region->body) ? REGION_EMPTY : REGION_STALE;
+    bool is_edited = region_is_edited(region);
+    if (region->body && is_same(marker_normal_text, region->body, fresh))
+        return is_edited ? REGION_STALE : REGION_CURRENT; /* only the checksum is off */
+    if (is_empty(region->body))
+        return REGION_EMPTY;
+    if (has_loose_form(region) && is_same(loose_text, region->body, fresh))
+        return REGION_CURRENT;
+    return is_edited ? REGION_EDITED : REGION_STALE;
 }
 
 /* Starts a new line for each line of `text`. */
@@ -77,7 +106,8 @@ static void append_marker_line(GString *out, const Region *region, MarkerKind ki
 
 static void append_block(GString *out, const Region *region, const char *body, const char *sum) {
     g_autofree char *spaced = g_strconcat("\n", body, "\n", NULL);
-    g_autofree char *made = g_strconcat(" from=", region->job.product->origin, NULL);
+    g_autofree char *loose = loose_sum(body);
+    g_autofree char *made = g_strconcat(" from=", region->job.product->origin, " loose=", loose, NULL);
     g_autofree char *closing = g_strconcat(" sum=", sum, NULL);
     if (!region->body)
         append_marker_line(out, region, MARKER_BEGIN, "");

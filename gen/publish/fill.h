@@ -7,10 +7,11 @@ typedef enum {
     REGION_CURRENT,
     REGION_EMPTY,  /* never filled */
     REGION_STALE,  /* as stackstep left it, but no longer what it makes */
+    REGION_MERGED, /* it has a merge conflict between two generated texts */
     REGION_EDITED, /* filling it would lose what a person wrote */
 } RegionState;
 
-/* Whether its text is not the one that its checksum was taken from. */
+/* Whether its text is not the one that its checksums were taken from. */
 bool region_is_edited(const Region *region);
 
 /* The rest need the region's job to have a product. */

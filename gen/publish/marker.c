@@ -138,6 +138,10 @@ const char *marker_value(const RegionMarker *marker, const char *name) {
     return NULL;
 }
 
+bool marker_is_record(const char *name) {
+    return word_in("base index own from loose sum", name);
+}
+
 void marker_append_attribute(GString *attributes, const char *name, const char *value) {
     g_string_append_printf(attributes, " %s=\"", name);
     for (const char *at = value; *at;) {

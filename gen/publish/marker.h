@@ -11,9 +11,9 @@
 typedef enum {
     MARKER_OPEN,  /* stackstep src="fact.c": the author's own */
     MARKER_BEGIN, /* stackstep:begin */
-    MARKER_MADE,  /* stackstep:made from=ORIGIN */
+    MARKER_MADE,  /* stackstep:made from=ORIGIN loose=SUM */
     MARKER_CLOSE, /* /stackstep sum=SUM */
-    MARKER_PAGE,  /* stackstep:page src="fact.c" from=ORIGIN sum=SUM, which ends a whole page */
+    MARKER_PAGE,  /* stackstep:page src="fact.c" from=ORIGIN loose=SUM sum=SUM ends a page */
 } MarkerKind;
 
 typedef enum { STYLE_HTML, STYLE_MDX } MarkerStyle;
@@ -40,6 +40,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RegionMarker, marker_free)
 
 /* NULL if the attribute is missing or has no value. */
 const char *marker_value(const RegionMarker *marker, const char *name);
+
+/* Whether an attribute of a generated page records how it was made, rather than sets an option. */
+bool marker_is_record(const char *name);
 
 /* Appends ` name="value"`, spelled so that no value can end a comment or wake a template engine. */
 void marker_append_attribute(GString *attributes, const char *name, const char *value);

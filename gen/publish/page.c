@@ -4,9 +4,11 @@
 
 #include "base/error.h"
 #include "base/path.h"
+#include "options/access.h"
 #include "options/table.h"
 #include "pipeline/source_options.h"
 #include "publish/fill.h"
+#include "publish/loose.h"
 #include "publish/signature.h"
 #include "publish/template_escape.h"
 
@@ -38,25 +40,43 @@ char *page_body(GBytes *rendered, Format format, const char *path) {
     return g_string_free(body_of(g_bytes_ref(rendered), format, path), FALSE);
 }
 
-static bool is_in_root(const Options *options, const char *path) {
-    g_autofree char *real = path_real(path);
-    return options->paths.root && path_holds(options->paths.root, real);
+static bool stdout_is_file_in(const char *folder) {
+    g_autofree char *file = path_real("/dev/stdout");
+    g_autofree char *file_folder = g_path_get_dirname(file);
+    g_autofree char *real = path_real(folder);
+    return g_str_equal(file_folder, real);
 }
 
-/* Paths start from the page where it and its example share a project. Otherwise they start from the
- * example, so that they tell nothing of the machine that made the page. */
-static char *base_folder(const Options *options, const char *path) {
-    g_autofree char *folder = source_folder(options);
-    if (!path || !is_in_root(options, path) || !is_in_root(options, folder))
-        return g_steal_pointer(&folder);
-    g_autofree char *real = path_real(path);
-    return g_path_get_dirname(real);
+/* The folder that the page's paths start from, and its name for the `base` attribute. A page on
+ * stdout that does not land beside its example may go anywhere, so it spells them from the root, or
+ * else from its example. */
+static char *choose_base(const Options *options, const char *path, const char **name) {
+    g_autofree char *first = paths_resolve(&options->paths, options->build.inputs[0]);
+    g_autofree char *folder =
+        g_file_test(first, G_FILE_TEST_IS_DIR) ? g_strdup(first) : source_folder(options);
+    bool is_near = access_is_near(&options->paths, folder);
+    path = path || !stdout_is_file_in(folder) ? path : "/dev/stdout";
+    if (path && is_near && access_is_near(&options->paths, path)) {
+        g_autofree char *real = path_real(path);
+        *name = "page";
+        return g_path_get_dirname(real);
+    }
+    bool from_root = is_near && access_has_project(&options->paths);
+    *name = from_root ? "root" : "example";
+    return g_strdup(from_root ? options->paths.root : folder);
 }
 
 static void append_options(GString *attributes, const Options *options, const char *path) {
-    g_autofree char *folder = base_folder(options, path);
+    const char *base = NULL;
+    g_autofree char *folder = choose_base(options, path, &base);
     g_autoptr(Options) moved = options_copy(options);
+    if (g_str_equal(base, "example")) { /* the way to anything outside its folder is unknown too */
+        g_free(moved->paths.root);
+        moved->paths.root = path_real(folder);
+        moved->paths.root_is_given = true;
+    }
     options_rebase(moved, folder);
+    options_hide_paths(moved);
     for (const OptionSpec *spec = option_table; spec->name; spec++) {
         if (spec->section >= SECTION_OUTPUT || !option_is_given(moved, spec) ||
             (spec == option_find("format") && moved->product.format == FORMAT_MD))
@@ -65,18 +85,22 @@ static void append_options(GString *attributes, const Options *options, const ch
         for (unsigned i = 0; i < values->len; i++)
             marker_append_attribute(attributes, spec->name, values->pdata[i]);
     }
+    /* Version 0.1.0 wrote a bare name for any base, so only that needs this one spelled out. */
+    if (!g_str_equal(base, "page") || !strchr(moved->build.inputs[0], '/'))
+        g_string_append_printf(attributes, " base=%s", base);
 }
 
 void page_stamp(GString *body, const Options *options, const char *origin, const char *path) {
     g_autoptr(GString) attributes = g_string_new(NULL);
-    if (options) {
-        append_options(attributes, options, path);
-        /* The page's source lacks these comments, and an audit may have only the page. */
-        g_autofree char *own = source_options_text(options);
-        if (*own)
-            marker_append_attribute(attributes, "own", own);
-        g_string_append_printf(attributes, " from=%s", origin);
-    }
+    append_options(attributes, options, path);
+    /* The page's source lacks these comments, and an audit may have only the page. */
+    g_autofree char *own = origin ? source_options_text(options) : NULL;
+    if (own && *own)
+        marker_append_attribute(attributes, "own", own);
+    g_string_append_printf(attributes, origin ? " from=%s" : " index=%s", origin ? origin : "true");
+    g_autofree char *loose = options->product.format != FORMAT_SVG ? loose_sum(body->str) : NULL;
+    if (loose)
+        g_string_append_printf(attributes, " loose=%s", loose);
     g_autofree char *sum = marker_sum(body->str);
     g_string_append_printf(attributes, " sum=%s", sum);
     g_autofree char *comment = marker_format(MARKER_PAGE, style_of(path), attributes->str);

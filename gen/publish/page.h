@@ -9,8 +9,8 @@
 /* The page's text without its comment. */
 char *page_body(GBytes *rendered, Format format, const char *path);
 
-/* Appends the comment. `options` are those given, without the example's own; they and
- * `origin` are NULL for a page that comes from no example, such as an index. */
+/* Appends the comment. `options` are those given, without the example's own; `origin`
+ * is NULL for the index of a site, whose input is its folder of examples. */
 void page_stamp(GString *body, const Options *options, const char *origin, const char *path);
 
 /* The bytes to write, with the comment or else a signature. The product gives up its page for them,

@@ -5,39 +5,14 @@
 
 #include "base/error.h"
 #include "base/path.h"
-#include "base/project.h"
+#include "base/text.h"
+#include "options/access.h"
 #include "options/table.h"
+#include "publish/page_example.h"
 
 #define FENCE_NAME "example.c"
 
-/* A link to a page is followed, so that the page means the same under both of its names. */
-static char *page_folder(const Document *document) {
-    g_autofree char *real = path_real(document->path);
-    return g_path_get_dirname(real);
-}
-
-/* A page that was redirected to a file knows only its example's name. */
-static char *find_example_folder(const Document *document, const char *name, const char *root) {
-    char *folder = page_folder(document);
-    g_autofree char *beside = g_build_filename(folder, name, NULL);
-    if (!root || strchr(name, '/') || g_file_test(beside, G_FILE_TEST_EXISTS))
-        return folder;
-    g_autoptr(GPtrArray) files = project_files(root);
-    const char *found = NULL;
-    for (unsigned i = 0; i < files->len; i++) {
-        g_autofree char *candidate = g_path_get_basename(files->pdata[i]);
-        if (g_str_equal(candidate, name) && found)
-            return folder;
-        if (g_str_equal(candidate, name))
-            found = files->pdata[i];
-    }
-    if (!found)
-        return folder;
-    g_free(folder);
-    return g_path_get_dirname(found);
-}
-
-/* What the command line gives too needs no second opinion from the allow-list. */
+/* The command line's own flags are not added a second time. */
 static bool repeats_command_line(const Attribute *attribute, const Options *base) {
     const OptionSpec *spec = option_find(attribute->name);
     if (!spec || !attribute->value || !option_is_given(base, spec))
@@ -49,35 +24,63 @@ static bool repeats_command_line(const Attribute *attribute, const Options *base
            g_str_equal(values->pdata[0], attribute->value);
 }
 
+/* A compiler, or flags, with what the command line allows in place of hidden paths. */
+static char *reveal_words(const PathOptions *paths, const char *value) {
+    g_auto(GStrv) words = NULL;
+    if (!strstr(value, HIDDEN_FOLDER) || !g_shell_parse_argv(value, NULL, &words, NULL))
+        return g_strdup(value);
+    for (char **word = words; *word; word++) {
+        g_autofree char *hidden = *word;
+        const char *allowed = access_find_hidden(paths, hidden);
+        *word = g_shell_quote(allowed ? allowed : hidden);
+    }
+    return g_strjoinv(" ", words);
+}
+
+static bool set_attribute(Options *layer, const char *name, const char *value, GError **error) {
+    bool is_flags = value && g_str_equal(name, "cflags");
+    g_autofree char *flags = is_flags ? reveal_words(&layer->paths, value) : NULL;
+    const char *compiler =
+        value && g_str_equal(name, "cc") ? access_find_hidden(&layer->paths, value) : NULL;
+    if (g_strcmp0(value, "-") == 0 && g_ascii_strcasecmp(name, "stdin") == 0)
+        return error_set(error, "this page's input came from a pipe, and is gone; save the input "
+                                "in a file, and name that");
+    return options_set(layer, name, flags ? flags : compiler ? compiler : value, FROM_DOCUMENT, error);
+}
+
 /* `src` may name several files, unless the whole of it is the name of one. */
-static bool set_sources(Options *layer, const char *value, GError **error) {
+static bool set_sources(Options *layer, const char *value, GFileTest kind, GError **error) {
     g_autofree char *whole = paths_resolve(&layer->paths, value);
     g_auto(GStrv) names = g_strsplit(value, " ", g_file_test(whole, G_FILE_TEST_EXISTS) ? 1 : -1);
     for (char **name = names; *name; name++) {
         if (!options_set(layer, "src", *name, FROM_DOCUMENT, error))
             return false;
         g_autofree char *path = paths_resolve(&layer->paths, *name);
-        if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        if (!g_file_test(path, kind))
             return error_set(error, "there is no example %s; give its path from the page's folder",
                              value);
     }
     return true;
 }
 
+bool region_is_index(const Region *region) {
+    return region->kind == REGION_PAGE && marker_value(region->marker, "index");
+}
+
 static bool set_attributes(Options *layer, const Region *region, const Options *base,
                            GError **error) {
-    static const char *const page_records[] = {"own", "from", "sum", NULL};
+    GFileTest kind = region_is_index(region) ? G_FILE_TEST_IS_DIR : G_FILE_TEST_IS_REGULAR;
     const GArray *attributes = region->marker->attributes;
     for (unsigned i = 0; i < attributes->len; i++) {
         const Attribute *attribute = &g_array_index(attributes, Attribute, i);
         const char *name = attribute->name, *value = attribute->value;
-        if (region->kind == REGION_PAGE && g_strv_contains(page_records, name))
+        if (region->kind == REGION_PAGE && marker_is_record(name))
             continue;
         if (g_ascii_strcasecmp(name, "src") == 0 && value && *value) {
-            if (!set_sources(layer, value, error))
+            if (!set_sources(layer, value, kind, error))
                 return false;
         } else if (!repeats_command_line(attribute, base) &&
-                   !options_set(layer, name, value, FROM_DOCUMENT, error)) {
+                   !set_attribute(layer, name, value, error)) {
             return false;
         }
     }
@@ -85,13 +88,15 @@ static bool set_attributes(Options *layer, const Region *region, const Options *
 }
 
 /* A region that names no example goes on with that of the block above, built and run the same way.
- * A value is taken at that block's step too. */
+ * A value takes all the rest too, but for the form of that block. */
 static void inherit(Options *layer, const Options *above, RegionKind kind) {
     g_autoptr(Options) example = options_copy(above);
-    for (const OptionSpec *spec = option_table; spec->name; spec++)
-        if (spec->section > SECTION_RUN && option_is_given(above, spec) &&
-            !(kind == REGION_VALUE && spec == option_find("steps")))
+    for (const OptionSpec *spec = option_table; spec->name; spec++) {
+        bool is_kept = kind == REGION_VALUE ? !word_in("format part compare poster", spec->name)
+                                            : spec->section <= SECTION_RUN;
+        if (!is_kept && option_is_given(above, spec))
             options_unset(example, spec->name);
+    }
     options_merge(layer, example, LAYER_UNDER);
     layer->build.source_text = g_strdup(above->build.source_text);
 }
@@ -130,7 +135,6 @@ static Options *job_options(const Options *layer, const Region *region, const Op
     options_rebase(moved, NULL);
     options_merge(options, moved, LAYER_OVER);
     options->build.source_text = g_strdup(layer->build.source_text);
-    options->paths.untrusted = true;
     if (!options_given(options, "format"))
         options_set(options, "format", "md", FROM_DOCUMENT, NULL);
     if (region->kind != REGION_PAGE && !options_given(options, "part"))
@@ -141,10 +145,9 @@ static Options *job_options(const Options *layer, const Region *region, const Op
 /* Returns the region's own options, without the command line's. */
 static Options *resolve(const Document *document, Region *region, const Options *base,
                         const Options *above, GError **error) {
-    const char *source = marker_value(region->marker, "src");
-    g_autofree char *folder = region->kind == REGION_PAGE && source
-                                  ? find_example_folder(document, source, base->paths.root)
-                                  : page_folder(document);
+    g_autofree char *folder = page_example_find_base(document, region, &base->paths, error);
+    if (!folder)
+        return NULL;
     g_autoptr(Options) layer = options_new_layer(base, folder);
     if (!set_attributes(layer, region, base, error) || !choose_example(layer, region, above, error))
         return NULL;
@@ -152,24 +155,42 @@ static Options *resolve(const Document *document, Region *region, const Options 
     return check_form(region->job.options, region, error) ? g_steal_pointer(&layer) : NULL;
 }
 
-bool regions_resolve(Document *document, const Options *base, GError **error) {
+static Options *base_for(const Document *document, const Options *command_line) {
+    Options *base = options_copy(command_line);
+    g_autofree char *real = path_real(document->path);
+    g_autofree char *folder = g_path_get_dirname(real);
+    access_enter(&base->paths, folder);
+    /* A generated page records all its flags. Those of the command line only allow them. */
+    if (document_whole_page(document))
+        options_unset(base, "cflags");
+    return base;
+}
+
+bool regions_resolve(Document *document, const Options *command_line, GError **error) {
+    g_autoptr(Options) base = base_for(document, command_line);
     g_autoptr(Options) above = NULL;
     unsigned fence_line = 0;
+    bool above_failed = false, all_resolved = true;
     for (unsigned i = 0; i < document->regions->len; i++) {
         Region *region = document->regions->pdata[i];
-        g_autoptr(Options) layer = resolve(document, region, base, above, error);
-        if (!layer) {
-            g_prefix_error(error, "%s:%u: ", document->path, region->line);
-            return false;
-        }
+        bool goes_on = !region->fence && !marker_value(region->marker, "src");
+        g_autoptr(Options) layer = goes_on && (above_failed || region->follows_error)
+                                       ? NULL
+                                       : resolve(document, region, base, above, &region->job.error);
+        if (region->job.error && all_resolved)
+            all_resolved = error_set(error, "%s:%u: %s", document->path, region->line,
+                                     region->job.error->message);
+        if (!layer)
+            g_clear_pointer(&region->job.options, options_free);
         region->fence_line = region->fence ? region->fence_line : fence_line;
         if (region->kind == REGION_BLOCK) {
             g_clear_pointer(&above, options_free);
             above = g_steal_pointer(&layer);
+            above_failed = !above;
             fence_line = region->fence_line;
         }
     }
-    return true;
+    return all_resolved;
 }
 
 typedef struct {
@@ -185,7 +206,7 @@ static gboolean append_place(const GMatchInfo *match, GString *out, void *data) 
 }
 
 char *region_place_message(const Document *document, const Region *region, const char *message) {
-    if (!region->job.options->build.source_text)
+    if (!region->job.options || !region->job.options->build.source_text)
         return g_strdup(message);
     g_autoptr(GRegex) location = g_regex_new("^(?:[^:\n]*/)?" FENCE_NAME ":([0-9]+)",
                                              G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
@@ -193,14 +214,19 @@ char *region_place_message(const Document *document, const Region *region, const
     return g_regex_replace_eval(location, message, -1, 0, 0, append_place, &place, NULL);
 }
 
-bool regions_built(const Document *document, GError **error) {
+void regions_collect_errors(Document *document) {
+    g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (unsigned i = 0; i < document->regions->len; i++) {
-        const Region *region = document->regions->pdata[i];
-        if (region->job.error) {
-            g_autofree char *message =
-                region_place_message(document, region, region->job.error->message);
-            return error_set(error, "%s:%u: %s", document->path, region->line, message);
-        }
+        Region *region = document->regions->pdata[i];
+        if (region->job.product && !page_example_confirm(region, &region->job.error))
+            g_clear_pointer(&region->job.product, product_free);
+        if (!region->job.error)
+            continue;
+        char *message = region_place_message(document, region, region->job.error->message);
+        /* A compiler's messages are long, and every region of the example has the same. */
+        const unsigned *told = strchr(message, '\n') ? g_hash_table_lookup(lines, message) : NULL;
+        g_autofree char *again = told ? g_strdup_printf("the same error as on line %u", *told) : NULL;
+        document_add_error(document, region->line, again ? again : message);
+        g_hash_table_insert(lines, message, told ? (void *)told : &region->line);
     }
-    return true;
 }

@@ -5,13 +5,13 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* Each but a PNG ends with a checksum of the rest. */
 typedef enum {
-    SIGNED_TEXT, /* plain text or a gdb script, whose last line is a checksum */
-    SIGNED_PNG,  /* has a chunk that the format obliges an editor to drop */
-    SIGNED_JSON, /* the rest are data for programs, and are known by their form */
+    SIGNED_TEXT, /* plain text, a gdb script or Make rules */
+    SIGNED_JSON,
     SIGNED_ELF,
-    SIGNED_RULES,
-    SIGNED_JUNIT,
+    SIGNED_XML,
+    SIGNED_PNG, /* has a chunk that the format obliges an editor to drop */
 } SignedKind;
 
 /* `content`, with whatever its kind needs in order to be known again. */

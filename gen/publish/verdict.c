@@ -1,30 +1,56 @@
 #include "publish/verdict.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/path.h"
 #include "base/text.h"
 #include "pipeline/origin.h"
 #include "publish/changes.h"
+#include "publish/conflict.h"
 #include "publish/fill.h"
 
-static void append_cause(GString *detail, const Region *region) {
+static void append_example_cause(GString *detail, const Region *region) {
+    const char *old = region->origin, *new = region->job.product->origin;
+    if (origin_shares(old, new, ORIGIN_EXAMPLE))
+        return;
+    if (!origin_has(new, ORIGIN_DATA)) {
+        g_string_append(detail, "  The example changed.\n");
+        return;
+    }
+    const char *files = region->job.product->data_names;
+    if (!origin_has(old, ORIGIN_DATA))
+        g_string_append_printf(detail, "  The example changed, or its input (%s), if only in its line ends.\n", files);
+    else if (!origin_shares(old, new, ORIGIN_SOURCES))
+        g_string_append(detail, "  The example changed.\n");
+    else if (origin_shares(old, new, ORIGIN_DATA))
+        g_string_append_printf(detail,
+                               "  Only the line ends of its input (%s) changed. If git did that, "
+                               "mark the file `-text` in .gitattributes.\n", files);
+    if (origin_has(old, ORIGIN_DATA) && !origin_shares(old, new, ORIGIN_DATA))
+        g_string_append_printf(detail, "  Its input (%s) changed.\n", files);
+}
+
+static bool shares_notes(const Document *document, const Region *region) {
+    return region != document->regions->pdata[0] &&
+           (*region->job.product->notes || region->job.options->lesson.told_notes);
+}
+
+static void append_cause(GString *detail, const Document *document, const Region *region) {
     const Product *product = region->job.product;
-    g_auto(GStrv) old = g_strsplit(region->origin ? region->origin : "", ".", -1);
-    g_auto(GStrv) new = g_strsplit(product->origin, ".", -1);
-    if (g_strv_length(old) < ORIGIN_COUNT)
+    if (!product->origin || !origin_has(region->origin, ORIGIN_COMPILER))
         return;
     size_t length = detail->len;
-    if (!g_str_equal(old[ORIGIN_EXAMPLE], new[ORIGIN_EXAMPLE]))
-        g_string_append(detail, "  The example changed.\n");
-    if (!g_str_equal(old[ORIGIN_OPTIONS], new[ORIGIN_OPTIONS]))
+    append_example_cause(detail, region);
+    if (!origin_shares(region->origin, product->origin, ORIGIN_OPTIONS))
         g_string_append(detail, "  The options or templates changed.\n");
-    if (!g_str_equal(old[ORIGIN_COMPILER], new[ORIGIN_COMPILER]))
+    if (!origin_shares(region->origin, product->origin, ORIGIN_COMPILER))
         g_string_append_printf(detail,
                                "  The compiler changed: it is %s now. `stackstep update --pin` "
                                "makes a page hold under any compiler.\n",
                                *product->compiler ? product->compiler : "none");
+    if (detail->len == length && shares_notes(document, region))
+        g_string_append(detail, "  Its inputs are the same. A note may have moved to or from a "
+                                "region above; if not, stackstep changed.\n");
     if (detail->len == length)
         g_string_append(detail, "  Its inputs are the same, so stackstep changed, or else the C "
                                 "library did.\n");
@@ -68,7 +94,7 @@ static void explain(Verdict *verdict, const Document *document, const Region *re
     if (region->kind == REGION_PAGE && !same)
         verdict->line = first_different_line(before, after);
     if (!edited && !same)
-        append_cause(detail, region);
+        append_cause(detail, document, region);
     g_string_append(detail, edited ? "  `stackstep update --force` discards the edit.\n"
                                    : "  `stackstep update` brings it up to date.\n");
     g_autofree char *label = g_strdup_printf("%s:%u", document->path, verdict->line);
@@ -84,25 +110,23 @@ Verdict *verdict_on_region(const Document *document, const Region *region) {
     verdict->path = g_strdup(document->path);
     verdict->line = region->line;
     if (state == REGION_CURRENT && has_stale_pin)
-        verdict->summary =
-            g_strdup("stale: its example's pin is out of date or damaged; run `stackstep update`");
-    if (state == REGION_EMPTY)
+        verdict->summary = g_strdup("stale: its example's pin is missing, out of date or damaged; "
+                                    "run `stackstep update`");
+    else if (state == REGION_EMPTY)
         verdict->summary = g_strdup("stale: it has never been filled; run `stackstep update`");
-    if (state == REGION_STALE || state == REGION_EDITED)
+    else if (state == REGION_MERGED)
+        verdict->summary = g_strdup("stale: it holds a merge conflict; run `stackstep update`");
+    else if (region->conflict == CONFLICT_EDITED)
+        verdict->summary = g_strdup(CONFLICT_EDITED_MESSAGE);
+    else if (state != REGION_CURRENT)
         explain(verdict, document, region, state == REGION_EDITED);
-    else
-        verdict->detail = g_strdup("");
+    verdict->detail = verdict->detail ? verdict->detail : g_strdup("");
     return verdict;
 }
 
-Verdict *verdict_on_error(const char *path, const GError *error) {
+Verdict *verdict_on_error(const char *path, unsigned line, const char *message) {
     Verdict *verdict = g_new0(Verdict, 1);
-    *verdict = (Verdict){VERDICT_ERROR, g_strdup(path), .line = 1};
-    char *message = error->message;
-    if (g_str_has_prefix(message, path) && message[strlen(path)] == ':') {
-        verdict->line = (unsigned)strtoul(message + strlen(path) + 1, &message, 10);
-        message += strspn(message, ": ");
-    }
+    *verdict = (Verdict){VERDICT_ERROR, g_strdup(path), .line = line};
     size_t length = strcspn(message, "\n");
     verdict->summary = g_strndup(message, length);
     verdict->detail =

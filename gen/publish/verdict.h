@@ -16,8 +16,8 @@ typedef struct {
 
 Verdict *verdict_on_region(const Document *document, const Region *region);
 
-/* For a page that could not be checked. Its line is read from the message. */
-Verdict *verdict_on_error(const char *path, const GError *error);
+/* For a page or a region that could not be checked. */
+Verdict *verdict_on_error(const char *path, unsigned line, const char *message);
 void verdict_free(Verdict *verdict);
 
 char *verdict_as_text(const Verdict *verdict);

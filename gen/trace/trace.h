@@ -182,6 +182,7 @@ typedef struct Trace {
     GString *lost;            /* printed, but still in libc's buffer when the run ended */
     GPtrArray *files_written; /* names, in order */
     GPtrArray *files_missing; /* the first few names that the example could not open */
+    bool reads_stdin;         /* whether or not there was anything to read */
     struct TraceStore *store;
 } Trace;
 

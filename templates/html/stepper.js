@@ -31,7 +31,7 @@
 
   /** @type {(parent: ParentNode, selector: string) => HTMLElement} */
   const one = (parent, selector) => {
-    const found = all(parent, selector)[0];
+    const [found] = all(parent, selector);
     if (!found) throw new Error("stackstep: the page has no " + selector);
     return found;
   };

@@ -33,7 +33,6 @@ static const Image *try_in_project(Scratch *scratch, const char *name, const cha
         scratch_write(scratch, path, text);
     scratch_configure(scratch, "%s", path);
     scratch->options->paths.root = g_build_filename(scratch->folder, "project", NULL);
-    scratch->options->paths.untrusted = true;
     return scratch_try(scratch);
 }
 

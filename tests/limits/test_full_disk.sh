@@ -38,7 +38,7 @@ test_a_page_is_whole_or_as_it_was() {
     done
     leave_free 200
     expect_exit 0 stackstep a.c --hex -o disk/out/a.md
-    expect_exit 0 stackstep check disk/out
+    expect_exit 0 stackstep check disk/out --root .
 }
 
 test_update_and_site_leave_nothing_behind() {
@@ -49,7 +49,7 @@ test_update_and_site_leave_nothing_behind() {
     mkdir lessons disk/site
     cp a.c lessons
     leave_free 0
-    expect_exit 2 stackstep update disk/pages
+    expect_exit 2 stackstep update disk/pages --root .
     expect_in stderr 'No space left'
     expect_same disk/pages/page.md before
     expect_only disk/pages page.md

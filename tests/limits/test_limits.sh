@@ -123,7 +123,7 @@ test_update_on_a_full_disk_keeps_the_page() {
     write_page pages/page.md 'src="../a.c"'
     seq 100000 >>pages/page.md
     cp pages/page.md before
-    (ulimit -f 200 && expect_exit 2 stackstep update pages)
+    (ulimit -f 200 && expect_exit 2 stackstep update pages --root .)
     expect_in stderr 'cannot write'
     expect_same pages/page.md before
     expect_only pages page.md

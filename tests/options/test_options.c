@@ -111,10 +111,10 @@ static void test_document_stays_in_root(void) {
                            "--cflags -I..",
                            "--stdin ../tests2/x",
                            "--cflags '-include ../x.h'",
-                           "--stdin .git/config",
                            "--stdin missing/../../Makefile"};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_refused(cases[i], FROM_DOCUMENT, "outside the project's root");
+    assert_refused("--stdin .git/config", FROM_DOCUMENT, "is hidden");
 }
 
 static void test_document_may_shape_code(void) {

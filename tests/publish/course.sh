@@ -8,6 +8,15 @@ stackstep() {
     "$STACKSTEP" "$@"
 }
 
+# Makes the current folder a git work tree that none of the user's own settings reach.
+start_repository() {
+    require git
+    export GIT_CONFIG_GLOBAL=$PWD/.git/global-settings GIT_CONFIG_NOSYSTEM=1
+    GIT_CONFIG_GLOBAL=/dev/null git init -q .
+    git config --global user.name Author
+    git config --global user.email author@example.com
+}
+
 # write_example FILE [X]: once line 4 has run, x is X (by default 5) and y is 7.
 write_example() {
     mkdir -p "$(dirname "$1")"

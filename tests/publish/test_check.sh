@@ -47,6 +47,7 @@ test_tells_the_other_causes_apart() {
 }
 
 test_whole_pages() {
+    start_repository
     write_example src/a.c
     mkdir out
     echo 1 >in.txt
@@ -281,6 +282,7 @@ test_pin_is_never_written_through_a_link() {
 }
 
 test_site() {
+    start_repository
     write_example lessons/first.c
     echo '// stackstep: --title "A <first> call"' >>lessons/first.c
     printf '// stackstep: zero.c\nint zero(void);\nint main(void) { return zero(); }\n' >'lessons/two files.c'
@@ -293,7 +295,7 @@ test_site() {
         expect_in out/site/index.html "$text"
     done
     expect_exit 0 stackstep check out
-    expect_in stdout '4 of 4'
+    expect_in stdout '5 of 5'
     echo Mine >out/site/index.html
     expect_exit 2 stackstep site lessons -o out/site
     expect_in out/site/index.html Mine

@@ -140,6 +140,7 @@ test_nothing_outside_the_root_reaches_a_page() {
 }
 
 test_killing_leaves_each_page_old_or_new() {
+    start_repository
     write_example a.c
     mkdir old
     for i in $(seq 40); do

@@ -23,7 +23,6 @@ Options *subject_options_for_text(const Options *options, const char *name, cons
     own->build.inputs = g_strdupv((char *[]){(char *)name, NULL});
     g_free(own->build.source_text);
     own->build.source_text = g_strdup(text);
-    own->paths.untrusted = true;
     return own;
 }
 

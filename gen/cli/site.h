@@ -1,0 +1,8 @@
+/* A site: every example in a folder as Markdown and HTML, with an index. */
+#pragma once
+
+#include "options/options.h"
+#include "pipeline/product.h"
+
+/* The index at `path` as it should be now. The input of `options` is the folder of examples. */
+Product *site_remake_index(const Options *options, const char *path, GError **error);
