@@ -95,6 +95,8 @@ install: $(BUILD)/stackstep $(BUILD)/stackstep.1 $(BUILD)/stackstep.bash
 	install -D -m 644 $(BUILD)/stackstep.1 "$(SHARE)/man/man1/stackstep.1"
 	install -D -m 644 $(BUILD)/stackstep.bash "$(SHARE)/bash-completion/completions/stackstep"
 	install -D -m 644 -t "$(SHARE)/stackstep" $(filter templates/integrations/%,$(TEMPLATES))
+	for file in $(filter-out templates/integrations/%,$(TEMPLATES)); do \
+		install -D -m 644 $$file "$(SHARE)/stackstep/$$file" || exit; done
 
 uninstall:
 	rm -f "$(BIN)/stackstep" "$(SHARE)/man/man1/stackstep.1" \

@@ -25,6 +25,7 @@ test_uninstall_removes_what_install_put() {
         share/bash-completion/completions/stackstep; do
         [ -s "a b/opt/s/$file" ] || fail "$file was not installed"
     done
+    diff -r -x integrations -x __pycache__ "$ROOT/templates" 'a b/opt/s/share/stackstep/templates'
     in_checkout uninstall DESTDIR="$PWD/a b" PREFIX=/opt/s
     [ -z "$(find 'a b' -type f)" ] || fail "left behind: $(find 'a b' -type f)"
 }
