@@ -7,7 +7,8 @@
 static void judge_page(GPtrArray *verdicts, const Document *page) {
     for (unsigned i = 0; i < page->errors->len; i++) {
         const DocumentError *error = &g_array_index(page->errors, DocumentError, i);
-        g_ptr_array_add(verdicts, verdict_on_error(page->path, MAX(error->line, 1), error->message));
+        g_ptr_array_add(verdicts,
+                        verdict_on_error(page->path, MAX(error->line, 1), error->message));
     }
     for (unsigned i = 0; i < page->regions->len; i++) {
         const Region *region = page->regions->pdata[i];
@@ -24,7 +25,8 @@ static unsigned count_regions(const Document *page) {
     return count;
 }
 
-static void append_summary(GString *report, const GPtrArray *pages, unsigned passed, unsigned errors) {
+static void append_summary(GString *report, const GPtrArray *pages, unsigned passed,
+                           unsigned errors) {
     unsigned regions = 0;
     for (unsigned i = 0; i < pages->len; i++)
         regions += count_regions(pages->pdata[i]);

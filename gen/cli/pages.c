@@ -131,7 +131,8 @@ void pages_build(GPtrArray *pages, const Options *options, PinPolicy pins) {
         Document *page = pages->pdata[i];
         Region *whole = document_whole_page(page);
         if (whole && whole->job.options && region_is_index(whole))
-            whole->job.product = site_remake_index(whole->job.options, page->path, &whole->job.error);
+            whole->job.product =
+                site_remake_index(whole->job.options, page->path, &whole->job.error);
         regions_collect_errors(page);
     }
 }

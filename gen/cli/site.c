@@ -58,7 +58,10 @@ static GPtrArray *find_examples(const char *folder, const Options *shared, GErro
             g_ptr_array_remove_index(paths, i);
     }
     if (!paths->len)
-        error_set(error, "%s holds no example; name a folder of C, assembly or listings that git does not ignore", folder);
+        error_set(error,
+                  "%s holds no example; name a folder of C, assembly or listings that git does not "
+                  "ignore",
+                  folder);
     return paths->len ? g_steal_pointer(&paths) : NULL;
 }
 
@@ -108,7 +111,8 @@ static GBytes *draw_index(const GPtrArray *jobs, const Options *given, GError **
         if (job->options->product.format == FORMAT_HTML)
             g_array_append_val(entries, entry);
     }
-    return render_index(templates, options->lesson.title, (IndexEntry *)entries->data, entries->len);
+    return render_index(templates, options->lesson.title, (IndexEntry *)entries->data,
+                        entries->len);
 }
 
 Product *site_remake_index(const Options *given, const char *path, GError **error) {
@@ -210,7 +214,8 @@ static bool remove_pages(const GPtrArray *paths, GError **error) {
         const char *path = paths->pdata[i];
         g_autofree char *news = g_strdup_printf("removed %s\n", path);
         if (g_unlink(path) != 0)
-            return error_set(error, "cannot remove %s, which has lost its example; remove it", path);
+            return error_set(error, "cannot remove %s, which has lost its example; remove it",
+                             path);
         if (!cli_print(news, error))
             return false;
     }

@@ -67,12 +67,12 @@ static bool add_page(Watch *watch, const Document *page) {
 static bool has_changed(const Watch *watch) {
     GHashTableIter paths;
     void *path;
-    for (g_hash_table_iter_init(&paths, watch->paths); g_hash_table_iter_next(&paths, &path, NULL);) {
+    for (g_hash_table_iter_init(&paths, watch->paths);
+         g_hash_table_iter_next(&paths, &path, NULL);) {
         GStatBuf status;
-        if (g_stat(path, &status) == 0 &&
-            (status.st_ctim.tv_sec > watch->since.tv_sec ||
-             (status.st_ctim.tv_sec == watch->since.tv_sec &&
-              status.st_ctim.tv_nsec >= watch->since.tv_nsec)))
+        if (g_stat(path, &status) == 0 && (status.st_ctim.tv_sec > watch->since.tv_sec ||
+                                           (status.st_ctim.tv_sec == watch->since.tv_sec &&
+                                            status.st_ctim.tv_nsec >= watch->since.tv_nsec)))
             return true;
     }
     return false;

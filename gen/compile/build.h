@@ -10,9 +10,9 @@ typedef struct {
     const BuildOptions *options;
     const PathOptions *paths;
     Program *program;
-    char *folder;        /* the real one of the first input, where tools run and names start */
-    GStrv flags;         /* the user's, with their paths spelled from there */
-    GPtrArray *readable; /* real paths of the user's files that the tools may read */
+    char *folder;         /* the real one of the first input, where tools run and names start */
+    GStrv flags;          /* the user's, with their paths spelled from there */
+    GPtrArray *readable;  /* real paths of the user's files that the tools may read */
     GHashTable *refusals; /* by base name, why the sources may not read a file that they name */
     GPtrArray *include_folders;
     Toolchain *toolchain;

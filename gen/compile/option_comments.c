@@ -54,7 +54,12 @@ static const OptionSpec *option_of(const char *word) {
     return option_find(name);
 }
 
-typedef enum { WORDS_ARE_OPTIONS, WORDS_LACK_AN_END, WORDS_END_IN_ARGUMENTS, WORDS_ARE_PROSE } WordsKind;
+typedef enum {
+    WORDS_ARE_OPTIONS,
+    WORDS_LACK_AN_END,
+    WORDS_END_IN_ARGUMENTS,
+    WORDS_ARE_PROSE
+} WordsKind;
 
 static WordsKind classify(const char *text) {
     g_auto(GStrv) words = NULL;
@@ -77,7 +82,8 @@ static WordsKind classify(const char *text) {
 /* Whether the next line of a comment goes on with its options, rather than with prose. */
 static bool continues(const char *options, const char *line_above, const char *words) {
     bool above_is_full = strlen(line_above) + 1 + strcspn(words, " ") > WRAP_COLUMN;
-    bool starts_like_option = option_of(words) || g_regex_match_simple("^--(\\w| |$)", words, G_REGEX_RAW, 0);
+    bool starts_like_option =
+        option_of(words) || g_regex_match_simple("^--(\\w| |$)", words, G_REGEX_RAW, 0);
     WordsKind so_far = classify(options), next = classify(words);
     if (!*words || so_far == WORDS_ARE_PROSE)
         return false;
@@ -108,7 +114,8 @@ static void unwrap(char **lines, const CommentLine *first) {
     for (; !*closer && lines[count] && count < MOST_LINES; count++) {
         g_auto(CommentLine) next = {0};
         if (!split_line(lines[count], pattern, &next) || strcasestr(next.words, KEYWORD) ||
-            !(continues(options->str, lines[count - 1], next.words) || (!*next.words && *next.closer)))
+            !(continues(options->str, lines[count - 1], next.words) ||
+              (!*next.words && *next.closer)))
             break;
         g_string_append_printf(options, " %s", next.words);
         g_free(closer);
@@ -118,7 +125,9 @@ static void unwrap(char **lines, const CommentLine *first) {
     for (unsigned i = 0; count > 1 && i < count; i++) {
         const char *opener = i && is_block && !is_whole_block ? " *" : first->opener;
         replace_line(&lines[i], opener, i ? "" : g_strchomp(options->str),
-                     i == count - 1 ? closer : is_whole_block ? "*/" : "");
+                     i == count - 1   ? closer
+                     : is_whole_block ? "*/"
+                                      : "");
     }
 }
 

@@ -1,5 +1,6 @@
 /* The user's files that the tools may read. Landlock can only allow, and a project may be huge or
- * hold secrets anywhere, so it allows just the files whose names the sources and flags spell out. */
+ * hold secrets anywhere, so it allows just the files whose names the sources and flags spell out.
+ */
 #include <string.h>
 
 #include "base/limits.h"
@@ -59,8 +60,8 @@ static void search_text(NameSearch *search, const char *own_folder, const char *
 
 /* A flag may name a file or a folder after its letters, a comma, `=` or `@`. */
 static void search_flag(NameSearch *search, const char *flag) {
-    g_auto(GStrv) pieces = g_regex_split_simple("^-(?:[ILTB]|i(?:quote|system|nclude))|[,=@]", flag,
-                                                G_REGEX_RAW, 0);
+    g_auto(GStrv) pieces =
+        g_regex_split_simple("^-(?:[ILTB]|i(?:quote|system|nclude))|[,=@]", flag, G_REGEX_RAW, 0);
     for (char **piece = pieces; *piece; piece++) {
         g_autofree char *path = build_path(search->build, *piece);
         if (**piece && g_file_test(path, G_FILE_TEST_IS_DIR))
@@ -129,9 +130,11 @@ const char *build_find_refusal(const Build *build, const char *said) {
          g_hash_table_iter_next(&refusals, &name, &message);) {
         g_autofree char *escaped = g_regex_escape_string(name, -1);
         g_autofree char *pattern = g_strdup_printf(
-            "(?i)^(?=.*(?:denied|open|not found|could not find|unable)).*[\\s/'\"`]%s(?![\\w.])", escaped);
+            "(?i)^(?=.*(?:denied|open|not found|could not find|unable)).*[\\s/'\"`]%s(?![\\w.])",
+            escaped);
         bool comes_first = !first || strcmp(name, first) < 0;
-        if (comes_first && g_regex_match_simple(pattern, said, G_REGEX_RAW | G_REGEX_MULTILINE, 0)) {
+        if (comes_first &&
+            g_regex_match_simple(pattern, said, G_REGEX_RAW | G_REGEX_MULTILINE, 0)) {
             first = name;
             found = message;
         }

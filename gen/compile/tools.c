@@ -20,9 +20,8 @@ void command_add(GPtrArray *command, ...) {
 
 bool build_prepare_tools(Build *build, const char *cc, GError **error) {
     if (!build->paths->unconfined && !sandbox_is_available())
-        return error_set(error,
-                         "this kernel has no Landlock, so an example could read any of your "
-                         "files; if you trust the examples, pass --unconfined");
+        return error_set(error, "this kernel has no Landlock, so an example could read any of your "
+                                "files; if you trust the examples, pass --unconfined");
     build_find_readable(build);
     return (build->toolchain = toolchain_find(build->program->target, cc, error)) &&
            (build->workspace = workspace_new(error));

@@ -90,7 +90,8 @@ bool options_guard(const Options *options, const OptionSpec *spec, const char *v
                          "--%s is not allowed in a page or a source comment; "
                          "give it on the command line",
                          spec->name);
-    if (g_str_equal(spec->name, "cc") && !matches(COMPILER_NAME, value) && !is_allowed(options, value))
+    if (g_str_equal(spec->name, "cc") && !matches(COMPILER_NAME, value) &&
+        !is_allowed(options, value))
         return error_set(error,
                          "the compiler %s is not allowed in a page or a source comment; "
                          "use a bare name such as gcc or clang-14, or give it to --allow",

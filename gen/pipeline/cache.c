@@ -111,7 +111,8 @@ static GBytes *pack(const Product *product) {
     g_autoptr(GVariant) entry = g_variant_ref_sink(g_variant_new(
         "(s@aay@aay@ay^ay^ay^ayub^ays^ays)", content, pack_paths(product->dependencies),
         pack_paths(product->sought), page, product->title, product->introduction, product->compiler,
-        product->first_shown, product->cut_short, product->warnings, product->origin, product->data_names, product->notes));
+        product->first_shown, product->cut_short, product->warnings, product->origin,
+        product->data_names, product->notes));
     return g_variant_get_data_as_bytes(entry);
 }
 
@@ -126,7 +127,8 @@ static Product *unpack(GBytes *packed) {
     gboolean cut_short = FALSE;
     g_variant_get(entry, "(s^aay^aay@ay^ay^ay^ayub^ays^ays)", &content, &paths, &sought, &page,
                   &product->title, &product->introduction, &product->compiler,
-                  &product->first_shown, &cut_short, &product->warnings, &product->origin, &product->data_names, &product->notes);
+                  &product->first_shown, &cut_short, &product->warnings, &product->origin,
+                  &product->data_names, &product->notes);
     product->page = g_variant_get_data_as_bytes(page);
     product->cut_short = cut_short;
     for (char **path = paths; *path; path++)

@@ -14,7 +14,8 @@
 char *course_options_path(const PathOptions *paths) {
     g_autofree char *tree = paths->root ? project_work_tree(paths->root) : NULL;
     g_autofree char *folder = paths->root ? path_real(paths->root) : NULL;
-    for (char *end = folder ? strchr(folder, '\0') : NULL; end; end = tree ? NULL : strrchr(folder, '/')) {
+    for (char *end = folder ? strchr(folder, '\0') : NULL; end;
+         end = tree ? NULL : strrchr(folder, '/')) {
         *end = '\0';
         g_autofree char *path = g_strconcat(folder, "/" COURSE_OPTIONS_FILE, NULL);
         if (g_file_test(path, G_FILE_TEST_EXISTS))
@@ -60,7 +61,9 @@ static bool read_file(Options *layer, const char *path, GError **error) {
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_autoptr(GError) cause = NULL;
     if (!g_key_file_load_from_data(file, seen, -1, G_KEY_FILE_KEEP_TRANSLATIONS, &cause))
-        return error_set(error, "%s; write [" GROUP "], then lines such as syntax=att, and start a comment with #",
+        return error_set(error,
+                         "%s; write [" GROUP
+                         "], then lines such as syntax=att, and start a comment with #",
                          cause->message);
     g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
     for (char **group = groups; *group; group++)

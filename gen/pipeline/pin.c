@@ -6,9 +6,9 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "options/access.h"
 #include "pipeline/digest.h"
 #include "pipeline/headers.h"
-#include "options/access.h"
 #include "pipeline/source_options.h"
 
 /* The first line ends with a digest of the rest: "DIGEST PATH" for each source and each place where

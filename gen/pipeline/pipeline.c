@@ -165,8 +165,9 @@ static void append_warnings(GString *warnings, const ShownRun *shown) {
 static char *list_notes(const Builds *builds) {
     const Options *options = builds->options[0];
     Format format = options->product.format;
-    bool shows_notes = (options->product.part == PART_PAGE || options->product.part == PART_STEPS) &&
-                       (format == FORMAT_MD || format == FORMAT_HTML || format == FORMAT_TEXT);
+    bool shows_notes =
+        (options->product.part == PART_PAGE || options->product.part == PART_STEPS) &&
+        (format == FORMAT_MD || format == FORMAT_HTML || format == FORMAT_TEXT);
     GString *names = g_string_new(NULL);
     for (unsigned i = 0; shows_notes && i < builds->count; i++) {
         const Lesson *lesson = builds->shown[i]->lesson;

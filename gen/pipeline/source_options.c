@@ -39,8 +39,10 @@ static GStrv read_comments(const Options *options, unsigned index, GError **erro
         lines[i] = words ? words : g_strdup("");
         if (i && !words && strstr(whole, "stackstep:") && !strstr(whole, "//:") &&
             g_regex_match_simple(REFLOWED, whole, G_REGEX_RAW, 0)) {
-            error_set(error, "%s:%u: options are read only from the start of a comment; give them "
-                      "a line of their own, after an empty one", path, i + 1);
+            error_set(error,
+                      "%s:%u: options are read only from the start of a comment; give them "
+                      "a line of their own, after an empty one",
+                      path, i + 1);
             return NULL;
         }
     }

@@ -65,12 +65,14 @@ static void split_sides(const char *text, MergeSides *sides) {
                 sides->first_prose = number;
         }
         if (side == before && (side == SIDE_BOTH || side == SIDE_OURS)) {
-            g_string_append_len(sides->ours, text + line->start, (gssize)(line->next - line->start));
+            g_string_append_len(sides->ours, text + line->start,
+                                (gssize)(line->next - line->start));
             g_array_append_val(sides->numbers, number);
             is_generated = is_generated_after(line, is_generated);
         }
         if (side == before && (side == SIDE_BOTH || side == SIDE_THEIRS))
-            g_string_append_len(sides->theirs, text + line->start, (gssize)(line->next - line->start));
+            g_string_append_len(sides->theirs, text + line->start,
+                                (gssize)(line->next - line->start));
     }
 }
 

@@ -4,8 +4,8 @@
 
 #include "publish/document.h"
 
-#define CONFLICT_EDITED_MESSAGE \
-    "this region holds a merge conflict, with lines that were not generated; move those out of " \
+#define CONFLICT_EDITED_MESSAGE                                                                    \
+    "this region holds a merge conflict, with lines that were not generated; move those out of "   \
     "it, or run `stackstep update --force` to discard them"
 
 /* Our side of a text that has conflicts, with Region.conflict set; or a document with an error, if

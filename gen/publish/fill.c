@@ -33,8 +33,8 @@ static char *as_value(const Region *region, const char *text) {
 }
 
 /* markdownlint would take a script for Markdown, and mend it. */
-#define UNLINTED(html) \
-    "<!-- markdownlint-capture -->\n<!-- markdownlint-disable -->\n\n" html \
+#define UNLINTED(html)                                                                             \
+    "<!-- markdownlint-capture -->\n<!-- markdownlint-disable -->\n\n" html                        \
     "\n\n<!-- markdownlint-restore -->"
 
 /* The product as a piece of Markdown. */
@@ -107,7 +107,8 @@ static void append_marker_line(GString *out, const Region *region, MarkerKind ki
 static void append_block(GString *out, const Region *region, const char *body, const char *sum) {
     g_autofree char *spaced = g_strconcat("\n", body, "\n", NULL);
     g_autofree char *loose = loose_sum(body);
-    g_autofree char *made = g_strconcat(" from=", region->job.product->origin, " loose=", loose, NULL);
+    g_autofree char *made =
+        g_strconcat(" from=", region->job.product->origin, " loose=", loose, NULL);
     g_autofree char *closing = g_strconcat(" sum=", sum, NULL);
     if (!region->body)
         append_marker_line(out, region, MARKER_BEGIN, "");

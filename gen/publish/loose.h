@@ -1,5 +1,5 @@
-/* The loose form of Markdown or HTML: what is left once all that formatters respell is spelled one way.
- * Text that prettier or markdownlint has been over is therefore neither edited nor stale.
+/* The loose form of Markdown or HTML: what is left once all that formatters respell is spelled one
+ * way. Text that prettier or markdownlint has been over is therefore neither edited nor stale.
  *
  * Pages keep its checksum, so a change to it turns their formatted regions into hand edits. */
 #pragma once

@@ -38,9 +38,10 @@ static char *find_by_name(Region *region, const char *page_folder, const char *r
     g_autofree char *any_folder = NULL;
     g_autofree char *unchanged = find_unchanged(region, name, root, &any_folder);
     if (may_be_placed && unchanged) {
-        error_set(error,
-                  "this page may be of the %s beside it, which has changed, or of the one in %s; "
-                  REMEDY, name, unchanged);
+        error_set(
+            error,
+            "this page may be of the %s beside it, which has changed, or of the one in %s; " REMEDY,
+            name, unchanged);
         return NULL;
     }
     region->needs_same_example = !may_be_placed;
@@ -48,7 +49,7 @@ static char *find_by_name(Region *region, const char *page_folder, const char *r
 }
 
 char *page_example_find_base(const Document *document, Region *region, const PathOptions *paths,
-                        GError **error) {
+                             GError **error) {
     /* A link to a page is followed, so that the page means the same under both of its names. */
     g_autofree char *real = path_real(document->path);
     g_autofree char *folder = g_path_get_dirname(real);

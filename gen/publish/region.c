@@ -45,7 +45,11 @@ static bool set_attribute(Options *layer, const char *name, const char *value, G
     if (g_strcmp0(value, "-") == 0 && g_ascii_strcasecmp(name, "stdin") == 0)
         return error_set(error, "this page's input came from a pipe, and is gone; save the input "
                                 "in a file, and name that");
-    return options_set(layer, name, flags ? flags : compiler ? compiler : value, FROM_DOCUMENT, error);
+    return options_set(layer, name,
+                       flags      ? flags
+                       : compiler ? compiler
+                                  : value,
+                       FROM_DOCUMENT, error);
 }
 
 /* `src` may name several files, unless the whole of it is the name of one. */
@@ -225,7 +229,8 @@ void regions_collect_errors(Document *document) {
         char *message = region_place_message(document, region, region->job.error->message);
         /* A compiler's messages are long, and every region of the example has the same. */
         const unsigned *told = strchr(message, '\n') ? g_hash_table_lookup(lines, message) : NULL;
-        g_autofree char *again = told ? g_strdup_printf("the same error as on line %u", *told) : NULL;
+        g_autofree char *again =
+            told ? g_strdup_printf("the same error as on line %u", *told) : NULL;
         document_add_error(document, region->line, again ? again : message);
         g_hash_table_insert(lines, message, told ? (void *)told : &region->line);
     }

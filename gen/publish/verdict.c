@@ -19,13 +19,15 @@ static void append_example_cause(GString *detail, const Region *region) {
     }
     const char *files = region->job.product->data_names;
     if (!origin_has(old, ORIGIN_DATA))
-        g_string_append_printf(detail, "  The example changed, or its input (%s), if only in its line ends.\n", files);
+        g_string_append_printf(
+            detail, "  The example changed, or its input (%s), if only in its line ends.\n", files);
     else if (!origin_shares(old, new, ORIGIN_SOURCES))
         g_string_append(detail, "  The example changed.\n");
     else if (origin_shares(old, new, ORIGIN_DATA))
         g_string_append_printf(detail,
                                "  Only the line ends of its input (%s) changed. If git did that, "
-                               "mark the file `-text` in .gitattributes.\n", files);
+                               "mark the file `-text` in .gitattributes.\n",
+                               files);
     if (origin_has(old, ORIGIN_DATA) && !origin_shares(old, new, ORIGIN_DATA))
         g_string_append_printf(detail, "  Its input (%s) changed.\n", files);
 }
