@@ -67,14 +67,15 @@ static bool append_rule(GString *out, const char *text) {
     return true;
 }
 
-static void append_prose(GString *out, const char *text) {
+/* A line that goes on with a paragraph repeats its `>` signs. */
+static void append_prose(GString *out, const char *text, bool starts_paragraph) {
     size_t margin = line_margin(text);
     append_space(out);
     if (append_rule(out, text))
         return;
     /* A list may get other bullets, or be numbered anew. */
     for (const char *at = text; at < text + margin; at++)
-        if (strchr(">-*+.)", *at))
+        if (strchr(starts_paragraph ? ">-*+.)" : "-*+.)", *at))
             g_string_append(out, *at == '>' ? "> " : *at == '.' || *at == ')' ? "1. " : "- ");
     append_words(out, text + margin);
     if (text[margin] == '#')
@@ -106,7 +107,7 @@ static char *loose_markdown(const char *markdown) {
             drop_ending(out, " ");
             append_code(g_string_append(out, "\n```"), language, false);
         } else if (!line_is_blank(line)) {
-            append_prose(out, line->text);
+            append_prose(out, line->text, i == 0 || line_is_blank(line - 1));
         }
     }
     return g_string_free(out, FALSE);

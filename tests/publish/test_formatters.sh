@@ -77,6 +77,14 @@ test_prettier() {
     expect_harmless prettier --write .
 }
 
+test_prettier_with_wrapped_prose() {
+    require prettier
+    write_example a.c
+    stackstep a.c -o page.md
+    prettier --prose-wrap always --print-width 50 --write page.md
+    expect_exit 0 stackstep check
+}
+
 test_markdownlint() {
     require markdownlint
     expect_harmless markdownlint --fix .
