@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "compile/build.h"
+#include "options/access.h"
 
 static bool has_flag(const Build *build, const char *flag) {
     return g_strv_contains((const char *const *)build->options->cflags, flag);
@@ -95,6 +96,23 @@ static void add_reproducibility_flags(const Build *build, GPtrArray *command) {
     else
         command_add(command, "-fmax-errors=20",
                     has_flag_like(build, "-flto*") ? NULL : "-fno-use-linker-plugin", NULL);
+}
+
+/* `__FILE__` reaches a page through `assert`. */
+static void hide_folder(const Build *build, const char *folder, GPtrArray *command) {
+    g_autofree char *path = build_path(build, folder);
+    if (!access_is_near(build->paths, path))
+        g_ptr_array_add(command, g_strconcat("-fmacro-prefix-map=", folder, "/=", NULL));
+}
+
+static void hide_far_folders(const Build *build, GPtrArray *command) {
+    for (unsigned i = 0; i < build->program->sources->len; i++) {
+        const Source *source = build->program->sources->pdata[i];
+        g_autofree char *folder = g_path_get_dirname(source->name);
+        hide_folder(build, folder, command);
+    }
+    for (unsigned i = 0; i < build->include_folders->len; i++)
+        hide_folder(build, build->include_folders->pdata[i], command);
 }
 
 /* A distribution's gcc would still find its own start files and library first. */
@@ -222,6 +240,7 @@ static bool run_driver(Build *build, GString *rules, GError **error) {
     g_autoptr(GPtrArray) command = build_compiler_command(build);
     add_code_flags(build, command);
     add_reproducibility_flags(build, command);
+    hide_far_folders(build, command);
     add_sysroot(build, command);
     /* The assembler then starts up while the compiler works, which saves a tenth of the build. */
     if (!build->toolchain->is_clang && !has_language(build, LANGUAGE_ASSEMBLY) &&

@@ -183,8 +183,8 @@ test_no_path_of_the_host_goes_into_a_page() {
     local host=$PWD/private-folder
     mkdir -p "$host"/{inc,lib,skin/page,bin} course
     cp "$ROOT/templates/page/page.md" "$host/skin/page"
-    echo 'static int five(void) { return 5; }' >"$host/inc/five.h"
-    echo 'int zero(void) { return 0; }' >"$host/zero.c"
+    echo 'int puts(const char *); static int five(void) { return puts(__FILE__); }' >"$host/inc/five.h"
+    echo 'int puts(const char *); int zero(void) { return puts(__FILE__); }' >"$host/zero.c"
     echo 7 | tee "$host/in.txt" >"$host/data.txt"
     ln -s "$(command -v gcc)" "$host/bin/gcc"
     cd course
