@@ -4,5 +4,5 @@
 #include "options/options.h"
 #include "pipeline/product.h"
 
-/* The index at `path` as it should be now. The input of `options` is the folder of examples. */
-Product *site_remake_index(const Options *options, const char *path, GError **error);
+/* The index at `path` as it should be now. The input of `given` is the folder of examples. */
+Product *site_remake_index(const Options *given, const char *path, GError **error);

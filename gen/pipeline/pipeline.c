@@ -117,7 +117,13 @@ static GBytes *quote(const ShownRun *shown, GError **error) {
 
 static GBytes *render_page(Builds *builds, GError **error) {
     ShownRun *own = builds->shown[0], *compared = builds->shown[1];
-    if (!shown_run_add_lesson(own, error) || (compared && !shown_run_add_lesson(compared, error)))
+    if (!shown_run_add_lesson(own, error))
+        return NULL;
+    if (compared && own->lesson->note_names) {
+        g_autofree char *above = compared->options->lesson.told_notes;
+        compared->options->lesson.told_notes = g_strconcat(own->lesson->note_names, above, NULL);
+    }
+    if (compared && !shown_run_add_lesson(compared, error))
         return NULL;
     return render_lesson(own->lesson, compared ? compared->lesson : NULL, &own->options->product,
                          error);

@@ -14,7 +14,7 @@ typedef struct {
 } ShownRun;
 
 /* Takes a copy of the options. `borrowed` is a run that they would make again, or NULL. */
-ShownRun *shown_run_new(const Options *options, const Run *borrowed, GError **error);
+ShownRun *shown_run_new(const Options *given, const Run *borrowed, GError **error);
 void shown_run_free(ShownRun *shown);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ShownRun, shown_run_free)
 

@@ -79,6 +79,7 @@ test_a_note_appears_once_on_a_page() {
     grep '^> ' one.md >notes
     grep '^> ' page.md | diff - notes
     expect_exit 0 stackstep check --no-cache
+    stackstep a.c --compare '--cflags -DUNUSED' | grep '^> ' | diff - notes
     stackstep a.c --part steps --no-notes >stdout
     ! grep '^> ' stdout || fail 'a note is left'
 }
