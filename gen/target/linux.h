@@ -5,10 +5,13 @@
 #include <stdint.h>
 
 /* As asm/unistd.h names them, by number from `first`, with gaps. */
-typedef struct {
+typedef struct SyscallNames {
     unsigned first, count;
     const char *const *names;
+    const struct SyscallNames *others; /* where to look for those that it lacks; may be NULL */
 } SyscallNames;
+
+extern const SyscallNames syscalls_generic;
 
 /* Where `struct stat` keeps what we fill in. The device is first. */
 typedef struct {

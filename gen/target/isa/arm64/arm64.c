@@ -70,7 +70,6 @@ static const Convention aapcs64 = {
 };
 
 extern const struct Cpu cpu_arm64;
-extern const SyscallNames syscalls_arm64;
 
 const Target target_arm64 = {
     .arch = &arch,
@@ -79,7 +78,7 @@ const Target target_arm64 = {
     .convention = &aapcs64,
     .cpu = &cpu_arm64,
     .os = {
-        .syscalls = &syscalls_arm64,
+        .syscalls = &syscalls_generic,
         .mmap_number = 222,
         .stat = {128, .inode = 8, .mode = 16, .links = 20, .special_device = 32, .size = 48,
                  .block_size = 56},

@@ -59,7 +59,7 @@ static const char *const names_x86_64[] = {
     "landlock_restrict_self", "memfd_secret", "process_mrelease", "futex_waitv",
     "set_mempolicy_home_node",
 };
-const SyscallNames syscalls_x86_64 = {0, G_N_ELEMENTS(names_x86_64), names_x86_64};
+const SyscallNames syscalls_x86_64 = {0, G_N_ELEMENTS(names_x86_64), names_x86_64, NULL};
 
 static const char *const names_i386[] = {
     "restart_syscall", "exit", "fork", "read", "write", "open", "close", "waitpid", "creat", "link",
@@ -129,5 +129,5 @@ static const char *const names_i386[] = {
     "landlock_add_rule", "landlock_restrict_self", "memfd_secret", "process_mrelease",
     "futex_waitv", "set_mempolicy_home_node",
 };
-const SyscallNames syscalls_i386 = {0, G_N_ELEMENTS(names_i386), names_i386};
+const SyscallNames syscalls_i386 = {0, G_N_ELEMENTS(names_i386), names_i386, NULL};
 // clang-format on

@@ -1,10 +1,10 @@
-/* Linux's system calls by number. */
+/* Linux's system calls by number, on the architectures that share its generic table. */
 #include <glib.h>
 
 #include "target/linux.h"
 
 // clang-format off
-static const char *const names_arm64[] = {
+static const char *const names[] = {
     "io_setup", "io_destroy", "io_submit", "io_cancel", "io_getevents", "setxattr", "lsetxattr",
     "fsetxattr", "getxattr", "lgetxattr", "fgetxattr", "listxattr", "llistxattr", "flistxattr",
     "removexattr", "lremovexattr", "fremovexattr", "getcwd", "lookup_dcookie", "eventfd2",
@@ -52,5 +52,5 @@ static const char *const names_arm64[] = {
     "landlock_create_ruleset", "landlock_add_rule", "landlock_restrict_self", "memfd_secret",
     "process_mrelease", "futex_waitv", "set_mempolicy_home_node",
 };
-const SyscallNames syscalls_arm64 = {0, G_N_ELEMENTS(names_arm64), names_arm64};
+const SyscallNames syscalls_generic = {0, G_N_ELEMENTS(names), names, NULL};
 // clang-format on
