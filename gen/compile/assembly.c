@@ -118,10 +118,10 @@ static AssemblyLine read_line(AssemblyReader *reader, const char *written) {
 
 static bool is_data_directive(const char *code) {
     static const char *const directives[] = {
-        ".ascii", ".asciz", ".string", ".byte",  ".short", ".value",  ".hword", ".word",
-        ".int",   ".long",  ".quad",   ".xword", ".float", ".double", ".zero",  ".space",
-        ".skip",  ".fill",  ".incbin", "db",     "dw",     "dd",      "dq",     "resb",
-        "resw",   "resd",   "resq",    "times",  "incbin", NULL};
+        ".ascii",  ".asciz", ".string", ".byte",  ".short",  ".value", ".hword", ".word", ".int",
+        ".long",   ".quad",  ".xword",  ".float", ".double", ".zero",  ".space", ".skip", ".fill",
+        ".incbin", "db",     "dw",      "dd",     "dq",      "resb",   "resw",   "resd",  "resq",
+        "times",   "incbin", ".asciiz", ".half",  ".dword",  NULL};
     g_autofree char *word = g_ascii_strdown(code, (gssize)strcspn(code, " \t"));
     return g_strv_contains(directives, word);
 }

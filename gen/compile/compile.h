@@ -56,6 +56,9 @@ typedef struct {
 #define ENTRY_CALLER_SECTION ".entry_caller"
 #define ENTRY_SYMBOL_PREFIX "__stackstep_entry."
 
+/* One built for a classroom simulator has a symbol named this followed by the simulator's name. */
+#define DIALECT_SYMBOL_PREFIX "__stackstep_dialect."
+
 /* False for a name that is not that of C, assembly or a listing. */
 bool language_of_file(const char *name, Language *language);
 

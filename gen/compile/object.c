@@ -79,3 +79,22 @@ gboolean object_relocation(Elf_Scn *section, int index, GElf_Rela *relocation) {
     *relocation = (GElf_Rela){.r_offset = plain.r_offset, .r_info = plain.r_info};
     return TRUE;
 }
+
+bool object_imports(const ElfObject *object) {
+    Elf_Scn *table = object_section_named(object, ".dynsym");
+    GElf_Shdr header;
+    GElf_Sym symbol;
+    if (!table || !gelf_getshdr(table, &header))
+        return false;
+    for (int i = 1; gelf_getsym(elf_getdata(table, NULL), i, &symbol); i++) {
+        const char *name = elf_strptr(object->elf, header.sh_link, symbol.st_name);
+        bool is_optional = GELF_ST_BIND(symbol.st_info) == STB_WEAK && symbol.st_shndx == SHN_UNDEF;
+        bool is_runtimes = !name || !*name || g_str_equal(name, "__libc_start_main") ||
+                           g_str_equal(name, "__global_pointer$") ||
+                           g_str_equal(name, "_IO_stdin_used");
+        bool is_own = GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_shndx != SHN_UNDEF;
+        if (!is_optional && !is_runtimes && !is_own)
+            return true;
+    }
+    return false;
+}

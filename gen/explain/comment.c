@@ -145,8 +145,20 @@ static const Statement *destination_name(const CommentContext *context) {
     return label ? say_name(context->pool, label) : say_address(context->pool, target);
 }
 
+/* "t0 < a1". An unsigned comparison has no such spelling. */
+static const Statement *compared_operands(const CommentContext *context) {
+    const Instruction *instruction = context->instruction;
+    if (!instruction->compares || condition_is_unsigned(instruction->condition))
+        return NULL;
+    unsigned first = instruction_first_compared(instruction);
+    const Statement *left = side_name(context, first), *right = side_name(context, first + 1);
+    const Statement *symbol = say_markup(context->pool, comparison_symbol(instruction->condition));
+    return left && right ? JOIN(context->pool, " ", left, symbol, right) : NULL;
+}
+
 static const Statement *branch_comment(const CommentContext *context) {
     const Statement *in_c = name_of(context, context->meaning->condition);
+    in_c = in_c ? in_c : compared_operands(context);
     const Statement *condition =
         in_c ? in_c
              : SAY(context->pool, condition_phrases(context->instruction->condition)->comment);

@@ -16,6 +16,8 @@ static const PhraseId phrases[] = {
     [CUT_FOREIGN_HANDLER] = PHRASE_CUT_FOREIGN_HANDLER,
     [CUT_CANNOT_RESUME] = PHRASE_CUT_CANNOT_RESUME,
     [CUT_WAITS] = PHRASE_CUT_WAITS,
+    [CUT_NO_SERVICE] = PHRASE_CUT_NO_SERVICE,
+    [CUT_SERVICE_INPUT] = PHRASE_CUT_SERVICE_INPUT,
     [CUT_SHARED_MAPPING] = PHRASE_CUT_SHARED_MAPPING,
     [CUT_EMULATOR] = PHRASE_CUT_EMULATOR,
     [CUT_UNTRANSLATABLE] = PHRASE_CUT_UNTRANSLATABLE,
@@ -55,7 +57,7 @@ const Statement *cut_reason(Pool *pool, const Image *image, const Cut *cut) {
                                    ? g_strdup_printf("syscall(%" PRIu64 ")", cut->number)
                                    : NULL;
     return SAY(pool, phrases[cut->cause], {"name", say_name(pool, unnamed ? unnamed : cut->name)},
-               {"limit", say_number(pool, cut->number)});
+               {"limit", say_number(pool, cut->number)}, {"number", say_digits(pool, cut->number)});
 }
 
 char *cut_reason_text(const Templates *templates, const Image *image, const Cut *cut) {

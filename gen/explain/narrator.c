@@ -144,7 +144,7 @@ static void apply(Narrator *narrator, StepContext *context) {
                                                    context->types.dst[i]);
     }
     read_library_sources(context);
-    if (register_in(instruction->writes, context->arch->flags))
+    if (instruction->compares || register_in(instruction->writes, context->arch->flags))
         remember_comparison(context);
 }
 

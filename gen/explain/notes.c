@@ -12,7 +12,9 @@ static bool has_event(const StepContext *context, EventKind kind) {
 
 static void note_saves(StepContext *context) {
     const Term *saved = context->meaning->dst[0];
-    if (term_is(saved, TERM_CALLERS) && saved->value != context->arch->fp)
+    bool may_be_frame_pointer = !context->arch->fp_is_cfa || step_is_compiled(context);
+    if (term_is(saved, TERM_CALLERS) &&
+        !(saved->value == context->arch->fp && may_be_frame_pointer))
         NOTE(context, PHRASE_NOTE_CALLEE_SAVED,
              {"register", say_register(context->pool, (Register)saved->value, 0)},
              {"function", context->function});

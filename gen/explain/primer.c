@@ -1,14 +1,16 @@
 /* The primer and the legend: just the background that this run needs. */
 #include "explain/background.h"
 
-/* An architecture's own file if it has one, or else the common one; NULL if there is neither. */
+/* An architecture's own file, or else its family's, or the common one; NULL if there is none. */
 static const Statement *passage(const PageContext *context, const char *name,
                                 const Statement *rows) {
     Pool *pool = context->pool;
     const Arch *arch = context->image->arch;
     g_autofree char *own = g_strdup_printf("primer/%s/%s.md", arch->name, name);
     g_autofree char *common = g_strdup_printf("primer/%s.md", name);
-    const char *path = template_exists(own) ? own : common;
+    g_autofree char *shared =
+        g_strdup_printf("primer/%s/%s.md", arch->family ? arch->family : arch->name, name);
+    const char *path = template_exists(own) ? own : template_exists(shared) ? shared : common;
     const StatementPart arguments[] = {{"sp", say_register(pool, arch->sp, 0)},
                                        {"fp", say_register(pool, arch->fp, 0)},
                                        {"rows", rows},
@@ -22,7 +24,7 @@ static PhraseId job_phrase(const Arch *arch, const Convention *convention, Regis
         PhraseId job;
     } special[] = {{arch->pc, PHRASE_PRIMER_PC},
                    {arch->sp, PHRASE_PRIMER_SP},
-                   {arch->fp, PHRASE_PRIMER_FP},
+                   {arch->fp, arch->fp_is_cfa ? PHRASE_PRIMER_SAVED_OR_FP : PHRASE_PRIMER_FP},
                    {arch->link, PHRASE_PRIMER_LINK},
                    {arch->flags, PHRASE_PRIMER_FLAGS}};
     bool is_result = reg == convention->integer_results.at[0];
@@ -48,7 +50,8 @@ static const Statement *register_row(const PageContext *context, Register reg) {
                         register_list_position(&convention->float_arguments, reg);
     const Statement *name = say_register(pool, reg, 0);
     bool holds_address = reg == arch->sp || reg == arch->fp || reg == arch->link;
-    if (arch->registers[reg].bank == BANK_GENERAL && arch->word > 4 && !holds_address)
+    bool has_low_name = arch_register_name(arch, reg, 4, 0) != arch->registers[reg].name;
+    if (arch->registers[reg].bank == BANK_GENERAL && has_low_name && !holds_address)
         name = SAY(pool, PHRASE_PRIMER_REGISTER_NARROW, {"full", name},
                    {"narrow", say_register(pool, reg, 4)});
     const Statement *job =
@@ -131,7 +134,7 @@ void explain_primer(const PageContext *context, const GArray *registers,
         {SAY(pool, PHRASE_PRIMER_REGISTERS), registers_body(context, registers)},
         {SAY(pool, PHRASE_PRIMER_STACK), passage(context, "stack", NULL)},
         {SAY(pool, PHRASE_PRIMER_ALIGNMENT),
-         usage.calls ? passage(context, "alignment", NULL) : NULL},
+         usage.calls && !context->image->simulator ? passage(context, "alignment", NULL) : NULL},
         {SAY(pool, PHRASE_PRIMER_SIZES), sizes_body(context, usage.memory_sizes)},
         {SAY(pool, PHRASE_PRIMER_CALLS), usage.calls || usage.leaves ? calls : NULL},
     };

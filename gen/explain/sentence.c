@@ -20,6 +20,9 @@ static const Statement *role_of(StepContext *context) {
         purpose->callee ? say_name(pool, purpose->callee) : SAY(pool, PHRASE_ROLE_NEXT_CALL);
     const Statement *ordinal = say_ordinal(pool, purpose->number);
     const char *call = NULL;
+    const Simulator *simulator = context->image->simulator;
+    const Service *service =
+        simulator ? simulator_service(simulator, (uint64_t)context->dst[0].bits) : NULL;
     switch (purpose->kind) {
     case PURPOSE_ARGUMENT:
         return SAY(pool, argument_role(context, purpose), {"ordinal", ordinal},
@@ -32,10 +35,15 @@ static const Statement *role_of(StepContext *context) {
         return SAY(pool, purpose->is_part ? PHRASE_ROLE_RESULT_PART : PHRASE_ROLE_RESULT,
                    {"function", callee});
     case PURPOSE_SYSCALL_NUMBER:
+        if (service)
+            return SAY(pool, PHRASE_ROLE_SERVICE_NUMBER, {"call", say_name(pool, service->name)});
+        if (simulator && !simulator->has_linux_calls)
+            return NULL;
         call = target_syscall_name(context->image->target, (uint64_t)context->dst[0].bits);
         return call ? SAY(pool, PHRASE_ROLE_SYSCALL_NUMBER, {"call", say_name(pool, call)}) : NULL;
     default:
-        return SAY(pool, PHRASE_ROLE_SYSCALL_ARGUMENT, {"ordinal", ordinal});
+        return SAY(pool, simulator ? PHRASE_ROLE_SERVICE_ARGUMENT : PHRASE_ROLE_SYSCALL_ARGUMENT,
+                   {"ordinal", ordinal});
     }
 }
 

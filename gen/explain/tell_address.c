@@ -87,7 +87,8 @@ bool step_makes_address(const StepContext *context) {
 }
 
 const Statement *tell_address(StepContext *context) {
-    if (context->src[0].is_page)
+    /* RISC-V rounds the upper part to the nearest page, which may be the next. */
+    if (context->src[0].is_page && context->instruction->src[1].value >= 0)
         return sentence_is(context, page_offset_clause(context));
     return is_sum(context) ? sentence_is(context, sum_clause(context))
                            : sentence_as(context, address_clause(context));

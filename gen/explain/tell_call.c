@@ -184,8 +184,7 @@ const Statement *tell_return(StepContext *context) {
     const Statement *opening = SAY(pool, context->result ? PHRASE_RETURN_WITH : PHRASE_RETURN_PLAIN,
                                    {"function", context->function}, {"result", context->result});
     const Statement *name = leaves ? NULL : say_name(pool, resumed->name);
-    bool caller_is_unseen = !context->caller && (image->start_kind == START_LISTING ||
-                                                 image->start_kind == START_FUNCTION);
+    bool caller_is_unseen = !context->caller && start_has_unseen_caller(image->start_kind);
     PhraseId id = caller_is_unseen ? PHRASE_RETURN_TO_CALLER : PHRASE_RETURN_TO_LIBRARY;
     if (!leaves)
         id = resumed == context->call->function ? PHRASE_RETURN_TO_OUTER : PHRASE_RETURN_TO;
@@ -204,6 +203,7 @@ static PhraseId entry_phrase(const StepContext *context) {
     static const PhraseId starts[] = {[START_MAIN] = PHRASE_ENTRY_MAIN,
                                       [START_FUNCTION] = PHRASE_ENTRY_FUNCTION,
                                       [START_BARE] = PHRASE_ENTRY_BARE,
+                                      [START_SIMULATOR] = PHRASE_ENTRY_SIMULATOR,
                                       [START_LISTING] = PHRASE_ENTRY_FUNCTION};
     EntryCause cause = context->entry->cause;
     return cause == ENTRY_START ? starts[context->image->start_kind] : causes[cause];

@@ -15,7 +15,8 @@ static ComparisonSide side_of(StepContext *context, const OperandValue *held) {
     bool by_value = is_constant && operand_has_value(held);
     bool by_register = !by_value && !held->name && operand_is(held, OPERAND_REGISTER);
     bool is_known = !held->is_leftover && !value_is_withheld(value);
-    bool is_negative = value_is_negative(value) && context->instruction->number != NUMBER_FLOAT;
+    bool is_negative =
+        value_is_negative(value) && instruction_source_number(context->instruction) != NUMBER_FLOAT;
     bool is_whole_number = value_is_decimal(value) && value->kind != VALUE_FLOAT;
     return (ComparisonSide){.subject = by_value ? operand_value(context, held)
                                                 : operand_subject(context, held),
@@ -26,9 +27,30 @@ static ComparisonSide side_of(StepContext *context, const OperandValue *held) {
                             .reg = by_register ? held->operand->reg : NO_REGISTER};
 }
 
+/* Compiled code must put a constant in a register to compare with it. */
+static ComparisonSide own_side(StepContext *context, const OperandValue *held,
+                               const OperandValue *other) {
+    ComparisonSide side = side_of(context, held);
+    side.is_constant |= step_is_compiled(context) && term_is(held->term, TERM_CONSTANT) &&
+                        other->name && sentence_term(context, context->meaning->condition);
+    return side;
+}
+
+static void remember_own_comparison(StepContext *context) {
+    const OperandValue *a = &context->src[instruction_first_compared(context->instruction)],
+                       *b = a + 1;
+    *context->comparison = (Comparison){
+        .step = context->record->step,
+        .sides = {own_side(context, a, b), own_side(context, b, a)},
+        .is_ordered = true,
+    };
+}
+
 void remember_comparison(StepContext *context) {
     const Meaning *meaning = context->meaning;
     Operation operation = meaning->operation;
+    if (context->instruction->compares)
+        remember_own_comparison(context);
     if (context->instruction->condition != CONDITION_NONE || term_is(meaning->src[0], TERM_CANARY))
         return;
     /* After `sub ebx, 1` the register no longer holds its operand, so speak of the difference. */
@@ -79,6 +101,8 @@ const Statement *tell_comparison(StepContext *context) {
 /* The comparison that the flags came from, or NULL if that is out of sight. */
 static const Comparison *current_comparison(const StepContext *context) {
     StepNumber step = context->comparison->step;
+    if (context->instruction->compares)
+        return context->comparison;
     return step && step == replay_register(context->replay, context->arch->flags).step
                ? context->comparison
                : NULL;
@@ -100,7 +124,8 @@ static const Statement *fact(StepContext *context, const Statement *subject,
 }
 
 static bool tests_register(const StepContext *context) {
-    return context->meaning->operation == OP_BRANCH && context->instruction->src_count > 1;
+    return context->meaning->operation == OP_BRANCH && context->instruction->src_count > 1 &&
+           !context->instruction->compares;
 }
 
 /* As `loop` does, before it tests the register. */

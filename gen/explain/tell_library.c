@@ -151,26 +151,55 @@ const Statement *tell_library(StepContext *context) {
                {"function", context->function});
 }
 
-static const Statement *syscall_outcome(StepContext *context) {
+static const Statement *syscall_outcome(StepContext *context, const Service *service) {
     Pool *pool = context->pool;
     if (context->record->outcome != OUTCOME_DONE)
         return SAY(pool, PHRASE_LIBRARY_NEVER_RETURNS);
     Operand result = {.kind = OPERAND_REGISTER,
                       .reg = context->arch->syscall.result,
                       .size = (uint8_t)context->arch->word};
-    const Statement *value = register_content(context, &result);
+    if (service)
+        result = service_result(service, context->image->simulator, context->arch);
+    if (result.kind == OPERAND_NONE)
+        return NULL;
+    bool is_float = context->arch->registers[result.reg].bank == BANK_VECTOR;
+    const Statement *value = is_float ? NULL : register_content(context, &result);
     return returning(context, value ? SAY(pool, PHRASE_RETURN_VALUE, {"value", value},
                                           {"places", say_operand(pool, &result)})
                                     : NULL);
 }
 
+static const Statement *tell_service(StepContext *context, const Service *service) {
+    Pool *pool = context->pool;
+    const Statement *name = say_name(pool, service->name);
+    const Statement *simulator = say_markup(pool, context->image->simulator->name);
+    GBytes *out = context->record->detail->out;
+    g_autoptr(GPtrArray) effects = g_ptr_array_new();
+    if (out)
+        statements_add(effects, SAY(pool, PHRASE_LIBRARY_PRINTS,
+                                    {"text", say_quoted(pool, g_bytes_get_data(out, NULL),
+                                                        g_bytes_get_size(out))}));
+    add_effects(context, effects);
+    statements_add(effects, syscall_outcome(context, service));
+    if (!effects->len)
+        statements_add(effects, returning(context, NULL));
+    sentence_brief(context, PHRASE_BRIEF_CALLED, name);
+    NOTE(context, PHRASE_NOTE_SERVICE, {"simulator", simulator},
+         {"register", say_register(pool, context->image->simulator->abi.number, 0)});
+    return SAY(pool, PHRASE_LIBRARY_SERVICE, {"simulator", simulator}, {"call", name},
+               {"effects", say_list(pool, effects)});
+}
+
 const Statement *tell_syscall(StepContext *context) {
     Pool *pool = context->pool;
-    const Statement *name =
-        say_name(pool, context->record->detail ? context->record->detail->name : NULL);
+    const char *called = context->record->detail ? context->record->detail->name : NULL;
+    const Service *service = simulator_service_named(context->image->simulator, called);
+    if (service)
+        return tell_service(context, service);
+    const Statement *name = say_name(pool, called);
     g_autoptr(GPtrArray) effects = g_ptr_array_new();
     add_effects(context, effects);
-    statements_add(effects, syscall_outcome(context));
+    statements_add(effects, syscall_outcome(context, NULL));
     sentence_brief(context, PHRASE_BRIEF_SYSCALL, name);
     NOTE(context, PHRASE_NOTE_SYSCALL);
     return SAY(pool, name ? PHRASE_LIBRARY_SYSCALL : PHRASE_LIBRARY_UNKNOWN_SYSCALL, {"call", name},

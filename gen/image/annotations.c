@@ -82,6 +82,27 @@ static const char *label_for(const Assembly *assembly, unsigned index) {
     return NULL;
 }
 
+static bool is_on_line(const Image *image, unsigned index, SourceLine line) {
+    if (index >= image->instructions->len)
+        return false;
+    const Instruction *instruction = image->instructions->pdata[index];
+    SourceLine own = image_line_at(image, instruction->address);
+    return own.source == line.source && own.line == line.line;
+}
+
+/* Where a line makes several steps, as a macro does, each also says which part it is. */
+static void show_as_written(Image *image, const Instruction *instruction, SourceLine line,
+                            const char *code) {
+    g_autoptr(GRegex) gap = g_regex_new("\"(?:[^\"\\\\]|\\\\.)*+\"(*SKIP)(*FAIL)|\\s+", 0, 0, NULL);
+    g_autofree char *written = g_regex_replace_literal(gap, code, -1, 0, " ", 0, NULL);
+    bool is_part = is_on_line(image, instruction->index - 1, line) ||
+                   is_on_line(image, instruction->index + 1, line);
+    g_autofree char *part =
+        is_part ? image_format_instruction(image, instruction, SYNTAX_INTEL) : NULL;
+    g_autofree char *text = g_strjoin(" -> ", written ? written : code, part, NULL);
+    image->tables->annotations[instruction->index].written = image_string(image, text);
+}
+
 /* A line that makes several instructions, as a macro does, annotates the first. */
 static void annotate_from(Image *image, const Source *source) {
     g_autoptr(Assembly) assembly = assembly_read(source, image->target);
@@ -90,15 +111,20 @@ static void annotate_from(Image *image, const Source *source) {
         const Instruction *instruction = image->instructions->pdata[i];
         SourceLine place = image_line_at(image, instruction->address);
         unsigned line = place.source == source ? place.line : 0;
-        if (line && line != previous && line <= assembly->lines->len)
+        const AssemblyLine *written = line && line <= assembly->lines->len
+                                          ? &g_array_index(assembly->lines, AssemblyLine, line - 1)
+                                          : NULL;
+        if (written && line != previous)
             image_set_annotation(image, instruction, label_for(assembly, line - 1),
-                                 g_array_index(assembly->lines, AssemblyLine, line - 1).comment);
+                                 written->comment);
+        if (written && (image->simulator || instruction->is_fused))
+            show_as_written(image, instruction, place, written->code);
         previous = line;
     }
     for (unsigned i = 0; i < image->functions->len; i++) {
         Function *function = image->functions->pdata[i];
         if (image_line_at(image, function->entry).source == source)
-            function->may_be_compiled = assembly->may_be_compiled;
+            function->may_be_compiled = assembly->may_be_compiled && !image->simulator;
     }
 }
 

@@ -136,3 +136,22 @@ bool image_owns_code_at(const Image *image, uint64_t address) {
             return false;
     return true;
 }
+
+static bool has_constructor_or_destructor(const Image *image) {
+    FOR_EACH_IN (ElfSection, section, image->tables->sections)
+        for (uint64_t at = section->range.start;
+             g_str_has_suffix(section->name, "_array") && at < section->range.end;
+             at += image->arch->word)
+            if (image_function_at(image, image_word_at(image, at)))
+                return true;
+    return false;
+}
+
+/* Nothing would relocate a position-independent program, or set up a thread's variables. */
+bool image_does_without_library(const Image *image) {
+    const ElfObject *object = image->tables->object;
+    return image->interpreter && !image->program->library_dir && image->start_kind == START_MAIN &&
+           !image->bias && !has_constructor_or_destructor(image) &&
+           !object_section_named(object, ".tdata") && !object_section_named(object, ".tbss") &&
+           !object_imports(object);
+}

@@ -63,19 +63,18 @@ static Image *image_new(const Program *program) {
     return image;
 }
 
-/* The function that an ELF was built to call with --entry, or NULL. */
-static const char *entry_function(const Image *image) {
+/* What follows the prefix in the name of a symbol that our build left, or NULL. */
+static const char *build_note(const Image *image, const char *prefix) {
     const ElfObject *object = image->tables->object;
     FOR_EACH_IN (Symbol, symbol, image->tables->symbols)
-        if (g_str_has_prefix(symbol->name, ENTRY_SYMBOL_PREFIX) &&
-            object_section_named(object, EXAMPLE_SECTION))
-            return symbol->name + strlen(ENTRY_SYMBOL_PREFIX);
+        if (g_str_has_prefix(symbol->name, prefix) && object_section_named(object, EXAMPLE_SECTION))
+            return symbol->name + strlen(prefix);
     return NULL;
 }
 
 static bool choose_start(Image *image, const BuildOptions *options, GError **error) {
     const char *name = image->program->name;
-    const char *entry = entry_function(image);
+    const char *entry = build_note(image, ENTRY_SYMBOL_PREFIX);
     if (options->entry && !entry)
         return error_set(error,
                          "%s is already built, so --entry cannot add a call to it; give its "
@@ -83,6 +82,8 @@ static bool choose_start(Image *image, const BuildOptions *options, GError **err
                          name);
     const Function *own_start = image_function_at(image, image->elf_entry);
     image->start_kind = entry ? START_FUNCTION : own_start ? START_BARE : START_MAIN;
+    if (image->simulator)
+        image->start_kind = START_SIMULATOR;
     image->start = own_start ? own_start : image_function_named(image, entry ? entry : "main");
     if (image->start)
         return true;
@@ -101,10 +102,28 @@ static bool choose_start(Image *image, const BuildOptions *options, GError **err
     return error_set(error, "cannot find main in %s; build it with -g and do not strip it", name);
 }
 
+/* What the program was built for, within what its target allows. */
+static void read_variant(Image *image) {
+    const Target *target = image->target;
+    const char *dialect = build_note(image, DIALECT_SYMBOL_PREFIX);
+    image->simulator = dialect ? target_simulator(target, dialect) : NULL;
+    if (image->arch->global_pointer_symbol)
+        FOR_EACH_IN (Symbol, symbol, image->tables->symbols)
+            if (g_str_equal(symbol->name, image->arch->global_pointer_symbol))
+                image->global_pointer = symbol->range.start;
+    if (target->soft_float_convention &&
+        !(image->tables->object->header.e_flags & target->hard_float_flags)) {
+        image->tables->soft_float_target = *target;
+        image->tables->soft_float_target.convention = target->soft_float_convention;
+        image->target = &image->tables->soft_float_target;
+    }
+}
+
 static bool read_program(Image *image, const BuildOptions *options, GError **error) {
     if (!image_read_elf(image, options, error))
         return false;
     image_read_library_names(image);
+    read_variant(image);
     image_read_lines(image);
     image_read_data_labels(image);
     image_read_debug_functions(image);

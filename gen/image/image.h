@@ -54,11 +54,17 @@ typedef struct {
 } SourceLine;
 
 typedef enum {
-    START_MAIN,     /* the C runtime starts, and calls `start` */
-    START_FUNCTION, /* --entry: likewise, but the trace is that one call */
-    START_BARE,     /* the example's own _start */
-    START_LISTING,  /* no loader and no library: `start` is called directly */
+    START_MAIN,      /* the C runtime starts, and calls `start` */
+    START_FUNCTION,  /* --entry: likewise, but the trace is that one call */
+    START_BARE,      /* the example's own _start */
+    START_LISTING,   /* no loader and no library: `start` is called directly */
+    START_SIMULATOR, /* likewise, as a classroom simulator does it */
 } StartKind;
+
+/* Whether `start` returns to a caller that is neither the example's nor the C library's. */
+static inline bool start_has_unseen_caller(StartKind kind) {
+    return kind == START_FUNCTION || kind == START_LISTING || kind == START_SIMULATOR;
+}
 
 typedef struct Image {
     const Target *target;
@@ -70,6 +76,8 @@ typedef struct Image {
     unsigned program_header_count;
     const char *interpreter; /* NULL for a static program */
     bool executable_stack;
+    uint64_t global_pointer;    /* what the C runtime puts in Arch.global_pointer */
+    const Simulator *simulator; /* the one that the program was written for, or NULL */
 
     /* In a program that we built, the section of the example's code, and the zeros from there to
      * the end of its page. Otherwise both are empty. */
@@ -93,6 +101,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, image_free)
 static inline const Convention *image_convention(const Image *image, const Function *function) {
     return function && function->convention ? function->convention : image->target->convention;
 }
+
+static inline const SyscallAbi *image_syscall_abi(const Image *image) {
+    return image->simulator ? &image->simulator->abi : &image->arch->syscall;
+}
+
+/* Whether its C library is not installed, and would do no more than call `main` and exit. */
+bool image_does_without_library(const Image *image);
 
 /* Each gives NULL where the address is not the example's. */
 const Function *image_function_at(const Image *image, uint64_t address);
@@ -119,7 +134,7 @@ uint64_t image_symbol_address(const Image *image, const char *name);
 /* The read-only bytes from `address` to the end of their section, or NULL. */
 const uint8_t *image_constant_at(const Image *image, uint64_t address, size_t *size);
 
-/* An instruction as a page prints it, with symbols. */
+/* An instruction as a page prints it: with symbols or, for a simulator, as its author wrote it. */
 char *image_format_instruction(const Image *image, const Instruction *instruction, Syntax syntax);
 
 /* From assembly or a listing: the author's comment on an instruction, the label on it, and the

@@ -22,13 +22,6 @@ uint64_t image_word_at(const Image *image, uint64_t address) {
     return word ? word + image->bias : 0;
 }
 
-bool image_decode_at(Image *image, uint64_t address, Instruction *instruction) {
-    size_t size = 0;
-    const uint8_t *bytes = image_bytes_at(image, address, &size);
-    return bytes && decoder_decode(image->tables->decoder, bytes,
-                                   MIN(size, sizeof instruction->bytes), address, instruction);
-}
-
 const Function *image_function_at(const Image *image, uint64_t address) {
     const FunctionRange *code = ranges_find(image->tables->code, address);
     return code ? code->function : NULL;
@@ -124,6 +117,10 @@ static char *name_address(const void *context, uint64_t address, bool *hide_numb
 }
 
 char *image_format_instruction(const Image *image, const Instruction *instruction, Syntax syntax) {
+    const Annotation *annotations = image->tables->annotations;
+    bool is_listed = image_instruction_at(image, instruction->address) == instruction;
+    if (annotations && is_listed && annotations[instruction->index].written)
+        return g_strdup(annotations[instruction->index].written);
     g_autoptr(Decoder) decoder = decoder_new(image->arch);
     return decoder_format(decoder, instruction, syntax, name_address, image);
 }

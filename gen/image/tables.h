@@ -37,6 +37,7 @@ typedef struct {
 
 typedef struct {
     const char *comment, *label, *slot_name;
+    const char *written; /* what a page shows in place of the disassembly, or NULL */
 } Annotation;
 
 typedef struct ImageTables {
@@ -61,6 +62,7 @@ typedef struct ImageTables {
     GHashTable *library_types; /* name to Type, for the functions of libc/ */
     GPtrArray *types;          /* all of them */
     GHashTable *pointer_types; /* by their target */
+    Target soft_float_target;  /* the program's with its other convention, if that is in use */
     const Type *scalars[TYPE_KIND_COUNT][sizeof(Bits) + 1][2]; /* by size, and whether signed */
 } ImageTables;
 
@@ -72,6 +74,8 @@ const char *image_string(Image *image, const char *text); /* printable; NULL sta
 /* lookup.c */
 const uint8_t *image_bytes_at(const Image *image, uint64_t address, size_t *size);
 uint64_t image_word_at(const Image *image, uint64_t address); /* once relocated; 0 if unknown */
+
+/* pseudo.c */
 bool image_decode_at(Image *image, uint64_t address, Instruction *instruction);
 
 /* `$x` and `$d` name nothing: they mark where code and data start. */

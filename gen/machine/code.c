@@ -114,6 +114,7 @@ static CodeSite *site_new(Machine *machine, uint64_t address, const Instruction 
     site->needs_check =
         fault_is_possible(machine, instruction) || code_is_illegal(machine, address);
     site->needs_care = instruction->operation == OP_SYSCALL || instruction->reads_counter ||
+                       writes & machine->cut_floats ||
                        (cpu->needs_repair && cpu->needs_repair(instruction));
     site->read_part =
         instruction->repeats ? 0 : pair_part(instruction->src, instruction->src_count);
@@ -158,6 +159,8 @@ static bool is_examples(Machine *machine, uint64_t address, unsigned flags) {
         return false;
     if (image->start_kind == START_LISTING)
         return image_listing_runs(image, address);
+    if (image->simulator)
+        return range_holds(image->own_code, address);
     return !(flags & PAGE_LIBRARY) || image_owns_code_at(image, address);
 }
 

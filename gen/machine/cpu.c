@@ -3,6 +3,22 @@
 #include "base/error.h"
 #include "machine/process.h"
 
+/* Unicorn's copy of its state has the float registers whole. Its layout is not promised, so they
+ * are found by a mark in the first. */
+static void find_floats(Core *core, int first_id) {
+    const uint64_t mark = 0x5ca1ab1e;
+    core_write(core, first_id, mark);
+    uc_context_alloc(core->engine, &core->context);
+    uc_context_save(core->engine, core->context);
+    core->floats = memmem(core->context, uc_context_size(core->engine), &mark, sizeof(uint32_t));
+    core_write(core, first_id, 0);
+}
+
+static uint8_t *float_place(const Machine *machine, Register reg) {
+    return machine->core.floats +
+           sizeof(uint64_t) * (machine->core.register_ids[reg] - machine->cpu->first_cut_float);
+}
+
 bool cpu_open(Machine *machine, GError **error) {
     const Arch *arch = machine->arch;
     const Cpu *cpu = machine->cpu = machine->target->cpu;
@@ -24,7 +40,11 @@ bool cpu_open(Machine *machine, GError **error) {
         machine->core.register_ids[reg] = cpu->register_id(info, ordinals[info->bank]++);
         if (info->bank != BANK_PC)
             machine->all_registers |= register_bit(reg);
+        if (info->bank == BANK_VECTOR && cpu->first_cut_float)
+            machine->cut_floats |= register_bit(reg);
     }
+    if (machine->cut_floats)
+        find_floats(&machine->core, cpu->first_cut_float);
     return true;
 }
 
@@ -46,6 +66,10 @@ void cpu_read_set(const Machine *machine, RegisterSet set, Bits *values) {
     }
     if (count)
         uc_reg_read_batch(machine->core.engine, ids, places, count);
+    if (set & machine->cut_floats)
+        uc_context_save(machine->core.engine, machine->core.context);
+    FOR_EACH_REGISTER (reg, set & machine->cut_floats)
+        memcpy(&values[reg], float_place(machine, reg), sizeof(uint64_t));
 }
 
 void cpu_write_set(Machine *machine, RegisterSet set, const Bits *values) {
@@ -53,11 +77,16 @@ void cpu_write_set(Machine *machine, RegisterSet set, const Bits *values) {
         if (machine->arch->registers[reg].bank != BANK_X87)
             uc_reg_write(machine->core.engine, machine->core.register_ids[reg], &values[reg]);
     }
+    if (!(set & machine->cut_floats))
+        return;
+    uc_context_save(machine->core.engine, machine->core.context);
+    FOR_EACH_REGISTER (reg, set & machine->cut_floats)
+        memcpy(float_place(machine, reg), &values[reg], sizeof(uint64_t));
+    uc_context_restore(machine->core.engine, machine->core.context);
 }
 
 void cpu_set_thread_pointer(Machine *machine, uint64_t address) {
-    bool is_alone = machine->image->start_kind == START_LISTING;
-    machine->cpu->set_thread_pointer(&machine->core, address, is_alone);
+    machine->cpu->set_thread_pointer(&machine->core, address, machine->is_alone);
 }
 
 bool cpu_is_canonical(const Cpu *cpu, uint64_t address) {

@@ -124,7 +124,10 @@ static void enter(Machine *machine, const Entry *entry, const Instruction *first
                   int signal) {
     const Arch *arch = machine->arch;
     registers[arch->sp] = entry->sp;
-    registers[arch->flags] = machine->cpu->entry_flags;
+    if (arch->flags != NO_REGISTER)
+        registers[arch->flags] = machine->cpu->entry_flags;
+    FOR_EACH_REGISTER (reg, arch_runtime_registers(arch))
+        registers[reg] = entry->saved[reg];
     if (entry->cause != ENTRY_START || machine->image->start_kind != START_BARE) {
         if (arch->pushed_by_call)
             step_store(machine, entry->sp, arch->word, &machine->layout.gate);
@@ -305,9 +308,13 @@ void entry_return(Machine *machine) {
         machine_stop(machine, STOP_HANDLER_RETURNED, entry->resume);
         return;
     }
-    if (machine->image->start_kind == START_LISTING) {
+    if (machine->is_alone) {
         int result = (int)cpu_read(machine, machine->target->convention->integer_results.at[0]);
-        machine_end(machine, (Ending){END_EXIT, .status = result});
+        bool is_listing = machine->image->start_kind == START_LISTING;
+        machine_end(machine,
+                    (Ending){END_EXIT, .status = is_listing                  ? result
+                                                 : machine->image->simulator ? 0
+                                                                             : result & 0xff});
         return;
     }
     machine->has_returned |= entry->cause == ENTRY_START;

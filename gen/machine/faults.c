@@ -108,7 +108,9 @@ void fault_invalid_instruction(Machine *machine) {
     const Instruction *instruction =
         site ? site->instruction
              : code_decode(machine, cpu_read(machine, machine->arch->pc), &room);
-    if (!instruction || instruction->operation == OP_TRAP || (site && site->is_undecoded))
+    if (instruction && g_strcmp0(instruction->mnemonic, machine->cpu->breakpoint) == 0)
+        fault_raise(machine, SIGTRAP, FAULT_NONE, 0);
+    else if (!instruction || instruction->operation == OP_TRAP || (site && site->is_undecoded))
         fault_raise(machine, SIGILL, FAULT_ILLEGAL, 0);
     else if (!site)
         machine_cut_short(machine, (Cut){CUT_LIBRARY_INSTRUCTION, .name = instruction->mnemonic});

@@ -29,8 +29,10 @@ static void leave_example(Machine *machine, uint64_t target) {
     if (target == machine->layout.gate) {
         step_finish(machine, target);
         entry_return(machine);
-    } else if (machine->image->start_kind == START_LISTING ||
-               target % machine->arch->code_alignment ||
+    } else if (machine->image->simulator && target == machine->image->own_code.end) {
+        step_finish(machine, target);
+        machine_end(machine, (Ending){.kind = END_EXIT}); /* as a simulator ends such a program */
+    } else if (machine->is_alone || target % machine->arch->code_alignment ||
                !(memory_flags_at(&machine->memory, target) & PAGE_EXECUTE)) {
         fault_fetch(machine, target);
     } else if (falls_through(machine->step.site->instruction, target)) {
@@ -60,10 +62,15 @@ static void check_limit_and_timer(Machine *machine, uint64_t address) {
         machine_stop(machine, STOP_SIGNAL, address);
 }
 
+static bool is_within_fused(const CodeSite *running, uint64_t address) {
+    return running && G_UNLIKELY(running->instruction->is_fused) && address > running->address &&
+           address < instruction_next(running->instruction);
+}
+
 static void on_instruction(uc_engine *engine, uint64_t address, uint32_t size, void *data) {
     (void)engine, (void)size;
     Machine *machine = data;
-    if (G_UNLIKELY(machine->stop))
+    if (G_UNLIKELY(machine->stop) || is_within_fused(machine->step.site, address))
         return;
     const CodeSite *site = code_site_at(machine, address);
     if (G_UNLIKELY(!site->instruction)) {

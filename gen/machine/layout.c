@@ -15,7 +15,7 @@
 #define CLEARANCE (16 * MIB)
 
 bool layout_image_holds_library(const Image *image) {
-    return !image->interpreter && image->start_kind != START_LISTING &&
+    return !image->interpreter && image->start_kind != START_LISTING && !image->simulator &&
            (image->start_kind != START_BARE || image_symbol_address(image, "_IO_2_1_stdout_"));
 }
 
@@ -88,6 +88,8 @@ static bool load_image(Machine *machine, GError **error) {
 
 static uint64_t entry_stack_pointer(Machine *machine) {
     uint64_t sp = machine->run->stack;
+    if (!sp && machine->image->simulator)
+        sp = machine->image->simulator->stack;
     if (!sp && machine->image->start_kind == START_BARE)
         sp = page_floor(machine->target->os.default_stack);
     return (sp ? sp : machine->target->os.default_stack) - random_shift(machine, 8 * MIB, 16);

@@ -46,6 +46,8 @@ static Machine *machine_new(const Image *image, const BuildOptions *build, const
     machine->arch = image->arch;
     machine->build = build;
     machine->run = run;
+    machine->is_alone = image->start_kind == START_LISTING ||
+                        image->start_kind == START_SIMULATOR || image_does_without_library(image);
     machine->trace = trace_new(image);
     machine->random = g_rand_new_with_seed_array(seed, G_N_ELEMENTS(seed));
     machine->check_at = run->max_steps;
@@ -64,6 +66,7 @@ static Machine *machine_new(const Image *image, const BuildOptions *build, const
 static void machine_free(Machine *machine) {
     g_ptr_array_unref(machine->entries);
     signals_free(machine->signals);
+    g_clear_pointer(&machine->core.context, uc_context_free);
     g_clear_pointer(&machine->core.engine, uc_close);
     memory_clear(&machine->memory);
     g_clear_pointer(&machine->files, files_free);

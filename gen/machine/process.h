@@ -140,6 +140,7 @@ struct Machine {
 
     Core core;                 /* the upper half of its page holds a listing's thread data */
     RegisterSet all_registers; /* but for the program counter */
+    RegisterSet cut_floats;    /* see Cpu.first_cut_float */
     GuestMemory memory;
     Layout layout;
     GRand *random;
@@ -151,6 +152,7 @@ struct Machine {
     uint64_t check_at; /* the step count at which the limit or the timer is due */
     bool is_broken;    /* Unicorn has aborted */
     bool in_example;
+    bool is_alone;    /* no C runtime starts the example, or takes over when it returns */
     bool has_started; /* Image.start has been reached */
     bool has_returned;
 

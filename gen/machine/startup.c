@@ -158,16 +158,38 @@ static void prepare_listing(Machine *machine) {
         fault_fetch(machine, machine->resume);
 }
 
+/* Does the C runtime's part, which is to call main with its three arguments. */
+static void prepare_main(Machine *machine) {
+    const RegisterList *registers = &machine->target->convention->integer_arguments;
+    unsigned word = machine->arch->word;
+    uint64_t argc = g_strv_length(machine->run->arguments) + 1, argv = machine->trace->argv;
+    uint64_t values[] = {argc, argv, argv + (argc + 1) * word};
+    uint64_t sp = machine->layout.vector.start - sizeof values;
+    for (unsigned i = 0; i < G_N_ELEMENTS(values); i++) {
+        memcpy(arena_bytes(machine->layout.libraries, sp + i * word), &values[i], word);
+        if (i < registers->count)
+            cpu_write(machine, registers->at[i], values[i]);
+    }
+    cpu_write(machine, machine->arch->sp, sp - machine->arch->pushed_by_call);
+    FOR_EACH_REGISTER (reg, machine->arch->global_pointer)
+        cpu_write(machine, reg, machine->image->global_pointer);
+    machine->resume = machine->image->start->entry;
+}
+
 bool startup_prepare(Machine *machine, GError **error) {
     if (machine->image->start_kind == START_LISTING) {
         prepare_listing(machine);
         return true;
     }
     machine->resume = machine->image->elf_entry;
+    if (machine->image->simulator)
+        return true;
     if (!arguments_fit(machine, error) ||
-        (machine->image->interpreter && !start_loader(machine, error)))
+        (machine->image->interpreter && !machine->is_alone && !start_loader(machine, error)))
         return false;
     push_vector(machine);
     cpu_write(machine, machine->arch->sp, machine->layout.vector.start);
+    if (machine->is_alone)
+        prepare_main(machine);
     return true;
 }

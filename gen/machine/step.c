@@ -117,7 +117,7 @@ static void finish_with_care(Machine *machine, uint64_t next_pc) {
     bool is_syscall = instruction->operation == OP_SYSCALL;
     if (instruction->reads_counter) {
         fix_counter(machine, instruction);
-    } else if (!is_syscall && machine->step.touch_count) {
+    } else if (!is_syscall && machine->step.touch_count && machine->cpu->repair) {
         const PendingAccess *store = &machine->step.touches[machine->step.touch_count - 1];
         machine->cpu->repair(&machine->core, instruction, machine->registers,
                              (CoreStore){store->size, store->old, store->bytes});

@@ -38,9 +38,9 @@ static Arena *arena_covering(Machine *machine, uint64_t address, uint64_t size) 
     return arena && range_covers(arena->range, address, size) ? arena : NULL;
 }
 
-static int64_t sys_brk(Machine *machine, const Request *request) {
+uint64_t guest_move_heap_end(Machine *machine, uint64_t wanted) {
     Layout *layout = &machine->layout;
-    uint64_t wanted = request->at[0], old_end = page_ceiling(layout->heap_end);
+    uint64_t old_end = page_ceiling(layout->heap_end);
     if (!range_holds(layout->heap->range, wanted))
         return layout->heap_end;
     uint64_t end = page_ceiling(wanted);
@@ -50,6 +50,10 @@ static int64_t sys_brk(Machine *machine, const Request *request) {
         set_flags(machine, layout->heap, (Range){MIN(end, old_end), MAX(end, old_end)},
                   end > old_end ? PAGE_DATA : 0);
     return layout->heap_end = wanted;
+}
+
+static int64_t sys_brk(Machine *machine, const Request *request) {
+    return guest_move_heap_end(machine, request->at[0]);
 }
 
 /* The arena for a mapping at a fixed place, which may need one of its own. */

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "base/text.h"
 #include "machine/signals.h"
 
 #define SYSCALL_WORK 50 /* in basic blocks */
@@ -206,8 +207,24 @@ static void refuse(Machine *machine, const char *name, uint64_t number) {
     machine_cut_short(machine, (Cut){CUT_CALL, caller, number});
 }
 
+/* False if the request is left to Linux. */
+static bool ask_simulator(Machine *machine, const Simulator *simulator) {
+    uint64_t number = cpu_read(machine, simulator->abi.number);
+    const Service *service = simulator_service(simulator, number);
+    const char *name =
+        simulator->has_linux_calls ? target_syscall_name(machine->target, number) : NULL;
+    if (!service && name && word_in("read write close exit", name))
+        return false;
+    if (service)
+        service_serve(machine, service);
+    else
+        machine_cut_short(machine, (Cut){CUT_NO_SERVICE, simulator->name, number});
+    return true;
+}
+
 void syscall_serve(Machine *machine, uint64_t next_pc) {
-    if (machine->stop)
+    const Simulator *simulator = machine->image->simulator;
+    if (machine->stop || (simulator && ask_simulator(machine, simulator)))
         return;
     const SyscallAbi *abi = &machine->arch->syscall;
     uint64_t number = cpu_read(machine, abi->number);

@@ -30,6 +30,7 @@ extern const Syscall file_syscalls[], path_syscalls[], memory_syscalls[], signal
     time_syscalls[];
 
 void syscall_serve(Machine *machine, uint64_t next_pc);
+void service_serve(Machine *machine, const Service *service);
 
 /* For the kernel's writes, which fire no hook. NULL or -EFAULT if the guest could not write there.
  */
@@ -40,6 +41,9 @@ int64_t guest_put_numbers(Machine *machine, uint64_t address, unsigned size, uns
 bool guest_get_numbers(Machine *machine, uint64_t address, unsigned size, unsigned count,
                        uint64_t *numbers);
 void guest_fill_random(Machine *machine, uint8_t *bytes, size_t size);
+
+/* Gives the heap's end afterwards, which is the old one if it cannot go there. */
+uint64_t guest_move_heap_end(Machine *machine, uint64_t wanted);
 
 /* Cuts the run short, and is false, if that much more memory would pass the limit. */
 bool guest_may_grow(Machine *machine, uint64_t size);

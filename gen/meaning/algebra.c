@@ -233,7 +233,7 @@ const Term *algebra_binary(Terms *terms, const char *symbol, const Term *left, c
     return promoted(terms, tidy_integer(terms, term));
 }
 
-static const char *comparison_symbol(Condition condition) {
+const char *comparison_symbol(Condition condition) {
     static const char *const symbols[CONDITION_COUNT] = {
         [CONDITION_EQUAL] = "==",   [CONDITION_NOT_EQUAL] = "!=",
         [CONDITION_LESS] = "<",     [CONDITION_LESS_EQUAL] = "<=",
@@ -248,6 +248,11 @@ static const char *comparison_symbol(Condition condition) {
 static const Term *negated(Terms *terms, const Term *comparison) {
     static const char *const opposites[] = {"==", "!=", "<", ">=", ">", "<="};
     Term term = *comparison;
+    /* With a NaN, `a < b` and `a >= b` are both false. */
+    bool has_float = term_has_type(term.left, TYPE_FLOAT) || term_has_type(term.right, TYPE_FLOAT);
+    if (has_float && !is_any(term.text, " == != ") && terms->image->arch->flags == NO_REGISTER)
+        return term_make(
+            terms, (Term){.kind = TERM_UNARY, .type = term.type, .text = "!", .left = comparison});
     for (size_t i = 0; i < G_N_ELEMENTS(opposites); i++)
         if (g_str_equal(comparison->text, opposites[i]))
             term.text = opposites[i ^ 1];
@@ -281,11 +286,46 @@ const Term *algebra_condition(Terms *terms, const Term *flags, Condition conditi
         (Term){.kind = TERM_BINARY, .type = truth, .text = symbol, .left = left, .right = right});
 }
 
+/* Whether the upper half of a 64-bit register only repeats the sign of this. */
+static bool is_extended_int(const Term *term) {
+    if (term_is(term, TERM_CONSTANT))
+        return term->value == (int32_t)term->value;
+    const Term *inner = term_unwidened(term);
+    if (!is_integer(inner) || term_size(inner) > sizeof(int32_t))
+        return false;
+    return term_size(term) <= sizeof(int32_t) || term->type->is_signed;
+}
+
+const Term *algebra_compare(Terms *terms, const Term *left, const Term *right, unsigned size,
+                            Condition condition) {
+    static const Condition mirrored[CONDITION_COUNT] = {
+        [CONDITION_EQUAL] = CONDITION_EQUAL,
+        [CONDITION_NOT_EQUAL] = CONDITION_NOT_EQUAL,
+        [CONDITION_LESS] = CONDITION_GREATER,
+        [CONDITION_GREATER_EQUAL] = CONDITION_LESS_EQUAL,
+        [CONDITION_LESS_EQUAL] = CONDITION_GREATER_EQUAL,
+        [CONDITION_GREATER] = CONDITION_LESS,
+        [CONDITION_BELOW] = CONDITION_ABOVE,
+        [CONDITION_ABOVE_EQUAL] = CONDITION_BELOW_EQUAL,
+    };
+    if (term_is(left, TERM_CONSTANT) && !term_is(right, TERM_CONSTANT) && mirrored[condition])
+        return algebra_compare(terms, right, left, size, mirrored[condition]);
+    /* Extending by the sign keeps both orders, so such values are compared as C compares them. */
+    bool has_float = term_has_type(left, TYPE_FLOAT) || term_has_type(right, TYPE_FLOAT);
+    if (!has_float && is_extended_int(left) && is_extended_int(right))
+        size = sizeof(int32_t);
+    Term flags = {.kind = TERM_FLAGS,
+                  .size = size,
+                  .left = algebra_narrow(terms, left, size),
+                  .right = algebra_narrow(terms, right, size)};
+    return algebra_condition(terms, term_make(terms, flags), condition);
+}
+
 const char *operation_symbol(Operation operation) {
     static const char *const symbols[OPERATION_COUNT] = {
-        [OP_ADD] = "+",         [OP_SUBTRACT] = "-",     [OP_MULTIPLY] = "*",
-        [OP_DIVIDE] = "/",      [OP_AND] = "&",          [OP_OR] = "|",
-        [OP_SHIFT_LEFT] = "<<", [OP_SHIFT_RIGHT] = ">>", [OP_XOR] = "^",
+        [OP_ADD] = "+", [OP_SUBTRACT] = "-",  [OP_MULTIPLY] = "*",    [OP_DIVIDE] = "/",
+        [OP_AND] = "&", [OP_OR] = "|",        [OP_SHIFT_LEFT] = "<<", [OP_SHIFT_RIGHT] = ">>",
+        [OP_XOR] = "^", [OP_REMAINDER] = "%",
     };
     return symbols[operation];
 }

@@ -22,7 +22,14 @@ const Term *algebra_binary(Terms *terms, const char *symbol, const Term *left, c
 /* A condition on a TERM_FLAGS, as a comparison. */
 const Term *algebra_condition(Terms *terms, const Term *flags, Condition condition);
 
+/* The same for an instruction that compares two values of `size` bytes itself. */
+const Term *algebra_compare(Terms *terms, const Term *left, const Term *right, unsigned size,
+                            Condition condition);
+
 bool algebra_is_comparison(const Term *term);
 
 /* C's operator for an operation on two values, or NULL if it has none. */
 const char *operation_symbol(Operation operation);
+
+/* "<", whether signed or not; NULL for a condition that C cannot ask. */
+const char *comparison_symbol(Condition condition);

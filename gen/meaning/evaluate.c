@@ -27,9 +27,8 @@ static const Term *read_source(FunctionAnalysis *analysis, unsigned source) {
     const Instruction *instruction = analysis->instruction;
     const Operand *operand = &instruction->src[source];
     const Term *term = term_of_operand(analysis, operand);
-    Number number =
-        instruction->operation == OP_CONVERT ? instruction->source_number : instruction->number;
-    if (number != NUMBER_FLOAT || operand->size > sizeof(double) || !term_is(term, TERM_CONSTANT))
+    if (instruction_source_number(instruction) != NUMBER_FLOAT || operand->size > sizeof(double) ||
+        !term_is(term, TERM_CONSTANT))
         return term;
     return algebra_as(analysis->terms, term,
                       image_scalar_type(analysis->image, TYPE_FLOAT, operand->size, true));
@@ -239,6 +238,11 @@ static const Term *new_flags(FunctionAnalysis *analysis, const Meaning *meaning)
 
 static const Term *condition_of(FunctionAnalysis *analysis, const Meaning *meaning) {
     const Instruction *instruction = analysis->instruction;
+    if (instruction->compares) {
+        unsigned first = instruction_first_compared(instruction);
+        return algebra_compare(analysis->terms, meaning->src[first], meaning->src[first + 1],
+                               instruction->src[first].size, instruction->condition);
+    }
     const Term *flags = analysis->facts.registers[analysis->arch->flags];
     if (meaning->operation == OP_BRANCH && instruction->src_count > 1) {
         const Term *tested = meaning->src[instruction->src_count - 1];
@@ -298,6 +302,8 @@ static bool sets_frame(FunctionAnalysis *analysis, const Meaning *meaning) {
         (meaning->operation == OP_MOVE && instruction->src[0].kind == OPERAND_MEMORY))
         return false;
     const Term *address = object_fixed_address(&analysis->finder, meaning->dst[0]);
+    if (analysis->arch->fp_is_cfa)
+        return term_is(address, TERM_FRAME) && address->value == FRAME_ORIGIN;
     const SlotFact *cell = address ? facts_cell(&analysis->facts, (uint64_t)address->value) : NULL;
     return !analysis->function->compiler_wrote ||
            (cell && term_is(cell->term, TERM_CALLERS) && cell->term->value == analysis->arch->fp);

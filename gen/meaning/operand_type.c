@@ -18,10 +18,11 @@ static const Type *source_type(const Image *image, const Instruction *instructio
         type = meaning_type(meaning, i);
     if (!type && operation == OP_COMPARE && i < 2)
         type = term_type(meaning->src[1 - i]);
+    if (!type && instruction->compares && i >= instruction_first_compared(instruction))
+        type = term_type(meaning->src[2 * instruction_first_compared(instruction) + 1 - i]);
     if (!type && operation == OP_ZERO_EXTEND)
         type = image_scalar_type(image, TYPE_INTEGER, size, false);
-    Number number = operation == OP_CONVERT ? instruction->source_number : instruction->number;
-    return fitted(image, type, number, size);
+    return fitted(image, type, instruction_source_number(instruction), size);
 }
 
 /* A register is read whole: `edx` holds an `int`, even when it is to be passed as a `char`. */
@@ -32,6 +33,9 @@ static const Type *destination_type(const Image *image, const Instruction *instr
     bool is_general = operand->kind == OPERAND_REGISTER &&
                       image->arch->registers[operand->reg].bank == BANK_GENERAL;
     bool is_integral = type && (type_is_integral(type) || type->kind == TYPE_VOID);
+    /* Its low half has no name of its own, so a number must be true of the whole register. */
+    if (is_integral && operand->extends_sign && !type->is_signed)
+        return image_scalar_type(image, TYPE_INTEGER, operand->size, true);
     if (!is_general || !is_integral || type->size >= operand->size)
         return type;
     return image_scalar_type(image, TYPE_INTEGER, operand->size,

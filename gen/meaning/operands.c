@@ -37,10 +37,17 @@ static const Term *adjusted(FunctionAnalysis *analysis, const Term *term, const 
 static const Term *register_term(FunctionAnalysis *analysis, Register reg, unsigned size) {
     if (reg == NO_REGISTER)
         return term_constant(analysis->terms, 0);
+    const Image *image = analysis->image;
+    if (register_in(analysis->arch->global_pointer, reg) && analysis->function->compiler_wrote)
+        return term_constant(analysis->terms, (int64_t)image->global_pointer);
     const Term *term = algebra_narrow(analysis->terms, analysis->facts.registers[reg], size);
     Operation operation = analysis->instruction->operation;
     bool computes =
         operation == OP_ADDRESS || operation_is(operation, TRAIT_COMPUTES | TRAIT_COMPARES);
+    bool is_narrow = term_type(term) && type_is_integral(term->type) && term_size(term) < size;
+    if (computes && is_narrow && analysis->arch->extends_narrow_values)
+        return algebra_extend(analysis->terms, term, term_size(term), size,
+                              term->type->is_signed || term_size(term) == sizeof(int32_t));
     if (computes && size == 8 && term_size(term) == 4 &&
         register_in(analysis->facts.upper_half_cleared, reg))
         return algebra_extend(analysis->terms, term, 4, 8, false);
@@ -140,8 +147,10 @@ static void write_register(FunctionAnalysis *analysis, Meaning *meaning, unsigne
     bool general = analysis->arch->registers[operand->reg].bank == BANK_GENERAL;
     if (term_is(value, TERM_CONSTANT) && !value->type && general &&
         operand->size < analysis->arch->word)
-        value = operand->clears ? algebra_extend(analysis->terms, value, operand->size, 8, false)
-                                : NULL;
+        value =
+            operand->clears || operand->extends_sign
+                ? algebra_extend(analysis->terms, value, operand->size, 8, operand->extends_sign)
+                : NULL;
     analysis->facts.registers[operand->reg] = value;
     if (general && operand->size == 4 && operand->clears)
         analysis->facts.upper_half_cleared |= register_bit(operand->reg);

@@ -94,12 +94,17 @@ static Purpose return_purpose(const PurposeSearch *search) {
     return is_result ? purpose : (Purpose){0};
 }
 
-static Purpose syscall_purpose(const PurposeSearch *search) {
-    const SyscallAbi *abi = &search->analysis->arch->syscall;
+static Purpose syscall_purpose(const PurposeSearch *search, const Term *number) {
+    const Simulator *simulator = search->analysis->image->simulator;
+    const SyscallAbi *abi = image_syscall_abi(search->analysis->image);
     unsigned position = register_list_position(&abi->arguments, search->reg);
     if (search->reg == abi->number)
         return (Purpose){.kind = PURPOSE_SYSCALL_NUMBER};
-    if (!position || search->was_read)
+    const Service *service = simulator && term_is(number, TERM_CONSTANT)
+                                 ? simulator_service(simulator, (uint64_t)number->value)
+                                 : NULL;
+    bool is_ignored = simulator && (!service || position > service_argument_count(service));
+    if (!position || search->was_read || is_ignored)
         return (Purpose){0};
     return (Purpose){.kind = PURPOSE_SYSCALL_ARGUMENT, .number = position};
 }
@@ -127,7 +132,7 @@ static void find_purpose(PurposeSearch *search, const Instruction *next) {
         if (later->is_call || next->operation == OP_RETURN || next->operation == OP_SYSCALL) {
             *purpose = later->is_call                 ? call_purpose(search, later)
                        : next->operation == OP_RETURN ? return_purpose(search)
-                                                      : syscall_purpose(search);
+                                                      : syscall_purpose(search, later->src[0]);
             purpose->callee = later->is_call ? later->callee.name : analysis->function->name;
             purpose->consumer = next;
             return;

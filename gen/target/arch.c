@@ -36,7 +36,7 @@ static unsigned named_size(const RegisterInfo *info, const char *name) {
         return info->size;
     for (unsigned i = 0; i < G_N_ELEMENTS(info->parts); i++)
         if (same_name(info->parts[i], name))
-            return 1U << i;
+            return MIN(1U << i, info->size);
     return same_name(info->second_byte, name);
 }
 
@@ -113,4 +113,13 @@ const char *arch_spell_offset(Pool *pool, const Arch *arch, Syntax syntax, Regis
     if (!arch_spells_att(arch, syntax))
         return pool_join(pool, name, offset < 0 ? "-" : offset ? "+" : "", distance);
     return pool_join(pool, offset < 0 ? "-" : "", distance, pool_join(pool, "(%", name, ")"));
+}
+
+void instruction_use_syscall_abi(Instruction *instruction, const Arch *arch,
+                                 const SyscallAbi *abi) {
+    instruction->src[0] = operand_register(abi->number, arch->word);
+    instruction->dst[0] = operand_register(abi->result, arch->word);
+    instruction->src_count = instruction->dst_count = 1;
+    instruction->reads = register_bit(abi->number);
+    instruction->writes = register_bit(abi->result);
 }

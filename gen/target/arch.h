@@ -24,20 +24,29 @@ typedef struct {
 } SyscallAbi;
 
 typedef struct Arch {
-    const char *name; /* as --arch spells it; also its folder of primer templates */
-    unsigned word;    /* bytes in a pointer */
+    const char *name;   /* as --arch spells it; also its folder of primer templates */
+    const char *family; /* the folder of those that it shares with others, or NULL */
+    unsigned word;      /* bytes in a pointer */
 
     const RegisterInfo *registers;
     unsigned register_count;
-    Register pc, sp, fp, flags;
-    Register link; /* NO_REGISTER where a call pushes its return address */
-    Register x87;  /* st(0), which the other seven follow; NO_REGISTER if there is none */
+    Register pc, sp, fp;
+    Register flags; /* NO_REGISTER where every decision makes its own comparison */
+    Register link;  /* NO_REGISTER where a call pushes its return address */
+    Register x87;   /* st(0), which the other seven follow; NO_REGISTER if there is none */
 
-    unsigned stack_alignment;  /* at a call */
-    unsigned pushed_by_call;   /* the return address's size, or 0 where it goes to `link` */
-    bool has_push_and_pop;     /* which name no memory operand, though they have one */
-    bool fp_tops_frame;        /* fp points at its saved value, and locals lie below that */
-    RegisterSet named_in_full; /* pages call these by their full names even where half is used */
+    /* Each is one register or none, which the C runtime sets once for the whole program. */
+    RegisterSet global_pointer, thread_pointer;
+    const char *global_pointer_symbol;
+
+    unsigned stack_alignment; /* at a call */
+    unsigned pushed_by_call;  /* the return address's size, or 0 where it goes to `link` */
+    bool has_push_and_pop;    /* which name no memory operand, though they have one */
+    bool fp_tops_frame;       /* fp points at its saved value, and locals lie below that */
+    bool fp_is_cfa; /* fp is a saved register like any other, unless it points at the CFA */
+    bool extends_narrow_values;   /* a register holds an `int` or a `char` at its full width */
+    bool has_pseudo_instructions; /* one line of assembly may make several instructions */
+    RegisterSet named_in_full;    /* pages call these by their full names even where half is used */
 
     unsigned code_alignment;
     uint8_t return_code[4]; /* a plain return */
@@ -47,6 +56,13 @@ typedef struct Arch {
     const char *gdb_flags_name;
     const struct InstructionSet *instruction_set;
 } Arch;
+
+static inline RegisterSet arch_runtime_registers(const Arch *arch) {
+    return arch->global_pointer | arch->thread_pointer;
+}
+
+/* Gives a system call instruction its operands. */
+void instruction_use_syscall_abi(Instruction *instruction, const Arch *arch, const SyscallAbi *abi);
 
 /* The name of `size` bytes of a register from byte `offset`: "eax", "ah", "w0", "d1". */
 const char *arch_register_name(const Arch *arch, Register reg, unsigned size, unsigned offset);

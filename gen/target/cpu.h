@@ -13,6 +13,8 @@ typedef struct {
     int register_ids[REGISTER_LIMIT]; /* Unicorn's numbers */
     uint64_t page;                    /* guest memory whose lower half is free for tables... */
     uint8_t *page_bytes;              /* ...and where the host has it */
+    uc_context *context;              /* with Cpu.first_cut_float, a copy of all its state... */
+    uint8_t *floats;                  /* ...and where that has the float registers */
 } Core;
 
 typedef enum {
@@ -59,6 +61,9 @@ typedef struct Cpu {
     void (*stand_in)(Core *core, const Instruction *instruction, const Bits *registers,
                      uint64_t source);
     bool (*is_illegal)(const Arch *arch, const uint8_t *bytes, size_t size); /* but it runs them */
+    const char *breakpoint; /* the mnemonic, if it calls that instruction invalid too */
+    int first_cut_float; /* from this number on, it gives only a word of each float register; or 0
+                          */
 
     uint64_t entry_flags;
     bool checks_stack_alignment; /* an access through a misaligned stack pointer faults */

@@ -8,12 +8,13 @@ struct Decoder {
 Decoder *decoder_new(const Arch *arch) {
     const InstructionSet *set = arch->instruction_set;
     Decoder *decoder = g_new(Decoder, 1);
-    *decoder = (Decoder){arch, set->open ? set->open(arch) : NULL};
+    *decoder = (Decoder){arch, set->open ? set->open(arch) : (void *)arch};
     return decoder;
 }
 
 void decoder_free(Decoder *decoder) {
-    g_clear_pointer(&decoder->state, decoder->arch->instruction_set->close);
+    if (decoder->arch->instruction_set->close)
+        decoder->arch->instruction_set->close(decoder->state);
     g_free(decoder);
 }
 
@@ -35,7 +36,7 @@ static void complete_register_sets(const Arch *arch, Instruction *instruction) {
     if (instruction->x87_depth_change)
         instruction->writes |= REGISTER_RUN(arch->x87, 8);
     bool tests_register = instruction->operation == OP_BRANCH && instruction->src_count > 1;
-    if (instruction->condition != CONDITION_NONE && !tests_register)
+    if (instruction->condition != CONDITION_NONE && !tests_register && !instruction->compares)
         instruction->reads |= register_bit(arch->flags);
 }
 
@@ -57,5 +58,16 @@ bool decoder_decode(Decoder *decoder, const uint8_t *bytes, size_t size, uint64_
 char *decoder_format(Decoder *decoder, const Instruction *instruction, Syntax syntax,
                      SymbolNamer *namer, const void *context) {
     Spelling spelling = {syntax, namer, context};
-    return decoder->arch->instruction_set->format(decoder->state, instruction, &spelling);
+    if (!instruction->is_fused)
+        return decoder->arch->instruction_set->format(decoder->state, instruction, &spelling);
+    GString *text = g_string_new(NULL);
+    Instruction part;
+    for (unsigned at = 0; at < instruction->size &&
+                          decoder_decode(decoder, instruction->bytes + at, instruction->size - at,
+                                         instruction->address + at, &part);
+         at += part.size) {
+        g_autofree char *words = decoder_format(decoder, &part, syntax, namer, context);
+        g_string_append_printf(text, "%s%s", at ? "; " : "", words);
+    }
+    return g_string_free(text, FALSE);
 }

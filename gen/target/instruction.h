@@ -35,6 +35,7 @@ typedef enum {
     OP_MULTIPLY_ADD,  /* dst[0] = src[2] + src[0] * src[1] */
     OP_MULTIPLY_SUBTRACT,
     OP_DIVIDE, /* dst[1], if any, gets the remainder; src[2], if any, is src[0]'s high half */
+    OP_REMAINDER,
     OP_AND,
     OP_AND_NOT, /* src[0] & ~src[1] */
     OP_OR,
@@ -87,7 +88,7 @@ static inline bool operation_is(Operation operation, unsigned traits) {
     return operation_traits[operation] & traits;
 }
 
-/* Of src[0] against src[1] in the comparison that set the flags. */
+/* Of src[0] against src[1] in the comparison that set the flags, or see Instruction.compares. */
 typedef enum {
     CONDITION_NONE,
     CONDITION_EQUAL,
@@ -109,6 +110,10 @@ typedef enum {
 
     CONDITION_COUNT,
 } Condition;
+
+static inline bool condition_is_equality(Condition condition) {
+    return condition == CONDITION_EQUAL || condition == CONDITION_NOT_EQUAL;
+}
 
 static inline bool condition_is_unsigned(Condition condition) {
     return condition == CONDITION_BELOW || condition == CONDITION_BELOW_EQUAL ||
@@ -133,10 +138,11 @@ typedef enum {
 
 typedef struct {
     OperandKind kind;
-    uint8_t size;   /* bytes read or written: 4 for `eax`, and for the `xmm0` of `addss` */
-    Register reg;   /* the register, or memory's base, or NO_REGISTER */
-    uint8_t offset; /* the first byte within the register: 1 for `ah` */
-    bool clears;    /* as a destination, it zeroes the rest of the register */
+    uint8_t size;      /* bytes read or written: 4 for `eax`, and for the `xmm0` of `addss` */
+    Register reg;      /* the register, or memory's base, or NO_REGISTER */
+    uint8_t offset;    /* the first byte within the register: 1 for `ah` */
+    bool clears;       /* as a destination, it zeroes the rest of the register */
+    bool extends_sign; /* or it fills the rest with its sign */
     Register index; /* memory is at reg + (index << amount) + value, as they were before the step */
     Adjust adjust;
     uint8_t adjust_size;
@@ -155,7 +161,9 @@ typedef struct {
     Operation operation;
     Condition condition;
     Number number;
-    Number source_number;
+    Number source_number; /* of what it converts or, with `compares`, of what it compares */
+    bool compares; /* its condition is of its last two sources, as in `blt` and `slt`: no flags */
+    bool is_fused; /* it stands for several: see fuse.h */
     bool is_idiom;
     bool is_page; /* it moves the page of an address, as `adrp`; a later one adds the rest */
     uint8_t dst_count, src_count;
@@ -185,4 +193,16 @@ typedef struct {
 /* Where control goes on unless it is transferred, which is also a call's return address. */
 static inline uint64_t instruction_next(const Instruction *instruction) {
     return instruction->address + instruction->size;
+}
+
+/* The first of the two sources that an instruction with `compares` compares. */
+static inline unsigned instruction_first_compared(const Instruction *instruction) {
+    return instruction->src_count - 2U;
+}
+
+/* How it reads the bits of its sources. */
+static inline Number instruction_source_number(const Instruction *instruction) {
+    return instruction->operation == OP_CONVERT || instruction->compares
+               ? instruction->source_number
+               : instruction->number;
 }

@@ -21,7 +21,7 @@ typedef struct InstructionSet {
     bool has_att_syntax;
     FlagBits flags;
 
-    /* Whatever one decoder keeps from call to call. Both are NULL if that is nothing. */
+    /* Whatever one decoder keeps from call to call. If both are NULL, that is its Arch. */
     void *(*open)(const Arch *arch);
     void (*close)(void *state);
 

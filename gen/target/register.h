@@ -20,8 +20,9 @@ typedef struct {
     const char *name; /* at full width */
     Bank bank;
     uint8_t size;
-    int16_t dwarf;        /* its DWARF number, or -1 */
-    const char *parts[5]; /* names for its low 1, 2, 4, 8 and 16 bytes, where they have their own */
+    int16_t dwarf; /* its DWARF number, or -1 */
+    /* Names for its low 1, 2, 4, 8 and 16 bytes. From its own size on, other names for it. */
+    const char *parts[5];
     const char *second_byte; /* "ah" */
 } RegisterInfo;
 

@@ -47,7 +47,17 @@ const Target *target_by_elf(const unsigned char *ident, unsigned machine) {
 }
 
 const char *target_syscall_name(const Target *target, uint64_t number) {
-    const SyscallNames *syscalls = target->os.syscalls;
-    uint64_t index = number - syscalls->first;
-    return index < syscalls->count ? syscalls->names[index] : NULL;
+    for (const SyscallNames *table = target->os.syscalls; table; table = table->others) {
+        uint64_t index = number - table->first;
+        if (index < table->count && table->names[index])
+            return table->names[index];
+    }
+    return NULL;
+}
+
+const Simulator *target_simulator(const Target *target, const char *name) {
+    for (const Simulator *const *each = target->simulators; each && *each; each++)
+        if (g_ascii_strcasecmp((*each)->name, name) == 0)
+            return *each;
+    return NULL;
 }

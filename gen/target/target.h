@@ -4,6 +4,7 @@
 
 #include "target/abi/convention.h"
 #include "target/linux.h"
+#include "target/simulator.h"
 #include "target/toolchain.h"
 
 typedef struct {
@@ -11,6 +12,9 @@ typedef struct {
     const char *spellings; /* that --arch accepts, in lower case */
     unsigned elf_machine;
     const Convention *convention; /* of C functions that ask for no other, and of the C library */
+    const Convention *soft_float_convention; /* in its place, unless the ELF header has... */
+    unsigned hard_float_flags; /* ...one of these flags. NULL and 0 if there is only the one */
+    const Simulator *const *simulators; /* up to a NULL, the commonest first; may be NULL */
     LinuxFacts os;
     ToolchainFacts toolchain;
     const struct Cpu *cpu; /* see cpu.h */
@@ -27,3 +31,6 @@ const Target *target_by_elf(const unsigned char *ident, unsigned machine);
 
 /* NULL if unknown. Names are the kernel's: "openat", "mmap2". */
 const char *target_syscall_name(const Target *target, uint64_t number);
+
+/* In any letter case. NULL if it has none of that name. */
+const Simulator *target_simulator(const Target *target, const char *name);

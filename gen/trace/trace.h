@@ -118,7 +118,9 @@ typedef enum {
     CUT_CANNOT_RESUME,       /* a handler returned to a fault in a library */
     CUT_WAITS,               /* for what will never happen */
     CUT_SHARED_MAPPING,
-    CUT_EMULATOR, /* it failed with the message `name` */
+    CUT_NO_SERVICE,    /* the simulator `name` has none of this `number` that is served */
+    CUT_SERVICE_INPUT, /* standard input does not hold what the service `name` reads */
+    CUT_EMULATOR,      /* it failed with the message `name` */
     CUT_UNTRANSLATABLE,
     CUT_RUNS_OFF,     /* the end of the example's code */
     CUT_LISTING_CODE, /* a listing cannot go on at the address `number`: see image_listing_stop */

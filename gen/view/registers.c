@@ -30,7 +30,8 @@ GArray *registers_choose(const Analysis *analysis, const char *names, GError **e
     const Arch *arch = analysis->image->arch;
     RegisterSet chosen = 0;
     if (!names)
-        chosen = (analysis->used & ~register_bit(arch->flags)) | register_bit(arch->fp);
+        chosen = (analysis->used & ~register_bit(arch->flags)) |
+                 (arch->fp_is_cfa ? 0 : register_bit(arch->fp));
     else if (!parse_names(analysis->image, names, &chosen, error))
         return NULL;
     GArray *registers = g_array_new(FALSE, FALSE, sizeof(Register));

@@ -88,6 +88,19 @@ static uint64_t take_call(Shadow *shadow, const Function *function) {
     return cfa;
 }
 
+/* A simulator has no runtime, but starts every register at zero. */
+static void take_runtime_registers(Shadow *shadow) {
+    const Arch *arch = shadow->arch;
+    if (shadow->trace->image->simulator) {
+        for (Register reg = 0; reg < arch->register_count; reg++)
+            shadow->registers[reg].meta.undefined = 0;
+        return;
+    }
+    FOR_EACH_REGISTER (reg, arch_runtime_registers(arch))
+        shadow_set_register(shadow, reg, arch->word,
+                            register_in(arch->global_pointer, reg) ? TAG_ADDRESS : TAG_LIBRARY);
+}
+
 static void begin(Shadow *shadow, const Function *function, EntryCause cause) {
     bool is_bare = cause == ENTRY_START && shadow->trace->image->start_kind == START_BARE;
     uint64_t sp = shadow_sp(shadow);
@@ -95,6 +108,7 @@ static void begin(Shadow *shadow, const Function *function, EntryCause cause) {
         calls_pop(shadow, shadow->lowest_use, shadow->top->cfa);
     cells_retire(&shadow->cells, (Range){shadow->lowest_use, shadow->top ? 0 : sp});
     shadow_unset_registers(shadow, ~(RegisterSet)0);
+    take_runtime_registers(shadow);
     calls_push(shadow, function, is_bare ? take_bare_start(shadow) : take_call(shadow, function));
 }
 

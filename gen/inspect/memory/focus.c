@@ -94,6 +94,11 @@ uint64_t frame_pointer_of(const Shadow *shadow, const Frame *frame) {
 /* Where the frame pointer of the running call's caller points. */
 static uint64_t linked_address(const Shadow *shadow) {
     uint64_t own = frame_pointer_of(shadow, shadow->top);
+    Bits inherited = 0;
+    if (own && shadow->arch->fp_is_cfa) {
+        frame_entry_value(shadow->tables, shadow->top, shadow->arch->fp, &inherited);
+        return (uint64_t)inherited;
+    }
     return own ? shadow_read_word(shadow, own) : shadow_value(shadow, shadow->arch->fp);
 }
 

@@ -17,7 +17,7 @@ static void add_return_address(SlotWriter *writer, Range range) {
     StartKind start = writer->shadow->trace->image->start_kind;
     bool is_outermost = frame && frame->function && frame->call != NO_CALL &&
                         shadow_call(writer->shadow, frame->call)->parent == NO_CALL;
-    bool has_driver = is_outermost && (start == START_FUNCTION || start == START_LISTING);
+    bool has_driver = is_outermost && start_has_unseen_caller(start);
     if (slot->damaged || !has_driver)
         slot->value = address_value(writer, slot, &sample);
     if (!value_is_known(&slot->value))
@@ -32,7 +32,8 @@ static void add_return_address(SlotWriter *writer, Range range) {
 /* A saved frame pointer is known by the function whose frame it leads to. */
 static void label_link(const SlotWriter *writer, MemorySlot *slot) {
     uint64_t address = (uint64_t)slot->value.bits;
-    const Frame *owner = slot->damaged ? NULL : shadow_frame_holding(writer->shadow, address);
+    uint64_t inside = address - writer->shadow->arch->fp_is_cfa;
+    const Frame *owner = slot->damaged ? NULL : shadow_frame_holding(writer->shadow, inside);
     slot->is_pointer = address && owner && owner->frame_base == address && owner->function;
     slot->label.phrase =
         slot->is_pointer ? PHRASE_ROW_CALLERS_FRAME_POINTER : PHRASE_ROW_OLD_FRAME_POINTER;

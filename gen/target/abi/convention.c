@@ -7,6 +7,7 @@ struct PlaceAllocator {
     unsigned next_integer, next_float;
     uint64_t stack;
     bool is_result;
+    bool is_past_named; /* it has come to a variadic function's extra arguments */
 };
 
 /* The scalars of a small value. A vector counts as one. */
@@ -22,11 +23,13 @@ typedef struct {
 typedef struct {
     Leaf at[MOST_VISITS];
     unsigned count, visits;
+    bool has_union;
 } Leaves;
 
 static void find_leaves(const Type *type, uint64_t offset, Leaves *leaves) {
     if (type->size == 0 || ++leaves->visits > MOST_VISITS)
         return;
+    leaves->has_union |= type->kind == TYPE_UNION;
     if (type->kind == TYPE_COMPLEX || (type->kind == TYPE_ARRAY && !type->is_vector)) {
         for (uint64_t at = 0; at + type->target->size <= type->size; at += type->target->size)
             find_leaves(type->target, offset + at, leaves);
@@ -45,6 +48,7 @@ static void find_leaves(const Type *type, uint64_t offset, Leaves *leaves) {
 
 static void list_leaves(const Type *type, Leaves *leaves) {
     leaves->count = leaves->visits = 0;
+    leaves->has_union = false;
     if (type->size <= LARGEST_IN_REGISTERS)
         find_leaves(type, 0, leaves);
 }
@@ -66,7 +70,7 @@ static void put_on_stack(PlaceAllocator *allocator, Passed *passed, uint64_t siz
     unsigned word = allocator->arch->word;
     allocator->stack = round_up(allocator->stack, MAX(alignment, word));
     add_part(passed, NO_REGISTER, 0, size);
-    passed->parts[0].stack_offset = allocator->stack;
+    passed->parts[passed->part_count - 1].stack_offset = allocator->stack;
     allocator->stack += round_up(size, word);
 }
 
@@ -189,6 +193,51 @@ bool place_by_reference(PlaceAllocator *allocator, Passed *passed) {
     return true;
 }
 
+/* False unless it is a float, two floats or a float and an integer, with registers left for them.
+ */
+static bool put_fields_in_registers(PlaceAllocator *allocator, Passed *passed) {
+    Leaves leaves;
+    list_leaves(passed->type, &leaves);
+    unsigned floats = 0, integers = 0;
+    for (const Leaf *leaf = leaves.at; leaf < leaves.at + leaves.count; leaf++) {
+        floats += leaf->type->kind == TYPE_FLOAT && leaf->size <= sizeof(double);
+        integers += type_is_integral(leaf->type) && leaf->size <= allocator->arch->word;
+    }
+    bool is_flat =
+        floats && floats + integers == leaves.count && leaves.count <= 2 && !leaves.has_union;
+    if (!is_flat || allocator->next_float + floats > allocator->floats.count ||
+        allocator->next_integer + integers > allocator->integers.count)
+        return false;
+    for (const Leaf *leaf = leaves.at; leaf < leaves.at + leaves.count; leaf++)
+        add_part(passed,
+                 leaf->type->kind == TYPE_FLOAT ? allocator->floats.at[allocator->next_float++]
+                                                : allocator->integers.at[allocator->next_integer++],
+                 leaf->offset, leaf->size);
+    return true;
+}
+
+bool place_by_flattening(PlaceAllocator *allocator, Passed *passed) {
+    uint64_t size = passed->type->size;
+    unsigned word = allocator->arch->word, alignment = passed->type->alignment;
+    if (size == 0 || (!allocator->is_past_named && put_fields_in_registers(allocator, passed)))
+        return true;
+    if (size > 2ULL * word) {
+        if (allocator->is_result)
+            return false;
+        passed->by_reference = true;
+        size = alignment = word;
+    }
+    if (allocator->is_past_named && alignment > word)
+        allocator->next_integer = round_up(allocator->next_integer, 2);
+    if (put_in_integers(allocator, passed, size))
+        return true;
+    /* Its first word may take the last register. */
+    bool is_split = put_in_integers(allocator, passed, word);
+    put_on_stack(allocator, passed, is_split ? size - word : size, is_split ? word : alignment);
+    passed->parts[is_split].offset = is_split ? word : 0;
+    return true;
+}
+
 static void place_hidden_pointer(const Convention *convention, PlaceAllocator *allocator,
                                  Passed *result) {
     const Arch *arch = allocator->arch;
@@ -224,6 +273,7 @@ CallLayout *call_layout_new(const Type *function, const GPtrArray *extra) {
     for (unsigned i = 0; i < named + (extra ? extra->len : 0); i++) {
         Passed passed = {.type = i < named ? function->members[i].type : extra->pdata[i - named],
                          .name = i < named ? function->members[i].name : NULL};
+        arguments.is_past_named = i >= named;
         convention->place(&arguments, &passed);
         g_array_append_val(layout->arguments, passed);
     }

@@ -33,6 +33,8 @@ typedef bool PlacingRule(PlaceAllocator *allocator, Passed *passed);
 PlacingRule place_by_eightbyte; /* up to 16 bytes split over registers by class; else stacked */
 PlacingRule place_on_stack;     /* every argument; a struct returns through the hidden pointer */
 PlacingRule place_by_reference; /* small or all-float ones in registers; else a copy's address */
+PlacingRule
+    place_by_flattening; /* two words, or two fields of which one is a float; else likewise */
 
 typedef struct Convention {
     const Arch *arch;

@@ -1,0 +1,47 @@
+/* What only the whole program can say of an instruction: which line it shares with others, whether
+ * its constant is part of an address, and who serves its system call. */
+#include "image/tables.h"
+#include "target/fuse.h"
+
+#define PAGE 4096
+
+static bool decode_bytes(Image *image, uint64_t address, Instruction *instruction) {
+    size_t size = 0;
+    const uint8_t *bytes = image_bytes_at(image, address, &size);
+    return bytes && decoder_decode(image->tables->decoder, bytes, size, address, instruction);
+}
+
+static bool share_assembly_line(const Image *image, uint64_t first, uint64_t second) {
+    SourceLine a = image_line_at(image, first), b = image_line_at(image, second);
+    return a.source && a.source->language == LANGUAGE_ASSEMBLY && a.source == b.source &&
+           a.line == b.line;
+}
+
+static void fuse_line(Image *image, Instruction *instruction) {
+    Instruction next;
+    while (share_assembly_line(image, instruction->address, instruction_next(instruction)) &&
+           decode_bytes(image, instruction_next(instruction), &next) &&
+           instruction_fuse(image->arch, instruction, &next))
+        continue;
+}
+
+static bool is_near_program(const Image *image, uint64_t page) {
+    FOR_EACH_IN (Segment, segment, image->segments)
+        if (page + PAGE > segment->range.start && page < segment->range.end + PAGE / 2)
+            return true;
+    return false;
+}
+
+bool image_decode_at(Image *image, uint64_t address, Instruction *instruction) {
+    if (!decode_bytes(image, address, instruction))
+        return false;
+    if (!image->arch->has_pseudo_instructions)
+        return true;
+    fuse_line(image, instruction);
+    /* `lui` also builds large numbers. */
+    if (instruction->is_page)
+        instruction->is_page = is_near_program(image, (uint64_t)instruction->src[0].value);
+    if (instruction->operation == OP_SYSCALL && image->simulator)
+        instruction_use_syscall_abi(instruction, image->arch, &image->simulator->abi);
+    return true;
+}
