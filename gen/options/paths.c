@@ -99,6 +99,18 @@ void options_rebase(Options *options, const char *directory) {
     options->paths.directory = copy;
 }
 
+static void hide_in_words(char **text) {
+    if (!*text)
+        return;
+    g_auto(GStrv) words = g_strsplit(*text, " ", -1);
+    for (char **word = words; *word; word++) {
+        g_autofree char *old = *word;
+        *word = access_hide_in_word(old);
+    }
+    g_free(*text);
+    *text = g_strjoinv(" ", words);
+}
+
 void options_hide_paths(Options *options) {
     g_autofree char *folder = path_real(options->paths.directory ? options->paths.directory : ".");
     /* A file is known to the example by the path that the user typed, and by its last name. */
@@ -112,6 +124,7 @@ void options_hide_paths(Options *options) {
     }
     respell_each(options, folder, hide_if_far);
     paths_hide_in_flags(&options->paths, options->build.cflags, folder);
+    hide_in_words(&options->product.compare);
     g_autofree char *cc = options->build.cc;
     options->build.cc = cc ? access_hide_in_word(cc) : NULL;
 }

@@ -193,7 +193,7 @@ test_no_path_of_the_host_goes_into_a_page() {
     local options=("$PWD/a.c" "$host/zero.c" --stdin "$host/in.txt" --file "$host/data.txt"
         --cflags "-I../private-folder/inc -L$host/lib" --templates "$host/skin" --cc "$host/bin/gcc")
     for page in a.md a.html a.json; do stackstep "${options[@]}" -o $page; done
-    stackstep "${options[@]}" >b.md
+    stackstep "${options[@]}" --compare "--stdin $host/data.txt" >b.md
     ! grep -o -e '.\{0,40\}private-folder.\{0,20\}' -e "$PWD" a.md a.html a.json b.md || fail 'a path'
     expect_exit 2 stackstep check
     expect_in stderr 'zero.c lay outside the project; give its path with --allow'
