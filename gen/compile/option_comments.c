@@ -98,9 +98,11 @@ static bool continues(const char *options, const char *line_above, const char *w
     return above_is_full && language_of_file(first, &language) && next != WORDS_ARE_PROSE;
 }
 
+/* `words` is NULL for a line that is left with nothing to say. */
 static void replace_line(char **line, const char *opener, const char *words, const char *closer) {
     g_free(*line);
-    *line = g_strconcat(opener, " " KEYWORD " ", words, *closer ? " " : "", closer, NULL);
+    *line = g_strconcat(opener, words ? " " KEYWORD " " : "", words ? words : "",
+                        *closer ? " " : "", closer, NULL);
 }
 
 /* `lines` starts at the comment's first line. Each of its lines becomes a comment of its own. */
@@ -123,11 +125,11 @@ static void unwrap(char **lines, const CommentLine *first) {
     }
     bool is_whole_block = strstr(first->opener, "/*") && *closer;
     for (unsigned i = 0; count > 1 && i < count; i++) {
-        const char *opener = i && is_block && !is_whole_block ? " *" : first->opener;
-        replace_line(&lines[i], opener, i ? "" : g_strchomp(options->str),
-                     i == count - 1   ? closer
-                     : is_whole_block ? "*/"
-                                      : "");
+        const char *end = i == count - 1 ? closer : is_whole_block ? "*/" : "";
+        if (i && is_block && !is_whole_block)
+            replace_line(&lines[i], " *", NULL, end);
+        else
+            replace_line(&lines[i], first->opener, i ? "" : g_strchomp(options->str), end);
     }
 }
 

@@ -126,8 +126,8 @@ char *access_hide_path(const char *path) {
 }
 
 char *access_hide_in_word(const char *word) {
-    g_autoptr(GRegex) folders =
-        g_regex_new("^(?!['\"]?-D)(['\"]?(?:|-[A-Za-z]+|.*[,=@]))/[^,]*/(?=[^,])", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) folders = g_regex_new(
+        "^(?!['\"]?-D)(['\"]?(?:|-[A-Za-z]+|.*[,=@]))/[^,]*/(?=[^,])", G_REGEX_RAW, 0, NULL);
     return g_regex_replace(folders, word, -1, 0, "\\1" HIDDEN_FOLDER, 0, NULL);
 }
 
