@@ -6,6 +6,7 @@
 #include "explain/statement.h"
 #include "meaning/meaning.h"
 #include "options/options.h"
+#include "plan/route.h"
 
 typedef struct {
     Pool *pool;
@@ -14,6 +15,7 @@ typedef struct {
     const PlanOptions *plan;
     const LessonOptions *lesson;
     const ViewOptions *view;
+    const Route *route;
 } PageContext;
 
 typedef struct {

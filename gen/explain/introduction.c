@@ -16,6 +16,9 @@ static const Statement *callees_of(const PageContext *context, Meanings *meaning
         if (context->analysis->run_counts[instruction->index] == 0)
             continue;
         const Callee *callee = &meaning_of(meanings, instruction)->callee;
+        const SourceSites *sites = context->route->sites;
+        if (sites && !clause_names(sites->sites[instruction->index].clause, callee->name))
+            continue; /* the compiler's own doing */
         statements_add_new(callees, callee->function == function ? SAY(pool, PHRASE_INTRO_ITSELF)
                                                                  : say_name(pool, callee->name));
     }
@@ -41,6 +44,8 @@ static const Statement *shape_of_calls(const PageContext *context, Meanings *mea
 }
 
 const Statement *explain_run_length(const PageContext *context) {
+    if (context->plan->level == LEVEL_SOURCE)
+        return say_count(context->pool, route_heading_count(context->route), UNIT_STEP);
     return say_count(context->pool, context->analysis->trace->step_count,
                      context->plan->group == GROUP_NONE ? UNIT_STEP : UNIT_INSTRUCTION);
 }
@@ -93,6 +98,9 @@ const Statement *explain_introduction(const PageContext *context, Meanings *mean
                     : NULL;
     const Statement *what =
         SENTENCES(pool, follows, shape_of_calls(context, meanings), run_sentence(context));
+    if (context->plan->level == LEVEL_SOURCE)
+        return PARAGRAPHS(pool, say_markup(pool, preface),
+                          SENTENCES(pool, what, arguments_sentence(pool, run->arguments)));
     const Statement *how =
         SENTENCES(pool, build_sentence(context), arguments_sentence(pool, run->arguments), aslr);
     return PARAGRAPHS(pool, say_markup(pool, preface), what, how);

@@ -3,6 +3,7 @@
 #include "explain/background.h"
 #include "explain/ending.h"
 #include "explain/event.h"
+#include "explain/source/plain_phrases.h"
 #include "plan/plan.h"
 
 enum { MOST_OUTPUT = 4096, MOST_HAZARDS = 12 };
@@ -38,8 +39,10 @@ static const Statement *files_written(Pool *pool, const GPtrArray *paths) {
 static const Statement *step_name(const PageContext *context, const GArray *beats,
                                   StepNumber step) {
     Pool *pool = context->pool;
-    if (context->plan->group == GROUP_NONE)
-        return SAY(pool, PHRASE_SUMMARY_STEP, {"number", say_number(pool, step)});
+    const Route *route = context->route;
+    if (context->plan->group == GROUP_NONE || context->plan->level == LEVEL_SOURCE)
+        return SAY(pool, PHRASE_SUMMARY_STEP,
+                   {"number", say_number(pool, route_heading_of(route, MIN(step, route->count)))});
     for (unsigned i = 0; i < beats->len; i++) {
         const Beat *beat = &g_array_index(beats, Beat, i);
         if (beat->first <= step && step <= beat->last)
@@ -48,18 +51,22 @@ static const Statement *step_name(const PageContext *context, const GArray *beat
     return SAY(pool, PHRASE_SUMMARY_INSTRUCTION, {"ordinal", say_ordinal(pool, step)});
 }
 
+static bool is_listed(const PageContext *context, EventKind kind) {
+    return event_kind_is_hazard(kind) && event_is_told(kind, context->plan->level);
+}
+
 static const Statement *hazards(const PageContext *context, const GArray *beats) {
     Pool *pool = context->pool;
     const Analysis *analysis = context->analysis;
     uint64_t total = 0;
     for (int kind = 0; kind < EVENT_KIND_COUNT; kind++)
-        total += event_kind_is_hazard(kind) ? analysis->event_counts[kind] : 0;
+        total += is_listed(context, kind) ? analysis->event_counts[kind] : 0;
     if (total == 0)
         return NULL;
     g_autoptr(GPtrArray) items = g_ptr_array_new();
     for (unsigned i = 0; i < analysis->events->len && items->len < MOST_HAZARDS; i++) {
         const Event *event = &g_array_index(analysis->events, Event, i);
-        if (event_kind_is_hazard(event->kind))
+        if (is_listed(context, event->kind))
             statements_add(items, SAY(pool, PHRASE_SUMMARY_HAZARD,
                                       {"step", step_name(context, beats, event->step)},
                                       {"text", explain_event(pool, event)}));
@@ -75,7 +82,7 @@ static const Statement *outcome(const PageContext *context, const GArray *beats)
     const Analysis *analysis = context->analysis;
     const Statement *length = SAY(pool, PHRASE_SUMMARY_RAN, {"steps", explain_run_length(context)}),
                     *depth = NULL;
-    if (analysis->deepest_step)
+    if (analysis->deepest_step && (analysis->deepest_frames > 1 || !context->route->sites))
         depth = SAY(pool, PHRASE_SUMMARY_DEEPEST,
                     {"step", step_name(context, beats, analysis->deepest_step)},
                     {"bytes", say_count(pool, analysis->deepest_bytes, UNIT_BYTE)},

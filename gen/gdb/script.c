@@ -243,10 +243,10 @@ static char *write_scenes(Script *script, const Lesson *lesson) {
         const Scene *next = i + 1 < lesson->scenes->len ? lesson->scenes->pdata[i + 1] : NULL;
         g_string_append_printf(script->text, "\ndefine stackstep-scene-%u\n", i + 1);
         for (const Record *record;
-             (record = cursor_peek(script->cursor)) && record->step <= scene->last;) {
+             (record = cursor_peek(script->cursor)) && record->step <= scene->shown;) {
             if (has_returned)
                 give_library_its_stack(script);
-            has_returned = follow(script, record, record->step == scene->last);
+            has_returned = follow(script, record, record->step == scene->shown);
         }
         catch_up(script);
         show(script, scene, lesson->templates);

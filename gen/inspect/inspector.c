@@ -64,6 +64,20 @@ Value inspect_operand(const Inspector *inspector, const Operand *operand, const 
                             type);
 }
 
+Value inspect_result(const Inspector *inspector, const Passed *result) {
+    const PassedPart *parts = result->parts;
+    if (!result->part_count || result->by_reference)
+        return (Value){.type = result->type};
+    if (result->part_count == 1 && !type_is_aggregate(result->type))
+        return inspect_register(inspector, parts->reg, 0, (unsigned)parts->size, result->type);
+    Sample sample = {0};
+    for (const PassedPart *part = parts; part < parts + result->part_count; part++)
+        sample_put_register(replay_shadow(inspector->replay), part->reg, 0,
+                            MIN((unsigned)part->size, sizeof(Bits)), (unsigned)part->offset,
+                            &sample);
+    return read_as(inspector, &sample, result->type);
+}
+
 /* The trace knows a library's own memory only where the example has read or written it. */
 static bool is_in_trace(const Shadow *shadow, uint64_t address) {
     Area area = trace_area(shadow->trace, address);

@@ -4,6 +4,7 @@
 #include "analysis/replay.h"
 #include "inspect/place.h"
 #include "inspect/value.h"
+#include "target/abi/convention.h"
 
 typedef struct {
     const Replay *replay;
@@ -20,5 +21,8 @@ Value inspect_bytes(const Inspector *inspector, const void *bytes, uint64_t size
 
 /* A register operand, as far as its bytes have been set. */
 Value inspect_operand(const Inspector *inspector, const Operand *operand, const Type *type);
+
+/* What a call has just returned in registers. A result that went to memory is unknown. */
+Value inspect_result(const Inspector *inspector, const Passed *result);
 
 Place inspect_place(const Inspector *inspector, uint64_t address, uint64_t size);

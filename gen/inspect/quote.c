@@ -154,8 +154,8 @@ static bool read_quote(const QuoteContext *context, const char *what, Quote *quo
 Quote *quote_new(const QuoteInputs *inputs, const char *selector, const char *what,
                  GError **error) {
     const ViewOptions *view = inputs->view;
-    g_autoptr(Route) route = route_new(inputs->analysis, inputs->grouping);
-    StepNumber first = only_step(route, selector, error);
+    g_autoptr(Route) route = route_of_plan(inputs->analysis, inputs->plan, error);
+    StepNumber first = route ? only_step(route, selector, error) : 0;
     if (!first)
         return NULL;
     unsigned heading = route_heading_of(route, first);
@@ -167,11 +167,13 @@ Quote *quote_new(const QuoteInputs *inputs, const char *selector, const char *wh
         return g_steal_pointer(&quote);
     }
     g_autoptr(Replay) replay = replay_new(inputs->analysis);
-    const Record *record = replay_seek(replay, route_group_end(route, first));
+    const Record *record = replay_seek(replay, route_step_shown(route, first));
     bool transfers = record->next_pc != instruction_next(record->instruction);
     uint64_t pc = view->pc_next || transfers ? record->next_pc : record->instruction->address;
     replay_apply(replay);
-    quote->memory = memory_read(replay, memory_request(view, first));
+    MemoryRequest request = memory_request(view, first);
+    request.extent = route->source_steps ? MEMORY_ALL : request.extent;
+    quote->memory = memory_read(replay, request);
     QuoteContext context = {inputs, {replay, &quote->memory->pool, view->hex}, quote->memory, pc};
     if (read_quote(&context, name, quote, error))
         return g_steal_pointer(&quote);

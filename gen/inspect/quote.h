@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const Analysis *analysis;
     const Templates *templates; /* they spell the names that the author has seen */
-    Grouping grouping;
+    const PlanOptions *plan;    /* for its level and its grouping */
     const ViewOptions *view;
 } QuoteInputs;
 

@@ -26,15 +26,16 @@ static void copy_sources(LessonWriter *writer) {
 static char *identity_of(const Lesson *lesson, const LessonInputs *inputs) {
     g_autofree char *arguments = g_strjoinv(" ", inputs->run->arguments);
     return g_strdup_printf(
-        "%s %s %s %s %s %s %d %d %d %d", lesson->title, inputs->analysis->image->program->name,
+        "%s %s %s %s %s %s %d %d %d %d%s", lesson->title, inputs->analysis->image->program->name,
         lesson->run.arch, lesson->run.flags ? lesson->run.flags : "",
         inputs->plan->steps ? inputs->plan->steps : "", arguments, inputs->plan->group,
-        inputs->view->syntax, inputs->view->bytes, inputs->lesson->worksheet);
+        inputs->view->syntax, inputs->view->bytes, inputs->lesson->worksheet,
+        lesson->level == LEVEL_SOURCE ? " source" : "");
 }
 
 static void write_primer(LessonWriter *writer, const PageContext *context) {
     PrimerSection sections[PRIMER_SECTIONS] = {0};
-    if (!context->lesson->no_primer)
+    if (!context->lesson->no_primer && context->plan->level == LEVEL_INSTRUCTION)
         explain_primer(context, writer->registers, sections);
     writer->lesson->primer = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
@@ -48,8 +49,8 @@ static void write_primer(LessonWriter *writer, const PageContext *context) {
 static void write_background(LessonWriter *writer) {
     const LessonInputs *inputs = writer->inputs;
     Lesson *lesson = writer->lesson;
-    PageContext context = {&writer->statements, writer->analysis, writer->image,
-                           inputs->plan,        inputs->lesson,   inputs->view};
+    PageContext context = {&writer->statements, writer->analysis, writer->image, inputs->plan,
+                           inputs->lesson,      inputs->view,     writer->route};
     lesson->title = lesson_word(writer, explain_title(&context), AS_PROSE);
     lesson->introduction = lesson_word(
         writer, explain_introduction(&context, writer->meanings, inputs->build, inputs->run),
@@ -77,7 +78,8 @@ Lesson *lesson_new(const LessonInputs *inputs, GError **error) {
     g_autoptr(Lesson) lesson = g_new0(Lesson, 1);
     g_autoptr(Meanings) meanings = meanings_new(analysis->image);
     g_autoptr(GArray) registers = registers_choose(analysis, inputs->view->registers, error);
-    g_autoptr(GArray) beats = registers ? plan_beats(analysis, inputs->plan, error) : NULL;
+    g_autoptr(Route) route = registers ? route_of_plan(analysis, inputs->plan, error) : NULL;
+    g_autoptr(GArray) beats = route ? plan_beats(route, inputs->plan->steps, error) : NULL;
     LessonWriter writer = {
         .lesson = lesson,
         .inputs = inputs,
@@ -87,10 +89,12 @@ Lesson *lesson_new(const LessonInputs *inputs, GError **error) {
         .meanings = meanings,
         .wording = {inputs->templates, analysis->image->arch, inputs->view->syntax},
         .statements = pool_new(),
+        .route = route,
         .beats = beats,
         .registers = registers};
     *lesson = (Lesson){.templates = inputs->templates,
                        .view = inputs->view,
+                       .level = inputs->plan->level,
                        .has_chosen_steps = inputs->plan->steps != NULL,
                        .strings = pool_new()};
     bool is_written = beats && write_parts(&writer, error);

@@ -22,11 +22,13 @@ typedef struct {
 typedef struct {
     unsigned number;
     StepNumber first, last;
-    GPtrArray *instructions; /* each one's text */
-    GArray *addresses;       /* uint64_t: each one's address */
+    StepNumber shown;        /* the step after which its memory is read */
+    GPtrArray *instructions; /* each one's text; at the source level, each clause's */
+    GArray *addresses;       /* uint64_t: each one's address; none at the source level */
     const char *function;
     SourceLine line;
-    unsigned depth; /* the running call's, as the scene starts; 1 for the outermost */
+    unsigned last_line; /* of the clauses that it quotes, or 0 */
+    unsigned depth;     /* the running call's, as the scene starts; 1 for the outermost */
 
     const char *folded;         /* prose on the steps folded before it, or NULL */
     const char *statement;      /* its line of C; NULL if it only goes on with that line */
@@ -36,8 +38,9 @@ typedef struct {
     GArray *events;             /* SceneEvent */
     const char *output;         /* what it printed, to stdout or stderr, as valid UTF-8; or NULL */
     const char *skipped_output; /* the same of the steps left out just before it */
+    bool quotes_output;         /* `text` holds all of `output` */
 
-    Memory *memory; /* what `stack` shows; kept only for a worksheet to hide values in */
+    Memory *memory; /* at the instruction level, kept only for a worksheet to hide values in */
     Snapshot *stack;
     GArray *registers; /* RegisterRow: the same registers in every scene, pc first */
 } Scene;
@@ -68,6 +71,7 @@ typedef struct {
 typedef struct Lesson {
     const Templates *templates; /* with the view, how this build is to be drawn */
     const ViewOptions *view;
+    Level level;
     RunFacts run;
     const char *identity; /* tells it from others on a page, whatever its content */
     bool has_chosen_steps;

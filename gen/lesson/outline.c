@@ -51,6 +51,8 @@ static void add_code(Outline *outline) {
     if (outline->builds[0]->sources->len)
         add_phrase(outline, BLOCK_SECTION, PHRASE_HEADING_SOURCE, "source");
     add(outline, (Block){.kind = BLOCK_SOURCES});
+    if (outline->builds[0]->level == LEVEL_SOURCE)
+        return;
     add_phrase(outline, BLOCK_SECTION, PHRASE_HEADING_LISTING, "listing");
     add_listing(outline);
 }

@@ -9,7 +9,19 @@ char *scene_name(const Lesson *lesson, const Scene *scene) {
                        NULL);
 }
 
-char *scene_addresses(const Scene *scene) {
+static char *lines_of(const Lesson *lesson, const Scene *scene) {
+    bool is_one = scene->last_line == scene->line.line;
+    g_autofree char *lines =
+        phrase_fill(lesson->templates, is_one ? PHRASE_WHERE_LINE : PHRASE_WHERE_LINES, "line",
+                    DECIMAL_TEXT(scene->line.line), "last", DECIMAL_TEXT(scene->last_line), NULL);
+    g_autofree char *file = text_code(scene->line.source->name);
+    PhraseId id = lesson->sources->len > 1 ? PHRASE_WHERE_IN_FILE : PHRASE_WHERE_HERE;
+    return phrase_fill(lesson->templates, id, "file", file, "lines", lines, NULL);
+}
+
+char *scene_place(const Lesson *lesson, const Scene *scene) {
+    if (lesson->level == LEVEL_SOURCE)
+        return lines_of(lesson, scene);
     const GArray *addresses = scene->addresses;
     const char *first = HEX_TEXT(g_array_index(addresses, uint64_t, 0));
     const char *last = HEX_TEXT(g_array_index(addresses, uint64_t, addresses->len - 1));
@@ -20,11 +32,11 @@ char *scene_addresses(const Scene *scene) {
 
 static char *heading_of(const Lesson *lesson, const Scene *scene) {
     g_autofree char *name = scene_name(lesson, scene);
-    g_autofree char *addresses = scene_addresses(scene);
+    g_autofree char *place = scene_place(lesson, scene);
     GString *out = g_string_new(name);
     for (unsigned i = 0; i < scene->instructions->len; i++)
         text_append_code(g_string_append(out, i ? " + " : " — "), scene->instructions->pdata[i]);
-    return g_string_free(g_string_append(g_string_append_c(out, ' '), addresses), FALSE);
+    return g_string_free(g_string_append(g_string_append_c(out, ' '), place), FALSE);
 }
 
 static char *statement_of(const Lesson *lesson, const Scene *scene, bool numbered) {
@@ -62,7 +74,7 @@ GArray *scene_parts(const Lesson *lesson, const Scene *scene, bool has_line_numb
         add(parts, event->is_hazard ? SCENE_HAZARD : SCENE_EVENT,
             g_strdup_printf("**%s** %s", event->title, event->text));
     }
-    if (scene->output)
+    if (scene->output && !scene->quotes_output)
         add(parts, SCENE_OUTPUT, g_strdup(phrase_text(lesson->templates, PHRASE_SCENE_OUTPUT)));
     for (unsigned i = 0; i < scene->notes->len; i++)
         add(parts, SCENE_NOTE, g_strdup(scene->notes->pdata[i]));

@@ -26,6 +26,7 @@ typedef struct {
  * source `has_line_numbers`. */
 GArray *scene_parts(const Lesson *lesson, const Scene *scene, bool has_line_numbers);
 
-/* Two pieces of the heading: "Step 5", and "[0x401029]" or "[0x401029–0x40103a]". */
+/* Two pieces of the heading, as prose: "Step 5", and "[0x401029]", "[0x401029–0x40103a]" or
+ * "(line 11)". */
 char *scene_name(const Lesson *lesson, const Scene *scene);
-char *scene_addresses(const Scene *scene);
+char *scene_place(const Lesson *lesson, const Scene *scene);

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 typedef enum { FORMAT_MD, FORMAT_HTML, FORMAT_TEXT, FORMAT_SVG, FORMAT_PNG, FORMAT_JSON } Format;
+typedef enum { LEVEL_INSTRUCTION, LEVEL_SOURCE } Level;
 typedef enum { GROUP_NONE, GROUP_AUTO, GROUP_LINE } Grouping;
 typedef enum { SYNTAX_INTEL, SYNTAX_ATT } Syntax;
 typedef enum { PART_PAGE, PART_STEPS, PART_DIAGRAM, PART_LISTING, PART_SOURCE } Part;
@@ -55,6 +56,7 @@ typedef struct {
 typedef struct {
     char *steps;
     Grouping group;
+    Level level;
 } PlanOptions;
 
 /* What the lesson says besides its steps, and what it withholds. */

@@ -39,6 +39,8 @@ const OptionSpec option_table[] = {
     {"max-steps", 0, "N", OPTION_NUMBER, AT(run.max_steps),
      RUN("Stop after N steps (default 10,000,000)"), .least = 1, .most = LIMIT_MOST_STEPS},
 
+    {"level", 0, "instruction|source", OPTION_CHOICE, AT(plan.level),
+     TELL("A step for each instruction (default) or C statement")},
     {"steps", 0, "SELECTORS", OPTION_TEXT, AT(plan.steps),
      TELL("Which steps to show: 3-9, fact#3:ready, line:12")},
     {"group", 0, "none|auto|line", OPTION_CHOICE, AT(plan.group),

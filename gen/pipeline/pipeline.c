@@ -107,8 +107,7 @@ static bool run_builds(Builds *builds, Pipeline *pipeline, GError **error) {
 
 static GBytes *quote(const ShownRun *shown, GError **error) {
     const Options *options = shown->options;
-    QuoteInputs inputs = {shown->run->analysis, shown->templates, options->plan.group,
-                          &options->view};
+    QuoteInputs inputs = {shown->run->analysis, shown->templates, &options->plan, &options->view};
     g_autoptr(Quote) quoted = quote_new(&inputs, options->plan.steps ? options->plan.steps : "end",
                                         options->product.value, error);
     char *text = quoted ? quote_text(shown->templates, quoted) : NULL;

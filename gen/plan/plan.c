@@ -23,9 +23,8 @@ static bool check_size(const Route *route, const Choice *choices, GError **error
                      count, limit);
 }
 
-GArray *plan_beats(const Analysis *analysis, const PlanOptions *options, GError **error) {
-    g_autoptr(Route) route = route_new(analysis, options->group);
-    g_autofree Choice *choices = select_steps(route, options->steps, error);
+GArray *plan_beats(const Route *route, const char *selectors, GError **error) {
+    g_autofree Choice *choices = select_steps(route, selectors, error);
     if (!choices)
         return NULL;
     fold_choices(route, choices);

@@ -11,5 +11,5 @@ typedef struct {
     Fold *fold;             /* the steps folded just before it, or NULL */
 } Beat;
 
-/* An array of Beat, in order, from the options' selectors and grouping. Unreffing it frees all. */
-GArray *plan_beats(const Analysis *analysis, const PlanOptions *options, GError **error);
+/* An array of Beat, in order, for selectors that may be NULL. Unreffing it frees all. */
+GArray *plan_beats(const Route *route, const char *selectors, GError **error);

@@ -1,6 +1,7 @@
 #include "plan/route.h"
 
 #include "plan/group.h"
+#include "plan/source_steps.h"
 #include "trace/cursor.h"
 
 Route *route_new(const Analysis *analysis, Grouping grouping) {
@@ -28,7 +29,21 @@ Route *route_new(const Analysis *analysis, Grouping grouping) {
     return route;
 }
 
+Route *route_of_plan(const Analysis *analysis, const PlanOptions *options, GError **error) {
+    if (options->level == LEVEL_INSTRUCTION)
+        return route_new(analysis, options->group);
+    SourceSites *sites = source_sites_new(analysis, error);
+    if (!sites)
+        return NULL;
+    Route *route = route_new(analysis, GROUP_NONE);
+    route->sites = sites;
+    source_steps_find(route, options->group);
+    return route;
+}
+
 void route_free(Route *route) {
+    g_clear_pointer(&route->sites, source_sites_free);
+    g_clear_pointer(&route->source_steps, g_array_unref);
     g_clear_pointer(&route->group_starts, g_array_unref);
     g_free(route->instructions);
     g_free(route->steps);
@@ -49,6 +64,11 @@ StepNumber route_group_end(const Route *route, StepNumber step) {
     while (route->steps[step + 1].joins)
         step++;
     return step;
+}
+
+StepNumber route_step_shown(const Route *route, StepNumber step) {
+    step = route_group_end(route, step);
+    return route->source_steps ? MAX(source_step_holding(route, step)->shown, 1) : step;
 }
 
 static int compare_steps(const void *left, const void *right) {

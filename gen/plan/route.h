@@ -4,6 +4,7 @@
 
 #include "analysis/analysis.h"
 #include "options/options.h"
+#include "plan/source_sites.h"
 
 typedef struct {
     uint32_t instruction : 28; /* Instruction.index */
@@ -19,9 +20,16 @@ typedef struct {
     RouteStep *steps;                 /* by step number */
     const Instruction **instructions; /* by index; NULL for one that never ran */
     GArray *group_starts;             /* StepNumber; NULL if steps are not grouped */
+
+    /* At the source level a heading is a group. At the other, these are NULL. */
+    SourceSites *sites;
+    GArray *source_steps; /* SourceStep */
 } Route;
 
 Route *route_new(const Analysis *analysis, Grouping grouping);
+
+/* At the options' level, which fails if that is the source and cannot be given. */
+Route *route_of_plan(const Analysis *analysis, const PlanOptions *options, GError **error);
 void route_free(Route *route);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Route, route_free)
 
@@ -35,6 +43,9 @@ unsigned route_heading_of(const Route *route, StepNumber step);
 StepNumber route_heading_start(const Route *route, unsigned heading);
 StepNumber route_group_start(const Route *route, StepNumber step);
 StepNumber route_group_end(const Route *route, StepNumber step);
+
+/* The step after which the diagram of this one's heading is drawn. */
+StepNumber route_step_shown(const Route *route, StepNumber step);
 
 /* Whether the step follows a jump or a branch to an earlier address, as each new pass of a loop. */
 static inline bool route_jumps_back_to(const Route *route, StepNumber step) {

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "plan/marks.h"
+#include "plan/source_steps.h"
 
 #define MOST_SUGGESTIONS 8
 
@@ -66,9 +67,27 @@ static bool match_numbers(Matches *matches, const char *text, GError **error) {
     return true;
 }
 
+static bool clause_is_on(const Clause *clause, SourceLine line) {
+    return (!line.source || clause->source == line.source) && clause->first_line <= line.line &&
+           line.line <= clause->last_line;
+}
+
+/* The source-level steps that quote the line. */
+static bool match_clauses(Matches *matches, SourceLine wanted) {
+    const Route *route = matches->route;
+    for (unsigned i = 0; i < route->source_steps->len; i++) {
+        const SourceStep *step = &g_array_index(route->source_steps, SourceStep, i);
+        if (clause_is_on(step->clause, wanted))
+            match_steps(matches, step->first, step->first);
+    }
+    return matches->first != 0;
+}
+
 /* With no source, any file's line will do. */
 static bool match_line(Matches *matches, SourceLine wanted, GError **error) {
     const Route *route = matches->route;
+    if (route->source_steps && match_clauses(matches, wanted))
+        return true;
     uint32_t count = matches->analysis->trace->instruction_count;
     g_autofree bool *on_line = g_new0(bool, count + 1);
     int64_t nearest = 0;

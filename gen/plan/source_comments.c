@@ -22,8 +22,7 @@ static size_t line_opener(const Source *source, const char *at) {
     return !path_has_extension(source->name, "s") || is_addressed(at + 1 + strspn(at + 1, " \t"));
 }
 
-/* Past the literal that starts here. A quote with no partner on its line stands for itself. */
-static const char *skip_literal(const Source *source, const char *start) {
+const char *literal_end(const Source *source, const char *start) {
     bool has_escapes = *start == '`' || !path_has_extension(source->name, "asm");
     for (const char *at = start + 1; *at && *at != '\n'; at++) {
         if (*at == *start)
@@ -59,7 +58,7 @@ GArray *comments_find(const Source *source) {
                                                     : line_comment_end(source, comment.body);
             g_array_append_val(comments, comment);
         } else {
-            next = strchr("\"'`", *at) ? skip_literal(source, at) : at + 1;
+            next = strchr("\"'`", *at) ? literal_end(source, at) : at + 1;
         }
         for (; at < next; at++)
             line += *at == '\n';

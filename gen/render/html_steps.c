@@ -97,7 +97,7 @@ static void append_diagram(StepsWriter *writer, const Diagram *diagram) {
 static void append_heading(GString *out, const Sheet *sheet, const Scene *scene,
                            const char *id_prefix) {
     g_autofree char *name = scene_name(sheet->lesson, scene);
-    g_autofree char *addresses = scene_addresses(scene);
+    g_autofree char *place = scene_place(sheet->lesson, scene);
     g_string_append_printf(out, "<h3><a href=\"#%sstep-%u\">", id_prefix, scene->number);
     markup_append(out, name);
     g_string_append(out, "</a>");
@@ -105,7 +105,7 @@ static void append_heading(GString *out, const Sheet *sheet, const Scene *scene,
         g_autofree char *text = text_printable(scene->instructions->pdata[i]);
         markup_append_element(g_string_append(out, i ? " + " : " — "), "code", text);
     }
-    markup_append_element(g_string_append_c(out, ' '), "small", addresses);
+    markup_append_inline(g_string_append_c(out, ' '), sheet->view, "small", place);
     g_string_append(out, "</h3>\n");
 }
 

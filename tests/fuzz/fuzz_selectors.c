@@ -34,12 +34,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t i = 0; lines[i]; i++)
         options_set(options, option_names[i], lines[i], FROM_COMMAND_LINE, NULL);
     GError *error = NULL;
-    g_autoptr(GArray) beats = plan_beats(run->analysis, &options_of(run)->plan, &error);
+    g_autoptr(Route) route = route_new(run->analysis, options->plan.group);
+    g_autoptr(GArray) beats = plan_beats(route, options->plan.steps, &error);
     if (fuzz_expect_answer(beats, &error))
         check_beats(beats);
     if (options->plan.steps && options->product.value) {
-        QuoteInputs inputs = {run->analysis, builtin_templates(), options->plan.group,
-                              &options->view};
+        QuoteInputs inputs = {run->analysis, builtin_templates(), &options->plan, &options->view};
         g_autoptr(Quote) quote =
             quote_new(&inputs, options->plan.steps, options->product.value, &error);
         g_autofree char *value = quote ? quote_text(builtin_templates(), quote) : NULL;

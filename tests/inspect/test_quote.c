@@ -15,7 +15,7 @@ static const char program[] = "struct pair { int low, high; };\n"
                               "}\n";
 
 static char *quoted(const Run *run, const char *selector, const char *what, GError **error) {
-    QuoteInputs inputs = {run->analysis, builtin_templates(), options_of(run)->plan.group,
+    QuoteInputs inputs = {run->analysis, builtin_templates(), &options_of(run)->plan,
                           &options_of(run)->view};
     g_autoptr(Quote) quote = quote_new(&inputs, selector, what, error);
     return quote ? quote_text(builtin_templates(), quote) : NULL;

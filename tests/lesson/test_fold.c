@@ -5,9 +5,14 @@
 #include "plan/plan.h"
 #include "support/example.h"
 
+static GArray *plan_of(const Run *run, GError **error) {
+    g_autoptr(Route) route = route_new(run->analysis, options_of(run)->plan.group);
+    return plan_beats(route, options_of(run)->plan.steps, error);
+}
+
 /* The sentences, one to a line, after checking that with the beats they cover the run. */
 static char *folds_of(const Run *run, unsigned most_beats) {
-    g_autoptr(GArray) beats = plan_beats(run->analysis, &options_of(run)->plan, NULL);
+    g_autoptr(GArray) beats = plan_of(run, NULL);
     g_assert_cmpuint(beats->len, <=, most_beats);
     g_autoptr(GRegex) comma = g_regex_new("(?<=\\d),(?=\\d)", 0, 0, NULL);
     GString *sentences = g_string_new(NULL);
@@ -89,7 +94,7 @@ static void test_recursion_accounts_for_every_call(void) {
                     "int main(void) { return fib(15) != 610; }\n",
                     "");
     g_autofree char *folds = folds_of(run, 250);
-    g_autoptr(GArray) beats = plan_beats(run->analysis, &options_of(run)->plan, NULL);
+    g_autoptr(GArray) beats = plan_of(run, NULL);
     unsigned calls = 0;
     for (unsigned i = 1; i < run->analysis->calls->len; i++)
         calls += shows(beats, g_array_index(run->analysis->calls, Call, i).enter + 1);
@@ -107,7 +112,7 @@ static void test_endless_loop(void) {
     g_assert_cmpstr(folds, ==, ": 49997 more passes of the loop at `0x401000`.\n");
     options_of(run)->plan.steps = g_strdup("all");
     g_autoptr(GError) error = NULL;
-    g_assert_null(plan_beats(run->analysis, &options_of(run)->plan, &error));
+    g_assert_null(plan_of(run, &error));
     g_assert_nonnull(strstr(error->message, "50,000 steps are selected"));
 }
 
@@ -118,7 +123,7 @@ static void test_first_event_stays(void) {
                                      " for (int i = 0; i < 100; i++) if (a[i] >= 0) sum++;\n"
                                      " return 0;\n}\n",
                                      "");
-    g_autoptr(GArray) beats = plan_beats(run->analysis, &options_of(run)->plan, NULL);
+    g_autoptr(GArray) beats = plan_of(run, NULL);
     g_assert_cmpuint(run->analysis->events->len, >, 0);
     g_assert_true(shows(beats, g_array_index(run->analysis->events, Event, 0).step));
     g_free(folds_of(run, 200));
@@ -141,7 +146,7 @@ static void test_selections(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_free(options_of(run)->plan.steps);
         options_of(run)->plan.steps = g_strdup(cases[i].steps);
-        g_autoptr(GArray) beats = plan_beats(run->analysis, &options_of(run)->plan, NULL);
+        g_autoptr(GArray) beats = plan_of(run, NULL);
         unsigned folds = 0;
         for (unsigned j = 0; j < beats->len; j++)
             folds += g_array_index(beats, Beat, j).fold != NULL;

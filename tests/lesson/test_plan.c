@@ -8,7 +8,8 @@ static GArray *plan(Run *run, const char *steps, Grouping group, GError **error)
     g_free(options_of(run)->plan.steps);
     options_of(run)->plan.steps = g_strdup(steps);
     options_of(run)->plan.group = group;
-    return plan_beats(run->analysis, &options_of(run)->plan, error);
+    g_autoptr(Route) route = route_new(run->analysis, options_of(run)->plan.group);
+    return plan_beats(route, options_of(run)->plan.steps, error);
 }
 
 /* The steps shown, as "1-3 7"; or the error. */

@@ -1,0 +1,200 @@
+#include "explain/ending.h"
+#include "explain/source/context.h"
+
+struct SourceNarrator {
+    SourceContext context;
+    Inspector inspector;
+};
+
+SourceNarrator *source_narrator_new(const Route *route, Meanings *meanings, Pool *pool, bool hex) {
+    SourceNarrator *narrator = g_new(SourceNarrator, 1);
+    Replay *replay = replay_new(route->analysis);
+    narrator->inspector = (Inspector){replay, pool, hex};
+    narrator->context = (SourceContext){.pool = pool,
+                                        .route = route,
+                                        .analysis = route->analysis,
+                                        .image = route->analysis->image,
+                                        .replay = replay,
+                                        .inspector = &narrator->inspector,
+                                        .meanings = meanings,
+                                        .readings = g_array_new(FALSE, FALSE, sizeof(Reading)),
+                                        .changes = g_array_new(FALSE, FALSE, sizeof(Change)),
+                                        .effects = g_ptr_array_new()};
+    return narrator;
+}
+
+void source_narrator_free(SourceNarrator *narrator) {
+    replay_free(narrator->context.replay);
+    g_array_unref(narrator->context.readings);
+    g_array_unref(narrator->context.changes);
+    g_ptr_array_unref(narrator->context.effects);
+    g_free(narrator);
+}
+
+const Replay *source_narrator_replay(const SourceNarrator *narrator) {
+    return narrator->context.replay;
+}
+
+static bool gives_result(const SourceContext *context, uint32_t call) {
+    const Type *type = source_call(context, call)->function->type;
+    return type && type->target && type->target->kind != TYPE_VOID;
+}
+
+/* Unknown for a function that reaches its end without a `return`, unless that is `main`. */
+static Value result_of(const SourceContext *context, const SourceStep *last) {
+    const Function *function = source_call(context, last->call)->function;
+    bool is_given = last->clause->kind == CLAUSE_RETURN || g_str_equal(function->name, "main");
+    if (!last->ends_call || !is_given || !gives_result(context, last->call))
+        return (Value){0};
+    g_autoptr(CallLayout) layout = call_layout_new(function->type, NULL);
+    return inspect_result(context->inspector, &layout->result);
+}
+
+/* Runs the step's instructions. It gives what a call that it comes back from returned. */
+static Value observe(SourceContext *context) {
+    const SourceStep *step = context->step;
+    StepNumber resumes =
+        step->returned == NO_CALL ? 0 : source_call(context, step->returned)->leave;
+    Value returned = {0};
+    replay_seek(context->replay, step->first);
+    for (StepNumber number = step->first; number <= step->shown; number++) {
+        const Record *record = replay_seek(context->replay, number);
+        const Meaning *meaning = meaning_of(context->meanings, record->instruction);
+        changes_observe(context, record, meaning);
+        if (record->kind != RECORD_INSTRUCTION) {
+            library_observe(context, record, meaning);
+            continue;
+        }
+        if (context->route->sites->sites[record->instruction->index].works)
+            readings_observe(context, record, meaning);
+        replay_apply(context->replay);
+        if (number == resumes)
+            returned = result_of(context, step - 1);
+    }
+    return returned;
+}
+
+/* "`n` = 3 and `p` pointing to `x`", as the new call has them. */
+static const Statement *parameters_of(const SourceContext *context) {
+    const Shadow *shadow = source_shadow(context);
+    const Frame *frame = shadow_frame_of_call(shadow, context->step->called);
+    g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(LocatedObject));
+    g_autoptr(GPtrArray) told = g_ptr_array_new();
+    if (frame)
+        variables_place(shadow, frame, variables);
+    for (unsigned i = 0; i < variables->len; i++) {
+        const LocatedObject *object = &g_array_index(variables, LocatedObject, i);
+        if (!object->variable->is_parameter || !object->variable->name || !object->type)
+            continue;
+        Value value =
+            inspect_memory(context->inspector, object->address, object->type->size, object->type);
+        const Statement *target = source_target(context, &value);
+        const Statement *given = target ? target : source_value(context, &value);
+        statements_add(told, SAY(context->pool,
+                                 target  ? PHRASE_STEP_POINTING
+                                 : given ? PHRASE_STEP_EQUAL
+                                         : PHRASE_STEP_UNSET,
+                                 {"name", say_name(context->pool, object->variable->name)},
+                                 {"value", given}));
+    }
+    return say_list(context->pool, told);
+}
+
+static const Statement *opening_of(const SourceContext *context, const RecordDetail *entry) {
+    static const PhraseId causes[] = {
+        [ENTRY_START] = PHRASE_STEP_STARTS,   [ENTRY_CONSTRUCTOR] = PHRASE_STEP_CONSTRUCTOR,
+        [ENTRY_CALLBACK] = PHRASE_STEP_CALLS, [ENTRY_EXIT_HANDLER] = PHRASE_STEP_EXIT_HANDLER,
+        [ENTRY_SIGNAL] = PHRASE_STEP_SIGNAL,  [ENTRY_RESUME] = PHRASE_STEP_CALLS};
+    Pool *pool = context->pool;
+    const Call *call = source_call(context, context->step->called);
+    const Call *parent = call->parent == NO_CALL ? NULL : source_call(context, call->parent);
+    const char *caller = entry ? entry->name : parent ? parent->function->name : NULL;
+    PhraseId id = entry ? causes[entry->cause] : PHRASE_STEP_CALLS;
+    if (!entry && parent && parent->function == call->function)
+        id = PHRASE_STEP_RECURSES;
+    return SAY(pool, id, {"function", say_name(pool, call->function->name)},
+               {"caller", caller ? say_name(pool, caller) : SAY(pool, PHRASE_USES_LIBRARY)},
+               {"signal",
+                entry && entry->signal ? say_name(pool, trace_signal_name(entry->signal)) : NULL});
+}
+
+static const Statement *tell_call(const SourceContext *context, const RecordDetail *entry) {
+    Pool *pool = context->pool;
+    const Statement *parameters = parameters_of(context);
+    return say_capitalized(pool,
+                           SAY(pool, parameters ? PHRASE_STEP_WITH : PHRASE_STEP_SENTENCE,
+                               {"clause", opening_of(context, entry)}, {"parameters", parameters}));
+}
+
+static const Statement *tell_resumption(const SourceContext *context, const Value *returned) {
+    const SourceStep *step = context->step;
+    const Statement *value = source_value(context, returned);
+    bool recurses = source_call(context, step->returned)->function ==
+                    source_call(context, step->call)->function;
+    const Statement *place = SAY(context->pool, recurses ? PHRASE_STEP_OUTER : PHRASE_STEP_CALLER,
+                                 {"function", source_function(context, step->call)});
+    return SAY(context->pool, value ? PHRASE_STEP_BACK_WITH : PHRASE_STEP_BACK, {"value", value},
+               {"function", source_function(context, step->returned)}, {"caller", place});
+}
+
+static const Statement *tell_result(const SourceContext *context) {
+    Pool *pool = context->pool;
+    const SourceStep *step = context->step;
+    Value result = result_of(context, step);
+    const Statement *value = source_value(context, &result);
+    PhraseId id = step->clause->kind != CLAUSE_RETURN
+                      ? (value ? PHRASE_STEP_ENDS_WITH : PHRASE_STEP_ENDS)
+                  : value                             ? PHRASE_STATE_RETURNS
+                  : gives_result(context, step->call) ? PHRASE_STEP_RETURNS_UNSEEN
+                                                      : PHRASE_STEP_RETURNS;
+    const Statement *reason = value ? readings_tell(context, &result) : NULL;
+    return SAY(pool, reason ? PHRASE_STEP_SO : PHRASE_STEP_SENTENCE, {"reason", reason},
+               {"clause", SAY(pool, id, {"function", source_function(context, step->call)},
+                              {"value", value})});
+}
+
+static const Statement *tell_ending(const SourceContext *context) {
+    Pool *pool = context->pool;
+    const Statement *cause = ending_cause(pool, context->analysis->trace);
+    const Statement *reason =
+        cause && !context->step->ends_call ? readings_tell(context, NULL) : NULL;
+    return SENTENCES(pool, reason ? SAY(pool, PHRASE_STEP_SENTENCE, {"clause", reason}) : NULL,
+                     cause ? SAY(pool, PHRASE_ENDING_CAUSE, {"cause", cause}) : NULL,
+                     ending_sentence(pool, context->analysis->trace));
+}
+
+/* For a step that has nothing else to show for itself. */
+static const Statement *tell_idle(const SourceContext *context) {
+    const Statement *readings = readings_tell(context, NULL);
+    return SENTENCES(context->pool,
+                     readings ? SAY(context->pool, PHRASE_STEP_SENTENCE, {"clause", readings})
+                              : NULL,
+                     SAY(context->pool, PHRASE_CHANGE_NONE));
+}
+
+SourceTelling source_narrator_tell(SourceNarrator *narrator, const SourceStep *step) {
+    SourceContext *context = &narrator->context;
+    Pool *pool = context->pool;
+    context->step = step;
+    context->untold = context->outputs = context->quoted_outputs = 0;
+    g_array_set_size(context->readings, 0);
+    g_array_set_size(context->changes, 0);
+    g_ptr_array_set_size(context->effects, 0);
+    replay_seek(context->replay, step->first);
+    const RecordDetail *entry = step->called == step->call ? replay_entry(context->replay) : NULL;
+    Value returned = observe(context);
+
+    bool is_cut = step->shown < context->route->count &&
+                  context->route->steps[step->shown + 1].entered && !step->ends_call;
+    const Statement *control = is_cut ? NULL : control_tell(context);
+    const Statement *outcome = step->called != NO_CALL ? tell_call(context, entry)
+                               : step->ends_call       ? tell_result(context)
+                                                       : NULL;
+    const Statement *told =
+        SENTENCES(pool, step->returned != NO_CALL ? tell_resumption(context, &returned) : NULL,
+                  say_joined(pool, " ", context->effects), control,
+                  changes_tell(context, !control && !outcome && !context->effects->len), outcome,
+                  step->last == context->route->count ? tell_ending(context) : NULL);
+    return (SourceTelling){told ? told : tell_idle(context),
+                           context->outputs == context->quoted_outputs};
+}

@@ -1,0 +1,96 @@
+/* What a step read, which is why it came out as it did. */
+#include "explain/source/context.h"
+
+enum { MOST_READINGS = 16, MOST_TOLD = 4 };
+
+static const Reading *reading_at(const SourceContext *context, unsigned index) {
+    return &g_array_index(context->readings, Reading, index);
+}
+
+static void add(SourceContext *context, Reading reading) {
+    if (context->readings->len < MOST_READINGS)
+        g_array_append_val(context->readings, reading);
+}
+
+void readings_add_result(SourceContext *context, PhraseId verb, const Statement *function,
+                         const Value *result) {
+    const Statement *value = source_value(context, result);
+    if (value)
+        add(context, (Reading){.clause = SAY(context->pool, verb, {"function", function},
+                                             {"value", value})});
+}
+
+static bool was_read(const SourceContext *context, Range range) {
+    for (unsigned i = 0; i < context->readings->len; i++)
+        if (ranges_overlap(reading_at(context, i)->range, range))
+            return true;
+    return false;
+}
+
+static const Term *term_loaded(const Instruction *instruction, const Meaning *meaning) {
+    for (unsigned i = 0; i < instruction->src_count; i++)
+        if (instruction->src[i].kind == OPERAND_MEMORY)
+            return term_is_object(meaning->src[i]) ? meaning->src[i] : NULL;
+    return NULL;
+}
+
+/* Once the step has changed something, `a[i]` may no longer mean what it did as the step began. */
+void readings_observe(SourceContext *context, const Record *record, const Meaning *meaning) {
+    const Access *load = record->access_count ? &record->accesses[0] : NULL;
+    if (!load || load->is_write || context->readings->len == MOST_READINGS)
+        return;
+    Range range = {load->address, load->address + load->size};
+    LocatedObject object;
+    if (was_read(context, range) || changes_overlap(context, range) ||
+        !object_holding(source_shadow(context), range.start, &object) ||
+        (object.variable && object.variable->is_artificial))
+        return;
+    Subobject part;
+    const Path *path = path_of_part(context->pool, &object, range, &part);
+    const Term *term = term_loaded(record->instruction, meaning);
+    const Type *type = part.type;
+    if (!type || type_is_aggregate(type) || range.end > object.range.end ||
+        (term_type(term) && term->type->kind != type->kind))
+        return;
+    bool is_spelled =
+        term && term->type && term->type->size == type->size && !context->changes->len;
+    const Statement *name = is_spelled ? say_term(context->pool, context->image, term) : NULL;
+    Value value =
+        inspect_memory(context->inspector, part.address, type->size, name ? term->type : type);
+    name = name ? name : source_name(context, path, object.call);
+    if (value_is_known(&value))
+        add(context, (Reading){term,
+                               {part.address, part.address + type->size},
+                               source_state(context, name, &value),
+                               value});
+}
+
+static bool goes_through(const Term *term, const Term *pointer) {
+    return term && (term->left == pointer || goes_through(term->left, pointer));
+}
+
+/* `p` need not be told beside `p->key`. */
+static bool only_leads_on(const SourceContext *context, const Reading *reading) {
+    for (unsigned i = 0; reading->term && i < context->readings->len; i++)
+        if (reading->value.kind == VALUE_POINTER &&
+            goes_through(reading_at(context, i)->term, reading->term))
+            return true;
+    return false;
+}
+
+static bool explains(const SourceContext *context, const Reading *reading, const Value *outcome) {
+    bool is_result = reading->range.end == 0;
+    return is_result ||
+           (reading->value.kind != VALUE_POINTER && !changes_overlap(context, reading->range) &&
+            (outcome->kind != VALUE_POINTER || reading->value.kind != VALUE_LIST));
+}
+
+const Statement *readings_tell(const SourceContext *context, const Value *outcome) {
+    g_autoptr(GPtrArray) clauses = g_ptr_array_new();
+    for (unsigned i = 0; i < context->readings->len; i++) {
+        const Reading *reading = reading_at(context, i);
+        if (outcome ? explains(context, reading, outcome) : !only_leads_on(context, reading))
+            statements_add(clauses, reading->clause);
+    }
+    return clauses->len > MOST_TOLD + (outcome ? 0 : 2) ? NULL : say_list(context->pool, clauses);
+}

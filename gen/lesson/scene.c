@@ -1,0 +1,88 @@
+/* What the scenes of both levels have in common. */
+#include "base/digits.h"
+#include "base/error.h"
+#include "explain/event.h"
+#include "explain/fold_sentence.h"
+#include "explain/source/plain_phrases.h"
+#include "lesson/writer.h"
+
+static void scene_free(Scene *scene) {
+    g_ptr_array_unref(scene->instructions);
+    g_array_unref(scene->addresses);
+    g_ptr_array_unref(scene->notes);
+    g_array_unref(scene->events);
+    g_clear_pointer(&scene->memory, memory_free);
+    g_clear_pointer(&scene->stack, snapshot_free);
+    g_clear_pointer(&scene->registers, g_array_unref);
+    g_free(scene);
+}
+
+static SceneEvent tell_event(LessonWriter *writer, const Event *event) {
+    Pool *pool = &writer->statements;
+    return (SceneEvent){.kind = event_kind_name(event->kind),
+                        .title =
+                            lesson_word(writer, explain_event_title(pool, event->kind), AS_PROSE),
+                        .text = lesson_word(writer, explain_event(pool, event), AS_PROSE),
+                        .is_hazard = event_kind_is_hazard(event->kind)};
+}
+
+static void add_events(LessonWriter *writer, Scene *scene) {
+    const GArray *events = writer->analysis->events;
+    for (; writer->next_event < events->len; writer->next_event++) {
+        const Event *event = &g_array_index(events, Event, writer->next_event);
+        if (event->step > scene->last)
+            break;
+        if (event->step < scene->first || !event_is_told(event->kind, writer->lesson->level))
+            continue;
+        SceneEvent told = tell_event(writer, event);
+        g_array_append_val(scene->events, told);
+    }
+}
+
+Scene *lesson_add_scene(LessonWriter *writer, const Beat *beat) {
+    Scene *scene = g_new0(Scene, 1);
+    scene->number = beat->number;
+    scene->first = beat->first;
+    scene->last = scene->shown = beat->last;
+    if (beat->fold)
+        scene->folded = lesson_word(
+            writer, fold_sentence(&writer->statements, writer->image, beat->fold), AS_PROSE);
+    scene->instructions = g_ptr_array_new();
+    scene->addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    scene->notes = g_ptr_array_new();
+    scene->events = g_array_new(FALSE, FALSE, sizeof(SceneEvent));
+    add_events(writer, scene);
+    g_ptr_array_add(writer->lesson->scenes, scene);
+    return scene;
+}
+
+void lesson_append(LessonWriter *writer, const char **text, const char *separator,
+                   const char *more) {
+    Pool *strings = &writer->lesson->strings;
+    *text = *text ? pool_join(strings, *text, separator, more) : pool_copy(strings, more);
+}
+
+void scene_add_author_text(LessonWriter *writer, Scene *scene, SourceLine at) {
+    if (!at.source || !at.line ||
+        !g_hash_table_add(writer->prose_shown,
+                          g_strconcat(at.source->name, ":", DECIMAL_TEXT(at.line), NULL)))
+        return;
+    g_autofree char *prose = marks_prose_at(writer->image, at);
+    if (prose)
+        lesson_append(writer, &scene->author_text, "\n\n", prose);
+}
+
+bool lesson_write_scenes(LessonWriter *writer, GError **error) {
+    g_autoptr(GHashTable) prose_shown = writer->prose_shown =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    writer->lesson->scenes = g_ptr_array_new_with_free_func((GDestroyNotify)scene_free);
+    if (writer->lesson->level == LEVEL_SOURCE)
+        lesson_write_source_scenes(writer);
+    else
+        lesson_write_instruction_scenes(writer);
+    return !lesson_is_too_large(writer) ||
+           error_set(error,
+                     "the steps shown are past the limit of %d million rows of memory; "
+                     "choose fewer steps with --steps",
+                     LIMIT_PAGE_ROWS / 1000000);
+}

@@ -1,0 +1,124 @@
+#include "plan/source_sites.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "image/columns.h"
+
+static const Clause *clause_of(SourceSites *sites, const Image *image,
+                               const Instruction *instruction, const unsigned *columns) {
+    SourceLine at = image_line_at(image, instruction->address);
+    if (!at.source || at.source->language != LANGUAGE_C)
+        return NULL;
+    Clauses *clauses = g_hash_table_lookup(sites->clauses, at.source);
+    if (!clauses) {
+        clauses = clauses_find(at.source);
+        g_hash_table_insert(sites->clauses, (void *)at.source, clauses);
+    }
+    return clause_at(clauses, at.line, columns[instruction->index]);
+}
+
+static bool works_for(const Instruction *instruction, const Clause *clause) {
+    switch (clause->kind) {
+    case CLAUSE_LABEL:
+    case CLAUSE_BRACE:
+        return false;
+    case CLAUSE_RETURN:
+    case CLAUSE_GOTO:
+    case CLAUSE_CONTINUE:
+    case CLAUSE_BREAK_LOOP:
+    case CLAUSE_BREAK_SWITCH:
+        return true;
+    default:
+        return instruction->operation != OP_JUMP && instruction->operation != OP_NOP;
+    }
+}
+
+static void mark_epilogues(SourceSites *sites, const Arch *arch, const Function *function) {
+    RegisterSet frame = register_bit(arch->sp) | register_bit(arch->fp);
+    bool in_epilogue = false;
+    for (unsigned i = function->instructions->len; i-- > 0;) {
+        const Instruction *instruction = function->instructions->pdata[i];
+        bool takes_down = instruction->writes & frame && instruction->operation != OP_CALL;
+        in_epilogue = instruction->operation == OP_RETURN || (in_epilogue && takes_down);
+        sites->sites[instruction->index].in_epilogue = in_epilogue;
+    }
+}
+
+static void add_function(SourceSites *sites, const Image *image, const Function *function,
+                         const unsigned *columns) {
+    const Instruction *entry = image_instruction_at(image, function->entry);
+    const Clause *header = entry ? clause_of(sites, image, entry, columns) : NULL;
+    if (!header || !function->compiler_wrote)
+        return;
+    g_autoptr(GHashTable) begun = g_hash_table_new(NULL, NULL);
+    sites->headers[function->index] = header;
+    for (unsigned i = 0; i < function->instructions->len; i++) {
+        const Instruction *instruction = function->instructions->pdata[i];
+        SourceSite *site = &sites->sites[instruction->index];
+        site->clause = clause_of(sites, image, instruction, columns);
+        site->works =
+            site->clause && site->clause != header && works_for(instruction, site->clause);
+        site->is_first = site->works && g_hash_table_add(begun, (void *)site->clause);
+    }
+    mark_epilogues(sites, image->arch, function);
+}
+
+static bool check_run(const SourceSites *sites, const Analysis *analysis, GError **error) {
+    const Image *image = analysis->image;
+    bool runs_c = analysis->calls->len == 0;
+    for (unsigned i = 0; i < analysis->calls->len; i++) {
+        const Function *function = g_array_index(analysis->calls, Call, i).function;
+        runs_c |= sites->headers[function->index] != NULL;
+        if (!function->is_optimized)
+            continue;
+        g_autofree char *name = text_printable(function->name);
+        return error_set(error,
+                         "%s is optimized, so its statements are mixed together or gone; build it "
+                         "with -O0",
+                         name);
+    }
+    if (runs_c)
+        return true;
+    if (!image->start->compiler_wrote && image->sources->len)
+        return error_set(error, "the example is assembly, which has no C statements");
+    if (!image->start->type)
+        return error_set(error, "the program has no debug information, which says where each "
+                                "statement is; build it from C with -g -O0");
+    return error_set(error, "the program's C source is not at hand; name the .c file as the input, "
+                            "or put it where the program was built, inside --root");
+}
+
+SourceSites *source_sites_new(const Analysis *analysis, GError **error) {
+    const Image *image = analysis->image;
+    SourceSites *sites = g_new(SourceSites, 1);
+    *sites = (SourceSites){
+        g_new0(SourceSite, MAX(analysis->trace->instruction_count, image->instructions->len) + 1),
+        g_new0(const Clause *, image->functions->len + 1),
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)clauses_free)};
+    g_autofree unsigned *columns = image_columns(image);
+    for (unsigned i = 0; i < image->functions->len; i++)
+        add_function(sites, image, image->functions->pdata[i], columns);
+    if (check_run(sites, analysis, error))
+        return sites;
+    g_prefix_error(error, "--level source cannot be given: ");
+    source_sites_free(sites);
+    return NULL;
+}
+
+void source_sites_free(SourceSites *sites) {
+    g_hash_table_unref(sites->clauses);
+    g_free(sites->headers);
+    g_free(sites->sites);
+    g_free(sites);
+}
+
+bool source_sites_body_has_code(const SourceSites *sites, const Function *function,
+                                const Clause *condition) {
+    for (unsigned i = 0; i < function->instructions->len; i++) {
+        const Instruction *instruction = function->instructions->pdata[i];
+        const SourceSite *site = &sites->sites[instruction->index];
+        if (site->works && clause_governs(condition, site->clause))
+            return true;
+    }
+    return false;
+}
