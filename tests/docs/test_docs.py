@@ -14,13 +14,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 STACKSTEP = Path(os.environ.get("STACKSTEP", ROOT / "build/stackstep"))
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NEED_THE_CHECKOUT = ("make ", "sudo ", "python3 tests/")
 TOOLS = {"arm64": "aarch64-linux-gnu-gcc", "clang": "clang", "pandoc ": "pandoc", "gdb ": "gdb",
          ".png": "rsvg-convert", "git ": "git"}
 
 
 def commands_of(text: str) -> str:
     lines = "".join(re.findall(r"^```sh\n(.*?)^```$", text, re.M | re.S)).splitlines()
-    script = "\n".join(line for line in lines if not line.startswith(("make ", "sudo ")))
+    script = "\n".join(line for line in lines if not line.startswith(NEED_THE_CHECKOUT))
     script = script.replace("/usr/local/share/stackstep", str(ROOT / "templates/integrations"))
     return script.replace("build/stackstep", "stackstep")
 

@@ -122,6 +122,7 @@ static void test_notices_a_difference(void) {
     g_autoptr(Run) other = recording_of("a.c", "int main(void) { int x = 6; return x > 0; }", "");
     Run mixed = *ours;
     mixed.program = other->program;
+    remember_options(&mixed, options_of(ours));
     g_autofree char *disagreement = lockstep_compare(&mixed, most_steps(), &(LockstepCounts){0});
     g_assert_true(g_test_failed() || (disagreement && strstr(disagreement, "is 0x06, not 0x05")));
 }
