@@ -40,31 +40,26 @@ static void add_first_line(Image *image, Dwarf_Die *unit, Dwarf_Line *first, GHa
     g_array_append_val(image->tables->lines, line);
 }
 
-/* Of several rows at one address, a debugger shows the last that begins a statement. */
+/* Of several rows at one address, the last is the instruction's own. Those before it mark where
+ * statements begin that the optimizer left no code for at this point. */
 static void read_unit(Image *image, Dwarf_Die *unit, GHashTable *sources) {
     Dwarf_Lines *rows = NULL;
     size_t count = 0;
     if (dwarf_getsrclines(unit, &rows, &count) != 0)
         return;
     add_first_line(image, unit, dwarf_onesrcline(rows, 0), sources);
-    Dwarf_Line *chosen = NULL;
     for (size_t i = 0; i + 1 < count; i++) {
         Dwarf_Line *row = dwarf_onesrcline(rows, i);
         Range range = {0};
         bool ends_sequence = false;
-        bool is_statement = false;
         dwarf_lineaddr(row, &range.start);
         dwarf_lineaddr(dwarf_onesrcline(rows, i + 1), &range.end);
         dwarf_lineendsequence(row, &ends_sequence);
-        dwarf_linebeginstatement(row, &is_statement);
-        if (!ends_sequence && (is_statement || !chosen))
-            chosen = row;
         if (ends_sequence || range.start >= range.end)
             continue;
         LineRow line = {{image->bias + range.start, image->bias + range.end},
-                        read_line(image, chosen, sources)};
+                        read_line(image, row, sources)};
         g_array_append_val(image->tables->lines, line);
-        chosen = NULL;
     }
 }
 
