@@ -44,7 +44,7 @@ bool stack_is_popped(const Shadow *shadow, uint64_t address) {
            !variables_find(shadow, top, address, &located);
 }
 
-static uint32_t call_that_wrote(const Shadow *shadow, uint64_t address) {
+uint32_t stack_last_writer(const Shadow *shadow, uint64_t address) {
     StepNumber step = cells_mark(&shadow->cells, address) & MARK_STEP;
     uint32_t low = 0, high = shadow->call_count;
     while (low < high) {
@@ -66,7 +66,7 @@ static uint32_t call_that_wrote(const Shadow *shadow, uint64_t address) {
 
 uint32_t stack_owner(const Shadow *shadow, uint64_t address) {
     if (stack_is_popped(shadow, address))
-        return call_that_wrote(shadow, address);
+        return stack_last_writer(shadow, address);
     const Frame *frame = shadow_frame_holding(shadow, address);
     return frame && frame->function ? frame->call : NO_CALL;
 }
@@ -80,11 +80,14 @@ static bool find_in_call(const Shadow *shadow, uint32_t call, uint64_t address,
     return variables_find(shadow, frame ? frame : &recalled, address, located);
 }
 
+bool object_left_at(const Shadow *shadow, uint64_t address, LocatedObject *located) {
+    uint32_t call = stack_last_writer(shadow, address);
+    return call != NO_CALL && find_in_call(shadow, call, address, located);
+}
+
 static bool find_on_stack(const Shadow *shadow, uint64_t address, LocatedObject *located) {
-    if (stack_is_popped(shadow, address)) {
-        uint32_t call = call_that_wrote(shadow, address);
-        return call != NO_CALL && find_in_call(shadow, call, address, located);
-    }
+    if (stack_is_popped(shadow, address))
+        return object_left_at(shadow, address, located);
     const Frame *frame = shadow_frame_holding(shadow, address);
     const Frame *top = frame ? shadow_top_of(shadow, frame->thread) : shadow->top;
     if (frame && frame->function && variables_find(shadow, frame, address, located))

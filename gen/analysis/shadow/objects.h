@@ -20,6 +20,11 @@ LocatedObject object_of_global(const Variable *global);
 /* The call in whose frame an address lies or last lay, or NO_CALL. */
 uint32_t stack_owner(const Shadow *shadow, uint64_t address);
 
+/* The call that last wrote a byte of the stack, or NO_CALL; and that call's variable there. A later
+ * call may have plans for the byte, but until it writes there nothing has changed. */
+uint32_t stack_last_writer(const Shadow *shadow, uint64_t address);
+bool object_left_at(const Shadow *shadow, uint64_t address, LocatedObject *located);
+
 /* Whether the stack at this address is popped, or was never in use. A variable that waits in the
  * red zone is neither. */
 bool stack_is_popped(const Shadow *shadow, uint64_t address);

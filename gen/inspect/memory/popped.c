@@ -16,11 +16,11 @@ static void add_target(const Shadow *shadow, GArray *spans, Pointer pointer, uin
         return;
     uint64_t word = shadow->arch->word;
     Range words = {pointer.value / word * word, (pointer.value + size + word - 1) / word * word};
-    PoppedRange span = {.range = words, .call = stack_owner(shadow, pointer.value)};
+    PoppedRange span = {.range = words, .call = stack_last_writer(shadow, pointer.value)};
     LocatedObject located;
     bool is_named = object_of_pointer(shadow, pointer.tag, pointer.value, &located);
     if (is_named && span.call != NO_CALL && span.call > located.call)
-        is_named = object_holding(shadow, pointer.value, &located);
+        is_named = object_left_at(shadow, pointer.value, &located);
     if (is_named)
         span = (PoppedRange){.range = located.range, .call = located.call};
     add_span(spans, span, bottom);
