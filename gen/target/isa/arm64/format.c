@@ -33,10 +33,31 @@ static bool is_constant_move(const char *name, GStrv operands, uint64_t *value) 
     return true;
 }
 
+/* Capstone 4 knows these only as numbered hints. NULL if it is none of them. */
+static const char *hint_name(const char *name, GStrv *operands) {
+    static const struct {
+        unsigned number;
+        const char *name, *operand;
+    } hints[] = {{0x07, "xpaclri", ""}, {0x18, "paciaz", ""}, {0x19, "paciasp", ""}, {0x1b, "pacibsp", ""},
+                 {0x1c, "autiaz", ""}, {0x1d, "autiasp", ""}, {0x1f, "autibsp", ""}, {0x20, "bti", ""},
+                 {0x22, "bti", "c"}, {0x24, "bti", "j"}, {0x26, "bti", "jc"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(hints) && g_str_equal(name, "hint"); i++) {
+        if (g_ascii_strtoull(**operands + 1, NULL, 0) != hints[i].number)
+            continue;
+        g_strfreev(*operands);
+        *operands = split_operands(hints[i].operand);
+        return hints[i].name;
+    }
+    return NULL;
+}
+
 char *arm64_split(const Disassembly *code, GStrv *operands) {
     const char *name = code->raw->mnemonic;
     uint64_t value;
     *operands = split_operands(code->raw->op_str);
+    const char *hint = hint_name(name, operands);
+    if (hint)
+        return g_strdup(hint);
     if (is_constant_move(name, *operands, &value)) {
         g_autofree char *text = g_strdup_printf("%s, #0x%" PRIx64, **operands,
                                                 ***operands == 'w' ? (uint32_t)value : value);
