@@ -107,11 +107,18 @@ static const Type *read_enum(TypeReader *reader, Dwarf_Die *die, const char *typ
     return type->size ? type : void_type(reader);
 }
 
+static bool is_in_system_header(Dwarf_Die *die) {
+    const char *file = dwarf_decl_file(die);
+    const char *system = file ? strstr(file, "/usr/") : NULL;
+    return system && strstr(system, "/include/");
+}
+
 static const Type *read_record(TypeReader *reader, Dwarf_Die *die, const char *typedef_name) {
     bool is_union = dwarf_tag(die) == DW_TAG_union_type;
     Type *type = new_tagged(reader, die, is_union ? TYPE_UNION : TYPE_STRUCT,
                             is_union ? "union" : "struct", typedef_name);
     type->alignment = 1;
+    type->is_library = is_in_system_header(die);
     g_hash_table_insert(reader->unfinished, type, g_memdup2(die, sizeof *die));
     g_ptr_array_add(reader->aggregates, type);
     return type;
@@ -248,6 +255,17 @@ static unsigned given_alignment(Dwarf_Die *die, unsigned natural) {
     return given && given <= 1U << 28 && !(given & (given - 1)) ? given : natural;
 }
 
+/* A macro may hide a member's name, as `sa_handler` does its union's, so those within count too. */
+static bool is_named_in_sources(const Image *image, const Member *member) {
+    for (unsigned i = 0; member->name && i < image->sources->len; i++)
+        if (strstr(((const Source *)image->sources->pdata[i])->text, member->name))
+            return true;
+    for (unsigned i = 0; member->type->is_library && i < member->type->member_count; i++)
+        if (!member->type->members[i].is_internal)
+            return true;
+    return false;
+}
+
 static bool finish_record(TypeReader *reader, Type *record);
 
 static bool read_member(TypeReader *reader, Dwarf_Die *die, const Type *record, Member *member) {
@@ -282,6 +300,7 @@ static bool finish_record(TypeReader *reader, Type *record) {
         Member *member = &members[record->member_count];
         if (!read_member(reader, child, record, member))
             continue;
+        member->is_internal = record->is_library && !is_named_in_sources(reader->image, member);
         unsigned alignment = given_alignment(child, innermost(member->type)->alignment);
         is_packed |= record->size % alignment || (!member->bit_size && member->offset % alignment);
         record->alignment = MAX(record->alignment, alignment);

@@ -33,6 +33,7 @@ typedef struct {
     Register base;     /* the stack or frame pointer that its frame finds it by, or NO_REGISTER */
 
     bool is_pointer;   /* by its type, or by where its value came from. It has an edge */
+    bool is_internal;  /* a part of a library's struct that the example never names */
     bool shares_bytes; /* a bit-field, in the same bytes as the slot before it */
     bool changed;      /* by the steps being shown */
     bool accessed;     /* read or written by them */

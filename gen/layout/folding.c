@@ -81,7 +81,9 @@ Visibility *folding_choose_rows(const Sheet *sheet, const GArray *slots, bool is
     }
     for (unsigned i = 0; i < slots->len; i++) {
         const Slot *slot = slot_at(slots, i);
-        if (slot->role == ROLE_FOLDED)
+        bool is_plain_internal =
+            slot->internal_to && !slot->damaged && !folding_is_marked(sheet, slot);
+        if (slot->role == ROLE_FOLDED || is_plain_internal)
             visibility[i] = HIDDEN_IN_ARRAY;
         if (is_caller && !slot->relevant && !slot->damaged && !is_touched(slot) &&
             !folding_is_marked(sheet, slot))

@@ -94,8 +94,24 @@ static void add_slot(Builder *builder, const Slot *slot) {
     add_row(builder, row);
 }
 
+/* The variables whose library internals these rows are, as "st, now"; empty if there are none. */
+static char *internals_of(const Slot *first, const Slot *last) {
+    GString *names = g_string_new(NULL);
+    const char *latest = "";
+    for (const Slot *slot = first; slot <= last; slot++) {
+        if (!slot->internal_to || !*slot->internal_to || g_str_equal(slot->internal_to, latest))
+            continue;
+        g_string_append_printf(names, "%s%s", *latest ? ", " : "", slot->internal_to);
+        latest = slot->internal_to;
+    }
+    return g_string_free(names, FALSE);
+}
+
 /* Counts elements where each is one row, and otherwise bytes. */
 static Cell hidden_in_array(Sheet *sheet, const Slot *first, const Slot *last, uint64_t size) {
+    g_autofree char *names = internals_of(first, last);
+    if (*names)
+        return cell_join(sheet, names, ": ", cell_count(sheet, PHRASE_DIAGRAM_BYTES, size).text);
     uint64_t each = 0;
     for (const Slot *slot = first; slot <= last; slot++) {
         if (slot->role == ROLE_FOLDED)

@@ -82,6 +82,16 @@ static bool is_plain_element(const Path *path) {
     return !path->whole || path->whole->is_pointer;
 }
 
+static const char *root_name(const Projection *projection, const Path *path) {
+    GString *out = pool_start(projection->strings);
+    if (path) {
+        Path root = *path_root(path);
+        root.is_pointer = false;
+        format_path(out, projection->style->templates, &root);
+    }
+    return pool_finish(projection->strings);
+}
+
 static Slot row_of(const Projection *projection, unsigned first, unsigned count) {
     const MemorySlot *slot = memory_slot(projection->memory, first);
     const MemoryEdge *edge = memory_edge_from(projection->memory, first);
@@ -100,6 +110,7 @@ static Slot row_of(const Projection *projection, unsigned first, unsigned count)
                 .folded = slot->folded,
                 .target = edge && !is_hidden ? edge->address : 0,
                 .writer = slot->writer,
+                .internal_to = slot->is_internal ? root_name(projection, slot->path) : NULL,
                 .is_element = is_plain_element(slot->path),
                 .changed = slot->changed,
                 .accessed = slot->accessed,

@@ -17,7 +17,8 @@ typedef struct {
     uint64_t target; /* the stack or panel address that its value points to, or 0 */
     StepNumber writer;
 
-    bool is_element; /* of an array of scalars that is no member of a struct */
+    const char *internal_to; /* for a library's internals, the variable that holds them; or "" */
+    bool is_element;         /* of an array of scalars that is no member of a struct */
     bool changed, accessed, relevant, red_zone, stale, damaged;
 
     uint8_t bytes[SLOT_BYTES];

@@ -42,10 +42,17 @@ static void add_leaf(SlotWriter *writer, const ObjectSlots *common, const Path *
         slots_set_value(writer, slot, &sample, type);
 }
 
-static void add_hole(SlotWriter *writer, const ObjectSlots *common, uint64_t start, uint64_t end) {
+static void mark_internal(SlotWriter *writer, unsigned first) {
+    for (unsigned i = first; i < writer->slots->len; i++)
+        g_array_index(writer->slots, MemorySlot, i).is_internal = true;
+}
+
+static void add_hole(SlotWriter *writer, const ObjectSlots *common, const Type *record,
+                     uint64_t start, uint64_t end) {
     Range range = clipped(common, start, end);
     if (range.start < range.end)
-        slots_add_blank(writer, range, ROLE_PADDING, PHRASE_ROW_PADDING);
+        slots_add_blank(writer, range, ROLE_PADDING, PHRASE_ROW_PADDING)->is_internal =
+            record->is_library;
 }
 
 static void add_fields(SlotWriter *writer, const ObjectSlots *common, const Path *path,
@@ -82,7 +89,8 @@ static void add_members(SlotWriter *writer, const ObjectSlots *common, const Pat
         count = 1;
         if (bytes.start < done || bytes.start == bytes.end || (member->bit_size && !member->name))
             continue;
-        add_hole(writer, common, address + done, address + bytes.start);
+        add_hole(writer, common, type, address + done, address + bytes.start);
+        unsigned first = writer->slots->len;
         if (member->bit_size) {
             count = count_sharing(type, i, &bytes.end);
             add_fields(writer, common, path, member, count,
@@ -91,9 +99,11 @@ static void add_members(SlotWriter *writer, const ObjectSlots *common, const Pat
             slots_add_object(writer, common, path_name(writer_pool(writer), path, member->name),
                              member->type, address + bytes.start);
         }
+        if (member->is_internal)
+            mark_internal(writer, first);
         done = bytes.end;
     }
-    add_hole(writer, common, address + done, address + type->size);
+    add_hole(writer, common, type, address + done, address + type->size);
 }
 
 static uint64_t count_slots(const SlotWriter *writer, const Type *type) {

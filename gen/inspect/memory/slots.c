@@ -53,11 +53,12 @@ MemorySlot *slots_add(SlotWriter *writer, Range range, Role role, Sample *sample
     return slot;
 }
 
-void slots_add_blank(SlotWriter *writer, Range range, Role role, PhraseId phrase) {
+MemorySlot *slots_add_blank(SlotWriter *writer, Range range, Role role, PhraseId phrase) {
     Sample sample;
     MemorySlot *slot = role == ROLE_PADDING ? slots_add(writer, range, role, &sample)
                                             : add_slot(writer, range, role);
     slot->label.phrase = phrase;
+    return slot;
 }
 
 void slots_add_folded(SlotWriter *writer, Range range, PhraseId phrase, uint64_t count) {

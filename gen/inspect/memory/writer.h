@@ -43,7 +43,7 @@ static inline IndexRange indexes_since(const GArray *array, unsigned first) {
 MemorySlot *slots_add(SlotWriter *writer, Range range, Role role, Sample *sample);
 
 /* These hold no value. */
-void slots_add_blank(SlotWriter *writer, Range range, Role role, PhraseId phrase);
+MemorySlot *slots_add_blank(SlotWriter *writer, Range range, Role role, PhraseId phrase);
 void slots_add_folded(SlotWriter *writer, Range range, PhraseId phrase, uint64_t count);
 
 /* Gives a slot its value as this type, which may be NULL, and notes where it points. */

@@ -30,6 +30,7 @@ typedef struct {
     uint64_t offset;     /* of the byte that holds its first bit */
     unsigned bit_offset; /* 0 to 7, from that byte's lowest bit */
     unsigned bit_size;   /* 0 unless it is a bit-field */
+    bool is_internal;    /* of a library's struct, and never named by the example */
 } Member;
 
 typedef struct {
@@ -45,6 +46,8 @@ struct Type {
     bool is_signed;
     bool is_vector; /* an array that travels whole in a vector register */
     bool is_x87;    /* a float in the 80-bit format, whatever padding follows it */
+
+    bool is_library; /* a struct or union that a system header defines */
 
     const Type *target; /* what a pointer points to, an array's element, a function's result */
     uint64_t length;    /* an array's; int[2][3] is an array of 2 arrays of 3 */

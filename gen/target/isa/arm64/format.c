@@ -38,9 +38,10 @@ static const char *hint_name(const char *name, GStrv *operands) {
     static const struct {
         unsigned number;
         const char *name, *operand;
-    } hints[] = {{0x07, "xpaclri", ""}, {0x18, "paciaz", ""}, {0x19, "paciasp", ""}, {0x1b, "pacibsp", ""},
-                 {0x1c, "autiaz", ""}, {0x1d, "autiasp", ""}, {0x1f, "autibsp", ""}, {0x20, "bti", ""},
-                 {0x22, "bti", "c"}, {0x24, "bti", "j"}, {0x26, "bti", "jc"}};
+    } hints[] = {{0x07, "xpaclri", ""}, {0x18, "paciaz", ""}, {0x19, "paciasp", ""},
+                 {0x1b, "pacibsp", ""}, {0x1c, "autiaz", ""}, {0x1d, "autiasp", ""},
+                 {0x1f, "autibsp", ""}, {0x20, "bti", ""},    {0x22, "bti", "c"},
+                 {0x24, "bti", "j"},    {0x26, "bti", "jc"}};
     for (size_t i = 0; i < G_N_ELEMENTS(hints) && g_str_equal(name, "hint"); i++) {
         if (g_ascii_strtoull(**operands + 1, NULL, 0) != hints[i].number)
             continue;
