@@ -1,6 +1,7 @@
 #include "analysis/analysis.h"
 
 #include "analysis/hazards/hazards.h"
+#include "analysis/hazards/leaks.h"
 #include "base/limits.h"
 
 #define CHECKPOINTS 16
@@ -39,6 +40,7 @@ static void walk(Analysis *analysis) {
         }
     }
     hazards_check_ending(shadow);
+    leaks_report(shadow);
 }
 
 static void note_register(Analysis *analysis, Register reg, unsigned size) {

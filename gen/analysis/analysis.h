@@ -21,6 +21,13 @@ typedef struct {
     bool from_outside;
 } Call;
 
+/* The heap blocks that are neither freed nor known to be lost when the program exits. */
+typedef struct {
+    uint32_t count;
+    uint64_t bytes;
+    bool are_in_reach; /* false where the code is such that losses cannot be seen */
+} BlocksLeft;
+
 typedef struct {
     const Image *image;
     const Trace *trace;
@@ -28,6 +35,7 @@ typedef struct {
     GArray *calls;  /* Call, in the order they began */
     GArray *events; /* Event, by step. Only the first few of a kind at one instruction are kept */
     uint64_t event_counts[EVENT_KIND_COUNT];
+    BlocksLeft blocks_left;
     uint32_t *run_counts;     /* by Instruction.index */
     RegisterSet used;         /* what the example's instructions read or write */
     RegisterSet used_in_full; /* at full width */

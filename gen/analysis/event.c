@@ -20,3 +20,12 @@ EventKind event_kind_of(EventCause cause) {
     static const EventKind kinds_by_cause[] = {EVENT_CAUSES(KIND_OF_CAUSE)};
     return kinds_by_cause[cause];
 }
+
+const Operand *event_memory_operand(const Instruction *instruction, bool is_write) {
+    const Operand *target = instruction->dst_count ? &instruction->dst[0] : NULL;
+    target = target && target->kind == OPERAND_MEMORY ? target : NULL;
+    for (unsigned i = 0; !(is_write && target) && i < instruction->src_count; i++)
+        if (instruction->src[i].kind == OPERAND_MEMORY)
+            return &instruction->src[i];
+    return target;
+}

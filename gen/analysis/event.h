@@ -10,10 +10,21 @@
 /* ID, the name that users see, and whether it is a hazard. */
 #define EVENT_KINDS(ROW)                                                                           \
     ROW(UNINITIALIZED_READ, "uninitialized-read", true)                                            \
+    ROW(OUT_OF_BOUNDS_READ, "out-of-bounds-read", true)                                            \
     ROW(OUT_OF_BOUNDS_WRITE, "out-of-bounds-write", true)                                          \
     ROW(RETURN_ADDRESS_OVERWRITTEN, "return-address-overwritten", true)                            \
     ROW(CANARY_OVERWRITTEN, "canary-overwritten", true)                                            \
     ROW(DANGLING_POINTER, "dangling-pointer", true)                                                \
+    ROW(MEMORY_LEAK, "memory-leak", true)                                                          \
+    ROW(DOUBLE_FREE, "double-free", true)                                                          \
+    ROW(INVALID_FREE, "invalid-free", true)                                                        \
+    ROW(OVERLAPPING_COPY, "overlapping-copy", true)                                                \
+    ROW(FORMAT_MISMATCH, "format-mismatch", true)                                                  \
+    ROW(NULL_POINTER, "null-pointer", true)                                                        \
+    ROW(READ_ONLY_WRITE, "read-only-write", true)                                                  \
+    ROW(DIVISION_BY_ZERO, "division-by-zero", true)                                                \
+    ROW(FAILED_ASSERTION, "failed-assertion", true)                                                \
+    ROW(FATAL_SIGNAL, "fatal-signal", true)                                                        \
     ROW(MISALIGNED_CALL, "misaligned-call", true)                                                  \
     ROW(CALLEE_SAVED_CLOBBERED, "callee-saved-clobbered", true)                                    \
     ROW(TAIL_CALL, "tail-call", false)                                                             \
@@ -27,9 +38,16 @@
     ROW(UNDEFINED_ARGUMENT, UNINITIALIZED_READ)                                                    \
     ROW(UNDEFINED_STRING, UNINITIALIZED_READ)                                                      \
     ROW(UNDEFINED_STATUS, UNINITIALIZED_READ)                                                      \
+    ROW(UNDEFINED_OPERAND, UNINITIALIZED_READ)                                                     \
+    ROW(OVERREAD, OUT_OF_BOUNDS_READ)                                                              \
+    ROW(READ_PAST_END, OUT_OF_BOUNDS_READ)                                                         \
+    ROW(READ_BEFORE_START, OUT_OF_BOUNDS_READ)                                                     \
+    ROW(READ_FAULTS, OUT_OF_BOUNDS_READ)                                                           \
+    ROW(NO_TERMINATOR, OUT_OF_BOUNDS_READ)                                                         \
     ROW(OVERFLOW, OUT_OF_BOUNDS_WRITE)                                                             \
     ROW(PAST_END, OUT_OF_BOUNDS_WRITE)                                                             \
     ROW(BEFORE_START, OUT_OF_BOUNDS_WRITE)                                                         \
+    ROW(WRITE_FAULTS, OUT_OF_BOUNDS_WRITE)                                                         \
     ROW(RETURN_ADDRESS, RETURN_ADDRESS_OVERWRITTEN)                                                \
     ROW(RETURN_ADDRESS_FROM, RETURN_ADDRESS_OVERWRITTEN)                                           \
     ROW(CANARY, CANARY_OVERWRITTEN)                                                                \
@@ -39,6 +57,36 @@
     ROW(DANGLING_ARGUMENT, DANGLING_POINTER)                                                       \
     ROW(RETURNS_LOCAL, DANGLING_POINTER)                                                           \
     ROW(RETURNS_FRAME, DANGLING_POINTER)                                                           \
+    ROW(LEAK_OVERWRITTEN, MEMORY_LEAK)                                                             \
+    ROW(LEAK_OUT_OF_SCOPE, MEMORY_LEAK)                                                            \
+    ROW(LEAK_HOLDER_FREED, MEMORY_LEAK)                                                            \
+    ROW(LEAK_RESULT_DROPPED, MEMORY_LEAK)                                                          \
+    ROW(LEAK_UNKEPT, MEMORY_LEAK)                                                                  \
+    ROW(FREED_AGAIN, DOUBLE_FREE)                                                                  \
+    ROW(FREE_OF_PART, INVALID_FREE)                                                                \
+    ROW(FREE_OF_VARIABLE, INVALID_FREE)                                                            \
+    ROW(FREE_OF_OTHER, INVALID_FREE)                                                               \
+    ROW(OVERLAP, OVERLAPPING_COPY)                                                                 \
+    ROW(FORMAT_LACKS_ARGUMENT, FORMAT_MISMATCH)                                                    \
+    ROW(FORMAT_GIVEN_FLOAT, FORMAT_MISMATCH)                                                       \
+    ROW(FORMAT_GIVEN_INTEGER, FORMAT_MISMATCH)                                                     \
+    ROW(FORMAT_NEEDS_STRING, FORMAT_MISMATCH)                                                      \
+    ROW(FORMAT_NEEDS_ADDRESS, FORMAT_MISMATCH)                                                     \
+    ROW(FORMAT_WRONG_TARGET, FORMAT_MISMATCH)                                                      \
+    ROW(NULL_READ, NULL_POINTER)                                                                   \
+    ROW(NULL_WRITE, NULL_POINTER)                                                                  \
+    ROW(NULL_CALL, NULL_POINTER)                                                                   \
+    ROW(NULL_ARGUMENT, NULL_POINTER)                                                               \
+    ROW(WRITES_LITERAL, READ_ONLY_WRITE)                                                           \
+    ROW(WRITES_CONSTANT, READ_ONLY_WRITE)                                                          \
+    ROW(ZERO_DIVISOR, DIVISION_BY_ZERO)                                                            \
+    ROW(ZERO_DIVISOR_IGNORED, DIVISION_BY_ZERO)                                                    \
+    ROW(ASSERTION, FAILED_ASSERTION)                                                               \
+    ROW(WILD_POINTER, FATAL_SIGNAL)                                                                \
+    ROW(WILD_RETURN, FATAL_SIGNAL)                                                                 \
+    ROW(CANARY_CHECK, FATAL_SIGNAL)                                                                \
+    ROW(HEAP_CHECK, FATAL_SIGNAL)                                                                  \
+    ROW(FAULT, FATAL_SIGNAL)                                                                       \
     ROW(MISALIGNED, MISALIGNED_CALL)                                                               \
     ROW(MISALIGNED_LIBRARY, MISALIGNED_CALL)                                                       \
     ROW(CLOBBERED, CALLEE_SAVED_CLOBBERED)                                                         \
@@ -67,9 +115,38 @@ typedef struct {
     Range range; /* the bytes that are meant, which may be a part of the object */
     LocatedObject object;
     const Function *owner; /* a slot's; a variable's only if its call is not the running one */
+    const Instruction *allocator; /* a heap block's */
 } EventSubject;
 
 typedef enum { LIFE_ALIVE, LIFE_RETURNED, LIFE_FREED, LIFE_OUT_OF_SCOPE } ObjectLife;
+
+/* The first harm that comes of an event, on a later step. */
+typedef enum {
+    SEQUEL_NONE,
+    SEQUEL_DECIDES, /* the garbage that it made decides where control goes */
+    SEQUEL_ADDRESSES,
+    SEQUEL_PASSED, /* to `function` */
+    SEQUEL_STATUS,
+    SEQUEL_READ, /* of `damaged`, which it overwrote */
+} SequelKind;
+
+typedef struct {
+    SequelKind kind;
+    StepNumber step;
+    const Instruction *instruction;
+    const char *function;
+    EventSubject damaged;
+} Sequel;
+
+/* What the step at an event's origin did. */
+typedef enum {
+    ORIGIN_UNTOLD,
+    ORIGIN_FREED,   /* its subject */
+    ORIGIN_STORED,  /* the bad value in its holder */
+    ORIGIN_PASSED,  /* that value to its holder, which is a parameter */
+    ORIGIN_CALLED,  /* its function */
+    ORIGIN_MISTAKE, /* an earlier hazard */
+} OriginKind;
 
 #define MOST_VICTIMS 5
 
@@ -77,8 +154,12 @@ typedef enum { LIFE_ALIVE, LIFE_RETURNED, LIFE_FREED, LIFE_OUT_OF_SCOPE } Object
 typedef struct {
     EventKind kind;
     EventCause cause;
+    const Trace *trace;
     StepNumber step;
     ThreadNumber thread;
+    const Instruction *instruction;
+    bool is_repeat;      /* that instruction has raised its kind before */
+    bool is_fatal;       /* the program crashes on this step, and no other event says so */
     bool by_library;     /* rather than by one of the example's instructions */
     const char *library; /* that function, if it has a name */
 
@@ -88,8 +169,12 @@ typedef struct {
     EventSubject subject; /* what was never set, was overrun, or is gone */
     ObjectLife life;
     StepNumber origin; /* when it came to be without a value, or its call or block ended; or 0 */
+    OriginKind origin_kind;
+    const Instruction *origin_instruction;
+    EventSubject holder; /* where the pointer or the divisor in question was kept */
+    Sequel sequel;
 
-    Range access;                       /* the bytes that a stray write covers */
+    Range access;                       /* the bytes that a stray access covers */
     EventSubject victims[MOST_VICTIMS]; /* what else lay there, from the lowest address */
     unsigned victim_count;
     bool has_more_victims;
@@ -101,8 +186,17 @@ typedef struct {
     unsigned alignment;    /* that it should have */
     unsigned argument;     /* from 1 */
     uint32_t depth;        /* of calls */
+
+    const char *text;     /* the literal or the assertion, in the image */
+    char conversion[12];  /* of a format: "%ld" */
+    const Type *expected; /* by that conversion */
+    uint32_t more_blocks; /* that are lost with its subject */
+    uint64_t more_bytes;
 } Event;
 
 const char *event_kind_name(EventKind kind); /* "uninitialized-read" */
 bool event_kind_is_hazard(EventKind kind);
 EventKind event_kind_of(EventCause cause);
+
+/* The operand through which a faulting instruction reached memory, or NULL. */
+const Operand *event_memory_operand(const Instruction *instruction, bool is_write);

@@ -51,11 +51,13 @@ typedef struct {
 typedef struct {
     bool is_plain; /* unoptimized C */
     bool is_hand_written;
-    bool prefers_sp;        /* it addresses its frame from the stack pointer */
-    bool scopes_checked;    /* so that `is_shared` and `shares_slots` are known */
-    bool shares_slots;      /* two of its blocks' variables lie in the same bytes */
-    CallLayout *layout;     /* NULL without a type */
-    RegisterSet parameters; /* the registers in which it receives arguments */
+    bool prefers_sp;            /* it addresses its frame from the stack pointer */
+    bool scopes_checked;        /* so that `is_shared` and `shares_slots` are known */
+    bool shares_slots;          /* two of its blocks' variables lie in the same bytes */
+    bool lends_unnamed;         /* it passes on the address of bytes that are no variable */
+    bool has_register_variable; /* one that may hold a pointer */
+    CallLayout *layout;         /* NULL without a type */
+    RegisterSet parameters;     /* the registers in which it receives arguments */
     uint32_t call_count;
     int64_t frame_base, body_sp; /* the FrameBases that its frames usually reach */
     GPtrArray
@@ -71,6 +73,9 @@ typedef struct {
     uint8_t searches;    /* for such a pointer among the variables in registers */
     StepNumber allocated;
     StepNumber freed; /* 0 if it never is */
+    StepNumber lost;  /* the step after which nothing leads to it; 0 if none is known to be */
+    const Instruction *allocator, *freer;
+    bool is_mapped; /* it is pages from the kernel, which need not be given back */
 } HeapBlock;
 
 typedef struct AnalysisTables {

@@ -1,17 +1,14 @@
 #include "explain/event.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/limits.h"
-#include "inspect/place.h"
+#include "explain/ending.h"
+#include "explain/event_words.h"
 
 #define TITLE_PHRASE(id, name, is_hazard) PHRASE_EVENT_TITLE_##id,
 #define CAUSE_PHRASE(id, kind) PHRASE_EVENT_##id,
-
-static const Statement *say_bytes(Pool *pool, uint64_t count) {
-    return SAY(pool, count == 1 ? PHRASE_NOUN_BYTE : PHRASE_NOUN_BYTES,
-               {"count", say_number(pool, count)});
-}
 
 static const Statement *say_signed(Pool *pool, int64_t number) {
     return say_markup(pool, pool_take(pool, g_strdup_printf("%" PRId64, number)));
@@ -24,47 +21,11 @@ static const Statement *say_function(Pool *pool, const char *name) {
 static const Statement *say_actor(Pool *pool, const Event *event) {
     if (event->library)
         return say_name(pool, event->library);
-    return SAY(pool, event->by_library ? PHRASE_NOUN_LIBRARY : PHRASE_NOUN_INSTRUCTION);
-}
-
-/* A whole heap block is `heap#1`, even if it holds one struct. */
-static const Path *whole_path(Pool *pool, const LocatedObject *object) {
-    Path path = *path_of_object(pool, object, NULL);
-    path.is_pointer = false;
-    return path_new(pool, path);
-}
-
-/* The smallest part that holds its bytes, with its function if that is not running. */
-static const Statement *say_object(Pool *pool, const EventSubject *subject) {
-    Subobject part;
-    const Path *path = ranges_equal(subject->range, subject->object.range)
-                           ? whole_path(pool, &subject->object)
-                           : path_of_part(pool, &subject->object, subject->range, &part);
-    const Statement *name = say_path(pool, path);
-    if (!subject->owner)
-        return name;
-    return SAY(pool, PHRASE_NOUN_OWNED, {"name", name},
-               {"function", say_name(pool, subject->owner->name)});
-}
-
-static const Statement *say_subject(Pool *pool, const EventSubject *subject) {
-    switch (subject->kind) {
-    case SUBJECT_OBJECT:
-        return say_object(pool, subject);
-    case SUBJECT_SLOT:
-        return SAY(pool, PHRASE_NOUN_SLOT, {"function", say_name(pool, subject->owner->name)},
-                   {"address", say_address(pool, subject->range.start)});
-    case SUBJECT_RETURN_ADDRESS:
-        return SAY(pool, PHRASE_NOUN_RETURN_ADDRESS);
-    case SUBJECT_CANARY:
-        return SAY(pool, PHRASE_NOUN_CANARY);
-    case SUBJECT_SAVED_REGISTER:
-        return SAY(pool, PHRASE_NOUN_SAVED,
-                   {"name", say_register(pool, subject->saved,
-                                         (unsigned)(subject->range.end - subject->range.start))});
-    default:
-        return NULL;
-    }
+    if (event->by_library)
+        return SAY(pool, PHRASE_NOUN_LIBRARY);
+    const Function *function = image_function_at(event->trace->image, event->instruction->address);
+    return SAY(pool, function && function->compiler_wrote ? PHRASE_EVENT_NOUN_THIS_LINE
+                                                          : PHRASE_NOUN_INSTRUCTION);
 }
 
 /* The byte that was never set may belong to no one scalar. */
@@ -90,6 +51,22 @@ static const Statement *say_gone(Pool *pool, const Event *event) {
                {"name", say_path(pool, whole_path(pool, &event->subject.object))});
 }
 
+/* `a[-1]` or `a[4].x`, if the bytes are exactly that. A path has no negative index. */
+static const Statement *say_stray_element(Pool *pool, const LocatedObject *array, int64_t offset,
+                                          uint64_t size) {
+    const Type *element = array->type->target;
+    int64_t stride = (int64_t)element->size, within = (offset % stride + stride) % stride;
+    g_autofree char *index = g_strdup_printf("[%" PRId64 "]", (offset - within) / stride);
+    const Path *rest = path_name(pool, NULL, pool_copy(pool, index));
+    Subobject part = {.type = element};
+    while (path_step_in(pool, &rest, &part, (Range){(uint64_t)within, (uint64_t)within + size}))
+        continue;
+    if (part.type->size != size || part.address != (uint64_t)within)
+        return NULL;
+    return say_code(pool,
+                    JOIN(pool, "", say_path(pool, whole_path(pool, array)), say_path(pool, rest)));
+}
+
 /* "`a[4]`" for an access of one element, and otherwise its size and offset. */
 static const Statement *say_stray_part(Pool *pool, const LocatedObject *object, Range access) {
     const Type *type = object->type;
@@ -97,22 +74,22 @@ static const Statement *say_stray_part(Pool *pool, const LocatedObject *object, 
     int64_t size = (int64_t)(access.end - access.start);
     if (size == 0)
         return NULL;
-    if (type && type->kind == TYPE_ARRAY && (int64_t)type->target->size == size &&
-        offset % size == 0)
-        return say_code(pool, JOIN(pool, "", say_path(pool, whole_path(pool, object)),
-                                   say_markup(pool, "["), say_signed(pool, offset / size),
-                                   say_markup(pool, "]")));
+    const Statement *element = type && type->kind == TYPE_ARRAY && type->target->size
+                                   ? say_stray_element(pool, object, offset, (uint64_t)size)
+                                   : NULL;
+    if (element)
+        return element;
     return SAY(pool, PHRASE_NOUN_BYTES_AT, {"bytes", say_bytes(pool, (uint64_t)size)},
                {"offset", say_signed(pool, offset)});
 }
 
 /* ", over `x` and the return address", or no words. */
-static const Statement *say_victims(Pool *pool, const Event *event) {
+static const Statement *say_victims(Pool *pool, const Event *event, PhraseId phrase) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (unsigned i = 0; i < event->victim_count; i++)
         statements_add(names, say_subject(pool, &event->victims[i]));
     statements_add(names, event->has_more_victims ? SAY(pool, PHRASE_NOUN_MORE) : NULL);
-    return names->len ? SAY(pool, PHRASE_NOUN_OVER, {"victims", say_list(pool, names)})
+    return names->len ? SAY(pool, phrase, {"victims", say_list(pool, names)})
                       : say_markup(pool, "");
 }
 
@@ -121,12 +98,32 @@ const Statement *explain_event_title(Pool *pool, EventKind kind) {
     return SAY(pool, titles[kind]);
 }
 
+static const Statement *say_text(Pool *pool, const Event *event) {
+    if (event->cause == CAUSE_WRITES_LITERAL)
+        return say_quoted(pool, event->text, strlen(event->text));
+    return say_name(pool, event->text);
+}
+
+static const Statement *say_holder_type(Pool *pool, const EventSubject *holder) {
+    const LocatedObject *object = &holder->object;
+    const Type *type = subobject_holding(object->type, object->address, holder->range).type;
+    return type ? say_name(pool, type->name) : NULL;
+}
+
+static const Statement *say_stored(Pool *pool, const Type *type) {
+    return type ? SAY(pool, PHRASE_EVENT_NOUN_STORED, {"type", say_name(pool, type->name)},
+                      {"size", say_bytes(pool, type->size)})
+                : NULL;
+}
+
 /* Every phrase is offered every fact, and takes those that it names. */
-const Statement *explain_event(Pool *pool, const Event *event) {
+static const Statement *say_what_happened(Pool *pool, const Event *event) {
     static const PhraseId phrases[] = {EVENT_CAUSES(CAUSE_PHRASE)};
     const EventSubject *subject = &event->subject;
     const Statement *object = say_subject(pool, subject);
     const Statement *reg = say_register(pool, event->reg, event->register_size);
+    const Statement *culprit = say_culprit(pool, event);
+    const Statement *number = say_number(pool, event->argument);
     uint64_t room = subject->range.end - subject->range.start;
     return SAY(
         pool, phrases[event->cause], {"actor", say_actor(pool, event)},
@@ -136,9 +133,29 @@ const Statement *explain_event(Pool *pool, const Event *event) {
         {"room", say_number(pool, room)}, {"size", say_bytes(pool, room)},
         {"count", say_bytes(pool, event->access.end - event->access.start)},
         {"part", say_stray_part(pool, &subject->object, event->access)},
-        {"over", say_victims(pool, event)}, {"register", reg}, {"sp", reg},
+        {"over", say_victims(pool, event, PHRASE_NOUN_OVER)},
+        {"into", say_victims(pool, event, PHRASE_EVENT_NOUN_INTO)},
+        {"offset", say_signed(pool, (int64_t)(event->access.start - subject->range.start))},
+        {"holder", say_subject(pool, &event->holder)},
+        {"type", say_holder_type(pool, &event->holder)},
+        {"pointer", SAY(pool, culprit ? PHRASE_EVENT_NOUN_NULL : PHRASE_EVENT_NOUN_UNNAMED_NULL,
+                        {"name", culprit})},
+        {"divisor", SAY(pool, culprit ? PHRASE_EVENT_NOUN_ZERO : PHRASE_EVENT_NOUN_UNNAMED_ZERO,
+                        {"name", culprit})},
+        {"argument",
+         SAY(pool, culprit ? PHRASE_EVENT_NOUN_NAMED_ARGUMENT : PHRASE_EVENT_NOUN_ARGUMENT,
+             {"name", culprit}, {"number", number})},
+        {"conversion", say_name(pool, event->conversion)},
+        {"expected", say_stored(pool, event->expected)}, {"text", say_text(pool, event)},
+        {"fault", ending_cause(pool, event->trace)}, {"register", reg}, {"sp", reg},
         {"value", say_address(pool, event->value)}, {"bytes", say_bytes(pool, event->distance)},
-        {"alignment", say_number(pool, event->alignment)},
-        {"number", say_number(pool, event->argument)}, {"depth", say_number(pool, event->depth)},
+        {"alignment", say_number(pool, event->alignment)}, {"number", number},
+        {"depth", say_number(pool, event->depth)},
         {"limit", say_number(pool, LIMIT_GUEST_STACK / MIB)});
+}
+
+const Statement *explain_event(Pool *pool, const Event *event) {
+    const Statement *what = say_what_happened(pool, event);
+    return SENTENCES(pool, what, event->is_repeat ? NULL : say_cause(pool, event),
+                     say_sequel(pool, event));
 }

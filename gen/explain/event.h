@@ -7,5 +7,5 @@
 /* "Warning: dangling pointer." */
 const Statement *explain_event_title(Pool *pool, EventKind kind);
 
-/* One sentence, with its cause and its victims. */
+/* What happened and to what, where the cause lies, and what came of it. */
 const Statement *explain_event(Pool *pool, const Event *event);

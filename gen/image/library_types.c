@@ -121,12 +121,12 @@ static const Type *conversion_type(const Image *image, const char *length, char 
     return is_pointer ? image_pointer_type(image, type) : type;
 }
 
-static void set_argument(GPtrArray *types, unsigned position, const Type *type) {
-    unsigned index = position ? position - 1 : types->len;
-    if (!type || index >= MOST_FORMAT_ARGUMENTS)
+static void set_argument(GArray *conversions, unsigned position, const Conversion *conversion) {
+    unsigned index = position ? position - 1 : conversions->len;
+    if (!conversion->type || index >= MOST_FORMAT_ARGUMENTS)
         return;
-    g_ptr_array_set_size(types, (int)MAX(types->len, index + 1));
-    types->pdata[index] = (void *)type;
+    g_array_set_size(conversions, MAX(conversions->len, index + 1));
+    g_array_index(conversions, Conversion, index) = *conversion;
 }
 
 /* Reads the `2$` of `%2$d`. 0 if there is none. */
@@ -139,36 +139,64 @@ static unsigned read_position(const char **at) {
     return MIN(position, MOST_FORMAT_ARGUMENTS + 1);
 }
 
+/* `dot` is a precision's. One that is passed out of order may be anything, so it counts as 0. */
+static int read_precision(const char *dot) {
+    if (dot[1] == '*')
+        return g_ascii_isdigit(dot[2]) ? 0 : PRECISION_PASSED;
+    return g_ascii_isdigit(dot[1]) ? (int)MIN(g_ascii_strtoull(dot + 1, NULL, 10), INT32_MAX) : 0;
+}
+
 /* `at` is just past the `%`. Returns the end of the conversion. */
 static const char *read_conversion(const Image *image, const char *at, bool scans,
-                                   GPtrArray *types) {
+                                   GArray *conversions) {
+    const Conversion star = {scalar_named(image, "int"), '*', "*", NO_PRECISION};
+    Conversion conversion = {.precision = NO_PRECISION};
+    const char *start = at;
     unsigned position = read_position(&at);
     bool is_skipped = scans && *at == '*';
     bool allocates = false;
     while (*at && strchr(scans ? "*'m0123456789" : "-+ #'I.*0123456789", *at)) {
         allocates |= *at == 'm';
+        if (*at == '.')
+            conversion.precision = read_precision(at);
         if (*at++ == '*' && !scans)
-            set_argument(types, read_position(&at), scalar_named(image, "int"));
+            set_argument(conversions, read_position(&at), &star);
     }
     const char *length = at;
     at += strspn(at, "hlLqjzZt");
     if (!*at)
         return at;
     const Type *type = is_skipped ? NULL : conversion_type(image, length, *at, scans);
-    set_argument(types, position, type && allocates ? image_pointer_type(image, type) : type);
+    conversion.type = type && allocates ? image_pointer_type(image, type) : type;
+    conversion.letter = *at;
+    int shown = (int)MIN((size_t)(at + 1 - start), sizeof conversion.spelling - sizeof "%");
+    g_snprintf(conversion.spelling, sizeof conversion.spelling, "%%%.*s", shown, at + 1 - shown);
+    set_argument(conversions, position, &conversion);
     if (*at != '[')
         return at + 1;
     at += at[1] == '^' ? 2 : 1;
     return strchrnul(at + (*at == ']'), ']');
 }
 
-GPtrArray *library_format_types(const Image *image, const char *name, const char *format) {
-    GPtrArray *types = g_ptr_array_new();
+GArray *library_format_conversions(const Image *image, const char *name, const char *format) {
+    GArray *conversions = g_array_new(FALSE, TRUE, sizeof(Conversion));
     for (const char *at = format; (at = strchr(at, '%'));)
-        at = read_conversion(image, at + 1, libc_function(name)->scans, types);
+        at = read_conversion(image, at + 1, libc_function(name)->scans, conversions);
     /* glibc takes an int for a position that the format skips. */
-    for (unsigned i = 0; i < types->len; i++)
-        if (!types->pdata[i])
-            types->pdata[i] = (void *)scalar_named(image, "int");
+    for (unsigned i = 0; i < conversions->len; i++)
+        if (!g_array_index(conversions, Conversion, i).type)
+            g_array_index(conversions, Conversion, i).type = scalar_named(image, "int");
+    return conversions;
+}
+
+GPtrArray *conversions_types(const GArray *conversions) {
+    GPtrArray *types = g_ptr_array_sized_new(conversions->len);
+    for (unsigned i = 0; i < conversions->len; i++)
+        g_ptr_array_add(types, (void *)g_array_index(conversions, Conversion, i).type);
     return types;
+}
+
+GPtrArray *library_format_types(const Image *image, const char *name, const char *format) {
+    g_autoptr(GArray) conversions = library_format_conversions(image, name, format);
+    return conversions_types(conversions);
 }

@@ -1,4 +1,5 @@
 /* Gathers what a library call or a system call does, and keeps the part that is the example's. */
+#include "libc/functions.h"
 #include "machine/process.h"
 #include "machine/streams.h"
 
@@ -50,11 +51,8 @@ void effects_note_write(Machine *machine, Arena *arena, uint64_t address, uint64
 
 /* A copy through a dangling pointer lands in no block, but it is no business of the library's. */
 static bool is_copy_destination(const RunningLibraryCall *call, Range range) {
-    static const char *const prefixes[] = {"mem", "strc", "strnc", "stp", "sprintf", "snprintf"};
-    for (unsigned i = 0; call->name && i < G_N_ELEMENTS(prefixes); i++)
-        if (g_str_has_prefix(call->name, prefixes[i]))
-            return range_holds(range, call->arguments[0]);
-    return false;
+    const LibraryFunction *function = libc_function(call->name);
+    return function->writes && range_holds(range, call->arguments[function->writes - 1]);
 }
 
 static bool is_examples(Machine *machine, Range range) {

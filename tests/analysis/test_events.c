@@ -19,7 +19,7 @@ typedef struct {
 } Mistake;
 
 static const Mistake MISTAKES[] = {
-    {"branch", "", EVENT_UNINITIALIZED_READ, "copy > 10", "jump depends on `fresh`"},
+    {"branch", "", EVENT_UNINITIALIZED_READ, "copy > 10", "decision depends on `fresh`"},
     {"branch", "--arch arm64", EVENT_UNINITIALIZED_READ, "copy > 10", "`fresh`"},
     /* Here the frame base is a list of locations, which changes through the prologue. */
     {"callee_overflow", "--cflags '-gdwarf-2 -gstrict-dwarf'", EVENT_OUT_OF_BOUNDS_WRITE, "to)[i]",

@@ -3,6 +3,7 @@
 #include "analysis/calls/arguments.h"
 #include "analysis/calls/prologue.h"
 #include "analysis/hazards/hazards.h"
+#include "analysis/hazards/leaks.h"
 #include "analysis/shadow/memory.h"
 #include "analysis/shadow/variables.h"
 
@@ -86,6 +87,8 @@ void calls_release(Shadow *shadow, Range range) {
         !shadow_on_stack(shadow, range.end - 1))
         return;
     const Frame *top = shadow->top;
+    if (G_UNLIKELY(shadow->leaks))
+        leaks_note_end(shadow, range, CAUSE_LEAK_OUT_OF_SCOPE);
     cells_retire(&shadow->cells, range);
     shadow->pops[shadow->pop_count++ % RECENT_POPS] =
         (PoppedRange){range, shadow->step, top->function ? top->call : NO_CALL, top->site};

@@ -59,3 +59,7 @@ const Frame *frame_of_call(const Frame *top, uint32_t call);
 
 /* False if the frame did not keep that register, or it held nothing that may be shown. */
 bool frame_entry_value(const AnalysisTables *tables, const Frame *frame, Register reg, Bits *value);
+
+static inline bool frame_is_main(const Image *image, const Frame *frame) {
+    return frame->height == 0 && frame->function == image->start && image->start_kind == START_MAIN;
+}

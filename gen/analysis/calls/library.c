@@ -6,6 +6,7 @@
 #include "analysis/calls/library_call.h"
 #include "analysis/calls/prologue.h"
 #include "analysis/hazards/hazards.h"
+#include "analysis/hazards/leaks.h"
 #include "analysis/shadow/provenance.h"
 
 #define CHUNK 16U
@@ -26,8 +27,12 @@ static void free_block(Shadow *shadow, uint64_t address) {
         return;
     ShadowCell freed = {.purpose = CELL_FREED, .note = cell->note};
     const HeapBlock *block = tables_block(shadow->tables, cell->note);
-    if (shadow->recording)
-        recorded_block(shadow, cell->note)->freed = shadow->step;
+    if (shadow->leaks)
+        leaks_note_end(shadow, cells_of(block), CAUSE_LEAK_HOLDER_FREED);
+    if (shadow->recording) {
+        recorded_block(shadow, freed.note)->freed = shadow->step;
+        recorded_block(shadow, freed.note)->freer = shadow->site->instruction;
+    }
     cells_fill(&shadow->cells, cells_of(block), &freed);
 }
 
@@ -42,12 +47,17 @@ static bool is_written(const Record *record, Range range) {
 }
 
 static void make_block(Shadow *shadow, const LibraryCall *call, const Allocation *allocation) {
-    HeapBlock block = {
-        .address = allocation->address, .size = allocation->size, .allocated = shadow->step};
-    ShadowCell cell = {.purpose = CELL_BLOCK, .note = shadow->block_count++ % MOST_BLOCKS};
-    if (shadow->recording)
-        g_array_append_val(shadow->recording->tables->blocks, block);
     HeapEffect effect = call->function->heap;
+    HeapBlock block = {.address = allocation->address,
+                       .size = allocation->size,
+                       .allocated = shadow->step,
+                       .allocator = shadow->site->instruction,
+                       .is_mapped = effect == HEAP_AS_MMAP || effect == HEAP_AS_SBRK};
+    ShadowCell cell = {.purpose = CELL_BLOCK, .note = shadow->block_count++ % MOST_BLOCKS};
+    if (shadow->recording) {
+        g_array_append_val(shadow->recording->tables->blocks, block);
+        leaks_note_block(shadow, block.is_mapped || call->function->scans);
+    }
     bool is_raw = effect == HEAP_ALLOCATES || effect == HEAP_ALLOCATES_THROUGH ||
                   effect == HEAP_RESIZES || is_written(shadow->record, cells_of(&block));
     if (allocation->is_zeroed || !is_raw) {
@@ -70,15 +80,11 @@ static void follow_allocations(Shadow *shadow, const LibraryCall *call) {
     }
 }
 
-static ProvenanceTag argument_tag(const Shadow *shadow, const LibraryArgument *argument) {
-    return shadow_value_tag(&argument->meta, shadow->arch->word);
-}
-
 /* A pointer that a library gives back, as strchr does, points into what it was given. */
 static ProvenanceTag tag_given_back(Shadow *shadow, const LibraryCall *call, uint64_t value) {
     ProvenanceTag by_value = provenance_by_value(shadow, value), found = TAG_NONE;
     for (unsigned i = 0; i < call->count && tag_kind(by_value) != TAG_HEAP; i++) {
-        ProvenanceTag tag = argument_tag(shadow, &call->arguments[i]);
+        ProvenanceTag tag = call->arguments[i].tag;
         Range range;
         if (!provenance_extent(shadow, tag, &range))
             continue;
@@ -127,9 +133,9 @@ static void follow_write(Shadow *shadow, const LibraryCall *call, const Access *
     const LibraryArgument *through = argument_written(call, access);
     MemoryReference reference = {.address = access->address};
     Range object;
-    if (through && provenance_extent(shadow, argument_tag(shadow, through), &object) &&
+    if (through && provenance_extent(shadow, through->tag, &object) &&
         access->address >= through->value && access->address <= MAX(object.end, through->value))
-        reference.pointer = argument_tag(shadow, through);
+        reference.pointer = through->tag;
     hazards_check_library_write(shadow, &reference, access->size);
     hazards_check_overwrite(shadow, &reference, access->size);
     memory_touch(shadow, access->address, access->size);
@@ -295,6 +301,10 @@ static void begin(Shadow *shadow, LibraryCall *call, bool is_jump) {
     calls_before_step(shadow);
     prologue_finish(shadow);
     library_call_begin(shadow, name, cfa, call);
+    if (shadow->recording)
+        hazards_check_arguments(shadow, call);
+    if (shadow->leaks)
+        leaks_note_library_call(shadow, call);
     if (is_jump && shadow->site->instruction->operation != OP_RETURN)
         hazards_report_tail_call(shadow, name);
     else if (!is_jump)
@@ -317,6 +327,8 @@ void library_follow(Shadow *shadow) {
     if (is_call && !is_jump && stays)
         calls_store_return_address(shadow);
     follow_memory(shadow, &call);
+    if (record->outcome == OUTCOME_FAULTED)
+        hazards_check_fault(shadow, &call);
     cursor_apply(shadow->cursor);
     shadow->done = shadow->step;
     if (record->outcome == OUTCOME_JUMPED) {

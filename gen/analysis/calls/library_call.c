@@ -1,14 +1,8 @@
 #include "analysis/calls/library_call.h"
 
-#include <string.h>
-
 #include "analysis/calls/arguments.h"
-#include "analysis/hazards/hazards.h"
-#include "analysis/shadow/memory.h"
-#include "image/library_types.h"
 
 #define LONGEST_FORMAT 1024
-#define LONGEST_STRING 4096
 
 static const Type *type_of(const Shadow *shadow, const char *name) {
     return name ? library_function_type(shadow->trace->image, name) : NULL;
@@ -25,7 +19,7 @@ static CallLayout *describe(const Shadow *shadow, const char *name, uint64_t cfa
     call->is_typed = layout != NULL;
     call->cfa = cfa;
     call->destination = call->source = NULL;
-    call->scans = call->prints_addresses = false;
+    call->scans = false;
     call->count = 0;
     return layout;
 }
@@ -41,9 +35,9 @@ static void read_arguments(Shadow *shadow, const CallLayout *layout, LibraryCall
     for (unsigned i = 0; i < call->count; i++) {
         const Passed *passed = &g_array_index(layout->arguments, Passed, i);
         LibraryArgument *argument = &call->arguments[i];
-        *argument = (LibraryArgument){.type = passed->type,
-                                      .is_string = call->function->strings & PARAMETER(i + 1)};
+        *argument = (LibraryArgument){.type = passed->type, .place = passed->parts[0]};
         argument->value = argument_read(shadow, passed, call->cfa, &argument->meta);
+        argument->tag = shadow_value_tag(&argument->meta, shadow->arch->word);
     }
 }
 
@@ -52,51 +46,14 @@ static void read_format_arguments(Shadow *shadow, uint64_t address, LibraryCall 
     const Image *image = shadow->trace->image;
     char format[LONGEST_FORMAT] = "";
     cursor_read(shadow->cursor, address, sizeof format - 1, format);
-    g_autoptr(GPtrArray) extra = library_format_types(image, call->name, format);
+    g_autoptr(GArray) conversions = library_format_conversions(image, call->name, format);
+    g_autoptr(GPtrArray) extra = conversions_types(conversions);
     g_autoptr(CallLayout) layout = call_layout_new(type, extra);
     read_arguments(shadow, layout, call);
     call->scans = call->function->scans;
-    call->prints_addresses = strchr(format, 'p') && strstr(format, "%") &&
-                             g_regex_match_simple("%[-#0-9]*p", format, G_REGEX_RAW, 0);
-    /* With a precision, `%s` may stop short of the NUL; snprintf still measures all of it. */
-    bool reads_whole = !call->scans && !call->prints_addresses && !strchr(format, '.');
-    for (unsigned i = type->member_count; i < call->count; i++) {
-        const Type *passed = call->arguments[i].type;
-        call->arguments[i].is_string = reads_whole && passed->kind == TYPE_POINTER &&
-                                       passed->target && passed->target->kind == TYPE_CHAR;
-    }
-}
-
-static void check_string(Shadow *shadow, const LibraryCall *call, uint64_t address) {
-    for (unsigned i = 0; i < LONGEST_STRING; i++) {
-        ShadowValue meta;
-        char character = 0;
-        memory_load(shadow, &(MemoryReference){.address = address + i}, 1, &meta);
-        cursor_read(shadow->cursor, address + i, 1, &character);
-        if (meta.undefined)
-            hazards_check_library_use(shadow, &meta, call->name, 0);
-        if (meta.undefined || !character)
-            return;
-    }
-}
-
-static void check_arguments(Shadow *shadow, const LibraryCall *call) {
-    for (unsigned i = 0; i < call->count; i++) {
-        const LibraryArgument *argument = &call->arguments[i];
-        bool is_pointer = argument->type->kind == TYPE_POINTER;
-        if (type_is_aggregate(argument->type))
-            continue;
-        if (argument->meta.undefined) {
-            hazards_check_library_use(shadow, &argument->meta, call->name, i + 1);
-            continue;
-        }
-        MemoryReference reference = {argument->value,
-                                     shadow_value_tag(&argument->meta, shadow->arch->word), 0, 0};
-        if (is_pointer && !call->prints_addresses)
-            hazards_check_given(shadow, &reference);
-        if (argument->is_string && !reference.is_stray)
-            check_string(shadow, call, argument->value);
-    }
+    for (unsigned i = type->member_count; i < call->count; i++)
+        call->arguments[i].conversion =
+            g_array_index(conversions, Conversion, i - type->member_count);
 }
 
 static const LibraryArgument *numbered(const LibraryCall *call, unsigned number) {
@@ -115,6 +72,4 @@ void library_call_begin(Shadow *shadow, const char *name, uint64_t cfa, LibraryC
         read_format_arguments(shadow, format->value, call);
     call->destination = numbered(call, call->function->writes);
     call->source = numbered(call, call->function->copies);
-    if (shadow->recording)
-        check_arguments(shadow, call);
 }

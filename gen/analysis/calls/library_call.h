@@ -2,15 +2,18 @@
 #pragma once
 
 #include "analysis/shadow/shadow.h"
+#include "image/library_types.h"
 #include "libc/functions.h"
 
 #define MOST_ARGUMENTS 32
 
 typedef struct {
     const Type *type;
+    PassedPart place;
     uint64_t value;
     ShadowValue meta;
-    bool is_string; /* the function reads it up to its NUL */
+    ProvenanceTag tag;     /* of all of it, as a pointer */
+    Conversion conversion; /* that asks for it; zeros for a named parameter */
 } LibraryArgument;
 
 typedef struct {
@@ -22,7 +25,6 @@ typedef struct {
     const LibraryArgument *destination; /* the one that it writes through, or NULL */
     const LibraryArgument *source;      /* whose bytes it copies there unchanged, or NULL */
     bool scans;                         /* it writes through each argument after its format */
-    bool prints_addresses;
     unsigned count;
     LibraryArgument arguments[MOST_ARGUMENTS];
 } LibraryCall;
@@ -30,5 +32,5 @@ typedef struct {
 /* For the rest of a call whose arguments are gone. */
 void library_call_resume(const Shadow *shadow, const char *name, uint64_t cfa, LibraryCall *call);
 
-/* Reads the arguments, and reports those that are uninitialized or dangling. */
+/* Reads the arguments. */
 void library_call_begin(Shadow *shadow, const char *name, uint64_t cfa, LibraryCall *call);

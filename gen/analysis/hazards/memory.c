@@ -52,15 +52,29 @@ static bool check_life(Shadow *shadow, MemoryReference *reference, EventCause ca
     event->function = life == LIFE_FREED ? NULL : shadow_call(shadow, owner)->function->name;
     event->origin = life == LIFE_FREED ? tables_block(shadow->tables, owner)->freed
                                        : shadow_call(shadow, owner)->leave;
+    if (life == LIFE_FREED) {
+        event->origin_kind = ORIGIN_FREED;
+        event->origin_instruction = tables_block(shadow->tables, owner)->freer;
+    }
     return false;
 }
 
-static void report_overflow(Shadow *shadow, const MemoryReference *reference, uint64_t size,
-                            Range object) {
+static EventCause stray_cause(const Shadow *shadow, uint64_t start, Range object, bool is_write) {
+    const Record *record = shadow->record;
+    bool stops_there = record->kind == RECORD_INSTRUCTION || !is_write;
+    if (record->outcome == OUTCOME_FAULTED && stops_there)
+        return is_write ? CAUSE_WRITE_FAULTS : CAUSE_READ_FAULTS;
+    if (start == object.start)
+        return is_write ? CAUSE_OVERFLOW : CAUSE_OVERREAD;
+    if (start < object.start)
+        return is_write ? CAUSE_BEFORE_START : CAUSE_READ_BEFORE_START;
+    return is_write ? CAUSE_PAST_END : CAUSE_READ_PAST_END;
+}
+
+static void report_stray(Shadow *shadow, const MemoryReference *reference, uint64_t size,
+                         Range object, bool is_write) {
     uint64_t start = reference->address;
-    Event *event = report_event(shadow, start == object.start  ? CAUSE_OVERFLOW
-                                        : start < object.start ? CAUSE_BEFORE_START
-                                                               : CAUSE_PAST_END);
+    Event *event = report_event(shadow, stray_cause(shadow, start, object, is_write));
     if (!event)
         return;
     LocatedObject located;
@@ -68,6 +82,11 @@ static void report_overflow(Shadow *shadow, const MemoryReference *reference, ui
     event->subject = report_subject(shadow, &located, object);
     event->access = (Range){start, start + size};
     report_victims(shadow, event);
+    shadow->has_damage |= is_write;
+}
+
+static bool is_in_mapping(const Shadow *shadow, ProvenanceTag tag) {
+    return tag_kind(tag) == TAG_HEAP && tables_block(shadow->tables, tag_owner(tag))->is_mapped;
 }
 
 /* The start of one object is also the end of the one below, from which a pointer may step back. */
@@ -89,6 +108,22 @@ static bool may_be_meant_for_neighbour(const Shadow *shadow, const MemoryReferen
             (is_below && shadow->tables->folds_offsets));
 }
 
+/* A compiler may load more than it needs, and a mapping is readable to the end of its page. An
+ * instruction that changes what it reads is reported for its write. */
+static bool is_certain_read(const Shadow *shadow, const MemoryReference *reference, uint64_t size,
+                            Range object) {
+    const InstructionSite *site = shadow->site;
+    const Instruction *instruction = site->instruction;
+    bool on_heap = tag_kind(reference->pointer) == TAG_HEAP;
+    bool is_update = instruction->dst[0].kind == OPERAND_MEMORY &&
+                     operation_is(instruction->operation, TRAIT_COMPUTES);
+    if (is_update || is_in_mapping(shadow, reference->pointer))
+        return false;
+    if (range_holds(object, reference->address))
+        return on_heap && site->is_literal;
+    return site->is_literal || size <= shadow->arch->word;
+}
+
 static void check_bounds(Shadow *shadow, MemoryReference *reference, uint64_t size, bool is_write) {
     Range object;
     if (!provenance_extent(shadow, reference->pointer, &object) ||
@@ -97,8 +132,8 @@ static void check_bounds(Shadow *shadow, MemoryReference *reference, uint64_t si
     if (may_be_meant_for_neighbour(shadow, reference, object))
         return;
     reference->is_stray = true;
-    if (is_write && shadow->record->outcome != OUTCOME_FAULTED)
-        report_overflow(shadow, reference, size, object);
+    if (is_write || is_certain_read(shadow, reference, size, object))
+        report_stray(shadow, reference, size, object, is_write);
 }
 
 /* Optimized code reaches its own variables and the globals from each other's addresses. */
@@ -118,21 +153,42 @@ void hazards_check_access(Shadow *shadow, MemoryReference *reference, uint64_t s
         check_bounds(shadow, reference, size, is_write);
 }
 
-void hazards_check_given(Shadow *shadow, MemoryReference *reference) {
-    check_life(shadow, reference, CAUSE_DANGLING_ARGUMENT);
+void hazards_check_given(Shadow *shadow, MemoryReference *reference, EventCause cause) {
+    check_life(shadow, reference, cause);
+}
+
+static void check_library_bounds(Shadow *shadow, MemoryReference *reference, uint64_t size,
+                                 bool is_write) {
+    Range object;
+    if (!provenance_extent(shadow, reference->pointer, &object) ||
+        range_covers(object, reference->address, size) ||
+        (tag_kind(reference->pointer) != TAG_HEAP && reference->address < object.start))
+        return;
+    reference->is_stray = true;
+    report_stray(shadow, reference, size, object, is_write);
+}
+
+void hazards_check_library_read(Shadow *shadow, MemoryReference *reference, uint64_t size) {
+    if (size > 0 && !is_in_mapping(shadow, reference->pointer))
+        check_library_bounds(shadow, reference, size, false);
 }
 
 void hazards_check_library_write(Shadow *shadow, MemoryReference *reference, uint64_t size) {
-    Range object;
     /* That it was given a dangling pointer has been reported. */
     reference->is_stray = life_of(shadow, reference) != LIFE_ALIVE;
-    if (reference->is_stray || !provenance_extent(shadow, reference->pointer, &object) ||
-        (reference->address >= object.start && reference->address + size <= object.end))
+    if (!reference->is_stray)
+        check_library_bounds(shadow, reference, size, true);
+}
+
+void hazards_check_damage(Shadow *shadow, Range range) {
+    uint32_t mark = cells_mark(&shadow->cells, range.start);
+    LocatedObject located;
+    if (!(mark & MARK_DAMAGED) || !(mark & MARK_LIVE) ||
+        !object_holding(shadow, range.start, &located) || object_is_gone(shadow, &located))
         return;
-    if (tag_kind(reference->pointer) != TAG_HEAP && reference->address < object.start)
-        return;
-    reference->is_stray = true;
-    report_overflow(shadow, reference, size, object);
+    Sequel *sequel = report_sequel(shadow, mark & MARK_STEP, SEQUEL_READ);
+    if (sequel)
+        sequel->damaged = report_subject(shadow, &located, range);
 }
 
 /* Whether the step writes to this byte something other than what it holds. */

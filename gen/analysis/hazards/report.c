@@ -1,5 +1,7 @@
 #include "analysis/hazards/report.h"
 
+#include <string.h>
+
 #define KEPT_PER_INSTRUCTION 3
 #define FARTHEST_VICTIM 4096
 
@@ -10,34 +12,89 @@ static const char *acting_library(const Shadow *shadow) {
     return record->detail ? record->detail->name : NULL;
 }
 
-Event *report_event(Shadow *shadow, EventCause cause) {
+Moment report_now(const Shadow *shadow) {
+    return (Moment){.step = shadow->step,
+                    .thread = shadow->thread,
+                    .by_library = shadow->record->kind != RECORD_INSTRUCTION,
+                    .library = acting_library(shadow),
+                    .instruction = shadow->site->instruction};
+}
+
+/* Where the events after a step begin. */
+static unsigned index_after(const GArray *events, StepNumber step) {
+    unsigned index = events->len;
+    while (index > 0 && g_array_index(events, Event, index - 1).step > step)
+        index--;
+    return index;
+}
+
+Event *report_event_at(Shadow *shadow, EventCause cause, const Moment *moment) {
     Analysis *analysis = shadow->recording;
     EventKind kind = event_kind_of(cause);
-    if (!analysis || analysis->tables->last_events[kind] == shadow->step)
+    if (analysis->tables->last_events[kind] == moment->step)
         return NULL;
-    analysis->tables->last_events[kind] = shadow->step;
+    analysis->tables->last_events[kind] = moment->step;
     analysis->event_counts[kind]++;
-    uint8_t *kept = &recorded_site(shadow)->events_kept[kind];
+    uint8_t *kept = &analysis->tables->sites[moment->instruction->index].events_kept[kind];
     if (*kept == KEPT_PER_INSTRUCTION)
         return NULL;
-    ++*kept;
     Event event = {.kind = kind,
                    .cause = cause,
-                   .step = shadow->step,
-                   .thread = shadow->thread,
+                   .trace = shadow->trace,
+                   .step = moment->step,
+                   .thread = moment->thread,
+                   .instruction = moment->instruction,
+                   .is_repeat = (*kept)++ > 0,
                    .register_size = shadow->arch->word,
-                   .by_library = shadow->record->kind != RECORD_INSTRUCTION,
-                   .library = acting_library(shadow)};
-    g_array_append_val(analysis->events, event);
-    return &g_array_index(analysis->events, Event, analysis->events->len - 1);
+                   .by_library = moment->by_library,
+                   .library = moment->library};
+    unsigned index = index_after(analysis->events, moment->step);
+    g_array_insert_val(analysis->events, index, event);
+    return &g_array_index(analysis->events, Event, index);
+}
+
+Event *report_event(Shadow *shadow, EventCause cause) {
+    if (!shadow->recording)
+        return NULL;
+    Moment now = report_now(shadow);
+    return report_event_at(shadow, cause, &now);
+}
+
+Event *report_find(const Shadow *shadow, StepNumber step) {
+    GArray *events = shadow->recording->events;
+    for (unsigned i = index_after(events, step); i-- > 0;) {
+        Event *event = &g_array_index(events, Event, i);
+        if (event->step != step)
+            break;
+        if (event_kind_is_hazard(event->kind))
+            return event;
+    }
+    return NULL;
+}
+
+Sequel *report_sequel(Shadow *shadow, StepNumber step, SequelKind kind) {
+    Event *event = report_find(shadow, step);
+    if (!event || event->sequel.kind != SEQUEL_NONE)
+        return NULL;
+    event->sequel = (Sequel){kind, shadow->step, .instruction = shadow->site->instruction};
+    return &event->sequel;
 }
 
 EventSubject report_subject(const Shadow *shadow, const LocatedObject *object, Range range) {
     bool is_own = object->call == NO_CALL || (shadow->top && object->call == shadow->top->call);
-    return (EventSubject){.kind = SUBJECT_OBJECT,
-                          .range = range,
-                          .object = *object,
-                          .owner = is_own ? NULL : shadow_call(shadow, object->call)->function};
+    return (EventSubject){
+        .kind = SUBJECT_OBJECT,
+        .range = range,
+        .object = *object,
+        .owner = is_own ? NULL : shadow_call(shadow, object->call)->function,
+        .allocator =
+            object->variable ? NULL : tables_block(shadow->tables, object->block)->allocator};
+}
+
+const char *report_constant_string(const Shadow *shadow, uint64_t address) {
+    size_t size = 0;
+    const uint8_t *bytes = image_constant_at(shadow->trace->image, address, &size);
+    return bytes && memchr(bytes, 0, size) ? (const char *)bytes : NULL;
 }
 
 static EventSubject victim_at(const Shadow *shadow, uint64_t address) {
@@ -85,8 +142,23 @@ void report_victims(const Shadow *shadow, Event *event) {
             continue;
         }
         EventSubject victim = victim_at(shadow, at);
-        if (victim.kind != SUBJECT_NONE)
+        /* A block's last cell may reach past its end. */
+        if (victim.kind != SUBJECT_NONE && !ranges_equal(victim.range, spared))
             add_victim(event, &victim);
         at = MAX(at + 1, victim.range.end);
     }
+}
+
+void report_origin(const Shadow *shadow, Event *event, OriginKind kind, StepNumber step) {
+    if (event->is_repeat)
+        return;
+    g_autoptr(Cursor) cursor = cursor_new(shadow->trace);
+    const Record *record = NULL;
+    while ((record = cursor_peek(cursor)) && (record->step < step || record->kind == RECORD_ENTRY))
+        cursor_skip(cursor);
+    if (!record || record->step != step)
+        return;
+    event->origin = step;
+    event->origin_kind = kind;
+    event->origin_instruction = record->instruction;
 }

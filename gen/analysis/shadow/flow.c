@@ -32,16 +32,12 @@ static void write_all(Shadow *shadow, const Instruction *instruction, const Shad
         operand_write(shadow, &instruction->dst[i], meta, NULL);
 }
 
-static ShadowValue spoiled(Bits undefined, ProvenanceTag origin) {
-    return (ShadowValue){undefined, {origin, origin, origin, origin}};
-}
-
 static void extend(const Instruction *instruction, unsigned size, ShadowValue *meta) {
     Bits undefined = instruction->operation == OP_SIGN_EXTEND
                          ? bits_sign_extend(meta->undefined, size)
                          : meta->undefined;
     if (undefined)
-        *meta = spoiled(undefined, shadow_value_origin(meta));
+        *meta = shadow_value_spoiled(undefined, shadow_value_origin(meta));
     else
         *meta = shadow_value_of(0, tag_blur(meta->lanes[0]));
 }
@@ -73,9 +69,9 @@ static void follow_address(Shadow *shadow, const Instruction *instruction) {
                 : reference.pointer;
         if (instruction->dst[0].size < shadow->arch->word)
             tag = tag_blur(tag);
-        meta = address.undefined
-                   ? spoiled(address.undefined | -address.undefined, shadow_value_origin(&address))
-                   : shadow_value_of(0, tag);
+        meta = address.undefined ? shadow_value_spoiled(address.undefined | -address.undefined,
+                                                        hazards_check_arithmetic(shadow, &address))
+                                 : shadow_value_of(0, tag);
     }
     write_all(shadow, instruction, &meta);
 }
@@ -97,7 +93,7 @@ static void follow_choice(Shadow *shadow, const Instruction *instruction) {
         operand_read(shadow, &instruction->src[holds ? 0 : 1], &meta);
     }
     if (condition.undefined)
-        meta = spoiled(is_set ? 1 : ~(Bits)0, shadow_value_origin(&condition));
+        meta = shadow_value_spoiled(is_set ? 1 : ~(Bits)0, shadow_value_origin(&condition));
     write_all(shadow, instruction, &meta);
 }
 
@@ -157,12 +153,13 @@ static void compute_undefined(Shadow *shadow, const Instruction *instruction,
     ProvenanceTag origin = TAG_NONE;
     for (unsigned i = 0; i < instruction->src_count; i++) {
         sources[i] = (Uncertain){operand_bits(shadow, &instruction->src[i]), metas[i].undefined};
-        origin = origin ? origin : shadow_value_origin(&metas[i]);
+        ProvenanceTag own = hazards_check_arithmetic(shadow, &metas[i]);
+        origin = origin ? origin : own;
     }
     Bits undefined = undefined_result(instruction, sources);
     if (register_in(instruction->writes, shadow->arch->flags))
         set_flags(shadow, undefined_flags(instruction, sources, undefined), origin);
-    ShadowValue result = spoiled(undefined, undefined ? origin : TAG_NONE);
+    ShadowValue result = shadow_value_spoiled(undefined, undefined ? origin : TAG_NONE);
     write_all(shadow, instruction, &result);
 }
 
@@ -189,6 +186,8 @@ static void follow_arithmetic(Shadow *shadow, const Instruction *instruction) {
         compute_undefined(shadow, instruction, metas);
         return;
     }
+    if (G_UNLIKELY(instruction->operation == OP_DIVIDE))
+        hazards_check_division(shadow);
     if (register_in(instruction->writes, shadow->arch->flags))
         set_flags(shadow, 0, TAG_NONE);
     bool is_plain = !tags || undefined || !instruction->dst_count ||
@@ -213,7 +212,7 @@ static void follow_unknown(Shadow *shadow, const Instruction *instruction) {
     }
     if (register_in(instruction->writes, shadow->arch->flags))
         set_flags(shadow, 0, TAG_NONE);
-    ShadowValue result = spoiled(is_garbage ? ~(Bits)0 : 0, hidden);
+    ShadowValue result = shadow_value_spoiled(is_garbage ? ~(Bits)0 : 0, hidden);
     write_all(shadow, instruction, &result);
 }
 
@@ -344,4 +343,5 @@ void flow_check_faulted(Shadow *shadow) {
         if (operand->kind == OPERAND_MEMORY && !operand->thread_local)
             operand_access(shadow, operand, i >= instruction->src_count);
     }
+    hazards_check_fault(shadow, NULL);
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "analysis/hazards/leaks.h"
+
 #define WIDEST 16U
 
 static bool is_all_live(const ShadowCell *cell) {
@@ -201,6 +203,8 @@ static void settle_below_floor(Shadow *shadow, const MemoryReference *reference,
 
 void memory_store(Shadow *shadow, const MemoryReference *reference, unsigned size,
                   const ShadowValue *meta) {
+    if (G_UNLIKELY(shadow->leaks))
+        leaks_note_store(shadow, reference->address, size, meta);
     if (G_UNLIKELY((reference->address | size) % LANE)) {
         store_bytes(shadow, reference, size, meta);
     } else {
@@ -232,6 +236,8 @@ static uint64_t fill_pages(Shadow *shadow, const MemoryReference *reference, uin
     if (cell_is_on_heap(&pattern) &&
         (last->purpose != pattern.purpose || last->note != pattern.note))
         return 0;
+    if (shadow->leaks)
+        leaks_note_end(shadow, pages, CAUSE_LEAK_OVERWRITTEN);
     uint32_t mark = claim_cell(shadow, reference, &pattern);
     for (unsigned i = 0; i < LANE; i++)
         pattern.marks[i] = mark;
@@ -283,6 +289,8 @@ void memory_mend(Shadow *shadow, Range object) {
 }
 
 void memory_retag(Shadow *shadow, uint64_t address, ProvenanceTag tag) {
+    if (shadow->leaks)
+        leaks_note_pointer(shadow, address, tag);
     for (unsigned at = 0; at < shadow->arch->word && address % LANE == 0; at += LANE)
         cells_edit(&shadow->cells, address + at)->tag = tag;
 }

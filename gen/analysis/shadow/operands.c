@@ -3,6 +3,7 @@
 #include "analysis/calls/arguments.h"
 #include "analysis/calls/prologue.h"
 #include "analysis/hazards/hazards.h"
+#include "analysis/hazards/leaks.h"
 #include "analysis/shadow/provenance.h"
 #include "analysis/shadow/undefined.h"
 
@@ -60,6 +61,8 @@ MemoryReference operand_access(Shadow *shadow, const Operand *operand, bool is_w
                 provenance_tie_copy(shadow, reference.pointer,
                                     (Range){reference.address, reference.address + operand->size});
         hazards_check_access(shadow, &reference, operand->size, is_write);
+        if (G_UNLIKELY(shadow->leaks))
+            leaks_note_access(shadow, &reference);
     }
     return reference;
 }
@@ -91,6 +94,10 @@ static void read_memory(Shadow *shadow, const Operand *operand, ShadowValue *met
     }
     MemoryReference reference = operand_access(shadow, operand, false);
     memory_load(shadow, &reference, MIN(operand->size, sizeof(Bits)), meta);
+    if (G_UNLIKELY(reference.is_stray) && meta->undefined)
+        *meta = shadow_value_spoiled(meta->undefined, tag_make(TAG_GARBAGE, shadow->step, 0));
+    if (G_UNLIKELY(shadow->has_damage) && !reference.is_stray)
+        hazards_check_damage(shadow, (Range){reference.address, reference.address + operand->size});
     memory_note_read(shadow, &reference, operand->size);
     if (reference.address >= shadow->top->cfa && tag_is_of_stack(reference.pointer) &&
         tag_owner(reference.pointer) == shadow->top->call)
@@ -201,4 +208,6 @@ void operand_write(Shadow *shadow, const Operand *operand, const ShadowValue *me
         write_register(shadow, operand, meta, source);
     else if (operand->kind == OPERAND_MEMORY && !operand->thread_local)
         write_memory(shadow, operand, meta, source);
+    else if (shadow->leaks)
+        leaks_note_escape(shadow, meta->lanes[0]);
 }

@@ -121,6 +121,8 @@ ProvenanceTag provenance_tie(Shadow *shadow, ProvenanceTag tag, uint64_t value) 
         recorded_site(shadow)->slot_offset = (int64_t)(value - top->cfa);
         recorded_site(shadow)->slot_size = shadow->arch->word;
     }
+    if (!tied && shadow->recording && top->facts->is_plain)
+        recorded_function(shadow)->lends_unnamed |= value != top->frame_base;
     return tied ? tied : tag;
 }
 

@@ -40,6 +40,8 @@ Shadow *shadow_copy(const Shadow *shadow) {
     Shadow *copy = g_memdup2(shadow, sizeof *shadow);
     copy->recording = NULL;
     copy->record = NULL;
+    copy->leaks = NULL;
+    copy->has_damage = false;
     copy->cursor = cursor_copy(shadow->cursor);
     copy->values = cursor_registers(copy->cursor);
     copy->top = frame_copy(shadow->tables, shadow->top);
@@ -121,6 +123,11 @@ bool shadow_call_ended(const Shadow *shadow, uint32_t call) {
 bool shadow_block_freed(const Shadow *shadow, uint32_t block) {
     StepNumber freed = tables_block(shadow->tables, block)->freed;
     return freed && freed <= shadow->done;
+}
+
+bool shadow_block_lost(const Shadow *shadow, uint32_t block) {
+    StepNumber lost = tables_block(shadow->tables, block)->lost;
+    return lost && lost <= shadow->done;
 }
 
 uint64_t shadow_read_word(const Shadow *shadow, uint64_t address) {

@@ -76,7 +76,9 @@ typedef struct Shadow {
     TiedObjects *tied_objects; /* in the first pass, those of the tables */
     uint64_t floor; /* the stack pointer as the step leaves it, as far as that is known */
     uint32_t call_count, block_count;
-    bool restored; /* the step brought back a saved register */
+    struct Leaks *leaks; /* in the first pass, once there is a block whose loss could be seen */
+    bool has_damage;     /* likewise, once a write has left its object */
+    bool restored;       /* the step brought back a saved register */
 
     /* Rings, and what snapshots need of the recent past. */
     Touch touches[RECENT_TOUCHES];
@@ -114,6 +116,7 @@ void shadow_unset_registers(Shadow *shadow, RegisterSet set);
 /* Whether the call or the block had ended before the step being applied. */
 bool shadow_call_ended(const Shadow *shadow, uint32_t call);
 bool shadow_block_freed(const Shadow *shadow, uint32_t block);
+bool shadow_block_lost(const Shadow *shadow, uint32_t block); /* only a replay can tell */
 
 uint64_t shadow_read_word(const Shadow *shadow, uint64_t address);
 

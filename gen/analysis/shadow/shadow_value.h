@@ -8,6 +8,7 @@ typedef enum {
     TAG_NONE,
     TAG_STACK_ORIGIN, /* undefined bits, first read at `detail` from the CFA of call `owner` */
     TAG_HEAP_ORIGIN,  /* undefined bits, first read at `detail` in block `owner` */
+    TAG_GARBAGE,      /* undefined bits, for which the event at step `owner` is to blame */
     TAG_CANARY,
     TAG_MIXED, /* made from pointers: adding it to one leaves no way to tell the object */
 
@@ -51,7 +52,8 @@ static inline bool tag_is_among(ProvenanceTag tag, unsigned kinds) {
 }
 
 static inline bool tag_is_origin(ProvenanceTag tag) {
-    return tag_is_among(tag, TAG_BIT(TAG_STACK_ORIGIN) | TAG_BIT(TAG_HEAP_ORIGIN));
+    return tag_is_among(tag, TAG_BIT(TAG_STACK_ORIGIN) | TAG_BIT(TAG_HEAP_ORIGIN) |
+                                 TAG_BIT(TAG_GARBAGE));
 }
 
 static inline bool tag_is_hidden(ProvenanceTag tag) {
@@ -86,6 +88,10 @@ static inline Bits bits_mask(unsigned size) {
 /* The shadow value of one number of up to eight bytes. */
 static inline ShadowValue shadow_value_of(Bits undefined, ProvenanceTag tag) {
     return (ShadowValue){undefined, {tag, tag}};
+}
+
+static inline ShadowValue shadow_value_spoiled(Bits undefined, ProvenanceTag origin) {
+    return (ShadowValue){undefined, {origin, origin, origin, origin}};
 }
 
 /* The tag of the low `size` bytes, taken as one number. */

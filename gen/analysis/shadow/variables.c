@@ -1,5 +1,6 @@
 #include "analysis/shadow/variables.h"
 
+#include "analysis/hazards/leaks.h"
 #include "analysis/shadow/memory.h"
 #include "image/type_maker.h"
 
@@ -172,6 +173,8 @@ void variables_learn_slots(Shadow *shadow) {
                          piece->kind == PIECE_MEMORY && !varies &&
                          piece->bit_size == 8 * variable->type->size &&
                          shadow_on_stack(shadow, piece->address);
+        facts->has_register_variable |=
+            location.count && piece->kind == PIECE_REGISTER && !type_is_integral(variable->type);
         slot->offset = slot->is_fixed ? (int64_t)(piece->address - top->cfa) : 0;
     }
     facts->slot_bases = bases_of(top);
@@ -285,6 +288,12 @@ static void find_shared_slots(const Lookup *lookup, FunctionFacts *facts) {
     facts->scopes_checked = true;
 }
 
+static void forget_slot(Shadow *shadow, Range slot) {
+    if (shadow->leaks)
+        leaks_note_end(shadow, slot, CAUSE_LEAK_UNKEPT);
+    cells_retire(&shadow->cells, slot);
+}
+
 void variables_change_scope(Shadow *shadow) {
     const Frame *top = shadow->top;
     if (!top->function || !top->facts->is_plain || shadow->site->function != top->function)
@@ -298,6 +307,6 @@ void variables_change_scope(Shadow *shadow) {
         const Variable *variable = top->function->variables->pdata[i];
         if (top->facts->variable_slots[i].is_shared && !in_scope_at(top, variable, old_pc) &&
             in_scope_at(top, variable, lookup.pc))
-            cells_retire(&shadow->cells, slot_range(&lookup, i));
+            forget_slot(shadow, slot_range(&lookup, i));
     }
 }

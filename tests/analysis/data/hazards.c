@@ -19,7 +19,7 @@ APART int leave_leftover(void) {
 
 APART int read_leftover(void) {
     int fresh;
-    int copy = fresh + 1;
+    int copy = fresh;
     if (copy > 10)
         sink = 1;
     return 0;
@@ -46,7 +46,6 @@ int argument(void) {
 
 int status(void) {
     int total;
-    total += 1;
     return total;
 }
 

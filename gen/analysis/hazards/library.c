@@ -1,0 +1,175 @@
+/* Hazards in a library call's arguments: what it will read, copy or free through them. */
+#include <string.h>
+
+#include "analysis/hazards/hazards.h"
+#include "analysis/hazards/holder.h"
+#include "analysis/hazards/report.h"
+#include "analysis/shadow/provenance.h"
+
+#define LONGEST_STRING 4096
+
+/* The product of the parameters that say how much it reads. */
+static uint64_t length_given(const LibraryCall *call) {
+    uint64_t length = 1;
+    for (unsigned i = 0; i < call->count; i++)
+        if (call->function->length & PARAMETER(i + 1) &&
+            !g_uint64_checked_mul(&length, length, call->arguments[i].value))
+            return INT64_MAX;
+    return MIN(length, INT64_MAX);
+}
+
+/* How many characters of an argument the call may read; 0 if it is no string. */
+static uint64_t string_limit(const LibraryCall *call, unsigned index) {
+    const LibraryFunction *function = call->function;
+    const LibraryArgument *argument = &call->arguments[index];
+    int precision = argument->conversion.precision;
+    if (function->strings & PARAMETER(index + 1))
+        return function->length ? length_given(call) : UINT64_MAX;
+    if (function->format == index + 1)
+        return UINT64_MAX;
+    if (call->scans || argument->conversion.letter != 's' ||
+        argument->type->target->kind != TYPE_CHAR)
+        return 0;
+    if (precision == PRECISION_PASSED)
+        precision = (int)argument[-1].value;
+    return precision < 0 ? UINT64_MAX : (uint64_t)precision;
+}
+
+/* Reports the first of these bytes that is undefined, if it is among those that are surely read. */
+static bool are_defined(Shadow *shadow, const LibraryCall *call, Range range,
+                        uint64_t surely_read) {
+    for (uint64_t at = range.start; at < range.end; at++) {
+        ShadowValue meta;
+        memory_load(shadow, &(MemoryReference){.address = at}, 1, &meta);
+        if (meta.undefined && at - range.start < surely_read)
+            hazards_check_library_use(shadow, &meta, call->name, 0);
+        if (meta.undefined)
+            return false;
+    }
+    return true;
+}
+
+static void report_no_terminator(Shadow *shadow, const LibraryArgument *argument) {
+    LocatedObject object;
+    object_of_tag(shadow, argument->tag, &object);
+    bool is_mapped = !object.variable && tables_block(shadow->tables, object.block)->is_mapped;
+    Event *event = is_mapped ? NULL : report_event(shadow, CAUSE_NO_TERMINATOR);
+    if (event)
+        event->subject = report_subject(shadow, &object, object.range);
+}
+
+static uint64_t size_with_nul(const Shadow *shadow, uint64_t address, uint64_t most, bool *ends) {
+    enum { CHUNK = 64 };
+    for (uint64_t at = 0; at < most; at += CHUNK) {
+        char text[CHUNK];
+        size_t size = MIN(CHUNK, most - at);
+        cursor_read(shadow->cursor, address + at, size, text);
+        *ends = strnlen(text, size) < size;
+        if (*ends)
+            return at + strlen(text) + 1;
+    }
+    return most;
+}
+
+/* Gives how many bytes the string has, as far as they are looked at. */
+static uint64_t check_string(Shadow *shadow, const LibraryCall *call,
+                             const LibraryArgument *argument, uint64_t limit) {
+    uint64_t start = argument->value;
+    Range object = {0, UINT64_MAX};
+    if (provenance_extent(shadow, argument->tag, &object) && !range_holds(object, start)) {
+        hazards_check_library_read(shadow, &(MemoryReference){start, .pointer = argument->tag}, 1);
+        return 0;
+    }
+    bool ends = false, stops_early = call->function->stops_early && !argument->conversion.letter;
+    uint64_t room = object.end - start;
+    uint64_t size = size_with_nul(shadow, start, MIN(MIN(room, limit), LONGEST_STRING), &ends);
+    bool runs_over = !ends && size == room && room < limit;
+    Range checked = {start, start + (stops_early && !runs_over ? MIN(size, 1) : size)};
+    if (are_defined(shadow, call, checked, stops_early ? 1 : size) && runs_over)
+        report_no_terminator(shadow, argument);
+    return size;
+}
+
+/* A compiler assigns a struct to itself with memcpy. */
+static void check_overlap(Shadow *shadow, const LibraryCall *call, const LibraryArgument *source,
+                          uint64_t size) {
+    const LibraryArgument *destination = call->destination;
+    const Record *record = shadow->record;
+    Range read = {source->value, source->value + size};
+    LocatedObject object;
+    if (!destination || destination == source || call->function->may_overlap ||
+        (call->source && destination->value == source->value))
+        return;
+    for (unsigned i = 0; i < record->access_count; i++) {
+        const Access *access = &record->accesses[i];
+        bool overlaps =
+            access->is_write && size > 0 && access->address >= destination->value &&
+            ranges_overlap(read, (Range){access->address, access->address + access->size});
+        if (!overlaps || !object_holding(shadow, source->value, &object) ||
+            !range_holds(object.range, destination->value))
+            continue;
+        Event *event = report_event(shadow, CAUSE_OVERLAP);
+        if (event)
+            event->subject = report_subject(shadow, &object, object.range);
+    }
+}
+
+static void check_free(Shadow *shadow, const LibraryArgument *argument) {
+    MemoryReference reference = {.address = argument->value, .pointer = argument->tag};
+    if (tag_kind(argument->tag) == TAG_HEAP)
+        hazards_check_given(shadow, &reference, CAUSE_FREED_AGAIN);
+    Area area = trace_area(shadow->trace, argument->value);
+    LocatedObject object;
+    bool is_known = object_of_pointer(shadow, argument->tag, argument->value, &object);
+    bool is_part =
+        is_known && tag_kind(argument->tag) == TAG_HEAP && object.address != argument->value;
+    bool is_off_heap = area == AREA_STACK || area == AREA_IMAGE || area == AREA_ARGUMENTS;
+    if (reference.is_stray || !(is_part || is_off_heap))
+        return;
+    Event *event = report_event(shadow, is_part    ? CAUSE_FREE_OF_PART
+                                        : is_known ? CAUSE_FREE_OF_VARIABLE
+                                                   : CAUSE_FREE_OF_OTHER);
+    if (!event)
+        return;
+    if (is_known)
+        event->subject = report_subject(shadow, &object, object.range);
+    event->access = (Range){argument->value, argument->value};
+    Holder holder = holder_of_argument(shadow, argument);
+    holder_blame(shadow, &holder, event);
+}
+
+static void check_pointer(Shadow *shadow, const LibraryCall *call, unsigned index) {
+    const LibraryFunction *function = call->function;
+    const LibraryArgument *argument = &call->arguments[index];
+    MemoryReference reference = {.address = argument->value, .pointer = argument->tag};
+    bool frees = function->heap == HEAP_FREES || function->heap == HEAP_RESIZES;
+    if (frees && index == 0) {
+        check_free(shadow, argument);
+        return;
+    }
+    hazards_check_given(shadow, &reference, CAUSE_DANGLING_ARGUMENT);
+    if (reference.is_stray)
+        return;
+    uint64_t limit = string_limit(call, index);
+    if (limit) {
+        check_overlap(shadow, call, argument, check_string(shadow, call, argument, limit));
+    } else if (function->reads & PARAMETER(index + 1)) {
+        hazards_check_library_read(shadow, &reference, length_given(call));
+        check_overlap(shadow, call, argument, length_given(call));
+    }
+}
+
+void hazards_check_arguments(Shadow *shadow, const LibraryCall *call) {
+    if (call->function->format && !hazards_check_format(shadow, call))
+        return;
+    for (unsigned i = 0; i < call->count; i++) {
+        const LibraryArgument *argument = &call->arguments[i];
+        bool is_only_printed = argument->conversion.letter == 'p' && !call->scans;
+        if (type_is_aggregate(argument->type))
+            continue;
+        if (argument->meta.undefined)
+            hazards_check_library_use(shadow, &argument->meta, call->name, i + 1);
+        else if (argument->type->kind == TYPE_POINTER && !is_only_printed)
+            check_pointer(shadow, call, i);
+    }
+}

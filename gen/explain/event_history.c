@@ -1,0 +1,89 @@
+#include "explain/event_words.h"
+
+static SourceLine line_of(const Event *event, const Instruction *instruction) {
+    return instruction ? image_line_at(event->trace->image, instruction->address) : (SourceLine){0};
+}
+
+/* It names its file if that is not the event's. NULL if the line is not known. */
+static const Statement *say_line(Pool *pool, const Event *event, SourceLine line) {
+    if (!line.source || !line.line)
+        return NULL;
+    SourceLine own = line_of(event, event->instruction);
+    bool is_near = line.source == own.source;
+    if (is_near && line.line == own.line)
+        return SAY(pool, PHRASE_EVENT_NOUN_SAME_LINE);
+    return SAY(pool, is_near ? PHRASE_EVENT_NOUN_LINE : PHRASE_EVENT_NOUN_LINE_OF,
+               {"number", say_digits(pool, line.line)},
+               {"file", say_name(pool, line.source->name)});
+}
+
+static const Statement *say_last_element(Pool *pool, const Event *event) {
+    const LocatedObject *object = &event->subject.object;
+    const Type *type = object->type;
+    bool is_past_end = event->cause == CAUSE_PAST_END || event->cause == CAUSE_READ_PAST_END;
+    if (!is_past_end || !type || type->kind != TYPE_ARRAY || type->length == 0 ||
+        event->access.end - event->access.start > type->target->size)
+        return NULL;
+    const Path *last = path_element(pool, whole_path(pool, object), type->length - 1);
+    return SAY(pool, PHRASE_EVENT_CAUSE_LAST_ELEMENT, {"name", say_path(pool, last)});
+}
+
+static const Statement *say_declaration(Pool *pool, const Event *event) {
+    const EventSubject *subject = &event->subject;
+    const Variable *variable = subject->object.variable;
+    if (event->kind != EVENT_UNINITIALIZED_READ || !variable || variable->is_parameter)
+        return NULL;
+    SourceLine place = subject->owner ? image_line_at(event->trace->image, subject->owner->entry)
+                                      : line_of(event, event->instruction);
+    place.line = variable->line;
+    const Statement *line = say_line(pool, event, place);
+    return line ? SAY(pool, PHRASE_EVENT_CAUSE_DECLARED, {"name", say_name(pool, variable->name)},
+                      {"line", line})
+                : NULL;
+}
+
+static const Statement *say_block_history(Pool *pool, const Event *event) {
+    const Statement *line = say_line(pool, event, line_of(event, event->subject.allocator));
+    const Statement *later = event->origin_kind == ORIGIN_FREED
+                                 ? say_line(pool, event, line_of(event, event->origin_instruction))
+                                 : NULL;
+    return line ? SAY(pool, later ? PHRASE_EVENT_CAUSE_FREED : PHRASE_EVENT_CAUSE_ALLOCATED,
+                      {"name", say_path(pool, whole_path(pool, &event->subject.object))},
+                      {"line", line}, {"later", later})
+                : NULL;
+}
+
+const Statement *say_cause(Pool *pool, const Event *event) {
+    static const PhraseId phrases[] = {[ORIGIN_UNTOLD] = NO_PHRASE,
+                                       [ORIGIN_FREED] = NO_PHRASE,
+                                       [ORIGIN_STORED] = PHRASE_EVENT_CAUSE_STORED,
+                                       [ORIGIN_PASSED] = PHRASE_EVENT_CAUSE_PASSED,
+                                       [ORIGIN_CALLED] = PHRASE_EVENT_CAUSE_CALLED,
+                                       [ORIGIN_MISTAKE] = PHRASE_EVENT_CAUSE_MISTAKE};
+    const Statement *line = say_line(pool, event, line_of(event, event->origin_instruction));
+    const Statement *origin = SAY(pool, line ? phrases[event->origin_kind] : NO_PHRASE,
+                                  {"name", say_subject(pool, &event->holder)}, {"line", line});
+    return SENTENCES(pool, say_last_element(pool, event), say_declaration(pool, event),
+                     say_block_history(pool, event), origin);
+}
+
+const Statement *say_sequel(Pool *pool, const Event *event) {
+    static const PhraseId phrases[] = {[SEQUEL_NONE] = NO_PHRASE,
+                                       [SEQUEL_DECIDES] = PHRASE_EVENT_SEQUEL_DECIDES,
+                                       [SEQUEL_ADDRESSES] = PHRASE_EVENT_SEQUEL_ADDRESSES,
+                                       [SEQUEL_PASSED] = PHRASE_EVENT_SEQUEL_PASSED,
+                                       [SEQUEL_STATUS] = PHRASE_EVENT_SEQUEL_STATUS,
+                                       [SEQUEL_READ] = PHRASE_EVENT_SEQUEL_READ};
+    const Sequel *sequel = &event->sequel;
+    const Statement *line = say_line(pool, event, line_of(event, sequel->instruction));
+    const Statement *harm = SAY(pool, line ? phrases[sequel->kind] : NO_PHRASE, {"line", line},
+                                {"function", say_name(pool, sequel->function)},
+                                {"name", say_subject(pool, &sequel->damaged)});
+    const Statement *more = SAY(pool,
+                                event->more_blocks == 1 ? PHRASE_EVENT_SEQUEL_ONE_MORE_LOST
+                                                        : PHRASE_EVENT_SEQUEL_MORE_LOST,
+                                {"count", say_number(pool, event->more_blocks)},
+                                {"size", say_bytes(pool, event->more_bytes)});
+    return SENTENCES(pool, event->more_blocks ? more : NULL, harm,
+                     event->is_fatal ? SAY(pool, PHRASE_EVENT_SEQUEL_FATAL) : NULL);
+}

@@ -1,0 +1,17 @@
+/* The parts of an event's text, which explain/event.c puts together. */
+#pragma once
+
+#include "analysis/event.h"
+#include "explain/statement.h"
+
+/* event_subject.c: what it is about. Each is NULL if there is no such thing. */
+const Path *whole_path(Pool *pool, const LocatedObject *object);
+const Statement *say_subject(Pool *pool, const EventSubject *subject);
+const Statement *say_bytes(Pool *pool, uint64_t count);
+
+/* The source's words for the null pointer, the divisor or the argument in question. */
+const Statement *say_culprit(Pool *pool, const Event *event);
+
+/* event_history.c: whole sentences on where its cause lies, and on what came of it. */
+const Statement *say_cause(Pool *pool, const Event *event);
+const Statement *say_sequel(Pool *pool, const Event *event);

@@ -1,0 +1,7 @@
+#include <stdio.h>
+
+int main(void) {
+    int n = 0;
+    sscanf("42", "%d", n); // BUG format-mismatch: argument 3, `n`, is a number
+    return 0;
+}

@@ -1,0 +1,71 @@
+/* Each program of data/bugs/ has one bug, marked `// BUG KIND: WORDS` on the line to blame. Its
+ * first hazard must be of that kind, on that line, and say those words.
+ *
+ * Every program is built in one of the ways; with STACKSTEP_ALL_BUILDS set, in all of them. */
+#include <string.h>
+
+#include "explain/event.h"
+#include "explain/wording.h"
+#include "support/example.h"
+#include "support/recording.h"
+
+#define FOLDER "tests/analysis/data/bugs"
+
+static const char *const BUILDS[] = {"--cc gcc", "--cc clang", "--arch i386", "--arch arm64"};
+
+typedef struct {
+    char *path;
+    const char *build;
+} Trial;
+
+static void trial_free(void *data) {
+    g_free(((Trial *)data)->path);
+    g_free(data);
+}
+
+static const Event *first_hazard(const Run *run) {
+    for (unsigned i = 0; i < run->analysis->events->len; i++)
+        if (event_kind_is_hazard(g_array_index(run->analysis->events, Event, i).kind))
+            return &g_array_index(run->analysis->events, Event, i);
+    return NULL;
+}
+
+static void test_bug(const void *data) {
+    const Trial *trial = data;
+    if (!recording_can_build(trial->build))
+        return;
+    g_autofree char *flags = g_strconcat(trial->build, " --cflags -w", NULL);
+    g_autoptr(Run) run = example_run_file(trial->path, flags);
+    const Event *event = first_hazard(run);
+    if (!event) {
+        g_test_fail_printf("no hazard");
+        return;
+    }
+    g_auto(Pool) pool = pool_new();
+    Wording wording = {.templates = builtin_templates(), .arch = run->image->arch};
+    const char *text = statement_text(&pool, &wording, explain_event(&pool, event), AS_PROSE);
+    SourceLine place = image_line_at(run->image, event->instruction->address);
+    g_auto(GStrv) lines = g_strsplit(place.source->text, "\n", -1);
+    g_autofree char *mark = g_strdup_printf("// BUG %s: ", event_kind_name(event->kind));
+    const char *words = strstr(lines[place.line - 1], mark);
+    g_test_message("line %u, %s: %s", place.line, event_kind_name(event->kind), text);
+    if (!words || !strstr(text, words + strlen(mark)))
+        g_test_fail();
+}
+
+int main(int argc, char **argv) {
+    g_test_init(&argc, &argv, NULL);
+    g_autoptr(GDir) folder = g_dir_open(FOLDER, 0, NULL);
+    bool wants_all = g_getenv("STACKSTEP_ALL_BUILDS") != NULL;
+    for (const char *name; (name = g_dir_read_name(folder));) {
+        for (unsigned i = 0; i < G_N_ELEMENTS(BUILDS); i++) {
+            if (!wants_all && i != g_str_hash(name) % G_N_ELEMENTS(BUILDS))
+                continue;
+            Trial trial = {g_build_filename(FOLDER, name, NULL), BUILDS[i]};
+            g_autofree char *path =
+                g_strdup_printf("/bugs/%s/%s", name, strchr(BUILDS[i], ' ') + 1);
+            g_test_add_data_func_full(path, g_memdup2(&trial, sizeof trial), test_bug, trial_free);
+        }
+    }
+    return g_test_run();
+}
