@@ -14,16 +14,19 @@ static int audit_page(const char *path, const Options *options, GError **error) 
     options_unset(shared, "format");
     g_autoptr(Claims) claims = claims_read(text);
     g_autoptr(Report) report = report_new();
-    g_autoptr(GPtrArray) subjects = subjects_find(claims, path, text, shared, report, error);
-    if (!subjects)
+    g_autoptr(GPtrArray) redrawings = redrawings_find(claims, path, text, shared, report);
+    if (!audit_claims(claims, redrawings, shared, report, error))
         return EXIT_BAD;
-    audit_claims(claims, subjects, report);
     g_autofree char *output = (options->product.format == FORMAT_JSON ? report_json : report_text)(
         report, path, options->command.fix);
     if (!cli_print(output, error))
         return EXIT_BAD;
+    if (report->findings->len)
+        return EXIT_FOUND;
+    if (report->unread_text)
+        return EXIT_CUT_SHORT;
     if (report->claims)
-        return report->findings->len ? EXIT_FOUND : EXIT_DONE;
+        return EXIT_DONE;
     error_set(error,
               "%s has no claim that could be checked; draw its diagrams as text, with addresses, "
               "offsets or register values",

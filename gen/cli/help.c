@@ -48,7 +48,7 @@ char *cli_help(void) {
         append_row(out, spelling, spec->help);
     }
     g_string_append(out, "\nExit codes: 0 done, 1 check or audit found something, 2 bad usage or "
-                         "input,\n3 the run was cut short.\n");
+                         "input,\n3 the run was cut short, or audit could not read a diagram.\n");
     return g_string_free(out, FALSE);
 }
 

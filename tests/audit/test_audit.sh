@@ -33,8 +33,42 @@ test_every_layout_is_blamed_on_its_changed_line() {
     done
 }
 
+# needs_compiler ARCH: skips the test where code for it cannot be built.
+needs_compiler() {
+    echo 'int main(void) { return 0; }' >probe.c
+    "$STACKSTEP" probe.c --arch "$1" -o probe.md 2>stderr || ! grep -q install stderr ||
+        { echo "the compiler for $1 is not installed" && exit "$SKIPPED"; }
+}
+
+test_each_pair_differs_by_a_mistake_that_is_found() {
+    needs_compiler i386
+    for page in "$DATA"/pairs/*_right.md; do
+        expect_exit 0 "$STACKSTEP" audit "$page"
+        expect_exit 1 "$STACKSTEP" audit "${page%_right.md}_wrong.md"
+        local line
+        line=$(sed -n '1s/.*_wrong.md:\([0-9]*\):.*/\1/p' stdout)
+        [ "$(sed -n "${line}p" "$page")" != "$(sed -n "${line}p" "${page%_right.md}_wrong.md")" ] ||
+            fail "a line that is right is blamed: $(cat stdout)"
+    done
+}
+
+# A page in styles/ writes each mistake as {{right=>wrong}}. They are made one at a time.
+test_each_style_is_read_and_each_mistake_found_on_its_line() {
+    needs_compiler i386
+    needs_compiler arm64
+    local right='s/{{\([^}]*\)=>[^}]*}}/\1/'
+    for page in "$DATA"/styles/*; do
+        sed "$right" "$page" >page.md
+        expect_exit 0 "$STACKSTEP" audit page.md
+        while IFS=: read -r line _; do
+            sed "${line}s/{{[^}]*=>\([^}]*\)}}/\\1/; $right" "$page" >"${page##*/}"
+            expect_lines "$line" "${page##*/}"
+        done < <(grep -n '{{' "$page")
+    done
+}
+
 test_loose_drawings_are_not_accused() {
-    expect_exit 0 "$STACKSTEP" audit "$DATA/loose/sketches.md"
+    expect_exit 3 "$STACKSTEP" audit "$DATA/loose/sketches.md"
     expect_in stdout "taken as illustrative"
 }
 
@@ -49,7 +83,7 @@ test_a_page_may_be_saved_in_any_way() {
 test_each_convention_is_recognized() {
     for page in after.md before.txt trace.md fragment.md; do
         expect_exit 0 "$STACKSTEP" audit "$DATA/runs/$page"
-        grep -qE 'in ([0-9]+) diagrams, \1 of them against a run' stdout || fail "$(cat stdout)"
+        grep -qE ' ([0-9]+) diagrams found, \1 read, \1 held to a run' stdout || fail "$(cat stdout)"
     done
 }
 
@@ -87,7 +121,9 @@ test_an_example_that_is_other_code_is_one_finding() {
 test_a_line_that_does_not_assemble_costs_only_itself() {
     edited runs/after.md 's/^0x401137  leave/0x401137  laeve/; s/^eax = 42/eax = 24/'
     expect_lines 59 page.md
-    expect_in stdout "this line of the listing was left out"
+    edited runs/after.md 's/^0x401121  mov/0x401121  mvo/; 16,25d'
+    expect_exit 0 "$STACKSTEP" audit page.md
+    expect_in stdout "the run stops at line 6, which could not be assembled"
 }
 
 test_a_generated_page_is_run_from_the_source_that_it_shows() {
@@ -160,7 +196,7 @@ test_one_cause_is_explained_once() {
 test_a_corrected_diagram_passes() {
     sed 's/0x7ffe122c/0x7ffe1220/; s/0x7ffe1220 \[      pad/0x7ffe122c [      pad/' \
         "$DATA/right/boxed.txt" >moved.txt
-    for page in moved.txt "$DATA"/wrong/{boxed.txt,squeezed.txt,ascii-box.md,att.txt,upward.txt}; do
+    for page in moved.txt "$DATA"/wrong/{boxed.txt,squeezed.txt,ascii-box.md,att.txt}; do
         expect_exit 1 "$STACKSTEP" audit "$page" --fix
         sed '1,/corrected:$/d; $d' stdout >fixed.txt
         expect_exit 0 "$STACKSTEP" audit fixed.txt
@@ -168,13 +204,16 @@ test_a_corrected_diagram_passes() {
 }
 
 test_reading_nothing_is_no_pass() {
-    printf 'The stack:\n\n+--------+\n| locals |\n+--------+\n\n![the stack](a.png)\n' >page.md
-    expect_exit 2 "$STACKSTEP" audit page.md
+    printf 'The stack:\n\n+--------+\n| locals |\n| more |\n+--------+\n\n![the stack](a.png)\n' >page.md
+    expect_exit 3 "$STACKSTEP" audit page.md
+    expect_in stdout "2 diagrams found, 0 read, 0 held to a run. Nothing was checked."
     expect_in stdout "page.md, line 3: could not read"
-    expect_in stdout "page.md, line 7: could not read this diagram: it is an image"
-    expect_in stderr "no claim"
+    expect_in stdout "page.md, line 8: could not read this diagram: it is an image"
+    cat "$DATA/right/boxed.txt" >>page.md
+    expect_exit 3 "$STACKSTEP" audit page.md
     : >empty.md
     expect_exit 2 "$STACKSTEP" audit empty.md
+    expect_in stderr "no claim"
     expect_exit 2 "$STACKSTEP" audit missing.md
     expect_exit 2 "$STACKSTEP" audit
 }

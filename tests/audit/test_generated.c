@@ -22,7 +22,8 @@ typedef struct {
 typedef struct {
     GStrv lines;
     GArray *sites;
-    GPtrArray *subjects;
+    GPtrArray *redrawings;
+    Options *options;
 } Page;
 
 /* Diagrams are found without the reader's help: from their title to the end of their block. */
@@ -76,7 +77,7 @@ static Report *audit_lines(const Page *page, Claims **claims) {
     g_autofree char *text = g_strjoinv("\n", page->lines);
     Report *report = report_new();
     *claims = claims_read(text);
-    audit_claims(*claims, page->subjects, report);
+    g_assert_true(audit_claims(*claims, page->redrawings, page->options, report, NULL));
     return report;
 }
 
@@ -99,17 +100,11 @@ static bool is_found(Page *page, GRand *random) {
     return false;
 }
 
-/* A lesson may break the alignment rule on purpose, and then says so. */
-static void assert_clean(const Page *page, const char *path, const char *text) {
+static void assert_clean(const Page *page, const char *path) {
     g_autoptr(Claims) claims = NULL;
     g_autoptr(Report) report = audit_lines(page, &claims);
     g_autofree char *output = report_text(report, path, false);
-    bool is_clean = report->claims && !report->unread->len;
-    for (unsigned i = 0; i < report->findings->len; i++) {
-        const Finding *finding = report->findings->pdata[i];
-        is_clean &= strstr(finding->reason, "alignment") && strstr(text, "misaligned call");
-    }
-    if (!is_clean)
+    if (!report->claims || report->unread->len || report->findings->len)
         g_test_fail_printf("%s", output);
 }
 
@@ -121,11 +116,11 @@ static unsigned try_page(const char *path, unsigned tries) {
     g_autoptr(Options) options = options_new();
     options->paths.root = g_get_current_dir();
     options->paths.unconfined = true;
-    g_autoptr(GPtrArray) subjects = subjects_find(claims, path, text, options, report, NULL);
+    g_autoptr(GPtrArray) redrawings = redrawings_find(claims, path, text, options, report);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     g_autoptr(GArray) sites = find_sites(lines);
-    Page page = {lines, sites, subjects};
-    assert_clean(&page, path, text);
+    Page page = {lines, sites, redrawings, options};
+    assert_clean(&page, path);
     g_autoptr(GRand) random = g_rand_new_with_seed(sites->len);
     unsigned missed = 0;
     for (unsigned i = 0; i < tries; i++)

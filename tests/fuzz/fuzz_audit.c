@@ -11,8 +11,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(Options) options = fuzz_options();
     g_autoptr(Claims) claims = claims_read(text);
     g_autoptr(Report) report = report_new();
-    g_autoptr(GPtrArray) subjects = subjects_find(claims, "page.md", text, options, report, NULL);
-    audit_claims(claims, subjects, report);
+    g_autoptr(GPtrArray) redrawings = redrawings_find(claims, "page.md", text, options, report);
+    audit_claims(claims, redrawings, options, report, NULL);
     g_autofree char *output = (size % 2 ? report_json : report_text)(report, "page.md", true);
     g_assert_true(g_utf8_validate(output, -1, NULL));
     return 0;

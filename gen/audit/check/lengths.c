@@ -40,7 +40,7 @@ static int64_t slip(const Program *program, const ListedLine *line) {
         return 0;
     int64_t extra = (int64_t)(line[1].address - line->address - instruction->size);
     bool may_skip = line[1].follows_gap || !g_ascii_strncasecmp(line->text, "ret", 3) ||
-                    !g_ascii_strncasecmp(line->text, "jmp", 3);
+                    g_ascii_tolower(*line->text) == 'j' || strstr(line->line->text, "►");
     if (may_skip)
         return extra < 0 && extra > -(int64_t)instruction->size &&
                        !is_other_encoding(instruction, extra)
@@ -60,7 +60,7 @@ static void blame(const Program *program, const ListedLine *line, Report *report
                     instruction->size, instruction->size == 1 ? "" : "s");
 }
 
-void check_lengths(const Listing *listing, const Program *program, Report *report) {
+bool check_lengths(const Listing *listing, const Program *program, Report *report) {
     const ListedLine *lines = (const ListedLine *)listing->lines->data;
     g_autoptr(Report) found = report_new();
     for (unsigned i = 0; i + 1 < listing->lines->len; i++) {
@@ -75,10 +75,12 @@ void check_lengths(const Listing *listing, const Program *program, Report *repor
             blame(program, &lines[i], found);
         i += is_lone;
     }
-    if (2 * found->findings->len > found->claims && found->claims >= 3)
+    bool is_illustrative = 2 * found->findings->len > found->claims && found->claims >= 3;
+    if (is_illustrative)
         report_omit(report->notes, lines->line->number,
                     "the listing's addresses ignore the lengths of its instructions, so they were "
                     "taken as illustrative");
     else
         report_take(report, found);
+    return !is_illustrative;
 }

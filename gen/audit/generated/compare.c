@@ -3,8 +3,7 @@
  * variables with no slot. An author may reword a line; only its facts are held to the run. */
 #include <string.h>
 
-#include "audit/check/subject.h"
-#include "audit/read/line.h"
+#include "audit/generated/redraw.h"
 
 /* A heading of a step, or a fence. */
 typedef struct {
@@ -48,9 +47,9 @@ static void index_block(const char *key, DrawnBlock block, void *index) {
     g_hash_table_insert(index, g_strdup(key), g_memdup2(&block, sizeof block));
 }
 
-static GHashTable *index_redrawn(const Subject *subject) {
+static GHashTable *index_redrawn(const Redrawing *redrawing) {
     GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    visit_blocks(subject->redrawn, 0, G_MAXUINT, index_block, index);
+    visit_blocks(redrawing->lines, 0, G_MAXUINT, index_block, index);
     return index;
 }
 
@@ -77,8 +76,8 @@ static void tally_block(const char *key, DrawnBlock block, void *data) {
     tally->same += !differs;
 }
 
-unsigned redrawn_count_differing(const Subject *subject, const Claims *claims) {
-    g_autoptr(GHashTable) redrawn = index_redrawn(subject);
+unsigned redrawing_count_differing(const Redrawing *redrawing, const Claims *claims) {
+    g_autoptr(GHashTable) redrawn = index_redrawn(redrawing);
     Tally tally = {redrawn, 0, 0};
     visit_blocks(claims->lines, 0, G_MAXUINT, tally_block, &tally);
     return tally.same > tally.differing ? tally.differing : G_MAXUINT;
@@ -86,7 +85,7 @@ unsigned redrawn_count_differing(const Subject *subject, const Claims *claims) {
 
 /* Borders say nothing, and their widths may change. */
 static Tokens read_facts(const PageLine *line, const Arch *arch) {
-    Tokens tokens = tokens_read(line->text, arch);
+    Tokens tokens = tokens_read(line, arch);
     unsigned kept = 0;
     for (unsigned i = 0; i < tokens.count; i++) {
         if (tokens.at[i].kind != TOKEN_RULE && tokens.at[i].kind != TOKEN_WALL)
@@ -97,42 +96,37 @@ static Tokens read_facts(const PageLine *line, const Arch *arch) {
     return tokens;
 }
 
-static bool same_token(const Tokens *a, unsigned i, const Tokens *b, unsigned j) {
-    const Token *left = &a->at[i], *right = &b->at[j];
-    size_t length = left->span.end - left->span.start;
+static bool same_token(const Token *left, const Token *right) {
     if (left->kind != right->kind)
         return false;
     if (left->kind == TOKEN_NUMBER || left->kind == TOKEN_OFFSET)
-        return left->value == right->value && left->operand.reg == right->operand.reg;
-    return left->kind == TOKEN_LEFT || left->kind == TOKEN_RIGHT ||
-           (length == right->span.end - right->span.start &&
-            !memcmp(a->text + left->span.start, b->text + right->span.start, length));
+        return left->value == right->value && left->use == right->use;
+    return token_is_arrow(left) ||
+           (token_length(left) == token_length(right) &&
+            !memcmp(token_start(left), token_start(right), token_length(left)));
 }
 
-/* Whether the token is part of a value: it follows `=`, `&` or a register's `:` with no break. */
-static bool is_in_value(const Tokens *tokens, unsigned index) {
-    while (index > 0 && !tokens->at[index].gap && !token_in(tokens, index - 1, "= &"))
-        index--;
-    return index > 0 &&
-           (token_in(tokens, index - 1, "= &") || (index > 1 && token_in(tokens, index - 1, ":") &&
-                                                   tokens->at[index - 2].kind == TOKEN_REGISTER));
+/* Whether the token is part of a value: it follows `=`, `&`, an arrow or a register's `:` with no
+ * break. */
+static bool is_in_value(const Token *token) {
+    while (token[-1].kind != TOKEN_END && !token->gap && !token_in(token - 1, "= &"))
+        token--;
+    return token_in(token - 1, "= &") || token[-1].kind == TOKEN_RIGHT ||
+           (token_in(token - 1, ":") && token[-2].kind == TOKEN_REGISTER);
 }
 
 static bool states_fact(const Tokens *tokens, unsigned start, unsigned end) {
-    for (unsigned i = start; i < end; i++) {
-        const Token *token = &tokens->at[i];
-        const char *text = tokens->text + token->span.start;
-        bool has_digit = strcspn(text, G_CSET_DIGITS) < token->span.end - token->span.start;
-        bool is_pointed = i > 0 &&
-                          (token[-1].kind == TOKEN_LEFT || token[1].kind == TOKEN_REGISTER) &&
-                          token->kind != TOKEN_WORD;
-        bool is_byte = token->span.end - token->span.start == 2 && g_ascii_isxdigit(text[0]) &&
-                       g_ascii_isxdigit(text[1]);
-        if ((has_digit && token->kind != TOKEN_REGISTER) || is_byte ||
-            token->kind == TOKEN_OFFSET || token->kind == TOKEN_QUOTED || is_in_value(tokens, i) ||
-            token_is_sign(token + 1, '=') || token_is_sign(token, '=') ||
-            (token->kind == TOKEN_REGISTER && (is_pointed || token_in(tokens, i + 1, ": ,") ||
-                                               (i > 0 && token_in(tokens, i - 1, ", in")))))
+    for (const Token *token = tokens->at + start; token < tokens->at + end; token++) {
+        const char *text = token_start(token);
+        bool has_digit = strcspn(text, G_CSET_DIGITS) < token_length(token);
+        bool is_pointed = token[-1].kind == TOKEN_LEFT || token[1].kind == TOKEN_REGISTER ||
+                          token_in(token + 1, ": ,") || token_in(token - 1, ", in");
+        bool is_byte =
+            token_length(token) == 2 && g_ascii_isxdigit(text[0]) && g_ascii_isxdigit(text[1]);
+        bool is_assigned =
+            is_in_value(token) || token_is_sign(token + 1, '=') || token_is_sign(token, '=');
+        if ((token->kind == TOKEN_REGISTER ? is_pointed : has_digit) || is_byte || is_assigned ||
+            token->kind == TOKEN_OFFSET || token->kind == TOKEN_QUOTED)
             return true;
     }
     return false;
@@ -154,34 +148,20 @@ static Span tokens_span(const Tokens *tokens, unsigned start, unsigned end) {
 
 typedef struct {
     const Arch *arch;
-    GHashTable *redrawn;                               /* DrawnBlock */
-    GHashTable *blamed;                                /* PageLine */
-    const ClaimedDiagram *const *diagram, *const *end; /* the next that may hold a line */
-    GHashTable *unchecked;                             /* ClaimedDiagram */
+    GHashTable *redrawn;  /* DrawnBlock */
+    GHashTable *compared; /* PageLine */
     Report *report;
 } RedrawComparison;
-
-static const ClaimedDiagram *diagram_at(RedrawComparison *comparison, const PageLine *line) {
-    while (comparison->diagram < comparison->end && (*comparison->diagram)->last < line)
-        comparison->diagram++;
-    const ClaimedDiagram *next =
-        comparison->diagram < comparison->end ? *comparison->diagram : NULL;
-    return next && (next->first <= line || next->caption.line == line ||
-                    next->first->fence == line->fence)
-               ? next
-               : NULL;
-}
 
 static void blame(RedrawComparison *comparison, const PageLine *line, Span claimed,
                   const PageLine *fresh, Span truth) {
     g_autofree char *claim = span_text(line, claimed), *right = span_text(fresh, truth);
-    const ClaimedDiagram *diagram = diagram_at(comparison, line);
     Report *report = comparison->report;
     Finding *finding =
-        !*claim   ? report_wrong(report, diagram, line, "this line lacks `%s`", right)
-        : !*right ? report_wrong(report, diagram, line,
+        !*claim   ? report_wrong(report, NULL, line, "this line lacks `%s`", right)
+        : !*right ? report_wrong(report, NULL, line,
                                  "this line has `%s`, but nothing belongs there", claim)
-                  : report_wrong(report, diagram, line, "this line has `%s`, but the truth is `%s`",
+                  : report_wrong(report, NULL, line, "this line has `%s`, but the truth is `%s`",
                                  claim, right);
     finding_explain(finding, "that is what the run of the page's example gives");
     finding_replace(finding, (Span){0, strlen(line->text)}, g_strdup(fresh->text));
@@ -192,14 +172,14 @@ static void compare_line(RedrawComparison *comparison, const PageLine *line,
     g_auto(Tokens) own = read_facts(line, comparison->arch);
     g_auto(Tokens) truth = read_facts(fresh, comparison->arch);
     unsigned start = 0, own_end = own.count, truth_end = truth.count;
-    while (start < own_end && start < truth_end && same_token(&own, start, &truth, start))
+    while (start < own_end && start < truth_end && same_token(own.at + start, truth.at + start))
         start++;
     while (own_end > start && truth_end > start &&
-           same_token(&own, own_end - 1, &truth, truth_end - 1)) {
+           same_token(own.at + own_end - 1, truth.at + truth_end - 1)) {
         own_end--;
         truth_end--;
     }
-    bool is_remark = truth_end == start && token_in(&own, start, "( ; #");
+    bool is_remark = truth_end == start && token_in(own.at + start, "( ; #");
     bool swaps_register =
         names_register(&own, start, own_end) && names_register(&truth, start, truth_end);
     bool is_rewording = is_remark || (!swaps_register && !states_fact(&own, start, own_end) &&
@@ -235,32 +215,17 @@ static void compare_block(const char *key, DrawnBlock block, void *data) {
         return;
     for (unsigned i = 0; i < block.count; i++) {
         const PageLine *line = &block.lines[i];
-        if (g_hash_table_contains(comparison->blamed, line))
-            continue;
+        g_hash_table_add(comparison->compared, (void *)line);
         if (strcmp(line->text, fresh->lines[i].text) != 0)
             compare_line(comparison, line, &fresh->lines[i]);
-        const ClaimedDiagram *diagram = diagram_at(comparison, line);
-        if (diagram ? g_hash_table_remove(comparison->unchecked, diagram)
-                    : strstr(line->text, "0x") != NULL)
-            comparison->report->claims++;
+        comparison->report->claims += strpbrk(line->text, G_CSET_DIGITS) != NULL;
     }
 }
 
-void redrawn_check(const Subject *subject, const Claims *claims, GHashTable *unchecked,
-                   Report *report) {
-    g_autoptr(GHashTable) redrawn = index_redrawn(subject);
-    g_autoptr(GHashTable) blamed = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < report->findings->len; i++)
-        g_hash_table_add(blamed, (void *)((const Finding *)report->findings->pdata[i])->line);
-    const ClaimedDiagram *const *diagrams = (const ClaimedDiagram *const *)claims->diagrams->pdata;
-    RedrawComparison comparison = {subject->runs[0]->run->image->arch,
-                                   redrawn,
-                                   blamed,
-                                   diagrams,
-                                   diagrams ? diagrams + claims->diagrams->len : NULL,
-                                   unchecked,
-                                   report};
-
-    visit_blocks(claims->lines, subject->first_line, subject->last_line, compare_block,
+void redrawing_compare(const Redrawing *redrawing, const Claims *claims, GHashTable *compared,
+                       Report *report) {
+    g_autoptr(GHashTable) redrawn = index_redrawn(redrawing);
+    RedrawComparison comparison = {redrawing->arch, redrawn, compared, report};
+    visit_blocks(claims->lines, redrawing->first_line, redrawing->last_line, compare_block,
                  &comparison);
 }

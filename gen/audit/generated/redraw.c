@@ -1,10 +1,13 @@
 /* Pages and regions that stackstep drew say how to run their example again. The run is trusted only
  * if it is the page's code: another compiler may build the same source differently. */
+#include "audit/generated/redraw.h"
+
 #include <string.h>
 
-#include "audit/check/subject.h"
+#include "audit/run/programs.h"
 #include "base/text.h"
 #include "options/table.h"
+#include "pipeline/shown_run.h"
 #include "pipeline/source_options.h"
 #include "publish/region.h"
 #include "render/render.h"
@@ -12,46 +15,61 @@
 #define MOST_REGIONS 200
 #define MOST_SLIPS 2 /* instructions that may differ from the run's, as mistakes of the page */
 
+/* The second is the other build of a comparison, or NULL. */
+typedef struct {
+    ShownRun *runs[2];
+} DrawnRuns;
+
+static void drawn_runs_clear(DrawnRuns *drawn) {
+    for (unsigned i = 0; i < G_N_ELEMENTS(drawn->runs); i++)
+        g_clear_pointer(&drawn->runs[i], shown_run_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DrawnRuns, drawn_runs_clear)
+
 /* `written` may be NULL, for any instruction. */
-static bool is_in_runs(const Subject *subject, uint64_t address, const char *written) {
-    for (unsigned i = 0; i < G_N_ELEMENTS(subject->runs) && subject->runs[i]; i++) {
-        const Run *run = subject->runs[i]->run;
-        const Instruction *instruction = image_instruction_at(run->image, address);
+static bool is_in_runs(const DrawnRuns *drawn, uint64_t address, const char *written) {
+    for (unsigned i = 0; i < G_N_ELEMENTS(drawn->runs) && drawn->runs[i]; i++) {
+        const Image *image = drawn->runs[i]->run->image;
+        const Instruction *instruction = image_instruction_at(image, address);
         if (!instruction)
             continue;
-        g_autofree char *text = image_format_instruction(run->image, instruction,
-                                                         subject->runs[i]->options->view.syntax);
-        if (!written || (g_str_has_prefix(written, text) && strchr(" ;", written[strlen(text)])))
+        g_autofree char *text =
+            image_format_instruction(image, instruction, drawn->runs[i]->options->view.syntax);
+        WrittenInstruction listed = spelling_of(written ? written : text, image->arch);
+        WrittenInstruction actual = spelling_of(text, image->arch);
+        if (spelling_matches(&listed, &actual))
             return true;
     }
     return false;
 }
 
-static bool covers(const Subject *subject, const PageLine *line) {
-    return line->number >= subject->first_line && line->number <= subject->last_line;
+static bool covers(const Redrawing *redrawing, const PageLine *line) {
+    return line->number >= redrawing->first_line && line->number <= redrawing->last_line;
 }
 
 /* By its listing or, where it has none, by its headings. */
-static bool is_pages_code(const Subject *subject, const Claims *claims) {
+static bool is_pages_code(const DrawnRuns *drawn, const Redrawing *redrawing,
+                          const Claims *claims) {
     unsigned listed = 0, slips = 0;
     for (unsigned l = 0; l < claims->listings->len; l++) {
-        const GArray *lines = ((const Listing *)claims->listings->pdata[l])->lines;
-        for (unsigned i = 0; i < lines->len && slips <= MOST_SLIPS; i++) {
-            const ListedLine *line = &g_array_index(lines, ListedLine, i);
-            listed += covers(subject, line->line);
-            slips += covers(subject, line->line) && !is_in_runs(subject, line->address, line->text);
+        const Listing *listing = claims->listings->pdata[l];
+        for (unsigned i = 0;
+             listing->has_addresses && i < listing->lines->len && slips <= MOST_SLIPS; i++) {
+            const ListedLine *line = &g_array_index(listing->lines, ListedLine, i);
+            listed += covers(redrawing, line->line);
+            slips += covers(redrawing, line->line) && !is_in_runs(drawn, line->address, line->text);
         }
     }
     for (unsigned i = 0; !listed && i < claims->diagrams->len; i++) {
         const Caption *caption = &((const ClaimedDiagram *)claims->diagrams->pdata[i])->caption;
-        slips += caption->last_address && covers(subject, caption->line) &&
-                 !is_in_runs(subject, caption->last_address, NULL);
+        slips += caption->address && covers(redrawing, caption->line) &&
+                 !is_in_runs(drawn, caption->address, NULL);
     }
     return slips <= (listed ? MOST_SLIPS : 1);
 }
 
-static bool redraw(Subject *subject, GError **error) {
-    ShownRun *own = subject->runs[0], *compared = subject->runs[1];
+static bool redraw(const DrawnRuns *drawn, Redrawing *redrawing, GError **error) {
+    ShownRun *own = drawn->runs[0], *compared = drawn->runs[1];
     if (!shown_run_add_lesson(own, error) || (compared && !shown_run_add_lesson(compared, error)))
         return false;
     g_autoptr(GBytes) page = render_lesson(own->lesson, compared ? compared->lesson : NULL,
@@ -60,23 +78,29 @@ static bool redraw(Subject *subject, GError **error) {
         return false;
     g_autofree char *text =
         g_utf8_make_valid(g_bytes_get_data(page, NULL), (gssize)g_bytes_get_size(page));
-    subject->redrawn = page_lines(text);
+    redrawing->lines = page_lines(text);
+    redrawing->arch = own->run->image->arch;
     return true;
 }
 
-static bool start_runs(Subject *subject, const Options *given, GError **error) {
+static bool start_runs(DrawnRuns *drawn, const Options *given, GError **error) {
     g_autoptr(Options) options = options_copy(given);
     if (!source_options_apply(options, error) ||
-        !(subject->runs[0] = shown_run_new(options, NULL, error)))
+        !(drawn->runs[0] = shown_run_new(options, NULL, error)))
         return false;
     g_autoptr(Options) compared =
         options->product.compare ? source_options_compared(options, error) : NULL;
     return !options->product.compare ||
-           (compared && (subject->runs[1] = shown_run_new(compared, NULL, error)));
+           (compared && (drawn->runs[1] = shown_run_new(compared, NULL, error)));
+}
+
+static void redrawing_free(void *data) {
+    g_clear_pointer(&((Redrawing *)data)->lines, g_array_unref);
+    g_free(data);
 }
 
 typedef struct {
-    GPtrArray *subjects;
+    GPtrArray *redrawings;
     const Claims *claims;
     bool is_html;
     unsigned first_line, last_line;
@@ -85,16 +109,17 @@ typedef struct {
 
 /* A source or options that were only guessed must draw all but exactly this page. */
 static bool attempt(Attempts *attempts, const Options *options, bool is_guess) {
-    Subject *subject = g_new(Subject, 1);
-    *subject = (Subject){.first_line = attempts->first_line, .last_line = attempts->last_line};
+    g_auto(DrawnRuns) drawn = {0};
+    Redrawing *redrawing = g_new(Redrawing, 1);
+    *redrawing = (Redrawing){.first_line = attempts->first_line, .last_line = attempts->last_line};
     GError **error = attempts->error ? NULL : &attempts->error;
-    if (start_runs(subject, options, error) && is_pages_code(subject, attempts->claims) &&
-        redraw(subject, error) &&
-        (!is_guess || redrawn_count_differing(subject, attempts->claims) <= MOST_SLIPS)) {
-        g_ptr_array_add(attempts->subjects, subject);
+    if (start_runs(&drawn, options, error) && is_pages_code(&drawn, redrawing, attempts->claims) &&
+        redraw(&drawn, redrawing, error) &&
+        (!is_guess || redrawing_count_differing(redrawing, attempts->claims) <= MOST_SLIPS)) {
+        g_ptr_array_add(attempts->redrawings, redrawing);
         return true;
     }
-    subject_free(subject);
+    redrawing_free(redrawing);
     return false;
 }
 
@@ -137,9 +162,10 @@ static bool attempt_shown_source(Attempts *attempts, const RegionMarker *stamp,
     if (!*source || !source_is_text(name))
         return false;
     g_autoptr(Options) stamped = stamped_options(stamp, base);
-    g_autoptr(Options) options = subject_options_for_text(stamped, name, source);
-    if (!options->build.arch && !options->product.compare && attempts->claims->arch)
-        options->build.arch = g_strdup(attempts->claims->arch->name);
+    g_autoptr(Options) options = options_for_text(stamped, name, source);
+    const Arch *named_arch = machine_named(&attempts->claims->votes, NULL);
+    if (!options->build.arch && !options->product.compare && named_arch)
+        options->build.arch = g_strdup(named_arch->name);
     options->product.format = attempts->is_html ? FORMAT_HTML : FORMAT_MD;
     return attempt(attempts, options, true);
 }
@@ -193,10 +219,11 @@ static void attempt_regions(Attempts *attempts, Document *document, const Option
     }
 }
 
-void subjects_add_generated(GPtrArray *subjects, const Claims *claims, const char *path,
-                            const char *text, const Options *options, Report *report) {
+GPtrArray *redrawings_find(const Claims *claims, const char *path, const char *text,
+                           const Options *options, Report *report) {
+    GPtrArray *redrawings = g_ptr_array_new_with_free_func(redrawing_free);
     g_autoptr(Document) document = document_parse(path, text, NULL);
-    Attempts attempts = {subjects, claims, html_detect(text), 0, G_MAXUINT, NULL};
+    Attempts attempts = {redrawings, claims, html_detect(text), 0, G_MAXUINT, NULL};
     const Region *page = document ? document_whole_page(document) : NULL;
     if (page && !attempt_page(&attempts, document, options) && !options->command.example)
         note_failure(&attempts, page->line, report);
@@ -205,4 +232,5 @@ void subjects_add_generated(GPtrArray *subjects, const Claims *claims, const cha
     else if (!page && claims->listings->len && claims->diagrams->len)
         attempt_unstamped(&attempts, options);
     g_clear_error(&attempts.error);
+    return redrawings;
 }

@@ -1,96 +1,90 @@
-/* The words above a diagram: "Step 5 — mov … [0x401029]", "After push rbp:", "High addresses". */
-#include <string.h>
-
-#include "audit/read/line.h"
+/* The words above a diagram: "Step 5 — mov … [0x401029]", "After push rbp:". */
+#include "audit/read/lines.h"
 
 #define MOST_OPENING_TOKENS 6
+#define FILLERS "the stack state just right immediately executing running performing we execute of"
 
-/* `[a]`, `[a / b]`, `(a–b)` or `at a`. */
-static void read_addresses(Caption *caption, const Tokens *tokens, unsigned start) {
-    const Token *at = tokens->at;
-    if (!token_in(tokens, start, "[ ( at @") || at[start + 1].kind != TOKEN_NUMBER ||
-        at[start + 1].digits < 3)
+/* `[a]`, `[a / b]`, `(a–b)` or `at a`: the last counts. */
+static void read_address(Caption *caption, const Token *at) {
+    if (!token_in(at, "[ ( at @") || at[1].kind != TOKEN_NUMBER || at[1].digits < 3)
         return;
-    caption->first_address = caption->last_address = at[start + 1].value;
-    for (unsigned i = start + 2; i < tokens->count && !token_in(tokens, i, "] )"); i++) {
-        if (at[i].kind == TOKEN_NUMBER && at[i].digits >= 3)
-            caption->last_address = at[i].sign == '-' ? -at[i].value : at[i].value;
-        else if (at[i].kind == TOKEN_WORD)
-            break;
+    for (at++; at->kind != TOKEN_END && at->kind != TOKEN_WORD && !token_in(at, "] )"); at++) {
+        if (at->kind == TOKEN_NUMBER && at->digits >= 3)
+            caption->address = at->sign == '-' ? -at->value : at->value;
     }
 }
 
 /* Instructions are joined by `+`, `;` or `and`. Returns the token after the last. */
-static unsigned read_instructions(Caption *caption, const Tokens *tokens, unsigned start) {
-    unsigned end = start;
-    for (unsigned next = start, after;
-         (after = spelling_read(tokens, next, &caption->last)) > next;) {
-        caption->instruction_count++;
+static const Token *read_instructions(Claims *claims, Caption *caption, const Token *start) {
+    const Token *end = start;
+    for (const Token *next = start, *after;
+         (after = spelling_read(next, &caption->instruction)) > next; next = end + 1) {
+        caption->text = next == start ? claims_keep(claims, tokens_text(next, after - 1)) : NULL;
         end = after;
-        if (!token_in(tokens, end, "+ ; / and then"))
+        if (!token_in(end, "+ ; / and then"))
             break;
-        next = end + 1;
     }
     return end;
 }
 
-static unsigned read_opening(Caption *caption, const Tokens *tokens) {
-    const Token *at = tokens->at;
-    unsigned i = 0;
-    while (at[i].kind == TOKEN_SIGN || at[i].kind == TOKEN_WALL)
-        i++;
-    i += token_in(tokens, i, "step") && at[i + 1].kind == TOKEN_NUMBER;
-    if (at[i].kind == TOKEN_NUMBER && !at[i].digits && at[i].value <= UINT32_MAX)
-        caption->number = at[i++].value;
-    for (unsigned end = i + MOST_OPENING_TOKENS; i < MIN(end, tokens->count); i++) {
-        if (token_in(tokens, i, "before after"))
-            caption->when = token_in(tokens, i, "before") ? WHEN_BEFORE : WHEN_AFTER;
-        else if (at[i].kind == TOKEN_NUMBER && at[i].digits >= 3)
-            caption->first_address = caption->last_address = at[i].value;
-        else if (at[i].kind != TOKEN_SIGN && at[i].kind != TOKEN_WALL && at[i].kind != TOKEN_RULE &&
-                 !token_in(tokens, i, "the stack state just right immediately executing running"))
+static const Token *read_opening(Caption *caption, const Token *at) {
+    while (at->kind == TOKEN_SIGN || at->kind == TOKEN_WALL)
+        at++;
+    at += token_in(at, "step") && at[1].kind == TOKEN_NUMBER;
+    if (at->kind == TOKEN_NUMBER && !at->digits && at->value <= UINT32_MAX)
+        caption->number = at++->value;
+    for (unsigned i = 0; i < MOST_OPENING_TOKENS && at->kind != TOKEN_END; i++, at++) {
+        if (token_in(at, "before after"))
+            caption->when = token_in(at, "before") ? WHEN_BEFORE : WHEN_AFTER;
+        else if (at->kind == TOKEN_NUMBER && at->digits >= 3)
+            caption->address = at->value;
+        else if (at->kind != TOKEN_SIGN && at->kind != TOKEN_WALL && at->kind != TOKEN_RULE &&
+                 !token_in(at, FILLERS))
             break;
     }
-    return i;
+    return at;
 }
 
-bool caption_read(Caption *caption, const PageLine *line, const Arch *arch) {
-    g_auto(Tokens) tokens = tokens_read(line->text, arch);
-    Caption read = {.line = line};
-    unsigned start = read_opening(&read, &tokens), end = read_instructions(&read, &tokens, start);
-    bool is_step = read.number && tokens_mention(&tokens, 0, MIN(3, tokens.count), "step");
-    unsigned bracket = tokens.count;
-    while (bracket > end && !token_in(&tokens, bracket, "["))
+/* "This is the stack after `mov ebp, esp`:" */
+static bool read_mention(Claims *claims, Caption *caption, const Token *at) {
+    for (at = token_find(at, "before after"); at; at = token_find(at + 1, "before after")) {
+        Caption read = {at->line, .is_mention = true};
+        const Token *start = read_opening(&read, at);
+        if (read_instructions(claims, &read, start) > start + 1) {
+            *caption = read;
+            return true;
+        }
+    }
+    return false;
+}
+
+static unsigned count_further_words(const Token *at) {
+    unsigned words = 0;
+    for (; at->kind != TOKEN_END && at->kind != TOKEN_WALL && !token_in(at, "; ( — – -"); at++)
+        words += at->kind == TOKEN_WORD;
+    return words;
+}
+
+bool caption_read(Claims *claims, Caption *caption, const Tokens *line) {
+    Caption read = {.line = line->at->line};
+    const Token *start = read_opening(&read, line->at);
+    const Token *end = read_instructions(claims, &read, start),
+                *step = token_find(line->at, "step");
+    bool is_step = read.number && step && step < line->at + 3;
+    const Token *bracket = line->at + line->count;
+    while (bracket > end && !token_in(bracket, "["))
         bracket--;
     if (end > start || is_step)
-        read_addresses(&read, &tokens, is_step ? bracket : end);
+        read_address(&read, is_step ? bracket : end);
 
     /* In a sentence, an instruction is only mentioned. */
-    unsigned words = 0;
-    for (unsigned i = end; i < tokens.count && tokens.at[i].kind != TOKEN_WALL; i++) {
-        if (token_in(&tokens, i, "; ( — – -"))
-            break;
-        words += tokens.at[i].kind == TOKEN_WORD;
-    }
-    bool is_plain = words <= (line->is_heading || is_step || read.when ? 2 : 0);
-    if (!is_plain && !(is_step && read.last_address))
-        read = (Caption){.line = line, .number = read.number};
-    if (!is_step && !read.instruction_count && !(read.when && !words))
-        return false;
+    unsigned words = count_further_words(end);
+    bool is_announced = read.line->is_heading || is_step || read.when;
+    if (words > (is_announced ? 2 : 0) && !(is_step && read.address))
+        read = (Caption){read.line, .number = read.number};
+    bool is_row = !is_announced && !read.number; /* as `0x7ff8 ret` is */
+    if (!is_step && (is_row || (!*read.instruction.mnemonic && !(read.when && !words))))
+        return read_mention(claims, caption, line->at);
     *caption = read;
     return true;
-}
-
-int caption_direction(const PageLine *line) {
-    g_autofree char *text = g_ascii_strdown(line->text, -1);
-    const char *high = strstr(text, "high"), *low = strstr(text, "low");
-    if (low && low > text && g_ascii_isalpha(low[-1]))
-        low = NULL;
-    if (high && low) /* only "high → low" is sure to be read down the page */
-        return g_str_has_prefix(g_strchug(text), "stack (") ? (high < low ? -1 : 1) : 0;
-    const char *word = high ? high : low;
-    bool opens = word && strcspn(text, "abcdefghijklmnopqrstuvwxyz") == (size_t)(word - text);
-    if (!opens || strstr(text, "bottom") || (!strstr(word, "addr") && !strstr(word, "mem")))
-        return 0;
-    return high ? -1 : 1;
 }

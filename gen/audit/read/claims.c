@@ -1,264 +1,339 @@
-/* From a page's lines to its diagrams and listings, one paragraph at a time. */
+/* From a page's lines to its diagrams, each with its caption and the code that it may be about. */
 #include <string.h>
 
-#include "audit/read/line.h"
-#include "target/target.h"
+#include "audit/read/lines.h"
 
-#define MOST_DIAGRAM_LINES 1024 /* a longer drawing is read as several */
-#define MOST_CAPTION_BYTES 8192
-#define MOST_ARCHES 8
+#define MOST_PARAGRAPH_LINES 1024 /* a longer one is read as several */
+#define MOST_TITLE_WORDS 6
+#define NEAR 4096 /* two dumps of one stack start no further apart */
 
 typedef struct {
     Claims *claims;
-    const Arch *arch; /* of the paragraph */
-    ClaimedDiagram *open;
-    Table table;
-    Caption caption;
-    bool caption_is_used;
-    bool speaks_of_stack; /* the words since the last diagram do */
-    int direction;
-    const PageLine *direction_line;
-    const PageLine *last_words; /* the last line that was no part of a diagram */
-    const PageLine *title;      /* words in a fence, which the open diagram may go on below */
-    const char *label;          /* the paragraph before was just this label */
+    ListingWriter writer;
+    const Arch *arch, *likeliest; /* of the paragraph; only the first may be NULL */
+    Drawing drawing;              /* the lines so far */
+    Tokens above;                 /* the last words before the paragraph */
+    Caption caption;              /* for the next diagram */
+    Caption last_code;            /* the instruction that stands before it, as a mention */
+    unsigned blocks;              /* of code since the last diagram */
+    const Listing *last_block;
+    ClaimedDiagram *last; /* not counting those beside an instruction */
+    bool may_join;        /* nothing has been said or run since it */
 } ClaimsReader;
 
-/* The architecture whose stack, frame and return registers these lines name most. */
-static const Arch *named_arch(const PageLine *lines, unsigned count) {
-    unsigned votes[MOST_ARCHES] = {0}, best = 0;
-    for (unsigned index = 0; index < count; index++) {
-        for (const char *at = lines[index].text; *at;) {
-            size_t length = 0;
-            while (g_ascii_isalnum(at[length]))
-                length++;
-            for (unsigned i = 0; length == 3 && i < MOST_ARCHES && target_at(i); i++) {
-                const Arch *arch = target_at(i)->arch;
-                Register telling[] = {arch->sp, arch->fp,
-                                      arch->pushed_by_call ? arch->pc : arch->link};
-                for (unsigned r = 0; r < G_N_ELEMENTS(telling); r++)
-                    votes[i] += !g_ascii_strncasecmp(at, arch->registers[telling[r]].name, length);
-                best = votes[i] > votes[best] ? i : best;
-            }
-            at += MAX(length, 1);
-        }
+const char *claims_keep(Claims *claims, char *text) {
+    const char *kept = g_string_chunk_insert_const(claims->strings, text);
+    g_free(text);
+    return kept;
+}
+
+/* 0 unless a debugger printed it. */
+static uint64_t dumped_address(const ClaimedDiagram *diagram) {
+    FOR_EACH_ROW (row, diagram->rows) {
+        if (row->is_dumped && row_position(row, BASE_ADDRESS))
+            return (uint64_t)row_position(row, BASE_ADDRESS)->value;
     }
-    return votes[best] ? target_at(best)->arch : NULL;
+    return 0;
 }
 
-static bool gives_stack_pointer(const ClaimedDiagram *diagram) {
-    uint64_t value = 0;
-    return diagram_register(diagram, diagram->arch->sp, &value);
+static bool is_more_of_dump(const ClaimedDiagram *last, const ClaimedDiagram *next) {
+    return dumped_address(last) && last->last->fence == next->first->fence &&
+           dumped_address(next) - dumped_address(last) + NEAR <= 2 * NEAR;
 }
 
-static bool has_positions(const ClaimedDiagram *diagram) {
-    for (unsigned i = 0; i < diagram->rows->len; i++) {
-        if (diagram_row(diagram, i)->has_address || diagram_row(diagram, i)->offset_count)
-            return true;
-    }
-    return diagram->markers->len;
-}
-
-static void move_all(GArray *to, GArray *from) {
-    gsize count = 0;
-    g_autofree void *items = g_array_steal(from, &count);
-    g_array_append_vals(to, items, count);
-}
-
-/* Registers that stand just above or below a stack, with no words between, belong to it. */
-static bool join_previous(ClaimsReader *reader, ClaimedDiagram *diagram) {
-    GPtrArray *diagrams = reader->claims->diagrams;
-    ClaimedDiagram *previous = diagrams->len ? diagrams->pdata[diagrams->len - 1] : NULL;
-    if (!previous || previous->is_image || reader->last_words > previous->last ||
-        reader->table.is_trace || previous->arch != diagram->arch ||
-        diagram->last - previous->first > MOST_DIAGRAM_LINES ||
-        previous->first->column != diagram->first->column ||
-        has_positions(previous) == has_positions(diagram) ||
-        (gives_stack_pointer(previous) && gives_stack_pointer(diagram)))
+/* Registers belong to the stack next to them, and so does more of a debugger's output. */
+static bool join_last(ClaimsReader *reader, const ClaimedDiagram *next) {
+    ClaimedDiagram *last = reader->may_join ? reader->last : NULL;
+    if (!last || last->first->column != next->first->column ||
+        next->last - last->first > MOST_PARAGRAPH_LINES ||
+        (last->rows->len && next->rows->len && !is_more_of_dump(last, next)) ||
+        (diagram_register(last, USE_STACK) && diagram_register(next, USE_STACK)))
         return false;
-    if (has_positions(diagram)) {
-        g_array_set_size(previous->rows, 0);
-        move_all(previous->rows, diagram->rows);
-        move_all(previous->markers, diagram->markers);
-        previous->direction = diagram->direction;
-        previous->direction_line = diagram->direction_line;
+    unsigned part =
+        last->rows->len ? g_array_index(last->rows, ClaimedRow, last->rows->len - 1).part + 1 : 0;
+    FOR_EACH_ROW (row, next->rows)
+        row->part = part;
+    if (!last->rows->len) {
+        last->direction = next->direction;
+        last->direction_line = next->direction_line;
+        last->is_list = next->is_list;
+        last->is_sideways = next->is_sideways;
     }
-    move_all(previous->registers, diagram->registers);
-    previous->last = diagram->last;
-    diagram_finish(previous, true);
+    g_array_append_vals(last->rows, next->rows->data, next->rows->len);
+    g_array_append_vals(last->registers, next->registers->data, next->registers->len);
+    last->is_incidental &= next->is_incidental;
+    last->last = next->last;
     return true;
 }
 
-static void close_diagram(ClaimsReader *reader) {
-    ClaimedDiagram *diagram = g_steal_pointer(&reader->open);
-    reader->title = NULL;
+/* A caption that names no instruction, or an earlier one, goes with the code just shown. */
+static Caption current_caption(const ClaimsReader *reader) {
+    Caption caption = reader->caption, code = reader->last_code;
+    bool is_named = *caption.instruction.mnemonic;
+    if (!code.line || (is_named && (caption.line > code.line ||
+                                    spelling_matches(&caption.instruction, &code.instruction))))
+        return caption;
+    code.number = caption.number;
+    code.when = caption.when && !is_named ? caption.when : code.when;
+    return code;
+}
+
+static void link_to_code(ClaimsReader *reader, ClaimedDiagram *diagram) {
+    ClaimedDiagram *last = reader->last;
+    const Listing *block = reader->last_block;
+    diagram->caption = current_caption(reader);
+    diagram->listing = reader->writer.functions;
+    diagram->fragment = block && block->is_fragment ? block : NULL;
+    bool is_second_of_pair =
+        !block && last && last->caption.when == WHEN_BEFORE && diagram->caption.when == WHEN_AFTER;
+    bool is_next_step = !block && last && last->caption.number + 1 == diagram->caption.number;
+    if (is_second_of_pair && last->fragment && !diagram->caption.text)
+        diagram->fragment = g_steal_pointer(&last->fragment);
+    if (reader->blocks == 1 || is_second_of_pair || is_next_step)
+        diagram->previous = last;
+    diagram->may_skip = is_next_step && !is_second_of_pair;
+}
+
+static void finish_drawing(ClaimsReader *reader, const Tokens *below) {
+    Drawing *drawing = &reader->drawing;
+    bool is_drawn = false;
+    for (unsigned i = 0; i < drawing->count; i++)
+        is_drawn |= line_is_drawn(&drawing->lines[i]);
+    drawing->below = below;
+    ClaimedDiagram *diagram = is_drawn ? drawing_read(reader->claims, drawing) : NULL;
+    drawing->command = drawing->count ? NULL : drawing->command;
+    drawing->count = 0;
     if (!diagram)
         return;
-    if (!reader->caption_is_used)
-        diagram->caption = reader->caption;
-    diagram->direction = reader->direction;
-    diagram->direction_line = reader->direction_line;
-    bool is_diagram = diagram_finish(diagram, reader->speaks_of_stack);
-    if ((is_diagram || diagram->registers->len) && join_previous(reader, diagram))
-        is_diagram = false;
-    if (!is_diagram) {
+    drawing->above = NULL;
+    if (join_last(reader, diagram)) {
         diagram_free(diagram);
         return;
     }
-    g_ptr_array_add(reader->claims->diagrams, diagram);
-    reader->caption_is_used = true;
-    reader->speaks_of_stack = false;
-    reader->direction = 0;
+    link_to_code(reader, diagram);
+    g_ptr_array_add(reader->claims->diagrams, reader->last = diagram);
+    reader->may_join = true;
+    reader->caption = reader->last_code = (Caption){0};
+    reader->last_block = NULL;
+    reader->blocks = 0;
 }
 
-/* A bare "After:" goes with the instruction that was named last. */
-static bool read_caption(ClaimsReader *reader, const PageLine *line) {
-    Caption caption;
-    if (strlen(line->text) > MOST_CAPTION_BYTES ||
-        !caption_read(&caption, line, reader->arch ? reader->arch : target_default()->arch))
+static void add_beside(ClaimsReader *reader, ClaimedDiagram *diagram, Caption caption) {
+    if (!diagram)
+        return;
+    const Listing *open = caption.is_beside ? reader->writer.open : reader->last_block;
+    diagram->caption = caption;
+    diagram->fragment = open && open->is_fragment ? open : NULL;
+    diagram->listing = diagram->fragment ? NULL : reader->writer.functions;
+    g_ptr_array_add(reader->claims->diagrams, diagram);
+}
+
+static void read_instruction(ClaimsReader *reader, const CodeLine *code) {
+    const Listing *open = reader->writer.open;
+    const ListedLine *listed = &g_array_index(open->lines, ListedLine, open->lines->len - 1);
+    const PageLine *line = code->first->line;
+    g_autofree char *written = tokens_text(code->first, code->end - 1);
+    g_autofree char *text = listing_respell(&reader->writer, written);
+    Caption caption = {
+        line, .is_current = code->is_current, .when = code->is_current ? WHEN_BEFORE : WHEN_AFTER,
+        .instruction = spelling_of(text, reader->likeliest), .address = code->address};
+    reader->blocks += reader->last_block != open || (listed->follows_gap && listed->line == line);
+    reader->last_block = open;
+    reader->may_join &= reader->last && reader->last->last->fence == line->fence && line->fence &&
+                        code->has_address;
+    if (code->end->kind != TOKEN_END && !code->is_current) {
+        Caption beside = caption;
+        beside.is_beside = true;
+        add_beside(reader, remark_read(reader->claims, code->end, &(TableHeader){0}), beside);
+    }
+    caption.is_mention = true;
+    if (code->is_current || open->is_fragment)
+        reader->last_code = caption;
+    else if (reader->last_code.when != WHEN_BEFORE)
+        reader->last_code = (Caption){0};
+    if (!open->is_fragment && !reader->caption.number)
+        reader->caption = (Caption){0};
+}
+
+/* A debugger's prompt or the title of one of its panes. Only some commands leave the step as is. */
+static bool read_debugger(ClaimsReader *reader, const Tokens *line) {
+    static GRegex *prompt;
+    g_autoptr(GMatchInfo) match = NULL;
+    regex_once(&prompt,
+               "^\\s*(?|(?:\\(gdb\\)|\\(lldb\\)|pwndbg>|gef[➤>]|gdb(?:-peda)?[$>])\\s*([a-z]*)|"
+               "\\[?[-─]{4,}\\[? ?(registers|stack|code|disasm|backtrace|trace|threads|source)\\b)",
+               G_REGEX_CASELESS);
+    if (!g_regex_match(prompt, line->at->line->text, 0, &match))
         return false;
-    /* `0x7ff8 ret` is a row. */
-    bool is_announced =
-        line->is_heading || caption.number || caption.when || reader->table.is_trace;
-    if (!is_announced && g_str_has_prefix(caption.last.mnemonic, "ret") &&
-        (reader->open || caption.last_address))
-        return false;
-    close_diagram(reader);
-    bool is_bare = !caption.instruction_count && !caption.number && !caption.last_address;
-    bool is_weaker = !reader->caption_is_used && reader->caption.last_address &&
-                     !line->is_heading && !caption.number && !caption.when;
-    if (is_bare)
-        reader->caption.when = caption.when;
-    else if (!is_weaker)
-        reader->caption = caption;
-    reader->caption_is_used = !reader->caption.line;
-    reader->last_words = line;
+    finish_drawing(reader, NULL);
+    g_autofree char *command = g_match_info_fetch(match, 1);
+    const Token *last = &line->at[line->count - 1];
+    bool stays =
+        word_is_any(command, "x p print i info telescope tel stack disas disass bt b break "
+                             "disassemble code disasm backtrace trace threads source");
+    reader->may_join &= stays;
+    reader->last_code =
+        stays || g_ascii_tolower(*command) == 'r' ? reader->last_code : (Caption){0};
+    bool is_anchored = word_is_any(command, "x telescope tel") && last->gap &&
+                       last[-1].kind != TOKEN_SIGN &&
+                       (token_is_pointer(last) || last->kind == TOKEN_OFFSET);
+    reader->drawing.command = is_anchored ? last : NULL;
     return true;
 }
 
-static bool is_title(const PageLine *line) {
-    const char *word = line->text + strspn(line->text, " *_");
-    return strlen(word) < 64 &&
-           (!g_ascii_strncasecmp(word, "registers", 9) || !g_ascii_strncasecmp(word, "stack:", 6) ||
-            !g_ascii_strncasecmp(word, "stack (", 7) || caption_direction(line));
-}
-
-static bool titles_other_memory(const PageLine *line) {
-    g_autofree char *word = g_strndup(line->text, strcspn(line->text, " :"));
-    return word_is_any(word, "outside globals heap frame-pointer variables");
-}
-
-/* After a title, a diagram goes on only with registers, or with rows that carry on its addresses.
- */
-static bool goes_on(const ClaimsReader *reader, const PageLine *line) {
-    ClaimedDiagram *next = diagram_new(line, reader->arch);
-    line_read(next, line, &reader->table);
-    const ClaimedRow *row = next->rows->len ? diagram_row(next, 0) : NULL, *last[2] = {0};
-    const GArray *rows = reader->open->rows;
-    for (unsigned i = rows->len, found = 0; i-- > 0 && found < 2;) {
-        if (diagram_row(reader->open, i)->has_address)
-            last[found++] = diagram_row(reader->open, i);
-    }
-    bool is_closed = rows->len && diagram_row(reader->open, rows->len - 1)->kind == ROW_EDGE;
-    bool follows =
-        !row || reader->open->is_past_stack ||
-        (!is_closed && (row->kind == ROW_GAP || !last[0]
-                            ? row->is_bracketed
-                            : row->has_address && row->address != last[0]->address &&
-                                  (!last[1] || (row->address < last[0]->address) ==
-                                                   (last[0]->address < last[1]->address))));
-    diagram_free(next);
-    return follows;
-}
-
-static void pass_title(ClaimsReader *reader, const PageLine *line) {
-    const PageLine *title = g_steal_pointer(&reader->title);
-    if (!goes_on(reader, line)) {
-        close_diagram(reader);
-        reader->last_words = title;
-        reader->direction = caption_direction(title);
-        reader->direction_line = title;
-    } else if (!reader->open->is_past_stack) {
-        ClaimedRow edge = {title, ROW_EDGE, .label = g_strdup(title->text)};
-        g_array_append_val(reader->open->rows, edge);
-    }
-}
-
-static void read_words(ClaimsReader *reader, const PageLine *line) {
-    if (reader->open && line->fence) {
-        reader->title = line;
-        return;
-    }
-    close_diagram(reader);
-    if (line->is_heading && !is_title(line))
+static void read_words(ClaimsReader *reader, const Tokens *line) {
+    const PageLine *at = line->at->line;
+    bool is_of_stack = strcasestr(at->text, "stack") || strcasestr(at->text, "frame");
+    bool is_title = token_in(line->at, "registers stack") && line->count <= MOST_TITLE_WORDS;
+    if (at->is_heading && !is_title) {
         reader->caption = (Caption){0};
-    reader->speaks_of_stack |=
-        strcasestr(line->text, "stack") || strcasestr(line->text, "frame") || named_arch(line, 1);
-    if (!line->fence || caption_direction(line) || reader->direction_line != line - 1) {
-        reader->direction = caption_direction(line);
-        reader->direction_line = line;
+        reader->drawing.speaks_of_stack = false;
     }
-    if (!is_title(line))
-        reader->last_words = line;
-    const char *text = line->text + strspn(line->text, " ");
-    if (g_str_has_prefix(text, "![") && (strcasestr(text, "stack") || strcasestr(text, "frame"))) {
-        ClaimedDiagram *image = diagram_new(line, NULL);
+    reader->drawing.speaks_of_stack |= is_of_stack;
+    reader->may_join &=
+        is_title || (at->fence && reader->last && at->fence == reader->last->last->fence);
+    if (token_in(line->at, "!") && token_in(line->at + 1, "[") && is_of_stack) {
+        ClaimedDiagram *image = diagram_new(at, at);
         image->is_image = true;
         g_ptr_array_add(reader->claims->diagrams, image);
     }
 }
 
-static bool read_drawn(ClaimsReader *reader, const PageLine *line) {
-    if (line->is_heading || strlen(line->text) > DIAGRAM_LINE_BYTES)
+static bool read_caption(ClaimsReader *reader, const Tokens *line) {
+    Caption caption;
+    if (!caption_read(reader->claims, &caption, line))
         return false;
-    if (reader->open && line - reader->open->first >= MOST_DIAGRAM_LINES)
-        close_diagram(reader);
-    if (reader->open && line->fence && titles_other_memory(line))
-        reader->open->is_past_stack = true;
-    if (reader->title)
-        pass_title(reader, line);
-    ClaimedDiagram *diagram = reader->open ? reader->open : diagram_new(line, reader->arch);
-    bool is_top = !diagram->rows->len ||
-                  (diagram->rows->len == 1 && diagram_row(diagram, 0)->kind == ROW_EDGE);
-    bool is_drawn = (is_top && table_read_header(&reader->table, line, diagram->arch)) ||
-                    line_read(diagram, line, &reader->table);
-    if (is_drawn) {
-        diagram->last = line;
-        reader->open = diagram;
-    } else if (!reader->open) {
-        diagram_free(diagram);
+    finish_drawing(reader, NULL);
+    if (caption.text) {
+        caption.text = claims_keep(reader->claims, listing_respell(&reader->writer, caption.text));
+        caption.instruction = spelling_of(caption.text, reader->likeliest);
     }
-    return is_drawn;
+    const Caption *pending = &reader->caption;
+    bool is_bare = !*caption.instruction.mnemonic && !caption.number;
+    bool is_weaker = caption.is_mention && pending->line && !pending->is_mention && !is_bare &&
+                     *pending->instruction.mnemonic;
+    if (is_bare && pending->line)
+        reader->caption.when = caption.when;
+    else if (!is_weaker)
+        reader->caption = caption;
+    reader->drawing.speaks_of_stack = true;
+    reader->may_join = false;
+    reader->drawing.above = line;
+    return true;
 }
 
-static void read_line(ClaimsReader *reader, const PageLine *line) {
-    if (reader->table.is_trace) {
-        reader->caption_is_used |= !read_caption(reader, line);
-        read_drawn(reader, line);
-        close_diagram(reader);
-        return;
+/* Words between two boxes, a second row of brackets, or the title of other memory. */
+static bool starts_another_drawing(const Drawing *drawing, const Tokens *line) {
+    if (!drawing->count)
+        return false;
+    const Tokens *before = line - 1;
+    const Token *first = tokens_after_margin(line);
+    bool is_title = drawing->count > 2 && token_find_kind(before[-1].at, TOKEN_RULE) &&
+                    !line_is_drawn(before) && token_in(&before->at[before->count - 1], ":");
+    for (unsigned i = 0; cells_count_brackets(line) >= 3 && i < drawing->count; i++) {
+        if (cells_count_brackets(&drawing->lines[i]) >= 3)
+            return true;
     }
-    bool is_boxed = strstr(line->text, "│") || strchr(line->text, '|');
-    if (((is_boxed && !line->is_heading) || !read_caption(reader, line)) &&
-        !read_drawn(reader, line))
+    bool opens_box = first->kind == TOKEN_RULE && g_str_has_prefix(token_start(first), "┌");
+    return (first->kind == TOKEN_RULE && is_title) ||
+           (opens_box && drawing->count > 2 && !token_find_kind(before->at, TOKEN_WALL)) ||
+           (first == line->at && token_in(first, "outside globals heap variables"));
+}
+
+static void read_line(ClaimsReader *reader, const Tokens *line, const CodeLine *code) {
+    Drawing *drawing = &reader->drawing;
+    const PageLine *at = line->at->line;
+    bool is_drawn = line_is_drawn(line);
+    if (code->kind == CODE_INSTRUCTION || code->kind == CODE_GADGET)
+        finish_drawing(reader, NULL);
+    listing_writer_add(&reader->writer, line, code, reader->arch);
+    if (code->kind == CODE_INSTRUCTION)
+        read_instruction(reader, code);
+    if (code->kind == CODE_INSTRUCTION || code->kind == CODE_GADGET ||
+        read_debugger(reader, line) || (!is_drawn && read_caption(reader, line)))
+        return;
+    if (starts_another_drawing(drawing, line)) {
+        finish_drawing(reader, NULL);
+        drawing->speaks_of_stack &= !token_in(line->at, "outside globals heap");
+    }
+    bool is_part = is_drawn || (!at->is_heading && (at->fence || line->count <= MOST_TITLE_WORDS));
+    if (!is_part)
+        finish_drawing(reader, line);
+    if (!is_drawn && !drawing->count)
         read_words(reader, line);
+    drawing->above = is_part ? drawing->above : line;
+    drawing->lines = drawing->count ? drawing->lines : line;
+    drawing->count += is_part;
 }
 
-static void read_paragraph(ClaimsReader *reader, const PageLine *lines, unsigned count) {
-    const Arch *named = named_arch(lines, count);
-    reader->arch = named ? named : reader->claims->arch;
-    const char *label = g_steal_pointer(&reader->label);
-    if (listing_read(reader->claims, lines, count,
-                     reader->arch ? reader->arch : target_default()->arch, label)) {
-        reader->last_words = lines;
-        if (!reader->caption.number)
-            reader->caption = (Caption){0};
-        return;
+/* A table with an instruction in each row and a register in each column. */
+static bool read_trace_table(ClaimsReader *reader, const Tokens *lines, unsigned count) {
+    TableHeader header;
+    bool has_register = false, has_steps = false;
+    for (unsigned i = 0; i < TABLE_COLUMNS && table_header_read(&header, lines); i++)
+        has_register |= header.roles[i] == COLUMN_REGISTER;
+    for (unsigned i = 1; has_register && i < count; i++) {
+        Caption caption = {.line = lines[i].at->line};
+        const Token *at = lines[i].at;
+        while (at->kind != TOKEN_END && spelling_read(at, &caption.instruction) == at)
+            at++;
+        if (at->kind != TOKEN_END)
+            add_beside(reader, remark_read(reader->claims, lines[i].at, &header), caption);
+        has_steps |= at->kind != TOKEN_END;
     }
-    reader->label = count == 1 ? listing_label(reader->claims, lines) : NULL;
-    for (unsigned i = 0; i < count; i++)
-        read_line(reader, &lines[i]);
-    close_diagram(reader);
-    reader->table = (Table){0};
+    return has_steps;
+}
+
+static void read_paragraph(ClaimsReader *reader, const PageLine *first, unsigned count) {
+    MachineVotes votes = machine_votes(first, count);
+    reader->arch = machine_named(&votes, NULL);
+    reader->arch = reader->arch ? reader->arch : machine_named(&reader->claims->votes, NULL);
+    reader->likeliest = machine_guessed(&votes, &reader->claims->votes, 0);
+    g_autofree Tokens *lines = g_new(Tokens, count);
+    g_autofree CodeLine *code = g_new(CodeLine, count);
+    unsigned kept = 0;
+    for (unsigned i = 0; i < count; i++) {
+        lines[kept] = tokens_read(&first[i], reader->likeliest);
+        if (lines[kept].count)
+            kept++;
+        else
+            tokens_clear(&lines[kept]);
+    }
+    if (kept && !read_trace_table(reader, lines, kept)) {
+        code_lines_read(lines, kept, code);
+        for (unsigned i = 0; i < kept; i++)
+            read_line(reader, &lines[i], &code[i]);
+        finish_drawing(reader, NULL);
+    }
+    bool ends_in_words =
+        kept && !line_is_drawn(&lines[kept - 1]) && !(reader->last && reader->last->last >= first);
+    tokens_clear(&reader->above);
+    reader->above = tokens_copy(ends_in_words ? lines[kept - 1].at : NULL,
+                                ends_in_words ? lines[kept - 1].count : 0);
+    reader->drawing.above = &reader->above;
+    reader->drawing.command = NULL;
+    for (unsigned i = 0; i < kept; i++)
+        tokens_clear(&lines[i]);
+}
+
+/* A diagram that comes before any code is about the first. With none, its caption is the code. */
+static void finish_diagrams(Claims *claims) {
+    const Listing *first = NULL;
+    for (unsigned i = claims->listings->len; i-- > 0;)
+        first = ((Listing *)claims->listings->pdata[i])->is_fragment ? first
+                                                                     : claims->listings->pdata[i];
+    for (unsigned i = 0, source = 0; i < claims->diagrams->len; i++) {
+        ClaimedDiagram *diagram = claims->diagrams->pdata[i];
+        const Caption *caption = &diagram->caption;
+        while (source + 1 < claims->sources->len &&
+               ((PageSource *)claims->sources->pdata[source + 1])->line < diagram->first)
+            source++;
+        diagram->source = claims->sources->len ? claims->sources->pdata[source] : NULL;
+        diagram->listing = diagram->listing || caption->is_beside ? diagram->listing : first;
+        if (!diagram->listing && !diagram->fragment && caption->text && !caption->is_mention)
+            diagram->fragment = listing_add_one(claims, caption->line, caption->text);
+        diagram_settle(diagram);
+    }
 }
 
 Claims *claims_read(const char *text) {
@@ -266,31 +341,40 @@ Claims *claims_read(const char *text) {
     claims->lines = page_lines(text);
     claims->diagrams = g_ptr_array_new_with_free_func((GDestroyNotify)diagram_free);
     claims->listings = g_ptr_array_new_with_free_func((GDestroyNotify)listing_free);
-    claims->assembly = listing_new();
-    claims->names = g_string_chunk_new(256);
-    claims->listed = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    claims->functions = g_hash_table_new(g_str_hash, g_str_equal);
+    claims->sources = g_ptr_array_new_with_free_func((GDestroyNotify)page_source_free);
+    claims->strings = g_string_chunk_new(256);
+    claims->pushes_first_argument_first = strcasestr(text, "pascal") ||
+                                          strcasestr(text, "left to right") ||
+                                          strcasestr(text, "left-to-right");
     const PageLine *lines = (const PageLine *)claims->lines->data;
     unsigned count = claims->lines->len;
-    claims->arch = named_arch(lines, count);
-    ClaimsReader reader = {.claims = claims, .last_words = lines};
+    claims->votes = machine_votes(lines, count);
+    ClaimsReader reader = {claims, listing_writer_new(claims), .above = tokens_copy(NULL, 0)};
     for (unsigned start = 0, end; start < count; start = MAX(end, start + 1)) {
-        for (end = start; end < count && !page_line_is_blank(&lines[end]) &&
+        for (end = start; end < count && end - start < MOST_PARAGRAPH_LINES &&
+                          !page_line_is_blank(&lines[end]) &&
+                          lines[end].fence == lines[start].fence &&
                           lines[end].column == lines[start].column;)
             end++;
+        if (start && lines[start].fence != lines[start - 1].fence) {
+            reader.writer.open = NULL;
+            reader.writer.label = lines[start - 1].fence ? NULL : reader.writer.label;
+        }
         if (end > start)
             read_paragraph(&reader, lines + start, end - start);
     }
+    listing_writer_clear(&reader.writer);
+    tokens_clear(&reader.above);
+    page_sources_read(claims);
+    finish_diagrams(claims);
     return claims;
 }
 
 void claims_free(Claims *claims) {
     g_ptr_array_unref(claims->diagrams);
     g_ptr_array_unref(claims->listings);
-    listing_free(claims->assembly);
-    g_string_chunk_free(claims->names);
-    g_hash_table_unref(claims->listed);
-    g_hash_table_unref(claims->functions);
+    g_ptr_array_unref(claims->sources);
+    g_string_chunk_free(claims->strings);
     g_array_unref(claims->lines);
     g_free(claims);
 }

@@ -2,118 +2,151 @@
  * and whatever the reader is unsure of is left out rather than guessed. */
 #pragma once
 
-#include "audit/read/token.h"
-
-/* An instruction, reduced to what any way of writing it has in common. */
-typedef struct {
-    char mnemonic[16]; /* empty if there is none */
-    char operands[64]; /* empty if they are not given */
-} WrittenInstruction;
+#include "audit/read/spelling.h"
 
 typedef enum { WHEN_UNSAID, WHEN_AFTER, WHEN_BEFORE } When;
 
-/* What the words above a diagram say about the moment that it shows. */
+/* What the words above a diagram, or the instruction beside it, say about the step that it shows.
+ */
 typedef struct {
     const PageLine *line; /* NULL if there are none */
     unsigned number;      /* of "Step 5", or 0 */
     When when;
-    unsigned instruction_count;
-    WrittenInstruction last;
-    uint64_t first_address, last_address; /* 0 if not given */
+    WrittenInstruction instruction; /* the last, if it names several */
+    const char *text;               /* of that instruction, if it names just one */
+    uint64_t address;               /* 0 if not given */
+    bool is_mention;                /* it only comes up in a sentence, or is the last code shown */
+    bool is_current;                /* a debugger marks it as the next to run */
+    bool is_beside;                 /* the diagram stands on the instruction's own line */
 } Caption;
 
+/* What a position counts from. */
+typedef enum { BASE_ADDRESS, BASE_FRAME, BASE_STACK, BASE_UNSAID, BASE_COUNT } PositionBase;
+
+/* Where a row is said to be. A marker, `← rsp`, says that it is at 0 from that register. */
 typedef struct {
-    Register base; /* NO_REGISTER for a bare `+8` */
+    PositionBase base;
     int64_t value;
-    Span span;
-} Offset;
+    Token token;
+    bool is_marker;
+    bool is_implied; /* as that of the second word on a line of a dump */
+    bool is_on_border;
+} RowPosition;
+
+typedef enum {
+    WRITTEN_NOTHING,
+    WRITTEN_NUMBER,
+    WRITTEN_FRACTION,
+    WRITTEN_STRING,  /* `bits` and `size` are those of its first bytes */
+    WRITTEN_POINTER, /* `&x`, where `text` is the x */
+} WrittenKind;
+
+typedef struct {
+    WrittenKind kind;
+    Token token; /* with all of the value as its span, and its bits as its value */
+    const char *text;
+    unsigned size;    /* if its digits show one, as those of 0x00000005 do; else 0 */
+    bool may_be_size; /* as the 64 of `buf (64)` */
+} WrittenValue;
 
 typedef enum {
     ROW_OTHER,
     ROW_RETURN_ADDRESS,
     ROW_SAVED_FRAME_POINTER,
-    ROW_FILLER, /* padding or unused */
+    ROW_SAVED_REGISTER,
+    ROW_CANARY,
+    ROW_CALLERS_FRAME,
+    ROW_ARGUMENT,
+    ROW_LOCAL,  /* the running function's, as far as the label says */
+    ROW_FILLER, /* padding, or blank */
     ROW_GAP,    /* `...`: rows are left out */
-    ROW_EDGE,   /* a border, whose title is its label */
+    ROW_BORDER,
 } RowKind;
 
-#define ROW_BYTES 32
+#define ROW_POSITIONS 8
 
 typedef struct {
     const PageLine *line;
     RowKind kind;
-    bool has_address;
-    bool address_in_doubt; /* it stands where a value might; the whole diagram decides */
-    bool is_placed;        /* in a box, or led by its position: the order of such rows is a claim */
-    bool is_bracketed;     /* its label is: `[ x=5 ]` */
-    bool is_wrapped;       /* or that is only a part of it */
-    uint64_t address;
-    unsigned offset_count;
-    Offset offsets[2];
-    char *label;        /* all but the position, markers and registers */
-    char *name, *value; /* parts of the label; NULL if it has none */
-    uint64_t size;      /* as the label or its C type states it, or 0 */
-    uint8_t bytes[ROW_BYTES];
-    uint32_t bytes_known; /* bit i is set if bytes[i] is drawn */
-    Span body, address_span, label_span, value_span, bytes_span;
-    Span marker_span; /* with its arrow; empty if there is none */
+    unsigned position_count;
+    RowPosition positions[ROW_POSITIONS];
+    const char *label; /* all but the positions */
+    const char *name;  /* what may be a variable's: "x", "p.x", "a[2]"; or NULL */
+    unsigned ordinal;  /* an argument's, plus 1; 0 if it has none */
+    WrittenValue value;
+    WrittenValue pointee;   /* what a debugger says that the value points to */
+    uint64_t size;          /* as the label states it, or 0 */
+    uint64_t least_size;    /* as its C type or its digits imply it, or 0 */
+    uint64_t length;        /* the 64 of `buf[64]`, where that is the whole array; or 0 */
+    bool is_dumped;         /* a debugger printed it, so it may be leftover bytes */
+    unsigned part;          /* which drawing it is in, where several show one step */
+    unsigned frame;         /* set by a RowLayout: which frame pointer its offset counts from */
+    Span body, marker_span; /* for corrections. The second has the arrow, and may be empty */
 } ClaimedRow;
 
 typedef struct {
-    Register reg;
-    char *owner; /* the `main` of `← main rbp`; NULL for the register as it is now */
-    unsigned row;
-    uint64_t inside; /* the 4 of `← rsp (at +4)` */
-    Span span;
-} ClaimedPointer;
-
-typedef struct {
-    const PageLine *line;
-    Operand operand;
-    char *name, *value;
-    char *remark; /* whatever follows the value */
-    Span value_span;
-    bool is_boxed;
+    const char *name;
+    RegisterUse use;
+    WrittenValue value;
 } RegisterClaim;
 
 typedef struct {
-    const PageLine *first, *last;
-    const Arch *arch;
-    unsigned word; /* 0 if the page does not show which architecture it means */
-    Caption caption;
-    int direction;                  /* as its words state: -1 if addresses fall down the page */
-    const PageLine *direction_line; /* where they state it */
-    GArray *rows;                   /* ClaimedRow, as drawn */
-    GArray *markers;                /* ClaimedPointer: the markers */
-    GArray *registers;              /* RegisterClaim */
-    bool is_image;
-    bool is_past_stack; /* the lines still to come draw other memory, so only registers are read */
-} ClaimedDiagram;
-
-typedef struct {
     const PageLine *line;
-    uint64_t address;
-    const char *text;     /* the instruction, with any comment */
-    const char *function; /* the nearest label above it, or NULL */
-    bool follows_gap;     /* lines may be left out just before it */
-    unsigned text_line;   /* in Listing.text */
+    uint64_t address;  /* in a listing that has them */
+    const char *bytes; /* as pairs of digits, or as one word; empty if they are not given */
+    const char *text;  /* the instruction, as an assembler takes it */
+    const char *label; /* or NULL */
+    bool follows_gap;  /* lines may be left out just before it */
 } ListedLine;
 
+/* Machine code: functions that belong together, or a fragment with neither label nor address. */
 typedef struct {
-    GString *text; /* the instructions and labels, as a file of their own */
-    GArray *lines; /* ListedLine; with no addresses, it is assembly and this is empty */
-    unsigned line_count;
+    GArray *lines; /* ListedLine */
+    bool has_addresses, is_fragment;
+    bool is_att;
+    const Arch *arch; /* that its paragraph or its page names, or NULL */
+    MachineVotes votes;
 } Listing;
+
+/* A C program, or some functions or statements of one. */
+typedef struct {
+    const PageLine *line;
+    GString *text;
+    GPtrArray *functions;      /* the names that it defines */
+    unsigned first_parameters; /* how many the first of them has */
+} PageSource;
+
+typedef struct ClaimedDiagram {
+    const PageLine *first, *last;
+    const Arch *arch; /* NULL if the page names none that is a target */
+    unsigned word;    /* 0 if the page leaves it in doubt */
+    Caption caption;
+    int direction; /* as its words state: -1 if addresses fall from the first row to the last */
+    const PageLine *direction_line;
+    GArray *rows;      /* ClaimedRow, as drawn */
+    GArray *registers; /* RegisterClaim */
+
+    /* The code that it may be about, each NULL if there is none: the nearest functions and the
+     * nearest C, and a fragment that stands just before it and leads on from `previous`. */
+    const Listing *listing, *fragment;
+    const PageSource *source;
+    const struct ClaimedDiagram *previous;
+    bool may_skip; /* only their numbers say so, and steps may be left out between them */
+
+    bool is_image;
+    bool is_sideways;
+    bool is_list;       /* a table or a list, whose rows may come in any order */
+    bool is_incidental; /* it may be no stack, so it is no loss if nothing in it can be checked */
+} ClaimedDiagram;
 
 typedef struct {
     GArray *lines;       /* PageLine */
     GPtrArray *diagrams; /* ClaimedDiagram */
-    GPtrArray *listings; /* Listing: a new one starts where an address is used again */
-    Listing *assembly;   /* the instructions that have no addresses */
-    GStringChunk *names;
-    GHashTable *listed;    /* the addresses in the last listing */
-    GHashTable *functions; /* and its labels */
-    const Arch *arch;      /* the one that it speaks of most, or NULL */
+    GPtrArray *listings; /* Listing */
+    GPtrArray *sources;  /* PageSource */
+    GStringChunk *strings;
+    MachineVotes votes;
+    bool pushes_first_argument_first; /* it speaks of such a convention */
 } Claims;
 
 /* `text` is valid UTF-8. Takes time in proportion to its length. */
@@ -121,23 +154,32 @@ Claims *claims_read(const char *text);
 void claims_free(Claims *claims);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Claims, claims_free)
 
-ClaimedDiagram *diagram_new(const PageLine *first, const Arch *arch);
-void diagram_free(ClaimedDiagram *diagram);
+/* Frees the text, and gives a copy that lasts as long as the claims. */
+const char *claims_keep(Claims *claims, char *text);
 
-/* Settles what only the whole diagram can. False if it is no picture of a stack or of registers. */
-bool diagram_finish(ClaimedDiagram *diagram, bool speaks_of_stack);
+#define FOR_EACH_ROW(row, rows)                                                                    \
+    for (ClaimedRow * (row) = (ClaimedRow *)(rows)->data;                                          \
+         (row) && (row) < (ClaimedRow *)(rows)->data + (rows)->len; (row)++)
+#define FOR_EACH_POSITION(position, row)                                                           \
+    for (const RowPosition *(position) = (row)->positions;                                         \
+         (position) < (row)->positions + (row)->position_count; (position)++)
 
-static inline ClaimedRow *diagram_row(const ClaimedDiagram *diagram, unsigned index) {
-    return &g_array_index(diagram->rows, ClaimedRow, index);
+/* Each gives NULL if there is none. The first takes a marker only for want of an offset. */
+const RowPosition *row_position(const ClaimedRow *row, PositionBase base);
+const RowPosition *row_marker(const ClaimedRow *row, PositionBase base);
+const RegisterClaim *diagram_register(const ClaimedDiagram *diagram, RegisterUse use);
+
+void row_add_position(ClaimedRow *row, RowPosition position);
+
+static inline PositionBase base_of_use(RegisterUse use) {
+    return use == USE_STACK ? BASE_STACK : BASE_FRAME;
 }
 
-/* NULL if the diagram gives that register no number, or more than one. */
-const RegisterClaim *diagram_register(const ClaimedDiagram *diagram, Register reg, uint64_t *value);
+static inline bool row_is_linkage(const ClaimedRow *row) {
+    return row->kind == ROW_RETURN_ADDRESS || row->kind == ROW_SAVED_FRAME_POINTER;
+}
 
-/* The row that the register's marker stands on, or NULL. */
-const ClaimedRow *diagram_marked_row(const ClaimedDiagram *diagram, Register reg);
-
-/* The register's value, from its own line or else from its marker. Gives that line, or NULL. */
-const PageLine *diagram_pointer(const ClaimedDiagram *diagram, Register reg, uint64_t *value);
-
-const Offset *row_offset(const ClaimedRow *row, Register base);
+/* Whether it stands for some contents of memory. */
+static inline bool row_has_contents(const ClaimedRow *row) {
+    return row->kind != ROW_FILLER && row->kind != ROW_GAP && row->kind != ROW_BORDER;
+}

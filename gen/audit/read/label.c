@@ -1,229 +1,303 @@
-/* What a row's label says: what kind of slot it is, its name, its value and its size. */
+/* What a cell says that it holds: a kind of slot, a name, a value and a size. */
 #include <string.h>
 
-#include "audit/read/line.h"
+#include "audit/read/cells.h"
 
-#define MOST_PARTS 64
+#define OWNED                                                                                      \
+    "(?:(?:\\w+ s|the|saved?|old|callers?|prev\\w*|stored|pushed|main|function|original) )*"
+#define RETURN                                                                                     \
+    "(?:ret(?:urn)? ?(?:addr\\w*|pointer|ptr|PC|ip|to|instruction)|retn?$|PC|LINK|link reg)"
+#define NTH "(?:first|second|third|fourth|fifth|sixth|seventh|eighth|\\d+(?:st|nd|rd|th))"
 
-/* The label's tokens: those that no other reader has taken. */
-typedef struct {
-    LineReader *reader;
-    const Tokens *tokens;
-    unsigned index[MOST_PARTS + 2];
-    unsigned count;
-} Label;
+/* Tried in order on a label's gist. */
+static const struct {
+    const char *pattern;
+    RowKind kind;
+} KINDS[] = {
+    {"\\b(?:half|upper|lower|fake|high|low)\\b|FRAME.*(?:LINK|ret\\w* addr)|LINK.*FRAME",
+     ROW_OTHER},
+    {"^" OWNED RETURN "\\b|^返回地址", ROW_RETURN_ADDRESS},
+    {"^" OWNED "(?:FRAME\\b(?! REG)|sfp\\b|(?:frame|base) ?(?:pointer|ptr))",
+     ROW_SAVED_FRAME_POINTER},
+    {"^(?:callee |caller )?(?:saved?|old|preserved) (?:REG|reg|callee)", ROW_SAVED_REGISTER},
+    {"^(?:stack )?(?:canary|cookie)", ROW_CANARY},
+    {"^(?:" NTH " )?(?:function |stack )?(?:arg(?:ument)?|param(?:eter)?)s?(?:\\d|\\b)|^参数",
+     ROW_ARGUMENT},
+    {"^(?:callers?|main|prev\\w*|parent) (?:s )?(?:stack )?frame", ROW_CALLERS_FRAME},
+    {"\\b(?:caller|main|prev\\w*|parent|s)\\b", ROW_OTHER},
+    {"^(?:" NTH " |our |callee )?locals?\\d*\\b|^(?:\\w+ )?buf(?:fer)?\\d*\\b|^局部变量",
+     ROW_LOCAL},
+    {"^(?:alignment )?(?:pad(?:ding)?|unused|empty|free|garbage|junk|align\\w*)\\b", ROW_FILLER},
+};
 
-static const Token *part(const Label *label, unsigned i) {
-    return &label->tokens->at[i < label->count ? label->index[i] : label->tokens->count];
-}
-
-static bool part_in(const Label *label, unsigned i, const char *list) {
-    return i < label->count && token_in(label->tokens, label->index[i], list);
-}
-
-static bool part_is_register(const Label *label, unsigned i, Register reg) {
-    return part(label, i)->kind == TOKEN_REGISTER && part(label, i)->operand.reg == reg;
-}
-
-static Span parts_span(const Label *label, unsigned start, unsigned end) {
-    return (Span){part(label, start)->span.start, part(label, end - 1)->span.end};
-}
-
-static void gather(Label *label, unsigned start, unsigned end) {
-    for (unsigned i = start; i < end && label->count < MOST_PARTS; i++) {
-        const Token *token = &label->tokens->at[i];
-        bool is_lead = !label->count &&
-                       (token->kind == TOKEN_WALL || token->kind == TOKEN_RIGHT ||
-                        token->kind == TOKEN_LEFT || token_in(label->tokens, i, ": = - ] — –"));
-        if (!token->taken && !is_lead && token->kind != TOKEN_RULE)
-            label->index[label->count++] = i;
+/* Its words in lower case, with each register replaced by its use, in capitals. */
+static char *gist_of(const Token *first, const Token *end) {
+    static const char *const uses[] = {[USE_GENERAL] = "REG",
+                                       [USE_STACK] = "REG",
+                                       [USE_FRAME] = "FRAME",
+                                       [USE_PC] = "PC",
+                                       [USE_LINK] = "LINK"};
+    GString *gist = g_string_new(NULL);
+    for (const Token *at = first; at < end; at++) {
+        bool is_said = at->kind == TOKEN_WORD || at->kind == TOKEN_REGISTER ||
+                       (at->kind == TOKEN_NUMBER && at > first && !at->digits &&
+                        (at[-1].kind == TOKEN_WORD || token_in(at - 1, "#")));
+        g_autofree char *text = g_ascii_strdown(token_start(at), is_said ? token_length(at) : 0);
+        g_auto(GStrv) words = g_strsplit_set(text, "_'.%$#", -1);
+        for (char **word = words; *word; word++) {
+            RegisterUse use = at->kind == TOKEN_REGISTER ? at->use : register_use(*word, NULL);
+            if (**word)
+                g_string_append_printf(gist, "%s%s", gist->len ? " " : "", use ? uses[use] : *word);
+        }
     }
-    while (label->count && part(label, label->count - 1)->kind == TOKEN_WALL)
-        label->count--;
-    unsigned closing = label->count;
-    while (closing > 1 && !part_in(label, closing - 1, "]"))
-        closing--;
-    if (part_in(label, 0, "[") && closing > 1 && (closing == label->count || part(label, 1)->gap)) {
-        label->reader->row.is_bracketed = true;
-        label->count = closing - 2;
-        memmove(label->index, label->index + 1, label->count * sizeof *label->index);
+    return g_string_free(gist, FALSE);
+}
+
+static unsigned ordinal_of(const char *gist) {
+    static const char *const words[] = {"first", "second", "third",   "fourth",
+                                        "fifth", "sixth",  "seventh", "eighth"};
+    for (unsigned i = 0; i < G_N_ELEMENTS(words); i++) {
+        if (g_str_has_prefix(gist, words[i]))
+            return i + 2;
     }
-    if (part_in(label, label->count - 2, "(") && part_in(label, label->count - 1, ")"))
-        label->count -= 2; /* they held the offset */
+    const char *digits = gist + strcspn(gist, G_CSET_DIGITS), *space = strchr(gist, ' ');
+    bool is_near = !space || digits <= space + 1;
+    const char *rest = digits + strspn(digits, G_CSET_DIGITS);
+    bool is_several =
+        *rest && (g_ascii_isdigit(rest[1]) || (digits != gist && strstr(rest, "arg")));
+    return *digits && is_near && !is_several
+               ? 1 + (unsigned)MIN(g_ascii_strtoull(digits, NULL, 10), 99)
+               : 0;
 }
 
-static char *label_text(const Label *label) {
-    GString *text = g_string_new(NULL);
-    for (unsigned i = 0; i < label->count; i++) {
-        const Token *token = part(label, i);
-        if (i && token->span.start != part(label, i - 1)->span.end)
-            g_string_append_c(text, ' ');
-        g_string_append_len(text, label->tokens->text + token->span.start,
-                            token->span.end - token->span.start);
+RowKind label_kind(const Token *first, const Token *end, unsigned *ordinal) {
+    static GRegex *patterns[G_N_ELEMENTS(KINDS)];
+    g_autofree char *gist = gist_of(first, end);
+    for (unsigned i = 0; *gist && i < G_N_ELEMENTS(KINDS); i++) {
+        if (!g_regex_match(regex_once(&patterns[i], KINDS[i].pattern, 0), gist, 0, NULL))
+            continue;
+        *ordinal = KINDS[i].kind == ROW_ARGUMENT ? ordinal_of(gist) : 0;
+        return KINDS[i].kind;
     }
-    return g_string_free(text, FALSE);
+    return ROW_OTHER;
 }
 
-/* "saved", "old", or someone's. */
-static bool says_saved(const Label *label, unsigned i) {
-    Span span = part(label, i)->span;
-    const char *end = label->tokens->text + span.end;
-    bool is_possessive = span.end - span.start > 3 && end[-1] == 's' && strchr("'\x99", end[-2]);
-    return is_possessive || part_in(label, i, "saved old prev previous caller callers pushed");
-}
-
-static bool says_return_address(const Label *label, unsigned i) {
-    const ClaimedRow *row = &label->reader->row;
-    const Arch *arch = label->reader->diagram->arch;
-    if (part_in(label, i, "return ret") && part_in(label, i + 1, "addr address to ip pc"))
-        return true;
-    if (says_saved(label, i))
-        return part_is_register(label, i + 1, arch->pc) ||
-               part_is_register(label, i + 1, arch->link);
-    bool is_local =
-        part_in(label, i + 1, "= val value") || (row->offset_count && row->offsets[0].value < 0);
-    return part_in(label, i, "retaddr ret_addr return_addr return_address") ||
-           ((i == 0 || part(label, i - 1)->kind == TOKEN_WALL) && part_in(label, i, "ret") &&
-            (!is_local || part_in(label, i + 1, ":")));
-}
-
-static bool says_frame_pointer(const Label *label, unsigned i) {
-    Register fp = label->reader->diagram->arch->fp;
-    if (says_saved(label, i))
-        return part_is_register(label, i + 1, fp) || part_in(label, i + 1, "fp") ||
-               (part_in(label, i + 1, "frame base") && part_in(label, i + 2, "pointer"));
-    return part_in(label, i, "sfp saved_rbp saved_ebp old_rbp old_ebp") ||
-           (label->count == 1 && part_is_register(label, 0, fp));
-}
-
-static RowKind find_kind(const Label *label) {
-    const ClaimedRow *row = &label->reader->row;
-    for (unsigned i = 0; i < label->count; i++) {
-        if (part(label, i)->kind == TOKEN_DOTS && !row->has_address && !row->offset_count &&
-            (i == 0 || !part_in(label, 1, "= [")))
-            return ROW_GAP;
-        if (part_in(label, i, "= above below to of over overwrites overwriting past after before"))
-            break;
-        if (says_return_address(label, i))
-            return ROW_RETURN_ADDRESS;
-        if (says_frame_pointer(label, i))
-            return ROW_SAVED_FRAME_POINTER;
+static void read_quoted(const Token *at, WrittenValue *value) {
+    g_autofree char *inner = g_strndup(token_start(at) + 1, token_length(at) - 2);
+    bool is_character = *token_start(at) == '\'';
+    size_t plain = strcspn(inner, "\\.");
+    if (is_character && inner[0] == '\\' && inner[1] && strchr("0n", inner[1]) && !inner[2]) {
+        value->kind = WRITTEN_NUMBER;
+        value->token.value = inner[1] == 'n' ? '\n' : 0;
+    } else if (plain && g_str_is_ascii(inner)) {
+        value->kind = is_character && !inner[1] ? WRITTEN_NUMBER : WRITTEN_STRING;
+        value->size = value->kind == WRITTEN_STRING ? MIN(plain, sizeof(uint64_t)) : 0;
+        memcpy(&value->token.value, inner, MIN(plain, sizeof(uint64_t)));
     }
-    unsigned word = part_in(label, 0, "(");
-    bool is_filler =
-        part_in(label, word, "padding unused alignment") && !part_in(label, 1, "= [ / +");
-    return is_filler ? ROW_FILLER : ROW_OTHER;
+    value->token.as_hex = value->token.value;
 }
 
-static unsigned type_size(const Label *label, unsigned i) {
-    return part_in(label, i, "char bool int8_t uint8_t")          ? 1
-           : part_in(label, i, "short int16_t uint16_t")          ? 2
-           : part_in(label, i, "int float int32_t uint32_t long") ? 4
-           : part_in(label, i, "double int64_t uint64_t")         ? 8
-                                                                  : 0;
+static bool is_byte(const Token *at) {
+    return at->kind != TOKEN_END && token_length(at) == 2 && g_ascii_isxdigit(*token_start(at)) &&
+           g_ascii_isxdigit(token_start(at)[1]);
 }
 
-/* `x`, `s.n`, `a[2]`, `heap#1->next`: a name and all that touches it. */
-static unsigned name_end(const Label *label, unsigned start) {
-    TokenKind kind = part(label, start)->kind;
-    unsigned end = start + (kind == TOKEN_WORD || kind == TOKEN_REGISTER);
-    while (end > start && end < label->count && !part(label, end)->gap &&
-           !part_in(label, end, "= : ( ,") && part(label, end)->kind != TOKEN_WALL)
-        end++;
+/* `05 00 00 00` */
+static const Token *read_bytes(const Token *at, WrittenValue *value) {
+    value->kind = WRITTEN_NUMBER;
+    value->token.value = 0;
+    for (; is_byte(at) && value->size < sizeof(uint64_t); at++)
+        value->token.value |= g_ascii_strtoull(token_start(at), NULL, 16) << 8 * value->size++;
+    value->token.as_hex = value->token.value;
+    return at;
+}
+
+static const Token *name_end(const Token *at) {
+    bool is_name =
+        (at->kind == TOKEN_WORD || at->use == USE_GENERAL) && !g_ascii_isdigit(*token_start(at));
+    if (!is_name)
+        return at;
+    for (at++; token_in(at, "[") && at[1].kind == TOKEN_NUMBER && token_in(at + 2, "]");)
+        at += 3;
+    return at;
+}
+
+const Token *written_value_read(Claims *claims, const Token *at, WrittenValue *value) {
+    WrittenValue read = {.token = *at};
+    const Token *end = at + 1;
+    char *rest = NULL;
+    if (is_byte(at) && is_byte(at + 1) && is_byte(at + 2) && is_byte(at + 3)) {
+        end = read_bytes(at, &read);
+    } else if (at->kind == TOKEN_NUMBER) {
+        read.kind = WRITTEN_NUMBER;
+        read.size = at->digits == 8 || at->digits == 16 ? at->digits / 2 : 0;
+    } else if (at->kind == TOKEN_QUOTED) {
+        read_quoted(at, &read);
+    } else if (token_is_sign(at, '&') && (end = name_end(at + 1)) > at + 1) {
+        read.kind = WRITTEN_POINTER;
+    } else if (at->kind == TOKEN_WORD && g_ascii_isdigit(token_start(at)[at->sign != 0])) {
+        g_ascii_strtod(token_start(at), &rest);
+        read.kind = rest == token_start(at) + token_length(at) ? WRITTEN_FRACTION : WRITTEN_NOTHING;
+    }
+    bool goes_on = !token_starts_field(end) && !token_in(end, "( ) ] , ; : # <") &&
+                   !(token_in(end, "/") && token_in(end + 1, "/ *")) &&
+                   !(end->kind == TOKEN_REGISTER && token_in(end + 1, ": ="));
+    if (!read.kind || goes_on)
+        return at;
+    read.token.span.end = end[-1].span.end;
+    read.text = claims_keep(claims, tokens_text(at + (read.kind == WRITTEN_POINTER), end - 1));
+    *value = read;
     return end;
 }
 
-static void set_value(const Label *label, unsigned start, unsigned end) {
-    ClaimedRow *row = &label->reader->row;
-    row->value_span = parts_span(label, start, end);
-    row->value = span_text(label->reader->line, row->value_span);
-}
-
-static void read_assigned_value(const Label *label, unsigned start) {
-    unsigned end = start + 1;
-    while (end < label->count && label->index[end] == label->index[end - 1] + 1 &&
-           part(label, end)->kind != TOKEN_WALL && part(label, end)->kind != TOKEN_LEFT &&
-           !(part(label, end)->gap && part_in(label, end, "(")) && part(label, end)->gap < 2)
-        end++;
-    set_value(label, start, end);
-}
-
-/* Without an `=`, a number is a value only if it is hexadecimal or fills a cell. */
-static void read_lone_value(const Label *label) {
-    unsigned found = 0, count = 0;
-    for (unsigned i = 0; i < label->count; i++) {
-        bool fills_cell = (i == 0 || part(label, i - 1)->kind == TOKEN_WALL) &&
-                          (i + 1 == label->count || part(label, i + 1)->kind == TOKEN_WALL);
-        bool is_code = label->reader->row.kind == ROW_RETURN_ADDRESS ||
-                       label->reader->row.kind == ROW_SAVED_FRAME_POINTER;
-        bool is_set_off =
-            i == 0 || part(label, i)->gap > 1 || (is_code && part(label, i)->digits > 3);
-        if (part(label, i)->kind == TOKEN_NUMBER && !part_in(label, i + 1, "bytes byte") &&
-            (fills_cell || (part(label, i)->digits && is_set_off))) {
-            found = i;
-            count++;
-        }
-    }
-    if (count == 1)
-        set_value(label, found, found + 1);
-}
-
-/* gdb's `x/4gx`: several words, each as wide as its digits. */
-static bool read_dump(const Label *label) {
-    ClaimedRow *row = &label->reader->row;
-    unsigned size = part(label, 0)->digits / 2;
-    if (label->count < 2 || !size || label->count * size > ROW_BYTES || row->bytes_known)
-        return false;
-    for (unsigned i = 0; i < label->count; i++) {
-        if (part(label, i)->kind != TOKEN_NUMBER || part(label, i)->digits != 2 * size)
-            return false;
-    }
-    for (unsigned i = 0; i < label->count * size; i++) {
-        row->bytes[i] = (uint8_t)(part(label, i / size)->value >> (8 * (i % size)));
-        row->bytes_known |= 1U << i;
-    }
-    return true;
-}
-
-static void read_name_and_value(const Label *label) {
-    ClaimedRow *row = &label->reader->row;
-    bool value_leads = part(label, 0)->kind == TOKEN_NUMBER && part(label, 1)->kind == TOKEN_WALL;
-    unsigned start = 2 * value_leads, size = 0;
-    for (; type_size(label, start) || part_in(label, start, "unsigned signed const"); start++)
-        size = size ? size : type_size(label, start);
-    unsigned end = name_end(label, start);
-    bool ends_there = end == label->count || part(label, end)->gap > 1 ||
-                      part(label, end)->kind == TOKEN_WALL || part_in(label, end, "= : (");
-    if (row->kind == ROW_OTHER && end > start && ends_there) {
-        row->name = span_text(label->reader->line, parts_span(label, start, end));
-        row->size = row->size ? row->size : size;
-        if (size && strchr(row->name, '[')) /* a declaration: the number is no index */
-            *strchr(row->name, '[') = '\0';
-    }
-    for (unsigned i = 1; i + 1 < label->count && !part_in(label, i, "("); i++) {
-        if (part_in(label, i, "= :") && !row->value)
-            read_assigned_value(label, i + 1);
-    }
-    if (!row->value && !read_dump(label))
-        read_lone_value(label);
-}
-
-void label_read(LineReader *reader, unsigned start, unsigned end) {
-    Label label = {.reader = reader, .tokens = &reader->tokens};
-    ClaimedRow *row = &reader->row;
-    gather(&label, start, end);
-    row->label = label_text(&label);
-    if (!label.count)
+/* `16 bytes`, `16-byte`, `16B`, and in a column of sizes `16`. */
+static void read_size(const CellReader *reader, DrawnCell *cell, const Token *at) {
+    const Token *unit = at + 1 + token_in(at + 1, "-");
+    char *rest = NULL;
+    uint64_t size = at->kind == TOKEN_WORD ? g_ascii_strtoull(token_start(at), &rest, 10) : 0;
+    bool is_joined = size && (g_str_has_prefix(rest, "byte") ||
+                              (*rest == 'B' && rest + 1 == token_start(at) + token_length(at)));
+    bool has_unit = at->kind == TOKEN_NUMBER && token_in(unit, "byte bytes b 字节");
+    bool is_tabled = at->kind == TOKEN_NUMBER && at[-1].kind == TOKEN_WALL &&
+                     reader->header.roles[cell_column(cell, at)] == COLUMN_SIZE;
+    if (!is_joined && !has_unit && !is_tabled)
         return;
-    row->label_span = parts_span(&label, 0, label.count);
-    if (row->kind == ROW_EDGE)
-        return;
-    row->kind = find_kind(&label);
-    for (unsigned i = 0; i < label.count && !row->size; i++) {
-        if (part(&label, i)->kind == TOKEN_NUMBER && part_in(&label, i + 1, "bytes byte") &&
-            (part_in(&label, i + 2, ")") || i + 2 == label.count) && !part_in(&label, i - 1, "of"))
-            row->size = part(&label, i)->value;
+    const Token *end = has_unit ? unit + 1 : at + 1;
+    bool is_whole = (token_starts_field(at) || token_in(at - 1, "( [ , :") ||
+                     (at[-1].kind == TOKEN_WORD && !token_in(at - 1, "to of by x or than"))) &&
+                    (token_starts_field(end) || token_in(end, ") ]"));
+    bool is_beside = cell->last_wall && at > cell->last_wall && !token_starts_field(at) &&
+                     !token_in(at - 1, "( [");
+    if (is_whole && !is_beside && !cell->row.size && !at->sign)
+        cell->row.size = is_joined ? size : at->value;
+    bool is_wrapped = token_in(at - 1, "( [") && token_in(end, ") ]");
+    tokens_take(at - is_wrapped, end + is_wrapped);
+}
+
+#define TYPE_WORDS "unsigned signed const char short int long float double size_t struct void *"
+#define SLOT_WORDS "local var variable arg argument param parameter :"
+
+/* The fewest bytes that a type can have. */
+static unsigned type_size(const Token *first, const Token *name) {
+    static const struct {
+        const char *words;
+        unsigned size;
+    } types[] = {{"*", 4}, {"double", 8}, {"short", 2}, {"int long float", 4}, {"char", 1}};
+    for (unsigned i = 0; i < G_N_ELEMENTS(types); i++) {
+        const Token *word = token_find(first, types[i].words);
+        if (word && word < name)
+            return types[i].size;
     }
-    if (row->kind != ROW_GAP)
-        read_name_and_value(&label);
+    return 0;
+}
+
+static void read_name(Claims *claims, ClaimedRow *row, const Token *first, const Token *end) {
+    const Token *name = first;
+    while (name + 1 < end && token_in(name, TYPE_WORDS " " SLOT_WORDS) &&
+           !token_in(name + 1, "= ("))
+        name++;
+    const Token *after = name_end(name);
+    if (row->name || after == name || (after < end && !token_in(after, "= : ( ) ]")))
+        return;
+    row->name = claims_keep(claims, tokens_text(name, after - 1));
+    row->least_size = type_size(first, name);
+    row->length = after == name + 4 ? name[2].value : 0;
+    if (row->least_size && row->length)
+        row->least_size *= MIN(row->length, UINT32_MAX);
+}
+
+typedef struct {
+    Claims *claims;
+    ClaimedRow *row;
+    unsigned values; /* how many different ones were seen */
+} LabelReader;
+
+static void add_value(LabelReader *reader, const Token *at, bool may_be_size) {
+    WrittenValue value, *kept = &reader->row->value;
+    const Token *end = written_value_read(reader->claims, at, &value);
+    if (end == at || (kept->kind && kept->token.value == value.token.value))
+        return;
+    bool is_gloss = kept->kind && token_in(at - 1, "(") && at[-2].kind == TOKEN_NUMBER;
+    if (is_gloss)
+        return;
+    reader->values += 1 + (end->kind == TOKEN_RIGHT && at->digits < 6 && end[1].kind != TOKEN_WORD);
+    value.may_be_size = may_be_size && value.kind == WRITTEN_NUMBER && value.token.digits < 4;
+    *kept = value;
+}
+
+static void read_field(LabelReader *reader, const Token *first, const Token *end, ColumnRole role) {
+    ClaimedRow *row = reader->row;
+    bool has_words = row->name || row->kind;
+    while (first + 1 < end && token_in(first, "[ ( < {"))
+        first++;
+    if (!row->kind)
+        row->kind = label_kind(first, end, &row->ordinal);
+    add_value(reader, first, has_words && role != COLUMN_VALUE);
+    read_name(reader->claims, row, first, end);
+    for (const Token *at = first; at < end; at++) {
+        const Token *later = token_find(at + 1, "=");
+        if (token_in(at, "= :") && (!later || later >= end))
+            add_value(reader, at + 1, false);
+        reader->values += 2 * (token_in(at, ",") && later && later < end);
+        if (!token_in(at, "(") || !token_in(at + 2, ") ="))
+            continue;
+        add_value(reader, at + 1, true);
+        row->name = row->kind == ROW_ARGUMENT && at[1].kind == TOKEN_WORD ? NULL : row->name;
+        read_name(reader->claims, row, at + 1, end);
+    }
+}
+
+static void settle_label(ClaimedRow *row, unsigned values) {
+    WrittenValue *value = &row->value;
+    const RowPosition *offset = row_position(row, BASE_FRAME);
+    bool is_small = value->kind == WRITTEN_NUMBER && value->token.value < 0x100;
+    if (row_is_linkage(row) && value->may_be_size && word_is_any(value->text, "2 4 8")) {
+        row->size = value->token.value;
+        values = 0;
+    } else if (row->kind == ROW_RETURN_ADDRESS && !g_strcmp0(row->name, "ret") &&
+               (is_small || row->least_size || (offset && offset->value < 0))) {
+        row->kind = ROW_OTHER; /* a variable of that name */
+    }
+    if (values != 1 || row->kind == ROW_FILLER)
+        *value = (WrittenValue){0};
+    if (row_is_linkage(row))
+        row->name = NULL;
+    if (value->kind && !value->may_be_size && value->kind != WRITTEN_STRING)
+        row->length = 0;
+}
+
+static bool is_decoration(const Token *at) {
+    return at->taken || at->kind == TOKEN_WALL || at->kind == TOKEN_RULE || token_is_arrow(at);
+}
+
+void read_label(CellReader *cells, DrawnCell *cell) {
+    ClaimedRow *row = &cell->row;
+    LabelReader reader = {cells->claims, row, 0};
+    FOR_EACH_TOKEN (at, &cell->tokens) {
+        if (!at->taken)
+            read_size(cells, cell, at);
+    }
+    bool in_remark = false;
+    for (const Token *first = cell->tokens.at, *end; first->kind != TOKEN_END; first = end) {
+        for (end = first + 1; !token_starts_field(end) && !token_in(end, "; #");)
+            end++;
+        ColumnRole role = cells->header.roles[cell_column(cell, first)];
+        bool is_boxed = cell->last_wall > cell->first_wall && !cells->diagram->is_sideways;
+        bool is_outside = is_boxed && !cell_encloses(cell, first);
+        in_remark |= !first->taken && (first->kind == TOKEN_LEFT || token_in(first, "; # /"));
+        if (is_decoration(first))
+            continue;
+        bool is_remark = in_remark || is_outside || role == COLUMN_NOTE;
+        if (!is_remark || (is_outside && first < cell->first_wall && end == first + 1 &&
+                           first->kind == TOKEN_WORD && !token_in(first, "high low higher lower")))
+            read_field(&reader, first, end, role);
+        else if (!row->kind &&
+                 (row->name ? !g_ascii_islower(*row->name) : !*row->label || row->value.kind))
+            row->kind = label_kind(first, end, &row->ordinal);
+        if (is_remark && row->value.kind && end == first + 1)
+            read_name(cells->claims, row, first, end);
+        if (!*row->label && (!is_remark || row->kind))
+            row->label = claims_keep(cells->claims, tokens_text(first, end - 1));
+    }
+    settle_label(row, reader.values);
 }

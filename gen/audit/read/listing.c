@@ -1,182 +1,171 @@
-/* The code that a page shows, gathered into listings that can be assembled and run. */
+/* The machine code of a page, gathered into listings that an assembler can take. */
+#include <inttypes.h>
 #include <string.h>
 
-#include "audit/read/line.h"
+#include "audit/read/lines.h"
 
-Listing *listing_new(void) {
-    Listing *listing = g_new0(Listing, 1);
-    listing->text = g_string_new(NULL);
-    listing->lines = g_array_new(FALSE, FALSE, sizeof(ListedLine));
-    return listing;
+ListingWriter listing_writer_new(Claims *claims) {
+    return (ListingWriter){claims,
+                           .seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                           .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+}
+
+void listing_writer_clear(ListingWriter *writer) {
+    g_hash_table_unref(writer->seen);
+    g_hash_table_unref(writer->names);
+}
+
+static Listing *listing_add(Claims *claims, Listing listing) {
+    listing.lines = g_array_new(FALSE, FALSE, sizeof(ListedLine));
+    g_ptr_array_add(claims->listings, g_memdup2(&listing, sizeof listing));
+    return claims->listings->pdata[claims->listings->len - 1];
 }
 
 void listing_free(Listing *listing) {
-    g_string_free(listing->text, TRUE);
     g_array_unref(listing->lines);
     g_free(listing);
 }
 
-#define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.$"
-
-/* `main:`, `main():`, objdump's `401136 <main>:`, gdb's `… for function main:`. */
-const char *listing_label(Claims *claims, const PageLine *line) {
-    const char *name = line->text + strspn(line->text, " `"), *found = NULL;
-    if ((found = strstr(name, "code for function ")))
-        name = found + strlen("code for function ");
-    else if (g_ascii_isxdigit(*name) && *(found = name + strspn(name, "0123456789abcdefx ")) == '<')
-        name = found + 1;
-    size_t length = strspn(name, NAME_CHARACTERS);
-    const char *rest = name + length + strspn(name + length, "()>`");
-    if (!length || g_ascii_isdigit(*name) || *rest != ':' ||
-        !strchr(";#/", rest[1 + strspn(rest + 1, " ")]))
-        return NULL;
-    g_autofree char *label = g_strndup(name, length);
-    return g_string_chunk_insert_const(claims->names, label);
-}
-
-static const char *skip_bytes(const char *at) {
-    for (;;) {
-        size_t digits = strspn(at, "0123456789abcdef");
-        if ((digits != 2 && digits != 8) || (at[digits] && at[digits] != ' '))
-            return at;
-        at += digits + strspn(at + digits, " ");
+static void append_line(Listing *listing, ListedLine line) {
+    g_array_append_val(listing->lines, line);
+    MachineVotes votes = machine_votes(&(PageLine){.text = (char *)line.text}, 1);
+    for (unsigned i = 0; i < MOST_MACHINES; i++) {
+        listing->votes.pointers[i] += votes.pointers[i];
+        listing->votes.others[i] += votes.others[i];
     }
 }
 
-/* The instruction's text, if the line opens with an address. */
-static const char *read_address(const char *text, uint64_t *address) {
-    const char *at = text + strspn(text, " =>");
-    char *end = NULL;
-    if (!g_ascii_isxdigit(*at))
-        return NULL;
-    *address = g_ascii_strtoull(at, &end, 16);
-    if ((*end != ':' && (*end != ' ' || end - at < 4)) ||
-        strcspn(at, G_CSET_DIGITS) >= (size_t)(end - at) + (*end == ':'))
-        return NULL;
-    at = end + strspn(end, " :");
-    if (*at == '<' && strchr(at, '>'))
-        at = strchr(at, '>') + 1;
-    return skip_bytes(at + strspn(at, " :"));
+/* How other tools and authors write what the GNU assembler writes otherwise. */
+static const struct {
+    const char *pattern, *replacement;
+} RESPELLINGS[] = {
+    {"[`*]{2}|`|\\b(?:short|near(?: ptr)?|large) |\\b[sd]s:(?=\\[)", ""},
+    {"^(?!call|bl|j)(.*?)\\s*<[^>]*>", "\\1"},
+    {"−", "-"},
+    {"^retn\\b", "ret"},
+    {"\\b(\\d[0-9a-f]*)h\\b", "0x\\1"},
+    {"^(call\\s+\\w+)\\(.*\\)$", "\\1"},
+    {"^(\\w+)\\s+(\\[[^]]*],\\s*-?\\d)", "\\1 dword \\2"},
+    {"(?<=bp)\\+var_([0-9a-f]+)\\b", "-0x\\1"},
+};
+
+/* `[ebp+count]`, after `count= dword ptr -4`. */
+static gboolean expand_name(const GMatchInfo *match, GString *out, void *names) {
+    g_auto(GStrv) parts = g_match_info_fetch_all(match);
+    const char *definition = g_hash_table_lookup(names, parts[3]);
+    const char *distance = definition ? strrchr(definition, ' ') + 1 : NULL;
+    if (!definition)
+        g_string_append(out, parts[0]);
+    else
+        g_string_append_printf(
+            out, "%.*s[%s%s%s]", *parts[1] ? (int)strlen(parts[1]) : (int)(distance - definition),
+            *parts[1] ? parts[1] : definition, parts[2], *distance == '-' ? "" : "+", distance);
+    return FALSE;
 }
 
-/* The length of the instruction, if `text` is one with at most a comment after it; else 0. */
-static size_t instruction_length(const char *text, const Arch *arch) {
-    g_auto(Tokens) tokens = tokens_read(text, arch);
-    WrittenInstruction spelling;
-    unsigned end = spelling_read(&tokens, 0, &spelling);
-    bool is_whole = end == tokens.count || strchr(";#/", text[tokens.at[end].span.start]) ||
-                    tokens.at[end].kind == TOKEN_LEFT;
-    return end && is_whole ? tokens.at[end - 1].span.end : 0;
+char *listing_respell(const ListingWriter *writer, const char *written) {
+    static GRegex *named, *patterns[G_N_ELEMENTS(RESPELLINGS)];
+    regex_once(&named, "((?:\\w+ ptr )?)\\[([^]]+)\\+(\\w+)]", G_REGEX_CASELESS);
+    char *text = g_regex_replace_eval(named, written, -1, 0, 0, expand_name, writer->names, NULL);
+    for (unsigned i = 0; i < G_N_ELEMENTS(RESPELLINGS); i++) {
+        g_autofree char *before = text;
+        text = g_regex_replace(regex_once(&patterns[i], RESPELLINGS[i].pattern, G_REGEX_CASELESS),
+                               before, -1, 0, RESPELLINGS[i].replacement, 0, NULL);
+    }
+    return text;
 }
 
-static bool is_comment(const PageLine *line) {
-    return strchr(";#/", line->text[strspn(line->text, " ")]);
+const Listing *listing_add_one(Claims *claims, const PageLine *line, const char *text) {
+    Listing *listing = listing_add(claims, (Listing){.is_fragment = true});
+    append_line(listing, (ListedLine){line, .bytes = "", .text = text});
+    return listing;
 }
 
-static void append_label(Listing *listing, const char *label) {
-    if (label)
-        g_string_append_printf(listing->text, "%s:\n", label);
+static bool is_local_label(const char *label) {
+    return *label == '.' || g_str_has_prefix(label, "loc");
 }
 
 /* Code that uses an address or a function's name again is another program, or another build. */
-static bool repeats_listing(Claims *claims, const PageLine *lines, unsigned count,
-                            const char *label) {
-    for (const PageLine *line = lines; line < lines + count; line++) {
-        uint64_t address = 0;
-        const char *found = listing_label(claims, line);
-        label = found ? found : label;
-        if ((label && *label != '.' && g_hash_table_contains(claims->functions, label)) ||
-            (!found && read_address(line->text, &address) &&
-             g_hash_table_contains(claims->listed, &address)))
-            return true;
-    }
-    return false;
-}
-
-static Listing *listing_for(Claims *claims, const PageLine *lines, unsigned count,
-                            const char *label) {
-    if (!claims->listings->len || repeats_listing(claims, lines, count, label)) {
-        g_ptr_array_add(claims->listings, listing_new());
-        g_hash_table_remove_all(claims->listed);
-        g_hash_table_remove_all(claims->functions);
-    }
-    return claims->listings->pdata[claims->listings->len - 1];
-}
-
-static void read_addressed(Claims *claims, const PageLine *lines, unsigned count,
-                           const char *label) {
-    Listing *listing = listing_for(claims, lines, count, label);
-    ListedLine listed = {.follows_gap = true, .function = label};
-    for (const PageLine *line = lines; line < lines + count; line++) {
-        const char *found = listing_label(claims, line);
-        const char *text = found ? NULL : read_address(line->text, &listed.address);
-        if (found) {
-            label = found;
-            listed.function = *found == '.' ? listed.function : found;
-            listed.follows_gap |= *found != '.';
-        } else if (text && g_ascii_isalpha(*text)) {
-            if (label)
-                g_hash_table_add(claims->functions, (void *)label);
-            append_label(listing, label);
-            listing->line_count += 1 + (label != NULL);
-            label = NULL;
-            g_string_append_printf(listing->text, "%s\n", line->text);
-            listed.line = line;
-            listed.text = text;
-            listed.text_line = listing->line_count;
-            g_array_append_val(listing->lines, listed);
-            g_hash_table_add(claims->listed, g_memdup2(&listed.address, sizeof listed.address));
-            listed.follows_gap = false;
-        } else if (text && !*text) { /* the rest of a long instruction's bytes */
-            g_string_append_printf(listing->text, "%s\n", line->text);
-            listing->line_count++;
-        } else {
-            listed.follows_gap |= !is_comment(line) || strstr(line->text, "..");
-        }
-    }
-}
-
-/* Only labels and instructions are kept, so no directive of the page's reaches the assembler. A
- * paragraph with no label of its own is a fragment, not the program. */
-static void read_assembly(Claims *claims, const PageLine *lines, unsigned count, const Arch *arch,
-                          const char *label) {
-    GString *out = claims->assembly->text;
-    bool in_function = label;
-    append_label(claims->assembly, label);
-    for (const PageLine *line = lines; line < lines + count; line++) {
-        label = listing_label(claims, line);
-        in_function |= label != NULL;
-        append_label(claims->assembly, label);
-        const char *text = line->text + strspn(line->text, " ");
-        if (label || !in_function || !g_ascii_isalpha(*text))
-            continue;
-        size_t length = instruction_length(text, arch);
-        length = MIN(length ? length : strlen(text), strcspn(text, ";\"'\\"));
-        g_string_append_printf(out, "    %.*s\n", (int)length, text);
-    }
-}
-
-bool listing_read(Claims *claims, const PageLine *lines, unsigned count, const Arch *arch,
-                  const char *label) {
-    unsigned addressed = 0, addressed_code = 0, code = 0, others = 0;
-    for (const PageLine *line = lines; line < lines + count; line++) {
-        uint64_t address = 0;
-        if (strlen(line->text) > DIAGRAM_LINE_BYTES)
-            return false;
-        if (listing_label(claims, line) || is_comment(line))
-            continue;
-        const char *text = read_address(line->text, &address);
-        bool is_code = instruction_length(text ? text : line->text, arch);
-        addressed += text && *text;
-        addressed_code += text && is_code;
-        code += is_code;
-        others += !is_code;
-    }
-    if (addressed_code >= 2 && 2 * addressed_code > addressed && 2 * code >= others)
-        read_addressed(claims, lines, count, label);
-    else if (code >= 2 && code > 2 * others)
-        read_assembly(claims, lines, count, arch, label);
-    else
+static bool belongs_with_functions(const ListingWriter *writer, const Listing *style,
+                                   const ListedLine *line, const char *key) {
+    const Listing *functions = writer->functions;
+    if (!functions || functions->has_addresses != style->has_addresses)
         return false;
-    return true;
+    const char *there = g_hash_table_lookup(writer->seen, style->has_addresses ? key
+                                                          : line->label        ? line->label
+                                                                               : "");
+    if (there)
+        return style->has_addresses && g_str_equal(there, line->text);
+    return writer->open == functions ||
+           (functions->arch == style->arch && functions->is_att == style->is_att);
+}
+
+static void add_instruction(ListingWriter *writer, const CodeLine *code, const Arch *arch) {
+    Claims *claims = writer->claims;
+    const PageLine *at = code->first->line;
+    g_autofree char *written = tokens_text(code->first, code->end - 1);
+    ListedLine line = {at,
+                       code->address,
+                       claims_keep(claims, span_text(at, code->bytes)),
+                       claims_keep(claims, listing_respell(writer, written)),
+                       code->label.end ? claims_keep(claims, span_text(at, code->label))
+                                       : g_steal_pointer(&writer->label),
+                       writer->follows_gap || !writer->open};
+    char *key = g_strdup_printf("%" PRIx64, code->address);
+    Listing style = {
+        .has_addresses = code->has_address, .is_att = strchr(written, '%'), .arch = arch};
+    style.is_fragment = !code->has_address && (!line.label || is_local_label(line.label));
+    if (style.is_fragment) {
+        if (!writer->open || writer->open->has_addresses)
+            writer->open = listing_add(claims, style);
+    } else if (belongs_with_functions(writer, &style, &line, key)) {
+        writer->open = writer->functions;
+    } else if (!writer->open || !writer->open->is_fragment || code->has_address) {
+        writer->open = writer->functions = listing_add(claims, style);
+        g_hash_table_remove_all(writer->seen);
+    }
+    writer->open->is_att |= style.is_att;
+    bool is_repeat = code->has_address && g_hash_table_contains(writer->seen, key);
+    if (!is_repeat)
+        append_line(writer->open, line);
+    if (line.label && writer->open == writer->functions)
+        g_hash_table_insert(writer->seen, g_strdup(line.label), (void *)line.text);
+    g_hash_table_insert(writer->seen, key, (void *)line.text);
+    writer->follows_gap = is_repeat;
+}
+
+static void add_comment(ListingWriter *writer, const Tokens *line, const CodeLine *code) {
+    const Token *equals = token_find(line->at, "=");
+    GArray *lines = writer->open ? writer->open->lines : NULL;
+    if (equals && token_in(equals + 2, "ptr") && equals[3].kind == TOKEN_NUMBER &&
+        equals > line->at)
+        g_hash_table_insert(writer->names, tokens_text(equals - 1, equals - 1),
+                            tokens_text(equals + 1, equals + 3));
+    if (lines && !code->first && code->bytes.end) {
+        ListedLine *last = &g_array_index(lines, ListedLine, lines->len - 1);
+        last->bytes = claims_keep(
+            writer->claims,
+            g_strconcat(last->bytes, " ", line->at->line->text + code->bytes.start, NULL));
+    }
+    const Token *words = tokens_after_margin(line);
+    writer->follows_gap |= words->kind == TOKEN_DOTS || token_find(words, "body omitted snip") ||
+                           (token_find(words, "code") && token_find(words, "here"));
+}
+
+void listing_writer_add(ListingWriter *writer, const Tokens *line, const CodeLine *code,
+                        const Arch *arch) {
+    const PageLine *at = line->at->line;
+    if (code->kind == CODE_INSTRUCTION) {
+        add_instruction(writer, code, arch);
+    } else if (code->kind == CODE_COMMENT) {
+        add_comment(writer, line, code);
+    } else if (code->kind == CODE_LABEL && (at->fence || !g_ascii_isupper(*token_start(line->at)) ||
+                                            token_in(line->at, "dump"))) {
+        writer->label = claims_keep(writer->claims, span_text(at, code->label));
+    } else if (line->at->kind == TOKEN_DOTS) {
+        writer->follows_gap = true;
+    } else {
+        writer->open = NULL;
+        writer->label = NULL;
+    }
 }

@@ -1,221 +1,220 @@
-/* What a line says about registers: `← rbp, rsp`, `rsp →` and `rax : 5 (updated)`. */
-#include <string.h>
+/* The registers in a cell: their values, the markers that they set on it, and offsets from them. */
+#include <stdlib.h>
 
-#include "audit/read/line.h"
+#include "audit/read/cells.h"
 
-/* With one of these beside it, a marker or a value may speak of some other moment or frame. */
-#define OTHER_TIMES                                                                                \
-    "before after old was were initial initially original previous prev earlier later then when "  \
-    "if would will entry caller callers of in at on for during saved pushed from once until"
+#define OF_NOW "current new now the"
+#define OF_ANOTHER_TIME                                                                            \
+    "before entry initially initial old previous prev original was when during caller caller's "   \
+    "if later then would will first start at on used saved main main's to"
 
-static bool is_assignment(const Token *at) {
-    return at->kind == TOKEN_REGISTER &&
-           (token_is_sign(at + 1, ':') || token_is_sign(at + 1, '=')) && at[2].kind != TOKEN_END &&
-           at[2].kind != TOKEN_WALL && at[2].kind != TOKEN_REGISTER;
+void tokens_take(const Token *first, const Token *end) {
+    for (Token *token = (Token *)first; token < end; token++)
+        token->taken |= token->kind != TOKEN_WALL && token->kind != TOKEN_END;
 }
 
-static bool ends_value(const Token *at, unsigned depth) {
-    if (at->kind == TOKEN_END || at->kind == TOKEN_WALL)
-        return true;
-    bool opens_remark = at->gap && (token_is_sign(at, '(') || token_is_sign(at, '<'));
-    return !depth && (at->kind == TOKEN_LEFT || at->kind == TOKEN_RIGHT || at->kind == TOKEN_RULE ||
-                      at->gap > 1 || opens_remark || token_is_sign(at, ',') ||
-                      token_is_sign(at, ';') || token_is_sign(at, ')') || is_assignment(at));
+/* As `old rbp` is, or `main's rbp`. */
+static bool is_qualified(const Token *token) {
+    return !token_starts_field(token) && token[-1].kind == TOKEN_WORD &&
+           !token_in(token - 1, OF_NOW);
 }
 
-static unsigned value_end(const Token *at, unsigned start) {
-    unsigned end = start, depth = 0;
-    do {
-        if (at[end].kind == TOKEN_SIGN && strchr("([{", at[end].sign))
-            depth++;
-        else if (at[end].kind == TOKEN_SIGN && strchr(")]}", at[end].sign) && depth)
-            depth--;
-        end++;
-    } while (!ends_value(&at[end], depth));
-    return end;
+static bool starts_assignment(const Token *at) {
+    return at->kind == TOKEN_REGISTER && token_in(at + 1, ": =") && !is_qualified(at);
 }
 
-/* A remark after a left arrow runs to the end of the line; any other, to its closing bracket. */
-static unsigned remark_end(const LineReader *reader, unsigned start) {
-    const Token *at = reader->tokens.at;
-    unsigned limit = start <= reader->first_wall  ? reader->first_wall
-                     : start <= reader->last_wall ? reader->last_wall
-                                                  : reader->tokens.count;
-    unsigned end = start;
-    if (token_is_sign(&at[start], '(') || token_is_sign(&at[start], '<')) {
-        while (end < limit && !token_in(&reader->tokens, end++, ") >"))
-            ;
+static const Token *remark_end(const Token *at) {
+    while (at->kind != TOKEN_END && at->kind != TOKEN_WALL &&
+           !(starts_assignment(at) && (at->gap || token_in(at - 1, ", ;")) &&
+             !token_is_arrow(at - 1) && !token_in(at - 1, "= (")))
+        at++;
+    return at;
+}
+
+/* Of `x + y = 12`, only the 12 is a claim. `5 → 7` is two steps, and neither is. */
+static void add_register(CellReader *reader, const Token *name, const Token *at, const Token *end) {
+    for (const Token *next = at; next < end && !token_in(next, "( , ;") && !token_is_arrow(next);
+         next++) {
+        if (token_is_sign(next, '=') && (token_in(next - 1, "! >") || token_in(next + 1, "=")))
+            return;
+        at = token_is_sign(next, '=') ? next + 1 : at;
     }
-    bool follows_row =
-        reader->tokens.count == limit && !at[0].taken && at[0].kind != TOKEN_REGISTER;
-    return at[end].kind == TOKEN_LEFT || (follows_row && at[end].kind == TOKEN_RIGHT) ||
-                   (at[end].kind == TOKEN_RIGHT && start > reader->last_wall)
-               ? MAX(limit, end)
-               : end;
-}
-
-static unsigned read_value(LineReader *reader, unsigned name, unsigned start) {
-    const Token *at = reader->tokens.at;
-    unsigned end = value_end(at, start), last = remark_end(reader, end);
-    RegisterClaim claim = {.line = reader->line, .operand = at[name].operand};
-    claim.value_span = (Span){at[start].span.start, at[end - 1].span.end};
-    claim.name = span_text(reader->line, at[name].span);
-    claim.value = span_text(reader->line, claim.value_span);
-    claim.remark = span_text(reader->line, (Span){claim.value_span.end, at[last - 1].span.end});
-    claim.is_boxed = name > reader->first_wall && name < reader->last_wall;
+    RegisterClaim claim = {.use = name->use};
+    const Token *after = written_value_read(reader->claims, at, &claim.value);
+    bool is_near = (uint64_t)llabs((int64_t)(after[1].value - at->value) / 2) < 128;
+    bool changes = after->kind == TOKEN_RIGHT && (at->digits < 6 || is_near);
+    if (claim.value.kind != WRITTEN_NUMBER || changes)
+        return;
+    claim.name = claims_keep(reader->claims, tokens_text(name, name));
     g_array_append_val(reader->diagram->registers, claim);
-    line_take(reader, name, last);
-    return last;
 }
 
-/* How many tokens name a register here: `rsp`, `FP`, `stack pointer`. */
-static unsigned match_pointer(const LineReader *reader, unsigned index, Register *reg) {
-    const Tokens *tokens = &reader->tokens;
-    const Arch *arch = reader->diagram->arch;
-    if (tokens->at[index].kind == TOKEN_REGISTER) {
-        *reg = tokens->at[index].operand.reg;
-        return 1;
-    }
-    *reg = token_in(tokens, index, "stack") ? arch->sp : arch->fp;
-    if (token_in(tokens, index, "stack frame base") && token_in(tokens, index + 1, "pointer"))
-        return 2;
-    return token_in(tokens, index, "fp $fp");
+/* As a debugger lists it: `rsp 0x7ffe10`, with only more numbers or a chain of pointers after. */
+static bool is_listed_register(const DrawnCell *cell, const Token *at) {
+    bool is_first = at == cell->tokens.at || (at == cell->tokens.at + 1 && token_in(at - 1, "*"));
+    return is_first && !cell->first_wall && at[1].kind == TOKEN_NUMBER && !at[1].sign &&
+           at[2].kind != TOKEN_WORD && !token_in(at + 2, ": [");
 }
 
-/* The tokens from `start` to `end` name the register. Returns the token after the marker. */
-static unsigned add_marker(LineReader *reader, Register reg, unsigned start, unsigned end,
-                           bool owned) {
-    const Token *at = reader->tokens.at;
-    const Arch *arch = reader->diagram->arch;
-    ClaimedPointer marker = {.reg = reg, .row = reader->diagram->rows->len};
-    if (token_is_sign(&at[end], '(') && token_in(&reader->tokens, end + 1, "at") &&
-        at[end + 2].kind == TOKEN_NUMBER && at[end + 2].sign && token_is_sign(&at[end + 3], ')')) {
-        marker.inside = at[end + 2].value;
-        end += 4;
-    }
-    if (reg != arch->sp && reg != arch->fp) /* `x ← edi` may as well say where a value came from */
-        return end;
-    marker.owner = owned ? span_text(reader->line, at[start].span) : NULL;
-    marker.span = (Span){at[start].span.start, at[end - 1].span.end};
-    g_array_append_val(reader->diagram->markers, marker);
-    return end;
-}
-
-/* Reads `rbp, main's rbp and rsp`, and returns the token after it. */
-static unsigned read_marker_list(LineReader *reader, unsigned start) {
-    const Tokens *tokens = &reader->tokens;
-    unsigned end = start;
-    for (unsigned next = start;; next = end + token_in(tokens, end, ", / & = and")) {
-        Register reg = NO_REGISTER;
-        next += token_in(tokens, next, "new current the");
-        bool owned = tokens->at[next].kind == TOKEN_WORD && !match_pointer(reader, next, &reg);
-        unsigned length = next < tokens->count ? match_pointer(reader, next + owned, &reg) : 0;
-        if (!length || (next == end && end > start && (owned || is_assignment(&tokens->at[next]))))
-            return end;
-        end = add_marker(reader, reg, next, next + owned + length, owned);
-    }
-}
-
-static bool is_qualified(const LineReader *reader, unsigned start) {
-    const Tokens *tokens = &reader->tokens;
-    unsigned end = start;
-    while (end < tokens->count && !is_assignment(&tokens->at[end]))
-        end++;
-    for (unsigned i = start; i < end; i++) {
-        if (tokens->at[i].kind != TOKEN_WORD)
+void read_registers(CellReader *reader, DrawnCell *cell) {
+    const TableHeader *header = &reader->header;
+    FOR_EACH_TOKEN (at, &cell->tokens) {
+        unsigned column = cell_column(cell, at);
+        if (header->roles[column] == COLUMN_REGISTER && at[-1].kind == TOKEN_WALL) {
+            add_register(reader, &header->headings[column], at, remark_end(at));
+            tokens_take(at, remark_end(at));
+        }
+        /* In a box, or just after an address, it is a saved copy. */
+        bool is_contents = (cell_encloses(cell, at) && !header->lists_registers) ||
+                           (at[-1].kind == TOKEN_NUMBER && !at[-1].taken);
+        if (at->taken || at->kind != TOKEN_REGISTER || is_contents)
             continue;
-        g_autofree char *word = span_text(reader->line, tokens->at[i].span);
-        bool is_description = token_in(tokens, i, "of") && i > start &&
-                              token_in(tokens, i - 1, "top base bottom") &&
-                              tokens_mention(tokens, i, end, "stack current");
-        if (!is_description &&
-            (word_is_any(word, OTHER_TIMES) || strchr(word, '\'') || !g_str_is_ascii(word)))
+        bool is_tabled = header->lists_registers && at[1].kind == TOKEN_WALL;
+        if (!starts_assignment(at) && !is_tabled && !is_listed_register(cell, at))
+            continue;
+        const Token *value = at + 1 + (at[1].kind != TOKEN_NUMBER), *end = remark_end(value);
+        bool is_marker = at[-1].kind == TOKEN_LEFT;
+        if (is_marker && (value->kind == TOKEN_REGISTER || value->kind == TOKEN_OFFSET))
+            continue;
+        if (!token_find(at, "before initially was") || !is_marker)
+            add_register(reader, at, value, end);
+        tokens_take(at + is_marker, end);
+    }
+}
+
+static void add_marker(DrawnCell *cell, const Token *name, RegisterUse use) {
+    Token token = *name;
+    token.value = token.as_hex = 0;
+    if (!row_marker(&cell->row, base_of_use(use)))
+        row_add_position(&cell->row, (RowPosition){base_of_use(use), 0, token, .is_marker = true});
+}
+
+static void widen_marker_span(DrawnCell *cell, const Token *first, const Token *last) {
+    if (!cell->row.marker_span.end)
+        cell->row.marker_span = (Span){first->span.start, last->span.end};
+}
+
+static bool is_of_another_time(const Token *at) {
+    for (; at->kind != TOKEN_END && at->kind != TOKEN_WALL && !at->taken; at++) {
+        const Token *event = at + 1 + token_in(at + 1, "the");
+        if (token_in(at, "after"))
+            return !token_in(event, "prologue prolog sub subl subq allocation allocating");
+        if (token_in(at, OF_ANOTHER_TIME) && !token_in(at - 1, "points pointing"))
             return true;
     }
     return false;
 }
 
-static unsigned read_left_marker(LineReader *reader, unsigned arrow) {
-    const Token *at = reader->tokens.at;
-    GArray *markers = reader->diagram->markers;
-    unsigned before = markers->len, end = read_marker_list(reader, arrow + 1);
-    if (end == arrow + 1)
-        return end;
-    line_take(reader, arrow, end);
-    if (is_qualified(reader, end))
-        g_array_set_size(markers, before);
-    if (markers->len == before)
-        return end;
-    reader->row.marker_span = (Span){at[arrow].span.start, at[end - 1].span.end};
-    bool has_value = at[end].kind == TOKEN_SIGN && strchr("=:(", at[end].sign) &&
-                     at[end + 1].digits > 2 && at[end + 1].kind == TOKEN_NUMBER &&
-                     at[end - 1].kind == TOKEN_REGISTER;
-    if (has_value && !g_array_index(markers, ClaimedPointer, markers->len - 1).owner)
-        return read_value(reader, end - 1, end + 1);
+/* `rbp, rsp`, `rsp and rbp`, `rax rbp`: the token after them. */
+static const Token *register_list_end(const Token *at) {
+    const Token *end = at;
+    while (at->kind == TOKEN_REGISTER && !at->taken) {
+        end = ++at;
+        at += token_in(at, ", / & = and") + (token_in(at, "=") && token_in(at + 1, "="));
+    }
     return end;
 }
 
-/* `rbp, rsp →` or `rsp = 0x7ff0 →`, at the start of the line. */
-static unsigned read_right_marker(LineReader *reader, unsigned start) {
-    const Token *at = reader->tokens.at;
-    GArray *markers = reader->diagram->markers;
-    unsigned before = markers->len, end = read_marker_list(reader, start);
-    bool has_value = end > start && is_assignment(&at[end - 1]);
-    unsigned arrow = has_value ? value_end(at, end + 1) : end;
-    if (markers->len == before || at[arrow].kind != TOKEN_RIGHT ||
-        (has_value && arrow + 1 != reader->first_wall && at[arrow + 1].kind != TOKEN_RULE)) {
-        g_array_set_size(markers, before);
-        return start;
+static void add_markers(DrawnCell *cell, const Token *first, const Token *end) {
+    for (const Token *at = first; at < end; at++) {
+        if (token_is_pointer(at))
+            add_marker(cell, at, at->use);
     }
-    if (has_value)
-        read_value(reader, end - 1, end + 1);
-    line_take(reader, start, arrow + 1);
-    reader->row.marker_span = (Span){at[start].span.start, at[arrow].span.end};
-    return arrow + 1;
+    tokens_take(first, end);
 }
 
-/* A register's line stands apart. Straight after an address or a word, it is a row's label. */
-static bool stands_apart(const LineReader *reader, unsigned index, unsigned lead) {
-    const Token *at = reader->tokens.at;
-    if (reader->diagram->is_past_stack && token_is_sign(&at[index + 1], '='))
+static void read_after_arrow(DrawnCell *cell, const Token *arrow) {
+    const Token *first = arrow + 1;
+    while (token_in(first, OF_NOW " + ( top of") ||
+           (token_in(first, "stack") && token_in(first - 1, "of the")))
+        first++;
+    bool is_spelled = token_in(first, "stack frame base") && token_in(first + 1, "pointer");
+    const Token *end = is_spelled ? first + 2 : register_list_end(first);
+    if (end == first)
+        return;
+    /* `rbp - N` is some other place. */
+    bool is_elsewhere = token_in(end, "+ - *") && (end->sign != '-' || token_length(end + 1) < 5);
+    if (!is_elsewhere && !is_of_another_time(end)) {
+        if (is_spelled && arrow->kind == TOKEN_LEFT)
+            add_marker(cell, first, token_in(first, "stack") ? USE_STACK : USE_FRAME);
+        add_markers(cell, first, end);
+        widen_marker_span(cell, arrow, end - 1);
+    }
+    while (!token_starts_field(end))
+        end++;
+    tokens_take(arrow, end);
+}
+
+static bool has_other_contents(const DrawnCell *cell, const Token *first, const Token *end) {
+    FOR_EACH_TOKEN (at, &cell->tokens) {
+        bool is_size = token_in(at, "byte bytes") || token_in(at + 1, "byte bytes");
+        if ((at < first || at >= end) && cell_encloses(cell, at) && !is_size && !at->taken &&
+            (at->kind == TOKEN_WORD || at->kind == TOKEN_NUMBER || at->kind == TOKEN_REGISTER))
+            return true;
+    }
+    return false;
+}
+
+/* With no arrow, a register marks its row if it stands apart from the row's contents. */
+static bool stands_as_marker(const DrawnCell *cell, const Token *first, const Token *end) {
+    if (end->kind == TOKEN_RIGHT)
+        return !cell_encloses(cell, first) || end[1].kind == TOKEN_WALL || end[1].digits;
+    bool leads_address = end->kind == TOKEN_NUMBER && end->digits >= 4;
+    if (!token_starts_field(first) || !(token_starts_field(end) || leads_address))
         return false;
-    if (index == lead)
-        return true;
-    const Token *before = &at[index - 1];
-    if (index > reader->first_wall && index < reader->last_wall)
-        return lead == reader->first_wall && (index == lead + 1 || before->taken);
-    if (before->taken || before->kind == TOKEN_WALL || before->kind == TOKEN_RULE)
-        return index > reader->last_wall || reader->first_wall != reader->last_wall ||
-               before->kind != TOKEN_WALL;
-    if (before->kind == TOKEN_SIGN && index >= 2)
-        return before[-1].taken || token_in(&reader->tokens, index - 2, "registers regs") ||
-               (at[index].gap > 1 && before->sign != ':');
-    return at[index].gap > 1 && index > lead + 1;
+    if (cell_encloses(cell, first))
+        return has_other_contents(cell, first, end);
+    return cell->first_wall || cell->row.kind == ROW_BORDER ||
+           (first == cell->tokens.at ? end->kind != TOKEN_END : first[-1].kind != TOKEN_NUMBER);
 }
 
-/* As gdb's `info registers` prints it: the name, then the value. */
-static bool is_listed(const LineReader *reader, unsigned index) {
-    const Token *at = &reader->tokens.at[index];
-    return at->kind == TOKEN_REGISTER && at[1].kind == TOKEN_NUMBER && at[1].digits &&
-           !at[1].sign && reader->first_wall == reader->tokens.count && at[2].kind != TOKEN_WORD;
+/* An offset in a sentence, a range or a value says nothing of where its row is. */
+static bool stands_as_position(const Token *at) {
+    const Token *before = at - 1 - token_in(at - 1, "( ["), *after = at + 1;
+    bool in_range = token_in(after, "to through ~") || token_in(before, "to through ~") ||
+                    ((after->kind == TOKEN_DOTS || token_in(after, "- –")) && after[1].use) ||
+                    ((before->kind == TOKEN_DOTS || token_in(before, "- –")) && before[-1].use);
+    bool is_value = before->kind == TOKEN_RIGHT || token_in(before, "of from ptr is & , holds") ||
+                    (token_in(before, "=") && before[-1].kind != TOKEN_OFFSET);
+    bool opens = token_starts_field(before + 1) || token_in(before, "@ at = : ; / #");
+    bool closes = token_starts_field(after) || token_in(after, ") ]");
+    return !in_range && (!is_value || before[-1].kind == TOKEN_END) && (opens || closes);
 }
 
-void pointers_read(LineReader *reader) {
-    const Token *at = reader->tokens.at;
-    unsigned lead = 0;
-    while (at[lead].kind == TOKEN_SIGN && at[lead].sign != '[')
-        lead++;
-    for (unsigned i = read_right_marker(reader, lead); i < reader->tokens.count;) {
-        if (at[i].kind == TOKEN_LEFT)
-            i = read_left_marker(reader, i);
-        else if (is_assignment(&at[i]) && stands_apart(reader, i, lead))
-            i = read_value(reader, i, i + 2);
-        else if (i == lead && is_listed(reader, i))
-            i = read_value(reader, i, i + 1);
-        else if (i > reader->first_wall && reader->table->has_positions &&
-                 table_role_at(reader, i) == COLUMN_POINTER && at[i - 1].kind == TOKEN_WALL)
-            i = MAX(read_marker_list(reader, i), i + 1);
-        else
-            i++;
+static void read_offset(DrawnCell *cell, Token *at) {
+    const RowPosition *earlier = row_position(&cell->row, base_of_use(at->use));
+    if (!stands_as_position(at) || (earlier && !earlier->is_marker))
+        return;
+    const Token *end = at + 1;
+    if (at[-1].kind != TOKEN_LEFT || !token_find(end, "before entry was old"))
+        row_add_position(&cell->row,
+                         (RowPosition){base_of_use(at->use), (int64_t)at->value, .token = *at});
+    bool is_wrapped = token_in(at - 1, "(") && token_in(end, ")");
+    tokens_take(at - (is_wrapped || token_in(at - 1, "@ at") || at[-1].kind == TOKEN_LEFT),
+                end + (is_wrapped || end->kind == TOKEN_RIGHT || token_in(end, ":")));
+}
+
+void read_pointers(DrawnCell *cell) {
+    FOR_EACH_TOKEN (at, &cell->tokens) {
+        if (at->taken)
+            continue;
+        WrittenInstruction instruction;
+        const Token *end = at->kind == TOKEN_WORD ? spelling_read(at, &instruction) : at;
+        for (Token *operand = at + 1; operand < end && operand->kind != TOKEN_LEFT; operand++)
+            *operand = (Token){TOKEN_WORD, operand->line, operand->span, .gap = 1};
+        bool points_outward = at->kind == TOKEN_RIGHT && token_is_pointer(at + 1) &&
+                              (cell->row.kind == ROW_BORDER || at[-1].kind == TOKEN_WALL);
+        if (at->kind == TOKEN_LEFT || points_outward) {
+            read_after_arrow(cell, at);
+        } else if (at->kind == TOKEN_OFFSET) {
+            read_offset(cell, at);
+        } else if ((end = register_list_end(at)) > at && !is_qualified(at) &&
+                   (at->use != USE_GENERAL || end > at + 1 || end->digits >= 4 ||
+                    end->kind == TOKEN_RIGHT) &&
+                   (at->use != USE_PC && at->use != USE_LINK) && stands_as_marker(cell, at, end)) {
+            end += end->kind == TOKEN_RIGHT;
+            add_markers(cell, at, end);
+            widen_marker_span(cell, at, end - 1);
+        }
     }
 }

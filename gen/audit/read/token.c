@@ -2,6 +2,16 @@
 
 #include <string.h>
 
+#include "base/text.h"
+
+#define MARGIN 5 /* TOKEN_ENDs on each side */
+
+const GRegex *regex_once(GRegex **regex, const char *pattern, GRegexCompileFlags flags) {
+    if (g_once_init_enter(regex))
+        g_once_init_leave(regex, g_regex_new(pattern, flags, 0, NULL));
+    return *regex;
+}
+
 static bool span_in(const char *word, size_t length, const char *list) {
     while (*list) {
         size_t size = strcspn(list, " ");
@@ -16,17 +26,45 @@ bool word_is_any(const char *word, const char *list) {
     return span_in(word, strlen(word), list);
 }
 
-bool token_in(const Tokens *tokens, unsigned index, const char *list) {
-    Span span = tokens->at[index].span;
-    return span_in(tokens->text + span.start, span.end - span.start, list);
+bool token_in(const Token *token, const char *list) {
+    return token->kind != TOKEN_END && span_in(token_start(token), token_length(token), list);
 }
 
-bool tokens_mention(const Tokens *tokens, unsigned start, unsigned end, const char *list) {
-    for (unsigned i = start; i < end; i++) {
-        if (token_in(tokens, i, list))
-            return true;
-    }
-    return false;
+const Token *token_find(const Token *from, const char *list) {
+    while (from->kind != TOKEN_END && !token_in(from, list))
+        from++;
+    return from->kind != TOKEN_END ? from : NULL;
+}
+
+const Token *token_find_kind(const Token *from, TokenKind kind) {
+    while (from->kind != TOKEN_END && from->kind != kind)
+        from++;
+    return from->kind != TOKEN_END ? from : NULL;
+}
+
+const Token *tokens_after_margin(const Tokens *tokens) {
+    const Token *at = tokens->at;
+    while (token_in(at, "; # / * ! • -"))
+        at++;
+    return at;
+}
+
+unsigned tokens_count_kind(const Token *from, TokenKind kind) {
+    unsigned count = 0;
+    for (; from->kind != TOKEN_END; from++)
+        count += from->kind == kind;
+    return count;
+}
+
+char *tokens_text(const Token *first, const Token *last) {
+    while (last->line != first->line)
+        last--;
+    return span_text(first->line, (Span){first->span.start, last->span.end});
+}
+
+unsigned token_column(const Token *token) {
+    g_autofree char *before = span_text(token->line, (Span){0, token->span.start});
+    return text_width(before);
 }
 
 static bool is_one_of(const char *at, const char *characters) {
@@ -52,7 +90,7 @@ static const char *word_end(const char *at) {
     return at;
 }
 
-/* Hexadecimal is 0x1f, 1fh or, where it is long enough to be an address, bffff6a8. */
+/* Hexadecimal is 0x1f, 1fh, 0FFC or, where it is long enough to be an address, bffff6a8. */
 static bool read_digits(const char *at, const char *end, Token *token) {
     bool prefixed = end - at > 2 && at[0] == '0' && g_ascii_tolower(at[1]) == 'x';
     bool suffixed = !prefixed && g_ascii_isdigit(*at) && g_ascii_tolower(end[-1]) == 'h';
@@ -69,21 +107,14 @@ static bool read_digits(const char *at, const char *end, Token *token) {
         decimal = decimal * 10 + g_ascii_xdigit_value(*digit);
     }
     bool is_long = digits >= 6 && letters < digits && (letters || *at == '0');
-    bool is_hexadecimal = prefixed || suffixed || is_long;
+    bool counts_bytes = letters == 1 && end[-1] == 'B' && *at != '0';
+    bool is_short = letters && g_ascii_isdigit(*at) && !counts_bytes;
+    bool is_hexadecimal = prefixed || suffixed || is_long || is_short;
     if (!digits || digits > (is_hexadecimal ? 16 : 20) || (letters && !is_hexadecimal))
         return false;
     token->value = is_hexadecimal ? hexadecimal : decimal;
+    token->as_hex = hexadecimal;
     token->digits = is_hexadecimal ? digits : 0;
-    return true;
-}
-
-bool number_parse(const char *text, uint64_t *value) {
-    bool negative = is_one_of(text, "-−");
-    const char *digits = is_one_of(text, "-−+") ? g_utf8_next_char(text) : text;
-    Token token = {0};
-    if (!*digits || !read_digits(digits, strchr(digits, '\0'), &token))
-        return false;
-    *value = negative ? -token.value : token.value;
     return true;
 }
 
@@ -99,7 +130,7 @@ static const char *read_word(const char *at, const Arch *arch, Token *token) {
         memcpy(name, start, end - start);
     if (read_digits(start, end, token))
         token->kind = TOKEN_NUMBER;
-    else if (*name && arch_register_parse(arch, name, &token->operand))
+    else if ((token->use = register_use(name, arch)))
         token->kind = TOKEN_REGISTER;
     return end;
 }
@@ -111,6 +142,7 @@ static const char *read_signed(const char *at, const Arch *arch, Token *token) {
     const char *end = read_word(g_utf8_next_char(at), arch, token);
     token->sign = *at == '+' ? '+' : '-';
     token->value = *at == '+' ? token->value : -token->value;
+    token->as_hex = *at == '+' ? token->as_hex : -token->as_hex;
     return end;
 }
 
@@ -118,11 +150,11 @@ static const char *read_quoted(const char *at) {
     const char *end = at + 1;
     while (*end && *end != *at)
         end += *end == '\\' && end[1] ? 2 : 1;
-    return *end && (*at == '"' || end - at <= 5) ? end + 1 : NULL;
+    return *end && (*at == '"' || end - at <= 5 || !strchr(" ,", at[1])) ? end + 1 : NULL;
 }
 
 #define SHAFT "-=─━═—–"
-#define BORDER "-=─━═+~_╌┄┈┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬╭╮╰╯┏┓┗┛┣┫╞╡"
+#define BORDER "-=─━═—+~_╌┄┈┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬╭╮╰╯┏┓┗┛┣┫╞╡"
 
 /* `joined` says that it touches a name, as the arrow of `p->next` does. */
 static const char *read_drawing(const char *at, bool joined, Token *token) {
@@ -133,11 +165,12 @@ static const char *read_drawing(const char *at, bool joined, Token *token) {
         token->kind = TOKEN_WALL;
         return next;
     }
-    if (is_one_of(at, "←⟵⇐◄◀⬅") || (*at == '<' && is_one_of(next, SHAFT))) {
+    bool is_broken_arrow = g_str_has_prefix(at, "< -") && !g_ascii_isdigit(at[3]);
+    if (is_one_of(at, "←⟵⇐◄◀◂⬅") || (*at == '<' && is_one_of(next, SHAFT)) || is_broken_arrow) {
         token->kind = TOKEN_LEFT;
-        return skip_any(next, SHAFT);
+        return skip_any(next + is_broken_arrow, SHAFT);
     }
-    if (is_one_of(shaft, "→⟶⇒►▶➡") ||
+    if (is_one_of(shaft, "→⟶⇒►▶▸➡") ||
         (shaft > at && *shaft == '>' && !(joined && is_word_character(shaft + 1)))) {
         token->kind = TOKEN_RIGHT;
         return g_utf8_next_char(shaft);
@@ -147,7 +180,8 @@ static const char *read_drawing(const char *at, bool joined, Token *token) {
         return skip_any(at, ".…⋮⋯");
     }
     token->kind = TOKEN_RULE;
-    bool is_rule = border - at >= 3 && (*at != '_' || !is_word_character(border));
+    bool is_dash = border == next && is_one_of(at, "—");
+    bool is_rule = border - at >= 3 && !is_dash && (*at != '_' || !is_word_character(border));
     return is_rule ? border : NULL;
 }
 
@@ -165,53 +199,55 @@ static const char *read_token(const char *at, const Arch *arch, bool joined, Tok
     return g_utf8_next_char(at);
 }
 
-static bool is_base(const Token *token, const Arch *arch) {
-    return token->kind == TOKEN_REGISTER &&
-           (token->operand.reg == arch->sp || token->operand.reg == arch->fp);
+static void set_distance(Token *offset, const Token *number, bool negated) {
+    offset->value = negated ? -number->value : number->value;
+    offset->as_hex = negated ? -number->as_hex : number->as_hex;
+    offset->digits = number->digits;
 }
 
 /* How many tokens `rbp-4`, `rbp - 4` or `sp, #4` takes. */
-static unsigned match_sum(const Token *at, const Arch *arch, bool bracketed, Token *offset) {
-    if (!is_base(at, arch))
+static unsigned match_sum(const Token *at, bool bracketed, Token *offset) {
+    if (!token_is_pointer(at))
         return 0;
-    offset->operand = at->operand;
+    offset->use = at->use;
     if (at[1].kind == TOKEN_NUMBER && at[1].sign && at[1].gap <= 1) {
-        offset->value = at[1].value;
-        offset->digits = at[1].digits;
+        set_distance(offset, &at[1], false);
         return 2;
     }
     bool negative = token_is_sign(&at[1], '-');
     if (at[2].kind != TOKEN_NUMBER || at[1].gap > 2 ||
         !(negative || token_is_sign(&at[1], '+') || (bracketed && token_is_sign(&at[1], ','))))
         return bracketed;
-    offset->value = negative ? -at[2].value : at[2].value;
-    offset->digits = at[2].digits;
+    set_distance(offset, &at[2], negative);
     return 3;
 }
 
-static unsigned match_offset(const Token *at, const char *text, const Arch *arch, Token *offset) {
+static unsigned match_offset(const Token *at, Token *offset) {
     unsigned number = at[0].kind == TOKEN_NUMBER && !at[1].gap;
-    if (token_is_sign(&at[number], '(') && is_base(&at[number + 1], arch) &&
-        token_is_sign(&at[number + 2], ')') && (number || text[at[1].span.start] == '%')) {
-        offset->operand = at[number + 1].operand;
-        offset->value = number ? at->value : 0;
-        offset->digits = number ? at->digits : 0;
+    bool is_apart = at->gap || at[-1].kind != TOKEN_WORD;
+    if (token_is_sign(&at[number], '(') && token_is_pointer(&at[number + 1]) &&
+        token_is_sign(&at[number + 2], ')') &&
+        (number ? is_apart : *token_start(&at[1]) == '%' && token_starts_field(at))) {
+        offset->use = at[number + 1].use;
+        if (number)
+            set_distance(offset, at, false);
         return number + 3;
     }
-    unsigned length = token_is_sign(at, '[') ? match_sum(at + 1, arch, true, offset) : 0;
+    unsigned length = token_is_sign(at, '[') ? match_sum(at + 1, true, offset) : 0;
     if (length && token_is_sign(&at[length + 1], ']'))
         return length + 2;
-    length = match_sum(at, arch, false, offset);
-    bool goes_on = at[length].kind == TOKEN_SIGN && strchr("+*", at[length].sign);
+    length = match_sum(at, false, offset);
+    bool goes_on = token_in(&at[length], "+ * -") && at[length].gap < 2 &&
+                   (!at[length].gap || at[length].sign != '-');
     return goes_on ? 0 : length;
 }
 
-static void merge_offsets(Tokens *tokens, const Arch *arch) {
+static void merge_offsets(Tokens *tokens) {
     unsigned kept = 0;
     for (unsigned i = 0; i < tokens->count; kept++) {
         const Token *at = &tokens->at[i];
-        Token offset = {.kind = TOKEN_OFFSET, .span = at->span, .gap = at->gap};
-        unsigned length = match_offset(at, tokens->text, arch, &offset);
+        Token offset = {TOKEN_OFFSET, at->line, at->span, .gap = at->gap};
+        unsigned length = match_offset(at, &offset);
         if (length)
             offset.span.end = at[length - 1].span.end;
         tokens->at[kept] = length ? offset : *at;
@@ -221,32 +257,37 @@ static void merge_offsets(Tokens *tokens, const Arch *arch) {
     tokens->count = kept;
 }
 
-Tokens tokens_read(const char *text, const Arch *arch) {
-    GArray *found = g_array_new(FALSE, TRUE, sizeof(Token));
+Tokens tokens_read(const PageLine *line, const Arch *arch) {
+    g_autoptr(GArray) found = g_array_new(FALSE, TRUE, sizeof(Token));
     bool joined = false;
     unsigned gap = 0;
-    for (const char *at = text; *at;) {
+    for (const char *at = line->text; *at && at - line->text < DIAGRAM_LINE_BYTES;) {
         if (g_ascii_isspace(*at) || *at == '`' || g_str_has_prefix(at, "**")) {
             gap += *at == ' ';
             joined = false;
             at += 1 + (*at == '*');
             continue;
         }
-        Token token = {.gap = gap, .span.start = at - text};
+        Token token = {.line = line, .gap = gap, .span.start = at - line->text};
         at = read_token(at, arch, joined, &token);
-        token.span.end = at - text;
+        token.span.end = at - line->text;
         g_array_append_val(found, token);
         joined = token.kind == TOKEN_WORD || token.kind == TOKEN_NUMBER ||
                  token_is_sign(&token, ']') || token_is_sign(&token, ')');
         gap = 0;
     }
-    Tokens tokens = {.text = text, .count = found->len};
-    g_array_set_size(found, found->len + 5);
-    tokens.at = (Token *)g_array_free(found, FALSE);
-    merge_offsets(&tokens, arch);
+    Tokens tokens = tokens_copy((const Token *)found->data, found->len);
+    merge_offsets(&tokens);
+    return tokens;
+}
+
+Tokens tokens_copy(const Token *first, unsigned count) {
+    Tokens tokens = {count, g_new0(Token, count + 2 * MARGIN) + MARGIN};
+    if (count)
+        memcpy(tokens.at, first, count * sizeof(Token));
     return tokens;
 }
 
 void tokens_clear(Tokens *tokens) {
-    g_free(tokens->at);
+    g_free(tokens->at - MARGIN);
 }

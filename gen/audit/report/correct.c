@@ -24,6 +24,18 @@ typedef struct {
     GArray **edits; /* Edit, for each line */
 } Correction;
 
+/* NULL unless the row has its own address, on its own line. */
+static const RowPosition *own_address(const ClaimedRow *row) {
+    const RowPosition *address = row_position(row, BASE_ADDRESS);
+    return address && !row->is_dumped && row->kind != ROW_BORDER && address->token.line == row->line
+               ? address
+               : NULL;
+}
+
+static uint64_t address_of(const ClaimedRow *row) {
+    return own_address(row) ? (uint64_t)own_address(row)->value : 0;
+}
+
 static void edit_clear(void *edit) {
     g_free(((Edit *)edit)->text);
 }
@@ -90,7 +102,7 @@ static unsigned count_at(const Correction *correction, uint64_t address) {
 static void move_row(Correction *correction, const Finding *finding) {
     for (unsigned i = 0; i < correction->placed->len; i++) {
         PlacedEdit *placed = placed_at(correction, i);
-        if (placed->row == finding->fix.row)
+        if (placed->row->line == finding->line)
             *placed = (PlacedEdit){placed->row, finding->fix.address, true};
     }
 }
@@ -102,7 +114,7 @@ static void move_displaced_filler(Correction *correction) {
         if (filler->row->kind != ROW_FILLER || count_at(correction, filler->address) < 2)
             continue;
         for (unsigned j = 0; j < correction->placed->len && !filler->moved; j++) {
-            uint64_t left = placed_at(correction, j)->row->address;
+            uint64_t left = address_of(placed_at(correction, j)->row);
             if (!count_at(correction, left))
                 *filler = (PlacedEdit){filler->row, left, true};
         }
@@ -111,11 +123,11 @@ static void move_displaced_filler(Correction *correction) {
 
 /* In the author's own style: as many digits, the same prefix and letter case. */
 static char *spell_address(const ClaimedRow *row, uint64_t address) {
-    g_autofree char *old = span_text(row->line, row->address_span);
+    g_autofree char *old = span_text(row->line, own_address(row)->token.span);
     bool prefixed = old[0] == '0' && g_ascii_tolower(old[1]) == 'x';
     bool suffixed = g_ascii_tolower(old[strlen(old) - 1]) == 'h';
     int digits = (int)strlen(old) - 2 * prefixed - suffixed;
-    if (!prefixed && !suffixed && g_ascii_strtoull(old, NULL, 16) != row->address)
+    if (!prefixed && !suffixed && g_ascii_strtoull(old, NULL, 16) != address_of(row))
         return g_strdup_printf("%" PRIu64, address);
     return g_strdup_printf(strpbrk(old, "ABCDEF") ? "%s%0*" PRIX64 "%s" : "%s%0*" PRIx64 "%s",
                            prefixed ? "0x" : "", digits, address, suffixed ? "h" : "");
@@ -130,8 +142,8 @@ static int compare_placed(const void *a, const void *b, void *rising) {
 static void reorder_rows(Correction *correction) {
     unsigned count = correction->placed->len, rising = 0;
     for (unsigned i = 1; i < count; i++)
-        rising +=
-            placed_at(correction, i)->row->address > placed_at(correction, i - 1)->row->address;
+        rising += address_of(placed_at(correction, i)->row) >
+                  address_of(placed_at(correction, i - 1)->row);
     g_autoptr(GArray) sorted = g_array_copy(correction->placed);
     g_array_sort_with_data(sorted, compare_placed, GUINT_TO_POINTER(2 * rising >= count));
     g_autofree char **bodies = g_new0(char *, count + 1);
@@ -139,7 +151,8 @@ static void reorder_rows(Correction *correction) {
         const PlacedEdit *placed = &g_array_index(sorted, PlacedEdit, i);
         const ClaimedRow *row = placed->row;
         if (placed->moved)
-            add_edit(correction, row->line, row->address_span, spell_address(row, placed->address));
+            add_edit(correction, row->line, own_address(row)->token.span,
+                     spell_address(row, placed->address));
         bodies[i] = apply_edits(row->line, row->body, edits_at(correction, row->line));
     }
     for (unsigned i = 0; i < count; i++) {
@@ -155,54 +168,47 @@ static void reorder_rows(Correction *correction) {
     }
 }
 
-static uint64_t marker_target(const Correction *correction, const ClaimedPointer *marker) {
-    const ClaimedRow *row = diagram_row(correction->diagram, marker->row);
-    uint64_t address = row->address;
+/* Where a marker belongs: as a finding says, or with its row if that has left a place empty. */
+static uint64_t marker_target(const Correction *correction, const ClaimedRow *row,
+                              PositionBase base) {
+    uint64_t address = address_of(row);
     for (unsigned i = 0; i < correction->findings->len; i++) {
         const Finding *finding = correction->findings->pdata[i];
-        if (finding->line != row->line)
-            continue;
-        if (finding->fix.kind == FIX_MARKER && finding->fix.reg == marker->reg)
+        if (finding->line == row->line && finding->fix.kind == FIX_MARKER &&
+            finding->fix.base == base)
             return finding->fix.address;
-        if (finding->fix.kind == FIX_ADDRESS && !count_at(correction, row->address))
+        if (finding->line == row->line && finding->fix.kind == FIX_ADDRESS &&
+            !count_at(correction, address_of(row)))
             address = finding->fix.address;
     }
     return address;
 }
 
 /* The markers that belong on a line, or NULL if they are the ones that it has. */
-static char *markers_for(const Correction *correction, const ClaimedRow *row, uint64_t address,
-                         const uint64_t *targets) {
-    const ClaimedDiagram *diagram = correction->diagram;
+static char *markers_for(const Correction *correction, const PlacedEdit *placed) {
     g_autoptr(GString) names = g_string_new(NULL);
     bool changed = false;
-    for (unsigned i = 0; i < diagram->markers->len; i++) {
-        const ClaimedPointer *marker = &g_array_index(diagram->markers, ClaimedPointer, i);
-        bool was_here = diagram_row(diagram, marker->row) == row;
-        bool is_here =
-            row->has_address ? targets[i] == address : was_here && targets[i] == row->address;
-        changed |= was_here != is_here;
-        g_autofree char *name = span_text(diagram_row(diagram, marker->row)->line, marker->span);
-        if (is_here)
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", name);
+    FOR_EACH_ROW (row, correction->diagram->rows) {
+        FOR_EACH_POSITION (marker, row) {
+            if (!marker->is_marker || !row->marker_span.end)
+                continue;
+            bool is_here = marker_target(correction, row, marker->base) == placed->address;
+            changed |= is_here != (row == placed->row);
+            g_autofree char *name = tokens_text(&marker->token, &marker->token);
+            if (is_here)
+                g_string_append_printf(names, "%s%s", names->len ? ", " : "", name);
+        }
     }
     return changed ? g_string_free(g_steal_pointer(&names), FALSE) : NULL;
 }
 
-static void redraw_markers(Correction *correction) {
-    const ClaimedDiagram *diagram = correction->diagram;
-    const ClaimedRow *model =
-        diagram_row(diagram, g_array_index(diagram->markers, ClaimedPointer, 0).row);
+/* `model` has a marker, whose style the others take. */
+static void redraw_markers(Correction *correction, const ClaimedRow *model) {
     g_autofree char *drawn = span_text(model->line, model->marker_span);
     bool on_left = model->marker_span.start < model->body.start, is_ascii = g_str_is_ascii(drawn);
-    g_autofree uint64_t *targets = g_new(uint64_t, diagram->markers->len);
-    for (unsigned i = 0; i < diagram->markers->len; i++)
-        targets[i] = marker_target(correction, &g_array_index(diagram->markers, ClaimedPointer, i));
-    for (unsigned i = 0, next = 0; i < diagram->rows->len; i++) {
-        const ClaimedRow *row = diagram_row(diagram, i);
-        bool is_placed = next < correction->placed->len && placed_at(correction, next)->row == row;
-        uint64_t address = is_placed ? placed_at(correction, next++)->address : row->address;
-        g_autofree char *names = markers_for(correction, row, address, targets);
+    for (unsigned i = 0; i < correction->placed->len; i++) {
+        const ClaimedRow *row = placed_at(correction, i)->row;
+        g_autofree char *names = markers_for(correction, placed_at(correction, i));
         if (!names)
             continue;
         unsigned at = on_left ? 0 : row->body.end;
@@ -218,16 +224,15 @@ static void redraw_markers(Correction *correction) {
 static bool gather_fixes(Correction *correction) {
     const ClaimedDiagram *diagram = correction->diagram;
     bool any = false;
-    for (unsigned i = 0; i < diagram->rows->len; i++) {
-        const ClaimedRow *row = diagram_row(diagram, i);
-        if (row->has_address && row->kind != ROW_EDGE)
-            g_array_append_val(correction->placed, ((PlacedEdit){row, row->address, false}));
+    FOR_EACH_ROW (row, diagram->rows) {
+        if (own_address(row) && !diagram->is_sideways)
+            g_array_append_val(correction->placed, ((PlacedEdit){row, address_of(row), false}));
     }
     for (unsigned i = 0; i < correction->findings->len; i++) {
         const Finding *finding = correction->findings->pdata[i];
         if (finding->line < diagram->first || finding->line > diagram->last)
             continue;
-        any |= finding->fix.kind != FIX_NONE;
+        any |= finding->fix.kind == FIX_TEXT || (finding->fix.kind && correction->placed->len);
         if (finding->fix.kind == FIX_TEXT)
             add_edit(correction, finding->line, finding->fix.span, g_strdup(finding->fix.text));
         else if (finding->fix.kind == FIX_ADDRESS)
@@ -240,8 +245,11 @@ static char *redraw(Correction *correction) {
     const ClaimedDiagram *diagram = correction->diagram;
     move_displaced_filler(correction);
     reorder_rows(correction);
-    if (diagram->markers->len)
-        redraw_markers(correction);
+    const ClaimedRow *model = NULL;
+    FOR_EACH_ROW (row, diagram->rows)
+        model = row->marker_span.end && own_address(row) ? row : model;
+    if (model)
+        redraw_markers(correction, model);
     GString *out = g_string_new(NULL);
     for (const PageLine *line = diagram->first; line <= diagram->last; line++) {
         Span whole = {0, strlen(line->text)};

@@ -96,10 +96,15 @@ static void append_correction(void *out, const char *path, const ClaimedDiagram 
     g_string_append_printf(out, "\n%s\n", text);
 }
 
+/* Those that say the same are given once. */
 static void append_omissions(GString *out, const GArray *omissions, const char *path) {
-    for (unsigned i = 0; i < omissions->len; i++) {
-        const Omission *omission = &g_array_index(omissions, Omission, i);
-        append_line(out, "%s, line %u: %s.", path, omission->line, omission->text);
+    for (unsigned i = 0, end; i < omissions->len; i = end) {
+        const Omission *first = &g_array_index(omissions, Omission, i);
+        g_autoptr(GString) lines = g_string_new(NULL);
+        for (end = i; end < omissions->len && g_str_equal(first[end - i].text, first->text); end++)
+            g_string_append_printf(lines, "%s%u", end > i ? ", " : "", first[end - i].line);
+        append_line(out, "%s, line%s %s: %s.", path, end > i + 1 ? "s" : "", lines->str,
+                    first->text);
     }
 }
 
@@ -120,11 +125,12 @@ char *report_text(const Report *report, const char *path, bool with_corrections)
         causes->len
             ? g_strdup_printf("%u mistake%s, in %u place%s", causes->len, plural(causes->len),
                               report->findings->len, plural(report->findings->len))
-            : g_strdup("No mistakes");
-    if (report->claims)
-        append_line(out, "%s: checked %u claim%s in %u diagram%s, %u of them against a run. %s.",
-                    path, report->claims, plural(report->claims), report->diagrams,
-                    plural(report->diagrams), report->diagrams_run, verdict);
+        : report->claims ? g_strdup_printf("No mistakes in the %u claim%s checked", report->claims,
+                                           plural(report->claims))
+                         : g_strdup("Nothing was checked");
+    unsigned found = report->diagrams + report->unread->len;
+    append_line(out, "%s: %u diagram%s found, %u read, %u held to a run. %s.", path, found,
+                plural(found), report->diagrams, report->diagrams_run, verdict);
     return g_string_free(out, FALSE);
 }
 
@@ -169,9 +175,10 @@ static void add_correction(void *list, G_GNUC_UNUSED const char *path,
 
 char *report_json(const Report *report, const char *path, bool with_corrections) {
     json_t *root = json_pack(
-        "{so si si si so so so}", "file", json_text(path), "claims", report->claims, "diagrams",
-        report->diagrams, "diagrams_run", report->diagrams_run, "findings", findings_json(report),
-        "unread", omissions_json(report->unread), "notes", omissions_json(report->notes));
+        "{so si si si si so so so}", "file", json_text(path), "claims", report->claims,
+        "diagrams_found", report->diagrams + report->unread->len, "diagrams", report->diagrams,
+        "diagrams_run", report->diagrams_run, "findings", findings_json(report), "unread",
+        omissions_json(report->unread), "notes", omissions_json(report->notes));
     if (with_corrections) {
         json_t *list = json_array();
         write_corrections(report, path, add_correction, list);

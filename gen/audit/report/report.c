@@ -69,8 +69,17 @@ void report_take(Report *report, Report *part) {
     part->claims = 0;
     gsize count = 0;
     g_autofree void **findings = g_ptr_array_steal(part->findings, &count);
-    for (gsize i = 0; i < count; i++)
-        g_ptr_array_add(report->findings, findings[i]);
+    for (gsize i = 0; i < count; i++) {
+        Finding *finding = findings[i];
+        const Finding *last =
+            report->findings->len ? report->findings->pdata[report->findings->len - 1] : NULL;
+        bool is_same_diagram = last && last->diagram == finding->diagram;
+        bool is_repeat = is_same_diagram && report_blames(report, finding->line);
+        if (is_repeat)
+            finding_free(finding);
+        else
+            g_ptr_array_add(report->findings, finding);
+    }
 }
 
 bool report_blames(const Report *report, const PageLine *line) {
@@ -98,7 +107,7 @@ void report_sort(Report *report) {
 }
 
 char *row_title(const ClaimedRow *row) {
-    if (row->kind == ROW_EDGE || !*row->label)
-        return g_strdup(row->kind == ROW_EDGE ? "this border" : "this row");
-    return g_strdup_printf("`%s`", row->name ? row->name : row->label);
+    if (row->kind == ROW_BORDER || !*row->label)
+        return g_strdup(row->kind == ROW_BORDER ? "a border" : "a blank row");
+    return g_strdup_printf("`%s`", row->name && row->kind != ROW_ARGUMENT ? row->name : row->label);
 }

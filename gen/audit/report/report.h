@@ -10,8 +10,8 @@
 typedef enum {
     FIX_NONE,
     FIX_TEXT,    /* `span` of the finding's line becomes `text` */
-    FIX_ADDRESS, /* `row` belongs at `address` */
-    FIX_MARKER,  /* `reg`'s marker belongs at `address` */
+    FIX_ADDRESS, /* the row on that line belongs at `address` */
+    FIX_MARKER,  /* the marker of `base` does */
 } FixKind;
 
 typedef struct {
@@ -19,8 +19,7 @@ typedef struct {
     Span span;
     char *text;
     uint64_t address;
-    Register reg;
-    const ClaimedRow *row;
+    PositionBase base;
 } Fix;
 
 typedef struct {
@@ -40,10 +39,10 @@ typedef struct {
 
 typedef struct {
     unsigned claims;
-    unsigned doubts; /* values that could only be leftover bytes, yet do not look like them */
-    unsigned diagrams, diagrams_run; /* those with a claim; those held to a run */
+    unsigned diagrams, diagrams_run; /* those that were read; those held to a run */
+    unsigned unread_text;            /* those that were not, though they are no images */
     GPtrArray *findings;             /* Finding */
-    GArray *unread;                  /* Omission: diagrams with no claim that could be checked */
+    GArray *unread;                  /* Omission: the diagrams that were not read */
     GArray *notes;                   /* Omission */
 } Report;
 
@@ -63,7 +62,8 @@ void finding_explain(Finding *finding, const char *format, ...) G_GNUC_PRINTF(2,
 void finding_replace(Finding *finding, Span span, char *text); /* takes the text */
 void report_omit(GArray *omissions, unsigned line, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Moves the claims and findings of `part` into the report. */
+/* Moves the claims and findings of `part` into the report, but for those about a line that it
+ * already blames. */
 void report_take(Report *report, Report *part);
 
 /* Whether one of the findings is about that line. */

@@ -1,0 +1,210 @@
+/* Cutting lines into cells. */
+#include "audit/read/cells.h"
+
+#include <stdlib.h>
+
+#define MOST_BOXES 32
+#define MOST_SIDEWAYS_LINES 12
+
+static void cell_clear(void *cell) {
+    tokens_clear(&((DrawnCell *)cell)->tokens);
+}
+
+static GArray *cells_new(void) {
+    GArray *cells = g_array_new(FALSE, TRUE, sizeof(DrawnCell));
+    g_array_set_clear_func(cells, cell_clear);
+    return cells;
+}
+
+static void add_cell(GArray *cells, const Token *first, unsigned count, const PageLine *line) {
+    DrawnCell cell = {tokens_copy(first, count), .row = {line, .label = ""}};
+    FOR_EACH_TOKEN (token, &cell.tokens) {
+        if (token->kind == TOKEN_WALL) {
+            cell.first_wall = cell.first_wall ? cell.first_wall : token;
+            cell.last_wall = token;
+        }
+    }
+    g_array_append_val(cells, cell);
+}
+
+GArray *cells_downward(const Tokens *lines, unsigned count) {
+    GArray *cells = cells_new();
+    for (const Tokens *line = lines; line < lines + count; line++) {
+        const Token *first = tokens_after_margin(line);
+        if (first->kind != TOKEN_END)
+            add_cell(cells, first, line->at + line->count - first, first->line);
+    }
+    return cells;
+}
+
+/* The walls or brackets on each side of a line's boxes. */
+typedef struct {
+    unsigned count;
+    const Token *left[MOST_BOXES], *right[MOST_BOXES];
+} LineBoxes;
+
+static LineBoxes find_brackets(const Tokens *line) {
+    LineBoxes boxes = {0};
+    const Token *at = tokens_after_margin(line);
+    at += at->kind == TOKEN_LEFT;
+    for (; token_is_sign(at, '[') && boxes.count < MOST_BOXES; at++) {
+        boxes.left[boxes.count] = at;
+        for (int depth = 1; depth && at->kind != TOKEN_END;) {
+            at++;
+            depth += token_is_sign(at, '[') - token_is_sign(at, ']');
+        }
+        if (at->kind == TOKEN_END)
+            break;
+        boxes.right[boxes.count++] = at;
+    }
+    return boxes;
+}
+
+unsigned cells_count_brackets(const Tokens *line) {
+    return find_brackets(line).count;
+}
+
+static LineBoxes find_boxes(const Tokens *line) {
+    LineBoxes boxes = find_brackets(line);
+    if (boxes.count)
+        return boxes;
+    const Token *wall = token_find_kind(line->at, TOKEN_WALL), *next;
+    for (; wall && (next = token_find_kind(wall + 1, TOKEN_WALL)) && boxes.count < MOST_BOXES;
+         wall = next) {
+        boxes.left[boxes.count] = wall;
+        boxes.right[boxes.count++] = next;
+    }
+    return boxes;
+}
+
+/* Places alternate: wall, box, wall. A position that stands at a wall belongs to it. */
+static int place_under(const LineBoxes *boxes, const Token *first, const Token *last) {
+    int start = (int)token_column(first), end = (int)(token_column(last) + token_length(last));
+    bool is_position = first == last && first->kind != TOKEN_WORD &&
+                       (first->kind != TOKEN_NUMBER || first->digits >= 3 || first->sign);
+    for (unsigned i = 0; is_position && i <= boxes->count; i++) {
+        int wall = (int)token_column(i < boxes->count ? boxes->left[i] : boxes->right[i - 1]);
+        if (wall >= start - 1 && wall < end)
+            return 2 * (int)i;
+    }
+    for (unsigned i = 0; i < boxes->count; i++) {
+        int middle = (start + end - 1) / 2;
+        if (middle >= (int)token_column(boxes->left[i]) &&
+            middle <= (int)token_column(boxes->right[i]))
+            return 2 * (int)i + 1;
+    }
+    return -1;
+}
+
+static void add_field(GArray *place, const Token *first, const Token *end, bool is_boxed) {
+    Token wall = {TOKEN_WALL, first->line, .span = {first->span.start, first->span.start}};
+    if (is_boxed && !place->len)
+        g_array_append_val(place, wall);
+    unsigned start = place->len;
+    g_array_append_vals(place, first, end - first);
+    if (end > first)
+        g_array_index(place, Token, start).gap = 2;
+    if (is_boxed)
+        g_array_append_val(place, wall);
+}
+
+static void spread_line(const LineBoxes *boxes, const Tokens *line, GArray **places) {
+    for (const Token *first = line->at, *end; first->kind != TOKEN_END; first = end) {
+        for (end = first + 1; !token_starts_field(end);)
+            end++;
+        bool says_something = first->kind == TOKEN_WORD || first->kind == TOKEN_NUMBER ||
+                              first->kind == TOKEN_OFFSET || first->kind == TOKEN_REGISTER ||
+                              token_is_sign(first, '(');
+        bool is_about_all = token_find(first, "high higher low lower top bottom grows growth");
+        int place = says_something && !is_about_all ? place_under(boxes, first, end - 1) : -1;
+        if (place >= 0)
+            add_field(places[place], first, end, false);
+    }
+}
+
+static GArray *gather_places(const Tokens *lines, unsigned count, const LineBoxes *boxes) {
+    GArray *places[2 * MOST_BOXES + 1], *cells = cells_new();
+    const PageLine *main_line = boxes->left[0]->line;
+    for (unsigned i = 0; i <= 2 * boxes->count; i++) {
+        places[i] = g_array_new(FALSE, FALSE, sizeof(Token));
+        Token rule = {TOKEN_RULE, .line = main_line};
+        if (i % 2 == 0)
+            g_array_append_val(places[i], rule);
+    }
+    for (const Tokens *line = lines; line < lines + count; line++) {
+        LineBoxes own = find_boxes(line);
+        for (unsigned i = 0; own.count == boxes->count && i < own.count; i++) {
+            if (!token_find_kind(own.left[0], TOKEN_RULE) || line->at->line == main_line)
+                add_field(places[2 * i + 1], own.left[i] + 1, own.right[i], true);
+        }
+    }
+    for (const Tokens *line = lines; line < lines + count; line++) {
+        if (!find_boxes(line).count)
+            spread_line(boxes, line, places);
+    }
+    for (unsigned i = 0; i <= 2 * boxes->count; i++) {
+        add_cell(cells, (const Token *)places[i]->data, places[i]->len, main_line);
+        g_array_unref(places[i]);
+    }
+    return cells;
+}
+
+GArray *cells_sideways(const Tokens *lines, unsigned count, unsigned least) {
+    LineBoxes widest = {0};
+    for (unsigned i = 0; i < count && count <= MOST_SIDEWAYS_LINES; i++) {
+        LineBoxes boxes = find_boxes(&lines[i]);
+        if (boxes.count >= widest.count && boxes.count && boxes.left[0][1].kind != TOKEN_RULE)
+            widest = boxes;
+    }
+    return widest.count && widest.count >= least ? gather_places(lines, count, &widest) : NULL;
+}
+
+static ColumnRole heading_role(const Token *first, const Token *end) {
+    static const struct {
+        const char *words;
+        ColumnRole role;
+    } headings[] = {
+        {"size bytes length", COLUMN_SIZE},
+        {"value values content contents data", COLUMN_VALUE},
+        {"address addr addresses offset location position", COLUMN_POSITION},
+        {"note notes comment comments purpose remark remarks explanation", COLUMN_NOTE},
+    };
+    if (first->kind == TOKEN_REGISTER && (end == first + 1 || token_in(first + 1, "after value")))
+        return COLUMN_REGISTER;
+    for (unsigned i = 0; i < G_N_ELEMENTS(headings); i++) {
+        const Token *word = token_find(first, headings[i].words);
+        if (word && word < end && !token_in(word - 1, "return ret high higher low lower"))
+            return headings[i].role;
+    }
+    return COLUMN_OTHER;
+}
+
+bool table_header_read(TableHeader *header, const Tokens *line) {
+    TableHeader read = {.is_given = true};
+    unsigned column = 0, known = 0;
+    if (token_find_kind(line->at, TOKEN_NUMBER) || token_find_kind(line->at, TOKEN_OFFSET))
+        return false;
+    for (const Token *first = line->at, *end; column < TABLE_COLUMNS; first = end + 1, column++) {
+        for (end = first; end->kind != TOKEN_WALL && end->kind != TOKEN_END;)
+            end++;
+        read.roles[column] = heading_role(first, end);
+        read.headings[column] = *first;
+        read.lists_registers |= column <= 1 && token_in(first, "register registers reg");
+        read.lists_registers &= read.roles[column] != COLUMN_POSITION;
+        known += (read.roles[column] && read.roles[column] != COLUMN_REGISTER) ||
+                 token_in(first, "instruction step register name variable description");
+        if (end->kind == TOKEN_END)
+            break;
+    }
+    if (!known || column < 1 || (column == 2 && line->at->kind == TOKEN_WALL))
+        return false;
+    *header = read;
+    return true;
+}
+
+unsigned cell_column(const DrawnCell *cell, const Token *token) {
+    unsigned column = 0;
+    for (const Token *at = cell->tokens.at; at < token; at++)
+        column += at->kind == TOKEN_WALL;
+    return MIN(column, TABLE_COLUMNS - 1);
+}

@@ -1,0 +1,77 @@
+/* From lines to rows, in two steps that serve every style. First the lines are cut into cells: the
+ * tokens that speak of one stretch of memory. Then each cell is read, by readers that take the
+ * tokens which they understand and leave the rest to the next. */
+#pragma once
+
+#include "audit/read/claims.h"
+
+typedef enum {
+    COLUMN_OTHER,
+    COLUMN_POSITION,
+    COLUMN_SIZE,
+    COLUMN_VALUE,
+    COLUMN_NOTE,
+    COLUMN_REGISTER, /* it is headed by a register, whose values it gives */
+} ColumnRole;
+
+#define TABLE_COLUMNS 16
+
+/* What a table's header says. A column's index is the number of walls before it. */
+typedef struct {
+    bool is_given;
+    bool lists_registers;
+    ColumnRole roles[TABLE_COLUMNS];
+    Token headings[TABLE_COLUMNS];
+} TableHeader;
+
+typedef struct {
+    Tokens tokens;
+    const Token *first_wall, *last_wall; /* NULL if it has none */
+    ClaimedRow row;                      /* what has been read so far */
+} DrawnCell;
+
+typedef struct {
+    Claims *claims;
+    ClaimedDiagram *diagram;
+    TableHeader header;
+    GArray *cells; /* DrawnCell */
+} CellReader;
+
+#define FOR_EACH_CELL(cell, cells)                                                                 \
+    for (DrawnCell * (cell) = (DrawnCell *)(cells)->data;                                          \
+         (cell) && (cell) < (DrawnCell *)(cells)->data + (cells)->len; (cell)++)
+
+/* A cell for each line. */
+GArray *cells_downward(const Tokens *lines, unsigned count);
+
+/* A cell for each box of a line and each wall between two, with what stands above and below it.
+ * NULL unless a line has `least` boxes. */
+GArray *cells_sideways(const Tokens *lines, unsigned count, unsigned least);
+
+/* How many boxes of the form `[a][b]` the line has. */
+unsigned cells_count_brackets(const Tokens *line);
+
+/* False if the line is no header. */
+bool table_header_read(TableHeader *header, const Tokens *line);
+unsigned cell_column(const DrawnCell *cell, const Token *token);
+
+static inline bool cell_encloses(const DrawnCell *cell, const Token *token) {
+    return cell->first_wall && token > cell->first_wall && token < cell->last_wall;
+}
+
+/* Adds the cells' rows and registers to the diagram. */
+void cells_read(CellReader *reader);
+
+/* Its steps, in order. */
+void read_registers(CellReader *reader, DrawnCell *cell);
+void read_pointers(DrawnCell *cell); /* markers and offsets */
+void read_number_columns(CellReader *reader);
+void read_label(CellReader *reader, DrawnCell *cell);
+
+/* Reads the value that starts at a token, and returns the token after it: `at` if there is none. */
+const Token *written_value_read(Claims *claims, const Token *at, WrittenValue *value);
+
+/* The kind of row that a label's tokens name. */
+RowKind label_kind(const Token *first, const Token *end, unsigned *ordinal);
+
+void tokens_take(const Token *first, const Token *end);

@@ -1,0 +1,328 @@
+/* What only a whole drawing can say: whether it shows a stack, which way up, and of what machine.
+ */
+#include <string.h>
+
+#include "audit/read/lines.h"
+
+#define MOST_WORDS 12 /* on a line of a diagram that stands among prose */
+
+ClaimedDiagram *diagram_new(const PageLine *first, const PageLine *last) {
+    ClaimedDiagram diagram = {first, last, .rows = g_array_new(FALSE, FALSE, sizeof(ClaimedRow)),
+                              .registers = g_array_new(FALSE, FALSE, sizeof(RegisterClaim))};
+    return g_memdup2(&diagram, sizeof diagram);
+}
+
+void diagram_free(ClaimedDiagram *diagram) {
+    g_array_unref(diagram->rows);
+    g_array_unref(diagram->registers);
+    g_free(diagram);
+}
+
+static bool has_marker(const Tokens *line) {
+    FOR_EACH_TOKEN (at, line) {
+        if ((at->kind == TOKEN_LEFT && (token_is_pointer(at + 1) || at[1].kind == TOKEN_OFFSET)) ||
+            (at->kind == TOKEN_RIGHT && token_is_pointer(at - 1)))
+            return true;
+    }
+    return false;
+}
+
+bool line_is_drawn(const Tokens *line) {
+    const Token *at = tokens_after_margin(line);
+    if (at->kind == TOKEN_END || at->line->is_heading)
+        return false;
+    unsigned walls = tokens_count_kind(at, TOKEN_WALL), ordinal = 0;
+    if (walls >= 2 || cells_count_brackets(line) >= 3)
+        return true;
+    unsigned words = tokens_count_kind(at, TOKEN_WORD);
+    if (!at->line->fence && words > (token_in(line->at + line->count - 1, ". :") ? 4 : MOST_WORDS))
+        return false;
+    bool gives_register =
+        at->kind == TOKEN_REGISTER && at[1 + token_in(at + 1, ": =")].kind == TOKEN_NUMBER;
+    bool is_led = at->kind == TOKEN_OFFSET || at->kind == TOKEN_DOTS || gives_register ||
+                  (at->kind == TOKEN_NUMBER && (at->digits >= 4 || at->sign || line->count == 1));
+    bool names_slot = at->line->fence && line->count <= 6 &&
+                      (token_find_kind(at, TOKEN_OFFSET) ||
+                       label_kind(at, line->at + line->count, &ordinal) == ROW_RETURN_ADDRESS);
+    return walls || token_find_kind(at, TOKEN_RULE) || has_marker(line) || is_led || names_slot;
+}
+
+/* 1 for "high addresses", -1 for "low", and 0 for any other use of these words. */
+static int end_named(const Token *at) {
+    bool is_high = token_in(at, "high higher highest hi 高地址 高位址 高");
+    bool is_end = token_in(at + 1, "address addresses addr memory mem") ||
+                  (token_starts_field(at) && token_starts_field(at + 1));
+    if (!is_end || token_in(at - 1, "to toward towards from") ||
+        !(is_high || token_in(at, "low lower lowest lo 低地址 低位址 低")))
+        return 0;
+    return is_high ? 1 : -1;
+}
+
+/* -1 if the words are about the first row, 1 if about the last. `side` is where they stand. */
+static int side_meant(const Tokens *line, const Token *at, int side) {
+    const Token *place = token_find(at, "at on");
+    place = place ? place + 1 + token_in(place + 1, "the") : NULL;
+    if (place && token_in(place, "top bottom"))
+        return token_in(place, "top") ? -1 : 1;
+    bool is_up = token_find(line->at, "↑ ^ ▲ up"), is_down = token_find(line->at, "↓ ▼ down");
+    if (token_find(line->at, "grows growth grow growing") ||
+        tokens_count_kind(line->at, TOKEN_WORD) > MOST_WORDS)
+        return 0;
+    return (is_up && side > 0) || (is_down && side < 0) ? 0 : side;
+}
+
+static void read_direction(ClaimedDiagram *diagram, const Tokens *line) {
+    const ClaimedRow *rows = (const ClaimedRow *)diagram->rows->data;
+    const PageLine *first = rows[0].line, *last = rows[diagram->rows->len - 1].line;
+    FOR_EACH_TOKEN (at, line) {
+        bool is_title = token_in(at, "high low") && token_in(at - 1, "(") &&
+                        (at[1].kind == TOKEN_RIGHT || token_in(at + 1, "to"));
+        int side = at->line - first < last - at->line ? -1 : 1;
+        if (diagram->is_sideways)
+            side = 2 * (at->span.start - line->at->span.start) <
+                               line->at[line->count - 1].span.end - line->at->span.start &&
+                           at->span.start < strlen(first->text) / 2
+                       ? -1
+                       : 1;
+        int direction = is_title               ? (token_in(at, "high") ? -1 : 1)
+                        : !end_named(at)       ? 0
+                        : diagram->is_sideways ? end_named(at) * side
+                                               : end_named(at) * side_meant(line, at, side);
+        if (direction && !diagram->direction_line) {
+            diagram->direction = direction;
+            diagram->direction_line = at->line;
+        } else if (direction && direction != diagram->direction) {
+            diagram->direction = 0;
+        }
+    }
+}
+
+static void drop_markers(ClaimedDiagram *diagram, PositionBase base) {
+    FOR_EACH_ROW (row, diagram->rows) {
+        RowPosition *marker = (RowPosition *)row_marker(row, base);
+        if (marker)
+            *marker = row->positions[--row->position_count];
+    }
+}
+
+/* Addresses that are far shorter than the stack pointer are its last digits. */
+static void lengthen_addresses(ClaimedDiagram *diagram) {
+    const RegisterClaim *pointer = diagram_register(diagram, USE_STACK);
+    pointer = pointer ? pointer : diagram_register(diagram, USE_FRAME);
+    FOR_EACH_ROW (row, diagram->rows) {
+        RowPosition *address = (RowPosition *)row_position(row, BASE_ADDRESS);
+        unsigned digits = address ? address->token.digits : 0;
+        if (pointer && digits && digits + 2 < pointer->value.token.digits &&
+            (uint64_t)address->value >> 4 * digits == 0) {
+            address->value |= (int64_t)(pointer->value.token.value >> 4 * digits << 4 * digits);
+            address->token.as_hex = (uint64_t)address->value;
+        }
+    }
+}
+
+void diagram_settle(ClaimedDiagram *diagram) {
+    for (PositionBase base = BASE_FRAME; base <= BASE_STACK; base++) {
+        unsigned marked = 0, part = 0;
+        FOR_EACH_ROW (row, diagram->rows) {
+            marked += row_marker(row, base) && (!marked || row->part == part);
+            part = row_marker(row, base) ? row->part : part;
+        }
+        if (marked > 1)
+            drop_markers(diagram, base);
+    }
+    GArray *all = diagram->registers;
+    g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) twice = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < all->len; i++) {
+        RegisterClaim *claim = &g_array_index(all, RegisterClaim, i);
+        const uint64_t *earlier = g_hash_table_lookup(values, claim->name);
+        if (earlier && *earlier != claim->value.token.value)
+            g_hash_table_add(twice, (void *)claim->name);
+        g_hash_table_insert(values, (void *)claim->name, &claim->value.token.value);
+    }
+    for (unsigned i = all->len; i-- > 0;) {
+        if (g_hash_table_contains(twice, g_array_index(all, RegisterClaim, i).name))
+            g_array_remove_index(all, i);
+    }
+    lengthen_addresses(diagram);
+}
+
+/* What in a drawing speaks for its being a stack. */
+typedef struct {
+    unsigned contents, borders, numbers, dumped;
+    unsigned linkage, slots; /* rows that are named as parts of a frame */
+    unsigned addresses, offsets, markers;
+    bool is_high; /* its addresses are where Linux puts a stack */
+} StackSigns;
+
+static StackSigns find_signs(const ClaimedDiagram *diagram) {
+    StackSigns signs = {0};
+    FOR_EACH_ROW (row, diagram->rows) {
+        const RowPosition *address = row_position(row, BASE_ADDRESS);
+        uint64_t at = address ? (uint64_t)address->value : 0;
+        signs.contents += row_has_contents(row);
+        signs.borders += row->kind == ROW_BORDER;
+        signs.numbers += row->value.kind != WRITTEN_NOTHING;
+        signs.dumped += row->is_dumped;
+        signs.linkage += row_is_linkage(row);
+        signs.slots +=
+            row->kind == ROW_LOCAL || row->kind == ROW_ARGUMENT || row->kind == ROW_CANARY;
+        signs.is_high |=
+            at >> 24 == 0xbf || at >> 24 == 0xff || at >> 36 == 0x7ff || at >> 20 == 0x7ff;
+        FOR_EACH_POSITION (position, row) {
+            bool is_pointer = position->base == BASE_FRAME || position->base == BASE_STACK;
+            signs.addresses += !is_pointer && !position->is_implied;
+            signs.offsets += is_pointer && !position->is_marker;
+            signs.markers += position->is_marker;
+        }
+    }
+    return signs;
+}
+
+static GArray *read_rows(Claims *claims, ClaimedDiagram *diagram, GArray *cells,
+                         const TableHeader *header) {
+    CellReader reader = {claims, diagram, *header, cells};
+    GArray *before = diagram->rows;
+    diagram->rows = g_array_new(FALSE, FALSE, sizeof(ClaimedRow));
+    cells_read(&reader);
+    g_array_unref(cells);
+    return before;
+}
+
+static unsigned count_signs(const ClaimedDiagram *diagram) {
+    StackSigns signs = find_signs(diagram);
+    return signs.linkage + signs.addresses + signs.offsets;
+}
+
+/* It is read both ways, and taken the way in which more of it makes sense. */
+static void read_both_ways(Claims *claims, ClaimedDiagram *diagram, const Drawing *drawing) {
+    TableHeader header = {0};
+    unsigned skipped = 0;
+    for (unsigned i = 0; i < MIN(drawing->count, 3) && !skipped; i++)
+        skipped = table_header_read(&header, &drawing->lines[i]) ? i + 1 : 0;
+    GArray *cells = cells_downward(drawing->lines + skipped, drawing->count - skipped);
+    bool has_walls = false;
+    FOR_EACH_CELL (cell, cells)
+        has_walls |= cell->first_wall != NULL;
+    g_array_unref(read_rows(claims, diagram, cells, &header));
+    StackSigns signs = find_signs(diagram);
+    diagram->is_list = signs.borders < 3 && (header.is_given || (!has_walls && !signs.dumped));
+    if (header.is_given || signs.contents > 3 ||
+        !(cells = cells_sideways(drawing->lines, drawing->count, 3)))
+        return;
+    unsigned downward = count_signs(diagram), registers = diagram->registers->len;
+    diagram->is_sideways = true;
+    GArray *rows = read_rows(claims, diagram, cells, &(TableHeader){0});
+    g_array_set_size(diagram->registers, registers);
+    diagram->is_sideways = count_signs(diagram) > downward ||
+                           (signs.contents <= 1 && !signs.addresses && !signs.offsets);
+    diagram->is_list &= !diagram->is_sideways;
+    g_array_unref(diagram->is_sideways ? rows : diagram->rows);
+    diagram->rows = diagram->is_sideways ? diagram->rows : rows;
+}
+
+typedef enum { STACK_IS_NOT, STACK_MAY_BE, STACK_IS_SHOWN } StackLikelihood;
+
+static StackLikelihood shows_stack(const ClaimedDiagram *diagram, const Drawing *drawing,
+                                   bool has_arrows) {
+    StackSigns signs = find_signs(diagram);
+    unsigned placed = signs.addresses + signs.offsets;
+    bool is_announced = drawing->speaks_of_stack, is_in_fence = diagram->first->fence;
+    bool is_boxed = signs.borders >= 2 || diagram->is_sideways;
+    if (diagram->is_list && !placed && !has_arrows) { /* it may be a glossary of registers */
+        if ((signs.linkage && signs.slots) ||
+            (is_announced && is_in_fence && signs.numbers == signs.contents && signs.numbers >= 2))
+            return STACK_IS_SHOWN;
+        return is_announced && signs.numbers >= 2 && !signs.markers ? STACK_MAY_BE : STACK_IS_NOT;
+    }
+    if (signs.dumped && !signs.markers && !is_announced && !signs.is_high)
+        return STACK_IS_NOT;
+    if (signs.dumped)
+        return signs.addresses >= 2 || signs.markers ? STACK_IS_SHOWN : STACK_MAY_BE;
+    if (signs.markers || signs.linkage || signs.offsets) {
+        bool is_remark = diagram->is_list && !signs.markers && !signs.linkage &&
+                         (signs.contents < 3 || !is_in_fence);
+        return signs.contents + signs.borders + placed < 2 ? STACK_IS_NOT
+               : is_remark                                 ? STACK_MAY_BE
+                                                           : STACK_IS_SHOWN;
+    }
+    if (placed && (is_announced || signs.is_high))
+        return !diagram->is_list || signs.is_high ? STACK_IS_SHOWN : STACK_MAY_BE;
+    if (placed || signs.contents < 2)
+        return STACK_IS_NOT;
+    if (is_announced && (signs.slots || (signs.numbers && is_boxed)))
+        return STACK_IS_SHOWN;
+    return signs.numbers >= 2 ? STACK_MAY_BE : STACK_IS_NOT;
+}
+
+static void name_machine(const Claims *claims, ClaimedDiagram *diagram) {
+    MachineVotes votes = machine_votes(diagram->first, diagram->last - diagram->first + 1);
+    bool is_alone = false;
+    diagram->arch = machine_named(&votes, &is_alone);
+    if (!diagram->arch && (diagram->arch = machine_named(&claims->votes, &is_alone))) {
+        /* Plain `sp` and `bp` on a page about `esp` are of any size. */
+        StackSigns signs = find_signs(diagram);
+        is_alone &= !signs.offsets || strlen(diagram->arch->registers[diagram->arch->sp].name) == 2;
+    }
+    diagram->word = is_alone ? diagram->arch->word : 0;
+}
+
+static void mark_first_row(ClaimedDiagram *diagram, const Token *command) {
+    ClaimedRow *row = &g_array_index(diagram->rows, ClaimedRow, 0);
+    RowPosition position = {base_of_use(command->use), (int64_t)command->value, *command,
+                            .is_marker = !command->value, .is_implied = true};
+    position.token.as_hex = command->value;
+    if (row_position(row, BASE_ADDRESS) && !row_position(row, position.base))
+        row_add_position(row, position);
+}
+
+ClaimedDiagram *drawing_read(Claims *claims, const Drawing *drawing) {
+    const Tokens *lines = drawing->lines;
+    ClaimedDiagram *diagram = diagram_new(lines->at->line, lines[drawing->count - 1].at->line);
+    read_both_ways(claims, diagram, drawing);
+    bool has_arrows = false;
+    for (unsigned i = 0; i < drawing->count; i++)
+        has_arrows |= has_marker(&lines[i]);
+    if (drawing->command && diagram->rows->len)
+        mark_first_row(diagram, drawing->command);
+    StackLikelihood likelihood = shows_stack(diagram, drawing, has_arrows);
+    if (likelihood == STACK_IS_NOT)
+        g_array_set_size(diagram->rows, 0);
+    if (!diagram->rows->len && !diagram->registers->len) {
+        diagram_free(diagram);
+        return NULL;
+    }
+    for (unsigned i = 0; diagram->rows->len && i < drawing->count + 2; i++) {
+        const Tokens *line = i < drawing->count    ? &lines[i]
+                             : i == drawing->count ? drawing->above
+                                                   : drawing->below;
+        if (line && (i < drawing->count || !diagram->direction_line))
+            read_direction(diagram, line);
+    }
+    diagram->is_incidental = likelihood != STACK_IS_SHOWN;
+    name_machine(claims, diagram);
+    return diagram;
+}
+
+ClaimedDiagram *remark_read(Claims *claims, const Token *first, const TableHeader *header) {
+    const Token *end = first;
+    while (end->kind != TOKEN_END)
+        end++;
+    g_auto(Tokens) remark = tokens_copy(first, end - first);
+    ClaimedDiagram *diagram = diagram_new(first->line, first->line);
+    GArray *cells = header->is_given ? NULL : cells_sideways(&remark, 1, 1);
+    bool is_drawn = cells && (tokens_after_margin(&remark)->kind == TOKEN_WALL ||
+                              cells_count_brackets(&remark) >= 2);
+    if (cells && !is_drawn)
+        g_array_unref(cells);
+    diagram->is_sideways = is_drawn;
+    g_array_unref(
+        read_rows(claims, diagram, is_drawn ? cells : cells_downward(&remark, 1), header));
+    g_array_set_size(diagram->rows, is_drawn ? diagram->rows->len : 0);
+    diagram->is_incidental = !is_drawn;
+    name_machine(claims, diagram);
+    if (diagram->rows->len || diagram->registers->len)
+        return diagram;
+    diagram_free(diagram);
+    return NULL;
+}

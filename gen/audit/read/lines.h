@@ -1,0 +1,79 @@
+/* The readers of each kind of line that a page has: code, captions and drawings. */
+#pragma once
+
+#include "audit/read/cells.h"
+
+typedef enum {
+    CODE_NONE,
+    CODE_COMMENT, /* or a directive: the code goes on after it */
+    CODE_LABEL,
+    CODE_GADGET, /* `pop rdi; ret`, which is never run as it stands */
+    CODE_MAYBE,  /* an instruction only if its neighbour is one */
+    CODE_INSTRUCTION,
+} CodeKind;
+
+typedef struct {
+    CodeKind kind;
+    bool has_address, is_current; /* a debugger marks the one that runs next */
+    uint64_t address;
+    Span bytes, label;
+    const Token *first, *end; /* of the instruction */
+} CodeLine;
+
+/* Says what each line of a paragraph is. None is left as CODE_MAYBE. */
+void code_lines_read(const Tokens *lines, unsigned count, CodeLine *code);
+
+/* Gathers the code of a page into listings. */
+typedef struct {
+    Claims *claims;
+    Listing *open;      /* the one that the last instruction went to, until words part them */
+    Listing *functions; /* the last that is no fragment */
+    GHashTable *seen;   /* its labels, and its addresses as text, to the instructions there */
+    GHashTable *names;  /* IDA's for the slots of a frame, to their definitions */
+    const char *label;  /* for the next instruction */
+    bool follows_gap;
+} ListingWriter;
+
+ListingWriter listing_writer_new(Claims *claims);
+void listing_writer_clear(ListingWriter *writer);
+
+/* Takes every line of the page, code or not. */
+void listing_writer_add(ListingWriter *writer, const Tokens *line, const CodeLine *code,
+                        const Arch *arch);
+
+/* An instruction as an assembler takes it. */
+char *listing_respell(const ListingWriter *writer, const char *written);
+
+/* A listing of just this instruction. */
+const Listing *listing_add_one(Claims *claims, const PageLine *line, const char *text);
+void listing_free(Listing *listing);
+
+/* Finds the page's C. */
+void page_sources_read(Claims *claims);
+void page_source_free(PageSource *source);
+
+/* False if the line names no step, no instruction and no before or after. */
+bool caption_read(Claims *claims, Caption *caption, const Tokens *line);
+
+/* Some lines of a page that may be a diagram. */
+typedef struct {
+    const Tokens *lines;
+    unsigned count;
+    const Tokens *above, *below; /* the nearest words, or NULL */
+    const Token *command;        /* the `$esp` of a debugger's `x/8x $esp`, or NULL */
+    bool speaks_of_stack;        /* the words before it do */
+} Drawing;
+
+bool line_is_drawn(const Tokens *line);
+
+ClaimedDiagram *diagram_new(const PageLine *first, const PageLine *last);
+void diagram_free(ClaimedDiagram *diagram);
+
+/* NULL if it is no picture of a stack or of registers. */
+ClaimedDiagram *drawing_read(Claims *claims, const Drawing *drawing);
+
+/* What stands beside an instruction, in its remark or its row of a table; NULL if nothing does. */
+ClaimedDiagram *remark_read(Claims *claims, const Token *first, const TableHeader *header);
+
+/* Drops what can be of several steps: a register that is given or marked twice. */
+void diagram_settle(ClaimedDiagram *diagram);

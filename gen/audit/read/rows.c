@@ -1,0 +1,191 @@
+/* Reading cells into rows. */
+#include <string.h>
+
+#include "audit/read/cells.h"
+
+void row_add_position(ClaimedRow *row, RowPosition position) {
+    if (row->position_count < ROW_POSITIONS)
+        row->positions[row->position_count++] = position;
+}
+
+const RowPosition *row_marker(const ClaimedRow *row, PositionBase base) {
+    FOR_EACH_POSITION (position, row) {
+        if (position->base == base && position->is_marker)
+            return position;
+    }
+    return NULL;
+}
+
+const RowPosition *row_position(const ClaimedRow *row, PositionBase base) {
+    FOR_EACH_POSITION (position, row) {
+        if (position->base == base && !position->is_marker)
+            return position;
+    }
+    return row_marker(row, base);
+}
+
+const RegisterClaim *diagram_register(const ClaimedDiagram *diagram, RegisterUse use) {
+    for (unsigned i = 0; i < diagram->registers->len; i++) {
+        if (g_array_index(diagram->registers, RegisterClaim, i).use == use)
+            return &g_array_index(diagram->registers, RegisterClaim, i);
+    }
+    return NULL;
+}
+
+static bool is_border(const DrawnCell *cell) {
+    bool has_rule = false;
+    FOR_EACH_TOKEN (at, &cell->tokens) {
+        bool is_inside = cell_encloses(cell, at);
+        if (at->kind != TOKEN_RULE && at->kind != TOKEN_WALL && at->kind != TOKEN_SIGN &&
+            (is_inside || (cell->first_wall && at[-1].kind == TOKEN_RULE && !at->gap)))
+            return false;
+        has_rule |= at->kind == TOKEN_RULE && (is_inside || cell->last_wall == cell->first_wall ||
+                                               at < cell->first_wall || at > cell->last_wall);
+    }
+    return has_rule;
+}
+
+/* A debugger's telescope: `01:0008│-018 0x7ffe08 —▸ …`, `0008| 0x7ffe08 --> …`, or
+ * `0x7ffe08│+0x0008: …`. The number after the first's wall counts from the frame pointer. */
+static void read_telescope(DrawnCell *cell) {
+    Token *at = cell->tokens.at, *wall = (Token *)cell->first_wall;
+    if (!wall || at->kind != TOKEN_NUMBER)
+        return;
+    bool is_indexed = wall == at + 3 && token_in(at + 1, ":") && at[2].kind == TOKEN_NUMBER;
+    cell->row.is_dumped =
+        is_indexed || (wall == at + 1 && !wall->gap &&
+                       (wall[1].sign == '+' || (wall[1].digits && token_is_arrow(wall + 2))));
+    if (!is_indexed)
+        return;
+    at[2].value = at[2].as_hex;
+    row_add_position(&cell->row, (RowPosition){BASE_UNSAID, (int64_t)at[2].value, .token = at[2]});
+    tokens_take(at, wall);
+    if (wall[1].kind == TOKEN_NUMBER && wall[1].sign) {
+        wall[1].value = wall[1].as_hex;
+        row_add_position(&cell->row,
+                         (RowPosition){BASE_FRAME, (int64_t)wall[1].value, .token = wall[1]});
+        wall[1].taken = true;
+    }
+}
+
+/* The value, then what it points to; the rest of the chain is of other memory. */
+static void read_chain(CellReader *reader, DrawnCell *cell) {
+    const Token *at = cell->tokens.at;
+    while (at->taken || at->kind == TOKEN_WALL)
+        at++;
+    ClaimedRow *row = &cell->row;
+    if (at->kind != TOKEN_NUMBER)
+        return;
+    const Token *end = written_value_read(reader->claims, at, &row->value);
+    row->label = row->value.kind ? row->value.text : "";
+    if (token_is_arrow(end) && end[1].kind == TOKEN_NUMBER)
+        written_value_read(reader->claims, end + 1, &row->pointee);
+}
+
+/* An address and then words of one width, each of which is a row. */
+static bool read_dump(CellReader *reader, const DrawnCell *cell) {
+    const RowPosition *address = row_position(&cell->row, BASE_ADDRESS);
+    const Token *first = cell->tokens.at;
+    while (first->taken)
+        first++;
+    unsigned digits = first->digits, count = 0;
+    while (first[count].kind == TOKEN_NUMBER && first[count].digits == digits)
+        count++;
+    bool is_width = digits == 2 || digits == 4 || digits == 8 || digits == 16;
+    if (!address || !is_width || count < 2 || cell->first_wall)
+        return false;
+    for (unsigned i = 0; i < count; i++) {
+        const char *text = claims_keep(reader->claims, tokens_text(first + i, first + i));
+        ClaimedRow row = {cell->row.line, .label = text, .is_dumped = true,
+                          .value = {WRITTEN_NUMBER, first[i], text, .size = digits / 2}};
+        RowPosition position = *address;
+        position.value = (int64_t)((uint64_t)position.value + i * digits / 2);
+        position.token.as_hex += i * digits / 2;
+        position.is_implied = i > 0;
+        row_add_position(&row, position);
+        g_array_append_val(reader->diagram->rows, row);
+    }
+    return true;
+}
+
+/* What moves with the row when a correction reorders them: all but markers and registers. */
+static Span find_body(const DrawnCell *cell) {
+    const ClaimedRow *row = &cell->row;
+    Span body = {G_MAXUINT, 0};
+    FOR_EACH_TOKEN (at, &cell->tokens) {
+        bool is_position = false;
+        FOR_EACH_POSITION (position, row)
+            is_position |= !position->is_marker && position->token.span.start == at->span.start;
+        if (at->line == row->line && (is_position || !at->taken))
+            body = (Span){MIN(body.start, at->span.start), MAX(body.end, at->span.end)};
+    }
+    return body.end ? body : (Span){0, 0};
+}
+
+static bool is_gap(const DrawnCell *cell) {
+    FOR_EACH_TOKEN (at, &cell->tokens) {
+        bool is_dots = at->kind == TOKEN_DOTS || token_in(at, ". : ~");
+        if (!at->taken && at->kind != TOKEN_WALL && !token_in(at, "[ ("))
+            return is_dots;
+    }
+    return false;
+}
+
+/* A register table may have no header; a stack never holds the stack pointer beside its value. */
+static bool lists_registers(const GArray *cells) {
+    FOR_EACH_CELL (cell, cells) {
+        const Token *at = cell->tokens.at;
+        if (at->kind == TOKEN_WALL && at[1].kind == TOKEN_REGISTER && at[1].use == USE_STACK &&
+            (at[2].kind == TOKEN_WALL || token_in(at + 2, ": =")) && at[3].digits >= 3 &&
+            tokens_count_kind(at, TOKEN_WALL) <= 3)
+            return true;
+    }
+    return false;
+}
+
+static void add_row(CellReader *reader, DrawnCell *cell, bool is_in_box) {
+    ClaimedRow *row = &cell->row;
+    row->body = find_body(cell);
+    if (row->is_dumped) {
+        read_chain(reader, cell);
+    } else if (read_dump(reader, cell)) {
+        return;
+    } else if (row->kind != ROW_BORDER && is_gap(cell)) {
+        row->kind = ROW_GAP;
+    } else if (row->kind != ROW_BORDER) {
+        /* Beside or around a box, words are remarks. */
+        if (is_in_box && !cell->first_wall && !row->position_count)
+            return;
+        read_label(reader, cell);
+        if (!*row->label && !row->kind && !cell->first_wall && !row->position_count)
+            return;
+        row->kind = *row->label || row->kind ? row->kind : ROW_FILLER;
+    }
+    g_array_append_val(reader->diagram->rows, *row);
+}
+
+void cells_read(CellReader *reader) {
+    unsigned walled = 0;
+    reader->header.lists_registers |= lists_registers(reader->cells);
+    FOR_EACH_CELL (cell, reader->cells) {
+        walled += cell->first_wall != NULL;
+        cell->row.kind = is_border(cell) ? ROW_BORDER : ROW_OTHER;
+        read_telescope(cell);
+        read_registers(reader, cell);
+        read_pointers(cell);
+    }
+    if (reader->header.lists_registers)
+        return;
+    read_number_columns(reader);
+    FOR_EACH_CELL (cell, reader->cells)
+        add_row(reader, cell, walled >= 2);
+    /* Words between the lines of a dump are remarks. */
+    GArray *rows = reader->diagram->rows;
+    bool is_dump = false;
+    FOR_EACH_ROW (row, rows)
+        is_dump |= row->is_dumped;
+    for (unsigned i = rows->len; is_dump && i-- > 0;) {
+        if (!row_position(&g_array_index(rows, ClaimedRow, i), BASE_ADDRESS))
+            g_array_remove_index(rows, i);
+    }
+}

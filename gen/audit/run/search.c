@@ -1,0 +1,330 @@
+#include "audit/run/search.h"
+
+#include <string.h>
+
+#define SAME_STACK 256 /* shifts that differ by more are those of different runs */
+
+/* What a page may choose, but must then keep to. */
+typedef struct {
+    When side; /* where a caption does not say; WHEN_UNSAID for either */
+    PcRule pc_rule;
+    bool has_shift;
+    uint64_t shift;
+} PageHabits;
+
+typedef struct {
+    Overlay overlay; /* its state is NULL if no step was tried */
+    unsigned named;  /* the index of the state whose instruction the caption names, or 0 */
+    int score;
+} StepFit;
+
+void audit_fall_short(DiagramAudit *audit, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_free(audit->shortfall);
+    audit->shortfall = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+}
+
+static bool names_state(const Timeline *timeline, const Caption *caption, const RunState *state) {
+    bool is_at = caption->address && timeline->has_addresses && caption->address == state->address;
+    if (!state->text || !*caption->instruction.mnemonic)
+        return state->text && is_at;
+    bool is_listed =
+        caption->is_mention ||
+        (timeline->listed && g_hash_table_contains(timeline->listed, &caption->address));
+    return spelling_matches(&caption->instruction, &state->instruction) &&
+           (is_at || !is_listed || !caption->address || !timeline->has_addresses);
+}
+
+bool search_reaches(const Timeline *timeline, const Caption *caption) {
+    for (unsigned i = 1; i < timeline->states->len; i++) {
+        if (names_state(timeline, caption, timeline_state(timeline, i)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_tied(const Timeline *timeline, const Caption *caption) {
+    bool is_stop = caption->is_current && timeline->is_function && !timeline->is_open;
+    return !timeline->is_loose && (!caption->is_mention || is_stop) &&
+           search_reaches(timeline, caption);
+}
+
+static int score_of(const FitTally *tally) {
+    return (int)(2 * tally->right + tally->telling) -
+           (int)(3 * tally->wrong + 4 * tally->early + tally->absent);
+}
+
+static void try_state(const AuditSubject *subject, const DiagramAudit *audit, StepFit fit,
+                      const PageHabits *habits, StepFit *best) {
+    int bonus = fit.score;
+    for (unsigned l = 0; l < audit->layouts->len; l++) {
+        Overlay *overlay = &fit.overlay;
+        overlay->layout = audit->layouts->pdata[l];
+        uint64_t shifts[MOST_SHIFTS] = {habits->shift};
+        unsigned count = habits->has_shift             ? 1
+                         : overlay->timeline->is_loose ? 0
+                                                       : overlay_shifts(overlay, shifts);
+        for (unsigned i = 0; i < MAX(count, 1); i++) {
+            uint64_t cost = (overlay->layout->rows->len + 4) * (overlay->state->slots->len + 4);
+            *subject->effort -= MIN(*subject->effort, cost);
+            overlay->has_shift = count;
+            overlay->shift = shifts[i];
+            overlay_judge(overlay);
+            fit.score = score_of(&overlay->tally) + bonus;
+            if (!best->overlay.state || fit.score > best->score)
+                *best = fit;
+        }
+    }
+}
+
+/* Among equals, the first from `from` on wins, since a page goes through a run in order. */
+static StepFit find_step(const AuditSubject *subject, const Timeline *timeline,
+                         const DiagramAudit *audit, const PageHabits *habits, unsigned from) {
+    const Caption *caption = &audit->diagram->caption;
+    bool must_be_named = is_tied(timeline, caption);
+    When side = caption->when ? caption->when : habits->side;
+    unsigned count = timeline->states->len;
+    StepFit best = {0};
+    for (unsigned n = 0; n < count && *subject->effort; n++) {
+        unsigned i = (from + n) % count;
+        const RunState *state = timeline_state(timeline, i);
+        bool is_named = names_state(timeline, caption, state);
+        int bonus = is_named ? 1 + 2 * (caption->address == state->address) : 0;
+        StepFit fit = {{timeline, state, .pc_rule = must_be_named ? habits->pc_rule : PC_ANY},
+                       is_named ? i : 0,
+                       bonus};
+        bool is_same = i && timeline->is_loose && state->slots == state[-1].slots;
+        if (must_be_named ? is_named && side != WHEN_BEFORE : !is_same && (i || !subject->before))
+            try_state(subject, audit, fit, habits, &best);
+        fit.overlay = (Overlay){timeline, state - (i > 0), .pc_rule = PC_NEXT};
+        bool may_fault = !state->next_address && !caption->when; /* as a smashed return does */
+        if (is_named && (side != WHEN_AFTER || may_fault) && state->follows_previous &&
+            (must_be_named || side))
+            try_state(subject, audit, fit, habits, &best);
+    }
+    return best;
+}
+
+int search_score(const AuditSubject *subject, const DiagramAudit *audit) {
+    StepFit fit = find_step(subject, subject->timeline, audit, &(PageHabits){0}, 0);
+    return fit.score + (is_tied(subject->timeline, &audit->diagram->caption) ? 1000 : 0);
+}
+
+/* Fills in the start state with what a diagram says of it. Gives how many claims went to that. */
+static unsigned learn(Overlay overlay, StartState *start) {
+    overlay.start = start;
+    if (overlay.state)
+        overlay_judge(&overlay);
+    return overlay.state ? overlay.tally.learned : 0;
+}
+
+static void follow_again(AuditSubject *subject) {
+    timeline_free(subject->timeline);
+    subject->timeline = follow_code(subject->code, &subject->start);
+}
+
+static void learn_from_before(AuditSubject *subject, PageHabits *habits) {
+    Overlay overlay = {subject->timeline, timeline_state(subject->timeline, 0),
+                       subject->before->layout, .is_start = true};
+    uint64_t shifts[MOST_SHIFTS] = {0};
+    habits->has_shift = overlay.has_shift = overlay_shifts(&overlay, shifts);
+    habits->shift = overlay.shift = shifts[0];
+    learn(overlay, &subject->start);
+    follow_again(subject);
+}
+
+static void judge_heading(const StepFit *fit, Overlay *overlay) {
+    const ClaimedDiagram *diagram = overlay->layout->diagram;
+    const Caption *caption = &diagram->caption;
+    uint64_t truth = timeline_state(overlay->timeline, fit->named)->address;
+    if (fit->named && caption->address && overlay->timeline->has_addresses &&
+        !caption->is_mention && !caption->is_beside &&
+        overlay_claim(overlay, caption->address == truth, 0))
+        finding_explain(report_wrong(overlay->report, diagram, caption->line,
+                                     "this `%s` is said to be at " HEX ", but it is at " HEX,
+                                     caption->instruction.mnemonic, caption->address, truth),
+                        "that is its address in the code that was run");
+}
+
+typedef enum { FIT_IS_UNRELATED, FIT_IS_IN_DOUBT, FIT_IS_SURE } FitTrust;
+
+/* The less that ties a diagram to a run, the more of it must be right before the rest is wrong. */
+static FitTrust weigh(const AuditSubject *subject, const Timeline *timeline, const FitTally *tally,
+                      bool is_named) {
+    unsigned telling = tally->telling - MIN(tally->telling, tally->learned), wrong = tally->wrong;
+    unsigned right = tally->right - MIN(tally->right, tally->learned);
+    if (!wrong)
+        return telling || (right > 1 && tally->linked) || (right && is_named) ? FIT_IS_SURE
+                                                                              : FIT_IS_UNRELATED;
+    if (is_named)
+        return subject->is_example || subject->before || wrong < 3 || wrong <= 2 * right
+                   ? FIT_IS_SURE
+                   : FIT_IS_IN_DOUBT;
+    if (subject->is_example)
+        return timeline->is_open ? FIT_IS_IN_DOUBT : FIT_IS_SURE;
+    if (timeline->is_open && !timeline->is_loose)
+        return FIT_IS_UNRELATED;
+    if (subject->before)
+        return telling && wrong <= 2 && wrong < right ? FIT_IS_SURE
+               : telling                              ? FIT_IS_IN_DOUBT
+                                                      : FIT_IS_UNRELATED;
+    bool is_one_slip = subject->is_only && wrong == 1 && tally->wrong_values && tally->linked > 1;
+    if (telling >= 2 * wrong - 1 + 2 * timeline->is_unfinished || is_one_slip)
+        return FIT_IS_SURE;
+    return telling && !timeline->is_unfinished ? FIT_IS_IN_DOUBT : FIT_IS_UNRELATED;
+}
+
+static char *say_when(const StepFit *fit, bool is_named) {
+    const Overlay *overlay = &fit->overlay;
+    const RunState *named = timeline_state(overlay->timeline, fit->named);
+    const char *nearest = is_named ? "" : ", the step that this diagram fits best";
+    if (overlay->timeline->is_loose)
+        return g_strdup("at the step that this diagram fits best");
+    if (fit->named && overlay->state != named)
+        return g_strdup_printf("before `%s`%s", named->text, nearest);
+    return overlay->state->text ? g_strdup_printf("after `%s`%s", overlay->state->text, nearest)
+                                : g_strdup_printf("at its start%s", nearest);
+}
+
+static void conclude(const AuditSubject *subject, DiagramAudit *audit, const StepFit *fit,
+                     unsigned learned) {
+    Overlay overlay = fit->overlay;
+    const Timeline *timeline = overlay.timeline;
+    if (!*subject->effort || !overlay.state) {
+        audit_fall_short(audit, *subject->effort
+                                    ? "the run has no such step"
+                                    : "the page has too many diagrams and steps to match");
+        return;
+    }
+    bool is_named = is_tied(timeline, &audit->diagram->caption);
+    g_autoptr(Report) found = report_new();
+    g_autofree char *when = say_when(fit, is_named);
+    overlay.report = found;
+    overlay.when = when;
+    overlay_judge(&overlay);
+    judge_heading(fit, &overlay);
+    overlay.tally.learned = learned;
+    bool has_skipped = subject->before && audit->diagram->may_skip &&
+                       overlay.tally.wrong > overlay.tally.wrong_values;
+    FitTrust trust =
+        has_skipped ? FIT_IS_UNRELATED : weigh(subject, timeline, &overlay.tally, is_named);
+    g_autofree char *name = subject->line ? g_strdup_printf("the code at line %u", subject->line)
+                                          : g_strdup("the example");
+    audit->is_in_doubt |= trust == FIT_IS_IN_DOUBT;
+    if (trust != FIT_IS_SURE) {
+        if (!audit->is_held &&
+            (!audit->shortfall || trust == FIT_IS_IN_DOUBT || overlay.tally.wrong))
+            audit_fall_short(
+                audit,
+                overlay.tally.wrong ? "it fits no step of %s, and may be about other code%s%s"
+                                    : "it has nothing that a run of %s settles%s%s",
+                name, timeline->ending ? "; " : "", timeline->ending ? timeline->ending : "");
+        return;
+    }
+    g_clear_pointer(&audit->shortfall, g_free);
+    if (timeline->is_loose && timeline->is_open)
+        audit_fall_short(audit, "only its names and sizes were, since %s", timeline->ending);
+    found->claims = overlay.tally.right + overlay.tally.wrong - MIN(overlay.tally.right, learned);
+    report_take(audit->report, found);
+    audit->is_held = true;
+    if (subject->before)
+        subject->before->is_start = true;
+    audit->layout = overlay.layout;
+    audit->calls_library |= is_named && timeline_state(timeline, fit->named)->calls_library;
+    if (overlay.has_shift && timeline->is_main)
+        audit->main_entry = timeline->top - timeline->arch->pushed_by_call + overlay.shift;
+}
+
+/* Whatever it says of the start holds for it alone. */
+static void hold_alone(const AuditSubject *subject, DiagramAudit *audit, const PageHabits *habits) {
+    StepFit fit = find_step(subject, subject->timeline, audit, habits, 0);
+    StartState start = subject->start;
+    g_autoptr(GArray) slots = start.slots = subject->code ? g_array_copy(start.slots) : NULL;
+    unsigned learned = subject->code ? learn(fit.overlay, &start) : 0;
+    g_autoptr(Timeline) own = learned ? follow_code(subject->code, &start) : NULL;
+    if (own)
+        fit = find_step(subject, own, audit, habits, 0);
+    conclude(subject, audit, &fit, learned);
+}
+
+/* A diagram that names its step, and what the first look at it found. */
+typedef struct {
+    DiagramAudit *audit;
+    unsigned learned;
+    bool has_shift;
+    uint64_t shift;
+    StepFit fit;
+} NamedStep;
+
+static void find_common_shift(const NamedStep *steps, unsigned count, PageHabits *habits) {
+    unsigned lead = 0, votes = 0, voters = 0;
+    uint64_t shift = 0;
+    for (const NamedStep *step = steps; step < steps + count; step++) {
+        shift = lead || !step->has_shift ? shift : step->shift;
+        lead += !step->has_shift ? 0 : step->shift == shift ? 1 : -1;
+    }
+    for (const NamedStep *step = steps; step < steps + count; step++) {
+        voters += step->has_shift;
+        votes += step->has_shift && step->shift == shift;
+    }
+    habits->has_shift = votes && 2 * votes >= voters;
+    habits->shift = shift;
+}
+
+/* Gives how many claims are wrong under these habits. */
+static unsigned fit_steps(const AuditSubject *subject, NamedStep *steps, unsigned count,
+                          PageHabits habits) {
+    unsigned wrong = 0, from = 0;
+    bool has_shift = habits.has_shift;
+    for (NamedStep *step = steps; step < steps + count; step++) {
+        habits.has_shift = has_shift && step->has_shift &&
+                           step->shift - habits.shift + SAME_STACK <= 2 * SAME_STACK;
+        step->fit = find_step(subject, subject->timeline, step->audit, &habits, from);
+        wrong += step->fit.overlay.tally.wrong;
+        from = step->fit.named + 1;
+    }
+    return wrong;
+}
+
+static void hold_named(const AuditSubject *subject, NamedStep *steps, unsigned count,
+                       PageHabits habits) {
+    if (!habits.has_shift)
+        find_common_shift(steps, count, &habits);
+    PageHabits best = habits;
+    unsigned fewest = G_MAXUINT;
+    for (unsigned i = 0; i < 2 * (PC_RULE_COUNT - 1) && fewest; i++) {
+        habits.side = i < PC_RULE_COUNT - 1 ? WHEN_AFTER : WHEN_BEFORE;
+        habits.pc_rule = PC_RULE_COUNT - 1 - i % (PC_RULE_COUNT - 1);
+        unsigned wrong = fit_steps(subject, steps, count, habits);
+        best = wrong < fewest ? habits : best;
+        fewest = MIN(fewest, wrong);
+    }
+    fit_steps(subject, steps, count, best);
+    for (unsigned i = 0; i < count; i++)
+        conclude(subject, steps[i].audit, &steps[i].fit, steps[i].learned);
+}
+
+void search_hold(AuditSubject *subject, const GPtrArray *audits) {
+    PageHabits habits = {0};
+    if (subject->before)
+        learn_from_before(subject, &habits);
+    g_autofree NamedStep *steps = g_new(NamedStep, audits->len + 1);
+    unsigned count = 0, from = 0;
+    for (unsigned i = 0; i < audits->len; i++) {
+        DiagramAudit *audit = audits->pdata[i];
+        if (!is_tied(subject->timeline, &audit->diagram->caption)) {
+            hold_alone(subject, audit, &habits);
+            continue;
+        }
+        StepFit fit = find_step(subject, subject->timeline, audit, &(PageHabits){0}, from);
+        unsigned learned = subject->code ? learn(fit.overlay, &subject->start) : 0;
+        steps[count++] =
+            (NamedStep){audit, learned, fit.overlay.has_shift, .shift = fit.overlay.shift};
+        from = fit.named + 1;
+        if (learned)
+            follow_again(subject);
+    }
+    hold_named(subject, steps, count, habits);
+}

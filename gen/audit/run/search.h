@@ -1,0 +1,42 @@
+/* Finding the step that each diagram shows, and deciding what its fit there means. */
+#pragma once
+
+#include "audit/run/judge.h"
+
+/* A diagram on its way through the audit. */
+typedef struct {
+    const ClaimedDiagram *diagram;
+    GPtrArray *layouts;      /* RowLayout */
+    const RowLayout *layout; /* the one that fits a run best */
+    Report *report;
+    bool contradicts_itself;
+    bool is_held;        /* to a run */
+    bool is_start;       /* another was held to what follows from it */
+    bool is_in_doubt;    /* it fits no step, but may be about another program */
+    char *shortfall;     /* why it was not held to a run, or not in full; may be NULL */
+    bool calls_library;  /* the step that it shows does */
+    uint64_t main_entry; /* see check_alignment */
+} DiagramAudit;
+
+/* One run that diagrams may show. */
+typedef struct {
+    Timeline *timeline;
+    const MachineCode *code; /* if the timeline follows it from `start`, and may do so again */
+    StartState start;
+    DiagramAudit *before; /* shows how things stand at the start; may be NULL */
+    bool is_example;      /* the user says that every diagram is about it */
+    bool is_only;         /* the page has no other listing */
+    unsigned line;        /* where the page shows it */
+    uint64_t *effort;     /* how much more matching may be done for this page */
+} AuditSubject;
+
+/* How well a diagram fits the subject at best; the higher, the better. */
+int search_score(const AuditSubject *subject, const DiagramAudit *audit);
+
+/* Whether the run reaches the instruction that a caption names. */
+bool search_reaches(const Timeline *timeline, const Caption *caption);
+
+/* Holds these DiagramAudits, which are in the page's order, to the subject. */
+void search_hold(AuditSubject *subject, const GPtrArray *audits);
+
+G_GNUC_PRINTF(2, 3) void audit_fall_short(DiagramAudit *audit, const char *format, ...);

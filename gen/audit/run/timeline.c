@@ -1,0 +1,73 @@
+#include "audit/run/timeline.h"
+
+#include <inttypes.h>
+
+static void state_clear(void *state) {
+    g_array_unref(((RunState *)state)->slots);
+}
+
+Timeline *timeline_new(const Arch *arch) {
+    Timeline timeline = {arch, g_array_new(FALSE, FALSE, sizeof(RunState)),
+                         .held = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         .strings = g_string_chunk_new(256)};
+    g_array_set_clear_func(timeline.states, state_clear);
+    return g_memdup2(&timeline, sizeof timeline);
+}
+
+void timeline_free(Timeline *timeline) {
+    g_array_unref(timeline->states);
+    g_hash_table_unref(timeline->held);
+    g_string_chunk_free(timeline->strings);
+    g_free(timeline);
+}
+
+/* Only the low half of the bits counts, so that -1 is one value at any size. */
+static char *held_key(const char *name, uint64_t address, const uint64_t *bits) {
+    return g_strdup_printf("%s %" PRIx64 " %d %" PRIx32, name ? name : "", name ? 0 : address,
+                           bits != NULL, bits ? (uint32_t)*bits : 0);
+}
+
+void timeline_add(Timeline *timeline, const RunState *state) {
+    unsigned count = timeline->states->len;
+    const GArray *before = count ? timeline_state(timeline, count - 1)->slots : NULL;
+    g_array_append_vals(timeline->states, state, 1);
+    g_array_ref(state->slots);
+    FOR_EACH_SLOT (slot, state->slots) {
+        const KnownSlot *old = before ? slots_find(before, slot->address) : NULL;
+        if (slot->value.kind != KNOWN_NUMBER ||
+            (old && old->value.kind == KNOWN_NUMBER && old->value.bits == slot->value.bits &&
+             old->name == slot->name))
+            continue;
+        g_hash_table_add(timeline->held, held_key(slot->name, slot->address, NULL));
+        g_hash_table_add(timeline->held, held_key(slot->name, slot->address, &slot->value.bits));
+    }
+}
+
+bool timeline_ever_holds(const Timeline *timeline, const char *name, uint64_t address,
+                         const uint64_t *bits) {
+    g_autofree char *key = held_key(name, address, bits);
+    return g_hash_table_contains(timeline->held, key);
+}
+
+void timeline_end(Timeline *timeline, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    timeline->ending = g_string_chunk_insert(timeline->strings, text);
+}
+
+const KnownSlot *slots_find(const GArray *slots, uint64_t address) {
+    unsigned low = 0, high = slots->len;
+    while (low < high) {
+        unsigned middle = (low + high) / 2;
+        const KnownSlot *slot = &g_array_index(slots, KnownSlot, middle);
+        if (address - slot->address < slot->size)
+            return slot;
+        if (slot->address > address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}

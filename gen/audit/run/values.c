@@ -1,0 +1,304 @@
+/* Values as authors write them, against what is known of a run. */
+#include <math.h>
+#include <string.h>
+
+#include "audit/run/judge.h"
+
+#define PAGE_OFFSET 0xfffULL /* the bits of a code address that loading leaves as they are */
+#define STACK_REACH 0x100000
+
+/* Some bits, and which of them are known. */
+typedef struct {
+    uint64_t bits, mask;
+} KnownBits;
+
+static uint64_t mask_of(unsigned size) {
+    return (uint64_t)bits_truncate(UINT64_MAX, size);
+}
+
+/* In a layout of its own, a page's address for a slot is that of the row which shows it. */
+static KnownBits drawn_address(const Overlay *overlay, uint64_t address) {
+    for (unsigned i = 0; overlay->matches && i < overlay->layout->rows->len; i++) {
+        const RowPosition *position = row_position(layout_row(overlay->layout, i), BASE_ADDRESS);
+        const KnownSlot *slot = overlay->matches[i];
+        if (position && slot && slot->address == address && slot->size == slot->variable.size)
+            return (KnownBits){(uint64_t)position->value, UINT64_MAX};
+    }
+    return (KnownBits){0};
+}
+
+/* The number that the page should show for a value. */
+static KnownBits as_on_page(const Overlay *overlay, KnownValue value) {
+    const Timeline *timeline = overlay->timeline;
+    uint64_t word = mask_of(timeline->arch->word);
+    if (value.kind == KNOWN_NUMBER)
+        return (KnownBits){value.bits, mask_of(value.size)};
+    if (value.kind == KNOWN_STACK && timeline->is_loose)
+        return drawn_address(overlay, value.bits);
+    if (value.kind == KNOWN_STACK && overlay->has_shift)
+        return (KnownBits){(value.bits + overlay->shift) & word, word};
+    if (value.kind == KNOWN_CODE && timeline->has_addresses && value.bits)
+        return (KnownBits){value.bits, value.bits < 0x10000 ? PAGE_OFFSET : word};
+    return (KnownBits){0};
+}
+
+static KnownBits memory_on_page(const Overlay *overlay, uint64_t address, unsigned size) {
+    KnownBits read = {0};
+    for (unsigned i = 0; i < size; i++) {
+        const KnownSlot *slot = slots_find(overlay->state->slots, address + i);
+        uint64_t offset = slot ? address + i - slot->address : 0;
+        KnownBits whole = slot && offset < 8 ? as_on_page(overlay, slot->value) : (KnownBits){0};
+        read.bits |= (whole.bits >> 8 * (offset % 8) & 0xff) << 8 * i;
+        read.mask |= (whole.mask >> 8 * (offset % 8) & 0xff) << 8 * i;
+    }
+    return read;
+}
+
+/* An address may be given by its last digits, and digits with no prefix may be of either radix. */
+static ValueVerdict compare(const WrittenValue *value, KnownBits truth, bool is_address) {
+    const Token *token = &value->token;
+    uint64_t mask = truth.mask & (value->size ? mask_of(value->size) : UINT64_MAX);
+    if (is_address && token->digits >= 3 && token->digits < 8)
+        mask &= mask_of(8) >> (64 - 4 * token->digits);
+    if (!mask)
+        return VERDICT_UNKNOWN;
+    bool may_be_hex = token_length(token) >= 4 || is_address;
+    return !((token->value ^ truth.bits) & mask) ||
+                   (may_be_hex && !((token->as_hex ^ truth.bits) & mask))
+               ? VERDICT_RIGHT
+               : VERDICT_WRONG;
+}
+
+static ValueVerdict compare_fraction(const WrittenValue *value, const KnownSlot *slot) {
+    float narrow = 0;
+    double wide = 0;
+    memcpy(&narrow, &slot->value.bits, sizeof narrow);
+    memcpy(&wide, &slot->value.bits, sizeof wide);
+    double truth = slot->size == sizeof narrow ? narrow : wide;
+    const char *point = strchr(value->text, '.');
+    double unit = point ? pow(10, -(double)strspn(point + 1, G_CSET_DIGITS)) : 1e-6;
+    if (slot->value.kind != KNOWN_NUMBER || slot->size > sizeof wide || !isfinite(truth))
+        return VERDICT_UNKNOWN;
+    if (fabs(g_ascii_strtod(value->text, NULL) - truth) < MAX(unit, fabs(truth) * 1e-6))
+        return VERDICT_RIGHT;
+    return slot->is_float ? VERDICT_WRONG : VERDICT_UNKNOWN;
+}
+
+/* `&x` is wrong only if the run knows an `x`, and the pointer is to some other variable. */
+static ValueVerdict compare_pointer(const Overlay *overlay, const char *name, KnownValue truth) {
+    const KnownSlot *target =
+        truth.kind == KNOWN_STACK ? slots_find(overlay->state->slots, truth.bits) : NULL;
+    if (!target || !target->name || !state_slot_named(overlay->state, name))
+        return VERDICT_UNKNOWN;
+    return slot_has_name(target, name) ? VERDICT_RIGHT
+           : target->is_text           ? VERDICT_UNKNOWN
+                                       : VERDICT_WRONG;
+}
+
+ValueVerdict value_verdict(const Overlay *overlay, const WrittenValue *value, const KnownSlot *slot,
+                           uint64_t address) {
+    bool is_exact = slot && slot->address == address;
+    if (!value->kind || (!is_exact && (value->kind != WRITTEN_NUMBER || !value->size)))
+        return VERDICT_UNKNOWN;
+    if (value->kind == WRITTEN_POINTER)
+        return compare_pointer(overlay, value->text, slot->value);
+    if (value->kind == WRITTEN_FRACTION ||
+        (is_exact && slot->is_float && !value->token.digits && !value->size))
+        return compare_fraction(value, slot);
+    if (value->kind == WRITTEN_STRING && !slot->is_text)
+        return VERDICT_UNKNOWN;
+    unsigned size = value->size && !overlay->timeline->is_loose ? value->size : MIN(slot->size, 8);
+    bool is_wider = !value->size &&
+                    bits_signed(value->token.value, size) != (int64_t)value->token.value &&
+                    bits_truncate(value->token.value, size) != value->token.value;
+    if (is_exact && slot->is_text && value->kind == WRITTEN_NUMBER && !value->size)
+        size = 1;
+    /* One store may fill two `int`s. */
+    if (is_exact && !slot->name && !value->size && size == 8 && value->token.value <= UINT32_MAX &&
+        slot->value.kind == KNOWN_NUMBER)
+        size = 4;
+    KnownBits truth =
+        memory_on_page(overlay, address, is_wider ? overlay->timeline->arch->word : size);
+    ValueVerdict verdict = compare(value, truth, is_exact && slot->value.kind != KNOWN_NUMBER);
+    bool is_size = value->may_be_size && is_exact &&
+                   (value->token.value == slot->size || value->token.value == slot->variable.size ||
+                    value->token.value == slot->variable.length ||
+                    (!slot->name && value->token.value % 4 == 0));
+    return verdict == VERDICT_WRONG && is_size ? VERDICT_UNKNOWN : verdict;
+}
+
+/* The true value, written the way the claim is. */
+static char *spell_truth(const WrittenValue *value, KnownBits truth, unsigned size) {
+    uint64_t bits = truth.bits & truth.mask;
+    if (value->kind == WRITTEN_STRING) {
+        g_autofree char *text = g_strndup((const char *)&bits, sizeof bits);
+        g_autofree char *escaped = g_strescape(text, NULL);
+        return g_strdup_printf("\"%s\"", escaped);
+    }
+    if (*value->text == '\'' && bits < 0x80 && g_ascii_isgraph((char)bits))
+        return g_strdup_printf("'%c'", (char)bits);
+    if (value->token.digits || value->size)
+        return g_strdup_printf("0x%0*" PRIx64, 2 * (int)value->size, bits);
+    return g_strdup_printf("%" PRId64, bits_signed(bits, size));
+}
+
+static char *spell_slot(const Overlay *overlay, const WrittenValue *value, const KnownSlot *slot,
+                        uint64_t address) {
+    if (value->kind == WRITTEN_POINTER)
+        return g_strdup_printf("&%s", slots_find(overlay->state->slots, slot->value.bits)->name);
+    if (slot && slot->is_float && !value->token.digits) {
+        float narrow = 0;
+        double wide = 0;
+        memcpy(&narrow, &slot->value.bits, sizeof narrow);
+        memcpy(&wide, &slot->value.bits, sizeof wide);
+        return g_strdup_printf("%g", slot->size == sizeof narrow ? narrow : wide);
+    }
+    unsigned size = value->kind == WRITTEN_NUMBER && value->size ? value->size : MIN(slot->size, 8);
+    KnownBits truth = memory_on_page(overlay, address, size);
+    truth.bits =
+        (truth.bits & truth.mask) |
+        (value->size && value->kind == WRITTEN_NUMBER ? value->token.value & ~truth.mask : 0);
+    truth.mask = mask_of(size);
+    return spell_truth(value, truth, size);
+}
+
+KnownValue value_learned(const Overlay *overlay, const WrittenValue *value) {
+    uint64_t address = value->token.value - overlay->shift;
+    bool is_on_stack =
+        overlay->has_shift && value->token.digits >= 3 &&
+        address - overlay->timeline->top + STACK_REACH < 2 * STACK_REACH &&
+        address - overlay->timeline->top + value->token.value / 8 < value->token.value / 4;
+    return is_on_stack ? (KnownValue){address, .kind = KNOWN_STACK}
+                       : known_number(value->token.value, 8);
+}
+
+static bool learn_register(Overlay *overlay, KnownValue known, const WrittenValue *value) {
+    if (!overlay->start || known.kind != KNOWN_ENTRY || value->kind != WRITTEN_NUMBER ||
+        value->may_be_size)
+        return false;
+    if (!overlay->start->registers[known.origin].kind)
+        overlay->start->registers[known.origin] = value_learned(overlay, value);
+    overlay->tally.learned++;
+    return true;
+}
+
+/* A value that these bytes never have speaks for a later step, at which it can be seen to be wrong.
+ */
+static bool is_early(const Overlay *overlay, const ClaimedRow *row, const KnownSlot *slot,
+                     uint64_t address) {
+    const char *name = slot ? slot->name : NULL;
+    uint64_t bits = row->value.token.value;
+    bool may_be_leftover = !name && !row->is_dumped && (!bits || (bits > 0xffff && -bits > 0xffff));
+    return (!slot || slot->is_unset) && row->value.kind == WRITTEN_NUMBER && !may_be_leftover &&
+           timeline_ever_holds(overlay->timeline, name, address, NULL) &&
+           !timeline_ever_holds(overlay->timeline, name, address, &bits);
+}
+
+void judge_value(Overlay *overlay, const ClaimedRow *row, const KnownSlot *slot, uint64_t address) {
+    const WrittenValue *value = &row->value;
+    const Timeline *timeline = overlay->timeline;
+    if (slot && slot->address == address && learn_register(overlay, slot->value, value))
+        return;
+    ValueVerdict verdict = value_verdict(overlay, value, slot, address);
+    overlay->tally.early += slot && slot->role == ROLE_RETURN_ADDRESS && !slot->value.kind &&
+                            !row_is_linkage(row) && value->kind == WRITTEN_NUMBER &&
+                            value->token.value < 0x100 && !row->is_dumped;
+    if (verdict == VERDICT_UNKNOWN ||
+        (verdict == VERDICT_WRONG && timeline->is_loose && timeline->is_open)) {
+        *(row->is_dumped ? &overlay->tally.absent : &overlay->tally.early) +=
+            is_early(overlay, row, slot, address);
+        return;
+    }
+    overlay->tally.wrong_values += verdict == VERDICT_WRONG;
+    if (!overlay_claim(overlay, verdict == VERDICT_RIGHT, value->token.value || !row->is_dumped))
+        return;
+    g_autofree char *title = row_title(row);
+    char *truth = spell_slot(overlay, value, slot, address);
+    bool is_bare = g_str_equal(row->label, value->text);
+    Finding *finding = report_wrong(overlay->report, overlay->layout->diagram, value->token.line,
+                                    "%s is given as %s, but it holds %s",
+                                    is_bare ? "this slot" : title, value->text, truth);
+    finding_explain(finding, "that is its value in the run %s", overlay->when);
+    finding_replace(finding, value->token.span, truth);
+}
+
+static ValueVerdict compare_code(const Overlay *overlay, const WrittenValue *value,
+                                 uint64_t address) {
+    return compare(value, as_on_page(overlay, (KnownValue){address, .kind = KNOWN_CODE}), false);
+}
+
+static void judge_program_counter(Overlay *overlay, const RegisterClaim *claim) {
+    static const char *const meanings[] = {
+        [PC_ANY] = "the next instruction",
+        [PC_THIS_OR_TARGET] = "the instruction just run, or of its target if it jumps",
+        [PC_THIS] = "the instruction just run",
+        [PC_NEXT] = "the next instruction"};
+    const RunState *state = overlay->state;
+    PcRule rule = overlay->pc_rule;
+    bool is_this = state->text && (rule == PC_THIS || (rule == PC_THIS_OR_TARGET && !state->jumps));
+    uint64_t truth = is_this ? state->address : state->next_address;
+    ValueVerdict verdict = compare_code(overlay, &claim->value, truth);
+    if (rule == PC_ANY && verdict == VERDICT_WRONG &&
+        compare_code(overlay, &claim->value, state->address) == VERDICT_RIGHT)
+        verdict = VERDICT_RIGHT;
+    if (verdict == VERDICT_UNKNOWN || !overlay_claim(overlay, verdict == VERDICT_RIGHT, 3))
+        return;
+    Finding *finding =
+        report_wrong(overlay->report, overlay->layout->diagram, claim->value.token.line,
+                     "%s is given as %s, but it holds " HEX, claim->name, claim->value.text, truth);
+    finding_explain(finding, "on this page it is the address of %s, here %s", meanings[rule],
+                    overlay->when);
+    finding_replace(finding, claim->value.token.span, g_strdup_printf(HEX, truth));
+}
+
+static bool parse_register(const Arch *arch, const RegisterClaim *claim, Operand *operand) {
+    if (claim->use == USE_STACK || claim->use == USE_FRAME) {
+        *operand = (Operand){.reg = claim->use == USE_STACK ? arch->sp : arch->fp,
+                             .size = (uint8_t)arch->word};
+        return true;
+    }
+    return arch_register_parse(arch, claim->name + (*claim->name == '$'), operand) &&
+           arch->registers[operand->reg].bank == BANK_GENERAL && !operand->offset;
+}
+
+/* `rax : -5` is a fair way to show what was put in eax. */
+static void judge_register(Overlay *overlay, const RegisterClaim *claim) {
+    const ClaimedDiagram *diagram = overlay->layout->diagram;
+    const WrittenValue *value = &claim->value;
+    Operand operand;
+    if (!parse_register(overlay->timeline->arch, claim, &operand) ||
+        (diagram->caption.is_beside && claim->use != USE_STACK &&
+         !register_in(overlay->state->written, operand.reg)))
+        return;
+    KnownValue known = overlay->state->registers[operand.reg];
+    if (learn_register(overlay, known, value))
+        return;
+    KnownBits truth = as_on_page(overlay, known);
+    bool is_narrow = value->token.sign == '-' && truth.bits <= UINT32_MAX;
+    unsigned size = MIN(is_narrow ? 4 : 8, operand.size);
+    truth.mask &= mask_of(size);
+    ValueVerdict verdict = compare(value, truth, known.kind != KNOWN_NUMBER);
+    if (verdict == VERDICT_UNKNOWN ||
+        !overlay_claim(overlay, verdict == VERDICT_RIGHT, known.kind == KNOWN_NUMBER))
+        return;
+    char *right =
+        spell_truth(value, truth, known.kind == KNOWN_NUMBER ? MIN(size, known.size) : size);
+    Finding *finding =
+        report_wrong(overlay->report, diagram, value->token.line,
+                     "%s is given as %s, but it holds %s", claim->name, value->text, right);
+    finding_explain(finding, "that is its value in the run %s", overlay->when);
+    finding_replace(finding, value->token.span, right);
+    finding->cause =
+        g_strdup_printf("%s off by " HEX, claim->name, value->token.value - truth.bits);
+}
+
+void judge_registers(Overlay *overlay) {
+    const GArray *claims = overlay->layout->diagram->registers;
+    for (unsigned i = 0; i < claims->len && !overlay->timeline->is_loose; i++) {
+        const RegisterClaim *claim = &g_array_index(claims, RegisterClaim, i);
+        if (claim->use == USE_PC)
+            judge_program_counter(overlay, claim);
+        else
+            judge_register(overlay, claim);
+    }
+}
