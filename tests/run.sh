@@ -28,7 +28,7 @@ shift 2
 rm -rf "$logs"
 mkdir -p "$logs/cache"
 XDG_CACHE_HOME=$(cd "$logs/cache" && pwd)
-export XDG_CACHE_HOME G_SLICE=always-malloc
+export XDG_CACHE_HOME G_SLICE=always-malloc STACKSTEP_STRICT=1
 printf '%s\n' "$@" | xargs -P "$jobs" -n 1 sh "$0" --one "$logs"
 
 skipped=$(cat "$logs"/*.log | grep -c '^ok.*# SKIP')

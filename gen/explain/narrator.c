@@ -1,3 +1,5 @@
+#include <inttypes.h>
+
 #include "explain/step_context.h"
 
 /* Far enough back to have seen the comparison that a branch acts on. */
@@ -6,8 +8,9 @@ enum { LOOKBEHIND = 8 };
 struct Narrator {
     const Analysis *analysis;
     Meanings *meanings;
-    Replay *replay;
-    Inspector inspector;
+    Replay *behind, *replay; /* just before the step, and just after it */
+    Inspector before, after;
+    bool is_strict;
     StepNumber position; /* the last step applied */
     Pool pool;           /* that step's */
     Comparison comparison;
@@ -21,7 +24,10 @@ Narrator *narrator_new(const Analysis *analysis, Meanings *meanings, bool hex) {
     narrator->analysis = analysis;
     narrator->meanings = meanings;
     narrator->replay = replay_new(analysis);
-    narrator->inspector = (Inspector){narrator->replay, &narrator->pool, hex};
+    narrator->behind = replay_new(analysis);
+    narrator->before = (Inspector){narrator->behind, &narrator->pool, hex};
+    narrator->after = (Inspector){narrator->replay, &narrator->pool, hex};
+    narrator->is_strict = g_getenv("STACKSTEP_STRICT");
     narrator->pool = pool_new();
     narrator->comparison_pool = pool_new();
     narrator->telling.notes = g_ptr_array_new();
@@ -29,6 +35,7 @@ Narrator *narrator_new(const Analysis *analysis, Meanings *meanings, bool hex) {
 }
 
 void narrator_free(Narrator *narrator) {
+    replay_free(narrator->behind);
     replay_free(narrator->replay);
     pool_clear(&narrator->pool);
     pool_clear(&narrator->comparison_pool);
@@ -44,6 +51,17 @@ static uint64_t read_register(const StepContext *context, Register reg) {
     return (uint64_t)cursor_registers(replay_cursor(context->replay))[reg];
 }
 
+/* With no C in it, so that the step is told by its registers and bytes. */
+static const Meaning *bare_meaning(StepContext *context) {
+    const Instruction *instruction = context->instruction;
+    bool sets_sp = instruction->dst[0].kind == OPERAND_REGISTER &&
+                   instruction->dst[0].reg == context->arch->sp;
+    Meaning bare = {.operation = instruction->operation,
+                    .is_call = instruction->operation == OP_CALL,
+                    .act = sets_sp ? ACT_MOVE_STACK : ACT_PLAIN};
+    return POOL_COPY(context->pool, &bare);
+}
+
 /* After an overflow has bent the frame pointer, `rbp-0x4` is no longer the variable it was. */
 static const Meaning *trusted_meaning(StepContext *context) {
     const Instruction *instruction = context->instruction;
@@ -51,14 +69,7 @@ static const Meaning *trusted_meaning(StepContext *context) {
     bool is_bent = meaning->fp && trace_area(context->trace, context->fp_before) != AREA_STACK;
     if (meaning->fp && meaning->sp && !meaning->is_realigned)
         is_bent |= meaning->fp - meaning->sp != context->fp_before - context->sp_before;
-    if (!is_bent && meaning->operation != OP_OTHER)
-        return meaning;
-    bool sets_sp = instruction->dst[0].kind == OPERAND_REGISTER &&
-                   instruction->dst[0].reg == context->arch->sp;
-    Meaning bare = {.operation = instruction->operation,
-                    .is_call = instruction->operation == OP_CALL,
-                    .act = sets_sp ? ACT_MOVE_STACK : ACT_PLAIN};
-    return POOL_COPY(context->pool, &bare);
+    return is_bent || meaning->operation == OP_OTHER ? bare_meaning(context) : meaning;
 }
 
 static void forget_last_step(Narrator *narrator) {
@@ -88,34 +99,34 @@ static void read_operands(StepContext *context) {
     }
 }
 
-static void begin(Narrator *narrator, StepContext *step, StepNumber number) {
-    forget_last_step(narrator);
-    const Record *record = replay_seek(narrator->replay, number);
+static void begin(Narrator *narrator, StepContext *step, StepNumber number, bool is_bare) {
+    const Record *record = replay_seek(narrator->behind, number);
     const Image *image = narrator->analysis->trace->image;
-    const Call *call = replay_call(narrator->replay, 0);
+    const Call *call = replay_call(narrator->behind, 0);
     *step = (StepContext){.pool = &narrator->pool,
                           .trace = narrator->analysis->trace,
                           .image = image,
                           .arch = image->arch,
                           .analysis = narrator->analysis,
-                          .replay = narrator->replay,
-                          .inspector = &narrator->inspector,
+                          .replay = narrator->behind,
+                          .inspector = &narrator->before,
+                          .sides = {number, &narrator->before, &narrator->after},
                           .meanings = narrator->meanings,
                           .comparison = &narrator->comparison,
                           .noted = narrator->noted,
                           .telling = &narrator->telling,
                           .record = record,
-                          .entry = replay_entry(narrator->replay),
+                          .entry = replay_entry(narrator->behind),
                           .instruction = record->instruction,
                           .call = call,
-                          .caller = replay_call(narrator->replay, 1),
+                          .caller = replay_call(narrator->behind, 1),
                           .convention = image_convention(image, call ? call->function : NULL),
                           .now = {number, .is_after = false}};
     step->function =
         call ? say_name(step->pool, call->function->name) : SAY(step->pool, PHRASE_NAME_THIS_CODE);
     step->sp_before = read_register(step, step->arch->sp);
     step->fp_before = read_register(step, step->arch->fp);
-    step->meaning = trusted_meaning(step);
+    step->meaning = is_bare ? bare_meaning(step) : trusted_meaning(step);
     read_operands(step);
 }
 
@@ -133,8 +144,13 @@ static void read_library_sources(StepContext *context) {
 static void apply(Narrator *narrator, StepContext *context) {
     const Instruction *instruction = context->instruction;
     const Meaning *meaning = context->meaning;
-    replay_apply(narrator->replay);
+    if (narrator->position != context->record->step) {
+        replay_seek(narrator->replay, context->record->step);
+        replay_apply(narrator->replay);
+    }
     narrator->position = context->record->step;
+    context->replay = narrator->replay;
+    context->inspector = &narrator->after;
     context->now.is_after = true;
     context->sp_after = read_register(context, context->arch->sp);
     for (unsigned i = 0; i < instruction->dst_count; i++) {
@@ -152,7 +168,8 @@ void narrator_approach(Narrator *narrator, StepNumber step) {
     StepNumber from = MAX(narrator->position + 1, step > LOOKBEHIND ? step - LOOKBEHIND : 1);
     for (StepNumber skipped = from; skipped < step; skipped++) {
         StepContext context;
-        begin(narrator, &context, skipped);
+        forget_last_step(narrator);
+        begin(narrator, &context, skipped, false);
         apply(narrator, &context);
     }
 }
@@ -196,9 +213,10 @@ static bool transfers_control(const Record *record) {
            (always || record->next_pc != instruction_next(record->instruction));
 }
 
-const Telling *narrator_tell(Narrator *narrator, StepNumber step) {
+/* Gives the reason if the sentences have a false claim. */
+static const char *tell(Narrator *narrator, StepNumber step, bool is_bare) {
     StepContext context;
-    begin(narrator, &context, step);
+    begin(narrator, &context, step, is_bare);
     const Statement *entry = tell_entry(&context);
     prepare_call(&context);
     prepare_return(&context);
@@ -213,5 +231,30 @@ const Telling *narrator_tell(Narrator *narrator, StepNumber step) {
     arguments_remark(&context);
     tell_notes(&context);
     callee_clear(&context.callee);
+    return statement_fault(&context.sides, telling->sentences);
+}
+
+static void report_fault(const Narrator *narrator, const char *fault) {
+    const Record *record = narrator->telling.record;
+    g_log("stackstep", narrator->is_strict ? G_LOG_LEVEL_ERROR : G_LOG_LEVEL_DEBUG,
+          "false claim in step %u, %s at 0x%" PRIx64 ": %s", (unsigned)record->step,
+          record->instruction->mnemonic, record->instruction->address, fault);
+}
+
+/* A false telling gives way to one without C's names, and that to the mnemonic alone. */
+const Telling *narrator_tell(Narrator *narrator, StepNumber step) {
+    Pool *pool = &narrator->pool;
+    Telling *telling = &narrator->telling;
+    forget_last_step(narrator);
+    const char *fault = tell(narrator, step, false);
+    if (!fault)
+        return telling;
+    report_fault(narrator, fault);
+    *telling = (Telling){.notes = telling->notes};
+    narrator->comparison.step = 0;
+    if (tell(narrator, step, true))
+        telling->sentences =
+            SAY(pool, PHRASE_EFFECT_PLAIN,
+                {"mnemonic", say_name(pool, telling->record->instruction->mnemonic)});
     return telling;
 }

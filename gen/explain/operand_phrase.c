@@ -1,12 +1,16 @@
 /* Speaking of an operand: by its name or its place, with or without its value. */
 #include "explain/step_context.h"
 
-const Statement *operand_claim(StepContext *context, const OperandValue *held, const Value *value,
-                               const Statement *words) {
-    Claim claim = {.value = *value, .when = held->when, .term = held->term, .reg = NO_REGISTER};
+static const Statement *claim_of_storage(StepContext *context, const OperandValue *held,
+                                         Claim claim, const Statement *words) {
+    claim.when = held->when;
+    claim.reg = NO_REGISTER;
     if (operand_is(held, OPERAND_REGISTER)) {
         claim.reg = held->operand->reg;
         claim.offset = held->operand->offset;
+        /* A vector register holds one number, whatever lies above it. */
+        if (context->arch->registers[claim.reg].bank != BANK_GENERAL)
+            claim.size = 0;
     } else if (operand_is(held, OPERAND_MEMORY)) {
         claim.address = held->address;
         claim.place = held->place;
@@ -14,6 +18,39 @@ const Statement *operand_claim(StepContext *context, const OperandValue *held, c
         return words;
     }
     return say_claim(context->pool, &claim, words);
+}
+
+/* The type of the variable that the words say these bytes are, or NULL. */
+static const Type *named_type(const OperandValue *held) {
+    if (!operand_is(held, OPERAND_MEMORY) || !held->name)
+        return NULL;
+    if (held->spelled && !held->alias)
+        return term_is_object(held->spelled) ? held->spelled->type : NULL;
+    return held->place.is_whole ? held->place.type : NULL;
+}
+
+const Statement *operand_claim(StepContext *context, const OperandValue *held, const Value *value,
+                               const Statement *words) {
+    Claim claim = {.value = *value,
+                   .term = held->spelled,
+                   .type = named_type(held),
+                   .size = held->operand && value->kind != VALUE_FLOAT ? held->operand->size : 0};
+    return claim_of_storage(context, held, claim, words);
+}
+
+const Statement *operand_claim_receives(StepContext *context, const OperandValue *held,
+                                        const Value *value, const Statement *words) {
+    /* A float keeps its number, but not its bits, on its way into or out of the x87. */
+    bool is_float = value->kind == VALUE_FLOAT && held->value.kind == VALUE_FLOAT;
+    Claim claim = {
+        .value = *value, .type = named_type(held), .size = is_float ? held->value.size : 0};
+    return claim_of_storage(context, held, claim, words);
+}
+
+const Statement *operand_claim_result(StepContext *context, const OperandValue *held,
+                                      const Calculation *calculation, const Statement *words) {
+    Claim claim = {.value = held->value, .calculation = POOL_COPY(context->pool, calculation)};
+    return claim_of_storage(context, held, claim, words);
 }
 
 const Statement *register_content(StepContext *context, const Operand *operand) {
@@ -45,7 +82,8 @@ const Statement *operand_value(StepContext *context, const OperandValue *held) {
 
 const Statement *operand_address_held(StepContext *context, const OperandValue *held) {
     Value address = value_hex((uint64_t)held->bits);
-    return operand_claim(context, held, &address, say_value(context->pool, &address));
+    return claim_of_storage(context, held, (Claim){.value = address, .size = held->operand->size},
+                            say_value(context->pool, &address));
 }
 
 const Statement *operand_place(StepContext *context, const OperandValue *held) {
@@ -93,15 +131,26 @@ static const Statement *with_aside(StepContext *context, const OperandValue *hel
     return aside ? SAY(pool, PHRASE_THING_VALUE, {"name", subject}, {"value", aside}) : subject;
 }
 
+static PhraseId adjustment_phrase(Adjust adjust) {
+    if (adjust == ADJUST_SHIFT_LEFT || adjust == ADJUST_ZERO_EXTEND || adjust == ADJUST_SIGN_EXTEND)
+        return PHRASE_COMPUTE_SHIFTED_LEFT;
+    return adjust == ADJUST_ROTATE_RIGHT ? PHRASE_COMPUTE_ROTATED : PHRASE_COMPUTE_SHIFTED_RIGHT;
+}
+
 const Statement *operand_phrase(StepContext *context, const OperandValue *held) {
+    Pool *pool = context->pool;
     const Statement *subject = operand_subject(context, held);
     if (operand_is(held, OPERAND_IMMEDIATE))
         return subject;
     const Statement *value =
         value_is_withheld(&held->value) ? NULL : operand_known_value(context, held);
     /* Not "`&x` (`&x`)". */
-    return say_if_alike(context->pool, subject, value, value,
-                        with_aside(context, held, subject, value));
+    const Statement *phrase =
+        say_if_alike(pool, subject, value, value, with_aside(context, held, subject, value));
+    if (!operand_is_shifted(held))
+        return phrase;
+    return SAY(pool, adjustment_phrase(held->operand->adjust), {"a", phrase},
+               {"bits", say_count(pool, held->operand->amount, UNIT_BIT)});
 }
 
 /* "`x`" and "`main`'s `x`" can stand before an equals sign, and "the low half of `x`" cannot. */

@@ -51,6 +51,17 @@ const Statement *place_name_in_step(StepContext *context, const Place *place) {
                {"name", name});
 }
 
+/* Through a cast or a union, the bytes of a variable may be read as another number than its own. */
+static bool reads_as_place(const OperandValue *held) {
+    const Type *type = held->place.is_whole ? held->place.type : NULL;
+    Exact number = 0;
+    if (type_is_exact(type) && value_exact(&held->value, &number))
+        return exact_in_type(type, held->bits) == number;
+    bool is_float = held->value.kind == VALUE_FLOAT;
+    return is_float ? !type_is_exact(type)
+                    : !type || type->kind != TYPE_FLOAT || !value_exact(&held->value, &number);
+}
+
 /* What the bytes are in this run comes first. The words of the source, such as `a[i]`, lead only
  * where they say something more. */
 static void name_memory(StepContext *context, OperandValue *held) {
@@ -65,7 +76,7 @@ static void name_memory(StepContext *context, OperandValue *held) {
         held->brief = say_path(pool, place->path);
         return;
     }
-    const Statement *actual = place_name_in_step(context, place);
+    const Statement *actual = reads_as_place(held) ? place_name_in_step(context, place) : NULL;
     if (place_is_part)
         actual = SAY(pool, PHRASE_NAME_PART,
                      {"bytes", say_count(pool, held->operand->size, UNIT_BYTE)}, {"name", actual});
@@ -76,6 +87,7 @@ static void name_memory(StepContext *context, OperandValue *held) {
     if (term_is_indirect) {
         held->alias = term_is_part || names_equal(actual, held->name) ? NULL : actual;
     } else if (actual && !term_names_own_variable) {
+        held->spelled = names_equal(actual, held->name) ? held->term : NULL;
         held->name = actual;
         held->brief = say_path(pool, place->path);
     }
@@ -85,10 +97,11 @@ static void read_memory(StepContext *context, OperandValue *held) {
     const Operand *memory = held->operand;
     held->place = inspect_place(context->inspector, held->address, memory->size);
     const Place *place = &held->place;
-    if (!held->type && place->is_whole)
+    bool sign_is_open = !held->name && !context->types.is_sign_fixed && type_is_exact(held->type) &&
+                        type_is_exact(place->type);
+    if (place->is_whole && (!held->type || sign_is_open))
         held->type = place->type;
     held->where = memory_where(context, held);
-    name_memory(context, held);
     /* Some bytes of a struct or a float make no number. */
     bool is_fragment =
         !held->type && place->type && !place->is_whole && place->type->kind != TYPE_INTEGER;
@@ -97,6 +110,7 @@ static void read_memory(StepContext *context, OperandValue *held) {
         held->value = inspect_memory(context->inspector, held->address, size, held->type);
     cursor_read(replay_cursor(context->replay), held->address, MIN(memory->size, sizeof held->bits),
                 &held->bits);
+    name_memory(context, held);
 }
 
 static void read_immediate(StepContext *context, OperandValue *held) {
@@ -105,6 +119,7 @@ static void read_immediate(StepContext *context, OperandValue *held) {
         operand->size ? MIN(operand->size, sizeof operand->value) : sizeof operand->value;
     held->bits = bits_truncate((uint64_t)operand->value, size);
     held->name = held->brief = NULL;
+    held->spelled = NULL;
     held->value = inspect_bytes(context->inspector, &held->bits,
                                 held->type ? held->type->size : size, held->type);
 }
@@ -129,7 +144,8 @@ bool operand_is_freed(const OperandValue *held) {
 }
 
 static bool is_leftover(const StepContext *context, const OperandValue *held) {
-    if (term_is(held->term, TERM_PART) || (held->type && type_is_aggregate(held->type)))
+    if (!held->name || term_is(held->term, TERM_PART) ||
+        (held->type && type_is_aggregate(held->type)))
         return false;
     if (operand_is(held, OPERAND_MEMORY)) {
         bool is_variable = held->place.role == ROLE_VARIABLE && held->place.is_whole;
@@ -150,6 +166,7 @@ static OperandValue read_at(StepContext *context, const Operand *operand, uint64
     held.name = term_name(&(TermNamer){context->pool, context->image, .call = context->call,
                                        .caller = context->caller},
                           term);
+    held.spelled = held.name ? term : NULL;
     held.brief = term_is(term, TERM_CONSTANT) ? NULL : sentence_term(context, term);
     if (operand->kind == OPERAND_MEMORY)
         read_memory(context, &held);
@@ -157,6 +174,7 @@ static OperandValue read_at(StepContext *context, const Operand *operand, uint64
         read_immediate(context, &held);
     else if (operand->kind == OPERAND_REGISTER)
         read_register(context, &held);
+    operand_settle_number(context, &held);
     if (!held.type || held.type->kind == TYPE_POINTER)
         held.value = value_with_first_element(context->pool, held.value);
     if (!held.type)

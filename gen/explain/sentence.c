@@ -47,26 +47,36 @@ static const Statement *role_of(StepContext *context) {
     }
 }
 
+/* The variable that the step's register becomes, or NULL. */
+static const Term *variable_written(const StepContext *context) {
+    const Term *variable = context->meaning->object[0];
+    bool is_new = variable != term_unwidened(context->meaning->dst[0]);
+    return operand_is(&context->dst[0], OPERAND_REGISTER) && is_new ? variable : NULL;
+}
+
 static const Statement *sentence(StepContext *context, const Statement *clause,
                                  PhraseId with_role) {
     Pool *pool = context->pool;
     const Meaning *meaning = context->meaning;
-    const Statement *role = role_of(context);
-    if (role)
-        return SAY(pool, with_role, {"clause", clause}, {"role", role});
-    OperandValue written = context->dst[0];
-    const Term *variable = meaning->object[0];
-    bool becomes_variable = operand_is(&written, OPERAND_REGISTER) && variable &&
-                            variable != term_unwidened(meaning->dst[0]);
-    if (!becomes_variable)
-        return SAY(pool, PHRASE_SENTENCE_PLAIN, {"clause", clause});
+    const Statement *role = role_of(context),
+                    *plain = SAY(pool, PHRASE_SENTENCE_PLAIN, {"clause", clause});
+    const Term *variable = role ? NULL : variable_written(context);
+    if (!role && !variable)
+        return plain;
+    const Statement *name = variable ? say_name(pool, variable->variable->name) : NULL;
+    const Type *type = variable ? variable->type : meaning->purpose.type;
+    const Statement *converted = conversion_for_role(
+        context, type, role ? role : SAY(pool, PHRASE_ROLE_NEW_VALUE, {"name", name}));
+    if (converted)
+        return SENTENCES(pool, plain, converted);
     bool updates_it = operation_is(meaning->operation, TRAIT_COMPUTES) &&
-                      variable == term_unwidened(meaning->src[0]) && operand_has_value(&written);
-    written.term = variable;
-    return operand_claim(
-        context, &written, &written.value,
-        SAY(pool, updates_it ? PHRASE_SENTENCE_NEW_VALUE : PHRASE_SENTENCE_VARIABLE,
-            {"clause", clause}, {"name", say_name(pool, variable->variable->name)}));
+                      variable == term_unwidened(meaning->src[0]) &&
+                      operand_has_value(&context->dst[0]);
+    PhraseId id = role         ? with_role
+                  : updates_it ? PHRASE_SENTENCE_NEW_VALUE
+                               : PHRASE_SENTENCE_VARIABLE;
+    return conversion_claim_none(context, type,
+                                 SAY(pool, id, {"clause", clause}, {"role", role}, {"name", name}));
 }
 
 const Statement *sentence_is(StepContext *context, const Statement *clause) {

@@ -1,6 +1,7 @@
 /* One step while it is being told: the state that the narrator's files share. */
 #pragma once
 
+#include "explain/claim_check.h"
 #include "explain/narrator.h"
 #include "explain/term_name.h"
 #include "inspect/inspector.h"
@@ -13,8 +14,9 @@
 typedef struct {
     Value value; /* unknown if it holds nothing that may be shown */
     Bits bits;
-    const Operand *operand;
+    const Operand *operand; /* perhaps only the low bytes of the instruction's */
     const Term *term;
+    const Term *spelled; /* the term, if that is what `name` says */
     const Type *type;
     Instant when;
     uint64_t address; /* for memory, as is the place */
@@ -53,6 +55,7 @@ typedef struct {
     const Analysis *analysis;
     const Replay *replay;
     const Inspector *inspector;
+    StepSides sides; /* these stay where they are when `replay` moves past the step */
     Meanings *meanings;
 
     /* These outlast the step. */
@@ -107,6 +110,11 @@ static inline bool operands_are_one_register(const Operand *a, const Operand *b)
            a->offset == b->offset;
 }
 
+/* On its way in, as by `lsl #2`. Its value is the one before that. */
+static inline bool operand_is_shifted(const OperandValue *held) {
+    return operand_is(held, OPERAND_REGISTER) && held->operand->amount;
+}
+
 static inline bool operand_has_value(const OperandValue *held) {
     return value_is_known(&held->value);
 }
@@ -114,9 +122,19 @@ static inline bool operand_has_value(const OperandValue *held) {
 bool operand_is_freed(const OperandValue *held);
 const Statement *place_name_in_step(StepContext *context, const Place *place); /* or NULL */
 
+/* operand_number.c: drops a name, narrows a place or changes a sign, until they are all true. */
+void operand_settle_number(StepContext *context, OperandValue *held);
+
 /* operand_phrase.c: speaking of one. Every value is told with its claim. */
 const Statement *operand_claim(StepContext *context, const OperandValue *held, const Value *value,
                                const Statement *words);
+
+/* Words that say that a result, or some of it, goes there, or that it is a calculation's. */
+const Statement *operand_claim_receives(StepContext *context, const OperandValue *held,
+                                        const Value *value, const Statement *words);
+const Statement *operand_claim_result(StepContext *context, const OperandValue *held,
+                                      const Calculation *calculation, const Statement *words);
+
 const Statement *operand_known_value(StepContext *context, const OperandValue *held); /* or NULL */
 const Statement *operand_value(StepContext *context, const OperandValue *held);
 const Statement *operand_address_held(StepContext *context,
@@ -166,6 +184,23 @@ const Statement *arguments_call(StepContext *context, const Callee *callee, cons
 const Statement *arguments_result(StepContext *context, const Passed *result);
 const Statement *arguments_places(StepContext *context, const Passed *passed);
 void arguments_remark(StepContext *context);
+
+/* conversion.c. Where a value becomes a variable's or an argument's, its number may change. */
+typedef struct {
+    const Statement *what;   /* the source, with the value that the variable gets */
+    const Statement *remark; /* a sentence on how the number has changed, or NULL */
+} StoreConversion;
+
+/* False if there is no conversion to speak of. */
+bool conversion_on_store(StepContext *context, unsigned i, StoreConversion *conversion);
+
+/* "Converted to `short`, that is 7, `role`.", if the step's result is another number in that type
+ * than the one just told; else NULL. */
+const Statement *conversion_for_role(StepContext *context, const Type *type, const Statement *role);
+
+/* Words that say that the number just told is one of this type, which may be NULL. */
+const Statement *conversion_claim_none(StepContext *context, const Type *type,
+                                       const Statement *words);
 
 /* sentence.c */
 const Statement *sentence_is(StepContext *context,

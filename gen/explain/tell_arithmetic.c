@@ -46,13 +46,7 @@ static PhraseId operation_phrase(const StepContext *context) {
     return phrases[operation];
 }
 
-static PhraseId adjustment_phrase(Adjust adjust) {
-    if (adjust == ADJUST_SHIFT_LEFT || adjust == ADJUST_ZERO_EXTEND || adjust == ADJUST_SIGN_EXTEND)
-        return PHRASE_COMPUTE_SHIFTED_LEFT;
-    return adjust == ADJUST_ROTATE_RIGHT ? PHRASE_COMPUTE_ROTATED : PHRASE_COMPUTE_SHIFTED_RIGHT;
-}
-
-/* A mask reads better in hexadecimal, and a shifted register must be said to be shifted. */
+/* A mask reads better in hexadecimal. */
 static const Statement *source_phrase(StepContext *context, unsigned i) {
     Pool *pool = context->pool;
     const OperandValue *source = &context->src[i];
@@ -62,15 +56,7 @@ static const Statement *source_phrase(StepContext *context, unsigned i) {
                    operation_is(context->meaning->operation, TRAIT_BITWISE);
     if (is_mask && source->bits > 9)
         return say_address(pool, (uint64_t)source->bits);
-    if (!operand_is(source, OPERAND_REGISTER) || source->operand->amount == 0)
-        return operand_phrase(context, source);
-    OperandValue unshifted = {.operand = source->operand,
-                              .when = source->when,
-                              .where = source->where,
-                              .value = source->value};
-    return SAY(pool, adjustment_phrase(source->operand->adjust),
-               {"a", operand_phrase(context, &unshifted)},
-               {"bits", say_count(pool, source->operand->amount, UNIT_BIT)});
+    return operand_phrase(context, source);
 }
 
 static const Statement *outcome(StepContext *context) {
@@ -92,24 +78,29 @@ static const Statement *outcome(StepContext *context) {
                   : equals;
 }
 
-/* Whether the true result of signed or unsigned integer arithmetic did not fit its type. */
-static bool wrapped_around(const StepContext *context) {
-    const OperandValue *a = &context->src[0], *b = &context->src[1], *result = &context->dst[0];
+/* A long number of no type is shown as a pattern of bits, which has no sign. */
+static bool is_quantity(const OperandValue *held, Exact *number) {
+    bool is_pattern = held->value.is_hex && !held->value.type;
+    return !is_pattern && !operand_is_shifted(held) && value_exact(&held->value, number);
+}
+
+/* False unless the step works out an integer from integers that it tells. */
+static bool describe_calculation(const StepContext *context, Calculation *calculation) {
+    const Instruction *instruction = context->instruction;
     Operation operation = context->meaning->operation;
-    const Type *type = result->type;
-    unsigned size = result->operand->size;
-    bool can_wrap = (operation == OP_ADD || operation == OP_SUBTRACT || operation == OP_MULTIPLY) &&
-                    context->instruction->dst_count == 1;
-    bool is_integer = type && (type->kind == TYPE_INTEGER || type->kind == TYPE_CHAR);
-    bool keeps_type = is_integer && a->type == type && type->size == size && size <= 8;
-    bool is_all_known = operand_has_value(a) && operand_has_value(b) && operand_has_value(result);
-    if (!can_wrap || !keeps_type || !is_all_known || b->operand->amount)
+    Exact exact = 0, result = 0, high = 0;
+    *calculation = (Calculation){.operation = operation};
+    for (unsigned i = 0; i < MIN(instruction->src_count, G_N_ELEMENTS(calculation->operands)); i++)
+        if (!is_quantity(&context->src[i], &calculation->operands[i]))
+            return false;
+    if (!is_quantity(&context->dst[0], &result) || !calculation_result(calculation, &exact))
         return false;
-    Bits x = type->is_signed ? (Bits)bits_signed(a->bits, size) : a->bits;
-    Bits y =
-        !b->type || b->type->is_signed ? (Bits)bits_signed(b->bits, b->operand->size) : b->bits;
-    Bits exact = operation == OP_ADD ? x + y : operation == OP_SUBTRACT ? x - y : x * y;
-    return exact != (type->is_signed ? (Bits)bits_signed(result->bits, size) : result->bits);
+    bool has_upper_half = operation == OP_MULTIPLY && instruction->dst_count == 2;
+    bool has_wide_dividend = operation == OP_DIVIDE && instruction->src_count > 2 &&
+                             value_exact(&context->src[2].value, &high) &&
+                             high != -(calculation->operands[0] < 0);
+    calculation->wraps = exact != result && operation != OP_DIVIDE;
+    return !has_upper_half && !has_wide_dividend;
 }
 
 static const Statement *tell_canary_check(StepContext *context) {
@@ -141,9 +132,13 @@ const Statement *tell_arithmetic(StepContext *context) {
             {"c", source_phrase(context, 2)}, {"d", source_phrase(context, 3)});
     const Statement *clause =
         SAY(pool, PHRASE_COMPUTE_CLAUSE, {"action", action}, {"outcome", outcome(context)});
+    Calculation calculation;
+    bool calculates = describe_calculation(context, &calculation);
+    if (calculates)
+        clause = operand_claim_result(context, &context->dst[0], &calculation, clause);
     bool updates = operand_is(&context->dst[0], OPERAND_MEMORY);
     sentence_brief(context, updates ? PHRASE_BRIEF_UPDATE : PHRASE_BRIEF_COMPUTE,
                    context->dst[0].brief);
     return SENTENCES(pool, sentence_is(context, clause),
-                     wrapped_around(context) ? SAY(pool, PHRASE_COMPUTE_WRAPPED) : NULL);
+                     calculates && calculation.wraps ? SAY(pool, PHRASE_COMPUTE_WRAPPED) : NULL);
 }

@@ -61,12 +61,15 @@ void remember_comparison(StepContext *context) {
     bool by_result = operation == OP_ADD || operation == OP_SUBTRACT || operation == OP_NEGATE ||
                      operation_is(operation, TRAIT_BITWISE);
     OperandValue first = by_operands ? context->src[0] : context->dst[0];
-    if (!first.operand || (!by_operands && !by_result)) {
+    bool hides_shift = by_operands && operand_is_shifted(&context->src[1]);
+    if (!first.operand || (!by_operands && !by_result) || hides_shift) {
         context->comparison->step = 0;
         return;
     }
     if (!by_operands && operand_is(&first, OPERAND_REGISTER))
         first.name = NULL;
+    if (!first.name)
+        first.spelled = NULL;
     bool has_second =
         by_operands && context->src[1].operand && !(operation == OP_TEST && tests_itself(context));
     bool is_masked = has_second && operation == OP_TEST;
@@ -108,13 +111,17 @@ static const Comparison *current_comparison(const StepContext *context) {
                : NULL;
 }
 
-/* Other instructions may come between a comparison and its use, and change a register. */
-static const Statement *side_subject(StepContext *context, const ComparisonSide *side) {
+/* Between a comparison and its use, other instructions may change a register or a variable. */
+static bool has_changed(const StepContext *context, const ComparisonSide *side) {
     bool is_rewritten =
         side->reg != NO_REGISTER &&
         replay_register(context->replay, side->reg).step > context->comparison->step;
-    return is_rewritten ? SAY(context->pool, PHRASE_NAME_OLD, {"name", side->subject})
-                        : side->subject;
+    return is_rewritten || statement_fault(&context->sides, side->value);
+}
+
+static const Statement *side_subject(StepContext *context, const ComparisonSide *side) {
+    return has_changed(context, side) ? SAY(context->pool, PHRASE_NAME_OLD, {"name", side->subject})
+                                      : side->subject;
 }
 
 static const Statement *fact(StepContext *context, const Statement *subject,
@@ -154,6 +161,8 @@ static const Statement *grounds(StepContext *context) {
             continue;
         if (!value)
             return NULL;
+        if (value->kind == STATEMENT_CLAIM && has_changed(context, side))
+            value = value->parts[0].statement; /* it was checked when it was true */
         if (side->as_unsigned && condition_is_unsigned(context->instruction->condition))
             value = SAY(pool, PHRASE_DECIDE_UNSIGNED, {"value", value},
                         {"unsigned", say_number(pool, side->as_unsigned)});

@@ -22,11 +22,17 @@ static const Statement *moved(StepContext *context, unsigned i) {
         return say_address(context->pool, (uint64_t)source->bits);
     if (is_constant(source) && operand_has_value(destination))
         return operand_value(context, destination);
+    StoreConversion conversion;
+    if (conversion_on_store(context, i, &conversion))
+        return conversion.what;
     bool is_only_a_value =
         is_constant(source) || (!source->name && operand_has_value(source) && !is_memory(source));
-    return operand_claim(context, destination, &source->value,
-                         is_only_a_value ? operand_value(context, source)
-                                         : operand_phrase(context, source));
+    /* An integer that the x87 loads has become a float. */
+    if (context->meaning->operation == OP_CONVERT && source->value.kind != VALUE_FLOAT)
+        return operand_phrase(context, source);
+    return operand_claim_receives(context, destination, &source->value,
+                                  is_only_a_value ? operand_value(context, source)
+                                                  : operand_phrase(context, source));
 }
 
 static const Statement *load_clause(StepContext *context, unsigned i) {
@@ -39,12 +45,21 @@ static const Statement *load_clause(StepContext *context, unsigned i) {
                {"register", operand_place(context, &context->dst[i])});
 }
 
+/* Optimized code may pass an integer to the x87 through the slot of a float, or the reverse. */
+static bool is_borrowed(const StepContext *context, unsigned i) {
+    const OperandValue *source = &context->src[i], *target = &context->dst[i];
+    bool is_told_alike = (source->value.kind == VALUE_FLOAT) == (target->value.kind == VALUE_FLOAT);
+    Exact number = 0;
+    return !is_told_alike && !is_constant(source) && context->meaning->operation != OP_CONVERT &&
+           (value_exact(&source->value, &number) || value_exact(&target->value, &number));
+}
+
 static const Statement *store_clause(StepContext *context, unsigned i) {
     Pool *pool = context->pool;
     const OperandValue *source = &context->src[i], *target = &context->dst[i];
     const Statement *what = moved(context, i), *place = operand_place(context, target);
     bool is_object = target->place.role == ROLE_VARIABLE || term_is_object(target->term);
-    const Statement *name = is_object ? target->name : NULL;
+    const Statement *name = is_object && !is_borrowed(context, i) ? target->name : NULL;
     sentence_brief(context, PHRASE_BRIEF_STORE, name ? target->brief : NULL);
     if (!name)
         return SAY(pool, PHRASE_MOVE_STORE, {"source", what}, {"target", place});
@@ -80,7 +95,7 @@ static const Statement *store_aftermath(StepContext *context) {
         return whole_afterwards(context);
     bool is_variable = after->place.role == ROLE_VARIABLE && after->place.is_whole;
     bool was_set = operand_has_value(before) && !before->is_leftover;
-    if (!is_variable || !was_set || !operand_has_value(after))
+    if (!is_variable || !was_set || !operand_has_value(after) || is_borrowed(context, 0))
         return NULL;
     if (values_equal(&before->value, &after->value))
         return operand_claim(context, before, &after->value,
@@ -115,10 +130,13 @@ static const Statement *copy_clause(StepContext *context) {
     if (is_onto_itself && target->operand->clears)
         return SAY(pool, PHRASE_MOVE_CLEAR_UPPER, {"source", operand_phrase(context, source)},
                    {"register", say_register(pool, target->operand->reg, 0)});
+    if (target->operand->offset == sizeof(uint64_t))
+        return SAY(pool, PHRASE_MOVE_COPY_HIGH, {"source", operand_place(context, source)},
+                   {"register", operand_place(context, target)});
     if (!operand_has_value(target))
         return SAY(pool, PHRASE_MOVE_COPY_BLIND, {"source", operand_phrase(context, source)},
                    {"register", operand_place(context, target)});
-    bool is_named = source->name && !term_is(source->term, TERM_ADDRESS);
+    bool is_named = source->name && target->name && !term_is(source->term, TERM_ADDRESS);
     return SAY(pool, is_named ? PHRASE_MOVE_COPY_NAMED : PHRASE_MOVE_COPY, {"name", source->name},
                {"from", operand_place(context, source)},
                {"equals", operand_equals(context, target)});
@@ -153,7 +171,8 @@ static const Statement *pop_clause(StepContext *context, unsigned i) {
         return SAY(pool, PHRASE_MOVE_POP_FILLER, {"register", operand_place(context, target)});
     const Statement *what =
         source->name ? operand_phrase(context, source) : operand_known_value(context, source);
-    what = what ? operand_claim(context, target, &source->value, what) : SAY(pool, PHRASE_MOVE_TOP);
+    what = what ? operand_claim_receives(context, target, &source->value, what)
+                : SAY(pool, PHRASE_MOVE_TOP);
     return SAY(pool, PHRASE_MOVE_POP, {"source", what}, {"target", operand_place(context, target)});
 }
 
@@ -171,8 +190,13 @@ static const Statement *extension_clause(StepContext *context) {
         return SAY(pool, PHRASE_MOVE_LOAD_WIDENED, {"source", what},
                    {"register", operand_place(context, target)}, {"bits", bits},
                    {"filling", filling});
+    const Statement *equals = operand_equals(context, target);
+    Calculation widening = {.operation = context->meaning->operation};
+    if (value_exact(&source->value, &widening.operands[0]) && !source->value.is_hex &&
+        !target->value.is_hex)
+        equals = operand_claim_result(context, target, &widening, equals);
     return SAY(pool, PHRASE_MOVE_WIDEN, {"source", what}, {"bits", bits}, {"filling", filling},
-               {"equals", operand_equals(context, target)});
+               {"equals", equals});
 }
 
 static const Statement *conversion_clause(StepContext *context) {
@@ -238,6 +262,11 @@ static const Statement *tell_unnamed_argument(StepContext *context) {
                {"target", operand_place(context, &context->dst[0])});
 }
 
+static const Statement *conversion_remark(StepContext *context, unsigned i) {
+    StoreConversion conversion;
+    return conversion_on_store(context, i, &conversion) ? conversion.remark : NULL;
+}
+
 static const Statement *tell_transfer(StepContext *context) {
     Pool *pool = context->pool;
     bool is_pair = context->instruction->dst_count == 2;
@@ -257,9 +286,11 @@ static const Statement *tell_transfer(StepContext *context) {
     const Statement *first =
         ends_in_value ? sentence_is(context, clause) : sentence_as(context, clause);
     if (is_pair)
-        return SENTENCES(pool, first,
-                         SAY(pool, PHRASE_SENTENCE_PLAIN, {"clause", transfer_clause(context, 1)}));
-    return SENTENCES(pool, first, stores ? store_aftermath(context) : NULL);
+        return SENTENCES(pool, first, conversion_remark(context, 0),
+                         SAY(pool, PHRASE_SENTENCE_PLAIN, {"clause", transfer_clause(context, 1)}),
+                         conversion_remark(context, 1));
+    return SENTENCES(pool, first, stores ? store_aftermath(context) : NULL,
+                     conversion_remark(context, 0));
 }
 
 const Statement *tell_move(StepContext *context) {

@@ -31,18 +31,38 @@ static const Term *wrap(Terms *terms, TermKind kind, const Type *type, const Ter
     return term_make(terms, (Term){.kind = kind, .type = type, .left = inner});
 }
 
-/* The low bytes of a sum or a product do not depend on how its operands were widened. */
+/* The sign that C gives an operation of `size` bytes on operands as they are printed. If neither is
+ * that wide, the printer adds a cast, whose sign is free. */
+static bool computes_signed(const Term *left, const Term *right, unsigned size, bool by_choice) {
+    const Term *operands[] = {term_unwidened(left), term_unwidened(right)};
+    bool is_settled = size <= sizeof(int32_t), is_signed = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(operands); i++) {
+        bool is_small_constant = term_is(operands[i], TERM_CONSTANT) && operands[i]->value >= 0;
+        if (is_integer(operands[i]) && term_size(operands[i]) >= size && !is_small_constant) {
+            is_settled = true;
+            is_signed = is_signed && operands[i]->type->is_signed;
+        }
+    }
+    return is_settled ? is_signed : by_choice;
+}
+
+/* The low bytes of a sum or a product do not depend on how its operands were converted. */
 static const Term *without_widening(Terms *terms, const Term *term, unsigned size) {
     bool converts = term_is(term, TERM_WIDEN) || term_is(term, TERM_CAST);
-    if (converts && is_integer(term->left) && term_size(term) >= size &&
-        (term->kind == TERM_WIDEN || term_size(term->left) >= size))
+    if (converts && is_integer(term) && is_integer(term->left) && term_size(term) >= size &&
+        (term->kind == TERM_WIDEN || term_size(term) > size || term_size(term->left) >= size))
         return without_widening(terms, term->left, size);
-    if (size > sizeof(int32_t) || !term_is(term, TERM_BINARY) ||
+    if (size > sizeof(int32_t) || !term_is(term, TERM_BINARY) || !is_integer(term) ||
         !is_any(term->text, " + - * & | ^ "))
         return term;
     Term plain = *term;
     plain.left = without_widening(terms, term->left, size);
     plain.right = without_widening(terms, term->right, size);
+    if (term_is(plain.right, TERM_CONSTANT) && term_size(term) > sizeof(int32_t))
+        plain.right = term_constant(terms, (int32_t)plain.right->value);
+    unsigned width =
+        MAX(MAX(term_printed_size(plain.left), term_printed_size(plain.right)), sizeof(int32_t));
+    plain.type = integer_type(terms, width, computes_signed(plain.left, plain.right, width, true));
     return term_make(terms, plain);
 }
 
@@ -56,13 +76,18 @@ const Term *algebra_narrow(Terms *terms, const Term *term, unsigned size) {
     if (!is_integer(term))
         return NULL;
     const Term *plain = without_widening(terms, term, size);
-    if (term_size(plain) <= size)
+    if (term_size(plain) < size)
+        return wrap(terms, TERM_WIDEN, integer_type(terms, size, true), plain);
+    if (term_size(plain) == size)
         return plain;
     return wrap(terms, TERM_CAST, integer_type(terms, size, term->type->is_signed), plain);
 }
 
-/* As an instruction that takes `size` bytes of it for signed, or for unsigned, sees it. */
-static const Term *with_sign(Terms *terms, const Term *term, unsigned size, bool is_signed) {
+bool algebra_leaves_bytes_open(const Term *term, unsigned size) {
+    return is_integer(term) && term_size(term) < size;
+}
+
+const Term *algebra_with_sign(Terms *terms, const Term *term, unsigned size, bool is_signed) {
     if (term_is(term, TERM_CONSTANT) && !is_signed && term->value < 0)
         return algebra_as(terms, term, integer_type(terms, size, false));
     if (!is_integer(term) || term->type->is_signed == is_signed || algebra_is_comparison(term))
@@ -70,8 +95,10 @@ static const Term *with_sign(Terms *terms, const Term *term, unsigned size, bool
     const Term *inner = term_unwidened(term);
     if (is_integer(inner) && !inner->type->is_signed && term_size(inner) < size)
         return term; /* it is never negative */
-    return wrap(terms, TERM_CAST, integer_type(terms, size, is_signed),
-                without_widening(terms, term, size));
+    const Term *plain = without_widening(terms, term, size);
+    if (term_size(plain) == size && plain->type->is_signed == is_signed)
+        return plain;
+    return wrap(terms, TERM_CAST, integer_type(terms, size, is_signed), plain);
 }
 
 const Term *algebra_extend(Terms *terms, const Term *term, unsigned from, unsigned to,
@@ -84,10 +111,12 @@ const Term *algebra_extend(Terms *terms, const Term *term, unsigned from, unsign
     }
     if (term_has_type(term, TYPE_POINTER) || term_is(term, TERM_PART) || (term && !term->type))
         return term;
-    if (!is_integer(term))
+    if (!is_integer(term) || algebra_leaves_bytes_open(term, from))
         return NULL;
-    return wrap(terms, TERM_WIDEN, integer_type(terms, to, is_signed || from < sizeof(int32_t)),
-                with_sign(terms, term, from, is_signed));
+    if (from >= to)
+        return term;
+    return wrap(terms, TERM_WIDEN, integer_type(terms, to, true),
+                algebra_with_sign(terms, term, from, is_signed));
 }
 
 const Term *algebra_convert(Terms *terms, const Term *term, const Type *type) {
@@ -115,12 +144,7 @@ static const Type *result_type(Terms *terms, const Term *left, const Term *right
         return image_scalar_type(terms->image, TYPE_FLOAT, size, true);
     if (!is_integer(left) && !is_integer(right))
         return NULL;
-    bool is_signed = true;
-    const Term *operands[] = {left, right};
-    for (size_t i = 0; i < G_N_ELEMENTS(operands); i++)
-        if (is_integer(operands[i]) && term_size(operands[i]) >= size)
-            is_signed = is_signed && operands[i]->type->is_signed;
-    return integer_type(terms, size, is_signed);
+    return integer_type(terms, size, computes_signed(left, right, size, number != NUMBER_UNSIGNED));
 }
 
 /* NULL if the instruction does something with these bits that C would not do with the term. */
@@ -186,11 +210,11 @@ static void gather_product(Terms *terms, Term *sum) {
         factor = sum->text[0] == '+' ? left_factor + right_factor : left_factor - right_factor;
     else if (left_factor != 1 && factor_of(sum, &right_factor) != sum)
         factor = left_factor * right_factor;
-    if (factor == 0)
+    if (factor == 0 || !sum->type)
         return;
     sum->text = "*";
     sum->left = base;
-    sum->right = term_constant(terms, (int64_t)factor);
+    sum->right = term_constant(terms, bits_signed(factor, MAX(term_size(sum), sizeof(int32_t))));
 }
 
 static const Term *tidy_integer(Terms *terms, Term term) {
@@ -219,10 +243,18 @@ const Term *algebra_binary(Terms *terms, const char *symbol, const Term *left, c
     right = as_operand(terms, right, number, size);
     bool shifts = is_any(symbol, " << >> ");
     if (number != NUMBER_FLOAT && is_any(symbol, " / % >> ")) {
-        left = with_sign(terms, left, size, number == NUMBER_SIGNED);
-        right = shifts ? right : with_sign(terms, right, size, number == NUMBER_SIGNED);
+        left = algebra_with_sign(terms, left, size, number == NUMBER_SIGNED);
+        right = shifts ? right : algebra_with_sign(terms, right, size, number == NUMBER_SIGNED);
     }
-    const Type *type = result_type(terms, left, shifts ? NULL : right, number, size);
+    /* C has no literal for the least `int`, and takes 0x80000000 as unsigned. */
+    if (size == sizeof(int32_t) && number != NUMBER_FLOAT && is_number(right, INT32_MIN) &&
+        is_any(symbol, " + - * & | ^ "))
+        right = algebra_with_sign(terms, right, size, false);
+    bool shifts_constant =
+        shifts && term_is(left, TERM_CONSTANT) && !left->type && is_integer(right);
+    const Type *type = shifts_constant
+                           ? integer_type(terms, size, true)
+                           : result_type(terms, left, shifts ? NULL : right, number, size);
     if (!left || !right || left->kind == TERM_UNKNOWN || right->kind == TERM_UNKNOWN)
         return term_unknown(terms, type);
     Term term = {.kind = TERM_BINARY, .type = type, .text = symbol, .left = left, .right = right};
@@ -277,9 +309,12 @@ const Term *algebra_condition(Terms *terms, const Term *flags, Condition conditi
                                             : term_unwidened(left);
     if (!equality) {
         bool is_signed = !condition_is_unsigned(condition);
-        left = with_sign(terms, left, flags->size, is_signed);
-        right = with_sign(terms, right, flags->size, is_signed);
+        left = algebra_with_sign(terms, left, flags->size, is_signed);
+        right = algebra_with_sign(terms, right, flags->size, is_signed);
     }
+    /* C would promote both, and find -1 different from 255. */
+    if (equality && flags->size < sizeof(int32_t) && is_integer(left) && is_integer(right))
+        right = algebra_with_sign(terms, right, flags->size, left->type->is_signed);
     right = term_is(right, TERM_CONSTANT) ? algebra_as(terms, right, term_type(left)) : right;
     return term_make(
         terms,

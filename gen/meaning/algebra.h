@@ -8,6 +8,13 @@
 const Term *algebra_narrow(Terms *terms, const Term *term, unsigned size);
 const Term *algebra_extend(Terms *terms, const Term *term, unsigned from, unsigned to,
                            bool is_signed);
+
+/* As an instruction that takes `size` bytes of it for signed, or for unsigned, sees it. */
+const Term *algebra_with_sign(Terms *terms, const Term *term, unsigned size, bool is_signed);
+
+/* Whether it is an integer that says nothing of some of `size` bytes, as a `char` in `eax`. */
+bool algebra_leaves_bytes_open(const Term *term, unsigned size);
+
 const Term *algebra_convert(Terms *terms, const Term *term, const Type *type);
 
 /* A constant's bits read as `type`; or a value assigned to an object of that type. */

@@ -16,6 +16,9 @@ void callee_describe(Callee *callee, const Image *image, const Type *type, const
         return;
     g_autoptr(GPtrArray) extra = format ? library_format_types(image, callee->name, format) : NULL;
     callee->layout = call_layout_new(callee->type, extra);
+    for (unsigned i = 0; callee->function && i < callee->layout->arguments->len; i++)
+        if (parameter_is_folded(image, callee->function, i))
+            g_array_index(callee->layout->arguments, Passed, i).part_count = 0;
     callee->is_complete = !callee->type->is_variadic || extra;
 }
 

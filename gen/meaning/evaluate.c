@@ -3,6 +3,7 @@
 
 #include "meaning/algebra.h"
 #include "meaning/function_analysis.h"
+#include "meaning/operand_type.h"
 
 enum { X87_REGISTERS = 8 };
 
@@ -22,11 +23,23 @@ static const Term *binary(FunctionAnalysis *analysis, const char *symbol, const 
     return algebra_binary(analysis->terms, symbol, left, right, instruction->number, size);
 }
 
+/* The term of an operand that an instruction reads with a sign of its own. */
+static const Term *with_sign(FunctionAnalysis *analysis, const Term *term, unsigned size,
+                             bool is_signed) {
+    return algebra_leaves_bytes_open(term, size)
+               ? NULL
+               : algebra_with_sign(analysis->terms, term, size, is_signed);
+}
+
 /* A float constant in memory has the precision of its own operand, not of the result. */
 static const Term *read_source(FunctionAnalysis *analysis, unsigned source) {
     const Instruction *instruction = analysis->instruction;
     const Operand *operand = &instruction->src[source];
     const Term *term = term_of_operand(analysis, operand);
+    Number sign = source < 2 ? instruction_fixed_sign(instruction) : NUMBER_BITS;
+    bool counts_bits = source == 1 && operation_is(instruction->operation, TRAIT_SHIFTS);
+    if (sign != NUMBER_BITS && !counts_bits)
+        return with_sign(analysis, term, operand->size, sign == NUMBER_SIGNED);
     if (instruction_source_number(instruction) != NUMBER_FLOAT || operand->size > sizeof(double) ||
         !term_is(term, TERM_CONSTANT))
         return term;
@@ -126,6 +139,32 @@ static const Term *inserted_bits(FunctionAnalysis *analysis, const Meaning *mean
                          (int64_t)(((uint64_t)meaning->src[3]->value & ~mask) | (field & mask)));
 }
 
+/* The factors may be narrower than their product. */
+static const Term *product(FunctionAnalysis *analysis, const Meaning *meaning) {
+    const Instruction *instruction = analysis->instruction;
+    const Term *factors[] = {meaning->src[0], meaning->src[1]};
+    unsigned from = instruction->src[0].size, to = instruction->dst[0].size;
+    for (size_t i = 0; i < G_N_ELEMENTS(factors) && from < to; i++)
+        factors[i] = algebra_extend(analysis->terms, factors[i], from, to,
+                                    instruction->number == NUMBER_SIGNED);
+    return binary(analysis, "*", factors[0], factors[1]);
+}
+
+/* As with C's `?:`, both choices have one type. */
+static void balance_choices(FunctionAnalysis *analysis, Meaning *meaning) {
+    unsigned size = analysis->instruction->dst[0].size;
+    const Type *type = term_type(meaning->src[0]);
+    if (type && type_is_integral(type) && type->size == size && term_size(meaning->src[1]) == size)
+        meaning->src[1] = with_sign(analysis, meaning->src[1], size, type->is_signed);
+}
+
+static const Term *choice(FunctionAnalysis *analysis, const Meaning *meaning) {
+    for (unsigned i = 0; i < 2; i++)
+        if (term_size(meaning->src[i]) == analysis->instruction->dst[0].size)
+            return term_unknown(analysis->terms, meaning->src[i]->type);
+    return NULL;
+}
+
 static const Term *computed_value(FunctionAnalysis *analysis, const Meaning *meaning) {
     const Instruction *instruction = analysis->instruction;
     const Term *const *src = meaning->src;
@@ -135,10 +174,12 @@ static const Term *computed_value(FunctionAnalysis *analysis, const Meaning *mea
         return add_or_subtract(analysis, meaning);
     case OP_AND:
         return aligned_frame(analysis, meaning);
+    case OP_MULTIPLY:
+        return product(analysis, meaning);
     case OP_MULTIPLY_ADD:
     case OP_MULTIPLY_SUBTRACT:
         return binary(analysis, meaning->operation == OP_MULTIPLY_ADD ? "+" : "-", src[2],
-                      binary(analysis, "*", src[0], src[1]));
+                      product(analysis, meaning));
     case OP_NEGATE:
         return negation(analysis, src[0]);
     case OP_NOT:
@@ -192,7 +233,7 @@ static const Term *new_value(FunctionAnalysis *analysis, const Meaning *meaning,
                                              : algebra_extend(analysis->terms, meaning->condition,
                                                               1, instruction->dst[0].size, false);
     case OP_SELECT:
-        return term_unknown(analysis->terms, term_type(meaning->src[0]));
+        return choice(analysis, meaning);
     case OP_DIVIDE:
         return binary(analysis, i == 0 ? "/" : "%", meaning->src[0], meaning->src[1]);
     default:
@@ -202,8 +243,11 @@ static const Term *new_value(FunctionAnalysis *analysis, const Meaning *meaning,
 
 static const Term *compared(FunctionAnalysis *analysis, const Term *left, const Term *right,
                             bool partly) {
+    const Instruction *instruction = analysis->instruction;
     Term flags = {.kind = TERM_FLAGS, .left = left, .right = right, .value = partly};
-    flags.size = analysis->instruction->src[0].size;
+    flags.size = instruction->src[instruction->operation == OP_BRANCH].size;
+    if (algebra_leaves_bytes_open(left, flags.size) || algebra_leaves_bytes_open(right, flags.size))
+        return NULL;
     return term_make(analysis->terms, flags);
 }
 
@@ -376,6 +420,8 @@ void evaluate_instruction(FunctionAnalysis *analysis) {
         return;
     }
     recognize_sign_mask(meaning);
+    if (meaning->operation == OP_SELECT)
+        balance_choices(analysis, meaning);
     meaning->is_swapped = reads_better_swapped(analysis, meaning);
     Meaning ordered = *meaning;
     ordered.src[0] = meaning->src[meaning->is_swapped];

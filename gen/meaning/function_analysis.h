@@ -37,6 +37,10 @@ const Term *variable_at_frame_address(void *context, uint64_t address, int64_t *
 void bind_register_variables(FunctionAnalysis *analysis);
 const Term *variable_in_register(FunctionAnalysis *analysis, Register reg, uint64_t pc);
 
+/* Whether the optimizer has left a parameter unused or made it a constant, so that callers need not
+ * pass it. */
+bool parameter_is_folded(const Image *image, const Function *function, unsigned position);
+
 /* calls.c */
 void assume_entry_state(FunctionAnalysis *analysis);
 bool calls_a_function(const FunctionAnalysis *analysis, const Instruction *instruction);

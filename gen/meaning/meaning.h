@@ -29,8 +29,9 @@ typedef enum {
 /* What the value that an instruction writes is for. */
 typedef struct {
     PurposeKind kind;
-    unsigned number; /* which argument, from 1; 0 if that is not known */
-    bool is_part;    /* it is only some of that argument or result */
+    unsigned number;  /* which argument, from 1; 0 if that is not known */
+    bool is_part;     /* it is only some of that argument or result */
+    const Type *type; /* of that argument or result, if it is all of it; else NULL */
     const char *callee;
     const Instruction *consumer;
 } Purpose;

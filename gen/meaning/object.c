@@ -126,6 +126,9 @@ static const Term *take_index(Terms *terms, Linear *linear, int64_t element) {
         }
         const Term *times = term_constant(terms, linear->scales[i] / element);
         const Term *part = term_unwidened(linear->indexes[i]);
+        if (term_type(part) && term_size(part) < sizeof(int32_t))
+            part = algebra_extend(terms, part, term_size(part), sizeof(int32_t),
+                                  part->type->is_signed);
         unsigned size = term_size(part) ? term_size(part) : word;
         part = algebra_binary(terms, "*", part, times, NUMBER_SIGNED, size);
         index = algebra_binary(terms, "+", index, part, NUMBER_SIGNED, size);

@@ -8,6 +8,28 @@ static const Type *fitted(const Image *image, const Type *type, Number number, u
     return type && type->size && (type->size <= size || type->is_x87) ? type : NULL;
 }
 
+Number instruction_fixed_sign(const Instruction *instruction) {
+    Operation operation = instruction->operation;
+    Number number = operation == OP_CONVERT ? instruction->source_number : instruction->number;
+    bool multiplies = operation == OP_MULTIPLY || operation == OP_MULTIPLY_ADD ||
+                      operation == OP_MULTIPLY_SUBTRACT;
+    bool widens =
+        instruction->dst_count == 2 || instruction->src[0].size < instruction->dst[0].size;
+    bool divides = operation == OP_DIVIDE || operation == OP_REMAINDER;
+    /* A load is told with the variable's own value, and a shift that fills with zeros is of bits.
+     */
+    if (operation_is(operation, TRAIT_EXTENDS) && instruction->src[0].kind == OPERAND_REGISTER)
+        return operation == OP_SIGN_EXTEND ? NUMBER_SIGNED : NUMBER_UNSIGNED;
+    bool minds = divides || (multiplies && widens) || operation == OP_MULTIPLY_HIGH ||
+                 operation == OP_CONVERT || operation == OP_SIGN_FILL ||
+                 (operation == OP_SHIFT_RIGHT && number == NUMBER_SIGNED);
+    return minds && (number == NUMBER_SIGNED || number == NUMBER_UNSIGNED) ? number : NUMBER_BITS;
+}
+
+static bool is_integral(const Type *type) {
+    return type && type_is_integral(type);
+}
+
 /* A source whose term has no type takes that of where it goes, or of what it is compared with. */
 static const Type *source_type(const Image *image, const Instruction *instruction,
                                const Meaning *meaning, unsigned i) {
@@ -16,7 +38,7 @@ static const Type *source_type(const Image *image, const Instruction *instructio
     const Type *type = term_type(meaning->src[i]);
     if (!type && operation_is(operation, TRAIT_COPIES) && i < 2)
         type = meaning_type(meaning, i);
-    if (!type && operation == OP_COMPARE && i < 2)
+    if (!type && operation == OP_COMPARE && i < 2 && term_size(meaning->src[1 - i]) >= size)
         type = term_type(meaning->src[1 - i]);
     if (!type && instruction->compares && i >= instruction_first_compared(instruction))
         type = term_type(meaning->src[2 * instruction_first_compared(instruction) + 1 - i]);
@@ -25,11 +47,34 @@ static const Type *source_type(const Image *image, const Instruction *instructio
     return fitted(image, type, instruction_source_number(instruction), size);
 }
 
+/* A value keeps its own sign until it is stored, wherever it is going. */
+static const Type *result_type(const Image *image, const Instruction *instruction,
+                               const Meaning *meaning, unsigned i) {
+    const Type *object = term_type(meaning->object[i]), *own = term_type(meaning->dst[i]);
+    const Type *type = meaning_type(meaning, i);
+    unsigned size = instruction->dst[i].size;
+    Number sign = instruction_fixed_sign(instruction);
+    if (instruction->dst[i].kind == OPERAND_MEMORY && is_integral(object))
+        return object;
+    if (!is_integral(type) || term_is(meaning->dst[i], TERM_CONSTANT))
+        /* `mov edi, -1` makes a `long` of 4294967295. */
+        return is_integral(type) && type->size > size && instruction->dst[i].clears
+                   ? image_scalar_type(image, TYPE_INTEGER, size, false)
+                   : type;
+    if (is_integral(own))
+        return own->is_signed == type->is_signed ? type : own;
+    if (operation_is(meaning->operation, TRAIT_EXTENDS))
+        sign = NUMBER_SIGNED;
+    bool keeps_sign = sign == NUMBER_BITS || (sign == NUMBER_SIGNED) == type->is_signed;
+    return keeps_sign ? type : image_scalar_type(image, TYPE_INTEGER, size, sign == NUMBER_SIGNED);
+}
+
 /* A register is read whole: `edx` holds an `int`, even when it is to be passed as a `char`. */
 static const Type *destination_type(const Image *image, const Instruction *instruction,
                                     const Meaning *meaning, unsigned i) {
     const Operand *operand = &instruction->dst[i];
-    const Type *type = fitted(image, meaning_type(meaning, i), instruction->number, operand->size);
+    const Type *type = fitted(image, result_type(image, instruction, meaning, i),
+                              instruction->number, operand->size);
     bool is_general = operand->kind == OPERAND_REGISTER &&
                       image->arch->registers[operand->reg].bank == BANK_GENERAL;
     bool is_integral = type && (type_is_integral(type) || type->kind == TYPE_VOID);
@@ -42,6 +87,24 @@ static const Type *destination_type(const Image *image, const Instruction *instr
                              type->is_signed || type->size < sizeof(int32_t));
 }
 
+/* The type whose sign makes a calculation or a comparison read right, or NULL. */
+static const Type *leading_type(const Meaning *meaning, const OperandTypes *types) {
+    switch (meaning->operation) {
+    case OP_ADD:
+    case OP_SUBTRACT:
+    case OP_MULTIPLY:
+    case OP_MULTIPLY_ADD:
+    case OP_MULTIPLY_SUBTRACT:
+    case OP_NEGATE:
+    case OP_SELECT:
+        return types->dst[0];
+    case OP_COMPARE:
+        return types->src[term_is(meaning->src[0], TERM_UNKNOWN) && term_type(meaning->src[1])];
+    default:
+        return NULL;
+    }
+}
+
 OperandTypes operand_types(const Image *image, const Instruction *instruction,
                            const Meaning *meaning) {
     OperandTypes types = {0};
@@ -49,5 +112,10 @@ OperandTypes operand_types(const Image *image, const Instruction *instruction,
         types.src[i] = source_type(image, instruction, meaning, i);
     for (unsigned i = 0; i < instruction->dst_count; i++)
         types.dst[i] = destination_type(image, instruction, meaning, i);
+    const Type *leading = leading_type(meaning, &types);
+    types.sign = instruction_fixed_sign(instruction);
+    types.is_sign_fixed = types.sign != NUMBER_BITS;
+    if (!types.is_sign_fixed && is_integral(leading))
+        types.sign = leading->is_signed ? NUMBER_SIGNED : NUMBER_UNSIGNED;
     return types;
 }

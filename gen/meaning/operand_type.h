@@ -6,7 +6,12 @@
 /* NULL leaves an operand a plain number. */
 typedef struct {
     const Type *src[4], *dst[2];
+    Number sign; /* for the integers that C does not name; NUMBER_BITS leaves them as they are */
+    bool is_sign_fixed; /* with the other sign, the instruction would give another result */
 } OperandTypes;
+
+/* That sign, for the first two sources, or NUMBER_BITS if the instruction does not mind. */
+Number instruction_fixed_sign(const Instruction *instruction);
 
 OperandTypes operand_types(const Image *image, const Instruction *instruction,
                            const Meaning *meaning);

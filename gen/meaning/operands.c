@@ -125,7 +125,9 @@ const Term *term_of_operand(FunctionAnalysis *analysis, const Operand *operand) 
         return algebra_narrow(analysis->terms, term_constant(analysis->terms, operand->value),
                               operand->size ? operand->size : sizeof operand->value);
     case OPERAND_REGISTER: {
-        unsigned size = MAX(operand->size, analysis->instruction->dst[0].size);
+        const Instruction *instruction = analysis->instruction;
+        unsigned size = MAX(operand->size, instruction->dst_count ? instruction->dst[0].size
+                                                                  : instruction->src[0].size);
         if (operand->offset)
             return NULL;
         if (analysis->arch->registers[operand->reg].bank == BANK_X87)

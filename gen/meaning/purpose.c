@@ -36,7 +36,7 @@ static bool carries(const PurposeSearch *search, const Passed *passed, uint64_t 
             passed->part_count > 1 ||
             (part->reg == NO_REGISTER && search->size < part->size && !passed->type->is_x87);
         if (!purpose->is_part && !passed->by_reference)
-            search->meaning->wanted = passed->type;
+            search->meaning->wanted = purpose->type = passed->type;
         return true;
     }
     return false;

@@ -66,6 +66,28 @@ const Term *term_unwidened(const Term *term) {
     return term;
 }
 
+unsigned term_printed_size(const Term *term) {
+    term = term_unwidened(term);
+    return term_is(term, TERM_CONSTANT) && !term_has_type(term, TYPE_FLOAT) ? 0 : term_size(term);
+}
+
+bool term_shifts(const Term *term) {
+    return term_is(term, TERM_BINARY) &&
+           (g_str_equal(term->text, "<<") || g_str_equal(term->text, ">>"));
+}
+
+const Type *term_operand_type(const Term *operation) {
+    if (!term_has_type(operation, TYPE_BOOL))
+        return operation->type;
+    unsigned size = MAX(term_size(operation->left), term_size(operation->right));
+    const Term *sides[] = {operation->left, operation->right};
+    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)
+        if (term_size(sides[i]) == size && size >= sizeof(int32_t) && sides[i]->type &&
+            !sides[i]->type->is_signed)
+            return sides[i]->type;
+    return NULL;
+}
+
 const Term *term_root(const Term *object) {
     if (!term_is_object(object))
         return NULL;

@@ -21,7 +21,7 @@ typedef enum {
     TERM_UNARY,   /* text left */
     TERM_BINARY,  /* left text right */
     TERM_CAST,
-    TERM_WIDEN, /* a conversion that C makes without being asked */
+    TERM_WIDEN, /* a conversion that C makes unasked; but for an assignment's, it keeps the value */
     TERM_CALL,  /* text(left), where left is a TERM_LIST; `value` is set if that is complete */
     TERM_LIST,
     TERM_FLAGS, /* left compared with right; `value` is set if only zero and sign can be read */
@@ -89,6 +89,15 @@ unsigned term_size(const Term *term);
 
 /* Without the conversions that C makes silently. */
 const Term *term_unwidened(const Term *term);
+
+/* The size that C gives a term as it is printed, which is without those. 0 for an integer constant.
+ */
+unsigned term_printed_size(const Term *term);
+
+bool term_shifts(const Term *term);
+
+/* The integer type to which an operator converts its operands, or NULL if it keeps their values. */
+const Type *term_operand_type(const Term *operation);
 
 /* The variable or name that an object lies in, or NULL if it is reached through a pointer. */
 const Term *term_root(const Term *object);

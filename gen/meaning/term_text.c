@@ -150,24 +150,24 @@ static bool print_address(TermPrinter *printer, const Term *object) {
            print(printer, object, PREFIX);
 }
 
-/* The size that C would give a term as it is printed, with its silent conversions left out. */
-static unsigned printed_size(const Term *term) {
-    term = term_unwidened(term);
-    return term_is(term, TERM_CONSTANT) && !term_has_type(term, TYPE_FLOAT) ? 0 : term_size(term);
+/* C would not work out `a * b` in 64 bits, or as a double, unless an operand said so. */
+static const Type *missing_width(const Term *term) {
+    bool compares = term_has_type(term, TYPE_BOOL);
+    const Term *wide = !compares                                         ? term
+                       : term_size(term->left) >= term_size(term->right) ? term->left
+                                                                         : term->right;
+    unsigned printed =
+        MAX(term_printed_size(term->left), term_shifts(term) ? 0 : term_printed_size(term->right));
+    bool is_exact = compares && term_is(term->right, TERM_CONSTANT) && term->right->value >= 0;
+    return is_exact || term_size(wide) <= MAX(printed, sizeof(int32_t)) ? NULL : wide->type;
 }
 
-/* C would not widen `a * b` to 64 bits, or to double, unless an operand said so. */
-static const Type *missing_width(const Term *term) {
-    const Term *widened =
-        term_size(term->left) >= term_size(term->right) ? term->left : term->right;
-    bool shifts = binary_precedence(term->text) == binary_precedence("<<");
-    unsigned printed = MAX(printed_size(term->left), shifts ? 0 : printed_size(term->right));
-    bool is_exact = term_has_type(term, TYPE_BOOL) && term_is(term->right, TERM_CONSTANT) &&
-                    term->right->value >= 0;
-    if (is_exact || term_size(widened) <= MAX(printed, sizeof(int32_t)) ||
-        (shifts && widened != term->left))
-        return NULL;
-    return widened->type;
+static bool print_unary(TermPrinter *printer, const Term *term) {
+    const Type *width = term_has_type(term, TYPE_FLOAT) ? NULL : missing_width(term);
+    put(printer, term->text);
+    if (width)
+        g_string_append_printf(printer->out, "(%s)", width->name);
+    return print(printer, term->left, POSTFIX);
 }
 
 static bool print_binary(TermPrinter *printer, const Term *term) {
@@ -209,7 +209,7 @@ static bool print_bare(TermPrinter *printer, const Term *term) {
     case TERM_ADDRESS:
         return print_address(printer, term->left);
     case TERM_UNARY:
-        return put(printer, term->text) && print(printer, term->left, POSTFIX);
+        return print_unary(printer, term);
     case TERM_BINARY:
         return print_binary(printer, term);
     case TERM_CAST:

@@ -65,6 +65,22 @@ const Term *variable_in_register(FunctionAnalysis *analysis, Register reg, uint6
     return NULL;
 }
 
+bool parameter_is_folded(const Image *image, const Function *function, unsigned position) {
+    if (!function->is_optimized || position >= function->variables->len)
+        return false;
+    const Variable *parameter = function->variables->pdata[position];
+    FrameState frame = {.pc = function->entry,
+                        .cfa = FRAME_ORIGIN,
+                        .read_register = read_no_register,
+                        .read_entry_register = read_no_register,
+                        .read_memory = read_no_memory};
+    Location location = {0};
+    if (!parameter->is_parameter || !parameter->type)
+        return false;
+    location_find(image, function, parameter, &frame, &location);
+    return !parameter->locations || (location.count == 1 && location.pieces[0].kind == PIECE_VALUE);
+}
+
 /* An optimized variable can change with no store, or with no instruction at all. So what was said
  * of it stands only while it is in memory, or in a register that has held it all along. */
 void bind_register_variables(FunctionAnalysis *analysis) {
@@ -86,6 +102,7 @@ void bind_register_variables(FunctionAnalysis *analysis) {
             bound[piece.reg] = term;
     }
     for (unsigned reg = 0; reg < analysis->arch->register_count; reg++)
-        if (bound[reg] && !term_is(analysis->facts.registers[reg], TERM_FRAME))
+        if (bound[reg] && !term_is(analysis->facts.registers[reg], TERM_FRAME) &&
+            term_unwidened(analysis->facts.registers[reg]) != bound[reg])
             analysis->facts.registers[reg] = bound[reg];
 }

@@ -40,6 +40,10 @@ static unsigned named_size(const RegisterInfo *info, const char *name) {
     return same_name(info->second_byte, name);
 }
 
+unsigned arch_register_named_size(const Arch *arch, Register reg, unsigned size) {
+    return named_size(&arch->registers[reg], arch_register_name(arch, reg, size, 0));
+}
+
 bool arch_register_parse(const Arch *arch, const char *name, Operand *operand) {
     char x87_name[] = "st0";
     name += *name == '%';

@@ -67,7 +67,11 @@ void instruction_use_syscall_abi(Instruction *instruction, const Arch *arch, con
 /* The name of `size` bytes of a register from byte `offset`: "eax", "ah", "w0", "d1". */
 const char *arch_register_name(const Arch *arch, Register reg, unsigned size, unsigned offset);
 
-/* The reverse, in any letter case and with or without `%`. False if there is no such register. */
+/* How many bytes the name of the low `size` bytes stands for: `w0` stands for 4. */
+unsigned arch_register_named_size(const Arch *arch, Register reg, unsigned size);
+
+/* A register by its name, in any letter case and with or without `%`. False if there is no such
+ * register. */
 bool arch_register_parse(const Arch *arch, const char *name, Operand *operand);
 
 Register arch_register_by_dwarf(const Arch *arch, unsigned number);

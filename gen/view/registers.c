@@ -186,9 +186,28 @@ static void choose_content(const RegisterColumn *column, RegisterState state,
     }
 }
 
+/* `w0` names four bytes, so it cannot stand beside a `char` unless the other three agree. */
+static void widen_to_name(const RegisterColumn *column, RegisterState state,
+                          RegisterReading *reading) {
+    const Arch *arch = column->style.arch;
+    Operand *operand = &reading->operand;
+    unsigned named = arch_register_named_size(arch, operand->reg, operand->size);
+    if (!reading->type || !type_is_integral(reading->type) || named <= operand->size ||
+        state.size < named || arch->registers[operand->reg].bank != BANK_GENERAL)
+        return;
+    Bits bits = bits_of(column, operand->reg);
+    Bits extended = reading->type->is_signed ? (Bits)bits_signed(bits, operand->size)
+                                             : bits_truncate(bits, operand->size);
+    if (bits_truncate(extended ^ bits, named)) {
+        operand->size = (uint8_t)named;
+        reading->type = NULL;
+    }
+}
+
 static RegisterRow value_row(const RegisterColumn *column, Register reg) {
     RegisterState state = state_of(column, reg);
     RegisterReading reading = reading_of(column, state, reg);
+    widen_to_name(column, state, &reading);
     RegisterRow row = {.reg = reg, .bits = bits_of(column, reg)};
     if (holds_frame_address(column, state, &reading)) {
         row.name = name_text(column, reg, column->style.arch->word);

@@ -45,10 +45,12 @@ def trials(arguments, options):
 
 
 def report(trial, tally, most):
-    if tally.problems or tally.false and most:
+    if tally.problems or (tally.false or tally.withdrawn) and most:
         print(f"python3 tests/oracle/sentences {trial}")
     for problem in tally.problems:
         print(f"  not followed: {problem}")
+    for reason in tally.withdrawn[:most]:
+        print(f"  withdrawn: {reason}")
     for claim in tally.false[:most]:
         print("  step {step}, `{title}`: {sentence}.\n    FALSE {kind}: {detail}".format(**claim))
 

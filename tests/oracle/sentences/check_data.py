@@ -105,6 +105,37 @@ def replaced(step, shown):
     step.shows("replaced value", shown, step.place.before)
 
 
+def is_conversion(step, c_type, before, after):
+    size = int(gdb.parse_and_eval(f"sizeof({c_type})"))
+    first, second = literal_number(before), literal_number(after)
+    if first is None or second is None:
+        raise Unknown("a converted value that is no number")
+    if isinstance(first, float) or isinstance(second, float):
+        step.claim("conversion", first != second and is_close(first, second), f"{after} is not near")
+        return
+    is_pattern = not (INTEGER.fullmatch(before) and INTEGER.fullmatch(after))
+    step.claim("conversion", (first != second or is_pattern) and (first - second) % 256 ** size == 0,
+               f"{before} does not become {after}")
+
+
+def turns(step, c_type, before, after):
+    """It follows a store, whose source is a cast of what is converted, or has no name."""
+    step.shows("stored value", after, step.place.after)
+    is_conversion(step, c_type, before, after)
+
+
+def converted(step, c_type, shown):
+    """The clause after this one says what the new value is."""
+    before, step.shown = step.shown, shown
+    if before:
+        is_conversion(step, c_type, before, shown)
+
+
+def copies_high(step, source, place):
+    step.equal("copied register", bits_of(source.before[0]).value % 2 ** 64,
+               bits_of(place.after[0]).value >> 64)
+
+
 def unchanged(step):
     step.equal("replaced value", bits_of(step.place.before[0]), bits_of(step.place.after[0]))
 

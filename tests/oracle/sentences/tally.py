@@ -12,6 +12,7 @@ class Tally:
     false: list = field(default_factory=list)
     unread: dict = field(default_factory=dict)  # "step.sentence" -> (why, its text)
     problems: list = field(default_factory=list)  # why a page could not be followed
+    withdrawn: list = field(default_factory=list)  # why stackstep told a step more plainly
 
     def add_false(self, kind, step, index, detail):
         self.false.append({"kind": kind, "step": step.number, "title": step.title,
@@ -32,6 +33,8 @@ def summary(tallies, most=12):
     lines = [f"{len(tallies):,} pages, {total('steps'):,} steps, {total('claims'):,} claims, "
              f"{kinds.total():,} false, on {sum(bool(tally.false) for tally in tallies):,} pages"]
     lines += [f"{count:9,}  {kind}" for kind, count in kinds.most_common()]
+    lines.append(f"{sum(len(tally.withdrawn) for tally in tallies):,} steps failed stackstep's own "
+                 "check, and were told more plainly")
     lines.append(f"{reasons.total():,} of {total('sentences'):,} sentences not read in full "
                  f"({reasons.total() / sentences:.1%}; of unknown form {unknown / sentences:.1%})")
     lines += [f"{count:9,}  {reason}\n{'':13}as in: {examples[reason]}"

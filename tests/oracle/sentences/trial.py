@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import generate
@@ -100,6 +100,7 @@ class Trial:
     program: str  # a file, or the seed of a generated program
     options: list
     most_steps: int = 3000
+    withdrawn: list = field(default_factory=list)  # steps that stackstep itself found false
 
     def __str__(self):
         return shlex.join([self.program, *(["--", *self.options] if self.options else [])])
@@ -114,7 +115,9 @@ class Trial:
             [STACKSTEP, path, "--steps", "all", "--group", "none", "--force", "--no-cache",
              "--max-steps", str(self.most_steps), "-o", folder / "page.md",
              "--keep-elf", folder / "program", "--gdb-script", folder / "script.gdb",
-             *self.options], capture_output=True, text=True)
+             *self.options], capture_output=True, text=True,
+            env={**os.environ, "G_MESSAGES_DEBUG": "stackstep"})
+        self.withdrawn = sorted(set(re.findall(r"false claim in .*", made.stdout + made.stderr)))
         return None if made.returncode in (0, 3) else made.stderr or "stackstep crashed"
 
     def run(self, keep=None):
@@ -123,6 +126,7 @@ class Trial:
             complaint = self.render(folder)
             tally = Tally(problems=[complaint]) if complaint else \
                 judge(folder, self.program.isdigit())
+            tally.withdrawn = self.withdrawn
             if keep:
                 shutil.copytree(folder, keep, dirs_exist_ok=True,
                                 ignore=shutil.ignore_patterns("socket"))
