@@ -213,10 +213,10 @@ static void show_slot(Script *script, const Slot *slot) {
     command(script, "x/%ux%s 0x%" PRIx64, *unit == 'b' ? size : 1, unit, slot->address);
 }
 
-static void show(Script *script, const Scene *scene, const Templates *templates) {
+static void show(Script *script, const Scene *scene, const Lesson *lesson) {
     g_autofree char *number = g_strdup_printf("%u", scene->number);
     g_autofree char *heading =
-        phrase_fill(templates, PHRASE_GDB_HEADING, "number", number, "instruction",
+        phrase_fill(lesson->templates, PHRASE_GDB_HEADING, "number", number, "instruction",
                     (const char *)scene->instructions->pdata[scene->instructions->len - 1], NULL);
     command(script, "if $ss_show");
     echo(script, heading, "\\n");
@@ -227,7 +227,9 @@ static void show(Script *script, const Scene *scene, const Templates *templates)
                     row->reg == script->arch->flags ? script->arch->gdb_flags_name
                                                     : name_of(script, row->reg));
     }
-    for (unsigned i = 0; i < scene->stack->frames->len; i++) {
+    if (lesson->level == LEVEL_SOURCE && !script->is_in_library)
+        command(script, "backtrace -full -frame-info short-location 8");
+    for (unsigned i = 0; scene->stack && i < scene->stack->frames->len; i++) {
         const GArray *slots = ((const FrameView *)scene->stack->frames->pdata[i])->slots;
         for (unsigned k = 0; slots && k < slots->len; k++)
             if (g_array_index(slots, Slot, k).value)
@@ -249,7 +251,7 @@ static char *write_scenes(Script *script, const Lesson *lesson) {
             has_returned = follow(script, record, record->step == scene->shown);
         }
         catch_up(script);
-        show(script, scene, lesson->templates);
+        show(script, scene, lesson);
         command(script, "set $ss_next = %u", next ? next->number : 0);
         g_string_append(script->text, "end\n");
     }

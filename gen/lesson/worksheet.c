@@ -51,7 +51,11 @@ static bool add_value(GHashTable *set, const Value *value) {
 
 static GArray *cells_of(Blanking *blanking, Scene *scene) {
     pool_empty(&blanking->pool);
-    return worksheet_cells(blanking->trace, &blanking->style, &blanking->pool, scene);
+    GArray *cells = worksheet_cells(blanking->trace, &blanking->style, &blanking->pool, scene);
+    for (unsigned i = cells->len; blanking->lesson->level == LEVEL_SOURCE && i-- > 0;)
+        if (!g_array_index(cells, WorksheetCell, i).name)
+            g_array_remove_index(cells, i);
+    return cells;
 }
 
 static bool is_wanted(const Arch *arch, const WorksheetCell *cell, const char *item) {
@@ -178,10 +182,22 @@ static void silence_scene(const Blanking *blanking, Scene *scene, bool asks) {
         RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);
         row->remark = row->pointee = NULL;
     }
+}
+
+static void redraw(const Blanking *blanking, Scene *scene) {
+    snapshot_free(scene->stack);
+    scene->stack = snapshot_new(scene->memory, &blanking->style);
     for (unsigned i = 0; i < scene->stack->frames->len; i++) {
         FrameView *frame = scene->stack->frames->pdata[i];
         frame->title = frame->function;
     }
+}
+
+/* The frames of one function are told apart by their parameters, which may be answers. */
+static void forget_parameters(Memory *memory) {
+    GArray *frames = memory_running_stack(memory)->frames;
+    for (unsigned i = 0; i < frames->len; i++)
+        g_array_index(frames, MemoryFrame, i).parameter_count = 0;
 }
 
 static void silence_page(Lesson *lesson, const Templates *templates) {
@@ -242,8 +258,9 @@ bool worksheet_blank(Lesson *lesson, const LessonInputs *inputs, GError **error)
     for (unsigned i = 0; i < lesson->scenes->len; i++) {
         Scene *scene = lesson->scenes->pdata[i];
         bool asks = blank_values(&blanking, scene);
-        snapshot_free(scene->stack);
-        scene->stack = snapshot_new(scene->memory, &blanking.style);
+        forget_parameters(scene->memory);
+        if (scene->stack)
+            redraw(&blanking, scene);
         silence_scene(&blanking, scene, asks);
     }
     silence_page(lesson, blanking.templates);

@@ -79,10 +79,22 @@ static bool check_side_files(const Options *options, GError **error) {
                      input);
 }
 
+static bool check_level(const Options *options, GError **error) {
+    if (!options || options->plan.level != LEVEL_SOURCE)
+        return true;
+    if (options->product.compare)
+        return error_set(error, "--compare shows how two builds differ in their instructions, which "
+                                "--level source leaves out; use one or the other");
+    return options->product.part != PART_LISTING ||
+           error_set(error, "--level source has no listing; use --part source, or --level instruction");
+}
+
 static bool settle_options(Builds *builds, const Options *given, PinPolicy pins, GError **error) {
     Options *own = builds->options[0] = options_copy(given);
     if (!source_options_apply(own, error) || !check_side_files(own, error) ||
         (own->product.compare && !(builds->options[1] = source_options_compared(own, error))))
+        return false;
+    if (!check_level(own, error) || !check_level(builds->options[1], error))
         return false;
     builds->count = builds->options[1] ? 2 : 1;
     for (unsigned i = 0; i < builds->count; i++)

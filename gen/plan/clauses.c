@@ -91,6 +91,13 @@ static void add_extent(ClauseReader *reader, Range range, Clause *clause) {
     g_array_append_vals(reader->clauses->extents, &(Extent){range, clause}, 1);
 }
 
+static bool starts_declaration(const ClauseReader *reader) {
+    unsigned second = reader->at + 1;
+    while (token_in(reader, second, "*"))
+        second++;
+    return is_word(reader, reader->at) && is_word(reader, second) && !next_in(reader, "return");
+}
+
 /* Reads the tokens before `end` as a clause. NULL if there are none. */
 static Clause *read_clause(ClauseReader *reader, ClauseKind kind, unsigned end) {
     end = MIN(end, reader->count);
@@ -99,6 +106,7 @@ static Clause *read_clause(ClauseReader *reader, ClauseKind kind, unsigned end) 
     const SourceToken *first = &reader->tokens[reader->at], *last = &reader->tokens[end - 1];
     Clause *clause = pool_alloc(&reader->clauses->pool, sizeof *clause);
     *clause = (Clause){.kind = kind,
+.declares = starts_declaration(reader),
                        .source = reader->source,
                        .bytes = {first->bytes.start, last->bytes.end},
                        .first_line = first->line,

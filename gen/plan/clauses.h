@@ -23,6 +23,7 @@ typedef enum {
 
 typedef struct {
     ClauseKind kind;
+    bool declares; /* it begins as a declaration does: `int x`, `Node *p` */
     const Source *source;
     Range bytes; /* within the source's text */
     unsigned first_line, last_line;

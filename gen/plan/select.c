@@ -83,6 +83,15 @@ static bool match_clauses(Matches *matches, SourceLine wanted) {
     return matches->first != 0;
 }
 
+/* A function's closing brace stands for the last source-level step at which it has its frame. */
+static StepNumber step_for_line(const Route *route, StepNumber step) {
+    const SourceStep *holder = route->source_steps ? source_step_holding(route, step) : NULL;
+    if (!holder)
+        return step;
+    return holder->returned != NO_CALL && route->sites->sites[route->steps[step].instruction].in_epilogue
+               ? holder[-1].first : holder->first;
+}
+
 /* With no source, any file's line will do. */
 static bool match_line(Matches *matches, SourceLine wanted, GError **error) {
     const Route *route = matches->route;
@@ -109,7 +118,7 @@ static bool match_line(Matches *matches, SourceLine wanted, GError **error) {
                          wanted.line, (unsigned)nearest);
     for (StepNumber step = 1; step <= route->count; step++)
         if (on_line[route->steps[step].instruction])
-            match_steps(matches, step, step);
+            match_steps(matches, step_for_line(route, step), step_for_line(route, step));
     return true;
 }
 

@@ -7,8 +7,9 @@
 
 #define MOST_CHANGES 5
 
-/* A template may reword a heading, but not its number, its dash or its address. */
-#define HEADING "^\\D*([0-9]+)(?!x).*? (?:—|-+) (.*?) *\\\\?\\[0x[^[]*\\]$"
+/* A template may reword a heading, but not its number, its dash, or its address or line. */
+#define PLACE "\\\\?\\[0x[^[]*\\]|(\\([^()]*[0-9]\\))"
+#define HEADING "^\\D*([0-9]+)(?!x).*? (?:—|-+) (.*?) *(?:" PLACE ")$"
 #define OFFSET "[a-z][a-z0-9]*[+-]0x[0-9a-f]+|-?0x[0-9a-f]+\\(%[a-z]+\\)"
 #define ROW "(0x[0-9a-f]+) +\\[ *([A-Za-z_][\\w.\\[\\]]*)(?:=(.*?))? +(" OFFSET ") *\\]"
 #define REGISTER "(?:^| )(%?[a-z][a-z0-9]{1,4}) +: ([^ ]+)"
@@ -25,6 +26,9 @@ typedef struct {
     unsigned number;
     char *instruction;
     GArray *facts; /* Fact */
+
+    /* A source-level step is compared by these. They are NULL for any other. */
+    GString *words, *picture;
 } ShownStep;
 
 static void fact_clear(void *data) {
@@ -39,10 +43,14 @@ static void step_clear(void *data) {
     ShownStep *step = data;
     g_free(step->instruction);
     g_array_unref(step->facts);
+    if (step->words) {
+        g_string_free(step->words, TRUE);
+        g_string_free(step->picture, TRUE);
+    }
 }
 
 static GArray *add_step(GArray *steps, const char *noun, unsigned number, char *instruction) {
-    ShownStep step = {noun, number, instruction, g_array_new(FALSE, FALSE, sizeof(Fact))};
+    ShownStep step = {noun, number, instruction, .facts = g_array_new(FALSE, FALSE, sizeof(Fact))};
     g_array_set_clear_func(step.facts, fact_clear);
     g_array_append_val(steps, step);
     return step.facts;
@@ -72,7 +80,19 @@ static bool read_heading(GArray *steps, const GRegex *heading, const char *line)
     g_autofree char *code = g_match_info_fetch(match, 2);
     g_auto(GStrv) pieces = g_strsplit(code, "`", -1);
     add_step(steps, "step", (unsigned)strtoul(number, NULL, 10), g_strjoinv("", pieces));
+    g_autofree char *source_line = fetch(match, 3);
+    ShownStep *step = &g_array_index(steps, ShownStep, steps->len - 1);
+    step->words = source_line ? g_string_new(NULL) : NULL;
+    step->picture = source_line ? g_string_new(NULL) : NULL;
     return true;
+}
+
+/* Its words are its first paragraph. */
+static void read_source_line(ShownStep *step, const PageLine *line) {
+    if (line->fence)
+        g_string_append(step->picture, line->text);
+    else if (!step->words->len)
+        g_string_append(step->words, line->text);
 }
 
 static GArray *read_steps(const char *page, bool is_html, unsigned first_step) {
@@ -92,7 +112,10 @@ static GArray *read_steps(const char *page, bool is_html, unsigned first_step) {
     for (unsigned i = 0; i < lines->len; i++) {
         if (read_heading(steps, heading, line[i].text) || !steps->len)
             continue;
-        GArray *facts = g_array_index(steps, ShownStep, steps->len - 1).facts;
+        ShownStep *step = &g_array_index(steps, ShownStep, steps->len - 1);
+        GArray *facts = step->facts;
+        if (step->words)
+            read_source_line(step, &line[i]);
         if (!headed && facts->len && line[i].fence && line[i].fence != line[i - 1].fence)
             facts = add_step(steps, "diagram", steps->len + 1, NULL);
         read_facts(facts, line[i].text, row, (const int[]){2, 3, 1, 4});
@@ -156,6 +179,20 @@ static void compare_facts(GPtrArray *changes, const ShownStep *old, const ShownS
     }
 }
 
+/* Only the first change is told, since the later ones mostly follow from it. */
+static void compare_source(GPtrArray *changes, const ShownStep *old, const ShownStep *new) {
+    if (changes->len)
+        return;
+    if (g_strcmp0(old->instruction, new->instruction) != 0)
+        add_change(changes, new,
+                   g_strdup_printf("`%s` became `%s`", old->instruction, new->instruction));
+    if (!g_string_equal(old->words, new->words))
+        add_change(changes, new,
+                   g_strdup_printf("it said \"%s\" and now says \"%s\"", old->words->str, new->words->str));
+    if (!changes->len && !g_string_equal(old->picture, new->picture))
+        add_change(changes, new, g_strdup("its picture changed"));
+}
+
 static void compare_code(GPtrArray *changes, const ShownStep *old, const ShownStep *new) {
     if (old->number != new->number)
         add_change(changes, new, g_strdup_printf("it was step %u", old->number));
@@ -171,7 +208,7 @@ static unsigned count_comparable(const GArray *old, const GArray *new) {
     for (; count < MIN(old->len, new->len); count++) {
         const char *was = g_array_index(old, ShownStep, count).instruction;
         const char *is = g_array_index(new, ShownStep, count).instruction;
-        if (old->len != new->len && was &&is &&strncmp(was, is, strcspn(was, " ") + 1) != 0)
+        if (old->len != new->len && !g_array_index(new, ShownStep, count).words && was &&is &&strncmp(was, is, strcspn(was, " ") + 1) != 0)
             break;
     }
     return count;
@@ -188,7 +225,9 @@ GPtrArray *changes_in_words(const char *before, const char *after, bool is_html,
         for (unsigned i = 0; i < count && changes->len < MOST_CHANGES; i++) {
             const ShownStep *was = &g_array_index(old, ShownStep, i),
                             *is = &g_array_index(new, ShownStep, i);
-            if (pass == 0)
+            if (was->words && is->words)
+                compare_source(changes, was, is);
+            else if (pass == 0)
                 compare_facts(changes, was, is, false);
             else
                 compare_code(changes, was, is);

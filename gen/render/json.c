@@ -1,48 +1,12 @@
 /* JSON, for programs. Nothing is folded but what the snapshot itself folds. */
 #include <inttypes.h>
-#include <jansson.h>
 #include <string.h>
 
 #include "render/formats.h"
+#include "render/json_members.h"
 #include "render/parts.h"
 
 enum { SCHEMA_VERSION = 1 };
-
-static json_t *text_of(const char *text, gssize length) {
-    if (!text)
-        return json_null();
-    g_autofree char *valid = g_utf8_make_valid(text, length);
-    return json_string_nocheck(valid);
-}
-
-static void put(json_t *object, const char *key, json_t *value) {
-    json_object_set_new_nocheck(object, key, value);
-}
-
-static void put_text(json_t *object, const char *key, const char *text) {
-    put(object, key, text_of(text, -1));
-}
-
-static void put_number(json_t *object, const char *key, uint64_t number) {
-    put(object, key, json_integer((json_int_t)number));
-}
-
-static void put_flag(json_t *object, const char *key, bool is_set) {
-    if (is_set)
-        put(object, key, json_true());
-}
-
-static json_t *put_array(json_t *object, const char *key) {
-    json_t *array = json_array();
-    put(object, key, array);
-    return array;
-}
-
-static json_t *add_object(json_t *array) {
-    json_t *object = json_object();
-    json_array_append_new(array, object);
-    return object;
-}
 
 static json_t *hex_of(Bits bits) {
     char text[sizeof "0x" + 2 * sizeof bits];
@@ -150,19 +114,25 @@ static json_t *registers_of(const Scene *scene, const RunFacts *run) {
 
 static json_t *step_of(const Lesson *lesson, const Scene *scene) {
     json_t *step = json_object();
+    bool is_source = lesson->level == LEVEL_SOURCE;
     put_number(step, "step", scene->number);
     if (scene->first != scene->number || scene->last != scene->number) {
         put_number(step, "first", scene->first);
         put_number(step, "last", scene->last);
     }
+    if (!is_source)
     put(step, "address", hex_of(g_array_index(scene->addresses, uint64_t, 0)));
     put_text(step, "function", scene->function);
     put(step, "line", scene->line.line ? json_integer(scene->line.line) : json_null());
+    if (is_source) {
+        put_number(step, "last_line", scene->last_line);
+        put_text(step, "file", scene->line.source->name);
+    }
     g_autoptr(GString) instruction = g_string_new(NULL);
     for (unsigned i = 0; i < scene->instructions->len; i++)
         g_string_append(g_string_append(instruction, i ? " + " : ""),
                         scene->instructions->pdata[i]);
-    put_text(step, "instruction", instruction->str);
+    put_text(step, is_source ? "statement" : "instruction", instruction->str);
     put_text(step, "text", scene->text);
     if (scene->folded)
         put_text(step, "skipped", scene->folded);
@@ -171,8 +141,9 @@ static json_t *step_of(const Lesson *lesson, const Scene *scene) {
     put_strings(step, "notes", scene->notes);
     if (scene->output)
         put_text(step, "output", scene->output);
-    put(step, "registers", registers_of(scene, &lesson->run));
-    put_memory(step, lesson, scene);
+    if (!is_source)
+        put(step, "registers", registers_of(scene, &lesson->run));
+    (is_source ? put_variables : put_memory)(step, lesson, scene);
     json_t *events = put_array(step, "events");
     for (unsigned i = 0; i < scene->events->len; i++) {
         const SceneEvent *event = &g_array_index(scene->events, SceneEvent, i);
@@ -255,6 +226,8 @@ static void append_members(GString *out, const Lesson *lesson, const Outline *ou
     Part part = outline->product->part;
     size_t flags = outline->builds[0]->view->ascii ? JSON_ENSURE_ASCII : 0;
     json_t *head = head_of(&lesson->run);
+    if (lesson->level == LEVEL_SOURCE)
+        put_text(head, "level", "source");
     if (!lesson_is_worksheet(lesson)) /* which gives no answer away */
         put_results(head, &lesson->run);
     if (part == PART_SOURCE)

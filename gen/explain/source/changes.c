@@ -51,6 +51,16 @@ static Change *change_of(SourceContext *context, const LocatedObject *object) {
     return change_at(context, context->changes->len - 1);
 }
 
+/* Each pass of a loop has new variables, whatever the last pass left in their place. One that the
+ * clause does not name is declared by a macro. */
+static bool is_declared_here(const SourceContext *context, const LocatedObject *object) {
+    const Variable *variable = object->variable;
+    const Clause *clause = context->step->clause;
+    return variable && object->call == context->step->call && !variable->is_parameter &&
+           clause->first_line <= variable->line && variable->line <= clause->last_line &&
+           (clause->declares || !clause_names(clause, variable->name));
+}
+
 static void note_write(SourceContext *context, const LocatedObject *object, Range range,
                        const Term *term) {
     Change *change = change_of(context, object);
@@ -63,7 +73,8 @@ static void note_write(SourceContext *context, const LocatedObject *object, Rang
     for (unsigned i = 0; i < change->part_count; i++)
         if (paths_equal(change->parts[i].path, written.path))
             return;
-    written.old = value_of(context, written.part);
+    if (!is_declared_here(context, object))
+        written.old = value_of(context, written.part);
     if (change->part_count++ < MOST_PARTS)
         change->parts[change->part_count - 1] = written;
 }

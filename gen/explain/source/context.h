@@ -26,6 +26,7 @@ typedef struct {
     Range range;
     const Statement *clause; /* "`n` is 3" */
     Value value;
+    const Statement *name;
 } Reading;
 
 typedef struct {
@@ -83,6 +84,9 @@ bool changes_overlap(const SourceContext *context, Range range);
 /* "`i` is 2 and `n` is 5", or NULL. Given the `outcome` that they led to, only the numbers among
  * them that say something more. */
 const Statement *readings_tell(const SourceContext *context, const Value *outcome);
+
+/* The name of the last pointer read that points into a heap block, or NULL. */
+const Statement *readings_pointing_to(const SourceContext *context, uint32_t block);
 
 /* Whole sentences. With `gives_reason`, a single change comes with the readings behind it. */
 const Statement *changes_tell(const SourceContext *context, bool gives_reason);

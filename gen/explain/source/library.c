@@ -30,14 +30,22 @@ static const Allocation *allocation_at(const RecordDetail *detail, unsigned inde
     return has_it ? &g_array_index(detail->allocations, Allocation, index) : NULL;
 }
 
+/* A statement that does nothing but free a block leaves its pointer as it was. */
+static const Statement *release(const SourceContext *context, uint32_t block, bool is_alone) {
+    const Statement *pointer = is_alone ? readings_pointing_to(context, block) : NULL;
+    return SAY(context->pool, pointer ? PHRASE_USES_FREES_LEAVING : PHRASE_USES_FREES,
+               {"name", block_name(context, block)}, {"pointer", pointer});
+}
+
 static void add_frees(const SourceContext *context, const RecordDetail *detail, GPtrArray *deeds) {
     const Allocation *freed = NULL;
     LocatedObject object;
+    bool is_alone = !context->changes->len && !strpbrk(context->step->clause->text, ",=") &&
+ clause_names(context->step->clause, "free");
     for (unsigned i = 0; (freed = allocation_at(detail, i)); i++)
         if (freed->is_free && object_holding(source_shadow(context), freed->address, &object) &&
             object.block != NO_BLOCK)
-            statements_add(deeds, SAY(context->pool, PHRASE_USES_FREES,
-                                      {"name", block_name(context, object.block)}));
+            statements_add(deeds, release(context, object.block, is_alone));
 }
 
 static void add_allocations(const SourceContext *context, const RecordDetail *detail,

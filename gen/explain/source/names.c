@@ -1,14 +1,6 @@
 /* Names, values and the targets of pointers, with no address among them. */
 #include "explain/source/context.h"
-
-/* Words say whose a variable is, and a block is `heap#1` even if it holds one struct. */
-static const Path *plain_path(Pool *pool, const Path *path) {
-    if (path->kind == PATH_FUNCTION)
-        return NULL;
-    Path plain = *path;
-    plain.whole = path->whole ? plain_path(pool, path->whole) : NULL;
-    return path_new(pool, plain);
-}
+#include "inspect/pointer_part.h"
 
 static const Statement *owned(const SourceContext *context, const Statement *name, uint32_t call) {
     if (call == NO_CALL || call == context->step->call)
@@ -20,35 +12,18 @@ static const Statement *owned(const SourceContext *context, const Statement *nam
 }
 
 const Statement *source_name(const SourceContext *context, const Path *path, uint32_t call) {
-    Path plain = *plain_path(context->pool, path);
-    plain.is_pointer = false;
-    return owned(context, say_path(context->pool, path_new(context->pool, plain)), call);
-}
-
-static bool counts_elements(const Value *pointer) {
-    const Pointee *pointee = pointer->pointee;
-    const Type *target = pointer->type ? pointer->type->target : NULL;
-    bool is_in_bytes = pointee->path->kind == PATH_BLOCK && pointee->distance == pointee->offset;
-    return pointee->is_array && !pointee->counts_bytes &&
-           (!is_in_bytes || (target && target->size == 1));
+    return owned(context, say_path(context->pool, path_as_named(context->pool, path)), call);
 }
 
 static const Statement *object_target(const SourceContext *context, const Value *pointer) {
     Pool *pool = context->pool;
     const Pointee *pointee = pointer->pointee;
-    const Path *path = plain_path(pool, pointee->path);
-    bool is_block = path->kind == PATH_BLOCK && pointee->offset == 0;
-    PhraseId id = PHRASE_TARGET_TO;
-    if (pointee->is_past_end && !is_block)
-        id = PHRASE_TARGET_PAST_END;
-    else if (pointee->offset < 0)
-        id = PHRASE_TARGET_BEFORE;
-    else if (!is_block && counts_elements(pointer))
-        path = path_element(pool, path, (uint64_t)pointee->distance);
-    else if (pointee->distance)
-        id = PHRASE_TARGET_AWAY;
-    if (id == PHRASE_TARGET_PAST_END || id == PHRASE_TARGET_BEFORE)
-        path = path_root(path);
+    const Path *part = pointer_part(pool, pointer);
+    const Path *path = part ? part : path_root(path_as_named(pool, pointee->path));
+    PhraseId id = part                   ? PHRASE_TARGET_TO
+                  : pointee->is_past_end ? PHRASE_TARGET_PAST_END
+                  : pointee->offset < 0  ? PHRASE_TARGET_BEFORE
+                                         : PHRASE_TARGET_AWAY;
     uint32_t call = pointee->object.variable ? pointee->object.call : NO_CALL;
     const Statement *name = source_name(context, path, call);
     if (pointee->is_dangling)

@@ -1,7 +1,7 @@
 /* What a step read, which is why it came out as it did. */
 #include "explain/source/context.h"
 
-enum { MOST_READINGS = 16, MOST_TOLD = 4 };
+enum { MOST_READINGS = 16, MOST_TOLD = 5 };
 
 static const Reading *reading_at(const SourceContext *context, unsigned index) {
     return &g_array_index(context->readings, Reading, index);
@@ -61,8 +61,7 @@ void readings_observe(SourceContext *context, const Record *record, const Meanin
     if (value_is_known(&value))
         add(context, (Reading){term,
                                {part.address, part.address + type->size},
-                               source_state(context, name, &value),
-                               value});
+                               source_state(context, name, &value), value, name});
 }
 
 static bool goes_through(const Term *term, const Term *pointer) {
@@ -78,19 +77,31 @@ static bool only_leads_on(const SourceContext *context, const Reading *reading) 
     return false;
 }
 
-static bool explains(const SourceContext *context, const Reading *reading, const Value *outcome) {
+static bool explains(const SourceContext *context, const Reading *reading) {
     bool is_result = reading->range.end == 0;
     return is_result ||
-           (reading->value.kind != VALUE_POINTER && !changes_overlap(context, reading->range) &&
-            (outcome->kind != VALUE_POINTER || reading->value.kind != VALUE_LIST));
+           (reading->value.kind != VALUE_POINTER && !changes_overlap(context, reading->range));
 }
 
 const Statement *readings_tell(const SourceContext *context, const Value *outcome) {
     g_autoptr(GPtrArray) clauses = g_ptr_array_new();
+    const Reading *last = NULL;
     for (unsigned i = 0; i < context->readings->len; i++) {
         const Reading *reading = reading_at(context, i);
-        if (outcome ? explains(context, reading, outcome) : !only_leads_on(context, reading))
-            statements_add(clauses, reading->clause);
+        if (outcome ? explains(context, reading) : !only_leads_on(context, reading))
+            statements_add(clauses, (last = reading)->clause);
     }
-    return clauses->len > MOST_TOLD + (outcome ? 0 : 2) ? NULL : say_list(context->pool, clauses);
+    bool only_copies = outcome && clauses->len == 1 && values_equal(&last->value, outcome);
+    return only_copies || clauses->len > MOST_TOLD ? NULL : say_list(context->pool, clauses);
+}
+
+const Statement *readings_pointing_to(const SourceContext *context, uint32_t block) {
+    for (unsigned i = context->readings->len; i-- > 0;) {
+        const Reading *reading = reading_at(context, i);
+        const Pointee *pointee = value_pointee(&reading->value);
+        if (pointee && pointee->path && path_root(pointee->path)->kind == PATH_BLOCK &&
+            pointee->object.block == block)
+            return reading->name;
+    }
+    return NULL;
 }

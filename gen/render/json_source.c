@@ -1,0 +1,127 @@
+/* The variables and blocks of a source-level step, as JSON. A pointer names its target as data. */
+#include "inspect/format.h"
+#include "inspect/pointer_part.h"
+#include "render/json_members.h"
+
+typedef struct {
+    const Templates *templates;
+    const Memory *memory;
+    const MemoryStack *stack;
+} VariablesWriter;
+
+static void put_path(json_t *object, const char *key, const VariablesWriter *writer,
+                     const Path *path) {
+    g_auto(Pool) pool = pool_new();
+    g_autofree char *text = path_to_text(writer->templates, path_as_named(&pool, path));
+    put_text(object, key, text);
+}
+
+static bool is_listed(const MemoryFrame *frame) {
+    return frame->kind == FRAME_LIVE || frame->kind == FRAME_FOLDED;
+}
+
+/* Its place in `frames`, if it is there. */
+static void put_owner(json_t *target, const VariablesWriter *writer, uint32_t call) {
+    for (unsigned i = 0, listed = 0; i < writer->stack->frames->len; i++) {
+        const MemoryFrame *frame = memory_frame(writer->stack, i);
+        if (frame->kind == FRAME_LIVE && frame->call == call) {
+            put_text(target, "function", frame->name);
+            put_number(target, "frame", listed);
+        }
+        listed += is_listed(frame);
+    }
+}
+
+static void put_object_target(json_t *target, const VariablesWriter *writer, const Value *pointer) {
+    const Pointee *pointee = pointer->pointee;
+    g_auto(Pool) pool = pool_new();
+    const Path *path = path_as_named(&pool, pointee->path), *part = pointer_part(&pool, pointer);
+    put_text(target, "kind", path_root(path)->kind == PATH_BLOCK ? "heap" : "variable");
+    put_path(target, "object", writer, path_root(path));
+    if (part)
+        put_path(target, "path", writer, part);
+    put(target, "byte", json_integer(pointee->offset));
+    if (pointee->object.variable)
+        put_owner(target, writer, pointee->object.call);
+    put_flag(target, "past_end", pointee->is_past_end);
+    put_flag(target, "dangling", pointee->is_dangling);
+}
+
+static json_t *target_of(const VariablesWriter *writer, const Value *pointer) {
+    const Pointee *pointee = pointer->pointee;
+    json_t *target = pointee->kind == POINTEE_NULL ? json_null() : json_object();
+    if (pointee->kind == POINTEE_OBJECT) {
+        put_object_target(target, writer, pointer);
+    } else if (pointee->kind == POINTEE_LITERAL || pointee->kind == POINTEE_SYMBOL) {
+        bool is_text = pointee->kind == POINTEE_LITERAL;
+        put_text(target, "kind", is_text ? "string" : "symbol");
+        put_text(target, is_text ? "text" : "object", pointee->text);
+    } else if (pointee->kind != POINTEE_NULL) {
+        put_text(target, "kind", "unnamed");
+    }
+    return target;
+}
+
+static void add_slots(json_t *array, const VariablesWriter *writer, const MemoryObject *owner) {
+    FOR_EACH_INDEX (i, owner->slots) {
+        const MemorySlot *slot = memory_slot(writer->memory, i);
+        if (slot->role == ROLE_FOLDED)
+            put_number(add_object(array), "folded", slot->folded);
+        if (slot->role != ROLE_VARIABLE || !slot->path)
+            continue;
+        json_t *object = add_object(array);
+        g_autofree char *value = value_to_text(writer->templates, &slot->value);
+        put_path(object, "name", writer, slot->path);
+        put_text(object, "type", slot->value.type ? slot->value.type->name : NULL);
+        put_text(object, "value", value);
+        if (value_pointee(&slot->value))
+            put(object, "target", target_of(writer, &slot->value));
+        put_flag(object, "changed", slot->changed);
+        put_flag(object, "damaged", slot->damaged);
+    }
+}
+
+static int by_declaration(const void *first, const void *second) {
+    const Variable *a = (*(const MemoryObject *const *)first)->id.variable;
+    const Variable *b = (*(const MemoryObject *const *)second)->id.variable;
+    return a->line != b->line ? (int)a->line - (int)b->line : strcmp(a->name, b->name);
+}
+
+static void add_frame(json_t *frames, const VariablesWriter *writer, const MemoryFrame *frame) {
+    json_t *object = add_object(frames);
+    if (frame->kind == FRAME_FOLDED) {
+        put_number(object, "folded", frame->folded);
+        return;
+    }
+    put_text(object, "function", frame->name);
+    put_number(object, "call", frame->ordinal);
+    g_autoptr(GPtrArray) variables = g_ptr_array_new();
+    FOR_EACH_INDEX (i, frame->objects) {
+        const MemoryObject *variable = memory_object(writer->memory, i);
+        if (variable->in_scope && variable->id.variable && variable->id.variable->name)
+            g_ptr_array_add(variables, (void *)variable);
+    }
+    g_ptr_array_sort(variables, by_declaration);
+    json_t *slots = put_array(object, "slots");
+    for (unsigned i = 0; i < variables->len; i++)
+        add_slots(slots, writer, variables->pdata[i]);
+}
+
+void put_variables(json_t *step, const Lesson *lesson, const Scene *scene) {
+    VariablesWriter writer = {lesson->templates, scene->memory,
+                              memory_running_stack(scene->memory)};
+    json_t *frames = put_array(step, "frames"), *objects = put_array(step, "objects");
+    for (unsigned i = 0; i < writer.stack->frames->len; i++)
+        if (is_listed(memory_frame(writer.stack, i)))
+            add_frame(frames, &writer, memory_frame(writer.stack, i));
+    for (unsigned i = 0; i < scene->memory->objects->len; i++) {
+        const MemoryObject *source = memory_object(scene->memory, i);
+        if (!memory_object_is_off_stack(source))
+            continue;
+        json_t *object = add_object(objects);
+        put_path(object, "title", &writer, source->path);
+        put_flag(object, "heap", source->kind == MEMORY_BLOCK);
+        put_flag(object, "freed", source->is_gone);
+        add_slots(put_array(object, "slots"), &writer, source);
+    }
+}
