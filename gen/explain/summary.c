@@ -82,11 +82,12 @@ static const Statement *outcome(const PageContext *context, const GArray *beats)
     const Analysis *analysis = context->analysis;
     const Statement *length = SAY(pool, PHRASE_SUMMARY_RAN, {"steps", explain_run_length(context)}),
                     *depth = NULL;
-    if (analysis->deepest_step && (analysis->deepest_frames > 1 || !context->route->sites))
-        depth = SAY(pool, PHRASE_SUMMARY_DEEPEST,
-                    {"step", step_name(context, beats, analysis->deepest_step)},
+    uint32_t frames = 0;
+    StepNumber deepest = route_deepest_step(context->route, &frames);
+    if (deepest && (frames > 1 || context->plan->level == LEVEL_INSTRUCTION))
+        depth = SAY(pool, PHRASE_SUMMARY_DEEPEST, {"step", step_name(context, beats, deepest)},
                     {"bytes", say_count(pool, analysis->deepest_bytes, UNIT_BYTE)},
-                    {"frames", say_count(pool, analysis->deepest_frames, UNIT_FRAME)});
+                    {"frames", say_count(pool, frames, UNIT_FRAME)});
     const Statement *cause = ending_cause(pool, analysis->trace);
     const Statement *fault = cause ? SAY(pool, PHRASE_SUMMARY_FAULT, {"cause", cause}) : NULL;
     return SENTENCES(pool, length, depth, fault, ending_sentence(pool, analysis->trace));

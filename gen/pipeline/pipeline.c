@@ -83,10 +83,12 @@ static bool check_level(const Options *options, GError **error) {
     if (!options || options->plan.level != LEVEL_SOURCE)
         return true;
     if (options->product.compare)
-        return error_set(error, "--compare shows how two builds differ in their instructions, which "
-                                "--level source leaves out; use one or the other");
+        return error_set(error,
+                         "--compare shows how two builds differ in their instructions, which "
+                         "--level source leaves out; use one or the other");
     return options->product.part != PART_LISTING ||
-           error_set(error, "--level source has no listing; use --part source, or --level instruction");
+           error_set(error,
+                     "--level source has no listing; use --part source, or --level instruction");
 }
 
 static bool settle_options(Builds *builds, const Options *given, PinPolicy pins, GError **error) {

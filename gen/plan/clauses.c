@@ -27,6 +27,7 @@ typedef struct {
     unsigned count, at, nesting;
     ClauseKind break_kind;
     const char *labels;
+    const Clause *header;
 } ClauseReader;
 
 static void read_statement(ClauseReader *reader);
@@ -106,12 +107,13 @@ static Clause *read_clause(ClauseReader *reader, ClauseKind kind, unsigned end) 
     const SourceToken *first = &reader->tokens[reader->at], *last = &reader->tokens[end - 1];
     Clause *clause = pool_alloc(&reader->clauses->pool, sizeof *clause);
     *clause = (Clause){.kind = kind,
-.declares = starts_declaration(reader),
+                       .declares = starts_declaration(reader),
                        .source = reader->source,
                        .bytes = {first->bytes.start, last->bytes.end},
                        .first_line = first->line,
                        .last_line = last->line,
                        .text = text_of(reader, reader->at, end),
+                       .header = reader->header,
                        .labels = reader->labels};
     add_extent(reader, clause->bytes, clause);
     reader->at = end;
@@ -224,7 +226,9 @@ static void read_plain(ClauseReader *reader) {
         if (!next_in(reader, "{"))
             return;
         add_extent(reader, reader->tokens[end].bytes, header);
+        reader->header = header->header ? header->header : header;
         read_body(reader, CLAUSE_BREAK_LOOP);
+        reader->header = header->header;
         return;
     }
     end = find(reader, reader->at, ";");

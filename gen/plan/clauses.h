@@ -21,7 +21,7 @@ typedef enum {
     CLAUSE_BRACE,    /* a closing one */
 } ClauseKind;
 
-typedef struct {
+typedef struct Clause {
     ClauseKind kind;
     bool declares; /* it begins as a declaration does: `int x`, `Node *p` */
     const Source *source;
@@ -31,6 +31,7 @@ typedef struct {
 
     /* What runs if a condition holds, the third part of a `for` included; or all of a `switch`. */
     Range body;
+    const struct Clause *header; /* of the function that it is in, or NULL */
     const char *labels; /* the latest run of `case` labels before it in its `switch`, or NULL */
 } Clause;
 

@@ -66,6 +66,20 @@ StepNumber route_group_end(const Route *route, StepNumber step) {
     return step;
 }
 
+StepNumber route_deepest_step(const Route *route, uint32_t *depth) {
+    const Analysis *analysis = route->analysis;
+    StepNumber step = route->sites ? 0 : analysis->deepest_step;
+    *depth = route->sites ? 0 : analysis->deepest_frames;
+    for (unsigned i = 0; route->sites && i < analysis->calls->len; i++) {
+        const Call *call = &g_array_index(analysis->calls, Call, i);
+        if (call->depth > *depth && route->sites->headers[call->function->index]) {
+            *depth = call->depth;
+            step = call->enter;
+        }
+    }
+    return step;
+}
+
 StepNumber route_step_shown(const Route *route, StepNumber step) {
     step = route_group_end(route, step);
     return route->source_steps ? MAX(source_step_holding(route, step)->shown, 1) : step;

@@ -44,6 +44,9 @@ StepNumber route_heading_start(const Route *route, unsigned heading);
 StepNumber route_group_start(const Route *route, StepNumber step);
 StepNumber route_group_end(const Route *route, StepNumber step);
 
+/* The first step with the most stack in use; at the source level, with the most calls. */
+StepNumber route_deepest_step(const Route *route, uint32_t *depth);
+
 /* The step after which the diagram of this one's heading is drawn. */
 StepNumber route_step_shown(const Route *route, StepNumber step);
 

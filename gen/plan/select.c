@@ -88,8 +88,10 @@ static StepNumber step_for_line(const Route *route, StepNumber step) {
     const SourceStep *holder = route->source_steps ? source_step_holding(route, step) : NULL;
     if (!holder)
         return step;
-    return holder->returned != NO_CALL && route->sites->sites[route->steps[step].instruction].in_epilogue
-               ? holder[-1].first : holder->first;
+    return holder->returned != NO_CALL &&
+                   route->sites->sites[route->steps[step].instruction].in_epilogue
+               ? holder[-1].first
+               : holder->first;
 }
 
 /* With no source, any file's line will do. */
@@ -293,7 +295,9 @@ static bool match_simple(Matches *matches, const char *text, GError **error) {
     bool is_all = is_word(text, "all"), is_end = is_word(text, "end");
     if (!is_all && !is_end && !is_word(text, "deepest"))
         return match_calls(matches, text, error);
-    StepNumber step = is_all || is_end ? count : MAX(matches->analysis->deepest_step, 1);
+    uint32_t depth = 0;
+    StepNumber deepest = route_deepest_step(matches->route, &depth);
+    StepNumber step = is_all || is_end ? count : MAX(deepest, 1);
     matches->choice = CHOICE_FIXED;
     match_steps(matches, is_all ? 1 : step, step);
     return true;

@@ -44,23 +44,28 @@ static void mark_epilogues(SourceSites *sites, const Arch *arch, const Function 
     }
 }
 
+/* All the code of a function that a macro defines lies in one clause, which serves as its header.
+ */
+static const Clause *header_of(const Clause *first) {
+    return first->kind != CLAUSE_HEADER && first->header ? first->header : first;
+}
+
 static void add_function(SourceSites *sites, const Image *image, const Function *function,
                          const unsigned *columns) {
-    const Instruction *entry = image_instruction_at(image, function->entry);
-    const Clause *header = entry ? clause_of(sites, image, entry, columns) : NULL;
-    if (!header || !function->compiler_wrote)
-        return;
     g_autoptr(GHashTable) begun = g_hash_table_new(NULL, NULL);
-    sites->headers[function->index] = header;
+    const Clause *header = NULL;
     for (unsigned i = 0; i < function->instructions->len; i++) {
         const Instruction *instruction = function->instructions->pdata[i];
         SourceSite *site = &sites->sites[instruction->index];
-        site->clause = clause_of(sites, image, instruction, columns);
-        site->works =
-            site->clause && site->clause != header && works_for(instruction, site->clause);
+        if (!(site->clause = clause_of(sites, image, instruction, columns)))
+            continue;
+        header = header ? header : header_of(site->clause);
+        site->works = site->clause != header && works_for(instruction, site->clause);
         site->is_first = site->works && g_hash_table_add(begun, (void *)site->clause);
     }
-    mark_epilogues(sites, image->arch, function);
+    sites->headers[function->index] = header;
+    if (header)
+        mark_epilogues(sites, image->arch, function);
 }
 
 static bool check_run(const SourceSites *sites, const Analysis *analysis, GError **error) {

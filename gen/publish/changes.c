@@ -188,7 +188,8 @@ static void compare_source(GPtrArray *changes, const ShownStep *old, const Shown
                    g_strdup_printf("`%s` became `%s`", old->instruction, new->instruction));
     if (!g_string_equal(old->words, new->words))
         add_change(changes, new,
-                   g_strdup_printf("it said \"%s\" and now says \"%s\"", old->words->str, new->words->str));
+                   g_strdup_printf("it said \"%s\" and now says \"%s\"", old->words->str,
+                                   new->words->str));
     if (!changes->len && !g_string_equal(old->picture, new->picture))
         add_change(changes, new, g_strdup("its picture changed"));
 }
@@ -208,7 +209,8 @@ static unsigned count_comparable(const GArray *old, const GArray *new) {
     for (; count < MIN(old->len, new->len); count++) {
         const char *was = g_array_index(old, ShownStep, count).instruction;
         const char *is = g_array_index(new, ShownStep, count).instruction;
-        if (old->len != new->len && !g_array_index(new, ShownStep, count).words && was &&is &&strncmp(was, is, strcspn(was, " ") + 1) != 0)
+        if (old->len != new->len && !g_array_index(new, ShownStep, count).words &&
+            was &&is &&strncmp(was, is, strcspn(was, " ") + 1) != 0)
             break;
     }
     return count;

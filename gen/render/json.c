@@ -121,7 +121,7 @@ static json_t *step_of(const Lesson *lesson, const Scene *scene) {
         put_number(step, "last", scene->last);
     }
     if (!is_source)
-    put(step, "address", hex_of(g_array_index(scene->addresses, uint64_t, 0)));
+        put(step, "address", hex_of(g_array_index(scene->addresses, uint64_t, 0)));
     put_text(step, "function", scene->function);
     put(step, "line", scene->line.line ? json_integer(scene->line.line) : json_null());
     if (is_source) {

@@ -81,6 +81,14 @@ void readings_add_result(SourceContext *context, PhraseId verb, const Statement 
                          const Value *result);
 bool changes_overlap(const SourceContext *context, Range range);
 
+/* The smallest part that holds the range. It stops at a union, unless `term` names a member. */
+WrittenPart written_part(const SourceContext *context, const LocatedObject *object, Range range,
+                         const Term *term);
+Value written_value(const SourceContext *context, Subobject part); /* as it is now */
+
+/* A struct of the C library's own, such as a `jmp_buf` or a mutex. Its members are not told. */
+bool type_is_private(const Type *type);
+
 /* "`i` is 2 and `n` is 5", or NULL. Given the `outcome` that they led to, only the numbers among
  * them that say something more. */
 const Statement *readings_tell(const SourceContext *context, const Value *outcome);

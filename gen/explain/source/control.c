@@ -25,9 +25,9 @@ static PhraseId verdict_on(const SourceContext *context, const Clause *next) {
 
 static const Statement *tell_condition(const SourceContext *context, const Clause *next) {
     Pool *pool = context->pool;
-    const Statement *reason = readings_tell(context, NULL);
-    const Statement *verdict =
-        SAY(pool, verdict_on(context, next), {"labels", say_name(pool, next->labels)});
+    PhraseId id = verdict_on(context, next);
+    const Statement *reason = id == PHRASE_FLOW_UNSEEN ? NULL : readings_tell(context, NULL);
+    const Statement *verdict = SAY(pool, id, {"labels", say_name(pool, next->labels)});
     return say_capitalized(pool, SAY(pool, reason ? PHRASE_STEP_SO : PHRASE_STEP_SENTENCE,
                                      {"reason", reason}, {"clause", verdict}));
 }

@@ -41,7 +41,7 @@ static void add_frees(const SourceContext *context, const RecordDetail *detail, 
     const Allocation *freed = NULL;
     LocatedObject object;
     bool is_alone = !context->changes->len && !strpbrk(context->step->clause->text, ",=") &&
- clause_names(context->step->clause, "free");
+                    clause_names(context->step->clause, "free");
     for (unsigned i = 0; (freed = allocation_at(detail, i)); i++)
         if (freed->is_free && object_holding(source_shadow(context), freed->address, &object) &&
             object.block != NO_BLOCK)
@@ -98,6 +98,15 @@ static Value result_of(const SourceContext *context, const Record *record, const
     return callee.layout ? inspect_result(context->inspector, &callee.layout->result) : (Value){0};
 }
 
+/* The compiler turns a simple `printf` into a `puts`. */
+static const Statement *stand_in(const SourceContext *context) {
+    static const char *const printers[] = {"printf", "fprintf", "fputs"};
+    for (size_t i = 0; i < G_N_ELEMENTS(printers); i++)
+        if (clause_names(context->step->clause, printers[i]))
+            return say_name(context->pool, printers[i]);
+    return SAY(context->pool, PHRASE_USES_LIBRARY);
+}
+
 static bool has_writes(const SourceContext *context, const Record *record) {
     for (unsigned i = 0; i < record->access_count; i++) {
         const Access *access = &record->accesses[i];
@@ -122,8 +131,7 @@ void library_observe(SourceContext *context, const Record *record, const Meaning
     /* The compiler calls some functions for itself, as to copy a struct or to find `errno`. */
     const Clause *clause = context->step->clause;
     bool is_written = clause_names(clause, detail->name);
-    const Statement *function =
-        is_written ? say_name(pool, detail->name) : SAY(pool, PHRASE_USES_LIBRARY);
+    const Statement *function = is_written ? say_name(pool, detail->name) : stand_in(context);
     Value result = result_of(context, record, meaning);
     bool only_answers = !deeds->len && !has_writes(context, record);
     bool result_matters = only_answers || clause->kind != CLAUSE_STATEMENT;

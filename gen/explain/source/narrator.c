@@ -131,10 +131,11 @@ static const Statement *tell_resumption(const SourceContext *context, const Valu
     const Statement *value = source_value(context, returned);
     bool recurses = source_call(context, step->returned)->function ==
                     source_call(context, step->call)->function;
-    const Statement *place = SAY(context->pool, recurses ? PHRASE_STEP_OUTER : PHRASE_STEP_CALLER,
-                                 {"function", source_function(context, step->call)});
-    return SAY(context->pool, value ? PHRASE_STEP_BACK_WITH : PHRASE_STEP_BACK, {"value", value},
-               {"function", source_function(context, step->returned)}, {"caller", place});
+    PhraseId with = recurses ? PHRASE_STEP_BACK_OUTER_WITH : PHRASE_STEP_BACK_WITH;
+    PhraseId without = recurses ? PHRASE_STEP_BACK_OUTER : PHRASE_STEP_BACK;
+    return SAY(context->pool, value ? with : without, {"value", value},
+               {"function", source_function(context, step->returned)},
+               {"caller", source_function(context, step->call)});
 }
 
 static const Statement *tell_result(const SourceContext *context) {
@@ -190,10 +191,13 @@ SourceTelling source_narrator_tell(SourceNarrator *narrator, const SourceStep *s
     const Statement *outcome = step->called != NO_CALL ? tell_call(context, entry)
                                : step->ends_call       ? tell_result(context)
                                                        : NULL;
+    const Statement *changes =
+        changes_tell(context, !control && !outcome && !context->effects->len);
+    bool tests_first = readings_tell(context, NULL) != NULL;
     const Statement *told =
         SENTENCES(pool, step->returned != NO_CALL ? tell_resumption(context, &returned) : NULL,
-                  say_joined(pool, " ", context->effects), control,
-                  changes_tell(context, !control && !outcome && !context->effects->len), outcome,
+                  say_joined(pool, " ", context->effects), tests_first ? control : changes,
+                  tests_first ? changes : control, outcome,
                   step->last == context->route->count ? tell_ending(context) : NULL);
     return (SourceTelling){told ? told : tell_idle(context),
                            context->outputs == context->quoted_outputs};

@@ -34,47 +34,63 @@ static const Term *term_loaded(const Instruction *instruction, const Meaning *me
     return NULL;
 }
 
+/* The scalar that holds the bytes, in an object or else in a literal. */
+static Subobject part_read(const SourceContext *context, Range range, const Term *term,
+                           const Statement **name) {
+    Subobject part = {.address = range.start};
+    LocatedObject object;
+    size_t size = 0;
+    if (!object_holding(source_shadow(context), range.start, &object)) {
+        bool is_in_literal =
+            image_constant_at(context->image, range.start, &size) && term_has_type(term, TYPE_CHAR);
+        part.type = is_in_literal ? term->type : NULL;
+    } else if (range.end <= object.range.end &&
+               !(object.variable && object.variable->is_artificial)) {
+        *name =
+            source_name(context, path_of_part(context->pool, &object, range, &part), object.call);
+    }
+    return part;
+}
+
 /* Once the step has changed something, `a[i]` may no longer mean what it did as the step began. */
 void readings_observe(SourceContext *context, const Record *record, const Meaning *meaning) {
     const Access *load = record->access_count ? &record->accesses[0] : NULL;
     if (!load || load->is_write || context->readings->len == MOST_READINGS)
         return;
     Range range = {load->address, load->address + load->size};
-    LocatedObject object;
-    if (was_read(context, range) || changes_overlap(context, range) ||
-        !object_holding(source_shadow(context), range.start, &object) ||
-        (object.variable && object.variable->is_artificial))
+    if (was_read(context, range) || changes_overlap(context, range))
         return;
-    Subobject part;
-    const Path *path = path_of_part(context->pool, &object, range, &part);
     const Term *term = term_loaded(record->instruction, meaning);
-    const Type *type = part.type;
-    if (!type || type_is_aggregate(type) || range.end > object.range.end ||
-        (term_type(term) && term->type->kind != type->kind))
+    const Statement *name = NULL;
+    Subobject part = part_read(context, range, term, &name);
+    const Type *type = part.type, *read_as = term_type(term);
+    if (!type || type_is_aggregate(type) || (read_as && read_as->kind != type->kind))
         return;
-    bool is_spelled =
-        term && term->type && term->type->size == type->size && !context->changes->len;
-    const Statement *name = is_spelled ? say_term(context->pool, context->image, term) : NULL;
+    bool is_spelled = read_as && read_as->size == type->size && !context->changes->len;
+    const Statement *spelled = is_spelled ? say_term(context->pool, context->image, term) : NULL;
     Value value =
-        inspect_memory(context->inspector, part.address, type->size, name ? term->type : type);
-    name = name ? name : source_name(context, path, object.call);
-    if (value_is_known(&value))
+        inspect_memory(context->inspector, part.address, type->size, spelled ? read_as : type);
+    name = spelled ? spelled : name;
+    if (name && value_is_known(&value))
         add(context, (Reading){term,
                                {part.address, part.address + type->size},
-                               source_state(context, name, &value), value, name});
+                               source_state(context, name, &value),
+                               value,
+                               name});
 }
 
 static bool goes_through(const Term *term, const Term *pointer) {
     return term && (term->left == pointer || goes_through(term->left, pointer));
 }
 
-/* `p` need not be told beside `p->key`. */
+/* `p` need not be told beside `p->key`, nor in `*p++`. */
 static bool only_leads_on(const SourceContext *context, const Reading *reading) {
+    if (reading->value.kind != VALUE_POINTER)
+        return false;
     for (unsigned i = 0; reading->term && i < context->readings->len; i++)
-        if (reading->value.kind == VALUE_POINTER &&
-            goes_through(reading_at(context, i)->term, reading->term))
+        if (goes_through(reading_at(context, i)->term, reading->term))
             return true;
-    return false;
+    return changes_overlap(context, reading->range);
 }
 
 static bool explains(const SourceContext *context, const Reading *reading) {
