@@ -30,7 +30,7 @@ const Statement *explain_introduction(const PageContext *context, Meanings *mean
                                       const BuildOptions *build, const RunOptions *run);
 
 /* `registers` are those of the register column, in its order. */
-void explain_primer(const PageContext *context, const GArray *registers,
+void explain_primer(const PageContext *context, Meanings *meanings, const GArray *registers,
                     PrimerSection sections[PRIMER_SECTIONS]);
 const Statement *explain_legend(const PageContext *context);
 

@@ -10,6 +10,33 @@ static bool has_event(const StepContext *context, EventKind kind) {
     return false;
 }
 
+/* The meaning of the running function's first instruction that passes a test, or NULL. */
+static const Meaning *find_meaning(const StepContext *context, bool (*passes)(const Meaning *)) {
+    const GPtrArray *instructions = context->call->function->instructions;
+    for (unsigned i = 0; i < instructions->len; i++)
+        if (passes(meaning_of(context->meanings, instructions->pdata[i])))
+            return meaning_of(context->meanings, instructions->pdata[i]);
+    return NULL;
+}
+
+static bool makes_call(const Meaning *meaning) {
+    return meaning->operation == OP_CALL;
+}
+
+static bool realigns_below_fp(const Meaning *meaning) {
+    return meaning->act == ACT_ALIGN_STACK && meaning->fp;
+}
+
+static bool saves_return_address(const Meaning *meaning) {
+    return meaning->act == ACT_SAVE && (term_is(meaning->dst[0], TERM_RETURN_ADDRESS) ||
+                                        term_is(meaning->dst[1], TERM_RETURN_ADDRESS));
+}
+
+/* On i386 an argument that comes on the stack may be copied into the frame too. */
+static bool spills_register_argument(const StepContext *context) {
+    return convention_argument_registers(context->convention) != 0;
+}
+
 static void note_saves(StepContext *context) {
     const Term *saved = context->meaning->dst[0];
     bool may_be_frame_pointer = !context->arch->fp_is_cfa || step_is_compiled(context);
@@ -18,7 +45,8 @@ static void note_saves(StepContext *context) {
         NOTE(context, PHRASE_NOTE_CALLEE_SAVED,
              {"register", say_register(context->pool, (Register)saved->value, 0)},
              {"function", context->function});
-    if (register_in(context->instruction->reads, context->arch->link))
+    if (register_in(context->instruction->reads, context->arch->link) &&
+        find_meaning(context, makes_call))
         NOTE(context, PHRASE_NOTE_LINK_SAVED,
              {"link", say_register(context->pool, context->arch->link, 0)},
              {"function", context->function});
@@ -29,10 +57,10 @@ static void note_frame(StepContext *context) {
     Act act = meaning->act;
     if (act == ACT_SAVE)
         note_saves(context);
-    if (act == ACT_SET_FRAME)
+    if (act == ACT_SET_FRAME && !find_meaning(context, realigns_below_fp))
         NOTE(context, PHRASE_NOTE_FRAME_POINTER, {"fp", sentence_fp(context)},
              {"sp", sentence_sp(context)});
-    if (act == ACT_SPILL)
+    if (act == ACT_SPILL && spills_register_argument(context))
         NOTE(context, PHRASE_NOTE_SPILL);
     if (act == ACT_ALIGN_STACK && step_is_compiled(context))
         NOTE(context, PHRASE_NOTE_REALIGN, {"function", context->function},
@@ -49,21 +77,41 @@ static void note_frame(StepContext *context) {
         NOTE(context, PHRASE_NOTE_STALE, {"sp", sentence_sp(context)});
 }
 
+static void note_canary(StepContext *context) {
+    const Meaning *save =
+        context->arch->pushed_by_call ? NULL : find_meaning(context, saves_return_address);
+    if (context->arch->pushed_by_call || (save && save->stored_at > context->meaning->stored_at))
+        NOTE(context, PHRASE_NOTE_CANARY);
+    else if (save)
+        NOTE(context, PHRASE_NOTE_CANARY_BELOW_CALLER);
+}
+
+static void note_stacked_argument(StepContext *context) {
+    const Purpose *purpose = &context->meaning->purpose;
+    const Callee *callee = &meaning_of(context->meanings, purpose->consumer)->callee;
+    const Convention *convention = callee_convention(callee, context->image);
+    unsigned in_registers = convention->integer_arguments.count;
+    const Type *type = context->meaning->wanted;
+    bool is_word = type && !type_is_aggregate(type) && type->kind != TYPE_FLOAT &&
+                   type->size <= context->arch->word;
+    if (in_registers == 0)
+        NOTE(context, PHRASE_NOTE_ALL_ON_STACK);
+    else if (is_word && convention == context->image->target->convention)
+        NOTE(context, PHRASE_NOTE_STACK_ARGUMENTS,
+             {"count", say_number(context->pool, in_registers)});
+}
+
 static void note_stores(StepContext *context) {
     if (!operand_is(&context->dst[0], OPERAND_MEMORY))
         return;
-    if (context->dst[0].place.in_red_zone)
+    if (context->dst[0].place.in_red_zone &&
+        context->sp_after - context->dst[0].address <= context->convention->red_zone)
         NOTE(context, PHRASE_NOTE_RED_ZONE, {"sp", sentence_sp(context)},
              {"size", say_number(context->pool, context->convention->red_zone)});
     if (term_is(context->meaning->dst[0], TERM_CANARY))
-        NOTE(context, PHRASE_NOTE_CANARY);
-    const Purpose *purpose = &context->meaning->purpose;
-    unsigned in_registers = context->convention->integer_arguments.count;
-    if (purpose->kind == PURPOSE_ARGUMENT && in_registers == 0)
-        NOTE(context, PHRASE_NOTE_ALL_ON_STACK);
-    else if (purpose->kind == PURPOSE_ARGUMENT && purpose->number > in_registers)
-        NOTE(context, PHRASE_NOTE_STACK_ARGUMENTS,
-             {"count", say_number(context->pool, in_registers)});
+        note_canary(context);
+    if (context->meaning->purpose.kind == PURPOSE_ARGUMENT)
+        note_stacked_argument(context);
 }
 
 static void note_values(StepContext *context) {
@@ -81,12 +129,15 @@ static void note_values(StepContext *context) {
     if (jumps_indirectly && step_is_compiled(context) &&
         image_function_at(context->image, context->record->next_pc) == function)
         NOTE(context, PHRASE_NOTE_JUMP_TABLE);
-    if (meaning->operation == OP_ADDRESS && meaning->act == ACT_PLAIN)
+    const Operand *source = &context->instruction->src[0];
+    bool sums_registers = source->reg != NO_REGISTER || source->index != NO_REGISTER;
+    if (meaning->operation == OP_ADDRESS && meaning->act == ACT_PLAIN && sums_registers)
         NOTE(context, PHRASE_NOTE_ADDRESS,
              {"mnemonic", say_name(pool, context->instruction->mnemonic)});
     if (context->instruction->x87_depth_change > 0)
         NOTE(context, PHRASE_NOTE_X87, {"top", say_register(pool, context->arch->x87, 0)});
-    if (meaning->object[0] && operand_is(&context->dst[0], OPERAND_REGISTER))
+    if (function->is_optimized && meaning->object[0] &&
+        operand_is(&context->dst[0], OPERAND_REGISTER))
         NOTE(context, PHRASE_NOTE_REGISTER_VARIABLE,
              {"name", say_name(pool, meaning->object[0]->variable->name)});
     const Scope *scope = image_scope_at(function, context->instruction->address);
@@ -104,7 +155,8 @@ static void note_return_address(StepContext *context) {
     if (!next || image_function_at(context->image, back) != context->call->function)
         return;
     const Meaning *meaning = meaning_of(context->meanings, next);
-    bool stores_result = next->operation == OP_MOVE && term_is(meaning->src[0], TERM_CALL);
+    bool stores_result =
+        next->operation == OP_MOVE && meaning->src[0] && meaning->src[0] == context->meaning->call;
     const Statement *object = stores_result ? sentence_term(context, meaning->object[0]) : NULL;
     NOTE(context, PHRASE_NOTE_RETURN_ADDRESS, {"address", say_address(context->pool, back)},
          {"function", context->function},
@@ -114,8 +166,12 @@ static void note_return_address(StepContext *context) {
 
 static void note_call(StepContext *context) {
     const Function *callee = context->callee.function;
+    if (!callee->convention)
+        NOTE(context, PHRASE_NOTE_OWN_CONVENTION,
+             {"function", say_name(context->pool, callee->name)});
     if (context->instruction->operation == OP_JUMP) {
-        NOTE(context, PHRASE_NOTE_TAIL_CALL);
+        if (step_is_compiled(context))
+            NOTE(context, PHRASE_NOTE_TAIL_CALL);
         return;
     }
     note_return_address(context);

@@ -1,6 +1,8 @@
 /* The primer and the legend: just the background that this run needs. */
 #include "explain/background.h"
 
+#include "explain/register_jobs.h"
+
 /* An architecture's own file, or else its family's, or the common one; NULL if there is none. */
 static const Statement *passage(const PageContext *context, const char *name,
                                 const Statement *rows) {
@@ -18,61 +20,40 @@ static const Statement *passage(const PageContext *context, const char *name,
     return template_exists(path) ? say_passage(pool, path, arguments) : NULL;
 }
 
-static PhraseId job_phrase(const Arch *arch, const Convention *convention, Register reg) {
-    const struct {
-        Register reg;
-        PhraseId job;
-    } special[] = {{arch->pc, PHRASE_PRIMER_PC},
-                   {arch->sp, PHRASE_PRIMER_SP},
-                   {arch->fp, arch->fp_is_cfa ? PHRASE_PRIMER_SAVED_OR_FP : PHRASE_PRIMER_FP},
-                   {arch->link, PHRASE_PRIMER_LINK},
-                   {arch->flags, PHRASE_PRIMER_FLAGS}};
-    bool is_result = reg == convention->integer_results.at[0];
-    bool is_float_result = reg == convention->float_results.at[0];
-    for (size_t i = 0; i < G_N_ELEMENTS(special); i++)
-        if (reg == special[i].reg)
-            return special[i].job;
-    if (register_list_position(&convention->integer_arguments, reg))
-        return is_result ? PHRASE_PRIMER_ARGUMENT_RESULT : PHRASE_PRIMER_ARGUMENT;
-    if (register_list_position(&convention->float_arguments, reg))
-        return is_float_result ? PHRASE_PRIMER_FLOAT_ARGUMENT_RESULT : PHRASE_PRIMER_FLOAT_ARGUMENT;
-    if (is_result || is_float_result)
-        return is_result ? PHRASE_PRIMER_RESULT : PHRASE_PRIMER_FLOAT_RESULT;
-    return register_in(convention->callee_saved, reg) ? PHRASE_PRIMER_CALLEE_SAVED
-                                                      : PHRASE_PRIMER_SCRATCH;
-}
-
-static const Statement *register_row(const PageContext *context, Register reg) {
+static const Statement *register_row(const PageContext *context, const RegisterJobs *jobs,
+                                     Register reg) {
     Pool *pool = context->pool;
     const Arch *arch = context->image->arch;
-    const Convention *convention = context->image->target->convention;
-    unsigned position = register_list_position(&convention->integer_arguments, reg) +
-                        register_list_position(&convention->float_arguments, reg);
     const Statement *name = say_register(pool, reg, 0);
     bool holds_address = reg == arch->sp || reg == arch->fp || reg == arch->link;
     bool has_low_name = arch_register_name(arch, reg, 4, 0) != arch->registers[reg].name;
     if (arch->registers[reg].bank == BANK_GENERAL && has_low_name && !holds_address)
         name = SAY(pool, PHRASE_PRIMER_REGISTER_NARROW, {"full", name},
                    {"narrow", say_register(pool, reg, 4)});
-    const Statement *job =
-        SAY(pool, job_phrase(arch, convention, reg), {"ordinal", say_ordinal(pool, position)});
-    return SAY(pool, PHRASE_PRIMER_REGISTER_ROW, {"register", name}, {"job", job});
+    return SAY(pool, PHRASE_PRIMER_REGISTER_ROW, {"register", name},
+               {"job", register_job(context, jobs, reg)});
 }
 
-static const Statement *registers_body(const PageContext *context, const GArray *registers) {
+static const Statement *registers_body(const PageContext *context, const RegisterJobs *jobs,
+                                       const GArray *registers, bool uses_parts) {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     for (unsigned i = 0; i < registers->len; i++)
-        statements_add(rows, register_row(context, g_array_index(registers, Register, i)));
+        statements_add(rows, register_row(context, jobs, g_array_index(registers, Register, i)));
     return PARAGRAPHS(context->pool,
                       passage(context, "registers", say_joined(context->pool, "\n", rows)),
-                      passage(context, "widths", NULL));
+                      uses_parts ? passage(context, "widths", NULL) : NULL);
 }
 
 /* What the instructions that ran have in them. */
 typedef struct {
     uint32_t memory_sizes; /* bit n is set if one of them names n bytes of memory */
-    bool calls, leaves;
+    bool calls, leaves, pushes_pairs, uses_parts_of_registers;
 } InstructionUsage;
+
+static bool is_part_of_register(const Arch *arch, const Operand *operand) {
+    return operand->kind == OPERAND_REGISTER &&
+           arch->registers[operand->reg].bank == BANK_GENERAL && operand->size < arch->word;
+}
 
 static InstructionUsage survey(const PageContext *context) {
     InstructionUsage usage = {0};
@@ -83,14 +64,18 @@ static InstructionUsage survey(const PageContext *context) {
             continue;
         usage.calls |= operation == OP_CALL;
         usage.leaves |= operation == OP_LEAVE;
+        usage.pushes_pairs |= operation == OP_PUSH && instruction->dst_count == 2;
         const Operand *operands[] = {&instruction->dst[0], &instruction->src[0],
                                      &instruction->src[1]};
         bool pushes_or_pops =
             instruction->stepped != NO_REGISTER && context->image->arch->has_push_and_pop;
         bool names_size = !pushes_or_pops && operation != OP_LEAVE && operation != OP_ADDRESS;
-        for (size_t j = 0; j < G_N_ELEMENTS(operands) && names_size; j++)
-            if (operands[j]->kind == OPERAND_MEMORY && operands[j]->size <= sizeof(Bits))
+        for (size_t j = 0; j < G_N_ELEMENTS(operands); j++) {
+            if (names_size && operands[j]->kind == OPERAND_MEMORY &&
+                operands[j]->size <= sizeof(Bits))
                 usage.memory_sizes |= 1U << operands[j]->size;
+            usage.uses_parts_of_registers |= is_part_of_register(context->image->arch, operands[j]);
+        }
     }
     return usage;
 }
@@ -124,17 +109,34 @@ static const Statement *sizes_body(const PageContext *context, uint32_t used) {
     return rows->len == 0 ? NULL : body ? body : passage(context, "sizes", NULL);
 }
 
-void explain_primer(const PageContext *context, const GArray *registers,
+static const Statement *alignment_body(const PageContext *context) {
+    const GArray *calls = context->analysis->calls;
+    bool has_exception = context->analysis->event_counts[EVENT_MISALIGNED_CALL] > 0;
+    for (unsigned i = 0; i < calls->len; i++) {
+        const Call *call = &g_array_index(calls, Call, i);
+        has_exception |= !call->from_outside && call->cfa % context->image->arch->stack_alignment;
+    }
+    return SENTENCES(
+        context->pool, passage(context, "alignment", NULL),
+        SAY(context->pool, has_exception ? PHRASE_PRIMER_ALIGNMENT_EXCEPTION : NO_PHRASE));
+}
+
+void explain_primer(const PageContext *context, Meanings *meanings, const GArray *registers,
                     PrimerSection sections[PRIMER_SECTIONS]) {
     Pool *pool = context->pool;
     InstructionUsage usage = survey(context);
-    const Statement *calls = JOIN(pool, "\n", passage(context, "calls", NULL),
-                                  usage.leaves ? passage(context, "leave", NULL) : NULL);
+    RegisterJobs jobs = register_jobs_find(context, meanings);
+    const Statement *instructions =
+        JOIN(pool, "\n", passage(context, "calls", NULL),
+             usage.pushes_pairs ? passage(context, "pairs", NULL) : NULL,
+             usage.leaves ? passage(context, "leave", NULL) : NULL);
+    const Statement *calls = PARAGRAPHS(pool, register_jobs_passing(context, &jobs), instructions);
     const PrimerSection all[PRIMER_SECTIONS] = {
-        {SAY(pool, PHRASE_PRIMER_REGISTERS), registers_body(context, registers)},
+        {SAY(pool, PHRASE_PRIMER_REGISTERS),
+         registers_body(context, &jobs, registers, usage.uses_parts_of_registers)},
         {SAY(pool, PHRASE_PRIMER_STACK), passage(context, "stack", NULL)},
         {SAY(pool, PHRASE_PRIMER_ALIGNMENT),
-         usage.calls && !context->image->simulator ? passage(context, "alignment", NULL) : NULL},
+         usage.calls && !context->image->simulator ? alignment_body(context) : NULL},
         {SAY(pool, PHRASE_PRIMER_SIZES), sizes_body(context, usage.memory_sizes)},
         {SAY(pool, PHRASE_PRIMER_CALLS), usage.calls || usage.leaves ? calls : NULL},
     };

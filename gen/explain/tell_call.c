@@ -1,4 +1,5 @@
 /* Sentences for calls between the example's own functions, for returns, and for entries. */
+#include "explain/register_jobs.h"
 #include "explain/step_context.h"
 
 enum { MOST_FORMAT = 512 };
@@ -72,7 +73,9 @@ static const Statement *travel_of(StepContext *context, const Passed *passed, un
 static const Statement *conveyance(StepContext *context) {
     Pool *pool = context->pool;
     const CallLayout *layout = context->callee.layout;
-    const Statement *told = NULL;
+    const Call *begun = context->callee.function ? replay_call(context->replay, 0) : NULL;
+    const Statement *told =
+        begun && begun->ordinal == 1 ? explain_convention(pool, begun->function) : NULL;
     for (unsigned i = 0; layout && i < layout->arguments->len; i++)
         told = SENTENCES(pool, told,
                          travel_of(context, &g_array_index(layout->arguments, Passed, i), i + 1));

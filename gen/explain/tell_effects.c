@@ -1,18 +1,27 @@
 /* Sentences for an instruction that no other rule tells: a fixed one, or its recorded effects. */
+#include "base/text.h"
 #include "explain/step_context.h"
 
 static PhraseId mnemonic_phrase(const char *mnemonic) {
     static const struct {
-        const char *mnemonic;
+        const char *mnemonics;
         PhraseId phrase;
     } fixed[] = {
-        {"popcnt", PHRASE_MNEMONIC_POPCNT},   {"fnstcw", PHRASE_MNEMONIC_FNSTCW},
-        {"fldcw", PHRASE_MNEMONIC_FLDCW},     {"fnstsw", PHRASE_MNEMONIC_FNSTSW},
-        {"endbr64", PHRASE_MNEMONIC_ENDBR64}, {"endbr32", PHRASE_MNEMONIC_ENDBR32},
+        {"popcnt", PHRASE_MNEMONIC_POPCNT},
+        {"fnstcw", PHRASE_MNEMONIC_FNSTCW},
+        {"fldcw", PHRASE_MNEMONIC_FLDCW},
+        {"fnstsw", PHRASE_MNEMONIC_FNSTSW},
+        {"endbr64", PHRASE_MNEMONIC_ENDBR64},
+        {"endbr32", PHRASE_MNEMONIC_ENDBR32},
         {"cld", PHRASE_MNEMONIC_CLD},
+        {"paciasp pacibsp paciaz", PHRASE_MNEMONIC_PACIASP},
+        {"autiasp autibsp autiaz", PHRASE_MNEMONIC_AUTIASP},
+        {"xpaclri", PHRASE_MNEMONIC_XPACLRI},
+        {"bti", PHRASE_MNEMONIC_BTI},
+        {"dmb dsb mfence lfence sfence", PHRASE_MNEMONIC_FENCE},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
-        if (g_str_equal(mnemonic, fixed[i].mnemonic))
+        if (word_in(fixed[i].mnemonics, mnemonic))
             return fixed[i].phrase;
     return NO_PHRASE;
 }

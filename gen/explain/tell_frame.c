@@ -6,6 +6,7 @@
 typedef struct {
     const Statement *names; /* of the variables; NULL if there are none */
     uint64_t needed, padding, other;
+    bool is_partial; /* a variable goes on below them */
 } Contents;
 
 static const Statement *sp_movement(StepContext *context) {
@@ -44,6 +45,18 @@ static const Statement *variable_name(Pool *pool, const Path *part) {
     return say_path(pool, path_new(pool, root));
 }
 
+/* gcc lets a leaf function's lowest variable reach down into the red zone. NULL if none does. */
+static const Statement *part_in_red_zone(StepContext *context, const Statement *name) {
+    LocatedObject lowest;
+    if (!object_holding(replay_shadow(context->replay), context->sp_after, &lowest) ||
+        lowest.range.start >= context->sp_after)
+        return NULL;
+    Pool *pool = context->pool;
+    return SAY(pool, PHRASE_FRAME_PART_IN_RED_ZONE, {"name", name}, {"sp", sentence_sp(context)},
+               {"bytes", say_count(pool, lowest.range.end - context->sp_after, UNIT_BYTE)},
+               {"rest", say_number(pool, context->sp_after - lowest.range.start)});
+}
+
 static Contents survey_reserved(StepContext *context) {
     g_autoptr(Memory) memory = memory_read(
         context->replay, (MemoryRequest){context->record->step, .extent = MEMORY_RUNNING_FRAME});
@@ -64,6 +77,11 @@ static Contents survey_reserved(StepContext *context) {
             contents.other += end - start;
         }
     }
+    const Statement *part = names->len && context->convention->red_zone
+                                ? part_in_red_zone(context, names->pdata[names->len - 1])
+                                : NULL;
+    if ((contents.is_partial = part != NULL))
+        names->pdata[names->len - 1] = (void *)part;
     contents.names = say_list(context->pool, names);
     return contents;
 }
@@ -144,7 +162,8 @@ static void note_rounding(StepContext *context, const Contents *contents) {
     unsigned alignment = context->arch->stack_alignment;
     uint64_t total = context->sp_before - context->sp_after;
     uint64_t taken = context->call ? context->call->cfa - context->sp_before : 0;
-    bool is_all_explained = !contents->other && contents->needed + contents->padding == total;
+    bool is_all_explained =
+        !contents->other && !contents->is_partial && contents->needed + contents->padding == total;
     bool is_rounded_up = contents->needed && contents->padding && contents->padding < alignment;
     bool sum_is_round = total % alignment == 0 || (taken + total) % alignment == 0;
     if (!is_all_explained || !is_rounded_up || !sum_is_round || context->sp_after % alignment)
@@ -156,23 +175,38 @@ static void note_rounding(StepContext *context, const Contents *contents) {
          {"alignment", say_number(pool, alignment)});
 }
 
+/* The function that is about to be called, if these bytes are exactly its shadow space. */
+static const Function *shadow_space_owner(StepContext *context, uint64_t size) {
+    const Instruction *next = context->instruction;
+    while (next && !operation_is(next->operation, TRAIT_TRANSFERS)) {
+        next = image_instruction_at(context->image, instruction_next(next));
+        if (next && next->operation != OP_CALL && register_in(next->writes, context->arch->sp))
+            return NULL;
+    }
+    const Function *callee = next ? meaning_of(context->meanings, next)->callee.function : NULL;
+    return callee && callee->convention && callee->convention->shadow_space == size ? callee : NULL;
+}
+
 static const Statement *tell_reserve(StepContext *context) {
     Pool *pool = context->pool;
     uint64_t size = context->sp_before - context->sp_after;
     Contents contents = survey_reserved(context);
+    const Function *owner = contents.names ? NULL : shadow_space_owner(context, size);
     note_rounding(context, &contents);
     sentence_brief(context, PHRASE_BRIEF_RESERVE, say_number(pool, size));
     PhraseId id = contents.names             ? PHRASE_FRAME_RESERVE_FOR
                   : contents.padding == size ? PHRASE_FRAME_RESERVE_PADDING
                                              : PHRASE_FRAME_RESERVE;
+    id = owner ? PHRASE_FRAME_RESERVE_SHADOW : id;
     bool frame_is_followed = context->meaning->sp || context->meaning->fp;
     if (frame_is_followed && context->meaning->sp_change == 0) {
         id = PHRASE_FRAME_RESERVE_VARIABLE;
-        NOTE(context, PHRASE_NOTE_VARIABLE_FRAME, {"sp", sentence_sp(context)},
-             {"fp", sentence_fp(context)});
+        if (context->meaning->fp && !context->meaning->is_realigned)
+            NOTE(context, PHRASE_NOTE_VARIABLE_FRAME, {"sp", sentence_sp(context)},
+                 {"fp", sentence_fp(context)});
     }
     return SAY(pool, id, {"sp", sentence_sp(context)}, {"bytes", say_count(pool, size, UNIT_BYTE)},
-               {"names", contents.names});
+               {"names", contents.names}, {"function", say_name(pool, owner ? owner->name : NULL)});
 }
 
 /* The callee of the call just before, if that passed arguments on the stack. */
@@ -185,9 +219,8 @@ static const char *stacked_callee(StepContext *context, uint64_t released) {
     const CallLayout *layout = before->is_call ? before->callee.layout : NULL;
     if (!layout)
         return NULL;
-    /* The callee has popped a hidden pointer that was passed on the stack. */
-    bool popped_one = layout->result.by_reference && layout->result.parts[0].reg == NO_REGISTER;
-    uint64_t left = layout->stack_size - (popped_one ? context->arch->word : 0);
+    uint64_t left =
+        layout->stack_size - layout->popped - before->callee.type->convention->shadow_space;
     return left && left <= released ? before->callee.name : NULL;
 }
 

@@ -1,7 +1,8 @@
 /* Sentences for what happens out of sight: a library call or a system call, as one step. */
-#include "explain/step_context.h"
+#include "explain/library_writes.h"
+#include "libc/functions.h"
 
-enum { MOST_WRITES = 4 };
+enum { MOST_BLOCKS = 4 };
 
 static const Statement *input_read(StepContext *context, GBytes *bytes) {
     gsize size = 0;
@@ -11,78 +12,16 @@ static const Statement *input_read(StepContext *context, GBytes *bytes) {
                 : NULL;
 }
 
-static const Statement *write_into(StepContext *context, const Statement *name, uint64_t size) {
-    return SAY(context->pool, PHRASE_EFFECT_WRITES,
-               {"bytes", say_count(context->pool, size, UNIT_BYTE)}, {"name", name});
-}
-
-/* "sets `k` to 17", if these bytes are exactly one object. */
-static const Statement *assignment(StepContext *context, uint64_t address, uint64_t size) {
-    Place place = inspect_place(context->inspector, address, size);
-    bool is_variable = place.role == ROLE_VARIABLE && place.is_whole && place.path;
-    const Statement *value =
-        is_variable ? memory_content(context, address, size, place.type) : NULL;
-    if (!value)
+/* What became of the block that realloc was given; NULL for any other call. */
+static const Statement *resizing(StepContext *context, const RecordDetail *detail) {
+    const GArray *blocks = detail->allocations;
+    if (libc_function(detail->name)->heap != HEAP_RESIZES || !blocks || blocks->len != 2)
         return NULL;
-    const Statement *name = place_name_in_step(context, &place);
-    return say_if_fits(context->pool, value, MOST_VALUE_COLUMNS,
-                       SAY(context->pool, PHRASE_EFFECT_SETS, {"name", name}, {"value", value}),
-                       write_into(context, name, size));
-}
-
-/* Neighbors that were written together, as by scanf, come as one write. */
-static bool add_assignments(StepContext *context, const Access *write, GPtrArray *effects) {
-    unsigned before = effects->len;
-    for (uint64_t done = 0, size = 0; done < write->size; done += size) {
-        const Statement *effect = NULL;
-        for (size = MIN(write->size - done, 8);
-             size >= 2 && !(effect = assignment(context, write->address + done, size));)
-            size /= 2;
-        if (!effect || effects->len - before == MOST_WRITES) {
-            g_ptr_array_set_size(effects, (gint)before);
-            return false;
-        }
-        statements_add(effects, effect);
-    }
-    return true;
-}
-
-static const Statement *unnamed_write(StepContext *context, const Access *write) {
-    Pool *pool = context->pool;
-    Place first = inspect_place(context->inspector, write->address, 1);
-    const Statement *start = first.path ? place_name_in_step(context, &first) : NULL;
-    if (!start && first.area == AREA_STACK)
-        start = say_address(pool, write->address);
-    return SAY(pool, start ? PHRASE_LIBRARY_WRITES_FROM : PHRASE_LIBRARY_WRITES,
-               {"bytes", say_count(pool, write->size, UNIT_BYTE)}, {"name", start});
-}
-
-static void add_write(StepContext *context, const Access *write, GPtrArray *effects) {
-    const Statement *whole = assignment(context, write->address, write->size);
-    Place place = inspect_place(context->inspector, write->address, write->size);
-    if (whole)
-        statements_add(effects, whole);
-    else if (place.path)
-        statements_add(effects,
-                       write_into(context, place_name_in_step(context, &place), write->size));
-    else if (!add_assignments(context, write, effects))
-        statements_add(effects, unnamed_write(context, write));
-}
-
-static void add_writes(StepContext *context, GPtrArray *effects) {
-    const Record *record = context->record;
-    unsigned count = 0;
-    for (unsigned i = 0; i < record->access_count; i++) {
-        const Access *access = &record->accesses[i];
-        bool is_own_push = access->address < context->sp_before &&
-                           context->sp_before - access->address <= context->arch->word;
-        if (access->is_write && !is_own_push && count++ < MOST_WRITES)
-            add_write(context, access, effects);
-    }
-    if (count > MOST_WRITES)
-        statements_add(effects,
-                       SAY(context->pool, PHRASE_LIBRARY_MORE_WRITES,
-                           {"count", say_count(context->pool, count - MOST_WRITES, UNIT_PLACE)}));
+    const Allocation *old = &g_array_index(blocks, Allocation, 0), *new = old + 1;
+    return SAY(context->pool,
+               old->address == new->address ? PHRASE_LIBRARY_RESIZES : PHRASE_LIBRARY_MOVES,
+               {"old", say_number(context->pool, old->size)},
+               {"new", say_count(context->pool, new->size, UNIT_BYTE)});
 }
 
 static void add_effects(StepContext *context, GPtrArray *effects) {
@@ -90,15 +29,19 @@ static void add_effects(StepContext *context, GPtrArray *effects) {
     const RecordDetail *detail = context->record->detail;
     if (!detail)
         return;
+    const Statement *resized = resizing(context, detail);
+    statements_add(effects, resized);
+    if (resized)
+        return;
     statements_add(effects, input_read(context, detail->in));
-    for (unsigned i = 0; detail->allocations && i < MIN(detail->allocations->len, MOST_WRITES);
+    for (unsigned i = 0; detail->allocations && i < MIN(detail->allocations->len, MOST_BLOCKS);
          i++) {
         const Allocation *block = &g_array_index(detail->allocations, Allocation, i);
         statements_add(effects,
                        SAY(pool, block->is_free ? PHRASE_LIBRARY_FREES : PHRASE_LIBRARY_ALLOCATES,
                            {"bytes", say_count(pool, block->size, UNIT_BYTE)}));
     }
-    add_writes(context, effects);
+    add_library_writes(context, effects);
     if (detail->err)
         statements_add(effects, SAY(pool, PHRASE_LIBRARY_COMPLAINS));
 }

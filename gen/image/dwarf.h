@@ -42,6 +42,11 @@ LocationList *die_locations(Image *image, Dwarf_Die *die, unsigned name);
 
 /* dwarf_types.c. A type that cannot be read is void. */
 typedef struct TypeReader TypeReader;
+
+/* The one that a function or its type declares, or else the usual one. NULL if we do not know it.
+ */
+const Convention *die_convention(const Image *image, Dwarf_Die *die);
+
 TypeReader *type_reader_new(Image *image);
 const Type *type_reader_type_of(TypeReader *reader, Dwarf_Die *die); /* its DW_AT_type */
 const Type *type_reader_function(TypeReader *reader, Dwarf_Die *die);

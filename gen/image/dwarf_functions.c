@@ -127,10 +127,9 @@ static void read_function(FunctionReader *reader, Dwarf_Die *die) {
         image_add_code(image, function, *range);
     Dwarf_Die declared = *die;
     die_follow(die, DW_AT_abstract_origin, &declared);
-    if (!clone && die_number(die, DW_AT_calling_convention, DW_CC_normal) == DW_CC_normal)
+    function->convention = clone ? NULL : die_convention(image, die);
+    if (function->convention)
         function->type = type_reader_function(reader->types, &declared);
-    else
-        function->convention = NULL;
     function->compiler_wrote = true;
     function->is_optimized = is_optimized(reader, die);
     g_hash_table_insert(image->tables->frame_bases, function,
@@ -159,33 +158,6 @@ static void read_children(FunctionReader *reader, Dwarf_Die *die, Function *func
     reader->depth--;
 }
 
-/* The one register that holds a parameter on entry, or NO_REGISTER. */
-static Register entry_register(const Image *image, const Function *function,
-                               const Variable *parameter) {
-    FrameState frame = {.pc = function->entry};
-    const Expression *expression =
-        evaluation_select(&(Evaluation){.frame = &frame, .list = parameter->locations});
-    uint8_t atom = expression && expression->count == 1 ? expression->operations[0].atom : 0;
-    return atom >= DW_OP_reg0 && atom <= DW_OP_reg31 && !parameter->locations->is_fixed
-               ? arch_register_by_dwarf(image->arch, atom - DW_OP_reg0)
-               : NO_REGISTER;
-}
-
-/* An optimizer may drop a static function's unused parameters, or pass others in registers. */
-static bool follows_convention(const Image *image, const Function *function) {
-    g_autoptr(CallLayout) layout = call_layout_new(function->type, NULL);
-    for (unsigned i = 0; i < function->variables->len; i++) {
-        const Variable *variable = function->variables->pdata[i];
-        Register reg =
-            variable->is_parameter ? entry_register(image, function, variable) : NO_REGISTER;
-        FOR_EACH_IN (Passed, passed, layout->arguments)
-            if (reg != NO_REGISTER && g_strcmp0(passed->name, variable->name) == 0 &&
-                passed->part_count == 1 && passed->parts[0].reg != reg)
-                return false;
-    }
-    return true;
-}
-
 void image_read_debug_functions(Image *image) {
     FunctionReader reader = {image, type_reader_new(image), image_example_ranges(image), "", 0};
     g_autoptr(GArray) units = object_units(image->tables->object);
@@ -197,11 +169,4 @@ void image_read_debug_functions(Image *image) {
             read_children(&reader, unit, NULL, NULL);
     }
     type_reader_finish(reader.types);
-    for (unsigned i = 0; i < image->functions->len; i++) {
-        Function *function = image->functions->pdata[i];
-        if (function->type && function->is_optimized && !follows_convention(image, function)) {
-            function->convention = NULL;
-            function->type = NULL;
-        }
-    }
 }

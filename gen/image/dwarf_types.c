@@ -170,6 +170,15 @@ static const Type *read_array(TypeReader *reader, Dwarf_Die *die) {
     return type;
 }
 
+const Convention *die_convention(const Image *image, Dwarf_Die *die) {
+    uint64_t code = die_number(die, DW_AT_calling_convention, DW_CC_normal);
+    for (const Convention *const *other = image->target->other_conventions; other && *other;
+         other++)
+        if ((*other)->dwarf_code == code)
+            return *other;
+    return code == DW_CC_normal ? image->target->convention : NULL;
+}
+
 const Type *type_reader_function(TypeReader *reader, Dwarf_Die *die) {
     g_autoptr(GArray) parameters = g_array_new(FALSE, FALSE, sizeof(Member));
     g_autoptr(GArray) children = die_children(die);
@@ -180,9 +189,16 @@ const Type *type_reader_function(TypeReader *reader, Dwarf_Die *die) {
             continue;
         Member parameter = {.name = die_name(reader->image, child),
                             .type = type_of(reader, child, NULL)};
+        /* An old-style definition is passed a `double` for its `float`. */
+        if (parameter.type->kind == TYPE_FLOAT && !die_flag(die, DW_AT_prototyped))
+            parameter.type = type_promoted(reader->image, parameter.type);
         g_array_append_val(parameters, parameter);
     }
-    return type_new_function(reader->image, type_of(reader, die, NULL), parameters, is_variadic);
+    Type *function =
+        type_new_function(reader->image, type_of(reader, die, NULL), parameters, is_variadic);
+    const Convention *declared = die_convention(reader->image, die);
+    function->convention = declared ? declared : function->convention;
+    return function;
 }
 
 /* A number keeps its typedef's name, and `uint8_t` is a number rather than a character. */
@@ -307,7 +323,8 @@ static bool finish_record(TypeReader *reader, Type *record) {
         record->member_count++;
     }
     record->members = members;
-    record->alignment = given_alignment(die, is_packed ? 1 : record->alignment);
+    record->member_alignment = is_packed ? 1 : record->alignment;
+    record->alignment = given_alignment(die, record->member_alignment);
     g_hash_table_remove(reader->finishing, record);
     g_hash_table_remove(reader->unfinished, record);
     return true;

@@ -129,6 +129,7 @@ static bool read_program(Image *image, const BuildOptions *options, GError **err
     image_read_debug_functions(image);
     if (!image_find_functions(image, error))
         return false;
+    image_find_conventions(image);
     image_find_globals(image);
     image_annotate(image);
     return choose_start(image, options, error);

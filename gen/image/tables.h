@@ -93,6 +93,7 @@ void image_make_scalar_types(Image *image);
 void image_read_library_names(Image *image);
 void image_read_debug_functions(Image *image);
 bool image_find_functions(Image *image, GError **error);
+void image_find_conventions(Image *image);
 void image_find_globals(Image *image);
 void image_read_lines(Image *image);
 void image_read_data_labels(Image *image);

@@ -88,6 +88,23 @@ Type *type_new_function(Image *image, const Type *result, const GArray *paramete
     return function;
 }
 
+const Type *type_with_convention(Image *image, const Type *function, const Convention *convention) {
+    if (!convention || convention == function->convention)
+        return convention ? function : NULL;
+    Type *copy = type_new(image, TYPE_FUNCTION, function->name, 0);
+    *(NamedType *)copy = *(const NamedType *)function;
+    copy->convention = convention;
+    return copy;
+}
+
+const Type *type_promoted(const Image *image, const Type *type) {
+    if (type->kind == TYPE_FLOAT && type->size < sizeof(double))
+        return image_scalar_type(image, TYPE_FLOAT, sizeof(double), true);
+    if (type_is_integral(type) && type->size < sizeof(int32_t))
+        return image_scalar_type(image, TYPE_INTEGER, sizeof(int32_t), true);
+    return type->kind == TYPE_ARRAY ? image_pointer_type(image, type->target) : type;
+}
+
 static const char *integer_name(const Image *image, unsigned size, bool is_signed) {
     switch (size) {
     case 1:

@@ -16,3 +16,9 @@ const Type *type_pointer_to(Image *image, const Type *target);
 /* `parameters` holds Members, and is copied. */
 Type *type_new_function(Image *image, const Type *result, const GArray *parameters,
                         bool is_variadic);
+
+/* A function's type under another convention; NULL if that is NULL. */
+const Type *type_with_convention(Image *image, const Type *function, const Convention *convention);
+
+/* What an argument becomes where no prototype gives its type. */
+const Type *type_promoted(const Image *image, const Type *type);

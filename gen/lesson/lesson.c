@@ -36,7 +36,7 @@ static char *identity_of(const Lesson *lesson, const LessonInputs *inputs) {
 static void write_primer(LessonWriter *writer, const PageContext *context) {
     PrimerSection sections[PRIMER_SECTIONS] = {0};
     if (!context->lesson->no_primer && context->plan->level == LEVEL_INSTRUCTION)
-        explain_primer(context, writer->registers, sections);
+        explain_primer(context, writer->meanings, writer->registers, sections);
     writer->lesson->primer = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
         Section section = {lesson_word(writer, sections[i].title, AS_PROSE),

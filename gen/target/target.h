@@ -12,7 +12,8 @@ typedef struct {
     const char *spellings; /* that --arch accepts, in lower case */
     unsigned elf_machine;
     const Convention *convention; /* of C functions that ask for no other, and of the C library */
-    const Convention *soft_float_convention; /* in its place, unless the ELF header has... */
+    const Convention *const *other_conventions; /* up to a NULL, the likeliest first; may be NULL */
+    const Convention *soft_float_convention;    /* in its place, unless the ELF header has... */
     unsigned hard_float_flags; /* ...one of these flags. NULL and 0 if there is only the one */
     const Simulator *const *simulators; /* up to a NULL, the commonest first; may be NULL */
     LinuxFacts os;

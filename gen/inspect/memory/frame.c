@@ -109,7 +109,8 @@ static bool has_variable_length_array(const Function *function) {
 /* The first piece of a gap: a slot that the function will store to, or what comes before one. */
 static Range first_piece(const SlotWriter *writer, Range gap, bool *is_reserved) {
     const Frame *frame = writer->frame;
-    const uint64_t edges[] = {frame->body_sp, frame->dynamic_top, frame->aligned_sp,
+    const uint64_t edges[] = {frame->cfa + frame->convention->shadow_space, frame->body_sp,
+                              frame->dynamic_top, frame->aligned_sp,
                               writer->past ? 0 : shadow_sp(writer->shadow)};
     for (unsigned i = 0; i < G_N_ELEMENTS(edges); i++)
         if (edges[i] > gap.start && edges[i] < gap.end)
@@ -154,7 +155,9 @@ static void add_gap(SlotWriter *writer, Range gap, Neighbours neighbours) {
         bool is_reserved = false;
         piece = first_piece(writer, (Range){piece.end, gap.end}, &is_reserved);
         bool is_dynamic = piece.start < frame->dynamic_top && !frame->facts->is_hand_written;
-        if (is_reserved)
+        if (piece.start - frame->cfa < frame->convention->shadow_space)
+            add_blank_words(writer, piece, ROLE_UNUSED, PHRASE_ROW_SHADOW_SPACE);
+        else if (is_reserved)
             add_reserved(writer, piece);
         else if (is_dynamic && (!has_variable_length_array(frame->function) ||
                                 neighbours.below == ROLE_TEMPORARY))

@@ -160,6 +160,18 @@ static bool holds_text(const SlotWriter *writer, Range range) {
     return sample_text_length(&sample, 0, sample.size) >= (int)MIN(sample.size, LANE + 1);
 }
 
+/* A number that is wider than a word may be pushed in pieces. Where the last of them ends. */
+static uint64_t end_of_pieces(const SlotWriter *writer, const StackedArgument *argument, Range run,
+                              uint64_t limit) {
+    uint64_t end = run.start + argument->type->size;
+    if (type_is_aggregate(argument->type) || argument->offset || end > limit)
+        return run.end;
+    for (uint64_t at = run.end; at < end; at += LANE)
+        if (!byte_is_written(writer->shadow, at, writer->past))
+            return run.end;
+    return MAX(end, run.end);
+}
+
 static uint64_t add_written(SlotWriter *writer, Range range) {
     const Shadow *shadow = writer->shadow;
     const ShadowCell *cell = cells_at(&shadow->cells, range.start);
@@ -171,6 +183,7 @@ static uint64_t add_written(SlotWriter *writer, Range range) {
         run.end++;
     uint64_t size = run.end - run.start, word = shadow->arch->word;
     if (site && site->stores_argument && site->argument.type) {
+        run.end = end_of_pieces(writer, &site->argument, run, range.end);
         add_argument(writer, run, &site->argument);
         return run.end;
     }

@@ -151,6 +151,54 @@ bool place_on_stack(PlaceAllocator *allocator, Passed *passed) {
     return !type_is_aggregate(type) && put_in_integers(allocator, passed, type->size);
 }
 
+/* One that gets no register uses them up all the same, unless it is a float. */
+static bool place_in_first_registers(PlaceAllocator *allocator, Passed *passed, bool may_use_them) {
+    const Type *type = passed->type;
+    Leaves leaves;
+    list_leaves(type, &leaves);
+    bool is_float =
+        type->kind == TYPE_COMPLEX || (leaves.count == 1 && is_floating(leaves.at[0].type));
+    if (allocator->is_result || is_float)
+        return place_on_stack(allocator, passed);
+    if (may_use_them && put_in_integers(allocator, passed, type->size))
+        return true;
+    allocator->next_integer += round_up(type->size, allocator->arch->word) / allocator->arch->word;
+    return place_on_stack(allocator, passed);
+}
+
+bool place_words_first(PlaceAllocator *allocator, Passed *passed) {
+    return place_in_first_registers(allocator, passed, true);
+}
+
+bool place_small_first(PlaceAllocator *allocator, Passed *passed) {
+    const Type *type = passed->type;
+    return place_in_first_registers(
+        allocator, passed, !type_is_aggregate(type) && type->size <= allocator->arch->word);
+}
+
+bool place_by_position(PlaceAllocator *allocator, Passed *passed) {
+    const Type *type = passed->type;
+    uint64_t size = type->size, word = allocator->arch->word;
+    bool is_wide_result = allocator->is_result && size == sizeof(Bits) &&
+                          (type->is_vector || type->kind == TYPE_INTEGER);
+    if (size == 0 && allocator->is_result)
+        return true;
+    if (!is_wide_result && (size > word || size & (size - 1))) {
+        if (allocator->is_result)
+            return false;
+        passed->by_reference = true;
+        size = word;
+    }
+    bool is_float = is_wide_result || (type->kind == TYPE_FLOAT && !passed->by_reference);
+    const RegisterList *registers = is_float ? &allocator->floats : &allocator->integers;
+    unsigned position = allocator->next_integer++;
+    if (position < registers->count)
+        add_part(passed, registers->at[position], 0, size);
+    else
+        put_on_stack(allocator, passed, size, word);
+    return true;
+}
+
 /* The size of each of the up to four equal floats that make up a value, or 0. */
 static uint64_t homogeneous_size(const Type *type, const Leaves *leaves) {
     uint64_t size = leaves->count ? leaves->at[0].size : 0;
@@ -169,7 +217,7 @@ bool place_by_reference(PlaceAllocator *allocator, Passed *passed) {
     Leaves leaves;
     list_leaves(passed->type, &leaves);
     uint64_t size = passed->type->size;
-    unsigned alignment = MIN(passed->type->alignment, 16);
+    unsigned alignment = MIN(type_natural_alignment(passed->type), 16);
     uint64_t part = homogeneous_size(passed->type, &leaves);
     if (part && allocator->next_float + size / part <= allocator->floats.count) {
         for (uint64_t at = 0; at < size; at += part)
@@ -266,7 +314,8 @@ CallLayout *call_layout_new(const Type *function, const GPtrArray *extra) {
                               .is_result = true};
     PlaceAllocator arguments = {.arch = convention->arch,
                                 .integers = convention->integer_arguments,
-                                .floats = convention->float_arguments};
+                                .floats = convention->float_arguments,
+                                .stack = convention->shadow_space};
     if (!convention->place(&results, &layout->result))
         place_hidden_pointer(convention, &arguments, &layout->result);
     unsigned named = function->member_count;
@@ -278,6 +327,10 @@ CallLayout *call_layout_new(const Type *function, const GPtrArray *extra) {
         g_array_append_val(layout->arguments, passed);
     }
     layout->stack_size = arguments.stack;
+    if (convention->pops_arguments)
+        layout->popped = layout->stack_size;
+    else if (convention->pops_hidden_result && layout->result.by_reference)
+        layout->popped = convention->arch->word;
     return layout;
 }
 

@@ -22,7 +22,8 @@ typedef struct {
 typedef struct {
     Passed result;
     GArray *arguments;   /* Passed */
-    uint64_t stack_size; /* bytes of arguments on the stack */
+    uint64_t stack_size; /* bytes of arguments on the stack, with any shadow space */
+    uint64_t popped;     /* how many of those the callee takes off */
 } CallLayout;
 
 /* A family of conventions is a rule that gives one value its parts. It is false for a result that
@@ -32,11 +33,16 @@ typedef bool PlacingRule(PlaceAllocator *allocator, Passed *passed);
 
 PlacingRule place_by_eightbyte; /* up to 16 bytes split over registers by class; else stacked */
 PlacingRule place_on_stack;     /* every argument; a struct returns through the hidden pointer */
+PlacingRule place_by_position; /* a register or a word for each; a copy's address if it is larger */
+PlacingRule place_words_first; /* as on the stack, but integers and structs start in registers */
+PlacingRule place_small_first; /* likewise, but only integers of one word */
 PlacingRule place_by_reference; /* small or all-float ones in registers; else a copy's address */
 PlacingRule
     place_by_flattening; /* two words, or two fields of which one is a float; else likewise */
 
 typedef struct Convention {
+    const char *name;    /* the attribute that asks for it; NULL for a target's usual one */
+    unsigned dwarf_code; /* clang's DW_AT_calling_convention for it, or 0 */
     const Arch *arch;
     PlacingRule *place;
     RegisterList integer_arguments, float_arguments;
@@ -46,6 +52,9 @@ typedef struct Convention {
     Register variadic_count;  /* tells a variadic callee how many vector registers hold arguments */
     RegisterSet callee_saved; /* the stack pointer is not among them */
     unsigned red_zone;
+    unsigned shadow_space; /* bytes that the caller leaves for the callee to store its register
+                              arguments in */
+    bool pops_arguments;   /* the callee takes them off the stack */
 } Convention;
 
 RegisterSet convention_argument_registers(const Convention *convention);

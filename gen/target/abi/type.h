@@ -43,6 +43,7 @@ struct Type {
     const char *name; /* as C writes it: "unsigned int", "struct point", "char *", "int[4]" */
     uint64_t size;    /* 0 if it varies at run time or is incomplete */
     unsigned alignment;
+    unsigned member_alignment; /* a struct's or union's, before an attribute of its own */
     bool is_signed;
     bool is_vector; /* an array that travels whole in a vector register */
     bool is_x87;    /* a float in the 80-bit format, whatever padding follows it */
@@ -65,6 +66,10 @@ struct Type {
 static inline bool type_is_integral(const Type *type) {
     return type->kind == TYPE_INTEGER || type->kind == TYPE_CHAR || type->kind == TYPE_BOOL ||
            type->kind == TYPE_ENUM;
+}
+
+static inline unsigned type_natural_alignment(const Type *type) {
+    return type->member_alignment ? type->member_alignment : type->alignment;
 }
 
 static inline bool type_is_aggregate(const Type *type) {

@@ -1,4 +1,4 @@
-/* i386 with the System V ABI (cdecl). */
+/* i386 with the System V ABI (cdecl), and the conventions that a function may ask for. */
 #include <elf.h>
 #include <signal.h>
 
@@ -46,16 +46,25 @@ static const Arch arch = {
     .instruction_set = &x86_instruction_set,
 };
 
-static const Convention cdecl = {
-    .arch = &arch,
-    .place = place_on_stack,
-    .integer_results = {2, {EAX, EDX}},
-    .float_results = {1, {ST}},
-    .hidden_result = NO_REGISTER,
-    .pops_hidden_result = true,
-    .variadic_count = NO_REGISTER,
-    .callee_saved = REGISTER_RUN(EBP, 1) | REGISTER_RUN(EBX, 3),
-};
+#define CONVENTION(...) {                                                                          \
+    .arch = &arch, .integer_results = {2, {EAX, EDX}}, .float_results = {1, {ST}},                 \
+    .variadic_count = NO_REGISTER, .callee_saved = REGISTER_RUN(EBP, 1) | REGISTER_RUN(EBX, 3),    \
+    __VA_ARGS__}
+#define REGPARM(count) CONVENTION(.name = "regparm(" #count ")", .place = place_words_first,       \
+    .integer_arguments = {count, {EAX, EDX, ECX}}, .hidden_result = EAX)
+
+static const Convention cdecl = CONVENTION(
+    .place = place_on_stack, .hidden_result = NO_REGISTER, .pops_hidden_result = true);
+static const Convention stdcall = CONVENTION(
+    .name = "stdcall", .dwarf_code = 0xb1, .place = place_on_stack, .hidden_result = NO_REGISTER,
+    .pops_hidden_result = true, .pops_arguments = true);
+static const Convention fastcall = CONVENTION(
+    .name = "fastcall", .dwarf_code = 0xb3, .place = place_small_first,
+    .integer_arguments = {2, {ECX, EDX}}, .hidden_result = ECX, .pops_arguments = true);
+static const Convention thiscall = CONVENTION(
+    .name = "thiscall", .dwarf_code = 0xb5, .place = place_small_first,
+    .integer_arguments = {1, {ECX}}, .hidden_result = ECX, .pops_arguments = true);
+static const Convention regparm[] = {REGPARM(1), REGPARM(2), REGPARM(3)};
 
 extern const struct Cpu cpu_i386;
 extern const SyscallNames syscalls_i386;
@@ -65,6 +74,8 @@ const Target target_i386 = {
     .spellings = "i386 i486 i586 i686 ia32",
     .elf_machine = EM_386,
     .convention = &cdecl,
+    .other_conventions = (const Convention *const[]){
+        &stdcall, &regparm[0], &regparm[1], &regparm[2], &fastcall, &thiscall, NULL},
     .cpu = &cpu_i386,
     .os = {
         .syscalls = &syscalls_i386,

@@ -1,4 +1,4 @@
-/* x86-64 with the System V ABI. */
+/* x86-64 with the System V ABI, and Microsoft's for a function that asks for it. */
 #include <elf.h>
 #include <signal.h>
 
@@ -66,6 +66,22 @@ static const Convention system_v = {
     .red_zone = 128,
 };
 
+static const Convention microsoft = {
+    .name = "ms_abi",
+    .dwarf_code = 0xc1,
+    .arch = &arch,
+    .place = place_by_position,
+    .integer_arguments = {4, {RCX, RDX, R8, R9}},
+    .float_arguments = {4, {XMM, XMM + 1, XMM + 2, XMM + 3}},
+    .integer_results = {1, {RAX}},
+    .float_results = {1, {XMM}},
+    .hidden_result = RCX,
+    .variadic_count = NO_REGISTER,
+    .callee_saved = REGISTER_RUN(RBP, 1) | REGISTER_RUN(RDI, 2) | REGISTER_RUN(RBX, 5) |
+                    REGISTER_RUN(XMM + 6, 10),
+    .shadow_space = 32,
+};
+
 extern const struct Cpu cpu_x86_64;
 extern const SyscallNames syscalls_x86_64;
 
@@ -74,6 +90,7 @@ const Target target_x86_64 = {
     .spellings = "x86-64 x86_64 amd64 x64",
     .elf_machine = EM_X86_64,
     .convention = &system_v,
+    .other_conventions = (const Convention *const[]){&microsoft, NULL},
     .cpu = &cpu_x86_64,
     .os = {
         .syscalls = &syscalls_x86_64,
