@@ -8,7 +8,8 @@ sentences: SEEDS = 240
 sentences: all
 	@export STACKSTEP="$(abspath $(BUILD)/stackstep)"; \
 	$(SENTENCES) --steps 1000 $(wildcard examples/*.c tests/data/cases/*.c); files=$$?; \
-	$(SENTENCES) --steps $(STEPS) --show 3 --ways one 1-$(SEEDS) && exit $$files
+	$(SENTENCES) --steps $(STEPS) --show 3 --ways one 1-$(SEEDS) || files=1; \
+	$(SENTENCES) --steps $(STEPS) --show 3 --ways one 1-$(SEEDS) -- -O0 --level source && exit $$files
 
 lint-scripts: lint-sentences
 

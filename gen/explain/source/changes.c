@@ -1,5 +1,6 @@
 /* Noting what a step writes: each variable or member, and what it held. */
 #include "explain/source/context.h"
+#include "explain/term_value.h"
 
 enum { MOST_OBJECTS = 6 };
 
@@ -15,10 +16,14 @@ bool changes_overlap(const SourceContext *context, Range range) {
 }
 
 bool type_is_private(const Type *type) {
+    if (type && type->name && strstr(type->name, "va_list"))
+        return true;
     while (type && type->kind == TYPE_ARRAY)
         type = type->target;
-    return type && type_is_aggregate(type) && type->member_count && type->members[0].name &&
-           g_str_has_prefix(type->members[0].name, "__");
+    for (unsigned i = 0; type && type->is_library && i < type->member_count; i++)
+        if (!type->members[i].is_internal)
+            return false;
+    return type && type->is_library;
 }
 
 static bool can_narrow(const Subobject *part, Range range) {
@@ -45,7 +50,10 @@ WrittenPart written_part(const SourceContext *context, const LocatedObject *obje
         written.path = path_name(context->pool, written.path, term->text);
         part->type = term->type;
     }
-    if (term_type(term) && part->type && term->type->size == part->type->size &&
+    uint64_t meant = part->address;
+    bool is_elsewhere =
+        term && term_address(context->inspector, term, &meant) && meant != part->address;
+    if (!is_elsewhere && term_type(term) && part->type && term->type->size == part->type->size &&
         term->type->kind == part->type->kind)
         written.term = term;
     return written;

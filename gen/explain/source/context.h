@@ -39,10 +39,11 @@ typedef struct {
     Meanings *meanings;
     const SourceStep *step;
 
-    GArray *readings;   /* Reading, in order */
-    GArray *changes;    /* Change, in order */
-    GPtrArray *effects; /* Statement: a sentence for each library call that did something */
-    unsigned untold;    /* objects and library calls that those have no room for */
+    GArray *readings;        /* Reading, in order */
+    GArray *changes;         /* Change, in order */
+    GPtrArray *effects;      /* Statement: a sentence for each library call that did something */
+    unsigned untold;         /* objects and library calls that those have no room for */
+    bool has_untold_reading; /* so that the others are not the whole reason for anything */
     unsigned outputs, quoted_outputs;
 } SourceContext;
 
@@ -86,7 +87,8 @@ WrittenPart written_part(const SourceContext *context, const LocatedObject *obje
                          const Term *term);
 Value written_value(const SourceContext *context, Subobject part); /* as it is now */
 
-/* A struct of the C library's own, such as a `jmp_buf` or a mutex. Its members are not told. */
+/* A struct of the C library's own, such as a `jmp_buf`, or a `va_list`. Its members are not told.
+ */
 bool type_is_private(const Type *type);
 
 /* "`i` is 2 and `n` is 5", or NULL. Given the `outcome` that they led to, only the numbers among

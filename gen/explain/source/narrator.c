@@ -143,9 +143,11 @@ static const Statement *tell_result(const SourceContext *context) {
     const SourceStep *step = context->step;
     Value result = result_of(context, step);
     const Statement *value = source_value(context, &result);
+    bool is_garbage = result.size && !type_is_aggregate(result.type);
     PhraseId id = step->clause->kind != CLAUSE_RETURN
                       ? (value ? PHRASE_STEP_ENDS_WITH : PHRASE_STEP_ENDS)
                   : value                             ? PHRASE_STATE_RETURNS
+                  : is_garbage                        ? PHRASE_STEP_RETURNS_GARBAGE
                   : gives_result(context, step->call) ? PHRASE_STEP_RETURNS_UNSEEN
                                                       : PHRASE_STEP_RETURNS;
     const Statement *reason = value ? readings_tell(context, &result) : NULL;
@@ -154,29 +156,30 @@ static const Statement *tell_result(const SourceContext *context) {
                               {"value", value})});
 }
 
-static const Statement *tell_ending(const SourceContext *context) {
-    Pool *pool = context->pool;
-    const Statement *cause = ending_cause(pool, context->analysis->trace);
-    const Statement *reason =
-        cause && !context->step->ends_call ? readings_tell(context, NULL) : NULL;
-    return SENTENCES(pool, reason ? SAY(pool, PHRASE_STEP_SENTENCE, {"clause", reason}) : NULL,
-                     cause ? SAY(pool, PHRASE_ENDING_CAUSE, {"cause", cause}) : NULL,
-                     ending_sentence(pool, context->analysis->trace));
+/* For a step that crashes, or has nothing else to show for itself. */
+static const Statement *tell_readings(const SourceContext *context) {
+    const Statement *readings = readings_tell(context, NULL);
+    return readings ? SAY(context->pool, PHRASE_STEP_SENTENCE, {"clause", readings}) : NULL;
 }
 
-/* For a step that has nothing else to show for itself. */
-static const Statement *tell_idle(const SourceContext *context) {
-    const Statement *readings = readings_tell(context, NULL);
-    return SENTENCES(context->pool,
-                     readings ? SAY(context->pool, PHRASE_STEP_SENTENCE, {"clause", readings})
-                              : NULL,
-                     SAY(context->pool, PHRASE_CHANGE_NONE));
+static const Statement *tell_work(const SourceContext *context, const RecordDetail *entry) {
+    const SourceStep *step = context->step;
+    const Statement *control = control_tell(context);
+    const Statement *outcome = step->called != NO_CALL ? tell_call(context, entry)
+                               : step->ends_call       ? tell_result(context)
+                                                       : NULL;
+    const Statement *changes =
+        changes_tell(context, !control && !outcome && !context->effects->len);
+    bool tests_first = readings_tell(context, NULL) != NULL;
+    return SENTENCES(context->pool, say_joined(context->pool, " ", context->effects),
+                     tests_first ? control : changes, tests_first ? changes : control, outcome);
 }
 
 SourceTelling source_narrator_tell(SourceNarrator *narrator, const SourceStep *step) {
     SourceContext *context = &narrator->context;
     Pool *pool = context->pool;
     context->step = step;
+    context->has_untold_reading = false;
     context->untold = context->outputs = context->quoted_outputs = 0;
     g_array_set_size(context->readings, 0);
     g_array_set_size(context->changes, 0);
@@ -185,20 +188,14 @@ SourceTelling source_narrator_tell(SourceNarrator *narrator, const SourceStep *s
     const RecordDetail *entry = step->called == step->call ? replay_entry(context->replay) : NULL;
     Value returned = observe(context);
 
-    bool is_cut = step->shown < context->route->count &&
-                  context->route->steps[step->shown + 1].entered && !step->ends_call;
-    const Statement *control = is_cut ? NULL : control_tell(context);
-    const Statement *outcome = step->called != NO_CALL ? tell_call(context, entry)
-                               : step->ends_call       ? tell_result(context)
-                                                       : NULL;
-    const Statement *changes =
-        changes_tell(context, !control && !outcome && !context->effects->len);
-    bool tests_first = readings_tell(context, NULL) != NULL;
+    const Trace *trace = context->analysis->trace;
+    bool is_last = step->last == trace->step_count;
+    bool crashes = is_last && trace->ending.kind == END_SIGNAL && !step->ends_call;
     const Statement *told =
         SENTENCES(pool, step->returned != NO_CALL ? tell_resumption(context, &returned) : NULL,
-                  say_joined(pool, " ", context->effects), tests_first ? control : changes,
-                  tests_first ? changes : control, outcome,
-                  step->last == context->route->count ? tell_ending(context) : NULL);
-    return (SourceTelling){told ? told : tell_idle(context),
-                           context->outputs == context->quoted_outputs};
+                  crashes ? tell_readings(context) : NULL, tell_work(context, entry),
+                  is_last ? ending_sentence(pool, trace) : NULL);
+    if (!told)
+        told = SENTENCES(pool, tell_readings(context), SAY(pool, PHRASE_CHANGE_NONE));
+    return (SourceTelling){told, context->outputs == context->quoted_outputs};
 }

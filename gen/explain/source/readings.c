@@ -1,4 +1,5 @@
 /* What a step read, which is why it came out as it did. */
+#include "explain/claim_check.h"
 #include "explain/source/context.h"
 
 enum { MOST_READINGS = 16, MOST_TOLD = 5 };
@@ -44,6 +45,8 @@ static Subobject part_read(const SourceContext *context, Range range, const Term
         bool is_in_literal =
             image_constant_at(context->image, range.start, &size) && term_has_type(term, TYPE_CHAR);
         part.type = is_in_literal ? term->type : NULL;
+    } else if (type_is_private(object.type)) {
+        return part;
     } else if (range.end <= object.range.end &&
                !(object.variable && object.variable->is_artificial)) {
         *name =
@@ -52,31 +55,54 @@ static Subobject part_read(const SourceContext *context, Range range, const Term
     return part;
 }
 
-/* Once the step has changed something, `a[i]` may no longer mean what it did as the step began. */
+/* "`a[i]` is 3", if the term bears that out. Once the step has changed something, `a[i]` may no
+ * longer mean what it did as the step began. */
+static bool spell(const SourceContext *context, const Record *record, Reading *reading) {
+    const Type *type = term_type(reading->term);
+    const Statement *name = say_term(context->pool, context->image, reading->term);
+    if (!name || !type || type->size != reading->range.end - reading->range.start ||
+        context->changes->len)
+        return false;
+    Claim claim = {inspect_memory(context->inspector, reading->range.start, type->size, type),
+                   .when = {record->step, .is_after = false}, .reg = NO_REGISTER,
+                   .address = reading->range.start, .term = reading->term};
+    const Statement *clause =
+        say_claim(context->pool, &claim, source_state(context, name, &claim.value));
+    if (statement_fault(&(StepSides){record->step, context->inspector, context->inspector}, clause))
+        return false;
+    *reading = (Reading){reading->term, reading->range, clause, claim.value, name};
+    return true;
+}
+
+/* Whether a load that has no scalar to show for it may still bear on the outcome: that of a
+ * bit-field, or from outside any object. The others are of what the compiler has put aside. */
+static bool is_untold(const SourceContext *context, Subobject part, const Term *term) {
+    Area area = trace_area(context->analysis->trace, part.address);
+    return part.type || (term && !term_root(term) && (area == AREA_STACK || area == AREA_HEAP));
+}
+
 void readings_observe(SourceContext *context, const Record *record, const Meaning *meaning) {
     const Access *load = record->access_count ? &record->accesses[0] : NULL;
     if (!load || load->is_write || context->readings->len == MOST_READINGS)
         return;
-    Range range = {load->address, load->address + load->size};
-    if (was_read(context, range) || changes_overlap(context, range))
+    Reading reading = {term_loaded(record->instruction, meaning),
+                       .range = {load->address, load->address + load->size}};
+    if (was_read(context, reading.range) || changes_overlap(context, reading.range))
         return;
-    const Term *term = term_loaded(record->instruction, meaning);
-    const Statement *name = NULL;
-    Subobject part = part_read(context, range, term, &name);
-    const Type *type = part.type, *read_as = term_type(term);
-    if (!type || type_is_aggregate(type) || (read_as && read_as->kind != type->kind))
+    Subobject part = part_read(context, reading.range, reading.term, &reading.name);
+    const Type *type = part.type, *read_as = term_type(reading.term);
+    if (!type || type_is_aggregate(type) || (read_as && read_as->kind != type->kind)) {
+        context->has_untold_reading |= is_untold(context, part, reading.term);
         return;
-    bool is_spelled = read_as && read_as->size == type->size && !context->changes->len;
-    const Statement *spelled = is_spelled ? say_term(context->pool, context->image, term) : NULL;
-    Value value =
-        inspect_memory(context->inspector, part.address, type->size, spelled ? read_as : type);
-    name = spelled ? spelled : name;
-    if (name && value_is_known(&value))
-        add(context, (Reading){term,
-                               {part.address, part.address + type->size},
-                               source_state(context, name, &value),
-                               value,
-                               name});
+    }
+    reading.range = (Range){part.address, part.address + type->size};
+    if (!spell(context, record, &reading)) {
+        reading.value = inspect_memory(context->inspector, part.address, type->size, type);
+        reading.clause = source_state(context, reading.name, &reading.value);
+    }
+    context->has_untold_reading |= !value_is_known(&reading.value);
+    if (reading.name && value_is_known(&reading.value))
+        add(context, reading);
 }
 
 static bool goes_through(const Term *term, const Term *pointer) {
@@ -108,7 +134,9 @@ const Statement *readings_tell(const SourceContext *context, const Value *outcom
             statements_add(clauses, (last = reading)->clause);
     }
     bool only_copies = outcome && clauses->len == 1 && values_equal(&last->value, outcome);
-    return only_copies || clauses->len > MOST_TOLD ? NULL : say_list(context->pool, clauses);
+    return only_copies || context->has_untold_reading || clauses->len > MOST_TOLD
+               ? NULL
+               : say_list(context->pool, clauses);
 }
 
 const Statement *readings_pointing_to(const SourceContext *context, uint32_t block) {

@@ -148,7 +148,7 @@ static void tell_change(const SourceContext *context, const Change *change, bool
     for (WrittenPart *written = told.parts; written < told.parts + told.part_count; written++) {
         Value now = written_value(context, written->part);
         narrow_to_member(context->pool, written, &now);
-        bool is_scalar = now.type && !type_is_aggregate(now.type);
+        bool is_scalar = value_is_known(&now) && !type_is_aggregate(now.type);
         add_sentence(context, sentences,
                      gives_reason && is_alone && is_scalar ? readings_tell(context, &now) : NULL,
                      change_clause(context, subject_of(context, change, written, is_alone),

@@ -9,6 +9,7 @@ import gdb
 
 import page
 import script
+import source_steps
 from calls import Calls, functions_at
 from expressions import Expressions
 from grammar import Grammar
@@ -117,7 +118,8 @@ def main():
     Path("start.gdb").write_text(re.sub(r"(?m)^ *starti .*", r"\g<0> > stdout 2> stderr", start))
     gdb.execute("source start.gdb", to_string=True)
     gdb.execute("set may-call-functions off")
-    run = Run(told, job)
+    is_source = bool(told.steps) and told.steps[0].address is None
+    run = source_steps.SourceRun(told, job["defined"]) if is_source else Run(told, job)
     try:
         if not told.steps or len(scenes) != len(told.steps):
             raise gdb.error(f"the page has {len(told.steps)} steps, its script {len(scenes)}")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 CODE = r"`[^`]+`"
-HEADING = re.compile(rf"### Step ([\d,]+) — ({CODE})(?: \[(0x\w+)\])?")
+HEADING = re.compile(rf"### Step ([\d,]+) — ({CODE})(?: \[(0x\w+)\]| \(.*?lines? (\d+))?")
 SENTENCE = re.compile(rf"(?:{CODE}|[^`.]|\.(?! |$))+")
 # Notes, the marks of folds and quoted source lines say nothing about the step's values.
 NOT_NARRATION = re.compile(rf">|\*Steps |<!--|(In C|In {CODE}|Line \d+|{CODE}, line \d+): ")
@@ -15,6 +15,7 @@ class Step:
     number: int
     title: str
     address: int | None = None
+    line: int | None = None  # at the source level
     sentences: list[str] = field(default_factory=list)
     printed: str = ""
 
@@ -49,8 +50,9 @@ def read(text):
             if step and previous == "It prints:":
                 step.printed += block
         elif heading := HEADING.match(block):
-            number, title, address = heading.groups()
-            step = Step(int(number.replace(",", "")), uncode(title), address and int(address, 16))
+            number, title, address, line = heading.groups()
+            step = Step(int(number.replace(",", "")), uncode(title), address and int(address, 16),
+                        line and int(line))
             if page.steps and step.number <= page.steps[-1].number:
                 break  # the second build of a --compare
             page.steps.append(step)
