@@ -70,6 +70,10 @@ test_each_style_is_read_and_each_mistake_found_on_its_line() {
 test_loose_drawings_are_not_accused() {
     expect_exit 3 "$STACKSTEP" audit "$DATA/loose/sketches.md"
     expect_in stdout "taken as illustrative"
+    needs_compiler i386
+    expect_exit 0 "$STACKSTEP" audit "$DATA/loose/captions.md"
+    expect_exit 0 "$STACKSTEP" audit "$DATA/loose/windows.md"
+    expect_in stdout "1 diagram found"
 }
 
 test_a_page_may_be_saved_in_any_way() {
@@ -109,6 +113,33 @@ test_an_example_stands_in_for_a_listing() {
     expect_exit 0 "$STACKSTEP" audit page.md
     expect_lines 7 page.md --example "$DATA/runs/frame.s"
     expect_exit 2 "$STACKSTEP" audit page.md --example missing.c
+}
+
+test_an_example_loses_no_finding() {
+    for page in c_only names_only ret_value gdb_dump; do
+        expect_exit 0 "$STACKSTEP" audit "$DATA/pairs/${page}_right.md" --example "$DATA/pairs/mix.c"
+        expect_exit 1 "$STACKSTEP" audit "$DATA/pairs/${page}_wrong.md" --example "$DATA/pairs/mix.c"
+    done
+}
+
+test_a_diagram_that_fits_no_step_is_no_pass() {
+    edited runs/frame.md 's/a = 30/a = 1/; s/b = 12/b = 2/'
+    expect_lines "6 7" page.md --example "$DATA/runs/frame.s"
+    edited pairs/c_only_right.md 's/= 12/= 1/; s/= 17/= 2/; s/p = 6/p = 3/; s/q = 5/q = 4/'
+    expect_exit 3 "$STACKSTEP" audit page.md
+    expect_in stdout "it fits no step of the code at line 4"
+}
+
+test_a_program_that_was_not_run_says_why() {
+    edited pairs/c_only_right.md 's/int t = p/Number t = p/'
+    expect_exit 0 "$STACKSTEP" audit page.md
+    expect_in stdout "the C at line 4 was not run: unknown type name"
+    expect_in stdout "1 read, 0 held to a run"
+}
+
+test_where_two_lines_disagree_both_are_named() {
+    expect_exit 1 "$STACKSTEP" audit "$DATA/wrong/squeezed.txt"
+    expect_in stdout "Or else line 9 is wrong."
 }
 
 test_an_example_that_is_other_code_is_one_finding() {

@@ -39,5 +39,10 @@ listing)
     done
     ;;
 regions) cp tests/publish/data/*.txt "$folder" ;;
-audit) cp tests/audit/data/wrong/* tests/audit/data/loose/* tests/audit/data/runs/*.md "$folder" ;;
+audit)
+    cp tests/audit/data/wrong/* tests/audit/data/loose/* tests/audit/data/runs/*.md "$folder"
+    for page in tests/audit/data/styles/*; do
+        sed 's/{{\([^}]*\)=>[^}]*}}/\1/' "$page" >"$folder/style-${page##*/}"
+    done
+    ;;
 esac

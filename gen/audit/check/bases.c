@@ -191,6 +191,9 @@ static void check_pair(const RowLayout *layout, PositionBase first, PositionBase
             report_marker(report, layout, vote->offset, vote->position, -winner->base);
         else if (!report_blames(report, vote->offset->token.line))
             report_misplaced(report, layout, vote->row, vote->position, vote->offset, winner->base);
+        if (count == 2 && report->findings->len)
+            ((Finding *)report->findings->pdata[report->findings->len - 1])->rival =
+                winner->row ? winner->offset->token.line : claim->value.token.line;
     }
 }
 

@@ -43,8 +43,10 @@ static Finding *claim_about(const ConventionCheck *check, bool holds, const Clai
         report_blames(check->report, other->line) || report_claim(check->report, holds))
         return NULL;
     g_autofree char *title = row_title(row), *other_title = row_title(other);
-    return report_wrong(check->report, check->diagram, line, "%s is %s %s", title, verdict,
-                        other_title);
+    Finding *finding = report_wrong(check->report, check->diagram, line, "%s is %s %s", title,
+                                    verdict, other_title);
+    finding->rival = line == other->line ? row->line : other->line;
+    return finding;
 }
 
 /* That `high` starts one word above `low`. */
@@ -97,9 +99,12 @@ static void check_frame_record(const ConventionCheck *check, const ClaimedRow *s
         const ClaimedRow *further = neighbour(layout, above, -1, &others);
         culprit = is_kind(further, ROW_RETURN_ADDRESS) && !above->value.kind ? further : NULL;
     }
-    Finding *finding = culprit ? claim_about(check, false, culprit, saved, culprit->line,
-                                             culprit > saved ? "drawn below" : "drawn apart from")
-                               : NULL;
+    Finding *finding =
+        culprit
+            ? claim_about(check, false, culprit, saved,
+                          (is_kind(above, ROW_CANARY) && culprit < saved ? above : culprit)->line,
+                          culprit > saved ? "drawn below" : "drawn apart from")
+            : NULL;
     if (finding)
         finding_explain(finding, RECORD_RULE);
 }
@@ -268,10 +273,16 @@ static void check_chain(const ConventionCheck *check, const ClaimedRow *inner,
 void check_convention(const Claims *claims, const RowLayout *layout, Report *report) {
     const Arch *arch = layout->diagram->arch;
     ConventionCheck check = {layout, layout->diagram, report,
-                             .is_pushed = arch && arch->pushed_by_call && arch->fp_tops_frame};
+                             .is_pushed = arch && arch->pushed_by_call && arch->fp_tops_frame &&
+                                          !claims->moves_frame_pointer};
     check.may_be_pushed = check.is_pushed || (!arch && !claims->votes.links);
     const ClaimedRow *outer = NULL;
-    if (check.is_pushed)
+    bool has_offsets = false;
+    FOR_EACH_ROW (row, layout->rows)
+        has_offsets |=
+            row_is_linkage(row) && row_position(row, BASE_FRAME) != row_marker(row, BASE_FRAME);
+    /* Offsets say best which row is astray; without them, a marker may only have stayed behind. */
+    if (check.is_pushed && has_offsets)
         check_running_frame(&check);
     FOR_EACH_ROW (row, layout->rows) {
         if (row_is_linkage(row))
@@ -289,6 +300,8 @@ void check_convention(const Claims *claims, const RowLayout *layout, Report *rep
         if (check.may_be_pushed && layout->frame_count == 1 && layout->is_surely_directed)
             check_locals(&check, row);
     }
+    if (check.is_pushed && !has_offsets)
+        check_running_frame(&check);
     for (PositionBase base = 0; base < BASE_COUNT; base++)
         check_whole_words(&check, base);
 }

@@ -71,7 +71,7 @@ static const PlacedRow *find_stray(const PlacedRow *rows, unsigned count, unsign
 }
 
 static void report_stray(const RowLayout *layout, const PlacedRow *stray, const PlacedRow *other,
-                         Report *report) {
+                         bool is_sure, Report *report) {
     const ClaimedDiagram *diagram = layout->diagram;
     g_autofree char *title = row_title(stray->row), *other_title = row_title(other->row);
     g_autofree char *own = position_spell(diagram, stray->position->base, stray->position->value);
@@ -82,6 +82,7 @@ static void report_stray(const RowLayout *layout, const PlacedRow *stray, const 
                                     "%s is at %s, but is drawn at a %s address than %s, at %s",
                                     title, own, way, other_title, others);
     finding_explain(finding, "the other rows are in order, and each has an address of its own");
+    finding->rival = is_sure ? NULL : other->position->token.line;
 }
 
 /* A list may come in any order, so there only a row that leaves its place empty is out of it. */
@@ -109,7 +110,8 @@ static void check_order(const RowLayout *layout, const PlacedRow *rows, unsigned
                        !leaves_hole(rows, count, stray) && !row_is_linkage(high->row) &&
                        !row_is_linkage(low->row);
         if (!is_free && (stray || is_in_order(high, low)) && !report_claim(report, !stray))
-            report_stray(layout, stray, stray == high ? low : high, report);
+            report_stray(layout, stray, stray == high ? low : high, leaves_hole(rows, count, stray),
+                         report);
     }
 }
 
@@ -131,7 +133,7 @@ static void check_stride(const RowLayout *layout, const PlacedRow *rows, unsigne
         int64_t step = low ? step_down(at, low) : step_down(high, at);
         bool others_are_even =
             count == 2
-                ? !low
+                ? !high
                 : !(high && low) && step_down(low ? low : high - 1, low ? low + 1 : high) == stride;
         if (!is_between && !others_are_even)
             continue;
@@ -182,10 +184,11 @@ static void check_room(const RowLayout *layout, const PlacedRow *rows, unsigned 
                                : low->position->is_on_border && !low->row->size
                                    ? low->position->token.line
                                    : low->row->line;
-        finding_explain(report_wrong(report, diagram, line, "%s overlaps %s", title, above),
-                        "it starts %" PRId64
-                        " bytes below, and what is drawn between takes %" PRIu64,
-                        room, needed);
+        Finding *finding = report_wrong(report, diagram, line, "%s overlaps %s", title, above);
+        finding->rival = high_leaves_hole ? NULL : high->position->token.line;
+        finding_explain(
+            finding, "it starts %" PRId64 " bytes below, and what is drawn between takes %" PRIu64,
+            room, needed);
     }
 }
 
@@ -203,11 +206,12 @@ static void compare_values(const RowLayout *layout, const ClaimedRow *row,
     unsigned size = MIN(value->size ? value->size : 8, known->size ? known->size : 8);
     if (report_claim(report, !bits_truncate(value->token.value ^ known->token.value, size)))
         return;
-    finding_explain(report_wrong(report, layout->diagram, value->token.line,
-                                 HEX " is shown to hold %s, but line %u has %s there",
-                                 (uint64_t)row_position(other, BASE_ADDRESS)->value, value->text,
-                                 known->token.line->number, known->text),
-                    "at one step, an address has one value");
+    Finding *finding = report_wrong(report, layout->diagram, value->token.line,
+                                    HEX " is shown to hold %s, but line %u has %s there",
+                                    (uint64_t)row_position(other, BASE_ADDRESS)->value, value->text,
+                                    known->token.line->number, known->text);
+    finding_explain(finding, "at one step, an address has one value");
+    finding->rival = known->token.line;
 }
 
 static void check_values_agree(const RowLayout *layout, Report *report) {

@@ -81,6 +81,10 @@ static int direction_of_contents(const ClaimedDiagram *diagram) {
     votes -= side_of_kind(diagram->rows, pivot, ROW_CALLERS_FRAME);
     int locals = side_of_kind(diagram->rows, pivot, ROW_LOCAL);
     int arguments = -side_of_kind(diagram->rows, pivot, ROW_ARGUMENT);
+    const ClaimedRow *saved = NULL;
+    FOR_EACH_ROW (row, diagram->rows)
+        saved = row->kind == ROW_SAVED_FRAME_POINTER ? row : saved;
+    votes += saved && locals == sign_of(pivot - saved) ? 2 * locals : 0;
     bool may_be_spilled = diagram->word != 4 && arguments != locals;
     votes += stack && !are_apart && abs((int)(pivot - stack)) > 1 ? sign_of(pivot - stack) : 0;
     return votes + locals + (may_be_spilled || arguments == -locals ? 0 : arguments);
@@ -263,7 +267,8 @@ GPtrArray *layouts_of(const Claims *claims, const ClaimedDiagram *diagram) {
         layout->rows = rows_as_read(diagram->rows, g_array_index(readings, DiagramReading, i));
         demote_repeats(layout->rows);
         number_frames(layout);
-        imply_frame_offset(layout);
+        if (!claims->moves_frame_pointer)
+            imply_frame_offset(layout);
         g_autoptr(Report) report = report_new();
         if (readings->len > 1)
             check_layout(claims, layout, report);

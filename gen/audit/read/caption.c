@@ -83,6 +83,7 @@ bool caption_read(Claims *claims, Caption *caption, const Tokens *line) {
     if (words > (is_announced ? 2 : 0) && !(is_step && read.address))
         read = (Caption){read.line, .number = read.number};
     bool is_row = !is_announced && !read.number; /* as `0x7ff8 ret` is */
+    read.is_mention = !is_announced;             /* it may be an item of a list */
     if (!is_step && (is_row || (!*read.instruction.mnemonic && !(read.when && !words))))
         return read_mention(claims, caption, line->at);
     *caption = read;

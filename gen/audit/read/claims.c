@@ -5,6 +5,7 @@
 
 #define MOST_PARAGRAPH_LINES 1024 /* a longer one is read as several */
 #define MOST_TITLE_WORDS 6
+#define MOST_CAPTION_DISTANCE 12
 #define NEAR 4096 /* two dumps of one stack start no further apart */
 
 typedef struct {
@@ -69,6 +70,8 @@ static bool join_last(ClaimsReader *reader, const ClaimedDiagram *next) {
 /* A caption that names no instruction, or an earlier one, goes with the code just shown. */
 static Caption current_caption(const ClaimsReader *reader) {
     Caption caption = reader->caption, code = reader->last_code;
+    caption.is_mention |= caption.line && !caption.number &&
+                          reader->drawing.lines->at->line - caption.line > MOST_CAPTION_DISTANCE;
     bool is_named = *caption.instruction.mnemonic;
     if (!code.line || (is_named && (caption.line > code.line ||
                                     spelling_matches(&caption.instruction, &code.instruction))))
@@ -101,7 +104,7 @@ static void finish_drawing(ClaimsReader *reader, const Tokens *below) {
         is_drawn |= line_is_drawn(&drawing->lines[i]);
     drawing->below = below;
     ClaimedDiagram *diagram = is_drawn ? drawing_read(reader->claims, drawing) : NULL;
-    drawing->command = drawing->count ? NULL : drawing->command;
+    drawing->command = drawing->count ? (Token){0} : drawing->command;
     drawing->count = 0;
     if (!diagram)
         return;
@@ -177,7 +180,9 @@ static bool read_debugger(ClaimsReader *reader, const Tokens *line) {
     bool is_anchored = word_is_any(command, "x telescope tel") && last->gap &&
                        last[-1].kind != TOKEN_SIGN &&
                        (token_is_pointer(last) || last->kind == TOKEN_OFFSET);
-    reader->drawing.command = is_anchored ? last : NULL;
+    reader->drawing.command = is_anchored ? *last : (Token){0};
+    if (word_is_any(command, "stack") && line->at->kind == TOKEN_SIGN) /* PEDA marks no row */
+        reader->drawing.command = (Token){TOKEN_OFFSET, line->at->line, .use = USE_STACK};
     return true;
 }
 
@@ -311,7 +316,7 @@ static void read_paragraph(ClaimsReader *reader, const PageLine *first, unsigned
     reader->above = tokens_copy(ends_in_words ? lines[kept - 1].at : NULL,
                                 ends_in_words ? lines[kept - 1].count : 0);
     reader->drawing.above = &reader->above;
-    reader->drawing.command = NULL;
+    reader->drawing.command = (Token){0};
     for (unsigned i = 0; i < kept; i++)
         tokens_clear(&lines[i]);
 }
@@ -343,9 +348,9 @@ Claims *claims_read(const char *text) {
     claims->listings = g_ptr_array_new_with_free_func((GDestroyNotify)listing_free);
     claims->sources = g_ptr_array_new_with_free_func((GDestroyNotify)page_source_free);
     claims->strings = g_string_chunk_new(256);
-    claims->pushes_first_argument_first = strcasestr(text, "pascal") ||
-                                          strcasestr(text, "left to right") ||
-                                          strcasestr(text, "left-to-right");
+    claims->pushes_first_argument_first =
+        g_regex_match_simple("pascal|left.to.right", text, G_REGEX_CASELESS, 0);
+    claims->moves_frame_pointer = g_regex_match_simple("lea\\s+[er]bp", text, G_REGEX_CASELESS, 0);
     const PageLine *lines = (const PageLine *)claims->lines->data;
     unsigned count = claims->lines->len;
     claims->votes = machine_votes(lines, count);

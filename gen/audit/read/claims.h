@@ -147,6 +147,7 @@ typedef struct {
     GStringChunk *strings;
     MachineVotes votes;
     bool pushes_first_argument_first; /* it speaks of such a convention */
+    bool moves_frame_pointer;         /* away from its saved value, as Windows compilers do */
 } Claims;
 
 /* `text` is valid UTF-8. Takes time in proportion to its length. */

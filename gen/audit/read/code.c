@@ -53,7 +53,7 @@ static CodeKind instruction_kind(CodeLine *code, bool is_printed) {
     if (is_printed)
         return CODE_INSTRUCTION;
     const Token *comma = token_find(first, ",");
-    if (!starts_remark(code->end) || token_in(first + 1, "stack frame"))
+    if (!starts_remark(code->end))
         return CODE_NONE;
     if (is_known && !is_plain_word(first, code->end))
         return CODE_INSTRUCTION;

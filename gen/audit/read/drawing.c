@@ -229,7 +229,13 @@ static StackLikelihood shows_stack(const ClaimedDiagram *diagram, const Drawing 
     unsigned placed = signs.addresses + signs.offsets;
     bool is_announced = drawing->speaks_of_stack, is_in_fence = diagram->first->fence;
     bool is_boxed = signs.borders >= 2 || diagram->is_sideways;
-    if (diagram->is_list && !placed && !has_arrows) { /* it may be a glossary of registers */
+    unsigned words = 0;
+    for (unsigned i = 0; i < drawing->count; i++)
+        words += tokens_count_kind(drawing->lines[i].at, TOKEN_WORD);
+    if (words > MOST_WORDS * drawing->count / 2 && !is_in_fence && placed < 2)
+        return STACK_IS_NOT;
+    if (diagram->is_list && !placed &&
+        !(has_arrows && signs.markers)) { /* it may be a glossary of registers */
         if ((signs.linkage && signs.slots) ||
             (is_announced && is_in_fence && signs.numbers == signs.contents && signs.numbers >= 2))
             return STACK_IS_SHOWN;
@@ -272,7 +278,9 @@ static void mark_first_row(ClaimedDiagram *diagram, const Token *command) {
     RowPosition position = {base_of_use(command->use), (int64_t)command->value, *command,
                             .is_marker = !command->value, .is_implied = true};
     position.token.as_hex = command->value;
-    if (row_position(row, BASE_ADDRESS) && !row_position(row, position.base))
+    const RowPosition *index = row_position(row, BASE_UNSAID);
+    if (row_position(row, BASE_ADDRESS) && !row_position(row, position.base) &&
+        !(index && index->value))
         row_add_position(row, position);
 }
 
@@ -283,8 +291,8 @@ ClaimedDiagram *drawing_read(Claims *claims, const Drawing *drawing) {
     bool has_arrows = false;
     for (unsigned i = 0; i < drawing->count; i++)
         has_arrows |= has_marker(&lines[i]);
-    if (drawing->command && diagram->rows->len)
-        mark_first_row(diagram, drawing->command);
+    if (drawing->command.kind && diagram->rows->len)
+        mark_first_row(diagram, &drawing->command);
     StackLikelihood likelihood = shows_stack(diagram, drawing, has_arrows);
     if (likelihood == STACK_IS_NOT)
         g_array_set_size(diagram->rows, 0);

@@ -4,7 +4,7 @@
 #include "audit/read/cells.h"
 
 #define OWNED                                                                                      \
-    "(?:(?:\\w+ s|the|saved?|old|callers?|prev\\w*|stored|pushed|main|function|original) )*"
+    "(?:(?:\\w+ s|the|saved?|old|callers?|prev\\w*|stored|pushed|main|function|original|旧) )*"
 #define RETURN                                                                                     \
     "(?:ret(?:urn)? ?(?:addr\\w*|pointer|ptr|PC|ip|to|instruction)|retn?$|PC|LINK|link reg)"
 #define NTH "(?:first|second|third|fourth|fifth|sixth|seventh|eighth|\\d+(?:st|nd|rd|th))"

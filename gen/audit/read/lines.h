@@ -60,7 +60,7 @@ typedef struct {
     const Tokens *lines;
     unsigned count;
     const Tokens *above, *below; /* the nearest words, or NULL */
-    const Token *command;        /* the `$esp` of a debugger's `x/8x $esp`, or NULL */
+    Token command;               /* the `$esp` of a debugger's `x/8x $esp`, or a TOKEN_END */
     bool speaks_of_stack;        /* the words before it do */
 } Drawing;
 

@@ -91,8 +91,7 @@ const Arch *machine_named(const MachineVotes *votes, bool *is_alone) {
         best = votes->pointers[i] > votes->pointers[best] ? i : best;
     bool has_rival = false;
     for (unsigned i = 0; i < MOST_MACHINES && arch_at(i); i++)
-        has_rival |= arch_at(i)->word != arch_at(best)->word &&
-                     8 * votes->pointers[i] > votes->pointers[best];
+        has_rival |= arch_at(i)->word != arch_at(best)->word && votes->pointers[i];
     if (is_alone)
         *is_alone = votes->pointers[best] && !has_rival;
     return votes->pointers[best] ? arch_at(best) : NULL;

@@ -22,7 +22,7 @@ typedef struct {
 MachineVotes machine_votes(const PageLine *lines, unsigned count);
 
 /* The one whose pointers are named most, or NULL. `is_alone` says that no machine with another size
- * of word comes near it, and may be NULL. */
+ * of word is named too, and may be NULL. */
 const Arch *machine_named(const MachineVotes *votes, bool *is_alone);
 
 /* The likeliest for some code (`rank` = 0), or the next; `page` settles ties. NULL past the last.

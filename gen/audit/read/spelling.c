@@ -14,6 +14,8 @@
 #define JUMPS "jmp jmpq je jne jz jnz jl jle jg jge ja jae jb jbe js jns jr br bx cbz cbnz"
 #define SIZES "byte word dword qword tbyte xmmword ptr offset short near flat"
 
+#define NO_OPERANDS "stack frame frames instruction instructions operation convention and the"
+
 /* The mnemonic without the size letter that one syntax adds. */
 static bool has_stem(const char *mnemonic, const char *stems) {
     size_t length = strlen(mnemonic);
@@ -80,10 +82,8 @@ static bool has_operands_of_code(const char *mnemonic, const Token *start, const
     const Token *comma = token_find(start, ",");
     bool has_comma = comma && comma < end;
     bool is_machine = is_machine_operand(start + 1) || (has_comma && is_machine_operand(end - 1));
-    if (word_is_any(mnemonic, CALLS " " JUMPS))
-        return end > start + 1;
-    if (has_stem(mnemonic, "push pop"))
-        return end > start + 1;
+    if (word_is_any(mnemonic, CALLS " " JUMPS) || has_stem(mnemonic, "push pop"))
+        return end > start + 1 && !token_in(start + 1, NO_OPERANDS);
     if (has_stem(mnemonic, STEMS) && !word_is_any(mnemonic, "and or not"))
         return is_machine || has_comma;
     return is_machine && has_comma &&

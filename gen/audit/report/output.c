@@ -68,6 +68,8 @@ static void append_cause(GString *out, const GPtrArray *findings, const char *pa
         g_autofree char *step =
             finding_step(first) ? g_strdup_printf("step %u: ", finding_step(first)) : g_strdup("");
         append_line(out, "%s:%u: %s%s.", path, first->line->number, step, first->statement);
+        if (first->rival && first->rival->number != first->line->number)
+            append_line(out, "    Or else line %u is wrong.", first->rival->number);
         append_repeats(out, same);
     }
     append_line(out, "    Why: %s.", ((const Finding *)findings->pdata[0])->reason);
@@ -149,10 +151,11 @@ static json_t *findings_json(const Report *report) {
             g_hash_table_insert(numbers, cause, GUINT_TO_POINTER(g_hash_table_size(numbers) + 1));
         g_autofree char *message = g_strdup_printf("%s: %s", finding->statement, finding->reason);
         json_t *step = finding_step(finding) ? json_integer(finding_step(finding)) : json_null();
-        json_array_append_new(list,
-                              json_pack("{si so so si}", "line", finding->line->number, "step",
-                                        step, "message", json_text(message), "cause",
-                                        GPOINTER_TO_INT(g_hash_table_lookup(numbers, cause))));
+        json_array_append_new(
+            list, json_pack("{si so so so si}", "line", finding->line->number, "or_line",
+                            finding->rival ? json_integer(finding->rival->number) : json_null(),
+                            "step", step, "message", json_text(message), "cause",
+                            GPOINTER_TO_INT(g_hash_table_lookup(numbers, cause))));
     }
     return list;
 }

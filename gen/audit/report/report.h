@@ -28,6 +28,7 @@ typedef struct {
     char *statement;               /* the claim, then the truth */
     char *reason;
     char *cause; /* findings that share it are explained once; NULL if it is the statement */
+    const PageLine *rival; /* may be at fault instead, where the page does not say which; or NULL */
     Fix fix;
 } Finding;
 

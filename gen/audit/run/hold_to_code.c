@@ -62,9 +62,7 @@ static GArray *find_starts(AuditSubject subject) {
 
 static bool lists(const MachineCode *code, const Caption *caption) {
     for (unsigned i = 0; *caption->instruction.mnemonic && i < code->lines->len; i++) {
-        WrittenInstruction listed =
-            spelling_of(machine_code_line(code, i)->listed->text, code->arch);
-        if (spelling_matches(&caption->instruction, &listed))
+        if (spelling_matches(&caption->instruction, &machine_code_line(code, i)->spelling))
             return true;
     }
     return false;
@@ -105,6 +103,25 @@ static void hold_all(GArray *subjects, const GPtrArray *audits) {
         }
         search_hold(subject, own);
     }
+}
+
+static unsigned count_calls(const ClaimedDiagram *diagram) {
+    unsigned calls = 0;
+    FOR_EACH_ROW (row, diagram->rows)
+        calls += row->kind == ROW_RETURN_ADDRESS;
+    return calls;
+}
+
+/* A page often goes from a caller's stack to its callee's first lines, and leaves out the call. */
+static bool skips_call(const ClaimedDiagram *diagram) {
+    const GArray *lines = diagram->fragment->lines;
+    for (unsigned i = 0; i < lines->len; i++) {
+        WrittenInstruction spelling =
+            spelling_of(g_array_index(lines, ListedLine, i).text, diagram->arch);
+        if (spelling_is_call(&spelling))
+            return false;
+    }
+    return count_calls(diagram) > count_calls(diagram->previous);
 }
 
 /* The audit of the diagram that a fragment leads on from. */
@@ -155,7 +172,7 @@ void hold_to_machine_code(const Claims *claims, const GPtrArray *audits, const G
             const ClaimedDiagram *diagram = ((const DiagramAudit *)audits->pdata[i])->diagram;
             if (diagram->listing == listing || diagram->fragment == listing)
                 g_ptr_array_add(own, audits->pdata[i]);
-            if (diagram->fragment == listing && diagram->previous)
+            if (diagram->fragment == listing && diagram->previous && !skips_call(diagram))
                 subject.before = find_before(audits, i);
         }
         if (own->len || (listing->has_addresses && listing->lines->len > 1)) {

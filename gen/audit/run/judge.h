@@ -13,6 +13,7 @@ typedef struct {
     unsigned linked;  /* return addresses and saved frame pointers that are where they are drawn */
     unsigned early;   /* values for bytes that are not set yet, and will be set to others */
     unsigned absent;  /* variables that are not there now, and early values that may be leftovers */
+    unsigned foreign; /* variables with a value that the program does not have */
     unsigned learned; /* claims that only filled in the start state */
 } FitTally;
 

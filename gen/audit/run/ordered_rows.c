@@ -152,6 +152,8 @@ static void judge_unmatched(const RowMatcher *matcher, unsigned index) {
         overlay->tally.early +=
             row->value.kind == WRITTEN_NUMBER && index && overlay->matches[index - 1];
         overlay->tally.absent += row_is_linkage(row);
+    } else {
+        overlay->tally.foreign += !displaced && row->name && row->value.kind;
     }
 }
 

@@ -45,9 +45,10 @@ bool search_reaches(const Timeline *timeline, const Caption *caption) {
     return false;
 }
 
-static bool is_tied(const Timeline *timeline, const Caption *caption) {
+static bool is_tied(const Timeline *timeline, const DiagramAudit *audit) {
+    const Caption *caption = &audit->diagram->caption;
     bool is_stop = caption->is_current && timeline->is_function && !timeline->is_open;
-    return !timeline->is_loose && (!caption->is_mention || is_stop) &&
+    return !timeline->is_loose && !audit->is_past_call && (!caption->is_mention || is_stop) &&
            search_reaches(timeline, caption);
 }
 
@@ -83,7 +84,8 @@ static void try_state(const AuditSubject *subject, const DiagramAudit *audit, St
 static StepFit find_step(const AuditSubject *subject, const Timeline *timeline,
                          const DiagramAudit *audit, const PageHabits *habits, unsigned from) {
     const Caption *caption = &audit->diagram->caption;
-    bool must_be_named = is_tied(timeline, caption);
+    *subject->effort -= MIN(*subject->effort, timeline->states->len);
+    bool must_be_named = *subject->effort && is_tied(timeline, audit);
     When side = caption->when ? caption->when : habits->side;
     unsigned count = timeline->states->len;
     StepFit best = {0};
@@ -109,7 +111,7 @@ static StepFit find_step(const AuditSubject *subject, const Timeline *timeline,
 
 int search_score(const AuditSubject *subject, const DiagramAudit *audit) {
     StepFit fit = find_step(subject, subject->timeline, audit, &(PageHabits){0}, 0);
-    return fit.score + (is_tied(subject->timeline, &audit->diagram->caption) ? 1000 : 0);
+    return fit.score + (is_tied(subject->timeline, audit) ? 1000 : 0);
 }
 
 /* Fills in the start state with what a diagram says of it. Gives how many claims went to that. */
@@ -151,8 +153,9 @@ static void judge_heading(const StepFit *fit, Overlay *overlay) {
 typedef enum { FIT_IS_UNRELATED, FIT_IS_IN_DOUBT, FIT_IS_SURE } FitTrust;
 
 /* The less that ties a diagram to a run, the more of it must be right before the rest is wrong. */
-static FitTrust weigh(const AuditSubject *subject, const Timeline *timeline, const FitTally *tally,
-                      bool is_named) {
+static FitTrust weigh(const AuditSubject *subject, const Overlay *overlay, bool is_named) {
+    const FitTally *tally = &overlay->tally;
+    const Timeline *timeline = overlay->timeline;
     unsigned telling = tally->telling - MIN(tally->telling, tally->learned), wrong = tally->wrong;
     unsigned right = tally->right - MIN(tally->right, tally->learned);
     if (!wrong)
@@ -164,7 +167,8 @@ static FitTrust weigh(const AuditSubject *subject, const Timeline *timeline, con
                    : FIT_IS_IN_DOUBT;
     if (subject->is_example)
         return timeline->is_open ? FIT_IS_IN_DOUBT : FIT_IS_SURE;
-    if (timeline->is_open && !timeline->is_loose)
+    bool may_be_no_stack = overlay->layout->diagram->is_incidental && telling < 3 * wrong;
+    if ((timeline->is_open && !timeline->is_loose) || may_be_no_stack || tally->foreign > right)
         return FIT_IS_UNRELATED;
     if (subject->before)
         return telling && wrong <= 2 && wrong < right ? FIT_IS_SURE
@@ -198,7 +202,7 @@ static void conclude(const AuditSubject *subject, DiagramAudit *audit, const Ste
                                     : "the page has too many diagrams and steps to match");
         return;
     }
-    bool is_named = is_tied(timeline, &audit->diagram->caption);
+    bool is_named = is_tied(timeline, audit);
     g_autoptr(Report) found = report_new();
     g_autofree char *when = say_when(fit, is_named);
     overlay.report = found;
@@ -208,8 +212,7 @@ static void conclude(const AuditSubject *subject, DiagramAudit *audit, const Ste
     overlay.tally.learned = learned;
     bool has_skipped = subject->before && audit->diagram->may_skip &&
                        overlay.tally.wrong > overlay.tally.wrong_values;
-    FitTrust trust =
-        has_skipped ? FIT_IS_UNRELATED : weigh(subject, timeline, &overlay.tally, is_named);
+    FitTrust trust = has_skipped ? FIT_IS_UNRELATED : weigh(subject, &overlay, is_named);
     g_autofree char *name = subject->line ? g_strdup_printf("the code at line %u", subject->line)
                                           : g_strdup("the example");
     audit->is_in_doubt |= trust == FIT_IS_IN_DOUBT;
@@ -306,6 +309,18 @@ static void hold_named(const AuditSubject *subject, NamedStep *steps, unsigned c
         conclude(subject, steps[i].audit, &steps[i].fit, steps[i].learned);
 }
 
+/* "After `call f`" may mean after f's prologue, or later still. */
+static bool is_past_call(const AuditSubject *subject, DiagramAudit *audit) {
+    const Caption *caption = &audit->diagram->caption;
+    if (caption->number || caption->when != WHEN_AFTER || !spelling_is_call(&caption->instruction))
+        return false;
+    FitTally named =
+        find_step(subject, subject->timeline, audit, &(PageHabits){0}, 0).overlay.tally;
+    audit->is_past_call = true;
+    FitTally any = find_step(subject, subject->timeline, audit, &(PageHabits){0}, 0).overlay.tally;
+    return named.wrong && !any.wrong && any.linked > named.linked;
+}
+
 void search_hold(AuditSubject *subject, const GPtrArray *audits) {
     PageHabits habits = {0};
     if (subject->before)
@@ -314,7 +329,9 @@ void search_hold(AuditSubject *subject, const GPtrArray *audits) {
     unsigned count = 0, from = 0;
     for (unsigned i = 0; i < audits->len; i++) {
         DiagramAudit *audit = audits->pdata[i];
-        if (!is_tied(subject->timeline, &audit->diagram->caption)) {
+        audit->is_past_call = false;
+        audit->is_past_call = is_past_call(subject, audit);
+        if (!*subject->effort || !is_tied(subject->timeline, audit)) {
             hold_alone(subject, audit, &habits);
             continue;
         }

@@ -11,6 +11,7 @@ typedef struct {
     Report *report;
     bool contradicts_itself;
     bool is_held;        /* to a run */
+    bool is_past_call;   /* it shows a later step than the call that its caption names */
     bool is_start;       /* another was held to what follows from it */
     bool is_in_doubt;    /* it fits no step, but may be about another program */
     char *shortfall;     /* why it was not held to a run, or not in full; may be NULL */
