@@ -1,6 +1,7 @@
 #include "explain/comment.h"
 
 #include "explain/conditions.h"
+#include "explain/idiom.h"
 #include "explain/term_name.h"
 #include "meaning/algebra.h"
 
@@ -142,7 +143,10 @@ static const Statement *frame_comment(const CommentContext *context) {
 static const Statement *destination_name(const CommentContext *context) {
     uint64_t target = (uint64_t)context->instruction->src[0].value;
     const char *label = image_label_at(context->image, target);
-    return label ? say_name(context->pool, label) : say_address(context->pool, target);
+    const Statement *name = label ? say_name(context->pool, label)
+                                  : landing_name(context->pool, context->image,
+                                                 context->instruction, context->meaning->landing);
+    return name ? name : say_address(context->pool, target);
 }
 
 /* "t0 < a1". An unsigned comparison has no such spelling. */
@@ -228,7 +232,9 @@ const Statement *explain_comment(Pool *pool, const Image *image, const Function 
         return call_comment(&context);
     if (meaning->act != ACT_PLAIN)
         return frame_comment(&context);
-    const Statement *comment = plain_comment(&context), *purpose = purpose_comment(&context);
+    const Statement *comment =
+        idiom_comment(pool, image, instruction, meaning, plain_comment(&context));
+    const Statement *purpose = purpose_comment(&context);
     if (!comment || !purpose)
         return comment ? comment : purpose;
     return SAY(pool, PHRASE_COMMENT_PURPOSE, {"comment", comment}, {"purpose", purpose});

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
-#include "explain/step_context.h"
+#include "explain/flags_remark.h"
+#include "explain/tell_idiom.h"
 
 /* Far enough back to have seen the comparison that a branch acts on. */
 enum { LOOKBEHIND = 8 };
@@ -57,6 +58,7 @@ static const Meaning *bare_meaning(StepContext *context) {
     bool sets_sp = instruction->dst[0].kind == OPERAND_REGISTER &&
                    instruction->dst[0].reg == context->arch->sp;
     Meaning bare = {.operation = instruction->operation,
+
                     .is_call = instruction->operation == OP_CALL,
                     .act = sets_sp ? ACT_MOVE_STACK : ACT_PLAIN};
     return POOL_COPY(context->pool, &bare);
@@ -69,7 +71,8 @@ static const Meaning *trusted_meaning(StepContext *context) {
     bool is_bent = meaning->fp && trace_area(context->trace, context->fp_before) != AREA_STACK;
     if (meaning->fp && meaning->sp && !meaning->is_realigned)
         is_bent |= meaning->fp - meaning->sp != context->fp_before - context->sp_before;
-    return is_bent || meaning->operation == OP_OTHER ? bare_meaning(context) : meaning;
+    bool is_opaque = meaning->operation == OP_OTHER && meaning->idiom.kind == IDIOM_NONE;
+    return is_bent || is_opaque ? bare_meaning(context) : meaning;
 }
 
 static void forget_last_step(Narrator *narrator) {
@@ -128,6 +131,7 @@ static void begin(Narrator *narrator, StepContext *step, StepNumber number, bool
     step->fp_before = read_register(step, step->arch->fp);
     step->meaning = is_bare ? bare_meaning(step) : trusted_meaning(step);
     read_operands(step);
+    name_end_pointer(step);
 }
 
 /* The trace learns what a library keeps only as the example reads it. */
@@ -229,6 +233,7 @@ static const char *tell(Narrator *narrator, StepNumber step, bool is_bare) {
     telling->sentences =
         SENTENCES(context.pool, entry, tell_instruction(&context), tell_ending(&context));
     arguments_remark(&context);
+    remark_on_flags(&context);
     tell_notes(&context);
     callee_clear(&context.callee);
     return statement_fault(&context.sides, telling->sentences);

@@ -6,14 +6,36 @@ const Statement *callers_name(Pool *pool, const Call *call, const Call *caller) 
     return SAY(pool, PHRASE_NAME_WHOSE, {"function", say_name(pool, caller->function->name)});
 }
 
+/* Which of its line's calls of one function this is, from 1; 0 if it is the only one. */
+static unsigned call_number(const Image *image, const Term *term) {
+    const Instruction *call = image_instruction_at(image, (uint64_t)term->right->value);
+    const GPtrArray *instructions = image_function_at(image, call->address)->instructions;
+    SourceLine line = image_line_at(image, call->address);
+    unsigned count = 0, number = 0;
+    for (unsigned i = 0; line.line && i < instructions->len; i++) {
+        const Instruction *other = instructions->pdata[i];
+        bool calls_the_same = other->operation == OP_CALL &&
+                              other->src[0].kind == OPERAND_IMMEDIATE &&
+                              other->src[0].value == call->src[0].value;
+        count += calls_the_same && image_line_at(image, other->address).line == line.line;
+        number = other == call ? count : number;
+    }
+    return count > 1 ? number : 0;
+}
+
 static const Statement *result_name(const TermNamer *namer, const Term *call) {
     Pool *pool = namer->pool;
     if (!call->text)
         return SAY(pool, PHRASE_NAME_ANY_RESULT);
-    /* The arguments tell two calls of a recursive function apart. */
+    /* The arguments tell two calls apart, and failing that their order does. */
+    unsigned number = call_number(namer->image, call);
     bool is_recursive = namer->call && g_str_equal(call->text, namer->call->function->name);
-    const Statement *written =
-        is_recursive && call->value ? say_term(pool, namer->image, call) : NULL;
+    const Statement *written = (is_recursive || number) && call->value && call->left
+                                   ? say_term(pool, namer->image, call)
+                                   : NULL;
+    if (number && !written)
+        return SAY(pool, PHRASE_IDIOM_NTH_RESULT, {"ordinal", say_ordinal(pool, number)},
+                   {"function", say_name(pool, call->text)});
     return SAY(pool, PHRASE_NAME_RESULT,
                {"function", written ? written : say_name(pool, call->text)});
 }
@@ -21,7 +43,7 @@ static const Statement *result_name(const TermNamer *namer, const Term *call) {
 static const Statement *part_name(const TermNamer *namer, const Term *part,
                                   const Statement *whole) {
     Pool *pool = namer->pool;
-    if (namer->is_comment)
+    if (namer->is_comment && part->size > 1)
         return SAY(pool, PHRASE_COMMENT_PART, {"size", say_number(pool, part->size)},
                    {"name", whole});
     uint64_t first = (uint64_t)part->value;

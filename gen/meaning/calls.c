@@ -131,6 +131,7 @@ static const Term *argument_term(FunctionAnalysis *analysis, const Passed *passe
 
 static const Term *call_term(FunctionAnalysis *analysis, const Callee *callee, uint64_t stack) {
     Term call = {.kind = TERM_CALL, .text = callee->name, .value = callee->is_complete};
+    call.right = term_constant(analysis->terms, (int64_t)analysis->instruction->address);
     if (callee->type && callee->type->target && callee->type->target->kind != TYPE_VOID)
         call.type = callee->type->target;
     for (unsigned i = callee->layout ? callee->layout->arguments->len : 0; i-- > 0;) {

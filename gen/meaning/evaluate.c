@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "meaning/algebra.h"
-#include "meaning/function_analysis.h"
+#include "meaning/idiom/finder.h"
 #include "meaning/operand_type.h"
 
 enum { X87_REGISTERS = 8 };
@@ -428,6 +428,7 @@ void evaluate_instruction(FunctionAnalysis *analysis) {
     ordered.src[1] = meaning->src[!meaning->is_swapped];
     for (unsigned i = 0; i < instruction->dst_count; i++)
         meaning->dst[i] = new_value(analysis, &ordered, i);
+    idioms_recognize(analysis, meaning);
     write_results(analysis, meaning, new_flags(analysis, meaning));
     meaning->act = act_of(analysis, meaning);
     analysis->is_realigned |= meaning->act == ACT_ALIGN_STACK;

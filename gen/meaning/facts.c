@@ -38,7 +38,10 @@ static const Term *outlive(Terms *terms, const Term *term, Change change) {
     if (!depends(term, change))
         return term;
     if (term->kind == TERM_CALL)
-        return term_make(terms, (Term){.kind = TERM_CALL, .type = term->type, .text = term->text});
+        return term_make(terms, (Term){.kind = TERM_CALL,
+                                       .type = term->type,
+                                       .text = term->text,
+                                       .right = term->right});
     if (term == change.object && !change.is_moved && term_is_fixed_object(term))
         return term_make(terms, (Term){.kind = TERM_OLD, .type = term->type, .left = term});
     return term_unknown(terms, term->type);

@@ -5,6 +5,8 @@
 #include "meaning/meaning.h"
 #include "meaning/object.h"
 
+typedef struct IdiomFinder IdiomFinder;
+
 typedef struct {
     Terms *terms;
     const Image *image;
@@ -15,6 +17,7 @@ typedef struct {
     GHashTable *escaped;    /* the Variables whose address is taken */
     GHashTable *slot_names; /* frame address to the name that an author gave it */
     ObjectFinder finder;
+    IdiomFinder *idioms;
     bool is_realigned;
     bool cells_are_exposed; /* a pointer may reach slots that are no variable */
 
@@ -22,6 +25,10 @@ typedef struct {
     Facts facts;
     uint64_t set_at[REGISTER_LIMIT]; /* the address of the last instruction to write each */
 } FunctionAnalysis;
+
+/* meaning.c: where control goes. The target is NULL unless it is in the function. */
+const Instruction *jump_target(const FunctionAnalysis *analysis, const Instruction *instruction);
+bool falls_through(const Instruction *instruction, const Meaning *meaning);
 
 /* operands.c: reading and writing the facts through an instruction's operands. */
 const Term *term_of_address(FunctionAnalysis *analysis, const Operand *memory, unsigned size);
@@ -48,3 +55,7 @@ void evaluate_call(FunctionAnalysis *analysis, Meaning *meaning);
 
 /* purpose.c: looks ahead from each instruction, once all have their meaning. */
 void find_purposes(FunctionAnalysis *analysis);
+
+/* landing.c and temporary.c, after that. The second gives the function's ResultRooms. */
+void find_landings(FunctionAnalysis *analysis);
+GArray *find_temporaries(FunctionAnalysis *analysis);

@@ -1,12 +1,12 @@
 /* Carries the facts along every path through a function until they settle. */
 #include "libc/functions.h"
-#include "meaning/function_analysis.h"
+#include "meaning/idiom/finder.h"
 
 struct Meanings {
     const Image *image;
     Terms terms;
     Meaning *by_instruction; /* and one more, which stays empty */
-    bool *analyzed;          /* by Function.index */
+    GArray **result_rooms;   /* by Function.index; NULL until the function is analyzed */
 };
 
 typedef struct {
@@ -22,8 +22,7 @@ static const Instruction *own_instruction(const FunctionAnalysis *analysis, uint
     return is_own ? image_instruction_at(analysis->image, address) : NULL;
 }
 
-static const Instruction *jump_target(const FunctionAnalysis *analysis,
-                                      const Instruction *instruction) {
+const Instruction *jump_target(const FunctionAnalysis *analysis, const Instruction *instruction) {
     bool jumps = instruction->operation == OP_JUMP || instruction->operation == OP_BRANCH;
     if (!jumps || instruction->src[0].kind != OPERAND_IMMEDIATE)
         return NULL;
@@ -48,7 +47,7 @@ static void remember_frame(Walk *walk) {
             walk->after_table_jump.registers[reg] = NULL;
 }
 
-static bool falls_through(const Instruction *instruction, const Meaning *meaning) {
+bool falls_through(const Instruction *instruction, const Meaning *meaning) {
     if (!meaning->callee.function && libc_never_returns(libc_function(meaning->callee.name)))
         return false;
     return instruction->operation != OP_JUMP && instruction->operation != OP_RETURN &&
@@ -58,6 +57,7 @@ static bool falls_through(const Instruction *instruction, const Meaning *meaning
 static void walk_from(Walk *walk, const Instruction *instruction) {
     FunctionAnalysis *analysis = walk->analysis;
     analysis->facts = *(const Facts *)g_hash_table_lookup(walk->arrivals, instruction);
+    idioms_start_stretch(analysis->idioms);
     while (instruction) {
         analysis->instruction = instruction;
         walk->visited[instruction->index] = true;
@@ -115,6 +115,7 @@ static void analyze_function(Meanings *meanings, const Function *function) {
     g_autoptr(GHashTable) escaped = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) slot_names =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(IdiomFinder) idioms = idiom_finder_new();
     FunctionAnalysis analysis = {.terms = &meanings->terms,
                                  .image = image,
                                  .arch = image->arch,
@@ -123,6 +124,7 @@ static void analyze_function(Meanings *meanings, const Function *function) {
                                  .layout = layout,
                                  .escaped = escaped,
                                  .slot_names = slot_names,
+                                 .idioms = idioms,
                                  .cells_are_exposed = !function->type};
     analysis.finder = (ObjectFinder){analysis.terms, variable_at_frame_address, &analysis,
                                      .optimized = function->is_optimized};
@@ -132,13 +134,15 @@ static void analyze_function(Meanings *meanings, const Function *function) {
         analysis.cells_are_exposed)
         walk_function(&analysis);
     find_purposes(&analysis);
+    find_landings(&analysis);
+    meanings->result_rooms[function->index] = find_temporaries(&analysis);
 }
 
 Meanings *meanings_new(const Image *image) {
     Meanings *meanings = g_new0(Meanings, 1);
     meanings->image = image;
     meanings->by_instruction = g_new0(Meaning, image->instructions->len + 1);
-    meanings->analyzed = g_new0(bool, image->functions->len);
+    meanings->result_rooms = g_new0(GArray *, image->functions->len);
     terms_init(&meanings->terms, image);
     return meanings;
 }
@@ -148,7 +152,9 @@ void meanings_free(Meanings *meanings) {
         callee_clear(&meanings->by_instruction[i].callee);
     terms_clear(&meanings->terms);
     g_free(meanings->by_instruction);
-    g_free(meanings->analyzed);
+    for (unsigned i = 0; i < meanings->image->functions->len; i++)
+        g_clear_pointer(&meanings->result_rooms[i], g_array_unref);
+    g_free(meanings->result_rooms);
     g_free(meanings);
 }
 
@@ -157,10 +163,15 @@ const Meaning *meaning_of(Meanings *meanings, const Instruction *instruction) {
     const Function *function = image_function_at(image, instruction->address);
     if (!function || instruction->index >= image->instructions->len)
         return &meanings->by_instruction[image->instructions->len];
-    if (!meanings->analyzed[function->index])
+    if (!meanings->result_rooms[function->index])
         analyze_function(meanings, function);
-    meanings->analyzed[function->index] = true;
     return &meanings->by_instruction[instruction->index];
+}
+
+const GArray *meanings_result_rooms(Meanings *meanings, const Function *function) {
+    if (!meanings->result_rooms[function->index])
+        analyze_function(meanings, function);
+    return meanings->result_rooms[function->index];
 }
 
 const Type *meaning_type(const Meaning *meaning, unsigned destination) {

@@ -44,6 +44,56 @@ typedef struct {
     bool is_complete;   /* the layout has every argument, the variadic ones too */
 } Callee;
 
+typedef enum {
+    IDIOM_NONE,
+    IDIOM_DIVISION, /* or remainder, by a constant */
+    IDIOM_FIELD_READ,
+    IDIOM_FIELD_STORE,
+    IDIOM_CHARACTERS, /* several, stored as one number */
+    IDIOM_ADDRESS,    /* of an element, from its index */
+
+    IDIOM_KIND_COUNT,
+} IdiomKind;
+
+/* The one operation in C that an instruction does part of. */
+typedef struct {
+    IdiomKind kind;
+    const Term *goal; /* `n / 10`, the bit-field, the number, or the element */
+    bool is_last;
+    unsigned destination, size; /* where the last instruction leaves the result, and its bytes */
+    const Type *type;           /* of those bytes */
+} Idiom;
+
+/* Where a jump lands, as far as that is certain. */
+typedef enum {
+    LANDING_UNKNOWN,
+    LANDING_LINE, /* on another line of the source */
+    LANDING_LOOP_TEST,
+    LANDING_LOOP_BODY,
+    LANDING_LOOP_TOP,
+    LANDING_AFTER_LOOP,
+    LANDING_ELSE,
+    LANDING_AFTER_ELSE,
+    LANDING_END, /* only the return is left */
+} Landing;
+
+/* What an instruction stores in a slot of the frame that is no variable. */
+typedef enum {
+    TEMPORARY_NONE,
+    TEMPORARY_VALUE,  /* whatever its term says */
+    TEMPORARY_RESULT, /* what the function is to return */
+    TEMPORARY_CHOICE, /* the outcome of a `?:` */
+    TEMPORARY_X87_MODE,
+} TemporaryKind;
+
+/* Bytes of a frame where a call leaves a result that is too large for registers. */
+typedef struct {
+    const char *callee;
+    const Type *type;
+    int64_t offset; /* from the CFA, or else from the frame pointer */
+    bool is_from_fp;
+} ResultRoom;
+
 typedef struct {
     Act act;
     Operation operation;   /* what it amounts to: flipping a float's sign bit is OP_NEGATE */
@@ -61,6 +111,9 @@ typedef struct {
     const Term *call; /* that call, with its arguments */
     Purpose purpose;
     const Type *wanted; /* the type of whatever its value ends up as */
+    Idiom idiom;
+    Landing landing;
+    TemporaryKind temporary;
 } Meaning;
 
 typedef struct Meanings Meanings;
@@ -71,6 +124,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Meanings, meanings_free)
 
 /* Analyzes a function the first time it is asked about. Code outside any has an empty meaning. */
 const Meaning *meaning_of(Meanings *meanings, const Instruction *instruction);
+
+/* ResultRoom: those of a function that are no variable. */
+const GArray *meanings_result_rooms(Meanings *meanings, const Function *function);
 
 /* The type of a destination's new value, or NULL. */
 const Type *meaning_type(const Meaning *meaning, unsigned destination);

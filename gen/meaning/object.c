@@ -155,6 +155,28 @@ static const Term *element_of(Terms *terms, const Term *array, Linear *linear) {
 
 static const Term *descend(Terms *terms, const Term *object, Linear linear, unsigned size);
 
+const Term *object_bit_field(Terms *terms, const Term *whole, const Member *field) {
+    unsigned size = 1;
+    while (8 * size < field->bit_size)
+        size *= 2;
+    bool is_promoted = size == sizeof(int32_t) && field->bit_size < 8 * size;
+    const Type *type =
+        image_scalar_type(terms->image, TYPE_INTEGER, size, field->type->is_signed || is_promoted);
+    return term_make(terms,
+                     (Term){.kind = TERM_MEMBER, .type = type, .left = whole, .text = field->name});
+}
+
+/* A bit-field that fills whole bytes is loaded and stored like any other member. */
+static const Term *field_filling(Terms *terms, const Term *object, Linear linear, unsigned size) {
+    for (unsigned i = 0; size && linear.count == 0 && i < object->type->member_count; i++) {
+        const Member *field = &object->type->members[i];
+        if (field->name && field->bit_size == 8 * size && !field->bit_offset &&
+            field->offset == (uint64_t)linear.offset)
+            return object_bit_field(terms, object, field);
+    }
+    return NULL;
+}
+
 /* In a union, the first view that names the bytes exactly and holds the right kind of number. */
 static const Term *inside_member(Terms *terms, const Term *object, Linear linear, unsigned size) {
     const Term *second_best = NULL;
@@ -174,7 +196,7 @@ static const Term *inside_member(Terms *terms, const Term *object, Linear linear
             return found;
         second_best = second_best ? second_best : found;
     }
-    return second_best;
+    return second_best ? second_best : field_filling(terms, object, linear, size);
 }
 
 static const Term *inside_array(Terms *terms, const Term *object, Linear linear, unsigned size) {

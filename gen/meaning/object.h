@@ -32,5 +32,8 @@ const Term *object_at(const ObjectFinder *finder, const Term *address, unsigned 
 const Term *object_within(const ObjectFinder *finder, const Term *whole, int64_t offset,
                           unsigned size);
 
+/* A bit-field of a struct. It has the narrowest type that holds it, which C promotes alike. */
+const Term *object_bit_field(Terms *terms, const Term *whole, const Member *field);
+
 /* An address as a value: `&x`, `&a[i]`. */
 const Term *object_address(const ObjectFinder *finder, const Term *address);

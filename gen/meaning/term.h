@@ -22,7 +22,7 @@ typedef enum {
     TERM_BINARY,  /* left text right */
     TERM_CAST,
     TERM_WIDEN, /* a conversion that C makes unasked; but for an assignment's, it keeps the value */
-    TERM_CALL,  /* text(left), where left is a TERM_LIST; `value` is set if that is complete */
+    TERM_CALL, /* text(left) at address `right`; `value` is set if the TERM_LIST left is complete */
     TERM_LIST,
     TERM_FLAGS, /* left compared with right; `value` is set if only zero and sign can be read */
 

@@ -11,10 +11,16 @@ typedef struct {
     const void *context;
 } Spelling;
 
+typedef struct {
+    const char *name;
+    uint64_t mask;
+} NamedFlag;
+
 /* Masks in the flags register. */
 typedef struct {
     uint64_t zero, negative, overflow, carry, parity;
     bool carry_is_borrow; /* else a subtraction sets it when it does not borrow */
+    NamedFlag named[6];   /* in the order that a page lists them, up to one with no name */
 } FlagBits;
 
 typedef struct InstructionSet {

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "inspect/format.h"
 #include "meaning/operand_type.h"
+#include "target/flags.h"
 
 /* How a register was last given its value. */
 typedef struct {
@@ -17,7 +18,9 @@ static bool parse_names(const Image *image, const char *list, RegisterSet *chose
     g_auto(GStrv) names = g_strsplit_set(list, ", ", -1);
     for (char **name = names; *name; name++) {
         Operand operand = {.reg = NO_REGISTER};
-        if (**name && !arch_register_parse(arch, *name, &operand))
+        if (g_ascii_strcasecmp(*name, "flags") == 0 && arch->flags != NO_REGISTER)
+            operand.reg = arch->flags;
+        else if (**name && !arch_register_parse(arch, *name, &operand))
             return error_set(
                 error, "--registers: %s has no register %s; use names like %s", arch->name, *name,
                 arch->registers[image->target->convention->integer_results.at[0]].name);
@@ -221,6 +224,12 @@ static RegisterRow value_row(const RegisterColumn *column, Register reg) {
             choose_content(column, state, &reading, &row);
     }
     row.value = state.is_set ? value_text(column, &row.content) : NULL;
+    if (reg == column->style.arch->flags && state.is_set && value_is_known(&row.content) &&
+        !value_is_withheld(&row.content)) {
+        flags_append_values(pool_start(column->inspector.pool), column->style.arch,
+                            (uint64_t)row.bits);
+        row.value = pool_finish(column->inspector.pool);
+    }
     return row;
 }
 

@@ -114,7 +114,7 @@ SIMPLE = [
     (rf"{C}'s {C}", owned),
     (rf"{C} of an outer call of {C}", lambda run, name, function: owned(run, function, name)),
     (C, code),
-    (rf"[Tt]he result of {C}", result),
+    (rf"[Tt]he result of (?:the [a-z]+ call of )?{C}", result),
     (rf"[Tt]he (?:caller's|saved) {C}", inherited),
     (rf"[Tt]he byte at {C}", lambda run, at: [Bytes(address_in(run, uncode(at)), 1)]),
     (rf"[Tt]he (\d+) bytes at {C}",

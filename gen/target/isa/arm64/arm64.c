@@ -33,7 +33,8 @@ static void *open_disassembly(const Arch *arch) {
 }
 
 static const InstructionSet instruction_set = {
-    .flags = {.negative = 1U << 31, .zero = 1U << 30, .carry = 1U << 29, .overflow = 1U << 28},
+    .flags = {.negative = 1U << 31, .zero = 1U << 30, .carry = 1U << 29, .overflow = 1U << 28,
+.named = {{"N", 1U << 31}, {"Z", 1U << 30}, {"C", 1U << 29}, {"V", 1U << 28}}},
     .open = open_disassembly,
     .close = disassembly_free,
     .decode = arm64_decode,

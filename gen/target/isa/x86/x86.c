@@ -7,12 +7,14 @@ static void *open_disassembly(const Arch *arch) {
 
 const InstructionSet x86_instruction_set = {
     .has_att_syntax = true,
-    .flags = {.carry = 1 << 0,
-              .parity = 1 << 2,
-              .zero = 1 << 6,
-              .negative = 1 << 7,
-              .overflow = 1 << 11,
-              .carry_is_borrow = true},
+    .flags =
+        {.carry = 1 << 0,
+         .parity = 1 << 2,
+         .zero = 1 << 6,
+         .named = {{"ZF", 1 << 6}, {"SF", 1 << 7}, {"CF", 1 << 0}, {"OF", 1 << 11}, {"PF", 1 << 2}},
+         .negative = 1 << 7,
+         .overflow = 1 << 11,
+         .carry_is_borrow = true},
     .open = open_disassembly,
     .close = disassembly_free,
     .decode = x86_decode,
