@@ -15,6 +15,11 @@ TARGET_PACKAGES := clang nasm gcc-i686-linux-gnu gcc-aarch64-linux-gnu libc6-dev
 	libc6-dev-arm64-cross librsvg2-bin fonts-dejavu-core
 TEST_PACKAGES := csmith libcsmith-dev gdb gdb-multiarch qemu-user python3 git
 
+# The targets whose toolchains `make setup` leaves out, for their size. Each has `make setup-NAME`.
+MORE_TARGETS := riscv64 riscv32
+PACKAGES_riscv64 := gcc-riscv64-linux-gnu libc6-dev-riscv64-cross
+PACKAGES_riscv32 := gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
+
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 COMPILE_FLAGS = -std=c11 -D_GNU_SOURCE -DSTACKSTEP_VERSION='"$(VERSION)"' -Igen -I$(BUILD) \
 	$(WARNINGS) $(LIBRARY_CFLAGS) $(CPPFLAGS)
@@ -37,7 +42,7 @@ CORE_OBJECTS := $(filter-out $(CLI_OBJECTS),$(patsubst %.c,$(BUILD)/%.o,$(SOURCE
 CORE := $(BUILD)/libstackstep.a
 PHRASE_LIST := $(BUILD)/phrase_list.h
 
-.PHONY: all libraries setup demo install uninstall dist clean
+.PHONY: all libraries setup setup-targets $(MORE_TARGETS:%=setup-%) demo install uninstall dist clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -76,6 +81,12 @@ libraries:
 
 setup:
 	@sh .ci/install-packages $(BUILD_PACKAGES) $(TARGET_PACKAGES) $(TEST_PACKAGES)
+
+setup-targets:
+	@sh .ci/install-packages $(foreach name,$(MORE_TARGETS),$(PACKAGES_$(name)))
+
+$(MORE_TARGETS:%=setup-%): setup-%:
+	@sh .ci/install-packages $(PACKAGES_$*)
 
 demo:
 	@$(MAKE) -j$(JOBS) all

@@ -27,6 +27,8 @@
     ROW(FATAL_SIGNAL, "fatal-signal", true)                                                        \
     ROW(MISALIGNED_CALL, "misaligned-call", true)                                                  \
     ROW(CALLEE_SAVED_CLOBBERED, "callee-saved-clobbered", true)                                    \
+    ROW(RETURN_ADDRESS_LOST, "return-address-lost", true)                                          \
+    ROW(CALLER_SAVED_TRUSTED, "caller-saved-trusted", true)                                        \
     ROW(TAIL_CALL, "tail-call", false)                                                             \
     ROW(STACK_OVERFLOW, "stack-overflow", true)
 
@@ -92,6 +94,10 @@
     ROW(CLOBBERED, CALLEE_SAVED_CLOBBERED)                                                         \
     ROW(SP_LOW, CALLEE_SAVED_CLOBBERED)                                                            \
     ROW(SP_HIGH, CALLEE_SAVED_CLOBBERED)                                                           \
+    ROW(LINK_NOT_SAVED, RETURN_ADDRESS_LOST)                                                       \
+    ROW(LINK_NOT_RESTORED, RETURN_ADDRESS_LOST)                                                    \
+    ROW(SCRATCH_CHANGED, CALLER_SAVED_TRUSTED)                                                     \
+    ROW(SCRATCH_TRUSTED, CALLER_SAVED_TRUSTED)                                                     \
     ROW(TAIL_CALL, TAIL_CALL)                                                                      \
     ROW(OVERFLOW_DEEP, STACK_OVERFLOW)                                                             \
     ROW(OVERFLOW_LARGE, STACK_OVERFLOW)
@@ -141,11 +147,13 @@ typedef struct {
 /* What the step at an event's origin did. */
 typedef enum {
     ORIGIN_UNTOLD,
-    ORIGIN_FREED,   /* its subject */
-    ORIGIN_STORED,  /* the bad value in its holder */
-    ORIGIN_PASSED,  /* that value to its holder, which is a parameter */
-    ORIGIN_CALLED,  /* its function */
-    ORIGIN_MISTAKE, /* an earlier hazard */
+    ORIGIN_FREED,     /* its subject */
+    ORIGIN_STORED,    /* the bad value in its holder */
+    ORIGIN_PASSED,    /* that value to its holder, which is a parameter */
+    ORIGIN_CALLED,    /* its function */
+    ORIGIN_MISTAKE,   /* an earlier hazard */
+    ORIGIN_OVERWROTE, /* its register */
+    ORIGIN_MADE_CALL, /* across which its register was trusted */
 } OriginKind;
 
 #define MOST_VICTIMS 5
@@ -171,7 +179,8 @@ typedef struct {
     StepNumber origin; /* when it came to be without a value, or its call or block ended; or 0 */
     OriginKind origin_kind;
     const Instruction *origin_instruction;
-    EventSubject holder; /* where the pointer or the divisor in question was kept */
+    const Instruction *at_fault; /* the one to mend, in hand-written code */
+    EventSubject holder;         /* where the pointer or the divisor in question was kept */
     Sequel sequel;
 
     Range access;                       /* the bytes that a stray access covers */

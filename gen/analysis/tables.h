@@ -87,6 +87,7 @@ typedef struct AnalysisTables {
     GArray *blocks;          /* HeapBlock, in the order they were allocated */
     GPtrArray *checkpoints;  /* Shadow, by step */
     StepNumber last_events[EVENT_KIND_COUNT];
+    uint32_t excused_calls; /* see homework_excuse_callers */
 
     bool folds_offsets;   /* the compiler turns `*(a + i - 4)` into `(a - 4)[i]` even at -O0 */
     unsigned entry_count; /* the registers whose values a frame keeps from its entry */

@@ -16,6 +16,7 @@ typedef struct {
     GHashTable *refusals; /* by base name, why the sources may not read a file that they name */
     GPtrArray *include_folders;
     Toolchain *toolchain;
+    const Simulator *simulator; /* that the sources were written for, or NULL */
     Workspace *workspace;
     GString *messages;    /* all that the tools have said */
     bool start_is_unused; /* a source's `_start` turned out to be in a comment or under an #if */
@@ -47,6 +48,7 @@ bool build_run_with_input(Build *build, GPtrArray *command, const GString *input
                           GError **error);
 GPtrArray *build_compiler_command(const Build *build);
 void command_add(GPtrArray *command, ...) G_GNUC_NULL_TERMINATED;
+void command_add_words(GPtrArray *command, const char *words); /* split at spaces; may be NULL */
 
 /* driver.c: compiles and links the sources, in one run of the compiler. */
 bool build_compile(Build *build, GError **error);
@@ -59,6 +61,10 @@ bool build_stage(Build *build, unsigned index, const char *appended, GPtrArray *
 #define COPIES_FOLDER "stackstep-copies"
 #define NASM_FOLDER "/dev" /* where NASM takes its sources to be */
 #define ENTRY_CALLER_FILE "stackstep-entry.c"
+
+/* picolibc.c: builds what connects it to Linux, and adds that to the compiler's command. */
+bool picolibc_add(Build *build, GPtrArray *command, GError **error);
+#define PICOLIBC_FLAG "--specs=picolibc.specs"
 
 /* entry.c: the C that makes the --entry call, and the input to append it to, or -1 for none. */
 char *entry_write_caller(Build *build, int *input, GError **error);

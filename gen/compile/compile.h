@@ -48,6 +48,9 @@ typedef struct {
 /* The sections that hold the example in an ELF that we linked start with this name. */
 #define EXAMPLE_SECTION ".example"
 
+/* Where picolibc is linked in after them, it starts at this symbol. */
+#define LIBRARY_START_SYMBOL "__stackstep_library"
+
 /* Part of the names of the helpers through which some code reads the program counter. */
 #define PC_THUNK ".get_pc_thunk."
 

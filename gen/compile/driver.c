@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "compile/build.h"
+#include "compile/classroom/classroom.h"
 #include "options/access.h"
 
 static bool has_flag(const Build *build, const char *flag) {
@@ -19,7 +20,8 @@ static bool has_flag_like(const Build *build, const char *pattern) {
 }
 
 static bool is_position_independent(const Build *build) {
-    if (has_flag(build, "-no-pie") || has_flag(build, "-static"))
+    if (has_flag(build, "-no-pie") || has_flag(build, "-static") || build->simulator ||
+        build->program->target->toolchain.picolibc)
         return false;
     return build->options->aslr || has_flag(build, "-pie") || has_flag(build, "-static-pie");
 }
@@ -49,6 +51,11 @@ static bool has_own_start(const Build *build) {
     return false;
 }
 
+static bool uses_picolibc(const Build *build) {
+    return build->program->target->toolchain.picolibc && !build->simulator &&
+           (has_c(build) || build->options->entry || !has_own_start(build));
+}
+
 /* The defaults that decide what code comes out, but for those that the user's flags replace. */
 static void add_code_flags(const Build *build, GPtrArray *flags) {
     const char *level = build->options->optimize ? build->options->optimize : "0";
@@ -58,7 +65,11 @@ static void add_code_flags(const Build *build, GPtrArray *flags) {
         g_ptr_array_add(flags, g_strconcat("-O", level, NULL));
     if (!has_flag(build, "-g"))
         command_add(flags, "-g", NULL);
-    if (has_c(build) && !has_flag_like(build, "-fpi?") && !has_flag_like(build, "-fPI?"))
+    /* It also decides what the assembler makes of `la`. */
+    bool picks_addressing =
+        has_c(build) ||
+        (build->program->target->arch->has_pseudo_instructions && !build->simulator);
+    if (picks_addressing && !has_flag_like(build, "-fpi?") && !has_flag_like(build, "-fPI?"))
         command_add(flags, pie ? "-fpie" : "-fno-pie", NULL);
     if (!has_flag(build, "-pie") && !has_flag(build, "-no-pie") &&
         !has_flag_like(build, "-static*"))
@@ -67,13 +78,18 @@ static void add_code_flags(const Build *build, GPtrArray *flags) {
         command_add(flags, "-fno-stack-protector", NULL);
     if (has_c(build) && !has_flag_like(build, "-*-protection*"))
         command_add(flags, no_hardening, NULL);
-    if (!build->options->entry && has_own_start(build) && !has_flag_like(build, "-nost*"))
+    if (build->simulator)
+        command_add(flags, "-nostdlib", "-static", NULL);
+    else if (!build->options->entry && has_own_start(build) && !has_flag_like(build, "-nost*"))
         command_add(flags, "-nostartfiles", NULL);
+    if (uses_picolibc(build))
+        command_add(flags, PICOLIBC_FLAG, NULL);
 }
 
 static char *describe_flags(const Build *build) {
     g_autoptr(GPtrArray) flags = g_ptr_array_new_null_terminated(0, g_free, TRUE);
     command_add(flags, build->toolchain->target_flag, NULL);
+    command_add_words(flags, build->program->target->toolchain.machine_flags);
     add_code_flags(build, flags);
     g_auto(GStrv) shown = g_strdupv(build->flags);
     paths_hide_in_flags(build->paths, shown, build->folder);
@@ -132,24 +148,35 @@ static void add_sysroot(const Build *build, GPtrArray *command) {
  * runtime's, so that none of their addresses depends on it. */
 static bool add_layout(const Build *build, GPtrArray *command, GError **error) {
     bool pie = is_position_independent(build);
-    g_autoptr(GString) script =
-        g_string_new("SECTIONS {\n"
-                     "  " EXAMPLE_SECTION " <start> : { <objects>(.text .text.*) <thunks> }\n"
-                     "  . = ALIGN(0x1000);\n"
-                     "  " EXAMPLE_SECTION ".rodata : { <objects>(.rodata .rodata.*) }\n"
-                     "  . = ALIGN(0x1000);\n"
-                     "  " EXAMPLE_SECTION ".data : { <objects>(.data .data.*) }\n"
-                     "  " EXAMPLE_SECTION ".bss : { <objects>(.bss .bss.* COMMON) }\n"
-                     "  . = ALIGN(0x10000);\n"
-                     "} INSERT BEFORE .init;\n");
+    g_autoptr(GString) script = g_string_new(
+        "SECTIONS {\n"
+        "  " EXAMPLE_SECTION " <start> : { <objects>(.text .text.*) <thunks> }\n"
+        "  . = ALIGN(0x1000);\n"
+        "  " EXAMPLE_SECTION ".rodata : { <objects>(.rodata .rodata.* .srodata*) }\n"
+        "  . = ALIGN(0x1000);\n"
+        "  " EXAMPLE_SECTION ".data : { <objects>(.data .data.* .sdata*) }\n"
+        "  " EXAMPLE_SECTION ".bss : { <objects>(.bss .bss.* .sbss* .scommon COMMON) }\n"
+        "  . = ALIGN(0x10000);<library>\n"
+        "} INSERT BEFORE .init;\n");
     g_string_replace(script, "<start>", pie ? "ALIGN(0x1000)" : "0x401000", 0);
     /* The start files define some of the helpers through which code reads the program counter. */
     g_string_replace(script, "<thunks>", pie ? "*(*" PC_THUNK "*)" : "", 0);
+    g_string_replace(script, "<library>",
+                     uses_picolibc(build) ? " " LIBRARY_START_SYMBOL " = .;" : "", 0);
     g_string_replace(script, "<objects>", "*" TOOL_WORKSPACE "/*.o", 0);
     g_autofree char *path = workspace_write(build->workspace, "layout.ld", script, error);
-    command_add(command, "-Wl,-z,separate-code,-z,max-page-size=4096,--build-id=none",
+    if (!build->program->target->toolchain.picolibc) /* whose linker lacks the option */
+        command_add(command, "-Wl,-z,separate-code", NULL);
+    command_add(command, "-Wl,-z,max-page-size=4096,--build-id=none",
                 pie ? NULL : "-Wl,-Ttext-segment=0x3f0000", NULL);
-    command_add(command, "-Xlinker", "-T", "-Xlinker", path, NULL);
+    command_add(command, "-T", path, NULL);
+    return path != NULL;
+}
+
+static bool add_simulator_layout(const Build *build, GPtrArray *command, GError **error) {
+    g_autoptr(GString) script = classroom_linker_script(build->simulator);
+    g_autofree char *path = workspace_write(build->workspace, "layout.ld", script, error);
+    command_add(command, "-Wl,-z,max-page-size=4096,--build-id=none", "-T", path, NULL);
     return path != NULL;
 }
 
@@ -165,7 +192,12 @@ static bool mentions(const Build *build, const char *text) {
  * driver's own list, with libgcc_s twice, is replaced, and libm waits until something asks for it.
  */
 static bool link_program(Build *build, GPtrArray *command, GString *rules, GError **error) {
-    if (has_flag(build, "-nostdlib") || has_flag(build, "-nodefaultlibs"))
+    if (uses_picolibc(build))
+        return picolibc_add(build, command, error) && build_run(build, command, rules, error);
+    if (build->program->target->toolchain.picolibc)
+        command_add(command, "-nostdlib", NULL);
+    if (build->simulator || build->program->target->toolchain.picolibc ||
+        has_flag(build, "-nostdlib") || has_flag(build, "-nodefaultlibs"))
         return build_run(build, command, rules, error);
     command_add(command, "-Wl,--as-needed", NULL);
     if (!has_flag_like(build, "-static*"))
@@ -207,10 +239,14 @@ static bool choose_tools(Build *build, GError **error) {
         return error_set(error,
                          "code built for this machine's own CPU cannot be emulated, and would "
                          "differ elsewhere; leave -march=native out of --cflags");
-    return (program->target = toolchain_target(build->options, error)) &&
-           build_prepare_tools(build, build->options->cc, error) &&
-           toolchain_require_start_files(build->toolchain, program->target, build->options,
-                                         build->paths, error);
+    if (!(program->target = toolchain_target(build->options, error)) ||
+        !classroom_choose_simulator(build, error) ||
+        !build_prepare_tools(build, build->options->cc, error))
+        return false;
+    if (program->target->toolchain.picolibc)
+        return !uses_picolibc(build) || toolchain_require_picolibc(program->target, error);
+    return build->simulator || toolchain_require_start_files(build->toolchain, program->target,
+                                                             build->options, build->paths, error);
 }
 
 static bool read_program(Build *build, GError **error) {
@@ -248,7 +284,8 @@ static bool run_driver(Build *build, GString *rules, GError **error) {
         command_add(command, "-pipe", NULL);
     command_add(command, "-MD", "-MF", build->toolchain->is_clang ? "-" : TOOL_OUTPUT, "-MT",
                 "program", "-o", TOOL_WORKSPACE "/program", NULL);
-    if (!add_layout(build, command, error) || !add_inputs(build, command, error))
+    if (!(build->simulator ? add_simulator_layout : add_layout)(build, command, error) ||
+        !add_inputs(build, command, error))
         return false;
     command_add(command, "-xnone", NULL);
     for (char **flag = build->flags; *flag; flag++)

@@ -100,7 +100,8 @@ static void read_lines(GArray *listing, const char *text) {
     g_autoptr(GRegex) instruction = g_regex_new(
         "^\\s*(?:=>\\s*)?(?<address>0x" HEX "{1,16}|" HEX "{1,16}(?=:)|(?=\\w*\\d)" HEX "{5,16})"
         "(?:\\s*<(?:(?<label>[\\w.@]+)(?:\\+0)?|[^>]*)>)?:?\\s+"
-        "(?<bytes>(?:" HEX "{2}(?:\\s+|$))+|" HEX "{8}\\s+)?+"
+        "(?<bytes>(?:" HEX "{2}(?:\\s+|$))+|" HEX "{8}\\s+|" HEX "{4} +\\t|(?=\\w*\\d)" HEX
+        "{4}\\s+)?+"
         "(?<text>[a-z.(].*?)?(?:(?:;|//|#(?![-\\d]))(?<comment>.*))?$",
         G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GRegex) generated =
@@ -119,8 +120,7 @@ static void read_lines(GArray *listing, const char *text) {
     g_free(reader.label);
 }
 
-static bool mentions_register(const GArray *listing, const Arch *arch, Register reg) {
-    g_autofree char *pattern = g_strdup_printf("\\b%s\\b", arch->registers[reg].name);
+static bool mentions(const GArray *listing, const char *pattern) {
     g_autoptr(GRegex) name = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
     for (unsigned i = 0; i < listing->len; i++)
         if (g_regex_match(name, g_array_index(listing, ListedInstruction, i).text, 0, NULL))
@@ -128,10 +128,18 @@ static bool mentions_register(const GArray *listing, const Arch *arch, Register 
     return false;
 }
 
-/* objdump names the architecture. Any other listing gives it away by its registers. */
+static bool mentions_register(const GArray *listing, const Arch *arch, Register reg) {
+    g_autofree char *pattern = g_strdup_printf("\\b%s\\b", arch->registers[reg].name);
+    return mentions(listing, pattern);
+}
+
+/* objdump names the architecture. Any other listing gives it away by its mnemonics or registers. */
 static const Target *infer_target(const GArray *listing, const char *text) {
     for (unsigned i = 0; target_at(i); i++)
         if (strstr(text, target_at(i)->toolchain.objdump_format))
+            return target_at(i);
+    for (unsigned i = 0; target_at(i); i++)
+        if (target_at(i)->toolchain.telltale && mentions(listing, target_at(i)->toolchain.telltale))
             return target_at(i);
     for (unsigned i = 0; target_at(i); i++) {
         const Target *target = target_at(i);

@@ -13,6 +13,7 @@
 #include "compile/object.h"
 
 #define PAGE_BITS 12
+#define SECTION ".listing" /* not one of code, where RISC-V leaves lengths to the linker */
 #define RECORD(instruction) ".long 2f-1f; 1: " instruction "; 2: "
 
 typedef struct {
@@ -120,10 +121,13 @@ static bool write_assembly(ListingAssembler *writer, const char *input, GString 
                              "%s:%u: this is not one instruction; correct or remove the line",
                              input, instruction->line);
         const char *widen = *spelled == '.' ? NULL : writer->facts->long_form_prefix;
+        const char *narrow = writer->facts->short_form_prefix;
         g_string_append_printf(text, "# %u \"<listing>\"\n", instruction->line);
-        g_string_append_printf(text, RECORD("%s") RECORD("%s %s") "\n", spelled, widen ? widen : "",
-                               spelled);
+        g_string_append_printf(text, RECORD("%s %s") RECORD("%s %s") "\n", narrow ? narrow : "",
+                               spelled, widen ? widen : "", spelled);
     }
+    if (text->len)
+        g_string_prepend(text, ".section " SECTION ", \"a\"\n");
     if (!text->len || !writer->facts->nasm_format)
         return true;
     g_autofree char *sized = assembly_spell_sizes(text->str);
@@ -140,7 +144,10 @@ static bool read_record(const ListingAssembler *writer, unsigned index, const El
     if (*at + 4 > data->d_size || !*record || *record > sizeof instruction->bytes ||
         (*at += 4 + *record) > data->d_size)
         return false;
-    if (!instruction->size || *record == room_at(writer, index)) {
+    /* Between functions, a gap is more likely padding than the long form of a compressed return. */
+    bool may_be_padded = writer->facts->short_form_prefix && room_at(writer, index) &&
+                         listed(writer, index + 1)->label;
+    if (!instruction->size || (*record == room_at(writer, index) && !may_be_padded)) {
         instruction->size = *record;
         memcpy(instruction->bytes, record + 4, instruction->size);
     }
@@ -148,9 +155,9 @@ static bool read_record(const ListingAssembler *writer, unsigned index, const El
 }
 
 static bool read_bytes(const ListingAssembler *writer, const ElfObject *object) {
-    Elf_Scn *code = object_section_named(object, ".text");
-    Elf_Scn *relocations = object_section_named(object, ".rela.text");
-    relocations = relocations ? relocations : object_section_named(object, ".rel.text");
+    Elf_Scn *code = object_section_named(object, SECTION);
+    Elf_Scn *relocations = object_section_named(object, ".rela" SECTION);
+    relocations = relocations ? relocations : object_section_named(object, ".rel" SECTION);
     const Elf_Data *data = code ? elf_getdata(code, NULL) : NULL;
     size_t at = 0;
     int next_relocation = 0;
@@ -164,7 +171,8 @@ static bool read_bytes(const ListingAssembler *writer, const ElfObject *object) 
         for (; object_relocation(relocations, next_relocation, &relocation) &&
                relocation.r_offset < at;
              next_relocation++)
-            listed(writer, i)->is_unlinked = true;
+            listed(writer, i)->is_unlinked |=
+                !g_regex_match(writer->relative, listed(writer, i)->text, 0, NULL);
     }
     return data != NULL;
 }

@@ -89,6 +89,8 @@ bool build_load_pin(Build *build, GError **error) {
     for (char **header = headers; header && *header; header++)
         build_add_header(build, *header);
     build_add_included_files(build);
-    return !object_section_named(object, ".interp") ||
+    /* One that only starts through its C library is drawn the same without it. */
+    bool needs_library = object_imports(object) || object->header.e_type != ET_EXEC;
+    return !object_section_named(object, ".interp") || !needs_library ||
            toolchain_require_library(program->target, build->options, build->paths, error);
 }

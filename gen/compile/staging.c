@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "compile/assembly.h"
 #include "compile/build.h"
+#include "compile/classroom/classroom.h"
 
 static void append_line_marker(GString *text, const char *directive, const Source *source) {
     g_autoptr(GString) name = g_string_new(source->name);
@@ -147,6 +148,18 @@ static bool stage_gnu(const Build *build, unsigned index, const Assembly *assemb
                     error);
 }
 
+static bool stage_classroom(const Build *build, unsigned index, GPtrArray *command,
+                            GError **error) {
+    const Source *source = build->program->sources->pdata[index];
+    g_autoptr(GString) text = g_string_new(".section .note.GNU-stack,\"\",%progbits\n.text\n");
+    g_autoptr(GString) body = g_string_new(NULL);
+    if (!classroom_rewrite(build, source, text, body, error))
+        return false;
+    append_line_marker(text, ".file", source);
+    append_line_marker(text, "# 1", source);
+    return add_copy(build, index, "assembler", g_string_append(text, body->str), command, error);
+}
+
 /* The copy is made from the text, in which such a byte has been replaced by three others. */
 static bool check_encoding(const Source *source, const Assembly *assembly, GError **error) {
     for (unsigned i = 0; i < assembly->lines->len; i++)
@@ -166,6 +179,8 @@ bool build_stage(Build *build, unsigned index, const char *appended, GPtrArray *
     g_autoptr(Assembly) assembly = assembly_read(source, build->program->target);
     if (!check_encoding(source, assembly, error))
         return false;
+    if (build->simulator)
+        return stage_classroom(build, index, command, error);
     return assembly->dialect == DIALECT_NASM ? stage_nasm(build, index, assembly, command, error)
                                              : stage_gnu(build, index, assembly, command, error);
 }

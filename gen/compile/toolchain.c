@@ -31,10 +31,18 @@ static const Target *implied_target(const BuildOptions *options) {
     return NULL;
 }
 
+/* The simulators are 32-bit machines, unless they are told otherwise. */
+static const Target *simulated_target(const char *dialect) {
+    for (unsigned i = 0; dialect && target_at(i); i++)
+        if (target_at(i)->arch->word == 4 && target_simulator(target_at(i), dialect))
+            return target_at(i);
+    return target_default();
+}
+
 const Target *toolchain_target(const BuildOptions *options, GError **error) {
     const Target *implied = implied_target(options);
     if (!options->arch)
-        return implied ? implied : target_default();
+        return implied ? implied : simulated_target(options->dialect);
     const Target *asked = target_by_name(options->arch, error);
     if (!asked || !implied || asked == implied)
         return asked;
@@ -56,7 +64,8 @@ static bool is_clang(const char *path) {
 /* A gcc builds for one target, so a plain name has to become that target's. */
 static bool choose_gcc(Toolchain *toolchain, const Target *target, const char *cc) {
     const ToolchainFacts *facts = &target->toolchain;
-    if (toolchain->compiler && (host_is(facts->host) || strstr(cc, "-linux-")))
+    if (toolchain->compiler &&
+        (host_is(facts->host) || strstr(cc, "-linux-") || strstr(cc, facts->triple)))
         return true;
     g_autofree char *prefixed = g_strconcat(target->toolchain.triple, "-", cc, NULL);
     char *cross = strchr(cc, '/') ? NULL : find_program(prefixed);
@@ -69,20 +78,47 @@ static bool choose_gcc(Toolchain *toolchain, const Target *target, const char *c
     return toolchain->compiler && host_is(facts->sibling_host);
 }
 
+static bool explain_missing(const char *what, const Target *target, GError **error) {
+    return error_set(error, "%s for %s is not installed; run: sudo apt-get install %s %s", what,
+                     target->arch->name, target->toolchain.compiler_package,
+                     target->toolchain.libc_package);
+}
+
+/* clang 14 takes a bare-metal gcc for the Linux one, if both are installed. */
+static char *cross_gcc_folder(const Target *target) {
+    g_autofree char *top = g_strconcat("/usr/lib/gcc-cross/", target->toolchain.triple, NULL);
+    g_autoptr(GDir) versions = g_dir_open(top, 0, NULL);
+    const char *version = versions ? g_dir_read_name(versions) : NULL;
+    return version && target->toolchain.has_bare_metal_twin ? g_build_filename(top, version, NULL)
+                                                            : NULL;
+}
+
 Toolchain *toolchain_find(const Target *target, const char *cc, GError **error) {
     g_autoptr(Toolchain) toolchain = g_new0(Toolchain, 1);
     cc = cc ? cc : "gcc";
     toolchain->compiler = find_program(cc);
     toolchain->is_clang = toolchain->compiler && is_clang(toolchain->compiler);
     bool native = host_is(target->toolchain.host);
+    if (toolchain->is_clang && target->toolchain.picolibc) {
+        error_set(error, "%s is built with gcc, which its C library is made for; leave --cc out",
+                  target->arch->name);
+        return NULL;
+    }
     if (toolchain->is_clang && !native)
         toolchain->target_flag = g_strconcat("--target=", target->toolchain.triple, NULL);
+    g_autofree char *gcc = toolchain->is_clang && !native ? cross_gcc_folder(target) : NULL;
+    const char *triple = target->toolchain.triple;
+    if (gcc)
+        toolchain->search_flags =
+            g_strdup_printf("-B%s -L%s -B/usr/%s/lib -L/usr/%s/lib -isystem/usr/%s/include", gcc,
+                            gcc, triple, triple, triple);
     if (toolchain->is_clang || choose_gcc(toolchain, target, cc))
         return g_steal_pointer(&toolchain);
-    if (strcmp(cc, "gcc") == 0 || strcmp(cc, "clang") == 0)
+    if (strcmp(cc, "gcc") == 0 && !native)
+        explain_missing("gcc", target, error);
+    else if (strcmp(cc, "gcc") == 0 || strcmp(cc, "clang") == 0)
         error_set(error, "%s for %s is not installed; install the package %s", cc,
-                  target->arch->name,
-                  native || strcmp(cc, "clang") == 0 ? cc : target->toolchain.compiler_package);
+                  target->arch->name, cc);
     else
         error_set(error, "there is no compiler %s for %s; install it, or use --cc gcc or clang", cc,
                   target->arch->name);
@@ -92,6 +128,7 @@ Toolchain *toolchain_find(const Target *target, const char *cc, GError **error) 
 void toolchain_free(Toolchain *toolchain) {
     g_free(toolchain->compiler);
     g_free(toolchain->target_flag);
+    g_free(toolchain->search_flags);
     g_free(toolchain);
 }
 
@@ -150,9 +187,12 @@ static bool explain_missing_library(const Target *target, const BuildOptions *op
     if (host_is(target->toolchain.host))
         return error_set(
             error, "glibc's development files are not installed; install the package libc6-dev");
-    return error_set(error, "the C library for %s is not installed; install the packages %s and %s",
-                     target->arch->name, target->toolchain.compiler_package,
-                     target->toolchain.libc_package);
+    return explain_missing("the C library", target, error);
+}
+
+bool toolchain_require_picolibc(const Target *target, GError **error) {
+    return g_file_test(target->toolchain.picolibc, G_FILE_TEST_IS_DIR) ||
+           explain_missing("the C library", target, error);
 }
 
 bool toolchain_require_library(const Target *target, const BuildOptions *options,

@@ -7,7 +7,8 @@
 typedef struct {
     char *compiler; /* an absolute path */
     bool is_clang;
-    char *target_flag; /* NULL if the compiler needs none */
+    char *target_flag;  /* NULL if the compiler needs none */
+    char *search_flags; /* where it finds the C library, if it has to be told; or NULL */
 } Toolchain;
 
 /* The target that the options ask for, by --arch, a flag such as -m32 or a cross compiler. */
@@ -30,6 +31,7 @@ char *toolchain_start_files_dir(const Toolchain *toolchain, const Target *target
 /* What it takes to run a dynamic program, and to link one. Each error names the packages. */
 bool toolchain_require_library(const Target *target, const BuildOptions *options,
                                const PathOptions *paths, GError **error);
+bool toolchain_require_picolibc(const Target *target, GError **error);
 bool toolchain_require_start_files(const Toolchain *toolchain, const Target *target,
                                    const BuildOptions *options, const PathOptions *paths,
                                    GError **error);

@@ -18,6 +18,12 @@ void command_add(GPtrArray *command, ...) {
     va_end(words);
 }
 
+void command_add_words(GPtrArray *command, const char *words) {
+    g_auto(GStrv) split = g_strsplit(words ? words : "", " ", -1);
+    for (char **word = split; *word; word++)
+        command_add(command, *word, NULL);
+}
+
 bool build_prepare_tools(Build *build, const char *cc, GError **error) {
     if (!build->paths->unconfined && !sandbox_is_available())
         return error_set(error, "this kernel has no Landlock, so an example could read any of your "
@@ -30,6 +36,8 @@ bool build_prepare_tools(Build *build, const char *cc, GError **error) {
 GPtrArray *build_compiler_command(const Build *build) {
     GPtrArray *command = g_ptr_array_new_null_terminated(0, g_free, TRUE);
     command_add(command, build->toolchain->compiler, build->toolchain->target_flag, NULL);
+    command_add_words(command, build->program->target->toolchain.machine_flags);
+    command_add_words(command, build->toolchain->search_flags);
     return command;
 }
 

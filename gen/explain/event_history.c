@@ -53,18 +53,33 @@ static const Statement *say_block_history(Pool *pool, const Event *event) {
                 : NULL;
 }
 
+static const Statement *say_line_at_fault(Pool *pool, const Event *event) {
+    SourceLine line = line_of(event, event->at_fault);
+    if (!line.source || !line.line)
+        return NULL;
+    g_autofree char *text =
+        image_format_instruction(event->trace->image, event->at_fault, SYNTAX_INTEL);
+    bool has_one_spelling = !arch_spells_att(event->trace->image->arch, SYNTAX_ATT);
+    return SAY(pool,
+               has_one_spelling ? PHRASE_EVENT_CAUSE_AT_FAULT_QUOTED : PHRASE_EVENT_CAUSE_AT_FAULT,
+               {"number", say_digits(pool, line.line)}, {"file", say_name(pool, line.source->name)},
+               {"text", say_name(pool, text)});
+}
+
 const Statement *say_cause(Pool *pool, const Event *event) {
     static const PhraseId phrases[] = {[ORIGIN_UNTOLD] = NO_PHRASE,
                                        [ORIGIN_FREED] = NO_PHRASE,
                                        [ORIGIN_STORED] = PHRASE_EVENT_CAUSE_STORED,
                                        [ORIGIN_PASSED] = PHRASE_EVENT_CAUSE_PASSED,
                                        [ORIGIN_CALLED] = PHRASE_EVENT_CAUSE_CALLED,
-                                       [ORIGIN_MISTAKE] = PHRASE_EVENT_CAUSE_MISTAKE};
+                                       [ORIGIN_MISTAKE] = PHRASE_EVENT_CAUSE_MISTAKE,
+                                       [ORIGIN_OVERWROTE] = PHRASE_EVENT_CAUSE_OVERWROTE,
+                                       [ORIGIN_MADE_CALL] = PHRASE_EVENT_CAUSE_MADE_CALL};
     const Statement *line = say_line(pool, event, line_of(event, event->origin_instruction));
     const Statement *origin = SAY(pool, line ? phrases[event->origin_kind] : NO_PHRASE,
                                   {"name", say_subject(pool, &event->holder)}, {"line", line});
     return SENTENCES(pool, say_last_element(pool, event), say_declaration(pool, event),
-                     say_block_history(pool, event), origin);
+                     say_block_history(pool, event), origin, say_line_at_fault(pool, event));
 }
 
 const Statement *say_sequel(Pool *pool, const Event *event) {

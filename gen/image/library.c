@@ -6,11 +6,9 @@
 const char *image_spell_library_name(Image *image, const char *name) {
     static const char *const prefixes[] = {"__isoc99_", "__isoc23_", "__sysv_", "__xpg_"};
     static const char *const renamed[][2] = {
-        {"_setjmp", "setjmp"},
-        {"__sigsetjmp", "sigsetjmp"},
-        {"_IO_getc", "getc"},
-        {"_IO_putc", "putc"},
-        {"__stack_chk_fail_local", "__stack_chk_fail"},
+        {"_setjmp", "setjmp"}, {"__sigsetjmp", "sigsetjmp"},
+        {"_IO_getc", "getc"},  {"cfree", "free"},
+        {"_IO_putc", "putc"},  {"__stack_chk_fail_local", "__stack_chk_fail"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
         if (g_str_has_prefix(name, prefixes[i]))

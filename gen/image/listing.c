@@ -165,8 +165,12 @@ bool image_read_listing(Image *image, const BuildOptions *options, GError **erro
 /* In an object file, a call's target is still blank: it points into the call, or just past it. */
 static bool is_blank_call(const Image *image, const Instruction *instruction) {
     uint64_t target = 0;
-    if (instruction->operation != OP_CALL || !instruction_target(instruction, &target))
+    const Instruction *upper = image_instruction_at(image, instruction->address - sizeof(uint32_t));
+    if (instruction->operation != OP_CALL)
         return false;
+    if (!instruction_target(instruction, &target))
+        return upper && upper->is_page && upper->dst[0].reg == instruction->src[0].reg &&
+               (uint64_t)(upper->src[0].value + instruction->src[0].value) == upper->address;
     const Instruction *callee = image_instruction_at(image, target);
     return target - instruction->address <= instruction->size &&
            !(callee && callee->operation == OP_POP);

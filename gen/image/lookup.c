@@ -13,12 +13,23 @@ const uint8_t *image_bytes_at(const Image *image, uint64_t address, size_t *size
 }
 
 /* The linker leaves a relative relocation's addend in the word itself too. */
+/* Some linkers leave a word blank, and put its value in its relocation. */
+static uint64_t addend_at(const Image *image, uint64_t address) {
+    Elf_Scn *table = image->bias ? object_section_named(image->tables->object, ".rela.dyn") : NULL;
+    GElf_Rela relocation;
+    for (int i = 0; table && object_relocation(table, i, &relocation); i++)
+        if (image->bias + relocation.r_offset == address && !GELF_R_SYM(relocation.r_info))
+            return (uint64_t)relocation.r_addend;
+    return 0;
+}
+
 uint64_t image_word_at(const Image *image, uint64_t address) {
     size_t size = 0;
     const uint8_t *bytes = image_bytes_at(image, address, &size);
     uint64_t word = 0;
     if (bytes && size >= image->arch->word)
         memcpy(&word, bytes, image->arch->word);
+    word = word || !bytes ? word : addend_at(image, address);
     return word ? word + image->bias : 0;
 }
 

@@ -19,10 +19,15 @@ static bool share_assembly_line(const Image *image, uint64_t first, uint64_t sec
 
 static void fuse_line(Image *image, Instruction *instruction) {
     Instruction next;
-    while (share_assembly_line(image, instruction->address, instruction_next(instruction)) &&
-           decode_bytes(image, instruction_next(instruction), &next) &&
-           instruction_fuse(image->arch, instruction, &next))
-        continue;
+    while (instruction->operation == OP_MOVE && instruction->src[0].kind == OPERAND_IMMEDIATE &&
+           decode_bytes(image, instruction_next(instruction), &next)) {
+        /* A far call is one line in a compiler's assembly too. */
+        bool is_far_call =
+            instruction->is_page && (next.operation == OP_CALL || next.operation == OP_JUMP);
+        if (!(is_far_call || share_assembly_line(image, instruction->address, next.address)) ||
+            !instruction_fuse(image->arch, instruction, &next))
+            return;
+    }
 }
 
 static bool is_near_program(const Image *image, uint64_t page) {

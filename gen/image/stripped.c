@@ -92,6 +92,38 @@ static void add_thunks(Image *image, Range caller) {
     }
 }
 
+/* A function ends at the first return or jump that none of its branches passes. */
+static Range walk_function(Image *image, uint64_t start, Range code, GArray *callees) {
+    Instruction instruction;
+    uint64_t at = start;
+    for (uint64_t reach = start, target = 0;
+         at < code.end && image_decode_at(image, at, &instruction);) {
+        Operation operation = instruction.operation;
+        bool stays = instruction_target(&instruction, &target) && range_holds(code, target);
+        at += instruction.size;
+        if (stays && operation == OP_CALL)
+            g_array_append_val(callees, target);
+        else if (stays)
+            reach = MAX(reach, target);
+        if ((operation == OP_RETURN || operation == OP_JUMP) && at > reach)
+            break;
+    }
+    return (Range){start, at};
+}
+
+/* Where the compiler writes no unwinding table for C, there is what main calls. */
+static void add_called_functions(Image *image, uint64_t main_address, Range code) {
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    g_array_append_val(pending, main_address);
+    for (unsigned i = 0; i < pending->len; i++) {
+        uint64_t start = g_array_index(pending, uint64_t, i);
+        Range range = image_function_at(image, start) ? (Range){0}
+                                                      : walk_function(image, start, code, pending);
+        if (range.start < range.end)
+            add_function(image, i ? NULL : "main", range);
+    }
+}
+
 /* The start files' code runs from the entry point through the first constructor. */
 void image_add_unnamed_functions(Image *image) {
     const ElfSection *constructors = section_named(image, ".init_array");
@@ -110,4 +142,6 @@ void image_add_unnamed_functions(Image *image) {
         add_function(image, range->start == main_address ? "main" : NULL, *range);
         add_thunks(image, *range);
     }
+    if (own && range_holds(own->range, main_address))
+        add_called_functions(image, main_address, own->range);
 }

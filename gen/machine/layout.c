@@ -193,15 +193,23 @@ uint64_t layout_stack_limit(const Machine *machine, uint64_t sp) {
     return nearest->start;
 }
 
+/* It is linked into the program, but its addresses are no more the example's than glibc's are. */
+static bool is_picolibc(const Image *image, Range segment) {
+    uint64_t start = image_symbol_address(image, LIBRARY_START_SYMBOL);
+    return image->target->toolchain.picolibc && start && segment.start >= start;
+}
+
 void layout_describe(Machine *machine) {
     Trace *trace = machine->trace;
     trace->arguments = machine->layout.arguments;
     trace->gate = machine->layout.gate;
     for (unsigned i = 0; i < trace->stacks->len; i++)
         trace_add_area(trace, *ranges_at(trace->stacks, i), AREA_STACK);
-    for (unsigned i = 0; i < machine->image->segments->len; i++)
-        trace_add_area(trace, g_array_index(machine->image->segments, Segment, i).range,
-                       AREA_IMAGE);
+    for (unsigned i = 0; i < machine->image->segments->len; i++) {
+        Range range = g_array_index(machine->image->segments, Segment, i).range;
+        trace_add_area(trace, range,
+                       is_picolibc(machine->image, range) ? AREA_LIBRARY : AREA_IMAGE);
+    }
     trace_add_area(trace, machine->layout.arguments, AREA_ARGUMENTS);
     for (unsigned i = 0; i < machine->memory.arena_count; i++) {
         const Arena *arena = &machine->memory.arenas[i];

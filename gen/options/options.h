@@ -33,6 +33,7 @@ typedef struct {
     char *source_text; /* if set, the text of the first input, which is not on disk */
     char *pinned;      /* if set, the compiler's output to use in place of compiling */
     char *arch;
+    char *dialect;
     char *cc;
     char *optimize; /* what follows -O */
     GStrv cflags;

@@ -60,6 +60,10 @@ char *decoder_format(Decoder *decoder, const Instruction *instruction, Syntax sy
     Spelling spelling = {syntax, namer, context};
     if (!instruction->is_fused)
         return decoder->arch->instruction_set->format(decoder->state, instruction, &spelling);
+    if (instruction->operation == OP_CALL || instruction->operation == OP_JUMP) {
+        g_autofree char *target = spelling_address(&spelling, (uint64_t)instruction->src[0].value);
+        return g_strconcat(instruction->operation == OP_CALL ? "call " : "tail ", target, NULL);
+    }
     GString *text = g_string_new(NULL);
     Instruction part;
     for (unsigned at = 0; at < instruction->size &&

@@ -9,7 +9,9 @@
 #define TARGETS(X)                                                                                 \
     X(target_x86_64)                                                                               \
     X(target_i386)                                                                                 \
-    X(target_arm64)
+    X(target_arm64)                                                                                \
+    X(target_riscv64)                                                                              \
+    X(target_riscv32)
 
 #define DECLARE(name) extern const Target name;
 #define LIST(name) &(name),

@@ -13,15 +13,18 @@ typedef struct {
     const char *no_hardening;  /* the flag that turns off branch protection, or NULL */
     const char *machine_flags; /* those that every build needs, or NULL */
     const char *picolibc;      /* its folder, where it stands in for glibc; else NULL */
+    bool has_bare_metal_twin;  /* another target's gcc is for the same processor */
 
     const char *nasm_format; /* NULL where there is neither NASM nor an Intel syntax */
     bool hash_comments;      /* `#` starts a comment anywhere on a line */
     const char *objdump_format;
+    const char *telltale; /* a pattern for instructions that no earlier target has, or NULL */
     const char *relative_mnemonics; /* a pattern for those whose last operand is an address */
     const char *page_mnemonic;      /* the one among them that counts in 4 KiB pages, or NULL */
     const char *page_template;      /* that instruction, from its first operand and the count */
     const char *padding; /* a pattern for no-ops whose text does not tell their length, or NULL */
-    const char *long_form_prefix; /* asks the assembler for a 4-byte displacement, or NULL */
+    const char *long_form_prefix;  /* asks the assembler for the longer encoding, or NULL */
+    const char *short_form_prefix; /* and for the shorter, or NULL */
 
     bool char_is_signed;
     unsigned long_double_size;

@@ -77,7 +77,7 @@ def facts() -> Iterator[str]:
 
 def in_example() -> bool:
     table = gdb.newest_frame().find_sal().symtab
-    return table is not None and table.objfile.filename == gdb.current_progspace().filename
+    return table is not None and os.path.basename(table.filename) == "frames.c"
 
 
 def run(command: str) -> None:

@@ -125,7 +125,8 @@ static bool gdb_knows_top(const Run *run, const Replay *replay, StepNumber step)
     const Call *call = replay_call(replay, 0);
     g_autoptr(Cursor) ahead = cursor_copy(replay_cursor(replay));
     const Instruction *next = cursor_peek(ahead)->instruction;
-    bool is_realigned = call->function == run->image->start && run->image->arch->word == 4;
+    bool is_realigned =
+        call->function == run->image->start && g_str_equal(run->image->arch->name, "i386");
     if (!strstr(run->program->compiler, "clang") && !is_realigned)
         return true;
     return step >= call->ready && next->operation != OP_RETURN && next->operation != OP_POP;
@@ -183,18 +184,18 @@ static void check_program(unsigned seed, const char *flags) {
 }
 
 static const char *const BUILDS[] = {
-    "--cc gcc -O0",    "--cc gcc -O2",    "--cc clang -O0",   "--cc clang -O2",
-    "--arch i386 -O0", "--arch i386 -O2", "--arch arm64 -O0", "--arch arm64 -O2",
+    "--cc gcc -O0",       "--cc gcc -O2",       "--cc clang -O0",     "--cc clang -O2",
+    "--arch i386 -O0",    "--arch i386 -O2",    "--arch arm64 -O0",   "--arch arm64 -O2",
+    "--arch riscv64 -O0", "--arch riscv64 -O2", "--arch riscv32 -O0", "--arch riscv32 -O2",
 };
 
 static void test_build(const void *data) {
     const char *const *build = data;
     const char *wanted = g_getenv("STACKSTEP_SEEDS");
     unsigned count = wanted ? g_ascii_strtoull(wanted, NULL, 10) : 1;
-    const char *name = strstr(*build, "i386")    ? "i386"
-                       : strstr(*build, "arm64") ? "arm64"
-                                                 : "x86-64";
-    const Arch *arch = target_by_name(name, NULL)->arch;
+    const Arch *arch = target_default()->arch;
+    for (unsigned i = 0; target_at(i); i++)
+        arch = strstr(*build, target_at(i)->arch->name) ? target_at(i)->arch : arch;
     if (!recording_can_build(*build) || !recording_needs("gdb-multiarch") ||
         (!real_cpu_is_native(arch) && !recording_needs(real_cpu_qemu_name(arch))))
         return;

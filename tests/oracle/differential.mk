@@ -1,4 +1,4 @@
-# Every example and case, and SEEDS csmith programs, built in each of twelve ways.
+# Every example and case, and SEEDS csmith programs, built for every target in up to four ways.
 SEEDS ?= 25
 STEPS ?= 30000
 

@@ -26,8 +26,8 @@ static uint64_t most_steps(void) {
 }
 
 static void compare(const Run *run) {
-    if (run->program->is_listing) {
-        g_test_skip("a listing has no ELF to run");
+    if (run->program->is_listing || run->image->simulator) {
+        g_test_skip("it is no Linux program");
     } else if (lockstep_is_possible(run->image->arch)) {
         g_autofree char *disagreement = lockstep_compare(run, most_steps(), &totals);
         program_count++;
@@ -79,17 +79,26 @@ static void trial_free(void *data) {
     g_free(trial);
 }
 
-enum { WAYS = 12 };
+static const struct {
+    const char *arch, *compiler;
+} toolchains[] = {
+    {"x86-64", "gcc"},  {"i386", "gcc"},    {"arm64", "gcc"},
+    {"riscv64", "gcc"}, {"riscv32", "gcc"}, {"x86-64", "clang"},
+    {"i386", "clang"},  {"arm64", "clang"}, {"riscv64", "clang"},
+};
 
-/* Way 0 is the default build. */
+#define WAYS ((unsigned)(2 * G_N_ELEMENTS(toolchains)))
+
+/* Way 0 is the default build. STACKSTEP_ARCH leaves out all other architectures. */
 static void add_trial(const char *path, unsigned seed, unsigned way) {
-    static const char *const arches[] = {"x86-64", "i386", "arm64"};
+    const char *arch = toolchains[way / 2].arch, *compiler = toolchains[way / 2].compiler;
+    if (g_getenv("STACKSTEP_ARCH") && !g_str_equal(g_getenv("STACKSTEP_ARCH"), arch))
+        return;
     Trial *trial = g_new(Trial, 1);
-    *trial = (Trial){g_strdup(path), seed, NULL, arches[way % 3], way / 6 ? "clang" : "gcc"};
+    *trial = (Trial){g_strdup(path), seed, NULL, arch, compiler};
     unsigned level = way % 2 * 2;
     trial->flags =
-        way ? g_strdup_printf("--arch %s -O%u%s", trial->arch, level, way / 6 ? " --cc clang" : "")
-            : g_strdup("");
+        way ? g_strdup_printf("--arch %s -O%u --cc %s", arch, level, compiler) : g_strdup("");
     g_autofree char *name = path ? g_strdup(path) : g_strdup_printf("csmith/%u", seed);
     g_autofree char *test_path =
         g_strdup_printf("/differential/%s/%s-%s-O%u", name, trial->arch, trial->compiler, level);

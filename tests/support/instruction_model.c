@@ -44,20 +44,41 @@ Bits model_read(const ModelState *state, const Operand *operand) {
     return adjusted(value, operand, operand->size);
 }
 
+static long double number_in(const ModelState *state, const Operand *operand, Number kind);
+
+static uint64_t flags_of(const ModelState *state) {
+    return state->arch->flags == NO_REGISTER ? 0 : state->registers[state->arch->flags];
+}
+
 static bool condition_holds(const ModelState *state, const Instruction *instruction) {
-    return arch_condition_holds(state->arch, instruction->condition,
-                                state->registers[state->arch->flags]);
+    Condition condition = instruction->condition;
+    if (!instruction->compares)
+        return arch_condition_holds(state->arch, condition, flags_of(state));
+    Number kind = instruction->source_number == NUMBER_FLOAT ? NUMBER_FLOAT
+                  : condition_is_unsigned(condition)         ? NUMBER_UNSIGNED
+                                                             : NUMBER_SIGNED;
+    const Operand *sides = &instruction->src[instruction_first_compared(instruction)];
+    long double a = number_in(state, &sides[0], kind), b = number_in(state, &sides[1], kind);
+    const bool holds[CONDITION_COUNT] = {
+        [CONDITION_EQUAL] = a == b,    [CONDITION_NOT_EQUAL] = a != b,
+        [CONDITION_LESS] = (a < b),    [CONDITION_LESS_EQUAL] = a <= b,
+        [CONDITION_GREATER] = (a > b), [CONDITION_GREATER_EQUAL] = a >= b,
+        [CONDITION_BELOW] = (a < b),   [CONDITION_ABOVE_EQUAL] = a >= b,
+    };
+    return holds[condition];
 }
 
 uint64_t model_next_pc(const ModelState *state, const Instruction *instruction) {
     bool taken = operation_is(instruction->operation, TRAIT_TRANSFERS) &&
                  condition_holds(state, instruction);
-    if (instruction->operation == OP_BRANCH && instruction->src_count > 1) {
+    if (instruction->operation == OP_BRANCH && instruction->src_count > 1 &&
+        !instruction->compares) {
         Bits tested = model_read(state, &instruction->src[1]) + instruction->stepped_by;
         tested &= instruction->src_count > 2 ? model_read(state, &instruction->src[2]) : ~(Bits)0;
         taken = (tested == 0) == (instruction->condition == CONDITION_EQUAL);
     }
-    return taken ? model_read(state, &instruction->src[0])
+    int64_t offset = instruction->src[0].kind == OPERAND_REGISTER ? instruction->src[0].value : 0;
+    return taken ? model_read(state, &instruction->src[0]) + offset
                  : instruction->address + instruction->size;
 }
 
@@ -123,7 +144,7 @@ static bool divide(const Instruction *instruction, const Bits in[4], Bits result
     if (in[1] == 0)
         return false;
     results[0] = is_signed ? (Bits)((SignedBits)dividend / (SignedBits)in[1]) : dividend / in[1];
-    results[1] = dividend - results[0] * in[1];
+    results[instruction->operation == OP_DIVIDE] = dividend - results[0] * in[1];
     return true;
 }
 
@@ -142,8 +163,7 @@ static bool integer_result(const ModelState *state, const Instruction *instructi
                            const Bits in[4], Bits results[2]) {
     unsigned size = instruction->dst[0].size, bits = 8 * size;
     unsigned count = in[1] & (size == 8 ? 63 : 31), turn = count % bits;
-    uint64_t flags = state->registers[state->arch->flags];
-    bool borrow = arch_condition_holds(state->arch, CONDITION_BELOW, flags);
+    bool borrow = arch_condition_holds(state->arch, CONDITION_BELOW, flags_of(state));
     bool carry = borrow == (!g_str_equal(state->arch->name, "arm64"));
     bool holds = condition_holds(state, instruction);
     Bits a = in[0], b = in[1];
@@ -154,7 +174,7 @@ static bool integer_result(const ModelState *state, const Instruction *instructi
         [OP_ADD_CARRY] = a + b + carry,
         [OP_SUBTRACT_BORROW] = a - b - borrow,
         [OP_MULTIPLY] = a * b,
-        [OP_MULTIPLY_HIGH] = a * b >> 64,
+        [OP_MULTIPLY_HIGH] = a * b >> bits % 128,
         [OP_MULTIPLY_ADD] = in[2] + a * b,
         [OP_MULTIPLY_SUBTRACT] = in[2] - a * b,
         [OP_AND] = a & b,
@@ -203,6 +223,7 @@ bool model_results(const ModelState *state, const Instruction *instruction, Bits
         return false;
     if (operation == OP_EXTRACT_BITS || operation == OP_INSERT_BITS)
         return field_result(instruction, in, results);
-    return operation == OP_DIVIDE ? divide(instruction, in, results)
-                                  : integer_result(state, instruction, in, results);
+    return operation == OP_DIVIDE || operation == OP_REMAINDER
+               ? divide(instruction, in, results)
+               : integer_result(state, instruction, in, results);
 }

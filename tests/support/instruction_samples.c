@@ -39,6 +39,16 @@ static char *shape_of(const cs_insn *raw) {
     return g_string_free(shape, false);
 }
 
+/* Takes over `shape`. */
+static void keep_sample(Sampler *sampler, char *shape, const uint8_t *bytes, size_t size) {
+    unsigned seen = GPOINTER_TO_UINT(g_hash_table_lookup(sampler->shapes, shape));
+    g_hash_table_insert(sampler->shapes, shape, GUINT_TO_POINTER(seen + 1));
+    InstructionSample sample = {.size = size};
+    memcpy(sample.bytes, bytes, size);
+    if (seen < SAMPLES_PER_SHAPE)
+        g_array_append_val(sampler->samples, sample);
+}
+
 static void sample_code(Sampler *sampler, const uint8_t *code, size_t size) {
     cs_insn *raw = cs_malloc(sampler->capstone);
     uint64_t address = 0;
@@ -50,15 +60,21 @@ static void sample_code(Sampler *sampler, const uint8_t *code, size_t size) {
             size -= 4;
             continue;
         }
-        char *shape = shape_of(raw);
-        unsigned seen = GPOINTER_TO_UINT(g_hash_table_lookup(sampler->shapes, shape));
-        g_hash_table_insert(sampler->shapes, shape, GUINT_TO_POINTER(seen + 1));
-        InstructionSample sample = {.size = raw->size};
-        memcpy(sample.bytes, raw->bytes, raw->size);
-        if (seen < SAMPLES_PER_SHAPE)
-            g_array_append_val(sampler->samples, sample);
+        keep_sample(sampler, shape_of(raw), raw->bytes, raw->size);
     }
     cs_free(raw, 1);
+}
+
+/* Capstone has no RISC-V, so there the shapes are those of our own text. */
+static void sample_own_code(Sampler *sampler, const uint8_t *code, size_t size) {
+    g_autoptr(Decoder) decoder = decoder_new(sampler->arch);
+    Instruction instruction;
+    for (size_t at = 0; decoder_decode(decoder, code + at, size - at, 0, &instruction);
+         at += instruction.size) {
+        char *shape = g_strdup_printf("%s %u %d %d", instruction.mnemonic, instruction.size,
+                                      instruction.src[0].kind, instruction.src[1].kind);
+        keep_sample(sampler, shape, instruction.bytes, instruction.size);
+    }
 }
 
 static void sample_file(Sampler *sampler, const char *path) {
@@ -72,7 +88,8 @@ static void sample_file(Sampler *sampler, const char *path) {
                                           target_by_name(sampler->arch->name, NULL))
         for (Elf_Scn *each = NULL; (each = elf_nextscn(elf, each));)
             if (gelf_getshdr(each, &section) && (section.sh_flags & SHF_EXECINSTR))
-                sample_code(sampler, (uint8_t *)bytes + section.sh_offset, section.sh_size);
+                (sampler->capstone ? sample_code : sample_own_code)(
+                    sampler, (uint8_t *)bytes + section.sh_offset, section.sh_size);
     elf_end(elf);
 }
 
@@ -110,8 +127,9 @@ GArray *instruction_samples(const Arch *arch) {
     Sampler sampler = {arch, 0, shapes, g_array_new(false, false, sizeof(InstructionSample))};
     bool is_x86 = !g_str_equal(arch->name, "arm64");
     cs_mode x86_mode = arch->word == 8 ? CS_MODE_64 : CS_MODE_32;
-    cs_open(is_x86 ? CS_ARCH_X86 : CS_ARCH_ARM64, is_x86 ? x86_mode : CS_MODE_ARM,
-            &sampler.capstone);
+    if (!arch->has_pseudo_instructions)
+        cs_open(is_x86 ? CS_ARCH_X86 : CS_ARCH_ARM64, is_x86 ? x86_mode : CS_MODE_ARM,
+                &sampler.capstone);
     elf_version(EV_CURRENT);
     sample_toolchain(&sampler, gcc);
     const char *more = g_getenv("STACKSTEP_SAMPLE_FILES");

@@ -135,7 +135,8 @@ static bool replaces_whole(const Lockstep *lockstep, Register reg) {
     for (const Operand *dst = instruction->dst; dst < instruction->dst + instruction->dst_count;
          dst++)
         if (dst->kind == OPERAND_REGISTER && dst->reg == reg)
-            return dst->clears || dst->size == lockstep->arch->registers[reg].size;
+            return dst->clears || dst->extends_sign ||
+                   dst->size == lockstep->arch->registers[reg].size;
     return false;
 }
 
@@ -193,7 +194,8 @@ static void follow_instruction(Lockstep *lockstep) {
     RealCpu *cpu = lockstep->cpu;
     bool may_differ = prepare_reads(lockstep);
     may_differ |= has_differing_input(lockstep) || reads_foreign_pointer(lockstep);
-    bool is_long = record->instruction->repeats || record->instruction->operation == OP_SYSCALL;
+    bool is_long = record->instruction->repeats || record->instruction->is_fused ||
+                   record->instruction->operation == OP_SYSCALL;
     if (record->outcome == OUTCOME_FAULTED) {
         lockstep_expect(lockstep, cpu->run(cpu, 0, 0), record->detail->signal);
         return;

@@ -25,10 +25,31 @@ typedef struct {
     size_t offsets[REGISTER_LIMIT]; /* among the bytes that `g` gives */
 } Qemu;
 
+/* With gdb's numbers for the registers that DWARF numbers otherwise, by the target descriptions
+ * that qemu serves. */
+typedef struct {
+    const char *arch, *program, *processor;
+    int pc, flags;
+    int first_vector, first_vector_in_dwarf;
+} Emulator;
+
+static const Emulator emulators[] = {
+    {"x86-64", "qemu-x86_64", "Nehalem", 16, 9, 41, 17},
+    {"i386", "qemu-i386", "Nehalem", 8, 9, 41, 21},
+    {"arm64", "qemu-aarch64", "cortex-a57", 32, 33, 34, 64},
+    {"riscv64", "qemu-riscv64", "rv64", 32, -1, 33, 32},
+    {"riscv32", "qemu-riscv32", "rv32", 32, -1, 33, 32},
+};
+
+static const Emulator *emulator_of(const Arch *arch) {
+    for (size_t i = 0; i < G_N_ELEMENTS(emulators); i++)
+        if (g_str_equal(emulators[i].arch, arch->name))
+            return &emulators[i];
+    g_error("no qemu is listed for %s", arch->name);
+}
+
 const char *real_cpu_qemu_name(const Arch *arch) {
-    return g_str_equal(arch->name, "i386")    ? "qemu-i386"
-           : g_str_equal(arch->name, "arm64") ? "qemu-aarch64"
-                                              : "qemu-x86_64";
+    return emulator_of(arch)->program;
 }
 
 G_GNUC_PRINTF(2, 3) static const char *ask(Qemu *qemu, const char *format, ...) {
@@ -70,7 +91,9 @@ static void get(RealCpu *cpu, RegisterSet set, Bits *values) {
         from_hex(all + 2 * qemu->offsets[reg], cpu->arch->registers[reg].size, &values[reg]);
     }
     FOR_EACH_REGISTER (reg, set & cpu->readable & ~cpu->cheap) {
-        from_hex(ask(qemu, "p%x", qemu->numbers[reg]), sizeof(Bits), &values[reg]);
+        values[reg] = 0;
+        from_hex(ask(qemu, "p%x", qemu->numbers[reg]), cpu->arch->registers[reg].size,
+                 &values[reg]);
     }
 }
 
@@ -144,30 +167,32 @@ static void qemu_free(RealCpu *cpu) {
     g_free(qemu);
 }
 
-/* By the target descriptions that qemu serves. Its x87 registers are not in stack order. */
+/* Its x87 registers are not in stack order. */
 static void number_register(Qemu *qemu, Register reg) {
     const Arch *arch = qemu->cpu.arch;
     const RegisterInfo *info = &arch->registers[reg];
-    int digits = (int)g_ascii_strtoull(info->name + strcspn(info->name, "0123456789"), NULL, 10);
-    bool is_arm = g_str_equal(arch->name, "arm64");
-    int flags = is_arm ? 33 : 9, first_vector = 34;
+    const Emulator *emulator = emulator_of(arch);
     if (info->bank == BANK_X87)
         return;
     qemu->cpu.readable |= register_bit(reg);
     if (info->bank == BANK_VECTOR) {
-        qemu->numbers[reg] = (is_arm ? first_vector : 41) + digits;
+        qemu->numbers[reg] = emulator->first_vector + info->dwarf - emulator->first_vector_in_dwarf;
         return;
     }
-    qemu->numbers[reg] = info->bank == BANK_FLAGS ? flags : info->dwarf;
+    qemu->numbers[reg] = info->bank == BANK_FLAGS ? emulator->flags
+                         : info->bank == BANK_PC  ? emulator->pc
+                                                  : info->dwarf;
     qemu->offsets[reg] = (size_t)qemu->numbers[reg] * arch->word;
     qemu->cpu.cheap |= register_bit(reg);
 }
 
 static char *loader_prefix(const Run *example) {
     const char *interpreter = example->image->interpreter;
+    if (!interpreter)
+        return g_strdup("/");
     g_autofree char *prefix = g_path_get_dirname(example->program->library_dir);
-    g_autofree char *loader = interpreter ? g_build_filename(prefix, interpreter, NULL) : NULL;
-    return g_strdup(loader && g_file_test(loader, G_FILE_TEST_EXISTS) ? prefix : "/");
+    g_autofree char *loader = g_build_filename(prefix, interpreter, NULL);
+    return g_strdup(g_file_test(loader, G_FILE_TEST_EXISTS) ? prefix : "/");
 }
 
 static GStrv command_for(const Launch *launch) {
@@ -176,10 +201,9 @@ static GStrv command_for(const Launch *launch) {
     g_autofree char *search =
         g_strconcat("LD_LIBRARY_PATH=", launch->run->program->library_dir, NULL);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, real_cpu_qemu_name(arch), "-cpu",
-                            g_str_equal(arch->name, "arm64") ? "cortex-a57" : "Nehalem", "-L",
-                            prefix, "-E", search, "-E", "LD_BIND_NOW=1", "-0", launch->name, "-g",
-                            "./gdb", launch->elf, NULL);
+    g_strv_builder_add_many(builder, real_cpu_qemu_name(arch), "-cpu", emulator_of(arch)->processor,
+                            "-L", prefix, "-E", search, "-E", "LD_BIND_NOW=1", "-0", launch->name,
+                            "-g", "./gdb", launch->elf, NULL);
     g_strv_builder_addv(builder, (const char **)options_of(launch->run)->run.arguments);
     return g_strv_builder_end(builder);
 }

@@ -67,6 +67,8 @@ static void run_arch_test(const void *data) {
 
 void recording_add_for_each_arch(const char *path, void (*test)(const char *flags)) {
     for (unsigned i = 0; target_at(i); i++) {
+        if (target_at(i)->toolchain.picolibc) /* it has less of Linux: see test_picolibc.c */
+            continue;
         g_autofree char *full_path = g_strconcat(path, "/", target_at(i)->arch->name, NULL);
         ArchTest data = {target_at(i)->arch->name, test};
         g_test_add_data_func_full(full_path, g_memdup2(&data, sizeof data), run_arch_test, g_free);

@@ -104,6 +104,8 @@ char *image_summary(const Image *image) {
 
 void add_for_each_arch(const char *path, GTestDataFunc test) {
     for (unsigned i = 0; target_at(i); i++) {
+        if (target_at(i)->toolchain.picolibc)
+            continue;
         g_autofree char *full = g_strconcat(path, "/", target_at(i)->arch->name, NULL);
         g_test_add_data_func(full, target_at(i)->arch, test);
     }

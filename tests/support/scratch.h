@@ -35,5 +35,5 @@ char *function_names(const Image *image);
 /* Every instruction with its address, line and comment: all that a page takes from the code. */
 char *image_summary(const Image *image);
 
-/* Registers a test for each architecture. Its data is the Arch. */
+/* Registers a test for each architecture that has glibc. Its data is the Arch. */
 void add_for_each_arch(const char *path, GTestDataFunc test);

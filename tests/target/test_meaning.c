@@ -5,6 +5,8 @@
 
 #include "support/instruction_model.h"
 #include "support/instruction_samples.h"
+#include "target/cpu.h"
+#include "target/target.h"
 
 #define MEMORY_SIZE 0x1000000
 #define DATA 0x200000 /* random bytes, between zeros */
@@ -58,42 +60,13 @@ static void on_access(uc_engine *cpu, uc_mem_type type, uint64_t address, int si
     }
 }
 
-static int x86_id(const char *name) {
-    static const struct {
-        const char *name;
-        int wide, narrow;
-    } named[] = {
-        {"ip", UC_X86_REG_RIP, UC_X86_REG_EIP}, {"sp", UC_X86_REG_RSP, UC_X86_REG_ESP},
-        {"bp", UC_X86_REG_RBP, UC_X86_REG_EBP}, {"ax", UC_X86_REG_RAX, UC_X86_REG_EAX},
-        {"bx", UC_X86_REG_RBX, UC_X86_REG_EBX}, {"cx", UC_X86_REG_RCX, UC_X86_REG_ECX},
-        {"dx", UC_X86_REG_RDX, UC_X86_REG_EDX}, {"si", UC_X86_REG_RSI, UC_X86_REG_ESI},
-        {"di", UC_X86_REG_RDI, UC_X86_REG_EDI}, {"flags", 0, UC_X86_REG_EFLAGS},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(named); i++)
-        if (g_str_equal(name + 1, named[i].name))
-            return name[0] == 'r' ? named[i].wide : named[i].narrow;
-    int first = name[0] == 'x'   ? UC_X86_REG_XMM0
-                : name[0] == 's' ? UC_X86_REG_ST0
-                                 : UC_X86_REG_R8 - 8;
-    return first + (int)g_ascii_strtoull(strpbrk(name, "0123456789"), NULL, 10);
-}
-
-static int arm64_id(const char *name) {
-    int number = (int)g_ascii_strtoull(name + 1, NULL, 10);
-    if (name[0] == 'x')
-        return number < 29 ? UC_ARM64_REG_X0 + number : UC_ARM64_REG_X29 + number - 29;
-    return name[0] == 'v'   ? UC_ARM64_REG_Q0 + number
-           : name[0] == 'p' ? UC_ARM64_REG_PC
-           : name[0] == 's' ? UC_ARM64_REG_SP
-                            : UC_ARM64_REG_NZCV;
-}
-
 static void bench_open(Bench *bench, const Arch *arch) {
-    bool is_x86 = !g_str_equal(arch->name, "arm64");
-    uc_mode x86_mode = arch->word == 8 ? UC_MODE_64 : UC_MODE_32;
-    uc_open(is_x86 ? UC_ARCH_X86 : UC_ARCH_ARM64, is_x86 ? x86_mode : UC_MODE_ARM, &bench->cpu);
-    if (is_x86)
-        uc_ctl_set_cpu_model(bench->cpu, UC_CPU_X86_HASWELL);
+    const Cpu *cpu = target_by_name(arch->name, NULL)->cpu;
+    bool is_x86 = cpu->engine_arch == UC_ARCH_X86;
+    uc_open(cpu->engine_arch, cpu->engine_mode, &bench->cpu);
+    uc_ctl_set_cpu_model(bench->cpu, is_x86 ? UC_CPU_X86_HASWELL : cpu->engine_model);
+    if (!is_x86)
+        cpu->set_up(&(Core){.engine = bench->cpu, .arch = arch});
     bench->random = g_rand_new_with_seed(1);
     bench->undo = g_array_new(false, false, sizeof(Saved));
     bench->memory = g_aligned_alloc0(1, MEMORY_SIZE, 4096);
@@ -103,8 +76,10 @@ static void bench_open(Bench *bench, const Arch *arch) {
     uc_hook hook;
     uc_hook_add(bench->cpu, &hook, UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE,
                 __extension__(void *) on_access, bench, 1, 0);
+    unsigned ordinals[BANK_COUNT] = {0};
     for (unsigned reg = 0; reg < arch->register_count; reg++)
-        bench->ids[reg] = (is_x86 ? x86_id : arm64_id)(arch->registers[reg].name);
+        bench->ids[reg] =
+            cpu->register_id(&arch->registers[reg], ordinals[arch->registers[reg].bank]++);
     bench->before = bench->after = (ModelState){.arch = arch, .memory = bench->memory};
 }
 
@@ -126,12 +101,21 @@ static void randomize(Bench *bench, RegisterSet set) {
             bench->before.registers[reg] = random_value(bench, &arch->registers[reg]);
 }
 
+/* RISC-V keeps a `float` under an upper half of ones. */
+static bool is_boxed(const Bench *bench, const Operand *operand) {
+    const RegisterInfo *info = &bench->before.arch->registers[operand->reg];
+    return info->bank == BANK_VECTOR && info->size == 8 && operand->size == 4;
+}
+
 /* Points memory operands at the data, and keeps counts, dividends and targets in range. */
 static bool make_runnable(Bench *bench) {
     const Instruction *instruction = &bench->instruction;
     Bits *registers = bench->before.registers;
     if (instruction->repeats)
         registers[instruction->src[instruction->src_count - 1].reg] = 1;
+    for (unsigned i = 0; i < instruction->src_count; i++)
+        if (instruction->src[i].kind == OPERAND_REGISTER && is_boxed(bench, &instruction->src[i]))
+            registers[instruction->src[i].reg] |= (Bits)UINT32_MAX << 32;
     if (instruction->operation == OP_DIVIDE && instruction->src_count > 2)
         registers[instruction->src[2].reg] = instruction->src[2].offset ? 0x77 : 0;
     if (instruction->operation == OP_DIVIDE && instruction->src[1].kind == OPERAND_REGISTER)
@@ -201,8 +185,14 @@ static void check_registers(const Bench *bench) {
         bits_signed(after[stepped] - before[stepped], arch->word) != instruction->stepped_by)
         complain(bench, "steps differently", arch->registers[stepped].name);
     const Operand *dst = &instruction->dst[0];
-    if (dst->kind != OPERAND_REGISTER || dst->reg == instruction->dst[1].reg)
+    if (dst->kind != OPERAND_REGISTER || dst->reg == instruction->dst[1].reg ||
+        is_boxed(bench, dst))
         return;
+    if (dst->extends_sign) {
+        if ((int64_t)after[dst->reg] != bits_signed(after[dst->reg], dst->size))
+            complain(bench, "does not extend", "its sign");
+        return;
+    }
     Bits rest = ~(bits_truncate(~(Bits)0, dst->size) << 8 * dst->offset);
     if ((after[dst->reg] & rest) != (dst->clears ? 0 : before[dst->reg] & rest))
         complain(bench, dst->clears ? "does not clear" : "does not keep", "the rest");
@@ -272,8 +262,9 @@ static void try_instruction(Bench *bench) {
 
 /* These act on state outside the model: a monitor, a mode, or memory far from their operand. */
 static bool is_testable(const Instruction *instruction) {
-    static const char *const prefixes[] = {"stx", "stlx", "ldmxcsr", "fldenv", "fnst", "popf",
-                                           "mrs", "msr",  "cpuid",   "pusha",  "popa"};
+    static const char *const prefixes[] = {
+        "stx",  "stlx", "ldmxcsr", "fldenv", "fnst",  "popf",    "mrs",  "msr",   "cpuid", "pusha",
+        "popa", "sc.",  "frflags", "frrm",   "frcsr", "fsflags", "fsrm", "fscsr", "csr"};
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
         if (g_str_has_prefix(instruction->mnemonic, prefixes[i]))
             return false;
@@ -318,5 +309,6 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/meaning/x86-64", "x86-64", test_against_cpu);
     g_test_add_data_func("/meaning/i386", "i386", test_against_cpu);
     g_test_add_data_func("/meaning/arm64", "arm64", test_against_cpu);
+    g_test_add_data_func("/meaning/riscv64", "riscv64", test_against_cpu);
     return g_test_run();
 }

@@ -3,6 +3,7 @@
 #include "analysis/calls/arguments.h"
 #include "analysis/calls/prologue.h"
 #include "analysis/hazards/hazards.h"
+#include "analysis/hazards/homework.h"
 #include "analysis/hazards/leaks.h"
 #include "analysis/shadow/memory.h"
 #include "analysis/shadow/variables.h"
@@ -194,6 +195,8 @@ static void after_tail_call(Shadow *shadow, const Function *callee) {
 static void after_return(Shadow *shadow, uint64_t old_sp) {
     uint64_t target = shadow->record->next_pc, sp = shadow_sp(shadow);
     bool is_expected = target == shadow->top->return_address;
+    if (!is_expected && homework_returns_to_itself(shadow))
+        return;
     /* From further down the frame, it is a jump to whatever was pushed last. */
     if (!is_expected && old_sp + shadow_pushed_by_call(shadow) < shadow->top->cfa) {
         calls_release(shadow, (Range){old_sp, sp});

@@ -82,7 +82,8 @@ static uint64_t take_call(Shadow *shadow, const Function *function) {
     if (arch->pushed_by_call)
         take_word(shadow, cfa - arch->word, TAG_LIBRARY, CELL_RETURN, NO_REGISTER);
     else
-        shadow_set_register(shadow, arch->link, arch->word, TAG_LIBRARY);
+        shadow_set_register(shadow, arch->link, shadow->trace->image->simulator ? 0 : arch->word,
+                            TAG_LIBRARY);
     if (shadow->trace->image->start_kind == START_LISTING)
         shadow_set_register(shadow, arch->fp, arch->word, TAG_ADDRESS);
     return cfa;

@@ -35,6 +35,11 @@ typedef struct Frame {
     bool in_prologue;
     bool has_canary;
 
+    /* For hazards/homework.c. */
+    const Instruction *first_call, *last_call;
+    StepNumber set_until;                        /* the step of its last call */
+    RegisterSet set_since_call, set_before_call; /* by the function itself */
+
     RegisterSet untouched; /* registers that hold what they held on entry */
     RegisterSet saved;
     uint64_t entry_known; /* a bit for each of `entry` */

@@ -208,6 +208,12 @@ static void follow_memory(Shadow *shadow, const LibraryCall *call) {
                      MIN(CHUNK, block->size - i * CHUNK), &g_array_index(moved, ShadowValue, i));
 }
 
+ProvenanceTag library_follow_service(Shadow *shadow) {
+    uint32_t block = shadow->block_count;
+    follow_allocations(shadow, &(LibraryCall){.function = libc_function("sbrk")});
+    return block == shadow->block_count ? TAG_NONE : tag_make(TAG_HEAP, block, 0);
+}
+
 void library_follow_entry(Shadow *shadow) {
     LibraryCall call;
     const Frame *top = shadow->top;

@@ -9,3 +9,6 @@ void library_follow(Shadow *shadow);
 
 /* What a library allocated and wrote on its way to an entry. */
 void library_follow_entry(Shadow *shadow);
+
+/* The block that a simulator's service hands out, if it does. Gives the tag of its result. */
+ProvenanceTag library_follow_service(Shadow *shadow);

@@ -1,6 +1,7 @@
 /* Hazards of control: calls and returns that break the ABI, and results that dangle. */
 #include "analysis/hazards/hazards.h"
 
+#include "analysis/hazards/homework.h"
 #include "analysis/hazards/leaks.h"
 #include "analysis/hazards/report.h"
 
@@ -8,7 +9,8 @@ void hazards_check_alignment(Shadow *shadow, uint64_t sp, const char *callee, bo
     const Function *caller = shadow->site->function;
     unsigned alignment = shadow->arch->stack_alignment;
     /* gcc skips the alignment for a callee of its own that it knows not to need it. */
-    if (sp % alignment == 0 || !caller || (caller->may_be_compiled && !is_library) ||
+    if (sp % alignment == 0 || !caller || shadow->trace->image->simulator ||
+        (caller->may_be_compiled && !is_library) ||
         !shadow->tables->functions[caller->index].is_hand_written)
         return;
     Event *event = report_event(shadow, is_library ? CAUSE_MISALIGNED_LIBRARY : CAUSE_MISALIGNED);
@@ -35,6 +37,7 @@ static void check_preserved(Shadow *shadow) {
             continue;
         event->function = top->function->name;
         event->reg = reg;
+        homework_blame_writer(shadow, event, reg);
     }
 }
 
@@ -43,14 +46,17 @@ static void check_balance(Shadow *shadow) {
     int64_t excess = (int64_t)(top->cfa - shadow_pushed_by_call(shadow) - shadow_sp(shadow));
     bool is_bare = top->height == 0 && shadow->trace->image->start_kind == START_BARE;
     /* Pushing an address and returning to it is a jump. */
-    bool is_jump = excess > 0 && shadow->record->next_pc != top->return_address &&
+    bool is_jump = excess > 0 && shadow->arch->pushed_by_call &&
+                   shadow->record->next_pc != top->return_address &&
                    image_function_at(shadow->trace->image, shadow->record->next_pc) &&
                    shadow->record->outcome == OUTCOME_DONE;
     if (excess == 0 || is_bare || is_jump || !top->facts->is_hand_written)
         return;
     Event *event = report_event(shadow, excess > 0 ? CAUSE_SP_LOW : CAUSE_SP_HIGH);
+    homework_excuse_callers(shadow);
     if (!event)
         return;
+    homework_blame_writer(shadow, event, shadow->arch->sp);
     event->function = top->function->name;
     event->reg = shadow->arch->sp;
     event->distance = (uint64_t)ABS(excess);
@@ -76,11 +82,22 @@ static void check_result(Shadow *shadow) {
         event->subject = report_subject(shadow, &located, located.range);
 }
 
+static void check_convention(Shadow *shadow) {
+    if (homework_is_excused(shadow))
+        return;
+    if (homework_returns_to_itself(shadow)) {
+        homework_report_lost_return(shadow);
+    } else if (shadow->top->height > 0 || !shadow->trace->image->simulator) {
+        /* A simulator keeps nothing in the registers of the program that it starts. */
+        check_balance(shadow);
+        check_preserved(shadow);
+    }
+}
+
 void hazards_check_return(Shadow *shadow) {
     if (!shadow->recording || !shadow->top->function)
         return;
-    check_balance(shadow);
-    check_preserved(shadow);
+    check_convention(shadow);
     check_result(shadow);
     hazards_check_status(shadow);
     if (shadow->leaks)

@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "analysis/calls/calls.h"
+#include "analysis/calls/library.h"
 #include "analysis/hazards/hazards.h"
 #include "analysis/shadow/operands.h"
 #include "analysis/shadow/provenance.h"
 #include "analysis/shadow/undefined.h"
+#include "target/simulator.h"
 
 #define X87_DEPTH 8
 #define MOST_SOURCES 4
@@ -79,13 +81,36 @@ static void follow_address(Shadow *shadow, const Instruction *instruction) {
 /* The flags, with only the bit that this condition depends on. */
 static ShadowValue condition_meta(const Shadow *shadow, Condition condition) {
     ShadowValue meta = shadow->registers[shadow->arch->flags].meta;
-    bool is_equality = condition == CONDITION_EQUAL || condition == CONDITION_NOT_EQUAL;
-    meta.undefined &= is_equality ? FLAGS_EQUALITY : FLAGS_ORDER;
+    meta.undefined &= condition_is_equality(condition) ? FLAGS_EQUALITY : FLAGS_ORDER;
     return meta;
 }
 
+/* The same for an instruction that makes its own comparison. */
+static ShadowValue comparison_meta(Shadow *shadow, const Instruction *instruction) {
+    const Operand *sides = &instruction->src[instruction_first_compared(instruction)];
+    ShadowValue metas[2];
+    operand_read(shadow, &sides[0], &metas[0]);
+    operand_read(shadow, &sides[1], &metas[1]);
+    if (G_LIKELY(!metas[0].undefined && !metas[1].undefined))
+        return DEFINED;
+    Uncertain a = {operand_bits(shadow, &sides[0]), metas[0].undefined};
+    Uncertain b = {operand_bits(shadow, &sides[1]), metas[1].undefined};
+    bool is_open =
+        instruction->source_number == NUMBER_FLOAT ||
+        (condition_is_equality(instruction->condition) ? undefined_equality
+                                                       : undefined_order)(a, b, sides->size);
+    ProvenanceTag origin = shadow_value_origin(&metas[0]);
+    return is_open ? shadow_value_spoiled(1, origin ? origin : shadow_value_origin(&metas[1]))
+                   : DEFINED;
+}
+
+static ShadowValue decision_meta(Shadow *shadow, const Instruction *instruction) {
+    return instruction->compares ? comparison_meta(shadow, instruction)
+                                 : condition_meta(shadow, instruction->condition);
+}
+
 static void follow_choice(Shadow *shadow, const Instruction *instruction) {
-    ShadowValue condition = condition_meta(shadow, instruction->condition), meta = DEFINED;
+    ShadowValue condition = decision_meta(shadow, instruction), meta = DEFINED;
     bool is_set = instruction->operation == OP_SET;
     if (!is_set) {
         uint64_t flags = shadow_value(shadow, shadow->arch->flags);
@@ -98,8 +123,8 @@ static void follow_choice(Shadow *shadow, const Instruction *instruction) {
 }
 
 static void follow_branch(Shadow *shadow, const Instruction *instruction) {
-    ShadowValue meta = condition_meta(shadow, instruction->condition);
-    if (instruction->src_count > 1) {
+    ShadowValue meta = decision_meta(shadow, instruction);
+    if (instruction->src_count > 1 && !instruction->compares) {
         const Operand *tested = &instruction->src[1];
         Bits mask = instruction->src_count > 2 ? (uint64_t)instruction->src[2].value : ~(Bits)0;
         operand_read(shadow, tested, &meta);
@@ -186,7 +211,7 @@ static void follow_arithmetic(Shadow *shadow, const Instruction *instruction) {
         compute_undefined(shadow, instruction, metas);
         return;
     }
-    if (G_UNLIKELY(instruction->operation == OP_DIVIDE))
+    if (G_UNLIKELY(instruction->operation == OP_DIVIDE || instruction->operation == OP_REMAINDER))
         hazards_check_division(shadow);
     if (register_in(instruction->writes, shadow->arch->flags))
         set_flags(shadow, 0, TAG_NONE);
@@ -256,10 +281,19 @@ static void follow_system_call(Shadow *shadow, const Instruction *instruction) {
     follow_accesses(shadow, instruction);
     if (shadow->record->outcome != OUTCOME_DONE)
         return;
-    shadow_unset_registers(shadow, instruction->writes);
-    Register result = shadow->arch->syscall.result;
-    shadow_set_register(shadow, result, shadow->arch->word, TAG_NONE);
-    shadow->top->untouched &= ~instruction->writes & ~register_bit(result);
+    const RecordDetail *detail = shadow->record->detail;
+    const Simulator *simulator = shadow->trace->image->simulator;
+    const Service *service = simulator_service_named(simulator, detail->name);
+    Operand result = {
+        .kind = OPERAND_REGISTER, .reg = shadow->arch->syscall.result, .size = shadow->arch->word};
+    if (service)
+        result = service_result(service, simulator, shadow->arch);
+    RegisterSet written = register_bit(result.reg) | (service ? 0 : instruction->writes);
+    shadow_unset_registers(shadow, written);
+    if (result.kind == OPERAND_REGISTER)
+        shadow_set_register(shadow, result.reg, result.size,
+                            service ? library_follow_service(shadow) : TAG_NONE);
+    shadow->top->untouched &= ~written;
 }
 
 /* A pointer that a string instruction steps keeps its object. */

@@ -162,12 +162,14 @@ static void write_register(Shadow *shadow, const Operand *operand, const ShadowV
     if (reg == shadow->arch->sp)
         return;
     int saved_size = size_when_saved(shadow, reg, source);
-    if (operand->offset == 0 &&
-        (operand->clears || operand->size >= shadow->arch->registers[reg].size)) {
+    if (operand->offset == 0 && (operand->clears || operand->extends_sign ||
+                                 operand->size >= shadow->arch->registers[reg].size)) {
         target->meta.undefined =
             G_UNLIKELY(meta->undefined) ? bits_truncate(meta->undefined, operand->size) : 0;
         for (unsigned lane = 0; lane < LANE_COUNT; lane++)
             target->meta.lanes[lane] = lane * LANE < operand->size ? meta->lanes[lane] : TAG_NONE;
+        if (G_UNLIKELY(meta->undefined) && operand->extends_sign)
+            target->meta.undefined = (uint64_t)bits_signed(meta->undefined, operand->size);
         target->size = operand->size;
     } else {
         /* A vector register holds one number, whatever lies above it. */

@@ -187,8 +187,28 @@ static ProvenanceTag sum(Shadow *shadow, AddressPart a, AddressPart b) {
     return amount.reg == NO_REGISTER ? pointer.tag : index_pointer(shadow, pointer);
 }
 
+/* gcc reaches `a[i]` on RISC-V as `i * 4 + near + fp + displacement`, in three instructions. This
+ * gives `near`, if the register is such a sum. */
+static bool is_indexed_frame(const Shadow *shadow, Register reg, int64_t *near) {
+    const Instruction *sum = shadow->registers[reg].writer;
+    if (!sum || sum->operation != OP_ADD || sum->src[1].reg != shadow->arch->fp ||
+        sum->index == 0 || sum->index >= shadow->trace->image->instructions->len)
+        return false;
+    const Instruction *before = shadow->trace->image->instructions->pdata[sum->index - 1];
+    *near = before->src[1].value;
+    return before->operation == OP_ADD && before->src[1].kind == OPERAND_IMMEDIATE &&
+           before->dst[0].reg == sum->src[0].reg &&
+           shadow_is_frame_register(shadow, shadow->arch->fp);
+}
+
 ProvenanceTag provenance_of_address(Shadow *shadow, AddressPart base, AddressPart index,
                                     AddressPart displacement) {
+    int64_t near = 0;
+    if (shadow->arch->fp_is_cfa && tag_kind(base.tag) == TAG_INDEXED &&
+        is_indexed_frame(shadow, base.reg, &near))
+        return index_pointer(shadow,
+                             (AddressPart){shadow->top->cfa + near + displacement.value,
+                                           tag_make(TAG_FRAME, shadow->top->call, 0), NO_REGISTER});
     if (index.reg == NO_REGISTER)
         return sum(shadow, base, displacement);
     bool is_swapped = index.tag && shadow_is_frame_register(shadow, index.reg);

@@ -5,6 +5,7 @@
 #include "analysis/calls/calls.h"
 #include "analysis/calls/entry.h"
 #include "analysis/calls/library.h"
+#include "analysis/hazards/homework.h"
 #include "analysis/shadow/flow.h"
 
 static Shadow *shadow_at_start(const Analysis *analysis, TiedObjects *tied_objects) {
@@ -110,6 +111,7 @@ void shadow_set_register(Shadow *shadow, Register reg, unsigned size, Provenance
 
 void shadow_unset_registers(Shadow *shadow, RegisterSet set) {
     set &= ~register_bit(shadow->arch->sp) & ~register_bit(shadow->arch->pc);
+    set &= ~arch_runtime_registers(shadow->arch);
     for (Register reg = 0; reg < shadow->arch->register_count; reg++)
         if (register_in(set, reg))
             shadow->registers[reg] = (RegisterShadow){.meta.undefined = ~(Bits)0};
@@ -164,6 +166,9 @@ void shadow_advance(Shadow *shadow, const Record *record) {
     }
     if (G_UNLIKELY(!shadow->top))
         calls_push_stray(shadow);
+    if (shadow->recording && shadow->top->function &&
+        G_UNLIKELY(shadow->top->facts->is_hand_written))
+        homework_follow_step(shadow);
     if (G_LIKELY(record->kind == RECORD_INSTRUCTION))
         advance_instruction(shadow, record);
     else

@@ -85,6 +85,8 @@ static const SyscallNames syscalls_32 = {0, G_N_ELEMENTS(names_32), names_32, &s
 #define TOOLCHAIN                                                                                  \
     .hash_comments = true,                                                                         \
     .relative_mnemonics = "j|jal|b(?:eq|ne|lt|ge|gt|le)[uz]?",                                     \
+    .long_form_prefix = ".option norvc;", \
+    .short_form_prefix = ".option norelax; .option rvc;", \
     .long_double_size = 16,                                                                        \
     .scalar_alignment = 16
 
@@ -117,7 +119,9 @@ const Target target_riscv64 = {
         .host = "riscv64",
         .multiarch = "riscv64-linux-gnu",
         .libc_package = "libc6-dev-riscv64-cross",
+        .has_bare_metal_twin = true,
         .objdump_format = "elf64-littleriscv",
+        .telltale = "^(?:[ls]d\\s+\\w+\\s*,|(?:addi?w|sext\\.w)\\s+[ast]\\d)",
     },
 };
 
@@ -145,6 +149,7 @@ const Target target_riscv32 = {
         .machine_flags = "-march=rv32imafd -mabi=ilp32d",
         .picolibc = "/usr/lib/picolibc/riscv64-unknown-elf",
         .objdump_format = "elf32-littleriscv",
+        .telltale = "^(?:[ls]w|addi|li)\\s+\\w+\\s*,",
     },
 };
 // clang-format on

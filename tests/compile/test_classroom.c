@@ -1,0 +1,133 @@
+/* Assembly as students write it for RARS and Venus. What each prints is worked out by hand, from
+ * the simulators' manuals. */
+#include <signal.h>
+
+#include "support/example.h"
+#include "support/recording.h"
+#include "support/scratch.h"
+
+#define RV32 "--arch riscv32"
+
+typedef struct {
+    const char *name, *flags, *text;
+    const char *input, *output;
+    const char *simulator;
+    int status;
+} Case;
+
+// clang-format off
+static const Case cases[] = {
+    {"venus", RV32,
+     ".data\nmsg: .asciiz \"n=\"\n.text\nla a1 msg\naddi a0 x0 4\necall\n"
+     "addi a0 x0 1\nli a1 -7\necall\nli a0 11\nli a1 '#'\necall\nli a0 17\nli a1 3\necall\n",
+     NULL, "n=-7#", "Venus", 3},
+    {"rv64", "--arch riscv64", "li a0, 0x123456789\nli a7, 1\necall\n", NULL, "4886718345", "RARS", 0},
+    {"dialect-implies-arch", "--dialect Venus", "li a1, 5\njal f\nli a0, 10\necall\nf: li a0, 1\nj g\ng: ecall\nret\n",
+     NULL, "5", "Venus", 0},
+    {"macros", RV32,
+     ".eqv PRINT 1\n.eqv COUNT t1\n"
+     ".macro show (%x)\n li a7, PRINT\n add a0, zero, %x\n ecall\n.end_macro\n"
+     ".macro say %s\n.data\ntext: .string %s\n.text\n la a0, text\n li a7, 4\n ecall\n.end_macro\n"
+     "main: li COUNT, 9\n SUBI COUNT, COUNT, 2\n show(COUNT)\n say(\", a; b\")\n say \"!\"\n show (3)\n",
+     NULL, "7, a; b!3", "RARS", 0},
+    {"data", RV32,
+     ".data\ns: .asciz \"ab\"\nw:\n .word 1, 2\n 3 4\nz: .word 5:3\n.text\n"
+     "la a0, w\nli a7, 34\necall\nli a7, 1\nlw a0, w + 12\necall\nla t0, z\nlw a0, 8 (t0)\necall\n"
+     "li t1, 6\nsw t1, z, t2\nlw a0, (t0)\necall\n",
+     NULL, "0x10010004456", "RARS", 0},
+    {"input", RV32,
+     ".data\nbuffer: .space 8\n.text\nli a7, 5\necall\naddi a0, a0, 1\nli a7, 1\necall\n"
+     "la a0, buffer\nli a1, 4\nli a7, 8\necall\nli a7, 4\necall\nli a7, 12\necall\nli a7, 11\necall\n",
+     " 41\r\nhello\nx", "42helx", "RARS", 0},
+    {"floats", RV32,
+     ".data\nf: .float 0.1\nd: .double 1e10, 250\n.text\nflw fa0, f, t0\nli a7, 2\necall\n"
+     "li a7, 3\nfld fa0, d, t0\necall\nfld fa0, d+8, t0\necall\nli a7, 7\necall\n"
+     "fadd.d fa0, fa0, fa0\nli a7, 3\necall\n",
+     "1.25\n", "0.11.0E10250.02.5", "RARS", 0},
+    {"heap", RV32,
+     "li a0, 5\nli a7, 9\necall\nmv s0, a0\nli a0, 4\necall\nsw s0, 0(a0)\nsub a0, a0, s0\n"
+     "li a7, 1\necall\nli a0, 2\nli a7, 93\necall\n",
+     NULL, "8", "RARS", 2},
+    {"starts-at-main", RV32, "f: li a0, 1\nret\nmain: li a0, 2\nli a7, 1\necall\n", NULL, "2", "RARS", 0},
+    {"starts-at-top", RV32, "jal main\nli a7, 1\necall\nli a7, 10\necall\nmain: li a0, 8\nret\n",
+     NULL, "8", "RARS", 0},
+    {"saved-on-windows", RV32, "\xef\xbb\xbf# sum\r\nmain:\tli\ta0, 5\r\n\tli\ta7, 1\r\n\tecall", NULL, "5", "RARS", 0},
+    {"linux", RV32, ".globl _start\n_start: li a0, 4\nli a7, 93\necall\n", NULL, "", NULL, 4},
+    {"library", "--arch riscv64",
+     "main: addi sp, sp, -16\nsd ra, 8(sp)\nla a0, s\ncall puts\nld ra, 8(sp)\naddi sp, sp, 16\n"
+     "li a0, 0\nret\n.data\ns: .string \"hi\"\n",
+     NULL, "hi\n", NULL, 0},
+};
+// clang-format on
+
+static void test_case(const void *data) {
+    const Case *test = data;
+    if (!recording_can_build(test->flags) || !recording_needs_compiler("riscv32"))
+        return;
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "input", test->input ? test->input : "");
+    g_autofree char *flags = g_strdup_printf("%s --stdin '%s/input'", test->flags, scratch->folder);
+    g_autoptr(Run) run = example_run("homework.s", test->text, flags);
+    recording_assert_exit(run, test->status);
+    g_assert_cmpstr(run->trace->out->str, ==, test->output);
+    g_assert_cmpstr(run->image->simulator ? run->image->simulator->name : NULL, ==,
+                    test->simulator);
+    g_assert_cmpuint(run->analysis->events->len, ==, 0);
+}
+
+static void test_lines_as_written(void) {
+    if (!recording_needs_compiler("riscv32"))
+        return;
+    g_autoptr(Run) run = example_run_file("tests/compile/data/classroom_riscv32.s", RV32);
+    g_assert_cmpstr(run->trace->out->str, ==, "sum: 10");
+    g_assert_cmpuint(run->analysis->events->len, ==, 0);
+    const char *const lines[] = {"la a0, label", "li a7, 4",   "ecall",
+                                 "li a0, 4",     "jal sum_to", "beqz a0, done"};
+    g_autoptr(Cursor) cursor = cursor_new(run->trace);
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        cursor_apply(cursor);
+        g_autofree char *text =
+            image_format_instruction(run->image, cursor_peek(cursor)->instruction, SYNTAX_INTEL);
+        g_assert_cmpstr(text, ==, lines[i]);
+    }
+}
+
+static void assert_refused(const char *text, const char *flags, const char *part) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "homework.s", text);
+    const char *message = scratch_refusal(scratch, "homework.s %s", flags);
+    if (!strstr(message, part))
+        g_assert_cmpstr(message, ==, part);
+}
+
+static void test_refusals(void) {
+    if (!recording_needs_compiler("riscv32"))
+        return;
+    assert_refused("li t0, 10\nmv a7, t0\necall\n", RV32, "--dialect: rars, venus or gnu");
+    assert_refused("nop\n", RV32 " --dialect spim", "choose rars, venus or gnu");
+    assert_refused("nop\n\nfoo a0\n", RV32, "homework.s:3:");
+    assert_refused(".macro m\nm\nm\n.end_macro\nm\n", RV32, "homework.s:5: this line expands");
+}
+
+static void test_stops(void) {
+    if (!recording_needs_compiler("riscv32"))
+        return;
+    g_autoptr(Run) reads = recording_of("a.s", "li a7, 5\necall\n", RV32);
+    recording_assert_cut_short(reads, "--stdin", false);
+    g_autoptr(Run) plays = recording_of("a.s", "li a7, 31\necall\n", RV32);
+    recording_assert_cut_short(plays, "service 31", false);
+    g_autoptr(Run) strays = recording_of("a.s", "li a7, 4\necall\n", RV32);
+    recording_assert_signal(strays, SIGSEGV, FAULT_READ);
+}
+
+int main(int argc, char **argv) {
+    g_test_init(&argc, &argv, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *path = g_strconcat("/classroom/", cases[i].name, NULL);
+        g_test_add_data_func(path, &cases[i], test_case);
+    }
+    g_test_add_func("/classroom/lines-as-written", test_lines_as_written);
+    g_test_add_func("/classroom/refusals", test_refusals);
+    g_test_add_func("/classroom/stops", test_stops);
+    return g_test_run();
+}
