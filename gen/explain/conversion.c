@@ -8,7 +8,9 @@
 static const Term *assigned_term(const OperandValue *source) {
     const Term *term = term_unwidened(source->spelled);
     bool narrows = term_is(term, TERM_CAST) && type_is_exact(term->type) &&
-                   type_is_exact(term_type(term->left)) && term_size(term->left) >= term_size(term);
+                   type_is_exact(term_type(term->left)) &&
+                   term_size(term) == source->operand->size &&
+                   term_size(term->left) >= term_size(term);
     return narrows ? term_unwidened(term->left) : term;
 }
 

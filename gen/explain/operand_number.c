@@ -68,6 +68,12 @@ static bool copies_low_bytes(const StepContext *context, const OperandValue *hel
     return has_name_for(context, from, size) && has_name_for(context, to, size);
 }
 
+/* The words for memory give its size, so a narrower value would not be true of it. */
+static bool is_stored(const StepContext *context, const OperandValue *held) {
+    return context->meaning->operation == OP_MOVE && operand_is(held, OPERAND_REGISTER) &&
+           context->instruction->dst[0].kind == OPERAND_MEMORY;
+}
+
 /* The name's value may take fewer bytes than the operand has. */
 static void fit_name(StepContext *context, OperandValue *held) {
     unsigned size = held->operand->size;
@@ -81,6 +87,8 @@ static void fit_name(StepContext *context, OperandValue *held) {
     if (value_is_known(&whole) && exact_fills(number, held->bits, size)) {
         if (values_differ_exactly(&low, &held->value))
             forget_name(held);
+    } else if (!value_is_known(&whole) && is_stored(context, held) && !held->name) {
+        held->value = (Value){0};
     } else if (!value_is_known(&whole) || copies_low_bytes(context, held, low.size)) {
         narrow(context, held, low.size);
         held->type = low.type;

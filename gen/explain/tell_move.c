@@ -25,6 +25,10 @@ static const Statement *moved(StepContext *context, unsigned i) {
     StoreConversion conversion;
     if (conversion_on_store(context, i, &conversion))
         return conversion.what;
+    bool fills_object =
+        is_memory(destination) && destination->type && type_is_aggregate(destination->type);
+    if (fills_object && !source->name && operand_has_value(destination))
+        return operand_value(context, destination);
     bool is_only_a_value =
         is_constant(source) || (!source->name && operand_has_value(source) && !is_memory(source));
     /* An integer that the x87 loads has become a float. */

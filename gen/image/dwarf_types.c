@@ -201,14 +201,14 @@ const Type *type_reader_function(TypeReader *reader, Dwarf_Die *die) {
     return function;
 }
 
-/* A number keeps its typedef's name, and `uint8_t` is a number rather than a character. */
+/* A number keeps its typedef's name, and one for `unsigned char`, as `uint8_t`, is no character. */
 static const Type *read_typedef(TypeReader *reader, Dwarf_Die *die) {
     const char *name = die_name(reader->image, die);
     const Type *type = type_of(reader, die, name);
     if (!name || (type->kind != TYPE_INTEGER && type->kind != TYPE_CHAR))
         return type;
     Type *renamed = type_renamed(reader->image, type, name);
-    if (g_str_has_suffix(name, "8_t"))
+    if (type->kind == TYPE_CHAR && g_str_has_suffix(type->name, "signed char"))
         renamed->kind = TYPE_INTEGER;
     return renamed;
 }

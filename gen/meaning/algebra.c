@@ -239,6 +239,9 @@ static const Term *tidy_integer(Terms *terms, Term term) {
 
 const Term *algebra_binary(Terms *terms, const char *symbol, const Term *left, const Term *right,
                            Number number, unsigned size) {
+    /* What is made of an address may be one, and must not be taken for an integer. */
+    if (term_has_type(left, TYPE_POINTER) || term_has_type(right, TYPE_POINTER))
+        return NULL;
     left = as_operand(terms, left, number, size);
     right = as_operand(terms, right, number, size);
     bool shifts = is_any(symbol, " << >> ");

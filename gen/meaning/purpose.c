@@ -1,4 +1,5 @@
 /* What each value is for, found by looking ahead to the call or the return that takes it. */
+#include "image/subobject.h"
 #include "meaning/function_analysis.h"
 
 enum { MOST_LOOKAHEAD = 64 };
@@ -32,9 +33,9 @@ static bool carries(const PurposeSearch *search, const Passed *passed, uint64_t 
         if (part->reg != search->reg ||
             (part->reg == NO_REGISTER && (!stack || within >= part->size)))
             continue;
+        uint64_t size = passed->type->is_x87 ? X87_BYTES : part->size;
         purpose->is_part =
-            passed->part_count > 1 ||
-            (part->reg == NO_REGISTER && search->size < part->size && !passed->type->is_x87);
+            passed->part_count > 1 || (part->reg == NO_REGISTER && search->size < size);
         if (!purpose->is_part && !passed->by_reference)
             search->meaning->wanted = purpose->type = passed->type;
         return true;

@@ -35,7 +35,10 @@ static Piece locate(const FunctionAnalysis *analysis, const Variable *variable, 
     Location location;
     location_find(analysis->image, analysis->function, variable, &frame, &location);
     bool whole = location.count == 1 && location.pieces[0].bit_offset == 0;
-    return whole ? location.pieces[0] : missing;
+    /* gcc does not follow the x87's stack as it moves, so what it says of that is often wrong. */
+    bool is_on_x87 = whole && location.pieces[0].kind == PIECE_REGISTER &&
+                     analysis->arch->registers[location.pieces[0].reg].bank == BANK_X87;
+    return whole && !is_on_x87 ? location.pieces[0] : missing;
 }
 
 const Term *variable_at_frame_address(void *context, uint64_t address, int64_t *offset) {

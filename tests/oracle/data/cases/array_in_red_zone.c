@@ -1,0 +1,7 @@
+int leaf(int n) {
+    int a[40];
+    a[0] = n;
+    a[39] = n + 1;
+    return a[0] + a[39];
+}
+int main(void) { return leaf(2) - 5; }

@@ -1,0 +1,3 @@
+/* Options: --arch i386 */
+#include <stdio.h>
+int main(int argc, char **argv) { printf("%d\n", argc); return 0; }

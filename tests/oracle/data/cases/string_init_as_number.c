@@ -1,0 +1,4 @@
+int main(void) {
+    char word[] = "hello";
+    return word[0];
+}
