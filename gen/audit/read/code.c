@@ -105,7 +105,7 @@ static CodeLine code_line_read(const Tokens *line) {
     if (is_comment(line) && code.kind == CODE_NONE)
         code.kind = CODE_COMMENT;
     if (code.kind == CODE_NONE && has_bytes && code.first->kind == TOKEN_END &&
-        code.bytes.end - code.bytes.start < 24 && text[code.bytes.start + 2] == ' ')
+        code.bytes.end - code.bytes.start < 24 && strchr(" ", text[code.bytes.start + 2]))
         code.first = NULL; /* perhaps the rest of a long instruction's bytes */
     return code;
 }

@@ -244,7 +244,8 @@ static void conclude(const AuditSubject *subject, DiagramAudit *audit, const Ste
 static void hold_alone(const AuditSubject *subject, DiagramAudit *audit, const PageHabits *habits) {
     StepFit fit = find_step(subject, subject->timeline, audit, habits, 0);
     StartState start = subject->start;
-    g_autoptr(GArray) slots = start.slots = subject->code ? g_array_copy(start.slots) : NULL;
+    g_autoptr(GArray) slots = subject->code ? g_array_copy(start.slots) : NULL;
+    start.slots = slots;
     unsigned learned = subject->code ? learn(fit.overlay, &start) : 0;
     g_autoptr(Timeline) own = learned ? follow_code(subject->code, &start) : NULL;
     if (own)
