@@ -11,6 +11,7 @@ import operator
 
 import check_control as control
 import check_data as data
+import check_room as room
 from check_control import relation, states
 from check_data import computes, then
 from grammar import Row
@@ -182,7 +183,9 @@ FRAMES = [
     Row(f"Lower `[re]?sp` (?:to reserve|by) {BYTES}", control.sp_moves(-1)),
     Row(f"Raise `[re]?sp` to release {BYTES}", control.sp_moves(1)),
     Row("of padding, for the sake of alignment|an amount that was not known until now"),
-    Row("with them the arguments passed to {code}"),
+    Row("with them the arguments passed to {code}|the shadow space of {code}"),
+    Row(f"room for (?:`[^`]+`(?:, | and ))*{BYTES} of {{code}} \\(its other {{n}} lie below `rsp`, "
+        "in the red zone\\)", room.has_room_for_part),
     Row(r"(?:which also makes )?room for {codes}(?: and \d+ more)?", control.has_room),
     Row("Round `[re]?sp` down to a multiple of {n}",
         lambda s, n: s.equal("alignment", s.sp_before // n * n, s.machine.sp)),
@@ -248,6 +251,16 @@ CALLS = [
     Row("(?:It )?returns"),
     Row(f"(?:It )?hands out a heap block of {BYTES}", control.allocates),
     Row(f"(?:It )?takes back a heap block of {BYTES}", control.frees),
+    Row(f"(?:It )?resizes the block from {{n}} to {BYTES} without moving it",
+        lambda s, old, _: control.frees(s, old), lambda s, _, new: control.allocates(s, new),
+        lambda s, *_: room.moves_block(s, False)),
+    Row(f"(?:It )?moves the contents to a new block of {BYTES}, takes back the old one",
+        control.allocates, lambda s, _: room.moves_block(s, True)),
+    Row("(?:It )?fills in {code}|{code} follows the {code} convention"),
+    Row("Integer and pointer arguments travel in {codes}, in that order"),
+    Row(r"The caller leaves 32 bytes of \*\*shadow space\*\* just above the return address, "
+        "where the callee may store them|Any further arguments lie above that"),
+    Row("The callee takes any arguments off the stack itself, as it returns"),
     Row("(?:It )?sets {place} to {value}", data.equals),
     Row("The program exits with status {n}", control.exits),
     Row(r"\*\*Warning: .*", control.warns),
@@ -260,7 +273,7 @@ WITHOUT_NUMBERS = [
     Row("Save the x87 control word, which holds the rounding mode, in memory"),
     Row("Load the x87 control word from memory|It sets how the next conversion rounds"),
     Row("Copy the x87 status word, which holds the outcome of the last comparison"),
-    Row("A marker that an indirect call may land here|It changes nothing"),
+    Row("A marker that an indirect call (?:or jump )?may land here|It changes nothing"),
     Row("The run is cut short: it reached the limit of {n} steps, which `--max-steps` raises",
         lambda s, limit: s.equal("number of steps", limit, s.told.number)),
     Row("(?:It )?(?:does not return|hands control to the program's own code)"),

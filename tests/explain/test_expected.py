@@ -1,0 +1,48 @@
+"""Pages against what the C source and the ABI say that they must and must not claim.
+
+In a file of data/expected/, `// with: OPTIONS | OPTIONS` starts a case for each set of options.
+The `// says:` and `// never:` lines after it give words to look for outside the source shown.
+"""
+import configparser
+import os
+import re
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+
+STACKSTEP = os.environ.get("STACKSTEP", "build/stackstep")
+CASE = re.compile(r"^// with: (.*)\n((?:// (?:says|never): .*\n)+)", re.M)
+
+
+def page_of(path, options):
+    result = subprocess.run([STACKSTEP, path, *shlex.split(options)], capture_output=True,
+                            text=True)
+    prose = re.sub(r"^```c\n.*?^```$", "", result.stdout, flags=re.M | re.S)
+    return re.sub(" +", " ", prose) or result.stderr
+
+
+def report(name, faults):
+    for fault in faults:
+        print("#", fault)
+    print("not ok" if faults else "ok", name)
+
+
+for path in sorted(Path(__file__).parent.glob("data/expected/*.c")):
+    for ways, lines in CASE.findall(path.read_text()):
+        for options in ways.split(" | "):
+            page = page_of(path, options)
+            claims = [("says", "### Step"), *re.findall(r"// (\w+): (.*)", lines)]
+            report(f"{path.name} {options}", [f"{verb}: {words}" for verb, words in claims
+                                              if (words in page) != (verb == "says")])
+
+# A program that does nothing meets no note's precondition, and needs next to no primer.
+with tempfile.TemporaryDirectory() as folder:
+    Path(folder, "bare.s").write_text(".globl main\nmain: ret\n")
+    page = page_of(Path(folder, "bare.s"), "")
+notes = configparser.ConfigParser(interpolation=None)
+notes.read("templates/wording/notes.ini")
+pieces = [max(re.split(r"\{\{\w+\}\}", text), key=len) for text in notes["note"].values()]
+pieces += ["Alignment", "Operand sizes", "Calls and returns", "lower parts", "The frame pointer"]
+faults = [piece for piece in pieces if piece in page]
+report("a bare program has no note", faults if "### Step" in page else [page])
