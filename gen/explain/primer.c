@@ -146,6 +146,9 @@ void explain_primer(const PageContext *context, Meanings *meanings, const GArray
 
 const Statement *explain_legend(const PageContext *context) {
     Pool *pool = context->pool;
+    if (context->plan->level == LEVEL_SOURCE)
+        return SENTENCES(pool, SAY(pool, PHRASE_GRAPH_LEGEND_PICTURES),
+                         SAY(pool, PHRASE_GRAPH_LEGEND_POINTERS));
     const Function *start = context->image->start;
     bool shows_next = context->view->pc_next || context->lesson->worksheet;
     const PhraseId phrases[] = {

@@ -1,6 +1,7 @@
 /* What an image keeps beside its public fields, shared by the files of this folder. */
 #pragma once
 
+#include "base/arrays.h"
 #include "compile/object.h"
 #include "image/image.h"
 
@@ -82,10 +83,6 @@ bool image_decode_at(Image *image, uint64_t address, Instruction *instruction);
 static inline bool symbol_is_marker(const Symbol *symbol) {
     return *symbol->name == '$';
 }
-
-#define FOR_EACH_IN(Element, item, array)                                                          \
-    for (__typeof__(Element) *(item) = (Element *)(void *)(array)->data;                           \
-         (item) && (item) < (Element *)(void *)(array)->data + (array)->len; (item)++)
 
 /* The steps of loading, in order. */
 bool image_read_elf(Image *image, const BuildOptions *options, GError **error);

@@ -18,30 +18,50 @@ static void find_touched(const Shadow *shadow, StepNumber since, GArray *touched
     }
 }
 
-static guint hash_id(const void *data) {
-    const ObjectId *id = data;
-    return g_direct_hash(id->variable) + 31 * id->call + id->block + (guint)id->literal;
+/* A pointer that has moved along a literal still points into it, so it begins after the NUL that
+ * comes before its text. */
+static const char *literal_start(const Image *image, uint64_t *address, const char *text) {
+    size_t size = 0;
+    for (uint64_t at = *address; *address - at < MOST_CHARACTERS; at--) {
+        const uint8_t *before =
+            image_global_at(image, at - 1) ? NULL : image_constant_at(image, at - 1, &size);
+        if (before && *before &&
+            (g_ascii_isprint(*before) || g_ascii_isspace(*before) || *before >= 0x80))
+            continue;
+        const char *start = (const char *)image_constant_at(image, at, &size);
+        if ((before && *before) || !start || !memchr(start, 0, size))
+            break;
+        *address = at;
+        return start;
+    }
+    return text;
 }
 
-static gboolean equal_ids(const void *first, const void *second) {
-    return object_ids_equal(*(const ObjectId *)first, *(const ObjectId *)second);
-}
-
-static void add_literal(Memory *memory, const Pointee *literal) {
-    Range range = {literal->object.literal, literal->object.literal + strlen(literal->text) + 1};
-    MemorySlot slot = {.value = {.kind = VALUE_STRING, .text = literal->text},
-                       .address = range.start,
-                       .size = range.end - range.start,
-                       .base = NO_REGISTER};
-    MemoryObject object = {MEMORY_LITERAL, literal->object, .range = range,
-                           .slots = {memory->slots->len, 1}, .in_scope = true};
+static void add_literal(Memory *memory, const Image *image, ObjectId id, const char *text) {
+    size_t size = strlen(text) + 1, unused = 0;
+    MemoryCharacter *characters = pool_alloc(&memory->pool, size * sizeof *characters);
+    for (size_t i = 0; i < size; i++)
+        characters[i] = (MemoryCharacter){(uint8_t)text[i], .is_set = true};
+    MemorySlot slot = {.value = {.kind = VALUE_STRING, .text = text},
+                       .address = id.literal,
+                       .size = size,
+                       .base = NO_REGISTER,
+                       .characters = characters};
+    MemoryObject object = {
+        MEMORY_LITERAL,
+        id,
+        .type = array_type_new(&memory->pool, image_scalar_type(image, TYPE_CHAR, 1, true), size),
+        .range = {id.literal, id.literal + size},
+        .slots = {memory->slots->len, 1},
+        .in_scope = true,
+        .is_read_only = image_constant_at(image, id.literal, &unused) != NULL};
     g_array_append_val(memory->slots, slot);
     g_array_append_val(memory->objects, object);
 }
 
 /* From each ObjectId to its index plus 1. Of a variable in pieces, the first counts. */
 static GHashTable *index_objects(Memory *memory) {
-    GHashTable *indexes = g_hash_table_new(hash_id, equal_ids);
+    GHashTable *indexes = g_hash_table_new(object_id_hash, object_id_equal);
     for (unsigned i = memory->objects->len; i-- > 0;)
         g_hash_table_insert(indexes, POOL_COPY(&memory->pool, &memory_object(memory, i)->id),
                             GUINT_TO_POINTER(i + 1));
@@ -49,13 +69,16 @@ static GHashTable *index_objects(Memory *memory) {
 }
 
 /* A literal becomes an object when it is first pointed to. */
-static unsigned find_object(Memory *memory, GHashTable *indexes, const Pointee *pointee) {
-    unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(indexes, &pointee->object));
-    if (!number && pointee->kind == POINTEE_LITERAL) {
-        add_literal(memory, pointee);
+static unsigned find_object(Memory *memory, const Image *image, GHashTable *indexes,
+                            const Pointee *pointee) {
+    ObjectId id = pointee->object;
+    const char *text =
+        pointee->kind == POINTEE_LITERAL ? literal_start(image, &id.literal, pointee->text) : NULL;
+    unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(indexes, &id));
+    if (!number && text) {
+        add_literal(memory, image, id, text);
         number = memory->objects->len;
-        g_hash_table_insert(indexes, POOL_COPY(&memory->pool, &pointee->object),
-                            GUINT_TO_POINTER(number));
+        g_hash_table_insert(indexes, POOL_COPY(&memory->pool, &id), GUINT_TO_POINTER(number));
     }
     return number ? number - 1 : NO_OBJECT;
 }
@@ -72,7 +95,7 @@ static void add_edges(Memory *memory, const Shadow *shadow) {
         if (pointee && !indexes)
             indexes = index_objects(memory);
         if (pointee)
-            edge.object = find_object(memory, indexes, pointee);
+            edge.object = find_object(memory, shadow->trace->image, indexes, pointee);
         g_array_append_val(memory->edges, edge);
     }
 }

@@ -20,6 +20,14 @@ typedef struct {
     bool omits_value; /* the phrase says enough: `canary`, `main's rbp` */
 } SlotLabel;
 
+#define MOST_CHARACTERS 256U
+
+/* One byte of a string. */
+typedef struct {
+    uint8_t byte;
+    bool is_set, changed;
+} MemoryCharacter;
+
 /* A scalar, a string, a union or a bit-field; or some bytes that have one purpose. */
 typedef struct {
     Value value;
@@ -44,6 +52,8 @@ typedef struct {
 
     uint8_t bytes[SLOT_BYTES]; /* its first bytes, in memory order */
     uint16_t bytes_known;      /* bit i is set if bytes[i] was written and may be shown */
+
+    const MemoryCharacter *characters; /* with MEMORY_ALL, a string's first MOST_CHARACTERS */
 } MemorySlot;
 
 /* Neighbors in one of Memory's arrays. Slots go by rising address, with no gap. */
@@ -68,6 +78,8 @@ typedef struct {
     IndexRange slots;
     bool in_scope;
     bool is_gone;             /* its call has ended, or it is freed */
+    bool is_lost;             /* a block to which no pointer leads any more */
+    bool is_read_only;        /* a literal in the program, and not one of its arguments */
     const Operand *registers; /* that hold a loose variable */
     unsigned register_count;
 } MemoryObject;
@@ -91,7 +103,9 @@ typedef struct {
     FrameKind kind;
     const char *name; /* its function's; NULL if it has none */
     bool is_kernel;
-    uint32_t call, ordinal; /* a live frame's; see Call */
+    const Function *function; /* a live frame's */
+    unsigned line;            /* with MEMORY_ALL, that of the last instruction that it ran */
+    uint32_t call, ordinal;   /* a live frame's; see Call */
     uint64_t folded;
     uint64_t frame_pointer; /* where its frame pointer points, or 0 if it has set none */
     IndexRange slots, objects;
@@ -112,6 +126,7 @@ typedef struct {
     /* MemoryFrame, outermost first. Their slots tile the stack with no gap and no overlap, but for
      * the span of a FRAME_FOLDED. */
     GArray *frames;
+    unsigned live_count; /* those before the first FRAME_STALE */
 } MemoryStack;
 
 typedef struct {
@@ -119,11 +134,12 @@ typedef struct {
     GArray *objects; /* MemoryObject */
     GArray *slots;   /* MemorySlot */
     GArray *edges;   /* MemoryEdge, by slot */
+    unsigned folded_globals, folded_blocks; /* in use, and left out by MEMORY_NEARBY */
     Pool pool;
 } Memory;
 
 typedef enum {
-    MEMORY_NEARBY,        /* the stacks, and a few globals and blocks that are used or pointed to */
+    MEMORY_NEARBY,        /* the stacks, and the globals and blocks in use: the nearest, if many */
     MEMORY_ALL,           /* with every global, every live block, and freed ones still pointed to */
     MEMORY_RUNNING_FRAME, /* and nothing else */
 } MemoryExtent;

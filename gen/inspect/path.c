@@ -5,6 +5,15 @@ bool object_ids_equal(ObjectId a, ObjectId b) {
            a.literal == b.literal;
 }
 
+guint object_id_hash(const void *data) {
+    const ObjectId *id = data;
+    return g_direct_hash(id->variable) + 31 * id->call + id->block + (guint)id->literal;
+}
+
+gboolean object_id_equal(const void *first, const void *second) {
+    return object_ids_equal(*(const ObjectId *)first, *(const ObjectId *)second);
+}
+
 const Path *path_new(Pool *pool, Path path) {
     return POOL_COPY(pool, &path);
 }

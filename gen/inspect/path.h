@@ -34,6 +34,10 @@ typedef struct Path {
 
 bool object_ids_equal(ObjectId a, ObjectId b);
 
+/* These two fit a GHashTable. */
+guint object_id_hash(const void *data);
+gboolean object_id_equal(const void *first, const void *second);
+
 const Path *path_new(Pool *pool, Path path);
 
 /* An anonymous member has no name, and gives `whole` itself. */

@@ -29,11 +29,6 @@ static Value as_integer(const ValueReader *reader, Value value) {
     return of_kind(value, VALUE_INTEGER);
 }
 
-/* `signed char`, `unsigned char` and `uint8_t` are small numbers. */
-static bool is_plain_char(const Type *type) {
-    return !strstr(type->name, "signed") && !strstr(type->name, "int");
-}
-
 static Value as_number(const ValueReader *reader, Value value) {
     const Type *type = value.type;
     for (unsigned i = 0; type->kind == TYPE_ENUM && i < type->enumerator_count; i++) {
@@ -46,7 +41,7 @@ static Value as_number(const ValueReader *reader, Value value) {
         return of_kind(value, VALUE_BOOLEAN);
     bool is_text = g_ascii_isprint(value.bits) || value.bits == '\n' || value.bits == '\t';
     if (type->kind == TYPE_CHAR && type->size == 1 && is_text && !reader->hex &&
-        is_plain_char(type))
+        type_is_plain_char(type))
         return of_kind(value, VALUE_CHARACTER);
     return as_integer(reader, value);
 }
@@ -170,7 +165,7 @@ static bool is_only_nuls(const Sample *sample, uint64_t at, uint64_t size) {
 static Value read_chars(const ValueReader *reader, const Sample *sample, uint64_t at,
                         const Type *element, uint64_t size, Value value) {
     int length = sample_text_length(sample, at, size);
-    bool is_plain = is_plain_char(element);
+    bool is_plain = type_is_plain_char(element);
     /* Small numbers such as {65, 0, 7} are no string. */
     bool ends_well = length >= 0 && (is_plain || (uint64_t)length == size ||
                                      sample_is_blank(sample, at + length, size - length) ||

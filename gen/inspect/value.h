@@ -80,6 +80,15 @@ typedef struct Value {
     bool is_open;           /* a string that runs into undefined bytes */
 } Value;
 
+static inline bool type_is_string(const Type *type) {
+    return type->kind == TYPE_ARRAY && type->target->kind == TYPE_CHAR && type->target->size == 1;
+}
+
+/* `signed char`, `unsigned char` and `uint8_t` are small numbers. */
+static inline bool type_is_plain_char(const Type *type) {
+    return !strstr(type->name, "signed") && !strstr(type->name, "int");
+}
+
 /* An address or a pattern of bits, to be shown in hexadecimal. */
 Value value_hex(uint64_t number);
 

@@ -22,6 +22,7 @@ enum {
     TITLE_HEIGHT = 56,
     TITLE_COLUMN = 16,
     LONG_WORD = 14,
+    LEAST_PROSE_WIDTH = 480,
 };
 
 /* Sets words in lines. No font can be measured here, so every column is taken to be as wide as
@@ -120,14 +121,16 @@ static void add_part(Shape *card, const ScenePart *part) {
 }
 
 /* A card is a group whose first shape is its paper. arrange_cards places both. */
-static void add_card(Shape *cards, const Sheet *sheet, const Diagram *diagram, int tags,
-                     const char *caption, bool has_prose) {
-    Shape *picture = picture_of_diagram(sheet, diagram, tags);
-    Shape *card = shape_add(cards, (Shape){SHAPE_GROUP, .size = {picture->size.width, 0}});
+static void add_card(Shape *cards, Sheet *sheet, const Scene *scene, int tags, const char *caption,
+                     bool has_prose) {
+    Shape *picture = sheet->atlas ? graph_shapes(atlas_graph(sheet->atlas, scene))
+                                  : picture_of_diagram(sheet, sheet_diagram(sheet, scene), tags);
+    int width = MAX(picture->size.width, has_prose || caption ? LEAST_PROSE_WIDTH : 0);
+    Shape *card = shape_add(cards, (Shape){SHAPE_GROUP, .size = {width, 0}});
     shape_add_rectangle(card, -MARGIN, -MARGIN, (Size){0}, STYLE_PLAIN, COLOR_PAPER, NULL);
     if (caption)
         add_paragraph(card, STYLE_HEADING, COLOR_ACCENT, caption);
-    g_autoptr(GArray) parts = scene_parts(sheet->lesson, diagram->scene, false);
+    g_autoptr(GArray) parts = scene_parts(sheet->lesson, scene, false);
     for (unsigned i = 0; has_prose && i < parts->len; i++)
         add_part(card, &g_array_index(parts, ScenePart, i));
     picture->y = card->size.height;
@@ -160,13 +163,12 @@ static void add_cards(Shape *cards, const Outline *outline, unsigned build) {
     unsigned count = is_poster ? lesson->scenes->len : 1;
     const Scene *const *scenes = is_poster ? (const void *)lesson->scenes->pdata : &deepest;
     int tags = 0;
-    for (unsigned i = 0; i < count; i++) {
+    for (unsigned i = 0; i < count && !sheet->atlas; i++) {
         int needed = picture_tags_width(sheet_diagram(sheet, scenes[i]));
         tags = MAX(tags, needed);
     }
     for (unsigned i = 0; i < count; i++)
-        add_card(cards, sheet, sheet_diagram(sheet, scenes[i]), tags, caption,
-                 outline->product->part != PART_DIAGRAM);
+        add_card(cards, sheet, scenes[i], tags, caption, outline->product->part != PART_DIAGRAM);
 }
 
 /* In reading order, on a sheet that comes near the shape of a page. */

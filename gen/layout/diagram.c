@@ -99,6 +99,11 @@ Sheet *sheet_new(const Lesson *lesson, Detail detail) {
         .diagram.asides = g_array_new(FALSE, FALSE, sizeof(Aside)),
         .strings = pool_new(),
     };
+    if (lesson->level == LEVEL_SOURCE) {
+        sheet->atlas =
+            atlas_new(lesson, detail == DETAIL_TEXT ? MEDIUM_TEXT : MEDIUM_PICTURE, NULL);
+        return sheet;
+    }
     for (unsigned i = 0; i < lesson->scenes->len && !sheet->titled; i++)
         sheet->titled = needs_titles(lesson->scenes->pdata[i]);
     sheet->widths = measure_sheet(sheet);
@@ -112,7 +117,12 @@ void sheet_free(Sheet *sheet) {
     g_array_unref(sheet->diagram.registers);
     g_array_unref(sheet->diagram.asides);
     pool_clear(&sheet->strings);
+    g_clear_pointer(&sheet->atlas, atlas_free);
     g_free(sheet);
+}
+
+bool sheet_repeats(Sheet *sheet, const Scene *scene) {
+    return sheet->atlas && atlas_graph(sheet->atlas, scene)->repeats;
 }
 
 uint64_t scene_lowest_address(const Scene *scene) {
@@ -135,7 +145,23 @@ static unsigned count_values(const Scene *scene) {
     return count;
 }
 
+static const Scene *fullest_scene(const Lesson *lesson) {
+    const Scene *best = NULL;
+    unsigned most = 0;
+    for (unsigned i = 0; i < lesson->scenes->len; i++) {
+        const Scene *scene = lesson->scenes->pdata[i];
+        unsigned count = 0;
+        FOR_EACH_IN (const MemorySlot, slot, scene->memory->slots)
+            count += slot->role == ROLE_VARIABLE && !slot->stale && value_is_known(&slot->value);
+        best = count >= most ? scene : best;
+        most = MAX(most, count);
+    }
+    return best;
+}
+
 const Scene *deepest_scene(const Lesson *lesson) {
+    if (lesson->level == LEVEL_SOURCE)
+        return fullest_scene(lesson);
     const Scene *best = NULL;
     uint64_t best_address = UINT64_MAX;
     for (unsigned i = 0; i < lesson->scenes->len; i++) {

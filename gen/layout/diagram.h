@@ -4,7 +4,7 @@
  * A sheet gives the diagrams of a lesson one at a time, and the column widths that they share. */
 #pragma once
 
-#include "lesson/lesson.h"
+#include "layout/graph/graph.h"
 
 typedef struct {
     const char *text; /* never NULL */
@@ -100,6 +100,7 @@ typedef struct {
     Widths widths;
     Diagram diagram; /* the last one given; keeping them all would cost more than building twice */
     Pool strings;    /* its cells' text */
+    Atlas *atlas;    /* at the source level, which has graphs in place of diagrams; else NULL */
 } Sheet;
 
 Sheet *sheet_new(const Lesson *lesson, Detail detail);
@@ -109,7 +110,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 /* The diagram of a scene. It is valid until the next is asked for. */
 const Diagram *sheet_diagram(Sheet *sheet, const Scene *scene);
 
-/* The scene with the most stack in use and, of those, the most values. NULL if there is none. */
+/* Whether a scene's picture would only repeat the one before, so that a page leaves it out. */
+bool sheet_repeats(Sheet *sheet, const Scene *scene);
+
+/* The scene with the most stack in use and, of those, the most values; at the source level, the one
+ * with the most values. NULL if there is none. */
 const Scene *deepest_scene(const Lesson *lesson);
 
 /* Columns between the two sides of a box, margins included. */

@@ -23,6 +23,7 @@ typedef enum {
     STYLE_BOX_HEADING,
     STYLE_TAG_NAME, /* centered on its position */
     STYLE_STRONG_TAG_NAME,
+    STYLE_CENTERED,
     /* Prose */
     STYLE_POSTER_TITLE,
     STYLE_HEADING,
@@ -37,6 +38,7 @@ typedef enum {
     STYLE_HAIRLINE,
     STYLE_GLOW,
     STYLE_TAG,
+    STYLE_BOX,
     STYLE_LONE_CARD,
     STYLE_POSTER_CARD,
     STYLE_COUNT,

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "layout/canvas.h"
 #include "layout/grid.h"
+#include "layout/tint.h"
 
 enum {
     LINE = 18,
@@ -15,21 +16,6 @@ enum {
     LEAST_VALUE = 25, /* columns for a register's value and its remark */
     MOST_VALUE = 38,
 };
-
-#define COLOR_CHANGED "#ffe9a3"
-#define COLOR_DAMAGED "#fde3df"
-
-typedef struct {
-    const char *fill, *strong, *edge, *ink;
-} Tint;
-
-static const Tint frame_tints[BAND_TINTS] = {
-    {"#edf3fc", "#d5e4f8", "#7fa5d6", "#0e3b77"}, {"#ecfaf3", "#cff0df", "#6dbb94", "#0b5a33"},
-    {"#f5effc", "#e6d7f7", "#ab88d1", "#471476"}, {"#ebf8fa", "#cdeef2", "#68b5be", "#0b5660"},
-    {"#fceff6", "#f7d7e9", "#d186b1", "#76124b"},
-};
-static const Tint neutral_tint = {"#f4f5f6", "#e5e7ea", "#a0a6b0", "#3d434c"};
-static const Tint stale_tint = {"#ffffff", "#f4f5f6", "#a0a6b0", COLOR_SOFT};
 
 typedef struct {
     Style style;

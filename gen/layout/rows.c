@@ -255,6 +255,14 @@ void build_stack(Sheet *sheet, Diagram *diagram) {
     }
 }
 
+static void add_folded_objects(Sheet *sheet, Diagram *diagram, PhraseId id, unsigned count) {
+    Builder builder = {sheet, diagram, &diagram->panel, NULL};
+    if (!count)
+        return;
+    add_band(&builder, BAND_OBJECT, EMPTY_CELL, 0);
+    add_fold(&builder, 0, 0, cell_count(sheet, id, count));
+}
+
 void build_panel(Sheet *sheet, Diagram *diagram) {
     const GPtrArray *panel = diagram->scene->stack->panel;
     for (unsigned i = 0; i < panel->len; i++) {
@@ -268,4 +276,11 @@ void build_panel(Sheet *sheet, Diagram *diagram) {
         else
             add_slots(&builder, object->slots, false);
     }
+    const Snapshot *stack = diagram->scene->stack;
+    add_folded_objects(sheet, diagram,
+                       stack->folded_globals == 1 ? PHRASE_PANEL_GLOBAL : PHRASE_PANEL_GLOBALS,
+                       stack->folded_globals);
+    add_folded_objects(sheet, diagram,
+                       stack->folded_blocks == 1 ? PHRASE_PANEL_BLOCK : PHRASE_PANEL_BLOCKS,
+                       stack->folded_blocks);
 }

@@ -108,6 +108,7 @@ void lesson_free(Lesson *lesson) {
     g_clear_pointer(&lesson->sources, g_ptr_array_unref);
     g_clear_pointer(&lesson->listing, g_ptr_array_unref);
     g_clear_pointer(&lesson->scenes, g_ptr_array_unref);
+    g_clear_pointer(&lesson->survey, g_array_unref);
     g_clear_pointer(&lesson->hidden_addresses, g_array_unref);
     pool_clear(&lesson->strings);
     g_free(lesson);

@@ -89,8 +89,10 @@ static void add_comparison(Outline *outline) {
     add_text(outline, BLOCK_PROSE, table, NULL);
     add_primer(outline);
     add_code(outline);
-    add_phrase(outline, BLOCK_SECTION, PHRASE_COMPARE_DEEPEST, "deepest");
-    add(outline, (Block){.kind = BLOCK_BOTH_STACKS});
+    if (outline->builds[0]->level == LEVEL_INSTRUCTION) {
+        add_phrase(outline, BLOCK_SECTION, PHRASE_COMPARE_DEEPEST, "deepest");
+        add(outline, (Block){.kind = BLOCK_BOTH_STACKS});
+    }
     for (unsigned build = 0; build < 2; build++) {
         add_stepper(outline, build);
         add(outline, (Block){.kind = BLOCK_LISTING, .build = build});
@@ -105,6 +107,16 @@ static void add_steps(Outline *outline) {
     }
 }
 
+/* Two graphs are too wide to stand side by side. */
+static void add_diagrams(Outline *outline) {
+    if (outline->builds[1] && outline->builds[0]->level == LEVEL_INSTRUCTION) {
+        add(outline, (Block){.kind = BLOCK_BOTH_STACKS});
+        return;
+    }
+    for (unsigned build = 0; build < 2 && outline->builds[build]; build++)
+        add(outline, (Block){.kind = BLOCK_DIAGRAMS, .build = build});
+}
+
 Outline *outline_new(const Lesson *lesson, const Lesson *other, const ProductOptions *product) {
     Outline *outline = g_new(Outline, 1);
     *outline =
@@ -117,7 +129,7 @@ Outline *outline_new(const Lesson *lesson, const Lesson *other, const ProductOpt
         add_steps(outline);
         break;
     case PART_DIAGRAM:
-        add(outline, (Block){.kind = other ? BLOCK_BOTH_STACKS : BLOCK_DIAGRAMS});
+        add_diagrams(outline);
         break;
     case PART_LISTING:
         add_listing(outline);

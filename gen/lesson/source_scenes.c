@@ -43,8 +43,6 @@ static void add_memory(LessonWriter *writer, const SourceNarrator *narrator, Sce
     MemoryRequest request = {scene->first, MEMORY_ALL, .hex = writer->inputs->view->hex};
     scene->memory = memory_read(source_narrator_replay(narrator), request);
     scene->registers = g_array_new(FALSE, FALSE, sizeof(RegisterRow));
-    scene->stack = snapshot_new(scene->memory,
-                                &(RowStyle){writer->inputs->templates, writer->arch, SYNTAX_INTEL});
     writer->row_count += scene->memory->slots->len;
 }
 
@@ -66,4 +64,5 @@ void lesson_write_source_scenes(LessonWriter *writer) {
         add_memory(writer, narrator, scene);
         pool_empty(&writer->statements);
     }
+    lesson_write_survey(writer);
 }

@@ -11,5 +11,8 @@ GString *json_print(const Outline *outline);
 /* Prose as plain text, wrapped to `width` columns but for code blocks and tables. */
 void prose_append_text(GString *out, const char *prose, unsigned width);
 
+/* For an HTML page, whose style sheet gives the font. */
+void svg_append_inline(GString *out, const Shape *group);
+
 GString *svg_print(const Shape *picture, const Templates *templates, GError **error);
 GString *png_print(const Shape *picture, const Templates *templates, GError **error);

@@ -9,7 +9,8 @@
 #include "render/parts.h"
 
 typedef struct {
-    const Sheet *sheet;
+    const Lesson *lesson;
+    Sheet *sheet; /* NULL at the source level, where the stepper copies the page's figures */
     json_t *lines;
     GHashTable *indexes; /* a line to its place in `lines` */
     GString *line;
@@ -135,20 +136,21 @@ static int source_index(const Lesson *lesson, const Scene *scene) {
     return -1;
 }
 
-static json_t *step_of(Encoder *encoder, const Diagram *diagram, uint64_t top) {
-    const Scene *scene = diagram->scene;
+static json_t *step_of(Encoder *encoder, const Scene *scene, uint64_t top) {
     g_autofree char *output =
         g_strconcat(scene->skipped_output ? scene->skipped_output : "", scene->output, NULL);
-    g_autofree char *printed = parts_verbatim(encoder->sheet->view, output);
+    g_autofree char *printed = parts_verbatim(encoder->lesson->view, output);
     g_autoptr(GString) addresses = g_string_new(NULL);
     for (unsigned i = 0; i < scene->addresses->len; i++)
         g_string_append_printf(addresses, "%s%" PRIx64, i ? " " : "",
                                g_array_index(scene->addresses, uint64_t, i));
-    uint64_t lowest = scene_lowest_address(scene);
+    Sheet *sheet = encoder->sheet;
+    uint64_t used = sheet ? top - MIN(top, scene_lowest_address(scene)) : scene->depth;
+    json_t *lines =
+        sheet ? changed_lines(encoder, sheet_diagram(sheet, scene)) : json_pack("[i]", 0);
     return json_pack("[iiiIiisos]", scene->first, scene->last - scene->first, scene->depth,
-                     (json_int_t)(top > lowest ? top - lowest : 0),
-                     source_index(encoder->sheet->lesson, scene), scene->line.line, addresses->str,
-                     changed_lines(encoder, diagram), printed);
+                     (json_int_t)used, source_index(encoder->lesson, scene), scene->line.line,
+                     addresses->str, lines, printed);
 }
 
 /* The end of the outermost frame, from which depth is measured. */
@@ -165,18 +167,17 @@ static uint64_t stack_top(const Lesson *lesson) {
 }
 
 static char *stepper_data(const Lesson *lesson) {
-    g_autoptr(Sheet) sheet = sheet_new(lesson, DETAIL_OPEN);
+    g_autoptr(Sheet) sheet = lesson->level == LEVEL_SOURCE ? NULL : sheet_new(lesson, DETAIL_OPEN);
     g_autoptr(GHashTable) indexes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) line = g_string_new(NULL);
     g_autoptr(GArray) previous = g_array_new(FALSE, FALSE, sizeof(unsigned));
     g_autoptr(GArray) current = g_array_new(FALSE, FALSE, sizeof(unsigned));
-    Encoder encoder = {sheet, json_array(), indexes, line, previous, current};
+    Encoder encoder = {lesson, sheet, json_array(), indexes, line, previous, current};
     json_t *steps = json_array();
-    uint64_t top =
-        lesson_is_worksheet(lesson) ? 0 : stack_top(lesson); /* depth would give answers away */
+    /* On a worksheet, depth would give answers away. */
+    uint64_t top = !sheet || lesson_is_worksheet(lesson) ? 0 : stack_top(lesson);
     for (unsigned i = 0; i < lesson->scenes->len; i++)
-        json_array_append_new(
-            steps, step_of(&encoder, sheet_diagram(sheet, lesson->scenes->pdata[i]), top));
+        json_array_append_new(steps, step_of(&encoder, lesson->scenes->pdata[i], top));
     json_t *data = json_pack("[oo]", encoder.lines, steps);
     char *text = json_dumps(data, JSON_COMPACT);
     json_decref(data);

@@ -3,6 +3,7 @@
 #include "layout/grid.h"
 #include "lesson/compare.h"
 #include "lesson/scene_parts.h"
+#include "render/formats.h"
 #include "render/html.h"
 #include "render/markup.h"
 #include "render/parts.h"
@@ -94,6 +95,16 @@ static void append_diagram(StepsWriter *writer, const Diagram *diagram) {
     g_string_append(out, "</pre></figure>");
 }
 
+static void append_figure(StepsWriter *writer, const Scene *scene) {
+    if (!writer->sheet->atlas) {
+        append_diagram(writer, sheet_diagram(writer->sheet, scene));
+        return;
+    }
+    g_autoptr(Shape) shapes = graph_shapes(atlas_graph(writer->sheet->atlas, scene));
+    svg_append_inline(g_string_append(writer->out, "<figure class=\"ss-graph\">"), shapes);
+    g_string_append(writer->out, "</figure>");
+}
+
 static void append_heading(GString *out, const Sheet *sheet, const Scene *scene,
                            const char *id_prefix) {
     g_autofree char *name = scene_name(sheet->lesson, scene);
@@ -157,7 +168,8 @@ static void append_part(StepsWriter *writer, const Scene *scene, const ScenePart
         append_wrapped(writer, "<blockquote>", part->text, "</blockquote>");
         break;
     case SCENE_STACK_DIAGRAM:
-        append_diagram(writer, sheet_diagram(writer->sheet, scene));
+        if (!sheet_repeats(writer->sheet, scene))
+            append_figure(writer, scene);
         break;
     }
 }
@@ -193,7 +205,7 @@ void html_append_diagrams(GString *out, const Lesson *lesson) {
     StepsWriter writer = {out, line, sheet};
     open_sheet(out, sheet, "");
     for (unsigned i = 0; i < lesson->scenes->len && !parts_too_large(out); i++)
-        append_diagram(&writer, sheet_diagram(sheet, lesson->scenes->pdata[i]));
+        append_figure(&writer, lesson->scenes->pdata[i]);
     g_string_append(out, "</div>\n");
 }
 

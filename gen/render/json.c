@@ -92,6 +92,8 @@ static void put_memory(json_t *step, const Lesson *lesson, const Scene *scene) {
             stale = put_array(step, "stale_frames");
         add_frame(frame->kind == FRAME_STALE ? stale : frames, frame, lesson, scene);
     }
+    if (stack->folded_globals + stack->folded_blocks)
+        put_number(step, "folded_objects", stack->folded_globals + stack->folded_blocks);
     json_t *objects = stack->panel->len ? put_array(step, "objects") : NULL;
     for (unsigned i = 0; i < stack->panel->len; i++) {
         const PanelObject *source = stack->panel->pdata[i];

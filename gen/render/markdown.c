@@ -38,7 +38,10 @@ static void append_heading(GString *out, const char *marks, const char *prose) {
 
 static void append_diagram(GString *out, Sheet *sheet, const Scene *scene) {
     g_autoptr(GString) drawing = g_string_new(NULL);
-    grid_append_diagram(drawing, sheet, sheet_diagram(sheet, scene));
+    if (sheet->atlas)
+        graph_append_text(drawing, atlas_graph(sheet->atlas, scene), sheet->view->ascii);
+    else
+        grid_append_diagram(drawing, sheet, sheet_diagram(sheet, scene));
     markdown_append_fence(out, "text", drawing->str);
 }
 
@@ -70,7 +73,8 @@ static void append_part(GString *out, Sheet *sheet, const Scene *scene, const Sc
         append_quote(out, part->text);
         break;
     case SCENE_STACK_DIAGRAM:
-        append_diagram(out, sheet, scene);
+        if (!sheet_repeats(sheet, scene))
+            append_diagram(out, sheet, scene);
         break;
     }
 }

@@ -21,6 +21,7 @@ static const struct {
     [STYLE_BOX_HEADING] = {.before = SANS " " BOLD},
     [STYLE_TAG_NAME] = {.before = "text-anchor=\"middle\" font-size=\"12\""},
     [STYLE_STRONG_TAG_NAME] = {"text-anchor=\"middle\" font-size=\"12\"", BOLD},
+    [STYLE_CENTERED] = {.before = "text-anchor=\"middle\" " BOLD},
     [STYLE_POSTER_TITLE] = {.before = SANS " font-size=\"30\" " BOLD},
     [STYLE_HEADING] = {.before = SANS " font-size=\"15\" " BOLD},
     [STYLE_SENTENCE] = {.before = SANS " font-size=\"15\""},
@@ -33,6 +34,7 @@ static const struct {
     [STYLE_HAIRLINE] = {.after = "stroke-width=\"0.5\""},
     [STYLE_GLOW] = {.after = "rx=\"3\""},
     [STYLE_TAG] = {.after = "rx=\"4\""},
+    [STYLE_BOX] = {.after = "stroke-width=\"1.5\" rx=\"5\""},
     [STYLE_LONE_CARD] = {.before = "rx=\"0\""},
     [STYLE_POSTER_CARD] = {.before = "rx=\"10\""},
 };
@@ -127,6 +129,13 @@ static void append_shape(GString *out, const Shape *shape) {
 static void append_children(GString *out, const Shape *parent) {
     for (unsigned i = 0; i < parent->children->len; i++)
         append_shape(out, parent->children->pdata[i]);
+}
+
+void svg_append_inline(GString *out, const Shape *group) {
+    g_string_append_printf(out, "<svg width=\"%d\" viewBox=\"0 0 %d %d\">", group->size.width,
+                           group->size.width, group->size.height);
+    append_children(out, group);
+    g_string_append(out, "</svg>");
 }
 
 GString *svg_print(const Shape *picture, const Templates *templates, G_GNUC_UNUSED GError **error) {

@@ -3,8 +3,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/arrays.h"
 #include "base/text.h"
 #include "inspect/format.h"
+
+#define ADDRESS_BITS 48
 
 typedef struct {
     const Memory *memory;
@@ -92,6 +95,20 @@ static const char *root_name(const Projection *projection, const Path *path) {
     return pool_finish(projection->strings);
 }
 
+/* Rows are found by address, and a freed block's may be another block's by now. So its rows, and
+ * the pointers to them, are moved to where nothing else is. No page prints a heap address. */
+static uint64_t displacement(const MemoryObject *object) {
+    bool is_freed = object->kind == MEMORY_BLOCK && object->is_gone;
+    return is_freed ? ((uint64_t)object->id.block + 1) << ADDRESS_BITS : 0;
+}
+
+static uint64_t row_target(const Memory *memory, const MemoryEdge *edge) {
+    const Pointee *pointee = value_pointee(&memory_slot(memory, edge->slot)->value);
+    if (edge->object != NO_OBJECT && edge->address)
+        return edge->address + displacement(memory_object(memory, edge->object));
+    return pointee && pointee->is_dangling && !pointee->object.variable ? 0 : edge->address;
+}
+
 static Slot row_of(const Projection *projection, unsigned first, unsigned count) {
     const MemorySlot *slot = memory_slot(projection->memory, first);
     const MemoryEdge *edge = memory_edge_from(projection->memory, first);
@@ -108,7 +125,7 @@ static Slot row_of(const Projection *projection, unsigned first, unsigned count)
                 .offset = row_offset(projection, slot),
                 .array = slot->array,
                 .folded = slot->folded,
-                .target = edge && !is_hidden ? edge->address : 0,
+                .target = edge && !is_hidden ? row_target(projection->memory, edge) : 0,
                 .writer = slot->writer,
                 .internal_to = slot->is_internal ? root_name(projection, slot->path) : NULL,
                 .is_element = is_plain_element(slot->path),
@@ -239,6 +256,8 @@ static PanelObject *panel_object_new(const Projection *projection, const MemoryO
         pool_take(projection->strings, object_title(projection->style->templates, object));
     view->is_heap = object->kind == MEMORY_BLOCK;
     view->slots = rows_of(projection, object->slots);
+    FOR_EACH_IN (Slot, row, view->slots)
+        row->address += displacement(object);
     return view;
 }
 
@@ -253,6 +272,8 @@ Snapshot *snapshot_new(const Memory *memory, const RowStyle *style) {
     Snapshot *snapshot = g_new(Snapshot, 1);
     *snapshot = (Snapshot){.frames = g_ptr_array_new_full(stack->frames->len, frame_view_free),
                            .panel = g_ptr_array_new_with_free_func(panel_object_free),
+                           .folded_globals = memory->folded_globals,
+                           .folded_blocks = memory->folded_blocks,
                            .stack_pointer = stack->stack_pointer,
                            .frame_pointer = stack->frame_pointer,
                            .strings = pool_new()};

@@ -55,7 +55,8 @@ typedef struct {
     /* FrameView, outermost first. Their slots tile the stack with no gap and no overlap, but for
      * the span of a FRAME_FOLDED. */
     GPtrArray *frames;
-    GPtrArray *panel; /* PanelObject */
+    GPtrArray *panel;                       /* PanelObject */
+    unsigned folded_globals, folded_blocks; /* that it leaves out */
     uint64_t stack_pointer;
     uint64_t frame_pointer; /* the register, while it serves as one; else 0 */
     Pool strings;

@@ -286,6 +286,39 @@
     }
   }
 
+  /** At the source level, shows the lesson's own pictures. */
+  class Graph {
+    /** @param {HTMLElement} root @param {Step[]} steps */
+    constructor(root, steps) {
+      this.steps = steps;
+      this.pane = one(root, "[data-pane=stack] > div");
+      const widths = steps.map((step) => Number(step.section.querySelector("figure svg")?.getAttribute("width")));
+      this.pane.style.setProperty("--widest", String(widths.reduce((a, b) => Math.max(a, b || 0), 1)));
+      root.classList.add("ss-graphs");
+      one(root, "[data-pane=stack] > p").textContent = root.dataset.memory ?? "";
+      this.pane.setAttribute("aria-label", root.dataset.memory ?? "");
+    }
+
+    /**
+     * A step that changes nothing has no figure, and shows the last one without its marks.
+     * @param {Step} step
+     */
+    draw(step) {
+      let index = this.steps.indexOf(step);
+      while (index > 0 && !this.steps[index].section.querySelector("figure")) index--;
+      const figure = one(this.steps[index].section, "figure");
+      const copy = add(document.createElement("div"), "div", this.steps[index] === step ? "ss-graph" : "ss-graph ss-same");
+      copy.append(...figure.cloneNode(true).childNodes);
+      copy.style.setProperty("--own", one(figure, "svg").getAttribute("width"));
+      this.pane.replaceChildren(copy);
+      if (this.steps[index] === step) reveal(this.pane, all(copy, "[fill='#ffe9a3']").at(-1));
+    }
+
+    writerOf() {
+      return -1;
+    }
+  }
+
   class Stepper {
     /** @param {HTMLElement} root @param {HTMLElement} lesson */
     constructor(root, lesson) {
@@ -299,13 +332,14 @@
       this.timer = 0;
       this.burst = 0;
       this.heights = stretch(steps.map((step) => step.used));
-      this.memory = new Memory(root, this.steps);
+      const hasGraphs = sheet.querySelector(".ss-graph") !== null;
+      this.memory = new (hasGraphs ? Graph : Memory)(root, this.steps);
       this.slider = root.getElementsByTagName("input")[0];
       this.slider.max = String(this.steps.length - 1);
       this.sources = all(lesson, ".ss-source").map((source) => ({
         name: one(source, ".ss-file").textContent, code: this.copyCode(one(source, "pre")),
       }));
-      this.pane("listing").append(this.copyCode(one(lesson, "[data-listing='" + root.dataset.build + "']")));
+      if (!hasGraphs) this.pane("listing").append(this.copyCode(one(lesson, "[data-listing='" + root.dataset.build + "']")));
       one(root, "[data-pane=source]").hidden = this.sources.length === 0;
       this.drawStrip();
       this.listen(lesson);

@@ -2,11 +2,13 @@
 #include <string.h>
 
 #include "analysis/replay.h"
+#include "base/arrays.h"
 #include "inspect/format.h"
 #include "inspect/memory.h"
 #include "support/example.h"
 #include "support/recording.h"
 #include "support/stack_checks.h"
+#include "view/snapshot.h"
 
 /* As `stop` is called for the nth time. The replay is gone before the memory is looked at. */
 static Memory *memory_at_stop(const Run *run, unsigned ordinal, MemoryExtent extent) {
@@ -58,6 +60,57 @@ static const char list[] = "#include <stdlib.h>\n"
                            "    stop();\n"
                            "    return again == NULL; }\n";
 
+/* `old` and `again` hold one address, and each leads to the rows of its own block. */
+static void check_rows_of_reused_address(const Run *run, const Memory *memory) {
+    RowStyle style = {builtin_templates(), run->image->arch, SYNTAX_INTEL};
+    g_autoptr(Snapshot) snapshot = snapshot_new(memory, &style);
+    unsigned found = 0;
+    FOR_EACH_IN (const Slot, pointer, ((FrameView *)snapshot->frames->pdata[0])->slots) {
+        bool is_old = g_strcmp0(pointer->name, "old") == 0;
+        if (!is_old && g_strcmp0(pointer->name, "again") != 0)
+            continue;
+        for (unsigned i = 0; i < snapshot->panel->len; i++) {
+            const PanelObject *block = snapshot->panel->pdata[i];
+            if (g_array_index(block->slots, Slot, block->slots->len - 1).address != pointer->target)
+                continue;
+            g_assert_true(g_str_has_prefix(block->title, is_old ? "heap#10 " : "heap#11 "));
+            g_assert_true(is_old == (strstr(block->title, "freed") != NULL));
+            found++;
+        }
+    }
+    g_assert_cmpuint(found, ==, 2);
+}
+
+static const char crowd[] =
+    "#include <stdlib.h>\n"
+    "int a, b, c, d, e, f, g, h, unused;\n"
+    "void stop(void) {}\n"
+    "int main(void) {\n"
+    "    int sum = a + b + c + d + e + f + g + h;\n"
+    "    stop();\n"
+    "    void **list = NULL;\n"
+    "    for (int i = 0; i < 30; i++) {\n"
+    "        void **made = malloc(sizeof *made); *made = list; list = made; }\n"
+    "    stop();\n"
+    "    return sum; }\n";
+
+static void test_crowd(void) {
+    g_autoptr(Run) run = example_run("crowd.c", crowd, "");
+    g_autoptr(Memory) few = memory_at_stop(run, 1, MEMORY_NEARBY);
+    g_assert_cmpuint(count_kind(few, MEMORY_GLOBAL), ==, 8);
+    g_assert_cmpuint(few->folded_globals + few->folded_blocks, ==, 0);
+
+    /* Those nearest the head of the list stay, in the order of their making. */
+    g_autoptr(Memory) many = memory_at_stop(run, 2, MEMORY_NEARBY);
+    g_assert_cmpuint(count_kind(many, MEMORY_GLOBAL) + many->folded_globals, ==, 8);
+    g_assert_cmpuint(count_kind(many, MEMORY_BLOCK) + many->folded_blocks, ==, 30);
+    g_assert_cmpuint(many->folded_blocks, >, 0);
+    unsigned next = many->folded_blocks;
+    FOR_EACH_IN (const MemoryObject, object, many->objects)
+        if (object->kind == MEMORY_BLOCK)
+            g_assert_cmpuint(object->id.block, ==, next++);
+}
+
 static void test_list(const void *build) {
     if (!recording_can_build(build))
         return;
@@ -83,7 +136,8 @@ static void test_list(const void *build) {
     g_assert_cmpuint(count_kind(second, MEMORY_BLOCK), ==, 11);
 
     g_autoptr(Memory) nearby = memory_at_stop(run, 2, MEMORY_NEARBY);
-    g_assert_cmpuint(count_kind(nearby, MEMORY_BLOCK), <, 11);
+    g_assert_cmpuint(count_kind(nearby, MEMORY_BLOCK), ==, 11);
+    check_rows_of_reused_address(run, nearby);
     g_autoptr(Memory) running = memory_at_stop(run, 2, MEMORY_RUNNING_FRAME);
     g_assert_cmpuint(memory_running_stack(running)->frames->len, ==, 1);
     g_assert_cmpuint(running->objects->len, ==, 0);
@@ -131,6 +185,7 @@ static void test_pointers(void) {
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/memory/crowd", test_crowd);
     g_test_add_data_func("/memory/list/x86-64", "", test_list);
     g_test_add_data_func("/memory/list/i386", "--arch i386", test_list);
     g_test_add_func("/memory/pointers", test_pointers);

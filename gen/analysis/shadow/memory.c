@@ -295,25 +295,19 @@ void memory_retag(Shadow *shadow, uint64_t address, ProvenanceTag tag) {
         cells_edit(&shadow->cells, address + at)->tag = tag;
 }
 
-static void touch_object(Shadow *shadow, uint64_t address) {
-    TouchedObject *touched_objects = shadow->touched_objects, found = {0};
-    const ShadowCell *cell = cells_at(&shadow->cells, address);
-    bool on_heap = cell_is_on_heap(cell);
-    unsigned at = 0;
-    while (at < PANEL_OBJECTS - 1 && !range_holds(touched_objects[at].range, address))
-        at++;
-    if (on_heap) {
-        const HeapBlock *block = tables_block(shadow->tables, cell->note);
-        found = (TouchedObject){NULL, cell->note, {block->address, block->address + block->size}};
-    } else if (range_holds(touched_objects[at].range, address)) {
-        found = touched_objects[at];
-    } else if ((found.global = image_global_at(shadow->trace->image, address))) {
-        found.range = found.global->range;
-    } else {
+static void touch_global(Shadow *shadow, uint64_t address) {
+    const Variable **globals = shadow->touched_globals;
+    if (globals[0] && range_holds(globals[0]->range, address))
         return;
-    }
-    memmove(touched_objects + 1, touched_objects, at * sizeof *touched_objects);
-    touched_objects[0] = found;
+    const Variable *found = image_global_at(shadow->trace->image, address);
+    unsigned at = 0;
+    if (!found)
+        return;
+    while (at < RECENT_GLOBALS - 1 && globals[at] && globals[at] != found)
+        at++;
+    for (; at > 0; at--)
+        globals[at] = globals[at - 1];
+    globals[0] = found;
 }
 
 static void touch_far(Shadow *shadow, const Touch *touch) {
@@ -331,7 +325,7 @@ void memory_touch(Shadow *shadow, uint64_t address, uint64_t size) {
     Touch *touch = &shadow->touches[shadow->touch_count++ % RECENT_TOUCHES];
     *touch = (Touch){{address, address + size}, shadow->step};
     if (!shadow_on_stack(shadow, address))
-        touch_object(shadow, address);
+        touch_global(shadow, address);
     else if (shadow->top && address >= shadow->top->cfa)
         touch_far(shadow, touch);
 }

@@ -32,17 +32,10 @@ typedef struct {
     const InstructionSite *site;
 } PoppedRange;
 
-/* A global or a heap block. */
-typedef struct {
-    const Variable *global;
-    uint32_t block;
-    Range range;
-} TouchedObject;
-
 #define RECENT_TOUCHES 128U
 #define FAR_TOUCHES 32U
 #define RECENT_POPS 8U
-#define PANEL_OBJECTS 6U
+#define RECENT_GLOBALS 64U
 
 /* What belongs to a thread that is not running. Shadow has the same for the one that is. */
 typedef struct {
@@ -85,7 +78,7 @@ typedef struct Shadow {
     Touch far_touches[FAR_TOUCHES]; /* in other frames than the running one */
     PoppedRange pops[RECENT_POPS];
     uint32_t touch_count, far_count, pop_count;
-    TouchedObject touched_objects[PANEL_OBJECTS]; /* the most recently touched first */
+    const Variable *touched_globals[RECENT_GLOBALS]; /* the most recently touched first */
 } Shadow;
 
 Shadow *shadow_new(const Analysis *analysis);

@@ -10,10 +10,6 @@ static Range clipped(const ObjectSlots *common, uint64_t start, uint64_t end) {
     return (Range){MAX(start, common->clip.start), MIN(end, common->clip.end)};
 }
 
-static bool is_string(const Type *type) {
-    return type->kind == TYPE_ARRAY && type->target->kind == TYPE_CHAR && type->target->size == 1;
-}
-
 const Type *array_type_new(Pool *pool, const Type *element, uint64_t length) {
     Type type = {.kind = TYPE_ARRAY,
                  .name = element->name,
@@ -40,6 +36,8 @@ static void add_leaf(SlotWriter *writer, const ObjectSlots *common, const Path *
         add_named(writer, common, path, (Range){address, address + type->size}, &sample);
     if (slot->size == type->size)
         slots_set_value(writer, slot, &sample, type);
+    if (writer->request.extent == MEMORY_ALL && type_is_string(type))
+        slots_set_characters(writer, slot);
 }
 
 static void mark_internal(SlotWriter *writer, unsigned first) {
@@ -108,7 +106,7 @@ static void add_members(SlotWriter *writer, const ObjectSlots *common, const Pat
 
 static uint64_t count_slots(const SlotWriter *writer, const Type *type) {
     uint64_t count = 0;
-    if (is_string(type))
+    if (type_is_string(type))
         return writer->request.by_word ? type->size / BYTE_VIEW_WIDTH + 1 : 1;
     if (type->kind == TYPE_ARRAY)
         return type->length * count_slots(writer, type->target);
@@ -127,7 +125,7 @@ static void add_item(SlotWriter *writer, const ObjectSlots *common, const Path *
                      const Items *items, uint64_t index) {
     const Type *type = items->type->target;
     uint64_t offset = index * items->stride;
-    if (is_string(items->type)) {
+    if (type_is_string(items->type)) {
         uint64_t size = MIN(items->stride, items->type->size - offset);
         type = array_type_new(writer_pool(writer), type, size);
         path = path_new(writer_pool(writer), (Path){PATH_SLICE, .whole = path, .number = offset,
@@ -181,7 +179,7 @@ static void add_items(SlotWriter *writer, const ObjectSlots *common, const Path 
 
 static void add_array(SlotWriter *writer, const ObjectSlots *common, const Path *path,
                       const Type *type, uint64_t address) {
-    uint64_t stride = is_string(type) ? BYTE_VIEW_WIDTH : type->target->size;
+    uint64_t stride = type_is_string(type) ? BYTE_VIEW_WIDTH : type->target->size;
     unsigned first_slot = writer->slots->len;
     add_items(writer, common, path,
               &(Items){type, address, stride, (type->size + stride - 1) / stride});
@@ -197,7 +195,7 @@ void slots_add_object(SlotWriter *writer, const ObjectSlots *common, const Path 
         return;
     if (type->kind == TYPE_STRUCT)
         add_members(writer, common, path, type, address);
-    else if (type->kind == TYPE_ARRAY && type->target->size && (!is_string(type) || splits))
+    else if (type->kind == TYPE_ARRAY && type->target->size && (!type_is_string(type) || splits))
         add_array(writer, common, path, type, address);
     else
         add_leaf(writer, common, path, type, address);

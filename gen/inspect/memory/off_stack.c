@@ -1,55 +1,10 @@
 /* Globals and heap blocks: which of them a memory holds, and their slots. */
+#include <stdlib.h>
+
+#include "base/arrays.h"
 #include "inspect/memory/writer.h"
 
-typedef struct {
-    LocatedObject located;
-    bool is_touched;
-} Candidate;
-
-static bool is_touched(const SlotWriter *writer, Range range) {
-    for (unsigned i = 0; i < writer->touched->len; i++)
-        if (ranges_overlap(g_array_index(writer->touched, Range, i), range))
-            return true;
-    return false;
-}
-
-static void add_candidate(const SlotWriter *writer, GArray *candidates,
-                          const LocatedObject *located) {
-    Candidate candidate = {*located, is_touched(writer, located->range)};
-    for (unsigned i = 0; i < candidates->len; i++) {
-        const LocatedObject *known = &g_array_index(candidates, Candidate, i).located;
-        if (known->variable == located->variable && known->block == located->block)
-            return;
-    }
-    if (candidates->len < PANEL_OBJECTS && located->call == NO_CALL)
-        g_array_append_val(candidates, candidate);
-}
-
-/* A freed block is shown on the step that frees it, and while something points to it. */
-static void add_recent(const SlotWriter *writer, GArray *candidates, bool only_touched) {
-    const Shadow *shadow = writer->shadow;
-    for (unsigned i = 0; i < PANEL_OBJECTS && shadow->touched_objects[i].range.start; i++) {
-        const TouchedObject *recent = &shadow->touched_objects[i];
-        LocatedObject located = recent->global ? object_of_global(recent->global)
-                                               : object_of_block(shadow, recent->block);
-        bool starts_touch = false;
-        for (unsigned k = 0; k < writer->touched->len; k++)
-            starts_touch |=
-                range_holds(located.range, g_array_index(writer->touched, Range, k).start);
-        if (starts_touch || (!only_touched && !object_is_gone(shadow, &located)))
-            add_candidate(writer, candidates, &located);
-    }
-}
-
-/* What the step touched comes first. The rest keep one order from step to step. */
-static int compare_candidates(const void *first, const void *second) {
-    const Candidate *a = first, *b = second;
-    if (a->is_touched != b->is_touched)
-        return a->is_touched ? -1 : 1;
-    if (a->located.block != b->located.block)
-        return a->located.block + 1 < b->located.block + 1 ? -1 : 1;
-    return (a->located.address > b->located.address) - (a->located.address < b->located.address);
-}
+#define MOST_NEARBY 16 /* objects; past that, only what the step touches is added */
 
 /* A label's or a block's bytes, when nothing says what they are. */
 static void add_untyped(SlotWriter *writer, const LocatedObject *located, Path path, Range range) {
@@ -90,17 +45,74 @@ static bool find_pointed_to(const SlotWriter *writer, unsigned index, LocatedObj
            object_of_pointer(writer->shadow, pointer.tag, pointer.value, located);
 }
 
+/* Those that a memory has so far begin at `first`. */
+static bool has_object(const Memory *memory, unsigned first, const LocatedObject *located) {
+    for (unsigned i = first; i < memory->objects->len; i++)
+        if (object_ids_equal(memory_object(memory, i)->id, object_id(located)))
+            return true;
+    return false;
+}
+
+static bool has_room(const Memory *memory, unsigned first) {
+    return memory->objects->len - first < MOST_NEARBY;
+}
+
+static void add_once(const SlotWriter *writer, unsigned first, LocatedObject located) {
+    if (located.call == NO_CALL && !has_object(writer->memory, first, &located))
+        add_object(*writer, &located);
+}
+
+/* Globals, then blocks in the order of their making. */
+static int compare_objects(const void *first, const void *second) {
+    const MemoryObject *a = first, *b = second;
+    if (a->id.block != b->id.block)
+        return a->id.block + 1 < b->id.block + 1 ? -1 : 1;
+    return (a->range.start > b->range.start) - (a->range.start < b->range.start);
+}
+
+/* Adds the globals that the run has used and the live blocks while there is room, and counts the
+ * rest. */
+static void add_or_count_rest(const SlotWriter *writer, unsigned first) {
+    const Shadow *shadow = writer->shadow;
+    Memory *memory = writer->memory;
+    bool knows_used = !shadow->touched_globals[RECENT_GLOBALS - 1];
+    const GPtrArray *globals = shadow->trace->image->globals;
+    for (unsigned i = 0; knows_used ? shadow->touched_globals[i] != NULL : i < globals->len; i++) {
+        LocatedObject global =
+            object_of_global(knows_used ? shadow->touched_globals[i] : globals->pdata[i]);
+        if (has_room(memory, first))
+            add_once(writer, first, global);
+        memory->folded_globals += !has_object(memory, first, &global);
+    }
+    for (uint32_t block = 0; block < shadow->block_count; block++) {
+        if (shadow_block_freed(shadow, block))
+            continue;
+        if (has_room(memory, first))
+            add_once(writer, first, object_of_block(shadow, block));
+        memory->folded_blocks++;
+    }
+    for (unsigned i = first; i < memory->objects->len; i++)
+        memory->folded_blocks -=
+            memory_object(memory, i)->kind == MEMORY_BLOCK && !memory_object(memory, i)->is_gone;
+}
+
+/* What the step touches, then what is reachable, the nearest first: each object that is added
+ * brings its own pointers. So a freed block is there while something points to it. */
 static void add_nearby(const SlotWriter *writer) {
-    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    GArray *objects = writer->memory->objects;
+    unsigned first = objects->len;
     LocatedObject located;
-    add_recent(writer, candidates, true);
-    for (unsigned i = 0; i < writer->pointers->len && candidates->len < PANEL_OBJECTS; i++)
+    FOR_EACH_IN (const Range, touched, writer->touched)
+        if (!shadow_on_stack(writer->shadow, touched->start) &&
+            object_holding(writer->shadow, touched->start, &located))
+            add_once(writer, first, located);
+    for (unsigned i = 0; i < writer->pointers->len && has_room(writer->memory, first); i++)
         if (find_pointed_to(writer, i, &located))
-            add_candidate(writer, candidates, &located);
-    add_recent(writer, candidates, false);
-    g_array_sort(candidates, compare_candidates);
-    for (unsigned i = 0; i < candidates->len; i++)
-        add_object(*writer, &g_array_index(candidates, Candidate, i).located);
+            add_once(writer, first, located);
+    add_or_count_rest(writer, first);
+    if (objects->len > first)
+        qsort(&g_array_index(objects, MemoryObject, first), objects->len - first,
+              sizeof(MemoryObject), compare_objects);
 }
 
 static void add_all(const SlotWriter *writer) {

@@ -67,6 +67,24 @@ void slots_add_folded(SlotWriter *writer, Range range, PhraseId phrase, uint64_t
     slot->label.phrase = phrase;
 }
 
+void slots_set_characters(const SlotWriter *writer, MemorySlot *slot) {
+    unsigned count = MIN(slot->size, MOST_CHARACTERS);
+    MemoryCharacter *characters = pool_alloc(writer_pool(writer), count * sizeof *characters);
+    Sample sample;
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t address = slot->address + i;
+        unsigned at = i % SAMPLE_BYTES;
+        if (at == 0)
+            sample_memory(writer->shadow, (Range){address, slot->address + count}, writer->past,
+                          &sample);
+        StepNumber step = cells_mark(&writer->shadow->cells, address) & MARK_STEP;
+        if (sample_is_defined(&sample, at, 1) && !tag_is_hidden(sample.tags[at]))
+            characters[i] =
+                (MemoryCharacter){sample.bytes[at], true, step >= writer->request.since};
+    }
+    slot->characters = characters;
+}
+
 bool address_is_in_data(const Shadow *shadow, uint64_t address) {
     Area area = trace_area(shadow->trace, address);
     return area == AREA_STACK || area == AREA_HEAP ||
@@ -95,6 +113,7 @@ MemoryObject *objects_add(SlotWriter *writer, MemoryObjectKind kind, const Locat
                            .slots = indexes_since(writer->slots, first_slot),
                            .in_scope = located->in_scope,
                            .is_gone = object_is_gone(writer->shadow, located)};
+    object.is_lost = kind == MEMORY_BLOCK && shadow_block_lost(writer->shadow, located->block);
     g_array_append_val(objects, object);
     return &g_array_index(objects, MemoryObject, objects->len - 1);
 }

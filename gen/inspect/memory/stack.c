@@ -71,6 +71,11 @@ static void describe_call(SlotWriter *writer, const Chain *chain, MemoryFrame *a
     const Frame *frame = writer->frame;
     added->kind = FRAME_LIVE;
     added->name = frame->function->name;
+    added->function = frame->function;
+    if (writer->request.extent == MEMORY_ALL && frame->site &&
+        frame->site->function == frame->function)
+        added->line =
+            image_line_at(writer->shadow->trace->image, frame->site->instruction->address).line;
     added->call = frame->call;
     added->ordinal = shadow_call(writer->shadow, frame->call)->ordinal;
     added->frame_pointer = frame_pointer_of(writer->shadow, frame);
@@ -132,6 +137,7 @@ void memory_add_stack(SlotWriter *writer) {
     MemoryStack stack = {shadow->thread, shadow_sp(shadow),
                          .frames = g_array_new(FALSE, FALSE, sizeof(MemoryFrame))};
     add_live(*writer, &chain, bottom, stack.frames);
+    stack.live_count = stack.frames->len;
     if (writer->request.extent != MEMORY_RUNNING_FRAME)
         stack_add_popped(writer, chain.count ? MIN(bottom, chain.tops[0]) : bottom, stack.frames);
     for (unsigned i = 0; i < chain.count; i++)

@@ -49,6 +49,9 @@ void slots_add_folded(SlotWriter *writer, Range range, PhraseId phrase, uint64_t
 /* Gives a slot its value as this type, which may be NULL, and notes where it points. */
 void slots_set_value(SlotWriter *writer, MemorySlot *slot, const Sample *sample, const Type *type);
 
+/* Gives a string's slot its characters. */
+void slots_set_characters(const SlotWriter *writer, MemorySlot *slot);
+
 /* Whether an address is on a stack, on the heap or in a global. */
 bool address_is_in_data(const Shadow *shadow, uint64_t address);
 

@@ -1,0 +1,287 @@
+/* The outer boxes: the globals, the frames under them, and each node. */
+#include "base/digits.h"
+#include "base/text.h"
+#include "inspect/format.h"
+#include "layout/graph/atlas.h"
+
+enum {
+    TITLE_INSET = 3,
+    SIDE_LANES = 6, /* columns that a box leaves to arrows */
+    LONGEST_NAME = 24,
+    MOST_FRAMES = 9,
+    OUTER_FRAMES = 3, /* that stay when there are more */
+    INNER_FRAMES = 4,
+    MOST_UNTYPED_ROWS = 8,
+};
+
+Direction atlas_direction(const Atlas *atlas, const MemoryFrame *frame,
+                          const MemoryObject *object) {
+    return atlas->director ? atlas->director(atlas->lesson, frame, object) : (Direction){0};
+}
+
+static int room_in_box(const Atlas *atlas) {
+    return atlas->width - atlas->margin - SIDE_LANES - BOX_INSET - 1;
+}
+
+/* Adds a box, whose size close_box sets, and its title. Gives the box's index. */
+static unsigned open_box(Atlas *atlas, GraphItem box, const char *title, Direction direction) {
+    GArray *items = atlas->graph.items;
+    box.text = "";
+    box.emphasized = direction.is_emphasized;
+    g_array_append_val(items, box);
+    if (direction.remark)
+        title = pool_join(&atlas->strings, title, " ← ", direction.remark);
+    GraphItem *item =
+        atlas_add_text(atlas, ITEM_TITLE, (Point){box.rect.x + TITLE_INSET, box.rect.y}, title,
+                       room_in_box(atlas) - TITLE_INSET);
+    item->box = box.box;
+    item->depth = box.depth;
+    item->emphasized = box.emphasized;
+    return items->len - 2;
+}
+
+static Rect close_box(Atlas *atlas, unsigned index, Size content, Traits *traits) {
+    GraphItem *box = &g_array_index(atlas->graph.items, GraphItem, index);
+    int least = MAX(content.width + BOX_INSET + 1, box[1].rect.width + 2 * TITLE_INSET);
+    box->rect.width = grow(&traits->size.width, least);
+    box->rect.height = content.height + 2;
+    return box->rect;
+}
+
+static ObjectPart start_object(Draft *draft, const MemoryObject *object, Point at,
+                               Direction direction) {
+    const void *key = object_key(draft->atlas, object);
+    draft->object = object;
+    draft->traits = atlas_traits(draft->atlas, key);
+    draft->unfolds = direction.folding == FOLDING_SHOWN;
+    return (ObjectPart){object->type, object->range.start, key,
+                        .x = at.x,    .y = at.y,           .room = room_in_box(draft->atlas)};
+}
+
+static const char *variable_name(Draft *draft, const MemoryObject *object) {
+    Atlas *atlas = draft->atlas;
+    const char *name = object->path->name;
+    if (object->slots.count &&
+        memory_slot(draft->memory, object->slots.first)->label.phrase == PHRASE_ROW_SHADOWED)
+        name = pool_join(&atlas->strings, atlas_phrase(atlas, PHRASE_ROW_SHADOWED), " ", name);
+    return atlas_fit(atlas, name, MIN(LONGEST_NAME, room_in_box(atlas) / 2));
+}
+
+static Size draft_variable(Draft *draft, const MemoryObject *object, Point at, int name_width,
+                           Direction direction) {
+    Atlas *atlas = draft->atlas;
+    ObjectPart part = start_object(draft, object, at, direction);
+    unsigned first = atlas->graph.items->len;
+    Size size = draft_row(draft, part, variable_name(draft, object), name_width);
+    g_array_index(atlas->graph.items, GraphItem, first).emphasized = direction.is_emphasized;
+    if (direction.remark)
+        atlas_add_caption(atlas, &size, part,
+                          pool_join(&atlas->strings, "↑ ", direction.remark, ""));
+    size.height = grow(&atlas_traits(atlas, part.key)->size.height, size.height);
+    return size;
+}
+
+/* `frame` is NULL for the globals. Those that the author hides are counted. */
+static Size draft_variables(Draft *draft, const MemoryFrame *frame, const GPtrArray *variables,
+                            Point at, Traits *traits) {
+    Atlas *atlas = draft->atlas;
+    unsigned hidden = 0;
+    Size size = {0};
+    for (unsigned i = 0; i < variables->len; i++)
+        grow(&traits->name_width, (int)text_width(variable_name(draft, variables->pdata[i])));
+    for (unsigned i = 0; i < variables->len; i++) {
+        Direction direction = atlas_direction(atlas, frame, variables->pdata[i]);
+        if (direction.folding == FOLDING_HIDDEN) {
+            hidden++;
+            continue;
+        }
+        Point row = {at.x, at.y + size.height};
+        size_stack(&size,
+                   draft_variable(draft, variables->pdata[i], row, traits->name_width, direction));
+    }
+    if (hidden)
+        atlas_add_caption(atlas, &size, (ObjectPart){.x = at.x, .y = at.y, .room = LONGEST_NAME},
+                          atlas_count(atlas, PHRASE_GRAPH_MORE, hidden));
+    return size;
+}
+
+static bool is_touched(const Memory *memory, IndexRange slots, bool counts_reads) {
+    FOR_EACH_INDEX (i, slots) {
+        const MemorySlot *slot = memory_slot(memory, i);
+        if (slot->role == ROLE_VARIABLE && (slot->changed || (counts_reads && slot->accessed)))
+            return true;
+    }
+    return false;
+}
+
+/* The last statement of a block still shows the block's variables that it uses. */
+static bool is_visible(const Memory *memory, const MemoryFrame *frame, const MemoryObject *object) {
+    const Variable *variable = object->id.variable;
+    bool is_declared = variable->is_parameter || variable->line <= frame->line;
+    bool is_running = frame == memory_frame(memory_running_stack(memory),
+                                            memory_running_stack(memory)->live_count - 1);
+    return object->type && ((object->in_scope && is_declared) ||
+                            (is_running && is_touched(memory, object->slots, true)));
+}
+
+/* The debug information lists the variables of inner blocks last, so lines come first. */
+static int compare_declarations(const void *first, const void *second, void *data) {
+    const Variable *a = (*(const MemoryObject *const *)first)->id.variable;
+    const Variable *b = (*(const MemoryObject *const *)second)->id.variable;
+    const MemoryFrame *frame = data;
+    unsigned a_index = 0, b_index = 0;
+    if (a->line != b->line || !frame)
+        return (a->line > b->line) - (a->line < b->line);
+    g_ptr_array_find(frame->function->variables, a, &a_index);
+    g_ptr_array_find(frame->function->variables, b, &b_index);
+    return (a_index > b_index) - (a_index < b_index);
+}
+
+/* A parameter may lie in its caller's part of the stack, so all objects are searched. */
+static GPtrArray *variables_of(const Memory *memory, const MemoryFrame *frame) {
+    GPtrArray *variables = g_ptr_array_new();
+    FOR_EACH_IN (const MemoryObject, object, memory->objects) {
+        bool belongs = frame ? object->id.call == frame->call && is_visible(memory, frame, object)
+                             : object->kind == MEMORY_GLOBAL && object->type;
+        if (belongs)
+            g_ptr_array_add(variables, (void *)object);
+    }
+    g_ptr_array_sort_with_data(variables, compare_declarations, (void *)frame);
+    return variables;
+}
+
+/* The globals, if `frame` is NULL. Gives the row under the box. */
+static int draft_frame(Draft *draft, const MemoryFrame *frame, unsigned depth, int y) {
+    Atlas *atlas = draft->atlas;
+    g_autoptr(GPtrArray) variables = variables_of(draft->memory, frame);
+    if (!frame && variables->len == 0)
+        return y;
+    const char *title = frame ? frame->name : atlas_phrase(atlas, PHRASE_GRAPH_GLOBALS);
+    Traits *traits = atlas_traits(atlas, title);
+    if (frame && traits->is_recursive)
+        title = pool_join(&atlas->strings, title, "#", DECIMAL_TEXT(frame->ordinal));
+    GraphItem box = {
+        ITEM_BOX, {atlas->margin, y, 0, 0}, .box = frame ? BOX_FRAME : BOX_STATIC, .depth = depth};
+    unsigned index =
+        open_box(atlas, box, title, frame ? atlas_direction(atlas, frame, NULL) : (Direction){0});
+    Size content =
+        draft_variables(draft, frame, variables, (Point){box.rect.x + BOX_INSET, y + 1}, traits);
+    return rect_bottom(close_box(atlas, index, content, traits));
+}
+
+static bool is_folded(const Draft *draft, const MemoryStack *stack, unsigned index) {
+    const MemoryFrame *frame = memory_frame(stack, index);
+    if (frame->kind != FRAME_LIVE)
+        return true;
+    Direction direction = atlas_direction(draft->atlas, frame, NULL);
+    if (direction.folding != FOLDING_USUAL)
+        return direction.folding == FOLDING_HIDDEN;
+    return stack->live_count > MOST_FRAMES && index >= OUTER_FRAMES &&
+           index + INNER_FRAMES < stack->live_count &&
+           !is_touched(draft->memory, frame->slots, false);
+}
+
+static int draft_fold(Atlas *atlas, uint64_t count, int y) {
+    PhraseId id = count == 1 ? PHRASE_GRAPH_MORE_CALL : PHRASE_GRAPH_MORE_CALLS;
+    if (count)
+        atlas_add_text(atlas, ITEM_CAPTION, (Point){atlas->margin + 1, y++},
+                       atlas_count(atlas, id, count), LONGEST_NAME);
+    return y;
+}
+
+void draft_frames(Draft *draft) {
+    const MemoryStack *stack = memory_running_stack(draft->memory);
+    int y = draft_frame(draft, NULL, 0, 0);
+    uint64_t folded = 0, depth = 0;
+    for (unsigned i = 0; i < stack->live_count; i++) {
+        const MemoryFrame *frame = memory_frame(stack, i);
+        uint64_t calls = frame->kind == FRAME_LIVE ? 1 : frame->folded;
+        if (is_folded(draft, stack, i)) {
+            folded += calls;
+        } else {
+            y = draft_frame(draft, frame, depth, draft_fold(draft->atlas, folded, y));
+            folded = 0;
+        }
+        depth += calls;
+    }
+    draft_fold(draft->atlas, folded, y);
+}
+
+/* The bytes from `part` on, to which no pointer's type gives a meaning: each value that was stored
+ * there, or else their number. */
+static Size draft_untyped(const Draft *draft, ObjectPart part) {
+    Atlas *atlas = draft->atlas;
+    uint64_t left = draft->object->range.end - part.address;
+    Size size = {0};
+    FOR_EACH_INDEX (i, draft->object->slots) {
+        const MemorySlot *slot = memory_slot(draft->memory, i);
+        if (slot->address < part.address || !value_is_known(&slot->value) ||
+            size.height == MOST_UNTYPED_ROWS)
+            continue;
+        ObjectPart row = {NULL,   slot->address,          part.key, NULL,
+                          part.x, part.y + size.height++, part.room};
+        grow(&size.width, draft_row(draft, row, "", 0).width);
+        left -= slot->size;
+    }
+    if (left || size.height == 0)
+        atlas_add_caption(
+            atlas, &size, part,
+            atlas_count(atlas, left == 1 ? PHRASE_NOUN_BYTE : PHRASE_NOUN_BYTES, left));
+    return size;
+}
+
+static Size draft_content(const Draft *draft, ObjectPart part) {
+    const Type *type = part.type;
+    Size size = {0};
+    if (type)
+        size =
+            type->kind == TYPE_STRUCT ? draft_members(draft, part) : draft_row(draft, part, "", 0);
+    part.address += type ? type->size : 0;
+    part.y += size.height;
+    if (!type || part.address < draft->object->range.end)
+        size_stack(&size, draft_untyped(draft, part));
+    return size;
+}
+
+static BoxKind node_kind(const Atlas *atlas, const MemoryObject *object) {
+    if (object->kind == MEMORY_LITERAL)
+        return BOX_STATIC;
+    if (object->is_gone)
+        return BOX_FREED;
+    /* On a worksheet it would tell where a hidden pointer does not lead. */
+    return object->is_lost && !lesson_is_worksheet(atlas->lesson) ? BOX_LOST : BOX_BLOCK;
+}
+
+static const char *node_title(Atlas *atlas, const MemoryObject *object) {
+    if (object->kind == MEMORY_LITERAL)
+        return atlas_phrase(atlas,
+                            object->is_read_only ? PHRASE_GRAPH_LITERAL : PHRASE_GRAPH_ARGUMENT);
+    Path whole = *object->path;
+    whole.is_pointer = false;
+    format_path(pool_start(&atlas->strings), atlas->lesson->templates, &whole);
+    return pool_finish(&atlas->strings);
+}
+
+Size draft_node(Draft *draft, const MemoryObject *object, Point at) {
+    Atlas *atlas = draft->atlas;
+    Direction direction = atlas_direction(atlas, NULL, object);
+    BoxKind kind = node_kind(atlas, object);
+    unsigned index = open_box(atlas, (GraphItem){ITEM_BOX, {at.x, at.y, 0, 0}, .box = kind},
+                              node_title(atlas, object), direction);
+    ObjectPart part = start_object(draft, object, (Point){at.x + BOX_INSET, at.y + 1}, direction);
+    if (object->type && object->type->kind == TYPE_ARRAY && object->type->length == 1)
+        part.type = object->type->target; /* malloc(sizeof(int)) is one number */
+    Traits *traits = atlas_traits(atlas, part.key);
+    Size content = draft_content(draft, part);
+    content.height = grow(&traits->size.height, content.height);
+    Rect rect = close_box(atlas, index, content, traits);
+    Landing whole = {object, object->range, TARGET_BOX, rect};
+    g_array_append_val(draft->landings, whole);
+    if (kind == BOX_FREED || kind == BOX_LOST)
+        atlas_add_text(
+            atlas, ITEM_TITLE, (Point){at.x + TITLE_INSET, rect_bottom(rect) - 1},
+            atlas_phrase(atlas, kind == BOX_LOST ? PHRASE_GRAPH_LOST : PHRASE_GRAPH_FREED),
+            rect.width - 2 * TITLE_INSET)
+            ->box = kind;
+    return (Size){rect.width, rect.height};
+}
