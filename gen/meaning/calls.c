@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "image/library_types.h"
+#include "image/subobject.h"
 #include "libc/functions.h"
 #include "meaning/algebra.h"
 #include "meaning/function_analysis.h"
@@ -116,6 +117,20 @@ static const Term *passed_term(FunctionAnalysis *analysis, const PassedPart *par
     return cell ? cell->term : NULL;
 }
 
+/* A `long long` may be pushed in halves, and an `int` says nothing of a register's upper half. */
+static bool fills_argument(FunctionAnalysis *analysis, const Passed *passed, const Term *term,
+                           uint64_t stack) {
+    const PassedPart *part = &passed->parts[0];
+    unsigned size = passed->type->is_x87 ? X87_BYTES : (unsigned)passed->type->size;
+    if (part->reg == NO_REGISTER &&
+        facts_cell(&analysis->facts, stack + part->stack_offset)->size < size)
+        return false;
+    bool is_cleared =
+        term_size(term) == sizeof(int32_t) && term_type(term) && !term->type->is_signed;
+    return !algebra_leaves_bytes_open(term, size) ||
+           is_cleared != analysis->arch->extends_narrow_values;
+}
+
 /* A struct that travels in pieces is named by the object that its first piece came from. */
 static const Term *argument_term(FunctionAnalysis *analysis, const Passed *passed, uint64_t stack) {
     const Term *term = passed->part_count ? passed_term(analysis, &passed->parts[0], stack) : NULL;
@@ -124,6 +139,8 @@ static const Term *argument_term(FunctionAnalysis *analysis, const Passed *passe
             term = term->kind == TERM_INDEX && !term_root(term) ? NULL : term->left;
         return term_is_object(term) ? term : NULL;
     }
+    if (term && !fills_argument(analysis, passed, term, stack))
+        return NULL;
     if (term_is(term, TERM_FRAME))
         term = object_address(&analysis->finder, term);
     return algebra_as(analysis->terms, term, passed->type);

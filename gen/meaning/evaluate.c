@@ -435,4 +435,8 @@ void evaluate_instruction(FunctionAnalysis *analysis) {
     keep_frame_addresses(analysis, meaning);
     uint64_t sp = frame_address(analysis, analysis->arch->sp);
     meaning->sp_change = sp && meaning->sp ? (int64_t)(sp - meaning->sp) : 0;
+    bool reserves =
+        meaning->sp_change < 0 && meaning->act != ACT_SAVE && meaning->act != ACT_ALIGN_STACK;
+    if (reserves && !analysis->body_sp)
+        analysis->body_sp = sp;
 }

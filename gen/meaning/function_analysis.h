@@ -19,6 +19,7 @@ typedef struct {
     ObjectFinder finder;
     IdiomFinder *idioms;
     bool is_realigned;
+    uint64_t body_sp;       /* once the locals have been reserved; 0 before that */
     bool cells_are_exposed; /* a pointer may reach slots that are no variable */
 
     const Instruction *instruction; /* the one being read */

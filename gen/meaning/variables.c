@@ -11,6 +11,14 @@ static bool read_frame_register(const FrameState *frame, Register reg, Bits *val
     return term_is(term, TERM_FRAME);
 }
 
+/* clang counts from the stack pointer as the prologue leaves it, also while arguments are pushed.
+ */
+static bool read_frame_base(const FrameState *frame, Register reg, uint64_t *value) {
+    const FunctionAnalysis *analysis = frame->context;
+    *value = analysis->body_sp;
+    return reg == analysis->arch->sp && analysis->arch->has_push_and_pop && analysis->body_sp;
+}
+
 static bool read_no_register(const FrameState *frame, Register reg, Bits *value) {
     (void)frame, (void)reg, (void)value;
     return false;
@@ -25,6 +33,7 @@ static bool read_no_memory(const FrameState *frame, uint64_t address, size_t siz
 static Piece locate(const FunctionAnalysis *analysis, const Variable *variable, uint64_t pc) {
     FrameState frame = {.pc = pc,
                         .cfa = FRAME_ORIGIN,
+                        .read_frame_base = read_frame_base,
                         .read_register = read_frame_register,
                         .read_entry_register = read_no_register,
                         .read_memory = read_no_memory,
