@@ -32,6 +32,13 @@ static const Function *function_started(const StepContext *context) {
     return operation == OP_CALL || is_tail_call ? target : NULL;
 }
 
+static void adopt_extra_arguments(Callee *callee, const Callee *written) {
+    g_array_unref(callee->layout->arguments);
+    *callee->layout = *written->layout;
+    g_array_ref(callee->layout->arguments);
+    callee->is_complete = written->is_complete;
+}
+
 void prepare_call(StepContext *context) {
     const Record *record = context->record;
     Callee *callee = &context->callee;
@@ -45,6 +52,8 @@ void prepare_call(StepContext *context) {
         return;
     uint64_t stack = argument_base(context, !by_call);
     callee_describe(callee, context->image, context->meaning->callee.type, NULL);
+    if (callee->function && callee->layout && callee->function == context->meaning->callee.function)
+        adopt_extra_arguments(callee, &context->meaning->callee);
     const PassedPart *part = callee_format_part(callee);
     char format[MOST_FORMAT] = {0};
     if (part && record->kind == RECORD_LIBRARY_CALL)

@@ -91,9 +91,13 @@ void assume_entry_state(FunctionAnalysis *analysis) {
     for (unsigned i = 0;
          analysis->layout && i < MIN(analysis->layout->arguments->len, variables->len); i++) {
         const Variable *parameter = variables->pdata[i];
+        const Passed *passed = &g_array_index(analysis->layout->arguments, Passed, i);
         if (parameter->is_parameter && parameter->type)
-            place_in_registers(analysis, term_variable(analysis->terms, parameter),
-                               &g_array_index(analysis->layout->arguments, Passed, i));
+            place_in_registers(analysis,
+                               parameter->type->size == passed->type->size
+                                   ? term_variable(analysis->terms, parameter)
+                                   : term_unknown(analysis->terms, passed->type),
+                               passed);
     }
     if (analysis->layout && analysis->layout->result.by_reference)
         receive_result_pointer(analysis, &analysis->layout->result);
@@ -110,7 +114,7 @@ bool calls_a_function(const FunctionAnalysis *analysis, const Instruction *instr
            analysis->function->compiler_wrote;
 }
 
-static const Term *passed_term(FunctionAnalysis *analysis, const PassedPart *part, uint64_t stack) {
+const Term *passed_term(FunctionAnalysis *analysis, const PassedPart *part, uint64_t stack) {
     if (part->reg != NO_REGISTER)
         return analysis->facts.registers[part->reg];
     const SlotFact *cell = facts_cell(&analysis->facts, stack + part->stack_offset);
@@ -195,6 +199,8 @@ static void find_callee(FunctionAnalysis *analysis, Meaning *meaning, uint64_t s
         format_part ? literal_at(analysis, passed_term(analysis, format_part, stack)) : NULL;
     if (format)
         callee_describe(callee, analysis->image, NULL, format);
+    else if (callee->function && callee->layout && !callee->is_complete)
+        find_extra_arguments(analysis, callee, stack);
 }
 
 /* A function written by hand may keep no register as it found it. */
@@ -213,7 +219,6 @@ static void forget_across_call(FunctionAnalysis *analysis, const Callee *callee)
 }
 
 static void receive_result(FunctionAnalysis *analysis, const Meaning *meaning) {
-    const Arch *arch = analysis->arch;
     const CallLayout *layout = meaning->callee.layout;
     const Convention *convention = callee_convention(&meaning->callee, analysis->image);
     const Term **registers = analysis->facts.registers;
@@ -221,8 +226,9 @@ static void receive_result(FunctionAnalysis *analysis, const Meaning *meaning) {
         registers[convention->integer_results.at[0]] = meaning->call;
     else if (layout && !layout->result.by_reference)
         place_in_registers(analysis, meaning->call, &layout->result);
-    else if (layout && convention->pops_hidden_result && meaning->sp)
-        registers[arch->sp] = term_frame(analysis->terms, (int64_t)(meaning->sp + arch->word));
+    if (layout && layout->popped && meaning->sp)
+        registers[analysis->arch->sp] =
+            term_frame(analysis->terms, (int64_t)(meaning->sp + layout->popped));
 }
 
 void evaluate_call(FunctionAnalysis *analysis, Meaning *meaning) {

@@ -53,6 +53,10 @@ bool parameter_is_folded(const Image *image, const Function *function, unsigned 
 void assume_entry_state(FunctionAnalysis *analysis);
 bool calls_a_function(const FunctionAnalysis *analysis, const Instruction *instruction);
 void evaluate_call(FunctionAnalysis *analysis, Meaning *meaning);
+const Term *passed_term(FunctionAnalysis *analysis, const PassedPart *part, uint64_t stack);
+
+/* variadic.c: adds those that are certain to the layout of the current call. */
+void find_extra_arguments(FunctionAnalysis *analysis, Callee *callee, uint64_t stack);
 
 /* purpose.c: looks ahead from each instruction, once all have their meaning. */
 void find_purposes(FunctionAnalysis *analysis);

@@ -59,10 +59,11 @@ static Purpose untyped_argument(const PurposeSearch *search, const Callee *calle
     const Convention *convention = callee_convention(callee, search->analysis->image);
     unsigned position = register_list_position(&convention->integer_arguments, search->reg);
     bool is_float = register_list_position(&convention->float_arguments, search->reg);
+    bool is_unknown = callee->function && !callee->function->convention;
     if (search->was_read || (!position && !is_float) ||
         (!callee->type && callee->function && !reads_register(callee->function, search->reg)))
         return (Purpose){0};
-    return (Purpose){.kind = PURPOSE_ARGUMENT, .number = callee->type ? 0 : position};
+    return (Purpose){.kind = PURPOSE_ARGUMENT, .number = callee->type || is_unknown ? 0 : position};
 }
 
 static Purpose call_purpose(const PurposeSearch *search, const Meaning *call) {

@@ -182,7 +182,7 @@ static void test_notes_come_once(void) {
     g_assert_cmpuint(story_count_notes(story, "Why 16 bytes and not 12?"), ==, 1);
     g_assert_cmpuint(story_count_notes(story, "red zone"), ==, 1);
     g_assert_cmpuint(story_count_notes(story, "Nothing was erased"), ==, 1);
-    g_assert_cmpuint(story_count_notes(story, "will store the result in `sum`"), ==, 1);
+    g_assert_cmpuint(story_count_notes(story, "stores the result in `sum`"), ==, 1);
 }
 
 static void test_library_call_unsets_registers(void) {
