@@ -75,6 +75,9 @@
     ROW(FORMAT_NEEDS_STRING, FORMAT_MISMATCH)                                                      \
     ROW(FORMAT_NEEDS_ADDRESS, FORMAT_MISMATCH)                                                     \
     ROW(FORMAT_WRONG_TARGET, FORMAT_MISMATCH)                                                      \
+    ROW(FORMAT_WRONG_TYPE, FORMAT_MISMATCH)                                                        \
+    ROW(FORMAT_GIVEN_POINTER, FORMAT_MISMATCH)                                                     \
+    ROW(FORMAT_UNFIT, FORMAT_MISMATCH)                                                             \
     ROW(NULL_READ, NULL_POINTER)                                                                   \
     ROW(NULL_WRITE, NULL_POINTER)                                                                  \
     ROW(NULL_CALL, NULL_POINTER)                                                                   \
@@ -196,10 +199,11 @@ typedef struct {
     unsigned argument;     /* from 1 */
     uint32_t depth;        /* of calls */
 
-    const char *text;     /* the literal or the assertion, in the image */
+    const char *text;     /* the literal, the assertion or the argument as written, in the image */
+    unsigned text_length; /* an argument's */
     char conversion[12];  /* of a format: "%ld" */
-    const Type *expected; /* by that conversion */
-    uint32_t more_blocks; /* that are lost with its subject */
+    const Type *expected, *given; /* by and to that conversion; for a pointer, its target */
+    uint32_t more_blocks;         /* that are lost with its subject */
     uint64_t more_bytes;
 } Event;
 

@@ -61,6 +61,14 @@ static RegisterSet unnamed_writes(const Arch *arch, const Instruction *instructi
     return kept;
 }
 
+static void find_expanded_copy(AnalysisTables *tables, InstructionSite *site) {
+    const Instruction *next =
+        image_instruction_at(tables->image, instruction_next(site->instruction));
+    site->copy_place = spelling_of_call(tables->spellings, site->instruction, "memcpy");
+    site->ends_copy = site->copy_place && next &&
+                      spelling_of_call(tables->spellings, next, "memcpy") != site->copy_place;
+}
+
 void tables_fill_site(AnalysisTables *tables, const Instruction *instruction) {
     const Image *image = tables->image;
     InstructionSite *site = &tables->sites[instruction->index];
@@ -76,6 +84,8 @@ void tables_fill_site(AnalysisTables *tables, const Instruction *instruction) {
     const FunctionFacts *facts = &tables->functions[site->function->index];
     site->scope = image_scope_at(site->function, instruction->address);
     site->is_literal = facts->is_plain || facts->is_hand_written;
+    if (facts->is_plain && tables->mentions_memcpy)
+        find_expanded_copy(tables, site);
 }
 
 /* Without debug information a compiler's code and a person's look alike, and get the benefit of
@@ -161,9 +171,13 @@ AnalysisTables *tables_new(const Trace *trace) {
         kept |= kept_from_entry(image_convention(image, image->functions->pdata[i]));
     }
     tables->tied_objects = tied_objects_new(NULL);
+    tables->spellings = spellings_new(image);
+    for (unsigned i = 0; i < image->sources->len; i++)
+        tables->mentions_memcpy |=
+            strstr(((const Source *)image->sources->pdata[i])->text, "memcpy") != NULL;
     tables->blocks = g_array_new(FALSE, FALSE, sizeof(HeapBlock));
     const char *compiler = image->producer ? image->producer : image->program->compiler;
-    tables->folds_offsets = compiler && strstr(compiler, "clang");
+    tables->folds_offsets = tables->shares_values = compiler && strstr(compiler, "clang");
     FOR_EACH_REGISTER (reg, kept)
         tables->entry_registers[tables->entry_count++] = reg;
     return tables;
@@ -177,6 +191,7 @@ void tables_free(AnalysisTables *tables) {
     }
     g_ptr_array_unref(tables->checkpoints);
     g_array_unref(tables->blocks);
+    spellings_free(tables->spellings);
     array_types_free(tables->array_types);
     tied_objects_free(tables->tied_objects);
     g_free(tables->functions);

@@ -6,6 +6,7 @@
 #include "analysis/array_types.h"
 #include "analysis/shadow/shadow_value.h"
 #include "analysis/shadow/tied_objects.h"
+#include "analysis/spelling.h"
 
 /* The argument that an instruction stores on the stack. */
 typedef struct {
@@ -32,6 +33,8 @@ typedef struct {
     bool stores_incoming; /* an argument register, as the function received it */
     bool stores_argument;
     StackedArgument argument;
+    const char *copy_place; /* the `memcpy` in the source that it is a part of, or NULL */
+    bool ends_copy;
     uint8_t events_kept[EVENT_KIND_COUNT];
 } InstructionSite;
 
@@ -78,6 +81,14 @@ typedef struct {
     bool is_mapped; /* it is pages from the kernel, which need not be given back */
 } HeapBlock;
 
+/* The one that the first pass is in, of the copies that the compiler expanded in place. */
+typedef struct {
+    const char *place;
+    StepNumber last;
+    Range read, written;
+    bool is_reported;
+} ExpandedCopy;
+
 typedef struct AnalysisTables {
     const Image *image;
     InstructionSite *sites;   /* by Instruction.index */
@@ -87,9 +98,13 @@ typedef struct AnalysisTables {
     GArray *blocks;          /* HeapBlock, in the order they were allocated */
     GPtrArray *checkpoints;  /* Shadow, by step */
     StepNumber last_events[EVENT_KIND_COUNT];
+    Spellings *spellings; /* these three serve the first pass alone */
+    bool mentions_memcpy;
+    ExpandedCopy copy;
     uint32_t excused_calls; /* see homework_excuse_callers */
 
     bool folds_offsets;   /* the compiler turns `*(a + i - 4)` into `(a - 4)[i]` even at -O0 */
+    bool shares_values;   /* and keeps an address in a register for a later statement */
     unsigned entry_count; /* the registers whose values a frame keeps from its entry */
     Register entry_registers[REGISTER_LIMIT];
 } AnalysisTables;

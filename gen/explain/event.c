@@ -98,22 +98,14 @@ const Statement *explain_event_title(Pool *pool, EventKind kind) {
     return SAY(pool, titles[kind]);
 }
 
-static const Statement *say_text(Pool *pool, const Event *event) {
+static const Statement *say_literal(Pool *pool, const Event *event) {
     if (event->cause == CAUSE_WRITES_LITERAL)
         return say_quoted(pool, event->text, strlen(event->text));
-    return say_name(pool, event->text);
+    return event->cause == CAUSE_ASSERTION ? say_name(pool, event->text) : NULL;
 }
 
-static const Statement *say_holder_type(Pool *pool, const EventSubject *holder) {
-    const LocatedObject *object = &holder->object;
-    const Type *type = subobject_holding(object->type, object->address, holder->range).type;
+static const Statement *say_type(Pool *pool, const Type *type) {
     return type ? say_name(pool, type->name) : NULL;
-}
-
-static const Statement *say_stored(Pool *pool, const Type *type) {
-    return type ? SAY(pool, PHRASE_EVENT_NOUN_STORED, {"type", say_name(pool, type->name)},
-                      {"size", say_bytes(pool, type->size)})
-                : NULL;
 }
 
 /* Every phrase is offered every fact, and takes those that it names. */
@@ -136,8 +128,7 @@ static const Statement *say_what_happened(Pool *pool, const Event *event) {
         {"over", say_victims(pool, event, PHRASE_NOUN_OVER)},
         {"into", say_victims(pool, event, PHRASE_EVENT_NOUN_INTO)},
         {"offset", say_signed(pool, (int64_t)(event->access.start - subject->range.start))},
-        {"holder", say_subject(pool, &event->holder)},
-        {"type", say_holder_type(pool, &event->holder)},
+        {"holder", say_subject(pool, &event->holder)}, {"type", say_type(pool, event->given)},
         {"pointer", SAY(pool, culprit ? PHRASE_EVENT_NOUN_NULL : PHRASE_EVENT_NOUN_UNNAMED_NULL,
                         {"name", culprit})},
         {"divisor", SAY(pool, culprit ? PHRASE_EVENT_NOUN_ZERO : PHRASE_EVENT_NOUN_UNNAMED_ZERO,
@@ -146,7 +137,7 @@ static const Statement *say_what_happened(Pool *pool, const Event *event) {
          SAY(pool, culprit ? PHRASE_EVENT_NOUN_NAMED_ARGUMENT : PHRASE_EVENT_NOUN_ARGUMENT,
              {"name", culprit}, {"number", number})},
         {"conversion", say_name(pool, event->conversion)},
-        {"expected", say_stored(pool, event->expected)}, {"text", say_text(pool, event)},
+        {"expected", say_type(pool, event->expected)}, {"text", say_literal(pool, event)},
         {"fault", ending_cause(pool, event->trace)}, {"register", reg}, {"sp", reg},
         {"value", say_address(pool, event->value)}, {"bytes", say_bytes(pool, event->distance)},
         {"alignment", say_number(pool, event->alignment)}, {"number", number},

@@ -7,5 +7,8 @@
 /* "Warning: dangling pointer." */
 const Statement *explain_event_title(Pool *pool, EventKind kind);
 
+/* "line 7", with its file if the program has several; NULL if it is not known. */
+const Statement *explain_event_line(Pool *pool, const Event *event);
+
 /* What happened and to what, where the cause lies, and what came of it. */
 const Statement *explain_event(Pool *pool, const Event *event);

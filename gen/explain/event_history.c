@@ -1,7 +1,21 @@
+#include "explain/event.h"
 #include "explain/event_words.h"
 
 static SourceLine line_of(const Event *event, const Instruction *instruction) {
     return instruction ? image_line_at(event->trace->image, instruction->address) : (SourceLine){0};
+}
+
+static const Statement *say_numbered(Pool *pool, SourceLine line, bool names_file) {
+    return SAY(pool, names_file ? PHRASE_EVENT_NOUN_LINE_OF : PHRASE_EVENT_NOUN_LINE,
+               {"number", say_digits(pool, line.line)},
+               {"file", say_name(pool, line.source->name)});
+}
+
+const Statement *explain_event_line(Pool *pool, const Event *event) {
+    SourceLine line = line_of(event, event->instruction);
+    return line.source && line.line
+               ? say_numbered(pool, line, event->trace->image->sources->len > 1)
+               : NULL;
 }
 
 /* It names its file if that is not the event's. NULL if the line is not known. */
@@ -12,9 +26,7 @@ static const Statement *say_line(Pool *pool, const Event *event, SourceLine line
     bool is_near = line.source == own.source;
     if (is_near && line.line == own.line)
         return SAY(pool, PHRASE_EVENT_NOUN_SAME_LINE);
-    return SAY(pool, is_near ? PHRASE_EVENT_NOUN_LINE : PHRASE_EVENT_NOUN_LINE_OF,
-               {"number", say_digits(pool, line.line)},
-               {"file", say_name(pool, line.source->name)});
+    return say_numbered(pool, line, !is_near);
 }
 
 static const Statement *say_last_element(Pool *pool, const Event *event) {

@@ -1,3 +1,6 @@
+#include <string.h>
+
+#include "base/text.h"
 #include "explain/event_words.h"
 #include "inspect/place.h"
 #include "meaning/meaning.h"
@@ -77,8 +80,12 @@ static const Term *culprit_term(const Event *event, const Meaning *meaning) {
 
 const Statement *say_culprit(Pool *pool, const Event *event) {
     const Image *image = event->trace->image;
-    if (event->kind != EVENT_NULL_POINTER && event->kind != EVENT_DIVISION_BY_ZERO &&
-        event->kind != EVENT_FORMAT_MISMATCH)
+    if (event->text_length && event->text_length <= MOST_QUOTED &&
+        !memchr(event->text, '\n', event->text_length)) {
+        g_autofree char *written = g_strndup(event->text, event->text_length);
+        return say_name(pool, pool_take(pool, text_printable(written)));
+    }
+    if (event->kind != EVENT_NULL_POINTER && event->kind != EVENT_DIVISION_BY_ZERO)
         return NULL;
     g_autoptr(Meanings) meanings = meanings_new(image);
     const Term *term =

@@ -119,6 +119,8 @@ static const Statement *with_aside(StepContext *context, const OperandValue *hel
         return SAY(pool, PHRASE_THING_FREED, {"name", subject});
     if (is_array_address)
         return SAY(pool, PHRASE_THING_ADDRESS_OF, {"name", subject});
+    if (held->is_garbage)
+        return SAY(pool, PHRASE_THING_GARBAGE, {"name", subject});
     if (held->is_leftover && value)
         return SAY(pool, PHRASE_THING_LEFTOVER, {"name", subject}, {"value", value});
     if (held->is_leftover)

@@ -25,7 +25,8 @@ typedef struct {
     const Statement *name;  /* `x`, the result of `add`; or NULL */
     const Statement *alias; /* what that name comes to in this run, as `a[2]` for `a[i]` */
     const Statement *brief; /* the name alone, or NULL */
-    bool is_leftover;       /* it is a variable that was never set, whatever its bytes read */
+    bool is_leftover;       /* it is a variable with no proper value, whatever its bytes read */
+    bool is_garbage;        /* and that is because it was set from undefined bits */
     bool is_incoming;       /* a register that the running function has not written */
     bool is_page;           /* a register that holds only the upper part of an address */
 } OperandValue;

@@ -55,6 +55,24 @@ static bool is_listed(const PageContext *context, EventKind kind) {
     return event_kind_is_hazard(kind) && event_is_told(kind, context->plan->level);
 }
 
+static const Statement *step_and_line(const PageContext *context, const GArray *beats,
+                                      const Event *event) {
+    const Statement *step = step_name(context, beats, event->step);
+    const Statement *line = explain_event_line(context->pool, event);
+    return line ? SAY(context->pool, PHRASE_SUMMARY_STEP_ON, {"step", step}, {"line", line}) : step;
+}
+
+static const Statement *blocks_left(Pool *pool, const BlocksLeft *left) {
+    if (left->count == 0)
+        return NULL;
+    const Statement *bytes = say_count(pool, left->bytes, UNIT_BYTE);
+    const Statement *blocks =
+        SAY(pool, left->count == 1 ? PHRASE_SUMMARY_BLOCK : PHRASE_SUMMARY_BLOCKS,
+            {"count", say_number(pool, left->count)}, {"bytes", bytes});
+    return SAY(pool, left->are_in_reach ? PHRASE_SUMMARY_IN_REACH : PHRASE_SUMMARY_UNFREED,
+               {"blocks", blocks});
+}
+
 static const Statement *hazards(const PageContext *context, const GArray *beats) {
     Pool *pool = context->pool;
     const Analysis *analysis = context->analysis;
@@ -66,9 +84,9 @@ static const Statement *hazards(const PageContext *context, const GArray *beats)
     g_autoptr(GPtrArray) items = g_ptr_array_new();
     for (unsigned i = 0; i < analysis->events->len && items->len < MOST_HAZARDS; i++) {
         const Event *event = &g_array_index(analysis->events, Event, i);
-        if (is_listed(context, event->kind))
+        if (is_listed(context, event->kind) && !event->is_repeat)
             statements_add(items, SAY(pool, PHRASE_SUMMARY_HAZARD,
-                                      {"step", step_name(context, beats, event->step)},
+                                      {"step", step_and_line(context, beats, event)},
                                       {"text", explain_event(pool, event)}));
     }
     if (total > items->len)
@@ -96,9 +114,9 @@ static const Statement *outcome(const PageContext *context, const GArray *beats)
 const Statement *explain_summary(const PageContext *context, const GArray *beats) {
     Pool *pool = context->pool;
     const Trace *trace = context->analysis->trace;
-    return PARAGRAPHS(pool, outcome(context, beats),
-                      printed(pool, PHRASE_SUMMARY_PRINTED, trace->out),
-                      printed(pool, PHRASE_SUMMARY_ERRORS, trace->err),
-                      printed(pool, PHRASE_SUMMARY_LOST, trace->lost),
-                      files_written(pool, trace->files_written), hazards(context, beats));
+    return PARAGRAPHS(
+        pool, outcome(context, beats), printed(pool, PHRASE_SUMMARY_PRINTED, trace->out),
+        printed(pool, PHRASE_SUMMARY_ERRORS, trace->err),
+        printed(pool, PHRASE_SUMMARY_LOST, trace->lost), files_written(pool, trace->files_written),
+        blocks_left(pool, &context->analysis->blocks_left), hazards(context, beats));
 }

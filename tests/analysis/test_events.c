@@ -25,7 +25,7 @@ static const Mistake MISTAKES[] = {
     {"callee_overflow", "--cflags '-gdwarf-2 -gstrict-dwarf'", EVENT_OUT_OF_BOUNDS_WRITE, "to)[i]",
      "`a[4]`"},
     {"branch", "--cc clang", EVENT_UNINITIALIZED_READ, "copy > 10", "`fresh`"},
-    {"address", "", EVENT_UNINITIALIZED_READ, "index & 3", "address is computed from `index`"},
+    {"address", "", EVENT_UNINITIALIZED_READ, "index & 3", "computes with `index`"},
     {"argument", "", EVENT_UNINITIALIZED_READ, "printf", "Argument 3 of `printf` comes from `p.b`"},
     {"argument", "--arch i386", EVENT_UNINITIALIZED_READ, "printf", "Argument 3"},
     {"status", "", EVENT_UNINITIALIZED_READ, "}", "result of `main` comes from `status`'s `total`"},
@@ -108,6 +108,47 @@ static void test_correct(const void *data) {
     recording_assert_exit(run, 11);
     g_assert_cmpuint(stack_report_hazards(run, build), ==, 0);
     stack_assert_always_sound(run, SNAPSHOTS);
+}
+
+static Run *run_heap_user(const char *build, const char *variant) {
+    g_autofree char *flags = g_strdup_printf("%s --cflags '-w -D%s'", build, variant);
+    Run *run = example_run_file("tests/analysis/data/correct_heap.c", flags);
+    recording_assert_exit(run, 0);
+    return run;
+}
+
+static void test_correct_heap(const void *data) {
+    const char *build = data;
+    if (!recording_can_build(build))
+        return;
+    g_autoptr(Run) run = run_heap_user(build, g_str_hash(build) % 2 ? "EXITS" : "RETURNS");
+    g_assert_cmpuint(stack_report_hazards(run, build), ==, 0);
+}
+
+/* So the silence above is not for want of looking. */
+static void test_one_leak_among_many_blocks(void) {
+    g_autoptr(Run) leaks = run_heap_user("", "LEAKS");
+    g_assert_cmpuint(leaks->analysis->events->len, ==, 1);
+    const Event *event = find_event(leaks, EVENT_MEMORY_LEAK, "`heap#1`");
+    const GArray *blocks = leaks->analysis->tables->blocks;
+    for (unsigned i = 0; i < blocks->len; i++)
+        g_assert_cmpuint(g_array_index(blocks, HeapBlock, i).lost, ==, i ? 0 : event->step);
+    g_autoptr(Run) disguises = run_heap_user("", "DISGUISES");
+    g_assert_cmpuint(stack_report_hazards(disguises, "disguises"), ==, 0);
+}
+
+static void test_blocks_left(void) {
+    static const char text[] = "#include <stdlib.h>\n"
+                               "void *volatile kept;\n"
+                               "int main(void) { void **p = malloc(24); *p = malloc(6);\n"
+                               "    kept = malloc(100); free(kept); kept = p; kept = 0; }\n";
+    g_autoptr(Run) plain = example_run("left.c", text, "");
+    BlocksLeft left = plain->analysis->blocks_left;
+    g_assert_true(left.count == 2 && left.bytes == 30 && left.are_in_reach);
+    g_autoptr(Run) optimized = example_run("left.c", text, "-O2");
+    left = optimized->analysis->blocks_left;
+    g_assert_true(left.count == 2 && !left.are_in_reach);
+    g_assert_cmpuint(plain->analysis->events->len + optimized->analysis->events->len, ==, 0);
 }
 
 static void assert_step_is_of(const Run *run, StepNumber step, const char *source) {
@@ -264,8 +305,12 @@ int main(int argc, char **argv) {
         g_autofree char *name = g_strdup_printf("%u-%s", i + 1, MISTAKES[i].name);
         add_test(name, MISTAKES[i].build, &MISTAKES[i], test_mistake);
     }
-    for (unsigned i = 0; i < G_N_ELEMENTS(builds); i++)
+    for (unsigned i = 0; i < G_N_ELEMENTS(builds); i++) {
         add_test("correct", builds[i], builds[i], test_correct);
+        add_test("correct-heap", builds[i], builds[i], test_correct_heap);
+    }
+    g_test_add_func("/stack/events/one-leak", test_one_leak_among_many_blocks);
+    g_test_add_func("/stack/events/blocks-left", test_blocks_left);
     for (unsigned i = 0; i < G_N_ELEMENTS(optimized); i++)
         add_test("tail-call", optimized[i], optimized[i], test_tail_call);
     g_test_add_func("/stack/events/leftovers-stay-hidden", test_leftovers_stay_hidden);

@@ -59,12 +59,13 @@ static void check_read_only(Shadow *shadow, uint64_t address) {
 
 static void check_pointer(Shadow *shadow, const Operand *memory, bool is_write) {
     Holder holder = holder_of_address(shadow, memory);
-    bool is_null = holder.type ? shadow_read_word(shadow, holder.subject.range.start) == 0
+    uint64_t pointer = holder.type ? shadow_read_word(shadow, holder.subject.range.start) : 0;
+    bool is_null = holder.type                  ? pointer == 0
                    : memory->reg == NO_REGISTER ? shadow->record->detail->address < NULL_PAGE
                                                 : shadow_value(shadow, memory->reg) == 0;
     if (is_null)
         report_held(shadow, is_write ? CAUSE_NULL_WRITE : CAUSE_NULL_READ, &holder, 0);
-    else if (holder.type)
+    else if (holder.type && trace_area(shadow->trace, pointer) == AREA_NONE)
         report_held(shadow, CAUSE_WILD_POINTER, &holder, 0);
 }
 
@@ -101,6 +102,19 @@ static void check_library(Shadow *shadow, const LibraryCall *call, const RecordD
 /* The step of the last hazard of a kind, or 0. */
 static StepNumber last_of_kind(const Shadow *shadow, EventKind kind) {
     return shadow->tables->last_events[kind];
+}
+
+/* The step of the last write that left a heap block or went to a freed one, or 0. */
+static StepNumber last_heap_damage(const Shadow *shadow) {
+    const GArray *events = shadow->analysis->events;
+    for (unsigned i = events->len; i-- > 0;) {
+        const Event *event = &g_array_index(events, Event, i);
+        bool writes =
+            event->kind == EVENT_OUT_OF_BOUNDS_WRITE || event->cause == CAUSE_DANGLING_WRITE;
+        if (writes && event->subject.allocator)
+            return event->step;
+    }
+    return 0;
 }
 
 /* The step of the hazard whose garbage or damage was first used within this statement, or 0. */
@@ -161,7 +175,7 @@ static void report_other_crash(Shadow *shadow) {
     if (g_strcmp0(library, "__stack_chk_fail") == 0) {
         report_crash(shadow, CAUSE_CANARY_CHECK, last_of_kind(shadow, EVENT_CANARY_OVERWRITTEN));
     } else if (ending->signal == SIGABRT && libc_function(library)->heap != HEAP_UNCHANGED) {
-        report_crash(shadow, CAUSE_HEAP_CHECK, last_of_kind(shadow, EVENT_OUT_OF_BOUNDS_WRITE));
+        report_crash(shadow, CAUSE_HEAP_CHECK, last_heap_damage(shadow));
     } else if (is_fetch && instruction->operation == OP_RETURN && smash) {
         report_crash(shadow, CAUSE_WILD_RETURN, smash);
     } else if (is_fetch && instruction->operation == OP_CALL && ending->address == 0) {

@@ -1,13 +1,9 @@
-/* Formats that do not fit their arguments. Machine code has no types, so the evidence is where the
- * call's statement put values, which variables they came from, and what pointers point to. */
-#include <string.h>
-
+/* Formats that do not fit their arguments. The source gives the types of simple arguments. For the
+ * rest, the evidence is where the call's statement put values. */
 #include "analysis/hazards/hazards.h"
 #include "analysis/hazards/holder.h"
 #include "analysis/hazards/report.h"
-#include "image/subobject.h"
 
-/* Unoptimized code carries no value in a register from one statement to the next. */
 static bool is_of_earlier_line(const Shadow *shadow, const Instruction *instruction) {
     const Image *image = shadow->trace->image;
     SourceLine line = image_line_at(image, instruction->address);
@@ -35,9 +31,10 @@ static Passing passing_in_register(const Shadow *shadow, Register reg) {
         return is_of_earlier_line(shadow, writer) ? MAYBE_PASSED : PASSED;
     bool may_be_result = register_list_position(&convention->integer_results, reg) ||
                          register_list_position(&convention->float_results, reg);
-    if (is_of_earlier_line(shadow, writer) || (writer->operation == OP_CALL && !may_be_result))
-        return NOT_PASSED;
-    return MAYBE_PASSED;
+    bool is_call = writer->operation == OP_CALL;
+    bool is_spent =
+        is_of_earlier_line(shadow, writer) && (is_call || !shadow->tables->shares_values);
+    return is_spent || (is_call && !may_be_result) ? NOT_PASSED : MAYBE_PASSED;
 }
 
 /* The instruction of this statement that stored an argument's bytes, or NULL. */
@@ -94,89 +91,127 @@ static EventCause why_missing(const Shadow *shadow, const LibraryCall *call,
     return has_integer ? CAUSE_FORMAT_GIVEN_INTEGER : CAUSE_FORMAT_LACKS_ARGUMENT;
 }
 
+/* The call that is being checked. */
+typedef struct {
+    Shadow *shadow;
+    const LibraryCall *call;
+    const GArray *written; /* WrittenArgument; NULL if the source does not tell */
+} FormatCall;
+
+static const WrittenArgument *written_argument(const FormatCall *format, unsigned index) {
+    return format->written && index < format->written->len
+               ? &g_array_index(format->written, WrittenArgument, index)
+               : NULL;
+}
+
 /* Gives false, for a check to return. */
-static bool report_misfit(Shadow *shadow, const LibraryCall *call, const LibraryArgument *argument,
-                          EventCause cause, const Holder *holder) {
-    Event *event = report_event(shadow, cause);
+static bool report_misfit(const FormatCall *format, unsigned index, EventCause cause) {
+    const LibraryArgument *argument = &format->call->arguments[index];
+    const WrittenArgument *written = written_argument(format, index);
+    Event *event = report_event(format->shadow, cause);
     if (!event)
         return false;
-    event->argument = (unsigned)(argument - call->arguments) + 1;
-    event->expected = call->scans ? argument->type->target : argument->type;
+    event->argument = index + 1;
+    event->expected = argument->type->target ? argument->type->target : argument->type;
     g_strlcpy(event->conversion, argument->conversion.spelling, sizeof event->conversion);
-    if (holder)
-        event->holder = holder->subject;
+    if (written) {
+        event->text = written->text;
+        event->text_length = written->length;
+        event->given = written->type;
+    }
     return false;
 }
 
-/* A lesson may print the bits of a `double` as an unsigned number. */
-static bool check_number(Shadow *shadow, const LibraryCall *call, const LibraryArgument *argument) {
-    bool shares_places = shadow_convention(shadow)->float_arguments.count == 0 ||
-                         shadow_convention(shadow)->variadic_count == NO_REGISTER;
-    Holder holder = shares_places ? holder_of_argument(shadow, argument) : (Holder){0};
-    if (!holder.type)
-        return true;
-    if (argument->type->kind == TYPE_FLOAT && type_is_integral(holder.type) &&
-        holder.type->size < argument->type->size)
-        return report_misfit(shadow, call, argument, CAUSE_FORMAT_GIVEN_INTEGER, NULL);
-    if (strchr("di", argument->conversion.letter) && holder.type->kind == TYPE_FLOAT &&
-        holder.type->size > argument->type->size)
-        return report_misfit(shadow, call, argument, CAUSE_FORMAT_GIVEN_FLOAT, NULL);
-    return true;
+/* Signs are left aside, since every `char` and `short` is passed as an `int`. */
+static bool are_alike(const Type *expected, const Type *given, bool is_promoted) {
+    bool is_float = given->kind == TYPE_FLOAT;
+    uint64_t least = !is_promoted ? 0 : is_float ? sizeof(double) : sizeof(int32_t);
+    return (is_float || type_is_integral(given)) && is_float == (expected->kind == TYPE_FLOAT) &&
+           MAX(given->size, least) == expected->size;
 }
 
-/* What scanf stores must be of the size and the sort of the number that it is pointed at. */
-static bool check_target(Shadow *shadow, const LibraryCall *call, const LibraryArgument *argument) {
-    const Type *stored = argument->type->target;
-    LocatedObject object;
-    if (!object_holding(shadow, argument->value, &object) || object_is_gone(shadow, &object) ||
-        !object.variable || strchr("cs[p", argument->conversion.letter))
+static bool check_written_pointer(const FormatCall *format, unsigned index,
+                                  const WrittenArgument *written) {
+    const LibraryArgument *argument = &format->call->arguments[index];
+    const Type *target = written->type;
+    if (argument->conversion.letter == 'p' || argument->type->target->kind == TYPE_POINTER)
         return true;
-    Subobject part = {object.type, object.address, NULL, 0};
-    while (part.type && part.type->kind != TYPE_UNION &&
-           subobject_step(&part, (Range){argument->value, argument->value + 1}))
-        continue;
-    const Type *type = part.type;
-    bool is_raw_bytes = type && type->size == 1 && type != object.type;
-    if (!type || is_raw_bytes || !(type_is_integral(type) || type->kind == TYPE_FLOAT) ||
-        (type->size == stored->size && (type->kind == TYPE_FLOAT) == (stored->kind == TYPE_FLOAT)))
-        return true;
-    Range range = {part.address, part.address + type->size};
-    Holder target = {report_subject(shadow, &object, range), type};
-    return report_misfit(shadow, call, argument, CAUSE_FORMAT_WRONG_TARGET, &target);
+    if (!written->is_pointer)
+        return report_misfit(format, index,
+                             format->call->scans ? CAUSE_FORMAT_NEEDS_ADDRESS
+                                                 : CAUSE_FORMAT_NEEDS_STRING);
+    /* `&word` is the address that `word` is, and so is a struct's that of its first member. */
+    while (target && target->kind == TYPE_ARRAY)
+        target = target->target;
+    bool may_be_anything = !target || target->kind == TYPE_VOID || type_is_aggregate(target);
+    return may_be_anything || are_alike(argument->type->target, target, false) ||
+           report_misfit(format, index, CAUSE_FORMAT_WRONG_TARGET);
 }
 
-static bool check_pointer(Shadow *shadow, const LibraryCall *call,
-                          const LibraryArgument *argument) {
-    bool is_address =
-        !argument->meta.undefined && trace_area(shadow->trace, argument->value) != AREA_NONE;
-    if (is_address || tag_is_pointer(argument->tag))
-        return !call->scans || check_target(shadow, call, argument);
-    Holder holder = holder_of_argument(shadow, argument);
-    bool is_number = holder.type ? holder.type->kind != TYPE_POINTER
-                                 : !argument->meta.undefined && argument->value != 0;
-    if (!is_number)
+static bool check_written(const FormatCall *format, unsigned index) {
+    const Type *expected = format->call->arguments[index].type;
+    const WrittenArgument *written = written_argument(format, index);
+    if (!written)
+        return !format->written || report_misfit(format, index, CAUSE_FORMAT_LACKS_ARGUMENT);
+    if (!written->type && !written->is_pointer)
         return true;
-    return report_misfit(shadow, call, argument,
-                         call->scans ? CAUSE_FORMAT_NEEDS_ADDRESS : CAUSE_FORMAT_NEEDS_STRING,
-                         NULL);
+    if (expected->kind == TYPE_POINTER)
+        return check_written_pointer(format, index, written);
+    if (written->is_pointer)
+        return report_misfit(format, index, CAUSE_FORMAT_GIVEN_POINTER);
+    return are_alike(expected, written->type, true) ||
+           report_misfit(format, index, CAUSE_FORMAT_WRONG_TYPE);
+}
+
+/* Whether an argument on the stack begins a wider floating-point number. */
+static bool is_stacked_float(const Shadow *shadow, const LibraryCall *call,
+                             const LibraryArgument *argument) {
+    const PassedPart *place = &argument->place;
+    const Instruction *store =
+        place->reg == NO_REGISTER ? stacked_by(shadow, call->cfa + place->stack_offset) : NULL;
+    return store && store->number == NUMBER_FLOAT && store->dst[0].size > place->size;
+}
+
+static bool check_passed(const FormatCall *format, unsigned index) {
+    const LibraryArgument *argument = &format->call->arguments[index];
+    if (is_stacked_float(format->shadow, format->call, argument))
+        return report_misfit(format, index, CAUSE_FORMAT_GIVEN_FLOAT);
+    if (!is_missing(format->shadow, format->call, argument))
+        return true;
+    EventCause cause = why_missing(format->shadow, format->call, argument);
+    bool has_enough = format->written && cause == CAUSE_FORMAT_LACKS_ARGUMENT;
+    return report_misfit(format, index, has_enough ? CAUSE_FORMAT_UNFIT : cause);
+}
+
+static bool check_address(const FormatCall *format, unsigned index) {
+    const LibraryArgument *argument = &format->call->arguments[index];
+    bool scans = format->call->scans;
+    bool is_number = !argument->meta.undefined && !tag_is_pointer(argument->tag) &&
+                     argument->value != 0 &&
+                     trace_area(format->shadow->trace, argument->value) == AREA_NONE;
+    if (!is_number || !(scans || argument->conversion.letter == 's'))
+        return true;
+    Holder holder = holder_of_argument(format->shadow, argument);
+    const WrittenArgument *written = written_argument(format, index);
+    bool is_wild_pointer =
+        (holder.type && holder.type->kind == TYPE_POINTER) || (written && written->is_pointer);
+    return is_wild_pointer ||
+           report_misfit(format, index,
+                         scans ? CAUSE_FORMAT_NEEDS_ADDRESS : CAUSE_FORMAT_NEEDS_STRING);
 }
 
 bool hazards_check_format(Shadow *shadow, const LibraryCall *call) {
+    /* The most telling evidence first. */
+    static bool (*const checks[])(const FormatCall *, unsigned) = {check_written, check_passed,
+                                                                   check_address};
     if (!shadow->top->function || !shadow->top->facts->is_plain)
         return true;
-    for (unsigned i = 0; i < call->count; i++) {
-        const LibraryArgument *argument = &call->arguments[i];
-        if (argument->conversion.letter && is_missing(shadow, call, argument))
-            return report_misfit(shadow, call, argument, why_missing(shadow, call, argument), NULL);
-    }
-    for (unsigned i = 0; i < call->count; i++) {
-        const LibraryArgument *argument = &call->arguments[i];
-        char letter = argument->conversion.letter;
-        bool fits =
-            !letter || (call->scans || letter == 's' ? check_pointer(shadow, call, argument)
-                                                     : check_number(shadow, call, argument));
-        if (!fits)
-            return false;
-    }
+    g_autoptr(GArray) written =
+        spelling_of_arguments(shadow->tables->spellings, shadow->site->instruction, call->name);
+    FormatCall format = {shadow, call, written};
+    for (unsigned k = 0; k < G_N_ELEMENTS(checks); k++)
+        for (unsigned i = 0; i < call->count; i++)
+            if (call->arguments[i].conversion.letter && !checks[k](&format, i))
+                return false;
     return true;
 }

@@ -38,6 +38,9 @@ Overwrite hazards_check_overwrite(Shadow *shadow, const MemoryReference *referen
 void hazards_check_arguments(Shadow *shadow, const LibraryCall *call);
 bool hazards_check_format(Shadow *shadow, const LibraryCall *call);
 
+/* expanded_copy.c, in the first pass: after the flow of an instruction with a `copy_place`. */
+void hazards_check_expanded_copy(Shadow *shadow);
+
 /* control.c. `callee` may be NULL. */
 void hazards_check_alignment(Shadow *shadow, uint64_t sp, const char *callee, bool is_library);
 void hazards_report_tail_call(Shadow *shadow, const char *callee);

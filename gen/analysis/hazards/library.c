@@ -5,6 +5,7 @@
 #include "analysis/hazards/holder.h"
 #include "analysis/hazards/report.h"
 #include "analysis/shadow/provenance.h"
+#include "image/subobject.h"
 
 #define LONGEST_STRING 4096
 
@@ -49,13 +50,13 @@ static bool are_defined(Shadow *shadow, const LibraryCall *call, Range range,
     return true;
 }
 
-static void report_no_terminator(Shadow *shadow, const LibraryArgument *argument) {
+static void report_no_terminator(Shadow *shadow, const LibraryArgument *argument, Range array) {
     LocatedObject object;
     object_of_tag(shadow, argument->tag, &object);
     bool is_mapped = !object.variable && tables_block(shadow->tables, object.block)->is_mapped;
     Event *event = is_mapped ? NULL : report_event(shadow, CAUSE_NO_TERMINATOR);
     if (event)
-        event->subject = report_subject(shadow, &object, object.range);
+        event->subject = report_subject(shadow, &object, array);
 }
 
 static uint64_t size_with_nul(const Shadow *shadow, uint64_t address, uint64_t most, bool *ends) {
@@ -71,6 +72,21 @@ static uint64_t size_with_nul(const Shadow *shadow, uint64_t address, uint64_t m
     return most;
 }
 
+/* A string in a struct's array must end there, unless that is the last member, which programs
+ * stretch. */
+static void narrow_to_member(const Shadow *shadow, const LibraryArgument *argument, Range *range) {
+    LocatedObject object;
+    if (!object_of_tag(shadow, argument->tag, &object))
+        return;
+    Subobject part = {.type = object.type, .address = object.address};
+    for (const Type *whole; (whole = part.type) && whole->kind != TYPE_UNION &&
+                            subobject_step(&part, (Range){argument->value, argument->value + 1});) {
+        bool is_text = part.type->kind == TYPE_ARRAY && part.type->target->kind == TYPE_CHAR;
+        if (is_text && part.member && part.member != &whole->members[whole->member_count - 1])
+            *range = (Range){part.address, part.address + part.type->size};
+    }
+}
+
 /* Gives how many bytes the string has, as far as they are looked at. */
 static uint64_t check_string(Shadow *shadow, const LibraryCall *call,
                              const LibraryArgument *argument, uint64_t limit) {
@@ -80,13 +96,15 @@ static uint64_t check_string(Shadow *shadow, const LibraryCall *call,
         hazards_check_library_read(shadow, &(MemoryReference){start, .pointer = argument->tag}, 1);
         return 0;
     }
+    if (limit == UINT64_MAX)
+        narrow_to_member(shadow, argument, &object);
     bool ends = false, stops_early = call->function->stops_early && !argument->conversion.letter;
     uint64_t room = object.end - start;
     uint64_t size = size_with_nul(shadow, start, MIN(MIN(room, limit), LONGEST_STRING), &ends);
     bool runs_over = !ends && size == room && room < limit;
     Range checked = {start, start + (stops_early && !runs_over ? MIN(size, 1) : size)};
     if (are_defined(shadow, call, checked, stops_early ? 1 : size) && runs_over)
-        report_no_terminator(shadow, argument);
+        report_no_terminator(shadow, argument, object);
     return size;
 }
 

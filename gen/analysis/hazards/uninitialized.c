@@ -83,18 +83,33 @@ static bool is_number(const Type *type) {
            (type_is_integral(type) || type->kind == TYPE_FLOAT || type->kind == TYPE_POINTER);
 }
 
+static bool is_widening_mask(const Instruction *instruction, const Type *type) {
+    const Operand *mask = &instruction->src[1];
+    return instruction->operation == OP_AND && mask->kind == OPERAND_IMMEDIATE &&
+           (mask->value == UINT8_MAX || mask->value == UINT16_MAX ||
+            (type && type->kind == TYPE_BOOL));
+}
+
 /* Compilers mask and shift to copy: to widen a `char`, or to pack a struct into a register. */
 static bool computes_with(const Instruction *instruction, const EventSubject *origin) {
     Operation operation = instruction->operation;
     const LocatedObject *object = &origin->object;
-    bool is_mask = operation == OP_AND && instruction->src[1].kind == OPERAND_IMMEDIATE;
-    if (origin->kind != SUBJECT_OBJECT || is_mask || operation == OP_EXTRACT_BITS ||
-        operation == OP_INSERT_BITS)
+    if (origin->kind != SUBJECT_OBJECT || is_widening_mask(instruction, object->type) ||
+        operation == OP_EXTRACT_BITS || operation == OP_INSERT_BITS)
         return false;
     if (operation_is(operation, TRAIT_BITWISE | TRAIT_SHIFTS))
         return is_number(object->type);
     return (operation == OP_ADDRESS || operation_is(operation, TRAIT_COMPUTES)) &&
            is_number(subobject_holding(object->type, object->address, origin->range).type);
+}
+
+/* One division by a constant computes with its operand several times. */
+static bool is_same_calculation(const Shadow *shadow, const Event *earlier,
+                                const EventSubject *origin) {
+    enum { MOST_STEPS = 12 };
+    return earlier && earlier->cause == CAUSE_UNDEFINED_OPERAND &&
+           shadow->step - earlier->step <= MOST_STEPS &&
+           ranges_equal(earlier->subject.range, origin->range);
 }
 
 ProvenanceTag hazards_check_arithmetic(Shadow *shadow, const ShadowValue *meta) {
@@ -106,6 +121,9 @@ ProvenanceTag hazards_check_arithmetic(Shadow *shadow, const ShadowValue *meta) 
     EventSubject subject = origin_of(shadow, origin);
     if (!computes_with(shadow->site->instruction, &subject))
         return origin;
+    StepNumber earlier = shadow->tables->last_events[EVENT_UNINITIALIZED_READ];
+    if (is_same_calculation(shadow, report_find(shadow, earlier), &subject))
+        return tag_make(TAG_GARBAGE, earlier, 0);
     report_use(shadow, meta, CAUSE_UNDEFINED_OPERAND, NULL, 0);
     return tag_make(TAG_GARBAGE, shadow->step, 0);
 }

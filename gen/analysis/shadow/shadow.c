@@ -5,6 +5,7 @@
 #include "analysis/calls/calls.h"
 #include "analysis/calls/entry.h"
 #include "analysis/calls/library.h"
+#include "analysis/hazards/hazards.h"
 #include "analysis/hazards/homework.h"
 #include "analysis/shadow/flow.h"
 
@@ -146,6 +147,8 @@ static void advance_instruction(Shadow *shadow, const Record *record) {
         flow_follow(shadow);
     else
         flow_check_faulted(shadow);
+    if (G_UNLIKELY(shadow->site->copy_place) && shadow->recording && happened)
+        hazards_check_expanded_copy(shadow);
     cursor_apply(shadow->cursor);
     shadow->done = shadow->step;
     if (G_LIKELY(happened))

@@ -220,6 +220,7 @@ def library_returns(step, shown, registers):
     pointers = step.run.pointers
     if block and block[1] not in pointers.blocks:
         pointers.blocks[block[1]] = bits.value
+        pointers.allocated_on[block[1]] = step.line
         if "block size" in step.facts:
             pointers.sizes[block[1]] = step.facts["block size"]
     if step.callee:
@@ -241,6 +242,7 @@ def frees(step, size):
     if number not in step.run.pointers.sizes:
         raise Unknown("the block's allocation was not seen")
     step.equal("size of a heap block", size, step.run.pointers.sizes[number])
+    step.run.pointers.freed_on[number] = step.line
 
 
 def exits(step, status):

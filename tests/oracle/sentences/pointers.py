@@ -16,6 +16,7 @@ class Pointers:
         self.expressions = expressions
         self.blocks = {}  # the page's number -> the real address, learnt when it is allocated
         self.sizes = {}
+        self.allocated_on, self.freed_on = {}, {}  # lines
 
     def in_block(self, shown, address, stride):
         """`stride` is the size of what the pointer points to, or None if it has no type."""

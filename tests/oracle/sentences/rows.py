@@ -14,6 +14,7 @@ import check_data as data
 import check_room as room
 from check_control import relation, states
 from check_data import computes, then
+from events import EVENTS
 from grammar import Row
 from machine import Unknown
 
@@ -263,7 +264,6 @@ CALLS = [
     Row("The callee takes any arguments off the stack itself, as it returns"),
     Row("(?:It )?sets {place} to {value}", data.equals),
     Row("The program exits with status {n}", control.exits),
-    Row(r"\*\*Warning: .*", control.warns),
     Row("That ends the run|which leads back to its caller"),
 ]
 
@@ -282,4 +282,4 @@ WITHOUT_NUMBERS = [
     Row("{code} sets {place} to {value}", lambda s, _, place, v: data.equals(s, place, v)),
 ]
 
-ROWS = GENERAL + MOVES + ARITHMETIC + DECISIONS + FRAMES + CALLS + WITHOUT_NUMBERS
+ROWS = GENERAL + MOVES + ARITHMETIC + DECISIONS + FRAMES + CALLS + EVENTS + WITHOUT_NUMBERS

@@ -33,8 +33,13 @@ class Step:
         self.condition = None  # gives the truth of the condition that was stated
         self.destination = None
         self.callee = None
+        self.subject = self.stray = None  # what a warning is about, and the address that left it
         self.unexplained = None  # a claim that is false unless a later sentence accounts for it
         self.facts = {}
+
+    @property
+    def line(self):
+        return gdb.find_pc_line(self.pc_before).line
 
     @property
     def place(self):

@@ -14,8 +14,8 @@ from values import FLOAT, INTEGER, STRING, literal_number, number_of
 NO_ANSWER = Unknown, gdb.error, OverflowError
 NUMBER = r"(?:-?\d+(?:\.\d+)?(?:e[-+]?\d+)?|-?inf|-?nan|NaN)(?!\w|,\d\d\d)"
 VALUE = rf"(?:{CODE}|{NUMBER})"
-UNSET = r"never set(?:: its leftover bytes read {0})?|in a block that has been freed"
-ASIDE = r" \((?:({0}), (?:which holds ({1})|never set)|({1})|{2})\)".format(
+UNSET = r"(?:never set|garbage)(?:: its leftover bytes read {0})?|in a block that has been freed"
+ASIDE = r" \((?:({0}), (?:which holds ({1})|never set|garbage)|({1})|{2})\)".format(
     NAME, VALUE, UNSET.format(VALUE))
 # Rows take any aside, which keeps their regular expressions quick to compile.
 THING = rf"(?:{NAME}(?: \((?:{CODE}|[^()`])+\))?|{NUMBER})"

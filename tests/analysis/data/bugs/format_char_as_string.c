@@ -2,6 +2,6 @@
 
 int main(void) {
     char grade = 'A';
-    printf("Grade %s\n", grade); // BUG format-mismatch: argument 2, `grade`, is a number
+    printf("Grade %s\n", grade); // BUG format-mismatch: argument 2, `grade`, is no pointer
     return 0;
 }

@@ -2,6 +2,6 @@
 
 int main(void) {
     double d = 2.5;
-    printf("%d\n", d); // BUG format-mismatch: is given a floating-point number
+    printf("%d\n", d); // BUG format-mismatch: `d`, has the type `double`
     return 0;
 }

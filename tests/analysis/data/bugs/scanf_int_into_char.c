@@ -2,6 +2,6 @@
 
 int main(void) {
     char digit = 0;
-    sscanf("7", "%d", &digit); // BUG format-mismatch: stores 4 bytes of the type `int`
+    sscanf("7", "%d", &digit); // BUG format-mismatch: needs a pointer to `int`
     return 0;
 }

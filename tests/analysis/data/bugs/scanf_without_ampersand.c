@@ -2,6 +2,6 @@
 
 int main(void) {
     int n = 0;
-    sscanf("42", "%d", n); // BUG format-mismatch: argument 3, `n`, is a number
+    sscanf("42", "%d", n); // BUG format-mismatch: argument 3, `n`, is no pointer
     return 0;
 }

@@ -1,0 +1,213 @@
+#include "analysis/spelling.h"
+
+#include <string.h>
+
+#include "image/columns.h"
+#include "image/library_types.h"
+
+#define NAME_LETTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
+#define BLANKS " \t\n"
+
+/* Most programs ask nothing, so the tables are filled at the first question. */
+struct Spellings {
+    const Image *image;
+    unsigned *columns;       /* by Instruction.index */
+    GHashTable *line_starts; /* a Source to a GPtrArray of places in its text */
+    GHashTable *macros;      /* the names that the sources define */
+};
+
+Spellings *spellings_new(const Image *image) {
+    return g_memdup2(&(Spellings){.image = image}, sizeof(Spellings));
+}
+
+void spellings_free(Spellings *spellings) {
+    g_clear_pointer(&spellings->line_starts, g_hash_table_unref);
+    g_clear_pointer(&spellings->macros, g_hash_table_unref);
+    g_free(spellings->columns);
+    g_free(spellings);
+}
+
+static const char *skip_blanks(const char *at) {
+    return at + strspn(at, BLANKS);
+}
+
+static void read_source(Spellings *spellings, const Source *source) {
+    GPtrArray *starts = g_ptr_array_new();
+    for (const char *at = source->text; *at; at = strchrnul(at, '\n'), at += *at == '\n') {
+        g_ptr_array_add(starts, (void *)at);
+        const char *word = at + strspn(at, " \t#");
+        if (!g_str_has_prefix(word, "define"))
+            continue;
+        word = skip_blanks(word + strlen("define"));
+        g_hash_table_add(spellings->macros, g_strndup(word, strspn(word, NAME_LETTERS)));
+    }
+    g_hash_table_insert(spellings->line_starts, (void *)source, starts);
+}
+
+static void fill(Spellings *spellings) {
+    const GPtrArray *sources = spellings->image->sources;
+    spellings->columns = image_columns(spellings->image);
+    spellings->line_starts =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    spellings->macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = 0; i < sources->len; i++)
+        read_source(spellings, sources->pdata[i]);
+}
+
+const char *spelling_of_call(Spellings *spellings, const Instruction *instruction,
+                             const char *name) {
+    if (!spellings->macros)
+        fill(spellings);
+    SourceLine line = image_line_at(spellings->image, instruction->address);
+    const GPtrArray *starts = g_hash_table_lookup(spellings->line_starts, line.source);
+    if (!starts || line.line - 1 >= starts->len || g_hash_table_contains(spellings->macros, name))
+        return NULL;
+    const char *start = starts->pdata[line.line - 1];
+    unsigned column = spellings->columns[instruction->index];
+    if (column == 0 || column > strcspn(start, "\n"))
+        return NULL;
+    const char *at = start + column - 1;
+    return g_str_has_prefix(at, name) && *skip_blanks(at + strlen(name)) == '(' ? at : NULL;
+}
+
+/* Past a literal, a comment, all that a bracket holds, or else one character. */
+static const char *skip_token(const char *at) {
+    if (*at == '"' || *at == '\'') {
+        const char *end = at + 1;
+        while (*end && *end != *at)
+            end += end[0] == '\\' && end[1] ? 2 : 1;
+        return end + (*end != '\0');
+    }
+    if (g_str_has_prefix(at, "//"))
+        return strchrnul(at, '\n');
+    if (g_str_has_prefix(at, "/*"))
+        return strstr(at + 2, "*/") ? strstr(at + 2, "*/") + 2 : strchr(at, '\0');
+    if (!strchr("([{", *at))
+        return at + 1;
+    for (at++; *at && !strchr(")]}", *at);)
+        at = skip_token(at);
+    return at + (*at != '\0');
+}
+
+typedef struct {
+    const Spellings *spellings;
+    uint64_t address; /* whose scope names are looked up in */
+} Reader;
+
+/* The innermost variable of that name; or a global, unless two files have one. */
+static const Type *variable_type(const Reader *reader, const char *name) {
+    const Image *image = reader->spellings->image;
+    const Function *function = image_function_at(image, reader->address);
+    const Type *type = NULL;
+    unsigned count = 0;
+    for (unsigned i = 0; i < function->variables->len; i++) {
+        const Variable *variable = function->variables->pdata[i];
+        bool is_visible = !variable->scope || !variable->scope->parent ||
+                          scope_covers(variable->scope, reader->address);
+        if (is_visible && g_strcmp0(variable->name, name) == 0 && count++ == 0)
+            type = variable->type;
+    }
+    for (unsigned i = 0; i < image->globals->len; i++) {
+        const Variable *global = image->globals->pdata[i];
+        if (!global->scope && g_strcmp0(global->name, name) == 0 && count++ == 0)
+            type = global->type;
+    }
+    return count == 1 ? type : NULL;
+}
+
+static const Type *result_type(const Reader *reader, const char *name) {
+    const Image *image = reader->spellings->image;
+    const Function *function = image_function_named(image, name);
+    const Type *type = function ? function->type : library_function_type(image, name);
+    if (strcmp(name, "sizeof") == 0)
+        type = library_function_type(image, "strlen");
+    return type && !variable_type(reader, name) ? type->target : NULL;
+}
+
+static const Type *target_of(const Type *type) {
+    return type && (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY) ? type->target : NULL;
+}
+
+/* A bit-field is promoted by its width, so it has no answer. */
+static const Type *member_type(const Type *type, const char *name, size_t length) {
+    for (unsigned i = 0; type && i < type->member_count; i++) {
+        const Member *member = &type->members[i];
+        if (member->name && strlen(member->name) == length && !member->bit_size &&
+            strncmp(member->name, name, length) == 0)
+            return member->type;
+    }
+    return NULL;
+}
+
+/* Of a name or a call, with any indices and members after it. */
+static const Type *postfix_type(const Reader *reader, const char *at, const char *end) {
+    g_autofree char *name = g_strndup(at, strspn(at, NAME_LETTERS));
+    at += strlen(name);
+    const Type *type = *at == '(' ? result_type(reader, name) : variable_type(reader, name);
+    for (at = *at == '(' ? skip_token(at) : at; type && at < end;) {
+        if (*at == '[') {
+            type = target_of(type);
+            at = skip_token(at);
+        } else if (*at == '.' || g_str_has_prefix(at, "->")) {
+            const char *member = at + (*at == '.' ? 1 : 2);
+            size_t length = strspn(member, NAME_LETTERS);
+            type = member_type(*at == '.' ? type : target_of(type), member, length);
+            at = member + length;
+        } else {
+            return NULL;
+        }
+    }
+    return type;
+}
+
+static const Type *number_type(const Image *image, const char *at, size_t length) {
+    enum { DIGITS_OF_ANY_INT = 9 };
+    if (strspn(at, G_CSET_DIGITS) == length)
+        return length <= DIGITS_OF_ANY_INT ? image_scalar_type(image, TYPE_INTEGER, 4, true) : NULL;
+    bool is_double = strspn(at, G_CSET_DIGITS ".") == length;
+    return is_double ? image_scalar_type(image, TYPE_FLOAT, 8, true) : NULL;
+}
+
+static void find_type(const Reader *reader, WrittenArgument *argument) {
+    const Image *image = reader->spellings->image;
+    const char *at = argument->text, *end = at + argument->length;
+    bool is_address = *at == '&';
+    size_t stars = strspn(at + is_address, "*");
+    const Type *type = g_ascii_isdigit(*at) ? number_type(image, at, argument->length)
+                                            : postfix_type(reader, at + is_address + stars, end);
+    while (stars-- > 0)
+        type = target_of(type);
+    argument->is_pointer = is_address || target_of(type);
+    argument->type = is_address || !target_of(type) ? type : type->target;
+}
+
+/* Whether a macro's name stands outside all brackets, where it could add arguments or a cast. */
+static bool has_macro(const Spellings *spellings, const char *at, const char *end) {
+    while (at < end) {
+        size_t length = strspn(at, NAME_LETTERS);
+        g_autofree char *name = g_strndup(at, length);
+        if (*at == '#' || (length && g_hash_table_contains(spellings->macros, name)))
+            return true;
+        at = length ? at + length : skip_token(at);
+    }
+    return false;
+}
+
+GArray *spelling_of_arguments(Spellings *spellings, const Instruction *instruction,
+                              const char *name) {
+    const char *at = spelling_of_call(spellings, instruction, name);
+    if (!at)
+        return NULL;
+    g_autoptr(GArray) arguments = g_array_new(FALSE, FALSE, sizeof(WrittenArgument));
+    for (at = strchr(at, '('); *at == '(' || *at == ',';) {
+        const char *start = skip_blanks(at + 1), *end = start;
+        for (at = start; *at && !strchr(",)", *at); at = skip_blanks(end))
+            end = skip_token(at);
+        WrittenArgument argument = {.text = start, .length = (unsigned)(end - start)};
+        if (has_macro(spellings, start, end))
+            return NULL;
+        find_type(&(Reader){spellings, instruction->address}, &argument);
+        g_array_append_val(arguments, argument);
+    }
+    return g_steal_pointer(&arguments);
+}

@@ -1,0 +1,26 @@
+/* Spelling: the source text at an instruction's line and column. Machine code has no types and may
+ * have no call, so this is the only evidence of what a format is given, and of a copy that the
+ * compiler expanded in place. Whatever a macro may have changed is unknown. */
+#pragma once
+
+#include "image/image.h"
+
+typedef struct Spellings Spellings;
+
+Spellings *spellings_new(const Image *image);
+void spellings_free(Spellings *spellings);
+
+/* Where an instruction's place in the source begins, if a call of `name` is written there. */
+const char *spelling_of_call(Spellings *spellings, const Instruction *instruction,
+                             const char *name);
+
+typedef struct {
+    const char *text; /* within the source */
+    unsigned length;
+    bool is_pointer;  /* and `type` is what it points to */
+    const Type *type; /* NULL unless it is a literal, a call, or a variable or a part of one */
+} WrittenArgument;
+
+/* The WrittenArguments of the call of `name` that this instruction makes; NULL if unknown. */
+GArray *spelling_of_arguments(Spellings *spellings, const Instruction *instruction,
+                              const char *name);
