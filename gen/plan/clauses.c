@@ -15,6 +15,7 @@ typedef struct {
 } Extent;
 
 struct Clauses {
+    const char *text;
     GArray *extents;     /* Extent, in order */
     GArray *line_starts; /* uint64_t, by line */
     Pool pool;
@@ -270,8 +271,8 @@ static GArray *line_starts_of(const char *text) {
 Clauses *clauses_find(const Source *source) {
     g_autoptr(GArray) tokens = source_tokens(source);
     Clauses *clauses = g_new(Clauses, 1);
-    *clauses = (Clauses){g_array_new(FALSE, FALSE, sizeof(Extent)), line_starts_of(source->text),
-                         pool_new()};
+    *clauses = (Clauses){source->text, g_array_new(FALSE, FALSE, sizeof(Extent)),
+                         line_starts_of(source->text), pool_new()};
     ClauseReader reader = {clauses, source, (const SourceToken *)(void *)tokens->data, tokens->len,
                            .break_kind = CLAUSE_BREAK_LOOP};
     while (reader.at < reader.count) {
@@ -290,20 +291,35 @@ void clauses_free(Clauses *clauses) {
     g_free(clauses);
 }
 
+/* A byte that is not UTF-8 has been replaced by a character of three, as the compiler never saw. */
+static uint64_t position_of(const char *text, Range line, unsigned column) {
+    static const char replacement[] = "\xef\xbf\xbd";
+    uint64_t at = line.start;
+    for (; column > 1 && at + 1 < line.end; column--)
+        at += strncmp(text + at, replacement, strlen(replacement)) ? 1 : strlen(replacement);
+    return at;
+}
+
+static const Clause *clause_holding(const Clauses *clauses, uint64_t position) {
+    const Extent *extent = ranges_find(clauses->extents, position);
+    return extent ? extent->clause : NULL;
+}
+
 const Clause *clause_at(const Clauses *clauses, unsigned line, unsigned column) {
     if (!line || line + 1 >= clauses->line_starts->len)
         return NULL;
     const uint64_t *start = &g_array_index(clauses->line_starts, uint64_t, line);
-    if (column) {
-        const Extent *extent = ranges_find(clauses->extents, MIN(*start + column, start[1]) - 1);
-        return extent ? extent->clause : NULL;
+    if (column)
+        return clause_holding(clauses,
+                              position_of(clauses->text, (Range){start[0], start[1]}, column));
+    const Clause *first = NULL;
+    for (uint64_t at = start[0]; at < start[1]; at++) {
+        const Clause *clause = clause_holding(clauses, at);
+        if (clause && clause->kind == CLAUSE_HEADER)
+            return clause;
+        first = first && first->kind != CLAUSE_LABEL ? first : clause;
     }
-    for (uint64_t at = *start; at < start[1]; at++) {
-        const Extent *extent = ranges_find(clauses->extents, at);
-        if (extent && extent->clause->kind != CLAUSE_LABEL)
-            return extent->clause;
-    }
-    return NULL;
+    return first;
 }
 
 bool clause_names(const Clause *clause, const char *name) {

@@ -40,7 +40,8 @@ typedef struct Clauses Clauses;
 Clauses *clauses_find(const Source *source);
 void clauses_free(Clauses *clauses);
 
-/* NULL between clauses. Columns count bytes from 1, and 0 asks for the line's first clause. */
+/* NULL between clauses. Columns count bytes from 1, and 0 asks for the line's header, or else its
+ * first clause. */
 const Clause *clause_at(const Clauses *clauses, unsigned line, unsigned column);
 
 /* Whether its text has this name as a word. Either may be NULL. */

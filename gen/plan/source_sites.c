@@ -44,8 +44,7 @@ static void mark_epilogues(SourceSites *sites, const Arch *arch, const Function 
     }
 }
 
-/* All the code of a function that a macro defines lies in one clause, which serves as its header.
- */
+/* Without a header, a function is quoted by its first clause. */
 static const Clause *header_of(const Clause *first) {
     return first->kind != CLAUSE_HEADER && first->header ? first->header : first;
 }
@@ -60,7 +59,8 @@ static void add_function(SourceSites *sites, const Image *image, const Function 
         if (!(site->clause = clause_of(sites, image, instruction, columns)))
             continue;
         header = header ? header : header_of(site->clause);
-        site->works = site->clause != header && works_for(instruction, site->clause);
+        bool is_header = site->clause == header && header->kind == CLAUSE_HEADER;
+        site->works = !is_header && works_for(instruction, site->clause);
         site->is_first = site->works && g_hash_table_add(begun, (void *)site->clause);
     }
     sites->headers[function->index] = header;
@@ -68,7 +68,15 @@ static void add_function(SourceSites *sites, const Image *image, const Function 
         mark_epilogues(sites, image->arch, function);
 }
 
-static bool check_run(const SourceSites *sites, const Analysis *analysis, GError **error) {
+static bool has_columns(const Image *image, const unsigned *columns) {
+    for (unsigned i = 0; i < image->instructions->len; i++)
+        if (columns[i])
+            return true;
+    return false;
+}
+
+static bool check_run(const SourceSites *sites, const Analysis *analysis, const unsigned *columns,
+                      GError **error) {
     const Image *image = analysis->image;
     bool runs_c = analysis->calls->len == 0;
     for (unsigned i = 0; i < analysis->calls->len; i++) {
@@ -83,7 +91,9 @@ static bool check_run(const SourceSites *sites, const Analysis *analysis, GError
                          name);
     }
     if (runs_c)
-        return true;
+        return has_columns(image, columns) ||
+               error_set(error, "the debug information has no columns, which tell the statements "
+                                "of a line apart; build it with -gcolumn-info");
     if (!image->start->compiler_wrote && image->sources->len)
         return error_set(error, "the example is assembly, which has no C statements");
     if (!image->start->type)
@@ -103,7 +113,7 @@ SourceSites *source_sites_new(const Analysis *analysis, GError **error) {
     g_autofree unsigned *columns = image_columns(image);
     for (unsigned i = 0; i < image->functions->len; i++)
         add_function(sites, image, image->functions->pdata[i], columns);
-    if (check_run(sites, analysis, error))
+    if (check_run(sites, analysis, columns, error))
         return sites;
     g_prefix_error(error, "--level source cannot be given: ");
     source_sites_free(sites);

@@ -74,6 +74,19 @@ static void begin_epilogue(StepFinder *finder, StepNumber step, uint32_t index) 
     }
 }
 
+/* gcc gives some instructions no place, as the load for a `switch`, and they inherit that of the
+ * code above. A jump to one of them does not run the clause that it seems to be the end of. */
+static bool is_misplaced(const StepFinder *finder, StepNumber step) {
+    const SourceSite *site = site_at(finder, step);
+    const RouteStep *steps = finder->route->steps;
+    Operation operation = route_instruction(finder->route, step)->operation;
+    bool may_begin_anywhere =
+        site->clause->kind == CLAUSE_HEADER || operation == OP_JUMP || operation == OP_NOP;
+    bool follows_clause = finder->open && finder->open->called == NO_CALL && !steps[step].entered &&
+                          !steps[step].comes_back && !steps[step - 1].leaves;
+    return !site->is_first && !may_begin_anywhere && follows_clause;
+}
+
 static void add_work(StepFinder *finder, StepNumber step, uint32_t call) {
     const SourceSite *site = site_at(finder, step);
     const SourceStep *open = finder->open;
@@ -82,6 +95,8 @@ static void add_work(StepFinder *finder, StepNumber step, uint32_t call) {
     bool goes_on = open && open->clause == site->clause && open->call == call &&
                    open->called == NO_CALL && !arrival.entered && !arrival.comes_back;
     bool starts_again = site->is_first && address <= finder->worked_at;
+    if (!goes_on && is_misplaced(finder, step))
+        return;
     if (!goes_on || starts_again)
         begin(finder, step, site->clause, call);
     finder->worked_at = address;
@@ -165,7 +180,10 @@ const SourceStep *source_step_holding(const Route *route, StepNumber step) {
 }
 
 const SourceStep *source_step_following(const Route *route, const SourceStep *step) {
-    if (step->last == route->count || step->called != NO_CALL)
+    bool only_returns =
+        step->returned != NO_CALL &&
+        g_array_index(route->analysis->calls, Call, step->returned).leave == step->last;
+    if (step->last == route->count || step->called != NO_CALL || only_returns)
         return NULL;
     bool is_next = step[1].call == step->call || step[1].returned == step->call;
     return is_next && !route->steps[step[1].first].entered ? step + 1 : NULL;

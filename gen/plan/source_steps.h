@@ -27,5 +27,5 @@ void source_steps_find(Route *route, Grouping grouping);
 /* The one that holds a step of the run. */
 const SourceStep *source_step_holding(const Route *route, StepNumber step);
 
-/* The next of the same call, if nothing comes between them; else NULL. */
+/* The next of the same call, if this one finishes its clause and nothing comes between them. */
 const SourceStep *source_step_following(const Route *route, const SourceStep *step);

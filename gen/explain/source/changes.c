@@ -4,8 +4,8 @@
 
 enum { MOST_OBJECTS = 6 };
 
-static Change *change_at(const SourceContext *context, unsigned index) {
-    return &g_array_index(context->changes, Change, index);
+static ObjectChange *change_at(const SourceContext *context, unsigned index) {
+    return &g_array_index(context->changes, ObjectChange, index);
 }
 
 bool changes_overlap(const SourceContext *context, Range range) {
@@ -59,7 +59,7 @@ WrittenPart written_part(const SourceContext *context, const LocatedObject *obje
     return written;
 }
 
-static Change *change_of(SourceContext *context, const LocatedObject *object) {
+static ObjectChange *change_of(SourceContext *context, const LocatedObject *object) {
     for (unsigned i = 0; i < context->changes->len; i++)
         if (object_ids_equal(object_id(&change_at(context, i)->object), object_id(object)))
             return change_at(context, i);
@@ -67,7 +67,7 @@ static Change *change_of(SourceContext *context, const LocatedObject *object) {
         context->untold++;
         return NULL;
     }
-    g_array_append_vals(context->changes, &(Change){.object = *object}, 1);
+    g_array_append_vals(context->changes, &(ObjectChange){.object = *object}, 1);
     return change_at(context, context->changes->len - 1);
 }
 
@@ -83,7 +83,7 @@ static bool is_declared_here(const SourceContext *context, const LocatedObject *
 
 static void note_write(SourceContext *context, const LocatedObject *object, Range range,
                        const Term *term) {
-    Change *change = change_of(context, object);
+    ObjectChange *change = change_of(context, object);
     if (!change)
         return;
     range_widen(&change->hull, range);

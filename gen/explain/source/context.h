@@ -19,7 +19,7 @@ typedef struct {
     Range hull; /* around all that was written */
     WrittenPart parts[MOST_PARTS];
     unsigned part_count; /* one more than MOST_PARTS if there are too many */
-} Change;
+} ObjectChange;
 
 typedef struct {
     const Term *term; /* NULL for a call's result */
@@ -27,6 +27,7 @@ typedef struct {
     const Statement *clause; /* "`n` is 3" */
     Value value;
     const Statement *name;
+    bool follows_change;
 } Reading;
 
 typedef struct {
@@ -40,7 +41,7 @@ typedef struct {
     const SourceStep *step;
 
     GArray *readings;        /* Reading, in order */
-    GArray *changes;         /* Change, in order */
+    GArray *changes;         /* ObjectChange, in order */
     GPtrArray *effects;      /* Statement: a sentence for each library call that did something */
     unsigned untold;         /* objects and library calls that those have no room for */
     bool has_untold_reading; /* so that the others are not the whole reason for anything */
@@ -63,6 +64,9 @@ static inline const Statement *source_function(const SourceContext *context, uin
 
 /* A part of a variable of that call, which may be NO_CALL: `x`, or "`x` in `main`". */
 const Statement *source_name(const SourceContext *context, const Path *path, uint32_t call);
+
+/* With `p[0]` for `*p` if that is how the clause has it. NULL if C cannot say it briefly. */
+const Statement *source_term(const SourceContext *context, const Term *term);
 
 /* "to `a[2]`", "just past the end of `a`". NULL unless it is a pointer, and no null one. */
 const Statement *source_target(const SourceContext *context, const Value *value);

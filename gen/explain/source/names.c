@@ -15,6 +15,15 @@ const Statement *source_name(const SourceContext *context, const Path *path, uin
     return owned(context, say_path(context->pool, path_as_named(context->pool, path)), call);
 }
 
+const Statement *source_term(const SourceContext *context, const Term *term) {
+    Pool *pool = context->pool;
+    const Statement *spelled = say_term(pool, context->image, term);
+    if (!spelled || *spelled->text != '*')
+        return spelled;
+    const char *element = pool_join(pool, spelled->text + 1, "[0]", "");
+    return strstr(context->step->clause->text, element) ? say_name(pool, element) : spelled;
+}
+
 static const Statement *object_target(const SourceContext *context, const Value *pointer) {
     Pool *pool = context->pool;
     const Pointee *pointee = pointer->pointee;
@@ -57,6 +66,10 @@ const Statement *source_value(const SourceContext *context, const Value *value) 
     const Statement *target = source_target(context, value);
     if (target)
         return SAY(context->pool, PHRASE_TARGET_POINTER, {"target", target});
+    bool is_char =
+        value->type && value->type->kind == TYPE_CHAR && !strstr(value->type->name, "signed");
+    if (is_char && value->kind == VALUE_INTEGER && !value->bits && !value->is_hex)
+        return say_name(context->pool, "'\\0'");
     if (value->kind == VALUE_VARIES)
         return SAY(context->pool, PHRASE_TARGET_VARIES);
     return say_value(context->pool, value);

@@ -18,7 +18,7 @@ SourceNarrator *source_narrator_new(const Route *route, Meanings *meanings, Pool
                                         .inspector = &narrator->inspector,
                                         .meanings = meanings,
                                         .readings = g_array_new(FALSE, FALSE, sizeof(Reading)),
-                                        .changes = g_array_new(FALSE, FALSE, sizeof(Change)),
+                                        .changes = g_array_new(FALSE, FALSE, sizeof(ObjectChange)),
                                         .effects = g_ptr_array_new()};
     return narrator;
 }

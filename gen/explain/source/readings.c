@@ -9,6 +9,7 @@ static const Reading *reading_at(const SourceContext *context, unsigned index) {
 }
 
 static void add(SourceContext *context, Reading reading) {
+    reading.follows_change = context->changes->len > 0;
     if (context->readings->len < MOST_READINGS)
         g_array_append_val(context->readings, reading);
 }
@@ -59,7 +60,7 @@ static Subobject part_read(const SourceContext *context, Range range, const Term
  * longer mean what it did as the step began. */
 static bool spell(const SourceContext *context, const Record *record, Reading *reading) {
     const Type *type = term_type(reading->term);
-    const Statement *name = say_term(context->pool, context->image, reading->term);
+    const Statement *name = source_term(context, reading->term);
     if (!name || !type || type->size != reading->range.end - reading->range.start ||
         context->changes->len)
         return false;
@@ -70,7 +71,7 @@ static bool spell(const SourceContext *context, const Record *record, Reading *r
         say_claim(context->pool, &claim, source_state(context, name, &claim.value));
     if (statement_fault(&(StepSides){record->step, context->inspector, context->inspector}, clause))
         return false;
-    *reading = (Reading){reading->term, reading->range, clause, claim.value, name};
+    *reading = (Reading){reading->term, reading->range, clause, claim.value, .name = name};
     return true;
 }
 
@@ -121,8 +122,8 @@ static bool only_leads_on(const SourceContext *context, const Reading *reading) 
 
 static bool explains(const SourceContext *context, const Reading *reading) {
     bool is_result = reading->range.end == 0;
-    return is_result ||
-           (reading->value.kind != VALUE_POINTER && !changes_overlap(context, reading->range));
+    return is_result || (reading->value.kind != VALUE_POINTER && !reading->follows_change &&
+                         !changes_overlap(context, reading->range));
 }
 
 const Statement *readings_tell(const SourceContext *context, const Value *outcome) {

@@ -3,12 +3,12 @@
 #include "inspect/pointer_part.h"
 
 /* "`a[i]`, which is `a[2]`," where the source's words do not say which it is. */
-static const Statement *subject_of(const SourceContext *context, const Change *change,
+static const Statement *subject_of(const SourceContext *context, const ObjectChange *change,
                                    const WrittenPart *written, bool is_alone) {
     Pool *pool = context->pool;
     const Statement *name = source_name(context, written->path, change->object.call);
     bool has_alias = is_alone && written->term && !term_is_fixed_object(written->term);
-    const Statement *alias = has_alias ? say_term(pool, context->image, written->term) : NULL;
+    const Statement *alias = has_alias ? source_term(context, written->term) : NULL;
     if (!alias)
         return name;
     return say_if_alike(pool, alias, name, name,
@@ -89,7 +89,7 @@ static void narrow_to_member(Pool *pool, WrittenPart *written, Value *now) {
 }
 
 /* The string that a changed character is part of. */
-static const Statement *string_around(const SourceContext *context, const Change *change) {
+static const Statement *string_around(const SourceContext *context, const ObjectChange *change) {
     WrittenPart written = change->parts[0];
     if (written.path->kind != PATH_ELEMENT || written.part.type->kind != TYPE_CHAR)
         return NULL;
@@ -131,9 +131,9 @@ static void add_sentence(const SourceContext *context, GPtrArray *sentences,
                                       {"reason", reason}, {"clause", clause}));
 }
 
-static void tell_change(const SourceContext *context, const Change *change, bool gives_reason,
+static void tell_change(const SourceContext *context, const ObjectChange *change, bool gives_reason,
                         GPtrArray *sentences) {
-    Change told = *change;
+    ObjectChange told = *change;
     WrittenPart whole = written_part(context, &change->object, change->hull, NULL);
     const Type *type = whole.part.type;
     bool is_covered = type && type->size == change->hull.end - change->hull.start;
@@ -162,8 +162,8 @@ const Statement *changes_tell(const SourceContext *context, bool gives_reason) {
     g_autoptr(GPtrArray) sentences = g_ptr_array_new();
     for (unsigned i = 0; i < context->changes->len; i++)
         if (!object_is_gone(source_shadow(context),
-                            &g_array_index(context->changes, Change, i).object))
-            tell_change(context, &g_array_index(context->changes, Change, i), gives_reason,
+                            &g_array_index(context->changes, ObjectChange, i).object))
+            tell_change(context, &g_array_index(context->changes, ObjectChange, i), gives_reason,
                         sentences);
     statements_add(sentences, context->untold ? SAY(context->pool, PHRASE_CHANGE_MORE) : NULL);
     return say_joined(context->pool, " ", sentences);

@@ -68,7 +68,8 @@ class Names:
         numbers = itertools.count()
 
         def replace(word):
-            pointer = self.block(word[1]) if word[1] else (scope or self.scope).pointers.get(word[2])
+            variables = (scope or self.scope).pointers
+            pointer = self.block(word[1]) if word[1] else variables.get(word[2])
             if pointer is None:
                 return word[0]
             name = f"name{next(numbers)}"
