@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/text.h"
 
 /* libdw would open whatever file an "altlink" names, and inflate a section to any size. */
 static gboolean is_safe_for_libdw(const ElfObject *object) {
@@ -89,9 +90,9 @@ bool object_imports(const ElfObject *object) {
     for (int i = 1; gelf_getsym(elf_getdata(table, NULL), i, &symbol); i++) {
         const char *name = elf_strptr(object->elf, header.sh_link, symbol.st_name);
         bool is_optional = GELF_ST_BIND(symbol.st_info) == STB_WEAK && symbol.st_shndx == SHN_UNDEF;
-        bool is_runtimes = !name || !*name || g_str_equal(name, "__libc_start_main") ||
-                           g_str_equal(name, "__global_pointer$") ||
-                           g_str_equal(name, "_IO_stdin_used");
+        bool is_runtimes =
+            !name || !*name ||
+            word_in("__libc_start_main abort __global_pointer$ _IO_stdin_used", name);
         bool is_own = GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_shndx != SHN_UNDEF;
         if (!is_optional && !is_runtimes && !is_own)
             return true;

@@ -28,5 +28,5 @@ GArray *object_units(const ElfObject *object);
 /* Entry `index` of a section of relocations, with or without addends. False past the last. */
 gboolean object_relocation(Elf_Scn *section, int index, GElf_Rela *relocation);
 
-/* Whether it takes anything from a shared library besides what starts `main`. */
+/* Whether it takes anything from a shared library besides what the start files may. */
 bool object_imports(const ElfObject *object);

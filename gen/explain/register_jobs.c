@@ -133,7 +133,15 @@ const Statement *register_job(const PageContext *context, const RegisterJobs *jo
                                                     : PHRASE_PRIMER_SCRATCH;
     unsigned position = register_list_position(&usual->integer_arguments, reg) +
                         register_list_position(&usual->float_arguments, reg);
-    return SAY(context->pool, job, {"ordinal", say_ordinal(context->pool, position)});
+    const Statement *words =
+        SAY(context->pool, job, {"ordinal", say_ordinal(context->pool, position)});
+    const Simulator *simulator = context->image->simulator;
+    if (!simulator || reg != simulator->abi.number || !register_in(jobs->used, reg))
+        return words;
+    return SAY(context->pool,
+               job == PHRASE_PRIMER_SYSCALL_INPUT ? PHRASE_PRIMER_SERVICE_NUMBER
+                                                  : PHRASE_PRIMER_ALSO_SERVICE_NUMBER,
+               {"job", words});
 }
 
 /* "`rdi`, `rsi` and `rdx`", or for a long list "`x0` to `x7`". */

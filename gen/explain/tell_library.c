@@ -116,21 +116,14 @@ static const Statement *tell_service(StepContext *context, const Service *servic
     Pool *pool = context->pool;
     const Statement *name = say_name(pool, service->name);
     const Statement *simulator = say_markup(pool, context->image->simulator->name);
-    GBytes *out = context->record->detail->out;
     g_autoptr(GPtrArray) effects = g_ptr_array_new();
-    if (out)
-        statements_add(effects, SAY(pool, PHRASE_LIBRARY_PRINTS,
-                                    {"text", say_quoted(pool, g_bytes_get_data(out, NULL),
-                                                        g_bytes_get_size(out))}));
     add_effects(context, effects);
     statements_add(effects, syscall_outcome(context, service));
-    if (!effects->len)
-        statements_add(effects, returning(context, NULL));
-    sentence_brief(context, PHRASE_BRIEF_CALLED, name);
+    sentence_brief(context, PHRASE_BRIEF_SERVICE, NULL);
     NOTE(context, PHRASE_NOTE_SERVICE, {"simulator", simulator},
          {"register", say_register(pool, context->image->simulator->abi.number, 0)});
-    return SAY(pool, PHRASE_LIBRARY_SERVICE, {"simulator", simulator}, {"call", name},
-               {"effects", say_list(pool, effects)});
+    return SAY(pool, effects->len ? PHRASE_LIBRARY_SERVICE : PHRASE_LIBRARY_SERVICE_ONLY,
+               {"simulator", simulator}, {"call", name}, {"effects", say_list(pool, effects)});
 }
 
 const Statement *tell_syscall(StepContext *context) {

@@ -147,11 +147,20 @@ static bool has_constructor_or_destructor(const Image *image) {
     return false;
 }
 
+static bool calls_library(const Image *image) {
+    uint64_t target = 0;
+    for (unsigned i = 0; i < image->instructions->len; i++)
+        if (instruction_target(image->instructions->pdata[i], &target) &&
+            image_library_name_at(image, target))
+            return true;
+    return false;
+}
+
 /* Nothing would relocate a position-independent program, or set up a thread's variables. */
 bool image_does_without_library(const Image *image) {
     const ElfObject *object = image->tables->object;
     return image->interpreter && !image->program->library_dir && image->start_kind == START_MAIN &&
            !image->bias && !has_constructor_or_destructor(image) &&
            !object_section_named(object, ".tdata") && !object_section_named(object, ".tbss") &&
-           !object_imports(object);
+           !object_imports(object) && !calls_library(image);
 }

@@ -68,6 +68,13 @@ static const Term *add_or_subtract(FunctionAnalysis *analysis, const Meaning *me
         return moved_value(analysis,
                            binary(analysis, operation_symbol(meaning->operation), left, right),
                            &analysis->instruction->dst[0]);
+    /* gcc adds a part of an array's offset to the index, before it adds the frame pointer. */
+    if (analysis->arch->fp_is_cfa && term_is(right, TERM_FRAME) && term_is(left, TERM_BINARY) &&
+        g_str_equal(left->text, "-") && term_is(left->right, TERM_CONSTANT) &&
+        right->value == FRAME_ORIGIN) {
+        right = term_frame(analysis->terms, right->value - left->right->value);
+        left = left->left;
+    }
     const Term *sum = object_sum(finder, left, right, adds ? 1 : -1);
     return sum ? object_address(finder, sum)
                : term_unknown(analysis->terms, term_type(left_points ? left : right));

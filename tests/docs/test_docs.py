@@ -15,7 +15,8 @@ ROOT = Path(__file__).resolve().parents[2]
 STACKSTEP = Path(os.environ.get("STACKSTEP", ROOT / "build/stackstep"))
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 NEED_THE_CHECKOUT = ("make ", "sudo ", "python3 tests/")
-TOOLS = {"arm64": "aarch64-linux-gnu-gcc", "clang": "clang", "pandoc ": "pandoc", "gdb ": "gdb",
+TOOLS = {"riscv64": "riscv64-linux-gnu-gcc", "riscv32": "riscv64-unknown-elf-gcc",
+         "arm64": "aarch64-linux-gnu-gcc", "clang": "clang", "pandoc ": "pandoc", "gdb ": "gdb",
          ".png": "rsvg-convert", "git ": "git"}
 
 

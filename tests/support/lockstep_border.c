@@ -94,6 +94,7 @@ static void forget_below(Lockstep *lockstep, uint64_t sp, uint64_t size) {
 static void adopt(Lockstep *lockstep, RegisterSet set, RegisterSet pointers) {
     const Bits *ours = cursor_registers(lockstep->cursor);
     RegisterSet changed = 0;
+    pointers |= lockstep->arch->thread_pointer;
     FOR_EACH_REGISTER (reg, set & without_x87(lockstep) & ~register_bit(lockstep->arch->pc)) {
         lockstep->differing &= ~register_bit(reg);
         if (register_in(pointers, reg) && lockstep_is_foreign(lockstep, ours[reg]))

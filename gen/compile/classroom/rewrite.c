@@ -134,7 +134,8 @@ GString *classroom_linker_script(const Simulator *simulator) {
     g_string_printf(script,
                     "ENTRY(" START_ALIAS ")\nSECTIONS {\n"
                     "  " EXAMPLE_SECTION " 0x%" G_GINT64_MODIFIER "x : { *(.text .text.*) }\n"
-                    "  " EXAMPLE_SECTION ".data 0x%" G_GINT64_MODIFIER "x :\n"
+                    "  . = 0x%" G_GINT64_MODIFIER "x;\n"
+                    "  " EXAMPLE_SECTION ".data :\n"
                     "    { *(.data .data.* .rodata .rodata.* .sdata .bss .sbss COMMON) }\n"
                     "  .spare (NOLOAD) : { . += 0x1000; }\n"
                     "}\n",

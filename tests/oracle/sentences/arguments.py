@@ -61,9 +61,16 @@ class ShownCall:
             if name == "double" and not target.float_arguments and re.search(
                     r"(?<!print)[fl]$", self.name):
                 raise Unknown("an argument whose size is not known")  # sqrtf, or perhaps ceil
-            bank = floats if name == "double" else integers
+            is_extra = target.has_floats_in_integers and self.name.endswith("printf")
+            bank = floats if name == "double" and not is_extra else integers
             size = 8 if name in ("double", "long long") else target.word
-            if bank:
+            is_pair = bank is integers and target.integer_arguments and size > target.word
+            if is_pair and is_extra:
+                del bank[:len(bank) % 2]
+                at += -at % size if not bank else 0
+            if is_pair and len(bank) > 1:
+                bits = machine.joined([bank.pop(0), bank.pop(0)])
+            elif bank:
                 bits = machine.register(bank.pop(0))
             else:
                 bits, at = bits_at(at, size), at + size

@@ -198,6 +198,13 @@ def widens(is_signed):
     return check
 
 
+def working_width(step, place):
+    """RV64 has instructions for 32 bits, but no names for half of a register."""
+    is_narrow = re.match(r"(?:add|sub|neg|mul|div|rem|s[lr][la])[iu]?w |f\w+\.s[ .]|fcvt\.wu?\.",
+                         step.told.title)
+    return 32 if is_narrow else 8 * size_of(place.after[0])
+
+
 def computes(operation, on_bits=False):
     """The result is operation(operands): exactly so where the page prints plain quantities.
 
@@ -208,7 +215,7 @@ def computes(operation, on_bits=False):
         for thing in things:
             if thing.shown and not thing.name:
                 not_an_address(step, thing.shown)
-        result, width = literal_number(shown), 8 * size_of(place.after[0])
+        result, width = literal_number(shown), working_width(step, place)
         if result is None or shown[0] == "'" or on_bits and isinstance(result, float):
             result = number_of(place.after[0])
         outcomes = []

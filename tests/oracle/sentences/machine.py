@@ -55,6 +55,16 @@ def arm64_registers():
     return names
 
 
+RISCV_SAVED = [f"s{n}" for n in range(12)] + [f"fs{n}" for n in range(12)]
+
+
+def riscv_registers(word):
+    general = ["pc", "sp", "ra", "gp", "tp", *RISCV_SAVED[:12],
+               *(f"a{n}" for n in range(8)), *(f"t{n}" for n in range(7))]
+    floats = [*RISCV_SAVED[12:], *(f"fa{n}" for n in range(8)), *(f"ft{n}" for n in range(12))]
+    return {name: (name, 0, word) for name in general} | {name: (name, 0, 8) for name in floats}
+
+
 @dataclass
 class Target:
     word: int
@@ -70,6 +80,7 @@ class Target:
     float_result: str
     flags: str
     flag_bits: dict
+    has_floats_in_integers: bool = False  # a variadic function's extra ones
 
 
 X86_FLAGS = {"CF": 0, "PF": 2, "ZF": 6, "SF": 7, "OF": 11}
@@ -87,6 +98,12 @@ TARGETS = {
         [f"x{n}" for n in range(8)], [f"v{n}" for n in range(8)], ["x0", "x1"], "v0",
         "cpsr", {"OF": 28, "CF": 29, "ZF": 30, "SF": 31, "V": 28, "C": 29, "Z": 30, "N": 31}),
 }
+TARGETS |= {
+    f"riscv:rv{8 * word}": Target(
+        word, riscv_registers(word), "pc", "sp", "s0", "ra", ["ra", *RISCV_SAVED],
+        [f"a{n}" for n in range(8)], [f"fa{n}" for n in range(8)], ["a0", "a1"], "fa0", None, {},
+        has_floats_in_integers=True)
+    for word in (4, 8)}
 
 
 def memory(address, size):
@@ -97,8 +114,17 @@ def bits_at(address, size):
     return Bits(int.from_bytes(memory(address, size), "little"), size, address)
 
 
+def raw_bytes(double):
+    """Python would change a NaN, and a RISC-V register that holds a `float` is one."""
+    gdb.set_convenience_variable("ss_double", double)
+    printed = gdb.execute("output/z $ss_double", to_string=True)
+    return int(printed, 16).to_bytes(8, "little")
+
+
 def whole_number(value):
     """The contents of a register, of any bank but the x87's."""
+    if value.type.strip_typedefs().code == gdb.TYPE_CODE_UNION and value.type.sizeof == 8:
+        return int.from_bytes(raw_bytes(value["double"]), "little")
     if value.type.sizeof < 16:
         return int(value) % 256 ** value.type.sizeof
     halves = value["v2_int64"] if "v2_int64" in value.type.keys() else value["d"]["u"]
