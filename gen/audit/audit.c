@@ -103,7 +103,7 @@ bool audit_claims(const Claims *claims, const GPtrArray *redrawings, const Optio
     }
     g_autoptr(GPtrArray) listings = listings_left(claims, compared, audits->len);
     hold_to_machine_code(claims, audits, listings, options, report);
-    if ((audits->len || !redrawings->len) && !hold_to_c(claims, audits, options, error))
+    if ((audits->len || !redrawings->len) && !hold_to_c(claims, audits, options, report, error))
         return false;
     for (unsigned i = 0; i < audits->len; i++)
         conclude(claims, audits->pdata[i], report);

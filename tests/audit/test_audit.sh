@@ -133,7 +133,7 @@ test_a_diagram_that_fits_no_step_is_no_pass() {
 test_a_program_that_was_not_run_says_why() {
     edited pairs/c_only_right.md 's/int t = p/Number t = p/'
     expect_exit 0 "$STACKSTEP" audit page.md
-    expect_in stdout "the C at line 4 was not run: unknown type name"
+    expect_in stdout "line 4: this C was not run: unknown type name"
     expect_in stdout "1 read, 0 held to a run"
 }
 

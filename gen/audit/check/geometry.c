@@ -115,35 +115,31 @@ static void check_order(const RowLayout *layout, const PlacedRow *rows, unsigned
     }
 }
 
+/* How many bytes a full line of the dump holds; 0 if it has one word to a line. */
+static int64_t line_size(const RowLayout *layout, const ClaimedRow *first) {
+    int64_t size = 0;
+    for (unsigned i = first - layout_row(layout, 0) + 1; i-- > 0 && layout_row(layout, i)->line == first->line;)
+        size += layout_row(layout, i)->value.size;
+    return size == first->value.size ? 0 : size;
+}
+
 /* A debugger's lines are evenly spaced, though an author may leave some out. */
-static void check_stride(const RowLayout *layout, const PlacedRow *rows, unsigned count,
-                         Report *report) {
-    for (unsigned i = 0; i < count; i++) {
-        const PlacedRow *at = &rows[i], *high = i ? at - 1 : NULL,
-                        *low = i + 1 < count ? at + 1 : NULL;
-        const PlacedRow *near = low ? low : high, *longest = &rows[count - 1];
-        int64_t stride = 0;
-        for (const ClaimedRow *row = longest->row;
-             row >= layout_row(layout, 0) && row->line == longest->row->line; row--)
-            stride += row->value.size;
-        if (!near || !stride || stride == longest->row->value.size ||
-            report_blames(report, near->position->token.line))
+static void check_stride(const RowLayout *layout, const PlacedRow *rows, unsigned count, Report *report) {
+    int64_t stride = line_size(layout, rows[count - 1].row);
+    for (const PlacedRow *at = rows, *last = rows + count - 1; stride && at <= last; at++) {
+        const PlacedRow *near = at < last ? at + 1 : at - 1, *pair = at < last ? at + 1 : at - 2;
+        bool is_inner = at > rows && at < last;
+        bool others_agree = is_inner     ? step_down(at - 1, at + 1) == 2 * stride
+                            : count == 2 ? at == rows
+                                         : step_down(pair, pair + 1) == stride;
+        int64_t step = step_down(MIN(at, near), MAX(at, near));
+        if (!others_agree || report_blames(report, near->position->token.line) ||
+            report_claim(report, is_inner ? step == stride : step > 0 && step % stride == 0))
             continue;
-        bool is_between = high && low && step_down(high, low) == 2 * stride;
-        int64_t step = low ? step_down(at, low) : step_down(high, at);
-        bool others_are_even =
-            count == 2
-                ? !high
-                : !(high && low) && step_down(low ? low : high - 1, low ? low + 1 : high) == stride;
-        if (!is_between && !others_are_even)
-            continue;
-        if (report_claim(report, is_between ? step == stride : step > 0 && step % stride == 0))
-            continue;
-        uint64_t truth = (uint64_t)near->position->value + (uint64_t)(low ? stride : -stride);
-        Finding *finding =
-            report_wrong(report, layout->diagram, at->position->token.line,
-                         "this line is said to start at " HEX ", but it starts at " HEX,
-                         (uint64_t)at->position->value, truth);
+        uint64_t truth = (uint64_t)near->position->value + (uint64_t)(at < last ? stride : -stride);
+        Finding *finding = report_wrong(report, layout->diagram, at->position->token.line,
+                                        "this line is said to start at " HEX ", but it starts at " HEX,
+                                        (uint64_t)at->position->value, truth);
         finding_explain(finding, "each line of this dump holds %" PRId64 " bytes", stride);
         finding_replace(finding, at->position->token.span, g_strdup_printf(HEX, truth));
     }
@@ -169,9 +165,8 @@ static void check_room(const RowLayout *layout, const PlacedRow *rows, unsigned 
             needed +=
                 report_blames(report, row->line) ? 0 : MIN(least_size(diagram, row), UINT32_MAX);
         bool is_in_words = room == 1 && diagram->word > 1 && !low->row->size;
-        if (!needed || room <= 0 || is_in_words || low->row->is_dumped ||
-            (low->position->is_marker && !row_is_linkage(low->row) &&
-             !low->position->is_on_border) ||
+        bool may_point_inside = low->position->is_marker && !low->position->is_on_border && !row_is_linkage(low->row);
+        if (!needed || room <= 0 || is_in_words || low->row->is_dumped || may_point_inside ||
             report_blames(report, high->position->token.line) ||
             report_blames(report, low->position->token.line) ||
             report_claim(report, needed <= (uint64_t)room))

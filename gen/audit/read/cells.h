@@ -66,7 +66,7 @@ void cells_read(CellReader *reader);
 void read_registers(CellReader *reader, DrawnCell *cell);
 void read_pointers(DrawnCell *cell); /* markers and offsets */
 void read_number_columns(CellReader *reader);
-void read_label(CellReader *reader, DrawnCell *cell);
+void read_label(CellReader *cells, DrawnCell *cell);
 
 /* Reads the value that starts at a token, and returns the token after it: `at` if there is none. */
 const Token *written_value_read(Claims *claims, const Token *at, WrittenValue *value);

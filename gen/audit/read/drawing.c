@@ -71,23 +71,28 @@ static int side_meant(const Tokens *line, const Token *at, int side) {
     return (is_up && side > 0) || (is_down && side < 0) ? 0 : side;
 }
 
-static void read_direction(ClaimedDiagram *diagram, const Tokens *line) {
+/* The same for a drawing that runs sideways, where a line may name both ends. */
+static int side_along(const Tokens *line, const Token *at, const PageLine *boxes) {
+    unsigned start = line->at->span.start, end = line->at[line->count - 1].span.end;
+    return 2 * (at->span.start - start) < end - start && at->span.start < strlen(boxes->text) / 2 ? -1 : 1;
+}
+
+static int direction_at(const ClaimedDiagram *diagram, const Tokens *line, const Token *at) {
     const ClaimedRow *rows = (const ClaimedRow *)diagram->rows->data;
     const PageLine *first = rows[0].line, *last = rows[diagram->rows->len - 1].line;
+    bool is_title = token_in(at, "high low") && token_in(at - 1, "(") && (at[1].kind == TOKEN_RIGHT || token_in(at + 1, "to"));
+    if (is_title)
+        return token_in(at, "high") ? -1 : 1;
+    if (!end_named(at))
+        return 0;
+    return end_named(at) * (diagram->is_sideways ? side_along(line, at, first)
+                                                 : side_meant(line, at, at->line - first < last - at->line ? -1 : 1));
+}
+
+/* Words that contradict each other say nothing. */
+static void read_direction(ClaimedDiagram *diagram, const Tokens *line) {
     FOR_EACH_TOKEN (at, line) {
-        bool is_title = token_in(at, "high low") && token_in(at - 1, "(") &&
-                        (at[1].kind == TOKEN_RIGHT || token_in(at + 1, "to"));
-        int side = at->line - first < last - at->line ? -1 : 1;
-        if (diagram->is_sideways)
-            side = 2 * (at->span.start - line->at->span.start) <
-                               line->at[line->count - 1].span.end - line->at->span.start &&
-                           at->span.start < strlen(first->text) / 2
-                       ? -1
-                       : 1;
-        int direction = is_title               ? (token_in(at, "high") ? -1 : 1)
-                        : !end_named(at)       ? 0
-                        : diagram->is_sideways ? end_named(at) * side
-                                               : end_named(at) * side_meant(line, at, side);
+        int direction = direction_at(diagram, line, at);
         if (direction && !diagram->direction_line) {
             diagram->direction = direction;
             diagram->direction_line = at->line;

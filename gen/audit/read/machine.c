@@ -69,8 +69,8 @@ static void vote(MachineVotes *votes, const char *name) {
 
 MachineVotes machine_votes(const PageLine *lines, unsigned count) {
     MachineVotes votes = {0};
-    for (const PageLine *line = lines; line < lines + count; line++) {
-        for (const char *at = line->text; *at;) {
+    for (unsigned i = 0; i < count; i++) {
+        for (const char *at = lines[i].text; *at;) {
             size_t length = 0;
             while (g_ascii_isalnum(at[length]))
                 length++;

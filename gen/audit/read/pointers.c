@@ -157,9 +157,12 @@ static bool has_other_contents(const DrawnCell *cell, const Token *first, const 
 
 /* With no arrow, a register marks its row if it stands apart from the row's contents. */
 static bool stands_as_marker(const DrawnCell *cell, const Token *first, const Token *end) {
+    bool leads_address = end->kind == TOKEN_NUMBER && end->digits >= 4;
+    bool is_saved_copy = first->use == USE_GENERAL && end == first + 1 && !leads_address && end->kind != TOKEN_RIGHT;
+    if (is_qualified(first) || is_saved_copy || first->use == USE_PC || first->use == USE_LINK)
+        return false;
     if (end->kind == TOKEN_RIGHT)
         return !cell_encloses(cell, first) || end[1].kind == TOKEN_WALL || end[1].digits;
-    bool leads_address = end->kind == TOKEN_NUMBER && end->digits >= 4;
     if (!token_starts_field(first) || !(token_starts_field(end) || leads_address))
         return false;
     if (cell_encloses(cell, first))
@@ -208,10 +211,7 @@ void read_pointers(DrawnCell *cell) {
             read_after_arrow(cell, at);
         } else if (at->kind == TOKEN_OFFSET) {
             read_offset(cell, at);
-        } else if ((end = register_list_end(at)) > at && !is_qualified(at) &&
-                   (at->use != USE_GENERAL || end > at + 1 || end->digits >= 4 ||
-                    end->kind == TOKEN_RIGHT) &&
-                   (at->use != USE_PC && at->use != USE_LINK) && stands_as_marker(cell, at, end)) {
+        } else if ((end = register_list_end(at)) > at && stands_as_marker(cell, at, end)) {
             end += end->kind == TOKEN_RIGHT;
             add_markers(cell, at, end);
             widen_marker_span(cell, at, end - 1);

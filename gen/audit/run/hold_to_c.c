@@ -153,7 +153,7 @@ static const char *first_error(char *message) {
 }
 
 static void hold_to_source(const Claims *claims, const PageSource *source, const GPtrArray *audits,
-                           const Options *options, uint64_t *effort) {
+                           const Options *options, uint64_t *effort, Report *report) {
     static GRegex *reads_input;
     const ClaimedDiagram *first = ((const DiagramAudit *)audits->pdata[0])->diagram;
     bool is_guessed = false;
@@ -161,15 +161,10 @@ static void hold_to_source(const Claims *claims, const PageSource *source, const
     g_autoptr(Options) own = options_for_shown_code(options, "page.c", text, first->arch);
     g_autoptr(GError) error = NULL;
     g_autoptr(Run) run = run_new(&own->build, &own->run, &own->paths, &error);
-    const char *failure = run ? NULL : first_error(error->message);
-    for (unsigned i = 0; !run && i < audits->len; i++) {
-        DiagramAudit *audit = audits->pdata[i];
-        if (!audit->is_held && !audit->diagram->listing)
-            audit_fall_short(audit, "the C at line %u was not run: %s", source->line->number,
-                             failure);
-    }
-    if (!run)
+    if (!run) {
+        report_omit(report->notes, source->line->number, "this C was not run: %s", first_error(error->message));
         return;
+    }
     g_autoptr(Timeline) timeline = timeline_of_run(run, SYNTAX_INTEL);
     const uint64_t *events = run->analysis->event_counts;
     bool misbehaves = events[EVENT_OUT_OF_BOUNDS_WRITE] || run->trace->ending.kind == END_SIGNAL;
@@ -195,32 +190,22 @@ static bool has_names_or_values(const ClaimedDiagram *diagram) {
     return false;
 }
 
-bool hold_to_c(const Claims *claims, const GPtrArray *audits, const Options *options,
-               GError **error) {
+bool hold_to_c(const Claims *claims, const GPtrArray *audits, const Options *options, Report *report, GError **error) {
     if (options->command.example)
         return hold_to_example(claims, audits, options, error);
     uint64_t effort = MATCHING_EFFORT;
-    for (unsigned first = 0, end = 0, count = 0; first < audits->len; first = end) {
-        const PageSource *source = ((const DiagramAudit *)audits->pdata[first])->diagram->source;
+    for (unsigned s = 0, next = 0, count = 0; s < claims->sources->len && audits->len; s++) {
+        const PageSource *source = claims->sources->pdata[s];
         g_autoptr(GPtrArray) own = g_ptr_array_new();
-        for (; source && end < audits->len &&
-               ((const DiagramAudit *)audits->pdata[end])->diagram->source == source;
-             end++) {
-            DiagramAudit *audit = audits->pdata[end];
-            if (has_names_or_values(audit->diagram) && count < MOST_SOURCES)
-                g_ptr_array_add(own, audit);
-            else if (!audit->is_held && !audit->shortfall)
-                audit_fall_short(audit,
-                                 count < MOST_SOURCES
-                                     ? "it has no names or values to find in the C at line %u"
-                                     : "the C at line %u comes after all the programs that are run",
-                                 source->line->number);
+        for (; next < audits->len && ((DiagramAudit *)audits->pdata[next])->diagram->source == source; next++) {
+            if (has_names_or_values(((DiagramAudit *)audits->pdata[next])->diagram))
+                g_ptr_array_add(own, audits->pdata[next]);
         }
-        if (!source)
-            break;
-        if (own->len)
-            hold_to_source(claims, source, own, options, &effort);
-        count += own->len > 0;
+        if (own->len && count++ < MOST_SOURCES)
+            hold_to_source(claims, source, own, options, &effort, report);
+        else
+            report_omit(report->notes, source->line->number, "this C was not run: %s",
+                        own->len ? "the page has too many programs" : "no diagram near it has names or values");
     }
     return true;
 }

@@ -141,11 +141,8 @@ static void hold_to_listing(const Claims *claims, const Listing *listing, const 
     g_autoptr(GError) error = NULL;
     MachineCode *code = machine_code_new(claims, listing, options, report, &error);
     unsigned line = g_array_index(listing->lines, ListedLine, 0).line->number;
-    for (unsigned i = 0; !code && i < audits->len; i++) {
-        if (!((DiagramAudit *)audits->pdata[i])->is_held)
-            audit_fall_short(audits->pdata[i], "the code at line %u was not run: %s", line,
-                             error->message);
-    }
+    if (!code)
+        report_omit(report->notes, line, "this code was not run: %s", error->message);
     if (code && audits->len) {
         subject.code = code;
         g_autoptr(GArray) subjects = find_starts(subject);
@@ -175,6 +172,8 @@ void hold_to_machine_code(const Claims *claims, const GPtrArray *audits, const G
             if (diagram->fragment == listing && diagram->previous && !skips_call(diagram))
                 subject.before = find_before(audits, i);
         }
+        if (!own->len && !listing->is_fragment && audits->len)
+            report_omit(report->notes, g_array_index(listing->lines, ListedLine, 0).line->number, "this code was not run: no diagram follows it");
         if (own->len || (listing->has_addresses && listing->lines->len > 1)) {
             hold_to_listing(claims, listing, own, subject, options, report);
             assembled++;

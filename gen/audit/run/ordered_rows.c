@@ -202,6 +202,8 @@ static void judge_matched(const RowMatcher *matcher, const ClaimedRow *row, cons
 }
 
 void judge_ordered_rows(Overlay *overlay) {
+    if (!overlay->state->slots->len)
+        return;
     RowMatcher matcher = {overlay, (const KnownSlot *)overlay->state->slots->data,
                           overlay->state->slots->len, overlay->layout->rows->len};
     g_autofree const KnownSlot **matches = g_new0(const KnownSlot *, matcher.row_count + 1);

@@ -69,15 +69,19 @@ static ValueVerdict compare(const WrittenValue *value, KnownBits truth, bool is_
                : VERDICT_WRONG;
 }
 
-static ValueVerdict compare_fraction(const WrittenValue *value, const KnownSlot *slot) {
+static double slot_as_float(const KnownSlot *slot) {
     float narrow = 0;
     double wide = 0;
     memcpy(&narrow, &slot->value.bits, sizeof narrow);
     memcpy(&wide, &slot->value.bits, sizeof wide);
-    double truth = slot->size == sizeof narrow ? narrow : wide;
+    return slot->size == sizeof narrow ? narrow : wide;
+}
+
+static ValueVerdict compare_fraction(const WrittenValue *value, const KnownSlot *slot) {
+    double truth = slot_as_float(slot);
     const char *point = strchr(value->text, '.');
     double unit = point ? pow(10, -(double)strspn(point + 1, G_CSET_DIGITS)) : 1e-6;
-    if (slot->value.kind != KNOWN_NUMBER || slot->size > sizeof wide || !isfinite(truth))
+    if (slot->value.kind != KNOWN_NUMBER || slot->size > sizeof truth || !isfinite(truth))
         return VERDICT_UNKNOWN;
     if (fabs(g_ascii_strtod(value->text, NULL) - truth) < MAX(unit, fabs(truth) * 1e-6))
         return VERDICT_RIGHT;
@@ -146,13 +150,8 @@ static char *spell_slot(const Overlay *overlay, const WrittenValue *value, const
                         uint64_t address) {
     if (value->kind == WRITTEN_POINTER)
         return g_strdup_printf("&%s", slots_find(overlay->state->slots, slot->value.bits)->name);
-    if (slot && slot->is_float && !value->token.digits) {
-        float narrow = 0;
-        double wide = 0;
-        memcpy(&narrow, &slot->value.bits, sizeof narrow);
-        memcpy(&wide, &slot->value.bits, sizeof wide);
-        return g_strdup_printf("%g", slot->size == sizeof narrow ? narrow : wide);
-    }
+    if (slot && slot->is_float && !value->token.digits)
+        return g_strdup_printf("%g", slot_as_float(slot));
     unsigned size = value->kind == WRITTEN_NUMBER && value->size ? value->size : MIN(slot->size, 8);
     KnownBits truth = memory_on_page(overlay, address, size);
     truth.bits =
@@ -163,11 +162,8 @@ static char *spell_slot(const Overlay *overlay, const WrittenValue *value, const
 }
 
 KnownValue value_learned(const Overlay *overlay, const WrittenValue *value) {
-    uint64_t address = value->token.value - overlay->shift;
-    bool is_on_stack =
-        overlay->has_shift && value->token.digits >= 3 &&
-        address - overlay->timeline->top + STACK_REACH < 2 * STACK_REACH &&
-        address - overlay->timeline->top + value->token.value / 8 < value->token.value / 4;
+    uint64_t address = value->token.value - overlay->shift, reach = MIN(value->token.value / 8, STACK_REACH);
+    bool is_on_stack = overlay->has_shift && value->token.digits >= 3 && address - overlay->timeline->top + reach < 2 * reach;
     return is_on_stack ? (KnownValue){address, .kind = KNOWN_STACK}
                        : known_number(value->token.value, 8);
 }
@@ -200,9 +196,9 @@ void judge_value(Overlay *overlay, const ClaimedRow *row, const KnownSlot *slot,
     if (slot && slot->address == address && learn_register(overlay, slot->value, value))
         return;
     ValueVerdict verdict = value_verdict(overlay, value, slot, address);
-    overlay->tally.early += slot && slot->role == ROLE_RETURN_ADDRESS && !slot->value.kind &&
-                            !row_is_linkage(row) && value->kind == WRITTEN_NUMBER &&
-                            value->token.value < 0x100 && !row->is_dumped;
+    bool is_small = value->kind == WRITTEN_NUMBER && value->token.value < 0x100 && !row->is_dumped;
+    bool is_return_address = slot && slot->role == ROLE_RETURN_ADDRESS && !slot->value.kind;
+    overlay->tally.early += is_small && is_return_address && !row_is_linkage(row);
     if (verdict == VERDICT_UNKNOWN ||
         (verdict == VERDICT_WRONG && timeline->is_loose && timeline->is_open)) {
         *(row->is_dumped ? &overlay->tally.absent : &overlay->tally.early) +=
