@@ -33,11 +33,13 @@ test_every_layout_is_blamed_on_its_changed_line() {
     done
 }
 
-# needs_compiler ARCH: skips the test where code for it cannot be built.
-needs_compiler() {
+has_compiler() {
     echo 'int main(void) { return 0; }' >probe.c
-    "$STACKSTEP" probe.c --arch "$1" -o probe.md 2>stderr || ! grep -q install stderr ||
-        { echo "the compiler for $1 is not installed" && exit "$SKIPPED"; }
+    "$STACKSTEP" probe.c --arch "$1" >stdout 2>stderr || ! grep -q install stderr
+}
+
+needs_compiler() {
+    has_compiler "$1" || { echo "the compiler for $1 is not installed" && exit "$SKIPPED"; }
 }
 
 test_each_pair_differs_by_a_mistake_that_is_found() {
@@ -55,9 +57,11 @@ test_each_pair_differs_by_a_mistake_that_is_found() {
 # A page in styles/ writes each mistake as {{right=>wrong}}. They are made one at a time.
 test_each_style_is_read_and_each_mistake_found_on_its_line() {
     needs_compiler i386
-    needs_compiler arm64
     local right='s/{{\([^}]*\)=>[^}]*}}/\1/'
     for page in "$DATA"/styles/*; do
+        case ${page##*/} in
+        arm64.md | riscv32.md) has_compiler "$(basename "$page" .md)" || continue ;;
+        esac
         sed "$right" "$page" >page.md
         expect_exit 0 "$STACKSTEP" audit page.md
         while IFS=: read -r line _; do

@@ -41,14 +41,15 @@ typedef struct {
 } RowPair;
 
 /* Counts a claim about two rows. If it is wrong, gives the finding "row is VERDICT other". */
-static Finding *claim_about(const ConventionCheck *check, bool holds, RowPair pair, const PageLine *line,
-                            const char *verdict, const char *reason) {
+static Finding *claim_about(const ConventionCheck *check, bool holds, RowPair pair,
+                            const PageLine *line, const char *verdict, const char *reason) {
     Report *report = check->report;
     if (report_blames(report, line) || report_blames(report, pair.row->line) ||
         report_blames(report, pair.other->line) || report_claim(report, holds))
         return NULL;
     g_autofree char *title = row_title(pair.row), *other_title = row_title(pair.other);
-    Finding *finding = report_wrong(report, check->diagram, line, "%s is %s %s", title, verdict, other_title);
+    Finding *finding =
+        report_wrong(report, check->diagram, line, "%s is %s %s", title, verdict, other_title);
     finding_explain(finding, "%s", reason);
     finding->rival = line == pair.other->line ? pair.row->line : pair.other->line;
     return finding;
@@ -105,7 +106,8 @@ static void check_frame_record(const ConventionCheck *check, const ClaimedRow *s
     if (!culprit)
         return;
     const PageLine *line = (is_kind(above, ROW_CANARY) && culprit < saved ? above : culprit)->line;
-    claim_about(check, false, (RowPair){culprit, saved}, line, culprit > saved ? "drawn below" : "drawn apart from", RECORD_RULE);
+    claim_about(check, false, (RowPair){culprit, saved}, line,
+                culprit > saved ? "drawn below" : "drawn apart from", RECORD_RULE);
 }
 
 /* `linkage` is the running frame's saved frame pointer or, if none is drawn, its return address. */
@@ -128,21 +130,26 @@ static void check_frame_offset(const ConventionCheck *check, const ClaimedRow *l
 }
 
 /* Until the prologue sets it, the frame pointer is the caller's, and so lies further up. */
-static bool cannot_be_marked(const RowLayout *layout, const ClaimedRow *row, const ClaimedRow *saved) {
-    bool is_slot = row_has_contents(row) && row->kind != ROW_CALLERS_FRAME && (row->kind != ROW_OTHER || row->name);
+static bool cannot_be_marked(const RowLayout *layout, const ClaimedRow *row,
+                             const ClaimedRow *saved) {
+    bool is_slot = row_has_contents(row) && row->kind != ROW_CALLERS_FRAME &&
+                   (row->kind != ROW_OTHER || row->name);
     bool is_below = layout->is_directed ? row > saved : row == saved + 1 && row->kind != ROW_OTHER;
     return row->frame == saved->frame && is_slot && (is_below || row->kind == ROW_RETURN_ADDRESS);
 }
 
 static void check_markers(const ConventionCheck *check, const ClaimedRow *saved) {
     FOR_EACH_ROW (row, check->layout->rows) {
-        const RowPosition *frame = row_marker(row, BASE_FRAME), *stack = row_marker(row, BASE_STACK);
+        const RowPosition *frame = row_marker(row, BASE_FRAME),
+                          *stack = row_marker(row, BASE_STACK);
         if (frame && cannot_be_marked(check->layout, row, saved))
-            claim_about(check, false, (RowPair){row, saved}, frame->token.line, "marked by the frame pointer, in place of",
+            claim_about(check, false, (RowPair){row, saved}, frame->token.line,
+                        "marked by the frame pointer, in place of",
                         "the frame pointer points at its saved value");
         if (stack && is_at_frame_pointer(saved) && check->layout->is_directed && !row->is_dumped)
-            claim_about(check, row >= saved || stack->is_on_border, (RowPair){row, saved}, stack->token.line,
-                        "marked by the stack pointer, but lies above", "the stack pointer is never above the frame pointer");
+            claim_about(check, row >= saved || stack->is_on_border, (RowPair){row, saved},
+                        stack->token.line, "marked by the stack pointer, but lies above",
+                        "the stack pointer is never above the frame pointer");
     }
 }
 
@@ -177,8 +184,9 @@ static void check_arguments(const ConventionCheck *check, const ClaimedRow *ret)
             continue;
         if (row->kind != ROW_ARGUMENT || !row->ordinal)
             return;
-        if (lower != ret && claim_about(check, row->ordinal > lower->ordinal, (RowPair){row, lower}, row->line, "drawn above",
-                                        "arguments are pushed last first, so the first lies lowest"))
+        if (lower != ret &&
+            claim_about(check, row->ordinal > lower->ordinal, (RowPair){row, lower}, row->line,
+                        "drawn above", "arguments are pushed last first, so the first lies lowest"))
             return;
         bool is_next = lower == ret ? word == 4 && row->ordinal <= 2
                                     : row->ordinal == lower->ordinal + 1 && lower->size <= word &&
@@ -223,7 +231,8 @@ static void check_locals(const ConventionCheck *check, const ClaimedRow *ret) {
         has_arguments_below |= row > ret && row->kind == ROW_ARGUMENT;
     }
     if (local && (local > ret || (has_arguments_below && check->is_pushed)))
-        claim_about(check, local > ret, (RowPair){local, ret}, local->line, "drawn above", "a function's locals lie below its return address");
+        claim_about(check, local > ret, (RowPair){local, ret}, local->line, "drawn above",
+                    "a function's locals lie below its return address");
 }
 
 static void check_slot_size(const ConventionCheck *check, const ClaimedRow *row) {
@@ -248,7 +257,9 @@ static void check_chain(const ConventionCheck *check, const ClaimedRow *inner,
     if (!address || value->kind != WRITTEN_NUMBER || outer->frame + 1 != inner->frame ||
         value->token.value - (uint64_t)address->value + 0x100 > 0x200)
         return;
-    Finding *finding = claim_about(check, value->token.value == (uint64_t)address->value, (RowPair){inner, outer}, value->token.line, "not the address of", "each saved frame pointer points at the caller's");
+    Finding *finding = claim_about(check, value->token.value == (uint64_t)address->value,
+                                   (RowPair){inner, outer}, value->token.line, "not the address of",
+                                   "each saved frame pointer points at the caller's");
     if (finding)
         finding_replace(finding, value->token.span, g_strdup_printf(HEX, (uint64_t)address->value));
 }

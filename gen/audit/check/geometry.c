@@ -118,13 +118,15 @@ static void check_order(const RowLayout *layout, const PlacedRow *rows, unsigned
 /* How many bytes a full line of the dump holds; 0 if it has one word to a line. */
 static int64_t line_size(const RowLayout *layout, const ClaimedRow *first) {
     int64_t size = 0;
-    for (unsigned i = first - layout_row(layout, 0) + 1; i-- > 0 && layout_row(layout, i)->line == first->line;)
+    for (unsigned i = first - layout_row(layout, 0) + 1;
+         i-- > 0 && layout_row(layout, i)->line == first->line;)
         size += layout_row(layout, i)->value.size;
     return size == first->value.size ? 0 : size;
 }
 
 /* A debugger's lines are evenly spaced, though an author may leave some out. */
-static void check_stride(const RowLayout *layout, const PlacedRow *rows, unsigned count, Report *report) {
+static void check_stride(const RowLayout *layout, const PlacedRow *rows, unsigned count,
+                         Report *report) {
     int64_t stride = line_size(layout, rows[count - 1].row);
     for (const PlacedRow *at = rows, *last = rows + count - 1; stride && at <= last; at++) {
         const PlacedRow *near = at < last ? at + 1 : at - 1, *pair = at < last ? at + 1 : at - 2;
@@ -137,9 +139,10 @@ static void check_stride(const RowLayout *layout, const PlacedRow *rows, unsigne
             report_claim(report, is_inner ? step == stride : step > 0 && step % stride == 0))
             continue;
         uint64_t truth = (uint64_t)near->position->value + (uint64_t)(at < last ? stride : -stride);
-        Finding *finding = report_wrong(report, layout->diagram, at->position->token.line,
-                                        "this line is said to start at " HEX ", but it starts at " HEX,
-                                        (uint64_t)at->position->value, truth);
+        Finding *finding =
+            report_wrong(report, layout->diagram, at->position->token.line,
+                         "this line is said to start at " HEX ", but it starts at " HEX,
+                         (uint64_t)at->position->value, truth);
         finding_explain(finding, "each line of this dump holds %" PRId64 " bytes", stride);
         finding_replace(finding, at->position->token.span, g_strdup_printf(HEX, truth));
     }
@@ -165,7 +168,8 @@ static void check_room(const RowLayout *layout, const PlacedRow *rows, unsigned 
             needed +=
                 report_blames(report, row->line) ? 0 : MIN(least_size(diagram, row), UINT32_MAX);
         bool is_in_words = room == 1 && diagram->word > 1 && !low->row->size;
-        bool may_point_inside = low->position->is_marker && !low->position->is_on_border && !row_is_linkage(low->row);
+        bool may_point_inside =
+            low->position->is_marker && !low->position->is_on_border && !row_is_linkage(low->row);
         if (!needed || room <= 0 || is_in_words || low->row->is_dumped || may_point_inside ||
             report_blames(report, high->position->token.line) ||
             report_blames(report, low->position->token.line) ||

@@ -74,19 +74,24 @@ static int side_meant(const Tokens *line, const Token *at, int side) {
 /* The same for a drawing that runs sideways, where a line may name both ends. */
 static int side_along(const Tokens *line, const Token *at, const PageLine *boxes) {
     unsigned start = line->at->span.start, end = line->at[line->count - 1].span.end;
-    return 2 * (at->span.start - start) < end - start && at->span.start < strlen(boxes->text) / 2 ? -1 : 1;
+    return 2 * (at->span.start - start) < end - start && at->span.start < strlen(boxes->text) / 2
+               ? -1
+               : 1;
 }
 
 static int direction_at(const ClaimedDiagram *diagram, const Tokens *line, const Token *at) {
     const ClaimedRow *rows = (const ClaimedRow *)diagram->rows->data;
     const PageLine *first = rows[0].line, *last = rows[diagram->rows->len - 1].line;
-    bool is_title = token_in(at, "high low") && token_in(at - 1, "(") && (at[1].kind == TOKEN_RIGHT || token_in(at + 1, "to"));
+    bool is_title = token_in(at, "high low") && token_in(at - 1, "(") &&
+                    (at[1].kind == TOKEN_RIGHT || token_in(at + 1, "to"));
     if (is_title)
         return token_in(at, "high") ? -1 : 1;
     if (!end_named(at))
         return 0;
-    return end_named(at) * (diagram->is_sideways ? side_along(line, at, first)
-                                                 : side_meant(line, at, at->line - first < last - at->line ? -1 : 1));
+    return end_named(at) *
+           (diagram->is_sideways
+                ? side_along(line, at, first)
+                : side_meant(line, at, at->line - first < last - at->line ? -1 : 1));
 }
 
 /* Words that contradict each other say nothing. */

@@ -46,7 +46,8 @@ RegisterUse register_use(const char *name, const Arch *arch) {
     Operand operand;
     if (!use && arch && arch_register_parse(arch, name, &operand))
         return use_in(arch, operand.reg);
-    for (unsigned i = 0; !use && arch_at(i); i++)
+    /* A page may mix `ebp` and `rbp`, but `s0` is a register only on its own machine. */
+    for (unsigned i = 0; !use && name[2] && arch_at(i); i++)
         use = pointer_use(arch_at(i), name);
     return use;
 }

@@ -158,7 +158,8 @@ static bool has_other_contents(const DrawnCell *cell, const Token *first, const 
 /* With no arrow, a register marks its row if it stands apart from the row's contents. */
 static bool stands_as_marker(const DrawnCell *cell, const Token *first, const Token *end) {
     bool leads_address = end->kind == TOKEN_NUMBER && end->digits >= 4;
-    bool is_saved_copy = first->use == USE_GENERAL && end == first + 1 && !leads_address && end->kind != TOKEN_RIGHT;
+    bool is_saved_copy =
+        first->use == USE_GENERAL && end == first + 1 && !leads_address && end->kind != TOKEN_RIGHT;
     if (is_qualified(first) || is_saved_copy || first->use == USE_PC || first->use == USE_LINK)
         return false;
     if (end->kind == TOKEN_RIGHT)

@@ -69,6 +69,15 @@ static bool is_as_written(const AssembledLine *line) {
            !line->instruction.src_count;
 }
 
+/* Machines that differ only in their word take the same text, but save an address in its own size.
+ */
+static bool saves_part_of_address(const Arch *arch, const Instruction *instruction) {
+    const Operand *source = instruction->src, *slot = instruction->dst;
+    return operation_is(instruction->operation, TRAIT_COPIES) && source->kind == OPERAND_REGISTER &&
+           slot->kind == OPERAND_MEMORY && slot->size < arch->word && arch->link != NO_REGISTER &&
+           source->reg == arch->link;
+}
+
 static unsigned decode(MachineCode *code, const Program *program, const bool *is_bad) {
     g_autoptr(Decoder) decoder = decoder_new(code->arch);
     unsigned decoded = 0;
@@ -82,6 +91,8 @@ static unsigned decode(MachineCode *code, const Program *program, const bool *is
         line->is_decoded = decoder_decode(decoder, listed->bytes, listed->size, listed->address,
                                           &line->instruction) &&
                            line->instruction.size == listed->size && is_as_written(line);
+        if (line->is_decoded && saves_part_of_address(code->arch, &line->instruction))
+            return 0;
         decoded += line->is_decoded;
     }
     return decoded;
@@ -130,8 +141,9 @@ MachineCode *machine_code_new(const Claims *claims, const Listing *listing, cons
         return attempt(listing, given->arch, options, report, error);
     MachineCode *code = NULL;
     g_autoptr(GError) first = NULL;
+
     const Arch *arch = NULL, *named = machine_named(&listing->votes, NULL);
-    for (unsigned rank = 0; !code && rank < (named ? 1 : MOST_GUESSES) &&
+    for (unsigned rank = 0; !code && rank < MOST_GUESSES &&
                             (arch = machine_guessed(&listing->votes, &claims->votes, rank));
          rank++)
         code = attempt(listing, arch, options, report, first ? NULL : &first);

@@ -119,6 +119,8 @@ static void write_memory(FollowedMachine *machine, const Operand *operand, Known
 static void write_register(FollowedMachine *machine, const Operand *operand, KnownValue value) {
     const Arch *arch = machine->arch;
     value = operand->offset ? UNKNOWN : narrowed(value, 0, operand->size, arch->word);
+    if (value.kind == KNOWN_NUMBER && operand->extends_sign)
+        value = known_number((uint64_t)bits_signed(value.bits, operand->size), arch->word);
     if (value.kind == KNOWN_NUMBER && operand->clears)
         value.size = (uint8_t)arch->word;
     if (value.kind == KNOWN_STACK && operand->reg != arch->sp && operand->reg != arch->fp)
@@ -170,8 +172,13 @@ static KnownValue compute(const Instruction *instruction, const KnownValue *in, 
 
 KnownValue effects_condition(const FollowedMachine *machine, const Instruction *instruction) {
     KnownValue a = machine->compared[0], b = machine->compared[1];
-    if (instruction->operation == OP_BRANCH &&
-        !register_in(instruction->reads, machine->arch->flags)) {
+    if (instruction->compares) {
+        const Operand *operands = &instruction->src[instruction_first_compared(instruction)];
+        a = instruction->source_number == NUMBER_FLOAT ? UNKNOWN : effects_read(machine, operands);
+        b = effects_read(machine, operands + 1);
+        a = operands->kind == OPERAND_IMMEDIATE ? known_number(a.bits, machine->arch->word) : a;
+    } else if (instruction->operation == OP_BRANCH &&
+               !register_in(instruction->reads, machine->arch->flags)) {
         a = instruction->src_count == 2 ? effects_read(machine, &instruction->src[1]) : UNKNOWN;
         b = known_number(0, a.size);
     }

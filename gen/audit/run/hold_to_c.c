@@ -162,7 +162,8 @@ static void hold_to_source(const Claims *claims, const PageSource *source, const
     g_autoptr(GError) error = NULL;
     g_autoptr(Run) run = run_new(&own->build, &own->run, &own->paths, &error);
     if (!run) {
-        report_omit(report->notes, source->line->number, "this C was not run: %s", first_error(error->message));
+        report_omit(report->notes, source->line->number, "this C was not run: %s",
+                    first_error(error->message));
         return;
     }
     g_autoptr(Timeline) timeline = timeline_of_run(run, SYNTAX_INTEL);
@@ -190,14 +191,17 @@ static bool has_names_or_values(const ClaimedDiagram *diagram) {
     return false;
 }
 
-bool hold_to_c(const Claims *claims, const GPtrArray *audits, const Options *options, Report *report, GError **error) {
+bool hold_to_c(const Claims *claims, const GPtrArray *audits, const Options *options,
+               Report *report, GError **error) {
     if (options->command.example)
         return hold_to_example(claims, audits, options, error);
     uint64_t effort = MATCHING_EFFORT;
     for (unsigned s = 0, next = 0, count = 0; s < claims->sources->len && audits->len; s++) {
         const PageSource *source = claims->sources->pdata[s];
         g_autoptr(GPtrArray) own = g_ptr_array_new();
-        for (; next < audits->len && ((DiagramAudit *)audits->pdata[next])->diagram->source == source; next++) {
+        for (;
+             next < audits->len && ((DiagramAudit *)audits->pdata[next])->diagram->source == source;
+             next++) {
             if (has_names_or_values(((DiagramAudit *)audits->pdata[next])->diagram))
                 g_ptr_array_add(own, audits->pdata[next]);
         }
@@ -205,7 +209,8 @@ bool hold_to_c(const Claims *claims, const GPtrArray *audits, const Options *opt
             hold_to_source(claims, source, own, options, &effort, report);
         else
             report_omit(report->notes, source->line->number, "this C was not run: %s",
-                        own->len ? "the page has too many programs" : "no diagram near it has names or values");
+                        own->len ? "the page has too many programs"
+                                 : "no diagram near it has names or values");
     }
     return true;
 }

@@ -173,7 +173,8 @@ void hold_to_machine_code(const Claims *claims, const GPtrArray *audits, const G
                 subject.before = find_before(audits, i);
         }
         if (!own->len && !listing->is_fragment && audits->len)
-            report_omit(report->notes, g_array_index(listing->lines, ListedLine, 0).line->number, "this code was not run: no diagram follows it");
+            report_omit(report->notes, g_array_index(listing->lines, ListedLine, 0).line->number,
+                        "this code was not run: no diagram follows it");
         if (own->len || (listing->has_addresses && listing->lines->len > 1)) {
             hold_to_listing(claims, listing, own, subject, options, report);
             assembled++;

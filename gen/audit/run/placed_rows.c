@@ -102,14 +102,18 @@ static bool judge_linkage(Overlay *overlay, const ClaimedRow *row, const KnownSl
                           uint64_t address) {
     const Timeline *timeline = overlay->timeline;
     bool holds = slot && slot->address == address && slot_is_kind(slot, row->kind);
-    bool is_live = address >= overlay_pointer(overlay, BASE_STACK).bits && address < timeline->top;
+    const KnownSlot *nearest = nearest_of_kind(overlay->state, row->kind, address);
+    /* Above the run's own frames are its callers', unless the diagram has just the one. */
+    bool is_own =
+        address < timeline->top || (nearest && overlay->layout->frame_count == 1 &&
+                                    address - nearest->address <= 2ULL * timeline->arch->word);
+    bool is_live = is_own && address >= overlay_pointer(overlay, BASE_STACK).bits;
     bool is_other = slot ? slot->role != ROLE_TEMPORARY || slot->address != address ||
                                (slot->value.kind == KNOWN_NUMBER && slot->value.bits < 0x100)
                          : timeline->is_function;
     overlay->tally.linked += holds;
     if ((holds || (is_live && is_other)) && overlay_claim(overlay, holds, 0))
-        report_elsewhere(overlay, row, address,
-                         nearest_of_kind(overlay->state, row->kind, address));
+        report_elsewhere(overlay, row, address, nearest);
     return holds || !is_live || !is_other;
 }
 

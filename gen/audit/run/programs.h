@@ -5,7 +5,8 @@
 
 /* Holds each DiagramAudit to those that it may be about, or says in it why not. Only an --example
  * that cannot be run is an error. `report` gets what is to be said of a program itself. */
-bool hold_to_c(const Claims *claims, const GPtrArray *audits, const Options *options, Report *report, GError **error);
+bool hold_to_c(const Claims *claims, const GPtrArray *audits, const Options *options,
+               Report *report, GError **error);
 void hold_to_machine_code(const Claims *claims, const GPtrArray *audits, const GPtrArray *listings,
                           const Options *options, Report *report);
 

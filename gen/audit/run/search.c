@@ -330,7 +330,7 @@ void search_hold(AuditSubject *subject, const GPtrArray *audits) {
     unsigned count = 0, from = 0;
     for (unsigned i = 0; i < audits->len; i++) {
         DiagramAudit *audit = audits->pdata[i];
-        
+
         audit->is_past_call = is_past_call(subject, audit);
         if (!*subject->effort || !is_tied(subject->timeline, audit)) {
             hold_alone(subject, audit, &habits);

@@ -162,8 +162,10 @@ static char *spell_slot(const Overlay *overlay, const WrittenValue *value, const
 }
 
 KnownValue value_learned(const Overlay *overlay, const WrittenValue *value) {
-    uint64_t address = value->token.value - overlay->shift, reach = MIN(value->token.value / 8, STACK_REACH);
-    bool is_on_stack = overlay->has_shift && value->token.digits >= 3 && address - overlay->timeline->top + reach < 2 * reach;
+    uint64_t address = value->token.value - overlay->shift,
+             reach = MIN(value->token.value / 8, STACK_REACH);
+    bool is_on_stack = overlay->has_shift && value->token.digits >= 3 &&
+                       address - overlay->timeline->top + reach < 2 * reach;
     return is_on_stack ? (KnownValue){address, .kind = KNOWN_STACK}
                        : known_number(value->token.value, 8);
 }
