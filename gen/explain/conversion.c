@@ -102,6 +102,20 @@ static Value value_in_type(const StepContext *context, const Type *type) {
     return value_exact(&value, &number) ? value : (Value){0};
 }
 
+/* The type whose conversion makes one number of the other, or NULL. A number that was widened with
+ * the other sign has been through a type of its own size. */
+static const Type *converting_type(const StepContext *context, const Value *from, const Value *to) {
+    Exact before = 0, after = 0;
+    value_exact(from, &before);
+    value_exact(to, &after);
+    const Type *types[] = {to->type,
+                           image_scalar_type(context->image, TYPE_INTEGER, from->size, after < 0)};
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
+        if (types[i] && exact_in_type(types[i], (Bits)before) == after)
+            return types[i];
+    return NULL;
+}
+
 const Statement *conversion_for_role(StepContext *context, const Type *type,
                                      const Statement *role) {
     Pool *pool = context->pool;
@@ -110,7 +124,10 @@ const Statement *conversion_for_role(StepContext *context, const Type *type,
         return NULL;
     Claim claim = claim_in_type(context, type);
     claim.value = value;
-    return SAY(pool, PHRASE_SENTENCE_CONVERTED, {"type", say_name(pool, type->name)},
+    const Type *through = converting_type(context, value_told(context), &value);
+    if (!through)
+        return say_markup(pool, ""); /* the role is left unsaid */
+    return SAY(pool, PHRASE_SENTENCE_CONVERTED, {"type", say_name(pool, through->name)},
                {"value", say_claimed_value(pool, &claim)}, {"role", role});
 }
 

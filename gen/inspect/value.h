@@ -86,7 +86,7 @@ static inline bool type_is_string(const Type *type) {
 
 /* `signed char`, `unsigned char` and `uint8_t` are small numbers. */
 static inline bool type_is_plain_char(const Type *type) {
-    return !strstr(type->name, "signed") && !strstr(type->name, "int");
+    return type->kind == TYPE_CHAR && !g_str_has_suffix(type->name, "signed char");
 }
 
 /* An address or a pattern of bits, to be shown in hexadecimal. */

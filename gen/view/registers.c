@@ -219,6 +219,9 @@ static RegisterRow value_row(const RegisterColumn *column, Register reg) {
     } else {
         row.content = inspect_operand(&column->inspector, &reading.operand, reading.type);
         row.content = reading.type ? row.content : value_readable(row.content);
+        /* A register that is restored has a value only as far as it had one when it was saved. */
+        if (row.content.kind == VALUE_INTEGER)
+            reading.operand.size = MIN(reading.operand.size, row.content.size);
         row.name = name_text(column, reg, named_size(column, &reading, &row.content));
         if (value_is_known(&row.content))
             choose_content(column, state, &reading, &row);
