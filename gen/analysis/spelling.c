@@ -139,44 +139,72 @@ static const Type *member_type(const Type *type, const char *name, size_t length
     return NULL;
 }
 
-/* Of a name or a call, with any indices and members after it. */
-static const Type *postfix_type(const Reader *reader, const char *at, const char *end) {
-    g_autofree char *name = g_strndup(at, strspn(at, NAME_LETTERS));
-    at += strlen(name);
-    const Type *type = *at == '(' ? result_type(reader, name) : variable_type(reader, name);
-    for (at = *at == '(' ? skip_token(at) : at; type && at < end;) {
-        if (*at == '[') {
+/* Each of these moves `*at` past what it reads. A name or a call, with any indices and members. */
+static const Type *read_postfix(const Reader *reader, const char **at) {
+    g_autofree char *name = g_strndup(*at, strspn(*at, NAME_LETTERS));
+    *at += strlen(name);
+    const Type *type = **at == '(' ? result_type(reader, name) : variable_type(reader, name);
+    for (*at = **at == '(' ? skip_token(*at) : *at; type;) {
+        if (**at == '[') {
             type = target_of(type);
-            at = skip_token(at);
-        } else if (*at == '.' || g_str_has_prefix(at, "->")) {
-            const char *member = at + (*at == '.' ? 1 : 2);
+            *at = skip_token(*at);
+        } else if (**at == '.' || g_str_has_prefix(*at, "->")) {
+            const char *member = *at + (**at == '.' ? 1 : 2);
             size_t length = strspn(member, NAME_LETTERS);
-            type = member_type(*at == '.' ? type : target_of(type), member, length);
-            at = member + length;
+            type = member_type(**at == '.' ? type : target_of(type), member, length);
+            *at = member + length;
         } else {
-            return NULL;
+            break;
         }
     }
     return type;
 }
 
-static const Type *number_type(const Image *image, const char *at, size_t length) {
+/* Only one with no suffix or exponent. */
+static const Type *read_number(const Image *image, const char **at) {
     enum { DIGITS_OF_ANY_INT = 9 };
-    if (strspn(at, G_CSET_DIGITS) == length)
+    const char *start = *at;
+    size_t length = strspn(start, NAME_LETTERS ".");
+    *at += length;
+    if (strspn(start, G_CSET_DIGITS) == length)
         return length <= DIGITS_OF_ANY_INT ? image_scalar_type(image, TYPE_INTEGER, 4, true) : NULL;
-    bool is_double = strspn(at, G_CSET_DIGITS ".") == length;
+    bool is_double = strspn(start, G_CSET_DIGITS ".") == length;
     return is_double ? image_scalar_type(image, TYPE_FLOAT, 8, true) : NULL;
 }
 
-static void find_type(const Reader *reader, WrittenArgument *argument) {
-    const Image *image = reader->spellings->image;
-    const char *at = argument->text, *end = at + argument->length;
-    bool is_address = *at == '&';
-    size_t stars = strspn(at + is_address, "*");
-    const Type *type = g_ascii_isdigit(*at) ? number_type(image, at, argument->length)
-                                            : postfix_type(reader, at + is_address + stars, end);
+static const Type *read_operand(const Reader *reader, const char **at) {
+    size_t stars = strspn(*at, "*");
+    *at += stars;
+    const Type *type = g_ascii_isdigit(**at) ? read_number(reader->spellings->image, at)
+                                             : read_postfix(reader, at);
     while (stars-- > 0)
         type = target_of(type);
+    *at = skip_blanks(*at);
+    return type;
+}
+
+/* C's usual arithmetic conversions. NULL unless both are numbers. */
+static const Type *common_type(const Image *image, const Type *a, const Type *b) {
+    if (!a || !b || !(type_is_integral(a) || a->kind == TYPE_FLOAT) ||
+        !(type_is_integral(b) || b->kind == TYPE_FLOAT))
+        return NULL;
+    if (a->kind == TYPE_FLOAT || b->kind == TYPE_FLOAT)
+        return b->kind != TYPE_FLOAT || (a->kind == TYPE_FLOAT && a->size > b->size) ? a : b;
+    const Type *wider = a->size > b->size || (a->size == b->size && !a->is_signed) ? a : b;
+    return wider->size < 4 ? image_scalar_type(image, TYPE_INTEGER, 4, true) : wider;
+}
+
+static void find_type(const Reader *reader, WrittenArgument *argument) {
+    const char *end = argument->text + argument->length;
+    bool is_address = *argument->text == '&';
+    const char *at = argument->text + is_address;
+    const Type *type = read_operand(reader, &at);
+    while (type && !is_address && at < end && strchr("+-*/%", *at)) {
+        at = skip_blanks(at + 1);
+        type = common_type(reader->spellings->image, type, read_operand(reader, &at));
+    }
+    if (!type || at < end)
+        return;
     argument->is_pointer = is_address || target_of(type);
     argument->type = is_address || !target_of(type) ? type : type->target;
 }

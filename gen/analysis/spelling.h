@@ -18,7 +18,7 @@ typedef struct {
     const char *text; /* within the source */
     unsigned length;
     bool is_pointer;  /* and `type` is what it points to */
-    const Type *type; /* NULL unless it is a literal, a call, or a variable or a part of one */
+    const Type *type; /* NULL unless it is a literal, a call, a variable, a part of one, or a sum */
 } WrittenArgument;
 
 /* The WrittenArguments of the call of `name` that this instruction makes; NULL if unknown. */

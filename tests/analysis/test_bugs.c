@@ -11,7 +11,8 @@
 
 #define FOLDER "tests/analysis/data/bugs"
 
-static const char *const BUILDS[] = {"--cc gcc", "--cc clang", "--arch i386", "--arch arm64"};
+static const char *const BUILDS[] = {"--cc gcc", "--cc clang", "--arch i386", "--arch arm64",
+                                     "--arch riscv64"};
 
 typedef struct {
     char *path;

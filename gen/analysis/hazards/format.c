@@ -172,9 +172,22 @@ static bool is_stacked_float(const Shadow *shadow, const LibraryCall *call,
     return store && store->number == NUMBER_FLOAT && store->dst[0].size > place->size;
 }
 
+/* The same for an integer register, in which some conventions pass a variadic `double`. */
+static bool is_moved_float(const Shadow *shadow, const LibraryArgument *argument) {
+    Register reg = argument->place.reg;
+    const Instruction *writer =
+        reg != NO_REGISTER && type_is_integral(argument->type)
+            ? instruction_writing(shadow->trace->image, shadow->site->instruction, reg)
+            : NULL;
+    const Operand *source = writer && writer->operation == OP_MOVE ? &writer->src[0] : NULL;
+    return source && source->kind == OPERAND_REGISTER && source->size > argument->type->size &&
+           shadow->arch->registers[source->reg].bank != shadow->arch->registers[reg].bank;
+}
+
 static bool check_passed(const FormatCall *format, unsigned index) {
     const LibraryArgument *argument = &format->call->arguments[index];
-    if (is_stacked_float(format->shadow, format->call, argument))
+    if (is_stacked_float(format->shadow, format->call, argument) ||
+        is_moved_float(format->shadow, argument))
         return report_misfit(format, index, CAUSE_FORMAT_GIVEN_FLOAT);
     if (!is_missing(format->shadow, format->call, argument))
         return true;

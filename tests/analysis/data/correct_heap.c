@@ -168,6 +168,9 @@ APART static void formats(void) {
                f, 1, 2, 3, small++, ++tiny, half(3));
     printf("%f %f %f %f %f %f %f %f %f %f\n", d, d, d, d, d, d, d, d, f, half(1));
     printf("spare\n", i);
+    printf("%ld %f %d %d %td %s %d\n", i * big, i / 2.0 + f, tiny + small, i + 1 > big, raw + 2 - raw,
+           "sum" + 1, &p.x == &i);
+    printf("%ld %f %d %d %d\n", i + 1L, i * 1e3, i /* , big */, i-- - 1, p.x += big);
     word[0] = 'w';
     word[i % 2 + 1] = word[i % 2 + 2] = 0, word[1] = 0;
     printf("%d %d %d %s\n", i, n, i, word);

@@ -2,6 +2,6 @@
 
 int main(void) {
     int total = 7, count = 2;
-    printf("%f\n", total / count); // BUG format-mismatch: asks for a floating-point number
+    printf("%f\n", total / count); // BUG format-mismatch: `total / count`, has the type `int`
     return 0;
 }
