@@ -40,6 +40,10 @@ void assign_destination(FunctionAnalysis *analysis, Meaning *meaning, unsigned d
 /* evaluate.c: fills in the current instruction's meaning, and moves the facts past it. */
 void evaluate_instruction(FunctionAnalysis *analysis);
 
+/* flags.c, of the current instruction: a TERM_FLAGS or NULL, and a comparison. */
+const Term *flags_after(FunctionAnalysis *analysis, const Meaning *meaning);
+const Term *condition_of(FunctionAnalysis *analysis, const Meaning *meaning);
+
 /* variables.c: what the debug information says. */
 const Term *variable_at_frame_address(void *context, uint64_t address, int64_t *offset);
 void bind_register_variables(FunctionAnalysis *analysis);
