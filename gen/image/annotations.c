@@ -4,16 +4,48 @@
 #include "compile/assembly.h"
 #include "image/tables.h"
 
+/* In classroom assembly: the type of the numbers from a line up to the next label, if one directive
+ * lists them all and none is an address. */
+static const Type *listed_type(const Image *image, const Assembly *assembly, unsigned first) {
+    static const struct {
+        const char *directive;
+        TypeKind kind;
+        unsigned size;
+    } kinds[] = {{".half", TYPE_INTEGER, 2},
+                 {".word", TYPE_INTEGER, 4},
+                 {".dword", TYPE_INTEGER, 8},
+                 {".float", TYPE_FLOAT, 4},
+                 {".double", TYPE_FLOAT, 8}};
+    const Type *type = NULL;
+    for (unsigned i = first; image->simulator && i < assembly->lines->len; i++) {
+        const AssemblyLine *line = &g_array_index(assembly->lines, AssemblyLine, i);
+        if ((i > first && line->label) || !line->is_data)
+            break;
+        const Type *listed = *line->code ? NULL : type;
+        for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++)
+            if (g_str_has_prefix(line->code, kinds[kind].directive))
+                listed = image_scalar_type(image, kinds[kind].kind, kinds[kind].size, true);
+        bool names_label = g_regex_match_simple("[\\s,][a-z_]", line->code, G_REGEX_CASELESS, 0);
+        if (*line->code && (!listed || names_label || (type && type != listed)))
+            return NULL;
+        type = listed;
+    }
+    return type;
+}
+
 void image_read_data_labels(Image *image) {
     for (unsigned i = 0; i < image->sources->len; i++) {
         const Source *source = image->sources->pdata[i];
         if (source->language != LANGUAGE_ASSEMBLY)
             continue;
         g_autoptr(Assembly) assembly = assembly_read(source, image->target);
-        FOR_EACH_IN (AssemblyLine, line, assembly->lines)
+        for (unsigned at = 0; at < assembly->lines->len; at++) {
+            const AssemblyLine *line = &g_array_index(assembly->lines, AssemblyLine, at);
             if (line->label && line->is_data)
-                g_hash_table_add(image->tables->data_labels,
-                                 (void *)image_string(image, line->label));
+                g_hash_table_insert(image->tables->data_labels,
+                                    (void *)image_string(image, line->label),
+                                    (void *)listed_type(image, assembly, at));
+        }
     }
 }
 

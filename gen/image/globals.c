@@ -1,7 +1,9 @@
 /* The example's globals that have a symbol but no debug information. */
 #include <string.h>
 
+#include "base/digits.h"
 #include "image/tables.h"
+#include "image/type_maker.h"
 
 static bool is_example_data(const Image *image, const Symbol *symbol, bool is_ours,
                             bool is_static) {
@@ -41,6 +43,14 @@ static void sort_globals(Image *image) {
     g_ptr_array_set_size(globals, (int)kept);
 }
 
+static const Type *type_of_label(Image *image, const Variable *global) {
+    const Type *item = g_hash_table_lookup(image->tables->data_labels, global->name);
+    uint64_t length = item ? (global->range.end - global->range.start) / item->size : 0;
+    return length > 1 ? type_new_array(image, item, length, DECIMAL_TEXT(length))
+           : length   ? item
+                      : NULL;
+}
+
 void image_find_globals(Image *image) {
     bool is_ours = object_section_named(image->tables->object, EXAMPLE_SECTION);
     bool is_static = image_is_static(image);
@@ -52,6 +62,7 @@ void image_find_globals(Image *image) {
         Variable *global = image_allocate(image, sizeof *global);
         global->name = image_string(image, symbol->name);
         global->range = symbol_extent(image, symbol);
+        global->type = type_of_label(image, global);
         g_ptr_array_add(image->globals, global);
     }
     sort_globals(image); /* stable, so a variable with a type wins over its own symbol */

@@ -56,7 +56,7 @@ typedef struct ImageTables {
     GArray *lines;         /* LineRow */
 
     uint64_t got; /* the address that position-independent code keeps in a register, or 0 */
-    GHashTable *data_labels;   /* names of the labels on data in assembly sources */
+    GHashTable *data_labels;   /* each label on data in assembly, to its items' Type or NULL */
     Annotation *annotations;   /* by Instruction.index; NULL if there are none */
     GHashTable *frame_bases;   /* Function to LocationList */
     GHashTable *declarations;  /* name to Type, for functions that C only declares */

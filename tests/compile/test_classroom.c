@@ -92,6 +92,21 @@ static void test_lines_as_written(void) {
     }
 }
 
+static void test_typed_data(void) {
+    if (!recording_needs_compiler("riscv32"))
+        return;
+    g_autoptr(Run) run = example_run("a.s",
+                                     ".data\nx: .float 1\nlist:\n.word 1, 2\n.word 3\nmixed: .word "
+                                     "1\n.half 2, 3\nlink: .word x\n.text\nnop\n",
+                                     RV32);
+    g_autoptr(GString) types = g_string_new(NULL);
+    for (unsigned i = 0; i < run->image->globals->len; i++) {
+        const Variable *global = run->image->globals->pdata[i];
+        g_string_append_printf(types, "%s;", global->type ? global->type->name : "");
+    }
+    g_assert_cmpstr(types->str, ==, "float;int[3];;;");
+}
+
 static void assert_refused(const char *text, const char *flags, const char *part) {
     g_autoptr(Scratch) scratch = scratch_new();
     scratch_write(scratch, "homework.s", text);
@@ -127,6 +142,7 @@ int main(int argc, char **argv) {
         g_test_add_data_func(path, &cases[i], test_case);
     }
     g_test_add_func("/classroom/lines-as-written", test_lines_as_written);
+    g_test_add_func("/classroom/typed-data", test_typed_data);
     g_test_add_func("/classroom/refusals", test_refusals);
     g_test_add_func("/classroom/stops", test_stops);
     return g_test_run();

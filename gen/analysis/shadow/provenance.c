@@ -51,8 +51,9 @@ static bool is_open_ended(const Type *type) {
 
 static ProvenanceTag tie_global(Shadow *shadow, uint64_t value, Occasion occasion) {
     const Variable *global = image_global_at(shadow->trace->image, value);
-    if (!global || !global->type || is_open_ended(global->type) ||
-        value - global->range.start >= global->type->size ||
+    /* Assembly may reach the data of one label from another. */
+    if (!global || !global->type || shadow->trace->image->simulator ||
+        is_open_ended(global->type) || value - global->range.start >= global->type->size ||
         (occasion != PASSED && !type_starts_array(global->type, value - global->range.start)))
         return TAG_ADDRESS;
     TiedObject object = {global, global->type, (int64_t)global->range.start,
