@@ -7,8 +7,10 @@ static const Statement *owned(const SourceContext *context, const Statement *nam
         return name;
     const Call *owner = source_call(context, call);
     bool is_same_function = owner->function == source_call(context, context->step->call)->function;
-    return SAY(context->pool, is_same_function ? PHRASE_TARGET_IN_OTHER_CALL : PHRASE_TARGET_IN,
-               {"name", name}, {"function", source_function(context, call)});
+    Path function = {PATH_FUNCTION, .name = owner->function->name,
+                     .number = is_same_function ? owner->ordinal : 0};
+    return SAY(context->pool, PHRASE_TARGET_IN, {"name", name},
+               {"function", say_path(context->pool, path_new(context->pool, function))});
 }
 
 const Statement *source_name(const SourceContext *context, const Path *path, uint32_t call) {

@@ -11,7 +11,7 @@ from values import STRING, number_of, string_agrees
 
 WORD = re.compile(LITERAL + r"|heap#(\d+)|(?:\.|->|\b(?:struct|union|enum) )\w+|\b([A-Za-z_]\w*)")
 SLICE = re.compile(r"\[(\d+)\.\.(\d+)\]$")
-NAME = re.compile(r"`([^`]+)`(?: in (another call of )?`(\w+)`)?")
+NAME = re.compile(r"`([^`]+)`(?: in `(\w+)(?:#\d+)?`)?")
 
 
 def own_frames():
@@ -83,7 +83,7 @@ class Names:
 
     def values(self, name):
         """What a name may be: "`n` in `f`" stands for that of any other call of f."""
-        text, _, function = NAME.match(name).groups()
+        text, function = NAME.match(name).groups()
         if not function:
             return [self.evaluate(text)]
         root = re.match(r"\w*", text)[0]

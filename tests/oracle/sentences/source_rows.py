@@ -12,7 +12,7 @@ from machine import Unknown
 from values import kind_of, number_of
 
 CODE = r"`[^`]+`"
-BARE = rf"{CODE}(?: in (?:another call of )?{CODE})?"
+BARE = rf"{CODE}(?: in {CODE})?"
 TARGET = (rf"(?:to the string {CODE}|to (?:an open file|nothing that has a name|data that the C "
           rf"library keeps)|(?:to|just past the end of|before the start of|some way from the "
           rf"start of) {BARE}(?: \((?:freed|which no longer exists)\))?)")
