@@ -82,8 +82,7 @@ const Statement *source_state(const SourceContext *context, const Statement *nam
 void readings_observe(SourceContext *context, const Record *record, const Meaning *meaning);
 void changes_observe(SourceContext *context, const Record *record, const Meaning *meaning);
 
-void readings_add_result(SourceContext *context, PhraseId verb, const Statement *function,
-                         const Value *result);
+void readings_add_result(SourceContext *context, const Statement *function, const Value *result);
 bool changes_overlap(const SourceContext *context, Range range);
 
 /* The smallest part that holds the range. It stops at a union, unless `term` names a member. */

@@ -68,7 +68,7 @@ static const Statement *transfer(Pool *pool, GBytes *bytes, PhraseId quoting, Ph
 static void add_transfers(SourceContext *context, const RecordDetail *detail, GPtrArray *deeds) {
     Pool *pool = context->pool;
     statements_add(deeds, transfer(pool, detail->in, PHRASE_USES_READS, PHRASE_USES_READS));
-    statements_add(deeds, transfer(pool, detail->out, PHRASE_USES_PRINTS, PHRASE_USES_PRINTS_LONG));
+    statements_add(deeds, transfer(pool, detail->out, PHRASE_USES_PRINTS, PHRASE_USES_IS_CALLED));
     statements_add(deeds,
                    transfer(pool, detail->err, PHRASE_USES_COMPLAINS, PHRASE_USES_COMPLAINS_LONG));
     GBytes *const streams[] = {detail->out, detail->err};
@@ -134,10 +134,11 @@ void library_observe(SourceContext *context, const Record *record, const Meaning
     const Statement *function = is_written ? say_name(pool, detail->name) : stand_in(context);
     Value result = result_of(context, record, meaning);
     bool only_answers = !deeds->len && !has_writes(context, record);
-    bool result_matters = only_answers || clause->kind != CLAUSE_STATEMENT;
-    if (is_written && result_matters && !detail->allocations)
-        readings_add_result(context, PHRASE_STATE_RETURNS, function, &result);
-    if (!deeds->len && is_written && only_answers && !value_is_known(&result))
+    bool stands_alone = is_written && g_str_has_prefix(clause->text, detail->name);
+    bool is_used = clause->kind != CLAUSE_STATEMENT || (only_answers && !stands_alone);
+    if (is_written && is_used && !detail->allocations)
+        readings_add_result(context, function, &result);
+    if (is_written && only_answers && (!is_used || !value_is_known(&result)))
         statements_add(deeds, SAY(pool, PHRASE_USES_IS_CALLED));
     if (deeds->len && context->effects->len == MOST_EFFECTS)
         context->untold++;

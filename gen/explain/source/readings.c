@@ -14,12 +14,12 @@ static void add(SourceContext *context, Reading reading) {
         g_array_append_val(context->readings, reading);
 }
 
-void readings_add_result(SourceContext *context, PhraseId verb, const Statement *function,
-                         const Value *result) {
+void readings_add_result(SourceContext *context, const Statement *function, const Value *result) {
     const Statement *value = source_value(context, result);
     if (value)
-        add(context, (Reading){.clause = SAY(context->pool, verb, {"function", function},
-                                             {"value", value})});
+        add(context, (Reading){.clause = SAY(context->pool, PHRASE_STATE_RETURNS,
+                                             {"function", function}, {"value", value}),
+                               .value = *result});
 }
 
 static bool was_read(const SourceContext *context, Range range) {

@@ -50,6 +50,10 @@ static const Statement *move_clause(const SourceContext *context, const Statemen
                : NULL;
 }
 
+static bool is_nameless(const Value *value) {
+    return value_pointee(value) && value->pointee->kind == POINTEE_ADDRESS;
+}
+
 static const Statement *change_clause(const SourceContext *context, const Statement *name,
                                       const Value *old, const Value *now) {
     const Statement *move = move_clause(context, name, old, now);
@@ -63,6 +67,8 @@ static const Statement *change_clause(const SourceContext *context, const Statem
         id = now->type && !now->defined ? PHRASE_CHANGE_UNDEFINED : PHRASE_CHANGE_WRITTEN;
     else if (stays && values_equal(old, now))
         id = target ? PHRASE_CHANGE_STILL_POINTS : PHRASE_CHANGE_STAYS;
+    else if (is_nameless(old) && is_nameless(now))
+        id = PHRASE_CHANGE_WRITTEN;
     else if (is_whole)
         id = PHRASE_CHANGE_HOLDS;
     else if (now->kind == VALUE_POINTER)

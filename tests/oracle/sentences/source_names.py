@@ -9,7 +9,7 @@ from expressions import LITERAL, Expressions
 from machine import Unknown
 from values import STRING, number_of, string_agrees
 
-WORD = re.compile(LITERAL + r"|heap#(\d+)|(?:\.|->|\b(?:struct|union|enum) )\w+|\b([A-Za-z_]\w*)")
+WORD = re.compile(LITERAL + r"|heap__(\d+)|(?:\.|->|\b(?:struct|union|enum) )\w+|\b([A-Za-z_]\w*)")
 SLICE = re.compile(r"\[(\d+)\.\.(\d+)\]$")
 NAME = re.compile(r"`([^`]+)`(?: in `(\w+)(?:#\d+)?`)?")
 
@@ -62,7 +62,7 @@ class Names:
         return gdb.Value(self.blocks[number]).cast(self.types[number].pointer())
 
     def evaluate(self, text, scope=None):
-        text, called = self.for_gdb(text)
+        text, called = self.for_gdb(text.replace("heap#", "heap__"))
         if called:
             raise Unknown("the expression calls a function")
         numbers = itertools.count()

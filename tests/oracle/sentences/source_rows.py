@@ -179,7 +179,7 @@ ROWS = [
     ("Go on at line {n}", lambda run, line: run.expect_line(int(line))),
     ("The step does more besides", lambda run: run.mentioned.add("*")),
     (r"Leave the (?:loop|`switch`)|Skip the rest of this pass of the loop|`\w+` (?:returns|reaches "
-     r"its end|is called|starts its work|finishes|prints some text|hands its result to its caller)"
+     r"its end|is called|starts its work|finishes|hands its result to its caller)"
      "|None of the program's variables changes|The run is cut short: .*", lambda run: None),
 ]
 GRAMMAR = [(re.compile(re.sub(r"\{([a-z]+)\}", lambda name: f"({PLACEHOLDERS[name[1]]})", pattern)),
