@@ -44,6 +44,11 @@ static const Type *source_type(const Image *image, const Instruction *instructio
         type = term_type(meaning->src[2 * instruction_first_compared(instruction) + 1 - i]);
     if (!type && operation == OP_ZERO_EXTEND)
         type = image_scalar_type(image, TYPE_INTEGER, size, false);
+    /* Half of a register that goes by the name of the whole must read as the whole does. */
+    const Operand *operand = &instruction->src[i];
+    if (!type && instruction->dst[0].extends_sign && operand->kind == OPERAND_REGISTER &&
+        operation_is(operation, TRAIT_COMPUTES))
+        type = image_scalar_type(image, TYPE_INTEGER, size, true);
     return fitted(image, type, instruction_source_number(instruction), size);
 }
 
@@ -78,6 +83,11 @@ static const Type *destination_type(const Image *image, const Instruction *instr
     bool is_general = operand->kind == OPERAND_REGISTER &&
                       image->arch->registers[operand->reg].bank == BANK_GENERAL;
     bool is_integral = type && (type_is_integral(type) || type->kind == TYPE_VOID);
+    /* RISC-V builds a constant with an addition, whatever its bits are to stand for. */
+    bool builds_constant =
+        is_general && instruction->operation == OP_ADD && term_is(meaning->dst[i], TERM_CONSTANT);
+    if (builds_constant && type && !is_integral && type->kind != TYPE_POINTER)
+        return image_scalar_type(image, TYPE_INTEGER, operand->size, true);
     /* Its low half has no name of its own, so a number must be true of the whole register. */
     if (is_integral && operand->extends_sign && !type->is_signed)
         return image_scalar_type(image, TYPE_INTEGER, operand->size, true);

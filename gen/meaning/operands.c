@@ -45,7 +45,10 @@ static const Term *register_term(FunctionAnalysis *analysis, Register reg, unsig
     bool computes =
         operation == OP_ADDRESS || operation_is(operation, TRAIT_COMPUTES | TRAIT_COMPARES);
     bool is_narrow = term_type(term) && type_is_integral(term->type) && term_size(term) < size;
-    if (computes && is_narrow && analysis->arch->extends_narrow_values)
+    /* An optimizer leaves the upper bits of a `char` or a `short` for later. */
+    bool is_extended = analysis->arch->extends_narrow_values &&
+                       (!analysis->function->is_optimized || term_size(term) == sizeof(int32_t));
+    if (computes && is_narrow && is_extended)
         return algebra_extend(analysis->terms, term, term_size(term), size,
                               term->type->is_signed || term_size(term) == sizeof(int32_t));
     if (computes && size == 8 && term_size(term) == 4 &&
