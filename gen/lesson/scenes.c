@@ -102,8 +102,9 @@ static void add_registers(const Stage *stage, Scene *scene, const Telling *telli
 
 static void add_memory(Stage *stage, Scene *scene) {
     const LessonInputs *inputs = stage->writer->inputs;
-    scene->memory =
-        memory_read(narrator_replay(stage->narrator), memory_request(inputs->view, scene->first));
+    MemoryRequest request = memory_request(inputs->view, scene->first);
+    request.meanings = stage->writer->meanings;
+    scene->memory = memory_read(narrator_replay(stage->narrator), request);
     scene->stack = snapshot_new(scene->memory, &stage->column.style);
     stage->writer->row_count += scene->memory->slots->len;
     if (!inputs->lesson->worksheet)

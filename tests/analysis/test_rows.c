@@ -43,7 +43,7 @@ static void test_first_call(void) {
     assert_rows(run, 2, "|ret: to libc|old rbp|");
     assert_rows(run, 3, "|ret: to libc|old rbp|x|y|sum|padding|");
     assert_rows(run, 10, main_rows);
-    g_autofree char *leaf = g_strconcat(main_rows, "main's rbp|sum=12|unused|x=5|y=7|", NULL);
+    g_autofree char *leaf = g_strconcat(main_rows, "main's rbp|sum=12|padding|x=5|y=7|", NULL);
     assert_rows(run, 18, leaf);
     g_assert_true(add->enter == 10 && add->ready == 14 && add->leave == 21);
     g_assert_cmpuint(run->analysis->deepest_step, ==, 14);

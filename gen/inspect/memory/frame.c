@@ -75,6 +75,7 @@ typedef struct {
     uint64_t alignment; /* the greater of its neighbours' */
     Role below, above;
     bool is_lowest;
+    bool is_above_parameter;
 } Neighbours;
 
 static bool is_saved_word(Role role) {
@@ -86,6 +87,13 @@ static bool is_padding(const SlotWriter *writer, Range gap, const Neighbours *ne
     uint64_t size = gap.end - gap.start, alignment = writer->shadow->arch->stack_alignment;
     uint64_t body_sp = frame->is_built ? frame->body_sp : frame->cfa + frame->facts->body_sp;
     if (size < neighbours->alignment || gap.start == frame->aligned_sp)
+        return true;
+    /* gcc rounds the saved registers, the locals and the parameters each up to the alignment. */
+    bool follows_locals =
+        neighbours->is_above_parameter && gap.start % alignment == 0 && size < alignment;
+    bool borders_saves = (is_saved_word(neighbours->above) || is_saved_word(neighbours->below)) &&
+                         size < 2 * alignment && !neighbours->is_lowest;
+    if (frame->facts->is_plain && frame->function->type && (follows_locals || borders_saves))
         return true;
     if (size >= alignment)
         return false;
@@ -142,11 +150,16 @@ static void add_blank_words(SlotWriter *writer, Range range, Role role, PhraseId
 static void add_reserved(SlotWriter *writer, Range range) {
     const char *name = place_slot_name(writer->shadow, writer->frame->call, range.start);
     Sample sample;
-    if (name)
+    if (name) {
         slots_add(writer, range, ROLE_VARIABLE, &sample)->path =
             path_name(writer_pool(writer), NULL, name);
-    else
-        add_blank_words(writer, range, ROLE_UNUSED, PHRASE_ROW_RESERVED);
+        return;
+    }
+    SlotLabel label = temporary_name_ahead(writer, range);
+    unsigned first = writer->slots->len;
+    add_blank_words(writer, range, ROLE_UNUSED, label.phrase ? label.phrase : PHRASE_ROW_RESERVED);
+    for (unsigned i = first; i < writer->slots->len; i++)
+        g_array_index(writer->slots, MemorySlot, i).label.name = label.name;
 }
 
 static void add_gap(SlotWriter *writer, Range gap, Neighbours neighbours) {
@@ -155,6 +168,8 @@ static void add_gap(SlotWriter *writer, Range gap, Neighbours neighbours) {
         bool is_reserved = false;
         piece = first_piece(writer, (Range){piece.end, gap.end}, &is_reserved);
         bool is_dynamic = piece.start < frame->dynamic_top && !frame->facts->is_hand_written;
+        if (is_reserved && piece.end - piece.start <= sizeof(uint64_t))
+            neighbours.alignment = MAX(neighbours.alignment, piece.end - piece.start);
         if (piece.start - frame->cfa < frame->convention->shadow_space)
             add_blank_words(writer, piece, ROLE_UNUSED, PHRASE_ROW_SHADOW_SPACE);
         else if (is_reserved)
@@ -177,8 +192,8 @@ static uint64_t natural_alignment(const MemorySlot *slot) {
 }
 
 /* Between two variables, either of which may be NULL. */
-static void add_between(SlotWriter *writer, Range range, const LocatedObject *below,
-                        const LocatedObject *above) {
+static void add_unclaimed(SlotWriter *writer, Range range, const LocatedObject *below,
+                          const LocatedObject *above) {
     GArray *slots = g_array_set_size(writer->spare, 0);
     SlotWriter unnamed = *writer;
     unnamed.slots = slots;
@@ -195,8 +210,25 @@ static void add_between(SlotWriter *writer, Range range, const LocatedObject *be
         uint64_t up = upper ? natural_alignment(upper) : above ? alignment_of(writer, above) : 1;
         add_gap(writer, (Range){slot->address, slot->address + slot->size},
                 (Neighbours){MAX(down, up), lower ? lower->role : ROLE_VARIABLE,
-                             upper ? upper->role : ROLE_VARIABLE, !lower && !below});
+                             upper ? upper->role : ROLE_VARIABLE, !lower && !below,
+                             !lower && below && below->variable && below->variable->is_parameter});
     }
+}
+
+static void add_between(SlotWriter *writer, Range range, const LocatedObject *below,
+                        const LocatedObject *above) {
+    Range bytes;
+    for (const ResultRoom *room; (room = result_room_in(writer, range, &bytes));) {
+        /* The gaps beside it are judged as beside a variable. */
+        LocatedObject located = {.type = room->type, .address = bytes.start};
+        if (range.start < bytes.start)
+            add_unclaimed(writer, (Range){range.start, bytes.start}, below, &located);
+        slots_add_result_room(writer, room, bytes);
+        range.start = bytes.end;
+        below = POOL_COPY(writer_pool(writer), &located);
+    }
+    if (range.start < range.end)
+        add_unclaimed(writer, range, below, above);
 }
 
 /* A variable is not yet in a slot that still holds a saved register or a return address. */

@@ -92,7 +92,8 @@ static SlotLabel temporary_label(const SlotWriter *writer, const InstructionSite
                            .reg_size = (uint8_t)slot->size};
     if (is_dynamic && is_compiled && !(site && site->instruction->operation == OP_PUSH))
         return (SlotLabel){.phrase = PHRASE_ROW_ALLOCA};
-    return (SlotLabel){.phrase = is_compiled ? PHRASE_ROW_TEMPORARY : NO_PHRASE};
+    SlotLabel name = temporary_name(writer, site);
+    return name.phrase || !is_compiled ? name : (SlotLabel){.phrase = PHRASE_ROW_TEMPORARY};
 }
 
 /* What a function keeps in order to undo its realignment of the stack. */
@@ -141,7 +142,8 @@ static void add_temporary(SlotWriter *writer, Range range, const InstructionSite
     const Variable *spilled = site && writer->frame && role == ROLE_TEMPORARY
                                   ? spilled_variable(writer, site, slot->size)
                                   : NULL;
-    const Type *type = spilled ? spilled->type : stored_type(writer, site, slot->size);
+    const Type *type = spilled ? spilled->type : temporary_type(writer, site, slot->size);
+    type = type ? type : stored_type(writer, site, slot->size);
     slots_set_value(writer, slot, &sample, type ? type : string_type(writer, site, &sample));
     if (given) {
         slot->role = ROLE_VARIABLE;
@@ -187,7 +189,8 @@ static uint64_t add_written(SlotWriter *writer, Range range) {
         add_argument(writer, run, &site->argument);
         return run.end;
     }
-    bool is_one_value = size == X87_BYTES || stored_type(writer, site, size);
+    bool is_one_value =
+        size == X87_BYTES || stored_type(writer, site, size) || temporary_type(writer, site, size);
     if (size > word && !is_one_value &&
         (writer->request.by_word || (size <= LONGEST_SPLIT && !holds_text(writer, run))))
         run.end = run.start + word;

@@ -5,6 +5,7 @@
 #include "inspect/memory.h"
 #include "inspect/place.h"
 #include "inspect/reader.h"
+#include "meaning/meaning.h"
 
 typedef struct {
     uint64_t value;
@@ -85,6 +86,15 @@ void slots_add_linkage(SlotWriter *writer, Range word);
 
 /* unnamed.c: bytes that no variable claims, by what was put there. Unwritten ones are unused. */
 void slots_add_unnamed(SlotWriter *writer, Range range);
+
+/* temporary.c. A label with no phrase, and a NULL type, say that nothing is known. */
+SlotLabel temporary_name(const SlotWriter *writer, const InstructionSite *site);
+SlotLabel temporary_name_ahead(const SlotWriter *writer, Range range); /* before it is written */
+const Type *temporary_type(const SlotWriter *writer, const InstructionSite *site, uint64_t size);
+
+/* The lowest room for a call's result that lies in the range and serves nothing else, or NULL. */
+const ResultRoom *result_room_in(const SlotWriter *writer, Range range, Range *found);
+void slots_add_result_room(SlotWriter *writer, const ResultRoom *room, Range range);
 
 /* frame.c */
 
