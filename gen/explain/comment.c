@@ -143,9 +143,10 @@ static const Statement *frame_comment(const CommentContext *context) {
 static const Statement *destination_name(const CommentContext *context) {
     uint64_t target = (uint64_t)context->instruction->src[0].value;
     const char *label = image_label_at(context->image, target);
-    const Statement *name = label ? say_name(context->pool, label)
-                                  : landing_name(context->pool, context->image,
-                                                 context->instruction, context->meaning->landing);
+    const Statement *name = label
+                                ? say_name(context->pool, label)
+                                : landing_name(context->pool, context->image, context->instruction,
+                                               context->meaning->landing, true);
     return name ? name : say_address(context->pool, target);
 }
 

@@ -1,6 +1,9 @@
 #include "explain/idiom.h"
 
 #include "explain/term_name.h"
+#include "meaning/source_line.h"
+
+enum { MOST_QUOTED_CODE = 32 };
 
 const Statement *idiom_goal(Pool *pool, const Image *image, const Idiom *idiom) {
     if (idiom->kind == IDIOM_NONE)
@@ -43,21 +46,31 @@ const Statement *idiom_comment(Pool *pool, const Image *image, const Instruction
     return SAY(pool, PHRASE_COMMENT_PURPOSE, {"comment", plain}, {"purpose", toward});
 }
 
+/* A page does not number its lines, so one is named by how it starts. */
+static const Statement *line_start(Pool *pool, SourceLine at) {
+    g_autofree char *line = source_line_text(at);
+    g_auto(GStrv) parts = g_regex_split_simple("/[/*]", line, 0, 0);
+    const char *code = g_strstrip(g_strdelimit(parts[0], "\t", ' '));
+    if (g_utf8_strlen(code, -1) <= MOST_QUOTED_CODE)
+        return say_name(pool, code);
+    g_autofree char *start = g_utf8_substring(code, 0, MOST_QUOTED_CODE - 4);
+    return say_name(pool, pool_join(pool, g_strchomp(start), " ", "..."));
+}
+
 const Statement *landing_name(Pool *pool, const Image *image, const Instruction *jump,
-                              Landing landing) {
-    static const PhraseId phrases[] = {[LANDING_LINE] = PHRASE_LANDING_LINE,
-                                       [LANDING_LOOP_TEST] = PHRASE_LANDING_TEST,
-                                       [LANDING_LOOP_BODY] = PHRASE_LANDING_BODY,
-                                       [LANDING_LOOP_TOP] = PHRASE_LANDING_TOP,
-                                       [LANDING_AFTER_LOOP] = PHRASE_LANDING_AFTER_LOOP,
-                                       [LANDING_ELSE] = PHRASE_LANDING_ELSE,
-                                       [LANDING_AFTER_ELSE] = PHRASE_LANDING_AFTER_ELSE,
-                                       [LANDING_END] = PHRASE_LANDING_END};
+                              Landing landing, bool is_comment) {
+    static const PhraseId phrases[] = {
+        [LANDING_NEXT] = PHRASE_LANDING_NEXT,      [LANDING_LOOP_TEST] = PHRASE_LANDING_TEST,
+        [LANDING_LOOP_BODY] = PHRASE_LANDING_BODY, [LANDING_BODY_END] = PHRASE_LANDING_BODY_END,
+        [LANDING_LOOP_TOP] = PHRASE_LANDING_TOP,   [LANDING_AFTER_LOOP] = PHRASE_LANDING_AFTER_LOOP,
+        [LANDING_ELSE] = PHRASE_LANDING_ELSE,      [LANDING_AFTER_ELSE] = PHRASE_LANDING_AFTER_ELSE,
+        [LANDING_END] = PHRASE_LANDING_END};
     if (landing == LANDING_UNKNOWN)
         return NULL;
     uint64_t target = (uint64_t)jump->src[0].value;
-    return SAY(pool, phrases[landing],
-               {"line", say_digits(pool, image_line_at(image, target).line)},
-               {"else", say_name(pool, "else")},
+    if (landing == LANDING_LINE)
+        return SAY(pool, is_comment ? PHRASE_IDIOM_COMMENT_LINE : PHRASE_LANDING_LINE,
+                   {"code", line_start(pool, image_line_at(image, target))});
+    return SAY(pool, phrases[landing], {"else", say_name(pool, "else")},
                {"function", say_name(pool, image_function_at(image, target)->name)});
 }

@@ -231,7 +231,8 @@ static const char *tell(Narrator *narrator, StepNumber step, bool is_bare) {
     telling->call = context.call;
     telling->transferred = transfers_control(context.record);
     telling->sentences =
-        SENTENCES(context.pool, entry, tell_instruction(&context), tell_ending(&context));
+        SENTENCES(context.pool, entry, tell_idiom(&context, tell_instruction(&context)),
+                  tell_ending(&context));
     arguments_remark(&context);
     remark_on_flags(&context);
     tell_notes(&context);

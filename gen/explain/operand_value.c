@@ -72,6 +72,8 @@ static void name_memory(StepContext *context, OperandValue *held) {
     bool term_is_part = term_is(held->term, TERM_PART);
     bool term_names_that_part =
         place_is_part && term_is_part && held->name && term_root(held->term);
+    if (place_is_part && term_is(held->term, TERM_MEMBER) && held->name)
+        return; /* a bit-field */
     if (term_names_that_part) {
         held->brief = say_path(pool, place->path);
         return;
@@ -132,6 +134,12 @@ static void read_register(StepContext *context, OperandValue *held) {
     held->where = say_operand(context->pool, operand);
     held->is_incoming = state.is_callers || !state.is_set;
     held->is_page = state.writer && state.writer->is_page;
+    /* The type of a nameless value is a guess, and an address is no count. */
+    bool is_nameless_address = state.is_pointer && !held->name &&
+                               operand->size == context->arch->word &&
+                               trace_area(context->trace, (uint64_t)held->bits) != AREA_NONE;
+    if (is_nameless_address && held->type && type_is_integral(held->type))
+        held->type = NULL;
     bool is_fragment =
         term_is(held->term, TERM_PART) && !term_has_type(held->term->left, TYPE_INTEGER);
     if (!is_fragment)

@@ -1,4 +1,5 @@
 /* The pieces that many kinds of sentence share. */
+#include "explain/idiom.h"
 #include "explain/step_context.h"
 
 /* What fits beside an address in an 80-column diagram. */
@@ -109,9 +110,10 @@ const Statement *sentence_destination(StepContext *context, uint64_t address) {
     if (function && context->call && function != context->call->function)
         return SAY(pool, function->entry == address ? PHRASE_PLACE_START : PHRASE_PLACE_INSIDE,
                    {"address", number}, {"function", say_name(pool, function->name)});
-    return label ? SAY(pool, PHRASE_PLACE_LABEL, {"address", number},
-                       {"label", say_name(pool, label)})
-                 : number;
+    const Statement *name = label ? say_name(pool, label)
+                                  : landing_name(pool, context->image, context->instruction,
+                                                 context->meaning->landing, false);
+    return name ? SAY(pool, PHRASE_PLACE_LABEL, {"address", number}, {"label", name}) : number;
 }
 
 void sentence_brief(StepContext *context, PhraseId brief, const Statement *subject) {

@@ -95,6 +95,21 @@ static Landing landing_in_loops(const FunctionAnalysis *analysis, const GArray *
                : LANDING_LINE;
 }
 
+/* Whether it leads, by no more than other jumps, from a loop's body on to the loop's header. */
+static bool ends_pass(const FunctionAnalysis *analysis, const Loop *loop, const Instruction *jump,
+                      const Instruction *target) {
+    if (!loop || target->index <= jump->index)
+        return false;
+    const Instruction *onward = NULL;
+    while (target->operation == OP_JUMP && (onward = jump_target(analysis, target)) &&
+           onward->index > target->index)
+        target = onward;
+    SourceLine header = line_of(analysis, loop->bottom);
+    return loop_holds(loop, target) && line_of(analysis, target).line == header.line &&
+           line_of(analysis, jump).line > header.line &&
+           source_line_matches(header, "^\\s*(for|while)\\s*\\(.*\\)\\s*{?\\s*$");
+}
+
 /* Whether it is the first instruction of what follows an `else`. */
 static bool starts_else(const FunctionAnalysis *analysis, const Instruction *instruction) {
     const Instruction *before = instruction ? neighbour(analysis, instruction, -1) : NULL;
@@ -154,9 +169,13 @@ static Landing landing_of(const FunctionAnalysis *analysis, const GArray *loops,
     if (ends_branch && target->index > jump->index + 1 &&
         starts_else(analysis, neighbour(analysis, jump, 1)))
         return LANDING_AFTER_ELSE;
+    if (ends_pass(analysis, innermost_loop(loops, jump), jump, target))
+        return LANDING_BODY_END;
     SourceLine from = line_of(analysis, jump), to = line_of(analysis, target);
-    return to.line && to.source == from.source && to.line != from.line ? LANDING_LINE
-                                                                       : LANDING_UNKNOWN;
+    if (to.line != from.line && source_line_matches(to, "^[\\s{}]*[^\\s{}/]"))
+        return LANDING_LINE;
+    bool goes_nowhere = jump->operation == OP_JUMP && target->index == jump->index + 1;
+    return goes_nowhere ? LANDING_NEXT : LANDING_UNKNOWN;
 }
 
 void find_landings(FunctionAnalysis *analysis) {

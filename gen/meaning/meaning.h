@@ -68,9 +68,11 @@ typedef struct {
 typedef enum {
     LANDING_UNKNOWN,
     LANDING_LINE, /* on another line of the source */
+    LANDING_NEXT, /* on the very next instruction */
     LANDING_LOOP_TEST,
     LANDING_LOOP_BODY,
     LANDING_LOOP_TOP,
+    LANDING_BODY_END,
     LANDING_AFTER_LOOP,
     LANDING_ELSE,
     LANDING_AFTER_ELSE,

@@ -3,6 +3,8 @@
 
 #include "image/image.h"
 
-/* Whether a regular expression matches in the line. False for a line that is not known, or not C.
- */
+/* NULL for a line that is not known, or not C. */
+char *source_line_text(SourceLine at);
+
+/* Whether a regular expression matches somewhere in that. */
 bool source_line_matches(SourceLine at, const char *pattern);

@@ -73,7 +73,7 @@ const OptionSpec option_table[] = {
     {"flip", 0, FLAG(view.flip), DRAW("Put low addresses at the top")},
     {"hex", 0, FLAG(view.hex), DRAW("Show integers in hexadecimal")},
     {"registers", 0, "LIST", OPTION_TEXT, AT(view.registers),
-     DRAW("The registers to show: rax,rdi")},
+     DRAW("The registers to show: rax,rdi,flags")},
     {"width", 0, "N", OPTION_COUNT, AT(view.width), DRAW("Columns in a diagram (default 80)"),
      .least = 48, .most = 400},
     {"poster", 0, FLAG(product.poster), DRAW("Put all the chosen steps in one picture")},

@@ -15,7 +15,10 @@ import generate  # noqa: E402
 from trial import Trial, judge, missing_tool  # noqa: E402
 
 PLAIN = str(HERE / "data/plain.c")
+IDIOMS = str(HERE / "data/idioms.c")
 TRUE_PAGES = [
+    Trial(IDIOMS, []),
+    Trial(IDIOMS, ["--arch", "arm64", "--cc", "clang"]),
     Trial(PLAIN, []),
     Trial(PLAIN, ["--arch", "i386"]),
     Trial(PLAIN, ["--arch", "arm64", "--cc", "clang"]),
@@ -48,6 +51,18 @@ LIES = [
     ("output", r"(It prints:\s+```text\n)", r"\g<1>9"),
     ("exit status", r"exits with status 1", "exits with status 0"),
 ]
+IDIOM_LIES = [
+    ("result of an idiom", r"That completes `n / 10`", "That completes `n / 9`"),
+    ("goal of an idiom", r"toward `n % 10`", "toward `n % 3`"),
+    ("goal of an idiom", r"toward the address of `stock\[i", "toward the address of `stock[i - 1"),
+    ("stored value", r"(the bit-field `h->offset` to )-3", r"\g<1>29"),
+    ("characters", r'(Store the characters `")h', r"\g<1>j"),
+    ("landing of a jump", r"the loop's test", "the code after the loop"),
+    ("landing of a jump", r"the code after the `else`", "the end of `digits`"),
+    ("landing of a jump", r"to the `else`", "to the loop's body"),
+    ("landing of a jump", r"the end of the loop's body", "the next instruction"),
+    ("landing of a jump", r"to the line `", "to the line `else "),
+]
 
 
 def check_true(trial):
@@ -57,13 +72,13 @@ def check_true(trial):
     assert len(tally.unread) <= MOST_UNREAD * tally.sentences, tally.unread
 
 
-def check_lies():
+def check_lies(program, lies):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        assert not Trial(PLAIN, []).render(folder)
+        assert not Trial(program, []).render(folder)
         head, *steps = re.split(r"(?m)^(?=### Step )", (folder / "page.md").read_text())
         expected = set()
-        for kind, pattern, change in LIES:
+        for kind, pattern, change in lies:
             index = next((i for i, step in enumerate(steps) if re.search(pattern, step)), None)
             assert index is not None, f"the page no longer has {pattern}"
             steps[index] = re.sub(pattern, change, steps[index], count=1)
@@ -88,7 +103,9 @@ def main():
     tests = [(f"{Path(trial.program).name} {' '.join(trial.options)} is true",
               missing_tool(trial.options), lambda trial=trial: check_true(trial))
              for trial in TRUE_PAGES]
-    tests.append(("each seeded lie is found at its step", missing_tool([]), check_lies))
+    tests += [(f"each lie seeded in {Path(case[0]).name} is found at its step", missing_tool([]),
+               lambda case=case: check_lies(*case))
+              for case in ((PLAIN, LIES), (IDIOMS, IDIOM_LIES))]
     tests.append(("generated programs pass UBSan", not shutil.which("gcc") and "gcc",
                   lambda: check_defined(range(1, 4))))
     print(f"1..{len(tests)}")

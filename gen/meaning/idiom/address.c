@@ -25,10 +25,6 @@ static InstructionMask scaling_steps(const FunctionAnalysis *analysis) {
 
 static void recognize_sum(FunctionAnalysis *analysis, Meaning *meaning) {
     const Term *sum = meaning->dst[0];
-    /* A number of bytes added to something unknown is not known to be a number. */
-    for (unsigned i = 0; i < 2; i++)
-        if (term_is(sum, TERM_UNKNOWN) && !meaning->src[i] && is_scaled(meaning->src[!i]))
-            meaning->dst[0] = NULL;
     if (!term_is(sum, TERM_ADDRESS) || !sum->left || term_is_fixed_object(sum->left))
         return;
     for (unsigned i = 0; i < 2; i++)

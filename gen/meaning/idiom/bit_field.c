@@ -239,6 +239,21 @@ static void recognize_store(FunctionAnalysis *analysis, const Term *part, const 
     }
 }
 
+static bool has_loaded_bit(const BitMap *map) {
+    for (unsigned i = 0; i < REGISTER_BITS; i++)
+        if (map->bits[i] < REGISTER_BITS)
+            return true;
+    return false;
+}
+
+static BitMap constant_bits(BitMap map) {
+    BitMap constant = filled(BIT_OTHER);
+    for (unsigned i = 0; i < REGISTER_BITS; i++)
+        if (map.bits[i] == BIT_ZERO || map.bits[i] == BIT_ONE)
+            constant.bits[i] = map.bits[i];
+    return constant;
+}
+
 static gboolean was_loaded(void *reg, void *map, void *unused) {
     (void)reg, (void)unused;
     return ((const BitMap *)map)->loaded != NULL;
@@ -263,7 +278,7 @@ void recognize_bit_fields(FunctionAnalysis *analysis, Meaning *meaning) {
         g_hash_table_foreach_remove(maps, was_loaded, NULL);
     BitMap map = new_value(analysis, meaning), old = filled(BIT_ZERO);
     if (target->kind == OPERAND_REGISTER && !target->clears)
-        old = in_register(analysis, target->reg);
+        old = constant_bits(in_register(analysis, target->reg));
     FOR_EACH_REGISTER (reg, instruction->writes)
         g_hash_table_remove(maps, GUINT_TO_POINTER(reg));
     if (instruction->dst_count != 1 || 8 * target->size > REGISTER_BITS)
@@ -278,6 +293,7 @@ void recognize_bit_fields(FunctionAnalysis *analysis, Meaning *meaning) {
     if (map.loaded && !is_known && !target->offset)
         recognize_read(analysis, meaning, &map);
     map = inserted(old, map, 8 * target->offset, 8 * target->size);
-    map.steps |= idiom_step(instruction);
+    map.loaded = has_loaded_bit(&map) ? map.loaded : NULL;
+    map.steps = map.loaded ? map.steps | idiom_step(instruction) : 0;
     g_hash_table_insert(maps, GUINT_TO_POINTER(target->reg), g_memdup2(&map, sizeof map));
 }

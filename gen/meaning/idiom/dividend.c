@@ -312,7 +312,8 @@ static Derived new_flags(const Instruction *instruction, const Meaning *meaning,
 
 static Derived flags_read(const Dividend *dividend, const FunctionAnalysis *analysis) {
     Condition condition = analysis->instruction->condition;
-    const Derived *flags = dividend->registers[analysis->arch->flags];
+    Register reg = analysis->arch->flags;
+    const Derived *flags = reg == NO_REGISTER ? NULL : dividend->registers[reg];
     bool by_sign_flag = condition == CONDITION_NEGATIVE || condition == CONDITION_NOT_NEGATIVE;
     bool is_told = flags && condition != CONDITION_NONE && (flags->is_dividend || by_sign_flag);
     return is_told ? *flags : (Derived){0};

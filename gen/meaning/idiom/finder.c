@@ -63,11 +63,18 @@ static void drop_working_name(Terms *terms, const Term **name, const Term *goal)
         *name = term_unknown(terms, term_type(*name));
 }
 
+/* A step keeps its nearest goal, but a quotient is only on the way to its remainder. */
+static bool gives_way(const Idiom *old, const Idiom *later) {
+    bool is_same_division = old->kind == IDIOM_DIVISION && later->kind == IDIOM_DIVISION &&
+                            old->goal->left == later->goal->left;
+    return old->kind == IDIOM_NONE || (is_same_division && !old->is_last);
+}
+
 void idiom_complete(FunctionAnalysis *analysis, Idiom idiom, InstructionMask steps) {
     const Instruction *step = NULL;
     for (unsigned back = 0; (step = idiom_earlier(analysis, back)); back++) {
         Meaning *meaning = &analysis->meanings[step->index];
-        if (back && (!(steps & idiom_step(step)) || meaning->idiom.is_last))
+        if (back && !(steps & idiom_step(step) && gives_way(&meaning->idiom, &idiom)))
             continue;
         meaning->idiom = idiom;
         meaning->idiom.is_last = back == 0;

@@ -125,6 +125,12 @@ Formula formula_exact(Formula formula, unsigned size, bool is_signed) {
 
 /* floor((slope * (x >> dropped) + offset) * factor / 2^shift). */
 static bool shift_line(StairSum *sum, Wide slope, unsigned dropped, Wide factor, unsigned shift) {
+    for (; shift && factor % 2 == 0; shift--)
+        factor /= 2;
+    for (; shift && slope && slope % 2 == 0 && sum->offset % 2 == 0; shift--) {
+        slope /= 2;
+        sum->offset /= 2;
+    }
     Stair carried = {.a = factor, .k = shift};
     if (width(slope) + width(factor) > MOST_BITS || width(sum->offset) > MOST_SLOPE_BITS ||
         !is_in_bounds(&carried))

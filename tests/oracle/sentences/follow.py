@@ -11,6 +11,7 @@ import page
 import script
 import source_steps
 from calls import Calls, functions_at
+from check_idioms import IDIOMS, LANDINGS, check_goals
 from expressions import Expressions
 from grammar import Grammar
 from machine import Machine, Unknown
@@ -36,6 +37,7 @@ class Run:
         self.history = {}  # a name -> the values that it had lately
         self.last_shown = {}  # a name -> the value that the page last gave it
         self.at_exit = []
+        self.goals = {}  # what recent steps work toward -> the values that it had then
 
     def remember(self, name, values):
         self.history[name] = [*values, *self.history.get(name, ())][:REMEMBERED]
@@ -63,7 +65,7 @@ class Run:
             self.machine.run(scene.move)
 
     def follow(self, steps, scenes):
-        grammar, is_call = Grammar(ROWS), False
+        grammar, is_call = Grammar(ROWS + IDIOMS + LANDINGS), False
         self.moved = int(gdb.convenience_variable("ss_moved"))
         for told, scene in zip(steps, scenes):
             if scene.approach:
@@ -82,6 +84,7 @@ class Run:
             self.tally.sentences += len(told.sentences)
             if not is_alive():
                 break
+            check_goals(self, told.number)
             self.calls.after_step()
             if scene.tidy:
                 self.machine.run(scene.tidy)

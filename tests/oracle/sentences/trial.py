@@ -108,7 +108,9 @@ class Trial:
     def render(self, folder):
         """Writes page.md, program and script.gdb. Gives stackstep's complaint if it fails."""
         path = self.program
-        if path.isdigit():
+        if not path.isdigit():
+            shutil.copy(path, folder)  # for the checks of where jumps land
+        else:
             path = folder / f"seed{path}.c"
             path.write_text(generate.program(int(self.program)))
         made = subprocess.run(

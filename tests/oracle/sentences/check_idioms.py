@@ -1,0 +1,190 @@
+"""The clauses about a compiler's idioms, and about where in the source a jump lands."""
+
+import re
+from pathlib import Path
+
+import gdb
+
+import check_control as control
+from grammar import Row
+from machine import Unknown
+from statements import elses_around, loops_around
+from values import address_of, bits_of, number_of
+
+LONGEST_IDIOM = 30  # steps
+GENERAL = re.compile(r"[re](?:[a-d]x|[sd]i|bp)|[rxats](?:[12]?\d)")
+
+
+def await_goal(step, goal, values):
+    """What steps work toward must come about soon: see `check_goals`."""
+    step.run.goals.setdefault(goal, (step.postponed(missed, goal), step.told.number, []))[2] \
+        .extend(values)
+
+
+def missed(step, goal):
+    step.claim("goal of an idiom", False, f"no step arrives at {goal}")
+
+
+def works_toward(step, thing):
+    if not thing.name:
+        raise Unknown("characters that are not all in place yet")
+    await_goal(step, thing.name, [])
+    await_goal(step, thing.name, thing.before)
+
+
+def works_toward_address(step, thing):
+    await_goal(step, f"&{thing.name}", [address_of(value) for value in thing.before])
+
+
+def check_goals(run, number):
+    """After each step. An address has come about once a register holds it."""
+    for goal, (fail, since, values) in list(run.goals.items()):
+        registers = [name for name, (whole, _, _) in run.machine.target.registers.items()
+                     if name == whole and GENERAL.fullmatch(name)]
+        if goal[0] == "&" and any(run.machine.register(name).value in values for name in registers):
+            del run.goals[goal]
+        elif number > since + LONGEST_IDIOM:
+            del run.goals[goal]
+            fail()
+
+
+def completes(step, thing, place=None, shown=None):
+    """Optimized code may have overwritten an operand, so the earlier steps' readings count too."""
+    values = step.run.goals.pop(thing.name, (None, None, []))[2]
+    if not isinstance(thing.found, Unknown) or not values:
+        values = values + thing.before
+    if place:
+        step.shows("new value of a register or bytes", shown, place.after)
+    if not (shown or step.shown):
+        held = bits_of(step.place.after[0]) if step.last_place else written(step)
+        step.claim("result of an idiom", held.value in (number_of(value) % 256 ** held.size
+                                                        for value in values))
+    elif place or not re.search("widened|shifted", step.told.sentences[0]):
+        step.shows("result of an idiom", shown or step.shown, values)
+
+
+def written(step):
+    return step.machine.register(re.match(r"\S+ (\w+)", step.told.title)[1])
+
+
+def sets_field(step, source, target, field, shown):
+    step.run.goals.pop(f"setting {field.name}", None)
+    step.shows("stored value", shown, field.after)
+    size = min(source.before[0].size, 8)
+    step.equal("stored value", source.before[0].low(size), bits_of(target.after[0]).low(size))
+
+
+def holds_characters(step, text, place):
+    said = text[1:-1].encode().decode("unicode_escape").encode("latin-1")
+    step.equal("characters", said, bits_of(place.after[0]).bytes()[:len(said)])
+
+
+def stores_characters(step, text, place):
+    step.run.goals.pop(text, None)
+    holds_characters(step, text, place)
+
+
+IDIOMS = [
+    Row("This works toward the address of {name}", works_toward_address),
+    Row("This works toward {name}", works_toward),
+    Row("This works toward setting {name}",
+        lambda s, thing: await_goal(s, f"setting {thing.name}", [])),
+    Row("That (?:completes|is the bit-field) {name}(?:: {place} = {value})?", completes),
+    Row("Store {name} back in {place}, which sets the bit-field {place} to {value}", sets_field),
+    Row("Set {place} to the characters {code}",
+        lambda s, place, text: holds_characters(s, text, place)),
+    Row("Store the characters {code} in {place}", stores_characters),
+]
+
+
+def code_from(address, count):
+    return gdb.selected_inferior().architecture().disassemble(address, count=count)
+
+
+def line_at(address):
+    """That of the first instruction that does something."""
+    real = next(found for found in code_from(address, 8) if "nop" not in found["asm"])
+    return gdb.find_pc_line(real["addr"]).line
+
+
+def source_of(step):
+    path = Path(Path(gdb.find_pc_line(step.pc_before).symtab.filename).name)
+    if not path.exists():
+        raise Unknown("the source is in another file")
+    return path.read_text()
+
+
+def is_line(step, code, target):
+    line = source_of(step).split("\n")[gdb.find_pc_line(target).line - 1]
+    return line.replace("\t", " ").strip().startswith(code.removesuffix(" ..."))
+
+
+def is_test(step, target):
+    return any(loop.keyword != "do" and loop.first == line_at(target)
+               for loop in loops_around(source_of(step), line_at(target)))
+
+
+def is_body(step, target):
+    loops = loops_around(source_of(step), line_at(step.pc_before))
+    return target <= step.pc_before and any(loop.holds(line_at(target)) for loop in loops) and \
+        line_at(target) != line_at(step.pc_before)
+
+
+def is_end_of_body(step, target):
+    while (onward := re.match(r"(?:jmp|b|j)\s+(0x\w+)", code_from(target, 1)[0]["asm"])) and \
+            int(onward[1], 16) > target:
+        target = int(onward[1], 16)
+    loops = loops_around(source_of(step), gdb.find_pc_line(step.pc_before).line)
+    return target > step.pc_before and any(loop.first == line_at(target) for loop in loops)
+
+
+def is_top(step, target):
+    """The optimizer makes loops of its own, so this is a matter of the code alone."""
+    return target <= step.pc_before
+
+
+def is_after_loop(step, target):
+    entry = gdb.find_pc_line(target)
+    if step.run.calls.by_clang and entry.pc != target:  # gdb hides code that has no line
+        target = entry.last + 1
+    loops = loops_around(source_of(step), gdb.find_pc_line(step.pc_before).line)
+    return any(not loop.holds(line_at(target)) or loop.first == loop.last for loop in loops)
+
+
+def is_else(step, target):
+    return any(not branch.holds(line_at(step.pc_before))
+               for branch in elses_around(source_of(step), line_at(target)))
+
+
+def is_after_else(step, target):
+    skipped = line_at(code_from(step.pc_before, 2)[1]["addr"])
+    return any(not branch.holds(line_at(target)) or branch.last == line_at(target)
+               for branch in elses_around(source_of(step), skipped))
+
+
+def is_end(step, name, target):
+    transfers = [found["asm"] for found in code_from(target, 30)
+                 if re.match(r"(ret|call|j\w+|bl?r?|b\.\w+|[ct]bn?z)\b", found["asm"])]
+    return control.function_at(target) == name and transfers[0].startswith("ret")
+
+
+def landing_rows(words, is_right):
+    def lands(step, *terms):
+        step.claim("landing of a jump", is_right(step, *terms[:-1], int(terms[-1], 16)))
+    jump = rf"Jump (?:back )?to {words} \({{code}}\)"
+    return [Row(jump + "(?= if)", lands, lambda s, *terms: control.branches(s, terms[-1])),
+            Row(jump + "$", lands, lambda s, *terms: control.arrives(s, terms[-1]))]
+
+
+LANDINGS = [row for words, is_right in [
+    ("the line {code}", is_line),
+    ("the next instruction", lambda s, target: code_from(s.pc_before, 2)[1]["addr"] == target),
+    ("the loop's test", is_test),
+    ("the loop's body", is_body),
+    ("the end of the loop's body", is_end_of_body),
+    ("the top of the loop", is_top),
+    ("the code after the loop", is_after_loop),
+    ("the `else`", is_else),
+    ("the code after the `else`", is_after_else),
+    ("the end of {code}", is_end),
+] for row in landing_rows(words, is_right)]
