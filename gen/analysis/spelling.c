@@ -13,7 +13,8 @@ struct Spellings {
     const Image *image;
     unsigned *columns;       /* by Instruction.index */
     GHashTable *line_starts; /* a Source to a GPtrArray of places in its text */
-    GHashTable *macros;      /* the names that the sources define */
+    GHashTable *names;       /* an Instruction to its statement's names_without_offset */
+    GHashTable *macros;      /* each name that the sources define, to the text after it */
 };
 
 Spellings *spellings_new(const Image *image) {
@@ -24,6 +25,7 @@ void spellings_free(Spellings *spellings) {
     g_clear_pointer(&spellings->line_starts, g_hash_table_unref);
     g_clear_pointer(&spellings->macros, g_hash_table_unref);
     g_free(spellings->columns);
+    g_clear_pointer(&spellings->names, g_hash_table_unref);
     g_free(spellings);
 }
 
@@ -39,7 +41,8 @@ static void read_source(Spellings *spellings, const Source *source) {
         if (!g_str_has_prefix(word, "define"))
             continue;
         word = skip_blanks(word + strlen("define"));
-        g_hash_table_add(spellings->macros, g_strndup(word, strspn(word, NAME_LETTERS)));
+        size_t length = strspn(word, NAME_LETTERS);
+        g_hash_table_insert(spellings->macros, g_strndup(word, length), (void *)(word + length));
     }
     g_hash_table_insert(spellings->line_starts, (void *)source, starts);
 }
@@ -47,6 +50,7 @@ static void read_source(Spellings *spellings, const Source *source) {
 static void fill(Spellings *spellings) {
     const GPtrArray *sources = spellings->image->sources;
     spellings->columns = image_columns(spellings->image);
+    spellings->names = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     spellings->line_starts =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     spellings->macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -54,15 +58,20 @@ static void fill(Spellings *spellings) {
         read_source(spellings, sources->pdata[i]);
 }
 
-const char *spelling_of_call(Spellings *spellings, const Instruction *instruction,
-                             const char *name) {
+/* NULL if the source does not have it. */
+static const char *line_start(Spellings *spellings, SourceLine line) {
     if (!spellings->macros)
         fill(spellings);
-    SourceLine line = image_line_at(spellings->image, instruction->address);
     const GPtrArray *starts = g_hash_table_lookup(spellings->line_starts, line.source);
-    if (!starts || line.line - 1 >= starts->len || g_hash_table_contains(spellings->macros, name))
+    return starts && line.line - 1 < starts->len ? starts->pdata[line.line - 1] : NULL;
+}
+
+const char *spelling_of_call(Spellings *spellings, const Instruction *instruction,
+                             const char *name) {
+    const char *start =
+        line_start(spellings, image_line_at(spellings->image, instruction->address));
+    if (!start || g_hash_table_contains(spellings->macros, name))
         return NULL;
-    const char *start = starts->pdata[line.line - 1];
     unsigned column = spellings->columns[instruction->index];
     if (column == 0 || column > strcspn(start, "\n"))
         return NULL;
@@ -238,4 +247,55 @@ GArray *spelling_of_arguments(Spellings *spellings, const Instruction *instructi
         g_array_append_val(arguments, argument);
     }
     return g_steal_pointer(&arguments);
+}
+
+/* Whether a name may stand for an address that was computed elsewhere. */
+static bool may_be_offset(const Spellings *spellings, const char *name) {
+    const Image *image = spellings->image;
+    const char *definition = g_hash_table_lookup(spellings->macros, name);
+    const Function *function = image_function_named(image, name);
+    if (definition)
+        return definition[strspn(definition, " \t" G_CSET_DIGITS)] != '\n';
+    const Type *type = function && function->type ? function->type->target : NULL;
+    for (unsigned i = 0; i < image->globals->len; i++)
+        if (g_strcmp0(((const Variable *)image->globals->pdata[i])->name, name) == 0)
+            type = ((const Variable *)image->globals->pdata[i])->type;
+    while (type && type->kind == TYPE_ARRAY)
+        type = type->target;
+    return type && (type->kind == TYPE_POINTER || type_is_aggregate(type));
+}
+
+/* The names in some text; none if it has a sum, an `&a[n]` or a row `m[n]` of a matrix, since each
+ * may lie one past the end of its array. */
+static GPtrArray *names_without_offset(const Spellings *spellings, const char *at,
+                                       const char *end) {
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    while (at < end) {
+        size_t length = strspn(at, NAME_LETTERS);
+        if (length)
+            g_ptr_array_add(names, g_strndup(at, length));
+        if (g_str_has_prefix(at, "++") || g_str_has_prefix(at, "[0]")) {
+            length = 2;
+        } else if (strchr("+[", *at) || g_str_has_prefix(at, "->") ||
+                   (length && may_be_offset(spellings, names->pdata[names->len - 1]))) {
+            g_ptr_array_set_size(names, 0);
+            break;
+        }
+        at = length ? at + length : strchr("({", *at) ? at + 1 : skip_token(at);
+    }
+    return names;
+}
+
+bool spelling_means_start(Spellings *spellings, const Instruction *instruction, const char *name) {
+    GPtrArray *names = spellings->names ? g_hash_table_lookup(spellings->names, instruction) : NULL;
+    if (!names) {
+        SourceLine line = image_line_at(spellings->image, instruction->address);
+        const char *start = line_start(spellings, line), *end = start ? strstr(start, ";\n") : NULL;
+        /* A statement lies between two lines that end in a semicolon. */
+        while (end && start > line.source->text && !g_str_has_prefix(start, ";\n"))
+            start--;
+        names = names_without_offset(spellings, end ? start : NULL, end);
+        g_hash_table_insert(spellings->names, (void *)instruction, names);
+    }
+    return name && g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL);
 }

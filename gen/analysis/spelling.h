@@ -24,3 +24,7 @@ typedef struct {
 /* The WrittenArguments of the call of `name` that this instruction makes; NULL if unknown. */
 GArray *spelling_of_arguments(Spellings *spellings, const Instruction *instruction,
                               const char *name);
+
+/* Whether the instruction's statement names a variable, and has no other way to an address that
+ * equals that variable's, such as the end of the array before it. */
+bool spelling_means_start(Spellings *spellings, const Instruction *instruction, const char *name);

@@ -49,6 +49,15 @@ static bool is_open_ended(const Type *type) {
     return type->size == 0;
 }
 
+/* Whether a pointer to the start of an object may be meant as the end of the one below. */
+static bool may_be_an_end(const Shadow *shadow, const Variable *variable, Occasion occasion) {
+    const Frame *top = shadow->top;
+    return occasion != PASSED || !top->function || !top->facts->is_plain ||
+           shadow->site->function != top->function ||
+           !spelling_means_start(shadow->tables->spellings, shadow->site->instruction,
+                                 variable->name);
+}
+
 static ProvenanceTag tie_global(Shadow *shadow, uint64_t value, Occasion occasion) {
     const Variable *global = image_global_at(shadow->trace->image, value);
     /* Assembly may reach the data of one label from another. */
@@ -57,7 +66,8 @@ static ProvenanceTag tie_global(Shadow *shadow, uint64_t value, Occasion occasio
         (occasion != PASSED && !type_starts_array(global->type, value - global->range.start)))
         return TAG_ADDRESS;
     TiedObject object = {global, global->type, (int64_t)global->range.start,
-                         value == global->range.start, occasion == INDEXED_FOLDED};
+                         value == global->range.start && may_be_an_end(shadow, global, occasion),
+                         occasion == INDEXED_FOLDED};
     return tag_make(TAG_GLOBAL, 0, tied_objects_number(shadow->tied_objects, &object));
 }
 
@@ -96,7 +106,9 @@ static ProvenanceTag tie_local(Shadow *shadow, const Frame *frame, ProvenanceTag
         return located.variable->scope->parent || located.is_contested
                    ? TAG_NONE
                    : tag_of_local(shadow, frame, &located, true, occasion);
-    return tag_of_local(shadow, frame, &located, value == located.address, occasion);
+    return tag_of_local(
+        shadow, frame, &located,
+        value == located.address && may_be_an_end(shadow, located.variable, occasion), occasion);
 }
 
 /* An optimizer may reach one variable by adding to the address of another. */

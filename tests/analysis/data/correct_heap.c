@@ -207,6 +207,32 @@ APART static void copies(void) {
     free(pixel), free(t), free(large), free(NULL), free(realloc(NULL, 1));
 }
 
+#define END(a) (a + 4)
+#define LAST 4
+static int low[4], high[4], grid[2][2], after_grid[2];
+
+static int *low_end = low + 4;
+
+APART static int *end_of_low(void) { return low + 4; }
+APART static int before(const int *start, const int *end) { return start[0] + end[-1]; }
+
+APART static void ends(void) {
+    int a[4] = {0}, b[4] = {0};
+    before(high, END(low));
+    before(b, END(a));
+    before(a, END(b));
+    before(high,
+           &low[LAST]);
+    before(high, low_end);
+    before(high, end_of_low());
+    before(after_grid, grid[2]);
+    const int *bounds[] = {
+        low + 4,
+        high,
+    };
+    before(bounds[1], bounds[0]);
+}
+
 APART static int leave(char *unused) { exit(unused != NULL); }
 
 int main(int argc, char **argv) {
@@ -222,6 +248,7 @@ int main(int argc, char **argv) {
     odd_places();
     formats();
     copies();
+    ends();
     printf("%s %s %d\n", lines[0], literal->start, rows[0] != rows[1]);
 #ifdef DISGUISES
     disguises();
