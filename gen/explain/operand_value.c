@@ -167,6 +167,21 @@ static bool is_leftover(const StepContext *context, const OperandValue *held) {
     return state.is_set && !state.is_defined && state.size <= term_size(held->term);
 }
 
+/* Of a leftover. A register's undefined bits say which byte they were first read from. */
+static bool was_never_set(const StepContext *context, const OperandValue *held) {
+    const Shadow *shadow = replay_shadow(context->replay);
+    if (operand_is(held, OPERAND_MEMORY))
+        return !(cells_mark(&shadow->cells, held->address) & MARK_LIVE);
+    ProvenanceTag origin = shadow_value_origin(&shadow->registers[held->operand->reg].meta);
+    if (tag_kind(origin) != TAG_STACK_ORIGIN)
+        return false;
+    uint64_t byte = shadow_call(shadow, tag_owner(origin))->cfa + (uint64_t)tag_detail(origin);
+    LocatedObject object;
+    return !(cells_mark(&shadow->cells, byte) & MARK_LIVE) &&
+           object_holding(shadow, byte, &object) &&
+           object.variable == term_root(term_unwidened(held->term))->variable;
+}
+
 static OperandValue read_at(StepContext *context, const Operand *operand, uint64_t address,
                             const Term *term, const Type *type) {
     OperandValue held = {
@@ -188,6 +203,7 @@ static OperandValue read_at(StepContext *context, const Operand *operand, uint64
     if (!held.type)
         held.value = value_readable(held.value);
     held.is_leftover = is_leftover(context, &held);
+    held.is_garbage = held.is_leftover && !was_never_set(context, &held);
     return held;
 }
 
