@@ -79,11 +79,12 @@ static void note_registers(Analysis *analysis) {
     }
 }
 
-Analysis *analysis_new(const Trace *trace) {
+Analysis *analysis_new(const Trace *trace, GArray *findings) {
     Analysis *analysis = g_new(Analysis, 1);
     *analysis = (Analysis){
         .image = trace->image,
         .trace = trace,
+        .findings = findings,
         .calls = g_array_new(FALSE, FALSE, sizeof(Call)),
         .events = g_array_new(FALSE, FALSE, sizeof(Event)),
         .run_counts = g_new0(uint32_t, trace->instruction_count),
@@ -101,6 +102,7 @@ void analysis_free(Analysis *analysis) {
     tables_free(analysis->tables);
     g_free(analysis->frame_sizes);
     g_free(analysis->run_counts);
+    g_clear_pointer(&analysis->findings, g_array_unref);
     g_array_unref(analysis->events);
     g_array_unref(analysis->calls);
     g_free(analysis);

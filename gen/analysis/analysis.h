@@ -32,8 +32,10 @@ typedef struct {
     const Image *image;
     const Trace *trace;
 
-    GArray *calls;  /* Call, in the order they began */
-    GArray *events; /* Event, by step. Only the first few of a kind at one instruction are kept */
+    GArray *calls;    /* Call, in the order they began */
+    GArray *events;   /* Event, by step. Only the first few of a kind at one instruction are kept */
+    GArray *findings; /* WitnessFinding, by step; NULL if there are none */
+    StepNumber last_doubt; /* the last on which an instruction first seemed to overflow, or 0 */
     uint64_t event_counts[EVENT_KIND_COUNT];
     BlocksLeft blocks_left;
     uint32_t *run_counts;     /* by Instruction.index */
@@ -46,6 +48,7 @@ typedef struct {
     struct AnalysisTables *tables; /* what a replay needs to know ahead of time */
 } Analysis;
 
-Analysis *analysis_new(const Trace *trace);
+/* It takes over `findings`, which may be NULL. */
+Analysis *analysis_new(const Trace *trace, GArray *findings);
 void analysis_free(Analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)

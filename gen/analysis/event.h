@@ -4,6 +4,7 @@
  * for a kind and `event.ID` for a cause. The build fails while one is missing. */
 #pragma once
 
+#include "analysis/finding.h"
 #include "analysis/object.h"
 #include "trace/trace.h"
 
@@ -23,6 +24,8 @@
     ROW(NULL_POINTER, "null-pointer", true)                                                        \
     ROW(READ_ONLY_WRITE, "read-only-write", true)                                                  \
     ROW(DIVISION_BY_ZERO, "division-by-zero", true)                                                \
+    ROW(SIGNED_OVERFLOW, "signed-overflow", true)                                                  \
+    ROW(INVALID_SHIFT, "invalid-shift", true)                                                      \
     ROW(FAILED_ASSERTION, "failed-assertion", true)                                                \
     ROW(FATAL_SIGNAL, "fatal-signal", true)                                                        \
     ROW(MISALIGNED_CALL, "misaligned-call", true)                                                  \
@@ -45,10 +48,12 @@
     ROW(READ_PAST_END, OUT_OF_BOUNDS_READ)                                                         \
     ROW(READ_BEFORE_START, OUT_OF_BOUNDS_READ)                                                     \
     ROW(READ_FAULTS, OUT_OF_BOUNDS_READ)                                                           \
+    ROW(INDEX_READ, OUT_OF_BOUNDS_READ)                                                            \
     ROW(NO_TERMINATOR, OUT_OF_BOUNDS_READ)                                                         \
     ROW(OVERFLOW, OUT_OF_BOUNDS_WRITE)                                                             \
     ROW(PAST_END, OUT_OF_BOUNDS_WRITE)                                                             \
     ROW(BEFORE_START, OUT_OF_BOUNDS_WRITE)                                                         \
+    ROW(INDEX_WRITE, OUT_OF_BOUNDS_WRITE)                                                          \
     ROW(WRITE_FAULTS, OUT_OF_BOUNDS_WRITE)                                                         \
     ROW(RETURN_ADDRESS, RETURN_ADDRESS_OVERWRITTEN)                                                \
     ROW(RETURN_ADDRESS_FROM, RETURN_ADDRESS_OVERWRITTEN)                                           \
@@ -58,6 +63,7 @@
     ROW(DANGLING_WRITE, DANGLING_POINTER)                                                          \
     ROW(DANGLING_ARGUMENT, DANGLING_POINTER)                                                       \
     ROW(RETURNS_LOCAL, DANGLING_POINTER)                                                           \
+    ROW(NULL_FOR_LOCAL, DANGLING_POINTER)                                                          \
     ROW(RETURNS_FRAME, DANGLING_POINTER)                                                           \
     ROW(LEAK_OVERWRITTEN, MEMORY_LEAK)                                                             \
     ROW(LEAK_OUT_OF_SCOPE, MEMORY_LEAK)                                                            \
@@ -86,6 +92,11 @@
     ROW(WRITES_CONSTANT, READ_ONLY_WRITE)                                                          \
     ROW(ZERO_DIVISOR, DIVISION_BY_ZERO)                                                            \
     ROW(ZERO_DIVISOR_IGNORED, DIVISION_BY_ZERO)                                                    \
+    ROW(SIGNED_OVERFLOW, SIGNED_OVERFLOW)                                                          \
+    ROW(QUOTIENT_OVERFLOW, SIGNED_OVERFLOW)                                                        \
+    ROW(CONSTANT_OVERFLOW, SIGNED_OVERFLOW)                                                        \
+    ROW(SHIFT_TOO_FAR, INVALID_SHIFT)                                                              \
+    ROW(SHIFT_NEGATIVE, INVALID_SHIFT)                                                             \
     ROW(ASSERTION, FAILED_ASSERTION)                                                               \
     ROW(WILD_POINTER, FATAL_SIGNAL)                                                                \
     ROW(WILD_RETURN, FATAL_SIGNAL)                                                                 \
@@ -150,13 +161,14 @@ typedef struct {
 /* What the step at an event's origin did. */
 typedef enum {
     ORIGIN_UNTOLD,
-    ORIGIN_FREED,     /* its subject */
-    ORIGIN_STORED,    /* the bad value in its holder */
-    ORIGIN_PASSED,    /* that value to its holder, which is a parameter */
-    ORIGIN_CALLED,    /* its function */
-    ORIGIN_MISTAKE,   /* an earlier hazard */
-    ORIGIN_OVERWROTE, /* its register */
-    ORIGIN_MADE_CALL, /* across which its register was trusted */
+    ORIGIN_FREED,          /* its subject */
+    ORIGIN_STORED,         /* the bad value in its holder */
+    ORIGIN_PASSED,         /* that value to its holder, which is a parameter */
+    ORIGIN_CALLED,         /* its function */
+    ORIGIN_MISTAKE,        /* an earlier hazard */
+    ORIGIN_OVERWROTE,      /* its register */
+    ORIGIN_MADE_CALL,      /* across which its register was trusted */
+    ORIGIN_NULL_FOR_LOCAL, /* returned the null pointer, in place of a local's address */
 } OriginKind;
 
 #define MOST_VICTIMS 5
@@ -205,6 +217,10 @@ typedef struct {
     const Type *expected, *given; /* by and to that conversion; for a pointer, its target */
     uint32_t more_blocks;         /* that are lost with its subject */
     uint64_t more_bytes;
+
+    const WitnessFinding *finding; /* the witness', if it comes from one */
+    EventSubject operands[2];      /* that hold its left and its right */
+    uint32_t call;                 /* in which it happens */
 } Event;
 
 const char *event_kind_name(EventKind kind); /* "uninitialized-read" */

@@ -35,6 +35,7 @@ typedef struct {
     StackedArgument argument;
     const char *copy_place; /* the `memcpy` in the source that it is a part of, or NULL */
     bool ends_copy;
+    bool is_doubted; /* it has seemed to overflow */
     uint8_t events_kept[EVENT_KIND_COUNT];
 } InstructionSite;
 

@@ -6,7 +6,10 @@
 #include "compile/toolchain.h"
 #include "compile/workspace.h"
 
+typedef enum { BUILD_PLAIN, BUILD_WITNESS } BuildKind;
+
 typedef struct {
+    BuildKind kind;
     const BuildOptions *options;
     const PathOptions *paths;
     Program *program;
@@ -19,11 +22,13 @@ typedef struct {
     const Simulator *simulator; /* that the sources were written for, or NULL */
     Workspace *workspace;
     GString *messages;    /* all that the tools have said */
+    bool hides_warnings;  /* in place of -w, which would keep them from the witness too */
     bool start_is_unused; /* a source's `_start` turned out to be in a comment or under an #if */
 } Build;
 
 /* compile.c: compile_program, but with the names of the sources as the tools know them. */
-Program *build_program(const BuildOptions *options, const PathOptions *paths, GError **error);
+Program *build_program(const BuildOptions *options, const PathOptions *paths, BuildKind kind,
+                       GError **error);
 
 /* inputs.c: the user's files. */
 void build_find_inputs(Build *build);
@@ -73,6 +78,10 @@ char *entry_write_caller(Build *build, int *input, GError **error);
 void build_add_dependencies(Build *build, const char *rules);
 void build_add_header(Build *build, const char *name);
 void build_add_included_files(Build *build);
+
+/* witness.c: the flags of BUILD_WITNESS, and Program.telling_warnings from what a tool said. */
+bool witness_add_checks(const Build *build, GPtrArray *command, GError **error);
+void witness_keep_warnings(Build *build, const char *said);
 
 /* pin.c: takes the compiler's output from BuildOptions.pinned. */
 bool build_load_pin(Build *build, GError **error);

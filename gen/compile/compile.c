@@ -38,12 +38,14 @@ static bool build_by_kind(Build *build, GError **error) {
     return build->options->pinned ? build_load_pin(build, error) : build_compile(build, error);
 }
 
-Program *build_program(const BuildOptions *options, const PathOptions *paths, GError **error) {
+Program *build_program(const BuildOptions *options, const PathOptions *paths, BuildKind kind,
+                       GError **error) {
     if (!options->inputs[0]) {
         error_set(error, "there is no input; name a C, assembly, listing or ELF file");
         return NULL;
     }
     g_auto(Build) build = {
+        .kind = kind,
         .options = options,
         .paths = paths,
         .program = program_new(options),
@@ -64,7 +66,7 @@ Program *build_program(const BuildOptions *options, const PathOptions *paths, GE
 
 /* A page tells nothing of its machine, so a source outside the root goes by its last name. */
 Program *compile_program(const BuildOptions *options, const PathOptions *paths, GError **error) {
-    Program *program = build_program(options, paths, error);
+    Program *program = build_program(options, paths, BUILD_PLAIN, error);
     if (!program || !paths->root)
         return program;
     g_autofree char *first = paths_resolve(paths, options->inputs[0]);
@@ -90,6 +92,7 @@ void program_free(Program *program) {
     g_free(program->producer);
     g_free(program->flags);
     g_free(program->diagnostics);
+    g_free(program->telling_warnings);
     g_free(program->entry_function);
     g_free(program);
 }

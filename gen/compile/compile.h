@@ -40,6 +40,7 @@ typedef struct {
     char *library_dir; /* real path of the only folder that the guest's loader reads; may be NULL */
     GPtrArray *dependencies; /* absolute paths of the user's files that were read, headers too */
     char *diagnostics;       /* the compiler's warnings, or NULL */
+    char *telling_warnings;  /* the lines of those that the witness reads, or NULL */
     char *entry_function;    /* for --entry: the run starts at the first call of this function */
     bool is_listing;
     GArray *listing; /* ListedInstruction, by address; NULL unless it is a listing */
@@ -69,6 +70,11 @@ bool language_of_file(const char *name, Language *language);
 Program *compile_program(const BuildOptions *options, const PathOptions *paths, GError **error);
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
+
+/* The same sources with the compiler's checks (witness.h), for a program of unoptimized C. NULL if
+ * they cannot be built so, or if their pin is older than this build. */
+Program *compile_witness(const BuildOptions *options, const PathOptions *paths);
+bool program_has_witness(const Program *program);
 
 /* The compiled form of an example as text, the same from any folder. Given back as `pinned`,
  * it yields the same Program with no compiler. */

@@ -272,6 +272,13 @@ static bool read_program(Build *build, GError **error) {
     return true;
 }
 
+static void add_user_flags(Build *build, GPtrArray *command) {
+    build->hides_warnings = has_flag(build, "-w") && !has_flag_like(build, "-*error*");
+    for (char **flag = build->flags; *flag; flag++)
+        if (!build->hides_warnings || !g_str_equal(*flag, "-w"))
+            command_add(command, *flag, NULL);
+}
+
 static bool run_driver(Build *build, GString *rules, GError **error) {
     g_autoptr(GPtrArray) command = build_compiler_command(build);
     add_code_flags(build, command);
@@ -288,8 +295,9 @@ static bool run_driver(Build *build, GString *rules, GError **error) {
         !add_inputs(build, command, error))
         return false;
     command_add(command, "-xnone", NULL);
-    for (char **flag = build->flags; *flag; flag++)
-        command_add(command, *flag, NULL);
+    add_user_flags(build, command);
+    if (build->kind == BUILD_WITNESS && !witness_add_checks(build, command, error))
+        return false;
     return link_program(build, command, rules, error);
 }
 

@@ -128,7 +128,8 @@ bool build_run_with_input(Build *build, GPtrArray *command, const GString *input
     bool ran = workspace_run(build->workspace, &run, error);
     if (run.ruleset >= 0)
         close(run.ruleset);
-    if (ran && said->len)
+    witness_keep_warnings(build, said->str);
+    if (ran && said->len && !(build->hides_warnings && run.status == 0))
         append_messages(build, said);
     return ran && (run.status == 0 || explain_failure(build, &run, error));
 }

@@ -84,7 +84,7 @@ static const Statement *say_stray_part(Pool *pool, const LocatedObject *object, 
 }
 
 /* ", over `x` and the return address", or no words. */
-static const Statement *say_victims(Pool *pool, const Event *event, PhraseId phrase) {
+const Statement *say_victims(Pool *pool, const Event *event, PhraseId phrase) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (unsigned i = 0; i < event->victim_count; i++)
         statements_add(names, say_subject(pool, &event->victims[i]));
@@ -111,6 +111,8 @@ static const Statement *say_type(Pool *pool, const Type *type) {
 /* Every phrase is offered every fact, and takes those that it names. */
 static const Statement *say_what_happened(Pool *pool, const Event *event) {
     static const PhraseId phrases[] = {EVENT_CAUSES(CAUSE_PHRASE)};
+    if (event->finding)
+        return say_finding(pool, event, phrases[event->cause]);
     const EventSubject *subject = &event->subject;
     const Statement *object = say_subject(pool, subject);
     const Statement *reg = say_register(pool, event->reg, event->register_size);

@@ -1,7 +1,7 @@
 /* An event in words. */
 #pragma once
 
-#include "analysis/event.h"
+#include "analysis/analysis.h"
 #include "explain/statement.h"
 
 /* "Warning: dangling pointer." */
@@ -12,3 +12,6 @@ const Statement *explain_event_line(Pool *pool, const Event *event);
 
 /* What happened and to what, where the cause lies, and what came of it. */
 const Statement *explain_event(Pool *pool, const Event *event);
+
+/* Why a step's own sentence names other bytes than its source does; NULL unless an index strays. */
+const Statement *explain_stray_index(Pool *pool, const Analysis *analysis, StepNumber step);

@@ -84,6 +84,7 @@ const Statement *say_cause(Pool *pool, const Event *event) {
                                        [ORIGIN_STORED] = PHRASE_EVENT_CAUSE_STORED,
                                        [ORIGIN_PASSED] = PHRASE_EVENT_CAUSE_PASSED,
                                        [ORIGIN_CALLED] = PHRASE_EVENT_CAUSE_CALLED,
+                                       [ORIGIN_NULL_FOR_LOCAL] = PHRASE_EVENT_CAUSE_NULL_FOR_LOCAL,
                                        [ORIGIN_MISTAKE] = PHRASE_EVENT_CAUSE_MISTAKE,
                                        [ORIGIN_OVERWROTE] = PHRASE_EVENT_CAUSE_OVERWROTE,
                                        [ORIGIN_MADE_CALL] = PHRASE_EVENT_CAUSE_MADE_CALL};

@@ -12,6 +12,12 @@ const Statement *say_bytes(Pool *pool, uint64_t count);
 /* The source's words for the null pointer, the divisor or the argument in question. */
 const Statement *say_culprit(Pool *pool, const Event *event);
 
+/* event.c */
+const Statement *say_victims(Pool *pool, const Event *event, PhraseId phrase);
+
+/* event_finding.c: what happened, for an event that has a finding. */
+const Statement *say_finding(Pool *pool, const Event *event, PhraseId phrase);
+
 /* event_history.c: whole sentences on where its cause lies, and on what came of it. */
 const Statement *say_cause(Pool *pool, const Event *event);
 const Statement *say_sequel(Pool *pool, const Event *event);

@@ -3,8 +3,6 @@
 
 #include "inspect/value.h"
 
-__extension__ typedef __int128 Exact;
-
 /* Whether it is an integer type whose values, and their sums, fit. */
 bool type_is_exact(const Type *type);
 

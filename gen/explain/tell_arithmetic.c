@@ -110,6 +110,17 @@ static const Statement *tell_canary_check(StepContext *context) {
                matches ? PHRASE_COMPARE_CANARY_INTACT : PHRASE_COMPARE_CANARY_CHANGED);
 }
 
+/* In C only unsigned arithmetic wraps. Whether a signed result is a bug is for an event to say. */
+static const Statement *say_result_cut(StepContext *context) {
+    const OperandValue *result = &context->dst[0];
+    bool is_unsigned = result->type && !result->type->is_signed &&
+                       !finding_at(context->analysis->findings, context->record->step);
+    if (is_unsigned || !step_is_compiled(context))
+        return SAY(context->pool, PHRASE_COMPUTE_WRAPPED);
+    return SAY(context->pool, PHRASE_COMPUTE_CUT,
+               {"bits", say_count(context->pool, 8ULL * result->operand->size, UNIT_BIT)});
+}
+
 const Statement *tell_arithmetic(StepContext *context) {
     Pool *pool = context->pool;
     const Instruction *instruction = context->instruction;
@@ -140,5 +151,5 @@ const Statement *tell_arithmetic(StepContext *context) {
     sentence_brief(context, updates ? PHRASE_BRIEF_UPDATE : PHRASE_BRIEF_COMPUTE,
                    context->dst[0].brief);
     return SENTENCES(pool, sentence_is(context, clause),
-                     calculates && calculation.wraps ? SAY(pool, PHRASE_COMPUTE_WRAPPED) : NULL);
+                     calculates && calculation.wraps ? say_result_cut(context) : NULL);
 }

@@ -1,6 +1,7 @@
 #include "pipeline/run.h"
 
 #include "machine/machine.h"
+#include "witness/witness.h"
 
 Run *run_new(const BuildOptions *build, const RunOptions *options, const PathOptions *paths,
              GError **error) {
@@ -9,7 +10,12 @@ Run *run_new(const BuildOptions *build, const RunOptions *options, const PathOpt
         !(run->image = image_load(run->program, build, error)) ||
         !(run->trace = machine_run(run->image, build, options, paths, error)))
         return NULL;
-    run->analysis = analysis_new(run->trace);
+    run->analysis = analysis_new(run->trace, NULL);
+    GArray *findings = witness_findings(run->analysis, build, options, paths);
+    if (findings) {
+        analysis_free(run->analysis);
+        run->analysis = analysis_new(run->trace, findings);
+    }
     return g_steal_pointer(&run);
 }
 

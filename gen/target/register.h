@@ -7,6 +7,9 @@
 /* The content of any register. An x87 register fills the low 80 bits. */
 __extension__ typedef unsigned __int128 Bits;
 
+/* An integer with room for the exact result of arithmetic on any two of C's. */
+__extension__ typedef __int128 Exact;
+
 /* An index into Arch.registers. The order is the one in which a page lists registers. */
 typedef uint8_t Register;
 #define REGISTER_LIMIT 72

@@ -1,6 +1,7 @@
 /* Crashes. Each is one event that names its cause, unless a hazard on its step has done so. */
 #include <signal.h>
 
+#include "analysis/hazards/findings.h"
 #include "analysis/hazards/hazards.h"
 #include "analysis/hazards/holder.h"
 #include "analysis/hazards/report.h"
@@ -14,6 +15,7 @@ static void report_held(Shadow *shadow, EventCause cause, const Holder *holder, 
         return;
     event->argument = argument;
     holder_blame(shadow, holder, event);
+    findings_trace_null(shadow, event);
 }
 
 static void report_zero_divisor(Shadow *shadow, EventCause cause) {

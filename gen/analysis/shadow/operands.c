@@ -2,6 +2,7 @@
 
 #include "analysis/calls/arguments.h"
 #include "analysis/calls/prologue.h"
+#include "analysis/hazards/findings.h"
 #include "analysis/hazards/hazards.h"
 #include "analysis/hazards/leaks.h"
 #include "analysis/shadow/provenance.h"
@@ -64,6 +65,8 @@ MemoryReference operand_access(Shadow *shadow, const Operand *operand, bool is_w
         if (G_UNLIKELY(shadow->leaks))
             leaks_note_access(shadow, &reference);
     }
+    if (G_UNLIKELY(shadow->analysis->findings))
+        findings_check_access(shadow, &reference, operand->size, is_write);
     return reference;
 }
 

@@ -5,6 +5,7 @@
 #include "analysis/calls/calls.h"
 #include "analysis/calls/entry.h"
 #include "analysis/calls/library.h"
+#include "analysis/hazards/findings.h"
 #include "analysis/hazards/hazards.h"
 #include "analysis/hazards/homework.h"
 #include "analysis/shadow/flow.h"
@@ -143,6 +144,8 @@ static void advance_instruction(Shadow *shadow, const Record *record) {
     uint64_t old_sp = shadow_sp(shadow);
     bool happened = record->outcome != OUTCOME_FAULTED;
     calls_before_step(shadow);
+    if (shadow->recording && shadow->top->function && shadow->top->facts->is_plain)
+        findings_check_step(shadow);
     if (G_LIKELY(happened))
         flow_follow(shadow);
     else

@@ -15,6 +15,7 @@ import check_room as room
 from check_control import relation, states
 from check_data import computes, then
 from events import EVENTS
+from findings import FINDINGS
 from grammar import Row
 from machine import Unknown
 
@@ -282,4 +283,5 @@ WITHOUT_NUMBERS = [
     Row("{code} sets {place} to {value}", lambda s, _, place, v: data.equals(s, place, v)),
 ]
 
-ROWS = GENERAL + MOVES + ARITHMETIC + DECISIONS + FRAMES + CALLS + EVENTS + WITHOUT_NUMBERS
+ROWS = (GENERAL + MOVES + ARITHMETIC + DECISIONS + FRAMES + CALLS + EVENTS + FINDINGS
+        + WITHOUT_NUMBERS)

@@ -1,0 +1,18 @@
+/* The analysis' two dealings with the witness. Its first pass notes arithmetic that would overflow
+ * if it were signed. If the witness then has findings, a second pass makes events of them. */
+#pragma once
+
+#include "analysis/shadow/memory.h"
+
+/* An integer source of the instruction that the cursor stands before, as a signed number. */
+int64_t step_source(const Shadow *shadow, const Record *record, const Operand *source);
+
+/* In a pass that records, before an instruction of unoptimized C. */
+void findings_check_step(Shadow *shadow);
+
+/* Sets `is_stray` if an index has led this access out of its array. */
+void findings_check_access(Shadow *shadow, MemoryReference *reference, uint64_t size,
+                           bool is_write);
+
+/* Blames a null pointer on the `return` at which gcc made it, if it came from there. */
+void findings_trace_null(const Shadow *shadow, Event *crash);

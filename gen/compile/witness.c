@@ -1,0 +1,91 @@
+#include "compile/witness.h"
+
+#include <string.h>
+
+#include "compile/build.h"
+
+/* `second` says which of the types that follow a check's place in the source is its right
+ * operand's, and `right` which argument is that operand. */
+static const struct {
+    const char *name;
+    unsigned second;
+    const char *right;
+} HANDLERS[] = {
+    [CHECK_ADD] = {"add_overflow", 0, "__b"},
+    [CHECK_SUBTRACT] = {"sub_overflow", 0, "__b"},
+    [CHECK_MULTIPLY] = {"mul_overflow", 0, "__b"},
+    [CHECK_NEGATE] = {"negate_overflow", 0, "__a"},
+    [CHECK_DIVIDE] = {"divrem_overflow", 0, "__b"},
+    [CHECK_SHIFT] = {"shift_out_of_bounds", 1, "__b"},
+    [CHECK_INDEX] = {"out_of_bounds", 1, "__a"},
+};
+
+/* They are put before every C file, which saves a run of the compiler, and so they are weak. */
+static GString *write_handlers(void) {
+    GString *text = g_string_new("#ifndef __ASSEMBLER__\n#define __WORD unsigned long\n");
+    g_string_append_printf(
+        text,
+        "struct __check { char *__file; int __line, __column; __WORD __types[2]; };\n"
+        "__attribute__((__weak__)) volatile __WORD " WITNESS_WORDS "[%d];\n"
+        "#define __NOTE(index, value) " WITNESS_WORDS "[index] = value;\n",
+        WORD_CHECK + 1);
+    for (unsigned check = 0; check < G_N_ELEMENTS(HANDLERS); check++)
+        g_string_append_printf(
+            text,
+            "void __stackstep_%s(struct __check *, __WORD, __WORD) "
+            "__asm__(\"__ubsan_handle_%s\");\n"
+            "__attribute__((__weak__))\n"
+            "void __stackstep_%s(struct __check *__c, __WORD __a, __WORD __b) {\n"
+            "  __NOTE(0, __c->__types[0]) __NOTE(1, __c->__types[%u])\n"
+            "  __NOTE(2, __a) __NOTE(3, %s)\n"
+            "  __NOTE(4, __c->__line) __NOTE(5, __c->__column) __NOTE(6, %u)\n"
+            "}\n",
+            HANDLERS[check].name, HANDLERS[check].name, HANDLERS[check].name,
+            HANDLERS[check].second, HANDLERS[check].right, check);
+    return g_string_append(text, "#undef __WORD\n#undef __NOTE\n#endif\n");
+}
+
+bool witness_add_checks(const Build *build, GPtrArray *command, GError **error) {
+    g_autoptr(GString) handlers = write_handlers();
+    g_autofree char *path = workspace_write(build->workspace, "handlers.h", handlers, error);
+    command_add(command, "-w", "-fsanitize=signed-integer-overflow,shift-exponent", NULL);
+    if (build->toolchain->is_clang)
+        command_add(command, "-fsanitize=array-bounds", "-fno-sanitize-link-runtime", NULL);
+    else
+        command_add(command, "-fsanitize=bounds", NULL);
+    command_add(command, "-L" TOOL_WORKSPACE, "-include", path, NULL);
+    /* For some links gcc asks for its sanitizer's library, which not every target has. */
+    g_autoptr(GString) empty_archive = g_string_new("!<arch>\n");
+    g_autofree char *library =
+        path ? workspace_write(build->workspace, "libubsan.a", empty_archive, error) : NULL;
+    return library != NULL;
+}
+
+bool program_has_witness(const Program *program) {
+    return program->compiler && strstr(program->flags, "-O0") &&
+           !strstr(program->flags, "-fsanitize");
+}
+
+Program *compile_witness(const BuildOptions *options, const PathOptions *paths) {
+    return build_program(options, paths, BUILD_WITNESS, NULL);
+}
+
+void witness_keep_warnings(Build *build, const char *said) {
+    if (!strstr(said, "[-W"))
+        return;
+    g_autoptr(GRegex) telling =
+        g_regex_new("^.*: warning: (integer overflow.*|.*\\[-W(return-local-addr|integer-overflow|"
+                    "shift-count-\\w+)\\])\n",
+                    G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GString) kept = g_string_new(NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(telling, said, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *line = g_match_info_fetch(match, 0);
+        g_string_append(kept, line);
+    }
+    if (kept->len) {
+        g_free(build->program->telling_warnings);
+        build->program->telling_warnings = g_utf8_make_valid(kept->str, -1);
+    }
+}

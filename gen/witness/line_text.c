@@ -1,0 +1,59 @@
+/* Reading the line that a report is on. */
+#include <string.h>
+
+#include "witness/reports.h"
+
+char *line_text(SourceLine place) {
+    const char *start = place.source->text;
+    for (unsigned line = 1; line < place.line && strchr(start, '\n'); line++)
+        start = strchr(start, '\n') + 1;
+    char *text = g_strndup(start, strcspn(start, "\n"));
+    char *comment = strstr(text, "//");
+    if (comment && !memchr(text, '"', (size_t)(comment - text)))
+        *comment = '\0';
+    return text;
+}
+
+static bool is_word_character(char character) {
+    return g_ascii_isalnum(character) || character == '_';
+}
+
+const char *text_find_word(const char *text, const char *word) {
+    for (const char *at = text; word && *word && (at = strstr(at, word)); at++)
+        if ((at == text || !is_word_character(at[-1])) && !is_word_character(at[strlen(word)]))
+            return at;
+    return NULL;
+}
+
+/* Whether the character belongs to a name, or to a `.` or a `->`. */
+static bool joins_operand(const char *line, size_t at) {
+    return is_word_character(line[at]) || line[at] == '.' || g_str_has_prefix(line + at, "->") ||
+           (at > 0 && g_str_has_prefix(line + at - 1, "->"));
+}
+
+/* The first character to the left or the right that is not of the postfix expression at `from`. */
+static ptrdiff_t operand_edge(const char *line, ptrdiff_t from, int direction) {
+    const char *opening = direction > 0 ? "[(" : "])", *closing = direction > 0 ? "])" : "[(";
+    ptrdiff_t at = from;
+    for (unsigned depth = 0; at >= 0 && line[at]; at += direction) {
+        if (strchr(opening, line[at]))
+            depth++;
+        else if (depth && strchr(closing, line[at]))
+            depth--;
+        else if (!depth && !joins_operand(line, (size_t)at))
+            break;
+    }
+    return at;
+}
+
+char *subscript_text(const char *line, unsigned column, bool *is_macro) {
+    ptrdiff_t at = (ptrdiff_t)MIN(MAX(column, 1) - 1, strlen(line));
+    ptrdiff_t start = operand_edge(line, at - 1, -1) + 1, end = operand_edge(line, at, 1);
+    ptrdiff_t before = start - 1;
+    while (before > 0 && line[before] == '(')
+        before--;
+    bool takes_address = before >= 0 && line[before] == '&' && (!before || line[before - 1] != '&');
+    bool has_subscript = memchr(line + at, '[', (size_t)(end - at));
+    *is_macro = is_word_character(line[at]) && !has_subscript;
+    return takes_address || end == at ? NULL : g_strndup(line + start, (size_t)(end - start));
+}

@@ -1,0 +1,228 @@
+/* From a report to its step. The two builds have different code, and may even go different ways
+ * once a bug has struck. So a report needs a step on its line, at the right repetition, that shows
+ * the reported values; of several, the one that fits best. */
+#include <string.h>
+
+#include "analysis/hazards/findings.h"
+#include "image/columns.h"
+#include "witness/reports.h"
+
+/* How well a step fits a report of arithmetic. */
+enum { FIT_NONE, FIT_OPERAND, FIT_RESULT_AS_CONSTANT, FIT_RESULT, FIT_OPERAND_AND_RESULT };
+
+typedef struct {
+    const CompilerReport *report;
+    unsigned line; /* of the code that the report's line is part of */
+    unsigned fit;
+    WitnessFinding finding;
+} Placement;
+
+/* A step that has just been applied. */
+typedef struct {
+    const Shadow *shadow;
+    const Instruction *instruction;
+    int64_t sources[G_N_ELEMENTS(((Instruction *)NULL)->src)];
+    uint32_t occurrence;
+    bool follows_hazard;
+} AppliedStep;
+
+/* A value that takes two registers is known by its low half. */
+static bool is_value(const AppliedStep *step, int64_t seen, Exact value, unsigned size) {
+    size = MIN(size, step->shadow->arch->word);
+    return bits_truncate((Bits)seen, size) == bits_truncate((Bits)value, size);
+}
+
+static bool reads_value(const AppliedStep *step, Exact value, unsigned size) {
+    for (unsigned i = 0; i < step->instruction->src_count; i++)
+        if (step->instruction->operation != OP_ADDRESS &&
+            is_value(step, step->sources[i], value, size))
+            return true;
+    return false;
+}
+
+static bool makes_value(const AppliedStep *step, Exact value, unsigned size) {
+    const Operand *target = &step->instruction->dst[0];
+    const Record *record = step->shadow->record;
+    int64_t made = 0;
+    if (target->kind == OPERAND_REGISTER)
+        made = (int64_t)shadow_value(step->shadow, target->reg);
+    else if (target->kind == OPERAND_MEMORY && record->access_count)
+        memcpy(&made, record->accesses[record->access_count - 1].bytes,
+               MIN(record->accesses[record->access_count - 1].size, sizeof made));
+    else
+        return false;
+    return target->size >= MIN(size, step->shadow->arch->word) && is_value(step, made, value, size);
+}
+
+static bool moves_constant(const Instruction *instruction) {
+    return operation_is(instruction->operation, TRAIT_COPIES) &&
+           instruction->src[0].kind == OPERAND_IMMEDIATE;
+}
+
+static unsigned overflow_fit(const AppliedStep *step, WitnessFinding *finding) {
+    Operation operation = step->instruction->operation;
+    Exact larger = ABS(finding->left) > ABS(finding->right) ? finding->left : finding->right;
+    bool has_operand =
+        finding->kind != FINDING_CONSTANT && reads_value(step, larger, finding->size);
+    bool has_result = makes_value(step, finding_exact_result(finding), finding->size);
+    finding->is_computed = has_result;
+    if (has_result && (operation_is(operation, TRAIT_COMPUTES) || operation == OP_ADDRESS))
+        return has_operand ? FIT_OPERAND_AND_RESULT : FIT_RESULT;
+    if (has_result && moves_constant(step->instruction))
+        return FIT_RESULT_AS_CONSTANT;
+    finding->is_computed = false;
+    return has_operand && !step->follows_hazard ? FIT_OPERAND : FIT_NONE;
+}
+
+static unsigned division_fit(const AppliedStep *step, WitnessFinding *finding) {
+    Operation operation = step->instruction->operation;
+    bool divides = operation == OP_DIVIDE || operation == OP_REMAINDER;
+    if (!reads_value(step, finding->left, finding->size))
+        return FIT_NONE;
+    bool has_trapped = step->shadow->record->outcome == OUTCOME_FAULTED;
+    if ((divides && (has_trapped || step->sources[1] == -1)) || operation == OP_NEGATE)
+        return FIT_OPERAND_AND_RESULT;
+    return step->follows_hazard ? FIT_NONE : FIT_OPERAND;
+}
+
+/* A shift by a constant that is too large may leave no instruction of its own. */
+static unsigned shift_fit(const AppliedStep *step, const WitnessFinding *finding) {
+    const Instruction *instruction = step->instruction;
+    if (operation_is(instruction->operation, TRAIT_SHIFTS) &&
+        (uint8_t)step->sources[1] == (uint8_t)finding->right)
+        return FIT_OPERAND_AND_RESULT;
+    if (step->follows_hazard)
+        return FIT_NONE;
+    return reads_value(step, finding->right, sizeof(int32_t)) ? FIT_RESULT : FIT_OPERAND;
+}
+
+/* The first of the function's variables that the `return` names. */
+static const Variable *returned_local(const Function *function, SourceLine place) {
+    g_autofree char *text = line_text(place);
+    const char *statement = text_find_word(text, "return"), *first = NULL;
+    const Variable *local = NULL;
+    for (unsigned i = 0; statement && i < function->variables->len; i++) {
+        const Variable *variable = function->variables->pdata[i];
+        const char *at = text_find_word(statement, variable->name);
+        if (at && (!first || at < first)) {
+            first = at;
+            local = variable;
+        }
+    }
+    return local;
+}
+
+/* Another `return` on the line might be of an honest null pointer. */
+static unsigned null_fit(const AppliedStep *step, SourceLine place, unsigned column,
+                         WitnessFinding *finding) {
+    const Instruction *instruction = step->instruction;
+    if (!moves_constant(instruction) || instruction->src[0].value != 0 ||
+        instruction->dst[0].kind != OPERAND_REGISTER)
+        return FIT_NONE;
+    g_autofree char *text = line_text(place);
+    const char *statement = text_find_word(text, "return");
+    if (statement && (text_find_word(statement + 1, "return") || text + column <= statement))
+        return FIT_NONE;
+    finding->local = returned_local(step->shadow->site->function, place);
+    return FIT_RESULT;
+}
+
+static unsigned fit_of(const AppliedStep *step, const CompilerReport *report, unsigned column,
+                       WitnessFinding *finding) {
+    bool is_due = step->occurrence == report->occurrence;
+    bool may_be_due = step->occurrence >= report->occurrence;
+    switch (finding->kind) {
+    case FINDING_INDEX:
+        return is_due ? stray_index_fit(step->shadow, report, column, finding) : FIT_NONE;
+    case FINDING_SHIFT:
+        return may_be_due ? shift_fit(step, finding) : FIT_NONE;
+    case FINDING_DIVIDE:
+        return may_be_due ? division_fit(step, finding) : FIT_NONE;
+    case FINDING_NULL_FOR_LOCAL:
+        return is_due ? null_fit(step, report->place, column, finding) : FIT_NONE;
+    default:
+        return is_due ? overflow_fit(step, finding) : FIT_NONE;
+    }
+}
+
+/* gcc gives the code for a call's arguments the line on which the call begins. */
+static unsigned line_with_code(const SourceLine *lines, unsigned count, SourceLine place) {
+    unsigned nearest = 0;
+    for (unsigned i = 0; i < count; i++)
+        if (lines[i].source == place.source && lines[i].line <= place.line)
+            nearest = MAX(nearest, lines[i].line);
+    g_autofree char *text = line_text((SourceLine){place.source, nearest});
+    return strchr(text, ';') ? place.line : nearest;
+}
+
+static StepNumber first_hazard(const Analysis *analysis) {
+    for (unsigned i = 0; i < analysis->events->len; i++)
+        if (event_kind_is_hazard(g_array_index(analysis->events, Event, i).kind))
+            return g_array_index(analysis->events, Event, i).step;
+    return UINT32_MAX;
+}
+
+static void try_step(const AppliedStep *step, SourceLine line, unsigned column,
+                     GArray *placements) {
+    for (unsigned i = 0; i < placements->len; i++) {
+        Placement *placement = &g_array_index(placements, Placement, i);
+        if (placement->line != line.line || placement->report->place.source != line.source)
+            continue;
+        WitnessFinding finding = placement->report->finding;
+        unsigned fit = fit_of(step, placement->report, column, &finding);
+        finding.step = step->shadow->step;
+        if (fit > placement->fit)
+            *placement = (Placement){placement->report, placement->line, fit, finding};
+    }
+}
+
+static void replay(const Analysis *analysis, const SourceLine *lines, GArray *placements) {
+    unsigned count = analysis->image->instructions->len;
+    g_autofree unsigned *columns = image_columns(analysis->image);
+    g_autofree uint32_t *run_counts = g_new0(uint32_t, count + 1);
+    g_autoptr(Shadow) shadow = shadow_new(analysis);
+    StepNumber hazard = first_hazard(analysis);
+    for (const Record *record; (record = cursor_peek(shadow->cursor));) {
+        const Instruction *instruction = record->instruction;
+        AppliedStep step = {shadow, instruction, .follows_hazard = record->step > hazard};
+        for (unsigned i = 0; i < instruction->src_count; i++)
+            step.sources[i] = step_source(shadow, record, &instruction->src[i]);
+        shadow_advance(shadow, record);
+        if (record->kind != RECORD_INSTRUCTION || instruction->index >= count || !shadow->top ||
+            !shadow->site->function || shadow->site->function->is_optimized)
+            continue;
+        step.occurrence = ++run_counts[instruction->index];
+        try_step(&step, lines[instruction->index], columns[instruction->index], placements);
+    }
+}
+
+static int by_step(const void *a, const void *b) {
+    StepNumber first = ((const Placement *)a)->finding.step;
+    StepNumber second = ((const Placement *)b)->finding.step;
+    return (first > second) - (first < second);
+}
+
+GArray *reports_place(const Analysis *analysis, const GArray *reports) {
+    const GPtrArray *instructions = analysis->image->instructions;
+    g_autofree SourceLine *lines = g_new0(SourceLine, instructions->len + 1);
+    for (unsigned i = 0; i < instructions->len; i++)
+        lines[i] =
+            image_line_at(analysis->image, ((const Instruction *)instructions->pdata[i])->address);
+    g_autoptr(GArray) placements = g_array_new(FALSE, FALSE, sizeof(Placement));
+    for (unsigned i = 0; i < reports->len; i++) {
+        const CompilerReport *report = &g_array_index(reports, CompilerReport, i);
+        Placement placement = {report, .line = report->place.line};
+        if (report->finding.kind == FINDING_INDEX)
+            placement.line = line_with_code(lines, instructions->len, report->place);
+        g_array_append_val(placements, placement);
+    }
+    replay(analysis, lines, placements);
+    g_array_sort(placements, by_step);
+    GArray *findings = g_array_new(FALSE, FALSE, sizeof(WitnessFinding));
+    for (unsigned i = 0; i < placements->len; i++) {
+        const Placement *placement = &g_array_index(placements, Placement, i);
+        if (placement->fit && !finding_at(findings, placement->finding.step))
+            g_array_append_val(findings, placement->finding);
+    }
+    return findings;
+}

@@ -1,0 +1,36 @@
+/* A report is a finding that has a place in the source, but no step yet. */
+#pragma once
+
+#include "analysis/finding.h"
+#include "analysis/shadow/shadow.h"
+
+typedef struct {
+    WitnessFinding finding;
+    SourceLine place; /* in the plain build's sources */
+    unsigned column;
+    uint32_t occurrence; /* that code had then run this often; for a shift or a division, or more */
+} CompilerReport;
+
+/* suspicion.c: whether the source has something that only the second build can judge. */
+bool source_raises_doubt(const Image *image);
+
+/* reports.c. Each appends to an array of CompilerReport. `checked` is the second build's run. */
+void reports_from_warnings(const Image *image, GArray *reports);
+void reports_from_checks(const Image *image, const Trace *checked, GArray *reports);
+
+/* placement.c: the findings that steps bear out, by step. */
+GArray *reports_place(const Analysis *analysis, const GArray *reports);
+
+/* stray_index.c: how well an access of the step just applied fits a report of an index; 0 if it
+ * does not. Fills in the finding. `column` is the instruction's. */
+unsigned stray_index_fit(const Shadow *shadow, const CompilerReport *report, unsigned column,
+                         WitnessFinding *finding);
+
+/* line_text.c */
+char *line_text(SourceLine place);                              /* without its comment */
+const char *text_find_word(const char *text, const char *word); /* as a whole word, or NULL */
+
+/* The expression with a subscript that a column lies in, as `p->rows[i][j]`, or the macro that
+ * hides it. NULL if it need not lead to an access: `&m[2][0]` points just past a matrix, and clang
+ * also reports the `a + i` of `a + i - 1`. */
+char *subscript_text(const char *line, unsigned column, bool *is_macro);

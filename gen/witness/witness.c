@@ -1,0 +1,35 @@
+#include "witness/witness.h"
+
+#include "base/limits.h"
+#include "machine/machine.h"
+#include "witness/reports.h"
+
+/* The checks make a run longer, by less than this factor. */
+#define CHECKED_STEPS_PER_STEP 5
+#define CHECKED_STEPS_TO_SPARE 1000
+
+static void run_checked(const Analysis *analysis, const BuildOptions *build, const RunOptions *run,
+                        const PathOptions *paths, GArray *reports) {
+    uint64_t steps =
+        MAX(MIN(analysis->trace->step_count, LIMIT_WITNESS_STEPS), analysis->last_doubt);
+    RunOptions limited = *run;
+    limited.max_steps = steps * CHECKED_STEPS_PER_STEP + CHECKED_STEPS_TO_SPARE;
+    g_autoptr(Program) program = compile_witness(build, paths);
+    g_autoptr(Image) image = program ? image_load(program, build, NULL) : NULL;
+    g_autoptr(Trace) trace = image ? machine_run(image, build, &limited, paths, NULL) : NULL;
+    if (trace)
+        reports_from_checks(analysis->image, trace, reports);
+}
+
+GArray *witness_findings(const Analysis *analysis, const BuildOptions *build, const RunOptions *run,
+                         const PathOptions *paths) {
+    const Image *image = analysis->image;
+    if (!program_has_witness(image->program))
+        return NULL;
+    g_autoptr(GArray) reports = g_array_new(FALSE, FALSE, sizeof(CompilerReport));
+    reports_from_warnings(image, reports);
+    if (analysis->last_doubt || source_raises_doubt(image))
+        run_checked(analysis, build, run, paths, reports);
+    g_autoptr(GArray) findings = reports->len ? reports_place(analysis, reports) : NULL;
+    return findings && findings->len ? g_steal_pointer(&findings) : NULL;
+}

@@ -1,0 +1,6 @@
+#include <limits.h>
+
+int main(void) {
+    int n = INT_MIN, d = -1;
+    return n / d; // BUG signed-overflow: by `d` (-1). The exact quotient is 2147483648
+}
