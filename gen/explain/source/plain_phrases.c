@@ -20,6 +20,7 @@ static const PhraseId plain[PHRASES_END] = {
     [PHRASE_EVENT_CANARY] = PHRASE_PLAIN_GUARD_OVERWRITTEN,
     [PHRASE_EVENT_CANARY_FROM] = PHRASE_PLAIN_GUARD_FROM,
     [PHRASE_EVENT_FORMAT_NEEDS_ADDRESS] = PHRASE_PLAIN_FORMAT_NEEDS_POINTER,
+    [PHRASE_EVENT_FORMAT_GIVEN_POINTER] = PHRASE_PLAIN_FORMAT_GIVEN_POINTER,
     [PHRASE_EVENT_WILD_POINTER] = PHRASE_PLAIN_WILD_POINTER,
     [PHRASE_EVENT_WILD_RETURN] = PHRASE_PLAIN_WILD_RETURN,
     [PHRASE_EVENT_CANARY_CHECK] = PHRASE_PLAIN_GUARD_CHECK,
@@ -52,7 +53,10 @@ const Statement *say_plainly(Pool *pool, const Statement *statement) {
 }
 
 bool event_is_told(EventKind kind, Level level) {
-    return level == LEVEL_INSTRUCTION ||
-           (kind != EVENT_MISALIGNED_CALL && kind != EVENT_CALLEE_SAVED_CLOBBERED &&
-            kind != EVENT_TAIL_CALL);
+    static const bool is_of_machine[EVENT_KIND_COUNT] = {
+        [EVENT_MISALIGNED_CALL] = true,     [EVENT_CALLEE_SAVED_CLOBBERED] = true,
+        [EVENT_RETURN_ADDRESS_LOST] = true, [EVENT_CALLER_SAVED_TRUSTED] = true,
+        [EVENT_TAIL_CALL] = true,
+    };
+    return level == LEVEL_INSTRUCTION || !is_of_machine[kind];
 }
