@@ -1,4 +1,4 @@
-# Every sentence of the pages of SEEDS generated programs, each built in one of twelve ways, and
+# Every sentence of the pages of SEEDS generated programs, each built in one of the ways, and
 # of the examples and cases, against gdb.
 SENTENCES := python3 tests/oracle/sentences --jobs $(JOBS)
 

@@ -3,17 +3,11 @@
 # shellcheck source=tests/publish/course.sh
 . "$(dirname "$0")/course.sh"
 
-# A page for another architecture needs its C library.
-can_build() {
-    { ! grep -qE 'arch[ =]"?arm64' "$1" || command -v aarch64-linux-gnu-gcc; } &&
-        { ! grep -qE 'arch[ =]"?i386' "$1" || command -v i686-linux-gnu-gcc; }
-} >/dev/null
-
 check_gallery() {
     local pages=(README.md docs/swap.svg) page
     for example in "$ROOT"/examples/*.{c,s,S,asm,lst}; do
         page=out/$(basename "${example%.*}").md
-        [ ! -e "$ROOT/$page" ] || [ ! -e "$example" ] || ! can_build "$example" || pages+=("$page")
+        [ ! -e "$ROOT/$page" ] || [ ! -e "$example" ] || pages+=("$page")
     done
     [ "${#pages[@]}" -gt 2 ] || fail "out/ has no page"
     expect_in "$ROOT/README.md" stackstep:begin

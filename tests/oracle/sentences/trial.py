@@ -19,12 +19,15 @@ from tally import Tally
 HERE = Path(__file__).resolve().parent
 STACKSTEP = Path(os.environ.get("STACKSTEP", HERE.parents[2] / "build/stackstep")).resolve()
 WAYS = [["--arch", arch, "--cc", compiler, level] for level in ("-O0", "-O2")
-        for compiler in ("gcc", "clang") for arch in ("x86-64", "i386", "arm64")]
-# By the machine in the ELF header: a loader that runs it natively, qemu, and the cross C library.
+        for compiler in ("gcc", "clang") for arch in ("x86-64", "i386", "arm64", "riscv64")]
+WAYS += [["--arch", "riscv32", level] for level in ("-O0", "-O2")]
+# By the ELF header's class and machine: a loader that runs it natively, qemu, and the C library.
 RUNNERS = {
-    62: ("/lib64/ld-linux-x86-64.so.2", ["qemu-x86_64"], "/usr/x86_64-linux-gnu"),
-    3: ("/lib/ld-linux.so.2", ["qemu-i386"], "/usr/i686-linux-gnu"),
-    183: (None, ["qemu-aarch64", "-cpu", "cortex-a72"], "/usr/aarch64-linux-gnu"),
+    (2, 62): ("/lib64/ld-linux-x86-64.so.2", ["qemu-x86_64"], "/usr/x86_64-linux-gnu"),
+    (1, 3): ("/lib/ld-linux.so.2", ["qemu-i386"], "/usr/i686-linux-gnu"),
+    (2, 183): (None, ["qemu-aarch64", "-cpu", "cortex-a72"], "/usr/aarch64-linux-gnu"),
+    (2, 243): (None, ["qemu-riscv64"], "/usr/riscv64-linux-gnu"),
+    (1, 243): (None, ["qemu-riscv32"], "/"),
 }
 SETTINGS = ["auto-solib-add off", "auto-load off", "debuginfod enabled off",
             "trust-readonly-sections on", "print frame-arguments none",
@@ -45,7 +48,9 @@ def runs_natively(loader):
 def missing_tool(options):
     """The first program that this way of building needs and that is not installed."""
     needs = {"i386": ["i686-linux-gnu-gcc", "qemu-i386", "gdb-multiarch"], "clang": ["clang"],
-             "arm64": ["aarch64-linux-gnu-gcc", "qemu-aarch64", "gdb-multiarch"]}
+             "arm64": ["aarch64-linux-gnu-gcc", "qemu-aarch64", "gdb-multiarch"],
+             "riscv64": ["riscv64-linux-gnu-gcc", "qemu-riscv64", "gdb-multiarch"],
+             "riscv32": ["riscv64-unknown-elf-gcc", "qemu-riscv32", "gdb-multiarch"]}
     tools = ["gdb", *(tool for option in options for tool in needs.get(option, ()))]
     return next((tool for tool in tools if not shutil.which(tool)), None)
 
@@ -71,7 +76,8 @@ def judge(folder, is_defined=False):
     job = {"optimized": optimized, "clang": not built or "clang" in built[0], "defined": is_defined}
     (folder / "job.json").write_text(json.dumps(job))
     (folder / "tally.json").unlink(missing_ok=True)
-    loader, qemu, root = RUNNERS[(folder / "program").read_bytes()[18]]
+    header = (folder / "program").read_bytes()
+    loader, qemu, root = RUNNERS[header[4], header[18]]
     process = None if runs_natively(loader) else start_qemu(folder, qemu, root)
     command = ["gdb-multiarch" if process else "gdb", "-nx", "-batch", "program"]
     for setting in SETTINGS:
