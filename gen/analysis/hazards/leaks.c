@@ -7,7 +7,7 @@
 /* What last showed that a block was within reach. */
 typedef struct {
     uint32_t block;
-    Moment moment;
+    EventStep when;
     EventCause cause;
     EventSubject holder;
     uint32_t call; /* that was running */
@@ -27,7 +27,7 @@ static Sighting *sighting_of(const Shadow *shadow, uint32_t block) {
 
 static Sighting *sight(Shadow *shadow, uint32_t block, EventCause cause) {
     Sighting *sighting = sighting_of(shadow, block);
-    sighting->moment = report_now(shadow);
+    sighting->when = report_now(shadow);
     sighting->cause = cause;
     sighting->call = shadow->top ? shadow->top->call : NO_CALL;
     return sighting;
@@ -251,8 +251,8 @@ static bool settle_doubtful(Search *search) {
 
 static int latest_first(const void *first, const void *second) {
     const Sighting *a = *(const Sighting *const *)first, *b = *(const Sighting *const *)second;
-    if (a->moment.step != b->moment.step)
-        return a->moment.step > b->moment.step ? -1 : 1;
+    if (a->when.step != b->when.step)
+        return a->when.step > b->when.step ? -1 : 1;
     return a->block < b->block ? -1 : 1;
 }
 
@@ -277,7 +277,7 @@ static GArray *settle_lost(Search *search) {
         const Sighting *sighting = order->pdata[i];
         if (search->is_settled[sighting->block])
             continue;
-        if (!loss || loss->first->moment.step != sighting->moment.step) {
+        if (!loss || loss->first->when.step != sighting->when.step) {
             g_array_append_vals(losses, &(Loss){.first = sighting}, 1);
             loss = &g_array_index(losses, Loss, losses->len - 1);
         }
@@ -286,7 +286,7 @@ static GArray *settle_lost(Search *search) {
         spread(search, 0);
         for (unsigned k = 0; k < search->found->len; k++) {
             HeapBlock *block = recorded_block(shadow, g_array_index(search->found, uint32_t, k));
-            block->lost = sighting->moment.step;
+            block->lost = sighting->when.step;
             loss->count++;
             loss->bytes += block->size;
         }
@@ -296,7 +296,7 @@ static GArray *settle_lost(Search *search) {
 
 static void report_loss(Shadow *shadow, const Loss *loss) {
     const Sighting *sighting = loss->first;
-    Event *event = report_event_at(shadow, sighting->cause, &sighting->moment);
+    Event *event = report_event_at(shadow, sighting->cause, &sighting->when);
     if (!event)
         return;
     LocatedObject block = object_of_block(shadow, sighting->block);
@@ -310,6 +310,8 @@ static void report_loss(Shadow *shadow, const Loss *loss) {
         report_origin(shadow, event, ORIGIN_CALLED, shadow_call(shadow, sighting->call)->enter);
     else if (sighting->cause != CAUSE_LEAK_UNKEPT)
         event->holder = sighting->holder;
+    if (sighting->cause == CAUSE_LEAK_OUT_OF_SCOPE) /* a source-level step shows it in the caller */
+        event->holder.owner = shadow_call(shadow, sighting->call)->function;
 }
 
 /* Gives whether every other block is known to be in reach. */

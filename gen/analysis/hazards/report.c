@@ -12,12 +12,12 @@ static const char *acting_library(const Shadow *shadow) {
     return record->detail ? record->detail->name : NULL;
 }
 
-Moment report_now(const Shadow *shadow) {
-    return (Moment){.step = shadow->step,
-                    .thread = shadow->thread,
-                    .by_library = shadow->record->kind != RECORD_INSTRUCTION,
-                    .library = acting_library(shadow),
-                    .instruction = shadow->site->instruction};
+EventStep report_now(const Shadow *shadow) {
+    return (EventStep){.step = shadow->step,
+                       .thread = shadow->thread,
+                       .by_library = shadow->record->kind != RECORD_INSTRUCTION,
+                       .library = acting_library(shadow),
+                       .instruction = shadow->site->instruction};
 }
 
 /* Where the events after a step begin. */
@@ -28,27 +28,27 @@ static unsigned index_after(const GArray *events, StepNumber step) {
     return index;
 }
 
-Event *report_event_at(Shadow *shadow, EventCause cause, const Moment *moment) {
+Event *report_event_at(Shadow *shadow, EventCause cause, const EventStep *when) {
     Analysis *analysis = shadow->recording;
     EventKind kind = event_kind_of(cause);
-    if (analysis->tables->last_events[kind] == moment->step)
+    if (analysis->tables->last_events[kind] == when->step)
         return NULL;
-    analysis->tables->last_events[kind] = moment->step;
+    analysis->tables->last_events[kind] = when->step;
     analysis->event_counts[kind]++;
-    uint8_t *kept = &analysis->tables->sites[moment->instruction->index].events_kept[kind];
+    uint8_t *kept = &analysis->tables->sites[when->instruction->index].events_kept[kind];
     if (*kept == KEPT_PER_INSTRUCTION)
         return NULL;
     Event event = {.kind = kind,
                    .cause = cause,
                    .trace = shadow->trace,
-                   .step = moment->step,
-                   .thread = moment->thread,
-                   .instruction = moment->instruction,
+                   .step = when->step,
+                   .thread = when->thread,
+                   .instruction = when->instruction,
                    .is_repeat = (*kept)++ > 0,
                    .register_size = shadow->arch->word,
-                   .by_library = moment->by_library,
-                   .library = moment->library};
-    unsigned index = index_after(analysis->events, moment->step);
+                   .by_library = when->by_library,
+                   .library = when->library};
+    unsigned index = index_after(analysis->events, when->step);
     g_array_insert_val(analysis->events, index, event);
     return &g_array_index(analysis->events, Event, index);
 }
@@ -56,7 +56,7 @@ Event *report_event_at(Shadow *shadow, EventCause cause, const Moment *moment) {
 Event *report_event(Shadow *shadow, EventCause cause) {
     if (!shadow->recording)
         return NULL;
-    Moment now = report_now(shadow);
+    EventStep now = report_now(shadow);
     return report_event_at(shadow, cause, &now);
 }
 

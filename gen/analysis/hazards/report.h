@@ -10,16 +10,16 @@ typedef struct {
     bool by_library;
     const char *library;
     const Instruction *instruction;
-} Moment;
+} EventStep;
 
-Moment report_now(const Shadow *shadow);
+EventStep report_now(const Shadow *shadow);
 
 /* Counts an event at this step, and gives it for the check to add its facts to. NULL if it is not
  * kept. It lasts until the next report. */
 Event *report_event(Shadow *shadow, EventCause cause);
 
 /* The same for an earlier step. */
-Event *report_event_at(Shadow *shadow, EventCause cause, const Moment *moment);
+Event *report_event_at(Shadow *shadow, EventCause cause, const EventStep *when);
 
 /* The last hazard that was kept at a step, or NULL. */
 Event *report_find(const Shadow *shadow, StepNumber step);

@@ -6,7 +6,7 @@ void greet(void) {
     char *text = malloc(16);
     strcpy(text, "hi");
     puts(text);
-} // BUG memory-leak: The life of `text` ends here
+} // BUG memory-leak: The life of `greet`'s `text` ends here
 
 int main(void) {
     greet();

@@ -3,7 +3,7 @@
 
 void show(char *text) {
     puts(text);
-} // BUG memory-leak: The life of `text` ends here
+} // BUG memory-leak: The life of `show`'s `text` ends here
 
 int main(void) {
     show(strdup("once"));
