@@ -34,6 +34,12 @@ static const Statement *target_name(const CommentContext *context, unsigned i) {
     const Operand *operand = &context->instruction->dst[i];
     const Statement *object =
         operand->kind == OPERAND_MEMORY ? name_of(context, context->meaning->object[i]) : NULL;
+    const Term *value = context->meaning->dst[i];
+    /* A copy of `rax` to `rdi` may be made for an `int`, which is then in `edi` alone. */
+    if (operand->kind == OPERAND_REGISTER && algebra_leaves_bytes_open(value, operand->size) &&
+        context->image->arch->registers[operand->reg].bank == BANK_GENERAL &&
+        name_of(context, value))
+        return say_register(context->pool, operand->reg, term_size(value));
     return object ? object : operand_name(context, operand);
 }
 

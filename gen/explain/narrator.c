@@ -230,9 +230,9 @@ static const char *tell(Narrator *narrator, StepNumber step, bool is_bare) {
     telling->record = context.record;
     telling->call = context.call;
     telling->transferred = transfers_control(context.record);
+    const Statement *sentences = tell_idiom(&context, tell_instruction(&context));
     telling->sentences =
-        SENTENCES(context.pool, entry, tell_idiom(&context, tell_instruction(&context)),
-                  tell_ending(&context));
+        SENTENCES(context.pool, entry, sentences, context.conversion, tell_ending(&context));
     arguments_remark(&context);
     remark_on_flags(&context);
     tell_notes(&context);

@@ -68,8 +68,12 @@ static const Statement *sentence(StepContext *context, const Statement *clause,
     const Type *type = variable ? variable->type : meaning->purpose.type;
     const Statement *converted = conversion_for_role(
         context, type, role ? role : SAY(pool, PHRASE_ROLE_NEW_VALUE, {"name", name}));
-    if (converted)
+    if (converted && operation_is(meaning->operation, TRAIT_COPIES))
         return SENTENCES(pool, plain, converted);
+    if (converted) {
+        context->conversion = converted;
+        return plain;
+    }
     bool updates_it = operation_is(meaning->operation, TRAIT_COMPUTES) &&
                       variable == term_unwidened(meaning->src[0]) &&
                       operand_has_value(&context->dst[0]);

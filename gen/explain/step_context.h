@@ -82,6 +82,7 @@ typedef struct {
     Callee callee;
     const Statement *written_call; /* `add(5, 7)`; NULL if the callee has no name */
     const Statement *result;       /* what a return hands back, and where; or NULL */
+    const Statement *conversion;   /* of the step's result, told after all else about it; or NULL */
 } StepContext;
 
 static inline bool step_is_compiled(const StepContext *context) {

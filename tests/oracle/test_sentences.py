@@ -16,6 +16,7 @@ from trial import Trial, judge, missing_tool  # noqa: E402
 
 PLAIN = str(HERE / "data/plain.c")
 IDIOMS = str(HERE / "data/idioms.c")
+NUMBERS = str(HERE / "data/numbers.c")
 TRUE_PAGES = [
     Trial(IDIOMS, []),
     Trial(IDIOMS, ["--arch", "arm64", "--cc", "clang"]),
@@ -31,6 +32,7 @@ MOST_UNREAD = 0.05
 LIES = [
     ("value of an expression", r"(Compare `total` \()\d+", r"\g<1>4"),
     ("stored value", r"Store -7 in", "Store 4294967289 in"),
+    ("register column", r"(?m)^(.di *: )8", r"\g<1>7"),
     ("replaced value", r"It was 3\.", "It was 4."),
     ("size of a place", r"(`pair.second`, the )2", r"\g<1>4"),
     ("address of a place", r"(`pair.first`, the 4 bytes at `rbp-)", r"\g<1>0x100`, not `"),
@@ -50,6 +52,11 @@ LIES = [
     ("destination", r"goes on at `0x4", "goes on at `0x5"),
     ("output", r"(It prints:\s+```text\n)", r"\g<1>9"),
     ("exit status", r"exits with status 1", "exits with status 0"),
+]
+NUMBER_LIES = [
+    ("conversion", r"turns -4 into", "turns -5 into"),
+    ("stored value", r"into 18446744073709551582", "into 18446744073709551583"),
+    ("value called an argument", r"(`unsigned int` that is )4294967262", r"\g<1>-34"),
 ]
 IDIOM_LIES = [
     ("result of an idiom", r"That completes `n / 10`", "That completes `n / 9`"),
@@ -105,7 +112,7 @@ def main():
              for trial in TRUE_PAGES]
     tests += [(f"each lie seeded in {Path(case[0]).name} is found at its step", missing_tool([]),
                lambda case=case: check_lies(*case))
-              for case in ((PLAIN, LIES), (IDIOMS, IDIOM_LIES))]
+              for case in ((PLAIN, LIES), (NUMBERS, NUMBER_LIES), (IDIOMS, IDIOM_LIES))]
     tests.append(("generated programs pass UBSan", not shutil.which("gcc") and "gcc",
                   lambda: check_defined(range(1, 4))))
     print(f"1..{len(tests)}")

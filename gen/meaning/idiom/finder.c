@@ -59,8 +59,14 @@ static void drop_working_name(Terms *terms, const Term **name, const Term *goal)
         is_operator(term, "/") || (is_operator(term, "*") && is_operator(term->left, "/"));
     bool is_worked_out =
         term_is(term, TERM_BINARY) || term_is(term, TERM_UNARY) || term_is(term, TERM_CAST);
-    if (is_worked_out && dividend_bare(term) != operand && !is_quotient)
-        *name = term_unknown(terms, term_type(*name));
+    if (!is_worked_out || dividend_bare(term) == operand || is_quotient)
+        return;
+    /* A shift that fills with zeros does not make the work toward a signed result unsigned. */
+    const Type *type = term_type(*name);
+    if (type && type_is_integral(type) && goal->type)
+        type = image_scalar_type(terms->image, TYPE_INTEGER, (unsigned)type->size,
+                                 goal->type->is_signed);
+    *name = term_unknown(terms, type);
 }
 
 /* A step keeps its nearest goal, but a quotient is only on the way to its remainder. */

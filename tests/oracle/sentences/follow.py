@@ -8,6 +8,7 @@ from pathlib import Path
 import gdb
 
 import page
+import register_column
 import script
 import source_steps
 from calls import Calls, functions_at
@@ -80,6 +81,8 @@ class Run:
             if is_alive():
                 self.calls.check_base()
             step.conclude()
+            if is_alive():
+                register_column.check(step)
             self.tally.steps += 1
             self.tally.sentences += len(told.sentences)
             if not is_alive():

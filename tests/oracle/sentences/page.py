@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+import register_column
+
 CODE = r"`[^`]+`"
 HEADING = re.compile(rf"### Step ([\d,]+) — ({CODE})(?: \[(0x\w+)\]| \(.*?lines? (\d+))?")
 SENTENCE = re.compile(rf"(?:{CODE}|[^`.]|\.(?! |$))+")
@@ -18,6 +20,7 @@ class Step:
     line: int | None = None  # at the source level
     sentences: list[str] = field(default_factory=list)
     printed: str = ""
+    new_registers: set = field(default_factory=set)  # rows that the last diagram did not have
 
 
 @dataclass
@@ -42,13 +45,15 @@ def blocks(text):
 
 
 def read(text):
-    page, step, previous = Page(), None, ""
+    page, step, previous, registers = Page(), None, "", set()
     for language, block in blocks(text):
         if language == "c":
             page.source += block
         elif language is not None:
             if step and previous == "It prints:":
                 step.printed += block
+            elif step and (rows := register_column.rows(block)):
+                step.new_registers, registers = rows - registers, rows
         elif heading := HEADING.match(block):
             number, title, address, line = heading.groups()
             step = Step(int(number.replace(",", "")), uncode(title), address and int(address, 16),
