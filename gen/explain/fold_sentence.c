@@ -10,6 +10,8 @@ static const Statement *counted(Pool *pool, PhraseId many, uint32_t count, const
         [PHRASE_FOLD_MORE_CALLS] = PHRASE_FOLD_MORE_CALLS_ONE,
         [PHRASE_FOLD_OTHER_CALLS] = PHRASE_FOLD_OTHER_CALLS_ONE,
         [PHRASE_FOLD_ENDS] = PHRASE_FOLD_ENDS_ONE,
+        [PHRASE_BRIDGE_ALLOCATES] = PHRASE_BRIDGE_ALLOCATES_ONE,
+        [PHRASE_BRIDGE_FREES] = PHRASE_BRIDGE_FREES_ONE,
     };
     return count ? SAY(pool, count == 1 ? one[many] : many, {"count", say_number(pool, count)},
                        {"what", what})
@@ -27,6 +29,23 @@ static const Statement *loop_name(Pool *pool, const Image *image, const Fold *fo
                {"line", say_digits(pool, line.line)}, {"file", say_name(pool, line.source->name)});
 }
 
+/* `passed` lists its passes and calls, or is NULL. */
+static const Statement *bridge_sentence(Pool *pool, const Fold *fold, const Statement *passed) {
+    g_autoptr(GPtrArray) heap = g_ptr_array_new();
+    statements_add(heap, counted(pool, PHRASE_BRIDGE_ALLOCATES, fold->blocks_allocated, NULL));
+    statements_add(heap, counted(pool, PHRASE_BRIDGE_FREES, fold->blocks_freed, NULL));
+    PhraseId what = passed                                ? PHRASE_BRIDGE_PASSES
+                    : !fold->function                     ? PHRASE_BRIDGE_GOES_ON
+                    : fold->first_line == fold->last_line ? PHRASE_BRIDGE_LINE
+                                                          : PHRASE_BRIDGE_LINES;
+    const Statement *clause = SAY(pool, what, {"what", passed}, {"function", say_name(pool, fold->function ? fold->function->name : NULL)},
+                                  {"first", say_digits(pool, fold->first_line)}, {"last", say_digits(pool, fold->last_line)});
+    return SENTENCES(pool,
+        SAY(pool, fold->first_heading == fold->last_heading ? PHRASE_BRIDGE_STEP : PHRASE_BRIDGE_STEPS,
+            {"first", say_number(pool, fold->first_heading)}, {"last", say_number(pool, fold->last_heading)}, {"clause", clause}),
+        SAY(pool, heap->len ? PHRASE_BRIDGE_HEAP : NO_PHRASE, {"what", say_list(pool, heap)}));
+}
+
 const Statement *fold_sentence(Pool *pool, const Image *image, const Fold *fold) {
     g_autoptr(GPtrArray) items = g_ptr_array_new();
     if (fold->passes)
@@ -42,6 +61,8 @@ const Statement *fold_sentence(Pool *pool, const Image *image, const Fold *fold)
     }
     statements_add(items, counted(pool, PHRASE_FOLD_OTHER_CALLS, fold->other_calls, NULL));
     statements_add(items, counted(pool, PHRASE_FOLD_ENDS, fold->calls_ended, NULL));
+    if (fold->is_bridge)
+        return bridge_sentence(pool, fold, say_list(pool, items));
     PhraseId id = !items->len      ? PHRASE_FOLD_PLAIN
                   : fold->is_exact ? PHRASE_FOLD_EXACTLY
                                    : PHRASE_FOLD_INCLUDING;

@@ -14,8 +14,11 @@
 #include "pipeline/lesson_inputs.h"
 #include "pipeline/origin.h"
 #include "pipeline/source_options.h"
+#include "plan/select.h"
+#include "plan/tour.h"
 #include "render/render.h"
 
+#define LONG_PAGE 100 /* steps */
 #define MOST_BUILDS 2 /* the example's own, and that of --compare */
 
 typedef struct {
@@ -196,6 +199,15 @@ static char *list_notes(const Builds *builds) {
     return g_string_free(names, FALSE);
 }
 
+static void suggest_tour(GString *warnings, const ShownRun *shown) {
+    const Options *options = shown->options;
+    unsigned count = shown->lesson ? shown->lesson->scenes->len : 0;
+    bool is_read_through = options->product.format != FORMAT_JSON && options->product.format != FORMAT_SVG && options->product.format != FORMAT_PNG &&
+                           (options->product.part == PART_PAGE || options->product.part == PART_STEPS);
+    if (count > LONG_PAGE && is_read_through && !selectors_ask_for_tour(options->plan.steps))
+        g_string_append_printf(warnings, "%s: note: the page shows %u steps; --steps tour tells the run in at most %d\n", shown->run->program->name, count, TOUR_STOPS);
+}
+
 static void describe(Product *product, const Builds *builds) {
     const Lesson *lesson = builds->shown[0]->lesson;
     const Program *program = builds->shown[0]->run->program;
@@ -213,6 +225,7 @@ static void describe(Product *product, const Builds *builds) {
         if (builds->pins[i] == PIN_NEW)
             pin_save(shown->options, shown->run->program, product->new_pins);
     }
+    suggest_tour(warnings, builds->shown[0]);
     product->warnings = g_string_free(warnings, FALSE);
     origin_record(product, builds->shown[0], builds->shown[1]);
 }

@@ -1,5 +1,7 @@
 #include "plan/fold_survey.h"
 
+#include "analysis/tables.h"
+
 /* One call's passes of the loop that starts at some instruction, within the current fold. */
 typedef struct {
     StepNumber arrival; /* the latest backward jump to it; stale if before the fold */
@@ -18,13 +20,15 @@ typedef struct {
 
 struct FoldSurveyor {
     const Route *route;
+    bool makes_bridges;
     CallWalk walk;
     Loop *loops; /* by instruction */
 };
 
-FoldSurveyor *fold_surveyor_new(const Route *route) {
+FoldSurveyor *fold_surveyor_new(const Route *route, bool makes_bridges) {
     FoldSurveyor *surveyor = g_new0(FoldSurveyor, 1);
     surveyor->route = route;
+    surveyor->makes_bridges = makes_bridges;
     surveyor->loops = g_new0(Loop, route->analysis->trace->instruction_count + 1);
     call_walk_init(&surveyor->walk, route->analysis);
     return surveyor;
@@ -124,6 +128,40 @@ static void count_calls(const FoldSurveyor *surveyor, uint32_t first_call, Fold 
     }
 }
 
+static void count_blocks(const Analysis *analysis, Fold *fold) {
+    Range steps = {fold->first, (uint64_t)fold->last + 1};
+    for (unsigned i = 0; i < analysis->tables->blocks->len; i++) {
+        fold->blocks_allocated += range_holds(steps, tables_block(analysis->tables, i)->allocated);
+        fold->blocks_freed += range_holds(steps, tables_block(analysis->tables, i)->freed);
+    }
+}
+
+static void find_lines(const Route *route, Fold *fold) {
+    const Image *image = route->analysis->image;
+    uint64_t start = route_instruction(route, fold->first)->address;
+    SourceLine first = image_line_at(image, start);
+    const Function *function = image_function_at(image, start);
+    fold->first_line = fold->last_line = first.line;
+    for (StepNumber step = fold->first; step <= fold->last; step++) {
+        uint64_t address = route_instruction(route, step)->address;
+        SourceLine at = image_line_at(image, address);
+        if (image_function_at(image, address) != function || at.source != first.source || !at.line)
+            return;
+        fold->first_line = MIN(fold->first_line, at.line);
+        fold->last_line = MAX(fold->last_line, at.line);
+    }
+    fold->function = function;
+}
+
+static void survey_bridge(const FoldSurveyor *surveyor, FoldCounts *counts, Fold *fold) {
+    const Analysis *analysis = surveyor->route->analysis;
+    fold->is_bridge = true;
+    if (counts->first_call < surveyor->walk.begun)
+        counts->first_call += g_array_index(analysis->calls, Call, counts->first_call).enter < fold->first;
+    count_blocks(analysis, fold);
+    find_lines(surveyor->route, fold);
+}
+
 Fold *fold_survey(FoldSurveyor *surveyor, StepNumber first, StepNumber last) {
     const Route *route = surveyor->route;
     uint32_t length = last - first + 1;
@@ -141,6 +179,8 @@ Fold *fold_survey(FoldSurveyor *surveyor, StepNumber first, StepNumber last) {
         fold.jump = counts.loop.jump;
         fold.loop_ran_before = ran_before(route, fold.head, first);
     }
+    if (surveyor->makes_bridges)
+        survey_bridge(surveyor, &counts, &fold);
     count_calls(surveyor, counts.first_call, &fold);
     return g_memdup2(&fold, sizeof fold);
 }

@@ -24,11 +24,17 @@ typedef struct {
     uint32_t other_calls;
     uint32_t calls_ended; /* of those that began before it */
     bool is_exact;        /* it holds nothing but these passes and calls */
+
+    /* Between two stops of a tour it is a bridge, which leaves out a call that a stop has made. */
+    bool is_bridge;
+    uint32_t blocks_allocated, blocks_freed;
+    const Function *function; /* if it stays in one, and within these lines of one file */
+    unsigned first_line, last_line;
 } Fold;
 
 typedef struct FoldSurveyor FoldSurveyor;
 
-FoldSurveyor *fold_surveyor_new(const Route *route);
+FoldSurveyor *fold_surveyor_new(const Route *route, bool makes_bridges);
 void fold_surveyor_free(FoldSurveyor *surveyor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FoldSurveyor, fold_surveyor_free)
 

@@ -32,10 +32,12 @@ GArray *plan_beats(const Route *route, const char *selectors, GError **error) {
         return NULL;
     GArray *beats = g_array_new(false, false, sizeof(Beat));
     g_array_set_clear_func(beats, beat_clear);
-    g_autoptr(FoldSurveyor) surveyor = fold_surveyor_new(route);
+    bool is_tour = selectors_ask_for_tour(selectors);
+    g_autoptr(FoldSurveyor) surveyor = fold_surveyor_new(route, is_tour);
     StepNumber first_folded = 0, last_folded = 0;
     for (StepNumber step = 1; step <= route->count; step++) {
-        if (choices[step] == CHOICE_FOLDED) {
+        bool is_passed_over = is_tour && !choices[step] && !route->steps[step].joins;
+ if (choices[step] == CHOICE_FOLDED || is_passed_over) {
             first_folded = first_folded ? first_folded : step;
             last_folded = step;
         } else if (choices[step]) {

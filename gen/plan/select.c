@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "plan/marks.h"
 #include "plan/source_steps.h"
+#include "plan/tour.h"
 
 #define MOST_SUGGESTIONS 8
 
@@ -276,6 +277,14 @@ static bool match_calls(Matches *matches, const char *text, GError **error) {
     return matches->first || error_set(error, "the run ends before that; try 'end'");
 }
 
+static bool match_tour(Matches *matches) {
+    g_autoptr(GArray) stops = tour_choose(matches->route);
+    matches->choice = CHOICE_FIXED;
+    for (unsigned i = 0; i < stops->len; i++)
+        match_steps(matches, g_array_index(stops, StepNumber, i), g_array_index(stops, StepNumber, i));
+    return true;
+}
+
 static bool match_simple(Matches *matches, const char *text, GError **error) {
     StepNumber count = matches->route->count;
     if (!*text)
@@ -292,6 +301,8 @@ static bool match_simple(Matches *matches, const char *text, GError **error) {
     if (strchr(text, '-') && g_ascii_isalpha(*text) && !strpbrk(text, "#:0123456789"))
         return match_event(matches, EVENT_KIND_COUNT,
                            error); /* misspelled: no function has a dash */
+    if (is_word(text, "tour"))
+        return match_tour(matches);
     bool is_all = is_word(text, "all"), is_end = is_word(text, "end");
     if (!is_all && !is_end && !is_word(text, "deepest"))
         return match_calls(matches, text, error);
@@ -353,6 +364,10 @@ static void gather_at_group_starts(const Route *route, Choice *choices) {
             choices[step - 1] = MAX(choices[step - 1], choices[step]);
             choices[step] = CHOICE_NONE;
         }
+}
+
+bool selectors_ask_for_tour(const char *selectors) {
+    return selectors && g_regex_match_simple("(^|,)\\s*tour\\s*(,|$)", selectors, G_REGEX_CASELESS, 0);
 }
 
 Choice *select_steps(const Route *route, const char *selectors, GError **error) {

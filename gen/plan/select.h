@@ -14,3 +14,6 @@ typedef enum __attribute__((packed)) {
 /* A choice for each step number. A group's stands at its first step, and the rest have none. With
  * no selectors, every step is foldable. */
 Choice *select_steps(const Route *route, const char *selectors, GError **error);
+
+/* A tour accounts for the steps that it leaves out. `selectors` may be NULL. */
+bool selectors_ask_for_tour(const char *selectors);
