@@ -38,11 +38,16 @@ static const Statement *bridge_sentence(Pool *pool, const Fold *fold, const Stat
                     : !fold->function                     ? PHRASE_BRIDGE_GOES_ON
                     : fold->first_line == fold->last_line ? PHRASE_BRIDGE_LINE
                                                           : PHRASE_BRIDGE_LINES;
-    const Statement *clause = SAY(pool, what, {"what", passed}, {"function", say_name(pool, fold->function ? fold->function->name : NULL)},
-                                  {"first", say_digits(pool, fold->first_line)}, {"last", say_digits(pool, fold->last_line)});
-    return SENTENCES(pool,
-        SAY(pool, fold->first_heading == fold->last_heading ? PHRASE_BRIDGE_STEP : PHRASE_BRIDGE_STEPS,
-            {"first", say_number(pool, fold->first_heading)}, {"last", say_number(pool, fold->last_heading)}, {"clause", clause}),
+    const Statement *clause = SAY(
+        pool, what, {"what", passed},
+        {"function", say_name(pool, fold->function ? fold->function->name : NULL)},
+        {"first", say_digits(pool, fold->first_line)}, {"last", say_digits(pool, fold->last_line)});
+    return SENTENCES(
+        pool,
+        SAY(pool,
+            fold->first_heading == fold->last_heading ? PHRASE_BRIDGE_STEP : PHRASE_BRIDGE_STEPS,
+            {"first", say_number(pool, fold->first_heading)},
+            {"last", say_number(pool, fold->last_heading)}, {"clause", clause}),
         SAY(pool, heap->len ? PHRASE_BRIDGE_HEAP : NO_PHRASE, {"what", say_list(pool, heap)}));
 }
 

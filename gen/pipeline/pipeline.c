@@ -202,10 +202,15 @@ static char *list_notes(const Builds *builds) {
 static void suggest_tour(GString *warnings, const ShownRun *shown) {
     const Options *options = shown->options;
     unsigned count = shown->lesson ? shown->lesson->scenes->len : 0;
-    bool is_read_through = options->product.format != FORMAT_JSON && options->product.format != FORMAT_SVG && options->product.format != FORMAT_PNG &&
-                           (options->product.part == PART_PAGE || options->product.part == PART_STEPS);
+    bool is_read_through =
+        options->product.format != FORMAT_JSON && options->product.format != FORMAT_SVG &&
+        options->product.format != FORMAT_PNG &&
+        (options->product.part == PART_PAGE || options->product.part == PART_STEPS);
     if (count > LONG_PAGE && is_read_through && !selectors_ask_for_tour(options->plan.steps))
-        g_string_append_printf(warnings, "%s: note: the page shows %u steps; --steps tour tells the run in at most %d\n", shown->run->program->name, count, TOUR_STOPS);
+        g_string_append_printf(
+            warnings,
+            "%s: note: the page shows %u steps; --steps tour tells the run in at most %d\n",
+            shown->run->program->name, count, TOUR_STOPS);
 }
 
 static void describe(Product *product, const Builds *builds) {

@@ -157,7 +157,8 @@ static void survey_bridge(const FoldSurveyor *surveyor, FoldCounts *counts, Fold
     const Analysis *analysis = surveyor->route->analysis;
     fold->is_bridge = true;
     if (counts->first_call < surveyor->walk.begun)
-        counts->first_call += g_array_index(analysis->calls, Call, counts->first_call).enter < fold->first;
+        counts->first_call +=
+            g_array_index(analysis->calls, Call, counts->first_call).enter < fold->first;
     count_blocks(analysis, fold);
     find_lines(surveyor->route, fold);
 }

@@ -37,7 +37,7 @@ GArray *plan_beats(const Route *route, const char *selectors, GError **error) {
     StepNumber first_folded = 0, last_folded = 0;
     for (StepNumber step = 1; step <= route->count; step++) {
         bool is_passed_over = is_tour && !choices[step] && !route->steps[step].joins;
- if (choices[step] == CHOICE_FOLDED || is_passed_over) {
+        if (choices[step] == CHOICE_FOLDED || is_passed_over) {
             first_folded = first_folded ? first_folded : step;
             last_folded = step;
         } else if (choices[step]) {

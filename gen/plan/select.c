@@ -281,7 +281,8 @@ static bool match_tour(Matches *matches) {
     g_autoptr(GArray) stops = tour_choose(matches->route);
     matches->choice = CHOICE_FIXED;
     for (unsigned i = 0; i < stops->len; i++)
-        match_steps(matches, g_array_index(stops, StepNumber, i), g_array_index(stops, StepNumber, i));
+        match_steps(matches, g_array_index(stops, StepNumber, i),
+                    g_array_index(stops, StepNumber, i));
     return true;
 }
 
@@ -367,7 +368,8 @@ static void gather_at_group_starts(const Route *route, Choice *choices) {
 }
 
 bool selectors_ask_for_tour(const char *selectors) {
-    return selectors && g_regex_match_simple("(^|,)\\s*tour\\s*(,|$)", selectors, G_REGEX_CASELESS, 0);
+    return selectors &&
+           g_regex_match_simple("(^|,)\\s*tour\\s*(,|$)", selectors, G_REGEX_CASELESS, 0);
 }
 
 Choice *select_steps(const Route *route, const char *selectors, GError **error) {

@@ -29,12 +29,15 @@ static const struct {
     Theme theme;
     unsigned share;
 } turns[] = {
-    {THEME_ENDS, 3},         {THEME_NEW_EVENT, TOUR_STOPS}, {THEME_FIRST_CALL, 6},
-    {THEME_BASE_CASE, 2},    {THEME_MARKED, 4},             {THEME_LINK, 7},
-    {THEME_EVENT, 4},        {THEME_DEEPEST, 1},            {THEME_ALLOCATION, 1},
-    {THEME_FREE, 2},         {THEME_INPUT_OUTPUT, 2},       {THEME_FAR_CHANGE, 4},
-    {THEME_FIRST_RETURN, 3}, {THEME_FIRST_CALL, TOUR_STOPS}, {THEME_FIRST_CHANGE, 6},
-    {THEME_EVENT, TOUR_STOPS}, {THEME_FAR_CHANGE, 10},
+    {THEME_ENDS, 3},         {THEME_NEW_EVENT, TOUR_STOPS},
+    {THEME_FIRST_CALL, 6},   {THEME_BASE_CASE, 2},
+    {THEME_MARKED, 4},       {THEME_LINK, 7},
+    {THEME_EVENT, 4},        {THEME_DEEPEST, 1},
+    {THEME_ALLOCATION, 1},   {THEME_FREE, 2},
+    {THEME_INPUT_OUTPUT, 2}, {THEME_FAR_CHANGE, 4},
+    {THEME_FIRST_RETURN, 3}, {THEME_FIRST_CALL, TOUR_STOPS},
+    {THEME_FIRST_CHANGE, 6}, {THEME_EVENT, TOUR_STOPS},
+    {THEME_FAR_CHANGE, 10},
 };
 
 typedef struct {
@@ -71,7 +74,9 @@ static const Call *call_at(const TourSurvey *survey, uint32_t index) {
 
 /* At the source level the frame is gone by the return, so this is the `return` statement. */
 static StepNumber last_step_with_frame(const TourSurvey *survey, const Call *call) {
-    return survey->route->source_steps && call->leave ? route_group_start(survey->route, call->leave) - 1 : call->leave;
+    return survey->route->source_steps && call->leave
+               ? route_group_start(survey->route, call->leave) - 1
+               : call->leave;
 }
 
 /* The first call of a function to end while an earlier call of it is still running. */
@@ -133,7 +138,9 @@ static void survey_marks(TourSurvey *survey) {
             continue;
         has_run[instruction->index] = true;
         SourceLine line = image_line_at(image, instruction->address);
-        if (line.source && g_hash_table_add(lines, g_strdup_printf("%s:%u", line.source->name, line.line)) && is_marked(image, named, line))
+        if (line.source &&
+            g_hash_table_add(lines, g_strdup_printf("%s:%u", line.source->name, line.line)) &&
+            is_marked(image, named, line))
             nominate(survey, THEME_MARKED, step);
     }
 }
@@ -143,11 +150,15 @@ static void survey_detail(TourSurvey *survey, const Record *record) {
     if (detail->out || detail->in)
         nominate(survey, THEME_INPUT_OUTPUT, record->step);
     for (unsigned i = 0; detail->allocations && i < detail->allocations->len; i++)
-        nominate(survey, g_array_index(detail->allocations, Allocation, i).is_free ? THEME_FREE : THEME_ALLOCATION, record->step);
+        nominate(survey,
+                 g_array_index(detail->allocations, Allocation, i).is_free ? THEME_FREE
+                                                                           : THEME_ALLOCATION,
+                 record->step);
 }
 
 /* THEME_COUNT for a write that tells nothing: it builds a frame, or changes no byte. */
-static Theme theme_of_write(const TourSurvey *survey, const Cursor *cursor, const Record *record, const Access *write, const Call *call) {
+static Theme theme_of_write(const TourSurvey *survey, const Cursor *cursor, const Record *record,
+                            const Access *write, const Call *call) {
     const Trace *trace = survey->analysis->trace;
     const Arch *arch = trace->image->arch;
     const Instruction *instruction = record->instruction;
@@ -159,11 +170,14 @@ static Theme theme_of_write(const TourSurvey *survey, const Cursor *cursor, cons
         return THEME_COUNT;
     bool is_on_stack = trace_area(trace, write->address) == AREA_STACK;
     const Operand *target = &instruction->dst[0];
-    if (is_on_stack && (target->reg == arch->fp || target->reg == arch->sp) && target->index == NO_REGISTER)
+    if (is_on_stack && (target->reg == arch->fp || target->reg == arch->sp) &&
+        target->index == NO_REGISTER)
         return THEME_FIRST_CHANGE;
     if (old == value)
         return THEME_COUNT;
-    return !is_on_stack && write->size == arch->word && trace_area(trace, value) == AREA_HEAP ? THEME_LINK : THEME_FAR_CHANGE;
+    return !is_on_stack && write->size == arch->word && trace_area(trace, value) == AREA_HEAP
+               ? THEME_LINK
+               : THEME_FAR_CHANGE;
 }
 
 static void survey_records(TourSurvey *survey) {
@@ -175,11 +189,14 @@ static void survey_records(TourSurvey *survey) {
     for (const Record *record; (record = cursor_peek(cursor)); cursor_apply(cursor)) {
         if (record->detail && record->kind != RECORD_ENTRY)
             survey_detail(survey, record);
-        const Access *last = record->access_count ? &record->accesses[record->access_count - 1] : NULL;
+        const Access *last =
+            record->access_count ? &record->accesses[record->access_count - 1] : NULL;
         if (record->kind != RECORD_INSTRUCTION || !last || !last->is_write)
             continue;
         call_walk_advance(&walk, record->step);
-        Theme theme = theme_of_write(survey, cursor, record, last, walk.depth ? call_at(survey, walk.stack[walk.depth - 1]) : NULL);
+        Theme theme =
+            theme_of_write(survey, cursor, record, last,
+                           walk.depth ? call_at(survey, walk.stack[walk.depth - 1]) : NULL);
         if (theme == THEME_COUNT)
             continue;
         if (theme != THEME_FIRST_CHANGE || !has_stored[record->instruction->index])
