@@ -91,15 +91,12 @@ bool audit_claims(const Claims *claims, const GPtrArray *redrawings, const Optio
     g_autoptr(GPtrArray) audits = g_ptr_array_new_with_free_func(diagram_audit_free);
     for (unsigned i = 0; i < claims->diagrams->len; i++) {
         const ClaimedDiagram *diagram = claims->diagrams->pdata[i];
-        if (diagram->is_image) {
-            report_omit(report->unread, diagram->first->number,
-                        "could not read this diagram: it is an image");
-        } else if (!g_hash_table_contains(compared, diagram->first)) {
+        if (g_hash_table_contains(compared, diagram->first))
+            continue;
+        if (diagram->is_image)
+            report_omit(report->unread, diagram->first->number, "could not read this diagram: it is an image");
+        else
             g_ptr_array_add(audits, diagram_audit_new(claims, diagram));
-        } else if (!diagram->is_incidental) {
-            report->diagrams++;
-            report->diagrams_run++;
-        }
     }
     g_autoptr(GPtrArray) listings = listings_left(claims, compared, audits->len);
     hold_to_machine_code(claims, audits, listings, options, report);

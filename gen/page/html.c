@@ -12,7 +12,7 @@ typedef struct {
     unsigned number; /* the file's line now */
     unsigned first;  /* the file's line of the first thing in `text` */
     unsigned pres;
-    bool in_pre, in_heading, in_row;
+    bool in_pre, in_picture, in_heading, in_row;
 } Html;
 
 /* Markdown may open with a tag too, but a page of HTML has no fence or `#` heading before its first
@@ -31,7 +31,8 @@ static void end_line(Html *html) {
     PageLine line = {.text = g_strdup(html->text->str),
                      .number = html->text->len ? html->first : html->number,
                      .is_heading = html->in_heading,
-                     .fence = html->in_pre ? html->pres : 0};
+                     .is_picture = html->in_picture,
+.fence = html->in_pre || html->in_picture ? html->pres : 0};
     g_array_append_val(html->lines, line);
     g_string_truncate(html->text, 0);
 }
@@ -108,6 +109,10 @@ static void read_element(Html *html, const char *name, bool closing) {
         html->in_pre = !closing;
         html->pres += !closing;
         html->in_row = false;
+    } else if (word_in("svg", name)) {
+        end_filled_line(html);
+        html->in_picture = !closing;
+        html->pres += !closing;
     } else if (html->in_row) {
         return;
     } else if (word_in("br", name)) {

@@ -9,6 +9,7 @@ typedef struct {
     char *text;
     unsigned number; /* in the file; the lines of saved HTML may share one */
     bool is_heading;
+    bool is_picture; /* a label of an SVG picture, which counts as a fence */
     unsigned fence;  /* which fence or `pre` holds it, counted from 1; 0 in prose */
     unsigned column; /* 1 or more in the right-hand parts of diagrams drawn side by side */
 } PageLine;

@@ -12,7 +12,7 @@
 static const char SITES[] =
     "(?|(0x[0-9a-f]+)|(?:=|: |\\+)(-?\\d+)\\b|&([A-Za-z_]\\w*)|=['\"](\\w)|"
     "= ([A-Za-z_]\\w*)|(?:←|&lt;-|<-|,) (?:\\w+ )?(%?(?:[re][sb]p|sp|x29))\\b|"
-    "(?<=[\\]0-9a-f] )([0-9a-f]{2})(?= ))";
+    "(?<=[\\]0-9a-f] )([0-9a-f]{2})(?= )|(?:│ |\\w +)(-?\\d+|[a-z])(?=\\*? *(?:│|◀))|>(-?\\d+|[a-z])</text>)";
 
 typedef struct {
     unsigned line; /* from 0 */
@@ -32,8 +32,8 @@ static GArray *find_sites(char *const *lines) {
     g_autoptr(GRegex) pattern = g_regex_new(SITES, 0, 0, NULL);
     bool in_diagram = false;
     for (unsigned i = 0; lines[i]; i++) {
-        in_diagram =
-            (in_diagram || g_str_has_prefix(lines[i], "Stack (") || strstr(lines[i], ">Stack (")) &&
+        bool opens = g_str_has_prefix(lines[i], "Stack (") || strstr(lines[i], ">Stack (") || strstr(lines[i], "┌─ ") || strstr(lines[i], "ss-graph\">");
+        in_diagram = (in_diagram || opens) &&
             !g_str_has_prefix(lines[i], "```");
         const char *end = strstr(lines[i], "</figure>");
 
@@ -123,6 +123,7 @@ static unsigned try_page(const char *path, unsigned tries) {
     assert_clean(&page, path);
     g_autoptr(GRand) random = g_rand_new_with_seed(sites->len);
     unsigned missed = 0;
+    g_assert_cmpuint(sites->len, >, 0);
     for (unsigned i = 0; i < tries; i++)
         missed += !is_found(&page, random);
     return missed;
@@ -138,6 +139,8 @@ static const char *const VIEWS[] = {
     "--flip --chain --width 60",
     "--compare=-O2",
     "--format html",
+    "--level source",
+    "--level source --format html",
 };
 
 static void test_views(void) {

@@ -182,15 +182,18 @@ static bool attempt_page(Attempts *attempts, Document *document, const Options *
            attempt_shown_source(attempts, page->marker, base);
 }
 
-static void attempt_unstamped(Attempts *attempts, const Options *base) {
+/* A page with no listing can only be one whose steps are statements. */
+static void attempt_unstamped(Attempts *attempts, const Options *given) {
+    g_autoptr(Options) base = options_copy(given);
+    if (!attempts->claims->listings->len && !options_set(base, "level", "source", FROM_COMMAND_LINE, NULL))
+        return;
     if (!base->command.example) {
         attempt_shown_source(attempts, NULL, base);
         return;
     }
-    g_autoptr(Options) options = options_copy(base);
-    options->product.format = attempts->is_html ? FORMAT_HTML : FORMAT_MD;
-    if (options_set(options, "src", base->command.example, FROM_COMMAND_LINE, NULL))
-        attempt(attempts, options, true);
+    base->product.format = attempts->is_html ? FORMAT_HTML : FORMAT_MD;
+    if (options_set(base, "src", base->command.example, FROM_COMMAND_LINE, NULL))
+        attempt(attempts, base, true);
 }
 
 static void note_failure(Attempts *attempts, unsigned line, Report *report) {
@@ -229,7 +232,7 @@ GPtrArray *redrawings_find(const Claims *claims, const char *path, const char *t
         note_failure(&attempts, page->line, report);
     else if (!page && document && document->regions->len)
         attempt_regions(&attempts, document, options, report);
-    else if (!page && claims->listings->len && claims->diagrams->len)
+    else if (!page && (claims->listings->len ? claims->diagrams->len : claims->sources->len))
         attempt_unstamped(&attempts, options);
     g_clear_error(&attempts.error);
     return redrawings;

@@ -186,6 +186,12 @@ static bool read_debugger(ClaimsReader *reader, const Tokens *line) {
     return true;
 }
 
+static void add_image(Claims *claims, const PageLine *line) {
+    ClaimedDiagram *image = diagram_new(line, line);
+    image->is_image = true;
+    g_ptr_array_add(claims->diagrams, image);
+}
+
 static void read_words(ClaimsReader *reader, const Tokens *line) {
     const PageLine *at = line->at->line;
     bool is_of_stack = strcasestr(at->text, "stack") || strcasestr(at->text, "frame");
@@ -194,14 +200,11 @@ static void read_words(ClaimsReader *reader, const Tokens *line) {
         reader->caption = (Caption){0};
         reader->drawing.speaks_of_stack = false;
     }
-    reader->drawing.speaks_of_stack |= is_of_stack;
+    reader->drawing.speaks_of_stack = !token_in(line->at, "outside globals heap") && (is_of_stack || reader->drawing.speaks_of_stack);
     reader->may_join &=
         is_title || (at->fence && reader->last && at->fence == reader->last->last->fence);
-    if (token_in(line->at, "!") && token_in(line->at + 1, "[") && is_of_stack) {
-        ClaimedDiagram *image = diagram_new(at, at);
-        image->is_image = true;
-        g_ptr_array_add(reader->claims->diagrams, image);
-    }
+    if (token_in(line->at, "!") && token_in(line->at + 1, "[") && is_of_stack)
+        add_image(reader->claims, at);
 }
 
 static bool read_caption(ClaimsReader *reader, const Tokens *line) {
@@ -257,10 +260,8 @@ static void read_line(ClaimsReader *reader, const Tokens *line, const CodeLine *
     if (code->kind == CODE_INSTRUCTION || code->kind == CODE_GADGET ||
         read_debugger(reader, line) || (!is_drawn && read_caption(reader, line)))
         return;
-    if (starts_another_drawing(drawing, line)) {
+    if (starts_another_drawing(drawing, line))
         finish_drawing(reader, NULL);
-        drawing->speaks_of_stack &= !token_in(line->at, "outside globals heap");
-    }
     bool is_part = is_drawn || (!at->is_heading && (at->fence || line->count <= MOST_TITLE_WORDS));
     if (!is_part)
         finish_drawing(reader, line);
@@ -365,7 +366,9 @@ Claims *claims_read(const char *text) {
             reader.writer.open = NULL;
             reader.writer.label = lines[start - 1].fence ? NULL : reader.writer.label;
         }
-        if (end > start)
+        if (end > start && lines[start].is_picture && reader.drawing.speaks_of_stack)
+            add_image(claims, lines + start);
+        else if (end > start && !lines[start].is_picture)
             read_paragraph(&reader, lines + start, end - start);
     }
     listing_writer_clear(&reader.writer);

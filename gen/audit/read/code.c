@@ -28,7 +28,7 @@ static Span group_span(const GMatchInfo *match, const char *name) {
 
 static bool starts_remark(const Token *at) {
     return at->kind == TOKEN_END || at->kind == TOKEN_WALL || token_is_arrow(at) || at->gap >= 2 ||
-           strchr(";#/@(", *token_start(at));
+           strchr(at->line->fence ? ";#/@(" : ";#/", *token_start(at));
 }
 
 static bool is_plain_word(const Token *first, const Token *end) {

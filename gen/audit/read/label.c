@@ -267,7 +267,8 @@ static void settle_label(ClaimedRow *row, unsigned values) {
 }
 
 static bool is_decoration(const Token *at) {
-    return at->taken || at->kind == TOKEN_WALL || at->kind == TOKEN_RULE || token_is_arrow(at);
+    return at->taken || at->kind == TOKEN_WALL || at->kind == TOKEN_RULE || token_is_arrow(at) ||
+           (token_in(at, "[ ]") && token_starts_field(at + 1));
 }
 
 void read_label(CellReader *cells, DrawnCell *cell) {
