@@ -94,7 +94,8 @@ bool audit_claims(const Claims *claims, const GPtrArray *redrawings, const Optio
         if (g_hash_table_contains(compared, diagram->first))
             continue;
         if (diagram->is_image)
-            report_omit(report->unread, diagram->first->number, "could not read this diagram: it is an image");
+            report_omit(report->unread, diagram->first->number,
+                        "could not read this diagram: it is an image");
         else
             g_ptr_array_add(audits, diagram_audit_new(claims, diagram));
     }

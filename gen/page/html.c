@@ -32,7 +32,7 @@ static void end_line(Html *html) {
                      .number = html->text->len ? html->first : html->number,
                      .is_heading = html->in_heading,
                      .is_picture = html->in_picture,
-.fence = html->in_pre || html->in_picture ? html->pres : 0};
+                     .fence = html->in_pre || html->in_picture ? html->pres : 0};
     g_array_append_val(html->lines, line);
     g_string_truncate(html->text, 0);
 }

@@ -12,7 +12,8 @@
 static const char SITES[] =
     "(?|(0x[0-9a-f]+)|(?:=|: |\\+)(-?\\d+)\\b|&([A-Za-z_]\\w*)|=['\"](\\w)|"
     "= ([A-Za-z_]\\w*)|(?:←|&lt;-|<-|,) (?:\\w+ )?(%?(?:[re][sb]p|sp|x29))\\b|"
-    "(?<=[\\]0-9a-f] )([0-9a-f]{2})(?= )|(?:│ |\\w +)(-?\\d+|[a-z])(?=\\*? *(?:│|◀))|>(-?\\d+|[a-z])</text>)";
+    "(?<=[\\]0-9a-f] )([0-9a-f]{2})(?= )|(?:│ |\\w +)(-?\\d+|[a-z])(?=\\*? "
+    "*(?:│|◀))|>(-?\\d+|[a-z])</text>)";
 
 typedef struct {
     unsigned line; /* from 0 */
@@ -32,9 +33,9 @@ static GArray *find_sites(char *const *lines) {
     g_autoptr(GRegex) pattern = g_regex_new(SITES, 0, 0, NULL);
     bool in_diagram = false;
     for (unsigned i = 0; lines[i]; i++) {
-        bool opens = g_str_has_prefix(lines[i], "Stack (") || strstr(lines[i], ">Stack (") || strstr(lines[i], "┌─ ") || strstr(lines[i], "ss-graph\">");
-        in_diagram = (in_diagram || opens) &&
-            !g_str_has_prefix(lines[i], "```");
+        bool opens = g_str_has_prefix(lines[i], "Stack (") || strstr(lines[i], ">Stack (") ||
+                     strstr(lines[i], "┌─ ") || strstr(lines[i], "ss-graph\">");
+        in_diagram = (in_diagram || opens) && !g_str_has_prefix(lines[i], "```");
         const char *end = strstr(lines[i], "</figure>");
 
         g_autoptr(GMatchInfo) match = NULL;

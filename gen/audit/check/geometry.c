@@ -6,12 +6,12 @@
 typedef struct {
     const ClaimedRow *row;
     const RowPosition *position;
-} PlacedRow;
+} OrderedRow;
 
 /* The rows from `start` on that count from one base, in one drawing and from one frame pointer. */
 static GArray *placed_rows(const RowLayout *layout, PositionBase base, unsigned *start,
                            const Report *report) {
-    GArray *placed = g_array_new(FALSE, FALSE, sizeof(PlacedRow));
+    GArray *placed = g_array_new(FALSE, FALSE, sizeof(OrderedRow));
     const ClaimedRow *first = NULL;
     for (; *start < layout->rows->len; ++*start) {
         const ClaimedRow *row = layout_row(layout, *start);
@@ -22,17 +22,17 @@ static GArray *placed_rows(const RowLayout *layout, PositionBase base, unsigned 
         if (row->part != first->part || (base == BASE_FRAME && row->frame != first->frame))
             break;
         if (!row->is_dumped || !position->is_implied)
-            g_array_append_val(placed, ((PlacedRow){row, position}));
+            g_array_append_val(placed, ((OrderedRow){row, position}));
     }
     return placed;
 }
 
-static int64_t step_down(const PlacedRow *high, const PlacedRow *low) {
+static int64_t step_down(const OrderedRow *high, const OrderedRow *low) {
     return (int64_t)((uint64_t)high->position->value - (uint64_t)low->position->value);
 }
 
 /* An array and its first element do, or a label and its second line. */
-static bool may_share_position(const PlacedRow *high, const PlacedRow *low) {
+static bool may_share_position(const OrderedRow *high, const OrderedRow *low) {
     const ClaimedRow *a = high->row, *b = low->row;
     size_t stem = a->name && b->name ? strcspn(a->name, "[.") : 0;
     return a->kind == ROW_BORDER || b->kind == ROW_BORDER || high->position->is_marker ||
@@ -42,20 +42,20 @@ static bool may_share_position(const PlacedRow *high, const PlacedRow *low) {
             (!a->name[stem] || !b->name[stem]));
 }
 
-static bool is_in_order(const PlacedRow *high, const PlacedRow *low) {
+static bool is_in_order(const OrderedRow *high, const OrderedRow *low) {
     return step_down(high, low) > 0 || (!step_down(high, low) && may_share_position(high, low));
 }
 
 /* Of two rows that are out of order, the one without which all is well; NULL if neither will do. */
-static const PlacedRow *find_stray(const PlacedRow *rows, unsigned count, unsigned upper) {
-    const PlacedRow *high = &rows[upper], *low = high + 1;
+static const OrderedRow *find_stray(const OrderedRow *rows, unsigned count, unsigned upper) {
+    const OrderedRow *high = &rows[upper], *low = high + 1;
     bool is_first = upper == 0, is_last = upper + 2 == count;
     bool high_will_do = is_first || is_in_order(high - 1, low);
     bool low_will_do = is_last || is_in_order(high, low + 1);
     if (!high_will_do || !low_will_do)
         return high_will_do ? high : low_will_do ? low : NULL;
     if (high->position->is_marker != low->position->is_marker) {
-        const PlacedRow *marked = high->position->is_marker ? high : low;
+        const OrderedRow *marked = high->position->is_marker ? high : low;
         bool is_sound = marked->row->kind == ROW_SAVED_FRAME_POINTER;
         return (marked == high) == is_sound ? low : high;
     }
@@ -64,13 +64,13 @@ static const PlacedRow *find_stray(const PlacedRow *rows, unsigned count, unsign
     if (count < 4)
         return is_first ? high : low;
     /* At an end, the inner row is the stray if it leaves a hole. */
-    const PlacedRow *inner = is_first ? low : high - 2;
+    const OrderedRow *inner = is_first ? low : high - 2;
     bool leaves_hole = is_first ? step_down(inner, inner + 1) > step_down(inner + 1, inner + 2)
                                 : step_down(inner + 1, inner + 2) > step_down(inner, inner + 1);
     return is_first == leaves_hole ? low : high;
 }
 
-static void report_stray(const RowLayout *layout, const PlacedRow *stray, const PlacedRow *other,
+static void report_stray(const RowLayout *layout, const OrderedRow *stray, const OrderedRow *other,
                          bool is_sure, Report *report) {
     const ClaimedDiagram *diagram = layout->diagram;
     g_autofree char *title = row_title(stray->row), *other_title = row_title(other->row);
@@ -86,14 +86,14 @@ static void report_stray(const RowLayout *layout, const PlacedRow *stray, const 
 }
 
 /* A list may come in any order, so there only a row that leaves its place empty is out of it. */
-static bool leaves_hole(const PlacedRow *rows, unsigned count, const PlacedRow *stray) {
+static bool leaves_hole(const OrderedRow *rows, unsigned count, const OrderedRow *stray) {
     if (stray == rows || stray == rows + count - 1 || count < 4)
         return false;
-    const PlacedRow *pair = stray > rows + 1 ? stray - 2 : stray + 1;
+    const OrderedRow *pair = stray > rows + 1 ? stray - 2 : stray + 1;
     return step_down(stray - 1, stray + 1) == 2 * step_down(pair, pair + 1);
 }
 
-static void check_order(const RowLayout *layout, const PlacedRow *rows, unsigned count,
+static void check_order(const RowLayout *layout, const OrderedRow *rows, unsigned count,
                         Report *report) {
     unsigned breaks = 0;
     for (unsigned i = 0; i + 1 < count; i++)
@@ -103,8 +103,8 @@ static void check_order(const RowLayout *layout, const PlacedRow *rows, unsigned
     if (breaks > MAX(1, count / 4) || (count < 3 && !breaks && !layout->diagram->direction))
         return;
     for (unsigned i = 0; i + 1 < count; i++) {
-        const PlacedRow *high = &rows[i], *low = high + 1;
-        const PlacedRow *stray = is_in_order(high, low) ? NULL : find_stray(rows, count, i);
+        const OrderedRow *high = &rows[i], *low = high + 1;
+        const OrderedRow *stray = is_in_order(high, low) ? NULL : find_stray(rows, count, i);
         bool is_free = stray && step_down(high, low) &&
                        (is_free_list || (layout->diagram->is_list && count < 4)) &&
                        !leaves_hole(rows, count, stray) && !row_is_linkage(high->row) &&
@@ -125,11 +125,11 @@ static int64_t line_size(const RowLayout *layout, const ClaimedRow *first) {
 }
 
 /* A debugger's lines are evenly spaced, though an author may leave some out. */
-static void check_stride(const RowLayout *layout, const PlacedRow *rows, unsigned count,
+static void check_stride(const RowLayout *layout, const OrderedRow *rows, unsigned count,
                          Report *report) {
     int64_t stride = line_size(layout, rows[count - 1].row);
-    for (const PlacedRow *at = rows, *last = rows + count - 1; stride && at <= last; at++) {
-        const PlacedRow *near = at < last ? at + 1 : at - 1, *pair = at < last ? at + 1 : at - 2;
+    for (const OrderedRow *at = rows, *last = rows + count - 1; stride && at <= last; at++) {
+        const OrderedRow *near = at < last ? at + 1 : at - 1, *pair = at < last ? at + 1 : at - 2;
         bool is_inner = at > rows && at < last;
         bool others_agree = is_inner     ? step_down(at - 1, at + 1) == 2 * stride
                             : count == 2 ? at == rows
@@ -158,10 +158,10 @@ static uint64_t least_size(const ClaimedDiagram *diagram, const ClaimedRow *row)
                : 0;
 }
 
-static void check_room(const RowLayout *layout, const PlacedRow *rows, unsigned count,
+static void check_room(const RowLayout *layout, const OrderedRow *rows, unsigned count,
                        Report *report) {
     const ClaimedDiagram *diagram = layout->diagram;
-    for (const PlacedRow *high = rows, *low = high + 1; low < rows + count; high++, low++) {
+    for (const OrderedRow *high = rows, *low = high + 1; low < rows + count; high++, low++) {
         uint64_t needed = 0;
         int64_t room = step_down(high, low);
         for (const ClaimedRow *row = high->row + 1; row <= low->row; row++)
@@ -242,7 +242,7 @@ static void check_direction(const RowLayout *layout, Report *report) {
 void check_dumps(const RowLayout *layout, Report *report) {
     for (unsigned start = 0; start < layout->rows->len;) {
         g_autoptr(GArray) placed = placed_rows(layout, BASE_ADDRESS, &start, report);
-        const PlacedRow *rows = (const PlacedRow *)placed->data;
+        const OrderedRow *rows = (const OrderedRow *)placed->data;
         if (placed->len >= 2 && rows->row->is_dumped)
             check_stride(layout, rows, placed->len, report);
     }
@@ -252,7 +252,7 @@ void check_geometry(const RowLayout *layout, Report *report) {
     for (PositionBase base = 0; base < BASE_COUNT; base++) {
         for (unsigned start = 0; start < layout->rows->len;) {
             g_autoptr(GArray) placed = placed_rows(layout, base, &start, report);
-            const PlacedRow *rows = (const PlacedRow *)placed->data;
+            const OrderedRow *rows = (const OrderedRow *)placed->data;
             if (placed->len < 2)
                 continue;
             check_order(layout, rows, placed->len, report);

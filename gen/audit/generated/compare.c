@@ -123,12 +123,13 @@ static bool states_fact(const Tokens *tokens, unsigned start, unsigned end) {
                           token_in(token + 1, ": ,") || token_in(token - 1, ", in");
         bool is_byte =
             token_length(token) == 2 && g_ascii_isxdigit(text[0]) && g_ascii_isxdigit(text[1]);
-        bool is_drawn = token_is_arrow(token) || token_in(token, "▲ ▼ ● * ?") || token[-1].kind == TOKEN_LEFT ||
+        bool is_drawn = token_is_arrow(token) || token_in(token, "▲ ▼ ● * ?") ||
+                        token[-1].kind == TOKEN_LEFT ||
                         (token_length(token) == 1 && token->kind == TOKEN_WORD);
         bool is_assigned =
             is_in_value(token) || token_is_sign(token + 1, '=') || token_is_sign(token, '=');
-        if ((token->kind == TOKEN_REGISTER ? is_pointed : has_digit) || is_byte || is_assigned || is_drawn ||
-            token->kind == TOKEN_OFFSET || token->kind == TOKEN_QUOTED)
+        if ((token->kind == TOKEN_REGISTER ? is_pointed : has_digit) || is_byte || is_assigned ||
+            is_drawn || token->kind == TOKEN_OFFSET || token->kind == TOKEN_QUOTED)
             return true;
     }
     return false;
@@ -218,7 +219,8 @@ static void compare_block(const char *key, DrawnBlock block, void *data) {
     bool is_diagram = false;
     for (unsigned i = 0; i < block.count; i++) {
         const PageLine *line = &block.lines[i];
-        is_diagram |= line->is_picture || strstr(line->text, "┌─") || g_str_has_prefix(line->text, "+-");
+        is_diagram |=
+            line->is_picture || strstr(line->text, "┌─") || g_str_has_prefix(line->text, "+-");
         g_hash_table_add(comparison->compared, (void *)line);
         if (strcmp(line->text, fresh->lines[i].text) != 0)
             compare_line(comparison, line, &fresh->lines[i]);

@@ -185,7 +185,8 @@ static bool attempt_page(Attempts *attempts, Document *document, const Options *
 /* A page with no listing can only be one whose steps are statements. */
 static void attempt_unstamped(Attempts *attempts, const Options *given) {
     g_autoptr(Options) base = options_copy(given);
-    if (!attempts->claims->listings->len && !options_set(base, "level", "source", FROM_COMMAND_LINE, NULL))
+    if (!attempts->claims->listings->len &&
+        !options_set(base, "level", "source", FROM_COMMAND_LINE, NULL))
         return;
     if (!base->command.example) {
         attempt_shown_source(attempts, NULL, base);

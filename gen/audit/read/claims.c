@@ -200,7 +200,8 @@ static void read_words(ClaimsReader *reader, const Tokens *line) {
         reader->caption = (Caption){0};
         reader->drawing.speaks_of_stack = false;
     }
-    reader->drawing.speaks_of_stack = !token_in(line->at, "outside globals heap") && (is_of_stack || reader->drawing.speaks_of_stack);
+    reader->drawing.speaks_of_stack = !token_in(line->at, "outside globals heap") &&
+                                      (is_of_stack || reader->drawing.speaks_of_stack);
     reader->may_join &=
         is_title || (at->fence && reader->last && at->fence == reader->last->last->fence);
     if (token_in(line->at, "!") && token_in(line->at + 1, "[") && is_of_stack)

@@ -74,8 +74,10 @@ static void try_state(const AuditSubject *subject, const DiagramAudit *audit, St
             overlay->shift = shifts[i];
             overlay_judge(overlay);
             fit.score = score_of(&overlay->tally) + bonus;
-            /* What a call that is not shown did is unknown, and no worse than what it began with. */
-            if (fit.named && spelling_is_call(&overlay->state->instruction) && !overlay->state->next_address)
+            /* What a call that is not shown did is unknown, and no worse than what it began with.
+             */
+            if (fit.named && spelling_is_call(&overlay->state->instruction) &&
+                !overlay->state->next_address)
                 fit.score -= (int)(2 * overlay->tally.right) * (overlay->tally.wrong_values > 0);
             if (!best->overlay.state || fit.score > best->score)
                 *best = fit;
@@ -104,7 +106,8 @@ static StepFit find_step(const AuditSubject *subject, const Timeline *timeline,
         if (must_be_named ? is_named && side != WHEN_BEFORE : !is_same && (i || !subject->before))
             try_state(subject, audit, fit, habits, &best);
         fit.overlay = (Overlay){timeline, state - (i > 0), .pc_rule = PC_NEXT};
-        bool may_fault = !state->next_address && !caption->when && !spelling_is_call(&state->instruction); /* as a smashed return does */
+        bool may_fault = !state->next_address && !caption->when &&
+                         !spelling_is_call(&state->instruction); /* as a smashed return does */
         if (is_named && (side != WHEN_AFTER || may_fault) && state->follows_previous &&
             (must_be_named || side))
             try_state(subject, audit, fit, habits, &best);
