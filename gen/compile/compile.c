@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/path.h"
+#include "compile/assembly.h"
 #include "compile/build.h"
 
 static void build_clear(Build *build) {
@@ -26,6 +27,32 @@ static Program *program_new(const BuildOptions *options) {
     return program;
 }
 
+static bool has_telltale(const Source *source, const Target *target) {
+    if (source->language != LANGUAGE_ASSEMBLY || !target->toolchain.telltale)
+        return false;
+    g_autoptr(Assembly) assembly = assembly_read(source, target);
+    g_autoptr(GRegex) telltale = g_regex_new(target->toolchain.telltale, 0, 0, NULL);
+    for (unsigned i = 0; i < assembly->lines->len; i++)
+        if (g_regex_match(telltale, g_array_index(assembly->lines, AssemblyLine, i).code, 0, NULL))
+            return true;
+    return false;
+}
+
+/* Assembly for another machine draws an error on every line, and none of them says why. */
+static bool compile_or_suggest_target(Build *build, GError **error) {
+    if (build_compile(build, error))
+        return true;
+    for (unsigned i = 0; target_at(i) && build->program->target == target_default(); i++) {
+        if (!has_telltale(build->program->sources->pdata[0], target_at(i)))
+            continue;
+        const char *name = target_at(i)->arch->name;
+        g_prefix_error(error, "this looks like assembly for %s; if it is, give --arch %s\n", name,
+                       name);
+        break;
+    }
+    return false;
+}
+
 static bool build_by_kind(Build *build, GError **error) {
     GStrv inputs = build->options->inputs;
     Language language = LANGUAGE_C;
@@ -35,7 +62,8 @@ static bool build_by_kind(Build *build, GError **error) {
         return false;
     if (language == LANGUAGE_LISTING)
         return build_load_listing(build, error);
-    return build->options->pinned ? build_load_pin(build, error) : build_compile(build, error);
+    return build->options->pinned ? build_load_pin(build, error)
+                                  : compile_or_suggest_target(build, error);
 }
 
 Program *build_program(const BuildOptions *options, const PathOptions *paths, BuildKind kind,

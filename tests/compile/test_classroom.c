@@ -122,6 +122,7 @@ static void test_refusals(void) {
     assert_refused("nop\n", RV32 " --dialect spim", "choose rars, venus or gnu");
     assert_refused("nop\n\nfoo a0\n", RV32, "homework.s:3:");
     assert_refused(".macro m\nm\nm\n.end_macro\nm\n", RV32, "homework.s:5: this line expands");
+    assert_refused("main: li a0, 1\n", "", "give --arch riscv32");
 }
 
 static void test_stops(void) {

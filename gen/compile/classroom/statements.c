@@ -96,7 +96,7 @@ static size_t word_length(const char *text) {
     return strcspn(text, " \t(,");
 }
 
-static void read_code(Expander *expander, const char *code, unsigned depth);
+static void read_code(Expander *expander, const char *written, unsigned depth);
 
 static void add_label(Expander *expander, const char *label) {
     ClassroomStatement statement = {expander->line, .label = g_strdup(label)};
