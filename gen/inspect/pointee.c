@@ -140,6 +140,13 @@ static bool is_stream(const Type *type) {
     return type && type->name && g_str_has_suffix(type->name, "FILE");
 }
 
+static bool may_be_literal(const Image *image, uint64_t address, const Type *target) {
+    size_t size = 0;
+    const uint8_t *bytes =
+        target->kind == TYPE_CHAR ? image_constant_at(image, address, &size) : NULL;
+    return bytes && *bytes;
+}
+
 Pointee read_pointee(const ValueReader *reader, uint64_t address, ProvenanceTag tag,
                      const Type *target) {
     const Shadow *shadow = reader->shadow;
@@ -151,7 +158,8 @@ Pointee read_pointee(const ValueReader *reader, uint64_t address, ProvenanceTag 
     if (object_of_pointer(shadow, tag, address, &object))
         return object_pointee(reader, &object, address, target);
     /* One past the end of an array, with nothing there to give it another name. */
-    if (target && object_of_pointer(shadow, tag, address - 1, &object) && object.type &&
+    if (target && !may_be_literal(shadow->trace->image, address, target) &&
+        object_of_pointer(shadow, tag, address - 1, &object) && object.type &&
         object.type->kind == TYPE_ARRAY && object.range.end == address)
         return object_pointee(reader, &object, address, target);
     switch (trace_area(shadow->trace, address)) {

@@ -9,6 +9,17 @@
 
 #define LEAST_LONG_NUMBER 10000000 /* eight characters; a minus sign counts as one */
 
+const Type *type_of_tail(Pool *pool, const Type *type, uint64_t left) {
+    bool has_members = type && type->kind == TYPE_STRUCT && type->member_count;
+    const Member *last = has_members ? &type->members[type->member_count - 1] : NULL;
+    if (!last || last->offset != type->size || last->type->kind != TYPE_ARRAY)
+        return NULL;
+    Type tail = *last->type;
+    tail.length = tail.target->size ? left / tail.target->size : 0;
+    tail.size = tail.length * tail.target->size;
+    return tail.length ? POOL_COPY(pool, &tail) : NULL;
+}
+
 Value value_hex(uint64_t number) {
     return (Value){.kind = VALUE_INTEGER,
                    .bits = number,

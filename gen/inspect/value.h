@@ -89,6 +89,10 @@ static inline bool type_is_plain_char(const Type *type) {
     return type->kind == TYPE_CHAR && !g_str_has_suffix(type->name, "signed char");
 }
 
+/* That of the flexible array which a struct ends in, if `left` bytes follow the struct for it;
+ * else NULL. `type` may be NULL. */
+const Type *type_of_tail(Pool *pool, const Type *type, uint64_t left);
+
 /* An address or a pattern of bits, to be shown in hexadecimal. */
 Value value_hex(uint64_t number);
 

@@ -213,6 +213,24 @@ await runTests({
     await checkEmbedded(await open("mkdocs/site/index.html"));
   },
 
+  async "a source-level stepper shows each step's picture, or the last without its marks"(open) {
+    const page = await open(write("graph.html", "pointer.c", "--level", "source"));
+    const picture = pane(page, "Memory").locator("svg");
+    const sections = page.locator("[data-steps] > section");
+    let words = "";
+    for (let index = 0; index < await sections.count(); index++) {
+      const figure = sections.nth(index).locator("figure");
+      const isNew = await figure.count() > 0;
+      if (isNew) words = await figure.textContent();
+      assert.equal(await picture.textContent(), words);
+      assert.equal(await page.locator(".ss-same").count(), isNew ? 0 : 1);
+      await page.keyboard.press("ArrowRight");
+    }
+    assert.match(words, /main/);
+    assert.doesNotMatch(await page.locator(".ss-stepper").innerText(), /Registers|Disassembly|bytes/);
+    await assertAccessible(page);
+  },
+
   async "steppers survive mdBook"(open) {
     if (!findProgram("mdbook")) return "mdbook is not installed";
     save("mdbook/src/index.md", filledRegions());

@@ -126,7 +126,8 @@ static void check_cell(char **lines, Point cell, const MemoryObject *object, uin
     uint64_t index = (address - object->range.start) / line->target->size;
     do
         cell.y--;
-    while (at(lines, (Point){cell.x - 2, cell.y}) == 0x2502 || at(lines, cell) == ' ');
+    while (cell.y > 0 &&
+           (at(lines, (Point){cell.x - 2, cell.y}) == 0x2502 || at(lines, cell) == ' '));
     while (g_unichar_isdigit(at(lines, (Point){cell.x - 1, cell.y})))
         cell.x--;
     g_autofree char *shown = word_from(lines, cell);
@@ -163,7 +164,7 @@ static void check_arrow(char **lines, const Graph *graph, const Memory *memory,
     Rect box = outer_box(graph, target);
     check_box(lines, box, memory, object);
     bool is_at_nested_box = value->type->target->kind == TYPE_STRUCT && rect_holds(box, head);
-    while (is_at_nested_box && at(lines, moved(target, ways[3].step)) != 0x2510)
+    while (is_at_nested_box && is_one_of(at(lines, moved(target, ways[3].step)), "│┼"))
         target.y--;
     if (!rect_holds(box, head))
         g_assert_cmpuint((uint64_t)value->bits, ==, object->range.start);
@@ -290,6 +291,8 @@ static void test_shapes_of_heaps(void) {
     }
     g_autofree char *list = last_picture("dlist", "--steps @built", NULL);
     g_assert_true(g_regex_match_simple("heap#1.*heap#2.*heap#3.*heap#4", list, 0, 0));
+    g_autofree char *queue = last_picture("queue", "--width 120 --steps put#4:ready", NULL);
+    g_assert_true(g_regex_match_simple("heap#1.*heap#3.*heap#4", queue, 0, 0));
 }
 
 static void test_marks(void) {
@@ -304,6 +307,14 @@ static void test_marks(void) {
         g_regex_match_simple("unset \\?.*none  NULL.* 57 .*│ 7\\*", big, G_REGEX_DOTALL, 0));
     g_autofree char *early = last_picture("reverse", "--steps 1", NULL);
     g_assert_null(strstr(early, "next"));
+}
+
+static void test_unusual_types(void) {
+    g_autofree char *text = last_picture("unusual", "--steps @end", NULL);
+    g_assert_nonnull(strstr(text, "data │ ? │ 9 │ ? │"));
+    g_assert_nonnull(strstr(text, "│ \"a\" ")); /* which lies just past the end of `greeting` */
+    g_assert_true(strstr(text, "tv_sec") && !strstr(text, "tv_nsec") && !strstr(text, "gp_offset"));
+    g_assert_true(strstr(text, "40 bytes") && strstr(text, "GREEN") && strstr(text, "(unnamed)"));
 }
 
 static void test_repeats(void) {
@@ -368,6 +379,8 @@ int main(int argc, char **argv) {
         {"cycle", "--arch arm64", true, false},
         {"sort", "", true, false},
         {"sort", "--width 48", false, false},
+        {"queue", "", true, false},
+        {"unusual", "--width 48", false, false},
         {"pointers", "", false, false},
         {"many", "--cflags=-DNODES=40", false, true},
     };
@@ -379,6 +392,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/graph/region-matches-page", test_region_matches_page);
     g_test_add_func("/graph/shapes-of-heaps", test_shapes_of_heaps);
     g_test_add_func("/graph/marks", test_marks);
+    g_test_add_func("/graph/unusual-types", test_unusual_types);
     g_test_add_func("/graph/repeats", test_repeats);
     g_test_add_func("/graph/ascii", test_ascii);
     g_test_add_func("/graph/directions", test_directions);

@@ -34,6 +34,13 @@ static void add_object(SlotWriter writer, const LocatedObject *located) {
                          located->type, located->address);
         rest.start += located->type->size;
     }
+    const Type *tail = type_of_tail(writer_pool(&writer), located->type, rest.end - rest.start);
+    if (tail) {
+        const char *name = located->type->members[located->type->member_count - 1].name;
+        slots_add_object(&writer, &(ObjectSlots){.role = ROLE_VARIABLE, .clip = rest},
+                         path_name(writer_pool(&writer), path, name), tail, rest.start);
+        rest.start += tail->size;
+    }
     if (rest.start < rest.end)
         add_untyped(&writer, located, *path, rest);
     objects_add(&writer, located->variable ? MEMORY_GLOBAL : MEMORY_BLOCK, located, path, first);

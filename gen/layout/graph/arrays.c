@@ -1,6 +1,8 @@
 /* Arrays: numbers are cells in a line, a matrix or a table of plain structs is a grid of them, and
  * anything else is a row for each element. A long one keeps its start, its end and what the step
  * touches, and counts the rest. */
+#include <string.h>
+
 #include "base/digits.h"
 #include "base/text.h"
 #include "layout/graph/atlas.h"

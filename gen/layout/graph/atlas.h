@@ -30,9 +30,11 @@ typedef struct Node {
     Rect rect;
     StepNumber first, last; /* between which it is drawn */
     int pointer_row;        /* the highest from which a variable points to it */
+    bool is_like_its_kind;  /* a struct and no more, so all of its type have one size */
     bool is_measured;
 
     bool is_in_forest;
+    struct Node *parent;
     GPtrArray *children; /* Node: those that are placed beside or under it */
     uint64_t link;       /* the offset in its parent of the pointer to it */
     bool is_resident;    /* its place is kept for it. The others are visitors */
@@ -80,7 +82,8 @@ typedef struct {
 
     const MemoryObject *object; /* the one being drawn, with its traits */
     const Traits *traits;
-    bool unfolds; /* its long arrays */
+    const Type *tail; /* see type_of_tail */
+    bool unfolds;     /* its long arrays */
 } Draft;
 
 /* Some bytes of that object, and where to draw them. */
@@ -112,6 +115,10 @@ static inline ObjectPart part_member(ObjectPart whole, const Member *member) {
     whole.key = member;
     whole.field = member->bit_size ? member->name : NULL;
     return whole;
+}
+
+static inline bool nodes_are_kin(const Node *a, const Node *b) {
+    return a->type && a->type->kind == TYPE_STRUCT && a->type == b->type;
 }
 
 /* traits.c */

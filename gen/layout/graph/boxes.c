@@ -53,6 +53,11 @@ static ObjectPart start_object(Draft *draft, const MemoryObject *object, Point a
     const void *key = object_key(draft->atlas, object);
     draft->object = object;
     draft->traits = atlas_traits(draft->atlas, key);
+    uint64_t size = object->range.end - object->range.start;
+    bool has_more = object->type && object->type->size < size;
+    draft->tail =
+        has_more ? type_of_tail(&draft->atlas->strings, object->type, size - object->type->size)
+                 : NULL;
     draft->unfolds = direction.folding == FOLDING_SHOWN;
     return (ObjectPart){object->type, object->range.start, key,
                         .x = at.x,    .y = at.y,           .room = room_in_box(draft->atlas)};
@@ -236,7 +241,7 @@ static Size draft_content(const Draft *draft, ObjectPart part) {
     if (type)
         size =
             type->kind == TYPE_STRUCT ? draft_members(draft, part) : draft_row(draft, part, "", 0);
-    part.address += type ? type->size : 0;
+    part.address += (type ? type->size : 0) + (draft->tail ? draft->tail->size : 0);
     part.y += size.height;
     if (!type || part.address < draft->object->range.end)
         size_stack(&size, draft_untyped(draft, part));

@@ -9,6 +9,7 @@ typedef struct {
     Atlas *atlas;
     GPtrArray *roots;
     const Memory *memory;
+    bool is_last_round;
 } Forest;
 
 /* A list is laid out along `next`, and a tree from its root, whatever else its nodes point to. */
@@ -21,13 +22,33 @@ static bool leads_back(const MemorySlot *slot) {
 static const MemoryObject *follow(const Forest *forest, unsigned slot) {
     const Memory *memory = forest->memory;
     const MemoryObject *target = edge_target(memory, memory_edge_from(memory, slot));
-    bool leads_on = target && object_is_node(target) && !leads_back(memory_slot(memory, slot));
-    return leads_on && !lesson_is_worksheet(forest->atlas->lesson) ? target : NULL;
+    bool is_forward = target && object_is_node(target) && !leads_back(memory_slot(memory, slot));
+    return is_forward && !lesson_is_worksheet(forest->atlas->lesson) ? target : NULL;
 }
 
 static int compare_links(const void *first, const void *second) {
     uint64_t a = (*(Node *const *)first)->link, b = (*(Node *const *)second)->link;
     return (a > b) - (a < b);
+}
+
+static bool uses_link(const Node *parent, uint64_t link) {
+    for (unsigned i = 0; i < parent->children->len; i++)
+        if (((const Node *)parent->children->pdata[i])->link == link)
+            return true;
+    return false;
+}
+
+/* A queue's later heads wait for the nodes before them. A root is open to a node that comes to
+ * stand before it, as a list's new head does. */
+static bool may_adopt(const Forest *forest, const Node *parent, const Node *child, uint64_t link) {
+    const Node *root = parent;
+    if (!child->is_in_forest)
+        return forest->is_last_round || nodes_are_kin(parent, child) || !uses_link(parent, link);
+    if (child->parent || !nodes_are_kin(parent, child))
+        return false;
+    while (root->parent)
+        root = root->parent;
+    return root != child;
 }
 
 /* Breadth first, so that a node hangs as near to the root as it can. */
@@ -40,10 +61,14 @@ static void adopt_descendants(const Forest *forest, const MemoryObject *start) {
         FOR_EACH_INDEX (i, object->slots) {
             const MemoryObject *target = follow(forest, i);
             Node *child = target ? atlas_node(forest->atlas, target) : NULL;
-            if (!child || child->is_in_forest)
+            uint64_t link = memory_slot(forest->memory, i)->address - object->range.start;
+            if (!child || !may_adopt(forest, parent, child, link))
                 continue;
+            if (child->is_in_forest)
+                g_ptr_array_remove(forest->roots, child);
+            child->parent = parent;
             child->is_in_forest = true;
-            child->link = memory_slot(forest->memory, i)->address - object->range.start;
+            child->link = link;
             g_ptr_array_add(parent->children, child);
             g_ptr_array_add(queue, (void *)target);
         }
@@ -74,6 +99,14 @@ static RootRank *rank_roots(const Forest *forest) {
     return ranks;
 }
 
+static bool leads_on(const Forest *forest, const MemoryObject *object) {
+    FOR_EACH_INDEX (i, object->slots)
+        if (follow(forest, i))
+            return true;
+    return false;
+}
+
+/* A node that stands alone may be one that is yet to be linked, so at first it is passed over. */
 static void add_memory(Forest *forest, const Memory *memory) {
     forest->memory = memory;
     g_autofree RootRank *ranks = rank_roots(forest);
@@ -82,6 +115,8 @@ static void add_memory(Forest *forest, const Memory *memory) {
             const MemoryObject *object = memory_object(memory, i);
             Node *node = object_is_node(object) ? atlas_node(forest->atlas, object) : NULL;
             if (!node || !node->is_measured || rank != (node->is_in_forest ? RANK_KNOWN : ranks[i]))
+                continue;
+            if (!forest->is_last_round && !leads_on(forest, object))
                 continue;
             if (!node->is_in_forest)
                 g_ptr_array_add(forest->roots, node);
@@ -140,14 +175,17 @@ static void choose_residents(GPtrArray *roots, unsigned most) {
 }
 
 GPtrArray *atlas_grow_forest(Atlas *atlas, const GArray *survey, const GArray *scenes) {
-    Forest forest = {atlas, g_ptr_array_new(), NULL};
+    Forest forest = {atlas, .roots = g_ptr_array_new()};
     g_autoptr(GPtrArray) memories = g_ptr_array_new();
     append_fullest_first(memories, survey);
     append_fullest_first(memories, scenes);
     /* Where blocks come and go in numbers, only those of one moment keep a place. */
     bool has_room_for_all = g_hash_table_size(atlas->nodes) <= MOST_NODES;
-    for (unsigned i = 0; i < memories->len && (has_room_for_all || i == 0); i++)
-        add_memory(&forest, memories->pdata[i]);
+    for (int round = 0; round < 2; round++) {
+        forest.is_last_round = round == 1;
+        for (unsigned i = 0; i < memories->len && (has_room_for_all || i == 0); i++)
+            add_memory(&forest, memories->pdata[i]);
+    }
     choose_residents(forest.roots, atlas->is_crowded ? CROWDED_RESIDENTS : MOST_NODES);
     return forest.roots;
 }

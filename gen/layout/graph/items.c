@@ -1,4 +1,6 @@
 /* The words of a graph, and the scalars that they are read from. */
+#include <string.h>
+
 #include "base/text.h"
 #include "inspect/format.h"
 #include "layout/ascii.h"
@@ -87,7 +89,7 @@ const MemorySlot *draft_slot(const Draft *draft, ObjectPart part) {
     return NULL;
 }
 
-/* In a cell a letter needs no quotes, but a space would look like nothing. */
+/* In a cell a letter needs no quotes, but a question mark would read as not set. */
 static const char *character_text(Atlas *atlas, const Type *type, uint8_t byte) {
     static const char escaped[] = "\n\t\r", letters[] = "ntr";
     GString *out = pool_start(&atlas->strings);
@@ -95,7 +97,7 @@ static const char *character_text(Atlas *atlas, const Type *type, uint8_t byte) 
         g_string_printf(out, atlas->lesson->view->hex ? "0x%x" : "%d",
                         type->is_signed && !atlas->lesson->view->hex ? (int8_t)byte : byte);
     else if (g_ascii_isprint(byte))
-        g_string_printf(out, strchr(" ?*|", byte) ? "'%c'" : "%c", byte);
+        g_string_printf(out, byte == '?' ? "'%c'" : "%c", byte);
     else if (byte && strchr(escaped, byte))
         g_string_printf(out, "\\%c", letters[strchr(escaped, byte) - escaped]);
     else

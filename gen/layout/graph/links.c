@@ -45,19 +45,31 @@ static GraphItem *name_before(const Graph *graph, Point dot, Rect box) {
     return name;
 }
 
+static bool is_last_pointer(const Memory *memory, const MemorySlot *slot) {
+    const MemorySlot *next = slot + 1;
+    return slot == memory_slot(memory, memory->slots->len - 1) || !slot->path || !next->path ||
+           next->path->whole != slot->path->whole || !next->value.type ||
+           next->value.type->kind != TYPE_POINTER;
+}
+
 /* A node's pointer leaves on the side of its target. So does a variable's to a pointer variable,
  * whose right side is taken by its own arrow. On the left, the name follows the dot. */
-static void choose_side(const Atlas *atlas, GraphLink *link, const MemoryObject *object) {
+static void choose_side(const Draft *draft, GraphLink *link, const MemoryObject *object) {
+    const Atlas *atlas = draft->atlas;
     const GraphItem *box = box_around(&atlas->graph, link->dot);
     GraphItem *name = name_before(&atlas->graph, link->dot, box->rect);
     const Type *type = link->slot->value.type;
     link->is_in_node = box->box == BOX_BLOCK || box->box == BOX_LOST;
     bool lies_left =
         2 * link->target.x + link->target.width + 2 < 2 * box->rect.x + box->rect.width;
+    /* On the left, a list that goes on underneath would meet the arrow that comes in. */
+    bool wraps =
+        link->target.y >= rect_bottom(box->rect) && is_last_pointer(draft->memory, link->slot);
     bool is_at_edge = rect_right(box->rect) + 1 >= atlas->width;
     bool means_pointer_variable =
         type && type->target && type->target->kind == TYPE_POINTER && !object_is_node(object);
-    bool wants_left = link->is_in_node ? lies_left || is_at_edge : means_pointer_variable;
+    bool wants_left =
+        link->is_in_node ? (lies_left && !wraps) || is_at_edge : means_pointer_variable;
     if (!wants_left || !name || name->rect.x != box->rect.x + BOX_INSET || box->rect.x < 2)
         return;
     link->leaves_left = true;
@@ -78,7 +90,7 @@ static void aim(const Draft *draft, GraphLink *link) {
         return;
     link->target_kind = landing->kind;
     link->target = landing->rect;
-    choose_side(draft->atlas, link, object);
+    choose_side(draft, link, object);
 }
 
 static bool is_crossed(const Graph *graph, Rect rect) {

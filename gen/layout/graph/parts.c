@@ -1,4 +1,6 @@
 /* An object's parts by their types: a scalar is a value, and a struct is a box of rows. */
+#include <string.h>
+
 #include "base/text.h"
 #include "layout/graph/atlas.h"
 
@@ -17,7 +19,8 @@ static bool is_closed(ObjectPart part) {
     bool is_private = type->is_library;
     for (unsigned i = 0; is_private && i < type->member_count; i++)
         is_private = type->members[i].is_internal;
-    return is_private || part.room < LEAST_ROOM || !part.type->size;
+    return is_private || strstr(type->name, "__va_list") || part.room < LEAST_ROOM ||
+           !part.type->size;
 }
 
 typedef enum { FORM_VALUE, FORM_CLOSED, FORM_STRUCT, FORM_ARRAY } PartForm;
@@ -88,6 +91,8 @@ Size draft_members(const Draft *draft, ObjectPart part) {
         }
         ObjectPart inner = part_member(part, member);
         inner.y += size.height;
+        if (draft->tail && part.type == draft->object->type && member == end - 1)
+            inner.type = draft->tail;
         size_stack(&size, draft_row(draft, inner, member->name ? member->name : "", name_width));
     }
     if (folded)

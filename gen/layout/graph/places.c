@@ -56,10 +56,6 @@ static Rect root_of(const GArray *cluster) {
     return g_array_index(cluster, Spot, 0).rect;
 }
 
-static bool is_kin(const Node *parent, const Node *child) {
-    return parent->type && parent->type->kind == TYPE_STRUCT && parent->type == child->type;
-}
-
 static bool links_to_own_kind(const Type *type, const Member *member) {
     return member->type->kind == TYPE_POINTER && member->type->target == type;
 }
@@ -78,7 +74,7 @@ static bool branches(const Node *node, const Node **link) {
     bool found = first_link(node) && g_strcmp0(first_link(node)->name, "left") == 0;
     for (unsigned i = 0; i < node->children->len && !found; i++) {
         const Node *child = node->children->pdata[i];
-        if (is_kin(node, child)) {
+        if (nodes_are_kin(node, child)) {
             found = *link && (*link)->type == child->type && (*link)->link != child->link;
             *link = child;
         }
@@ -89,7 +85,7 @@ static bool branches(const Node *node, const Node **link) {
 
 static Node *successor(const Node *node, bool hangs) {
     for (unsigned i = 0; i < node->children->len && !hangs; i++)
-        if (is_kin(node, node->children->pdata[i]))
+        if (nodes_are_kin(node, node->children->pdata[i]))
             return node->children->pdata[i];
     return NULL;
 }
@@ -108,7 +104,7 @@ static int clearance(const GArray *cluster, const GArray *next, int y) {
 /* A parent stands over the middle of its children, and to the proper side of an only one. */
 static int parent_column(const Node *node, const Node *first, int first_x, int last_x) {
     int half = (node->rect.width + SIBLING_GAP) / 2;
-    if (first_x != last_x || !is_kin(node, first))
+    if (first_x != last_x || !nodes_are_kin(node, first))
         return (first_x + last_x) / 2;
     bool is_left = first_link(node) && first_link(node)->offset == first->link;
     return is_left ? first_x + half : first_x - half;
@@ -156,7 +152,7 @@ static GArray *lay_out_beside(Node *node, int room, bool hangs) {
 
 static GArray *lay_out(Node *node, int room, bool hangs) {
     bool is_table = node->children->len && !first_link(node) &&
-                    !is_kin(node, node->children->pdata[0]) && node->rect.width < room / 2;
+                    !nodes_are_kin(node, node->children->pdata[0]) && node->rect.width < room / 2;
     GArray *cluster = is_table ? lay_out_beside(node, room, hangs) : NULL;
     if (cluster)
         return cluster;

@@ -1,7 +1,7 @@
 /* Arrows on the grid. Each takes the cheapest way that the earlier ones have left (A*). It crosses
  * borders and other arrows only at right angles, and shares no square otherwise, except that it
  * may end on an arrow to the same target. */
-#include <stdlib.h>
+#include <string.h>
 
 #include "layout/graph/atlas.h"
 
@@ -11,7 +11,7 @@ enum {
     COST_ACROSS = 2,
     COST_DOWN = 3,
     COST_INSIDE = 1,  /* a box */
-    COST_HUGGING = 2, /* a border, where heads need the room */
+    COST_HUGGING = 1, /* a border, where heads need the room */
     COST_BORDER = 6,
     COST_TURN = 8,
     COST_CROSSING = 14,
@@ -69,8 +69,8 @@ static void mark_box(const Router *router, Rect rect, unsigned number) {
                 square->has_border[ACROSS] |= y == rect.y || y == rect_bottom(rect) - 1;
                 square->has_border[DOWN] |= x == rect.x || x == rect_right(rect) - 1;
                 square->box = square->box ? square->box : number;
-            } else if (square) {
-                square->hugs_border[y < rect.y || y == rect_bottom(rect) ? ACROSS : DOWN] = true;
+            } else if (square && y < rect_bottom(rect)) {
+                square->hugs_border[y < rect.y ? ACROSS : DOWN] = true;
             }
         }
     }
@@ -117,6 +117,8 @@ static void mark_squares(const Router *router) {
         Rect rect = item->rect;
         bool is_spaced = item->kind == ITEM_TITLE;
         bool has_mark = item->kind == ITEM_VALUE || item->kind == ITEM_NAME;
+        if (item->kind == ITEM_VALUE && item[-1].kind == ITEM_NAME && item[-1].rect.y == rect.y)
+            mark_solid(router, (Rect){item[-1].rect.x, rect.y, rect.x - item[-1].rect.x, 1});
         if (item->kind == ITEM_BOX)
             mark_box(router, rect, ++number);
         else if (rect.width)

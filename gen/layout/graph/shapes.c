@@ -1,8 +1,7 @@
 /* A graph as shapes. Lines run through the middle of the grid's squares, as they do in text. */
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
-#include "base/text.h"
 #include "layout/graph/atlas.h"
 #include "layout/tint.h"
 

@@ -1,5 +1,6 @@
 /* What is remembered from one memory of the run to the next. */
 #include <limits.h>
+#include <string.h>
 
 #include "layout/graph/atlas.h"
 
@@ -30,6 +31,8 @@ Node *atlas_node(Atlas *atlas, const MemoryObject *object) {
         node = g_new(Node, 1);
         *node = (Node){object->id, object->type, .first = UINT32_MAX, .pointer_row = INT_MAX,
                        .children = g_ptr_array_new()};
+        node->is_like_its_kind = object->type && object->type->kind == TYPE_STRUCT &&
+                                 object->type->size == object->range.end - object->range.start;
         g_hash_table_insert(atlas->nodes, &node->id, node);
     }
     return node;
@@ -37,7 +40,7 @@ Node *atlas_node(Atlas *atlas, const MemoryObject *object) {
 
 /* The nodes of one list are drawn alike, and so is a variable in all calls. */
 const void *node_key(const Node *node) {
-    return node->type && node->type->kind == TYPE_STRUCT ? (const void *)node->type : node;
+    return node->is_like_its_kind ? (const void *)node->type : node;
 }
 
 const void *object_key(Atlas *atlas, const MemoryObject *object) {
