@@ -22,11 +22,7 @@ const Statement *explain_event_line(Pool *pool, const Event *event) {
 static const Statement *say_line(Pool *pool, const Event *event, SourceLine line) {
     if (!line.source || !line.line)
         return NULL;
-    SourceLine own = line_of(event, event->instruction);
-    bool is_near = line.source == own.source;
-    if (is_near && line.line == own.line)
-        return SAY(pool, PHRASE_EVENT_NOUN_SAME_LINE);
-    return say_numbered(pool, line, !is_near);
+    return say_numbered(pool, line, line.source != line_of(event, event->instruction).source);
 }
 
 static const Statement *say_last_element(Pool *pool, const Event *event) {

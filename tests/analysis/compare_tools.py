@@ -54,7 +54,7 @@ def row(title: str, results: list[list[bool]]) -> str:
 def main() -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         judged = list(pool.map(judge, sorted((HERE / "data/bugs").glob("*.c"))))
-    table = "| Kind of bug | Programs | stackstep | ASan with UBSan | valgrind | Either of the two |\n"
+    table = "| Kind of bug | Programs | stackstep | ASan with UBSan | valgrind | Either |\n"
     table += "| --- |" + " ---: |" * 5 + "\n"
     for kind in sorted({kind for kind, _ in judged}):
         table += row(f"`{kind}`", [result for other, result in judged if other == kind])

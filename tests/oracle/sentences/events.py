@@ -10,7 +10,7 @@ from machine import Unknown
 from terms import Thing
 from values import address_of, number_of, size_of
 
-LINE = r"(?:line {n}|this line)"
+LINE = "line {n}"
 BYTES = "{n} bytes?"
 
 
@@ -73,10 +73,6 @@ def is_last(step, code):
     step.equal("last element", int(re.search(r"(\d+)\]$", code)[1]), array.range()[1])
 
 
-def is_on(step, kind, said, real):
-    step.equal(kind, said or step.line, real)
-
-
 def is_declared(step, name, line):
     frame = step.machine.newest_frame()
     symbols = []
@@ -85,16 +81,16 @@ def is_declared(step, name, line):
         frame = frame.older()
     if not any(symbols):
         raise Unknown("the variable has left its scope")
-    step.claim("line of a declaration", (line or step.line) in {s.line for s in symbols if s})
+    step.claim("line of a declaration", line in {s.line for s in symbols if s})
 
 
 def was_allocated(step, block, line):
-    is_on(step, "line of an allocation", line, step.run.pointers.allocated_on[block_number(block)])
+    step.equal("line of an allocation", line, step.run.pointers.allocated_on[block_number(block)])
     step.subject = block
 
 
 def was_freed(step, line):
-    is_on(step, "line of a free", line, step.run.pointers.freed_on.get(block_number(step.subject)))
+    step.equal("line of a free", line, step.run.pointers.freed_on.get(block_number(step.subject)))
 
 
 def pointed_to(step, holder, block):
@@ -108,7 +104,7 @@ def is_zero(step, thing):
 
 
 def was_passed(step, line):
-    is_on(step, "line of a call", line, step.machine.newest_frame().older().find_sal().line)
+    step.equal("line of a call", line, step.machine.newest_frame().older().find_sal().line)
 
 
 def has_type(follows):
