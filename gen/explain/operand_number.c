@@ -12,12 +12,12 @@ static bool is_general(const StepContext *context, const Operand *operand) {
            context->arch->registers[operand->reg].bank == BANK_GENERAL;
 }
 
-/* A write that clears the rest of a register gives that a value too. */
+/* A write that clears or fills the rest of a register gives that a value too. */
 static unsigned bytes_set(const StepContext *context, Register reg) {
     RegisterState state = replay_register(context->replay, reg);
     const Operand *written = state.writer ? &state.writer->dst[0] : NULL;
     bool is_cleared = written && written->kind == OPERAND_REGISTER && written->reg == reg &&
-                      written->clears && written->size == state.size;
+                      (written->clears || written->extends_sign) && written->size == state.size;
     bool is_stepped = state.writer && state.writer->stepped == reg;
     return is_cleared || is_stepped ? context->arch->word : state.size;
 }

@@ -185,6 +185,8 @@ def leaves_return_address(step, shown):
 def returns(step, name, shown, registers):
     is_running(step, name)
     bits = step.machine.joined(registers)
+    if not step.call.function:
+        raise Unknown("the function has no debug info")
     c_type = step.call.function.type.target().strip_typedefs()
     if c_type.code in AGGREGATES and len(registers) > 1 and registers[0][0] in "sd":
         raise Unknown("members in registers of their own")

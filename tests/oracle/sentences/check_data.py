@@ -111,10 +111,11 @@ def is_conversion(step, c_type, before, after):
     if first is None or second is None:
         raise Unknown("a converted value that is no number")
     if isinstance(first, float) or isinstance(second, float):
-        step.claim("conversion", first != second and is_close(first, second), f"{after} is not near")
+        step.claim("conversion", first != second and is_close(first, second), f"{after} is far")
         return
     is_pattern = not (INTEGER.fullmatch(before) and INTEGER.fullmatch(after))
-    step.claim("conversion", (first != second or is_pattern) and (first - second) % 256 ** size == 0,
+    keeps_bits = (first - second) % 256 ** size == 0
+    step.claim("conversion", keeps_bits and (first != second or is_pattern),
                f"{before} does not become {after}")
 
 
