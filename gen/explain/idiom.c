@@ -58,7 +58,7 @@ static const Statement *line_start(Pool *pool, SourceLine at) {
 }
 
 const Statement *landing_name(Pool *pool, const Image *image, const Instruction *jump,
-                              Landing landing, bool is_comment) {
+                              LandingKind landing, bool is_comment) {
     static const PhraseId phrases[] = {
         [LANDING_NEXT] = PHRASE_LANDING_NEXT,      [LANDING_LOOP_TEST] = PHRASE_LANDING_TEST,
         [LANDING_LOOP_BODY] = PHRASE_LANDING_BODY, [LANDING_BODY_END] = PHRASE_LANDING_BODY_END,

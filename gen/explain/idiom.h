@@ -14,4 +14,4 @@ const Statement *idiom_comment(Pool *pool, const Image *image, const Instruction
 
 /* "the loop's test", or NULL. */
 const Statement *landing_name(Pool *pool, const Image *image, const Instruction *jump,
-                              Landing landing, bool is_comment);
+                              LandingKind landing, bool is_comment);

@@ -77,8 +77,8 @@ static const Instruction *past_nops(const FunctionAnalysis *analysis, const Inst
     return start;
 }
 
-static Landing landing_in_loops(const FunctionAnalysis *analysis, const GArray *loops,
-                                const Instruction *jump, const Instruction *target) {
+static LandingKind landing_in_loops(const FunctionAnalysis *analysis, const GArray *loops,
+                                    const Instruction *jump, const Instruction *target) {
     const Loop *own = innermost_loop(loops, jump), *entered = innermost_loop(loops, target);
     if (entered && target == entered->top && target->index <= jump->index) {
         if (entered->bottom->operation == OP_JUMP)
@@ -153,9 +153,9 @@ static bool closes_loop(const FunctionAnalysis *analysis, const Instruction *jum
 }
 
 /* `loops` is NULL unless the code has the shape of its source. */
-static Landing landing_of(const FunctionAnalysis *analysis, const GArray *loops,
-                          const Instruction *jump, const Instruction *target) {
-    Landing landing = loops ? landing_in_loops(analysis, loops, jump, target) : LANDING_LINE;
+static LandingKind landing_of(const FunctionAnalysis *analysis, const GArray *loops,
+                              const Instruction *jump, const Instruction *target) {
+    LandingKind landing = loops ? landing_in_loops(analysis, loops, jump, target) : LANDING_LINE;
     if (landing != LANDING_LINE)
         return landing;
     if (starts_epilogue(analysis, target))
@@ -172,7 +172,8 @@ static Landing landing_of(const FunctionAnalysis *analysis, const GArray *loops,
     if (ends_pass(analysis, innermost_loop(loops, jump), jump, target))
         return LANDING_BODY_END;
     SourceLine from = line_of(analysis, jump), to = line_of(analysis, target);
-    if (to.line != from.line && source_line_matches(to, "^[\\s{}]*[^\\s{}/]"))
+    bool says_nothing = source_line_matches(to, "^([\\s{}]|else)*(/[/*]|$)");
+    if (to.line && to.line != from.line && to.source == from.source && !says_nothing)
         return LANDING_LINE;
     bool goes_nowhere = jump->operation == OP_JUMP && target->index == jump->index + 1;
     return goes_nowhere ? LANDING_NEXT : LANDING_UNKNOWN;

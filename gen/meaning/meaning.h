@@ -77,7 +77,7 @@ typedef enum {
     LANDING_ELSE,
     LANDING_AFTER_ELSE,
     LANDING_END, /* only the return is left */
-} Landing;
+} LandingKind;
 
 /* What an instruction stores in a slot of the frame that is no variable. */
 typedef enum {
@@ -114,7 +114,7 @@ typedef struct {
     Purpose purpose;
     const Type *wanted; /* the type of whatever its value ends up as */
     Idiom idiom;
-    Landing landing;
+    LandingKind landing;
     TemporaryKind temporary;
 } Meaning;
 

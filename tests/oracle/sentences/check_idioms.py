@@ -130,10 +130,15 @@ def is_body(step, target):
         line_at(target) != line_at(step.pc_before)
 
 
-def is_end_of_body(step, target):
+def past_jumps(target):
     while (onward := re.match(r"(?:jmp|b|j)\s+(0x\w+)", code_from(target, 1)[0]["asm"])) and \
             int(onward[1], 16) > target:
         target = int(onward[1], 16)
+    return target
+
+
+def is_end_of_body(step, target):
+    target = past_jumps(target)
     loops = loops_around(source_of(step), gdb.find_pc_line(step.pc_before).line)
     return target > step.pc_before and any(loop.first == line_at(target) for loop in loops)
 
@@ -143,10 +148,14 @@ def is_top(step, target):
     return target <= step.pc_before
 
 
-def is_after_loop(step, target):
+def with_own_line(step, target):
+    """gdb counts clang's code that has no line as part of the line before."""
     entry = gdb.find_pc_line(target)
-    if step.run.calls.by_clang and entry.pc != target:  # gdb hides code that has no line
-        target = entry.last + 1
+    return entry.last + 1 if step.run.calls.by_clang and entry.pc != target else target
+
+
+def is_after_loop(step, target):
+    target = with_own_line(step, past_jumps(target))
     loops = loops_around(source_of(step), gdb.find_pc_line(step.pc_before).line)
     return any(not loop.holds(line_at(target)) or loop.first == loop.last for loop in loops)
 
@@ -157,6 +166,7 @@ def is_else(step, target):
 
 
 def is_after_else(step, target):
+    target = with_own_line(step, target)
     skipped = line_at(code_from(step.pc_before, 2)[1]["addr"])
     return any(not branch.holds(line_at(target)) or branch.last == line_at(target)
                for branch in elses_around(source_of(step), skipped))

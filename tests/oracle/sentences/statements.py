@@ -4,7 +4,8 @@ import functools
 import re
 from dataclasses import dataclass
 
-TOKEN = re.compile(r"""//.*|/\*(?s:.*?)\*/|^ *#.*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|\S""", re.M)
+TOKEN = re.compile(r"""//.*|/\*(?s:.*?)\*/|^ *#.*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|\S""",
+                   re.M)
 CLOSERS = {"(": ")", "{": "}"}
 
 
