@@ -295,9 +295,9 @@ static bool run_driver(Build *build, GString *rules, GError **error) {
         !add_inputs(build, command, error))
         return false;
     command_add(command, "-xnone", NULL);
-    add_user_flags(build, command);
     if (build->kind == BUILD_WITNESS && !witness_add_checks(build, command, error))
         return false;
+    add_user_flags(build, command);
     return link_program(build, command, rules, error);
 }
 

@@ -20,6 +20,14 @@ static const struct {
     [CHECK_INDEX] = {"out_of_bounds", 1, "__a"},
 };
 
+/* With -ftrapv, a check of wide arithmetic calls these, and libgcc's would end the run. */
+static const char WRAPPING_HELPERS[] =
+    "#define __WRAP(name, type, op) __attribute__((__weak__)) \\\n"
+    "  unsigned type name(unsigned type __a, unsigned type __b) { return __a op __b; }\n"
+    "__WRAP(__addvdi3, long long, +) __WRAP(__subvdi3, long long, -)\n"
+    "__WRAP(__mulvdi3, long long, *) __WRAP(__mulvsi3, int, *)\n"
+    "#undef __WRAP\n";
+
 /* They are put before every C file, which saves a run of the compiler, and so they are weak. */
 static GString *write_handlers(void) {
     GString *text = g_string_new("#ifndef __ASSEMBLER__\n#define __WORD unsigned long\n");
@@ -42,6 +50,7 @@ static GString *write_handlers(void) {
             "}\n",
             HANDLERS[check].name, HANDLERS[check].name, HANDLERS[check].name,
             HANDLERS[check].second, HANDLERS[check].right, check);
+    g_string_append(text, WRAPPING_HELPERS);
     return g_string_append(text, "#undef __WORD\n#undef __NOTE\n#endif\n");
 }
 
@@ -49,10 +58,11 @@ bool witness_add_checks(const Build *build, GPtrArray *command, GError **error) 
     g_autoptr(GString) handlers = write_handlers();
     g_autofree char *path = workspace_write(build->workspace, "handlers.h", handlers, error);
     command_add(command, "-w", "-fsanitize=signed-integer-overflow,shift-exponent", NULL);
+    /* Without -ftrapv, gcc folds `x * 2 / 2` before it checks. A later -fwrapv still prevails. */
     if (build->toolchain->is_clang)
         command_add(command, "-fsanitize=array-bounds", "-fno-sanitize-link-runtime", NULL);
     else
-        command_add(command, "-fsanitize=bounds", NULL);
+        command_add(command, "-fsanitize=bounds", "-ftrapv", NULL);
     command_add(command, "-L" TOOL_WORKSPACE, "-include", path, NULL);
     /* For some links gcc asks for its sanitizer's library, which not every target has. */
     g_autoptr(GString) empty_archive = g_string_new("!<arch>\n");

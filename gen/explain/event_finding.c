@@ -43,9 +43,11 @@ static const Statement *say_arithmetic(Pool *pool, const Event *event, PhraseId 
         {"type", say_name(pool, finding->type)}, {"bits", say_number(pool, 8ULL * finding->size)},
         {"most", say_number(pool, 8ULL * finding->size - 1)});
     const Statement *result = say_exact(pool, bits_signed((Bits)exact, finding->size));
-    return SENTENCES(
-        pool, what,
-        SAY(pool, finding->is_computed ? PHRASE_FINDING_GOES_ON : NO_PHRASE, {"result", result}));
+    bool is_folded = actions[finding->kind] && finding->size <= event->register_size;
+    PhraseId outcome = finding->is_computed ? PHRASE_FINDING_GOES_ON
+                       : is_folded          ? PHRASE_FINDING_FOLDED
+                                            : NO_PHRASE;
+    return SENTENCES(pool, what, SAY(pool, outcome, {"result", result}));
 }
 
 /* The array that an index has left, which may be a part of the event's subject. */

@@ -100,6 +100,7 @@ FINDINGS = [
     Row("The compiler worked out the constants on this line, and the exact result does not fit"
         " the type {code}", names_type),
     Row("This build goes on with {value}", goes_on_with),
+    Row("The compiler has rearranged the expression, so no step holds that result"),
     Row("C leaves signed overflow undefined; only unsigned arithmetic wraps"),
     Row("C leaves both the quotient and the remainder undefined"),
     Row("This line shifts {thing} by {thing} places", shifts),
