@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "explain/event.h"
 #include "explain/flags_remark.h"
 #include "explain/tell_idiom.h"
 
@@ -232,7 +233,8 @@ static const char *tell(Narrator *narrator, StepNumber step, bool is_bare) {
     telling->transferred = transfers_control(context.record);
     const Statement *sentences = tell_idiom(&context, tell_instruction(&context));
     telling->sentences =
-        SENTENCES(context.pool, entry, sentences, context.conversion, tell_ending(&context));
+        SENTENCES(context.pool, entry, explain_stray_index(context.pool, context.analysis, step),
+                  sentences, context.conversion, tell_ending(&context));
     arguments_remark(&context);
     remark_on_flags(&context);
     tell_notes(&context);

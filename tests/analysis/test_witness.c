@@ -76,6 +76,7 @@ static void test_null_points_back(void) {
 
 static void test_sentences_of_steps(void) {
     static const char *const cases[][2] = {
+        {BUGS "index_constant.c", "`a[3]` is outside its array"},
         {BUGS "overflow_by_adding.c", "only its low 32 bits are kept"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Run) run = example_run_file(cases[i][0], "");

@@ -71,6 +71,18 @@ IDIOM_LIES = [
     ("landing of a jump", r"to the line `", "to the line `else "),
 ]
 
+UNDEFINED = str(HERE / "data/undefined.c")
+UNDEFINED_LIES = [
+    ("result in its place", r"goes on with 1471228928", "goes on with 1471228929"),
+    ("place out of bounds", r"wrote `m\[0\]\[2\]`", "wrote `m[0][3]`"),
+    ("first element", r"first element is `m\[1\]\[0\]`", "first element is `m[1][1]`"),
+    ("exact result", r"exact result is 2147483648", "exact result is 2147483649"),
+    ("limit of a type", r"smallest `int` is -2147483648", "smallest `int` is -2147483647"),
+    ("result kept", r"(line multiplies .*goes on with )", r"\g<1>1"),
+    ("bits kept", r"(Negate .*its low )32", r"\g<1>16"),
+    ("largest count", r"from 0 to 31", "from 0 to 32"),
+]
+
 
 def check_true(trial):
     tally = trial.run()
@@ -112,7 +124,8 @@ def main():
              for trial in TRUE_PAGES]
     tests += [(f"each lie seeded in {Path(case[0]).name} is found at its step", missing_tool([]),
                lambda case=case: check_lies(*case))
-              for case in ((PLAIN, LIES), (NUMBERS, NUMBER_LIES), (IDIOMS, IDIOM_LIES))]
+              for case in ((PLAIN, LIES), (NUMBERS, NUMBER_LIES), (IDIOMS, IDIOM_LIES),
+                           (UNDEFINED, UNDEFINED_LIES))]
     tests.append(("generated programs pass UBSan", not shutil.which("gcc") and "gcc",
                   lambda: check_defined(range(1, 4))))
     print(f"1..{len(tests)}")
