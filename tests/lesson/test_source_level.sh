@@ -1,5 +1,6 @@
 #!/bin/bash
 # --level source with the rest of the product. Its sentences are held to gdb in tests/oracle.
+# shellcheck disable=SC2016
 # shellcheck source=tests/support/tap.sh
 . "$(dirname "$0")/../support/tap.sh"
 
