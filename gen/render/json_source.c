@@ -1,6 +1,7 @@
 /* The variables and blocks of a source-level step, as JSON. A pointer names its target as data. */
 #include "inspect/format.h"
 #include "inspect/pointer_part.h"
+#include "inspect/visible.h"
 #include "render/json_members.h"
 
 typedef struct {
@@ -67,7 +68,7 @@ static void add_slots(json_t *array, const VariablesWriter *writer, const Memory
         const MemorySlot *slot = memory_slot(writer->memory, i);
         if (slot->role == ROLE_FOLDED)
             put_number(add_object(array), "folded", slot->folded);
-        if (slot->role != ROLE_VARIABLE || !slot->path)
+        if (slot->role != ROLE_VARIABLE || !slot->path || slot->is_internal)
             continue;
         json_t *object = add_object(array);
         g_autofree char *value = value_to_text(writer->templates, &slot->value);
@@ -81,12 +82,6 @@ static void add_slots(json_t *array, const VariablesWriter *writer, const Memory
     }
 }
 
-static int by_declaration(const void *first, const void *second) {
-    const Variable *a = (*(const MemoryObject *const *)first)->id.variable;
-    const Variable *b = (*(const MemoryObject *const *)second)->id.variable;
-    return a->line != b->line ? (int)a->line - (int)b->line : strcmp(a->name, b->name);
-}
-
 static void add_frame(json_t *frames, const VariablesWriter *writer, const MemoryFrame *frame) {
     json_t *object = add_object(frames);
     if (frame->kind == FRAME_FOLDED) {
@@ -95,13 +90,7 @@ static void add_frame(json_t *frames, const VariablesWriter *writer, const Memor
     }
     put_text(object, "function", frame->name);
     put_number(object, "call", frame->ordinal);
-    g_autoptr(GPtrArray) variables = g_ptr_array_new();
-    FOR_EACH_INDEX (i, frame->objects) {
-        const MemoryObject *variable = memory_object(writer->memory, i);
-        if (variable->in_scope && variable->id.variable && variable->id.variable->name)
-            g_ptr_array_add(variables, (void *)variable);
-    }
-    g_ptr_array_sort(variables, by_declaration);
+    g_autoptr(GPtrArray) variables = memory_variables(writer->memory, frame);
     json_t *slots = put_array(object, "slots");
     for (unsigned i = 0; i < variables->len; i++)
         add_slots(slots, writer, variables->pdata[i]);
@@ -122,6 +111,7 @@ void put_variables(json_t *step, const Lesson *lesson, const Scene *scene) {
         put_path(object, "title", &writer, source->path);
         put_flag(object, "heap", source->kind == MEMORY_BLOCK);
         put_flag(object, "freed", source->is_gone);
+        put_flag(object, "lost", source->is_lost && !lesson_is_worksheet(lesson));
         add_slots(put_array(object, "slots"), &writer, source);
     }
 }
