@@ -11,7 +11,7 @@ static const char loop_header[] = "^\\s*(for|while)\\s*\\(";
 
 typedef struct {
     const Instruction *top, *bottom; /* the bottom is the last jump back to the top */
-} Loop;
+} CodeLoop;
 
 static SourceLine line_of(const FunctionAnalysis *analysis, const Instruction *instruction) {
     return image_line_at(analysis->image, instruction->address);
@@ -26,18 +26,18 @@ static const Instruction *neighbour(const FunctionAnalysis *analysis,
                                                                                              : NULL;
 }
 
-static bool loop_holds(const Loop *loop, const Instruction *instruction) {
+static bool loop_holds(const CodeLoop *loop, const Instruction *instruction) {
     return instruction->index >= loop->top->index && instruction->index <= loop->bottom->index;
 }
 
 /* Without `goto`, unoptimized code jumps back only to repeat a loop. */
 static GArray *find_loops(const FunctionAnalysis *analysis) {
     const GPtrArray *instructions = analysis->function->instructions;
-    GArray *loops = g_array_new(FALSE, FALSE, sizeof(Loop));
+    GArray *loops = g_array_new(FALSE, FALSE, sizeof(CodeLoop));
     g_autoptr(GHashTable) tops = g_hash_table_new(NULL, NULL);
     for (unsigned i = instructions->len; i-- > 0;) {
         const Instruction *jump = instructions->pdata[i];
-        Loop loop = {jump_target(analysis, jump), jump};
+        CodeLoop loop = {jump_target(analysis, jump), jump};
         if (loop.top && loop.top->index <= jump->index && g_hash_table_add(tops, (void *)loop.top))
             g_array_append_val(loops, loop);
     }
@@ -45,15 +45,15 @@ static GArray *find_loops(const FunctionAnalysis *analysis) {
 }
 
 /* NULL if it is in none. */
-static const Loop *innermost_loop(const GArray *loops, const Instruction *instruction) {
+static const CodeLoop *innermost_loop(const GArray *loops, const Instruction *instruction) {
     for (unsigned i = loops->len; i-- > 0;)
-        if (loop_holds(&g_array_index(loops, Loop, i), instruction))
-            return &g_array_index(loops, Loop, i);
+        if (loop_holds(&g_array_index(loops, CodeLoop, i), instruction))
+            return &g_array_index(loops, CodeLoop, i);
     return NULL;
 }
 
 /* Whether a loop's header line, from here on, decides between going round and leaving. */
-static bool starts_test(const FunctionAnalysis *analysis, const Loop *loop,
+static bool starts_test(const FunctionAnalysis *analysis, const CodeLoop *loop,
                         const Instruction *start) {
     SourceLine line = line_of(analysis, start);
     for (const Instruction *next = start; next && line_of(analysis, next).line == line.line;
@@ -79,7 +79,7 @@ static const Instruction *past_nops(const FunctionAnalysis *analysis, const Inst
 
 static LandingKind landing_in_loops(const FunctionAnalysis *analysis, const GArray *loops,
                                     const Instruction *jump, const Instruction *target) {
-    const Loop *own = innermost_loop(loops, jump), *entered = innermost_loop(loops, target);
+    const CodeLoop *own = innermost_loop(loops, jump), *entered = innermost_loop(loops, target);
     if (entered && target == entered->top && target->index <= jump->index) {
         if (entered->bottom->operation == OP_JUMP)
             return starts_test(analysis, entered, target) ? LANDING_LOOP_TEST : LANDING_LOOP_TOP;
@@ -96,8 +96,8 @@ static LandingKind landing_in_loops(const FunctionAnalysis *analysis, const GArr
 }
 
 /* Whether it leads, by no more than other jumps, from a loop's body on to the loop's header. */
-static bool ends_pass(const FunctionAnalysis *analysis, const Loop *loop, const Instruction *jump,
-                      const Instruction *target) {
+static bool ends_pass(const FunctionAnalysis *analysis, const CodeLoop *loop,
+                      const Instruction *jump, const Instruction *target) {
     if (!loop || target->index <= jump->index)
         return false;
     const Instruction *onward = NULL;

@@ -5,7 +5,7 @@ typedef struct {
     const Instruction *instruction;
     Formula src[4], flags;
     unsigned size; /* how many bytes are right in all the sources */
-} Calculation;
+} FormulaStep;
 
 static Interval interval_of(unsigned sign, unsigned size) {
     int64_t most = (int64_t)(bits_truncate(UINT64_MAX, size) >> 1);
@@ -156,7 +156,7 @@ static Derived read_source(const Dividend *dividend, const FunctionAnalysis *ana
 }
 
 /* floor(src[0] * src[1] / 2^shift), where one of the two is a constant. */
-static Formula multiplied(const Calculation *step, unsigned shift, unsigned size) {
+static Formula multiplied(const FormulaStep *step, unsigned shift, unsigned size) {
     const Instruction *instruction = step->instruction;
     unsigned narrow = instruction->src[0].size;
     Formula factors[] = {step->src[0], step->src[1]};
@@ -172,7 +172,7 @@ static Formula multiplied(const Calculation *step, unsigned shift, unsigned size
 }
 
 /* A mask of high bits rounds down to a multiple, and one of low bits leaves what that removes. */
-static Formula masked(const Calculation *step, Wide mask) {
+static Formula masked(const FormulaStep *step, Wide mask) {
     uint64_t ones = (uint64_t)bits_truncate(UINT64_MAX, step->size);
     uint64_t low = (mask & 1 ? (uint64_t)mask : ~(uint64_t)mask) & ones;
     if (low & (low + 1) || low == ones)
@@ -183,7 +183,7 @@ static Formula masked(const Calculation *step, Wide mask) {
 }
 
 /* arm64's `cinc`, `csneg` and `cneg` change the value on one of their two ways. */
-static Formula chosen(const Calculation *step) {
+static Formula chosen(const FormulaStep *step) {
     const Instruction *instruction = step->instruction;
     Condition condition = instruction->condition;
     bool if_negative = condition == CONDITION_NEGATIVE || condition == CONDITION_LESS;
@@ -204,7 +204,7 @@ static Formula chosen(const Calculation *step) {
 }
 
 /* Operations in which high bits bear on low ones, so that their sources must be right in full. */
-static Formula calculate_from_whole(const Calculation *step, unsigned destination) {
+static Formula calculate_from_whole(const FormulaStep *step, unsigned destination) {
     const Instruction *instruction = step->instruction;
     unsigned size = instruction->src[0].size, bits = 8 * size;
     Wide count = 0;
@@ -224,7 +224,7 @@ static Formula calculate_from_whole(const Calculation *step, unsigned destinatio
     }
 }
 
-static Formula calculate(const Calculation *step) {
+static Formula calculate(const FormulaStep *step) {
     const Formula *src = step->src;
     Operation operation = step->instruction->operation;
     Wide constant = 0;
@@ -274,7 +274,7 @@ static Derived computed(const Instruction *instruction, const Derived *src, cons
         result.steps |= src[i].steps;
     }
     for (unsigned sign = 0; result.size && sign < SIGN_COUNT; sign++) {
-        Calculation step = {instruction, .flags = flags->by_sign[sign], .size = result.size};
+        FormulaStep step = {instruction, .flags = flags->by_sign[sign], .size = result.size};
         for (unsigned i = 0; i < instruction->src_count; i++)
             step.src[i] = src[i].by_sign[sign];
         result.by_sign[sign] =
