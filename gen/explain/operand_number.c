@@ -130,6 +130,8 @@ static void name_low_bytes(StepContext *context, OperandValue *held) {
     Exact number = 0;
     if (operand->offset || named == size || !value_exact(&held->value, &number))
         return;
+    if (!held->type && number < 0) /* in hexadecimal it would not be true of the whole */
+        read_as(context, held, integer_type(context, size, true));
     Value whole = read_bytes(context, held, named, NULL);
     bool is_told = !held->name || held->when.is_after;
     if (!is_told || (value_is_known(&whole) && exact_fills(number, whole.bits, named)))
@@ -173,9 +175,9 @@ void operand_settle_number(StepContext *context, OperandValue *held) {
         read_adjusted(context, held);
     } else {
         fit_name(context, held);
+        adopt_sign(context, held);
         if (is_register && term_is(held->term, TERM_PART))
             fit_part(held);
-        adopt_sign(context, held);
     }
     if (is_register)
         name_low_bytes(context, held);

@@ -103,6 +103,12 @@ static void read_as_written(const RegisterColumn *column, const Instruction *sou
         reading->term = meaning->dst[i];
         reading->is_cleared = operand->clears;
         reading->type = operand_types(column->analysis->image, source, meaning).dst[i];
+        /* The low half has no name there, and only a signed number is also true of the whole. */
+        if (operand->extends_sign && !reading->type && (int32_t)bits_of(column, operand->reg) < 0) {
+            reading->type =
+                image_scalar_type(column->analysis->image, TYPE_INTEGER, operand->size, true);
+            reading->term = NULL;
+        }
         reading->operand.size =
             reading->type && !reading->type->is_x87 ? (uint8_t)reading->type->size : operand->size;
     }
