@@ -72,7 +72,7 @@ typedef struct {
 typedef struct {
     Memory *memory;
     StepNumber step;
-} Moment;
+} TimedMemory;
 
 typedef struct Lesson {
     const Templates *templates; /* with the view, how this build is to be drawn */
@@ -90,7 +90,8 @@ typedef struct Lesson {
     const char *legend;       /* prose, in blocks */
     GPtrArray *scenes;        /* Scene */
     const char *note_names;   /* the phrases of their notes, between spaces; or NULL */
-    GArray *survey; /* Moment: at the source level, from all over the run; none on a worksheet */
+    GArray
+        *survey; /* TimedMemory: at the source level, from all over the run; none on a worksheet */
     const char *summary;      /* prose, in blocks */
     GArray *hidden_addresses; /* see worksheet_hides_address; NULL unless this is a worksheet */
     Pool strings;             /* holds its text */

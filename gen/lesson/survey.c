@@ -36,11 +36,11 @@ static GArray *choose_steps(const Analysis *analysis) {
 }
 
 static void moment_clear(void *moment) {
-    memory_free(((Moment *)moment)->memory);
+    memory_free(((TimedMemory *)moment)->memory);
 }
 
 void lesson_write_survey(LessonWriter *writer) {
-    GArray *survey = writer->lesson->survey = g_array_new(FALSE, FALSE, sizeof(Moment));
+    GArray *survey = writer->lesson->survey = g_array_new(FALSE, FALSE, sizeof(TimedMemory));
     g_array_set_clear_func(survey, moment_clear);
     if (writer->inputs->lesson->worksheet)
         return;
@@ -55,6 +55,6 @@ void lesson_write_survey(LessonWriter *writer) {
         replay_seek(replay, done);
         replay_apply(replay);
         MemoryRequest request = {holder->first, MEMORY_ALL, .hex = writer->inputs->view->hex};
-        g_array_append_vals(survey, &(Moment){memory_read(replay, request), done}, 1);
+        g_array_append_vals(survey, &(TimedMemory){memory_read(replay, request), done}, 1);
     }
 }

@@ -380,6 +380,7 @@ int main(int argc, char **argv) {
         {"sort", "", true, false},
         {"sort", "--width 48", false, false},
         {"queue", "", true, false},
+        {"narrow", "", true, false},
         {"unusual", "--width 48", false, false},
         {"pointers", "", false, false},
         {"many", "--cflags=-DNODES=40", false, true},

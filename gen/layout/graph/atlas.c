@@ -79,7 +79,7 @@ static void keep_frames_room(Atlas *atlas, const Memory *memory) {
 }
 
 /* The first rehearsal finds the widths of values, and the last the sizes of boxes. */
-static void rehearse(Atlas *atlas, Moment moment, bool is_last) {
+static void rehearse(Atlas *atlas, TimedMemory moment, bool is_last) {
     g_auto(Draft) draft = draft_start(atlas, moment.memory);
     draft_frames(&draft);
     if (is_last)
@@ -108,17 +108,17 @@ static void take_sizes(Atlas *atlas) {
 
 static void plan(Atlas *atlas) {
     const Lesson *lesson = atlas->lesson;
-    g_autoptr(GArray) scenes = g_array_new(FALSE, FALSE, sizeof(Moment));
+    g_autoptr(GArray) scenes = g_array_new(FALSE, FALSE, sizeof(TimedMemory));
     g_autoptr(GArray) all = g_array_copy(lesson->survey);
     for (unsigned i = 0; i < lesson->scenes->len; i++) {
         const Scene *scene = lesson->scenes->pdata[i];
-        g_array_append_vals(scenes, &(Moment){scene->memory, scene->last}, 1);
+        g_array_append_vals(scenes, &(TimedMemory){scene->memory, scene->last}, 1);
     }
     g_array_set_clear_func(g_array_append_vals(all, scenes->data, scenes->len), NULL);
-    FOR_EACH_IN (const Moment, moment, all)
+    FOR_EACH_IN (const TimedMemory, moment, all)
         atlas_note_traits(atlas, moment->memory);
     for (int is_last = 0; is_last <= 1; is_last++)
-        FOR_EACH_IN (const Moment, moment, all)
+        FOR_EACH_IN (const TimedMemory, moment, all)
             rehearse(atlas, *moment, is_last);
     take_sizes(atlas);
     g_autoptr(GPtrArray) roots = atlas_grow_forest(atlas, lesson->survey, scenes);

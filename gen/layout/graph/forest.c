@@ -151,7 +151,7 @@ static int compare_fullness(const void *first, const void *second) {
 
 static void append_fullest_first(GPtrArray *memories, const GArray *moments) {
     g_autoptr(GArray) ranked = g_array_new(FALSE, FALSE, sizeof(RankedMemory));
-    FOR_EACH_IN (const Moment, moment, moments)
+    FOR_EACH_IN (const TimedMemory, moment, moments)
         g_array_append_vals(ranked, &(RankedMemory){moment->memory, fullness(moment->memory)}, 1);
     g_array_sort(ranked, compare_fullness);
     FOR_EACH_IN (const RankedMemory, each, ranked)

@@ -14,6 +14,7 @@ enum {
     COST_HUGGING = 1, /* a border, where heads need the room */
     COST_BORDER = 6,
     COST_TURN = 8,
+    COST_JOINT = 12, /* a head of its own is easier to read */
     COST_CROSSING = 14,
     COST_SIDEWAYS = 16, /* into a head that points at a cell */
     COST_EARLY_TURN = 40,
@@ -154,12 +155,13 @@ static unsigned entry_cost(const Router *router, const Square *square, unsigned 
         return 0;
     unsigned cost = axis == ACROSS ? COST_ACROSS : COST_DOWN;
     if (is_joint(router, square, axis))
-        return cost;
+        return cost + COST_JOINT;
     bool is_kept = square->kept_for && square->kept_for != router->number;
     if (square->lanes[axis] || square->lanes[1 - axis] == router->target ||
         (is_kept && axis == ACROSS))
         return 0;
-    bool is_in_the_way = square->wanted_by && square->wanted_by != router->target;
+    bool is_in_the_way =
+        square->wanted_by && square->wanted_by != router->target && !square->kept_for;
     return cost + (square->box && !square->kept_for ? COST_INSIDE : 0) +
            (has_border(square) ? COST_BORDER : 0) + (square->hugs_border[axis] ? COST_HUGGING : 0) +
            (square->lanes[1 - axis] || is_kept ? COST_CROSSING : 0) +
@@ -259,6 +261,16 @@ static void take_route(Router *router, unsigned end, unsigned start) {
     }
 }
 
+/* Whether the way to a state has been through its square before. */
+static bool doubles_back(const Router *router, unsigned end, unsigned start) {
+    for (unsigned state = end; state != start;) {
+        state = router->parents[state];
+        if (state / HEADINGS == end / HEADINGS)
+            return true;
+    }
+    return false;
+}
+
 static void search(Router *router) {
     const GraphLink *link = router->link;
     unsigned start = state_of(router, link->dot, link->leaves_left ? 2 : 0);
@@ -272,6 +284,8 @@ static void search(Router *router) {
         Point at = point_of(router, state);
         const Square *square = square_at(router, at);
         if (is_joint(router, square, heading % AXES) || is_head(router, at, heading)) {
+            if (doubles_back(router, state, start))
+                continue;
             take_route(router, state, start);
             return;
         }

@@ -1,0 +1,7 @@
+int main(void) {
+    int a = 4, b = 20;
+    int *p = &b;
+    int **pp = &p;
+    *pp = &a;
+    return 0;
+}
