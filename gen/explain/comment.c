@@ -52,6 +52,17 @@ static const Statement *side_name(const CommentContext *context, unsigned i) {
                : operand_name(context, &context->instruction->src[i]);
 }
 
+/* "t0 < a1". An unsigned comparison has no such spelling. */
+static const Statement *compared_operands(const CommentContext *context) {
+    const Instruction *instruction = context->instruction;
+    if (!instruction->compares || condition_is_unsigned(instruction->condition))
+        return NULL;
+    unsigned first = instruction_first_compared(instruction);
+    const Statement *left = side_name(context, first), *right = side_name(context, first + 1);
+    const Statement *symbol = say_markup(context->pool, comparison_symbol(instruction->condition));
+    return left && right ? JOIN(context->pool, " ", left, symbol, right) : NULL;
+}
+
 /* What a destination gets: in C if it can be said, or else in terms of the operands. */
 static const Statement *new_value(const CommentContext *context, unsigned i) {
     Operation operation = context->meaning->operation;
@@ -63,6 +74,8 @@ static const Statement *new_value(const CommentContext *context, unsigned i) {
     const Statement *term = is_bit_pattern ? NULL : name_of(context, &typed);
     if (term || i >= context->instruction->src_count)
         return term;
+    if (operation == OP_SET)
+        return compared_operands(context);
     if (operation_is(operation, TRAIT_COPIES | TRAIT_EXTENDS) || operation == OP_LEAVE)
         return source_name(context, i);
     const char *symbol = i == 0 ? operation_symbol(operation) : operation == OP_DIVIDE ? "%" : NULL;
@@ -70,6 +83,11 @@ static const Statement *new_value(const CommentContext *context, unsigned i) {
         context->instruction->number == NUMBER_PACKED)
         return NULL;
     const Statement *left = side_name(context, 0), *right = side_name(context, 1);
+    const Operand *addend = &context->instruction->src[1];
+    if (operation == OP_ADD && addend->kind == OPERAND_IMMEDIATE && addend->value < 0) {
+        symbol = "-";
+        right = say_digits(context->pool, -(uint64_t)addend->value);
+    }
     return left && right ? JOIN(context->pool, " ", left, say_markup(context->pool, symbol), right)
                          : NULL;
 }
@@ -111,6 +129,10 @@ static const Statement *purpose_comment(const CommentContext *context) {
                                            PHRASE_COMMENT_SYSCALL_ARGUMENT};
     const Purpose *purpose = &context->meaning->purpose;
     PhraseId id = phrases[purpose->kind];
+    if (context->image->simulator && purpose->kind == PURPOSE_SYSCALL_NUMBER)
+        id = PHRASE_COMMENT_SERVICE_NUMBER;
+    if (context->image->simulator && purpose->kind == PURPOSE_SYSCALL_ARGUMENT)
+        id = PHRASE_COMMENT_SERVICE_ARGUMENT;
     if (purpose->kind == PURPOSE_ARGUMENT && (purpose->is_part || !purpose->number))
         id = purpose->number ? PHRASE_COMMENT_ARGUMENT_PART : PHRASE_COMMENT_SOME_ARGUMENT;
     const Statement *callee =
@@ -154,17 +176,6 @@ static const Statement *destination_name(const CommentContext *context) {
                                 : landing_name(context->pool, context->image, context->instruction,
                                                context->meaning->landing, true);
     return name ? name : say_address(context->pool, target);
-}
-
-/* "t0 < a1". An unsigned comparison has no such spelling. */
-static const Statement *compared_operands(const CommentContext *context) {
-    const Instruction *instruction = context->instruction;
-    if (!instruction->compares || condition_is_unsigned(instruction->condition))
-        return NULL;
-    unsigned first = instruction_first_compared(instruction);
-    const Statement *left = side_name(context, first), *right = side_name(context, first + 1);
-    const Statement *symbol = say_markup(context->pool, comparison_symbol(instruction->condition));
-    return left && right ? JOIN(context->pool, " ", left, symbol, right) : NULL;
 }
 
 static const Statement *branch_comment(const CommentContext *context) {
@@ -211,6 +222,8 @@ static const Statement *plain_comment(const CommentContext *context) {
     const Meaning *meaning = context->meaning;
     if (term_is(meaning->src[0], TERM_CANARY) && term_is(meaning->src[1], TERM_CANARY))
         return SAY(pool, PHRASE_COMMENT_CHECK_CANARY);
+    if (context->image->simulator && meaning->operation == OP_SYSCALL)
+        return SAY(pool, PHRASE_COMMENT_SERVICE);
     if (fixed[meaning->operation])
         return SAY(pool, fixed[meaning->operation],
                    {"fp", say_register(pool, context->image->arch->fp, 0)});

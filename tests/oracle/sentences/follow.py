@@ -21,8 +21,9 @@ from rows import ROWS
 from step import Step
 from tally import Tally
 
-JUMP = re.compile(r"(?:notrack |bnd )?(?:j\w+|b|b\.\w+|br|cbn?z|tbn?z) ")
-OWN_CALL = re.compile(r"(?:call|bl) 0x")
+JUMP = re.compile(r"(?:notrack |bnd )?(?!jal)(?:j\w*|b|b\.\w+|br|cbn?z|tbn?z|tail"
+                  r"|b(?:eq|ne|[lg][te])[uz]?) ")
+OWN_CALL = re.compile(r"(?:call|bl|jal) 0x")
 REMEMBERED = 4
 
 
