@@ -2,6 +2,7 @@
 #include "base/digits.h"
 #include "base/text.h"
 #include "inspect/format.h"
+#include "inspect/visible.h"
 #include "layout/graph/atlas.h"
 
 enum {
@@ -110,55 +111,10 @@ static Size draft_variables(Draft *draft, const MemoryFrame *frame, const GPtrAr
     return size;
 }
 
-static bool is_touched(const Memory *memory, IndexRange slots, bool counts_reads) {
-    FOR_EACH_INDEX (i, slots) {
-        const MemorySlot *slot = memory_slot(memory, i);
-        if (slot->role == ROLE_VARIABLE && (slot->changed || (counts_reads && slot->accessed)))
-            return true;
-    }
-    return false;
-}
-
-/* The last statement of a block still shows the block's variables that it uses. */
-static bool is_visible(const Memory *memory, const MemoryFrame *frame, const MemoryObject *object) {
-    const Variable *variable = object->id.variable;
-    bool is_declared = variable->is_parameter || variable->line <= frame->line;
-    bool is_running = frame == memory_frame(memory_running_stack(memory),
-                                            memory_running_stack(memory)->live_count - 1);
-    return object->type && ((object->in_scope && is_declared) ||
-                            (is_running && is_touched(memory, object->slots, true)));
-}
-
-/* The debug information lists the variables of inner blocks last, so lines come first. */
-static int compare_declarations(const void *first, const void *second, void *data) {
-    const Variable *a = (*(const MemoryObject *const *)first)->id.variable;
-    const Variable *b = (*(const MemoryObject *const *)second)->id.variable;
-    const MemoryFrame *frame = data;
-    unsigned a_index = 0, b_index = 0;
-    if (a->line != b->line || !frame)
-        return (a->line > b->line) - (a->line < b->line);
-    g_ptr_array_find(frame->function->variables, a, &a_index);
-    g_ptr_array_find(frame->function->variables, b, &b_index);
-    return (a_index > b_index) - (a_index < b_index);
-}
-
-/* A parameter may lie in its caller's part of the stack, so all objects are searched. */
-static GPtrArray *variables_of(const Memory *memory, const MemoryFrame *frame) {
-    GPtrArray *variables = g_ptr_array_new();
-    FOR_EACH_IN (const MemoryObject, object, memory->objects) {
-        bool belongs = frame ? object->id.call == frame->call && is_visible(memory, frame, object)
-                             : object->kind == MEMORY_GLOBAL && object->type;
-        if (belongs)
-            g_ptr_array_add(variables, (void *)object);
-    }
-    g_ptr_array_sort_with_data(variables, compare_declarations, (void *)frame);
-    return variables;
-}
-
 /* The globals, if `frame` is NULL. Gives the row under the box. */
 static int draft_frame(Draft *draft, const MemoryFrame *frame, unsigned depth, int y) {
     Atlas *atlas = draft->atlas;
-    g_autoptr(GPtrArray) variables = variables_of(draft->memory, frame);
+    g_autoptr(GPtrArray) variables = memory_variables(draft->memory, frame);
     if (!frame && variables->len == 0)
         return y;
     const char *title = frame ? frame->name : atlas_phrase(atlas, PHRASE_GRAPH_GLOBALS);
@@ -183,7 +139,7 @@ static bool is_folded(const Draft *draft, const MemoryStack *stack, unsigned ind
         return direction.folding == FOLDING_HIDDEN;
     return stack->live_count > MOST_FRAMES && index >= OUTER_FRAMES &&
            index + INNER_FRAMES < stack->live_count &&
-           !is_touched(draft->memory, frame->slots, false);
+           !slots_are_touched(draft->memory, frame->slots, false);
 }
 
 static int draft_fold(Atlas *atlas, uint64_t count, int y) {
