@@ -11,6 +11,7 @@ typedef struct {
     char *text; /* valid UTF-8 with LF line ends */
     Language language;
     bool is_header;
+    bool had_byte_order_mark;
     char *debug_name; /* as the line table names it, after source_debug_name */
     unsigned line_count;
 } Source;

@@ -74,7 +74,11 @@ Source *build_add_source(Build *build, const char *path, const char *name, GErro
     if (!text)
         return NULL;
     g_ptr_array_add(build->program->dependencies, g_canonicalize_filename(path, NULL));
-    return add_source(build, name, text);
+    Source *source = add_source(build, name, text);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    source->had_byte_order_mark = file && g_mapped_file_get_length(file) >= 3 &&
+                                  memcmp(g_mapped_file_get_contents(file), "\xef\xbb\xbf", 3) == 0;
+    return source;
 }
 
 void source_free(Source *source) {

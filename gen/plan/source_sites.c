@@ -14,7 +14,13 @@ static const Clause *clause_of(SourceSites *sites, const Image *image,
         clauses = clauses_find(at.source);
         g_hash_table_insert(sites->clauses, (void *)at.source, clauses);
     }
-    return clause_at(clauses, at.line, columns[instruction->index]);
+    /* clang's columns count a byte order mark, and gcc's do not. */
+    unsigned column = columns[instruction->index];
+    const char *producer = image->program->producer;
+    if (at.line == 1 && column > 3 && at.source->had_byte_order_mark && producer &&
+        strstr(producer, "clang"))
+        column -= 3;
+    return clause_at(clauses, at.line, column);
 }
 
 static bool works_for(const Instruction *instruction, const Clause *clause) {

@@ -16,6 +16,10 @@ static const Case cases[] = {
     {"crlf-latin-1",
      "int g;\r\nint main(void) {\r\n/* \xe9\xe9\xe9\xe9 */ g = 1; g = 2; g = 3;\r\nreturn 0; }\r\n",
      ">int main(void)|g = 1;|g = 2;|g = 3;|return 0;"},
+    {"byte-order-mark",
+     "\xef\xbb\xbf"
+     "int g; int main(void) { g=1;g=2; return 0; }\n",
+     ">int main(void)|g=1;|g=2;|return 0;"},
     {"for",
      "int main(void) {\n int n = 0;\n for (int i = 0; i < 2 && n < 9; i++) {\n"
      "  if (i) continue;\n  n++;\n }\n return n;\n}\n",
