@@ -157,7 +157,12 @@ static void check_arrow(char **lines, const Graph *graph, const Memory *memory,
     g_assert_true(is_one_of(at(lines, link->dot), dot));
     Point head = {0};
     g_assert_cmpuint(follow(lines, link->dot, link->leaves_left ? 2 : 0, &head), ==, 1);
-    unsigned way = 0;
+    unsigned way = 0, lines_in = 0;
+    for (unsigned i = 0; i < 4; i++) {
+        gunichar beside = at(lines, moved(head, ways[i].step));
+        lines_in += is_one_of(beside, ways[(i + 2) % 4].arms);
+    }
+    g_assert_cmpuint(lines_in, ==, 1);
     while (!is_one_of(at(lines, head), ways[way].heads))
         way++;
     Point target = moved(head, ways[way].step);
