@@ -72,6 +72,18 @@ IDIOM_LIES = [
 ]
 
 UNDEFINED = str(HERE / "data/undefined.c")
+WARNED = str(HERE / "data/warned.c")
+WARNING_LIES = [
+    ("size of an object", r"the 8 bytes of `table`", "the 12 bytes of `table`"),
+    ("victim", r"got bytes of `after`", "got bytes of `i`"),
+    ("last element", r"is `table\[1\]`", "is `table[2]`"),
+    ("line of a declaration", r"without a value on line 13", "without a value on line 14"),
+    ("last pointer", r"overwrote `p`", "overwrote `q`"),
+    ("line of an allocation", r"allocated on line 15\.", "allocated on line 16."),
+    ("line of a free", r"freed on line 19", "freed on line 18"),
+    ("type of an argument", r"has the type `double`", "has the type `float`"),
+    ("line of a call", r"the call on line 22", "the call on line 21"),
+]
 UNDEFINED_LIES = [
     ("result in its place", r"goes on with 1471228928", "goes on with 1471228929"),
     ("place out of bounds", r"wrote `m\[0\]\[2\]`", "wrote `m[0][3]`"),
@@ -125,7 +137,7 @@ def main():
     tests += [(f"each lie seeded in {Path(case[0]).name} is found at its step", missing_tool([]),
                lambda case=case: check_lies(*case))
               for case in ((PLAIN, LIES), (NUMBERS, NUMBER_LIES), (IDIOMS, IDIOM_LIES),
-                           (UNDEFINED, UNDEFINED_LIES))]
+                           (UNDEFINED, UNDEFINED_LIES), (WARNED, WARNING_LIES))]
     tests.append(("generated programs pass UBSan", not shutil.which("gcc") and "gcc",
                   lambda: check_defined(range(1, 4))))
     print(f"1..{len(tests)}")
