@@ -8,14 +8,11 @@
 /* That each line of a dump starts where the one before ends. */
 void check_dumps(const RowLayout *layout, Report *report);
 
-/* Runs the next three. */
+/* Runs the next two, and checks the order and sizes of rows, and that one address has one value. */
 void check_layout(const Claims *claims, const RowLayout *layout, Report *report);
 
 /* Addresses against offsets, and markers against registers. */
 void check_bases(const RowLayout *layout, Report *report);
-
-/* The order and sizes of rows, and that one address has one value. */
-void check_geometry(const RowLayout *layout, Report *report);
 
 /* What the calling convention fixes, whichever compiler made the frame. */
 void check_convention(const Claims *claims, const RowLayout *layout, Report *report);

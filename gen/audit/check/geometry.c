@@ -248,7 +248,7 @@ void check_dumps(const RowLayout *layout, Report *report) {
     }
 }
 
-void check_geometry(const RowLayout *layout, Report *report) {
+static void check_geometry(const RowLayout *layout, Report *report) {
     for (PositionBase base = 0; base < BASE_COUNT; base++) {
         for (unsigned start = 0; start < layout->rows->len;) {
             g_autoptr(GArray) placed = placed_rows(layout, base, &start, report);
