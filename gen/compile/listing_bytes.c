@@ -146,8 +146,8 @@ static bool read_record(const ListingAssembler *writer, unsigned index, const El
         return false;
     /* Between functions, a gap is more likely padding than the long form of a compressed return. */
     bool may_end_function = g_str_has_prefix(instruction->text, "ret") || *instruction->text == 'j';
-    bool may_be_padded = writer->facts->short_form_prefix && may_end_function && room_at(writer, index) &&
-                         listed(writer, index + 1)->label;
+    bool may_be_padded = writer->facts->short_form_prefix && may_end_function &&
+                         room_at(writer, index) && listed(writer, index + 1)->label;
     if (!instruction->size || (*record == room_at(writer, index) && !may_be_padded)) {
         instruction->size = *record;
         memcpy(instruction->bytes, record + 4, instruction->size);

@@ -146,8 +146,13 @@ static void read_after_arrow(DrawnCell *cell, const Token *arrow) {
 }
 
 static bool has_other_contents(const DrawnCell *cell, const Token *first, const Token *end) {
+    /* In `| 0x7fffeff8 | s0 |`, the number is where the saved copy is. */
+    bool may_be_saved = first->use == USE_FRAME && end == first + 1 &&
+                        first[-1].kind == TOKEN_WALL && first[-2].kind != TOKEN_WALL;
     FOR_EACH_TOKEN (at, &cell->tokens) {
         bool is_size = token_in(at, "byte bytes") || token_in(at + 1, "byte bytes");
+        if (may_be_saved && at == cell->first_wall + 1 && at->kind == TOKEN_NUMBER)
+            continue;
         if ((at < first || at >= end) && cell_encloses(cell, at) && !is_size && !at->taken &&
             (at->kind == TOKEN_WORD || at->kind == TOKEN_NUMBER || at->kind == TOKEN_REGISTER))
             return true;

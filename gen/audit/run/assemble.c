@@ -142,12 +142,14 @@ MachineCode *machine_code_new(const Claims *claims, const Listing *listing, cons
     MachineCode *code = NULL;
     g_autoptr(GError) first = NULL;
 
-    const Arch *arch = NULL, *named = machine_named(&listing->votes, NULL);
+    bool is_named = false;
+    machine_named(&listing->votes, &is_named);
+    const Arch *arch = NULL;
     for (unsigned rank = 0; !code && rank < MOST_GUESSES &&
                             (arch = machine_guessed(&listing->votes, &claims->votes, rank));
          rank++)
         code = attempt(listing, arch, options, report, first ? NULL : &first);
-    if (!code && named)
+    if (!code && is_named)
         error_set(error, "%s", first->message);
     else if (!code)
         error_set(error, "it does not assemble for any machine that stackstep has");
