@@ -69,12 +69,15 @@ static bool may_overflow(const Shadow *shadow, const Instruction *instruction) {
 }
 
 /* gcc folds `x * 2 / 2` and `x + 9 > 0` even at -O0, and only a large `x` is left to see. */
-static bool loads_large_int(const Record *record) {
+static bool loads_large_int(const Shadow *shadow) {
+    const Record *record = shadow->record;
     int32_t value = 0;
     if (record->access_count && !record->accesses[0].is_write &&
         record->accesses[0].size == sizeof value)
         memcpy(&value, record->accesses[0].bytes, sizeof value);
-    return value > INT32_MAX / 2 || value < INT32_MIN / 2;
+    bool is_large = value > INT32_MAX / 2 || value < INT32_MIN / 2;
+    return is_large && (shadow->arch->word > sizeof value ||
+                        trace_area(shadow->trace, (uint32_t)value) == AREA_NONE);
 }
 
 static void note_doubt(Shadow *shadow) {
@@ -82,7 +85,7 @@ static void note_doubt(Shadow *shadow) {
     bool computes = operation_is(instruction->operation, TRAIT_COMPUTES) ||
                     instruction->operation == OP_ADDRESS;
     if (shadow->site->is_doubted || instruction->number == NUMBER_FLOAT ||
-        !(loads_large_int(shadow->record) || (computes && may_overflow(shadow, instruction))))
+        !(loads_large_int(shadow) || (computes && may_overflow(shadow, instruction))))
         return;
     recorded_site(shadow)->is_doubted = true;
     shadow->recording->last_doubt = shadow->step;
