@@ -90,6 +90,8 @@ IDIOMS = [
     Row("This works toward setting {name}",
         lambda s, thing: await_goal(s, f"setting {thing.name}", [])),
     Row("That (?:completes|is the bit-field) {name}(?:: {place} = {value})?", completes),
+    Row("That (?:completes|is the bit-field) {name}: {value} goes into {place}",
+        lambda s, thing, shown, place: completes(s, thing, place, shown)),
     Row("Store {name} back in {place}, which sets the bit-field {place} to {value}", sets_field),
     Row("Set {place} to the characters {code}",
         lambda s, place, text: holds_characters(s, text, place)),
