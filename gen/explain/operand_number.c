@@ -87,6 +87,8 @@ static void fit_name(StepContext *context, OperandValue *held) {
     if (value_is_known(&whole) && exact_fills(number, held->bits, size)) {
         if (values_differ_exactly(&low, &held->value))
             forget_name(held);
+        if (!held->type && number < 0) /* it may be shown in hexadecimal, with all of its bits */
+            held->value = whole;
     } else if (!value_is_known(&whole) && is_stored(context, held) && !held->name) {
         held->value = (Value){0};
     } else if (!value_is_known(&whole) || copies_low_bytes(context, held, low.size)) {
