@@ -139,6 +139,14 @@ void memory_free(Memory *memory) {
     g_free(memory);
 }
 
+bool memory_frame_is_named(const MemoryFrame *frame, const char *name) {
+    if (!frame->name || !g_str_has_prefix(name, frame->name))
+        return false;
+    const char *rest = name + strlen(frame->name);
+    return !*rest || (*rest == '#' && g_ascii_string_to_unsigned(rest + 1, 10, frame->ordinal,
+                                                                 frame->ordinal, NULL, NULL));
+}
+
 static int compare_edges(const void *first, const void *second) {
     const MemoryEdge *a = first, *b = second;
     return (a->slot > b->slot) - (a->slot < b->slot);

@@ -3,6 +3,7 @@
  * no words in it, and needs no replay once it is read. view/snapshot.h draws it as rows. */
 #pragma once
 
+#include "inspect/direction.h"
 #include "inspect/role.h"
 #include "inspect/value.h"
 #include "options/options.h"
@@ -54,6 +55,7 @@ typedef struct {
     uint16_t bytes_known;      /* bit i is set if bytes[i] was written and may be shown */
 
     const MemoryCharacter *characters; /* with MEMORY_ALL, a string's first MOST_CHARACTERS */
+    Direction direction;
 } MemorySlot;
 
 /* Neighbors in one of Memory's arrays. Slots go by rising address, with no gap. */
@@ -82,6 +84,7 @@ typedef struct {
     bool is_read_only;        /* a literal in the program, and not one of its arguments */
     const Operand *registers; /* that hold a loose variable */
     unsigned register_count;
+    Direction direction;
 } MemoryObject;
 
 #define NO_OBJECT UINT_MAX
@@ -116,6 +119,7 @@ typedef struct {
     unsigned parameter_count;
 
     const Scope *scope; /* the innermost that control is in, where there is a choice; else NULL */
+    Direction direction;
 } MemoryFrame;
 
 typedef struct {
@@ -183,6 +187,9 @@ static inline const MemoryObject *memory_object(const Memory *memory, unsigned i
 static inline const MemorySlot *memory_slot(const Memory *memory, unsigned index) {
     return &g_array_index(memory->slots, MemorySlot, index);
 }
+
+/* `fact` names each of that function's frames, and `fact#2` that of its second call. */
+bool memory_frame_is_named(const MemoryFrame *frame, const char *name);
 
 /* The edge that leaves a slot, or NULL. */
 const MemoryEdge *memory_edge_from(const Memory *memory, unsigned slot);

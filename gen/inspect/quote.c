@@ -1,9 +1,12 @@
 #include "inspect/quote.h"
 
+#include <string.h>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "inspect/format.h"
 #include "inspect/inspector.h"
+#include "inspect/lvalue.h"
 #include "plan/select.h"
 
 /* The state after the selected step. */
@@ -16,7 +19,7 @@ typedef struct {
 
 /* A variable or a part of one. */
 typedef struct {
-    bool found, is_heap, is_loose;
+    bool found, is_loose;
     const MemorySlot *slot; /* if it is exactly one */
     Range range;
 } QuotedObject;
@@ -80,7 +83,7 @@ static void find_in_frames(const QuoteContext *context, const char *function, co
     const MemoryStack *stack = memory_running_stack(context->memory);
     for (unsigned i = stack->frames->len; i-- > 0 && most_frames && !object->found;) {
         const MemoryFrame *frame = memory_frame(stack, i);
-        if (frame->kind == FRAME_LIVE && (!function || g_str_equal(frame->name, function))) {
+        if (frame->kind == FRAME_LIVE && (!function || memory_frame_is_named(frame, function))) {
             find_in_frame(context, frame, name, object);
             most_frames--;
         }
@@ -95,7 +98,6 @@ static QuotedObject find_object(const QuoteContext *context, const char *name) {
         const MemoryObject *global = memory_object(context->memory, i);
         if (memory_object_is_off_stack(global))
             find_in_slots(context, global->slots, name, &object);
-        object.is_heap = object.found && global->kind == MEMORY_BLOCK;
     }
     g_auto(GStrv) parts = g_strsplit(name, ".", 2);
     if (parts[0] && parts[1])
@@ -130,25 +132,111 @@ static Value register_value(const QuoteContext *context, const Operand *operand)
                             is_vector && set ? MIN(set, operand->size) : operand->size, NULL);
 }
 
-static bool read_quote(const QuoteContext *context, const char *what, Quote *quote,
+/* `fact#2.return`. A leaf that keeps it in a register has no slot for it. */
+static bool read_return_address(const QuoteContext *context, const char *name, Lvalue *found) {
+    g_auto(GStrv) parts = g_strsplit(name, ".", 2);
+    const MemoryFrame *frame = parts[0] && g_strcmp0(parts[1], "return") == 0
+                                   ? lvalue_frame(context->memory, parts[0])
+                                   : NULL;
+    if (!frame)
+        return false;
+    const Shadow *shadow = replay_shadow(context->inspector.replay);
+    uint64_t address = shadow_frame_of_call(shadow, frame->call)->return_address;
+    *found = (Lvalue){.value = trace_area(shadow->trace, address) == AREA_IMAGE ? value_hex(address)
+                                                                                : (Value){0}};
+    FOR_EACH_INDEX (i, frame->slots) {
+        const MemorySlot *slot = memory_slot(context->memory, i);
+        if (slot->role == ROLE_RETURN_ADDRESS)
+            *found = (Lvalue){NULL, slot->address, slot->value};
+    }
+    return true;
+}
+
+/* A row of the diagram comes first, so that the quote reads as the row does. */
+static bool read_named(const QuoteContext *context, const char *name, Lvalue *found, bool *is_row,
                        GError **error) {
     const Arch *arch = context->inputs->analysis->image->arch;
-    bool wants_address = *what == '&';
-    QuotedObject object = find_object(context, what + wants_address);
+    QuotedObject object = find_object(context, name);
     Operand reg = {.reg = arch->pc};
-    if (object.found && wants_address) {
-        quote->value = value_hex(object.range.start);
-        return (!object.is_loose && !object.is_heap) ||
-               error_set(error, "it has no fixed address there; quote its value instead");
+    *found = lvalue_find(&context->inspector, context->memory, name);
+    *is_row = object.slot && !object.is_loose;
+    if (object.found) {
+        found->address = object.range.start;
+        found->value = object_value(context, &object);
     }
-    if (!object.found && g_ascii_strcasecmp(what, "pc") != 0 &&
-        !arch_register_parse(arch, what, &reg))
-        return error_set(error, "it is no register, nor a variable that the step's diagram holds; "
-                                "write one as x, main.x, a[2] or &x");
-    quote->value = object.found ? object_value(context, &object) : register_value(context, &reg);
-    quote->is_row = object.slot && !object.is_loose;
+    if (object.found || found->type || read_return_address(context, name, found))
+        return true;
+    if (g_ascii_strcasecmp(name, "pc") != 0 && !arch_register_parse(arch, name, &reg))
+        return error_set(error,
+                         "it is no register, nor anything that the step's variables lead to; "
+                         "write one as x, main.x, a[2], &x or p->next");
+    found->value = register_value(context, &reg);
+    return true;
+}
+
+/* Also `&x`. */
+static bool read_operand(const QuoteContext *context, const char *what, Quote *quote,
+                         GError **error) {
+    bool wants_address = *what == '&';
+    Lvalue found;
+    if (!read_named(context, what + wants_address, &found, &quote->is_row, error))
+        return false;
+    quote->value = !wants_address  ? found.value
+                   : found.address ? value_hex(found.address)
+                                   : (Value){0};
     return value_is_known(&quote->value) ||
-           error_set(error, "it has no value that a page could show there; choose another step");
+           error_set(error,
+                     wants_address
+                         ? "it has no fixed address there; quote its value instead"
+                         : "it has no value that a page could show there; choose another step");
+}
+
+static Value decimal(int64_t number) {
+    Value value = value_hex((uint64_t)number);
+    value.is_hex = false;
+    value.is_signed = true;
+    return value;
+}
+
+static bool read_size(const QuoteContext *context, const char *what, Quote *quote, GError **error) {
+    const Type *type = lvalue_find(&context->inspector, context->memory, what).type;
+    quote->value = decimal(type ? (int64_t)type->size : 0);
+    return (type && type->size) || error_set(error, "it is no object whose size is known there");
+}
+
+/* In bytes. Only within one heap block is it the same under every C library. */
+static bool read_distance(const QuoteContext *context, char **ends, Quote *quote, GError **error) {
+    const Shadow *shadow = replay_shadow(context->inspector.replay);
+    uint64_t at[2];
+    for (unsigned i = 0; i < 2; i++) {
+        if (!read_operand(context, g_strstrip(ends[i]), quote, error))
+            return false;
+        at[i] = (uint64_t)quote->value.bits;
+        if (quote->value.kind != VALUE_POINTER && !value_is_address(&quote->value))
+            return error_set(error, "a distance needs two addresses; write &a - &b");
+    }
+    LocatedObject block;
+    bool is_one_block =
+        object_holding(shadow, MIN(at[0], at[1]), &block) && MAX(at[0], at[1]) <= block.range.end;
+    *quote = (Quote){.value = decimal((int64_t)(at[0] - at[1])), .memory = quote->memory};
+    return is_one_block ||
+           !(area_depends_on_library(trace_area(shadow->trace, at[0])) ||
+             area_depends_on_library(trace_area(shadow->trace, at[1]))) ||
+           error_set(error, "that distance depends on the C library; keep to the stack, the "
+                            "globals or one heap block");
+}
+
+static bool read_quote(const QuoteContext *context, const char *what, Quote *quote,
+                       GError **error) {
+    g_auto(GStrv) ends = g_regex_split_simple("-(?!>)(?![^[]*\\])", what, 0, 0);
+    if (g_strv_length(ends) == 2)
+        return read_distance(context, ends, quote, error);
+    if (g_regex_match_simple("^sizeof[ (*]", what, 0, 0))
+        return read_size(context, what + strlen("sizeof"), quote, error);
+    const Trace *trace = context->inputs->analysis->trace;
+    return read_operand(context, what, quote, error) &&
+           (*what != '&' || trace_area(trace, (uint64_t)quote->value.bits) != AREA_HEAP ||
+            error_set(error, "it has no fixed address there; quote its value instead"));
 }
 
 Quote *quote_new(const QuoteInputs *inputs, const char *selector, const char *what,
@@ -162,8 +250,7 @@ Quote *quote_new(const QuoteInputs *inputs, const char *selector, const char *wh
     g_autoptr(Quote) quote = g_new0(Quote, 1);
     g_autofree char *name = g_strstrip(g_strdup(what));
     if (g_str_equal(name, "step")) {
-        quote->value = value_hex(heading);
-        quote->value.is_hex = false;
+        quote->value = decimal(heading);
         return g_steal_pointer(&quote);
     }
     g_autoptr(Replay) replay = replay_new(inputs->analysis);

@@ -19,8 +19,8 @@ typedef struct {
 } QuoteInputs;
 
 /* The value of `what` after the one step that `selector` picks. `what` is a register (`eax`, `pc`),
- * a variable (`x`, `main.x`, `a[2]`), a variable's address (`&x`), or `step` for the number in that
- * step's heading. */
+ * an object (see lvalue.h), its address or size, a frame's return address, the distance between two
+ * addresses, or `step` for the number in that step's heading. */
 Quote *quote_new(const QuoteInputs *inputs, const char *selector, const char *what, GError **error);
 void quote_free(Quote *quote);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Quote, quote_free)

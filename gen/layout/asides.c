@@ -1,7 +1,8 @@
 /* The lines under a diagram's boxes. */
 #include "layout/build.h"
 
-enum { CHAIN_ENDS = 4 }; /* links kept at each end of a long chain */
+enum { CALLOUT_SHARE = 3 }; /* a callout beside a row may take a third of the width */
+enum { CHAIN_ENDS = 4 };    /* links kept at each end of a long chain */
 
 typedef struct {
     const FrameView *frame;
@@ -13,13 +14,33 @@ void add_aside(Diagram *diagram, Cell text, bool is_heading) {
     g_array_append_val(diagram->asides, aside);
 }
 
+Cell cell_directed(Sheet *sheet, const char *text, Direction direction) {
+    return direction.is_emphasized ? cell_join(sheet, "»", text, "") : cell_of(sheet, text);
+}
+
+Cell cell_callout(Sheet *sheet, Cell before, const char *name, Direction direction) {
+    if (!direction.remark)
+        return before;
+    Cell remark = cell_join(sheet, "← ", direction.remark, "");
+    if (remark.width > sheet->view->width / CALLOUT_SHARE) {
+        add_aside(&sheet->diagram, cell_join(sheet, name, ": ", direction.remark), true);
+        remark = cell_phrase(sheet, PHRASE_DIAGRAM_SEE_BELOW);
+    }
+    return cell_join(sheet, before.text, before.width ? " " : "", remark.text);
+}
+
 static Cell loose_text(Sheet *sheet, const LooseVariable *variable) {
     PhraseId id = variable->place   ? PHRASE_DIAGRAM_IN_REGISTER
                   : variable->value ? PHRASE_DIAGRAM_COMPUTED
                                     : PHRASE_DIAGRAM_OPTIMIZED_OUT;
     g_autofree char *label =
         g_strconcat(variable->name, variable->value ? "=" : NULL, variable->value, NULL);
-    return cell_fill(sheet, id, "variable", label, "place", variable->place, NULL);
+    Cell text =
+        cell_fill(sheet, id, "variable", cell_directed(sheet, label, variable->direction).text,
+                  "place", variable->place, NULL);
+    return variable->direction.remark
+               ? cell_join(sheet, text.text, " ← ", variable->direction.remark)
+               : text;
 }
 
 static void add_frame_asides(Sheet *sheet, Diagram *diagram, const FrameView *frame) {
@@ -34,8 +55,10 @@ static void add_frame_asides(Sheet *sheet, Diagram *diagram, const FrameView *fr
         if (i == 0)
             add_aside(diagram, cell_fill(sheet, PHRASE_DIAGRAM_LOOSE, "title", frame->title, NULL),
                       true);
-        add_aside(diagram, loose_text(sheet, &g_array_index(frame->loose, LooseVariable, i)),
-                  false);
+        const LooseVariable *variable = &g_array_index(frame->loose, LooseVariable, i);
+        if (variable->direction.folding != FOLDING_HIDDEN &&
+            frame->direction.folding != FOLDING_HIDDEN)
+            add_aside(diagram, loose_text(sheet, variable), false);
     }
 }
 

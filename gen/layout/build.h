@@ -31,3 +31,10 @@ void place_markers(Sheet *sheet, Diagram *diagram);
 /* asides.c */
 void add_aside(Diagram *diagram, Cell text, bool is_heading);
 void build_asides(Sheet *sheet, Diagram *diagram);
+
+/* With a mark before it, if the author highlights it. */
+Cell cell_directed(Sheet *sheet, const char *text, Direction direction);
+
+/* What follows `before` to point out a callout: its text, or if that is long a reference to an
+ * aside. */
+Cell cell_callout(Sheet *sheet, Cell before, const char *name, Direction direction);

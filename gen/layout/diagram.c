@@ -7,6 +7,11 @@ static bool needs_titles(const Scene *scene) {
     unsigned count = 0;
     while (count < frames->len && ((FrameView *)frames->pdata[count])->kind != FRAME_STALE)
         count++;
+    for (unsigned i = 0; i < count; i++) {
+        Direction direction = ((FrameView *)frames->pdata[i])->direction;
+        if (direction.is_emphasized || direction.remark)
+            return true;
+    }
     if (count != 2)
         return count > 2;
     const FrameView *caller = frames->pdata[0], *callee = frames->pdata[1];
@@ -19,7 +24,7 @@ static void build_registers(Sheet *sheet, Diagram *diagram) {
         const RegisterRow *row = &g_array_index(rows, RegisterRow, i);
         RegisterLine line = {
             .source = row,
-            .name = cell_of(sheet, row->name),
+            .name = cell_directed(sheet, row->name, row->direction),
             .value = cell_of(sheet, row->value ? row->value : "—"),
             .pointee = row->pointee ? cell_join(sheet, "= ", row->pointee, "") : EMPTY_CELL,
             .remark = row->remark    ? cell_join(sheet, "← ", row->remark, "")
@@ -28,7 +33,12 @@ static void build_registers(Sheet *sheet, Diagram *diagram) {
             .bare_remark = cell_of(sheet, row->remark),
             .stands_out = i > 0 && row->changed,
         };
-        g_array_append_val(diagram->registers, line);
+        if (row->direction.remark) {
+            line.remark = cell_callout(sheet, EMPTY_CELL, row->name, row->direction);
+            line.bare_remark = EMPTY_CELL;
+        }
+        if (row->direction.folding != FOLDING_HIDDEN)
+            g_array_append_val(diagram->registers, line);
     }
 }
 
@@ -100,8 +110,7 @@ Sheet *sheet_new(const Lesson *lesson, Detail detail) {
         .strings = pool_new(),
     };
     if (lesson->level == LEVEL_SOURCE) {
-        sheet->atlas =
-            atlas_new(lesson, detail == DETAIL_TEXT ? MEDIUM_TEXT : MEDIUM_PICTURE, NULL);
+        sheet->atlas = atlas_new(lesson, detail == DETAIL_TEXT ? MEDIUM_TEXT : MEDIUM_PICTURE);
         return sheet;
     }
     for (unsigned i = 0; i < lesson->scenes->len && !sheet->titled; i++)

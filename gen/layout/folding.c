@@ -32,6 +32,10 @@ static bool is_touched(const Slot *slot) {
     return slot->accessed || slot->changed;
 }
 
+static bool is_pointed_out(Direction direction) {
+    return direction.folding == FOLDING_SHOWN || direction.is_emphasized || direction.remark;
+}
+
 static void show_target(const GArray *slots, Range array, uint64_t target, Visibility *visibility) {
     for (unsigned i = array.start; target && i < array.end; i++)
         if (holds(slot_at(slots, i), target))
@@ -88,6 +92,10 @@ Visibility *folding_choose_rows(const Sheet *sheet, const GArray *slots, bool is
         if (is_caller && !slot->relevant && !slot->damaged && !is_touched(slot) &&
             !folding_is_marked(sheet, slot))
             visibility[i] = HIDDEN_IN_CALLER;
+        if (slot->direction.folding == FOLDING_HIDDEN)
+            visibility[i] = HIDDEN_IN_CALLER;
+        else if (is_pointed_out(slot->direction) && slot->role != ROLE_FOLDED)
+            visibility[i] = SHOWN;
     }
     return visibility;
 }
@@ -111,13 +119,13 @@ bool folding_hides_frame(const Sheet *sheet, unsigned index, unsigned open) {
     if (frame->kind == FRAME_FOLDED)
         return true;
     bool is_far = index > open ? index - open > near + 1 : index >= outer && open - index > near;
-    return is_far && !is_busy(sheet, frame);
+    return is_far && !is_pointed_out(frame->direction) && !is_busy(sheet, frame);
 }
 
 bool folding_hides_object(const Sheet *sheet, const PanelObject *object) {
     const GArray *slots = object->slots;
     for (unsigned i = 0; i < slots->len; i++)
-        if (is_touched(slot_at(slots, i)))
+        if (is_touched(slot_at(slots, i)) || is_pointed_out(slot_at(slots, i)->direction))
             return false;
     return is_long_page(sheet) && slots->len > 2;
 }

@@ -43,6 +43,8 @@ static Look label_look(const Row *row) {
         return soft_look;
     if (row->slot->damaged)
         return (Look){STYLE_STRONG, COLOR_ALARM};
+    if (row->slot->direction.is_emphasized)
+        return (Look){STYLE_STRONG, COLOR_ACCENT};
     return row->slot->changed ? strong_look : plain_look;
 }
 

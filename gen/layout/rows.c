@@ -81,7 +81,8 @@ static Cell place_text(const Builder *builder, const Slot *slot) {
 
 static void add_slot(Builder *builder, const Slot *slot) {
     Sheet *sheet = builder->sheet;
-    Row row = row_without_slot(sheet, slot->address, slot->size, cell_of(sheet, slot->label));
+    Row row = row_without_slot(sheet, slot->address, slot->size,
+                               cell_directed(sheet, slot->label, slot->direction));
     row.slot = slot;
     row.place = place_text(builder, slot);
     row.offset = cell_of(sheet, slot->offset);
@@ -91,6 +92,8 @@ static void add_slot(Builder *builder, const Slot *slot) {
     else if (slot->stale && last_band(builder)->kind != BAND_STALE)
         row.state =
             cell_phrase(sheet, builder->object ? PHRASE_DIAGRAM_FREED : PHRASE_DIAGRAM_STALE_ROW);
+    row.state =
+        cell_callout(sheet, row.state, slot->name ? slot->name : slot->label, slot->direction);
     add_row(builder, row);
 }
 
@@ -124,7 +127,8 @@ static Cell hidden_in_array(Sheet *sheet, const Slot *first, const Slot *last, u
 }
 
 static void add_hidden(Builder *builder, const Slot *first, const Slot *last, bool in_array) {
-    if (first == last && first->role != ROLE_FOLDED) { /* a fold would save nothing */
+    if (first == last && first->role != ROLE_FOLDED &&
+        first->direction.folding != FOLDING_HIDDEN) { /* a fold would save nothing */
         add_slot(builder, first);
         return;
     }
@@ -190,7 +194,10 @@ static void add_marker(Diagram *diagram, const char *name, uint64_t address, boo
 
 static void add_frame(Builder *builder, const FrameView *frame, uint64_t depth, bool is_caller) {
     Sheet *sheet = builder->sheet;
-    Cell title = sheet->titled ? cell_of(sheet, frame->title) : EMPTY_CELL;
+    Cell title = sheet->titled && frame->title
+                     ? cell_callout(sheet, cell_directed(sheet, frame->title, frame->direction),
+                                    frame->title, frame->direction)
+                     : EMPTY_CELL;
     if (frame->kind == FRAME_STALE) {
         add_band(builder, BAND_STALE,
                  frame->title

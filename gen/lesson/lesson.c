@@ -63,8 +63,10 @@ static void write_background(LessonWriter *writer) {
 static bool write_parts(LessonWriter *writer, GError **error) {
     lesson_write_facts(writer);
     copy_sources(writer);
-    if (!lesson_write_scenes(writer, error))
+    if (!lesson_write_scenes(writer, error) || !directions_check(writer->directions, error))
         return false;
+    if (writer->lesson->level == LEVEL_SOURCE)
+        lesson_write_survey(writer);
     lesson_write_output(writer);
     lesson_write_listing(writer);
     write_background(writer);
@@ -75,9 +77,20 @@ static bool write_parts(LessonWriter *writer, GError **error) {
 
 Lesson *lesson_new(const LessonInputs *inputs, GError **error) {
     const Analysis *analysis = inputs->analysis;
-    g_autoptr(Lesson) lesson = g_new0(Lesson, 1);
+    g_autoptr(Lesson) lesson = g_new(Lesson, 1);
+    *lesson = (Lesson){.templates = inputs->templates,
+                       .view = inputs->view,
+                       .level = inputs->plan->level,
+                       .has_chosen_steps = inputs->plan->steps != NULL,
+                       .strings = pool_new()};
     g_autoptr(Meanings) meanings = meanings_new(analysis->image);
-    g_autoptr(GArray) registers = registers_choose(analysis, inputs->view->registers, error);
+    g_autoptr(Directions) directions =
+        directions_new(analysis->image, inputs->templates, inputs->view, inputs->plan->level,
+                       &lesson->strings, error);
+    g_autoptr(GArray) registers = directions
+                                      ? registers_choose(analysis, inputs->view->registers,
+                                                         directions_registers(directions), error)
+                                      : NULL;
     g_autoptr(Route) route = registers ? route_of_plan(analysis, inputs->plan, error) : NULL;
     g_autoptr(GArray) beats = route ? plan_beats(route, inputs->plan->steps, error) : NULL;
     LessonWriter writer = {
@@ -87,16 +100,12 @@ Lesson *lesson_new(const LessonInputs *inputs, GError **error) {
         .image = analysis->image,
         .arch = analysis->image->arch,
         .meanings = meanings,
+        .directions = directions,
         .wording = {inputs->templates, analysis->image->arch, inputs->view->syntax},
         .statements = pool_new(),
         .route = route,
         .beats = beats,
         .registers = registers};
-    *lesson = (Lesson){.templates = inputs->templates,
-                       .view = inputs->view,
-                       .level = inputs->plan->level,
-                       .has_chosen_steps = inputs->plan->steps != NULL,
-                       .strings = pool_new()};
     bool is_written = beats && write_parts(&writer, error);
     pool_clear(&writer.statements);
     return is_written ? g_steal_pointer(&lesson) : NULL;

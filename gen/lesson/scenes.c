@@ -95,6 +95,7 @@ static void add_registers(const Stage *stage, Scene *scene, const Telling *telli
     for (unsigned i = 0; i < scene->registers->len; i++) {
         RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);
         const Statement *remark = i == 0 ? brief : telling->remarks[row->reg];
+        row->direction = directions_for_register(stage->writer->directions, row->reg);
         if (remark)
             row->remark = lesson_word(stage->writer, remark, AS_PLAIN);
     }
@@ -105,6 +106,7 @@ static void add_memory(Stage *stage, Scene *scene) {
     MemoryRequest request = memory_request(inputs->view, scene->first);
     request.meanings = stage->writer->meanings;
     scene->memory = memory_read(narrator_replay(stage->narrator), request);
+    directions_apply(stage->writer->directions, scene->memory);
     scene->stack = snapshot_new(scene->memory, &stage->column.style);
     stage->writer->row_count += scene->memory->slots->len;
     if (!inputs->lesson->worksheet)

@@ -42,6 +42,7 @@ static void add_step(LessonWriter *writer, SourceNarrator *narrator, Scene *scen
 static void add_memory(LessonWriter *writer, const SourceNarrator *narrator, Scene *scene) {
     MemoryRequest request = {scene->first, MEMORY_ALL, .hex = writer->inputs->view->hex};
     scene->memory = memory_read(source_narrator_replay(narrator), request);
+    directions_apply(writer->directions, scene->memory);
     scene->registers = g_array_new(FALSE, FALSE, sizeof(RegisterRow));
     writer->row_count += scene->memory->slots->len;
 }
@@ -64,5 +65,4 @@ void lesson_write_source_scenes(LessonWriter *writer) {
         add_memory(writer, narrator, scene);
         pool_empty(&writer->statements);
     }
-    lesson_write_survey(writer);
 }

@@ -55,6 +55,8 @@ void lesson_write_survey(LessonWriter *writer) {
         replay_seek(replay, done);
         replay_apply(replay);
         MemoryRequest request = {holder->first, MEMORY_ALL, .hex = writer->inputs->view->hex};
-        g_array_append_vals(survey, &(TimedMemory){memory_read(replay, request), done}, 1);
+        Memory *memory = memory_read(replay, request);
+        directions_apply(writer->directions, memory);
+        g_array_append_vals(survey, &(TimedMemory){memory, done}, 1);
     }
 }

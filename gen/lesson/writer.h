@@ -7,6 +7,7 @@
 #include "explain/wording.h"
 #include "lesson/inputs.h"
 #include "plan/plan.h"
+#include "view/directions.h"
 
 typedef struct {
     Lesson *lesson;
@@ -15,6 +16,7 @@ typedef struct {
     const Image *image;
     const Arch *arch;
     Meanings *meanings;
+    Directions *directions;
     Wording wording;
     Pool statements; /* until they are worded */
     const Route *route;

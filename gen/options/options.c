@@ -12,7 +12,7 @@ static bool is_text(const OptionSpec *spec) {
 }
 
 static bool is_list(const OptionSpec *spec) {
-    return spec->kind == OPTION_WORDS || spec->kind == OPTION_PATHS;
+    return spec->kind == OPTION_WORDS || spec->kind == OPTION_TEXTS || spec->kind == OPTION_PATHS;
 }
 
 static bool is_named(const OptionSpec *spec, const char *name) {
@@ -163,6 +163,7 @@ static bool store(Options *options, const OptionSpec *spec, const char *value, G
         return set_number(options, spec, value, error);
     case OPTION_WORDS:
         return add_words(&OPTION_FIELD(GStrv, options, spec), value, error);
+    case OPTION_TEXTS:
     case OPTION_PATHS:
         append(&OPTION_FIELD(GStrv, options, spec), value);
         return true;
@@ -277,7 +278,7 @@ static char *single_value(const Options *options, const OptionSpec *spec) {
 
 GPtrArray *option_values(const Options *options, const OptionSpec *spec) {
     GPtrArray *values = g_ptr_array_new_with_free_func(g_free);
-    if (spec->kind != OPTION_PATHS) {
+    if (spec->kind != OPTION_TEXTS && spec->kind != OPTION_PATHS) {
         char *value = single_value(options, spec);
         if (value)
             g_ptr_array_add(values, value);

@@ -81,6 +81,8 @@ typedef struct {
     bool flip; /* low addresses at the top */
     bool hex;  /* integers in hexadecimal */
     char *registers;
+    GStrv highlighted, hidden, shown; /* each is a list of names, with commas */
+    GStrv callouts;                   /* NAME=text */
     unsigned width;
 } ViewOptions;
 

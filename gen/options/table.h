@@ -13,7 +13,8 @@ typedef enum {
     OPTION_NUMBER,  /* uint64_t */
     OPTION_ADDRESS, /* uint64_t, written in hexadecimal */
     OPTION_WORDS,   /* a GStrv, to which a value adds the words that a shell would find in it */
-    OPTION_PATHS,   /* a GStrv, to which a value adds itself */
+    OPTION_TEXTS,   /* a GStrv, to which a value adds itself */
+    OPTION_PATHS,   /* likewise, for paths */
 } OptionKind;
 
 /* What an option bears on. A document may set those before SECTION_OUTPUT. */

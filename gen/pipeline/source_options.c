@@ -57,7 +57,7 @@ static GString *course_defaults(const Options *options) {
     options_rebase(defaults, options->paths.root);
     for (const OptionSpec *spec = option_table; spec->name; spec++) {
         if (!option_is_given(defaults, spec) || spec->kind == OPTION_PATH ||
-            spec->kind == OPTION_PATHS)
+            spec->kind == OPTION_PATHS || spec->kind == OPTION_TEXTS)
             continue;
         g_autoptr(GPtrArray) values = option_values(defaults, spec);
         g_autofree char *value = g_shell_quote(values->pdata[0]);

@@ -61,6 +61,7 @@ static void add_row(Encoder *encoder, const Diagram *diagram, const Row *row) {
     g_string_append(encoder->line, row->has_register ? "m" : "");
     g_string_append(encoder->line, slot && slot->changed ? "c" : "");
     g_string_append(encoder->line, slot && slot->damaged ? "d" : "");
+    g_string_append(encoder->line, slot && slot->direction.is_emphasized ? "h" : "");
     add_field(encoder, row->place.text);
     add_field(encoder, row->label.text);
     add_field(encoder, row->offset.text);
@@ -103,6 +104,7 @@ static void add_diagram(Encoder *encoder, const Diagram *diagram) {
         const RegisterLine *line = &g_array_index(diagram->registers, RegisterLine, i);
         start_line(encoder, "g");
         add_field(encoder, line->stands_out ? "c" : "");
+        g_string_append(encoder->line, line->source->direction.is_emphasized ? "h" : "");
         add_field(encoder, line->name.text);
         add_field(encoder, line->value.text);
         add_target(encoder, diagram, line->source->target);

@@ -58,6 +58,7 @@ static void put_slots(json_t *owner, const GArray *slots, bool is_heap, const Le
         put_flag(object, "red_zone", slot->red_zone);
         put_flag(object, "stale", slot->stale);
         put_flag(object, "damaged", slot->damaged);
+        put_direction(object, slot->direction);
     }
 }
 
@@ -71,6 +72,7 @@ static void add_frame(json_t *array, const FrameView *frame, const Lesson *lesso
     put_text(object, "function", frame->function);
     put_text(object, "title", frame->title);
     put_flag(object, "library", frame->kind == FRAME_LIBRARY);
+    put_direction(object, frame->direction);
     put_strings(object, "inlined", frame->inlined);
     put_slots(object, frame->slots, false, lesson, scene);
     json_t *loose = frame->loose && frame->loose->len ? put_array(object, "variables") : NULL;
@@ -80,6 +82,7 @@ static void add_frame(json_t *array, const FrameView *frame, const Lesson *lesso
         put_text(entry, "name", variable->name);
         put_text(entry, "value", variable->value);
         put_text(entry, "place", variable->place);
+        put_direction(entry, variable->direction);
     }
 }
 
@@ -112,6 +115,21 @@ static json_t *registers_of(const Scene *scene, const RunFacts *run) {
             row->value && !row->hidden ? hex_of(row->bits) : json_null());
     }
     return object;
+}
+
+static void put_register_directions(json_t *step, const Scene *scene, const RunFacts *run) {
+    json_t *all = json_object();
+    for (unsigned i = 0; i < scene->registers->len; i++) {
+        const RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);
+        json_t *own = json_object();
+        put_direction(own, row->direction);
+        if (json_object_size(own))
+            json_object_set(all, run->register_names[row->reg], own);
+        json_decref(own);
+    }
+    if (json_object_size(all))
+        json_object_set(step, "register_marks", all);
+    json_decref(all);
 }
 
 static json_t *step_of(const Lesson *lesson, const Scene *scene) {
@@ -153,6 +171,7 @@ static json_t *step_of(const Lesson *lesson, const Scene *scene) {
         put_text(object, "kind", event->kind);
         put_text(object, "text", event->text);
     }
+    put_register_directions(step, scene, &lesson->run);
     return step;
 }
 

@@ -43,3 +43,10 @@ static inline json_t *add_object(json_t *array) {
 
 /* json_source.c: a source-level step's `frames` and `objects`. */
 void put_variables(json_t *step, const Lesson *lesson, const Scene *scene);
+
+static inline void put_direction(json_t *object, Direction direction) {
+    put_flag(object, "highlighted", direction.is_emphasized);
+    put_flag(object, "hidden", direction.folding == FOLDING_HIDDEN);
+    if (direction.remark)
+        put_text(object, "callout", direction.remark);
+}

@@ -79,6 +79,8 @@ static void add_slots(json_t *array, const VariablesWriter *writer, const Memory
             put(object, "target", target_of(writer, &slot->value));
         put_flag(object, "changed", slot->changed);
         put_flag(object, "damaged", slot->damaged);
+        put_direction(object, owner->direction);
+        put_direction(object, slot->direction);
     }
 }
 
@@ -90,6 +92,7 @@ static void add_frame(json_t *frames, const VariablesWriter *writer, const Memor
     }
     put_text(object, "function", frame->name);
     put_number(object, "call", frame->ordinal);
+    put_direction(object, frame->direction);
     g_autoptr(GPtrArray) variables = memory_variables(writer->memory, frame);
     json_t *slots = put_array(object, "slots");
     for (unsigned i = 0; i < variables->len; i++)

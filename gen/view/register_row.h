@@ -14,4 +14,5 @@ typedef struct {
     uint64_t target;     /* the stack address that it points to, or 0 */
     bool changed;
     bool hidden; /* a worksheet withholds its value and bits */
+    Direction direction;
 } RegisterRow;

@@ -29,7 +29,8 @@ static bool parse_names(const Image *image, const char *list, RegisterSet *chose
     return true;
 }
 
-GArray *registers_choose(const Analysis *analysis, const char *names, GError **error) {
+GArray *registers_choose(const Analysis *analysis, const char *names, RegisterSet wanted,
+                         GError **error) {
     const Arch *arch = analysis->image->arch;
     RegisterSet chosen = 0;
     if (!names)
@@ -39,7 +40,7 @@ GArray *registers_choose(const Analysis *analysis, const char *names, GError **e
         return NULL;
     GArray *registers = g_array_new(FALSE, FALSE, sizeof(Register));
     const Register first[] = {arch->pc, arch->sp, arch->fp};
-    chosen |= register_bit(arch->pc) | register_bit(arch->sp);
+    chosen |= wanted | register_bit(arch->pc) | register_bit(arch->sp);
     for (size_t i = 0; i < G_N_ELEMENTS(first); i++) {
         if (register_in(chosen, first[i]))
             g_array_append_val(registers, first[i]);

@@ -6,7 +6,8 @@
 #include "view/register_row.h"
 
 /* Register: those that --registers names or else that the run uses, pc first. NULL on an error. */
-GArray *registers_choose(const Analysis *analysis, const char *names, GError **error);
+GArray *registers_choose(const Analysis *analysis, const char *names, RegisterSet wanted,
+                         GError **error);
 
 typedef struct {
     const Analysis *analysis;

@@ -129,6 +129,7 @@ static Slot row_of(const Projection *projection, unsigned first, unsigned count)
                 .writer = slot->writer,
                 .internal_to = slot->is_internal ? root_name(projection, slot->path) : NULL,
                 .is_element = is_plain_element(slot->path),
+                .direction = slot->direction,
                 .changed = slot->changed,
                 .accessed = slot->accessed,
                 .relevant = slot->relevant,
@@ -161,6 +162,7 @@ static LooseVariable loose_of(const Projection *projection, const MemoryObject *
     LooseVariable loose = {
         .value = pool_take(strings, value_to_text(projection->style->templates, &slot->value))};
     slot_append_title(pool_start(strings), projection->style, slot);
+    loose.direction = slot->direction;
     loose.name = pool_finish(strings);
     GString *place = pool_start(strings);
     for (unsigned i = 0; i < object->register_count; i++)
@@ -222,6 +224,7 @@ static FrameView *frame_view_new(const Projection *projection, const MemoryFrame
                         .title = frame->has_twin ? twin_title(projection, frame) : name,
                         .inlined = inlined_calls(projection, frame->scope),
                         .folded = frame->folded,
+                        .direction = frame->direction,
                         .frame_pointer = frame->frame_pointer,
                         .slots = rows_of(projection, frame->slots),
                         .loose = loose_variables(projection, frame)};

@@ -23,6 +23,7 @@ typedef struct {
 
     uint8_t bytes[SLOT_BYTES];
     uint16_t bytes_known;
+    Direction direction;
 } Slot;
 
 /* A variable with no slot. */
@@ -30,6 +31,7 @@ typedef struct {
     const char *name;
     const char *value; /* NULL if it is unknown */
     const char *place; /* "ebx"; if NULL, it is computed if it has a value, else optimized out */
+    Direction direction;
 } LooseVariable;
 
 typedef struct {
@@ -42,6 +44,7 @@ typedef struct {
     uint64_t frame_pointer; /* where its frame pointer points, or 0 if it has set none */
     GArray *slots;          /* Slot, highest address first */
     GArray *loose;          /* LooseVariable, of those in scope; NULL if there are none */
+    Direction direction;
 } FrameView;
 
 /* A global, a static or a heap block that the run has touched. */

@@ -198,6 +198,7 @@
     /** @param {HTMLElement} row @param {string} flags @param {string | undefined} target */
     finish(row, flags, target) {
       if (target) row.dataset.target = target;
+      row.classList.toggle("ss-highlight", flags.includes("h"));
       if (!flags.includes("c")) return;
       row.classList.add("ss-changed");
       add(row, "span", "ss-unseen", " " + this.words.changed + ".");

@@ -141,7 +141,7 @@ static void test_stale_and_damaged(void) {
 static void test_outside_the_stack(void) {
     g_autoptr(Sample) sample = diagram_sample("");
     FrameView *frame = sample_add_leaf_call(sample)->stack->frames->pdata[1];
-    const LooseVariable loose[] = {{"n", "3", "ebx"}, {"k", "2", NULL}, {"i", NULL, NULL}};
+    const LooseVariable loose[] = {{"n", "3", .place = "ebx"}, {"k", .value = "2"}, {.name = "i"}};
     g_array_append_vals(frame->loose, loose, G_N_ELEMENTS(loose));
     g_ptr_array_add(frame->inlined, "square");
     sample_add_object(sample, "heap#1 (8 bytes)", true, 0x5552a8);

@@ -26,10 +26,10 @@ static char *text_of(const Graph *graph, bool is_ascii) {
     return g_string_free(out, FALSE);
 }
 
-static char *last_picture(const char *name, const char *flags, Director director) {
+static char *last_picture(const char *name, const char *flags) {
     g_autoptr(ShownRun) shown = show(name, flags);
     const GPtrArray *scenes = shown->lesson->scenes;
-    g_autoptr(Atlas) atlas = atlas_new(shown->lesson, MEDIUM_TEXT, director);
+    g_autoptr(Atlas) atlas = atlas_new(shown->lesson, MEDIUM_TEXT);
     return text_of(atlas_graph(atlas, scenes->pdata[scenes->len - 1]), shown->lesson->view->ascii);
 }
 
@@ -246,7 +246,7 @@ static void test_case(const void *data) {
     const GraphCase *given = data;
     g_autoptr(ShownRun) shown = show(given->name, given->flags);
     const Lesson *lesson = shown->lesson;
-    g_autoptr(Atlas) atlas = atlas_new(lesson, MEDIUM_TEXT, NULL);
+    g_autoptr(Atlas) atlas = atlas_new(lesson, MEDIUM_TEXT);
     g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     unsigned arrows = 0;
     for (unsigned i = 0; i < lesson->scenes->len; i++) {
@@ -276,15 +276,15 @@ static void test_case(const void *data) {
 
 static void test_region_matches_page(void) {
     g_autoptr(ShownRun) page = show("tree", "");
-    g_autoptr(Atlas) atlas = atlas_new(page->lesson, MEDIUM_TEXT, NULL);
+    g_autoptr(Atlas) atlas = atlas_new(page->lesson, MEDIUM_TEXT);
     g_autofree char *whole = text_of(atlas_graph(atlas, page->lesson->scenes->pdata[39]), false);
-    g_autofree char *alone = last_picture("tree", "--steps 40", NULL);
+    g_autofree char *alone = last_picture("tree", "--steps 40");
     g_assert_cmpstr(alone, ==, whole);
 }
 
 static void test_shapes_of_heaps(void) {
     g_autoptr(ShownRun) tree = show("tree", "--steps @built");
-    g_autoptr(Atlas) atlas = atlas_new(tree->lesson, MEDIUM_TEXT, NULL);
+    g_autoptr(Atlas) atlas = atlas_new(tree->lesson, MEDIUM_TEXT);
     const Graph *graph = atlas_graph(atlas, tree->lesson->scenes->pdata[0]);
     g_assert_cmpint(graph->size.height, <=, 22);
     FOR_EACH_IN (const GraphLink, link, graph->links) {
@@ -294,28 +294,28 @@ static void test_shapes_of_heaps(void) {
         g_assert_cmpint(link->target.y, >, rect_bottom(parent));
         g_assert_true((link->target.x < parent.x) == g_str_equal(link->slot->path->name, "left"));
     }
-    g_autofree char *list = last_picture("dlist", "--steps @built", NULL);
+    g_autofree char *list = last_picture("dlist", "--steps @built");
     g_assert_true(g_regex_match_simple("heap#1.*heap#2.*heap#3.*heap#4", list, 0, 0));
-    g_autofree char *queue = last_picture("queue", "--width 120 --steps put#4:ready", NULL);
+    g_autofree char *queue = last_picture("queue", "--width 120 --steps put#4:ready");
     g_assert_true(g_regex_match_simple("heap#1.*heap#3.*heap#4", queue, 0, 0));
 }
 
 static void test_marks(void) {
-    g_autofree char *strings = last_picture("strings", "--steps line:11", NULL);
+    g_autofree char *strings = last_picture("strings", "--steps line:11");
     g_assert_nonnull(strstr(strings, "│ h │ e │ l │ p*│ o │\\0 │"));
-    g_autofree char *freed = last_picture("dlist", "--steps @freed", NULL);
+    g_autofree char *freed = last_picture("dlist", "--steps @freed");
     g_assert_true(strstr(freed, " freed ") && !strstr(freed, " lost "));
-    g_autofree char *lost = last_picture("dlist", "--steps @lost", NULL);
+    g_autofree char *lost = last_picture("dlist", "--steps @lost");
     g_assert_nonnull(strstr(lost, " lost "));
-    g_autofree char *big = last_picture("pointers", "--steps @big", NULL);
+    g_autofree char *big = last_picture("pointers", "--steps @big");
     g_assert_true(
         g_regex_match_simple("unset \\?.*none  NULL.* 57 .*│ 7\\*", big, G_REGEX_DOTALL, 0));
-    g_autofree char *early = last_picture("reverse", "--steps 1", NULL);
+    g_autofree char *early = last_picture("reverse", "--steps 1");
     g_assert_null(strstr(early, "next"));
 }
 
 static void test_unusual_types(void) {
-    g_autofree char *text = last_picture("unusual", "--steps @end", NULL);
+    g_autofree char *text = last_picture("unusual", "--steps @end");
     g_assert_nonnull(strstr(text, "data │ ? │ 9 │ ? │"));
     g_assert_nonnull(strstr(text, "│ \"a\" ")); /* which lies just past the end of `greeting` */
     g_assert_true(strstr(text, "tv_sec") && !strstr(text, "tv_nsec") && !strstr(text, "gp_offset"));
@@ -324,7 +324,7 @@ static void test_unusual_types(void) {
 
 static void test_repeats(void) {
     g_autoptr(ShownRun) shown = show("reverse", "");
-    g_autoptr(Atlas) atlas = atlas_new(shown->lesson, MEDIUM_TEXT, NULL);
+    g_autoptr(Atlas) atlas = atlas_new(shown->lesson, MEDIUM_TEXT);
     for (unsigned i = 0; i < shown->lesson->scenes->len; i++) {
         const Scene *scene = shown->lesson->scenes->pdata[i];
         const char *code = scene->instructions->pdata[0];
@@ -337,7 +337,7 @@ static void test_repeats(void) {
 }
 
 static void test_ascii(void) {
-    g_autofree char *text = last_picture("words", "--ascii --width 48 --steps @built", NULL);
+    g_autofree char *text = last_picture("words", "--ascii --width 48 --steps @built");
     g_assert_true(g_str_is_ascii(text));
     g_assert_nonnull(strstr(text, "\\u65e5"));
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
@@ -345,17 +345,9 @@ static void test_ascii(void) {
         g_assert_cmpuint(strlen(*line), <=, 48);
 }
 
-static Direction direct(G_GNUC_UNUSED const Lesson *lesson, G_GNUC_UNUSED const MemoryFrame *frame,
-                        const MemoryObject *object) {
-    const char *name = object && object->id.variable ? object->id.variable->name : "";
-    if (g_str_equal(name, "root"))
-        return (Direction){.is_emphasized = true, .remark = "the tree"};
-    bool is_hidden = g_str_equal(name, "keys") || (object && object->id.block == 6);
-    return (Direction){.folding = is_hidden ? FOLDING_HIDDEN : FOLDING_USUAL};
-}
-
 static void test_directions(void) {
-    g_autofree char *text = last_picture("tree", "--steps @built", direct);
+    g_autofree char *text = last_picture(
+        "tree", "--steps @built --highlight root --callout 'root=the tree' --hide keys,heap#7");
     g_assert_true(strstr(text, "»root") && strstr(text, "↑ the tree"));
     g_assert_true(!strstr(text, "keys") && strstr(text, "… 1 more "));
     g_assert_true(!strstr(text, "─ heap#7") && strstr(text, "… 1 more heap block"));
@@ -363,10 +355,8 @@ static void test_directions(void) {
 
 /* Two runs that differ only in what the step writes. */
 static void test_worksheet(void) {
-    g_autofree char *first =
-        last_picture("choice", "--worksheet --steps @pick --cflags=-DPICK=0", NULL);
-    g_autofree char *second =
-        last_picture("choice", "--worksheet --steps @pick --cflags=-DPICK=1", NULL);
+    g_autofree char *first = last_picture("choice", "--worksheet --steps @pick --cflags=-DPICK=0");
+    g_autofree char *second = last_picture("choice", "--worksheet --steps @pick --cflags=-DPICK=1");
     g_assert_nonnull(strstr(first, WORKSHEET_BLANK));
     g_assert_cmpstr(first, ==, second);
 }

@@ -44,7 +44,7 @@ static Need *find_needs(const Draft *draft) {
                 needs[edge->object] =
                     MAX(needs[edge->object], slot->changed ? NEED_NAMED : NEED_PRESENT);
         }
-        if (atlas_direction(draft->atlas, NULL, object).folding == FOLDING_SHOWN)
+        if (object->direction.folding == FOLDING_SHOWN)
             needs[i] = NEED_ASKED;
     }
     FOR_EACH_IN (const GraphLink, link, draft->atlas->graph.links) {
@@ -125,11 +125,10 @@ static void plan(Atlas *atlas) {
     atlas_place_forest(atlas, roots);
 }
 
-Atlas *atlas_new(const Lesson *lesson, Medium medium, Director director) {
+Atlas *atlas_new(const Lesson *lesson, Medium medium) {
     Atlas *atlas = g_new(Atlas, 1);
     *atlas = (Atlas){lesson,
                      medium,
-                     director,
                      MAX((int)lesson->view->width, medium == MEDIUM_PICTURE ? PICTURE_WIDTH : 0),
                      .traits = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                      .nodes = nodes_new(),
@@ -161,7 +160,7 @@ static GPtrArray *choose_nodes(Atlas *atlas, const Memory *memory, const Need *n
     for (Need need = NEED_ASKED; need > NEED_NONE; need--) {
         for (unsigned i = memory->objects->len; i-- > 0;) {
             const MemoryObject *object = memory_object(memory, i);
-            if (needs[i] != need || atlas_direction(atlas, NULL, object).folding == FOLDING_HIDDEN)
+            if (needs[i] != need || object->direction.folding == FOLDING_HIDDEN)
                 continue;
             bool is_welcome = !atlas->is_crowded || need == NEED_ASKED ||
                               (need > NEED_PRESENT && visitors < MOST_VISITORS);

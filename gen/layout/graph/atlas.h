@@ -51,7 +51,6 @@ typedef struct {
 struct Atlas {
     const Lesson *lesson;
     Medium medium;
-    Director director;
     int width;
     int margin;          /* left of the frames, for arrows that come from that side */
     unsigned most_links; /* that leave the frames in one picture */
@@ -173,7 +172,6 @@ Size draft_array(const Draft *draft, ObjectPart part);
 
 /* boxes.c */
 
-Direction atlas_direction(const Atlas *atlas, const MemoryFrame *frame, const MemoryObject *object);
 void draft_frames(Draft *draft); /* under the globals */
 Size draft_node(Draft *draft, const MemoryObject *object, Point at);
 

@@ -15,11 +15,6 @@ enum {
     MOST_UNTYPED_ROWS = 8,
 };
 
-Direction atlas_direction(const Atlas *atlas, const MemoryFrame *frame,
-                          const MemoryObject *object) {
-    return atlas->director ? atlas->director(atlas->lesson, frame, object) : (Direction){0};
-}
-
 static int room_in_box(const Atlas *atlas) {
     return atlas->width - atlas->margin - SIDE_LANES - BOX_INSET - 1;
 }
@@ -87,16 +82,15 @@ static Size draft_variable(Draft *draft, const MemoryObject *object, Point at, i
     return size;
 }
 
-/* `frame` is NULL for the globals. Those that the author hides are counted. */
-static Size draft_variables(Draft *draft, const MemoryFrame *frame, const GPtrArray *variables,
-                            Point at, Traits *traits) {
+/* Those that the author hides are counted. */
+static Size draft_variables(Draft *draft, const GPtrArray *variables, Point at, Traits *traits) {
     Atlas *atlas = draft->atlas;
     unsigned hidden = 0;
     Size size = {0};
     for (unsigned i = 0; i < variables->len; i++)
         grow(&traits->name_width, (int)text_width(variable_name(draft, variables->pdata[i])));
     for (unsigned i = 0; i < variables->len; i++) {
-        Direction direction = atlas_direction(atlas, frame, variables->pdata[i]);
+        Direction direction = ((const MemoryObject *)variables->pdata[i])->direction;
         if (direction.folding == FOLDING_HIDDEN) {
             hidden++;
             continue;
@@ -123,10 +117,9 @@ static int draft_frame(Draft *draft, const MemoryFrame *frame, unsigned depth, i
         title = pool_join(&atlas->strings, title, "#", DECIMAL_TEXT(frame->ordinal));
     GraphItem box = {
         ITEM_BOX, {atlas->margin, y, 0, 0}, .box = frame ? BOX_FRAME : BOX_STATIC, .depth = depth};
-    unsigned index =
-        open_box(atlas, box, title, frame ? atlas_direction(atlas, frame, NULL) : (Direction){0});
+    unsigned index = open_box(atlas, box, title, frame ? frame->direction : (Direction){0});
     Size content =
-        draft_variables(draft, frame, variables, (Point){box.rect.x + BOX_INSET, y + 1}, traits);
+        draft_variables(draft, variables, (Point){box.rect.x + BOX_INSET, y + 1}, traits);
     return rect_bottom(close_box(atlas, index, content, traits));
 }
 
@@ -134,7 +127,7 @@ static bool is_folded(const Draft *draft, const MemoryStack *stack, unsigned ind
     const MemoryFrame *frame = memory_frame(stack, index);
     if (frame->kind != FRAME_LIVE)
         return true;
-    Direction direction = atlas_direction(draft->atlas, frame, NULL);
+    Direction direction = frame->direction;
     if (direction.folding != FOLDING_USUAL)
         return direction.folding == FOLDING_HIDDEN;
     return stack->live_count > MOST_FRAMES && index >= OUTER_FRAMES &&
@@ -225,7 +218,7 @@ static const char *node_title(Atlas *atlas, const MemoryObject *object) {
 
 Size draft_node(Draft *draft, const MemoryObject *object, Point at) {
     Atlas *atlas = draft->atlas;
-    Direction direction = atlas_direction(atlas, NULL, object);
+    Direction direction = object->direction;
     BoxKind kind = node_kind(atlas, object);
     unsigned index = open_box(atlas, (GraphItem){ITEM_BOX, {at.x, at.y, 0, 0}, .box = kind},
                               node_title(atlas, object), direction);

@@ -68,18 +68,6 @@ typedef struct {
     bool repeats;  /* it shows what that of the step just before did */
 } Graph;
 
-/* How an author wants a box or a variable drawn. */
-typedef struct {
-    bool is_emphasized;
-    enum { FOLDING_USUAL, FOLDING_HIDDEN, FOLDING_SHOWN } folding;
-    const char *remark; /* plain text, or NULL */
-} Direction;
-
-/* It is asked about a frame (`object` is NULL), a variable in one, or another object (`frame` is
- * NULL). */
-typedef Direction (*Director)(const Lesson *lesson, const MemoryFrame *frame,
-                              const MemoryObject *object);
-
 typedef enum {
     MEDIUM_TEXT,    /* within --width, and a pointer that finds no route names its target */
     MEDIUM_PICTURE, /* somewhat wider, and such a pointer is left to be drawn as a straight line */
@@ -87,8 +75,7 @@ typedef enum {
 
 typedef struct Atlas Atlas;
 
-/* `director` may be NULL. */
-Atlas *atlas_new(const Lesson *lesson, Medium medium, Director director);
+Atlas *atlas_new(const Lesson *lesson, Medium medium);
 void atlas_free(Atlas *atlas);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Atlas, atlas_free)
 

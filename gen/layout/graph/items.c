@@ -123,6 +123,7 @@ GraphItem draft_scalar(const Draft *draft, ObjectPart part, GraphItemKind kind) 
         item.text = atlas_value(draft->atlas, &slot->value);
         item.changed = slot->changed;
         item.damaged = slot->damaged;
+        item.emphasized = slot->direction.is_emphasized;
     }
     item.text = atlas_fit(draft->atlas, item.text, part.room);
     item.rect = (Rect){part.x, part.y, (int)text_width(item.text), 1};
