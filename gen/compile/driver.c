@@ -89,7 +89,7 @@ static void add_code_flags(const Build *build, GPtrArray *flags) {
 static char *describe_flags(const Build *build) {
     g_autoptr(GPtrArray) flags = g_ptr_array_new_null_terminated(0, g_free, TRUE);
     command_add(flags, build->toolchain->target_flag, NULL);
-    command_add_words(flags, build->program->target->toolchain.machine_flags);
+    command_add_words(flags, build->toolchain->machine_flags);
     add_code_flags(build, flags);
     g_auto(GStrv) shown = g_strdupv(build->flags);
     paths_hide_in_flags(build->paths, shown, build->folder);

@@ -98,6 +98,8 @@ Toolchain *toolchain_find(const Target *target, const char *cc, GError **error) 
     cc = cc ? cc : "gcc";
     toolchain->compiler = find_program(cc);
     toolchain->is_clang = toolchain->compiler && is_clang(toolchain->compiler);
+    const char *for_clang = toolchain->is_clang ? target->toolchain.clang_machine_flags : NULL;
+    toolchain->machine_flags = for_clang ? for_clang : target->toolchain.machine_flags;
     bool native = host_is(target->toolchain.host);
     if (toolchain->is_clang && target->toolchain.picolibc) {
         error_set(error, "%s is built with gcc, which its C library is made for; leave --cc out",

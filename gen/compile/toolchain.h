@@ -7,7 +7,8 @@
 typedef struct {
     char *compiler; /* an absolute path */
     bool is_clang;
-    char *target_flag;  /* NULL if the compiler needs none */
+    char *target_flag; /* NULL if the compiler needs none */
+    const char *machine_flags;
     char *search_flags; /* where it finds the C library, if it has to be told; or NULL */
 } Toolchain;
 

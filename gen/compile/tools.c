@@ -36,7 +36,7 @@ bool build_prepare_tools(Build *build, const char *cc, GError **error) {
 GPtrArray *build_compiler_command(const Build *build) {
     GPtrArray *command = g_ptr_array_new_null_terminated(0, g_free, TRUE);
     command_add(command, build->toolchain->compiler, build->toolchain->target_flag, NULL);
-    command_add_words(command, build->program->target->toolchain.machine_flags);
+    command_add_words(command, build->toolchain->machine_flags);
     command_add_words(command, build->toolchain->search_flags);
     return command;
 }

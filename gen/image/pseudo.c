@@ -3,8 +3,6 @@
 #include "image/tables.h"
 #include "target/fuse.h"
 
-#define PAGE 4096
-
 static bool decode_bytes(Image *image, uint64_t address, Instruction *instruction) {
     size_t size = 0;
     const uint8_t *bytes = image_bytes_at(image, address, &size);
@@ -17,10 +15,14 @@ static bool share_assembly_line(const Image *image, uint64_t first, uint64_t sec
            a.line == b.line;
 }
 
+static bool may_prepare(const Instruction *instruction) {
+    return instruction->operation == OP_SET ||
+           (instruction->operation == OP_MOVE && instruction->src[0].kind == OPERAND_IMMEDIATE);
+}
+
 static void fuse_line(Image *image, Instruction *instruction) {
     Instruction next;
-    while (instruction->operation == OP_MOVE && instruction->src[0].kind == OPERAND_IMMEDIATE &&
-           decode_bytes(image, instruction_next(instruction), &next)) {
+    while (may_prepare(instruction) && decode_bytes(image, instruction_next(instruction), &next)) {
         /* A far call is one line in a compiler's assembly too. */
         bool is_far_call =
             instruction->is_page && (next.operation == OP_CALL || next.operation == OP_JUMP);
@@ -31,8 +33,9 @@ static void fuse_line(Image *image, Instruction *instruction) {
 }
 
 static bool is_near_program(const Image *image, uint64_t page) {
+    unsigned unit = image->arch->upper_unit;
     FOR_EACH_IN (Segment, segment, image->segments)
-        if (page + PAGE > segment->range.start && page < segment->range.end + PAGE / 2)
+        if (page + unit > segment->range.start && page < segment->range.end + unit / 2)
             return true;
     return false;
 }

@@ -35,7 +35,7 @@ static void read_arguments(Machine *machine, RunningLibraryCall *call) {
     const Arch *arch = machine->arch;
     const RegisterList *registers = &machine->target->convention->integer_arguments;
     GuestMemory *memory = &machine->memory;
-    uint64_t stacked = call->sp + machine->arch->pushed_by_call;
+    uint64_t stacked = call->sp + arch->pushed_by_call + machine->target->convention->shadow_space;
     for (unsigned i = 0; i < CALL_ARGUMENTS; i++)
         call->arguments[i] =
             i < registers->count

@@ -14,9 +14,16 @@ static void find_floats(Core *core, int first_id) {
     core_write(core, first_id, 0);
 }
 
-static uint8_t *float_place(const Machine *machine, Register reg) {
-    return machine->core.floats +
-           sizeof(uint64_t) * (machine->core.register_ids[reg] - machine->cpu->first_cut_float);
+/* To or from the copy of the state. */
+static void copy_cut(const Machine *machine, Register reg, Bits *value, bool is_write) {
+    const Core *core = &machine->core;
+    if (machine->cpu->copy_hidden) {
+        machine->cpu->copy_hidden(core, reg, value, is_write);
+        return;
+    }
+    void *place =
+        core->floats + sizeof(uint64_t) * (core->register_ids[reg] - machine->cpu->first_cut_float);
+    memcpy(is_write ? place : value, is_write ? value : place, sizeof(uint64_t));
 }
 
 bool cpu_open(Machine *machine, GError **error) {
@@ -40,10 +47,11 @@ bool cpu_open(Machine *machine, GError **error) {
         machine->core.register_ids[reg] = cpu->register_id(info, ordinals[info->bank]++);
         if (info->bank != BANK_PC)
             machine->all_registers |= register_bit(reg);
-        if (info->bank == BANK_VECTOR && cpu->first_cut_float)
+        bool is_hidden = cpu->copy_hidden && machine->core.register_ids[reg] == HIDDEN_REGISTER;
+        if (is_hidden || (info->bank == BANK_VECTOR && cpu->first_cut_float))
             machine->cut_floats |= register_bit(reg);
     }
-    if (machine->cut_floats)
+    if (cpu->first_cut_float)
         find_floats(&machine->core, cpu->first_cut_float);
     return true;
 }
@@ -69,7 +77,7 @@ void cpu_read_set(const Machine *machine, RegisterSet set, Bits *values) {
     if (set & machine->cut_floats)
         uc_context_save(machine->core.engine, machine->core.context);
     FOR_EACH_REGISTER (reg, set & machine->cut_floats)
-        memcpy(&values[reg], float_place(machine, reg), sizeof(uint64_t));
+        copy_cut(machine, reg, &values[reg], false);
 }
 
 void cpu_write_set(Machine *machine, RegisterSet set, const Bits *values) {
@@ -81,7 +89,7 @@ void cpu_write_set(Machine *machine, RegisterSet set, const Bits *values) {
         return;
     uc_context_save(machine->core.engine, machine->core.context);
     FOR_EACH_REGISTER (reg, set & machine->cut_floats)
-        memcpy(float_place(machine, reg), &values[reg], sizeof(uint64_t));
+        copy_cut(machine, reg, &(Bits){values[reg]}, true);
     uc_context_restore(machine->core.engine, machine->core.context);
 }
 

@@ -35,7 +35,8 @@ static RegisterSet first_of(RegisterList list, unsigned most) {
 static Arguments integer_arguments(const Image *image, unsigned count) {
     const Arch *arch = image->arch;
     const RegisterList *list = &image->target->convention->integer_arguments;
-    return (Arguments){first_of(*list, count), (count - MIN(count, list->count)) * arch->word};
+    return (Arguments){first_of(*list, count), image->target->convention->shadow_space +
+                                                   (count - MIN(count, list->count)) * arch->word};
 }
 
 static Arguments typed_arguments(const Type *type) {
@@ -128,6 +129,8 @@ static void enter(Machine *machine, const Entry *entry, const Instruction *first
         registers[arch->flags] = machine->cpu->entry_flags;
     FOR_EACH_REGISTER (reg, arch_runtime_registers(arch))
         registers[reg] = entry->saved[reg];
+    FOR_EACH_REGISTER (reg, arch->callee_address)
+        registers[reg] = first->address;
     if (entry->cause != ENTRY_START || machine->image->start_kind != START_BARE) {
         if (arch->pushed_by_call)
             step_store(machine, entry->sp, arch->word, &machine->layout.gate);
@@ -195,7 +198,8 @@ static void begin_entry(Machine *machine, EntryCause cause, const Instruction *f
         registers[arch->fp] = sp;
     if (cause == ENTRY_START && kind == START_BARE)
         copy_vector(machine, sp);
-    copy_to_stack(machine, sp + pushed, old_sp + pushed, arguments.stack_size);
+    uint64_t home = MIN(machine->target->convention->shadow_space, arguments.stack_size);
+    copy_to_stack(machine, sp + pushed + home, old_sp + pushed + home, arguments.stack_size - home);
     enter(machine, entry, first, registers, 0);
 }
 

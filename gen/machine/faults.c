@@ -86,7 +86,8 @@ void fault_fetch(Machine *machine, uint64_t address) {
 
 static void refuse_instruction(Machine *machine, const Instruction *instruction) {
     machine->step.site = NULL; /* it never ran, so it is no step */
-    machine_cut_short(machine, (Cut){CUT_INSTRUCTION, .name = instruction->mnemonic});
+    machine_cut_short(machine, (Cut){instruction->has_delay_slot ? CUT_DELAY_SLOT : CUT_INSTRUCTION,
+                                     .name = instruction->mnemonic});
 }
 
 /* Does the work of an instruction that Unicorn lacks, unless reading its source faults. */

@@ -63,8 +63,9 @@ static void check_limit_and_timer(Machine *machine, uint64_t address) {
 }
 
 static bool is_within_fused(const CodeSite *running, uint64_t address) {
-    return running && G_UNLIKELY(running->instruction->is_fused) && address > running->address &&
-           address < instruction_next(running->instruction);
+    return running &&
+           G_UNLIKELY(running->instruction->is_fused || running->instruction->has_delay_slot) &&
+           address > running->address && address < instruction_next(running->instruction);
 }
 
 static void on_instruction(uc_engine *engine, uint64_t address, uint32_t size, void *data) {

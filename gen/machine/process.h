@@ -140,7 +140,7 @@ struct Machine {
 
     Core core;                 /* the upper half of its page holds a listing's thread data */
     RegisterSet all_registers; /* but for the program counter */
-    RegisterSet cut_floats;    /* see Cpu.first_cut_float */
+    RegisterSet cut_floats;    /* see Cpu.first_cut_float and Cpu.copy_hidden */
     GuestMemory memory;
     Layout layout;
     GRand *random;

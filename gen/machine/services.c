@@ -66,6 +66,10 @@ static char *float_argument_text(const ServiceCall *call, bool is_single) {
     double wide;
     memcpy(&narrow, &registers[reg], sizeof narrow);
     memcpy(&wide, &registers[reg], sizeof wide);
+    const char *format = is_single ? call->simulator->float_format : call->simulator->double_format;
+    char text[2 * G_ASCII_DTOSTR_BUF_SIZE];
+    if (format)
+        return g_strdup(g_ascii_formatd(text, sizeof text, format, is_single ? narrow : wide));
     return float_text(is_single ? narrow : wide, is_single);
 }
 

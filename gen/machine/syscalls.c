@@ -122,6 +122,11 @@ static int64_t sys_set_thread_area(Machine *machine, const Request *request) {
     return guest_put(machine, request->at[0], &entry, sizeof entry);
 }
 
+static int64_t sys_set_tls(Machine *machine, const Request *request) {
+    cpu_set_thread_pointer(machine, request->at[0]);
+    return 0;
+}
+
 /* With one thread, a wait on a value that is still there never ends. */
 static int64_t sys_futex(Machine *machine, const Request *request) {
     enum { WAIT = 0, WAIT_BITSET = 9, OPERATION = 0x7f };
@@ -155,6 +160,7 @@ static const Syscall process_syscalls[] = {
     {"prlimit64", sys_prlimit, 0},
     {"arch_prctl", sys_arch_prctl, 0},
     {"set_thread_area", sys_set_thread_area, 0},
+    {"set_tls", sys_set_tls, 0},
     {"futex", sys_futex, 0},
     {"futex_time64", sys_futex, 0},
     {"set_robust_list", sys_succeed, 0},
@@ -195,8 +201,12 @@ static Request request_for(Machine *machine, const Syscall *call, uint64_t next_
     Request request = {.time_size = call->traits & WIDE_TIME ? 8 : machine->arch->word,
                        .from_loader = is_from_loader(machine, next_pc)};
     unsigned skipped = call->traits & SKIP_FIRST ? 1 : 0;
-    for (unsigned i = skipped; i < MIN(registers->count, G_N_ELEMENTS(request.at)); i++)
-        request.at[i - skipped] = cpu_read(machine, registers->at[i]);
+    uint64_t sp = cpu_read(machine, machine->arch->sp), word = machine->arch->word;
+    /* Those past the registers lie on the stack, above a home word for each of the others. */
+    for (unsigned i = skipped; i < G_N_ELEMENTS(request.at); i++)
+        request.at[i - skipped] = i < registers->count
+                                      ? cpu_read(machine, registers->at[i])
+                                      : memory_number(&machine->memory, sp + i * word, word);
     return request;
 }
 
@@ -230,12 +240,17 @@ void syscall_serve(Machine *machine, uint64_t next_pc) {
     uint64_t number = cpu_read(machine, abi->number);
     const char *name = machine->effects.syscall = target_syscall_name(machine->target, number);
     const Syscall *call = syscall_named(name);
-    if (!call) {
+    const KernelVariant *variant = machine->target->os.variant;
+    Request request = call ? request_for(machine, call, next_pc) : (Request){0};
+    if (!call || (variant && !variant->make_generic(name, request.at))) {
         refuse(machine, name, number);
         return;
     }
-    Request request = request_for(machine, call, next_pc);
-    cpu_write(machine, abi->result, call->serve(machine, &request));
+    int64_t result = call->serve(machine, &request);
+    if (variant)
+        cpu_write(machine, variant->failed, result < 0);
+    cpu_write(machine, abi->result,
+              variant && result < 0 ? variant->error_number(-result) : result);
     machine_add_work(machine, SYSCALL_WORK);
     if (signals_are_due(machine))
         machine_stop(machine, STOP_SIGNAL, next_pc);

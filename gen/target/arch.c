@@ -18,7 +18,7 @@ RegisterSet register_list_set(const RegisterList *list) {
 
 const char *arch_register_name(const Arch *arch, Register reg, unsigned size, unsigned offset) {
     const RegisterInfo *info = &arch->registers[reg];
-    if (offset == 1 && size == 1 && info->second_byte)
+    if (offset && offset == size && info->second_byte)
         return info->second_byte;
     for (unsigned i = 0; (1U << i) < info->size; i++)
         if (info->parts[i] && (1U << i) >= offset + size)
@@ -37,7 +37,7 @@ static unsigned named_size(const RegisterInfo *info, const char *name) {
     for (unsigned i = 0; i < G_N_ELEMENTS(info->parts); i++)
         if (same_name(info->parts[i], name))
             return MIN(1U << i, info->size);
-    return same_name(info->second_byte, name);
+    return !same_name(info->second_byte, name) ? 0 : info->bank == BANK_VECTOR ? info->size / 2 : 1;
 }
 
 unsigned arch_register_named_size(const Arch *arch, Register reg, unsigned size) {
@@ -57,7 +57,7 @@ bool arch_register_parse(const Arch *arch, const char *name, Operand *operand) {
         unsigned size = named_size(&arch->registers[reg], name);
         if (size) {
             *operand = operand_register(reg, size);
-            operand->offset = same_name(arch->registers[reg].second_byte, name);
+            operand->offset = same_name(arch->registers[reg].second_byte, name) ? size : 0;
             return true;
         }
     }

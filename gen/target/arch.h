@@ -38,14 +38,18 @@ typedef struct Arch {
     /* Each is one register or none, which the C runtime sets once for the whole program. */
     RegisterSet global_pointer, thread_pointer;
     const char *global_pointer_symbol;
+    RegisterSet callee_address;      /* one or none: code may count on its own address there */
+    RegisterSet assembler_temporary; /* one or none, which pseudo-instructions work in */
 
     unsigned stack_alignment; /* at a call */
     unsigned pushed_by_call;  /* the return address's size, or 0 where it goes to `link` */
     bool has_push_and_pop;    /* which name no memory operand, though they have one */
     bool fp_tops_frame;       /* fp points at its saved value, and locals lie below that */
-    bool fp_is_cfa; /* fp is a saved register like any other, unless it points at the CFA */
+    bool fp_is_cfa;        /* fp is a saved register like any other, unless it points at the CFA */
+    bool fp_bottoms_frame; /* fp is a copy of sp, made once the frame is reserved */
     bool extends_narrow_values;   /* a register holds an `int` or a `char` at its full width */
     bool has_pseudo_instructions; /* one line of assembly may make several instructions */
+    unsigned upper_unit;          /* with those: what the constant of a `lui` counts in */
     RegisterSet named_in_full;    /* pages call these by their full names even where half is used */
 
     unsigned code_alignment;

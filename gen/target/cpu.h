@@ -13,7 +13,8 @@ typedef struct {
     int register_ids[REGISTER_LIMIT]; /* Unicorn's numbers */
     uint64_t page;                    /* guest memory whose lower half is free for tables... */
     uint8_t *page_bytes;              /* ...and where the host has it */
-    uc_context *context;              /* with Cpu.first_cut_float, a copy of all its state... */
+    uc_context *context;              /* for cut and hidden registers, a copy of all its state... */
+    uint8_t *generals;                /* ...where that has the general registers, if needed... */
     uint8_t *floats;                  /* ...and where that has the float registers */
 } Core;
 
@@ -64,11 +65,16 @@ typedef struct Cpu {
     const char *breakpoint; /* the mnemonic, if it calls that instruction invalid too */
     int first_cut_float; /* from this number on, it gives only a word of each float register; or 0
                           */
+    /* Reads or writes a HIDDEN_REGISTER in Core.context. NULL if there is none. */
+    void (*copy_hidden)(const Core *core, Register reg, Bits *value, bool is_write);
 
     uint64_t entry_flags;
     bool checks_stack_alignment; /* an access through a misaligned stack pointer faults */
     unsigned canonical_bits;     /* other addresses fault before they are used; 0 if none do */
 } Cpu;
+
+/* In place of the number of a register that Unicorn neither reads nor writes. */
+#define HIDDEN_REGISTER 0
 
 /* The i386 segment descriptor that the system call set_thread_area fills. */
 #define THREAD_AREA_ENTRY 12

@@ -30,30 +30,58 @@ static void fold(const Arch *arch, Instruction *fused) {
     fused->dst[0] = operand_register(fused->dst[0].reg, arch->word);
 }
 
-static bool prepares(const Instruction *first, const Instruction *second) {
+static bool prepares(const Arch *arch, const Instruction *first, const Instruction *second) {
     Register reg = first->dst[0].reg;
     bool sets_constant = first->operation == OP_MOVE && first->src[0].kind == OPERAND_IMMEDIATE &&
                          first->dst[0].kind == OPERAND_REGISTER;
     return sets_constant && register_in(second->reads, reg) && second->operation != OP_SYSCALL &&
-           (first->is_page || register_in(second->writes, reg));
+           (first->is_page || register_in(second->writes | arch->assembler_temporary, reg));
+}
+
+static void take_constant(const Arch *arch, const Instruction *first, Instruction *fused) {
+    Register reg = first->dst[0].reg;
+    for (unsigned i = 0; i < fused->src_count; i++)
+        substitute(arch, &fused->src[i], reg, first->src[0].value);
+    if (fused->dst[0].kind == OPERAND_MEMORY)
+        substitute(arch, &fused->dst[0], reg, first->src[0].value);
+    fold(arch, fused);
+}
+
+/* As `slt` and `bnez`, which an assembler makes of `blt`. */
+static bool decides(const Arch *arch, const Instruction *first, const Instruction *second) {
+    bool tests_less = first->condition == CONDITION_LESS || first->condition == CONDITION_BELOW;
+    bool tests_result = second->operation == OP_BRANCH &&
+                        condition_is_equality(second->condition) &&
+                        second->src[1].reg == first->dst[0].reg &&
+                        second->src[2].kind == OPERAND_IMMEDIATE && !second->src[2].value;
+    return first->operation == OP_SET && tests_less && tests_result &&
+           register_in(arch->assembler_temporary, first->dst[0].reg);
+}
+
+static void take_comparison(const Instruction *first, Instruction *fused) {
+    Condition opposite =
+        first->condition == CONDITION_LESS ? CONDITION_GREATER_EQUAL : CONDITION_ABOVE_EQUAL;
+    fused->condition = fused->condition == CONDITION_EQUAL ? opposite : first->condition;
+    fused->src[1] = first->src[0];
+    fused->src[2] = first->src[1];
 }
 
 bool instruction_fuse(const Arch *arch, Instruction *first, const Instruction *second) {
-    if (!prepares(first, second) || first->size + second->size > (int)sizeof first->bytes)
-        return false;
-    Register reg = first->dst[0].reg;
     Instruction fused = *second;
-    for (unsigned i = 0; i < fused.src_count; i++)
-        substitute(arch, &fused.src[i], reg, first->src[0].value);
-    if (fused.dst[0].kind == OPERAND_MEMORY)
-        substitute(arch, &fused.dst[0], reg, first->src[0].value);
-    fold(arch, &fused);
+    if (first->size + second->size > (int)sizeof first->bytes)
+        return false;
+    if (prepares(arch, first, second))
+        take_constant(arch, first, &fused);
+    else if (decides(arch, first, second))
+        take_comparison(first, &fused);
+    else
+        return false;
     fused.address = first->address;
     fused.index = first->index;
     fused.size += first->size;
     memcpy(fused.bytes, first->bytes, first->size);
     memcpy(fused.bytes + first->size, second->bytes, second->size);
-    fused.reads &= ~register_bit(reg);
+    fused.reads = (fused.reads & ~register_bit(first->dst[0].reg)) | first->reads;
     fused.writes |= first->writes;
     fused.is_fused = true;
     *first = fused;

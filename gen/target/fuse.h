@@ -1,5 +1,6 @@
 /* Fusing: an assembler makes several instructions of some lines, as of `la a0, text`. Where the
- * first only prepares a constant for the next, they are one instruction to the author, and to us.
+ * first only prepares a constant or a comparison for the next, they are one instruction to the
+ * author, and to us.
  */
 #pragma once
 

@@ -164,6 +164,7 @@ typedef struct {
     Number source_number; /* of what it converts or, with `compares`, of what it compares */
     bool compares; /* its condition is of its last two sources, as in `blt` and `slt`: no flags */
     bool is_fused; /* it stands for several: see fuse.h */
+    bool has_delay_slot; /* which is part of it if it holds a `nop`; else it is `unsupported` */
     bool is_idiom;
     bool is_page; /* it moves the page of an address, as `adrp`; a later one adds the rest */
     uint8_t dst_count, src_count;

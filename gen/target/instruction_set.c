@@ -19,6 +19,17 @@ Operand operand_memory(Register base, int64_t displacement, unsigned size) {
     return operand;
 }
 
+void instruction_recognize_copy(Instruction *out) {
+    for (unsigned i = 0; i < 2 && out->operation == OP_ADD; i++) {
+        if (out->src[i].kind != OPERAND_IMMEDIATE || out->src[i].value)
+            continue;
+        out->operation = OP_MOVE;
+        out->src[0] = out->src[1 - i];
+        out->src[1] = out->src[2];
+        out->src_count = 1;
+    }
+}
+
 char *spelling_symbol(const Spelling *spelling, uint64_t address, bool *hide_number) {
     *hide_number = false;
     g_autofree char *name =

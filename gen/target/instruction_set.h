@@ -43,6 +43,9 @@ Operand operand_register(Register reg, unsigned size);
 Operand operand_immediate(int64_t value, unsigned size);
 Operand operand_memory(Register base, int64_t displacement, unsigned size);
 
+/* Textbooks copy a register by adding zero to it. This makes a move of such a sum. */
+void instruction_recognize_copy(Instruction *out);
+
 /* " <add>" for an address that has a name, or "". Sets `hide_number` if the name stands alone. */
 char *spelling_symbol(const Spelling *spelling, uint64_t address, bool *hide_number);
 

@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "target/register.h"
+
 /* As asm/unistd.h names them, by number from `first`, with gaps. */
 typedef struct SyscallNames {
     unsigned first, count;
@@ -18,10 +20,18 @@ typedef struct {
     uint8_t length, inode, mode, links, special_device, size, block_size;
 } StatLayout;
 
+/* For a kernel whose flags and error numbers are not the generic ones. */
+typedef struct {
+    Register failed; /* says whether the result is an error number, which is then positive */
+    bool (*make_generic)(const char *name, uint64_t *arguments); /* false if that cannot be done */
+    unsigned (*error_number)(unsigned generic);
+} KernelVariant;
+
 typedef struct {
     const SyscallNames *syscalls;
-    unsigned mmap_number; /* of the call that takes its arguments in registers */
-    bool has_old_mmap;    /* the one named `mmap` takes them in memory */
+    const KernelVariant *variant; /* or NULL */
+    unsigned mmap_number;         /* of the call that takes its arguments in registers */
+    bool has_old_mmap;            /* the one named `mmap` takes them in memory */
     StatLayout stat;
     int privileged_signal; /* for an instruction that only the kernel may run */
 

@@ -26,7 +26,7 @@ typedef struct {
     int16_t dwarf; /* its DWARF number, or -1 */
     /* Names for its low 1, 2, 4, 8 and 16 bytes. From its own size on, other names for it. */
     const char *parts[5];
-    const char *second_byte; /* "ah" */
+    const char *second_byte; /* "ah"; of a float register, the name of its upper half */
 } RegisterInfo;
 
 static inline RegisterSet register_bit(Register reg) {

@@ -4,6 +4,8 @@
 
 #include "target/arch.h"
 
+#define REDEFINED_PREFIX "classroom_"
+
 typedef enum {
     SERVICE_PRINT_INT,
     SERVICE_PRINT_UNSIGNED,
@@ -33,12 +35,15 @@ typedef struct Simulator {
     const char *name;          /* --dialect takes it in any letter case */
     const char *call_mnemonic; /* the instruction that asks for a service */
     SyscallAbi abi;
-    Register float_argument, float_result; /* where it has services for floats */
-    const Service *services;               /* up to one with no name */
+    Register float_argument, float_result;    /* where it has services for floats */
+    const char *float_format, *double_format; /* for printf; NULL to print them as Java does */
+    const Service *services;                  /* up to one with no name */
     bool has_linux_calls; /* it also has read, write, close and exit, as Linux does */
 
     const char *prelude; /* for GNU as: its options, and the pseudo-instructions that it lacks */
-    bool aligns_data;    /* `.word` and its like start at a multiple of their size */
+    const char
+        *redefined;   /* those that it has otherwise, as macros with REDEFINED_PREFIX; or NULL */
+    bool aligns_data; /* `.word` and its like start at a multiple of their size */
     uint64_t code, data, stack;
 } Simulator;
 

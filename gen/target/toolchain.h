@@ -8,12 +8,13 @@ typedef struct {
     const char *host;                            /* as `uname -m` prints it */
     const char *multiarch;                       /* Debian's folder under /usr/lib */
     const char *compiler_package, *libc_package; /* Debian's */
-    const char *sibling_host;  /* a host whose own gcc builds for this target, given... */
-    const char *sibling_flag;  /* ...this flag. Both NULL if there is none */
-    const char *no_hardening;  /* the flag that turns off branch protection, or NULL */
-    const char *machine_flags; /* those that every build needs, or NULL */
-    const char *picolibc;      /* its folder, where it stands in for glibc; else NULL */
-    bool has_bare_metal_twin;  /* another target's gcc is for the same processor */
+    const char *sibling_host;        /* a host whose own gcc builds for this target, given... */
+    const char *sibling_flag;        /* ...this flag. Both NULL if there is none */
+    const char *no_hardening;        /* the flag that turns off branch protection, or NULL */
+    const char *machine_flags;       /* those that every build needs, or NULL */
+    const char *clang_machine_flags; /* in their place, or NULL if they suit clang too */
+    const char *picolibc;            /* its folder, where it stands in for glibc; else NULL */
+    bool has_bare_metal_twin;        /* another target's gcc is for the same processor */
 
     const char *nasm_format; /* NULL where there is neither NASM nor an Intel syntax */
     bool hash_comments;      /* `#` starts a comment anywhere on a line */

@@ -111,6 +111,7 @@ typedef enum { END_EXIT, END_SIGNAL, END_CUT_SHORT } EndKind;
 typedef enum {
     CUT_NONE,
     CUT_CALL,                /* `name` needs a system call that is not served; if NULL, `number` */
+    CUT_DELAY_SLOT,          /* that of the example's `name` holds more than a `nop` */
     CUT_INSTRUCTION,         /* the example's `name` cannot be emulated */
     CUT_LIBRARY_INSTRUCTION, /* or a library's */
     CUT_FOREIGN_SYSCALL,     /* made in the way of another target */

@@ -97,6 +97,8 @@ static void take_runtime_registers(Shadow *shadow) {
             shadow->registers[reg].meta.undefined = 0;
         return;
     }
+    FOR_EACH_REGISTER (reg, arch->callee_address)
+        shadow_set_register(shadow, reg, arch->word, TAG_ADDRESS);
     FOR_EACH_REGISTER (reg, arch_runtime_registers(arch))
         shadow_set_register(shadow, reg, arch->word,
                             register_in(arch->global_pointer, reg) ? TAG_ADDRESS : TAG_LIBRARY);

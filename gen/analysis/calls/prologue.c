@@ -178,9 +178,10 @@ void prologue_note_frame_pointer(Shadow *shadow) {
     const ShadowCell *cell = cells_at(&shadow->cells, value);
     bool is_linked = cell->purpose == CELL_SAVED && (Register)cell->note == fp &&
                      cell->marks[0] & MARK_LIVE && value < top->cfa;
+    bool may_copy_sp = top->facts->is_hand_written || shadow->arch->fp_bottoms_frame;
     bool is_base = shadow->arch->fp_is_cfa
                        ? value == top->cfa
-                       : is_linked || (top->facts->is_hand_written && value == shadow_sp(shadow));
+                       : is_linked || (may_copy_sp && value == shadow_sp(shadow));
     if (!is_base)
         return;
     top->frame_base = value;

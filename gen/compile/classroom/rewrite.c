@@ -60,6 +60,9 @@ static void write_statement(Rewriter *rewriter, const ClassroomStatement *statem
     /* A section may be given its address, which is the usual one. */
     g_autofree char *operands =
         word_in(".text .data", mnemonic) ? g_strdup("") : g_strjoinv(", ", statement->operands);
+    const char *redefined = rewriter->simulator->redefined;
+    if (redefined && *mnemonic && word_in(redefined, mnemonic))
+        g_string_append(rewriter->text, REDEFINED_PREFIX);
     if (data)
         write_data(rewriter->text, data, statement->operands);
     else

@@ -7,6 +7,7 @@ struct PlaceAllocator {
     unsigned next_integer, next_float;
     uint64_t stack;
     bool is_result;
+    bool is_variadic;
     bool is_past_named; /* it has come to a variadic function's extra arguments */
 };
 
@@ -286,6 +287,43 @@ bool place_by_flattening(PlaceAllocator *allocator, Passed *passed) {
     return true;
 }
 
+static bool place_scalar_result(PlaceAllocator *allocator, Passed *passed) {
+    const Type *type = passed->type;
+    if (type_is_aggregate(type))
+        return false;
+    unsigned floats = type->kind == TYPE_COMPLEX ? 2 : type->kind == TYPE_FLOAT;
+    for (unsigned i = 0; i < floats; i++)
+        add_part(passed, allocator->floats.at[i], i * (type->size / floats), type->size / floats);
+    return floats || put_in_integers(allocator, passed, type->size);
+}
+
+/* `next_integer` counts all the words so far, and `next_float` is spent by any other argument. */
+bool place_by_home_words(PlaceAllocator *allocator, Passed *passed) {
+    if (allocator->is_result)
+        return place_scalar_result(allocator, passed);
+    uint64_t size = passed->type->size, word = allocator->arch->word, done = 0;
+    bool only_floats_came = allocator->next_float || !allocator->next_integer;
+    if (passed->type->alignment > word)
+        allocator->next_integer = round_up(allocator->next_integer, 2);
+    if (passed->type->kind == TYPE_FLOAT && only_floats_came && !allocator->is_variadic &&
+        allocator->next_float < allocator->floats.count) {
+        add_part(passed, allocator->floats.at[allocator->next_float++], 0, size);
+        allocator->next_integer += size / word;
+        return true;
+    }
+    allocator->next_float = allocator->floats.count;
+    for (; done < size && allocator->next_integer < allocator->integers.count; done += word)
+        add_part(passed, allocator->integers.at[allocator->next_integer++], done,
+                 MIN(word, size - done));
+    if (done < size) {
+        allocator->stack = allocator->next_integer * word;
+        put_on_stack(allocator, passed, size - done, word);
+        passed->parts[passed->part_count - 1].offset = done;
+        allocator->next_integer = allocator->stack / word;
+    }
+    return true;
+}
+
 static void place_hidden_pointer(const Convention *convention, PlaceAllocator *allocator,
                                  Passed *result) {
     const Arch *arch = allocator->arch;
@@ -315,7 +353,8 @@ CallLayout *call_layout_new(const Type *function, const GPtrArray *extra) {
     PlaceAllocator arguments = {.arch = convention->arch,
                                 .integers = convention->integer_arguments,
                                 .floats = convention->float_arguments,
-                                .stack = convention->shadow_space};
+                                .stack = convention->shadow_space,
+                                .is_variadic = function->is_variadic};
     if (!convention->place(&results, &layout->result))
         place_hidden_pointer(convention, &arguments, &layout->result);
     unsigned named = function->member_count;

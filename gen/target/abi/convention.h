@@ -16,7 +16,7 @@ typedef struct {
     const char *name;    /* the parameter's, or NULL */
     bool by_reference;   /* the one part holds the value's address: a copy, or the hidden pointer */
     unsigned part_count; /* 0 for void and for an empty struct */
-    PassedPart parts[4];
+    PassedPart parts[5];
 } Passed;
 
 typedef struct {
@@ -39,6 +39,7 @@ PlacingRule place_small_first; /* likewise, but only integers of one word */
 PlacingRule place_by_reference; /* small or all-float ones in registers; else a copy's address */
 PlacingRule
     place_by_flattening; /* two words, or two fields of which one is a float; else likewise */
+PlacingRule place_by_home_words; /* as on the stack, but the first words travel in registers */
 
 typedef struct Convention {
     const char *name;    /* the attribute that asks for it; NULL for a target's usual one */

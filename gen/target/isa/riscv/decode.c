@@ -138,18 +138,6 @@ static void place_operands(const RiscvCode *code, Instruction *out) {
         out->writes = register_bit(register_at(code, 7, 0));
 }
 
-/* Before there was `mv`, textbooks copied a register by adding zero. */
-static void recognize_copy(Instruction *out) {
-    for (unsigned i = 0; i < 2 && out->operation == OP_ADD; i++) {
-        if (out->src[i].kind != OPERAND_IMMEDIATE || out->src[i].value)
-            continue;
-        out->operation = OP_MOVE;
-        out->src[0] = out->src[1 - i];
-        out->src[1] = out->src[2];
-        out->src_count = 1;
-    }
-}
-
 bool riscv_decode(void *state, const uint8_t *bytes, size_t size, Instruction *instruction) {
     RiscvCode code;
     if (!(instruction->size = riscv_read(state, bytes, size, instruction->address, &code)))
@@ -161,7 +149,7 @@ bool riscv_decode(void *state, const uint8_t *bytes, size_t size, Instruction *i
     instruction->number = rule->number;
     instruction->source_number = rule->source_number;
     place_operands(&code, instruction);
-    recognize_copy(instruction);
+    instruction_recognize_copy(instruction);
     if (rule->operation == OP_SYSCALL)
         instruction_use_syscall_abi(instruction, code.arch, &code.arch->syscall);
     instruction->compares = instruction->condition != CONDITION_NONE;

@@ -41,6 +41,7 @@ static const InstructionSet instruction_set = {.decode = riscv_decode, .format =
     .fp_is_cfa = true,                                                                             \
     .extends_narrow_values = true,                                                                 \
     .has_pseudo_instructions = true,                                                               \
+    .upper_unit = 1 << 12,                                                                         \
     .code_alignment = 2,                                                                           \
     .return_code = {0x67, 0x80, 0x00, 0x00},                                                       \
     .syscall_code = 0x73,                                                                          \
