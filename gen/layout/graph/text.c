@@ -9,9 +9,9 @@ typedef struct {
     const char *dots[3];         /* by LinkKind */
     const char *heads[ARM_SETS], *hollow_heads[ARM_SETS];
     const char *emphasis;
-} Glyphs;
+} GraphGlyphs;
 
-static const Glyphs box_glyphs = {
+static const GraphGlyphs box_glyphs = {
     {" ", "─", "│", "┌", "─", "─", "┐", "┬", "│", "└", "│", "├", "┘", "┴", "┤", "┼"},
     {[LINK_LIVE] = "●", [LINK_PAST_END] = "○", [LINK_DANGLING] = "×"},
     {[EAST] = "▶", [SOUTH] = "▼", [WEST] = "◀", [NORTH] = "▲"},
@@ -20,7 +20,7 @@ static const Glyphs box_glyphs = {
 };
 
 /* A corner or a joint is `+`, and where two lines cross the upright one is drawn. */
-static const Glyphs ascii_glyphs = {
+static const GraphGlyphs ascii_glyphs = {
     {" ", "-", "|", "+", "-", "-", "+", "+", "|", "+", "|", "+", "+", "+", "+", "|"},
     {[LINK_LIVE] = "o", [LINK_PAST_END] = "e", [LINK_DANGLING] = "x"},
     {[EAST] = ">", [SOUTH] = "v", [WEST] = "<", [NORTH] = "^"},
@@ -34,7 +34,7 @@ typedef struct {
 } TextSquare;
 
 typedef struct {
-    const Glyphs *glyphs;
+    const GraphGlyphs *glyphs;
     int width;
     TextSquare *squares;
 } TextCanvas;
@@ -90,7 +90,7 @@ static void draw_item(const TextCanvas *canvas, const GraphItem *item) {
 /* The mark of a changed pointer stands between its dot and its name. */
 static void draw_link(const TextCanvas *canvas, const GraphLink *link) {
     const Point *points = (const Point *)link->route->data, *end = &points[link->route->len - 1];
-    const Glyphs *glyphs = canvas->glyphs;
+    const GraphGlyphs *glyphs = canvas->glyphs;
     for (const Point *point = points; point < end; point++)
         draw_line(canvas, point[0], point[1]);
     put(canvas, link->dot.x, link->dot.y, glyphs->dots[link->kind]);
