@@ -73,8 +73,9 @@ void scene_add_author_text(LessonWriter *writer, Scene *scene, SourceLine at) {
 }
 
 bool lesson_write_scenes(LessonWriter *writer, GError **error) {
-    g_autoptr(GHashTable) prose_shown = writer->prose_shown =
+    g_autoptr(GHashTable) prose_shown =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    writer->prose_shown = prose_shown;
     writer->lesson->scenes = g_ptr_array_new_with_free_func((GDestroyNotify)scene_free);
     if (writer->lesson->level == LEVEL_SOURCE)
         lesson_write_source_scenes(writer);
