@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "inspect/format.h"
 #include "lesson/worksheet_cells.h"
-#include "plan/source_comments.h"
+#include "image/source_comments.h"
 #include "wording/phrases.h"
 
 typedef struct {

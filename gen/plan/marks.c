@@ -1,7 +1,7 @@
 #include "plan/marks.h"
 
 #include "base/text.h"
-#include "plan/source_comments.h"
+#include "image/source_comments.h"
 
 static bool is_prose(const Comment *comment) {
     return !comment->is_block && *comment->body == ':';

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
-#include "plan/clauses.h"
+#include "image/clauses.h"
 
 typedef struct {
     const Clause *clause; /* where the line table places it; may be NULL */

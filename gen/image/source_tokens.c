@@ -1,9 +1,9 @@
-#include "plan/source_tokens.h"
+#include "image/source_tokens.h"
 
 #include <string.h>
 
 #include "base/text.h"
-#include "plan/source_comments.h"
+#include "image/source_comments.h"
 
 /* The text with spaces in place of its comments, so that all else keeps its position. */
 static char *without_comments(const Source *source) {

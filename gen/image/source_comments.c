@@ -1,4 +1,4 @@
-#include "plan/source_comments.h"
+#include "image/source_comments.h"
 
 #include "base/path.h"
 

@@ -1,10 +1,10 @@
-#include "plan/clauses.h"
+#include "image/clauses.h"
 
 #include <string.h>
 
 #include "base/pool.h"
 #include "base/text.h"
-#include "plan/source_tokens.h"
+#include "image/source_tokens.h"
 
 enum { MOST_CLAUSE_BYTES = 240, MOST_NESTING = 1000 };
 
