@@ -20,6 +20,7 @@
     ROW(DOUBLE_FREE, "double-free", true)                                                          \
     ROW(INVALID_FREE, "invalid-free", true)                                                        \
     ROW(OVERLAPPING_COPY, "overlapping-copy", true)                                                \
+    ROW(MISSING_RETURN, "missing-return", true)                                                    \
     ROW(FORMAT_MISMATCH, "format-mismatch", true)                                                  \
     ROW(NULL_POINTER, "null-pointer", true)                                                        \
     ROW(READ_ONLY_WRITE, "read-only-write", true)                                                  \
@@ -62,6 +63,7 @@
     ROW(DANGLING_READ, DANGLING_POINTER)                                                           \
     ROW(DANGLING_WRITE, DANGLING_POINTER)                                                          \
     ROW(DANGLING_ARGUMENT, DANGLING_POINTER)                                                       \
+    ROW(CLOSED_FILE, DANGLING_POINTER)                                                             \
     ROW(RETURNS_LOCAL, DANGLING_POINTER)                                                           \
     ROW(NULL_FOR_LOCAL, DANGLING_POINTER)                                                          \
     ROW(RETURNS_FRAME, DANGLING_POINTER)                                                           \
@@ -75,6 +77,7 @@
     ROW(FREE_OF_VARIABLE, INVALID_FREE)                                                            \
     ROW(FREE_OF_OTHER, INVALID_FREE)                                                               \
     ROW(OVERLAP, OVERLAPPING_COPY)                                                                 \
+    ROW(NO_RESULT, MISSING_RETURN)                                                                 \
     ROW(FORMAT_LACKS_ARGUMENT, FORMAT_MISMATCH)                                                    \
     ROW(FORMAT_GIVEN_FLOAT, FORMAT_MISMATCH)                                                       \
     ROW(FORMAT_GIVEN_INTEGER, FORMAT_MISMATCH)                                                     \
@@ -162,6 +165,7 @@ typedef struct {
 typedef enum {
     ORIGIN_UNTOLD,
     ORIGIN_FREED,          /* its subject */
+    ORIGIN_CLOSED,         /* the file */
     ORIGIN_STORED,         /* the bad value in its holder */
     ORIGIN_PASSED,         /* that value to its holder, which is a parameter */
     ORIGIN_CALLED,         /* its function */
@@ -181,10 +185,11 @@ typedef struct {
     StepNumber step;
     ThreadNumber thread;
     const Instruction *instruction;
-    bool is_repeat;      /* that instruction has raised its kind before */
-    bool is_fatal;       /* the program crashes on this step, and no other event says so */
-    bool by_library;     /* rather than by one of the example's instructions */
-    const char *library; /* that function, if it has a name */
+    bool is_repeat;       /* that instruction has raised its kind before */
+    bool is_fatal;        /* the program crashes on this step, and no other event says so */
+    bool by_library;      /* rather than by one of the example's instructions */
+    const char *library;  /* that function, if it has a name */
+    const char *replaced; /* the one that the source calls, if the compiler chose another */
 
     const char *function; /* the one that is called, or whose frame it concerns; may be NULL */
     const char *caller;

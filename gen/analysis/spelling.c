@@ -8,13 +8,15 @@
 #define NAME_LETTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
 #define BLANKS " \t\n"
 
-/* Most programs ask nothing, so the tables are filled at the first question. */
+/* The tables are filled at the first question. */
 struct Spellings {
     const Image *image;
     unsigned *columns;       /* by Instruction.index */
     GHashTable *line_starts; /* a Source to a GPtrArray of places in its text */
     GHashTable *names;       /* an Instruction to its statement's names_without_offset */
     GHashTable *macros;      /* each name that the sources define, to the text after it */
+    GHashTable *clauses;     /* a Source to its Clauses */
+    bool macro_returns;
 };
 
 Spellings *spellings_new(const Image *image) {
@@ -24,6 +26,7 @@ Spellings *spellings_new(const Image *image) {
 void spellings_free(Spellings *spellings) {
     g_clear_pointer(&spellings->line_starts, g_hash_table_unref);
     g_clear_pointer(&spellings->macros, g_hash_table_unref);
+    g_clear_pointer(&spellings->clauses, g_hash_table_unref);
     g_free(spellings->columns);
     g_clear_pointer(&spellings->names, g_hash_table_unref);
     g_free(spellings);
@@ -43,6 +46,10 @@ static void read_source(Spellings *spellings, const Source *source) {
         word = skip_blanks(word + strlen("define"));
         size_t length = strspn(word, NAME_LETTERS);
         g_hash_table_insert(spellings->macros, g_strndup(word, length), (void *)(word + length));
+        const char *end = strchrnul(word, '\n');
+        while (*end && end[-1] == '\\')
+            end = strchrnul(end + 1, '\n');
+        spellings->macro_returns |= g_strstr_len(word, end - word, "return") != NULL;
     }
     g_hash_table_insert(spellings->line_starts, (void *)source, starts);
 }
@@ -54,6 +61,7 @@ static void fill(Spellings *spellings) {
     spellings->line_starts =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     spellings->macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    spellings->clauses = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)clauses_free);
     for (unsigned i = 0; i < sources->len; i++)
         read_source(spellings, sources->pdata[i]);
 }
@@ -64,6 +72,54 @@ static const char *line_start(Spellings *spellings, SourceLine line) {
         fill(spellings);
     const GPtrArray *starts = g_hash_table_lookup(spellings->line_starts, line.source);
     return starts && line.line - 1 < starts->len ? starts->pdata[line.line - 1] : NULL;
+}
+
+const Clause *spelling_clause(Spellings *spellings, const Instruction *instruction) {
+    SourceLine at = image_line_at(spellings->image, instruction->address);
+    if (!line_start(spellings, at) || at.source->language != LANGUAGE_C ||
+        instruction->index >= spellings->image->instructions->len)
+        return NULL;
+    Clauses *clauses = g_hash_table_lookup(spellings->clauses, at.source);
+    if (!clauses) {
+        clauses = clauses_find(at.source);
+        g_hash_table_insert(spellings->clauses, (void *)at.source, clauses);
+    }
+    /* clang's columns count a byte order mark, and gcc's do not. */
+    unsigned column = spellings->columns[instruction->index];
+    const char *producer = spellings->image->program->producer;
+    if (at.line == 1 && column > 3 && at.source->had_byte_order_mark && producer &&
+        strstr(producer, "clang"))
+        column -= 3;
+    return clause_at(clauses, at.line, column);
+}
+
+bool spelling_may_hide_return(Spellings *spellings, const Instruction *instruction) {
+    return !spelling_clause(spellings, instruction) || spellings->macro_returns ||
+           !spellings->columns[instruction->index];
+}
+
+bool spelling_leaves_unset(Spellings *spellings, const Function *function,
+                           const Variable *variable) {
+    const Source *source = image_line_at(spellings->image, function->entry).source;
+    const char *at = line_start(spellings, (SourceLine){source, variable->line});
+    for (size_t length = 0; at && *at && *at != '\n'; at += MAX(length, 1)) {
+        length = strspn(at, NAME_LETTERS);
+        if (length == strlen(variable->name) && g_str_has_prefix(at, variable->name))
+            return at[strcspn(at, "=,;")] != '=';
+    }
+    return false;
+}
+
+const char *spelling_replaced_by(const Clause *clause, const char *library) {
+    static const char *const replaced[] = {"printf", "fprintf", "fputs", "sprintf", "strcat"};
+    static const char *const simpler[] = {"puts",   "putchar", "fputs",  "fputc", "fwrite",
+                                          "strcpy", "strlen",  "memcpy", NULL};
+    if (!library || !g_strv_contains(simpler, library) || clause_names(clause, library))
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(replaced); i++)
+        if (clause_names(clause, replaced[i]))
+            return replaced[i];
+    return NULL;
 }
 
 const char *spelling_of_call(Spellings *spellings, const Instruction *instruction,

@@ -3,12 +3,27 @@
  * compiler expanded in place. Whatever a macro may have changed is unknown. */
 #pragma once
 
+#include "image/clauses.h"
 #include "image/image.h"
 
 typedef struct Spellings Spellings;
 
 Spellings *spellings_new(const Image *image);
 void spellings_free(Spellings *spellings);
+
+/* The clause in which the line table places an instruction, or NULL. */
+const Clause *spelling_clause(Spellings *spellings, const Instruction *instruction);
+
+/* Whether a `return` may run that no clause shows: a macro has one, or there are no columns. */
+bool spelling_may_hide_return(Spellings *spellings, const Instruction *instruction);
+
+/* Whether the line of its declaration gives a variable no initializer. */
+bool spelling_leaves_unset(Spellings *spellings, const Function *function,
+                           const Variable *variable);
+
+/* The function that a clause calls, if the compiler may have called `library` in its place, as it
+ * turns a simple `printf` into a `puts`. Otherwise NULL. */
+const char *spelling_replaced_by(const Clause *clause, const char *library);
 
 /* Where an instruction's place in the source begins, if a call of `name` is written there. */
 const char *spelling_of_call(Spellings *spellings, const Instruction *instruction,

@@ -69,6 +69,14 @@ static void find_expanded_copy(AnalysisTables *tables, InstructionSite *site) {
                       spelling_of_call(tables->spellings, next, "memcpy") != site->copy_place;
 }
 
+static bool is_in_return(AnalysisTables *tables, const Instruction *instruction) {
+    const Clause *clause = spelling_clause(tables->spellings, instruction);
+    const Arch *arch = tables->image->arch;
+    bool takes_down = instruction->writes & (register_bit(arch->sp) | register_bit(arch->fp));
+    return clause && clause->kind == CLAUSE_RETURN && instruction->operation != OP_RETURN &&
+           (!takes_down || instruction->operation == OP_CALL);
+}
+
 void tables_fill_site(AnalysisTables *tables, const Instruction *instruction) {
     const Image *image = tables->image;
     InstructionSite *site = &tables->sites[instruction->index];
@@ -84,6 +92,7 @@ void tables_fill_site(AnalysisTables *tables, const Instruction *instruction) {
     const FunctionFacts *facts = &tables->functions[site->function->index];
     site->scope = image_scope_at(site->function, instruction->address);
     site->is_literal = facts->is_plain || facts->is_hand_written;
+    site->is_in_return = facts->is_plain && is_in_return(tables, instruction);
     if (facts->is_plain && tables->mentions_memcpy)
         find_expanded_copy(tables, site);
 }

@@ -35,15 +35,17 @@ typedef struct {
     StackedArgument argument;
     const char *copy_place; /* the `memcpy` in the source that it is a part of, or NULL */
     bool ends_copy;
-    bool is_doubted; /* it has seemed to overflow */
+    bool is_in_return; /* in a `return` statement of unoptimized C, and no part of the epilogue */
+    bool is_doubted;   /* it has seemed to overflow */
     uint8_t events_kept[EVENT_KIND_COUNT];
 } InstructionSite;
 
 /* A variable's place in its frame, if that depends on nothing but the frame's bases. */
 typedef struct {
     bool is_fixed;
-    bool is_shared; /* with a variable of another block */
-    int64_t offset; /* from the CFA */
+    bool is_shared;    /* with a variable of another block */
+    bool starts_unset; /* its block declares it without a value */
+    int64_t offset;    /* from the CFA */
 } VariableSlot;
 
 /* The frame pointer, and the stack pointer once the prologue is done, both from the CFA. */
@@ -56,7 +58,8 @@ typedef struct {
     bool is_plain; /* unoptimized C */
     bool is_hand_written;
     bool prefers_sp;            /* it addresses its frame from the stack pointer */
-    bool scopes_checked;        /* so that `is_shared` and `shares_slots` are known */
+    bool scopes_checked;        /* so that the next two and those facts of each slot are known */
+    bool renews_slots;          /* some slot is shared or starts unset */
     bool shares_slots;          /* two of its blocks' variables lie in the same bytes */
     bool lends_unnamed;         /* it passes on the address of bytes that are no variable */
     bool has_register_variable; /* one that may hold a pointer */
@@ -99,9 +102,11 @@ typedef struct AnalysisTables {
     GArray *blocks;          /* HeapBlock, in the order they were allocated */
     GPtrArray *checkpoints;  /* Shadow, by step */
     StepNumber last_events[EVENT_KIND_COUNT];
-    Spellings *spellings; /* these three serve the first pass alone */
-    bool mentions_memcpy;
+    Spellings *spellings;
+    bool mentions_memcpy; /* these two serve the first pass alone */
     ExpandedCopy copy;
+    uint64_t closed_file; /* the last that was closed, or 0 if one may have been opened since */
+    StepNumber closed_at;
     uint32_t excused_calls; /* see homework_excuse_callers */
 
     bool folds_offsets;   /* the compiler turns `*(a + i - 4)` into `(a - 4)[i]` even at -O0 */

@@ -77,6 +77,7 @@ static const Statement *say_line_at_fault(Pool *pool, const Event *event) {
 const Statement *say_cause(Pool *pool, const Event *event) {
     static const PhraseId phrases[] = {[ORIGIN_UNTOLD] = NO_PHRASE,
                                        [ORIGIN_FREED] = NO_PHRASE,
+                                       [ORIGIN_CLOSED] = PHRASE_EVENT_CAUSE_CLOSED,
                                        [ORIGIN_STORED] = PHRASE_EVENT_CAUSE_STORED,
                                        [ORIGIN_PASSED] = PHRASE_EVENT_CAUSE_PASSED,
                                        [ORIGIN_CALLED] = PHRASE_EVENT_CAUSE_CALLED,
@@ -87,7 +88,10 @@ const Statement *say_cause(Pool *pool, const Event *event) {
     const Statement *line = say_line(pool, event, line_of(event, event->origin_instruction));
     const Statement *origin = SAY(pool, line ? phrases[event->origin_kind] : NO_PHRASE,
                                   {"name", say_subject(pool, &event->holder)}, {"line", line});
-    return SENTENCES(pool, say_last_element(pool, event), say_declaration(pool, event),
+    const Statement *replacement = SAY(
+        pool, event->replaced ? PHRASE_EVENT_CAUSE_REPLACED : NO_PHRASE,
+        {"function", say_name(pool, event->library)}, {"name", say_name(pool, event->replaced)});
+    return SENTENCES(pool, replacement, say_last_element(pool, event), say_declaration(pool, event),
                      say_block_history(pool, event), origin, say_line_at_fault(pool, event));
 }
 

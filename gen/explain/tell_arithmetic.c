@@ -121,6 +121,14 @@ static const Statement *say_result_cut(StepContext *context) {
                {"bits", say_count(context->pool, 8ULL * result->operand->size, UNIT_BIT)});
 }
 
+/* x86 takes a shift's count from `cl`, which does not make it a character. */
+static bool counts_in_one_byte(const StepContext *context) {
+    const OperandValue *count = &context->src[1];
+    return operation_is(context->meaning->operation, TRAIT_SHIFTS) &&
+           operand_is(count, OPERAND_REGISTER) && count->operand->size == 1 &&
+           operand_has_value(count);
+}
+
 const Statement *tell_arithmetic(StepContext *context) {
     Pool *pool = context->pool;
     const Instruction *instruction = context->instruction;
@@ -138,6 +146,9 @@ const Statement *tell_arithmetic(StepContext *context) {
     if (operation_is(meaning->operation, TRAIT_SHIFTS) &&
         operand_is(&context->src[1], OPERAND_IMMEDIATE))
         b = say_count(pool, (uint64_t)context->src[1].bits, UNIT_BIT);
+    else if (counts_in_one_byte(context))
+        b = SAY(pool, PHRASE_THING_VALUE, {"name", context->src[1].where},
+                {"value", register_content(context, context->src[1].operand)});
     const Statement *action =
         SAY(pool, operation_phrase(context), {"a", source_phrase(context, first)}, {"b", b},
             {"c", source_phrase(context, 2)}, {"d", source_phrase(context, 3)});

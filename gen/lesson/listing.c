@@ -3,6 +3,17 @@
 #include "explain/comment.h"
 #include "lesson/writer.h"
 
+/* Its meaning names the neighbour that it hits, which is not what the source says. */
+static bool reaches_past_array(const Analysis *analysis, const Instruction *instruction) {
+    for (unsigned i = 0; analysis->findings && i < analysis->events->len; i++) {
+        const Event *event = &g_array_index(analysis->events, Event, i);
+        bool is_index = event->cause == CAUSE_INDEX_READ || event->cause == CAUSE_INDEX_WRITE;
+        if (is_index && event->instruction == instruction)
+            return true;
+    }
+    return false;
+}
+
 static void clear_line(gpointer data) {
     ListingLine *line = data;
     g_free(line->label);
@@ -28,7 +39,8 @@ static void add_function(LessonWriter *writer, const Function *function) {
         const char *own = image_comment_at(image, instruction->address);
         const char *label = image_label_at(image, instruction->address);
         const Statement *comment =
-            own ? NULL
+            own || reaches_past_array(writer->analysis, instruction)
+                ? NULL
                 : explain_comment(&writer->statements, image, function, instruction,
                                   meaning_of(writer->meanings, instruction));
         ListingLine line = {

@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "image/source_comments.h"
 #include "inspect/format.h"
 #include "lesson/worksheet_cells.h"
-#include "image/source_comments.h"
 #include "wording/phrases.h"
 
 typedef struct {

@@ -1,27 +1,9 @@
 #include "plan/source_sites.h"
 
+#include "analysis/tables.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "image/columns.h"
-
-static const Clause *clause_of(SourceSites *sites, const Image *image,
-                               const Instruction *instruction, const unsigned *columns) {
-    SourceLine at = image_line_at(image, instruction->address);
-    if (!at.source || at.source->language != LANGUAGE_C)
-        return NULL;
-    Clauses *clauses = g_hash_table_lookup(sites->clauses, at.source);
-    if (!clauses) {
-        clauses = clauses_find(at.source);
-        g_hash_table_insert(sites->clauses, (void *)at.source, clauses);
-    }
-    /* clang's columns count a byte order mark, and gcc's do not. */
-    unsigned column = columns[instruction->index];
-    const char *producer = image->program->producer;
-    if (at.line == 1 && column > 3 && at.source->had_byte_order_mark && producer &&
-        strstr(producer, "clang"))
-        column -= 3;
-    return clause_at(clauses, at.line, column);
-}
 
 static bool works_for(const Instruction *instruction, const Clause *clause) {
     switch (clause->kind) {
@@ -55,14 +37,13 @@ static const Clause *header_of(const Clause *first) {
     return first->kind != CLAUSE_HEADER && first->header ? first->header : first;
 }
 
-static void add_function(SourceSites *sites, const Image *image, const Function *function,
-                         const unsigned *columns) {
+static void add_function(SourceSites *sites, const Analysis *analysis, const Function *function) {
     g_autoptr(GHashTable) begun = g_hash_table_new(NULL, NULL);
     const Clause *header = NULL;
     for (unsigned i = 0; i < function->instructions->len; i++) {
         const Instruction *instruction = function->instructions->pdata[i];
         SourceSite *site = &sites->sites[instruction->index];
-        if (!(site->clause = clause_of(sites, image, instruction, columns)))
+        if (!(site->clause = spelling_clause(analysis->tables->spellings, instruction)))
             continue;
         header = header ? header : header_of(site->clause);
         bool is_header = site->clause == header && header->kind == CLAUSE_HEADER;
@@ -71,18 +52,18 @@ static void add_function(SourceSites *sites, const Image *image, const Function 
     }
     sites->headers[function->index] = header;
     if (header)
-        mark_epilogues(sites, image->arch, function);
+        mark_epilogues(sites, analysis->image->arch, function);
 }
 
-static bool has_columns(const Image *image, const unsigned *columns) {
+static bool has_columns(const Image *image) {
+    g_autofree unsigned *columns = image_columns(image);
     for (unsigned i = 0; i < image->instructions->len; i++)
         if (columns[i])
             return true;
     return false;
 }
 
-static bool check_run(const SourceSites *sites, const Analysis *analysis, const unsigned *columns,
-                      GError **error) {
+static bool check_run(const SourceSites *sites, const Analysis *analysis, GError **error) {
     const Image *image = analysis->image;
     bool runs_c = analysis->calls->len == 0;
     for (unsigned i = 0; i < analysis->calls->len; i++) {
@@ -97,7 +78,7 @@ static bool check_run(const SourceSites *sites, const Analysis *analysis, const 
                          name);
     }
     if (runs_c)
-        return has_columns(image, columns) ||
+        return has_columns(image) ||
                error_set(error, "the debug information has no columns, which tell the statements "
                                 "of a line apart; build it with -gcolumn-info");
     if (!image->start->compiler_wrote && image->sources->len)
@@ -114,12 +95,10 @@ SourceSites *source_sites_new(const Analysis *analysis, GError **error) {
     SourceSites *sites = g_new(SourceSites, 1);
     *sites = (SourceSites){
         g_new0(SourceSite, MAX(analysis->trace->instruction_count, image->instructions->len) + 1),
-        g_new0(const Clause *, image->functions->len + 1),
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)clauses_free)};
-    g_autofree unsigned *columns = image_columns(image);
+        g_new0(const Clause *, image->functions->len + 1)};
     for (unsigned i = 0; i < image->functions->len; i++)
-        add_function(sites, image, image->functions->pdata[i], columns);
-    if (check_run(sites, analysis, columns, error))
+        add_function(sites, analysis, image->functions->pdata[i]);
+    if (check_run(sites, analysis, error))
         return sites;
     g_prefix_error(error, "--level source cannot be given: ");
     source_sites_free(sites);
@@ -127,7 +106,6 @@ SourceSites *source_sites_new(const Analysis *analysis, GError **error) {
 }
 
 void source_sites_free(SourceSites *sites) {
-    g_hash_table_unref(sites->clauses);
     g_free(sites->headers);
     g_free(sites->sites);
     g_free(sites);

@@ -17,7 +17,6 @@ typedef struct {
 typedef struct {
     SourceSite *sites;      /* by Instruction.index */
     const Clause **headers; /* by Function.index; NULL for a function that has no C source */
-    GHashTable *clauses;    /* Source to Clauses */
 } SourceSites;
 
 /* Fails, and says why, if the run cannot be told in terms of its source. */

@@ -1,5 +1,5 @@
-#include "plan/marks.h"
 #include "image/source_comments.h"
+#include "plan/marks.h"
 #include "support/example.h"
 
 static Source source_of(const char *name, const char *text) {

@@ -159,6 +159,10 @@ void calls_before_step(Shadow *shadow) {
     if (G_UNLIKELY(top->site && top->site->scope != site->scope))
         variables_change_scope(shadow);
     top->site = site;
+    if (site->is_in_return) {
+        top->returning = instruction;
+        top->returning_step = shadow->step;
+    }
     shadow->restored = false;
     shadow->floor = shadow_sp(shadow);
     if (instruction->stepped == shadow->arch->sp)

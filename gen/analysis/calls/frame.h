@@ -35,6 +35,9 @@ typedef struct Frame {
     bool in_prologue;
     bool has_canary;
 
+    const Instruction *returning; /* the latest that it has run of a `return` statement, or NULL */
+    StepNumber returning_step;
+
     /* For hazards/homework.c. */
     const Instruction *first_call, *last_call;
     StepNumber set_until;                        /* the step of its last call */

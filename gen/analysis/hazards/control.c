@@ -82,6 +82,42 @@ static void check_result(Shadow *shadow) {
         event->subject = report_subject(shadow, &located, located.range);
 }
 
+/* A compiler may move a result about that nobody wants, as x87 code must to empty its stack. So
+ * the source has to agree, by not having the call as a statement of its own. */
+static bool is_result_used(const Shadow *shadow, RegisterSet result) {
+    const Frame *top = shadow->top, *caller = top->parent;
+    const Clause *clause =
+        caller && caller->site && caller->facts->is_plain
+            ? spelling_clause(shadow->tables->spellings, caller->site->instruction)
+            : NULL;
+    if (!clause)
+        return false;
+    bool stands_alone =
+        clause->kind == CLAUSE_STATEMENT && g_str_has_prefix(clause->text, top->function->name);
+    return !stands_alone && registers_awaited(shadow->trace->image, top->return_address, result);
+}
+
+/* C lets a function reach its end without a result, so long as the caller does not use one. */
+static void check_result_is_given(Shadow *shadow) {
+    const Frame *top = shadow->top;
+    const CallLayout *layout = top->facts->layout;
+    const Instruction *end = shadow->site->instruction;
+    if (top->returning || !top->facts->is_plain || !layout || !layout->result.part_count ||
+        layout->result.by_reference || shadow_call(shadow, top->call)->from_outside ||
+        g_str_equal(top->function->name, "main"))
+        return;
+    Spellings *spellings = shadow->tables->spellings;
+    RegisterSet result = register_bit(layout->result.parts[0].reg);
+    if (spelling_may_hide_return(spellings, end) ||
+        spelling_clause(spellings, end)->kind != CLAUSE_BRACE || !is_result_used(shadow, result))
+        return;
+    Event *event = report_event(shadow, CAUSE_NO_RESULT);
+    if (!event)
+        return;
+    event->function = top->function->name;
+    report_origin(shadow, event, ORIGIN_CALLED, shadow_call(shadow, top->call)->enter);
+}
+
 static void check_convention(Shadow *shadow) {
     if (homework_is_excused(shadow))
         return;
@@ -99,6 +135,7 @@ void hazards_check_return(Shadow *shadow) {
         return;
     check_convention(shadow);
     check_result(shadow);
+    check_result_is_given(shadow);
     hazards_check_status(shadow);
     if (shadow->leaks)
         leaks_note_return(shadow);

@@ -8,6 +8,7 @@
 typedef struct {
     uint32_t block;
     EventStep when;
+    EventStep blamed; /* the same, or the `return` that ended its holder */
     EventCause cause;
     EventSubject holder;
     uint32_t call; /* that was running */
@@ -27,7 +28,7 @@ static Sighting *sighting_of(const Shadow *shadow, uint32_t block) {
 
 static Sighting *sight(Shadow *shadow, uint32_t block, EventCause cause) {
     Sighting *sighting = sighting_of(shadow, block);
-    sighting->when = report_now(shadow);
+    sighting->when = sighting->blamed = report_now(shadow);
     sighting->cause = cause;
     sighting->call = shadow->top ? shadow->top->call : NO_CALL;
     return sighting;
@@ -106,6 +107,10 @@ static void drop_pointer(Shadow *shadow, uint64_t address, uint32_t block, Event
     if (is_named)
         sighting->holder =
             report_subject(shadow, &object, (Range){address, address + shadow->arch->word});
+    if (is_release && is_named && top->returning && top->returning->operation != OP_CALL) {
+        sighting->blamed.step = top->returning_step;
+        sighting->blamed.instruction = top->returning;
+    }
     if (is_release && frame_is_main(shadow->trace->image, top))
         sighting->reach = REACH_PROVEN;
 }
@@ -296,7 +301,7 @@ static GArray *settle_lost(Search *search) {
 
 static void report_loss(Shadow *shadow, const Loss *loss) {
     const Sighting *sighting = loss->first;
-    Event *event = report_event_at(shadow, sighting->cause, &sighting->when);
+    Event *event = report_event_at(shadow, sighting->cause, &sighting->blamed);
     if (!event)
         return;
     LocatedObject block = object_of_block(shadow, sighting->block);

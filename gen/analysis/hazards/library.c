@@ -177,7 +177,32 @@ static void check_pointer(Shadow *shadow, const LibraryCall *call, unsigned inde
     }
 }
 
+/* A file that is opened later may get the place of a closed one. */
+static void check_files(Shadow *shadow, const LibraryCall *call) {
+    AnalysisTables *tables = shadow->recording->tables;
+    const char *prototype = call->function->prototype;
+    if (!prototype || !call->is_typed || !strchr(prototype, '(') ||
+        g_str_has_prefix(prototype, "FILE")) {
+        tables->closed_file = 0;
+        return;
+    }
+    for (unsigned i = 0; tables->closed_file && strstr(prototype, "FILE *") && i < call->count;
+         i++) {
+        const LibraryArgument *argument = &call->arguments[i];
+        bool is_closed = argument->value == tables->closed_file && !argument->conversion.letter &&
+                         !argument->meta.undefined && tag_kind(argument->tag) != TAG_HEAP;
+        Event *event = is_closed ? report_event(shadow, CAUSE_CLOSED_FILE) : NULL;
+        if (event)
+            report_origin(shadow, event, ORIGIN_CLOSED, tables->closed_at);
+    }
+    if (g_strcmp0(call->name, "fclose") == 0 && call->count) {
+        tables->closed_file = call->arguments[0].value;
+        tables->closed_at = shadow->step;
+    }
+}
+
 void hazards_check_arguments(Shadow *shadow, const LibraryCall *call) {
+    check_files(shadow, call);
     if (call->function->format && !hazards_check_format(shadow, call))
         return;
     for (unsigned i = 0; i < call->count; i++) {

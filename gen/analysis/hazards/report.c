@@ -48,6 +48,8 @@ Event *report_event_at(Shadow *shadow, EventCause cause, const EventStep *when) 
                    .register_size = shadow->arch->word,
                    .by_library = when->by_library,
                    .library = when->library};
+    event.replaced = spelling_replaced_by(
+        spelling_clause(analysis->tables->spellings, when->instruction), when->library);
     unsigned index = index_after(analysis->events, when->step);
     g_array_insert_val(analysis->events, index, event);
     return &g_array_index(analysis->events, Event, index);

@@ -48,7 +48,9 @@ static ProvenanceTag preset_tag(const Shadow *shadow, uint64_t address) {
 
 bool memory_was_just_popped(const Shadow *shadow, uint64_t address) {
     const Frame *top = shadow->top;
+    /* What unoptimized C keeps in the red zone was not popped, though its block may have ended. */
     return top && top->function && address < shadow_sp(shadow) &&
+           !(top->facts->renews_slots && address >= top->low) &&
            (cells_mark(&shadow->cells, address) & MARK_STEP) >=
                shadow_call(shadow, top->call)->enter;
 }

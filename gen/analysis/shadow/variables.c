@@ -275,7 +275,15 @@ static Range slot_range(const Lookup *lookup, unsigned index) {
     return (Range){location.pieces[0].address, location.pieces[0].address + variable->type->size};
 }
 
-static void find_shared_slots(const Lookup *lookup, FunctionFacts *facts) {
+/* A pointer is left to be overwritten, since a leak is better told there than as a block begins. */
+static bool starts_unset(const Lookup *lookup, const Variable *variable, Range slot) {
+    return slot.end > slot.start && shadow_on_stack(lookup->shadow, slot.start) && variable->name &&
+           variable->scope && variable->scope->parent && variable->type->kind != TYPE_POINTER &&
+           spelling_leaves_unset(lookup->shadow->tables->spellings, lookup->frame->function,
+                                 variable);
+}
+
+static void find_renewed_slots(const Lookup *lookup, FunctionFacts *facts) {
     unsigned count = lookup->frame->function->variables->len;
     g_autofree Range *ranges = g_new(Range, count);
     for (unsigned i = 0; i < count; i++) {
@@ -284,6 +292,9 @@ static void find_shared_slots(const Lookup *lookup, FunctionFacts *facts) {
             if (ranges_overlap(ranges[i], ranges[j]))
                 facts->shares_slots = facts->variable_slots[i].is_shared =
                     facts->variable_slots[j].is_shared = true;
+        facts->variable_slots[i].starts_unset =
+            starts_unset(lookup, lookup->frame->function->variables->pdata[i], ranges[i]);
+        facts->renews_slots |= facts->shares_slots || facts->variable_slots[i].starts_unset;
     }
     facts->scopes_checked = true;
 }
@@ -302,10 +313,11 @@ void variables_change_scope(Shadow *shadow) {
     uint64_t old_pc = top->site->instruction->address;
     Lookup lookup = {shadow, top, shadow->site->instruction->address, &varies};
     if (shadow->recording && !top->facts->scopes_checked)
-        find_shared_slots(&lookup, recorded_function(shadow));
-    for (unsigned i = 0; top->facts->shares_slots && i < top->function->variables->len; i++) {
+        find_renewed_slots(&lookup, recorded_function(shadow));
+    for (unsigned i = 0; top->facts->renews_slots && i < top->function->variables->len; i++) {
         const Variable *variable = top->function->variables->pdata[i];
-        if (top->facts->variable_slots[i].is_shared && !in_scope_at(top, variable, old_pc) &&
+        const VariableSlot *slot = &top->facts->variable_slots[i];
+        if ((slot->is_shared || slot->starts_unset) && !in_scope_at(top, variable, old_pc) &&
             in_scope_at(top, variable, lookup.pc))
             forget_slot(shadow, slot_range(&lookup, i));
     }

@@ -30,5 +30,6 @@ void variables_place(const Shadow *shadow, const Frame *frame, GArray *located);
 bool variables_find(const Shadow *shadow, const Frame *frame, uint64_t address,
                     LocatedObject *located);
 
-/* Before a step in another block: a slot that two blocks share forgets what it held. */
+/* Before a step in another block: a slot that two blocks share forgets what it held, and so does a
+ * variable that is declared without a value, on each pass of a loop. */
 void variables_change_scope(Shadow *shadow);

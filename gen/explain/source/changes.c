@@ -29,7 +29,8 @@ bool type_is_private(const Type *type) {
 static bool can_narrow(const Subobject *part, Range range) {
     const Type *type = part->type;
     return type && type->kind != TYPE_UNION && !type_is_private(type) &&
-           type->size != range.end - range.start;
+           (type->size != range.end - range.start ||
+            (type->kind == TYPE_ARRAY && type->length == 1));
 }
 
 Value written_value(const SourceContext *context, Subobject part) {

@@ -1,6 +1,8 @@
 /* Conditions and jumps. Which way one went is seen from the clause that runs next. */
 #include "explain/source/context.h"
 
+enum { MOST_JUMPS = 8 }; /* from one clause to the next */
+
 static const Clause *next_clause(const SourceContext *context) {
     const SourceStep *step = context->step;
     const SourceStep *next = source_step_following(context->route, step);
@@ -8,6 +10,28 @@ static const Clause *next_clause(const SourceContext *context) {
         return next ? next->clause : NULL;
     const Route *route = context->route;
     return route->sites->sites[route->steps[next->first].instruction].clause;
+}
+
+/* A `do` loop that is all of an endless one goes back to its body whichever way its test goes. */
+static bool exit_leads_to_body(const SourceContext *context, const Function *function) {
+    const Clause *condition = context->step->clause;
+    const SourceSite *sites = context->route->sites->sites;
+    const Instruction *at = NULL;
+    if (condition->body.start > condition->bytes.start)
+        return false;
+    for (unsigned i = 0; i < function->instructions->len; i++) {
+        const Instruction *instruction = function->instructions->pdata[i];
+        if (sites[instruction->index].works && sites[instruction->index].clause == condition)
+            at = instruction;
+    }
+    for (unsigned count = 0; at && count < MOST_JUMPS; count++) {
+        at = image_instruction_at(context->image, at->operation == OP_JUMP
+                                                      ? (uint64_t)at->src[0].value
+                                                      : instruction_next(at));
+        if (at && sites[at->index].works)
+            return clause_governs(condition, sites[at->index].clause);
+    }
+    return false;
 }
 
 static PhraseId verdict_on(const SourceContext *context, const Clause *next) {
@@ -19,6 +43,8 @@ static PhraseId verdict_on(const SourceContext *context, const Clause *next) {
         return !has_body ? PHRASE_FLOW_UNSEEN : enters ? PHRASE_FLOW_TRUE : PHRASE_FLOW_FALSE;
     if (condition->kind == CLAUSE_SWITCH)
         return enters && next->labels ? PHRASE_FLOW_CASE : PHRASE_FLOW_NO_CASE;
+    if (enters && exit_leads_to_body(context, function))
+        return PHRASE_FLOW_UNSEEN;
     bool repeats = enters || (!has_body && next == condition);
     return repeats ? PHRASE_FLOW_LOOP_RUNS : PHRASE_FLOW_LOOP_ENDS;
 }

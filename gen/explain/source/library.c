@@ -1,5 +1,6 @@
 /* What a library call does within a step. Its writes are told with the step's other changes. */
 #include "explain/source/context.h"
+#include "libc/functions.h"
 
 enum { MOST_EFFECTS = 6 };
 
@@ -98,15 +99,6 @@ static Value result_of(const SourceContext *context, const Record *record, const
     return callee.layout ? inspect_result(context->inspector, &callee.layout->result) : (Value){0};
 }
 
-/* The compiler turns a simple `printf` into a `puts`. */
-static const Statement *stand_in(const SourceContext *context) {
-    static const char *const printers[] = {"printf", "fprintf", "fputs"};
-    for (size_t i = 0; i < G_N_ELEMENTS(printers); i++)
-        if (clause_names(context->step->clause, printers[i]))
-            return say_name(context->pool, printers[i]);
-    return SAY(context->pool, PHRASE_USES_LIBRARY);
-}
-
 static bool has_writes(const SourceContext *context, const Record *record) {
     for (unsigned i = 0; i < record->access_count; i++) {
         const Access *access = &record->accesses[i];
@@ -115,6 +107,16 @@ static bool has_writes(const SourceContext *context, const Record *record) {
             return true;
     }
     return false;
+}
+
+/* What a call did that leaves no mark on memory or on the output. */
+static PhraseId deed_by_result(const char *name, const Value *result) {
+    if (result->kind != VALUE_INTEGER || !value_is_known(result))
+        return NO_PHRASE;
+    int32_t answer = (int32_t)result->bits;
+    if (libc_function(name)->scans && answer <= 0)
+        return answer < 0 ? PHRASE_USES_SCANS_END : PHRASE_USES_SCANS_NOTHING;
+    return g_str_equal(name, "fclose") && answer == 0 ? PHRASE_USES_CLOSES : NO_PHRASE;
 }
 
 void library_observe(SourceContext *context, const Record *record, const Meaning *meaning) {
@@ -131,8 +133,10 @@ void library_observe(SourceContext *context, const Record *record, const Meaning
     /* The compiler calls some functions for itself, as to copy a struct or to find `errno`. */
     const Clause *clause = context->step->clause;
     bool is_written = clause_names(clause, detail->name);
-    const Statement *function = is_written ? say_name(pool, detail->name) : stand_in(context);
+    const char *name = is_written ? detail->name : spelling_replaced_by(clause, detail->name);
+    const Statement *function = name ? say_name(pool, name) : SAY(pool, PHRASE_USES_LIBRARY);
     Value result = result_of(context, record, meaning);
+    statements_add(deeds, SAY(pool, deed_by_result(detail->name, &result)));
     bool only_answers = !deeds->len && !has_writes(context, record);
     bool stands_alone = is_written && g_str_has_prefix(clause->text, detail->name);
     bool is_used = clause->kind != CLAUSE_STATEMENT || (only_answers && !stands_alone);

@@ -40,6 +40,19 @@ static bool gives_result(const SourceContext *context, uint32_t call) {
     return type && type->target && type->target->kind != TYPE_VOID;
 }
 
+/* A large struct is stored where the caller has said. Unknown once the call has ended. */
+static Value result_in_memory(const SourceContext *context, uint32_t call, const Passed *result) {
+    const Shadow *shadow = source_shadow(context);
+    const Frame *frame = shadow_frame_of_call(shadow, call);
+    const PassedPart *pointer = result->parts;
+    Bits address = 0;
+    if (frame && pointer->reg == NO_REGISTER)
+        address = shadow_read_word(shadow, frame->cfa + pointer->stack_offset);
+    else if (!frame || !frame_entry_value(shadow->tables, frame, pointer->reg, &address))
+        return (Value){0};
+    return inspect_memory(context->inspector, (uint64_t)address, result->type->size, result->type);
+}
+
 /* Unknown for a function that reaches its end without a `return`, unless that is `main`. */
 static Value result_of(const SourceContext *context, const SourceStep *last) {
     const Function *function = source_call(context, last->call)->function;
@@ -47,7 +60,8 @@ static Value result_of(const SourceContext *context, const SourceStep *last) {
     if (!last->ends_call || !is_given || !gives_result(context, last->call))
         return (Value){0};
     g_autoptr(CallLayout) layout = call_layout_new(function->type, NULL);
-    return inspect_result(context->inspector, &layout->result);
+    return layout->result.by_reference ? result_in_memory(context, last->call, &layout->result)
+                                       : inspect_result(context->inspector, &layout->result);
 }
 
 /* Runs the step's instructions. It gives what a call that it comes back from returned. */
@@ -75,7 +89,11 @@ static Value observe(SourceContext *context) {
 }
 
 /* "`n` = 3 and `p` pointing to `x`", as the new call has them. */
-static const Statement *parameters_of(const SourceContext *context) {
+static const Statement *parameters_of(const SourceContext *caller) {
+    SourceStep step = *caller->step;
+    SourceContext callee = *caller, *context = &callee;
+    step.call = step.called;
+    callee.step = &step;
     const Shadow *shadow = source_shadow(context);
     const Frame *frame = shadow_frame_of_call(shadow, context->step->called);
     g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(LocatedObject));
@@ -150,7 +168,8 @@ static const Statement *tell_result(const SourceContext *context) {
                   : is_garbage                        ? PHRASE_STEP_RETURNS_GARBAGE
                   : gives_result(context, step->call) ? PHRASE_STEP_RETURNS_UNSEEN
                                                       : PHRASE_STEP_RETURNS;
-    const Statement *reason = value ? readings_tell(context, &result) : NULL;
+    const Statement *reason =
+        value && !type_is_aggregate(result.type) ? readings_tell(context, &result) : NULL;
     return SAY(pool, reason ? PHRASE_STEP_SO : PHRASE_STEP_SENTENCE, {"reason", reason},
                {"clause", SAY(pool, id, {"function", source_function(context, step->call)},
                               {"value", value})});

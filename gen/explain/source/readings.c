@@ -110,10 +110,13 @@ static bool goes_through(const Term *term, const Term *pointer) {
     return term && (term->left == pointer || goes_through(term->left, pointer));
 }
 
-/* `p` need not be told beside `p->key`, nor in `*p++`. */
+/* `p` need not be told beside `p->key`, nor in `*p++`, nor a file beside what was read. */
 static bool only_leads_on(const SourceContext *context, const Reading *reading) {
     if (reading->value.kind != VALUE_POINTER)
         return false;
+    const Pointee *pointee = value_pointee(&reading->value);
+    if (pointee && pointee->kind == POINTEE_STREAM && context->readings->len > 1)
+        return true;
     for (unsigned i = 0; reading->term && i < context->readings->len; i++)
         if (goes_through(reading_at(context, i)->term, reading->term))
             return true;

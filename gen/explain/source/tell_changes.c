@@ -56,9 +56,14 @@ static bool is_nameless(const Value *value) {
 
 static const Statement *change_clause(const SourceContext *context, const Statement *name,
                                       const Value *old, const Value *now) {
+    static const Value no_value;
     const Statement *move = move_clause(context, name, old, now);
     if (move)
         return move;
+    /* A file that is opened next may be kept where a closed one was. */
+    if (value_pointee(now) && now->pointee->kind == POINTEE_STREAM && value_pointee(old) &&
+        old->pointee->kind == POINTEE_STREAM)
+        old = &no_value;
     const Statement *target = source_target(context, now), *was = source_target(context, old);
     bool is_whole = now->kind == VALUE_LIST || now->kind == VALUE_STRING;
     bool stays = value_is_known(old) && !is_whole && old->bits == now->bits;

@@ -13,7 +13,7 @@ from values import kind_of, number_of
 
 CODE = r"`[^`]+`"
 BARE = rf"{CODE}(?: in {CODE})?"
-TARGET = (rf"(?:to the string {CODE}|to (?:an open file|nothing that has a name|data that the C "
+TARGET = (rf"(?:to the string {CODE}|to (?:a file|nothing that has a name|data that the C "
           rf"library keeps)|(?:to|just past the end of|before the start of|some way from the "
           rf"start of) {BARE}(?: \((?:freed|which no longer exists)\))?)")
 PLACEHOLDERS = {
@@ -175,6 +175,7 @@ ROWS = [
     (r"`\w+` prints {code}(?! on)", prints),
     ("The program exits with status {n}", exits),
     (r"\*\*Warning: .*", lambda run: run.warns()),
+    (r"(?:`\w+` )?(?:converts no value|finds that its input has ended|closes the file)", unchecked),
     (r"\d+ more|[Tt]he `switch` has nothing to run", unchecked),
     ("Go on at line {n}", lambda run, line: run.expect_line(int(line))),
     ("The step does more besides", lambda run: run.mentioned.add("*")),
