@@ -91,7 +91,7 @@ def chooses(step, first):
     def check(_, place, shown):
         second = next(terms[0] for _, row, terms in step.clauses if "otherwise" in row.pattern)
         chosen = first if step.condition() else second
-        if chosen.shown and literal_number(chosen.shown) is not None:
+        if chosen.shown and None not in (literal_number(chosen.shown), literal_number(shown)):
             step.equal("choice", literal_number(chosen.shown), literal_number(shown))
         else:
             step.equal("choice", chosen.number % 256 ** size_of(place.after[0]),

@@ -109,5 +109,5 @@ FINDINGS = [
     Row("(?:C leaves a shift undefined )?unless its count is from 0 to {n}", allows_counts),
     Row("The exact result does not fit, so only its low {n} bits are kept",
         lambda s, _: data.wraps(s),
-        lambda s, bits: s.equal("bits kept", bits, 8 * bits_of(s.place.after[0]).size)),
+        lambda s, bits: s.equal("bits kept", bits, data.working_width(s, s.place))),
 ]
