@@ -112,10 +112,12 @@ static void lower_by_push(Shadow *shadow) {
     const ShadowCell *cell = cells_at(&shadow->cells, sp);
     uint64_t pushed = cell->purpose == CELL_PLAIN ? shadow_read_word(shadow, sp) : 0;
     bool is_realigning = top->aligned_sp && (pushed == top->return_address || pushed == top->cfa);
-    if (cell->purpose == CELL_PLAIN && !is_realigning)
-        top->is_built = true;
-    else if (!top->is_built)
+    bool is_data = cell->purpose == CELL_PLAIN && !is_realigning;
+    /* Where arguments are never pushed, a compiler's store that lowers sp makes the frame. */
+    bool makes_frame = !shadow->arch->has_push_and_pop && !top->facts->is_hand_written;
+    if (!top->is_built && (!is_data || makes_frame))
         build(shadow);
+    top->is_built |= is_data;
 }
 
 static void lower_sp(Shadow *shadow, uint64_t old_sp) {
