@@ -110,6 +110,13 @@ static void fit_part(OperandValue *held) {
         forget_name(held);
 }
 
+/* "The low half of `n`" has all of its bytes, however few of them are wanted later. */
+static void read_whole_part(const StepContext *context, OperandValue *held) {
+    Exact number = 0;
+    if (value_exact(&held->value, &number) && held->value.size < held->operand->size)
+        read_as(context, held, NULL);
+}
+
 /* What C does not name has the sign that the instruction gives it. */
 static void adopt_sign(StepContext *context, OperandValue *held) {
     Number sign = context->types.sign;
@@ -176,6 +183,8 @@ void operand_settle_number(StepContext *context, OperandValue *held) {
     if (is_register && is_adjusted(held->operand)) {
         read_adjusted(context, held);
     } else {
+        if (!is_register && term_is(held->term, TERM_PART))
+            read_whole_part(context, held);
         fit_name(context, held);
         adopt_sign(context, held);
         if (is_register && term_is(held->term, TERM_PART))

@@ -35,6 +35,7 @@ typedef struct {
     const Statement *subject;
     const Statement *value; /* NULL if unknown */
     bool is_constant, is_zero;
+    bool exceeds_signed;  /* it is told as positive, but its top bit is set */
     uint64_t as_unsigned; /* of a negative integer; else 0 */
     Register reg;         /* the one that `subject` names, or NO_REGISTER */
 } ComparisonSide;

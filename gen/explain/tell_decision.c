@@ -18,11 +18,14 @@ static ComparisonSide side_of(StepContext *context, const OperandValue *held) {
     bool is_negative =
         value_is_negative(value) && instruction_source_number(context->instruction) != NUMBER_FLOAT;
     bool is_whole_number = value_is_decimal(value) && value->kind != VALUE_FLOAT;
+    unsigned size = MIN(held->operand->size, sizeof(uint64_t));
+    bool has_top_bit = is_whole_number && size && bits_signed(held->bits, size) < 0;
     return (ComparisonSide){.subject = by_value ? operand_value(context, held)
                                                 : operand_subject(context, held),
                             .value = is_known ? operand_known_value(context, held) : NULL,
                             .is_constant = is_constant,
                             .is_zero = by_value && is_whole_number && value->bits == 0,
+                            .exceeds_signed = has_top_bit && !value_is_negative(value),
                             .as_unsigned = is_negative ? (uint64_t)held->bits : 0,
                             .reg = by_register ? held->operand->reg : NO_REGISTER};
 }
@@ -171,6 +174,15 @@ static const Statement *grounds(StepContext *context) {
     return say_list(pool, facts);
 }
 
+/* The same bits are -1 and 4294967295, so the numbers as told may not bear the relation out. */
+static bool signs_mislead(const Comparison *comparison, Condition code) {
+    const ComparisonSide *a = &comparison->sides[0], *b = &comparison->sides[1];
+    bool by_equality = code == CONDITION_EQUAL || code == CONDITION_NOT_EQUAL;
+    if (condition_is_unsigned(code) || !(a->exceeds_signed || b->exceeds_signed))
+        return false;
+    return !by_equality || a->as_unsigned || b->as_unsigned;
+}
+
 static PhraseId relation_phrase(const Comparison *comparison, Condition code) {
     const ConditionPhrases *phrases = condition_phrases(code);
     if (comparison->is_masked)
@@ -181,7 +193,7 @@ static PhraseId relation_phrase(const Comparison *comparison, Condition code) {
     bool by_sign = code == CONDITION_NEGATIVE || code == CONDITION_NOT_NEGATIVE;
     bool flags_tell =
         by_sign ? comparison->sides[1].is_zero : by_equality || comparison->is_ordered;
-    return flags_tell ? phrases->relation : NO_PHRASE;
+    return flags_tell && !signs_mislead(comparison, code) ? phrases->relation : NO_PHRASE;
 }
 
 /* The condition in words, for operands that C cannot name: "`rcx` is greater than 3". */

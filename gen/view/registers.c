@@ -110,8 +110,9 @@ static void read_as_written(const RegisterColumn *column, const Instruction *sou
                 image_scalar_type(column->analysis->image, TYPE_INTEGER, operand->size, true);
             reading->term = NULL;
         }
-        reading->operand.size =
-            reading->type && !reading->type->is_x87 ? (uint8_t)reading->type->size : operand->size;
+        bool is_sized_by_type =
+            reading->type && !reading->type->is_x87 && !type_is_aggregate(reading->type);
+        reading->operand.size = is_sized_by_type ? (uint8_t)reading->type->size : operand->size;
     }
 }
 

@@ -23,8 +23,17 @@ TRUE_PAGES = [
     Trial(PLAIN, []),
     Trial(PLAIN, ["--arch", "i386"]),
     Trial(PLAIN, ["--arch", "arm64", "--cc", "clang"]),
+    Trial(PLAIN, ["--arch", "riscv64"]),
+    Trial(PLAIN, ["--arch", "riscv32"]),
     Trial(PLAIN, ["-O2"]),
     Trial(str(HERE.parents[1] / "examples/recursion.c"), []),
+    # Generated programs, each as far as a step that is easy to tell falsely.
+    Trial("7", ["--arch", "riscv64", "--cc", "clang"], 500),  # an OR that adds to an address
+    Trial("10", ["--arch", "arm64", "-O2"], 115),  # a short array in a register
+    Trial("23", ["--arch", "i386", "--cc", "clang"], 90),  # one constant for two divisions
+    Trial("27", ["--arch", "i386", "-O2"], 345),  # an unsigned number compared with -1
+    Trial("50", ["--arch", "arm64", "--cc", "clang", "-O2"], 74),  # a store makes the frame
+    Trial("73", ["--arch", "i386"], 380),  # half of a long long, on its way to a short
 ]
 MOST_UNREAD = 0.05
 

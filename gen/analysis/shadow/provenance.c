@@ -266,6 +266,12 @@ static ProvenanceTag of_masking(AddressPart a, AddressPart b, unsigned word) {
     return mask.value < HEAP_ALIGNMENT ? TAG_NONE : tag_blur(pointer.tag);
 }
 
+/* Where the low bits of an address are known to be zero, a compiler adds to it with an OR. */
+static bool is_offset_within_alignment(AddressPart pointer, AddressPart offset) {
+    return is_from_pointer(pointer.tag) && !is_from_pointer(offset.tag) &&
+           offset.value < HEAP_ALIGNMENT;
+}
+
 static ProvenanceTag of_scrambling(const Instruction *instruction, const ShadowValue *sources) {
     ProvenanceTag result = TAG_NONE;
     for (unsigned i = 0; i < instruction->src_count; i++)
@@ -292,8 +298,8 @@ ProvenanceTag provenance_of_result(Shadow *shadow, const ShadowValue *sources) {
     case OP_AND:
         return of_masking(a, b, word);
     case OP_OR:
-        return b.reg == NO_REGISTER && b.value < HEAP_ALIGNMENT && is_from_pointer(a.tag)
-                   ? a.tag
+        return is_offset_within_alignment(a, b) || is_offset_within_alignment(b, a)
+                   ? sum(shadow, a, b)
                    : of_scrambling(instruction, sources);
     case OP_SHIFT_LEFT:
     case OP_SHIFT_RIGHT: /* gcc aligns run-time allocations by shifting down and up again */

@@ -4,7 +4,7 @@
 #include "meaning/idiom/dividend.h"
 #include "meaning/source_line.h"
 
-enum { MASK_BITS = 64 };
+enum { MASK_BITS = 64, FARTHEST_CONSTANT = 16 };
 
 IdiomFinder *idiom_finder_new(void) {
     IdiomFinder *finder = g_new0(IdiomFinder, 1);
@@ -39,7 +39,11 @@ InstructionMask idiom_constant_steps(const FunctionAnalysis *analysis, const Ope
     const Instruction *writer = NULL;
     for (unsigned back = 1; reg != NO_REGISTER && (writer = idiom_earlier(analysis, back));
          back++) {
-        if (!register_in(writer->writes, reg))
+        bool writes = register_in(writer->writes, reg);
+        /* A constant that serves something else first, or waits long, has no one goal. */
+        if (back > FARTHEST_CONSTANT || (!writes && register_in(writer->reads, reg)))
+            break;
+        if (!writes)
             continue;
         steps |= idiom_step(writer);
         if (writer->operation != OP_INSERT_BITS)
