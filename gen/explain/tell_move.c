@@ -101,7 +101,10 @@ static const Statement *store_aftermath(StepContext *context) {
     bool was_set = operand_has_value(before) && !before->is_leftover;
     if (!is_variable || !was_set || !operand_has_value(after) || is_borrowed(context, 0))
         return NULL;
-    if (values_equal(&before->value, &after->value))
+    /* Pointers to different strings may read the same. */
+    bool points_elsewhere =
+        after->value.kind == VALUE_POINTER && before->value.bits != after->value.bits;
+    if (!points_elsewhere && values_equal(&before->value, &after->value))
         return operand_claim(context, before, &after->value,
                              SAY(context->pool, PHRASE_MOVE_UNCHANGED));
     return SAY(context->pool, PHRASE_MOVE_REPLACES, {"value", operand_value(context, before)});

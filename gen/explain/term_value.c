@@ -111,6 +111,8 @@ static Value computed_value(const Inspector *inspector, const Term *term) {
         return (Value){0};
     if (term->kind == TERM_CAST)
         return as_type(inspector, left, term->type);
+    if (term_shifts(term) && right >= 8 * (Exact)term_size(term))
+        return (Value){0}; /* C does not say what that is */
     left = converted(left, term);
     if (term->kind == TERM_UNARY)
         result = term->text[0] == '-' ? -left : term->text[0] == '~' ? ~left : !left;

@@ -12,6 +12,9 @@ static const Landing *find_landing(const Draft *draft, const MemoryObject *objec
     uint64_t address = (uint64_t)pointer->bits;
     const Type *meant = pointer->type ? pointer->type->target : NULL;
     uint64_t size = meant ? meant->size : 0;
+    if (meant && meant->kind == TYPE_ARRAY && !size && object->type &&
+        object->type->kind == TYPE_ARRAY)
+        size = object->type->target->size; /* a row of `int m[n][n]` */
     bool is_scalar = size && !type_is_aggregate(meant);
     bool means_member = is_scalar && object->type && object->type->kind == TYPE_STRUCT;
     const Landing *found = NULL;
