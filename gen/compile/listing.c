@@ -178,6 +178,30 @@ static bool drop_repeats(GArray *listing, const char *input, GError **error) {
     return true;
 }
 
+/* A `nop` in a delay slot is part of its branch. Our own pages give it as `jr $ra; nop`. */
+static void join_delay_slots(GArray *listing, const Arch *arch) {
+    g_autoptr(Decoder) decoder = decoder_new(arch);
+    for (unsigned i = 0; i < listing->len; i++) {
+        ListedInstruction *line = &g_array_index(listing, ListedInstruction, i);
+        bool is_followed = i + 1 < listing->len && line[1].address == line->address + line->size;
+        bool says_nop = line->comment && g_str_has_prefix(line->comment, "nop");
+        uint8_t bytes[2 * sizeof line->bytes] = {0}; /* a `nop` is all zeros */
+        memcpy(bytes, line->bytes, line->size);
+        if (is_followed)
+            memcpy(bytes + line->size, line[1].bytes, line[1].size);
+        Instruction whole;
+        if (!(is_followed || says_nop) ||
+            !decoder_decode(decoder, bytes, sizeof bytes, line->address, &whole) ||
+            !whole.has_delay_slot || whole.unsupported)
+            continue;
+        memcpy(line->bytes, bytes, line->size = whole.size);
+        if (is_followed)
+            g_array_remove_index(listing, i + 1);
+        else
+            g_clear_pointer(&line->comment, g_free);
+    }
+}
+
 bool build_load_listing(Build *build, GError **error) {
     const BuildOptions *options = build->options;
     const char *input = options->inputs[0];
@@ -197,6 +221,9 @@ bool build_load_listing(Build *build, GError **error) {
     program->target = options->arch ? target_by_name(options->arch, error)
                                     : infer_target(program->listing, source->text);
     g_array_sort(program->listing, by_address);
-    return program->target && drop_repeats(program->listing, input, error) &&
-           listing_assemble(build, error);
+    if (!program->target || !drop_repeats(program->listing, input, error) ||
+        !listing_assemble(build, error))
+        return false;
+    join_delay_slots(program->listing, program->target->arch);
+    return true;
 }

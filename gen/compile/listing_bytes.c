@@ -83,6 +83,8 @@ static char *spell_relative(ListingAssembler *writer, unsigned index) {
         return NULL;
     if (writer->facts->page_mnemonic && !g_ascii_strcasecmp(mnemonic, writer->facts->page_mnemonic))
         return spell_page_address(writer, instruction, parts[3]);
+    if (writer->facts->absolute_mnemonics && word_in(writer->facts->absolute_mnemonics, mnemonic))
+        return g_strdup_printf("%s %" PRIu64, mnemonic, instruction->target);
     return g_strdup_printf("%s%s %s .%+" PRId64, parts[1], mnemonic, parts[3],
                            (int64_t)(instruction->target - instruction->address));
 }
@@ -206,7 +208,7 @@ static bool assemble(Build *build, const ListingAssembler *writer, const GString
 bool listing_assemble(Build *build, GError **error) {
     const ToolchainFacts *facts = &build->program->target->toolchain;
     g_autofree char *pattern = g_strdup_printf(
-        "^((?:bnd |addr32 )?)(%s)\\s+((?:[\\w#]+\\s*,\\s*)*)<?([\\w.@]+)>?(?:\\s*<(.*)>)?$",
+        "^((?:bnd |addr32 )?)(%s)\\s+((?:[\\w#$]+\\s*,\\s*)*)<?([\\w.@]+)>?(?:\\s*<(.*)>)?$",
         facts->relative_mnemonics);
     g_autoptr(GRegex) relative = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GRegex) plain = g_regex_new(

@@ -90,9 +90,10 @@ bool object_imports(const ElfObject *object) {
     for (int i = 1; gelf_getsym(elf_getdata(table, NULL), i, &symbol); i++) {
         const char *name = elf_strptr(object->elf, header.sh_link, symbol.st_name);
         bool is_optional = GELF_ST_BIND(symbol.st_info) == STB_WEAK && symbol.st_shndx == SHN_UNDEF;
-        bool is_runtimes =
-            !name || !*name ||
-            word_in("__libc_start_main abort __global_pointer$ _IO_stdin_used", name);
+        bool is_runtimes = !name || !*name ||
+                           word_in("__libc_start_main abort __global_pointer$ _IO_stdin_used "
+                                   "_DYNAMIC_LINKING __RLD_MAP",
+                                   name);
         bool is_own = GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_shndx != SHN_UNDEF;
         if (!is_optional && !is_runtimes && !is_own)
             return true;

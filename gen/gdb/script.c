@@ -45,8 +45,18 @@ static void echo(Script *script, const char *text, const char *ending) {
     g_string_append_printf(out, "%s\n", ending);
 }
 
+/* As gdb has it, without its `$`. */
 static const char *name_of(const Script *script, Register reg) {
-    return script->arch->registers[reg].name;
+    const Arch *arch = script->arch;
+    const char *name = arch->registers[reg].name;
+    if (reg == arch->flags || (reg == arch->fp && arch->gdb_fp_name))
+        return reg == arch->fp ? arch->gdb_fp_name : arch->gdb_flags_name;
+    return name + (*name == '$');
+}
+
+/* MIPS's condition bits are no registers to gdb. */
+static bool is_known_to_gdb(const RegisterInfo *info) {
+    return info->bank != BANK_GENERAL || info->dwarf >= 0;
 }
 
 static void arrive(Script *script, uint64_t address) {
@@ -104,7 +114,8 @@ static void store(Script *script, uint64_t address, uint64_t value) {
 static RegisterSet general_among(const Arch *arch, RegisterSet set) {
     RegisterSet general = 0;
     for (unsigned reg = 0; reg < arch->register_count; reg++)
-        general |= arch->registers[reg].bank == BANK_GENERAL ? register_bit(reg) : 0;
+        if (arch->registers[reg].bank == BANK_GENERAL && is_known_to_gdb(&arch->registers[reg]))
+            general |= register_bit(reg);
     return set & general;
 }
 
@@ -222,10 +233,9 @@ static void show(Script *script, const Scene *scene, const Lesson *lesson) {
     echo(script, heading, "\\n");
     for (unsigned i = 0; i < scene->registers->len; i++) {
         const RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);
-        if (row->value && !script->is_in_library)
-            command(script, "info registers %s",
-                    row->reg == script->arch->flags ? script->arch->gdb_flags_name
-                                                    : name_of(script, row->reg));
+        if (row->value && !script->is_in_library &&
+            is_known_to_gdb(&script->arch->registers[row->reg]))
+            command(script, "info registers %s", name_of(script, row->reg));
     }
     if (lesson->level == LEVEL_SOURCE && !script->is_in_library)
         command(script, "backtrace -full -frame-info short-location 8");
@@ -259,20 +269,26 @@ static char *write_scenes(Script *script, const Lesson *lesson) {
 }
 
 static char *write_stack_mapping(Script *script) {
-    enum { READ_WRITE = 3, EXECUTE = 4, PRIVATE_ANONYMOUS = 0x22 };
+    enum { READ_WRITE = 3, EXECUTE = 4, PRIVATE = 2 };
     const Arch *arch = script->arch;
     Range stack = trace_main_stack(script->trace), arguments = script->arguments;
     uint64_t values[] = {stack.start,
                          stack.end - stack.start + arguments.end - arguments.start,
                          READ_WRITE | (script->trace->image->executable_stack ? EXECUTE : 0),
-                         PRIVATE_ANONYMOUS,
+                         PRIVATE | linux_anonymous_flag(&script->trace->image->target->os),
                          UINT32_MAX,
                          0};
     RegisterSet saved = general_among(arch, ~(RegisterSet)0) | register_bit(arch->pc);
     save_registers(script, saved, 0, false);
-    for (unsigned i = 0; i < G_N_ELEMENTS(values); i++)
-        command(script, "set $%s = 0x%" PRIx64, name_of(script, arch->syscall.arguments.at[i]),
-                values[i]);
+    const RegisterList *registers = &arch->syscall.arguments;
+    if (registers->count < G_N_ELEMENTS(values))
+        command(script, "set $sp = (char *)$sp - %zu", sizeof values);
+    for (unsigned i = 0; i < G_N_ELEMENTS(values); i++) {
+        if (i < registers->count)
+            command(script, "set $%s = 0x%" PRIx64, name_of(script, registers->at[i]), values[i]);
+        else
+            command(script, "set ((%s *)$sp)[%u] = 0x%" PRIx64, script->word, i, values[i]);
+    }
     command(script, "set $%s = %u", name_of(script, arch->syscall.number),
             script->trace->image->target->os.mmap_number);
     command(script, "set $pc = $ss_at");

@@ -2,12 +2,17 @@
  * it has to be told from the C runtime's and, in a static program, from the library's. */
 #include <string.h>
 
+#include "base/text.h"
 #include "image/dwarf.h"
 
 bool symbol_is_runtime(const char *name) {
     static const char *const names[] = {"_init",
                                         "_fini",
                                         "_start",
+                                        "hlt",
+                                        "_ftext",
+                                        "_MIPS_STUBS_",
+                                        "_PROCEDURE_LINKAGE_TABLE_",
                                         "__wrap_main",
                                         "call_weak_fn",
                                         "deregister_tm_clones",
@@ -26,7 +31,9 @@ static bool has_runtime(const Image *image) {
     FOR_EACH_IN (Name, name, image->tables->library_names)
         if (strcmp(name->name, "__libc_start_main") == 0)
             return true;
-    return image_is_static(image);
+    /* MIPS fills its GOT with no relocations, so there a symbol of the start files tells. */
+    return image_is_static(image) ||
+           (image->interpreter && image_symbol_address(image, "_IO_stdin_used"));
 }
 
 bool image_is_static(const Image *image) {
@@ -35,7 +42,7 @@ bool image_is_static(const Image *image) {
 
 static bool is_own_code(const ElfSection *section) {
     return section && section->executable && section->data && !strstr(section->name, "plt") &&
-           strcmp(section->name, ".init") != 0 && strcmp(section->name, ".fini") != 0;
+           !word_in(".init .fini .MIPS.stubs", section->name);
 }
 
 Range symbol_extent(const Image *image, const Symbol *symbol) {

@@ -71,14 +71,19 @@ static void push_from_memory(ExpressionStack *machine, ExpressionValue value, ui
     push(machine, value);
 }
 
-static uint64_t frame_base(ExpressionStack *machine) {
+static Piece find_frame_base(const ExpressionStack *machine) {
     Evaluation inner = *machine->evaluation;
-    const FrameState *frame = inner.frame;
     inner.list = g_hash_table_lookup(inner.image->tables->frame_bases, inner.function);
     const Expression *expression = ++inner.depth < DEEPEST ? evaluation_select(&inner) : NULL;
     Piece base = {0};
     if (expression)
         evaluation_run(&inner, expression->operations, expression->count, &base);
+    return base;
+}
+
+static uint64_t frame_base(ExpressionStack *machine) {
+    const FrameState *frame = machine->evaluation->frame;
+    Piece base = find_frame_base(machine);
     if (base.kind != PIECE_REGISTER) {
         machine->failed |= base.kind != PIECE_MEMORY;
         return base.address;
@@ -87,6 +92,29 @@ static uint64_t frame_base(ExpressionStack *machine) {
     if (frame->read_frame_base && frame->read_frame_base(frame, base.reg, &value))
         return value;
     return (uint64_t)read_register(machine, (uint64_t)machine->arch->registers[base.reg].dwarf);
+}
+
+static bool realigns_stack(const Function *function, const Arch *arch) {
+    enum { LONGEST_PROLOGUE = 32 };
+    for (unsigned i = 0; i < MIN(function->instructions->len, LONGEST_PROLOGUE); i++) {
+        const Instruction *instruction = function->instructions->pdata[i];
+        if (instruction->operation == OP_AND && instruction->dst[0].reg == arch->sp)
+            return true;
+    }
+    return false;
+}
+
+/* For MIPS, clang locates variables by sp even where that moves, and its code uses the copy in fp.
+ */
+static uint64_t base_register(ExpressionStack *machine, uint64_t number) {
+    const Arch *arch = machine->arch;
+    const Function *function = machine->evaluation->function;
+    bool may_mean_fp =
+        arch->fp_bottoms_frame && function && number == (uint64_t)arch->registers[arch->sp].dwarf;
+    Piece base = may_mean_fp ? find_frame_base(machine) : (Piece){0};
+    bool means_fp = may_mean_fp && base.kind == PIECE_REGISTER && base.reg == arch->fp &&
+                    !realigns_stack(function, arch);
+    return means_fp ? frame_base(machine) : (uint64_t)read_register(machine, number);
 }
 
 /* The value that a register had when the function was called. */
@@ -138,10 +166,12 @@ static bool run_load(ExpressionStack *machine, const Dwarf_Op *operation) {
     uint64_t number = operation->number;
     if (atom >= DW_OP_lit0 && atom <= DW_OP_lit31)
         push(machine, word(machine, atom - DW_OP_lit0));
+    else if (atom == DW_OP_constu && number > UINT32_MAX) /* clang's, even where a word is less */
+        push(machine, (ExpressionValue){.bits = number, .size = sizeof number});
     else if (atom >= DW_OP_const1u && atom <= DW_OP_consts)
         push(machine, word(machine, number));
     else if (atom >= DW_OP_breg0 && atom <= DW_OP_breg31)
-        push(machine, word(machine, read_register(machine, atom - DW_OP_breg0) + number));
+        push(machine, word(machine, base_register(machine, atom - DW_OP_breg0) + number));
     else if (atom == DW_OP_bregx)
         push(machine, word(machine, read_register(machine, number) + operation->number2));
     else if (atom == DW_OP_fbreg)

@@ -4,7 +4,7 @@
 #include "image/tables.h"
 
 const char *image_spell_library_name(Image *image, const char *name) {
-    static const char *const prefixes[] = {"__isoc99_", "__isoc23_", "__sysv_", "__xpg_"};
+    static const char *const prefixes[] = {".pic.", "__isoc99_", "__isoc23_", "__sysv_", "__xpg_"};
     static const char *const renamed[][2] = {
         {"_setjmp", "setjmp"}, {"__sigsetjmp", "sigsetjmp"},
         {"_IO_getc", "getc"},  {"cfree", "free"},

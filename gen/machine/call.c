@@ -67,6 +67,9 @@ void call_begin(Machine *machine, uint64_t target) {
                                ? memory_number(&machine->memory, call->sp, arch->word)
                                : (uint64_t)call->registers[arch->link];
     call->is_misaligned = (call->sp + machine->arch->pushed_by_call) % arch->stack_alignment;
+    const Function *caller = image_function_at(machine->image, call->instruction->address);
+    call->home_size =
+        caller && caller->compiler_wrote ? machine->target->convention->shadow_space : 0;
     call->is_recorded = false;
     read_arguments(machine, call);
 

@@ -32,7 +32,7 @@ void effects_note_write(Machine *machine, Arena *arena, uint64_t address, uint64
         *arena_page(arena, address) |= PAGE_DIRTY;
         return;
     }
-    if (call->instruction && address < call->sp && address >= call->floor) {
+    if (call->instruction && address < call->sp + call->home_size && address >= call->floor) {
         call->lowest_write = MIN(call->lowest_write, address);
         return;
     }

@@ -72,6 +72,7 @@ typedef struct {
     uint64_t lowest_write;
     uint64_t arguments[CALL_ARGUMENTS];
     uint64_t old_buffer, old_size; /* what the first two arguments pointed to */
+    unsigned home_size; /* how much above `sp` the caller has left for the library's own use */
     bool is_misaligned;
     bool is_recorded; /* it has called back, so its end is a step of its own */
     Bits registers[REGISTER_LIMIT];

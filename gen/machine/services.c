@@ -108,7 +108,11 @@ static GString *read_line(Machine *machine, size_t most) {
 static void set_result(const ServiceCall *call, uint64_t value) {
     Bits registers[REGISTER_LIMIT];
     Register reg = service_result(call->service, call->simulator, call->machine->arch).reg;
-    registers[reg] = value;
+    cpu_read_set(call->machine, register_bit(reg), registers);
+    /* Where the upper half is a register of its own, a `float` leaves it alone. */
+    bool is_half = call->service->kind == SERVICE_READ_FLOAT &&
+                   call->machine->arch->registers[reg].second_byte;
+    registers[reg] = is_half ? registers[reg] >> 32 << 32 | (uint32_t)value : value;
     cpu_write_set(call->machine, register_bit(reg), registers);
 }
 

@@ -299,6 +299,8 @@ static bool sets_frame(FunctionAnalysis *analysis, const Meaning *meaning) {
     const Term *address = object_fixed_address(&analysis->finder, meaning->dst[0]);
     if (analysis->arch->fp_is_cfa)
         return term_is(address, TERM_FRAME) && address->value == FRAME_ORIGIN;
+    if (analysis->arch->fp_bottoms_frame && meaning->operation == OP_MOVE)
+        return true;
     const SlotFact *cell = address ? facts_cell(&analysis->facts, (uint64_t)address->value) : NULL;
     return !analysis->function->compiler_wrote ||
            (cell && term_is(cell->term, TERM_CALLERS) && cell->term->value == analysis->arch->fp);

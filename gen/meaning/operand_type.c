@@ -30,6 +30,13 @@ static bool is_integral(const Type *type) {
     return type && type_is_integral(type);
 }
 
+/* MIPS converts to an integer in a float register, and stores it from there. */
+static bool carries_integer(const Instruction *instruction, const Meaning *meaning) {
+    const Type *type = term_type(meaning->src[0]);
+    return instruction->operation == OP_MOVE && instruction->dst[0].kind == OPERAND_MEMORY &&
+           is_integral(type) && type->size == instruction->src[0].size;
+}
+
 /* A source whose term has no type takes that of where it goes, or of what it is compared with. */
 static const Type *source_type(const Image *image, const Instruction *instruction,
                                const Meaning *meaning, unsigned i) {
@@ -49,7 +56,10 @@ static const Type *source_type(const Image *image, const Instruction *instructio
     if (!type && instruction->dst[0].extends_sign && operand->kind == OPERAND_REGISTER &&
         operation_is(operation, TRAIT_COMPUTES))
         type = image_scalar_type(image, TYPE_INTEGER, size, true);
-    return fitted(image, type, instruction_source_number(instruction), size);
+    return fitted(image, type,
+                  carries_integer(instruction, meaning) ? NUMBER_BITS
+                                                        : instruction_source_number(instruction),
+                  size);
 }
 
 /* A value keeps its own sign until it is stored, wherever it is going. */
@@ -78,8 +88,9 @@ static const Type *result_type(const Image *image, const Instruction *instructio
 static const Type *destination_type(const Image *image, const Instruction *instruction,
                                     const Meaning *meaning, unsigned i) {
     const Operand *operand = &instruction->dst[i];
-    const Type *type = fitted(image, result_type(image, instruction, meaning, i),
-                              instruction->number, operand->size);
+    const Type *type = fitted(
+        image, result_type(image, instruction, meaning, i),
+        carries_integer(instruction, meaning) ? NUMBER_BITS : instruction->number, operand->size);
     bool is_general = operand->kind == OPERAND_REGISTER &&
                       image->arch->registers[operand->reg].bank == BANK_GENERAL;
     bool is_integral = type && (type_is_integral(type) || type->kind == TYPE_VOID);

@@ -58,6 +58,7 @@ typedef struct Arch {
     unsigned syscall_size;
     SyscallAbi syscall;
     const char *gdb_flags_name;
+    const char *gdb_fp_name; /* NULL where it is ours */
     const struct InstructionSet *instruction_set;
 } Arch;
 

@@ -23,6 +23,7 @@ typedef struct {
 /* For a kernel whose flags and error numbers are not the generic ones. */
 typedef struct {
     Register failed; /* says whether the result is an error number, which is then positive */
+    unsigned anonymous_flag;                                     /* its MAP_ANONYMOUS */
     bool (*make_generic)(const char *name, uint64_t *arguments); /* false if that cannot be done */
     unsigned (*error_number)(unsigned generic);
 } KernelVariant;
@@ -46,3 +47,7 @@ typedef struct {
     const char *platform;   /* AT_PLATFORM */
     unsigned canary_offset; /* from the thread pointer; 0 where it is `__stack_chk_guard` */
 } LinuxFacts;
+
+static inline unsigned linux_anonymous_flag(const LinuxFacts *os) {
+    return os->variant ? os->variant->anonymous_flag : 0x20;
+}

@@ -11,7 +11,8 @@
     X(target_i386)                                                                                 \
     X(target_arm64)                                                                                \
     X(target_riscv64)                                                                              \
-    X(target_riscv32)
+    X(target_riscv32)                                                                              \
+    X(target_mips)
 
 #define DECLARE(name) extern const Target name;
 #define LIST(name) &(name),

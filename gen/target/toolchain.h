@@ -21,6 +21,7 @@ typedef struct {
     const char *objdump_format;
     const char *telltale; /* a pattern for instructions that no earlier target has, or NULL */
     const char *relative_mnemonics; /* a pattern for those whose last operand is an address */
+    const char *absolute_mnemonics; /* those among them that hold it whole, or NULL */
     const char *page_mnemonic;      /* the one among them that counts in 4 KiB pages, or NULL */
     const char *page_template;      /* that instruction, from its first operand and the count */
     const char *padding; /* a pattern for no-ops whose text does not tell their length, or NULL */

@@ -88,6 +88,8 @@ def step() -> None:
     """One instruction, or one library call, as the compiler's own memcpy."""
     pc = gdb.newest_frame().pc()
     length = gdb.newest_frame().architecture().disassemble(pc)[0]["length"]
+    if gdb.newest_frame().architecture().name().startswith("mips"):
+        length *= 2  # a call comes back after its delay slot
     run("stepi")
     # gdb spends a step on entering an inlined call.
     while gdb.newest_frame().pc() == pc:

@@ -187,6 +187,7 @@ static const char *const BUILDS[] = {
     "--cc gcc -O0",       "--cc gcc -O2",       "--cc clang -O0",     "--cc clang -O2",
     "--arch i386 -O0",    "--arch i386 -O2",    "--arch arm64 -O0",   "--arch arm64 -O2",
     "--arch riscv64 -O0", "--arch riscv64 -O2", "--arch riscv32 -O0", "--arch riscv32 -O2",
+    "--arch mips -O0",    "--arch mips -O2",
 };
 
 static void test_build(const void *data) {

@@ -60,7 +60,7 @@ test_each_style_is_read_and_each_mistake_found_on_its_line() {
     local right='s/{{\([^}]*\)=>[^}]*}}/\1/'
     for page in "$DATA"/styles/*; do
         case ${page##*/} in
-        arm64.md | riscv32.md) has_compiler "$(basename "$page" .md)" || continue ;;
+        arm64.md | riscv32.md | mips.md) has_compiler "$(basename "$page" .md)" || continue ;;
         esac
         sed "$right" "$page" >page.md
         expect_exit 0 "$STACKSTEP" audit page.md

@@ -1,5 +1,5 @@
-/* Assembly as students write it for RARS and Venus. What each prints is worked out by hand, from
- * the simulators' manuals. */
+/* Assembly as students write it for the classroom simulators. What each prints is worked out by
+ * hand, from the simulators' manuals. */
 #include <signal.h>
 
 #include "support/example.h"
@@ -7,6 +7,8 @@
 #include "support/scratch.h"
 
 #define RV32 "--arch riscv32"
+#define MIPS "--arch mips"
+#define PRINT(service) "li $v0, " #service "\nsyscall\n"
 
 typedef struct {
     const char *name, *flags, *text;
@@ -56,6 +58,27 @@ static const Case cases[] = {
     {"library", "--arch riscv64",
      "main: addi sp, sp, -16\nsd ra, 8(sp)\nla a0, s\ncall puts\nld ra, 8(sp)\naddi sp, sp, 16\n"
      "li a0, 0\nret\n.data\ns: .string \"hi\"\n",
+     NULL, "hi\n", NULL, 0},
+    {"mars-division", MIPS,
+     "li $t0, -17\nli $t1, 5\ndiv $t0, $t1\nmflo $a0\n" PRINT(1) "mfhi $a0\n" PRINT(1)
+     "rem $a0, $t0, 7\n" PRINT(1) "div $a0, $t0, $9\n" PRINT(1) "abs $a0, $t0\n" PRINT(1)
+     "divu $a0, $t1, 1\n" PRINT(17),
+     NULL, "-3-2-3-317", "MARS", 5},
+    {"mars-no-delay-slots", MIPS,
+     ".eqv N 3\n.data\ns: .asciiz \"a\"\nlist: .word 4, 5, 6\n.text\n"
+     "loop: sll $t1, $t0, 2\nlw $a0, list($t1)\njal show\naddi $t2, $zero, 1\nlw $t0, count\n"
+     "subi $t0, $t0, -1\nsw $t0, count\nblt $t0, N, loop\nli $a0, 0\nbeq $t0, 3, end\nli $a0, 9\n"
+     "end: " PRINT(1) PRINT(10) "show: " PRINT(1) "jr $ra\nli $a0, 7\n.data\ncount: .word 0\n",
+     NULL, "4560", "MARS", 0},
+    {"mars-floats", MIPS,
+     ".data\nf: .float 0.25\n.text\nl.s $f1, f\n" PRINT(6) "c.lt.s $f1, $f0\nbc1f end\n"
+     "add.s $f12, $f0, $f1\n" PRINT(2) "cvt.d.s $f12, $f1\n" PRINT(3) "end:\n",
+     "1.5\n", "1.750.25", "MARS", 0},
+    {"spim", "--dialect spim", ".globl main\nmain: li.s $f12, 1.5\n" PRINT(2) "jr $ra\n",
+     NULL, "1.50000000", "SPIM", 0},
+    {"mips-library", MIPS,
+     "main: addiu $sp, $sp, -24\nsw $ra, 20($sp)\nla $a0, s\njal puts\nlw $ra, 20($sp)\n"
+     "addiu $sp, $sp, 24\nli $v0, 0\njr $ra\n.data\ns: .asciiz \"hi\"\n",
      NULL, "hi\n", NULL, 0},
 };
 // clang-format on
@@ -136,6 +159,18 @@ static void test_stops(void) {
     recording_assert_signal(strays, SIGSEGV, FAULT_READ);
 }
 
+static void test_mips_stops(void) {
+    if (!recording_needs_compiler("mips"))
+        return;
+    g_autoptr(Run) filled =
+        recording_of("a.s", ".set noreorder\nb end\nli $a0, 1\nend: nop\n", MIPS);
+    recording_assert_cut_short(filled, "delay slot", false);
+    g_autoptr(Run) overflows = recording_of("a.s", "li $t0, 0x7fffffff\naddi $t0, $t0, 1\n", MIPS);
+    recording_assert_signal(overflows, SIGFPE, FAULT_NONE);
+    g_autoptr(Run) divides = recording_of("a.s", "div $t0, $t1, $t2\n", MIPS);
+    recording_assert_signal(divides, SIGFPE, FAULT_DIVIDE);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -146,5 +181,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/classroom/typed-data", test_typed_data);
     g_test_add_func("/classroom/refusals", test_refusals);
     g_test_add_func("/classroom/stops", test_stops);
+    g_test_add_func("/classroom/mips-stops", test_mips_stops);
     return g_test_run();
 }

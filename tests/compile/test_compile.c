@@ -39,7 +39,7 @@ static void test_pinned_addresses(const void *data) {
         g_assert_cmpint(image->interpreter == NULL, ==, linkage);
         g_assert_true(g_str_has_prefix(scratch->program->compiler, "gcc "));
         g_autofree char *summary = image_summary(image);
-        assert_holds(summary, " <puts>\n");
+        assert_holds(summary, g_str_equal(arch->name, "mips") ? " <puts>; nop\n" : " <puts>\n");
     }
 }
 

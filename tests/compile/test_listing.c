@@ -9,7 +9,10 @@
 static Scratch *scratch_with_elf(const Arch *arch) {
     Scratch *scratch = scratch_new();
     g_autofree char *source = g_canonicalize_filename("tests/image/data/library_user.c", NULL);
-    scratch_shell(scratch, "%s-gcc -O2 '%s' -o a.out", recording_triple(arch), source);
+    scratch_shell(
+        scratch, "%s-gcc -O2 %s '%s' -o a.out", recording_triple(arch),
+        g_str_equal(arch->name, "mips") ? "-fno-pie -no-pie -mplt -fno-delayed-branch -Wa,-O0" : "",
+        source);
     scratch_load(scratch, "a.out");
     return scratch;
 }
@@ -37,7 +40,8 @@ static void check_listing(const Scratch *built, const char *command) {
     assert_same_code(image, built->image, "main");
     assert_same_code(image, built->image, "count");
     g_autofree char *summary = image_summary(image);
-    assert_holds(summary, "<sscanf>\n");
+    assert_holds(summary,
+                 g_str_equal(image->arch->name, "mips") ? "<sscanf>; nop\n" : "<sscanf>\n");
     g_assert_null(strstr(summary, " ; "));
 }
 
@@ -47,7 +51,9 @@ static void test_objdump(const void *data) {
     if (!recording_needs_compiler(arch->name))
         return;
     g_autoptr(Scratch) built = scratch_with_elf(arch);
-    for (size_t i = 0; i < G_N_ELEMENTS(styles); i++) {
+    /* Its assembler cannot read MIPS's registers as objdump prints them, with no `$`. */
+    size_t count = g_str_equal(arch->name, "mips") ? 1 : G_N_ELEMENTS(styles);
+    for (size_t i = 0; i < count; i++) {
         g_autofree char *command =
             g_strdup_printf("%s-objdump -d %s", recording_triple(arch), styles[i]);
         check_listing(built, command);
@@ -55,7 +61,9 @@ static void test_objdump(const void *data) {
 }
 
 static void test_gdb(const void *data) {
-    if (!recording_needs_compiler(((const Arch *)data)->name) || !recording_needs("gdb-multiarch"))
+    if (!recording_needs_compiler(((const Arch *)data)->name) ||
+        !recording_needs("gdb-multiarch") ||
+        recording_mips_lacks(((const Arch *)data)->name, "listings with neither bytes nor `$`"))
         return;
     g_autoptr(Scratch) built = scratch_with_elf(data);
     check_listing(built, "gdb-multiarch -nx -batch -ex 'disas main' -ex 'disas /r count'");
@@ -107,9 +115,11 @@ static void test_object_file(const void *data) {
     if (!recording_needs_compiler(arch->name))
         return;
     g_autoptr(Scratch) scratch = scratch_new();
+    bool is_mips = g_str_equal(arch->name, "mips"); /* whose blank `jal` is a call of address 0 */
     scratch_write(scratch, "a.c", "int f(void); int main(void) { return f() + 1; }\n");
-    scratch_shell(scratch, "%s-gcc -c -fno-pie a.c && %s-objdump -d a.o > a.lst",
-                  recording_triple(arch), recording_triple(arch));
+    scratch_shell(scratch, "%s-gcc -c -fno-pie %s a.c && %s-objdump -d%s a.o > a.lst",
+                  recording_triple(arch), is_mips ? "-mplt" : "", recording_triple(arch),
+                  is_mips ? "r" : "");
     const Image *image = scratch_load(scratch, "a.lst");
     g_assert_cmpuint(image->instructions->len, >, 4);
     for (unsigned i = 0; i < image->instructions->len; i++) {

@@ -34,7 +34,8 @@ static void test_every_linkage(const void *data) {
                                          "-s -O2 -no-pie",
                                          "-fno-plt -Wl,-z,now"};
     const Arch *arch = data;
-    if (!recording_needs_compiler(arch->name))
+    if (!recording_needs_compiler(arch->name) ||
+        recording_mips_lacks(arch->name, "names for calls through its GOT"))
         return;
     g_autoptr(Scratch) scratch = scratch_with_source();
     for (size_t i = 0; i < G_N_ELEMENTS(builds); i++) {

@@ -142,8 +142,11 @@ static int64_t argument_of_check(const Walk *walk, unsigned index) {
     const Bits *registers = cursor_registers(walk->cursor);
     g_autoptr(CallLayout) layout =
         call_layout_new(image_function_named(walk->image, "check")->type, NULL);
-    const PassedPart *part = g_array_index(layout->arguments, Passed, index).parts;
+    const Passed *passed = &g_array_index(layout->arguments, Passed, index);
+    const PassedPart *part = passed->parts;
     int64_t value = part->reg == NO_REGISTER ? 0 : (int64_t)registers[part->reg];
+    if (passed->part_count == 2)
+        value |= (int64_t)(registers[part[1].reg] << 8 * part[1].offset);
     if (part->reg == NO_REGISTER)
         cursor_read(walk->cursor, (uint64_t)registers[walk->image->arch->sp] + part->stack_offset,
                     sizeof value, &value);

@@ -47,7 +47,8 @@ static void test_entry_state(const char *flags) {
     g_autoptr(Cursor) cursor = cursor_new(run->trace);
     cursor_apply(cursor);
     RegisterSet set = register_bit(arch->pc) | register_bit(arch->sp) | register_bit(arch->flags) |
-                      register_bit(arch->link) | arch_runtime_registers(arch);
+                      register_bit(arch->link) | arch_runtime_registers(arch) |
+                      arch->callee_address;
     for (unsigned i = 0; i < MIN(run->image->target->convention->integer_arguments.count, 3); i++)
         set |= register_bit(run->image->target->convention->integer_arguments.at[i]);
     for (unsigned reg = 0; reg < arch->register_count; reg++)

@@ -161,6 +161,8 @@ static void test_bad_pointers(const char *flags) {
 }
 
 static void test_stack_code(const char *flags) {
+    if (recording_mips_lacks(flags, "a stack that cannot be executed"))
+        return;
     const char *text = "#include <string.h>\nint seven(void) { return 7; }\nint main(void) {"
                        "int code[16]; memcpy(code, seven, 32); return ((int (*)(void))code)(); }";
     g_autoptr(Run) refused = recording_of("a.c", text, flags);

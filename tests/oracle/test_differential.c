@@ -82,9 +82,9 @@ static void trial_free(void *data) {
 static const struct {
     const char *arch, *compiler;
 } toolchains[] = {
-    {"x86-64", "gcc"},  {"i386", "gcc"},    {"arm64", "gcc"},
-    {"riscv64", "gcc"}, {"riscv32", "gcc"}, {"x86-64", "clang"},
-    {"i386", "clang"},  {"arm64", "clang"}, {"riscv64", "clang"},
+    {"x86-64", "gcc"},    {"i386", "gcc"},     {"arm64", "gcc"},  {"riscv64", "gcc"},
+    {"riscv32", "gcc"},   {"x86-64", "clang"}, {"i386", "clang"}, {"arm64", "clang"},
+    {"riscv64", "clang"}, {"mips", "gcc"},     {"mips", "clang"},
 };
 
 #define WAYS ((unsigned)(2 * G_N_ELEMENTS(toolchains)))

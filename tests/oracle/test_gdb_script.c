@@ -51,6 +51,11 @@ static bool is_comparable(const Trace *trace, uint64_t value) {
     return !area_depends_on_library(trace_area(trace, value));
 }
 
+static const char *gdb_name(const Arch *arch, Register reg) {
+    const char *name = arch->registers[reg].name;
+    return reg == arch->fp && arch->gdb_fp_name ? arch->gdb_fp_name : name + (*name == '$');
+}
+
 /* Gives how many values it compared. */
 static unsigned check_registers(const Trace *trace, const Scene *scene, const char *block) {
     unsigned count = 0;
@@ -60,7 +65,9 @@ static unsigned check_registers(const Trace *trace, const Scene *scene, const ch
         if (!row->value || (info->bank != BANK_GENERAL && info->bank != BANK_PC) ||
             !is_comparable(trace, row->bits))
             continue;
-        g_autofree char *start = g_strdup_printf("\n%s ", info->name);
+        g_autofree char *start =
+            g_strdup_printf("\n%s%c", gdb_name(trace->image->arch, row->reg),
+                            g_str_equal(trace->image->arch->name, "mips") ? ':' : ' ');
         const char *line = strstr(block, start);
         g_assert_nonnull(line);
         g_assert_cmphex((uint32_t)g_ascii_strtoull(line + strlen(start), NULL, 16), ==,

@@ -189,6 +189,18 @@ static bool reads_foreign_pointer(const Lockstep *lockstep) {
     return false;
 }
 
+RealStop lockstep_step(Lockstep *lockstep) {
+    const Instruction *instruction = lockstep->record->instruction;
+    RealCpu *cpu = lockstep->cpu;
+    RealStop stop = cpu->step(cpu);
+    if (!instruction->has_delay_slot)
+        return stop;
+    Bits registers[REGISTER_LIMIT];
+    cpu->get(cpu, register_bit(lockstep->arch->pc), registers);
+    bool is_in_slot = registers[lockstep->arch->pc] == instruction->address + instruction->size / 2;
+    return is_in_slot ? cpu->step(cpu) : stop;
+}
+
 static void follow_instruction(Lockstep *lockstep) {
     const Record *record = lockstep->record;
     RealCpu *cpu = lockstep->cpu;
@@ -200,7 +212,7 @@ static void follow_instruction(Lockstep *lockstep) {
         lockstep_expect(lockstep, cpu->run(cpu, 0, 0), record->detail->signal);
         return;
     }
-    RealStop stop = is_long ? cpu->run(cpu, record->next_pc, 0) : cpu->step(cpu);
+    RealStop stop = is_long ? cpu->run(cpu, record->next_pc, 0) : lockstep_step(lockstep);
     if (!lockstep_expect(lockstep, stop, 0))
         return;
     if (record->instruction->operation == OP_SYSCALL)

@@ -48,15 +48,20 @@ void lockstep_prepare(Lockstep *lockstep) {
     cpu->get(cpu, cpu->cheap, saved);
     plant_canary(lockstep, saved[arch->sp]);
     memcpy(call, saved, sizeof call);
-    uint64_t arguments[] = {stack.start,
-                            stack.end - stack.start,
-                            PROT_READ | PROT_WRITE |
-                                (lockstep->run->image->executable_stack ? PROT_EXEC : 0),
-                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED,
-                            UINT32_MAX,
-                            0};
-    for (unsigned i = 0; i < G_N_ELEMENTS(arguments); i++)
-        call[arch->syscall.arguments.at[i]] = arguments[i];
+    uint64_t arguments[] = {
+        stack.start,
+        stack.end - stack.start,
+        PROT_READ | PROT_WRITE | (lockstep->run->image->executable_stack ? PROT_EXEC : 0),
+        MAP_PRIVATE | MAP_FIXED | linux_anonymous_flag(&lockstep->run->image->target->os),
+        UINT32_MAX,
+        0};
+    call[arch->sp] -= sizeof arguments;
+    for (size_t i = 0; i < G_N_ELEMENTS(arguments); i++) {
+        if (i < arch->syscall.arguments.count)
+            call[arch->syscall.arguments.at[i]] = arguments[i];
+        else
+            cpu->write(cpu, call[arch->sp] + i * arch->word, arch->word, &arguments[i]);
+    }
     call[arch->syscall.number] = lockstep->run->image->target->os.mmap_number;
     call[arch->pc] = find_syscall(lockstep, saved[arch->pc]);
     cpu->set(cpu, cpu->cheap, call);
@@ -229,7 +234,7 @@ void lockstep_follow_library(Lockstep *lockstep) {
     const Record *record = lockstep->record;
     uint64_t sp = cursor_registers(lockstep->cursor)[arch->sp];
     if (record->kind == RECORD_LIBRARY_CALL &&
-        !lockstep_expect(lockstep, lockstep->cpu->step(lockstep->cpu), 0))
+        !lockstep_expect(lockstep, lockstep_step(lockstep), 0))
         return;
     if (record->outcome == OUTCOME_CALLED_BACK)
         lockstep_compare_writes(lockstep, false);

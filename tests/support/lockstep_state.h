@@ -32,6 +32,9 @@ typedef struct {
 
 void lockstep_disagree(Lockstep *lockstep, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool lockstep_expect(Lockstep *lockstep, RealStop stop, int signal);
+
+/* Runs the record's instruction in the process, with its delay slot. */
+RealStop lockstep_step(Lockstep *lockstep);
 bool lockstep_is_foreign(const Lockstep *lockstep, uint64_t value);
 uint8_t *lockstep_state_at(const Lockstep *lockstep, uint64_t address);
 void lockstep_compare_writes(Lockstep *lockstep, bool may_differ);

@@ -23,6 +23,7 @@ typedef struct {
     size_t reply_size;
     int numbers[REGISTER_LIMIT];    /* gdb's */
     size_t offsets[REGISTER_LIMIT]; /* among the bytes that `g` gives */
+    bool is_described; /* MIPS is not, and gives and takes its registers only all at once */
 } Qemu;
 
 /* With gdb's numbers for the registers that DWARF numbers otherwise, by the target descriptions
@@ -39,6 +40,7 @@ static const Emulator emulators[] = {
     {"arm64", "qemu-aarch64", "cortex-a57", 32, 33, 34, 64},
     {"riscv64", "qemu-riscv64", "rv64", 32, -1, 33, 32},
     {"riscv32", "qemu-riscv32", "rv32", 32, -1, 33, 32},
+    {"mips", "qemu-mipsel", "24Kf", 37, -1, 38, 32},
 };
 
 static const Emulator *emulator_of(const Arch *arch) {
@@ -99,10 +101,16 @@ static void get(RealCpu *cpu, RegisterSet set, Bits *values) {
 
 static void set(RealCpu *cpu, RegisterSet registers, const Bits *values) {
     Qemu *qemu = (Qemu *)cpu;
+    g_autofree char *all = qemu->is_described ? NULL : g_strdup(ask(qemu, "g"));
     FOR_EACH_REGISTER (reg, registers & cpu->readable) {
         g_autofree char *text = to_hex(&values[reg], cpu->arch->registers[reg].size);
-        g_assert_cmpstr(ask(qemu, "P%x=%s", qemu->numbers[reg], text), ==, "OK");
+        if (all)
+            memcpy(all + 2 * qemu->offsets[reg], text, 2ULL * cpu->arch->registers[reg].size);
+        else
+            g_assert_cmpstr(ask(qemu, "P%x=%s", qemu->numbers[reg], text), ==, "OK");
     }
+    if (all)
+        g_assert_cmpstr(ask(qemu, "G%s", all), ==, "OK");
 }
 
 static bool read_memory(RealCpu *cpu, uint64_t address, size_t size, void *out) {
@@ -172,16 +180,20 @@ static void number_register(Qemu *qemu, Register reg) {
     const Arch *arch = qemu->cpu.arch;
     const RegisterInfo *info = &arch->registers[reg];
     const Emulator *emulator = emulator_of(arch);
-    if (info->bank == BANK_X87)
+    enum { DWARF_HI = 64, GDB_HI = 34 }; /* MIPS's lo is after it in DWARF, and before it in gdb */
+    if (info->bank == BANK_X87 || (info->bank == BANK_GENERAL && info->dwarf < 0))
         return;
     qemu->cpu.readable |= register_bit(reg);
     if (info->bank == BANK_VECTOR) {
         qemu->numbers[reg] = emulator->first_vector + info->dwarf - emulator->first_vector_in_dwarf;
-        return;
+        if (qemu->is_described)
+            return;
+    } else {
+        qemu->numbers[reg] = info->bank == BANK_FLAGS  ? emulator->flags
+                             : info->bank == BANK_PC   ? emulator->pc
+                             : info->dwarf >= DWARF_HI ? GDB_HI - (info->dwarf - DWARF_HI)
+                                                       : info->dwarf;
     }
-    qemu->numbers[reg] = info->bank == BANK_FLAGS ? emulator->flags
-                         : info->bank == BANK_PC  ? emulator->pc
-                                                  : info->dwarf;
     qemu->offsets[reg] = (size_t)qemu->numbers[reg] * arch->word;
     qemu->cpu.cheap |= register_bit(reg);
 }
@@ -249,7 +261,8 @@ RealCpu *real_cpu_start_qemu(const Launch *launch) {
     qemu->pid = real_cpu_spawn_qemu(launch);
     qemu->socket = connect_to(socket_path);
     qemu->replies = fdopen(qemu->socket, "r");
-    ask(qemu, "qXfer:features:read:target.xml:0,100"); /* until then it refuses `p` and `P` */
+    /* Until it has described them, it refuses `p` and `P`. */
+    qemu->is_described = *ask(qemu, "qXfer:features:read:target.xml:0,100") != '\0';
     for (unsigned reg = 0; reg < arch->register_count; reg++)
         number_register(qemu, reg);
     return &qemu->cpu;

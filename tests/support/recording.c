@@ -53,6 +53,12 @@ bool recording_can_build(const char *flags) {
     return recording_needs(strstr(flags, "clang") ? "clang" : "gcc");
 }
 
+bool recording_mips_lacks(const char *flags, const char *what) {
+    if (strstr(flags, "mips"))
+        g_test_skip_printf("MIPS lacks %s", what);
+    return strstr(flags, "mips") != NULL;
+}
+
 typedef struct {
     const char *arch;
     void (*test)(const char *flags);

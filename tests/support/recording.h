@@ -32,3 +32,6 @@ Cursor *recording_find(const Run *run, const char *name, unsigned ordinal);
 void recording_assert_exit(const Run *run, int status);
 void recording_assert_signal(const Run *run, int signal, Fault fault);
 void recording_assert_cut_short(const Run *run, const char *part_of_reason, bool at_limit);
+
+/* Skips the test, and is true, if these flags or this name are MIPS's. It lacks `what`. */
+bool recording_mips_lacks(const char *flags, const char *what);

@@ -152,7 +152,7 @@ static void test_lookups(void) {
     g_assert_true(target_by_elf(little_32, EM_386) == target_by_name("i386", NULL));
     g_assert_null(target_by_elf(little_32, EM_X86_64)); /* x32 */
     g_assert_null(target_by_elf(big_64, EM_AARCH64));
-    g_assert_null(target_by_name("mips", &error));
+    g_assert_null(target_by_name("sparc", &error));
     g_assert_nonnull(strstr(error->message, "x86-64, i386, arm64"));
 }
 

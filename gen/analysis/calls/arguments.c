@@ -120,6 +120,10 @@ void arguments_pass(Shadow *shadow, const Function *callee, const CallLayout *la
         if (tag != meta->lanes[0])
             *meta = shadow_value_of(meta->undefined, tag);
     }
+    /* A compiler keeps nothing in the home words, so what an earlier callee left there is gone. */
+    if (shadow->site->function && shadow->site->function->compiler_wrote)
+        cells_retire(&shadow->cells,
+                     (Range){cfa, cfa + shadow->trace->image->target->convention->shadow_space});
     if (shadow->recording)
         explain_pushes(shadow, cfa);
     if (!layout)

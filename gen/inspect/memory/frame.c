@@ -167,11 +167,15 @@ static void add_gap(SlotWriter *writer, Range gap, Neighbours neighbours) {
     for (Range piece = {0, gap.start}; piece.end < gap.end; neighbours.is_lowest = false) {
         bool is_reserved = false;
         piece = first_piece(writer, (Range){piece.end, gap.end}, &is_reserved);
-        bool is_dynamic = piece.start < frame->dynamic_top && !frame->facts->is_hand_written;
+        /* Where outgoing arguments stay below what `alloca` gives, its edges are not known. */
+        bool is_dynamic = piece.start < frame->dynamic_top && !frame->facts->is_hand_written &&
+                          !writer->shadow->arch->fp_bottoms_frame;
         if (is_reserved && piece.end - piece.start <= sizeof(uint64_t))
             neighbours.alignment = MAX(neighbours.alignment, piece.end - piece.start);
         if (piece.start - frame->cfa < frame->convention->shadow_space)
-            add_blank_words(writer, piece, ROLE_UNUSED, PHRASE_ROW_SHADOW_SPACE);
+            add_blank_words(writer, piece, ROLE_UNUSED,
+                            frame->convention->name ? PHRASE_ROW_SHADOW_SPACE
+                                                    : PHRASE_ROW_HOME_WORD);
         else if (is_reserved)
             add_reserved(writer, piece);
         else if (is_dynamic && (!has_variable_length_array(frame->function) ||

@@ -55,6 +55,7 @@ class ShownCall:
         machine, target = self.run.machine, self.run.machine.target
         integers, floats = list(target.integer_arguments), list(target.float_arguments)
         at = machine.sp + (target.word if self.run.is_jump and not target.link else 0)
+        at += target.home_words * target.word
         for shown, name in zip(self.arguments, self.types()):
             if shown[0] in "{?" or name == "long double":
                 raise Unknown("an argument whose size is not known")

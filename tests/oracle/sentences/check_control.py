@@ -311,7 +311,7 @@ def saves_at(step, first, second, address):
 
 def restores(step, *things):
     for thing in filter(None, things):
-        register = re.search(r"`(\w+)`$", thing.name)
+        register = re.search(r"`([$\w]+)`$", thing.name)
         name = register[1] if register else step.machine.target.link
         if name not in step.machine.target.registers:
             raise Unknown("not a register")

@@ -12,7 +12,7 @@ from statements import elses_around, loops_around
 from values import address_of, bits_of, number_of
 
 LONGEST_IDIOM = 30  # steps
-GENERAL = re.compile(r"[re](?:[a-d]x|[sd]i|bp)|[rxats](?:[12]?\d)")
+GENERAL = re.compile(r"[re](?:[a-d]x|[sd]i|bp)|\$?[rxatsv](?:[12]?\d)|\$at|\$fp")
 
 
 def await_goal(step, goal, values):

@@ -21,7 +21,7 @@ from rows import ROWS
 from step import Step
 from tally import Tally
 
-JUMP = re.compile(r"(?:notrack |bnd )?(?!jal)(?:j\w*|b|b\.\w+|br|cbn?z|tbn?z|tail"
+JUMP = re.compile(r"(?:notrack |bnd )?(?!jal|jr \$ra)(?:j\w*|b|b\.\w+|br|cbn?z|tbn?z|tail|bc1[tf]"
                   r"|b(?:eq|ne|[lg][te])[uz]?) ")
 OWN_CALL = re.compile(r"(?:call|bl|jal) 0x")
 REMEMBERED = 4

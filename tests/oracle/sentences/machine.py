@@ -65,6 +65,22 @@ def riscv_registers(word):
     return {name: (name, 0, word) for name in general} | {name: (name, 0, 8) for name in floats}
 
 
+class FloatPair(Bits):
+    """MIPS's `$f0` names both a `double` with `$f1`, and a word without it."""
+
+
+MIPS_SAVED = ["$fp", *(f"$s{n}" for n in range(8)), *(f"$f{n}" for n in range(20, 32, 2))]
+
+
+def mips_registers():
+    general = ["sp", "ra", "gp", "at", "v0", "v1", *(f"a{n}" for n in range(4)),
+               *(f"t{n}" for n in range(10)), *(f"s{n}" for n in range(8))]
+    words = ["pc", "hi", "lo", "$fp", *(f"${name}" for name in general),
+             *(f"$fcc{n}" for n in range(8))]
+    floats = {f"$f{n}": (f"$f{n - n % 2}", n % 2 * 4, 8 - n % 2 * 4) for n in range(32)}
+    return {name: (name, 0, 4) for name in words} | floats
+
+
 @dataclass
 class Target:
     word: int
@@ -81,6 +97,7 @@ class Target:
     flags: str
     flag_bits: dict
     has_floats_in_integers: bool = False  # a variadic function's extra ones
+    home_words: int = 0  # on the stack, for the arguments that travel in registers
 
 
 X86_FLAGS = {"CF": 0, "PF": 2, "ZF": 6, "SF": 7, "OF": 11}
@@ -104,6 +121,10 @@ TARGETS |= {
         [f"a{n}" for n in range(8)], [f"fa{n}" for n in range(8)], ["a0", "a1"], "fa0", None, {},
         has_floats_in_integers=True)
     for word in (4, 8)}
+TARGETS["mips:isa32r2"] = Target(
+    4, mips_registers(), "pc", "$sp", "$fp", "$ra", ["$ra", *MIPS_SAVED],
+    [f"$a{n}" for n in range(4)], ["$f12", "$f14"], ["$v0", "$v1"], "$f0", None, {},
+    has_floats_in_integers=True, home_words=4)
 
 
 def memory(address, size):
@@ -131,6 +152,17 @@ def whole_number(value):
     return int(halves[0]) % 2 ** 64 | int(halves[1]) % 2 ** 64 << 64
 
 
+def read_whole(frame, name):
+    """gdb has no name for MIPS's pairs of float registers, nor for its condition bits."""
+    if name.startswith("$fcc"):
+        return int(frame.read_register("fsr")) >> (24 + int(name[4]) if int(name[4]) else 23) & 1
+    if name.startswith("$f") and name != "$fp":
+        halves = [frame.read_register(f"f{int(name[2:]) + i}").format_string(format="z")
+                  for i in (1, 0)]
+        return int(halves[0], 16) << 32 | int(halves[1], 16)
+    return whole_number(frame.read_register("s8" if name == "$fp" else name.lstrip("$")))
+
+
 class Machine:
     def __init__(self):
         self.target = TARGETS[gdb.selected_inferior().architecture().name()]
@@ -151,8 +183,9 @@ class Machine:
             value.fetch_lazy()
             return value
         if whole not in self.known:
-            self.known[whole] = whole_number(self.newest_frame().read_register(whole))
-        return Bits(self.known[whole] >> 8 * first & 256 ** size - 1, size)
+            self.known[whole] = read_whole(self.newest_frame(), whole)
+        kind = FloatPair if name[0] == "$" and size == 8 else Bits
+        return kind(self.known[whole] >> 8 * first & 256 ** size - 1, size)
 
     def joined(self, names):
         """Several registers as one value, lowest part first."""

@@ -32,7 +32,7 @@ def fetched(value):
 
 def address_in(run, text):
     """The value of `rbp-0x8` or `0x403000`."""
-    match = re.fullmatch(r"([a-z]\w*)?([-+]?(?:0x\w+|\d+))?", text)
+    match = re.fullmatch(r"(\$?[a-z]\w*)?([-+]?(?:0x\w+|\d+))?", text)
     if not match or match[1] and match[1] not in run.machine.target.registers:
         raise Unknown("an address that is given by name")
     return (run.machine.register(match[1]).value if match[1] else 0) + int(match[2] or "0", 0)
@@ -43,7 +43,7 @@ def register_sum(run, text):
     def number(word):
         is_register = word[0] in run.machine.target.registers
         return str(run.machine.register(word[0]).value) if is_register else word[0]
-    total = int(gdb.parse_and_eval("0ULL+" + re.sub(r"\w+", number, text)))
+    total = int(gdb.parse_and_eval("0ULL+" + re.sub(r"\$?\w+", number, text)))
     return [Bits(total, 8).low(size) for size in (4, 8)]
 
 
@@ -52,7 +52,7 @@ def code(run, span):
     if text not in registers:
         if "#" in text:
             raise Unknown("the type of a heap block")
-        words = re.findall(r"\b[a-z]\w*", text)
+        words = re.findall(r"\$?\b[a-z]\w*", text)
         if words and all(word in registers and word not in run.source_words for word in words):
             return register_sum(run, text)
         return run.expressions.values(text)

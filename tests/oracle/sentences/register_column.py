@@ -4,7 +4,7 @@ import re
 
 from values import literal_number
 
-ROW = re.compile(r"(?m)^([a-z]\w*) *: (-?\d\S*|'.+?'|true|false)(?: |$)")
+ROW = re.compile(r"(?m)^(\$?[a-z]\w*) *: (-?\d\S*|'.+?'|true|false)(?: |$)")
 
 
 def rows(diagram):

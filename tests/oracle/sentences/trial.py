@@ -19,7 +19,7 @@ from tally import Tally
 HERE = Path(__file__).resolve().parent
 STACKSTEP = Path(os.environ.get("STACKSTEP", HERE.parents[2] / "build/stackstep")).resolve()
 WAYS = [["--arch", arch, "--cc", compiler, level] for level in ("-O0", "-O2")
-        for compiler in ("gcc", "clang") for arch in ("x86-64", "i386", "arm64", "riscv64")]
+        for compiler in ("gcc", "clang") for arch in ("x86-64", "i386", "arm64", "riscv64", "mips")]
 WAYS += [["--arch", "riscv32", level] for level in ("-O0", "-O2")]
 # By the ELF header's class and machine: a loader that runs it natively, qemu, and the C library.
 RUNNERS = {
@@ -27,6 +27,7 @@ RUNNERS = {
     (1, 3): ("/lib/ld-linux.so.2", ["qemu-i386"], "/usr/i686-linux-gnu"),
     (2, 183): (None, ["qemu-aarch64", "-cpu", "cortex-a72"], "/usr/aarch64-linux-gnu"),
     (2, 243): (None, ["qemu-riscv64"], "/usr/riscv64-linux-gnu"),
+    (1, 8): (None, ["qemu-mipsel"], "/usr/mipsel-linux-gnu"),
     (1, 243): (None, ["qemu-riscv32"], "/"),
 }
 SETTINGS = ["auto-solib-add off", "auto-load off", "debuginfod enabled off",
@@ -50,6 +51,7 @@ def missing_tool(options):
     needs = {"i386": ["i686-linux-gnu-gcc", "qemu-i386", "gdb-multiarch"], "clang": ["clang"],
              "arm64": ["aarch64-linux-gnu-gcc", "qemu-aarch64", "gdb-multiarch"],
              "riscv64": ["riscv64-linux-gnu-gcc", "qemu-riscv64", "gdb-multiarch"],
+             "mips": ["mipsel-linux-gnu-gcc", "qemu-mipsel", "gdb-multiarch"],
              "riscv32": ["riscv64-unknown-elf-gcc", "qemu-riscv32", "gdb-multiarch"]}
     tools = ["gdb", *(tool for option in options for tool in needs.get(option, ()))]
     return next((tool for tool in tools if not shutil.which(tool)), None)

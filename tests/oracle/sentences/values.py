@@ -12,7 +12,7 @@ import struct
 import gdb
 
 from expressions import split_list
-from machine import Bits, Unknown, memory
+from machine import Bits, FloatPair, Unknown, memory
 
 INTEGER = re.compile(r"-?\d+")
 HEXADECIMAL = re.compile(r"-?0x[0-9a-f]+")
@@ -171,6 +171,8 @@ def agrees(run, shown, actual):
     number = literal_number(shown)
     if isinstance(number, float):
         return float_agrees(number, actual)
+    if number is not None and isinstance(actual, FloatPair) and abs(number) < 2 ** 32:
+        return integer_agrees(shown, number, actual.low(4))
     if number is not None:
         return integer_agrees(shown, number, actual)
     if STRING.fullmatch(shown):

@@ -1,0 +1,93 @@
+/* Linux on MIPS took its numbers from an older Unix, so they differ from the generic ones. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "target/isa/mips/mips.h"
+
+#define ANONYMOUS 0x800
+
+/* Its set_thread_area is ARM's set_tls, not i386's call of that name. */
+// clang-format off
+static const char *const names[] = {
+    [1] = "exit", "fork", "read", "write", "open", "close", [8] = "creat", [10] = "unlink",
+    "execve", [13] = "time", [19] = "lseek", "getpid", [24] = "getuid", [27] = "alarm",
+    [29] = "pause", [33] = "access", [37] = "kill", "rename", [41] = "dup", "pipe", [45] = "brk",
+    [47] = "getgid", [49] = "geteuid", "getegid", [54] = "ioctl", "fcntl", [63] = "dup2", "getppid",
+    [76] = "getrlimit", "getrusage", "gettimeofday", [85] = "readlink", [90] = "mmap", "munmap",
+    [93] = "ftruncate", [104] = "setitimer", [106] = "stat", "lstat", "fstat", [114] = "wait4",
+    [116] = "sysinfo", [118] = "fsync", [120] = "clone", [122] = "uname", [125] = "mprotect",
+    [140] = "_llseek", [145] = "readv", "writev", [152] = "fdatasync", [162] = "sched_yield",
+    [166] = "nanosleep", "mremap", [183] = "socket", [192] = "prctl", [194] = "rt_sigaction",
+    "rt_sigprocmask", "rt_sigpending", [199] = "rt_sigsuspend", "pread64", "pwrite64",
+    [203] = "getcwd", [206] = "sigaltstack", [210] = "mmap2", [212] = "ftruncate64", "stat64",
+    [215] = "fstat64", [218] = "madvise", [220] = "fcntl64", [222] = "gettid", [236] = "tkill",
+    [238] = "futex", [240] = "sched_getaffinity", [246] = "exit_group", [252] = "set_tid_address",
+    [263] = "clock_gettime", "clock_getres", "clock_nanosleep", "tgkill", [283] = "set_tls",
+    [288] = "openat", [293] = "fstatat64", "unlinkat", "renameat", [298] = "readlinkat",
+    [300] = "faccessat", [302] = "ppoll", [309] = "set_robust_list", [327] = "dup3",
+    [338] = "prlimit64", [351] = "renameat2", [353] = "getrandom", [366] = "statx", "rseq",
+    [403] = "clock_gettime64", [406] = "clock_getres_time64", "clock_nanosleep_time64",
+    [422] = "futex_time64", [439] = "faccessat2",
+};
+// clang-format on
+const SyscallNames syscalls_mips = {4000, G_N_ELEMENTS(names), names, NULL};
+
+/* Each pair is a number here and the generic one. A pair of zeros ends them. */
+typedef uint32_t NumberPair[2];
+
+static const NumberPair open_flags[] = {
+    {O_WRONLY, O_WRONLY}, {O_RDWR, O_RDWR}, {0x8, O_APPEND},       {0x100, O_CREAT},
+    {0x200, O_TRUNC},     {0x400, O_EXCL},  {0x400000, 020000000}, {0, 0}};
+static const NumberPair map_flags[] = {
+    {MAP_SHARED, MAP_SHARED}, {MAP_FIXED, MAP_FIXED}, {ANONYMOUS, MAP_ANONYMOUS}, {0, 0}};
+static const NumberPair terminal_requests[] = {{0x540d, 0x5401},     {0x540e, 0x5402},
+                                               {0x540f, 0x5403},     {0x5410, 0x5404},
+                                               {0x40087468, 0x5413}, {0, 0}};
+static const NumberPair errors[] = {{78, ENAMETOOLONG}, {79, EOVERFLOW},  {89, ENOSYS},
+                                    {122, EOPNOTSUPP},  {145, ETIMEDOUT}, {0, 0}};
+
+static uint64_t generic_flags(const NumberPair *pairs, uint64_t flags) {
+    uint64_t generic = 0;
+    for (; (*pairs)[0]; pairs++)
+        generic |= flags & (*pairs)[0] ? (*pairs)[1] : 0;
+    return generic;
+}
+
+static uint64_t translate(const NumberPair *pairs, uint64_t number, bool to_generic) {
+    for (; (*pairs)[0]; pairs++)
+        if ((*pairs)[!to_generic] == number)
+            return (*pairs)[to_generic];
+    return number;
+}
+
+static bool is_generic_signal(uint64_t signal) {
+    return signal <= SIGTERM && signal != SIGBUS && signal != SIGUSR1 && signal != SIGUSR2;
+}
+
+/* Arguments are counted as Request does. Handlers for signals are not emulated. */
+static bool make_generic(const char *name, uint64_t *arguments) {
+    if (word_in("open openat", name))
+        arguments[1] = generic_flags(open_flags, arguments[1]);
+    else if (word_in("mmap mmap2", name))
+        arguments[3] = generic_flags(map_flags, arguments[3]);
+    else if (word_in("ioctl", name))
+        arguments[1] = translate(terminal_requests, arguments[1], true);
+    else if (word_in("pread64 pwrite64", name)) /* the offset starts at an even word */
+        memmove(arguments + 3, arguments + 4, 2 * sizeof *arguments);
+    else if (word_in("rt_sigprocmask", name))
+        arguments[0]--;
+    else if (word_in("kill tkill tgkill", name))
+        return is_generic_signal(arguments[1]);
+    else if (word_in("fcntl fcntl64", name))
+        return arguments[1] != F_SETFL;
+    return !word_in("rt_sigaction sigaltstack stat lstat fstat stat64 fstat64 fstatat64", name);
+}
+
+static unsigned error_number(unsigned generic) {
+    return translate(errors, generic, false);
+}
+
+const KernelVariant kernel_mips = {MIPS_A + 3, ANONYMOUS, make_generic, error_number};
