@@ -188,9 +188,14 @@ def landing_rows(words, is_right):
             Row(jump + "$", lands, lambda s, *terms: control.arrives(s, terms[-1]))]
 
 
+def is_next(step, target):
+    after = 2 if step.told.title.endswith("; nop") else 1  # a delay slot is part of its jump
+    return code_from(step.pc_before, after + 1)[after]["addr"] == target
+
+
 LANDINGS = [row for words, is_right in [
     ("the line {code}", is_line),
-    ("the next instruction", lambda s, target: code_from(s.pc_before, 2)[1]["addr"] == target),
+    ("the next instruction", is_next),
     ("the loop's test", is_test),
     ("the loop's body", is_body),
     ("the end of the loop's body", is_end_of_body),

@@ -7,7 +7,7 @@
 #include "target/target.h"
 
 // clang-format off
-#define X(name, n) {"$" name, BANK_GENERAL, 4, n, {[2] = name, "$" #n}, NULL}
+#define X(name, n) {"$" name, BANK_GENERAL, 4, n, {[2] = (name), "$" #n}, NULL}
 #define PAIR(n, odd) {"$f" #n, BANK_VECTOR, 8, MIPS_FIRST_FLOAT + (n), {[3] = "f" #n}, "$f" #odd}
 #define BIT(n) {"$fcc" #n, BANK_GENERAL, 4, -1, {NULL}, NULL}
 
