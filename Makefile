@@ -16,9 +16,10 @@ TARGET_PACKAGES := clang nasm gcc-i686-linux-gnu gcc-aarch64-linux-gnu libc6-dev
 TEST_PACKAGES := csmith libcsmith-dev gdb gdb-multiarch qemu-user python3 git
 
 # The targets whose toolchains `make setup` leaves out, for their size. Each has `make setup-NAME`.
-MORE_TARGETS := riscv64 riscv32 mips
+MORE_TARGETS := riscv64 riscv32 arm mips
 PACKAGES_riscv64 := gcc-riscv64-linux-gnu libc6-dev-riscv64-cross
 PACKAGES_riscv32 := gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
+PACKAGES_arm := gcc-arm-linux-gnueabihf libc6-dev-armhf-cross
 PACKAGES_mips := gcc-mipsel-linux-gnu libc6-dev-mipsel-cross
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla

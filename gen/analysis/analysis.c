@@ -68,7 +68,7 @@ static void note_registers(Analysis *analysis) {
         if (!analysis->run_counts[i] || instruction->operation == OP_NOP)
             continue;
         /* A push onto the x87 stack moves all of its registers, but only operands are of use. */
-        FOR_EACH_REGISTER (reg, instruction->reads | instruction->writes)
+        FOR_EACH_REGISTER (reg, instruction->reads | (instruction->writes & ~instruction->overlaps))
             if (analysis->image->arch->registers[reg].bank != BANK_X87)
                 analysis->used |= register_bit(reg);
         analysis->used_in_full |= register_bit(instruction->stepped);

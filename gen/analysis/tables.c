@@ -48,6 +48,23 @@ static void tag_constant(const Image *image, InstructionSite *site, const Operan
         *(is_memory ? &site->displacement : &site->immediate) = TAG_ADDRESS;
 }
 
+static bool completes_address(const Image *image, const Instruction *instruction) {
+    const Operand *src = instruction->src;
+    if (instruction->operation != OP_INSERT_BITS || src[0].kind != OPERAND_IMMEDIATE ||
+        instruction->index >= image->instructions->len)
+        return false;
+    for (unsigned i = instruction->index; i-- > 0 && instruction->index - i < LOOKAHEAD;) {
+        const Instruction *lower = image->instructions->pdata[i];
+        if (register_in(lower->writes, instruction->dst[0].reg))
+            return lower->operation == OP_MOVE && lower->src[0].kind == OPERAND_IMMEDIATE &&
+                   is_program_address(image,
+                                      (uint64_t)lower->src[0].value | (uint64_t)src[0].value
+                                                                          << src[1].value,
+                                      false);
+    }
+    return false;
+}
+
 static RegisterSet unnamed_writes(const Arch *arch, const Instruction *instruction) {
     RegisterSet set = instruction->writes & ~register_bit(instruction->stepped) &
                       ~register_bit(arch->sp) & ~register_bit(arch->flags);
@@ -83,6 +100,10 @@ void tables_fill_site(AnalysisTables *tables, const Instruction *instruction) {
     site->instruction = instruction;
     site->function = image_function_at(image, instruction->address);
     site->also_writes = unnamed_writes(image->arch, instruction);
+    site->completes_address = completes_address(image, instruction);
+    site->defines_flags =
+        register_in(instruction->writes, image->arch->flags) &&
+        (instruction->is_idiom || operation_is(instruction->operation, TRAIT_COPIES));
     for (unsigned i = 0; i < instruction->src_count; i++)
         tag_constant(image, site, &instruction->src[i]);
     for (unsigned i = 0; i < instruction->dst_count; i++)

@@ -23,6 +23,8 @@ typedef struct {
     const Function *function; /* NULL if it is outside the example's code */
     const Scope *scope;
     RegisterSet also_writes; /* registers that it changes without naming them as destinations */
+    bool completes_address;  /* it puts the upper half on one, as `movt` does */
+    bool defines_flags;      /* it sets them, but they are not followed through it */
     ProvenanceTag immediate, displacement; /* each is TAG_ADDRESS if that constant is an address */
     bool is_literal; /* it does just what its source says: assembly, or C at -O0 */
 

@@ -8,6 +8,7 @@
 typedef struct {
     Dialect dialect;
     bool hash_comments;
+    char comment_mark;
     bool in_block_comment;
     GRegex *label;
     GHashTable *demangled; /* the symbols given to such labels so far */
@@ -41,6 +42,8 @@ static const char *skip_quoted(const char *at, Dialect dialect) {
 
 static size_t comment_marker_length(const AssemblyReader *reader, const char *at,
                                     bool starts_line) {
+    if (*at == reader->comment_mark)
+        return 1;
     if (*at == ';')
         return reader->dialect != DIALECT_GNU;
     if (*at == '#')
@@ -165,6 +168,7 @@ Assembly *assembly_read(const Source *source, const Target *target) {
     AssemblyReader reader = {.dialect = find_dialect(source, target),
                              .label = label,
                              .demangled = demangled,
+                             .comment_mark = target->toolchain.comment_mark,
                              .hash_comments = target->toolchain.hash_comments};
     Assembly *assembly = g_new(Assembly, 1);
     *assembly = (Assembly){

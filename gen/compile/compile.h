@@ -21,6 +21,7 @@ typedef struct {
     uint64_t address;
     unsigned size; /* its true length, whatever address the listing gives the next one */
     uint8_t bytes[15];
+    bool is_in_halfwords; /* as objdump prints the bytes of Thumb code */
     unsigned line;
     char *text;
     char *label;   /* may be NULL, as may the rest */

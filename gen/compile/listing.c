@@ -77,6 +77,7 @@ static void read_instruction(ListingReader *reader, const GMatchInfo *match, uns
         .label = reader->label ? g_steal_pointer(&reader->label) : fetch(match, "label"),
     };
     append_bytes(&instruction, bytes);
+    instruction.is_in_halfwords = bytes && strspn(bytes, HEX_DIGITS) == 4;
     read_comment(reader, &instruction, fetch(match, "comment"));
     g_array_append_val(listing, instruction);
 }
@@ -100,14 +101,15 @@ static void read_lines(GArray *listing, const char *text) {
     g_autoptr(GRegex) instruction = g_regex_new(
         "^\\s*(?:=>\\s*)?(?<address>0x" HEX "{1,16}|" HEX "{1,16}(?=:)|(?=\\w*\\d)" HEX "{5,16})"
         "(?:\\s*<(?:(?<label>[\\w.@]+)(?:\\+0)?|[^>]*)>)?:?\\s+"
-        "(?<bytes>(?:" HEX "{2}(?:\\s+|$))+|" HEX "{8}\\s+|" HEX "{4} +\\t|(?=\\w*\\d)" HEX
-        "{4}\\s+)?+"
-        "(?<text>[a-z.(].*?)?(?:(?:;|//|#(?![-\\d]))(?<comment>.*))?$",
+        "(?<bytes>(?:" HEX "{2}(?:\\s+|$))+|" HEX "{8}\\s+|" HEX "{4}(?: " HEX
+        "{4} *| +)\\t|(?=\\w*\\d)" HEX "{4}\\s+)?+"
+        "(?<text>[a-z.(].*?)?(?:(?:;|//|#(?![-\\d])|(?<=\\s)@)(?<comment>.*))?$",
         G_REGEX_CASELESS, 0, NULL);
-    g_autoptr(GRegex) generated =
-        g_regex_new("^(?:(?<address>(?:0x)?" HEX "+)(?: <(?<name>[^>]+)>)|0x" HEX
-                    "+|#-?\\d+|b\\.\\w+(, b\\.\\w+)*)$",
-                    0, 0, NULL);
+    g_autoptr(GRegex) generated = g_regex_new(
+        "^(?:(?<address>(?:0x)?" HEX "+)(?: <(?<name>[^>]+)>)|0x" HEX
+        "+(?: +-?\\d[\\d.e+-]*)?|\\((?:(?:0x)?" HEX
+        "+ <.*>|(?:mov|str|ldr|adr) .*)\\)|<UNDEFINED>.*|#-?\\d+|b\\.\\w+(, b\\.\\w+)*)$",
+        0, 0, NULL);
     ListingReader reader = {listing, heading, instruction, generated, NULL};
     unsigned line = 1;
     for (const char *at = text; *at; line++) {

@@ -100,7 +100,8 @@ static char *spell(ListingAssembler *writer, unsigned index) {
     bool is_padding = writer->facts->padding && g_regex_match(writer->padding, text, 0, NULL);
     if (is_padding && room > 0 && room <= sizeof listed(writer, index)->bytes)
         return g_strdup_printf(".nops %" PRIu64, room);
-    return g_regex_match(writer->plain, text, 0, NULL) ? g_strdup(text) : NULL;
+    bool is_literal = g_regex_match_simple("^\\.word\\s+0x[0-9a-f]+$", text, 0, 0);
+    return is_literal || g_regex_match(writer->plain, text, 0, NULL) ? g_strdup(text) : NULL;
 }
 
 static bool is_att(const ListingAssembler *writer) {
@@ -118,6 +119,11 @@ static bool write_assembly(ListingAssembler *writer, const char *input, GString 
         g_autofree char *spelled = spell(writer, i);
         if (instruction->size)
             continue;
+        if (writer->arch->mode_bit && room_at(writer, i) % writer->arch->word)
+            return error_set(
+                error,
+                "%s:%u: Thumb code needs its bytes; list it with objdump -d, or gdb's disas /r",
+                input, instruction->line);
         if (!spelled)
             return error_set(error,
                              "%s:%u: this is not one instruction; correct or remove the line",

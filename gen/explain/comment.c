@@ -112,10 +112,14 @@ static const Statement *for_each_destination(const CommentContext *context,
                                              const Statement *(*describe)(const CommentContext *,
                                                                           unsigned)) {
     const Statement *first = context->instruction->dst_count ? describe(context, 0) : NULL;
-    const Statement *second = context->instruction->dst_count == 2 ? describe(context, 1) : NULL;
-    return first && second
-               ? SAY(context->pool, PHRASE_COMMENT_PAIR, {"first", first}, {"second", second})
-               : first;
+    for (unsigned i = 1; i < context->instruction->dst_count; i++) {
+        const Statement *second = describe(context, i);
+        first = first && second
+                    ? SAY(context->pool, PHRASE_COMMENT_PAIR, {"first", first}, {"second", second})
+                : first ? first
+                        : second;
+    }
+    return first;
 }
 
 static const Statement *purpose_comment(const CommentContext *context) {
@@ -245,8 +249,8 @@ static const Statement *plain_comment(const CommentContext *context) {
     }
 }
 
-const Statement *explain_comment(Pool *pool, const Image *image, const Function *function,
-                                 const Instruction *instruction, const Meaning *meaning) {
+static const Statement *action_comment(Pool *pool, const Image *image, const Function *function,
+                                       const Instruction *instruction, const Meaning *meaning) {
     CommentContext context = {pool, image, function, instruction, meaning};
     if (meaning->is_call)
         return call_comment(&context);
@@ -258,4 +262,12 @@ const Statement *explain_comment(Pool *pool, const Image *image, const Function 
     if (!comment || !purpose)
         return comment ? comment : purpose;
     return SAY(pool, PHRASE_COMMENT_PURPOSE, {"comment", comment}, {"purpose", purpose});
+}
+
+const Statement *explain_comment(Pool *pool, const Image *image, const Function *function,
+                                 const Instruction *instruction, const Meaning *meaning) {
+    const Statement *comment = action_comment(pool, image, function, instruction, meaning);
+    return comment && instruction->is_guarded
+               ? SAY(pool, PHRASE_COMMENT_GUARDED, {"comment", comment})
+               : comment;
 }

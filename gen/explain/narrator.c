@@ -69,6 +69,8 @@ static const Meaning *bare_meaning(StepContext *context) {
 static const Meaning *trusted_meaning(StepContext *context) {
     const Instruction *instruction = context->instruction;
     const Meaning *meaning = meaning_of(context->meanings, instruction);
+    if (instruction_is_skipped(instruction))
+        return bare_meaning(context);
     bool is_bent = meaning->fp && trace_area(context->trace, context->fp_before) != AREA_STACK;
     if (meaning->fp && meaning->sp && !meaning->is_realigned)
         is_bent |= meaning->fp - meaning->sp != context->fp_before - context->sp_before;
@@ -207,7 +209,10 @@ static const Statement *tell_instruction(StepContext *context) {
         return tell_decision(context);
     if (operation == OP_JUMP)
         return tell_jump(context);
-    return operation == OP_RETURN ? tell_return(context) : tell_effects(context);
+    if (operation != OP_RETURN)
+        return tell_effects(context);
+    const Statement *pops = tell_return_pops(context);
+    return SENTENCES(context->pool, pops, tell_return(context));
 }
 
 static bool transfers_control(const Record *record) {
@@ -225,13 +230,17 @@ static const char *tell(Narrator *narrator, StepNumber step, bool is_bare) {
     const Statement *entry = tell_entry(&context);
     prepare_call(&context);
     prepare_return(&context);
+    const Statement *guard = tell_guard(&context);
     apply(narrator, &context);
 
     Telling *telling = &narrator->telling;
     telling->record = context.record;
     telling->call = context.call;
     telling->transferred = transfers_control(context.record);
-    const Statement *sentences = tell_idiom(&context, tell_instruction(&context));
+    const Statement *sentences = instruction_is_skipped(context.instruction)
+                                     ? NULL
+                                     : tell_idiom(&context, tell_instruction(&context));
+    sentences = SENTENCES(context.pool, guard, sentences);
     telling->sentences =
         SENTENCES(context.pool, entry, explain_stray_index(context.pool, context.analysis, step),
                   sentences, context.conversion, tell_ending(&context));

@@ -28,8 +28,10 @@ static bool realigns_below_fp(const Meaning *meaning) {
 }
 
 static bool saves_return_address(const Meaning *meaning) {
-    return meaning->act == ACT_SAVE && (term_is(meaning->dst[0], TERM_RETURN_ADDRESS) ||
-                                        term_is(meaning->dst[1], TERM_RETURN_ADDRESS));
+    for (unsigned i = 0; meaning->act == ACT_SAVE && i < MOST_OPERANDS; i++)
+        if (term_is(meaning->dst[i], TERM_RETURN_ADDRESS))
+            return true;
+    return false;
 }
 
 /* On i386 an argument that comes on the stack may be copied into the frame too. */

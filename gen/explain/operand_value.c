@@ -1,10 +1,13 @@
 /* Reading an instruction's operands: what each is called, where it is, and what it holds. */
+#include "analysis/shadow/undefined.h"
 #include "explain/step_context.h"
 
 static uint64_t index_value(const Operand *memory, const Bits *registers) {
     if (memory->index == NO_REGISTER)
         return 0;
     Bits index = registers[memory->index];
+    if (!operand_scales_index(memory))
+        return (uint64_t)operand_adjust(memory, index, sizeof(uint32_t));
     if (memory->adjust == ADJUST_ZERO_EXTEND)
         index = bits_truncate(index, memory->adjust_size);
     else if (memory->adjust == ADJUST_SIGN_EXTEND)

@@ -161,6 +161,14 @@ static const Statement *if_used(Pool *pool, RegisterSet used, RegisterList list,
                : NULL;
 }
 
+/* Where a list goes on to the halves of its registers, it is cut before them. */
+static RegisterList whole_registers(const Arch *arch, RegisterList list) {
+    while (list.count &&
+           arch->registers[list.at[list.count - 1]].size < arch->registers[list.at[0]].size)
+        list.count--;
+    return list;
+}
+
 static const Statement *stacking(const PageContext *context, const RegisterJobs *jobs) {
     Pool *pool = context->pool;
     const Arch *arch = context->image->arch;
@@ -184,7 +192,9 @@ const Statement *register_jobs_passing(const PageContext *context, const Registe
     const Function *unusual = jobs->unusual;
     return SENTENCES(
         pool, if_used(pool, jobs->arguments, usual->integer_arguments, PHRASE_PASSING_INTEGERS),
-        if_used(pool, jobs->arguments, usual->float_arguments, PHRASE_PASSING_FLOATS),
+        if_used(pool, jobs->arguments,
+                whole_registers(context->image->arch, usual->float_arguments),
+                PHRASE_PASSING_FLOATS),
         stacking(context, jobs),
         if_used(pool, jobs->results, integer_result, PHRASE_PASSING_INTEGER_RESULT),
         if_used(pool, jobs->results, float_result, PHRASE_PASSING_FLOAT_RESULT),

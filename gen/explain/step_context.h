@@ -76,8 +76,9 @@ typedef struct {
     Instant now; /* where the replay stands */
     uint64_t sp_before, sp_after, fp_before;
     OperandTypes types;
-    OperandValue src[4];
-    OperandValue old[2], dst[2]; /* each destination before (only memory is read) and after */
+    OperandValue src[MOST_OPERANDS];
+    /* Each destination before (only memory is read) and after. */
+    OperandValue old[MOST_OPERANDS], dst[MOST_OPERANDS];
 
     bool is_call;
     Callee callee;
@@ -157,14 +158,17 @@ const Statement *memory_content(StepContext *context, uint64_t address, uint64_t
 
 /* Each gives whole sentences, and sets the telling's brief. */
 const Statement *tell_move(StepContext *context);
+const Statement *tell_list_member(StepContext *context, unsigned i); /* of a push or a pop */
 const Statement *tell_address(StepContext *context);
 const Statement *tell_frame(StepContext *context);
 const Statement *tell_leave(StepContext *context);
+const Statement *tell_return_pops(const StepContext *context); /* NULL if it pops nothing else */
 const Statement *tell_arithmetic(StepContext *context);
 const Statement *tell_effects(StepContext *context);
 const Statement *tell_comparison(StepContext *context);
 const Statement *tell_decision(StepContext *context);
 const Statement *tell_jump(StepContext *context);
+const Statement *tell_guard(StepContext *context); /* NULL unless the instruction is guarded */
 const Statement *tell_call(StepContext *context);
 const Statement *tell_library(StepContext *context);
 const Statement *tell_syscall(StepContext *context);

@@ -101,7 +101,8 @@ const Statement *tell_call(StepContext *context) {
     const char *name = context->callee.name;
     const Statement *callee = name ? context->written_call : SAY(pool, PHRASE_CALL_UNNAMED);
     const Statement *target = say_address(pool, context->record->next_pc);
-    const Statement *back = say_address(pool, instruction_next(context->instruction));
+    const Statement *back =
+        say_address(pool, instruction_next(context->instruction) | context->instruction->mode);
     sentence_brief(context, PHRASE_BRIEF_JUMPED, say_name(pool, name));
     if (!operand_is(&context->src[0], OPERAND_IMMEDIATE))
         callee = SAY(pool, name ? PHRASE_CALL_THROUGH : PHRASE_CALL_POINTED_AT, {"call", callee},
@@ -146,6 +147,8 @@ static const Statement *untyped_result(StepContext *context) {
 void prepare_return(StepContext *context) {
     if (context->instruction->operation != OP_RETURN || !context->call)
         return;
+    if (register_in(context->instruction->writes, context->convention->integer_results.at[0]))
+        return; /* the return itself replaces what the register holds */
     const Function *function = context->call->function;
     if (!function->type) {
         context->result = untyped_result(context);
@@ -171,7 +174,9 @@ static const Statement *taking_clause(StepContext *context) {
     Pool *pool = context->pool;
     if (!operand_is(&context->src[0], OPERAND_MEMORY))
         return SAY(pool, PHRASE_RETURN_LINK, {"link", operand_place(context, &context->src[0])});
-    uint64_t more = (uint64_t)context->instruction->stepped_by - context->arch->word;
+    uint64_t more = (uint64_t)context->instruction->stepped_by -
+                    context->arch->word * (1ULL + context->instruction->dst_count);
+    more = context->instruction->stepped == context->arch->sp ? more : 0;
     return SAY(pool, more ? PHRASE_RETURN_POP_MORE : PHRASE_RETURN_POP,
                {"pc", say_register(pool, context->arch->pc, 0)},
                {"bytes", say_count(pool, more, UNIT_BYTE)});

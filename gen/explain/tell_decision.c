@@ -206,9 +206,8 @@ static const Statement *relation(StepContext *context) {
                {"b", side_subject(context, &comparison->sides[1])});
 }
 
-static const Statement *condition_clause(StepContext *context) {
+static const Statement *condition_clause(StepContext *context, const Term *condition) {
     Pool *pool = context->pool;
-    const Term *condition = context->meaning->condition;
     const Comparison *comparison = current_comparison(context);
     bool if_equal = context->instruction->condition == CONDITION_EQUAL;
     /* A NaN sets the flags as no comparison in C would. */
@@ -254,7 +253,8 @@ static const Statement *tell_branch(StepContext *context) {
         opening =
             SAY(pool,
                 target <= instruction->address ? PHRASE_DECIDE_JUMP_BACK_IF : PHRASE_DECIDE_JUMP_IF,
-                {"condition", condition_clause(context)}, {"destination", destination});
+                {"condition", condition_clause(context, context->meaning->condition)},
+                {"destination", destination});
     sentence_brief(context, is_taken ? PHRASE_BRIEF_TAKEN : PHRASE_BRIEF_NOT_TAKEN, NULL);
     if (target == instruction_next(instruction))
         return SENTENCES(pool, opening, SAY(pool, PHRASE_DECIDE_EITHER_WAY));
@@ -266,7 +266,8 @@ const Statement *tell_decision(StepContext *context) {
     if (context->meaning->operation == OP_BRANCH)
         return tell_branch(context);
     OperandValue target = context->dst[0];
-    const Statement *condition = condition_clause(context), *opening = NULL;
+    const Statement *condition = condition_clause(context, context->meaning->condition),
+                    *opening = NULL;
     sentence_brief(context, PHRASE_BRIEF_SET, target.where);
     if (context->meaning->operation == OP_SELECT) {
         opening = SAY(context->pool, PHRASE_DECIDE_SELECT,
@@ -283,12 +284,30 @@ const Statement *tell_decision(StepContext *context) {
     return conclusion(context, opening, operand_equals(context, &target));
 }
 
+const Statement *tell_guard(StepContext *context) {
+    const Instruction *instruction = context->instruction;
+    if (!instruction->is_guarded)
+        return NULL;
+    Pool *pool = context->pool;
+    bool is_skipped = instruction_is_skipped(instruction);
+    const Instruction *listed = image_instruction_at(context->image, instruction->address);
+    const Meaning *meaning =
+        is_skipped && listed ? meaning_of(context->meanings, listed) : context->meaning;
+    if (is_skipped)
+        sentence_brief(context, PHRASE_BRIEF_NOTHING, NULL);
+    const Statement *opening =
+        SAY(pool, PHRASE_DECIDE_GUARD, {"mnemonic", say_name(pool, instruction->mnemonic)},
+            {"condition", condition_clause(context, meaning->condition)});
+    return conclusion(context, opening,
+                      SAY(pool, is_skipped ? PHRASE_DECIDE_SKIPPED : PHRASE_DECIDE_ACTS));
+}
+
 const Statement *tell_jump(StepContext *context) {
     const OperandValue *source = &context->src[0];
     uint64_t target = context->record->next_pc;
     const Statement *destination = sentence_destination(context, target);
     sentence_brief(context, PHRASE_BRIEF_JUMPED, NULL);
-    if (!operand_is(source, OPERAND_IMMEDIATE))
+    if (!operand_is(source, OPERAND_IMMEDIATE) && context->instruction->src_count == 1)
         return SAY(context->pool, PHRASE_JUMP_INDIRECT,
                    {"source", operand_subject(context, source)}, {"destination", destination});
     return SAY(context->pool,

@@ -17,6 +17,8 @@ static PhraseId mnemonic_phrase(const char *mnemonic) {
         {"paciasp pacibsp paciaz", PHRASE_MNEMONIC_PACIASP},
         {"autiasp autibsp autiaz", PHRASE_MNEMONIC_AUTIASP},
         {"xpaclri", PHRASE_MNEMONIC_XPACLRI},
+        {"it itt ite ittt itte itet itee itttt ittte ittet ittee itett itete iteet iteee",
+         PHRASE_MNEMONIC_IT},
         {"bti", PHRASE_MNEMONIC_BTI},
         {"dmb dsb mfence lfence sfence", PHRASE_MNEMONIC_FENCE},
     };
@@ -29,7 +31,7 @@ static PhraseId mnemonic_phrase(const char *mnemonic) {
 static void add_register_effects(StepContext *context, GPtrArray *effects) {
     Pool *pool = context->pool;
     const Instruction *instruction = context->instruction;
-    RegisterSet others = instruction->writes;
+    RegisterSet others = instruction->writes & ~instruction->overlaps;
     for (unsigned i = 0; i < instruction->dst_count; i++) {
         const OperandValue *written = &context->dst[i];
         if (!operand_is(written, OPERAND_REGISTER))
@@ -70,6 +72,8 @@ const Statement *tell_effects(StepContext *context) {
     const Statement *mnemonic = say_name(pool, instruction->mnemonic);
     const Statement *fixed = SAY(pool, mnemonic_phrase(instruction->mnemonic));
     sentence_brief(context, PHRASE_BRIEF_OTHER, mnemonic);
+    if (g_str_equal(instruction->mnemonic, "vmrs") && instruction->dst_count == 0)
+        return SAY(pool, PHRASE_MNEMONIC_VMRS);
     if (fixed)
         return fixed;
     if (context->meaning->operation == OP_NOP) {

@@ -1,4 +1,6 @@
 /* Sentences for the instructions that build a frame and take it down. */
+#include <string.h>
+
 #include "explain/step_context.h"
 #include "inspect/memory.h"
 
@@ -28,11 +30,26 @@ static const Statement *inherited_name(StepContext *context, unsigned i) {
                      term);
 }
 
+static unsigned first_inherited(const StepContext *context) {
+    unsigned i = 0;
+    while (i < context->instruction->dst_count && !term_is_inherited(context->meaning->dst[i]))
+        i++;
+    return i;
+}
+
 static const Statement *inherited_names(StepContext *context) {
-    if (context->instruction->dst_count == 1)
-        return inherited_name(context, 0);
-    return SAY(context->pool, PHRASE_WORD_AND, {"first", inherited_name(context, 0)},
-               {"last", inherited_name(context, 1)});
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (unsigned i = first_inherited(context); i < context->instruction->dst_count; i++)
+        statements_add(names, inherited_name(context, i));
+    return say_list(context->pool, names);
+}
+
+/* A sentence for each of the first members of a register list. */
+static const Statement *tell_members(StepContext *context, unsigned count) {
+    const Statement *told = NULL;
+    for (unsigned i = 0; i < count; i++)
+        told = SENTENCES(context->pool, told, tell_list_member(context, i));
+    return told;
 }
 
 /* A copy, since a memory's paths end with it. */
@@ -100,8 +117,10 @@ static const Statement *push_movement(StepContext *context) {
 static const Statement *tell_save(StepContext *context) {
     Pool *pool = context->pool;
     bool is_copy = operand_is(&context->src[0], OPERAND_MEMORY);
-    const Statement *what = inherited_names(context);
-    sentence_brief(context, PHRASE_BRIEF_SAVE, is_copy ? NULL : context->src[0].where);
+    const Statement *what = inherited_names(context),
+                    *leading = tell_members(context, first_inherited(context));
+    sentence_brief(context, PHRASE_BRIEF_SAVE,
+                   is_copy ? NULL : context->src[first_inherited(context)].where);
     if (context->meaning->operation != OP_PUSH && context->dst[0].where)
         return SAY(pool, PHRASE_FRAME_SAVE_AT, {"what", what}, {"where", context->dst[0].where});
     const Statement *saving =
@@ -110,24 +129,40 @@ static const Statement *tell_save(StepContext *context) {
                                     ? SAY(pool, PHRASE_FRAME_ENTER, {"fp", sentence_fp(context)},
                                           {"function", context->function})
                                     : NULL;
-    return SENTENCES(pool, saving, entering, push_movement(context));
+    return SENTENCES(pool, saving, leading, entering, push_movement(context));
+}
+
+/* Whether a destination gets back what was saved from it. */
+static bool goes_home(const StepContext *context, unsigned i) {
+    const Term *saved = context->meaning->dst[i];
+    return context->dst[i].operand->reg ==
+           (term_is(saved, TERM_CALLERS) ? saved->value : context->arch->link);
+}
+
+/* Whether a list gives some register what was not its own, so that each must be told apart. */
+static bool is_mismatched_list(const StepContext *context) {
+    unsigned count = context->instruction->dst_count;
+    for (unsigned i = first_inherited(context); count > 1 && i < count; i++)
+        if (!term_is_inherited(context->meaning->dst[i]) || !goes_home(context, i))
+            return true;
+    return false;
 }
 
 static const Statement *tell_restore(StepContext *context) {
     Pool *pool = context->pool;
-    const Term *saved = context->meaning->dst[0];
-    const OperandValue *target = &context->dst[0];
+    if (is_mismatched_list(context))
+        return tell_move(context);
+    unsigned first = first_inherited(context);
+    const OperandValue *target = &context->dst[first];
     sentence_brief(context, PHRASE_BRIEF_RESTORE, target->where);
-    for (unsigned i = 0; i < context->instruction->dst_count; i++)
+    for (unsigned i = first; i < context->instruction->dst_count; i++)
         if (operand_is(&context->dst[i], OPERAND_REGISTER))
             context->telling->remarks[context->dst[i].operand->reg] =
                 SAY(pool, PHRASE_REMARK_RESTORED);
-    bool goes_home =
-        target->operand->reg == (term_is(saved, TERM_CALLERS) ? saved->value : context->arch->link);
-    if (!goes_home)
+    if (!goes_home(context, first))
         context->telling->remarks[target->operand->reg] = NULL;
     const Statement *restoring =
-        SAY(pool, goes_home ? PHRASE_FRAME_RESTORE : PHRASE_FRAME_RESTORE_INTO,
+        SAY(pool, goes_home(context, first) ? PHRASE_FRAME_RESTORE : PHRASE_FRAME_RESTORE_INTO,
             {"what", inherited_names(context)}, {"register", operand_place(context, target)});
     return SENTENCES(pool, restoring, sp_movement(context));
 }
@@ -144,6 +179,26 @@ static const Statement *tell_damaged_restore(StepContext *context) {
                    {"equals", operand_equals(context, &context->dst[i])});
     }
     return NULL;
+}
+
+/* They are told as a `pop` of their own, before the return address is taken. */
+const Statement *tell_return_pops(const StepContext *context) {
+    unsigned count = context->instruction->dst_count;
+    if (count == 0)
+        return NULL;
+    StepContext pop = *context;
+    Meaning meaning = *context->meaning;
+    meaning.operation = OP_POP;
+    pop.meaning = &meaning;
+    memmove(pop.src, pop.src + 1, count * sizeof pop.src[0]);
+    const Statement *damage = tell_damaged_restore(&pop);
+    if (damage)
+        return damage;
+    if (is_mismatched_list(&pop))
+        return tell_members(&pop, count);
+    const Statement *leading = tell_members(&pop, first_inherited(&pop));
+    pop.sp_after = pop.sp_before;
+    return SENTENCES(pop.pool, leading, first_inherited(&pop) < count ? tell_restore(&pop) : NULL);
 }
 
 static const Statement *tell_set_frame(StepContext *context) {

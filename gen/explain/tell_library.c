@@ -58,6 +58,12 @@ static const Statement *library_outcome(StepContext *context) {
     const CallLayout *layout = context->callee.layout;
     switch (record->outcome) {
     case OUTCOME_DONE:
+        if (layout && libc_function(record->detail->name)->has_remainder) {
+            Passed remainder = convention_remainder(context->convention, &layout->result);
+            return SAY(pool, PHRASE_LIBRARY_DIVIDES,
+                       {"quotient", arguments_result(context, &layout->result)},
+                       {"remainder", arguments_result(context, &remainder)});
+        }
         return returning(context, layout ? arguments_result(context, &layout->result) : NULL);
     case OUTCOME_CALLED_BACK:
         return SAY(pool, PHRASE_LIBRARY_CALLS_BACK);

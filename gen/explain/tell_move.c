@@ -160,12 +160,14 @@ static const Statement *tell_push(StepContext *context) {
             {"bytes", say_number(pool, context->sp_before - context->sp_after)});
     sentence_brief(context, PHRASE_BRIEF_PUSH,
                    source->brief ? source->brief : operand_known_value(context, source));
-    if (is_aimless && operand_is(source, OPERAND_REGISTER) && step_is_compiled(context))
+    if (is_aimless && context->instruction->dst_count <= 2 &&
+        operand_is(source, OPERAND_REGISTER) && step_is_compiled(context))
         return SENTENCES(pool, SAY(pool, PHRASE_MOVE_PUSH_FILLER, {"register", source->where}),
                          drop);
-    const Statement *what = moved(context, 0);
-    if (context->instruction->dst_count == 2)
-        what = SAY(pool, PHRASE_WORD_AND, {"first", what}, {"last", moved(context, 1)});
+    g_autoptr(GPtrArray) members = g_ptr_array_new();
+    for (unsigned i = 0; i < context->instruction->dst_count; i++)
+        statements_add(members, moved(context, i));
+    const Statement *what = say_list(pool, members);
     return SENTENCES(pool, sentence_as(context, SAY(pool, PHRASE_MOVE_PUSH, {"source", what})),
                      drop);
 }
@@ -181,6 +183,16 @@ static const Statement *pop_clause(StepContext *context, unsigned i) {
     what = what ? operand_claim_receives(context, target, &source->value, what)
                 : SAY(pool, PHRASE_MOVE_TOP);
     return SAY(pool, PHRASE_MOVE_POP, {"source", what}, {"target", operand_place(context, target)});
+}
+
+const Statement *tell_list_member(StepContext *context, unsigned i) {
+    Pool *pool = context->pool;
+    if (context->meaning->operation == OP_POP)
+        return SAY(pool, PHRASE_SENTENCE_PLAIN, {"clause", pop_clause(context, i)});
+    if (context->dst[i].place.role == ROLE_UNUSED && step_is_compiled(context))
+        return SAY(pool, PHRASE_MOVE_PUSH_FILLER, {"register", context->src[i].where});
+    return SAY(pool, PHRASE_SENTENCE_PLAIN,
+               {"clause", SAY(pool, PHRASE_MOVE_PUSH, {"source", moved(context, i)})});
 }
 
 static const Statement *extension_clause(StepContext *context) {
@@ -276,7 +288,7 @@ static const Statement *conversion_remark(StepContext *context, unsigned i) {
 
 static const Statement *tell_transfer(StepContext *context) {
     Pool *pool = context->pool;
-    bool is_pair = context->instruction->dst_count == 2;
+    bool is_pair = context->instruction->dst_count >= 2;
     bool stores = is_memory(&context->dst[0]);
     bool is_between_registers = !stores && !is_memory(&context->src[0]);
     if (is_pair && stores != is_memory(&context->dst[1]))
@@ -292,12 +304,14 @@ static const Statement *tell_transfer(StepContext *context) {
     bool ends_in_value = is_between_registers && operand_has_value(&context->dst[0]);
     const Statement *first =
         ends_in_value ? sentence_is(context, clause) : sentence_as(context, clause);
-    if (is_pair)
-        return SENTENCES(pool, first, conversion_remark(context, 0),
-                         SAY(pool, PHRASE_SENTENCE_PLAIN, {"clause", transfer_clause(context, 1)}),
-                         conversion_remark(context, 1));
-    return SENTENCES(pool, first, stores ? store_aftermath(context) : NULL,
-                     conversion_remark(context, 0));
+    const Statement *told =
+        SENTENCES(pool, first, stores && !is_pair ? store_aftermath(context) : NULL,
+                  conversion_remark(context, 0));
+    for (unsigned i = 1; i < context->instruction->dst_count; i++)
+        told = SENTENCES(pool, told,
+                         SAY(pool, PHRASE_SENTENCE_PLAIN, {"clause", transfer_clause(context, i)}),
+                         conversion_remark(context, i));
+    return told;
 }
 
 const Statement *tell_move(StepContext *context) {

@@ -175,7 +175,8 @@ static void reach_library(Script *script) {
     while (entries->len > 1 && sp - g_array_index(entries, uint64_t, entries->len - 1) > 16)
         g_array_set_size(entries, entries->len - 1);
     g_hash_table_remove_all(script->arrivals);
-    command(script, "stackstep-reach $ss_back_%u 0", entries->len);
+    command(script, "stackstep-reach $ss_back_%u%s 0", entries->len,
+            script->arch->mode_bit ? "&-2" : "");
 }
 
 static void give_library_its_stack(Script *script) {
@@ -292,8 +293,14 @@ static char *write_stack_mapping(Script *script) {
     command(script, "set $%s = %u", name_of(script, arch->syscall.number),
             script->trace->image->target->os.mmap_number);
     command(script, "set $pc = $ss_at");
+    if (arch->mode_flag) {
+        command(script, "set $ss_mode = $%s", arch->gdb_flags_name);
+        command(script, "set $%s |= %u", arch->gdb_flags_name, arch->mode_flag);
+    }
     command(script, "stackstep-reach $ss_at+%u 0", script->arch->syscall_size);
     save_registers(script, saved, 0, true);
+    if (arch->mode_flag)
+        command(script, "set $%s = $ss_mode", arch->gdb_flags_name);
     for (uint64_t at = arguments.start; at < arguments.end; at += arch->word)
         if (word_at(script, at))
             store(script, relocated(script, at), word_at(script, at));

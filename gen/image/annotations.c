@@ -149,7 +149,9 @@ static void annotate_from(Image *image, const Source *source) {
         if (written && line != previous)
             image_set_annotation(image, instruction, label_for(assembly, line - 1),
                                  written->comment);
-        if (written && (image->simulator || instruction->is_fused))
+        bool loads_literal = written && strchr(written->code, '=') &&
+                             instruction->src[0].reg == NO_REGISTER; /* `ldr r0, =text` */
+        if (written && (image->simulator || instruction->is_fused || loads_literal))
             show_as_written(image, instruction, place, written->code);
         previous = line;
     }

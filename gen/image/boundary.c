@@ -58,6 +58,8 @@ Range symbol_extent(const Image *image, const Symbol *symbol) {
 }
 
 static bool is_from_runtime_file(const Symbol *symbol) {
+    if (*symbol->name == '.' && g_str_has_suffix(symbol->file, ".o"))
+        return true; /* a label within one of libgcc's routines */
     return strstr(symbol->file, "crt") &&
            (g_str_has_suffix(symbol->file, ".o") || strcmp(symbol->file, "crtstuff.c") == 0);
 }

@@ -95,6 +95,8 @@ static void add_section(Image *image, const GElf_Shdr *header) {
 
 static void add_symbol(Image *image, const GElf_Sym *entry, const char *name, const char *file) {
     uint64_t start = image->bias + entry->st_value;
+    if (GELF_ST_TYPE(entry->st_info) == STT_FUNC || GELF_ST_TYPE(entry->st_info) == STT_GNU_IFUNC)
+        start = arch_code_address(image->arch, start);
     bool is_placed = entry->st_shndx != SHN_ABS && GELF_ST_TYPE(entry->st_info) != STT_TLS;
     const ElfSection *section = is_placed ? ranges_find(image->tables->sections, start) : NULL;
     Symbol symbol = {

@@ -75,7 +75,11 @@ void image_decode_functions(Image *image) {
                 at += instruction.size;
                 continue;
             }
-            unsigned next = ranges_first_from(lines, at + 1);
+            unsigned mode = 0, next = ranges_first_from(lines, at + 1);
+            if (!image_code_mode(image, at, &mode)) {
+                at += image->arch->code_alignment; /* a literal pool, or the table of a `switch` */
+                continue;
+            }
             at = next < lines->len ? ranges_at(lines, next)->start : code->range.end;
         }
     }

@@ -80,7 +80,8 @@ static bool choose_start(Image *image, const BuildOptions *options, GError **err
                          "%s is already built, so --entry cannot add a call to it; give its "
                          "source instead",
                          name);
-    const Function *own_start = image_function_at(image, image->elf_entry);
+    const Function *own_start =
+        image_function_at(image, arch_code_address(image->arch, image->elf_entry));
     image->start_kind = entry ? START_FUNCTION : own_start ? START_BARE : START_MAIN;
     if (image->simulator)
         image->start_kind = START_SIMULATOR;
@@ -119,6 +120,15 @@ static void read_variant(Image *image) {
     }
 }
 
+/* Thumb code has another frame pointer. The example is taken to be as most of its code is. */
+static void choose_arch(Image *image) {
+    unsigned in_second_mode = 0;
+    for (unsigned i = 0; i < image->instructions->len; i++)
+        in_second_mode += ((const Instruction *)image->instructions->pdata[i])->mode != 0;
+    if (2 * in_second_mode > image->instructions->len)
+        image->arch = image->target->second_mode_arch;
+}
+
 static bool read_program(Image *image, const BuildOptions *options, GError **error) {
     if (!image_read_elf(image, options, error))
         return false;
@@ -142,6 +152,7 @@ Image *image_load(const Program *program, const BuildOptions *options, GError **
                                       : read_program(image, options, error);
     if (!loaded)
         return NULL;
+    choose_arch(image);
     image_make_pointer_types(image);
     image_read_prototypes(image);
     g_clear_pointer(&image->tables->decoder, decoder_free);

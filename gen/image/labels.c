@@ -97,7 +97,8 @@ static uint64_t scan(Image *image, Range range, Uses *uses, bool *falls_out) {
         note_uses(image, &instruction, &constants, uses);
         bool is_padding = instruction.operation == OP_NOP || instruction.operation == OP_TRAP;
         if (!is_padding)
-            *falls_out = instruction.operation != OP_JUMP && instruction.operation != OP_RETURN;
+            *falls_out = instruction.is_guarded ||
+                         (instruction.operation != OP_JUMP && instruction.operation != OP_RETURN);
         if (!is_padding || *falls_out)
             end = MIN(at, range.end);
     }

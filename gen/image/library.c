@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "image/tables.h"
+#include "libc/functions.h"
 
 const char *image_spell_library_name(Image *image, const char *name) {
     static const char *const prefixes[] = {".pic.", "__isoc99_", "__isoc23_", "__sysv_", "__xpg_"};
@@ -22,8 +23,9 @@ const char *image_spell_library_name(Image *image, const char *name) {
 
 /* Of a library's several names for one thing, the public one is global and has no underscores. */
 static unsigned obscurity(const Symbol *symbol) {
-    return 16 * (symbol->type != STT_GNU_IFUNC) + 4 * MIN(strspn(symbol->name, "_"), 2) +
-           2 * (symbol->binding == STB_LOCAL) + (symbol->binding == STB_WEAK);
+    bool is_unknown = !libc_function(symbol->name)->prototype;
+    return 32 * (symbol->type != STT_GNU_IFUNC) + 8 * MIN(strspn(symbol->name, "_"), 2) +
+           4 * is_unknown + 2 * (symbol->binding == STB_LOCAL) + (symbol->binding == STB_WEAK);
 }
 
 static const Symbol *best_symbol_at(const Image *image, uint64_t address) {
@@ -53,7 +55,7 @@ static const char *relocation_name(const Image *image, const GElf_Shdr *header,
         uint64_t chooser = relocation->r_addend
                                ? image->bias + (uint64_t)relocation->r_addend
                                : image_word_at(image, image->bias + relocation->r_offset);
-        const Symbol *symbol = best_symbol_at(image, chooser);
+        const Symbol *symbol = best_symbol_at(image, arch_code_address(image->arch, chooser));
         return symbol && symbol->type == STT_GNU_IFUNC ? symbol->name : NULL;
     }
     Elf_Scn *table = elf_getscn(elf, header->sh_link);
@@ -89,10 +91,12 @@ static void read_stubs(Image *image, const ElfSection *section, GArray *stubs) {
             continue;
         }
         at += instruction.size;
-        constants_step(&constants, image, &instruction);
-        if (instruction.operation != OP_JUMP)
-            continue;
         uint64_t origin = constants_origin(&constants, image, &instruction.src[0]);
+        constants_step(&constants, image, &instruction);
+        uint64_t onward = 0; /* an entry may start with a jump that only leaves Thumb */
+        if (instruction.operation != OP_JUMP ||
+            (instruction_target(&instruction, &onward) && onward == at + 2))
+            continue;
         const Name *slot = ranges_find(image->tables->library_names, origin);
         if (slot)
             add_name(image, stubs, (Range){start, at}, slot->name);

@@ -3,10 +3,28 @@
 #include "image/tables.h"
 #include "target/fuse.h"
 
+/* The assembler marks where each kind starts, with a symbol named `$a`, `$t` or `$d`. */
+bool image_code_mode(const Image *image, uint64_t address, unsigned *mode) {
+    const GArray *symbols = image->tables->symbols;
+    *mode = 0;
+    for (unsigned i = image->arch->mode_bit ? ranges_first_from(symbols, address + 1) : 0;
+         i-- > 0;) {
+        const Symbol *symbol = &g_array_index(symbols, Symbol, i);
+        if (symbol_is_marker(symbol) && symbol->section &&
+            range_holds(symbol->section->range, address)) {
+            *mode = symbol->name[1] == 't' ? image->arch->mode_bit : 0;
+            return symbol->name[1] != 'd';
+        }
+    }
+    return true;
+}
+
 static bool decode_bytes(Image *image, uint64_t address, Instruction *instruction) {
     size_t size = 0;
     const uint8_t *bytes = image_bytes_at(image, address, &size);
-    return bytes && decoder_decode(image->tables->decoder, bytes, size, address, instruction);
+    unsigned mode = 0;
+    return bytes && image_code_mode(image, address, &mode) &&
+           decoder_decode(image->tables->decoder, bytes, size, address | mode, instruction);
 }
 
 static bool share_assembly_line(const Image *image, uint64_t first, uint64_t second) {

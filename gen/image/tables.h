@@ -77,6 +77,8 @@ const uint8_t *image_bytes_at(const Image *image, uint64_t address, size_t *size
 uint64_t image_word_at(const Image *image, uint64_t address); /* once relocated; 0 if unknown */
 
 /* pseudo.c */
+/* Arch.mode_bit or 0, for the code at an address. False if what is there is marked as data. */
+bool image_code_mode(const Image *image, uint64_t address, unsigned *mode);
 bool image_decode_at(Image *image, uint64_t address, Instruction *instruction);
 
 /* `$x` and `$d` name nothing: they mark where code and data start. */

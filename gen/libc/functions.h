@@ -49,12 +49,13 @@ typedef struct {
     unsigned reads;   /* the set of those of which it reads `length` bytes */
     unsigned
         length; /* the set whose product is that length, or the most that it reads of a string */
-    unsigned format;  /* the parameter whose format says which arguments follow */
-    bool scans;       /* it writes through each of those arguments */
-    bool sorts;       /* it writes only bytes that were there before, in another order */
-    bool stops_early; /* it may have its answer before the end of its strings */
-    bool may_overlap; /* what it reads and what it writes */
-    bool keeps;       /* a pointer that it is given, after it has returned */
+    unsigned format;    /* the parameter whose format says which arguments follow */
+    bool scans;         /* it writes through each of those arguments */
+    bool sorts;         /* it writes only bytes that were there before, in another order */
+    bool stops_early;   /* it may have its answer before the end of its strings */
+    bool may_overlap;   /* what it reads and what it writes */
+    bool has_remainder; /* beside the quotient that it returns */
+    bool keeps;         /* a pointer that it is given, after it has returned */
 
     HeapEffect heap;
     unsigned block_size; /* the set of parameters whose product is the new block's size */

@@ -12,7 +12,8 @@ static const char *name_of_slot_holding(Machine *machine, uint64_t target) {
         const Segment *segment = &g_array_index(segments, Segment, i);
         uint64_t end = segment->writable ? segment->range.start + segment->data_size : 0;
         for (uint64_t at = segment->range.start & -(uint64_t)word; at < end; at += word) {
-            if (memory_number(&machine->memory, at, word) == target &&
+            if (arch_code_address(machine->arch, memory_number(&machine->memory, at, word)) ==
+                    target &&
                 image_library_name_at(machine->image, at))
                 return image_library_name_at(machine->image, at);
         }
@@ -25,7 +26,7 @@ static const char *name_of(Machine *machine, uint64_t target) {
     if (!site->name) {
         const char *name = image_library_name_at(machine->image, target);
         name = name ? name : name_of_slot_holding(machine, target);
-        name = name ? name : libraries_name_at(machine->libraries, target);
+        name = name ? name : libraries_name_at(machine->libraries, target | cpu_mode(machine));
         site->name = trace_keep_name(machine->trace, name ? name : "");
     }
     return *site->name ? site->name : NULL;
@@ -65,7 +66,7 @@ void call_begin(Machine *machine, uint64_t target) {
     call->floor = floor_of_stack_at(machine, call->sp);
     call->return_address = arch->pushed_by_call
                                ? memory_number(&machine->memory, call->sp, arch->word)
-                               : (uint64_t)call->registers[arch->link];
+                               : arch_code_address(arch, (uint64_t)call->registers[arch->link]);
     call->is_misaligned = (call->sp + machine->arch->pushed_by_call) % arch->stack_alignment;
     const Function *caller = image_function_at(machine->image, call->instruction->address);
     call->home_size =

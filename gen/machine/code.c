@@ -51,7 +51,10 @@ const Instruction *code_decode(Machine *machine, uint64_t address, Instruction *
         machine->code.decoder = decoder_new(machine->arch);
     size_t size = 0;
     const uint8_t *bytes = code_at(machine, address, &size);
-    return bytes && decoder_decode(machine->code.decoder, bytes, size, address, room) ? room : NULL;
+    return bytes && decoder_decode(machine->code.decoder, bytes, size, address | cpu_mode(machine),
+                                   room)
+               ? room
+               : NULL;
 }
 
 bool code_is_illegal(Machine *machine, uint64_t address) {
@@ -95,6 +98,17 @@ static unsigned pair_part(const Operand *operands, unsigned count) {
     return is_pair ? operands[0].size : 0;
 }
 
+static const Instruction *skipped_copy(Machine *machine, const Instruction *guarded) {
+    Instruction copy = *guarded;
+    copy.operation = OP_NOP;
+    copy.dst_count = copy.src_count = 0;
+    copy.dst[0] = copy.src[0] = (Operand){.reg = NO_REGISTER, .index = NO_REGISTER};
+    copy.stepped = NO_REGISTER;
+    copy.reads = register_bit(machine->arch->flags);
+    copy.writes = copy.overlaps = 0;
+    return trace_keep_instruction(machine->trace, &copy);
+}
+
 static CodeSite *site_new(Machine *machine, uint64_t address, const Instruction *instruction) {
     RegisterSet writes = 0;
     if (instruction) {
@@ -111,6 +125,7 @@ static CodeSite *site_new(Machine *machine, uint64_t address, const Instruction 
 
     const Cpu *cpu = machine->cpu;
     site->instruction = instruction;
+    site->skipped = instruction->is_guarded ? skipped_copy(machine, instruction) : NULL;
     site->needs_check =
         fault_is_possible(machine, instruction) || code_is_illegal(machine, address);
     site->needs_care = instruction->operation == OP_SYSCALL || instruction->reads_counter ||

@@ -60,6 +60,10 @@ uint64_t cpu_read(const Machine *machine, Register reg) {
     return core_read(&machine->core, machine->core.register_ids[reg]);
 }
 
+unsigned cpu_mode(const Machine *machine) {
+    return machine->cpu->mode ? machine->cpu->mode(&machine->core) : 0;
+}
+
 void cpu_write(Machine *machine, Register reg, uint64_t value) {
     core_write(&machine->core, machine->core.register_ids[reg], value);
 }

@@ -9,6 +9,7 @@ typedef struct Machine Machine;
 bool cpu_open(Machine *machine, GError **error);
 
 uint64_t cpu_read(const Machine *machine, Register reg);
+unsigned cpu_mode(const Machine *machine); /* see Cpu.mode */
 void cpu_write(Machine *machine, Register reg, uint64_t value);
 
 /* `values` is indexed by Register. The program counter is left out, and so are writes to x87. */

@@ -138,6 +138,9 @@ static void enter(Machine *machine, const Entry *entry, const Instruction *first
             registers[arch->link] = machine->layout.gate;
     }
     cpu_write_set(machine, machine->all_registers, registers);
+    FOR_EACH_REGISTER (reg, register_list_set(&machine->target->convention->float_arguments))
+        if (registers[reg]) /* again, since another register may overlap it */
+            cpu_write_set(machine, register_bit(reg), registers);
     cpu_read_set(machine, machine->all_registers, registers);
 
     RecordDetail detail = {.name = machine->call.name,

@@ -68,6 +68,25 @@ static bool is_within_fused(const CodeSite *running, uint64_t address) {
            address > running->address && address < instruction_next(running->instruction);
 }
 
+/* Unicorn calls no hook for an instruction that an `it` block skips. So what lies between the
+ * running instruction and the next one seen is a step too, unless control was sent past it. */
+static void finish_up_to(Machine *machine, uint64_t address) {
+    for (const Instruction *last = machine->step.site->instruction;
+         G_UNLIKELY(last->mode) && instruction_next(last) < address;) {
+        const CodeSite *next = code_site_at(machine, instruction_next(last));
+        uint64_t flags = (uint64_t)machine->registers[machine->arch->flags];
+        bool has_left =
+            operation_is(last->operation, TRAIT_TRANSFERS) &&
+            (!last->is_guarded || arch_condition_holds(machine->arch, last->condition, flags));
+        if (has_left || !next->instruction || next->instruction->condition == CONDITION_NONE)
+            break;
+        step_finish(machine, next->address);
+        machine->step.site = next;
+        last = next->instruction;
+    }
+    step_finish(machine, address);
+}
+
 static void on_instruction(uc_engine *engine, uint64_t address, uint32_t size, void *data) {
     (void)engine, (void)size;
     Machine *machine = data;
@@ -84,7 +103,7 @@ static void on_instruction(uc_engine *engine, uint64_t address, uint32_t size, v
             machine_add_work(machine, 2);
             return;
         }
-        step_finish(machine, address);
+        finish_up_to(machine, address);
     } else if (!machine->in_example) {
         entry_arrive(machine, site->instruction);
         if (!machine->in_example)

@@ -11,6 +11,12 @@
 #define STOP_WORK 500 /* what it costs to start Unicorn again, in basic blocks */
 #define RANDOM_SEED 0x57ac
 
+void machine_jump(Machine *machine, uint64_t pointer) {
+    if (machine->arch->mode_bit)
+        cpu_write(machine, machine->arch->pc, pointer);
+    machine->resume = arch_code_address(machine->arch, pointer);
+}
+
 void machine_stop(Machine *machine, Stop stop, uint64_t resume) {
     if (machine->stop)
         return;
@@ -108,7 +114,8 @@ static void meet_fence(Machine *machine, uint64_t address) {
 static void emulate(Machine *machine) {
     uc_err failure = UC_ERR_OK;
     if (machine->is_broken ||
-        !emulate_catching_abort(machine->core.engine, machine->resume, &failure)) {
+        !emulate_catching_abort(machine->core.engine, machine->resume | cpu_mode(machine),
+                                &failure)) {
         give_up_at(machine, cpu_read(machine, machine->arch->pc));
         return;
     }

@@ -17,6 +17,7 @@
 typedef struct {
     uint64_t address;
     const Instruction *instruction; /* NULL if it is not the example's */
+    const Instruction *skipped;     /* what is recorded if its guard fails; NULL if it has none */
     bool is_undecoded;
     bool needs_check; /* it may fault where Unicorn would not */
     bool needs_care;  /* something follows it: a repair, or the detail of a system call */
@@ -173,6 +174,8 @@ struct Machine {
 };
 
 /* machine.c. Only the first reason to stop counts. */
+/* Has the run go on where a pointer to code leads, in the instruction set that it asks for. */
+void machine_jump(Machine *machine, uint64_t pointer);
 void machine_stop(Machine *machine, Stop stop, uint64_t resume);
 void machine_end(Machine *machine, Ending ending);
 void machine_cut_short(Machine *machine, Cut cut); /* its name is copied */

@@ -86,7 +86,8 @@ static GBytes *info_for(Machine *machine, int signal, const PendingFault *fault)
 static bool start_handler(Machine *machine, int signal, const PendingFault *fault) {
     Signals *signals = machine->signals;
     Action *action = &signals->actions[signal];
-    const Instruction *first = code_site_at(machine, action->handler)->instruction;
+    const Instruction *first =
+        code_site_at(machine, arch_code_address(machine->arch, action->handler))->instruction;
     if (!first || !machine_is_recording(machine)) {
         machine_cut_short(machine, (Cut){CUT_FOREIGN_HANDLER, .name = trace_signal_name(signal)});
         return true;
@@ -107,7 +108,7 @@ static bool start_handler(Machine *machine, int signal, const PendingFault *faul
     signals->is_waiting = false;
     set_blocked(signals, signals->blocked | action->mask |
                              (action->flags & SA_NODEFER ? 0 : bit_of(signal)));
-    machine->resume = action->handler;
+    machine_jump(machine, action->handler);
     if (action->flags & SA_RESETHAND)
         action->handler = HANDLER_DEFAULT;
     return true;

@@ -50,7 +50,7 @@ static bool map_loader(Machine *machine, Library *library) {
         if (segment.p_type == PT_LOAD && !map_segment(machine, library, &segment))
             return false;
     GElf_Ehdr header;
-    machine->resume = library->base + gelf_getehdr(library->elf, &header)->e_entry;
+    machine_jump(machine, library->base + gelf_getehdr(library->elf, &header)->e_entry);
     return true;
 }
 
@@ -146,6 +146,12 @@ static bool arguments_fit(const Machine *machine, GError **error) {
 }
 
 /* A listing has no C library to give it a canary. */
+static void jump_to_start(Machine *machine) {
+    uint64_t entry = machine->image->start->entry;
+    const Instruction *first = image_instruction_at(machine->image, entry);
+    machine_jump(machine, entry | (first ? first->mode : 0));
+}
+
 static void prepare_listing(Machine *machine) {
     uint8_t random[RANDOM_BYTES];
     uint64_t canary = choose_canary(machine, random);
@@ -153,7 +159,7 @@ static void prepare_listing(Machine *machine) {
     memcpy(arena_bytes(machine->layout.libraries, thread + machine->target->os.canary_offset),
            &canary, machine->arch->word);
     cpu_set_thread_pointer(machine, thread);
-    machine->resume = machine->image->start->entry;
+    jump_to_start(machine);
     if (!code_site_at(machine, machine->resume)->instruction)
         fault_fetch(machine, machine->resume);
 }
@@ -173,7 +179,7 @@ static void prepare_main(Machine *machine) {
     cpu_write(machine, machine->arch->sp, sp - machine->arch->pushed_by_call);
     FOR_EACH_REGISTER (reg, machine->arch->global_pointer)
         cpu_write(machine, reg, machine->image->global_pointer);
-    machine->resume = machine->image->start->entry;
+    jump_to_start(machine);
 }
 
 bool startup_prepare(Machine *machine, GError **error) {
@@ -181,7 +187,7 @@ bool startup_prepare(Machine *machine, GError **error) {
         prepare_listing(machine);
         return true;
     }
-    machine->resume = machine->image->elf_entry;
+    machine_jump(machine, machine->image->elf_entry);
     if (machine->image->simulator)
         return true;
     if (!arguments_fit(machine, error) ||

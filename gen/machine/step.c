@@ -125,9 +125,18 @@ static void finish_with_care(Machine *machine, uint64_t next_pc) {
     record_live_state(machine, OUTCOME_DONE, next_pc, is_syscall ? &detail : NULL);
 }
 
+static bool guard_fails(const Machine *machine, const Instruction *instruction) {
+    uint64_t flags = (uint64_t)machine->registers[machine->arch->flags];
+    return !arch_condition_holds(machine->arch, instruction->condition, flags);
+}
+
 void step_finish(Machine *machine, uint64_t next_pc) {
     RunningStep *step = &machine->step;
     const CodeSite *site = step->site;
+    if (G_UNLIKELY(site->skipped) && guard_fails(machine, site->instruction)) {
+        append(machine, &(Record){.instruction = site->skipped, .next_pc = next_pc});
+        return;
+    }
     if (G_UNLIKELY(site->needs_care)) {
         finish_with_care(machine, next_pc);
         return;

@@ -161,6 +161,7 @@ static const Syscall process_syscalls[] = {
     {"arch_prctl", sys_arch_prctl, 0},
     {"set_thread_area", sys_set_thread_area, 0},
     {"set_tls", sys_set_tls, 0},
+    {"cacheflush", sys_succeed, 0},
     {"futex", sys_futex, 0},
     {"futex_time64", sys_futex, 0},
     {"set_robust_list", sys_succeed, 0},

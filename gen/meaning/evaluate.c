@@ -227,6 +227,8 @@ static const Term *new_value(FunctionAnalysis *analysis, const Meaning *meaning,
     case OP_POP:
     case OP_LEAVE:
         return moved_value(analysis, meaning->src[i], &instruction->dst[i]);
+    case OP_RETURN:
+        return moved_value(analysis, meaning->src[i + 1], &instruction->dst[i]);
     case OP_ZERO_EXTEND:
     case OP_SIGN_EXTEND:
         return algebra_extend(analysis->terms, meaning->src[i], instruction->src[i].size,
@@ -294,6 +296,7 @@ static bool sets_frame(FunctionAnalysis *analysis, const Meaning *meaning) {
     const Instruction *instruction = analysis->instruction;
     if (!is_register(&instruction->dst[0], analysis->arch->fp) ||
         !register_in(instruction->reads, analysis->arch->sp) || meaning->operation == OP_POP ||
+        meaning->operation == OP_RETURN ||
         (meaning->operation == OP_MOVE && instruction->src[0].kind == OPERAND_MEMORY))
         return false;
     const Term *address = object_fixed_address(&analysis->finder, meaning->dst[0]);
@@ -302,6 +305,9 @@ static bool sets_frame(FunctionAnalysis *analysis, const Meaning *meaning) {
     if (analysis->arch->fp_bottoms_frame && meaning->operation == OP_MOVE)
         return true;
     const SlotFact *cell = address ? facts_cell(&analysis->facts, (uint64_t)address->value) : NULL;
+    if (analysis->arch->fp_is_anywhere && address &&
+        (!analysis->function->is_optimized || (cell && term_is(cell->term, TERM_RETURN_ADDRESS))))
+        return true;
     return !analysis->function->compiler_wrote ||
            (cell && term_is(cell->term, TERM_CALLERS) && cell->term->value == analysis->arch->fp);
 }
@@ -309,11 +315,16 @@ static bool sets_frame(FunctionAnalysis *analysis, const Meaning *meaning) {
 static Act act_of(FunctionAnalysis *analysis, const Meaning *meaning) {
     const Operand *destination = &analysis->instruction->dst[0];
     bool moves = operation_is(meaning->operation, TRAIT_COPIES);
+    if (meaning->operation == OP_RETURN)
+        return ACT_PLAIN;
     if (is_register(destination, analysis->arch->sp))
         return meaning->operation == OP_AND ? ACT_ALIGN_STACK : ACT_MOVE_STACK;
     if (meaning->operation != OP_LEAVE && sets_frame(analysis, meaning))
         return ACT_SET_FRAME;
-    if (moves && term_is_inherited(meaning->dst[0]) && meaning->stored_at)
+    /* A list may start with registers that are pushed only to make room. */
+    unsigned last = meaning->operation == OP_PUSH ? analysis->instruction->dst_count - 1 : 0;
+    bool saves = term_is_inherited(meaning->dst[0]) || term_is_inherited(meaning->dst[last]);
+    if (moves && saves && meaning->stored_at)
         return ACT_SAVE;
     if (moves && analysis->instruction->src[0].kind == OPERAND_MEMORY &&
         term_is_inherited(meaning->dst[0]))

@@ -134,7 +134,7 @@ static bool starts_epilogue(const FunctionAnalysis *analysis, const Instruction 
         bool fetches_result = meaning->purpose.kind == PURPOSE_RESULT &&
                               source_line_matches(line_of(analysis, next), "^\\s*}\\s*$");
         if (next->operation == OP_RETURN)
-            return true;
+            return !next->is_guarded;
         if (meaning->act == ACT_PLAIN && next->operation != OP_LEAVE && next->operation != OP_NOP &&
             !fetches_result)
             return false;

@@ -48,10 +48,25 @@ static void remember_frame(Walk *walk) {
 }
 
 bool falls_through(const Instruction *instruction, const Meaning *meaning) {
+    if (instruction->is_guarded)
+        return true;
     if (!meaning->callee.function && libc_never_returns(libc_function(meaning->callee.name)))
         return false;
     return instruction->operation != OP_JUMP && instruction->operation != OP_RETURN &&
            instruction->operation != OP_TRAP;
+}
+
+/* What follows a guarded instruction knows only what holds whether or not it acted. */
+static void evaluate_guarded(Walk *walk) {
+    FunctionAnalysis *analysis = walk->analysis;
+    Operation operation = analysis->instruction->operation;
+    Facts skipped = analysis->facts;
+    idioms_start_stretch(analysis->idioms);
+    evaluate_instruction(analysis);
+    if (operation != OP_RETURN && operation != OP_JUMP)
+        facts_merge(analysis->terms, &skipped, &analysis->facts);
+    analysis->facts = skipped;
+    idioms_start_stretch(analysis->idioms);
 }
 
 static void walk_from(Walk *walk, const Instruction *instruction) {
@@ -61,7 +76,10 @@ static void walk_from(Walk *walk, const Instruction *instruction) {
     while (instruction) {
         analysis->instruction = instruction;
         walk->visited[instruction->index] = true;
-        evaluate_instruction(analysis);
+        if (instruction->is_guarded)
+            evaluate_guarded(walk);
+        else
+            evaluate_instruction(analysis);
         const Instruction *target = jump_target(analysis, instruction);
         if (target)
             arrive(walk, target, &analysis->facts);

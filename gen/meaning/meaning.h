@@ -98,17 +98,17 @@ typedef struct {
 
 typedef struct {
     Act act;
-    Operation operation;   /* what it amounts to: flipping a float's sign bit is OP_NEGATE */
-    const Term *src[4];    /* each source's value */
-    const Term *dst[2];    /* each destination's new value, in terms of the state before */
-    const Term *object[2]; /* the C object that each destination is, or becomes */
-    const Term *condition; /* of a branch, a set or a select */
-    uint64_t sp, fp;       /* before it, in the make-believe frame; 0 if not known */
-    bool is_realigned;     /* the function rounds its stack pointer, so their distance varies */
-    uint64_t stored_at;    /* the frame address that it writes, or 0 */
-    int64_t sp_change;     /* 0 if it is not a constant */
-    bool is_swapped; /* src[1] was loaded first, so it reads better first: the order is free */
-    bool is_call;    /* a call, or a jump to another function */
+    Operation operation; /* what it amounts to: flipping a float's sign bit is OP_NEGATE */
+    const Term *src[MOST_OPERANDS]; /* each source's value */
+    const Term *dst[MOST_OPERANDS]; /* each destination's new value, in terms of the state before */
+    const Term *object[MOST_OPERANDS]; /* the C object that each destination is, or becomes */
+    const Term *condition;             /* of a branch, a set or a select */
+    uint64_t sp, fp;                   /* before it, in the make-believe frame; 0 if not known */
+    bool is_realigned;  /* the function rounds its stack pointer, so their distance varies */
+    uint64_t stored_at; /* the frame address that it writes, or 0 */
+    int64_t sp_change;  /* 0 if it is not a constant */
+    bool is_swapped;    /* src[1] was loaded first, so it reads better first: the order is free */
+    bool is_call;       /* a call, or a jump to another function */
     Callee callee;
     const Term *call; /* that call, with its arguments */
     Purpose purpose;

@@ -5,7 +5,7 @@
 
 /* NULL leaves an operand a plain number. */
 typedef struct {
-    const Type *src[4], *dst[2];
+    const Type *src[MOST_OPERANDS], *dst[MOST_OPERANDS];
     Number sign; /* for the integers that C does not name; NUMBER_BITS leaves them as they are */
     bool is_sign_fixed; /* with the other sign, the instruction would give another result */
 } OperandTypes;

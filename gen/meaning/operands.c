@@ -65,7 +65,7 @@ const Term *term_of_address(FunctionAnalysis *analysis, const Operand *memory, u
     const Term *displacement = term_constant(analysis->terms, memory->value);
     bool is_address = object_is_pointer(finder, base) || object_is_pointer(finder, index) ||
                       object_is_pointer(finder, displacement);
-    if (memory->thread_local)
+    if (memory->thread_local || !operand_scales_index(memory))
         return NULL;
     if (is_address) {
         if (memory->adjust == ADJUST_ZERO_EXTEND || memory->adjust == ADJUST_SIGN_EXTEND)

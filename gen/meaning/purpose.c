@@ -131,6 +131,10 @@ static void find_purpose(PurposeSearch *search, const Instruction *next) {
     Purpose *purpose = &search->meaning->purpose;
     for (int seen = 0; seen < MOST_LOOKAHEAD && (next = following(analysis, next)); seen++) {
         const Meaning *later = &analysis->meanings[next->index];
+        bool is_unsure = next->is_guarded && (operation_is(next->operation, TRAIT_TRANSFERS) ||
+                                              is_overwritten(search, next, later));
+        if (is_unsure)
+            return;
         if (later->is_call || next->operation == OP_RETURN || next->operation == OP_SYSCALL) {
             *purpose = later->is_call                 ? call_purpose(search, later)
                        : next->operation == OP_RETURN ? return_purpose(search)
@@ -155,7 +159,8 @@ void find_purposes(FunctionAnalysis *analysis) {
         Meaning *meaning = &analysis->meanings[instruction->index];
         const Operand *destination = &instruction->dst[0];
         bool in_register = destination->kind == OPERAND_REGISTER;
-        if (instruction->dst_count == 0 || meaning->is_call || meaning->act != ACT_PLAIN ||
+        if (instruction->dst_count == 0 || instruction->operation == OP_RETURN ||
+            meaning->is_call || meaning->act != ACT_PLAIN ||
             (!in_register && (!meaning->stored_at || meaning->object[0])))
             continue;
         PurposeSearch search = {analysis, meaning, in_register ? destination->reg : NO_REGISTER,

@@ -17,7 +17,7 @@
 const OptionSpec option_table[] = {
     {"src", 0, "FILE", OPTION_PATHS, AT(build.inputs), BUILD("An input, as a region names it")},
     {"arch", 0, "ARCH", OPTION_TEXT, AT(build.arch),
-     BUILD("x86-64 (default), i386, arm64, riscv64, riscv32 or mips")},
+     BUILD("x86-64 (default), i386, arm64, arm, riscv64, riscv32 or mips")},
     {"dialect", 0, "NAME", OPTION_TEXT, AT(build.dialect),
      BUILD("Whose assembly it is: rars, venus or gnu")},
     {"cc", 0, "CC", OPTION_TEXT, AT(build.cc), BUILD("The compiler: gcc (default) or clang")},

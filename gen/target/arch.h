@@ -9,7 +9,7 @@
 
 typedef struct {
     uint8_t count;
-    Register at[8];
+    Register at[24];
 } RegisterList;
 
 /* Where a register stands in a list, from 1; 0 if it is absent. */
@@ -47,12 +47,15 @@ typedef struct Arch {
     bool fp_tops_frame;       /* fp points at its saved value, and locals lie below that */
     bool fp_is_cfa;        /* fp is a saved register like any other, unless it points at the CFA */
     bool fp_bottoms_frame; /* fp is a copy of sp, made once the frame is reserved */
+    bool fp_is_anywhere;   /* unoptimized code may point it at any part of its frame */
     bool extends_narrow_values;   /* a register holds an `int` or a `char` at its full width */
     bool has_pseudo_instructions; /* one line of assembly may make several instructions */
     unsigned upper_unit;          /* with those: what the constant of a `lui` counts in */
     RegisterSet named_in_full;    /* pages call these by their full names even where half is used */
 
     unsigned code_alignment;
+    unsigned mode_bit;  /* set in a pointer to code of a second instruction set, as Thumb; or 0 */
+    unsigned mode_flag; /* set beside gdb's flags while that runs, as syscall_code needs */
     uint8_t return_code[4]; /* a plain return */
     uint32_t syscall_code;  /* the bytes of a system call, as a number */
     unsigned syscall_size;
@@ -64,6 +67,11 @@ typedef struct Arch {
 
 static inline RegisterSet arch_runtime_registers(const Arch *arch) {
     return arch->global_pointer | arch->thread_pointer;
+}
+
+/* The address of the instruction that a pointer to code leads to. */
+static inline uint64_t arch_code_address(const Arch *arch, uint64_t pointer) {
+    return pointer & ~(uint64_t)arch->mode_bit;
 }
 
 /* Gives a system call instruction its operands. */
@@ -89,7 +97,7 @@ Decoder *decoder_new(const Arch *arch);
 void decoder_free(Decoder *decoder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Decoder, decoder_free)
 
-/* False if the bytes are no instruction. */
+/* False if the bytes are no instruction. `address` includes any Arch.mode_bit. */
 bool decoder_decode(Decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address,
                     Instruction *instruction);
 

@@ -48,6 +48,7 @@ typedef struct Cpu {
     /* With `is_alone`, no C library runs that would do its part of the work. */
     void (*set_thread_pointer)(Core *core, uint64_t address, bool is_alone);
     Trap (*trap_of)(unsigned interrupt);
+    unsigned (*mode)(const Core *core); /* Arch.mode_bit or 0, as it now runs; NULL if always 0 */
 
     /* Where a system call is no interrupt: Unicorn's number for the instruction, and what does the
      * processor's part of it and gives the address to go on at. Otherwise 0 and NULL. */

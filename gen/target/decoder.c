@@ -43,10 +43,12 @@ static void complete_register_sets(const Arch *arch, Instruction *instruction) {
 bool decoder_decode(Decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address,
                     Instruction *instruction) {
     const Arch *arch = decoder->arch;
-    *instruction = (Instruction){.address = address, .stepped = NO_REGISTER};
+    *instruction = (Instruction){.address = arch_code_address(arch, address),
+                                 .mode = address & arch->mode_bit,
+                                 .stepped = NO_REGISTER};
     for (size_t i = 0; i < G_N_ELEMENTS(instruction->src); i++)
-        instruction->src[i].reg = instruction->src[i].index = NO_REGISTER;
-    instruction->dst[0] = instruction->dst[1] = instruction->src[0];
+        instruction->dst[i] = instruction->src[i] =
+            (Operand){.reg = NO_REGISTER, .index = NO_REGISTER};
     size = MIN(size, sizeof instruction->bytes);
     if (!arch->instruction_set->decode(decoder->state, bytes, size, instruction))
         return false;

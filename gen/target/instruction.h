@@ -12,7 +12,7 @@ typedef enum {
     OP_OTHER, /* only the operands and the register sets are known */
     OP_NOP,
 
-    /* dst[i] = src[i], all at once: two of each for a pair or an exchange. */
+    /* dst[i] = src[i], all at once: several for a pair, a list or an exchange. */
     OP_MOVE,
     OP_PUSH, /* a move to memory that lowers the stack pointer, as `push` or `stp` with `!` */
     OP_POP,
@@ -58,10 +58,10 @@ typedef enum {
     OP_SELECT,  /* dst[0] = condition ? src[0] : src[1] */
 
     /* src[0] is where control goes: an immediate, a register or memory. */
-    OP_JUMP,
-    OP_BRANCH, /* on the flags or, as `cbz` and `tbz`, on src[1] (& src[2]) against zero */
-    OP_CALL,   /* dst[0] gets the return address: stack memory or the link register */
-    OP_RETURN,
+    OP_JUMP,    /* with src[1], src[0] only picks a distance from that, as in a `switch` */
+    OP_BRANCH,  /* on the flags or, as `cbz` and `tbz`, on src[1] (& src[2]) against zero */
+    OP_CALL,    /* dst[0] gets the return address: stack memory or the link register */
+    OP_RETURN,  /* it may pop other registers too: dst[i] = src[i + 1] */
     OP_SYSCALL, /* src[0] is its number; which arguments it reads depends on that */
     OP_TRAP,
 
@@ -123,10 +123,15 @@ static inline bool condition_is_unsigned(Condition condition) {
 /* How an instruction reads its bits. A float's precision is its operand's size: 4, 8 or 10. */
 typedef enum { NUMBER_BITS, NUMBER_SIGNED, NUMBER_UNSIGNED, NUMBER_FLOAT, NUMBER_PACKED } Number;
 
-typedef enum { OPERAND_NONE, OPERAND_REGISTER, OPERAND_IMMEDIATE, OPERAND_MEMORY } OperandKind;
+typedef enum __attribute__((packed)) {
+    OPERAND_NONE,
+    OPERAND_REGISTER,
+    OPERAND_IMMEDIATE,
+    OPERAND_MEMORY
+} OperandKind;
 
 /* What is done to a source register or an index before it is used. */
-typedef enum {
+typedef enum __attribute__((packed)) {
     ADJUST_NONE,
     ADJUST_SHIFT_LEFT,
     ADJUST_SHIFT_RIGHT,
@@ -134,6 +139,7 @@ typedef enum {
     ADJUST_ROTATE_RIGHT,
     ADJUST_ZERO_EXTEND, /* from `adjust_size` bytes, then shifted left */
     ADJUST_SIGN_EXTEND,
+    ADJUST_SUBTRACT, /* an index is shifted left, and taken from the base */
 } Adjust;
 
 typedef struct {
@@ -151,6 +157,14 @@ typedef struct {
     int64_t value;     /* the immediate, sign-extended unless it is a target; or the displacement */
 } Operand;
 
+#define MOST_OPERANDS 16 /* on each side: a register list has one for each member */
+
+/* Whether memory's index only adds a multiple of its value, or of its low part. */
+static inline bool operand_scales_index(const Operand *memory) {
+    return memory->adjust == ADJUST_NONE || memory->adjust == ADJUST_SHIFT_LEFT ||
+           memory->adjust == ADJUST_ZERO_EXTEND || memory->adjust == ADJUST_SIGN_EXTEND;
+}
+
 typedef struct {
     uint64_t address;
     uint32_t index; /* dense among a run's instructions, for tables; set by whoever stores it */
@@ -166,9 +180,10 @@ typedef struct {
     bool is_fused; /* it stands for several: see fuse.h */
     bool has_delay_slot; /* which is part of it if it holds a `nop`; else it is `unsupported` */
     bool is_idiom;
-    bool is_page; /* it moves the page of an address, as `adrp`; a later one adds the rest */
+    bool is_guarded; /* it is no decision, but does nothing unless its condition holds */
+    uint8_t mode;    /* Arch.mode_bit if it is of the second instruction set, else 0 */
+    bool is_page;    /* it moves the page of an address, as `adrp`; a later one adds the rest */
     uint8_t dst_count, src_count;
-    Operand dst[2], src[4];
 
     /* A register that also moves by a constant: the stack pointer of a push, pop, call or return,
      * or the base of a pre- or post-indexed access. NO_REGISTER if none. */
@@ -180,8 +195,9 @@ typedef struct {
     int8_t x87_depth_change;
 
     /* What a partial write keeps is not read, and neither is the direction flag. */
-    RegisterSet reads;  /* every register whose value matters, flags and address registers too */
-    RegisterSet writes; /* every register that may change, but for the program counter */
+    RegisterSet reads;    /* every register whose value matters, flags and address registers too */
+    RegisterSet writes;   /* every register that may change, but for the program counter */
+    RegisterSet overlaps; /* those of them that only share bytes with a destination */
 
     /* What an emulator would otherwise get wrong. */
     uint8_t alignment;  /* its memory operand faults unless aligned to this; 0 if any will do */
@@ -189,7 +205,15 @@ typedef struct {
     bool privileged;    /* faults in user mode */
     bool unsupported;   /* cannot be emulated faithfully, as VEX */
     bool reads_counter; /* `rdtsc` and its like */
+
+    Operand dst[MOST_OPERANDS], src[MOST_OPERANDS];
 } Instruction;
+
+/* Whether a step ran a guarded instruction whose condition failed. Its record has a copy of the
+ * instruction that is a no-op, so that no stage takes it to have happened. */
+static inline bool instruction_is_skipped(const Instruction *instruction) {
+    return instruction->is_guarded && instruction->operation == OP_NOP;
+}
 
 /* Where control goes on unless it is transferred, which is also a call's return address. */
 static inline uint64_t instruction_next(const Instruction *instruction) {

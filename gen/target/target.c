@@ -10,6 +10,7 @@
     X(target_x86_64)                                                                               \
     X(target_i386)                                                                                 \
     X(target_arm64)                                                                                \
+    X(target_arm)                                                                                  \
     X(target_riscv64)                                                                              \
     X(target_riscv32)                                                                              \
     X(target_mips)

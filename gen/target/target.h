@@ -9,7 +9,8 @@
 
 typedef struct {
     const Arch *arch;
-    const char *spellings; /* that --arch accepts, in lower case */
+    const Arch *second_mode_arch; /* in its place for an example with Arch.mode_bit; or NULL */
+    const char *spellings;        /* that --arch accepts, in lower case */
     unsigned elf_machine;
     const Convention *convention; /* of C functions that ask for no other, and of the C library */
     const Convention *const *other_conventions; /* up to a NULL, the likeliest first; may be NULL */

@@ -18,6 +18,7 @@ typedef struct {
 
     const char *nasm_format; /* NULL where there is neither NASM nor an Intel syntax */
     bool hash_comments;      /* `#` starts a comment anywhere on a line */
+    char comment_mark;       /* another character that does so, or 0 */
     const char *objdump_format;
     const char *telltale; /* a pattern for instructions that no earlier target has, or NULL */
     const char *relative_mnemonics; /* a pattern for those whose last operand is an address */

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "base/text.h"
 #include "support/example.h"
 #include "support/frame_program.h"
 #include "support/real_cpu.h"
@@ -184,10 +185,23 @@ static void check_program(unsigned seed, const char *flags) {
 }
 
 static const char *const BUILDS[] = {
-    "--cc gcc -O0",       "--cc gcc -O2",       "--cc clang -O0",     "--cc clang -O2",
-    "--arch i386 -O0",    "--arch i386 -O2",    "--arch arm64 -O0",   "--arch arm64 -O2",
-    "--arch riscv64 -O0", "--arch riscv64 -O2", "--arch riscv32 -O0", "--arch riscv32 -O2",
-    "--arch mips -O0",    "--arch mips -O2",
+    "--cc gcc -O0",
+    "--cc gcc -O2",
+    "--cc clang -O0",
+    "--cc clang -O2",
+    "--arch i386 -O0",
+    "--arch i386 -O2",
+    "--arch arm64 -O0",
+    "--arch arm64 -O2",
+    "--arch riscv64 -O0",
+    "--arch riscv64 -O2",
+    "--arch riscv32 -O0",
+    "--arch riscv32 -O2",
+    "--arch mips -O0",
+    "--arch mips -O2",
+    "--arch arm -O0",
+    "--arch arm -O2",
+    "--arch arm --cflags -mthumb -O0",
 };
 
 static void test_build(const void *data) {
@@ -196,7 +210,7 @@ static void test_build(const void *data) {
     unsigned count = wanted ? g_ascii_strtoull(wanted, NULL, 10) : 1;
     const Arch *arch = target_default()->arch;
     for (unsigned i = 0; target_at(i); i++)
-        arch = strstr(*build, target_at(i)->arch->name) ? target_at(i)->arch : arch;
+        arch = word_in(*build, target_at(i)->arch->name) ? target_at(i)->arch : arch;
     if (!recording_can_build(*build) || !recording_needs("gdb-multiarch") ||
         (!real_cpu_is_native(arch) && !recording_needs(real_cpu_qemu_name(arch))))
         return;

@@ -51,8 +51,9 @@ static void test_objdump(const void *data) {
     if (!recording_needs_compiler(arch->name))
         return;
     g_autoptr(Scratch) built = scratch_with_elf(arch);
-    /* Its assembler cannot read MIPS's registers as objdump prints them, with no `$`. */
-    size_t count = g_str_equal(arch->name, "mips") ? 1 : G_N_ELEMENTS(styles);
+    /* Its assembler cannot read MIPS's registers as objdump prints them, with no `$`; and Thumb
+     * code needs its bytes. */
+    size_t count = g_str_equal(arch->name, "mips") || arch->mode_bit ? 1 : G_N_ELEMENTS(styles);
     for (size_t i = 0; i < count; i++) {
         g_autofree char *command =
             g_strdup_printf("%s-objdump -d %s", recording_triple(arch), styles[i]);
@@ -66,7 +67,10 @@ static void test_gdb(const void *data) {
         recording_mips_lacks(((const Arch *)data)->name, "listings with neither bytes nor `$`"))
         return;
     g_autoptr(Scratch) built = scratch_with_elf(data);
-    check_listing(built, "gdb-multiarch -nx -batch -ex 'disas main' -ex 'disas /r count'");
+    g_autofree char *command =
+        g_strdup_printf("gdb-multiarch -nx -batch -ex 'disas %s main' -ex 'disas /r count'",
+                        ((const Arch *)data)->mode_bit ? "/r" : "");
+    check_listing(built, command);
 }
 
 static void assert_stop(const Image *image, uint64_t address, const char *expected) {

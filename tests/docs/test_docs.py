@@ -16,7 +16,7 @@ STACKSTEP = Path(os.environ.get("STACKSTEP", ROOT / "build/stackstep"))
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 NEED_THE_CHECKOUT = ("make ", "sudo ", "python3 tests/")
 TOOLS = {"riscv64": "riscv64-linux-gnu-gcc", "riscv32": "riscv64-unknown-elf-gcc",
-         "mips": "mipsel-linux-gnu-gcc",
+         "mips": "mipsel-linux-gnu-gcc", "arm": "arm-linux-gnueabihf-gcc",
          "arm64": "aarch64-linux-gnu-gcc", "clang": "clang", "pandoc ": "pandoc", "gdb ": "gdb",
          ".png": "rsvg-convert", "git ": "git"}
 

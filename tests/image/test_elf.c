@@ -39,9 +39,11 @@ static void test_every_linkage(const void *data) {
         return;
     g_autoptr(Scratch) scratch = scratch_with_source();
     for (size_t i = 0; i < G_N_ELEMENTS(builds); i++) {
+        if (arch->mode_bit && word_in(builds[i], "-s"))
+            continue; /* only symbols tell ARM code from Thumb, so this is refused */
         scratch_shell(scratch, "%s-gcc %s a.c -o a.out", recording_triple(arch), builds[i]);
         const Image *image = scratch_load(scratch, "a.out");
-        g_assert_true(image->arch == arch);
+        g_assert_true(image->target->arch == arch);
         g_assert_cmpstr(image->start->name, ==, "main");
         g_assert_cmpuint(count_own_functions(image), ==, 2);
         g_assert_cmpint(image_line_at(image, image->start->entry).source != NULL, ==,

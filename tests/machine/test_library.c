@@ -69,7 +69,8 @@ static void check_callbacks(const char *flags) {
     uint64_t sp_in_call = cursor_registers(cursor)[arch->sp];
     cursor_apply(cursor);
     uint64_t pushed = arch->pushed_by_call;
-    g_assert_cmphex(cursor_registers(cursor)[arch->sp], ==, (sp_in_call & -16) - 4096 - pushed);
+    g_assert_cmphex(cursor_registers(cursor)[arch->sp], ==,
+                    (sp_in_call & -(uint64_t)arch->stack_alignment) - 4096 - pushed);
 }
 
 static void test_callbacks(const char *flags) {

@@ -84,7 +84,8 @@ static const struct {
 } toolchains[] = {
     {"x86-64", "gcc"},    {"i386", "gcc"},     {"arm64", "gcc"},  {"riscv64", "gcc"},
     {"riscv32", "gcc"},   {"x86-64", "clang"}, {"i386", "clang"}, {"arm64", "clang"},
-    {"riscv64", "clang"}, {"mips", "gcc"},     {"mips", "clang"},
+    {"riscv64", "clang"}, {"mips", "gcc"},     {"mips", "clang"}, {"arm", "gcc"},
+    {"arm", "clang"},
 };
 
 #define WAYS ((unsigned)(2 * G_N_ELEMENTS(toolchains)))

@@ -42,7 +42,7 @@ uint8_t *lockstep_state_at(const Lockstep *lockstep, uint64_t address) {
 static bool has_differing_input(const Lockstep *lockstep) {
     const Instruction *instruction = lockstep->record->instruction;
     RegisterSet inputs = instruction->reads;
-    for (unsigned i = 0; instruction->operation != OP_ADDRESS && i < 2; i++) {
+    for (unsigned i = 0; instruction->operation != OP_ADDRESS && i < MOST_OPERANDS; i++) {
         const Operand *operands[] = {&instruction->src[i], &instruction->dst[i]};
         for (unsigned side = 0; side < 2; side++)
             if (operands[side]->kind == OPERAND_MEMORY &&
@@ -52,6 +52,10 @@ static bool has_differing_input(const Lockstep *lockstep) {
     for (unsigned i = 0; i < instruction->src_count; i++)
         if (instruction->src[i].kind == OPERAND_REGISTER)
             inputs |= register_bit(instruction->src[i].reg);
+    FOR_EACH_REGISTER (reg, inputs & ~lockstep->cpu->readable) /* qemu shows it only as a half */
+        if (lockstep->arch->registers[reg].bank == BANK_VECTOR &&
+            lockstep->differing & ~lockstep->cpu->cheap)
+            return true;
     return instruction->reads_counter || (inputs & lockstep->differing);
 }
 
@@ -114,7 +118,7 @@ static Bits defined_flags(const Lockstep *lockstep) {
         return 0;
     bool keeps_carry =
         g_str_equal(instruction->mnemonic, "inc") || g_str_equal(instruction->mnemonic, "dec");
-    return g_str_equal(lockstep->arch->name, "arm64") ? 0xf0000000 : 0x8c4 | !keeps_carry;
+    return g_str_has_prefix(lockstep->arch->name, "arm") ? 0xf0000000 : 0x8c4 | !keeps_carry;
 }
 
 static RegisterSet registers_to_compare(const Lockstep *lockstep) {
@@ -127,7 +131,7 @@ static RegisterSet registers_to_compare(const Lockstep *lockstep) {
     for (unsigned i = 0; i < instruction->dst_count; i++)
         if (instruction->dst[i].kind == OPERAND_REGISTER)
             set |= register_bit(instruction->dst[i].reg);
-    return set & cpu->readable;
+    return (set | instruction->overlaps) & cpu->readable;
 }
 
 static bool replaces_whole(const Lockstep *lockstep, Register reg) {
@@ -150,6 +154,7 @@ static void compare_registers(Lockstep *lockstep, bool may_differ) {
         Bits difference = lockstep->real[reg] ^ ours[reg];
         if (reg == arch->flags && !register_in(written, reg))
             continue;
+        difference &= reg == arch->flags && arch->mode_bit ? 0xf0000000 : ~(Bits)0;
         bool differed = register_in(lockstep->differing, reg) && !replaces_whole(lockstep, reg);
         bool is_excused =
             may_differ || holds_foreign(lockstep, (const uint8_t *)&ours[reg], 16, 0) ||

@@ -63,6 +63,8 @@ void lockstep_prepare(Lockstep *lockstep) {
             cpu->write(cpu, call[arch->sp] + i * arch->word, arch->word, &arguments[i]);
     }
     call[arch->syscall.number] = lockstep->run->image->target->os.mmap_number;
+    if (arch->mode_flag)
+        call[arch->flags] |= arch->mode_flag;
     call[arch->pc] = find_syscall(lockstep, saved[arch->pc]);
     cpu->set(cpu, cpu->cheap, call);
     cpu->run(cpu, call[arch->pc] + arch->syscall_size, 0);
@@ -141,7 +143,7 @@ void lockstep_enter(Lockstep *lockstep) {
     memcpy(entry.registers, lockstep->real, sizeof entry.registers);
     entry.return_address = arch->pushed_by_call
                                ? real_number(lockstep, lockstep->real[arch->sp], arch->word)
-                               : (uint64_t)lockstep->real[arch->link];
+                               : arch_code_address(arch, (uint64_t)lockstep->real[arch->link]);
     g_array_append_val(lockstep->entries, entry);
 
     for (unsigned i = 0; i < lockstep->run->image->target->convention->integer_arguments.count;
@@ -219,7 +221,7 @@ void lockstep_adopt_clobbered(Lockstep *lockstep) {
 
 static void compare_kept_registers(Lockstep *lockstep, RegisterSet kept) {
     const Bits *ours = cursor_registers(lockstep->cursor);
-    FOR_EACH_REGISTER (reg, kept) {
+    FOR_EACH_REGISTER (reg, kept & lockstep->cpu->readable) {
         bool differs = (uint64_t)lockstep->real[reg] != (uint64_t)ours[reg];
         lockstep->counts->values++;
         if (differs && !register_in(lockstep->differing, reg) &&

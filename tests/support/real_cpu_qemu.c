@@ -38,6 +38,7 @@ static const Emulator emulators[] = {
     {"x86-64", "qemu-x86_64", "Nehalem", 16, 9, 41, 17},
     {"i386", "qemu-i386", "Nehalem", 8, 9, 41, 21},
     {"arm64", "qemu-aarch64", "cortex-a57", 32, 33, 34, 64},
+    {"arm", "qemu-arm", "cortex-a15", 15, 25, 26, 256},
     {"riscv64", "qemu-riscv64", "rv64", 32, -1, 33, 32},
     {"riscv32", "qemu-riscv32", "rv32", 32, -1, 33, 32},
     {"mips", "qemu-mipsel", "24Kf", 37, -1, 38, 32},
@@ -103,7 +104,13 @@ static void set(RealCpu *cpu, RegisterSet registers, const Bits *values) {
     Qemu *qemu = (Qemu *)cpu;
     g_autofree char *all = qemu->is_described ? NULL : g_strdup(ask(qemu, "g"));
     FOR_EACH_REGISTER (reg, registers & cpu->readable) {
-        g_autofree char *text = to_hex(&values[reg], cpu->arch->registers[reg].size);
+        Bits value = values[reg], now[REGISTER_LIMIT];
+        /* ARM keeps its mode beside the flags, and our flags lack it. */
+        if (reg == cpu->arch->flags && cpu->arch->mode_bit && !(value & 0x0fffffff)) {
+            get(cpu, register_bit(reg), now);
+            value |= now[reg] & 0x0fffffff;
+        }
+        g_autofree char *text = to_hex(&value, cpu->arch->registers[reg].size);
         if (all)
             memcpy(all + 2 * qemu->offsets[reg], text, 2ULL * cpu->arch->registers[reg].size);
         else
@@ -181,7 +188,8 @@ static void number_register(Qemu *qemu, Register reg) {
     const RegisterInfo *info = &arch->registers[reg];
     const Emulator *emulator = emulator_of(arch);
     enum { DWARF_HI = 64, GDB_HI = 34 }; /* MIPS's lo is after it in DWARF, and before it in gdb */
-    if (info->bank == BANK_X87 || (info->bank == BANK_GENERAL && info->dwarf < 0))
+    bool is_half = info->bank == BANK_VECTOR && info->dwarf < emulator->first_vector_in_dwarf;
+    if (info->bank == BANK_X87 || is_half || (info->bank == BANK_GENERAL && info->dwarf < 0))
         return;
     qemu->cpu.readable |= register_bit(reg);
     if (info->bank == BANK_VECTOR) {
@@ -195,6 +203,8 @@ static void number_register(Qemu *qemu, Register reg) {
                                                        : info->dwarf;
     }
     qemu->offsets[reg] = (size_t)qemu->numbers[reg] * arch->word;
+    if (info->bank == BANK_FLAGS && arch->mode_bit) /* ARM's follows a gap in the numbers */
+        qemu->offsets[reg] = (size_t)(emulator->pc + 1) * arch->word;
     qemu->cpu.cheap |= register_bit(reg);
 }
 

@@ -1,5 +1,6 @@
 #include "support/recording.h"
 
+#include "base/text.h"
 #include "explain/cut_reason.h"
 #include "machine/machine.h"
 #include "support/example.h"
@@ -47,7 +48,7 @@ bool recording_needs_compiler(const char *arch) {
 
 bool recording_can_build(const char *flags) {
     for (unsigned i = 0; target_at(i); i++)
-        if (strstr(flags, target_at(i)->arch->name) &&
+        if (word_in(flags, target_at(i)->arch->name) &&
             !recording_needs_compiler(target_at(i)->arch->name))
             return false;
     return recording_needs(strstr(flags, "clang") ? "clang" : "gcc");

@@ -38,9 +38,10 @@ static Frame *push_frame(Shadow *shadow, const Function *function, uint64_t cfa)
     frame->thread = shadow->thread;
     frame->cfa = cfa;
     frame->body_sp = shadow_sp(shadow);
-    frame->return_address = shadow->arch->pushed_by_call
-                                ? shadow_read_word(shadow, cfa - shadow->arch->word)
-                                : shadow_value(shadow, shadow->arch->link);
+    frame->return_address =
+        shadow->arch->pushed_by_call
+            ? shadow_read_word(shadow, cfa - shadow->arch->word)
+            : arch_code_address(shadow->arch, shadow_value(shadow, shadow->arch->link));
     keep_entry_registers(shadow, frame);
     return frame;
 }
@@ -202,7 +203,7 @@ static void after_return(Shadow *shadow, uint64_t old_sp) {
     if (!is_expected && homework_returns_to_itself(shadow))
         return;
     /* From further down the frame, it is a jump to whatever was pushed last. */
-    if (!is_expected && old_sp + shadow_pushed_by_call(shadow) < shadow->top->cfa) {
+    if (!is_expected && shadow_returning_sp(shadow, old_sp) < shadow->top->cfa) {
         calls_release(shadow, (Range){old_sp, sp});
         return;
     }

@@ -258,6 +258,11 @@ static void set_results(Shadow *shadow, const LibraryCall *call) {
                             is_pointer ? tag_given_back(shadow, call, shadow_value(shadow, reg))
                                        : TAG_NONE);
     }
+    if (!call->function->has_remainder)
+        return;
+    Passed remainder = convention_remainder(library_convention(shadow), result);
+    for (unsigned i = 0; i < remainder.part_count; i++)
+        shadow_set_register(shadow, remainder.parts[i].reg, arch->word, TAG_NONE);
 }
 
 /* After longjmp, the registers are as setjmp saw them, and it appears to return again. */

@@ -139,6 +139,19 @@ static void lower_sp(Shadow *shadow, uint64_t old_sp) {
     }
 }
 
+/* ARM makes room for arguments that came in registers before it saves anything. */
+static bool has_more_to_build(const Shadow *shadow) {
+    const Arch *arch = shadow->arch;
+    const Instruction *next = shadow->site->instruction;
+    while (!arch->pushed_by_call && !shadow->top->saved &&
+           (next = image_instruction_at(shadow->trace->image, instruction_next(next))) &&
+           !operation_is(next->operation, TRAIT_TRANSFERS))
+        if (register_in(next->writes, arch->sp))
+            return next->operation == OP_PUSH ||
+                   (next->operation == OP_SUBTRACT && next->src[1].kind == OPERAND_IMMEDIATE);
+    return false;
+}
+
 static void raise_sp(Shadow *shadow, uint64_t old_sp) {
     Frame *top = shadow->top;
     uint64_t sp = shadow_sp(shadow);
@@ -164,10 +177,14 @@ static void raise_sp(Shadow *shadow, uint64_t old_sp) {
 void prologue_move_sp(Shadow *shadow, uint64_t old_sp) {
     if (!shadow->top->function)
         return;
-    if (shadow_sp(shadow) < old_sp)
-        lower_sp(shadow, old_sp);
-    else
+    if (shadow_sp(shadow) >= old_sp) {
         raise_sp(shadow, old_sp);
+        return;
+    }
+    bool was_built = shadow->top->is_built;
+    lower_sp(shadow, old_sp);
+    if (!was_built && !shadow->top->facts->is_hand_written && has_more_to_build(shadow))
+        shadow->top->is_built = false;
 }
 
 void prologue_note_frame_pointer(Shadow *shadow) {
@@ -181,6 +198,9 @@ void prologue_note_frame_pointer(Shadow *shadow) {
     bool is_linked = cell->purpose == CELL_SAVED && (Register)cell->note == fp &&
                      cell->marks[0] & MARK_LIVE && value < top->cfa;
     bool may_copy_sp = top->facts->is_hand_written || shadow->arch->fp_bottoms_frame;
+    /* gcc points ARM's at the saved return address, and Thumb's at the lowest local. */
+    is_linked |=
+        shadow->arch->fp_is_anywhere && (top->facts->is_plain || cell->purpose == CELL_RETURN);
     bool is_base = shadow->arch->fp_is_cfa
                        ? value == top->cfa
                        : is_linked || (may_copy_sp && value == shadow_sp(shadow));

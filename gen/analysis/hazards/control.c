@@ -23,15 +23,28 @@ void hazards_check_alignment(Shadow *shadow, uint64_t sp, const char *callee, bo
     event->alignment = alignment;
 }
 
+/* The stack pointer that the caller gets back, or that a tail call hands on. */
+static uint64_t leaving_sp(const Shadow *shadow) {
+    return shadow_returning_sp(shadow, shadow_sp(shadow));
+}
+
+/* A return may itself restore registers. */
+static uint64_t leaving_value(const Shadow *shadow, Register reg) {
+    for (unsigned i = 0; i < shadow->record->change_count; i++)
+        if (shadow->record->changes[i].reg == reg && shadow->record->kind == RECORD_INSTRUCTION)
+            return (uint64_t)shadow->record->changes[i].value;
+    return shadow_value(shadow, reg);
+}
+
 static void check_preserved(Shadow *shadow) {
     const Frame *top = shadow->top;
     if (top->function->compiler_wrote || g_str_has_prefix(top->function->name, "__") ||
-        shadow_sp(shadow) + shadow_pushed_by_call(shadow) != top->cfa)
+        leaving_sp(shadow) != top->cfa)
         return;
     for (unsigned i = 0; i < shadow->tables->entry_count; i++) {
         Register reg = shadow->tables->entry_registers[i];
         bool is_changed = register_in(top->convention->callee_saved & ~top->untouched, reg) &&
-                          top->entry[i] != shadow_value(shadow, reg);
+                          top->entry[i] != leaving_value(shadow, reg);
         Event *event = is_changed ? report_event(shadow, CAUSE_CLOBBERED) : NULL;
         if (!event)
             continue;
@@ -43,7 +56,7 @@ static void check_preserved(Shadow *shadow) {
 
 static void check_balance(Shadow *shadow) {
     const Frame *top = shadow->top;
-    int64_t excess = (int64_t)(top->cfa - shadow_pushed_by_call(shadow) - shadow_sp(shadow));
+    int64_t excess = (int64_t)(top->cfa - leaving_sp(shadow));
     bool is_bare = top->height == 0 && shadow->trace->image->start_kind == START_BARE;
     /* Pushing an address and returning to it is a jump. */
     bool is_jump = excess > 0 && shadow->arch->pushed_by_call &&

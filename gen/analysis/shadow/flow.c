@@ -11,7 +11,7 @@
 #include "target/simulator.h"
 
 #define X87_DEPTH 8
-#define MOST_SOURCES 4
+#define MOST_SOURCES 4 /* of arithmetic */
 
 static const ShadowValue DEFINED;
 
@@ -44,18 +44,29 @@ static void extend(const Instruction *instruction, unsigned size, ShadowValue *m
         *meta = shadow_value_of(0, tag_blur(meta->lanes[0]));
 }
 
+/* Thumb's frame pointer is also the address of its lowest variable, which a copy is made to get. */
+static bool copies_frame_base(const Shadow *shadow, const Instruction *instruction) {
+    const Operand *from = instruction->src, *to = instruction->dst;
+    return from->kind == OPERAND_REGISTER && from->reg == shadow->arch->fp &&
+           to->kind == OPERAND_REGISTER && shadow_is_frame_register(shadow, from->reg);
+}
+
 static void follow_move(Shadow *shadow, const Instruction *instruction) {
-    ShadowValue metas[2];
+    ShadowValue metas[MOST_OPERANDS];
+    const Operand *sources = instruction->src + (instruction->operation == OP_RETURN);
     unsigned count = MIN(instruction->dst_count, instruction->src_count);
     for (unsigned i = 0; i < count; i++) {
-        const Operand *source = &instruction->src[i];
+        const Operand *source = &sources[i];
         operand_read(shadow, source, &metas[i]);
         if (source->kind != OPERAND_IMMEDIATE && source->size < instruction->dst[i].size)
             extend(instruction, source->size, &metas[i]);
     }
+    if (G_UNLIKELY(instruction->mode) && copies_frame_base(shadow, instruction))
+        metas[0] = shadow_value_of(
+            0, provenance_anchor(shadow, shadow->top->frame_base, shadow->top->frame_base));
     shift_x87(shadow, instruction);
     for (unsigned i = 0; i < count; i++)
-        operand_write(shadow, &instruction->dst[i], &metas[i], &instruction->src[i]);
+        operand_write(shadow, &instruction->dst[i], &metas[i], &sources[i]);
 }
 
 static void follow_address(Shadow *shadow, const Instruction *instruction) {
@@ -145,6 +156,8 @@ static void follow_transfer(Shadow *shadow, const Instruction *instruction) {
     }
     if (instruction->operation == OP_CALL)
         calls_store_return_address(shadow);
+    else if (instruction->operation == OP_RETURN && instruction->dst_count)
+        follow_move(shadow, instruction);
 }
 
 static void set_flags(Shadow *shadow, unsigned undefined, ProvenanceTag origin) {
@@ -215,6 +228,11 @@ static void follow_arithmetic(Shadow *shadow, const Instruction *instruction) {
         hazards_check_division(shadow);
     if (register_in(instruction->writes, shadow->arch->flags))
         set_flags(shadow, 0, TAG_NONE);
+    if (G_UNLIKELY(shadow->site->completes_address)) {
+        ShadowValue address = shadow_value_of(0, TAG_ADDRESS);
+        write_all(shadow, instruction, &address);
+        return;
+    }
     bool is_plain = !tags || undefined || !instruction->dst_count ||
                     instruction->dst[0].reg == shadow->arch->sp;
     ShadowValue result =
@@ -301,7 +319,8 @@ static void follow_unnamed_writes(Shadow *shadow, const Instruction *instruction
     FOR_EACH_REGISTER (reg, shadow->site->also_writes) {
         bool is_stepped = register_in(instruction->reads, reg) && instruction->repeats;
         ProvenanceTag tag = shadow_value_tag(&shadow->registers[reg].meta, shadow->arch->word);
-        shadow_set_register(shadow, reg, shadow->arch->registers[reg].size,
+        bool is_overlapped = register_in(instruction->overlaps, reg); /* it holds no one value */
+        shadow_set_register(shadow, reg, is_overlapped ? 0 : shadow->arch->registers[reg].size,
                             is_stepped && tag_is_pointer(tag) ? tag : TAG_NONE);
     }
     shadow->top->untouched &= ~shadow->site->also_writes;
@@ -356,10 +375,14 @@ void flow_follow(Shadow *shadow) {
         follow_system_call(shadow, instruction);
         return;
     }
+    if (G_UNLIKELY(instruction->is_guarded)) {
+        ShadowValue guard = condition_meta(shadow, instruction->condition);
+        hazards_check_use(shadow, &guard, CAUSE_UNDEFINED_BRANCH);
+    }
     follow_operation(shadow, instruction);
     if (G_UNLIKELY(shadow->site->also_writes))
         follow_unnamed_writes(shadow, instruction);
-    if (G_UNLIKELY(instruction->is_idiom) && register_in(instruction->writes, shadow->arch->flags))
+    if (G_UNLIKELY(shadow->site->defines_flags))
         set_flags(shadow, 0, TAG_NONE);
     if (instruction->stepped != NO_REGISTER) {
         shadow->registers[instruction->stepped].step = shadow->step;

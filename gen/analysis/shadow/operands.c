@@ -21,8 +21,9 @@ static MemoryReference reach_indirectly(Shadow *shadow, const Operand *operand) 
             (AddressPart){shadow_value(shadow, base.reg), register_tag(shadow, base.reg), base.reg};
     if (index.reg != NO_REGISTER) {
         index.value = (uint64_t)operand_adjust(operand, shadow->values[index.reg], word);
-        index.tag =
-            operand->amount || operand->adjust_size ? TAG_NONE : register_tag(shadow, index.reg);
+        index.tag = operand->amount || operand->adjust_size || !operand_scales_index(operand)
+                        ? TAG_NONE
+                        : register_tag(shadow, index.reg);
     }
     uint64_t address = base.value + index.value + constant.value;
     return (MemoryReference){.address = (uint64_t)bits_truncate(address, word),

@@ -191,12 +191,23 @@ static ProvenanceTag index_pointer(Shadow *shadow, AddressPart pointer) {
     return tied ? tied : tag_make(TAG_INDEXED, tag_owner(pointer.tag), 0);
 }
 
+/* In Thumb, gcc may add part of an array's offset to the index, and the rest to the frame pointer.
+ * The pointer then lies wherever that rest ends, which need not be in the array. */
+static bool carries_offset(const Shadow *shadow, Register index) {
+    const Instruction *writer = shadow->registers[index].writer;
+    return writer && writer->mode && writer->operation == OP_ADD &&
+           writer->src[1].kind == OPERAND_IMMEDIATE;
+}
+
 static ProvenanceTag sum(Shadow *shadow, AddressPart a, AddressPart b) {
     if (is_from_pointer(a.tag) && is_from_pointer(b.tag))
         return mix(a.tag, b.tag);
     AddressPart pointer = is_from_pointer(a.tag) ? a : b, amount = is_from_pointer(a.tag) ? b : a;
     if (!is_from_pointer(pointer.tag))
         return TAG_NONE;
+    if (amount.reg != NO_REGISTER && tag_kind(pointer.tag) == TAG_FRAME &&
+        carries_offset(shadow, amount.reg))
+        return tag_make(TAG_INDEXED, tag_owner(pointer.tag), 0);
     return amount.reg == NO_REGISTER ? pointer.tag : index_pointer(shadow, pointer);
 }
 

@@ -144,6 +144,13 @@ static inline bool shadow_on_stack(const Shadow *shadow, uint64_t address) {
 }
 
 /* Whether the register is the stack pointer, or now serves as the frame pointer. */
+/* For a return: the stack pointer once it has popped, less any arguments that it releases. */
+static inline uint64_t shadow_returning_sp(const Shadow *shadow, uint64_t sp) {
+    const Instruction *back = shadow->site->instruction;
+    bool pops_link = !shadow->arch->pushed_by_call && back->stepped == shadow->arch->sp;
+    return sp + (pops_link ? (uint64_t)back->stepped_by : shadow->arch->pushed_by_call);
+}
+
 static inline bool shadow_is_frame_register(const Shadow *shadow, Register reg) {
     return reg == shadow->arch->sp || (reg == shadow->arch->fp && shadow->top->frame_base &&
                                        shadow->top->frame_base == shadow_value(shadow, reg));

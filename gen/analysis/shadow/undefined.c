@@ -25,6 +25,8 @@ Bits operand_adjust(const Operand *operand, Bits bits, unsigned size) {
         return bits_truncate(bits, operand->adjust_size) << operand->amount;
     case ADJUST_SIGN_EXTEND:
         return bits_sign_extend(bits, operand->adjust_size) << operand->amount;
+    case ADJUST_SUBTRACT:
+        return -(bits << operand->amount);
     default:
         return bits << operand->amount;
     }

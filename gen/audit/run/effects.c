@@ -215,8 +215,10 @@ static KnownValue result_of(const FollowedMachine *machine, const Instruction *i
     unsigned size = instruction->dst[index].size;
     bool is_integer = instruction->number != NUMBER_FLOAT && instruction->number != NUMBER_PACKED;
     if (instruction->is_page || size > sizeof(uint64_t) ||
-        (instruction->condition && instruction->operation != OP_SET))
+        (instruction->condition && instruction->operation != OP_SET && !instruction->is_guarded))
         return UNKNOWN;
+    if (instruction->operation == OP_RETURN)
+        return in[index + 1];
     if (operation_is(instruction->operation, TRAIT_COPIES) || instruction->operation == OP_LEAVE)
         return in[index];
     if (operation_is(instruction->operation, TRAIT_EXTENDS) && in[index].kind == KNOWN_NUMBER)

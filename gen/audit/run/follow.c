@@ -110,8 +110,8 @@ static const AssembledLine *step(Follower *follower, const AssembledLine *line) 
         return stop(follower, line, true, "which could not be assembled as it stands");
     const AssembledLine *next = next_line(code, line);
     uint64_t next_address = next ? next->address : instruction_next(instruction);
-    bool is_branch = instruction->operation == OP_BRANCH;
-    KnownValue taken = is_branch ? effects_condition(machine, instruction) : known_number(1, 1);
+    bool decides = instruction->operation == OP_BRANCH || instruction->is_guarded;
+    KnownValue taken = decides ? effects_condition(machine, instruction) : known_number(1, 1);
     if (taken.kind != KNOWN_NUMBER)
         return stop(follower, line, true, "where the way depends on what the page does not give");
     bool transfers = taken.bits && instruction->operation != OP_SYSCALL &&
@@ -119,6 +119,10 @@ static const AssembledLine *step(Follower *follower, const AssembledLine *line) 
     KnownValue target = transfers ? effects_read(machine, instruction->src) : (KnownValue){0};
     uint64_t destination =
         target.kind == KNOWN_NUMBER || target.kind == KNOWN_CODE ? target.bits : 0;
+    if (instruction->is_guarded && !taken.bits) {
+        record(follower, line, next_address);
+        return next ? next : stop(follower, line, false, "after which the page shows no more");
+    }
     effects_apply(machine, instruction, line->is_unlinked,
                   (KnownValue){next_address, .kind = KNOWN_CODE});
     machine->state.rounding = MAX(machine->state.rounding, rounding_of(code->arch, instruction));

@@ -179,7 +179,7 @@ static void hold_to_source(const Claims *claims, const PageSource *source, const
     timeline->is_open |= has_input || misbehaves;
     timeline->is_loose = true;
     timeline->knows_machine =
-        first->word == run->image->arch->word && first->arch == run->image->arch;
+        first->word == run->image->arch->word && first->arch == run->image->target->arch;
     search_hold(&(AuditSubject){timeline, .line = source->line->number, .effort = effort}, audits);
 }
 

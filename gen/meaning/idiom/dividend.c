@@ -328,6 +328,8 @@ static Instruction at_true_size(const Dividend *dividend, Instruction instructio
         instruction.dst[0].size == sizeof(int32_t) && term_size(dividend->term) == sizeof(int64_t);
     if (masks_all_64_bits)
         instruction.dst[0].size = instruction.src[0].size = sizeof(int64_t);
+    if (instruction.dst_count > 2 || instruction.operation == OP_RETURN)
+        instruction.dst_count = instruction.src_count = 0; /* a list only forgets its registers */
     if (instruction.operation == OP_MULTIPLY && instruction.dst[1].offset) {
         instruction.dst_count = 1; /* `al` and `ah` are `ax` */
         instruction.dst[0].size = 2;

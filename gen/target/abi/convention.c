@@ -7,6 +7,7 @@ struct PlaceAllocator {
     unsigned next_integer, next_float;
     uint64_t stack;
     bool is_result;
+    uint32_t taken_singles; /* for back-filling: a bit for each 4 bytes of the float registers */
     bool is_variadic;
     bool is_past_named; /* it has come to a variadic function's extra arguments */
 };
@@ -324,6 +325,61 @@ bool place_by_home_words(PlaceAllocator *allocator, Passed *passed) {
     return true;
 }
 
+/* The list of floats has the registers for a `double`, and then their halves. */
+static bool put_in_float_gap(PlaceAllocator *allocator, Passed *passed, uint64_t part) {
+    unsigned doubles = allocator->floats.count / 3, step = part / sizeof(float);
+    unsigned needed = passed->type->size / sizeof(float);
+    for (unsigned first = 0; first + needed <= 2 * doubles; first += step) {
+        uint32_t wanted = ((1U << needed) - 1) << first;
+        if (allocator->taken_singles & wanted)
+            continue;
+        allocator->taken_singles |= wanted;
+        for (unsigned i = first; i < first + needed; i += step)
+            add_part(passed, allocator->floats.at[step == 1 ? doubles + i : i / 2],
+                     (i - first) * sizeof(float), part);
+        return true;
+    }
+    allocator->taken_singles = UINT32_MAX;
+    return false;
+}
+
+bool place_by_back_filling(PlaceAllocator *allocator, Passed *passed) {
+    const Type *type = passed->type;
+    unsigned word = allocator->arch->word, alignment = MIN(type_natural_alignment(type), 2 * word);
+    if (type->size == 0)
+        return true;
+    Leaves leaves;
+    list_leaves(type, &leaves);
+    uint64_t part =
+        allocator->is_variadic || !allocator->floats.count ? 0 : homogeneous_size(type, &leaves);
+    if (part == sizeof(float) || part == sizeof(double)) {
+        if (!put_in_float_gap(allocator, passed, part))
+            put_on_stack(allocator, passed, type->size, alignment);
+        return true;
+    }
+    if (allocator->is_result)
+        return (type->size <= word || !type_is_aggregate(type)) &&
+               put_in_integers(allocator, passed, type->size);
+    allocator->next_integer = round_up(allocator->next_integer, alignment > word ? 2 : 1);
+    if (put_in_integers(allocator, passed, type->size))
+        return true;
+    /* Its start takes the registers that are left, if nothing is on the stack yet. */
+    uint64_t start =
+        allocator->stack ? 0 : (allocator->integers.count - allocator->next_integer) * word;
+    put_in_integers(allocator, passed, start);
+    allocator->next_integer = allocator->integers.count;
+    put_on_stack(allocator, passed, type->size - start, alignment);
+    passed->parts[passed->part_count - 1].offset = start;
+    return true;
+}
+
+Passed convention_remainder(const Convention *convention, const Passed *quotient) {
+    Passed remainder = *quotient;
+    for (unsigned i = 0; i < remainder.part_count; i++)
+        remainder.parts[i].reg = convention->integer_arguments.at[remainder.part_count + i];
+    return remainder;
+}
+
 static void place_hidden_pointer(const Convention *convention, PlaceAllocator *allocator,
                                  Passed *result) {
     const Arch *arch = allocator->arch;
@@ -349,6 +405,7 @@ CallLayout *call_layout_new(const Type *function, const GPtrArray *extra) {
     PlaceAllocator results = {.arch = convention->arch,
                               .integers = convention->integer_results,
                               .floats = convention->float_results,
+                              .is_variadic = function->is_variadic,
                               .is_result = true};
     PlaceAllocator arguments = {.arch = convention->arch,
                                 .integers = convention->integer_arguments,

@@ -39,7 +39,8 @@ PlacingRule place_small_first; /* likewise, but only integers of one word */
 PlacingRule place_by_reference; /* small or all-float ones in registers; else a copy's address */
 PlacingRule
     place_by_flattening; /* two words, or two fields of which one is a float; else likewise */
-PlacingRule place_by_home_words; /* as on the stack, but the first words travel in registers */
+PlacingRule place_by_home_words;   /* as on the stack, but the first words travel in registers */
+PlacingRule place_by_back_filling; /* floats fill gaps in their registers; the rest may be split */
 
 typedef struct Convention {
     const char *name;    /* the attribute that asks for it; NULL for a target's usual one */
@@ -59,6 +60,9 @@ typedef struct Convention {
 } Convention;
 
 RegisterSet convention_argument_registers(const Convention *convention);
+
+/* Where a routine that divides leaves the remainder: in the registers after the quotient's. */
+Passed convention_remainder(const Convention *convention, const Passed *quotient);
 
 /* By the convention of a TYPE_FUNCTION. `extra` holds the Types of the arguments after a variadic
  * function's named ones, or is NULL. */

@@ -27,3 +27,17 @@ bool disassembly_read(Disassembly *code, const uint8_t *bytes, size_t size, uint
     g_mutex_unlock(&lock);
     return valid;
 }
+
+GStrv disassembly_split(const char *text) {
+    g_autoptr(GStrvBuilder) operands = g_strv_builder_new();
+    int depth = 0;
+    for (const char *start = text, *at = text; *start; at++) {
+        depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
+        if (*at && (*at != ',' || depth))
+            continue;
+        g_autofree char *operand = g_strndup(start, at - start);
+        g_strv_builder_add(operands, g_strstrip(operand));
+        start = *at ? at + 1 : at;
+    }
+    return g_strv_builder_end(operands);
+}

@@ -18,3 +18,6 @@ void disassembly_free(void *disassembly);
 
 /* Reads one instruction into `raw`. False if the bytes are none. */
 bool disassembly_read(Disassembly *code, const uint8_t *bytes, size_t size, uint64_t address);
+
+/* Written operands, split at their commas. What is between brackets or braces stays whole. */
+GStrv disassembly_split(const char *text);

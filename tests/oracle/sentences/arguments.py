@@ -43,7 +43,7 @@ class ShownCall:
 
     def types(self):
         types = [guessed_type(shown) for shown in self.arguments]
-        if re.fullmatch(r"__u?(div|mod)di3", self.name):
+        if re.fullmatch(r"__u?(div|mod)di3|__aeabi_u?ldivmod", self.name):
             types = ["long long"] * len(types)
         formats = [i for i, shown in enumerate(self.arguments) if STRING.fullmatch(shown)]
         if self.name.endswith("printf") and self.name[0] != "v" and formats:
@@ -59,14 +59,14 @@ class ShownCall:
         for shown, name in zip(self.arguments, self.types()):
             if shown[0] in "{?" or name == "long double":
                 raise Unknown("an argument whose size is not known")
-            if name == "double" and not target.float_arguments and re.search(
+            if name == "double" and target.word == 4 and target.link != "ra" and re.search(
                     r"(?<!print)[fl]$", self.name):
                 raise Unknown("an argument whose size is not known")  # sqrtf, or perhaps ceil
             is_extra = target.has_floats_in_integers and self.name.endswith("printf")
             bank = floats if name == "double" and not is_extra else integers
             size = 8 if name in ("double", "long long") else target.word
             is_pair = bank is integers and target.integer_arguments and size > target.word
-            if is_pair and is_extra:
+            if is_pair and (is_extra or target.link == "lr"):
                 del bank[:len(bank) % 2]
                 at += -at % size if not bank else 0
             if is_pair and len(bank) > 1:

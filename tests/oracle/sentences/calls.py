@@ -123,7 +123,7 @@ class Calls:
 
     def after_step(self):
         machine = self.machine
-        if machine.pc == self.top.return_address and machine.sp >= self.top.sp:
+        if self.top.return_address in (machine.pc, machine.pc | 1) and machine.sp >= self.top.sp:
             call = self.stack.pop()
             result = self.result_of(call.function) if call.function else None
             for name in call.names if result is not None else ():

@@ -83,6 +83,20 @@ def is_taken(said):
     return check
 
 
+def acts(said):
+    """By the flags, for the condition that ends the mnemonic."""
+    def check(step):
+        n, z, c, v = step.flags_before
+        holds = {"eq": z, "ne": not z, "cs": c, "cc": not c, "mi": n, "pl": not n, "vs": v,
+                 "vc": not v, "hi": c and not z, "ls": not c or z, "ge": n == v, "lt": n != v,
+                 "gt": n == v and not z, "le": n != v or z}
+        step.equal("whether an instruction acts", said,
+                   bool(holds[re.match(r"\w+", step.told.title)[0][-2:]]))
+        if step.guard_flags() == step.flags_before:
+            decided(step, said)
+    return check
+
+
 def sets(step, _):
     step.expected = lambda _, __, shown: decided(step, literal_number(shown) == 1)
 
@@ -180,6 +194,12 @@ def leaves_return_address(step, shown):
     back = step.machine.register(target.link) if target.link else \
         bits_at(step.machine.sp, target.word)
     step.shows("return address", shown, [back])
+
+
+def takes_return_address(step):
+    """A pointer to Thumb code is odd."""
+    back = step.call.return_address or step.machine.pc
+    step.equal("return address", back & ~(step.machine.target.link == "lr"), step.machine.pc)
 
 
 def returns(step, name, shown, registers):
@@ -289,10 +309,32 @@ def has_room(step, variables):
         step.call.waiting.append(step.postponed(check, name, step.machine.sp, step.sp_before))
 
 
-def saves(step, *things):
+def member_size(step):
+    return 8 if step.told.title.startswith("vpush") else step.machine.target.word
+
+
+def members_before(step, things):
+    """How many of a register list go below those that one sentence tells of."""
+    listed = re.search(r"\{(.*)\}", step.told.title)
+    return listed[1].count(",") + 1 - len(things) if listed else 0
+
+
+def saves_list(step, things):
+    saves(step, *things, first=members_before(step, things))
+
+
+def pushes(step, things):
+    """The members that a list does not save have a sentence each."""
+    earlier = "".join(step.told.sentences).count("Push `")
+    if members_before(step, things) > 1 or members_before(step, things) and earlier > 1:
+        raise Unknown("a member of a list, whose place is not said")
+    saves(step, *things)
+
+
+def saves(step, *things, first=0):
     """They are on top of the stack, in this order."""
-    word = step.machine.target.word
-    for number, thing in enumerate(filter(None, things)):
+    word = member_size(step)
+    for number, thing in enumerate(filter(None, things), first):
         top = bits_at(step.machine.sp + number * word, word)
         if thing.shown:
             wide = bits_at(step.machine.sp, 16)

@@ -22,8 +22,9 @@ from step import Step
 from tally import Tally
 
 JUMP = re.compile(r"(?:notrack |bnd )?(?!jal|jr \$ra)(?:j\w*|b|b\.\w+|br|cbn?z|tbn?z|tail|bc1[tf]"
+                  r"|b(?:cs|cc|mi|pl|hi|ls|eq|ne|[lg][te])?(?:\.w)?|bx(?! lr)|tb[bh]"
                   r"|b(?:eq|ne|[lg][te])[uz]?) ")
-OWN_CALL = re.compile(r"(?:call|bl|jal) 0x")
+OWN_CALL = re.compile(r"(?:call|blx?|jal) 0x")
 REMEMBERED = 4
 
 

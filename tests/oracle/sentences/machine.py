@@ -55,6 +55,13 @@ def arm64_registers():
     return names
 
 
+def arm_registers():
+    names = {name: (name, 0, 4) for name in ["pc", "sp", "lr", *(f"r{n}" for n in range(13))]}
+    names |= {"fp": ("r11", 0, 4), "ip": ("r12", 0, 4)}
+    names |= {f"s{n}": (f"d{n // 2}", 4 * (n % 2), 4) for n in range(32)}
+    return names | {f"d{n}": (f"d{n}", 0, 8) for n in range(16)}
+
+
 RISCV_SAVED = [f"s{n}" for n in range(12)] + [f"fs{n}" for n in range(12)]
 
 
@@ -115,6 +122,12 @@ TARGETS = {
         [f"x{n}" for n in range(8)], [f"v{n}" for n in range(8)], ["x0", "x1"], "v0",
         "cpsr", {"OF": 28, "CF": 29, "ZF": 30, "SF": 31, "V": 28, "C": 29, "Z": 30, "N": 31}),
 }
+TARGETS["armv7"] = Target(
+    4, arm_registers(), "pc", "sp", "fp", "lr",
+    ["fp", "lr", *(f"r{n}" for n in range(4, 12)), *(f"d{n}" for n in range(8, 16))],
+    [f"r{n}" for n in range(4)], [f"d{n}" for n in range(8)], ["r0", "r1"], "d0", "cpsr",
+    TARGETS["aarch64"].flag_bits, has_floats_in_integers=True)
+TARGETS["arm"] = TARGETS["armv7"]
 TARGETS |= {
     f"riscv:rv{8 * word}": Target(
         word, riscv_registers(word), "pc", "sp", "s0", "ra", ["ra", *RISCV_SAVED],
@@ -145,6 +158,8 @@ def raw_bytes(double):
 def whole_number(value):
     """The contents of a register, of any bank but the x87's."""
     if value.type.strip_typedefs().code == gdb.TYPE_CODE_UNION and value.type.sizeof == 8:
+        if "u64" in value.type.keys():
+            return int(value["u64"])
         return int.from_bytes(raw_bytes(value["double"]), "little")
     if value.type.sizeof < 16:
         return int(value) % 256 ** value.type.sizeof

@@ -25,6 +25,7 @@ class Step:
         self.call = run.calls.top
         self.pc_before, self.sp_before = run.machine.pc, run.machine.sp
         self.fp_before = run.machine.register(run.machine.target.fp).value
+        self.flags_before = self.guard_flags()
         self.index = 0  # of the sentence being judged
         # What a later clause may refer to.
         self.last_place = None
@@ -36,6 +37,10 @@ class Step:
         self.subject = self.stray = None  # what a warning is about, and the address that left it
         self.unexplained = None  # a claim that is false unless a later sentence accounts for it
         self.facts = {}
+
+    def guard_flags(self):
+        """N, Z, C and V, on a target where any instruction may depend on them."""
+        return self.machine.target.link == "lr" and [self.machine.flag(name) for name in "NZCV"]
 
     @property
     def line(self):

@@ -19,13 +19,15 @@ from tally import Tally
 HERE = Path(__file__).resolve().parent
 STACKSTEP = Path(os.environ.get("STACKSTEP", HERE.parents[2] / "build/stackstep")).resolve()
 WAYS = [["--arch", arch, "--cc", compiler, level] for level in ("-O0", "-O2")
-        for compiler in ("gcc", "clang") for arch in ("x86-64", "i386", "arm64", "riscv64", "mips")]
+        for compiler in ("gcc", "clang")
+        for arch in ("x86-64", "i386", "arm64", "riscv64", "arm", "mips")]
 WAYS += [["--arch", "riscv32", level] for level in ("-O0", "-O2")]
 # By the ELF header's class and machine: a loader that runs it natively, qemu, and the C library.
 RUNNERS = {
     (2, 62): ("/lib64/ld-linux-x86-64.so.2", ["qemu-x86_64"], "/usr/x86_64-linux-gnu"),
     (1, 3): ("/lib/ld-linux.so.2", ["qemu-i386"], "/usr/i686-linux-gnu"),
     (2, 183): (None, ["qemu-aarch64", "-cpu", "cortex-a72"], "/usr/aarch64-linux-gnu"),
+    (1, 40): (None, ["qemu-arm", "-cpu", "cortex-a15"], "/usr/arm-linux-gnueabihf"),
     (2, 243): (None, ["qemu-riscv64"], "/usr/riscv64-linux-gnu"),
     (1, 8): (None, ["qemu-mipsel"], "/usr/mipsel-linux-gnu"),
     (1, 243): (None, ["qemu-riscv32"], "/"),
@@ -50,6 +52,7 @@ def missing_tool(options):
     """The first program that this way of building needs and that is not installed."""
     needs = {"i386": ["i686-linux-gnu-gcc", "qemu-i386", "gdb-multiarch"], "clang": ["clang"],
              "arm64": ["aarch64-linux-gnu-gcc", "qemu-aarch64", "gdb-multiarch"],
+             "arm": ["arm-linux-gnueabihf-gcc", "qemu-arm", "gdb-multiarch"],
              "riscv64": ["riscv64-linux-gnu-gcc", "qemu-riscv64", "gdb-multiarch"],
              "mips": ["mipsel-linux-gnu-gcc", "qemu-mipsel", "gdb-multiarch"],
              "riscv32": ["riscv64-unknown-elf-gcc", "qemu-riscv32", "gdb-multiarch"]}

@@ -3,20 +3,6 @@
 
 #include "target/isa/arm64/arm64.h"
 
-static GStrv split_operands(const char *text) {
-    g_autoptr(GStrvBuilder) operands = g_strv_builder_new();
-    int depth = 0;
-    for (const char *start = text, *at = text; *start; at++) {
-        depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
-        if (*at && (*at != ',' || depth))
-            continue;
-        g_autofree char *operand = g_strndup(start, at - start);
-        g_strv_builder_add(operands, g_strstrip(operand));
-        start = *at ? at + 1 : at;
-    }
-    return g_strv_builder_end(operands);
-}
-
 /* Capstone 4 leaves some constants as `movz`, `movn` or `orr` with the zero register. */
 static bool is_constant_move(const char *name, GStrv operands, uint64_t *value) {
     unsigned count = g_strv_length(operands);
@@ -46,7 +32,7 @@ static const char *hint_name(const char *name, GStrv *operands) {
         if (g_ascii_strtoull(**operands + 1, NULL, 0) != hints[i].number)
             continue;
         g_strfreev(*operands);
-        *operands = split_operands(hints[i].operand);
+        *operands = disassembly_split(hints[i].operand);
         return hints[i].name;
     }
     return NULL;
@@ -55,7 +41,7 @@ static const char *hint_name(const char *name, GStrv *operands) {
 char *arm64_split(const Disassembly *code, GStrv *operands) {
     const char *name = code->raw->mnemonic;
     uint64_t value;
-    *operands = split_operands(code->raw->op_str);
+    *operands = disassembly_split(code->raw->op_str);
     const char *hint = hint_name(name, operands);
     if (hint)
         return g_strdup(hint);
@@ -63,7 +49,7 @@ char *arm64_split(const Disassembly *code, GStrv *operands) {
         g_autofree char *text = g_strdup_printf("%s, #0x%" PRIx64, **operands,
                                                 ***operands == 'w' ? (uint32_t)value : value);
         g_strfreev(*operands);
-        *operands = split_operands(text);
+        *operands = disassembly_split(text);
         name = "mov";
     } else if (word_in("sshll ushll sshll2 ushll2", name) && g_str_equal((*operands)[2], "#0")) {
         g_clear_pointer(&(*operands)[2], g_free);
