@@ -310,6 +310,8 @@ def has_room(step, variables):
 
 
 def member_size(step):
+    if step.told.title.startswith("stp q"):
+        return 16
     return 8 if step.told.title.startswith("vpush") else step.machine.target.word
 
 

@@ -13,7 +13,7 @@ ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".sp
 # What {placeholder} matches, and what a row's checks are given for it.
 PLACEHOLDERS = {
     "thing": (THING, Thing),
-    "things": (rf"{uncaptured(THING)}(?:(?:, | and ){uncaptured(THING)})*",
+    "things": (rf"{uncaptured(THING)}(?:(?:, | and )(?!\d+ more){uncaptured(THING)})*",
                lambda run, text: [Thing(run, found[0]) for found in re.finditer(THING, text)]),
     "operand": (rf"{THING}(?:{uncaptured(SHIFT)})?", Operand),
     "valued": (rf"(?={NAME} \(){THING}", Thing),
