@@ -270,7 +270,7 @@ static void test_missing_tool_names_its_package(void) {
         compile_fingerprint(&scratch->options->build, &scratch->options->paths);
     g_autofree char *message = g_strdup(scratch_refusal(scratch, "main.c --arch arm64"));
     g_setenv("PATH", path, TRUE);
-    assert_holds(message, "install the package gcc");
+    assert_holds(message, "sudo apt-get install gcc-aarch64-linux-gnu");
     g_assert_cmpstr(before, !=, after);
 }
 

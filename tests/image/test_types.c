@@ -120,8 +120,7 @@ static void test_private_convention(void) {
                   "int main(int n, char **v) { return mix(n, **v) + mix(**v, n); }\n");
     const Image *image = scratch_load(scratch, "a.c --arch i386 -O2");
     const Function *mix = image_function_named(image, "mix");
-    g_assert_null(mix->convention);
-    g_assert_true(image_convention(image, mix) == image->start->convention);
+    g_assert_cmpstr(image_convention(image, mix)->name, ==, "regparm(2)");
 }
 
 int main(int argc, char **argv) {

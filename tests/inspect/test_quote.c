@@ -54,7 +54,7 @@ static void test_refusals(void) {
         {"nothing", "x", "no such function"},
         {"scale:ready", "y", "no register"},
         {"scale:ready", "", "no register"},
-        {"scale:ready", "&rax", "no register"},
+        {"scale:ready", "&rax", "no fixed address"},
         {"scale:ready", "later", "no value"},
         {"1", "r12", "no value"},
         {"end", "pc", "no value"},

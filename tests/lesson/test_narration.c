@@ -92,7 +92,7 @@ static const Case cases[] = {
      "int first(int n, ...) {\n __builtin_va_list ap;\n __builtin_va_start(ap, n);\n"
      " return __builtin_va_arg(ap, int);\n}\nint main(void) { return first(1, 20); }\n",
      "",
-     {"`esi` = 20, one of the extra arguments of `first`", "Save `rsi` (20) in the 8 bytes at"}},
+     {"`esi` = 20, the second argument of `first`", "Save `rsi` (20) in the 8 bytes at"}},
     {"halves",
      "int main(void) {\n long long w = 5LL << 32;\n return w == 0;\n}\n",
      "--arch i386",
