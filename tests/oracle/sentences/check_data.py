@@ -228,7 +228,8 @@ def computes(operation, on_bits=False):
             except (ArithmeticError, ValueError):
                 raise Unknown("the result is not a number") from None
         exact = min(outcomes, key=lambda outcome: (outcome - result) % 2 ** width)
-        is_printed = INTEGER.fullmatch(shown) and all(thing.is_exact for thing in things)
+        is_plain = INTEGER.fullmatch(shown) or len(shown) == len("'a'") and shown[0] == "'"
+        is_printed = is_plain and all(thing.is_exact for thing in things)
         compare(step, exact, result, width, is_printed and not on_bits, numbers)
     return then(check)
 
