@@ -39,8 +39,10 @@ static Division division_of(const Dividend *dividend, const Derived *value, unsi
         division.divisor *=
             (int64_t)formula_divisor(&value->by_sign[SIGN_POSITIVE], division.is_remainder);
         division.size = MIN(size, value->size);
-        for (; ABS(division.divisor) > 1 && division.size >= term_size(dividend->term);
-             division.size /= 2)
+        /* An unsigned quotient leaves nothing above it, so a match of low bytes alone is chance. */
+        unsigned least = MAX(division.is_signed || division.is_remainder ? 0 : division.size,
+                             term_size(dividend->term));
+        for (; ABS(division.divisor) > 1 && division.size >= least; division.size /= 2)
             if (is_result_of(dividend, value, division))
                 return division;
     }
