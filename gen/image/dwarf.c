@@ -12,12 +12,14 @@ static const char *die_string(Dwarf_Die *die, unsigned name) {
     return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
 }
 
-/* Some distributions leave debug information in the start files, libgcc and the static libc. */
+/* Some distributions leave debug information in the start files, libgcc and the static libc.
+ * picolibc keeps the folders of newlib. */
 bool unit_is_example(Dwarf_Die *unit) {
     const char *name = die_string(unit, DW_AT_name);
     const char *folder = die_string(unit, DW_AT_comp_dir);
     const char *producer = die_string(unit, DW_AT_producer);
-    return !(name && (strstr(name, "/libgcc/") || strstr(name, "/sysdeps/"))) &&
+    return !(name && (strstr(name, "/libgcc/") || strstr(name, "/sysdeps/") ||
+                      strstr(name, "/newlib/lib"))) &&
            !(folder && strstr(folder, "/glibc-")) &&
            !(producer && strstr(producer, "-fgnu89-inline -fmerge-all-constants"));
 }

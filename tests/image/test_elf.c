@@ -61,8 +61,7 @@ static void test_kept_elf(void) {
     g_autofree char *path = g_build_filename(elsewhere->folder, "kept", NULL);
     GBytes *elf = scratch->program->elf;
     g_file_set_contents(path, g_bytes_get_data(elf, NULL), (gssize)g_bytes_get_size(elf), NULL);
-    g_autofree char *words = g_strconcat("kept --root ", elsewhere->folder, NULL);
-    const Image *image = scratch_load(elsewhere, words);
+    const Image *image = scratch_load(elsewhere, "kept --root '%s'", elsewhere->folder);
     g_autofree char *kept = image_summary(image);
     g_assert_cmpstr(kept, ==, built);
     g_assert_cmpstr(image->start->name, ==, "count");

@@ -54,6 +54,7 @@ static void test_library_addresses_are_hidden(void) {
     g_assert_cmpint(trace_area(run->trace, image_symbol_address(run->image, "stdout")), ==,
                     AREA_LIBRARY);
     g_assert_cmpint(trace_area(run->trace, image_symbol_address(run->image, "g")), ==, AREA_IMAGE);
+    g_assert_cmpuint(run->image->globals->len, ==, 1);
 }
 
 /* As many courses build it: with no float registers, a `double` travels in a0 and a1. */
