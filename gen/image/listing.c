@@ -67,7 +67,7 @@ static bool add_segments(Image *image, const GPtrArray *kept, GError **error) {
 
 static bool decode(Image *image, const ListedInstruction *line, Instruction *instruction) {
     unsigned mode = line->is_in_halfwords ? image->arch->mode_bit : 0;
-    return !g_str_has_prefix(line->text, ".word") &&
+    return !g_str_has_prefix(line->text, ".word") && !(line->address & image->arch->mode_bit) &&
            decoder_decode(image->tables->decoder, line->bytes, line->size, line->address | mode,
                           instruction);
 }
