@@ -19,7 +19,8 @@ static ComparisonSide side_of(StepContext *context, const OperandValue *held) {
         value_is_negative(value) && instruction_source_number(context->instruction) != NUMBER_FLOAT;
     bool is_whole_number = value_is_decimal(value) && value->kind != VALUE_FLOAT;
     unsigned size = MIN(held->operand->size, sizeof(uint64_t));
-    bool has_top_bit = is_whole_number && size && bits_signed(held->bits, size) < 0;
+    bool is_integer = is_whole_number || value->kind == VALUE_INTEGER;
+    bool has_top_bit = is_integer && size && bits_signed(held->bits, size) < 0;
     return (ComparisonSide){.subject = by_value ? operand_value(context, held)
                                                 : operand_subject(context, held),
                             .value = is_known ? operand_known_value(context, held) : NULL,

@@ -193,7 +193,9 @@ static void choose_content(const RegisterColumn *column, RegisterState state,
         if (!is_frame_register && !values_equal(&value, &row->content))
             row->pointee = value_text(column, &value);
     } else if (is_pattern && !points && reading->operand.size <= sizeof(uint64_t)) {
-        row->content = value_hex((uint64_t)bits_truncate(row->bits, reading->operand.size));
+        bool is_extended = state.writer && state.writer->dst[0].extends_sign;
+        unsigned size = is_extended ? arch->word : reading->operand.size;
+        row->content = value_hex((uint64_t)bits_truncate(row->bits, size));
     }
 }
 

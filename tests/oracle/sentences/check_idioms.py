@@ -70,7 +70,7 @@ def written(step):
 def sets_field(step, source, target, field, shown):
     step.run.goals.pop(f"setting {field.name}", None)
     step.shows("stored value", shown, field.after)
-    size = min(source.before[0].size, 8)
+    size = min(source.before[0].size, bits_of(target.after[0]).size, 8)
     step.equal("stored value", source.before[0].low(size), bits_of(target.after[0]).low(size))
 
 
