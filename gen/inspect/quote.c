@@ -228,7 +228,7 @@ static bool read_distance(const QuoteContext *context, char **ends, Quote *quote
 
 static bool read_quote(const QuoteContext *context, const char *what, Quote *quote,
                        GError **error) {
-    g_auto(GStrv) ends = g_regex_split_simple("-(?!>)(?![^[]*\\])", what, 0, 0);
+    g_auto(GStrv) ends = g_regex_split_simple("-(?!>)(?![^[]*\\])", what, G_REGEX_RAW, 0);
     if (g_strv_length(ends) == 2)
         return read_distance(context, ends, quote, error);
     if (g_regex_match_simple("^sizeof[ (*]", what, 0, 0))
