@@ -76,7 +76,7 @@ static void test_refusals(void) {
         {"head -c 40 a.out > bad", "bad is truncated or damaged"},
         {"head -c 9000 a.out > bad", "bad is truncated or damaged"},
         {"head -c -100 a.out > bad", "bad is truncated or damaged"},
-        {"(head -c 18 a.out; printf '\\363'; tail -c +20 a.out) > bad", "bad is built for a proc"},
+        {"(head -c 18 a.out; printf '\\053'; tail -c +20 a.out) > bad", "bad is built for a proc"},
         {": > bad", "bad is not a Linux ELF"},
     };
     g_autoptr(Scratch) scratch = scratch_with_source();
