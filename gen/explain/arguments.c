@@ -13,18 +13,28 @@ static Operand part_operand(const StepContext *context, const PassedPart *part) 
     return (Operand){.kind = OPERAND_REGISTER, .reg = part->reg, .size = (uint8_t)size};
 }
 
-static Value gathered_value(StepContext *context, const Passed *passed) {
+static bool read_part(StepContext *context, const PassedPart *part, uint64_t stack, Bits *bits) {
+    if (part->reg == NO_REGISTER) {
+        Value value =
+            inspect_memory(context->inspector, stack + part->stack_offset, part->size, NULL);
+        *bits = value.bits;
+        return part->size == context->arch->word && value_is_known(&value) &&
+               !value_is_withheld(&value);
+    }
+    RegisterState state = replay_register(context->replay, part->reg);
+    *bits = cursor_registers(replay_cursor(context->replay))[part->reg];
+    return state.is_set && state.is_defined;
+}
+
+static Value gathered_value(StepContext *context, const Passed *passed, uint64_t stack) {
     uint8_t bytes[MOST_RESULT_BYTES] = {0};
-    const Bits *registers = cursor_registers(replay_cursor(context->replay));
     for (unsigned i = 0; i < passed->part_count; i++) {
         const PassedPart *part = &passed->parts[i];
         bool fits = part->offset + part->size <= sizeof bytes && part->size <= sizeof(Bits);
-        if (part->reg == NO_REGISTER || !fits)
+        Bits bits = 0;
+        if (!fits || !read_part(context, part, stack, &bits))
             return (Value){0};
-        RegisterState state = replay_register(context->replay, part->reg);
-        if (!state.is_set || !state.is_defined)
-            return (Value){0};
-        memcpy(bytes + part->offset, &registers[part->reg], part->size);
+        memcpy(bytes + part->offset, &bits, part->size);
     }
     return inspect_bytes(context->inspector, bytes, passed->type->size, passed->type);
 }
@@ -43,7 +53,7 @@ static Claim read_passed(StepContext *context, const Passed *passed, const Term 
         claim.value =
             inspect_memory(context->inspector, claim.address, passed->type->size, passed->type);
     } else if (passed->part_count > 1 || type_is_aggregate(passed->type)) {
-        claim.value = gathered_value(context, passed);
+        claim.value = gathered_value(context, passed, stack);
     } else {
         Operand operand = part_operand(context, part);
         claim.value = inspect_operand(context->inspector, &operand, passed->type);

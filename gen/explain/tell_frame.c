@@ -74,6 +74,13 @@ static const Statement *part_in_red_zone(StepContext *context, const Statement *
                {"rest", say_number(pool, context->sp_after - lowest.range.start)});
 }
 
+/* An argument that came half in a register is put together across the frame's upper edge. */
+static bool reaches_into_caller(const StepContext *context, uint64_t address) {
+    LocatedObject whole;
+    return context->call && object_holding(replay_shadow(context->replay), address, &whole) &&
+           whole.range.start >= context->sp_after && whole.range.end > context->call->cfa;
+}
+
 static Contents survey_reserved(StepContext *context) {
     g_autoptr(Memory) memory = memory_read(
         context->replay, (MemoryRequest){context->record->step, .extent = MEMORY_RUNNING_FRAME});
@@ -85,7 +92,8 @@ static Contents survey_reserved(StepContext *context) {
                  end = MIN(slot->address + slot->size, context->sp_before);
         if (start >= end || slot->shares_bytes)
             continue;
-        if (slot->role == ROLE_VARIABLE || slot->role == ROLE_FOLDED || slot->array) {
+        bool is_variable = slot->role == ROLE_VARIABLE || slot->role == ROLE_FOLDED || slot->array;
+        if (is_variable && !reaches_into_caller(context, start)) {
             statements_add_new(names, variable_name(context->pool, slot->path));
             contents.needed += end - start;
         } else if (slot->role == ROLE_PADDING) {
