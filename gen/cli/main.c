@@ -156,6 +156,7 @@ static void reserve_standard_streams(void) {
 int main(int count, char **words) {
     reserve_standard_streams();
     mallopt(M_TOP_PAD, HEAP_GROWTH);
+    mallopt(M_MXFAST, 0); /* merging fast bins at every large request costs a long page a tenth */
     g_autoptr(GError) error = NULL;
     int status = run(words + (count > 0), &error);
     if (error)
