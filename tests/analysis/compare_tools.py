@@ -16,16 +16,16 @@ TABLE = re.compile(r"^\| Kind of bug \|.*\n(?:\|.*\n)+", re.M)
 LEAK_REPORT = re.compile(r"detected memory leaks|are definitely lost")
 
 
-def run(*command: object) -> str:
+def run(*command: object, folder: str = ".") -> str:
     done = subprocess.run([str(word) for word in command], stdin=subprocess.DEVNULL, timeout=120,
-                          capture_output=True, text=True, errors="replace")
+                          capture_output=True, text=True, errors="replace", cwd=folder)
     return done.stdout + done.stderr
 
 
 def report_of_build(program: Path, flags: list[str], runner: list[str]) -> str:
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["gcc", "-w", "-O0", "-g", *flags, program, "-o", f"{folder}/a"], check=True)
-        return run(*runner, f"{folder}/a")
+        return run(*runner, f"{folder}/a", folder=folder)  # some of them write files
 
 
 def judge(program: Path) -> tuple[str, list[bool]]:
