@@ -23,8 +23,8 @@ Options *options_of(const Run *run) {
 
 const Templates *builtin_templates(void) {
     static Templates *templates;
-    if (!templates)
-        templates = templates_load(NULL, NULL);
+    if (g_once_init_enter(&templates))
+        g_once_init_leave(&templates, templates_load(NULL, NULL));
     return templates;
 }
 
