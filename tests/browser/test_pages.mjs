@@ -23,6 +23,7 @@ const steps = () => JSON.parse(fs.readFileSync(path.join(folder, write("pointer.
 const stepWhere = (test) => steps().find(test).step;
 const callStep = () => stepWhere((step) => step.instruction.includes("<twice>"));
 const shown = async (scope) => Number((await scope.locator(".ss-story h3 a").textContent()).replace(/\D/g, ""));
+const reaches = (scope, step) => scope.locator(".ss-story h3 a", { hasText: new RegExp(`^Step ${step}$`) }).waitFor();
 const pane = (page, name) => page.getByRole("group", { name, exact: true });
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 
@@ -68,17 +69,17 @@ await runTests({
     const page = await open(lesson());
     await page.keyboard.press("ArrowRight");
     await button(page, "Next").click();
-    assert.equal(await shown(page), 3);
+    await reaches(page, 3);
     await page.keyboard.press("ArrowLeft");
     await button(page, "Back").click();
     await page.keyboard.press("ArrowLeft");
-    assert.equal(await shown(page), 1);
+    await reaches(page, 1);
     await page.keyboard.press("End");
-    assert.equal(await shown(page), steps().length);
+    await reaches(page, steps().length);
     assert.equal(await pane(page, "Output").textContent(), "x is 42\n");
     await page.getByRole("slider").fill("4");
     await page.getByRole("slider").press("ArrowRight");
-    assert.equal(await shown(page), 6);
+    await reaches(page, 6);
     assert.equal(await pane(page, "Output").textContent(), "");
   },
 
@@ -106,21 +107,21 @@ await runTests({
     const back = stepWhere((step) => step.step > callStep() && step.function === "main");
     const page = await open(`${lesson()}#step-${callStep()}`);
     await button(page, "Step over").click();
-    assert.equal(await shown(page), back);
+    await reaches(page, back);
     await page.getByRole("slider").fill(String(callStep() + 1));
     await page.keyboard.press("u");
-    assert.equal(await shown(page), back);
+    await reaches(page, back);
     assert.equal(await button(page, "Step out").getAttribute("aria-disabled"), "true");
   },
 
   async "every step has a link"(open) {
     const page = await open(`${lesson()}#step-7`);
-    assert.equal(await shown(page), 7);
+    await reaches(page, 7);
     await page.keyboard.press("ArrowRight");
-    assert.match(page.url(), /#step-8$/);
+    await page.waitForURL(/#step-8$/);
     await page.locator("section").getByRole("link", { name: "Step 12", exact: true }).click();
-    assert.equal(await shown(page), 12);
-    assert.ok(Math.abs((await page.locator(".ss-stepper").boundingBox()).y) < 20);
+    await reaches(page, 12);
+    await page.waitForFunction(() => Math.abs(document.querySelector(".ss-stepper").getBoundingClientRect().y) < 20);
     await page.goBack();
     await page.locator(".ss-story", { hasText: "Step 8" }).waitFor();
   },
@@ -131,20 +132,21 @@ await runTests({
     assert.equal(await page.locator(".ss-target .ss-what").textContent(), "x=21");
     assert.equal(await page.locator(".ss-lit").count(), 1);
     await page.locator(".ss-target").click();
-    assert.equal(await shown(page), stepWhere((step) => step.instruction.endsWith("0x15")));
+    await reaches(page, stepWhere((step) => step.instruction.endsWith("0x15")));
     await page.keyboard.press("ArrowDown");
     await page.keyboard.press("Enter");
-    assert.equal(await shown(page), 1, "the first slot that a step wrote is the saved rbp");
+    // The first slot that a step wrote is the saved rbp.
+    await reaches(page, 1);
   },
 
   async "events stand on the strip"(open) {
     const event = stepWhere((step) => step.events.length);
     const page = await open(lesson());
     await page.keyboard.press("e");
-    assert.equal(await shown(page), event);
+    await reaches(page, event);
     await page.keyboard.press("Home");
     await page.getByRole("button", { name: /uninitialized read/ }).click();
-    assert.equal(await shown(page), event);
+    await reaches(page, event);
   },
 
   async "the output includes steps that are not shown"(open) {
@@ -190,7 +192,7 @@ await runTests({
     assert.ok(fs.statSync(path.join(folder, name)).size < 2e6);
     const page = await open(`${name}#step-999`);
     await page.keyboard.press("ArrowRight");
-    assert.equal(await shown(page), 1000);
+    await reaches(page, 1000);
     await page.evaluate(() => Array.from({ length: 30 }, () => document.querySelector("[data-move=back]").click()));
     await page.waitForURL(/#step-970$/);
   },
