@@ -3,7 +3,7 @@
 
 #include "layout/picture.h"
 
-enum { INSET = 12, LANE_WIDTH = 9, MOST_LANES = 6 };
+enum { INSET = 12, LANE_WIDTH = 9, LEAST_LANES = 2 };
 
 typedef struct {
     const Row *row;
@@ -23,4 +23,7 @@ static inline int columns(unsigned count) {
 
 /* picture_arrows.c: from registers on the left, and from slots round the right. */
 void canvas_draw_tags(Canvas *canvas, const Diagram *diagram);
-void canvas_draw_arrows(Canvas *canvas);
+int canvas_draw_arrows(Canvas *canvas); /* gives the number of lanes that they take */
+
+/* The room that a diagram's register names need. */
+int picture_tags_width(const Diagram *diagram);

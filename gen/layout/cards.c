@@ -7,8 +7,8 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "layout/grid.h"
-#include "layout/picture.h"
 #include "layout/prose.h"
+#include "layout/series.h"
 #include "lesson/compare.h"
 #include "lesson/scene_parts.h"
 
@@ -120,17 +120,16 @@ static void add_part(Shape *card, const ScenePart *part) {
     }
 }
 
-/* A card is a group whose first shape is its paper. arrange_cards places both. */
-static void add_card(Shape *cards, Sheet *sheet, const Scene *scene, int tags, const char *caption,
-                     bool has_prose) {
-    Shape *picture = sheet->atlas ? graph_shapes(atlas_graph(sheet->atlas, scene))
-                                  : picture_of_diagram(sheet, sheet_diagram(sheet, scene), tags);
+/* A card is a group whose first shape is its paper. arrange_cards places both. It takes over the
+ * picture. */
+static void add_card(Shape *cards, const Lesson *lesson, const Scene *scene, Shape *picture,
+                     const char *caption, bool has_prose) {
     int width = MAX(picture->size.width, has_prose || caption ? LEAST_PROSE_WIDTH : 0);
     Shape *card = shape_add(cards, (Shape){SHAPE_GROUP, .size = {width, 0}});
     shape_add_rectangle(card, -MARGIN, -MARGIN, (Size){0}, STYLE_PLAIN, COLOR_PAPER, NULL);
     if (caption)
         add_paragraph(card, STYLE_HEADING, COLOR_ACCENT, caption);
-    g_autoptr(GArray) parts = scene_parts(sheet->lesson, scene, false);
+    g_autoptr(GArray) parts = scene_parts(lesson, scene, false);
     for (unsigned i = 0; has_prose && i < parts->len; i++)
         add_part(card, &g_array_index(parts, ScenePart, i));
     picture->y = card->size.height;
@@ -157,18 +156,15 @@ static bool check_steps(const Outline *outline, unsigned count, GError **error) 
 static void add_cards(Shape *cards, const Outline *outline, unsigned build) {
     const Lesson *lesson = outline->builds[build];
     bool is_poster = outline->product->poster;
-    g_autoptr(Sheet) sheet = sheet_new(lesson, DETAIL_OPEN);
     g_autofree char *caption = outline->builds[1] ? compare_name(outline->builds, build) : NULL;
     const Scene *deepest = deepest_scene(lesson);
     unsigned count = is_poster ? lesson->scenes->len : 1;
     const Scene *const *scenes = is_poster ? (const void *)lesson->scenes->pdata : &deepest;
-    int tags = 0;
-    for (unsigned i = 0; i < count && !sheet->atlas; i++) {
-        int needed = picture_tags_width(sheet_diagram(sheet, scenes[i]));
-        tags = MAX(tags, needed);
-    }
+    g_autoptr(GPtrArray) pictures = pictures_of_scenes(lesson, scenes, count);
     for (unsigned i = 0; i < count; i++)
-        add_card(cards, sheet, scenes[i], tags, caption, outline->product->part != PART_DIAGRAM);
+        add_card(cards, lesson, scenes[i], pictures->pdata[i], caption,
+                 outline->product->part != PART_DIAGRAM);
+    g_ptr_array_set_free_func(pictures, NULL);
 }
 
 /* In reading order, on a sheet that comes near the shape of a page. */

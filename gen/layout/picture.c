@@ -110,7 +110,8 @@ static void draw_box(Canvas *canvas, const Box *box) {
 }
 
 /* A remark stands under its value, which keeps the column narrow. */
-static Size draw_registers(Shape *group, const Sheet *sheet, const Diagram *diagram, int x) {
+static Size draw_registers(Shape *group, const Sheet *sheet, const Diagram *diagram, int x,
+                           int kept_lines[ROOM_REGISTERS]) {
     unsigned room = CLAMP(sheet->widths.meaning + 1, LEAST_VALUE, MOST_VALUE);
     int value_x = x + columns(sheet->widths.name + 2), width = value_x - x + columns(room);
     int y = HEADING;
@@ -131,32 +132,42 @@ static Size draw_registers(Shape *group, const Sheet *sheet, const Diagram *diag
         int more = draw_lines(group, value_x + (beside ? columns(taken) : 0),
                               baseline + (beside ? 0 : lines * LINE),
                               (Look){STYLE_REMARK, COLOR_SOFT}, line->remark.text, room + 2);
-        int height = (lines + (beside ? 0 : more)) * LINE + 4;
+        lines += beside ? 0 : more;
         if (glow)
-            glow->size = (Size){width + 5, height - 1};
-        y += height;
+            glow->size = (Size){width + 5, lines * LINE + 3};
+        if (i < ROOM_REGISTERS)
+            lines = kept_lines[i] = MAX(kept_lines[i], lines);
+        y += lines * LINE + 4;
     }
     return (Size){x + width, y};
 }
 
-Shape *picture_of_diagram(const Sheet *sheet, const Diagram *diagram, int tags) {
+Shape *picture_of_memory(const Sheet *sheet, const Diagram *diagram, PictureRoom *room) {
     const Widths *widths = &sheet->widths;
     Shape *group = shape_add(NULL, (Shape){.kind = SHAPE_GROUP});
     g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(PlacedRow));
     int width = 2 * INSET + columns(widths->place + widths->field + 3) +
                 (widths->bytes ? columns(widths->bytes + 2) : 0);
-    Canvas canvas = {group, sheet, tags, tags + width, 0, placed};
+    int tags = picture_tags_width(diagram);
+    room->tags = MAX(room->tags, tags);
+    Canvas canvas = {group, sheet, room->tags, room->tags + width, 0, placed};
     draw_box(&canvas, &diagram->stack);
     if (diagram->panel.rows->len)
         draw_box(&canvas, &diagram->panel);
     canvas_draw_tags(&canvas, diagram);
-    canvas_draw_arrows(&canvas);
-    Size size =
-        draw_registers(group, sheet, diagram, canvas.right + 2 * INSET + MOST_LANES * LANE_WIDTH);
-    size.height = MAX(size.height, canvas.y);
+    int lanes = canvas_draw_arrows(&canvas);
+    room->lanes = MAX(room->lanes, MAX(lanes, LEAST_LANES));
+    group->size = (Size){canvas.right + 2 * INSET + room->lanes * LANE_WIDTH, canvas.y};
+    return group;
+}
+
+Shape *picture_of_diagram(const Sheet *sheet, const Diagram *diagram, PictureRoom *room) {
+    Shape *group = picture_of_memory(sheet, diagram, room);
+    Size size = draw_registers(group, sheet, diagram, group->size.width, room->register_lines);
+    size.height = MAX(size.height, group->size.height);
     for (unsigned i = 0; i < diagram->asides->len; i++) {
         const Aside *aside = &g_array_index(diagram->asides, Aside, i);
-        int x = tags + (aside->is_heading ? 0 : INSET);
+        int x = room->tags + (aside->is_heading ? 0 : INSET);
         size.height += LINE * draw_lines(group, x, size.height + BASELINE,
                                          aside->is_heading ? soft_look : plain_look,
                                          aside->text.text, (size.width - x) / PICTURE_COLUMN);

@@ -4,8 +4,18 @@
 #include "layout/diagram.h"
 #include "layout/display.h"
 
-/* A group, with its size. `tags` is the room on the left for the names of registers. */
-Shape *picture_of_diagram(const Sheet *sheet, const Diagram *diagram, int tags);
+#define ROOM_REGISTERS 64
 
-/* The room that a diagram's register names need. */
-int picture_tags_width(const Diagram *diagram);
+/* The room that diagrams need. Drawing one adds to it, so those that are drawn a second time with
+ * the same room have all their parts in the same places. */
+typedef struct {
+    int tags;                           /* the width of the registers' names, on the left */
+    int lanes;                          /* for arrows, on the right */
+    int register_lines[ROOM_REGISTERS]; /* that each takes with its remark */
+} PictureRoom;
+
+/* A group, with its size. */
+Shape *picture_of_diagram(const Sheet *sheet, const Diagram *diagram, PictureRoom *room);
+
+/* The same without the column of registers, or the lines under the boxes. */
+Shape *picture_of_memory(const Sheet *sheet, const Diagram *diagram, PictureRoom *room);

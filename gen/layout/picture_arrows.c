@@ -1,6 +1,7 @@
 /* Arrows, each to the very byte that it points to. */
 #include <stdlib.h>
 
+#include "base/arrays.h"
 #include "base/text.h"
 #include "layout/canvas.h"
 
@@ -8,8 +9,9 @@ enum {
     RULER = 6, /* the width of the scale of bytes at each side of a row */
     TAG_HEIGHT = 18,
     TAG_REACH = 26,
-    DOT = 6,    /* across the dot that an arrow starts from */
-    CORNER = 6, /* the radius of its bends */
+    DOT = 6,        /* across the dot that an arrow starts from */
+    CORNER = 6,     /* the radius of its bends */
+    CLEARANCE = 24, /* between two arrows in one lane, so that they cannot be taken for one */
 };
 
 #define COLOR_POINTER "#b4500c"
@@ -26,6 +28,7 @@ typedef struct {
 
 typedef struct {
     int from, to, lane;
+    int top, bottom; /* of all the arrows to its target, which run together */
     uint64_t target;
     bool is_variable;
 } PointerArrow;
@@ -153,23 +156,48 @@ void canvas_draw_tags(Canvas *canvas, const Diagram *diagram) {
 
 static int by_length(const void *first, const void *second) {
     const PointerArrow *one = first, *other = second;
-    return abs(one->to - one->from) - abs(other->to - other->from);
+    return (one->bottom - one->top) - (other->bottom - other->top);
 }
 
-/* Short arrows take the inner lanes, so that few cross. The stepper does the same in
- * drawArrows, from rows that only the browser can measure. */
-static void choose_lanes(GArray *arrows) {
-    g_array_sort(arrows, by_length);
-    for (unsigned i = 0; i < arrows->len; i++) {
-        PointerArrow *arrow = &g_array_index(arrows, PointerArrow, i);
-        for (const PointerArrow *other = arrow - i; other < arrow; other++)
-            if (MIN(other->from, other->to) <= MAX(arrow->from, arrow->to) &&
-                MIN(arrow->from, arrow->to) <= MAX(other->from, other->to))
-                arrow->lane = MAX(arrow->lane, MIN(other->lane + 1, MOST_LANES - 1));
+static void measure_arrow(PointerArrow *arrow, const GArray *arrows) {
+    arrow->top = arrow->bottom = arrow->to;
+    FOR_EACH_IN (const PointerArrow, other, arrows) {
+        if (other->target == arrow->target) {
+            arrow->top = MIN(arrow->top, other->from);
+            arrow->bottom = MAX(arrow->bottom, other->from);
+        }
     }
 }
 
-void canvas_draw_arrows(Canvas *canvas) {
+/* That of an earlier arrow to the same target, or else the innermost that is free. */
+static int lane_for(const PointerArrow *arrow, const PointerArrow *first) {
+    g_autofree bool *is_taken = g_new0(bool, arrow - first + 1);
+    for (const PointerArrow *other = first; other < arrow; other++) {
+        if (other->target == arrow->target)
+            return other->lane;
+        is_taken[other->lane] |=
+            other->top < arrow->bottom + CLEARANCE && arrow->top < other->bottom + CLEARANCE;
+    }
+    int lane = 0;
+    while (is_taken[lane])
+        lane++;
+    return lane;
+}
+
+/* Short arrows take the inner lanes, so that few cross. Gives the number of lanes. */
+static int choose_lanes(GArray *arrows) {
+    FOR_EACH_IN (PointerArrow, arrow, arrows)
+        measure_arrow(arrow, arrows);
+    g_array_sort(arrows, by_length);
+    int count = 0;
+    FOR_EACH_IN (PointerArrow, arrow, arrows) {
+        arrow->lane = lane_for(arrow, (const PointerArrow *)arrows->data);
+        count = MAX(count, arrow->lane + 1);
+    }
+    return count;
+}
+
+int canvas_draw_arrows(Canvas *canvas) {
     g_autoptr(GArray) arrows = g_array_new(FALSE, FALSE, sizeof(PointerArrow));
     for (unsigned i = 0; i < canvas->placed->len; i++) {
         const PlacedRow *placed = &g_array_index(canvas->placed, PlacedRow, i);
@@ -177,10 +205,11 @@ void canvas_draw_arrows(Canvas *canvas) {
         if (!slot || !placed_at(canvas, slot->target))
             continue;
         PointerArrow arrow = {placed->top + placed->height / 2, byte_height(canvas, slot->target),
-                              0, slot->target, slot->role != ROLE_SAVED_REGISTER};
+                              .target = slot->target,
+                              .is_variable = slot->role != ROLE_SAVED_REGISTER};
         g_array_append_val(arrows, arrow);
     }
-    choose_lanes(arrows);
+    int lanes = choose_lanes(arrows);
     for (unsigned i = 0; i < arrows->len; i++) {
         const PointerArrow *arrow = &g_array_index(arrows, PointerArrow, i);
         const char *color = arrow->is_variable ? COLOR_POINTER : COLOR_SOFT;
@@ -197,4 +226,5 @@ void canvas_draw_arrows(Canvas *canvas) {
         shape_add(canvas->group, shaft);
         draw_arrowhead(canvas, arrow->target, false, color);
     }
+    return lanes;
 }

@@ -25,6 +25,30 @@ test_poster_holds_every_chosen_step() {
     [ "$(grep -c '>Step [3-9] ' poster.svg)" = 7 ] || fail "the poster lacks a step"
 }
 
+test_arrows_to_different_targets_keep_apart() {
+    require python3
+    cat >a.c <<'C'
+int main(void) {
+    int a[9] = {1, 2, 3, 4, 5, 6, 7, 8, 9}, *p[10];
+    for (int i = 0; i < 10; i++) p[i] = &a[i % 9];
+    return *p[0] - 1;
+}
+C
+    expect_exit 0 "$STACKSTEP" a.c --format svg
+    python3 - <<'PYTHON'
+import itertools, re
+picture = open("stdout").read()
+shafts = re.findall(r'"M(\d+) (\d+)h(\d+)q[^V]*V(\d+)q', picture)
+arrows = [(int(x) + int(lane), int(start), int(end)) for x, start, lane, end in shafts]
+assert len(arrows) == 10 and len({end for _, _, end in arrows}) == 9, arrows
+for (lane, *one), (other_lane, *other) in itertools.combinations(arrows, 2):
+    overlap = min(one) <= max(other) and min(other) <= max(one)
+    assert lane != other_lane or one[1] == other[1] or not overlap, (one, other)
+registers = int(re.search(r'x="(\d+)"[^>]*>Registers', picture)[1])
+assert max(arrows)[0] + 6 < registers
+PYTHON
+}
+
 test_text_keeps_to_its_width() {
     expect_exit 0 "$STACKSTEP" "$EXAMPLE" --format text --ascii --width 60 --part steps
     ! LC_ALL=C grep -n '.\{61\}\|[^ -~]' stdout || fail "a line is too long, or not ASCII"
