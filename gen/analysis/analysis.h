@@ -7,6 +7,9 @@
 #include "analysis/event.h"
 #include "trace/trace.h"
 
+/* How control came into a function. A return that goes astray leads to its start, or inside it. */
+typedef enum { ARRIVAL_BY_CALL, ARRIVAL_AT_START, ARRIVAL_INSIDE } Arrival;
+
 /* One activation of one of the example's functions. */
 typedef struct {
     const Function *function;
@@ -17,7 +20,9 @@ typedef struct {
     StepNumber enter; /* the call or tail jump; for an entry from outside, its first step */
     StepNumber ready; /* the end of the prologue, with the arguments stored */
     StepNumber leave; /* the return, or the step that ended it otherwise; 0 if it never ended */
+    StepNumber tries_return; /* its last return instruction, which may have failed; or 0 */
     ThreadNumber thread;
+    Arrival arrival;
     bool from_outside;
 } Call;
 

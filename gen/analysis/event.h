@@ -207,6 +207,8 @@ typedef struct {
     EventSubject victims[MOST_VICTIMS]; /* what else lay there, from the lowest address */
     unsigned victim_count;
     bool has_more_victims;
+    uint64_t to_return; /* from the start of what overflowed to the return address; or 0 */
+    Bits leaked_words;  /* a bit for each word of `access` that a format reads with no argument */
 
     Register reg;
     uint8_t register_size; /* in bytes */

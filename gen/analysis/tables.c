@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/hazards/overruns.h"
 #define NEAR_START 4096 /* a constant deeper than this in a global is taken for a plain number */
 #define PAGE 4096
 #define LOOKAHEAD 64
@@ -206,6 +207,7 @@ AnalysisTables *tables_new(const Trace *trace) {
         tables->mentions_memcpy |=
             strstr(((const Source *)image->sources->pdata[i])->text, "memcpy") != NULL;
     tables->blocks = g_array_new(FALSE, FALSE, sizeof(HeapBlock));
+    tables->overruns = g_array_new(FALSE, FALSE, sizeof(Overrun));
     const char *compiler = image->producer ? image->producer : image->program->compiler;
     tables->folds_offsets = tables->shares_values = compiler && strstr(compiler, "clang");
     FOR_EACH_REGISTER (reg, kept)
@@ -221,6 +223,7 @@ void tables_free(AnalysisTables *tables) {
     }
     g_ptr_array_unref(tables->checkpoints);
     g_array_unref(tables->blocks);
+    g_array_unref(tables->overruns);
     spellings_free(tables->spellings);
     array_types_free(tables->array_types);
     tied_objects_free(tables->tied_objects);

@@ -102,6 +102,7 @@ typedef struct AnalysisTables {
     TiedObjects *tied_objects;
     ArrayTypes *array_types; /* the one part that a replay may add to */
     GArray *blocks;          /* HeapBlock, in the order they were allocated */
+    GArray *overruns;        /* Overrun, by step */
     GPtrArray *checkpoints;  /* Shadow, by step */
     StepNumber last_events[EVENT_KIND_COUNT];
     Spellings *spellings;

@@ -74,6 +74,20 @@ static const Statement *say_line_at_fault(Pool *pool, const Event *event) {
                {"text", say_name(pool, text)});
 }
 
+static const Statement *say_return_distance(Pool *pool, const Event *event) {
+    Range buffer = event->subject.range;
+    uint64_t size = buffer.end - buffer.start;
+    if (event->to_return == 0 || event->to_return < size)
+        return NULL;
+    PhraseId id = event->subject.kind == SUBJECT_NONE ? PHRASE_EVENT_CAUSE_RETURN_AFTER_WRITE
+                  : event->to_return == size          ? PHRASE_EVENT_CAUSE_RETURN_ADJOINS
+                                                      : PHRASE_EVENT_CAUSE_RETURN_DISTANCE;
+    return SAY(pool, id, {"slot", say_capitalized(pool, SAY(pool, PHRASE_NOUN_RETURN_ADDRESS))},
+               {"distance", say_bytes(pool, event->to_return)},
+               {"gap", say_bytes(pool, event->to_return - size)},
+               {"name", say_subject(pool, &event->subject)});
+}
+
 const Statement *say_cause(Pool *pool, const Event *event) {
     static const PhraseId phrases[] = {[ORIGIN_UNTOLD] = NO_PHRASE,
                                        [ORIGIN_FREED] = NO_PHRASE,
@@ -92,7 +106,11 @@ const Statement *say_cause(Pool *pool, const Event *event) {
         pool, event->replaced ? PHRASE_EVENT_CAUSE_REPLACED : NO_PHRASE,
         {"function", say_name(pool, event->library)}, {"name", say_name(pool, event->replaced)});
     return SENTENCES(pool, replacement, say_last_element(pool, event), say_declaration(pool, event),
-                     say_block_history(pool, event), origin, say_line_at_fault(pool, event));
+                     say_block_history(pool, event), say_return_distance(pool, event),
+                     event->leaked_words && event->victim_count
+                         ? say_victims(pool, event, PHRASE_EVENT_CAUSE_LEAKS)
+                         : NULL,
+                     origin, say_line_at_fault(pool, event));
 }
 
 const Statement *say_sequel(Pool *pool, const Event *event) {

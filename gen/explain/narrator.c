@@ -2,6 +2,7 @@
 
 #include "explain/event.h"
 #include "explain/flags_remark.h"
+#include "explain/hijack.h"
 #include "explain/tell_idiom.h"
 
 /* Far enough back to have seen the comparison that a branch acts on. */
@@ -69,7 +70,7 @@ static const Meaning *bare_meaning(StepContext *context) {
 static const Meaning *trusted_meaning(StepContext *context) {
     const Instruction *instruction = context->instruction;
     const Meaning *meaning = meaning_of(context->meanings, instruction);
-    if (instruction_is_skipped(instruction))
+    if (instruction_is_skipped(instruction) || hijack_voids_meaning(context, meaning))
         return bare_meaning(context);
     bool is_bent = meaning->fp && trace_area(context->trace, context->fp_before) != AREA_STACK;
     if (meaning->fp && meaning->sp && !meaning->is_realigned)
@@ -128,6 +129,8 @@ static void begin(Narrator *narrator, StepContext *step, StepNumber number, bool
                           .caller = replay_call(narrator->behind, 1),
                           .convention = image_convention(image, call ? call->function : NULL),
                           .now = {number, .is_after = false}};
+    if (step_is_uncalled(step))
+        step->caller = NULL;
     step->function =
         call ? say_name(step->pool, call->function->name) : SAY(step->pool, PHRASE_NAME_THIS_CODE);
     step->sp_before = read_register(step, step->arch->sp);
@@ -231,6 +234,7 @@ static const char *tell(Narrator *narrator, StepNumber step, bool is_bare) {
     prepare_call(&context);
     prepare_return(&context);
     const Statement *guard = tell_guard(&context);
+    context.overflow_words = hijack_prepare(&context);
     apply(narrator, &context);
 
     Telling *telling = &narrator->telling;
@@ -240,7 +244,9 @@ static const char *tell(Narrator *narrator, StepNumber step, bool is_bare) {
     const Statement *sentences = instruction_is_skipped(context.instruction)
                                      ? NULL
                                      : tell_idiom(&context, tell_instruction(&context));
-    sentences = SENTENCES(context.pool, guard, sentences);
+    sentences =
+        SENTENCES(context.pool, guard, sentences,
+                  context.record->kind == RECORD_INSTRUCTION ? context.overflow_words : NULL);
     telling->sentences =
         SENTENCES(context.pool, entry, explain_stray_index(context.pool, context.analysis, step),
                   sentences, context.conversion, tell_ending(&context));

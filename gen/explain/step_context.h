@@ -80,6 +80,9 @@ typedef struct {
     /* Each destination before (only memory is read) and after. */
     OperandValue old[MOST_OPERANDS], dst[MOST_OPERANDS];
 
+    const Statement *overflow_words; /* which words of an overflow the step takes; or NULL */
+    bool returns_to_overflow;        /* a return's address is one of them */
+
     bool is_call;
     Callee callee;
     const Statement *written_call; /* `add(5, 7)`; NULL if the callee has no name */
@@ -173,6 +176,7 @@ const Statement *tell_call(StepContext *context);
 const Statement *tell_library(StepContext *context);
 const Statement *tell_syscall(StepContext *context);
 const Statement *tell_return(StepContext *context);
+const Statement *return_taking(StepContext *context); /* how its address is taken, as a clause */
 const Statement *tell_fault(StepContext *context);
 const Statement *tell_entry(StepContext *context);
 const Statement *tell_ending(StepContext *context);

@@ -1,6 +1,6 @@
 /* Sentences for calls between the example's own functions, for returns, and for entries. */
+#include "explain/hijack.h"
 #include "explain/register_jobs.h"
-#include "explain/step_context.h"
 
 enum { MOST_FORMAT = 512 };
 
@@ -51,6 +51,9 @@ void prepare_call(StepContext *context) {
     if (!callee->name)
         return;
     uint64_t stack = argument_base(context, !by_call);
+    if (context->instruction->operation == OP_RETURN &&
+        context->instruction->stepped == context->arch->sp)
+        stack += (uint64_t)context->instruction->stepped_by;
     callee_describe(callee, context->image, context->meaning->callee.type, NULL);
     if (callee->function && callee->layout && callee->function == context->meaning->callee.function)
         adopt_extra_arguments(callee, &context->meaning->callee);
@@ -169,16 +172,17 @@ static bool follows_call(const Image *image, uint64_t address) {
     return before && before->operation == OP_CALL && instruction_next(before) == address;
 }
 
-/* How the return address is taken. */
-static const Statement *taking_clause(StepContext *context) {
+const Statement *return_taking(StepContext *context) {
     Pool *pool = context->pool;
     if (!operand_is(&context->src[0], OPERAND_MEMORY))
         return SAY(pool, PHRASE_RETURN_LINK, {"link", operand_place(context, &context->src[0])});
     uint64_t more = (uint64_t)context->instruction->stepped_by -
                     context->arch->word * (1ULL + context->instruction->dst_count);
     more = context->instruction->stepped == context->arch->sp ? more : 0;
-    return SAY(pool, more ? PHRASE_RETURN_POP_MORE : PHRASE_RETURN_POP,
-               {"pc", say_register(pool, context->arch->pc, 0)},
+    PhraseId id = more ? PHRASE_RETURN_POP_MORE : PHRASE_RETURN_POP;
+    if (step_is_uncalled(context))
+        id = more ? PHRASE_HIJACK_POP_MORE : PHRASE_HIJACK_POP;
+    return SAY(pool, id, {"pc", say_register(pool, context->arch->pc, 0)},
                {"bytes", say_count(pool, more, UNIT_BYTE)});
 }
 
@@ -187,14 +191,15 @@ const Statement *tell_return(StepContext *context) {
     const Image *image = context->image;
     uint64_t target = context->record->next_pc;
     const Function *resumed = image_function_at(image, target);
-    const Statement *taking = taking_clause(context);
+    const Statement *taking = return_taking(context);
     bool leaves = trace_area(context->trace, target) == AREA_LIBRARY;
     bool is_in_caller = context->caller && (!resumed || resumed == context->caller->function);
     bool is_expected = leaves || (is_in_caller && follows_call(image, target));
-    bool is_smashed = context->src[0].place.is_damaged;
-    if (!is_expected || is_smashed) {
+    bool is_smashed = context->src[0].place.is_damaged || context->returns_to_overflow;
+    if (!is_expected || is_smashed || step_is_uncalled(context)) {
         sentence_brief(context, PHRASE_BRIEF_STRAY, NULL);
-        return SAY(pool, is_smashed ? PHRASE_RETURN_SMASHED : PHRASE_RETURN_STRAY,
+        PhraseId astray = is_smashed ? PHRASE_RETURN_SMASHED : PHRASE_RETURN_STRAY;
+        return SAY(pool, step_is_uncalled(context) ? PHRASE_HIJACK_GOES_ON : astray,
                    {"function", context->function}, {"taking", taking},
                    {"destination", sentence_destination(context, target)});
     }
@@ -233,6 +238,8 @@ const Statement *tell_entry(StepContext *context) {
     if (!call || context->record->kind == RECORD_LIBRARY_RETURN)
         return NULL;
     bool was_just_called = call->enter + 1 == context->record->step && !call->from_outside;
+    if (was_just_called && step_is_uncalled(context))
+        return hijack_tell_arrival(context);
     if (!entry)
         return was_just_called ? SAY(pool, PHRASE_ENTRY_BEGINS, {"function", context->function})
                                : NULL;

@@ -1,7 +1,7 @@
 /* Sentences for the instructions that build a frame and take it down. */
 #include <string.h>
 
-#include "explain/step_context.h"
+#include "explain/hijack.h"
 #include "inspect/memory.h"
 
 /* What lies in newly reserved bytes. */
@@ -359,7 +359,8 @@ const Statement *tell_frame(StepContext *context) {
 const Statement *tell_leave(StepContext *context) {
     Pool *pool = context->pool;
     const Place *slot = &context->src[0].place;
-    bool restores = slot->role == ROLE_SAVED_REGISTER && !slot->is_damaged;
+    bool restores =
+        slot->role == ROLE_SAVED_REGISTER && !slot->is_damaged && !step_is_uncalled(context);
     bool releases = context->fp_before > context->sp_before;
     const Statement *fp = sentence_fp(context);
     sentence_brief(context, PHRASE_BRIEF_LEAVE, NULL);

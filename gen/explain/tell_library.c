@@ -80,6 +80,22 @@ static const Statement *library_outcome(StepContext *context) {
     }
 }
 
+static const Statement *tell_return_into_library(StepContext *context, const Statement *call,
+                                                 const Statement *effects) {
+    Pool *pool = context->pool;
+    const Record *record = context->record;
+    sentence_brief(context, PHRASE_BRIEF_STRAY, NULL);
+    const Statement *onward =
+        record->outcome == OUTCOME_DONE
+            ? SAY(pool, PHRASE_HIJACK_LIBRARY_GOES_ON,
+                  {"destination", sentence_destination(context, record->next_pc)})
+            : NULL;
+    return SENTENCES(
+        pool, SAY(pool, PHRASE_HIJACK_INTO_LIBRARY, {"taking", return_taking(context)}),
+        context->overflow_words,
+        SAY(pool, PHRASE_HIJACK_LIBRARY_RUNS, {"call", call}, {"effects", effects}), onward);
+}
+
 const Statement *tell_library(StepContext *context) {
     Pool *pool = context->pool;
     const Record *record = context->record;
@@ -96,6 +112,8 @@ const Statement *tell_library(StepContext *context) {
         id = only_returns ? PHRASE_LIBRARY_CALL_ONLY : PHRASE_LIBRARY_CALL;
     const Statement *call =
         context->written_call ? context->written_call : SAY(pool, PHRASE_LIBRARY_UNNAMED);
+    if (!resumes && context->instruction->operation == OP_RETURN)
+        return tell_return_into_library(context, call, say_list(pool, effects));
     return SAY(pool, id, {"call", call}, {"effects", say_list(pool, effects)},
                {"function", context->function});
 }

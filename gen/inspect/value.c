@@ -35,6 +35,18 @@ Value value_pointer(Pool *pool, uint64_t address, PointeeKind kind) {
     return value;
 }
 
+Value value_code_address(Pool *pool, const Image *image, uint64_t address) {
+    uint64_t code = arch_code_address(image->arch, address);
+    const Function *function = image_function_at(image, code);
+    Value value = value_hex(address);
+    if (!function || code < function->entry)
+        return value;
+    Pointee place = {POINTEE_ADDRESS, function->name, .offset = (int64_t)(code - function->entry)};
+    value.kind = VALUE_POINTER;
+    value.pointee = POOL_COPY(pool, &place);
+    return value;
+}
+
 Value value_hidden(Hiding hiding) {
     return (Value){.hiding = hiding};
 }

@@ -10,7 +10,7 @@ typedef enum {
     POINTEE_OBJECT,  /* a variable or a heap block, or a place in or near one */
     POINTEE_LITERAL, /* constant text, or one of the program's arguments */
     POINTEE_SYMBOL,  /* a function, or a library's object such as `stdout` */
-    POINTEE_ADDRESS, /* nothing that has a name */
+    POINTEE_ADDRESS, /* a bare number; with a `text`, it lies `offset` bytes into that function */
 
     /* These addresses depend on the C library, so a page says only what is there. */
     POINTEE_LIBRARY,
@@ -98,6 +98,9 @@ Value value_hex(uint64_t number);
 
 /* A pointer of a kind that needs no more than its kind. */
 Value value_pointer(Pool *pool, uint64_t address, PointeeKind kind);
+
+/* An address in hexadecimal, with the example's function that lies there, if one does. */
+Value value_code_address(Pool *pool, const Image *image, uint64_t address);
 
 /* A long integer of no known type is more likely a pattern than a count, so this makes it
  * hexadecimal. Any other value comes back as it is. */

@@ -1,4 +1,5 @@
 /* What the scenes of both levels have in common. */
+#include "base/arrays.h"
 #include "base/digits.h"
 #include "base/error.h"
 #include "explain/event.h"
@@ -36,6 +37,34 @@ static void add_events(LessonWriter *writer, Scene *scene) {
             continue;
         SceneEvent told = tell_event(writer, event);
         g_array_append_val(scene->events, told);
+    }
+}
+
+static bool leaks_slot(const Event *event, const MemorySlot *slot, unsigned word) {
+    Range read = {event->access.start, event->access.start + word};
+    for (Bits words = event->leaked_words; words; words >>= 1) {
+        if (words & 1 && ranges_overlap(read, (Range){slot->address, slot->address + slot->size}))
+            return true;
+        read = (Range){read.end, read.end + word};
+    }
+    return false;
+}
+
+void scene_mark_leaks(LessonWriter *writer, Scene *scene) {
+    for (unsigned i = writer->next_event; i-- > 0;) {
+        const Event *event = &g_array_index(writer->analysis->events, Event, i);
+        if (event->step < scene->first)
+            break;
+        if (!event->leaked_words)
+            continue;
+        const char *remark =
+            lesson_word(writer,
+                        SAY(&writer->statements, PHRASE_ROW_LEAKED,
+                            {"function", say_name(&writer->statements, event->library)}),
+                        AS_PLAIN);
+        FOR_EACH_IN (MemorySlot, slot, scene->memory->slots)
+            if (!slot->direction.remark && leaks_slot(event, slot, writer->arch->word))
+                slot->direction.remark = remark;
     }
 }
 

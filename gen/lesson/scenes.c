@@ -107,6 +107,7 @@ static void add_memory(Stage *stage, Scene *scene) {
     request.meanings = stage->writer->meanings;
     scene->memory = memory_read(narrator_replay(stage->narrator), request);
     directions_apply(stage->writer->directions, scene->memory);
+    scene_mark_leaks(stage->writer, scene);
     scene->stack = snapshot_new(scene->memory, &stage->column.style);
     stage->writer->row_count += scene->memory->slots->len;
     if (!inputs->lesson->worksheet)

@@ -43,6 +43,7 @@ static void add_memory(LessonWriter *writer, const SourceNarrator *narrator, Sce
     MemoryRequest request = {scene->first, MEMORY_ALL, .hex = writer->inputs->view->hex};
     scene->memory = memory_read(source_narrator_replay(narrator), request);
     directions_apply(writer->directions, scene->memory);
+    scene_mark_leaks(writer, scene);
     scene->registers = g_array_new(FALSE, FALSE, sizeof(RegisterRow));
     writer->row_count += scene->memory->slots->len;
 }

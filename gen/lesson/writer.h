@@ -43,6 +43,9 @@ Scene *lesson_add_scene(LessonWriter *writer, const Beat *beat);
 /* In a loop or a recursion, the author's words on a line are added only the first time. */
 void scene_add_author_text(LessonWriter *writer, Scene *scene, SourceLine at);
 
+/* Puts a remark beside the slots that a format reads for want of arguments. */
+void scene_mark_leaks(LessonWriter *writer, Scene *scene);
+
 /* Lengthens one of the lesson's texts, which may be NULL. */
 void lesson_append(LessonWriter *writer, const char **text, const char *separator,
                    const char *more);

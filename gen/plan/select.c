@@ -240,8 +240,9 @@ static bool parse_call(char *text, CallSelector *selector, GError **error) {
 }
 
 static void match_call(Matches *matches, const Call *call, CallPoint point) {
+    StepNumber returns = call->leave ? call->leave : call->tries_return;
     StepNumber step = point == POINT_READY    ? call->ready
-                      : point == POINT_RETURN ? call->leave
+                      : point == POINT_RETURN ? returns
                                               : call->enter;
     StepNumber end = call->leave ? call->leave : matches->route->count;
     if (point == POINT_WHOLE) {

@@ -33,7 +33,8 @@ static SourceStep *begin(StepFinder *finder, StepNumber first, const Clause *cla
 }
 
 static bool is_called_by_clause(const StepFinder *finder, const Call *call) {
-    return !call->from_outside && call->parent != NO_CALL && site_at(finder, call->enter)->works;
+    return !call->from_outside && call->arrival == ARRIVAL_BY_CALL && call->parent != NO_CALL &&
+           site_at(finder, call->enter)->works;
 }
 
 static void begin_call(StepFinder *finder, StepNumber step, uint32_t index) {
@@ -110,7 +111,10 @@ static bool follows_epilogue(const StepFinder *finder, StepNumber step, uint32_t
 static void add_step(StepFinder *finder, StepNumber step, uint32_t call) {
     const SourceSite *site = site_at(finder, step);
     Operation operation = route_instruction(finder->route, step)->operation;
-    bool is_ready = call != NO_CALL && step > call_at(finder, call)->ready;
+    /* Where nothing called a function, its arrival needs an instruction of its own. */
+    const Call *running = call == NO_CALL ? NULL : call_at(finder, call);
+    bool is_ready = running && step > running->ready &&
+                    (running->arrival == ARRIVAL_BY_CALL || step > running->enter + 1);
     if (is_ready && site->in_epilogue && finder->open && !follows_epilogue(finder, step, call))
         begin_epilogue(finder, step, call);
     else if (is_ready && site->works && !site->in_epilogue)

@@ -197,9 +197,25 @@ static void after_tail_call(Shadow *shadow, const Function *callee) {
     calls_push(shadow, callee, cfa);
 }
 
+void calls_land_astray(Shadow *shadow) {
+    uint64_t sp = shadow_sp(shadow);
+    const Function *function = function_entered(shadow);
+    while (shadow->top && shadow->top->function != function && shadow->top->cfa <= sp)
+        calls_pop(shadow, sp, sp);
+    bool is_at_start = function && function->entry == shadow->record->next_pc;
+    if (!function || (!is_at_start && shadow->top && shadow->top->function == function))
+        return;
+    calls_push(shadow, function, sp + shadow_pushed_by_call(shadow));
+    shadow->top->arrival = is_at_start ? ARRIVAL_AT_START : ARRIVAL_INSIDE;
+    shadow->top->in_prologue = is_at_start;
+    if (shadow->recording)
+        recorded_call(shadow)->arrival = shadow->top->arrival;
+}
+
 static void after_return(Shadow *shadow, uint64_t old_sp) {
     uint64_t target = shadow->record->next_pc, sp = shadow_sp(shadow);
-    bool is_expected = target == shadow->top->return_address;
+    bool is_expected =
+        target == shadow->top->return_address && shadow->top->arrival == ARRIVAL_BY_CALL;
     if (!is_expected && homework_returns_to_itself(shadow))
         return;
     /* From further down the frame, it is a jump to whatever was pushed last. */
@@ -208,13 +224,8 @@ static void after_return(Shadow *shadow, uint64_t old_sp) {
         return;
     }
     calls_pop(shadow, old_sp, sp);
-    if (G_LIKELY(is_expected))
-        return;
-    const Function *function = function_entered(shadow);
-    while (shadow->top && shadow->top->function != function && shadow->top->cfa <= sp)
-        calls_pop(shadow, sp, sp);
-    if (function && function->entry == target)
-        calls_push(shadow, function, sp + shadow_pushed_by_call(shadow));
+    if (G_UNLIKELY(!is_expected))
+        calls_land_astray(shadow);
 }
 
 void calls_measure(Shadow *shadow) {

@@ -17,6 +17,10 @@ void calls_push_library(Shadow *shadow, const char *name, uint64_t cfa);
 /* A frame for code that is reached with none, as through a smashed return address. */
 void calls_push_stray(Shadow *shadow);
 
+/* After a return that did not lead to the caller: ends the frames that it passed over, and begins
+ * one for the function that it led into, unless that is running already. */
+void calls_land_astray(Shadow *shadow);
+
 /* Ends the running frame, whose bytes from `sp` up to `limit` become stale. */
 void calls_pop(Shadow *shadow, uint64_t sp, uint64_t limit);
 

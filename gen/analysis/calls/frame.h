@@ -20,6 +20,7 @@ typedef struct Frame {
     const char *library; /* the function that was called, if it has a name */
     GBytes *interrupted; /* the register shadows that come back when it returns */
     bool is_kernel;
+    Arrival arrival;
     bool is_recalled; /* made up from a Call, and in no chain */
     uint32_t call;    /* its index; for a library, that of the example's call that waits on it */
     const InstructionSite *site; /* the instruction that it ran last, or NULL */

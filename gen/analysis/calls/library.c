@@ -307,7 +307,9 @@ static void finish(Shadow *shadow, const LibraryCall *call, uint64_t old_sp, boo
 
 static void begin(Shadow *shadow, LibraryCall *call, bool is_jump) {
     const char *name = shadow->record->detail ? shadow->record->detail->name : NULL;
-    uint64_t sp = shadow_sp(shadow), cfa = sp + (is_jump ? shadow_pushed_by_call(shadow) : 0);
+    bool by_return = shadow->site->instruction->operation == OP_RETURN;
+    uint64_t sp = by_return ? shadow_returning_sp(shadow, shadow_sp(shadow)) : shadow_sp(shadow);
+    uint64_t cfa = sp + (is_jump ? shadow_pushed_by_call(shadow) : 0);
     Frame *top = shadow->top;
     calls_before_step(shadow);
     prologue_finish(shadow);
@@ -316,10 +318,12 @@ static void begin(Shadow *shadow, LibraryCall *call, bool is_jump) {
         hazards_check_arguments(shadow, call);
     if (shadow->leaks)
         leaks_note_library_call(shadow, call);
-    if (is_jump && shadow->site->instruction->operation != OP_RETURN)
+    if (is_jump && !by_return)
         hazards_report_tail_call(shadow, name);
     else if (!is_jump)
         hazards_check_alignment(shadow, sp, name, true);
+    if (by_return && shadow->recording && top->function)
+        recorded_call(shadow)->tries_return = shadow->step;
     cells_retire(&shadow->cells, (Range){top->low, sp});
     top->low = UINT64_MAX;
 }
@@ -346,6 +350,8 @@ void library_follow(Shadow *shadow) {
         follow_jump(shadow, old_sp);
     } else if (!stays) {
         finish(shadow, &call, old_sp, is_jump || !is_call);
+        if (record->instruction->operation == OP_RETURN)
+            calls_land_astray(shadow);
     } else if (is_call) {
         if (is_jump)
             calls_pop(shadow, old_sp, old_sp);

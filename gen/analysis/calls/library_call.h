@@ -5,7 +5,7 @@
 #include "image/library_types.h"
 #include "libc/functions.h"
 
-#define MOST_ARGUMENTS 32
+#define MOST_ARGUMENTS 128
 
 typedef struct {
     const Type *type;

@@ -146,9 +146,12 @@ static void check_convention(Shadow *shadow) {
 void hazards_check_return(Shadow *shadow) {
     if (!shadow->recording || !shadow->top->function)
         return;
-    check_convention(shadow);
-    check_result(shadow);
-    check_result_is_given(shadow);
+    recorded_call(shadow)->tries_return = shadow->step;
+    if (shadow->top->arrival == ARRIVAL_BY_CALL) { /* else there is no caller to let down */
+        check_convention(shadow);
+        check_result(shadow);
+        check_result_is_given(shadow);
+    }
     hazards_check_status(shadow);
     if (shadow->leaks)
         leaks_note_return(shadow);

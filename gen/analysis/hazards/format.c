@@ -104,6 +104,25 @@ static const WrittenArgument *written_argument(const FormatCall *format, unsigne
                : NULL;
 }
 
+/* What the conversions from `index` on take from the stack, though nothing was passed there. */
+static void report_leaked(const FormatCall *format, unsigned index, Event *event) {
+    const LibraryCall *call = format->call;
+    uint64_t word = format->shadow->arch->word;
+    for (const LibraryArgument *argument = &call->arguments[index];
+         argument < call->arguments + call->count; argument++) {
+        const PassedPart *place = &argument->place;
+        if (place->reg != NO_REGISTER || !argument->conversion.letter)
+            continue;
+        uint64_t start = call->cfa + place->stack_offset;
+        event->access = (Range){start, start + argument->type->size};
+        report_victims(format->shadow, event);
+        for (uint64_t at = start; at < event->access.end; at += word)
+            if ((at - call->cfa) / word < 8 * sizeof event->leaked_words)
+                event->leaked_words |= (Bits)1 << (at - call->cfa) / word;
+    }
+    event->access.start = MIN(call->cfa, event->access.end);
+}
+
 /* Gives false, for a check to return. */
 static bool report_misfit(const FormatCall *format, unsigned index, EventCause cause) {
     const LibraryArgument *argument = &format->call->arguments[index];
@@ -114,6 +133,8 @@ static bool report_misfit(const FormatCall *format, unsigned index, EventCause c
     event->argument = index + 1;
     event->expected = argument->type->target ? argument->type->target : argument->type;
     g_strlcpy(event->conversion, argument->conversion.spelling, sizeof event->conversion);
+    if (cause == CAUSE_FORMAT_LACKS_ARGUMENT)
+        report_leaked(format, index, event);
     if (written) {
         event->text = written->text;
         event->text_length = written->length;

@@ -1,8 +1,11 @@
 /* Hazards of reading and writing: dangling pointers, overflows, and what an overflow destroys. */
 #include "analysis/hazards/hazards.h"
 
+#include "analysis/hazards/overruns.h"
 #include "analysis/hazards/report.h"
 #include "analysis/shadow/provenance.h"
+
+#define FARTHEST_RETURN 65536 /* bytes above an overflow */
 
 static ObjectLife life_of_local(const Shadow *shadow, const MemoryReference *reference) {
     const TiedObject *object = shadow_tied_object(shadow, reference->pointer);
@@ -71,6 +74,27 @@ static EventCause stray_cause(const Shadow *shadow, uint64_t start, Range object
     return is_write ? CAUSE_PAST_END : CAUSE_READ_PAST_END;
 }
 
+static bool is_live(const ShadowCell *cell, uint64_t address, CellPurpose purpose) {
+    return cell->purpose == purpose && cell->marks[address % LANE] & MARK_LIVE;
+}
+
+/* For an overflow that stops short of the return address. One that reaches it has an event of its
+ * own. */
+static void note_return_ahead(const Shadow *shadow, Event *event, uint64_t end) {
+    uint64_t start = event->subject.range.end;
+    for (uint64_t at = start - start % LANE; at < start + FARTHEST_RETURN; at += LANE) {
+        if (is_live(cells_at(&shadow->cells, at), at, CELL_RETURN)) {
+            event->to_return = at >= end ? at - event->subject.range.start : 0;
+            return;
+        }
+    }
+}
+
+static bool ends_at_saved_register(const Event *event) {
+    return event->victim_count &&
+           event->victims[event->victim_count - 1].kind == SUBJECT_SAVED_REGISTER;
+}
+
 static void report_stray(Shadow *shadow, const MemoryReference *reference, uint64_t size,
                          Range object, bool is_write) {
     uint64_t start = reference->address;
@@ -83,6 +107,8 @@ static void report_stray(Shadow *shadow, const MemoryReference *reference, uint6
     event->access = (Range){start, start + size};
     report_victims(shadow, event);
     shadow->has_damage |= is_write;
+    if (is_write && start >= object.start && ends_at_saved_register(event))
+        note_return_ahead(shadow, event, event->access.end);
 }
 
 static bool is_in_mapping(const Shadow *shadow, ProvenanceTag tag) {
@@ -203,8 +229,9 @@ static bool changes_byte(const Shadow *shadow, uint64_t address) {
     return false;
 }
 
-static void report_overwrite(Shadow *shadow, const MemoryReference *reference, uint64_t address,
-                             bool is_canary) {
+static void report_overwrite(Shadow *shadow, const MemoryReference *reference, uint64_t size,
+                             uint64_t address) {
+    bool is_canary = cells_at(&shadow->cells, address)->purpose == CELL_CANARY;
     const Frame *frame = shadow_frame_holding(shadow, address);
     if (!frame || !shadow->recording)
         return;
@@ -219,15 +246,20 @@ static void report_overwrite(Shadow *shadow, const MemoryReference *reference, u
     event->function = frame->function ? frame->function->name : frame->library;
     if (has_source)
         event->subject = report_subject(shadow, &located, located.range);
+    uint64_t slot = address - address % shadow->arch->word;
+    uint64_t origin = has_source ? located.range.start : reference->address;
+    if (!is_canary && origin < slot && (has_source || event->by_library))
+        event->to_return = slot - origin;
+    else if (is_canary && has_source && origin < slot)
+        note_return_ahead(shadow, event, reference->address + size);
 }
 
 static bool is_guarded(const ShadowCell *cell, uint64_t address) {
-    return (cell->purpose == CELL_RETURN || cell->purpose == CELL_CANARY) &&
-           cell->marks[address % LANE] & MARK_LIVE;
+    return is_live(cell, address, CELL_RETURN) || is_live(cell, address, CELL_CANARY);
 }
 
 Overwrite hazards_check_overwrite(Shadow *shadow, const MemoryReference *reference, uint64_t size) {
-    bool is_harmless = !reference->is_stray;
+    bool is_harmless = !reference->is_stray, overruns = reference->is_stray;
     uint64_t end = reference->address + size;
     if (!shadow_on_stack(shadow, reference->address))
         return OVERWRITE_ORDINARY;
@@ -240,9 +272,12 @@ Overwrite hazards_check_overwrite(Shadow *shadow, const MemoryReference *referen
         }
         if (changes_byte(shadow, at)) {
             is_harmless = false;
-            report_overwrite(shadow, reference, at, cell->purpose == CELL_CANARY);
+            overruns = true;
+            report_overwrite(shadow, reference, size, at);
         }
         at++;
     }
+    if (G_UNLIKELY(overruns))
+        overruns_note(shadow, reference, size);
     return is_harmless ? OVERWRITE_HARMLESS : OVERWRITE_ORDINARY;
 }

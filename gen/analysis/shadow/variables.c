@@ -17,6 +17,7 @@ void frame_recall(const Shadow *shadow, uint32_t call, const InstructionSite *si
                      .facts = &shadow->tables->functions[recalled->function->index],
                      .convention = image_convention(shadow->trace->image, recalled->function),
                      .thread = recalled->thread,
+                     .arrival = recalled->arrival,
                      .is_recalled = true,
                      .call = call,
                      .site = site,
@@ -144,6 +145,9 @@ static void locate(const Lookup *lookup, unsigned index, Location *location) {
     const Frame *frame = lookup->frame;
     const Variable *variable = frame->function->variables->pdata[index];
     const VariableSlot *slot = &frame->facts->variable_slots[index];
+    location->count = 0;
+    if (frame->arrival == ARRIVAL_INSIDE) /* no prologue has made room for it */
+        return;
     if (slot->is_fixed && knows_slots(frame)) {
         location->count = 1;
         location->pieces[0] = (Piece){.kind = PIECE_MEMORY,
@@ -152,14 +156,13 @@ static void locate(const Lookup *lookup, unsigned index, Location *location) {
         return;
     }
     FrameState state = state_of(lookup);
-    location->count = 0;
     if (variable->type && !variable->range.end && (lookup->pc || location_is_fixed(variable)))
         location_find(lookup->shadow->trace->image, frame->function, variable, &state, location);
 }
 
 void variables_learn_slots(Shadow *shadow) {
     const Frame *top = shadow->top;
-    if (!shadow->recording || knows_slots(top))
+    if (!shadow->recording || knows_slots(top) || top->arrival == ARRIVAL_INSIDE)
         return;
     FunctionFacts *facts = recorded_function(shadow);
     for (unsigned i = 0; i < top->function->variables->len; i++) {
@@ -307,7 +310,8 @@ static void forget_slot(Shadow *shadow, Range slot) {
 
 void variables_change_scope(Shadow *shadow) {
     const Frame *top = shadow->top;
-    if (!top->function || !top->facts->is_plain || shadow->site->function != top->function)
+    if (!top->function || !top->facts->is_plain || shadow->site->function != top->function ||
+        top->arrival == ARRIVAL_INSIDE)
         return;
     bool varies = false;
     uint64_t old_pc = top->site->instruction->address;

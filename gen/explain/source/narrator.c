@@ -130,6 +130,8 @@ static const Statement *opening_of(const SourceContext *context, const RecordDet
     PhraseId id = entry ? causes[entry->cause] : PHRASE_STEP_CALLS;
     if (!entry && parent && parent->function == call->function)
         id = PHRASE_STEP_RECURSES;
+    if (call->arrival != ARRIVAL_BY_CALL)
+        id = call->arrival == ARRIVAL_INSIDE ? PHRASE_STEP_UNCALLED_INSIDE : PHRASE_STEP_UNCALLED;
     return SAY(pool, id, {"function", say_name(pool, call->function->name)},
                {"caller", caller ? say_name(pool, caller) : SAY(pool, PHRASE_USES_LIBRARY)},
                {"signal",
@@ -181,6 +183,18 @@ static const Statement *tell_readings(const SourceContext *context) {
     return readings ? SAY(context->pool, PHRASE_STEP_SENTENCE, {"clause", readings}) : NULL;
 }
 
+/* NULL unless the step ends in a return that leads into a function which nothing called. */
+static const Statement *tell_going_astray(const SourceContext *context) {
+    const SourceStep *step = context->step;
+    if (step->last == context->route->count || step[1].called == NO_CALL)
+        return NULL;
+    const Call *next = source_call(context, step[1].called);
+    return next->arrival != ARRIVAL_BY_CALL && next->enter == step->last
+               ? SAY(context->pool, PHRASE_STEP_GOES_ASTRAY,
+                     {"function", source_function(context, step[1].called)})
+               : NULL;
+}
+
 static const Statement *tell_work(const SourceContext *context, const RecordDetail *entry) {
     const SourceStep *step = context->step;
     const Statement *control = control_tell(context);
@@ -190,8 +204,12 @@ static const Statement *tell_work(const SourceContext *context, const RecordDeta
     const Statement *changes =
         changes_tell(context, !control && !outcome && !context->effects->len);
     bool tests_first = readings_tell(context, NULL) != NULL;
-    return SENTENCES(context->pool, say_joined(context->pool, " ", context->effects),
-                     tests_first ? control : changes, tests_first ? changes : control, outcome);
+    bool arrives_first =
+        step->called != NO_CALL && source_call(context, step->called)->arrival != ARRIVAL_BY_CALL;
+    return SENTENCES(context->pool, arrives_first ? outcome : NULL,
+                     say_joined(context->pool, " ", context->effects),
+                     tests_first ? control : changes, tests_first ? changes : control,
+                     arrives_first ? NULL : outcome, tell_going_astray(context));
 }
 
 SourceTelling source_narrator_tell(SourceNarrator *narrator, const SourceStep *step) {

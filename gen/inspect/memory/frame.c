@@ -86,6 +86,9 @@ static bool is_padding(const SlotWriter *writer, Range gap, const Neighbours *ne
     const Frame *frame = writer->frame;
     uint64_t size = gap.end - gap.start, alignment = writer->shadow->arch->stack_alignment;
     uint64_t body_sp = frame->is_built ? frame->body_sp : frame->cfa + frame->facts->body_sp;
+    bool is_callers_part = frame->arrival == ARRIVAL_INSIDE || gap.end == frame->cfa;
+    if (frame->arrival != ARRIVAL_BY_CALL && is_callers_part) /* no one laid it out */
+        return false;
     if (size < neighbours->alignment || gap.start == frame->aligned_sp)
         return true;
     /* gcc rounds the saved registers, the locals and the parameters each up to the alignment. */

@@ -7,7 +7,9 @@ static Value address_value(const SlotWriter *writer, const MemorySlot *slot, con
     Area area = trace_area(writer->shadow->trace, address);
     if (slot->bytes_known != (1U << slot->size) - 1 || area == AREA_LIBRARY || area == AREA_HEAP)
         return (Value){0};
-    return value_hex(address);
+    return slot->damaged
+               ? value_code_address(writer_pool(writer), writer->shadow->trace->image, address)
+               : value_hex(address);
 }
 
 static void add_return_address(SlotWriter *writer, Range range) {

@@ -128,6 +128,8 @@ static void add_loose(SlotWriter *writer, unsigned index) {
 }
 
 void frame_add_loose_variables(SlotWriter *writer) {
+    if (writer->frame->arrival == ARRIVAL_INSIDE)
+        return;
     for (unsigned i = 0; i < writer->frame->function->variables->len; i++)
         add_loose(writer, i);
 }

@@ -73,7 +73,7 @@ static SlotLabel temporary_label(const SlotWriter *writer, const InstructionSite
                                  const MemorySlot *slot) {
     const Frame *frame = writer->frame;
     if (!frame || !frame->function)
-        return (SlotLabel){0};
+        return (SlotLabel){.phrase = frame && slot->damaged ? PHRASE_ROW_OVERWRITTEN : NO_PHRASE};
     bool is_compiled = !frame->facts->is_hand_written,
          is_dynamic = slot->address < frame->dynamic_top;
     if (slot->damaged && is_compiled)
@@ -131,6 +131,13 @@ static const Type *string_type(const SlotWriter *writer, const InstructionSite *
     return array_type_new(writer_pool(writer), character, sample->size);
 }
 
+/* A word of an overflow that points into the code is most likely meant as an address. */
+static void name_code_address(SlotWriter *writer, MemorySlot *slot, uint64_t address) {
+    Value code = value_code_address(writer_pool(writer), writer->shadow->trace->image, address);
+    if (code.kind == VALUE_POINTER)
+        slot->value = code;
+}
+
 static void add_temporary(SlotWriter *writer, Range range, const InstructionSite *site) {
     Sample sample;
     Role role = site && site->stores_argument ? ROLE_ARGUMENT : ROLE_TEMPORARY;
@@ -145,6 +152,8 @@ static void add_temporary(SlotWriter *writer, Range range, const InstructionSite
     const Type *type = spilled ? spilled->type : temporary_type(writer, site, slot->size);
     type = type ? type : stored_type(writer, site, slot->size);
     slots_set_value(writer, slot, &sample, type ? type : string_type(writer, site, &sample));
+    if (slot->damaged && slot->bytes_known == (1U << writer->shadow->arch->word) - 1)
+        name_code_address(writer, slot, (uint64_t)sample_bits(&sample, 0, sample.size));
     if (given) {
         slot->role = ROLE_VARIABLE;
         slot->path = path_name(writer_pool(writer), NULL, given);
@@ -191,8 +200,9 @@ static uint64_t add_written(SlotWriter *writer, Range range) {
     }
     bool is_one_value =
         size == X87_BYTES || stored_type(writer, site, size) || temporary_type(writer, site, size);
+    bool may_be_words = size <= LONGEST_SPLIT || cell->marks[run.start % LANE] & MARK_DAMAGED;
     if (size > word && !is_one_value &&
-        (writer->request.by_word || (size <= LONGEST_SPLIT && !holds_text(writer, run))))
+        (writer->request.by_word || (may_be_words && !holds_text(writer, run))))
         run.end = run.start + word;
     add_temporary(writer, run, site);
     return run.end;
@@ -215,6 +225,14 @@ static uint64_t add_unwritten(SlotWriter *writer, Range range) {
     return at;
 }
 
+/* A function that nothing called finds in its frame what was once another's linkage. */
+static bool is_left_over(const SlotWriter *writer, uint64_t address) {
+    const Frame *frame = writer->frame;
+    StepNumber written = cells_mark(&writer->shadow->cells, address) & MARK_STEP;
+    return frame && frame->arrival != ARRIVAL_BY_CALL &&
+           written <= shadow_call(writer->shadow, frame->call)->enter;
+}
+
 /* Adds the slot that starts the range, and gives its end. */
 static uint64_t add_next(SlotWriter *writer, Range range) {
     const Shadow *shadow = writer->shadow;
@@ -222,7 +240,8 @@ static uint64_t add_next(SlotWriter *writer, Range range) {
     Range word = {range.start, range.start + shadow->arch->word};
     if (!byte_is_written(shadow, range.start, writer->past))
         return add_unwritten(writer, range);
-    if (word.end > range.end || !(cell_is_linkage(cell) || cell->purpose == CELL_START))
+    bool is_linkage = cell_is_linkage(cell) && !is_left_over(writer, range.start);
+    if (word.end > range.end || !(is_linkage || cell->purpose == CELL_START))
         return add_written(writer, range);
     slots_add_linkage(writer, word);
     return word.end;
