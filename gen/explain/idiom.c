@@ -1,7 +1,7 @@
 #include "explain/idiom.h"
 
 #include "explain/term_name.h"
-#include "meaning/source_line.h"
+#include "image/source_text.h"
 
 enum { MOST_QUOTED_CODE = 32 };
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "meaning/function_analysis.h"
-#include "meaning/source_line.h"
+#include "image/source_text.h"
 
 enum { LONGEST_EPILOGUE = 24 };
 

@@ -2,7 +2,7 @@
 
 #include "meaning/algebra.h"
 #include "meaning/idiom/dividend.h"
-#include "meaning/source_line.h"
+#include "image/source_text.h"
 
 enum { MASK_BITS = 64, FARTHEST_CONSTANT = 16 };
 

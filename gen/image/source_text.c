@@ -1,4 +1,4 @@
-#include "meaning/source_line.h"
+#include "image/source_text.h"
 
 #include <string.h>
 
