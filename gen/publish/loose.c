@@ -93,19 +93,37 @@ static void append_code(GString *out, const char *text, bool is_json) {
     g_string_append(out, is_json ? "" : "\n");
 }
 
+/* The run of backticks or tildes with which a line opens or closes a block of code. */
+typedef struct {
+    char sign;
+    size_t length; /* 0 for any other line */
+    const char *language;
+} Fence;
+
+/* Fences are found here and not by cmark, whose next version might find others. */
+static Fence fence_of(const char *text) {
+    text += line_margin(text);
+    size_t length = *text == '`' ? strspn(text, "`") : *text == '~' ? strspn(text, "~") : 0;
+    if (length < strlen("```") || (*text == '`' && strchr(text + length, '`')))
+        return (Fence){0};
+    return (Fence){*text, length, text + length + strspn(text + length, " \t")};
+}
+
 static char *loose_markdown(const char *markdown) {
-    g_autoptr(Lines) lines = lines_split(markdown, true);
+    g_autoptr(Lines) lines = lines_split(markdown, false);
     GString *out = g_string_sized_new(strlen(markdown));
-    bool is_json = false;
+    Fence open = {0};
     for (unsigned i = 0; i < lines->count; i++) {
         const Line *line = &lines->at[i];
-        if (line->kind == LINE_FENCED) {
-            append_code(out, line->text, is_json);
-        } else if (line_is_fenced(line)) {
-            const char *language = line->text + strspn(line->text, "> \t`~");
-            is_json = g_str_has_prefix(language, "json");
+        Fence fence = fence_of(line->text);
+        bool closes = open.length && fence.sign == open.sign && fence.length >= open.length &&
+                      !*fence.language;
+        if (open.length && !closes) {
+            append_code(out, line->text, g_str_has_prefix(open.language, "json"));
+        } else if (fence.length) {
             drop_ending(out, " ");
-            append_code(g_string_append(out, "\n```"), language, false);
+            append_code(g_string_append(out, "\n```"), fence.language, false);
+            open = closes ? (Fence){0} : fence;
         } else if (!line_is_blank(line)) {
             append_prose(out, line->text, i == 0 || line_is_blank(line - 1));
         }
