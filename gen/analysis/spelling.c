@@ -2,11 +2,12 @@
 
 #include <string.h>
 
+#include "base/arrays.h"
 #include "image/columns.h"
 #include "image/library_types.h"
+#include "image/source_text.h"
 
 #define NAME_LETTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
-#define BLANKS " \t\n"
 
 /* The tables are filled at the first question. */
 struct Spellings {
@@ -32,10 +33,6 @@ void spellings_free(Spellings *spellings) {
     g_free(spellings);
 }
 
-static const char *skip_blanks(const char *at) {
-    return at + strspn(at, BLANKS);
-}
-
 static void read_source(Spellings *spellings, const Source *source) {
     GPtrArray *starts = g_ptr_array_new();
     for (const char *at = source->text; *at; at = strchrnul(at, '\n'), at += *at == '\n') {
@@ -43,7 +40,7 @@ static void read_source(Spellings *spellings, const Source *source) {
         const char *word = at + strspn(at, " \t#");
         if (!g_str_has_prefix(word, "define"))
             continue;
-        word = skip_blanks(word + strlen("define"));
+        word = source_skip_blanks(word + strlen("define"));
         size_t length = strspn(word, NAME_LETTERS);
         g_hash_table_insert(spellings->macros, g_strndup(word, length), (void *)(word + length));
         const char *end = strchrnul(word, '\n');
@@ -132,26 +129,7 @@ const char *spelling_of_call(Spellings *spellings, const Instruction *instructio
     if (column == 0 || column > strcspn(start, "\n"))
         return NULL;
     const char *at = start + column - 1;
-    return g_str_has_prefix(at, name) && *skip_blanks(at + strlen(name)) == '(' ? at : NULL;
-}
-
-/* Past a literal, a comment, all that a bracket holds, or else one character. */
-static const char *skip_token(const char *at) {
-    if (*at == '"' || *at == '\'') {
-        const char *end = at + 1;
-        while (*end && *end != *at)
-            end += end[0] == '\\' && end[1] ? 2 : 1;
-        return end + (*end != '\0');
-    }
-    if (g_str_has_prefix(at, "//"))
-        return strchrnul(at, '\n');
-    if (g_str_has_prefix(at, "/*"))
-        return strstr(at + 2, "*/") ? strstr(at + 2, "*/") + 2 : strchr(at, '\0');
-    if (!strchr("([{", *at))
-        return at + 1;
-    for (at++; *at && !strchr(")]}", *at);)
-        at = skip_token(at);
-    return at + (*at != '\0');
+    return g_str_has_prefix(at, name) && *source_skip_blanks(at + strlen(name)) == '(' ? at : NULL;
 }
 
 typedef struct {
@@ -209,10 +187,10 @@ static const Type *read_postfix(const Reader *reader, const char **at) {
     g_autofree char *name = g_strndup(*at, strspn(*at, NAME_LETTERS));
     *at += strlen(name);
     const Type *type = **at == '(' ? result_type(reader, name) : variable_type(reader, name);
-    for (*at = **at == '(' ? skip_token(*at) : *at; type;) {
+    for (*at = **at == '(' ? source_skip_token(*at) : *at; type;) {
         if (**at == '[') {
             type = target_of(type);
-            *at = skip_token(*at);
+            *at = source_skip_token(*at);
         } else if (**at == '.' || g_str_has_prefix(*at, "->")) {
             const char *member = *at + (**at == '.' ? 1 : 2);
             size_t length = strspn(member, NAME_LETTERS);
@@ -244,7 +222,7 @@ static const Type *read_operand(const Reader *reader, const char **at) {
                                              : read_postfix(reader, at);
     while (stars-- > 0)
         type = target_of(type);
-    *at = skip_blanks(*at);
+    *at = source_skip_blanks(*at);
     return type;
 }
 
@@ -265,7 +243,7 @@ static void find_type(const Reader *reader, WrittenArgument *argument) {
     const char *at = argument->text + is_address;
     const Type *type = read_operand(reader, &at);
     while (type && !is_address && at < end && strchr("+-*/%", *at)) {
-        at = skip_blanks(at + 1);
+        at = source_skip_blanks(at + 1);
         type = common_type(reader->spellings->image, type, read_operand(reader, &at));
     }
     if (!type || at < end)
@@ -281,7 +259,7 @@ static bool has_macro(const Spellings *spellings, const char *at, const char *en
         g_autofree char *name = g_strndup(at, length);
         if (*at == '#' || (length && g_hash_table_contains(spellings->macros, name)))
             return true;
-        at = length ? at + length : skip_token(at);
+        at = length ? at + length : source_skip_token(at);
     }
     return false;
 }
@@ -292,12 +270,10 @@ GArray *spelling_of_arguments(Spellings *spellings, const Instruction *instructi
     if (!at)
         return NULL;
     g_autoptr(GArray) arguments = g_array_new(FALSE, FALSE, sizeof(WrittenArgument));
-    for (at = strchr(at, '('); *at == '(' || *at == ',';) {
-        const char *start = skip_blanks(at + 1), *end = start;
-        for (at = start; *at && !strchr(",)", *at); at = skip_blanks(end))
-            end = skip_token(at);
-        WrittenArgument argument = {.text = start, .length = (unsigned)(end - start)};
-        if (has_macro(spellings, start, end))
+    g_autoptr(GArray) spans = source_arguments(strchr(at, '('));
+    FOR_EACH_IN (SourceSpan, span, spans) {
+        WrittenArgument argument = {span->start, .length = (unsigned)(span->end - span->start)};
+        if (has_macro(spellings, span->start, span->end))
             return NULL;
         find_type(&(Reader){spellings, instruction->address}, &argument);
         g_array_append_val(arguments, argument);
@@ -337,7 +313,7 @@ static GPtrArray *names_without_offset(const Spellings *spellings, const char *a
             g_ptr_array_set_size(names, 0);
             break;
         }
-        at = length ? at + length : strchr("({", *at) ? at + 1 : skip_token(at);
+        at = length ? at + length : strchr("({", *at) ? at + 1 : source_skip_token(at);
     }
     return names;
 }

@@ -2,8 +2,8 @@
  * asked only for what they cannot show, and only of unoptimized code, which keeps their order. */
 #include <string.h>
 
-#include "meaning/function_analysis.h"
 #include "image/source_text.h"
+#include "meaning/function_analysis.h"
 
 enum { LONGEST_EPILOGUE = 24 };
 

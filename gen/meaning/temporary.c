@@ -1,6 +1,6 @@
 /* What a compiled function keeps in the slots of its frame that are no variable's. */
-#include "meaning/function_analysis.h"
 #include "image/source_text.h"
+#include "meaning/function_analysis.h"
 
 static const Meaning *meaning_at(const FunctionAnalysis *analysis, const Instruction *instruction) {
     return &analysis->meanings[instruction->index];

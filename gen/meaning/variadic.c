@@ -3,14 +3,14 @@
  * there are, and the terms in their registers and slots say what types they have. */
 #include <string.h>
 
+#include "base/arrays.h"
+#include "image/source_text.h"
 #include "image/type_maker.h"
 #include "meaning/function_analysis.h"
 
-/* Just past the bracket of the only call of `name` on that line, or NULL. */
+/* The bracket of the only call of `name` on that line, or NULL. */
 static const char *find_call(SourceLine line, const char *name) {
-    const char *start = line.source->text;
-    for (unsigned number = 1; start && number < line.line; number++)
-        start = strchr(start, '\n') ? strchr(start, '\n') + 1 : NULL;
+    const char *start = source_line_start(line);
     g_autofree char *escaped = g_regex_escape_string(name, -1);
     g_autofree char *pattern = g_strdup_printf("\\b%s\\s*\\(", escaped);
     g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
@@ -20,43 +20,28 @@ static const char *find_call(SourceLine line, const char *name) {
         !g_regex_match_full(regex, start, (gssize)strcspn(start, "\n"), 0, 0, &match, NULL))
         return NULL;
     g_match_info_fetch_pos(match, 0, NULL, &end);
-    return g_match_info_next(match, NULL) ? NULL : start + end;
-}
-
-static const char *skip_literal(const char *at) {
-    for (char quote = *at++; *at && *at != quote; at++)
-        at += at[0] == '\\' && at[1];
-    return *at ? at : at - 1;
+    return g_match_info_next(match, NULL) ? NULL : start + end - 1;
 }
 
 /* The text of each argument; NULL if a comment or a directive is in the way. */
-static GPtrArray *split_arguments(const char *start) {
+static GPtrArray *split_arguments(const char *bracket) {
+    g_autoptr(GArray) spans = source_arguments(bracket);
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    unsigned depth = 0;
-    for (const char *at = start; *at && *at != '#' && !(at[0] == '/' && strchr("/*", at[1]));
-         at++) {
-        if (*at == '"' || *at == '\'') {
-            at = skip_literal(at);
-        } else if (strchr("([{", *at)) {
-            depth++;
-        } else if (depth) {
-            depth -= strchr(")]}", *at) != NULL;
-        } else if (*at == ',' || *at == ')') {
-            g_ptr_array_add(texts, g_strstrip(g_strndup(start, at - start)));
-            if (*at == ')')
-                return g_steal_pointer(&texts);
-            start = at + 1;
-        }
+    FOR_EACH_IN (SourceSpan, span, spans) {
+        for (const char *at = span->start; at < span->end; at = source_skip_token(at))
+            if (*at == '#' || (at[0] == '/' && strchr("/*", at[1])))
+                return NULL;
+        g_ptr_array_add(texts, g_strndup(span->start, span->end - span->start));
     }
-    return NULL;
+    return g_steal_pointer(&texts);
 }
 
 /* The promoted type of a literal, or NULL if the text is none. */
 static const Type *literal_type(const Image *image, const char *text) {
-    if (*text == '"' && !skip_literal(text)[1])
+    if (*text == '"' && !*source_skip_token(text))
         return image_pointer_type(
             image, image_scalar_type(image, TYPE_CHAR, 1, image->target->toolchain.char_is_signed));
-    if (*text == '\'' && !skip_literal(text)[1])
+    if (*text == '\'' && !*source_skip_token(text))
         return image_scalar_type(image, TYPE_INTEGER, sizeof(int32_t), true);
     if (g_str_equal(text, "NULL"))
         return image_pointer_type(image, NULL);
@@ -130,8 +115,7 @@ static const Type *argument_type(FunctionAnalysis *analysis, const Callee *calle
 
 void find_extra_arguments(FunctionAnalysis *analysis, Callee *callee, uint64_t stack) {
     SourceLine line = image_line_at(analysis->image, analysis->instruction->address);
-    bool is_from_c = line.source && line.line && line.source->language == LANGUAGE_C;
-    const char *start = is_from_c ? find_call(line, callee->name) : NULL;
+    const char *start = find_call(line, callee->name);
     g_autoptr(GPtrArray) texts = start ? split_arguments(start) : NULL;
     if (!texts || texts->len < callee->type->member_count)
         return;

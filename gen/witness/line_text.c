@@ -1,33 +1,30 @@
 /* Reading the line that a report is on. */
 #include <string.h>
 
+#include "image/source_text.h"
+#include "image/source_tokens.h"
 #include "witness/reports.h"
 
 char *line_text(SourceLine place) {
-    const char *start = place.source->text;
-    for (unsigned line = 1; line < place.line && strchr(start, '\n'); line++)
-        start = strchr(start, '\n') + 1;
-    char *text = g_strndup(start, strcspn(start, "\n"));
+    char *text = source_line_text(place);
+    if (!text)
+        return g_strdup("");
     char *comment = strstr(text, "//");
     if (comment && !memchr(text, '"', (size_t)(comment - text)))
         *comment = '\0';
     return text;
 }
 
-static bool is_word_character(char character) {
-    return g_ascii_isalnum(character) || character == '_';
-}
-
 const char *text_find_word(const char *text, const char *word) {
     for (const char *at = text; word && *word && (at = strstr(at, word)); at++)
-        if ((at == text || !is_word_character(at[-1])) && !is_word_character(at[strlen(word)]))
+        if ((at == text || !is_word_byte(at[-1])) && !is_word_byte(at[strlen(word)]))
             return at;
     return NULL;
 }
 
 /* Whether the character belongs to a name, or to a `.` or a `->`. */
 static bool joins_operand(const char *line, size_t at) {
-    return is_word_character(line[at]) || line[at] == '.' || g_str_has_prefix(line + at, "->") ||
+    return is_word_byte(line[at]) || line[at] == '.' || g_str_has_prefix(line + at, "->") ||
            (at > 0 && g_str_has_prefix(line + at - 1, "->"));
 }
 
@@ -54,6 +51,6 @@ char *subscript_text(const char *line, unsigned column, bool *is_macro) {
         before--;
     bool takes_address = before >= 0 && line[before] == '&' && (!before || line[before - 1] != '&');
     bool has_subscript = memchr(line + at, '[', (size_t)(end - at));
-    *is_macro = is_word_character(line[at]) && !has_subscript;
+    *is_macro = is_word_byte(line[at]) && !has_subscript;
     return takes_address || end == at ? NULL : g_strndup(line + start, (size_t)(end - start));
 }

@@ -1,8 +1,8 @@
 #include "meaning/idiom/finder.h"
 
+#include "image/source_text.h"
 #include "meaning/algebra.h"
 #include "meaning/idiom/dividend.h"
-#include "image/source_text.h"
 
 enum { MASK_BITS = 64, FARTHEST_CONSTANT = 16 };
 
