@@ -4,6 +4,7 @@
 #include "base/arrays.h"
 #include "base/text.h"
 #include "layout/canvas.h"
+#include "layout/lanes.h"
 
 enum {
     RULER = 6, /* the width of the scale of bytes at each side of a row */
@@ -25,13 +26,6 @@ typedef struct {
     bool is_strong;
     int y;
 } RegisterTag;
-
-typedef struct {
-    int from, to, lane;
-    int top, bottom; /* of all the arrows to its target, which run together */
-    uint64_t target;
-    bool is_variable;
-} PointerArrow;
 
 static const PlacedRow *placed_at(const Canvas *canvas, uint64_t address) {
     for (unsigned i = 0; address && i < canvas->placed->len; i++) {
@@ -154,49 +148,6 @@ void canvas_draw_tags(Canvas *canvas, const Diagram *diagram) {
     canvas->y = MAX(canvas->y, free_from);
 }
 
-static int by_length(const void *first, const void *second) {
-    const PointerArrow *one = first, *other = second;
-    return (one->bottom - one->top) - (other->bottom - other->top);
-}
-
-static void measure_arrow(PointerArrow *arrow, const GArray *arrows) {
-    arrow->top = arrow->bottom = arrow->to;
-    FOR_EACH_IN (const PointerArrow, other, arrows) {
-        if (other->target == arrow->target) {
-            arrow->top = MIN(arrow->top, other->from);
-            arrow->bottom = MAX(arrow->bottom, other->from);
-        }
-    }
-}
-
-/* That of an earlier arrow to the same target, or else the innermost that is free. */
-static int lane_for(const PointerArrow *arrow, const PointerArrow *first) {
-    g_autofree bool *is_taken = g_new0(bool, arrow - first + 1);
-    for (const PointerArrow *other = first; other < arrow; other++) {
-        if (other->target == arrow->target)
-            return other->lane;
-        is_taken[other->lane] |=
-            other->top < arrow->bottom + CLEARANCE && arrow->top < other->bottom + CLEARANCE;
-    }
-    int lane = 0;
-    while (is_taken[lane])
-        lane++;
-    return lane;
-}
-
-/* Short arrows take the inner lanes, so that few cross. Gives the number of lanes. */
-static int choose_lanes(GArray *arrows) {
-    FOR_EACH_IN (PointerArrow, arrow, arrows)
-        measure_arrow(arrow, arrows);
-    g_array_sort(arrows, by_length);
-    int count = 0;
-    FOR_EACH_IN (PointerArrow, arrow, arrows) {
-        arrow->lane = lane_for(arrow, (const PointerArrow *)arrows->data);
-        count = MAX(count, arrow->lane + 1);
-    }
-    return count;
-}
-
 int canvas_draw_arrows(Canvas *canvas) {
     g_autoptr(GArray) arrows = g_array_new(FALSE, FALSE, sizeof(PointerArrow));
     for (unsigned i = 0; i < canvas->placed->len; i++) {
@@ -206,13 +157,14 @@ int canvas_draw_arrows(Canvas *canvas) {
             continue;
         PointerArrow arrow = {placed->top + placed->height / 2, byte_height(canvas, slot->target),
                               .target = slot->target,
-                              .is_variable = slot->role != ROLE_SAVED_REGISTER};
+                              .row = placed->row};
         g_array_append_val(arrows, arrow);
     }
-    int lanes = choose_lanes(arrows);
+    int lanes = lanes_choose(arrows, CLEARANCE);
     for (unsigned i = 0; i < arrows->len; i++) {
         const PointerArrow *arrow = &g_array_index(arrows, PointerArrow, i);
-        const char *color = arrow->is_variable ? COLOR_POINTER : COLOR_SOFT;
+        bool is_variable = arrow->row->slot->role != ROLE_SAVED_REGISTER;
+        const char *color = is_variable ? COLOR_POINTER : COLOR_SOFT;
         int x = canvas->right, bend = CLAMP((arrow->to - arrow->from) / 2, -CORNER, CORNER);
         Shape dot = {SHAPE_DOT, STYLE_PLAIN, x, arrow->from, {DOT, DOT}, .fill = color};
         Shape shaft = {SHAPE_PATH, STYLE_LINE, .stroke = color,
