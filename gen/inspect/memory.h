@@ -154,11 +154,12 @@ typedef struct {
     bool hex;     /* integers are to be shown in hexadecimal */
     bool by_word; /* strings and other long slots are cut into words, so that their bytes fit */
     struct Meanings *meanings; /* which name the temporaries; may be NULL */
+    bool scrolls;              /* its picture does, so MEMORY_NEARBY has room for more objects */
 } MemoryRequest;
 
 /* What a diagram of the steps from `since` on needs. */
 static inline MemoryRequest memory_request(const ViewOptions *view, StepNumber since) {
-    return (MemoryRequest){since, MEMORY_NEARBY, view->hex, view->bytes, NULL};
+    return (MemoryRequest){since, MEMORY_NEARBY, .hex = view->hex, .by_word = view->bytes};
 }
 
 struct Replay;

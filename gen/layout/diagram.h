@@ -39,6 +39,7 @@ typedef struct {
     Cell title;    /* may be empty */
     unsigned tint; /* below BAND_TINTS; a frame keeps its own for as long as it lives */
     unsigned first, count;
+    const PanelObject *object; /* the one that it draws, or NULL */
 } Band;
 
 typedef struct {

@@ -20,7 +20,7 @@ static int add_bare_row(Sheet *sheet, Diagram *diagram, uint64_t address) {
         sheet, address, 1,
         cell_phrase(sheet, is_above ? PHRASE_DIAGRAM_ABOVE : PHRASE_DIAGRAM_BELOW));
     row.place = cell_address(sheet, diagram->scene, address);
-    Band band = {BAND_NEUTRAL, EMPTY_CELL, 0, is_above ? 0 : box->rows->len, 1};
+    Band band = {BAND_NEUTRAL, EMPTY_CELL, 0, is_above ? 0 : box->rows->len, 1, NULL};
     for (unsigned i = 0; is_above && i < box->bands->len; i++)
         g_array_index(box->bands, Band, i).first++;
     g_array_insert_val(box->bands, is_above ? 0 : box->bands->len, band);

@@ -156,8 +156,7 @@ int canvas_draw_arrows(Canvas *canvas) {
         if (!slot || !placed_at(canvas, slot->target))
             continue;
         PointerArrow arrow = {placed->top + placed->height / 2, byte_height(canvas, slot->target),
-                              .target = slot->target,
-                              .row = placed->row};
+                              .target = slot->target, .row = placed->row};
         g_array_append_val(arrows, arrow);
     }
     int lanes = lanes_choose(arrows, CLEARANCE);

@@ -47,7 +47,7 @@ static Band *last_band(const Builder *builder) {
 }
 
 static void add_band(Builder *builder, BandKind kind, Cell title, unsigned tint) {
-    Band band = {kind, title, tint % BAND_TINTS, builder->box->rows->len, 0};
+    Band band = {kind, title, tint % BAND_TINTS, builder->box->rows->len, 0, builder->object};
     g_array_append_val(builder->box->bands, band);
 }
 

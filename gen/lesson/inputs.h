@@ -14,6 +14,10 @@ typedef struct {
     const LessonOptions *lesson;
     const ViewOptions *view;
     Part part;
+    const Lesson *track_of; /* the lesson whose steps it tells again for a stepper, or NULL */
 } LessonInputs;
 
 Lesson *lesson_new(const LessonInputs *inputs, GError **error);
+
+/* Gives a lesson its `unfolded` and its `other_level`, where it can have them. */
+void lesson_add_tracks(Lesson *lesson, const LessonInputs *inputs, bool with_other_level);

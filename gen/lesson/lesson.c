@@ -61,18 +61,38 @@ static void write_background(LessonWriter *writer) {
 }
 
 static bool write_parts(LessonWriter *writer, GError **error) {
+    writer->lesson->heading_count = route_heading_count(writer->route);
     lesson_write_facts(writer);
     copy_sources(writer);
-    if (!lesson_write_scenes(writer, error) || !directions_check(writer->directions, error))
+    bool is_track = writer->inputs->track_of != NULL;
+    if (!lesson_write_scenes(writer, error))
+        return false;
+    if (!is_track && !directions_check(writer->directions, error))
         return false;
     if (writer->lesson->level == LEVEL_SOURCE)
         lesson_write_survey(writer);
     lesson_write_output(writer);
     lesson_write_listing(writer);
+    if (is_track)
+        return true;
     write_background(writer);
     writer->lesson->identity =
         pool_take(&writer->lesson->strings, identity_of(writer->lesson, writer->inputs));
     return true;
+}
+
+static GArray *choose_beats(const Route *route, const LessonInputs *inputs, GError **error) {
+    const Lesson *told = inputs->track_of;
+    if (!told)
+        return plan_beats(route, inputs->plan->steps, error);
+    if (told->level == inputs->plan->level)
+        return plan_stepper_beats(route, inputs->plan->steps, error);
+    g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(Range));
+    for (unsigned i = 0; i < told->scenes->len; i++) {
+        const Scene *scene = told->scenes->pdata[i];
+        g_array_append_vals(ranges, &(Range){scene->first, scene->last + 1}, 1);
+    }
+    return plan_stepper_beats_over(route, ranges);
 }
 
 Lesson *lesson_new(const LessonInputs *inputs, GError **error) {
@@ -92,7 +112,7 @@ Lesson *lesson_new(const LessonInputs *inputs, GError **error) {
                                                          directions_registers(directions), error)
                                       : NULL;
     g_autoptr(Route) route = registers ? route_of_plan(analysis, inputs->plan, error) : NULL;
-    g_autoptr(GArray) beats = route ? plan_beats(route, inputs->plan->steps, error) : NULL;
+    g_autoptr(GArray) beats = route ? choose_beats(route, inputs, error) : NULL;
     LessonWriter writer = {
         .lesson = lesson,
         .inputs = inputs,
@@ -119,6 +139,8 @@ void lesson_free(Lesson *lesson) {
     g_clear_pointer(&lesson->scenes, g_ptr_array_unref);
     g_clear_pointer(&lesson->survey, g_array_unref);
     g_clear_pointer(&lesson->hidden_addresses, g_array_unref);
+    g_clear_pointer(&lesson->unfolded, lesson_free);
+    g_clear_pointer(&lesson->other_level, lesson_free);
     pool_clear(&lesson->strings);
     g_free(lesson);
 }

@@ -27,8 +27,9 @@ typedef struct {
     GArray *addresses;       /* uint64_t: each one's address; none at the source level */
     const char *function;
     SourceLine line;
-    unsigned last_line; /* of the clauses that it quotes, or 0 */
-    unsigned depth;     /* the running call's, as the scene starts; 1 for the outermost */
+    unsigned last_line;  /* of the clauses that it quotes, or 0 */
+    unsigned depth;      /* the running call's, as the scene starts; 1 for the outermost */
+    StepNumber call_end; /* the last step of the innermost call drawn; 0 if it never ends */
 
     const char *folded;         /* prose on the steps folded before it, or NULL */
     const char *statement;      /* its line of C; NULL if it only goes on with that line */
@@ -81,6 +82,7 @@ typedef struct Lesson {
     RunFacts run;
     const char *identity; /* tells it from others on a page, whatever its content */
     bool has_chosen_steps;
+    unsigned heading_count; /* of the whole run, shown or not */
 
     const char *title;        /* prose */
     const char *introduction; /* prose, in blocks */
@@ -94,7 +96,12 @@ typedef struct Lesson {
         *survey; /* TimedMemory: at the source level, from all over the run; none on a worksheet */
     const char *summary;      /* prose, in blocks */
     GArray *hidden_addresses; /* see worksheet_hides_address; NULL unless this is a worksheet */
-    Pool strings;             /* holds its text */
+
+    /* Only for a stepper, and with no background; see lesson_add_tracks. Either may be NULL. */
+    struct Lesson *unfolded;    /* the same steps, with those that are folded here */
+    struct Lesson *other_level; /* the same stretches of the run */
+
+    Pool strings; /* holds its text */
 } Lesson;
 
 void lesson_free(Lesson *lesson);

@@ -85,6 +85,15 @@ Scene *lesson_add_scene(LessonWriter *writer, const Beat *beat) {
     return scene;
 }
 
+void scene_set_memory(LessonWriter *writer, Scene *scene, Memory *memory) {
+    scene->memory = memory;
+    directions_apply(writer->directions, memory);
+    writer->row_count += memory->slots->len;
+    FOR_EACH_IN (const MemoryFrame, frame, memory_running_stack(memory)->frames)
+        if (frame->kind == FRAME_LIVE)
+            scene->call_end = g_array_index(writer->analysis->calls, Call, frame->call).leave;
+}
+
 void lesson_append(LessonWriter *writer, const char **text, const char *separator,
                    const char *more) {
     Pool *strings = &writer->lesson->strings;

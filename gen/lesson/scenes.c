@@ -104,12 +104,11 @@ static void add_registers(const Stage *stage, Scene *scene, const Telling *telli
 static void add_memory(Stage *stage, Scene *scene) {
     const LessonInputs *inputs = stage->writer->inputs;
     MemoryRequest request = memory_request(inputs->view, scene->first);
+    request.scrolls = inputs->track_of != NULL;
     request.meanings = stage->writer->meanings;
-    scene->memory = memory_read(narrator_replay(stage->narrator), request);
-    directions_apply(stage->writer->directions, scene->memory);
+    scene_set_memory(stage->writer, scene, memory_read(narrator_replay(stage->narrator), request));
     scene_mark_leaks(stage->writer, scene);
     scene->stack = snapshot_new(scene->memory, &stage->column.style);
-    stage->writer->row_count += scene->memory->slots->len;
     if (!inputs->lesson->worksheet)
         g_clear_pointer(&scene->memory, memory_free);
 }

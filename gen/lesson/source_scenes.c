@@ -41,11 +41,9 @@ static void add_step(LessonWriter *writer, SourceNarrator *narrator, Scene *scen
 
 static void add_memory(LessonWriter *writer, const SourceNarrator *narrator, Scene *scene) {
     MemoryRequest request = {scene->first, MEMORY_ALL, .hex = writer->inputs->view->hex};
-    scene->memory = memory_read(source_narrator_replay(narrator), request);
-    directions_apply(writer->directions, scene->memory);
+    scene_set_memory(writer, scene, memory_read(source_narrator_replay(narrator), request));
     scene_mark_leaks(writer, scene);
     scene->registers = g_array_new(FALSE, FALSE, sizeof(RegisterRow));
-    writer->row_count += scene->memory->slots->len;
 }
 
 void lesson_write_source_scenes(LessonWriter *writer) {

@@ -40,6 +40,9 @@ void lesson_write_listing(LessonWriter *writer);
 /* It comes with its fold and its events. Beats are given in order. */
 Scene *lesson_add_scene(LessonWriter *writer, const Beat *beat);
 
+/* The scene takes it over. */
+void scene_set_memory(LessonWriter *writer, Scene *scene, Memory *memory);
+
 /* In a loop or a recursion, the author's words on a line are added only the first time. */
 void scene_add_author_text(LessonWriter *writer, Scene *scene, SourceLine at);
 

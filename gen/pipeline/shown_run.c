@@ -42,6 +42,13 @@ void shown_run_free(ShownRun *shown) {
 bool shown_run_add_lesson(ShownRun *shown, GError **error) {
     LessonInputs inputs = lesson_inputs(shown->run->analysis, shown->templates, shown->options);
     bool has_blanks = inputs.lesson->worksheet && !inputs.lesson->key;
-    return (shown->lesson = lesson_new(&inputs, error)) &&
-           (!has_blanks || worksheet_blank(shown->lesson, &inputs, error));
+    if (!(shown->lesson = lesson_new(&inputs, error)))
+        return false;
+    if (has_blanks) /* any step beyond its own would give answers away */
+        return worksheet_blank(shown->lesson, &inputs, error);
+    const ProductOptions *product = &shown->options->product;
+    if (product->format == FORMAT_HTML &&
+        (product->part == PART_PAGE || product->part == PART_STEPS))
+        lesson_add_tracks(shown->lesson, &inputs, !product->compare);
+    return true;
 }

@@ -160,7 +160,7 @@ static void mark_folded(const Ranking *ranking, Rank worst, const Route *route, 
     }
 }
 
-void fold_choices(const Route *route, Choice *choices) {
+void fold_choices(const Route *route, Choice *choices, uint32_t most_unfolded) {
     g_autofree Runs *runs = g_new0(Runs, route->analysis->trace->instruction_count + 1);
     uint32_t selected = 0;
     for (StepNumber step = 1; step <= route->count; step++)
@@ -168,7 +168,7 @@ void fold_choices(const Route *route, Choice *choices) {
             runs[route->steps[step].instruction].total++;
             selected++;
         }
-    if (selected <= FOLD_STEPS)
+    if (selected <= most_unfolded)
         return;
     fix_landmarks(route, choices);
     g_autofree Rank *ranks = g_new(Rank, selected);

@@ -1,5 +1,6 @@
 #include "plan/plan.h"
 
+#include "base/arrays.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -23,16 +24,9 @@ static bool check_size(const Route *route, const Choice *choices, GError **error
                      count, limit);
 }
 
-GArray *plan_beats(const Route *route, const char *selectors, GError **error) {
-    g_autofree Choice *choices = select_steps(route, selectors, error);
-    if (!choices)
-        return NULL;
-    fold_choices(route, choices);
-    if (!check_size(route, choices, error))
-        return NULL;
+static GArray *beats_of(const Route *route, const Choice *choices, bool is_tour) {
     GArray *beats = g_array_new(false, false, sizeof(Beat));
     g_array_set_clear_func(beats, beat_clear);
-    bool is_tour = selectors_ask_for_tour(selectors);
     g_autoptr(FoldSurveyor) surveyor = fold_surveyor_new(route, is_tour);
     StepNumber first_folded = 0, last_folded = 0;
     for (StepNumber step = 1; step <= route->count; step++) {
@@ -50,4 +44,33 @@ GArray *plan_beats(const Route *route, const char *selectors, GError **error) {
         }
     }
     return beats;
+}
+
+static GArray *plan_selected(const Route *route, const char *selectors, uint32_t most_unfolded,
+                             GError **error) {
+    g_autofree Choice *choices = select_steps(route, selectors, error);
+    if (!choices)
+        return NULL;
+    fold_choices(route, choices, most_unfolded);
+    if (!check_size(route, choices, error))
+        return NULL;
+    return beats_of(route, choices, selectors_ask_for_tour(selectors));
+}
+
+GArray *plan_beats(const Route *route, const char *selectors, GError **error) {
+    return plan_selected(route, selectors, FOLD_STEPS, error);
+}
+
+GArray *plan_stepper_beats(const Route *route, const char *selectors, GError **error) {
+    return plan_selected(route, selectors, STEPPER_STEPS, error);
+}
+
+GArray *plan_stepper_beats_over(const Route *route, const GArray *ranges) {
+    g_autofree Choice *choices = g_new0(Choice, route->count + 2);
+    FOR_EACH_IN (const Range, range, ranges)
+        for (StepNumber step = range->start; step < range->end;
+             step = route_group_end(route, step) + 1)
+            choices[route_group_start(route, step)] = CHOICE_FOLDABLE;
+    fold_choices(route, choices, STEPPER_STEPS);
+    return beats_of(route, choices, false);
 }

@@ -13,3 +13,10 @@ typedef struct {
 
 /* An array of Beat, in order, for selectors that may be NULL. Unreffing it frees all. */
 GArray *plan_beats(const Route *route, const char *selectors, GError **error);
+
+/* The same for a stepper, which folds nothing unless more than STEPPER_STEPS are selected. */
+#define STEPPER_STEPS 5000
+GArray *plan_stepper_beats(const Route *route, const char *selectors, GError **error);
+
+/* A stepper's beats that hold any step of these Ranges, which were chosen at another level. */
+GArray *plan_stepper_beats_over(const Route *route, const GArray *ranges);

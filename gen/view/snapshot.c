@@ -257,6 +257,7 @@ static PanelObject *panel_object_new(const Projection *projection, const MemoryO
     PanelObject *view = g_new(PanelObject, 1);
     view->title =
         pool_take(projection->strings, object_title(projection->style->templates, object));
+    view->id = object->id;
     view->is_heap = object->kind == MEMORY_BLOCK;
     view->slots = rows_of(projection, object->slots);
     FOR_EACH_IN (Slot, row, view->slots)

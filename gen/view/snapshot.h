@@ -52,6 +52,7 @@ typedef struct {
     const char *title; /* "counter", "heap#1 (24 bytes)" */
     bool is_heap;      /* its addresses depend on the C library, so a page does not print them */
     GArray *slots;
+    ObjectId id;
 } PanelObject;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "inspect/memory/writer.h"
 
 #define MOST_NEARBY 16 /* objects; past that, only what the step touches is added */
+#define MOST_NEARBY_SCROLLED 64
 
 /* A label's or a block's bytes, when nothing says what they are. */
 static void add_untyped(SlotWriter *writer, const LocatedObject *located, Path path, Range range) {
@@ -60,8 +61,9 @@ static bool has_object(const Memory *memory, unsigned first, const LocatedObject
     return false;
 }
 
-static bool has_room(const Memory *memory, unsigned first) {
-    return memory->objects->len - first < MOST_NEARBY;
+static bool has_room(const SlotWriter *writer, unsigned first) {
+    unsigned most = writer->request.scrolls ? MOST_NEARBY_SCROLLED : MOST_NEARBY;
+    return writer->memory->objects->len - first < most;
 }
 
 static void add_once(const SlotWriter *writer, unsigned first, LocatedObject located) {
@@ -87,14 +89,14 @@ static void add_or_count_rest(const SlotWriter *writer, unsigned first) {
     for (unsigned i = 0; knows_used ? shadow->touched_globals[i] != NULL : i < globals->len; i++) {
         LocatedObject global =
             object_of_global(knows_used ? shadow->touched_globals[i] : globals->pdata[i]);
-        if (has_room(memory, first))
+        if (has_room(writer, first))
             add_once(writer, first, global);
         memory->folded_globals += !has_object(memory, first, &global);
     }
     for (uint32_t block = 0; block < shadow->block_count; block++) {
         if (shadow_block_freed(shadow, block))
             continue;
-        if (has_room(memory, first))
+        if (has_room(writer, first))
             add_once(writer, first, object_of_block(shadow, block));
         memory->folded_blocks++;
     }
@@ -113,7 +115,7 @@ static void add_nearby(const SlotWriter *writer) {
         if (!shadow_on_stack(writer->shadow, touched->start) &&
             object_holding(writer->shadow, touched->start, &located))
             add_once(writer, first, located);
-    for (unsigned i = 0; i < writer->pointers->len && has_room(writer->memory, first); i++)
+    for (unsigned i = 0; i < writer->pointers->len && has_room(writer, first); i++)
         if (find_pointed_to(writer, i, &located))
             add_once(writer, first, located);
     add_or_count_rest(writer, first);
