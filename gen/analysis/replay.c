@@ -37,7 +37,7 @@ const Record *replay_seek(Replay *replay, StepNumber step) {
     const Record *record = NULL;
     while ((record = cursor_peek(shadow->cursor)) &&
            (record->step < step || record->kind == RECORD_ENTRY)) {
-        if (record->kind == RECORD_ENTRY) {
+        if (record->kind == RECORD_ENTRY && !record_is_switch(record)) {
             replay->entry = record->detail;
             replay->entry_step = record->step;
         }

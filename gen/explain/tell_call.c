@@ -221,7 +221,8 @@ static PhraseId entry_phrase(const StepContext *context) {
                                       [ENTRY_CALLBACK] = PHRASE_ENTRY_CALLBACK,
                                       [ENTRY_EXIT_HANDLER] = PHRASE_ENTRY_EXIT_HANDLER,
                                       [ENTRY_SIGNAL] = PHRASE_ENTRY_SIGNAL,
-                                      [ENTRY_RESUME] = PHRASE_ENTRY_RESUME};
+                                      [ENTRY_RESUME] = PHRASE_ENTRY_RESUME,
+                                      [ENTRY_THREAD] = PHRASE_THREAD_STARTS};
     static const PhraseId starts[] = {[START_MAIN] = PHRASE_ENTRY_MAIN,
                                       [START_FUNCTION] = PHRASE_ENTRY_FUNCTION,
                                       [START_BARE] = PHRASE_ENTRY_BARE,

@@ -67,6 +67,8 @@ static const Statement *library_outcome(StepContext *context) {
         return returning(context, layout ? arguments_result(context, &layout->result) : NULL);
     case OUTCOME_CALLED_BACK:
         return SAY(pool, PHRASE_LIBRARY_CALLS_BACK);
+    case OUTCOME_BLOCKED:
+        return SAY(pool, PHRASE_THREAD_WAITS);
     case OUTCOME_JUMPED:
         return SAY(pool, PHRASE_LIBRARY_JUMPS,
                    {"destination", sentence_destination(context, record->next_pc)});

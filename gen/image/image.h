@@ -127,6 +127,7 @@ bool scope_covers(const Scope *scope, uint64_t address);
  * object such as `stdout`, or a static library's symbol. Spelled as in C: "scanf", not
  * "__isoc99_scanf". NULL if there is none. */
 const char *image_library_name_at(const Image *image, uint64_t address);
+bool image_uses_library(const Image *image, const char *function);
 
 /* The address of any symbol in the ELF, or 0. */
 uint64_t image_symbol_address(const Image *image, const char *name);

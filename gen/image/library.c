@@ -141,3 +141,10 @@ const char *image_library_name_at(const Image *image, uint64_t address) {
         return NULL;
     return symbol->c_name;
 }
+
+bool image_uses_library(const Image *image, const char *function) {
+    FOR_EACH_IN (Name, name, image->tables->library_names)
+        if (g_str_equal(name->name, function))
+            return true;
+    return false;
+}

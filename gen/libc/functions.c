@@ -248,9 +248,74 @@ const LibraryFunction libc_functions[] = {
     {"long syscall(long number, ...)", .keeps = true},
     {"int socket(int domain, int type, int protocol)"},
     {"int pthread_create(ulong *thread, void *attributes, function *start, void *argument)",
-     .keeps = true},
-    {"pthread_exit", .control = CONTROL_EXITS, .keeps = true},
-    {"thrd_exit", .control = CONTROL_EXITS, .keeps = true},
+     .keeps = true, .sync = SYNC_CREATES},
+    {"int pthread_join(ulong thread, void **result)", .sync = SYNC_JOINS},
+    {"pthread_tryjoin_np", .sync = SYNC_JOINS, .gives_up = true},
+    {"pthread_timedjoin_np", .sync = SYNC_JOINS, .gives_up = true},
+    {"int pthread_detach(ulong thread)"},
+    {"ulong pthread_self()"},
+    {"int pthread_equal(ulong a, ulong b)"},
+    {"void pthread_exit(void *result)", .control = CONTROL_ENDS_THREAD, .keeps = true},
+    {"pthread_unwind_next", .control = CONTROL_ENDS_THREAD},
+    {"int pthread_once(void *once, function *routine)", .sync = SYNC_RUNS_ONCE},
+    {"int pthread_setspecific(unsigned key, void *value)", .keeps = true},
+    {"void *pthread_getspecific(unsigned key)"},
+    {"int sched_yield()", .sync = SYNC_YIELDS},
+    {"int pthread_mutex_init(void *mutex, void *attributes)", .sync = SYNC_RESETS},
+    {"int pthread_mutex_destroy(void *mutex)", .sync = SYNC_RESETS},
+    {"int pthread_mutex_lock(void *mutex)", .sync = SYNC_LOCKS},
+    {"int pthread_mutex_trylock(void *mutex)", .sync = SYNC_LOCKS, .gives_up = true},
+    {"int pthread_mutex_timedlock(void *mutex, void *until)", .sync = SYNC_LOCKS, .gives_up = true},
+    {"pthread_mutex_clocklock", .sync = SYNC_LOCKS, .gives_up = true},
+    {"int pthread_mutex_unlock(void *mutex)", .sync = SYNC_UNLOCKS},
+    {"int pthread_spin_init(void *lock, int shared)", .sync = SYNC_RESETS},
+    {"int pthread_spin_lock(void *lock)", .sync = SYNC_LOCKS, .spins = true},
+    {"int pthread_spin_trylock(void *lock)", .sync = SYNC_LOCKS, .gives_up = true},
+    {"int pthread_spin_unlock(void *lock)", .sync = SYNC_UNLOCKS},
+    {"int pthread_rwlock_init(void *lock, void *attributes)", .sync = SYNC_RESETS},
+    {"int pthread_rwlock_destroy(void *lock)", .sync = SYNC_RESETS},
+    {"int pthread_rwlock_rdlock(void *lock)", .sync = SYNC_READ_LOCKS},
+    {"int pthread_rwlock_tryrdlock(void *lock)", .sync = SYNC_READ_LOCKS, .gives_up = true},
+    {"pthread_rwlock_timedrdlock", .sync = SYNC_READ_LOCKS, .gives_up = true},
+    {"int pthread_rwlock_wrlock(void *lock)", .sync = SYNC_LOCKS},
+    {"int pthread_rwlock_trywrlock(void *lock)", .sync = SYNC_LOCKS, .gives_up = true},
+    {"pthread_rwlock_timedwrlock", .sync = SYNC_LOCKS, .gives_up = true},
+    {"int pthread_rwlock_unlock(void *lock)", .sync = SYNC_UNLOCKS},
+    {"int pthread_cond_init(void *condition, void *attributes)", .sync = SYNC_RESETS},
+    {"int pthread_cond_destroy(void *condition)", .sync = SYNC_RESETS},
+    {"int pthread_cond_wait(void *condition, void *mutex)", .sync = SYNC_WAITS},
+    {"int pthread_cond_timedwait(void *condition, void *mutex, void *until)", .sync = SYNC_WAITS,
+     .gives_up = true},
+    {"pthread_cond_clockwait", .sync = SYNC_WAITS, .gives_up = true},
+    {"int pthread_cond_signal(void *condition)", .sync = SYNC_SIGNALS},
+    {"int pthread_cond_broadcast(void *condition)", .sync = SYNC_SIGNALS},
+    {"int pthread_barrier_init(void *barrier, void *attributes, unsigned count)",
+     .sync = SYNC_RESETS},
+    {"int pthread_barrier_destroy(void *barrier)", .sync = SYNC_RESETS},
+    {"int pthread_barrier_wait(void *barrier)", .sync = SYNC_MEETS},
+    {"int sem_init(void *semaphore, int shared, unsigned value)", .sync = SYNC_RESETS},
+    {"int sem_destroy(void *semaphore)", .sync = SYNC_RESETS},
+    {"int sem_wait(void *semaphore)", .sync = SYNC_TAKES},
+    {"int sem_trywait(void *semaphore)", .sync = SYNC_TAKES, .gives_up = true},
+    {"int sem_timedwait(void *semaphore, void *until)", .sync = SYNC_TAKES, .gives_up = true},
+    {"int sem_post(void *semaphore)", .sync = SYNC_POSTS},
+    {"int sem_getvalue(void *semaphore, int *value)"},
+    {"int thrd_create(ulong *thread, function *start, void *argument)", .keeps = true,
+     .sync = SYNC_CREATES},
+    {"int thrd_join(ulong thread, int *result)", .sync = SYNC_JOINS},
+    {"void thrd_exit(int result)", .control = CONTROL_ENDS_THREAD},
+    {"void thrd_yield()", .sync = SYNC_YIELDS},
+    {"void call_once(void *once, function *routine)", .sync = SYNC_RUNS_ONCE},
+    {"int mtx_init(void *mutex, int type)", .sync = SYNC_RESETS},
+    {"int mtx_lock(void *mutex)", .sync = SYNC_LOCKS},
+    {"int mtx_trylock(void *mutex)", .sync = SYNC_LOCKS, .gives_up = true},
+    {"mtx_timedlock", .sync = SYNC_LOCKS, .gives_up = true},
+    {"int mtx_unlock(void *mutex)", .sync = SYNC_UNLOCKS},
+    {"int cnd_init(void *condition)", .sync = SYNC_RESETS},
+    {"int cnd_wait(void *condition, void *mutex)", .sync = SYNC_WAITS},
+    {"cnd_timedwait", .sync = SYNC_WAITS, .gives_up = true},
+    {"int cnd_signal(void *condition)", .sync = SYNC_SIGNALS},
+    {"int cnd_broadcast(void *condition)", .sync = SYNC_SIGNALS},
     {"unsigned sleep(unsigned seconds)"},
     {"int usleep(unsigned microseconds)"},
     {"long time(long *result)"},
@@ -330,6 +395,24 @@ static const LibraryFunction *row_named(const char *name) {
     return g_hash_table_lookup(g_once(&rows, index_by_name, NULL), name);
 }
 
+/* Where a processor may lack an atomic instruction, compilers call one of a large family. */
+static const LibraryFunction *atomic_helper(const char *name) {
+    static const struct {
+        const char *prefix;
+        LibraryFunction row;
+    } families[] = {
+        {"aarch64_cas", {"", .sync = SYNC_ATOMIC, .atomic = 3}},
+        {"aarch64_ld", {"", .sync = SYNC_ATOMIC, .atomic = 2}},
+        {"aarch64_swp", {"", .sync = SYNC_ATOMIC, .atomic = 2}},
+        {"atomic_", {"", .sync = SYNC_ATOMIC, .atomic = 1}},
+        {"sync_", {"", .sync = SYNC_ATOMIC, .atomic = 1}},
+    };
+    for (unsigned i = 0; i < G_N_ELEMENTS(families); i++)
+        if (g_str_has_prefix(name, families[i].prefix))
+            return &families[i].row;
+    return NULL;
+}
+
 const LibraryFunction *libc_function(const char *name) {
     static const LibraryFunction unknown;
     const LibraryFunction *row = name ? row_named(name) : &unknown;
@@ -337,6 +420,7 @@ const LibraryFunction *libc_function(const char *name) {
         return row;
     name += strspn(name, "_");
     row = row_named(g_str_has_prefix(name, "libc_") ? name + strlen("libc_") : name);
+    row = row ? row : atomic_helper(name);
     return row ? row : &unknown;
 }
 
@@ -346,5 +430,5 @@ bool libc_is_declared(const LibraryFunction *function, bool has_soft_float) {
 
 bool libc_never_returns(const LibraryFunction *function) {
     return function->control == CONTROL_JUMPS || function->control == CONTROL_EXITS ||
-           function->control == CONTROL_STOPS;
+           function->control == CONTROL_STOPS || function->control == CONTROL_ENDS_THREAD;
 }

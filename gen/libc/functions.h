@@ -35,7 +35,28 @@ typedef enum {
     CONTROL_JUMPS,    /* to saved registers, for good */
     CONTROL_EXITS,    /* through the exit handlers */
     CONTROL_STOPS,    /* it ends the program without them */
+    CONTROL_ENDS_THREAD,
 } ControlEffect;
+
+/* What it does between threads, with the object of its first parameter. What it gets, it has only
+ * if it returns 0. */
+typedef enum {
+    SYNC_NONE,
+    SYNC_CREATES, /* a thread */
+    SYNC_JOINS,
+    SYNC_LOCKS,
+    SYNC_READ_LOCKS,
+    SYNC_UNLOCKS,
+    SYNC_WAITS, /* on a condition variable, without the mutex of its second parameter meanwhile */
+    SYNC_SIGNALS,
+    SYNC_TAKES, /* from a semaphore */
+    SYNC_POSTS,
+    SYNC_MEETS,     /* the others at a barrier */
+    SYNC_RUNS_ONCE, /* or waits until another thread has */
+    SYNC_RESETS,    /* it initializes or destroys the object */
+    SYNC_YIELDS,
+    SYNC_ATOMIC, /* one operation on the memory that its `atomic` parameter points to */
+} SyncEffect;
 
 typedef struct {
     /* As in the manual, but each type is one word and its stars: `llong` is `long long`. A bare
@@ -60,6 +81,10 @@ typedef struct {
     HeapEffect heap;
     unsigned block_size; /* the set of parameters whose product is the new block's size */
     ControlEffect control;
+    SyncEffect sync;
+    unsigned atomic;
+    bool gives_up; /* it waits only for a time, or not at all */
+    bool spins;    /* it waits in a loop of its own */
 } LibraryFunction;
 
 extern const LibraryFunction libc_functions[]; /* it ends with a row of zeros */

@@ -72,6 +72,8 @@ void call_begin(Machine *machine, uint64_t target) {
     call->home_size =
         caller && caller->compiler_wrote ? machine->target->convention->shadow_space : 0;
     call->is_recorded = false;
+    call->may_spin = libc_function(call->name)->spins;
+    call->spun = 0;
     read_arguments(machine, call);
 
     machine->step.site = NULL;
@@ -87,11 +89,14 @@ static bool jumps_elsewhere(const RunningLibraryCall *call) {
 
 bool call_is_calling_back(const Machine *machine, uint64_t address, uint64_t sp) {
     const RunningLibraryCall *call = &machine->call;
+    const Function *function = image_function_at(machine->image, address);
+    bool starts_function =
+        address != call->return_address && function && function->entry == address;
+    if (libc_function(call->name)->control == CONTROL_ENDS_THREAD)
+        return starts_function; /* it has unwound the stack */
     if (jumps_elsewhere(call) || sp > call->sp)
         return false;
-    const Function *function = image_function_at(machine->image, address);
-    bool is_tail_call = machine->arch->pushed_by_call ||
-                        (address != call->return_address && function && function->entry == address);
+    bool is_tail_call = machine->arch->pushed_by_call || starts_function;
     return sp < call->sp || is_tail_call;
 }
 
@@ -107,13 +112,12 @@ bool call_has_returned(const Machine *machine) {
     return cpu_read(machine, machine->arch->sp) >= machine->call.sp + machine->arch->pushed_by_call;
 }
 
-void call_suspend(Machine *machine) {
+void call_suspend(Machine *machine, Outcome outcome) {
     RunningLibraryCall *call = &machine->call;
     if (!call->instruction || call->is_recorded)
         return;
     RecordDetail detail = {.name = call->name, .stack_used = call->lowest_write};
-    step_record(machine, record_of(call, OUTCOME_CALLED_BACK, call->target), call->registers,
-                &detail);
+    step_record(machine, record_of(call, outcome, call->target), call->registers, &detail);
     call->is_recorded = true;
 }
 
@@ -125,7 +129,7 @@ static void close_call(Machine *machine, Record record, const Bits *registers,
     step_record(machine, record, registers, &detail);
     call->instruction = NULL;
     call->name = NULL;
-    call->is_misaligned = false;
+    call->is_misaligned = call->may_spin = false;
 }
 
 void call_finish(Machine *machine, uint64_t next_pc) {

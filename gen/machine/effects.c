@@ -36,7 +36,8 @@ void effects_note_write(Machine *machine, Arena *arena, uint64_t address, uint64
         call->lowest_write = MIN(call->lowest_write, address);
         return;
     }
-    if (arena->area == AREA_LIBRARY && !range_holds(machine->layout.arguments, address))
+    if (arena->area == AREA_LIBRARY && !range_holds(machine->layout.arguments, address) &&
+        !(arena == machine->layout.thread_stacks && trace_stack_at(machine->trace, address)))
         return;
     GArray *writes = machine->effects.writes;
     Range range = {address, address + size};
@@ -116,5 +117,7 @@ void effects_take(Machine *machine, RecordDetail *detail, GArray *accesses) {
         detail->allocations = g_array_copy(effects->allocations);
         g_array_set_size(effects->allocations, 0);
     }
+    detail->woken = effects->woken;
+    effects->woken = 0;
     effects->syscall = NULL;
 }

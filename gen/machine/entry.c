@@ -9,6 +9,7 @@
 #include "machine/process.h"
 #include "machine/signals.h"
 #include "machine/streams.h"
+#include "machine/task.h"
 
 #define LIBRARY_FRAMES 4096 /* the room above a callback is a multiple of this */
 #define SIGNAL_INFO_OFFSET 64
@@ -86,7 +87,7 @@ static Arguments arguments_of(const Machine *machine, EntryCause cause, uint64_t
  * `room` bytes above its return address. */
 static uint64_t choose_sp(const Machine *machine, uint64_t in_use, uint64_t room) {
     if (!machine->entries->len)
-        return machine->layout.entry_sp;
+        return machine->task->entry_sp;
     uint64_t base = machine->in_example ? in_use : machine->call.sp;
     base &= -(uint64_t)machine->arch->stack_alignment;
     uint64_t needed = base - MIN(base, in_use) + machine->target->convention->red_zone + room;
@@ -151,7 +152,8 @@ static void enter(Machine *machine, const Entry *entry, const Instruction *first
     step_record(machine, record, registers, &detail);
     machine->call.instruction = NULL;
     machine->call.name = NULL;
-    machine->call.is_misaligned = false;
+    machine->call.is_misaligned = machine->call.may_spin = false;
+    machine->task->has_entered = true;
     machine->in_example = true;
 }
 
@@ -181,7 +183,7 @@ static void begin_entry(Machine *machine, EntryCause cause, const Instruction *f
     uint64_t old_sp = cpu_read(machine, arch->sp), pushed = machine->arch->pushed_by_call;
     Arguments arguments = arguments_of(machine, cause, first->address);
     uint64_t sp = choose_sp(machine, old_sp, arguments.stack_size);
-    call_suspend(machine);
+    call_suspend(machine, OUTCOME_CALLED_BACK);
     if (machine->call.instruction && !memory_span(&machine->memory, sp, arch->word, PAGE_WRITE)) {
         fault_raise(machine, SIGSEGV, FAULT_STACK_OVERFLOW, sp);
         return;
@@ -210,6 +212,8 @@ static EntryCause cause_of_arrival(const Machine *machine, uint64_t address) {
     if (machine->call.instruction)
         return libc_function(machine->call.name)->control == CONTROL_EXITS ? ENTRY_EXIT_HANDLER
                                                                            : ENTRY_CALLBACK;
+    if (machine->task->number)
+        return machine->task->has_entered ? ENTRY_CALLBACK : ENTRY_THREAD;
     if (machine->has_started)
         return ENTRY_EXIT_HANDLER;
     return address == machine->image->start->entry ? ENTRY_START : ENTRY_CONSTRUCTOR;
@@ -251,7 +255,7 @@ bool entry_begin_handler(Machine *machine, const Instruction *handler, int signa
     uint8_t *frame = memory_span(&machine->memory, sp, SIGNAL_FRAME_SIZE, PAGE_WRITE);
     if (!frame)
         return false;
-    call_suspend(machine);
+    call_suspend(machine, OUTCOME_CALLED_BACK);
     Entry *entry = push_entry(machine, ENTRY_SIGNAL, sp);
     entry->from_example = machine->in_example;
     uc_context_alloc(machine->core.engine, &entry->context);

@@ -3,6 +3,9 @@
 #include "machine/process.h"
 #include "machine/signals.h"
 #include "machine/syscalls.h"
+#include "machine/task.h"
+
+#define SPIN_BLOCKS 64 /* more than it takes to get a spin lock that is free */
 
 /* A misaligned call breaks the library's own aligned moves, as it does on hardware. */
 static void check_library_instruction(Machine *machine, uint64_t address) {
@@ -54,12 +57,16 @@ static void on_foreign_instruction(Machine *machine, uint64_t address) {
     }
 }
 
-static void check_limit_and_timer(Machine *machine, uint64_t address) {
+static void check_what_is_due(Machine *machine, uint64_t address) {
     if (machine->trace->step_count >= machine->run->max_steps)
         machine_reach_limit(machine, CUT_LIMIT_STEPS, machine->run->max_steps);
     timer_check(machine);
     if (signals_are_due(machine))
         machine_stop(machine, STOP_SIGNAL, address);
+    else if (machine->live_tasks > 1)
+        schedule_check_turn(machine, address);
+    if (machine->stop)
+        overshoot_expect(machine);
 }
 
 static bool is_within_fused(const CodeSite *running, uint64_t address) {
@@ -110,7 +117,7 @@ static void on_instruction(uc_engine *engine, uint64_t address, uint32_t size, v
             return;
     }
     if (G_UNLIKELY(machine->trace->step_count >= machine->check_at))
-        check_limit_and_timer(machine, address);
+        check_what_is_due(machine, address);
     if (G_UNLIKELY(machine->stop))
         return;
     machine->step.site = site;
@@ -133,6 +140,9 @@ static void on_library_block(Machine *machine, uint64_t address) {
         fault_fetch(machine, address);
     } else if (!(flags & PAGE_LIBRARY) && !is_watched(&machine->code, address)) {
         machine_stop(machine, STOP_WATCH_ALL, address);
+    } else if (machine->call.may_spin && machine->live_tasks > 1 &&
+               ++machine->call.spun % SPIN_BLOCKS == 0) {
+        schedule_end_turn(machine, SWITCH_SPINS, address);
     }
 }
 
@@ -224,10 +234,11 @@ static void on_access(uc_engine *engine, uc_mem_type type, uint64_t address, int
     Machine *machine = data;
     bool is_write = type == UC_MEM_WRITE;
     Arena *arena = arena_allowing(machine, address, size, is_write ? PAGE_WRITE : PAGE_READ);
-    if (G_UNLIKELY(!arena)) {
+    if (G_UNLIKELY(machine->stop)) {
+        if (is_write)
+            overshoot_note_store(machine, address, size);
+    } else if (G_UNLIKELY(!arena)) {
         fault_access(machine, address, size, is_write);
-    } else if (G_UNLIKELY(machine->stop)) {
-        return;
     } else if (machine->step.site) {
         note_touch(&machine->step, arena, address, size, is_write, value);
     } else if (is_write) {

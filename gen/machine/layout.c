@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 
 #include "base/error.h"
-#include "machine/process.h"
+#include "machine/task.h"
 
 #define ENGINE_ROOM (1024 * MIB)
 #define HEAP_ROOM (64 * MIB) /* past it, malloc turns to mmap */
@@ -13,6 +13,8 @@
 #define ABOVE_ENTRY (8 * KIB)  /* as the C runtime's frames and the environment might take */
 #define SEGMENT_GAP (16 * MIB) /* segments that are closer share an arena */
 #define CLEARANCE (16 * MIB)
+#define THREAD_STACK_ROOM (LIMIT_GUEST_THREADS * (LIMIT_GUEST_STACK + MIB))
+#define ABOVE_THREAD_ENTRY 256 /* for its arguments */
 
 bool layout_image_holds_library(const Image *image) {
     return !image->interpreter && image->start_kind != START_LISTING && !image->simulator &&
@@ -98,7 +100,7 @@ static uint64_t entry_stack_pointer(Machine *machine) {
 /* The stack gives way to an image that lies within its reach. */
 static bool add_stack(Machine *machine, GError **error) {
     Layout *layout = &machine->layout;
-    uint64_t sp = layout->entry_sp = entry_stack_pointer(machine);
+    uint64_t sp = machine->task->entry_sp = entry_stack_pointer(machine);
     uint64_t vector = (g_strv_length(machine->run->arguments) + 64) * machine->arch->word;
     Range range = {
         .end = MIN(page_ceiling(sp + vector) + ABOVE_ENTRY, machine->target->os.address_end)};
@@ -182,6 +184,38 @@ bool layout_build(Machine *machine, GError **error) {
     layout->heap_end = layout->heap->range.start;
     furnish_library_arena(machine);
     return true;
+}
+
+/* Each ends at a round address, and no place is used twice. */
+uint64_t layout_place_thread_stack(Machine *machine, uint64_t size) {
+    Layout *layout = &machine->layout;
+    if (!layout->thread_stacks) {
+        uint64_t end = MAX(layout->stack->range.start & -CLEARANCE, THREAD_STACK_ROOM + CLEARANCE);
+        layout->thread_stacks = add_arena_near(machine, end - THREAD_STACK_ROOM, THREAD_STACK_ROOM,
+                                               false, AREA_LIBRARY);
+        if (!layout->thread_stacks)
+            return 0;
+        layout->thread_stacks->is_uncounted = true;
+    }
+    const Arena *arena = layout->thread_stacks;
+    uint64_t end = (arena->used.end ? arena->used.start : arena->range.end) & -MIB;
+    return end >= arena->range.start + size ? end - size : 0;
+}
+
+/* The library keeps the thread's own data and its first frames at the top. Their size varies with
+ * its version, so the example starts at the next round address. */
+uint64_t layout_add_thread_stack(Machine *machine, uint64_t sp) {
+    const Arena *arena = machine->layout.thread_stacks;
+    bool is_ours = arena && range_holds(arena->range, sp);
+    uint64_t base = (sp - KIB) & -(is_ours ? ABOVE_ENTRY : machine->arch->stack_alignment);
+    Range range = {base, base + ABOVE_THREAD_ENTRY};
+    if (is_ours && !trace_stack_at(machine->trace, base)) {
+        while (memory_flags_at(&machine->memory, range.start - 1) & PAGE_WRITE &&
+               range.start > arena->range.start)
+            range.start -= GUEST_PAGE;
+        g_array_append_val(machine->trace->stacks, range);
+    }
+    return base + machine->target->os.default_stack % machine->arch->stack_alignment;
 }
 
 uint64_t layout_stack_limit(const Machine *machine, uint64_t sp) {

@@ -6,6 +6,7 @@
 #include "machine/signals.h"
 #include "machine/streams.h"
 #include "machine/syscalls.h"
+#include "machine/task.h"
 #include "machine/unicorn_abort.h"
 
 #define STOP_WORK 500 /* what it costs to start Unicorn again, in basic blocks */
@@ -59,8 +60,7 @@ static Machine *machine_new(const Image *image, const BuildOptions *build, const
     machine->check_at = run->max_steps;
     for (unsigned i = 0; i < REGISTER_LIMIT; i++)
         machine->step.value_places[i] = &machine->step.values[i];
-    effects_init(&machine->effects);
-    machine->entries = g_ptr_array_new_with_free_func(entry_free);
+    tasks_init(machine);
     machine->blocks = g_tree_new(compare_addresses);
     code_init(machine);
     machine->libraries = libraries_new(image->program);
@@ -70,7 +70,8 @@ static Machine *machine_new(const Image *image, const BuildOptions *build, const
 }
 
 static void machine_free(Machine *machine) {
-    g_ptr_array_unref(machine->entries);
+    tasks_clear(machine);
+    g_clear_pointer(&machine->schedule, schedule_free);
     signals_free(machine->signals);
     g_clear_pointer(&machine->core.context, uc_context_free);
     g_clear_pointer(&machine->core.engine, uc_close);
@@ -80,7 +81,6 @@ static void machine_free(Machine *machine) {
     g_free(machine->streams);
     code_clear(&machine->code);
     g_tree_unref(machine->blocks);
-    effects_clear(&machine->effects);
     g_rand_free(machine->random);
     g_clear_pointer(&machine->trace, trace_free);
     g_free(machine);
@@ -141,13 +141,18 @@ static void run_to_end(Machine *machine) {
         [STOP_SIGNAL] = signals_deliver_due,
         [STOP_HANDLER_RETURNED] = signals_return,
         [STOP_WATCH_ALL] = hooks_watch_all,
+        [STOP_TURN_ENDS] = schedule_go_on,
         [STOP_STOOD_IN] = emulate,
     };
-    while (machine->stop != STOP_END) {
+    for (Stop last = STOP_NONE; machine->stop != STOP_END;) {
         Stop stop = machine->stop;
         machine->stop = STOP_NONE;
-        machine->work += stop == STOP_STOOD_IN ? 0 : STOP_WORK; /* that one counts as a step */
+        bool is_limited_by_steps =
+            stop == STOP_STOOD_IN || stop == STOP_TURN_ENDS || last == STOP_TURN_ENDS;
+        machine->work += is_limited_by_steps ? 0 : STOP_WORK;
+        last = stop;
         go_on[stop](machine);
+        overshoot_undo(machine);
     }
 }
 
@@ -156,16 +161,18 @@ static void close_last_step(Machine *machine) {
     const Ending *ending = &machine->trace->ending;
     RecordDetail detail = {
         .signal = ending->signal, .fault = ending->fault, .address = ending->address};
+    bool is_recorded_waiting = machine->call.is_recorded && task_is_waiting(machine->task);
     if (machine->step.site)
         step_abandon(machine, detail);
-    else if (machine->call.instruction)
+    else if (machine->call.instruction && !is_recorded_waiting)
         call_abandon(machine, detail);
 }
 
 Trace *machine_run(const Image *image, const BuildOptions *build, const RunOptions *run,
                    const PathOptions *paths, GError **error) {
     g_autoptr(Machine) machine = machine_new(image, build, run);
-    if (!(machine->files = files_new(run, paths, error)) || !layout_check_host(error) ||
+    if (!(machine->schedule = schedule_new(run, error)) ||
+        !(machine->files = files_new(run, paths, error)) || !layout_check_host(error) ||
         !cpu_open(machine, error) || !layout_build(machine, error))
         return NULL;
     machine->cpu->set_up(&machine->core);
@@ -175,6 +182,8 @@ Trace *machine_run(const Image *image, const BuildOptions *build, const RunOptio
     code_set_fences(machine);
     run_to_end(machine);
     close_last_step(machine);
+    if (!schedule_check_requests(machine, error))
+        return NULL;
     machine->trace->has_started = machine->trace->step_count || machine->entries->len;
     streams_append_unwritten(machine, machine->trace->lost);
     layout_describe(machine);

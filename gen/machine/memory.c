@@ -37,7 +37,7 @@ Arena *memory_add_arena(GuestMemory *memory, Range range, Area area, unsigned fl
         return NULL;
     }
     Arena *arena = &memory->arenas[memory->arena_count++];
-    *arena = (Arena){range, {0, 0}, area, bytes, bytes + size_of(range), is_executable};
+    *arena = (Arena){range, {0, 0}, area, bytes, bytes + size_of(range), is_executable, false};
     return arena;
 }
 
@@ -75,7 +75,8 @@ void memory_set_flags(GuestMemory *memory, Arena *arena, Range pages, unsigned f
     uint8_t *page = arena_page(arena, pages.start);
     for (uint64_t left = size_of(pages) / GUEST_PAGE; left; left--, page++) {
         old_flags |= *page;
-        memory->mapped += (flags ? GUEST_PAGE : 0) - (*page ? GUEST_PAGE : 0);
+        if (!arena->is_uncounted)
+            memory->mapped += (flags ? GUEST_PAGE : 0) - (*page ? GUEST_PAGE : 0);
         *page = flags ? flags | (*page & PAGE_DIRTY) : 0;
     }
     if (old_flags && !flags)

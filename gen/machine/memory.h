@@ -28,6 +28,7 @@ typedef struct {
     uint8_t *bytes;
     uint8_t *pages;
     bool is_executable; /* as far as Unicorn knows */
+    bool is_uncounted;  /* in GuestMemory.mapped, because little of it is ever touched */
 } Arena;
 
 typedef struct {

@@ -75,7 +75,9 @@ typedef struct {
     uint64_t old_buffer, old_size; /* what the first two arguments pointed to */
     unsigned home_size; /* how much above `sp` the caller has left for the library's own use */
     bool is_misaligned;
-    bool is_recorded; /* it has called back, so its end is a step of its own */
+    bool is_recorded; /* it has called back or waited, so its end is a step of its own */
+    bool may_spin;    /* it waits without the kernel */
+    unsigned spun;    /* basic blocks */
     Bits registers[REGISTER_LIMIT];
 } RunningLibraryCall;
 
@@ -87,6 +89,7 @@ typedef struct {
     GArray *allocations; /* Allocation */
     GArray *contents;    /* Range: what new blocks hold */
     const char *syscall;
+    ThreadSet woken;
 } Effects;
 
 /* One arrival from outside that has not returned. */
@@ -105,8 +108,8 @@ typedef struct {
 
 typedef struct {
     Arena *stack, *heap, *mappings, *libraries;
-    uint64_t entry_sp;
-    uint64_t gate; /* the return address of every entry */
+    Arena *thread_stacks; /* NULL until one is needed */
+    uint64_t gate;        /* the return address of every entry */
     Range library_stack, arguments, loader;
     Range vector; /* argc, argv, the environment and the auxiliary vector */
     uint64_t heap_end;
@@ -119,6 +122,7 @@ typedef enum {
     STOP_SIGNAL, /* one is pending, and the program would go on at `resume` */
     STOP_HANDLER_RETURNED,
     STOP_WATCH_ALL,
+    STOP_TURN_ENDS,
     STOP_STOOD_IN, /* for an instruction that Unicorn lacks */
 } Stop;
 
@@ -130,6 +134,11 @@ typedef struct {
     uint8_t *stored; /* Unicorn carries out a store that we refuse: where, and what was there */
     uint8_t old[sizeof(uint64_t)], old_size;
 } PendingFault;
+
+typedef struct {
+    uc_context *context; /* where it was asked to stop */
+    GArray *stores;      /* since then; NULL unless it may be overshooting */
+} Overshoot;
 
 struct Machine {
     const Image *image;
@@ -150,8 +159,9 @@ struct Machine {
     Stop stop;
     uint64_t resume;
     PendingFault fault;
+    Overshoot overshoot;
     uint64_t work;     /* done outside the example's steps, against LIMIT_LIBRARY_BLOCKS */
-    uint64_t check_at; /* the step count at which the limit or the timer is due */
+    uint64_t check_at; /* the step count at which the limit, the timer or a switch may be due */
     bool is_broken;    /* Unicorn has aborted */
     bool in_example;
     bool is_alone;    /* no C runtime starts the example, or takes over when it returns */
@@ -165,6 +175,13 @@ struct Machine {
     GPtrArray *entries; /* Entry, outermost first */
     GTree *blocks;      /* the example's heap blocks: their ends, by their addresses */
     CodeTable code;
+
+    GPtrArray *tasks;           /* Task, by number */
+    struct Task *task;          /* the running one */
+    struct Task *recorded_task; /* that of the last record */
+    unsigned live_tasks;
+    uint64_t wait_count;
+    struct Schedule *schedule;
 
     struct Libraries *libraries;
     struct Files *files;
@@ -198,6 +215,10 @@ bool layout_build(Machine *machine, GError **error);
 void layout_describe(Machine *machine); /* to the trace */
 /* The low end of the stack that `sp` is on or, if it is on none, has run off. */
 uint64_t layout_stack_limit(const Machine *machine, uint64_t sp);
+/* Where the library may map a thread's stack, in Layout.thread_stacks. 0 if there is no room. */
+uint64_t layout_place_thread_stack(Machine *machine, uint64_t size);
+/* For a thread that starts in the library with this stack pointer. Gives the example's. */
+uint64_t layout_add_thread_stack(Machine *machine, uint64_t sp);
 bool layout_image_holds_library(const Image *image);
 
 /* startup.c: what execve does. Sets `resume`. */
@@ -225,12 +246,19 @@ void hooks_watch_all(Machine *machine);
 /* Does what they would as control came to an address. */
 void hooks_reach(Machine *machine, uint64_t address);
 
+/* overshoot.c */
+void overshoot_expect(Machine *machine);
+void overshoot_note_store(Machine *machine, uint64_t address, unsigned size); /* before it */
+void overshoot_undo(Machine *machine);
+
 /* step.c */
 void step_finish(Machine *machine, uint64_t next_pc);
 void step_abandon(Machine *machine, RecordDetail detail); /* it faulted, if that has a signal */
 /* Appends a record with the step's accesses. `registers` is the state after it. With a detail, it
  * also takes the effects so far. */
 void step_record(Machine *machine, Record record, const Bits *registers, RecordDetail *detail);
+/* Appends the record that gives the running task its registers back. */
+void step_record_switch(Machine *machine, const Instruction *next, const Bits *registers);
 uint64_t step_address_of(const Machine *machine, const Operand *operand, const Bits *registers);
 /* Reads up to 8 bytes as part of the next record. False if that faults. */
 bool step_load(Machine *machine, uint64_t address, unsigned size, uint64_t *value);
@@ -253,7 +281,7 @@ bool heap_overlaps_block(const Machine *machine, Range range);
 void call_begin(Machine *machine, uint64_t target);
 bool call_is_calling_back(const Machine *machine, uint64_t address, uint64_t sp);
 bool call_has_returned(const Machine *machine);
-void call_suspend(Machine *machine);
+void call_suspend(Machine *machine, Outcome outcome); /* records it, unless that is done */
 void call_finish(Machine *machine, uint64_t next_pc);
 void call_abandon(Machine *machine, RecordDetail detail);
 

@@ -4,6 +4,7 @@
 #include <signal.h>
 
 #include "machine/syscalls.h"
+#include "machine/task.h"
 
 #define SIGNAL_COUNT 64
 #define INFO_SIZE 128
@@ -17,11 +18,7 @@ typedef struct {
 
 struct Signals {
     Action actions[SIGNAL_COUNT + 1];
-    uint64_t pending, blocked;
-    uint64_t blocked_before_wait;
-    bool is_waiting; /* in sigsuspend, whose mask lasts only until a handler starts */
     uint64_t handled;
-    Range alternate;
     uc_context *untroubled; /* the processor before any exception */
 };
 
@@ -35,12 +32,16 @@ void signals_free(Signals *signals) {
     g_free(signals);
 }
 
+static TaskSignals *own(const Machine *machine) {
+    return &machine->task->signals;
+}
+
 static uint64_t bit_of(int signal) {
     return 1ULL << (signal - 1);
 }
 
-static void set_blocked(Signals *signals, uint64_t mask) {
-    signals->blocked = mask & ~(bit_of(SIGKILL) | bit_of(SIGSTOP));
+static void set_blocked(Machine *machine, uint64_t mask) {
+    own(machine)->blocked = mask & ~(bit_of(SIGKILL) | bit_of(SIGSTOP));
 }
 
 static bool is_ignored(const Signals *signals, int signal) {
@@ -50,22 +51,38 @@ static bool is_ignored(const Signals *signals, int signal) {
     return handler == HANDLER_IGNORE || (handler == HANDLER_DEFAULT && is_harmless);
 }
 
+static void post_to(Machine *machine, Task *task, int signal) {
+    if (is_ignored(machine->signals, signal))
+        return;
+    task->signals.pending |= bit_of(signal);
+    if (!(task->signals.blocked & bit_of(signal)))
+        task_wake(task, WOKEN_BY_SIGNAL);
+}
+
+static Task *receiver_of(const Machine *machine, int signal) {
+    for (unsigned i = 0; i < machine->tasks->len; i++) {
+        Task *task = task_at(machine, i);
+        if (!task->has_ended && !(task->signals.blocked & bit_of(signal)))
+            return task;
+    }
+    return machine->task;
+}
+
 void signals_post(Machine *machine, int signal, bool is_forced) {
     Signals *signals = machine->signals;
-    if (is_forced && (signals->blocked & bit_of(signal) || is_ignored(signals, signal))) {
+    if (is_forced && (own(machine)->blocked & bit_of(signal) || is_ignored(signals, signal))) {
         signals->actions[signal].handler = HANDLER_DEFAULT;
-        signals->blocked &= ~bit_of(signal);
+        own(machine)->blocked &= ~bit_of(signal);
     }
-    if (!is_ignored(signals, signal))
-        signals->pending |= bit_of(signal);
+    post_to(machine, is_forced ? machine->task : receiver_of(machine, signal), signal);
 }
 
 bool signals_are_due(const Machine *machine) {
-    return machine->signals->pending & ~machine->signals->blocked;
+    return own(machine)->pending & ~own(machine)->blocked;
 }
 
 Range signals_alternate_stack(const Machine *machine) {
-    return machine->signals->alternate;
+    return own(machine)->alternate;
 }
 
 static GBytes *info_for(Machine *machine, int signal, const PendingFault *fault) {
@@ -97,16 +114,18 @@ static bool start_handler(Machine *machine, int signal, const PendingFault *faul
         return true;
     }
     bool switches = action->flags & SA_ONSTACK &&
-                    !range_holds(signals->alternate, cpu_read(machine, machine->arch->sp));
+                    !range_holds(own(machine)->alternate, cpu_read(machine, machine->arch->sp));
     g_autoptr(GBytes) info = action->flags & SA_SIGINFO ? info_for(machine, signal, fault) : NULL;
-    if (!entry_begin_handler(machine, first, signal, info, switches ? signals->alternate.end : 0))
+    if (!entry_begin_handler(machine, first, signal, info,
+                             switches ? own(machine)->alternate.end : 0))
         return false;
 
     Entry *entry = machine->entries->pdata[machine->entries->len - 1];
     entry->resume = machine->resume;
-    entry->blocked = signals->is_waiting ? signals->blocked_before_wait : signals->blocked;
-    signals->is_waiting = false;
-    set_blocked(signals, signals->blocked | action->mask |
+    entry->blocked =
+        own(machine)->is_waiting ? own(machine)->blocked_before_wait : own(machine)->blocked;
+    own(machine)->is_waiting = false;
+    set_blocked(machine, own(machine)->blocked | action->mask |
                              (action->flags & SA_NODEFER ? 0 : bit_of(signal)));
     machine_jump(machine, action->handler);
     if (action->flags & SA_RESETHAND)
@@ -123,8 +142,8 @@ static void die(Machine *machine, int signal, Fault fault, uint64_t address) {
 
 void signals_deliver_due(Machine *machine) {
     Signals *signals = machine->signals;
-    int signal = __builtin_ctzll(signals->pending & ~signals->blocked) + 1;
-    signals->pending &= ~bit_of(signal);
+    int signal = __builtin_ctzll(own(machine)->pending & ~own(machine)->blocked) + 1;
+    own(machine)->pending &= ~bit_of(signal);
     if (signals->actions[signal].handler == HANDLER_DEFAULT) {
         die(machine, signal, FAULT_NONE, 0);
         return;
@@ -140,7 +159,7 @@ void signals_deliver_fault(Machine *machine) {
     Signals *signals = machine->signals;
     const PendingFault *fault = &machine->fault;
     signals_post(machine, fault->signal, true);
-    signals->pending &= ~bit_of(fault->signal);
+    own(machine)->pending &= ~bit_of(fault->signal);
     if (signals->actions[fault->signal].handler != HANDLER_DEFAULT) {
         /* Unicorn never ends an exception, and would take the next one for a double fault. */
         Bits registers[REGISTER_LIMIT];
@@ -159,7 +178,7 @@ void signals_return(Machine *machine) {
     const Instruction *next = code_site_at(machine, entry->resume)->instruction;
     uc_context_restore(machine->core.engine, entry->context);
     cpu_write_set(machine, machine->all_registers, entry->saved);
-    machine->signals->blocked = entry->blocked;
+    own(machine)->blocked = entry->blocked;
     machine->call = entry->call;
     machine->in_example = entry->from_example;
     if (!entry->resume || (entry->from_example && !next)) {
@@ -180,7 +199,7 @@ static int64_t set_action(Machine *machine, uint64_t signal, const Action *actio
         return -EINVAL;
     signals->actions[signal] = *action;
     if (is_ignored(signals, signal))
-        signals->pending &= ~bit_of(signal);
+        own(machine)->pending &= ~bit_of(signal);
     if (!signals->untroubled) {
         uc_context_alloc(machine->core.engine, &signals->untroubled);
         uc_context_save(machine->core.engine, signals->untroubled);
@@ -211,41 +230,41 @@ static int64_t sys_sigaction(Machine *machine, const Request *request) {
 }
 
 static int64_t sys_sigprocmask(Machine *machine, const Request *request) {
-    uint64_t how = request->at[0], old = machine->signals->blocked;
+    uint64_t how = request->at[0], old = own(machine)->blocked;
     if (request->at[1]) {
         uint64_t mask = memory_number(&machine->memory, request->at[1], sizeof mask);
         if (how > SIG_SETMASK)
             return -EINVAL;
-        set_blocked(machine->signals, how == SIG_BLOCK     ? old | mask
-                                      : how == SIG_UNBLOCK ? old & ~mask
-                                                           : mask);
+        set_blocked(machine, how == SIG_BLOCK     ? old | mask
+                             : how == SIG_UNBLOCK ? old & ~mask
+                                                  : mask);
     }
     return request->at[2] ? guest_put(machine, request->at[2], &old, sizeof old) : 0;
 }
 
 static int64_t sys_sigpending(Machine *machine, const Request *request) {
-    return guest_put(machine, request->at[0], &machine->signals->pending, sizeof(uint64_t));
+    return guest_put(machine, request->at[0], &own(machine)->pending, sizeof(uint64_t));
 }
 
 static int64_t sys_sigsuspend(Machine *machine, const Request *request) {
-    Signals *signals = machine->signals;
-    signals->blocked_before_wait = signals->blocked;
-    signals->is_waiting = true;
-    set_blocked(signals, memory_number(&machine->memory, request->at[0], sizeof(uint64_t)));
-    return timer_wait_for_signal(machine);
+    if (!own(machine)->is_waiting)
+        own(machine)->blocked_before_wait = own(machine)->blocked;
+    own(machine)->is_waiting = true;
+    set_blocked(machine, memory_number(&machine->memory, request->at[0], sizeof(uint64_t)));
+    return task_wait(machine, (Wait){.what = AWAITS_TIME});
 }
 
 static int64_t sys_sigaltstack(Machine *machine, const Request *request) {
     enum { IN_USE = 1, DISABLED = 2, SMALLEST = 2048 };
     unsigned word = machine->arch->word;
-    Range old = machine->signals->alternate;
+    Range old = own(machine)->alternate;
     uint64_t stack[3];
     if (request->at[0]) {
         if (!guest_get_numbers(machine, request->at[0], word, 3, stack))
             return -EFAULT;
         if (!(stack[1] & DISABLED) && stack[2] < SMALLEST)
             return -ENOMEM;
-        machine->signals->alternate =
+        own(machine)->alternate =
             stack[1] & DISABLED ? (Range){0, 0} : (Range){stack[0], stack[0] + stack[2]};
     }
     bool is_in_use = range_holds(old, cpu_read(machine, machine->arch->sp));
@@ -265,6 +284,17 @@ static int64_t sys_kill(Machine *machine, const Request *request) {
     return 0;
 }
 
+static int64_t sys_tkill(Machine *machine, const Request *request) {
+    uint32_t number = request->at[0] - GUEST_PID, signal = request->at[1];
+    if (signal > SIGNAL_COUNT)
+        return -EINVAL;
+    if (number >= machine->tasks->len || task_at(machine, number)->has_ended)
+        return -ESRCH;
+    if (signal)
+        post_to(machine, task_at(machine, number), (int)signal);
+    return 0;
+}
+
 const Syscall signal_syscalls[] = {
     {"rt_sigaction", sys_sigaction, 0},
     {"rt_sigprocmask", sys_sigprocmask, 0},
@@ -272,7 +302,7 @@ const Syscall signal_syscalls[] = {
     {"rt_sigsuspend", sys_sigsuspend, 0},
     {"sigaltstack", sys_sigaltstack, 0},
     {"kill", sys_kill, 0},
-    {"tkill", sys_kill, 0},
-    {"tgkill", sys_kill, SKIP_FIRST},
+    {"tkill", sys_tkill, 0},
+    {"tgkill", sys_tkill, SKIP_FIRST},
     {0},
 };

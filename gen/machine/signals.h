@@ -5,10 +5,19 @@
 
 typedef struct Signals Signals;
 
+/* What each thread has for itself. */
+typedef struct {
+    uint64_t pending, blocked;
+    uint64_t blocked_before_wait;
+    bool is_waiting; /* in sigsuspend, whose mask lasts only until a handler starts */
+    Range alternate;
+} TaskSignals;
+
 Signals *signals_new(void);
 void signals_free(Signals *signals);
 
-/* A forced signal can be neither blocked nor ignored. */
+/* A forced signal goes to the running thread, which can neither block nor ignore it. Any other goes
+ * to the first thread that does not block it. */
 void signals_post(Machine *machine, int signal, bool is_forced);
 bool signals_are_due(const Machine *machine);
 

@@ -10,7 +10,10 @@
 #define RANDOM_BYTES 16
 
 /* Bound lazily, a function's first call would run the loader on the example's stack. */
-static const char environment[] = "LD_BIND_NOW=1";
+static const char bind_now[] = "LD_BIND_NOW=1";
+
+/* Or malloc would reserve 64 MiB for each thread. */
+static const char one_heap[] = "MALLOC_ARENA_MAX=1";
 
 static uint64_t span_of(const Library *library) {
     uint64_t end = 0;
@@ -120,11 +123,15 @@ static void push_vector(Machine *machine) {
     unsigned count = g_strv_length(arguments) + 1, word = machine->arch->word;
     g_autofree char *name = program_name(machine->image->program);
     g_autoptr(GArray) words = g_array_new(false, true, sizeof(uint64_t));
-    g_array_set_size(words, count + 4);
+    bool has_threads = image_uses_library(machine->image, "pthread_create") ||
+                       image_uses_library(machine->image, "thrd_create");
+    g_array_set_size(words, count + 4 + has_threads);
     uint64_t *vector = (uint64_t *)words->data;
     layout->arguments = (Range){layout->library_stack.end - word, layout->library_stack.end};
     vector[0] = count;
-    vector[count + 2] = push_string(machine, environment);
+    if (has_threads)
+        vector[count + 3] = push_string(machine, one_heap);
+    vector[count + 2] = push_string(machine, bind_now);
     for (unsigned i = count; i > 0; i--)
         vector[i] = push_string(machine, i == 1 ? name : arguments[i - 2]);
     append_auxiliary(machine, words);

@@ -1,6 +1,6 @@
 /* Turns what the hooks saw into records. An instruction's record is made when the next one begins,
  * because only then are its registers exact. */
-#include "machine/process.h"
+#include "machine/task.h"
 
 static void reach_trace_limit(Machine *machine, TraceRoom room) {
     if (room == TRACE_PAST_BULK)
@@ -11,7 +11,10 @@ static void reach_trace_limit(Machine *machine, TraceRoom room) {
         machine_reach_limit(machine, CUT_LIMIT_TRACE, LIMIT_TRACE_SIZE / MIB);
 }
 
-static inline void append(Machine *machine, const Record *record) {
+static inline void append(Machine *machine, Record *record) {
+    record->thread = machine->task->number;
+    if (G_UNLIKELY(machine->live_tasks > 1))
+        schedule_note_record(machine, record);
     machine->step.site = NULL;
     machine->step.touch_count = 0;
     TraceRoom room = trace_append(machine->trace, record);
@@ -41,20 +44,37 @@ static inline unsigned gather_accesses(Machine *machine) {
     return count;
 }
 
-void step_record(Machine *machine, Record record, const Bits *registers, RecordDetail *detail) {
-    RunningStep *step = &machine->step;
+static void take_changes(Machine *machine, Record *record, const Bits *registers) {
+    record->changes = machine->step.changes;
     FOR_EACH_REGISTER (reg, machine->all_registers) {
         if (machine->registers[reg] != registers[reg]) {
             machine->registers[reg] = registers[reg];
-            step->changes[record.change_count++] = (RegisterChange){reg, registers[reg]};
+            machine->step.changes[record->change_count++] = (RegisterChange){reg, registers[reg]};
         }
     }
+}
+
+void step_record_switch(Machine *machine, const Instruction *next, const Bits *registers) {
+    const CodeSite *site = machine->step.site;
+    unsigned touch_count = machine->step.touch_count;
+    RecordDetail detail = {.cause = ENTRY_SWITCH};
+    Record record = {
+        .kind = RECORD_ENTRY, .instruction = next, .next_pc = next->address, .detail = &detail};
+    take_changes(machine, &record, registers);
+    append(machine, &record);
+    machine->step.site = site; /* the step that has begun, if any, comes after it */
+    machine->step.touch_count = touch_count;
+}
+
+void step_record(Machine *machine, Record record, const Bits *registers, RecordDetail *detail) {
+    RunningStep *step = &machine->step;
+    task_claim_trace(machine, record.instruction, detail && detail->cause == ENTRY_THREAD);
+    take_changes(machine, &record, registers);
     g_autoptr(GArray) accesses = g_array_new(false, false, sizeof(Access));
     g_array_append_vals(accesses, step->accesses, gather_accesses(machine));
     /* What a library did before it called back goes with the entry. */
     if (detail && record.outcome != OUTCOME_CALLED_BACK)
         effects_take(machine, detail, accesses);
-    record.changes = step->changes;
     record.accesses = (const Access *)accesses->data;
     record.access_count = accesses->len;
     record.detail = detail;

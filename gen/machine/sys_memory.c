@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <sys/mman.h>
 
+#include "libc/functions.h"
 #include "machine/files.h"
 #include "machine/libraries.h"
 #include "machine/syscalls.h"
@@ -78,6 +79,17 @@ static void fill_from_file(Machine *machine, const File *file, Arena *arena, Ran
     machine_add_work(machine, size / 64);
 }
 
+static int64_t map_thread_stack(Machine *machine, uint64_t size, uint64_t protection) {
+    uint64_t address = layout_place_thread_stack(machine, size);
+    if (!address) {
+        machine_reach_limit(machine, CUT_LIMIT_MEMORY, LIMIT_GUEST_MEMORY / MIB);
+        return -ENOMEM;
+    }
+    set_flags(machine, machine->layout.thread_stacks, (Range){address, address + size},
+              flags_for(protection));
+    return address;
+}
+
 static int64_t map(Machine *machine, const Request *request, uint64_t offset) {
     uint64_t address = request->at[0], size = page_ceiling(request->at[1]), how = request->at[3];
     const File *file = how & MAP_ANONYMOUS ? NULL : files_file_of(machine->files, request->at[4]);
@@ -87,6 +99,8 @@ static int64_t map(Machine *machine, const Request *request, uint64_t offset) {
         return -EINVAL;
     if (file && how & MAP_SHARED && request->at[2] & PAGE_WRITE)
         machine_cut_short(machine, (Cut){.cause = CUT_SHARED_MAPPING});
+    if (how & MAP_STACK && libc_function(machine->call.name)->sync == SYNC_CREATES)
+        return map_thread_stack(machine, size, request->at[2]);
     if (is_absurd(machine, request->at[1]) || !guest_may_grow(machine, size))
         return -ENOMEM;
 

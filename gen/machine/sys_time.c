@@ -1,10 +1,10 @@
-/* Time. The clock starts at a fixed moment and advances by a microsecond for each step, and by all
- * that the example sleeps. Nothing waits for the host's. */
+/* Time. The clock starts at a fixed moment and advances by a microsecond for each step, and skips
+ * ahead while every thread sleeps. Nothing waits for the host's. */
 #include <errno.h>
 #include <signal.h>
 
-#include "machine/signals.h"
 #include "machine/syscalls.h"
+#include "machine/task.h"
 
 #define SECOND 1000000ULL
 #define START_OF_TIME (1704067200 * SECOND) /* 2024-01-01 00:00:00 UTC */
@@ -13,7 +13,7 @@
 /* How many of a structure's second number make a microsecond. */
 enum { TIMEVAL = 1, TIMESPEC = 1000 };
 
-static uint64_t elapsed(const Machine *machine) {
+uint64_t clock_elapsed(const Machine *machine) {
     return machine->trace->step_count + machine->slept;
 }
 
@@ -21,7 +21,7 @@ static uint64_t clock_now(const Machine *machine, uint64_t clock) {
     enum { REAL = 0, PROCESS = 2, THREAD = 3, REAL_COARSE = 5 };
     if (clock == PROCESS || clock == THREAD)
         return machine->trace->step_count;
-    return elapsed(machine) + (clock == REAL || clock == REAL_COARSE ? START_OF_TIME : 0);
+    return clock_elapsed(machine) + (clock == REAL || clock == REAL_COARSE ? START_OF_TIME : 0);
 }
 
 static int64_t put_time(Machine *machine, const Request *request, uint64_t address, uint64_t time,
@@ -38,78 +38,97 @@ static uint64_t get_time(Machine *machine, const Request *request, uint64_t addr
 }
 
 void timer_check(Machine *machine) {
-    if (machine->timer_due && elapsed(machine) >= machine->timer_due) {
+    if (machine->timer_due && clock_elapsed(machine) >= machine->timer_due) {
         signals_post(machine, SIGALRM, false);
         machine->timer_due =
-            machine->timer_interval ? elapsed(machine) + machine->timer_interval : 0;
+            machine->timer_interval ? clock_elapsed(machine) + machine->timer_interval : 0;
     }
-    machine->check_at = machine->run->max_steps;
+    machine->check_at = machine->live_tasks > 1 ? 0 : machine->run->max_steps;
     if (machine->timer_due)
         machine->check_at = MIN(machine->check_at, machine->timer_due - machine->slept);
 }
 
-/* Gives the time that was left when a signal ended the sleep, or 0. */
-static uint64_t sleep_for(Machine *machine, uint64_t duration) {
-    uint64_t end = elapsed(machine) + duration;
-    timer_check(machine);
-    if (!signals_are_due(machine) && machine->timer_due && machine->timer_due < end) {
-        machine->slept += machine->timer_due - elapsed(machine);
-        timer_check(machine);
-    }
-    if (signals_are_due(machine))
-        return end - elapsed(machine);
-    machine->slept += end - elapsed(machine);
-    timer_check(machine);
-    return 0;
+uint64_t clock_deadline(Machine *machine, const Request *request, uint64_t address,
+                        bool is_absolute, uint64_t clock) {
+    uint64_t time = get_time(machine, request, address, TIMESPEC);
+    if (is_absolute)
+        time -= MIN(time, clock_now(machine, clock));
+    return MAX(clock_elapsed(machine) + time, 1);
 }
 
-int64_t timer_wait_for_signal(Machine *machine) {
-    if (!sleep_for(machine, LONGEST_SECONDS * SECOND))
-        machine_cut_short(machine, (Cut){.cause = CUT_WAITS});
-    return -EINTR;
+void clock_wake_sleepers(Machine *machine) {
+    for (unsigned i = 0; i < machine->tasks->len; i++) {
+        Task *task = task_at(machine, i);
+        if (task->wait.deadline && task->wait.deadline <= clock_elapsed(machine))
+            task_wake(task, WOKEN_BY_DEADLINE);
+    }
+}
+
+static void skip_to(Machine *machine, uint64_t time) {
+    machine->slept += time - MIN(time, clock_elapsed(machine));
+    timer_check(machine);
+    clock_wake_sleepers(machine);
+}
+
+static unsigned count_waiting(const Machine *machine, uint64_t *first_deadline) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < machine->tasks->len; i++) {
+        const Task *task = task_at(machine, i);
+        count += task_is_waiting(task);
+        if (task_is_waiting(task) && task->wait.deadline)
+            *first_deadline = MIN(*first_deadline, task->wait.deadline);
+    }
+    return count;
+}
+
+void clock_skip_to_next_waking(Machine *machine) {
+    uint64_t deadline = UINT64_MAX;
+    unsigned waiting = count_waiting(machine, &deadline);
+    if (waiting && machine->timer_due && machine->timer_due < deadline)
+        skip_to(machine, machine->timer_due);
+    if (count_waiting(machine, &deadline) == waiting && deadline != UINT64_MAX)
+        skip_to(machine, deadline);
+}
+
+/* A deadline of 0 is none. If a signal ends the sleep, the time left goes to `remainder`. */
+static int64_t sleep_until(Machine *machine, const Request *request, uint64_t deadline,
+                           uint64_t remainder) {
+    int64_t result = task_wait(machine, (Wait){AWAITS_TIME, .deadline = deadline});
+    uint64_t end = machine->task->wait.deadline;
+    if (result == -EINTR)
+        put_time(machine, request, remainder, end - MIN(end, clock_elapsed(machine)), TIMESPEC);
+    return result == -ETIMEDOUT ? 0 : result;
 }
 
 static int64_t sys_pause(Machine *machine, const Request *request) {
-    (void)request;
-    return timer_wait_for_signal(machine);
+    return sleep_until(machine, request, 0, 0);
 }
 
 /* Where there is no `pause`, it is a poll of nothing. */
 static int64_t sys_ppoll(Machine *machine, const Request *request) {
+    uint64_t timeout = request->at[2];
     if (request->at[1])
-        machine_cut_short(
-            machine, (Cut){CUT_CALL, .name = machine->call.name ? machine->call.name : "ppoll"});
-    if (!request->at[2])
-        return timer_wait_for_signal(machine);
-    return sleep_for(machine, get_time(machine, request, request->at[2], TIMESPEC)) ? -EINTR : 0;
-}
-
-static int64_t sleep_and_report(Machine *machine, const Request *request, uint64_t duration,
-                                uint64_t remainder) {
-    uint64_t left = sleep_for(machine, duration);
-    if (!left)
-        return 0;
-    put_time(machine, request, remainder, left, TIMESPEC);
-    return -EINTR;
+        return syscall_refuse(machine, "ppoll", 0);
+    return sleep_until(machine, request,
+                       timeout ? clock_deadline(machine, request, timeout, false, 0) : 0, 0);
 }
 
 static int64_t sys_nanosleep(Machine *machine, const Request *request) {
-    uint64_t duration = get_time(machine, request, request->at[0], TIMESPEC);
-    return sleep_and_report(machine, request, duration, request->at[1]);
+    uint64_t deadline = clock_deadline(machine, request, request->at[0], false, 0);
+    return sleep_until(machine, request, deadline, request->at[1]);
 }
 
 static int64_t sys_clock_nanosleep(Machine *machine, const Request *request) {
     bool is_absolute = request->at[1] & 1;
-    uint64_t time = get_time(machine, request, request->at[2], TIMESPEC);
-    if (is_absolute)
-        time -= MIN(time, clock_now(machine, request->at[0]));
-    return sleep_and_report(machine, request, time, is_absolute ? 0 : request->at[3]);
+    uint64_t deadline =
+        clock_deadline(machine, request, request->at[2], is_absolute, request->at[0]);
+    return sleep_until(machine, request, deadline, is_absolute ? 0 : request->at[3]);
 }
 
 /* Gives the time that the old timer had left. */
 static uint64_t set_timer(Machine *machine, uint64_t delay, uint64_t interval) {
-    uint64_t left = machine->timer_due - MIN(machine->timer_due, elapsed(machine));
-    machine->timer_due = delay ? elapsed(machine) + delay : 0;
+    uint64_t left = machine->timer_due - MIN(machine->timer_due, clock_elapsed(machine));
+    machine->timer_due = delay ? clock_elapsed(machine) + delay : 0;
     machine->timer_interval = interval;
     timer_check(machine);
     return left;

@@ -4,7 +4,7 @@
 #include <errno.h>
 
 #include "base/text.h"
-#include "machine/signals.h"
+#include "machine/task.h"
 
 #define SYSCALL_WORK 50 /* in basic blocks */
 #define BYTES_FOR_WORK 64
@@ -48,11 +48,6 @@ void guest_fill_random(Machine *machine, uint8_t *bytes, size_t size) {
     machine_add_work(machine, size / 4);
     for (size_t i = 0; i < size && !machine->stop; i++)
         bytes[i] = g_rand_int(machine->random);
-}
-
-static int64_t sys_exit(Machine *machine, const Request *request) {
-    machine_end(machine, (Ending){END_EXIT, .status = request->at[0] & 0xff});
-    return 0;
 }
 
 static int64_t sys_succeed(Machine *machine, const Request *request) {
@@ -108,42 +103,8 @@ static int64_t sys_prlimit(Machine *machine, const Request *request) {
     return request->at[2] ? -EPERM : put_limit(machine, request->at[1], request->at[3], 8);
 }
 
-static int64_t sys_arch_prctl(Machine *machine, const Request *request) {
-    enum { SET_THREAD_POINTER = 0x1002 };
-    if (request->at[0] != SET_THREAD_POINTER)
-        return -EINVAL;
-    cpu_set_thread_pointer(machine, request->at[1]);
-    return 0;
-}
-
-static int64_t sys_set_thread_area(Machine *machine, const Request *request) {
-    uint32_t entry = THREAD_AREA_ENTRY;
-    cpu_set_thread_pointer(machine, memory_number(&machine->memory, request->at[0] + 4, 4));
-    return guest_put(machine, request->at[0], &entry, sizeof entry);
-}
-
-static int64_t sys_set_tls(Machine *machine, const Request *request) {
-    cpu_set_thread_pointer(machine, request->at[0]);
-    return 0;
-}
-
-/* With one thread, a wait on a value that is still there never ends. */
-static int64_t sys_futex(Machine *machine, const Request *request) {
-    enum { WAIT = 0, WAIT_BITSET = 9, OPERATION = 0x7f };
-    unsigned operation = request->at[1] & OPERATION;
-    if (operation != WAIT && operation != WAIT_BITSET)
-        return 0;
-    if (memory_number(&machine->memory, request->at[0], 4) != (uint32_t)request->at[2])
-        return -EAGAIN;
-    return request->at[3] ? -ETIMEDOUT : timer_wait_for_signal(machine);
-}
-
 static const Syscall process_syscalls[] = {
-    {"exit", sys_exit, 0},
-    {"exit_group", sys_exit, 0},
     {"getpid", sys_getpid, 0},
-    {"gettid", sys_getpid, 0},
-    {"set_tid_address", sys_getpid, 0},
     {"getppid", sys_getppid, 0},
     {"getuid", sys_getuid, 0},
     {"geteuid", sys_getuid, 0},
@@ -158,17 +119,12 @@ static const Syscall process_syscalls[] = {
     {"getrlimit", sys_getrlimit, 0},
     {"ugetrlimit", sys_getrlimit, 0},
     {"prlimit64", sys_prlimit, 0},
-    {"arch_prctl", sys_arch_prctl, 0},
-    {"set_thread_area", sys_set_thread_area, 0},
-    {"set_tls", sys_set_tls, 0},
     {"cacheflush", sys_succeed, 0},
-    {"futex", sys_futex, 0},
-    {"futex_time64", sys_futex, 0},
     {"set_robust_list", sys_succeed, 0},
-    {"sched_yield", sys_succeed, 0},
     {"madvise", sys_succeed, 0},
     {"fsync", sys_succeed, 0},
     {"fdatasync", sys_succeed, 0},
+    {"clone3", sys_absent, 0}, /* the library then uses clone */
     {"rseq", sys_absent, 0},
     {"mremap", sys_absent, 0}, /* realloc then copies */
     {"prctl", sys_absent, 0},
@@ -178,7 +134,8 @@ static const Syscall process_syscalls[] = {
 
 static const Syscall *syscall_named(const char *name) {
     static const Syscall *const tables[] = {file_syscalls, memory_syscalls,  signal_syscalls,
-                                            path_syscalls, process_syscalls, time_syscalls};
+                                            path_syscalls, process_syscalls, thread_syscalls,
+                                            time_syscalls};
     for (unsigned i = 0; name && i < G_N_ELEMENTS(tables); i++)
         for (const Syscall *row = tables[i]; row->name; row++)
             if (row->name[0] == name[0] && g_str_equal(row->name, name))
@@ -200,7 +157,8 @@ static bool is_from_loader(Machine *machine, uint64_t next_pc) {
 static Request request_for(Machine *machine, const Syscall *call, uint64_t next_pc) {
     const RegisterList *registers = &machine->arch->syscall.arguments;
     Request request = {.time_size = call->traits & WIDE_TIME ? 8 : machine->arch->word,
-                       .from_loader = is_from_loader(machine, next_pc)};
+                       .from_loader = is_from_loader(machine, next_pc),
+                       .next_pc = next_pc};
     unsigned skipped = call->traits & SKIP_FIRST ? 1 : 0;
     uint64_t sp = cpu_read(machine, machine->arch->sp), word = machine->arch->word;
     /* Those past the registers lie on the stack, above a home word for each of the others. */
@@ -211,11 +169,20 @@ static Request request_for(Machine *machine, const Syscall *call, uint64_t next_
     return request;
 }
 
-static void refuse(Machine *machine, const char *name, uint64_t number) {
+int64_t syscall_refuse(Machine *machine, const char *name, uint64_t number) {
     const char *caller = machine->call.name;
     if (!caller || g_str_equal(caller, "syscall"))
         caller = name;
     machine_cut_short(machine, (Cut){CUT_CALL, caller, number});
+    return -ENOSYS;
+}
+
+void syscall_set_result(Machine *machine, int64_t result) {
+    const KernelVariant *variant = machine->target->os.variant;
+    if (variant)
+        cpu_write(machine, variant->failed, result < 0);
+    cpu_write(machine, machine->arch->syscall.result,
+              variant && result < 0 ? variant->error_number(-result) : result);
 }
 
 /* False if the request is left to Linux. */
@@ -244,15 +211,20 @@ void syscall_serve(Machine *machine, uint64_t next_pc) {
     const KernelVariant *variant = machine->target->os.variant;
     Request request = call ? request_for(machine, call, next_pc) : (Request){0};
     if (!call || (variant && !variant->make_generic(name, request.at))) {
-        refuse(machine, name, number);
+        syscall_refuse(machine, name, number);
         return;
     }
     int64_t result = call->serve(machine, &request);
-    if (variant)
-        cpu_write(machine, variant->failed, result < 0);
-    cpu_write(machine, abi->result,
-              variant && result < 0 ? variant->error_number(-result) : result);
     machine_add_work(machine, SYSCALL_WORK);
+    Task *task = machine->task;
+    if (result == RESULT_PENDING) {
+        bool sleeps = task->wait.what == AWAITS_TIME;
+        schedule_end_turn(machine, sleeps ? SWITCH_SLEEPS : SWITCH_BLOCKED, next_pc);
+        return;
+    }
+    task->wait.what = AWAITS_NOTHING;
+    task->woken_by = WOKEN_NOT;
+    syscall_set_result(machine, result);
     if (signals_are_due(machine))
         machine_stop(machine, STOP_SIGNAL, next_pc);
 }

@@ -12,6 +12,7 @@ typedef struct {
     uint64_t at[6];
     unsigned time_size; /* of each number in a timespec */
     bool from_loader;
+    uint64_t next_pc;
 } Request;
 
 enum {
@@ -27,9 +28,12 @@ typedef struct {
 
 /* Each ends with an empty row. */
 extern const Syscall file_syscalls[], path_syscalls[], memory_syscalls[], signal_syscalls[],
-    time_syscalls[];
+    thread_syscalls[], time_syscalls[];
 
 void syscall_serve(Machine *machine, uint64_t next_pc);
+void syscall_set_result(Machine *machine, int64_t result);
+/* Cuts the run short. The page names the library function, or else `name`, or else `number`. */
+int64_t syscall_refuse(Machine *machine, const char *name, uint64_t number);
 void service_serve(Machine *machine, const Service *service);
 
 /* For the kernel's writes, which fire no hook. NULL or -EFAULT if the guest could not write there.
@@ -50,4 +54,9 @@ bool guest_may_grow(Machine *machine, uint64_t size);
 
 /* sys_time.c. Posts SIGALRM if it is due, and sets the machine's `check_at`. */
 void timer_check(Machine *machine);
-int64_t timer_wait_for_signal(Machine *machine);
+uint64_t clock_elapsed(const Machine *machine); /* microseconds */
+/* The elapsed time that the timespec at an address stands for. It is never 0. */
+uint64_t clock_deadline(Machine *machine, const Request *request, uint64_t address,
+                        bool is_absolute, uint64_t clock);
+void clock_wake_sleepers(Machine *machine);
+void clock_skip_to_next_waking(Machine *machine);

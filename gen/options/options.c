@@ -177,6 +177,7 @@ static bool store(Options *options, const OptionSpec *spec, const char *value, G
 static void mark_given(Options *options, const OptionSpec *spec) {
     options->given[spec - option_table] = true;
     options->build.aslr |= is_named(spec, "aslr");
+    options->run.has_schedule_seed |= is_named(spec, "schedule");
 }
 
 /* The PATH of --file's NAME=PATH, unless the whole of it is the name of a file. */
@@ -241,6 +242,7 @@ void options_unset(Options *options, const char *name) {
     if (is_named(spec, "file"))
         empty(&options->run.file_names);
     options->build.aslr &= !is_named(spec, "aslr");
+    options->run.has_schedule_seed &= !is_named(spec, "schedule");
     options->given[spec - option_table] = false;
 }
 

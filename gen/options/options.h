@@ -51,6 +51,9 @@ typedef struct {
     GStrv file_names; /* for each of `files`, the name that the example opens it by */
     uint64_t stack;   /* 0 for the architecture's default */
     uint64_t max_steps;
+    bool has_schedule_seed;
+    uint64_t schedule_seed;
+    char *switches;
 } RunOptions;
 
 /* Which steps to show. */

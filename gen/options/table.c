@@ -39,6 +39,10 @@ const OptionSpec option_table[] = {
      .least = 1},
     {"aslr", 0, "SEED", OPTION_NUMBER, AT(build.aslr_seed),
      RUN("Randomize the layout from this seed")},
+    {"schedule", 0, "SEED", OPTION_NUMBER, AT(run.schedule_seed),
+     RUN("Switch threads at random, from this seed")},
+    {"switch", 0, "STEP[:THREAD]", OPTION_TEXT, AT(run.switches),
+     RUN("Switch threads after these steps: 14,22:2")},
     {"max-steps", 0, "N", OPTION_NUMBER, AT(run.max_steps),
      RUN("Stop after N steps (default 10,000,000)"), .least = 1, .most = LIMIT_MOST_STEPS},
 

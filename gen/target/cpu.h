@@ -63,6 +63,7 @@ typedef struct Cpu {
     void (*stand_in)(Core *core, const Instruction *instruction, const Bits *registers,
                      uint64_t source);
     bool (*is_illegal)(const Arch *arch, const uint8_t *bytes, size_t size); /* but it runs them */
+    bool overshoots; /* it ignores a stop within a block that it translated just after an `it` */
     const char *breakpoint; /* the mnemonic, if it calls that instruction invalid too */
     int first_cut_float; /* from this number on, it gives only a word of each float register; or 0
                           */

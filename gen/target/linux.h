@@ -33,6 +33,8 @@ typedef struct {
     const KernelVariant *variant; /* or NULL */
     unsigned mmap_number;         /* of the call that takes its arguments in registers */
     bool has_old_mmap;            /* the one named `mmap` takes them in memory */
+    bool clone_ends_with_tls;     /* elsewhere the thread pointer is its fourth argument of five */
+    bool has_tls_descriptors;     /* the kernel is given one in place of the thread pointer */
     StatLayout stat;
     int privileged_signal; /* for an instruction that only the kernel may run */
 

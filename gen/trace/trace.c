@@ -32,6 +32,8 @@ static void store_free(TraceStore *store, unsigned borrowed_instructions) {
 void trace_free(Trace *trace) {
     store_free(trace->store, trace->image->instructions->len);
     g_array_unref(trace->stacks);
+    g_array_unref(trace->threads);
+    g_array_unref(trace->switches);
     g_string_free(trace->out, true);
     g_string_free(trace->err, true);
     g_string_free(trace->lost, true);
@@ -48,6 +50,24 @@ Area trace_area(const Trace *trace, uint64_t address) {
             return entry->area;
     }
     return AREA_NONE;
+}
+
+const ThreadSwitch *trace_turn_of(const Trace *trace, StepNumber step) {
+    const ThreadSwitch *switches = (const ThreadSwitch *)trace->switches->data;
+    unsigned low = 0, high = trace->switches->len;
+    while (low < high) {
+        unsigned middle = low + (high - low) / 2;
+        if (switches[middle].step <= step)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &switches[low - 1] : NULL;
+}
+
+ThreadNumber trace_thread_of(const Trace *trace, StepNumber step) {
+    const ThreadSwitch *turn = trace_turn_of(trace, step);
+    return turn ? turn->to : 0;
 }
 
 const char *trace_signal_name(int signal) {

@@ -14,20 +14,51 @@ typedef uint32_t StepNumber;
 
 /* Threads are numbered from 0, which is the one that the process starts with. */
 typedef uint16_t ThreadNumber;
+typedef Bits ThreadSet;
+
+static inline ThreadSet thread_bit(ThreadNumber thread) {
+    return (ThreadSet)1 << thread;
+}
+
+typedef struct {
+    ThreadNumber creator;
+    StepNumber created;  /* the step that made it; 0 for the first thread */
+    StepNumber ended;    /* the last step before it ended; 0 if it lasted as long as the run */
+    uint64_t id_address; /* where the library keeps its ID, a little past its `pthread_t` */
+} Thread;
+
+/* Why a thread's turn ended. */
+typedef enum {
+    SWITCH_BLOCKED,
+    SWITCH_SLEEPS,
+    SWITCH_ENDED,
+    SWITCH_YIELDED,
+    SWITCH_SPINS, /* in a loop that only another thread can end */
+    SWITCH_PREEMPTED,
+    SWITCH_CHOSEN, /* by --switch */
+} SwitchReason;
+
+typedef struct {
+    StepNumber step; /* the first of the new turn */
+    ThreadNumber from, to;
+    SwitchReason reason;
+} ThreadSwitch;
 
 typedef enum {
     RECORD_INSTRUCTION,
     RECORD_LIBRARY_CALL,   /* a call or a jump into a library, with all that the library then did */
-    RECORD_LIBRARY_RETURN, /* the end of one that called back; `instruction` is that call again */
+    RECORD_LIBRARY_RETURN, /* the end of one that called back or waited; `instruction` is that call
+                            */
     RECORD_ENTRY,          /* control arrives from outside, with what happened on the way */
 } RecordKind;
 
 typedef enum {
     OUTCOME_DONE,
     OUTCOME_CALLED_BACK, /* the state is that just after the call instruction; an entry follows */
+    OUTCOME_BLOCKED,     /* likewise, but it waits, and other threads run or none can */
     OUTCOME_JUMPED,      /* the library came back somewhere else, as longjmp does */
     OUTCOME_FAULTED,     /* it raised `signal`. A faulting instruction changes nothing */
-    OUTCOME_ENDED,       /* the run exited or was cut short inside it */
+    OUTCOME_ENDED,       /* the thread ended, or the run exited or was cut short, inside it */
 } Outcome;
 
 typedef enum {
@@ -37,6 +68,8 @@ typedef enum {
     ENTRY_EXIT_HANDLER, /* atexit, or a destructor */
     ENTRY_SIGNAL,
     ENTRY_RESUME, /* back at the interrupted code after a handler; no frame starts */
+    ENTRY_THREAD, /* the function that a new thread starts with */
+    ENTRY_SWITCH, /* a thread has its registers back, and goes on where it was; no frame starts */
 } EntryCause;
 
 typedef struct {
@@ -90,6 +123,7 @@ typedef struct {
     GBytes *out, *err;   /* what was printed, even if libc still buffers it; NULL for nothing */
     GBytes *in;          /* what was consumed from stdin */
     GArray *allocations; /* Allocation, in order; may be NULL */
+    ThreadSet woken;     /* the waiting threads that it woke */
 } RecordDetail;
 
 typedef struct {
@@ -105,6 +139,10 @@ typedef struct {
     unsigned access_count;
     const RecordDetail *detail; /* NULL for an ordinary instruction */
 } Record;
+
+static inline bool record_is_switch(const Record *record) {
+    return record->kind == RECORD_ENTRY && record->detail && record->detail->cause == ENTRY_SWITCH;
+}
 
 typedef enum { END_EXIT, END_SIGNAL, END_CUT_SHORT } EndKind;
 
@@ -131,6 +169,7 @@ typedef enum {
     CUT_LIMIT_STEPS,
     CUT_LIMIT_LIBRARY,
     CUT_LIMIT_SIGNALS,
+    CUT_LIMIT_THREADS,
     /* ...or MiB. */
     CUT_LIMIT_MEMORY,
     CUT_LIMIT_OUTPUT,
@@ -176,8 +215,10 @@ typedef struct Trace {
     StepNumber step_count;
     uint32_t instruction_count; /* the image's, and any others that ran */
     Ending ending;
-    GArray *stacks; /* Range: the example's, in the order in which they were made */
-    uint64_t argv;  /* the address of argv[0]'s pointer, or 0 */
+    GArray *stacks;   /* Range: the example's, in the order in which they were made */
+    GArray *threads;  /* Thread, by number */
+    GArray *switches; /* ThreadSwitch, by step */
+    uint64_t argv;    /* the address of argv[0]'s pointer, or 0 */
     Range arguments;
     uint64_t gate; /* the address that every entry returns to */
     uint64_t canary;
@@ -206,6 +247,18 @@ static inline const Range *trace_stack_at(const Trace *trace, uint64_t address) 
 static inline Range trace_main_stack(const Trace *trace) {
     return g_array_index(trace->stacks, Range, 0);
 }
+
+static inline bool trace_has_threads(const Trace *trace) {
+    return trace->threads->len > 1;
+}
+
+static inline const Thread *trace_thread(const Trace *trace, ThreadNumber thread) {
+    return &g_array_index(trace->threads, Thread, thread);
+}
+
+/* The switch that began the turn which holds a step; NULL in the first turn. */
+const ThreadSwitch *trace_turn_of(const Trace *trace, StepNumber step);
+ThreadNumber trace_thread_of(const Trace *trace, StepNumber step);
 
 /* "SIGSEGV" */
 const char *trace_signal_name(int signal);

@@ -41,6 +41,8 @@ Trace *trace_new(const Image *image) {
         .image = image,
         .instruction_count = image->instructions->len,
         .stacks = g_array_new(FALSE, FALSE, sizeof(Range)),
+        .threads = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Thread)), 1),
+        .switches = g_array_new(FALSE, FALSE, sizeof(ThreadSwitch)),
         .out = g_string_new(NULL),
         .err = g_string_new(NULL),
         .lost = g_string_new(NULL),

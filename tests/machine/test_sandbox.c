@@ -77,7 +77,6 @@ static void test_processes(const char *flags) {
         {"fork", "fork();"},
         {"execl", "execl(\"/bin/sh\", \"sh\", \"-c\", \">\" FOLDER \"/started\", NULL);"},
         {"system", "system(\">\" FOLDER \"/started\");"},
-        {"pthread_create", "pthread_t t; pthread_create(&t, 0, (void *(*)(void *))puts, \"\");"},
     };
     g_autofree char *marker = g_build_filename(folder, "started", NULL);
     for (unsigned i = 0; i < G_N_ELEMENTS(calls); i++) {

@@ -83,9 +83,9 @@ void recording_add_for_each_arch(const char *path, void (*test)(const char *flag
 }
 
 static void outline_record(GString *outline, const Record *record) {
-    static const char *const causes[] = {"start",        "constructor", "callback",
-                                         "exit-handler", "signal",      "resume"};
-    static const char *const outcomes[] = {"", "(", "~", "!", "."};
+    static const char *const causes[] = {"start",  "constructor", "callback", "exit-handler",
+                                         "signal", "resume",      "thread",   "switch"};
+    static const char *const outcomes[] = {"", "(", "?", "~", "!", "."};
     const RecordDetail *detail = record->detail;
     if (outline->len)
         g_string_append_c(outline, ' ');

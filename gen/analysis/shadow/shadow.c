@@ -167,7 +167,10 @@ void shadow_advance(Shadow *shadow, const Record *record) {
     if (G_UNLIKELY(record->thread != shadow->thread))
         shadow_switch_thread(shadow, record->thread);
     if (G_UNLIKELY(record->kind == RECORD_ENTRY)) {
-        entry_follow(shadow);
+        if (record_is_switch(record))
+            cursor_apply(shadow->cursor);
+        else
+            entry_follow(shadow);
         return;
     }
     if (G_UNLIKELY(!shadow->top))

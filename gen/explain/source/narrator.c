@@ -119,10 +119,13 @@ static const Statement *parameters_of(const SourceContext *caller) {
 }
 
 static const Statement *opening_of(const SourceContext *context, const RecordDetail *entry) {
-    static const PhraseId causes[] = {
-        [ENTRY_START] = PHRASE_STEP_STARTS,   [ENTRY_CONSTRUCTOR] = PHRASE_STEP_CONSTRUCTOR,
-        [ENTRY_CALLBACK] = PHRASE_STEP_CALLS, [ENTRY_EXIT_HANDLER] = PHRASE_STEP_EXIT_HANDLER,
-        [ENTRY_SIGNAL] = PHRASE_STEP_SIGNAL,  [ENTRY_RESUME] = PHRASE_STEP_CALLS};
+    static const PhraseId causes[] = {[ENTRY_START] = PHRASE_STEP_STARTS,
+                                      [ENTRY_CONSTRUCTOR] = PHRASE_STEP_CONSTRUCTOR,
+                                      [ENTRY_CALLBACK] = PHRASE_STEP_CALLS,
+                                      [ENTRY_EXIT_HANDLER] = PHRASE_STEP_EXIT_HANDLER,
+                                      [ENTRY_SIGNAL] = PHRASE_STEP_SIGNAL,
+                                      [ENTRY_RESUME] = PHRASE_STEP_CALLS,
+                                      [ENTRY_THREAD] = PHRASE_THREAD_STARTS_CLAUSE};
     Pool *pool = context->pool;
     const Call *call = source_call(context, context->step->called);
     const Call *parent = call->parent == NO_CALL ? NULL : source_call(context, call->parent);

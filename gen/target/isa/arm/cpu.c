@@ -50,4 +50,5 @@ const Cpu cpu_arm = {
     .set_thread_pointer = set_thread_pointer,
     .trap_of = trap_of,
     .mode = mode,
+    .overshoots = true,
 };

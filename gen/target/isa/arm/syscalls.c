@@ -1,9 +1,9 @@
-/* Linux's system calls on ARM. Outside this stretch, they are numbered as on i386. */
+/* Linux's system calls on ARM. Those that are not here are numbered as on i386. */
 #include <glib.h>
 
 #include "target/linux.h"
 
-enum { FIRST = 243, FIRST_PRIVATE = 0xf0001 };
+enum { FIRST = 217, FIRST_PRIVATE = 0xf0001 };
 
 extern const SyscallNames syscalls_i386;
 
@@ -14,7 +14,8 @@ static const SyscallNames private_calls = {FIRST_PRIVATE, G_N_ELEMENTS(private_n
 
 // clang-format off
 static const char *const names[] = {
-    "io_setup", "io_destroy", "io_getevents", "io_submit", "io_cancel", "exit_group",
+    "getdents64", "pivot_root", "mincore", "madvise",
+    [243 - FIRST] = "io_setup", "io_destroy", "io_getevents", "io_submit", "io_cancel", "exit_group",
     "lookup_dcookie", "epoll_create", "epoll_ctl", "epoll_wait", "remap_file_pages",
     [256 - FIRST] = "set_tid_address", "timer_create", "timer_settime", "timer_gettime",
     "timer_getoverrun", "timer_delete", "clock_settime", "clock_gettime", "clock_getres",

@@ -8,6 +8,8 @@
 #include "target/isa/mips/mips.h"
 
 #define ANONYMOUS 0x800
+#define SETXID_SIGNAL 33 /* glibc sets a handler for it with the first thread, but it never comes  \
+                          */
 
 /* Its set_thread_area is ARM's set_tls, not i386's call of that name. */
 // clang-format off
@@ -41,8 +43,11 @@ typedef uint32_t NumberPair[2];
 static const NumberPair open_flags[] = {
     {O_WRONLY, O_WRONLY}, {O_RDWR, O_RDWR}, {0x8, O_APPEND},       {0x100, O_CREAT},
     {0x200, O_TRUNC},     {0x400, O_EXCL},  {0x400000, 020000000}, {0, 0}};
-static const NumberPair map_flags[] = {
-    {MAP_SHARED, MAP_SHARED}, {MAP_FIXED, MAP_FIXED}, {ANONYMOUS, MAP_ANONYMOUS}, {0, 0}};
+static const NumberPair map_flags[] = {{MAP_SHARED, MAP_SHARED},
+                                       {MAP_FIXED, MAP_FIXED},
+                                       {ANONYMOUS, MAP_ANONYMOUS},
+                                       {0x40000, MAP_STACK},
+                                       {0, 0}};
 static const NumberPair terminal_requests[] = {{0x540d, 0x5401},     {0x540e, 0x5402},
                                                {0x540f, 0x5403},     {0x5410, 0x5404},
                                                {0x40087468, 0x5413}, {0, 0}};
@@ -83,7 +88,9 @@ static bool make_generic(const char *name, uint64_t *arguments) {
         return is_generic_signal(arguments[1]);
     else if (word_in("fcntl fcntl64", name))
         return arguments[1] != F_SETFL;
-    return !word_in("rt_sigaction sigaltstack stat lstat fstat stat64 fstat64 fstatat64", name);
+    else if (word_in("rt_sigaction", name))
+        return arguments[0] == SETXID_SIGNAL;
+    return !word_in("sigaltstack stat lstat fstat stat64 fstat64 fstatat64", name);
 }
 
 static unsigned error_number(unsigned generic) {

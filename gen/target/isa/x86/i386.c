@@ -84,6 +84,7 @@ const Target target_i386 = {
         .stat = {96, .inode = 88, .mode = 16, .links = 20, .special_device = 32, .size = 44,
                  .block_size = 52},
         .privileged_signal = SIGSEGV,
+        .has_tls_descriptors = true,
         .default_stack = 0x7ffd000c,
         .address_end = 0xfffff000,
         .library_end = 0xf8000000,

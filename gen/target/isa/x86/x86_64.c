@@ -98,6 +98,7 @@ const Target target_x86_64 = {
         .stat = {144, .inode = 8, .links = 16, .mode = 24, .special_device = 40, .size = 48,
                  .block_size = 56},
         .privileged_signal = SIGSEGV,
+        .clone_ends_with_tls = true,
         .default_stack = 0x7ffd0008,
         .address_end = 0x7ffffffff000,
         .library_end = 0x7ffff8000000,

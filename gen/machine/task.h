@@ -1,0 +1,95 @@
+/* Tasks, which are Linux's threads, and the schedule by which they take turns on the one processor.
+ *
+ * The Machine holds the state of the running task, and a Task holds it while it is put aside. Turns
+ * change between two of the example's instructions, or where a system call has to wait. A library
+ * call that does not wait is never interrupted, so no schedule depends on the library's version. */
+#pragma once
+
+#include "machine/process.h"
+#include "machine/signals.h"
+
+typedef enum { AWAITS_NOTHING, AWAITS_TIME, AWAITS_FUTEX } Awaited;
+
+typedef struct {
+    Awaited what;
+    uint64_t key;      /* which one of its kind: a futex's address */
+    uint64_t deadline; /* on the virtual clock; 0 for none */
+} Wait;
+
+typedef enum { WOKEN_NOT, WOKEN_BY_KEY, WOKEN_BY_DEADLINE, WOKEN_BY_SIGNAL } WokenBy;
+
+typedef struct Task {
+    ThreadNumber number;
+    bool has_ended;
+    bool has_entered; /* the example */
+    uint64_t entry_sp;
+    uint64_t thread_pointer; /* 0 if the kernel was never told of it */
+    uint64_t exit_futex;     /* a word that is cleared when it ends; or 0 */
+    TaskSignals signals;
+
+    Wait wait;       /* of the system call that it is in, even once it is woken */
+    uint64_t queued; /* tasks are woken in the order in which they began to wait */
+    WokenBy woken_by;
+    SwitchReason left_because; /* at the end of its last turn */
+
+    /* As the Machine had them at the end of its last turn. */
+    uc_context *context;
+    uint64_t resume;
+    bool in_example;
+    const CodeSite *site;
+    RunningLibraryCall call;
+    Effects effects;
+    GPtrArray *entries;
+    Bits registers[REGISTER_LIMIT]; /* as of its last record */
+} Task;
+
+/* What a system call gives in place of a result, while its task waits. */
+#define RESULT_PENDING INT64_MIN
+
+static inline Task *task_at(const Machine *machine, unsigned number) {
+    return machine->tasks->pdata[number];
+}
+
+static inline bool task_is_waiting(const Task *task) {
+    return task->wait.what != AWAITS_NOTHING && task->woken_by == WOKEN_NOT;
+}
+
+static inline bool task_can_run(const Task *task) {
+    return !task->has_ended && !task_is_waiting(task);
+}
+
+/* task.c */
+void tasks_init(Machine *machine); /* with the first task running */
+void tasks_clear(Machine *machine);
+
+/* A task that will go on at `resume` with the processor as it now is. NULL past the limit, which
+ * cuts the run short. */
+Task *task_new(Machine *machine, uint64_t resume);
+void task_end(Machine *machine); /* the running one, while others are left */
+void task_switch(Machine *machine, Task *next);
+
+/* For a system call to return. It is served again when the wait is over, and then this gives -EINTR
+ * or -ETIMEDOUT unless it was woken by its key. A second wait keeps the first one's deadline. */
+int64_t task_wait(Machine *machine, Wait wait);
+void task_wake(Task *task, WokenBy cause); /* if it is waiting */
+unsigned tasks_wake(Machine *machine, Awaited what, uint64_t key, unsigned most); /* how many */
+
+/* Comes before a record, and marks the switch in the trace if the last one was another task's. */
+void task_claim_trace(Machine *machine, const Instruction *next, bool starts_afresh);
+
+/* schedule.c */
+typedef struct Schedule Schedule;
+
+Schedule *schedule_new(const RunOptions *run, GError **error);
+void schedule_free(Schedule *schedule);
+
+/* Fails if a switch that the options ask for was not made. */
+bool schedule_check_requests(const Machine *machine, GError **error);
+
+/* While there are several tasks, these follow each record and come before each instruction. */
+void schedule_note_record(Machine *machine, const Record *record);
+void schedule_check_turn(Machine *machine, uint64_t address);
+
+/* Stops the running task, which will go on at `resume`. schedule_go_on follows that stop. */
+void schedule_end_turn(Machine *machine, SwitchReason reason, uint64_t resume);
+void schedule_go_on(Machine *machine);
