@@ -8,6 +8,8 @@
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/site.h"
+#include "pipeline/source_options.h"
+#include "publish/course.h"
 #include "publish/depfile.h"
 #include "publish/fill.h"
 #include "publish/region.h"
@@ -115,11 +117,32 @@ static void add_jobs_that_repeat_notes(GPtrArray *jobs, const Document *page) {
     }
 }
 
+/* `courses` has each site's, by the folders of its examples and of its pages. */
+static bool link_to_course(GHashTable *courses, const char *path, Options *page, GError **error) {
+    g_autofree char *examples = source_folder(page);
+    g_autofree char *site = g_path_get_dirname(path);
+    g_autofree char *key = g_strconcat(examples, "\n", site, NULL);
+    Course *course = g_hash_table_lookup(courses, key);
+    if (!course && (course = course_read(examples, page, error)))
+        g_hash_table_insert(courses, g_steal_pointer(&key), course);
+    return course && course_link_page(course, page, error);
+}
+
+static void link_site_page(GHashTable *courses, const Document *page) {
+    Region *whole = document_whole_page(page);
+    Job *job = whole && marker_value(whole->marker, "course") ? &whole->job : NULL;
+    if (job && job->options && !link_to_course(courses, page->path, job->options, &job->error))
+        g_clear_pointer(&job->options, options_free);
+}
+
 void pages_build(GPtrArray *pages, const Options *options, PinPolicy pins) {
     g_autoptr(Options) shared = cli_shared_options(options);
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
+    g_autoptr(GHashTable) courses =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)course_free);
     for (unsigned i = 0; i < pages->len; i++) {
         regions_resolve(pages->pdata[i], shared, NULL);
+        link_site_page(courses, pages->pdata[i]);
         add_jobs(jobs, pages->pdata[i]);
     }
     cli_run_jobs(jobs, options, pins);

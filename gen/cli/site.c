@@ -3,116 +3,108 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "base/arrays.h"
 #include "base/error.h"
 #include "base/path.h"
-#include "base/project.h"
 #include "cli/cli.h"
 #include "cli/output.h"
 #include "options/access.h"
-#include "pipeline/course_options.h"
-#include "pipeline/shown_run.h"
 #include "pipeline/source_options.h"
+#include "publish/course.h"
 #include "publish/fill.h"
 #include "publish/page.h"
-#include "render/render.h"
+#include "render/index.h"
+
+static const Format site_formats[] = {FORMAT_MD, FORMAT_HTML};
 
 static void job_free(void *job) {
     job_clear(job);
     g_free(job);
 }
 
-/* The files that an example's comment names as more inputs are no examples themselves. */
-static bool add_helpers(GHashTable *helpers, const char *path, const Options *shared,
-                        GError **error) {
-    g_autoptr(Options) options = options_copy(shared);
-    if (!options_set(options, "src", path, FROM_DOCUMENT, error) ||
-        !source_options_apply(options, error))
-        return false;
-    for (char **input = options->build.inputs + 1; *input; input++)
-        g_hash_table_add(helpers, path_real(*input));
+/* A course with a job for each of its pages. */
+typedef struct {
+    Course *course;
+    GPtrArray *jobs; /* Job, in the order of the lessons */
+} Site;
+
+static void site_clear(Site *site) {
+    g_clear_pointer(&site->course, course_free);
+    g_clear_pointer(&site->jobs, g_ptr_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Site, site_clear)
+
+static const char *extension_of(Format format) {
+    return format == FORMAT_HTML ? "html" : "md";
+}
+
+static char *path_of_page(const Options *options, const char *name, Format format) {
+    g_autofree char *file = g_strconcat(name, ".", extension_of(format), NULL);
+    return g_build_filename(options->command.output, file, NULL);
+}
+
+static bool add_job(Site *site, const CourseLesson *lesson, Format format, const Options *options,
+                    GError **error) {
+    Job *job = g_new0(Job, 1);
+    g_ptr_array_add(site->jobs, job);
+    job->options = cli_shared_options(options);
+    options_unset(job->options, "title"); /* it is the index's */
+    g_autofree char *output = path_of_page(options, lesson->name, format);
+    options_set(job->options, "src", lesson->path, FROM_COMMAND_LINE, NULL);
+    options_set(job->options, "format", extension_of(format), FROM_COMMAND_LINE, NULL);
+    options_set(job->options, "output", output, FROM_COMMAND_LINE, NULL);
+    return course_link_page(site->course, job->options, error);
+}
+
+static bool check_names(const Course *course, GError **error) {
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_add(taken, "index");
+    if (course->chapters_path)
+        g_hash_table_add(taken, "chapters");
+    FOR_EACH_IN (const CourseLesson, lesson, course->lessons)
+        if (!g_hash_table_add(taken, (void *)lesson->name))
+            return error_set(error, "%s would share the page %s.md with another; rename it",
+                             lesson->path, lesson->name);
     return true;
 }
 
-static bool is_ignored(const char *path, const Options *shared) {
-    g_autofree char *real = path_real(path);
-    g_autofree char *ignored = project_ignored_part(real, NULL);
-    return ignored && !access_check(&shared->paths, path, NULL);
+static bool plan_site(Site *site, const Options *options, const Format *formats, unsigned count,
+                      GError **error) {
+    site->jobs = g_ptr_array_new_with_free_func(job_free);
+    site->course = course_read(options->build.inputs[0], options, error);
+    if (!site->course || !check_names(site->course, error))
+        return false;
+    FOR_EACH_IN (const CourseLesson, lesson, site->course->lessons)
+        for (unsigned i = 0; i < count; i++)
+            if (!add_job(site, lesson, formats[i], options, error))
+                return false;
+    return true;
 }
 
-static GPtrArray *find_examples(const char *folder, const Options *shared, GError **error) {
-    g_autoptr(GPtrArray) names = path_list(folder);
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) helpers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (unsigned i = 0; i < names->len; i++) {
-        const char *name = names->pdata[i];
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (name[0] == '.' || !source_is_text(name) || is_ignored(path, shared))
-            continue;
-        if (!add_helpers(helpers, path, shared, error))
-            return NULL;
-        g_ptr_array_add(paths, g_steal_pointer(&path));
-    }
-    for (unsigned i = paths->len; i-- > 0;) {
-        g_autofree char *real = path_real(paths->pdata[i]);
-        if (g_hash_table_contains(helpers, real))
-            g_ptr_array_remove_index(paths, i);
-    }
-    if (!paths->len)
-        error_set(error,
-                  "%s holds no example; name a folder of C, assembly or listings that git does not "
-                  "ignore",
-                  folder);
-    return paths->len ? g_steal_pointer(&paths) : NULL;
-}
-
-static bool add_job(GPtrArray *jobs, GHashTable *taken, const char *path, const char *format,
-                    const Options *shared, GError **error) {
-    g_autofree char *stem = g_path_get_basename(path);
-    *strrchr(stem, '.') = '\0';
-    g_autofree char *name = g_strconcat(stem, ".", format, NULL);
-    Job *job = g_new0(Job, 1);
-    job->options = options_copy(shared);
-    g_ptr_array_add(jobs, job);
-    g_autofree char *output = g_build_filename(shared->command.output, name, NULL);
-    options_set(job->options, "src", path, FROM_COMMAND_LINE, NULL);
-    options_set(job->options, "format", format, FROM_COMMAND_LINE, NULL);
-    options_set(job->options, "output", output, FROM_COMMAND_LINE, NULL);
-    return (!g_str_equal(stem, "index") && g_hash_table_add(taken, g_strdup(name))) ||
-           error_set(error, "%s would share the page %s with another; rename it", path, name);
-}
-
-static GPtrArray *plan_jobs(const Options *options, bool with_markdown, GError **error) {
-    g_autoptr(Options) shared = cli_shared_options(options);
-    options_unset(shared, "title"); /* it is the index's */
-    g_autoptr(GPtrArray) paths = find_examples(options->build.inputs[0], shared, error);
-    g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(job_free);
-    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (unsigned i = 0; paths && i < paths->len; i++)
-        if ((with_markdown && !add_job(jobs, taken, paths->pdata[i], "md", shared, error)) ||
-            !add_job(jobs, taken, paths->pdata[i], "html", shared, error))
-            return NULL;
-    return paths ? g_steal_pointer(&jobs) : NULL;
-}
-
-static GBytes *draw_index(const GPtrArray *jobs, const Options *given, GError **error) {
-    g_autoptr(Options) options = options_copy(given);
-    if (!course_options_apply(options, error))
-        return NULL;
-    g_autoptr(Templates) templates = shown_run_load_templates(options, error);
-    if (!templates)
-        return NULL;
+static GBytes *draw_index(const Site *site, Format format) {
+    const Course *course = site->course;
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(IndexEntry));
-    for (unsigned i = 0; i < jobs->len; i++) {
-        const Job *job = jobs->pdata[i];
-        char *summary = job->product->introduction;
+    g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < site->jobs->len; i++) {
+        const Job *job = site->jobs->pdata[i];
+        if (job->options->product.format != format)
+            continue;
+        const CourseLesson *lesson = &g_array_index(course->lessons, CourseLesson, entries->len);
+        char *summary = job->product->introduction, *link = course_page_link(lesson->name, format);
         summary[strcspn(summary, "\n")] = '\0'; /* a paragraph is one line */
-        IndexEntry entry = {job->product->title, summary,
-                            strrchr(job->options->command.output, '/') + 1};
-        if (job->options->product.format == FORMAT_HTML)
-            g_array_append_val(entries, entry);
+        bool starts_chapter = !entries->len || lesson->chapter != lesson[-1].chapter;
+        IndexEntry entry = {starts_chapter ? lesson->chapter->title : NULL,
+                            lesson->chapter->introduction,
+                            lesson->title,
+                            summary,
+                            link,
+                            job->product->glimpse};
+        g_ptr_array_add(links, link);
+        g_array_append_val(entries, entry);
     }
-    return render_index(templates, options->lesson.title, (IndexEntry *)entries->data,
-                        entries->len);
+    CourseIndex index = {course->title, course->introduction, course->chapters_path != NULL,
+                         (IndexEntry *)entries->data, entries->len};
+    return render_index(course->templates, &index, format);
 }
 
 Product *site_remake_index(const Options *given, const char *path, GError **error) {
@@ -120,14 +112,14 @@ Product *site_remake_index(const Options *given, const char *path, GError **erro
     g_autofree char *output = g_path_get_dirname(path);
     options_set(options, "output", output, FROM_COMMAND_LINE, NULL);
     options->command.pin = false;
-    g_autoptr(GPtrArray) jobs = plan_jobs(options, false, error);
-    if (!jobs)
+    g_auto(Site) site = {0};
+    if (!plan_site(&site, options, &options->product.format, 1, error))
         return NULL;
-    cli_run_jobs(jobs, options, PINS_READ);
+    cli_run_jobs(site.jobs, options, PINS_READ);
     g_autoptr(Product) index = product_new();
     index->warnings = g_strdup("");
-    for (unsigned i = 0; i < jobs->len; i++) {
-        const Job *job = jobs->pdata[i];
+    for (unsigned i = 0; i < site.jobs->len; i++) {
+        const Job *job = site.jobs->pdata[i];
         const char *example = job->options->build.inputs[0];
         if (job->error)
             error_set(error, "the index lists %s, which has an error; mend that", example);
@@ -137,19 +129,30 @@ Product *site_remake_index(const Options *given, const char *path, GError **erro
             return NULL;
         product_depend(index, example);
     }
-    return (index->page = draw_index(jobs, options, error)) ? g_steal_pointer(&index) : NULL;
+    if (site.course->chapters_path)
+        product_depend(index, site.course->chapters_path);
+    index->page = draw_index(&site, options->product.format);
+    return g_steal_pointer(&index);
 }
 
-static bool add_index(GPtrArray *files, const GPtrArray *jobs, const Options *options,
-                      const char *path, GError **error) {
-    g_autoptr(GBytes) index = draw_index(jobs, options, error);
-    if (!index)
-        return false;
-    g_autofree char *body = page_body(index, FORMAT_HTML, path);
+/* Many a site has an index.md of its author's, which then serves in place of ours. */
+static bool writes_index(const Options *options, Format format) {
+    g_autofree char *path = path_of_page(options, "index", format);
+    if (format == FORMAT_HTML || !path_has_content(path))
+        return true;
+    g_autoptr(Document) document = document_read(path, NULL);
+    return document && document_whole_page(document);
+}
+
+static void add_index(GPtrArray *files, const Site *site, const Options *given, Format format) {
+    g_autoptr(Options) options = options_copy(given);
+    options_set(options, "format", extension_of(format), FROM_COMMAND_LINE, NULL);
+    g_autofree char *path = path_of_page(options, "index", format);
+    g_autoptr(GBytes) index = draw_index(site, format);
+    g_autofree char *body = page_body(index, format, path);
     g_autoptr(GString) page = g_string_new(body);
     page_stamp(page, options, NULL, path);
     output_add_text(files, path, page->str);
-    return true;
 }
 
 static bool is_planned(const GPtrArray *jobs, const char *path) {
@@ -193,7 +196,7 @@ static GPtrArray *find_withdrawn(const GPtrArray *jobs, const Options *options) 
     return paths;
 }
 
-static bool may_replace_all(const GPtrArray *jobs, const GPtrArray *withdrawn, const char *index,
+static bool may_replace_all(const GPtrArray *jobs, const GPtrArray *withdrawn, const Options *site,
                             GError **error) {
     for (unsigned i = 0; i < jobs->len; i++) {
         const Options *options = ((const Job *)jobs->pdata[i])->options;
@@ -206,7 +209,12 @@ static bool may_replace_all(const GPtrArray *jobs, const GPtrArray *withdrawn, c
                              "%s has lost its example, but was edited by hand; move it away, or "
                              "give --force to remove it",
                              (const char *)withdrawn->pdata[i]);
-    return page_may_replace(index, FORMAT_HTML, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(site_formats); i++) {
+        g_autofree char *index = path_of_page(site, "index", site_formats[i]);
+        if (writes_index(site, site_formats[i]) && !page_may_replace(index, site_formats[i], error))
+            return false;
+    }
+    return true;
 }
 
 static bool remove_pages(const GPtrArray *paths, GError **error) {
@@ -254,23 +262,28 @@ int command_site(const Options *given, GError **error) {
         return EXIT_BAD;
     }
     g_autoptr(Options) options = options_copy(given);
-    options_set(options, "format", "html", FROM_COMMAND_LINE, NULL);
     access_enter(&options->paths, options->build.inputs[0]);
     if (!path_holds(options->paths.root, options->paths.own_folder))
         access_vouch(&options->paths, options->paths.own_folder);
     /* Git takes a folder for ignored as a whole when it ignores each of its files. */
     g_clear_pointer(&options->paths.own_folder, g_free);
-    g_autoptr(GPtrArray) jobs = plan_jobs(options, true, error);
-    g_autoptr(GPtrArray) withdrawn = jobs ? find_withdrawn(jobs, options) : NULL;
-    g_autofree char *index = g_build_filename(options->command.output, "index.html", NULL);
-    if (!jobs || (!options->command.force && !may_replace_all(jobs, withdrawn, index, error)))
+    g_auto(Site) site = {0};
+    if (!plan_site(&site, options, site_formats, G_N_ELEMENTS(site_formats), error))
         return EXIT_BAD;
-    cli_run_jobs(jobs, options, PINS_KEEP);
+    g_autoptr(GPtrArray) withdrawn = find_withdrawn(site.jobs, options);
+    if (!options->command.force && !may_replace_all(site.jobs, withdrawn, options, error))
+        return EXIT_BAD;
+    cli_run_jobs(site.jobs, options, PINS_KEEP);
     g_autoptr(GPtrArray) files = output_files_new();
-    int status = add_pages(files, jobs);
+    int status = add_pages(files, site.jobs);
+    if (status == EXIT_BAD)
+        return status;
+    for (size_t i = 0; i < G_N_ELEMENTS(site_formats); i++)
+        if (writes_index(options, site_formats[i]))
+            add_index(files, &site, options, site_formats[i]);
+    g_autofree char *index = path_of_page(options, "index", FORMAT_HTML);
     g_autofree char *news = g_strdup_printf("Open %s\n", index);
-    if (status == EXIT_BAD || !add_index(files, jobs, options, index, error) ||
-        !output_write(files, error) || !remove_pages(withdrawn, error) || !cli_print(news, error))
-        return EXIT_BAD;
-    return status;
+    bool is_written =
+        output_write(files, error) && remove_pages(withdrawn, error) && cli_print(news, error);
+    return is_written ? status : EXIT_BAD;
 }

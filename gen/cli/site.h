@@ -1,4 +1,4 @@
-/* A site: every example in a folder as Markdown and HTML, with an index. */
+/* A site: every lesson of a course as Markdown and HTML, with an index in each. */
 #pragma once
 
 #include "options/options.h"

@@ -25,7 +25,8 @@ typedef struct {
 
 #define PRIMER_SECTIONS 5
 
-const Statement *explain_title(const PageContext *context);
+/* `name` is that of the example's file. */
+const Statement *explain_title(Pool *pool, const LessonOptions *options, const char *name);
 const Statement *explain_introduction(const PageContext *context, Meanings *meanings,
                                       const BuildOptions *build, const RunOptions *run);
 

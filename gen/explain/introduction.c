@@ -79,11 +79,14 @@ static const Statement *arguments_sentence(Pool *pool, char *const *arguments) {
                        : NULL;
 }
 
-const Statement *explain_title(const PageContext *context) {
-    Pool *pool = context->pool;
-    if (context->lesson->title)
-        return say_words(pool, context->lesson->title);
-    return SAY(pool, PHRASE_INTRO_TITLE, {"name", say_name(pool, context->image->program->name)});
+const Statement *explain_title(Pool *pool, const LessonOptions *options, const char *name) {
+    const Statement *title = options->title
+                                 ? say_words(pool, options->title)
+                                 : SAY(pool, PHRASE_INTRO_TITLE, {"name", say_name(pool, name)});
+    if (!options->worksheet)
+        return title;
+    return SAY(pool, options->key ? PHRASE_WORKSHEET_KEY_TITLE : PHRASE_WORKSHEET_TITLE,
+               {"title", title});
 }
 
 const Statement *explain_introduction(const PageContext *context, Meanings *meanings,

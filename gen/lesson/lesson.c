@@ -51,7 +51,9 @@ static void write_background(LessonWriter *writer) {
     Lesson *lesson = writer->lesson;
     PageContext context = {&writer->statements, writer->analysis, writer->image, inputs->plan,
                            inputs->lesson,      inputs->view,     writer->route};
-    lesson->title = lesson_word(writer, explain_title(&context), AS_PROSE);
+    const char *name = writer->image->program->name;
+    lesson->title =
+        lesson_word(writer, explain_title(context.pool, inputs->lesson, name), AS_PROSE);
     lesson->introduction = lesson_word(
         writer, explain_introduction(&context, writer->meanings, inputs->build, inputs->run),
         AS_PROSE);

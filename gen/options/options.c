@@ -42,6 +42,7 @@ Options *options_copy(const Options *options) {
     copy->paths.own_folder = g_strdup(options->paths.own_folder);
     copy->run.stdin_data = options->run.stdin_data ? g_bytes_ref(options->run.stdin_data) : NULL;
     copy->lesson.told_notes = g_strdup(options->lesson.told_notes);
+    copy->product.course_links = g_strdup(options->product.course_links);
     copy->paths.directory = g_strdup(options->paths.directory);
     copy->build.source_text = g_strdup(options->build.source_text);
     copy->build.pinned = g_strdup(options->build.pinned);
@@ -60,6 +61,7 @@ void options_free(Options *options) {
     g_free(options->paths.directory);
     g_free(options->paths.own_folder);
     g_free(options->lesson.told_notes);
+    g_free(options->product.course_links);
     g_bytes_unref(options->run.stdin_data);
     g_free(options->build.source_text);
     g_free(options->build.pinned);

@@ -98,7 +98,8 @@ typedef struct {
     char *templates;
     char *compare;
     OptionOrigin compare_origin;
-    char *value; /* one value to quote, in place of a page */
+    char *value;        /* one value to quote, in place of a page */
+    char *course_links; /* prose: to the pages beside it, if it is one of a site */
 } ProductOptions;
 
 typedef struct {

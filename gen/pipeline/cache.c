@@ -55,6 +55,7 @@ static void add_build(Checksum *digest, const Options *options) {
     digest_add_text(digest, options->build.source_text);
     digest_add_text(digest, options->build.pinned);
     digest_add_text(digest, options->lesson.told_notes);
+    digest_add_text(digest, options->product.course_links);
     g_autofree char *defaults = course_options_path(&options->paths);
     digest_add_text(digest, defaults);
     digest_add_text(digest, options->paths.root);
@@ -109,26 +110,26 @@ static GBytes *pack(const Product *product) {
     g_autofree char *content = digest_dependencies(product);
     GVariant *page = g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, product->page, TRUE);
     g_autoptr(GVariant) entry = g_variant_ref_sink(g_variant_new(
-        "(s@aay@aay@ay^ay^ay^ayub^ays^ays)", content, pack_paths(product->dependencies),
+        "(s@aay@aay@ay^ay^ay^ayub^ays^ayss)", content, pack_paths(product->dependencies),
         pack_paths(product->sought), page, product->title, product->introduction, product->compiler,
         product->first_shown, product->cut_short, product->warnings, product->origin,
-        product->data_names, product->notes));
+        product->data_names, product->notes, product->glimpse));
     return g_variant_get_data_as_bytes(entry);
 }
 
 static Product *unpack(GBytes *packed) {
     g_autoptr(GVariant) entry = g_variant_ref_sink(
-        g_variant_new_from_bytes(G_VARIANT_TYPE("(saayaayayayayayubaysays)"), packed, FALSE));
+        g_variant_new_from_bytes(G_VARIANT_TYPE("(saayaayayayayayubaysayss)"), packed, FALSE));
     g_autoptr(Product) product = product_new();
     g_autofree char *content = NULL;
     g_auto(GStrv) paths = NULL;
     g_auto(GStrv) sought = NULL;
     g_autoptr(GVariant) page = NULL;
     gboolean cut_short = FALSE;
-    g_variant_get(entry, "(s^aay^aay@ay^ay^ay^ayub^ays^ays)", &content, &paths, &sought, &page,
+    g_variant_get(entry, "(s^aay^aay@ay^ay^ay^ayub^ays^ayss)", &content, &paths, &sought, &page,
                   &product->title, &product->introduction, &product->compiler,
                   &product->first_shown, &cut_short, &product->warnings, &product->origin,
-                  &product->data_names, &product->notes);
+                  &product->data_names, &product->notes, &product->glimpse);
     product->page = g_variant_get_data_as_bytes(page);
     product->cut_short = cut_short;
     for (char **path = paths; *path; path++)

@@ -73,6 +73,8 @@ void origin_record(Product *product, const ShownRun *own, const ShownRun *other)
         parts[i] = checksum_start();
     g_autofree char *folder = source_folder(own->options);
     digest_add_options(&parts[ORIGIN_OPTIONS], own->options, SECTION_DRAW, folder);
+    if (own->options->product.course_links)
+        digest_add_text(&parts[ORIGIN_OPTIONS], own->options->product.course_links);
     GString *names = g_string_new(NULL);
     add_run(product, parts, names, own);
     if (other)

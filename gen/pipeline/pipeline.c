@@ -218,6 +218,9 @@ static void describe(Product *product, const Builds *builds) {
     const Program *program = builds->shown[0]->run->program;
     product->title = g_strdup(lesson ? lesson->title : "");
     product->introduction = g_strdup(lesson ? lesson->introduction : "");
+    const ProductOptions *options = &builds->options[0]->product;
+    bool has_card = lesson && options->course_links && options->format == FORMAT_HTML;
+    product->glimpse = has_card ? render_glimpse(lesson) : g_strdup("");
     product->compiler = g_strdup(program->compiler ? program->compiler : "");
     product->first_shown =
         lesson && lesson->scenes->len ? ((Scene *)lesson->scenes->pdata[0])->number : 0;

@@ -33,6 +33,7 @@ void product_free(Product *product) {
     g_bytes_unref(product->page);
     g_free(product->title);
     g_free(product->introduction);
+    g_free(product->glimpse);
     g_free(product->compiler);
     g_free(product->warnings);
     g_free(product->origin);

@@ -20,6 +20,7 @@ OutputFile *output_files_add(GPtrArray *files, const char *path, GBytes *content
 typedef struct {
     GBytes *page;
     char *title, *introduction; /* prose, for an index */
+    char *glimpse;              /* its picture there, as SVG; "" unless it is a site's HTML */
     char *compiler;             /* "gcc 12.2.0", or "" */
     unsigned first_shown;       /* the number of the first step on the page, or 0 */
     char *notes;                /* the names of those that it shows, between spaces */

@@ -139,7 +139,7 @@ const char *marker_value(const RegionMarker *marker, const char *name) {
 }
 
 bool marker_is_record(const char *name) {
-    return word_in("base index own from loose sum", name);
+    return word_in("base course index own from loose sum", name);
 }
 
 void marker_append_attribute(GString *attributes, const char *name, const char *value) {

@@ -97,6 +97,8 @@ void page_stamp(GString *body, const Options *options, const char *origin, const
     g_autofree char *own = origin ? source_options_text(options) : NULL;
     if (own && *own)
         marker_append_attribute(attributes, "own", own);
+    if (options->product.course_links)
+        g_string_append(attributes, " course=true");
     g_string_append_printf(attributes, origin ? " from=%s" : " index=%s", origin ? origin : "true");
     g_autofree char *loose = options->product.format != FORMAT_SVG ? loose_sum(body->str) : NULL;
     if (loose)

@@ -44,7 +44,10 @@ static void append_cause(GString *detail, const Document *document, const Region
     size_t length = detail->len;
     append_example_cause(detail, region);
     if (!origin_shares(region->origin, product->origin, ORIGIN_OPTIONS))
-        g_string_append(detail, "  The options or templates changed.\n");
+        g_string_append(detail, region->job.options->product.course_links
+                                    ? "  Its neighbors in the course changed, or else the options "
+                                      "or templates did.\n"
+                                    : "  The options or templates changed.\n");
     if (!origin_shares(region->origin, product->origin, ORIGIN_COMPILER))
         g_string_append_printf(detail,
                                "  The compiler changed: it is %s now. `stackstep update --pin` "

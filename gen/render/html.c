@@ -1,15 +1,13 @@
-/* HTML: a whole page in one file, a fragment for another site's page, or a site's index. */
+/* HTML: a whole page in one file, or a fragment for another site's page. */
 #include "render/html.h"
 
 #include <string.h>
 
 #include "base/checksum.h"
-#include "base/text.h"
 #include "layout/prose.h"
 #include "render/formats.h"
 #include "render/markup.h"
 #include "render/parts.h"
-#include "render/render.h"
 #include "wording/phrases.h"
 
 enum { ID_DIGITS = 6 };
@@ -84,10 +82,17 @@ static void append_blocks(GString *out, GString *contents, const Outline *outlin
         append_block(out, contents, outline, &g_array_index(outline->blocks, Block, i));
 }
 
-static char *style_of(const Templates *templates, bool is_page, bool has_stepper) {
+char *html_style(const Templates *templates, bool is_page, bool has_stepper) {
     return g_strconcat(templates_text(templates, "html/article.css"),
                        has_stepper ? templates_text(templates, "html/stepper.css") : "",
                        is_page ? templates_text(templates, "html/page.css") : "", NULL);
+}
+
+static void append_course_links(GString *out, const Outline *outline, PhraseId name) {
+    const Lesson *lesson = outline->builds[0];
+    g_autofree char *label = markup_escape(phrase_text(lesson->templates, name));
+    g_autofree char *nav = g_strdup_printf("nav class=\"ss-course\" aria-label=\"%s\"", label);
+    markup_append_inline(out, lesson->view, nav, outline->product->course_links);
 }
 
 static GString *print_page(const Outline *outline) {
@@ -96,11 +101,13 @@ static GString *print_page(const Outline *outline) {
     g_autoptr(GString) contents = g_string_new(NULL);
     g_autoptr(GString) header = g_string_new(NULL);
     append_blocks(body, contents, outline);
+    append_course_links(body, outline, PHRASE_COURSE_LINKS_AGAIN);
+    append_course_links(header, outline, PHRASE_COURSE_LINKS);
     markup_append_inline(header, lesson->view, "h1", lesson->title);
     markup_append_prose(g_string_append_c(header, '\n'), lesson->view, lesson->introduction);
     g_autofree char *plain_title = prose_plain(lesson->title);
     g_autofree char *title = markup_escape(plain_title);
-    g_autofree char *style = style_of(lesson->templates, true, true);
+    g_autofree char *style = html_style(lesson->templates, true, true);
     g_autofree char *html =
         templates_fill(lesson->templates, "html/page.html", "title", title, "style", style,
                        "header", header->str, "contents", contents->str, "body", BODY_MARK,
@@ -135,7 +142,7 @@ static GString *print_fragment(const Outline *outline) {
     append_blocks(content, NULL, outline);
     markup_make_inert(content);
     GString *out = g_string_new("<div class=\"stackstep ss-embedded\">");
-    g_autofree char *style = style_of(templates, false, has_stepper);
+    g_autofree char *style = html_style(templates, false, has_stepper);
     append_compact(out, "style", style);
     g_string_append(g_string_append_c(out, '\n'), content->str);
     if (has_stepper)
@@ -145,29 +152,4 @@ static GString *print_fragment(const Outline *outline) {
 
 GString *html_print(const Outline *outline) {
     return outline->product->part == PART_PAGE ? print_page(outline) : print_fragment(outline);
-}
-
-static void append_entry(GString *out, const Templates *templates, const IndexEntry *entry) {
-    g_autoptr(GString) title = g_string_new(NULL);
-    g_autoptr(GString) summary = g_string_new(NULL);
-    g_autofree char *link = g_uri_escape_string(entry->link, "/", FALSE);
-    markup_append_inlines(title, entry->title);
-    markup_append_blocks(summary, entry->summary ? entry->summary : "");
-    g_autofree char *html = templates_fill(templates, "html/index-entry.html", "link", link,
-                                           "title", title->str, "summary", summary->str, NULL);
-    g_string_append(out, html);
-}
-
-GBytes *render_index(const Templates *templates, const char *title, const IndexEntry *entries,
-                     unsigned count) {
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (unsigned i = 0; i < count; i++)
-        append_entry(list, templates, &entries[i]);
-    g_autofree char *printable =
-        text_printable(title ? title : phrase_text(templates, PHRASE_HEADING_INDEX));
-    g_autofree char *heading = markup_escape(printable);
-    g_autofree char *style = style_of(templates, true, false);
-    char *html = templates_fill(templates, "html/index.html", "title", heading, "style", style,
-                                "entries", list->str, NULL);
-    return g_bytes_new_take(html, strlen(html));
 }

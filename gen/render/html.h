@@ -5,6 +5,9 @@
 
 #include "layout/diagram.h"
 
+/* html.c: the style sheets, joined. */
+char *html_style(const Templates *templates, bool is_page, bool has_stepper);
+
 /* html_code.c */
 void html_append_sources(GString *out, const Lesson *lesson);
 void html_append_listing(GString *out, const Lesson *lesson, unsigned build);

@@ -133,7 +133,11 @@ static void trim_end(GString *text) {
 }
 
 static void make_page(GString *body, const Lesson *lesson, const ProductOptions *product) {
-    g_autofree char *introduction = g_strchomp(prose_confine(lesson->introduction));
+    const char *links = product->course_links;
+    g_autofree char *own = g_strchomp(prose_confine(lesson->introduction));
+    g_autofree char *introduction = links ? g_strconcat(links, "\n\n", own, NULL) : g_strdup(own);
+    if (links)
+        g_string_append(g_string_append(body, "\n\n"), links);
     g_autofree char *title = prose_confine(lesson->title);
     g_autofree char *plain = prose_plain(lesson->title);
     g_autofree char *literal = text_quote(plain, strlen(plain), SIZE_MAX); /* YAML reads C's */

@@ -5,6 +5,7 @@
 #include "layout/ascii.h"
 #include "layout/cards.h"
 #include "layout/prose.h"
+#include "layout/series.h"
 #include "render/formats.h"
 #include "render/markup.h"
 #include "render/parts.h"
@@ -66,4 +67,15 @@ GBytes *render_lesson(const Lesson *lesson, const Lesson *other, const ProductOp
         return NULL;
     }
     return g_string_free_to_bytes(g_steal_pointer(&page));
+}
+
+char *render_glimpse(const Lesson *lesson) {
+    g_autoptr(Shape) picture = picture_of_lesson(lesson);
+    if (!picture)
+        return g_strdup("");
+    g_autoptr(Shape) page = shape_add(NULL, (Shape){SHAPE_GROUP, .size = picture->size});
+    page->text = g_strdup("");
+    shape_add_rectangle(page, 0, 0, page->size, STYLE_PLAIN, COLOR_PAPER, NULL);
+    g_ptr_array_add(page->children, g_steal_pointer(&picture));
+    return g_string_free(svg_print(page, lesson->templates, NULL), FALSE);
 }

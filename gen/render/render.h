@@ -8,11 +8,5 @@
 GBytes *render_lesson(const Lesson *lesson, const Lesson *other, const ProductOptions *product,
                       GError **error);
 
-typedef struct {
-    const char *title, *summary; /* prose */
-    const char *link;            /* a relative path, not yet percent-encoded */
-} IndexEntry;
-
-/* The HTML page that lists a site's lessons. `title` is plain text, or NULL for the default. */
-GBytes *render_index(const Templates *templates, const char *title, const IndexEntry *entries,
-                     unsigned count);
+/* A picture that stands for the lesson in an index, as an SVG file's text; or "". */
+char *render_glimpse(const Lesson *lesson);

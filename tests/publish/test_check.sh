@@ -290,12 +290,12 @@ test_site() {
     expect_exit 0 stackstep site lessons -o out/site --title Course
     expect_in stdout out/site/index.html
     [ "$(cd out/site
-    echo *)" = 'first.html first.md index.html two files.html two files.md' ]
+    echo *)" = 'first.html first.md index.html index.md two files.html two files.md' ]
     for text in Course 'A &lt;first&gt; call' 'href="two%20files.html"'; do
         expect_in out/site/index.html "$text"
     done
     expect_exit 0 stackstep check out
-    expect_in stdout '5 of 5'
+    expect_in stdout '6 of 6'
     echo Mine >out/site/index.html
     expect_exit 2 stackstep site lessons -o out/site
     expect_in out/site/index.html Mine

@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "layout/prose.h"
 #include "render/formats.h"
+#include "render/index.h"
 #include "render/markup.h"
 #include "render/render.h"
 #include "support/sample.h"
@@ -293,11 +294,14 @@ static void test_display_list(void) {
 
 static void test_index(void) {
     g_autoptr(Templates) templates = templates_load(NULL, NULL);
-    const IndexEntry entries[] = {{"`<a>`", "One *b*.", "javascript:a b#é.html"}};
-    g_autoptr(GBytes) bytes = render_index(templates, "<T>", entries, 1);
+    const IndexEntry entry = {"<i>", "<b>", "`<a>`", "One *b*.", "a.html", "<svg/>"};
+    g_autoptr(GBytes) bytes =
+        render_index(templates, &(CourseIndex){"<T>", "", true, &entry, 1}, FORMAT_HTML);
     g_autofree char *page = g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
     assert_holds(page, "<h1>&lt;T&gt;</h1>");
-    assert_holds(page, "<a href=\"javascript%3Aa%20b%23%C3%A9.html\"><code>&lt;a&gt;</code></a>");
+    assert_holds(page, "<h2>&lt;i&gt;</h2>\n<p>&lt;b&gt;</p>");
+    assert_holds(page, "<a href=\"a.html\"><span>1</span> <code>&lt;a&gt;</code></a>");
+    assert_holds(page, "base64,PHN2Zy8+\">");
     assert_holds(page, "<p>One <em>b</em>.</p>");
 }
 
