@@ -86,6 +86,7 @@ Analysis *analysis_new(const Trace *trace, GArray *findings) {
         .trace = trace,
         .findings = findings,
         .calls = g_array_new(FALSE, FALSE, sizeof(Call)),
+        .stretches = g_array_new(FALSE, FALSE, sizeof(CallStretch)),
         .events = g_array_new(FALSE, FALSE, sizeof(Event)),
         .run_counts = g_new0(uint32_t, trace->instruction_count),
         .frame_sizes = g_new0(uint64_t, trace->image->functions->len),
@@ -104,6 +105,19 @@ void analysis_free(Analysis *analysis) {
     g_free(analysis->run_counts);
     g_clear_pointer(&analysis->findings, g_array_unref);
     g_array_unref(analysis->events);
+    g_array_unref(analysis->stretches);
     g_array_unref(analysis->calls);
     g_free(analysis);
+}
+
+uint32_t analysis_call_at(const Analysis *analysis, StepNumber step) {
+    unsigned low = 0, high = analysis->stretches->len;
+    while (low < high) {
+        unsigned middle = low + (high - low) / 2;
+        if (g_array_index(analysis->stretches, CallStretch, middle).step <= step)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? g_array_index(analysis->stretches, CallStretch, low - 1).call : NO_CALL;
 }

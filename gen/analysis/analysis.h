@@ -7,6 +7,16 @@
 #include "analysis/event.h"
 #include "trace/trace.h"
 
+/* Stacks are numbered from 0, which is the one that the process starts on. */
+typedef uint32_t StackNumber;
+#define NO_STACK UINT32_MAX
+
+typedef enum {
+    STACK_OF_THREAD,
+    STACK_IN_BUFFER,  /* a global, a heap block or a local array, as a coroutine has */
+    STACK_OF_SIGNALS, /* such a buffer that sigaltstack has named */
+} StackKind;
+
 /* How control came into a function. A return that goes astray leads to its start, or inside it. */
 typedef enum { ARRIVAL_BY_CALL, ARRIVAL_AT_START, ARRIVAL_INSIDE } Arrival;
 
@@ -21,10 +31,17 @@ typedef struct {
     StepNumber ready; /* the end of the prologue, with the arguments stored */
     StepNumber leave; /* the return, or the step that ended it otherwise; 0 if it never ended */
     StepNumber tries_return; /* its last return instruction, which may have failed; or 0 */
+    StackNumber stack;
     ThreadNumber thread;
     Arrival arrival;
     bool from_outside;
 } Call;
+
+/* From this step on, until the next stretch, the steps are this call's. */
+typedef struct {
+    StepNumber step;
+    uint32_t call; /* or NO_CALL */
+} CallStretch;
 
 /* The heap blocks that are neither freed nor known to be lost when the program exits. */
 typedef struct {
@@ -37,7 +54,8 @@ typedef struct {
     const Image *image;
     const Trace *trace;
 
-    GArray *calls;    /* Call, in the order they began */
+    GArray *calls;     /* Call, in the order they began */
+    GArray *stretches; /* CallStretch, by step */
     GArray *events;   /* Event, by step. Only the first few of a kind at one instruction are kept */
     GArray *findings; /* WitnessFinding, by step; NULL if there are none */
     StepNumber last_doubt; /* the last on which an instruction first seemed to overflow, or 0 */
@@ -49,6 +67,7 @@ typedef struct {
     StepNumber deepest_step;  /* the first step with the most stack in use, red zone included */
     uint64_t deepest_bytes;
     uint32_t deepest_frames;
+    bool has_several_stacks;
     uint64_t *frame_sizes; /* by Function.index: its largest frame, return address included */
     struct AnalysisTables *tables; /* what a replay needs to know ahead of time */
 } Analysis;
@@ -57,3 +76,6 @@ typedef struct {
 Analysis *analysis_new(const Trace *trace, GArray *findings);
 void analysis_free(Analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
+
+/* The call that ran a step, or NO_CALL. */
+uint32_t analysis_call_at(const Analysis *analysis, StepNumber step);

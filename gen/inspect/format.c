@@ -230,6 +230,12 @@ static void append_value(GString *out, const ValueStyle *style, const Value *val
     case VALUE_UNREAD:
         g_string_append(out, "...");
         break;
+    case VALUE_STACK:
+        g_string_append(out, phrase_text(style->templates, PHRASE_STACKS_BUFFER));
+        break;
+    case VALUE_FORMER_STACK:
+        g_string_append(out, phrase_text(style->templates, PHRASE_STACKS_FORMER_BUFFER));
+        break;
     case VALUE_VARIES:
         g_string_append(out, phrase_text(style->templates, PHRASE_ROW_VARIES));
         break;

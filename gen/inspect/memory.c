@@ -121,7 +121,7 @@ Memory *memory_read(const Replay *replay, MemoryRequest request) {
                          .slots = memory->slots,
                          .spare = spare};
     find_touched(shadow, request.since, touched);
-    memory_add_stack(&writer);
+    memory_add_stacks(&writer);
     if (request.extent != MEMORY_RUNNING_FRAME)
         memory_add_off_stack(&writer);
     add_edges(memory, shadow);
@@ -137,6 +137,14 @@ void memory_free(Memory *memory) {
     g_array_unref(memory->edges);
     pool_clear(&memory->pool);
     g_free(memory);
+}
+
+unsigned memory_stack_in_place(const Memory *memory, unsigned place) {
+    StackNumber running = memory_running_stack(memory)->identity.number;
+    unsigned before = 0;
+    for (unsigned i = 1; i < memory->stacks->len; i++)
+        before += memory_stack(memory, i)->identity.number < running;
+    return place == before ? 0 : place + (place < before);
 }
 
 bool memory_frame_is_named(const MemoryFrame *frame, const char *name) {

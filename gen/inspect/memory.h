@@ -3,6 +3,7 @@
  * no words in it, and needs no replay once it is read. view/snapshot.h draws it as rows. */
 #pragma once
 
+#include "analysis/analysis.h"
 #include "inspect/direction.h"
 #include "inspect/role.h"
 #include "inspect/value.h"
@@ -98,6 +99,7 @@ typedef struct {
 typedef enum {
     FRAME_LIVE,
     FRAME_LIBRARY,
+    FRAME_NONE,   /* words at the top of a buffer, put there before any call ran on it */
     FRAME_STALE,  /* popped slots, below everything live */
     FRAME_FOLDED, /* stands for `folded` frames in the middle, past FOLD_FRAMES */
 } FrameKind;
@@ -122,9 +124,20 @@ typedef struct {
     Direction direction;
 } MemoryFrame;
 
+/* What tells a stack from the others. */
 typedef struct {
+    StackNumber number;
+    StackKind kind;
     ThreadNumber thread;
-    uint64_t stack_pointer;
+    const Path *buffer; /* NULL for a thread's own */
+    Range room;
+    uint64_t block; /* the address of the heap block that it lies in, or 0 */
+} StackIdentity;
+
+typedef struct {
+    StackIdentity identity;
+    unsigned outer_depth;   /* how many calls on other stacks led to its outermost */
+    uint64_t stack_pointer; /* a waiting stack's is as it was left */
     uint64_t frame_pointer; /* the register, while it serves as one; else 0 */
 
     /* MemoryFrame, outermost first. Their slots tile the stack with no gap and no overlap, but for
@@ -134,10 +147,13 @@ typedef struct {
 } MemoryStack;
 
 typedef struct {
-    GArray *stacks;  /* MemoryStack; first the one that the step ran on. No other is read yet */
-    GArray *objects; /* MemoryObject */
-    GArray *slots;   /* MemorySlot */
-    GArray *edges;   /* MemoryEdge, by slot */
+    GArray *stacks;          /* MemoryStack; the running one, then those that wait, by number */
+    GArray *objects;         /* MemoryObject */
+    GArray *slots;           /* MemorySlot */
+    GArray *edges;           /* MemoryEdge, by slot */
+    bool has_several_stacks; /* at some time in the run, so that each needs a title */
+    bool has_threads;
+    unsigned folded_stacks;                 /* that wait, and are left out */
     unsigned folded_globals, folded_blocks; /* in use, and left out by MEMORY_NEARBY */
     Pool pool;
 } Memory;
@@ -172,6 +188,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Memory, memory_free)
 static inline const MemoryStack *memory_running_stack(const Memory *memory) {
     return &g_array_index(memory->stacks, MemoryStack, 0);
 }
+
+static inline const MemoryStack *memory_stack(const Memory *memory, unsigned index) {
+    return &g_array_index(memory->stacks, MemoryStack, index);
+}
+
+/* The index of the stack that is drawn in this place from the left. */
+unsigned memory_stack_in_place(const Memory *memory, unsigned place);
 
 static inline const MemoryFrame *memory_frame(const MemoryStack *stack, unsigned index) {
     return &g_array_index(stack->frames, MemoryFrame, index);

@@ -53,6 +53,8 @@ typedef enum {
     VALUE_LIST,   /* its parts are an array's first elements, or a struct's or union's members */
     VALUE_UNREAD, /* a part that lies too far into its list */
     VALUE_VARIES, /* a number that depends on the C library */
+    VALUE_STACK,  /* a buffer whose bytes are drawn as a stack of their own */
+    VALUE_FORMER_STACK,
 } ValueKind;
 
 typedef enum {

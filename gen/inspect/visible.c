@@ -15,8 +15,8 @@ bool slots_are_touched(const Memory *memory, IndexRange slots, bool counts_reads
 static bool is_visible(const Memory *memory, const MemoryFrame *frame, const MemoryObject *object) {
     const Variable *variable = object->id.variable;
     bool is_declared = variable->is_parameter || variable->line <= frame->line;
-    bool is_running = frame == memory_frame(memory_running_stack(memory),
-                                            memory_running_stack(memory)->live_count - 1);
+    const MemoryStack *stack = memory_running_stack(memory);
+    bool is_running = stack->live_count && frame == memory_frame(stack, stack->live_count - 1);
     return object->type && ((object->in_scope && is_declared) ||
                             (is_running && slots_are_touched(memory, object->slots, true)));
 }

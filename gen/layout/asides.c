@@ -72,17 +72,17 @@ static Link link_at(const Snapshot *stack, uint64_t address) {
     return (Link){NULL, NULL};
 }
 
-static Cell link_text(Sheet *sheet, const Scene *scene, Link link) {
+static Cell link_text(Sheet *sheet, const Diagram *diagram, Link link) {
     const Slot *slot = link.slot;
     const char *content = slot->target && slot->value ? slot->value : slot->label;
     return cell_fill(sheet, PHRASE_DIAGRAM_LINK, "address",
-                     cell_address(sheet, scene, slot->address).text, "title", link.frame->title,
+                     cell_address(sheet, diagram, slot->address).text, "title", link.frame->title,
                      "content", content, NULL);
 }
 
 /* Follows what memory holds, as a debugger would, so that damage breaks the chain here too. */
 static void add_chain(Sheet *sheet, Diagram *diagram) {
-    const Snapshot *stack = diagram->scene->stack;
+    const Snapshot *stack = diagram->snapshot;
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(Link));
     uint64_t next = stack->frame_pointer;
     for (Link link; next && (link = link_at(stack, next)).slot;) {
@@ -94,8 +94,7 @@ static void add_chain(Sheet *sheet, Diagram *diagram) {
     unsigned hidden = links->len > 2 * CHAIN_ENDS + 1 ? links->len - 2 * CHAIN_ENDS : 0;
     for (unsigned i = 0; i < links->len; i++) {
         if (i < CHAIN_ENDS || i >= CHAIN_ENDS + hidden)
-            add_aside(diagram, link_text(sheet, diagram->scene, g_array_index(links, Link, i)),
-                      false);
+            add_aside(diagram, link_text(sheet, diagram, g_array_index(links, Link, i)), false);
         else if (i == CHAIN_ENDS)
             add_aside(diagram, cell_count(sheet, PHRASE_DIAGRAM_LINKS, hidden), false);
     }
@@ -104,12 +103,18 @@ static void add_chain(Sheet *sheet, Diagram *diagram) {
 }
 
 void build_asides(Sheet *sheet, Diagram *diagram) {
-    const GPtrArray *frames = diagram->scene->stack->frames;
-    for (unsigned i = first_open_frame(diagram->scene); i < frames->len; i++) {
+    const GPtrArray *frames = diagram->snapshot->frames;
+    for (unsigned i = first_open_frame(diagram); i < frames->len; i++) {
         const FrameView *frame = frames->pdata[i];
         if (frame->kind == FRAME_LIVE)
             add_frame_asides(sheet, diagram, frame);
     }
     if (sheet->view->chain)
         add_chain(sheet, diagram);
+    unsigned folded = diagram->snapshot->folded_stacks;
+    if (folded)
+        add_aside(
+            diagram,
+            cell_count(sheet, folded == 1 ? PHRASE_STACKS_ONE_MORE : PHRASE_STACKS_MORE, folded),
+            true);
 }

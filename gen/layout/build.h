@@ -12,7 +12,7 @@ Cell cell_count(Sheet *sheet, PhraseId id, uint64_t count);
 Cell cell_join(Sheet *sheet, const char *first, const char *second, const char *third);
 
 /* A stack address, unless a worksheet asks for it. */
-Cell cell_address(Sheet *sheet, const Scene *scene, uint64_t address);
+Cell cell_address(Sheet *sheet, const Diagram *diagram, uint64_t address);
 
 /* measure.c */
 Widths measure_sheet(Sheet *sheet);
@@ -23,7 +23,7 @@ void build_panel(Sheet *sheet, Diagram *diagram);
 Row row_without_slot(Sheet *sheet, uint64_t address, uint64_t size, Cell label);
 
 /* The index of the outermost frame that is drawn in full: the one whose instruction this is. */
-unsigned first_open_frame(const Scene *scene);
+unsigned first_open_frame(const Diagram *diagram);
 
 /* markers.c */
 void place_markers(Sheet *sheet, Diagram *diagram);

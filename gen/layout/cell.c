@@ -33,8 +33,11 @@ Cell cell_join(Sheet *sheet, const char *first, const char *second, const char *
     return cell_of(sheet, pool_join(&sheet->strings, first, second, third));
 }
 
-Cell cell_address(Sheet *sheet, const Scene *scene, uint64_t address) {
-    if (worksheet_hides_address(sheet->lesson, scene, address))
+Cell cell_address(Sheet *sheet, const Diagram *diagram, uint64_t address) {
+    const Snapshot *stack = diagram->snapshot;
+    if (worksheet_hides_address(sheet->lesson, diagram->scene, address))
         return cell_of(sheet, WORKSHEET_BLANK);
+    if (stack->block && address >= stack->block && address <= stack->room.end)
+        return cell_join(sheet, "+", DECIMAL_TEXT(address - stack->block), "");
     return cell_of(sheet, pool_copy(&sheet->strings, HEX_TEXT(address)));
 }

@@ -5,6 +5,8 @@
 static bool needs_titles(const Scene *scene) {
     const GPtrArray *frames = scene->stack->frames;
     unsigned count = 0;
+    if (scene->stack->title)
+        return true;
     while (count < frames->len && ((FrameView *)frames->pdata[count])->kind != FRAME_STALE)
         count++;
     for (unsigned i = 0; i < count; i++) {
@@ -72,26 +74,76 @@ static void box_flip(Box *box) {
     *box = flipped;
 }
 
+static Diagram diagram_new(void) {
+    return (Diagram){.columns = g_ptr_array_new(),
+                     .stack = box_new(),
+                     .panel = box_new(),
+                     .markers = g_array_new(FALSE, FALSE, sizeof(Marker)),
+                     .registers = g_array_new(FALSE, FALSE, sizeof(RegisterLine)),
+                     .asides = g_array_new(FALSE, FALSE, sizeof(Aside))};
+}
+
+static void diagram_clear(Diagram *diagram) {
+    g_ptr_array_unref(diagram->columns);
+    box_clear(&diagram->stack);
+    box_clear(&diagram->panel);
+    g_array_unref(diagram->markers);
+    g_array_unref(diagram->registers);
+    g_array_unref(diagram->asides);
+}
+
+static void diagram_free(void *diagram) {
+    diagram_clear(diagram);
+    g_free(diagram);
+}
+
+static Cell stack_heading(Sheet *sheet, const Snapshot *stack) {
+    const char *title = stack->title;
+    if (!title)
+        return cell_phrase(sheet,
+                           sheet->view->flip ? PHRASE_DIAGRAM_FLIPPED : PHRASE_DIAGRAM_STACK);
+    if (stack->is_running && stack->columns->len > 1)
+        title = cell_fill(sheet, PHRASE_STACKS_RUNNING, "title", title, NULL).text;
+    return cell_fill(sheet, PHRASE_STACKS_HEADING, "title", title, NULL);
+}
+
+static void build_column(Sheet *sheet, Diagram *column, const Scene *scene, const Snapshot *stack) {
+    sheet->building = column;
+    column->scene = scene;
+    column->snapshot = stack;
+    box_restart(&column->stack, stack_heading(sheet, stack));
+    box_restart(&column->panel, cell_phrase(sheet, PHRASE_DIAGRAM_PANEL));
+    g_array_set_size(column->markers, 0);
+    build_stack(sheet, column);
+    place_markers(sheet, column);
+    build_panel(sheet, column);
+    if (sheet->view->flip) {
+        box_flip(&column->stack);
+        box_flip(&column->panel);
+    }
+}
+
 const Diagram *sheet_diagram(Sheet *sheet, const Scene *scene) {
     Diagram *diagram = &sheet->diagram;
+    const GPtrArray *stacks = scene->stack->columns;
     pool_empty(&sheet->strings);
     diagram->scene = scene;
     diagram->registers_heading = cell_phrase(sheet, PHRASE_DIAGRAM_REGISTERS);
-    box_restart(&diagram->stack, cell_phrase(sheet, sheet->view->flip ? PHRASE_DIAGRAM_FLIPPED
-                                                                      : PHRASE_DIAGRAM_STACK));
-    box_restart(&diagram->panel, cell_phrase(sheet, PHRASE_DIAGRAM_PANEL));
-    g_array_set_size(diagram->markers, 0);
+    g_ptr_array_set_size(diagram->columns, 0);
+    g_ptr_array_set_size(sheet->waiting, 0);
     g_array_set_size(diagram->registers, 0);
     g_array_set_size(diagram->asides, 0);
-    build_stack(sheet, diagram);
-    place_markers(sheet, diagram);
-    build_panel(sheet, diagram);
+    for (unsigned i = 0; i < stacks->len; i++) {
+        Diagram *column = diagram;
+        if (stacks->pdata[i] != scene->stack) {
+            *(column = g_new(Diagram, 1)) = diagram_new();
+            g_ptr_array_add(sheet->waiting, column);
+        }
+        g_ptr_array_add(diagram->columns, column);
+        build_column(sheet, column, scene, stacks->pdata[i]);
+    }
     build_registers(sheet, diagram);
     build_asides(sheet, diagram);
-    if (sheet->view->flip) {
-        box_flip(&diagram->stack);
-        box_flip(&diagram->panel);
-    }
     return diagram;
 }
 
@@ -102,11 +154,8 @@ Sheet *sheet_new(const Lesson *lesson, Detail detail) {
         .view = lesson->view,
         .detail = detail,
         .titled = detail != DETAIL_TEXT,
-        .diagram.stack = box_new(),
-        .diagram.panel = box_new(),
-        .diagram.markers = g_array_new(FALSE, FALSE, sizeof(Marker)),
-        .diagram.registers = g_array_new(FALSE, FALSE, sizeof(RegisterLine)),
-        .diagram.asides = g_array_new(FALSE, FALSE, sizeof(Aside)),
+        .diagram = diagram_new(),
+        .waiting = g_ptr_array_new_with_free_func(diagram_free),
         .strings = pool_new(),
     };
     if (lesson->level == LEVEL_SOURCE) {
@@ -120,11 +169,8 @@ Sheet *sheet_new(const Lesson *lesson, Detail detail) {
 }
 
 void sheet_free(Sheet *sheet) {
-    box_clear(&sheet->diagram.stack);
-    box_clear(&sheet->diagram.panel);
-    g_array_unref(sheet->diagram.markers);
-    g_array_unref(sheet->diagram.registers);
-    g_array_unref(sheet->diagram.asides);
+    diagram_clear(&sheet->diagram);
+    g_ptr_array_unref(sheet->waiting);
     pool_clear(&sheet->strings);
     g_clear_pointer(&sheet->atlas, atlas_free);
     g_free(sheet);
@@ -134,14 +180,27 @@ bool sheet_repeats(Sheet *sheet, const Scene *scene) {
     return sheet->atlas && atlas_graph(sheet->atlas, scene)->repeats;
 }
 
-uint64_t scene_lowest_address(const Scene *scene) {
-    uint64_t lowest = scene->stack->stack_pointer;
-    for (unsigned i = 0; i < scene->stack->frames->len; i++) {
-        const FrameView *frame = scene->stack->frames->pdata[i];
+static uint64_t snapshot_lowest_address(const Snapshot *stack) {
+    uint64_t lowest = stack->stack_pointer;
+    for (unsigned i = 0; i < stack->frames->len; i++) {
+        const FrameView *frame = stack->frames->pdata[i];
         if (frame->kind == FRAME_LIVE && frame->slots->len)
             lowest = MIN(lowest, g_array_index(frame->slots, Slot, frame->slots->len - 1).address);
     }
     return lowest;
+}
+
+uint64_t scene_lowest_address(const Scene *scene) {
+    return snapshot_lowest_address(scene->stack);
+}
+
+static uint64_t bytes_in_use(const Scene *scene) {
+    uint64_t bytes = 0;
+    for (unsigned i = 0; i < scene->stack->columns->len; i++) {
+        const Snapshot *stack = scene->stack->columns->pdata[i];
+        bytes += stack->room.end - MIN(snapshot_lowest_address(stack), stack->room.end);
+    }
+    return bytes;
 }
 
 static unsigned count_values(const Scene *scene) {
@@ -172,14 +231,13 @@ const Scene *deepest_scene(const Lesson *lesson) {
     if (lesson->level == LEVEL_SOURCE)
         return fullest_scene(lesson);
     const Scene *best = NULL;
-    uint64_t best_address = UINT64_MAX;
+    uint64_t most = 0;
     for (unsigned i = 0; i < lesson->scenes->len; i++) {
         const Scene *scene = lesson->scenes->pdata[i];
-        uint64_t address = scene_lowest_address(scene);
-        if (!best || address < best_address ||
-            (address == best_address && count_values(scene) > count_values(best))) {
+        uint64_t bytes = bytes_in_use(scene);
+        if (!best || bytes > most || (bytes == most && count_values(scene) > count_values(best))) {
             best = scene;
-            best_address = address;
+            most = bytes;
         }
     }
     return best;

@@ -70,8 +70,11 @@ typedef struct {
     bool is_heading;
 } Aside;
 
+/* The running stack's. One of a stack that waits has only its boxes and markers. */
 typedef struct {
     const Scene *scene;
+    const Snapshot *snapshot;
+    GPtrArray *columns; /* Diagram: one for each stack, from left to right, this one included */
     Box stack;
     Box panel;       /* globals and heap blocks; may have no rows */
     GArray *markers; /* Marker */
@@ -100,8 +103,10 @@ typedef struct {
     bool titled;
     Widths widths;
     Diagram diagram; /* the last one given; keeping them all would cost more than building twice */
-    Pool strings;    /* its cells' text */
-    Atlas *atlas;    /* at the source level, which has graphs in place of diagrams; else NULL */
+    GPtrArray *waiting;      /* Diagram: room for its other columns */
+    const Diagram *building; /* the column being built */
+    Pool strings;            /* its cells' text */
+    Atlas *atlas; /* at the source level, which has graphs in place of diagrams; else NULL */
 } Sheet;
 
 Sheet *sheet_new(const Lesson *lesson, Detail detail);

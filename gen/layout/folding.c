@@ -17,7 +17,7 @@ static bool holds(const Slot *slot, uint64_t address) {
 }
 
 static bool has_marker(const Sheet *sheet, Range range) {
-    const GArray *markers = sheet->diagram.markers;
+    const GArray *markers = sheet->building->markers;
     for (unsigned i = 0; i < markers->len; i++)
         if (range_holds(range, g_array_index(markers, Marker, i).address))
             return true;
@@ -113,7 +113,7 @@ static bool is_busy(const Sheet *sheet, const FrameView *frame) {
 
 /* A deep stack keeps its outermost frames and those near the running one; fewer on a long page. */
 bool folding_hides_frame(const Sheet *sheet, unsigned index, unsigned open) {
-    const FrameView *frame = sheet->diagram.scene->stack->frames->pdata[index];
+    const FrameView *frame = sheet->building->snapshot->frames->pdata[index];
     unsigned outer = is_long_page(sheet) ? 1 : 2;
     unsigned near = sheet->detail == DETAIL_OPEN ? 8 : is_long_page(sheet) ? 2 : 4;
     if (frame->kind == FRAME_FOLDED)

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-enum { USUAL_GUTTER = 13, LEAST_REMARK = 10, INDENT = 2 };
+enum { USUAL_GUTTER = 13, LEAST_REMARK = 10, INDENT = 2, COLUMN_GAP = 2 };
 
 typedef struct {
     const char *level, *side, *top[2], *middle[2], *bottom[2], *cut;
@@ -261,7 +261,54 @@ static void append_asides(GString *out, const Sheet *sheet, const Diagram *diagr
     }
 }
 
+/* Sets blocks of lines side by side, each `pitch` columns from the one before. */
+static void append_side_by_side(GString *out, const char **blocks, unsigned count, unsigned pitch) {
+    for (bool has_more = true; has_more;) {
+        unsigned width = 0;
+        has_more = false;
+        for (unsigned i = 0; i < count; i++) {
+            g_autofree char *line = g_strndup(blocks[i], strcspn(blocks[i], "\n"));
+            unsigned gap = !*line ? 0 : i * pitch > width ? i * pitch - width : i > 0;
+            text_append_spaces(out, gap);
+            g_string_append(out, line);
+            width += gap + text_width(line);
+            blocks[i] += strlen(line) + (*blocks[i] != '\0');
+            has_more |= *blocks[i] != '\0';
+        }
+        g_string_append_c(out, '\n');
+    }
+}
+
+static char *box_text(const Sheet *sheet, const Box *box) {
+    Pen pen = pen_new(g_string_new(NULL), sheet);
+    draw_box(&pen, box);
+    return g_string_free(pen.out, FALSE);
+}
+
+/* The stacks, then what is outside them and the registers, with as many in a row as fit. */
+static void append_columns(GString *out, const Sheet *sheet, const Diagram *diagram) {
+    unsigned pitch = widths_inside(&sheet->widths) + 2 + sheet->widths.marks + COLUMN_GAP;
+    unsigned in_row = MAX((sheet->view->width + COLUMN_GAP) / pitch, 1);
+    g_autoptr(GPtrArray) blocks = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < diagram->columns->len; i++)
+        g_ptr_array_add(blocks, box_text(sheet, &((Diagram *)diagram->columns->pdata[i])->stack));
+    if (diagram->panel.rows->len)
+        g_ptr_array_add(blocks, box_text(sheet, &diagram->panel));
+    GString *registers = g_string_append_c(g_string_new(diagram->registers_heading.text), '\n');
+    append_registers(registers, &sheet->widths, diagram,
+                     sheet->view->width - blocks->len % in_row * pitch);
+    g_ptr_array_add(blocks, g_string_free(registers, FALSE));
+    g_autofree const char **lines = g_memdup2(blocks->pdata, blocks->len * sizeof *lines);
+    for (unsigned first = 0; first < blocks->len; first += in_row)
+        append_side_by_side(out, lines + first, MIN(in_row, blocks->len - first), pitch);
+    append_asides(out, sheet, diagram);
+}
+
 void grid_append_diagram(GString *out, const Sheet *sheet, const Diagram *diagram) {
+    if (diagram->columns->len > 1) {
+        append_columns(out, sheet, diagram);
+        return;
+    }
     Pen pen = pen_new(out, sheet);
     pen.right_at = registers_column(sheet);
     g_autoptr(GString) registers = g_string_sized_new(512);

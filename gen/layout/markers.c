@@ -16,10 +16,11 @@ static int add_bare_row(Sheet *sheet, Diagram *diagram, uint64_t address) {
     Box *box = &diagram->stack;
     const Row *top = box->rows->len ? &g_array_index(box->rows, Row, 0) : NULL;
     bool is_above = !top || address >= top->address;
+    bool has_caller = is_above && !diagram->snapshot->is_in_buffer;
     Row row = row_without_slot(
         sheet, address, 1,
-        cell_phrase(sheet, is_above ? PHRASE_DIAGRAM_ABOVE : PHRASE_DIAGRAM_BELOW));
-    row.place = cell_address(sheet, diagram->scene, address);
+        cell_phrase(sheet, has_caller ? PHRASE_DIAGRAM_ABOVE : PHRASE_DIAGRAM_BELOW));
+    row.place = cell_address(sheet, diagram, address);
     Band band = {BAND_NEUTRAL, EMPTY_CELL, 0, is_above ? 0 : box->rows->len, 1, NULL};
     for (unsigned i = 0; is_above && i < box->bands->len; i++)
         g_array_index(box->bands, Band, i).first++;
@@ -42,7 +43,7 @@ static void mark_row(Sheet *sheet, Row *row, const Marker *marker) {
 }
 
 void place_markers(Sheet *sheet, Diagram *diagram) {
-    Range stack = sheet->lesson->run.stack;
+    Range stack = diagram->snapshot->room;
     for (unsigned i = 0; i < diagram->markers->len; i++) {
         const Marker *marker = &g_array_index(diagram->markers, Marker, i);
         int index = box_row_at(&diagram->stack, marker->address);

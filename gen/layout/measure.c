@@ -55,8 +55,11 @@ static WidthTally measure_scenes(Sheet *sheet) {
     WidthTally measure = {.widths.field = USUAL_FIELD};
     for (unsigned i = 0; i < sheet->lesson->scenes->len; i++) {
         const Diagram *diagram = sheet_diagram(sheet, sheet->lesson->scenes->pdata[i]);
-        measure_box(&measure, &diagram->stack);
-        measure_box(&measure, &diagram->panel);
+        for (unsigned k = 0; k < diagram->columns->len; k++) {
+            const Diagram *column = diagram->columns->pdata[k];
+            measure_box(&measure, &column->stack);
+            measure_box(&measure, &column->panel);
+        }
         measure_registers(&measure, diagram->registers);
     }
     return measure;

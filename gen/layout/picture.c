@@ -15,6 +15,7 @@ enum {
     BASELINE = 13,
     LEAST_VALUE = 25, /* columns for a register's value and its remark */
     MOST_VALUE = 38,
+    STACKS_IN_A_ROW = 3,
 };
 
 typedef struct {
@@ -142,22 +143,37 @@ static Size draw_registers(Shape *group, const Sheet *sheet, const Diagram *diag
     return (Size){x + width, y};
 }
 
-Shape *picture_of_memory(const Sheet *sheet, const Diagram *diagram, PictureRoom *room) {
+/* Gives how far right and down it reaches. */
+static Size draw_column(Shape *group, const Sheet *sheet, const Diagram *diagram, Size corner,
+                        PictureRoom *room) {
     const Widths *widths = &sheet->widths;
-    Shape *group = shape_add(NULL, (Shape){.kind = SHAPE_GROUP});
     g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(PlacedRow));
     int width = 2 * INSET + columns(widths->place + widths->field + 3) +
                 (widths->bytes ? columns(widths->bytes + 2) : 0);
     int tags = picture_tags_width(diagram);
     room->tags = MAX(room->tags, tags);
-    Canvas canvas = {group, sheet, room->tags, room->tags + width, 0, placed};
+    int left = corner.width + room->tags;
+    Canvas canvas = {group, sheet, left, left + width, corner.height, placed};
     draw_box(&canvas, &diagram->stack);
     if (diagram->panel.rows->len)
         draw_box(&canvas, &diagram->panel);
     canvas_draw_tags(&canvas, diagram);
     int lanes = canvas_draw_arrows(&canvas);
     room->lanes = MAX(room->lanes, MAX(lanes, LEAST_LANES));
-    group->size = (Size){canvas.right + 2 * INSET + room->lanes * LANE_WIDTH, canvas.y};
+    return (Size){canvas.right + 2 * INSET + room->lanes * LANE_WIDTH, canvas.y};
+}
+
+Shape *picture_of_memory(const Sheet *sheet, const Diagram *diagram, PictureRoom *room) {
+    Shape *group = shape_add(NULL, (Shape){.kind = SHAPE_GROUP});
+    Size corner = {0};
+    for (unsigned i = 0; i < diagram->columns->len; i++) {
+        if (i % STACKS_IN_A_ROW == 0)
+            corner = (Size){0, group->size.height};
+        Size end = draw_column(group, sheet, diagram->columns->pdata[i], corner, room);
+        group->size =
+            (Size){MAX(group->size.width, end.width), MAX(group->size.height, end.height)};
+        corner.width = end.width;
+    }
     return group;
 }
 

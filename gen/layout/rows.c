@@ -6,6 +6,7 @@
 #include "layout/folding.h"
 
 enum {
+    OPEN_WHILE_WAITING = 3, /* the last frames of a stack, which mostly only switch away */
     BYTES_NARROW = 4,
     BYTES_WIDE_FROM = 72, /* the page width from which a whole word of bytes fits on a line */
 };
@@ -73,7 +74,7 @@ static void add_fold(Builder *builder, uint64_t address, uint64_t size, Cell lab
 
 static Cell place_text(const Builder *builder, const Slot *slot) {
     if (!builder->object || !builder->object->is_heap)
-        return cell_address(builder->sheet, builder->diagram->scene, slot->address);
+        return cell_address(builder->sheet, builder->diagram, slot->address);
     const GArray *slots = builder->object->slots;
     uint64_t start = MIN(slot_at(slots, 0)->address, slot_at(slots, slots->len - 1)->address);
     return cell_join(builder->sheet, "+", HEX_TEXT(slot->address - start), "");
@@ -174,10 +175,13 @@ static uint64_t frames_in(const FrameView *frame) {
     return frame->kind == FRAME_FOLDED ? frame->folded : frame->kind == FRAME_LIVE;
 }
 
-unsigned first_open_frame(const Scene *scene) {
-    const GPtrArray *frames = scene->stack->frames;
+unsigned first_open_frame(const Diagram *diagram) {
+    const Scene *scene = diagram->scene;
+    const GPtrArray *frames = diagram->snapshot->frames;
     unsigned open = 0;
-    uint64_t depth = 0;
+    uint64_t depth = diagram->snapshot->outer_depth;
+    if (!diagram->snapshot->is_running)
+        return frames->len - MIN(frames->len, OPEN_WHILE_WAITING);
     for (unsigned i = 0; i < frames->len; i++) {
         const FrameView *frame = frames->pdata[i];
         depth += frames_in(frame);
@@ -208,8 +212,8 @@ static void add_frame(Builder *builder, const FrameView *frame, uint64_t depth, 
         add_band(builder, frame->kind == FRAME_LIVE ? BAND_FRAME : BAND_NEUTRAL, title, depth - 1);
     }
     bool is_live = frame->kind == FRAME_LIVE;
-    if (is_live && is_caller && frame->frame_pointer &&
-        frame->frame_pointer != builder->diagram->scene->stack->frame_pointer) {
+    if (is_live && is_caller && frame->frame_pointer && builder->diagram->snapshot->is_running &&
+        frame->frame_pointer != builder->diagram->snapshot->frame_pointer) {
         add_marker(builder->diagram,
                    pool_join(&sheet->strings, frame->function, " ", sheet->lesson->run.fp_name),
                    frame->frame_pointer, true);
@@ -224,7 +228,7 @@ static void add_frame(Builder *builder, const FrameView *frame, uint64_t depth, 
 }
 
 static void add_folded_frames(Builder *builder, Range span, uint64_t count) {
-    const GPtrArray *frames = builder->diagram->scene->stack->frames;
+    const GPtrArray *frames = builder->diagram->snapshot->frames;
     const FrameView *next = span.end < frames->len ? frames->pdata[span.end] : NULL;
     const GArray *rows = builder->box->rows;
     uint64_t high = rows->len ? g_array_index(rows, Row, rows->len - 1).address : 0;
@@ -238,11 +242,14 @@ static void add_folded_frames(Builder *builder, Range span, uint64_t count) {
 
 void build_stack(Sheet *sheet, Diagram *diagram) {
     Builder builder = {sheet, diagram, &diagram->stack, NULL};
-    const Snapshot *stack = diagram->scene->stack;
+    const Snapshot *stack = diagram->snapshot;
     if (stack->frame_pointer)
         add_marker(diagram, sheet->lesson->run.fp_name, stack->frame_pointer, false);
-    add_marker(diagram, sheet->lesson->run.sp_name, stack->stack_pointer, false);
-    unsigned open = first_open_frame(diagram->scene);
+    const char *sp = sheet->lesson->run.sp_name;
+    add_marker(diagram,
+               stack->is_running ? sp : cell_fill(sheet, PHRASE_STACKS_LEFT, "name", sp, NULL).text,
+               stack->stack_pointer, !stack->is_running);
+    unsigned open = first_open_frame(diagram);
     uint64_t depth = 0;
     for (unsigned start = 0, end = 0; start < stack->frames->len; start = end) {
         uint64_t count = 0;
@@ -271,7 +278,7 @@ static void add_folded_objects(Sheet *sheet, Diagram *diagram, PhraseId id, unsi
 }
 
 void build_panel(Sheet *sheet, Diagram *diagram) {
-    const GPtrArray *panel = diagram->scene->stack->panel;
+    const GPtrArray *panel = diagram->snapshot->panel;
     for (unsigned i = 0; i < panel->len; i++) {
         const PanelObject *object = panel->pdata[i];
         Builder builder = {sheet, diagram, &diagram->panel, object};
@@ -283,7 +290,7 @@ void build_panel(Sheet *sheet, Diagram *diagram) {
         else
             add_slots(&builder, object->slots, false);
     }
-    const Snapshot *stack = diagram->scene->stack;
+    const Snapshot *stack = diagram->snapshot;
     add_folded_objects(sheet, diagram,
                        stack->folded_globals == 1 ? PHRASE_PANEL_GLOBAL : PHRASE_PANEL_GLOBALS,
                        stack->folded_globals);

@@ -28,6 +28,9 @@ typedef enum {
 } HeapEffect;
 
 /* What it does with control, if it does not simply return. */
+/* Stands for the nameless code to which a function that makecontext set up returns. */
+#define CONTEXT_END "__start_context"
+
 typedef enum {
     CONTROL_RETURNS,
     CONTROL_SAVES,    /* it writes the registers to memory, for a later jump */

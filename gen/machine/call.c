@@ -2,7 +2,6 @@
 #include "libc/functions.h"
 #include "machine/libraries.h"
 #include "machine/process.h"
-#include "machine/signals.h"
 
 /* A pointer to a function of a shared library came from a slot that the loader filled. */
 static const char *name_of_slot_holding(Machine *machine, uint64_t target) {
@@ -47,27 +46,31 @@ static void read_arguments(Machine *machine, RunningLibraryCall *call) {
 }
 
 static uint64_t floor_of_stack_at(const Machine *machine, uint64_t sp) {
-    Range alternate = signals_alternate_stack(machine);
-    if (range_holds(alternate, sp))
-        return alternate.start;
     const Range *stack = trace_stack_at(machine->trace, sp);
-    return stack ? stack->start : sp;
+    return stack ? stack->start : sp - MIN(sp, LIMIT_GUEST_STACK);
+}
+
+/* That of a function which is about to begin. */
+static uint64_t return_address_of(Machine *machine, const Bits *registers) {
+    const Arch *arch = machine->arch;
+    return arch->pushed_by_call
+               ? memory_number(&machine->memory, (uint64_t)registers[arch->sp], arch->word)
+               : arch_code_address(arch, (uint64_t)registers[arch->link]);
 }
 
 void call_begin(Machine *machine, uint64_t target) {
     const Arch *arch = machine->arch;
     RunningLibraryCall *call = &machine->call;
     call->instruction = machine->step.site->instruction;
-    call->name = name_of(machine, target);
+    call->name = target == machine->context_end ? CONTEXT_END : name_of(machine, target);
     call->target = target;
     memcpy(call->registers, machine->registers, sizeof call->registers);
     cpu_read_set(machine, call->instruction->writes, call->registers);
     call->sp = call->lowest_write = (uint64_t)call->registers[arch->sp];
     call->floor = floor_of_stack_at(machine, call->sp);
-    call->return_address = arch->pushed_by_call
-                               ? memory_number(&machine->memory, call->sp, arch->word)
-                               : arch_code_address(arch, (uint64_t)call->registers[arch->link]);
-    call->is_misaligned = (call->sp + machine->arch->pushed_by_call) % arch->stack_alignment;
+    call->return_address = return_address_of(machine, call->registers);
+    call->is_misaligned =
+        target != machine->context_end && (call->sp + arch->pushed_by_call) % arch->stack_alignment;
     const Function *caller = image_function_at(machine->image, call->instruction->address);
     call->home_size =
         caller && caller->compiler_wrote ? machine->target->convention->shadow_space : 0;
@@ -138,6 +141,9 @@ void call_finish(Machine *machine, uint64_t next_pc) {
     Bits registers[REGISTER_LIMIT];
     cpu_read_set(machine, machine->all_registers, registers);
     bool has_returned = next_pc == call->return_address && !jumps_elsewhere(call);
+    const Function *function = image_function_at(machine->image, next_pc);
+    if (jumps_elsewhere(call) && function && function->entry == next_pc)
+        machine->context_end = return_address_of(machine, registers);
     if (has_returned)
         heap_note_call(machine, call,
                        (uint64_t)registers[machine->target->convention->integer_results.at[0]]);

@@ -4,6 +4,7 @@
 #include "machine/streams.h"
 
 #define FEWEST_TO_MERGE 1024
+#define FARTHEST_BELOW_SP 512 /* that a red zone reaches, or a store that lowers it */
 
 void effects_init(Effects *effects) {
     *effects = (Effects){
@@ -26,13 +27,22 @@ void effects_clear(Effects *effects) {
     g_array_unref(effects->contents);
 }
 
+/* The example may have put the stack in a buffer, with its other objects right below. */
+static bool is_in_own_frames(const Machine *machine, uint64_t address) {
+    const RunningLibraryCall *call = &machine->call;
+    if (address >= call->sp + call->home_size || address < call->floor)
+        return false;
+    return address >= call->lowest_write ||
+           address + FARTHEST_BELOW_SP >= cpu_read(machine, machine->arch->sp);
+}
+
 void effects_note_write(Machine *machine, Arena *arena, uint64_t address, uint64_t size) {
     RunningLibraryCall *call = &machine->call;
     if (!call->instruction && !machine->step.site) {
         *arena_page(arena, address) |= PAGE_DIRTY;
         return;
     }
-    if (call->instruction && address < call->sp + call->home_size && address >= call->floor) {
+    if (call->instruction && is_in_own_frames(machine, address)) {
         call->lowest_write = MIN(call->lowest_write, address);
         return;
     }
@@ -61,6 +71,11 @@ static bool is_examples(Machine *machine, Range range) {
     const Arena *arena = memory_arena_at(&machine->memory, range.start);
     if (!machine->call.instruction)
         return true;
+    /* swapcontext leaves by way of a word that it pushes on the new stack. */
+    if (libc_function(machine->call.name)->control != CONTROL_RETURNS &&
+        range.end == machine->registers[machine->arch->sp] &&
+        range.end - range.start == machine->arch->word)
+        return false;
     if (arena->area == AREA_HEAP)
         return heap_overlaps_block(machine, range) || is_copy_destination(&machine->call, range);
     if (arena->area == AREA_IMAGE)

@@ -167,6 +167,7 @@ struct Machine {
     bool is_alone;    /* no C runtime starts the example, or takes over when it returns */
     bool has_started; /* Image.start has been reached */
     bool has_returned;
+    uint64_t context_end; /* where a function that makecontext set up returns to, once known */
 
     Bits registers[REGISTER_LIMIT]; /* as the trace has them */
     RunningStep step;

@@ -105,38 +105,41 @@ StepNumber route_heading_start(const Route *route, unsigned heading) {
 }
 
 void call_walk_init(CallWalk *walk, const Analysis *analysis) {
-    *walk =
-        (CallWalk){.calls = analysis->calls, .stack = g_new(uint32_t, analysis->calls->len + 1)};
+    *walk = (CallWalk){.calls = analysis->calls,
+                       .stretches = analysis->stretches,
+                       .stack = g_new(uint32_t, analysis->calls->len + 1)};
 }
 
 void call_walk_clear(CallWalk *walk) {
     g_free(walk->stack);
 }
 
-/* The last step before the next call's first instruction. */
-static StepNumber before_next_call(const CallWalk *walk) {
-    if (walk->begun == walk->calls->len)
-        return UINT32_MAX;
-    const Call *call = &g_array_index(walk->calls, Call, walk->begun);
-    return call->enter - call->from_outside;
-}
-
-static StepNumber end_of_running_call(const CallWalk *walk) {
-    StepNumber leave =
-        walk->depth ? g_array_index(walk->calls, Call, walk->stack[walk->depth - 1]).leave : 0;
-    return leave ? leave : UINT32_MAX;
+/* Gives how many of the calls that were running still are. */
+static uint32_t pass_to(CallWalk *walk, uint32_t running) {
+    const Call *calls = (const Call *)(void *)walk->calls->data;
+    uint32_t old_depth = walk->depth;
+    walk->depth = running == NO_CALL ? 0 : calls[running].depth;
+    walk->begun = MAX(walk->begun, running + 1);
+    for (uint32_t call = running; call != NO_CALL; call = calls[call].parent) {
+        uint32_t depth = calls[call].depth;
+        if (depth <= old_depth && walk->stack[depth - 1] == call)
+            return depth;
+        walk->stack[depth - 1] = call;
+    }
+    return 0;
 }
 
 uint32_t call_walk_advance(CallWalk *walk, StepNumber step) {
     uint32_t survivors = walk->depth;
     while (step > walk->quiet) {
-        StepNumber ends = end_of_running_call(walk), begins = before_next_call(walk);
-        walk->quiet = MIN(ends, begins);
-        if (step > ends && ends <= begins) {
-            walk->depth--;
-            survivors = MIN(survivors, walk->depth);
-        } else if (step > begins) {
-            walk->stack[walk->depth++] = walk->begun++;
+        const CallStretch *next = walk->passed < walk->stretches->len
+                                      ? &g_array_index(walk->stretches, CallStretch, walk->passed)
+                                      : NULL;
+        walk->quiet = next ? next->step - 1 : UINT32_MAX;
+        if (next && step > walk->quiet) {
+            uint32_t kept = pass_to(walk, next->call);
+            survivors = MIN(survivors, kept);
+            walk->passed++;
         }
     }
     return survivors;

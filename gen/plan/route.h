@@ -62,9 +62,10 @@ static inline bool route_jumps_back_to(const Route *route, StepNumber step) {
 /* Follows which calls are running as the steps go by. A call runs from its first instruction to its
  * last: the instruction that makes it belongs to the caller. */
 typedef struct {
-    const GArray *calls;
+    const GArray *calls, *stretches;
+    unsigned passed;  /* how many stretches have begun */
     uint32_t begun;   /* how many calls have begun */
-    uint32_t depth;   /* how many are running */
+    uint32_t depth;   /* how many are running: the one that has control, and its callers */
     uint32_t *stack;  /* their indexes */
     StepNumber quiet; /* nothing begins or ends up to this step */
 } CallWalk;

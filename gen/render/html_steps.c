@@ -80,7 +80,8 @@ static void append_stack(StepsWriter *writer, const Diagram *diagram) {
 
 static void append_diagram(StepsWriter *writer, const Diagram *diagram) {
     GString *out = g_string_append(writer->out, "<figure>");
-    append_stack(writer, diagram);
+    for (unsigned i = 0; i < diagram->columns->len; i++)
+        append_stack(writer, diagram->columns->pdata[i]);
     markup_append(g_string_append(out, "\n<pre>"), diagram->registers_heading.text);
     for (unsigned i = 0; i < diagram->registers->len; i++) {
         const RegisterLine *line = &g_array_index(diagram->registers, RegisterLine, i);

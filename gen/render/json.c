@@ -62,7 +62,7 @@ static void put_slots(json_t *owner, const GArray *slots, bool is_heap, const Le
     }
 }
 
-static void add_frame(json_t *array, const FrameView *frame, const Lesson *lesson,
+static void add_frame(json_t *array, const FrameView *frame, bool is_on_heap, const Lesson *lesson,
                       const Scene *scene) {
     json_t *object = add_object(array);
     if (frame->kind == FRAME_FOLDED) {
@@ -74,7 +74,7 @@ static void add_frame(json_t *array, const FrameView *frame, const Lesson *lesso
     put_flag(object, "library", frame->kind == FRAME_LIBRARY);
     put_direction(object, frame->direction);
     put_strings(object, "inlined", frame->inlined);
-    put_slots(object, frame->slots, false, lesson, scene);
+    put_slots(object, frame->slots, is_on_heap, lesson, scene);
     json_t *loose = frame->loose && frame->loose->len ? put_array(object, "variables") : NULL;
     for (unsigned i = 0; loose && i < frame->loose->len; i++) {
         const LooseVariable *variable = &g_array_index(frame->loose, LooseVariable, i);
@@ -86,14 +86,16 @@ static void add_frame(json_t *array, const FrameView *frame, const Lesson *lesso
     }
 }
 
-static void put_memory(json_t *step, const Lesson *lesson, const Scene *scene) {
-    const Snapshot *stack = scene->stack;
+static void put_stack(json_t *step, const Snapshot *stack, const Lesson *lesson,
+                      const Scene *scene) {
+    if (stack->title)
+        put_text(step, "stack", stack->title);
     json_t *frames = put_array(step, "frames"), *stale = NULL;
     for (unsigned i = 0; i < stack->frames->len; i++) {
         const FrameView *frame = stack->frames->pdata[i];
         if (frame->kind == FRAME_STALE && !stale)
             stale = put_array(step, "stale_frames");
-        add_frame(frame->kind == FRAME_STALE ? stale : frames, frame, lesson, scene);
+        add_frame(frame->kind == FRAME_STALE ? stale : frames, frame, stack->block, lesson, scene);
     }
     if (stack->folded_globals + stack->folded_blocks)
         put_number(step, "folded_objects", stack->folded_globals + stack->folded_blocks);
@@ -105,6 +107,17 @@ static void put_memory(json_t *step, const Lesson *lesson, const Scene *scene) {
         put_flag(object, "heap", source->is_heap);
         put_slots(object, source->slots, source->is_heap, lesson, scene);
     }
+}
+
+static void put_memory(json_t *step, const Lesson *lesson, const Scene *scene) {
+    const GPtrArray *stacks = scene->stack->columns;
+    put_stack(step, scene->stack, lesson, scene);
+    json_t *waiting = stacks->len > 1 ? put_array(step, "waiting_stacks") : NULL;
+    for (unsigned i = 0; i < stacks->len; i++)
+        if (stacks->pdata[i] != scene->stack)
+            put_stack(add_object(waiting), stacks->pdata[i], lesson, scene);
+    if (scene->stack->folded_stacks)
+        put_number(step, "folded_stacks", scene->stack->folded_stacks);
 }
 
 static json_t *registers_of(const Scene *scene, const RunFacts *run) {

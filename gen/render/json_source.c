@@ -1,13 +1,14 @@
 /* The variables and blocks of a source-level step, as JSON. A pointer names its target as data. */
+#include "base/arrays.h"
 #include "inspect/format.h"
 #include "inspect/pointer_part.h"
 #include "inspect/visible.h"
 #include "render/json_members.h"
+#include "view/stack_title.h"
 
 typedef struct {
     const Templates *templates;
     const Memory *memory;
-    const MemoryStack *stack;
 } VariablesWriter;
 
 static void put_path(json_t *object, const char *key, const VariablesWriter *writer,
@@ -21,15 +22,24 @@ static bool is_listed(const MemoryFrame *frame) {
     return frame->kind == FRAME_LIVE || frame->kind == FRAME_FOLDED;
 }
 
-/* Its place in `frames`, if it is there. */
+static void put_title(json_t *object, const VariablesWriter *writer, const MemoryStack *stack) {
+    g_autofree char *title = stack_title(writer->templates, writer->memory, stack);
+    if (title)
+        put_text(object, "stack", title);
+}
+
+/* Its place in a stack's `frames`, if it is there. */
 static void put_owner(json_t *target, const VariablesWriter *writer, uint32_t call) {
-    for (unsigned i = 0, listed = 0; i < writer->stack->frames->len; i++) {
-        const MemoryFrame *frame = memory_frame(writer->stack, i);
-        if (frame->kind == FRAME_LIVE && frame->call == call) {
-            put_text(target, "function", frame->name);
-            put_number(target, "frame", listed);
+    FOR_EACH_IN (const MemoryStack, stack, writer->memory->stacks) {
+        unsigned listed = 0;
+        FOR_EACH_IN (const MemoryFrame, frame, stack->frames) {
+            if (frame->kind == FRAME_LIVE && frame->call == call) {
+                put_text(target, "function", frame->name);
+                put_title(target, writer, stack);
+                put_number(target, "frame", listed);
+            }
+            listed += is_listed(frame);
         }
-        listed += is_listed(frame);
     }
 }
 
@@ -99,13 +109,24 @@ static void add_frame(json_t *frames, const VariablesWriter *writer, const Memor
         add_slots(slots, writer, variables->pdata[i]);
 }
 
+static void put_frames(json_t *object, const VariablesWriter *writer, const MemoryStack *stack) {
+    put_title(object, writer, stack);
+    json_t *frames = put_array(object, "frames");
+    FOR_EACH_IN (const MemoryFrame, frame, stack->frames)
+        if (is_listed(frame))
+            add_frame(frames, writer, frame);
+}
+
 void put_variables(json_t *step, const Lesson *lesson, const Scene *scene) {
-    VariablesWriter writer = {lesson->templates, scene->memory,
-                              memory_running_stack(scene->memory)};
-    json_t *frames = put_array(step, "frames"), *objects = put_array(step, "objects");
-    for (unsigned i = 0; i < writer.stack->frames->len; i++)
-        if (is_listed(memory_frame(writer.stack, i)))
-            add_frame(frames, &writer, memory_frame(writer.stack, i));
+    const Memory *memory = scene->memory;
+    VariablesWriter writer = {lesson->templates, memory};
+    put_frames(step, &writer, memory_running_stack(memory));
+    json_t *waiting = memory->stacks->len > 1 ? put_array(step, "waiting_stacks") : NULL;
+    for (unsigned i = 1; i < memory->stacks->len; i++)
+        put_frames(add_object(waiting), &writer, memory_stack(memory, i));
+    if (memory->folded_stacks)
+        put_number(step, "folded_stacks", memory->folded_stacks);
+    json_t *objects = put_array(step, "objects");
     for (unsigned i = 0; i < scene->memory->objects->len; i++) {
         const MemoryObject *source = memory_object(scene->memory, i);
         if (!memory_object_is_off_stack(source))

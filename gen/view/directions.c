@@ -163,8 +163,9 @@ static bool direct_frame(Directions *directions, Memory *memory, MemoryFrame *fr
 
 void directions_apply(Directions *directions, Memory *memory) {
     FOR_EACH_IN (DirectedName, named, directions->names) {
-        FOR_EACH_IN (MemoryFrame, frame, memory_running_stack(memory)->frames)
-            named->is_matched |= direct_frame(directions, memory, frame, named);
+        FOR_EACH_IN (MemoryStack, stack, memory->stacks)
+            FOR_EACH_IN (MemoryFrame, frame, stack->frames)
+                named->is_matched |= direct_frame(directions, memory, frame, named);
         FOR_EACH_IN (MemoryObject, object, memory->objects)
             if (memory_object_is_off_stack(object))
                 named->is_matched |=

@@ -6,6 +6,7 @@
 #include "base/arrays.h"
 #include "base/text.h"
 #include "inspect/format.h"
+#include "view/stack_title.h"
 
 #define ADDRESS_BITS 48
 
@@ -271,19 +272,40 @@ static void panel_object_free(void *data) {
     g_free(object);
 }
 
-Snapshot *snapshot_new(const Memory *memory, const RowStyle *style) {
-    const MemoryStack *stack = memory_running_stack(memory);
+static Snapshot *snapshot_of_stack(const Memory *memory, const MemoryStack *stack,
+                                   const RowStyle *style) {
     Snapshot *snapshot = g_new(Snapshot, 1);
     *snapshot = (Snapshot){.frames = g_ptr_array_new_full(stack->frames->len, frame_view_free),
                            .panel = g_ptr_array_new_with_free_func(panel_object_free),
-                           .folded_globals = memory->folded_globals,
-                           .folded_blocks = memory->folded_blocks,
+                           .is_in_buffer = stack->identity.kind != STACK_OF_THREAD,
+                           .room = stack->identity.room,
+                           .block = stack->identity.block,
+                           .outer_depth = stack->outer_depth,
                            .stack_pointer = stack->stack_pointer,
                            .frame_pointer = stack->frame_pointer,
                            .strings = pool_new()};
     Projection projection = {memory, stack, style, &snapshot->strings};
     for (unsigned i = 0; i < stack->frames->len; i++)
         g_ptr_array_add(snapshot->frames, frame_view_new(&projection, memory_frame(stack, i)));
+    char *title = stack_title(style->templates, memory, stack);
+    snapshot->title = title ? pool_take(&snapshot->strings, title) : NULL;
+    return snapshot;
+}
+
+Snapshot *snapshot_new(const Memory *memory, const RowStyle *style) {
+    Snapshot *snapshot = snapshot_of_stack(memory, memory_running_stack(memory), style);
+    Projection projection = {memory, memory_running_stack(memory), style, &snapshot->strings};
+    snapshot->is_running = true;
+    snapshot->folded_stacks = memory->folded_stacks;
+    snapshot->folded_globals = memory->folded_globals;
+    snapshot->folded_blocks = memory->folded_blocks;
+    snapshot->columns = g_ptr_array_new();
+    for (unsigned place = 0; place < memory->stacks->len; place++) {
+        unsigned index = memory_stack_in_place(memory, place);
+        g_ptr_array_add(snapshot->columns,
+                        index ? snapshot_of_stack(memory, memory_stack(memory, index), style)
+                              : snapshot);
+    }
     for (unsigned i = 0; i < memory->objects->len; i++)
         if (memory_object_is_off_stack(memory_object(memory, i)))
             g_ptr_array_add(snapshot->panel,
@@ -292,6 +314,10 @@ Snapshot *snapshot_new(const Memory *memory, const RowStyle *style) {
 }
 
 void snapshot_free(Snapshot *snapshot) {
+    for (unsigned i = 0; snapshot->columns && i < snapshot->columns->len; i++)
+        if (snapshot->columns->pdata[i] != snapshot)
+            snapshot_free(snapshot->columns->pdata[i]);
+    g_clear_pointer(&snapshot->columns, g_ptr_array_unref);
     g_ptr_array_unref(snapshot->frames);
     g_ptr_array_unref(snapshot->panel);
     pool_clear(&snapshot->strings);

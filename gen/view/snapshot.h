@@ -55,7 +55,18 @@ typedef struct {
     ObjectId id;
 } PanelObject;
 
-typedef struct {
+typedef struct Snapshot {
+    const char *title; /* NULL if the run has only one stack */
+    bool is_running, is_in_buffer;
+    Range room;
+    uint64_t block;       /* see StackIdentity. Its addresses are then given from there */
+    unsigned outer_depth; /* see MemoryStack */
+
+    /* The running one has these: every stack from left to right, itself included. The others have
+     * no panel. */
+    GPtrArray *columns;
+    unsigned folded_stacks;
+
     /* FrameView, outermost first. Their slots tile the stack with no gap and no overlap, but for
      * the span of a FRAME_FOLDED. */
     GPtrArray *frames;
@@ -66,7 +77,7 @@ typedef struct {
     Pool strings;
 } Snapshot;
 
-/* Of the running thread's stack. */
+/* Gives that of the running stack. */
 Snapshot *snapshot_new(const Memory *memory, const RowStyle *style);
 void snapshot_free(Snapshot *snapshot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)

@@ -1,5 +1,6 @@
 /* What is shared and what is not: replays share a frozen analysis, and a run's threads and stacks
  * each have frames of their own. */
+#include "analysis/calls/stacks.h"
 #include "analysis/shadow/objects.h"
 #include "support/example.h"
 
@@ -64,7 +65,7 @@ static void test_threads(void) {
         shadow_advance(shadow, cursor_peek(shadow->cursor));
     const Frame *frame = shadow->top;
     Register fp = shadow->arch->fp;
-    shadow_switch_thread(shadow, 2);
+    stacks_switch_thread(shadow, 2);
     g_assert_null(shadow->top);
     g_assert_cmpuint(shadow->registers[fp].size, ==, 0);
     g_assert_true(shadow_frame_of_call(shadow, 0) == frame);
@@ -75,27 +76,9 @@ static void test_threads(void) {
     g_assert_cmpuint(copy->registers[fp].size, ==, shadow->arch->word);
 }
 
-/* One chain that passes from a low stack to a high one and back, as with a signal's stack. */
-static void test_stacks(void) {
-    enum { EACH = 20, FRAME = 16 };
-    static const Range low = {0x1000, 0x2000}, high = {0x8000, 0x9000};
-    AnalysisTables tables = {0};
-    Frame *frames[3 * EACH], *top = NULL;
-    for (unsigned i = 0; i < G_N_ELEMENTS(frames); i++) {
-        const Range *stack = i / EACH == 1 ? &high : &low;
-        top = frames[i] = frame_new(&tables, top, stack);
-        top->cfa = stack->end - i * FRAME;
-    }
-    for (unsigned i = 0; i < G_N_ELEMENTS(frames); i++)
-        g_assert_true(frame_holding(top, frames[i]->cfa - 1) == frames[i]);
-    g_assert_null(frame_holding(top, low.end + 1));
-    frame_release(top);
-}
-
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/sharing/replays", test_replays);
     g_test_add_func("/sharing/threads", test_threads);
-    g_test_add_func("/sharing/stacks", test_stacks);
     return g_test_run();
 }

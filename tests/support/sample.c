@@ -78,8 +78,12 @@ Scene *sample_add_scene(Sample *sample, unsigned depth, uint64_t sp, uint64_t fp
     Snapshot *stack = keep(sample->blocks, g_new0(Snapshot, 1));
     *stack = (Snapshot){.frames = new_list(sample),
                         .panel = new_list(sample),
+                        .is_running = true,
+                        .room = sample->lesson.run.stack,
+                        .columns = new_list(sample),
                         .stack_pointer = sp,
                         .frame_pointer = fp};
+    g_ptr_array_add(stack->columns, stack);
     Scene *scene = keep(sample->lesson.scenes, keep(sample->blocks, g_new0(Scene, 1)));
     unsigned number = sample->lesson.scenes->len;
     *scene = (Scene){.number = number,

@@ -2,6 +2,7 @@
 
 #include "analysis/calls/arguments.h"
 #include "analysis/calls/prologue.h"
+#include "analysis/calls/stacks.h"
 #include "analysis/hazards/hazards.h"
 #include "analysis/hazards/homework.h"
 #include "analysis/hazards/leaks.h"
@@ -17,7 +18,7 @@ static void keep_entry_registers(const Shadow *shadow, Frame *frame) {
     }
 }
 
-static void point_sp_at_top(Shadow *shadow) {
+void calls_point_sp_at_top(Shadow *shadow) {
     RegisterShadow *sp = &shadow->registers[shadow->arch->sp];
     bool has_call = shadow->top && shadow->top->call != NO_CALL;
     sp->meta =
@@ -27,15 +28,17 @@ static void point_sp_at_top(Shadow *shadow) {
 
 static Frame *push_frame(Shadow *shadow, const Function *function, uint64_t cfa) {
     const Convention *convention = image_convention(shadow->trace->image, function);
-    const Range *stack = trace_stack_at(shadow->trace, shadow_sp(shadow));
-    if (shadow->top)
-        shadow->top->untouched &= convention->callee_saved;
-    else
-        shadow->base = cfa;
-    Frame *frame = shadow->top = frame_new(shadow->tables, shadow->top, stack);
+    ShadowStack *stack = shadow_stack(shadow, shadow->stack);
+    Frame *caller = shadow->top, *frame = frame_new(shadow->tables, stack->top, shadow->stack);
+    if (caller) {
+        caller->untouched &= convention->callee_saved;
+        frame->call = caller->call;
+    }
+    if (!stack->top)
+        stack->base = cfa;
+    shadow->top = stack->top = frame;
     frame->function = function;
     frame->convention = convention;
-    frame->thread = shadow->thread;
     frame->cfa = cfa;
     frame->body_sp = shadow_sp(shadow);
     frame->return_address =
@@ -55,6 +58,7 @@ static void record_call(Shadow *shadow, const Frame *frame, uint32_t parent) {
                  .depth = parent == NO_CALL ? 1 : shadow_call(shadow, parent)->depth + 1,
                  .enter = shadow->step,
                  .ready = shadow->step,
+                 .stack = frame->stack,
                  .thread = shadow->thread,
                  .from_outside = shadow->record->kind == RECORD_ENTRY};
     g_array_append_val(analysis->calls, call);
@@ -67,7 +71,7 @@ void calls_push(Shadow *shadow, const Function *function, uint64_t cfa) {
     frame->call = shadow->call_count++;
     frame->untouched = ~(RegisterSet)0;
     frame->in_prologue = true;
-    point_sp_at_top(shadow);
+    calls_point_sp_at_top(shadow);
     if (shadow->recording)
         record_call(shadow, frame, parent);
 }
@@ -85,10 +89,11 @@ void calls_push_stray(Shadow *shadow) {
 }
 
 void calls_release(Shadow *shadow, Range range) {
-    if (range.start >= range.end || !shadow_on_stack(shadow, range.start) ||
-        !shadow_on_stack(shadow, range.end - 1))
+    if (range.start >= range.end || !shadow_on_same_stack(shadow, range.start, range.end - 1))
         return;
     const Frame *top = shadow->top;
+    if (G_UNLIKELY(shadow->stacks->len > 1))
+        stacks_drop_within(shadow, range);
     if (G_UNLIKELY(shadow->leaks))
         leaks_note_end(shadow, range, CAUSE_LEAK_OUT_OF_SCOPE);
     cells_retire(&shadow->cells, range);
@@ -96,13 +101,18 @@ void calls_release(Shadow *shadow, Range range) {
         (PoppedRange){range, shadow->step, top->function ? top->call : NO_CALL, top->site};
 }
 
+void calls_note_end(Shadow *shadow, const Frame *frame) {
+    if (shadow->recording && frame->function)
+        g_array_index(shadow->recording->calls, Call, frame->call).leave = shadow->done;
+}
+
 void calls_pop(Shadow *shadow, uint64_t sp, uint64_t limit) {
     Frame *frame = shadow->top;
     calls_release(shadow, (Range){MIN(sp, frame->low), limit});
-    if (shadow->recording && frame->function)
-        recorded_call(shadow)->leave = shadow->done;
-    shadow->top = frame_pop(shadow->tables, frame);
-    point_sp_at_top(shadow);
+    calls_note_end(shadow, frame);
+    StackNumber stack = frame->stack;
+    stacks_set_top(shadow, stack, frame_pop(shadow->tables, frame));
+    calls_point_sp_at_top(shadow);
 }
 
 void calls_store_return_address(Shadow *shadow) {
@@ -141,12 +151,17 @@ static bool is_tail_call(const Shadow *shadow) {
            function != shadow->top->function;
 }
 
-static void before_call(Shadow *shadow, uint64_t cfa) {
+void calls_give_up_red_zone(Shadow *shadow) {
     Frame *top = shadow->top;
-    const Function *callee = function_entered(shadow);
-    if (top->low != UINT64_MAX)
-        cells_retire(&shadow->cells, (Range){top->low, shadow_sp(shadow)});
+    if (top->low == UINT64_MAX || shadow_is_visiting(shadow))
+        return;
+    cells_retire(&shadow->cells, (Range){top->low, shadow_sp(shadow)});
     top->low = UINT64_MAX;
+}
+
+static void before_call(Shadow *shadow, uint64_t cfa) {
+    const Function *callee = function_entered(shadow);
+    calls_give_up_red_zone(shadow);
     if (!callee)
         return;
     const FunctionFacts *facts = &shadow->tables->functions[callee->index];
@@ -200,7 +215,8 @@ static void after_tail_call(Shadow *shadow, const Function *callee) {
 void calls_land_astray(Shadow *shadow) {
     uint64_t sp = shadow_sp(shadow);
     const Function *function = function_entered(shadow);
-    while (shadow->top && shadow->top->function != function && shadow->top->cfa <= sp)
+    while (shadow->top && shadow->top->function != function && shadow->top->cfa <= sp &&
+           !shadow_is_visiting(shadow))
         calls_pop(shadow, sp, sp);
     bool is_at_start = function && function->entry == shadow->record->next_pc;
     if (!function || (!is_at_start && shadow->top && shadow->top->function == function))
@@ -210,6 +226,18 @@ void calls_land_astray(Shadow *shadow) {
     shadow->top->in_prologue = is_at_start;
     if (shadow->recording)
         recorded_call(shadow)->arrival = shadow->top->arrival;
+}
+
+/* Whoever sets a stack up by hand leaves on it the address of the function to start with, and
+ * often that of one to end with. */
+static void begin_prepared_call(Shadow *shadow) {
+    const Function *function = function_entered(shadow);
+    uint64_t sp = shadow_sp(shadow);
+    if (!function || function->entry != shadow->record->next_pc)
+        return;
+    calls_push(shadow, function, sp + shadow_pushed_by_call(shadow));
+    if (shadow->arch->pushed_by_call && cells_mark(&shadow->cells, sp) & MARK_LIVE)
+        memory_set_purpose(shadow, sp, shadow->arch->word, CELL_RETURN, NO_REGISTER);
 }
 
 static void after_return(Shadow *shadow, uint64_t old_sp) {
@@ -226,27 +254,73 @@ static void after_return(Shadow *shadow, uint64_t old_sp) {
     calls_pop(shadow, old_sp, sp);
     if (G_UNLIKELY(!is_expected))
         calls_land_astray(shadow);
+    else if (G_UNLIKELY(!shadow->top))
+        begin_prepared_call(shadow);
 }
 
 void calls_measure(Shadow *shadow) {
     Analysis *analysis = shadow->recording;
     const Frame *top = shadow->top;
-    if (!analysis || !top)
+    if (!analysis || !top || shadow_is_visiting(shadow))
         return;
     uint64_t lowest = MIN(shadow_sp(shadow), top->low);
     if (lowest > top->cfa || !shadow_on_stack(shadow, lowest))
         return;
     if (top->function && top->cfa - lowest > analysis->frame_sizes[top->function->index])
         analysis->frame_sizes[top->function->index] = top->cfa - lowest;
-    if (shadow->base - lowest > analysis->deepest_bytes || !analysis->deepest_step) {
-        analysis->deepest_bytes = shadow->base - lowest;
+    uint64_t bytes = shadow_stack(shadow, top->stack)->base - lowest;
+    if (bytes > analysis->deepest_bytes || !analysis->deepest_step) {
+        analysis->deepest_bytes = bytes;
         analysis->deepest_step = shadow->step;
         analysis->deepest_frames = top->call == NO_CALL ? 0 : shadow_call(shadow, top->call)->depth;
     }
 }
 
+/* The frames that the stack pointer now lies above have been jumped past. */
+static void after_switch(Shadow *shadow, uint64_t old_sp) {
+    uint64_t sp = shadow_sp(shadow);
+    while (shadow->top && !shadow_is_visiting(shadow) &&
+           shadow->top->cfa < sp + shadow_pushed_by_call(shadow)) {
+        uint64_t cfa = shadow->top->cfa;
+        calls_pop(shadow, old_sp, MIN(cfa, sp));
+        old_sp = cfa;
+        if (shadow->top)
+            shadow->top->was_resumed = true;
+    }
+    calls_point_sp_at_top(shadow);
+}
+
+/* The visitor may go back to its own caller. Anywhere else, it leaves its frame to wait. */
+static void after_leaving_visit(Shadow *shadow) {
+    const Frame *top = shadow->top;
+    if (shadow->record->next_pc == top->return_address && top->parent) {
+        calls_pop(shadow, shadow_stack(shadow, top->stack)->sp, top->cfa);
+        return;
+    }
+    stacks_end_visit(shadow);
+    begin_prepared_call(shadow);
+}
+
+static void after_visitors_step(Shadow *shadow, uint64_t old_sp) {
+    Operation operation = shadow->site->instruction->operation;
+    bool jumps_away = operation == OP_JUMP && function_entered(shadow) != shadow->site->function;
+    calls_release(shadow, (Range){old_sp, shadow_sp(shadow)});
+    if (operation == OP_RETURN || jumps_away)
+        after_leaving_visit(shadow);
+    else if (operation == OP_CALL)
+        after_call(shadow, old_sp);
+}
+
 void calls_after_step(Shadow *shadow, uint64_t old_sp) {
     const Instruction *instruction = shadow->site->instruction;
+    if (shadow_sp(shadow) != old_sp && G_UNLIKELY(stacks_follow(shadow, &old_sp))) {
+        after_switch(shadow, old_sp);
+        return;
+    }
+    if (G_UNLIKELY(shadow_is_visiting(shadow))) {
+        after_visitors_step(shadow, old_sp);
+        return;
+    }
     switch (instruction->operation) {
     case OP_CALL:
         prologue_finish(shadow);
@@ -260,6 +334,8 @@ void calls_after_step(Shadow *shadow, uint64_t old_sp) {
         shadow->top->in_prologue = false;
         if (is_tail_call(shadow))
             after_tail_call(shadow, function_entered(shadow));
+        else if (shadow->top->was_resumed && shadow->record->next_pc == shadow->top->return_address)
+            after_return(shadow, old_sp);
         break;
     default:
         if (shadow_sp(shadow) != old_sp)

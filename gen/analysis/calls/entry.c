@@ -4,6 +4,7 @@
 
 #include "analysis/calls/calls.h"
 #include "analysis/calls/library.h"
+#include "analysis/calls/stacks.h"
 #include "analysis/shadow/memory.h"
 #include "analysis/shadow/provenance.h"
 
@@ -104,10 +105,11 @@ static void take_runtime_registers(Shadow *shadow) {
                             register_in(arch->global_pointer, reg) ? TAG_ADDRESS : TAG_LIBRARY);
 }
 
-static void begin(Shadow *shadow, const Function *function, EntryCause cause) {
+void entry_begin(Shadow *shadow, const Function *function, EntryCause cause) {
     bool is_bare = cause == ENTRY_START && shadow->trace->image->start_kind == START_BARE;
     uint64_t sp = shadow_sp(shadow);
-    while (shadow->top && shadow->top->cfa <= sp && shadow_on_stack(shadow, sp))
+    while (shadow->top && shadow->top->cfa <= sp && shadow_on_stack(shadow, sp) &&
+           !shadow_is_visiting(shadow))
         calls_pop(shadow, shadow->lowest_use, shadow->top->cfa);
     cells_retire(&shadow->cells, (Range){shadow->lowest_use, shadow->top ? 0 : sp});
     shadow_unset_registers(shadow, ~(RegisterSet)0);
@@ -123,9 +125,12 @@ void entry_follow(Shadow *shadow) {
         shadow->top->is_kernel = true;
     }
     library_follow_entry(shadow);
+    if (cause == ENTRY_SIGNAL)
+        stacks_keep_registers(shadow);
     cursor_apply(shadow->cursor);
+    stacks_follow(shadow, &old_sp);
     if (cause == ENTRY_RESUME)
         resume(shadow, old_sp);
     else if (shadow->site->function)
-        begin(shadow, shadow->site->function, cause);
+        entry_begin(shadow, shadow->site->function, cause);
 }

@@ -12,7 +12,7 @@ static const Frame *leap_below(const Frame *parent) {
     return spans_match ? leap->leap : parent;
 }
 
-Frame *frame_new(const AnalysisTables *tables, Frame *parent, const Range *stack) {
+Frame *frame_new(const AnalysisTables *tables, Frame *parent, StackNumber stack) {
     Frame *frame = g_malloc(frame_bytes(tables));
     *frame = (Frame){
         .parent = parent, .references = 1, .stack = stack, .call = NO_CALL, .low = UINT64_MAX};
@@ -20,7 +20,6 @@ Frame *frame_new(const AnalysisTables *tables, Frame *parent, const Range *stack
         frame->leap = leap_below(parent);
         frame->height = parent->height + 1;
         frame->call = parent->call;
-        frame->stack_switches = parent->stack_switches + (stack != parent->stack);
     }
     return frame;
 }
@@ -63,18 +62,9 @@ const Frame *frame_at_height(const Frame *top, uint32_t height) {
     return top;
 }
 
-static bool may_hold(const Frame *frame, uint64_t address) {
-    return address < frame->cfa && (!frame->stack || range_holds(*frame->stack, address));
-}
-
-/* Frames lie in order only as long as they stay on one stack. */
 const Frame *frame_holding(const Frame *top, uint64_t address) {
-    while (top && !may_hold(top, address)) {
-        const Frame *leap = top->leap;
-        bool may_leap =
-            leap && leap->stack_switches == top->stack_switches && !may_hold(leap, address);
-        top = may_leap ? leap : top->parent;
-    }
+    while (top && top->cfa <= address)
+        top = top->leap && top->leap->cfa <= address ? top->leap : top->parent;
     return top;
 }
 

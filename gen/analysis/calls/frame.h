@@ -1,6 +1,6 @@
-/* A frame, known by its CFA: the stack pointer as it was before the call. A thread's frames form a
- * chain from the running one outward, which may pass from one stack to another. Only the running
- * one ever changes, so checkpoints share the rest. */
+/* A frame, known by its CFA: the stack pointer as it was before the call. A stack's frames form a
+ * chain from the last one outward. Only the last one ever changes, so checkpoints share the rest.
+ */
 #pragma once
 
 #include "analysis/tables.h"
@@ -10,9 +10,7 @@ typedef struct Frame {
     struct Frame *parent;
     const struct Frame *leap; /* an ancestor, chosen so that any is a logarithmic walk away */
     uint32_t height;          /* 0 for the outermost */
-    ThreadNumber thread;
-    const Range *stack;      /* the one of the trace's that it lies on, or NULL */
-    uint32_t stack_switches; /* between the outermost frame and this one */
+    StackNumber stack;
 
     const Function *function; /* NULL for the frames of a library or of the kernel */
     const FunctionFacts *facts;
@@ -21,6 +19,7 @@ typedef struct Frame {
     GBytes *interrupted; /* the register shadows that come back when it returns */
     bool is_kernel;
     Arrival arrival;
+    bool was_resumed; /* after a switch of stacks, which other code than its own may finish */
     bool is_recalled; /* made up from a Call, and in no chain */
     uint32_t call;    /* its index; for a library, that of the example's call that waits on it */
     const InstructionSite *site; /* the instruction that it ran last, or NULL */
@@ -51,7 +50,7 @@ typedef struct Frame {
 } Frame;
 
 /* Takes over the caller's reference to `parent`, which may be NULL. */
-Frame *frame_new(const AnalysisTables *tables, Frame *parent, const Range *stack);
+Frame *frame_new(const AnalysisTables *tables, Frame *parent, StackNumber stack);
 Frame *frame_copy(const AnalysisTables *tables, const Frame *frame); /* NULL gives NULL */
 void frame_release(Frame *frame);
 
@@ -60,7 +59,7 @@ Frame *frame_pop(const AnalysisTables *tables, Frame *frame);
 
 const Frame *frame_at_height(const Frame *top, uint32_t height);
 
-/* The innermost frame on the address's stack whose CFA is above it, or NULL. */
+/* The innermost frame whose CFA is above an address of its stack, or NULL. */
 const Frame *frame_holding(const Frame *top, uint64_t address);
 
 /* The frame of a call that has not ended, or NULL. */
@@ -70,5 +69,6 @@ const Frame *frame_of_call(const Frame *top, uint32_t call);
 bool frame_entry_value(const AnalysisTables *tables, const Frame *frame, Register reg, Bits *value);
 
 static inline bool frame_is_main(const Image *image, const Frame *frame) {
-    return frame->height == 0 && frame->function == image->start && image->start_kind == START_MAIN;
+    return frame->height == 0 && frame->stack == 0 && frame->function == image->start &&
+           image->start_kind == START_MAIN;
 }

@@ -3,8 +3,10 @@
 #include <string.h>
 
 #include "analysis/calls/calls.h"
+#include "analysis/calls/entry.h"
 #include "analysis/calls/library_call.h"
 #include "analysis/calls/prologue.h"
+#include "analysis/calls/stacks.h"
 #include "analysis/hazards/hazards.h"
 #include "analysis/hazards/leaks.h"
 #include "analysis/shadow/provenance.h"
@@ -27,6 +29,7 @@ static void free_block(Shadow *shadow, uint64_t address) {
         return;
     ShadowCell freed = {.purpose = CELL_FREED, .note = cell->note};
     const HeapBlock *block = tables_block(shadow->tables, cell->note);
+    stacks_drop_within(shadow, cells_of(block));
     if (shadow->leaks)
         leaks_note_end(shadow, cells_of(block), CAUSE_LEAK_HOLDER_FREED);
     if (shadow->recording) {
@@ -143,7 +146,8 @@ static void follow_write(Shadow *shadow, const LibraryCall *call, const Access *
         uint64_t source = call->source->value + access->address - through->value;
         memory_touch(shadow, source, access->size);
         memory_copy(shadow, &reference, access->size, source);
-    } else if (call->function->control == CONTROL_SAVES) {
+    } else if (call->function->control == CONTROL_SAVES ||
+               call->function->control == CONTROL_SWITCHES) {
         memory_fill(shadow, &reference, access->size, TAG_OPAQUE);
     } else {
         memory_fill(shadow, &reference, access->size, TAG_NONE);
@@ -164,7 +168,7 @@ static void follow_writes(Shadow *shadow, const LibraryCall *call) {
         if (!rest.is_write)
             continue;
         /* Below the CFA is the call's own push. */
-        if (shadow_on_stack(shadow, rest.address) && rest.address < call->cfa)
+        if (rest.address < call->cfa && shadow_on_same_stack(shadow, rest.address, call->cfa - 1))
             rest = after_first(rest, MIN(rest.size, call->cfa - rest.address));
         while (rest.size > 0) {
             Access first = rest;
@@ -225,6 +229,7 @@ void library_follow_entry(Shadow *shadow) {
 static void forget_below(Shadow *shadow, uint64_t sp) {
     const RecordDetail *detail = shadow->record->detail;
     uint64_t used = detail && detail->stack_used ? MIN(detail->stack_used, sp) : sp;
+    used = stacks_reach(shadow, used);
     Range range = {MAX(used, shadow->lowest_use), sp};
     if (range.start < range.end && shadow_on_stack(shadow, range.end - 1))
         cells_fill(&shadow->cells, range, &(ShadowCell){0});
@@ -265,21 +270,38 @@ static void set_results(Shadow *shadow, const LibraryCall *call) {
         shadow_set_register(shadow, remainder.parts[i].reg, arch->word, TAG_NONE);
 }
 
+/* Those that have come back with the stack are known as they were then. */
+static void recall_kept_registers(Shadow *shadow) {
+    const StackRegisters *kept = shadow_stack(shadow, shadow->stack)->left;
+    FOR_EACH_REGISTER (reg, kept ? library_convention(shadow)->callee_saved : 0)
+        if (kept->values[reg] == shadow->values[reg])
+            shadow->registers[reg] = kept->shadows[reg];
+}
+
 /* After longjmp, the registers are as setjmp saw them, and it appears to return again. */
-static void follow_jump(Shadow *shadow, uint64_t old_sp) {
+static void follow_jump(Shadow *shadow, uint64_t old_sp, bool has_switched) {
     const Arch *arch = shadow->arch;
     const Function *function = image_function_at(shadow->trace->image, shadow->record->next_pc);
     uint64_t sp = shadow_sp(shadow);
-    while (shadow->top && (shadow->top->cfa <= sp || shadow->top->function != function)) {
+    bool starts = function && function->entry == shadow->record->next_pc;
+    stacks_end_visit(shadow);
+    while (shadow->top && (shadow->top->cfa <= sp || shadow->top->function != function || starts)) {
         uint64_t cfa = shadow->top->cfa;
         calls_pop(shadow, old_sp, MIN(cfa, sp));
         old_sp = cfa;
+    }
+    if (starts) { /* as makecontext arranges */
+        entry_begin(shadow, function, ENTRY_CALLBACK);
+        return;
     }
     if (shadow->top)
         calls_release(shadow, (Range){old_sp, sp});
     shadow_unset_registers(shadow, ~(RegisterSet)0);
     FOR_EACH_REGISTER (reg, library_convention(shadow)->callee_saved)
         shadow_set_register(shadow, reg, 0, provenance_by_value(shadow, shadow_value(shadow, reg)));
+    if (has_switched)
+        recall_kept_registers(shadow);
+    calls_point_sp_at_top(shadow);
     if (shadow->top && shadow_is_frame_register(shadow, arch->fp))
         shadow_set_register(shadow, arch->fp, arch->word,
                             tag_make(TAG_FRAME, shadow->top->call, 0));
@@ -324,8 +346,7 @@ static void begin(Shadow *shadow, LibraryCall *call, bool is_jump) {
         hazards_check_alignment(shadow, sp, name, true);
     if (by_return && shadow->recording && top->function)
         recorded_call(shadow)->tries_return = shadow->step;
-    cells_retire(&shadow->cells, (Range){top->low, sp});
-    top->low = UINT64_MAX;
+    calls_give_up_red_zone(shadow);
 }
 
 void library_follow(Shadow *shadow) {
@@ -344,10 +365,15 @@ void library_follow(Shadow *shadow) {
     follow_memory(shadow, &call);
     if (record->outcome == OUTCOME_FAULTED)
         hazards_check_fault(shadow, &call);
+    if (record->outcome == OUTCOME_JUMPED)
+        stacks_keep_registers(shadow);
     cursor_apply(shadow->cursor);
     shadow->done = shadow->step;
+    if (record->outcome == OUTCOME_JUMPED && is_jump)
+        calls_pop(shadow, old_sp, shadow->top->cfa);
+    bool has_switched = stacks_follow(shadow, &old_sp);
     if (record->outcome == OUTCOME_JUMPED) {
-        follow_jump(shadow, old_sp);
+        follow_jump(shadow, old_sp, has_switched);
     } else if (!stays) {
         finish(shadow, &call, old_sp, is_jump || !is_call);
         if (record->instruction->operation == OP_RETURN)

@@ -57,7 +57,8 @@ static void check_preserved(Shadow *shadow) {
 static void check_balance(Shadow *shadow) {
     const Frame *top = shadow->top;
     int64_t excess = (int64_t)(top->cfa - leaving_sp(shadow));
-    bool is_bare = top->height == 0 && shadow->trace->image->start_kind == START_BARE;
+    bool is_bare =
+        top->height == 0 && top->stack == 0 && shadow->trace->image->start_kind == START_BARE;
     /* Pushing an address and returning to it is a jump. */
     bool is_jump = excess > 0 && shadow->arch->pushed_by_call &&
                    shadow->record->next_pc != top->return_address &&
@@ -144,7 +145,10 @@ static void check_convention(Shadow *shadow) {
 }
 
 void hazards_check_return(Shadow *shadow) {
-    if (!shadow->recording || !shadow->top->function)
+    const Frame *top = shadow->top;
+    bool is_switching =
+        shadow_is_visiting(shadow) || (top->was_resumed && shadow->site->function != top->function);
+    if (!shadow->recording || !top->function || is_switching)
         return;
     recorded_call(shadow)->tries_return = shadow->step;
     if (shadow->top->arrival == ARRIVAL_BY_CALL) { /* else there is no caller to let down */

@@ -1,6 +1,7 @@
 #include "analysis/hazards/leaks.h"
 
 #include "analysis/hazards/report.h"
+#include "base/arrays.h"
 
 #define STACKED_WORDS 6 /* that a function of unknown type may be given */
 
@@ -231,11 +232,9 @@ static void settle_roots(Search *search) {
     for (Register reg = 0; shadow->top && reg < shadow->arch->register_count; reg++) {
         if (register_in(live, reg))
             settle(search, shadow->registers[reg].meta.lanes[0]);
-        for (unsigned i = 0; i < shadow->threads->len; i++)
-            if (i != shadow->thread && shadow_top_of(shadow, i))
-                settle(
-                    search,
-                    g_array_index(shadow->threads, WaitingThread, i).registers[reg].meta.lanes[0]);
+        FOR_EACH_IN (const ShadowStack, stack, shadow->stacks)
+            if (stack->top && stack->top != shadow->top)
+                settle(search, stack->left->shadows[reg].meta.lanes[0]);
     }
     for (uint32_t i = 0; i < shadow->block_count; i++)
         if (sighting_of(shadow, i)->reach == REACH_PROVEN)

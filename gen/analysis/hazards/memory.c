@@ -1,6 +1,7 @@
 /* Hazards of reading and writing: dangling pointers, overflows, and what an overflow destroys. */
 #include "analysis/hazards/hazards.h"
 
+#include "analysis/calls/stacks.h"
 #include "analysis/hazards/overruns.h"
 #include "analysis/hazards/report.h"
 #include "analysis/shadow/provenance.h"
@@ -261,6 +262,8 @@ static bool is_guarded(const ShadowCell *cell, uint64_t address) {
 Overwrite hazards_check_overwrite(Shadow *shadow, const MemoryReference *reference, uint64_t size) {
     bool is_harmless = !reference->is_stray, overruns = reference->is_stray;
     uint64_t end = reference->address + size;
+    if (G_UNLIKELY(shadow->stacks->len > 1))
+        stacks_note_write(shadow, reference);
     if (!shadow_on_stack(shadow, reference->address))
         return OVERWRITE_ORDINARY;
     for (uint64_t at = reference->address; at < end;) {

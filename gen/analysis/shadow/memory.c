@@ -50,6 +50,7 @@ bool memory_was_just_popped(const Shadow *shadow, uint64_t address) {
     const Frame *top = shadow->top;
     /* What unoptimized C keeps in the red zone was not popped, though its block may have ended. */
     return top && top->function && address < shadow_sp(shadow) &&
+           shadow_on_running_stack(shadow, address) &&
            !(top->facts->renews_slots && address >= top->low) &&
            (cells_mark(&shadow->cells, address) & MARK_STEP) >=
                shadow_call(shadow, top->call)->enter;
@@ -59,7 +60,7 @@ bool memory_was_just_popped(const Shadow *shadow, uint64_t address) {
 static uint8_t load_dead(const Shadow *shadow, const MemoryReference *reference, uint64_t address,
                          ProvenanceTag *tag) {
     const ShadowCell *cell = cells_at(&shadow->cells, address);
-    if (cell->purpose == CELL_BLOCK) {
+    if (cell->purpose == CELL_BLOCK && !shadow_on_stack(shadow, address)) {
         const HeapBlock *block = tables_block(shadow->tables, cell->note);
         *tag = reference->is_stray
                    ? TAG_NONE
@@ -152,7 +153,7 @@ static bool has_live_byte(const ShadowCell *cell) {
 static inline uint32_t claim_cell(const Shadow *shadow, const MemoryReference *reference,
                                   ShadowCell *cell) {
     uint32_t mark = shadow->step | MARK_LIVE | (reference->is_stray ? MARK_DAMAGED : 0);
-    if (cell_is_on_heap(cell))
+    if (cell_is_on_heap(cell) && !shadow_on_running_stack(shadow, reference->address))
         return mark;
     bool is_guarded = cell->purpose == CELL_CANARY || cell->purpose == CELL_RETURN ||
                       (cell->purpose == CELL_SAVED && !reference->is_direct);
@@ -187,7 +188,7 @@ static void store_bytes(Shadow *shadow, const MemoryReference *reference, unsign
 
 static bool is_in_own_red_zone(const Shadow *shadow, const MemoryReference *reference) {
     return tag_is_of_stack(reference->pointer) && !reference->is_stray && shadow->top &&
-           tag_owner(reference->pointer) == shadow->top->call &&
+           !shadow_is_visiting(shadow) && tag_owner(reference->pointer) == shadow->top->call &&
            shadow->floor - reference->address <= shadow_convention(shadow)->red_zone;
 }
 
@@ -219,7 +220,7 @@ void memory_store(Shadow *shadow, const MemoryReference *reference, unsigned siz
             cell->defined = ~(uint32_t)(meta->undefined >> 8 * LANE * lane);
         }
     }
-    if (shadow_on_stack(shadow, reference->address)) {
+    if (shadow_on_running_stack(shadow, reference->address)) {
         shadow->lowest_use = MIN(shadow->lowest_use, reference->address);
         if (reference->address < shadow->floor)
             settle_below_floor(shadow, reference, size);
@@ -328,7 +329,8 @@ void memory_touch(Shadow *shadow, uint64_t address, uint64_t size) {
     *touch = (Touch){{address, address + size}, shadow->step};
     if (!shadow_on_stack(shadow, address))
         touch_global(shadow, address);
-    else if (shadow->top && address >= shadow->top->cfa)
+    else if (shadow->top &&
+             (address >= shadow->top->cfa || !shadow_on_running_stack(shadow, address)))
         touch_far(shadow, touch);
 }
 

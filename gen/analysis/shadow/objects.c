@@ -34,12 +34,15 @@ LocatedObject object_of_global(const Variable *global) {
 }
 
 bool stack_is_popped(const Shadow *shadow, uint64_t address) {
-    const Frame *top = shadow->top;
+    StackNumber number = shadow_stack_at(shadow, address);
+    if (number == NO_STACK && shadow->stack == NO_STACK)
+        return true;
+    const ShadowStack *stack = shadow_stack(shadow, number == NO_STACK ? shadow->stack : number);
+    const Frame *top = stack->top;
     LocatedObject located;
-    if (address >= MIN(shadow_sp(shadow), top ? top->low : UINT64_MAX))
+    if (address >= MIN(stack->sp, top ? top->low : UINT64_MAX))
         return false;
-    return !top || !top->function ||
-           shadow_sp(shadow) - address > shadow_convention(shadow)->red_zone ||
+    return !top || !top->function || stack->sp - address > top->convention->red_zone ||
            memory_was_just_popped(shadow, address) ||
            !variables_find(shadow, top, address, &located);
 }
@@ -55,9 +58,12 @@ uint32_t stack_last_writer(const Shadow *shadow, uint64_t address) {
             high = middle;
     }
     uint32_t index = low ? low - 1 : NO_CALL;
+    StackNumber stack = shadow_stack_at(shadow, address);
+    if (index != NO_CALL && shadow_call(shadow, index)->stack != stack)
+        index = analysis_call_at(shadow->analysis, step);
     while (index != NO_CALL) {
         const Call *call = shadow_call(shadow, index);
-        if (call->cfa > address && (!call->leave || call->leave >= step))
+        if (call->stack == stack && call->cfa > address && (!call->leave || call->leave >= step))
             break;
         index = call->parent;
     }
@@ -89,7 +95,7 @@ static bool find_on_stack(const Shadow *shadow, uint64_t address, LocatedObject 
     if (stack_is_popped(shadow, address))
         return object_left_at(shadow, address, located);
     const Frame *frame = shadow_frame_holding(shadow, address);
-    const Frame *top = frame ? shadow_top_of(shadow, frame->thread) : shadow->top;
+    const Frame *top = frame ? shadow_stack(shadow, frame->stack)->top : shadow->top;
     if (frame && frame->function && variables_find(shadow, frame, address, located))
         return true;
     if (!top || frame == top)

@@ -5,10 +5,12 @@
 #include "analysis/calls/calls.h"
 #include "analysis/calls/entry.h"
 #include "analysis/calls/library.h"
+#include "analysis/calls/stacks.h"
 #include "analysis/hazards/findings.h"
 #include "analysis/hazards/hazards.h"
 #include "analysis/hazards/homework.h"
 #include "analysis/shadow/flow.h"
+#include "base/arrays.h"
 
 static Shadow *shadow_at_start(const Analysis *analysis, TiedObjects *tied_objects) {
     Shadow *shadow = g_new0(Shadow, 1);
@@ -19,7 +21,10 @@ static Shadow *shadow_at_start(const Analysis *analysis, TiedObjects *tied_objec
     shadow->cursor = cursor_new(analysis->trace);
     shadow->values = cursor_registers(shadow->cursor);
     shadow->lowest_use = UINT64_MAX;
-    shadow->threads = g_array_new(FALSE, FALSE, sizeof(WaitingThread));
+    shadow->stack = NO_STACK;
+    shadow->stacks = g_array_new(FALSE, FALSE, sizeof(ShadowStack));
+    shadow->threads = g_array_new(FALSE, FALSE, sizeof(StackNumber));
+    shadow->last_call = NO_CALL;
     shadow->tied_objects = tied_objects;
     cells_init(&shadow->cells, NULL);
     return shadow;
@@ -35,10 +40,6 @@ Shadow *shadow_new_recording(Analysis *analysis) {
     return shadow;
 }
 
-static WaitingThread *waiting(Shadow *shadow, unsigned thread) {
-    return &g_array_index(shadow->threads, WaitingThread, thread);
-}
-
 Shadow *shadow_copy(const Shadow *shadow) {
     Shadow *copy = g_memdup2(shadow, sizeof *shadow);
     copy->recording = NULL;
@@ -47,10 +48,13 @@ Shadow *shadow_copy(const Shadow *shadow) {
     copy->has_damage = false;
     copy->cursor = cursor_copy(shadow->cursor);
     copy->values = cursor_registers(copy->cursor);
-    copy->top = frame_copy(shadow->tables, shadow->top);
+    copy->stacks = g_array_copy(shadow->stacks);
+    FOR_EACH_IN (ShadowStack, stack, copy->stacks) {
+        stack->top = frame_copy(shadow->tables, stack->top);
+        stack->left = stack->left ? g_rc_box_acquire(stack->left) : NULL;
+    }
+    copy->top = shadow->top ? shadow_stack(copy, shadow->top->stack)->top : NULL;
     copy->threads = g_array_copy(shadow->threads);
-    for (unsigned i = 0; i < copy->threads->len; i++)
-        waiting(copy, i)->top = frame_copy(shadow->tables, waiting(copy, i)->top);
     copy->tied_objects = tied_objects_new(shadow->tables->tied_objects);
     cells_init(&copy->cells, &shadow->cells);
     return copy;
@@ -60,45 +64,36 @@ void shadow_free(Shadow *shadow) {
     if (!shadow->recording)
         tied_objects_free(shadow->tied_objects);
     cells_clear(&shadow->cells);
-    for (unsigned i = 0; i < shadow->threads->len; i++)
-        frame_release(waiting(shadow, i)->top);
+    FOR_EACH_IN (ShadowStack, stack, shadow->stacks) {
+        frame_release(stack->top);
+        g_clear_pointer(&stack->left, g_rc_box_release);
+    }
+    g_array_unref(shadow->stacks);
     g_array_unref(shadow->threads);
-    frame_release(shadow->top);
     cursor_free(shadow->cursor);
     g_free(shadow);
 }
 
-void shadow_switch_thread(Shadow *shadow, ThreadNumber thread) {
-    static const WaitingThread unstarted = {.lowest_use = UINT64_MAX};
-    while (shadow->threads->len <= MAX(thread, shadow->thread))
-        g_array_append_val(shadow->threads, unstarted);
-    WaitingThread *old = waiting(shadow, shadow->thread), *next = waiting(shadow, thread);
-    *old =
-        (WaitingThread){.top = shadow->top, .base = shadow->base, .lowest_use = shadow->lowest_use};
-    memcpy(old->registers, shadow->registers, sizeof old->registers);
-    memcpy(shadow->registers, next->registers, sizeof next->registers);
-    shadow->top = g_steal_pointer(&next->top);
-    shadow->base = next->base;
-    shadow->lowest_use = next->lowest_use;
-    shadow->thread = thread;
-}
-
-const Frame *shadow_top_of(const Shadow *shadow, ThreadNumber thread) {
-    return thread == shadow->thread ? shadow->top
-                                    : g_array_index(shadow->threads, WaitingThread, thread).top;
+StackNumber shadow_stack_at(const Shadow *shadow, uint64_t address) {
+    StackNumber found = NO_STACK;
+    for (StackNumber i = 0; i < shadow->stacks->len; i++) {
+        const ShadowStack *stack = shadow_stack(shadow, i);
+        if (range_holds(stack->range, address) &&
+            (found == NO_STACK || stack->range.end < shadow_stack(shadow, found)->range.end))
+            found = i;
+    }
+    return found;
 }
 
 const Frame *shadow_frame_holding(const Shadow *shadow, uint64_t address) {
-    const Frame *frame = frame_holding(shadow->top, address);
-    for (unsigned i = 0; !frame && i < shadow->threads->len; i++)
-        frame = frame_holding(shadow_top_of(shadow, i), address);
-    return frame;
+    StackNumber stack = shadow_stack_at(shadow, address);
+    return stack == NO_STACK ? NULL : frame_holding(shadow_stack(shadow, stack)->top, address);
 }
 
 const Frame *shadow_frame_of_call(const Shadow *shadow, uint32_t call) {
     return call == NO_CALL
                ? NULL
-               : frame_of_call(shadow_top_of(shadow, shadow_call(shadow, call)->thread), call);
+               : frame_of_call(shadow_stack(shadow, shadow_call(shadow, call)->stack)->top, call);
 }
 
 void shadow_set_register(Shadow *shadow, Register reg, unsigned size, ProvenanceTag tag) {
@@ -158,6 +153,12 @@ static void advance_instruction(Shadow *shadow, const Record *record) {
         calls_after_step(shadow, old_sp);
 }
 
+static void begin_stretch(Shadow *shadow) {
+    CallStretch stretch = {shadow->step, shadow->last_call = shadow->top->call};
+    if (shadow->recording)
+        g_array_append_val(shadow->recording->stretches, stretch);
+}
+
 void shadow_advance(Shadow *shadow, const Record *record) {
     shadow->record = record;
     shadow->step = record->step;
@@ -165,7 +166,7 @@ void shadow_advance(Shadow *shadow, const Record *record) {
     if (G_UNLIKELY(!shadow->site->instruction))
         tables_fill_site(shadow->recording->tables, record->instruction);
     if (G_UNLIKELY(record->thread != shadow->thread))
-        shadow_switch_thread(shadow, record->thread);
+        stacks_switch_thread(shadow, record->thread);
     if (G_UNLIKELY(record->kind == RECORD_ENTRY)) {
         if (record_is_switch(record))
             cursor_apply(shadow->cursor);
@@ -175,6 +176,8 @@ void shadow_advance(Shadow *shadow, const Record *record) {
     }
     if (G_UNLIKELY(!shadow->top))
         calls_push_stray(shadow);
+    if (G_UNLIKELY(shadow->top->call != shadow->last_call))
+        begin_stretch(shadow);
     if (shadow->recording && shadow->top->function &&
         G_UNLIKELY(shadow->top->facts->is_hand_written))
         homework_follow_step(shadow);

@@ -37,12 +37,26 @@ typedef struct {
 #define RECENT_POPS 8U
 #define RECENT_GLOBALS 64U
 
-/* What belongs to a thread that is not running. Shadow has the same for the one that is. */
 typedef struct {
-    RegisterShadow registers[REGISTER_LIMIT];
-    Frame *top;
-    uint64_t base, lowest_use;
-} WaitingThread;
+    Bits values[REGISTER_LIMIT];
+    RegisterShadow shadows[REGISTER_LIMIT];
+    StepNumber step;
+} StackRegisters;
+
+/* See calls/stacks.h. */
+typedef struct {
+    StackKind kind;
+    Range range;          /* {0, 0} once a buffer has ceased to be a stack */
+    Range room;           /* all that it may use; {0, 0} once the buffer is gone */
+    LocatedObject buffer; /* unless it is a thread's */
+    Frame *top;           /* its last frame, or NULL */
+    StackNumber visitor;  /* the stack of the function that came here, while that waits for it */
+    ThreadNumber thread;  /* the last to run on it */
+    uint64_t base;        /* the outermost frame's CFA */
+    uint64_t sp;          /* now, or as it was left */
+    uint64_t lowest_use;  /* Shadow's, as it was left */
+    StackRegisters *left; /* likewise; it is counted by reference, and NULL until then */
+} ShadowStack;
 
 typedef struct Shadow {
     const Analysis *analysis;
@@ -60,10 +74,12 @@ typedef struct Shadow {
 
     ThreadNumber thread; /* the running one, to which the next four belong */
     RegisterShadow registers[REGISTER_LIMIT];
-    Frame *top;          /* NULL when none of the example's functions is running */
-    uint64_t base;       /* the outermost frame's CFA */
+    StackNumber stack;   /* the one that its stack pointer is on; NO_STACK before its entry */
+    Frame *top;          /* a stack's; NULL when none of the example's functions is running */
     uint64_t lowest_use; /* of the stack, since a library last overwrote it */
-    GArray *threads;     /* WaitingThread, by number; the running one's has no frames */
+    GArray *stacks;      /* ShadowStack, by number */
+    GArray *threads;     /* StackNumber: where each thread was left */
+    uint32_t last_call;  /* the one that ran the last step */
 
     Cells cells;
     TiedObjects *tied_objects; /* in the first pass, those of the tables */
@@ -92,13 +108,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shadow, shadow_free)
 /* Applies the record that the cursor stands before. */
 void shadow_advance(Shadow *shadow, const Record *record);
 
-/* Puts the running thread aside, and takes up another where it was left. */
-void shadow_switch_thread(Shadow *shadow, ThreadNumber thread);
+/* The stack that holds an address, or NO_STACK. One in a local array comes before its host. */
+StackNumber shadow_stack_at(const Shadow *shadow, uint64_t address);
 
-/* A thread's running frame, or NULL. */
-const Frame *shadow_top_of(const Shadow *shadow, ThreadNumber thread);
-
-/* As frame_holding and frame_of_call, among the frames of all threads. */
+/* As frame_holding and frame_of_call, among the frames of all stacks. */
 const Frame *shadow_frame_holding(const Shadow *shadow, uint64_t address);
 const Frame *shadow_frame_of_call(const Shadow *shadow, uint32_t call);
 
@@ -139,11 +152,33 @@ static inline const TiedObject *shadow_tied_object(const Shadow *shadow, Provena
     return tied_objects_at(shadow->tied_objects, (uint32_t)tag_detail(tag));
 }
 
-static inline bool shadow_on_stack(const Shadow *shadow, uint64_t address) {
-    return trace_stack_at(shadow->trace, address) != NULL;
+static inline ShadowStack *shadow_stack(const Shadow *shadow, StackNumber number) {
+    return &g_array_index(shadow->stacks, ShadowStack, number);
 }
 
-/* Whether the register is the stack pointer, or now serves as the frame pointer. */
+static inline bool shadow_on_stack(const Shadow *shadow, uint64_t address) {
+    return trace_stack_at(shadow->trace, address) ||
+           (G_UNLIKELY(shadow->stacks->len > 1) && shadow_stack_at(shadow, address) != NO_STACK);
+}
+
+static inline bool shadow_on_same_stack(const Shadow *shadow, uint64_t address, uint64_t other) {
+    return G_LIKELY(shadow->stacks->len <= 1)
+               ? shadow_on_stack(shadow, address) && shadow_on_stack(shadow, other)
+               : shadow_stack_at(shadow, address) != NO_STACK &&
+                     shadow_stack_at(shadow, address) == shadow_stack_at(shadow, other);
+}
+
+static inline bool shadow_on_running_stack(const Shadow *shadow, uint64_t address) {
+    return G_LIKELY(shadow->stacks->len <= 1)
+               ? shadow_on_stack(shadow, address)
+               : shadow->stack != NO_STACK && shadow_stack_at(shadow, address) == shadow->stack;
+}
+
+/* Whether the running function has moved the stack pointer off the stack that its frame is on. */
+static inline bool shadow_is_visiting(const Shadow *shadow) {
+    return shadow->top && shadow->top->stack != shadow->stack;
+}
+
 /* For a return: the stack pointer once it has popped, less any arguments that it releases. */
 static inline uint64_t shadow_returning_sp(const Shadow *shadow, uint64_t sp) {
     const Instruction *back = shadow->site->instruction;
@@ -151,6 +186,7 @@ static inline uint64_t shadow_returning_sp(const Shadow *shadow, uint64_t sp) {
     return sp + (pops_link ? (uint64_t)back->stepped_by : shadow->arch->pushed_by_call);
 }
 
+/* Whether the register is the stack pointer, or now serves as the frame pointer. */
 static inline bool shadow_is_frame_register(const Shadow *shadow, Register reg) {
     return reg == shadow->arch->sp || (reg == shadow->arch->fp && shadow->top->frame_base &&
                                        shadow->top->frame_base == shadow_value(shadow, reg));

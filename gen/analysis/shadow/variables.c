@@ -16,7 +16,7 @@ void frame_recall(const Shadow *shadow, uint32_t call, const InstructionSite *si
     *frame = (Frame){.function = recalled->function,
                      .facts = &shadow->tables->functions[recalled->function->index],
                      .convention = image_convention(shadow->trace->image, recalled->function),
-                     .thread = recalled->thread,
+                     .stack = recalled->stack,
                      .arrival = recalled->arrival,
                      .is_recalled = true,
                      .call = call,
@@ -92,7 +92,7 @@ bool frame_register(const Shadow *shadow, const Frame *frame, Register reg, Bits
         *value = shadow->values[reg];
         return !(uint8_t)shadow->registers[reg].meta.undefined;
     }
-    const Frame *top = shadow_top_of(shadow, frame->thread);
+    const Frame *top = shadow_stack(shadow, frame->stack)->top;
     if (frame == top)
         return false;
     const Frame *callee = frame_at_height(top, frame->height + 1);
@@ -196,7 +196,7 @@ static const Type *measured_type(const Lookup *lookup, const Type *type) {
     const Shadow *shadow = lookup->shadow;
     const Type *element = measured_type(lookup, type->target);
     FrameState state = state_of(lookup);
-    Range stack = lookup->frame->stack ? *lookup->frame->stack : trace_main_stack(shadow->trace);
+    Range stack = shadow_stack(shadow, lookup->frame->stack)->room;
     uint64_t length = 0, most = stack.end - stack.start;
     if (!element || !element->size ||
         !location_array_length(shadow->trace->image, lookup->frame->function, type, &state,

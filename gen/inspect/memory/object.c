@@ -191,7 +191,8 @@ void slots_add_object(SlotWriter *writer, const ObjectSlots *common, const Path 
                       const Type *type, uint64_t address) {
     Range range = clipped(common, address, address + type->size);
     bool splits = writer->request.by_word && type->size > BYTE_VIEW_WIDTH;
-    if (range.start >= range.end)
+    if (range.start >= range.end ||
+        (writer->memory->has_several_stacks && slots_add_stack_buffer(writer, path, range)))
         return;
     if (type->kind == TYPE_STRUCT)
         add_members(writer, common, path, type, address);

@@ -10,6 +10,9 @@
 /* A label's or a block's bytes, when nothing says what they are. */
 static void add_untyped(SlotWriter *writer, const LocatedObject *located, Path path, Range range) {
     Sample sample;
+    if (slots_add_stack_buffer(
+            writer, located->variable ? path_new(writer_pool(writer), path) : NULL, range))
+        return;
     if (!located->variable && !object_is_gone(writer->shadow, located)) {
         slots_add_unnamed(writer, range);
         return;

@@ -12,7 +12,7 @@ static void add_span(GArray *spans, PoppedRange span, uint64_t bottom) {
 /* The bytes count as what they were last: a later call may have reused a dead variable's. */
 static void add_target(const Shadow *shadow, GArray *spans, Pointer pointer, uint64_t size,
                        uint64_t bottom) {
-    if (!shadow_on_stack(shadow, pointer.value) || pointer.value >= bottom)
+    if (!shadow_on_running_stack(shadow, pointer.value) || pointer.value >= bottom)
         return;
     uint64_t word = shadow->arch->word;
     Range words = {pointer.value / word * word, (pointer.value + size + word - 1) / word * word};
@@ -37,7 +37,8 @@ static GArray *find_spans(const SlotWriter *writer, uint64_t bottom) {
     GArray *spans = g_array_new(FALSE, FALSE, sizeof(PoppedRange));
     for (unsigned i = 0; i < MIN(shadow->pop_count, RECENT_POPS); i++) {
         const PoppedRange *popped = &shadow->pops[(shadow->pop_count - 1 - i) % RECENT_POPS];
-        if (popped->step >= writer->request.since)
+        if (popped->step >= writer->request.since &&
+            shadow_on_running_stack(shadow, popped->range.start))
             add_span(spans, *popped, bottom);
     }
     for (unsigned i = 0; i < writer->pointers->len; i++) {

@@ -18,10 +18,10 @@ static uint64_t top_of(const Frame *frame) {
 }
 
 static void find_chain(const Shadow *shadow, Chain *chain) {
-    uint32_t total = shadow->top ? shadow->top->height + 1 : 0;
+    const Frame *frame = shadow_stack(shadow, shadow->stack)->top;
+    uint32_t total = frame ? frame->height + 1 : 0;
     chain->count = MIN(total, FOLD_FRAMES);
     chain->fold_at = total > FOLD_FRAMES ? FOLD_FRAMES / 2 : 0;
-    const Frame *frame = shadow->top;
     for (unsigned i = chain->count; i-- > 0; frame = frame->parent) {
         if (i + 1 == chain->fold_at)
             frame = frame_at_height(frame, i);
@@ -47,14 +47,15 @@ static bool has_twin(const Chain *chain, const Frame *frame) {
 
 /* A smashed frame pointer can leave the stack pointer anywhere. */
 static uint64_t bottom_of(const Shadow *shadow) {
-    const Frame *top = shadow->top;
+    const ShadowStack *stack = shadow_stack(shadow, shadow->stack);
+    const Frame *top = stack->top;
     uint64_t bottom = MIN(shadow_sp(shadow), top ? top->low : UINT64_MAX);
-    if (shadow_on_stack(shadow, bottom))
+    if (range_holds(stack->range, bottom))
         return bottom;
     if (!top)
-        return shadow->base;
-    bool has_overflowed = trace_main_stack(shadow->trace).start - bottom < LIMIT_GUEST_MEMORY;
-    return has_overflowed ? trace_main_stack(shadow->trace).start : top->body_sp;
+        return stack->base;
+    bool has_overflowed = stack->range.start - bottom < LIMIT_GUEST_MEMORY;
+    return has_overflowed ? stack->range.start : top->body_sp;
 }
 
 static void add_library_slots(SlotWriter *writer, Range range) {
@@ -127,21 +128,55 @@ static void add_live(SlotWriter writer, const Chain *chain, uint64_t bottom, GAr
     }
 }
 
-void memory_add_stack(SlotWriter *writer) {
+/* What lies above a buffer's first frame, from `start` up: the kernel's record of a signal, or what
+ * a visitor has pushed and has yet to pop. */
+static void add_frameless(SlotWriter writer, uint64_t start, GArray *frames) {
+    const Shadow *shadow = writer.shadow;
+    const ShadowStack *stack = shadow_stack(shadow, shadow->stack);
+    unsigned first = writer.slots->len, word = shadow->arch->word;
+    uint64_t end = stack->range.end - stack->range.end % word;
+    while (end > start && !byte_is_written(shadow, end - word, NULL))
+        end -= word;
+    writer.frame = &(Frame){.call = NO_CALL, .cfa = end, .stack = shadow->stack};
+    if (stack->kind == STACK_OF_SIGNALS && stack->top)
+        slots_add_blank(&writer, (Range){start, stack->room.end}, ROLE_LIBRARY, PHRASE_ROW_KERNEL);
+    else if (stack->kind == STACK_IN_BUFFER && stack->visitor != NO_STACK && start < end)
+        slots_add_unnamed(&writer, (Range){start, end});
+    MemoryFrame frame = {FRAME_NONE, .call = NO_CALL, .slots = indexes_since(writer.slots, first)};
+    if (frame.slots.count)
+        g_array_prepend_val(frames, frame);
+}
+
+/* No register points into a stack that waits. */
+static void forget_bases(const SlotWriter *writer, unsigned first_slot) {
+    for (unsigned i = first_slot; i < writer->slots->len; i++)
+        g_array_index(writer->slots, MemorySlot, i).base = NO_REGISTER;
+}
+
+MemoryStack stack_read(SlotWriter *writer, bool is_running) {
     const Shadow *shadow = writer->shadow;
     g_autoptr(GArray) located = g_array_new(FALSE, FALSE, sizeof(LocatedObject));
     Chain chain = {.located = located};
     find_chain(shadow, &chain);
-    focus_find_pointers(writer, located);
+    if (is_running)
+        focus_find_pointers(writer, located);
+    unsigned first_slot = writer->slots->len;
     uint64_t bottom = bottom_of(shadow), fp = shadow_value(shadow, shadow->arch->fp);
-    MemoryStack stack = {shadow->thread, shadow_sp(shadow),
+    MemoryStack stack = {.stack_pointer = shadow_sp(shadow),
                          .frames = g_array_new(FALSE, FALSE, sizeof(MemoryFrame))};
     add_live(*writer, &chain, bottom, stack.frames);
+    if (writer->request.extent == MEMORY_NEARBY && shadow->stack > 0)
+        add_frameless(*writer, chain.count ? chain.tops[0] : bottom, stack.frames);
+    if (chain.count && chain.frames[0]->call != NO_CALL)
+        stack.outer_depth =
+            shadow_call(shadow, chain.frames[0]->call)->depth - (chain.frames[0]->function != NULL);
     stack.live_count = stack.frames->len;
     if (writer->request.extent != MEMORY_RUNNING_FRAME)
         stack_add_popped(writer, chain.count ? MIN(bottom, chain.tops[0]) : bottom, stack.frames);
-    for (unsigned i = 0; i < chain.count; i++)
+    if (!is_running)
+        forget_bases(writer, first_slot);
+    for (unsigned i = 0; is_running && i < chain.count; i++)
         if (chain.frames[i]->frame_base == fp)
             stack.frame_pointer = fp;
-    g_array_append_val(writer->memory->stacks, stack);
+    return stack;
 }

@@ -126,7 +126,13 @@ uint64_t frame_pointer_of(const Shadow *shadow, const Frame *frame);
 void stack_add_popped(const SlotWriter *writer, uint64_t bottom, GArray *frames);
 
 /* stack.c */
-void memory_add_stack(SlotWriter *writer);
+MemoryStack stack_read(SlotWriter *writer, bool is_running);
+
+/* stacks.c */
+void memory_add_stacks(SlotWriter *writer);
+
+/* If these bytes are a buffer that serves or served as a stack, adds them as one slot. */
+bool slots_add_stack_buffer(SlotWriter *writer, const Path *path, Range range);
 
 /* off_stack.c: globals and heap blocks. */
 void memory_add_off_stack(const SlotWriter *writer);

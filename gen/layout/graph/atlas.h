@@ -53,6 +53,7 @@ struct Atlas {
     Medium medium;
     int width;
     int margin;          /* left of the frames, for arrows that come from that side */
+    int stack_width;     /* that of the widest */
     unsigned most_links; /* that leave the frames in one picture */
     bool is_crowded;
     GHashTable *traits; /* from any pointer that stands for the thing */

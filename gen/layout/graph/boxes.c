@@ -4,6 +4,7 @@
 #include "inspect/format.h"
 #include "inspect/visible.h"
 #include "layout/graph/atlas.h"
+#include "view/stack_title.h"
 
 enum {
     TITLE_INSET = 3,
@@ -13,6 +14,7 @@ enum {
     OUTER_FRAMES = 3, /* that stay when there are more */
     INNER_FRAMES = 4,
     MOST_UNTYPED_ROWS = 8,
+    STACK_GAP = 5, /* columns between stacks, for arrows */
 };
 
 static int room_in_box(const Atlas *atlas) {
@@ -106,7 +108,8 @@ static Size draft_variables(Draft *draft, const GPtrArray *variables, Point at, 
 }
 
 /* The globals, if `frame` is NULL. Gives the row under the box. */
-static int draft_frame(Draft *draft, const MemoryFrame *frame, unsigned depth, int y) {
+static int draft_frame(Draft *draft, const MemoryFrame *frame, unsigned depth, Point at) {
+    int y = at.y;
     Atlas *atlas = draft->atlas;
     g_autoptr(GPtrArray) variables = memory_variables(draft->memory, frame);
     if (!frame && variables->len == 0)
@@ -116,7 +119,7 @@ static int draft_frame(Draft *draft, const MemoryFrame *frame, unsigned depth, i
     if (frame && traits->is_recursive)
         title = pool_join(&atlas->strings, title, "#", DECIMAL_TEXT(frame->ordinal));
     GraphItem box = {
-        ITEM_BOX, {atlas->margin, y, 0, 0}, .box = frame ? BOX_FRAME : BOX_STATIC, .depth = depth};
+        ITEM_BOX, {at.x, y, 0, 0}, .box = frame ? BOX_FRAME : BOX_STATIC, .depth = depth};
     unsigned index = open_box(atlas, box, title, frame ? frame->direction : (Direction){0});
     Size content =
         draft_variables(draft, variables, (Point){box.rect.x + BOX_INSET, y + 1}, traits);
@@ -135,30 +138,70 @@ static bool is_folded(const Draft *draft, const MemoryStack *stack, unsigned ind
            !slots_are_touched(draft->memory, frame->slots, false);
 }
 
-static int draft_fold(Atlas *atlas, uint64_t count, int y) {
+static int draft_fold(Atlas *atlas, uint64_t count, Point at) {
     PhraseId id = count == 1 ? PHRASE_GRAPH_MORE_CALL : PHRASE_GRAPH_MORE_CALLS;
     if (count)
-        atlas_add_text(atlas, ITEM_CAPTION, (Point){atlas->margin + 1, y++},
+        atlas_add_text(atlas, ITEM_CAPTION, (Point){at.x + 1, at.y++},
                        atlas_count(atlas, id, count), LONGEST_NAME);
-    return y;
+    return at.y;
 }
 
-void draft_frames(Draft *draft) {
-    const MemoryStack *stack = memory_running_stack(draft->memory);
-    int y = draft_frame(draft, NULL, 0, 0);
+static int draft_stack_title(Draft *draft, const MemoryStack *stack, Point at) {
+    Atlas *atlas = draft->atlas;
+    const Templates *templates = atlas->lesson->templates;
+    g_autofree char *title = stack_title(templates, draft->memory, stack);
+    if (!title)
+        return at.y;
+    g_autofree char *running = phrase_fill(templates, PHRASE_STACKS_RUNNING, "title", title, NULL);
+    bool is_marked = stack == memory_running_stack(draft->memory) && draft->memory->stacks->len > 1;
+    grow(&atlas->stack_width, (int)text_width(running));
+    atlas_add_text(atlas, ITEM_NAME, at, pool_copy(&atlas->strings, is_marked ? running : title),
+                   room_in_box(atlas));
+    return at.y + 1;
+}
+
+/* Gives the row under it. */
+static int draft_stack(Draft *draft, const MemoryStack *stack, Point at) {
+    Atlas *atlas = draft->atlas;
+    unsigned first_item = atlas->graph.items->len;
     uint64_t folded = 0, depth = 0;
+    at.y = draft_stack_title(draft, stack, at);
     for (unsigned i = 0; i < stack->live_count; i++) {
         const MemoryFrame *frame = memory_frame(stack, i);
         uint64_t calls = frame->kind == FRAME_LIVE ? 1 : frame->folded;
         if (is_folded(draft, stack, i)) {
             folded += calls;
         } else {
-            y = draft_frame(draft, frame, depth, draft_fold(draft->atlas, folded, y));
+            at.y = draft_fold(atlas, folded, at);
+            at.y = draft_frame(draft, frame, depth, at);
             folded = 0;
         }
         depth += calls;
     }
-    draft_fold(draft->atlas, folded, y);
+    at.y = draft_fold(atlas, folded, at);
+    for (unsigned i = first_item; i < atlas->graph.items->len; i++)
+        grow(&atlas->stack_width,
+             rect_right(g_array_index(atlas->graph.items, GraphItem, i).rect) - at.x);
+    return at.y;
+}
+
+/* Stacks stand side by side, as many in a row as fit. */
+void draft_frames(Draft *draft) {
+    Atlas *atlas = draft->atlas;
+    const Memory *memory = draft->memory;
+    int bottom = draft_frame(draft, NULL, 0, (Point){atlas->margin, 0});
+    Point at = {atlas->margin, bottom};
+    for (unsigned place = 0; place < memory->stacks->len; place++) {
+        if (place > 0 && at.x + atlas->stack_width > atlas->width - SIDE_LANES)
+            at = (Point){atlas->margin, bottom};
+        grow(&bottom,
+             draft_stack(draft, memory_stack(memory, memory_stack_in_place(memory, place)), at));
+        at.x += atlas->stack_width + STACK_GAP;
+    }
+    PhraseId more = memory->folded_stacks == 1 ? PHRASE_STACKS_ONE_MORE : PHRASE_STACKS_MORE;
+    if (memory->folded_stacks)
+        atlas_add_text(atlas, ITEM_CAPTION, (Point){atlas->margin, bottom},
+                       atlas_count(atlas, more, memory->folded_stacks), room_in_box(atlas));
 }
 
 /* The bytes from `part` on, to which no pointer's type gives a meaning: each value that was stored

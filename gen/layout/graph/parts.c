@@ -27,7 +27,10 @@ typedef enum { FORM_VALUE, FORM_CLOSED, FORM_STRUCT, FORM_ARRAY } PartForm;
 
 static PartForm form_of(const Draft *draft, ObjectPart part) {
     const Type *type = part.type;
-    if (!type || !type_is_aggregate(type) || draft->object->kind == MEMORY_LOOSE ||
+    const MemorySlot *slot = draft->memory->has_several_stacks ? draft_slot(draft, part) : NULL;
+    bool is_stack = type && slot && slot->size == type->size &&
+                    (slot->value.kind == VALUE_STACK || slot->value.kind == VALUE_FORMER_STACK);
+    if (!type || !type_is_aggregate(type) || is_stack || draft->object->kind == MEMORY_LOOSE ||
         draft_is_quoted(draft, type))
         return FORM_VALUE;
     if (is_closed(part))

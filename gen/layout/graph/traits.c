@@ -107,8 +107,9 @@ void atlas_note_traits(Atlas *atlas, const Memory *memory) {
         note_strings(atlas, memory, object);
         node_count += object_is_node(object);
     }
-    FOR_EACH_IN (const MemoryFrame, frame, memory_running_stack(memory)->frames)
-        if (frame->has_twin)
-            atlas_traits(atlas, frame->name)->is_recursive = true;
+    FOR_EACH_IN (const MemoryStack, stack, memory->stacks)
+        FOR_EACH_IN (const MemoryFrame, frame, stack->frames)
+            if (frame->has_twin)
+                atlas_traits(atlas, frame->name)->is_recursive = true;
     atlas->is_crowded |= node_count > MOST_NODES;
 }
