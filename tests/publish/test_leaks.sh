@@ -167,14 +167,14 @@ test_site_publishes_only_what_is_still_meant_for_it() {
     echo solution.c >.gitignore
     rm ex/old.c
     stackstep site ex -o pub
-    expect_only pub 'a.html a.md about.md edited.html edited.md index.html optimized.md'
-    expect_not_in pub/index.html solution
+    expect_only pub 'a.html a.md about.md edited.html edited.md index.html index.md optimized.md'
+    expect_not_in pub/index.html index.md solution
     rm ex/edited.c
     sed -i '1s/$/ by hand/' pub/edited.md
     expect_exit 2 stackstep site ex -o pub
     expect_in stderr 'pub/edited.md has lost its example'
     stackstep site ex -o pub --force
-    expect_only pub 'a.html a.md about.md index.html optimized.md'
+    expect_only pub 'a.html a.md about.md index.html index.md optimized.md'
     echo ex/a.c >>.gitignore
     expect_exit 2 stackstep site ex -o other
 }
