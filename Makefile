@@ -8,9 +8,9 @@ JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
 # GLib comes first because libunicorn exports its own functions under GLib's names.
-LIBRARIES := glib-2.0 unicorn capstone libdw libelf libcmark jansson nettle
+LIBRARIES := glib-2.0 unicorn capstone libdw libelf libcmark jansson nettle liblz4
 BUILD_PACKAGES := build-essential pkg-config libglib2.0-dev libunicorn-dev libcapstone-dev \
-	libdw-dev libelf-dev libcmark-dev libjansson-dev nettle-dev
+	libdw-dev libelf-dev libcmark-dev libjansson-dev nettle-dev liblz4-dev
 TARGET_PACKAGES := clang nasm gcc-i686-linux-gnu gcc-aarch64-linux-gnu libc6-dev-i386-cross \
 	libc6-dev-arm64-cross librsvg2-bin fonts-dejavu-core
 TEST_PACKAGES := csmith libcsmith-dev gdb gdb-multiarch qemu-user python3 git

@@ -1,11 +1,15 @@
 #include "trace/cursor.h"
 
+#include <lz4.h>
+
 #include "trace/store.h"
 
 struct Cursor {
     const TraceStore *store;
     Register pc;
-    const Chunk *chunk;
+    unsigned next_chunk;  /* the records that are not compressed count as the last */
+    uint8_t *unpacked;    /* a counted reference, which checkpoints share; may be NULL */
+    const uint8_t *end;   /* of this chunk's records */
     const uint8_t *at;    /* the next record */
     const uint8_t *after; /* its end once it is decoded, and NULL before */
     StepNumber steps_done;
@@ -20,8 +24,6 @@ Cursor *cursor_new(const Trace *trace) {
     Cursor *cursor = g_new0(Cursor, 1);
     cursor->store = trace->store;
     cursor->pc = trace->image->arch->pc;
-    cursor->chunk = trace->store->first;
-    cursor->at = cursor->chunk->bytes;
     cursor->accesses = g_new(Access, trace->store->most_accesses);
     pages_init(&cursor->memory, &trace->store->memory);
     return cursor;
@@ -30,6 +32,8 @@ Cursor *cursor_new(const Trace *trace) {
 Cursor *cursor_copy(const Cursor *cursor) {
     Cursor *copy = g_memdup2(cursor, sizeof *cursor);
     copy->after = NULL;
+    if (copy->unpacked)
+        g_atomic_rc_box_acquire(copy->unpacked);
     copy->accesses = g_new(Access, cursor->store->most_accesses);
     pages_init(&copy->memory, &cursor->memory);
     return copy;
@@ -37,6 +41,7 @@ Cursor *cursor_copy(const Cursor *cursor) {
 
 void cursor_free(Cursor *cursor) {
     pages_clear(&cursor->memory);
+    g_clear_pointer(&cursor->unpacked, g_atomic_rc_box_release);
     g_free(cursor->accesses);
     g_free(cursor);
 }
@@ -97,24 +102,34 @@ static const uint8_t *take_long_head(const TraceStore *store, const uint8_t *at,
     record->next_pc = head.next_pc;
     record->change_count = head.change_count;
     record->access_count = head.access_count;
-    record->detail = NULL;
-    if (!head.has_detail)
-        return at;
-    at += store_detail_padding(at);
-    record->detail = (const RecordDetail *)at;
-    return at + sizeof(RecordDetail);
+    record->detail = head.detail;
+    return at;
+}
+
+static bool open_next_chunk(Cursor *cursor) {
+    const TraceStore *store = cursor->store;
+    if (cursor->next_chunk > store->chunks->len)
+        return false;
+    g_clear_pointer(&cursor->unpacked, g_atomic_rc_box_release);
+    cursor->at = store->start;
+    cursor->end = store->end;
+    if (cursor->next_chunk < store->chunks->len) {
+        const Chunk *chunk = &g_array_index(store->chunks, Chunk, cursor->next_chunk);
+        cursor->at = cursor->unpacked = g_atomic_rc_box_alloc(chunk->size + CHUNK_SLACK);
+        cursor->end = cursor->at + LZ4_decompress_safe(chunk->packed, (char *)cursor->unpacked,
+                                                       chunk->packed_size, chunk->size);
+    }
+    cursor->next_chunk++;
+    return true;
 }
 
 const Record *cursor_peek(Cursor *cursor) {
     Record *record = &cursor->record;
     if (cursor->after)
         return record;
-    while (G_UNLIKELY(cursor->at == cursor->chunk->end)) {
-        if (!cursor->chunk->next)
+    while (G_UNLIKELY(cursor->at == cursor->end))
+        if (!open_next_chunk(cursor))
             return NULL;
-        cursor->chunk = cursor->chunk->next;
-        cursor->at = cursor->chunk->bytes;
-    }
     const uint8_t *at = *cursor->at & HEAD_LONG
                             ? take_long_head(cursor->store, cursor->at, record)
                             : take_short_head(cursor->store, cursor->at, record);

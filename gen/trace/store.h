@@ -1,7 +1,8 @@
-/* How a trace is kept: a stream of bytes in chunks, about 17 bytes for a step.
+/* How a trace is kept: a stream of bytes in chunks, about 17 bytes for a step. Long runs
+ * repeat themselves, so each full chunk is compressed.
  *
  *   record    a 32-bit head, the next pc unless it is the following instruction, changes, accesses
- *             or HEAD_LONG, a LongHead, an aligned RecordDetail if it has one, changes, accesses
+ *             or HEAD_LONG, a LongHead, changes, accesses
  *   change    the register, a length, and that many low bytes of the value
  *   access    a tag with its direction and size, the size if the tag cannot hold it, the address,
  *             and the bytes
@@ -32,15 +33,15 @@ enum {
 
 typedef struct {
     uint64_t next_pc;
+    const RecordDetail *detail;
     uint32_t instruction, access_count;
     ThreadNumber thread;
-    uint8_t kind, outcome, change_count, has_detail;
+    uint8_t kind, outcome, change_count;
 } LongHead;
 
-typedef struct Chunk {
-    struct Chunk *next;
-    uint8_t *end, *limit; /* of the records, and of the room for them */
-    uint8_t bytes[];
+typedef struct {
+    char *packed;
+    int packed_size, size;
 } Chunk;
 
 typedef struct {
@@ -49,23 +50,19 @@ typedef struct {
 } AreaRange;
 
 typedef struct TraceStore {
-    Chunk *first, *last;
-    uint64_t size; /* of all chunks */
-    uint64_t bulk; /* the bytes of large accesses */
-    bool is_full;
+    GArray *chunks;              /* Chunk: the full ones */
+    uint8_t *start, *end, *limit; /* of the records after those, and of the room for them */
+    uint64_t size;               /* of the full chunks, were they not compressed */
+    uint64_t bulk;               /* the bytes of large accesses */
     ThreadNumber thread; /* of the last record */
     unsigned pages_used; /* how many of these bits are set: one for each page, by its low bits */
     uint64_t page_bits[PAGE_BIT_WORDS];
     unsigned most_accesses;  /* in one record */
     GPtrArray *instructions; /* by Instruction.index; those past the image's are owned */
-    GPtrArray *details;      /* those in the stream that own something */
+    GPtrArray *details;      /* RecordDetail, to which the stream points */
     GStringChunk *names;
     GArray *areas; /* AreaRange; the first that matches counts */
     Pages memory;  /* before the first record */
 } TraceStore;
 
-void store_clear_detail(const RecordDetail *detail);
-
-static inline size_t store_detail_padding(const uint8_t *at) {
-    return -(uintptr_t)at % _Alignof(RecordDetail);
-}
+void store_free_detail(void *data);

@@ -1,26 +1,25 @@
 #include "trace/trace.h"
 
-#include <sys/mman.h>
-
+#include "base/arrays.h"
 #include "trace/store.h"
 
-void store_clear_detail(const RecordDetail *detail) {
+void store_free_detail(void *data) {
+    RecordDetail *detail = data;
     g_bytes_unref(detail->out);
     g_bytes_unref(detail->err);
     g_bytes_unref(detail->in);
     if (detail->allocations)
         g_array_unref(detail->allocations);
+    g_free(detail);
 }
 
 static void store_free(TraceStore *store, unsigned borrowed_instructions) {
-    for (unsigned i = 0; i < store->details->len; i++)
-        store_clear_detail(store->details->pdata[i]);
     for (unsigned i = borrowed_instructions; i < store->instructions->len; i++)
         g_free(store->instructions->pdata[i]);
-    for (Chunk *chunk = store->first, *next; chunk; chunk = next) {
-        next = chunk->next;
-        munmap(chunk, chunk->limit + CHUNK_SLACK - (uint8_t *)chunk);
-    }
+    FOR_EACH_IN (Chunk, chunk, store->chunks)
+        g_free(chunk->packed);
+    g_array_unref(store->chunks);
+    g_free(store->start);
     g_ptr_array_unref(store->details);
     g_ptr_array_unref(store->instructions);
     g_string_chunk_free(store->names);

@@ -1,40 +1,38 @@
 #include "trace/writer.h"
 
-#include <sys/mman.h>
+#include <lz4.h>
 
 #include "base/limits.h"
 #include "trace/store.h"
 
-#define FIRST_CHUNK_SIZE (64 * KIB)
-#define LARGE_CHUNK_SIZE (8 * MIB)
+#define CHUNK_SIZE (256 * KIB) /* it stays in the processor's cache while it is used */
 
-/* A long run fills huge pages, which saves most of the time that it would spend in page faults. */
-static bool add_chunk(TraceStore *store, size_t needed) {
-    size_t size = store->size < MIB ? MAX(store->size, FIRST_CHUNK_SIZE) : LARGE_CHUNK_SIZE;
-    size = MAX(size, needed + sizeof(Chunk) + CHUNK_SLACK);
-    Chunk *chunk = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (chunk == MAP_FAILED)
-        return false;
-    if (size >= LARGE_CHUNK_SIZE)
-        madvise(chunk, size, MADV_HUGEPAGE);
-    *chunk = (Chunk){.end = chunk->bytes, .limit = (uint8_t *)chunk + size - CHUNK_SLACK};
-    *(store->last ? &store->last->next : &store->first) = chunk;
-    store->last = chunk;
+static void start_chunk(TraceStore *store, size_t needed) {
+    size_t size = MAX(CHUNK_SIZE, needed);
+    store->start = store->end = g_realloc(store->start, size + CHUNK_SLACK);
+    store->limit = store->start + size;
+}
+
+static void pack_chunk(TraceStore *store) {
+    int size = (int)(store->end - store->start), bound = LZ4_compressBound(size);
+    g_autofree char *packed = g_malloc(bound);
+    int packed_size = LZ4_compress_default((const char *)store->start, packed, size, bound);
+    Chunk chunk = {g_memdup2(packed, packed_size), packed_size, size};
+    g_array_append_val(store->chunks, chunk);
     store->size += size;
-    return true;
 }
 
 Trace *trace_new(const Image *image) {
     TraceStore *store = g_new0(TraceStore, 1);
     store->instructions = g_ptr_array_sized_new(image->instructions->len);
     g_ptr_array_extend(store->instructions, image->instructions, NULL, NULL);
-    store->details = g_ptr_array_new();
+    store->details = g_ptr_array_new_with_free_func(store_free_detail);
+    store->chunks = g_array_new(false, false, sizeof(Chunk));
     store->names = g_string_chunk_new(256);
     store->areas = g_array_new(false, false, sizeof(AreaRange));
     store->most_accesses = HEAD_MOST;
     pages_init(&store->memory, NULL);
-    if (!add_chunk(store, 0))
-        g_error("out of memory");
+    start_chunk(store, 0);
 
     Trace *trace = g_new(Trace, 1);
     *trace = (Trace){
@@ -123,46 +121,33 @@ static uint8_t *put_short_head(uint8_t *at, const Record *record) {
 }
 
 static uint8_t *put_long_head(TraceStore *store, uint8_t *at, const Record *record) {
-    const RecordDetail *detail = record->detail;
+    RecordDetail *detail = g_memdup2(record->detail, sizeof *detail);
+    if (detail) {
+        g_ptr_array_add(store->details, detail);
+        use_blocks(store, detail->allocations);
+    }
     LongHead head = {
         .next_pc = record->next_pc,
+        .detail = detail,
         .instruction = record->instruction->index,
         .access_count = record->access_count,
         .thread = record->thread,
         .kind = record->kind,
         .outcome = record->outcome,
         .change_count = record->change_count,
-        .has_detail = detail != NULL,
     };
     store->thread = record->thread;
     store->most_accesses = MAX(store->most_accesses, record->access_count);
     *at++ = HEAD_LONG;
-    at = put(at, &head, sizeof head);
-    if (!detail)
-        return at;
-    at += store_detail_padding(at);
-    use_blocks(store, detail->allocations);
-    if (detail->out || detail->err || detail->in || detail->allocations)
-        g_ptr_array_add(store->details, at);
-    return put(at, detail, sizeof *detail);
+    return put(at, &head, sizeof head);
 }
 
 static size_t most_bytes_for(const Record *record) {
-    size_t size = 16 + sizeof(LongHead) + sizeof(RecordDetail);
+    size_t size = 1 + sizeof(LongHead);
     size += record->change_count * (2 + sizeof(Bits));
     for (unsigned i = 0; i < record->access_count; i++)
         size += 1 + sizeof(uint32_t) + ADDRESS_BYTES + record->accesses[i].size;
     return size;
-}
-
-/* Once the host has refused, no later record is kept either: the trace must have no gap. */
-static bool make_room(TraceStore *store, const Record *record, size_t needed) {
-    if (!store->is_full && add_chunk(store, needed))
-        return true;
-    store->is_full = true;
-    if (record->detail)
-        store_clear_detail(record->detail);
-    return false;
 }
 
 static TraceRoom room_left(const TraceStore *store) {
@@ -176,18 +161,18 @@ static TraceRoom room_left(const TraceStore *store) {
 TraceRoom trace_append(Trace *trace, const Record *record) {
     TraceStore *store = trace->store;
     size_t needed = most_bytes_for(record);
-    if ((needed > (size_t)(store->last->limit - store->last->end) || store->is_full) &&
-        !make_room(store, record, needed))
-        return TRACE_PAST_SIZE;
-
-    uint8_t *at = store->last->end;
+    if (needed > (size_t)(store->limit - store->end)) {
+        pack_chunk(store);
+        start_chunk(store, needed);
+    }
+    uint8_t *at = store->end;
     at = fits_short_head(store, record) ? put_short_head(at, record)
                                         : put_long_head(store, at, record);
     for (unsigned i = 0; i < record->change_count; i++)
         at = put_change(at, &record->changes[i]);
     for (unsigned i = 0; i < record->access_count; i++)
         at = put_access(store, at, &record->accesses[i]);
-    store->last->end = at;
+    store->end = at;
     trace->step_count += record->kind != RECORD_ENTRY;
     return room_left(store);
 }
