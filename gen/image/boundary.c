@@ -156,20 +156,22 @@ static bool has_constructor_or_destructor(const Image *image) {
     return false;
 }
 
-static bool calls_library(const Image *image) {
+static bool calls_library_or_kernel(const Image *image) {
     uint64_t target = 0;
-    for (unsigned i = 0; i < image->instructions->len; i++)
-        if (instruction_target(image->instructions->pdata[i], &target) &&
-            image_library_name_at(image, target))
+    for (unsigned i = 0; i < image->instructions->len; i++) {
+        const Instruction *instruction = image->instructions->pdata[i];
+        if (instruction->operation == OP_SYSCALL ||
+            (instruction_target(instruction, &target) && image_library_name_at(image, target)))
             return true;
+    }
     return false;
 }
 
 /* Nothing would relocate a position-independent program, or set up a thread's variables. */
 bool image_does_without_library(const Image *image) {
     const ElfObject *object = image->tables->object;
-    return image->interpreter && !image->program->library_dir && image->start_kind == START_MAIN &&
-           !image->bias && !has_constructor_or_destructor(image) &&
-           !object_section_named(object, ".tdata") && !object_section_named(object, ".tbss") &&
-           !object_imports(object) && !calls_library(image);
+    return image->interpreter && image->start_kind == START_MAIN && !image->bias &&
+           !has_constructor_or_destructor(image) && !object_section_named(object, ".tdata") &&
+           !object_section_named(object, ".tbss") && !object_imports(object) &&
+           !calls_library_or_kernel(image);
 }

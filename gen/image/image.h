@@ -106,7 +106,7 @@ static inline const SyscallAbi *image_syscall_abi(const Image *image) {
     return image->simulator ? &image->simulator->abi : &image->arch->syscall;
 }
 
-/* Whether its C library is not installed, and would do no more than call `main` and exit. */
+/* Whether its C library would do no more than call `main` and exit. */
 bool image_does_without_library(const Image *image);
 
 /* Each gives NULL where the address is not the example's. */

@@ -45,7 +45,8 @@ static int compare_addresses(const void *first, const void *second) {
     return ((uintptr_t)first > (uintptr_t)second) - ((uintptr_t)first < (uintptr_t)second);
 }
 
-static Machine *machine_new(const Image *image, const BuildOptions *build, const RunOptions *run) {
+static Machine *machine_new(const Image *image, const BuildOptions *build, const RunOptions *run,
+                            bool skips_library) {
     uint32_t seed[] = {RANDOM_SEED, build->aslr, build->aslr_seed, build->aslr_seed >> 32};
     Machine *machine = g_new0(Machine, 1);
     machine->image = image;
@@ -53,8 +54,8 @@ static Machine *machine_new(const Image *image, const BuildOptions *build, const
     machine->arch = image->arch;
     machine->build = build;
     machine->run = run;
-    machine->is_alone = image->start_kind == START_LISTING ||
-                        image->start_kind == START_SIMULATOR || image_does_without_library(image);
+    machine->is_alone =
+        image->start_kind == START_LISTING || image->start_kind == START_SIMULATOR || skips_library;
     machine->trace = trace_new(image);
     machine->random = g_rand_new_with_seed_array(seed, G_N_ELEMENTS(seed));
     machine->check_at = run->max_steps;
@@ -168,9 +169,9 @@ static void close_last_step(Machine *machine) {
         call_abandon(machine, detail);
 }
 
-Trace *machine_run(const Image *image, const BuildOptions *build, const RunOptions *run,
-                   const PathOptions *paths, GError **error) {
-    g_autoptr(Machine) machine = machine_new(image, build, run);
+static Trace *record_run(const Image *image, const BuildOptions *build, const RunOptions *run,
+                         const PathOptions *paths, bool skips_library, GError **error) {
+    g_autoptr(Machine) machine = machine_new(image, build, run, skips_library);
     if (!(machine->schedule = schedule_new(run, error)) ||
         !(machine->files = files_new(run, paths, error)) || !layout_check_host(error) ||
         !cpu_open(machine, error) || !layout_build(machine, error))
@@ -188,4 +189,21 @@ Trace *machine_run(const Image *image, const BuildOptions *build, const RunOptio
     streams_append_unwritten(machine, machine->trace->lost);
     layout_describe(machine);
     return g_steal_pointer(&machine->trace);
+}
+
+/* A stray pointer or jump could have reached the library, had it been there. */
+static bool may_have_missed_library(const Ending *ending) {
+    return ending->kind != END_EXIT && !ending->at_limit && ending->fault != FAULT_STACK_OVERFLOW;
+}
+
+/* Starting the C library takes longer than most examples do, so it is skipped where it can be. */
+Trace *machine_run(const Image *image, const BuildOptions *build, const RunOptions *run,
+                   const PathOptions *paths, GError **error) {
+    bool skips_library = image_does_without_library(image);
+    Trace *trace = record_run(image, build, run, paths, skips_library, error);
+    if (!trace || !skips_library || !image->program->library_dir ||
+        !may_have_missed_library(&trace->ending))
+        return trace;
+    trace_free(trace);
+    return record_run(image, build, run, paths, false, error);
 }

@@ -50,11 +50,11 @@ typedef struct {
 } AreaRange;
 
 typedef struct TraceStore {
-    GArray *chunks;              /* Chunk: the full ones */
+    GArray *chunks;               /* Chunk: the full ones */
     uint8_t *start, *end, *limit; /* of the records after those, and of the room for them */
-    uint64_t size;               /* of the full chunks, were they not compressed */
-    uint64_t bulk;               /* the bytes of large accesses */
-    ThreadNumber thread; /* of the last record */
+    uint64_t size;                /* of the full chunks, were they not compressed */
+    uint64_t bulk;                /* the bytes of large accesses */
+    ThreadNumber thread;          /* of the last record */
     unsigned pages_used; /* how many of these bits are set: one for each page, by its low bits */
     uint64_t page_bits[PAGE_BIT_WORDS];
     unsigned most_accesses;  /* in one record */

@@ -1,4 +1,4 @@
-/* A pinned example that calls no library function runs the same where its C library is missing. */
+/* An example that calls no library function runs without its C library, which may be missing. */
 #include "support/example.h"
 #include "support/recording.h"
 #include "support/scratch.h"
@@ -27,6 +27,16 @@ static void test_runs_the_same(const char *flags) {
     g_assert_cmpuint(alone->trace->step_count, ==, usual->trace->step_count);
 }
 
+/* The x86-64 ABI has the library put the thread's own address at `fs:0`. */
+static void test_reaches_library_without_a_call(void) {
+    g_autoptr(Run) run =
+        recording_of("a.c",
+                     "int main(void) { void **self; __asm__(\"mov %%fs:0, %0\" : \"=r\"(self));"
+                     "return 6 + (*self == self); }",
+                     "");
+    recording_assert_exit(run, 7);
+}
+
 static void test_says_what_is_missing(const char *flags) {
     static const char *const texts[] = {
         "int puts(const char *); int main(void) { return puts(\"\"); }",
@@ -46,5 +56,6 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     recording_add_for_each_arch("/without-library/runs-the-same", test_runs_the_same);
     recording_add_for_each_arch("/without-library/says-what-is-missing", test_says_what_is_missing);
+    g_test_add_func("/without-library/reached-without-a-call", test_reaches_library_without_a_call);
     return g_test_run();
 }
