@@ -182,8 +182,10 @@ static void end_line(Pen *pen, unsigned width) {
 }
 
 static void append_level(Pen *pen, unsigned count) {
-    for (unsigned i = 0; i < count; i++)
-        g_string_append(pen->out, pen->glyphs->level);
+    size_t start = pen->out->len, size = strlen(pen->glyphs->level);
+    char *at = g_string_set_size(pen->out, start + count * size)->str + start;
+    for (size_t i = 0; i < count * size; i++)
+        at[i] = i < size ? pen->glyphs->level[i] : at[i - size];
 }
 
 static void draw_border(Pen *pen, const char *const corners[2], Cell title) {

@@ -108,7 +108,8 @@ static void add_memory(Stage *stage, Scene *scene) {
     request.meanings = stage->writer->meanings;
     scene_set_memory(stage->writer, scene, memory_read(narrator_replay(stage->narrator), request));
     scene_mark_leaks(stage->writer, scene);
-    scene->stack = snapshot_new(scene->memory, &stage->column.style);
+    scene->stack = snapshot_new(scene->memory, &stage->column.style,
+                                stage->previous ? stage->previous->stack : NULL);
     if (!inputs->lesson->worksheet)
         g_clear_pointer(&scene->memory, memory_free);
 }

@@ -186,7 +186,7 @@ static void silence_scene(const Blanking *blanking, Scene *scene, bool asks) {
 
 static void redraw(const Blanking *blanking, Scene *scene) {
     snapshot_free(scene->stack);
-    scene->stack = snapshot_new(scene->memory, &blanking->style);
+    scene->stack = snapshot_new(scene->memory, &blanking->style, NULL);
     for (unsigned i = 0; i < scene->stack->frames->len; i++) {
         FrameView *frame = scene->stack->frames->pdata[i];
         frame->title = frame->function;

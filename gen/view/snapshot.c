@@ -22,9 +22,17 @@ static const char *printable(const Projection *projection, const char *text) {
     return pool_finish(projection->strings);
 }
 
+/* Ends a text that pool_start began. If it reads as the earlier one, that serves again. */
+static const char *finish_as(const Projection *projection, const char *earlier) {
+    return earlier && g_str_equal(projection->strings->scratch->str, earlier)
+               ? earlier
+               : pool_finish(projection->strings);
+}
+
 /* These three take the slots of one row, which has several only if they are bit-fields. */
 
-static const char *row_name(const Projection *projection, const MemorySlot *slots, unsigned count) {
+static const char *row_name(const Projection *projection, const MemorySlot *slots, unsigned count,
+                            const Slot *earlier) {
     if (!slots->path && slots->role != ROLE_SAVED_REGISTER)
         return NULL;
     GString *out = pool_start(projection->strings);
@@ -33,11 +41,11 @@ static const char *row_name(const Projection *projection, const MemorySlot *slot
     for (unsigned i = 0; i < count && slots->path; i++)
         format_path(i ? g_string_append(out, ", ") : out, projection->style->templates,
                     slots[i].path);
-    return pool_finish(projection->strings);
+    return finish_as(projection, earlier->name);
 }
 
-static const char *row_value(const Projection *projection, const MemorySlot *slots,
-                             unsigned count) {
+static const char *row_value(const Projection *projection, const MemorySlot *slots, unsigned count,
+                             const Slot *earlier) {
     bool is_known = false;
     for (unsigned i = 0; i < count; i++)
         is_known |= value_is_known(&slots[i].value);
@@ -47,11 +55,11 @@ static const char *row_value(const Projection *projection, const MemorySlot *slo
     for (unsigned i = 0; i < count; i++)
         format_value_briefly(i ? g_string_append(out, ", ") : out, projection->style->templates,
                              &slots[i].value);
-    return pool_finish(projection->strings);
+    return finish_as(projection, earlier->value);
 }
 
 static const char *row_label(const Projection *projection, const MemorySlot *slots, unsigned count,
-                             const char *value) {
+                             const char *value, const Slot *earlier) {
     GString *out = pool_start(projection->strings);
     if (count == 1)
         slot_append_label(out, projection->style, slots, value);
@@ -64,7 +72,7 @@ static const char *row_label(const Projection *projection, const MemorySlot *slo
         }
         slot_append_label(out, projection->style, &field, own);
     }
-    return pool_finish(projection->strings);
+    return finish_as(projection, earlier->label);
 }
 
 static const char *row_offset(const Projection *projection, const MemorySlot *slot) {
@@ -110,19 +118,20 @@ static uint64_t row_target(const Memory *memory, const MemoryEdge *edge) {
     return pointee && pointee->is_dangling && !pointee->object.variable ? 0 : edge->address;
 }
 
-static Slot row_of(const Projection *projection, unsigned first, unsigned count) {
+static Slot row_of(const Projection *projection, unsigned first, unsigned count,
+                   const Slot *earlier) {
     const MemorySlot *slot = memory_slot(projection->memory, first);
     const MemoryEdge *edge = memory_edge_from(projection->memory, first);
     bool is_hidden = false;
     for (unsigned i = 0; i < count; i++)
         is_hidden |= slot[i].value.hiding != HIDING_NONE;
-    const char *value = row_value(projection, slot, count);
+    const char *value = row_value(projection, slot, count, earlier);
     Slot row = {.address = slot->address,
                 .size = slot->size,
                 .role = slot->role,
-                .name = row_name(projection, slot, count),
+                .name = row_name(projection, slot, count, earlier),
                 .value = value,
-                .label = row_label(projection, slot, count, value),
+                .label = row_label(projection, slot, count, value, earlier),
                 .offset = row_offset(projection, slot),
                 .array = slot->array,
                 .folded = slot->folded,
@@ -144,17 +153,27 @@ static Slot row_of(const Projection *projection, unsigned first, unsigned count)
     return row;
 }
 
-/* Highest first. */
-static GArray *rows_of(const Projection *projection, IndexRange slots) {
+/* Highest first. `earlier` is what the snapshot before had in their place, or NULL. Most frames are
+ * the same from step to step, and a long page would be several times larger with copies. */
+static GArray *rows_of(const Projection *projection, IndexRange slots, uint64_t moved_by,
+                       GArray *earlier) {
+    static const Slot none;
     GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(Slot), slots.count);
     for (unsigned end = slots.first + slots.count, i = end; i-- > slots.first;) {
         if (memory_slot(projection->memory, i)->shares_bytes)
             continue;
-        Slot row = row_of(projection, i, end - i);
+        bool had_row = earlier && rows->len < earlier->len;
+        Slot row = row_of(projection, i, end - i,
+                          had_row ? &g_array_index(earlier, Slot, rows->len) : &none);
+        row.address += moved_by;
         g_array_append_val(rows, row);
         end = i;
     }
-    return rows;
+    if (!earlier || !rows->len || earlier->len != rows->len ||
+        memcmp(earlier->data, rows->data, rows->len * sizeof(Slot)) != 0)
+        return rows;
+    g_array_unref(rows);
+    return g_array_ref(earlier);
 }
 
 static LooseVariable loose_of(const Projection *projection, const MemoryObject *object) {
@@ -213,22 +232,24 @@ static const char *twin_title(const Projection *projection, const MemoryFrame *f
     return pool_finish(projection->strings);
 }
 
-static FrameView *frame_view_new(const Projection *projection, const MemoryFrame *frame) {
+static FrameView *frame_view_new(const Projection *projection, const MemoryFrame *frame,
+                                 const FrameView *earlier) {
     const char *name = frame->name ? frame->name : "";
     if (frame->kind == FRAME_LIBRARY && !frame->name)
         name = phrase_text(projection->style->templates,
                            frame->is_kernel ? PHRASE_ROW_KERNEL : PHRASE_ROW_LIBRARY);
     name = printable(projection, name);
     FrameView *view = g_new(FrameView, 1);
-    *view = (FrameView){.kind = frame->kind,
-                        .function = name,
-                        .title = frame->has_twin ? twin_title(projection, frame) : name,
-                        .inlined = inlined_calls(projection, frame->scope),
-                        .folded = frame->folded,
-                        .direction = frame->direction,
-                        .frame_pointer = frame->frame_pointer,
-                        .slots = rows_of(projection, frame->slots),
-                        .loose = loose_variables(projection, frame)};
+    *view =
+        (FrameView){.kind = frame->kind,
+                    .function = name,
+                    .title = frame->has_twin ? twin_title(projection, frame) : name,
+                    .inlined = inlined_calls(projection, frame->scope),
+                    .folded = frame->folded,
+                    .direction = frame->direction,
+                    .frame_pointer = frame->frame_pointer,
+                    .slots = rows_of(projection, frame->slots, 0, earlier ? earlier->slots : NULL),
+                    .loose = loose_variables(projection, frame)};
     return view;
 }
 
@@ -254,15 +275,15 @@ static char *object_title(const Templates *templates, const MemoryObject *object
                        "name", name, "size", size, NULL);
 }
 
-static PanelObject *panel_object_new(const Projection *projection, const MemoryObject *object) {
+static PanelObject *panel_object_new(const Projection *projection, const MemoryObject *object,
+                                     const PanelObject *earlier) {
     PanelObject *view = g_new(PanelObject, 1);
     view->title =
         pool_take(projection->strings, object_title(projection->style->templates, object));
     view->id = object->id;
     view->is_heap = object->kind == MEMORY_BLOCK;
-    view->slots = rows_of(projection, object->slots);
-    FOR_EACH_IN (Slot, row, view->slots)
-        row->address += displacement(object);
+    view->slots =
+        rows_of(projection, object->slots, displacement(object), earlier ? earlier->slots : NULL);
     return view;
 }
 
@@ -272,8 +293,12 @@ static void panel_object_free(void *data) {
     g_free(object);
 }
 
-static Snapshot *snapshot_of_stack(const Memory *memory, const MemoryStack *stack,
-                                   const RowStyle *style) {
+static const void *item_at(const GPtrArray *items, unsigned index) {
+    return items && index < items->len ? items->pdata[index] : NULL;
+}
+
+static Snapshot *snapshot_of_stack(Projection projection, unsigned index, const Snapshot *earlier) {
+    const MemoryStack *stack = projection.stack = memory_stack(projection.memory, index);
     Snapshot *snapshot = g_new(Snapshot, 1);
     *snapshot = (Snapshot){.frames = g_ptr_array_new_full(stack->frames->len, frame_view_free),
                            .panel = g_ptr_array_new_with_free_func(panel_object_free),
@@ -282,19 +307,23 @@ static Snapshot *snapshot_of_stack(const Memory *memory, const MemoryStack *stac
                            .block = stack->identity.block,
                            .outer_depth = stack->outer_depth,
                            .stack_pointer = stack->stack_pointer,
-                           .frame_pointer = stack->frame_pointer,
-                           .strings = pool_new()};
-    Projection projection = {memory, stack, style, &snapshot->strings};
+                           .frame_pointer = stack->frame_pointer};
     for (unsigned i = 0; i < stack->frames->len; i++)
-        g_ptr_array_add(snapshot->frames, frame_view_new(&projection, memory_frame(stack, i)));
-    char *title = stack_title(style->templates, memory, stack);
-    snapshot->title = title ? pool_take(&snapshot->strings, title) : NULL;
+        g_ptr_array_add(snapshot->frames,
+                        frame_view_new(&projection, memory_frame(stack, i),
+                                       item_at(earlier ? earlier->frames : NULL, i)));
+    snapshot->title = pool_take(projection.strings,
+                                stack_title(projection.style->templates, projection.memory, stack));
     return snapshot;
 }
 
-Snapshot *snapshot_new(const Memory *memory, const RowStyle *style) {
-    Snapshot *snapshot = snapshot_of_stack(memory, memory_running_stack(memory), style);
-    Projection projection = {memory, memory_running_stack(memory), style, &snapshot->strings};
+Snapshot *snapshot_new(const Memory *memory, const RowStyle *style, const Snapshot *earlier) {
+    Pool *strings = earlier ? g_rc_box_acquire(earlier->strings) : g_rc_box_new(Pool);
+    if (!earlier)
+        *strings = pool_new();
+    Projection projection = {memory, memory_running_stack(memory), style, strings};
+    Snapshot *snapshot = snapshot_of_stack(projection, 0, earlier);
+    snapshot->strings = strings;
     snapshot->is_running = true;
     snapshot->folded_stacks = memory->folded_stacks;
     snapshot->folded_globals = memory->folded_globals;
@@ -303,13 +332,16 @@ Snapshot *snapshot_new(const Memory *memory, const RowStyle *style) {
     for (unsigned place = 0; place < memory->stacks->len; place++) {
         unsigned index = memory_stack_in_place(memory, place);
         g_ptr_array_add(snapshot->columns,
-                        index ? snapshot_of_stack(memory, memory_stack(memory, index), style)
+                        index ? snapshot_of_stack(projection, index,
+                                                  item_at(earlier ? earlier->columns : NULL, place))
                               : snapshot);
     }
     for (unsigned i = 0; i < memory->objects->len; i++)
         if (memory_object_is_off_stack(memory_object(memory, i)))
-            g_ptr_array_add(snapshot->panel,
-                            panel_object_new(&projection, memory_object(memory, i)));
+            g_ptr_array_add(
+                snapshot->panel,
+                panel_object_new(&projection, memory_object(memory, i),
+                                 item_at(earlier ? earlier->panel : NULL, snapshot->panel->len)));
     return snapshot;
 }
 
@@ -320,6 +352,7 @@ void snapshot_free(Snapshot *snapshot) {
     g_clear_pointer(&snapshot->columns, g_ptr_array_unref);
     g_ptr_array_unref(snapshot->frames);
     g_ptr_array_unref(snapshot->panel);
-    pool_clear(&snapshot->strings);
+    if (snapshot->is_running)
+        g_rc_box_release_full(snapshot->strings, (GDestroyNotify)pool_clear);
     g_free(snapshot);
 }

@@ -66,6 +66,7 @@ typedef struct Snapshot {
      * no panel. */
     GPtrArray *columns;
     unsigned folded_stacks;
+    Pool *strings; /* a counted reference, which the snapshots of one page share */
 
     /* FrameView, outermost first. Their slots tile the stack with no gap and no overlap, but for
      * the span of a FRAME_FOLDED. */
@@ -74,10 +75,10 @@ typedef struct Snapshot {
     unsigned folded_globals, folded_blocks; /* that it leaves out */
     uint64_t stack_pointer;
     uint64_t frame_pointer; /* the register, while it serves as one; else 0 */
-    Pool strings;
 } Snapshot;
 
-/* Gives that of the running stack. */
-Snapshot *snapshot_new(const Memory *memory, const RowStyle *style);
+/* Gives that of the running stack. It shares the rows that are as in `earlier`, which may be NULL.
+ */
+Snapshot *snapshot_new(const Memory *memory, const RowStyle *style, const Snapshot *earlier);
 void snapshot_free(Snapshot *snapshot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
