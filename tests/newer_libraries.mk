@@ -3,7 +3,9 @@
 
 NEWER := $(abspath build/newer/libraries)
 
-.PHONY: test-newer-libraries
+COMPILERS := $(abspath build/newer/compilers)
+
+.PHONY: test-newer-libraries test-newer-compilers
 
 $(NEWER)/lib/pkgconfig/unicorn.pc:
 	micromamba create -q -y -p $(NEWER) -c conda-forge 'unicorn=2.1' 'libcapstone=5'
@@ -11,3 +13,10 @@ $(NEWER)/lib/pkgconfig/unicorn.pc:
 test-newer-libraries: $(NEWER)/lib/pkgconfig/unicorn.pc
 	@PKG_CONFIG_PATH=$(NEWER)/lib/pkgconfig $(MAKE) test BUILD=build/newer \
 		LDFLAGS=-Wl,-rpath,$(NEWER)/lib
+
+# And with the newest gcc and clang building the examples. stackstep itself is built as usual.
+$(COMPILERS)/bin/gcc:
+	micromamba create -q -y -p $(COMPILERS) -c conda-forge 'gcc>=15' 'clang>=20'
+
+test-newer-compilers: $(COMPILERS)/bin/gcc
+	@$(MAKE) test EXAMPLE_TOOLS=$(COMPILERS)/bin

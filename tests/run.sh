@@ -1,6 +1,7 @@
 #!/bin/sh
 # Usage: run.sh JOBS LOG-FOLDER TEST...
 # Runs test programs side by side, shows what failed or was skipped, and adds up their TAP lines.
+# With STACKSTEP_NO_SKIPS set, a skipped test fails unless allowed_skips.txt has its reason.
 set -u
 
 if [ "$1" = --one ]; then
@@ -34,6 +35,13 @@ printf '%s\n' "$@" | xargs -P "$jobs" -n 1 sh "$0" --one "$logs"
 skipped=$(cat "$logs"/*.log | grep -c '^ok.*# SKIP')
 passed=$(($(cat "$logs"/*.log | grep -c '^ok') - skipped))
 failed=$(cat "$logs"/*.log | grep -c '^not ok')
+if [ -n "${STACKSTEP_NO_SKIPS:-}" ]; then
+    sed -n 's/^[^#]/# SKIP &/p' "$(dirname "$0")/allowed_skips.txt" >"$logs/allowed"
+    cat "$logs"/*.log | grep '^ok.*# SKIP' | grep -vFf "$logs/allowed" >"$logs/unexcused"
+    sed 's/^ok/must not be skipped:/' "$logs/unexcused"
+    unexcused=$(wc -l <"$logs/unexcused")
+    failed=$((failed + unexcused)) skipped=$((skipped - unexcused))
+fi
 [ "$skipped" -eq 0 ] && tail="" || tail=", $skipped skipped"
 echo "$passed passed, $failed failed$tail"
 [ "$failed" -eq 0 ]

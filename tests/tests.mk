@@ -30,7 +30,8 @@ test-programs: all $(TEST_BINARIES)
 
 test:
 	@$(MAKE) -j$(JOBS) test-programs
-	@STACKSTEP="$(abspath $(BUILD)/stackstep)" sh tests/run.sh $(JOBS) $(BUILD)/logs $(TESTS)
+	@PATH="$(EXAMPLE_TOOLS:%=%:)$$PATH" STACKSTEP="$(abspath $(BUILD)/stackstep)" \
+		sh tests/run.sh $(JOBS) $(BUILD)/logs $(TESTS)
 
 format:
 	@clang-format -i $(LINTED_C)

@@ -6,6 +6,7 @@
 
 #define LIMIT_DEFAULT_STEPS 10000000ULL
 #define LIMIT_MOST_STEPS 1000000000ULL
+#define LIMIT_PAGE_STEPS 20000000ULL     /* that a page or a source comment may ask for */
 #define LIMIT_LIBRARY_BLOCKS 20000000ULL /* work in libraries in a whole run, as basic blocks */
 #define LIMIT_GUEST_STACK (8 * MIB)      /* Linux's default */
 #define LIMIT_GUEST_MEMORY (256 * MIB)
@@ -37,6 +38,7 @@
 #define LIMIT_SOURCES 256           /* files that one ELF may name */
 #define LIMIT_HEADER_PLACES 4096    /* that the cache and a pin watch for a new header */
 #define LIMIT_SEGMENTS 64           /* of an ELF or a listing */
+#define LIMIT_VARIABLES 2000        /* in one function; the time for each step grows with them */
 #define LIMIT_SYMBOL_LENGTH 1024
 #define LIMIT_EXAMPLE_CODE (2 * MIB)
 

@@ -113,6 +113,37 @@ static bool check_target(Build *build, const ElfObject *object, GError **error) 
     return asked == target;
 }
 
+static bool has_split_units(const ElfObject *object) {
+    uint8_t kind = 0;
+    for (Dwarf_CU *unit = NULL; object->dwarf && dwarf_get_units(object->dwarf, unit, &unit, NULL,
+                                                                 &kind, NULL, NULL) == 0;)
+        if (kind == DW_UT_skeleton)
+            return true;
+    return false;
+}
+
+static bool has_unreadable_compression(const ElfObject *object) {
+    Elf_Scn *section = object_section_named(object, ".debug_info");
+    GElf_Chdr header;
+    /* libdw has unpacked whatever it can. */
+    return object_section_named(object, ".zdebug_info") ||
+           (section && gelf_getchdr(section, &header) && header.ch_type != ELFCOMPRESS_ZLIB);
+}
+
+/* Going on would lose every variable's name without a word. */
+static bool check_debug_information(const char *input, const ElfObject *object, GError **error) {
+    if (has_split_units(object))
+        return error_set(error,
+                         "%s keeps its variables in separate .dwo files; build it without "
+                         "-gsplit-dwarf, or give its source instead",
+                         input);
+    return !has_unreadable_compression(object) ||
+           error_set(error,
+                     "the debug information of %s is compressed in a way that cannot be read; "
+                     "run: objcopy --decompress-debug-sections %s",
+                     input, input);
+}
+
 bool build_load_binary(Build *build, GError **error) {
     Program *program = build->program;
     const char *input = build->options->inputs[0];
@@ -129,7 +160,7 @@ bool build_load_binary(Build *build, GError **error) {
     g_autoptr(ElfObject) object = object_open(program->elf);
     if (!object)
         return error_set(error, "%s is truncated or damaged; build or copy it again", input);
-    if (!check_target(build, object, error))
+    if (!check_target(build, object, error) || !check_debug_information(input, object, error))
         return false;
     program->producer = binary_producer(object);
     find_sources(build, object);

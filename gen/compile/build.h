@@ -17,6 +17,7 @@ typedef struct {
     GStrv flags;          /* the user's, with their paths spelled from there */
     GPtrArray *readable;  /* real paths of the user's files that the tools may read */
     GHashTable *refusals; /* by base name, why the sources may not read a file that they name */
+    GPtrArray *own_files; /* real paths that the compiler calls its own; NULL until it is asked */
     GPtrArray *include_folders;
     Toolchain *toolchain;
     const Simulator *simulator; /* that the sources were written for, or NULL */
@@ -45,6 +46,9 @@ bool build_may_read(const Build *build, const char *path, GError **error);
 void build_find_readable(Build *build);
 /* Why the tool that said this could not open a file, or NULL. */
 const char *build_find_refusal(const Build *build, const char *said);
+
+/* own_files.c: fills Build.own_files, and lets the tools read them. */
+void build_ask_for_own_files(Build *build);
 
 /* tools.c: running the tools. `output` gets what the tool printed on stdout, and may be NULL. */
 bool build_prepare_tools(Build *build, const char *cc, GError **error);

@@ -10,6 +10,7 @@ static void build_clear(Build *build) {
     g_clear_pointer(&build->toolchain, toolchain_free);
     g_clear_pointer(&build->program, program_free);
     g_ptr_array_unref(build->readable);
+    g_clear_pointer(&build->own_files, g_ptr_array_unref);
     g_hash_table_unref(build->refusals);
     g_ptr_array_unref(build->include_folders);
     g_string_free(build->messages, TRUE);
@@ -56,6 +57,13 @@ static bool compile_or_suggest_target(Build *build, GError **error) {
 static bool build_by_kind(Build *build, GError **error) {
     GStrv inputs = build->options->inputs;
     Language language = LANGUAGE_C;
+    for (char **input = inputs; *input; input++)
+        if (path_has_extension(*input, "cpp cc cxx c++"))
+            return error_set(error,
+                             "%s is C++, and stackstep builds only C and assembly; if it is also "
+                             "valid C, rename it to .c, or else build it with g++ -g and give "
+                             "the program",
+                             *input);
     if (!inputs[1] && !language_of_file(inputs[0], &language))
         return build_load_binary(build, error);
     if (!build_read_sources(build, error))

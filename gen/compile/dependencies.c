@@ -44,7 +44,11 @@ static const char *read_word(const char *at, GString *word) {
     return *at ? at + 1 : at;
 }
 
-static bool is_system_header(const char *path, const char *sysroot_headers) {
+static bool is_system_header(const Build *build, const char *path, const char *sysroot_headers) {
+    g_autofree char *real = build->own_files ? path_real(path) : NULL;
+    for (unsigned i = 0; real && g_path_is_absolute(path) && i < build->own_files->len; i++)
+        if (path_holds(build->own_files->pdata[i], real))
+            return true;
     return (g_str_has_prefix(path, "/usr/") && strstr(path, "/include/")) ||
            (sysroot_headers && path_holds(sysroot_headers, path));
 }
@@ -89,7 +93,7 @@ void build_add_dependencies(Build *build, const char *rules) {
     g_autoptr(GString) word = g_string_new(NULL);
     for (const char *at = rules; *at;) {
         at = read_word(at, word);
-        if (word->len && !is_system_header(word->str, sysroot_headers))
+        if (word->len && !is_system_header(build, word->str, sysroot_headers))
             build_add_header(build, word->str);
     }
     build_add_included_files(build);

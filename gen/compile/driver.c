@@ -99,6 +99,10 @@ static char *describe_flags(const Build *build) {
     return g_strjoinv(" ", (char **)flags->pdata);
 }
 
+static bool pins_processor(const Build *build) {
+    return has_c(build) && !has_flag_like(build, "-march=*") && !has_flag_like(build, "-mcpu=*");
+}
+
 /* Whatever the distribution's defaults, the folder and the date. */
 static void add_reproducibility_flags(const Build *build, GPtrArray *command) {
     command_add(command, "-U_FORTIFY_SOURCE", "-fno-stack-clash-protection",
@@ -107,8 +111,10 @@ static void add_reproducibility_flags(const Build *build, GPtrArray *command) {
                 "-D__TIMESTAMP__=\"Thu Jan  1 00:00:00 1970\"",
                 "-fmacro-prefix-map=./=", "-fdebug-prefix-map=" TOOL_FOLDER "=.",
                 "-fdebug-prefix-map=" TOOL_WORKSPACE "=.", NULL);
+    if (pins_processor(build))
+        command_add_words(command, build->program->target->toolchain.baseline);
     if (build->toolchain->is_clang)
-        command_add(command, "-Qunused-arguments", "-fno-crash-diagnostics", NULL);
+        command_add(command, "-Wno-unused-command-line-argument", "-fno-crash-diagnostics", NULL);
     else
         command_add(command, "-fmax-errors=20",
                     has_flag_like(build, "-flto*") ? NULL : "-fno-use-linker-plugin", NULL);
@@ -249,6 +255,11 @@ static bool choose_tools(Build *build, GError **error) {
                                                              build->options, build->paths, error);
 }
 
+static bool explain_wrong_target(const Build *build, GError **error) {
+    return error_set(error, "the compiler made no program for %s; check --arch, --cc and --cflags",
+                     build->program->target->arch->name);
+}
+
 static bool read_program(Build *build, GError **error) {
     g_autofree char *path = workspace_path(build->workspace, "program");
     Program *program = build->program;
@@ -259,9 +270,7 @@ static bool read_program(Build *build, GError **error) {
     g_autoptr(ElfObject) object = object_open(program->elf);
     if (!object ||
         target_by_elf(object->header.e_ident, object->header.e_machine) != program->target)
-        return error_set(error,
-                         "the compiler made no program for %s; check --arch, --cc and --cflags",
-                         program->target->arch->name);
+        return explain_wrong_target(build, error);
     const char *family = build->toolchain->is_clang ? "clang" : "gcc";
     program->producer = binary_producer(object);
     bool names_driver = program->producer && g_str_has_prefix(program->producer, family);
@@ -277,6 +286,9 @@ static void add_user_flags(Build *build, GPtrArray *command) {
     for (char **flag = build->flags; *flag; flag++)
         if (!build->hides_warnings || !g_str_equal(*flag, "-w"))
             command_add(command, *flag, NULL);
+    /* How debug information is stored changes no code, and libdw reads only some ways. */
+    command_add(command, "-Wl,--compress-debug-sections=none",
+                has_flag_like(build, "-gsplit-dwarf*") ? "-gno-split-dwarf" : NULL, NULL);
 }
 
 static bool run_driver(Build *build, GString *rules, GError **error) {
@@ -305,8 +317,15 @@ bool build_compile(Build *build, GError **error) {
     if (!choose_tools(build, error))
         return false;
     g_autoptr(GString) rules = g_string_new(NULL);
-    if (!run_driver(build, rules, error))
-        return false;
+    if (!run_driver(build, rules, error)) {
+        /* A compiler for another machine does not know the processor that it was given. */
+        if (!pins_processor(build) ||
+            !g_regex_match_simple("^cc1: error: .*-march", build->messages->str, G_REGEX_MULTILINE,
+                                  0))
+            return false;
+        g_clear_error(error);
+        return explain_wrong_target(build, error);
+    }
     if (has_own_start(build) && strstr(build->messages->str, "cannot find entry symbol _start")) {
         build->start_is_unused = true;
         g_string_truncate(build->messages, 0);

@@ -29,19 +29,15 @@ static GPtrArray *split_arguments(const char *text) {
 
 /* An array or a struct that is passed by address becomes a global, so that the page can name it
  * and show what the call does to it. */
-static void append_argument(GString *globals, GString *call, const char *argument,
-                            unsigned number) {
-    g_string_append(call, number > 1 ? ", " : "");
+static char *passed_argument(GString *globals, const char *argument, unsigned number) {
     if (!g_regex_match_simple("^(&\\s*\\([^(){}]*|\\([^(){}]*\\])\\s*\\)\\s*\\{.*\\}$", argument, 0,
-                              0)) {
-        g_string_append(call, argument);
-        return;
-    }
+                              0))
+        return g_strdup(argument);
     bool by_address = *argument == '&';
     const char *literal = argument + by_address;
     g_string_append_printf(globals, "static __typeof__(%s) argument%u = %s; ", literal, number,
                            strchr(literal, '{'));
-    g_string_append_printf(call, "%sargument%u", by_address ? "&" : "", number);
+    return g_strdup_printf("%sargument%u", by_address ? "&" : "", number);
 }
 
 static int find_c_input(const Build *build, const char *name, const char *following) {
@@ -83,10 +79,14 @@ static int find_calling_input(const Build *build, const char *name) {
 static char *write_caller(const char *name, const GPtrArray *arguments, bool is_declared) {
     GString *text = g_string_new("\n#line 1 \"--entry\"\n");
     g_autoptr(GString) call = g_string_new(NULL);
-    for (unsigned i = 0; i < arguments->len; i++)
-        append_argument(text, call, arguments->pdata[i], i + 1);
-    if (!is_declared)
-        g_string_append_printf(text, "long %s(%s); ", name, call->len ? "" : "void");
+    g_autoptr(GString) types = g_string_new(NULL);
+    for (unsigned i = 0; i < arguments->len; i++) {
+        g_autofree char *passed = passed_argument(text, arguments->pdata[i], i + 1);
+        g_string_append_printf(call, "%s%s", i ? ", " : "", passed);
+        g_string_append_printf(types, "%s__typeof__(%s)", i ? ", " : "", passed);
+    }
+    if (!is_declared) /* from C23 on, empty parentheses allow no arguments */
+        g_string_append_printf(text, "long %s(%s); ", name, call->len ? types->str : "void");
     g_string_append_printf(
         text,
         "extern __typeof__(%s) %s; __asm__(\".set " ENTRY_SYMBOL_PREFIX "%s, 1\"); "

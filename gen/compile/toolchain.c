@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "compile/compile.h"
 
 static bool host_is(const char *machine) {
@@ -51,9 +52,25 @@ const Target *toolchain_target(const BuildOptions *options, GError **error) {
     return NULL;
 }
 
+/* These stand in for a compiler under its name, and need a home folder or a network. */
+static bool is_wrapper(const char *path) {
+    g_autofree char *real = path_real(path);
+    return word_in("ccache sccache distcc icecc", strrchr(real, '/') + 1);
+}
+
+/* As the shell finds it, but passing over wrappers. */
 static char *find_program(const char *name) {
-    g_autofree char *path = g_find_program_in_path(name);
-    return path ? g_canonicalize_filename(path, NULL) : NULL;
+    g_autofree char *first = g_find_program_in_path(name);
+    if (!first || !is_wrapper(first))
+        return first ? g_canonicalize_filename(first, NULL) : NULL;
+    g_autofree char *base = g_path_get_basename(name);
+    g_auto(GStrv) folders = g_strsplit(g_getenv("PATH") ? g_getenv("PATH") : "", ":", -1);
+    for (char **folder = folders; *folder; folder++) {
+        g_autofree char *path = g_build_filename(**folder ? *folder : ".", base, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE) && !is_wrapper(path))
+            return g_canonicalize_filename(path, NULL);
+    }
+    return NULL;
 }
 
 static bool is_clang(const char *path) {

@@ -117,6 +117,7 @@ bool build_run_with_input(Build *build, GPtrArray *command, const GString *input
                    .in = input,
                    .out = output ? output : ignored,
                    .err = said};
+    size_t output_before = run.out->len;
     if (!build->paths->unconfined && sandbox_is_available()) {
         run.ruleset = sandbox_new(run.arguments[0], build->readable, build->workspace->folder);
         if (run.ruleset < 0)
@@ -128,6 +129,14 @@ bool build_run_with_input(Build *build, GPtrArray *command, const GString *input
     bool ran = workspace_run(build->workspace, &run, error);
     if (run.ruleset >= 0)
         close(run.ruleset);
+    bool was_refused =
+        ran && run.status != 0 &&
+        (strstr(said->str, "Permission denied") || strstr(said->str, "configuration file"));
+    if (was_refused && run.ruleset >= 0 && !build->own_files) {
+        build_ask_for_own_files(build);
+        g_string_truncate(run.out, output_before);
+        return build_run_with_input(build, command, input, output, error);
+    }
     witness_keep_warnings(build, said->str);
     if (ran && said->len && !(build->hides_warnings && run.status == 0))
         append_messages(build, said);

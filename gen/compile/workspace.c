@@ -88,8 +88,8 @@ char *workspace_write(const Workspace *workspace, const char *name, const GStrin
 static GStrv scrubbed_environment(const char *tool) {
     g_autofree char *folder = g_path_get_dirname(tool);
     g_autofree char *path = g_strconcat("PATH=", folder, ":/usr/local/bin:/usr/bin:/bin", NULL);
-    return g_strdupv((char *[]){path, ("TMPDIR=" TOOL_WORKSPACE), ("PWD=" TOOL_FOLDER), "LC_ALL=C",
-                                "CCACHE_DISABLE=1", NULL});
+    return g_strdupv(
+        (char *[]){path, ("TMPDIR=" TOOL_WORKSPACE), ("PWD=" TOOL_FOLDER), "LC_ALL=C", NULL});
 }
 
 static void lower_limit(int resource, rlim_t most) {

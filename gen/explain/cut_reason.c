@@ -85,8 +85,13 @@ bool run_reached_example(const Templates *templates, const Trace *trace, GError 
     g_autofree char *cause = cause_of_failed_start(templates, trace);
     if (trace->image->start_kind == START_LISTING)
         return error_set(error, "the listing cannot start: %s", cause);
+    if (strstr(cause, "x86-64-v") || strstr(cause, "ISA level"))
+        return error_set(error,
+                         "the program or its C library is built for x86-64-v3 or later, and AVX "
+                         "cannot be emulated; name a C library for plain x86-64 with --sysroot, "
+                         "such as conda's sysroot_linux-64 2.34");
     return error_set(error,
-                     "the program ended before it reached %s (%s); if it needs other libraries, or "
-                     "a C library built for a plainer processor, name their folder with --sysroot",
+                     "the program ended before it reached %s (%s); if it needs other libraries, "
+                     "name their folder with --sysroot",
                      trace->image->start->name, cause);
 }

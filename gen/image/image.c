@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "image/tables.h"
 
@@ -145,12 +146,23 @@ static bool read_program(Image *image, const BuildOptions *options, GError **err
     return choose_start(image, options, error);
 }
 
+static bool check_variable_counts(const Image *image, GError **error) {
+    for (unsigned i = 0; i < image->functions->len; i++) {
+        const Function *function = image->functions->pdata[i];
+        if (function->variables->len > LIMIT_VARIABLES)
+            return error_set(error,
+                             "%s has more than the limit of %d variables; use fewer, or an array",
+                             function->name, LIMIT_VARIABLES);
+    }
+    return true;
+}
+
 Image *image_load(const Program *program, const BuildOptions *options, GError **error) {
     g_autoptr(Image) image = image_new(program);
     image_make_scalar_types(image);
     bool loaded = program->is_listing ? image_read_listing(image, options, error)
                                       : read_program(image, options, error);
-    if (!loaded)
+    if (!loaded || !check_variable_counts(image, error))
         return NULL;
     choose_arch(image);
     image_make_pointer_types(image);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "options/access.h"
 
 #define COMPILER_NAME "([a-z0-9_]+-linux-gnu-)?(gcc|clang)(-[0-9]+)?"
@@ -81,6 +82,14 @@ static bool guard_flags(const Options *options, const char *text, GError **error
         flag += takes_next;
     }
     return true;
+}
+
+bool options_guard_steps(const Options *options, GError **error) {
+    return options->run.max_steps <= LIMIT_PAGE_STEPS || is_allowed(options, "max-steps") ||
+           error_set(error,
+                     "max-steps is past the limit of %llu million for a page or a source comment; "
+                     "if you trust it, give --allow max-steps",
+                     LIMIT_PAGE_STEPS / 1000000);
 }
 
 bool options_guard(const Options *options, const OptionSpec *spec, const char *value,

@@ -213,6 +213,9 @@ bool options_set(Options *options, const char *name, const char *value, OptionOr
         return false;
     if (!store(options, spec, stored ? stored : "true", error))
         return false;
+    if (origin == FROM_DOCUMENT && is_named(spec, "max-steps") &&
+        !options_guard_steps(options, error))
+        return false;
     if (is_named(spec, "file")) {
         g_autofree char *known_as =
             g_strndup(value, stored > value ? (size_t)(stored - value - 1) : strlen(value));

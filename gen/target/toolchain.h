@@ -11,6 +11,7 @@ typedef struct {
     const char *sibling_host;        /* a host whose own gcc builds for this target, given... */
     const char *sibling_flag;        /* ...this flag. Both NULL if there is none */
     const char *no_hardening;        /* the flag that turns off branch protection, or NULL */
+    const char *baseline;            /* the processor to build for, whatever the default; or NULL */
     const char *machine_flags;       /* those that every build needs, or NULL */
     const char *clang_machine_flags; /* in their place, or NULL if they suit clang too */
     const char *picolibc;            /* its folder, where it stands in for glibc; else NULL */

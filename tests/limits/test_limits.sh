@@ -96,6 +96,11 @@ test_too_many_steps_for_a_page() {
     expect_refusal 'a poster holds up to' a.c --steps 1-1001 --poster --format svg
 }
 
+test_too_many_variables() {
+    write_main "$(printf 'int a%d; ' $(seq 2001))"
+    expect_refusal 'main has more than the limit of 2000 variables' a.c
+}
+
 test_too_many_rows_for_a_page() {
     write_main "$(printf 'int a%d[250]; ' $(seq 20)) for (int i = 0; i < 10000; i++) a1[i % 250] = i;"
     expect_refusal 'limit of 6 million rows' a.c --steps 1-20000

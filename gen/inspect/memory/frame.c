@@ -32,7 +32,8 @@ SlotLabel variable_label(const SlotWriter *writer, const Variable *variable) {
     const Scope *home = enclosing_function(variable->scope);
     if (home->inlined)
         return (SlotLabel){.name = home->inlined};
-    for (unsigned i = 0; i < frame->function->variables->len; i++) {
+    bool has_blocks = frame->function->scopes->len > 1;
+    for (unsigned i = 0; has_blocks && i < frame->function->variables->len; i++) {
         const Variable *other = frame->function->variables->pdata[i];
         bool may_hide = other->scope->parent && g_strcmp0(other->name, variable->name) == 0 &&
                         lies_within(other->scope, variable->scope) &&

@@ -120,6 +120,7 @@ const Target target_arm = {
     },
     .toolchain = {
         .triple = "arm-linux-gnueabihf",
+        .baseline = "-march=armv7-a",
         .compiler_package = "gcc-arm-linux-gnueabihf",
         .host = "armv7l",
         .multiarch = "arm-linux-gnueabihf",

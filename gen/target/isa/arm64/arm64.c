@@ -95,6 +95,7 @@ const Target target_arm64 = {
     },
     .toolchain = {
         .triple = "aarch64-linux-gnu",
+        .baseline = "-march=armv8-a",
         .compiler_package = "gcc-aarch64-linux-gnu",
         .host = "aarch64",
         .multiarch = "aarch64-linux-gnu",

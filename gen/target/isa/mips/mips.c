@@ -89,6 +89,7 @@ const Target target_mips = {
     },
     .toolchain = {
         .triple = "mipsel-linux-gnu",
+        .baseline = "-march=mips32r2",
         .compiler_package = "gcc-mipsel-linux-gnu",
         .host = "mips",
         .multiarch = "mipsel-linux-gnu",

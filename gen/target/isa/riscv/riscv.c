@@ -116,6 +116,7 @@ const Target target_riscv64 = {
     .toolchain = {
         TOOLCHAIN,
         .triple = "riscv64-linux-gnu",
+        .baseline = "-march=rv64gc",
         .compiler_package = "gcc-riscv64-linux-gnu",
         .host = "riscv64",
         .multiarch = "riscv64-linux-gnu",

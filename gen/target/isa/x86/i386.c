@@ -97,6 +97,7 @@ const Target target_i386 = {
     },
     .toolchain = {
         .triple = "i686-linux-gnu",
+        .baseline = "-march=i686 -mtune=generic",
         .compiler_package = "gcc-i686-linux-gnu",
         .host = "i686",
         .multiarch = "i386-linux-gnu",

@@ -111,6 +111,7 @@ const Target target_x86_64 = {
     },
     .toolchain = {
         .triple = "x86_64-linux-gnu",
+        .baseline = "-march=x86-64 -mtune=generic",
         .compiler_package = "gcc-x86-64-linux-gnu",
         .host = "x86_64",
         .multiarch = "x86_64-linux-gnu",
