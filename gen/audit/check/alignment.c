@@ -4,62 +4,50 @@
 #include <string.h>
 
 #include "audit/check/checks.h"
+#include "libc/functions.h"
 
-#define LIBRARY_FUNCTIONS                                                                          \
-    "printf fprintf sprintf snprintf puts putchar fputs scanf sscanf gets fgets getchar malloc "   \
-    "calloc realloc free memcpy memset strcpy strncpy strcat strlen strcmp atoi qsort exit system"
+#define MISALIGNED "the call is made with %s = " HEX ", but it must be a multiple of %u" WHY
 
-/* The stack pointer as the call found it. The diagram may show the return address already pushed.
- */
-static const PageLine *pointer_at_call(const RowLayout *layout, uint64_t *pointer) {
+/* False if the diagram leaves in doubt whether the return address is pushed yet. */
+static bool undo_call(const RowLayout *layout, uint64_t *pointer) {
     const ClaimedDiagram *diagram = layout->diagram;
-    const RegisterClaim *claim = diagram_register(diagram, USE_STACK);
-    const PageLine *line = claim ? claim->value.token.line : NULL;
-    const ClaimedRow *top = NULL;
-    *pointer = claim ? claim->value.token.value : 0;
+    if (diagram->caption.when == WHEN_BEFORE || !diagram->arch->pushed_by_call)
+        return true;
     FOR_EACH_ROW (row, layout->rows) {
         const RowPosition *address = row_position(row, BASE_ADDRESS);
-        if (address &&
-            (claim ? (uint64_t)address->value == *pointer : row_marker(row, BASE_STACK) != NULL)) {
-            top = row;
-            *pointer = (uint64_t)address->value;
-            line = line ? line : row->line;
-        }
+        if (!address || (uint64_t)address->value != *pointer)
+            continue;
+        *pointer += row->kind == ROW_RETURN_ADDRESS ? diagram->word : 0;
+        return row->kind != ROW_OTHER || row->name;
     }
-    if (diagram->caption.when == WHEN_BEFORE || !diagram->arch->pushed_by_call)
-        return line;
-    if (top && top->kind == ROW_RETURN_ADDRESS)
-        *pointer += diagram->word;
-    return top && (top->kind != ROW_OTHER || top->name) ? line : NULL;
+    return false;
 }
 
 void check_alignment(const RowLayout *layout, bool to_library, uint64_t main_entry,
                      Report *report) {
     const ClaimedDiagram *diagram = layout->diagram;
     const WrittenInstruction *call = &diagram->caption.instruction;
-    if (diagram->word != 8 || !spelling_is_call(call) || diagram->caption.is_mention)
+    uint64_t pointer = 0;
+    const PageLine *line = layout_stack_pointer(layout, &pointer);
+    if (!line || diagram->word != 8 || !spelling_is_call(call) || diagram->caption.is_mention ||
+        !undo_call(layout, &pointer))
         return;
     const Arch *arch = diagram->arch;
-    unsigned alignment = arch->stack_alignment;
-    uint64_t pointer = 0, excess = main_entry ? (main_entry + arch->pushed_by_call) % alignment : 0;
-    const PageLine *line = pointer_at_call(layout, &pointer);
-    bool inherits = excess && pointer % alignment == excess;
-    to_library |= strstr(call->operands, "@plt") || word_is_any(call->operands, LIBRARY_FUNCTIONS);
-    if (!line || !(to_library || inherits) || report_claim(report, pointer % alignment == 0))
-        return;
     const char *name = arch->registers[arch->sp].name;
-    Finding *finding =
-        report_wrong(report, diagram, line,
-                     "the call is made with %s = " HEX ", but it must be a multiple of %u", name,
+    unsigned alignment = arch->stack_alignment;
+    uint64_t excess = main_entry ? (main_entry + arch->pushed_by_call) % alignment : 0;
+    bool inherits = excess && pointer % alignment == excess;
+    to_library |=
+        strstr(call->operands, "@plt") || libc_function(call->operands) != libc_function(NULL);
+    if (inherits && report_fails(report, line, false)) {
+        Finding *finding = report_wrong(
+            report, line,
+            MISALIGNED "the page enters main with %s = " HEX ", which breaks the %u-byte alignment "
+                       "rule: the C runtime calls main with an aligned stack, so it could be " HEX,
+            name, pointer, alignment, name, main_entry, alignment, main_entry - excess);
+        finding->cause = finding->reason;
+    } else if (to_library && report_fails(report, line, pointer % alignment == 0)) {
+        report_wrong(report, line, MISALIGNED "a library function relies on that alignment", name,
                      pointer, alignment);
-    if (!inherits) {
-        finding_explain(finding, "a library function relies on the ABI's %u-byte stack alignment",
-                        alignment);
-        return;
     }
-    finding_explain(finding,
-                    "the page enters main with %s = " HEX ", which breaks the %u-byte alignment "
-                    "rule: the C runtime calls main with an aligned stack, so it could be " HEX,
-                    name, main_entry, alignment, main_entry - excess);
-    finding->cause = g_strdup("entry");
 }

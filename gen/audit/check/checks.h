@@ -2,24 +2,25 @@
  * leaves out of account any line that is already blamed. */
 #pragma once
 
-#include "audit/check/layout.h"
+#include "audit/check/misplaced.h"
 #include "compile/compile.h"
 
-/* That each line of a dump starts where the one before ends. */
-void check_dumps(const RowLayout *layout, Report *report);
+/* What the calling convention fixes, whichever compiler made the frame; then the next two. */
+void check_layout(const RowLayout *layout, Report *report);
 
-/* Runs the next two, and checks the order and sizes of rows, and that one address has one value. */
-void check_layout(const Claims *claims, const RowLayout *layout, Report *report);
+/* That `row` starts `distance` above another row or, if that is NULL, above its frame pointer. */
+typedef struct {
+    const ClaimedRow *row, *origin;
+    int64_t distance;
+    const char *reason;
+} PlacingFact;
 
-/* Addresses against offsets, and markers against registers. */
-void check_bases(const RowLayout *layout, Report *report);
+/* That there is a place for every row which fits its positions, sizes and order, and these facts.
+ */
+void check_places(const RowLayout *layout, const GArray *facts, Report *report);
 
-/* What the calling convention fixes, whichever compiler made the frame. */
-void check_convention(const Claims *claims, const RowLayout *layout, Report *report);
-
-/* A row whose `position` is not `offset` more than `base`, which is counted like the position. */
-void report_misplaced(Report *report, const RowLayout *layout, const ClaimedRow *row,
-                      const RowPosition *position, const RowPosition *offset, int64_t base);
+/* That one address has one value, and that a pointer leads to one row. */
+void check_contents(const RowLayout *layout, Report *report);
 
 /* A diagram of a call. `main_entry` is where its page has the stack pointer as `main` begins, or 0
  * if no run tells. */

@@ -15,20 +15,16 @@ const RowPosition *rows_distance(const ClaimedRow *high, const ClaimedRow *low, 
     return NULL;
 }
 
-const char *base_name(const ClaimedDiagram *diagram, PositionBase base) {
-    const Arch *arch = diagram->arch;
-    if (base == BASE_FRAME)
-        return arch ? arch->registers[arch->fp].name : "fp";
-    return base != BASE_STACK ? "" : arch ? arch->registers[arch->sp].name : "sp";
-}
-
-char *position_spell(const ClaimedDiagram *diagram, PositionBase base, int64_t value) {
-    if (base == BASE_ADDRESS)
-        return g_strdup_printf(HEX, (uint64_t)value);
-    if (!value && base != BASE_UNSAID)
-        return g_strdup(base_name(diagram, base));
-    return g_strdup_printf("%s%c" HEX, base_name(diagram, base), value < 0 ? '-' : '+',
-                           value < 0 ? -(uint64_t)value : (uint64_t)value);
+const PageLine *layout_stack_pointer(const RowLayout *layout, uint64_t *pointer) {
+    const RegisterClaim *claim = diagram_pointer(layout->diagram, BASE_STACK);
+    *pointer = claim ? claim->value.token.value : 0;
+    FOR_EACH_ROW (row, layout->rows) {
+        if (!claim && row_marker(row, BASE_STACK) && row_position(row, BASE_ADDRESS)) {
+            *pointer = (uint64_t)row_position(row, BASE_ADDRESS)->value;
+            return row->line;
+        }
+    }
+    return claim ? claim->value.token.line : NULL;
 }
 
 static int sign_of(int64_t number) {
@@ -191,90 +187,78 @@ static void number_frames(RowLayout *layout) {
     layout->running_frame = marked ? marked->frame : saved ? saved->frame : frame;
 }
 
-/* Where the frame pointer points at its saved value, that row has a position though none is
- * written. */
-static void imply_frame_offset(RowLayout *layout) {
-    const Arch *arch = layout->diagram->arch;
-    ClaimedRow *saved = NULL;
-    bool has_offsets = false, is_marked = false;
-    FOR_EACH_ROW (row, layout->rows) {
-        const RowPosition *offset =
-            row->frame == layout->running_frame ? row_position(row, BASE_FRAME) : NULL;
-        bool is_in_record =
-            row > layout_row(layout, 0) ? row[-1].kind == ROW_RETURN_ADDRESS : false;
-        saved = row->kind == ROW_SAVED_FRAME_POINTER && row->frame == layout->running_frame &&
-                        is_in_record
-                    ? row
-                    : saved;
-        has_offsets |= offset != NULL;
-        is_marked |= offset && (!offset->value || row_marker(row, BASE_FRAME));
-    }
-    Token nowhere = {TOKEN_OFFSET, .line = saved ? saved->line : NULL};
-    if (saved && has_offsets && !is_marked && !row_position(saved, BASE_FRAME) && arch &&
-        arch->fp_tops_frame)
-        row_add_position(
-            saved, (RowPosition){BASE_FRAME, 0, nowhere, .is_marker = true, .is_implied = true});
-}
-
 static void layout_free(void *layout) {
     g_array_unref(((RowLayout *)layout)->rows);
     g_free(layout);
 }
 
-/* How many positions are no multiple of 4; the radix with fewer is meant. */
-static int prefers_hexadecimal(const GArray *rows, bool *differs) {
-    int odd = 0;
+/* How many positions there are, and how many of them are no multiple of 4 in each radix. */
+typedef struct {
+    unsigned count, odd, odd_as_hex;
+    bool radix_matters, has_border_labels;
+} PositionCounts;
+
+static PositionCounts count_positions(const GArray *rows) {
+    PositionCounts counts = {0};
     FOR_EACH_ROW (row, rows) {
         FOR_EACH_POSITION (position, row) {
-            *differs |= (uint64_t)position->value != position->token.as_hex;
-            odd += (position->value % 4 != 0) - (position->token.as_hex % 4 != 0);
+            counts.count += position->value != 0;
+            counts.odd += position->value % 4 != 0;
+            counts.odd_as_hex += position->token.as_hex % 4 != 0;
+            counts.radix_matters |= (uint64_t)position->value != position->token.as_hex;
+            counts.has_border_labels |= row->kind == ROW_BORDER;
         }
     }
-    return odd;
+    return counts;
 }
 
-static GArray *list_readings(const ClaimedDiagram *diagram, RowLayout *common) {
+/* What all layouts of a diagram have in common. Gives the direction, or 0 if it is open. */
+static int settle_common(RowLayout *layout, const PositionCounts *counts, bool *drops_unsaid) {
+    const ClaimedDiagram *diagram = layout->diagram;
     int contents = direction_of_contents(diagram), stated = diagram->direction;
     int positions = direction_of_positions(diagram->rows, BASE_ADDRESS, BASE_STACK);
     int unsaid = sign_of(direction_of_positions(diagram->rows, BASE_UNSAID, BASE_UNSAID));
-    int direction = sign_of(8 * positions + 5 * stated + 2 * contents);
-    common->defies_words = stated && direction == -stated;
-    common->is_surely_directed = positions || stated || abs(contents) > 1 || unsaid;
-    bool drops_unsaid = unsaid && direction == -unsaid, differs = false, has_labels = false;
-    direction = direction ? direction : unsaid;
-    common->is_directed = direction;
-    int radix = prefers_hexadecimal(diagram->rows, &differs);
-    FOR_EACH_ROW (row, diagram->rows)
-        has_labels |= row->kind == ROW_BORDER && row->position_count;
-    GArray *readings = g_array_new(FALSE, FALSE, sizeof(DiagramReading));
-    for (unsigned choice = 0; choice < 8; choice++) {
-        DiagramReading reading = {choice & 1 ? 1 : -1, choice & 4, choice & 2, drops_unsaid};
-        bool is_radix = reading.is_hexadecimal ? differs && radix >= 0 : radix <= 0;
-        if (is_radix && reading.direction != -direction &&
-            (has_labels || !reading.labels_row_below))
-            g_array_append_val(readings, reading);
-    }
-    return readings;
+    int direction = sign_of(4 * positions + 5 * stated + 2 * contents);
+    *drops_unsaid = unsaid && direction == -unsaid;
+    layout->defies_words = stated && direction == -stated;
+    layout->is_directed = direction || unsaid;
+    layout->is_surely_directed = positions || stated || abs(contents) > 1 || unsaid;
+    const Arch *arch = diagram->arch;
+    layout->chains_frames = arch && arch->fp_tops_frame && !diagram->page->moves_frame_pointer;
+    layout->may_push_calls = layout->chains_frames || (!arch && !diagram->page->votes.links);
+    bool goes_by_fours = counts->odd <= 1 && counts->count >= counts->odd + 3;
+    layout->least_word = diagram->word ? diagram->word : goes_by_fours ? 4 : 0;
+    return direction ? direction : unsaid;
 }
 
-GPtrArray *layouts_of(const Claims *claims, const ClaimedDiagram *diagram) {
+GPtrArray *layouts_of(const ClaimedDiagram *diagram) {
     GPtrArray *layouts = g_ptr_array_new_with_free_func(layout_free);
+    PositionCounts counts = count_positions(diagram->rows);
     RowLayout common = {.diagram = diagram};
-    g_autoptr(GArray) readings = list_readings(diagram, &common);
+    bool drops_unsaid = false;
+    int direction = settle_common(&common, &counts, &drops_unsaid);
     unsigned fewest = G_MAXUINT;
-    for (unsigned i = 0; i < readings->len; i++) {
+    for (unsigned choice = 0; choice < 8; choice++) {
+        DiagramReading reading = {choice & 1 ? 1 : -1, choice & 4, choice & 2, drops_unsaid};
+        bool is_radix = reading.is_hexadecimal
+                            ? counts.radix_matters && counts.odd_as_hex <= counts.odd
+                            : counts.odd <= counts.odd_as_hex;
+        if (!is_radix || reading.direction == -direction ||
+            (reading.labels_row_below && !counts.has_border_labels))
+            continue;
         RowLayout *layout = g_memdup2(&common, sizeof common);
-        layout->rows = rows_as_read(diagram->rows, g_array_index(readings, DiagramReading, i));
+        layout->rows = rows_as_read(diagram->rows, reading);
         demote_repeats(layout->rows);
         number_frames(layout);
-        if (!claims->moves_frame_pointer)
-            imply_frame_offset(layout);
         g_autoptr(Report) report = report_new();
-        if (readings->len > 1)
-            check_layout(claims, layout, report);
-        /* Digits are decimal unless that does worse. */
-        unsigned faults =
-            2 * report->findings->len + g_array_index(readings, DiagramReading, i).is_hexadecimal;
+        check_layout(layout, report);
+        layout->contradicts_itself = report->findings->len;
+        FOR_EACH_ROW (row, layout->rows)
+            row->is_astray = row->is_dumped && report_blames(report, row->line);
+        /* Digits are decimal unless that does worse, and a number is for some row. */
+        unsigned faults = 2 * report->findings->len + reading.is_hexadecimal;
+        FOR_EACH_ROW (row, layout->rows)
+            faults += row->kind == ROW_BORDER && !row_main_position(row)->is_marker ? 3 : 0;
         if (faults < fewest)
             g_ptr_array_set_size(layouts, 0);
         fewest = MIN(fewest, faults);

@@ -10,12 +10,17 @@ typedef struct {
     bool is_directed;        /* the page shows which end is up */
     bool is_surely_directed; /* and not only by where it puts its locals */
     bool defies_words;       /* its rows run against the direction that it states */
-    unsigned running_frame;  /* see ClaimedRow.frame */
+    bool contradicts_itself;
+    unsigned running_frame; /* see ClaimedRow.frame */
     unsigned frame_count;
+
+    bool chains_frames;  /* as x86 does: each starts with a return address and a frame pointer */
+    bool may_push_calls; /* that, or nothing says otherwise */
+    unsigned least_word; /* the machine's word or, if that is in doubt, what the rows suggest */
 } RowLayout;
 
 /* The RowLayouts under which the diagram contradicts itself least, the likeliest first. */
-GPtrArray *layouts_of(const Claims *claims, const ClaimedDiagram *diagram);
+GPtrArray *layouts_of(const ClaimedDiagram *diagram);
 
 static inline const ClaimedRow *layout_row(const RowLayout *layout, unsigned index) {
     return &g_array_index(layout->rows, ClaimedRow, index);
@@ -24,8 +29,5 @@ static inline const ClaimedRow *layout_row(const RowLayout *layout, unsigned ind
 /* How far `high` is above `low`, if both count from one base. Gives the position of `high`. */
 const RowPosition *rows_distance(const ClaimedRow *high, const ClaimedRow *low, int64_t *distance);
 
-/* "rbp", as far as the page says. */
-const char *base_name(const ClaimedDiagram *diagram, PositionBase base);
-
-/* "0x7ffd0000", "rbp-0x4" or "-0x4". */
-char *position_spell(const ClaimedDiagram *diagram, PositionBase base, int64_t value);
+/* The line that gives the stack pointer's value, or a marked row's address; NULL if none does. */
+const PageLine *layout_stack_pointer(const RowLayout *layout, uint64_t *pointer);

@@ -53,11 +53,12 @@ static int64_t slip(const Program *program, const ListedLine *line) {
 static void blame(const Program *program, const ListedLine *line, Report *report) {
     const ListedInstruction *instruction = assembled(program, line),
                             *next = assembled(program, line + 1);
-    Finding *finding = report_wrong(
-        report, NULL, line[1].line, "`%s` is listed at " HEX ", but it would start at " HEX,
-        next ? next->text : line[1].text, line[1].address, line->address + instruction->size);
-    finding_explain(finding, "`%s` at " HEX " is %u byte%s long", instruction->text, line->address,
-                    instruction->size, instruction->size == 1 ? "" : "s");
+    report_wrong(report, line[1].line,
+                 "`%s` is listed at " HEX ", but it would start at " HEX WHY "`%s` at " HEX
+                 " is %u byte%s long",
+                 next ? next->text : line[1].text, line[1].address,
+                 line->address + instruction->size, instruction->text, line->address,
+                 instruction->size, instruction->size == 1 ? "" : "s");
 }
 
 bool check_lengths(const Listing *listing, const Program *program, Report *report) {
@@ -71,7 +72,8 @@ bool check_lengths(const Listing *listing, const Program *program, Report *repor
         if (!assembled(program, &lines[i]) || (!extra && lines[i + 1].follows_gap) ||
             (!is_lone && (extra > 2 || extra < -LONGEST_INSTRUCTION)))
             continue;
-        if (!report_claim(found, !extra))
+        found->claims++;
+        if (extra)
             blame(program, &lines[i], found);
         i += is_lone;
     }

@@ -1,99 +1,54 @@
-/* What stackstep drew, against the same lines drawn afresh from the run. This reaches what has no
- * counterpart in a hand-drawn diagram: pointers by name, frame titles, folds, globals and the heap,
- * variables with no slot. An author may reword a line; only its facts are held to the run. */
+/* An author may reword a line that stackstep drew; only its facts are held to the redrawing. */
 #include <string.h>
 
 #include "audit/generated/redraw.h"
 
-/* A heading of a step, or a fence. */
+#define REDRAWN WHY "that is what the run of the page's example gives"
+
+/* A heading with an address, or a fence. */
 typedef struct {
     const PageLine *lines;
     unsigned count;
+    bool is_of_step;
 } DrawnBlock;
 
-static char *heading_key(const PageLine *line) {
-    const char *digits = line->text + strcspn(line->text, G_CSET_DIGITS "`");
-    return g_strndup(line->text, digits - line->text + strspn(digits, G_CSET_DIGITS));
-}
-
-/* Each block is known by the heading above it and by how many such blocks came before. */
-typedef void BlockVisitor(const char *key, DrawnBlock block, void *data);
-
-static void visit_blocks(const GArray *lines, unsigned first, unsigned last, BlockVisitor *visit,
-                         void *data) {
+/* Each block is known by the start of the heading above it, and by how many came before. */
+static GHashTable *index_blocks(const GArray *lines, unsigned first, unsigned last) {
+    GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *heading = g_strdup("");
     const PageLine *line = (const PageLine *)lines->data, *end = line + lines->len;
     for (DrawnBlock block; line < end; line += block.count) {
-        block = (DrawnBlock){line, 1};
+        block = (DrawnBlock){line, .count = 1};
         while (line->fence && line + block.count < end && line[block.count].fence == line->fence)
             block.count++;
         if (line->number < first || line->number > last ||
-            (!line->fence && (!line->is_heading || !*line->text)))
+            !(line->fence || (line->is_heading && *line->text)))
             continue;
         if (line->is_heading) {
+            size_t words = strcspn(line->text, G_CSET_DIGITS "`");
             g_free(heading);
-            heading = heading_key(line);
+            heading = g_strndup(line->text, words + strspn(line->text + words, G_CSET_DIGITS));
         }
         unsigned before = GPOINTER_TO_UINT(g_hash_table_lookup(seen, heading));
         g_hash_table_insert(seen, g_strdup(heading), GUINT_TO_POINTER(before + 1));
-        g_autofree char *key = g_strdup_printf("%u %s", before, heading);
+        block.is_of_step = strpbrk(heading, G_CSET_DIGITS);
         if (line->fence || strstr(line->text, "[0x"))
-            visit(key, block, data);
+            g_hash_table_insert(index, g_strdup_printf("%u %s", before, heading),
+                                g_memdup2(&block, sizeof block));
     }
-}
-
-static void index_block(const char *key, DrawnBlock block, void *index) {
-    g_hash_table_insert(index, g_strdup(key), g_memdup2(&block, sizeof block));
-}
-
-static GHashTable *index_redrawn(const Redrawing *redrawing) {
-    GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    visit_blocks(redrawing->lines, 0, G_MAXUINT, index_block, index);
     return index;
-}
-
-static unsigned count_differing_lines(DrawnBlock block, const DrawnBlock *fresh) {
-    if (!fresh || fresh->count != block.count)
-        return G_MAXUINT;
-    unsigned differing = 0;
-    for (unsigned i = 0; i < block.count; i++)
-        differing += strcmp(block.lines[i].text, fresh->lines[i].text) != 0;
-    return differing;
-}
-
-typedef struct {
-    GHashTable *redrawn;
-    unsigned same, differing;
-} Tally;
-
-static void tally_block(const char *key, DrawnBlock block, void *data) {
-    Tally *tally = data;
-    if (!g_ascii_isdigit(key[strlen(key) - 1]))
-        return;
-    bool differs = count_differing_lines(block, g_hash_table_lookup(tally->redrawn, key));
-    tally->differing += differs;
-    tally->same += !differs;
-}
-
-unsigned redrawing_count_differing(const Redrawing *redrawing, const Claims *claims) {
-    g_autoptr(GHashTable) redrawn = index_redrawn(redrawing);
-    Tally tally = {redrawn, 0, 0};
-    visit_blocks(claims->lines, 0, G_MAXUINT, tally_block, &tally);
-    return tally.same > tally.differing ? tally.differing : G_MAXUINT;
 }
 
 /* Borders say nothing, and their widths may change. */
 static Tokens read_facts(const PageLine *line, const Arch *arch) {
-    Tokens tokens = tokens_read(line, arch);
+    g_auto(Tokens) tokens = tokens_read(line, arch);
     unsigned kept = 0;
     for (unsigned i = 0; i < tokens.count; i++) {
         if (tokens.at[i].kind != TOKEN_RULE && tokens.at[i].kind != TOKEN_WALL)
             tokens.at[kept++] = tokens.at[i];
     }
-    memset(tokens.at + kept, 0, (tokens.count - kept) * sizeof(Token));
-    tokens.count = kept;
-    return tokens;
+    return tokens_copy(tokens.at, kept);
 }
 
 static bool same_token(const Token *left, const Token *right) {
@@ -106,134 +61,118 @@ static bool same_token(const Token *left, const Token *right) {
             !memcmp(token_start(left), token_start(right), token_length(left)));
 }
 
-/* Whether the token is part of a value: it follows `=`, `&`, an arrow or a register's `:` with no
- * break. */
-static bool is_in_value(const Token *token) {
-    while (token[-1].kind != TOKEN_END && !token->gap && !token_in(token - 1, "= &"))
-        token--;
-    return token_in(token - 1, "= &") || token[-1].kind == TOKEN_RIGHT ||
-           (token_in(token - 1, ":") && token[-2].kind == TOKEN_REGISTER);
+/* Whether it is a word of prose: no number, byte, letter or mark, and no part of a value. */
+static bool is_wording(const Token *token) {
+    const char *text = token_start(token);
+    const Token *first = token;
+    while (first[-1].kind != TOKEN_END && !first->gap && !token_in(first - 1, "= &"))
+        first--;
+    bool is_assigned = token_in(first - 1, "= &") || token_is_arrow(first - 1) ||
+                       (token_in(first - 1, ":") && first[-2].kind == TOKEN_REGISTER) ||
+                       token_in(token + 1, "=");
+    if (token->kind == TOKEN_REGISTER)
+        return !is_assigned && token[1].kind != TOKEN_REGISTER && !token_in(token + 1, ": ,") &&
+               !token_in(token - 1, ", in");
+    bool is_word = token->kind == TOKEN_WORD && token_length(token) > 1 && !token_is_byte(token) &&
+                   strcspn(text, G_CSET_DIGITS) >= token_length(token);
+    bool is_punctuation =
+        token->kind == TOKEN_DOTS || (token->kind == TOKEN_SIGN && !token_in(token, "▲ ▼ ● * ? ="));
+    return !is_assigned && (is_word || is_punctuation);
 }
 
-static bool states_fact(const Tokens *tokens, unsigned start, unsigned end) {
-    for (const Token *token = tokens->at + start; token < tokens->at + end; token++) {
-        const char *text = token_start(token);
-        bool has_digit = strcspn(text, G_CSET_DIGITS) < token_length(token);
-        bool is_pointed = token[-1].kind == TOKEN_LEFT || token[1].kind == TOKEN_REGISTER ||
-                          token_in(token + 1, ": ,") || token_in(token - 1, ", in");
-        bool is_byte =
-            token_length(token) == 2 && g_ascii_isxdigit(text[0]) && g_ascii_isxdigit(text[1]);
-        bool is_drawn = token_is_arrow(token) || token_in(token, "▲ ▼ ● * ?") ||
-                        token[-1].kind == TOKEN_LEFT ||
-                        (token_length(token) == 1 && token->kind == TOKEN_WORD);
-        bool is_assigned =
-            is_in_value(token) || token_is_sign(token + 1, '=') || token_is_sign(token, '=');
-        if ((token->kind == TOKEN_REGISTER ? is_pointed : has_digit) || is_byte || is_assigned ||
-            is_drawn || token->kind == TOKEN_OFFSET || token->kind == TOKEN_QUOTED)
-            return true;
-    }
-    return false;
-}
-
-static bool names_register(const Tokens *tokens, unsigned start, unsigned end) {
-    while (start < end && tokens->at[start].kind != TOKEN_REGISTER)
-        start++;
-    return start < end;
-}
-
-static Span tokens_span(const Tokens *tokens, unsigned start, unsigned end) {
-    if (start == end) {
-        unsigned at = start ? tokens->at[start - 1].span.end : 0;
-        return (Span){at, at};
-    }
-    return (Span){tokens->at[start].span.start, tokens->at[end - 1].span.end};
-}
-
+/* The tokens in which a line differs from another. */
 typedef struct {
-    const Arch *arch;
-    GHashTable *redrawn;  /* DrawnBlock */
-    GHashTable *compared; /* PageLine */
-    Report *report;
-} RedrawComparison;
+    const Token *first, *end;
+    bool has_fact, has_register;
+} TokenRun;
 
-static void blame(RedrawComparison *comparison, const PageLine *line, Span claimed,
-                  const PageLine *fresh, Span truth) {
-    g_autofree char *claim = span_text(line, claimed), *right = span_text(fresh, truth);
-    Report *report = comparison->report;
-    Finding *finding =
-        !*claim   ? report_wrong(report, NULL, line, "this line lacks `%s`", right)
-        : !*right ? report_wrong(report, NULL, line,
-                                 "this line has `%s`, but nothing belongs there", claim)
-                  : report_wrong(report, NULL, line, "this line has `%s`, but the truth is `%s`",
-                                 claim, right);
-    finding_explain(finding, "that is what the run of the page's example gives");
-    finding_replace(finding, (Span){0, strlen(line->text)}, g_strdup(fresh->text));
+static char *run_text(const TokenRun *run) {
+    return run->first < run->end ? tokens_text(run->first, run->end - 1) : g_strdup("");
 }
 
-static void compare_line(RedrawComparison *comparison, const PageLine *line,
-                         const PageLine *fresh) {
-    g_auto(Tokens) own = read_facts(line, comparison->arch);
-    g_auto(Tokens) truth = read_facts(fresh, comparison->arch);
-    unsigned start = 0, own_end = own.count, truth_end = truth.count;
-    while (start < own_end && start < truth_end && same_token(own.at + start, truth.at + start))
-        start++;
-    while (own_end > start && truth_end > start &&
-           same_token(own.at + own_end - 1, truth.at + truth_end - 1)) {
-        own_end--;
-        truth_end--;
+static void compare_line(const PageLine *line, const PageLine *fresh, const Arch *arch,
+                         Report *report) {
+    g_auto(Tokens) drawn = read_facts(line, arch);
+    g_auto(Tokens) redrawn = read_facts(fresh, arch);
+    TokenRun runs[] = {{drawn.at, .end = drawn.at + drawn.count},
+                       {redrawn.at, .end = redrawn.at + redrawn.count}};
+    TokenRun *own = &runs[0], *truth = &runs[1];
+    for (; own->first < own->end && same_token(own->first, truth->first); truth->first++)
+        own->first++;
+    while (own->end > own->first && truth->end > truth->first &&
+           same_token(own->end - 1, truth->end - 1)) {
+        own->end--;
+        truth->end--;
     }
-    bool is_remark = truth_end == start && token_in(own.at + start, "( ; #");
-    bool swaps_register =
-        names_register(&own, start, own_end) && names_register(&truth, start, truth_end);
-    bool is_rewording = is_remark || (!swaps_register && !states_fact(&own, start, own_end) &&
-                                      !states_fact(&truth, start, truth_end));
-    if (is_rewording)
+    for (TokenRun *run = own; run <= truth; run++) {
+        for (const Token *token = run->first; token < run->end; token++) {
+            run->has_fact |= !is_wording(token);
+            run->has_register |= token->kind == TOKEN_REGISTER;
+        }
+    }
+    bool is_remark = truth->first == truth->end && token_in(own->first, "( ; #");
+    if (is_remark ||
+        !(own->has_fact || truth->has_fact || (own->has_register && truth->has_register)))
         return;
-    while (start > 0 && !own.at[start].gap &&
-           own.at[start].span.start == own.at[start - 1].span.end)
-        start--;
-    blame(comparison, line, tokens_span(&own, start, own_end), fresh,
-          tokens_span(&truth, start, truth_end));
+    for (; own->first > drawn.at && own->first->span.start == own->first[-1].span.end;
+         truth->first--)
+        own->first--;
+    g_autofree char *claim = run_text(own), *right = run_text(truth);
+    Finding *finding =
+        !*claim   ? report_wrong(report, line, "this line lacks `%s`" REDRAWN, right)
+        : !*right ? report_wrong(report, line,
+                                 "this line has `%s`, but nothing belongs there" REDRAWN, claim)
+                  : report_wrong(report, line, "this line has `%s`, but the truth is `%s`" REDRAWN,
+                                 claim, right);
+    finding_replace(finding, (Span){0, strlen(line->text)}, fresh->text);
 }
 
-/* Long labels may break at other places; then the lines that differ hold the same characters. */
-static bool is_rewrapped(DrawnBlock block, DrawnBlock fresh) {
+/* A block that differs all over was drawn by another release, or rewritten. So was one whose long
+ * labels break at other places: then the lines that differ hold the same characters. */
+static bool is_aligned(const DrawnBlock *block, const DrawnBlock *fresh, unsigned *differing) {
     int counts[128] = {0};
-    for (unsigned i = 0; i < block.count; i++) {
-        for (const char *at = block.lines[i].text; *at; at++)
+    *differing = fresh && fresh->count == block->count ? 0 : block->count + 2;
+    for (unsigned i = 0; *differing <= i && i < block->count; i++) {
+        *differing += strcmp(block->lines[i].text, fresh->lines[i].text) != 0;
+        for (const char *at = block->lines[i].text; *at; at++)
             counts[*at & 0x7f] += g_ascii_isalnum(*at);
-        for (const char *at = fresh.lines[i].text; *at; at++)
+        for (const char *at = fresh->lines[i].text; *at; at++)
             counts[*at & 0x7f] -= g_ascii_isalnum(*at);
     }
-    return !memcmp(counts, (int[G_N_ELEMENTS(counts)]){0}, sizeof counts);
+    bool is_rewrapped =
+        *differing > 1 && !memcmp(counts, (int[G_N_ELEMENTS(counts)]){0}, sizeof counts);
+    return *differing <= MAX(2, block->count / 3) && !is_rewrapped;
 }
 
-/* A block that differs all over was drawn by another release, or rewritten, and cannot be aligned.
- */
-static void compare_block(const char *key, DrawnBlock block, void *data) {
-    RedrawComparison *comparison = data;
-    const DrawnBlock *fresh = g_hash_table_lookup(comparison->redrawn, key);
-    unsigned differing = count_differing_lines(block, fresh);
-    if (differing > MAX(2, block.count / 3) || (differing > 1 && is_rewrapped(block, *fresh)))
-        return;
-    bool is_diagram = false;
-    for (unsigned i = 0; i < block.count; i++) {
-        const PageLine *line = &block.lines[i];
-        is_diagram |=
-            line->is_picture || strstr(line->text, "┌─") || g_str_has_prefix(line->text, "+-");
-        g_hash_table_add(comparison->compared, (void *)line);
-        if (strcmp(line->text, fresh->lines[i].text) != 0)
-            compare_line(comparison, line, &fresh->lines[i]);
-        comparison->report->claims += strpbrk(line->text, G_CSET_DIGITS) != NULL;
+RedrawSlips redrawing_compare(const Redrawing *redrawing, const Claims *claims,
+                              GHashTable *compared, Report *report) {
+    g_autoptr(GHashTable) redrawn = index_blocks(redrawing->lines, 0, G_MAXUINT);
+    g_autoptr(GHashTable) drawn =
+        index_blocks(claims->lines, redrawing->first_line, redrawing->last_line);
+    const Arch *arch = machine_guessed(&claims->votes, &claims->votes, 0);
+    RedrawSlips slips = {0};
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, drawn);
+    for (void *key, *value; g_hash_table_iter_next(&each, &key, &value);) {
+        const DrawnBlock *block = value, *fresh = g_hash_table_lookup(redrawn, key);
+        unsigned differing = 0, found = report->findings->len;
+        bool is_diagram = false, is_comparable = is_aligned(block, fresh, &differing);
+        for (unsigned i = 0; is_comparable && i < block->count; i++) {
+            const PageLine *line = &block->lines[i];
+            is_diagram |=
+                line->is_picture || strstr(line->text, "┌─") || g_str_has_prefix(line->text, "+-");
+            g_hash_table_add(compared, (void *)line);
+            report->claims += strpbrk(line->text, G_CSET_DIGITS) != NULL;
+            if (strcmp(line->text, fresh->lines[i].text) != 0)
+                compare_line(line, &fresh->lines[i], arch, report);
+        }
+        report->diagrams += is_diagram;
+        report->diagrams_run += is_diagram;
+        bool is_code = block->lines->is_heading || (!block->is_of_step && !is_diagram);
+        if (is_code && fresh && fresh->count == block->count)
+            slips.in_code += is_comparable ? report->findings->len - found : differing;
+        slips.in_steps += block->is_of_step && differing;
+        slips.same_blocks += block->is_of_step && !differing;
     }
-    comparison->report->diagrams += is_diagram;
-    comparison->report->diagrams_run += is_diagram;
-}
-
-void redrawing_compare(const Redrawing *redrawing, const Claims *claims, GHashTable *compared,
-                       Report *report) {
-    g_autoptr(GHashTable) redrawn = index_redrawn(redrawing);
-    RedrawComparison comparison = {redrawing->arch, redrawn, compared, report};
-    visit_blocks(claims->lines, redrawing->first_line, redrawing->last_line, compare_block,
-                 &comparison);
+    return slips;
 }

@@ -84,7 +84,7 @@ bool caption_read(Claims *claims, Caption *caption, const Tokens *line) {
         read = (Caption){read.line, .number = read.number};
     bool is_row = !is_announced && !read.number; /* as `0x7ff8 ret` is */
     read.is_mention = !is_announced;             /* it may be an item of a list */
-    if (!is_step && (is_row || (!*read.instruction.mnemonic && !(read.when && !words))))
+    if (!is_step && (is_row || (!*read.instruction.mnemonic && !read.when)))
         return read_mention(claims, caption, line->at);
     *caption = read;
     return true;

@@ -37,9 +37,7 @@ typedef struct {
     GArray *cells; /* DrawnCell */
 } CellReader;
 
-#define FOR_EACH_CELL(cell, cells)                                                                 \
-    for (DrawnCell * (cell) = (DrawnCell *)(cells)->data;                                          \
-         (cell) && (cell) < (DrawnCell *)(cells)->data + (cells)->len; (cell)++)
+#define FOR_EACH_CELL(cell, cells) FOR_EACH_IN (DrawnCell, cell, cells)
 
 /* A cell for each line. */
 GArray *cells_downward(const Tokens *lines, unsigned count);
@@ -59,8 +57,8 @@ static inline bool cell_encloses(const DrawnCell *cell, const Token *token) {
     return cell->first_wall && token > cell->first_wall && token < cell->last_wall;
 }
 
-/* Adds the cells' rows and registers to the diagram. */
-void cells_read(CellReader *reader);
+/* Adds the cells' rows and registers to the diagram, and frees the cells. */
+void cells_read(Claims *claims, ClaimedDiagram *diagram, const TableHeader *header, GArray *cells);
 
 /* Its steps, in order. */
 void read_registers(CellReader *reader, DrawnCell *cell);
@@ -71,7 +69,7 @@ void read_label(CellReader *cells, DrawnCell *cell);
 /* Reads the value that starts at a token, and returns the token after it: `at` if there is none. */
 const Token *written_value_read(Claims *claims, const Token *at, WrittenValue *value);
 
-/* The kind of row that a label's tokens name. */
-RowKind label_kind(const Token *first, const Token *end, unsigned *ordinal);
+/* Gives the row the kind that a label's tokens name. */
+void read_kind(ClaimedRow *row, const Token *first, const Token *end);
 
 void tokens_take(const Token *first, const Token *end);

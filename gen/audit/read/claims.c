@@ -3,7 +3,7 @@
 
 #include "audit/read/lines.h"
 
-#define MOST_PARAGRAPH_LINES 1024 /* a longer one is read as several */
+#define MOST_PARAGRAPH_LINES 256 /* a longer one is read as several */
 #define MOST_TITLE_WORDS 6
 #define MOST_CAPTION_DISTANCE 12
 #define NEAR 4096 /* two dumps of one stack start no further apart */
@@ -48,7 +48,7 @@ static bool join_last(ClaimsReader *reader, const ClaimedDiagram *next) {
     if (!last || last->first->column != next->first->column ||
         next->last - last->first > MOST_PARAGRAPH_LINES ||
         (last->rows->len && next->rows->len && !is_more_of_dump(last, next)) ||
-        (diagram_register(last, USE_STACK) && diagram_register(next, USE_STACK)))
+        (diagram_pointer(last, BASE_STACK) && diagram_pointer(next, BASE_STACK)))
         return false;
     unsigned part =
         last->rows->len ? g_array_index(last->rows, ClaimedRow, last->rows->len - 1).part + 1 : 0;
@@ -86,7 +86,10 @@ static void link_to_code(ClaimsReader *reader, ClaimedDiagram *diagram) {
     const Listing *block = reader->last_block;
     diagram->caption = current_caption(reader);
     diagram->listing = reader->writer.functions;
-    diagram->fragment = block && block->is_fragment ? block : NULL;
+    bool is_piece = block && last && diagram->caption.when == WHEN_AFTER &&
+                    !diagram->caption.is_current && listing_start(block) > last->last &&
+                    !g_array_index(block->lines, ListedLine, 0).label;
+    diagram->fragment = is_piece || (block && block->is_fragment) ? block : NULL;
     bool is_second_of_pair =
         !block && last && last->caption.when == WHEN_BEFORE && diagram->caption.when == WHEN_AFTER;
     bool is_next_step = !block && last && last->caption.number + 1 == diagram->caption.number;
@@ -326,15 +329,15 @@ static void read_paragraph(ClaimsReader *reader, const PageLine *first, unsigned
 /* A diagram that comes before any code is about the first. With none, its caption is the code. */
 static void finish_diagrams(Claims *claims) {
     const Listing *first = NULL;
-    for (unsigned i = claims->listings->len; i-- > 0;)
-        first = ((Listing *)claims->listings->pdata[i])->is_fragment ? first
-                                                                     : claims->listings->pdata[i];
-    for (unsigned i = 0, source = 0; i < claims->diagrams->len; i++) {
-        ClaimedDiagram *diagram = claims->diagrams->pdata[i];
+    FOR_EACH_POINTER (const Listing, listing, claims->listings)
+        first = first || listing->is_fragment ? first : listing;
+    unsigned source = 0;
+    FOR_EACH_POINTER (ClaimedDiagram, diagram, claims->diagrams) {
         const Caption *caption = &diagram->caption;
         while (source + 1 < claims->sources->len &&
                ((PageSource *)claims->sources->pdata[source + 1])->line < diagram->first)
             source++;
+        diagram->page = claims;
         diagram->source = claims->sources->len ? claims->sources->pdata[source] : NULL;
         diagram->listing = diagram->listing || caption->is_beside ? diagram->listing : first;
         if (!diagram->listing && !diagram->fragment && caption->text && !caption->is_mention)
@@ -353,6 +356,9 @@ Claims *claims_read(const char *text) {
     claims->pushes_first_argument_first =
         g_regex_match_simple("pascal|left.to.right", text, G_REGEX_CASELESS, 0);
     claims->moves_frame_pointer = g_regex_match_simple("lea\\s+[er]bp", text, G_REGEX_CASELESS, 0);
+    /* A drawing in a script's comments looks like so many headings. */
+    FOR_EACH_IN (PageLine, line, claims->lines)
+        line->is_heading &= !*line->text || !strchr(" |+", *line->text);
     const PageLine *lines = (const PageLine *)claims->lines->data;
     unsigned count = claims->lines->len;
     claims->votes = machine_votes(lines, count);

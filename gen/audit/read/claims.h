@@ -3,6 +3,7 @@
 #pragma once
 
 #include "audit/read/spelling.h"
+#include "base/arrays.h"
 
 typedef enum { WHEN_UNSAID, WHEN_AFTER, WHEN_BEFORE } When;
 
@@ -71,16 +72,21 @@ typedef struct {
     unsigned position_count;
     RowPosition positions[ROW_POSITIONS];
     const char *label; /* all but the positions */
-    const char *name;  /* what may be a variable's: "x", "p.x", "a[2]"; or NULL */
+    const char *title; /* as a finding names it */
+    const char *name;  /* what may be a variable's or a register's: "x", "p.x", "a[2]"; or NULL */
     unsigned ordinal;  /* an argument's, plus 1; 0 if it has none */
     WrittenValue value;
-    WrittenValue pointee;   /* what a debugger says that the value points to */
-    uint64_t size;          /* as the label states it, or 0 */
-    uint64_t least_size;    /* as its C type or its digits imply it, or 0 */
-    uint64_t length;        /* the 64 of `buf[64]`, where that is the whole array; or 0 */
-    bool is_dumped;         /* a debugger printed it, so it may be leftover bytes */
-    unsigned part;          /* which drawing it is in, where several show one step */
-    unsigned frame;         /* set by a RowLayout: which frame pointer its offset counts from */
+    WrittenValue pointee;     /* what a debugger says that the value points to */
+    uint64_t size;            /* as the label states it, or 0 */
+    uint64_t least_size;      /* as its C type or its digits imply it, or 0 */
+    uint64_t length;          /* the 64 of `buf[64]`, where that is the whole array; or 0 */
+    unsigned abi_size;        /* as x86-64 fixes it for what the label names, or 0 */
+    const PageLine *arrow_to; /* where an arrow that is drawn from it leads, or NULL */
+    bool is_buffer;
+    bool is_dumped; /* a debugger printed it, so it may be leftover bytes */
+    unsigned part;  /* which drawing it is in, where several show one step */
+    unsigned frame; /* set by a RowLayout: which frame pointer its offset counts from */
+    bool is_astray; /* set by a RowLayout: it is on a line of a dump that is wrong by itself */
     Span body, marker_span; /* for corrections. The second has the arrow, and may be empty */
 } ClaimedRow;
 
@@ -117,6 +123,7 @@ typedef struct {
 } PageSource;
 
 typedef struct ClaimedDiagram {
+    const struct Claims *page;
     const PageLine *first, *last;
     const Arch *arch; /* NULL if the page names none that is a target */
     unsigned word;    /* 0 if the page leaves it in doubt */
@@ -134,12 +141,12 @@ typedef struct ClaimedDiagram {
     bool may_skip; /* only their numbers say so, and steps may be left out between them */
 
     bool is_image;
-    bool is_sideways;
+    bool is_sideways, has_walls;
     bool is_list;       /* a table or a list, whose rows may come in any order */
     bool is_incidental; /* it may be no stack, so it is no loss if nothing in it can be checked */
 } ClaimedDiagram;
 
-typedef struct {
+typedef struct Claims {
     GArray *lines;       /* PageLine */
     GPtrArray *diagrams; /* ClaimedDiagram */
     GPtrArray *listings; /* Listing */
@@ -158,9 +165,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Claims, claims_free)
 /* Frees the text, and gives a copy that lasts as long as the claims. */
 const char *claims_keep(Claims *claims, char *text);
 
-#define FOR_EACH_ROW(row, rows)                                                                    \
-    for (ClaimedRow * (row) = (ClaimedRow *)(rows)->data;                                          \
-         (row) && (row) < (ClaimedRow *)(rows)->data + (rows)->len; (row)++)
+#define FOR_EACH_ROW(row, rows) FOR_EACH_IN (ClaimedRow, row, rows)
 #define FOR_EACH_POSITION(position, row)                                                           \
     for (const RowPosition *(position) = (row)->positions;                                         \
          (position) < (row)->positions + (row)->position_count; (position)++)
@@ -168,7 +173,17 @@ const char *claims_keep(Claims *claims, char *text);
 /* Each gives NULL if there is none. The first takes a marker only for want of an offset. */
 const RowPosition *row_position(const ClaimedRow *row, PositionBase base);
 const RowPosition *row_marker(const ClaimedRow *row, PositionBase base);
-const RegisterClaim *diagram_register(const ClaimedDiagram *diagram, RegisterUse use);
+const RowPosition *row_main_position(const ClaimedRow *row); /* its address, if it has one */
+const RegisterClaim *diagram_pointer(const ClaimedDiagram *diagram, PositionBase base);
+
+/* Where a position, which may be NULL, is written. */
+static inline const PageLine *position_line(const ClaimedRow *row, const RowPosition *position) {
+    return position && !position->is_implied ? position->token.line : row->line;
+}
+
+static inline const PageLine *listing_start(const Listing *listing) {
+    return g_array_index(listing->lines, ListedLine, 0).line;
+}
 
 void row_add_position(ClaimedRow *row, RowPosition position);
 
@@ -178,6 +193,10 @@ static inline PositionBase base_of_use(RegisterUse use) {
 
 static inline bool row_is_linkage(const ClaimedRow *row) {
     return row->kind == ROW_RETURN_ADDRESS || row->kind == ROW_SAVED_FRAME_POINTER;
+}
+
+static inline bool row_is_saved(const ClaimedRow *row) {
+    return row_is_linkage(row) || row->kind == ROW_SAVED_REGISTER;
 }
 
 /* Whether it stands for some contents of memory. */

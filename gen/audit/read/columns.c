@@ -110,8 +110,7 @@ static void take_column(GArray *column, ColumnRole role) {
     g_array_sort(column, compare_values);
     PositionBase base = base_of_column(column);
     uint64_t middle = g_array_index(column, ColumnEntry, column->len / 2).token->value;
-    for (unsigned i = 0; i < column->len; i++) {
-        const ColumnEntry *entry = &g_array_index(column, ColumnEntry, i);
+    FOR_EACH_IN (const ColumnEntry, entry, column) {
         const Token *at = entry->token;
         bool is_far = at->value - middle + FAR > 2 * FAR;
         const RowPosition *address = row_position(&entry->cell->row, BASE_ADDRESS);
@@ -138,13 +137,11 @@ void read_number_columns(CellReader *reader) {
     GArray *columns[TABLE_COLUMNS * PER_COLUMN];
     for (unsigned i = 0; i < G_N_ELEMENTS(columns); i++)
         columns[i] = g_array_new(FALSE, FALSE, sizeof(ColumnEntry));
-    bool has_walls = false;
-    FOR_EACH_CELL (cell, reader->cells)
-        has_walls |= cell->first_wall != NULL;
+
     FOR_EACH_CELL (cell, reader->cells) {
         unsigned seen[TABLE_COLUMNS] = {0};
         FOR_EACH_TOKEN (at, &cell->tokens) {
-            unsigned column = column_of(cell, at, has_walls);
+            unsigned column = column_of(cell, at, reader->diagram->has_walls);
             if (stands_alone(at) && seen[column] < PER_COLUMN)
                 g_array_append_val(columns[column * PER_COLUMN + seen[column]++],
                                    ((ColumnEntry){cell, at}));

@@ -7,7 +7,9 @@
 #define MOST_WORDS 12 /* on a line of a diagram that stands among prose */
 
 ClaimedDiagram *diagram_new(const PageLine *first, const PageLine *last) {
-    ClaimedDiagram diagram = {first, last, .rows = g_array_new(FALSE, FALSE, sizeof(ClaimedRow)),
+    ClaimedDiagram diagram = {.first = first,
+                              last,
+                              .rows = g_array_new(FALSE, FALSE, sizeof(ClaimedRow)),
                               .registers = g_array_new(FALSE, FALSE, sizeof(RegisterClaim))};
     return g_memdup2(&diagram, sizeof diagram);
 }
@@ -31,7 +33,7 @@ bool line_is_drawn(const Tokens *line) {
     const Token *at = tokens_after_margin(line);
     if (at->kind == TOKEN_END || at->line->is_heading)
         return false;
-    unsigned walls = tokens_count_kind(at, TOKEN_WALL), ordinal = 0;
+    unsigned walls = tokens_count_kind(at, TOKEN_WALL);
     if (walls >= 2 || cells_count_brackets(line) >= 3)
         return true;
     unsigned words = tokens_count_kind(at, TOKEN_WORD);
@@ -41,9 +43,12 @@ bool line_is_drawn(const Tokens *line) {
         at->kind == TOKEN_REGISTER && at[1 + token_in(at + 1, ": =")].kind == TOKEN_NUMBER;
     bool is_led = at->kind == TOKEN_OFFSET || at->kind == TOKEN_DOTS || gives_register ||
                   (at->kind == TOKEN_NUMBER && (at->digits >= 4 || at->sign || line->count == 1));
-    bool names_slot = at->line->fence && line->count <= 6 &&
-                      (token_find_kind(at, TOKEN_OFFSET) ||
-                       label_kind(at, line->at + line->count, &ordinal) == ROW_RETURN_ADDRESS);
+    bool is_short = at->line->fence && line->count <= 6;
+    ClaimedRow row = {0};
+    if (is_short)
+        read_kind(&row, at, line->at + line->count);
+    bool names_slot =
+        row.kind == ROW_RETURN_ADDRESS || (is_short && token_find_kind(at, TOKEN_OFFSET));
     return walls || token_find_kind(at, TOKEN_RULE) || has_marker(line) || is_led || names_slot;
 }
 
@@ -96,6 +101,8 @@ static int direction_at(const ClaimedDiagram *diagram, const Tokens *line, const
 
 /* Words that contradict each other say nothing. */
 static void read_direction(ClaimedDiagram *diagram, const Tokens *line) {
+    if (!line || !diagram->rows->len)
+        return;
     FOR_EACH_TOKEN (at, line) {
         int direction = direction_at(diagram, line, at);
         if (direction && !diagram->direction_line) {
@@ -117,8 +124,8 @@ static void drop_markers(ClaimedDiagram *diagram, PositionBase base) {
 
 /* Addresses that are far shorter than the stack pointer are its last digits. */
 static void lengthen_addresses(ClaimedDiagram *diagram) {
-    const RegisterClaim *pointer = diagram_register(diagram, USE_STACK);
-    pointer = pointer ? pointer : diagram_register(diagram, USE_FRAME);
+    const RegisterClaim *pointer = diagram_pointer(diagram, BASE_STACK);
+    pointer = pointer ? pointer : diagram_pointer(diagram, BASE_FRAME);
     FOR_EACH_ROW (row, diagram->rows) {
         RowPosition *address = (RowPosition *)row_position(row, BASE_ADDRESS);
         unsigned digits = address ? address->token.digits : 0;
@@ -140,19 +147,14 @@ void diagram_settle(ClaimedDiagram *diagram) {
         if (marked > 1)
             drop_markers(diagram, base);
     }
-    GArray *all = diagram->registers;
-    g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) twice = g_hash_table_new(g_str_hash, g_str_equal);
-    for (unsigned i = 0; i < all->len; i++) {
-        RegisterClaim *claim = &g_array_index(all, RegisterClaim, i);
-        const uint64_t *earlier = g_hash_table_lookup(values, claim->name);
-        if (earlier && *earlier != claim->value.token.value)
-            g_hash_table_add(twice, (void *)claim->name);
-        g_hash_table_insert(values, (void *)claim->name, &claim->value.token.value);
-    }
-    for (unsigned i = all->len; i-- > 0;) {
-        if (g_hash_table_contains(twice, g_array_index(all, RegisterClaim, i).name))
-            g_array_remove_index(all, i);
+    g_autoptr(GArray) all = g_array_copy(diagram->registers);
+    g_array_set_size(diagram->registers, 0);
+    FOR_EACH_IN (const RegisterClaim, claim, all) {
+        bool varies = false;
+        FOR_EACH_IN (const RegisterClaim, other, all)
+            varies |=
+                other->name == claim->name && other->value.token.value != claim->value.token.value;
+        g_array_append_vals(diagram->registers, claim, !varies);
     }
     lengthen_addresses(diagram);
 }
@@ -189,83 +191,74 @@ static StackSigns find_signs(const ClaimedDiagram *diagram) {
     return signs;
 }
 
-static GArray *read_rows(Claims *claims, ClaimedDiagram *diagram, GArray *cells,
-                         const TableHeader *header) {
-    CellReader reader = {claims, diagram, *header, cells};
-    GArray *before = diagram->rows;
-    diagram->rows = g_array_new(FALSE, FALSE, sizeof(ClaimedRow));
-    cells_read(&reader);
-    g_array_unref(cells);
-    return before;
-}
-
-static unsigned count_signs(const ClaimedDiagram *diagram) {
-    StackSigns signs = find_signs(diagram);
-    return signs.linkage + signs.addresses + signs.offsets;
+static unsigned count_signs(const StackSigns *signs) {
+    return signs->linkage + signs->addresses + signs->offsets;
 }
 
 /* It is read both ways, and taken the way in which more of it makes sense. */
-static void read_both_ways(Claims *claims, ClaimedDiagram *diagram, const Drawing *drawing) {
+static ClaimedDiagram *read_both_ways(Claims *claims, const Drawing *drawing) {
+    const Tokens *lines = drawing->lines;
+    const PageLine *first = lines->at->line, *last = lines[drawing->count - 1].at->line;
     TableHeader header = {0};
     unsigned skipped = 0;
     for (unsigned i = 0; i < MIN(drawing->count, 3) && !skipped; i++)
-        skipped = table_header_read(&header, &drawing->lines[i]) ? i + 1 : 0;
-    GArray *cells = cells_downward(drawing->lines + skipped, drawing->count - skipped);
-    bool has_walls = false;
-    FOR_EACH_CELL (cell, cells)
-        has_walls |= cell->first_wall != NULL;
-    g_array_unref(read_rows(claims, diagram, cells, &header));
-    StackSigns signs = find_signs(diagram);
-    diagram->is_list = signs.borders < 3 && (header.is_given || (!has_walls && !signs.dumped));
-    if (header.is_given || signs.contents > 3 ||
-        !(cells = cells_sideways(drawing->lines, drawing->count, 3)))
-        return;
-    unsigned downward = count_signs(diagram), registers = diagram->registers->len;
-    diagram->is_sideways = true;
-    GArray *rows = read_rows(claims, diagram, cells, &(TableHeader){0});
-    g_array_set_size(diagram->registers, registers);
-    diagram->is_sideways = count_signs(diagram) > downward ||
-                           (signs.contents <= 1 && !signs.addresses && !signs.offsets);
-    diagram->is_list &= !diagram->is_sideways;
-    g_array_unref(diagram->is_sideways ? rows : diagram->rows);
-    diagram->rows = diagram->is_sideways ? diagram->rows : rows;
+        skipped = table_header_read(&header, &lines[i]) ? i + 1 : 0;
+    g_autoptr(ClaimedDiagram) downward = diagram_new(first, last);
+    g_autoptr(ClaimedDiagram) sideways = diagram_new(first, last);
+    cells_read(claims, downward, &header,
+               cells_downward(lines + skipped, drawing->count - skipped));
+    StackSigns down = find_signs(downward);
+    downward->is_list =
+        down.borders < 3 && (header.is_given || (!downward->has_walls && !down.dumped));
+    GArray *cells =
+        header.is_given || down.contents > 3 ? NULL : cells_sideways(lines, drawing->count, 3);
+    if (!cells)
+        return g_steal_pointer(&downward);
+    sideways->is_sideways = true;
+    cells_read(claims, sideways, &header, cells);
+    StackSigns across = find_signs(sideways);
+    bool is_one_row = down.contents <= 1 && !down.addresses && !down.offsets;
+    if (!is_one_row && count_signs(&across) <= count_signs(&down))
+        return g_steal_pointer(&downward);
+    g_array_unref(sideways->registers);
+    sideways->registers = g_array_ref(downward->registers);
+    return g_steal_pointer(&sideways);
 }
 
 typedef enum { STACK_IS_NOT, STACK_MAY_BE, STACK_IS_SHOWN } StackLikelihood;
 
-static StackLikelihood shows_stack(const ClaimedDiagram *diagram, const Drawing *drawing,
-                                   bool has_arrows) {
+static StackLikelihood shows_stack(const ClaimedDiagram *diagram, const Drawing *drawing) {
     StackSigns signs = find_signs(diagram);
-    unsigned placed = signs.addresses + signs.offsets;
+    unsigned placed = signs.addresses + signs.offsets, words = 0;
     bool is_announced = drawing->speaks_of_stack, is_in_fence = diagram->first->fence;
-    bool is_boxed = signs.borders >= 2 || diagram->is_sideways;
-    unsigned words = 0;
-    for (unsigned i = 0; i < drawing->count; i++)
+    bool has_arrows = false;
+    for (unsigned i = 0; i < drawing->count; i++) {
         words += tokens_count_kind(drawing->lines[i].at, TOKEN_WORD);
-    if (words > MOST_WORDS * drawing->count / 2 && !is_in_fence && placed < 2)
-        return STACK_IS_NOT;
-    if (diagram->is_list && !placed &&
-        !(has_arrows && signs.markers)) { /* it may be a glossary of registers */
-        if ((signs.linkage && signs.slots) ||
-            (is_announced && is_in_fence && signs.numbers == signs.contents && signs.numbers >= 2))
-            return STACK_IS_SHOWN;
-        return is_announced && signs.numbers >= 2 && !signs.markers ? STACK_MAY_BE : STACK_IS_NOT;
+        has_arrows |= signs.markers && has_marker(&drawing->lines[i]);
     }
-    if (signs.dumped && !signs.markers && !is_announced && !signs.is_high)
+    bool is_prose = words > MOST_WORDS * drawing->count / 2 && !is_in_fence && placed < 2;
+    bool is_other_memory = signs.dumped && !signs.markers && !is_announced && !signs.is_high;
+    if (is_prose || is_other_memory || signs.contents + signs.borders + placed < 2 - !!signs.dumped)
         return STACK_IS_NOT;
+    if (diagram->is_list && !placed && !has_arrows) { /* it may be a glossary, in any order */
+        bool is_of_frame = signs.linkage && signs.slots && (is_in_fence || diagram->direction);
+        bool has_values = is_announced && signs.numbers >= 2;
+        if (is_of_frame || (has_values && is_in_fence && signs.numbers == signs.contents))
+            return STACK_IS_SHOWN;
+        return has_values && !signs.markers ? STACK_MAY_BE : STACK_IS_NOT;
+    }
     if (signs.dumped)
         return signs.addresses >= 2 || signs.markers ? STACK_IS_SHOWN : STACK_MAY_BE;
-    if (signs.markers || signs.linkage || signs.offsets) {
-        bool is_remark = diagram->is_list && !signs.markers && !signs.linkage &&
-                         (signs.contents < 3 || !is_in_fence);
-        return signs.contents + signs.borders + placed < 2 ? STACK_IS_NOT
-               : is_remark                                 ? STACK_MAY_BE
-                                                           : STACK_IS_SHOWN;
-    }
+    if (signs.markers || signs.linkage)
+        return STACK_IS_SHOWN;
+    if (signs.offsets)
+        return !diagram->is_list || (signs.contents >= 3 && is_in_fence) ? STACK_IS_SHOWN
+                                                                         : STACK_MAY_BE;
     if (placed && (is_announced || signs.is_high))
         return !diagram->is_list || signs.is_high ? STACK_IS_SHOWN : STACK_MAY_BE;
     if (placed || signs.contents < 2)
         return STACK_IS_NOT;
+    bool is_boxed = signs.borders >= 2 || diagram->is_sideways;
     if (is_announced && (signs.slots || (signs.numbers && is_boxed)))
         return STACK_IS_SHOWN;
     return signs.numbers >= 2 ? STACK_MAY_BE : STACK_IS_NOT;
@@ -295,52 +288,33 @@ static void mark_first_row(ClaimedDiagram *diagram, const Token *command) {
 }
 
 ClaimedDiagram *drawing_read(Claims *claims, const Drawing *drawing) {
-    const Tokens *lines = drawing->lines;
-    ClaimedDiagram *diagram = diagram_new(lines->at->line, lines[drawing->count - 1].at->line);
-    read_both_ways(claims, diagram, drawing);
-    bool has_arrows = false;
-    for (unsigned i = 0; i < drawing->count; i++)
-        has_arrows |= has_marker(&lines[i]);
+    g_autoptr(ClaimedDiagram) diagram = read_both_ways(claims, drawing);
     if (drawing->command.kind && diagram->rows->len)
         mark_first_row(diagram, &drawing->command);
-    StackLikelihood likelihood = shows_stack(diagram, drawing, has_arrows);
-    if (likelihood == STACK_IS_NOT)
-        g_array_set_size(diagram->rows, 0);
-    if (!diagram->rows->len && !diagram->registers->len) {
-        diagram_free(diagram);
+    for (unsigned i = 0; i < drawing->count; i++)
+        read_direction(diagram, &drawing->lines[i]);
+    read_direction(diagram, diagram->direction_line ? NULL : drawing->above);
+    read_direction(diagram, diagram->direction_line ? NULL : drawing->below);
+    StackLikelihood likelihood = shows_stack(diagram, drawing);
+    g_array_set_size(diagram->rows, likelihood == STACK_IS_NOT ? 0 : diagram->rows->len);
+    if (!diagram->rows->len && !diagram->registers->len)
         return NULL;
-    }
-    for (unsigned i = 0; diagram->rows->len && i < drawing->count + 2; i++) {
-        const Tokens *line = i < drawing->count    ? &lines[i]
-                             : i == drawing->count ? drawing->above
-                                                   : drawing->below;
-        if (line && (i < drawing->count || !diagram->direction_line))
-            read_direction(diagram, line);
-    }
     diagram->is_incidental = likelihood != STACK_IS_SHOWN;
+    arrows_read(diagram);
     name_machine(claims, diagram);
-    return diagram;
+    return g_steal_pointer(&diagram);
 }
 
 ClaimedDiagram *remark_read(Claims *claims, const Token *first, const TableHeader *header) {
-    const Token *end = first;
-    while (end->kind != TOKEN_END)
-        end++;
-    g_auto(Tokens) remark = tokens_copy(first, end - first);
-    ClaimedDiagram *diagram = diagram_new(first->line, first->line);
-    GArray *cells = header->is_given ? NULL : cells_sideways(&remark, 1, 1);
-    bool is_drawn = cells && (tokens_after_margin(&remark)->kind == TOKEN_WALL ||
-                              cells_count_brackets(&remark) >= 2);
-    if (cells && !is_drawn)
-        g_array_unref(cells);
-    diagram->is_sideways = is_drawn;
-    g_array_unref(
-        read_rows(claims, diagram, is_drawn ? cells : cells_downward(&remark, 1), header));
-    g_array_set_size(diagram->rows, is_drawn ? diagram->rows->len : 0);
-    diagram->is_incidental = !is_drawn;
+    g_auto(Tokens) remark = tokens_copy(first, tokens_end(first) - first);
+    g_autoptr(ClaimedDiagram) diagram = diagram_new(first->line, first->line);
+    bool has_boxes =
+        tokens_after_margin(&remark)->kind == TOKEN_WALL || cells_count_brackets(&remark) >= 2;
+    GArray *cells = has_boxes && !header->is_given ? cells_sideways(&remark, 1, 1) : NULL;
+    diagram->is_sideways = cells;
+    diagram->is_incidental = !cells;
+    cells_read(claims, diagram, header, cells ? cells : cells_downward(&remark, 1));
+    g_array_set_size(diagram->rows, diagram->is_sideways ? diagram->rows->len : 0);
     name_machine(claims, diagram);
-    if (diagram->rows->len || diagram->registers->len)
-        return diagram;
-    diagram_free(diagram);
-    return NULL;
+    return diagram->rows->len || diagram->registers->len ? g_steal_pointer(&diagram) : NULL;
 }

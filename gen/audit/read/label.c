@@ -4,30 +4,42 @@
 #include "audit/read/cells.h"
 
 #define OWNED                                                                                      \
-    "(?:(?:\\w+ s|the|saved?|old|callers?|prev\\w*|stored|pushed|main|function|original|旧) )*"
+    "(?:(?:\\w+ s|the|saved?|old|callers?|prev\\w*|stored|pushed|main|function|original|ancien|"   \
+    "(?:旧|舊|古い|保存|调用者|上一|이전|저장)\\S*) )*"
 #define RETURN                                                                                     \
     "(?:ret(?:urn)? ?(?:addr\\w*|pointer|ptr|PC|ip|to|instruction)|retn?$|PC|LINK|link reg)"
+#define RETURN_ABROAD                                                                                                                         \
+    "返回地址|返回位址|戻りアドレス|リターンアドレス|(?:리턴|복귀|반환) ?주소|[Аа]дрес возврата|" \
+    "\\S+ (?:de retorno|de retour|di ritorno)|rücksprungadresse"
 #define NTH "(?:first|second|third|fourth|fifth|sixth|seventh|eighth|\\d+(?:st|nd|rd|th))"
 
 /* Tried in order on a label's gist. */
 static const struct {
     const char *pattern;
     RowKind kind;
+    bool is_buffer;
+    unsigned abi_size;
 } KINDS[] = {
-    {"\\b(?:half|upper|lower|fake|high|low)\\b|FRAME.*(?:LINK|ret\\w* addr)|LINK.*FRAME",
-     ROW_OTHER},
-    {"^" OWNED RETURN "\\b|^返回地址", ROW_RETURN_ADDRESS},
+    {"\\b(?:half|upper|lower|fake|high|low)\\b|FRAME.*(?:LINK|ret\\w* addr)|LINK.*FRAME|^valo?r",
+     .kind = ROW_OTHER},
+    {"^" OWNED "(?:" RETURN "\\b|" RETURN_ABROAD ")", .kind = ROW_RETURN_ADDRESS},
     {"^" OWNED "(?:FRAME\\b(?! REG)|sfp\\b|(?:frame|base) ?(?:pointer|ptr))",
-     ROW_SAVED_FRAME_POINTER},
-    {"^(?:callee |caller )?(?:saved?|old|preserved) (?:REG|reg|callee)", ROW_SAVED_REGISTER},
-    {"^(?:stack )?(?:canary|cookie)", ROW_CANARY},
-    {"^(?:" NTH " )?(?:function |stack )?(?:arg(?:ument)?|param(?:eter)?)s?(?:\\d|\\b)|^参数",
-     ROW_ARGUMENT},
-    {"^(?:callers?|main|prev\\w*|parent) (?:s )?(?:stack )?frame", ROW_CALLERS_FRAME},
-    {"\\b(?:caller|main|prev\\w*|parent|s)\\b", ROW_OTHER},
-    {"^(?:" NTH " |our |callee )?locals?\\d*\\b|^(?:\\w+ )?buf(?:fer)?\\d*\\b|^局部变量",
-     ROW_LOCAL},
-    {"^(?:alignment )?(?:pad(?:ding)?|unused|empty|free|garbage|junk|align\\w*)\\b", ROW_FILLER},
+     .kind = ROW_SAVED_FRAME_POINTER},
+    {"^(?:callee |caller )?(?:saved?|old|preserved) (?:REG|reg|callee)",
+     .kind = ROW_SAVED_REGISTER},
+    {"^(?:stack )?(?:canary|cookie)", .kind = ROW_CANARY},
+    {"^(?:" NTH " )?(?:function |stack |extra )?(?:arg(?:umento?)?|param(?:eter)?)s?(?:\\d|\\b)|"
+     "^参数|^引数",
+     .kind = ROW_ARGUMENT},
+    {"^(?:callers?|main|prev\\w*|parent) (?:s )?(?:stack )?frame", .kind = ROW_CALLERS_FRAME},
+    {"\\b(?:caller|main|prev\\w*|parent|s)\\b", .kind = ROW_OTHER},
+    {"^(?:\\w+ )?buf(?:fer)?\\d*\\b", ROW_LOCAL, .is_buffer = true},
+    {"^(?:" NTH " |our |callee )?locals?\\d*\\b|^局部变量|^ローカル変数|^지역 ?변수",
+     .kind = ROW_LOCAL},
+    {"^(?:alignment )?(?:pad(?:ding)?|unused|empty|free|garbage|junk|align\\w*)\\b",
+     .kind = ROW_FILLER},
+    {"^red zone", ROW_OTHER, .abi_size = 128},
+    {"^shadow (?:space|store)", ROW_OTHER, .abi_size = 32},
 };
 
 /* Its words in lower case, with each register replaced by its use, in capitals. */
@@ -70,16 +82,18 @@ static unsigned ordinal_of(const char *gist) {
                : 0;
 }
 
-RowKind label_kind(const Token *first, const Token *end, unsigned *ordinal) {
+void read_kind(ClaimedRow *row, const Token *first, const Token *end) {
     static GRegex *patterns[G_N_ELEMENTS(KINDS)];
     g_autofree char *gist = gist_of(first, end);
     for (unsigned i = 0; *gist && i < G_N_ELEMENTS(KINDS); i++) {
         if (!g_regex_match(regex_once(&patterns[i], KINDS[i].pattern, 0), gist, 0, NULL))
             continue;
-        *ordinal = KINDS[i].kind == ROW_ARGUMENT ? ordinal_of(gist) : 0;
-        return KINDS[i].kind;
+        row->kind = KINDS[i].kind;
+        row->is_buffer = KINDS[i].is_buffer;
+        row->abi_size = KINDS[i].abi_size;
+        row->ordinal = row->kind == ROW_ARGUMENT ? ordinal_of(gist) : 0;
+        return;
     }
-    return ROW_OTHER;
 }
 
 static void read_quoted(const Token *at, WrittenValue *value) {
@@ -97,16 +111,11 @@ static void read_quoted(const Token *at, WrittenValue *value) {
     value->token.as_hex = value->token.value;
 }
 
-static bool is_byte(const Token *at) {
-    return at->kind != TOKEN_END && token_length(at) == 2 && g_ascii_isxdigit(*token_start(at)) &&
-           g_ascii_isxdigit(token_start(at)[1]);
-}
-
 /* `05 00 00 00` */
 static const Token *read_bytes(const Token *at, WrittenValue *value) {
     value->kind = WRITTEN_NUMBER;
     value->token.value = 0;
-    for (; is_byte(at) && value->size < sizeof(uint64_t); at++)
+    for (; token_is_byte(at) && value->size < sizeof(uint64_t); at++)
         value->token.value |= g_ascii_strtoull(token_start(at), NULL, 16) << 8 * value->size++;
     value->token.as_hex = value->token.value;
     return at;
@@ -126,7 +135,8 @@ const Token *written_value_read(Claims *claims, const Token *at, WrittenValue *v
     WrittenValue read = {.token = *at};
     const Token *end = at + 1;
     char *rest = NULL;
-    if (is_byte(at) && is_byte(at + 1) && is_byte(at + 2) && is_byte(at + 3)) {
+    if (token_is_byte(at) && token_is_byte(at + 1) && token_is_byte(at + 2) &&
+        token_is_byte(at + 3)) {
         end = read_bytes(at, &read);
     } else if (at->kind == TOKEN_NUMBER) {
         read.kind = WRITTEN_NUMBER;
@@ -175,7 +185,7 @@ static void read_size(const CellReader *reader, DrawnCell *cell, const Token *at
 }
 
 #define TYPE_WORDS "unsigned signed const char short int long float double size_t struct void *"
-#define SLOT_WORDS "local var variable arg argument param parameter :"
+#define SLOT_WORDS "local var variable arg argument param parameter saved old :"
 
 /* The fewest bytes that a type can have. */
 static unsigned type_size(const Token *first, const Token *name) {
@@ -231,7 +241,7 @@ static void read_field(LabelReader *reader, const Token *first, const Token *end
     while (first + 1 < end && token_in(first, "[ ( < {"))
         first++;
     if (!row->kind)
-        row->kind = label_kind(first, end, &row->ordinal);
+        read_kind(row, first, end);
     add_value(reader, first, has_words && role != COLUMN_VALUE);
     read_name(reader->claims, row, first, end);
     for (const Token *at = first; at < end; at++) {
@@ -294,7 +304,9 @@ void read_label(CellReader *cells, DrawnCell *cell) {
             read_field(&reader, first, end, role);
         else if (!row->kind &&
                  (row->name ? !g_ascii_islower(*row->name) : !*row->label || row->value.kind))
-            row->kind = label_kind(first, end, &row->ordinal);
+            read_kind(row, first, end);
+        if (is_outside && !in_remark && first == cell->last_wall + 1 && !reader.values)
+            add_value(&reader, first, true);
         if (is_remark && row->value.kind && end == first + 1)
             read_name(cells->claims, row, first, end);
         if (!*row->label && (!is_remark || row->kind))

@@ -68,9 +68,13 @@ bool line_is_drawn(const Tokens *line);
 
 ClaimedDiagram *diagram_new(const PageLine *first, const PageLine *last);
 void diagram_free(ClaimedDiagram *diagram);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClaimedDiagram, diagram_free)
 
 /* NULL if it is no picture of a stack or of registers. */
 ClaimedDiagram *drawing_read(Claims *claims, const Drawing *drawing);
+
+/* Finds where the arrows that are drawn from its rows lead. */
+void arrows_read(ClaimedDiagram *diagram);
 
 /* What stands beside an instruction, in its remark or its row of a table; NULL if nothing does. */
 ClaimedDiagram *remark_read(Claims *claims, const Token *first, const TableHeader *header);

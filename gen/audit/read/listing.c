@@ -28,11 +28,7 @@ void listing_free(Listing *listing) {
 
 static void append_line(Listing *listing, ListedLine line) {
     g_array_append_val(listing->lines, line);
-    MachineVotes votes = machine_votes(&(PageLine){.text = (char *)line.text}, 1);
-    for (unsigned i = 0; i < MOST_MACHINES; i++) {
-        listing->votes.pointers[i] += votes.pointers[i];
-        listing->votes.others[i] += votes.others[i];
-    }
+    machine_votes_add(&listing->votes, line.text);
 }
 
 /* How other tools and authors write what the GNU assembler writes otherwise. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "audit/read/token.h"
+
 #define LONGEST_NAME 4
 
 static const Arch *arch_at(unsigned index) {
@@ -9,110 +11,107 @@ static const Arch *arch_at(unsigned index) {
 }
 
 static RegisterUse shared_use(const char *name) {
-    static const struct {
-        const char *name;
-        RegisterUse use;
-    } shared[] = {{"sp", USE_STACK}, {"fp", USE_FRAME}, {"bp", USE_FRAME},
-                  {"pc", USE_PC},    {"lr", USE_LINK},  {"ra", USE_LINK}};
-    for (unsigned i = 0; i < G_N_ELEMENTS(shared); i++) {
-        if (!g_ascii_strcasecmp(name, shared[i].name))
-            return shared[i].use;
+    static const char *const names[] = {
+        [USE_STACK] = "sp", [USE_FRAME] = "fp bp", [USE_PC] = "pc", [USE_LINK] = "lr ra"};
+    for (RegisterUse use = 0; use < G_N_ELEMENTS(names); use++) {
+        if (names[use] && word_is_any(name, names[use]))
+            return use;
     }
     return USE_NONE;
 }
 
-static RegisterUse use_in(const Arch *arch, Register reg) {
-    return reg == arch->sp     ? USE_STACK
-           : reg == arch->fp   ? USE_FRAME
-           : reg == arch->pc   ? USE_PC
-           : reg == arch->link ? USE_LINK
-                               : USE_GENERAL;
+static RegisterUse use_in(const Arch *arch, const char *name) {
+    Operand operand;
+    if (!arch_register_parse(arch, name, &operand))
+        return USE_NONE;
+    return operand.reg == arch->sp     ? USE_STACK
+           : operand.reg == arch->fp   ? USE_FRAME
+           : operand.reg == arch->pc   ? USE_PC
+           : operand.reg == arch->link ? USE_LINK
+                                       : USE_GENERAL;
 }
 
-static RegisterUse pointer_use(const Arch *arch, const char *name) {
-    const Register pointers[] = {arch->sp, arch->fp, arch->pc, arch->link};
-    for (unsigned i = 0; i < G_N_ELEMENTS(pointers); i++) {
-        if (pointers[i] != NO_REGISTER &&
-            !g_ascii_strcasecmp(name, arch->registers[pointers[i]].name))
-            return use_in(arch, pointers[i]);
+/* `rbp` and `x29` are pointers wherever they stand, but `r11` only on one machine. */
+static RegisterUse use_anywhere(const char *name) {
+    RegisterUse use = USE_NONE;
+    for (unsigned i = 0; use != USE_GENERAL && arch_at(i); i++) {
+        Operand operand;
+        if (arch_register_parse(arch_at(i), name, &operand) &&
+            word_is_any(arch_at(i)->registers[operand.reg].name, name))
+            use = use_in(arch_at(i), name);
     }
-    return USE_NONE;
+    return use == USE_GENERAL ? USE_NONE : use;
 }
 
 RegisterUse register_use(const char *name, const Arch *arch) {
     if (!*name || !name[1] || strlen(name) > LONGEST_NAME + 1)
         return USE_NONE;
     RegisterUse use = shared_use(name);
-    Operand operand;
-    if (!use && arch && arch_register_parse(arch, name, &operand))
-        return use_in(arch, operand.reg);
-    /* A page may mix `ebp` and `rbp`, but `s0` is a register only on its own machine. */
-    for (unsigned i = 0; !use && name[2] && arch_at(i); i++)
-        use = pointer_use(arch_at(i), name);
-    return use;
+    use = use || !arch ? use : use_in(arch, name);
+    return use || strlen(name) != 3 ? use : use_anywhere(name);
 }
 
+/* `name` is with its `$`, if it has one. */
 static void vote(MachineVotes *votes, const char *name) {
-    votes->links += shared_use(name) == USE_LINK;
+    const char *plain = name + (*name == '$');
+    votes->links += shared_use(plain) == USE_LINK;
     for (unsigned i = 0; i < MOST_MACHINES && arch_at(i); i++) {
-        const Arch *arch = arch_at(i);
         Operand operand;
-        if (!arch_register_parse(arch, name, &operand))
+        if (!arch_register_parse(arch_at(i), plain, &operand))
             continue;
-        const RegisterInfo *info = &arch->registers[operand.reg];
-        bool is_full_name = !g_ascii_strcasecmp(name, info->name);
-        if (pointer_use(arch, name) && !shared_use(name))
+        const RegisterInfo *info = &arch_at(i)->registers[operand.reg];
+        if (!shared_use(plain) && word_is_any(info->name, plain) && register_use(plain, NULL))
             votes->pointers[i]++;
-        else if (info->bank == BANK_GENERAL && (is_full_name || !shared_use(name)))
-            votes->others[i] += 1 + is_full_name;
+        else if (info->bank == BANK_GENERAL)
+            votes->others[i] += word_is_any(info->name, name) ? 2 : !shared_use(plain);
+    }
+}
+
+void machine_votes_add(MachineVotes *votes, const char *text) {
+    for (size_t length; *text; text += MAX(length, 1)) {
+        for (length = *text == '$'; g_ascii_isalnum(text[length]);)
+            length++;
+        char name[LONGEST_NAME + 1] = "";
+        if (length >= 2 && length <= LONGEST_NAME && g_ascii_isalpha(text[*text == '$']) &&
+            strchr("0123456789xpira", g_ascii_tolower(text[length - 1])))
+            vote(votes, memcpy(name, text, length));
     }
 }
 
 MachineVotes machine_votes(const PageLine *lines, unsigned count) {
     MachineVotes votes = {0};
-    for (unsigned i = 0; i < count; i++) {
-        for (const char *at = lines[i].text; *at;) {
-            size_t length = 0;
-            while (g_ascii_isalnum(at[length]))
-                length++;
-            char name[LONGEST_NAME + 1] = "";
-            if (length >= 2 && length <= LONGEST_NAME && g_ascii_isalpha(*at))
-                memcpy(name, at, length);
-            if (*name && strchr("0123456789xpira", g_ascii_tolower(name[length - 1])))
-                vote(&votes, name);
-            at += MAX(length, 1);
-        }
-    }
+    for (unsigned i = 0; i < count; i++)
+        machine_votes_add(&votes, lines[i].text);
     return votes;
 }
 
 const Arch *machine_named(const MachineVotes *votes, bool *is_alone) {
-    unsigned best = 0;
-    for (unsigned i = 1; i < MOST_MACHINES; i++)
-        best = votes->pointers[i] > votes->pointers[best] ? i : best;
-    bool has_rival = false;
-    for (unsigned i = 0; i < MOST_MACHINES && arch_at(i); i++)
-        has_rival |= arch_at(i)->word != arch_at(best)->word && votes->pointers[i];
+    const Arch *best = machine_guessed(votes, votes, 0);
+    bool is_named = false, has_rival = false;
+    for (unsigned i = 0; i < MOST_MACHINES && arch_at(i); i++) {
+        is_named |= votes->pointers[i];
+        has_rival |= votes->pointers[i] && arch_at(i)->word != best->word;
+    }
     if (is_alone)
-        *is_alone = votes->pointers[best] && !has_rival;
-    return votes->pointers[best] ? arch_at(best) : NULL;
+        *is_alone = is_named && !has_rival;
+    return is_named ? best : NULL;
 }
 
-static int compare_likelihood(const MachineVotes *code, const MachineVotes *page, unsigned a,
-                              unsigned b) {
+static bool is_likelier(const MachineVotes *code, const MachineVotes *page, unsigned a,
+                        unsigned b) {
     const unsigned *counts[] = {code->pointers, page->pointers, code->others, page->others};
     for (unsigned i = 0; i < G_N_ELEMENTS(counts); i++) {
         if (counts[i][a] != counts[i][b])
-            return counts[i][a] > counts[i][b] ? 1 : -1;
+            return counts[i][a] > counts[i][b];
     }
-    return (a < b) - (a > b);
+    return a < b;
 }
 
 const Arch *machine_guessed(const MachineVotes *code, const MachineVotes *page, unsigned rank) {
     for (unsigned i = 0; i < MOST_MACHINES && arch_at(i); i++) {
         unsigned likelier = 0;
         for (unsigned other = 0; other < MOST_MACHINES && arch_at(other); other++)
-            likelier += compare_likelihood(code, page, other, i) > 0;
+            likelier += is_likelier(code, page, other, i);
         if (likelier == rank)
             return arch_at(i);
     }

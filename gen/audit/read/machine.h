@@ -19,6 +19,7 @@ typedef struct {
     unsigned links; /* `lr` and `ra`, of any machine */
 } MachineVotes;
 
+void machine_votes_add(MachineVotes *votes, const char *text);
 MachineVotes machine_votes(const PageLine *lines, unsigned count);
 
 /* The one whose pointers are named most, or NULL. `is_alone` says that no machine with another size

@@ -8,6 +8,8 @@
     "before entry initially initial old previous prev original was when during caller caller's "   \
     "if later then would will first start at on used saved main main's to"
 
+#define OF_ANOTHER_FRAME "before entry was old caller caller's"
+
 void tokens_take(const Token *first, const Token *end) {
     for (Token *token = (Token *)first; token < end; token++)
         token->taken |= token->kind != TOKEN_WALL && token->kind != TOKEN_END;
@@ -195,7 +197,8 @@ static void read_offset(DrawnCell *cell, Token *at) {
     if (!stands_as_position(at) || (earlier && !earlier->is_marker))
         return;
     const Token *end = at + 1;
-    if (at[-1].kind != TOKEN_LEFT || !token_find(end, "before entry was old"))
+    const Token *arrow = token_find_kind(cell->tokens.at, TOKEN_LEFT);
+    if (!arrow || arrow > at || !token_find(arrow, OF_ANOTHER_FRAME))
         row_add_position(&cell->row,
                          (RowPosition){base_of_use(at->use), (int64_t)at->value, .token = *at});
     bool is_wrapped = token_in(at - 1, "(") && token_in(end, ")");

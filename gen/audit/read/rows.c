@@ -24,12 +24,30 @@ const RowPosition *row_position(const ClaimedRow *row, PositionBase base) {
     return row_marker(row, base);
 }
 
-const RegisterClaim *diagram_register(const ClaimedDiagram *diagram, RegisterUse use) {
-    for (unsigned i = 0; i < diagram->registers->len; i++) {
-        if (g_array_index(diagram->registers, RegisterClaim, i).use == use)
-            return &g_array_index(diagram->registers, RegisterClaim, i);
+const RowPosition *row_main_position(const ClaimedRow *row) {
+    const RowPosition *main = NULL;
+    FOR_EACH_POSITION (position, row) {
+        if (!main || main->is_marker || position->base == BASE_ADDRESS)
+            main = position;
+    }
+    return main;
+}
+
+const RegisterClaim *diagram_pointer(const ClaimedDiagram *diagram, PositionBase base) {
+    FOR_EACH_IN (const RegisterClaim, claim, diagram->registers) {
+        if (claim->use == (base == BASE_STACK ? USE_STACK : USE_FRAME))
+            return claim;
     }
     return NULL;
+}
+
+static void append_row(CellReader *reader, ClaimedRow row) {
+    const char *name =
+        row.name && row.kind != ROW_ARGUMENT && !row_is_saved(&row) ? row.name : row.label;
+    row.title = row.kind == ROW_BORDER ? "a border"
+                : !*name               ? "a blank row"
+                                       : claims_keep(reader->claims, g_strdup_printf("`%s`", name));
+    g_array_append_val(reader->diagram->rows, row);
 }
 
 static bool is_border(const DrawnCell *cell) {
@@ -37,7 +55,8 @@ static bool is_border(const DrawnCell *cell) {
     FOR_EACH_TOKEN (at, &cell->tokens) {
         bool is_inside = cell_encloses(cell, at);
         if (at->kind != TOKEN_RULE && at->kind != TOKEN_WALL && at->kind != TOKEN_SIGN &&
-            (is_inside || (cell->first_wall && at[-1].kind == TOKEN_RULE && !at->gap)))
+            (is_inside || at[-1].kind == TOKEN_WALL ||
+             (cell->first_wall && at[-1].kind == TOKEN_RULE && !at->gap)))
             return false;
         has_rule |= at->kind == TOKEN_RULE && (is_inside || cell->last_wall == cell->first_wall ||
                                                at < cell->first_wall || at > cell->last_wall);
@@ -103,7 +122,7 @@ static bool read_dump(CellReader *reader, const DrawnCell *cell) {
         position.token.as_hex += i * digits / 2;
         position.is_implied = i > 0;
         row_add_position(&row, position);
-        g_array_append_val(reader->diagram->rows, row);
+        append_row(reader, row);
     }
     return true;
 }
@@ -161,31 +180,33 @@ static void add_row(CellReader *reader, DrawnCell *cell, bool is_in_box) {
             return;
         row->kind = *row->label || row->kind ? row->kind : ROW_FILLER;
     }
-    g_array_append_val(reader->diagram->rows, *row);
+    append_row(reader, *row);
 }
 
-void cells_read(CellReader *reader) {
+void cells_read(Claims *claims, ClaimedDiagram *diagram, const TableHeader *header, GArray *cells) {
+    g_autoptr(GArray) owned = cells;
+    CellReader reader = {claims, diagram, *header, owned};
     unsigned walled = 0;
-    reader->header.lists_registers |= lists_registers(reader->cells);
-    FOR_EACH_CELL (cell, reader->cells) {
+    reader.header.lists_registers |= lists_registers(cells);
+    FOR_EACH_CELL (cell, cells) {
         walled += cell->first_wall != NULL;
         cell->row.kind = is_border(cell) ? ROW_BORDER : ROW_OTHER;
         read_telescope(cell);
-        read_registers(reader, cell);
+        read_registers(&reader, cell);
         read_pointers(cell);
     }
-    if (reader->header.lists_registers)
+    diagram->has_walls = walled;
+    if (reader.header.lists_registers)
         return;
-    read_number_columns(reader);
-    FOR_EACH_CELL (cell, reader->cells)
-        add_row(reader, cell, walled >= 2);
+    read_number_columns(&reader);
+    FOR_EACH_CELL (cell, cells)
+        add_row(&reader, cell, walled >= 2);
     /* Words between the lines of a dump are remarks. */
-    GArray *rows = reader->diagram->rows;
     bool is_dump = false;
-    FOR_EACH_ROW (row, rows)
+    FOR_EACH_ROW (row, diagram->rows)
         is_dump |= row->is_dumped;
-    for (unsigned i = rows->len; is_dump && i-- > 0;) {
-        if (!row_position(&g_array_index(rows, ClaimedRow, i), BASE_ADDRESS))
-            g_array_remove_index(rows, i);
+    for (unsigned i = diagram->rows->len; is_dump && i-- > 0;) {
+        if (!row_position(&g_array_index(diagram->rows, ClaimedRow, i), BASE_ADDRESS))
+            g_array_remove_index(diagram->rows, i);
     }
 }

@@ -67,29 +67,6 @@ unsigned token_column(const Token *token) {
     return text_width(before);
 }
 
-static bool is_one_of(const char *at, const char *characters) {
-    if ((unsigned char)*at < 0x80)
-        return *at && strchr(characters, *at);
-    return g_utf8_strchr(characters, -1, g_utf8_get_char(at));
-}
-
-static const char *skip_any(const char *at, const char *characters) {
-    while (is_one_of(at, characters))
-        at = g_utf8_next_char(at);
-    return at;
-}
-
-static bool is_word_character(const char *at) {
-    return *at == '_' || g_unichar_isalnum(g_utf8_get_char(at));
-}
-
-static const char *word_end(const char *at) {
-    while (is_word_character(at) ||
-           (is_one_of(at, ".'’@#") && g_ascii_isalnum(*g_utf8_next_char(at))))
-        at = g_utf8_next_char(at);
-    return at;
-}
-
 /* Hexadecimal is 0x1f, 1fh, 0FFC or, where it is long enough to be an address, bffff6a8. */
 static bool read_digits(const char *at, const char *end, Token *token) {
     bool prefixed = end - at > 2 && at[0] == '0' && g_ascii_tolower(at[1]) == 'x';
@@ -118,85 +95,59 @@ static bool read_digits(const char *at, const char *end, Token *token) {
     return true;
 }
 
-static const char *read_word(const char *at, const Arch *arch, Token *token) {
-    const char *start = at + is_one_of(at, "%$#");
-    const char *end = word_end(start);
-    token->kind = TOKEN_WORD;
-    if (g_ascii_isdigit(*start) && (g_str_has_prefix(end, "..") || is_one_of(end, "…?")) &&
-        start[1] == 'x')
-        return word_end(skip_any(end, ".…?")); /* an address with digits left out */
+#define SHAFT "[-=─━═—–]"
+#define BOX "─━═╌┄┈┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬╭╮╰╯┏┓┗┛┣┫╞╡"
+#define BORDER "[-=—+~_" BOX "]"
+#define APART "(?<![\\w\\])])" /* from a name, unlike the signs of `p->next` and `a-1` */
+#define WIDE "\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Hangul}ー"
+#define NAME "(?:[^\\W" WIDE "]|[.'’@#](?=[a-zA-Z0-9]))*+"
+
+/* Tried in order. A word may turn out to be a number or a register. */
+static const struct {
+    TokenKind kind;
+    const char *pattern;
+} SHAPES[] = {
+    {TOKEN_END, "`|\\*\\*"}, /* Markdown's, and left out */
+    {TOKEN_WALL, "[|│║┃¦┆┊╎]"},
+    {TOKEN_LEFT, "(?:[←⟵⇐◄◀◂⬅]|<(?=" SHAFT ")|< (?=-(?!\\d)))" SHAFT "*+"},
+    {TOKEN_RIGHT, SHAFT "*+[→⟶⇒►▶▸➡]|" APART SHAFT "++>|" SHAFT "++>(?!\\w)"},
+    {TOKEN_DOTS, "(?:\\.\\.|[…⋮⋯])[.…⋮⋯]*"},
+    {TOKEN_RULE,
+     "(?!_++\\w)(?:" BORDER "{3,}|[—" BOX "]" BORDER "|" BORDER "?[" BOX "])" BORDER "*"},
+    {TOKEN_WORD, "0x\\w*(?:\\.\\.|[…?])[.…?]*\\w*"}, /* an address with digits left out */
+    {TOKEN_WORD, APART "[$#]?[-+−]\\d" NAME "|[" WIDE "]+|[%$#]?\\w" NAME},
+    {TOKEN_QUOTED, "\"(?:\\\\.|[^\"])*+\"|'(?![ ,][^']{4})(?:\\\\.|[^'])*+'"},
+    {TOKEN_SIGN, "\\S"},
+};
+
+/* Its groups are the shapes. */
+static const GRegex *shapes_regex(void) {
+    static GRegex *regex;
+    if (g_once_init_enter(&regex)) {
+        g_autoptr(GString) all = g_string_new(NULL);
+        for (unsigned i = 0; i < G_N_ELEMENTS(SHAPES); i++)
+            g_string_append_printf(all, "%s(%s)", i ? "|" : "", SHAPES[i].pattern);
+        g_once_init_leave(&regex, g_regex_new(all->str, G_REGEX_OPTIMIZE, 0, NULL));
+    }
+    return regex;
+}
+
+static void read_word(Token *token, const Arch *arch) {
+    const char *at = token_start(token), *end = at + token_length(token);
+    at += strchr("%$#", *at) != NULL;
+    if (*at == '+' || *at == '-' || g_str_has_prefix(at, "−")) {
+        token->sign = *at == '+' ? '+' : '-';
+        at = g_utf8_next_char(at);
+    }
     char name[8] = "";
-    if (end - start < (ptrdiff_t)sizeof name)
-        memcpy(name, start, end - start);
-    if (read_digits(start, end, token))
+    if (end - at < (ptrdiff_t)sizeof name)
+        memcpy(name, at, end - at);
+    if (read_digits(at, end, token))
         token->kind = TOKEN_NUMBER;
     else if ((token->use = register_use(name, arch)))
         token->kind = TOKEN_REGISTER;
-    return end;
-}
-
-static const char *read_signed(const char *at, const Arch *arch, Token *token) {
-    at += is_one_of(at, "$#");
-    if (!is_one_of(at, "+-−") || !g_ascii_isdigit(*g_utf8_next_char(at)))
-        return NULL;
-    const char *end = read_word(g_utf8_next_char(at), arch, token);
-    token->sign = *at == '+' ? '+' : '-';
-    token->value = *at == '+' ? token->value : -token->value;
-    token->as_hex = *at == '+' ? token->as_hex : -token->as_hex;
-    return end;
-}
-
-static const char *read_quoted(const char *at) {
-    const char *end = at + 1;
-    while (*end && *end != *at)
-        end += *end == '\\' && end[1] ? 2 : 1;
-    return *end && (*at == '"' || end - at <= 5 || !strchr(" ,", at[1])) ? end + 1 : NULL;
-}
-
-#define SHAFT "-=─━═—–"
-#define BORDER "-=─━═—+~_╌┄┈┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬╭╮╰╯┏┓┗┛┣┫╞╡"
-
-/* `joined` says that it touches a name, as the arrow of `p->next` does. */
-static const char *read_drawing(const char *at, bool joined, Token *token) {
-    const char *next = g_utf8_next_char(at);
-    const char *shaft = skip_any(at, SHAFT);
-    const char *border = skip_any(at, BORDER);
-    if (is_one_of(at, "|│║┃¦┆┊╎")) {
-        token->kind = TOKEN_WALL;
-        return next;
-    }
-    bool is_broken_arrow = g_str_has_prefix(at, "< -") && !g_ascii_isdigit(at[3]);
-    if (is_one_of(at, "←⟵⇐◄◀◂⬅") || (*at == '<' && is_one_of(next, SHAFT)) || is_broken_arrow) {
-        token->kind = TOKEN_LEFT;
-        return skip_any(next + is_broken_arrow, SHAFT);
-    }
-    if (is_one_of(shaft, "→⟶⇒►▶▸➡") ||
-        (shaft > at && *shaft == '>' && !(joined && is_word_character(shaft + 1)))) {
-        token->kind = TOKEN_RIGHT;
-        return g_utf8_next_char(shaft);
-    }
-    if (g_str_has_prefix(at, "..") || is_one_of(at, "…⋮⋯")) {
-        token->kind = TOKEN_DOTS;
-        return skip_any(at, ".…⋮⋯");
-    }
-    token->kind = TOKEN_RULE;
-    bool is_dash = border == next && is_one_of(at, "—");
-    bool is_rule = border - at >= 3 && !is_dash && (*at != '_' || !is_word_character(border));
-    return is_rule ? border : NULL;
-}
-
-static const char *read_token(const char *at, const Arch *arch, bool joined, Token *token) {
-    const char *end = g_ascii_isalnum(*at) ? NULL : read_drawing(at, joined, token);
-    if (end || (!joined && (end = read_signed(at, arch, token))))
-        return end;
-    if (is_word_character(at + is_one_of(at, "%$#")))
-        return read_word(at, arch, token);
-    token->kind = TOKEN_QUOTED;
-    if (is_one_of(at, "\"'") && (end = read_quoted(at)))
-        return end;
-    token->kind = TOKEN_SIGN;
-    token->sign = is_one_of(at, "−–") ? '-' : g_ascii_isgraph(*at) ? *at : '?';
-    return g_utf8_next_char(at);
+    token->value = token->sign == '-' ? -token->value : token->value;
+    token->as_hex = token->sign == '-' ? -token->as_hex : token->as_hex;
 }
 
 static void set_distance(Token *offset, const Token *number, bool negated) {
@@ -259,22 +210,24 @@ static void merge_offsets(Tokens *tokens) {
 
 Tokens tokens_read(const PageLine *line, const Arch *arch) {
     g_autoptr(GArray) found = g_array_new(FALSE, TRUE, sizeof(Token));
-    bool joined = false;
-    unsigned gap = 0;
-    for (const char *at = line->text; *at && at - line->text < DIAGRAM_LINE_BYTES;) {
-        if (g_ascii_isspace(*at) || *at == '`' || g_str_has_prefix(at, "**")) {
-            gap += *at == ' ';
-            joined = false;
-            at += 1 + (*at == '*');
-            continue;
-        }
-        Token token = {.line = line, .gap = gap, .span.start = at - line->text};
-        at = read_token(at, arch, joined, &token);
-        token.span.end = at - line->text;
-        g_array_append_val(found, token);
-        joined = token.kind == TOKEN_WORD || token.kind == TOKEN_NUMBER ||
-                 token_is_sign(&token, ']') || token_is_sign(&token, ')');
-        gap = 0;
+    g_autoptr(GMatchInfo) match = NULL;
+    const char *limit = line->text + strnlen(line->text, DIAGRAM_LINE_BYTES);
+    limit = *limit ? g_utf8_find_prev_char(line->text, limit) : limit;
+    g_regex_match_full(shapes_regex(), line->text, limit - line->text, 0, 0, &match, NULL);
+    for (int start, end, last = 0, gap = 0; g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_match_info_fetch_pos(match, 0, &start, &end);
+        gap += start - last;
+        last = end;
+        Token token = {
+            SHAPES[g_match_info_get_match_count(match) - 2].kind, line, {start, end}, .gap = gap};
+        if (token.kind == TOKEN_WORD)
+            read_word(&token, arch);
+        if (token.kind == TOKEN_SIGN)
+            token.sign = token_in(&token, "− –") ? '-' : end == start + 1 ? line->text[start] : '?';
+        if (token.kind != TOKEN_END)
+            g_array_append_val(found, token);
+        gap = token.kind == TOKEN_END ? gap : 0;
     }
     Tokens tokens = tokens_copy((const Token *)found->data, found->len);
     merge_offsets(&tokens);

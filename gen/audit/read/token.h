@@ -2,6 +2,8 @@
  * registers, offsets, walls, rules and arrows. */
 #pragma once
 
+#include <string.h>
+
 #include "audit/read/machine.h"
 
 /* A longer line is prose. */
@@ -65,6 +67,12 @@ const Token *token_find_kind(const Token *from, TokenKind kind);
 /* A drawing may stand in a comment, or be a list. */
 const Token *tokens_after_margin(const Tokens *tokens);
 
+static inline const Token *tokens_end(const Token *from) {
+    while (from->kind != TOKEN_END)
+        from++;
+    return from;
+}
+
 unsigned tokens_count_kind(const Token *from, TokenKind kind);
 
 /* From the start of one to the end of the other, or of their line's last. */
@@ -89,6 +97,12 @@ static inline bool token_is_arrow(const Token *token) {
     return token->kind == TOKEN_LEFT || token->kind == TOKEN_RIGHT;
 }
 
+/* As `0f` is, and `12`. */
+static inline bool token_is_byte(const Token *token) {
+    return token->kind != TOKEN_END && token_length(token) == 2 &&
+           strspn(token_start(token), "0123456789abcdefABCDEF") >= 2;
+}
+
 /* The stack or frame pointer. */
 static inline bool token_is_pointer(const Token *token) {
     return token->kind == TOKEN_REGISTER && (token->use == USE_STACK || token->use == USE_FRAME);
@@ -98,7 +112,7 @@ static inline bool token_is_pointer(const Token *token) {
 static inline bool token_starts_field(const Token *token) {
     const Token *before = token - 1;
     return token->kind == TOKEN_END || before->kind == TOKEN_END || token->gap >= 2 ||
-           token->kind == TOKEN_WALL || before->kind == TOKEN_WALL || before->kind == TOKEN_RULE ||
-           token->taken != before->taken || token_is_arrow(token) || token_is_arrow(before) ||
-           token->line != before->line;
+           token->kind == TOKEN_WALL || before->kind == TOKEN_WALL || token->kind == TOKEN_RULE ||
+           before->kind == TOKEN_RULE || token->taken != before->taken || token_is_arrow(token) ||
+           token_is_arrow(before) || token->line != before->line;
 }

@@ -1,272 +1,191 @@
 /* A diagram redrawn in its author's own layout, with what is known to be wrong put right. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "audit/report/report.h"
 #include "base/text.h"
 
 typedef struct {
+    const PageLine *line;
     Span span;
-    char *text;
+    const char *text;
 } Edit;
 
-/* A row that has an address. Rows change places by exchanging their bodies. */
+/* A row that has an address on its own line. Rows change places by exchanging their bodies. */
 typedef struct {
     const ClaimedRow *row;
-    uint64_t address;
-    bool moved;
-} PlacedEdit;
+    const Token *written;
+    uint64_t drawn_at, address;
+    uint64_t shown; /* the address that its line has in the end */
+} MovableRow;
 
 typedef struct {
     const ClaimedDiagram *diagram;
-    const GPtrArray *findings;
-    GArray *placed; /* PlacedEdit */
-    GArray **edits; /* Edit, for each line */
+    GArray *rows;  /* MovableRow */
+    GArray *edits; /* Edit */
+    Pool pool;
 } Correction;
 
-/* NULL unless the row has its own address, on its own line. */
-static const RowPosition *own_address(const ClaimedRow *row) {
-    const RowPosition *address = row_position(row, BASE_ADDRESS);
-    return address && !row->is_dumped && row->kind != ROW_BORDER && address->token.line == row->line
-               ? address
-               : NULL;
+static void add_edit(Correction *correction, const PageLine *line, Span span, const char *text) {
+    g_array_append_val(correction->edits, ((Edit){line, span, text}));
 }
 
-static uint64_t address_of(const ClaimedRow *row) {
-    return own_address(row) ? (uint64_t)own_address(row)->value : 0;
-}
-
-static void edit_clear(void *edit) {
-    g_free(((Edit *)edit)->text);
-}
-
-static GArray *edits_at(const Correction *correction, const PageLine *line) {
-    return correction->edits[line - correction->diagram->first];
-}
-
-static void add_edit(const Correction *correction, const PageLine *line, Span span, char *text) {
-    g_array_append_val(edits_at(correction, line), ((Edit){span, text}));
-}
-
+/* One that holds others comes before them, and so stands for them. */
 static int compare_edits(const void *a, const void *b) {
-    return (int)((const Edit *)a)->span.start - (int)((const Edit *)b)->span.start;
+    Span left = ((const Edit *)a)->span, right = ((const Edit *)b)->span;
+    return left.start != right.start ? (int)(left.start - right.start)
+                                     : (int)(right.end - left.end);
 }
 
-/* Copies text. The first run of spaces gives or takes `*extra` columns, to keep what follows in
- * line. */
-static void append_aligned(GString *out, const char *at, const char *end, int *extra) {
-    while (at < end) {
-        int spaces = (int)MIN(strspn(at, " "), (size_t)(end - at));
-        int kept = *extra < 0 ? spaces - *extra : MAX(spaces - *extra, 1);
-        if (!spaces) {
-            g_string_append_c(out, *at++);
-            continue;
-        }
-        g_string_append_printf(out, "%*s", kept, "");
-        *extra -= spaces - kept;
-        at += spaces;
+/* The next run of spaces gives or takes `*extra` columns, to keep what follows in line. */
+static void append_aligned(GString *out, const PageLine *line, Span span, int *extra) {
+    for (const char *at = line->text + span.start; at < line->text + span.end; at++) {
+        bool is_dropped = *extra > 0 && at[0] == ' ' && at[1] == ' ';
+        for (; *extra < 0 && *at == ' '; ++*extra)
+            g_string_append_c(out, ' ');
+        *extra -= is_dropped;
+        g_string_append_len(out, at, !is_dropped);
     }
 }
 
-/* The part of a line within `span`, with the edits that lie in it. */
-static char *apply_edits(const PageLine *line, Span span, GArray *edits) {
+/* A part of a line, with the edits that lie in it. */
+static const char *apply_edits(Correction *correction, const PageLine *line, Span span) {
     GString *out = g_string_new(NULL);
     int extra = 0;
-    g_array_sort(edits, compare_edits);
-    for (unsigned i = 0; i < edits->len; i++) {
-        const Edit *edit = &g_array_index(edits, Edit, i);
-        if (edit->span.start < span.start || edit->span.end > span.end)
+    g_array_sort(correction->edits, compare_edits);
+    FOR_EACH_IN (const Edit, edit, correction->edits) {
+        if (edit->line != line || edit->span.start < span.start || edit->span.end > span.end)
             continue;
         g_autofree char *old = span_text(line, edit->span);
-        append_aligned(out, line->text + span.start, line->text + edit->span.start, &extra);
+        append_aligned(out, line, (Span){span.start, edit->span.start}, &extra);
         g_string_append(out, edit->text);
-        extra += (int)text_width(edit->text) - (int)text_width(old);
+        extra += strstr(line->text, "  ") ? (int)text_width(edit->text) - (int)text_width(old) : 0;
         span.start = edit->span.end;
     }
-    extra = strstr(line->text, "  ") ? extra : 0;
-    append_aligned(out, line->text + span.start, line->text + span.end, &extra);
-    return g_string_free(out, FALSE);
-}
-
-static PlacedEdit *placed_at(const Correction *correction, unsigned index) {
-    return &g_array_index(correction->placed, PlacedEdit, index);
+    append_aligned(out, line, span, &extra);
+    return pool_take(&correction->pool, g_string_free(out, FALSE));
 }
 
 static unsigned count_at(const Correction *correction, uint64_t address) {
     unsigned count = 0;
-    for (unsigned i = 0; i < correction->placed->len; i++)
-        count += placed_at(correction, i)->address == address;
+    FOR_EACH_IN (const MovableRow, row, correction->rows)
+        count += row->address == address;
     return count;
 }
 
-static void move_row(Correction *correction, const Finding *finding) {
-    for (unsigned i = 0; i < correction->placed->len; i++) {
-        PlacedEdit *placed = placed_at(correction, i);
-        if (placed->row->line == finding->line)
-            *placed = (PlacedEdit){placed->row, finding->fix.address, true};
-    }
-}
-
-/* Padding that a moved row has landed on takes an address that some row has left. */
-static void move_displaced_filler(Correction *correction) {
-    for (unsigned i = 0; i < correction->placed->len; i++) {
-        PlacedEdit *filler = placed_at(correction, i);
-        if (filler->row->kind != ROW_FILLER || count_at(correction, filler->address) < 2)
-            continue;
-        for (unsigned j = 0; j < correction->placed->len && !filler->moved; j++) {
-            uint64_t left = address_of(placed_at(correction, j)->row);
-            if (!count_at(correction, left))
-                *filler = (PlacedEdit){filler->row, left, true};
-        }
-    }
-}
-
 /* In the author's own style: as many digits, the same prefix and letter case. */
-static char *spell_address(const ClaimedRow *row, uint64_t address) {
-    g_autofree char *old = span_text(row->line, own_address(row)->token.span);
+static char *spell_address(const MovableRow *row) {
+    g_autofree char *old = tokens_text(row->written, row->written);
     bool prefixed = old[0] == '0' && g_ascii_tolower(old[1]) == 'x';
     bool suffixed = g_ascii_tolower(old[strlen(old) - 1]) == 'h';
-    int digits = (int)strlen(old) - 2 * prefixed - suffixed;
-    if (!prefixed && !suffixed && g_ascii_strtoull(old, NULL, 16) != address_of(row))
-        return g_strdup_printf("%" PRIu64, address);
+    if (row->written->as_hex != row->drawn_at)
+        return g_strdup_printf("%" PRIu64, row->address);
     return g_strdup_printf(strpbrk(old, "ABCDEF") ? "%s%0*" PRIX64 "%s" : "%s%0*" PRIx64 "%s",
-                           prefixed ? "0x" : "", digits, address, suffixed ? "h" : "");
+                           prefixed ? "0x" : "", (int)strlen(old) - 2 * prefixed - suffixed,
+                           row->address, suffixed ? "h" : "");
 }
 
-static int compare_placed(const void *a, const void *b, void *rising) {
-    uint64_t left = ((const PlacedEdit *)a)->address, right = ((const PlacedEdit *)b)->address;
-    return ((left > right) - (left < right)) * (rising ? 1 : -1);
+static int compare_addresses(const void *a, const void *b, void *is_rising) {
+    uint64_t left = ((const MovableRow *)a)->address, right = ((const MovableRow *)b)->address;
+    return ((left > right) - (left < right)) * (is_rising ? 1 : -1);
 }
 
-/* Afterwards `placed` gives the address that each line shows. */
-static void reorder_rows(Correction *correction) {
-    unsigned count = correction->placed->len, rising = 0;
-    for (unsigned i = 1; i < count; i++)
-        rising += address_of(placed_at(correction, i)->row) >
-                  address_of(placed_at(correction, i - 1)->row);
-    g_autoptr(GArray) sorted = g_array_copy(correction->placed);
-    g_array_sort_with_data(sorted, compare_placed, GUINT_TO_POINTER(2 * rising >= count));
-    g_autofree char **bodies = g_new0(char *, count + 1);
-    for (unsigned i = 0; i < count; i++) {
-        const PlacedEdit *placed = &g_array_index(sorted, PlacedEdit, i);
-        const ClaimedRow *row = placed->row;
-        if (placed->moved)
-            add_edit(correction, row->line, own_address(row)->token.span,
-                     spell_address(row, placed->address));
-        bodies[i] = apply_edits(row->line, row->body, edits_at(correction, row->line));
-    }
-    for (unsigned i = 0; i < count; i++) {
-        const ClaimedRow *row = placed_at(correction, i)->row;
-        GArray *edits = edits_at(correction, row->line);
-        for (unsigned j = edits->len; j-- > 0;) {
-            Span span = g_array_index(edits, Edit, j).span;
-            if (span.start >= row->body.start && span.end <= row->body.end)
-                g_array_remove_index(edits, j);
+static void move_rows(Correction *correction) {
+    unsigned count = correction->rows->len, rising = 0;
+    MovableRow *rows = (MovableRow *)correction->rows->data;
+    FOR_EACH_IN (MovableRow, row, correction->rows) {
+        /* Padding that a row has landed on takes an address that some row has left. */
+        for (unsigned i = 0; row->row->kind == ROW_FILLER && i < count; i++) {
+            if (count_at(correction, row->address) > 1 && !count_at(correction, rows[i].drawn_at))
+                row->address = rows[i].drawn_at;
         }
-        add_edit(correction, row->line, row->body, bodies[i]);
-        placed_at(correction, i)->address = g_array_index(sorted, PlacedEdit, i).address;
+        if (row->address != row->drawn_at)
+            add_edit(correction, row->row->line, row->written->span,
+                     pool_take(&correction->pool, spell_address(row)));
+        rising += row > rows && row->drawn_at > row[-1].drawn_at;
     }
+    g_autoptr(GArray) sorted = g_array_copy(correction->rows);
+    g_array_sort_with_data(sorted, compare_addresses, GUINT_TO_POINTER(2 * rising >= count));
+    g_autofree const char **bodies = g_new0(const char *, count + 1);
+    for (unsigned i = 0; i < count; i++) {
+        const MovableRow *comer = &g_array_index(sorted, MovableRow, i);
+        bodies[i] = apply_edits(correction, comer->row->line, comer->row->body);
+        rows[i].shown = comer->address;
+    }
+    for (unsigned i = 0; i < count; i++)
+        add_edit(correction, rows[i].row->line, rows[i].row->body, bodies[i]);
 }
 
-/* Where a marker belongs: as a finding says, or with its row if that has left a place empty. */
-static uint64_t marker_target(const Correction *correction, const ClaimedRow *row,
-                              PositionBase base) {
-    uint64_t address = address_of(row);
-    for (unsigned i = 0; i < correction->findings->len; i++) {
-        const Finding *finding = correction->findings->pdata[i];
-        if (finding->line == row->line && finding->fix.kind == FIX_MARKER &&
-            finding->fix.base == base)
+/* As a finding or its register says; or with its row, if that has left a place empty. */
+static uint64_t marker_target(const Correction *correction, const GPtrArray *findings,
+                              const MovableRow *row, PositionBase base) {
+    FOR_EACH_POINTER (const Finding, finding, findings) {
+        if (finding->fix.kind == FIX_MARKER && finding->fix.base == base)
             return finding->fix.address;
-        if (finding->line == row->line && finding->fix.kind == FIX_ADDRESS &&
-            !count_at(correction, address_of(row)))
-            address = finding->fix.address;
     }
-    return address;
+    const RegisterClaim *pointer = diagram_pointer(correction->diagram, base);
+    bool follows_row =
+        pointer ? pointer->value.token.value == row->address : !count_at(correction, row->drawn_at);
+    return follows_row ? row->address : row->drawn_at;
 }
 
-/* The markers that belong on a line, or NULL if they are the ones that it has. */
-static char *markers_for(const Correction *correction, const PlacedEdit *placed) {
-    g_autoptr(GString) names = g_string_new(NULL);
-    bool changed = false;
-    FOR_EACH_ROW (row, correction->diagram->rows) {
-        FOR_EACH_POSITION (marker, row) {
-            if (!marker->is_marker || !row->marker_span.end)
-                continue;
-            bool is_here = marker_target(correction, row, marker->base) == placed->address;
-            changed |= is_here != (row == placed->row);
-            g_autofree char *name = tokens_text(&marker->token, &marker->token);
-            if (is_here)
-                g_string_append_printf(names, "%s%s", names->len ? ", " : "", name);
+/* If one of a row's markers moves, each is drawn anew after the row that it belongs to. */
+static void move_markers(Correction *correction, const GPtrArray *findings, const MovableRow *row) {
+    bool is_moved = false;
+    FOR_EACH_POSITION (marker, row->row)
+        is_moved |= marker->is_marker && row->row->marker_span.end &&
+                    marker_target(correction, findings, row, marker->base) != row->shown;
+    if (!is_moved)
+        return;
+    add_edit(correction, row->row->line, row->row->marker_span, "");
+    const char *arrow = g_str_is_ascii(row->row->line->text) ? " <- " : " ← ";
+    FOR_EACH_POSITION (marker, row->row) {
+        g_autofree char *name = tokens_text(&marker->token, &marker->token);
+        FOR_EACH_IN (const MovableRow, other, correction->rows) {
+            unsigned end = other->row->body.end;
+            if (marker->is_marker &&
+                other->shown == marker_target(correction, findings, row, marker->base))
+                add_edit(correction, other->row->line, (Span){end, end},
+                         pool_join(&correction->pool, arrow, name, ""));
         }
     }
-    return changed ? g_string_free(g_steal_pointer(&names), FALSE) : NULL;
 }
 
-/* `model` has a marker, whose style the others take. */
-static void redraw_markers(Correction *correction, const ClaimedRow *model) {
-    g_autofree char *drawn = span_text(model->line, model->marker_span);
-    bool on_left = model->marker_span.start < model->body.start, is_ascii = g_str_is_ascii(drawn);
-    for (unsigned i = 0; i < correction->placed->len; i++) {
-        const ClaimedRow *row = placed_at(correction, i)->row;
-        g_autofree char *names = markers_for(correction, placed_at(correction, i));
-        if (!names)
-            continue;
-        unsigned at = on_left ? 0 : row->body.end;
-        Span span = row->marker_span.end ? row->marker_span : (Span){at, at};
-        const char *pad = row->marker_span.end ? "" : " ";
-        add_edit(correction, row->line, span,
-                 !*names   ? g_strdup("")
-                 : on_left ? g_strdup_printf("%s %s", names, is_ascii ? "->" : "→")
-                           : g_strdup_printf("%s%s %s", pad, is_ascii ? "<-" : "←", names));
-    }
-}
-
-static bool gather_fixes(Correction *correction) {
+/* False if none of the findings has a fix that can be made. */
+static bool gather_fixes(Correction *correction, const GPtrArray *findings) {
     const ClaimedDiagram *diagram = correction->diagram;
-    bool any = false;
     FOR_EACH_ROW (row, diagram->rows) {
-        if (own_address(row) && !diagram->is_sideways)
-            g_array_append_val(correction->placed, ((PlacedEdit){row, address_of(row), false}));
+        const RowPosition *at = row_position(row, BASE_ADDRESS);
+        if (at && !row->is_dumped && row->kind != ROW_BORDER && !diagram->is_sideways)
+            g_array_append_val(correction->rows,
+                               ((MovableRow){row, &at->token, at->value, .address = at->value}));
     }
-    for (unsigned i = 0; i < correction->findings->len; i++) {
-        const Finding *finding = correction->findings->pdata[i];
-        if (finding->line < diagram->first || finding->line > diagram->last)
-            continue;
-        any |= finding->fix.kind == FIX_TEXT || (finding->fix.kind && correction->placed->len);
-        if (finding->fix.kind == FIX_TEXT)
-            add_edit(correction, finding->line, finding->fix.span, g_strdup(finding->fix.text));
-        else if (finding->fix.kind == FIX_ADDRESS)
-            move_row(correction, finding);
+    bool any = false;
+    FOR_EACH_POINTER (const Finding, finding, findings) {
+        const Fix *fix = &finding->fix;
+        if (fix->kind == FIX_TEXT && finding->line >= diagram->first)
+            add_edit(correction, finding->line, fix->span, fix->text);
+        FOR_EACH_IN (MovableRow, row, correction->rows) {
+            bool is_meant = row->row->line == finding->line;
+            row->address = is_meant && fix->kind == FIX_ADDRESS ? fix->address : row->address;
+            any |= is_meant && fix->kind;
+        }
     }
-    return any;
-}
-
-static char *redraw(Correction *correction) {
-    const ClaimedDiagram *diagram = correction->diagram;
-    move_displaced_filler(correction);
-    reorder_rows(correction);
-    const ClaimedRow *model = NULL;
-    FOR_EACH_ROW (row, diagram->rows)
-        model = row->marker_span.end && own_address(row) ? row : model;
-    if (model)
-        redraw_markers(correction, model);
-    GString *out = g_string_new(NULL);
-    for (const PageLine *line = diagram->first; line <= diagram->last; line++) {
-        Span whole = {0, strlen(line->text)};
-        g_autofree char *text = apply_edits(line, whole, edits_at(correction, line));
-        g_autofree char *printable = text_printable(g_strchomp(text));
-        g_string_append_printf(out, "%s\n", printable);
-    }
-    return g_string_free(out, FALSE);
+    return any || correction->edits->len;
 }
 
 char *correct_diagram(const ClaimedDiagram *diagram, const GPtrArray *findings) {
-    g_autoptr(GPtrArray) edits = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (const PageLine *line = diagram->first; line <= diagram->last; line++) {
-        g_ptr_array_add(edits, g_array_new(FALSE, FALSE, sizeof(Edit)));
-        g_array_set_clear_func(edits->pdata[edits->len - 1], edit_clear);
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(MovableRow));
+    g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(Edit));
+    Correction correction = {diagram, rows, edits, pool_new()};
+    GString *out = gather_fixes(&correction, findings) ? g_string_new(NULL) : NULL;
+    move_rows(&correction);
+    FOR_EACH_IN (const MovableRow, row, rows)
+        move_markers(&correction, findings, row);
+    for (const PageLine *line = diagram->first; out && line <= diagram->last; line++) {
+        g_autofree char *text =
+            text_printable(apply_edits(&correction, line, (Span){0, strlen(line->text)}));
+        g_string_append_printf(out, "%s\n", g_strchomp(text));
     }
-    g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(PlacedEdit));
-    Correction correction = {diagram, findings, placed, (GArray **)edits->pdata};
-    return gather_fixes(&correction) ? redraw(&correction) : NULL;
+    pool_clear(&correction.pool);
+    return out ? g_string_free(out, FALSE) : NULL;
 }

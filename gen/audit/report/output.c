@@ -8,32 +8,19 @@ static unsigned finding_step(const Finding *finding) {
     return finding->diagram ? finding->diagram->caption.number : 0;
 }
 
-static const void *cause_of(const Finding *finding) {
-    return finding->cause ? finding->cause : finding->statement;
-}
-
-static const void *statement_of(const Finding *finding) {
-    return finding->statement;
-}
-
-static const void *diagram_of(const Finding *finding) {
-    return finding->diagram;
-}
-
-/* Arrays of the findings that share a key, in the order of their first members. */
-static GPtrArray *group_by(const GPtrArray *findings, const void *(*key_of)(const Finding *),
-                           bool is_text) {
+/* Arrays of the findings that share the pointer or text at an offset, in their order. */
+static GPtrArray *group_by(const GPtrArray *findings, size_t offset, bool is_text) {
     GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) by_key =
         g_hash_table_new(is_text ? g_str_hash : NULL, is_text ? g_str_equal : NULL);
-    for (unsigned i = 0; i < findings->len; i++) {
-        const void *key = key_of(findings->pdata[i]);
+    FOR_EACH_POINTER (Finding, finding, findings) {
+        void *key = G_STRUCT_MEMBER(void *, finding, offset);
         GPtrArray *group = g_hash_table_lookup(by_key, key);
         if (!group) {
             g_ptr_array_add(groups, group = g_ptr_array_new());
-            g_hash_table_insert(by_key, (void *)key, group);
+            g_hash_table_insert(by_key, key, group);
         }
-        g_ptr_array_add(group, findings->pdata[i]);
+        g_ptr_array_add(group, finding);
     }
     return groups;
 }
@@ -61,9 +48,8 @@ static void append_repeats(GString *out, const GPtrArray *same) {
 }
 
 static void append_cause(GString *out, const GPtrArray *findings, const char *path) {
-    g_autoptr(GPtrArray) statements = group_by(findings, statement_of, true);
-    for (unsigned i = 0; i < statements->len; i++) {
-        const GPtrArray *same = statements->pdata[i];
+    g_autoptr(GPtrArray) statements = group_by(findings, offsetof(Finding, statement), true);
+    FOR_EACH_POINTER (const GPtrArray, same, statements) {
         const Finding *first = same->pdata[0];
         g_autofree char *step =
             finding_step(first) ? g_strdup_printf("step %u: ", finding_step(first)) : g_strdup("");
@@ -76,26 +62,31 @@ static void append_cause(GString *out, const GPtrArray *findings, const char *pa
     g_string_append_c(out, '\n');
 }
 
-typedef void CorrectionWriter(void *out, const char *path, const ClaimedDiagram *diagram,
-                              const char *text);
-
-static void write_corrections(const Report *report, const char *path, CorrectionWriter *write,
-                              void *out) {
-    g_autoptr(GPtrArray) groups = group_by(report->findings, diagram_of, false);
-    for (unsigned i = 0; i < groups->len; i++) {
-        const GPtrArray *findings = groups->pdata[i];
+/* Each has a diagram's `line` and `last_line`, and its `text` put right. */
+static json_t *list_corrections(const Report *report) {
+    json_t *list = json_array();
+    g_autoptr(GPtrArray) groups = group_by(report->findings, offsetof(Finding, diagram), false);
+    FOR_EACH_POINTER (const GPtrArray, findings, groups) {
         const ClaimedDiagram *diagram = ((const Finding *)findings->pdata[0])->diagram;
         g_autofree char *text = diagram ? correct_diagram(diagram, findings) : NULL;
         if (text)
-            write(out, path, diagram, text);
+            json_array_append_new(list,
+                                  json_pack("{si si ss}", "line", diagram->first->number,
+                                            "last_line", diagram->last->number, "text", text));
     }
+    return list;
 }
 
-static void append_correction(void *out, const char *path, const ClaimedDiagram *diagram,
-                              const char *text) {
-    append_line(out, "%s, lines %u to %u, corrected:", path, diagram->first->number,
-                diagram->last->number);
-    g_string_append_printf(out, "\n%s\n", text);
+static void append_corrections(GString *out, const Report *report, const char *path) {
+    json_auto_t *list = list_corrections(report);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        int first = 0, last = 0;
+        const char *text = "";
+        json_unpack(json_array_get(list, i), "{si si ss}", "line", &first, "last_line", &last,
+                    "text", &text);
+        append_line(out, "%s, lines %d to %d, corrected:", path, first, last);
+        g_string_append_printf(out, "\n%s\n", text);
+    }
 }
 
 /* Those that say the same are given once. */
@@ -116,11 +107,11 @@ static const char *plural(unsigned count) {
 
 char *report_text(const Report *report, const char *path, bool with_corrections) {
     GString *out = g_string_new(NULL);
-    g_autoptr(GPtrArray) causes = group_by(report->findings, cause_of, true);
-    for (unsigned i = 0; i < causes->len; i++)
-        append_cause(out, causes->pdata[i], path);
+    g_autoptr(GPtrArray) causes = group_by(report->findings, offsetof(Finding, cause), true);
+    FOR_EACH_POINTER (const GPtrArray, findings, causes)
+        append_cause(out, findings, path);
     if (with_corrections)
-        write_corrections(report, path, append_correction, out);
+        append_corrections(out, report, path);
     append_omissions(out, report->unread, path);
     append_omissions(out, report->notes, path);
     g_autofree char *verdict =
@@ -144,9 +135,8 @@ static json_t *json_text(const char *text) {
 static json_t *findings_json(const Report *report) {
     g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
     json_t *list = json_array();
-    for (unsigned i = 0; i < report->findings->len; i++) {
-        const Finding *finding = report->findings->pdata[i];
-        void *cause = (void *)cause_of(finding);
+    FOR_EACH_POINTER (const Finding, finding, report->findings) {
+        void *cause = (void *)finding->cause;
         if (!g_hash_table_contains(numbers, cause))
             g_hash_table_insert(numbers, cause, GUINT_TO_POINTER(g_hash_table_size(numbers) + 1));
         g_autofree char *message = g_strdup_printf("%s: %s", finding->statement, finding->reason);
@@ -162,34 +152,20 @@ static json_t *findings_json(const Report *report) {
 
 static json_t *omissions_json(const GArray *omissions) {
     json_t *list = json_array();
-    for (unsigned i = 0; i < omissions->len; i++) {
-        const Omission *omission = &g_array_index(omissions, Omission, i);
+    FOR_EACH_IN (const Omission, omission, omissions)
         json_array_append_new(list, json_pack("{si so}", "line", omission->line, "message",
                                               json_text(omission->text)));
-    }
     return list;
 }
 
-static void add_correction(void *list, G_GNUC_UNUSED const char *path,
-                           const ClaimedDiagram *diagram, const char *text) {
-    json_array_append_new(list, json_pack("{si si so}", "line", diagram->first->number, "last_line",
-                                          diagram->last->number, "text", json_text(text)));
-}
-
 char *report_json(const Report *report, const char *path, bool with_corrections) {
-    json_t *root = json_pack(
+    json_auto_t *root = json_pack(
         "{so si si si si so so so}", "file", json_text(path), "claims", report->claims,
         "diagrams_found", report->diagrams + report->unread->len, "diagrams", report->diagrams,
         "diagrams_run", report->diagrams_run, "findings", findings_json(report), "unread",
         omissions_json(report->unread), "notes", omissions_json(report->notes));
-    if (with_corrections) {
-        json_t *list = json_array();
-        write_corrections(report, path, add_correction, list);
-        json_object_set_new(root, "corrected", list);
-    }
-    char *dumped = json_dumps(root, JSON_INDENT(2));
-    char *text = g_strconcat(dumped, "\n", NULL);
-    free(dumped);
-    json_decref(root);
-    return text;
+    if (with_corrections)
+        json_object_set_new(root, "corrected", list_corrections(report));
+    g_autofree char *dumped = json_dumps(root, JSON_INDENT(2));
+    return g_strconcat(dumped, "\n", NULL);
 }

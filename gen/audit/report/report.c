@@ -1,10 +1,10 @@
 #include "audit/report/report.h"
 
+#include <string.h>
+
 static void finding_free(void *data) {
     Finding *finding = data;
     g_free(finding->statement);
-    g_free(finding->reason);
-    g_free(finding->cause);
     g_free(finding->fix.text);
     g_free(finding);
 }
@@ -20,11 +20,10 @@ static GArray *omissions_new(void) {
 }
 
 Report *report_new(void) {
-    Report *report = g_new0(Report, 1);
-    report->findings = g_ptr_array_new_with_free_func(finding_free);
-    report->unread = omissions_new();
-    report->notes = omissions_new();
-    return report;
+    Report report = {.findings = g_ptr_array_new_with_free_func(finding_free),
+                     .unread = omissions_new(),
+                     .notes = omissions_new()};
+    return g_memdup2(&report, sizeof report);
 }
 
 void report_free(Report *report) {
@@ -34,60 +33,49 @@ void report_free(Report *report) {
     g_free(report);
 }
 
-Finding *report_wrong(Report *report, const ClaimedDiagram *diagram, const PageLine *line,
-                      const char *format, ...) {
-    Finding *finding = g_new0(Finding, 1);
+bool report_blames(const Report *report, const PageLine *line) {
+    FOR_EACH_POINTER (const Finding, finding, report->findings) {
+        if (finding->line == line)
+            return true;
+    }
+    return false;
+}
+
+bool report_fails(Report *report, const PageLine *line, bool holds) {
+    if (report_blames(report, line))
+        return false;
+    report->claims++;
+    return !holds;
+}
+
+Finding *report_wrong(Report *report, const PageLine *line, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    *finding = (Finding){line, diagram, .statement = g_strdup_vprintf(format, arguments)};
+    char *statement = g_strdup_vprintf(format, arguments), *why = strstr(statement, WHY);
     va_end(arguments);
-    g_ptr_array_add(report->findings, finding);
+    *why = '\0';
+    Finding finding = {line, statement, why + 1, .cause = statement};
+    g_ptr_array_add(report->findings, g_memdup2(&finding, sizeof finding));
+    return report->findings->pdata[report->findings->len - 1];
+}
+
+Finding *finding_replace(Finding *finding, Span span, const char *text) {
+    finding->fix = (Fix){FIX_TEXT, span, .text = g_strdup(text)};
     return finding;
-}
-
-void finding_explain(Finding *finding, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    finding->reason = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-}
-
-void finding_replace(Finding *finding, Span span, char *text) {
-    finding->fix = (Fix){.kind = FIX_TEXT, .span = span, .text = text};
 }
 
 void report_omit(GArray *omissions, unsigned line, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    Omission omission = {line, g_strdup_vprintf(format, arguments)};
+    g_array_append_val(omissions, ((Omission){line, g_strdup_vprintf(format, arguments)}));
     va_end(arguments);
-    g_array_append_val(omissions, omission);
 }
 
 void report_take(Report *report, Report *part) {
     report->claims += part->claims;
+    g_ptr_array_extend_and_steal(report->findings, part->findings);
+    part->findings = g_ptr_array_new_with_free_func(finding_free);
     part->claims = 0;
-    gsize count = 0;
-    g_autofree void **findings = g_ptr_array_steal(part->findings, &count);
-    for (gsize i = 0; i < count; i++) {
-        Finding *finding = findings[i];
-        const Finding *last =
-            report->findings->len ? report->findings->pdata[report->findings->len - 1] : NULL;
-        bool is_same_diagram = last && last->diagram == finding->diagram;
-        bool is_repeat = is_same_diagram && report_blames(report, finding->line);
-        if (is_repeat)
-            finding_free(finding);
-        else
-            g_ptr_array_add(report->findings, finding);
-    }
-}
-
-bool report_blames(const Report *report, const PageLine *line) {
-    for (unsigned i = 0; i < report->findings->len; i++) {
-        if (((const Finding *)report->findings->pdata[i])->line == line)
-            return true;
-    }
-    return false;
 }
 
 static int compare_findings(const void *a, const void *b) {
@@ -96,18 +84,23 @@ static int compare_findings(const void *a, const void *b) {
 }
 
 static int compare_omissions(const void *a, const void *b) {
-    unsigned left = ((const Omission *)a)->line, right = ((const Omission *)b)->line;
-    return (left > right) - (left < right);
+    return (int)((const Omission *)a)->line - (int)((const Omission *)b)->line;
 }
 
-void report_sort(Report *report) {
-    g_ptr_array_sort(report->findings, compare_findings);
+void report_finish(Report *report, const Claims *claims) {
     g_array_sort(report->unread, compare_omissions);
     g_array_sort(report->notes, compare_omissions);
-}
-
-char *row_title(const ClaimedRow *row) {
-    if (row->kind == ROW_BORDER || !*row->label)
-        return g_strdup(row->kind == ROW_BORDER ? "a border" : "a blank row");
-    return g_strdup_printf("`%s`", row->name && row->kind != ROW_ARGUMENT ? row->name : row->label);
+    g_ptr_array_sort(report->findings, compare_findings);
+    g_autoptr(GHashTable) diagrams = g_hash_table_new(NULL, NULL);
+    FOR_EACH_POINTER (ClaimedDiagram, diagram, claims->diagrams) {
+        g_hash_table_insert(diagrams, (void *)diagram->caption.line, diagram);
+        for (const PageLine *line = diagram->first; line <= diagram->last; line++)
+            g_hash_table_insert(diagrams, (void *)line, diagram);
+    }
+    Finding **findings = (Finding **)report->findings->pdata;
+    for (unsigned i = report->findings->len; i-- > 0;) {
+        findings[i]->diagram = g_hash_table_lookup(diagrams, findings[i]->line);
+        if (i && findings[i - 1]->line == findings[i]->line)
+            g_ptr_array_remove_index(report->findings, i);
+    }
 }

@@ -24,12 +24,12 @@ typedef struct {
 
 typedef struct {
     const PageLine *line;
-    const ClaimedDiagram *diagram; /* NULL in a listing */
-    char *statement;               /* the claim, then the truth */
-    char *reason;
-    char *cause; /* findings that share it are explained once; NULL if it is the statement */
+    char *statement;       /* the claim, then the truth */
+    const char *reason;    /* stored with the statement */
+    const char *cause;     /* findings that share it are explained once: one of those two */
     const PageLine *rival; /* may be at fault instead, where the page does not say which; or NULL */
     Fix fix;
+    const ClaimedDiagram *diagram; /* set by report_finish; NULL in a listing */
 } Finding;
 
 /* Something that was not checked. */
@@ -51,30 +51,25 @@ Report *report_new(void);
 void report_free(Report *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 
-/* Counts a claim, and returns `holds`. */
-static inline bool report_claim(Report *report, bool holds) {
-    report->claims++;
-    return holds;
-}
-
-Finding *report_wrong(Report *report, const ClaimedDiagram *diagram, const PageLine *line,
-                      const char *format, ...) G_GNUC_PRINTF(4, 5);
-void finding_explain(Finding *finding, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void finding_replace(Finding *finding, Span span, char *text); /* takes the text */
-void report_omit(GArray *omissions, unsigned line, const char *format, ...) G_GNUC_PRINTF(3, 4);
-
-/* Moves the claims and findings of `part` into the report, but for those about a line that it
- * already blames. */
-void report_take(Report *report, Report *part);
-
 /* Whether one of the findings is about that line. */
 bool report_blames(const Report *report, const PageLine *line);
 
-/* Puts everything in the page's order. */
-void report_sort(Report *report);
+/* Counts a claim on a line that is not blamed yet. True if that makes it wrong. */
+bool report_fails(Report *report, const PageLine *line, bool holds);
 
-/* A row as a finding names it. */
-char *row_title(const ClaimedRow *row);
+/* The format is the statement, WHY, and the reason. */
+#define WHY "\n"
+G_GNUC_PRINTF(3, 4)
+Finding *report_wrong(Report *report, const PageLine *line, const char *format, ...);
+Finding *finding_replace(Finding *finding, Span span, const char *text);
+
+G_GNUC_PRINTF(3, 4) void report_omit(GArray *omissions, unsigned line, const char *format, ...);
+
+/* Moves the claims and findings of `part` into the report. */
+void report_take(Report *report, Report *part);
+
+/* Puts everything in the page's order, and keeps the first finding of each line. */
+void report_finish(Report *report, const Claims *claims);
 
 char *report_text(const Report *report, const char *path, bool with_corrections);
 char *report_json(const Report *report, const char *path, bool with_corrections);

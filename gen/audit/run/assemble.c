@@ -11,10 +11,6 @@
 #define MADE_UP_START 0x401000
 #define MADE_UP_SPACING 16
 
-static AssembledLine *line_at(MachineCode *code, unsigned index) {
-    return &g_array_index(code->lines, AssembledLine, index);
-}
-
 /* Each line of the listing is two of the text, the first for its label. */
 static char *write_text(const MachineCode *code, const bool *is_bad) {
     GString *text = g_string_new(NULL);
@@ -81,16 +77,18 @@ static bool saves_part_of_address(const Arch *arch, const Instruction *instructi
 static unsigned decode(MachineCode *code, const Program *program, const bool *is_bad) {
     g_autoptr(Decoder) decoder = decoder_new(code->arch);
     unsigned decoded = 0;
-    for (unsigned i = 0; i < program->listing->len; i++) {
-        const ListedInstruction *listed = &g_array_index(program->listing, ListedInstruction, i);
+    FOR_EACH_IN (ListedInstruction, listed, program->listing) {
         AssembledLine *line = g_hash_table_lookup(code->by_address, &listed->address);
-        if (!line || is_bad[line - line_at(code, 0)])
+        unsigned size = listed->size;
+        listed->size = 0; /* so that check_lengths passes over what is not decoded */
+        if (!line || is_bad[line - machine_code_line(code, 0)])
             continue;
         line->spelling = spelling_of(line->listed->text, code->arch);
         line->is_unlinked = listed->is_unlinked;
-        line->is_decoded = decoder_decode(decoder, listed->bytes, listed->size, listed->address,
-                                          &line->instruction) &&
-                           line->instruction.size == listed->size && is_as_written(line);
+        line->is_decoded =
+            decoder_decode(decoder, listed->bytes, size, listed->address, &line->instruction) &&
+            line->instruction.size == size && is_as_written(line);
+        listed->size = line->is_decoded ? size : 0;
         if (line->is_decoded && saves_part_of_address(code->arch, &line->instruction))
             return 0;
         decoded += line->is_decoded;
@@ -103,7 +101,7 @@ static MachineCode *start_code(const Listing *listing, const Arch *arch) {
                         .by_address = g_hash_table_new(g_int64_hash, g_int64_equal)};
     g_array_set_size(code.lines, listing->lines->len);
     for (unsigned i = 0; i < listing->lines->len; i++) {
-        AssembledLine *line = line_at(&code, i);
+        AssembledLine *line = &g_array_index(code.lines, AssembledLine, i);
         line->listed = &g_array_index(listing->lines, ListedLine, i);
         line->address =
             listing->has_addresses ? line->listed->address : MADE_UP_START + MADE_UP_SPACING * i;
@@ -114,45 +112,32 @@ static MachineCode *start_code(const Listing *listing, const Arch *arch) {
 
 static MachineCode *attempt(const Listing *listing, const Arch *arch, const Options *options,
                             Report *report, GError **error) {
-    MachineCode *code = start_code(listing, arch);
-    unsigned count = listing->lines->len;
-    g_autofree bool *is_bad = g_new0(bool, count + 1);
+    g_autoptr(MachineCode) code = start_code(listing, arch);
+    g_autofree bool *is_bad = g_new0(bool, listing->lines->len + 1);
     g_autoptr(Program) program = assemble(code, options, is_bad, error);
-    if (!program || 3 * decode(code, program, is_bad) < 2 * count) {
-        if (program)
-            error_set(error, "it is not code for %s", arch->name);
-        machine_code_free(code);
+    if (!program)
+        return NULL;
+    if (3 * decode(code, program, is_bad) < 2 * listing->lines->len) {
+        error_set(error, "it is not code for %s", arch->name);
         return NULL;
     }
     code->convention = program->target->convention;
-    for (unsigned i = 0; i < program->listing->len; i++) {
-        ListedInstruction *listed = &g_array_index(program->listing, ListedInstruction, i);
-        const AssembledLine *line = g_hash_table_lookup(code->by_address, &listed->address);
-        listed->size = line && line->is_decoded ? listed->size : 0;
-    }
     code->is_illustrative = listing->has_addresses && !check_lengths(listing, program, report);
-    return code;
+    return g_steal_pointer(&code);
 }
 
 MachineCode *machine_code_new(const Claims *claims, const Listing *listing, const Options *options,
                               Report *report, GError **error) {
     const Target *given = options->build.arch ? target_by_name(options->build.arch, NULL) : NULL;
-    if (given)
-        return attempt(listing, given->arch, options, report, error);
     MachineCode *code = NULL;
     g_autoptr(GError) first = NULL;
-
-    bool is_named = false;
-    machine_named(&listing->votes, &is_named);
-    const Arch *arch = NULL;
-    for (unsigned rank = 0; !code && rank < MOST_GUESSES &&
-                            (arch = machine_guessed(&listing->votes, &claims->votes, rank));
-         rank++)
+    for (unsigned rank = 0; !code && rank < (given ? 1 : MOST_GUESSES); rank++) {
+        const Arch *arch =
+            given ? given->arch : machine_guessed(&listing->votes, &claims->votes, rank);
         code = attempt(listing, arch, options, report, first ? NULL : &first);
-    if (!code && is_named)
+    }
+    if (!code)
         error_set(error, "%s", first->message);
-    else if (!code)
-        error_set(error, "it does not assemble for any machine that stackstep has");
     return code;
 }
 

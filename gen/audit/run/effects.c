@@ -10,13 +10,11 @@ static KnownValue narrowed(KnownValue value, unsigned offset, unsigned size, uns
 }
 
 static KnownValue adjusted(KnownValue value, const Operand *operand, unsigned size) {
-    if (!operand->amount &&
-        (operand->adjust == ADJUST_NONE || operand->adjust == ADJUST_SHIFT_LEFT))
-        return value;
-    bool is_shift = operand->adjust == ADJUST_NONE || operand->adjust == ADJUST_SHIFT_LEFT;
-    return is_shift && value.kind == KNOWN_NUMBER
-               ? known_number(value.bits << operand->amount % 64, size)
-               : UNKNOWN;
+    if (operand->adjust != ADJUST_NONE && operand->adjust != ADJUST_SHIFT_LEFT)
+        return UNKNOWN;
+    if (value.kind == KNOWN_NUMBER && operand->amount)
+        return known_number(value.bits << operand->amount % 64, size);
+    return operand->amount ? UNKNOWN : value;
 }
 
 static KnownValue sum(KnownValue a, KnownValue b, unsigned size) {
@@ -85,9 +83,9 @@ void effects_store(FollowedMachine *machine, KnownSlot slot) {
         KnownSlot *old = &g_array_index(slots, KnownSlot, i);
         uint64_t old_end = old->address + old->size;
         if (old_end > end && old->address < end)
-            *old = (KnownSlot){end, old_end - end, .role = ROLE_TEMPORARY};
+            *old = (KnownSlot){end, .size = old_end - end};
         else if (old->address < slot.address && old_end > slot.address)
-            *old = (KnownSlot){old->address, slot.address - old->address, .role = ROLE_TEMPORARY};
+            *old = (KnownSlot){old->address, .size = slot.address - old->address};
         else if (old->address >= slot.address && old_end <= end) {
             g_array_remove_index(slots, i--);
             continue;
@@ -129,45 +127,31 @@ static void write_register(FollowedMachine *machine, const Operand *operand, Kno
 }
 
 static KnownValue compute(const Instruction *instruction, const KnownValue *in, unsigned size) {
+    Operation operation = instruction->operation;
     uint64_t a = in[0].bits, b = in[1].bits, shift = b % (size == 8 ? 64 : 32);
-    bool is_known =
-        in[0].kind == KNOWN_NUMBER && (instruction->src_count < 2 || in[1].kind == KNOWN_NUMBER);
-    bool is_signed = instruction->number == NUMBER_SIGNED;
-    switch (instruction->operation) {
-    case OP_ADD:
+    if (operation == OP_ADD)
         return sum(in[0], in[1], size);
-    case OP_SUBTRACT:
-        return in[1].kind == KNOWN_NUMBER ? sum(in[0], known_number(-b, size), size) : UNKNOWN;
-    case OP_AND:
-        if (in[0].kind == KNOWN_STACK && in[1].kind == KNOWN_NUMBER && -bits_signed(b, size) > 0)
-            return (KnownValue){a & (uint64_t)bits_signed(b, size), .kind = KNOWN_STACK};
-        a &= b;
-        break;
-    case OP_OR:
-        a |= b;
-        break;
-    case OP_XOR:
-        a ^= b;
-        break;
-    case OP_MULTIPLY:
-        a *= b;
-        break;
-    case OP_SHIFT_LEFT:
-        a <<= shift;
-        break;
-    case OP_SHIFT_RIGHT:
-        a = is_signed ? (uint64_t)(bits_signed(a, size) >> shift) : a >> shift;
-        break;
-    case OP_NEGATE:
-        a = -a;
-        break;
-    case OP_NOT:
-        a = ~a;
-        break;
-    default:
+    if (instruction->src_count > 1 && in[1].kind != KNOWN_NUMBER)
         return UNKNOWN;
+    if (operation == OP_SUBTRACT)
+        return sum(in[0], known_number(-b, size), size);
+    if (operation == OP_AND && in[0].kind == KNOWN_STACK && bits_signed(b, size) < 0)
+        return (KnownValue){a & (uint64_t)bits_signed(b, size), .kind = KNOWN_STACK};
+    bool is_signed = instruction->number == NUMBER_SIGNED;
+    const uint64_t results[][2] = {
+        {OP_AND, a & b},
+        {OP_OR, a | b},
+        {OP_XOR, a ^ b},
+        {OP_MULTIPLY, a * b},
+        {OP_NEGATE, -a},
+        {OP_NOT, ~a},
+        {OP_SHIFT_LEFT, a << shift},
+        {OP_SHIFT_RIGHT, is_signed ? (uint64_t)(bits_signed(a, size) >> shift) : a >> shift}};
+    for (unsigned i = 0; i < G_N_ELEMENTS(results); i++) {
+        if (results[i][0] == operation && in[0].kind == KNOWN_NUMBER && in[0].size >= size)
+            return known_number(results[i][1], size);
     }
-    return is_known && in[0].size >= size ? known_number(a, size) : UNKNOWN;
+    return UNKNOWN;
 }
 
 KnownValue effects_condition(const FollowedMachine *machine, const Instruction *instruction) {
@@ -188,26 +172,16 @@ KnownValue effects_condition(const FollowedMachine *machine, const Instruction *
     int order = condition_is_unsigned(instruction->condition)
                     ? ((uint64_t)left > (uint64_t)right) - ((uint64_t)left < (uint64_t)right)
                     : (left > right) - (left < right);
-    switch (instruction->condition) {
-    case CONDITION_EQUAL:
-        return known_number(order == 0, 8);
-    case CONDITION_NOT_EQUAL:
-        return known_number(order != 0, 8);
-    case CONDITION_LESS:
-    case CONDITION_BELOW:
-        return known_number(order < 0, 8);
-    case CONDITION_LESS_EQUAL:
-    case CONDITION_BELOW_EQUAL:
-        return known_number(order <= 0, 8);
-    case CONDITION_GREATER:
-    case CONDITION_ABOVE:
-        return known_number(order > 0, 8);
-    case CONDITION_GREATER_EQUAL:
-    case CONDITION_ABOVE_EQUAL:
-        return known_number(order >= 0, 8);
-    default:
-        return UNKNOWN;
-    }
+    /* For each condition, whether it holds of less, equal and greater. */
+    static const char *const outcomes[] = {
+        [CONDITION_EQUAL] = "010",         [CONDITION_NOT_EQUAL] = "101",
+        [CONDITION_LESS] = "100",          [CONDITION_BELOW] = "100",
+        [CONDITION_LESS_EQUAL] = "110",    [CONDITION_BELOW_EQUAL] = "110",
+        [CONDITION_GREATER] = "001",       [CONDITION_ABOVE] = "001",
+        [CONDITION_GREATER_EQUAL] = "011", [CONDITION_ABOVE_EQUAL] = "011"};
+    const char *outcome =
+        instruction->condition < G_N_ELEMENTS(outcomes) ? outcomes[instruction->condition] : NULL;
+    return outcome ? known_number(outcome[order + 1] == '1', 8) : UNKNOWN;
 }
 
 static KnownValue result_of(const FollowedMachine *machine, const Instruction *instruction,
@@ -221,12 +195,11 @@ static KnownValue result_of(const FollowedMachine *machine, const Instruction *i
         return in[index + 1];
     if (operation_is(instruction->operation, TRAIT_COPIES) || instruction->operation == OP_LEAVE)
         return in[index];
-    if (operation_is(instruction->operation, TRAIT_EXTENDS) && in[index].kind == KNOWN_NUMBER)
-        return known_number(
-            instruction->operation == OP_SIGN_EXTEND
-                ? (uint64_t)bits_signed(in[index].bits, instruction->src[index].size)
-                : in[index].bits,
-            size);
+    if (operation_is(instruction->operation, TRAIT_EXTENDS) && in[index].kind == KNOWN_NUMBER) {
+        uint64_t extended = (uint64_t)bits_signed(in[index].bits, instruction->src[index].size);
+        return known_number(instruction->operation == OP_SIGN_EXTEND ? extended : in[index].bits,
+                            size);
+    }
     if (instruction->operation == OP_ADDRESS)
         return address_of(machine, &instruction->src[0]);
     if (instruction->operation == OP_SET)
@@ -251,15 +224,19 @@ static void set_flags(FollowedMachine *machine, const Instruction *instruction,
     }
 }
 
-static KnownSlot slot_for(const Arch *arch, const Instruction *instruction, unsigned index) {
+static KnownSlot slot_for(const Arch *arch, const Instruction *instruction, unsigned index,
+                          KnownValue value) {
     const Operand *source = &instruction->src[index];
     bool copies =
         operation_is(instruction->operation, TRAIT_COPIES) && source->kind == OPERAND_REGISTER;
     if (instruction->operation == OP_CALL || (copies && source->reg == arch->link))
-        return (KnownSlot){.role = ROLE_RETURN_ADDRESS};
-    bool is_frame_pointer = copies && source->reg == arch->fp;
-    return (KnownSlot){.role = is_frame_pointer ? ROLE_SAVED_REGISTER : ROLE_TEMPORARY,
-                       .holds_frame_pointer = is_frame_pointer};
+        return (KnownSlot){.value = value, ROW_RETURN_ADDRESS};
+    if (copies && source->reg == arch->fp)
+        return (KnownSlot){.value = value, ROW_SAVED_FRAME_POINTER};
+    bool saves = copies && (instruction->operation == OP_PUSH || value.kind == KNOWN_ENTRY);
+    return (KnownSlot){.value = value,
+                       .saves =
+                           saves ? arch_register_name(arch, source->reg, source->size, 0) : NULL};
 }
 
 void effects_apply(FollowedMachine *machine, const Instruction *instruction, bool is_unlinked,
@@ -273,19 +250,17 @@ void effects_apply(FollowedMachine *machine, const Instruction *instruction, boo
         out[i] = instruction->operation == OP_CALL ? returns_to
                  : is_unlinked                     ? UNKNOWN
                                                    : result_of(machine, instruction, in, i);
-    Register stepped = instruction->operation == OP_LEAVE ? arch->sp : instruction->stepped;
-    KnownValue moved = instruction->operation == OP_LEAVE
-                           ? sum(registers[arch->fp], known_number(arch->word, 8), arch->word)
-                       : stepped == NO_REGISTER
+    bool leaves = instruction->operation == OP_LEAVE;
+    Register stepped = leaves ? arch->sp : instruction->stepped;
+    KnownValue step = known_number(leaves ? arch->word : (uint64_t)instruction->stepped_by, 8);
+    KnownValue moved = stepped == NO_REGISTER
                            ? UNKNOWN
-                           : sum(registers[stepped],
-                                 known_number((uint64_t)instruction->stepped_by, 8), arch->word);
+                           : sum(registers[leaves ? arch->fp : stepped], step, arch->word);
     set_flags(machine, instruction, in);
     for (unsigned i = 0; i < instruction->dst_count; i++) {
-        KnownSlot slot = slot_for(arch, instruction, i);
-        slot.value = out[i];
+        KnownSlot slot = slot_for(arch, instruction, i, out[i]);
         if (out[i].kind == KNOWN_STACK && instruction->dst[i].kind == OPERAND_MEMORY &&
-            !slot.holds_frame_pointer)
+            slot.kind != ROW_SAVED_FRAME_POINTER)
             machine->escaped = MIN(machine->escaped, out[i].bits);
         if (instruction->dst[i].kind == OPERAND_MEMORY)
             write_memory(machine, &instruction->dst[i], slot);

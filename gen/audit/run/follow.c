@@ -75,9 +75,7 @@ static bool may_pop_arguments(const Follower *follower, const AssembledLine *cal
 /* The call is recorded twice, since a page may show it as entered or as done. */
 static const AssembledLine *pass_over_call(Follower *follower, const AssembledLine *line,
                                            const AssembledLine *next, uint64_t target) {
-
-    record(follower, line,
-           line->listed->text[strcspn(line->listed->text, " ") + 1] == '0' ? target : 0);
+    record(follower, line, line->is_unlinked ? 0 : target);
     if (may_pop_arguments(follower, line, next))
         return stop(follower, line, true, "whose function may take its arguments off the stack");
     effects_of_unseen_call(&follower->machine, follower->code->convention->callee_saved);
@@ -119,18 +117,16 @@ static const AssembledLine *step(Follower *follower, const AssembledLine *line) 
     KnownValue target = transfers ? effects_read(machine, instruction->src) : (KnownValue){0};
     uint64_t destination =
         target.kind == KNOWN_NUMBER || target.kind == KNOWN_CODE ? target.bits : 0;
-    if (instruction->is_guarded && !taken.bits) {
-        record(follower, line, next_address);
-        return next ? next : stop(follower, line, false, "after which the page shows no more");
-    }
-    effects_apply(machine, instruction, line->is_unlinked,
-                  (KnownValue){next_address, .kind = KNOWN_CODE});
+    if (taken.bits || !instruction->is_guarded)
+        effects_apply(machine, instruction, line->is_unlinked,
+                      (KnownValue){next_address, .kind = KNOWN_CODE});
     machine->state.rounding = MAX(machine->state.rounding, rounding_of(code->arch, instruction));
     if (machine->state.registers[code->arch->sp].kind != KNOWN_STACK ||
         machine->state.slots->len > MOST_SLOTS)
         return stop(follower, line, true, "after which the stack pointer is not known");
     const AssembledLine *there = transfers ? line_at(code, destination) : next;
-    if (instruction->operation == OP_CALL && (!there || (there == next && !there->listed->label)))
+    if (transfers && instruction->operation == OP_CALL &&
+        (!there || (there == next && !there->listed->label)))
         return pass_over_call(follower, line, next, destination);
     record(follower, line, transfers ? destination : next_address);
     if (!there && instruction->operation != OP_RETURN)
@@ -138,7 +134,7 @@ static const AssembledLine *step(Follower *follower, const AssembledLine *line) 
     return there;
 }
 
-static bool starts_function(const Arch *arch, const AssembledLine *line) {
+bool starts_function(const Arch *arch, const AssembledLine *line) {
     const Instruction *instruction = &line->instruction;
     const char *label = line->listed->label;
     return (label && *label != '.' && !g_str_has_suffix(label, "start")) ||
@@ -148,7 +144,7 @@ static bool starts_function(const Arch *arch, const AssembledLine *line) {
 
 static void enter(Follower *follower, const StartState *start) {
     const Arch *arch = follower->code->arch;
-    const AssembledLine *line = machine_code_line(follower->code, start->line);
+    const AssembledLine *line = start->line;
     Timeline *timeline = follower->timeline;
     KnownValue *registers = follower->machine.state.registers;
     for (Register reg = 0; reg < arch->register_count; reg++)
@@ -164,7 +160,7 @@ static void enter(Follower *follower, const StartState *start) {
     registers[arch->sp] = (KnownValue){pointer, .kind = KNOWN_STACK};
     if (timeline->top > pointer)
         effects_store(&follower->machine,
-                      (KnownSlot){pointer, arch->word, .role = ROLE_RETURN_ADDRESS});
+                      (KnownSlot){pointer, arch->word, .kind = ROW_RETURN_ADDRESS});
     FOR_EACH_SLOT (slot, start->slots)
         effects_store(&follower->machine, *slot);
     record(follower, NULL, line->address);
@@ -174,7 +170,7 @@ Timeline *follow_code(const MachineCode *code, const StartState *start) {
     Follower follower = {code, timeline_new(code->arch), {code->arch, .escaped = UINT64_MAX}};
     follower.machine.state.slots = g_array_new(FALSE, FALSE, sizeof(KnownSlot));
     enter(&follower, start);
-    for (const AssembledLine *line = machine_code_line(code, start->line); line;) {
+    for (const AssembledLine *line = start->line; line;) {
         bool is_past_limit = follower.timeline->states->len > MOST_STEPS;
         line = is_past_limit
                    ? stop(&follower, line, true, "after " G_STRINGIFY(MOST_STEPS) " steps")

@@ -28,15 +28,18 @@ typedef struct {
 MachineCode *machine_code_new(const Claims *claims, const Listing *listing, const Options *options,
                               Report *report, GError **error);
 void machine_code_free(MachineCode *code);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MachineCode, machine_code_free)
 
 static inline const AssembledLine *machine_code_line(const MachineCode *code, unsigned index) {
     return &g_array_index(code->lines, AssembledLine, index);
 }
 
+bool starts_function(const Arch *arch, const AssembledLine *line);
+
 /* What only the page knows: how things stand as its code begins. */
 typedef struct {
-    unsigned line; /* the index of the first to run */
-    unsigned skew; /* how far the stack pointer is below an aligned one */
+    const AssembledLine *line; /* the first to run */
+    unsigned skew;             /* how far the stack pointer is below an aligned one */
     KnownValue registers[REGISTER_LIMIT];
     GArray *slots; /* KnownSlot, in any order */
 } StartState;

@@ -35,39 +35,50 @@ Options *options_for_shown_code(const Options *options, const char *name, const 
 }
 
 static Syntax page_syntax(const Claims *claims) {
-    for (unsigned i = 0; i < claims->diagrams->len; i++) {
-        const char *text = ((const ClaimedDiagram *)claims->diagrams->pdata[i])->caption.text;
-        if (text && strchr(text, '%'))
+    FOR_EACH_POINTER (const ClaimedDiagram, diagram, claims->diagrams) {
+        if (diagram->caption.text && strchr(diagram->caption.text, '%'))
             return SYNTAX_ATT;
     }
     return SYNTAX_INTEL;
 }
 
 /* The first diagram that names a step which the run does not have. */
-static DiagramAudit *find_stray(Timeline *timeline, const GPtrArray *audits) {
-    for (unsigned i = 0; i < audits->len && !timeline->is_open; i++) {
-        DiagramAudit *audit = audits->pdata[i];
+static DiagramAudit *find_stray(const Timeline *timeline, const GPtrArray *audits) {
+    FOR_EACH_POINTER (DiagramAudit, audit, audits) {
         const Caption *caption = &audit->diagram->caption;
         if (caption->number && *caption->instruction.mnemonic && !caption->is_mention &&
-            !search_reaches(timeline, caption))
+            !timeline->is_open && !search_reaches(timeline, caption))
             return audit;
     }
     return NULL;
 }
 
-/* Whether the run has the code at the addresses that the page's captions and listings give. */
-static bool has_pages_addresses(const Claims *claims, const Image *image, Syntax syntax) {
-    unsigned same = 0, other = 0;
-    for (unsigned i = 0; i < claims->diagrams->len; i++) {
-        const Caption *caption = &((const ClaimedDiagram *)claims->diagrams->pdata[i])->caption;
-        const Instruction *instruction = image_instruction_at(image, caption->address);
+static void report_stray(DiagramAudit *stray) {
+    const Caption *caption = &stray->diagram->caption;
+    if (stray->diagram->listing)
+        audit_fall_short(
+            stray, "the example does not run this instruction, so the page's own listing was used");
+    else if (report_fails(stray->report, caption->line, false))
+        report_wrong(stray->report, caption->line,
+                     "the page runs this `%s` here, but the example does not" WHY
+                     "the page shows other code, or another build of it, so only its names and "
+                     "values are held to this run",
+                     caption->instruction.mnemonic);
+}
+
+/* Whether most captions that give an address have the run's instruction there. */
+static bool has_pages_addresses(const Claims *claims, const Image *image) {
+    int lead = 0;
+    Syntax syntax = page_syntax(claims);
+    FOR_EACH_POINTER (const ClaimedDiagram, diagram, claims->diagrams) {
+        const Instruction *instruction = image_instruction_at(image, diagram->caption.address);
         g_autofree char *text =
             instruction ? image_format_instruction(image, instruction, syntax) : NULL;
         WrittenInstruction actual = spelling_of(text ? text : "", image->arch);
-        same += spelling_matches(&caption->instruction, &actual);
-        other += caption->address && !spelling_matches(&caption->instruction, &actual);
+        if (diagram->caption.address)
+            lead += spelling_matches(&diagram->caption.instruction, &actual) ? 1 : -2;
     }
-    return same > 2 * other;
+    return lead > 0;
 }
 
 static bool hold_to_example(const Claims *claims, const GPtrArray *audits, const Options *options,
@@ -84,33 +95,22 @@ static bool hold_to_example(const Claims *claims, const GPtrArray *audits, const
         return false;
     g_autoptr(Timeline) timeline = timeline_of_run(run, page_syntax(claims));
     timeline->knows_machine = true;
-    timeline->has_addresses = has_pages_addresses(claims, run->image, page_syntax(claims));
+    timeline->has_addresses = has_pages_addresses(claims, run->image);
     DiagramAudit *stray = find_stray(timeline, audits);
     g_autoptr(GPtrArray) exact = g_ptr_array_new();
     g_autoptr(GPtrArray) loose = g_ptr_array_new();
-    for (unsigned i = 0; i < audits->len; i++) {
-        DiagramAudit *audit = audits->pdata[i];
+    FOR_EACH_POINTER (DiagramAudit, audit, audits) {
         bool has_own_code = audit->is_held && audit->diagram->listing && !timeline->has_addresses;
         if (!audit->diagram->caption.is_beside)
             g_ptr_array_add(has_own_code || stray ? loose : exact, audit);
     }
-    if (stray && !stray->diagram->listing) {
-        const Caption *caption = &stray->diagram->caption;
-        report_claim(stray->report, false);
-        finding_explain(report_wrong(stray->report, stray->diagram, caption->line,
-                                     "the page runs this `%s` here, but the example does not",
-                                     caption->instruction.mnemonic),
-                        "the page shows other code, or another build of it, so only its names and "
-                        "values are held to this run");
-    }
     uint64_t effort = MATCHING_EFFORT;
-    search_hold(&(AuditSubject){timeline, .is_example = true, .effort = &effort}, exact);
+    search_hold(&(AuditSubject){timeline, exact, .is_example = true, .effort = &effort});
     timeline->is_loose = true;
     timeline->has_addresses = false;
-    search_hold(&(AuditSubject){timeline, .is_example = true, .effort = &effort}, loose);
-    if (stray && stray->diagram->listing)
-        audit_fall_short(
-            stray, "the example does not run this instruction, so the page's own listing was used");
+    search_hold(&(AuditSubject){timeline, loose, .is_example = true, .effort = &effort});
+    if (stray)
+        report_stray(stray);
     return true;
 }
 
@@ -120,10 +120,10 @@ static char *find_call(const Claims *claims, const PageSource *source) {
         g_strdup_printf("\\b%s\\((?:-?\\d\\w*,\\s*){%u}-?\\d\\w*\\)",
                         (char *)source->functions->pdata[0], MAX(source->first_parameters, 1) - 1);
     g_autoptr(GRegex) call = g_regex_new(pattern, 0, 0, NULL);
-    for (unsigned i = 0; call && source->first_parameters && i < claims->lines->len; i++) {
-        const PageLine *line = &g_array_index(claims->lines, PageLine, i);
+    FOR_EACH_IN (const PageLine, line, claims->lines) {
         g_autoptr(GMatchInfo) match = NULL;
-        if (!strchr(line->text, ';') && g_regex_match(call, line->text, 0, &match))
+        if (call && source->first_parameters && !strchr(line->text, ';') &&
+            g_regex_match(call, line->text, 0, &match))
             return g_match_info_fetch(match, 0);
     }
     return NULL;
@@ -152,13 +152,16 @@ static const char *first_error(char *message) {
     return line;
 }
 
-static void hold_to_source(const Claims *claims, const PageSource *source, const GPtrArray *audits,
+static void hold_to_source(const Claims *claims, const PageSource *source, GPtrArray *audits,
                            const Options *options, uint64_t *effort, Report *report) {
     static GRegex *reads_input;
     const ClaimedDiagram *first = ((const DiagramAudit *)audits->pdata[0])->diagram;
+    const MachineVotes *votes = &claims->votes;
+    const Arch *arch =
+        first->arch || !votes->links ? first->arch : machine_guessed(votes, votes, 0);
     bool is_guessed = false;
     g_autofree char *text = complete_source(claims, source, &is_guessed);
-    g_autoptr(Options) own = options_for_shown_code(options, "page.c", text, first->arch);
+    g_autoptr(Options) own = options_for_shown_code(options, "page.c", text, arch);
     g_autoptr(GError) error = NULL;
     g_autoptr(Run) run = run_new(&own->build, &own->run, &own->paths, &error);
     if (!run) {
@@ -180,7 +183,7 @@ static void hold_to_source(const Claims *claims, const PageSource *source, const
     timeline->is_loose = true;
     timeline->knows_machine =
         first->word == run->image->arch->word && first->arch == run->image->target->arch;
-    search_hold(&(AuditSubject){timeline, .line = source->line->number, .effort = effort}, audits);
+    search_hold(&(AuditSubject){timeline, audits, .line = source->line->number, .effort = effort});
 }
 
 static bool has_names_or_values(const ClaimedDiagram *diagram) {
@@ -196,18 +199,17 @@ bool hold_to_c(const Claims *claims, const GPtrArray *audits, const Options *opt
     if (options->command.example)
         return hold_to_example(claims, audits, options, error);
     uint64_t effort = MATCHING_EFFORT;
-    for (unsigned s = 0, next = 0, count = 0; s < claims->sources->len && audits->len; s++) {
-        const PageSource *source = claims->sources->pdata[s];
+    unsigned next = 0, count = 0;
+    DiagramAudit **all = (DiagramAudit **)audits->pdata;
+    FOR_EACH_POINTER (const PageSource, source, claims->sources) {
         g_autoptr(GPtrArray) own = g_ptr_array_new();
-        for (;
-             next < audits->len && ((DiagramAudit *)audits->pdata[next])->diagram->source == source;
-             next++) {
-            if (has_names_or_values(((DiagramAudit *)audits->pdata[next])->diagram))
-                g_ptr_array_add(own, audits->pdata[next]);
+        for (; next < audits->len && all[next]->diagram->source == source; next++) {
+            if (has_names_or_values(all[next]->diagram))
+                g_ptr_array_add(own, all[next]);
         }
         if (own->len && count++ < MOST_SOURCES)
             hold_to_source(claims, source, own, options, &effort, report);
-        else
+        else if (audits->len)
             report_omit(report->notes, source->line->number, "this C was not run: %s",
                         own->len ? "the page has too many programs"
                                  : "no diagram near it has names or values");

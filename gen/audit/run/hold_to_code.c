@@ -9,13 +9,13 @@ static void subject_clear(void *data) {
     AuditSubject *subject = data;
     timeline_free(subject->timeline);
     g_array_unref(subject->start.slots);
+    g_ptr_array_unref(subject->audits);
 }
 
 static bool is_reached(const GArray *subjects, uint64_t address) {
-    for (unsigned i = 0; i < subjects->len; i++) {
-        const Timeline *timeline = g_array_index(subjects, AuditSubject, i).timeline;
-        for (unsigned s = 1; s < timeline->states->len; s++) {
-            if (timeline_state(timeline, s)->address == address)
+    FOR_EACH_IN (const AuditSubject, subject, subjects) {
+        FOR_EACH_IN (const RunState, state, subject->timeline->states) {
+            if (state->text && state->address == address)
                 return true;
         }
     }
@@ -23,13 +23,14 @@ static bool is_reached(const GArray *subjects, uint64_t address) {
 }
 
 /* Code that rounds the stack pointer leaves a gap that depends on where it began. */
-static void add_starts(GArray *subjects, AuditSubject subject, unsigned line) {
+static void add_starts(GArray *subjects, AuditSubject subject, const AssembledLine *line) {
     unsigned rounding = 0;
     subject.start.line = line;
-    subject.before = line ? NULL : subject.before;
-    subject.line = machine_code_line(subject.code, line)->listed->line->number;
-    for (; subject.start.skew < MAX(MIN(rounding, 16), 1) && subjects->len < MOST_STARTS;
+    subject.before = line == machine_code_line(subject.code, 0) ? subject.before : NULL;
+    subject.line = line->listed->line->number;
+    for (; subject.start.skew < CLAMP(rounding, 1, 16) && subjects->len < MOST_STARTS;
          subject.start.skew += subject.code->arch->word) {
+        subject.audits = g_ptr_array_new();
         subject.start.slots = g_array_new(FALSE, FALSE, sizeof(KnownSlot));
         subject.timeline = follow_code(subject.code, &subject.start);
         rounding = timeline_state(subject.timeline, subject.timeline->states->len - 1)->rounding;
@@ -42,142 +43,100 @@ static GArray *find_starts(AuditSubject subject) {
     const MachineCode *code = subject.code;
     GArray *subjects = g_array_new(FALSE, FALSE, sizeof(AuditSubject));
     g_array_set_clear_func(subjects, subject_clear);
-    for (unsigned i = 0; i < code->lines->len; i++) {
-        const char *label = machine_code_line(code, i)->listed->label;
-        if (label && word_is_any(label, "main _main"))
-            add_starts(subjects, subject, i);
+    FOR_EACH_IN (const AssembledLine, line, code->lines) {
+        if (line->listed->label && word_is_any(line->listed->label, "main _main"))
+            add_starts(subjects, subject, line);
     }
-    for (unsigned i = 0; i < code->lines->len && subjects->len < MOST_STARTS; i++) {
-        const AssembledLine *line = machine_code_line(code, i);
-        const char *label = line->listed->label;
-        bool saves_frame = line->instruction.operation == OP_PUSH &&
-                           register_in(line->instruction.reads, code->arch->fp);
-        if ((!i || line->listed->follows_gap || saves_frame ||
-             (label && *label != '.' && line[-1].instruction.operation == OP_RETURN)) &&
-            !is_reached(subjects, line->address))
-            add_starts(subjects, subject, i);
+    FOR_EACH_IN (const AssembledLine, line, code->lines) {
+        bool is_start =
+            line == machine_code_line(code, 0) || line->listed->follows_gap ||
+            (starts_function(code->arch, line) && (line->instruction.operation == OP_PUSH ||
+                                                   line[-1].instruction.operation == OP_RETURN));
+        if (is_start && subjects->len < MOST_STARTS && !is_reached(subjects, line->address))
+            add_starts(subjects, subject, line);
     }
     return subjects;
 }
 
-static bool lists(const MachineCode *code, const Caption *caption) {
-    for (unsigned i = 0; *caption->instruction.mnemonic && i < code->lines->len; i++) {
-        if (spelling_matches(&caption->instruction, &machine_code_line(code, i)->spelling))
-            return true;
-    }
-    return false;
-}
-
-/* The index of the subject that it fits best; none if its step is one that no run reaches. */
-static unsigned choose_start(const GArray *subjects, DiagramAudit *audit) {
-    const Caption *caption = &audit->diagram->caption;
-    const AuditSubject *all = (const AuditSubject *)subjects->data;
-    unsigned chosen = 0;
-    for (int i = 0, best = 0; subjects->len > 1 && i < (int)subjects->len; i++) {
-        int score = search_score(&all[i], audit);
-        chosen = !i || score > best ? (unsigned)i : chosen;
-        best = !i ? score : MAX(best, score);
-    }
-    return caption->is_beside && !search_reaches(all[chosen].timeline, caption) ? subjects->len
-                                                                                : chosen;
-}
-
-static void hold_all(GArray *subjects, const GPtrArray *audits) {
-    g_autofree unsigned *chosen = g_new(unsigned, audits->len + 1);
-    for (unsigned i = 0; i < audits->len; i++)
-        chosen[i] = choose_start(subjects, audits->pdata[i]);
-    for (unsigned s = 0; s < subjects->len; s++) {
-        AuditSubject *subject = &g_array_index(subjects, AuditSubject, s);
-        g_autoptr(GPtrArray) own = g_ptr_array_new();
-        for (unsigned i = 0; i < audits->len; i++) {
-            DiagramAudit *audit = audits->pdata[i];
-            const Caption *caption = &audit->diagram->caption;
-            const Timeline *timeline = subject->timeline;
-            bool is_beyond = chosen[i] == s && !caption->is_mention && timeline->is_open &&
-                             !own->len && !search_reaches(timeline, caption) &&
-                             lists(subject->code, caption);
-            if (is_beyond)
-                audit_fall_short(audit, "%s", timeline->ending);
-            else if (chosen[i] == s)
-                g_ptr_array_add(own, audit);
+/* Each goes to the start from which it fits best. */
+static void hold_all(AuditSubject model) {
+    g_autoptr(GArray) subjects = find_starts(model);
+    FOR_EACH_POINTER (DiagramAudit, audit, model.audits) {
+        const Caption *caption = &audit->diagram->caption;
+        AuditSubject *chosen = NULL;
+        int best = G_MININT;
+        FOR_EACH_IN (AuditSubject, subject, subjects) {
+            int score = subjects->len > 1 ? search_score(subject, audit) : 0;
+            chosen = score > best ? subject : chosen;
+            best = MAX(best, score);
         }
-        search_hold(subject, own);
+        if (chosen && (!caption->is_beside || search_reaches(chosen->timeline, caption)))
+            g_ptr_array_add(chosen->audits, audit);
     }
-}
-
-static unsigned count_calls(const ClaimedDiagram *diagram) {
-    unsigned calls = 0;
-    FOR_EACH_ROW (row, diagram->rows)
-        calls += row->kind == ROW_RETURN_ADDRESS;
-    return calls;
+    FOR_EACH_IN (AuditSubject, subject, subjects)
+        search_hold(subject);
+    FOR_EACH_POINTER (DiagramAudit, audit, model.audits) {
+        if (!model.code->listing->is_fragment)
+            hold_to_offsets(model.code, audit);
+    }
 }
 
 /* A page often goes from a caller's stack to its callee's first lines, and leaves out the call. */
 static bool skips_call(const ClaimedDiagram *diagram) {
-    const GArray *lines = diagram->fragment->lines;
-    for (unsigned i = 0; i < lines->len; i++) {
-        WrittenInstruction spelling =
-            spelling_of(g_array_index(lines, ListedLine, i).text, diagram->arch);
-        if (spelling_is_call(&spelling))
-            return false;
+    int calls = 0;
+    FOR_EACH_ROW (row, diagram->rows)
+        calls += row->kind == ROW_RETURN_ADDRESS;
+    FOR_EACH_ROW (row, diagram->previous->rows)
+        calls -= row->kind == ROW_RETURN_ADDRESS;
+    FOR_EACH_IN (const ListedLine, line, diagram->fragment->lines) {
+        WrittenInstruction spelling = spelling_of(line->text, diagram->arch);
+        calls -= spelling_is_call(&spelling);
     }
-    return count_calls(diagram) > count_calls(diagram->previous);
+    return calls > 0;
 }
 
-/* The audit of the diagram that a fragment leads on from. */
-static DiagramAudit *find_before(const GPtrArray *audits, unsigned index) {
-    const ClaimedDiagram *previous =
-        ((const DiagramAudit *)audits->pdata[index])->diagram->previous;
-    while (previous && index-- > 0) {
-        DiagramAudit *audit = audits->pdata[index];
-        if (audit->diagram == previous)
-            return audit->contradicts_itself || audit->report->findings->len ? NULL : audit;
+/* Gathers the audits that may be about a listing, and the one that it leads on from. */
+static void gather_audits(AuditSubject *subject, const Listing *listing, const GPtrArray *audits) {
+    DiagramAudit *last = NULL;
+    FOR_EACH_POINTER (DiagramAudit, audit, audits) {
+        const ClaimedDiagram *diagram = audit->diagram;
+        if (diagram->listing == listing || diagram->fragment == listing)
+            g_ptr_array_add(subject->audits, audit);
+        if (diagram->fragment == listing && last && diagram->previous == last->diagram &&
+            !skips_call(diagram) && !last->layout->contradicts_itself &&
+            !last->report->findings->len)
+            subject->before = last;
+        last = diagram->caption.is_beside ? last : audit;
     }
-    return NULL;
-}
-
-static void hold_to_listing(const Claims *claims, const Listing *listing, const GPtrArray *audits,
-                            AuditSubject subject, const Options *options, Report *report) {
-    g_autoptr(GError) error = NULL;
-    MachineCode *code = machine_code_new(claims, listing, options, report, &error);
-    unsigned line = g_array_index(listing->lines, ListedLine, 0).line->number;
-    if (!code)
-        report_omit(report->notes, line, "this code was not run: %s", error->message);
-    if (code && audits->len) {
-        subject.code = code;
-        g_autoptr(GArray) subjects = find_starts(subject);
-        hold_all(subjects, audits);
-        for (unsigned i = 0; i < audits->len && !listing->is_fragment; i++)
-            hold_to_offsets(code, audits->pdata[i]);
-    }
-    g_clear_pointer(&code, machine_code_free);
+    g_ptr_array_remove(subject->audits, subject->before);
 }
 
 void hold_to_machine_code(const Claims *claims, const GPtrArray *audits, const GPtrArray *listings,
                           const Options *options, Report *report) {
     uint64_t effort = MATCHING_EFFORT;
-    for (unsigned l = 0, assembled = 0; l < listings->len; l++) {
-        const Listing *listing = listings->pdata[l];
-        if (assembled == MOST_LISTINGS || l == MOST_LOOKED_AT) {
-            report_omit(report->notes, g_array_index(listing->lines, ListedLine, 0).line->number,
+    unsigned assembled = 0, looked_at = 0;
+    FOR_EACH_POINTER (const Listing, listing, listings) {
+        unsigned line = listing_start(listing)->number;
+        if (assembled == MOST_LISTINGS || looked_at++ == MOST_LOOKED_AT) {
+            report_omit(report->notes, line,
                         "the page has too many listings, so those from here on were not run");
             return;
         }
         g_autoptr(GPtrArray) own = g_ptr_array_new();
-        AuditSubject subject = {.is_only = claims->listings->len == 1, .effort = &effort};
-        for (unsigned i = 0; i < audits->len; i++) {
-            const ClaimedDiagram *diagram = ((const DiagramAudit *)audits->pdata[i])->diagram;
-            if (diagram->listing == listing || diagram->fragment == listing)
-                g_ptr_array_add(own, audits->pdata[i]);
-            if (diagram->fragment == listing && diagram->previous && !skips_call(diagram))
-                subject.before = find_before(audits, i);
-        }
+        AuditSubject subject = {
+            .audits = own, .is_only = claims->listings->len == 1, .effort = &effort};
+        gather_audits(&subject, listing, audits);
         if (!own->len && !listing->is_fragment && audits->len)
-            report_omit(report->notes, g_array_index(listing->lines, ListedLine, 0).line->number,
-                        "this code was not run: no diagram follows it");
-        if (own->len || (listing->has_addresses && listing->lines->len > 1)) {
-            hold_to_listing(claims, listing, own, subject, options, report);
-            assembled++;
-        }
+            report_omit(report->notes, line, "this code was not run: no diagram follows it");
+        if (!own->len && !(listing->has_addresses && listing->lines->len > 1))
+            continue;
+        assembled++;
+        g_autoptr(GError) error = NULL;
+        g_autoptr(MachineCode) code = machine_code_new(claims, listing, options, report, &error);
+        subject.code = code;
+        if (!code)
+            report_omit(report->notes, line, "this code was not run: %s", error->message);
+        else if (own->len)
+            hold_all(subject);
     }
 }

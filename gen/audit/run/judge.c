@@ -1,4 +1,4 @@
-/* What rows have in common however they are found, and the diagram as a whole. */
+/* Each row against what the run has at its address: what it is, its size and its markers. */
 #include "audit/run/judge.h"
 
 #include <string.h>
@@ -10,185 +10,300 @@ bool overlay_claim(Overlay *overlay, bool holds, unsigned telling) {
     return !holds && overlay->report;
 }
 
-/* `buf[64]` may be the array, and `buf[3]` a part of one that is a single slot. */
-bool slot_has_name(const KnownSlot *slot, const char *name) {
-    const char *variable = slot->variable.name;
-    if (!slot->name || !name)
-        return false;
-    if (g_str_equal(slot->name, name) || !variable || !g_str_has_prefix(name, variable))
-        return g_str_equal(slot->name, name);
-    const char *rest = name + strlen(variable);
-    bool is_whole = *rest == '[' &&
-                    (slot->is_text || g_ascii_strtoull(rest + 1, NULL, 0) >= slot->variable.length);
-    return (!*rest || is_whole) && slot->address == slot->variable.address;
+static const RowMatch *match_of(const Overlay *overlay, const ClaimedRow *row) {
+    return &overlay->matches[row - layout_row(overlay->layout, 0)];
 }
 
-const KnownSlot *state_slot_named(const RunState *state, const char *name) {
-    const KnownSlot *found = NULL;
-    FOR_EACH_SLOT (slot, state->slots)
-        found = slot_has_name(slot, name) ? slot : found;
-    return found;
+/* Counts the claim that a row is what lies at its place. `truth` is the slot that it should be. */
+static bool claim_place(Overlay *overlay, const ClaimedRow *row, bool holds, unsigned telling,
+                        const KnownSlot *truth) {
+    const RowMatch *match = match_of(overlay, row);
+    overlay->tally.misplaced += !holds && truth;
+    overlay->tally.absent += !holds && !truth;
+    if (!holds && truth)
+        overlay->tally.swapped +=
+            match->elsewhere ? 2 : overlay_has_row_at(overlay, truth->address);
+    if (!overlay_claim(overlay, holds, telling))
+        return holds;
+    const RowPosition *position = match->position ? row_main_position(row) : NULL;
+    g_autofree char *reason =
+        g_strconcat("that is how the stack is in the run ", overlay->when, NULL);
+    if (position && truth)
+        report_misplaced(overlay->report, overlay->layout, row, position,
+                         (int64_t)(position->value + truth->address - match->address), reason);
+    else
+        report_wrong(overlay->report, row->line, "%s is drawn %s" WHY "%s", row->title,
+                     truth ? "out of order among the other rows" : "where there is none", reason);
+    return false;
 }
 
-bool slot_is_kind(const KnownSlot *slot, RowKind kind) {
-    return (kind == ROW_RETURN_ADDRESS && slot->role == ROLE_RETURN_ADDRESS) ||
-           (kind == ROW_SAVED_FRAME_POINTER && slot->holds_frame_pointer);
-}
-
-static bool is_only_mention(const RowLayout *layout, const ClaimedRow *row, const char *variable) {
-    FOR_EACH_ROW (other, layout->rows) {
-        if (other != row && other->name && g_str_has_prefix(other->name, variable))
-            return false;
-    }
-    return true;
+/* `buf[8]` gives the length of the array, unless other rows show other elements. */
+static bool is_declaration(const RowLayout *layout, const ClaimedRow *row,
+                           const KnownVariable *variable) {
+    bool is_alone = true;
+    FOR_EACH_ROW (other, layout->rows)
+        is_alone &= other == row || !other->name || !g_str_has_prefix(other->name, variable->name);
+    return row->length > 1 && row->length + 1 != variable->length &&
+           (row->least_size || row->length >= variable->length || is_alone);
 }
 
 static void judge_size(Overlay *overlay, const ClaimedRow *row, const KnownSlot *slot) {
     const KnownVariable *variable = &slot->variable;
-    bool is_part = g_str_equal(row->name, slot->name) && slot->size != variable->size;
+    bool is_part = !g_strcmp0(row->name, slot->name) && slot->size != variable->size;
     uint64_t size = is_part ? slot->size : variable->size;
-    uint64_t room = variable->length || size < 4 ? (size + 15) / 16 * 16 : size;
-    const ClaimedDiagram *diagram = overlay->layout->diagram;
-    if (row->size && variable->name &&
+    uint64_t padded = variable->length || size < 4 ? (size + 15) / 16 * 16 : size;
+    bool is_of_all = !strchr(row->name, '[') || row->length == variable->length;
+    if (row->size && (is_part || is_of_all) &&
         (overlay->timeline->knows_machine || !variable->size_varies) &&
-        (!strchr(row->name, '[') || is_part || row->length == variable->length) &&
-        overlay_claim(overlay, row->size >= size && row->size <= room, 1))
-        finding_explain(report_wrong(overlay->report, diagram, row->line,
-                                     "`%s` is given %" PRIu64 " bytes, but it takes %" PRIu64,
-                                     row->name, row->size, size),
-                        "that is the size of its type in the program");
-    bool is_declared = row->length > 1 && variable->length && row->length + 1 != variable->length &&
-                       (row->least_size || row->length >= variable->length ||
-                        is_only_mention(overlay->layout, row, variable->name));
-    if (is_declared && overlay_claim(overlay, row->length == variable->length, 1))
-        finding_explain(report_wrong(overlay->report, diagram, row->line,
-                                     "`%s` is drawn, but the array has %" PRIu64 " elements",
-                                     row->name, variable->length),
-                        "that is how the program declares it");
+        overlay_claim(overlay, row->size >= size && row->size <= padded, 1))
+        report_wrong(overlay->report, row->line,
+                     "%s is given %" PRIu64 " bytes, but it takes %" PRIu64 WHY
+                     "that is the size of its type in the program",
+                     row->title, row->size, size);
+    if (variable->length && is_declaration(overlay->layout, row, variable) &&
+        overlay_claim(overlay, row->length == variable->length, 1))
+        report_wrong(overlay->report, row->line,
+                     "%s is drawn, but the array has %" PRIu64 " elements" WHY
+                     "that is how the program declares it",
+                     row->title, variable->length);
 }
 
-void judge_variable(Overlay *overlay, const ClaimedRow *row, const KnownSlot *slot) {
-    judge_size(overlay, row, slot);
-    bool is_all =
-        g_str_equal(row->name, slot->name) || (slot->is_text && row->value.kind == WRITTEN_STRING);
-    if (is_all)
+static void judge_named(Overlay *overlay, const ClaimedRow *row, const KnownSlot *named,
+                        const KnownSlot *slot, uint64_t address) {
+    bool is_same = slot && slot_has_name(slot, row->name);
+    bool is_in_array = slot && row->length && !g_strcmp0(slot->variable.name, named->variable.name);
+    bool holds = is_same ? slot->address == address || slot->is_text : is_in_array;
+    if (!claim_place(overlay, row, holds, 1, named) || !is_same)
+        return;
+    if (slot->variable.name)
+        judge_size(overlay, row, slot);
+    if (!slot->name || g_str_equal(row->name, slot->name) ||
+        (slot->is_text && row->value.kind == WRITTEN_STRING))
         judge_value(overlay, row, slot, slot->address);
 }
 
-void judge_marker(Overlay *overlay, const ClaimedRow *row, const RowPosition *marker,
-                  uint64_t address) {
+/* False if the row is not what it is said to be. One below the stack pointer may be yet to come. */
+static bool judge_linkage(Overlay *overlay, const ClaimedRow *row, const KnownSlot *slot,
+                          uint64_t address) {
     const Timeline *timeline = overlay->timeline;
-    const ClaimedDiagram *diagram = overlay->layout->diagram;
+    const KnownSlot *nearest = NULL;
+    uint64_t least = UINT64_MAX;
+    FOR_EACH_SLOT (other, overlay->state->slots) {
+        uint64_t distance = MIN(other->address - address, address - other->address);
+        nearest = other->kind == row->kind && distance < least ? other : nearest;
+        least = nearest == other ? distance : least;
+    }
+    /* Above the run's own frames are its callers', unless the diagram has just the one. */
+    bool is_own = address < timeline->top ||
+                  (overlay->layout->frame_count == 1 && least <= 2ULL * timeline->arch->word);
+    bool is_live = is_own && address >= overlay_pointer(overlay, BASE_STACK).bits;
+    bool is_small = slot && slot->value.kind == KNOWN_NUMBER && slot->value.bits < 0x100;
+    bool is_other =
+        slot ? slot->kind || slot->address != address || is_small : timeline->is_function;
+    if (timeline->is_loose || (least && !(is_live && is_other)))
+        return true;
+    overlay->tally.linked += !least;
+    bool is_codes_choice = !timeline->arch->pushed_by_call && match_of(overlay, row)->position;
+    return claim_place(overlay, row, !least, is_codes_choice, nearest);
+}
+
+static void learn_slot(Overlay *overlay, const ClaimedRow *row, uint64_t address) {
+    unsigned word = overlay->timeline->arch->word;
+    int64_t room = 0;
+    if (row == layout_row(overlay->layout, 0) || !rows_distance(row - 1, row, &room) || room <= 0)
+        room = word;
+    KnownSlot slot = {address, row->value.size ? row->value.size : MIN((uint64_t)room, word),
+                      .kind = row_is_linkage(row) ? row->kind : ROW_OTHER};
+    if (row->value.kind == WRITTEN_NUMBER && !row->value.may_be_size)
+        slot.value = value_learned(overlay, &row->value);
+    if (slot.value.kind == KNOWN_NUMBER)
+        slot.value = known_number(slot.value.bits, slot.size);
+    if (!slot.value.kind && !(overlay->is_start && slot.kind))
+        return;
+    g_array_append_val(overlay->start->slots, slot);
+    overlay->tally.learned++;
+}
+
+/* For a value that is drawn where nothing was written: the one slot that has it, if no row does. */
+static const KnownSlot *find_undrawn(const Overlay *overlay, const ClaimedRow *row,
+                                     uint64_t address) {
+    uint64_t bits = row->value.kind == WRITTEN_NUMBER ? row->value.token.value : 0;
+    if (!bits || row->is_dumped || row->value.may_be_size || address >= overlay->timeline->top)
+        return NULL;
+    const KnownSlot *found = NULL;
+    unsigned count = 0;
+    FOR_EACH_ROW (other, overlay->layout->rows)
+        count += other != row && other->value.kind && other->value.token.value == bits ? 2 : 0;
+    FOR_EACH_SLOT (slot, overlay->state->slots) {
+        bool shares_word = slot->address - address < overlay->timeline->arch->word && !row->name;
+        found = slot->value.kind == KNOWN_NUMBER && slot->value.bits == bits ? slot : found;
+        count += found == slot ? 1 + shares_word : 0;
+    }
+    return count == 1 ? found : NULL;
+}
+
+/* A row may be drawn before it is filled, but hardly where it never will be. */
+static void weigh_unfilled(Overlay *overlay, const ClaimedRow *row, uint64_t address) {
+    const char *name = row_is_linkage(row) ? linkage_name(row->kind) : row->name;
+    if (!name || overlay->is_start || !timeline_ever_has(overlay->timeline, name, 0, NULL))
+        return;
+    bool is_to_come = timeline_ever_has(overlay->timeline, name, address, NULL);
+    overlay->tally.absent += is_to_come;
+    overlay->tally.early += !is_to_come;
+}
+
+static void judge_contents(Overlay *overlay, const ClaimedRow *row, uint64_t address) {
+    const KnownSlot *slot = slots_find(overlay->state->slots, address), *other = NULL;
+    unsigned wrong = overlay->tally.wrong;
+    if (overlay->start && !slot && (overlay->is_start || address >= overlay->timeline->top))
+        learn_slot(overlay, row, address);
+    else if ((other = state_slot_named(overlay->state, row->name)))
+        judge_named(overlay, row, other, slot, address);
+    else if (!slot && (other = find_undrawn(overlay, row, address)))
+        claim_place(overlay, row, false, 0, other);
+    else if (!row_is_linkage(row) || judge_linkage(overlay, row, slot, address))
+        judge_value(overlay, row, slot, address);
+    if (!slot && overlay->tally.wrong == wrong)
+        weigh_unfilled(overlay, row, address);
+}
+
+/* A row with no place here counts against this being its step, or its program. */
+static void weigh_unmatched(Overlay *overlay, const ClaimedRow *row) {
+    FitTally *tally = &overlay->tally;
+    bool is_under_match =
+        row > layout_row(overlay->layout, 0) && match_of(overlay, row - 1)->address;
+    if (row->name && timeline_ever_has(overlay->timeline, row->name, 0, NULL)) {
+        tally->absent += overlay->timeline->is_loose ? 3 : 1;
+    } else if (overlay->timeline->is_loose) {
+        tally->foreign += row->name && row->value.kind;
+    } else if (!row->is_dumped) {
+        tally->early += row->value.kind == WRITTEN_NUMBER && is_under_match;
+        tally->absent += row_is_linkage(row) || row->kind == ROW_SAVED_REGISTER;
+    }
+}
+
+/* The stack pointer may be marked on a stretch of padding that holds it, or on the last slot that
+ * a function has written, with room below that is not drawn. */
+static bool is_roughly_at(const Overlay *overlay, const ClaimedRow *row, PositionBase base) {
+    const RowMatch *match = match_of(overlay, row);
+    uint64_t pointer = overlay_pointer(overlay, base).bits;
+    if (!row_has_contents(row))
+        return pointer > match->address && row > layout_row(overlay->layout, 0) &&
+               pointer < match[-1].address;
+    bool is_lowest = true;
+    FOR_EACH_SLOT (slot, overlay->state->slots)
+        is_lowest &= slot->address >= match->address || slot->address < pointer;
+    return base == BASE_STACK && !match->position && pointer < match->address && is_lowest &&
+           !row_is_linkage(row);
+}
+
+static void judge_marker(Overlay *overlay, const ClaimedRow *row, const RowPosition *marker,
+                         uint64_t address) {
+    const Timeline *timeline = overlay->timeline;
     KnownValue pointer = overlay_pointer(overlay, marker->base);
-    bool is_callers =
-        pointer.kind == KNOWN_ENTRY && timeline->is_function && address < timeline->top;
-    if (overlay->start && pointer.kind == KNOWN_ENTRY && !is_callers) {
+    if (pointer.kind == KNOWN_ENTRY && timeline->is_function && address < timeline->top) {
+        if (overlay_claim(overlay, false, 0))
+            report_wrong(overlay->report, position_line(row, marker),
+                         "%s is marked at %s, but it is still the caller's" WHY
+                         "nothing has set it in the run %s",
+                         position_spell(overlay->layout, marker->base, 0).text, row->title,
+                         overlay->when);
+    } else if (pointer.kind == KNOWN_ENTRY && overlay->start) {
         overlay->start->registers[pointer.origin] = (KnownValue){address, .kind = KNOWN_STACK};
         overlay->tally.learned++;
+    } else if (pointer.kind == KNOWN_STACK && !is_roughly_at(overlay, row, marker->base) &&
+               overlay_claim(overlay, pointer.bits == address, 0)) {
+        g_autofree char *reason = g_strconcat("that is where it points ", overlay->when, NULL);
+        report_misplaced(overlay->report, overlay->layout, row, marker,
+                         (int64_t)(address - pointer.bits), reason);
     }
-    if ((pointer.kind != KNOWN_STACK && !is_callers) ||
-        !overlay_claim(overlay, !is_callers && pointer.bits == address, 0))
+}
+
+/* Whether a row that was found by its offset has the address that goes with it. */
+static bool judge_address(Overlay *overlay, const ClaimedRow *row, const RowMatch *match) {
+    const RowPosition *address = row_position(row, BASE_ADDRESS), *offset = match->position;
+    uint64_t truth = match->address + overlay->shift;
+    if (!address || !offset || offset == address || !overlay->has_shift)
+        return true;
+    if (overlay_claim(overlay, (uint64_t)address->value == truth, 0)) {
+        Finding *finding = report_offset_elsewhere(overlay->report, overlay->layout, row, offset,
+                                                   (int64_t)(truth - offset->value));
+        bool is_sound = timeline_ever_has(overlay->timeline, NULL, match->address, NULL);
+        for (unsigned i = 0; i < overlay->layout->rows->len; i++)
+            is_sound &= &overlay->matches[i] == match || !overlay->matches[i].position ||
+                        overlay->matches[i].position->base != offset->base ||
+                        overlay->matches[i].address != match->address;
+        if (is_sound)
+            finding_move(finding, overlay->layout, address, (int64_t)truth);
+    }
+    return (uint64_t)address->value == truth;
+}
+
+/* An arrow is wrong if it leads to one row of the run, and the pointer to another. */
+static void judge_arrow(Overlay *overlay, const ClaimedRow *row, const KnownSlot *pointer) {
+    const ClaimedRow *drawn = NULL, *truth = NULL;
+    FOR_EACH_ROW (other, overlay->layout->rows) {
+        uint64_t address = match_of(overlay, other)->address;
+        drawn = address && other->line == row->arrow_to ? other : drawn;
+        truth = address && address == pointer->value.bits ? other : truth;
+    }
+    overlay->tally.early += drawn && pointer->is_unset;
+    if (drawn && truth && pointer->value.kind == KNOWN_STACK &&
+        overlay_claim(overlay, drawn == truth, 1))
+        report_wrong(overlay->report, row->arrow_to,
+                     "the arrow from %s leads to %s, but it points at %s" WHY
+                     "that is its value in the run %s",
+                     row->title, drawn->title, truth->title, overlay->when);
+}
+
+static void judge_row(Overlay *overlay, const ClaimedRow *row) {
+    const RowMatch *match = match_of(overlay, row);
+    const RowPosition *offset = row_position(row, BASE_FRAME);
+    overlay->tally.early +=
+        offset && offset->value && overlay_pointer(overlay, BASE_FRAME).kind != KNOWN_STACK;
+    if (match->elsewhere)
+        claim_place(overlay, row, false, 0, match->elsewhere);
+    else if (!match->address && row_has_contents(row))
+        weigh_unmatched(overlay, row);
+    if (!match->address || row->is_astray || !judge_address(overlay, row, match))
         return;
-    g_autofree char *title = row_title(row);
-    int64_t distance = (int64_t)(pointer.bits - address);
-    g_autofree char *truth =
-        is_callers ? g_strdup("is still the caller's")
-        : overlay->has_shift
-            ? g_strdup_printf("is " HEX, pointer.bits + overlay->shift)
-            : g_strdup_printf("is %" PRId64 " bytes %s", distance < 0 ? -distance : distance,
-                              distance < 0 ? "lower" : "higher");
-    Finding *finding = report_wrong(
-        overlay->report, diagram, marker->is_implied ? row->line : marker->token.line,
-        "%s is marked at %s, but it %s", base_name(diagram, marker->base), title, truth);
-    finding_explain(finding, "that is where it points in the run %s", overlay->when);
-    if (overlay->has_shift && !is_callers && !marker->is_implied)
-        finding->fix =
-            (Fix){FIX_MARKER, .base = marker->base, .address = pointer.bits + overlay->shift};
-}
-
-static void add_shift(uint64_t *shifts, unsigned *count, uint64_t shift) {
-    for (unsigned i = 0; i < *count; i++) {
-        if (shifts[i] == shift)
-            return;
+    unsigned misplaced = overlay->tally.wrong - overlay->tally.wrong_values;
+    if (row_has_contents(row))
+        judge_contents(overlay, row, match->address);
+    if (row->arrow_to && slots_find(overlay->state->slots, match->address))
+        judge_arrow(overlay, row, slots_find(overlay->state->slots, match->address));
+    if (overlay->timeline->is_loose ||
+        overlay->tally.wrong - overlay->tally.wrong_values > misplaced)
+        return;
+    FOR_EACH_POSITION (position, row) {
+        if (position->is_marker)
+            judge_marker(overlay, row, position, match->address);
     }
-    if (*count < MOST_SHIFTS)
-        shifts[(*count)++] = shift;
-}
-
-static bool identifies(const ClaimedRow *row, const KnownSlot *slot) {
-    const WrittenValue *value = &row->value;
-    bool is_number = slot->value.kind == KNOWN_NUMBER || slot->value.kind == KNOWN_CODE;
-    return slot_is_kind(slot, row->kind) || slot_has_name(slot, row->name) ||
-           (value->kind == WRITTEN_NUMBER && value->token.value && is_number &&
-            value->token.value == slot->value.bits);
-}
-
-unsigned overlay_shifts(const Overlay *overlay, uint64_t *shifts) {
-    unsigned count = 0;
-    for (PositionBase base = BASE_STACK; base >= BASE_FRAME; base--) {
-        KnownValue pointer = overlay_pointer(overlay, base);
-        const RegisterClaim *claim =
-            diagram_register(overlay->layout->diagram, base == BASE_STACK ? USE_STACK : USE_FRAME);
-
-        FOR_EACH_ROW (row, overlay->layout->rows) {
-            const RowPosition *address = row_position(row, BASE_ADDRESS),
-                              *offset = row_position(row, base);
-            if (address && offset && pointer.kind == KNOWN_STACK && (offset->is_marker || !count))
-                add_shift(shifts, &count,
-                          (uint64_t)address->value - (uint64_t)offset->value - pointer.bits);
-        }
-        if (claim && pointer.kind == KNOWN_STACK)
-            add_shift(shifts, &count, claim->value.token.value - pointer.bits);
-    }
-    FOR_EACH_ROW (row, overlay->layout->rows) {
-        const RowPosition *address = row_position(row, BASE_ADDRESS);
-        for (unsigned i = overlay->state->slots->len; address && count < MOST_SHIFTS && i-- > 0;) {
-            const KnownSlot *slot = &g_array_index(overlay->state->slots, KnownSlot, i);
-            if (identifies(row, slot))
-                add_shift(shifts, &count, (uint64_t)address->value - slot->address);
-        }
-    }
-    return count;
 }
 
 /* Once the code has rounded the stack pointer, a page's addresses are no longer free. */
 static void judge_rounding(Overlay *overlay) {
-    const ClaimedDiagram *diagram = overlay->layout->diagram;
     unsigned rounding = overlay->state->rounding;
+    uint64_t pointer = overlay_pointer(overlay, BASE_STACK).bits, claimed = 0;
     if (!rounding || !overlay->has_shift || overlay->shift % rounding == 0 ||
         !overlay_claim(overlay, false, 0))
         return;
-    const RegisterClaim *claim = diagram_register(diagram, USE_STACK);
-    const PageLine *line = claim ? claim->value.token.line : diagram->first;
-    FOR_EACH_ROW (row, overlay->layout->rows)
-        line = !claim && row_marker(row, BASE_STACK) ? row->line : line;
-    uint64_t pointer = overlay_pointer(overlay, BASE_STACK).bits;
-    finding_explain(report_wrong(overlay->report, diagram, line,
-                                 "%s is " HEX
-                                 " here, but it can only be %u more than a multiple of %u",
-                                 base_name(diagram, BASE_STACK), pointer + overlay->shift,
-                                 (unsigned)(pointer % rounding), rounding),
-                    "the code rounds it down to such a multiple, and this is %s", overlay->when);
-}
-
-static bool has_placed_rows(const Overlay *overlay) {
-    unsigned placed = 0, unplaced = 0;
-    FOR_EACH_ROW (row, overlay->layout->rows) {
-        bool is_placed = false;
-        FOR_EACH_POSITION (position, row)
-            is_placed |= !position->is_marker;
-        placed += is_placed;
-        unplaced += !is_placed && row_has_contents(row);
-    }
-    return placed && 2 * placed >= unplaced;
+    const PageLine *line = layout_stack_pointer(overlay->layout, &claimed);
+    report_wrong(overlay->report, line ? line : overlay->layout->diagram->first,
+                 "%s is " HEX " here, but it can only be %u more than a multiple of %u" WHY
+                 "the code rounds it down to such a multiple, and this is %s",
+                 position_spell(overlay->layout, BASE_STACK, 0).text, pointer + overlay->shift,
+                 (unsigned)(pointer % rounding), rounding, overlay->when);
 }
 
 void overlay_judge(Overlay *overlay) {
+    g_autofree RowMatch *matches = g_new0(RowMatch, overlay->layout->rows->len + 1);
     overlay->tally = (FitTally){0};
-    if (!overlay->timeline->is_loose && (overlay->is_start || has_placed_rows(overlay)))
-        judge_placed_rows(overlay);
-    else
-        judge_ordered_rows(overlay);
+    overlay->matches = matches;
+    overlay_match(overlay);
+    FOR_EACH_ROW (row, overlay->layout->rows)
+        judge_row(overlay, row);
     judge_registers(overlay);
     judge_rounding(overlay);
+    overlay->matches = NULL;
 }

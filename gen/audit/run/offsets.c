@@ -10,80 +10,68 @@ typedef struct {
     int64_t at[MOST_OFFSETS];
 } UsedOffsets;
 
-static void add_operands(UsedOffsets *used, const Arch *arch, const Operand *operands,
-                         unsigned count) {
-    for (const Operand *operand = operands; operand < operands + count; operand++) {
-        bool is_new =
-            operand->kind == OPERAND_MEMORY && operand->reg == arch->fp && operand->value < 0;
-        for (unsigned i = 0; i < used->count; i++)
-            is_new &= used->at[i] != operand->value;
-        if (is_new && used->count < MOST_OFFSETS)
+static unsigned find_offset(const UsedOffsets *used, int64_t offset) {
+    unsigned i = 0;
+    while (i < used->count && used->at[i] != offset)
+        i++;
+    return i;
+}
+
+static void add_offsets(UsedOffsets *used, const Arch *arch, const Instruction *instruction) {
+    for (unsigned i = 0; i < instruction->src_count + instruction->dst_count; i++) {
+        const Operand *operand = i < instruction->src_count
+                                     ? &instruction->src[i]
+                                     : &instruction->dst[i - instruction->src_count];
+        if (operand->kind == OPERAND_MEMORY && operand->reg == arch->fp && operand->value < 0 &&
+            find_offset(used, operand->value) == used->count && used->count < MOST_OFFSETS)
             used->at[used->count++] = operand->value;
     }
 }
 
-static const RowPosition *local_offset(const RowLayout *layout, const ClaimedRow *row) {
-    const RowPosition *offset = row_position(row, BASE_FRAME);
-    return offset && offset->value < 0 && row->frame == layout->running_frame &&
-                   row_has_contents(row) && row->kind != ROW_SAVED_REGISTER
-               ? offset
-               : NULL;
-}
-
-/* How many offsets are in only one of the two; 0 if they are alike. Gives one of each. */
-static unsigned compare_offsets(const RowLayout *layout, UsedOffsets used, const ClaimedRow **stray,
-                                int64_t *undrawn) {
+/* Takes away the offsets that are drawn. Gives how many rows are at none, and one of them. */
+static unsigned take_drawn(const RowLayout *layout, UsedOffsets *used, const ClaimedRow **stray) {
     unsigned strays = 0;
     FOR_EACH_ROW (row, layout->rows) {
-        const RowPosition *offset = local_offset(layout, row);
-        unsigned i = 0;
-        while (offset && i < used.count && used.at[i] != offset->value)
-            i++;
-        if (offset && i < used.count)
-            used.at[i] = used.at[--used.count];
-        else if (offset && ++strays)
-            *stray = row;
+        const RowPosition *offset = row_position(row, BASE_FRAME);
+        if (!offset || offset->value >= 0 || row->frame != layout->running_frame ||
+            !row_has_contents(row) || row->kind == ROW_SAVED_REGISTER)
+            continue;
+        unsigned i = find_offset(used, offset->value);
+        *stray = i == used->count ? row : *stray;
+        if (i == used->count)
+            strays++;
+        else
+            used->at[i] = used->at[--used->count];
     }
-    *undrawn = used.at[0];
-    return strays == used.count ? strays : G_MAXUINT;
+    return strays;
 }
 
 void hold_to_offsets(const MachineCode *code, DiagramAudit *audit) {
     const ClaimedRow *stray = NULL;
     int64_t truth = 0;
     UsedOffsets used = {0}, all = {0};
-    for (unsigned i = 0; i < code->lines->len; i++) {
-        const Instruction *instruction = &machine_code_line(code, i)->instruction;
-        add_operands(&used, code->arch, instruction->src, instruction->src_count);
-        add_operands(&used, code->arch, instruction->dst, instruction->dst_count);
-        add_operands(&all, code->arch, instruction->src, instruction->src_count);
-        add_operands(&all, code->arch, instruction->dst, instruction->dst_count);
-        if (instruction->operation != OP_RETURN && i + 1 < code->lines->len)
+    FOR_EACH_IN (const AssembledLine, line, code->lines) {
+        add_offsets(&used, code->arch, &line->instruction);
+        add_offsets(&all, code->arch, &line->instruction);
+        bool is_last = line == machine_code_line(code, code->lines->len - 1);
+        if (line->instruction.operation != OP_RETURN && !is_last)
             continue;
         const ClaimedRow *row = NULL;
-        int64_t undrawn = 0;
-        unsigned differing =
-            used.count >= 2 ? compare_offsets(audit->layout, used, &row, &undrawn) : G_MAXUINT;
-        if (!differing) {
-            audit->report->claims += used.count;
+        unsigned count = used.count, strays = take_drawn(audit->layout, &used, &row);
+        if (count >= 2 && !strays && !used.count) {
+            audit->report->claims += count;
             return;
         }
-        bool is_named = row && row->name && (row->kind != ROW_LOCAL || used.count > 2);
-        stray = differing == 1 && is_named ? row : stray;
-        truth = differing == 1 && is_named ? undrawn : truth;
+        if (strays == 1 && used.count == 1 && row->name && count > 1U + (row->kind == ROW_LOCAL)) {
+            stray = row;
+            truth = used.at[0];
+        }
         used.count = 0;
     }
     const RowPosition *offset = stray ? row_position(stray, BASE_FRAME) : NULL;
-    for (unsigned i = 0; offset && i < all.count; i++)
-        offset = all.at[i] == offset->value ? NULL : offset;
-    if (!offset || audit->contradicts_itself || audit->report->findings->len ||
-        report_claim(audit->report, false))
-        return;
-    g_autofree char *drawn = position_spell(audit->diagram, BASE_FRAME, offset->value);
-    char *right = position_spell(audit->diagram, BASE_FRAME, truth);
-    Finding *finding =
-        report_wrong(audit->report, audit->diagram, offset->token.line,
-                     "`%s` is drawn at %s, which the code never uses", stray->name, drawn);
-    finding_explain(finding, "the other rows are at its other offsets, and none is at %s", right);
-    finding_replace(finding, offset->token.span, right);
+    if (offset && find_offset(&all, offset->value) == all.count &&
+        !audit->layout->contradicts_itself && !audit->report->findings->len &&
+        report_fails(audit->report, offset->token.line, false))
+        report_misplaced(audit->report, audit->layout, stray, offset, truth,
+                         "the code never uses that offset, and this is the one that no row has");
 }

@@ -44,39 +44,42 @@ static KnownVariable variable_at(const Memory *memory, const MemoryFrame *frame,
         if (!object->id.variable || !type || !range_holds(object->range, address))
             continue;
         const Type *element = type->kind == TYPE_ARRAY ? type->target : type;
-        bool is_passed = frame->frame_pointer && object->range.start > frame->frame_pointer &&
-                         object->id.variable->is_parameter;
+        bool varies = element->kind == TYPE_POINTER || type_is_aggregate(element) ||
+                      strstr(element->name ? element->name : "", "long");
         return (KnownVariable){object->id.variable->name,
                                object->range.start,
-                               object->range.end - object->range.start,
-                               type->kind == TYPE_ARRAY ? type->length : 0,
-                               is_passed ? (int64_t)(object->range.start - frame->frame_pointer)
-                                         : 0,
-                               object->id.variable->is_parameter,
-                               element->kind == TYPE_POINTER || type_is_aggregate(element) ||
-                                   strstr(element->name ? element->name : "", "long")};
+                               .size = object->range.end - object->range.start,
+                               .length = type->kind == TYPE_ARRAY ? type->length : 0,
+                               .is_parameter = object->id.variable->is_parameter,
+                               .size_varies = varies};
     }
     return (KnownVariable){0};
 }
 
+static RowKind kind_of(const Arch *arch, const MemorySlot *slot) {
+    if (slot->role == ROLE_SAVED_REGISTER && slot->label.reg == arch->fp)
+        return ROW_SAVED_FRAME_POINTER;
+    return slot->role == ROLE_RETURN_ADDRESS ? ROW_RETURN_ADDRESS
+           : slot->role == ROLE_TEMPORARY    ? ROW_OTHER
+                                             : ROW_LOCAL;
+}
+
 static KnownSlot known_slot(Timeline *timeline, const Trace *trace, const MemorySlot *slot) {
-    const Arch *arch = timeline->arch;
     g_autoptr(GString) name = g_string_new(NULL);
     bool is_named = slot->path && spell_path(name, slot->path);
     bool is_plain =
         slot->role != ROLE_FOLDED && slot->role != ROLE_LIBRARY && slot->value.kind != VALUE_LIST;
     KnownValue value = is_plain ? known_value(trace, &slot->value, slot->size) : (KnownValue){0};
     bool is_callers = slot->role == ROLE_SAVED_REGISTER && value.kind == KNOWN_NUMBER;
-    return (KnownSlot){
-        slot->address,
-        slot->size,
-        is_callers ? (KnownValue){0} : value,
-        slot->role,
-        .holds_frame_pointer = slot->role == ROLE_SAVED_REGISTER && slot->label.reg == arch->fp,
-        .is_float = slot->value.kind == VALUE_FLOAT,
-        .is_text = slot->value.kind == VALUE_STRING,
-        .is_unset = slot->value.kind == VALUE_UNKNOWN,
-        .name = is_named ? g_string_chunk_insert_const(timeline->strings, name->str) : NULL};
+    return (KnownSlot){slot->address,
+                       slot->size,
+                       is_callers ? (KnownValue){0} : value,
+                       kind_of(timeline->arch, slot),
+                       .is_float = slot->value.kind == VALUE_FLOAT,
+                       .is_text = slot->value.kind == VALUE_STRING,
+                       .is_unset = slot->value.kind == VALUE_UNKNOWN,
+                       .name = is_named ? g_string_chunk_insert_const(timeline->strings, name->str)
+                                        : NULL};
 }
 
 static GArray *read_slots(Timeline *timeline, const Trace *trace, const Replay *replay,
@@ -87,6 +90,7 @@ static GArray *read_slots(Timeline *timeline, const Trace *trace, const Replay *
     for (unsigned f = 0; f < stack->frames->len; f++) {
         const MemoryFrame *frame = memory_frame(stack, f);
         timeline->is_open |= frame->kind == FRAME_FOLDED || slots->len >= MOST_SLOTS;
+        bool is_callers = true;
         for (unsigned i = frame->slots.count; i-- > 0 && slots->len < MOST_SLOTS;) {
             const MemorySlot *slot = memory_slot(memory, frame->slots.first + i);
             if (slot->shares_bytes || !slot->size || slot->role == ROLE_PADDING ||
@@ -94,6 +98,8 @@ static GArray *read_slots(Timeline *timeline, const Trace *trace, const Replay *
                 continue;
             KnownSlot known = known_slot(timeline, trace, slot);
             known.variable = variable_at(memory, frame, slot->address);
+            is_callers &= known.kind != ROW_RETURN_ADDRESS;
+            known.variable.is_passed = is_callers && known.variable.is_parameter;
             known.frame = f;
             g_array_append_val(slots, known);
         }

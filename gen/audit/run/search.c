@@ -12,6 +12,8 @@ typedef struct {
     uint64_t shift;
 } PageHabits;
 
+static const PageHabits NO_HABITS = {0};
+
 typedef struct {
     Overlay overlay; /* its state is NULL if no step was tried */
     unsigned named;  /* the index of the state whose instruction the caption names, or 0 */
@@ -38,8 +40,8 @@ static bool names_state(const Timeline *timeline, const Caption *caption, const 
 }
 
 bool search_reaches(const Timeline *timeline, const Caption *caption) {
-    for (unsigned i = 1; i < timeline->states->len; i++) {
-        if (names_state(timeline, caption, timeline_state(timeline, i)))
+    FOR_EACH_IN (const RunState, state, timeline->states) {
+        if (names_state(timeline, caption, state))
             return true;
     }
     return false;
@@ -53,16 +55,16 @@ static bool is_tied(const Timeline *timeline, const DiagramAudit *audit) {
 }
 
 static int score_of(const FitTally *tally) {
-    return (int)(2 * tally->right + tally->telling) -
+    return (int)(2 * tally->right + tally->telling + tally->swapped) -
            (int)(3 * tally->wrong + 4 * tally->early + tally->absent);
 }
 
 static void try_state(const AuditSubject *subject, const DiagramAudit *audit, StepFit fit,
                       const PageHabits *habits, StepFit *best) {
     int bonus = fit.score;
-    for (unsigned l = 0; l < audit->layouts->len; l++) {
-        Overlay *overlay = &fit.overlay;
-        overlay->layout = audit->layouts->pdata[l];
+    Overlay *overlay = &fit.overlay;
+    FOR_EACH_POINTER (const RowLayout, layout, audit->layouts) {
+        overlay->layout = layout;
         uint64_t shifts[MOST_SHIFTS] = {habits->shift};
         unsigned count = habits->has_shift             ? 1
                          : overlay->timeline->is_loose ? 0
@@ -116,7 +118,7 @@ static StepFit find_step(const AuditSubject *subject, const Timeline *timeline,
 }
 
 int search_score(const AuditSubject *subject, const DiagramAudit *audit) {
-    StepFit fit = find_step(subject, subject->timeline, audit, &(PageHabits){0}, 0);
+    StepFit fit = find_step(subject, subject->timeline, audit, &NO_HABITS, 0);
     return fit.score + (is_tied(subject->timeline, audit) ? 1000 : 0);
 }
 
@@ -133,27 +135,27 @@ static void follow_again(AuditSubject *subject) {
     subject->timeline = follow_code(subject->code, &subject->start);
 }
 
-static void learn_from_before(AuditSubject *subject, PageHabits *habits) {
+static PageHabits learn_from_before(AuditSubject *subject) {
     Overlay overlay = {subject->timeline, timeline_state(subject->timeline, 0),
                        subject->before->layout, .is_start = true};
     uint64_t shifts[MOST_SHIFTS] = {0};
-    habits->has_shift = overlay.has_shift = overlay_shifts(&overlay, shifts);
-    habits->shift = overlay.shift = shifts[0];
+    overlay.has_shift = overlay_shifts(&overlay, shifts);
+    overlay.shift = shifts[0];
     learn(overlay, &subject->start);
     follow_again(subject);
+    return (PageHabits){.has_shift = overlay.has_shift, overlay.shift};
 }
 
 static void judge_heading(const StepFit *fit, Overlay *overlay) {
-    const ClaimedDiagram *diagram = overlay->layout->diagram;
-    const Caption *caption = &diagram->caption;
+    const Caption *caption = &overlay->layout->diagram->caption;
     uint64_t truth = timeline_state(overlay->timeline, fit->named)->address;
     if (fit->named && caption->address && overlay->timeline->has_addresses &&
         !caption->is_mention && !caption->is_beside &&
         overlay_claim(overlay, caption->address == truth, 0))
-        finding_explain(report_wrong(overlay->report, diagram, caption->line,
-                                     "this `%s` is said to be at " HEX ", but it is at " HEX,
-                                     caption->instruction.mnemonic, caption->address, truth),
-                        "that is its address in the code that was run");
+        report_wrong(overlay->report, caption->line,
+                     "this `%s` is said to be at " HEX ", but it is at " HEX WHY
+                     "that is its address in the code that was run",
+                     caption->instruction.mnemonic, caption->address, truth);
 }
 
 typedef enum { FIT_IS_UNRELATED, FIT_IS_IN_DOUBT, FIT_IS_SURE } FitTrust;
@@ -164,6 +166,8 @@ static FitTrust weigh(const AuditSubject *subject, const Overlay *overlay, bool 
     const Timeline *timeline = overlay->timeline;
     unsigned telling = tally->telling - MIN(tally->telling, tally->learned), wrong = tally->wrong;
     unsigned right = tally->right - MIN(tally->right, tally->learned);
+    if (!wrong && tally->early && !is_named)
+        return FIT_IS_UNRELATED;
     if (!wrong)
         return telling || (right > 1 && tally->linked) || (right && is_named) ? FIT_IS_SURE
                                                                               : FIT_IS_UNRELATED;
@@ -181,7 +185,11 @@ static FitTrust weigh(const AuditSubject *subject, const Overlay *overlay, bool 
                : telling                              ? FIT_IS_IN_DOUBT
                                                       : FIT_IS_UNRELATED;
     bool is_one_slip = subject->is_only && wrong == 1 && tally->wrong_values && tally->linked > 1;
-    if (telling >= 2 * wrong - 1 + 2 * timeline->is_unfinished || is_one_slip)
+    bool may_come_right = timeline->is_unfinished && wrong > tally->misplaced;
+    unsigned swaps = tally->swapped / 2;
+    if (((telling || tally->linked > 1) &&
+         telling + 3 * swaps + 1 >= 2 * (wrong + may_come_right)) ||
+        is_one_slip)
         return FIT_IS_SURE;
     return telling && !timeline->is_unfinished ? FIT_IS_IN_DOUBT : FIT_IS_UNRELATED;
 }
@@ -225,11 +233,12 @@ static void conclude(const AuditSubject *subject, DiagramAudit *audit, const Ste
     if (trust != FIT_IS_SURE) {
         if (!audit->is_held &&
             (!audit->shortfall || trust == FIT_IS_IN_DOUBT || overlay.tally.wrong))
-            audit_fall_short(
-                audit,
-                overlay.tally.wrong ? "it fits no step of %s, and may be about other code%s%s"
-                                    : "it has nothing that a run of %s settles%s%s",
-                name, timeline->ending ? "; " : "", timeline->ending ? timeline->ending : "");
+            audit_fall_short(audit,
+                             overlay.tally.wrong + overlay.tally.early
+                                 ? "it fits no step of %s, and may be about other code%s%s"
+                                 : "it has nothing that a run of %s settles%s%s",
+                             name, timeline->ending ? "; " : "",
+                             timeline->ending ? timeline->ending : "");
         return;
     }
     g_clear_pointer(&audit->shortfall, g_free);
@@ -259,38 +268,36 @@ static void hold_alone(const AuditSubject *subject, DiagramAudit *audit, const P
     conclude(subject, audit, &fit, learned);
 }
 
-/* A diagram that names its step, and what the first look at it found. */
+/* A diagram that names its step. */
 typedef struct {
     DiagramAudit *audit;
     unsigned learned;
-    bool has_shift;
-    uint64_t shift;
-    StepFit fit;
+    StepFit own, fit; /* as it fits best, and as it does under the page's habits */
 } NamedStep;
 
-static void find_common_shift(const NamedStep *steps, unsigned count, PageHabits *habits) {
-    unsigned lead = 0, votes = 0, voters = 0;
-    uint64_t shift = 0;
-    for (const NamedStep *step = steps; step < steps + count; step++) {
-        shift = lead || !step->has_shift ? shift : step->shift;
-        lead += !step->has_shift ? 0 : step->shift == shift ? 1 : -1;
+/* The shift that at least half of the steps ask for. */
+static void find_common_shift(const GArray *steps, PageHabits *habits) {
+    int lead = 0;
+    FOR_EACH_IN (const NamedStep, step, steps) {
+        const Overlay *own = &step->own.overlay;
+        habits->shift = lead || !own->has_shift ? habits->shift : own->shift;
+        lead += !own->has_shift ? 0 : own->shift == habits->shift ? 1 : -1;
     }
-    for (const NamedStep *step = steps; step < steps + count; step++) {
-        voters += step->has_shift;
-        votes += step->has_shift && step->shift == shift;
+    lead = 0;
+    FOR_EACH_IN (const NamedStep, step, steps) {
+        if (step->own.overlay.has_shift)
+            lead += step->own.overlay.shift == habits->shift ? 1 : -1;
     }
-    habits->has_shift = votes && 2 * votes >= voters;
-    habits->shift = shift;
+    habits->has_shift = lead >= 0;
 }
 
 /* Gives how many claims are wrong under these habits. */
-static unsigned fit_steps(const AuditSubject *subject, NamedStep *steps, unsigned count,
-                          PageHabits habits) {
+static unsigned fit_steps(const AuditSubject *subject, GArray *steps, PageHabits habits) {
     unsigned wrong = 0, from = 0;
     bool has_shift = habits.has_shift;
-    for (NamedStep *step = steps; step < steps + count; step++) {
-        habits.has_shift = has_shift && step->has_shift &&
-                           step->shift - habits.shift + SAME_STACK <= 2 * SAME_STACK;
+    FOR_EACH_IN (NamedStep, step, steps) {
+        habits.has_shift = has_shift && step->own.overlay.has_shift &&
+                           step->own.overlay.shift - habits.shift + SAME_STACK <= 2 * SAME_STACK;
         step->fit = find_step(subject, subject->timeline, step->audit, &habits, from);
         wrong += step->fit.overlay.tally.wrong;
         from = step->fit.named + 1;
@@ -298,22 +305,21 @@ static unsigned fit_steps(const AuditSubject *subject, NamedStep *steps, unsigne
     return wrong;
 }
 
-static void hold_named(const AuditSubject *subject, NamedStep *steps, unsigned count,
-                       PageHabits habits) {
+static void hold_named(const AuditSubject *subject, GArray *steps, PageHabits habits) {
     if (!habits.has_shift)
-        find_common_shift(steps, count, &habits);
+        find_common_shift(steps, &habits);
     PageHabits best = habits;
     unsigned fewest = G_MAXUINT;
-    for (unsigned i = 0; i < 2 * (PC_RULE_COUNT - 1) && fewest; i++) {
-        habits.side = i < PC_RULE_COUNT - 1 ? WHEN_AFTER : WHEN_BEFORE;
-        habits.pc_rule = PC_RULE_COUNT - 1 - i % (PC_RULE_COUNT - 1);
-        unsigned wrong = fit_steps(subject, steps, count, habits);
-        best = wrong < fewest ? habits : best;
-        fewest = MIN(fewest, wrong);
+    for (habits.side = WHEN_AFTER; habits.side <= WHEN_BEFORE; habits.side++) {
+        for (habits.pc_rule = PC_NEXT; habits.pc_rule != PC_ANY && fewest; habits.pc_rule--) {
+            unsigned wrong = fit_steps(subject, steps, habits);
+            best = wrong < fewest ? habits : best;
+            fewest = MIN(fewest, wrong);
+        }
     }
-    fit_steps(subject, steps, count, best);
-    for (unsigned i = 0; i < count; i++)
-        conclude(subject, steps[i].audit, &steps[i].fit, steps[i].learned);
+    fit_steps(subject, steps, best);
+    FOR_EACH_IN (const NamedStep, step, steps)
+        conclude(subject, step->audit, &step->fit, step->learned);
 }
 
 /* "After `call f`" may mean after f's prologue, or later still. */
@@ -321,34 +327,29 @@ static bool is_past_call(const AuditSubject *subject, DiagramAudit *audit) {
     const Caption *caption = &audit->diagram->caption;
     if (caption->number || caption->when != WHEN_AFTER || !spelling_is_call(&caption->instruction))
         return false;
-    FitTally named =
-        find_step(subject, subject->timeline, audit, &(PageHabits){0}, 0).overlay.tally;
+    FitTally named = find_step(subject, subject->timeline, audit, &NO_HABITS, 0).overlay.tally;
     audit->is_past_call = true;
-    FitTally any = find_step(subject, subject->timeline, audit, &(PageHabits){0}, 0).overlay.tally;
+    FitTally any = find_step(subject, subject->timeline, audit, &NO_HABITS, 0).overlay.tally;
     return named.wrong && !any.wrong && any.linked > named.linked;
 }
 
-void search_hold(AuditSubject *subject, const GPtrArray *audits) {
-    PageHabits habits = {0};
-    if (subject->before)
-        learn_from_before(subject, &habits);
-    g_autofree NamedStep *steps = g_new(NamedStep, audits->len + 1);
-    unsigned count = 0, from = 0;
-    for (unsigned i = 0; i < audits->len; i++) {
-        DiagramAudit *audit = audits->pdata[i];
-
+void search_hold(AuditSubject *subject) {
+    PageHabits habits = subject->before ? learn_from_before(subject) : NO_HABITS;
+    g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(NamedStep));
+    unsigned from = 0;
+    FOR_EACH_POINTER (DiagramAudit, audit, subject->audits) {
         audit->is_past_call = is_past_call(subject, audit);
         if (!*subject->effort || !is_tied(subject->timeline, audit)) {
             hold_alone(subject, audit, &habits);
             continue;
         }
-        StepFit fit = find_step(subject, subject->timeline, audit, &(PageHabits){0}, from);
-        unsigned learned = subject->code ? learn(fit.overlay, &subject->start) : 0;
-        steps[count++] =
-            (NamedStep){audit, learned, fit.overlay.has_shift, .shift = fit.overlay.shift};
-        from = fit.named + 1;
-        if (learned)
+        NamedStep step = {audit,
+                          .own = find_step(subject, subject->timeline, audit, &NO_HABITS, from)};
+        step.learned = subject->code ? learn(step.own.overlay, &subject->start) : 0;
+        g_array_append_val(steps, step);
+        from = step.own.named + 1;
+        if (step.learned)
             follow_again(subject);
     }
-    hold_named(subject, steps, count, habits);
+    hold_named(subject, steps, habits);
 }

@@ -9,7 +9,7 @@ typedef struct {
     GPtrArray *layouts;      /* RowLayout */
     const RowLayout *layout; /* the one that fits a run best */
     Report *report;
-    bool contradicts_itself;
+
     bool is_held;        /* to a run */
     bool is_past_call;   /* it shows a later step than the call that its caption names */
     bool is_start;       /* another was held to what follows from it */
@@ -22,6 +22,7 @@ typedef struct {
 /* One run that diagrams may show. */
 typedef struct {
     Timeline *timeline;
+    GPtrArray *audits;       /* DiagramAudit, in the page's order */
     const MachineCode *code; /* if the timeline follows it from `start`, and may do so again */
     StartState start;
     DiagramAudit *before; /* shows how things stand at the start; may be NULL */
@@ -37,7 +38,6 @@ int search_score(const AuditSubject *subject, const DiagramAudit *audit);
 /* Whether the run reaches the instruction that a caption names. */
 bool search_reaches(const Timeline *timeline, const Caption *caption);
 
-/* Holds these DiagramAudits, which are in the page's order, to the subject. */
-void search_hold(AuditSubject *subject, const GPtrArray *audits);
+void search_hold(AuditSubject *subject);
 
 G_GNUC_PRINTF(2, 3) void audit_fall_short(DiagramAudit *audit, const char *format, ...);

@@ -1,6 +1,7 @@
 #include "audit/run/timeline.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static void state_clear(void *state) {
     g_array_unref(((RunState *)state)->slots);
@@ -23,8 +24,14 @@ void timeline_free(Timeline *timeline) {
 
 /* Only the low half of the bits counts, so that -1 is one value at any size. */
 static char *held_key(const char *name, uint64_t address, const uint64_t *bits) {
-    return g_strdup_printf("%s %" PRIx64 " %d %" PRIx32, name ? name : "", name ? 0 : address,
-                           bits != NULL, bits ? (uint32_t)*bits : 0);
+    return g_strdup_printf("%s %" PRIx64 " %d %" PRIx32, name ? name + strspn(name, "%$") : "",
+                           address, bits != NULL, bits ? (uint32_t)*bits : 0);
+}
+
+static void note_held(Timeline *timeline, const char *name, uint64_t address,
+                      const KnownSlot *slot) {
+    g_hash_table_add(timeline->held, held_key(name, address, NULL));
+    g_hash_table_add(timeline->held, held_key(name, address, &slot->value.bits));
 }
 
 void timeline_add(Timeline *timeline, const RunState *state) {
@@ -34,17 +41,21 @@ void timeline_add(Timeline *timeline, const RunState *state) {
     g_array_ref(state->slots);
     FOR_EACH_SLOT (slot, state->slots) {
         const KnownSlot *old = before ? slots_find(before, slot->address) : NULL;
-        if (slot->value.kind != KNOWN_NUMBER ||
-            (old && old->value.kind == KNOWN_NUMBER && old->value.bits == slot->value.bits &&
-             old->name == slot->name))
+        const char *saved = slot->saves ? slot->saves : linkage_name(slot->kind);
+        const char *name = saved ? saved : slot->name;
+        bool is_new = !old || old->value.kind != slot->value.kind ||
+                      old->value.bits != slot->value.bits || old->name != slot->name;
+        if (!is_new || (slot->value.kind != KNOWN_NUMBER && !saved))
             continue;
-        g_hash_table_add(timeline->held, held_key(slot->name, slot->address, NULL));
-        g_hash_table_add(timeline->held, held_key(slot->name, slot->address, &slot->value.bits));
+        note_held(timeline, name, 0, slot);
+        note_held(timeline, name, slot->address, slot);
+        if (slot->value.kind == KNOWN_NUMBER)
+            note_held(timeline, NULL, slot->address, slot);
     }
 }
 
-bool timeline_ever_holds(const Timeline *timeline, const char *name, uint64_t address,
-                         const uint64_t *bits) {
+bool timeline_ever_has(const Timeline *timeline, const char *name, uint64_t address,
+                       const uint64_t *bits) {
     g_autofree char *key = held_key(name, address, bits);
     return g_hash_table_contains(timeline->held, key);
 }
@@ -70,4 +81,26 @@ const KnownSlot *slots_find(const GArray *slots, uint64_t address) {
             high = middle;
     }
     return NULL;
+}
+
+/* `buf[64]` may be the array, and `buf[3]` a part of one that is a single slot. */
+bool slot_has_name(const KnownSlot *slot, const char *name) {
+    const char *variable = slot->variable.name;
+    if (name && slot->saves)
+        return !g_ascii_strcasecmp(slot->saves + (*slot->saves == '$'), name + strspn(name, "%$"));
+    if (!slot->name || !name)
+        return false;
+    if (g_str_equal(slot->name, name) || !variable || !g_str_has_prefix(name, variable))
+        return g_str_equal(slot->name, name);
+    const char *rest = name + strlen(variable);
+    bool is_whole = *rest == '[' && (slot->size == slot->variable.size ||
+                                     g_ascii_strtoull(rest + 1, NULL, 0) >= slot->variable.length);
+    return (!*rest || is_whole) && slot->address == slot->variable.address;
+}
+
+const KnownSlot *state_slot_named(const RunState *state, const char *name) {
+    const KnownSlot *found = NULL;
+    FOR_EACH_SLOT (slot, state->slots)
+        found = slot_has_name(slot, name) ? slot : found;
+    return found;
 }

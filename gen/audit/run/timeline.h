@@ -4,7 +4,6 @@
 #pragma once
 
 #include "audit/read/claims.h"
-#include "inspect/role.h"
 
 typedef enum {
     KNOWN_NOTHING,
@@ -25,19 +24,19 @@ typedef struct {
 typedef struct {
     const char *name;
     uint64_t address, size;
-    uint64_t length;      /* an array's; else 0 */
-    int64_t fixed_offset; /* from the frame pointer, if the convention puts it there; else 0 */
+    uint64_t length; /* an array's; else 0 */
     bool is_parameter;
+    bool is_passed;   /* on the stack, so the convention says where it is */
     bool size_varies; /* from one machine to another, as that of a pointer does */
 } KnownVariable;
 
 typedef struct {
     uint64_t address, size;
     KnownValue value;
-    Role role;
-    bool holds_frame_pointer;
+    RowKind kind; /* ROW_OTHER if it may be anything */
     bool is_float, is_text, is_unset;
     const char *name;       /* "p.x"; NULL if it has none */
+    const char *saves;      /* the register that was saved in it, or NULL */
     KnownVariable variable; /* that it is part of */
     unsigned frame;
 } KnownSlot;
@@ -67,7 +66,7 @@ typedef struct {
     bool is_unfinished; /* the code that is shown stops short */
     const char *ending; /* then, why */
     GHashTable *listed; /* the addresses of the listing that it follows, or NULL */
-    GHashTable *held;   /* see timeline_ever_holds */
+    GHashTable *held;   /* see timeline_ever_has */
     GStringChunk *strings;
 } Timeline;
 
@@ -84,13 +83,23 @@ static inline const RunState *timeline_state(const Timeline *timeline, unsigned 
     return &g_array_index(timeline->states, RunState, index);
 }
 
-/* Whether the slot of that name, or else at that address, is ever set; with `bits`, to those. */
-bool timeline_ever_holds(const Timeline *timeline, const char *name, uint64_t address,
-                         const uint64_t *bits);
+/* Whether there is ever a slot that is set, with that name, at that address and with those bits.
+ * One of the first two may be left out, and the last. */
+bool timeline_ever_has(const Timeline *timeline, const char *name, uint64_t address,
+                       const uint64_t *bits);
 
-#define FOR_EACH_SLOT(slot, slots)                                                                 \
-    for (KnownSlot * (slot) = (KnownSlot *)(slots)->data;                                          \
-         (slot) && (slot) < (KnownSlot *)(slots)->data + (slots)->len; (slot)++)
+/* What stands for the name of such a slot there. */
+static inline const char *linkage_name(RowKind kind) {
+    return kind == ROW_RETURN_ADDRESS        ? "return address"
+           : kind == ROW_SAVED_FRAME_POINTER ? "frame pointer"
+                                             : NULL;
+}
+
+#define FOR_EACH_SLOT(slot, slots) FOR_EACH_IN (KnownSlot, slot, slots)
+
+/* `name` is a row's, or NULL. The second gives the innermost slot that has it. */
+bool slot_has_name(const KnownSlot *slot, const char *name);
+const KnownSlot *state_slot_named(const RunState *state, const char *name);
 
 /* The one that covers an address, or NULL. */
 const KnownSlot *slots_find(const GArray *slots, uint64_t address);

@@ -20,8 +20,9 @@ static uint64_t mask_of(unsigned size) {
 static KnownBits drawn_address(const Overlay *overlay, uint64_t address) {
     for (unsigned i = 0; overlay->matches && i < overlay->layout->rows->len; i++) {
         const RowPosition *position = row_position(layout_row(overlay->layout, i), BASE_ADDRESS);
-        const KnownSlot *slot = overlay->matches[i];
-        if (position && slot && slot->address == address && slot->size == slot->variable.size)
+        const KnownSlot *slot = slots_find(overlay->state->slots, address);
+        if (position && overlay->matches[i].address == address && slot &&
+            slot->size == slot->variable.size)
             return (KnownBits){(uint64_t)position->value, UINT64_MAX};
     }
     return (KnownBits){0};
@@ -185,21 +186,32 @@ static bool learn_register(Overlay *overlay, KnownValue known, const WrittenValu
 static bool is_early(const Overlay *overlay, const ClaimedRow *row, const KnownSlot *slot,
                      uint64_t address) {
     const char *name = slot ? slot->name : NULL;
+    address = name ? 0 : address;
     uint64_t bits = row->value.token.value;
     bool may_be_leftover = !name && !row->is_dumped && (!bits || (bits > 0xffff && -bits > 0xffff));
     return (!slot || slot->is_unset) && row->value.kind == WRITTEN_NUMBER && !may_be_leftover &&
-           timeline_ever_holds(overlay->timeline, name, address, NULL) &&
-           !timeline_ever_holds(overlay->timeline, name, address, &bits);
+           timeline_ever_has(overlay->timeline, name, address, NULL) &&
+           !timeline_ever_has(overlay->timeline, name, address, &bits);
+}
+
+static Finding *report_value(Overlay *overlay, const char *holder, const WrittenValue *value,
+                             const char *truth) {
+    return finding_replace(report_wrong(overlay->report, value->token.line,
+                                        "%s is given as %s, but it holds %s" WHY
+                                        "that is its value in the run %s",
+                                        holder, value->text, truth, overlay->when),
+                           value->token.span, truth);
 }
 
 void judge_value(Overlay *overlay, const ClaimedRow *row, const KnownSlot *slot, uint64_t address) {
     const WrittenValue *value = &row->value;
     const Timeline *timeline = overlay->timeline;
-    if (slot && slot->address == address && learn_register(overlay, slot->value, value))
+    bool is_whole = slot && slot->address == address && (!value->size || value->size >= slot->size);
+    if (is_whole && learn_register(overlay, slot->value, value))
         return;
     ValueVerdict verdict = value_verdict(overlay, value, slot, address);
     bool is_small = value->kind == WRITTEN_NUMBER && value->token.value < 0x100 && !row->is_dumped;
-    bool is_return_address = slot && slot->role == ROLE_RETURN_ADDRESS && !slot->value.kind;
+    bool is_return_address = slot && slot->kind == ROW_RETURN_ADDRESS && !slot->value.kind;
     overlay->tally.early += is_small && is_return_address && !row_is_linkage(row);
     if (verdict == VERDICT_UNKNOWN ||
         (verdict == VERDICT_WRONG && timeline->is_loose && timeline->is_open)) {
@@ -210,14 +222,9 @@ void judge_value(Overlay *overlay, const ClaimedRow *row, const KnownSlot *slot,
     overlay->tally.wrong_values += verdict == VERDICT_WRONG;
     if (!overlay_claim(overlay, verdict == VERDICT_RIGHT, value->token.value || !row->is_dumped))
         return;
-    g_autofree char *title = row_title(row);
-    char *truth = spell_slot(overlay, value, slot, address);
-    bool is_bare = g_str_equal(row->label, value->text);
-    Finding *finding = report_wrong(overlay->report, overlay->layout->diagram, value->token.line,
-                                    "%s is given as %s, but it holds %s",
-                                    is_bare ? "this slot" : title, value->text, truth);
-    finding_explain(finding, "that is its value in the run %s", overlay->when);
-    finding_replace(finding, value->token.span, truth);
+    g_autofree char *truth = spell_slot(overlay, value, slot, address);
+    report_value(overlay, g_str_equal(row->label, value->text) ? "this slot" : row->title, value,
+                 truth);
 }
 
 static ValueVerdict compare_code(const Overlay *overlay, const WrittenValue *value,
@@ -241,12 +248,13 @@ static void judge_program_counter(Overlay *overlay, const RegisterClaim *claim) 
         verdict = VERDICT_RIGHT;
     if (verdict == VERDICT_UNKNOWN || !overlay_claim(overlay, verdict == VERDICT_RIGHT, 3))
         return;
-    Finding *finding =
-        report_wrong(overlay->report, overlay->layout->diagram, claim->value.token.line,
-                     "%s is given as %s, but it holds " HEX, claim->name, claim->value.text, truth);
-    finding_explain(finding, "on this page it is the address of %s, here %s", meanings[rule],
-                    overlay->when);
-    finding_replace(finding, claim->value.token.span, g_strdup_printf(HEX, truth));
+    Spelled right = position_spell(overlay->layout, BASE_ADDRESS, (int64_t)truth);
+    finding_replace(report_wrong(overlay->report, claim->value.token.line,
+                                 "%s is given as %s, but it holds %s" WHY
+                                 "on this page it is the address of %s, here %s",
+                                 claim->name, claim->value.text, right.text, meanings[rule],
+                                 overlay->when),
+                    claim->value.token.span, right.text);
 }
 
 static bool parse_register(const Arch *arch, const RegisterClaim *claim, Operand *operand) {
@@ -279,24 +287,14 @@ static void judge_register(Overlay *overlay, const RegisterClaim *claim) {
     if (verdict == VERDICT_UNKNOWN ||
         !overlay_claim(overlay, verdict == VERDICT_RIGHT, known.kind == KNOWN_NUMBER))
         return;
-    char *right =
+    g_autofree char *right =
         spell_truth(value, truth, known.kind == KNOWN_NUMBER ? MIN(size, known.size) : size);
-    Finding *finding =
-        report_wrong(overlay->report, diagram, value->token.line,
-                     "%s is given as %s, but it holds %s", claim->name, value->text, right);
-    finding_explain(finding, "that is its value in the run %s", overlay->when);
-    finding_replace(finding, value->token.span, right);
-    finding->cause =
-        g_strdup_printf("%s off by " HEX, claim->name, value->token.value - truth.bits);
+    report_value(overlay, claim->name, value, right);
 }
 
 void judge_registers(Overlay *overlay) {
-    const GArray *claims = overlay->layout->diagram->registers;
-    for (unsigned i = 0; i < claims->len && !overlay->timeline->is_loose; i++) {
-        const RegisterClaim *claim = &g_array_index(claims, RegisterClaim, i);
-        if (claim->use == USE_PC)
-            judge_program_counter(overlay, claim);
-        else
-            judge_register(overlay, claim);
+    FOR_EACH_IN (const RegisterClaim, claim, overlay->layout->diagram->registers) {
+        if (!overlay->timeline->is_loose)
+            (claim->use == USE_PC ? judge_program_counter : judge_register)(overlay, claim);
     }
 }
