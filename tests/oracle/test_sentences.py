@@ -34,7 +34,16 @@ TRUE_PAGES = [
     Trial("27", ["--arch", "i386", "-O2"], 345),  # an unsigned number compared with -1
     Trial("50", ["--arch", "arm64", "--cc", "clang", "-O2"], 74),  # a store makes the frame
     Trial("73", ["--arch", "i386"], 380),  # half of a long long, on its way to a short
+    Trial("2042", ["-O2"], 150),  # a variable comes back to a slot that has its old value
+    Trial("2137", ["--arch", "i386", "--cc", "clang", "-O2"], 40),  # one member is in memory
+    Trial("2187", ["--arch", "i386", "-O2"], 345),  # a store whose index has no name
+    Trial("2228", ["--arch", "arm64", "--cc", "clang", "-O2"], 272),  # a parameter changes at once
+    Trial("3001", ["--arch", "mips"], 150),  # a signed branch on a pattern of bits, with no flags
+    Trial("3006", ["--arch", "arm", "--cc", "clang", "-O2"], 20),  # padding between two pushes
+    Trial("3102", ["--arch", "arm64", "--cc", "clang"], 70),  # a comment on an extended operand
+    Trial("3123", ["--arch", "riscv64"], 105),  # comments on 32-bit work and narrow constants
 ]
+ARM_OPTIMIZED = ["--arch", "arm", "-O2"]
 MOST_UNREAD = 0.05
 
 # Each changes one step of plain.c's page: the kind of claim that must fail, a pattern, its change.
@@ -107,7 +116,8 @@ UNDEFINED_LIES = [
 
 def check_true(trial):
     tally = trial.run()
-    assert not tally.problems and not tally.false, tally.problems + tally.false
+    faults = tally.problems + tally.false + tally.withdrawn
+    assert not faults, faults
     assert tally.claims > 2 * tally.steps > 0, f"{tally.claims} claims in {tally.steps} steps"
     assert len(tally.unread) <= MOST_UNREAD * tally.sentences, tally.unread
 
@@ -129,6 +139,22 @@ def check_lies(program, lies):
     assert {step for step, _ in found} == {step for step, _ in expected}, sorted(found - expected)
 
 
+def check_listing_and_base_lies():
+    """These need ARM, and the first is outside the steps."""
+    lies = {"comment": (r"(; r\d = r\d) \+ ", r"\1 - "),
+            "move of a base register": ("up by 4 bytes", "up by 8 bytes"),
+            "where a value is going": ("on its way to `first`", "on its way to `second`")}
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        assert not Trial(str(HERE / "data/cases/arm_operands.c"), ARM_OPTIMIZED).render(folder)
+        text = (folder / "page.md").read_text()
+        for pattern, change in lies.values():
+            text = re.sub(pattern, change, text)
+        (folder / "page.md").write_text(text)
+        found = {claim["kind"] for claim in judge(folder).false}
+    assert found == set(lies), found
+
+
 def check_defined(seeds):
     for seed in seeds:
         with tempfile.TemporaryDirectory() as name:
@@ -147,6 +173,8 @@ def main():
                lambda case=case: check_lies(*case))
               for case in ((PLAIN, LIES), (NUMBERS, NUMBER_LIES), (IDIOMS, IDIOM_LIES),
                            (UNDEFINED, UNDEFINED_LIES), (WARNED, WARNING_LIES))]
+    tests.append(("lies about comments, bases and destinations are found",
+                  missing_tool(ARM_OPTIMIZED), check_listing_and_base_lies))
     tests.append(("generated programs pass UBSan", not shutil.which("gcc") and "gcc",
                   lambda: check_defined(range(1, 4))))
     print(f"1..{len(tests)}")

@@ -2,6 +2,8 @@
 
 import re
 
+import gdb
+
 from calls import plain_name
 from expressions import split_list
 from machine import Unknown, bits_at
@@ -41,10 +43,18 @@ class ShownCall:
         self.arguments = split_list(rest[:-1]) if bracket else []
         self.passed = attempt(self.by_the_abi)
 
+    def parameter_sizes(self):
+        symbol = gdb.lookup_global_symbol(self.name) or gdb.lookup_static_symbol(self.name)
+        is_known = symbol and symbol.is_function
+        return [field.type.sizeof for field in symbol.type.fields()] if is_known else []
+
     def types(self):
         types = [guessed_type(shown) for shown in self.arguments]
         if re.fullmatch(r"__u?(div|mod)di3|__aeabi_u?ldivmod", self.name):
             types = ["long long"] * len(types)
+        for i, size in enumerate(self.parameter_sizes()):
+            if size == 8 > self.run.machine.target.word and types[i:i + 1] == [None]:
+                types[i] = "long long"
         formats = [i for i, shown in enumerate(self.arguments) if STRING.fullmatch(shown)]
         if self.name.endswith("printf") and self.name[0] != "v" and formats:
             for i, name in enumerate(printf_types(self.arguments[formats[0]]), formats[0] + 1):

@@ -13,6 +13,8 @@ from terms import Thing, answer
 from values import (AGGREGATES, FLOAT, INTEGER, WITHHELD, address_of, kind_of, literal_number,
                     number_of, size_of)
 
+RETURN_SIZES = {"strlen", "strnlen", "strspn", "strcspn", "fread", "fwrite"}
+
 
 def states(truth):
     """The clause is a condition, which truth(step, its terms) decides once the facts are read."""
@@ -149,11 +151,21 @@ def promises(step, key, kind):
             lambda later, values: later.shows(kind, shown, values))
 
 
+def as_passed(step, call, number, parameter):
+    """Optimized code's debug info may apply a function's first statements before any has run."""
+    is_integer = kind_of(parameter) in (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_BOOL)
+    if not (step.run.calls.optimized and is_integer) or isinstance(call.passed, Unknown):
+        return []
+    passed = call.passed[number]
+    return [typed(passed, parameter.type)] if passed.size >= size_of(parameter) else []
+
+
 def compare_arguments(step, call, values):
     for number, (shown, value) in enumerate(zip(call.arguments, values)):
         options = [value]
         if isinstance(value, Bits) and value.size == 8:
             options.append(value.low(4))  # an int leaves the upper half undefined
+        options += as_passed(step, call, number, value)
         keep_promise(step.call, (call.name, number), options)
         is_set = step.run.is_defined and kind_of(value) is not None and not value.is_optimized_out
         if shown == "?" and is_set and not step.run.calls.optimized:
@@ -220,6 +232,8 @@ def library_result(step, shown, bits):
     size = size_of(bits)
     names = ["double", "float", "long double"] if FLOAT.fullmatch(shown) else \
         ["long long", "unsigned long long"] if size >= 8 else ["int", "unsigned int"]
+    if step.callee.name in RETURN_SIZES:
+        names = names[-1:]
     types = [c_type for c_type in map(gdb.lookup_type, names) if c_type.sizeof <= size]
     if not types:
         raise Unknown("a result narrower than an int")
@@ -297,6 +311,13 @@ def sp_moves(direction):
     return check
 
 
+def base_moves(direction):
+    def check(step, register, size):
+        moved = step.machine.register(register.name.strip("`")).value - register.before[0].value
+        step.equal("move of a base register", size, direction * moved)
+    return check
+
+
 def has_room(step, variables):
     """Variables are found once the prologue is over: each must lie in what was reserved."""
     def check(later, name, low, high):
@@ -321,8 +342,8 @@ def members_before(step, things):
     return listed[1].count(",") + 1 - len(things) if listed else 0
 
 
-def saves_list(step, things):
-    saves(step, *things, first=members_before(step, things))
+def saves_list(step, things, more):
+    saves(step, *things, first=members_before(step, things) - (more or 0))
 
 
 def pushes(step, things):

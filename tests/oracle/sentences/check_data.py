@@ -40,14 +40,17 @@ def receives(step, place):
     step.place = place
 
 
-def same_bits(step, kind, source, target):
+def have_same_bits(source, target):
     kinds = {kind_of(source), kind_of(target)}
     is_x87 = gdb.TYPE_CODE_FLT in kinds and max(size_of(source), size_of(target)) > 8
     if is_x87 and None not in kinds:
-        step.claim(kind, is_close(float(source), float(target)), f"{source} became {target}")
-        return
+        return is_close(float(source), float(target))
     size = min(size_of(source), size_of(target))
-    step.equal(kind, bits_of(source).low(size), bits_of(target).low(size))
+    return bits_of(source).low(size) == bits_of(target).low(size)
+
+
+def same_bits(step, kind, source, target):
+    step.claim(kind, have_same_bits(source, target), lambda: f"{source} became {target}")
 
 
 def holds_low_part(step, shown, bits):
@@ -89,9 +92,12 @@ def spills(step, thing, register, address):
 
 def lies_at(step, size, address):
     place = step.place.after[0]
-    step.claim("address of a place", address_of(place) in address.either,
+    is_field = any(name in step.place.name for name in step.run.expressions.bit_fields)
+    reach = size_of(place) if is_field else 1  # gdb gives a bit-field the address of its unit
+    step.claim("address of a place",
+               any(0 <= at - address_of(place) < reach for at in address.either),
                f"it is at {address_of(place):#x}")
-    if not any(name in step.place.name for name in step.run.expressions.bit_fields):
+    if not is_field:
         step.equal("size of a place", size or 1, size_of(place))
 
 
@@ -184,7 +190,9 @@ def is_result(step, thing, *rest):
 def copies(step, thing, source, place, shown):
     if thing:
         step.judge(has_value, thing, shown, "value that is copied or worked out")
-    same_bits(step, "copied register", source.before[0], place.after[0])
+    is_single = step.told.title.startswith("mov.s ")  # in one of a pair of MIPS's registers
+    same_bits(step, "copied register", source.before[0],
+              place.after[0].low(4) if is_single else place.after[0])
 
 
 def widens(is_signed):
@@ -232,6 +240,15 @@ def computes(operation, on_bits=False):
         is_printed = is_plain and all(thing.is_exact for thing in things)
         compare(step, exact, result, width, is_printed and not on_bits, numbers)
     return then(check)
+
+
+def carries(operation, borrows=False):
+    """ARM borrows by clearing its carry flag, and x86 by setting it."""
+    def check(step, *things):
+        carry = step.carry_before != (borrows and bool(step.machine.target.link))
+        extra = -carry if borrows else carry
+        computes(lambda a, b, _: operation(a, b) + extra, on_bits=True)(step, *things)
+    return check
 
 
 def compare(step, exact, result, width, is_printed, operands):

@@ -1,18 +1,25 @@
 """The clauses about a compiler's idioms, and about where in the source a jump lands."""
 
+import copy
 import re
 from pathlib import Path
 
 import gdb
 
 import check_control as control
+import names
+from check_data import have_same_bits
 from grammar import Row
 from machine import Unknown
 from statements import elses_around, loops_around
+from terms import attempt
 from values import address_of, bits_of, number_of
 
 LONGEST_IDIOM = 30  # steps
-GENERAL = re.compile(r"[re](?:[a-d]x|[sd]i|bp)|\$?[rxatsv](?:[12]?\d)|\$at|\$fp")
+LONGEST_WAY = 64  # of a value to its store
+RETURN = re.compile(r"ret|bx\s+lr|jr\s+ra|(?:pop|ldm).*pc\}|ldr\s+pc, \[sp")
+TRANSFER = re.compile(r"(call|j\w*|bl?[rx]?|b\.\w+|b(eq|ne|[lg][te])[uz]?|[ct]bn?z)\s")
+GENERAL = re.compile(r"[re](?:[a-d]x|[sd]i|bp)|\$?[rxatsv](?:[12]?\d)|\$at|\$fp|ip|lr|fp")
 
 
 def await_goal(step, goal, values):
@@ -26,18 +33,39 @@ def missed(step, goal):
 
 
 def works_toward(step, thing):
-    if not thing.name:
-        raise Unknown("characters that are not all in place yet")
-    await_goal(step, thing.name, [])
-    await_goal(step, thing.name, thing.before)
+    await_goal(step, thing.name or thing.shown, [])
+    if thing.name:
+        await_goal(step, thing.name, thing.before)
 
 
 def works_toward_address(step, thing):
     await_goal(step, f"&{thing.name}", [address_of(value) for value in thing.before])
 
 
+def is_bound_for(step, object_name):
+    """The register's bytes are to turn up there before the code has gone far."""
+    held = step.place.after[0] if step.last_place else written(step)
+
+    def has_arrived(later):
+        found = attempt(lambda: names.find(later.run, f"`{object_name}`"))
+        if isinstance(found, Unknown) or found[0].is_optimized_out:
+            later.run.tally.add_unread(later.told, later.index, "no answer: an object is not found")
+            return True
+        return have_same_bits(held, found[0])
+    step.run.arrivals.append((copy.copy(step), has_arrived))
+
+
+def check_arrivals(run, number):
+    for step, has_arrived in list(run.arrivals):
+        is_there = has_arrived(step)
+        if is_there or number > step.told.number + LONGEST_WAY or run.calls.top is not step.call:
+            step.claim("where a value is going", is_there)
+            run.arrivals.remove((step, has_arrived))
+
+
 def check_goals(run, number):
     """After each step. An address has come about once a register holds it."""
+    check_arrivals(run, number)
     for goal, (fail, since, values) in list(run.goals.items()):
         registers = [name for name, (whole, _, _) in run.machine.target.registers.items()
                      if name == whole and GENERAL.fullmatch(name)]
@@ -87,6 +115,7 @@ def stores_characters(step, text, place):
 IDIOMS = [
     Row("This works toward the address of {name}", works_toward_address),
     Row("This works toward {name}", works_toward),
+    Row("on its way to {code}", is_bound_for),
     Row("This works toward setting {name}",
         lambda s, thing: await_goal(s, f"setting {thing.name}", [])),
     Row("That (?:completes|is the bit-field) {name}(?:: {place} = {value})?", completes),
@@ -117,8 +146,15 @@ def source_of(step):
 
 
 def is_line(step, code, target):
-    line = source_of(step).split("\n")[gdb.find_pc_line(target).line - 1]
-    return line.replace("\t", " ").strip().startswith(code.removesuffix(" ..."))
+    """Optimized code may have several lines at one address."""
+    entry, lines = gdb.find_pc_line(target), source_of(step).split("\n")
+    rows = entry.symtab.linetable() if step.run.calls.optimized else []
+    return any(lines[number - 1].replace("\t", " ").strip().startswith(code.removesuffix(" ..."))
+               for number in {entry.line, *(row.line for row in rows if row.pc == entry.pc)})
+
+
+def is_later_in_line(step, target):
+    return target > step.pc_before and line_at(target) == line_at(step.pc_before)
 
 
 def is_test(step, target):
@@ -176,8 +212,8 @@ def is_after_else(step, target):
 
 def is_end(step, name, target):
     transfers = [found["asm"] for found in code_from(target, 30)
-                 if re.match(r"(ret|call|j\w+|bl?r?|b\.\w+|[ct]bn?z)\b", found["asm"])]
-    return control.function_at(target) == name and transfers[0].startswith("ret")
+                 if RETURN.match(found["asm"]) or TRANSFER.match(found["asm"])]
+    return control.function_at(target) == name and bool(RETURN.match(transfers[0]))
 
 
 def landing_rows(words, is_right):
@@ -193,8 +229,13 @@ def is_next(step, target):
     return code_from(step.pc_before, after + 1)[after]["addr"] == target
 
 
-LANDINGS = [row for words, is_right in [
+LANDINGS = [
+    Row(r"Jump to the address held in {thing}: the line {code} \({code}\)",
+        lambda s, _, code, to: s.claim("landing of a jump", is_line(s, code, int(to, 16))),
+        lambda s, _, __, to: control.arrives(s, to)),
+] + [row for words, is_right in [
     ("the line {code}", is_line),
+    ("a later part of this line", is_later_in_line),
     ("the next instruction", is_next),
     ("the loop's test", is_test),
     ("the loop's body", is_body),

@@ -3,10 +3,12 @@
 import dataclasses
 import json
 import re
+from collections import Counter
 from pathlib import Path
 
 import gdb
 
+import comments
 import page
 import register_column
 import script
@@ -36,10 +38,12 @@ class Run:
         self.pointers = Pointers(self.expressions)
         self.source_words = set(re.findall(r"\w+", told.source))
         self.is_defined = job["defined"]
+        self.comments, self.visits = comments.read(told.listing), Counter()
         self.is_jump = False
         self.history = {}  # a name -> the values that it had lately
         self.last_shown = {}  # a name -> the value that the page last gave it
         self.at_exit = []
+        self.arrivals = []  # values that are on their way to a variable
         self.goals = {}  # what recent steps work toward -> the values that it had then
 
     def remember(self, name, values):
@@ -60,7 +64,7 @@ class Run:
     def move(self, told, scene):
         """One instruction is cheaper to step over than to run to a breakpoint."""
         arrival = re.fullmatch(r"stackstep-reach (0x\w+)\+\$ss_moved 0", scene.move)
-        if told.address and arrival and not told.title.startswith("rep"):
+        if told.address and arrival and not told.title.startswith(("rep", "bc1")):
             self.machine.run("stepi")
             if self.machine.pc == int(arrival[1], 16) + self.moved:
                 return
@@ -79,12 +83,14 @@ class Run:
             self.is_jump, is_call = bool(JUMP.match(told.title)), bool(OWN_CALL.match(told.title))
             step = Step(self, told)
             step.prepare(grammar)
+            comment_checks = comments.prepare(step)
             self.move(told, scene)
             if is_alive():
                 self.calls.check_base()
             step.conclude()
             if is_alive():
                 register_column.check(step)
+                comments.conclude(step, comment_checks)
             self.tally.steps += 1
             self.tally.sentences += len(told.sentences)
             if not is_alive():

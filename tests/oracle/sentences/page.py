@@ -26,6 +26,7 @@ class Step:
 @dataclass
 class Page:
     source: str = ""
+    listing: str = ""
     steps: list[Step] = field(default_factory=list)
 
 
@@ -50,7 +51,9 @@ def read(text):
         if language == "c":
             page.source += block
         elif language is not None:
-            if step and previous == "It prints:":
+            if not page.steps:
+                page.listing += block
+            elif step and previous == "It prints:":
                 step.printed += block
             elif step and (rows := register_column.rows(block)):
                 step.new_registers, registers = rows - registers, rows

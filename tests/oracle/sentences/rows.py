@@ -17,19 +17,19 @@ from check_data import computes, then
 from events import EVENTS
 from findings import FINDINGS
 from grammar import Row
-from machine import Unknown
 
 BYTES = "{n} bytes?"
 BITS = "{operand}(?: bits?)?"
 DESTINATION = r"(?:`[^`]+` \()?{code}\)?"
 
 
-def unchecked(step, *_):
-    raise Unknown("no check is written for this clause")
-
-
 def flags(test):
-    return states(lambda step: bool(test(step.machine.flag)))
+    def check(step):
+        if step.machine.target.flags:
+            step.condition = lambda: bool(test(step.machine.flag))
+        else:
+            step.claim("flags", False, "this processor has none")
+    return check
 
 
 def is_below(step):
@@ -61,7 +61,7 @@ MOVES = [
     Row("Copy the low half of {name} into the high half of {place}", data.copies_high),
     Row("That is the value it already had", data.unchanged),
     Row("Set {place} to {value}(?! if)", data.equals),
-    Row("the start of a 4 KiB page", lambda s: s.equal("page", 0, int(s.shown, 16) % 4096)),
+    Row("the upper part of an address", lambda s: s.equal("page", 0, int(s.shown, 16) % 4096)),
     Row("Copy (?:{name} from )?{name}", then(data.copies)),
     Row("Copy {thing} onto itself, which clears the upper half of {place}",
         lambda s, _, place: s.equal("widening", 0, place.after[0].value >> 32)),
@@ -72,9 +72,9 @@ MOVES = [
     Row("Widen {thing} to {n} bits with zeros", then(data.widens(False))),
     Row("Spread the sign of {operand} over a second register, which makes it twice as wide",
         computes(lambda a, width: -(data.signed(a, width) < 0), on_bits=True)),
-    Row("Work out an address|Add the offset within the page"),
+    Row("Work out an address|Add the lower part of the address"),
     Row("Work out {thing}", then(data.is_result)),
-    Row("Add the offset within the page to get the address of {thing}",
+    Row("Add the lower part to get the address of {thing}",
         then(lambda s, thing, *_: data.points_at(s, thing))),
     Row("Put the address of {thing} in {place}", data.points_at),
     Row("Put the address of {thing}, {value}, in {place}",
@@ -87,6 +87,9 @@ MOVES = [
     Row("the result goes to {place}", data.receives),
     Row("the new value of {place}",
         lambda s, place: s.shows("new value of a variable", s.shown or "?", place.after)),
+    Row("The same instruction moves {name} up by {n} bytes?", control.base_moves(1)),
+    Row("The same instruction moves {name} down by {n} bytes?", control.base_moves(-1)),
+    Row("Load the low-order part of a word that need not be aligned"),
     Row("This register now holds {place}", data.is_held),
 ]
 
@@ -94,8 +97,9 @@ ARITHMETIC = [
     Row("Add {operand} (?:and|to) {operand}", computes(operator.add)),
     Row("Add {operand} to itself", computes(lambda a: a + a)),
     Row("Subtract {operand} from {operand}", computes(lambda b, a: a - b)),
-    Row("Add {operand}, {operand} and the carry flag", unchecked),
-    Row("Subtract {operand} and the borrow from {operand}", unchecked),
+    Row("Add {operand}, {operand} and the carry flag", data.carries(operator.add)),
+    Row("Subtract {operand} and the borrow from {operand}",
+        data.carries(lambda b, a: a - b, borrows=True)),
     Row("Multiply {operand} by {operand}", computes(operator.mul)),
     Row("Multiply {operand} by {operand} and keep the upper half", then(data.multiplies_high)),
     Row("Multiply {operand} by {operand} and add {operand}", computes(lambda a, b, c: a * b + c)),
@@ -180,10 +184,10 @@ DECISIONS = [
 ]
 
 FRAMES = [
-    Row("Save {things} on the stack", control.saves_list),
+    Row("Save {things}(?: and {n} more)? on the stack", control.saves_list),
     Row("Push (?:a copy of )?{things}", control.pushes),
     Row("Save {thing}(?: and {thing})? at {address}", control.saves_at),
-    Row("Restore {things}", lambda s, things: control.restores(s, *things)),
+    Row("Restore {things}(?: and {n} more)?", lambda s, things, _: control.restores(s, *things)),
     Row("Push `\\w+`, not for its value but as a short way to make the frame larger"),
     Row("Pop into `\\w+`, not for the value but as a short way to make the frame smaller"),
     Row(r"`[re$]?sp` drops by {n}", control.sp_moves(-1)),
@@ -289,6 +293,8 @@ WITHOUT_NUMBERS = [
     Row("(?:It )?(?:does not return|hands control to the program's own code)"),
     Row("In Thumb code, this makes the next instructions conditional: one for each letter after "
         "the `i`|Copy the outcome of the floating-point comparison into the flags"),
+    Row("(?:Load the high|Store the (?:high|low))-order part of a word that need not be aligned"),
+    Row("An {code} (?:brings|stores) the rest"),
     Row("{code} is a vector instruction"),
     Row("(?:{code} )?sets the flags"),
     Row("{code} sets {place} to {value}", lambda s, _, place, v: data.equals(s, place, v)),

@@ -26,6 +26,8 @@ class Step:
         self.pc_before, self.sp_before = run.machine.pc, run.machine.sp
         self.fp_before = run.machine.register(run.machine.target.fp).value
         self.flags_before = self.guard_flags()
+        self.carry_before = told.title.startswith(("adc", "sbb", "sbc", "rsc")) and \
+            bool(run.machine.flag("CF"))
         self.index = 0  # of the sentence being judged
         # What a later clause may refer to.
         self.last_place = None

@@ -9,6 +9,7 @@ class Tally:
     steps: int = 0
     sentences: int = 0
     claims: int = 0
+    comments: int = 0  # the claims that are the listing's
     false: list = field(default_factory=list)
     unread: dict = field(default_factory=dict)  # "step.sentence" -> (why, its text)
     problems: list = field(default_factory=list)  # why a page could not be followed
@@ -33,6 +34,7 @@ def summary(tallies, most=12):
     lines = [f"{len(tallies):,} pages, {total('steps'):,} steps, {total('claims'):,} claims, "
              f"{kinds.total():,} false, on {sum(bool(tally.false) for tally in tallies):,} pages"]
     lines += [f"{count:9,}  {kind}" for kind, count in kinds.most_common()]
+    lines.append(f"{total('comments'):,} of the claims are comments of the listing")
     lines.append(f"{sum(len(tally.withdrawn) for tally in tallies):,} steps failed stackstep's own "
                  "check, and were told more plainly")
     lines.append(f"{reasons.total():,} of {total('sentences'):,} sentences not read in full "
