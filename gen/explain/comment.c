@@ -1,6 +1,7 @@
 #include "explain/comment.h"
 
 #include "explain/conditions.h"
+#include "explain/exact.h"
 #include "explain/idiom.h"
 #include "explain/term_name.h"
 #include "meaning/algebra.h"
@@ -18,7 +19,7 @@ static const Statement *name_of(const CommentContext *context, const Term *term)
 }
 
 static const Statement *operand_name(const CommentContext *context, const Operand *operand) {
-    bool is_plain_register = operand->kind == OPERAND_REGISTER && !operand->amount;
+    bool is_plain_register = operand->kind == OPERAND_REGISTER && !operand_is_adjusted(operand);
     bool is_plain_offset = operand->reg != NO_REGISTER && operand->index == NO_REGISTER;
     bool is_plain_memory =
         operand->kind == OPERAND_MEMORY && is_plain_offset && !operand->thread_local;
@@ -63,33 +64,81 @@ static const Statement *compared_operands(const CommentContext *context) {
     return left && right ? JOIN(context->pool, " ", left, symbol, right) : NULL;
 }
 
+/* The low bytes of a register, where they have no name of their own. */
+static bool is_unnamed_part(const CommentContext *context, const Operand *operand) {
+    const Arch *arch = context->image->arch;
+    return operand->kind == OPERAND_REGISTER &&
+           arch->registers[operand->reg].bank == BANK_GENERAL &&
+           arch_register_named_size(arch, operand->reg, operand->size) != operand->size;
+}
+
+/* NULL for a value that is. */
+static const Statement *cast(const CommentContext *context, unsigned size, bool is_signed,
+                             const Statement *value) {
+    Pool *pool = context->pool;
+    const Type *type = image_scalar_type(context->image, TYPE_INTEGER, size, is_signed);
+    return value ? JOIN(pool, "", say_bracketed(pool, say_name(pool, type->name)), value) : NULL;
+}
+
+/* A constant reads best in the type that it is meant for, if the register holds that number. */
+static const Statement *new_term(const CommentContext *context, unsigned i) {
+    const Operand *target = &context->instruction->dst[i];
+    Term typed = context->meaning->dst[i] ? *context->meaning->dst[i] : (Term){0};
+    if (typed.kind != TERM_CONSTANT)
+        return name_of(context, &typed);
+    typed.type = typed.type ? typed.type : meaning_type(context->meaning, i);
+    if (typed.type && type_is_aggregate(typed.type))
+        return NULL;
+    Bits bits = (uint64_t)typed.value;
+    if (target->kind == OPERAND_REGISTER && type_is_exact(typed.type) &&
+        !exact_fills(exact_in_type(typed.type, bits), bits, target->size))
+        typed.type = NULL;
+    return name_of(context, &typed);
+}
+
+/* "eax + 1". RV64 has instructions for 32 bits but no names for them, so there it takes casts. */
+static const Statement *calculation(const CommentContext *context, const char *symbol) {
+    Pool *pool = context->pool;
+    const Instruction *instruction = context->instruction;
+    const Statement *left = side_name(context, 0), *right = side_name(context, 1);
+    const Operand *addend = &instruction->src[1];
+    if (*symbol == '+' && addend->kind == OPERAND_IMMEDIATE && addend->value < 0) {
+        symbol = "-";
+        right = say_digits(pool, -(uint64_t)addend->value);
+    }
+    bool is_narrow = is_unnamed_part(context, &instruction->dst[0]);
+    bool is_signed = instruction->number == NUMBER_SIGNED, divides = strchr("/%", *symbol);
+    unsigned size = instruction->dst[0].size;
+    if (is_narrow && (divides || *symbol == '>'))
+        left = cast(context, size, is_signed, left);
+    if (is_narrow && divides)
+        right = cast(context, size, is_signed, right);
+    if (!left || !right)
+        return NULL;
+    const Statement *whole = JOIN(pool, " ", left, say_markup(pool, symbol), right);
+    bool always_fits = *symbol == '>' || (divides && is_signed);
+    return is_narrow && !always_fits ? cast(context, size, true, say_bracketed(pool, whole))
+                                     : whole;
+}
+
 /* What a destination gets: in C if it can be said, or else in terms of the operands. */
 static const Statement *new_value(const CommentContext *context, unsigned i) {
     Operation operation = context->meaning->operation;
-    Term typed = context->meaning->dst[i] ? *context->meaning->dst[i] : (Term){0};
-    if (typed.kind == TERM_CONSTANT && !typed.type)
-        typed.type = meaning_type(context->meaning, i);
-    bool is_bit_pattern =
-        typed.kind == TERM_CONSTANT && typed.type && type_is_aggregate(typed.type);
-    const Statement *term = is_bit_pattern ? NULL : name_of(context, &typed);
+    const Operand *source = &context->instruction->src[i];
+    const Statement *term = new_term(context, i);
     if (term || i >= context->instruction->src_count)
         return term;
     if (operation == OP_SET)
         return compared_operands(context);
+    if (operation_is(operation, TRAIT_EXTENDS) && is_unnamed_part(context, source))
+        return cast(context, source->size, operation == OP_SIGN_EXTEND,
+                    operand_name(context, source));
     if (operation_is(operation, TRAIT_COPIES | TRAIT_EXTENDS) || operation == OP_LEAVE)
         return source_name(context, i);
     const char *symbol = i == 0 ? operation_symbol(operation) : operation == OP_DIVIDE ? "%" : NULL;
-    if (!symbol || context->instruction->src_count < 2 ||
-        context->instruction->number == NUMBER_PACKED)
-        return NULL;
-    const Statement *left = side_name(context, 0), *right = side_name(context, 1);
-    const Operand *addend = &context->instruction->src[1];
-    if (operation == OP_ADD && addend->kind == OPERAND_IMMEDIATE && addend->value < 0) {
-        symbol = "-";
-        right = say_digits(context->pool, -(uint64_t)addend->value);
-    }
-    return left && right ? JOIN(context->pool, " ", left, say_markup(context->pool, symbol), right)
-                         : NULL;
+    bool has_two_numbers =
+        context->instruction->src_count >= 2 && context->instruction->number != NUMBER_PACKED;
+    return symbol && has_two_numbers ? calculation(context, symbol) : NULL;
 }
 
 static const Statement *assignment(const CommentContext *context, unsigned i) {
@@ -175,10 +224,9 @@ static const Statement *frame_comment(const CommentContext *context) {
 static const Statement *destination_name(const CommentContext *context) {
     uint64_t target = (uint64_t)context->instruction->src[0].value;
     const char *label = image_label_at(context->image, target);
-    const Statement *name = label
-                                ? say_name(context->pool, label)
-                                : landing_name(context->pool, context->image, context->instruction,
-                                               context->meaning->landing, true);
+    const Statement *name = label ? say_name(context->pool, label)
+                                  : landing_name(context->pool, context->image, target,
+                                                 context->meaning->landing, true);
     return name ? name : say_address(context->pool, target);
 }
 

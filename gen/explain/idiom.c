@@ -57,17 +57,16 @@ static const Statement *line_start(Pool *pool, SourceLine at) {
     return say_name(pool, pool_join(pool, g_strchomp(start), " ", "..."));
 }
 
-const Statement *landing_name(Pool *pool, const Image *image, const Instruction *jump,
-                              LandingKind landing, bool is_comment) {
+const Statement *landing_name(Pool *pool, const Image *image, uint64_t target, LandingKind landing,
+                              bool is_comment) {
     static const PhraseId phrases[] = {
         [LANDING_NEXT] = PHRASE_LANDING_NEXT,      [LANDING_LOOP_TEST] = PHRASE_LANDING_TEST,
         [LANDING_LOOP_BODY] = PHRASE_LANDING_BODY, [LANDING_BODY_END] = PHRASE_LANDING_BODY_END,
         [LANDING_LOOP_TOP] = PHRASE_LANDING_TOP,   [LANDING_AFTER_LOOP] = PHRASE_LANDING_AFTER_LOOP,
         [LANDING_ELSE] = PHRASE_LANDING_ELSE,      [LANDING_AFTER_ELSE] = PHRASE_LANDING_AFTER_ELSE,
-        [LANDING_END] = PHRASE_LANDING_END};
+        [LANDING_END] = PHRASE_LANDING_END,        [LANDING_LATER_IN_LINE] = PHRASE_LANDING_LATER};
     if (landing == LANDING_UNKNOWN)
         return NULL;
-    uint64_t target = (uint64_t)jump->src[0].value;
     if (landing == LANDING_LINE)
         return SAY(pool, is_comment ? PHRASE_IDIOM_COMMENT_LINE : PHRASE_LANDING_LINE,
                    {"code", line_start(pool, image_line_at(image, target))});

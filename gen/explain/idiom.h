@@ -13,5 +13,5 @@ const Statement *idiom_comment(Pool *pool, const Image *image, const Instruction
                                const Meaning *meaning, const Statement *plain);
 
 /* "the loop's test", or NULL. */
-const Statement *landing_name(Pool *pool, const Image *image, const Instruction *jump,
-                              LandingKind landing, bool is_comment);
+const Statement *landing_name(Pool *pool, const Image *image, uint64_t target, LandingKind landing,
+                              bool is_comment);

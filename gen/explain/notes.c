@@ -34,9 +34,19 @@ static bool saves_return_address(const Meaning *meaning) {
     return false;
 }
 
-/* On i386 an argument that comes on the stack may be copied into the frame too. */
+/* An argument that comes on the stack may be copied into the frame too. */
 static bool spills_register_argument(const StepContext *context) {
-    return convention_argument_registers(context->convention) != 0;
+    const Function *function = context->call->function;
+    unsigned position = 0;
+    if (!function->type ||
+        !g_ptr_array_find(function->variables, term_root(context->meaning->object[0])->variable,
+                          &position))
+        return false;
+    g_autoptr(CallLayout) layout = call_layout_new(function->type, NULL);
+    const Passed *passed = position < layout->arguments->len
+                               ? &g_array_index(layout->arguments, Passed, position)
+                               : NULL;
+    return passed && passed->part_count && passed->parts[0].reg != NO_REGISTER;
 }
 
 static void note_saves(StepContext *context) {
@@ -197,7 +207,8 @@ static void note_return(StepContext *context) {
         (uint32_t)cursor_registers(replay_cursor(context->replay))[result] > UINT8_MAX)
         NOTE(context, PHRASE_NOTE_STATUS);
     bool link_is_untouched = !context->arch->pushed_by_call &&
-                             replay_register(context->replay, link).step <= context->call->enter;
+                             replay_register(context->replay, link).step <= context->call->enter &&
+                             !find_meaning(context, saves_return_address);
     if (context->caller && link_is_untouched)
         NOTE(context, PHRASE_NOTE_LEAF, {"function", context->function},
              {"link", say_register(context->pool, link, 0)});

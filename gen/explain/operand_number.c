@@ -103,11 +103,16 @@ static void fit_name(StepContext *context, OperandValue *held) {
 }
 
 /* Some bytes of an object have no type, and a register may have extended them either way. */
-static void fit_part(OperandValue *held) {
+static void fit_part(const StepContext *context, OperandValue *held) {
     unsigned size = term_size(held->term);
     Exact number = 0;
-    if (value_exact(&held->value, &number) && !exact_fills(number, held->bits, size))
+    if (!value_exact(&held->value, &number))
+        return;
+    if (!exact_fills(number, held->bits, size))
         forget_name(held);
+    else if (!held->type && number < 0 && size < held->operand->size)
+        /* In hexadecimal it would have more bytes than the part. */
+        read_as(context, held, integer_type(context, held->operand->size, true));
 }
 
 /* "The low half of `n`" has all of its bytes, however few of them are wanted later. */
@@ -170,17 +175,12 @@ static void read_adjusted(StepContext *context, OperandValue *held) {
         read_as(context, held, integer_type(context, held->operand->size, !is_unsigned));
 }
 
-static bool is_adjusted(const Operand *operand) {
-    bool extends = operand->adjust == ADJUST_ZERO_EXTEND || operand->adjust == ADJUST_SIGN_EXTEND;
-    return operand->amount || (extends && operand->adjust_size < sizeof(uint64_t));
-}
-
 void operand_settle_number(StepContext *context, OperandValue *held) {
     bool is_register = is_general(context, held->operand);
     if ((!is_register && !operand_is(held, OPERAND_MEMORY)) ||
         held->operand->size > sizeof(uint64_t))
         return;
-    if (is_register && is_adjusted(held->operand)) {
+    if (is_register && operand_is_adjusted(held->operand)) {
         read_adjusted(context, held);
     } else {
         if (!is_register && term_is(held->term, TERM_PART))
@@ -188,7 +188,7 @@ void operand_settle_number(StepContext *context, OperandValue *held) {
         fit_name(context, held);
         adopt_sign(context, held);
         if (is_register && term_is(held->term, TERM_PART))
-            fit_part(held);
+            fit_part(context, held);
     }
     if (is_register)
         name_low_bytes(context, held);

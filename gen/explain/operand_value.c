@@ -65,6 +65,14 @@ static bool reads_as_place(const OperandValue *held) {
                     : !type || type->kind != TYPE_FLOAT || !value_exact(&held->value, &number);
 }
 
+/* clang builds a struct that is to be returned in the caller's own variable. */
+static bool lies_in_other_frame(const StepContext *context, const OperandValue *held) {
+    const Term *root = term_root(held->term);
+    bool is_local = term_is(root, TERM_VARIABLE) && !root->variable->is_parameter;
+    return is_local && term_has_type(root, TYPE_STRUCT) && held->place.owner &&
+           held->place.owner != context->call;
+}
+
 /* What the bytes are in this run comes first. The words of the source, such as `a[i]`, lead only
  * where they say something more. */
 static void name_memory(StepContext *context, OperandValue *held) {
@@ -83,10 +91,10 @@ static void name_memory(StepContext *context, OperandValue *held) {
     }
     const Statement *actual = reads_as_place(held) ? place_name_in_step(context, place) : NULL;
     if (place_is_part)
-        actual = SAY(pool, PHRASE_NAME_PART,
-                     {"bytes", say_count(pool, held->operand->size, UNIT_BYTE)}, {"name", actual});
+        actual = part_name(pool, actual, place->type, place->offset, held->operand->size);
     bool term_is_fixed = term_is_fixed_object(held->term);
-    bool term_is_indirect = term_is_object(held->term) && !term_is_fixed && held->name;
+    bool term_is_indirect = term_is_object(held->term) && held->name &&
+                            (!term_is_fixed || lies_in_other_frame(context, held));
     bool term_names_own_variable =
         term_is_fixed && !term_is_part && is_variable && place->owner == context->call;
     if (term_is_indirect) {

@@ -55,6 +55,14 @@ static const Term *variable_written(const StepContext *context) {
     return operand_is(&context->dst[0], OPERAND_REGISTER) && is_new ? variable : NULL;
 }
 
+/* Where a value that has no name of its own is about to be stored, or NULL. */
+static const Statement *object_awaiting(StepContext *context) {
+    const Meaning *meaning = context->meaning;
+    bool is_told = context->dst[0].name || meaning->idiom.kind != IDIOM_NONE ||
+                   (operand_is(&context->src[0], OPERAND_MEMORY) && context->src[0].name);
+    return is_told ? NULL : sentence_term(context, meaning->stored_in);
+}
+
 static const Statement *sentence(StepContext *context, const Statement *clause,
                                  PhraseId with_role) {
     Pool *pool = context->pool;
@@ -62,8 +70,10 @@ static const Statement *sentence(StepContext *context, const Statement *clause,
     const Statement *role = role_of(context),
                     *plain = SAY(pool, PHRASE_SENTENCE_PLAIN, {"clause", clause});
     const Term *variable = role ? NULL : variable_written(context);
-    if (!role && !variable)
-        return plain;
+    if (!role && !variable) {
+        const Statement *goal = object_awaiting(context);
+        return goal ? SAY(pool, PHRASE_SENTENCE_BOUND, {"clause", clause}, {"name", goal}) : plain;
+    }
     const Statement *name = variable ? say_name(pool, variable->variable->name) : NULL;
     const Type *type = variable ? variable->type : meaning->purpose.type;
     const Statement *converted = conversion_for_role(
@@ -114,9 +124,15 @@ const Statement *sentence_destination(StepContext *context, uint64_t address) {
     if (function && context->call && function != context->call->function)
         return SAY(pool, function->entry == address ? PHRASE_PLACE_START : PHRASE_PLACE_INSIDE,
                    {"address", number}, {"function", say_name(pool, function->name)});
-    const Statement *name = label ? say_name(pool, label)
-                                  : landing_name(pool, context->image, context->instruction,
-                                                 context->meaning->landing, false);
+    /* Only the run says which case of a `switch` a jump through a table leads to. */
+    bool is_computed =
+        context->meaning->operation == OP_JUMP && !operand_is(&context->src[0], OPERAND_IMMEDIATE);
+    LandingKind landing =
+        is_computed && line_is_worth_quoting(image_line_at(context->image, address))
+            ? LANDING_LINE
+            : context->meaning->landing;
+    const Statement *name =
+        label ? say_name(pool, label) : landing_name(pool, context->image, address, landing, false);
     return name ? SAY(pool, PHRASE_PLACE_LABEL, {"address", number}, {"label", name}) : number;
 }
 

@@ -35,8 +35,20 @@ static ComparisonSide side_of(StepContext *context, const OperandValue *held) {
 static ComparisonSide own_side(StepContext *context, const OperandValue *held,
                                const OperandValue *other) {
     ComparisonSide side = side_of(context, held);
-    side.is_constant |= step_is_compiled(context) && term_is(held->term, TERM_CONSTANT) &&
-                        other->name && sentence_term(context, context->meaning->condition);
+    /* There are no flags to fall back on, so the number must bear the relation out. */
+    bool is_in_c = sentence_term(context, context->meaning->condition);
+    if (side.exceeds_signed && !is_in_c &&
+        !condition_is_unsigned(context->instruction->condition)) {
+        OperandValue as_signed = *held;
+        as_signed.name = NULL;
+        as_signed.spelled = NULL;
+        as_signed.value = inspect_bytes(
+            context->inspector, &held->bits, held->operand->size,
+            image_scalar_type(context->image, TYPE_INTEGER, held->operand->size, true));
+        return side_of(context, &as_signed);
+    }
+    side.is_constant |=
+        step_is_compiled(context) && term_is(held->term, TERM_CONSTANT) && other->name && is_in_c;
     return side;
 }
 
@@ -100,7 +112,8 @@ const Statement *tell_comparison(StepContext *context) {
                   : tests_itself(context)                   ? PHRASE_COMPARE_ZERO
                                                             : PHRASE_COMPARE_BITS;
     sentence_brief(context, PHRASE_BRIEF_COMPARE, context->src[0].brief);
-    NOTE(context, PHRASE_NOTE_FLAGS);
+    if (!context->instruction->x87_depth_change)
+        NOTE(context, PHRASE_NOTE_FLAGS);
     return SAY(context->pool, id, {"a", operand_phrase(context, &context->src[0])},
                {"b", operand_phrase(context, &context->src[1])});
 }

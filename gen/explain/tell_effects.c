@@ -19,6 +19,9 @@ static PhraseId mnemonic_phrase(const char *mnemonic) {
         {"xpaclri", PHRASE_MNEMONIC_XPACLRI},
         {"it itt ite ittt itte itet itee itttt ittte ittet ittee itett itete iteet iteee",
          PHRASE_MNEMONIC_IT},
+        {"lwl", PHRASE_MNEMONIC_LWL},
+        {"swl", PHRASE_MNEMONIC_SWL},
+        {"swr", PHRASE_MNEMONIC_SWR},
         {"bti", PHRASE_MNEMONIC_BTI},
         {"dmb dsb mfence lfence sfence", PHRASE_MNEMONIC_FENCE},
     };
@@ -74,6 +77,9 @@ const Statement *tell_effects(StepContext *context) {
     sentence_brief(context, PHRASE_BRIEF_OTHER, mnemonic);
     if (g_str_equal(instruction->mnemonic, "vmrs") && instruction->dst_count == 0)
         return SAY(pool, PHRASE_MNEMONIC_VMRS);
+    if (g_str_equal(instruction->mnemonic, "lwr") && instruction->dst_count)
+        return SAY(pool, PHRASE_MNEMONIC_LWR,
+                   {"equals", operand_equals(context, &context->dst[0])});
     if (fixed)
         return fixed;
     if (context->meaning->operation == OP_NOP) {

@@ -70,7 +70,7 @@ static const Statement *store_clause(StepContext *context, unsigned i) {
     if (target->alias)
         return SAY(pool, PHRASE_MOVE_STORE_ALIAS, {"source", what}, {"target", name},
                    {"alias", target->alias});
-    if (target->where && names_equal(name, source->name))
+    if (target->where && names_equal(name, source->name) && !term_is(target->term, TERM_MEMBER))
         return SAY(pool, PHRASE_MOVE_STORE_HOME, {"source", what},
                    {"register", operand_place(context, source)}, {"where", target->where});
     return SAY(pool,
@@ -98,7 +98,9 @@ static const Statement *store_aftermath(StepContext *context) {
     if (term_is(after->term, TERM_PART))
         return whole_afterwards(context);
     bool is_variable = after->place.role == ROLE_VARIABLE && after->place.is_whole;
-    bool was_set = operand_has_value(before) && !before->is_leftover;
+    /* An optimized variable may move into a slot with this very store. */
+    bool was_there = paths_equal(before->place.path, after->place.path);
+    bool was_set = was_there && operand_has_value(before) && !before->is_leftover;
     if (!is_variable || !was_set || !operand_has_value(after) || is_borrowed(context, 0))
         return NULL;
     /* Pointers to different strings may read the same. */
@@ -112,7 +114,8 @@ static const Statement *store_aftermath(StepContext *context) {
 
 static const Statement *set_clause(StepContext *context) {
     const OperandValue *target = &context->dst[0];
-    if (strstr(context->instruction->mnemonic, "xor"))
+    bool sizes_vary = context->arch->code_alignment == 1;
+    if (strstr(context->instruction->mnemonic, "xor") && sizes_vary)
         NOTE(context, PHRASE_NOTE_ZERO_IDIOM,
              {"mnemonic", say_name(context->pool, context->instruction->mnemonic)});
     if (context->meaning->purpose.kind != PURPOSE_NONE)
@@ -314,7 +317,7 @@ static const Statement *tell_transfer(StepContext *context) {
     return told;
 }
 
-const Statement *tell_move(StepContext *context) {
+static const Statement *tell_by_operation(StepContext *context) {
     if (context->instruction->dst_count == 0 ||
         context->instruction->src_count < context->instruction->dst_count)
         return tell_effects(context);
@@ -341,4 +344,26 @@ const Statement *tell_move(StepContext *context) {
     default:
         return tell_transfer(context);
     }
+}
+
+/* As by `ldr r0, [r1], #4`. The sentences for a push and a pop speak for the stack pointer. */
+static const Statement *base_movement(StepContext *context) {
+    const Instruction *instruction = context->instruction;
+    if (instruction->stepped == NO_REGISTER || instruction->stepped == context->arch->sp ||
+        !instruction->stepped_by)
+        return NULL;
+    Operand base = {.kind = OPERAND_REGISTER,
+                    .reg = instruction->stepped,
+                    .size = (uint8_t)context->arch->word};
+    OperandValue moved = operand_value_read(context, POOL_COPY(context->pool, &base), NULL, NULL);
+    return SAY(context->pool,
+               instruction->stepped_by > 0 ? PHRASE_MOVE_BASE_UP : PHRASE_MOVE_BASE_DOWN,
+               {"register", moved.where},
+               {"bytes", say_count(context->pool, ABS(instruction->stepped_by), UNIT_BYTE)},
+               {"equals", operand_equals(context, &moved)});
+}
+
+const Statement *tell_move(StepContext *context) {
+    const Statement *told = tell_by_operation(context);
+    return SENTENCES(context->pool, told, base_movement(context));
 }

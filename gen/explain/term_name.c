@@ -40,21 +40,15 @@ static const Statement *result_name(const TermNamer *namer, const Term *call) {
                {"function", written ? written : say_name(pool, call->text)});
 }
 
-static const Statement *part_name(const TermNamer *namer, const Term *part,
-                                  const Statement *whole) {
-    Pool *pool = namer->pool;
-    if (namer->is_comment && part->size > 1)
-        return SAY(pool, PHRASE_COMMENT_PART, {"size", say_number(pool, part->size)},
-                   {"name", whole});
-    uint64_t first = (uint64_t)part->value;
-    const Type *type = part->left->type;
-    PhraseId id = part->size == 1   ? PHRASE_NAME_BYTE
-                  : part->size == 2 ? PHRASE_NAME_TWO_BYTES
-                                    : PHRASE_NAME_BYTES;
-    if (type && !type_is_aggregate(type) && 2 * (uint64_t)part->size == type->size)
+const Statement *part_name(Pool *pool, const Statement *whole, const Type *type, uint64_t first,
+                           unsigned size) {
+    PhraseId id = size == 1   ? PHRASE_NAME_BYTE
+                  : size == 2 ? PHRASE_NAME_TWO_BYTES
+                              : PHRASE_NAME_BYTES;
+    if (type && !type_is_aggregate(type) && 2 * (uint64_t)size == type->size && first % size == 0)
         id = first ? PHRASE_NAME_HIGH_HALF : PHRASE_NAME_LOW_HALF;
     return SAY(pool, id, {"name", whole}, {"first", say_number(pool, first)},
-               {"last", say_number(pool, first + part->size - 1)});
+               {"last", say_number(pool, first + size - 1)});
 }
 
 const Statement *term_name(const TermNamer *namer, const Term *term) {
@@ -73,7 +67,10 @@ const Statement *term_name(const TermNamer *namer, const Term *term) {
     case TERM_OLD:
         return SAY(pool, is_comment ? PHRASE_COMMENT_OLD : PHRASE_NAME_OLD, {"name", inner});
     case TERM_PART:
-        return part_name(namer, term, inner);
+        if (is_comment && term->size > 1)
+            return SAY(pool, PHRASE_COMMENT_PART, {"size", say_number(pool, term->size)},
+                       {"name", inner});
+        return part_name(pool, inner, term->left->type, (uint64_t)term->value, term->size);
     case TERM_RESULT_POINTER:
         return SAY(pool, is_comment ? PHRASE_COMMENT_RESULT_POINTER : PHRASE_NAME_RESULT_POINTER);
     case TERM_CALLERS:

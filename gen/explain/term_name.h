@@ -16,3 +16,7 @@ const Statement *term_name(const TermNamer *namer, const Term *term);
 
 /* "`main`'s", "the caller's" */
 const Statement *callers_name(Pool *pool, const Call *call, const Call *caller);
+
+/* "bytes 4 to 7 of `s`", "the low half of `n`". `type` is that of the whole, or NULL. */
+const Statement *part_name(Pool *pool, const Statement *whole, const Type *type, uint64_t first,
+                           unsigned size);

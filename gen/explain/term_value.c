@@ -19,8 +19,7 @@ static Piece locate(const Inspector *inspector, const Variable *variable) {
         !g_ptr_array_find(shadow->top->function->variables, variable, &index))
         return (Piece){.kind = PIECE_MISSING};
     variable_locate(shadow, shadow->top, index, &location);
-    bool is_whole = location.count == 1 && location.pieces[0].bit_offset == 0;
-    return is_whole ? location.pieces[0] : (Piece){.kind = PIECE_MISSING};
+    return location_whole(&location, variable);
 }
 
 /* An integer, or a pointer as its address. */

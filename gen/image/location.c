@@ -77,6 +77,12 @@ void location_find(const Image *image, const Function *function, const Variable 
            variable->type ? variable->type->size : 0, location);
 }
 
+Piece location_whole(const Location *location, const Variable *variable) {
+    bool is_whole = location->count == 1 && variable->type &&
+                    location->pieces[0].bit_size == 8 * variable->type->size;
+    return is_whole ? location->pieces[0] : (Piece){.kind = PIECE_MISSING};
+}
+
 bool location_is_fixed(const Variable *variable) {
     return variable->locations && variable->locations->is_fixed;
 }

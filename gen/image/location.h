@@ -44,6 +44,9 @@ typedef struct {
 void location_find(const Image *image, const Function *function, const Variable *variable,
                    const FrameState *frame, Location *location);
 
+/* The one piece that is all of a variable. It is missing if there are several, or only a part. */
+Piece location_whole(const Location *location, const Variable *variable);
+
 /* Whether one expression holds for the whole function, as at -O0, rather than a list by pc. */
 bool location_is_fixed(const Variable *variable);
 

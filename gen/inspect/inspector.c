@@ -57,6 +57,8 @@ Value inspect_operand(const Inspector *inspector, const Operand *operand, const 
     RegisterState state = replay_register(inspector->replay, operand->reg);
     if (replay_shadow(inspector->replay)->arch->registers[operand->reg].bank == BANK_X87)
         return inspect_x87(inspector, operand->reg);
+    if (state.writer && state.writer->leaves_leftovers)
+        return (Value){.type = type};
     unsigned size = type ? (unsigned)type->size : operand->size;
     if (!type && !operand->offset)
         size = MIN(size, state.size);

@@ -44,6 +44,7 @@ static void describe_object(const Shadow *shadow, Pool *pool, const LocatedObjec
     place->role = ROLE_VARIABLE;
     place->path = path_of_part(pool, object, range, &part);
     place->type = part.type;
+    place->offset = range.start - part.address;
     place->is_whole = part.address == range.start &&
                       (part.type ? part.address + part.type->size : object->range.end) == range.end;
     place->is_stale |= object_is_gone(shadow, object);

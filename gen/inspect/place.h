@@ -11,6 +11,7 @@ typedef struct {
     const Path *path;  /* the smallest C object that holds them all, or NULL */
     const Type *type;  /* that object's, or NULL */
     bool is_whole;     /* they are exactly that object */
+    uint64_t offset;   /* how far into it they start */
     const Call *owner; /* whose frame they lie in, or lay in; NULL off the stack */
     Register saved;    /* for ROLE_SAVED_REGISTER */
     bool is_defined, is_stale, in_red_zone;

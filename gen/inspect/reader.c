@@ -98,7 +98,9 @@ static Value read_untyped(const ValueReader *reader, const Sample *sample) {
         return as_pointer(reader, value, tag, NULL);
     if (size == X87_BYTES)
         return of_kind(value, VALUE_FLOAT);
-    value.is_hex = tag == TAG_CANARY || (size == sizeof(Bits) && value.bits);
+    /* Shifts that round an address down lose track of what it points to. */
+    bool is_on_stack = size == word && shadow_on_stack(reader->shadow, (uint64_t)value.bits);
+    value.is_hex = tag == TAG_CANARY || is_on_stack || (size == sizeof(Bits) && value.bits);
     return as_integer(reader, value);
 }
 

@@ -199,7 +199,7 @@ static const Term *computed_value(FunctionAnalysis *analysis, const Meaning *mea
     case OP_ROTATE_RIGHT:
         return term_unknown(analysis->terms, term_type(src[0]));
     case OP_INSERT_BITS:
-        return inserted_bits(analysis, meaning);
+        return moved_value(analysis, inserted_bits(analysis, meaning), &instruction->dst[0]);
     default: {
         const char *symbol = operation_symbol(meaning->operation);
         return symbol ? binary(analysis, symbol, src[0], src[1]) : NULL;

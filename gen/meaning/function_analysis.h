@@ -46,6 +46,12 @@ const Term *condition_of(FunctionAnalysis *analysis, const Meaning *meaning);
 
 /* variables.c: what the debug information says. */
 const Term *variable_at_frame_address(void *context, uint64_t address, int64_t *offset);
+/* The address of a variable that lies outside the fixed frame, or NULL: one that a slot points to,
+ * and one that is built where the caller wants the result. */
+const Term *variable_behind_slot(FunctionAnalysis *analysis, uint64_t slot);
+const Term *variable_in_result_room(FunctionAnalysis *analysis);
+/* From here on, a store to an unknown place may change any of the function's arrays and structs. */
+void expose_aggregates(FunctionAnalysis *analysis);
 void bind_register_variables(FunctionAnalysis *analysis);
 const Term *variable_in_register(FunctionAnalysis *analysis, Register reg, uint64_t pc);
 

@@ -152,6 +152,25 @@ static bool closes_loop(const FunctionAnalysis *analysis, const Instruction *jum
     return target == jump;
 }
 
+bool line_is_worth_quoting(SourceLine line) {
+    return line.source && line.line && line.source->language == LANGUAGE_C &&
+           !source_line_matches(line, "^([\\s{}]|else)*(/[/*]|$)");
+}
+
+static LandingKind landing_by_line(const FunctionAnalysis *analysis, const Instruction *jump,
+                                   const Instruction *target) {
+    SourceLine from = line_of(analysis, jump), to = line_of(analysis, target);
+    bool is_same_file = to.source && to.source == from.source;
+    if (is_same_file && to.line != from.line && line_is_worth_quoting(to))
+        return LANDING_LINE;
+    if (target->address == instruction_next(jump))
+        return jump->operation == OP_JUMP ? LANDING_NEXT : LANDING_UNKNOWN;
+    bool is_later = is_same_file && to.line && to.line == from.line && target->index > jump->index;
+    return is_later && !analysis->function->is_optimized && target->operation != OP_NOP
+               ? LANDING_LATER_IN_LINE
+               : LANDING_UNKNOWN;
+}
+
 /* `loops` is NULL unless the code has the shape of its source. */
 static LandingKind landing_of(const FunctionAnalysis *analysis, const GArray *loops,
                               const Instruction *jump, const Instruction *target) {
@@ -161,7 +180,8 @@ static LandingKind landing_of(const FunctionAnalysis *analysis, const GArray *lo
     if (starts_epilogue(analysis, target))
         return LANDING_END;
     if (!loops)
-        return closes_loop(analysis, jump, target) ? LANDING_LOOP_TOP : LANDING_UNKNOWN;
+        return closes_loop(analysis, jump, target) ? LANDING_LOOP_TOP
+                                                   : landing_by_line(analysis, jump, target);
     if (jump->operation == OP_BRANCH && starts_else(analysis, target))
         return LANDING_ELSE;
     bool ends_branch =
@@ -171,12 +191,7 @@ static LandingKind landing_of(const FunctionAnalysis *analysis, const GArray *lo
         return LANDING_AFTER_ELSE;
     if (ends_pass(analysis, innermost_loop(loops, jump), jump, target))
         return LANDING_BODY_END;
-    SourceLine from = line_of(analysis, jump), to = line_of(analysis, target);
-    bool says_nothing = source_line_matches(to, "^([\\s{}]|else)*(/[/*]|$)");
-    if (to.line && to.line != from.line && to.source == from.source && !says_nothing)
-        return LANDING_LINE;
-    bool goes_nowhere = jump->operation == OP_JUMP && target->index == jump->index + 1;
-    return goes_nowhere ? LANDING_NEXT : LANDING_UNKNOWN;
+    return landing_by_line(analysis, jump, target);
 }
 
 void find_landings(FunctionAnalysis *analysis) {

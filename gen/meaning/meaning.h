@@ -68,6 +68,7 @@ typedef struct {
 typedef enum {
     LANDING_UNKNOWN,
     LANDING_LINE, /* on another line of the source */
+    LANDING_LATER_IN_LINE,
     LANDING_NEXT, /* on the very next instruction */
     LANDING_LOOP_TEST,
     LANDING_LOOP_BODY,
@@ -78,6 +79,9 @@ typedef enum {
     LANDING_AFTER_ELSE,
     LANDING_END, /* only the return is left */
 } LandingKind;
+
+/* Whether it is C with more in it than braces. */
+bool line_is_worth_quoting(SourceLine line);
 
 /* What an instruction stores in a slot of the frame that is no variable. */
 typedef enum {
@@ -112,7 +116,8 @@ typedef struct {
     Callee callee;
     const Term *call; /* that call, with its arguments */
     Purpose purpose;
-    const Type *wanted; /* the type of whatever its value ends up as */
+    const Term *stored_in; /* the object that its register goes to next, if that is a store */
+    const Type *wanted;    /* the type of whatever its value ends up as */
     Idiom idiom;
     LandingKind landing;
     TemporaryKind temporary;

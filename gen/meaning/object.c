@@ -84,10 +84,15 @@ static bool flatten_binary(Linear *linear, const Term *term, int64_t scale) {
     return true;
 }
 
+/* That of a variable whose place is not known as a number. */
+static bool is_bare_address(const Term *term) {
+    return term_is(term, TERM_ADDRESS) && term_is(term->left, TERM_VARIABLE) && !term->right;
+}
+
 static void flatten(Linear *linear, const Term *term, int64_t scale) {
     if (!term) {
         linear->failed = true;
-    } else if (term->kind == TERM_ADDRESS) {
+    } else if (term->kind == TERM_ADDRESS && !is_bare_address(term)) {
         flatten(linear, term->right, scale);
     } else if (term->kind == TERM_CONSTANT) {
         int64_t *sum = scale == 1 ? &linear->offset : &linear->index_offset;
@@ -254,7 +259,8 @@ const Term *object_at(const ObjectFinder *finder, const Term *address, unsigned 
         return NULL;
     linear.offset = wrapping_sum(linear.offset, linear.index_offset);
     if (through_pointer)
-        object = element_of(finder->terms, linear.base, &linear);
+        object = is_bare_address(linear.base) ? linear.base->left
+                                              : element_of(finder->terms, linear.base, &linear);
     return descend(finder->terms, object, linear, size);
 }
 
@@ -263,15 +269,19 @@ const Term *object_within(const ObjectFinder *finder, const Term *whole, int64_t
     return descend(finder->terms, whole, (Linear){.offset = offset}, size);
 }
 
+const Term *object_address_of(Terms *terms, const Term *object, const Term *sum) {
+    const Type *target = term_type(object);
+    if (target && target->kind == TYPE_ARRAY)
+        target = target->target;
+    Term term = {.kind = TERM_ADDRESS, .left = object, .right = sum};
+    term.type = image_pointer_type(terms->image, target);
+    return term_make(terms, term);
+}
+
 const Term *object_address(const ObjectFinder *finder, const Term *address) {
     const Term *object = object_at(finder, address, 0);
     const Term *fixed = object_fixed_address(finder, address);
     if (!address || (!object && fixed))
         return fixed;
-    const Type *target = term_type(object);
-    if (target && target->kind == TYPE_ARRAY)
-        target = target->target;
-    Term term = {.kind = TERM_ADDRESS, .left = object, .right = fixed ? fixed : address};
-    term.type = image_pointer_type(finder->terms->image, target);
-    return term_make(finder->terms, term);
+    return object_address_of(finder->terms, object, fixed ? fixed : address);
 }

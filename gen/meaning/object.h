@@ -35,5 +35,8 @@ const Term *object_within(const ObjectFinder *finder, const Term *whole, int64_t
 /* A bit-field of a struct. It has the narrowest type that holds it, which C promotes alike. */
 const Term *object_bit_field(Terms *terms, const Term *whole, const Member *field);
 
+/* `&object`. `sum` is the same address in bytes, which a whole variable's may do without. */
+const Term *object_address_of(Terms *terms, const Term *object, const Term *sum);
+
 /* An address as a value: `&x`, `&a[i]`. */
 const Term *object_address(const ObjectFinder *finder, const Term *address);

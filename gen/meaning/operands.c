@@ -61,6 +61,9 @@ static const Term *register_term(FunctionAnalysis *analysis, Register reg, unsig
 const Term *term_of_address(FunctionAnalysis *analysis, const Operand *memory, unsigned size) {
     const ObjectFinder *finder = &analysis->finder;
     const Term *base = register_term(analysis, memory->reg, size);
+    const Term *result =
+        term_is(base, TERM_RESULT_POINTER) ? variable_in_result_room(analysis) : NULL;
+    base = result ? result : base;
     const Term *index = register_term(analysis, memory->index, size);
     const Term *displacement = term_constant(analysis->terms, memory->value);
     bool is_address = object_is_pointer(finder, base) || object_is_pointer(finder, index) ||
@@ -112,6 +115,11 @@ static const Term *read_memory(FunctionAnalysis *analysis, const Operand *memory
                                                             : base->left;
     const Term *address = term_of_address(analysis, memory, analysis->arch->word);
     const Term *fixed = object_fixed_address(&analysis->finder, address);
+    bool reads_slot = term_is(fixed, TERM_FRAME) && memory->size == analysis->arch->word;
+    const Term *pointer =
+        reads_slot ? variable_behind_slot(analysis, (uint64_t)fixed->value) : NULL;
+    if (pointer)
+        return pointer;
     const SlotFact *cell =
         term_is(fixed, TERM_FRAME) ? facts_cell(&analysis->facts, (uint64_t)fixed->value) : NULL;
     if (cell && memory->size <= cell->size)
@@ -197,9 +205,11 @@ static void write_memory(FunctionAnalysis *analysis, Meaning *meaning, unsigned 
         meaning->stored_at = slot;
     if (slot)
         facts_store(&analysis->facts, slot, operand->size, object ? NULL : value);
-    analysis->cells_are_exposed |=
-        !object && !slot &&
-        (operand->reg == analysis->arch->sp || operand->reg == analysis->arch->fp);
+    bool is_in_frame = operand->reg == analysis->arch->sp || operand->reg == analysis->arch->fp;
+    analysis->cells_are_exposed |= !object && !slot && is_in_frame;
+    /* An unknown index may be added to the frame's base, with no variable's address in sight. */
+    if (!object && !slot && (is_in_frame || analysis->function->is_optimized))
+        expose_aggregates(analysis);
     bool is_same = object && object == term_unwidened(meaning->dst[destination]);
     if (!is_same && (object || !slot))
         forget_object(analysis, object);

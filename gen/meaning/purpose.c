@@ -1,4 +1,5 @@
 /* What each value is for, found by looking ahead to the call or the return that takes it. */
+#include "image/location.h"
 #include "image/subobject.h"
 #include "meaning/function_analysis.h"
 
@@ -111,12 +112,22 @@ static Purpose syscall_purpose(const PurposeSearch *search, const Term *number) 
     return (Purpose){.kind = PURPOSE_SYSCALL_ARGUMENT, .number = position};
 }
 
+/* An optimized variable may have a slot for only a moment. */
+static bool stays_in_place(const Term *object) {
+    const Variable *variable = term_is_fixed_object(object) ? term_root(object)->variable : NULL;
+    return variable && (variable->range.end || location_is_fixed(variable));
+}
+
 /* A constant has no type of its own: it takes that of the place it is copied to. */
 static void inherit_type(PurposeSearch *search, const Instruction *reader, const Meaning *read) {
     bool copies = reader->operation == OP_MOVE || reader->operation == OP_PUSH;
-    if (copies && !search->was_read && reader->src[0].kind == OPERAND_REGISTER &&
-        reader->src[0].reg == search->reg)
-        search->meaning->wanted = meaning_type(read, 0);
+    if (!copies || search->was_read || reader->src[0].kind != OPERAND_REGISTER ||
+        reader->src[0].reg != search->reg)
+        return;
+    search->meaning->wanted = meaning_type(read, 0);
+    bool stores = reader->dst[0].kind == OPERAND_MEMORY && !reader->is_guarded;
+    if (stores && stays_in_place(read->object[0]))
+        search->meaning->stored_in = read->object[0];
 }
 
 static bool is_overwritten(const PurposeSearch *search, const Instruction *next,

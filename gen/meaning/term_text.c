@@ -170,6 +170,23 @@ static bool print_unary(TermPrinter *printer, const Term *term) {
     return print(printer, term->left, POSTFIX);
 }
 
+/* Whether the sources add or subtract this number as a character, as in `c - 'a'`. */
+static bool is_spelled_as_character(const Image *image, const Term *sum) {
+    const Term *number = term_unwidened(sum->right);
+    if (!strchr("+-", sum->text[0]) || !term_is(number, TERM_CONSTANT) || number->type ||
+        number->value != (char)number->value || !g_ascii_isalnum(number->value))
+        return false;
+    g_autofree char *literal = g_strdup_printf("'%c'", (char)number->value);
+    g_autofree char *digits = g_strdup_printf("%d", (int)number->value);
+    bool has_literal = false, has_digits = false;
+    for (unsigned i = 0; i < image->sources->len; i++) {
+        const Source *source = image->sources->pdata[i];
+        has_literal |= strstr(source->text, literal) != NULL;
+        has_digits |= strstr(source->text, digits) != NULL;
+    }
+    return has_literal && (!has_digits || term_has_type(term_unwidened(sum->left), TYPE_CHAR));
+}
+
 static bool print_binary(TermPrinter *printer, const Term *term) {
     int level = binary_precedence(term->text);
     /* Few readers know how the bitwise operators bind, so their operands get parentheses. */
@@ -180,7 +197,10 @@ static bool print_binary(TermPrinter *printer, const Term *term) {
     if (!print(printer, term->left, bitwise || width ? PREFIX : level))
         return false;
     g_string_append_printf(printer->out, " %s ", term->text);
-    return print(printer, term->right, bitwise ? PREFIX : level + 1);
+    if (!is_spelled_as_character(printer->image, term))
+        return print(printer, term->right, bitwise ? PREFIX : level + 1);
+    g_string_append_printf(printer->out, "'%c'", (char)term_unwidened(term->right)->value);
+    return true;
 }
 
 static bool print_call(TermPrinter *printer, const Term *term) {

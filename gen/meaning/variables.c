@@ -3,12 +3,16 @@
 #include "meaning/algebra.h"
 #include "meaning/function_analysis.h"
 
+/* Make-believe addresses, far from the frame: where the hidden result pointer leads, and how far a
+ * slot is from what its pointer leads to. */
+enum { RESULT_ROOM = FRAME_ORIGIN / 4, TO_POINTEE = FRAME_ORIGIN / 2 };
+
 static bool read_frame_register(const FrameState *frame, Register reg, Bits *value) {
     const FunctionAnalysis *analysis = frame->context;
-    const Term *term = object_fixed_address(&analysis->finder, analysis->facts.registers[reg]);
-    if (term_is(term, TERM_FRAME))
-        *value = (uint64_t)term->value;
-    return term_is(term, TERM_FRAME);
+    const Term *held = analysis->facts.registers[reg];
+    const Term *address = object_fixed_address(&analysis->finder, held);
+    *value = term_is(address, TERM_FRAME) ? (uint64_t)address->value : RESULT_ROOM;
+    return term_is(address, TERM_FRAME) || term_is(held, TERM_RESULT_POINTER);
 }
 
 /* clang counts from the stack pointer as the prologue leaves it, also while arguments are pushed.
@@ -29,6 +33,14 @@ static bool read_no_memory(const FrameState *frame, uint64_t address, size_t siz
     return false;
 }
 
+/* Unoptimized code keeps the address of a variable-length array in a slot. */
+static bool read_slot_pointer(const FrameState *frame, uint64_t address, size_t size, void *out) {
+    const FunctionAnalysis *analysis = frame->context;
+    uint64_t pointee = address - TO_POINTEE;
+    memcpy(out, &pointee, MIN(size, sizeof pointee));
+    return !analysis->function->is_optimized && size == analysis->arch->word;
+}
+
 /* A variable that is out of scope, or in several pieces, counts as missing. */
 static Piece locate(const FunctionAnalysis *analysis, const Variable *variable, uint64_t pc) {
     FrameState frame = {.pc = pc,
@@ -36,18 +48,18 @@ static Piece locate(const FunctionAnalysis *analysis, const Variable *variable, 
                         .read_frame_base = read_frame_base,
                         .read_register = read_frame_register,
                         .read_entry_register = read_no_register,
-                        .read_memory = read_no_memory,
+                        .read_memory = read_slot_pointer,
                         .context = analysis};
     Piece missing = {.kind = PIECE_MISSING};
     if (!variable->type || variable->is_artificial || !scope_covers(variable->scope, pc))
         return missing;
     Location location;
     location_find(analysis->image, analysis->function, variable, &frame, &location);
-    bool whole = location.count == 1 && location.pieces[0].bit_offset == 0;
+    Piece piece = location_whole(&location, variable);
     /* gcc does not follow the x87's stack as it moves, so what it says of that is often wrong. */
-    bool is_on_x87 = whole && location.pieces[0].kind == PIECE_REGISTER &&
-                     analysis->arch->registers[location.pieces[0].reg].bank == BANK_X87;
-    return whole && !is_on_x87 ? location.pieces[0] : missing;
+    bool is_on_x87 =
+        piece.kind == PIECE_REGISTER && analysis->arch->registers[piece.reg].bank == BANK_X87;
+    return is_on_x87 ? missing : piece;
 }
 
 const Term *variable_at_frame_address(void *context, uint64_t address, int64_t *offset) {
@@ -64,6 +76,40 @@ const Term *variable_at_frame_address(void *context, uint64_t address, int64_t *
     const char *name = g_hash_table_lookup(analysis->slot_names, &address);
     *offset = 0;
     return name ? term_make(analysis->terms, (Term){.kind = TERM_NAME, .text = name}) : NULL;
+}
+
+/* NULL unless an array or a struct starts there. */
+static const Term *address_of_variable(FunctionAnalysis *analysis, uint64_t address) {
+    const GPtrArray *variables = analysis->function->variables;
+    for (unsigned i = 0; !analysis->function->is_optimized && i < variables->len; i++) {
+        const Variable *variable = variables->pdata[i];
+        if (!variable->type || !type_is_aggregate(variable->type))
+            continue;
+        Piece piece = locate(analysis, variable, analysis->instruction->address);
+        if (piece.kind == PIECE_MEMORY && piece.address == address) {
+            g_hash_table_add(analysis->escaped, (gpointer)variable);
+            return object_address_of(analysis->terms, term_variable(analysis->terms, variable),
+                                     NULL);
+        }
+    }
+    return NULL;
+}
+
+const Term *variable_behind_slot(FunctionAnalysis *analysis, uint64_t slot) {
+    return address_of_variable(analysis, slot - TO_POINTEE);
+}
+
+const Term *variable_in_result_room(FunctionAnalysis *analysis) {
+    return address_of_variable(analysis, RESULT_ROOM);
+}
+
+void expose_aggregates(FunctionAnalysis *analysis) {
+    const GPtrArray *variables = analysis->function->variables;
+    for (unsigned i = 0; i < variables->len; i++) {
+        const Variable *variable = variables->pdata[i];
+        if (variable->type && type_is_aggregate(variable->type))
+            g_hash_table_add(analysis->escaped, (gpointer)variable);
+    }
 }
 
 const Term *variable_in_register(FunctionAnalysis *analysis, Register reg, uint64_t pc) {

@@ -165,6 +165,12 @@ static inline bool operand_scales_index(const Operand *memory) {
            memory->adjust == ADJUST_ZERO_EXTEND || memory->adjust == ADJUST_SIGN_EXTEND;
 }
 
+/* Whether a source register is shifted or extended on its way in. */
+static inline bool operand_is_adjusted(const Operand *operand) {
+    bool extends = operand->adjust == ADJUST_ZERO_EXTEND || operand->adjust == ADJUST_SIGN_EXTEND;
+    return operand->amount || (extends && operand->adjust_size < sizeof(uint64_t));
+}
+
 typedef struct {
     uint64_t address;
     uint32_t index; /* dense among a run's instructions, for tables; set by whoever stores it */
@@ -183,6 +189,7 @@ typedef struct {
     bool is_guarded; /* it is no decision, but does nothing unless its condition holds */
     uint8_t mode;    /* Arch.mode_bit if it is of the second instruction set, else 0 */
     bool is_page;    /* it moves the page of an address, as `adrp`; a later one adds the rest */
+    bool leaves_leftovers; /* in some of its destination's bytes, for a later one to replace */
     uint8_t dst_count, src_count;
 
     /* A register that also moves by a constant: the stack pointer of a push, pop, call or return,

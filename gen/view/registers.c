@@ -105,9 +105,12 @@ static void read_as_written(const RegisterColumn *column, const Instruction *sou
         reading->is_cleared = operand->clears;
         reading->type = operand_types(column->analysis->image, source, meaning).dst[i];
         /* The low half has no name there, and only a signed number is also true of the whole. */
-        if (operand->extends_sign && !reading->type && (int32_t)bits_of(column, operand->reg) < 0) {
+        bool restores_half = column->style.arch->extends_narrow_values && operand->size == 8 &&
+                             state_of(column, operand->reg).size == sizeof(int32_t);
+        if ((operand->extends_sign || restores_half) && !reading->type &&
+            (int32_t)bits_of(column, operand->reg) < 0) {
             reading->type =
-                image_scalar_type(column->analysis->image, TYPE_INTEGER, operand->size, true);
+                image_scalar_type(column->analysis->image, TYPE_INTEGER, sizeof(int32_t), true);
             reading->term = NULL;
         }
         bool is_sized_by_type =

@@ -2,6 +2,7 @@
 
 In a file of data/expected/, `// with: OPTIONS | OPTIONS` starts a case for each set of options.
 The `// says:` and `// never:` lines after it give words to look for outside the source shown.
+`// has:` and `// lacks:` do the same for a list of phrases, as `note.leaf`, or of primer files.
 """
 import configparser
 import os
@@ -12,7 +13,26 @@ import tempfile
 from pathlib import Path
 
 STACKSTEP = os.environ.get("STACKSTEP", "build/stackstep")
-CASE = re.compile(r"^// with: (.*)\n((?:// (?:says|never): .*\n)+)", re.M)
+CASE = re.compile(r"^// with: (.*)\n((?:// (?:says|never|has|lacks): .*\n)+)", re.M)
+PHRASES = configparser.ConfigParser(interpolation=None, strict=False)
+PHRASES.read(Path("templates/wording").glob("*.ini"))
+
+
+def longest_piece(text):
+    return max(re.split(r"\{\{\w+\}\}|\n", text), key=len)
+
+
+def words_of(key):
+    group, name = key.split(".")
+    return longest_piece(Path("templates", key).read_text() if name == "md" else PHRASES[group][name])
+
+
+def claims_of(lines):
+    for verb, rest in re.findall(r"// (\w+): (.*)", lines):
+        if verb in ("says", "never"):
+            yield verb, rest
+        else:
+            yield from (("says" if verb == "has" else "never", words_of(key)) for key in rest.split())
 
 
 def page_of(path, options):
@@ -32,7 +52,7 @@ for path in sorted(Path(__file__).parent.glob("data/expected/*.c")):
     for ways, lines in CASE.findall(path.read_text()):
         for options in ways.split(" | "):
             page = page_of(path, options)
-            claims = [("says", "### Step"), *re.findall(r"// (\w+): (.*)", lines)]
+            claims = [("says", "### Step"), *claims_of(lines)]
             report(f"{path.name} {options}", [f"{verb}: {words}" for verb, words in claims
                                               if (words in page) != (verb == "says")])
 
@@ -40,9 +60,7 @@ for path in sorted(Path(__file__).parent.glob("data/expected/*.c")):
 with tempfile.TemporaryDirectory() as folder:
     Path(folder, "bare.s").write_text(".globl main\nmain: ret\n")
     page = page_of(Path(folder, "bare.s"), "")
-notes = configparser.ConfigParser(interpolation=None)
-notes.read("templates/wording/notes.ini")
-pieces = [max(re.split(r"\{\{\w+\}\}", text), key=len) for text in notes["note"].values()]
+pieces = [longest_piece(text) for text in PHRASES["note"].values()]
 pieces += ["Alignment", "Operand sizes", "Calls and returns", "lower parts", "The frame pointer"]
 faults = [piece for piece in pieces if piece in page]
 report("a bare program has no note", faults if "### Step" in page else [page])

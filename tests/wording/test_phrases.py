@@ -12,7 +12,7 @@ CODE = "\n".join(path.read_text() for path in sorted((ROOT / "gen").rglob("*.[ch
 # No page says these, but an author's overrides may name them and must still load.
 KEPT_FOR_OVERRIDES = {
     f"PHRASE_COMMENT_{key}" for key in ("CONVERT", "LINE", "SELECT", "UPDATE", "WIDEN")
-}
+} | {"PHRASE_NAME_PART"}
 
 
 def read_phrases():

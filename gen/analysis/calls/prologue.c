@@ -139,16 +139,24 @@ static void lower_sp(Shadow *shadow, uint64_t old_sp) {
     }
 }
 
-/* ARM makes room for arguments that came in registers before it saves anything. */
+static bool lowers_by_constant(const Instruction *instruction) {
+    const Operand *amount = &instruction->src[1];
+    Operation lowering = amount->value < 0 ? OP_ADD : OP_SUBTRACT;
+    return instruction->operation == OP_PUSH ||
+           (instruction->operation == lowering && amount->kind == OPERAND_IMMEDIATE);
+}
+
+/* A frame may be made in stages. ARM makes room for arguments that came in registers before it
+ * saves anything, and pads between its two kinds of push. RISC-V lowers sp by at most 2 KiB at a
+ * time. */
 static bool has_more_to_build(const Shadow *shadow) {
     const Arch *arch = shadow->arch;
     const Instruction *next = shadow->site->instruction;
-    while (!arch->pushed_by_call && !shadow->top->saved &&
+    while (!arch->pushed_by_call &&
            (next = image_instruction_at(shadow->trace->image, instruction_next(next))) &&
            !operation_is(next->operation, TRAIT_TRANSFERS))
         if (register_in(next->writes, arch->sp))
-            return next->operation == OP_PUSH ||
-                   (next->operation == OP_SUBTRACT && next->src[1].kind == OPERAND_IMMEDIATE);
+            return lowers_by_constant(next);
     return false;
 }
 

@@ -36,6 +36,14 @@ static void recognize_sum(FunctionAnalysis *analysis, Meaning *meaning) {
         idiom_complete(analysis, (Idiom){IDIOM_ADDRESS, .goal = sum->left}, steps);
 }
 
+/* ARM builds a global's address in two halves. */
+static void recognize_halves(FunctionAnalysis *analysis, const Meaning *meaning) {
+    const Term *object = term_is(meaning->dst[0], TERM_ADDRESS) ? meaning->dst[0]->left : NULL;
+    if (object)
+        idiom_complete(analysis, (Idiom){IDIOM_ADDRESS, .goal = object},
+                       idiom_constant_steps(analysis, &analysis->instruction->src[3]));
+}
+
 /* An optimized loop stops at the end of its array, and whatever starts there is beside the point.
  */
 static void recognize_end(FunctionAnalysis *analysis, const Term **side) {
@@ -56,6 +64,8 @@ void recognize_addresses(FunctionAnalysis *analysis, Meaning *meaning) {
     bool compares = meaning->operation == OP_COMPARE || instruction->compares;
     if (adds && instruction->dst[0].size == analysis->arch->word)
         recognize_sum(analysis, meaning);
+    if (meaning->operation == OP_INSERT_BITS && instruction->dst[0].size == analysis->arch->word)
+        recognize_halves(analysis, meaning);
     for (unsigned i = 0; compares && analysis->function->is_optimized && i < instruction->src_count;
          i++)
         recognize_end(analysis, &meaning->src[i]);

@@ -9,10 +9,11 @@ enum { MOST_DIVIDENDS = 16 };
 typedef struct {
     bool is_remainder, is_signed;
     int64_t divisor;
-    unsigned size; /* how many bytes of the register hold the result */
+    unsigned size;  /* how many bytes of the register hold the result */
+    unsigned width; /* the bytes of the dividend, once it has been converted */
 } Division;
 
-static bool is_result_of(const Dividend *dividend, const Derived *value, Division division) {
+static bool is_result_of(const Derived *value, Division division) {
     Quotient quotient = {.slope = division.is_remainder,
                          .times = division.is_remainder  ? -division.divisor
                                   : division.divisor < 0 ? -1
@@ -20,7 +21,7 @@ static bool is_result_of(const Dividend *dividend, const Derived *value, Divisio
                          .divisor = ABS(division.divisor)};
     for (unsigned sign = 0; sign < SIGN_COUNT; sign++) {
         bool wraps = !division.is_signed && value->by_sign[sign].interval.low < 0;
-        quotient.bias = wraps ? (Wide)1 << 8 * term_size(dividend->term) : 0;
+        quotient.bias = wraps ? (Wide)1 << 8 * division.width : 0;
         if (!formula_equals(&value->by_sign[sign], quotient, division.size))
             return false;
     }
@@ -29,21 +30,25 @@ static bool is_result_of(const Dividend *dividend, const Derived *value, Divisio
 
 /* Its divisor is 0 if the value is no quotient and no remainder. */
 static Division division_of(const Dividend *dividend, const Derived *value, unsigned size) {
-    static const Division kinds[] = {{false, true, 1, 0},
-                                     {false, false, 1, 0},
-                                     {false, true, -1, 0},
-                                     {true, true, 1, 0},
-                                     {true, false, 1, 0}};
+    /* A width of 0 is the dividend's own. A signed one may be made unsigned at a greater width. */
+    static const Division kinds[] = {
+        {false, true, 1, 0, 0},  {false, false, 1, 0, 4}, {false, false, 1, 0, 0},
+        {false, false, 1, 0, 8}, {false, true, -1, 0, 0}, {true, true, 1, 0, 0},
+        {true, false, 1, 0, 4},  {true, false, 1, 0, 0},  {true, false, 1, 0, 8}};
+    unsigned own = term_size(dividend->term);
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
         Division division = kinds[i];
+        if (division.width && (division.width <= own || !dividend->term->type->is_signed))
+            continue;
+        division.width = MAX(division.width, own);
         division.divisor *=
             (int64_t)formula_divisor(&value->by_sign[SIGN_POSITIVE], division.is_remainder);
         division.size = MIN(size, value->size);
         /* An unsigned quotient leaves nothing above it, so a match of low bytes alone is chance. */
-        unsigned least = MAX(division.is_signed || division.is_remainder ? 0 : division.size,
-                             term_size(dividend->term));
+        unsigned least =
+            MAX(division.is_signed || division.is_remainder ? 0 : division.size, division.width);
         for (; ABS(division.divisor) > 1 && division.size >= least; division.size /= 2)
-            if (is_result_of(dividend, value, division))
+            if (is_result_of(value, division))
                 return division;
     }
     return (Division){0};
@@ -59,10 +64,11 @@ static bool is_meant(const FunctionAnalysis *analysis, Division division) {
 }
 
 static const Term *division_term(Terms *terms, const Term *dividend, Division division) {
-    unsigned size = MAX(term_size(dividend), sizeof(int32_t));
-    bool is_promoted = size > term_size(dividend);
-    if (is_promoted)
-        dividend = algebra_extend(terms, dividend, term_size(dividend), size, division.is_signed);
+    unsigned size = MAX(division.width, sizeof(int32_t));
+    bool is_promoted = size > division.width;
+    if (size > term_size(dividend))
+        dividend = algebra_extend(terms, dividend, term_size(dividend), size,
+                                  division.is_signed || !is_promoted);
     return algebra_binary(
         terms, division.is_remainder ? "%" : "/", dividend, term_constant(terms, division.divisor),
         division.is_signed || is_promoted ? NUMBER_SIGNED : NUMBER_UNSIGNED, size);

@@ -128,6 +128,7 @@ bool mips_decode(void *state, const uint8_t *bytes, size_t size, Instruction *in
     instruction_recognize_copy(instruction);
     instruction->compares = instruction->condition != CONDITION_NONE;
     instruction->is_page = strchr(rule->written, 'u') && instruction->dst_count;
+    instruction->leaves_leftovers = g_str_equal(rule->name, "lwl");
     if (rule->operation == OP_SYSCALL) {
         instruction_use_syscall_abi(instruction, code.arch, &code.arch->syscall);
         instruction->writes |= register_bit(kernel_mips.failed);
