@@ -23,13 +23,14 @@ typedef enum { ARRIVAL_BY_CALL, ARRIVAL_AT_START, ARRIVAL_INSIDE } Arrival;
 /* One activation of one of the example's functions. */
 typedef struct {
     const Function *function;
-    uint64_t cfa;     /* the stack pointer as it was before the call */
-    uint32_t parent;  /* index of the nearest example caller, or NO_CALL */
-    uint32_t ordinal; /* 1 for the function's first call */
-    uint32_t depth;   /* 1 for the outermost */
-    StepNumber enter; /* the call or tail jump; for an entry from outside, its first step */
-    StepNumber ready; /* the end of the prologue, with the arguments stored */
-    StepNumber leave; /* the return, or the step that ended it otherwise; 0 if it never ended */
+    uint64_t cfa;      /* the stack pointer as it was before the call */
+    uint32_t parent;   /* index of the nearest example caller, or NO_CALL */
+    uint32_t original; /* for one that a fork has copied, the parent's; else NO_CALL */
+    uint32_t ordinal;  /* 1 for the function's first call */
+    uint32_t depth;    /* 1 for the outermost */
+    StepNumber enter;  /* the call or tail jump; for an entry from outside, its first step */
+    StepNumber ready;  /* the end of the prologue, with the arguments stored */
+    StepNumber leave;  /* the return, or the step that ended it otherwise; 0 if it never ended */
     StepNumber tries_return; /* its last return instruction, which may have failed; or 0 */
     StackNumber stack;
     ThreadNumber thread;

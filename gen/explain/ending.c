@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "explain/cut_reason.h"
+#include "explain/processes.h"
 #include "explain/step_context.h"
 
 enum { NULL_PAGE = 4096, SHELL_SIGNAL_BASE = 128 };
@@ -38,10 +39,13 @@ static const Statement *fault_cause(Pool *pool, const Trace *trace, Fault fault,
                {"limit", say_number(pool, LIMIT_GUEST_STACK / MIB)});
 }
 
-const Statement *ending_cause(Pool *pool, const Trace *trace) {
-    const Ending *ending = &trace->ending;
+const Statement *cause_of_ending(Pool *pool, const Trace *trace, const Ending *ending) {
     return ending->kind == END_SIGNAL ? fault_cause(pool, trace, ending->fault, ending->address)
                                       : NULL;
+}
+
+const Statement *ending_cause(Pool *pool, const Trace *trace) {
+    return cause_of_ending(pool, trace, &trace->ending);
 }
 
 const Statement *ending_sentence(Pool *pool, const Trace *trace) {
@@ -57,6 +61,15 @@ const Statement *ending_sentence(Pool *pool, const Trace *trace) {
     return SAY(pool, PHRASE_ENDING_SIGNAL,
                {"signal", say_name(pool, trace_signal_name(ending->signal))},
                {"status", say_digits(pool, SHELL_SIGNAL_BASE + (unsigned)ending->signal)});
+}
+
+const Statement *endings_within(Pool *pool, const Trace *trace, StepNumber first, StepNumber last) {
+    bool is_last = last == trace->step_count;
+    if (!trace_has_processes(trace))
+        return is_last ? ending_sentence(pool, trace) : NULL;
+    bool is_cut = trace->ending.kind == END_CUT_SHORT && trace->ending.cut.cause != CUT_EXEC;
+    return SENTENCES(pool, say_process_endings(pool, trace, first, last),
+                     is_last && is_cut ? ending_sentence(pool, trace) : NULL);
 }
 
 static const OperandValue *memory_operand(const OperandValue *operands, unsigned count) {
@@ -106,11 +119,12 @@ const Statement *tell_fault(StepContext *context) {
 
 const Statement *tell_ending(StepContext *context) {
     Pool *pool = context->pool;
-    if (context->record->step != context->trace->step_count)
-        return NULL;
+    StepNumber step = context->record->step;
+    const Ending *ending = trace_ending_at(context->trace, step);
     bool cause_is_told =
         context->record->kind == RECORD_INSTRUCTION && context->record->outcome == OUTCOME_FAULTED;
-    const Statement *cause = cause_is_told ? NULL : ending_cause(pool, context->trace);
+    const Statement *cause =
+        cause_is_told || !ending ? NULL : cause_of_ending(pool, context->trace, ending);
     return SENTENCES(pool, cause ? SAY(pool, PHRASE_ENDING_CAUSE, {"cause", cause}) : NULL,
-                     ending_sentence(pool, context->trace));
+                     endings_within(pool, context->trace, step, step));
 }

@@ -6,6 +6,10 @@
 
 /* What went wrong, as a clause: "there is no code at `0x0`". NULL unless a fault ended the run. */
 const Statement *ending_cause(Pool *pool, const Trace *trace);
+const Statement *cause_of_ending(Pool *pool, const Trace *trace, const Ending *ending);
+
+/* What ends on these steps: the run, or some of its processes. NULL if nothing does. */
+const Statement *endings_within(Pool *pool, const Trace *trace, StepNumber first, StepNumber last);
 
 /* One sentence. */
 const Statement *ending_sentence(Pool *pool, const Trace *trace);

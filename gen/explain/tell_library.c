@@ -1,5 +1,6 @@
 /* Sentences for what happens out of sight: a library call or a system call, as one step. */
 #include "explain/library_writes.h"
+#include "explain/processes.h"
 #include "libc/functions.h"
 
 enum { MOST_BLOCKS = 4 };
@@ -42,6 +43,7 @@ static void add_effects(StepContext *context, GPtrArray *effects) {
                            {"bytes", say_count(pool, block->size, UNIT_BYTE)}));
     }
     add_library_writes(context, effects);
+    statements_add(effects, process_deed(pool, context->trace, context->record));
     if (detail->err)
         statements_add(effects, SAY(pool, PHRASE_LIBRARY_COMPLAINS));
 }
@@ -65,6 +67,8 @@ static const Statement *library_outcome(StepContext *context) {
                        {"remainder", arguments_result(context, &remainder)});
         }
         return returning(context, layout ? arguments_result(context, &layout->result) : NULL);
+    case OUTCOME_FORKED:
+        return SAY(pool, PHRASE_PROCESS_WILL_RETURN);
     case OUTCOME_CALLED_BACK:
         return SAY(pool, PHRASE_LIBRARY_CALLS_BACK);
     case OUTCOME_BLOCKED:

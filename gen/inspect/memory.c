@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "analysis/replay.h"
+#include "analysis/shadow/processes.h"
 #include "base/limits.h"
 #include "inspect/memory/writer.h"
 
 #define USUAL_SLOTS 8 /* in a frame */
+#define MOST_PROCESSES 4
 
 static void find_touched(const Shadow *shadow, StepNumber since, GArray *touched) {
     for (unsigned i = 0; i < MIN(shadow->touch_count, RECENT_TOUCHES); i++) {
@@ -100,12 +102,12 @@ static void add_edges(Memory *memory, const Shadow *shadow) {
     }
 }
 
-Memory *memory_read(const Replay *replay, MemoryRequest request) {
-    const Shadow *shadow = replay_shadow(replay);
+static Memory *read_process(const Shadow *shadow, MemoryRequest request, bool is_running) {
     unsigned depth = shadow->top ? MIN(shadow->top->height + 1, FOLD_FRAMES) : 0;
     Memory *memory = g_new(Memory, 1);
     *memory =
-        (Memory){.stacks = g_array_new(FALSE, FALSE, sizeof(MemoryStack)),
+        (Memory){.is_running = is_running,
+                 .stacks = g_array_new(FALSE, FALSE, sizeof(MemoryStack)),
                  .objects = g_array_sized_new(FALSE, FALSE, sizeof(MemoryObject), depth),
                  .slots = g_array_sized_new(FALSE, FALSE, sizeof(MemorySlot), depth * USUAL_SLOTS),
                  .edges = g_array_new(FALSE, FALSE, sizeof(MemoryEdge)),
@@ -120,6 +122,10 @@ Memory *memory_read(const Replay *replay, MemoryRequest request) {
                          .pointers = pointers,
                          .slots = memory->slots,
                          .spare = spare};
+    if (trace_has_processes(shadow->trace))
+        memory->process = trace_process(shadow->trace, shadow->process);
+    if (shadow->process)
+        memory->parent_id = process_id(trace_process(shadow->trace, memory->process->parent));
     find_touched(shadow, request.since, touched);
     memory_add_stacks(&writer);
     if (request.extent != MEMORY_RUNNING_FRAME)
@@ -128,7 +134,45 @@ Memory *memory_read(const Replay *replay, MemoryRequest request) {
     return memory;
 }
 
+/* A bit for each process to draw: the running one, its parent, and then the youngest. */
+static uint64_t choose_processes(const Shadow *shadow, unsigned *left_out) {
+    G_STATIC_ASSERT(LIMIT_GUEST_PROCESSES <= 64);
+    ProcessNumber parent = trace_process(shadow->trace, shadow->process)->parent;
+    uint64_t chosen = 1ULL << shadow->process | (uint64_t)process_is_waiting(shadow, parent)
+                                                    << parent;
+    for (unsigned i = shadow->others ? shadow->others->len : 0; i-- > 0;) {
+        if (!process_is_waiting(shadow, i) || i == parent)
+            continue;
+        if (__builtin_popcountll(chosen) < MOST_PROCESSES)
+            chosen |= 1ULL << i;
+        else
+            ++*left_out;
+    }
+    return chosen;
+}
+
+Memory *memory_read(const Replay *replay, MemoryRequest request) {
+    const Shadow *shadow = replay_shadow(replay);
+    Memory *memory = read_process(shadow, request, true);
+    uint64_t chosen = request.extent == MEMORY_RUNNING_FRAME
+                          ? 1ULL << shadow->process
+                          : choose_processes(shadow, &memory->folded_processes);
+    memory->processes = g_ptr_array_new();
+    for (; chosen; chosen &= chosen - 1) {
+        ProcessNumber process = __builtin_ctzll(chosen);
+        g_autofree Shadow *view = process == shadow->process ? NULL : g_new(Shadow, 1);
+        if (view)
+            process_view(shadow, process, view);
+        g_ptr_array_add(memory->processes, view ? read_process(view, request, false) : memory);
+    }
+    return memory;
+}
+
 void memory_free(Memory *memory) {
+    for (unsigned i = 0; memory->processes && i < memory->processes->len; i++)
+        if (memory->processes->pdata[i] != memory)
+            memory_free(memory->processes->pdata[i]);
+    g_clear_pointer(&memory->processes, g_ptr_array_unref);
     for (unsigned i = 0; i < memory->stacks->len; i++)
         g_array_unref(g_array_index(memory->stacks, MemoryStack, i).frames);
     g_array_unref(memory->stacks);

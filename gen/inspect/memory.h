@@ -146,11 +146,19 @@ typedef struct {
     unsigned live_count; /* those before the first FRAME_STALE */
 } MemoryStack;
 
-typedef struct {
-    GArray *stacks;          /* MemoryStack; the running one, then those that wait, by number */
-    GArray *objects;         /* MemoryObject */
-    GArray *slots;           /* MemorySlot */
-    GArray *edges;           /* MemoryEdge, by slot */
+typedef struct Memory {
+    const Process *process; /* NULL if the run has only one */
+    unsigned parent_id;     /* 0 for the first process */
+    bool is_running;
+
+    /* The running process's has these: every process's memory by number, its own included. */
+    GPtrArray *processes;
+    unsigned folded_processes;
+
+    GArray *stacks;  /* MemoryStack; the one that ran last, then those that wait, by number */
+    GArray *objects; /* MemoryObject */
+    GArray *slots;   /* MemorySlot */
+    GArray *edges;   /* MemoryEdge, by slot */
     bool has_several_stacks; /* at some time in the run, so that each needs a title */
     bool has_threads;
     unsigned folded_stacks;                 /* that wait, and are left out */

@@ -102,6 +102,11 @@ static void add_chain(Sheet *sheet, Diagram *diagram) {
         add_aside(diagram, cell_phrase(sheet, PHRASE_DIAGRAM_CHAIN_LEAVES), false);
 }
 
+static void add_count(Sheet *sheet, unsigned count, PhraseId one, PhraseId several) {
+    if (count)
+        add_aside(&sheet->diagram, cell_count(sheet, count == 1 ? one : several, count), true);
+}
+
 void build_asides(Sheet *sheet, Diagram *diagram) {
     const GPtrArray *frames = diagram->snapshot->frames;
     for (unsigned i = first_open_frame(diagram); i < frames->len; i++) {
@@ -111,10 +116,7 @@ void build_asides(Sheet *sheet, Diagram *diagram) {
     }
     if (sheet->view->chain)
         add_chain(sheet, diagram);
-    unsigned folded = diagram->snapshot->folded_stacks;
-    if (folded)
-        add_aside(
-            diagram,
-            cell_count(sheet, folded == 1 ? PHRASE_STACKS_ONE_MORE : PHRASE_STACKS_MORE, folded),
-            true);
+    add_count(sheet, diagram->snapshot->folded_stacks, PHRASE_STACKS_ONE_MORE, PHRASE_STACKS_MORE);
+    add_count(sheet, diagram->snapshot->folded_processes, PHRASE_STACKS_ONE_MORE_PROCESS,
+              PHRASE_STACKS_MORE_PROCESSES);
 }

@@ -281,9 +281,13 @@ static void append_side_by_side(GString *out, const char **blocks, unsigned coun
     }
 }
 
-static char *box_text(const Sheet *sheet, const Box *box) {
+/* Either may be NULL. */
+static char *boxes_text(const Sheet *sheet, const Box *stack, const Box *panel) {
     Pen pen = pen_new(g_string_new(NULL), sheet);
-    draw_box(&pen, box);
+    if (stack)
+        draw_box(&pen, stack);
+    if (panel && panel->rows->len)
+        draw_box(&pen, panel);
     return g_string_free(pen.out, FALSE);
 }
 
@@ -292,10 +296,14 @@ static void append_columns(GString *out, const Sheet *sheet, const Diagram *diag
     unsigned pitch = widths_inside(&sheet->widths) + 2 + sheet->widths.marks + COLUMN_GAP;
     unsigned in_row = MAX((sheet->view->width + COLUMN_GAP) / pitch, 1);
     g_autoptr(GPtrArray) blocks = g_ptr_array_new_with_free_func(g_free);
-    for (unsigned i = 0; i < diagram->columns->len; i++)
-        g_ptr_array_add(blocks, box_text(sheet, &((Diagram *)diagram->columns->pdata[i])->stack));
-    if (diagram->panel.rows->len)
-        g_ptr_array_add(blocks, box_text(sheet, &diagram->panel));
+    bool shares_panel = !diagram->snapshot->process_id;
+    for (unsigned i = 0; i < diagram->columns->len; i++) {
+        const Diagram *column = diagram->columns->pdata[i];
+        g_ptr_array_add(blocks,
+                        boxes_text(sheet, &column->stack, shares_panel ? NULL : &column->panel));
+    }
+    if (shares_panel && diagram->panel.rows->len)
+        g_ptr_array_add(blocks, boxes_text(sheet, NULL, &diagram->panel));
     GString *registers = g_string_append_c(g_string_new(diagram->registers_heading.text), '\n');
     append_registers(registers, &sheet->widths, diagram,
                      sheet->view->width - blocks->len % in_row * pitch);

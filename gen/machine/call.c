@@ -1,7 +1,7 @@
 /* A library call: from the instruction that leaves the example until control comes back. */
 #include "libc/functions.h"
 #include "machine/libraries.h"
-#include "machine/process.h"
+#include "machine/task.h"
 
 /* A pointer to a function of a shared library came from a slot that the loader filled. */
 static const char *name_of_slot_holding(Machine *machine, uint64_t target) {
@@ -119,7 +119,8 @@ void call_suspend(Machine *machine, Outcome outcome) {
     RunningLibraryCall *call = &machine->call;
     if (!call->instruction || call->is_recorded)
         return;
-    RecordDetail detail = {.name = call->name, .stack_used = call->lowest_write};
+    RecordDetail detail = {
+        .name = call->name, .stack_used = call->lowest_write, .awaited = machine->task->wait.what};
     step_record(machine, record_of(call, outcome, call->target), call->registers, &detail);
     call->is_recorded = true;
 }

@@ -107,3 +107,10 @@ bool cpu_is_canonical(const Cpu *cpu, uint64_t address) {
     int64_t top = (int64_t)address >> (cpu->canonical_bits - 1);
     return top == 0 || top == -1;
 }
+
+uc_context *cpu_copy_context(const Machine *machine, const uc_context *context) {
+    uc_context *copy = NULL;
+    if (context && uc_context_alloc(machine->core.engine, &copy) == UC_ERR_OK)
+        memcpy(copy, context, uc_context_size(machine->core.engine));
+    return copy;
+}

@@ -19,3 +19,6 @@ void cpu_write_set(Machine *machine, RegisterSet set, const Bits *values);
 void cpu_set_thread_pointer(Machine *machine, uint64_t address);
 
 bool cpu_is_canonical(const Cpu *cpu, uint64_t address);
+
+/* NULL gives NULL. */
+uc_context *cpu_copy_context(const Machine *machine, const uc_context *context);

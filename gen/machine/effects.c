@@ -133,6 +133,8 @@ void effects_take(Machine *machine, RecordDetail *detail, GArray *accesses) {
         g_array_set_size(effects->allocations, 0);
     }
     detail->woken = effects->woken;
+    detail->reaped = effects->reaped;
     effects->woken = 0;
+    effects->reaped = 0;
     effects->syscall = NULL;
 }

@@ -28,6 +28,12 @@ void entry_free(void *entry) {
     g_free(entry);
 }
 
+void *entry_copy(const void *entry, void *machine) {
+    Entry *copy = g_memdup2(entry, sizeof(Entry));
+    copy->context = cpu_copy_context(machine, copy->context);
+    return copy;
+}
+
 static RegisterSet first_of(RegisterList list, unsigned most) {
     list.count = MIN(list.count, most);
     return register_list_set(&list);
@@ -212,7 +218,7 @@ static EntryCause cause_of_arrival(const Machine *machine, uint64_t address) {
     if (machine->call.instruction)
         return libc_function(machine->call.name)->control == CONTROL_EXITS ? ENTRY_EXIT_HANDLER
                                                                            : ENTRY_CALLBACK;
-    if (machine->task->number)
+    if (machine->task->is_thread)
         return machine->task->has_entered ? ENTRY_CALLBACK : ENTRY_THREAD;
     if (machine->has_started)
         return ENTRY_EXIT_HANDLER;

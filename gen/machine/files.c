@@ -13,8 +13,49 @@ struct Files {
     GPtrArray *all;    /* File */
     GHashTable *names; /* File, by absolute path; NULL for one that was removed */
     uint64_t size;
-    OpenFile *descriptors[MOST_DESCRIPTORS];
+    Descriptors *descriptors;
 };
+
+struct Descriptors {
+    OpenFile *at[MOST_DESCRIPTORS];
+};
+
+static unsigned *openings_like(const OpenFile *open) {
+    return (open->flags & O_ACCMODE) == O_RDONLY ? &open->file->readers : &open->file->writers;
+}
+
+static void count_closing(void *open) {
+    --*openings_like(open);
+}
+
+static void open_file_release(OpenFile *open) {
+    g_rc_box_release_full(open, count_closing);
+}
+
+Descriptors *descriptors_copy(const Descriptors *descriptors) {
+    Descriptors *copy = g_new(Descriptors, 1);
+    for (unsigned i = 0; i < MOST_DESCRIPTORS; i++)
+        copy->at[i] = descriptors->at[i] ? g_rc_box_acquire(descriptors->at[i]) : NULL;
+    return copy;
+}
+
+void descriptors_close_all(Descriptors *descriptors) {
+    for (unsigned i = 0; i < MOST_DESCRIPTORS; i++)
+        g_clear_pointer(&descriptors->at[i], open_file_release);
+}
+
+void descriptors_free(Descriptors *descriptors) {
+    descriptors_close_all(descriptors);
+    g_free(descriptors);
+}
+
+Descriptors *files_descriptors(const Files *files) {
+    return files->descriptors;
+}
+
+void files_use(Files *files, Descriptors *descriptors) {
+    files->descriptors = descriptors;
+}
 
 static void file_free(void *data) {
     File *file = data;
@@ -110,15 +151,16 @@ Files *files_new(const RunOptions *run, const PathOptions *paths, GError **error
     Files *files = g_new0(Files, 1);
     files->all = g_ptr_array_new_with_free_func(file_free);
     files->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    files->descriptors = g_new0(Descriptors, 1);
     add_standard_files(files);
-    if (!add_copies(files, run, paths, error))
-        g_clear_pointer(&files, files_free);
-    return files;
+    if (add_copies(files, run, paths, error))
+        return files;
+    descriptors_free(files->descriptors);
+    files_free(files);
+    return NULL;
 }
 
 void files_free(Files *files) {
-    for (unsigned i = 0; i < MOST_DESCRIPTORS; i++)
-        files_close(files, i);
     g_hash_table_unref(files->names);
     g_ptr_array_unref(files->all);
     g_free(files);
@@ -148,8 +190,8 @@ uint64_t files_size(const Files *files) {
 
 int64_t files_share(Files *files, OpenFile *open, uint64_t lowest) {
     for (uint64_t descriptor = lowest; descriptor < MOST_DESCRIPTORS; descriptor++) {
-        if (!files->descriptors[descriptor]) {
-            files->descriptors[descriptor] = g_rc_box_acquire(open);
+        if (!files->descriptors->at[descriptor]) {
+            files->descriptors->at[descriptor] = g_rc_box_acquire(open);
             return descriptor;
         }
     }
@@ -159,13 +201,14 @@ int64_t files_share(Files *files, OpenFile *open, uint64_t lowest) {
 int64_t files_open(Files *files, File *file, unsigned flags) {
     OpenFile *open = g_rc_box_new(OpenFile);
     *open = (OpenFile){file, 0, flags};
+    ++*openings_like(open);
     int64_t descriptor = files_share(files, open, 0);
-    g_rc_box_release(open);
+    open_file_release(open);
     return descriptor;
 }
 
 OpenFile *files_descriptor(const Files *files, uint64_t descriptor) {
-    return (uint32_t)descriptor < MOST_DESCRIPTORS ? files->descriptors[(uint32_t)descriptor]
+    return (uint32_t)descriptor < MOST_DESCRIPTORS ? files->descriptors->at[(uint32_t)descriptor]
                                                    : NULL;
 }
 
@@ -177,6 +220,6 @@ File *files_file_of(const Files *files, uint64_t descriptor) {
 bool files_close(Files *files, uint64_t descriptor) {
     if (!files_descriptor(files, descriptor))
         return false;
-    g_rc_box_release(g_steal_pointer(&files->descriptors[(uint32_t)descriptor]));
+    open_file_release(g_steal_pointer(&files->descriptors->at[(uint32_t)descriptor]));
     return true;
 }

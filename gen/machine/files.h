@@ -13,6 +13,7 @@ typedef enum {
     FILE_NULL,
     FILE_ZERO,
     FILE_RANDOM,
+    FILE_PIPE,
 } FileKind;
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     GByteArray *content;
     Library *library;
     bool is_written;
+    unsigned readers, writers; /* how often it is open for reading alone, and for writing */
 } File;
 
 /* What `open` makes and `dup` shares. */
@@ -32,9 +34,20 @@ typedef struct {
 
 typedef struct Files Files;
 
+/* One process's open files. */
+typedef struct Descriptors Descriptors;
+
+Descriptors *descriptors_copy(const Descriptors *descriptors);
+void descriptors_close_all(Descriptors *descriptors);
+void descriptors_free(Descriptors *descriptors);
+
 /* With stdin, the terminal and the copies that --file asks for. */
 Files *files_new(const RunOptions *run, const PathOptions *paths, GError **error);
 void files_free(Files *files);
+
+/* The descriptors that the functions below work on. The caller takes over the first ones. */
+Descriptors *files_descriptors(const Files *files);
+void files_use(Files *files, Descriptors *descriptors);
 
 /* A path is as the guest gave it. */
 File *files_find(const Files *files, const char *path);

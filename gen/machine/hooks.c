@@ -234,6 +234,8 @@ static void on_access(uc_engine *engine, uc_mem_type type, uint64_t address, int
     Machine *machine = data;
     bool is_write = type == UC_MEM_WRITE;
     Arena *arena = arena_allowing(machine, address, size, is_write ? PAGE_WRITE : PAGE_READ);
+    if (G_UNLIKELY(machine->memory.changed) && is_write && arena)
+        spaces_note_change(&machine->memory, (Range){address, address + size});
     if (G_UNLIKELY(machine->stop)) {
         if (is_write)
             overshoot_note_store(machine, address, size);

@@ -4,7 +4,6 @@
 #include "machine/files.h"
 #include "machine/process.h"
 #include "machine/signals.h"
-#include "machine/streams.h"
 #include "machine/syscalls.h"
 #include "machine/task.h"
 #include "machine/unicorn_abort.h"
@@ -41,10 +40,6 @@ void machine_reach_limit(Machine *machine, CutCause cause, uint64_t limit) {
     machine_end(machine, (Ending){END_CUT_SHORT, .cut = {cause, NULL, limit}, .at_limit = true});
 }
 
-static int compare_addresses(const void *first, const void *second) {
-    return ((uintptr_t)first > (uintptr_t)second) - ((uintptr_t)first < (uintptr_t)second);
-}
-
 static Machine *machine_new(const Image *image, const BuildOptions *build, const RunOptions *run,
                             bool skips_library) {
     uint32_t seed[] = {RANDOM_SEED, build->aslr, build->aslr_seed, build->aslr_seed >> 32};
@@ -62,26 +57,21 @@ static Machine *machine_new(const Image *image, const BuildOptions *build, const
     for (unsigned i = 0; i < REGISTER_LIMIT; i++)
         machine->step.value_places[i] = &machine->step.values[i];
     tasks_init(machine);
-    machine->blocks = g_tree_new(compare_addresses);
     code_init(machine);
     machine->libraries = libraries_new(image->program);
-    machine->streams = streams_new();
-    machine->signals = signals_new();
     return machine;
 }
 
 static void machine_free(Machine *machine) {
     tasks_clear(machine);
     g_clear_pointer(&machine->schedule, schedule_free);
-    signals_free(machine->signals);
+    family_clear(machine);
     g_clear_pointer(&machine->core.context, uc_context_free);
     g_clear_pointer(&machine->core.engine, uc_close);
     memory_clear(&machine->memory);
     g_clear_pointer(&machine->files, files_free);
     libraries_free(machine->libraries);
-    g_free(machine->streams);
     code_clear(&machine->code);
-    g_tree_unref(machine->blocks);
     g_rand_free(machine->random);
     g_clear_pointer(&machine->trace, trace_free);
     g_free(machine);
@@ -173,20 +163,23 @@ static Trace *record_run(const Image *image, const BuildOptions *build, const Ru
                          const PathOptions *paths, bool skips_library, GError **error) {
     g_autoptr(Machine) machine = machine_new(image, build, run, skips_library);
     if (!(machine->schedule = schedule_new(run, error)) ||
-        !(machine->files = files_new(run, paths, error)) || !layout_check_host(error) ||
-        !cpu_open(machine, error) || !layout_build(machine, error))
+        !(machine->files = files_new(run, paths, error)))
+        return NULL;
+    family_init(machine);
+    if (!layout_check_host(error) || !cpu_open(machine, error) || !layout_build(machine, error))
         return NULL;
     machine->cpu->set_up(&machine->core);
     if (!startup_prepare(machine, error))
         return NULL;
     hooks_add(machine);
     code_set_fences(machine);
-    run_to_end(machine);
-    close_last_step(machine);
+    do {
+        run_to_end(machine);
+        close_last_step(machine);
+    } while (family_outlives(machine));
     if (!schedule_check_requests(machine, error))
         return NULL;
     machine->trace->has_started = machine->trace->step_count || machine->entries->len;
-    streams_append_unwritten(machine, machine->trace->lost);
     layout_describe(machine);
     return g_steal_pointer(&machine->trace);
 }

@@ -4,6 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "machine/spaces.h"
+
 static uint64_t size_of(Range range) {
     return range.end - range.start;
 }
@@ -72,6 +74,8 @@ bool arena_share_file(const Arena *arena, uint64_t address, uint64_t size, int d
 
 void memory_set_flags(GuestMemory *memory, Arena *arena, Range pages, unsigned flags) {
     unsigned old_flags = 0;
+    if (memory->changed)
+        spaces_note_change(memory, pages);
     uint8_t *page = arena_page(arena, pages.start);
     for (uint64_t left = size_of(pages) / GUEST_PAGE; left; left--, page++) {
         old_flags |= *page;
@@ -109,6 +113,8 @@ uint8_t *memory_span(GuestMemory *memory, uint64_t address, uint64_t size, unsig
     for (uint64_t at = page_floor(address); at < address + size; at += GUEST_PAGE)
         if ((*arena_page(arena, at) & flags) != flags)
             return NULL;
+    if (G_UNLIKELY(memory->changed) && flags & PAGE_WRITE)
+        spaces_note_change(memory, (Range){address, address + size});
     return arena_bytes(arena, address);
 }
 

@@ -18,6 +18,7 @@ enum {
     PAGE_MAPPED = 8,
     PAGE_LIBRARY = 16, /* code on it is not the example's unless the image says so */
     PAGE_DIRTY = 32,   /* a library has written to it */
+    PAGE_SHARED = 64,  /* a child has the very same page, and not a copy */
     PAGE_DATA = PAGE_MAPPED | PAGE_READ | PAGE_WRITE,
 };
 
@@ -35,7 +36,8 @@ typedef struct {
     uc_engine *engine;
     Arena arenas[MEMORY_MOST_ARENAS];
     unsigned arena_count;
-    uint64_t mapped; /* bytes */
+    uint64_t mapped;              /* bytes */
+    struct ChangedPages *changed; /* see spaces.h; NULL until the first fork */
 } GuestMemory;
 
 static inline uint64_t page_floor(uint64_t address) {

@@ -1,4 +1,4 @@
-/* The state of one emulated process, which the files of this folder share.
+/* The state of the emulated machine, which the files of this folder share.
  *
  * Control is either in the example, where every instruction is a step, or outside it: in a library
  * call, which is one step, or in the C runtime before and after. Unicorn's hooks do the recording.
@@ -90,6 +90,7 @@ typedef struct {
     GArray *contents;    /* Range: what new blocks hold */
     const char *syscall;
     ThreadSet woken;
+    ProcessNumber reaped;
 } Effects;
 
 /* One arrival from outside that has not returned. */
@@ -104,6 +105,7 @@ typedef struct {
     uint64_t resume; /* 0 if what it interrupted cannot go on */
     uint64_t blocked;
     bool from_example;
+    bool restarts_call; /* the system call that it interrupted */
 } Entry;
 
 typedef struct {
@@ -184,11 +186,14 @@ struct Machine {
     uint64_t wait_count;
     struct Schedule *schedule;
 
+    GPtrArray *processes;         /* GuestProcess, by number */
+    struct GuestProcess *process; /* the running one, whose blocks, streams and signals these are */
+
     struct Libraries *libraries;
     struct Files *files;
     struct Streams *streams;
     struct Signals *signals;
-    uint64_t slept, timer_due, timer_interval; /* microseconds */
+    uint64_t slept; /* microseconds */
 };
 
 /* machine.c. Only the first reason to stop counts. */
@@ -293,6 +298,7 @@ bool entry_begin_handler(Machine *machine, const Instruction *handler, int signa
                          uint64_t stack_top);
 void entry_return(Machine *machine);
 void entry_unwind(Machine *machine, uint64_t sp);
+void *entry_copy(const void *entry, void *machine);
 void entry_free(void *entry);
 
 /* faults.c */

@@ -41,6 +41,7 @@ struct Schedule {
     uint64_t turn_end;   /* the step count at which the turn is over */
     uint64_t last_entry; /* the step count at the last entry, whose first step must follow it */
     WatchedState watched;
+    bool is_idle;     /* the running task has polled in vain */
     GArray *requests; /* SwitchRequest, by step */
     unsigned requests_met;
     bool request_failed;
@@ -83,6 +84,7 @@ static void begin_turn(Schedule *schedule, uint64_t step_count) {
         (schedule->is_random ? 1 + g_rand_int(schedule->random) % longest : LONGEST_TURN);
     schedule->watched.address = schedule->watched.until = 0;
     schedule->watched.span = SHORTEST_WATCH;
+    schedule->is_idle = false;
 }
 
 Schedule *schedule_new(const RunOptions *run, GError **error) {
@@ -193,10 +195,14 @@ void schedule_check_turn(Machine *machine, uint64_t address) {
         return;
     if (due_request(machine))
         schedule_end_turn(machine, SWITCH_CHOSEN, address);
-    else if (is_spinning(machine, address))
+    else if (schedule->is_idle || is_spinning(machine, address))
         schedule_end_turn(machine, SWITCH_SPINS, address);
     else if (machine->trace->step_count >= schedule->turn_end)
         schedule_end_turn(machine, SWITCH_PREEMPTED, address);
+}
+
+void schedule_cut_turn_short(Machine *machine) {
+    machine->schedule->is_idle = true;
 }
 
 void schedule_end_turn(Machine *machine, SwitchReason reason, uint64_t resume) {
@@ -243,7 +249,7 @@ static Task *next_task(Machine *machine) {
     if (only_spinners_can_run(machine))
         clock_skip_to_next_waking(machine);
     Task *next = choose_task(machine);
-    if (next != machine->task && (next || machine->task->wait.what == AWAITS_FUTEX))
+    if (next != machine->task && (next || machine->task->wait.what != AWAITS_TIME))
         call_suspend(machine, OUTCOME_BLOCKED);
     const SwitchRequest *request = machine->tasks->len > 1 ? due_request(machine) : NULL;
     if (request && !(next = requested_task(machine, request, next)))

@@ -18,12 +18,19 @@ typedef struct {
 
 struct Signals {
     Action actions[SIGNAL_COUNT + 1];
+    int senders[SIGNAL_COUNT + 1]; /* the process ID for each that is pending */
     uint64_t handled;
     uc_context *untroubled; /* the processor before any exception */
 };
 
 Signals *signals_new(void) {
     return g_new0(Signals, 1);
+}
+
+Signals *signals_copy(const Machine *machine) {
+    Signals *copy = g_memdup2(machine->signals, sizeof *copy);
+    copy->untroubled = cpu_copy_context(machine, copy->untroubled);
+    return copy;
 }
 
 void signals_free(Signals *signals) {
@@ -51,34 +58,80 @@ static bool is_ignored(const Signals *signals, int signal) {
     return handler == HANDLER_IGNORE || (handler == HANDLER_DEFAULT && is_harmless);
 }
 
-static void post_to(Machine *machine, Task *task, int signal) {
-    if (is_ignored(machine->signals, signal))
+static bool stops_process(int signal) {
+    return signal >= SIGSTOP && signal <= SIGTTOU;
+}
+
+/* A process that is not running need not run to be ended or stopped. */
+static void post_to(Machine *machine, Task *task, int signal, const GuestProcess *sender) {
+    GuestProcess *process = task->process;
+    if (signal == SIGCONT && process->is_stopped)
+        process->is_stopped = process->has_news = false;
+    if (is_ignored(process->signals, signal))
         return;
+    bool is_blocked = task->signals.blocked & bit_of(signal);
+    bool acts_at_once = process != machine->process && !is_blocked &&
+                        process->signals->actions[signal].handler == HANDLER_DEFAULT;
+    if (acts_at_once) {
+        (stops_process(signal) ? family_stop : family_kill)(machine, process, signal);
+        return;
+    }
     task->signals.pending |= bit_of(signal);
-    if (!(task->signals.blocked & bit_of(signal)))
+    process->signals->senders[signal] = sender->pid;
+    if (!is_blocked)
         task_wake(task, WOKEN_BY_SIGNAL);
 }
 
-static Task *receiver_of(const Machine *machine, int signal) {
+static Task *receiver_of(const Machine *machine, const GuestProcess *process, int signal) {
+    Task *found = NULL;
     for (unsigned i = 0; i < machine->tasks->len; i++) {
         Task *task = task_at(machine, i);
-        if (!task->has_ended && !(task->signals.blocked & bit_of(signal)))
+        if (task->has_ended || task->process != process)
+            continue;
+        if (!(task->signals.blocked & bit_of(signal)))
             return task;
+        found = found && task != machine->task ? found : task;
     }
-    return machine->task;
+    return found;
+}
+
+void signals_send(Machine *machine, GuestProcess *process, int signal) {
+    if (!process->has_ended)
+        post_to(machine, receiver_of(machine, process, signal), signal, machine->process);
+}
+
+bool signals_tell_of_child(Machine *machine, const GuestProcess *child) {
+    const Action *action = &child->parent->signals->actions[SIGCHLD];
+    if (child->has_ended || !(action->flags & SA_NOCLDSTOP))
+        post_to(machine, receiver_of(machine, child->parent, SIGCHLD), SIGCHLD, child);
+    return !child->has_ended ||
+           (action->handler != HANDLER_IGNORE && !(action->flags & SA_NOCLDWAIT));
 }
 
 void signals_post(Machine *machine, int signal, bool is_forced) {
     Signals *signals = machine->signals;
-    if (is_forced && (own(machine)->blocked & bit_of(signal) || is_ignored(signals, signal))) {
+    if (!is_forced) {
+        signals_send(machine, machine->process, signal);
+        return;
+    }
+    if (own(machine)->blocked & bit_of(signal) || is_ignored(signals, signal)) {
         signals->actions[signal].handler = HANDLER_DEFAULT;
         own(machine)->blocked &= ~bit_of(signal);
     }
-    post_to(machine, is_forced ? machine->task : receiver_of(machine, signal), signal);
+    post_to(machine, machine->task, signal, machine->process);
 }
 
 bool signals_are_due(const Machine *machine) {
     return own(machine)->pending & ~own(machine)->blocked;
+}
+
+static int first_due(const Machine *machine) {
+    return __builtin_ctzll(own(machine)->pending & ~own(machine)->blocked) + 1;
+}
+
+bool signals_restart_call(Machine *machine) {
+    const Action *action = &machine->signals->actions[first_due(machine)];
+    return own(machine)->restarts_call = action->flags & SA_RESTART && !machine->in_example;
 }
 
 Range signals_alternate_stack(const Machine *machine) {
@@ -93,7 +146,7 @@ static GBytes *info_for(Machine *machine, int signal, const PendingFault *fault)
                       !fault         ? SENT_BY_USER
                       : is_protected ? PROTECTED
                                      : UNMAPPED_OR_FIRST};
-    uint64_t field = fault ? fault->address : GUEST_PID;
+    uint64_t field = fault ? fault->address : (uint64_t)machine->signals->senders[signal];
     uint8_t *info = g_malloc0(INFO_SIZE);
     memcpy(info, head, sizeof head);
     memcpy(info + 8 + machine->arch->word, &field, machine->arch->word);
@@ -122,6 +175,8 @@ static bool start_handler(Machine *machine, int signal, const PendingFault *faul
 
     Entry *entry = machine->entries->pdata[machine->entries->len - 1];
     entry->resume = machine->resume;
+    entry->restarts_call = own(machine)->restarts_call;
+    own(machine)->restarts_call = false;
     entry->blocked =
         own(machine)->is_waiting ? own(machine)->blocked_before_wait : own(machine)->blocked;
     own(machine)->is_waiting = false;
@@ -134,15 +189,17 @@ static bool start_handler(Machine *machine, int signal, const PendingFault *faul
 }
 
 static void die(Machine *machine, int signal, Fault fault, uint64_t address) {
-    if (signal >= SIGSTOP && signal <= SIGTTOU)
-        machine_cut_short(machine, (Cut){.cause = CUT_WAITS});
-    else
+    if (!stops_process(signal)) {
         machine_end(machine, (Ending){END_SIGNAL, .signal = signal, fault, address});
+        return;
+    }
+    family_stop(machine, machine->process, signal);
+    schedule_end_turn(machine, SWITCH_BLOCKED, machine->resume);
 }
 
 void signals_deliver_due(Machine *machine) {
     Signals *signals = machine->signals;
-    int signal = __builtin_ctzll(own(machine)->pending & ~own(machine)->blocked) + 1;
+    int signal = first_due(machine);
     own(machine)->pending &= ~bit_of(signal);
     if (signals->actions[signal].handler == HANDLER_DEFAULT) {
         die(machine, signal, FAULT_NONE, 0);
@@ -188,8 +245,11 @@ void signals_return(Machine *machine) {
         Record record = {.kind = RECORD_ENTRY, .instruction = next, .next_pc = entry->resume};
         step_record(machine, record, entry->saved, &detail);
     }
+    bool restarts_call = entry->restarts_call;
     entry_free(entry);
-    if (!machine->stop && signals_are_due(machine))
+    if (restarts_call)
+        syscall_serve(machine, machine->resume);
+    else if (!machine->stop && signals_are_due(machine))
         signals_deliver_due(machine);
 }
 
@@ -272,26 +332,34 @@ static int64_t sys_sigaltstack(Machine *machine, const Request *request) {
     return request->at[1] ? guest_put_numbers(machine, request->at[1], word, 3, answer) : 0;
 }
 
-/* There is no other process to send one to. */
+/* Only the example's own processes can be reached, and -1 means all of them but the sender. */
 static int64_t sys_kill(Machine *machine, const Request *request) {
-    uint64_t signal = (uint32_t)request->at[1];
+    int pid = (int)request->at[0];
+    uint32_t signal = request->at[1];
+    int64_t result = -ESRCH;
     if (signal > SIGNAL_COUNT)
         return -EINVAL;
-    if ((int)request->at[0] != GUEST_PID && (int)request->at[0] != 0)
-        return -ESRCH;
-    if (signal)
-        signals_post(machine, signal, false);
-    return 0;
+    for (unsigned i = 0; i < machine->processes->len; i++) {
+        GuestProcess *process = family_member(machine, i);
+        bool exists = !process->has_ended || (process->has_news && process->parent);
+        if (!exists || !family_pid_means(machine, process, pid) ||
+            (pid == -1 && process == machine->process))
+            continue;
+        result = 0;
+        if (signal)
+            signals_send(machine, process, (int)signal);
+    }
+    return result;
 }
 
 static int64_t sys_tkill(Machine *machine, const Request *request) {
-    uint32_t number = request->at[0] - GUEST_PID, signal = request->at[1];
+    uint32_t number = request->at[0] - FIRST_PID, signal = request->at[1];
     if (signal > SIGNAL_COUNT)
         return -EINVAL;
     if (number >= machine->tasks->len || task_at(machine, number)->has_ended)
         return -ESRCH;
     if (signal)
-        post_to(machine, task_at(machine, number), (int)signal);
+        post_to(machine, task_at(machine, number), (int)signal, machine->process);
     return 0;
 }
 

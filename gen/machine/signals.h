@@ -1,7 +1,7 @@
 /* Signals: their actions and mask, and running the example's handlers. */
 #pragma once
 
-#include "machine/process.h"
+#include "machine/family.h"
 
 typedef struct Signals Signals;
 
@@ -9,16 +9,26 @@ typedef struct Signals Signals;
 typedef struct {
     uint64_t pending, blocked;
     uint64_t blocked_before_wait;
-    bool is_waiting; /* in sigsuspend, whose mask lasts only until a handler starts */
+    bool is_waiting;    /* in sigsuspend, whose mask lasts only until a handler starts */
+    bool restarts_call; /* the next handler is to serve the system call again as it returns */
     Range alternate;
 } TaskSignals;
 
 Signals *signals_new(void);
+Signals *signals_copy(const Machine *machine); /* the running process's */
 void signals_free(Signals *signals);
 
 /* A forced signal goes to the running thread, which can neither block nor ignore it. Any other goes
  * to the first thread that does not block it. */
 void signals_post(Machine *machine, int signal, bool is_forced);
+void signals_send(Machine *machine, GuestProcess *process, int signal);
+
+/* Sends SIGCHLD. False if the parent ignores it, and so will never wait for a child that has ended.
+ */
+bool signals_tell_of_child(Machine *machine, const GuestProcess *child);
+
+/* Whether the signal that is due asks for the system call that it interrupts to be made again. */
+bool signals_restart_call(Machine *machine);
 bool signals_are_due(const Machine *machine);
 
 /* These three follow a stop. Each sets where the run resumes, or ends it. */

@@ -32,6 +32,13 @@ Streams *streams_new(void) {
     return g_new0(Streams, 1);
 }
 
+Streams *streams_copy(const Streams *streams, bool has_own_buffers) {
+    Streams *copy = g_memdup2(streams, sizeof *streams);
+    for (unsigned i = 0; has_own_buffers && i < G_N_ELEMENTS(copy->outputs); i++)
+        copy->outputs[i].reported = 0;
+    return copy;
+}
+
 static uint64_t find_object(const Machine *machine, const char *name) {
     uint64_t address = image_symbol_address(machine->image, name);
     return address ? address : libraries_object_address(machine->libraries, name);

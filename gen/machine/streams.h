@@ -8,6 +8,9 @@ typedef struct Streams Streams;
 
 Streams *streams_new(void); /* free it with g_free */
 
+/* For a child. If it has buffers of its own, what waits in them will be printed a second time. */
+Streams *streams_copy(const Streams *streams, bool has_own_buffers);
+
 /* Looks up the library's three FILEs, once it is loaded. Without them nothing is buffered. */
 void streams_find(Machine *machine);
 

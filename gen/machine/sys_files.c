@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "machine/files.h"
+#include "machine/pipes.h"
 #include "machine/streams.h"
 #include "machine/syscalls.h"
 
@@ -13,6 +14,8 @@ static int64_t read_at(Machine *machine, const OpenFile *open, uint64_t address,
     if (!open || (open->flags & O_ACCMODE) == O_WRONLY)
         return -EBADF;
     FileKind kind = open->file->kind;
+    if (kind == FILE_PIPE)
+        return pipe_read(machine, open, address, size);
     machine->trace->reads_stdin |= kind == FILE_INPUT;
     size_t length;
     const uint8_t *content = file_bytes(open->file, &length);
@@ -47,6 +50,8 @@ static int64_t write_at(Machine *machine, const OpenFile *open, uint64_t address
     machine_add_work(machine, size / 64);
     if (file->kind == FILE_OUT || file->kind == FILE_ERR)
         streams_note_write(machine, file->kind == FILE_ERR, address, bytes, size);
+    if (file->kind == FILE_PIPE)
+        return pipe_write(machine, open, bytes, size);
     if (file->kind != FILE_REGULAR)
         return size;
     if (offset + size > file->content->len) {
@@ -119,7 +124,8 @@ static int64_t seek(Machine *machine, uint64_t descriptor, int64_t distance, uin
     OpenFile *open = files_descriptor(machine->files, descriptor);
     if (!open)
         return -EBADF;
-    if (open->file->kind == FILE_OUT || open->file->kind == FILE_ERR)
+    if (open->file->kind == FILE_OUT || open->file->kind == FILE_ERR ||
+        open->file->kind == FILE_PIPE)
         return -ESPIPE;
     size_t size;
     file_bytes(open->file, &size);
@@ -156,6 +162,7 @@ static int64_t sys_ftruncate(Machine *machine, const Request *request) {
 }
 
 static int64_t sys_close(Machine *machine, const Request *request) {
+    pipes_wake_all(machine);
     return files_close(machine->files, request->at[0]) ? 0 : -EBADF;
 }
 
@@ -169,6 +176,7 @@ static int64_t sys_dup2(Machine *machine, const Request *request) {
     OpenFile *open = files_descriptor(machine->files, from);
     if (!open || from == to)
         return open ? (int64_t)to : -EBADF;
+    pipes_wake_all(machine);
     files_close(machine->files, to);
     return files_share(machine->files, open, to);
 }

@@ -5,13 +5,15 @@
 #include "libc/functions.h"
 #include "machine/files.h"
 #include "machine/libraries.h"
+#include "machine/spaces.h"
 #include "machine/syscalls.h"
 
 #define PROTECTION (PAGE_READ | PAGE_WRITE | PAGE_EXECUTE)
 #define MAPPING_WORK 200
 
 bool guest_may_grow(Machine *machine, uint64_t size) {
-    uint64_t in_use = machine->memory.mapped + files_size(machine->files);
+    uint64_t in_use =
+        machine->memory.mapped + files_size(machine->files) + spaces_size(&machine->memory);
     if (size <= LIMIT_GUEST_MEMORY && in_use + size <= LIMIT_GUEST_MEMORY)
         return true;
     machine_reach_limit(machine, CUT_LIMIT_MEMORY, LIMIT_GUEST_MEMORY / MIB);
@@ -115,7 +117,8 @@ static int64_t map(Machine *machine, const Request *request, uint64_t offset) {
     machine_add_work(machine, (arena->range.end - address) / GUEST_PAGE / 16);
     set_flags(machine, arena, pages, 0);
     set_flags(machine, arena, pages,
-              flags_for(request->at[2]) | (request->from_loader ? PAGE_LIBRARY : 0));
+              flags_for(request->at[2]) | (request->from_loader ? PAGE_LIBRARY : 0) |
+                  (how & MAP_SHARED ? PAGE_SHARED : 0));
     if (file)
         fill_from_file(machine, file, arena, pages, offset);
     if (file && file->library && !offset)
@@ -154,7 +157,8 @@ static int64_t sys_mprotect(Machine *machine, const Request *request) {
         return -ENOMEM;
     Arena *arena = memory_arena_at(&machine->memory, address);
     set_flags(machine, arena, (Range){address, address + size},
-              flags_for(request->at[2]) | (*arena_page(arena, address) & PAGE_LIBRARY));
+              flags_for(request->at[2]) |
+                  (*arena_page(arena, address) & (PAGE_LIBRARY | PAGE_SHARED)));
     return 0;
 }
 

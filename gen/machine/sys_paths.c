@@ -127,6 +127,8 @@ static Status status_of(const File *file) {
     file_bytes(file, &size);
     if (file->kind == FILE_REGULAR || file->kind == FILE_INPUT || file->kind == FILE_LIBRARY)
         return (Status){file->inode, size, S_IFREG | 0644, 4096, 0};
+    if (file->kind == FILE_PIPE)
+        return (Status){file->inode, 0, S_IFIFO | 0600, 4096, 0};
     bool is_terminal = file->kind == FILE_OUT || file->kind == FILE_ERR;
     return (Status){file->inode, 0, S_IFCHR | 0666, is_terminal ? 1024 : 4096,
                     is_terminal ? TERMINALS : MEMORY_DEVICES};

@@ -31,7 +31,7 @@ static int64_t sys_set_tls(Machine *machine, const Request *request) {
 
 static int64_t sys_gettid(Machine *machine, const Request *request) {
     (void)request;
-    return GUEST_PID + machine->task->number;
+    return FIRST_PID + machine->task->number;
 }
 
 /* glibc keeps the thread's ID at one place in the structure that a pthread_t points to. */
@@ -50,6 +50,9 @@ static int64_t sys_clone(Machine *machine, const Request *request) {
     uint64_t flags = request->at[0], stack = request->at[1], parent_id = request->at[2];
     uint64_t tls = request->at[os->clone_ends_with_tls ? 4 : 3];
     uint64_t child_id = request->at[os->clone_ends_with_tls ? 3 : 4];
+    if (!stack && !(flags & (CLONE_THREAD | CLONE_FILES)) &&
+        (flags & CLONE_VFORK || !(flags & CLONE_VM)))
+        return syscall_fork(machine, request, flags, child_id);
     if (!(flags & CLONE_THREAD) || !(flags & CLONE_SETTLS) || machine->in_example)
         return syscall_refuse(machine, "clone", 0);
 
@@ -63,7 +66,7 @@ static int64_t sys_clone(Machine *machine, const Request *request) {
     task->thread_pointer = os->has_tls_descriptors ? thread_pointer_in(machine, tls) : tls;
     task->entry_sp = layout_add_thread_stack(machine, stack);
     set_exit_futex(machine, task, flags & CLONE_CHILD_CLEARTID ? child_id : 0);
-    uint32_t id = GUEST_PID + task->number;
+    uint32_t id = FIRST_PID + task->number;
     if (flags & CLONE_PARENT_SETTID)
         guest_put(machine, parent_id, &id, sizeof id);
     return id;
@@ -75,7 +78,11 @@ static int64_t sys_exit_group(Machine *machine, const Request *request) {
 }
 
 static int64_t sys_exit(Machine *machine, const Request *request) {
-    if (machine->live_tasks == 1)
+    unsigned living = 0;
+    for (unsigned i = 0; i < machine->tasks->len; i++)
+        living +=
+            task_at(machine, i)->process == machine->process && !task_at(machine, i)->has_ended;
+    if (living == 1)
         return sys_exit_group(machine, request);
     task_end(machine);
     return 0;

@@ -37,15 +37,26 @@ static uint64_t get_time(Machine *machine, const Request *request, uint64_t addr
     return MIN(numbers[0], LONGEST_SECONDS) * SECOND + (uint32_t)numbers[1] / scale;
 }
 
+/* When the first of the processes' timers is due, or UINT64_MAX. */
+static uint64_t next_alarm(const Machine *machine) {
+    uint64_t due = UINT64_MAX;
+    for (unsigned i = 0; i < machine->processes->len; i++)
+        if (family_member(machine, i)->timer_due)
+            due = MIN(due, family_member(machine, i)->timer_due);
+    return due;
+}
+
 void timer_check(Machine *machine) {
-    if (machine->timer_due && clock_elapsed(machine) >= machine->timer_due) {
-        signals_post(machine, SIGALRM, false);
-        machine->timer_due =
-            machine->timer_interval ? clock_elapsed(machine) + machine->timer_interval : 0;
+    uint64_t now = clock_elapsed(machine);
+    for (unsigned i = 0; i < machine->processes->len; i++) {
+        GuestProcess *process = family_member(machine, i);
+        if (process->timer_due && now >= process->timer_due) {
+            process->timer_due = process->timer_interval ? now + process->timer_interval : 0;
+            signals_send(machine, process, SIGALRM);
+        }
     }
-    machine->check_at = machine->live_tasks > 1 ? 0 : machine->run->max_steps;
-    if (machine->timer_due)
-        machine->check_at = MIN(machine->check_at, machine->timer_due - machine->slept);
+    machine->check_at = MIN(machine->live_tasks > 1 ? 0 : machine->run->max_steps,
+                            next_alarm(machine) - machine->slept);
 }
 
 uint64_t clock_deadline(Machine *machine, const Request *request, uint64_t address,
@@ -84,8 +95,8 @@ static unsigned count_waiting(const Machine *machine, uint64_t *first_deadline) 
 void clock_skip_to_next_waking(Machine *machine) {
     uint64_t deadline = UINT64_MAX;
     unsigned waiting = count_waiting(machine, &deadline);
-    if (waiting && machine->timer_due && machine->timer_due < deadline)
-        skip_to(machine, machine->timer_due);
+    if (waiting && next_alarm(machine) < deadline)
+        skip_to(machine, next_alarm(machine));
     if (count_waiting(machine, &deadline) == waiting && deadline != UINT64_MAX)
         skip_to(machine, deadline);
 }
@@ -127,9 +138,10 @@ static int64_t sys_clock_nanosleep(Machine *machine, const Request *request) {
 
 /* Gives the time that the old timer had left. */
 static uint64_t set_timer(Machine *machine, uint64_t delay, uint64_t interval) {
-    uint64_t left = machine->timer_due - MIN(machine->timer_due, clock_elapsed(machine));
-    machine->timer_due = delay ? clock_elapsed(machine) + delay : 0;
-    machine->timer_interval = interval;
+    uint64_t left =
+        machine->process->timer_due - MIN(machine->process->timer_due, clock_elapsed(machine));
+    machine->process->timer_due = delay ? clock_elapsed(machine) + delay : 0;
+    machine->process->timer_interval = interval;
     timer_check(machine);
     return left;
 }
@@ -143,7 +155,7 @@ static int64_t sys_setitimer(Machine *machine, const Request *request) {
     uint64_t to_set = request->at[1], to_get = request->at[2], pair = 2 * request->time_size;
     if (request->at[0]) /* those that count processor time */
         machine_cut_short(machine, (Cut){CUT_CALL, .name = "setitimer"});
-    uint64_t old_interval = machine->timer_interval;
+    uint64_t old_interval = machine->process->timer_interval;
     uint64_t left = set_timer(machine, get_time(machine, request, to_set + pair, TIMEVAL),
                               get_time(machine, request, to_set, TIMEVAL));
     put_time(machine, request, to_get, old_interval, TIMEVAL);

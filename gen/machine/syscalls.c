@@ -60,16 +60,6 @@ static int64_t sys_absent(Machine *machine, const Request *request) {
     return -ENOSYS;
 }
 
-static int64_t sys_getpid(Machine *machine, const Request *request) {
-    (void)machine, (void)request;
-    return GUEST_PID;
-}
-
-static int64_t sys_getppid(Machine *machine, const Request *request) {
-    (void)machine, (void)request;
-    return GUEST_PID - 1;
-}
-
 static int64_t sys_getuid(Machine *machine, const Request *request) {
     (void)machine, (void)request;
     return GUEST_USER;
@@ -104,8 +94,6 @@ static int64_t sys_prlimit(Machine *machine, const Request *request) {
 }
 
 static const Syscall process_syscalls[] = {
-    {"getpid", sys_getpid, 0},
-    {"getppid", sys_getppid, 0},
     {"getuid", sys_getuid, 0},
     {"geteuid", sys_getuid, 0},
     {"getgid", sys_getuid, 0},
@@ -135,7 +123,7 @@ static const Syscall process_syscalls[] = {
 static const Syscall *syscall_named(const char *name) {
     static const Syscall *const tables[] = {file_syscalls, memory_syscalls,  signal_syscalls,
                                             path_syscalls, process_syscalls, thread_syscalls,
-                                            time_syscalls};
+                                            time_syscalls, family_syscalls,  pipe_syscalls};
     for (unsigned i = 0; name && i < G_N_ELEMENTS(tables); i++)
         for (const Syscall *row = tables[i]; row->name; row++)
             if (row->name[0] == name[0] && g_str_equal(row->name, name))
@@ -222,9 +210,11 @@ void syscall_serve(Machine *machine, uint64_t next_pc) {
         schedule_end_turn(machine, sleeps ? SWITCH_SLEEPS : SWITCH_BLOCKED, next_pc);
         return;
     }
+    bool may_restart = task->wait.what == AWAITS_CHILD || task->wait.what == AWAITS_PIPE;
     task->wait.what = AWAITS_NOTHING;
     task->woken_by = WOKEN_NOT;
-    syscall_set_result(machine, result);
+    if (result != -EINTR || !may_restart || !signals_restart_call(machine))
+        syscall_set_result(machine, result);
     if (signals_are_due(machine))
         machine_stop(machine, STOP_SIGNAL, next_pc);
 }

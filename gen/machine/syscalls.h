@@ -4,7 +4,6 @@
 
 #include "machine/process.h"
 
-#define GUEST_PID 1000
 #define GUEST_USER 1000
 #define GUEST_FOLDER "/example"
 
@@ -28,12 +27,14 @@ typedef struct {
 
 /* Each ends with an empty row. */
 extern const Syscall file_syscalls[], path_syscalls[], memory_syscalls[], signal_syscalls[],
-    thread_syscalls[], time_syscalls[];
+    thread_syscalls[], family_syscalls[], pipe_syscalls[], time_syscalls[];
 
 void syscall_serve(Machine *machine, uint64_t next_pc);
 void syscall_set_result(Machine *machine, int64_t result);
 /* Cuts the run short. The page names the library function, or else `name`, or else `number`. */
 int64_t syscall_refuse(Machine *machine, const char *name, uint64_t number);
+/* `flags` are those of clone. */
+int64_t syscall_fork(Machine *machine, const Request *request, uint64_t flags, uint64_t id_address);
 void service_serve(Machine *machine, const Service *service);
 
 /* For the kernel's writes, which fire no hook. NULL or -EFAULT if the guest could not write there.

@@ -49,14 +49,48 @@ Task *task_new(Machine *machine, uint64_t resume) {
         return NULL;
     }
     Task *task = add_task(machine);
+    task->process = machine->process;
+    task->is_thread = true;
     task->signals.blocked = machine->task->signals.blocked;
     task->entries = g_ptr_array_new_with_free_func(entry_free);
     effects_init(&task->effects);
     save_processor(machine, task, resume);
-    Thread thread = {.creator = machine->task->number, .created = machine->trace->step_count + 1};
+    Thread thread = {machine->process->number, .creator = machine->task->number,
+                     .created = machine->trace->step_count + 1};
     g_array_append_val(machine->trace->threads, thread);
     timer_check(machine);
     return task;
+}
+
+Task *task_copy(Machine *machine, uint64_t resume) {
+    const Task *original = machine->task;
+    Task *task = task_new(machine, resume);
+    if (!task)
+        return NULL;
+    task->is_thread = original->is_thread;
+    task->has_entered = true;
+    task->entry_sp = original->entry_sp;
+    task->thread_pointer = original->thread_pointer;
+    task->signals.alternate = original->signals.alternate;
+    task->in_example = machine->in_example;
+    task->call = machine->call;
+    g_ptr_array_extend(task->entries, machine->entries, entry_copy, machine);
+    return task;
+}
+
+static void mark_ended(Machine *machine, Task *task, StepNumber step) {
+    g_array_index(machine->trace->threads, Thread, task->number).ended = step;
+    task->has_ended = true;
+    task->wait = (Wait){0};
+    machine->live_tasks--;
+}
+
+void tasks_end_all(Machine *machine, const GuestProcess *process, StepNumber step) {
+    for (unsigned i = 0; i < machine->tasks->len; i++) {
+        Task *task = task_at(machine, i);
+        if (task->process == process && !task->has_ended)
+            mark_ended(machine, task, trace_has_processes(machine->trace) ? step : 0);
+    }
 }
 
 void task_end(Machine *machine) {
@@ -65,9 +99,7 @@ void task_end(Machine *machine) {
         step_abandon(machine, (RecordDetail){0});
     else if (machine->call.instruction)
         call_abandon(machine, (RecordDetail){0});
-    g_array_index(machine->trace->threads, Thread, task->number).ended = machine->trace->step_count;
-    task->has_ended = true;
-    machine->live_tasks--;
+    mark_ended(machine, task, machine->trace->step_count);
     if (task->exit_futex && !guest_put(machine, task->exit_futex, &(uint32_t){0}, sizeof(uint32_t)))
         tasks_wake(machine, AWAITS_FUTEX, task->exit_futex, 1);
     schedule_end_turn(machine, SWITCH_ENDED, 0);
@@ -97,6 +129,8 @@ static void take_up(Machine *machine, Task *task) {
 
 void task_switch(Machine *machine, Task *next) {
     put_aside(machine, machine->task);
+    if (next->process != machine->process)
+        family_switch(machine, next->process);
     take_up(machine, next);
     const CodeSite *site = machine->step.site;
     if (machine->in_example)
@@ -137,11 +171,14 @@ void task_wake(Task *task, WokenBy cause) {
         task->woken_by = cause;
 }
 
-static Task *first_waiting(const Machine *machine, Awaited what, uint64_t key) {
+static Task *first_waiting(Machine *machine, Awaited what, uint64_t key) {
     Task *first = NULL;
+    bool is_private =
+        what == AWAITS_FUTEX && !(memory_flags_at(&machine->memory, key) & PAGE_SHARED);
     for (unsigned i = 0; i < machine->tasks->len; i++) {
         Task *task = task_at(machine, i);
         if (task_is_waiting(task) && task->wait.what == what && task->wait.key == key &&
+            (!is_private || task->process == machine->process) &&
             (!first || task->queued < first->queued))
             first = task;
     }

@@ -5,14 +5,12 @@
  * call that does not wait is never interrupted, so no schedule depends on the library's version. */
 #pragma once
 
-#include "machine/process.h"
+#include "machine/family.h"
 #include "machine/signals.h"
-
-typedef enum { AWAITS_NOTHING, AWAITS_TIME, AWAITS_FUTEX } Awaited;
 
 typedef struct {
     Awaited what;
-    uint64_t key;      /* which one of its kind: a futex's address */
+    uint64_t key;      /* which one of its kind: a futex's address, a pipe's inode, a process */
     uint64_t deadline; /* on the virtual clock; 0 for none */
 } Wait;
 
@@ -20,6 +18,8 @@ typedef enum { WOKEN_NOT, WOKEN_BY_KEY, WOKEN_BY_DEADLINE, WOKEN_BY_SIGNAL } Wok
 
 typedef struct Task {
     ThreadNumber number;
+    GuestProcess *process;
+    bool is_thread; /* it began at a thread's function, and not at main */
     bool has_ended;
     bool has_entered; /* the example */
     uint64_t entry_sp;
@@ -55,7 +55,7 @@ static inline bool task_is_waiting(const Task *task) {
 }
 
 static inline bool task_can_run(const Task *task) {
-    return !task->has_ended && !task_is_waiting(task);
+    return !task->has_ended && !task->process->is_stopped && !task_is_waiting(task);
 }
 
 /* task.c */
@@ -65,7 +65,10 @@ void tasks_clear(Machine *machine);
 /* A task that will go on at `resume` with the processor as it now is. NULL past the limit, which
  * cuts the run short. */
 Task *task_new(Machine *machine, uint64_t resume);
-void task_end(Machine *machine); /* the running one, while others are left */
+Task *task_copy(Machine *machine,
+                uint64_t resume); /* likewise, with all that the running one has */
+void task_end(Machine *machine);  /* the running one, while its process has others */
+void tasks_end_all(Machine *machine, const GuestProcess *process, StepNumber step);
 void task_switch(Machine *machine, Task *next);
 
 /* For a system call to return. It is served again when the wait is over, and then this gives -EINTR
@@ -89,6 +92,9 @@ bool schedule_check_requests(const Machine *machine, GError **error);
 /* While there are several tasks, these follow each record and come before each instruction. */
 void schedule_note_record(Machine *machine, const Record *record);
 void schedule_check_turn(Machine *machine, uint64_t address);
+
+/* The running task has found nothing to do, so its turn ends with this step. */
+void schedule_cut_turn_short(Machine *machine);
 
 /* Stops the running task, which will go on at `resume`. schedule_go_on follows that stop. */
 void schedule_end_turn(Machine *machine, SwitchReason reason, uint64_t resume);

@@ -88,6 +88,8 @@ static void add_frame(json_t *array, const FrameView *frame, bool is_on_heap, co
 
 static void put_stack(json_t *step, const Snapshot *stack, const Lesson *lesson,
                       const Scene *scene) {
+    if (stack->process_id)
+        put_number(step, "process", stack->process_id);
     if (stack->title)
         put_text(step, "stack", stack->title);
     json_t *frames = put_array(step, "frames"), *stale = NULL;
@@ -118,6 +120,8 @@ static void put_memory(json_t *step, const Lesson *lesson, const Scene *scene) {
             put_stack(add_object(waiting), stacks->pdata[i], lesson, scene);
     if (scene->stack->folded_stacks)
         put_number(step, "folded_stacks", scene->stack->folded_stacks);
+    if (scene->stack->folded_processes)
+        put_number(step, "folded_processes", scene->stack->folded_processes);
 }
 
 static json_t *registers_of(const Scene *scene, const RunFacts *run) {

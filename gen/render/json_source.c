@@ -117,9 +117,10 @@ static void put_frames(json_t *object, const VariablesWriter *writer, const Memo
             add_frame(frames, writer, frame);
 }
 
-void put_variables(json_t *step, const Lesson *lesson, const Scene *scene) {
-    const Memory *memory = scene->memory;
+static void put_process(json_t *step, const Lesson *lesson, const Memory *memory) {
     VariablesWriter writer = {lesson->templates, memory};
+    if (memory->process)
+        put_number(step, "process", process_id(memory->process));
     put_frames(step, &writer, memory_running_stack(memory));
     json_t *waiting = memory->stacks->len > 1 ? put_array(step, "waiting_stacks") : NULL;
     for (unsigned i = 1; i < memory->stacks->len; i++)
@@ -127,8 +128,8 @@ void put_variables(json_t *step, const Lesson *lesson, const Scene *scene) {
     if (memory->folded_stacks)
         put_number(step, "folded_stacks", memory->folded_stacks);
     json_t *objects = put_array(step, "objects");
-    for (unsigned i = 0; i < scene->memory->objects->len; i++) {
-        const MemoryObject *source = memory_object(scene->memory, i);
+    for (unsigned i = 0; i < memory->objects->len; i++) {
+        const MemoryObject *source = memory_object(memory, i);
         if (!memory_object_is_off_stack(source))
             continue;
         json_t *object = add_object(objects);
@@ -138,4 +139,15 @@ void put_variables(json_t *step, const Lesson *lesson, const Scene *scene) {
         put_flag(object, "lost", source->is_lost && !lesson_is_worksheet(lesson));
         add_slots(put_array(object, "slots"), &writer, source);
     }
+}
+
+void put_variables(json_t *step, const Lesson *lesson, const Scene *scene) {
+    const GPtrArray *processes = scene->memory->processes;
+    put_process(step, lesson, scene->memory);
+    json_t *others = processes->len > 1 ? put_array(step, "other_processes") : NULL;
+    for (unsigned i = 0; i < processes->len; i++)
+        if (processes->pdata[i] != scene->memory)
+            put_process(add_object(others), lesson, processes->pdata[i]);
+    if (scene->memory->folded_processes)
+        put_number(step, "folded_processes", scene->memory->folded_processes);
 }

@@ -178,6 +178,16 @@ void cursor_skip(Cursor *cursor) {
     cursor->after = NULL;
 }
 
+void cursor_swap_memory(Cursor *cursor, Cursor *other) {
+    Pages memory = cursor->memory;
+    cursor->memory = other->memory;
+    other->memory = memory;
+}
+
+void cursor_write(Cursor *cursor, uint64_t address, size_t size, const void *bytes) {
+    pages_write(&cursor->memory, address, size, bytes);
+}
+
 const Bits *cursor_registers(const Cursor *cursor) {
     return cursor->registers;
 }

@@ -19,6 +19,10 @@ void cursor_apply(Cursor *cursor);
 /* Moves past the peeked record without applying it, for a reader that needs no state. */
 void cursor_skip(Cursor *cursor);
 
+/* A cursor holds one memory. A reader that tells processes apart keeps a cursor for each one's. */
+void cursor_swap_memory(Cursor *cursor, Cursor *other);
+void cursor_write(Cursor *cursor, uint64_t address, size_t size, const void *bytes);
+
 /* Indexed by Register, the program counter included. The pointer lasts as long as the cursor. */
 const Bits *cursor_registers(const Cursor *cursor);
 

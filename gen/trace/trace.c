@@ -31,6 +31,8 @@ static void store_free(TraceStore *store, unsigned borrowed_instructions) {
 void trace_free(Trace *trace) {
     store_free(trace->store, trace->image->instructions->len);
     g_array_unref(trace->stacks);
+    g_array_unref(trace->shared_mappings);
+    g_array_unref(trace->processes);
     g_array_unref(trace->threads);
     g_array_unref(trace->switches);
     g_string_free(trace->out, true);
@@ -67,6 +69,17 @@ const ThreadSwitch *trace_turn_of(const Trace *trace, StepNumber step) {
 ThreadNumber trace_thread_of(const Trace *trace, StepNumber step) {
     const ThreadSwitch *turn = trace_turn_of(trace, step);
     return turn ? turn->to : 0;
+}
+
+const Ending *trace_ending_at(const Trace *trace, StepNumber step) {
+    bool is_last = step == trace->step_count;
+    if (!trace_has_processes(trace))
+        return is_last ? &trace->ending : NULL;
+    const Process *process =
+        trace_process(trace, trace_thread(trace, trace_thread_of(trace, step))->process);
+    if (process->ended == step)
+        return &process->ending;
+    return is_last && trace->ending.kind == END_CUT_SHORT ? &trace->ending : NULL;
 }
 
 const char *trace_signal_name(int signal) {

@@ -20,7 +20,15 @@ static inline ThreadSet thread_bit(ThreadNumber thread) {
     return (ThreadSet)1 << thread;
 }
 
+/* So are processes. */
+typedef uint16_t ProcessNumber;
+
+#define LIMIT_GUEST_PROCESSES 64
+#define FIRST_PID                                                                                  \
+    1000 /* a thread's ID is this plus its number, and a process's is its first one's */
+
 typedef struct {
+    ProcessNumber process;
     ThreadNumber creator;
     StepNumber created;  /* the step that made it; 0 for the first thread */
     StepNumber ended;    /* the last step before it ended; 0 if it lasted as long as the run */
@@ -56,6 +64,7 @@ typedef enum {
     OUTCOME_DONE,
     OUTCOME_CALLED_BACK, /* the state is that just after the call instruction; an entry follows */
     OUTCOME_BLOCKED,     /* likewise, but it waits, and other threads run or none can */
+    OUTCOME_FORKED,      /* likewise, but the process is copied, and it returns in each */
     OUTCOME_JUMPED,      /* the library came back somewhere else, as longjmp does */
     OUTCOME_FAULTED,     /* it raised `signal`. A faulting instruction changes nothing */
     OUTCOME_ENDED,       /* the thread ended, or the run exited or was cut short, inside it */
@@ -112,6 +121,16 @@ static inline bool fault_is_of_instruction(Fault fault) {
     return fault == FAULT_DIVIDE || fault == FAULT_ILLEGAL || fault == FAULT_PRIVILEGED;
 }
 
+/* What a system call waits for. */
+typedef enum {
+    AWAITS_NOTHING,
+    AWAITS_TIME,
+    AWAITS_FUTEX,
+    AWAITS_PIPE,
+    AWAITS_CHILD,
+    AWAITS_VFORK
+} Awaited;
+
 /* What only some records have. */
 typedef struct {
     const char *name; /* the library function (an entry's caller) or the system call; may be NULL */
@@ -119,11 +138,13 @@ typedef struct {
     int signal;
     Fault fault; /* with `address`, for OUTCOME_FAULTED */
     uint64_t address;
-    uint64_t stack_used; /* the library left its own bytes from here up to the stack pointer */
-    GBytes *out, *err;   /* what was printed, even if libc still buffers it; NULL for nothing */
-    GBytes *in;          /* what was consumed from stdin */
-    GArray *allocations; /* Allocation, in order; may be NULL */
-    ThreadSet woken;     /* the waiting threads that it woke */
+    uint64_t stack_used;  /* the library left its own bytes from here up to the stack pointer */
+    GBytes *out, *err;    /* what was printed, even if libc still buffers it; NULL for nothing */
+    GBytes *in;           /* what was consumed from stdin */
+    GArray *allocations;  /* Allocation, in order; may be NULL */
+    ThreadSet woken;      /* the waiting threads that it woke */
+    Awaited awaited;      /* for OUTCOME_BLOCKED */
+    ProcessNumber reaped; /* the child whose end it waited for, or 0 */
 } RecordDetail;
 
 typedef struct {
@@ -157,6 +178,7 @@ typedef enum {
     CUT_CANNOT_RESUME,       /* a handler returned to a fault in a library */
     CUT_WAITS,               /* for what will never happen */
     CUT_SHARED_MAPPING,
+    CUT_EXEC,          /* the process becomes the program `name` */
     CUT_NO_SERVICE,    /* the simulator `name` has none of this `number` that is served */
     CUT_SERVICE_INPUT, /* standard input does not hold what the service `name` reads */
     CUT_EMULATOR,      /* it failed with the message `name` */
@@ -170,6 +192,7 @@ typedef enum {
     CUT_LIMIT_LIBRARY,
     CUT_LIMIT_SIGNALS,
     CUT_LIMIT_THREADS,
+    CUT_LIMIT_PROCESSES,
     /* ...or MiB. */
     CUT_LIMIT_MEMORY,
     CUT_LIMIT_OUTPUT,
@@ -195,6 +218,15 @@ typedef struct {
     bool at_limit; /* it was cut short by a limit, not by something unsupported */
 } Ending;
 
+typedef struct {
+    ProcessNumber parent;
+    ThreadNumber thread; /* its first */
+    StepNumber created;  /* it is a copy of its parent as that step left it; 0 for the first */
+    StepNumber ended;    /* its last step, or that of the process which killed it; else 0 */
+    Ending ending;
+    bool borrows_memory; /* as vfork has it: its parent waits, and then finds its changes */
+} Process;
+
 /* What an address belongs to. */
 typedef enum {
     AREA_NONE,
@@ -214,11 +246,13 @@ typedef struct Trace {
     bool has_started; /* else it ended before it reached the example, and has no records */
     StepNumber step_count;
     uint32_t instruction_count; /* the image's, and any others that ran */
-    Ending ending;
-    GArray *stacks;   /* Range: the example's, in the order in which they were made */
-    GArray *threads;  /* Thread, by number */
-    GArray *switches; /* ThreadSwitch, by step */
-    uint64_t argv;    /* the address of argv[0]'s pointer, or 0 */
+    Ending ending;              /* why the run was cut short, or else how the first process ended */
+    GArray *shared_mappings;    /* StepNumber: those that made a block which forks do not copy */
+    GArray *processes;          /* Process, by number */
+    GArray *stacks;             /* Range: the example's, in the order in which they were made */
+    GArray *threads;            /* Thread, by number */
+    GArray *switches;           /* ThreadSwitch, by step */
+    uint64_t argv;              /* the address of argv[0]'s pointer, or 0 */
     Range arguments;
     uint64_t gate; /* the address that every entry returns to */
     uint64_t canary;
@@ -249,7 +283,19 @@ static inline Range trace_main_stack(const Trace *trace) {
 }
 
 static inline bool trace_has_threads(const Trace *trace) {
-    return trace->threads->len > 1;
+    return trace->threads->len > trace->processes->len;
+}
+
+static inline bool trace_has_processes(const Trace *trace) {
+    return trace->processes->len > 1;
+}
+
+static inline const Process *trace_process(const Trace *trace, ProcessNumber process) {
+    return &g_array_index(trace->processes, Process, process);
+}
+
+static inline unsigned process_id(const Process *process) {
+    return FIRST_PID + process->thread;
 }
 
 static inline const Thread *trace_thread(const Trace *trace, ThreadNumber thread) {
@@ -259,6 +305,9 @@ static inline const Thread *trace_thread(const Trace *trace, ThreadNumber thread
 /* The switch that began the turn which holds a step; NULL in the first turn. */
 const ThreadSwitch *trace_turn_of(const Trace *trace, StepNumber step);
 ThreadNumber trace_thread_of(const Trace *trace, StepNumber step);
+
+/* How the process that ran a step ends with it, or how the run is cut short there; else NULL. */
+const Ending *trace_ending_at(const Trace *trace, StepNumber step);
 
 /* "SIGSEGV" */
 const char *trace_signal_name(int signal);

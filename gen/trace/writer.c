@@ -39,6 +39,8 @@ Trace *trace_new(const Image *image) {
         .image = image,
         .instruction_count = image->instructions->len,
         .stacks = g_array_new(FALSE, FALSE, sizeof(Range)),
+        .shared_mappings = g_array_new(FALSE, FALSE, sizeof(StepNumber)),
+        .processes = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Process)), 1),
         .threads = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Thread)), 1),
         .switches = g_array_new(FALSE, FALSE, sizeof(ThreadSwitch)),
         .out = g_string_new(NULL),

@@ -161,7 +161,7 @@ static bool direct_frame(Directions *directions, Memory *memory, MemoryFrame *fr
     return is_found;
 }
 
-void directions_apply(Directions *directions, Memory *memory) {
+static void direct_process(Directions *directions, Memory *memory) {
     FOR_EACH_IN (DirectedName, named, directions->names) {
         FOR_EACH_IN (MemoryStack, stack, memory->stacks)
             FOR_EACH_IN (MemoryFrame, frame, stack->frames)
@@ -171,6 +171,11 @@ void directions_apply(Directions *directions, Memory *memory) {
                 named->is_matched |=
                     direct_object(directions, memory, object, named->name, named->direction);
     }
+}
+
+void directions_apply(Directions *directions, Memory *memory) {
+    for (unsigned i = 0; i < memory->processes->len; i++)
+        direct_process(directions, memory->processes->pdata[i]);
 }
 
 Direction directions_for_register(const Directions *directions, Register reg) {

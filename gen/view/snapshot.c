@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/arrays.h"
+#include "base/digits.h"
 #include "base/text.h"
 #include "inspect/format.h"
 #include "view/stack_title.h"
@@ -297,6 +298,15 @@ static const void *item_at(const GPtrArray *items, unsigned index) {
     return items && index < items->len ? items->pdata[index] : NULL;
 }
 
+static char *column_title(const Templates *templates, const Memory *memory,
+                          const MemoryStack *stack) {
+    g_autofree char *title = stack_title(templates, memory, stack);
+    if (!title || !memory->process)
+        return title ? g_steal_pointer(&title) : process_title(templates, memory);
+    return phrase_fill(templates, PHRASE_STACKS_OF_PROCESS, "stack", title, "id",
+                       DECIMAL_TEXT(process_id(memory->process)), NULL);
+}
+
 static Snapshot *snapshot_of_stack(Projection projection, unsigned index, const Snapshot *earlier) {
     const MemoryStack *stack = projection.stack = memory_stack(projection.memory, index);
     Snapshot *snapshot = g_new(Snapshot, 1);
@@ -312,28 +322,31 @@ static Snapshot *snapshot_of_stack(Projection projection, unsigned index, const 
         g_ptr_array_add(snapshot->frames,
                         frame_view_new(&projection, memory_frame(stack, i),
                                        item_at(earlier ? earlier->frames : NULL, i)));
-    snapshot->title = pool_take(projection.strings,
-                                stack_title(projection.style->templates, projection.memory, stack));
+    const Memory *memory = projection.memory;
+    snapshot->process_id = memory->process ? process_id(memory->process) : 0;
+    snapshot->title =
+        pool_take(projection.strings, column_title(projection.style->templates, memory, stack));
     return snapshot;
 }
 
-Snapshot *snapshot_new(const Memory *memory, const RowStyle *style, const Snapshot *earlier) {
-    Pool *strings = earlier ? g_rc_box_acquire(earlier->strings) : g_rc_box_new(Pool);
-    if (!earlier)
-        *strings = pool_new();
-    Projection projection = {memory, memory_running_stack(memory), style, strings};
+/* Adds its stacks, and gives the one that it ran on last. `before` has the columns of an earlier
+ * snapshot, or is NULL. */
+static Snapshot *add_process(GPtrArray *columns, Projection projection, const GPtrArray *before) {
+    const Memory *memory = projection.memory;
+    unsigned own_place = 0;
+    while (memory_stack_in_place(memory, own_place) != 0)
+        own_place++;
+    const Snapshot *earlier = item_at(before, columns->len + own_place);
+    projection.stack = memory_running_stack(memory);
     Snapshot *snapshot = snapshot_of_stack(projection, 0, earlier);
-    snapshot->strings = strings;
-    snapshot->is_running = true;
+    snapshot->is_running = memory->is_running;
     snapshot->folded_stacks = memory->folded_stacks;
     snapshot->folded_globals = memory->folded_globals;
     snapshot->folded_blocks = memory->folded_blocks;
-    snapshot->columns = g_ptr_array_new();
     for (unsigned place = 0; place < memory->stacks->len; place++) {
         unsigned index = memory_stack_in_place(memory, place);
-        g_ptr_array_add(snapshot->columns,
-                        index ? snapshot_of_stack(projection, index,
-                                                  item_at(earlier ? earlier->columns : NULL, place))
+        g_ptr_array_add(columns,
+                        index ? snapshot_of_stack(projection, index, item_at(before, columns->len))
                               : snapshot);
     }
     for (unsigned i = 0; i < memory->objects->len; i++)
@@ -343,6 +356,24 @@ Snapshot *snapshot_new(const Memory *memory, const RowStyle *style, const Snapsh
                 panel_object_new(&projection, memory_object(memory, i),
                                  item_at(earlier ? earlier->panel : NULL, snapshot->panel->len)));
     return snapshot;
+}
+
+Snapshot *snapshot_new(const Memory *memory, const RowStyle *style, const Snapshot *earlier) {
+    Pool *strings = earlier ? g_rc_box_acquire(earlier->strings) : g_rc_box_new(Pool);
+    if (!earlier)
+        *strings = pool_new();
+    GPtrArray *columns = g_ptr_array_new();
+    Snapshot *running = NULL;
+    for (unsigned i = 0; i < memory->processes->len; i++) {
+        Projection projection = {memory->processes->pdata[i], NULL, style, strings};
+        Snapshot *last = add_process(columns, projection, earlier ? earlier->columns : NULL);
+        running = last->is_running ? last : running;
+    }
+    g_assert(running);
+    running->strings = strings;
+    running->columns = columns;
+    running->folded_processes = memory->folded_processes;
+    return running;
 }
 
 void snapshot_free(Snapshot *snapshot) {

@@ -56,16 +56,17 @@ typedef struct {
 } PanelObject;
 
 typedef struct Snapshot {
-    const char *title; /* NULL if the run has only one stack */
+    const char *title;   /* NULL if the run has only one stack */
+    unsigned process_id; /* 0 if the run has only one process */
     bool is_running, is_in_buffer;
     Range room;
     uint64_t block;       /* see StackIdentity. Its addresses are then given from there */
     unsigned outer_depth; /* see MemoryStack */
 
-    /* The running one has these: every stack from left to right, itself included. The others have
-     * no panel. */
+    /* The running one has these: every stack from left to right, itself included. A process's panel
+     * goes with the stack that it ran on last. */
     GPtrArray *columns;
-    unsigned folded_stacks;
+    unsigned folded_stacks, folded_processes;
     Pool *strings; /* a counted reference, which the snapshots of one page share */
 
     /* FrameView, outermost first. Their slots tile the stack with no gap and no overlap, but for

@@ -65,13 +65,14 @@ static void test_threads(void) {
         shadow_advance(shadow, cursor_peek(shadow->cursor));
     const Frame *frame = shadow->top;
     Register fp = shadow->arch->fp;
-    stacks_switch_thread(shadow, 2);
+    stacks_put_thread_aside(shadow);
+    stacks_take_thread_up(shadow, 2);
     g_assert_null(shadow->top);
     g_assert_cmpuint(shadow->registers[fp].size, ==, 0);
     g_assert_true(shadow_frame_of_call(shadow, 0) == frame);
     g_assert_true(shadow_frame_holding(shadow, frame->cfa - 1) == frame);
     g_autoptr(Shadow) copy = shadow_copy(shadow);
-    shadow_advance(copy, cursor_peek(copy->cursor)); /* a step of thread 0 */
+    stacks_take_thread_up(copy, 0);
     g_assert_true(copy->top != frame && copy->top->cfa == frame->cfa);
     g_assert_cmpuint(copy->registers[fp].size, ==, shadow->arch->word);
 }

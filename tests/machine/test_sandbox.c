@@ -15,7 +15,8 @@ static Run *run_main(const char *body, const char *flags) {
     g_autofree char *text = g_strdup_printf(
         "#include <fcntl.h>\n#include <pthread.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
         "#include <string.h>\n#include <sys/mman.h>\n#include <sys/socket.h>\n#include <sys/un.h>\n"
-        "#include <dlfcn.h>\n#include <unistd.h>\n#define FOLDER \"%s\"\nint main(void) { %s }\n",
+        "#include <dlfcn.h>\n#include <sys/wait.h>\n#include <unistd.h>\n"
+        "#define FOLDER \"%s\"\nint main(void) { %s }\n",
         folder, body);
     return recording_of("a.c", text, flags);
 }
@@ -74,8 +75,9 @@ static void test_libraries_are_the_loaders(const char *flags) {
 
 static void test_processes(const char *flags) {
     static const char *const calls[][2] = {
-        {"fork", "fork();"},
-        {"execl", "execl(\"/bin/sh\", \"sh\", \"-c\", \">\" FOLDER \"/started\", NULL);"},
+        {"/bin/sh", "if (fork()) wait(NULL);"
+                    "execl(\"/bin/sh\", \"sh\", \"-c\", \">\" FOLDER \"/started\", NULL);"},
+        {"/bin/sh", "execl(\"/bin/sh\", \"sh\", \"-c\", \">\" FOLDER \"/started\", NULL);"},
         {"system", "system(\">\" FOLDER \"/started\");"},
     };
     g_autofree char *marker = g_build_filename(folder, "started", NULL);

@@ -54,6 +54,7 @@ static void record_call(Shadow *shadow, const Frame *frame, uint32_t parent) {
     Call call = {.function = frame->function,
                  .cfa = frame->cfa,
                  .parent = parent,
+                 .original = NO_CALL,
                  .ordinal = ++recorded_function(shadow)->call_count,
                  .depth = parent == NO_CALL ? 1 : shadow_call(shadow, parent)->depth + 1,
                  .enter = shadow->step,

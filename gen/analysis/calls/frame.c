@@ -36,6 +36,14 @@ Frame *frame_copy(const AnalysisTables *tables, const Frame *frame) {
     return copy;
 }
 
+Frame *frame_copy_onto(const AnalysisTables *tables, const Frame *frame, Frame *parent) {
+    Frame *copy = frame_copy(tables, frame);
+    frame_release(copy->parent);
+    copy->parent = parent;
+    copy->leap = parent ? leap_below(parent) : NULL;
+    return copy;
+}
+
 void frame_release(Frame *frame) {
     while (frame && --frame->references == 0) {
         Frame *parent = frame->parent;

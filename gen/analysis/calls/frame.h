@@ -52,6 +52,8 @@ typedef struct Frame {
 /* Takes over the caller's reference to `parent`, which may be NULL. */
 Frame *frame_new(const AnalysisTables *tables, Frame *parent, StackNumber stack);
 Frame *frame_copy(const AnalysisTables *tables, const Frame *frame); /* NULL gives NULL */
+/* A copy with another parent, to which it takes over the reference. */
+Frame *frame_copy_onto(const AnalysisTables *tables, const Frame *frame, Frame *parent);
 void frame_release(Frame *frame);
 
 /* Releases a frame and gives its parent, which the caller may then change. */

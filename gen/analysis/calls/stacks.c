@@ -83,12 +83,15 @@ static void arrive(Shadow *shadow, StackNumber number) {
         shadow->recording->has_several_stacks = true;
 }
 
-void stacks_switch_thread(Shadow *shadow, ThreadNumber thread) {
+static StackNumber *stack_of_thread(Shadow *shadow, ThreadNumber thread) {
     static const StackNumber none = NO_STACK;
-    while (shadow->threads->len <= MAX(thread, shadow->thread))
+    while (shadow->threads->len <= thread)
         g_array_append_val(shadow->threads, none);
-    StackNumber next = g_array_index(shadow->threads, StackNumber, thread);
-    g_array_index(shadow->threads, StackNumber, shadow->thread) = shadow->stack;
+    return &g_array_index(shadow->threads, StackNumber, thread);
+}
+
+void stacks_put_thread_aside(Shadow *shadow) {
+    *stack_of_thread(shadow, shadow->thread) = shadow->stack;
     stacks_keep_registers(shadow);
     leave(shadow);
     StepNumber ended = trace_thread(shadow->trace, shadow->thread)->ended;
@@ -96,6 +99,10 @@ void stacks_switch_thread(Shadow *shadow, ThreadNumber thread) {
         if (ended && ended <= shadow->done && stack->thread == shadow->thread &&
             stack->kind == STACK_OF_THREAD)
             end_frames(shadow, stack); /* pthread_exit leaves some */
+}
+
+void stacks_take_thread_up(Shadow *shadow, ThreadNumber thread) {
+    StackNumber next = *stack_of_thread(shadow, thread);
     shadow->thread = thread;
     if (next == NO_STACK) { /* its entry will tell which stack it has */
         memset(shadow->registers, 0, sizeof shadow->registers);
@@ -303,7 +310,7 @@ void stacks_view(const Shadow *shadow, StackNumber stack, Shadow *view) {
     const ShadowStack *waiting = shadow_stack(shadow, stack);
     *view = *shadow;
     view->stack = stack;
-    view->top = waiting->top;
+    view->top = running_frame(view);
     view->thread = waiting->thread;
     view->values = waiting->left->values;
     memcpy(view->registers, waiting->left->shadows, sizeof view->registers);

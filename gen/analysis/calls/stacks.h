@@ -15,8 +15,9 @@ void stacks_keep_registers(Shadow *shadow);
  * changes `old_sp` to where it last stood on that one. */
 bool stacks_follow(Shadow *shadow, uint64_t *old_sp);
 
-/* Puts the running thread aside, and takes up another where it was left. */
-void stacks_switch_thread(Shadow *shadow, ThreadNumber thread);
+/* The two halves of a switch of threads. One that has run before goes on where it was left. */
+void stacks_put_thread_aside(Shadow *shadow);
+void stacks_take_thread_up(Shadow *shadow, ThreadNumber thread);
 
 /* Makes this the last frame of a stack, and finds the running frame again. `top` may be NULL. */
 void stacks_set_top(Shadow *shadow, StackNumber stack, Frame *top);

@@ -49,7 +49,7 @@ static bool can_see_losses(const Shadow *shadow) {
 
 void leaks_note_block(Shadow *shadow, bool is_exempt) {
     uint32_t block = shadow->block_count - 1;
-    if (block == 0 && can_see_losses(shadow)) {
+    if (block == 0 && can_see_losses(shadow) && !trace_has_processes(shadow->trace)) {
         Leaks leaks = {.sightings = g_array_new(FALSE, FALSE, sizeof(Sighting)),
                        .pages = g_hash_table_new(NULL, NULL)};
         shadow->leaks = g_memdup2(&leaks, sizeof leaks);
@@ -333,13 +333,14 @@ static bool find_losses(Shadow *shadow) {
 
 void leaks_report(Shadow *shadow) {
     BlocksLeft *left = &shadow->recording->blocks_left;
+    bool is_counted = shadow->trace->ending.kind == END_EXIT && !trace_has_processes(shadow->trace);
     if (shadow->leaks) {
         left->are_in_reach = can_see_losses(shadow) && find_losses(shadow);
         g_array_unref(shadow->leaks->sightings);
         g_hash_table_unref(shadow->leaks->pages);
         g_clear_pointer(&shadow->leaks, g_free);
     }
-    for (uint32_t i = 0; i < shadow->block_count && shadow->trace->ending.kind == END_EXIT; i++) {
+    for (uint32_t i = 0; i < shadow->block_count && is_counted; i++) {
         const HeapBlock *block = tables_block(shadow->tables, i);
         if (block->freed || block->lost || block->is_mapped)
             continue;

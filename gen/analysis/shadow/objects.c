@@ -59,7 +59,8 @@ uint32_t stack_last_writer(const Shadow *shadow, uint64_t address) {
     }
     uint32_t index = low ? low - 1 : NO_CALL;
     StackNumber stack = shadow_stack_at(shadow, address);
-    if (index != NO_CALL && shadow_call(shadow, index)->stack != stack)
+    if (index != NO_CALL &&
+        (shadow_call(shadow, index)->stack != stack || trace_has_processes(shadow->trace)))
         index = analysis_call_at(shadow->analysis, step);
     while (index != NO_CALL) {
         const Call *call = shadow_call(shadow, index);

@@ -5,11 +5,11 @@
 #include "analysis/calls/calls.h"
 #include "analysis/calls/entry.h"
 #include "analysis/calls/library.h"
-#include "analysis/calls/stacks.h"
 #include "analysis/hazards/findings.h"
 #include "analysis/hazards/hazards.h"
 #include "analysis/hazards/homework.h"
 #include "analysis/shadow/flow.h"
+#include "analysis/shadow/processes.h"
 #include "base/arrays.h"
 
 static Shadow *shadow_at_start(const Analysis *analysis, TiedObjects *tied_objects) {
@@ -25,6 +25,10 @@ static Shadow *shadow_at_start(const Analysis *analysis, TiedObjects *tied_objec
     shadow->stacks = g_array_new(FALSE, FALSE, sizeof(ShadowStack));
     shadow->threads = g_array_new(FALSE, FALSE, sizeof(StackNumber));
     shadow->last_call = NO_CALL;
+    if (trace_has_processes(shadow->trace)) {
+        shadow->others = g_ptr_array_new();
+        g_ptr_array_add(shadow->others, NULL);
+    }
     shadow->tied_objects = tied_objects;
     cells_init(&shadow->cells, NULL);
     return shadow;
@@ -38,6 +42,10 @@ Shadow *shadow_new_recording(Analysis *analysis) {
     Shadow *shadow = shadow_at_start(analysis, analysis->tables->tied_objects);
     shadow->recording = analysis;
     return shadow;
+}
+
+static void *copy_other(const void *other, G_GNUC_UNUSED void *unused) {
+    return other ? shadow_copy(other) : NULL;
 }
 
 Shadow *shadow_copy(const Shadow *shadow) {
@@ -55,6 +63,7 @@ Shadow *shadow_copy(const Shadow *shadow) {
     }
     copy->top = shadow->top ? shadow_stack(copy, shadow->top->stack)->top : NULL;
     copy->threads = g_array_copy(shadow->threads);
+    copy->others = shadow->others ? g_ptr_array_copy(shadow->others, copy_other, NULL) : NULL;
     copy->tied_objects = tied_objects_new(shadow->tables->tied_objects);
     cells_init(&copy->cells, &shadow->cells);
     return copy;
@@ -70,6 +79,9 @@ void shadow_free(Shadow *shadow) {
     }
     g_array_unref(shadow->stacks);
     g_array_unref(shadow->threads);
+    for (unsigned i = 0; shadow->others && i < shadow->others->len; i++)
+        g_clear_pointer((Shadow **)&shadow->others->pdata[i], shadow_free);
+    g_clear_pointer(&shadow->others, g_ptr_array_unref);
     cursor_free(shadow->cursor);
     g_free(shadow);
 }
@@ -120,6 +132,11 @@ bool shadow_call_ended(const Shadow *shadow, uint32_t call) {
 }
 
 bool shadow_block_freed(const Shadow *shadow, uint32_t block) {
+    if (G_UNLIKELY(trace_has_processes(shadow->trace))) { /* each frees its own copy */
+        const ShadowCell *cell =
+            cells_at(&shadow->cells, tables_block(shadow->tables, block)->address);
+        return cell->purpose != CELL_BLOCK || cell->note != block;
+    }
     StepNumber freed = tables_block(shadow->tables, block)->freed;
     return freed && freed <= shadow->done;
 }
@@ -166,7 +183,7 @@ void shadow_advance(Shadow *shadow, const Record *record) {
     if (G_UNLIKELY(!shadow->site->instruction))
         tables_fill_site(shadow->recording->tables, record->instruction);
     if (G_UNLIKELY(record->thread != shadow->thread))
-        stacks_switch_thread(shadow, record->thread);
+        processes_switch_thread(shadow, record->thread);
     if (G_UNLIKELY(record->kind == RECORD_ENTRY)) {
         if (record_is_switch(record))
             cursor_apply(shadow->cursor);
@@ -185,4 +202,6 @@ void shadow_advance(Shadow *shadow, const Record *record) {
         advance_instruction(shadow, record);
     else
         library_follow(shadow);
+    if (G_UNLIKELY(shadow->others))
+        processes_follow_step(shadow);
 }

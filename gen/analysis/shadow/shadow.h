@@ -72,6 +72,9 @@ typedef struct Shadow {
     StepNumber step;             /* likewise */
     StepNumber done;             /* the last step that is complete */
 
+    ProcessNumber process; /* the running one; see processes.h */
+    GPtrArray *others;     /* Shadow, by process, or NULL there; NULL if the run has only one */
+
     ThreadNumber thread; /* the running one, to which the next four belong */
     RegisterShadow registers[REGISTER_LIMIT];
     StackNumber stack;   /* the one that its stack pointer is on; NO_STACK before its entry */

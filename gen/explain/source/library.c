@@ -1,4 +1,5 @@
 /* What a library call does within a step. Its writes are told with the step's other changes. */
+#include "explain/processes.h"
 #include "explain/source/context.h"
 #include "libc/functions.h"
 
@@ -127,7 +128,9 @@ void library_observe(SourceContext *context, const Record *record, const Meaning
     add_frees(context, detail, deeds);
     replay_apply(context->replay);
     add_allocations(context, detail, next_block, deeds);
-    add_transfers(context, detail, deeds);
+    if (!process_inherits_output(context->analysis->trace, record))
+        add_transfers(context, detail, deeds);
+    statements_add(deeds, process_deed(pool, context->analysis->trace, record));
     statements_add(deeds, outcome_of(context, record));
 
     /* The compiler calls some functions for itself, as to copy a struct or to find `errno`. */

@@ -229,12 +229,12 @@ SourceTelling source_narrator_tell(SourceNarrator *narrator, const SourceStep *s
     Value returned = observe(context);
 
     const Trace *trace = context->analysis->trace;
-    bool is_last = step->last == trace->step_count;
-    bool crashes = is_last && trace->ending.kind == END_SIGNAL && !step->ends_call;
+    const Ending *ending = trace_ending_at(trace, step->last);
+    bool crashes = ending && ending->kind == END_SIGNAL && !step->ends_call;
     const Statement *told =
         SENTENCES(pool, step->returned != NO_CALL ? tell_resumption(context, &returned) : NULL,
                   crashes ? tell_readings(context) : NULL, tell_work(context, entry),
-                  is_last ? ending_sentence(pool, trace) : NULL);
+                  endings_within(pool, trace, step->first, step->last));
     if (!told)
         told = SENTENCES(pool, tell_readings(context), SAY(pool, PHRASE_CHANGE_NONE));
     return (SourceTelling){told, context->outputs == context->quoted_outputs};

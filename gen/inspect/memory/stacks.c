@@ -40,7 +40,7 @@ void memory_add_stacks(SlotWriter *writer) {
     Memory *memory = writer->memory;
     memory->has_several_stacks = shadow->analysis->has_several_stacks;
     memory->has_threads = trace_has_threads(shadow->trace);
-    add_stack(writer, true);
+    add_stack(writer, memory->is_running);
     for (StackNumber i = 0; i < shadow->stacks->len; i++) {
         if (!is_waiting(shadow, i) || writer->request.extent == MEMORY_RUNNING_FRAME)
             continue;

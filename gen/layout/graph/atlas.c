@@ -106,30 +106,47 @@ static void take_sizes(Atlas *atlas) {
     }
 }
 
+const Memory *atlas_memory(const Atlas *atlas, const Memory *running) {
+    for (unsigned i = 0; i < running->processes->len; i++)
+        if (((const Memory *)running->processes->pdata[i])->process == atlas->process)
+            return running->processes->pdata[i];
+    return NULL;
+}
+
+static void add_moment(const Atlas *atlas, GArray *moments, const Memory *running,
+                       StepNumber step) {
+    TimedMemory moment = {(Memory *)atlas_memory(atlas, running), step};
+    if (moment.memory)
+        g_array_append_val(moments, moment);
+}
+
 static void plan(Atlas *atlas) {
     const Lesson *lesson = atlas->lesson;
+    g_autoptr(GArray) survey = g_array_new(FALSE, FALSE, sizeof(TimedMemory));
     g_autoptr(GArray) scenes = g_array_new(FALSE, FALSE, sizeof(TimedMemory));
-    g_autoptr(GArray) all = g_array_copy(lesson->survey);
+    FOR_EACH_IN (const TimedMemory, moment, lesson->survey)
+        add_moment(atlas, survey, moment->memory, moment->step);
     for (unsigned i = 0; i < lesson->scenes->len; i++) {
         const Scene *scene = lesson->scenes->pdata[i];
-        g_array_append_vals(scenes, &(TimedMemory){scene->memory, scene->last}, 1);
+        add_moment(atlas, scenes, scene->memory, scene->last);
     }
-    g_array_set_clear_func(g_array_append_vals(all, scenes->data, scenes->len), NULL);
+    g_autoptr(GArray) all = g_array_append_vals(g_array_copy(survey), scenes->data, scenes->len);
     FOR_EACH_IN (const TimedMemory, moment, all)
         atlas_note_traits(atlas, moment->memory);
     for (int is_last = 0; is_last <= 1; is_last++)
         FOR_EACH_IN (const TimedMemory, moment, all)
             rehearse(atlas, *moment, is_last);
     take_sizes(atlas);
-    g_autoptr(GPtrArray) roots = atlas_grow_forest(atlas, lesson->survey, scenes);
+    g_autoptr(GPtrArray) roots = atlas_grow_forest(atlas, survey, scenes);
     atlas_place_forest(atlas, roots);
 }
 
-Atlas *atlas_new(const Lesson *lesson, Medium medium) {
+Atlas *atlas_of_process(const Lesson *lesson, Medium medium, int width, const Process *process) {
     Atlas *atlas = g_new(Atlas, 1);
     *atlas = (Atlas){lesson,
                      medium,
-                     MAX((int)lesson->view->width, medium == MEDIUM_PICTURE ? PICTURE_WIDTH : 0),
+                     width,
+                     process,
                      .traits = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                      .nodes = nodes_new(),
                      .plots = g_array_new(FALSE, FALSE, sizeof(Plot)),
@@ -142,7 +159,15 @@ Atlas *atlas_new(const Lesson *lesson, Medium medium) {
     return atlas;
 }
 
+Atlas *atlas_new(const Lesson *lesson, Medium medium) {
+    int width = MAX((int)lesson->view->width, medium == MEDIUM_PICTURE ? PICTURE_WIDTH : 0);
+    Atlas *atlas = atlas_of_process(lesson, medium, width, NULL);
+    atlas_plan_processes(atlas);
+    return atlas;
+}
+
 void atlas_free(Atlas *atlas) {
+    g_clear_pointer(&atlas->parts, g_ptr_array_unref);
     g_hash_table_unref(atlas->traits);
     g_hash_table_unref(atlas->nodes);
     g_array_unref(atlas->plots);
@@ -241,10 +266,16 @@ const Graph *atlas_graph(Atlas *atlas, const Scene *scene) {
     if (scene == before)
         return &atlas->graph;
     atlas->scene = scene;
-    g_auto(Draft) draft = draft_start(atlas, scene->memory);
+    const Memory *memory = atlas_memory(atlas, scene->memory);
+    g_auto(Draft) draft = draft_start(atlas, memory);
+    if (atlas->parts) {
+        atlas_join_processes(atlas, scene);
+        compare_content(atlas, before);
+        return &atlas->graph;
+    }
     draft_frames(&draft);
     g_autofree Need *needs = find_needs(&draft);
-    g_autoptr(GPtrArray) chosen = choose_nodes(atlas, scene->memory, needs);
+    g_autoptr(GPtrArray) chosen = choose_nodes(atlas, memory, needs);
     g_ptr_array_sort(chosen, compare_objects);
     place_visitors(atlas, chosen, before);
     for (unsigned i = 0; i < chosen->len; i++) {
@@ -253,7 +284,7 @@ const Graph *atlas_graph(Atlas *atlas, const Scene *scene) {
         node->drawn_in = scene;
     }
     draft_links(&draft);
-    count_folded(atlas, scene->memory, needs);
+    count_folded(atlas, memory, needs);
     compare_content(atlas, before);
     return &atlas->graph;
 }

@@ -52,9 +52,11 @@ struct Atlas {
     const Lesson *lesson;
     Medium medium;
     int width;
-    int margin;          /* left of the frames, for arrows that come from that side */
-    int stack_width;     /* that of the widest */
-    unsigned most_links; /* that leave the frames in one picture */
+    const Process *process; /* the one that it draws; NULL if the run has only one */
+    GPtrArray *parts;       /* Atlas: if it is only there to set those of processes side by side */
+    int margin;             /* left of the frames, for arrows that come from that side */
+    int stack_width;        /* that of the widest */
+    unsigned most_links;    /* that leave the frames in one picture */
     bool is_crowded;
     GHashTable *traits; /* from any pointer that stands for the thing */
     GHashTable *nodes;  /* ObjectId to Node */
@@ -120,6 +122,19 @@ static inline ObjectPart part_member(ObjectPart whole, const Member *member) {
 static inline bool nodes_are_kin(const Node *a, const Node *b) {
     return a->type && a->type->kind == TYPE_STRUCT && a->type == b->type;
 }
+
+/* atlas.c */
+
+/* `width` is in columns. Without a process, it plans nothing for a run that has several. */
+Atlas *atlas_of_process(const Lesson *lesson, Medium medium, int width, const Process *process);
+
+/* NULL if the process does not exist at that time, or is left out. */
+const Memory *atlas_memory(const Atlas *atlas, const Memory *running);
+
+/* processes.c */
+
+void atlas_plan_processes(Atlas *atlas);
+void atlas_join_processes(Atlas *atlas, const Scene *scene);
 
 /* traits.c */
 

@@ -146,17 +146,16 @@ static int draft_fold(Atlas *atlas, uint64_t count, Point at) {
     return at.y;
 }
 
-static int draft_stack_title(Draft *draft, const MemoryStack *stack, Point at) {
-    Atlas *atlas = draft->atlas;
-    const Templates *templates = atlas->lesson->templates;
-    g_autofree char *title = stack_title(templates, draft->memory, stack);
+/* Takes over the title, which may be NULL. Gives the row under it. */
+static int draft_title(Atlas *atlas, char *title, bool is_running, Point at) {
     if (!title)
         return at.y;
-    g_autofree char *running = phrase_fill(templates, PHRASE_STACKS_RUNNING, "title", title, NULL);
-    bool is_marked = stack == memory_running_stack(draft->memory) && draft->memory->stacks->len > 1;
-    grow(&atlas->stack_width, (int)text_width(running));
-    atlas_add_text(atlas, ITEM_NAME, at, pool_copy(&atlas->strings, is_marked ? running : title),
-                   room_in_box(atlas));
+    const char *plain = pool_take(&atlas->strings, title);
+    const char *marked =
+        pool_take(&atlas->strings, phrase_fill(atlas->lesson->templates, PHRASE_STACKS_RUNNING,
+                                               "title", plain, NULL));
+    grow(&atlas->stack_width, (int)text_width(marked));
+    atlas_add_text(atlas, ITEM_NAME, at, is_running ? marked : plain, room_in_box(atlas));
     return at.y + 1;
 }
 
@@ -165,7 +164,10 @@ static int draft_stack(Draft *draft, const MemoryStack *stack, Point at) {
     Atlas *atlas = draft->atlas;
     unsigned first_item = atlas->graph.items->len;
     uint64_t folded = 0, depth = 0;
-    at.y = draft_stack_title(draft, stack, at);
+    const Memory *memory = draft->memory;
+    bool is_running = memory->is_running && stack == memory_running_stack(memory);
+    at.y = draft_title(atlas, stack_title(atlas->lesson->templates, memory, stack),
+                       is_running && memory->stacks->len > 1, at);
     for (unsigned i = 0; i < stack->live_count; i++) {
         const MemoryFrame *frame = memory_frame(stack, i);
         uint64_t calls = frame->kind == FRAME_LIVE ? 1 : frame->folded;
@@ -189,7 +191,10 @@ static int draft_stack(Draft *draft, const MemoryStack *stack, Point at) {
 void draft_frames(Draft *draft) {
     Atlas *atlas = draft->atlas;
     const Memory *memory = draft->memory;
-    int bottom = draft_frame(draft, NULL, 0, (Point){atlas->margin, 0});
+    bool has_company = memory->is_running && memory->processes->len > 1;
+    int top = draft_title(atlas, process_title(atlas->lesson->templates, memory), has_company,
+                          (Point){atlas->margin, 0});
+    int bottom = draft_frame(draft, NULL, 0, (Point){atlas->margin, top});
     Point at = {atlas->margin, bottom};
     for (unsigned place = 0; place < memory->stacks->len; place++) {
         if (place > 0 && at.x + atlas->stack_width > atlas->width - SIDE_LANES)

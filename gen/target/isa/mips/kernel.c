@@ -8,8 +8,9 @@
 #include "target/isa/mips/mips.h"
 
 #define ANONYMOUS 0x800
-#define SETXID_SIGNAL 33 /* glibc sets a handler for it with the first thread, but it never comes  \
-                          */
+#define SETXID_SIGNAL                                                                              \
+    33 /* glibc sets a handler for it with the first thread, but it never comes                    \
+        */
 
 /* Its set_thread_area is ARM's set_tls, not i386's call of that name. */
 // clang-format off
@@ -17,10 +18,12 @@ static const char *const names[] = {
     [1] = "exit", "fork", "read", "write", "open", "close", [8] = "creat", [10] = "unlink",
     "execve", [13] = "time", [19] = "lseek", "getpid", [24] = "getuid", [27] = "alarm",
     [29] = "pause", [33] = "access", [37] = "kill", "rename", [41] = "dup", "pipe", [45] = "brk",
-    [47] = "getgid", [49] = "geteuid", "getegid", [54] = "ioctl", "fcntl", [63] = "dup2", "getppid",
+    [47] = "getgid", [49] = "geteuid", "getegid", [54] = "ioctl", "fcntl", [57] = "setpgid", [63] = "dup2", "getppid", "getpgrp", "setsid",
+   
     [76] = "getrlimit", "getrusage", "gettimeofday", [85] = "readlink", [90] = "mmap", "munmap",
     [93] = "ftruncate", [104] = "setitimer", [106] = "stat", "lstat", "fstat", [114] = "wait4",
-    [116] = "sysinfo", [118] = "fsync", [120] = "clone", [122] = "uname", [125] = "mprotect",
+    [116] = "sysinfo", [118] = "fsync", [120] = "clone", [122] = "uname", [125] = "mprotect", [132] = "getpgid",
+   
     [140] = "_llseek", [145] = "readv", "writev", [152] = "fdatasync", [162] = "sched_yield",
     [166] = "nanosleep", "mremap", [183] = "socket", [192] = "prctl", [194] = "rt_sigaction",
     "rt_sigprocmask", "rt_sigpending", [199] = "rt_sigsuspend", "pread64", "pwrite64",
@@ -29,7 +32,7 @@ static const char *const names[] = {
     [238] = "futex", [240] = "sched_getaffinity", [246] = "exit_group", [252] = "set_tid_address",
     [263] = "clock_gettime", "clock_getres", "clock_nanosleep", "tgkill", [283] = "set_tls",
     [288] = "openat", [293] = "fstatat64", "unlinkat", "renameat", [298] = "readlinkat",
-    [300] = "faccessat", [302] = "ppoll", [309] = "set_robust_list", [327] = "dup3",
+    [300] = "faccessat", [302] = "ppoll", [309] = "set_robust_list", [327] = "dup3", "pipe2",
     [338] = "prlimit64", [351] = "renameat2", [353] = "getrandom", [366] = "statx", "rseq",
     [403] = "clock_gettime64", [406] = "clock_getres_time64", "clock_nanosleep_time64",
     [422] = "futex_time64", [439] = "faccessat2",
@@ -41,8 +44,9 @@ const SyscallNames syscalls_mips = {4000, G_N_ELEMENTS(names), names, NULL};
 typedef uint32_t NumberPair[2];
 
 static const NumberPair open_flags[] = {
-    {O_WRONLY, O_WRONLY}, {O_RDWR, O_RDWR}, {0x8, O_APPEND},       {0x100, O_CREAT},
-    {0x200, O_TRUNC},     {0x400, O_EXCL},  {0x400000, 020000000}, {0, 0}};
+    {O_WRONLY, O_WRONLY}, {O_RDWR, O_RDWR},      {0x8, O_APPEND},
+    {0x80, O_NONBLOCK},   {0x100, O_CREAT},      {0x200, O_TRUNC},
+    {0x400, O_EXCL},      {0x400000, 020000000}, {0, 0}};
 static const NumberPair map_flags[] = {{MAP_SHARED, MAP_SHARED},
                                        {MAP_FIXED, MAP_FIXED},
                                        {ANONYMOUS, MAP_ANONYMOUS},
@@ -74,7 +78,7 @@ static bool is_generic_signal(uint64_t signal) {
 
 /* Arguments are counted as Request does. Handlers for signals are not emulated. */
 static bool make_generic(const char *name, uint64_t *arguments) {
-    if (word_in("open openat", name))
+    if (word_in("open openat pipe2", name))
         arguments[1] = generic_flags(open_flags, arguments[1]);
     else if (word_in("mmap mmap2", name))
         arguments[3] = generic_flags(map_flags, arguments[3]);
@@ -90,7 +94,7 @@ static bool make_generic(const char *name, uint64_t *arguments) {
         return arguments[1] != F_SETFL;
     else if (word_in("rt_sigaction", name))
         return arguments[0] == SETXID_SIGNAL;
-    return !word_in("sigaltstack stat lstat fstat stat64 fstat64 fstatat64", name);
+    return !word_in("pipe sigaltstack stat lstat fstat stat64 fstat64 fstatat64", name);
 }
 
 static unsigned error_number(unsigned generic) {

@@ -1,0 +1,82 @@
+#include "machine/pipes.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+
+#include "machine/syscalls.h"
+#include "machine/task.h"
+
+#define CAPACITY (64 * KIB)
+
+static int64_t wait_for(Machine *machine, const OpenFile *open) {
+    if (!(open->flags & O_NONBLOCK))
+        return task_wait(machine, (Wait){AWAITS_PIPE, .key = open->file->inode});
+    schedule_cut_turn_short(machine);
+    return -EAGAIN;
+}
+
+int64_t pipe_read(Machine *machine, const OpenFile *open, uint64_t address, uint64_t size) {
+    GByteArray *queue = open->file->content;
+    if (!size || !queue->len)
+        return size && open->file->writers ? wait_for(machine, open) : 0;
+    size = MIN(size, MIN(queue->len, CAPACITY));
+    if (guest_put(machine, address, queue->data, size))
+        return -EFAULT;
+    g_byte_array_remove_range(queue, 0, size);
+    tasks_wake(machine, AWAITS_PIPE, open->file->inode, UINT_MAX);
+    return (int64_t)size;
+}
+
+/* All the bytes are queued at once, and the writer then waits until the last of them fits. */
+int64_t pipe_write(Machine *machine, const OpenFile *open, const uint8_t *bytes, uint64_t size) {
+    GByteArray *queue = open->file->content;
+    bool is_queued = machine->task->wait.what == AWAITS_PIPE;
+    if (!open->file->readers && !(is_queued && queue->len <= CAPACITY)) {
+        signals_post(machine, SIGPIPE, false);
+        return -EPIPE;
+    }
+    if (open->flags & O_NONBLOCK && !(size = MIN(size, CAPACITY - MIN(queue->len, CAPACITY))))
+        return wait_for(machine, open);
+    if (!is_queued) {
+        if (!guest_may_grow(machine, queue->len + size))
+            return -ENOMEM;
+        g_byte_array_append(queue, bytes, size);
+        tasks_wake(machine, AWAITS_PIPE, open->file->inode, UINT_MAX);
+    }
+    bool waits = queue->len > CAPACITY && wait_for(machine, open) == RESULT_PENDING;
+    return waits ? RESULT_PENDING : (int64_t)size;
+}
+
+void pipes_wake_all(Machine *machine) {
+    for (unsigned i = 0; i < machine->tasks->len; i++)
+        if (task_at(machine, i)->wait.what == AWAITS_PIPE)
+            task_wake(task_at(machine, i), WOKEN_BY_KEY);
+}
+
+static int64_t make_pipe(Machine *machine, uint64_t address, unsigned flags) {
+    if (!guest_may_grow(machine, 0))
+        return -ENFILE;
+    File *file = files_add(machine->files, FILE_PIPE);
+    int64_t reader = files_open(machine->files, file, O_RDONLY | flags);
+    int64_t writer = files_open(machine->files, file, O_WRONLY | flags);
+    int64_t failure =
+        reader < 0 || writer < 0
+            ? -EMFILE
+            : guest_put_numbers(machine, address, sizeof(int32_t), 2, (uint64_t[]){reader, writer});
+    if (failure) {
+        files_close(machine->files, reader);
+        files_close(machine->files, writer);
+    }
+    return failure;
+}
+
+static int64_t sys_pipe(Machine *machine, const Request *request) {
+    return make_pipe(machine, request->at[0], 0);
+}
+
+static int64_t sys_pipe2(Machine *machine, const Request *request) {
+    return make_pipe(machine, request->at[0], request->at[1] & O_NONBLOCK);
+}
+
+const Syscall pipe_syscalls[] = {{"pipe", sys_pipe, 0}, {"pipe2", sys_pipe2, 0}, {0}};

@@ -1,0 +1,11 @@
+/* Pipes: a file whose content is a queue. A reader waits for bytes, and a writer for room. */
+#pragma once
+
+#include "machine/files.h"
+
+/* Each gives a count of bytes, -errno or RESULT_PENDING. */
+int64_t pipe_read(Machine *machine, const OpenFile *open, uint64_t address, uint64_t size);
+int64_t pipe_write(Machine *machine, const OpenFile *open, const uint8_t *bytes, uint64_t size);
+
+/* Has every task that waits for a pipe look again, as it must once a descriptor is closed. */
+void pipes_wake_all(Machine *machine);

@@ -1,0 +1,164 @@
+/* The system calls that make processes, end them, and wait for them. */
+#include <errno.h>
+#include <sched.h>
+#include <sys/wait.h>
+
+#include "machine/family.h"
+#include "machine/syscalls.h"
+#include "machine/task.h"
+
+#define INIT_PID 1 /* which adopts orphans */
+#define SHELL_PID (FIRST_PID - 1)
+#define LONGEST_PROGRAM_NAME 200
+
+/* The child's ID goes in the child's memory alone. */
+static void put_id_in_child(Machine *machine, GuestProcess *child, uint64_t address) {
+    GuestProcess *parent = machine->process;
+    family_switch(machine, child);
+    uint8_t *place = memory_span(&machine->memory, address, sizeof child->pid, PAGE_WRITE);
+    if (place)
+        memcpy(place, &child->pid, sizeof child->pid);
+    family_switch(machine, parent);
+}
+
+/* A library call is recorded up to here, and then returns once in each process. A system call
+ * instruction is a step of each. */
+int64_t syscall_fork(Machine *machine, const Request *request, uint64_t flags,
+                     uint64_t id_address) {
+    Task *task = machine->task;
+    if (task->wait.what == AWAITS_VFORK) {
+        const GuestProcess *child = family_member(machine, task->wait.key);
+        task->woken_by = WOKEN_NOT;
+        return child->has_ended ? child->pid : RESULT_PENDING;
+    }
+    bool lends_memory = flags & CLONE_VFORK;
+    const CodeSite *site = machine->step.site;
+    if (!machine->entries->len || (site && lends_memory))
+        return syscall_refuse(machine, lends_memory ? "vfork" : "fork", 0);
+    Bits before[REGISTER_LIMIT];
+    call_suspend(machine, OUTCOME_FORKED);
+    memcpy(before, machine->registers, sizeof before);
+    if (site) {
+        syscall_set_result(machine, FIRST_PID + machine->tasks->len);
+        step_finish(machine, request->next_pc);
+    }
+    syscall_set_result(machine, 0);
+    GuestProcess *child = family_fork(machine, request->next_pc, lends_memory);
+    if (!child)
+        return -EAGAIN;
+    Task *copy = task_at(machine, machine->tasks->len - 1);
+    copy->site = site;
+    copy->effects.syscall = site ? "fork" : NULL;
+    memcpy(copy->registers, before, sizeof before);
+    if (flags & CLONE_CHILD_SETTID)
+        put_id_in_child(machine, child, id_address);
+    if (!lends_memory)
+        return child->pid;
+    task->wait = (Wait){AWAITS_VFORK, .key = child->number};
+    return RESULT_PENDING;
+}
+
+static int64_t sys_fork(Machine *machine, const Request *request) {
+    return syscall_fork(machine, request, 0, 0);
+}
+
+static int64_t sys_vfork(Machine *machine, const Request *request) {
+    return syscall_fork(machine, request, CLONE_VFORK, 0);
+}
+
+/* No other program is ever run. `execvp` tries the name in each folder of PATH, so the name is
+ * taken from the library call. */
+static int64_t sys_execve(Machine *machine, const Request *request) {
+    const char *caller = machine->call.name;
+    bool is_named_by_call = caller && g_str_has_prefix(caller, "exec");
+    const char *path = memory_string(&machine->memory, is_named_by_call ? machine->call.arguments[0]
+                                                                        : request->at[0]);
+    if (!path || !*path)
+        return path ? -ENOENT : -EFAULT;
+    g_autofree char *name = g_strndup(path, LONGEST_PROGRAM_NAME);
+    machine_cut_short(machine, (Cut){CUT_EXEC, .name = name});
+    return 0;
+}
+
+bool family_pid_means(const Machine *machine, const GuestProcess *process, int pid) {
+    return pid > 0     ? process->pid == pid
+           : pid == -1 ? true
+                       : process->group == (pid ? -(int64_t)pid : machine->process->group);
+}
+
+static int64_t sys_wait(Machine *machine, const Request *request) {
+    int pid = (int)request->at[0], options = (int)request->at[2];
+    bool has_child = false;
+    for (unsigned i = 0; i < machine->processes->len; i++) {
+        GuestProcess *child = family_member(machine, i);
+        if (child->parent != machine->process || !family_pid_means(machine, child, pid))
+            continue;
+        has_child |= !child->has_ended;
+        if (!child->has_news || !(child->has_ended || options & WUNTRACED))
+            continue;
+        child->has_news = false;
+        machine->effects.reaped = child->has_ended ? child->number : 0;
+        if (request->at[1] && guest_put(machine, request->at[1], &child->status, sizeof(int32_t)))
+            return -EFAULT;
+        return child->pid;
+    }
+    if (!has_child)
+        return -ECHILD;
+    if (!(options & WNOHANG))
+        return task_wait(machine, (Wait){AWAITS_CHILD, .key = machine->process->number});
+    schedule_cut_turn_short(machine);
+    return 0;
+}
+
+static int64_t sys_getpid(Machine *machine, const Request *request) {
+    (void)request;
+    return machine->process->pid;
+}
+
+static int64_t sys_getppid(Machine *machine, const Request *request) {
+    const GuestProcess *process = machine->process;
+    (void)request;
+    return process->parent ? process->parent->pid : process->number ? INIT_PID : SHELL_PID;
+}
+
+/* 0 means the running one. */
+static GuestProcess *process_with_pid(const Machine *machine, int pid) {
+    for (unsigned i = 0; pid && i < machine->processes->len; i++) {
+        GuestProcess *process = family_member(machine, i);
+        if (process->pid == pid && (!process->has_ended || process->has_news))
+            return process;
+    }
+    return pid ? NULL : machine->process;
+}
+
+static int64_t sys_getpgid(Machine *machine, const Request *request) {
+    const GuestProcess *process = process_with_pid(machine, (int)request->at[0]);
+    return process ? process->group : -ESRCH;
+}
+
+static int64_t sys_getpgrp(Machine *machine, const Request *request) {
+    (void)request;
+    return machine->process->group;
+}
+
+static int64_t sys_setpgid(Machine *machine, const Request *request) {
+    GuestProcess *process = process_with_pid(machine, (int)request->at[0]);
+    int group = (int)request->at[1];
+    if (!process || group < 0)
+        return process ? -EINVAL : -ESRCH;
+    process->group = group ? group : process->pid;
+    return 0;
+}
+
+static int64_t sys_setsid(Machine *machine, const Request *request) {
+    GuestProcess *process = machine->process;
+    (void)request;
+    return process->group == process->pid ? -EPERM : (process->group = process->pid);
+}
+
+const Syscall family_syscalls[] = {
+    {"fork", sys_fork, 0},       {"vfork", sys_vfork, 0},     {"execve", sys_execve, 0},
+    {"wait4", sys_wait, 0},      {"waitpid", sys_wait, 0},    {"getpid", sys_getpid, 0},
+    {"getppid", sys_getppid, 0}, {"getpgid", sys_getpgid, 0}, {"getpgrp", sys_getpgrp, 0},
+    {"setpgid", sys_setpgid, 0}, {"setsid", sys_setsid, 0},   {0},
+};
