@@ -74,6 +74,24 @@ static const Case cases[] = {
      ".data\nf: .float 0.25\n.text\nl.s $f1, f\n" PRINT(6) "c.lt.s $f1, $f0\nbc1f end\n"
      "add.s $f12, $f0, $f1\n" PRINT(2) "cvt.d.s $f12, $f1\n" PRINT(3) "end:\n",
      "1.5\n", "1.750.25", "MARS", 0},
+    {"mars-wide-constants", MIPS,
+     "ADDI $a0, $zero, 100000\nandi $a0, $a0, -16\nori $a0, 0x30000\nsubi $a0, $a0, 70000\n" PRINT(1)
+     "slti $t0, $a0, 200000\nmulu $a0, $a0, $t0\n" PRINT(1)
+     "lui $t0, %hi(x)\naddiu $t0, $t0, %lo(x)\nlw $a0, ($t0)\n" PRINT(1) ".data\nx: .word 3\n",
+     NULL, "1610721610723", "MARS", 0},
+    {"mars-condition-bits", MIPS,
+     ".data\nf: .float 1, 2\n.text\nl.s $f0, f\nl.s $f1, f+4\nc.lt.s 1, $f0, $f1\nc.eq.s $f0, $f1\n"
+     "li $t0, 5\nbc1f 1, end\nbc1t end\nmovt $a0, $t0, 1\n" PRINT(1) "li $t0, 6\nmovt $a0, $t0\n"
+     PRINT(1) "end:\n",
+     NULL, "55", "MARS", 0},
+    {"spim-constants", "--dialect spim",
+     "SIZE = 4\nSTEP=2\n.extern total 4\nmain: li $t0, SIZE\naddi $t0, $t0, STEP\nsw $t0, total\n"
+     "lw $a0, total\n" PRINT(1) "j $ra\n",
+     NULL, "6", "SPIM", 0},
+    {"venus-distances", RV32,
+     "addi t0, x0, 3\naddi a1, a1, 5\naddi t0, t0, -1\nbne t0, x0, -8\njal x0, 8\nli a1, 0\n"
+     "li a0, 1\necall\n",
+     NULL, "15", "Venus", 0},
     {"spim", "--dialect spim", ".globl main\nmain: li.s $f12, 1.5\n" PRINT(2) "jr $ra\n",
      NULL, "1.50000000", "SPIM", 0},
     {"mips-library", MIPS,

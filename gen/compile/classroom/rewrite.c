@@ -49,6 +49,19 @@ static void write_data(GString *text, const DataDirective *data, GStrv items) {
     }
 }
 
+/* `bne t0, x0, -4` goes back one instruction, where GNU as would take -4 for an address. */
+static void mark_distance(const Simulator *simulator, const ClassroomStatement *statement) {
+    unsigned count = g_strv_length(statement->operands);
+    if (!count || !simulator->take_distances || !*statement->mnemonic ||
+        !word_in(simulator->take_distances, statement->mnemonic))
+        return;
+    char **target = &statement->operands[count - 1];
+    if (!g_regex_match_simple("^-?(0x[[:xdigit:]]+|\\d+)$", *target, 0, 0))
+        return;
+    g_autofree char *distance = *target;
+    *target = g_strdup_printf(".+(%s)", distance);
+}
+
 static void write_statement(Rewriter *rewriter, const ClassroomStatement *statement) {
     const char *mnemonic = statement->mnemonic;
     const DataDirective *data = *mnemonic ? data_directive(mnemonic) : rewriter->data;
@@ -57,6 +70,7 @@ static void write_statement(Rewriter *rewriter, const ClassroomStatement *statem
         g_string_append_printf(rewriter->text, ".balign %u; ", data->size);
     g_string_append(rewriter->text, rewriter->labels->str);
     g_string_truncate(rewriter->labels, 0);
+    mark_distance(rewriter->simulator, statement);
     /* A section may be given its address, which is the usual one. */
     g_autofree char *operands =
         word_in(".text .data", mnemonic) ? g_strdup("") : g_strjoinv(", ", statement->operands);

@@ -124,11 +124,17 @@ static void expand(Expander *expander, const Macro *macro, GStrv arguments, unsi
     }
 }
 
+/* SPIM's `SIZE = 4`. */
+static bool is_assignment(const char *code) {
+    code += strspn(code, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
+    return code[strspn(code, " \t")] == '=';
+}
+
 static void define_equivalent(Expander *expander, const char *rest) {
     rest += strspn(rest, " \t");
-    const char *text = rest + word_length(rest);
+    const char *text = rest + strcspn(rest, " \t(,=");
     g_hash_table_insert(expander->equivalents, g_strndup(rest, text - rest),
-                        with_names(expander, text + strspn(text, " \t,"), expander->equivalents));
+                        with_names(expander, text + strspn(text, " \t,="), expander->equivalents));
 }
 
 static void read_statement(Expander *expander, const char *code, unsigned depth) {
@@ -152,6 +158,10 @@ static void read_code(Expander *expander, const char *written, unsigned depth) {
         return;
     if (g_ascii_strncasecmp(written, ".eqv", strlen(".eqv")) == 0) {
         define_equivalent(expander, written + strlen(".eqv"));
+        return;
+    }
+    if (is_assignment(written)) {
+        define_equivalent(expander, written);
         return;
     }
     g_autoptr(GMatchInfo) match = NULL;

@@ -26,23 +26,50 @@ static const Service mars_services[] = {
 };
 enum { ONLY_IN_MARS = 3 };
 
+#define REDEFINE(name, body) ".macro " REDEFINED_PREFIX name " all:vararg; " body ", \\all; .endm\n"
+#define WIDEN(narrow, wide) REDEFINE(#narrow, "widen " #narrow ", " #wide)
+#define COMPARE(how) \
+    REDEFINE("c." #how ".s", "with_bit c." #how ".s") REDEFINE("c." #how ".d", "with_bit c." #how ".d")
+#define ON_BIT(truth) \
+    ".macro " REDEFINED_PREFIX "bc1" #truth " a, b\n" \
+    "  .ifb \\b; bc1" #truth " \\a; .else; bc1" #truth " $fcc\\a, \\b; .endif\n.endm\n" \
+    ".macro " REDEFINED_PREFIX "mov" #truth " rd, rs, bit=0\n" \
+    "  mov" #truth " \\rd, \\rs, $fcc\\bit\n.endm\n"
+
 /* GNU as would take `div $t0, $t1` to set $t0, and fills the delay slots of its own checks. */
 static const char prelude[] =
     ".module fp=32; .module oddspreg; .option pic0\n"
-    ".macro subi rd, rs, value:vararg; addi \\rd, \\rs, -(\\value); .endm\n"
-    ".macro subiu rd, rs, value:vararg; addiu \\rd, \\rs, -(\\value); .endm\n"
+    ".macro subi rd, rs, value:vararg; add \\rd, \\rs, -(\\value); .endm\n"
+    ".macro subiu rd, rs, value:vararg; addu \\rd, \\rs, -(\\value); .endm\n"
+    ".macro mulu rd, rs, rt; multu \\rs, \\rt; mflo \\rd; .endm\n"
+    ".macro " REDEFINED_PREFIX ".extern name, size=4; .comm \\name, \\size, 4; .endm\n"
+    /* Sets .Lfound. */
+    ".macro find wanted, text:vararg\n .set .Lfound, 0\n"
+    "  .irpc letter, \\text\n .ifc \\letter,\\wanted\n .set .Lfound, 1\n .endif\n .endr\n"
+    ".endm\n"
+    /* Any constant will do, as it does for the mnemonic without an `i` in GNU as. */
+    ".macro widen narrow, wide, rd, rs, value\n"
+    "  .ifb \\value; \\wide \\rd, \\rd, \\rs; .exitm; .endif\n"
+    "  find %, \\value\n .if .Lfound; \\narrow \\rd, \\rs, \\value; .exitm; .endif\n"
+    "  find $, \\value\n .if .Lfound; \\narrow \\rd, \\rs, \\value; .exitm; .endif\n"
+    "  \\wide \\rd, \\rs, \\value\n"
+    ".endm\n"
+    WIDEN(addi, add) WIDEN(addiu, addu) WIDEN(andi, and) WIDEN(ori, or) WIDEN(xori, xor)
+    WIDEN(slti, slt) WIDEN(sltiu, sltu)
+    /* A condition bit is given by its bare number, or left out. */
+    ".macro with_bit op, a, b, c\n"
+    "  .ifb \\c; \\op \\a, \\b; .else; \\op $fcc\\a, \\b, \\c; .endif\n"
+    ".endm\n"
+    COMPARE(eq) COMPARE(lt) COMPARE(le) ON_BIT(t) ON_BIT(f)
     ".macro divide op, take, rd, rs, rt\n"
     "  .ifb \\rt; \\op $0, \\rd, \\rs; .exitm; .endif\n"
-    "  .set .Lby_register, 0\n"
-    "  .irpc letter, \\rt\n .ifc \\letter,$\n .set .Lby_register, 1\n .endif\n .endr\n"
-    "  .if .Lby_register; teq \\rt, $0, 7; \\op $0, \\rs, \\rt\n"
+    "  find $, \\rt\n"
+    "  .if .Lfound; teq \\rt, $0, 7; \\op $0, \\rs, \\rt\n"
     "  .else; .set noat; li $at, \\rt; \\op $0, \\rs, $at; .set at; .endif\n"
     "  \\take \\rd\n"
     ".endm\n"
-    ".macro " REDEFINED_PREFIX "div all:vararg; divide div, mflo, \\all; .endm\n"
-    ".macro " REDEFINED_PREFIX "divu all:vararg; divide divu, mflo, \\all; .endm\n"
-    ".macro " REDEFINED_PREFIX "rem all:vararg; divide div, mfhi, \\all; .endm\n"
-    ".macro " REDEFINED_PREFIX "remu all:vararg; divide divu, mfhi, \\all; .endm\n"
+    REDEFINE("div", "divide div, mflo") REDEFINE("divu", "divide divu, mflo")
+    REDEFINE("rem", "divide div, mfhi") REDEFINE("remu", "divide divu, mfhi")
     ".macro " REDEFINED_PREFIX "abs rd, rs\n"
     "  .set noat; sra $at, \\rs, 31; xor \\rd, $at, \\rs; subu \\rd, \\rd, $at; .set at\n"
     ".endm\n";
@@ -52,7 +79,8 @@ static const char prelude[] =
     .abi = {MIPS_V, MIPS_V, {4, {MIPS_A, MIPS_A + 1, MIPS_A + 2, MIPS_A + 3}}},                    \
     .float_argument = MIPS_F + 6, .float_result = MIPS_F,                                          \
     .prelude = prelude,                                                                            \
-    .redefined = "div divu rem remu abs",                                                          \
+    .redefined = "div divu rem remu abs addi addiu andi ori xori slti sltiu .extern bc1t bc1f "     \
+                 "movt movf c.eq.s c.lt.s c.le.s c.eq.d c.lt.d c.le.d",                            \
     .aligns_data = true,                                                                           \
     .code = 0x400000, .data = 0x10010000, .stack = 0x7fffeffc
 

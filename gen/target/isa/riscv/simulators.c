@@ -34,6 +34,8 @@ static const Service venus_services[] = {
 };
 
 /* Neither has compressed instructions. */
+#define JUMPS "beq bne blt bge bltu bgeu beqz bnez jal j"
+
 static const char prelude[] =
     ".option norvc\n"
     ".macro b target; j \\target; .endm\n"
@@ -53,6 +55,7 @@ static const Simulator rars = {
     .services = rars_services,
     .has_linux_calls = true,
     .prelude = prelude,
+    .take_distances = JUMPS,
     .aligns_data = true,
     .code = 0x400000, .data = 0x10010000, .stack = 0x7fffeffc,
 };
@@ -63,6 +66,7 @@ static const Simulator venus = {
     .abi = {A, A, {4, {A + 1, A + 2, A + 3, A + 4}}},
     .services = venus_services,
     .prelude = prelude,
+    .take_distances = JUMPS,
     .code = 0x400000, .data = 0x10000000, .stack = 0x7ffffff0,
 };
 // clang-format on
