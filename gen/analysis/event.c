@@ -29,3 +29,10 @@ const Operand *event_memory_operand(const Instruction *instruction, bool is_writ
             return &instruction->src[i];
     return target;
 }
+
+SourceLine event_line(const Event *event) {
+    SourceLine line = image_line_at(event->trace->image, event->instruction->address);
+    if (event->finding && event->finding->line_without_code)
+        line.line = event->finding->line_without_code;
+    return line;
+}

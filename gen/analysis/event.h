@@ -234,5 +234,13 @@ const char *event_kind_name(EventKind kind); /* "uninitialized-read" */
 bool event_kind_is_hazard(EventKind kind);
 EventKind event_kind_of(EventCause cause);
 
+/* That of its instruction, unless the line at fault has none. */
+SourceLine event_line(const Event *event);
+
+/* Which source is the divisor, of a division or of the trap with which MIPS guards one. */
+static inline unsigned event_divisor_index(const Instruction *instruction) {
+    return instruction->dst_count ? 1 : 0;
+}
+
 /* The operand through which a faulting instruction reached memory, or NULL. */
 const Operand *event_memory_operand(const Instruction *instruction, bool is_write);

@@ -25,6 +25,7 @@ typedef struct {
     char type[32];    /* the name of left's */
     unsigned size;    /* of that type, in bytes */
     bool is_computed; /* the step makes the result; otherwise it only handles an operand */
+    unsigned line_without_code; /* the one at fault, if the compiler dropped it; the step follows */
 
     Range array;
     uint64_t length; /* in elements */

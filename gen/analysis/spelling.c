@@ -17,6 +17,8 @@ struct Spellings {
     GHashTable *names;       /* an Instruction to its statement's names_without_offset */
     GHashTable *macros;      /* each name that the sources define, to the text after it */
     GHashTable *clauses;     /* a Source to its Clauses */
+    GHashTable *passed;      /* an Instruction to its spelling_parts_passed */
+    GHashTable *assigned;    /* and to its spelling_part_assigned */
     bool macro_returns;
 };
 
@@ -28,6 +30,8 @@ void spellings_free(Spellings *spellings) {
     g_clear_pointer(&spellings->line_starts, g_hash_table_unref);
     g_clear_pointer(&spellings->macros, g_hash_table_unref);
     g_clear_pointer(&spellings->clauses, g_hash_table_unref);
+    g_clear_pointer(&spellings->passed, g_hash_table_unref);
+    g_clear_pointer(&spellings->assigned, g_hash_table_unref);
     g_free(spellings->columns);
     g_clear_pointer(&spellings->names, g_hash_table_unref);
     g_free(spellings);
@@ -55,6 +59,8 @@ static void fill(Spellings *spellings) {
     const GPtrArray *sources = spellings->image->sources;
     spellings->columns = image_columns(spellings->image);
     spellings->names = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    spellings->passed = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    spellings->assigned = g_hash_table_new(NULL, NULL);
     spellings->line_starts =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     spellings->macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -119,16 +125,21 @@ const char *spelling_replaced_by(const Clause *clause, const char *library) {
     return NULL;
 }
 
-const char *spelling_of_call(Spellings *spellings, const Instruction *instruction,
-                             const char *name) {
+/* Where an instruction's line and column are in the source, or NULL. */
+static const char *place_of(Spellings *spellings, const Instruction *instruction) {
     const char *start =
         line_start(spellings, image_line_at(spellings->image, instruction->address));
-    if (!start || g_hash_table_contains(spellings->macros, name))
+    if (!start || instruction->index >= spellings->image->instructions->len)
         return NULL;
     unsigned column = spellings->columns[instruction->index];
-    if (column == 0 || column > strcspn(start, "\n"))
+    return column == 0 || column > strcspn(start, "\n") ? NULL : start + column - 1;
+}
+
+const char *spelling_of_call(Spellings *spellings, const Instruction *instruction,
+                             const char *name) {
+    const char *at = place_of(spellings, instruction);
+    if (!at || g_hash_table_contains(spellings->macros, name))
         return NULL;
-    const char *at = start + column - 1;
     return g_str_has_prefix(at, name) && *source_skip_blanks(at + strlen(name)) == '(' ? at : NULL;
 }
 
@@ -252,12 +263,18 @@ static void find_type(const Reader *reader, WrittenArgument *argument) {
     argument->type = is_address || !target_of(type) ? type : type->target;
 }
 
+static bool defines_number(const char *definition) {
+    return definition[strspn(definition, " \t" G_CSET_DIGITS)] == '\n' &&
+           g_ascii_isdigit(definition[strspn(definition, " \t")]);
+}
+
 /* Whether a macro's name stands outside all brackets, where it could add arguments or a cast. */
 static bool has_macro(const Spellings *spellings, const char *at, const char *end) {
     while (at < end) {
         size_t length = strspn(at, NAME_LETTERS);
         g_autofree char *name = g_strndup(at, length);
-        if (*at == '#' || (length && g_hash_table_contains(spellings->macros, name)))
+        const char *definition = length ? g_hash_table_lookup(spellings->macros, name) : NULL;
+        if (*at == '#' || (definition && !defines_number(definition)))
             return true;
         at = length ? at + length : source_skip_token(at);
     }
@@ -279,6 +296,65 @@ GArray *spelling_of_arguments(Spellings *spellings, const Instruction *instructi
         g_array_append_val(arguments, argument);
     }
     return g_steal_pointer(&arguments);
+}
+
+/* The type of the part that some text is, or NULL. */
+static const Type *part_type(const Reader *reader, const char *text, size_t length) {
+    g_autofree char *whole = g_strchomp(g_strndup(text, length));
+    const char *at = whole;
+    const Type *array = read_postfix(reader, &at);
+    if (!array || *at || array->kind != TYPE_ARRAY || array->length <= 1 || !array->size ||
+        has_macro(reader->spellings, whole, at))
+        return NULL;
+    if (g_str_has_suffix(whole, "]"))
+        return g_str_has_suffix(whole, "[0]") ? NULL : array;
+    char *sign = whole + strlen(whole);
+    while (sign > whole && *sign != '.' && *sign != '-')
+        sign--;
+    bool is_arrow = *sign == '-';
+    const char *member = sign + (is_arrow ? 2 : 1);
+    *sign = '\0';
+    at = whole;
+    const Type *outer = sign > whole ? read_postfix(reader, &at) : NULL;
+    outer = is_arrow ? target_of(outer) : outer;
+    bool has_next = outer && outer->kind == TYPE_STRUCT &&
+                    g_strcmp0(outer->members[outer->member_count - 1].name, member) != 0;
+    return has_next ? array : NULL;
+}
+
+const GPtrArray *spelling_parts_passed(Spellings *spellings, const Instruction *instruction,
+                                       const char *name) {
+    GPtrArray *arrays = spellings->passed ? g_hash_table_lookup(spellings->passed, instruction) : NULL;
+    if (arrays)
+        return arrays->len ? arrays : NULL;
+    g_autoptr(GArray) written = spelling_of_arguments(spellings, instruction, name);
+    g_hash_table_insert(spellings->passed, (void *)instruction, arrays = g_ptr_array_new());
+    for (unsigned i = 0; written && i < written->len; i++) {
+        const WrittenArgument *argument = &g_array_index(written, WrittenArgument, i);
+        const Type *array =
+            part_type(&(Reader){spellings, instruction->address}, argument->text, argument->length);
+        if (array) {
+            g_ptr_array_set_size(arrays, (int)i);
+            g_ptr_array_add(arrays, (void *)array);
+        }
+    }
+    return arrays->len ? arrays : NULL;
+}
+
+/* The place of a store is its `=`, or the name that is declared. */
+const Type *spelling_part_assigned(Spellings *spellings, const Instruction *instruction) {
+    void *array = NULL;
+    if (spellings->assigned &&
+        g_hash_table_lookup_extended(spellings->assigned, instruction, NULL, &array))
+        return array;
+    const char *at = place_of(spellings, instruction);
+    at = at ? source_skip_blanks(at + strspn(at, NAME_LETTERS)) : "";
+    if (*at == '=') {
+        at = source_skip_blanks(at + 1);
+        array = (void *)part_type(&(Reader){spellings, instruction->address}, at, strcspn(at, ",;"));
+    }
+    g_hash_table_insert(spellings->assigned, (void *)instruction, array);
+    return array;
 }
 
 /* Whether a name may stand for an address that was computed elsewhere. */

@@ -40,6 +40,16 @@ typedef struct {
 GArray *spelling_of_arguments(Spellings *spellings, const Instruction *instruction,
                               const char *name);
 
+/* A part is an array that is a member or a row, written by itself: `s.name` or `m[i]`. It is not
+ * the first row, by which programs walk a whole matrix, nor a last member, which they stretch.
+ *
+ * This gives the Type, or NULL, of each argument of a call; and NULL if none is a part. */
+const GPtrArray *spelling_parts_passed(Spellings *spellings, const Instruction *instruction,
+                                       const char *name);
+
+/* The type of the part that this instruction assigns to a pointer, or NULL. */
+const Type *spelling_part_assigned(Spellings *spellings, const Instruction *instruction);
+
 /* Whether the instruction's statement names a variable, and has no other way to an address that
  * equals that variable's, such as the end of the array before it. */
 bool spelling_means_start(Spellings *spellings, const Instruction *instruction, const char *name);

@@ -26,9 +26,13 @@ RegisterSet registers_awaited(const Image *image, uint64_t address, RegisterSet 
 
 static bool is_program_address(const Image *image, uint64_t value, bool is_certain) {
     bool is_loaded = false;
+    uint64_t page = MAX(PAGE, image->arch->upper_unit);
+    /* The rest of an address may be negative, and then its page lies above it. */
+    uint64_t reach = is_certain ? image->arch->upper_unit / 2 : 0;
     for (unsigned i = 0; i < image->segments->len; i++) {
         Range range = g_array_index(image->segments, Segment, i).range;
-        is_loaded |= value >= range.start - range.start % PAGE && value <= range.end;
+        is_loaded |= value >= range.start - range.start % (is_certain ? page : PAGE) &&
+ value <= range.end + reach;
     }
     if (!is_loaded || value < PAGE)
         return false;
@@ -83,8 +87,10 @@ static void find_expanded_copy(AnalysisTables *tables, InstructionSite *site) {
     const Instruction *next =
         image_instruction_at(tables->image, instruction_next(site->instruction));
     site->copy_place = spelling_of_call(tables->spellings, site->instruction, "memcpy");
+    const char *name = site->copy_place ? "memcpy" : "strcpy";
+    site->copy_place = spelling_of_call(tables->spellings, site->instruction, name);
     site->ends_copy = site->copy_place && next &&
-                      spelling_of_call(tables->spellings, next, "memcpy") != site->copy_place;
+                      spelling_of_call(tables->spellings, next, name) != site->copy_place;
 }
 
 static bool is_in_return(AnalysisTables *tables, const Instruction *instruction) {
@@ -115,7 +121,7 @@ void tables_fill_site(AnalysisTables *tables, const Instruction *instruction) {
     site->scope = image_scope_at(site->function, instruction->address);
     site->is_literal = facts->is_plain || facts->is_hand_written;
     site->is_in_return = facts->is_plain && is_in_return(tables, instruction);
-    if (facts->is_plain && tables->mentions_memcpy)
+    if (facts->is_plain && tables->mentions_copy)
         find_expanded_copy(tables, site);
 }
 
@@ -204,8 +210,8 @@ AnalysisTables *tables_new(const Trace *trace) {
     tables->tied_objects = tied_objects_new(NULL);
     tables->spellings = spellings_new(image);
     for (unsigned i = 0; i < image->sources->len; i++)
-        tables->mentions_memcpy |=
-            strstr(((const Source *)image->sources->pdata[i])->text, "memcpy") != NULL;
+        tables->mentions_copy |=
+            strstr(((const Source *)image->sources->pdata[i])->text, "cpy") != NULL;
     tables->blocks = g_array_new(FALSE, FALSE, sizeof(HeapBlock));
     tables->overruns = g_array_new(FALSE, FALSE, sizeof(Overrun));
     const char *compiler = image->producer ? image->producer : image->program->compiler;
@@ -224,6 +230,7 @@ void tables_free(AnalysisTables *tables) {
     g_ptr_array_unref(tables->checkpoints);
     g_array_unref(tables->blocks);
     g_array_unref(tables->overruns);
+    g_clear_pointer(&tables->closed_files, g_hash_table_unref);
     spellings_free(tables->spellings);
     array_types_free(tables->array_types);
     tied_objects_free(tables->tied_objects);

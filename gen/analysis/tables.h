@@ -106,10 +106,9 @@ typedef struct AnalysisTables {
     GPtrArray *checkpoints;  /* Shadow, by step */
     StepNumber last_events[EVENT_KIND_COUNT];
     Spellings *spellings;
-    bool mentions_memcpy; /* these two serve the first pass alone */
+    bool mentions_copy; /* these two serve the first pass alone */
     ExpandedCopy copy;
-    uint64_t closed_file; /* the last that was closed, or 0 if one may have been opened since */
-    StepNumber closed_at;
+    GHashTable *closed_files; /* the address of each, to the step that closed it */
     uint32_t excused_calls; /* see homework_excuse_callers */
 
     bool folds_offsets;   /* the compiler turns `*(a + i - 4)` into `(a - 4)[i]` even at -O0 */

@@ -84,8 +84,8 @@ void witness_keep_warnings(Build *build, const char *said) {
     if (!strstr(said, "[-W"))
         return;
     g_autoptr(GRegex) telling =
-        g_regex_new("^.*: warning: (integer overflow.*|.*\\[-W(return-local-addr|integer-overflow|"
-                    "shift-count-\\w+)\\])\n",
+        g_regex_new("^.*: warning: (integer overflow.*|array index \\d+ is past.*|"
+                    ".*\\[-W(return-local-addr|integer-overflow|shift-count-\\w+)\\])\n",
                     G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GString) kept = g_string_new(NULL);
     g_autoptr(GMatchInfo) match = NULL;

@@ -18,11 +18,15 @@ static const Statement *say_function(Pool *pool, const char *name) {
     return name ? say_name(pool, name) : SAY(pool, PHRASE_NOUN_FUNCTION);
 }
 
-static const Statement *say_actor(Pool *pool, const Event *event) {
+static const Statement *say_actor(Pool *pool, const Event *event, bool is_in_summary) {
     if (event->library)
         return say_name(pool, event->library);
     if (event->by_library)
         return SAY(pool, PHRASE_NOUN_LIBRARY);
+    if (is_in_summary)
+        return SAY(pool, PHRASE_EVENT_NOUN_PROGRAM);
+    if (event->finding && event->finding->line_without_code)
+        return say_capitalized(pool, explain_event_line(pool, event));
     const Function *function = image_function_at(event->trace->image, event->instruction->address);
     return SAY(pool, function && function->compiler_wrote ? PHRASE_EVENT_NOUN_THIS_LINE
                                                           : PHRASE_NOUN_INSTRUCTION);
@@ -52,9 +56,8 @@ static const Statement *say_gone(Pool *pool, const Event *event) {
 }
 
 /* `a[-1]` or `a[4].x`, if the bytes are exactly that. A path has no negative index. */
-static const Statement *say_stray_element(Pool *pool, const LocatedObject *array, int64_t offset,
-                                          uint64_t size) {
-    const Type *element = array->type->target;
+static const Statement *say_stray_element(Pool *pool, const Path *array, const Type *element,
+                                          int64_t offset, uint64_t size) {
     int64_t stride = (int64_t)element->size, within = (offset % stride + stride) % stride;
     g_autofree char *index = g_strdup_printf("[%" PRId64 "]", (offset - within) / stride);
     const Path *rest = path_name(pool, NULL, pool_copy(pool, index));
@@ -64,19 +67,19 @@ static const Statement *say_stray_element(Pool *pool, const LocatedObject *array
     if (part.type->size != size || part.address != (uint64_t)within)
         return NULL;
     return say_code(pool,
-                    JOIN(pool, "", say_path(pool, whole_path(pool, array)), say_path(pool, rest)));
+                    JOIN(pool, "", say_path(pool, array), say_path(pool, rest)));
 }
 
 /* "`a[4]`" for an access of one element, and otherwise its size and offset. */
-static const Statement *say_stray_part(Pool *pool, const LocatedObject *object, Range access) {
-    const Type *type = object->type;
-    int64_t offset = (int64_t)(access.start - object->address);
+static const Statement *say_stray_part(Pool *pool, const EventSubject *subject, Range access) {
+    int64_t offset = (int64_t)(access.start - subject->range.start);
     int64_t size = (int64_t)(access.end - access.start);
     if (size == 0)
         return NULL;
-    const Statement *element = type && type->kind == TYPE_ARRAY && type->target->size
-                                   ? say_stray_element(pool, object, offset, (uint64_t)size)
-                                   : NULL;
+    Subobject array;
+    const Path *path = subject_array(pool, subject, &array);
+    const Statement *element =
+        path ? say_stray_element(pool, path, array.type->target, offset, (uint64_t)size) : NULL;
     if (element)
         return element;
     return SAY(pool, PHRASE_NOUN_BYTES_AT, {"bytes", say_bytes(pool, (uint64_t)size)},
@@ -109,10 +112,10 @@ static const Statement *say_type(Pool *pool, const Type *type) {
 }
 
 /* Every phrase is offered every fact, and takes those that it names. */
-static const Statement *say_what_happened(Pool *pool, const Event *event) {
+static const Statement *say_what_happened(Pool *pool, const Event *event, const Statement *actor) {
     static const PhraseId phrases[] = {EVENT_CAUSES(CAUSE_PHRASE)};
     if (event->finding)
-        return say_finding(pool, event, phrases[event->cause]);
+        return say_finding(pool, event, phrases[event->cause], actor);
     const EventSubject *subject = &event->subject;
     const Statement *object = say_subject(pool, subject);
     const Statement *reg = say_register(pool, event->reg, event->register_size);
@@ -120,13 +123,13 @@ static const Statement *say_what_happened(Pool *pool, const Event *event) {
     const Statement *number = say_number(pool, event->argument);
     uint64_t room = subject->range.end - subject->range.start;
     return SAY(
-        pool, phrases[event->cause], {"actor", say_actor(pool, event)},
+        pool, phrases[event->cause], {"actor", actor},
         {"function", say_function(pool, event->function)},
         {"caller", say_name(pool, event->caller)}, {"object", object}, {"name", object},
         {"origin", say_origin(pool, subject)}, {"target", say_gone(pool, event)},
         {"room", say_number(pool, room)}, {"size", say_bytes(pool, room)},
         {"count", say_bytes(pool, event->access.end - event->access.start)},
-        {"part", say_stray_part(pool, &subject->object, event->access)},
+        {"part", say_stray_part(pool, subject, event->access)},
         {"over", say_victims(pool, event, PHRASE_NOUN_OVER)},
         {"into", say_victims(pool, event, PHRASE_EVENT_NOUN_INTO)},
         {"offset", say_signed(pool, (int64_t)(event->access.start - subject->range.start))},
@@ -147,8 +150,16 @@ static const Statement *say_what_happened(Pool *pool, const Event *event) {
         {"limit", say_number(pool, LIMIT_GUEST_STACK / MIB)});
 }
 
-const Statement *explain_event(Pool *pool, const Event *event) {
-    const Statement *what = say_what_happened(pool, event);
+static const Statement *say_event(Pool *pool, const Event *event, bool is_in_summary) {
+    const Statement *what = say_what_happened(pool, event, say_actor(pool, event, is_in_summary));
     return SENTENCES(pool, what, event->is_repeat ? NULL : say_cause(pool, event),
                      say_sequel(pool, event));
+}
+
+const Statement *explain_event(Pool *pool, const Event *event) {
+    return say_event(pool, event, false);
+}
+
+const Statement *explain_event_in_summary(Pool *pool, const Event *event) {
+    return say_continuing(pool, say_event(pool, event, true));
 }

@@ -22,7 +22,8 @@ static const Statement *say_finding_operand(Pool *pool, const Event *event, unsi
     return name ? JOIN(pool, " ", name, say_bracketed(pool, value)) : value;
 }
 
-static const Statement *say_arithmetic(Pool *pool, const Event *event, PhraseId phrase) {
+static const Statement *say_arithmetic(Pool *pool, const Event *event, PhraseId phrase,
+ const Statement *actor) {
     static const PhraseId actions[FINDING_NULL_FOR_LOCAL + 1] = {
         [FINDING_ADD] = PHRASE_FINDING_ADDS,
         [FINDING_SUBTRACT] = PHRASE_FINDING_SUBTRACTS,
@@ -37,7 +38,7 @@ static const Statement *say_arithmetic(Pool *pool, const Event *event, PhraseId 
                                  {"type", say_name(pool, finding->type)},
                                  {"value", say_exact(pool, exact < 0 ? -largest - 1 : largest)});
     const Statement *what = SAY(
-        pool, phrase,
+        pool, phrase, {"actor", actor},
         {"action", SAY(pool, actions[finding->kind], {"left", left}, {"right", right})},
         {"left", left}, {"right", right}, {"exact", say_exact(pool, exact)}, {"limit", limit},
         {"type", say_name(pool, finding->type)}, {"bits", say_number(pool, 8ULL * finding->size)},
@@ -45,6 +46,7 @@ static const Statement *say_arithmetic(Pool *pool, const Event *event, PhraseId 
     const Statement *result = say_exact(pool, bits_signed((Bits)exact, finding->size));
     bool is_folded = actions[finding->kind] && finding->size <= event->register_size;
     PhraseId outcome = finding->is_computed ? PHRASE_FINDING_GOES_ON
+                       : finding->line_without_code ? PHRASE_FINDING_DROPPED
                        : is_folded          ? PHRASE_FINDING_FOLDED
                                             : NO_PHRASE;
     return SENTENCES(pool, what, SAY(pool, outcome, {"result", result}));
@@ -79,7 +81,8 @@ static const Statement *say_element(Pool *pool, const Event *event) {
     return say_code(pool, JOIN(pool, "", say_path(pool, array), say_path(pool, rest)));
 }
 
-static const Statement *say_index(Pool *pool, const Event *event, PhraseId phrase) {
+static const Statement *say_index(Pool *pool, const Event *event, PhraseId phrase,
+ const Statement *actor) {
     const WitnessFinding *finding = event->finding;
     Subobject part;
     const Path *array = array_path(pool, event, &part);
@@ -93,7 +96,7 @@ static const Statement *say_index(Pool *pool, const Event *event, PhraseId phras
     const Path *edge =
         array ? path_element(pool, array, is_before ? 0 : finding->length - 1) : NULL;
     return SENTENCES(pool,
-                     SAY(pool, phrase, {"element", say_element(pool, event)}, {"where", where},
+                     SAY(pool, phrase, {"actor", actor}, {"element", say_element(pool, event)}, {"where", where},
                          {"over", say_victims(pool, event, PHRASE_NOUN_OVER)},
                          {"into", say_victims(pool, event, PHRASE_EVENT_NOUN_INTO)}),
                      SAY(pool,
@@ -101,13 +104,14 @@ static const Statement *say_index(Pool *pool, const Event *event, PhraseId phras
                          {"name", say_path(pool, edge)}));
 }
 
-const Statement *say_finding(Pool *pool, const Event *event, PhraseId phrase) {
+const Statement *say_finding(Pool *pool, const Event *event, PhraseId phrase,
+ const Statement *actor) {
     const WitnessFinding *finding = event->finding;
     if (finding->kind == FINDING_INDEX)
-        return say_index(pool, event, phrase);
+        return say_index(pool, event, phrase, actor);
     if (finding->kind != FINDING_NULL_FOR_LOCAL)
-        return say_arithmetic(pool, event, phrase);
-    return SAY(pool, phrase, {"function", say_name(pool, event->function)},
+        return say_arithmetic(pool, event, phrase, actor);
+    return SAY(pool, phrase, {"actor", actor}, {"function", say_name(pool, event->function)},
                {"local", finding->local ? say_name(pool, finding->local->name)
                                         : SAY(pool, PHRASE_FINDING_A_LOCAL)});
 }

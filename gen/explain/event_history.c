@@ -12,7 +12,7 @@ static const Statement *say_numbered(Pool *pool, SourceLine line, bool names_fil
 }
 
 const Statement *explain_event_line(Pool *pool, const Event *event) {
-    SourceLine line = line_of(event, event->instruction);
+    SourceLine line = event_line(event);
     return line.source && line.line
                ? say_numbered(pool, line, event->trace->image->sources->len > 1)
                : NULL;
@@ -26,13 +26,13 @@ static const Statement *say_line(Pool *pool, const Event *event, SourceLine line
 }
 
 static const Statement *say_last_element(Pool *pool, const Event *event) {
-    const LocatedObject *object = &event->subject.object;
-    const Type *type = object->type;
+    Subobject array;
     bool is_past_end = event->cause == CAUSE_PAST_END || event->cause == CAUSE_READ_PAST_END;
-    if (!is_past_end || !type || type->kind != TYPE_ARRAY || type->length == 0 ||
-        event->access.end - event->access.start > type->target->size)
+    const Path *path = is_past_end ? subject_array(pool, &event->subject, &array) : NULL;
+    if (!path || array.type->length == 0 ||
+        event->access.end - event->access.start > array.type->target->size)
         return NULL;
-    const Path *last = path_element(pool, whole_path(pool, object), type->length - 1);
+    const Path *last = path_element(pool, path, array.type->length - 1);
     return SAY(pool, PHRASE_EVENT_CAUSE_LAST_ELEMENT, {"name", say_path(pool, last)});
 }
 

@@ -17,6 +17,17 @@ const Path *whole_path(Pool *pool, const LocatedObject *object) {
     return path_new(pool, path);
 }
 
+const Path *subject_array(Pool *pool, const EventSubject *subject, Subobject *array) {
+    const LocatedObject *object = &subject->object;
+    *array = (Subobject){object->type, .address = object->address};
+    if (subject->kind != SUBJECT_OBJECT || !object->type)
+        return NULL;
+    const Path *path = ranges_equal(subject->range, object->range)
+                           ? whole_path(pool, object)
+                           : path_of_part(pool, object, subject->range, array);
+    return array->type->kind == TYPE_ARRAY && array->type->target->size ? path : NULL;
+}
+
 /* The smallest part that holds its bytes, with its function if that is not running. */
 static const Statement *say_object(Pool *pool, const EventSubject *subject) {
     Subobject part;
@@ -70,7 +81,7 @@ static const Term *culprit_term(const Event *event, const Meaning *meaning) {
     if (event->argument)
         return argument_term(meaning->call, event->argument);
     if (event->kind == EVENT_DIVISION_BY_ZERO)
-        return meaning->src[1];
+        return meaning->src[event_divisor_index(instruction)];
     if (event->cause == CAUSE_NULL_CALL)
         return meaning->src[0];
     const Operand *memory = event_memory_operand(instruction, event->cause == CAUSE_NULL_WRITE);

@@ -281,6 +281,10 @@ const Statement *say_capitalized(Pool *pool, const Statement *sentence) {
     return sentence ? make_of(pool, STATEMENT_CAPITALIZED, &sentence, 1) : NULL;
 }
 
+const Statement *say_continuing(Pool *pool, const Statement *sentence) {
+    return sentence ? make_of(pool, STATEMENT_CONTINUING, &sentence, 1) : NULL;
+}
+
 static const Statement *make_choice(Pool *pool, WordingChoice choice, const Statement *then,
                                     const Statement *instead) {
     Statement *made = make_of(pool, STATEMENT_CHOICE, (const Statement *[]){then, instead}, 2);

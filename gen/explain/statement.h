@@ -34,6 +34,7 @@ typedef enum {
     STATEMENT_SEQUENCE,    /* the parts, with `text` between them */
     STATEMENT_CLAIM,       /* its one part, which is true only if `claim` is */
     STATEMENT_CAPITALIZED, /* its one part, at the start of a sentence */
+    STATEMENT_CONTINUING,  /* its one part, a sentence, after words that lead up to it */
 
     STATEMENT_CHOICE, /* its first part if `choice` holds, and else its second */
 } StatementKind;
@@ -137,6 +138,7 @@ void statements_add_new(GPtrArray *names, const Statement *name);
 bool names_equal(const Statement *a, const Statement *b);
 
 const Statement *say_capitalized(Pool *pool, const Statement *sentence);
+const Statement *say_continuing(Pool *pool, const Statement *sentence);
 const Statement *say_bracketed(Pool *pool, const Statement *inner); /* (inner); () for NULL */
 
 /* `then` if `measured` is at most so wide as plain text; otherwise `instead`, which may be NULL. */

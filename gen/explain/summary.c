@@ -87,7 +87,7 @@ static const Statement *hazards(const PageContext *context, const GArray *beats)
         if (is_listed(context, event->kind) && !event->is_repeat)
             statements_add(items, SAY(pool, PHRASE_SUMMARY_HAZARD,
                                       {"step", step_and_line(context, beats, event)},
-                                      {"text", explain_event(pool, event)}));
+                                      {"text", explain_event_in_summary(pool, event)}));
     }
     if (total > items->len)
         statements_add(items, SAY(pool, PHRASE_SUMMARY_MORE_HAZARDS,

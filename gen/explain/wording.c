@@ -184,6 +184,10 @@ static void print(const StatementPrinter *printer, const Statement *statement, T
         print(printer, statement->parts[0].statement, style);
         out->str[start] = g_ascii_toupper(out->str[start]);
         break;
+    case STATEMENT_CONTINUING:
+        print(printer, statement->parts[0].statement, style);
+        out->str[start] = g_ascii_tolower(out->str[start]);
+        break;
     case STATEMENT_CHOICE:
         print(printer, statement->parts[choice_holds(printer, statement->choice) ? 0 : 1].statement,
               style);

@@ -77,7 +77,10 @@ typedef struct {
     bool scans;         /* it writes through each of those arguments */
     bool sorts;         /* it writes only bytes that were there before, in another order */
     bool stops_early;   /* it may have its answer before the end of its strings */
+    bool compares;      /* its two strings, and reads no further than they differ */
+    bool searches;      /* for the byte in its second parameter, and reads no further */
     bool may_overlap;   /* what it reads and what it writes */
+    bool divides;       /* its first parameter by its second, as C's operator does */
     bool has_remainder; /* beside the quotient that it returns */
     bool keeps;         /* a pointer that it is given, after it has returned */
 

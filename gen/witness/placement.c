@@ -8,7 +8,7 @@
 #include "witness/reports.h"
 
 /* How well a step fits a report of arithmetic. */
-enum { FIT_NONE, FIT_OPERAND, FIT_RESULT_AS_CONSTANT, FIT_RESULT, FIT_OPERAND_AND_RESULT };
+enum { FIT_NONE, FIT_PLACE, FIT_OPERAND, FIT_RESULT_AS_CONSTANT, FIT_RESULT, FIT_OPERAND_AND_RESULT };
 
 typedef struct {
     const CompilerReport *report;
@@ -24,6 +24,7 @@ typedef struct {
     int64_t sources[G_N_ELEMENTS(((Instruction *)NULL)->src)];
     uint32_t occurrence;
     bool follows_hazard;
+    bool is_sole_run; /* of its instruction, and with no hazard before it */
 } AppliedStep;
 
 /* A value that takes two registers is known by its low half. */
@@ -71,7 +72,10 @@ static unsigned overflow_fit(const AppliedStep *step, WitnessFinding *finding) {
     if (has_result && moves_constant(step->instruction))
         return FIT_RESULT_AS_CONSTANT;
     finding->is_computed = false;
-    return has_operand && !step->follows_hazard ? FIT_OPERAND : FIT_NONE;
+    if (has_operand && !step->follows_hazard)
+        return FIT_OPERAND;
+    /* gcc folds `x + 1 > x` to 1, so no step has any of the values. */
+    return step->is_sole_run && finding->kind != FINDING_CONSTANT ? FIT_PLACE : FIT_NONE;
 }
 
 static unsigned division_fit(const AppliedStep *step, WitnessFinding *finding) {
@@ -155,6 +159,26 @@ static unsigned line_with_code(const SourceLine *lines, unsigned count, SourceLi
     return strchr(text, ';') ? place.line : nearest;
 }
 
+/* The line whose code follows the place of one that has none, in the same function. Otherwise the
+ * place's own. */
+static unsigned line_in_place_of(const Image *image, const SourceLine *lines, SourceLine place) {
+    const Instruction *const *all = (const Instruction *const *)image->instructions->pdata;
+    unsigned found = place.line;
+    for (unsigned i = 1; i < image->instructions->len; i++) {
+        if (lines[i].source != place.source || lines[i - 1].source != place.source)
+            continue;
+        if (lines[i].line == place.line)
+            return place.line;
+        if (lines[i - 1].line < place.line && place.line < lines[i].line &&
+            image_function_at(image, all[i - 1]->address) ==
+                image_function_at(image, all[i]->address))
+            found = found == place.line ? lines[i].line : MIN(found, lines[i].line);
+    }
+    /* The rest of a statement that began on an earlier line has that line's code. */
+    g_autofree char *text = line_text(place);
+    return text_find_word(text, "if") ? found : place.line;
+}
+
 static StepNumber first_hazard(const Analysis *analysis) {
     for (unsigned i = 0; i < analysis->events->len; i++)
         if (event_kind_is_hazard(g_array_index(analysis->events, Event, i).kind))
@@ -169,8 +193,14 @@ static void try_step(const AppliedStep *step, SourceLine line, unsigned column,
         if (placement->line != line.line || placement->report->place.source != line.source)
             continue;
         WitnessFinding finding = placement->report->finding;
+        if (finding.kind != FINDING_INDEX && line.line != placement->report->place.line)
+            finding.line_without_code = placement->report->place.line;
         unsigned fit = fit_of(step, placement->report, column, &finding);
         finding.step = step->shadow->step;
+        if (finding.line_without_code) { /* its values are another statement's */
+            finding.is_computed = false;
+            fit = fit && step->is_sole_run ? FIT_PLACE : FIT_NONE;
+        }
         if (fit > placement->fit)
             *placement = (Placement){placement->report, placement->line, fit, finding};
     }
@@ -192,6 +222,7 @@ static void replay(const Analysis *analysis, const SourceLine *lines, GArray *pl
             !shadow->site->function || shadow->site->function->is_optimized)
             continue;
         step.occurrence = ++run_counts[instruction->index];
+        step.is_sole_run = analysis->run_counts[instruction->index] == 1 && !step.follows_hazard;
         try_step(&step, lines[instruction->index], columns[instruction->index], placements);
     }
 }
@@ -214,6 +245,8 @@ GArray *reports_place(const Analysis *analysis, const GArray *reports) {
         Placement placement = {report, .line = report->place.line};
         if (report->finding.kind == FINDING_INDEX)
             placement.line = line_with_code(lines, instructions->len, report->place);
+        else if (report->finding.kind == FINDING_ADD || report->finding.kind == FINDING_SUBTRACT)
+            placement.line = line_in_place_of(analysis->image, lines, report->place);
         g_array_append_val(placements, placement);
     }
     replay(analysis, lines, placements);

@@ -20,31 +20,60 @@ static char *group(const GMatchInfo *match, const char *name) {
     return text ? text : g_strdup("");
 }
 
+static int64_t number_in(const GMatchInfo *match, const char *name) {
+    g_autofree char *digits = group(match, name);
+    return g_ascii_strtoll(digits, NULL, 10);
+}
+
+static SourceLine place_in(const Image *image, const GMatchInfo *match) {
+    g_autofree char *file = group(match, "file");
+    g_autofree char *debug_name = source_debug_name(file);
+    return (SourceLine){source_named(image, debug_name), (unsigned)number_in(match, "line")};
+}
+
 /* gcc warns of a constant's overflow even where it was told that signed arithmetic wraps. */
 static bool signed_arithmetic_wraps(const Program *program) {
     return strstr(program->flags, "-fwrapv") || strstr(program->flags, "-fno-strict-overflow");
 }
 
 static void add_warning(const Image *image, const GMatchInfo *match, GArray *reports) {
-    g_autofree char *file = group(match, "file"), *line = group(match, "line");
-    g_autofree char *type = group(match, "type"), *result = group(match, "result");
-    g_autofree char *debug_name = source_debug_name(file);
+    g_autofree char *type = group(match, "type");
     CompilerReport report = {
         .finding = {.kind = *type ? FINDING_CONSTANT : FINDING_NULL_FOR_LOCAL,
-                    .left = g_ascii_strtoll(result, NULL, 10),
+                    .left = number_in(match, "result"),
                     .size = strstr(type, "long long") ? sizeof(int64_t)
                             : strstr(type, "long")    ? image->arch->word
                                                       : sizeof(int32_t)},
-        .place = {source_named(image, debug_name), (unsigned)g_ascii_strtoull(line, NULL, 10)},
+        .place = place_in(image, match),
         .occurrence = 1};
     g_strlcpy(report.finding.type, type, sizeof report.finding.type);
     if (report.place.source && !(*type && signed_arithmetic_wraps(image->program)))
         g_array_append_val(reports, report);
 }
 
+/* clang's check lets `a[3]++` pass as if it were `&a[3]`, but it warns of a constant index. */
+static void add_constant_indexes(const Image *image, GArray *reports) {
+    g_autoptr(GRegex) warning = g_regex_new(
+        "^(?<file>.*):(?<line>\\d+):(?<column>\\d+): warning: array index (?<index>\\d+) is past",
+        G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(warning, image->program->telling_warnings, 0, &match);
+         g_match_info_matches(match) && reports->len < MOST_REPORTS;
+         g_match_info_next(match, NULL)) {
+        CompilerReport report = {
+            .finding = {.kind = FINDING_INDEX, .right = number_in(match, "index")},
+            .place = place_in(image, match),
+            .column = (unsigned)number_in(match, "column"),
+            .occurrence = 1};
+        if (report.place.source)
+            g_array_append_val(reports, report);
+    }
+}
+
 void reports_from_warnings(const Image *image, GArray *reports) {
     if (!image->program->telling_warnings)
         return;
+    add_constant_indexes(image, reports);
     g_autoptr(GRegex) warning = g_regex_new(
         "^(?<file>.*):(?<line>\\d+):\\d+: warning: (?:function returns address of local variable|"
         "integer overflow in expression .*of type (?:.*\\{aka )?'(?<type>[a-z ]+)'\\}? results in "

@@ -14,6 +14,9 @@ typedef struct {
 /* suspicion.c: whether the source has something that only the second build can judge. */
 bool source_raises_doubt(const Image *image);
 
+/* The last step on which a line with a subscript of a member or a row runs for the first time. */
+StepNumber last_new_subscript(const Analysis *analysis);
+
 /* reports.c. Each appends to an array of CompilerReport. `checked` is the second build's run. */
 void reports_from_warnings(const Image *image, GArray *reports);
 void reports_from_checks(const Image *image, const Trace *checked, GArray *reports);

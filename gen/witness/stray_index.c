@@ -26,7 +26,8 @@ typedef struct {
 
 static Addressing addressing_of(const Image *image, const Instruction *user,
                                 const Operand *memory) {
-    Addressing found = {0};
+    /* The element just past a frame's highest variable has no displacement. */
+    Addressing found = {.is_moved = memory->reg == image->arch->fp};
     for (const Operand *part = memory; !found.is_indexed;) {
         bool is_address = part == memory || user->operation == OP_ADDRESS;
         found.is_indexed = is_address && part->index != NO_REGISTER;

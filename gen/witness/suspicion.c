@@ -74,3 +74,25 @@ bool source_raises_doubt(const Image *image) {
             return true;
     return false;
 }
+
+StepNumber last_new_subscript(const Analysis *analysis) {
+    const Image *image = analysis->image;
+    g_autoptr(GRegex) nested = g_regex_new("(?:\\]|(?:\\.|->)\\w+)\\s*\\[", G_REGEX_RAW, 0, NULL);
+    g_autofree bool *is_awaited = g_new0(bool, analysis->trace->instruction_count + 1);
+    unsigned awaited = 0;
+    for (unsigned i = 0; i < image->instructions->len; i++) {
+        SourceLine place =
+            image_line_at(image, ((const Instruction *)image->instructions->pdata[i])->address);
+        g_autofree char *text = analysis->run_counts[i] && place.source ? line_text(place) : NULL;
+        is_awaited[i] = text && g_regex_match(nested, text, 0, NULL);
+        awaited += is_awaited[i];
+    }
+    g_autoptr(Cursor) cursor = cursor_new(analysis->trace);
+    StepNumber step = 0;
+    for (const Record *record; awaited && (record = cursor_peek(cursor)); cursor_skip(cursor)) {
+        awaited -= is_awaited[record->instruction->index];
+        is_awaited[record->instruction->index] = false;
+        step = record->step;
+    }
+    return step;
+}

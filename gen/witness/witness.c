@@ -10,8 +10,10 @@
 
 static void run_checked(const Analysis *analysis, const BuildOptions *build, const RunOptions *run,
                         const PathOptions *paths, GArray *reports) {
-    uint64_t steps =
-        MAX(MIN(analysis->trace->step_count, LIMIT_WITNESS_STEPS), analysis->last_doubt);
+    uint64_t steps = analysis->trace->step_count;
+    if (steps > LIMIT_WITNESS_STEPS)
+        steps = MAX(MIN(steps, (uint64_t)last_new_subscript(analysis) + LIMIT_WITNESS_STEPS),
+                    analysis->last_doubt);
     RunOptions limited = *run;
     limited.max_steps = steps * CHECKED_STEPS_PER_STEP + CHECKED_STEPS_TO_SPARE;
     g_autoptr(Program) program = compile_witness(build, paths);

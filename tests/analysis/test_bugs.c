@@ -1,5 +1,6 @@
 /* Each program of data/bugs/ has one bug, marked `// BUG KIND: WORDS` on the line to blame. Its
- * first hazard must be of that kind, on that line, and say those words.
+ * first hazard must be of that kind, on that line, and say those words. Where targets differ,
+ * ` || ` separates the choices.
  *
  * Every program is built in one of the ways; with STACKSTEP_ALL_BUILDS set, in all of them. */
 #include <string.h>
@@ -31,6 +32,14 @@ static const Event *first_hazard(const Run *run) {
     return NULL;
 }
 
+static bool says_one_of(const char *text, const char *words) {
+    g_auto(GStrv) choices = g_strsplit(words, " || ", -1);
+    for (char **choice = choices; *choice; choice++)
+        if (strstr(text, *choice))
+            return true;
+    return false;
+}
+
 static void test_bug(const void *data) {
     const Trial *trial = data;
     if (!recording_can_build(trial->build))
@@ -45,12 +54,12 @@ static void test_bug(const void *data) {
     g_auto(Pool) pool = pool_new();
     Wording wording = {.templates = builtin_templates(), .arch = run->image->arch};
     const char *text = statement_text(&pool, &wording, explain_event(&pool, event), AS_PROSE);
-    SourceLine place = image_line_at(run->image, event->instruction->address);
+    SourceLine place = event_line(event);
     g_auto(GStrv) lines = g_strsplit(place.source->text, "\n", -1);
     g_autofree char *mark = g_strdup_printf("// BUG %s: ", event_kind_name(event->kind));
     const char *words = strstr(lines[place.line - 1], mark);
     g_test_message("line %u, %s: %s", place.line, event_kind_name(event->kind), text);
-    if (!words || !strstr(text, words + strlen(mark)))
+    if (!words || !says_one_of(text, words + strlen(mark)))
         g_test_fail();
 }
 

@@ -110,6 +110,16 @@ static void test_correct(const void *data) {
     stack_assert_always_sound(run, SNAPSHOTS);
 }
 
+static void test_correct_parts(const void *data) {
+    const char *build = data;
+    if (!recording_can_build(build))
+        return;
+    g_autofree char *flags = g_strconcat(build, " --cflags -w", NULL);
+    g_autoptr(Run) run = example_run_file("tests/analysis/data/correct_parts.c", flags);
+    recording_assert_exit(run, 0);
+    g_assert_cmpuint(stack_report_hazards(run, build), ==, 0);
+}
+
 static Run *run_heap_user(const char *build, const char *variant) {
     g_autofree char *flags = g_strdup_printf("%s --cflags '-w -D%s'", build, variant);
     Run *run = example_run_file("tests/analysis/data/correct_heap.c", flags);
@@ -290,6 +300,7 @@ int main(int argc, char **argv) {
         "--cc clang",
         "--arch i386",
         "--arch arm64",
+        "--arch arm",
         "--cflags -g0",
         "-Og",
         "-Os",
@@ -308,6 +319,7 @@ int main(int argc, char **argv) {
     for (unsigned i = 0; i < G_N_ELEMENTS(builds); i++) {
         add_test("correct", builds[i], builds[i], test_correct);
         add_test("correct-heap", builds[i], builds[i], test_correct_heap);
+        add_test("correct-parts", builds[i], builds[i], test_correct_parts);
     }
     g_test_add_func("/stack/events/one-leak", test_one_leak_among_many_blocks);
     g_test_add_func("/stack/events/blocks-left", test_blocks_left);

@@ -1,6 +1,7 @@
 #include "analysis/calls/arguments.h"
 
 #include "analysis/shadow/memory.h"
+#include "analysis/shadow/parts.h"
 #include "analysis/shadow/provenance.h"
 
 #define MOST_STACKED 512 /* bytes of one call's arguments that are looked at */
@@ -107,6 +108,26 @@ static void type_blocks(Shadow *shadow, const CallLayout *layout, uint64_t cfa) 
     }
 }
 
+static void narrow_to_parts(Shadow *shadow, const char *callee, const CallLayout *layout,
+                            uint64_t cfa) {
+    const GPtrArray *arrays =
+        callee && shadow->site->is_literal
+            ? spelling_parts_passed(shadow->tables->spellings, shadow->site->instruction, callee)
+            : NULL;
+    for (unsigned i = 0; arrays && i < MIN(arrays->len, layout->arguments->len); i++) {
+        const Passed *passed = &g_array_index(layout->arguments, Passed, i);
+        if (!part_suits(arrays->pdata[i], passed->type))
+            continue;
+        ShadowValue meta;
+        uint64_t value = argument_read(shadow, passed, cfa, &meta);
+        ProvenanceTag tag = part_narrow(shadow, meta.lanes[0], value, arrays->pdata[i]);
+        if (passed->parts[0].reg == NO_REGISTER)
+            memory_retag(shadow, cfa + passed->parts[0].stack_offset, tag);
+        else
+            shadow->registers[passed->parts[0].reg].meta = shadow_value_of(meta.undefined, tag);
+    }
+}
+
 void arguments_pass(Shadow *shadow, const Function *callee, const CallLayout *layout,
                     uint64_t cfa) {
     const RegisterList *registers =
@@ -130,6 +151,8 @@ void arguments_pass(Shadow *shadow, const Function *callee, const CallLayout *la
         return;
     if (layout->stack_size)
         tie_stacked(shadow, (Range){cfa, cfa + MIN(layout->stack_size, MOST_STACKED)});
+    const RecordDetail *library = shadow->record->detail;
+    narrow_to_parts(shadow, callee ? callee->name : library ? library->name : NULL, layout, cfa);
     if (!shadow->recording)
         return;
     if (layout->stack_size)

@@ -9,6 +9,7 @@
 #include "analysis/calls/stacks.h"
 #include "analysis/hazards/hazards.h"
 #include "analysis/hazards/leaks.h"
+#include "analysis/shadow/parts.h"
 #include "analysis/shadow/provenance.h"
 
 #define CHUNK 16U
@@ -113,11 +114,16 @@ static void tag_pointers(Shadow *shadow, const LibraryCall *call, const Access *
     }
 }
 
+/* With no better knowledge, a write that begins where an argument points is made through it. */
+static bool may_write_through_any(const LibraryCall *call) {
+    return call->scans || (!call->destination && call->function->heap == HEAP_UNCHANGED);
+}
+
 /* The argument through which this write began, or NULL. */
 static const LibraryArgument *argument_written(const LibraryCall *call, const Access *access) {
     if (call->destination)
         return call->destination;
-    for (unsigned i = 0; call->scans && i < call->count; i++)
+    for (unsigned i = 0; may_write_through_any(call) && i < call->count; i++)
         if (call->arguments[i].value == access->address)
             return &call->arguments[i];
     return NULL;
@@ -126,7 +132,7 @@ static const LibraryArgument *argument_written(const LibraryCall *call, const Ac
 /* Writes through neighbouring arguments arrive merged, and are taken apart again. */
 static uint32_t size_of_first_write(const LibraryCall *call, const Access *access) {
     uint64_t size = access->size;
-    for (unsigned i = 0; call->scans && i < call->count; i++)
+    for (unsigned i = 0; may_write_through_any(call) && i < call->count; i++)
         if (call->arguments[i].value > access->address)
             size = MIN(size, call->arguments[i].value - access->address);
     return size;
@@ -139,6 +145,11 @@ static void follow_write(Shadow *shadow, const LibraryCall *call, const Access *
     if (through && provenance_extent(shadow, through->tag, &object) &&
         access->address >= through->value && access->address <= MAX(object.end, through->value))
         reference.pointer = through->tag;
+    /* Programs clear or copy several members at once, so only text is held to its own array. */
+    bool is_text = through && through->type && through->type->target &&
+ through->type->target->kind == TYPE_CHAR;
+    if (!is_text)
+        reference.pointer = part_widen(shadow, reference.pointer);
     hazards_check_library_write(shadow, &reference, access->size);
     hazards_check_overwrite(shadow, &reference, access->size);
     memory_touch(shadow, access->address, access->size);
@@ -153,8 +164,10 @@ static void follow_write(Shadow *shadow, const LibraryCall *call, const Access *
         memory_fill(shadow, &reference, access->size, TAG_NONE);
         tag_pointers(shadow, call, access);
     }
-    if (reference.is_stray && reference.pointer)
+    if (reference.is_stray && reference.pointer) {
+        part_extent(shadow, reference.pointer, &object);
         memory_mend(shadow, object);
+    }
 }
 
 static Access after_first(Access access, uint64_t size) {
@@ -340,6 +353,8 @@ static void begin(Shadow *shadow, LibraryCall *call, bool is_jump) {
         hazards_check_arguments(shadow, call);
     if (shadow->leaks)
         leaks_note_library_call(shadow, call);
+    if (!call->is_typed)
+        library_call_guess_pointers(shadow, call);
     if (is_jump && !by_return)
         hazards_report_tail_call(shadow, name);
     else if (!is_jump)

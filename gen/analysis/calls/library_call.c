@@ -1,8 +1,10 @@
 #include "analysis/calls/library_call.h"
 
 #include "analysis/calls/arguments.h"
+#include "analysis/shadow/provenance.h"
 
 #define LONGEST_FORMAT 1024
+#define GUESSED_ARGUMENTS 4 /* every convention has these all in registers, or all on the stack */
 
 static const Type *type_of(const Shadow *shadow, const char *name) {
     return name ? library_function_type(shadow->trace->image, name) : NULL;
@@ -38,6 +40,10 @@ static void read_arguments(Shadow *shadow, const CallLayout *layout, LibraryCall
         *argument = (LibraryArgument){.type = passed->type, .place = passed->parts[0]};
         argument->value = argument_read(shadow, passed, call->cfa, &argument->meta);
         argument->tag = shadow_value_tag(&argument->meta, shadow->arch->word);
+        if (passed->part_count == 2 && passed->parts[0].size == sizeof(uint32_t)) {
+            Passed upper = {.part_count = 1, .parts = {passed->parts[1]}};
+            argument->value |= argument_read(shadow, &upper, call->cfa, &(ShadowValue){0}) << 32;
+        }
     }
 }
 
@@ -72,4 +78,23 @@ void library_call_begin(Shadow *shadow, const char *name, uint64_t cfa, LibraryC
         read_format_arguments(shadow, format->value, call);
     call->destination = numbered(call, call->function->writes);
     call->source = numbered(call, call->function->copies);
+}
+
+void library_call_guess_pointers(Shadow *shadow, LibraryCall *call) {
+    const Image *image = shadow->trace->image;
+    const RegisterList *registers = &image_convention(image, NULL)->integer_arguments;
+    unsigned word = shadow->arch->word;
+    for (unsigned i = 0; i < GUESSED_ARGUMENTS; i++) {
+        Passed passed = {.part_count = 1, .parts = {{.size = word, .reg = NO_REGISTER}}};
+        if (i < registers->count)
+            passed.parts[0].reg = registers->at[i];
+        passed.parts[0].stack_offset = i * word;
+        LibraryArgument argument = {0};
+        argument.value = argument_read(shadow, &passed, call->cfa, &argument.meta);
+        argument.tag = shadow_value_tag(&argument.meta, word);
+        if (!tag_is_pointer(argument.tag))
+            continue;
+        argument.tag = provenance_tie(shadow, argument.tag, argument.value);
+        call->arguments[call->count++] = argument;
+    }
 }

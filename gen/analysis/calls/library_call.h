@@ -34,3 +34,7 @@ void library_call_resume(const Shadow *shadow, const char *name, uint64_t cfa, L
 
 /* Reads the arguments. */
 void library_call_begin(Shadow *shadow, const char *name, uint64_t cfa, LibraryCall *call);
+
+/* For a function of unknown type: takes the first few places of arguments for pointers, and keeps
+ * those that are tied to an object. Some may be leftovers, so nothing may be checked of them. */
+void library_call_guess_pointers(Shadow *shadow, LibraryCall *call);

@@ -6,6 +6,7 @@
 #include "analysis/hazards/holder.h"
 #include "analysis/hazards/report.h"
 #include "analysis/shadow/operands.h"
+#include "base/text.h"
 
 #define NULL_PAGE 4096
 
@@ -18,23 +19,31 @@ static void report_held(Shadow *shadow, EventCause cause, const Holder *holder, 
     findings_trace_null(shadow, event);
 }
 
+static const Operand *divisor_of(const Instruction *instruction) {
+    return &instruction->src[event_divisor_index(instruction)];
+}
+
 static void report_zero_divisor(Shadow *shadow, EventCause cause) {
     const Instruction *instruction = shadow->site->instruction;
-    if (instruction->number == NUMBER_FLOAT || operand_bits(shadow, &instruction->src[1]) != 0)
+    if (instruction->number == NUMBER_FLOAT || operand_bits(shadow, divisor_of(instruction)) != 0)
         return;
-    Holder holder = holder_of_operand(shadow, &instruction->src[1]);
+    Holder holder = holder_of_operand(shadow, divisor_of(instruction));
     report_held(shadow, cause, &holder, 0);
 }
 
 /* Where dividing by zero is harmless, an optimizer divides before it tests. */
 void hazards_check_division(Shadow *shadow) {
-    if (shadow->recording && shadow->top->function && shadow->top->facts->is_plain)
+    const Trace *trace = shadow->trace;
+    bool is_trapped_next =
+        trace->ending.fault == FAULT_DIVIDE && shadow->step + 1 == trace->step_count;
+    if (shadow->recording && shadow->top->function && shadow->top->facts->is_plain &&
+        !is_trapped_next)
         report_zero_divisor(shadow, CAUSE_ZERO_DIVISOR_IGNORED);
 }
 
 static void check_divisor(Shadow *shadow) {
     ShadowValue divisor;
-    operand_read(shadow, &shadow->site->instruction->src[1], &divisor);
+    operand_read(shadow, divisor_of(shadow->site->instruction), &divisor);
     if (divisor.undefined)
         hazards_check_arithmetic(shadow, &divisor);
     else
@@ -74,10 +83,35 @@ static void check_pointer(Shadow *shadow, const Operand *memory, bool is_write) 
 static void check_instruction(Shadow *shadow, const RecordDetail *detail) {
     const Instruction *instruction = shadow->site->instruction;
     const Operand *memory = event_memory_operand(instruction, detail->fault == FAULT_WRITE);
-    if (detail->fault == FAULT_DIVIDE && instruction->operation == OP_DIVIDE)
+    if (detail->fault == FAULT_DIVIDE)
         check_divisor(shadow);
     else if (memory && (detail->fault == FAULT_READ || detail->fault == FAULT_WRITE))
         check_pointer(shadow, memory, memory == &instruction->dst[0]);
+}
+
+/* The compiler calls a routine where the processor cannot divide, but it is the line that does. */
+void hazards_check_library_division(Shadow *shadow, const LibraryCall *call) {
+    const LibraryArgument *divisor = &call->arguments[1];
+    bool crashes = shadow->record->outcome == OUTCOME_FAULTED;
+    if (divisor->value || divisor->meta.undefined ||
+        !(crashes || (shadow->top->function && shadow->top->facts->is_plain)))
+        return;
+    Event *event = report_event(shadow, crashes ? CAUSE_ZERO_DIVISOR : CAUSE_ZERO_DIVISOR_IGNORED);
+    if (!event)
+        return;
+    Holder holder = holder_of_argument(shadow, divisor);
+    event->by_library = false;
+    event->library = NULL;
+    event->argument = 2;
+    holder_blame(shadow, &holder, event);
+}
+
+/* glibc's function is given the text first, and picolibc's last. */
+static const char *failed_assertion(const Shadow *shadow, const LibraryCall *call) {
+    if (!call->count || !word_in("__assert_fail __assert_func", call->name))
+        return NULL;
+    unsigned index = g_str_equal(call->name, "__assert_fail") ? 0 : call->count - 1;
+    return report_constant_string(shadow, call->arguments[index].value);
 }
 
 static void check_library(Shadow *shadow, const LibraryCall *call, const RecordDetail *detail) {
@@ -93,9 +127,7 @@ static void check_library(Shadow *shadow, const LibraryCall *call, const RecordD
         report_held(shadow, CAUSE_NULL_ARGUMENT, &holder, i + 1);
         return;
     }
-    const char *assertion = g_strcmp0(call->name, "__assert_fail") == 0 && call->count
-                                ? report_constant_string(shadow, call->arguments[0].value)
-                                : NULL;
+    const char *assertion = failed_assertion(shadow, call);
     Event *event = assertion ? report_event(shadow, CAUSE_ASSERTION) : NULL;
     if (event)
         event->text = assertion;

@@ -1,4 +1,4 @@
-/* A short memcpy that the compiler expanded into loads and stores, as both do even at -O0. Their
+/* A short memcpy or strcpy that the compiler expanded into loads and stores, as both do even at -O0. Their
  * addresses may be constants with no pointer to check, so the bytes are gathered and judged as one
  * copy at its last instruction. */
 #include "analysis/hazards/hazards.h"
@@ -41,6 +41,27 @@ static void check_overlap(Shadow *shadow, const ExpandedCopy *copy) {
     event->subject = report_subject(shadow, &object, object.range);
 }
 
+/* A whole array that it overruns has been reported on the way. */
+static void check_text(Shadow *shadow, Range bytes) {
+    const GPtrArray *arrays =
+        spelling_parts_passed(shadow->tables->spellings, shadow->site->instruction, "strcpy");
+    const Type *array = arrays ? arrays->pdata[0] : NULL;
+    LocatedObject object;
+    if (!array || bytes.end - bytes.start <= array->size ||
+        !object_holding(shadow, bytes.start, &object) || !object.type)
+        return;
+    Range part = {bytes.start, bytes.start + array->size};
+    Event *event = subobject_holding(object.type, object.address, part).type->size == array->size
+                       ? report_event(shadow, CAUSE_OVERFLOW)
+                       : NULL;
+    if (!event)
+        return;
+    event->library = "strcpy";
+    event->subject = report_subject(shadow, &object, part);
+    event->access = bytes;
+    report_victims(shadow, event);
+}
+
 static void gather(Shadow *shadow, ExpandedCopy *copy, const Access *access) {
     Range range = {access->address, access->address + access->size};
     Range *bytes = access->is_write ? &copy->written : &copy->read;
@@ -60,7 +81,11 @@ void hazards_check_expanded_copy(Shadow *shadow) {
     for (unsigned i = 0; i < record->access_count; i++)
         gather(shadow, copy, &record->accesses[i]);
     bool is_whole = copy->read.end - copy->read.start == copy->written.end - copy->written.start;
-    if (!shadow->site->ends_copy || copy->is_reported || !is_whole)
+    if (!shadow->site->ends_copy || copy->is_reported)
+        return;
+    if (g_str_has_prefix(place, "strcpy"))
+        check_text(shadow, copy->written);
+    if (!g_str_has_prefix(place, "memcpy") || !is_whole)
         return;
     check_overlap(shadow, copy);
     check_bounds(shadow, copy->read, false);

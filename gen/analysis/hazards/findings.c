@@ -68,16 +68,19 @@ static bool may_overflow(const Shadow *shadow, const Instruction *instruction) {
     }
 }
 
-/* gcc folds `x * 2 / 2` and `x + 9 > 0` even at -O0, and only a large `x` is left to see. */
-static bool loads_large_int(const Shadow *shadow) {
-    const Record *record = shadow->record;
+/* gcc folds `x * 2 / 2` and `x + 9 > 0` even at -O0, and only a large `x` is left to see. Of
+ * `x + 1 < x` it leaves nothing, so there is only the earlier store of one near a limit. */
+static bool moves_large_int(const Shadow *shadow) {
+    enum { NEAR_LIMIT = INT32_MAX - UINT16_MAX };
+    const Access *access = shadow->record->access_count ? shadow->record->accesses : NULL;
     int32_t value = 0;
-    if (record->access_count && !record->accesses[0].is_write &&
-        record->accesses[0].size == sizeof value)
-        memcpy(&value, record->accesses[0].bytes, sizeof value);
-    bool is_large = value > INT32_MAX / 2 || value < INT32_MIN / 2;
-    return is_large && (shadow->arch->word > sizeof value ||
-                        trace_area(shadow->trace, (uint32_t)value) == AREA_NONE);
+    if (!access || access->size != sizeof value)
+        return false;
+    memcpy(&value, access->bytes, sizeof value);
+    int32_t least = access->is_write ? NEAR_LIMIT : INT32_MAX / 2;
+    return (value > least || value < -least - 1) &&
+           (shadow->arch->word > sizeof value ||
+            trace_area(shadow->trace, (uint32_t)value) == AREA_NONE);
 }
 
 static void note_doubt(Shadow *shadow) {
@@ -85,7 +88,7 @@ static void note_doubt(Shadow *shadow) {
     bool computes = operation_is(instruction->operation, TRAIT_COMPUTES) ||
                     instruction->operation == OP_ADDRESS;
     if (shadow->site->is_doubted || instruction->number == NUMBER_FLOAT ||
-        !(loads_large_int(shadow) || (computes && may_overflow(shadow, instruction))))
+        !(moves_large_int(shadow) || (computes && may_overflow(shadow, instruction))))
         return;
     recorded_site(shadow)->is_doubted = true;
     shadow->recording->last_doubt = shadow->step;
@@ -139,7 +142,7 @@ void findings_check_step(Shadow *shadow) {
     event->finding = finding;
     event->function = shadow->top->function->name;
     event->call = shadow->top->call;
-    if (finding->kind != FINDING_NULL_FOR_LOCAL)
+    if (finding->kind != FINDING_NULL_FOR_LOCAL && !finding->line_without_code)
         name_operands(shadow, event);
 }
 

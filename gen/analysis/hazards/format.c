@@ -77,10 +77,21 @@ static bool has_surplus(const Shadow *shadow, const LibraryCall *call,
     return used < registers->count && passing_in_register(shadow, registers->at[used]) == PASSED;
 }
 
+/* A register is left out where a wide argument must start in an even one. */
+static bool precedes_wide_argument(const Shadow *shadow, const PassedPart *place) {
+    const RegisterList *registers = &shadow_convention(shadow)->integer_arguments;
+    unsigned position = register_list_position(registers, place->reg);
+    return shadow->arch->word < sizeof(double) && position && position % 2 == 0 &&
+           position < registers->count &&
+           passing_in_register(shadow, registers->at[position]) != NOT_PASSED;
+}
+
 static EventCause why_missing(const Shadow *shadow, const LibraryCall *call,
                               const LibraryArgument *argument) {
     const Convention *convention = shadow_convention(shadow);
     const PassedPart *place = &argument->place;
+    if (precedes_wide_argument(shadow, place))
+        return CAUSE_FORMAT_UNFIT;
     if (argument->type->kind != TYPE_FLOAT)
         return has_surplus(shadow, call, &convention->float_arguments)
                    ? CAUSE_FORMAT_GIVEN_FLOAT

@@ -48,6 +48,7 @@ void hazards_check_return(Shadow *shadow);
 
 /* crash.c. Some processors divide by zero and go on. */
 void hazards_check_division(Shadow *shadow);
+void hazards_check_library_division(Shadow *shadow, const LibraryCall *call);
 
 /* Before a step that faults, which is a crash if it is the last. `call` is NULL for an
  * instruction. */

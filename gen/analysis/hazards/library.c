@@ -19,6 +19,22 @@ static uint64_t length_given(const LibraryCall *call) {
     return MIN(length, INT64_MAX);
 }
 
+/* How much of `length` a function reads that stops at a difference or at a match. */
+static uint64_t length_needed(const Shadow *shadow, const LibraryCall *call, uint64_t length) {
+    const LibraryArgument *first = &call->arguments[0], *second = &call->arguments[1];
+    if (!call->function->compares && !call->function->searches)
+        return length;
+    for (uint64_t at = 0; at < MIN(length, LONGEST_STRING); at++) {
+        char byte = 0, other = (char)second->value;
+        cursor_read(shadow->cursor, first->value + at, 1, &byte);
+        if (call->function->compares)
+            cursor_read(shadow->cursor, second->value + at, 1, &other);
+        if ((byte == other) == call->function->searches)
+            return at + 1;
+    }
+    return MIN(length, LONGEST_STRING);
+}
+
 /* How many characters of an argument the call may read; 0 if it is no string. */
 static uint64_t string_limit(const LibraryCall *call, unsigned index) {
     const LibraryFunction *function = call->function;
@@ -168,41 +184,56 @@ static void check_pointer(Shadow *shadow, const LibraryCall *call, unsigned inde
     hazards_check_given(shadow, &reference, CAUSE_DANGLING_ARGUMENT);
     if (reference.is_stray)
         return;
-    uint64_t limit = string_limit(call, index);
+    uint64_t limit = length_needed(shadow, call, string_limit(call, index));
     if (limit) {
         check_overlap(shadow, call, argument, check_string(shadow, call, argument, limit));
     } else if (function->reads & PARAMETER(index + 1)) {
-        hazards_check_library_read(shadow, &reference, length_given(call));
-        check_overlap(shadow, call, argument, length_given(call));
+        uint64_t length = length_needed(shadow, call, length_given(call));
+        hazards_check_library_read(shadow, &reference, length);
+        check_overlap(shadow, call, argument, length);
     }
+}
+
+static uint64_t result_of(const Shadow *shadow, const LibraryCall *call) {
+    const Record *record = shadow->record;
+    Register reg = call->result.parts[0].reg;
+    for (unsigned i = 0; i < record->change_count; i++)
+        if (record->changes[i].reg == reg)
+            return (uint64_t)record->changes[i].value;
+    return shadow_value(shadow, reg);
 }
 
 /* A file that is opened later may get the place of a closed one. */
 static void check_files(Shadow *shadow, const LibraryCall *call) {
-    AnalysisTables *tables = shadow->recording->tables;
+    GHashTable **closed = &shadow->recording->tables->closed_files;
     const char *prototype = call->function->prototype;
-    if (!prototype || !call->is_typed || !strchr(prototype, '(') ||
-        g_str_has_prefix(prototype, "FILE")) {
-        tables->closed_file = 0;
+    if (!prototype || !call->is_typed || !strchr(prototype, '(')) {
+        g_clear_pointer(closed, g_hash_table_unref);
         return;
     }
-    for (unsigned i = 0; tables->closed_file && strstr(prototype, "FILE *") && i < call->count;
-         i++) {
+    for (unsigned i = 0; *closed && strstr(prototype, "FILE *stream") && i < call->count; i++) {
         const LibraryArgument *argument = &call->arguments[i];
-        bool is_closed = argument->value == tables->closed_file && !argument->conversion.letter &&
-                         !argument->meta.undefined && tag_kind(argument->tag) != TAG_HEAP;
+        StepNumber step =
+            GPOINTER_TO_UINT(g_hash_table_lookup(*closed, GSIZE_TO_POINTER(argument->value)));
+        bool is_closed = step && !argument->conversion.letter && !argument->meta.undefined &&
+                         tag_kind(argument->tag) != TAG_HEAP;
         Event *event = is_closed ? report_event(shadow, CAUSE_CLOSED_FILE) : NULL;
         if (event)
-            report_origin(shadow, event, ORIGIN_CLOSED, tables->closed_at);
+            report_origin(shadow, event, ORIGIN_CLOSED, step);
     }
-    if (g_strcmp0(call->name, "fclose") == 0 && call->count) {
-        tables->closed_file = call->arguments[0].value;
-        tables->closed_at = shadow->step;
+    if (*closed && g_str_has_prefix(prototype, "FILE"))
+        g_hash_table_remove(*closed, GSIZE_TO_POINTER(result_of(shadow, call)));
+    if (g_strcmp0(call->name, "fclose") == 0 && call->count && call->arguments[0].value) {
+        *closed = *closed ? *closed : g_hash_table_new(NULL, NULL);
+        g_hash_table_insert(*closed, GSIZE_TO_POINTER(call->arguments[0].value),
+                            GUINT_TO_POINTER(shadow->step));
     }
 }
 
 void hazards_check_arguments(Shadow *shadow, const LibraryCall *call) {
     check_files(shadow, call);
+    if (call->function->divides && call->count == 2)
+        hazards_check_library_division(shadow, call);
     if (call->function->format && !hazards_check_format(shadow, call))
         return;
     for (unsigned i = 0; i < call->count; i++) {

@@ -4,6 +4,7 @@
 #include "analysis/calls/stacks.h"
 #include "analysis/hazards/overruns.h"
 #include "analysis/hazards/report.h"
+#include "analysis/shadow/parts.h"
 #include "analysis/shadow/provenance.h"
 
 #define FARTHEST_RETURN 65536 /* bytes above an overflow */
@@ -151,11 +152,30 @@ static bool is_certain_read(const Shadow *shadow, const MemoryReference *referen
     return site->is_literal || size <= shadow->arch->word;
 }
 
+/* Only the element just past the end counts, and only if no displacement leads there: that is how
+ * the next member is reached from a pointer that was cast back to its struct. */
+static void check_part(Shadow *shadow, MemoryReference *reference, uint64_t size, bool is_write) {
+    Range part;
+    const Type *array = part_extent(shadow, reference->pointer, &part);
+    if (G_LIKELY(!array) || !shadow->site->is_literal)
+        return;
+    const Operand *memory = event_memory_operand(shadow->site->instruction, is_write);
+    if (!memory || reference->address - (uint64_t)memory->value != part.end || memory->value < 0 ||
+        (uint64_t)memory->value + size > array->target->size)
+        return;
+    reference->is_stray = true;
+    if (is_write || is_certain_read(shadow, reference, size, part))
+        report_stray(shadow, reference, size, part, is_write);
+}
+
 static void check_bounds(Shadow *shadow, MemoryReference *reference, uint64_t size, bool is_write) {
     Range object;
-    if (!provenance_extent(shadow, reference->pointer, &object) ||
-        (reference->address >= object.start && reference->address + size <= object.end))
+    if (!provenance_extent(shadow, reference->pointer, &object))
         return;
+    if (reference->address >= object.start && reference->address + size <= object.end) {
+        check_part(shadow, reference, size, is_write);
+        return;
+    }
     if (may_be_meant_for_neighbour(shadow, reference, object))
         return;
     reference->is_stray = true;
@@ -187,8 +207,13 @@ void hazards_check_given(Shadow *shadow, MemoryReference *reference, EventCause 
 static void check_library_bounds(Shadow *shadow, MemoryReference *reference, uint64_t size,
                                  bool is_write) {
     Range object;
-    if (!provenance_extent(shadow, reference->pointer, &object) ||
-        range_covers(object, reference->address, size) ||
+    if (!provenance_extent(shadow, reference->pointer, &object))
+        return;
+    Range part;
+    if (is_write && part_extent(shadow, reference->pointer, &part) &&
+        range_holds(part, reference->address))
+        object = part;
+    if (range_covers(object, reference->address, size) ||
         (tag_kind(reference->pointer) != TAG_HEAP && reference->address < object.start))
         return;
     reference->is_stray = true;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "image/subobject.h"
+
 #define KEPT_PER_INSTRUCTION 3
 #define FARTHEST_VICTIM 4096
 
@@ -117,11 +119,30 @@ static EventSubject victim_at(const Shadow *shadow, uint64_t address) {
     return (EventSubject){.kind = SUBJECT_NONE};
 }
 
+static bool is_part(const EventSubject *subject) {
+    return subject->kind == SUBJECT_OBJECT && !ranges_equal(subject->range, subject->object.range);
+}
+
+/* From the object that holds the overrun array, to its largest part at an address outside that. */
+static void narrow_victim(EventSubject *victim, Range array, uint64_t address, uint64_t end) {
+    Subobject part = {victim->object.type, .address = victim->object.address};
+    while (ranges_overlap(victim->range, array)) {
+        if (!part.type || !subobject_step(&part, (Range){address, address + 1})) {
+            *victim = (EventSubject){.kind = SUBJECT_NONE}; /* padding */
+            return;
+        }
+        victim->range = (Range){part.address, part.address + part.type->size};
+    }
+    if (subobject_step(&part, (Range){address, MIN(end, victim->range.end)}))
+        victim->range = (Range){part.address, part.address + part.type->size};
+}
+
 /* The same slot of several frames is listed once. */
 static bool are_namesakes(const EventSubject *a, const EventSubject *b) {
     const Variable *first = a->object.variable, *second = b->object.variable;
     return a->kind == b->kind && a->saved == b->saved && a->owner == b->owner &&
-           a->object.block == b->object.block &&
+           a->object.block == b->object.block && is_part(a) == is_part(b) &&
+           (!is_part(a) || ranges_equal(a->range, b->range)) &&
            g_strcmp0(first ? first->name : NULL, second ? second->name : NULL) == 0;
 }
 
@@ -144,6 +165,9 @@ void report_victims(const Shadow *shadow, Event *event) {
             continue;
         }
         EventSubject victim = victim_at(shadow, at);
+        if (victim.kind == SUBJECT_OBJECT && is_part(&event->subject) &&
+            ranges_overlap(victim.range, spared))
+            narrow_victim(&victim, spared, at, range.end);
         /* A block's last cell may reach past its end. */
         if (victim.kind != SUBJECT_NONE && !ranges_equal(victim.range, spared))
             add_victim(event, &victim);

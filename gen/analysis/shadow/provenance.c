@@ -2,6 +2,7 @@
 
 #include "analysis/shadow/objects.h"
 #include "analysis/shadow/operands.h"
+#include "analysis/shadow/parts.h"
 #include "image/subobject.h"
 
 /* An offset too large for one instruction takes two additions, the first a multiple of this. */
@@ -67,7 +68,7 @@ static ProvenanceTag tie_global(Shadow *shadow, uint64_t value, Occasion occasio
         return TAG_ADDRESS;
     TiedObject object = {global, global->type, (int64_t)global->range.start,
                          value == global->range.start && may_be_an_end(shadow, global, occasion),
-                         occasion == INDEXED_FOLDED};
+                         .open_above = occasion == INDEXED_FOLDED};
     return tag_make(TAG_GLOBAL, 0, tied_objects_number(shadow->tied_objects, &object));
 }
 
@@ -79,7 +80,7 @@ static bool is_whole(const LocatedObject *located) {
 static ProvenanceTag tag_of_local(Shadow *shadow, const Frame *frame, const LocatedObject *located,
                                   bool open_below, Occasion occasion) {
     TiedObject object = {located->variable, located->type, (int64_t)(located->address - frame->cfa),
-                         open_below, occasion == INDEXED_FOLDED};
+                         open_below, .open_above = occasion == INDEXED_FOLDED};
     return tag_make(TAG_LOCAL, frame->call, tied_objects_number(shadow->tied_objects, &object));
 }
 
@@ -211,28 +212,38 @@ static ProvenanceTag sum(Shadow *shadow, AddressPart a, AddressPart b) {
     return amount.reg == NO_REGISTER ? pointer.tag : index_pointer(shadow, pointer);
 }
 
-/* gcc reaches `a[i]` on RISC-V as `i * 4 + near + fp + displacement`, in three instructions. This
- * gives `near`, if the register is such a sum. */
+/* Where an address has no index, gcc reaches `a[i]` as `i * 4 + near + fp + displacement`, in three
+ * instructions. This gives `near`, if the register is such a sum. */
 static bool is_indexed_frame(const Shadow *shadow, Register reg, int64_t *near) {
+    const GPtrArray *instructions = shadow->trace->image->instructions;
     const Instruction *sum = shadow->registers[reg].writer;
-    if (!sum || sum->operation != OP_ADD || sum->src[1].reg != shadow->arch->fp ||
-        sum->index == 0 || sum->index >= shadow->trace->image->instructions->len)
+    Register fp = shadow->arch->fp;
+    if (!sum || sum->operation != OP_ADD || sum->src[1].kind != OPERAND_REGISTER ||
+        sum->index == 0 || sum->index >= instructions->len)
         return false;
-    const Instruction *before = shadow->trace->image->instructions->pdata[sum->index - 1];
-    *near = before->src[1].value;
-    return before->operation == OP_ADD && before->src[1].kind == OPERAND_IMMEDIATE &&
-           before->dst[0].reg == sum->src[0].reg &&
-           shadow_is_frame_register(shadow, shadow->arch->fp);
+    const Instruction *before = instructions->pdata[sum->index - 1];
+    *near = before->operation == OP_SUBTRACT ? -before->src[1].value : before->src[1].value;
+    return (before->operation == OP_ADD || before->operation == OP_SUBTRACT) &&
+           before->src[1].kind == OPERAND_IMMEDIATE && before->dst[0].reg == sum->src[0].reg &&
+           (sum->src[1].reg == fp || before->src[0].reg == fp) &&
+           shadow_is_frame_register(shadow, fp);
 }
 
 ProvenanceTag provenance_of_address(Shadow *shadow, AddressPart base, AddressPart index,
                                     AddressPart displacement) {
+    const Arch *arch = shadow->arch;
     int64_t near = 0;
-    if (shadow->arch->fp_is_cfa && tag_kind(base.tag) == TAG_INDEXED &&
-        is_indexed_frame(shadow, base.reg, &near))
-        return index_pointer(shadow,
-                             (AddressPart){shadow->top->cfa + near + displacement.value,
-                                           tag_make(TAG_FRAME, shadow->top->call, 0), NO_REGISTER});
+    /* On MIPS the first sum looks like the address of the lowest variable. */
+    bool may_be_indexed = tag_kind(base.tag) == TAG_INDEXED ||
+                          (arch->fp_bottoms_frame && tag_kind(base.tag) == TAG_LOCAL &&
+                           displacement.value && !shadow->tables->folds_offsets);
+    bool splits_offsets = arch->fp_is_cfa || arch->fp_bottoms_frame || arch->fp_is_anywhere;
+    if (may_be_indexed && splits_offsets &&
+        index.reg == NO_REGISTER && is_indexed_frame(shadow, base.reg, &near)) {
+        uint64_t start = shadow_value(shadow, arch->fp) + near + displacement.value;
+        return index_pointer(shadow, (AddressPart){start, tag_make(TAG_FRAME, shadow->top->call, 0),
+                                                   NO_REGISTER});
+    }
     if (index.reg == NO_REGISTER)
         return sum(shadow, base, displacement);
     bool is_swapped = index.tag && shadow_is_frame_register(shadow, index.reg);
@@ -261,7 +272,7 @@ static ProvenanceTag of_addition(Shadow *shadow, AddressPart a, AddressPart b, b
                                  subtracts ? a.value - b.value : a.value + b.value);
     if (!subtracts)
         return sum(shadow, a, b);
-    bool is_one_object = a.tag == b.tag && tag_is_pointer(a.tag) && a.tag != TAG_ADDRESS &&
+    bool is_one_object = part_widen(shadow, a.tag) == part_widen(shadow, b.tag) && tag_is_pointer(a.tag) && a.tag != TAG_ADDRESS &&
                          tag_kind(a.tag) != TAG_INDEXED;
     if (is_from_pointer(b.tag))
         return is_one_object ? TAG_NONE : mix(a.tag, b.tag);
@@ -375,6 +386,7 @@ void provenance_note_store(Shadow *shadow, uint64_t address, ProvenanceTag tag,
         if (!is_own || (variables_find(shadow, top, address, &holder) && holder.variable))
             tied = provenance_tie(shadow, tag, value);
     }
+    tied = part_of_stored(shadow, address, tied, value);
     if (tied != tag)
         memory_retag(shadow, address, tied);
 }

@@ -6,6 +6,6 @@ int main(void) {
     file = fopen("scores.txt", "a");
     fprintf(file, "%d\n", 1);
     fclose(file);
-    fprintf(file, "%d\n", 2); // BUG dangling-pointer: It was closed on line 8
+    fprintf(file, "%d\n", 2); // BUG dangling-pointer: The file was closed on line 8
     return 0;
 }

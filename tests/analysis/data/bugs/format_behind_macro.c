@@ -4,6 +4,6 @@
 
 int main(void) {
     int total = 7;
-    SHOW(total / 2.0); // BUG format-mismatch: is given a floating-point number
+    SHOW(total / 2.0); // BUG format-mismatch: is given a floating-point number || does not fit the types
     return 0;
 }
