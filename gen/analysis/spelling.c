@@ -324,7 +324,8 @@ static const Type *part_type(const Reader *reader, const char *text, size_t leng
 
 const GPtrArray *spelling_parts_passed(Spellings *spellings, const Instruction *instruction,
                                        const char *name) {
-    GPtrArray *arrays = spellings->passed ? g_hash_table_lookup(spellings->passed, instruction) : NULL;
+    GPtrArray *arrays =
+        spellings->passed ? g_hash_table_lookup(spellings->passed, instruction) : NULL;
     if (arrays)
         return arrays->len ? arrays : NULL;
     g_autoptr(GArray) written = spelling_of_arguments(spellings, instruction, name);
@@ -351,7 +352,8 @@ const Type *spelling_part_assigned(Spellings *spellings, const Instruction *inst
     at = at ? source_skip_blanks(at + strspn(at, NAME_LETTERS)) : "";
     if (*at == '=') {
         at = source_skip_blanks(at + 1);
-        array = (void *)part_type(&(Reader){spellings, instruction->address}, at, strcspn(at, ",;"));
+        array =
+            (void *)part_type(&(Reader){spellings, instruction->address}, at, strcspn(at, ",;"));
     }
     g_hash_table_insert(spellings->assigned, (void *)instruction, array);
     return array;

@@ -32,7 +32,7 @@ static bool is_program_address(const Image *image, uint64_t value, bool is_certa
     for (unsigned i = 0; i < image->segments->len; i++) {
         Range range = g_array_index(image->segments, Segment, i).range;
         is_loaded |= value >= range.start - range.start % (is_certain ? page : PAGE) &&
- value <= range.end + reach;
+                     value <= range.end + reach;
     }
     if (!is_loaded || value < PAGE)
         return false;

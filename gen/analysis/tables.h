@@ -109,7 +109,7 @@ typedef struct AnalysisTables {
     bool mentions_copy; /* these two serve the first pass alone */
     ExpandedCopy copy;
     GHashTable *closed_files; /* the address of each, to the step that closed it */
-    uint32_t excused_calls; /* see homework_excuse_callers */
+    uint32_t excused_calls;   /* see homework_excuse_callers */
 
     bool folds_offsets;   /* the compiler turns `*(a + i - 4)` into `(a - 4)[i]` even at -O0 */
     bool shares_values;   /* and keeps an address in a register for a later statement */

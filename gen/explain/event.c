@@ -66,8 +66,7 @@ static const Statement *say_stray_element(Pool *pool, const Path *array, const T
         continue;
     if (part.type->size != size || part.address != (uint64_t)within)
         return NULL;
-    return say_code(pool,
-                    JOIN(pool, "", say_path(pool, array), say_path(pool, rest)));
+    return say_code(pool, JOIN(pool, "", say_path(pool, array), say_path(pool, rest)));
 }
 
 /* "`a[4]`" for an access of one element, and otherwise its size and offset. */

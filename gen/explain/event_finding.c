@@ -23,7 +23,7 @@ static const Statement *say_finding_operand(Pool *pool, const Event *event, unsi
 }
 
 static const Statement *say_arithmetic(Pool *pool, const Event *event, PhraseId phrase,
- const Statement *actor) {
+                                       const Statement *actor) {
     static const PhraseId actions[FINDING_NULL_FOR_LOCAL + 1] = {
         [FINDING_ADD] = PHRASE_FINDING_ADDS,
         [FINDING_SUBTRACT] = PHRASE_FINDING_SUBTRACTS,
@@ -45,10 +45,10 @@ static const Statement *say_arithmetic(Pool *pool, const Event *event, PhraseId 
         {"most", say_number(pool, 8ULL * finding->size - 1)});
     const Statement *result = say_exact(pool, bits_signed((Bits)exact, finding->size));
     bool is_folded = actions[finding->kind] && finding->size <= event->register_size;
-    PhraseId outcome = finding->is_computed ? PHRASE_FINDING_GOES_ON
+    PhraseId outcome = finding->is_computed         ? PHRASE_FINDING_GOES_ON
                        : finding->line_without_code ? PHRASE_FINDING_DROPPED
-                       : is_folded          ? PHRASE_FINDING_FOLDED
-                                            : NO_PHRASE;
+                       : is_folded                  ? PHRASE_FINDING_FOLDED
+                                                    : NO_PHRASE;
     return SENTENCES(pool, what, SAY(pool, outcome, {"result", result}));
 }
 
@@ -82,7 +82,7 @@ static const Statement *say_element(Pool *pool, const Event *event) {
 }
 
 static const Statement *say_index(Pool *pool, const Event *event, PhraseId phrase,
- const Statement *actor) {
+                                  const Statement *actor) {
     const WitnessFinding *finding = event->finding;
     Subobject part;
     const Path *array = array_path(pool, event, &part);
@@ -96,8 +96,8 @@ static const Statement *say_index(Pool *pool, const Event *event, PhraseId phras
     const Path *edge =
         array ? path_element(pool, array, is_before ? 0 : finding->length - 1) : NULL;
     return SENTENCES(pool,
-                     SAY(pool, phrase, {"actor", actor}, {"element", say_element(pool, event)}, {"where", where},
-                         {"over", say_victims(pool, event, PHRASE_NOUN_OVER)},
+                     SAY(pool, phrase, {"actor", actor}, {"element", say_element(pool, event)},
+                         {"where", where}, {"over", say_victims(pool, event, PHRASE_NOUN_OVER)},
                          {"into", say_victims(pool, event, PHRASE_EVENT_NOUN_INTO)}),
                      SAY(pool,
                          is_before ? PHRASE_FINDING_FIRST_ELEMENT : PHRASE_EVENT_CAUSE_LAST_ELEMENT,
@@ -105,7 +105,7 @@ static const Statement *say_index(Pool *pool, const Event *event, PhraseId phras
 }
 
 const Statement *say_finding(Pool *pool, const Event *event, PhraseId phrase,
- const Statement *actor) {
+                             const Statement *actor) {
     const WitnessFinding *finding = event->finding;
     if (finding->kind == FINDING_INDEX)
         return say_index(pool, event, phrase, actor);

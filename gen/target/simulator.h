@@ -42,9 +42,9 @@ typedef struct Simulator {
 
     const char *prelude; /* for GNU as: its options, and the pseudo-instructions that it lacks */
     const char
-        *redefined;   /* those that it has otherwise, as macros with REDEFINED_PREFIX; or NULL */
+        *redefined; /* those that it has otherwise, as macros with REDEFINED_PREFIX; or NULL */
     const char *take_distances; /* the jumps whose target may be a count of bytes; or NULL */
-    bool aligns_data; /* `.word` and its like start at a multiple of their size */
+    bool aligns_data;           /* `.word` and its like start at a multiple of their size */
     uint64_t code, data, stack;
 } Simulator;
 

@@ -8,7 +8,14 @@
 #include "witness/reports.h"
 
 /* How well a step fits a report of arithmetic. */
-enum { FIT_NONE, FIT_PLACE, FIT_OPERAND, FIT_RESULT_AS_CONSTANT, FIT_RESULT, FIT_OPERAND_AND_RESULT };
+enum {
+    FIT_NONE,
+    FIT_PLACE,
+    FIT_OPERAND,
+    FIT_RESULT_AS_CONSTANT,
+    FIT_RESULT,
+    FIT_OPERAND_AND_RESULT
+};
 
 typedef struct {
     const CompilerReport *report;

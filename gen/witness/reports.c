@@ -38,14 +38,13 @@ static bool signed_arithmetic_wraps(const Program *program) {
 
 static void add_warning(const Image *image, const GMatchInfo *match, GArray *reports) {
     g_autofree char *type = group(match, "type");
-    CompilerReport report = {
-        .finding = {.kind = *type ? FINDING_CONSTANT : FINDING_NULL_FOR_LOCAL,
-                    .left = number_in(match, "result"),
-                    .size = strstr(type, "long long") ? sizeof(int64_t)
-                            : strstr(type, "long")    ? image->arch->word
-                                                      : sizeof(int32_t)},
-        .place = place_in(image, match),
-        .occurrence = 1};
+    CompilerReport report = {.finding = {.kind = *type ? FINDING_CONSTANT : FINDING_NULL_FOR_LOCAL,
+                                         .left = number_in(match, "result"),
+                                         .size = strstr(type, "long long") ? sizeof(int64_t)
+                                                 : strstr(type, "long")    ? image->arch->word
+                                                                           : sizeof(int32_t)},
+                             .place = place_in(image, match),
+                             .occurrence = 1};
     g_strlcpy(report.finding.type, type, sizeof report.finding.type);
     if (report.place.source && !(*type && signed_arithmetic_wraps(image->program)))
         g_array_append_val(reports, report);

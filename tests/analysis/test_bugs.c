@@ -12,8 +12,9 @@
 
 #define FOLDER "tests/analysis/data/bugs"
 
-static const char *const BUILDS[] = {"--cc gcc", "--cc clang", "--arch i386", "--arch arm64",
-                                     "--arch riscv64", "--arch riscv32", "--arch arm", "--arch mips"};
+static const char *const BUILDS[] = {"--cc gcc",     "--cc clang",     "--arch i386",
+                                     "--arch arm64", "--arch riscv64", "--arch riscv32",
+                                     "--arch arm",   "--arch mips"};
 
 typedef struct {
     char *path;

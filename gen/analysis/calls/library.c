@@ -147,7 +147,7 @@ static void follow_write(Shadow *shadow, const LibraryCall *call, const Access *
         reference.pointer = through->tag;
     /* Programs clear or copy several members at once, so only text is held to its own array. */
     bool is_text = through && through->type && through->type->target &&
- through->type->target->kind == TYPE_CHAR;
+                   through->type->target->kind == TYPE_CHAR;
     if (!is_text)
         reference.pointer = part_widen(shadow, reference.pointer);
     hazards_check_library_write(shadow, &reference, access->size);

@@ -1,6 +1,6 @@
-/* A short memcpy or strcpy that the compiler expanded into loads and stores, as both do even at -O0. Their
- * addresses may be constants with no pointer to check, so the bytes are gathered and judged as one
- * copy at its last instruction. */
+/* A short memcpy or strcpy that the compiler expanded into loads and stores, as both do even at
+ * -O0. Their addresses may be constants with no pointer to check, so the bytes are gathered and
+ * judged as one copy at its last instruction. */
 #include "analysis/hazards/hazards.h"
 #include "analysis/hazards/report.h"
 #include "image/subobject.h"

@@ -238,11 +238,11 @@ ProvenanceTag provenance_of_address(Shadow *shadow, AddressPart base, AddressPar
                           (arch->fp_bottoms_frame && tag_kind(base.tag) == TAG_LOCAL &&
                            displacement.value && !shadow->tables->folds_offsets);
     bool splits_offsets = arch->fp_is_cfa || arch->fp_bottoms_frame || arch->fp_is_anywhere;
-    if (may_be_indexed && splits_offsets &&
-        index.reg == NO_REGISTER && is_indexed_frame(shadow, base.reg, &near)) {
+    if (may_be_indexed && splits_offsets && index.reg == NO_REGISTER &&
+        is_indexed_frame(shadow, base.reg, &near)) {
         uint64_t start = shadow_value(shadow, arch->fp) + near + displacement.value;
-        return index_pointer(shadow, (AddressPart){start, tag_make(TAG_FRAME, shadow->top->call, 0),
-                                                   NO_REGISTER});
+        return index_pointer(
+            shadow, (AddressPart){start, tag_make(TAG_FRAME, shadow->top->call, 0), NO_REGISTER});
     }
     if (index.reg == NO_REGISTER)
         return sum(shadow, base, displacement);
@@ -272,7 +272,8 @@ static ProvenanceTag of_addition(Shadow *shadow, AddressPart a, AddressPart b, b
                                  subtracts ? a.value - b.value : a.value + b.value);
     if (!subtracts)
         return sum(shadow, a, b);
-    bool is_one_object = part_widen(shadow, a.tag) == part_widen(shadow, b.tag) && tag_is_pointer(a.tag) && a.tag != TAG_ADDRESS &&
+    bool is_one_object = part_widen(shadow, a.tag) == part_widen(shadow, b.tag) &&
+                         tag_is_pointer(a.tag) && a.tag != TAG_ADDRESS &&
                          tag_kind(a.tag) != TAG_INDEXED;
     if (is_from_pointer(b.tag))
         return is_one_object ? TAG_NONE : mix(a.tag, b.tag);

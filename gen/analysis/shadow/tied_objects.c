@@ -9,14 +9,14 @@ struct TiedObjects {
 static unsigned hash_object(const void *key) {
     const TiedObject *object = key;
     return g_direct_hash(object->variable) ^ g_direct_hash(object->type) ^
- (unsigned)(object->offset + object->part_offset);
+           (unsigned)(object->offset + object->part_offset);
 }
 
 static gboolean objects_equal(const void *first, const void *second) {
     const TiedObject *a = first, *b = second;
     return a->variable == b->variable && a->type == b->type && a->offset == b->offset &&
-           a->open_below == b->open_below && a->open_above == b->open_above &&
- a->part == b->part && a->part_offset == b->part_offset;
+           a->open_below == b->open_below && a->open_above == b->open_above && a->part == b->part &&
+           a->part_offset == b->part_offset;
 }
 
 TiedObjects *tied_objects_new(const TiedObjects *earlier) {

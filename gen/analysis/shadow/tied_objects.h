@@ -8,9 +8,9 @@
 typedef struct {
     const Variable *variable;
     const Type *type;
-    int64_t offset;  /* from its call's CFA; for a global, the address */
-    bool open_below; /* the pointer may really be one past the end of what lies below */
-    bool open_above; /* it may be an array above, less a constant that was folded into it */
+    int64_t offset;   /* from its call's CFA; for a global, the address */
+    bool open_below;  /* the pointer may really be one past the end of what lies below */
+    bool open_above;  /* it may be an array above, less a constant that was folded into it */
     const Type *part; /* the array within it that the pointer was made from, or NULL: see parts.h */
     uint64_t part_offset;
 } TiedObject;
