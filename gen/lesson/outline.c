@@ -57,13 +57,10 @@ static void add_code(Outline *outline) {
     add_listing(outline);
 }
 
-/* In a comparison, the build's name heads it. */
-static void add_stepper(Outline *outline, unsigned build) {
-    g_autofree char *name = outline->builds[1] ? compare_name(outline->builds, build)
-                                               : g_strdup(outline->builds[0]->title);
-    if (outline->builds[1])
+static void add_build_heading(Outline *outline, unsigned build) {
+    g_autofree char *name = outline->builds[1] ? compare_name(outline->builds, build) : NULL;
+    if (name)
         add_text(outline, BLOCK_SECTION, name, build ? "build-b" : "build-a");
-    add(outline, (Block){.kind = BLOCK_STEPPER, .build = build, .text = name});
 }
 
 static void add_walk(Outline *outline, unsigned build, BlockKind summary_heading) {
@@ -75,7 +72,6 @@ static void add_walk(Outline *outline, unsigned build, BlockKind summary_heading
 }
 
 static void add_page(Outline *outline) {
-    add_stepper(outline, 0);
     add_primer(outline);
     add_code(outline);
     add_phrase(outline, BLOCK_SECTION, PHRASE_HEADING_STEPS, "steps");
@@ -94,7 +90,7 @@ static void add_comparison(Outline *outline) {
         add(outline, (Block){.kind = BLOCK_BOTH_STACKS});
     }
     for (unsigned build = 0; build < 2; build++) {
-        add_stepper(outline, build);
+        add_build_heading(outline, build);
         add(outline, (Block){.kind = BLOCK_LISTING, .build = build});
         add_walk(outline, build, BLOCK_SUBSECTION);
     }
@@ -102,7 +98,7 @@ static void add_comparison(Outline *outline) {
 
 static void add_steps(Outline *outline) {
     for (unsigned build = 0; build < 2 && outline->builds[build]; build++) {
-        add_stepper(outline, build);
+        add_build_heading(outline, build);
         add(outline, (Block){.kind = BLOCK_SCENES, .build = build});
     }
 }

@@ -10,7 +10,6 @@ typedef enum {
     BLOCK_PROSE,
     BLOCK_SOURCES,
     BLOCK_LISTING,
-    BLOCK_STEPPER,  /* controls that go through the scenes one at a time */
     BLOCK_SCENES,   /* each with all its parts */
     BLOCK_DIAGRAMS, /* only those of the scenes */
     BLOCK_BOTH_LISTINGS,
@@ -20,7 +19,7 @@ typedef enum {
 typedef struct {
     BlockKind kind;
     unsigned build;     /* whose listing or scenes: 0 or 1 */
-    const char *text;   /* prose: a heading, a body, or a stepper's name */
+    const char *text;   /* prose: a heading or a body */
     const char *anchor; /* a section's name in links */
 } Block;
 

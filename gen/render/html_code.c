@@ -121,9 +121,8 @@ static void append_function(GString *page, const Lesson *lesson, const ListingFu
     g_string_append(page, shown);
 }
 
-void html_append_listing(GString *out, const Lesson *lesson, unsigned build) {
-    g_string_append_printf(out, "<pre class=\"ss-code\" data-listing=\"%u\" tabindex=\"0\">",
-                           build);
+void html_append_listing(GString *out, const Lesson *lesson) {
+    g_string_append(out, "<pre class=\"ss-code\" tabindex=\"0\">");
     for (unsigned i = 0; i < lesson->listing->len; i++)
         append_function(out, lesson, lesson->listing->pdata[i], true);
     g_string_append(out, "</pre>\n");

@@ -106,25 +106,23 @@ static void append_figure(StepsWriter *writer, const Scene *scene) {
     g_string_append(writer->out, "</figure>");
 }
 
-static void append_heading(GString *out, const Sheet *sheet, const Scene *scene,
-                           const char *id_prefix) {
-    g_autofree char *name = scene_name(sheet->lesson, scene);
-    g_autofree char *place = scene_place(sheet->lesson, scene);
-    g_string_append_printf(out, "<h3><a href=\"#%sstep-%u\">", id_prefix, scene->number);
-    markup_append(out, name);
-    g_string_append(out, "</a>");
+void html_append_heading_rest(GString *out, const Lesson *lesson, const Scene *scene) {
+    g_autofree char *place = scene_place(lesson, scene);
     for (unsigned i = 0; i < scene->instructions->len; i++) {
         g_autofree char *text = text_printable(scene->instructions->pdata[i]);
         markup_append_element(g_string_append(out, i ? " + " : " — "), "code", text);
     }
-    markup_append_inline(g_string_append_c(out, ' '), sheet->view, "small", place);
-    g_string_append(out, "</h3>\n");
+    markup_append_inline(g_string_append_c(out, ' '), lesson->view, "small", place);
 }
 
-static void append_wrapped(StepsWriter *writer, const char *open, const char *prose,
-                           const char *close) {
-    markup_append_prose(g_string_append(writer->out, open), writer->sheet->view, prose);
-    g_string_append(writer->out, close);
+static void append_heading(GString *out, const Lesson *lesson, const Scene *scene,
+                           const char *id_prefix) {
+    g_autofree char *name = scene_name(lesson, scene);
+    g_autofree char *link =
+        id_prefix ? g_strdup_printf("a href=\"#%sstep-%u\"", id_prefix, scene->number) : NULL;
+    markup_append_element(g_string_append(out, "<h3>"), link ? link : "strong", name);
+    html_append_heading_rest(out, lesson, scene);
+    g_string_append(out, "</h3>\n");
 }
 
 static void append_output(GString *out, const ViewOptions *view, const char *introduction,
@@ -136,63 +134,61 @@ static void append_output(GString *out, const ViewOptions *view, const char *int
     g_string_append(out, "</pre></div>");
 }
 
-static void append_part(StepsWriter *writer, const Scene *scene, const ScenePart *part,
-                        const char *id_prefix) {
-    GString *out = writer->out;
-    const ViewOptions *view = writer->sheet->view;
-    switch (part->kind) {
-    case SCENE_FOLDED:
-        markup_append_inline(out, view, "p class=\"ss-folded\"", part->text);
-        break;
-    case SCENE_HEADING:
-        append_heading(out, writer->sheet, scene, id_prefix);
-        break;
-    case SCENE_STATEMENT:
-        markup_append_inline(out, view, "p class=\"ss-line\"", part->text);
-        break;
-    case SCENE_AUTHOR_TEXT:
-        append_wrapped(writer, "<div class=\"ss-author\">", part->text, "</div>");
-        break;
-    case SCENE_TEXT:
-        markup_append_prose(out, view, part->text);
-        break;
-    case SCENE_EVENT:
-        markup_append_inline(out, view, "p class=\"ss-event\"", part->text);
-        break;
-    case SCENE_HAZARD:
-        markup_append_inline(out, view, "p class=\"ss-event ss-hazard\"", part->text);
-        break;
-    case SCENE_OUTPUT:
-        append_output(out, view, part->text, scene->output);
-        break;
-    case SCENE_NOTE:
-        append_wrapped(writer, "<blockquote>", part->text, "</blockquote>");
-        break;
-    case SCENE_STACK_DIAGRAM:
-        if (!sheet_repeats(writer->sheet, scene))
-            append_figure(writer, scene);
-        break;
+void html_append_scene_prose(GString *out, const ViewOptions *view, const ScenePart *part) {
+    static const struct {
+        const char *paragraph;    /* the element for a part that is one paragraph */
+        const char *open, *close; /* or what stands around its blocks */
+    } looks[] = {
+        [SCENE_FOLDED] = {.paragraph = "p class=\"ss-folded\""},
+        [SCENE_STATEMENT] = {.paragraph = "p class=\"ss-line\""},
+        [SCENE_EVENT] = {.paragraph = "p class=\"ss-event\""},
+        [SCENE_HAZARD] = {.paragraph = "p class=\"ss-event ss-hazard\""},
+        [SCENE_AUTHOR_TEXT] = {.open = "<div class=\"ss-author\">", "</div>"},
+        [SCENE_TEXT] = {.open = "", ""},
+        [SCENE_NOTE] = {.open = "<blockquote>", "</blockquote>"},
+    };
+    if (part->kind >= G_N_ELEMENTS(looks))
+        return;
+    if (looks[part->kind].paragraph) {
+        markup_append_inline(out, view, looks[part->kind].paragraph, part->text);
+    } else if (looks[part->kind].open) {
+        markup_append_prose(g_string_append(out, looks[part->kind].open), view, part->text);
+        g_string_append(out, looks[part->kind].close);
     }
 }
 
-/* Opens the element that tells the style sheet how wide the diagrams in it are. */
-static void open_sheet(GString *out, const Sheet *sheet, const char *attributes) {
-    const Widths *widths = &sheet->widths;
-    g_string_append_printf(out,
-                           "<div class=\"ss-sheet\"%s style=\"--place:%u;--box:%u;--marks:%u\">",
-                           attributes, widths->place, widths_inside(widths), widths->marks);
+static void append_part(StepsWriter *writer, const Scene *scene, const ScenePart *part,
+                        const char *id_prefix) {
+    const Lesson *lesson = writer->sheet->lesson;
+    if (part->kind == SCENE_HEADING)
+        append_heading(writer->out, lesson, scene, id_prefix);
+    else if (part->kind == SCENE_OUTPUT)
+        append_output(writer->out, lesson->view, part->text, scene->output);
+    else if (part->kind != SCENE_STACK_DIAGRAM)
+        html_append_scene_prose(writer->out, lesson->view, part);
+    else if (!sheet_repeats(writer->sheet, scene))
+        append_figure(writer, scene);
 }
 
-void html_append_steps(GString *out, const Lesson *lesson, unsigned build, const char *id_prefix) {
+/* Opens the element that tells the style sheet how wide the diagrams in it are. */
+static void open_sheet(GString *out, const Sheet *sheet) {
+    const Widths *widths = &sheet->widths;
+    g_string_append_printf(out, "<div class=\"ss-sheet\" style=\"--place:%u;--box:%u;--marks:%u\">",
+                           widths->place, widths_inside(widths), widths->marks);
+}
+
+void html_append_steps(GString *out, const Lesson *lesson, const char *id_prefix) {
     g_autoptr(Sheet) sheet = sheet_new(lesson, DETAIL_TITLED);
     g_autoptr(GString) line = g_string_new(NULL);
-    g_autofree char *attributes = g_strdup_printf(" data-steps=\"%u\"", build);
     StepsWriter writer = {out, line, sheet};
-    open_sheet(out, sheet, attributes);
+    open_sheet(out, sheet);
     for (unsigned i = 0; i < lesson->scenes->len && !parts_too_large(out); i++) {
         const Scene *scene = lesson->scenes->pdata[i];
         g_autoptr(GArray) parts = scene_parts(lesson, scene, true);
-        g_string_append_printf(out, "\n<section id=\"%sstep-%u\">", id_prefix, scene->number);
+        if (id_prefix)
+            g_string_append_printf(out, "\n<section id=\"%sstep-%u\">", id_prefix, scene->number);
+        else
+            g_string_append(out, "\n<section>");
         for (unsigned k = 0; k < parts->len; k++)
             append_part(&writer, scene, &g_array_index(parts, ScenePart, k), id_prefix);
         g_string_append(out, "</section>");
@@ -204,7 +200,7 @@ void html_append_diagrams(GString *out, const Lesson *lesson) {
     g_autoptr(Sheet) sheet = sheet_new(lesson, DETAIL_TITLED);
     g_autoptr(GString) line = g_string_new(NULL);
     StepsWriter writer = {out, line, sheet};
-    open_sheet(out, sheet, "");
+    open_sheet(out, sheet);
     for (unsigned i = 0; i < lesson->scenes->len && !parts_too_large(out); i++)
         append_figure(&writer, lesson->scenes->pdata[i]);
     g_string_append(out, "</div>\n");
@@ -220,7 +216,7 @@ void html_append_both_stacks(GString *out, const Lesson *const builds[2]) {
             continue;
         g_autofree char *caption = compare_caption(builds, which, scene);
         StepsWriter writer = {out, line, sheet};
-        open_sheet(out, sheet, "");
+        open_sheet(out, sheet);
         markup_append_inline(out, sheet->view, "p class=\"ss-file\"", caption);
         g_string_append(out, "<figure>");
         append_stack(&writer, sheet_diagram(sheet, scene));

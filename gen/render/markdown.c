@@ -110,8 +110,6 @@ static void append_block(GString *out, const Outline *outline, const Block *bloc
     case BLOCK_LISTING:
         markdown_append_listing(out, lesson);
         break;
-    case BLOCK_STEPPER:
-        break;
     case BLOCK_SCENES:
         append_each(out, lesson, append_scene);
         break;

@@ -1,4 +1,6 @@
 /* SVG: the printer of a display list. */
+#include "render/svg.h"
+
 #include <string.h>
 
 #include "base/digits.h"
@@ -91,7 +93,7 @@ static void append_span(GString *out, const Shape *shape) {
 
 static void append_children(GString *out, const Shape *parent);
 
-static void append_shape(GString *out, const Shape *shape) {
+void svg_append_shape(GString *out, const Shape *shape) {
     switch (shape->kind) {
     case SHAPE_GROUP:
         g_string_append_printf(out, "<g transform=\"translate(%d %d)\">\n", shape->x, shape->y);
@@ -128,7 +130,7 @@ static void append_shape(GString *out, const Shape *shape) {
 
 static void append_children(GString *out, const Shape *parent) {
     for (unsigned i = 0; i < parent->children->len; i++)
-        append_shape(out, parent->children->pdata[i]);
+        svg_append_shape(out, parent->children->pdata[i]);
 }
 
 void svg_append_inline(GString *out, const Shape *group) {

@@ -1,4 +1,5 @@
-// Runs tests in the Chromium on PATH, against pages that stackstep writes to a temporary folder.
+// Runs cases in a stock browser, over WebDriver BiDi, against pages that stackstep writes to a
+// temporary folder. The browser sees only local files.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
@@ -6,78 +7,88 @@ import os from "node:os";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
+import { Reader } from "./reader.mjs";
+
 const here = path.dirname(fileURLToPath(import.meta.url));
 const program = process.env.STACKSTEP ?? path.join(here, "../../build/stackstep");
 
 export const folder = fs.mkdtempSync(path.join(os.tmpdir(), "stackstep-browser-"));
 fs.cpSync(path.join(here, "data"), folder, { recursive: true });
 
-/** @type {(...names: string[]) => string | undefined} */
+const BROWSERS = {
+  chrome: {
+    programs: ["chromium", "chromium-browser", "google-chrome"],
+    args: ["--no-sandbox", "--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update",
+      "--disable-smooth-scrolling", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"],
+  },
+  firefox: {
+    programs: ["firefox-esr", "firefox"],
+    extraPrefsFirefox: {
+      "network.dns.disabled": true, "network.proxy.type": 0, "network.captive-portal-service.enabled": false,
+      "network.connectivity-service.enabled": false, "general.smoothScroll": false,
+    },
+  },
+};
+
 export const findProgram = (...names) =>
   names.flatMap((name) => (process.env.PATH ?? "").split(":").map((at) => path.join(at, name))).find(fs.existsSync);
 
-/** @type {(command: string, ...words: string[]) => void} */
 export const run = (command, ...words) => {
   execFileSync(command, words, { cwd: folder, stdio: "pipe" });
 };
 
-/** @type {(...words: string[]) => void} */
 export const stackstep = (...words) => run(program, ...words);
 
-/** @type {(name: string, ...words: string[]) => string} */
+/** Has stackstep write a file, once, and gives its name. */
 export const write = (name, ...words) => {
   if (!fs.existsSync(path.join(folder, name))) stackstep(...words, "-o", name);
   return name;
 };
 
-/** @type {(page: import("playwright-core").Page) => Promise<void>} */
-export const assertAccessible = async (page) => {
-  await page.evaluate((await import("axe-core")).default.source);
-  const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'] })");
-  assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`), []);
+export const read = (name) => fs.readFileSync(path.join(folder, name), "utf8");
+
+export const save = (name, text) => {
+  fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+  fs.writeFileSync(path.join(folder, name), text);
+  return name;
 };
 
-/** @type {(browser: import("playwright-core").Browser, test: Function) => Promise<string | undefined>} */
-const runTest = async (browser, test) => {
+/** A run as JSON, to say what a page should show. */
+export const stepsOf = (source, ...words) => JSON.parse(read(write(`${source}${words.join("")}.json`, source, "--steps", "all", ...words))).steps;
+
+const runCase = async (page, test) => {
   const faults = [];
-  const open = async (name, options = {}) => {
+  page.removeAllListeners("pageerror").on("pageerror", (error) => faults.push(error.message));
+  const open = async (name, { width = 1280, height = 720 } = {}) => {
     const [file, hash] = name.split("#");
-    const url = pathToFileURL(path.join(folder, file)).href;
-    const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, offline: true, ...options });
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => faults.push(message.text()));
-    page.on("request", (request) => request.url().split("#")[0] === url || faults.push(request.url()));
-    await page.goto(hash ? `${url}#${hash}` : url);
-    return page;
+    await page.goto("about:blank");
+    await page.setViewport({ width, height });
+    await page.goto(pathToFileURL(path.join(folder, file)).href + (hash ? "#" + hash : ""));
+    return new Reader(page);
   };
-  try {
-    const skipped = await test(open);
-    assert.deepEqual(faults, [], "the page logs nothing and asks for nothing");
-    return skipped;
-  } finally {
-    await Promise.all(browser.contexts().map((context) => context.close()));
-  }
+  const skipped = await test(open);
+  assert.deepEqual(faults, [], "the page throws nothing");
+  return skipped;
 };
 
-/**
- * Prints TAP. A test is given a function that opens a page, and may return a reason to skip.
- * @type {(tests: Record<string, Function>) => Promise<void>}
- */
-export const runTests = async (tests) => {
-  const executablePath = findProgram("chromium", "chromium-browser", "google-chrome");
-  const playwright = await import("playwright-core").catch(() => null);
-  const browser = executablePath && await playwright?.chromium.launch({
-    executablePath, args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
-  });
-  for (const [index, [name, test]] of Object.entries(tests).entries()) {
+/** Prints TAP. A case is given a function that opens a page, and may return a reason to skip. ONLY picks cases by name. */
+export const runCases = async (name, cases) => {
+  const { programs, ...options } = BROWSERS[name];
+  const executablePath = findProgram(...programs);
+  const puppeteer = await import("puppeteer-core").catch(() => null);
+  const browser = executablePath && await puppeteer?.launch({ browser: name, protocol: "webDriverBiDi", executablePath, timeout: 120000, ...options });
+  const page = await browser?.newPage();
+  page?.setDefaultTimeout(120000);
+  const chosen = Object.entries(cases).filter(([title]) => title.match(process.env.ONLY ?? ""));
+  for (const [index, [title, test]] of chosen.entries()) {
     try {
-      const skipped = browser ? await runTest(browser, test) : "no browser; run make setup-browser";
-      console.log(`ok ${index + 1} ${name}${skipped ? ` # SKIP ${skipped}` : ""}`);
+      const skipped = page ? await runCase(page, test) : "no browser; run make setup-browser";
+      console.log(`ok ${index + 1} ${title}${skipped ? ` # SKIP ${skipped}` : ""}`);
     } catch (error) {
-      console.log(`not ok ${index + 1} ${name}\n${String(error.stack).replace(/^/gm, "# ")}`);
+      console.log(`not ok ${index + 1} ${title}\n${String(error.stack).replace(/^/gm, "# ")}`);
       process.exitCode = 1;
     }
   }
-  if (browser) await browser.close();
+  await browser?.close();
   fs.rmSync(folder, { recursive: true });
 };

@@ -3,5 +3,5 @@ int fib(int n) {
 }
 
 int main(void) {
-    return fib(9) != 34;
+    return fib(11) != 89;
 }

@@ -1,0 +1,53 @@
+/* The panes that belong to one build: its story, its listing, its memory and its registers. */
+
+/** The sizes of type that a long story may shrink through before it has to scroll. */
+const STORY_SCALES = [1, 0.92, 0.85, 0.78];
+
+class BuildPanes {
+  /** @param {Stepper} stepper @param {Track} track */
+  constructor(stepper, track) {
+    this.stepper = stepper;
+    this.track = track;
+    this.element = one(parse(one(stepper.root, "template").innerHTML), ".ss-build");
+    this.story = one(this.element, ".ss-story");
+    one(this.element, ".ss-name b").innerHTML = track.data.name;
+    const { sizes } = track.data;
+    this.listing = sizes && new ListingPane(stepper, one(this.element, "[data-pane=listing] > div"), track);
+    this.memory = sizes ? new MemoryPane(stepper, this.element, track, sizes) : new GraphPane(one(this.element, ".ss-memory"), track);
+  }
+
+  /**
+   * @param {number} index -1 before its first step.
+   * @param {boolean} moves Whether the step is new, or the build waits for the other.
+   */
+  show(index, moves) {
+    const { steps } = this.track;
+    const step = steps[Math.max(index, 0)];
+    const state = moves ? "" : index < 0 ? "unbegun" : index === steps.length - 1 ? "ended" : "waits";
+    this.element.dataset.state = state;
+    one(this.element, ".ss-name span").textContent = this.stepper.words[state] ?? "";
+    this.showStory(step);
+    this.listing?.show(step);
+    this.memory.show(step);
+  }
+
+  /** @param {Step} step */
+  showStory(step) {
+    const { story, stepper } = this;
+    if (story.contains(document.activeElement)) story.focus({ preventScroll: true });
+    story.replaceChildren();
+    const told = add(story, "div", "ss-told");
+    const heading = add(told, "h3", "");
+    heading.setAttribute("aria-level", "2");
+    add(heading, "a", "", stepper.nameOf(step)).setAttribute("href", "#" + stepper.anchorOf(this.track, step));
+    heading.append(parse(markupOf(step, "heading")));
+    told.append(parse(markupOf(step, "story")));
+    const notes = markupOf(step, "note");
+    if (notes) add(story, "div", "ss-notes").append(parse(notes));
+    story.scrollTop = 0;
+    for (const scale of STORY_SCALES) {
+      setVariables(story, { scale });
+      if (story.scrollHeight <= story.clientHeight) break;
+    }
+  }
+}

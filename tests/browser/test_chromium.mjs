@@ -1,0 +1,4 @@
+import { cases } from "./cases/all.mjs";
+import { runCases } from "./harness.mjs";
+
+await runCases("chrome", cases);
