@@ -25,6 +25,9 @@
 #define LIMIT_PAGE_ROWS 6000000 /* behind all of its diagrams, folded or not */
 #define LIMIT_GROUP_STEPS 24    /* under one heading */
 #define LIMIT_POSTER_STEPS 1000
+#define LIMIT_TIKZ_SIDE 16000 /* pixels; TeX has no larger number */
+#define LIMIT_TIKZ_SHAPES 10000
+#define LIMIT_PDF_SIDE 14400
 #define LIMIT_PNG_PIXELS 64000000
 #define LIMIT_PNG_SIDE 32000
 #define LIMIT_AUDIT_STEPS 200000 /* among which a hand-drawn diagram is looked for */

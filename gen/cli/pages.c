@@ -55,7 +55,7 @@ static void add_file(GPtrArray *pages, GHashTable *seen, const char *path) {
 
 /* Markdown that is not text may hold a region, so it is kept and gets its error. */
 static bool may_have_work(const char *path) {
-    if (!path_has_extension(path, MARKDOWN_EXTENSIONS " " DOCUMENT_MARKUP_EXTENSIONS))
+    if (!path_has_extension(path, MARKDOWN_EXTENSIONS) && document_kind_of(path) == PAGE_MARKDOWN)
         return false;
     g_autofree char *text = document_read_text(path, NULL);
     return text ? strcasestr(text, "stackstep") != NULL

@@ -18,6 +18,8 @@ static const struct {
     {"svg", "svg"},
     {"png", "png"},
     {"json", "json"},
+    {"pdf", "pdf"},
+    {"tikz", "tex tikz"},
 };
 
 /* NULL if the extension is none of ours. */
@@ -37,7 +39,7 @@ static bool choose_format(Options *options, GError **error) {
     if (!format && strchr(name, '.') && !g_file_test(options->command.output, G_FILE_TEST_IS_DIR))
         return error_set(error,
                          "the extension of %s names no format; use .md, .html, .txt, .svg, "
-                         ".png or .json, or give --format",
+                         ".png, .pdf, .tex or .json, or give --format",
                          options->command.output);
     return options_set(options, "format", format ? format : "md", FROM_COMMAND_LINE, error);
 }

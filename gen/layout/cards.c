@@ -9,6 +9,7 @@
 #include "layout/grid.h"
 #include "layout/prose.h"
 #include "layout/series.h"
+#include "layout/tex_fonts.h"
 #include "lesson/compare.h"
 #include "lesson/scene_parts.h"
 
@@ -74,15 +75,19 @@ static bool set_text(Setter *setter, const char *text, Style style, bool after_s
     return after_space;
 }
 
-static void add_paragraph(Shape *card, Style style, const char *color, const char *prose) {
+static void add_paragraph(Shape *card, const ViewOptions *view, Style style, const char *color,
+                          const char *prose) {
     Setter setter = {card, style, color, .room = card->size.width / PICTURE_COLUMN};
     g_autoptr(cmark_node) root = prose_parse(prose);
     cmark_iter *iter = cmark_iter_new(root);
     for (bool after_space = false; cmark_iter_next(iter) != CMARK_EVENT_DONE;) {
         cmark_node *node = cmark_iter_get_node(iter);
         const char *literal = cmark_node_get_literal(node);
-        g_autofree char *text = text_printable(literal ? literal : "");
+        g_autofree char *printable = text_printable(literal ? literal : "");
         bool is_code = cmark_node_get_type(node) == CMARK_NODE_CODE;
+        g_autofree char *text =
+            view->tex_fonts ? tex_fonts_spell(printable, is_code ? ASCII_VERBATIM : ASCII_PROSE)
+                            : g_strdup(printable);
         bool is_strong = cmark_node_get_type(cmark_node_parent(node)) == CMARK_NODE_STRONG;
         Style span = is_code ? STYLE_CODE : is_strong ? STYLE_STRONG : STYLE_PLAIN;
         after_space = set_text(&setter, text, span, after_space || !literal);
@@ -92,23 +97,23 @@ static void add_paragraph(Shape *card, Style style, const char *color, const cha
     card->size.height += PARAGRAPH_GAP;
 }
 
-static void add_part(Shape *card, const ScenePart *part) {
+static void add_part(Shape *card, const ViewOptions *view, const ScenePart *part) {
     switch (part->kind) {
     case SCENE_FOLDED:
-        add_paragraph(card, STYLE_FOLDED, COLOR_SOFT, part->text);
+        add_paragraph(card, view, STYLE_FOLDED, COLOR_SOFT, part->text);
         break;
     case SCENE_HEADING:
-        add_paragraph(card, STYLE_HEADING, NULL, part->text);
+        add_paragraph(card, view, STYLE_HEADING, NULL, part->text);
         break;
     case SCENE_STATEMENT:
-        add_paragraph(card, STYLE_STATEMENT, COLOR_SOFT, part->text);
+        add_paragraph(card, view, STYLE_STATEMENT, COLOR_SOFT, part->text);
         break;
     case SCENE_TEXT:
-        add_paragraph(card, STYLE_SENTENCE, NULL, part->text);
+        add_paragraph(card, view, STYLE_SENTENCE, NULL, part->text);
         break;
     case SCENE_EVENT:
     case SCENE_HAZARD:
-        add_paragraph(card, STYLE_SENTENCE, COLOR_ALARM, part->text);
+        add_paragraph(card, view, STYLE_SENTENCE, COLOR_ALARM, part->text);
         break;
     case SCENE_STACK_DIAGRAM: /* add_card draws it first, since it sets the width */
         card->size.height += DIAGRAM_GAP;
@@ -128,43 +133,51 @@ static void add_card(Shape *cards, const Lesson *lesson, const Scene *scene, Sha
     Shape *card = shape_add(cards, (Shape){SHAPE_GROUP, .size = {width, 0}});
     shape_add_rectangle(card, -MARGIN, -MARGIN, (Size){0}, STYLE_PLAIN, COLOR_PAPER, NULL);
     if (caption)
-        add_paragraph(card, STYLE_HEADING, COLOR_ACCENT, caption);
+        add_paragraph(card, lesson->view, STYLE_HEADING, COLOR_ACCENT, caption);
     g_autoptr(GArray) parts = scene_parts(lesson, scene, false);
     for (unsigned i = 0; has_prose && i < parts->len; i++)
-        add_part(card, &g_array_index(parts, ScenePart, i));
+        add_part(card, lesson->view, &g_array_index(parts, ScenePart, i));
     picture->y = card->size.height;
     card->size.height += picture->size.height;
     g_ptr_array_add(card->children, picture);
 }
 
-static bool check_steps(const Outline *outline, unsigned count, GError **error) {
-    bool is_poster = outline->product->poster;
+static bool check_steps(const Outline *outline, unsigned count, bool draws_all, GError **error) {
+    Part part = outline->product->part;
     bool wants_all = outline->builds[0]->has_chosen_steps && !outline->builds[1];
+    if (part == PART_SOURCE || part == PART_LISTING)
+        return error_set(
+            error, "a picture shows steps, not a source or a listing; use md or html for those");
     if (count == 0)
         return error_set(error, "the run has no step to draw; write Markdown to see how it ended");
-    if (!is_poster && wants_all && count > 1)
+    if (!draws_all && wants_all && count > 1)
         return error_set(error,
                          "a picture shows one step, and --steps chose %u; choose one, or add "
                          "--poster",
                          count);
-    if (is_poster && count > LIMIT_POSTER_STEPS)
-        return error_set(error, "a poster holds up to %d steps, not %u; choose fewer with --steps",
+    if (draws_all && count > LIMIT_POSTER_STEPS)
+        return error_set(error, "pictures hold up to %d steps, not %u; choose fewer with --steps",
                          LIMIT_POSTER_STEPS, count);
     return true;
 }
 
-static void add_cards(Shape *cards, const Outline *outline, unsigned build) {
-    const Lesson *lesson = outline->builds[build];
-    bool is_poster = outline->product->poster;
-    g_autofree char *caption = outline->builds[1] ? compare_name(outline->builds, build) : NULL;
-    const Scene *deepest = deepest_scene(lesson);
-    unsigned count = is_poster ? lesson->scenes->len : 1;
-    const Scene *const *scenes = is_poster ? (const void *)lesson->scenes->pdata : &deepest;
-    g_autoptr(GPtrArray) pictures = pictures_of_scenes(lesson, scenes, count);
-    for (unsigned i = 0; i < count; i++)
-        add_card(cards, lesson, scenes[i], pictures->pdata[i], caption,
-                 outline->product->part != PART_DIAGRAM);
-    g_ptr_array_set_free_func(pictures, NULL);
+/* Of all the scenes of each build, or else of its deepest. */
+static bool add_cards(Shape *cards, const Outline *outline, bool draws_all, GError **error) {
+    for (unsigned build = 0; build < 2 && outline->builds[build]; build++) {
+        const Lesson *lesson = outline->builds[build];
+        if (!check_steps(outline, lesson->scenes->len, draws_all, error))
+            return false;
+        g_autofree char *caption = outline->builds[1] ? compare_name(outline->builds, build) : NULL;
+        const Scene *deepest = deepest_scene(lesson);
+        unsigned count = draws_all ? lesson->scenes->len : 1;
+        const Scene *const *scenes = draws_all ? (const void *)lesson->scenes->pdata : &deepest;
+        g_autoptr(GPtrArray) pictures = pictures_of_scenes(lesson, scenes, count);
+        for (unsigned i = 0; i < count; i++)
+            add_card(cards, lesson, scenes[i], pictures->pdata[i], caption,
+                     outline->product->part != PART_DIAGRAM);
+        g_ptr_array_set_free_func(pictures, NULL);
+    }
+    return true;
 }
 
 /* In reading order, on a sheet that comes near the shape of a page. */
@@ -196,25 +209,34 @@ static Size arrange_cards(Shape *const *cards, unsigned total, int top) {
 
 Shape *cards_lay_out(const Outline *outline, GError **error) {
     const ProductOptions *product = outline->product;
-    if (product->part == PART_SOURCE || product->part == PART_LISTING) {
-        error_set(error,
-                  "a picture shows steps, not a source or a listing; use md or html for those");
-        return NULL;
-    }
     g_autofree char *title = prose_plain(outline->builds[0]->title);
     g_autoptr(Shape) page = shape_add(NULL, (Shape){SHAPE_GROUP, .text = text_printable(title)});
     if (product->poster)
         shape_add_text(page, GAP + MARGIN, TITLE_HEIGHT - 6, STYLE_POSTER_TITLE, NULL, page->text);
     unsigned first = page->children->len;
-    for (unsigned build = 0; build < 2 && outline->builds[build]; build++) {
-        if (!check_steps(outline, outline->builds[build]->scenes->len, error))
-            return NULL;
-        add_cards(page, outline, build);
-    }
+    if (!add_cards(page, outline, product->poster, error))
+        return NULL;
     page->size = arrange_cards((Shape **)page->children->pdata + first, page->children->len - first,
                                product->poster ? TITLE_HEIGHT : 0);
     int title_width = (int)text_width(page->text) * TITLE_COLUMN + 2 * (GAP + MARGIN);
     if (product->poster)
         page->size.width = MAX(page->size.width, title_width);
     return g_steal_pointer(&page);
+}
+
+GPtrArray *cards_lay_out_apart(const Outline *outline, GError **error) {
+    g_autoptr(Shape) cards = shape_add(NULL, (Shape){.kind = SHAPE_GROUP});
+    if (outline->product->poster) {
+        Shape *poster = cards_lay_out(outline, error);
+        if (!poster)
+            return NULL;
+        g_ptr_array_add(cards->children, poster);
+        return g_ptr_array_ref(cards->children);
+    }
+    bool draws_all = outline->builds[0]->has_chosen_steps && !outline->builds[1];
+    if (!add_cards(cards, outline, draws_all, error))
+        return NULL;
+    for (unsigned i = 0; i < cards->children->len; i++) /* it has no use for its paper */
+        g_ptr_array_remove_index(((Shape *)cards->children->pdata[i])->children, 0);
+    return g_ptr_array_ref(cards->children);
 }

@@ -6,3 +6,6 @@
 
 /* A group with the picture's size, and with its title as its text. */
 Shape *cards_lay_out(const Outline *outline, GError **error);
+
+/* Such a group for each chosen step, with no margin. A poster is still one picture. */
+GPtrArray *cards_lay_out_apart(const Outline *outline, GError **error);

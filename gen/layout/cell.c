@@ -1,14 +1,13 @@
 #include "base/digits.h"
 #include "base/text.h"
 #include "inspect/format.h"
-#include "layout/ascii.h"
 #include "layout/build.h"
+#include "layout/tex_fonts.h"
 
 Cell cell_of(Sheet *sheet, const char *text) {
     if (!text)
         return EMPTY_CELL;
-    if (sheet->view->ascii && !g_str_is_ascii(text))
-        text = pool_take(&sheet->strings, ascii_from_utf8(text, ASCII_LABEL));
+    text = label_spell(&sheet->strings, sheet->view, text);
     return (Cell){text, text_width(text)};
 }
 

@@ -143,6 +143,23 @@ static Size draw_registers(Shape *group, const Sheet *sheet, const Diagram *diag
     return (Size){x + width, y};
 }
 
+static int height_of_box(const Canvas *canvas, const Box *box) {
+    g_autoptr(Shape) group = shape_add(NULL, (Shape){.kind = SHAPE_GROUP});
+    g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(PlacedRow));
+    Canvas scratch = {group, canvas->sheet, canvas->left, canvas->right, 0, placed};
+    draw_box(&scratch, box);
+    return scratch.y;
+}
+
+static void draw_stack(Canvas *canvas, const Box *stack, PictureRoom *room) {
+    int height = room->holds_rows ? height_of_box(canvas, stack) : 0;
+    room->stack_height = MAX(room->stack_height, height);
+    int spare = room->stack_height - height, above = canvas->sheet->view->flip ? spare : 0;
+    canvas->y += above;
+    draw_box(canvas, stack);
+    canvas->y += spare - above;
+}
+
 /* Gives how far right and down it reaches. */
 static Size draw_column(Shape *group, const Sheet *sheet, const Diagram *diagram, Size corner,
                         PictureRoom *room) {
@@ -154,7 +171,7 @@ static Size draw_column(Shape *group, const Sheet *sheet, const Diagram *diagram
     room->tags = MAX(room->tags, tags);
     int left = corner.width + room->tags;
     Canvas canvas = {group, sheet, left, left + width, corner.height, placed};
-    draw_box(&canvas, &diagram->stack);
+    draw_stack(&canvas, &diagram->stack, room);
     if (diagram->panel.rows->len)
         draw_box(&canvas, &diagram->panel);
     canvas_draw_tags(&canvas, diagram);
@@ -179,7 +196,8 @@ Shape *picture_of_memory(const Sheet *sheet, const Diagram *diagram, PictureRoom
 
 Shape *picture_of_diagram(const Sheet *sheet, const Diagram *diagram, PictureRoom *room) {
     Shape *group = picture_of_memory(sheet, diagram, room);
-    Size size = draw_registers(group, sheet, diagram, group->size.width, room->register_lines);
+    room->memory_width = MAX(room->memory_width, group->size.width);
+    Size size = draw_registers(group, sheet, diagram, room->memory_width, room->register_lines);
     size.height = MAX(size.height, group->size.height);
     for (unsigned i = 0; i < diagram->asides->len; i++) {
         const Aside *aside = &g_array_index(diagram->asides, Aside, i);

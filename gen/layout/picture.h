@@ -12,6 +12,9 @@ typedef struct {
     int tags;                           /* the width of the registers' names, on the left */
     int lanes;                          /* for arrows, on the right */
     int register_lines[ROOM_REGISTERS]; /* that each takes with its remark */
+    int memory_width;                   /* left of the registers */
+    int stack_height;
+    bool holds_rows; /* room is kept for the stack to grow, so that no row has to move */
 } PictureRoom;
 
 /* A group, with its size. */

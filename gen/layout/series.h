@@ -8,6 +8,9 @@
  * same place in all of them. */
 GPtrArray *pictures_of_scenes(const Lesson *lesson, const Scene *const *scenes, unsigned count);
 
+/* The same for all of a lesson's scenes, at one size, and with room kept for what comes later. */
+GPtrArray *pictures_of_slides(const Lesson *lesson);
+
 /* The memory that best stands for a whole lesson: at its first hazard, or else at its fullest. NULL
  * if there is no scene. */
 Shape *picture_of_lesson(const Lesson *lesson);

@@ -6,11 +6,25 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef enum { FORMAT_MD, FORMAT_HTML, FORMAT_TEXT, FORMAT_SVG, FORMAT_PNG, FORMAT_JSON } Format;
+typedef enum {
+    FORMAT_MD,
+    FORMAT_HTML,
+    FORMAT_TEXT,
+    FORMAT_SVG,
+    FORMAT_PNG,
+    FORMAT_JSON,
+    FORMAT_PDF,
+    FORMAT_TIKZ,
+    FORMAT_BEAMER,
+} Format;
 typedef enum { LEVEL_INSTRUCTION, LEVEL_SOURCE } Level;
 typedef enum { GROUP_NONE, GROUP_AUTO, GROUP_LINE } Grouping;
 typedef enum { SYNTAX_INTEL, SYNTAX_ATT } Syntax;
 typedef enum { PART_PAGE, PART_STEPS, PART_DIAGRAM, PART_LISTING, PART_SOURCE } Part;
+
+static inline bool format_is_tex(Format format) {
+    return format == FORMAT_TIKZ || format == FORMAT_BEAMER;
+}
 
 /* Pages and source comments come from contributors: what they set cannot run a command, write a
  * file or name a file outside the root. */
@@ -81,8 +95,9 @@ typedef struct {
     bool bytes;
     bool chain; /* the saved frame pointers as a linked list */
     bool ascii;
-    bool flip; /* low addresses at the top */
-    bool hex;  /* integers in hexadecimal */
+    bool tex_fonts; /* no character that they lack; it follows from the format */
+    bool flip;      /* low addresses at the top */
+    bool hex;       /* integers in hexadecimal */
     char *registers;
     GStrv highlighted, hidden, shown; /* each is a list of names, with commas */
     GStrv callouts;                   /* NAME=text */

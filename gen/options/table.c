@@ -64,7 +64,7 @@ const OptionSpec option_table[] = {
     {"blanks", 0, "WHICH", OPTION_TEXT, AT(lesson.blanks),
      TELL("The values that a worksheet hides")},
 
-    {"format", 0, "md|html|text|svg|png|json", OPTION_CHOICE, AT(product.format),
+    {"format", 0, "md|html|text|svg|png|json|pdf|tikz|beamer", OPTION_CHOICE, AT(product.format),
      DRAW("Default: by the output's extension, or md"), .commands = "walk filter mdbook audit"},
     {"part", 0, "page|steps|diagram|listing|source", OPTION_CHOICE, AT(product.part),
      DRAW("Default: page; in a region, steps")},

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "page/formats.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -94,7 +95,7 @@ static void find_tables(Lines *lines) {
     }
 }
 
-Lines *lines_split(const char *text, bool is_markdown) {
+Lines *lines_split(const char *text, PageKind kind) {
     Lines *lines = g_new0(Lines, 1);
     lines->storage = g_strdup(text);
     GArray *found = g_array_new(FALSE, FALSE, sizeof(Line));
@@ -109,9 +110,13 @@ Lines *lines_split(const char *text, bool is_markdown) {
     }
     lines->count = found->len;
     lines->at = (Line *)g_array_free(found, FALSE);
-    if (is_markdown) {
+    if (kind == PAGE_MARKDOWN) {
         find_code(lines);
         find_tables(lines);
+    } else if (kind == PAGE_TEX) {
+        tex_find_code(lines);
+    } else if (kind == PAGE_RST) {
+        rst_find_code(lines);
     }
     return lines;
 }

@@ -1,9 +1,16 @@
 /* A page as its file holds it: lines, each with its place in the original bytes and whether it is
- * code. All that reads Markdown starts from these. */
+ * code. All that reads an author's page starts from these. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
+
+typedef enum {
+    PAGE_PLAIN, /* every line is prose */
+    PAGE_MARKDOWN,
+    PAGE_TEX,
+    PAGE_RST,
+} PageKind;
 
 typedef enum {
     LINE_PROSE,
@@ -28,8 +35,7 @@ typedef struct {
     char *storage;
 } Lines;
 
-/* In a page that is not Markdown, every line is prose. */
-Lines *lines_split(const char *text, bool is_markdown);
+Lines *lines_split(const char *text, PageKind kind);
 void lines_free(Lines *lines);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lines, lines_free)
 
@@ -44,3 +50,9 @@ bool line_is_fenced(const Line *line);
 
 /* Whether it holds nothing but spaces and `>` signs. */
 bool line_is_blank(const Line *line);
+
+/* tex_lines.c: the `%` that starts a line's comment, or NULL. */
+const char *line_tex_comment(const char *text);
+
+/* rst_lines.c: whether it has text, and that starts to the right of the other's margin. */
+bool line_is_indented_under(const Line *line, const Line *above);

@@ -55,7 +55,7 @@ static PageLine read_markdown_line(Markdown *markdown, const Line *line) {
 
 static void markdown_read_lines(const char *text, GArray *lines) {
     Markdown markdown = {0};
-    g_autoptr(Lines) written = lines_split(text, true);
+    g_autoptr(Lines) written = lines_split(text, PAGE_MARKDOWN);
     for (unsigned i = 0; i < written->count; i++) {
         PageLine line = read_markdown_line(&markdown, &written->at[i]);
         line.number = i + 1;

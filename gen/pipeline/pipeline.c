@@ -184,12 +184,16 @@ static void append_warnings(GString *warnings, const ShownRun *shown) {
     }
 }
 
+/* Whether it tells its steps one after another, with their notes. */
+static bool is_read_through(const ProductOptions *product) {
+    Format format = product->format;
+    return (product->part == PART_PAGE || product->part == PART_STEPS) &&
+           (format == FORMAT_MD || format == FORMAT_HTML || format == FORMAT_TEXT ||
+            format == FORMAT_BEAMER);
+}
+
 static char *list_notes(const Builds *builds) {
-    const Options *options = builds->options[0];
-    Format format = options->product.format;
-    bool shows_notes =
-        (options->product.part == PART_PAGE || options->product.part == PART_STEPS) &&
-        (format == FORMAT_MD || format == FORMAT_HTML || format == FORMAT_TEXT);
+    bool shows_notes = is_read_through(&builds->options[0]->product);
     GString *names = g_string_new(NULL);
     for (unsigned i = 0; shows_notes && i < builds->count; i++) {
         const Lesson *lesson = builds->shown[i]->lesson;
@@ -202,11 +206,8 @@ static char *list_notes(const Builds *builds) {
 static void suggest_tour(GString *warnings, const ShownRun *shown) {
     const Options *options = shown->options;
     unsigned count = shown->lesson ? shown->lesson->scenes->len : 0;
-    bool is_read_through =
-        options->product.format != FORMAT_JSON && options->product.format != FORMAT_SVG &&
-        options->product.format != FORMAT_PNG &&
-        (options->product.part == PART_PAGE || options->product.part == PART_STEPS);
-    if (count > LONG_PAGE && is_read_through && !selectors_ask_for_tour(options->plan.steps))
+    if (count > LONG_PAGE && is_read_through(&options->product) &&
+        !selectors_ask_for_tour(options->plan.steps))
         g_string_append_printf(
             warnings,
             "%s: note: the page shows %u steps; --steps tour tells the run in at most %d\n",
@@ -251,14 +252,15 @@ static Product *make_afresh(Pipeline *pipeline, Builds *builds, GError **error) 
     return g_steal_pointer(&product);
 }
 
-/* A pipe can be read only once, and a PNG depends on the fonts that are installed. */
+/* A pipe can be read only once, and a PNG or a PDF depends on the fonts that are installed. */
 static bool can_cache(const Options *options) {
     g_autoptr(GPtrArray) paths = options_paths(options);
     for (unsigned i = options->build.source_text ? 1 : 0; i < paths->len; i++)
         if (!g_file_test(paths->pdata[i], G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
             return false;
     return !options->command.no_cache && !options->run.stdin_data && !options->command.keep_elf &&
-           !options->command.gdb_script && options->product.format != FORMAT_PNG;
+           !options->command.gdb_script && options->product.format != FORMAT_PNG &&
+           options->product.format != FORMAT_PDF;
 }
 
 /* Since the product was cached, git may have come to ignore one of its headers. */

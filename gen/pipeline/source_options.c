@@ -117,6 +117,7 @@ bool source_options_apply(Options *options, GError **error) {
         return false;
     drop_repeated_inputs(options);
     options->lesson.worksheet |= options->lesson.key;
+    options->view.tex_fonts = format_is_tex(options->product.format);
     return true;
 }
 

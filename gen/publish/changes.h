@@ -11,3 +11,7 @@ GPtrArray *changes_in_words(const char *before, const char *after, bool is_html,
 
 /* The start of their unified diff, made safe for a terminal. */
 char *changes_as_diff(const char *before, const char *after, const char *label);
+
+/* changes_tex.c: the same sentences for TikZ; and generated LaTeX without its commands. */
+GPtrArray *changes_in_tikz(const char *before, const char *after);
+char *changes_text_of_tex(const char *tex);

@@ -45,8 +45,8 @@ static bool is_generated_after(const Line *line, bool is_generated) {
 }
 
 /* A conflict in one of the author's fences is taken for a lesson about git. */
-static void split_sides(const char *text, MergeSides *sides) {
-    g_autoptr(Lines) lines = lines_split(text, true);
+static void split_sides(const char *text, PageKind kind, MergeSides *sides) {
+    g_autoptr(Lines) lines = lines_split(text, kind);
     bool is_page = strstr(text, " stackstep:page "), is_generated = false;
     MergeSide side = SIDE_BOTH;
     size_t length = 0;
@@ -165,7 +165,7 @@ Document *conflict_open(const char *path, const char *text) {
     g_autoptr(GString) their_text = g_string_new(NULL);
     g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(unsigned));
     MergeSides sides = {.ours = our_text, .theirs = their_text, .numbers = numbers};
-    split_sides(text, &sides);
+    split_sides(text, document_kind_of(path), &sides);
     if (!sides.first)
         return NULL;
     Document *ours = document_scan(path, our_text->str);

@@ -55,10 +55,17 @@ static Region *add_region(Scanner *scanner, RegionKind kind, RegionMarker *marke
     return region;
 }
 
+/* In a page of one kind, the comments of another are text. */
+static bool starts_marker(const Scanner *scanner, const char *text) {
+    PageKind kind = scanner->document->kind;
+    const char *openings = kind == PAGE_TEX ? "%" : kind == PAGE_RST ? "." : "<{";
+    return strchr(openings, *text) && marker_starts(text);
+}
+
 /* The marker that a line starts with, if it can be read. */
-static RegionMarker *leading_marker(const Line *line) {
+static RegionMarker *leading_marker(const Scanner *scanner, const Line *line) {
     const char *text = line->text + line_margin(line->text);
-    return !line_is_fenced(line) && marker_starts(text) ? marker_parse(text, NULL) : NULL;
+    return !line_is_fenced(line) && starts_marker(scanner, text) ? marker_parse(text, NULL) : NULL;
 }
 
 static void append_unindented(GString *body, const Line *line, const char *margin) {
@@ -74,7 +81,7 @@ static bool read_body(Scanner *scanner, Region *region, GError **error) {
     region->start = current_line(scanner)->end;
     for (unsigned i = scanner->at + 1; i < scanner->lines->count; i++) {
         const Line *line = &scanner->lines->at[i];
-        g_autoptr(RegionMarker) marker = leading_marker(line);
+        g_autoptr(RegionMarker) marker = leading_marker(scanner, line);
         if (!marker) {
             append_unindented(body, line, region->margin);
         } else if (marker->kind == MARKER_MADE && !region->origin) {
@@ -92,20 +99,25 @@ static bool read_body(Scanner *scanner, Region *region, GError **error) {
             break;
         }
     }
-    return error_set(error, "this stackstep:begin has no closing line; "
-                            "put <!-- /stackstep --> after the generated text");
+    g_autofree char *closing = marker_format(MARKER_CLOSE, region->marker->style, "");
+    return error_set(error,
+                     "this stackstep:begin has no closing line; put %s after the generated "
+                     "text",
+                     closing);
 }
 
+/* Where comments end with their line, a value has lines of its own too. */
 static bool read_block(Scanner *scanner, RegionMarker *opening, GError **error) {
-    Region *region = add_region(scanner, REGION_BLOCK, opening);
+    bool is_value = marker_value(opening, "value");
+    Region *region = add_region(scanner, is_value ? REGION_VALUE : REGION_BLOCK, opening);
     region->start = region->end = current_line(scanner)->end;
-    scanner->fence = NULL;
-    scanner->is_lost = false;
+    scanner->fence = is_value ? scanner->fence : NULL;
+    scanner->is_lost &= is_value;
     unsigned next = scanner->at + 1;
     while (next < scanner->lines->count && line_is_blank(&scanner->lines->at[next]))
         next++;
     g_autoptr(RegionMarker) begin =
-        next < scanner->lines->count ? leading_marker(&scanner->lines->at[next]) : NULL;
+        next < scanner->lines->count ? leading_marker(scanner, &scanner->lines->at[next]) : NULL;
     if (!begin || begin->kind != MARKER_BEGIN)
         return true;
     scanner->at = next;
@@ -145,12 +157,33 @@ static bool check_place(const Line *line, const char *at, const RegionMarker *ma
     if (marker->kind != MARKER_OPEN)
         return error_set(error, "this marker belongs to no region; remove it, or restore the "
                                 "lines that open the region");
-    if (!marker_value(marker, "value") && (!starts_line || rest[strspn(rest, " \t")]))
+    bool is_inline = marker_value(marker, "value") && marker->style != STYLE_TEX;
+    if (!is_inline && (!starts_line || rest[strspn(rest, " \t")]))
         return error_set(error, "a region's marker needs a line of its own; move the other text");
     if (marker_value(marker, "value") && starts_line && marker->style == STYLE_HTML)
         return error_set(error, "Markdown takes a line that starts with a comment for HTML; "
                                 "put a word before this value");
     return true;
+}
+
+/* A line of LaTeX or reStructuredText has one comment at most. */
+static bool read_comment(Scanner *scanner, GError **error) {
+    const Line *line = current_line(scanner);
+    bool is_tex = scanner->document->kind == PAGE_TEX;
+    const char *at = is_tex ? line_tex_comment(line->text) : line->text + line_margin(line->text);
+    if (!at || !starts_marker(scanner, at))
+        return true;
+    g_autoptr(RegionMarker) marker = marker_parse(at, error);
+    /* A picture that was pasted here may have brought its last line along. */
+    if (marker &&
+        (marker->kind == MARKER_PAGE || (marker->kind != MARKER_OPEN && scanner->is_lost)))
+        return true;
+    if (!marker || !check_place(line, at, marker, error))
+        return false;
+    if (!is_tex && scanner->at + 1 < scanner->lines->count &&
+        line_is_indented_under(line + 1, line))
+        return error_set(error, "this marker does not end on its line; join its lines");
+    return read_block(scanner, g_steal_pointer(&marker), error);
 }
 
 static bool read_line(Scanner *scanner, GError **error) {
@@ -159,6 +192,8 @@ static bool read_line(Scanner *scanner, GError **error) {
         scanner->fence = line;
     if (line_is_fenced(line) || (line->kind == LINE_INDENTED && !scanner->is_mdx))
         return true;
+    if (scanner->document->kind != PAGE_MARKDOWN)
+        return read_comment(scanner, error);
     for (const char *at = line->text; (at = next_marker(at));) {
         g_autoptr(RegionMarker) marker = marker_parse(at, error);
         if (marker && marker->kind != MARKER_OPEN && scanner->is_lost)
@@ -173,23 +208,25 @@ static bool read_line(Scanner *scanner, GError **error) {
 }
 
 /* A generated page pasted among an author's regions does not make the whole file stackstep's. */
-static bool has_own_region(const Lines *lines) {
-    for (unsigned i = 0; i < lines->count; i++) {
-        g_autoptr(RegionMarker) marker = leading_marker(&lines->at[i]);
+static bool has_own_region(const Scanner *scanner) {
+    for (unsigned i = 0; i < scanner->lines->count; i++) {
+        g_autoptr(RegionMarker) marker = leading_marker(scanner, &scanner->lines->at[i]);
         if (marker && marker->kind == MARKER_OPEN)
             return true;
     }
     return false;
 }
 
-/* Finds the comment of a generated page. As the last line it counts even under an open fence. */
+/* Finds the comment of a generated page. As the last line it counts even under an open fence.
+ * LaTeX's counts only there, since a picture is often pasted among an author's own text. */
 static bool read_whole_page(Scanner *scanner) {
     bool is_last = true;
     for (unsigned i = scanner->lines->count; i-- > 0;) {
         Line line = scanner->lines->at[i];
-        line.kind = is_last ? LINE_PROSE : line.kind;
+        bool may_count = is_last || (!line_is_fenced(&line) && strchr("<{", *line.text));
         is_last &= line_is_blank(&line);
-        g_autoptr(RegionMarker) marker = line_margin(line.text) ? NULL : leading_marker(&line);
+        g_autoptr(RegionMarker) marker =
+            may_count && marker_starts(line.text) ? marker_parse(line.text, NULL) : NULL;
         if (!marker || marker->kind != MARKER_PAGE)
             continue;
         const char *text = scanner->document->text;
@@ -219,6 +256,13 @@ void document_add_error(Document *document, unsigned line, const char *message) 
     g_array_insert_vals(document->errors, at, &(DocumentError){line, g_strdup(message)}, 1);
 }
 
+PageKind document_kind_of(const char *path) {
+    return path_has_extension(path, DOCUMENT_MARKUP_EXTENSIONS) ? PAGE_PLAIN
+           : path_has_extension(path, DOCUMENT_TEX_EXTENSIONS)  ? PAGE_TEX
+           : path_has_extension(path, DOCUMENT_RST_EXTENSIONS)  ? PAGE_RST
+                                                                : PAGE_MARKDOWN;
+}
+
 Document *document_scan(const char *path, const char *text) {
     Document *document = g_new0(Document, 1);
     document->path = g_strdup(path);
@@ -226,11 +270,12 @@ Document *document_scan(const char *path, const char *text) {
     document->regions = g_ptr_array_new_with_free_func(region_free);
     document->errors = g_array_new(FALSE, FALSE, sizeof(DocumentError));
     g_array_set_clear_func(document->errors, document_error_clear);
-    bool is_markdown = !path_has_extension(path, DOCUMENT_MARKUP_EXTENSIONS);
-    g_autoptr(Lines) lines = lines_split(text, is_markdown);
+    document->kind = document_kind_of(path);
+    bool holds_regions = document->kind != PAGE_PLAIN;
+    g_autoptr(Lines) lines = lines_split(text, document->kind);
     Scanner scanner = {document, lines, .is_mdx = path_has_extension(path, "mdx")};
-    bool may_be_whole = !is_markdown || !has_own_region(lines);
-    if ((may_be_whole && read_whole_page(&scanner)) || !is_markdown)
+    bool may_be_whole = !holds_regions || !has_own_region(&scanner);
+    if ((may_be_whole && read_whole_page(&scanner)) || !holds_regions)
         return document;
     for (; scanner.at < lines->count; scanner.at++) {
         g_autoptr(GError) error = NULL;

@@ -2,6 +2,7 @@
  * printed again; new text is spliced into the original. */
 #pragma once
 
+#include "page/lines.h"
 #include "pipeline/batch.h"
 #include "publish/marker.h"
 
@@ -44,6 +45,7 @@ typedef struct {
 
 typedef struct {
     char *path;
+    PageKind kind;
     char *text;
     char *saved;        /* the text with its merge conflicts, or NULL if it has none */
     GPtrArray *regions; /* Region, in order */
@@ -52,6 +54,9 @@ typedef struct {
 
 /* Any other page is read as Markdown. */
 #define DOCUMENT_MARKUP_EXTENSIONS "html htm svg"
+#define DOCUMENT_TEX_EXTENSIONS "tex ltx tikz"
+#define DOCUMENT_RST_EXTENSIONS "rst rest"
+PageKind document_kind_of(const char *path);
 
 /* Reads past mistakes, and keeps them as the document's errors. */
 Document *document_open(const char *path, const char *text);

@@ -3,10 +3,9 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/text.h"
+#include "publish/embed.h"
 #include "publish/loose.h"
 #include "publish/page.h"
-#include "publish/template_escape.h"
 
 static bool is_empty(const char *body) {
     return !body || !body[strspn(body, " \t\r\n")];
@@ -24,34 +23,9 @@ bool region_is_edited(const Region *region) {
     return !loose || !g_str_equal(loose, region->loose_sum);
 }
 
-static char *as_value(const Region *region, const char *text) {
-    g_autofree char *code = text_code(text);
-    GString *value = g_string_new(code);
-    if (region->in_table)
-        g_string_replace(value, "|", "\\|", 0);
-    return g_string_free(value, FALSE);
-}
-
-/* markdownlint would take a script for Markdown, and mend it. */
-#define UNLINTED(html)                                                                             \
-    "<!-- markdownlint-capture -->\n<!-- markdownlint-disable -->\n\n" html                        \
-    "\n\n<!-- markdownlint-restore -->"
-
-/* The product as a piece of Markdown. */
-static char *as_markdown(const Region *region) {
-    Format format = region->job.options->product.format;
-    g_autofree char *text = page_body(region->job.product->page, FORMAT_TEXT, NULL);
-    if (region->kind == REGION_VALUE)
-        return as_value(region, text);
-    if (format == FORMAT_TEXT || format == FORMAT_JSON)
-        return text_fence(format == FORMAT_JSON ? "json" : "text", text);
-    if (format == FORMAT_SVG) /* Markdown leaves the inside of a <div> alone */
-        return g_strdup_printf(UNLINTED("<div class=\"stackstep-picture\">\n%s\n</div>"), text);
-    return format == FORMAT_HTML ? g_strdup_printf(UNLINTED("%s"), text) : g_steal_pointer(&text);
-}
-
+/* No formatter touches SVG, and in reStructuredText indentation has a meaning. */
 static bool has_loose_form(const Region *region) {
-    return region->kind == REGION_BLOCK ||
+    return (region->kind == REGION_BLOCK && region->marker->style != STYLE_RST) ||
            (region->kind == REGION_PAGE && region->job.options->product.format != FORMAT_SVG);
 }
 
@@ -59,11 +33,7 @@ char *region_fresh_body(const Document *document, const Region *region) {
     if (region->kind == REGION_PAGE)
         return page_body(region->job.product->page, region->job.options->product.format,
                          document->path);
-    g_autofree char *text = as_markdown(region);
-    GString *body = g_string_new(text);
-    if (region->marker->style != STYLE_MDX)
-        template_escape_markdown(body, document->path, region->kind == REGION_VALUE);
-    return g_string_free(body, FALSE);
+    return embed_product(document, region);
 }
 
 static bool is_same(char *(*form)(const char *), const char *left, const char *right) {
@@ -104,16 +74,19 @@ static void append_marker_line(GString *out, const Region *region, MarkerKind ki
     append_lines(out, region, marker);
 }
 
+/* A value stands in a sentence, which a blank line would end. */
 static void append_block(GString *out, const Region *region, const char *body, const char *sum) {
+    bool is_value = region->kind == REGION_VALUE;
     g_autofree char *spaced = g_strconcat("\n", body, "\n", NULL);
-    g_autofree char *loose = loose_sum(body);
+    g_autofree char *loose = has_loose_form(region) ? loose_sum(body) : NULL;
     g_autofree char *made =
-        g_strconcat(" from=", region->job.product->origin, " loose=", loose, NULL);
+        g_strconcat(" from=", region->job.product->origin, loose ? " loose=" : NULL, loose, NULL);
     g_autofree char *closing = g_strconcat(" sum=", sum, NULL);
     if (!region->body)
         append_marker_line(out, region, MARKER_BEGIN, "");
-    append_lines(out, region, spaced);
-    append_marker_line(out, region, MARKER_MADE, made);
+    append_lines(out, region, is_value ? body : spaced);
+    if (!is_value)
+        append_marker_line(out, region, MARKER_MADE, made);
     append_marker_line(out, region, MARKER_CLOSE, closing);
 }
 
@@ -134,12 +107,12 @@ static void append_page(GString *out, const Region *region, const char *body, co
 static void append_region(GString *out, const Document *document, const Region *region) {
     g_autofree char *body = region_fresh_body(document, region);
     g_autofree char *sum = marker_sum(body);
-    if (region->kind == REGION_BLOCK)
-        append_block(out, region, body, sum);
-    else if (region->kind == REGION_VALUE)
+    if (region->kind == REGION_PAGE)
+        append_page(out, region, body, document->path);
+    else if (region->kind == REGION_VALUE && document->kind == PAGE_MARKDOWN)
         append_value(out, region, body, sum);
     else
-        append_page(out, region, body, document->path);
+        append_block(out, region, body, sum);
 }
 
 /* An author's `//:` prose can hold an open fence or a marker, which would swallow what follows. */

@@ -110,7 +110,7 @@ static Fence fence_of(const char *text) {
 }
 
 static char *loose_markdown(const char *markdown) {
-    g_autoptr(Lines) lines = lines_split(markdown, false);
+    g_autoptr(Lines) lines = lines_split(markdown, PAGE_PLAIN);
     GString *out = g_string_sized_new(strlen(markdown));
     Fence open = {0};
     for (unsigned i = 0; i < lines->count; i++) {

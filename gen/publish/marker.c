@@ -18,7 +18,12 @@ static const char *const keywords[] = {
 
 static const struct {
     const char *start, *end;
-} delimiters[] = {[STYLE_HTML] = {"<!--", "-->"}, [STYLE_MDX] = {"{/*", "*/}"}};
+} delimiters[] = {
+    [STYLE_HTML] = {"<!--", "-->"},
+    [STYLE_MDX] = {"{/*", "*/}"},
+    [STYLE_TEX] = {"%", ""},
+    [STYLE_RST] = {".. ", ""},
+};
 
 /* A marker copied from a web page can have no-break spaces. */
 static const char *skip_spaces(const char *at) {
@@ -27,9 +32,20 @@ static const char *skip_spaces(const char *at) {
     return at;
 }
 
+/* LaTeX and reStructuredText have many comments, and one that only speaks of stackstep is none of
+ * ours. An author's marker there has some attribute with a value, or looks like a directive. */
+static bool has_attribute(const char *rest) {
+    return g_regex_match_simple("^::|^:?(?:(?:\\s|" NO_BREAK_SPACE
+                                ")+[A-Za-z][\\w-]*)+(?:=|\\s+=\\s*[\"'])",
+                                rest, G_REGEX_RAW, 0);
+}
+
 /* Fills in the kind and the style, and returns where the attributes start. NULL for no marker. */
 static const char *read_head(const char *text, RegionMarker *marker) {
-    marker->style = *text == '{' ? STYLE_MDX : STYLE_HTML;
+    marker->style = *text == '{'   ? STYLE_MDX
+                    : *text == '%' ? STYLE_TEX
+                    : *text == '.' ? STYLE_RST
+                                   : STYLE_HTML;
     if (strncmp(text, delimiters[marker->style].start, strlen(delimiters[marker->style].start)) !=
         0)
         return NULL;
@@ -39,6 +55,11 @@ static const char *read_head(const char *text, RegionMarker *marker) {
         if (g_ascii_strncasecmp(text, keywords[marker->kind], length) != 0)
             continue;
         const char *rest = text + length;
+        if (marker->kind == MARKER_OPEN && !*delimiters[marker->style].end) {
+            if (has_attribute(rest))
+                return rest;
+            continue;
+        }
         /* "stackstep: ..." is a marker too, so that its error can teach the right spelling. */
         if (!*rest || skip_spaces(rest) > rest || strncmp(rest, ": ", 2) == 0 ||
             strncmp(rest, delimiters[marker->style].end, 3) == 0)
@@ -113,13 +134,13 @@ RegionMarker *marker_parse(const char *line, GError **error) {
     marker->attributes = g_array_new(FALSE, FALSE, sizeof(Attribute));
     g_array_set_clear_func(marker->attributes, attribute_clear);
     const char *start = read_head(line, marker);
-    const char *end = start ? strstr(start, delimiters[marker->style].end) : NULL;
+    const char *closing = delimiters[marker->style].end;
+    const char *end = !start ? NULL : *closing ? strstr(start, closing) : strchr(start, '\0');
     if (!end) {
-        error_set(error, "this marker does not end on its line; close it there with %s",
-                  delimiters[marker->style].end);
+        error_set(error, "this marker does not end on its line; close it there with %s", closing);
         return NULL;
     }
-    marker->length = end - line + strlen(delimiters[marker->style].end);
+    marker->length = end - line + strlen(closing);
     g_autofree char *attributes = g_strndup(start, end - start);
     return read_attributes(attributes, marker->attributes, error) ? g_steal_pointer(&marker) : NULL;
 }
@@ -158,8 +179,9 @@ void marker_append_attribute(GString *attributes, const char *name, const char *
 }
 
 char *marker_format(MarkerKind kind, MarkerStyle style, const char *attributes) {
-    return g_strdup_printf("%s %s%s %s", delimiters[style].start, keywords[kind], attributes,
-                           delimiters[style].end);
+    const char *start = delimiters[style].start;
+    return g_strchomp(g_strdup_printf("%.*s %s%s %s", (int)strcspn(start, " "), start,
+                                      keywords[kind], attributes, delimiters[style].end));
 }
 
 typedef void (*TakePiece)(void *taker, const char *piece, size_t length);

@@ -16,7 +16,8 @@ typedef enum {
     MARKER_PAGE,  /* stackstep:page src="fact.c" from=ORIGIN loose=SUM sum=SUM ends a page */
 } MarkerKind;
 
-typedef enum { STYLE_HTML, STYLE_MDX } MarkerStyle;
+/* The last two are comments that end with their line. */
+typedef enum { STYLE_HTML, STYLE_MDX, STYLE_TEX, STYLE_RST } MarkerStyle;
 
 typedef struct {
     char *name;

@@ -13,14 +13,20 @@
 #include "publish/template_escape.h"
 
 static bool holds_comment(Format format) {
-    return format == FORMAT_MD || format == FORMAT_HTML || format == FORMAT_SVG;
+    return format == FORMAT_MD || format == FORMAT_HTML || format == FORMAT_SVG ||
+           format_is_tex(format);
 }
 
 static SignedKind signed_kind(Format format) {
-    return format == FORMAT_PNG ? SIGNED_PNG : format == FORMAT_JSON ? SIGNED_JSON : SIGNED_TEXT;
+    return format == FORMAT_PNG    ? SIGNED_PNG
+           : format == FORMAT_PDF  ? SIGNED_PDF
+           : format == FORMAT_JSON ? SIGNED_JSON
+                                   : SIGNED_TEXT;
 }
 
-static MarkerStyle style_of(const char *path) {
+static MarkerStyle style_of(const char *path, Format format) {
+    if (format_is_tex(format))
+        return STYLE_TEX;
     return path && path_has_extension(path, "mdx") ? STYLE_MDX : STYLE_HTML;
 }
 
@@ -31,7 +37,7 @@ static GString *body_of(GBytes *rendered, Format format, const char *path) {
     g_bytes_unref(rendered);
     while (body->len && g_ascii_isspace(body->str[body->len - 1]))
         g_string_truncate(body, body->len - 1);
-    if (format == FORMAT_MD && style_of(path) == STYLE_HTML)
+    if (format == FORMAT_MD && style_of(path, format) == STYLE_HTML)
         template_escape_markdown(body, path, false);
     return body;
 }
@@ -105,7 +111,8 @@ void page_stamp(GString *body, const Options *options, const char *origin, const
         g_string_append_printf(attributes, " loose=%s", loose);
     g_autofree char *sum = marker_sum(body->str);
     g_string_append_printf(attributes, " sum=%s", sum);
-    g_autofree char *comment = marker_format(MARKER_PAGE, style_of(path), attributes->str);
+    g_autofree char *comment =
+        marker_format(MARKER_PAGE, style_of(path, options->product.format), attributes->str);
     g_string_append_printf(body, "\n\n%s\n", comment);
 }
 

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "options/access.h"
 #include "options/table.h"
+#include "publish/embed.h"
 #include "publish/page_example.h"
 
 #define FENCE_NAME "example.c"
@@ -78,7 +79,9 @@ static bool set_attributes(Options *layer, const Region *region, const Options *
     for (unsigned i = 0; i < attributes->len; i++) {
         const Attribute *attribute = &g_array_index(attributes, Attribute, i);
         const char *name = attribute->name, *value = attribute->value;
-        if (region->kind == REGION_PAGE && marker_is_record(name))
+        bool names_value = region->kind == REGION_VALUE && region->marker->style == STYLE_RST &&
+                           g_ascii_strcasecmp(name, VALUE_NAME_ATTRIBUTE) == 0;
+        if (names_value || (region->kind == REGION_PAGE && marker_is_record(name)))
             continue;
         if (g_ascii_strcasecmp(name, "src") == 0 && value && *value) {
             if (!set_sources(layer, value, kind, error))
@@ -120,27 +123,12 @@ static bool choose_example(Options *layer, const Region *region, const Options *
     return true;
 }
 
-static bool check_form(const Options *options, const Region *region, GError **error) {
-    if (options->product.format == FORMAT_PNG)
-        return error_set(error, "a page cannot hold a PNG; use format=\"svg\"");
-    if (region->kind != REGION_BLOCK ||
-        (options->product.format != FORMAT_HTML && options->product.format != FORMAT_SVG))
-        return true;
-    if (region->marker->style == STYLE_MDX)
-        return error_set(error, "MDX cannot hold raw HTML; leave out the format");
-    if (options->product.part == PART_PAGE)
-        return error_set(error, "a whole HTML page cannot stand in another; use part=\"steps\"");
-    return true;
-}
-
 static Options *job_options(const Options *layer, const Region *region, const Options *base) {
     Options *options = options_copy(base);
     g_autoptr(Options) moved = options_copy(layer);
     options_rebase(moved, NULL);
     options_merge(options, moved, LAYER_OVER);
     options->build.source_text = g_strdup(layer->build.source_text);
-    if (!options_given(options, "format"))
-        options_set(options, "format", "md", FROM_DOCUMENT, NULL);
     if (region->kind != REGION_PAGE && !options_given(options, "part"))
         options_set(options, "part", "steps", FROM_DOCUMENT, NULL);
     return options;
@@ -156,7 +144,8 @@ static Options *resolve(const Document *document, Region *region, const Options 
     if (!set_attributes(layer, region, base, error) || !choose_example(layer, region, above, error))
         return NULL;
     region->job.options = job_options(layer, region, base);
-    return check_form(region->job.options, region, error) ? g_steal_pointer(&layer) : NULL;
+    embed_choose_format(document, region->job.options);
+    return embed_check(document, region, error) ? g_steal_pointer(&layer) : NULL;
 }
 
 static Options *base_for(const Document *document, const Options *command_line) {

@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "publish/marker.h"
 
-#define ELF_SUM_LENGTH 16
+#define BINARY_SUM_LENGTH 16
 
 /* An empty chunk, with its CRC. Its name says that it is optional, private and unsafe to copy. */
 static const uint8_t png_chunk[] = {0, 0, 0, 0, 's', 't', 'K', 'P', 0x73, 0xd0, 0xd7, 0xd8};
@@ -19,15 +19,18 @@ enum { PNG_HEADER_SIZE = 33 };
 static const struct {
     const char *before, *after;
 } endings[] = {
-    [SIGNED_TEXT] = {"\n# stackstep sum=", ""},
-    [SIGNED_JSON] = {",\n\"sum\": \"", "\"}"},
-    [SIGNED_ELF] = {"\nstackstep sum=", ""},
+    [SIGNED_TEXT] = {"\n# stackstep sum=", ""},     [SIGNED_JSON] = {",\n\"sum\": \"", "\"}"},
+    [SIGNED_ELF] = {"\nstackstep sum=", ""},        [SIGNED_PDF] = {"%stackstep sum=", ""},
     [SIGNED_XML] = {"<!-- stackstep sum=", " -->"},
 };
 
+static bool is_binary(SignedKind kind) {
+    return kind == SIGNED_ELF || kind == SIGNED_PDF;
+}
+
 static char *ending_for(const char *data, size_t size, SignedKind kind) {
-    g_autofree char *text = kind == SIGNED_ELF ? NULL : g_strndup(data, size);
-    g_autofree char *sum = text ? marker_sum(text) : checksum_of(data, size, ELF_SUM_LENGTH);
+    g_autofree char *text = is_binary(kind) ? NULL : g_strndup(data, size);
+    g_autofree char *sum = text ? marker_sum(text) : checksum_of(data, size, BINARY_SUM_LENGTH);
     return g_strconcat(endings[kind].before, sum, endings[kind].after, NULL);
 }
 
@@ -55,7 +58,7 @@ static bool is_signed(GBytes *content, SignedKind kind) {
         return size >= PNG_HEADER_SIZE + sizeof png_chunk &&
                memcmp(data + PNG_HEADER_SIZE, png_chunk, sizeof png_chunk) == 0;
     /* A checkout may have changed the line ends of text. */
-    g_autofree char *text = kind == SIGNED_ELF ? NULL : g_strndup(data, size);
+    g_autofree char *text = is_binary(kind) ? NULL : g_strndup(data, size);
     g_autofree char *normal = text ? marker_normal_text(text) : NULL;
     data = normal ? normal : data;
     size = normal ? strlen(normal) : size - 1;

@@ -7,6 +7,7 @@
 #include "pipeline/origin.h"
 #include "publish/changes.h"
 #include "publish/conflict.h"
+#include "publish/embed.h"
 #include "publish/fill.h"
 
 static void append_example_cause(GString *detail, const Region *region) {
@@ -61,17 +62,33 @@ static void append_cause(GString *detail, const Document *document, const Region
                                 "library did.\n");
 }
 
-static GPtrArray *differences(const Region *region, const char *before, const char *after) {
+/* A region's text without what its kind of page puts around it. */
+static char *shown_text(const Region *region, const char *body) {
+    const char *replacement = strstr(body, RST_REPLACE);
+    bool is_value = region->kind == REGION_VALUE;
+    if (region->marker->style == STYLE_RST && is_value && replacement)
+        return g_strdup(replacement + strlen(RST_REPLACE));
+    if (region->marker->style != STYLE_TEX)
+        return g_strdup(body);
+    g_autofree char *text = changes_text_of_tex(body);
+    return is_value ? text_code(text) : g_steal_pointer(&text);
+}
+
+static GPtrArray *differences(const Region *region, const char *old_body, const char *new_body) {
     Format format = region->job.options->product.format;
-    if (region->kind == REGION_VALUE) {
-        GPtrArray *changes = g_ptr_array_new_with_free_func(g_free);
+    if (region->kind != REGION_VALUE && format_is_tex(format))
+        return changes_in_tikz(old_body, new_body);
+    g_autofree char *before = shown_text(region, old_body);
+    g_autofree char *after = shown_text(region, new_body);
+    if (region->kind != REGION_VALUE)
+        return changes_in_words(before, after, format == FORMAT_HTML || format == FORMAT_SVG,
+                                region->job.product->first_shown);
+    GPtrArray *changes = g_ptr_array_new_with_free_func(g_free);
+    if (!g_str_equal(before, after))
         g_ptr_array_add(changes,
                         g_strdup_printf("`%s` changed from %s to %s",
                                         region->job.options->product.value, before, after));
-        return changes;
-    }
-    return changes_in_words(before, after, format == FORMAT_HTML || format == FORMAT_SVG,
-                            region->job.product->first_shown);
+    return changes;
 }
 
 static unsigned first_different_line(const char *before, const char *after) {

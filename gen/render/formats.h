@@ -8,6 +8,10 @@ GString *markdown_print(const Outline *outline);
 GString *html_print(const Outline *outline);
 GString *json_print(const Outline *outline);
 
+/* These lay out pictures of their own, which can fail. */
+GString *tikz_print(const Outline *outline, GError **error);
+GString *beamer_print(const Outline *outline, GError **error);
+
 /* Prose as plain text, wrapped to `width` columns but for code blocks and tables. */
 void prose_append_text(GString *out, const char *prose, unsigned width);
 
@@ -15,4 +19,5 @@ void prose_append_text(GString *out, const char *prose, unsigned width);
 void svg_append_inline(GString *out, const Shape *group);
 
 GString *svg_print(const Shape *picture, const Templates *templates, GError **error);
+GString *pdf_print(const Shape *picture, const Templates *templates, GError **error);
 GString *png_print(const Shape *picture, const Templates *templates, GError **error);

@@ -1,5 +1,4 @@
 /* Sources and listings, and two builds side by side. */
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -21,28 +20,11 @@ void markdown_append_sources(GString *out, const Lesson *lesson) {
     }
 }
 
-static void append_function(GString *out, const ListingFunction *function, bool in_full) {
-    unsigned width = parts_listing_width(function);
-    g_string_append_printf(out, "%s:\n", function->name);
-    for (unsigned i = 0; i < function->lines->len; i++) {
-        const ListingLine *line = &g_array_index(function->lines, ListingLine, i);
-        if (line->label && !g_str_equal(line->label, function->name))
-            g_string_append_printf(out, "%s:\n", line->label);
-        if (in_full)
-            g_string_append_printf(out, "0x%" PRIx64, line->address);
-        g_string_append_printf(out, "  %s", line->text);
-        if (in_full && line->comment) {
-            text_append_spaces(out, width - MIN(text_width(line->text), width));
-            g_string_append_printf(out, "  ; %s", line->comment);
-        }
-        g_string_append_c(out, '\n');
-    }
-}
-
 void markdown_append_listing(GString *out, const Lesson *lesson) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (unsigned i = 0; i < lesson->listing->len; i++)
-        append_function(g_string_append(text, i ? "\n" : ""), lesson->listing->pdata[i], true);
+        parts_append_function(g_string_append(text, i ? "\n" : ""), lesson->listing->pdata[i],
+                              true);
     g_autofree char *shown = parts_listing_text(lesson->view, text->str);
     markdown_append_fence(out, "text", shown);
 }
@@ -98,7 +80,7 @@ void markdown_append_both_listings(GString *out, const Lesson *const builds[2]) 
             const ListingFunction *function =
                 compare_function_named(builds[which], names->pdata[i]);
             if (function)
-                append_function(columns[which], function, false);
+                parts_append_function(columns[which], function, false);
             heights[which] = text_count_lines(columns[which]->str, columns[which]->len);
         }
         for (unsigned which = 0; which < 2 && i + 1 < names->len; which++)

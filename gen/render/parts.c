@@ -1,5 +1,6 @@
 #include "render/parts.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/limits.h"
@@ -62,6 +63,24 @@ unsigned parts_listing_width(const ListingFunction *function) {
             widest = MAX(widest, width);
     }
     return widest;
+}
+
+void parts_append_function(GString *out, const ListingFunction *function, bool in_full) {
+    unsigned width = parts_listing_width(function);
+    g_string_append_printf(out, "%s:\n", function->name);
+    for (unsigned i = 0; i < function->lines->len; i++) {
+        const ListingLine *line = &g_array_index(function->lines, ListingLine, i);
+        if (line->label && !g_str_equal(line->label, function->name))
+            g_string_append_printf(out, "%s:\n", line->label);
+        if (in_full)
+            g_string_append_printf(out, "0x%" PRIx64, line->address);
+        g_string_append_printf(out, "  %s", line->text);
+        if (in_full && line->comment) {
+            text_append_spaces(out, width - MIN(text_width(line->text), width));
+            g_string_append_printf(out, "  ; %s", line->comment);
+        }
+        g_string_append_c(out, '\n');
+    }
 }
 
 void parts_wrap_body(GString *body, const char *skeleton) {

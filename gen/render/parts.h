@@ -16,6 +16,9 @@ char *parts_listing_text(const ViewOptions *view, const char *text);
 /* The columns that a function's instructions need, so that its comments line up. */
 unsigned parts_listing_width(const ListingFunction *function);
 
+/* A function's listing as lines of text; unless `in_full`, without addresses and comments. */
+void parts_append_function(GString *out, const ListingFunction *function, bool in_full);
+
 /* A body may be megabytes long, so a skeleton is filled with a mark and then put around it. */
 #define BODY_MARK "\x02"
 void parts_wrap_body(GString *body, const char *skeleton);

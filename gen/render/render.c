@@ -29,10 +29,11 @@ static GString *text_print(const Outline *outline) {
     return out;
 }
 
-/* A format prints either an outline or a display list. */
+/* A format prints an outline, a display list, or an outline as several display lists. */
 typedef struct {
     GString *(*print_page)(const Outline *outline);
     GString *(*print_picture)(const Shape *picture, const Templates *templates, GError **error);
+    GString *(*print_series)(const Outline *outline, GError **error);
     void (*make_ascii)(GString *page); /* NULL if --ascii leaves nothing to do afterwards */
 } Printer;
 
@@ -43,11 +44,16 @@ static const Printer printers[] = {
     [FORMAT_JSON] = {.print_page = json_print},
     [FORMAT_SVG] = {.print_picture = svg_print, .make_ascii = markup_make_ascii},
     [FORMAT_PNG] = {.print_picture = png_print},
+    [FORMAT_PDF] = {.print_picture = pdf_print},
+    [FORMAT_TIKZ] = {.print_series = tikz_print},
+    [FORMAT_BEAMER] = {.print_series = beamer_print},
 };
 
 static GString *print(const Printer *printer, const Outline *outline, GError **error) {
     if (printer->print_page)
         return printer->print_page(outline);
+    if (printer->print_series)
+        return printer->print_series(outline, error);
     g_autoptr(Shape) picture = cards_lay_out(outline, error);
     return picture ? printer->print_picture(picture, outline->builds[0]->templates, error) : NULL;
 }

@@ -5,6 +5,19 @@
 local source = PANDOC_STATE.input_files[1] or "stdin"
 local OPENING, BEGIN, CLOSING = "^<!%-%-%s*stackstep[%s%-]", "^<!%-%-%s*stackstep:begin", "^<!%-%-%s*/stackstep"
 
+local IS_TEX = FORMAT == "latex" or FORMAT == "beamer"
+
+-- LaTeX shows no HTML, so there a picture becomes TikZ, and a stepper the steps as text.
+local function marker_text(element)
+  local text = element.text:gsub("%s+$", "")
+  if not IS_TEX then
+    return text
+  end
+  return (text:gsub("(%s[Ff][Oo][Rr][Mm][Aa][Tt]%s*=%s*[\"']?)(%a+)", function(attribute, format)
+    return attribute .. (({ svg = "tikz", html = "md" })[format:lower()] or format)
+  end))
+end
+
 local function is_marker(element, pattern)
   local raw = element and (element.t == "RawBlock" or element.t == "RawInline")
   return raw and element.format == "html" and element.text:match(pattern) ~= nil
@@ -48,7 +61,7 @@ local function outline(document)
   end
   local function add_marker(element)
     if is_marker(element, OPENING) then
-      add((element.t == "RawInline" and "value " or "") .. element.text:gsub("%s+$", ""), element.text:sub(1, -4))
+      add((element.t == "RawInline" and "value " or "") .. marker_text(element), element.text:sub(1, -4))
     end
   end
   local function add_fence(block)
@@ -64,10 +77,17 @@ end
 
 local function fill(text)
   local arguments = pandoc.List({ "filter", "--source", source })
-  if FORMAT == "latex" or FORMAT == "beamer" then
+  if IS_TEX then
     arguments:extend({ "--ascii", "--width", "65" }) -- LaTeX's fonts have no box characters
   end
   return pandoc.pipe(os.getenv("STACKSTEP") or "stackstep", arguments, text)
+end
+
+local function load_tikz(meta)
+  local own = meta["header-includes"]
+  local all = pandoc.utils.type(own) == "List" and own or pandoc.List({ own })
+  all:insert(pandoc.MetaBlocks({ pandoc.RawBlock("latex", "\\usepackage{tikz}") }))
+  meta["header-includes"] = all
 end
 
 function Pandoc(document)
@@ -77,13 +97,16 @@ function Pandoc(document)
     if not is_marker(element, OPENING) then
       return nil
     end
-    local _, marker_end = filled:find(element.text:gsub("%s+$", ""), position, true)
+    local _, marker_end = filled:find(marker_text(element), position, true)
     position = filled:find("<!-- /stackstep sum=", marker_end, true)
     local body = filled:sub(marker_end + 1, position - 1):gsub("<!%-%- [^\n]- %-%->", function(comment)
       return (comment:find("stackstep:") or comment:find("raw %%}")) and "" or comment
     end)
-    local blocks = pandoc.read(body, "gfm").blocks
+    local blocks = pandoc.read(body, "gfm+raw_attribute").blocks
     return element.t == "RawInline" and pandoc.utils.blocks_to_inlines(blocks) or blocks, false
+  end
+  if filled:find("\\begin{tikzpicture}", 1, true) and IS_TEX then
+    load_tikz(document.meta)
   end
   return document:walk({ traverse = "topdown", RawBlock = replace, RawInline = replace })
 end

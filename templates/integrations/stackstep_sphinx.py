@@ -1,4 +1,4 @@
-"""Fills stackstep's regions in the Markdown (MyST) pages of a Sphinx project.
+"""Fills stackstep's regions in the reStructuredText and Markdown (MyST) pages of a Sphinx project.
 
 Put this file's folder on sys.path in conf.py, and add "stackstep_sphinx" to `extensions`.
 """
@@ -21,7 +21,7 @@ def read_dependencies(depfile: Path) -> list[str]:
 
 def fill_regions(app: Any, name: str, source: list[str]) -> None:
     path = str(app.env.doc2path(name))
-    if not path.endswith((".md", ".markdown")) or "stackstep" not in source[0]:
+    if not path.endswith((".md", ".markdown", ".rst")) or "stackstep" not in source[0]:
         return
     program = os.environ.get("STACKSTEP", "stackstep")
     with tempfile.TemporaryDirectory() as folder:

@@ -168,7 +168,8 @@ test_site_publishes_only_what_is_still_meant_for_it() {
     rm ex/old.c
     stackstep site ex -o pub
     expect_only pub 'a.html a.md about.md edited.html edited.md index.html index.md optimized.md'
-    expect_not_in pub/index.html index.md solution
+    expect_not_in pub/index.html solution
+    expect_not_in pub/index.md solution
     rm ex/edited.c
     sed -i '1s/$/ by hand/' pub/edited.md
     expect_exit 2 stackstep site ex -o pub

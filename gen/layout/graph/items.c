@@ -3,14 +3,12 @@
 
 #include "base/text.h"
 #include "inspect/format.h"
-#include "layout/ascii.h"
 #include "layout/graph/atlas.h"
 #include "layout/grid.h"
+#include "layout/tex_fonts.h"
 
 static const char *spelled(Atlas *atlas, const char *text) {
-    if (atlas->lesson->view->ascii && !g_str_is_ascii(text))
-        return pool_take(&atlas->strings, ascii_from_utf8(text, ASCII_LABEL));
-    return text;
+    return label_spell(&atlas->strings, atlas->lesson->view, text);
 }
 
 const char *atlas_fit(Atlas *atlas, const char *text, int room) {
