@@ -5,8 +5,8 @@
 #include <string.h>
 
 typedef struct {
-    GStringChunk *strings;
-    GPtrArray *objects;
+    GPtrArray *blocks;
+    size_t size, used; /* of the last block */
     GString *scratch; /* where the next is put together */
 } Pool;
 
@@ -33,6 +33,4 @@ static inline GString *pool_start(Pool *pool) {
     return g_string_truncate(pool->scratch, 0);
 }
 
-static inline const char *pool_finish(Pool *pool) {
-    return g_string_chunk_insert_len(pool->strings, pool->scratch->str, (gssize)pool->scratch->len);
-}
+const char *pool_finish(Pool *pool);

@@ -113,6 +113,8 @@ void text_append_printable(GString *out, const char *text) {
 }
 
 char *text_printable(const char *text) {
+    if (is_plain(text))
+        return g_strdup(text);
     GString *out = g_string_new(NULL);
     text_append_printable(out, text);
     return g_string_free(out, FALSE);
@@ -159,7 +161,9 @@ void text_append_code(GString *out, const char *text) {
     /* CommonMark strips one space from each end when both have one. */
     bool spaced = shown[0] == ' ' && g_str_has_suffix(shown, " ") && shown[strspn(shown, " ")];
     append_repeated(out, '`', fence);
-    g_string_append_printf(out, fence > 1 || spaced ? " %s " : "%s", shown);
+    text_append_spaces(out, fence > 1 || spaced);
+    g_string_append(out, shown);
+    text_append_spaces(out, fence > 1 || spaced);
     append_repeated(out, '`', fence);
 }
 
@@ -210,6 +214,8 @@ unsigned text_character_width(const char *text) {
 
 unsigned text_width(const char *text) {
     unsigned width = 0;
+    for (; *text && (unsigned char)*text < 0x80; text++) /* as nearly all of it is */
+        width++;
     for (; *text; text = g_utf8_next_char(text))
         width += text_character_width(text);
     return width;
