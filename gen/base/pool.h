@@ -7,7 +7,7 @@
 typedef struct {
     GPtrArray *blocks;
     size_t size, used; /* of the last block */
-    GString *scratch; /* where the next is put together */
+    GString *scratch;  /* where the next is put together */
 } Pool;
 
 Pool pool_new(void);

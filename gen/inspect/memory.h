@@ -12,6 +12,7 @@
 #include "wording/phrases.h"
 
 #define SLOT_BYTES 16
+#define LONG_PAGE_CALLERS 2 /* how many of the nearest callers a long page always draws */
 
 /* What is to be said of a slot besides its path and its value. */
 typedef struct {
@@ -101,7 +102,7 @@ typedef enum {
     FRAME_LIBRARY,
     FRAME_NONE,   /* words at the top of a buffer, put there before any call ran on it */
     FRAME_STALE,  /* popped slots, below everything live */
-    FRAME_FOLDED, /* stands for `folded` frames in the middle, past FOLD_FRAMES */
+    FRAME_FOLDED, /* stands for `folded` frames in the middle, which were not read */
 } FrameKind;
 
 typedef struct {
@@ -179,6 +180,7 @@ typedef struct {
     bool by_word; /* strings and other long slots are cut into words, so that their bytes fit */
     struct Meanings *meanings; /* which name the temporaries; may be NULL */
     bool scrolls;              /* its picture does, so MEMORY_NEARBY has room for more objects */
+    bool folds_idle_frames;    /* far callers that the running call does not use are left unread */
 } MemoryRequest;
 
 /* What a diagram of the steps from `since` on needs. */

@@ -115,7 +115,7 @@ static bool is_busy(const Sheet *sheet, const FrameView *frame) {
 bool folding_hides_frame(const Sheet *sheet, unsigned index, unsigned open) {
     const FrameView *frame = sheet->building->snapshot->frames->pdata[index];
     unsigned outer = is_long_page(sheet) ? 1 : 2;
-    unsigned near = sheet->detail == DETAIL_OPEN ? 8 : is_long_page(sheet) ? 2 : 4;
+    unsigned near = sheet->detail == DETAIL_OPEN ? 8 : is_long_page(sheet) ? LONG_PAGE_CALLERS : 4;
     if (frame->kind == FRAME_FOLDED)
         return true;
     bool is_far = index > open ? index - open > near + 1 : index >= outer && open - index > near;

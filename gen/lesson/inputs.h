@@ -14,6 +14,7 @@ typedef struct {
     const LessonOptions *lesson;
     const ViewOptions *view;
     Part part;
+    bool is_text;           /* its diagrams are only printed, so what they fold is never seen */
     const Lesson *track_of; /* the lesson whose steps it tells again for a stepper, or NULL */
 } LessonInputs;
 

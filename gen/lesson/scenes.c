@@ -1,6 +1,7 @@
 /* The plan's beats at the instruction level, told one after another. */
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "lesson/writer.h"
 #include "plan/plan.h"
@@ -101,10 +102,21 @@ static void add_registers(const Stage *stage, Scene *scene, const Telling *telli
     }
 }
 
+/* A long page folds the callers that a step does not use, so they need not be read. But what the
+ * author points out, a worksheet, the chain and the damage of a bug may each be in any frame. */
+static bool folds_idle_frames(const LessonWriter *writer) {
+    const LessonInputs *inputs = writer->inputs;
+    const ViewOptions *view = inputs->view;
+    bool is_directed = *view->highlighted || *view->hidden || *view->shown || *view->callouts;
+    return inputs->is_text && writer->beats->len > FOLD_STEPS && !is_directed &&
+           !inputs->lesson->worksheet && !view->chain && !writer->analysis->events->len;
+}
+
 static void add_memory(Stage *stage, Scene *scene) {
     const LessonInputs *inputs = stage->writer->inputs;
     MemoryRequest request = memory_request(inputs->view, scene->first);
     request.scrolls = inputs->track_of != NULL;
+    request.folds_idle_frames = folds_idle_frames(stage->writer);
     request.meanings = stage->writer->meanings;
     scene_set_memory(stage->writer, scene, memory_read(narrator_replay(stage->narrator), request));
     scene_mark_leaks(stage->writer, scene);

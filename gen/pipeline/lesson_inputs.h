@@ -6,6 +6,6 @@
 static inline LessonInputs lesson_inputs(const Analysis *analysis, const Templates *templates,
                                          const Options *options) {
     return (LessonInputs){
-        analysis,         templates,      &options->build,       &options->run, &options->plan,
-        &options->lesson, &options->view, options->product.part, NULL};
+        analysis,       templates,        &options->build, &options->run,
+        &options->plan, &options->lesson, &options->view,  .part = options->product.part};
 }

@@ -41,6 +41,8 @@ void shown_run_free(ShownRun *shown) {
 
 bool shown_run_add_lesson(ShownRun *shown, GError **error) {
     LessonInputs inputs = lesson_inputs(shown->run->analysis, shown->templates, shown->options);
+    Format format = shown->options->product.format;
+    inputs.is_text = format == FORMAT_MD || format == FORMAT_TEXT;
     bool has_blanks = inputs.lesson->worksheet && !inputs.lesson->key;
     if (!(shown->lesson = lesson_new(&inputs, error)))
         return false;

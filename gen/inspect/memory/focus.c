@@ -1,6 +1,7 @@
 /* The focus: what the running call has in view. It decides which slots of its callers are relevant,
  * and which register each slot is found by. */
 #include "analysis/shadow/provenance.h"
+#include "base/arrays.h"
 #include "inspect/memory/writer.h"
 
 static bool is_examples_pointer(ProvenanceTag tag) {
@@ -47,9 +48,7 @@ void focus_find_pointers(SlotWriter *writer, const GArray *located) {
     add_variable_pointers(writer->shadow, located, writer->pointers);
 }
 
-static bool is_pointed_to(const SlotWriter *writer, unsigned pointer_count,
-                          const MemorySlot *slot) {
-    Range range = {slot->address, slot->address + slot->size};
+static bool is_pointed_to(const SlotWriter *writer, unsigned pointer_count, Range range) {
     for (unsigned i = 0; i < pointer_count; i++) {
         const Pointer *pointer = &g_array_index(writer->pointers, Pointer, i);
         Range object = {0};
@@ -61,13 +60,12 @@ static bool is_pointed_to(const SlotWriter *writer, unsigned pointer_count,
     return false;
 }
 
-static bool was_touched_since(const Shadow *shadow, const MemorySlot *slot, StepNumber enter) {
-    Range range = {slot->address, slot->address + slot->size};
+static bool was_touched_since(const Shadow *shadow, Range range, StepNumber enter) {
     for (unsigned i = 0; i < MIN(shadow->far_count, FAR_TOUCHES); i++)
         if (shadow->far_touches[i].step > enter &&
             ranges_overlap(shadow->far_touches[i].range, range))
             return true;
-    return slot->writer > enter && shadow->top->function;
+    return false;
 }
 
 static bool has_offset(const MemorySlot *slot, const Frame *frame) {
@@ -102,20 +100,32 @@ static uint64_t linked_address(const Shadow *shadow) {
     return own ? shadow_read_word(shadow, own) : shadow_value(shadow, shadow->arch->fp);
 }
 
+bool focus_reaches(const SlotWriter *writer, unsigned pointer_count, Range range) {
+    const Shadow *shadow = writer->shadow;
+    FOR_EACH_IN (const Range, touched, writer->touched)
+        if (ranges_overlap(*touched, range))
+            return true;
+    return shadow->top->call == NO_CALL || range_holds(range, linked_address(shadow)) ||
+           was_touched_since(shadow, range, shadow_call(shadow, shadow->top->call)->enter) ||
+           is_pointed_to(writer, pointer_count, range);
+}
+
 void focus_mark(SlotWriter *writer, IndexRange slots, unsigned pointer_count) {
     const Shadow *shadow = writer->shadow;
     const Frame *frame = writer->frame, *top = shadow->top;
     bool is_caller = frame != top && top->call != NO_CALL;
+    StepNumber enter = is_caller ? shadow_call(shadow, top->call)->enter : 0;
     uint64_t linked = linked_address(shadow);
     FOR_EACH_INDEX (i, slots) {
         MemorySlot *slot = &g_array_index(writer->slots, MemorySlot, i);
-        bool is_touched =
-            is_caller && was_touched_since(shadow, slot, shadow_call(shadow, top->call)->enter);
+        Range range = {slot->address, slot->address + slot->size};
+        bool is_touched = is_caller && (was_touched_since(shadow, range, enter) ||
+                                        (slot->writer > enter && top->function));
         bool is_passed = is_touched && slot->role == ROLE_ARGUMENT && top->function;
         const Frame *user = is_passed ? top : frame;
         slot->red_zone = slot->address < shadow_sp(shadow);
         slot->relevant = frame == top || is_touched || slot->accessed || slot->damaged ||
-                         slot->address == linked || is_pointed_to(writer, pointer_count, slot);
+                         slot->address == linked || is_pointed_to(writer, pointer_count, range);
         if (user->function && has_offset(slot, user))
             slot->base = base_of(shadow, user);
     }

@@ -104,26 +104,47 @@ static MemoryFrame read_frame(SlotWriter *writer, const Chain *chain, Range rang
     return added;
 }
 
+/* Whether a caller is neither the outermost, nor near the running call, nor of use to it. On the
+ * step of a call, the frame drawn in full is the last but one. */
+static bool is_idle(const SlotWriter *writer, const Chain *chain, unsigned index,
+                    unsigned pointer_count) {
+    return index > 0 && index + LONG_PAGE_CALLERS + 2 < chain->count &&
+           chain->frames[index]->function &&
+           !focus_reaches(writer, pointer_count,
+                          (Range){chain->tops[index + 1], chain->tops[index]});
+}
+
+static void add_folded(GArray *frames, uint64_t count) {
+    MemoryFrame folded = {FRAME_FOLDED, .call = NO_CALL};
+    if (g_array_index(frames, MemoryFrame, 0).kind != FRAME_FOLDED)
+        g_array_prepend_val(frames, folded);
+    g_array_index(frames, MemoryFrame, 0).folded += count;
+}
+
 /* The running frame is read first, because what it points to is relevant in the others. */
 static void add_live(SlotWriter writer, const Chain *chain, uint64_t bottom, GArray *frames) {
     const Frame *top = writer.shadow->top;
-    bool only_top = writer.request.extent == MEMORY_RUNNING_FRAME;
-    unsigned place = only_top ? MIN(chain->count, 1) : chain->count + (chain->fold_at != 0);
+    unsigned outermost =
+        writer.request.extent == MEMORY_RUNNING_FRAME ? MAX(chain->count, 1) - 1 : 0;
     unsigned pointer_count = 0;
-    g_array_set_size(frames, place);
-    for (unsigned i = chain->count; place > 0 && i-- > 0;) {
+    for (unsigned i = chain->count; i-- > outermost;) {
         writer.frame = chain->frames[i];
         if (i + 1 == chain->fold_at) {
             uint32_t height = writer.frame->height + 1;
-            g_array_index(frames, MemoryFrame, --place) = (MemoryFrame){
-                FRAME_FOLDED, .call = NO_CALL, .folded = chain->frames[i + 1]->height - height};
+            add_folded(frames, chain->frames[i + 1]->height - height);
             bottom = frame_at_height(top, height)->cfa;
         }
-        MemoryFrame frame = read_frame(&writer, chain, (Range){bottom, chain->tops[i]});
-        if (writer.frame == top)
-            pointer_count = writer.pointers->len;
-        focus_mark(&writer, frame.slots, pointer_count);
-        g_array_index(frames, MemoryFrame, --place) = frame;
+        bool folds = writer.request.folds_idle_frames && is_idle(&writer, chain, i, pointer_count);
+        if (folds && (is_idle(&writer, chain, i + 1, pointer_count) ||
+                      is_idle(&writer, chain, i - 1, pointer_count))) {
+            add_folded(frames, 1);
+        } else {
+            MemoryFrame frame = read_frame(&writer, chain, (Range){bottom, chain->tops[i]});
+            if (writer.frame == top)
+                pointer_count = writer.pointers->len;
+            focus_mark(&writer, frame.slots, pointer_count);
+            g_array_prepend_val(frames, frame);
+        }
         bottom = MAX(bottom, chain->tops[i]);
     }
 }

@@ -119,6 +119,9 @@ void focus_find_pointers(SlotWriter *writer, const GArray *located);
  * writer's pointers are the running call's. */
 void focus_mark(SlotWriter *writer, IndexRange slots, unsigned pointer_count);
 
+/* Whether the running call has touched a range of its callers' bytes, or points into it. */
+bool focus_reaches(const SlotWriter *writer, unsigned pointer_count, Range range);
+
 /* See MemoryFrame.frame_pointer. */
 uint64_t frame_pointer_of(const Shadow *shadow, const Frame *frame);
 
