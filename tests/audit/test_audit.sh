@@ -60,7 +60,7 @@ test_each_style_is_read_and_each_mistake_found_on_its_line() {
     local right='s/{{\([^}]*\)=>[^}]*}}/\1/'
     for page in "$DATA"/styles/*; do
         case ${page##*/} in
-        arm64.md | riscv32.md | mips.md) has_compiler "$(basename "$page" .md)" || continue ;;
+        arm.md | arm64.md | riscv32.md | mips.md) has_compiler "$(basename "$page" .md)" || continue ;;
         esac
         sed "$right" "$page" >page.md
         expect_exit 0 "$STACKSTEP" audit page.md
@@ -200,6 +200,30 @@ test_the_return_address_is_just_above_the_saved_frame_pointer() {
     expect_exit 0 "$STACKSTEP" audit page.txt
     printf '0x7f10 saved rbp <- rbp\n0x7f08 return address\n0x7f00 local\n' >page.txt
     expect_lines 2 page.txt
+}
+
+test_an_arrow_from_a_saved_frame_pointer_leads_to_the_one_before() {
+    printf '%s\n' 'high addresses' '| return address |' '| saved rbp      | <-+' '| count          |   |' \
+        '| return address |   |' '| saved rbp      | --+' >page.txt
+    expect_exit 0 "$STACKSTEP" audit page.txt
+    sed -i '3s/ <-+//; 4s/  |$/<-+/' page.txt
+    expect_lines 4 page.txt
+}
+
+test_rows_that_have_changed_places_are_found_without_a_caption() {
+    sed -n '/^work:/,/^ *sub/p' "$DATA/styles/registers.md" >page.txt
+    printf '%s\n' '' '| return address | ebp+4' '| saved ebp | ebp' '| saved ebx | ebp-4' '| saved esi | ebp-8' >>page.txt
+    expect_exit 0 "$STACKSTEP" audit page.txt
+    sed -i '10s/ebx/esi/; 11s/esi/ebx/' page.txt
+    expect_lines "10 11" page.txt
+}
+
+test_a_corrected_diagram_has_its_marker_moved() {
+    edited right/boxed.txt 's/│ ← rsp$/│/; s/height.*│/& ← rsp/'
+    
+    sed -i 's/\(padding *\] │\)/\1 rsp+0/' page.txt
+    expect_exit 1 "$STACKSTEP" audit page.txt --fix
+    grep -q 'padding.*← rsp' stdout || fail "$(cat stdout)"
 }
 
 test_listing_addresses_follow_lengths() {

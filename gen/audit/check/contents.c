@@ -1,4 +1,6 @@
 /* What rows hold, where the diagram says it twice. */
+#include <string.h>
+
 #include "audit/check/checks.h"
 
 static const ClaimedRow *row_at(GHashTable *by_address, const WrittenValue *value) {
@@ -65,6 +67,22 @@ static void check_pointer(const RowLayout *layout, const ClaimedRow *row, GHashT
         finding_replace(finding, value->token.span, row_place(layout, truth).text);
 }
 
+/* The elements of an array go up from its start. */
+static void check_elements(const ClaimedRow *high, const ClaimedRow *low, Report *report) {
+    size_t stem = high->name && low->name ? strcspn(high->name, "[") : 0;
+    if (!stem || !high->name[stem] || strncmp(high->name, low->name, stem + 1) != 0 ||
+        report_blames(report, low->line))
+        return;
+    bool holds = g_ascii_strtoull(high->name + stem + 1, NULL, 0) >=
+                 g_ascii_strtoull(low->name + stem + 1, NULL, 0);
+    if (report_fails(report, high->line, holds))
+        report_wrong(report, high->line,
+                     "%s is drawn at a higher address than %s" WHY
+                     "an array's elements go up from its start, though the stack grows down",
+                     high->title, low->title)
+            ->rival = low->line;
+}
+
 void check_contents(const RowLayout *layout, Report *report) {
     g_autoptr(GHashTable) by_address = g_hash_table_new(g_int64_hash, g_int64_equal);
     FOR_EACH_ROW (row, layout->rows) {
@@ -82,6 +100,8 @@ void check_contents(const RowLayout *layout, Report *report) {
         const ClaimedRow *target = row_at(by_address, &row->value);
         if (target)
             compare_values(&row->pointee, &target->value, row->value.token.value, report);
+        if (layout->is_surely_directed && row > layout_row(layout, 0))
+            check_elements(row - 1, row, report);
         if (!row->is_dumped)
             check_pointer(layout, row, by_address, report);
     }

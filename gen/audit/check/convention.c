@@ -201,30 +201,28 @@ static void check_locals(const ConventionCheck *check) {
                     SAYING("drawn above", "a canary lies between the buffers and what it guards"));
 }
 
-/* Among rows that all start at a multiple of 4, so does an argument, a register or an `int`. */
-static void check_whole_words(const ConventionCheck *check, PositionBase base) {
+/* Among rows that all start at a multiple of `unit`, so does one that holds that much. */
+static void check_whole_words(const ConventionCheck *check, PositionBase base, unsigned unit) {
     const ClaimedRow *odd = NULL;
     unsigned count = 0, odd_count = 0;
     FOR_EACH_ROW (row, check->layout->rows) {
         const RowPosition *position = row_position(row, base);
         count += position != NULL;
-        odd_count += position && position->value % 4;
-        odd = position && position->value % 4 ? row : odd;
+        odd_count += position && position->value % unit;
+        odd = position && position->value % unit ? row : odd;
     }
-    if (odd_count != 1 || count < 3 || check->layout->least_word < 4 || odd->is_dumped)
+    if (odd_count != 1 || count < 3 || check->layout->least_word < unit || odd->is_dumped)
         return;
     const RowPosition *position = row_position(odd, base);
-    bool is_argument = odd->kind == ROW_ARGUMENT ||
-                       (base == BASE_FRAME && position->value > 0 && check->layout->chains_frames);
-    bool has_word_size = (odd->least_size == 4 && !odd->length) || odd->value.size >= 4 ||
-                         odd->size == 4 || odd->size == 8;
-    bool is_saved = row_is_linkage(odd) || odd->kind == ROW_SAVED_REGISTER;
-    if ((is_argument || has_word_size || is_saved) &&
+    bool is_passed = base == BASE_FRAME && position->value > 0 && check->layout->chains_frames;
+    bool is_word =
+        !odd->length && (odd->room == 8 ? unit == 4 || row_is_saved(odd) : odd->room == unit);
+    if ((is_word || (unit == 4 && (is_passed || odd->kind == ROW_ARGUMENT))) &&
         report_fails(check->report, position->token.line, false))
         report_wrong(check->report, position->token.line,
-                     "%s is drawn at %s, which is no multiple of 4" WHY
+                     "%s is drawn at %s, which is no multiple of %u" WHY
                      "every other row is at one, as a word on the stack must be",
-                     odd->title, position_spell(check->layout, base, position->value).text);
+                     odd->title, position_spell(check->layout, base, position->value).text, unit);
 }
 
 static void check_fixed_size(const ConventionCheck *check, const ClaimedRow *row) {
@@ -264,8 +262,10 @@ void check_layout(const RowLayout *layout, Report *report) {
         check_running_frame(&check, linkage);
     unsigned found = report->findings->len;
     check_places(layout, facts, report);
-    for (PositionBase base = 0; base < BASE_COUNT && report->findings->len == found; base++)
-        check_whole_words(&check, base);
+    for (PositionBase base = 0; base < BASE_COUNT && report->findings->len == found; base++) {
+        check_whole_words(&check, base, 4);
+        check_whole_words(&check, base, 8);
+    }
     check_contents(layout, report);
     check_direction(layout, report);
 }

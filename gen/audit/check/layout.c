@@ -187,6 +187,32 @@ static void number_frames(RowLayout *layout) {
     layout->running_frame = marked ? marked->frame : saved ? saved->frame : frame;
 }
 
+/* A row with no position may stand for those under it in its box, which have one. */
+static bool is_title(const RowLayout *layout, const ClaimedRow *row) {
+    unsigned index = row - layout_row(layout, 0);
+    for (unsigned i = index ? index - 1 : 0; i < MIN(index + 2, layout->rows->len); i++) {
+        const ClaimedRow *part = layout_row(layout, i);
+        if (part->line == row->line + 1 && part->position_count && !row->position_count &&
+            !part->positions->is_marker && !part->positions->is_on_border)
+            return true;
+    }
+    return false;
+}
+
+/* The fewest bytes that it can take. */
+static uint64_t least_size(const RowLayout *layout, const ClaimedRow *row) {
+    const Arch *arch = layout->diagram->arch;
+    Operand reg = {.size = (uint8_t)layout->least_word};
+    if (row->size || row->least_size)
+        return is_title(layout, row) ? 0 : MIN(row->size ? row->size : row->least_size, UINT32_MAX);
+    if (row->kind == ROW_SAVED_REGISTER && row->name && arch)
+        arch_register_parse(arch, row->name, &reg);
+    if (row_is_linkage(row) || (row->kind == ROW_SAVED_REGISTER && row->name))
+        return MIN(reg.size, layout->least_word);
+    bool shows_size = row->value.kind == WRITTEN_NUMBER && (row->value.size <= 4 || row->is_dumped);
+    return shows_size ? row->value.size : 0;
+}
+
 static void layout_free(void *layout) {
     g_array_unref(((RowLayout *)layout)->rows);
     g_free(layout);
@@ -219,6 +245,7 @@ static int settle_common(RowLayout *layout, const PositionCounts *counts, bool *
     int positions = direction_of_positions(diagram->rows, BASE_ADDRESS, BASE_STACK);
     int unsaid = sign_of(direction_of_positions(diagram->rows, BASE_UNSAID, BASE_UNSAID));
     int direction = sign_of(4 * positions + 5 * stated + 2 * contents);
+    direction = unsaid && !positions && !stated && abs(contents) < 2 ? unsaid : direction;
     *drops_unsaid = unsaid && direction == -unsaid;
     layout->defies_words = stated && direction == -stated;
     layout->is_directed = direction || unsaid;
@@ -250,6 +277,8 @@ GPtrArray *layouts_of(const ClaimedDiagram *diagram) {
         layout->rows = rows_as_read(diagram->rows, reading);
         demote_repeats(layout->rows);
         number_frames(layout);
+        FOR_EACH_ROW (row, layout->rows)
+            row->room = least_size(layout, row);
         g_autoptr(Report) report = report_new();
         check_layout(layout, report);
         layout->contradicts_itself = report->findings->len;

@@ -9,6 +9,7 @@
 #include "audit/check/checks.h"
 
 #define MOST_FINDINGS 12
+#define NEAR_ROWS 24 /* a position further than this from the first fault is not suspected */
 
 typedef enum { TIE_FACT, TIE_WHOLE_ROW, TIE_SIZE, TIE_POSITION, TIE_REGISTER } TieKind;
 
@@ -42,7 +43,8 @@ typedef struct {
 
 typedef struct {
     unsigned checked, steps, faults, reversals, uneven;
-    RowStep fault; /* one that is wrong, around the row in question if there is one */
+    unsigned first_fault; /* its node */
+    RowStep fault;        /* one that is wrong, around the row in question if there is one */
 } PlaceFit;
 
 typedef struct {
@@ -87,6 +89,7 @@ static void apply_tie(PlaceSolver *solver, const Tie *tie, PlaceFit *fit) {
     uint64_t gap = (uint64_t)tie->distance + low - high;
     if (a == b) {
         fit->checked++;
+        fit->first_fault = fit->faults ? fit->first_fault : tie->node;
         fit->faults += gap != 0;
         return;
     }
@@ -125,16 +128,6 @@ static bool step_holds(const RowStep *step) {
     return distance >= step->needed || counts_words || !has_exact_place(step->low);
 }
 
-/* The fewest bytes that it can take. */
-static uint64_t least_size(const RowLayout *layout, const ClaimedRow *row) {
-    if (row->size || row->least_size)
-        return MIN(row->size ? row->size : row->least_size, UINT32_MAX);
-    if (row_is_linkage(row) || (row->kind == ROW_SAVED_REGISTER && row->name))
-        return layout->least_word;
-    bool shows_size = row->value.kind == WRITTEN_NUMBER && (row->value.size <= 4 || row->is_dumped);
-    return shows_size ? row->value.size : 0;
-}
-
 static bool is_later_word(const ClaimedRow *row) {
     return row->is_dumped && row->position_count && row->positions->is_implied;
 }
@@ -146,7 +139,7 @@ static void check_steps(PlaceSolver *solver, const ClaimedRow *in_question, Plac
     FOR_EACH_ROW (row, solver->layout->rows) {
         PlaceNode *node = &solver->nodes[row_node(solver, row)];
         PlaceNode *root = &solver->nodes[find_root(solver, row_node(solver, row), &height)];
-        node->bytes = bytes += node->is_any_length ? 0 : least_size(solver->layout, row);
+        node->bytes = bytes += node->is_any_length ? 0 : row->room;
         node->placed = placed += row->position_count && row->kind != ROW_BORDER;
         RowStep step = {root->lowest, .low = row};
         root->lowest = row;
@@ -165,6 +158,7 @@ static void check_steps(PlaceSolver *solver, const ClaimedRow *in_question, Plac
         /* Unless words say which end is up, the first step only shows that. */
         fit->checked += fit->steps++ || step.needed || solver->layout->diagram->direction;
         bool is_around = step.high <= in_question && in_question <= row;
+        fit->first_fault = fit->faults ? fit->first_fault : row_node(solver, row);
         if (!step_holds(&step) && (!fit->faults++ || is_around))
             fit->fault = step;
     }
@@ -252,18 +246,21 @@ static void add_ties(PlaceSolver *solver, const GArray *facts, const Report *rep
 }
 
 /* NULL if no one claim makes a difference. `rival` gets the line of one that does as well. */
-static Tie *find_culprit(PlaceSolver *solver, unsigned faults, const PageLine **rival) {
+static Tie *find_culprit(PlaceSolver *solver, const PlaceFit *now, const PageLine **rival) {
     Tie *culprit = NULL;
     uint64_t least = UINT64_MAX;
     FOR_EACH_IN (Tie, tie, solver->ties) {
-        if (tie->kind == TIE_FACT || tie->is_left_out)
+        bool is_far = tie->row && !tie->position->is_marker &&
+                      now->first_fault < solver->layout->rows->len &&
+                      tie->node - now->first_fault + NEAR_ROWS > 2 * NEAR_ROWS;
+        if (tie->kind == TIE_FACT || tie->is_left_out || is_far)
             continue;
         tie->is_left_out = true;
         PlaceFit fit = solve(solver, NULL);
         tie->is_left_out = false;
         uint64_t cost =
             (uint64_t)fit.faults << 32 | (unsigned)(tie->kind == TIE_WHOLE_ROW) << 31 | fit.uneven;
-        if (fit.faults >= faults || cost > least)
+        if (fit.faults >= now->faults || cost > least)
             continue;
         *rival = cost < least ? NULL : culprit->line != tie->line ? culprit->line : *rival;
         culprit = tie;
@@ -341,8 +338,8 @@ static bool is_free_to_stray(const RowLayout *layout, const Tie *tie, unsigned e
 /* False if nothing more is wrong, or can be blamed. */
 static bool blame_one(PlaceSolver *solver, Report *report) {
     const PageLine *rival = NULL;
-    unsigned faults = solve(solver, NULL).faults;
-    Tie *tie = faults ? find_culprit(solver, faults, &rival) : NULL;
+    PlaceFit now = solve(solver, NULL);
+    Tie *tie = now.faults ? find_culprit(solver, &now, &rival) : NULL;
     if (!tie)
         return false;
     PlaceFit with = solve(solver, tie->row);

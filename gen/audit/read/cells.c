@@ -112,11 +112,14 @@ static void spread_line(const LineBoxes *boxes, const Tokens *line, GArray **pla
     for (const Token *first = line->at, *end; first->kind != TOKEN_END; first = end) {
         for (end = first + 1; !token_starts_field(end);)
             end++;
+        const Token *pointer = token_in(first, "^ ↑ ▲") && end > first + 1 ? first++ : NULL;
         bool says_something = first->kind == TOKEN_WORD || first->kind == TOKEN_NUMBER ||
                               first->kind == TOKEN_OFFSET || first->kind == TOKEN_REGISTER ||
                               token_is_sign(first, '(');
         bool is_about_all = token_find(first, "high higher low lower top bottom grows growth");
-        int place = says_something && !is_about_all ? place_under(boxes, first, end - 1) : -1;
+        int place = says_something && !is_about_all
+                        ? place_under(boxes, pointer ? pointer : first, pointer ? pointer : end - 1)
+                        : -1;
         if (place >= 0)
             add_field(places[place], first, end, false);
     }

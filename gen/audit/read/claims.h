@@ -83,11 +83,14 @@ typedef struct {
     unsigned abi_size;        /* as x86-64 fixes it for what the label names, or 0 */
     const PageLine *arrow_to; /* where an arrow that is drawn from it leads, or NULL */
     bool is_buffer;
-    bool is_dumped; /* a debugger printed it, so it may be leftover bytes */
-    unsigned part;  /* which drawing it is in, where several show one step */
-    unsigned frame; /* set by a RowLayout: which frame pointer its offset counts from */
-    bool is_astray; /* set by a RowLayout: it is on a line of a dump that is wrong by itself */
+    bool is_dumped;         /* a debugger printed it, so it may be leftover bytes */
+    unsigned part;          /* which drawing it is in, where several show one step */
     Span body, marker_span; /* for corrections. The second has the arrow, and may be empty */
+
+    /* These are set in a RowLayout's copy. */
+    unsigned frame; /* which frame pointer its offset counts from */
+    uint64_t room;  /* the fewest bytes that it can take */
+    bool is_astray; /* it is on a line of a dump that is wrong by itself */
 } ClaimedRow;
 
 typedef struct {

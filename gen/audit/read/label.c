@@ -25,7 +25,7 @@ static const struct {
     {"^" OWNED "(?:" RETURN "\\b|" RETURN_ABROAD ")", .kind = ROW_RETURN_ADDRESS},
     {"^" OWNED "(?:FRAME\\b(?! REG)|sfp\\b|(?:frame|base) ?(?:pointer|ptr))",
      .kind = ROW_SAVED_FRAME_POINTER},
-    {"^(?:callee |caller )?(?:saved?|old|preserved) (?:REG|reg|callee)",
+    {"^(?:callee |caller )?(?:saved?|old|preserved) (?:REG|reg|callee)|^(?:REG|[re]?flags)$",
      .kind = ROW_SAVED_REGISTER},
     {"^(?:stack )?(?:canary|cookie)", .kind = ROW_CANARY},
     {"^(?:" NTH " )?(?:function |stack |extra )?(?:arg(?:umento?)?|param(?:eter)?)s?(?:\\d|\\b)|"
@@ -203,6 +203,7 @@ static unsigned type_size(const Token *first, const Token *name) {
 
 static void read_name(Claims *claims, ClaimedRow *row, const Token *first, const Token *end) {
     const Token *name = first;
+    name += token_in(name + 1, ":") && token_in(name + 3, "=") ? 2 : 0; /* `fact: n = 3` */
     while (name + 1 < end && token_in(name, TYPE_WORDS " " SLOT_WORDS) &&
            !token_in(name + 1, "= ("))
         name++;

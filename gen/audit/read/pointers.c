@@ -176,7 +176,9 @@ static bool stands_as_marker(const DrawnCell *cell, const Token *first, const To
     if (cell_encloses(cell, first))
         return has_other_contents(cell, first, end);
     return cell->first_wall || cell->row.kind == ROW_BORDER ||
-           (first == cell->tokens.at ? end->kind != TOKEN_END : first[-1].kind != TOKEN_NUMBER);
+           (first == cell->tokens.at
+                ? end->kind != TOKEN_END
+                : first[-1].kind != TOKEN_NUMBER && first[-1].kind != TOKEN_OFFSET);
 }
 
 /* An offset in a sentence, a range or a value says nothing of where its row is. */

@@ -21,10 +21,19 @@ static const AssembledLine *line_at(const MachineCode *code, uint64_t address) {
     return g_hash_table_lookup(code->by_address, &address);
 }
 
+/* Whether an instruction other than `nop` is listed just after a branch. A classroom's simulator
+ * has no delay slots, and takes it as the next. */
+static bool fills_delay_slot(const MachineCode *code, const AssembledLine *line) {
+    const AssembledLine *slot = line_at(code, instruction_next(&line->instruction));
+    return line->instruction.has_delay_slot && slot && !g_str_equal(slot->spelling.mnemonic, "nop");
+}
+
 /* NULL if lines may be left out after it. */
 static const AssembledLine *next_line(const MachineCode *code, const AssembledLine *line) {
     bool is_spaced = code->listing->has_addresses && !code->is_illustrative;
     uint64_t end = instruction_next(&line->instruction);
+    if (is_spaced && line->instruction.has_delay_slot && !fills_delay_slot(code, line))
+        return line_at(code, end + line->instruction.size);
     if (is_spaced && line_at(code, end))
         return line_at(code, end);
     if (line == machine_code_line(code, code->lines->len - 1) || line[1].listed->follows_gap)
@@ -106,8 +115,12 @@ static const AssembledLine *step(Follower *follower, const AssembledLine *line) 
     FollowedMachine *machine = &follower->machine;
     if (is_unfit_to_run(code->arch, line))
         return stop(follower, line, true, "which could not be assembled as it stands");
+    if (*line->listed->bytes && fills_delay_slot(code, line))
+        return stop(follower, line, true, "whose delay slot is in use");
     const AssembledLine *next = next_line(code, line);
-    uint64_t next_address = next ? next->address : instruction_next(instruction);
+    uint64_t next_address = next                          ? next->address
+                            : instruction->has_delay_slot ? 0
+                                                          : instruction_next(instruction);
     bool decides = instruction->operation == OP_BRANCH || instruction->is_guarded;
     KnownValue taken = decides ? effects_condition(machine, instruction) : known_number(1, 1);
     if (taken.kind != KNOWN_NUMBER)
@@ -121,8 +134,12 @@ static const AssembledLine *step(Follower *follower, const AssembledLine *line) 
         effects_apply(machine, instruction, line->is_unlinked,
                       (KnownValue){next_address, .kind = KNOWN_CODE});
     machine->state.rounding = MAX(machine->state.rounding, rounding_of(code->arch, instruction));
-    if (machine->state.registers[code->arch->sp].kind != KNOWN_STACK ||
-        machine->state.slots->len > MOST_SLOTS)
+    KnownValue *pointer = &machine->state.registers[code->arch->sp];
+    if (pointer->kind == KNOWN_NUMBER) { /* the code sets up a stack of its own */
+        pointer->kind = KNOWN_STACK;
+        follower->timeline->top = pointer->bits;
+    }
+    if (pointer->kind != KNOWN_STACK || machine->state.slots->len > MOST_SLOTS)
         return stop(follower, line, true, "after which the stack pointer is not known");
     const AssembledLine *there = transfers ? line_at(code, destination) : next;
     if (transfers && instruction->operation == OP_CALL &&

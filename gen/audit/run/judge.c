@@ -163,21 +163,27 @@ static void judge_contents(Overlay *overlay, const ClaimedRow *row, uint64_t add
         claim_place(overlay, row, false, 0, other);
     else if (!row_is_linkage(row) || judge_linkage(overlay, row, slot, address))
         judge_value(overlay, row, slot, address);
-    if (!slot && overlay->tally.wrong == wrong)
+    if ((!slot || (slot->saves && !other)) && overlay->tally.wrong == wrong)
         weigh_unfilled(overlay, row, address);
 }
 
 /* A row with no place here counts against this being its step, or its program. */
 static void weigh_unmatched(Overlay *overlay, const ClaimedRow *row) {
     FitTally *tally = &overlay->tally;
-    bool is_under_match =
-        row > layout_row(overlay->layout, 0) && match_of(overlay, row - 1)->address;
+    uint64_t above = row > layout_row(overlay->layout, 0) ? match_of(overlay, row - 1)->address : 0;
+    uint64_t room = above - overlay_pointer(overlay, BASE_STACK).bits;
+    if (above && row->size && row_marker(row, BASE_STACK) && !overlay->timeline->is_loose &&
+        overlay_claim(overlay, row->size <= room, 0))
+        report_wrong(overlay->report, row->line,
+                     "%s is given %" PRIu64 " bytes, but has room for %" PRId64 WHY
+                     "that is how far the stack pointer is below %s in the run %s",
+                     row->title, row->size, (int64_t)room, row[-1].title, overlay->when);
     if (row->name && timeline_ever_has(overlay->timeline, row->name, 0, NULL)) {
         tally->absent += overlay->timeline->is_loose ? 3 : 1;
     } else if (overlay->timeline->is_loose) {
         tally->foreign += row->name && row->value.kind;
     } else if (!row->is_dumped) {
-        tally->early += row->value.kind == WRITTEN_NUMBER && is_under_match;
+        tally->early += row->value.kind == WRITTEN_NUMBER && above;
         tally->absent += row_is_linkage(row) || row->kind == ROW_SAVED_REGISTER;
     }
 }
@@ -239,21 +245,24 @@ static bool judge_address(Overlay *overlay, const ClaimedRow *row, const RowMatc
     return (uint64_t)address->value == truth;
 }
 
-/* An arrow is wrong if it leads to one row of the run, and the pointer to another. */
-static void judge_arrow(Overlay *overlay, const ClaimedRow *row, const KnownSlot *pointer) {
-    const ClaimedRow *drawn = NULL, *truth = NULL;
-    FOR_EACH_ROW (other, overlay->layout->rows) {
-        uint64_t address = match_of(overlay, other)->address;
-        drawn = address && other->line == row->arrow_to ? other : drawn;
-        truth = address && address == pointer->value.bits ? other : truth;
-    }
-    overlay->tally.early += drawn && pointer->is_unset;
-    if (drawn && truth && pointer->value.kind == KNOWN_STACK &&
-        overlay_claim(overlay, drawn == truth, 1))
+static void judge_arrow(Overlay *overlay, const ClaimedRow *row, uint64_t address) {
+    const GArray *slots = overlay->state->slots;
+    const KnownSlot *pointer = slots_find(slots, address), *drawn = NULL;
+    FOR_EACH_ROW (other, overlay->layout->rows)
+        drawn = other->line == row->arrow_to ? slots_find(slots, match_of(overlay, other)->address)
+                                             : drawn;
+    if (!pointer || !drawn)
+        return;
+    overlay->tally.early += pointer->is_unset;
+    const KnownSlot *truth =
+        pointer->value.kind == KNOWN_STACK ? slots_find(slots, pointer->value.bits) : NULL;
+    bool is_near =
+        truth && truth->variable.name && truth->variable.address == drawn->variable.address;
+    if (truth && overlay_claim(overlay, truth == drawn || is_near, 1))
         report_wrong(overlay->report, row->arrow_to,
-                     "the arrow from %s leads to %s, but it points at %s" WHY
+                     "the arrow from %s leads here, but it points at %s" WHY
                      "that is its value in the run %s",
-                     row->title, drawn->title, truth->title, overlay->when);
+                     row->title, truth->name ? truth->name : "another slot", overlay->when);
 }
 
 static void judge_row(Overlay *overlay, const ClaimedRow *row) {
@@ -270,8 +279,8 @@ static void judge_row(Overlay *overlay, const ClaimedRow *row) {
     unsigned misplaced = overlay->tally.wrong - overlay->tally.wrong_values;
     if (row_has_contents(row))
         judge_contents(overlay, row, match->address);
-    if (row->arrow_to && slots_find(overlay->state->slots, match->address))
-        judge_arrow(overlay, row, slots_find(overlay->state->slots, match->address));
+    if (row->arrow_to)
+        judge_arrow(overlay, row, match->address);
     if (overlay->timeline->is_loose ||
         overlay->tally.wrong - overlay->tally.wrong_values > misplaced)
         return;

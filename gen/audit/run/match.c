@@ -118,7 +118,7 @@ static bool may_swap(const Timeline *timeline, const KnownSlot *earlier, const K
     const KnownVariable *a = &earlier->variable, *b = &later->variable;
     bool is_spilled = (a->is_parameter && !a->is_passed) || (b->is_parameter && !b->is_passed);
     bool are_locals = a->name && b->name && !a->is_parameter && !b->is_parameter;
-    return earlier->frame == later->frame &&
+    return earlier->frame == later->frame && (!a->name || a->address != b->address) &&
            (!timeline->knows_machine || !timeline->arch->fp_tops_frame || is_spilled || are_locals);
 }
 

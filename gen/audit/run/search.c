@@ -160,38 +160,58 @@ static void judge_heading(const StepFit *fit, Overlay *overlay) {
 
 typedef enum { FIT_IS_UNRELATED, FIT_IS_IN_DOUBT, FIT_IS_SURE } FitTrust;
 
+/* A diagram with something wrong that nothing but its contents ties to the run. */
+static FitTrust weigh_untied(const AuditSubject *subject, const Overlay *overlay) {
+    const FitTally *tally = &overlay->tally;
+    const Timeline *timeline = overlay->timeline;
+    unsigned wrong = tally->wrong, telling = tally->telling;
+    bool may_be_no_stack =
+        overlay->layout->diagram->is_incidental && telling < 2 * wrong + timeline->is_loose;
+    bool may_be_later = timeline->is_open && !timeline->is_loose;
+    if (may_be_no_stack || may_be_later || tally->foreign > tally->right)
+        return FIT_IS_UNRELATED;
+    /* Two rows that have changed places are one mistake, and are this program's. */
+    unsigned evidence = telling + 3 * (tally->swapped / 2);
+    bool may_come_right = timeline->is_unfinished && wrong > tally->misplaced;
+    bool is_outweighed =
+        (telling || tally->linked > 1) && evidence + 1 >= 2 * (wrong + may_come_right);
+    bool is_one_slip = subject->is_only && wrong == 1 && tally->wrong_values && tally->linked > 1;
+    if (subject->before ? telling && wrong <= MIN(2, tally->right) : is_outweighed || is_one_slip)
+        return FIT_IS_SURE;
+    return telling && (subject->before || !timeline->is_unfinished) ? FIT_IS_IN_DOUBT
+                                                                    : FIT_IS_UNRELATED;
+}
+
 /* The less that ties a diagram to a run, the more of it must be right before the rest is wrong. */
 static FitTrust weigh(const AuditSubject *subject, const Overlay *overlay, bool is_named) {
     const FitTally *tally = &overlay->tally;
-    const Timeline *timeline = overlay->timeline;
-    unsigned telling = tally->telling - MIN(tally->telling, tally->learned), wrong = tally->wrong;
-    unsigned right = tally->right - MIN(tally->right, tally->learned);
-    if (!wrong && tally->early && !is_named)
-        return FIT_IS_UNRELATED;
-    if (!wrong)
-        return telling || (right > 1 && tally->linked) || (right && is_named) ? FIT_IS_SURE
-                                                                              : FIT_IS_UNRELATED;
-    if (is_named)
-        return subject->is_example || subject->before || wrong < 3 || wrong <= 2 * right
-                   ? FIT_IS_SURE
-                   : FIT_IS_IN_DOUBT;
+    bool says_enough =
+        tally->telling || (tally->right > 1 && tally->linked) || (tally->right && is_named);
+    bool has_skipped =
+        subject->before && overlay->layout->diagram->may_skip && tally->wrong > tally->wrong_values;
+    if (!tally->wrong && tally->early && !is_named)
+        return subject->is_example ? FIT_IS_IN_DOUBT : FIT_IS_UNRELATED;
+    if (!tally->wrong || has_skipped)
+        return says_enough && !has_skipped ? FIT_IS_SURE : FIT_IS_UNRELATED;
     if (subject->is_example)
-        return timeline->is_open ? FIT_IS_IN_DOUBT : FIT_IS_SURE;
-    bool may_be_no_stack = overlay->layout->diagram->is_incidental && telling < 3 * wrong;
-    if ((timeline->is_open && !timeline->is_loose) || may_be_no_stack || tally->foreign > right)
-        return FIT_IS_UNRELATED;
-    if (subject->before)
-        return telling && wrong <= 2 && wrong < right ? FIT_IS_SURE
-               : telling                              ? FIT_IS_IN_DOUBT
-                                                      : FIT_IS_UNRELATED;
-    bool is_one_slip = subject->is_only && wrong == 1 && tally->wrong_values && tally->linked > 1;
-    bool may_come_right = timeline->is_unfinished && wrong > tally->misplaced;
-    unsigned swaps = tally->swapped / 2;
-    if (((telling || tally->linked > 1) &&
-         telling + 3 * swaps + 1 >= 2 * (wrong + may_come_right)) ||
-        is_one_slip)
-        return FIT_IS_SURE;
-    return telling && !timeline->is_unfinished ? FIT_IS_IN_DOUBT : FIT_IS_UNRELATED;
+        return is_named || !overlay->timeline->is_open ? FIT_IS_SURE : FIT_IS_IN_DOUBT;
+    if (is_named)
+        return subject->before || tally->wrong <= 2 * MAX(tally->right, 1) ? FIT_IS_SURE
+                                                                           : FIT_IS_IN_DOUBT;
+    return weigh_untied(subject, overlay);
+}
+
+static void explain_misfit(const AuditSubject *subject, DiagramAudit *audit,
+                           const Overlay *overlay) {
+    const char *ending = overlay->timeline->ending;
+    g_autofree char *name = subject->line ? g_strdup_printf("the code at line %u", subject->line)
+                                          : g_strdup("the example");
+    bool is_misfit = overlay->tally.wrong + overlay->tally.early;
+    if (!audit->is_held && (is_misfit || !audit->shortfall))
+        audit_fall_short(audit,
+                         is_misfit ? "it fits no step of %s, and may be about other code%s%s"
+                                   : "it has nothing that a run of %s settles%s%s",
+                         name, ending ? "; " : "", ending ? ending : "");
 }
 
 static char *say_when(const StepFit *fit, bool is_named) {
@@ -223,28 +243,19 @@ static void conclude(const AuditSubject *subject, DiagramAudit *audit, const Ste
     overlay.when = when;
     overlay_judge(&overlay);
     judge_heading(fit, &overlay);
-    overlay.tally.learned = learned;
-    bool has_skipped = subject->before && audit->diagram->may_skip &&
-                       overlay.tally.wrong > overlay.tally.wrong_values;
-    FitTrust trust = has_skipped ? FIT_IS_UNRELATED : weigh(subject, &overlay, is_named);
-    g_autofree char *name = subject->line ? g_strdup_printf("the code at line %u", subject->line)
-                                          : g_strdup("the example");
+    /* What filled in the start state cannot be wrong, and so shows nothing. */
+    overlay.tally.telling -= MIN(overlay.tally.telling, learned);
+    overlay.tally.right -= MIN(overlay.tally.right, learned);
+    FitTrust trust = weigh(subject, &overlay, is_named);
     audit->is_in_doubt |= trust == FIT_IS_IN_DOUBT;
     if (trust != FIT_IS_SURE) {
-        if (!audit->is_held &&
-            (!audit->shortfall || trust == FIT_IS_IN_DOUBT || overlay.tally.wrong))
-            audit_fall_short(audit,
-                             overlay.tally.wrong + overlay.tally.early
-                                 ? "it fits no step of %s, and may be about other code%s%s"
-                                 : "it has nothing that a run of %s settles%s%s",
-                             name, timeline->ending ? "; " : "",
-                             timeline->ending ? timeline->ending : "");
+        explain_misfit(subject, audit, &overlay);
         return;
     }
     g_clear_pointer(&audit->shortfall, g_free);
     if (timeline->is_loose && timeline->is_open)
         audit_fall_short(audit, "only its names and sizes were, since %s", timeline->ending);
-    found->claims = overlay.tally.right + overlay.tally.wrong - MIN(overlay.tally.right, learned);
+    found->claims = overlay.tally.right + overlay.tally.wrong;
     report_take(audit->report, found);
     audit->is_held = true;
     if (subject->before)

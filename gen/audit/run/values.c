@@ -112,7 +112,8 @@ ValueVerdict value_verdict(const Overlay *overlay, const WrittenValue *value, co
         return compare_fraction(value, slot);
     if (value->kind == WRITTEN_STRING && !slot->is_text)
         return VERDICT_UNKNOWN;
-    unsigned size = value->size && !overlay->timeline->is_loose ? value->size : MIN(slot->size, 8);
+    unsigned size = !is_exact || (value->size && !overlay->timeline->is_loose) ? value->size
+                                                                               : MIN(slot->size, 8);
     bool is_wider = !value->size &&
                     bits_signed(value->token.value, size) != (int64_t)value->token.value &&
                     bits_truncate(value->token.value, size) != value->token.value;
@@ -215,8 +216,9 @@ void judge_value(Overlay *overlay, const ClaimedRow *row, const KnownSlot *slot,
     overlay->tally.early += is_small && is_return_address && !row_is_linkage(row);
     if (verdict == VERDICT_UNKNOWN ||
         (verdict == VERDICT_WRONG && timeline->is_loose && timeline->is_open)) {
-        *(row->is_dumped ? &overlay->tally.absent : &overlay->tally.early) +=
-            is_early(overlay, row, slot, address);
+        bool is_too_early = is_early(overlay, row, slot, address);
+        overlay->tally.absent += is_too_early && row->is_dumped;
+        overlay->tally.early += is_too_early && !row->is_dumped;
         return;
     }
     overlay->tally.wrong_values += verdict == VERDICT_WRONG;
@@ -225,11 +227,6 @@ void judge_value(Overlay *overlay, const ClaimedRow *row, const KnownSlot *slot,
     g_autofree char *truth = spell_slot(overlay, value, slot, address);
     report_value(overlay, g_str_equal(row->label, value->text) ? "this slot" : row->title, value,
                  truth);
-}
-
-static ValueVerdict compare_code(const Overlay *overlay, const WrittenValue *value,
-                                 uint64_t address) {
-    return compare(value, as_on_page(overlay, (KnownValue){address, .kind = KNOWN_CODE}), false);
 }
 
 static void judge_program_counter(Overlay *overlay, const RegisterClaim *claim) {
@@ -242,10 +239,10 @@ static void judge_program_counter(Overlay *overlay, const RegisterClaim *claim) 
     PcRule rule = overlay->pc_rule;
     bool is_this = state->text && (rule == PC_THIS || (rule == PC_THIS_OR_TARGET && !state->jumps));
     uint64_t truth = is_this ? state->address : state->next_address;
-    ValueVerdict verdict = compare_code(overlay, &claim->value, truth);
-    if (rule == PC_ANY && verdict == VERDICT_WRONG &&
-        compare_code(overlay, &claim->value, state->address) == VERDICT_RIGHT)
-        verdict = VERDICT_RIGHT;
+    KnownBits here = as_on_page(overlay, (KnownValue){state->address, .kind = KNOWN_CODE});
+    KnownBits next = as_on_page(overlay, (KnownValue){state->next_address, .kind = KNOWN_CODE});
+    is_this |= rule == PC_ANY && compare(&claim->value, here, false) == VERDICT_RIGHT;
+    ValueVerdict verdict = compare(&claim->value, is_this ? here : next, false);
     if (verdict == VERDICT_UNKNOWN || !overlay_claim(overlay, verdict == VERDICT_RIGHT, 3))
         return;
     Spelled right = position_spell(overlay->layout, BASE_ADDRESS, (int64_t)truth);
@@ -257,24 +254,20 @@ static void judge_program_counter(Overlay *overlay, const RegisterClaim *claim) 
                     claim->value.token.span, right.text);
 }
 
-static bool parse_register(const Arch *arch, const RegisterClaim *claim, Operand *operand) {
-    if (claim->use == USE_STACK || claim->use == USE_FRAME) {
-        *operand = (Operand){.reg = claim->use == USE_STACK ? arch->sp : arch->fp,
-                             .size = (uint8_t)arch->word};
-        return true;
-    }
-    return arch_register_parse(arch, claim->name + (*claim->name == '$'), operand) &&
-           arch->registers[operand->reg].bank == BANK_GENERAL && !operand->offset;
-}
-
 /* `rax : -5` is a fair way to show what was put in eax. */
 static void judge_register(Overlay *overlay, const RegisterClaim *claim) {
     const ClaimedDiagram *diagram = overlay->layout->diagram;
     const WrittenValue *value = &claim->value;
-    Operand operand;
-    if (!parse_register(overlay->timeline->arch, claim, &operand) ||
-        (diagram->caption.is_beside && claim->use != USE_STACK &&
-         !register_in(overlay->state->written, operand.reg)))
+    const Arch *arch = overlay->timeline->arch;
+    Operand operand = {.reg = claim->use == USE_STACK ? arch->sp : arch->fp,
+                       .size = (uint8_t)arch->word};
+    bool is_known = claim->use == USE_STACK || claim->use == USE_FRAME ||
+                    (arch_register_parse(arch, claim->name + (*claim->name == '$'), &operand) &&
+                     arch->registers[operand.reg].bank == BANK_GENERAL && !operand.offset);
+    /* Beside an instruction, a register that it only reads may be given as it was before. */
+    bool is_current = !diagram->caption.is_beside || claim->use == USE_STACK ||
+                      register_in(overlay->state->written, operand.reg);
+    if (!is_known || !is_current)
         return;
     KnownValue known = overlay->state->registers[operand.reg];
     if (learn_register(overlay, known, value))
