@@ -72,7 +72,8 @@ static const Meaning *trusted_meaning(StepContext *context) {
     const Meaning *meaning = meaning_of(context->meanings, instruction);
     if (instruction_is_skipped(instruction) || hijack_voids_meaning(context, meaning))
         return bare_meaning(context);
-    bool is_bent = meaning->fp && trace_area(context->trace, context->fp_before) != AREA_STACK;
+    const Shadow *shadow = replay_shadow(context->replay);
+    bool is_bent = meaning->fp && !shadow_on_stack(shadow, context->fp_before - 1);
     if (meaning->fp && meaning->sp && !meaning->is_realigned)
         is_bent |= meaning->fp - meaning->sp != context->fp_before - context->sp_before;
     bool is_opaque = meaning->operation == OP_OTHER && meaning->idiom.kind == IDIOM_NONE;
@@ -190,6 +191,9 @@ static bool is_stopped(const Record *record) {
 
 static const Statement *tell_instruction(StepContext *context) {
     Operation operation = context->meaning->operation;
+    const Statement *switching = tell_switch_of_stacks(context);
+    if (switching)
+        return switching;
     if (context->record->kind != RECORD_INSTRUCTION)
         return tell_library(context);
     if (operation == OP_SYSCALL)

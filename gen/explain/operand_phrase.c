@@ -82,6 +82,8 @@ const Statement *operand_value(StepContext *context, const OperandValue *held) {
 
 const Statement *operand_address_held(StepContext *context, const OperandValue *held) {
     Value address = value_hex((uint64_t)held->bits);
+    if (area_depends_on_library(trace_area(context->trace, (uint64_t)held->bits)))
+        return operand_value(context, held);
     return claim_of_storage(context, held, (Claim){.value = address, .size = held->operand->size},
                             say_value(context->pool, &address));
 }

@@ -29,7 +29,7 @@ static const Statement *memory_where(StepContext *context, const OperandValue *h
     bool has_frame_base = memory->reg == context->arch->sp || memory->reg == context->arch->fp;
     bool is_fixed_offset =
         memory->index == NO_REGISTER && memory->reg != context->instruction->stepped;
-    if (has_frame_base && is_fixed_offset && held->place.area == AREA_STACK)
+    if (has_frame_base && is_fixed_offset && held->place.is_on_stack)
         return say_offset(context->pool, memory);
     bool depends_on_library = area_depends_on_library(held->place.area) || memory->thread_local;
     return depends_on_library ? NULL : say_address(context->pool, held->address);
@@ -159,7 +159,7 @@ static void read_register(StepContext *context, OperandValue *held) {
 
 bool operand_is_freed(const OperandValue *held) {
     return operand_is(held, OPERAND_MEMORY) && held->place.area == AREA_HEAP &&
-           held->place.is_stale;
+           !held->place.is_on_stack && held->place.is_stale;
 }
 
 static bool is_leftover(const StepContext *context, const OperandValue *held) {

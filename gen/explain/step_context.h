@@ -230,3 +230,7 @@ void sentence_brief(StepContext *context, PhraseId brief, const Statement *subje
 /* Adds a note unless the page already has it. Takes a phrase and its arguments, as SAY does. */
 #define NOTE(context, ...) note_once((context), SAY((context)->pool, __VA_ARGS__))
 void note_once(StepContext *context, const Statement *note);
+
+/* tell_stacks.c, once the step is applied */
+bool switches_stacks(const StepContext *context);
+const Statement *tell_switch_of_stacks(StepContext *context); /* NULL for any other step */

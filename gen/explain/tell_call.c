@@ -1,6 +1,7 @@
 /* Sentences for calls between the example's own functions, for returns, and for entries. */
 #include "explain/hijack.h"
 #include "explain/register_jobs.h"
+#include "explain/stacks.h"
 
 enum { MOST_FORMAT = 512 };
 
@@ -256,5 +257,7 @@ const Statement *tell_entry(StepContext *context) {
         entry->name ? say_name(pool, entry->name) : SAY(pool, PHRASE_ENTRY_LIBRARY);
     const Statement *signal =
         entry->signal ? say_name(pool, trace_signal_name(entry->signal)) : NULL;
-    return SAY(pool, id, {"function", function}, {"library", library}, {"signal", signal});
+    return SENTENCES(
+        pool, SAY(pool, id, {"function", function}, {"library", library}, {"signal", signal}),
+        entry->cause == ENTRY_SIGNAL ? say_handlers_stack(context->inspector) : NULL);
 }

@@ -305,8 +305,9 @@ static const Statement *tell_release(StepContext *context) {
 }
 
 static const Statement *tell_stack_move(StepContext *context) {
-    bool stays_on_stack = trace_area(context->trace, context->sp_after) == AREA_STACK &&
-                          trace_area(context->trace, context->sp_before) == AREA_STACK;
+    const Shadow *shadow = replay_shadow(context->replay);
+    bool stays_on_stack = shadow_is_stack_pointer(shadow, context->sp_after) &&
+                          shadow_is_stack_pointer(shadow, context->sp_before);
     if (stays_on_stack && context->sp_after != context->sp_before)
         return context->sp_after < context->sp_before ? tell_reserve(context)
                                                       : tell_release(context);

@@ -1,6 +1,7 @@
 /* Sentences for what happens out of sight: a library call or a system call, as one step. */
 #include "explain/library_writes.h"
 #include "explain/processes.h"
+#include "explain/stacks.h"
 #include "libc/functions.h"
 
 enum { MOST_BLOCKS = 4 };
@@ -74,6 +75,8 @@ static const Statement *library_outcome(StepContext *context) {
     case OUTCOME_BLOCKED:
         return SAY(pool, PHRASE_THREAD_WAITS);
     case OUTCOME_JUMPED:
+        if (switches_stacks(context))
+            return say_jump_to_stack(context->inspector);
         return SAY(pool, PHRASE_LIBRARY_JUMPS,
                    {"destination", sentence_destination(context, record->next_pc)});
     case OUTCOME_FAULTED:

@@ -8,7 +8,7 @@ static bool is_memory(const OperandValue *held) {
 }
 
 static bool is_constant(const OperandValue *held) {
-    bool is_pooled = term_is(held->term, TERM_CONSTANT) && held->place.area != AREA_STACK;
+    bool is_pooled = term_is(held->term, TERM_CONSTANT) && !held->place.is_on_stack;
     return operand_is(held, OPERAND_IMMEDIATE) || (is_pooled && operand_has_value(held));
 }
 
@@ -271,8 +271,8 @@ static bool saves_unnamed_argument(const StepContext *context) {
     bool is_unnamed_input =
         source->is_incoming && !source->term &&
         register_in(convention_argument_registers(context->convention), source->operand->reg);
-    bool goes_to_spare_slot = context->instruction->dst_count == 1 && slot->area == AREA_STACK &&
-                              slot->role != ROLE_VARIABLE;
+    bool goes_to_spare_slot =
+        context->instruction->dst_count == 1 && slot->is_on_stack && slot->role != ROLE_VARIABLE;
     return type && type->is_variadic && is_unnamed_input && goes_to_spare_slot;
 }
 

@@ -271,10 +271,18 @@ static unsigned given_alignment(Dwarf_Die *die, unsigned natural) {
     return given && given <= 1U << 28 && !(given & (given - 1)) ? given : natural;
 }
 
+/* `st_mtime` names the member `st_mtim`, but `worker_stack` does not name `_st`. */
+static bool starts_a_word(const char *text, const char *name) {
+    for (const char *at = text; *name && (at = strstr(at, name)); at++)
+        if (at == text || !(g_ascii_isalnum(at[-1]) || at[-1] == '_'))
+            return true;
+    return false;
+}
+
 /* A macro may hide a member's name, as `sa_handler` does its union's, so those within count too. */
 static bool is_named_in_sources(const Image *image, const Member *member) {
     for (unsigned i = 0; member->name && i < image->sources->len; i++)
-        if (strstr(((const Source *)image->sources->pdata[i])->text, member->name))
+        if (starts_a_word(((const Source *)image->sources->pdata[i])->text, member->name))
             return true;
     for (unsigned i = 0; member->type->is_library && i < member->type->member_count; i++)
         if (!member->type->members[i].is_internal)

@@ -21,6 +21,13 @@ const Path *path_of_part(Pool *pool, const LocatedObject *object, Range range, S
     return path;
 }
 
+const Path *path_of_buffer(Pool *pool, const LocatedObject *object, Range room) {
+    Subobject part;
+    Path path = *path_of_part(pool, object, room, &part);
+    path.is_pointer = false;
+    return path_new(pool, path);
+}
+
 static Role role_of_cell(const Shadow *shadow, const ShadowCell *cell) {
     switch (cell->purpose) {
     case CELL_CANARY:
@@ -68,8 +75,10 @@ static void describe_stack(const Shadow *shadow, uint64_t address, Place *place)
     const ShadowCell *cell = cells_at(&shadow->cells, address);
     uint32_t owner = stack_owner(shadow, address);
     Lifetime past = {0, shadow->done};
+    place->is_on_stack = true;
     place->is_stale = stack_is_popped(shadow, address);
-    place->in_red_zone = address < shadow_sp(shadow) && !place->is_stale;
+    place->in_red_zone =
+        address < shadow_sp(shadow) && !place->is_stale && shadow_on_running_stack(shadow, address);
     place->owner = owner == NO_CALL ? NULL : shadow_call(shadow, owner);
     if (!byte_is_written(shadow, address, place->is_stale ? &past : NULL))
         return;

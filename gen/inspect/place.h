@@ -15,7 +15,8 @@ typedef struct {
     const Call *owner; /* whose frame they lie in, or lay in; NULL off the stack */
     Register saved;    /* for ROLE_SAVED_REGISTER */
     bool is_defined, is_stale, in_red_zone;
-    bool is_damaged; /* by a write that was meant for something else; the role stays */
+    bool is_damaged;  /* by a write that was meant for something else; the role stays */
+    bool is_on_stack; /* even if that lies in a buffer of another area */
 } Place;
 
 Place place_of(const Shadow *shadow, Pool *pool, Range range);
@@ -27,3 +28,6 @@ const Path *path_of_object(Pool *pool, const LocatedObject *object, const Path *
 
 /* The smallest part of an object that holds the range. */
 const Path *path_of_part(Pool *pool, const LocatedObject *object, Range range, Subobject *part);
+
+/* The name of the buffer that a stack lies in, which is these bytes of the object. */
+const Path *path_of_buffer(Pool *pool, const LocatedObject *object, Range room);

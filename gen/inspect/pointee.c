@@ -80,6 +80,16 @@ static Pointee object_pointee(const ValueReader *reader, const LocatedObject *ob
     return pointee;
 }
 
+/* In bytes from the start of its buffer, as the stack's rows are. */
+static Pointee stack_pointee(const ValueReader *reader, const LocatedObject *buffer,
+                             uint64_t address) {
+    LocatedObject bytes = *buffer;
+    bytes.type = NULL;
+    Pointee pointee = object_pointee(reader, &bytes, address, NULL);
+    pointee.counts_bytes = buffer->type && !type_is_string(buffer->type);
+    return pointee;
+}
+
 static Pointee symbol_pointee(const char *name) {
     return (Pointee){.kind = POINTEE_SYMBOL, .text = name};
 }
@@ -157,6 +167,11 @@ Pointee read_pointee(const ValueReader *reader, uint64_t address, ProvenanceTag 
         return (Pointee){.kind = POINTEE_NULL};
     if (object_of_pointer(shadow, tag, address, &object))
         return object_pointee(reader, &object, address, target);
+    /* Only a stack in a heap block has no address that may be shown. */
+    StackNumber stack = shadow_stack_at(shadow, address - 1);
+    if (stack != NO_STACK && trace_area(shadow->trace, address) == AREA_HEAP &&
+        shadow_stack(shadow, stack)->kind != STACK_OF_THREAD)
+        return stack_pointee(reader, &shadow_stack(shadow, stack)->buffer, address);
     /* One past the end of an array, with nothing there to give it another name. */
     if (target && !may_be_literal(shadow->trace->image, address, target) &&
         object_of_pointer(shadow, tag, address - 1, &object) && object.type &&

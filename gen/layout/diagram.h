@@ -32,6 +32,7 @@ static inline bool row_is_blank(const Row *row) {
 typedef enum { BAND_FRAME, BAND_RED_ZONE, BAND_STALE, BAND_NEUTRAL, BAND_OBJECT } BandKind;
 
 #define BAND_TINTS 5
+#define STACKS_GAP 2 /* between stacks that stand side by side in text */
 
 /* Neighboring rows that belong together. */
 typedef struct {

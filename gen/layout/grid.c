@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-enum { USUAL_GUTTER = 13, LEAST_REMARK = 10, INDENT = 2, COLUMN_GAP = 2 };
+enum { USUAL_GUTTER = 13, LEAST_REMARK = 10, INDENT = 2 };
 
 typedef struct {
     const char *level, *side, *top[2], *middle[2], *bottom[2], *cut;
@@ -293,8 +293,8 @@ static char *boxes_text(const Sheet *sheet, const Box *stack, const Box *panel) 
 
 /* The stacks, then what is outside them and the registers, with as many in a row as fit. */
 static void append_columns(GString *out, const Sheet *sheet, const Diagram *diagram) {
-    unsigned pitch = widths_inside(&sheet->widths) + 2 + sheet->widths.marks + COLUMN_GAP;
-    unsigned in_row = MAX((sheet->view->width + COLUMN_GAP) / pitch, 1);
+    unsigned pitch = widths_inside(&sheet->widths) + 2 + sheet->widths.marks + STACKS_GAP;
+    unsigned in_row = MAX((sheet->view->width + STACKS_GAP) / pitch, 1);
     g_autoptr(GPtrArray) blocks = g_ptr_array_new_with_free_func(g_free);
     bool shares_panel = !diagram->snapshot->process_id;
     for (unsigned i = 0; i < diagram->columns->len; i++) {

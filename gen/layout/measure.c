@@ -7,6 +7,7 @@ enum {
     USUAL_FIELD = 16,
     NARROW_FIELD = 26,
     WIDE_FIELD = 48,
+    LEAST_SHARED_FIELD = 20,
     LEAST_LABEL = 6, /* beside an offset, however narrow the page */
     TITLE_MARGINS = 4,
 };
@@ -19,6 +20,7 @@ unsigned widths_inside(const Widths *widths) {
 typedef struct {
     Widths widths;
     unsigned offset, title;
+    bool has_columns;
 } WidthTally;
 
 static void widen(unsigned *width, unsigned needed) {
@@ -60,6 +62,7 @@ static WidthTally measure_scenes(Sheet *sheet) {
             measure_box(&measure, &column->stack);
             measure_box(&measure, &column->panel);
         }
+        measure.has_columns |= diagram->columns->len > 1;
         measure_registers(&measure, diagram->registers);
     }
     return measure;
@@ -74,6 +77,10 @@ Widths measure_sheet(Sheet *sheet) {
         widen(&widths.field, measure.title - around);
     unsigned fixed = around + strlen("||") + widths.marks;
     unsigned room = sheet->view->width > fixed ? sheet->view->width - fixed : 0;
+    unsigned half = (sheet->view->width - STACKS_GAP) / 2;
+    if (measure.has_columns &&
+        half >= fixed + LEAST_SHARED_FIELD) /* labels wrap, so that two fit */
+        room = half - fixed;
     if (sheet->detail != DETAIL_TEXT) /* which has no columns to keep to */
         room = sheet->detail == DETAIL_TITLED ? NARROW_FIELD : WIDE_FIELD;
     widths.field = MIN(widths.field, MAX(room, measure.offset + LEAST_LABEL));

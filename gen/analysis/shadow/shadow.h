@@ -177,6 +177,11 @@ static inline bool shadow_on_running_stack(const Shadow *shadow, uint64_t addres
                : shadow->stack != NO_STACK && shadow_stack_at(shadow, address) == shadow->stack;
 }
 
+/* That of an empty stack points just past it. */
+static inline bool shadow_is_stack_pointer(const Shadow *shadow, uint64_t value) {
+    return shadow_on_running_stack(shadow, value) || shadow_on_running_stack(shadow, value - 1);
+}
+
 /* Whether the running function has moved the stack pointer off the stack that its frame is on. */
 static inline bool shadow_is_visiting(const Shadow *shadow) {
     return shadow->top && shadow->top->stack != shadow->stack;

@@ -1,6 +1,7 @@
 /* What a library call does within a step. Its writes are told with the step's other changes. */
 #include "explain/processes.h"
 #include "explain/source/context.h"
+#include "explain/stacks.h"
 #include "libc/functions.h"
 
 enum { MOST_EFFECTS = 6 };
@@ -81,8 +82,11 @@ static void add_transfers(SourceContext *context, const RecordDetail *detail, GP
     }
 }
 
-static const Statement *outcome_of(const SourceContext *context, const Record *record) {
+static const Statement *outcome_of(const SourceContext *context, const Record *record,
+                                   StackNumber old_stack) {
     Pool *pool = context->pool;
+    if (record->outcome == OUTCOME_JUMPED && source_shadow(context)->stack != old_stack)
+        return say_jump_to_stack(context->inspector);
     if (record->outcome == OUTCOME_JUMPED)
         return SAY(pool, PHRASE_USES_JUMPS,
                    {"line", say_digits(pool, image_line_at(context->image, record->next_pc).line)});
@@ -125,13 +129,14 @@ void library_observe(SourceContext *context, const Record *record, const Meaning
     const RecordDetail *detail = record->detail;
     g_autoptr(GPtrArray) deeds = g_ptr_array_new();
     uint32_t next_block = source_shadow(context)->block_count;
+    StackNumber stack = source_shadow(context)->stack;
     add_frees(context, detail, deeds);
     replay_apply(context->replay);
     add_allocations(context, detail, next_block, deeds);
     if (!process_inherits_output(context->analysis->trace, record))
         add_transfers(context, detail, deeds);
     statements_add(deeds, process_deed(pool, context->analysis->trace, record));
-    statements_add(deeds, outcome_of(context, record));
+    statements_add(deeds, outcome_of(context, record, stack));
 
     /* The compiler calls some functions for itself, as to copy a struct or to find `errno`. */
     const Clause *clause = context->step->clause;

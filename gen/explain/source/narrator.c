@@ -1,5 +1,6 @@
 #include "explain/ending.h"
 #include "explain/source/context.h"
+#include "explain/stacks.h"
 
 struct SourceNarrator {
     SourceContext context;
@@ -81,7 +82,13 @@ static Value observe(SourceContext *context) {
         }
         if (context->route->sites->sites[record->instruction->index].works)
             readings_observe(context, record, meaning);
+        StackNumber stack = source_shadow(context)->stack;
         replay_apply(context->replay);
+        if (source_shadow(context)->stack != stack)
+            statements_add(
+                context->effects,
+                SAY(context->pool, PHRASE_SWITCH_PASSES,
+                    {"stack", say_stack(context->inspector, source_shadow(context)->stack)}));
         if (number == resumes)
             returned = result_of(context, step - 1);
     }
@@ -133,6 +140,8 @@ static const Statement *opening_of(const SourceContext *context, const RecordDet
     PhraseId id = entry ? causes[entry->cause] : PHRASE_STEP_CALLS;
     if (!entry && parent && parent->function == call->function)
         id = PHRASE_STEP_RECURSES;
+    if (!entry && !parent && call->stack > 0)
+        id = PHRASE_SWITCH_BEGINS;
     if (call->arrival != ARRIVAL_BY_CALL)
         id = call->arrival == ARRIVAL_INSIDE ? PHRASE_STEP_UNCALLED_INSIDE : PHRASE_STEP_UNCALLED;
     return SAY(pool, id, {"function", say_name(pool, call->function->name)},
@@ -144,9 +153,11 @@ static const Statement *opening_of(const SourceContext *context, const RecordDet
 static const Statement *tell_call(const SourceContext *context, const RecordDetail *entry) {
     Pool *pool = context->pool;
     const Statement *parameters = parameters_of(context);
-    return say_capitalized(pool,
-                           SAY(pool, parameters ? PHRASE_STEP_WITH : PHRASE_STEP_SENTENCE,
-                               {"clause", opening_of(context, entry)}, {"parameters", parameters}));
+    const Statement *opening =
+        SAY(pool, parameters ? PHRASE_STEP_WITH : PHRASE_STEP_SENTENCE,
+            {"clause", opening_of(context, entry)}, {"parameters", parameters});
+    return SENTENCES(pool, say_capitalized(pool, opening),
+                     entry && entry->signal ? say_handlers_stack(context->inspector) : NULL);
 }
 
 static const Statement *tell_resumption(const SourceContext *context, const Value *returned) {

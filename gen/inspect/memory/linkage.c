@@ -17,7 +17,7 @@ static void add_return_address(SlotWriter *writer, Range range) {
     Sample sample;
     MemorySlot *slot = slots_add(writer, range, ROLE_RETURN_ADDRESS, &sample);
     StartKind start = writer->shadow->trace->image->start_kind;
-    bool is_outermost = frame && frame->function && frame->call != NO_CALL &&
+    bool is_outermost = frame && frame->function && frame->call != NO_CALL && frame->stack == 0 &&
                         shadow_call(writer->shadow, frame->call)->parent == NO_CALL;
     bool has_driver = is_outermost && start_has_unseen_caller(start);
     if (slot->damaged || !has_driver)
@@ -32,14 +32,13 @@ static void add_return_address(SlotWriter *writer, Range range) {
 }
 
 /* A saved frame pointer is known by the function whose frame it leads to. */
-static void label_link(const SlotWriter *writer, MemorySlot *slot) {
-    uint64_t address = (uint64_t)slot->value.bits;
+static void label_link(const SlotWriter *writer, MemorySlot *slot, uint64_t address) {
     uint64_t inside = address - writer->shadow->arch->fp_is_cfa;
     const Frame *owner = slot->damaged ? NULL : shadow_frame_holding(writer->shadow, inside);
-    slot->is_pointer = address && owner && owner->frame_base == address && owner->function;
-    slot->label.phrase =
-        slot->is_pointer ? PHRASE_ROW_CALLERS_FRAME_POINTER : PHRASE_ROW_OLD_FRAME_POINTER;
-    slot->label.name = slot->is_pointer ? owner->function->name : NULL;
+    bool is_link = address && owner && owner->frame_base == address && owner->function;
+    slot->is_pointer = is_link && value_is_known(&slot->value);
+    slot->label.phrase = is_link ? PHRASE_ROW_CALLERS_FRAME_POINTER : PHRASE_ROW_OLD_FRAME_POINTER;
+    slot->label.name = is_link ? owner->function->name : NULL;
     slot->label.omits_value = !slot->damaged;
 }
 
@@ -64,7 +63,7 @@ static void add_saved(SlotWriter *writer, Range range, unsigned note) {
                             : NULL);
     }
     if (is_link)
-        label_link(writer, slot);
+        label_link(writer, slot, size ? (uint64_t)sample_bits(&sample, 0, sample.size) : 0);
 }
 
 static void add_canary(SlotWriter *writer, Range range) {

@@ -10,8 +10,7 @@ static StackIdentity identity_of(const SlotWriter *writer, StackNumber number) {
     StackIdentity identity = {number, stack->kind, stack->thread, .room = stack->room};
     if (stack->kind == STACK_OF_THREAD)
         return identity;
-    Subobject part;
-    identity.buffer = path_of_part(writer_pool(writer), &stack->buffer, stack->room, &part);
+    identity.buffer = path_of_buffer(writer_pool(writer), &stack->buffer, stack->room);
     identity.block = stack->buffer.block == NO_BLOCK ? 0 : stack->buffer.address;
     return identity;
 }
