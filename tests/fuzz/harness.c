@@ -47,8 +47,8 @@ bool fuzz_expect_answer(const void *result, GError **error) {
 }
 
 static void walk(Options *options, unsigned choice) {
-    static const Format formats[] = {FORMAT_MD, FORMAT_JSON, FORMAT_HTML};
-    options->product.format = formats[choice % G_N_ELEMENTS(formats)];
+    static const Format formats[] = {FORMAT_MD, FORMAT_JSON, FORMAT_HTML, FORMAT_BEAMER};
+    options->product.format = formats[choice / 4 % G_N_ELEMENTS(formats)];
     options->view.syntax = choice & 1 ? SYNTAX_ATT : SYNTAX_INTEL;
     options->plan.group = choice & 2 ? GROUP_AUTO : GROUP_NONE;
     GError *error = NULL;

@@ -38,6 +38,10 @@ listing)
         disassemble $compiler
     done
     ;;
+prose)
+    cp examples/chapters.md templates/primer/*.md "$folder"
+    sed 's|^//: ||' tests/render/data/odd_text.c >"$folder/odd.md"
+    ;;
 regions) cp tests/publish/data/*.txt "$folder" ;;
 audit)
     cp tests/audit/data/wrong/* tests/audit/data/loose/* tests/audit/data/runs/*.md "$folder"
