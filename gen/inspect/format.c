@@ -192,8 +192,10 @@ static void append_value(GString *out, const ValueStyle *style, const Value *val
     case VALUE_UNKNOWN:
         if (value->hiding == HIDING_ANSWERED)
             g_string_append(out, phrase_text(style->templates, PHRASE_WORKSHEET_SAME));
-        else
-            g_string_append(out, value->hiding == HIDING_ASKED ? WORKSHEET_BLANK : "?");
+        else if (value->hiding == HIDING_NONE)
+            g_string_append_c(out, '?');
+        for (unsigned i = 0; i < value->blank_width; i++)
+            g_string_append_c(out, '_');
         break;
     case VALUE_INTEGER:
         append_integer(out, value);

@@ -4,9 +4,6 @@
 #include "inspect/value.h"
 #include "wording/phrases.h"
 
-/* What stands for a value to fill in. */
-#define WORKSHEET_BLANK "____"
-
 /* "-5", "2.5", "'k'", "&x", "buf+3", "\"%d\"", "{x=1, y=2}", and "?" if it is unknown. */
 void format_value(GString *out, const Templates *templates, const Value *value);
 

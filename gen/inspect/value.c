@@ -47,10 +47,6 @@ Value value_code_address(Pool *pool, const Image *image, uint64_t address) {
     return value;
 }
 
-Value value_hidden(Hiding hiding) {
-    return (Value){.hiding = hiding};
-}
-
 Bits value_magnitude(const Value *value) {
     return value_is_negative(value) ? -bits_sign_extend(value->bits, value->size) : value->bits;
 }

@@ -78,6 +78,7 @@ typedef struct Value {
     Hiding hiding;
     unsigned part_count;
     uint8_t size;           /* how many bytes were read */
+    uint8_t blank_width;    /* in columns, if it is asked for */
     bool is_signed, is_hex; /* how an integer is to be read */
     bool is_open;           /* a string that runs into undefined bytes */
 } Value;
@@ -111,9 +112,6 @@ Value value_readable(Value value);
 /* Beside a name, a pointer that is shown as `word` would read as the array itself, so this makes it
  * `&word[0]`. Any other value comes back as it is. */
 Value value_with_first_element(Pool *pool, Value value);
-
-/* Forgets all that would give the value away. */
-Value value_hidden(Hiding hiding);
 
 static inline bool value_is_known(const Value *value) {
     return value->kind != VALUE_UNKNOWN || value->hiding != HIDING_NONE;

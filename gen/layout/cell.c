@@ -1,6 +1,5 @@
 #include "base/digits.h"
 #include "base/text.h"
-#include "inspect/format.h"
 #include "layout/build.h"
 #include "layout/tex_fonts.h"
 
@@ -35,7 +34,7 @@ Cell cell_join(Sheet *sheet, const char *first, const char *second, const char *
 Cell cell_address(Sheet *sheet, const Diagram *diagram, uint64_t address) {
     const Snapshot *stack = diagram->snapshot;
     if (worksheet_hides_address(sheet->lesson, diagram->scene, address))
-        return cell_of(sheet, WORKSHEET_BLANK);
+        return cell_phrase(sheet, PHRASE_WORKSHEET_HIDDEN);
     if (stack->block && address >= stack->block && address <= stack->room.end)
         return cell_join(sheet, "+", DECIMAL_TEXT(address - stack->block), "");
     return cell_of(sheet, pool_copy(&sheet->strings, HEX_TEXT(address)));

@@ -177,7 +177,9 @@ void sheet_free(Sheet *sheet) {
 }
 
 bool sheet_repeats(Sheet *sheet, const Scene *scene) {
-    return sheet->atlas && atlas_graph(sheet->atlas, scene)->repeats;
+    /* Two steps of a worksheet may have the same blanks, and other answers. */
+    return sheet->atlas && !lesson_is_worksheet(sheet->lesson) &&
+ atlas_graph(sheet->atlas, scene)->repeats;
 }
 
 static uint64_t snapshot_lowest_address(const Snapshot *stack) {

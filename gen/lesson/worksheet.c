@@ -105,8 +105,9 @@ static void find_origins(Blanking *blanking, Scene *scene) {
     }
 }
 
-static void hide(Blanking *blanking, const Scene *scene, const WorksheetCell *cell, bool asks) {
-    worksheet_cell_hide(cell, &blanking->style, &blanking->lesson->strings,
+/* Gives whether that draws a blank. */
+static bool hide(Blanking *blanking, const Scene *scene, const WorksheetCell *cell, bool asks) {
+    bool is_blank = worksheet_cell_hide(cell, &blanking->style, &blanking->lesson->strings,
                         asks ? HIDING_ASKED : HIDING_ANSWERED);
     add_cell(blanking->answers, cell);
     add_value(blanking->secrets, &cell->value);
@@ -114,6 +115,7 @@ static void hide(Blanking *blanking, const Scene *scene, const WorksheetCell *ce
         HiddenAddress hidden = {cell->address, scene->first};
         g_array_append_val(blanking->lesson->hidden_addresses, hidden);
     }
+    return is_blank;
 }
 
 /* Hides a value that was not chosen but repeats one that was. Whether it asks for it. */
@@ -125,10 +127,9 @@ static bool hide_echo(Blanking *blanking, const Scene *scene, const WorksheetCel
     bool is_first = scene == blanking->lesson->scenes->pdata[0];
     bool is_new =
         cell->changed || cell->loose || (!is_first && !g_hash_table_contains(blanking->seen, cell));
-    bool asks = is_secret && is_new;
-    if (asks || g_hash_table_contains(blanking->addresses, &cell->value))
-        hide(blanking, scene, cell, asks || cell->changed);
-    return asks;
+    bool is_address = g_hash_table_contains(blanking->addresses, &cell->value);
+    bool asks = (is_secret && is_new) || (is_address && cell->changed);
+    return (asks || is_address) && hide(blanking, scene, cell, asks);
 }
 
 /* Returns whether the diagram has anything to fill in. */
@@ -144,8 +145,7 @@ static bool blank_values(Blanking *blanking, Scene *scene) {
         const WorksheetCell *answer = g_hash_table_lookup(blanking->answers, cell);
         bool lasts = !cell->changed && answer && worksheet_same_content(answer, cell);
         if (is_asked_for(blanking, cell) || lasts) {
-            hide(blanking, scene, cell, !lasts);
-            asks |= !lasts;
+            asks |= hide(blanking, scene, cell, !lasts);
         } else {
             g_hash_table_remove(blanking->answers, cell);
             g_ptr_array_add(others, cell);

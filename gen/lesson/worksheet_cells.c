@@ -1,6 +1,11 @@
 #include "lesson/worksheet_cells.h"
 
+#include <string.h>
+
+#include "base/text.h"
 #include "inspect/format.h"
+
+enum { BLANK_STEP = 4, POINTER_BLANK = 12, WIDEST_BLANK = 64 };
 
 typedef struct {
     GArray *cells;
@@ -85,17 +90,32 @@ gboolean worksheet_same_content(const void *first, const void *second) {
            (!a->loose || values_equal(&a->value, &b->value));
 }
 
-void worksheet_cell_hide(const WorksheetCell *cell, const RowStyle *style, Pool *pool,
+/* A blank has room for its answer, and tells little of it: there are few widths, and that of a
+ * pointer suits nearly any. */
+static Value value_hidden(const WorksheetCell *cell, const Templates *templates, Hiding hiding) {
+    if (hiding != HIDING_ASKED)
+        return (Value){.hiding = hiding};
+    g_autofree char *answer =
+        cell->row ? g_strdup(cell->row->value) : value_to_text(templates, &cell->value);
+    unsigned width = (text_width(answer) / BLANK_STEP + 1) * BLANK_STEP;
+    unsigned least = cell->value.kind == VALUE_POINTER ? POINTER_BLANK : BLANK_STEP;
+    return (Value){.hiding = hiding, .blank_width = CLAMP(width, least, WIDEST_BLANK)};
+}
+
+bool worksheet_cell_hide(const WorksheetCell *cell, const RowStyle *style, Pool *pool,
                          Hiding hiding) {
     RegisterRow *row = cell->row;
     if (!row) {
-        cell->slot->value = value_hidden(hiding);
-        return;
+        cell->slot->value = value_hidden(cell, style->templates, hiding);
+        g_autoptr(GString) label = g_string_new(NULL);
+        slot_append_label(label, style, cell->slot, "\n");
+        return hiding == HIDING_ASKED && strchr(label->str, '\n');
     }
-    *row = (RegisterRow){.content = value_hidden(hiding),
+    *row = (RegisterRow){.content = value_hidden(cell, style->templates, hiding),
                          .reg = row->reg,
                          .name = row->name,
                          .changed = row->changed,
                          .hidden = true};
     row->value = pool_take(pool, value_to_text(style->templates, &row->content));
+    return hiding == HIDING_ASKED;
 }

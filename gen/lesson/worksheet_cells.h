@@ -26,5 +26,6 @@ guint worksheet_cell_hash(const void *cell);
 gboolean worksheet_same_place(const void *first, const void *second);
 gboolean worksheet_same_content(const void *first, const void *second);
 
-void worksheet_cell_hide(const WorksheetCell *cell, const RowStyle *style, Pool *pool,
+/* Gives whether that draws a blank. A row such as `old rbp` shows no value to begin with. */
+bool worksheet_cell_hide(const WorksheetCell *cell, const RowStyle *style, Pool *pool,
                          Hiding hiding);

@@ -12,7 +12,7 @@ test_extension_picks_the_format() {
     stackstep a.c -o a.md
     stackstep a.c >stdout
     expect_same a.md stdout
-    expect_exit 2 stackstep a.c -o a.pdf
+    expect_exit 2 stackstep a.c -o a.docx
     expect_in stderr 'give --format'
 }
 

@@ -357,7 +357,7 @@ static void test_directions(void) {
 static void test_worksheet(void) {
     g_autofree char *first = last_picture("choice", "--worksheet --steps @pick --cflags=-DPICK=0");
     g_autofree char *second = last_picture("choice", "--worksheet --steps @pick --cflags=-DPICK=1");
-    g_assert_nonnull(strstr(first, WORKSHEET_BLANK));
+    g_assert_nonnull(strstr(first, "____"));
     g_assert_cmpstr(first, ==, second);
 }
 

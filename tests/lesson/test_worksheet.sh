@@ -94,6 +94,33 @@ test_a_variable_without_a_slot_keeps_its_registers_secret() {
     expect_not_in stdout 4679
 }
 
+test_a_sheet_and_its_key_say_which_they_are() {
+    write_example
+    expect_exit 0 "$STACKSTEP" a.c --title Products -o sheet.html --answers key.html
+    expect_in sheet.html '<title>Worksheet: Products</title>'
+    expect_in key.html '<h1>Answer key: Products</h1>'
+}
+
+test_blanks_fit_their_answers() {
+    write_example
+    expect_exit 0 "$STACKSTEP" a.c -o sheet.md --answers key.md
+    for name in 'rsp : ' 'eax : ' 'answer=' 'again='; do
+        paste <(grep -o "${name}[^ ]*" sheet.md) <(grep -o "${name}[^ ]*" key.md) | grep __ >pairs
+        ! awk -F '\t' 'length($1) <= length($2) || length($1) > length($2) + 12' pairs | grep . ||
+            fail "a blank does not fit"
+    done
+}
+
+test_a_step_says_whether_it_has_blanks() {
+    for words in 'add.c --blanks rsp' 'swap.c --blanks memory' 'recursion.c --blanks rbp' \
+        'callback.c' 'arrays_and_strings.c' 'linked_list.c --blanks head'; do
+        # shellcheck disable=SC2086
+        expect_exit 0 "$STACKSTEP" "$ROOT"/examples/$words --worksheet --part steps
+        ! awk -v RS='### ' 'NR > 1 && /nothing to fill/ == /__/' stdout | grep -m 20 . ||
+            fail "$words: the sentence and the diagram disagree"
+    done
+}
+
 test_an_unknown_blank_is_refused() {
     write_example
     expect_exit 2 "$STACKSTEP" a.c --worksheet --blanks eax,anser

@@ -116,7 +116,7 @@ GraphItem draft_scalar(const Draft *draft, ObjectPart part, GraphItemKind kind) 
             item.changed = character->changed;
         }
     } else if (is_character) {
-        item.text = slot->value.hiding == HIDING_ASKED ? "_" : "…";
+        item.text = slot->value.hiding == HIDING_ASKED ? "__" : "…";
     } else if (slot && slot->role != ROLE_FOLDED) {
         item.text = atlas_value(draft->atlas, &slot->value);
         item.changed = slot->changed;
