@@ -179,7 +179,7 @@ void sheet_free(Sheet *sheet) {
 bool sheet_repeats(Sheet *sheet, const Scene *scene) {
     /* Two steps of a worksheet may have the same blanks, and other answers. */
     return sheet->atlas && !lesson_is_worksheet(sheet->lesson) &&
- atlas_graph(sheet->atlas, scene)->repeats;
+           atlas_graph(sheet->atlas, scene)->repeats;
 }
 
 static uint64_t snapshot_lowest_address(const Snapshot *stack) {

@@ -108,7 +108,7 @@ static void find_origins(Blanking *blanking, Scene *scene) {
 /* Gives whether that draws a blank. */
 static bool hide(Blanking *blanking, const Scene *scene, const WorksheetCell *cell, bool asks) {
     bool is_blank = worksheet_cell_hide(cell, &blanking->style, &blanking->lesson->strings,
-                        asks ? HIDING_ASKED : HIDING_ANSWERED);
+                                        asks ? HIDING_ASKED : HIDING_ANSWERED);
     add_cell(blanking->answers, cell);
     add_value(blanking->secrets, &cell->value);
     if (cell->address && add_value(blanking->addresses, &cell->value)) {

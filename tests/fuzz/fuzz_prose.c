@@ -10,7 +10,8 @@
 
 /* Every command that the printers write. Any other would have come from the text. */
 #define COMMANDS                                                                                   \
-    "symbol usefont ttfamily sffamily texttt relax allowbreak makebox scalebox mbox par smallskip " \
+    "symbol usefont ttfamily sffamily texttt relax allowbreak makebox scalebox mbox par "          \
+    "smallskip "                                                                                   \
     "bfseries mdseries slshape upshape bullet begin end small setlength parskip resizebox ifdim "  \
     "width linewidth else fi hline leftarrow rightarrow uparrow downarrow times div le ge ne "     \
     "cdot pm circ mu pi ll gg textemdash textendash dots textquestiondown textexclamdown ss ae "   \
@@ -44,7 +45,8 @@ static void check_rst(const char *prose) {
         const char *text = line->text + line_margin(line->text);
         g_autofree char *name =
             g_str_has_prefix(text, ".. ") ? g_strndup(text + 3, strcspn(text + 3, ":")) : NULL;
-        g_assert_true(!name || line_is_fenced(line) || word_in("rubric code note list-table", name));
+        g_assert_true(!name || line_is_fenced(line) ||
+                      word_in("rubric code note list-table", name));
     }
 }
 
@@ -53,8 +55,12 @@ static void check_chapters(const char *path) {
     static const CourseLesson lessons[] = {{"examples/add.c", "add", "A", NULL},
                                            {"examples/swap.c", "swap", "B", NULL}};
     g_autoptr(Course) course = g_new(Course, 1);
-    *course = (Course){templates_load(NULL, NULL), path, "", "",
-                       g_array_new(FALSE, FALSE, sizeof(CourseLesson)), pool_new()};
+    *course = (Course){templates_load(NULL, NULL),
+                       path,
+                       "",
+                       "",
+                       g_array_new(FALSE, FALSE, sizeof(CourseLesson)),
+                       pool_new()};
     g_array_append_vals(course->lessons, lessons, G_N_ELEMENTS(lessons));
     GError *error = NULL;
     g_autoptr(Options) options = options_new();

@@ -1,5 +1,5 @@
-/* A page with regions, of each kind: whatever parses must resolve without a crash, and once filled must read back
- * as current. */
+/* A page with regions, of each kind: whatever parses must resolve without a crash, and once filled
+ * must read back as current. */
 #include <string.h>
 
 #include "fuzz/harness.h"
