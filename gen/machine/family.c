@@ -45,6 +45,7 @@ void family_init(Machine *machine) {
     machine->processes = g_ptr_array_new_with_free_func(member_free);
     GuestProcess first = {.pid = FIRST_PID,
                           .group = FIRST_PID,
+                          .umask = 022,
                           .space = space_new(),
                           .streams = streams_new(),
                           .signals = signals_new(),
@@ -71,6 +72,7 @@ GuestProcess *family_fork(Machine *machine, uint64_t resume, bool lends_memory) 
         return NULL;
     GuestProcess child = {.pid = FIRST_PID + task->number,
                           .group = parent->group,
+                          .umask = parent->umask,
                           .parent = parent,
                           .lender = lends_memory ? machine->task : NULL,
                           .space = space_fork(&machine->memory, parent->space),

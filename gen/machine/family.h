@@ -13,6 +13,7 @@ typedef struct GuestProcess {
     bool has_news;       /* it has ended or stopped, and its parent has not yet waited for that */
     int status;          /* as wait gives it */
     struct Task *lender; /* waits in vfork for it to end; or NULL */
+    unsigned umask;
     uint64_t timer_due, timer_interval; /* microseconds */
 
     AddressSpace *space;

@@ -66,7 +66,11 @@ static void file_free(void *data) {
 File *files_add(Files *files, FileKind kind) {
     File *file = g_new(File, 1);
     /* The loader takes two files with one inode for the same library. */
-    *file = (File){kind, .inode = files->all->len + 1, .content = g_byte_array_new()};
+    *file = (File){kind, .inode = files->all->len + 1,
+                   .mode = kind == FILE_REGULAR || kind == FILE_INPUT || kind == FILE_LIBRARY ? 0644
+                           : kind == FILE_PIPE                                                ? 0600
+                                               : 0666,
+                   .content = g_byte_array_new()};
     g_ptr_array_add(files->all, file);
     files->size += FILE_OVERHEAD;
     return file;
@@ -94,6 +98,27 @@ bool files_once_had(const Files *files, const char *path) {
 void files_set_name(Files *files, const char *path, File *file) {
     if (g_hash_table_insert(files->names, g_canonicalize_filename(path, GUEST_FOLDER), file))
         files->size += FILE_OVERHEAD;
+}
+
+unsigned files_name_count(const Files *files) {
+    return g_hash_table_size(files->names);
+}
+
+static int compare_names(const void *first, const void *second) {
+    return strcmp(*(char *const *)first, *(char *const *)second);
+}
+
+GPtrArray *files_under(const Files *files, const char *path) {
+    g_autofree char *folder = g_canonicalize_filename(path, GUEST_FOLDER);
+    g_autofree char *prefix = g_build_filename(folder, "/", NULL);
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    GHashTableIter all;
+    void *name, *file;
+    for (g_hash_table_iter_init(&all, files->names); g_hash_table_iter_next(&all, &name, &file);)
+        if (file && g_str_has_prefix(name, prefix))
+            g_ptr_array_add(names, g_strdup((char *)name + strlen(prefix)));
+    g_ptr_array_sort(names, compare_names);
+    return names;
 }
 
 /* Takes over `bytes`, and fails if they are NULL. */

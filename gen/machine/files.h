@@ -1,8 +1,11 @@
-/* The guest's file system and its open files, all in memory. Folders are only parts of names. */
+/* The guest's file system and its open files, all in memory. */
 #pragma once
 
 #include "machine/libraries.h"
 #include "machine/process.h"
+
+#define MODE_BITS 07777U
+#define FOLDER_MODE 0777U
 
 typedef enum {
     FILE_REGULAR,
@@ -14,11 +17,13 @@ typedef enum {
     FILE_ZERO,
     FILE_RANDOM,
     FILE_PIPE,
+    FILE_FOLDER, /* see folders.h. Once opened, its content is its listing */
 } FileKind;
 
 typedef struct {
     FileKind kind;
     unsigned inode;
+    unsigned mode; /* its permissions, as chmod takes them */
     GByteArray *content;
     Library *library;
     bool is_written;
@@ -53,6 +58,9 @@ void files_use(Files *files, Descriptors *descriptors);
 File *files_find(const Files *files, const char *path);
 bool files_once_had(const Files *files, const char *path);
 void files_set_name(Files *files, const char *path, File *file); /* NULL removes it */
+unsigned files_name_count(const Files *files);
+/* The names of all that lies under a folder, however deep, each spelled from there; sorted. */
+GPtrArray *files_under(const Files *files, const char *path);
 File *files_add(Files *files, FileKind kind);
 File *files_add_library(Files *files, Library *library);
 

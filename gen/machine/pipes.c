@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 
 #include "machine/syscalls.h"
@@ -16,6 +17,18 @@ static int64_t wait_for(Machine *machine, const OpenFile *open) {
     return -EAGAIN;
 }
 
+static void wake_waiting(Machine *machine, const OpenFile *open) {
+    tasks_wake(machine, AWAITS_PIPE, open->file->inode, UINT_MAX);
+    tasks_wake(machine, AWAITS_PIPE, ANY_PIPE, UINT_MAX);
+}
+
+unsigned pipe_readiness(const OpenFile *open) {
+    const File *pipe = open->file;
+    if ((open->flags & O_ACCMODE) == O_RDONLY)
+        return (pipe->content->len ? POLLIN : 0) | (pipe->writers ? 0 : POLLHUP);
+    return (pipe->content->len < CAPACITY ? POLLOUT : 0) | (pipe->readers ? 0 : POLLERR);
+}
+
 int64_t pipe_read(Machine *machine, const OpenFile *open, uint64_t address, uint64_t size) {
     GByteArray *queue = open->file->content;
     if (!size || !queue->len)
@@ -24,7 +37,7 @@ int64_t pipe_read(Machine *machine, const OpenFile *open, uint64_t address, uint
     if (guest_put(machine, address, queue->data, size))
         return -EFAULT;
     g_byte_array_remove_range(queue, 0, size);
-    tasks_wake(machine, AWAITS_PIPE, open->file->inode, UINT_MAX);
+    wake_waiting(machine, open);
     return (int64_t)size;
 }
 
@@ -42,7 +55,7 @@ int64_t pipe_write(Machine *machine, const OpenFile *open, const uint8_t *bytes,
         if (!guest_may_grow(machine, queue->len + size))
             return -ENOMEM;
         g_byte_array_append(queue, bytes, size);
-        tasks_wake(machine, AWAITS_PIPE, open->file->inode, UINT_MAX);
+        wake_waiting(machine, open);
     }
     bool waits = queue->len > CAPACITY && wait_for(machine, open) == RESULT_PENDING;
     return waits ? RESULT_PENDING : (int64_t)size;

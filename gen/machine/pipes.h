@@ -3,6 +3,10 @@
 
 #include "machine/files.h"
 
+#define ANY_PIPE 0 /* the key of a wait in poll or select, in place of one pipe's inode */
+
+unsigned pipe_readiness(const OpenFile *open); /* as poll gives it */
+
 /* Each gives a count of bytes, -errno or RESULT_PENDING. */
 int64_t pipe_read(Machine *machine, const OpenFile *open, uint64_t address, uint64_t size);
 int64_t pipe_write(Machine *machine, const OpenFile *open, const uint8_t *bytes, uint64_t size);

@@ -7,7 +7,6 @@
 #include "machine/task.h"
 
 #define SIGNAL_COUNT 64
-#define INFO_SIZE 128
 
 /* The kernel's numbers, which are the same on every architecture that we emulate. */
 enum { HANDLER_DEFAULT, HANDLER_IGNORE };
@@ -18,7 +17,7 @@ typedef struct {
 
 struct Signals {
     Action actions[SIGNAL_COUNT + 1];
-    int senders[SIGNAL_COUNT + 1]; /* the process ID for each that is pending */
+    SignalOrigin origins[SIGNAL_COUNT + 1]; /* of each that is pending */
     uint64_t handled;
     uc_context *untroubled; /* the processor before any exception */
 };
@@ -63,13 +62,13 @@ static bool stops_process(int signal) {
 }
 
 /* A process that is not running need not run to be ended or stopped. */
-static void post_to(Machine *machine, Task *task, int signal, const GuestProcess *sender) {
+static void post_to(Machine *machine, Task *task, int signal, SignalOrigin origin) {
     GuestProcess *process = task->process;
     if (signal == SIGCONT && process->is_stopped)
         process->is_stopped = process->has_news = false;
-    if (is_ignored(process->signals, signal))
-        return;
     bool is_blocked = task->signals.blocked & bit_of(signal);
+    if (is_ignored(process->signals, signal) && !is_blocked)
+        return;
     bool acts_at_once = process != machine->process && !is_blocked &&
                         process->signals->actions[signal].handler == HANDLER_DEFAULT;
     if (acts_at_once) {
@@ -77,8 +76,8 @@ static void post_to(Machine *machine, Task *task, int signal, const GuestProcess
         return;
     }
     task->signals.pending |= bit_of(signal);
-    process->signals->senders[signal] = sender->pid;
-    if (!is_blocked)
+    process->signals->origins[signal] = origin;
+    if (!is_blocked || task->signals.awaited & bit_of(signal))
         task_wake(task, WOKEN_BY_SIGNAL);
 }
 
@@ -88,22 +87,23 @@ static Task *receiver_of(const Machine *machine, const GuestProcess *process, in
         Task *task = task_at(machine, i);
         if (task->has_ended || task->process != process)
             continue;
-        if (!(task->signals.blocked & bit_of(signal)))
+        if (!(task->signals.blocked & ~task->signals.awaited & bit_of(signal)))
             return task;
         found = found && task != machine->task ? found : task;
     }
     return found;
 }
 
-void signals_send(Machine *machine, GuestProcess *process, int signal) {
+void signals_send(Machine *machine, GuestProcess *process, int signal, SignalOrigin origin) {
     if (!process->has_ended)
-        post_to(machine, receiver_of(machine, process, signal), signal, machine->process);
+        post_to(machine, receiver_of(machine, process, signal), signal, origin);
 }
 
 bool signals_tell_of_child(Machine *machine, const GuestProcess *child) {
     const Action *action = &child->parent->signals->actions[SIGCHLD];
     if (child->has_ended || !(action->flags & SA_NOCLDSTOP))
-        post_to(machine, receiver_of(machine, child->parent, SIGCHLD), SIGCHLD, child);
+        post_to(machine, receiver_of(machine, child->parent, SIGCHLD), SIGCHLD,
+                origin_of_child(child));
     return !child->has_ended ||
            (action->handler != HANDLER_IGNORE && !(action->flags & SA_NOCLDWAIT));
 }
@@ -111,14 +111,15 @@ bool signals_tell_of_child(Machine *machine, const GuestProcess *child) {
 void signals_post(Machine *machine, int signal, bool is_forced) {
     Signals *signals = machine->signals;
     if (!is_forced) {
-        signals_send(machine, machine->process, signal);
+        signals_send(machine, machine->process, signal,
+                     (SignalOrigin){SI_USER, .pid = machine->process->pid});
         return;
     }
     if (own(machine)->blocked & bit_of(signal) || is_ignored(signals, signal)) {
         signals->actions[signal].handler = HANDLER_DEFAULT;
         own(machine)->blocked &= ~bit_of(signal);
     }
-    post_to(machine, machine->task, signal, machine->process);
+    post_to(machine, machine->task, signal, (SignalOrigin){.code = SI_KERNEL});
 }
 
 bool signals_are_due(const Machine *machine) {
@@ -138,21 +139,6 @@ Range signals_alternate_stack(const Machine *machine) {
     return own(machine)->alternate;
 }
 
-static GBytes *info_for(Machine *machine, int signal, const PendingFault *fault) {
-    enum { SENT_BY_USER = 0, UNMAPPED_OR_FIRST = 1, PROTECTED = 2 };
-    bool is_protected = fault && signal == SIGSEGV &&
-                        memory_flags_at(&machine->memory, fault->address) & PAGE_MAPPED;
-    int32_t head[] = {signal, 0,
-                      !fault         ? SENT_BY_USER
-                      : is_protected ? PROTECTED
-                                     : UNMAPPED_OR_FIRST};
-    uint64_t field = fault ? fault->address : (uint64_t)machine->signals->senders[signal];
-    uint8_t *info = g_malloc0(INFO_SIZE);
-    memcpy(info, head, sizeof head);
-    memcpy(info + 8 + machine->arch->word, &field, machine->arch->word);
-    return g_bytes_new_take(info, INFO_SIZE);
-}
-
 static bool start_handler(Machine *machine, int signal, const PendingFault *fault) {
     Signals *signals = machine->signals;
     Action *action = &signals->actions[signal];
@@ -168,7 +154,9 @@ static bool start_handler(Machine *machine, int signal, const PendingFault *faul
     }
     bool switches = action->flags & SA_ONSTACK &&
                     !range_holds(own(machine)->alternate, cpu_read(machine, machine->arch->sp));
-    g_autoptr(GBytes) info = action->flags & SA_SIGINFO ? info_for(machine, signal, fault) : NULL;
+    SignalOrigin origin = fault ? origin_of_fault(machine, fault) : signals->origins[signal];
+    g_autoptr(GBytes) info =
+        action->flags & SA_SIGINFO ? signal_info(machine, signal, origin) : NULL;
     if (!entry_begin_handler(machine, first, signal, info,
                              switches ? own(machine)->alternate.end : 0))
         return false;
@@ -201,6 +189,8 @@ void signals_deliver_due(Machine *machine) {
     Signals *signals = machine->signals;
     int signal = first_due(machine);
     own(machine)->pending &= ~bit_of(signal);
+    if (is_ignored(signals, signal)) /* it was kept only because it was blocked */
+        return;
     if (signals->actions[signal].handler == HANDLER_DEFAULT) {
         die(machine, signal, FAULT_NONE, 0);
         return;
@@ -289,17 +279,27 @@ static int64_t sys_sigaction(Machine *machine, const Request *request) {
                              (uint64_t[]){old.handler, old.flags, old.restorer});
 }
 
-static int64_t sys_sigprocmask(Machine *machine, const Request *request) {
+/* `size` is that of the guest's masks. */
+static int64_t change_mask(Machine *machine, const Request *request, unsigned size) {
     uint64_t how = request->at[0], old = own(machine)->blocked;
     if (request->at[1]) {
-        uint64_t mask = memory_number(&machine->memory, request->at[1], sizeof mask);
+        uint64_t mask = memory_number(&machine->memory, request->at[1], size);
         if (how > SIG_SETMASK)
             return -EINVAL;
-        set_blocked(machine, how == SIG_BLOCK     ? old | mask
-                             : how == SIG_UNBLOCK ? old & ~mask
-                                                  : mask);
+        set_blocked(machine, how == SIG_BLOCK ? old | mask
+                             : how == SIG_UNBLOCK
+                                 ? old & ~mask
+                                 : mask | (old & ~(uint64_t)bits_truncate(UINT64_MAX, size)));
     }
-    return request->at[2] ? guest_put(machine, request->at[2], &old, sizeof old) : 0;
+    return request->at[2] ? guest_put(machine, request->at[2], &old, size) : 0;
+}
+
+static int64_t sys_sigprocmask(Machine *machine, const Request *request) {
+    return change_mask(machine, request, sizeof(uint64_t));
+}
+
+static int64_t sys_old_sigprocmask(Machine *machine, const Request *request) {
+    return change_mask(machine, request, sizeof(uint32_t));
 }
 
 static int64_t sys_sigpending(Machine *machine, const Request *request) {
@@ -333,7 +333,7 @@ static int64_t sys_sigaltstack(Machine *machine, const Request *request) {
 }
 
 /* Only the example's own processes can be reached, and -1 means all of them but the sender. */
-static int64_t sys_kill(Machine *machine, const Request *request) {
+static int64_t send_to_processes(Machine *machine, const Request *request, SignalOrigin origin) {
     int pid = (int)request->at[0];
     uint32_t signal = request->at[1];
     int64_t result = -ESRCH;
@@ -347,9 +347,42 @@ static int64_t sys_kill(Machine *machine, const Request *request) {
             continue;
         result = 0;
         if (signal)
-            signals_send(machine, process, (int)signal);
+            signals_send(machine, process, (int)signal, origin);
     }
     return result;
+}
+
+static int64_t sys_kill(Machine *machine, const Request *request) {
+    return send_to_processes(machine, request,
+                             (SignalOrigin){SI_USER, .pid = machine->process->pid});
+}
+
+static int64_t sys_sigqueueinfo(Machine *machine, const Request *request) {
+    unsigned word = machine->arch->word;
+    uint64_t value =
+        memory_number(&machine->memory, request->at[2] + 4 * sizeof(int32_t) + word, word);
+    return send_to_processes(machine, request,
+                             (SignalOrigin){SI_QUEUE, machine->process->pid, value});
+}
+
+static int64_t sys_sigtimedwait(Machine *machine, const Request *request) {
+    uint64_t wanted = memory_number(&machine->memory, request->at[0], sizeof wanted),
+             timeout = request->at[2];
+    own(machine)->awaited = 0;
+    if (!(own(machine)->pending & wanted)) {
+        uint64_t deadline = timeout ? clock_deadline(machine, request, timeout, false, 0) : 0;
+        int64_t result = task_wait(machine, (Wait){AWAITS_TIME, .deadline = deadline});
+        own(machine)->awaited = result == RESULT_PENDING ? wanted : 0;
+        if (!(own(machine)->pending & wanted)) /* a timer may just have fired */
+            return result == -ETIMEDOUT ? -EAGAIN : result;
+    }
+    int signal = __builtin_ctzll(own(machine)->pending & wanted) + 1;
+    own(machine)->pending &= ~bit_of(signal);
+    g_autoptr(GBytes) info = signal_info(machine, signal, machine->signals->origins[signal]);
+    if (request->at[1] &&
+        guest_put(machine, request->at[1], g_bytes_get_data(info, NULL), g_bytes_get_size(info)))
+        return -EFAULT;
+    return signal;
 }
 
 static int64_t sys_tkill(Machine *machine, const Request *request) {
@@ -359,16 +392,21 @@ static int64_t sys_tkill(Machine *machine, const Request *request) {
     if (number >= machine->tasks->len || task_at(machine, number)->has_ended)
         return -ESRCH;
     if (signal)
-        post_to(machine, task_at(machine, number), (int)signal, machine->process);
+        post_to(machine, task_at(machine, number), (int)signal,
+                (SignalOrigin){SI_TKILL, .pid = machine->process->pid});
     return 0;
 }
 
 const Syscall signal_syscalls[] = {
     {"rt_sigaction", sys_sigaction, 0},
     {"rt_sigprocmask", sys_sigprocmask, 0},
+    {"sigprocmask", sys_old_sigprocmask, 0},
     {"rt_sigpending", sys_sigpending, 0},
     {"rt_sigsuspend", sys_sigsuspend, 0},
     {"sigaltstack", sys_sigaltstack, 0},
+    {"rt_sigtimedwait", sys_sigtimedwait, 0},
+    {"rt_sigtimedwait_time64", sys_sigtimedwait, WIDE_TIME},
+    {"rt_sigqueueinfo", sys_sigqueueinfo, 0},
     {"kill", sys_kill, 0},
     {"tkill", sys_tkill, 0},
     {"tgkill", sys_tkill, SKIP_FIRST},

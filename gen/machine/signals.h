@@ -1,13 +1,14 @@
 /* Signals: their actions and mask, and running the example's handlers. */
 #pragma once
 
-#include "machine/family.h"
+#include "machine/signal_info.h"
 
 typedef struct Signals Signals;
 
 /* What each thread has for itself. */
 typedef struct {
     uint64_t pending, blocked;
+    uint64_t awaited; /* by sigwait, though they are blocked */
     uint64_t blocked_before_wait;
     bool is_waiting;    /* in sigsuspend, whose mask lasts only until a handler starts */
     bool restarts_call; /* the next handler is to serve the system call again as it returns */
@@ -21,7 +22,7 @@ void signals_free(Signals *signals);
 /* A forced signal goes to the running thread, which can neither block nor ignore it. Any other goes
  * to the first thread that does not block it. */
 void signals_post(Machine *machine, int signal, bool is_forced);
-void signals_send(Machine *machine, GuestProcess *process, int signal);
+void signals_send(Machine *machine, GuestProcess *process, int signal, SignalOrigin origin);
 
 /* Sends SIGCHLD. False if the parent ignores it, and so will never wait for a child that has ended.
  */

@@ -14,6 +14,8 @@ static int64_t read_at(Machine *machine, const OpenFile *open, uint64_t address,
     if (!open || (open->flags & O_ACCMODE) == O_WRONLY)
         return -EBADF;
     FileKind kind = open->file->kind;
+    if (kind == FILE_FOLDER)
+        return -EISDIR;
     if (kind == FILE_PIPE)
         return pipe_read(machine, open, address, size);
     machine->trace->reads_stdin |= kind == FILE_INPUT;
@@ -151,14 +153,31 @@ static int64_t sys_llseek(Machine *machine, const Request *request) {
     return offset < 0 ? offset : guest_put(machine, at[3], &offset, sizeof offset);
 }
 
+/* ARM and MIPS begin a 64-bit length at an even register, and so leave the second unused. */
+static int64_t resize(Machine *machine, File *file, const Request *request) {
+    bool is_wide = g_str_has_suffix(machine->effects.syscall, "64");
+    uint64_t size =
+        request
+            ->at[is_wide && !machine->arch->pushed_by_call && !machine->target->toolchain.picolibc
+                     ? 2
+                     : 1];
+    if (file->kind != FILE_REGULAR)
+        return -EINVAL;
+    if (!guest_may_grow(machine, size))
+        return -ENOSPC;
+    files_resize(machine->files, file, size);
+    return 0;
+}
+
 static int64_t sys_ftruncate(Machine *machine, const Request *request) {
     File *file = files_file_of(machine->files, request->at[0]);
-    if (!file || file->kind != FILE_REGULAR)
-        return file ? -EINVAL : -EBADF;
-    if (!guest_may_grow(machine, request->at[1]))
-        return -ENOSPC;
-    files_resize(machine->files, file, request->at[1]);
-    return 0;
+    return file ? resize(machine, file, request) : -EBADF;
+}
+
+static int64_t sys_truncate(Machine *machine, const Request *request) {
+    const char *path = guest_path(machine, request->at[0]);
+    File *file = path ? files_find(machine->files, path) : NULL;
+    return file ? resize(machine, file, request) : -ENOENT;
 }
 
 static int64_t sys_close(Machine *machine, const Request *request) {
@@ -196,13 +215,18 @@ static int64_t sys_fcntl(Machine *machine, const Request *request) {
 /* Output goes to a terminal of 24 lines by 80 columns. */
 static int64_t sys_ioctl(Machine *machine, const Request *request) {
     enum { GET_SETTINGS = 0x5401, SET_SETTINGS_FLUSHING = 0x5404, GET_SIZE = 0x5413 };
-    static const uint8_t settings[36];
+    /* From glibc 2.42 on, these are used in their place. The settings end with two speeds. */
+    static const uint32_t get_with_speeds = 0x802c542a, set_with_speeds = 0x402c542b;
+    static const uint8_t settings[44];
     const File *file = files_file_of(machine->files, request->at[0]);
     uint32_t command = request->at[1];
     if (!file || (file->kind != FILE_OUT && file->kind != FILE_ERR))
         return file ? -ENOTTY : -EBADF;
-    if (command == GET_SETTINGS)
-        return guest_put(machine, request->at[2], settings, sizeof settings);
+    if (command == GET_SETTINGS || command == get_with_speeds)
+        return guest_put(machine, request->at[2], settings,
+                         sizeof settings - (command == GET_SETTINGS ? 2 * sizeof(uint32_t) : 0));
+    if (command >= set_with_speeds && command <= set_with_speeds + 2)
+        return 0;
     if (command == GET_SIZE)
         return guest_put_numbers(machine, request->at[2], 2, 4, (uint64_t[]){24, 80, 0, 0});
     return command > GET_SETTINGS && command <= SET_SETTINGS_FLUSHING ? 0 : -ENOTTY;
@@ -214,6 +238,7 @@ const Syscall file_syscalls[] = {
     {"pread64", sys_pread, 0},       {"pwrite64", sys_pwrite, 0},
     {"lseek", sys_lseek, 0},         {"_llseek", sys_llseek, 0},
     {"ftruncate", sys_ftruncate, 0}, {"ftruncate64", sys_ftruncate, 0},
+    {"truncate", sys_truncate, 0},   {"truncate64", sys_truncate, 0},
     {"close", sys_close, 0},         {"dup", sys_dup, 0},
     {"dup2", sys_dup2, 0},           {"dup3", sys_dup2, 0},
     {"fcntl", sys_fcntl, 0},         {"fcntl64", sys_fcntl, 0},

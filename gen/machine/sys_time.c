@@ -10,9 +10,6 @@
 #define START_OF_TIME (1704067200 * SECOND) /* 2024-01-01 00:00:00 UTC */
 #define LONGEST_SECONDS (1ULL << 32)
 
-/* How many of a structure's second number make a microsecond. */
-enum { TIMEVAL = 1, TIMESPEC = 1000 };
-
 uint64_t clock_elapsed(const Machine *machine) {
     return machine->trace->step_count + machine->slept;
 }
@@ -24,14 +21,14 @@ static uint64_t clock_now(const Machine *machine, uint64_t clock) {
     return clock_elapsed(machine) + (clock == REAL || clock == REAL_COARSE ? START_OF_TIME : 0);
 }
 
-static int64_t put_time(Machine *machine, const Request *request, uint64_t address, uint64_t time,
-                        unsigned scale) {
+int64_t clock_put_time(Machine *machine, const Request *request, uint64_t address, uint64_t time,
+                       TimeScale scale) {
     uint64_t numbers[] = {time / SECOND, time % SECOND * scale};
     return address ? guest_put_numbers(machine, address, request->time_size, 2, numbers) : 0;
 }
 
-static uint64_t get_time(Machine *machine, const Request *request, uint64_t address,
-                         unsigned scale) {
+uint64_t clock_get_time(Machine *machine, const Request *request, uint64_t address,
+                        TimeScale scale) {
     uint64_t numbers[2];
     guest_get_numbers(machine, address, request->time_size, 2, numbers);
     return MIN(numbers[0], LONGEST_SECONDS) * SECOND + (uint32_t)numbers[1] / scale;
@@ -52,7 +49,7 @@ void timer_check(Machine *machine) {
         GuestProcess *process = family_member(machine, i);
         if (process->timer_due && now >= process->timer_due) {
             process->timer_due = process->timer_interval ? now + process->timer_interval : 0;
-            signals_send(machine, process, SIGALRM);
+            signals_send(machine, process, SIGALRM, (SignalOrigin){.code = SI_KERNEL});
         }
     }
     machine->check_at = MIN(machine->live_tasks > 1 ? 0 : machine->run->max_steps,
@@ -61,7 +58,7 @@ void timer_check(Machine *machine) {
 
 uint64_t clock_deadline(Machine *machine, const Request *request, uint64_t address,
                         bool is_absolute, uint64_t clock) {
-    uint64_t time = get_time(machine, request, address, TIMESPEC);
+    uint64_t time = clock_get_time(machine, request, address, TIMESPEC);
     if (is_absolute)
         time -= MIN(time, clock_now(machine, clock));
     return MAX(clock_elapsed(machine) + time, 1);
@@ -107,21 +104,13 @@ static int64_t sleep_until(Machine *machine, const Request *request, uint64_t de
     int64_t result = task_wait(machine, (Wait){AWAITS_TIME, .deadline = deadline});
     uint64_t end = machine->task->wait.deadline;
     if (result == -EINTR)
-        put_time(machine, request, remainder, end - MIN(end, clock_elapsed(machine)), TIMESPEC);
+        clock_put_time(machine, request, remainder, end - MIN(end, clock_elapsed(machine)),
+                       TIMESPEC);
     return result == -ETIMEDOUT ? 0 : result;
 }
 
 static int64_t sys_pause(Machine *machine, const Request *request) {
     return sleep_until(machine, request, 0, 0);
-}
-
-/* Where there is no `pause`, it is a poll of nothing. */
-static int64_t sys_ppoll(Machine *machine, const Request *request) {
-    uint64_t timeout = request->at[2];
-    if (request->at[1])
-        return syscall_refuse(machine, "ppoll", 0);
-    return sleep_until(machine, request,
-                       timeout ? clock_deadline(machine, request, timeout, false, 0) : 0, 0);
 }
 
 static int64_t sys_nanosleep(Machine *machine, const Request *request) {
@@ -156,22 +145,42 @@ static int64_t sys_setitimer(Machine *machine, const Request *request) {
     if (request->at[0]) /* those that count processor time */
         machine_cut_short(machine, (Cut){CUT_CALL, .name = "setitimer"});
     uint64_t old_interval = machine->process->timer_interval;
-    uint64_t left = set_timer(machine, get_time(machine, request, to_set + pair, TIMEVAL),
-                              get_time(machine, request, to_set, TIMEVAL));
-    put_time(machine, request, to_get, old_interval, TIMEVAL);
-    return put_time(machine, request, to_get ? to_get + pair : 0, left, TIMEVAL);
+    uint64_t left = set_timer(machine, clock_get_time(machine, request, to_set + pair, TIMEVAL),
+                              clock_get_time(machine, request, to_set, TIMEVAL));
+    clock_put_time(machine, request, to_get, old_interval, TIMEVAL);
+    return clock_put_time(machine, request, to_get ? to_get + pair : 0, left, TIMEVAL);
+}
+
+static int64_t sys_getitimer(Machine *machine, const Request *request) {
+    const GuestProcess *process = machine->process;
+    bool is_real = request->at[0] == 0;
+    uint64_t left = process->timer_due - MIN(process->timer_due, clock_elapsed(machine));
+    clock_put_time(machine, request, request->at[1], is_real ? process->timer_interval : 0,
+                   TIMEVAL);
+    return clock_put_time(machine, request, request->at[1] + 2ULL * request->time_size,
+                          is_real ? left : 0, TIMEVAL);
+}
+
+static int64_t sys_times(Machine *machine, const Request *request) {
+    enum { TICK = 10000 };
+    uint64_t used[4] = {machine->trace->step_count / TICK};
+    if (request->at[0] &&
+        guest_put_numbers(machine, request->at[0], machine->arch->word, G_N_ELEMENTS(used), used))
+        return -EFAULT;
+    return (int64_t)(clock_elapsed(machine) / TICK);
 }
 
 static int64_t sys_clock_gettime(Machine *machine, const Request *request) {
-    return put_time(machine, request, request->at[1], clock_now(machine, request->at[0]), TIMESPEC);
+    return clock_put_time(machine, request, request->at[1], clock_now(machine, request->at[0]),
+                          TIMESPEC);
 }
 
 static int64_t sys_clock_getres(Machine *machine, const Request *request) {
-    return put_time(machine, request, request->at[1], 1, TIMESPEC);
+    return clock_put_time(machine, request, request->at[1], 1, TIMESPEC);
 }
 
 static int64_t sys_gettimeofday(Machine *machine, const Request *request) {
-    return put_time(machine, request, request->at[0], clock_now(machine, 0), TIMEVAL);
+    return clock_put_time(machine, request, request->at[0], clock_now(machine, 0), TIMEVAL);
 }
 
 static int64_t sys_time(Machine *machine, const Request *request) {
@@ -200,7 +209,8 @@ const Syscall time_syscalls[] = {
     {"clock_nanosleep_time64", sys_clock_nanosleep, WIDE_TIME},
     {"alarm", sys_alarm, 0},
     {"setitimer", sys_setitimer, 0},
+    {"getitimer", sys_getitimer, 0},
+    {"times", sys_times, 0},
     {"pause", sys_pause, 0},
-    {"ppoll", sys_ppoll, 0},
     {0},
 };

@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "base/text.h"
+#include "machine/pipes.h"
 #include "machine/task.h"
 
 #define SYSCALL_WORK 50 /* in basic blocks */
@@ -65,6 +66,12 @@ static int64_t sys_getuid(Machine *machine, const Request *request) {
     return GUEST_USER;
 }
 
+/* The kernel gives 20 less the niceness. */
+static int64_t sys_getpriority(Machine *machine, const Request *request) {
+    (void)machine, (void)request;
+    return 20;
+}
+
 static int64_t sys_getrandom(Machine *machine, const Request *request) {
     uint8_t *bytes = guest_claim(machine, request->at[0], request->at[1]);
     if (!bytes)
@@ -110,6 +117,13 @@ static const Syscall process_syscalls[] = {
     {"cacheflush", sys_succeed, 0},
     {"set_robust_list", sys_succeed, 0},
     {"madvise", sys_succeed, 0},
+    {"sync", sys_succeed, 0},
+    {"msync", sys_succeed, 0},
+    {"mlock", sys_succeed, 0},
+    {"munlock", sys_succeed, 0},
+    {"getgroups", sys_succeed, 0},
+    {"getgroups32", sys_succeed, 0},
+    {"getpriority", sys_getpriority, 0},
     {"fsync", sys_succeed, 0},
     {"fdatasync", sys_succeed, 0},
     {"clone3", sys_absent, 0}, /* the library then uses clone */
@@ -123,7 +137,8 @@ static const Syscall process_syscalls[] = {
 static const Syscall *syscall_named(const char *name) {
     static const Syscall *const tables[] = {file_syscalls, memory_syscalls,  signal_syscalls,
                                             path_syscalls, process_syscalls, thread_syscalls,
-                                            time_syscalls, family_syscalls,  pipe_syscalls};
+                                            time_syscalls, family_syscalls,  pipe_syscalls,
+                                            poll_syscalls, folder_syscalls};
     for (unsigned i = 0; name && i < G_N_ELEMENTS(tables); i++)
         for (const Syscall *row = tables[i]; row->name; row++)
             if (row->name[0] == name[0] && g_str_equal(row->name, name))
@@ -188,6 +203,16 @@ static bool ask_simulator(Machine *machine, const Simulator *simulator) {
     return true;
 }
 
+/* Every path is taken to start from the one working folder. */
+static bool starts_from_open_folder(Machine *machine, const Syscall *call) {
+    const Register *arguments = machine->arch->syscall.arguments.at;
+    if (!(call->traits & FROM_FOLDER))
+        return false;
+    const File *start = files_file_of(machine->files, cpu_read(machine, arguments[0]));
+    const char *path = guest_path(machine, cpu_read(machine, arguments[1]));
+    return start && start->kind == FILE_FOLDER && path && *path && *path != '/';
+}
+
 void syscall_serve(Machine *machine, uint64_t next_pc) {
     const Simulator *simulator = machine->image->simulator;
     if (machine->stop || (simulator && ask_simulator(machine, simulator)))
@@ -198,7 +223,8 @@ void syscall_serve(Machine *machine, uint64_t next_pc) {
     const Syscall *call = syscall_named(name);
     const KernelVariant *variant = machine->target->os.variant;
     Request request = call ? request_for(machine, call, next_pc) : (Request){0};
-    if (!call || (variant && !variant->make_generic(name, request.at))) {
+    if (!call || starts_from_open_folder(machine, call) ||
+        (variant && !variant->make_generic(name, request.at))) {
         syscall_refuse(machine, name, number);
         return;
     }
@@ -210,7 +236,8 @@ void syscall_serve(Machine *machine, uint64_t next_pc) {
         schedule_end_turn(machine, sleeps ? SWITCH_SLEEPS : SWITCH_BLOCKED, next_pc);
         return;
     }
-    bool may_restart = task->wait.what == AWAITS_CHILD || task->wait.what == AWAITS_PIPE;
+    bool may_restart = task->wait.what == AWAITS_CHILD ||
+                       (task->wait.what == AWAITS_PIPE && task->wait.key != ANY_PIPE);
     task->wait.what = AWAITS_NOTHING;
     task->woken_by = WOKEN_NOT;
     if (result != -EINTR || !may_restart || !signals_restart_call(machine))

@@ -17,6 +17,7 @@ typedef struct {
 enum {
     SKIP_FIRST = 1, /* as the folder of an `*at` call, since every path starts from one folder */
     WIDE_TIME = 2,
+    FROM_FOLDER = 4, /* its first two arguments are a folder and a path from there */
 };
 
 typedef struct {
@@ -28,6 +29,8 @@ typedef struct {
 /* Each ends with an empty row. */
 extern const Syscall file_syscalls[], path_syscalls[], memory_syscalls[], signal_syscalls[],
     thread_syscalls[], family_syscalls[], pipe_syscalls[], time_syscalls[];
+
+extern const Syscall folder_syscalls[], poll_syscalls[];
 
 void syscall_serve(Machine *machine, uint64_t next_pc);
 void syscall_set_result(Machine *machine, int64_t result);
@@ -45,6 +48,7 @@ int64_t guest_put_numbers(Machine *machine, uint64_t address, unsigned size, uns
                           const uint64_t *numbers);
 bool guest_get_numbers(Machine *machine, uint64_t address, unsigned size, unsigned count,
                        uint64_t *numbers);
+const char *guest_path(Machine *machine, uint64_t address); /* NULL if there is none */
 void guest_fill_random(Machine *machine, uint8_t *bytes, size_t size);
 
 /* Gives the heap's end afterwards, which is the old one if it cannot go there. */
@@ -56,6 +60,16 @@ bool guest_may_grow(Machine *machine, uint64_t size);
 /* sys_time.c. Posts SIGALRM if it is due, and sets the machine's `check_at`. */
 void timer_check(Machine *machine);
 uint64_t clock_elapsed(const Machine *machine); /* microseconds */
+
+/* How many of a structure's second number make a microsecond. */
+typedef enum { TIMEVAL = 1, TIMESPEC = 1000 } TimeScale;
+
+/* A length of time in microseconds, as a timeval or a timespec. Address 0 is given nothing. */
+uint64_t clock_get_time(Machine *machine, const Request *request, uint64_t address,
+                        TimeScale scale);
+int64_t clock_put_time(Machine *machine, const Request *request, uint64_t address, uint64_t time,
+                       TimeScale scale);
+
 /* The elapsed time that the timespec at an address stands for. It is never 0. */
 uint64_t clock_deadline(Machine *machine, const Request *request, uint64_t address,
                         bool is_absolute, uint64_t clock);

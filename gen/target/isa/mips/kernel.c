@@ -16,26 +16,26 @@
 // clang-format off
 static const char *const names[] = {
     [1] = "exit", "fork", "read", "write", "open", "close", [8] = "creat", [10] = "unlink",
-    "execve", [13] = "time", [19] = "lseek", "getpid", [24] = "getuid", [27] = "alarm",
-    [29] = "pause", [33] = "access", [37] = "kill", "rename", [41] = "dup", "pipe", [45] = "brk",
-    [47] = "getgid", [49] = "geteuid", "getegid", [54] = "ioctl", "fcntl", [57] = "setpgid", [63] = "dup2", "getppid", "getpgrp", "setsid",
+    "execve", [13] = "time", [15] = "chmod", [19] = "lseek", "getpid", [24] = "getuid", [27] = "alarm",
+    [29] = "pause", [33] = "access", [36] = "sync", "kill", "rename", "mkdir", "rmdir", [41] = "dup", "pipe", "times", [45] = "brk",
+    [47] = "getgid", [49] = "geteuid", "getegid", [54] = "ioctl", "fcntl", [57] = "setpgid", [60] = "umask", [63] = "dup2", "getppid", "getpgrp", "setsid",
    
     [76] = "getrlimit", "getrusage", "gettimeofday", [85] = "readlink", [90] = "mmap", "munmap",
-    [93] = "ftruncate", [104] = "setitimer", [106] = "stat", "lstat", "fstat", [114] = "wait4",
+    "truncate", "ftruncate", "fchmod", [96] = "getpriority", [104] = "setitimer", "getitimer", [106] = "stat", "lstat", "fstat", [114] = "wait4",
     [116] = "sysinfo", [118] = "fsync", [120] = "clone", [122] = "uname", [125] = "mprotect", [132] = "getpgid",
    
-    [140] = "_llseek", [145] = "readv", "writev", [152] = "fdatasync", [162] = "sched_yield",
-    [166] = "nanosleep", "mremap", [183] = "socket", [192] = "prctl", [194] = "rt_sigaction",
+    [140] = "_llseek", [142] = "_newselect", [144] = "msync", [145] = "readv", "writev", [152] = "fdatasync", [154] = "mlock", "munlock", [162] = "sched_yield",
+    [166] = "nanosleep", "mremap", [183] = "socket", [188] = "poll", [192] = "prctl", [194] = "rt_sigaction",
     "rt_sigprocmask", "rt_sigpending", [199] = "rt_sigsuspend", "pread64", "pwrite64",
-    [203] = "getcwd", [206] = "sigaltstack", [210] = "mmap2", [212] = "ftruncate64", "stat64",
-    [215] = "fstat64", [218] = "madvise", [220] = "fcntl64", [222] = "gettid", [236] = "tkill",
+    [203] = "getcwd", [206] = "sigaltstack", [210] = "mmap2", "truncate64", "ftruncate64", "stat64",
+    [215] = "fstat64", [218] = "madvise", "getdents64", [220] = "fcntl64", [222] = "gettid", [236] = "tkill",
     [238] = "futex", [240] = "sched_getaffinity", [246] = "exit_group", [252] = "set_tid_address",
     [263] = "clock_gettime", "clock_getres", "clock_nanosleep", "tgkill", [283] = "set_tls",
-    [288] = "openat", [293] = "fstatat64", "unlinkat", "renameat", [298] = "readlinkat",
-    [300] = "faccessat", [302] = "ppoll", [309] = "set_robust_list", [327] = "dup3", "pipe2",
+    [288] = "openat", "mkdirat", [293] = "fstatat64", "unlinkat", "renameat", [298] = "readlinkat",
+    "fchmodat", "faccessat", "pselect6", "ppoll", [309] = "set_robust_list", [327] = "dup3", "pipe2",
     [338] = "prlimit64", [351] = "renameat2", [353] = "getrandom", [366] = "statx", "rseq",
     [403] = "clock_gettime64", [406] = "clock_getres_time64", "clock_nanosleep_time64",
-    [422] = "futex_time64", [439] = "faccessat2",
+    [413] = "pselect6_time64", "ppoll_time64", [422] = "futex_time64", [439] = "faccessat2",
 };
 // clang-format on
 const SyscallNames syscalls_mips = {4000, G_N_ELEMENTS(names), names, NULL};
@@ -52,11 +52,16 @@ static const NumberPair map_flags[] = {{MAP_SHARED, MAP_SHARED},
                                        {ANONYMOUS, MAP_ANONYMOUS},
                                        {0x40000, MAP_STACK},
                                        {0, 0}};
-static const NumberPair terminal_requests[] = {{0x540d, 0x5401},     {0x540e, 0x5402},
-                                               {0x540f, 0x5403},     {0x5410, 0x5404},
-                                               {0x40087468, 0x5413}, {0, 0}};
-static const NumberPair errors[] = {{78, ENAMETOOLONG}, {79, EOVERFLOW},  {89, ENOSYS},
-                                    {122, EOPNOTSUPP},  {145, ETIMEDOUT}, {0, 0}};
+static const NumberPair terminal_requests[] = {{0x540d, 0x5401},
+                                               {0x540e, 0x5402},
+                                               {0x540f, 0x5403},
+                                               {0x5410, 0x5404},
+                                               {0x40087468, 0x5413},
+                                               {0x4030542a, 0x802c542a},
+                                               {0, 0}};
+static const NumberPair errors[] = {
+    {78, ENAMETOOLONG}, {79, EOVERFLOW},  {89, ENOSYS}, {93, ENOTEMPTY},
+    {122, EOPNOTSUPP},  {145, ETIMEDOUT}, {0, 0}};
 
 static uint64_t generic_flags(const NumberPair *pairs, uint64_t flags) {
     uint64_t generic = 0;

@@ -1,0 +1,55 @@
+#include "machine/signal_info.h"
+
+#include <signal.h>
+#include <sys/wait.h>
+
+#include "machine/syscalls.h"
+
+#define INFO_SIZE 128
+
+/* x86 calls these a general protection fault, and does not say what address was at fault. */
+static bool is_unexplained(const Machine *machine, const PendingFault *fault) {
+    bool is_of_access = fault->signal == SIGSEGV || fault->signal == SIGBUS;
+    bool is_refused = fault->kind == FAULT_PRIVILEGED || fault->kind == FAULT_MISALIGNED ||
+                      !cpu_is_canonical(machine->cpu, fault->address);
+    return machine->target->os.privileged_signal == SIGSEGV && is_of_access && is_refused;
+}
+
+SignalOrigin origin_of_fault(Machine *machine, const PendingFault *fault) {
+    bool is_x86 = machine->target->os.privileged_signal == SIGSEGV;
+    bool is_mapped = memory_flags_at(&machine->memory, fault->address) & PAGE_MAPPED;
+    if (is_unexplained(machine, fault))
+        return (SignalOrigin){.code = SI_KERNEL};
+    switch (fault->signal) {
+    case SIGSEGV:
+        return (SignalOrigin){is_mapped ? SEGV_ACCERR : SEGV_MAPERR, .value = fault->address};
+    case SIGBUS:
+        return (SignalOrigin){BUS_ADRALN, .value = fault->address};
+    case SIGFPE:
+        return (SignalOrigin){fault->kind == FAULT_DIVIDE ? FPE_INTDIV : FPE_FLTUNK,
+                              .value = machine->resume};
+    case SIGILL:
+        return (SignalOrigin){is_x86 ? ILL_ILLOPN : ILL_ILLOPC, .value = machine->resume};
+    default:
+        return (SignalOrigin){TRAP_BRKPT, .value = machine->resume};
+    }
+}
+
+SignalOrigin origin_of_child(const GuestProcess *child) {
+    int status = child->status;
+    if (WIFEXITED(status))
+        return (SignalOrigin){CLD_EXITED, child->pid, WEXITSTATUS(status)};
+    return WIFSTOPPED(status) ? (SignalOrigin){CLD_STOPPED, child->pid, WSTOPSIG(status)}
+                              : (SignalOrigin){CLD_KILLED, child->pid, WTERMSIG(status)};
+}
+
+GBytes *signal_info(const Machine *machine, int signal, SignalOrigin origin) {
+    unsigned word = machine->arch->word;
+    int32_t head[] = {signal, 0, origin.code}, sender[] = {origin.pid, GUEST_USER};
+    uint8_t *info = g_malloc0(INFO_SIZE), *fields = info + 2 * sizeof(int32_t) + word;
+    memcpy(info, head, sizeof head);
+    if (origin.pid)
+        memcpy(fields, sender, sizeof sender);
+    memcpy(fields + (origin.pid ? sizeof sender : 0), &origin.value, word);
+    return g_bytes_new_take(info, INFO_SIZE);
+}
