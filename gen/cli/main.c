@@ -25,7 +25,7 @@ const Command commands[] = {
     {"audit", "PAGE [--example FILE]", "Find the mistakes in hand-drawn diagrams", command_audit},
     {"filter", "[--source PATH]", "Expand regions from stdin to stdout", command_filter},
     {"mdbook", "", "Run as an mdBook preprocessor", command_mdbook},
-    {"site", "DIR -o DIR", "Write every example in a folder, with an index", command_site},
+    {"site", "DIR -o DIR", "Write a folder of examples as a course", command_site},
     {"man", "", "Print the manual page", command_man},
     {"completion", "", "Print the completion script for bash", command_completion},
     {0},
