@@ -1,6 +1,6 @@
 /* Our trace against a real processor, or qemu-user. With `-m thorough`, every program is built in
  * every way, and STACKSTEP_SEEDS csmith programs are tried for each. STACKSTEP_STEPS is how
- * far each is followed. */
+ * far each is followed, and STACKSTEP_TOTAL how many steps are enough in all. */
 #include "pipeline/source_options.h"
 #include "support/csmith.h"
 #include "support/example.h"
@@ -68,7 +68,9 @@ static void try_csmith(const Trial *trial) {
 
 static void run_trial(const void *data) {
     const Trial *trial = data;
-    if (recording_needs_compiler(trial->arch) && recording_needs(trial->compiler))
+    if (totals.steps >= setting("STACKSTEP_TOTAL", UINT32_MAX))
+        g_test_skip("enough steps have been compared");
+    else if (recording_needs_compiler(trial->arch) && recording_needs(trial->compiler))
         (trial->path ? try_file : try_csmith)(trial);
 }
 
