@@ -31,9 +31,7 @@ static bool has_runtime(const Image *image) {
     FOR_EACH_IN (Name, name, image->tables->library_names)
         if (strcmp(name->name, "__libc_start_main") == 0)
             return true;
-    /* MIPS fills its GOT with no relocations, so there a symbol of the start files tells. */
-    return image_is_static(image) ||
-           (image->interpreter && image_symbol_address(image, "_IO_stdin_used"));
+    return image_is_static(image);
 }
 
 bool image_is_static(const Image *image) {

@@ -18,6 +18,8 @@ static uint64_t memory_address(const Constants *constants, const Image *image,
     if (operand->reg != NO_REGISTER)
         base = register_in(constants->known, operand->reg) ? constants->value[operand->reg]
                                                            : image->tables->got;
+    if (register_in(constants->known, operand->index))
+        base += constants->value[operand->index];
     return (uint64_t)bits_truncate(base + (uint64_t)operand->value, image->arch->word);
 }
 
@@ -29,14 +31,25 @@ uint64_t constants_origin(const Constants *constants, const Image *image, const 
                : 0;
 }
 
+/* A word among the code is a number that the loader leaves as it is. */
+static uint64_t loaded_value(const Image *image, uint64_t address) {
+    const ElfSection *section = ranges_find(image->tables->sections, address);
+    uint64_t word = image_word_at(image, address);
+    return word && section && section->executable ? word - image->bias : word;
+}
+
 uint64_t constants_value(const Constants *constants, const Image *image, const Operand *operand) {
     if (operand->kind == OPERAND_IMMEDIATE)
         return (uint64_t)bits_truncate((uint64_t)operand->value, image->arch->word);
     if (operand->kind == OPERAND_MEMORY)
-        return image_word_at(image, constants_origin(constants, image, operand));
+        return loaded_value(image, constants_origin(constants, image, operand));
     return operand->kind == OPERAND_REGISTER && register_in(constants->known, operand->reg)
                ? constants->value[operand->reg]
                : 0;
+}
+
+static bool is_constant(const Constants *constants, const Operand *operand) {
+    return operand->kind != OPERAND_REGISTER || register_in(constants->known, operand->reg);
 }
 
 void constants_step(Constants *constants, const Image *image, const Instruction *instruction) {
@@ -47,7 +60,7 @@ void constants_step(Constants *constants, const Image *image, const Instruction 
         origin = constants_origin(constants, image, source);
     else if (instruction->operation == OP_ADDRESS)
         value = memory_address(constants, image, source);
-    else if (instruction->operation == OP_ADD && value)
+    else if (instruction->operation == OP_ADD && value && is_constant(constants, &instruction->src[1]))
         value += constants_value(constants, image, &instruction->src[1]);
     else
         value = 0;

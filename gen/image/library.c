@@ -104,6 +104,35 @@ static void read_stubs(Image *image, const ElfSection *section, GArray *stubs) {
     }
 }
 
+static uint64_t dynamic_value(const Image *image, int64_t tag) {
+    Elf_Scn *section = object_section_named(image->tables->object, ".dynamic");
+    GElf_Dyn entry;
+    for (int i = 0; section && gelf_getdyn(elf_getdata(section, NULL), i, &entry); i++)
+        if (entry.d_tag == tag)
+            return entry.d_un.d_val;
+    return 0;
+}
+
+/* MIPS's GOT has no relocations: after its local entries come the last dynamic symbols, in order.
+ * Code keeps an address far into it, so that 16 bits reach all of it. */
+static void read_mips_slots(Image *image) {
+    enum { GP_OFFSET = 0x7ff0 };
+    Elf *elf = image->tables->object->elf;
+    Elf_Scn *table = object_section_named(image->tables->object, ".dynsym");
+    uint64_t got = image->bias + dynamic_value(image, DT_PLTGOT), word = image->arch->word;
+    uint64_t slot = got + dynamic_value(image, DT_MIPS_LOCAL_GOTNO) * word;
+    GElf_Shdr header;
+    GElf_Sym symbol;
+    image->tables->got = got + GP_OFFSET;
+    for (int i = (int)dynamic_value(image, DT_MIPS_GOTSYM);
+         table && gelf_getshdr(table, &header) && gelf_getsym(elf_getdata(table, NULL), i, &symbol);
+         i++, slot += word) {
+        const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
+        if (name && symbol.st_shndx == SHN_UNDEF)
+            add_name(image, image->tables->library_names, (Range){slot, slot + word}, name);
+    }
+}
+
 static uint64_t find_got(const Image *image) {
     uint64_t got = 0;
     FOR_EACH_IN (ElfSection, section, image->tables->sections)
@@ -122,6 +151,8 @@ void image_read_library_names(Image *image) {
         if (gelf_getshdr(section, &header) && (header.sh_flags & SHF_ALLOC) &&
             (header.sh_type == SHT_RELA || header.sh_type == SHT_REL))
             read_slots(image, section, &header);
+    if (tables->object->header.e_machine == EM_MIPS && image->interpreter)
+        read_mips_slots(image);
     ranges_sort(tables->library_names);
 
     g_autoptr(GArray) stubs = g_array_new(FALSE, FALSE, sizeof(Name));

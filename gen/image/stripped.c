@@ -13,6 +13,20 @@ static const ElfSection *section_named(const Image *image, const char *name) {
     return NULL;
 }
 
+/* Adds the marker that the assembler left where ARM or Thumb code begins. Gives the address. */
+static uint64_t mark_code(Image *image, uint64_t pointer) {
+    uint64_t address = arch_code_address(image->arch, pointer);
+    GArray *symbols = image->tables->symbols;
+    Symbol marker = {.range = {address, address},
+                     .name = pointer == address ? "$a" : "$t",
+                     .c_name = "",
+                     .file = "",
+                     .section = ranges_find(image->tables->sections, address)};
+    if (image->arch->mode_bit)
+        g_array_insert_val(symbols, ranges_first_from(symbols, address), marker);
+    return address;
+}
+
 /* Some start files pass a stub that only jumps to main. */
 static uint64_t follow_stub(Image *image, uint64_t address, Range runtime) {
     Instruction instruction;
@@ -29,9 +43,12 @@ static uint64_t find_main(Image *image) {
     const RegisterList *arguments = &image->target->convention->integer_arguments;
     Constants constants = {0};
     uint64_t last_pushed = 0;
-    uint64_t at = image->elf_entry;
+    uint64_t at = mark_code(image, image->elf_entry);
     Instruction instruction;
+    Instruction slot;
     for (int i = 0; i < LONGEST_START && image_decode_at(image, at, &instruction); i++) {
+        if (decoder_decode_slot(image->tables->decoder, &instruction, &slot))
+            constants_step(&constants, image, &slot);
         uint64_t callee = constants_origin(&constants, image, &instruction.src[0]);
         instruction_target(&instruction, &callee);
         if (instruction.operation == OP_CALL &&
@@ -94,15 +111,22 @@ static void add_thunks(Image *image, Range caller) {
 
 /* A function ends at the first return or jump that none of its branches passes. */
 static Range walk_function(Image *image, uint64_t start, Range code, GArray *callees) {
+    const Range text = code;
     Instruction instruction;
     uint64_t at = start;
     for (uint64_t reach = start, target = 0;
          at < code.end && image_decode_at(image, at, &instruction);) {
         Operation operation = instruction.operation;
-        bool stays = instruction_target(&instruction, &target) && range_holds(code, target);
+        bool stays = instruction_target(&instruction, &target) && range_holds(text, target);
         at += instruction.size;
+        const Operand *source = &instruction.src[0];
+        if (source->kind == OPERAND_MEMORY && source->reg == NO_REGISTER &&
+            (uint64_t)source->value >= at && (uint64_t)source->value > reach)
+            code.end = MIN(code.end, (uint64_t)source->value); /* ARM's constants follow its code */
+        bool changes_mode = g_str_equal(instruction.mnemonic, "blx");
+        uint64_t callee = target | (instruction.mode ^ (changes_mode ? image->arch->mode_bit : 0));
         if (stays && operation == OP_CALL)
-            g_array_append_val(callees, target);
+            g_array_append_val(callees, callee);
         else if (stays)
             reach = MAX(reach, target);
         if ((operation == OP_RETURN || operation == OP_JUMP) && at > reach)
@@ -116,7 +140,7 @@ static void add_called_functions(Image *image, uint64_t main_address, Range code
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     g_array_append_val(pending, main_address);
     for (unsigned i = 0; i < pending->len; i++) {
-        uint64_t start = g_array_index(pending, uint64_t, i);
+        uint64_t start = mark_code(image, g_array_index(pending, uint64_t, i));
         Range range = image_function_at(image, start) ? (Range){0}
                                                       : walk_function(image, start, code, pending);
         if (range.start < range.end)
@@ -127,7 +151,7 @@ static void add_called_functions(Image *image, uint64_t main_address, Range code
 /* The start files' code runs from the entry point through the first constructor. */
 void image_add_unnamed_functions(Image *image) {
     const ElfSection *constructors = section_named(image, ".init_array");
-    Range runtime = {image->elf_entry,
+    Range runtime = {arch_code_address(image->arch, image->elf_entry),
                      constructors ? image_word_at(image, constructors->range.start) + 1 : 0};
     runtime.end = MAX(runtime.end, runtime.start + 1);
     uint64_t main_address = follow_stub(image, find_main(image), runtime);

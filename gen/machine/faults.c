@@ -159,6 +159,13 @@ bool fault_is_possible(const Machine *machine, const Instruction *instruction) {
            (instruction->alignment && operand) || needs_aligned_sp(machine, operand);
 }
 
+static bool is_skipped(const Machine *machine, const Instruction *instruction,
+                       const Bits *registers) {
+    const Arch *arch = machine->arch;
+    return instruction->is_guarded &&
+           !arch_condition_holds(arch, instruction->condition, (uint64_t)registers[arch->flags]);
+}
+
 void fault_check(Machine *machine, const Instruction *instruction, const Bits *registers) {
     const Operand *operand = memory_operand(instruction);
     if (code_is_illegal(machine, instruction->address)) {
@@ -171,9 +178,9 @@ void fault_check(Machine *machine, const Instruction *instruction, const Bits *r
         uint64_t sp = (uint64_t)registers[machine->arch->sp];
         if (sp % machine->arch->stack_alignment)
             fault_raise(machine, SIGBUS, FAULT_MISALIGNED, sp);
-    } else if (operand && instruction->alignment &&
+    } else if (operand && instruction->alignment && !is_skipped(machine, instruction, registers) &&
                step_address_of(machine, operand, registers) % instruction->alignment) {
-        fault_raise(machine, SIGSEGV, FAULT_MISALIGNED,
+        fault_raise(machine, machine->target->os.misaligned_is_bus_error ? SIGBUS : SIGSEGV, FAULT_MISALIGNED,
                     step_address_of(machine, operand, registers));
     }
 }

@@ -37,6 +37,7 @@ typedef struct {
     bool has_tls_descriptors;     /* the kernel is given one in place of the thread pointer */
     StatLayout stat;
     int privileged_signal; /* for an instruction that only the kernel may run */
+    bool misaligned_is_bus_error; /* for an Instruction.alignment that is missed; else SIGSEGV */
 
     uint64_t default_stack; /* the stack pointer that the example starts with */
     uint64_t address_end;   /* of user space */

@@ -11,6 +11,12 @@ typedef struct {
 #define MAIN "main: li a0, 3\njal f\nli a7, 10\necall\n"
 #define ENTER "f: addi sp, sp, -8\nsw ra, 4(sp)\n"
 #define LEAVE "lw ra, 4(sp)\naddi sp, sp, 8\nret\n"
+#define MIPS "--arch mips --max-steps 200"
+#define MIPS_MAIN "main: li $a0, 3\njal f\nli $v0, 10\nsyscall\n"
+#define MIPS_ENTER "f: addi $sp, $sp, -8\nsw $ra, 4($sp)\n"
+#define MIPS_LEAVE "lw $ra, 4($sp)\naddi $sp, $sp, 8\njr $ra\n"
+#define ARM "--arch arm --max-steps 200"
+#define ARM_MAIN "main: push {r4, lr}\nmov r0, #3\nbl f\npop {r4, pc}\n"
 #define X86_MAIN ".intel_syntax noprefix\nmain: sub rsp, 8\n"
 #define X86_END "xor eax, eax\nadd rsp, 8\nret\n"
 
@@ -38,6 +44,26 @@ static const Case cases[] = {
     {"x86-across-library", "", X86_MAIN "mov r8d, 1\nmov edi, 1\ncall abs\nadd eax, r8d\n" X86_END,
      "caller-saved-trusted:6"},
     {"x86-own-routine", "", X86_MAIN "mov ecx, 1\ncall g\nadd eax, ecx\n" X86_END "g: ret\n", ""},
+    {"mips-ra-not-saved", MIPS, MIPS_MAIN "f: jal g\njr $ra\ng: jr $ra\n", "return-address-lost:5"},
+    {"mips-ra-not-restored", MIPS, MIPS_MAIN MIPS_ENTER "jal g\naddi $sp, $sp, 8\njr $ra\ng: jr $ra\n",
+     "return-address-lost:9"},
+    {"mips-s-not-restored", MIPS, MIPS_MAIN "f: li $s1, 100000\njr $ra\n", "callee-saved-clobbered:5"},
+    {"mips-sp-not-restored", MIPS, MIPS_MAIN "f: sub $sp, $sp, 4\nsw $a0, ($sp)\njr $ra\n",
+     "callee-saved-clobbered:5"},
+    {"mips-t-changed", MIPS, MIPS_MAIN MIPS_ENTER "move $t0, $a0\njal g\nblt $v0, $t0, end\nend: " MIPS_LEAVE
+     "g: li $t0, 1\njr $ra\n", "caller-saved-trusted:9"},
+    {"mips-a-trusted", MIPS, MIPS_MAIN MIPS_ENTER "addi $a0, $a0, -1\njal g\nmul $v0, $v0, $a0\n" MIPS_LEAVE
+     "g: li $a0, 1\nli $v0, 1\njr $ra\n", "caller-saved-trusted:9"},
+    {"mips-correct", MIPS, MIPS_MAIN MIPS_ENTER "sw $s0, ($sp)\nmove $s0, $a0\nblt $s0, 2, end\n"
+     "sub $a0, $s0, 1\njal f\nbge $s0, 100000, end\nmul $v0, $v0, $s0\nend: lw $s0, ($sp)\n" MIPS_LEAVE, ""},
+    {"arm-lr-not-saved", ARM, ARM_MAIN "f: bl g\nbx lr\ng: bx lr\n", "return-address-lost:5"},
+    {"arm-lr-moved-to-pc", ARM, ARM_MAIN "f: bl g\nmov pc, lr\ng: mov pc, lr\n", "return-address-lost:5"},
+    {"arm-r5-not-restored", ARM, ARM_MAIN "f: mov r5, #1\nbx lr\n", "callee-saved-clobbered:5"},
+    {"arm-sp-not-restored", ARM, ARM_MAIN "f: push {r0, r1}\nbx lr\n", "callee-saved-clobbered:5"},
+    {"arm-r2-changed", ARM, ARM_MAIN "f: push {r4, lr}\nmov r2, r0\nbl g\nadd r0, r0, r2\npop {r4, pc}\n"
+     "g: mov r2, #1\nbx lr\n", "caller-saved-trusted:8"},
+    {"arm-correct", ARM, ARM_MAIN "f: cmp r0, #1\nbxle lr\npush {r4, lr}\nmov r4, r0\nsub r0, r0, #1\nbl f\n"
+     "mul r0, r4, r0\npop {r4, pc}\n", ""},
     {"arm64-link", "--arch arm64 --max-steps 50", "main: bl g\nret\ng: ret\n", "return-address-lost:1"},
 };
 // clang-format on

@@ -34,13 +34,10 @@ static void test_every_linkage(const void *data) {
                                          "-s -O2 -no-pie",
                                          "-fno-plt -Wl,-z,now"};
     const Arch *arch = data;
-    if (!recording_needs_compiler(arch->name) ||
-        recording_mips_lacks(arch->name, "names for calls through its GOT"))
+    if (!recording_needs_compiler(arch->name))
         return;
     g_autoptr(Scratch) scratch = scratch_with_source();
     for (size_t i = 0; i < G_N_ELEMENTS(builds); i++) {
-        if (arch->mode_bit && word_in(builds[i], "-s"))
-            continue; /* only symbols tell ARM code from Thumb, so this is refused */
         scratch_shell(scratch, "%s-gcc %s a.c -o a.out", recording_triple(arch), builds[i]);
         const Image *image = scratch_load(scratch, "a.out");
         g_assert_true(image->target->arch == arch);
@@ -49,7 +46,7 @@ static void test_every_linkage(const void *data) {
         g_assert_cmpint(image_line_at(image, image->start->entry).source != NULL, ==,
                         strstr(builds[i], "-g") != NULL);
         g_autofree char *summary = image_summary(image);
-        if (!strstr(builds[i], "no-plt"))
+        if (!strstr(builds[i], "no-plt") && !arch->callee_address) /* then calls name no target */
             assert_holds(summary, "<sscanf>");
     }
 }

@@ -163,8 +163,10 @@ static bool integer_result(const ModelState *state, const Instruction *instructi
                            const Bits in[4], Bits results[2]) {
     unsigned size = instruction->dst[0].size, bits = 8 * size;
     unsigned count = in[1] & (size == 8 ? 63 : 31), turn = count % bits;
+    if (state->arch->mode_bit) /* 32-bit ARM takes a whole byte */
+        count = MIN((uint8_t)in[1], bits);
     bool borrow = arch_condition_holds(state->arch, CONDITION_BELOW, flags_of(state));
-    bool carry = borrow == (!g_str_equal(state->arch->name, "arm64"));
+    bool carry = borrow == !g_str_has_prefix(state->arch->name, "arm");
     bool holds = condition_holds(state, instruction);
     Bits a = in[0], b = in[1];
     const Bits values[OP_TRAP + 1] = {
@@ -199,7 +201,7 @@ static bool integer_result(const ModelState *state, const Instruction *instructi
 
 bool model_results(const ModelState *state, const Instruction *instruction, Bits results[2]) {
     Operation operation = instruction->operation;
-    if (operation == OP_OTHER || instruction->repeats || instruction->dst_count == 0)
+    if (operation == OP_OTHER || operation == OP_RETURN || instruction->repeats || instruction->dst_count == 0)
         return false;
     if (operation == OP_ADDRESS) {
         results[0] = model_address(state, &instruction->src[0]);

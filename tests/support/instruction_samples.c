@@ -77,6 +77,23 @@ static void sample_own_code(Sampler *sampler, const uint8_t *code, size_t size) 
     }
 }
 
+/* The C library is Thumb code, so these come from our own objects, which have constants among
+ * their instructions. */
+static void sample_arm_code(Sampler *sampler, const uint8_t *code, size_t size) {
+    g_autoptr(Decoder) decoder = decoder_new(sampler->arch);
+    Instruction instruction;
+    size_t end = size;
+    for (size_t at = 0; at + 4 <= size; at += 4) {
+        if (!decoder_decode(decoder, code + at, 4, at, &instruction) || at >= end)
+            break;
+        const Operand *source = &instruction.src[0];
+        if (source->kind == OPERAND_MEMORY && source->reg == NO_REGISTER)
+            end = MIN(end, (size_t)source->value);
+        g_autofree char *text = decoder_format(decoder, &instruction, SYNTAX_INTEL, NULL, NULL);
+        keep_sample(sampler, g_strdelimit(g_steal_pointer(&text), G_CSET_DIGITS, '0'), code + at, 4);
+    }
+}
+
 static void sample_file(Sampler *sampler, const char *path) {
     g_autofree char *bytes = NULL;
     size_t size;
@@ -88,7 +105,7 @@ static void sample_file(Sampler *sampler, const char *path) {
                                           target_by_name(sampler->arch->name, NULL))
         for (Elf_Scn *each = NULL; (each = elf_nextscn(elf, each));)
             if (gelf_getshdr(each, &section) && (section.sh_flags & SHF_EXECINSTR))
-                (sampler->capstone ? sample_code : sample_own_code)(
+                (sampler->capstone ? sample_code : sampler->arch->mode_bit ? sample_arm_code : sample_own_code)(
                     sampler, (uint8_t *)bytes + section.sh_offset, section.sh_size);
     elf_end(elf);
 }
@@ -97,7 +114,9 @@ static void sample_compiler(Sampler *sampler, const char *compiler, const char *
     g_autofree char *object = NULL;
     g_close(g_file_open_tmp("stackstep-test-XXXXXX", &object, NULL), NULL);
     g_autofree char *quoted = g_shell_quote(object);
-    g_free(command_output("%s %s -w -c tests/target/data/operations.c -o %s", compiler, level,
+    const char *mode =
+        sampler->arch->mode_bit ? "-marm -mfpu=vfpv3-d16 -fno-pie -ffunction-sections" : "";
+    g_free(command_output("%s %s %s -w -c tests/target/data/operations.c -o %s", compiler, level, mode,
                           quoted));
     sample_file(sampler, object);
     g_remove(object);
@@ -112,7 +131,8 @@ static void sample_toolchain(Sampler *sampler, const char *gcc) {
             sample_compiler(sampler, clang, i ? "-O3" : "-O0");
         g_autofree char *library =
             command_output("%s -print-file-name=%s", gcc, i ? "libm.so.6" : "libc.so.6");
-        sample_file(sampler, library);
+        if (!sampler->arch->mode_bit)
+            sample_file(sampler, library);
     }
 }
 
@@ -127,7 +147,7 @@ GArray *instruction_samples(const Arch *arch) {
     Sampler sampler = {arch, 0, shapes, g_array_new(false, false, sizeof(InstructionSample))};
     bool is_x86 = !g_str_equal(arch->name, "arm64");
     cs_mode x86_mode = arch->word == 8 ? CS_MODE_64 : CS_MODE_32;
-    if (!arch->has_pseudo_instructions)
+    if (!arch->has_pseudo_instructions && !arch->mode_bit)
         cs_open(is_x86 ? CS_ARCH_X86 : CS_ARCH_ARM64, is_x86 ? x86_mode : CS_MODE_ARM,
                 &sampler.capstone);
     elf_version(EV_CURRENT);

@@ -16,6 +16,8 @@ typedef struct {
 static GRegex *noise_of(const Dialect *dialect) {
     if (g_str_equal(dialect->arch, "arm64"))
         return g_regex_new("\\s+//.*|\\s", 0, 0, NULL);
+    if (g_str_equal(dialect->arch, "arm"))
+        return g_regex_new("\\s+[@;].*|\\s", 0, 0, NULL);
     return g_regex_new("#.*|\\b(data16|cs|ds|bnd|notrack|repz(?= ret)) |%?[cdes]s:|\\s|[][]|"
                        "\\+eiz\\*1|,%eiz,1|\\$(0x)?1,|0x(?=1\\b)",
                        0, 0, NULL);
@@ -24,6 +26,10 @@ static GRegex *noise_of(const Dialect *dialect) {
 /* We also differ in padding, floats, register lists, a negative offset from rip, and the size of
  * the accumulator's absolute operand. */
 static bool is_comparable(const Instruction *instruction, const char *theirs) {
+    /* On ARM, we give large constants in hex, both registers of a pair, and floats as such. */
+    if (g_regex_match_simple(", #-?\\d{4,}\\t@|\\t(mov[wt]|(ldr|str)d|v(mov|cmp)\\S*\\t.*#)", theirs, 0, 0) &&
+        instruction->size == 4 && strpbrk(theirs, "#["))
+        return false;
     return !instruction->unsupported && !instruction->privileged &&
            instruction->operation != OP_NOP && !strstr(theirs, "e+0") && !strstr(theirs, "e-0") &&
            !strchr(theirs, '{') && !strstr(theirs, "rip+0xffff") &&
@@ -85,6 +91,7 @@ static void test_against_objdump(const void *name) {
         {"i386", "-m i386", SYNTAX_ATT},
         {"i386", "-m i386 -M intel", SYNTAX_INTEL},
         {"arm64", "-m aarch64", SYNTAX_INTEL},
+        {"arm", "-m arm", SYNTAX_INTEL},
     };
     const Arch *arch = target_by_name(name, NULL)->arch;
     g_autoptr(GArray) samples = instruction_samples(arch);
@@ -98,5 +105,6 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/format/x86-64", "x86-64", test_against_objdump);
     g_test_add_data_func("/format/i386", "i386", test_against_objdump);
     g_test_add_data_func("/format/arm64", "arm64", test_against_objdump);
+    g_test_add_data_func("/format/arm", "arm", test_against_objdump);
     return g_test_run();
 }

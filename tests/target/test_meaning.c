@@ -173,12 +173,18 @@ static void take_results(Bench *bench, Bits results[2]) {
     g_array_set_size(bench->undo, 0);
 }
 
+/* ARM's `s` registers are halves of its `d` registers, which the model does not know. */
+static bool is_overlapped(const Arch *arch, Register reg) {
+    return arch->mode_bit && arch->registers[reg].bank == BANK_VECTOR;
+}
+
 static void check_registers(const Bench *bench) {
     const Instruction *instruction = &bench->instruction;
     const Arch *arch = bench->before.arch;
     const Bits *before = bench->before.registers, *after = bench->after.registers;
     for (unsigned reg = 1; reg < arch->register_count; reg++)
-        if (before[reg] != after[reg] && !register_in(instruction->writes, reg))
+        if (before[reg] != after[reg] && !register_in(instruction->writes, reg) &&
+            !is_overlapped(arch, reg))
             complain(bench, "also writes", arch->registers[reg].name);
     Register stepped = instruction->stepped;
     if (stepped != NO_REGISTER && instruction->dst[0].reg != stepped &&
@@ -274,6 +280,14 @@ static bool is_testable(const Instruction *instruction) {
            instruction->operation != OP_SYSCALL && instruction->operation != OP_TRAP;
 }
 
+/* The model has no registers that overlap, no guards, and two results at most. */
+static bool is_modeled(const Arch *arch, const Instruction *instruction) {
+    FOR_EACH_REGISTER (reg, instruction->reads | instruction->writes)
+        if (is_overlapped(arch, reg))
+            return false;
+    return !instruction->is_guarded && (!arch->mode_bit || instruction->dst_count <= 2);
+}
+
 static void test_against_cpu(const void *name) {
     const Arch *arch = target_by_name(name, NULL)->arch;
     g_autoptr(GArray) samples = instruction_samples(arch);
@@ -291,7 +305,7 @@ static void test_against_cpu(const void *name) {
             decoder_format(decoder, &bench.instruction, SYNTAX_INTEL, NULL, NULL);
         bench.text = text;
         memcpy(bench.memory + address, sample->bytes, sample->size);
-        if (is_testable(&bench.instruction))
+        if (is_testable(&bench.instruction) && is_modeled(arch, &bench.instruction))
             try_instruction(&bench);
         else if (bench.instruction.unsupported && g_test_verbose())
             g_test_message("unsupported: %s", text);
@@ -310,5 +324,6 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/meaning/i386", "i386", test_against_cpu);
     g_test_add_data_func("/meaning/arm64", "arm64", test_against_cpu);
     g_test_add_data_func("/meaning/riscv64", "riscv64", test_against_cpu);
+    g_test_add_data_func("/meaning/arm", "arm", test_against_cpu);
     return g_test_run();
 }

@@ -109,6 +109,7 @@ const Target target_arm = {
         .stat = {104, .inode = 96, .mode = 16, .links = 20, .special_device = 32, .size = 48,
                  .block_size = 56},
         .privileged_signal = SIGILL,
+        .misaligned_is_bus_error = true,
         .default_stack = 0x7ffd0000,
         .address_end = 0xbf000000,
         .library_end = 0xb6f00000,

@@ -241,6 +241,7 @@ static void apply_rule(ArmDecoding *d) {
     if (out->operation == OP_JUMP)
         refine_jump(d);
     out->is_guarded = out->condition != CONDITION_NONE && out->operation != OP_BRANCH;
+    out->alignment = rule->is_list || is_named(d, "ldrd strd vldr vstr") ? ARM_WORD : 0;
     note_overlaps(out);
 }
 
