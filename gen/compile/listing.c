@@ -180,7 +180,7 @@ static bool drop_repeats(GArray *listing, const char *input, GError **error) {
     return true;
 }
 
-/* A `nop` in a delay slot is part of its branch. Our own pages give it as `jr $ra; nop`. */
+/* A delay slot is part of its branch's bytes. Our own pages give a `nop` there as `jr $ra; nop`. */
 static void join_delay_slots(GArray *listing, const Arch *arch) {
     g_autoptr(Decoder) decoder = decoder_new(arch);
     for (unsigned i = 0; i < listing->len; i++) {

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "explain/delay_slot.h"
 #include "explain/event.h"
 #include "explain/flags_remark.h"
 #include "explain/hijack.h"
@@ -249,7 +250,7 @@ static const char *tell(Narrator *narrator, StepNumber step, bool is_bare) {
                                      ? NULL
                                      : tell_idiom(&context, tell_instruction(&context));
     sentences =
-        SENTENCES(context.pool, guard, sentences,
+        SENTENCES(context.pool, guard, tell_delay_slot(&context), sentences,
                   context.record->kind == RECORD_INSTRUCTION ? context.overflow_words : NULL);
     telling->sentences =
         SENTENCES(context.pool, entry, explain_stray_index(context.pool, context.analysis, step),

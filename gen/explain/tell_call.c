@@ -170,6 +170,7 @@ static bool follows_call(const Image *image, uint64_t address) {
     const Instruction *before = instruction && instruction->index
                                     ? image->instructions->pdata[instruction->index - 1]
                                     : NULL;
+    before = before && before->is_delay_slot ? image_slot_partner(image, before) : before;
     return before && before->operation == OP_CALL && instruction_next(before) == address;
 }
 

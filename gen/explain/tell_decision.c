@@ -272,8 +272,14 @@ static const Statement *tell_branch(StepContext *context) {
     sentence_brief(context, is_taken ? PHRASE_BRIEF_TAKEN : PHRASE_BRIEF_NOT_TAKEN, NULL);
     if (target == instruction_next(instruction))
         return SENTENCES(pool, opening, SAY(pool, PHRASE_DECIDE_EITHER_WAY));
-    return conclusion(context, opening,
-                      SAY(pool, is_taken ? PHRASE_DECIDE_TAKEN : PHRASE_DECIDE_NOT_TAKEN));
+    bool skips_slot = instruction->slot_order == SLOT_IF_TAKEN && !is_taken;
+    return SENTENCES(
+        pool,
+        conclusion(context, opening,
+                   SAY(pool, is_taken ? PHRASE_DECIDE_TAKEN : PHRASE_DECIDE_NOT_TAKEN)),
+        skips_slot
+            ? SAY(pool, PHRASE_DELAY_SKIPPED, {"mnemonic", say_name(pool, instruction->mnemonic)})
+            : NULL);
 }
 
 const Statement *tell_decision(StepContext *context) {

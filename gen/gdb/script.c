@@ -20,6 +20,7 @@ typedef struct {
     GHashTable *arrivals; /* how often control has come to each address since the last stop */
     uint64_t position;    /* where it came last */
     bool is_in_library;   /* for good, where the page shows the registers as the call left them */
+    bool is_within_pair;  /* between a jump and its delay slot, where gdb cannot stop */
     GArray *entries;      /* uint64_t: the stack pointer of each that is live */
 } Script;
 
@@ -207,10 +208,11 @@ static bool follow(Script *script, const Record *record, bool is_shown) {
             command(script, "stepi");
     }
     script->is_in_library = record->kind == RECORD_LIBRARY_RETURN && !goes_on;
+    script->is_within_pair = record_starts_pair(record);
     cursor_apply(script->cursor);
     if (returns)
         reach_library(script);
-    else if (goes_on)
+    else if (goes_on && !script->is_within_pair)
         arrive(script, record->next_pc);
     if (record->kind == RECORD_ENTRY && record->detail->cause != ENTRY_RESUME)
         enter(script, record);
@@ -232,6 +234,12 @@ static void show(Script *script, const Scene *scene, const Lesson *lesson) {
                     (const char *)scene->instructions->pdata[scene->instructions->len - 1], NULL);
     command(script, "if $ss_show");
     echo(script, heading, "\\n");
+    if (script->is_within_pair) {
+        g_autofree char *why = phrase_fill(lesson->templates, PHRASE_GDB_WITHIN_PAIR, NULL);
+        echo(script, why, "\\n");
+        command(script, "end");
+        return;
+    }
     for (unsigned i = 0; i < scene->registers->len; i++) {
         const RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);
         if (row->value && !script->is_in_library &&

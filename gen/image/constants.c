@@ -60,7 +60,8 @@ void constants_step(Constants *constants, const Image *image, const Instruction 
         origin = constants_origin(constants, image, source);
     else if (instruction->operation == OP_ADDRESS)
         value = memory_address(constants, image, source);
-    else if (instruction->operation == OP_ADD && value && is_constant(constants, &instruction->src[1]))
+    else if (instruction->operation == OP_ADD && value &&
+             is_constant(constants, &instruction->src[1]))
         value += constants_value(constants, image, &instruction->src[1]);
     else
         value = 0;

@@ -50,6 +50,11 @@ void image_add_instruction(Image *image, Function *function, const Instruction *
     kept->index = image->instructions->len;
     g_ptr_array_add(image->instructions, kept);
     g_ptr_array_add(function->instructions, kept);
+    Instruction slot;
+    if (decoder_decode_slot(image->tables->decoder, instruction, &slot)) {
+        image_settle_page(image, &slot);
+        image_add_instruction(image, function, &slot);
+    }
 }
 
 static int by_entry(const void *left, const void *right) {

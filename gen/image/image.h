@@ -112,6 +112,9 @@ bool image_does_without_library(const Image *image);
 /* Each gives NULL where the address is not the example's. */
 const Function *image_function_at(const Image *image, uint64_t address);
 const Instruction *image_instruction_at(const Image *image, uint64_t address);
+
+/* The filled delay slot of a jump, or the jump of such a slot. NULL for any other instruction. */
+const Instruction *image_slot_partner(const Image *image, const Instruction *instruction);
 const Variable *image_global_at(const Image *image, uint64_t address);
 const Function *image_function_named(const Image *image, const char *name);
 

@@ -187,9 +187,11 @@ static int find_address(const void *key, const void *element) {
 /* NULL unless the example has an instruction there. */
 static const ListedInstruction *line_at(const Image *image, uint64_t address) {
     const GArray *listing = image->program->listing;
-    return image_instruction_at(image, address) ? bsearch(&address, listing->data, listing->len,
-                                                          sizeof(ListedInstruction), find_address)
-                                                : NULL;
+    const Instruction *instruction = image_instruction_at(image, address);
+    if (!instruction)
+        return NULL;
+    address -= instruction->is_delay_slot ? instruction->size : 0; /* it is of its jump's line */
+    return bsearch(&address, listing->data, listing->len, sizeof(ListedInstruction), find_address);
 }
 
 static bool overlaps_next(const Image *image, const ListedInstruction *line) {

@@ -52,6 +52,14 @@ const Instruction *image_instruction_at(const Image *image, uint64_t address) {
     return NULL;
 }
 
+const Instruction *image_slot_partner(const Image *image, const Instruction *instruction) {
+    if (instruction->slot_order == SLOT_NONE || instruction->index >= image->instructions->len)
+        return NULL;
+    return image_instruction_at(image, instruction->is_delay_slot
+                                           ? instruction->address - instruction->size
+                                           : instruction->address + instruction->size / 2U);
+}
+
 const Variable *image_global_at(const Image *image, uint64_t address) {
     for (unsigned low = 0, high = image->globals->len; low < high;) {
         unsigned middle = (low + high) / 2;

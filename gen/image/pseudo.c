@@ -44,7 +44,8 @@ static void fuse_line(Image *image, Instruction *instruction) {
         /* A far call is one line in a compiler's assembly too. */
         bool is_far_call =
             instruction->is_page && (next.operation == OP_CALL || next.operation == OP_JUMP);
-        if (!(is_far_call || share_assembly_line(image, instruction->address, next.address)) ||
+        if (instruction_has_filled_slot(&next) ||
+            !(is_far_call || share_assembly_line(image, instruction->address, next.address)) ||
             !instruction_fuse(image->arch, instruction, &next))
             return;
     }
@@ -58,15 +59,19 @@ static bool is_near_program(const Image *image, uint64_t page) {
     return false;
 }
 
+/* `lui` also builds large numbers. */
+void image_settle_page(const Image *image, Instruction *instruction) {
+    if (instruction->is_page)
+        instruction->is_page = is_near_program(image, (uint64_t)instruction->src[0].value);
+}
+
 bool image_decode_at(Image *image, uint64_t address, Instruction *instruction) {
     if (!decode_bytes(image, address, instruction))
         return false;
     if (!image->arch->has_pseudo_instructions)
         return true;
     fuse_line(image, instruction);
-    /* `lui` also builds large numbers. */
-    if (instruction->is_page)
-        instruction->is_page = is_near_program(image, (uint64_t)instruction->src[0].value);
+    image_settle_page(image, instruction);
     if (instruction->operation == OP_SYSCALL && image->simulator)
         instruction_use_syscall_abi(instruction, image->arch, &image->simulator->abi);
     return true;

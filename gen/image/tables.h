@@ -79,6 +79,7 @@ uint64_t image_word_at(const Image *image, uint64_t address); /* once relocated;
 /* pseudo.c */
 /* Arch.mode_bit or 0, for the code at an address. False if what is there is marked as data. */
 bool image_code_mode(const Image *image, uint64_t address, unsigned *mode);
+void image_settle_page(const Image *image, Instruction *instruction); /* its `is_page` */
 bool image_decode_at(Image *image, uint64_t address, Instruction *instruction);
 
 /* `$x` and `$d` name nothing: they mark where code and data start. */

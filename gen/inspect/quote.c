@@ -256,7 +256,8 @@ Quote *quote_new(const QuoteInputs *inputs, const char *selector, const char *wh
     g_autoptr(Replay) replay = replay_new(inputs->analysis);
     const Record *record = replay_seek(replay, route_step_shown(route, first));
     bool transfers = record->next_pc != instruction_next(record->instruction);
-    uint64_t pc = view->pc_next || transfers ? record->next_pc : record->instruction->address;
+    uint64_t pc =
+        view->pc_next || transfers ? record_pc_after(record) : record->instruction->address;
     replay_apply(replay);
     MemoryRequest request = memory_request(view, first);
     request.extent = route->source_steps ? MEMORY_ALL : request.extent;

@@ -90,8 +90,9 @@ static void add_registers(const Stage *stage, Scene *scene, const Telling *telli
     const LessonInputs *inputs = stage->writer->inputs;
     const Record *record = telling->record;
     bool shows_next = telling->transferred || inputs->view->pc_next || inputs->lesson->worksheet;
-    scene->registers = register_column_rows(
-        &stage->column, record, shows_next ? record->next_pc : record->instruction->address);
+    scene->registers =
+        register_column_rows(&stage->column, record,
+                             shows_next ? record_pc_after(record) : record->instruction->address);
     const Statement *brief = inputs->view->pc_next && !telling->transferred ? NULL : telling->brief;
     for (unsigned i = 0; i < scene->registers->len; i++) {
         RegisterRow *row = &g_array_index(scene->registers, RegisterRow, i);

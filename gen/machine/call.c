@@ -61,6 +61,7 @@ static uint64_t return_address_of(Machine *machine, const Bits *registers) {
 void call_begin(Machine *machine, uint64_t target) {
     const Arch *arch = machine->arch;
     RunningLibraryCall *call = &machine->call;
+    step_finish_early_slot(machine);
     call->instruction = machine->step.site->instruction;
     call->name = target == machine->context_end ? CONTEXT_END : name_of(machine, target);
     call->target = target;

@@ -119,7 +119,6 @@ static CodeSite *site_new(Machine *machine, uint64_t address, const Instruction 
     CodeSite *site = g_malloc0(sizeof *site + count * sizeof site->register_ids[0]);
     site->address = address;
     g_ptr_array_add(machine->code.owned, site);
-    g_hash_table_add(machine->code.sites, site);
     if (!instruction)
         return site;
 
@@ -139,6 +138,14 @@ static CodeSite *site_new(Machine *machine, uint64_t address, const Instruction 
         site->register_ids[site->register_count++] = machine->core.register_ids[reg];
     }
     return site;
+}
+
+static const CodeSite *slot_site_new(Machine *machine, const Instruction *jump) {
+    const Instruction *slot = image_slot_partner(machine->image, jump);
+    Instruction room;
+    if (!slot && machine->code.decoder && decoder_decode_slot(machine->code.decoder, jump, &room))
+        slot = trace_keep_instruction(machine->trace, &room);
+    return slot ? site_new(machine, slot->address, slot) : NULL;
 }
 
 /* For code that the image does not list, as on an executable stack. Bytes that we cannot decode
@@ -184,11 +191,15 @@ CodeSite *code_find_site(Machine *machine, uint64_t address) {
     CodeSite *site = g_hash_table_lookup(machine->code.sites, &address);
     if (!is_examples(machine, address, flags)) {
         if (!site || site->instruction)
-            site = site_new(machine, address, NULL);
+            g_hash_table_add(machine->code.sites, site = site_new(machine, address, NULL));
     } else if (!site || !site->instruction || !is_in_memory(machine, site->instruction)) {
         const Instruction *listed = image_instruction_at(machine->image, address);
-        site = listed && is_in_memory(machine, listed) ? site_new(machine, address, listed)
-                                                       : site_from_memory(machine, address);
+        /* A delay slot that is jumped to is an ordinary instruction. */
+        bool is_as_listed = listed && !listed->is_delay_slot && is_in_memory(machine, listed);
+        site =
+            is_as_listed ? site_new(machine, address, listed) : site_from_memory(machine, address);
+        site->slot = slot_site_new(machine, site->instruction);
+        g_hash_table_add(machine->code.sites, site);
     }
     /* Code that can be rewritten is looked at afresh each time. */
     if (flags && !(flags & PAGE_WRITE))

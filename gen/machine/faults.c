@@ -180,8 +180,8 @@ void fault_check(Machine *machine, const Instruction *instruction, const Bits *r
             fault_raise(machine, SIGBUS, FAULT_MISALIGNED, sp);
     } else if (operand && instruction->alignment && !is_skipped(machine, instruction, registers) &&
                step_address_of(machine, operand, registers) % instruction->alignment) {
-        fault_raise(machine, machine->target->os.misaligned_is_bus_error ? SIGBUS : SIGSEGV, FAULT_MISALIGNED,
-                    step_address_of(machine, operand, registers));
+        fault_raise(machine, machine->target->os.misaligned_is_bus_error ? SIGBUS : SIGSEGV,
+                    FAULT_MISALIGNED, step_address_of(machine, operand, registers));
     }
 }
 

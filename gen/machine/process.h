@@ -14,9 +14,10 @@
 #include "trace/writer.h"
 
 /* What is known of a code address. */
-typedef struct {
+typedef struct CodeSite {
     uint64_t address;
     const Instruction *instruction; /* NULL if it is not the example's */
+    const struct CodeSite *slot;    /* its filled delay slot, or NULL */
     const Instruction *skipped;     /* what is recorded if its guard fails; NULL if it has none */
     bool is_undecoded;
     bool needs_check; /* it may fault where Unicorn would not */
@@ -259,6 +260,7 @@ void overshoot_undo(Machine *machine);
 
 /* step.c */
 void step_finish(Machine *machine, uint64_t next_pc);
+void step_finish_early_slot(Machine *machine);            /* of the running jump, if it has one */
 void step_abandon(Machine *machine, RecordDetail detail); /* it faulted, if that has a signal */
 /* Appends a record with the step's accesses. `registers` is the state after it. With a detail, it
  * also takes the effects so far. */

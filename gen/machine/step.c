@@ -137,8 +137,9 @@ static void finish_with_care(Machine *machine, uint64_t next_pc) {
     bool is_syscall = instruction->operation == OP_SYSCALL;
     if (instruction->reads_counter) {
         fix_counter(machine, instruction);
-    } else if (!is_syscall && machine->step.touch_count && machine->cpu->repair) {
-        const PendingAccess *store = &machine->step.touches[machine->step.touch_count - 1];
+    } else if (!is_syscall && machine->cpu->repair &&
+               (machine->step.touch_count || instruction->dst[0].kind == OPERAND_REGISTER)) {
+        const PendingAccess *store = &machine->step.touches[MAX(machine->step.touch_count, 1) - 1];
         machine->cpu->repair(&machine->core, instruction, machine->registers,
                              (CoreStore){store->size, store->old, store->bytes});
     }
@@ -150,7 +151,7 @@ static bool guard_fails(const Machine *machine, const Instruction *instruction) 
     return !arch_condition_holds(machine->arch, instruction->condition, flags);
 }
 
-void step_finish(Machine *machine, uint64_t next_pc) {
+static inline void finish_instruction(Machine *machine, uint64_t next_pc) {
     RunningStep *step = &machine->step;
     const CodeSite *site = step->site;
     if (G_UNLIKELY(site->skipped) && guard_fails(machine, site->instruction)) {
@@ -184,6 +185,45 @@ void step_finish(Machine *machine, uint64_t next_pc) {
     append(machine, &record);
 }
 
+/* The emulator runs a jump and its delay slot as one. The accesses are the slot's, and so are the
+ * changes, but for the jump's link register. */
+void step_finish_early_slot(Machine *machine) {
+    const CodeSite *jump = machine->step.site;
+    if (!jump->slot || jump->instruction->slot_order != SLOT_FIRST)
+        return;
+    Bits linked[REGISTER_LIMIT];
+    cpu_read_set(machine, jump->instruction->writes, linked);
+    cpu_write_set(machine, jump->instruction->writes, machine->registers);
+    machine->step.site = jump->slot;
+    finish_instruction(machine, instruction_next(jump->instruction));
+    cpu_write_set(machine, jump->instruction->writes, linked);
+    machine->step.site = jump;
+}
+
+static void finish_before_slot(Machine *machine, uint64_t next_pc) {
+    RunningStep *step = &machine->step;
+    const CodeSite *jump = step->site;
+    unsigned touch_count = step->touch_count;
+    Record record = {.instruction = jump->instruction, .next_pc = next_pc};
+    append(machine, &record);
+    if (!record_starts_pair(&record))
+        return;
+    step->site = jump->slot;
+    step->touch_count = touch_count;
+    finish_instruction(machine, next_pc);
+}
+
+void step_finish(Machine *machine, uint64_t next_pc) {
+    const CodeSite *site = machine->step.site;
+    if (G_UNLIKELY(site->slot) && site->instruction->slot_order != SLOT_FIRST) {
+        finish_before_slot(machine, next_pc);
+        return;
+    }
+    if (G_UNLIKELY(site->slot))
+        step_finish_early_slot(machine);
+    finish_instruction(machine, next_pc);
+}
+
 static void undo_writes(Machine *machine) {
     RunningStep *step = &machine->step;
     while (step->touch_count) {
@@ -195,6 +235,8 @@ static void undo_writes(Machine *machine) {
 }
 
 void step_abandon(Machine *machine, RecordDetail detail) {
+    if (machine->step.site->slot) /* a jump itself cannot fail */
+        machine->step.site = machine->step.site->slot;
     const Instruction *instruction = machine->step.site->instruction;
     Outcome outcome = detail.signal ? OUTCOME_FAULTED : OUTCOME_ENDED;
     if (instruction->operation == OP_SYSCALL)

@@ -69,22 +69,45 @@ static void evaluate_guarded(Walk *walk) {
     idioms_start_stretch(analysis->idioms);
 }
 
+static void evaluate(Walk *walk, const Instruction *instruction) {
+    walk->analysis->instruction = instruction;
+    walk->visited[instruction->index] = true;
+    if (instruction->is_guarded)
+        evaluate_guarded(walk);
+    else
+        evaluate_instruction(walk->analysis);
+}
+
+/* With its delay slot. It leaves the facts for the instruction after both. */
+static void evaluate_and_jump(Walk *walk, const Instruction *instruction) {
+    FunctionAnalysis *analysis = walk->analysis;
+    const Instruction *slot =
+        instruction->has_delay_slot ? image_slot_partner(analysis->image, instruction) : NULL;
+    if (slot && slot->slot_order == SLOT_FIRST)
+        evaluate(walk, slot);
+    evaluate(walk, instruction);
+    g_autofree Facts *without_slot = slot && slot->slot_order == SLOT_IF_TAKEN
+                                         ? g_memdup2(&analysis->facts, sizeof(Facts))
+                                         : NULL;
+    if (slot && slot->slot_order != SLOT_FIRST)
+        evaluate(walk, slot);
+    const Instruction *target = jump_target(analysis, instruction);
+    if (target)
+        arrive(walk, target, &analysis->facts);
+    else if (instruction->operation == OP_JUMP && instruction->src[0].kind != OPERAND_IMMEDIATE)
+        remember_frame(walk);
+    if (without_slot) {
+        analysis->facts = *without_slot;
+        idioms_start_stretch(analysis->idioms);
+    }
+}
+
 static void walk_from(Walk *walk, const Instruction *instruction) {
     FunctionAnalysis *analysis = walk->analysis;
     analysis->facts = *(const Facts *)g_hash_table_lookup(walk->arrivals, instruction);
     idioms_start_stretch(analysis->idioms);
     while (instruction) {
-        analysis->instruction = instruction;
-        walk->visited[instruction->index] = true;
-        if (instruction->is_guarded)
-            evaluate_guarded(walk);
-        else
-            evaluate_instruction(analysis);
-        const Instruction *target = jump_target(analysis, instruction);
-        if (target)
-            arrive(walk, target, &analysis->facts);
-        else if (instruction->operation == OP_JUMP && instruction->src[0].kind != OPERAND_IMMEDIATE)
-            remember_frame(walk);
+        evaluate_and_jump(walk, instruction);
         if (!falls_through(instruction, &analysis->meanings[instruction->index]))
             return;
         instruction = own_instruction(analysis, instruction_next(instruction));

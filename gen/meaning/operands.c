@@ -168,8 +168,11 @@ static void write_register(FunctionAnalysis *analysis, Meaning *meaning, unsigne
     if (general && operand->size == 4 && operand->clears)
         analysis->facts.upper_half_cleared |= register_bit(operand->reg);
     analysis->set_at[operand->reg] = instruction->address;
+    /* Control need not go on at the address after a delay slot. */
     meaning->object[destination] =
-        variable_in_register(analysis, operand->reg, instruction_next(instruction));
+        instruction->is_delay_slot
+            ? NULL
+            : variable_in_register(analysis, operand->reg, instruction_next(instruction));
 }
 
 void forget_object(FunctionAnalysis *analysis, const Term *object) {

@@ -16,6 +16,10 @@ typedef struct {
 /* Through jumps. Past a branch the value's fate is no longer certain. */
 static const Instruction *following(const FunctionAnalysis *analysis,
                                     const Instruction *instruction) {
+    if (instruction->is_delay_slot)
+        return instruction_is_early_slot(instruction)
+                   ? image_slot_partner(analysis->image, instruction)
+                   : NULL;
     uint64_t next = instruction_next(instruction);
     if (instruction->operation == OP_JUMP && instruction->src[0].kind == OPERAND_IMMEDIATE)
         next = (uint64_t)instruction->src[0].value;
@@ -23,7 +27,9 @@ static const Instruction *following(const FunctionAnalysis *analysis,
         return NULL;
     if (image_function_at(analysis->image, next) != analysis->function)
         return NULL;
-    return image_instruction_at(analysis->image, next);
+    const Instruction *listed = image_instruction_at(analysis->image, next);
+    return listed && listed->slot_order == SLOT_FIRST ? image_slot_partner(analysis->image, listed)
+                                                      : listed;
 }
 
 static bool carries(const PurposeSearch *search, const Passed *passed, uint64_t stack,

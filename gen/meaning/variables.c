@@ -144,6 +144,8 @@ bool parameter_is_folded(const Image *image, const Function *function, unsigned 
 void bind_register_variables(FunctionAnalysis *analysis) {
     const GPtrArray *variables = analysis->function->variables;
     const Term *bound[REGISTER_LIMIT] = {0};
+    if (analysis->instruction->has_delay_slot && analysis->instruction->slot_order == SLOT_FIRST)
+        return; /* the debug information describes the registers as they were before the slot */
     for (unsigned i = 0; analysis->finder.optimized && i < variables->len; i++) {
         const Variable *variable = variables->pdata[i];
         Piece piece = locate(analysis, variable, analysis->instruction->address);

@@ -99,7 +99,7 @@ static void rank_steps(Ranking *ranking, const Route *route, const Choice *choic
                     (Stretch){.start = ranking->pending_count, .rank = RANK_REPEAT};
         }
         Stretch *stretch = &stretches[depth];
-        uint64_t address = route_instruction(route, step)->address;
+        uint64_t address = instruction_position(route_instruction(route, step));
         if (address <= stretch->address && !route->steps[step].comes_back)
             close_stretch(ranking, stretch);
         stretch->address = address;

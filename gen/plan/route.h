@@ -55,6 +55,8 @@ static inline bool route_jumps_back_to(const Route *route, StepNumber step) {
     if (step < 2 || route->steps[step].entered || route->steps[step - 1].leaves)
         return false;
     const Instruction *jump = route_instruction(route, step - 1);
+    if (jump->is_delay_slot && jump->slot_order != SLOT_FIRST && step > 2)
+        jump = route_instruction(route, step - 2);
     return (jump->operation == OP_JUMP || jump->operation == OP_BRANCH) &&
            route_instruction(route, step)->address <= jump->address;
 }

@@ -55,7 +55,8 @@ static bool returns_to_clause(const StepFinder *finder, const Call *call) {
     const Route *route = finder->route;
     if (!is_called_by_clause(finder, call) || !call->leave || call->leave >= route->count)
         return false;
-    return route_instruction(route, call->leave + 1)->address ==
+    const Instruction *back = route_instruction(route, call->leave + 1);
+    return back->address - (instruction_is_early_slot(back) ? back->size : 0) ==
            instruction_next(route_instruction(route, call->enter));
 }
 
@@ -92,7 +93,7 @@ static void add_work(StepFinder *finder, StepNumber step, uint32_t call) {
     const SourceSite *site = site_at(finder, step);
     const SourceStep *open = finder->open;
     RouteStep arrival = finder->route->steps[step];
-    uint64_t address = route_instruction(finder->route, step)->address;
+    uint64_t address = instruction_position(route_instruction(finder->route, step));
     bool goes_on = open && open->clause == site->clause && open->call == call &&
                    open->called == NO_CALL && !arrival.entered && !arrival.comes_back;
     bool starts_again = site->is_first && address <= finder->worked_at;

@@ -101,6 +101,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Decoder, decoder_free)
 bool decoder_decode(Decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address,
                     Instruction *instruction);
 
+/* Decodes a jump's delay slot. False if it has none, or one that holds a `nop`. */
+bool decoder_decode_slot(Decoder *decoder, const Instruction *jump, Instruction *slot);
+
 /* A name for an address that an instruction mentions, or NULL. `hide_number` is set for one that
  * depends on the C library, such as a PLT entry, so that only the name is printed. */
 typedef char *SymbolNamer(const void *context, uint64_t address, bool *hide_number);

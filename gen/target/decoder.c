@@ -40,8 +40,8 @@ static void complete_register_sets(const Arch *arch, Instruction *instruction) {
         instruction->reads |= register_bit(arch->flags);
 }
 
-bool decoder_decode(Decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address,
-                    Instruction *instruction) {
+static bool decode_alone(Decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address,
+                         Instruction *instruction) {
     const Arch *arch = decoder->arch;
     *instruction = (Instruction){.address = arch_code_address(arch, address),
                                  .mode = address & arch->mode_bit,
@@ -54,6 +54,42 @@ bool decoder_decode(Decoder *decoder, const uint8_t *bytes, size_t size, uint64_
         return false;
     memcpy(instruction->bytes, bytes, instruction->size);
     complete_register_sets(arch, instruction);
+    return true;
+}
+
+bool decoder_decode_slot(Decoder *decoder, const Instruction *jump, Instruction *slot) {
+    unsigned half = jump->size / 2U;
+    if (!instruction_has_filled_slot(jump) ||
+        !decode_alone(decoder, jump->bytes + half, half, jump->address + half, slot))
+        return false;
+    slot->is_delay_slot = true;
+    slot->slot_order = jump->slot_order;
+    return true;
+}
+
+/* Some pairs cannot be told as one step after the other, and no compiler makes those. */
+static void order_slot(Decoder *decoder, Instruction *jump) {
+    Instruction slot;
+    if (!decoder_decode_slot(decoder, jump, &slot)) {
+        jump->unsupported = true;
+        return;
+    }
+    if (jump->operation == OP_JUMP && slot.writes & jump->reads)
+        jump->slot_order = SLOT_AFTER;
+    bool must_follow = slot.writes & jump->reads || (slot.reads | slot.writes) & jump->writes;
+    bool outcome_is_hidden =
+        jump->slot_order == SLOT_IF_TAKEN && (uint64_t)jump->src[0].value == instruction_next(jump);
+    bool slot_transfers = slot.has_delay_slot || slot.operation == OP_SYSCALL;
+    jump->unsupported =
+        slot_transfers || outcome_is_hidden || (jump->slot_order == SLOT_FIRST && must_follow);
+}
+
+bool decoder_decode(Decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address,
+                    Instruction *instruction) {
+    if (!decode_alone(decoder, bytes, size, address, instruction))
+        return false;
+    if (instruction_has_filled_slot(instruction))
+        order_slot(decoder, instruction);
     return true;
 }
 

@@ -171,6 +171,15 @@ static inline bool operand_is_adjusted(const Operand *operand) {
     return operand->amount || (extends && operand->adjust_size < sizeof(uint64_t));
 }
 
+/* A delay slot that holds more than a `nop` is an instruction and a step of its own, though its
+ * jump's `size` covers it. This is the order of their two steps. */
+typedef enum __attribute__((packed)) {
+    SLOT_NONE,
+    SLOT_FIRST,    /* so a call's step has its arguments set, and a return's its frame gone */
+    SLOT_AFTER,    /* the jump decides on registers that the slot may change */
+    SLOT_IF_TAKEN, /* the same, but a branch that is not taken skips it */
+} SlotOrder;
+
 typedef struct {
     uint64_t address;
     uint32_t index; /* dense among a run's instructions, for tables; set by whoever stores it */
@@ -184,7 +193,9 @@ typedef struct {
     Number source_number; /* of what it converts or, with `compares`, of what it compares */
     bool compares; /* its condition is of its last two sources, as in `blt` and `slt`: no flags */
     bool is_fused; /* it stands for several: see fuse.h */
-    bool has_delay_slot; /* which is part of it if it holds a `nop`; else it is `unsupported` */
+    bool has_delay_slot;  /* which is the second half of its bytes */
+    bool is_delay_slot;   /* of the instruction before it */
+    SlotOrder slot_order; /* of both, unless the slot holds a `nop` */
     bool is_idiom;
     bool is_guarded; /* it is no decision, but does nothing unless its condition holds */
     uint8_t mode;    /* Arch.mode_bit if it is of the second instruction set, else 0 */
@@ -225,6 +236,21 @@ static inline bool instruction_is_skipped(const Instruction *instruction) {
 /* Where control goes on unless it is transferred, which is also a call's return address. */
 static inline uint64_t instruction_next(const Instruction *instruction) {
     return instruction->address + instruction->size;
+}
+
+static inline bool instruction_has_filled_slot(const Instruction *instruction) {
+    return instruction->has_delay_slot && instruction->slot_order != SLOT_NONE;
+}
+
+/* Whether it is a delay slot whose step comes before its jump's. */
+static inline bool instruction_is_early_slot(const Instruction *instruction) {
+    return instruction->is_delay_slot && instruction->slot_order == SLOT_FIRST;
+}
+
+/* A number that grows from step to step in straight-line code. It is nearly always the address. */
+static inline uint64_t instruction_position(const Instruction *instruction) {
+    return instruction->address -
+           (instruction_is_early_slot(instruction) ? instruction->size + 1 : 0);
 }
 
 /* The first of the two sources that an instruction with `compares` compares. */

@@ -36,7 +36,7 @@ typedef struct {
     bool clone_ends_with_tls;     /* elsewhere the thread pointer is its fourth argument of five */
     bool has_tls_descriptors;     /* the kernel is given one in place of the thread pointer */
     StatLayout stat;
-    int privileged_signal; /* for an instruction that only the kernel may run */
+    int privileged_signal;        /* for an instruction that only the kernel may run */
     bool misaligned_is_bus_error; /* for an Instruction.alignment that is missed; else SIGSEGV */
 
     uint64_t default_stack; /* the stack pointer that the example starts with */

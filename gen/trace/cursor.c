@@ -158,7 +158,7 @@ void cursor_apply(Cursor *cursor) {
     const Record *record = &cursor->record;
     for (unsigned i = 0; i < record->change_count; i++)
         cursor->registers[cursor->changes[i].reg] = cursor->changes[i].value;
-    cursor->registers[cursor->pc] = record->next_pc;
+    cursor->registers[cursor->pc] = record_pc_after(record);
     if (G_UNLIKELY(record->detail))
         zero_new_blocks(cursor, record->detail->allocations);
     for (unsigned i = 0; i < record->access_count; i++) {

@@ -153,8 +153,8 @@ typedef struct {
     ThreadNumber thread;
     StepNumber step;                /* for an entry, the step that follows */
     const Instruction *instruction; /* for an entry, the first to run */
-    uint64_t next_pc;
-    const RegisterChange *changes; /* the registers whose value differs afterwards, but for pc */
+    uint64_t next_pc;               /* for a jump, where control goes after any delay slot */
+    const RegisterChange *changes;  /* the registers whose value differs afterwards, but for pc */
     unsigned change_count;
     const Access *accesses; /* reads, then writes */
     unsigned access_count;
@@ -165,12 +165,33 @@ static inline bool record_is_switch(const Record *record) {
     return record->kind == RECORD_ENTRY && record->detail && record->detail->cause == ENTRY_SWITCH;
 }
 
+/* Whether it is of a jump or of its filled delay slot, and the other is the next step. */
+static inline bool record_starts_pair(const Record *record) {
+    const Instruction *instruction = record->instruction;
+    if (G_LIKELY(instruction->slot_order == SLOT_NONE) || record->kind != RECORD_INSTRUCTION ||
+        record->outcome != OUTCOME_DONE)
+        return false;
+    if (instruction->is_delay_slot || instruction->slot_order == SLOT_FIRST)
+        return instruction_is_early_slot(instruction);
+    return instruction->slot_order == SLOT_AFTER ||
+           record->next_pc != instruction_next(instruction);
+}
+
+/* The program counter after it: `next_pc`, or the other instruction of such a pair. */
+static inline uint64_t record_pc_after(const Record *record) {
+    const Instruction *instruction = record->instruction;
+    if (!record_starts_pair(record))
+        return record->next_pc;
+    return instruction->is_delay_slot ? instruction->address - instruction->size
+                                      : instruction->address + instruction->size / 2U;
+}
+
 typedef enum { END_EXIT, END_SIGNAL, END_CUT_SHORT } EndKind;
 
 typedef enum {
     CUT_NONE,
     CUT_CALL,                /* `name` needs a system call that is not served; if NULL, `number` */
-    CUT_DELAY_SLOT,          /* that of the example's `name` holds more than a `nop` */
+    CUT_DELAY_SLOT,          /* that of the example's `name` cannot be a step */
     CUT_INSTRUCTION,         /* the example's `name` cannot be emulated */
     CUT_LIBRARY_INSTRUCTION, /* or a library's */
     CUT_FOREIGN_SYSCALL,     /* made in the way of another target */

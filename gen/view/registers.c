@@ -256,7 +256,7 @@ static RegisterRow counter_row(const RegisterColumn *column, const Record *recor
     RegisterRow row = {
         .content = in_library ? value_pointer(column->inspector.pool, pc, POINTEE_LIBRARY_CODE)
                               : value_hex(pc),
-        .bits = record->next_pc,
+        .bits = record_pc_after(record),
         .reg = image->arch->pc,
         .name = name_text(column, image->arch->pc, image->arch->word),
         .changed = true};

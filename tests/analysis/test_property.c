@@ -20,11 +20,20 @@ typedef struct {
     unsigned compared, wrong;
 } Comparison;
 
+/* gdb takes a jump and its delay slot as one. */
+static unsigned count_gdb_steps(const Trace *trace) {
+    g_autoptr(Cursor) cursor = cursor_new(trace);
+    unsigned count = trace->step_count;
+    for (const Record *record; (record = cursor_peek(cursor)); cursor_skip(cursor))
+        count -= record_starts_pair(record);
+    return count;
+}
+
 /* gdb's output, for every step but the last, which leaves the example. */
 static char *ask_gdb(const Run *run) {
     g_autoptr(Launch) launch = launch_new(run);
     g_autofree char *socket_path = g_build_filename(launch->folder, "gdb", NULL);
-    g_autofree char *steps = g_strdup_printf("%u", run->trace->step_count - 1);
+    g_autofree char *steps = g_strdup_printf("%u", count_gdb_steps(run->trace) - 1);
     bool is_native = real_cpu_is_native(run->image->arch);
     GPid qemu = is_native ? 0 : real_cpu_spawn_qemu(launch);
     for (unsigned i = 0; qemu && i < 1000 && !g_file_test(socket_path, G_FILE_TEST_EXISTS); i++)
@@ -168,7 +177,8 @@ static void check_program(unsigned seed, const char *flags) {
     for (char **line = lines; *line; line++) {
         if (**line != '@')
             continue;
-        replay_seek(replay, ++step);
+        if (record_starts_pair(replay_seek(replay, ++step))) /* gdb takes both as one step */
+            replay_seek(replay, ++step);
         replay_apply(replay);
         g_autoptr(Snapshot) snapshot = stack_now(run, replay, step);
         g_autofree char *context = g_strdup_printf("seed %u, %s, step %u", seed, flags, step);
@@ -178,6 +188,7 @@ static void check_program(unsigned seed, const char *flags) {
         compare_step(&comparison, replay, *line, step);
     }
     g_test_message("seed %u, %s: %u values over %u steps", seed, flags, comparison.compared, step);
+    step += record_starts_pair(replay_seek(replay, step + 1));
     g_assert_cmpuint(step, ==, run->trace->step_count - 1);
     g_assert_cmpuint(comparison.compared, >, step);
     if (comparison.wrong || stack_report_hazards(run, flags))

@@ -70,6 +70,12 @@ static const Case cases[] = {
      "subi $t0, $t0, -1\nsw $t0, count\nblt $t0, N, loop\nli $a0, 0\nbeq $t0, 3, end\nli $a0, 9\n"
      "end: " PRINT(1) PRINT(10) "show: " PRINT(1) "jr $ra\nli $a0, 7\n.data\ncount: .word 0\n",
      NULL, "4560", "MARS", 0},
+    {"filled-delay-slots", MIPS,
+     ".set noreorder\nmain: li $s0, 2\nloop: bnez $s0, loop\naddi $s0, $s0, -1\njal show\nmove $a0, $s0\n"
+     "move $a0, $s0\nbeql $s0, $zero, main\nli $a0, 8\nbnezl $s0, next\naddi $a0, $a0, 5\nli $a0, 9\n"
+     "next: la $t1, .Llast\njr $t1\nli $t1, 3\n.Llast: b inside\nadd $a0, $a0, $t1\nb main\n"
+     "inside: sll $a0, $a0, 1\n" PRINT(1) PRINT(10) "show: " PRINT(1) "jr $ra\nli $v0, 0\n",
+     NULL, "-114", "MARS", 0},
     {"mars-floats", MIPS,
      ".data\nf: .float 0.25\n.text\nl.s $f1, f\n" PRINT(6) "c.lt.s $f1, $f0\nbc1f end\n"
      "add.s $f12, $f0, $f1\n" PRINT(2) "cvt.d.s $f12, $f1\n" PRINT(3) "end:\n",
@@ -180,8 +186,7 @@ static void test_stops(void) {
 static void test_mips_stops(void) {
     if (!recording_needs_compiler("mips"))
         return;
-    g_autoptr(Run) filled =
-        recording_of("a.s", ".set noreorder\nb end\nli $a0, 1\nend: nop\n", MIPS);
+    g_autoptr(Run) filled = recording_of("a.s", ".set noreorder\nb end\nb end\nend: nop\n", MIPS);
     recording_assert_cut_short(filled, "delay slot", false);
     g_autoptr(Run) overflows = recording_of("a.s", "li $t0, 0x7fffffff\naddi $t0, $t0, 1\n", MIPS);
     recording_assert_signal(overflows, SIGFPE, FAULT_NONE);

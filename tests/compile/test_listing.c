@@ -9,10 +9,8 @@
 static Scratch *scratch_with_elf(const Arch *arch) {
     Scratch *scratch = scratch_new();
     g_autofree char *source = g_canonicalize_filename("tests/image/data/library_user.c", NULL);
-    scratch_shell(
-        scratch, "%s-gcc -O2 %s '%s' -o a.out", recording_triple(arch),
-        g_str_equal(arch->name, "mips") ? "-fno-pie -no-pie -mplt -fno-delayed-branch -Wa,-O0" : "",
-        source);
+    scratch_shell(scratch, "%s-gcc -O2 %s '%s' -o a.out", recording_triple(arch),
+                  g_str_equal(arch->name, "mips") ? "-fno-pie -no-pie -mplt" : "", source);
     scratch_load(scratch, "a.out");
     return scratch;
 }
@@ -40,8 +38,7 @@ static void check_listing(const Scratch *built, const char *command) {
     assert_same_code(image, built->image, "main");
     assert_same_code(image, built->image, "count");
     g_autofree char *summary = image_summary(image);
-    assert_holds(summary,
-                 g_str_equal(image->arch->name, "mips") ? "<sscanf>; nop\n" : "<sscanf>\n");
+    assert_holds(summary, "<sscanf>\n");
     g_assert_null(strstr(summary, " ; "));
 }
 

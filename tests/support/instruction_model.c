@@ -201,7 +201,8 @@ static bool integer_result(const ModelState *state, const Instruction *instructi
 
 bool model_results(const ModelState *state, const Instruction *instruction, Bits results[2]) {
     Operation operation = instruction->operation;
-    if (operation == OP_OTHER || operation == OP_RETURN || instruction->repeats || instruction->dst_count == 0)
+    if (operation == OP_OTHER || operation == OP_RETURN || instruction->repeats ||
+        instruction->dst_count == 0)
         return false;
     if (operation == OP_ADDRESS) {
         results[0] = model_address(state, &instruction->src[0]);

@@ -90,7 +90,8 @@ static void sample_arm_code(Sampler *sampler, const uint8_t *code, size_t size) 
         if (source->kind == OPERAND_MEMORY && source->reg == NO_REGISTER)
             end = MIN(end, (size_t)source->value);
         g_autofree char *text = decoder_format(decoder, &instruction, SYNTAX_INTEL, NULL, NULL);
-        keep_sample(sampler, g_strdelimit(g_steal_pointer(&text), G_CSET_DIGITS, '0'), code + at, 4);
+        keep_sample(sampler, g_strdelimit(g_steal_pointer(&text), G_CSET_DIGITS, '0'), code + at,
+                    4);
     }
 }
 
@@ -105,7 +106,9 @@ static void sample_file(Sampler *sampler, const char *path) {
                                           target_by_name(sampler->arch->name, NULL))
         for (Elf_Scn *each = NULL; (each = elf_nextscn(elf, each));)
             if (gelf_getshdr(each, &section) && (section.sh_flags & SHF_EXECINSTR))
-                (sampler->capstone ? sample_code : sampler->arch->mode_bit ? sample_arm_code : sample_own_code)(
+                (sampler->capstone         ? sample_code
+                 : sampler->arch->mode_bit ? sample_arm_code
+                                           : sample_own_code)(
                     sampler, (uint8_t *)bytes + section.sh_offset, section.sh_size);
     elf_end(elf);
 }
@@ -116,8 +119,8 @@ static void sample_compiler(Sampler *sampler, const char *compiler, const char *
     g_autofree char *quoted = g_shell_quote(object);
     const char *mode =
         sampler->arch->mode_bit ? "-marm -mfpu=vfpv3-d16 -fno-pie -ffunction-sections" : "";
-    g_free(command_output("%s %s %s -w -c tests/target/data/operations.c -o %s", compiler, level, mode,
-                          quoted));
+    g_free(command_output("%s %s %s -w -c tests/target/data/operations.c -o %s", compiler, level,
+                          mode, quoted));
     sample_file(sampler, object);
     g_remove(object);
 }

@@ -149,6 +149,8 @@ static void compare_registers(Lockstep *lockstep, bool may_differ) {
     const Bits *ours = cursor_registers(lockstep->cursor);
     RegisterSet written = lockstep->record->instruction->writes;
     RegisterSet set = registers_to_compare(lockstep);
+    if (record_starts_pair(lockstep->record)) /* these are compared on the jump's step */
+        set &= ~(register_bit(arch->pc) | register_bit(arch->link));
     lockstep->cpu->get(lockstep->cpu, set, lockstep->real);
     FOR_EACH_REGISTER (reg, set) {
         Bits difference = lockstep->real[reg] ^ ours[reg];
@@ -197,18 +199,23 @@ static bool reads_foreign_pointer(const Lockstep *lockstep) {
 RealStop lockstep_step(Lockstep *lockstep) {
     const Instruction *instruction = lockstep->record->instruction;
     RealCpu *cpu = lockstep->cpu;
+    if (instruction->has_delay_slot && instruction->slot_order == SLOT_FIRST)
+        return (RealStop){0}; /* the process took the jump with its slot */
     RealStop stop = cpu->step(cpu);
-    if (!instruction->has_delay_slot)
+    if (!instruction->has_delay_slot && !instruction->is_delay_slot)
         return stop;
     Bits registers[REGISTER_LIMIT];
     cpu->get(cpu, register_bit(lockstep->arch->pc), registers);
-    bool is_in_slot = registers[lockstep->arch->pc] == instruction->address + instruction->size / 2;
+    uint64_t slot = instruction->address + (instruction->is_delay_slot ? 0 : instruction->size / 2);
+    bool is_in_slot = registers[lockstep->arch->pc] == slot;
     return is_in_slot ? cpu->step(cpu) : stop;
 }
 
 static void follow_instruction(Lockstep *lockstep) {
     const Record *record = lockstep->record;
     RealCpu *cpu = lockstep->cpu;
+    if (record_starts_pair(record) && !record->instruction->is_delay_slot)
+        return; /* the process takes the jump with its slot, which compares where both have led */
     bool may_differ = prepare_reads(lockstep);
     may_differ |= has_differing_input(lockstep) || reads_foreign_pointer(lockstep);
     bool is_long = record->instruction->repeats || record->instruction->is_fused ||

@@ -27,7 +27,8 @@ static GRegex *noise_of(const Dialect *dialect) {
  * the accumulator's absolute operand. */
 static bool is_comparable(const Instruction *instruction, const char *theirs) {
     /* On ARM, we give large constants in hex, both registers of a pair, and floats as such. */
-    if (g_regex_match_simple(", #-?\\d{4,}\\t@|\\t(mov[wt]|(ldr|str)d|v(mov|cmp)\\S*\\t.*#)", theirs, 0, 0) &&
+    if (g_regex_match_simple(", #-?\\d{4,}\\t@|\\t(mov[wt]|(ldr|str)d|v(mov|cmp)\\S*\\t.*#)",
+                             theirs, 0, 0) &&
         instruction->size == 4 && strpbrk(theirs, "#["))
         return false;
     return !instruction->unsupported && !instruction->privileged &&

@@ -101,6 +101,12 @@ bool frame_register(const Shadow *shadow, const Frame *frame, Register reg, Bits
                                        frame_entry_value(shadow->tables, callee, reg, value));
 }
 
+/* Between a delay slot and its jump, the debug information describes the state before both. */
+static bool is_changed_by_slot(const Shadow *shadow, const Frame *frame, Register reg) {
+    const Instruction *last = frame == shadow->top && frame->site ? frame->site->instruction : NULL;
+    return last && instruction_is_early_slot(last) && register_in(last->writes, reg);
+}
+
 static bool read_register(const FrameState *state, Register reg, Bits *value) {
     const Lookup *lookup = state->context;
     uint64_t base = 0;
@@ -109,7 +115,8 @@ static bool read_register(const FrameState *state, Register reg, Bits *value) {
         return true;
     }
     *lookup->varies = true;
-    return frame_register(lookup->shadow, lookup->frame, reg, value);
+    return !is_changed_by_slot(lookup->shadow, lookup->frame, reg) &&
+           frame_register(lookup->shadow, lookup->frame, reg, value);
 }
 
 static bool read_entry_register(const FrameState *state, Register reg, Bits *value) {
@@ -187,6 +194,10 @@ void variables_learn_slots(Shadow *shadow) {
 void variable_locate(const Shadow *shadow, const Frame *frame, unsigned index, Location *location) {
     bool varies = false;
     locate(&(Lookup){shadow, frame, frame_pc(shadow, frame), &varies}, index, location);
+    for (unsigned i = 0; i < location->count; i++)
+        if (location->pieces[i].kind == PIECE_REGISTER &&
+            is_changed_by_slot(shadow, frame, location->pieces[i].reg))
+            location->pieces[i].kind = PIECE_MISSING;
 }
 
 /* NULL while a length is not known. */

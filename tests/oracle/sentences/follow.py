@@ -15,6 +15,7 @@ import script
 import source_steps
 from calls import Calls, functions_at
 from check_idioms import IDIOMS, LANDINGS, check_goals
+from delay_slots import DELAY_SLOTS, DelaySlots
 from expressions import Expressions
 from grammar import Grammar
 from machine import Machine, Unknown
@@ -25,7 +26,7 @@ from tally import Tally
 
 JUMP = re.compile(r"(?:notrack |bnd )?(?!jal|jr \$ra)(?:j\w*|b|b\.\w+|br|cbn?z|tbn?z|tail|bc1[tf]"
                   r"|b(?:cs|cc|mi|pl|hi|ls|eq|ne|[lg][te])?(?:\.w)?|bx(?! lr)|tb[bh]"
-                  r"|b(?:eq|ne|[lg][te])[uz]?) ")
+                  r"|b(?:eq|ne|[lg][te])[uz]?l?) ")
 OWN_CALL = re.compile(r"(?:call|blx?|jal) 0x")
 REMEMBERED = 4
 
@@ -72,11 +73,13 @@ class Run:
             self.machine.run(scene.move)
 
     def follow(self, steps, scenes):
-        grammar, is_call = Grammar(ROWS + IDIOMS + LANDINGS), False
+        grammar, is_call = Grammar(ROWS + IDIOMS + LANDINGS + DELAY_SLOTS), False
         self.moved = int(gdb.convenience_variable("ss_moved"))
-        for told, scene in zip(steps, scenes):
+        slots = DelaySlots(self.machine)
+        for told, following, scene in zip(steps, [*steps[1:], None], scenes):
             if scene.approach:
                 self.machine.run(scene.approach)
+            slots.before_step(told)
             if told.address not in (None, self.machine.pc) and functions_at(self.machine.pc):
                 raise gdb.error(f"step {told.number}: the process is at {self.machine.pc:#x}")
             self.calls.before_step(self.is_jump, is_call)
@@ -84,7 +87,8 @@ class Run:
             step = Step(self, told)
             step.prepare(grammar)
             comment_checks = comments.prepare(step)
-            self.move(told, scene)
+            if not slots.move(told, following):
+                self.move(told, scene)
             if is_alive():
                 self.calls.check_base()
             step.conclude()
@@ -96,6 +100,7 @@ class Run:
             if not is_alive():
                 break
             check_goals(self, told.number)
+            slots.after_step(told)
             self.calls.after_step()
             if scene.tidy:
                 self.machine.run(scene.tidy)

@@ -103,13 +103,18 @@ static void place_operands(const MipsCode *code, Instruction *out) {
         out->writes = register_bit(mips_operand(code, 'd').reg);
 }
 
-static void take_delay_slot(const uint8_t *bytes, size_t size, Instruction *out) {
+static void take_delay_slot(const MipsRule *rule, const uint8_t *bytes, size_t size,
+                            Instruction *out) {
     static const uint8_t nop[WORD];
     out->has_delay_slot = true;
-    if (size >= WORD + sizeof nop && memcmp(bytes + WORD, nop, sizeof nop) == 0)
-        out->size += sizeof nop;
-    else
-        out->unsupported = true;
+    out->unsupported = size < WORD + sizeof nop;
+    if (out->unsupported)
+        return;
+    out->size += sizeof nop;
+    if (memcmp(bytes + WORD, nop, sizeof nop) != 0)
+        out->slot_order = rule->operation != OP_BRANCH ? SLOT_FIRST
+                          : rule->is_likely            ? SLOT_IF_TAKEN
+                                                       : SLOT_AFTER;
 }
 
 bool mips_decode(void *state, const uint8_t *bytes, size_t size, Instruction *instruction) {
@@ -133,7 +138,7 @@ bool mips_decode(void *state, const uint8_t *bytes, size_t size, Instruction *in
         instruction_use_syscall_abi(instruction, code.arch, &code.arch->syscall);
         instruction->writes |= register_bit(kernel_mips.failed);
     } else if (rule->operation != OP_TRAP && operation_is(rule->operation, TRAIT_TRANSFERS)) {
-        take_delay_slot(bytes, size, instruction);
+        take_delay_slot(rule, bytes, size, instruction);
     }
     return true;
 }

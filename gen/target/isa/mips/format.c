@@ -40,7 +40,8 @@ char *mips_format(void *state, const Instruction *instruction, const Spelling *s
         g_string_append_printf(text, "%s%s", separator, operand);
         separator = ", ";
     }
-    if (instruction->has_delay_slot && !instruction->unsupported)
+    if (instruction->has_delay_slot && !instruction->unsupported &&
+        instruction->slot_order == SLOT_NONE)
         g_string_append(text, "; nop");
     return g_string_free(text, false);
 }

@@ -1,7 +1,7 @@
 /* The MIPS32 instruction set, release 2, little-endian. Private to this folder.
  *
  * The instruction after a branch or a jump is in its delay slot, and runs before control leaves.
- * A `nop` there is decoded as part of the branch. Anything else makes the branch unsupported. */
+ * A `nop` there is decoded as part of the branch. For anything else, see SlotOrder. */
 #pragma once
 
 #include "target/instruction_set.h"
@@ -48,6 +48,7 @@ typedef struct {
     unsigned size; /* of what it loads, stores or narrows, and of its floats; 0 if `?` tells */
     Number number, source_number;
     Condition condition;
+    bool is_likely; /* a branch that skips its delay slot unless it is taken */
 } MipsRule;
 
 typedef struct {

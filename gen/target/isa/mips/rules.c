@@ -25,6 +25,7 @@
 #define UNSIGNED .number = NUMBER_UNSIGNED
 #define FLOAT .number = NUMBER_FLOAT
 #define FROM(kind) .source_number = NUMBER_##kind
+#define LIKELY .is_likely = true
 #define IF(name) .condition = CONDITION_##name
 
 // clang-format off
@@ -138,6 +139,16 @@ static const MipsRule rules[] = {
     {"bgez", REGIMM(1), "sp", OP_BRANCH, "", "psz", IF(GREATER_EQUAL)},
     {"bc1f", COP1(8) | FIELD(16, 2, 0), "Bp", OP_BRANCH, "", "pBz", IF(EQUAL)},
     {"bc1t", COP1(8) | FIELD(16, 2, 1), "Bp", OP_BRANCH, "", "pBz", IF(NOT_EQUAL)},
+    {"beqzl", OPCODE(0x14) | RT(0), "sp", OP_BRANCH, "", "psz", IF(EQUAL), LIKELY},
+    {"bnezl", OPCODE(0x15) | RT(0), "sp", OP_BRANCH, "", "psz", IF(NOT_EQUAL), LIKELY},
+    {"beql", OPCODE(0x14), "stp", OP_BRANCH, "", "pst", IF(EQUAL), LIKELY},
+    {"bnel", OPCODE(0x15), "stp", OP_BRANCH, "", "pst", IF(NOT_EQUAL), LIKELY},
+    {"blezl", OPCODE(0x16), "sp", OP_BRANCH, "", "psz", IF(LESS_EQUAL), LIKELY},
+    {"bgtzl", OPCODE(0x17), "sp", OP_BRANCH, "", "psz", IF(GREATER), LIKELY},
+    {"bltzl", REGIMM(2), "sp", OP_BRANCH, "", "psz", IF(LESS), LIKELY},
+    {"bgezl", REGIMM(3), "sp", OP_BRANCH, "", "psz", IF(GREATER_EQUAL), LIKELY},
+    {"bc1fl", COP1(8) | FIELD(16, 2, 2), "Bp", OP_BRANCH, "", "pBz", IF(EQUAL), LIKELY},
+    {"bc1tl", COP1(8) | FIELD(16, 2, 3), "Bp", OP_BRANCH, "", "pBz", IF(NOT_EQUAL), LIKELY},
     {"syscall", SPECIAL(0x0c), "", OP_SYSCALL, "", "", PLAIN},
     {"break", SPECIAL(0x0d), "", OP_TRAP, "", "", PLAIN},
     {"teq", SPECIAL(0x34), "st", OP_OTHER, "", "st", PLAIN},

@@ -40,8 +40,7 @@ static Trap trap_of(unsigned interrupt) {
 /* A `float` lies under an upper half of ones, which Unicorn's arithmetic leaves out. */
 static bool needs_repair(const Instruction *instruction) {
     const Operand *result = &instruction->dst[0];
-    return result->kind == OPERAND_REGISTER && result->reg >= FA &&
-           result->size == sizeof(float);
+    return result->kind == OPERAND_REGISTER && result->reg >= FA && result->size == sizeof(float);
 }
 
 static void repair(Core *core, const Instruction *instruction, const Bits *registers,
@@ -62,8 +61,8 @@ static void repair(Core *core, const Instruction *instruction, const Bits *regis
 
 #define CPU                                                                                        \
     .engine_arch = UC_ARCH_RISCV, .register_id = register_id, .set_up = set_up,                    \
-    .set_thread_pointer = set_thread_pointer, .trap_of = trap_of, .breakpoint = "ebreak", \
- .needs_repair = needs_repair, .repair = repair
+    .set_thread_pointer = set_thread_pointer, .trap_of = trap_of, .breakpoint = "ebreak",          \
+    .needs_repair = needs_repair, .repair = repair
 
 const Cpu cpu_riscv64 = {CPU, .engine_mode = UC_MODE_RISCV64,
                          .engine_model = UC_CPU_RISCV64_SIFIVE_U54};
