@@ -44,11 +44,18 @@ static const Statement *target_name(const CommentContext *context, unsigned i) {
     return object ? object : operand_name(context, operand);
 }
 
-/* A side of an operator: in C only where that needs no brackets and counts in bytes. */
+/* A side of an operator: in C only where that needs no brackets, counts in bytes, and has the sign
+ * that the instruction gives it. */
 static const Statement *side_name(const CommentContext *context, unsigned i) {
     const Term *source = term_unwidened(context->meaning->src[i]);
     bool is_simple = term_is_object(source) || term_is(source, TERM_CONSTANT);
-    return is_simple && !term_has_type(source, TYPE_POINTER)
+    Operation operation = context->meaning->operation;
+    Number number = context->instruction->number;
+    bool minds_sign =
+        operation == OP_SHIFT_RIGHT || operation == OP_DIVIDE || operation == OP_REMAINDER;
+    bool reads_otherwise = minds_sign && type_is_exact(term_type(source)) &&
+                           source->type->is_signed != (number == NUMBER_SIGNED);
+    return is_simple && !term_has_type(source, TYPE_POINTER) && !reads_otherwise
                ? source_name(context, i)
                : operand_name(context, &context->instruction->src[i]);
 }

@@ -206,9 +206,10 @@ static void note_return(StepContext *context) {
     if (is_main && exits &&
         (uint32_t)cursor_registers(replay_cursor(context->replay))[result] > UINT8_MAX)
         NOTE(context, PHRASE_NOTE_STATUS);
-    bool link_is_untouched = !context->arch->pushed_by_call &&
-                             replay_register(context->replay, link).step <= context->call->enter &&
-                             !find_meaning(context, saves_return_address);
+    bool link_is_untouched =
+        !context->arch->pushed_by_call &&
+        replay_register(context->replay, link).step <= context->call->enter &&
+        !register_in(replay_shadow(context->sides.before->replay)->top->saved, link);
     if (context->caller && link_is_untouched)
         NOTE(context, PHRASE_NOTE_LEAF, {"function", context->function},
              {"link", say_register(context->pool, link, 0)});

@@ -98,9 +98,12 @@ static Value read_untyped(const ValueReader *reader, const Sample *sample) {
         return as_pointer(reader, value, tag, NULL);
     if (size == X87_BYTES)
         return of_kind(value, VALUE_FLOAT);
-    /* Shifts that round an address down lose track of what it points to. */
+    /* Shifts that round an address down lose track of what it points to, as does a jump table. */
     bool is_on_stack = size == word && shadow_on_stack(reader->shadow, (uint64_t)value.bits);
-    value.is_hex = tag == TAG_CANARY || is_on_stack || (size == sizeof(Bits) && value.bits);
+    bool is_in_code = value.bits > UINT16_MAX && size >= LANE &&
+                      image_function_at(reader->shadow->trace->image, (uint64_t)value.bits);
+    value.is_hex =
+        tag == TAG_CANARY || is_on_stack || is_in_code || (size == sizeof(Bits) && value.bits);
     return as_integer(reader, value);
 }
 

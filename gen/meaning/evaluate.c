@@ -265,7 +265,8 @@ static void write_results(FunctionAnalysis *analysis, Meaning *meaning, const Te
     Register stepped = meaning->operation == OP_LEAVE ? analysis->arch->fp : instruction->stepped;
     int64_t step =
         meaning->operation == OP_LEAVE ? (int)analysis->arch->word : instruction->stepped_by;
-    const Term *base = stepped == NO_REGISTER ? NULL : registers[stepped];
+    const Term *base =
+        stepped == NO_REGISTER ? NULL : object_fixed_address(&analysis->finder, registers[stepped]);
     if (register_in(instruction->writes, analysis->arch->flags))
         registers[analysis->arch->flags] = flags;
     for (unsigned i = 0; i < instruction->dst_count; i++)
@@ -277,9 +278,9 @@ static void write_results(FunctionAnalysis *analysis, Meaning *meaning, const Te
         if (analysis->arch->registers[reg].bank != BANK_X87 || meaning->operation == OP_OTHER)
             registers[reg] = NULL;
     analysis->facts.upper_half_cleared &= ~instruction->writes;
-    if (term_is(base, TERM_FRAME))
+    if (base)
         registers[meaning->operation == OP_LEAVE ? analysis->arch->sp : stepped] =
-            term_frame(analysis->terms, base->value + step);
+            object_sum(&analysis->finder, base, term_constant(analysis->terms, step), 1);
     for (unsigned i = 0; i < instruction->dst_count; i++)
         if (instruction->dst[i].kind == OPERAND_REGISTER)
             assign_destination(analysis, meaning, i);

@@ -104,6 +104,8 @@ static void read_as_written(const RegisterColumn *column, const Instruction *sou
         reading->term = meaning->dst[i];
         reading->is_cleared = operand->clears;
         reading->type = operand_types(column->analysis->image, source, meaning).dst[i];
+        if (reading->type && type_is_aggregate(reading->type))
+            reading->type = NULL;
         /* The low half has no name there, and only a signed number is also true of the whole. */
         bool restores_half = column->style.arch->extends_narrow_values && operand->size == 8 &&
                              state_of(column, operand->reg).size == sizeof(int32_t);
@@ -113,8 +115,7 @@ static void read_as_written(const RegisterColumn *column, const Instruction *sou
                 image_scalar_type(column->analysis->image, TYPE_INTEGER, sizeof(int32_t), true);
             reading->term = NULL;
         }
-        bool is_sized_by_type =
-            reading->type && !reading->type->is_x87 && !type_is_aggregate(reading->type);
+        bool is_sized_by_type = reading->type && !reading->type->is_x87;
         reading->operand.size = is_sized_by_type ? (uint8_t)reading->type->size : operand->size;
     }
 }

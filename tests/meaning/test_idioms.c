@@ -181,13 +181,15 @@ static void count_rows(const Lesson *story, unsigned *rows, unsigned *nameless) 
 
 /* Steps that name only registers and addresses, and say nothing of frames, calls or jumps' ends. */
 static unsigned count_bare_steps(const Lesson *story) {
-    g_autoptr(GRegex) machine_word =
-        g_regex_new("`(([re]?([a-d]x|[sd]i|[sb]p)|[a-d]l|r\\d+[dwb]?|[wxsdqv]\\d+|xmm\\d+|st\\d)( "
-                    "?[-+*] ?\\w+)*|0x\\w+|nop)`",
+    g_autoptr(GRegex) machine_word = g_regex_new(
+        "`(([re]?([a-d]x|[sd]i|[sb]p)|[a-d]l|r\\d+[dwb]?|f?[wxsdqvat]\\d+|xmm\\d+|st\\d|"
+        "\\$\\w+|[fi]p|lr|ra)( ?[-+*] ?\\w+)*|0x\\w+|nop)`",
+        0, 0, NULL);
+    g_autoptr(GRegex) telling =
+        g_regex_new("`|loop|next instruction|this line|caller|reserve|release|padding|return "
+                    "address|part of (an|the) address|"
+                    "frame|Round",
                     0, 0, NULL);
-    g_autoptr(GRegex) telling = g_regex_new(
-        "`|loop|next instruction|caller|reserve|release|padding|return address|page|frame|Round", 0,
-        0, NULL);
     unsigned count = 0;
     for (unsigned i = 0; i < story->scenes->len; i++) {
         const char *text = ((const Scene *)story->scenes->pdata[i])->text;
@@ -255,7 +257,8 @@ static void add_for_each(const char *name, const char *const *ways, GTestDataFun
 
 int main(int argc, char **argv) {
     static const char *const plain[] = {
-        "-O0", "--cc clang", "--arch i386", "--arch arm64", "--arch arm64 --cc clang", NULL};
+        "-O0",        "--cc clang",  "--arch i386", "--arch arm64", "--arch arm64 --cc clang",
+        "--arch arm", "--arch mips", NULL};
     static const char *const dividing[] = {"-O0",
                                            "-O2",
                                            "--cc clang -O2",

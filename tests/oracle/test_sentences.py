@@ -42,6 +42,7 @@ TRUE_PAGES = [
     Trial("3006", ["--arch", "arm", "--cc", "clang", "-O2"], 20),  # padding between two pushes
     Trial("3102", ["--arch", "arm64", "--cc", "clang"], 70),  # a comment on an extended operand
     Trial("3123", ["--arch", "riscv64"], 105),  # comments on 32-bit work and narrow constants
+    Trial("4004", [], 185),  # a comment on a signed element that is shifted as unsigned
 ]
 ARM_OPTIMIZED = ["--arch", "arm", "-O2"]
 MOST_UNREAD = 0.05

@@ -83,10 +83,14 @@ static bool is_saved_word(Role role) {
     return role == ROLE_RETURN_ADDRESS || role == ROLE_SAVED_REGISTER;
 }
 
+static uint64_t body_sp_of(const Frame *frame) {
+    return frame->is_built ? frame->body_sp : frame->cfa + frame->facts->body_sp;
+}
+
 static bool is_padding(const SlotWriter *writer, Range gap, const Neighbours *neighbours) {
     const Frame *frame = writer->frame;
     uint64_t size = gap.end - gap.start, alignment = writer->shadow->arch->stack_alignment;
-    uint64_t body_sp = frame->is_built ? frame->body_sp : frame->cfa + frame->facts->body_sp;
+    uint64_t body_sp = body_sp_of(frame);
     bool is_callers_part = frame->arrival == ARRIVAL_INSIDE || gap.end == frame->cfa;
     if (frame->arrival != ARRIVAL_BY_CALL && is_callers_part) /* no one laid it out */
         return false;
@@ -119,10 +123,16 @@ static bool has_variable_length_array(const Function *function) {
 }
 
 /* The first piece of a gap: a slot that the function will store to, or what comes before one. */
-static Range first_piece(const SlotWriter *writer, Range gap, bool *is_reserved) {
+static Range first_piece(const SlotWriter *writer, Range gap, const CallRoom *room,
+                         bool *is_reserved) {
     const Frame *frame = writer->frame;
-    const uint64_t edges[] = {frame->cfa + frame->convention->shadow_space, frame->body_sp,
-                              frame->dynamic_top, frame->aligned_sp,
+    const uint64_t edges[] = {frame->cfa + frame->convention->shadow_space,
+                              frame->body_sp,
+                              frame->dynamic_top,
+                              frame->aligned_sp,
+                              room->home_words.end,
+                              room->global_pointer.start,
+                              room->global_pointer.end,
                               writer->past ? 0 : shadow_sp(writer->shadow)};
     for (unsigned i = 0; i < G_N_ELEMENTS(edges); i++)
         if (edges[i] > gap.start && edges[i] < gap.end)
@@ -168,9 +178,10 @@ static void add_reserved(SlotWriter *writer, Range range) {
 
 static void add_gap(SlotWriter *writer, Range gap, Neighbours neighbours) {
     const Frame *frame = writer->frame;
+    CallRoom room = call_room_of(writer, body_sp_of(frame));
     for (Range piece = {0, gap.start}; piece.end < gap.end; neighbours.is_lowest = false) {
         bool is_reserved = false;
-        piece = first_piece(writer, (Range){piece.end, gap.end}, &is_reserved);
+        piece = first_piece(writer, (Range){piece.end, gap.end}, &room, &is_reserved);
         /* Where outgoing arguments stay below what `alloca` gives, its edges are not known. */
         bool is_dynamic = piece.start < frame->dynamic_top && !frame->facts->is_hand_written &&
                           !writer->shadow->arch->fp_bottoms_frame;
@@ -182,6 +193,10 @@ static void add_gap(SlotWriter *writer, Range gap, Neighbours neighbours) {
                                                     : PHRASE_ROW_HOME_WORD);
         else if (is_reserved)
             add_reserved(writer, piece);
+        else if (range_holds(room.home_words, piece.start))
+            add_blank_words(writer, piece, ROLE_UNUSED, PHRASE_ROW_CALLEES_HOME);
+        else if (ranges_equal(room.global_pointer, piece))
+            add_blank_words(writer, piece, ROLE_UNUSED, PHRASE_ROW_GLOBAL_POINTER_ROOM);
         else if (is_dynamic && (!has_variable_length_array(frame->function) ||
                                 neighbours.below == ROLE_TEMPORARY))
             add_blank_words(writer, piece, ROLE_UNUSED, PHRASE_ROW_ALLOCA);

@@ -40,9 +40,11 @@ SlotLabel temporary_name_ahead(const SlotWriter *writer, Range range) {
         const InstructionSite *site = sites->pdata[i];
         if (writer->frame->cfa + (uint64_t)site->slot_offset != range.start)
             continue;
-        SlotLabel label = temporary_name(writer, site);
+        SlotLabel label = site->stores_argument
+                              ? (SlotLabel){.phrase = PHRASE_TEMPORARY_FOR_ARGUMENT}
+                              : temporary_name(writer, site);
         bool differs = label.phrase != agreed.phrase || g_strcmp0(label.name, agreed.name) != 0;
-        if (!label.phrase || site->stores_argument || (agreed.phrase && differs))
+        if (!label.phrase || (agreed.phrase && differs))
             return (SlotLabel){0};
         agreed = label;
     }
@@ -59,6 +61,29 @@ const Type *temporary_type(const SlotWriter *writer, const InstructionSite *site
                        : is_guess                             ? NULL
                                                               : term_type(term);
     return type && type->size == size && !type_is_aggregate(type) ? type : NULL;
+}
+
+CallRoom call_room_of(const SlotWriter *writer, uint64_t bottom) {
+    const Frame *frame = writer->frame;
+    const Image *image = writer->shadow->trace->image;
+    if (!image->arch->fp_bottoms_frame || !writer->request.meanings || !frame->function->type ||
+        frame->dynamic_top)
+        return (CallRoom){0};
+    uint64_t arguments = 0, home = 0;
+    bool is_certain =
+        frame->facts->is_plain && image->producer && !strstr(image->producer, "clang");
+    for (unsigned i = 0; i < frame->function->instructions->len; i++) {
+        const Meaning *call =
+            meaning_of(writer->request.meanings, frame->function->instructions->pdata[i]);
+        if (call->operation != OP_CALL)
+            continue;
+        home = frame->convention->shadow_space;
+        is_certain &= call->callee.is_complete;
+        arguments = MAX(arguments, call->callee.layout ? call->callee.layout->stack_size : 0);
+    }
+    uint64_t unit = image->arch->stack_alignment;
+    uint64_t top = bottom + (MAX(arguments, home) + unit - 1) / unit * unit;
+    return (CallRoom){{bottom, bottom + home}, {top, top + (is_certain ? unit : 0)}};
 }
 
 static Range room_range(const SlotWriter *writer, const ResultRoom *room) {

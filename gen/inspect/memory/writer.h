@@ -139,3 +139,11 @@ bool slots_add_stack_buffer(SlotWriter *writer, const Path *path, Range range);
 
 /* off_stack.c: globals and heap blocks. */
 void memory_add_off_stack(const SlotWriter *writer);
+
+/* The bottom of a compiled MIPS frame. Either range may be empty, as both are on other targets. */
+typedef struct {
+    Range home_words;     /* for the functions that it calls */
+    Range global_pointer; /* gcc leaves this whether or not it saves the register */
+} CallRoom;
+
+CallRoom call_room_of(const SlotWriter *writer, uint64_t bottom);

@@ -1,5 +1,6 @@
 """A call as the page shows it, and where the ABI puts the arguments that have no debug info."""
 
+import functools
 import re
 
 import gdb
@@ -9,7 +10,7 @@ from expressions import split_list
 from machine import Unknown, bits_at
 from page import uncode
 from terms import attempt
-from values import FLOAT, INTEGER, STRING
+from values import AGGREGATES, FLOAT, INTEGER, STRING
 
 CONVERSION = re.compile(r"%[-+ #0]*(\*?)\d*(?:\.(\*?)\d*)?(hh|h|ll|l|z|j|t|L)?([a-zA-Z%])")
 SIZES = {"ll": "long long", "j": "long long", "l": "long", "z": "long", "t": "long"}
@@ -33,6 +34,15 @@ def guessed_type(shown):
     return "long long" if is_wide else None
 
 
+def passing_type(c_type):
+    c_type = c_type.strip_typedefs()
+    if c_type.code in (*AGGREGATES, gdb.TYPE_CODE_COMPLEX) or c_type.sizeof > 8:
+        return "unknown"
+    if c_type.code == gdb.TYPE_CODE_FLT:
+        return "float" if c_type.sizeof == 4 else "double"
+    return "long long" if c_type.sizeof == 8 else None
+
+
 class ShownCall:
     """`f(1, &x)`, with what is in the argument registers and on the stack before the step."""
 
@@ -43,18 +53,18 @@ class ShownCall:
         self.arguments = split_list(rest[:-1]) if bracket else []
         self.passed = attempt(self.by_the_abi)
 
-    def parameter_sizes(self):
+    @functools.cached_property
+    def declared(self):
+        """The types of the parameters, if the function is one of the example's."""
         symbol = gdb.lookup_global_symbol(self.name) or gdb.lookup_static_symbol(self.name)
-        is_known = symbol and symbol.is_function
-        return [field.type.sizeof for field in symbol.type.fields()] if is_known else []
+        is_known = symbol and symbol.is_function and not self.is_copy
+        return [passing_type(field.type) for field in symbol.type.fields()] if is_known else []
 
     def types(self):
         types = [guessed_type(shown) for shown in self.arguments]
         if re.fullmatch(r"__u?(div|mod)di3|__aeabi_u?ldivmod", self.name):
             types = ["long long"] * len(types)
-        for i, size in enumerate(self.parameter_sizes()):
-            if size == 8 > self.run.machine.target.word and types[i:i + 1] == [None]:
-                types[i] = "long long"
+        types[:len(self.declared)] = self.declared
         formats = [i for i, shown in enumerate(self.arguments) if STRING.fullmatch(shown)]
         if self.name.endswith("printf") and self.name[0] != "v" and formats:
             for i, name in enumerate(printf_types(self.arguments[formats[0]]), formats[0] + 1):
@@ -66,17 +76,23 @@ class ShownCall:
         integers, floats = list(target.integer_arguments), list(target.float_arguments)
         at = machine.sp + (target.word if self.run.is_jump and not target.link else 0)
         at += target.home_words * target.word
-        for shown, name in zip(self.arguments, self.types()):
-            if shown[0] in "{?" or name == "long double":
+        for number, (shown, name) in enumerate(zip(self.arguments, self.types())):
+            is_declared = number < len(self.declared)
+            if shown[0] in "{?" and not is_declared or name in ("long double", "unknown"):
                 raise Unknown("an argument whose size is not known")
-            if name == "double" and target.word == 4 and target.link != "ra" and re.search(
-                    r"(?<!print)[fl]$", self.name):
+            if name == "double" and target.word == 4 and target.link != "ra" and \
+                    not is_declared and re.search(r"(?<!print)[fl]$", self.name):
                 raise Unknown("an argument whose size is not known")  # sqrtf, or perhaps ceil
             is_extra = target.has_floats_in_integers and self.name.endswith("printf")
-            bank = floats if name == "double" and not is_extra else integers
+            bank = floats if name in ("float", "double") and not is_extra else integers
             size = 8 if name in ("double", "long long") else target.word
+            if target.home_words:  # MIPS passes only leading floats apart, and keeps their words
+                if bank is floats and floats:
+                    del integers[:len(integers) % (size // 4) + size // 4]
+                else:
+                    bank, floats = integers, []
             is_pair = bank is integers and target.integer_arguments and size > target.word
-            if is_pair and (is_extra or target.link == "lr"):
+            if is_pair and (is_extra or target.link in ("lr", "$ra")):
                 del bank[:len(bank) % 2]
                 at += -at % size if not bank else 0
             if is_pair and len(bank) > 1:

@@ -108,7 +108,10 @@ def chooses(step, first):
         second = next(terms[0] for _, row, terms in step.clauses if "otherwise" in row.pattern)
         chosen = first if step.condition() else second
         if chosen.shown and None not in (literal_number(chosen.shown), literal_number(shown)):
-            step.equal("choice", literal_number(chosen.shown), literal_number(shown))
+            difference = literal_number(chosen.shown) - literal_number(shown)
+            is_pattern = "x" in chosen.shown + shown  # hexadecimal has no sign
+            step.equal("choice", 0,
+                       difference % 256 ** size_of(place.after[0]) if is_pattern else difference)
         else:
             step.equal("choice", chosen.number % 256 ** size_of(place.after[0]),
                        number_of(place.after[0]))

@@ -15,8 +15,7 @@ from statements import elses_around, loops_around
 from terms import attempt
 from values import address_of, bits_of, number_of
 
-LONGEST_IDIOM = 30  # steps
-LONGEST_WAY = 64  # of a value to its store
+LONGEST_IDIOM = 64  # steps, with others between its own; or those of a value's way to its store
 RETURN = re.compile(r"ret|bx\s+lr|jr\s+ra|(?:pop|ldm).*pc\}|ldr\s+pc, \[sp")
 TRANSFER = re.compile(r"(call|j\w*|bl?[rx]?|b\.\w+|b(eq|ne|[lg][te])[uz]?|[ct]bn?z)\s")
 GENERAL = re.compile(r"[re](?:[a-d]x|[sd]i|bp)|\$?[rxatsv](?:[12]?\d)|\$at|\$fp|ip|lr|fp")
@@ -58,7 +57,7 @@ def is_bound_for(step, object_name):
 def check_arrivals(run, number):
     for step, has_arrived in list(run.arrivals):
         is_there = has_arrived(step)
-        if is_there or number > step.told.number + LONGEST_WAY or run.calls.top is not step.call:
+        if is_there or number > step.told.number + LONGEST_IDIOM or run.calls.top is not step.call:
             step.claim("where a value is going", is_there)
             run.arrivals.remove((step, has_arrived))
 
@@ -205,7 +204,10 @@ def is_else(step, target):
 
 def is_after_else(step, target):
     target = with_own_line(step, target)
-    skipped = line_at(code_from(step.pc_before, 2)[1]["addr"])
+    after = code_from(step.pc_before, 2)[1]["addr"]
+    if step.machine.target.link == "lr" and line_at(after) == line_at(step.pc_before):
+        after = gdb.find_pc_line(after).last + 1  # past a literal pool
+    skipped = line_at(after)
     return any(not branch.holds(line_at(target)) or branch.last == line_at(target)
                for branch in elses_around(source_of(step), skipped))
 

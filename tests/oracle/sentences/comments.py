@@ -94,7 +94,7 @@ def branch(step, text):
     values = readings(step, text)
     destination = int(re.findall(r"0x[0-9a-f]+(?= <)", step.told.title)[-1], 16)
     return lambda: any(bool(number_of(value)) == (step.machine.pc == destination)
-                         for value in values())
+                       for value in values())
 
 
 def readings(step, text):

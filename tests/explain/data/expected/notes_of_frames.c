@@ -15,6 +15,8 @@
 // with: --steps crowded --arch arm -O2
 // says: the return address on the stack
 // lacks: note.leaf note.link-saved
+// with: --steps early --arch arm64 -O2
+// has: note.leaf
 // with: --steps compare --arch i386
 // has: note.x87
 // lacks: note.flags note.spill
@@ -32,4 +34,5 @@ __attribute__((noinline)) int crowded(void) {
     return (a * f + b * e) ^ (c * d + a + b + e);
 }
 __attribute__((noinline)) int compare(double a, double b) { return a < b; }
-int main(void) { return exact() + crowded() + compare(1, 2) - 38; }
+__attribute__((noinline)) int early(int n) { return n ? leaf(n) * 2 : 0; }
+int main(void) { return early(in[0] - 1) + exact() + crowded() + compare(1, 2) - 38; }
