@@ -74,6 +74,7 @@ test_each_style_is_read_and_each_mistake_found_on_its_line() {
 test_loose_drawings_are_not_accused() {
     expect_exit 3 "$STACKSTEP" audit "$DATA/loose/sketches.md"
     expect_in stdout "taken as illustrative"
+    expect_exit 3 "$STACKSTEP" audit "$DATA/loose/other-machines.md"
     needs_compiler i386
     expect_exit 0 "$STACKSTEP" audit "$DATA/loose/captions.md"
     expect_exit 0 "$STACKSTEP" audit "$DATA/loose/windows.md"
@@ -224,6 +225,13 @@ test_a_corrected_diagram_has_its_marker_moved() {
     sed -i 's/\(padding *\] │\)/\1 rsp+0/' page.txt
     expect_exit 1 "$STACKSTEP" audit page.txt --fix
     grep -q 'padding.*← rsp' stdout || fail "$(cat stdout)"
+}
+
+test_an_interrupt_saves_cs_between_the_flags_and_the_return_address() {
+    printf '%s\n' '| rflags |' '| cs |' '| rip |' '| error code | <- rsp' >page.txt
+    expect_exit 0 "$STACKSTEP" audit page.txt
+    sed -i 's/cs/x/; s/rip/cs/; s/ x / rip /' page.txt
+    expect_lines 3 page.txt
 }
 
 test_listing_addresses_follow_lengths() {

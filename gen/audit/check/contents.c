@@ -75,12 +75,15 @@ static void check_elements(const ClaimedRow *high, const ClaimedRow *low, Report
         return;
     bool holds = g_ascii_strtoull(high->name + stem + 1, NULL, 0) >=
                  g_ascii_strtoull(low->name + stem + 1, NULL, 0);
-    if (report_fails(report, high->line, holds))
+    if (!report_fails(report, high->line, holds))
+        return;
+    Finding *finding =
         report_wrong(report, high->line,
                      "%s is drawn at a higher address than %s" WHY
                      "an array's elements go up from its start, though the stack grows down",
-                     high->title, low->title)
-            ->rival = low->line;
+                     high->title, low->title);
+    finding->rival = low->line;
+    finding->cause = finding->reason;
 }
 
 void check_contents(const RowLayout *layout, Report *report) {

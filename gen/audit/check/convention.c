@@ -84,9 +84,10 @@ static void check_frame_record(const ConventionCheck *check, const ClaimedRow *s
             !is_kind(neighbour(layout, below, 1, &others), ROW_SAVED_FRAME_POINTER))
             claim_about(check, false, below, saved, SAYING("drawn below", RECORD_RULE));
     } else if (layout->chains_frames && above && above->kind != ROW_GAP && !above->value.kind) {
-        bool is_callees = above->kind == ROW_CANARY || above->kind == ROW_LOCAL;
+        bool is_slot =
+            above->kind == ROW_CANARY || above->kind == ROW_LOCAL || above->kind == ROW_ARGUMENT;
         const ClaimedRow *ret = neighbour(layout, above, -1, &others);
-        if (is_kind(ret, ROW_RETURN_ADDRESS) && is_callees)
+        if (is_kind(ret, ROW_RETURN_ADDRESS) && is_slot)
             claim_about(check, false, above, saved, SAYING("drawn just above", RECORD_RULE));
         else if (is_kind(ret, ROW_RETURN_ADDRESS) && is_at_frame_pointer(saved))
             claim_about(check, false, ret, saved, SAYING("drawn apart from", RECORD_RULE));
@@ -102,21 +103,54 @@ static bool cannot_be_marked(const RowLayout *layout, const ClaimedRow *row,
     return row->frame == saved->frame && is_slot && (is_below || row->kind == ROW_RETURN_ADDRESS);
 }
 
-static void check_markers(const ConventionCheck *check, const ClaimedRow *saved) {
-    const RowLayout *layout = check->layout;
-    FOR_EACH_ROW (row, layout->rows) {
-        const RowPosition *frame = row_marker(row, BASE_FRAME);
-        const RowPosition *stack = row_marker(row, BASE_STACK);
+static void check_frame_marker(const ConventionCheck *check, const ClaimedRow *saved) {
+    FOR_EACH_ROW (row, check->layout->rows) {
         ClaimedRow marked = *row;
-        marked.line = position_line(row, frame ? frame : stack);
-        if (frame && (row == saved || cannot_be_marked(layout, row, saved)))
+        marked.line = position_line(row, row_marker(row, BASE_FRAME));
+        if (row_marker(row, BASE_FRAME) &&
+            (row == saved || cannot_be_marked(check->layout, row, saved)))
             claim_about(check, row == saved, &marked, saved,
                         SAYING("marked by the frame pointer, in place of", POINTER_RULE));
-        if (stack && is_at_frame_pointer(saved) && layout->is_directed && !row->is_dumped)
-            claim_about(check, row >= saved || stack->is_on_border, &marked, saved,
-                        SAYING("marked by the stack pointer, but lies above",
-                               "the stack pointer is never above the frame pointer"));
     }
+}
+
+/* A machine that is not x86 may have its stack grow up, but not if both lie below a return address.
+ */
+static void check_stack_marker(const ConventionCheck *check) {
+    const RowLayout *layout = check->layout;
+    const ClaimedRow *frame = NULL, *stack = NULL;
+    bool grows_down = layout->chains_frames;
+    FOR_EACH_ROW (row, layout->rows) {
+        frame = is_at_frame_pointer(row) && row->frame == layout->running_frame ? row : frame;
+        stack = row_marker(row, BASE_STACK) && !row->is_dumped ? row : stack;
+        grows_down |= row->kind == ROW_RETURN_ADDRESS && !frame && !stack;
+    }
+    if (!frame || !stack || !grows_down || !layout->is_directed || !layout->frame_count)
+        return;
+    ClaimedRow marked = *stack;
+    marked.line = position_line(stack, row_marker(stack, BASE_STACK));
+    claim_about(check, stack >= frame || row_marker(stack, BASE_STACK)->is_on_border, &marked,
+                frame,
+                SAYING("marked by the stack pointer, but lies above",
+                       "the stack pointer is never above the frame pointer"));
+}
+
+/* Whichever way up it is drawn, the processor saves these three in this order. */
+static void check_interrupt_frame(const ConventionCheck *check) {
+    const ClaimedRow *flags = NULL, *segment = NULL, *ret = NULL;
+    unsigned count = 0;
+    FOR_EACH_ROW (row, check->layout->rows) {
+        const char *name = row->name ? row->name + (*row->name == '%') : "";
+        flags = word_is_any(name, "flags eflags rflags") ? row : flags;
+        segment = word_is_any(name, "cs") ? row : segment;
+        ret = row->kind == ROW_RETURN_ADDRESS ? row : ret;
+        count += row == flags || row == segment || row == ret;
+    }
+    if (count == 3 && flags && segment && ret && check->layout->chains_frames &&
+        MAX(MAX(flags, segment), ret) - MIN(MIN(flags, segment), ret) == 2)
+        claim_about(check, (flags < segment) == (segment < ret), segment, ret,
+                    SAYING("not between the flags and",
+                           "an interrupt pushes the flags, cs and the return address"));
 }
 
 /* The running frame's saved frame pointer or, if none is drawn, its return address. */
@@ -141,7 +175,7 @@ static void check_running_frame(const ConventionCheck *check, const ClaimedRow *
     const RowPosition *own = row_position(linkage, BASE_FRAME);
     bool is_saved = linkage->kind == ROW_SAVED_FRAME_POINTER, is_marked_elsewhere = false;
     if (is_saved)
-        check_markers(check, linkage);
+        check_frame_marker(check, linkage);
     FOR_EACH_ROW (row, check->layout->rows)
         is_marked_elsewhere |= row != linkage && row_marker(row, BASE_FRAME);
     bool is_counted_from = own ? !own->is_marker : is_saved && !is_marked_elsewhere;
@@ -260,6 +294,8 @@ void check_layout(const RowLayout *layout, Report *report) {
     const ClaimedRow *linkage = layout->chains_frames ? find_last_linkage(layout) : NULL;
     if (linkage && !report_blames(report, linkage->line))
         check_running_frame(&check, linkage);
+    check_stack_marker(&check);
+    check_interrupt_frame(&check);
     unsigned found = report->findings->len;
     check_places(layout, facts, report);
     for (PositionBase base = 0; base < BASE_COUNT && report->findings->len == found; base++) {

@@ -1,6 +1,7 @@
 #include "audit/check/layout.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "audit/check/checks.h"
 
@@ -25,6 +26,15 @@ const PageLine *layout_stack_pointer(const RowLayout *layout, uint64_t *pointer)
         }
     }
     return claim ? claim->value.token.line : NULL;
+}
+
+bool layout_names_once(const RowLayout *layout, const ClaimedRow *row) {
+    FOR_EACH_ROW (other, layout->rows) {
+        if (other != row && other->name &&
+            !strncmp(other->name, row->name, strcspn(row->name, "[") + 1))
+            return false;
+    }
+    return true;
 }
 
 static int sign_of(int64_t number) {
@@ -205,6 +215,8 @@ static uint64_t least_size(const RowLayout *layout, const ClaimedRow *row) {
     Operand reg = {.size = (uint8_t)layout->least_word};
     if (row->size || row->least_size)
         return is_title(layout, row) ? 0 : MIN(row->size ? row->size : row->least_size, UINT32_MAX);
+    if (row->is_buffer && row->length >= 8 && layout_names_once(layout, row))
+        return MIN(row->length, UINT32_MAX);
     if (row->kind == ROW_SAVED_REGISTER && row->name && arch)
         arch_register_parse(arch, row->name, &reg);
     if (row_is_linkage(row) || (row->kind == ROW_SAVED_REGISTER && row->name))
@@ -238,10 +250,27 @@ static PositionCounts count_positions(const GArray *rows) {
     return counts;
 }
 
+/* Whether the frame pointer is marked away from its saved value, as a machine of the author's own
+ * may have it. */
+static bool marks_frame_elsewhere(const GArray *rows) {
+    const ClaimedRow *marked = NULL, *saved = NULL;
+    FOR_EACH_ROW (row, rows) {
+        marked = row_marker(row, BASE_FRAME) ? row : marked;
+        saved = row->kind == ROW_SAVED_FRAME_POINTER ? row : saved;
+    }
+    return marked && saved && labs(marked - saved) > 2;
+}
+
 /* What all layouts of a diagram have in common. Gives the direction, or 0 if it is open. */
 static int settle_common(RowLayout *layout, const PositionCounts *counts, bool *drops_unsaid) {
     const ClaimedDiagram *diagram = layout->diagram;
-    int contents = direction_of_contents(diagram), stated = diagram->direction;
+    const Arch *arch = diagram->arch;
+    layout->chains_frames = arch && arch->fp_tops_frame && !diagram->page->moves_frame_pointer;
+    bool is_own_design = !arch && marks_frame_elsewhere(diagram->rows);
+    layout->may_push_calls =
+        layout->chains_frames || (!arch && !diagram->page->votes.links && !is_own_design);
+    int stated = diagram->direction,
+        contents = stated && is_own_design ? 0 : direction_of_contents(diagram);
     int positions = direction_of_positions(diagram->rows, BASE_ADDRESS, BASE_STACK);
     int unsaid = sign_of(direction_of_positions(diagram->rows, BASE_UNSAID, BASE_UNSAID));
     int direction = sign_of(4 * positions + 5 * stated + 2 * contents);
@@ -250,12 +279,18 @@ static int settle_common(RowLayout *layout, const PositionCounts *counts, bool *
     layout->defies_words = stated && direction == -stated;
     layout->is_directed = direction || unsaid;
     layout->is_surely_directed = positions || stated || abs(contents) > 1 || unsaid;
-    const Arch *arch = diagram->arch;
-    layout->chains_frames = arch && arch->fp_tops_frame && !diagram->page->moves_frame_pointer;
-    layout->may_push_calls = layout->chains_frames || (!arch && !diagram->page->votes.links);
+
     bool goes_by_fours = counts->odd <= 1 && counts->count >= counts->odd + 3;
     layout->least_word = diagram->word ? diagram->word : goes_by_fours ? 4 : 0;
     return direction ? direction : unsaid;
+}
+
+/* Only a marker may stand on a border by itself, and the frame pointer's not under the lowest row.
+ */
+static bool is_for_no_row(const RowLayout *layout, const ClaimedRow *row) {
+    bool is_lowest = row == layout_row(layout, layout->rows->len - 1);
+    return row->kind == ROW_BORDER &&
+           (!row_main_position(row)->is_marker || (is_lowest && row_marker(row, BASE_FRAME)));
 }
 
 GPtrArray *layouts_of(const ClaimedDiagram *diagram) {
@@ -287,7 +322,7 @@ GPtrArray *layouts_of(const ClaimedDiagram *diagram) {
         /* Digits are decimal unless that does worse, and a number is for some row. */
         unsigned faults = 2 * report->findings->len + reading.is_hexadecimal;
         FOR_EACH_ROW (row, layout->rows)
-            faults += row->kind == ROW_BORDER && !row_main_position(row)->is_marker ? 3 : 0;
+            faults += is_for_no_row(layout, row) ? 3 : 0;
         if (faults < fewest)
             g_ptr_array_set_size(layouts, 0);
         fewest = MIN(fewest, faults);

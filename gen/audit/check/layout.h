@@ -31,3 +31,6 @@ const RowPosition *rows_distance(const ClaimedRow *high, const ClaimedRow *low, 
 
 /* The line that gives the stack pointer's value, or a marked row's address; NULL if none does. */
 const PageLine *layout_stack_pointer(const RowLayout *layout, uint64_t *pointer);
+
+/* Whether no other row shows an element of the array that this one names. */
+bool layout_names_once(const RowLayout *layout, const ClaimedRow *row);

@@ -16,7 +16,7 @@ Spelled position_spell(const RowLayout *layout, PositionBase base, int64_t value
 Spelled row_place(const RowLayout *layout, const ClaimedRow *row) {
     const RowPosition *position = row_main_position(row);
     return position ? position_spell(layout, position->base, position->value)
-                    : (Spelled){"its fixed place"};
+                    : (Spelled){"the convention's place for it"};
 }
 
 void finding_move(Finding *finding, const RowLayout *layout, const RowPosition *position,

@@ -114,8 +114,8 @@ static bool may_share_place(const ClaimedRow *a, const ClaimedRow *b) {
     bool is_part = stem && !strncmp(a->name, b->name, stem) && strchr("[.", b->name[stem]) &&
                    (!a->name[stem] || !b->name[stem]);
     bool is_repeated = *a->label && g_str_equal(a->label, b->label) && !a->is_dumped;
-    return is_part || is_repeated || a->kind == ROW_BORDER || b->kind == ROW_BORDER ||
-           !has_exact_place(a) || !has_exact_place(b);
+    return is_part || is_repeated || a->is_optional || b->is_optional || a->kind == ROW_BORDER ||
+           b->kind == ROW_BORDER || !has_exact_place(a) || !has_exact_place(b);
 }
 
 static bool step_holds(const RowStep *step) {

@@ -152,7 +152,23 @@ static GArray *gather_places(const Tokens *lines, unsigned count, const LineBoxe
     return cells;
 }
 
+/* One line may do without its outer walls: `buf | saved ebp | return address`. */
+static GArray *cells_between_walls(const Tokens *line) {
+    GArray *cells = cells_new();
+    for (const Token *first = tokens_after_margin(line), *end; first->kind != TOKEN_END;
+         first = end + 1) {
+        end = token_find_kind(first, TOKEN_WALL);
+        end = end ? end : tokens_end(first);
+        add_cell(cells, first, end - first, first->line);
+    }
+    return cells;
+}
+
 GArray *cells_sideways(const Tokens *lines, unsigned count, unsigned least) {
+    if (count == 1 && least > 1 && tokens_count_kind(lines->at, TOKEN_WALL) + 1 >= least &&
+        tokens_after_margin(lines)->kind == TOKEN_WORD &&
+        lines->at[lines->count - 1].kind != TOKEN_WALL)
+        return cells_between_walls(lines);
     LineBoxes widest = {0};
     for (unsigned i = 0; i < count && count <= MOST_SIDEWAYS_LINES; i++) {
         LineBoxes boxes = find_boxes(&lines[i]);

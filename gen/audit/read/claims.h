@@ -83,6 +83,7 @@ typedef struct {
     unsigned abi_size;        /* as x86-64 fixes it for what the label names, or 0 */
     const PageLine *arrow_to; /* where an arrow that is drawn from it leads, or NULL */
     bool is_buffer;
+    bool is_optional;       /* "if used": another row may have its place */
     bool is_dumped;         /* a debugger printed it, so it may be leftover bytes */
     unsigned part;          /* which drawing it is in, where several show one step */
     Span body, marker_span; /* for corrections. The second has the arrow, and may be empty */

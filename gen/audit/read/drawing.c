@@ -41,7 +41,9 @@ bool line_is_drawn(const Tokens *line) {
         return false;
     bool gives_register =
         at->kind == TOKEN_REGISTER && at[1 + token_in(at + 1, ": =")].kind == TOKEN_NUMBER;
-    bool is_led = at->kind == TOKEN_OFFSET || at->kind == TOKEN_DOTS || gives_register ||
+    bool is_led = at->kind == TOKEN_OFFSET ||
+                  (at[1].kind == TOKEN_OFFSET && token_in(at + 2, ":")) || at->kind == TOKEN_DOTS ||
+                  gives_register ||
                   (at->kind == TOKEN_NUMBER && (at->digits >= 4 || at->sign || line->count == 1));
     bool is_short = at->line->fence && line->count <= 6;
     ClaimedRow row = {0};
@@ -54,13 +56,15 @@ bool line_is_drawn(const Tokens *line) {
 
 /* 1 for "high addresses", -1 for "low", and 0 for any other use of these words. */
 static int end_named(const Token *at) {
-    bool is_high = token_in(at, "high higher highest hi 高地址 高位址 高");
-    bool is_end = token_in(at + 1, "address addresses addr memory mem") ||
-                  (token_starts_field(at) && token_starts_field(at + 1));
-    if (!is_end || token_in(at - 1, "to toward towards from") ||
-        !(is_high || token_in(at, "low lower lowest lo 低地址 低位址 低")))
-        return 0;
-    return is_high ? 1 : -1;
+    bool is_high = token_in(at, "high higher highest hi larger hautes haute altas altos 高地址 "
+                                "高位址 高 高いアドレス 高アドレス 높은");
+    bool is_low = token_in(at, "low lower lowest lo smaller basses basse bajas baixos 低地址 "
+                               "低位址 低 低いアドレス 低アドレス 낮은");
+    bool is_end = token_in(at + 1, "address addresses addr memory mem 주소") ||
+                  token_in(at - 1, "adresses direcciones endereços") ||
+                  ((token_starts_field(at) || token_in(at - 1, "(")) &&
+                   (token_starts_field(at + 1) || token_in(at + 1, ")")));
+    return is_end && !token_in(at - 1, "to toward towards from") ? is_high - is_low : 0;
 }
 
 /* -1 if the words are about the first row, 1 if about the last. `side` is where they stand. */
@@ -137,6 +141,21 @@ static void lengthen_addresses(ClaimedDiagram *diagram) {
     }
 }
 
+/* Offsets with a sign count from the frame pointer, if that marks a row which has none. */
+static void name_signed_offsets(ClaimedDiagram *diagram) {
+    bool is_marked = false, are_signed = true;
+    FOR_EACH_ROW (row, diagram->rows) {
+        const RowPosition *offset = row_position(row, BASE_UNSAID);
+        is_marked |= row_marker(row, BASE_FRAME) && row->kind == ROW_SAVED_FRAME_POINTER && !offset;
+        are_signed &=
+            !offset || (offset->token.sign && !row->is_dumped && !row_position(row, BASE_FRAME));
+    }
+    FOR_EACH_ROW (row, diagram->rows) {
+        if (is_marked && are_signed && row_position(row, BASE_UNSAID))
+            ((RowPosition *)row_position(row, BASE_UNSAID))->base = BASE_FRAME;
+    }
+}
+
 void diagram_settle(ClaimedDiagram *diagram) {
     for (PositionBase base = BASE_FRAME; base <= BASE_STACK; base++) {
         unsigned marked = 0, part = 0;
@@ -157,6 +176,7 @@ void diagram_settle(ClaimedDiagram *diagram) {
         g_array_append_vals(diagram->registers, claim, !varies);
     }
     lengthen_addresses(diagram);
+    name_signed_offsets(diagram);
 }
 
 /* What in a drawing speaks for its being a stack. */
@@ -255,7 +275,8 @@ static StackLikelihood shows_stack(const ClaimedDiagram *diagram, const Drawing 
         return !diagram->is_list || (signs.contents >= 3 && is_in_fence) ? STACK_IS_SHOWN
                                                                          : STACK_MAY_BE;
     if (placed && (is_announced || signs.is_high))
-        return !diagram->is_list || signs.is_high ? STACK_IS_SHOWN : STACK_MAY_BE;
+        return !diagram->is_list || (signs.is_high && signs.contents > 1) ? STACK_IS_SHOWN
+                                                                          : STACK_MAY_BE;
     if (placed || signs.contents < 2)
         return STACK_IS_NOT;
     bool is_boxed = signs.borders >= 2 || diagram->is_sideways;

@@ -23,18 +23,20 @@ static const struct {
     {"\\b(?:half|upper|lower|fake|high|low)\\b|FRAME.*(?:LINK|ret\\w* addr)|LINK.*FRAME|^valo?r",
      .kind = ROW_OTHER},
     {"^" OWNED "(?:" RETURN "\\b|" RETURN_ABROAD ")", .kind = ROW_RETURN_ADDRESS},
-    {"^" OWNED "(?:FRAME\\b(?! REG)|sfp\\b|(?:frame|base) ?(?:pointer|ptr))",
+    {"^" OWNED
+     "(?:FRAME\\b(?! REG)|sfp\\b|(?:frame|base) ?(?:pointer|ptr))|フレームポインタ|帧指针",
      .kind = ROW_SAVED_FRAME_POINTER},
     {"^(?:callee |caller )?(?:saved?|old|preserved) (?:REG|reg|callee)|^(?:REG|[re]?flags)$",
      .kind = ROW_SAVED_REGISTER},
     {"^(?:stack )?(?:canary|cookie)", .kind = ROW_CANARY},
-    {"^(?:" NTH " )?(?:function |stack |extra )?(?:arg(?:umento?)?|param(?:eter)?)s?(?:\\d|\\b)|"
+    {"^(?:" NTH
+     " )?(?:function |stack |extra )?(?:arg(?:umento?)?|par[aáâ]m(?:eter|etro|ètre)?)s?(?:\\d|\\b)|"
      "^参数|^引数",
      .kind = ROW_ARGUMENT},
     {"^(?:callers?|main|prev\\w*|parent) (?:s )?(?:stack )?frame", .kind = ROW_CALLERS_FRAME},
     {"\\b(?:caller|main|prev\\w*|parent|s)\\b", .kind = ROW_OTHER},
     {"^(?:\\w+ )?buf(?:fer)?\\d*\\b", ROW_LOCAL, .is_buffer = true},
-    {"^(?:" NTH " |our |callee )?locals?\\d*\\b|^局部变量|^ローカル変数|^지역 ?변수",
+    {"^(?:" NTH " |our |callee )?locals?\\d*\\b|^vari\\S+ loca|^局部变量|^ローカル変数|^지역 ?변수",
      .kind = ROW_LOCAL},
     {"^(?:alignment )?(?:pad(?:ding)?|unused|empty|free|garbage|junk|align\\w*)\\b",
      .kind = ROW_FILLER},
@@ -76,7 +78,7 @@ static unsigned ordinal_of(const char *gist) {
     bool is_near = !space || digits <= space + 1;
     const char *rest = digits + strspn(digits, G_CSET_DIGITS);
     bool is_several =
-        *rest && (g_ascii_isdigit(rest[1]) || (digits != gist && strstr(rest, "arg")));
+        *rest && (g_ascii_isdigit(rest[1]) || (digits != gist && g_str_has_prefix(rest, " arg")));
     return *digits && is_near && !is_several
                ? 1 + (unsigned)MIN(g_ascii_strtoull(digits, NULL, 10), 99)
                : 0;
@@ -289,6 +291,7 @@ void read_label(CellReader *cells, DrawnCell *cell) {
         if (!at->taken)
             read_size(cells, cell, at);
     }
+    row->is_optional = token_find(cell->tokens.at, "if optional above");
     bool in_remark = false;
     for (const Token *first = cell->tokens.at, *end; first->kind != TOKEN_END; first = end) {
         for (end = first + 1; !token_starts_field(end) && !token_in(end, "; #");)

@@ -167,10 +167,12 @@ static bool stands_as_marker(const DrawnCell *cell, const Token *first, const To
     bool leads_address = end->kind == TOKEN_NUMBER && end->digits >= 4;
     bool is_saved_copy =
         first->use == USE_GENERAL && end == first + 1 && !leads_address && end->kind != TOKEN_RIGHT;
-    if (is_qualified(first) || is_saved_copy || first->use == USE_PC || first->use == USE_LINK)
+    if (is_qualified(first) || is_saved_copy || end->kind == TOKEN_LEFT || first->use == USE_PC ||
+        first->use == USE_LINK)
         return false;
     if (end->kind == TOKEN_RIGHT)
-        return !cell_encloses(cell, first) || end[1].kind == TOKEN_WALL || end[1].digits;
+        return !cell_encloses(cell, first) || end[1].kind == TOKEN_WALL ||
+               end[1].kind == TOKEN_RULE || end[1].digits;
     if (!token_starts_field(first) || !(token_starts_field(end) || leads_address))
         return false;
     if (cell_encloses(cell, first))
@@ -190,7 +192,7 @@ static bool stands_as_position(const Token *at) {
     bool is_value = before->kind == TOKEN_RIGHT || token_in(before, "of from ptr is & , holds") ||
                     (token_in(before, "=") && before[-1].kind != TOKEN_OFFSET);
     bool opens = token_starts_field(before + 1) || token_in(before, "@ at = : ; / #");
-    bool closes = token_starts_field(after) || token_in(after, ") ]");
+    bool closes = token_starts_field(after) || token_in(after, ") ] :");
     return !in_range && (!is_value || before[-1].kind == TOKEN_END) && (opens || closes);
 }
 

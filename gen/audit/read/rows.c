@@ -55,7 +55,7 @@ static bool is_border(const DrawnCell *cell) {
     FOR_EACH_TOKEN (at, &cell->tokens) {
         bool is_inside = cell_encloses(cell, at);
         if (at->kind != TOKEN_RULE && at->kind != TOKEN_WALL && at->kind != TOKEN_SIGN &&
-            (is_inside || at[-1].kind == TOKEN_WALL ||
+            (is_inside || (at - 1 == cell->first_wall && at->kind == TOKEN_WORD) ||
              (cell->first_wall && at[-1].kind == TOKEN_RULE && !at->gap)))
             return false;
         has_rule |= at->kind == TOKEN_RULE && (is_inside || cell->last_wall == cell->first_wall ||

@@ -95,7 +95,7 @@ static bool read_digits(const char *at, const char *end, Token *token) {
     return true;
 }
 
-#define SHAFT "[-=─━═—–]"
+#define SHAFT "[-=─━═—–┼]"
 #define BOX "─━═╌┄┈┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬╭╮╰╯┏┓┗┛┣┫╞╡"
 #define BORDER "[-=—+~_" BOX "]"
 #define APART "(?<![\\w\\])])" /* from a name, unlike the signs of `p->next` and `a-1` */
@@ -108,7 +108,7 @@ static const struct {
     const char *pattern;
 } SHAPES[] = {
     {TOKEN_END, "`|\\*\\*"}, /* Markdown's, and left out */
-    {TOKEN_WALL, "[|│║┃¦┆┊╎]"},
+    {TOKEN_WALL, "[|│║┃¦┆┊╎]|(?<!\\S)\\+(?= +\\w.* \\+$| *$)"},
     {TOKEN_LEFT, "(?:[←⟵⇐◄◀◂⬅]|<(?=" SHAFT ")|< (?=-(?!\\d)))" SHAFT "*+"},
     {TOKEN_RIGHT, SHAFT "*+[→⟶⇒►▶▸➡]|" APART SHAFT "++>|" SHAFT "++>(?!\\w)"},
     {TOKEN_DOTS, "(?:\\.\\.|[…⋮⋯])[.…⋮⋯]*"},
@@ -156,7 +156,7 @@ static void set_distance(Token *offset, const Token *number, bool negated) {
     offset->digits = number->digits;
 }
 
-/* How many tokens `rbp-4`, `rbp - 4` or `sp, #4` takes. */
+/* How many tokens `rbp-4`, `rbp - 8*2` or `sp, #4` takes. */
 static unsigned match_sum(const Token *at, bool bracketed, Token *offset) {
     if (!token_is_pointer(at))
         return 0;
@@ -170,7 +170,10 @@ static unsigned match_sum(const Token *at, bool bracketed, Token *offset) {
         !(negative || token_is_sign(&at[1], '+') || (bracketed && token_is_sign(&at[1], ','))))
         return bracketed;
     set_distance(offset, &at[2], negative);
-    return 3;
+    if (!token_is_sign(&at[3], '*') || at[4].kind != TOKEN_NUMBER)
+        return 3;
+    offset->as_hex = offset->value *= at[4].value;
+    return 5;
 }
 
 static unsigned match_offset(const Token *at, Token *offset) {

@@ -37,16 +37,6 @@ static bool claim_place(Overlay *overlay, const ClaimedRow *row, bool holds, uns
     return false;
 }
 
-/* `buf[8]` gives the length of the array, unless other rows show other elements. */
-static bool is_declaration(const RowLayout *layout, const ClaimedRow *row,
-                           const KnownVariable *variable) {
-    bool is_alone = true;
-    FOR_EACH_ROW (other, layout->rows)
-        is_alone &= other == row || !other->name || !g_str_has_prefix(other->name, variable->name);
-    return row->length > 1 && row->length + 1 != variable->length &&
-           (row->least_size || row->length >= variable->length || is_alone);
-}
-
 static void judge_size(Overlay *overlay, const ClaimedRow *row, const KnownSlot *slot) {
     const KnownVariable *variable = &slot->variable;
     bool is_part = !g_strcmp0(row->name, slot->name) && slot->size != variable->size;
@@ -60,7 +50,11 @@ static void judge_size(Overlay *overlay, const ClaimedRow *row, const KnownSlot 
                      "%s is given %" PRIu64 " bytes, but it takes %" PRIu64 WHY
                      "that is the size of its type in the program",
                      row->title, row->size, size);
-    if (variable->length && is_declaration(overlay->layout, row, variable) &&
+    /* `buf[8]` gives the length of the array, unless other rows show other elements. */
+    bool is_declaration = row->length > 1 && row->length + 1 != variable->length &&
+                          (row->least_size || row->length >= variable->length ||
+                           layout_names_once(overlay->layout, row));
+    if (variable->length && is_declaration &&
         overlay_claim(overlay, row->length == variable->length, 1))
         report_wrong(overlay->report, row->line,
                      "%s is drawn, but the array has %" PRIu64 " elements" WHY
