@@ -24,7 +24,8 @@ def longest_piece(text):
 
 def words_of(key):
     group, name = key.split(".")
-    return longest_piece(Path("templates", key).read_text() if name == "md" else PHRASES[group][name])
+    text = Path("templates", key).read_text() if name == "md" else PHRASES[group][name]
+    return longest_piece(text)
 
 
 def claims_of(lines):
@@ -32,7 +33,8 @@ def claims_of(lines):
         if verb in ("says", "never"):
             yield verb, rest
         else:
-            yield from (("says" if verb == "has" else "never", words_of(key)) for key in rest.split())
+            for key in rest.split():
+                yield "says" if verb == "has" else "never", words_of(key)
 
 
 def page_of(path, options):

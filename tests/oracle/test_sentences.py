@@ -43,6 +43,7 @@ TRUE_PAGES = [
     Trial("3102", ["--arch", "arm64", "--cc", "clang"], 70),  # a comment on an extended operand
     Trial("3123", ["--arch", "riscv64"], 105),  # comments on 32-bit work and narrow constants
     Trial("4004", [], 185),  # a comment on a signed element that is shifted as unsigned
+    Trial("5030", ["-O2"], 472),  # a comment on a register that a bit-field does not fill
 ]
 ARM_OPTIMIZED = ["--arch", "arm", "-O2"]
 MOST_UNREAD = 0.05

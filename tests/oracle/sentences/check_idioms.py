@@ -44,6 +44,8 @@ def works_toward_address(step, thing):
 def is_bound_for(step, object_name):
     """The register's bytes are to turn up there before the code has gone far."""
     held = step.place.after[0] if step.last_place else written(step)
+    if object_name.rpartition(".")[2] in step.run.expressions.bit_fields:
+        held = held.low(1)  # gdb gives a bit-field the size of its unit
 
     def has_arrived(later):
         found = attempt(lambda: names.find(later.run, f"`{object_name}`"))

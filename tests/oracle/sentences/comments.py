@@ -80,13 +80,15 @@ def assignment(step, target, text):
     if NOT_C.search(target) or any(name in target for name in run.expressions.bit_fields):
         raise Unknown("not a whole object")
     values = readings(step, text)
-    place = None if is_register(run, target) else names.find(run, f"`{target}`")[0]
+    places = [] if is_register(run, target) else names.find(run, f"`{target}`")
+    if any(place.address is None for place in places):
+        raise Unknown("the variable is only now coming to memory")
 
     def check():
-        held = run.machine.register(target) if place is None else names.fetched(place)
-        if place is not None and place.address is None:
-            raise Unknown("the variable has only now come to memory")
-        return any(has_got(held, value) for value in values())
+        held = [names.fetched(place) for place in places] or [run.machine.register(target)]
+        if step.told.title.startswith("mov.s "):  # one of a pair of MIPS's registers
+            held = [held[0].low(4)]
+        return any(has_got(place, value) for value in values() for place in held)
     return check
 
 

@@ -1,15 +1,15 @@
-"""The registers below a step's diagram. A name stands for all of its bytes."""
+"""The registers below or beside a step's diagram. A name stands for all of its bytes."""
 
 import re
 
 from values import literal_number
 
-ROW = re.compile(r"(?m)^(\$?[a-z]\w*) *: (-?\d\S*|'.+?'|true|false)(?: |$)")
+ROW = re.compile(r"(?m)(?:^|  )(\$?[a-z]\w*) +: (-?\d\S*|'.+?'|true|false)(?: |$)")
 
 
 def rows(diagram):
     """The rows that show a number, as (name, value)."""
-    return set(ROW.findall(diagram.partition("Registers:\n")[2]))
+    return set(ROW.findall(diagram))
 
 
 def check(step):
