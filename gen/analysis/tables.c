@@ -181,6 +181,8 @@ static void fill_function(const Image *image, const Function *function, Function
     facts->parameters = parameter_registers(image, function, facts->layout);
     facts->variable_slots = g_new0(VariableSlot, function->variables->len);
     facts->slots = g_ptr_array_new();
+    if (!facts->is_hand_written && !function->type && function->variables->len == 0)
+        facts->inner_accesses = g_new0(uint8_t, FARTHEST_INNER_ACCESS);
 }
 
 void tables_gather_slots(AnalysisTables *tables, uint32_t instruction_count) {
@@ -205,6 +207,7 @@ AnalysisTables *tables_new(const Trace *trace) {
     tables->functions = g_new0(FunctionFacts, image->functions->len);
     for (unsigned i = 0; i < image->functions->len; i++) {
         fill_function(image, image->functions->pdata[i], &tables->functions[i]);
+        tables->lacks_variables |= tables->functions[i].inner_accesses != NULL;
         kept |= kept_from_entry(image_convention(image, image->functions->pdata[i]));
     }
     tables->tied_objects = tied_objects_new(NULL);
@@ -225,6 +228,7 @@ void tables_free(AnalysisTables *tables) {
     for (unsigned i = 0; i < tables->image->functions->len; i++) {
         g_clear_pointer(&tables->functions[i].layout, call_layout_free);
         g_free(tables->functions[i].variable_slots);
+        g_free(tables->functions[i].inner_accesses);
         g_ptr_array_unref(tables->functions[i].slots);
     }
     g_ptr_array_unref(tables->checkpoints);

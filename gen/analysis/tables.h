@@ -55,6 +55,8 @@ typedef struct {
     int64_t frame_pointer, body_sp;
 } FrameBases;
 
+#define FARTHEST_INNER_ACCESS 1024
+
 /* One function. */
 typedef struct {
     bool is_plain; /* unoptimized C */
@@ -74,6 +76,10 @@ typedef struct {
     VariableSlot *variable_slots; /* by index in Function.variables */
     FrameBases slot_bases;        /* for which those hold */
     bool has_slot_bases;
+
+    /* Without debug information: the size of an access that began inside a word, by its distance
+     * below the CFA; 0 where there was none. NULL for other functions. */
+    uint8_t *inner_accesses;
 } FunctionFacts;
 
 typedef struct {
@@ -111,6 +117,7 @@ typedef struct AnalysisTables {
     GHashTable *closed_files; /* the address of each, to the step that closed it */
     uint32_t excused_calls;   /* see homework_excuse_callers */
 
+    bool lacks_variables; /* some function has inner_accesses */
     bool folds_offsets;   /* the compiler turns `*(a + i - 4)` into `(a - 4)[i]` even at -O0 */
     bool shares_values;   /* and keeps an address in a register for a later statement */
     unsigned entry_count; /* the registers whose values a frame keeps from its entry */

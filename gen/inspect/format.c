@@ -132,9 +132,9 @@ PhraseId pointee_phrase(PointeeKind kind) {
     return kind < G_N_ELEMENTS(phrases) ? phrases[kind] : NO_PHRASE;
 }
 
-/* " <main+23>", as gdb has it. */
-static void append_code_name(GString *out, const Pointee *pointee) {
-    if (!pointee->text)
+void format_code_name(GString *out, const Value *value) {
+    const Pointee *pointee = value_pointee(value);
+    if (!pointee || pointee->kind != POINTEE_ADDRESS || !pointee->text)
         return;
     text_append_printable(g_string_append(out, " <"), pointee->text);
     if (pointee->offset)
@@ -159,7 +159,7 @@ static void append_pointer(GString *out, const ValueStyle *style, const Value *v
         break;
     case POINTEE_ADDRESS:
         append_magnitude(out, value->bits, true);
-        append_code_name(out, pointee);
+        format_code_name(out, value);
         break;
     default:
         g_string_append(out, phrase_text(style->templates, pointee_phrase(pointee->kind)));

@@ -10,6 +10,9 @@ void format_value(GString *out, const Templates *templates, const Value *value);
 /* The same with literals cut sooner, where there is less room than in a sentence. */
 void format_value_briefly(GString *out, const Templates *templates, const Value *value);
 
+/* " <main+23>", as gdb has it, for a value_code_address that lies in a function; else nothing. */
+void format_code_name(GString *out, const Value *value);
+
 /* What is said in place of an address that is withheld; NO_PHRASE for the other kinds. */
 PhraseId pointee_phrase(PointeeKind kind);
 

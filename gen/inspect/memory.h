@@ -97,6 +97,14 @@ typedef struct {
     uint64_t address; /* if that is on a stack, on the heap or in a global; else 0 */
 } MemoryEdge;
 
+/* One machine word, whatever it is for; or, if it is longer, some that are folded. */
+typedef struct {
+    uint64_t address, size;
+    Value value; /* unknown unless all of its bytes are known, or it is withheld */
+    uint8_t bytes[sizeof(uint64_t)], bytes_known; /* as a slot's, and so are the rest */
+    bool changed, accessed, damaged;
+} MemoryWord;
+
 typedef enum {
     FRAME_LIVE,
     FRAME_LIBRARY,
@@ -109,12 +117,15 @@ typedef struct {
     FrameKind kind;
     const char *name; /* its function's; NULL if it has none */
     bool is_kernel;
+    PhraseId title;           /* for one that is no call's; else NO_PHRASE */
     const Function *function; /* a live frame's */
     unsigned line;            /* with MEMORY_ALL, that of the last instruction that it ran */
     uint32_t call, ordinal;   /* a live frame's; see Call */
     uint64_t folded;
     uint64_t frame_pointer; /* where its frame pointer points, or 0 if it has set none */
     IndexRange slots, objects;
+    const MemoryWord *words; /* the same bytes by rising address, if words are asked for */
+    unsigned word_count;
 
     /* Where a function has several frames, its first known parameters tell them apart. */
     bool has_twin;
@@ -181,11 +192,13 @@ typedef struct {
     struct Meanings *meanings; /* which name the temporaries; may be NULL */
     bool scrolls;              /* its picture does, so MEMORY_NEARBY has room for more objects */
     bool folds_idle_frames;    /* far callers that the running call does not use are left unread */
+    bool words; /* frames also get their raw words, and stacks what lies around them */
 } MemoryRequest;
 
 /* What a diagram of the steps from `since` on needs. */
 static inline MemoryRequest memory_request(const ViewOptions *view, StepNumber since) {
-    return (MemoryRequest){since, MEMORY_NEARBY, .hex = view->hex, .by_word = view->bytes};
+    return (MemoryRequest){since, MEMORY_NEARBY, .hex = view->hex, .by_word = view->bytes,
+                           .words = view->words};
 }
 
 struct Replay;

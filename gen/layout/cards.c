@@ -174,7 +174,7 @@ static bool add_cards(Shape *cards, const Outline *outline, bool draws_all, GErr
         g_autoptr(GPtrArray) pictures = pictures_of_scenes(lesson, scenes, count);
         for (unsigned i = 0; i < count; i++)
             add_card(cards, lesson, scenes[i], pictures->pdata[i], caption,
-                     outline->product->part != PART_DIAGRAM);
+                     outline->product->part != PART_DIAGRAM && !lesson->has_maps);
         g_ptr_array_set_free_func(pictures, NULL);
     }
     return true;

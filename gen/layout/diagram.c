@@ -128,7 +128,8 @@ const Diagram *sheet_diagram(Sheet *sheet, const Scene *scene) {
     const GPtrArray *stacks = scene->stack->columns;
     pool_empty(&sheet->strings);
     diagram->scene = scene;
-    diagram->registers_heading = cell_phrase(sheet, PHRASE_DIAGRAM_REGISTERS);
+    diagram->registers_heading =
+        sheet->lesson->has_maps ? EMPTY_CELL : cell_phrase(sheet, PHRASE_DIAGRAM_REGISTERS);
     g_ptr_array_set_size(diagram->columns, 0);
     g_ptr_array_set_size(sheet->waiting, 0);
     g_array_set_size(diagram->registers, 0);
@@ -158,7 +159,7 @@ Sheet *sheet_new(const Lesson *lesson, Detail detail) {
         .waiting = g_ptr_array_new_with_free_func(diagram_free),
         .strings = pool_new(),
     };
-    if (lesson->level == LEVEL_SOURCE) {
+    if (lesson->level == LEVEL_SOURCE && !lesson->has_maps) {
         sheet->atlas = atlas_new(lesson, detail == DETAIL_TEXT ? MEDIUM_TEXT : MEDIUM_PICTURE);
         return sheet;
     }

@@ -89,7 +89,7 @@ Visibility *folding_choose_rows(const Sheet *sheet, const GArray *slots, bool is
             slot->internal_to && !slot->damaged && !folding_is_marked(sheet, slot);
         if (slot->role == ROLE_FOLDED || is_plain_internal)
             visibility[i] = HIDDEN_IN_ARRAY;
-        if (is_caller && !slot->relevant && !slot->damaged && !is_touched(slot) &&
+        if (is_caller && !slot->is_word && !slot->relevant && !slot->damaged && !is_touched(slot) &&
             !folding_is_marked(sheet, slot))
             visibility[i] = HIDDEN_IN_CALLER;
         if (slot->direction.folding == FOLDING_HIDDEN)

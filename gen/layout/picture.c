@@ -116,6 +116,8 @@ static Size draw_registers(Shape *group, const Sheet *sheet, const Diagram *diag
     unsigned room = CLAMP(sheet->widths.meaning + 1, LEAST_VALUE, MOST_VALUE);
     int value_x = x + columns(sheet->widths.name + 2), width = value_x - x + columns(room);
     int y = HEADING;
+    if (sheet->lesson->has_maps)
+        return (Size){0};
     draw_heading(group, x, 0, diagram->registers_heading);
     for (unsigned i = 0; i < diagram->registers->len; i++) {
         const RegisterLine *line = &g_array_index(diagram->registers, RegisterLine, i);

@@ -19,7 +19,7 @@ typedef struct {
 } Builder;
 
 static const char *bytes_text(Sheet *sheet, const Slot *slot) {
-    if (!sheet->view->bytes || slot->role == ROLE_LIBRARY)
+    if (!sheet->view->bytes || slot->role == ROLE_LIBRARY || !slot->address)
         return "";
     unsigned per_line =
         sheet->view->width < BYTES_WIDE_FROM ? BYTES_NARROW : sheet->lesson->run.word;
@@ -73,6 +73,8 @@ static void add_fold(Builder *builder, uint64_t address, uint64_t size, Cell lab
 }
 
 static Cell place_text(const Builder *builder, const Slot *slot) {
+    if (!slot->address)
+        return cell_of(builder->sheet, "....");
     if (!builder->object || !builder->object->is_heap)
         return cell_address(builder->sheet, builder->diagram, slot->address);
     const GArray *slots = builder->object->slots;
@@ -86,7 +88,7 @@ static void add_slot(Builder *builder, const Slot *slot) {
                                cell_directed(sheet, slot->label, slot->direction));
     row.slot = slot;
     row.place = place_text(builder, slot);
-    row.offset = cell_of(sheet, slot->offset);
+    row.offset = cell_of(sheet, slot->is_word ? slot->name : slot->offset);
     row.bytes = bytes_text(sheet, slot);
     if (slot->damaged)
         row.state = cell_phrase(sheet, PHRASE_DIAGRAM_DAMAGED);
@@ -143,7 +145,7 @@ static void add_hidden(Builder *builder, const Slot *first, const Slot *last, bo
 /* Stale rows may lie far below the live ones. */
 static void add_gap_above(Builder *builder, const Slot *slot) {
     const GArray *rows = builder->box->rows;
-    if (builder->object || rows->len == 0)
+    if (builder->object || rows->len == 0 || builder->sheet->lesson->has_maps)
         return;
     uint64_t above = g_array_index(rows, Row, rows->len - 1).address;
     uint64_t end = slot->address + slot->size;
@@ -246,9 +248,11 @@ void build_stack(Sheet *sheet, Diagram *diagram) {
     if (stack->frame_pointer)
         add_marker(diagram, sheet->lesson->run.fp_name, stack->frame_pointer, false);
     const char *sp = sheet->lesson->run.sp_name;
-    add_marker(diagram,
-               stack->is_running ? sp : cell_fill(sheet, PHRASE_STACKS_LEFT, "name", sp, NULL).text,
-               stack->stack_pointer, !stack->is_running);
+    if (!sheet->lesson->has_maps)
+        add_marker(diagram,
+                   stack->is_running ? sp
+                                     : cell_fill(sheet, PHRASE_STACKS_LEFT, "name", sp, NULL).text,
+                   stack->stack_pointer, !stack->is_running);
     unsigned open = first_open_frame(diagram);
     uint64_t depth = 0;
     for (unsigned start = 0, end = 0; start < stack->frames->len; start = end) {

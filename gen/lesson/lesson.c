@@ -73,6 +73,8 @@ static bool write_parts(LessonWriter *writer, GError **error) {
         return false;
     if (writer->lesson->level == LEVEL_SOURCE)
         lesson_write_survey(writer);
+    if (writer->lesson->has_maps)
+        lesson_write_maps(writer);
     lesson_write_output(writer);
     lesson_write_listing(writer);
     if (is_track)
@@ -85,6 +87,8 @@ static bool write_parts(LessonWriter *writer, GError **error) {
 
 static GArray *choose_beats(const Route *route, const LessonInputs *inputs, GError **error) {
     const Lesson *told = inputs->track_of;
+    if (inputs->part == PART_MAP && !inputs->plan->steps)
+        return plan_beats(route, "deepest", error);
     if (!told)
         return plan_beats(route, inputs->plan->steps, error);
     if (told->level == inputs->plan->level)
@@ -104,6 +108,7 @@ Lesson *lesson_new(const LessonInputs *inputs, GError **error) {
                        .view = inputs->view,
                        .level = inputs->plan->level,
                        .has_chosen_steps = inputs->plan->steps != NULL,
+                       .has_maps = inputs->part == PART_MAP,
                        .strings = pool_new()};
     g_autoptr(Meanings) meanings = meanings_new(analysis->image);
     g_autoptr(Directions) directions =

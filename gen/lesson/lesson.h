@@ -82,6 +82,7 @@ typedef struct Lesson {
     RunFacts run;
     const char *identity; /* tells it from others on a page, whatever its content */
     bool has_chosen_steps;
+    bool has_maps;          /* each scene's `stack` is its address map, at either level */
     unsigned heading_count; /* of the whole run, shown or not */
 
     const char *title;        /* prose */

@@ -105,7 +105,8 @@ static void add_steps(Outline *outline) {
 
 /* Two graphs are too wide to stand side by side. */
 static void add_diagrams(Outline *outline) {
-    if (outline->builds[1] && outline->builds[0]->level == LEVEL_INSTRUCTION) {
+    if (outline->builds[1] && outline->builds[0]->level == LEVEL_INSTRUCTION &&
+        !outline->builds[0]->has_maps) {
         add(outline, (Block){.kind = BLOCK_BOTH_STACKS});
         return;
     }
@@ -125,6 +126,7 @@ Outline *outline_new(const Lesson *lesson, const Lesson *other, const ProductOpt
         add_steps(outline);
         break;
     case PART_DIAGRAM:
+    case PART_MAP:
         add_diagrams(outline);
         break;
     case PART_LISTING:

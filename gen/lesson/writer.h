@@ -33,6 +33,7 @@ bool lesson_write_scenes(LessonWriter *writer, GError **error);
 void lesson_write_instruction_scenes(LessonWriter *writer);
 void lesson_write_source_scenes(LessonWriter *writer);
 void lesson_write_survey(LessonWriter *writer);
+void lesson_write_maps(LessonWriter *writer);
 void lesson_write_facts(LessonWriter *writer);
 void lesson_write_output(LessonWriter *writer);
 void lesson_write_listing(LessonWriter *writer);

@@ -3,10 +3,11 @@
 #include <sys/mman.h>
 
 #include "libc/functions.h"
-#include "machine/files.h"
+#include "machine/family.h"
 #include "machine/libraries.h"
 #include "machine/spaces.h"
 #include "machine/syscalls.h"
+#include "trace/permissions.h"
 
 #define PROTECTION (PAGE_READ | PAGE_WRITE | PAGE_EXECUTE)
 #define MAPPING_WORK 200
@@ -29,6 +30,10 @@ static void set_flags(Machine *machine, Arena *arena, Range pages, unsigned flag
     if ((flags | *arena_page(arena, pages.start)) & PAGE_EXECUTE && machine->trace->step_count)
         memset(machine->code.cache, 0, sizeof machine->code.cache);
     memory_set_flags(&machine->memory, arena, pages, flags);
+    if (flags & PAGE_MAPPED && arena->area != AREA_LIBRARY)
+        trace_add_protection(machine->trace,
+                             (Protection){pages, flags & PROTECTION, machine->trace->step_count,
+                                          machine->process->number});
     machine_add_work(machine, MAPPING_WORK + (pages.end - pages.start) / GUEST_PAGE);
 }
 

@@ -20,7 +20,7 @@ typedef enum {
 typedef enum { LEVEL_INSTRUCTION, LEVEL_SOURCE } Level;
 typedef enum { GROUP_NONE, GROUP_AUTO, GROUP_LINE } Grouping;
 typedef enum { SYNTAX_INTEL, SYNTAX_ATT } Syntax;
-typedef enum { PART_PAGE, PART_STEPS, PART_DIAGRAM, PART_LISTING, PART_SOURCE } Part;
+typedef enum { PART_PAGE, PART_STEPS, PART_DIAGRAM, PART_LISTING, PART_SOURCE, PART_MAP } Part;
 
 static inline bool format_is_tex(Format format) {
     return format == FORMAT_TIKZ || format == FORMAT_BEAMER;
@@ -93,6 +93,7 @@ typedef struct {
     Syntax syntax;
     bool pc_next;
     bool bytes;
+    bool words; /* the stack as raw machine words */
     bool chain; /* the saved frame pointers as a linked list */
     bool ascii;
     bool tex_fonts; /* no character that they lack; it follows from the format */

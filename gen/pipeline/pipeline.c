@@ -89,9 +89,19 @@ static bool check_level(const Options *options, GError **error) {
         return error_set(error,
                          "--compare shows how two builds differ in their instructions, which "
                          "--level source leaves out; use one or the other");
+    if (options->view.words)
+        return error_set(error, "--words shows the stack as the processor sees it, which --level "
+                                "source leaves out; use one or the other");
     return options->product.part != PART_LISTING ||
            error_set(error,
                      "--level source has no listing; use --part source, or --level instruction");
+}
+
+static bool check_map(const Options *options, GError **error) {
+    return options->product.part != PART_MAP ||
+           !(options->lesson.worksheet || options->lesson.key) ||
+           error_set(error,
+                     "--part map has no values for a worksheet to ask; use one or the other");
 }
 
 static bool settle_options(Builds *builds, const Options *given, PinPolicy pins, GError **error) {
@@ -99,7 +109,8 @@ static bool settle_options(Builds *builds, const Options *given, PinPolicy pins,
     if (!source_options_apply(own, error) || !check_side_files(own, error) ||
         (own->product.compare && !(builds->options[1] = source_options_compared(own, error))))
         return false;
-    if (!check_level(own, error) || !check_level(builds->options[1], error))
+    if (!check_map(own, error) || !check_level(own, error) ||
+        !check_level(builds->options[1], error))
         return false;
     builds->count = builds->options[1] ? 2 : 1;
     for (unsigned i = 0; i < builds->count; i++)

@@ -41,7 +41,8 @@ static void put_slots(json_t *owner, const GArray *slots, bool is_heap, const Le
             put_number(object, "folded", slot->folded);
             continue;
         }
-        bool is_withheld = is_heap || worksheet_hides_address(lesson, scene, slot->address);
+        bool is_withheld =
+            is_heap || !slot->address || worksheet_hides_address(lesson, scene, slot->address);
         put(object, "address", is_withheld ? json_null() : hex_of(slot->address));
         put_number(object, "size", slot->size);
         put_text(object, "role", role_name(slot->role));
@@ -124,6 +125,24 @@ static void put_memory(json_t *step, const Lesson *lesson, const Scene *scene) {
         put_number(step, "folded_processes", scene->stack->folded_processes);
 }
 
+static void put_map(json_t *step, const Snapshot *map) {
+    json_t *regions = put_array(step, "map");
+    for (unsigned i = 0; i < map->frames->len; i++) {
+        const FrameView *frame = map->frames->pdata[i];
+        json_t *region = add_object(regions);
+        put_text(region, "name", frame->function);
+        put_text(region, "permissions", frame->permissions);
+        json_t *objects = put_array(region, "objects");
+        for (unsigned k = 0; k < frame->slots->len; k++) {
+            const Slot *row = &g_array_index(frame->slots, Slot, k);
+            json_t *object = add_object(objects);
+            put_text(object, "name", row->name);
+            put(object, "address", row->address ? hex_of(row->address) : json_null());
+            put_number(object, "size", row->size);
+        }
+    }
+}
+
 static json_t *registers_of(const Scene *scene, const RunFacts *run) {
     json_t *object = json_object();
     for (unsigned i = 0; i < scene->registers->len; i++) {
@@ -178,9 +197,12 @@ static json_t *step_of(const Lesson *lesson, const Scene *scene) {
     put_strings(step, "notes", scene->notes);
     if (scene->output)
         put_text(step, "output", scene->output);
-    if (!is_source)
+    if (!is_source && !lesson->has_maps)
         put(step, "registers", registers_of(scene, &lesson->run));
-    (is_source ? put_variables : put_memory)(step, lesson, scene);
+    if (lesson->has_maps)
+        put_map(step, scene->stack);
+    else
+        (is_source ? put_variables : put_memory)(step, lesson, scene);
     json_t *events = put_array(step, "events");
     for (unsigned i = 0; i < scene->events->len; i++) {
         const SceneEvent *event = &g_array_index(scene->events, SceneEvent, i);

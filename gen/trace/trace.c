@@ -24,6 +24,7 @@ static void store_free(TraceStore *store, unsigned borrowed_instructions) {
     g_ptr_array_unref(store->instructions);
     g_string_chunk_free(store->names);
     g_array_unref(store->areas);
+    g_array_unref(store->protections);
     pages_clear(&store->memory);
     g_free(store);
 }

@@ -3,6 +3,7 @@
 #include <lz4.h>
 
 #include "base/limits.h"
+#include "trace/permissions.h"
 #include "trace/store.h"
 
 #define CHUNK_SIZE (256 * KIB) /* it stays in the processor's cache while it is used */
@@ -29,6 +30,7 @@ Trace *trace_new(const Image *image) {
     store->details = g_ptr_array_new_with_free_func(store_free_detail);
     store->chunks = g_array_new(false, false, sizeof(Chunk));
     store->names = g_string_chunk_new(256);
+    store->protections = g_array_new(false, false, sizeof(Protection));
     store->areas = g_array_new(false, false, sizeof(AreaRange));
     store->most_accesses = HEAD_MOST;
     pages_init(&store->memory, NULL);

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "inspect/format.h"
 #include "view/stack_title.h"
+#include "view/words.h"
 
 #define ADDRESS_BITS 48
 
@@ -140,6 +141,7 @@ static Slot row_of(const Projection *projection, unsigned first, unsigned count,
                 .writer = slot->writer,
                 .internal_to = slot->is_internal ? root_name(projection, slot->path) : NULL,
                 .is_element = is_plain_element(slot->path),
+                .is_hidden = is_hidden,
                 .direction = slot->direction,
                 .changed = slot->changed,
                 .accessed = slot->accessed,
@@ -239,6 +241,8 @@ static FrameView *frame_view_new(const Projection *projection, const MemoryFrame
     if (frame->kind == FRAME_LIBRARY && !frame->name)
         name = phrase_text(projection->style->templates,
                            frame->is_kernel ? PHRASE_ROW_KERNEL : PHRASE_ROW_LIBRARY);
+    if (frame->title != NO_PHRASE)
+        name = phrase_text(projection->style->templates, frame->title);
     name = printable(projection, name);
     FrameView *view = g_new(FrameView, 1);
     *view =
@@ -251,6 +255,8 @@ static FrameView *frame_view_new(const Projection *projection, const MemoryFrame
                     .frame_pointer = frame->frame_pointer,
                     .slots = rows_of(projection, frame->slots, 0, earlier ? earlier->slots : NULL),
                     .loose = loose_variables(projection, frame)};
+    if (frame->word_count)
+        view->slots = word_rows(view->slots, frame, projection->style, projection->strings);
     return view;
 }
 

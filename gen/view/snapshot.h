@@ -19,6 +19,8 @@ typedef struct {
 
     const char *internal_to; /* for a library's internals, the variable that holds them; or "" */
     bool is_element;         /* of an array of scalars that is no member of a struct */
+    bool is_word;            /* see words.h. Its label is its bits, so its name stands beside it */
+    bool is_hidden;          /* a worksheet withholds its value */
     bool changed, accessed, relevant, red_zone, stale, damaged;
 
     uint8_t bytes[SLOT_BYTES];
@@ -37,9 +39,10 @@ typedef struct {
 typedef struct {
     FrameKind kind;
     const char *function;
-    const char *title;  /* "main"; "fact(n=2)" where a function has more than one frame */
-    GPtrArray *inlined; /* names of the inlined calls that it is now inside, outermost first;
-                           NULL if there are none */
+    const char *title;       /* "main"; "fact(n=2)" where a function has more than one frame */
+    const char *permissions; /* "r-x", for a region of a map; else NULL */
+    GPtrArray *inlined;      /* names of the inlined calls that it is now inside, outermost first;
+                                NULL if there are none */
     uint64_t folded;
     uint64_t frame_pointer; /* where its frame pointer points, or 0 if it has set none */
     GArray *slots;          /* Slot, highest address first */

@@ -324,9 +324,21 @@ static void touch_far(Shadow *shadow, const Touch *touch) {
     shadow->far_touches[shadow->far_count++ % FAR_TOUCHES] = *touch;
 }
 
+/* Single bytes are left aside: text reads better whole. */
+static void note_inner_access(Shadow *shadow, uint64_t address, uint64_t size) {
+    bool is_inner = (size == sizeof(int16_t) || size == sizeof(int32_t)) && address % size == 0 &&
+                    address % shadow->arch->word != 0;
+    const Frame *owner = is_inner ? shadow_frame_holding(shadow, address) : NULL;
+    if (owner && owner->function && owner->facts->inner_accesses &&
+        owner->cfa - address < FARTHEST_INNER_ACCESS)
+        owner->facts->inner_accesses[owner->cfa - address] = (uint8_t)size;
+}
+
 void memory_touch(Shadow *shadow, uint64_t address, uint64_t size) {
     Touch *touch = &shadow->touches[shadow->touch_count++ % RECENT_TOUCHES];
     *touch = (Touch){{address, address + size}, shadow->step};
+    if (G_UNLIKELY(shadow->tables->lacks_variables) && shadow->recording)
+        note_inner_access(shadow, address, size);
     if (!shadow_on_stack(shadow, address))
         touch_global(shadow, address);
     else if (shadow->top &&

@@ -1,6 +1,7 @@
 /* A stack: which of its frames a memory holds, and which addresses each of them has. */
+#include "base/arrays.h"
 #include "base/limits.h"
-#include "inspect/memory/writer.h"
+#include "inspect/memory/edges.h"
 
 /* The frames that are not folded, outermost first. */
 typedef struct {
@@ -168,6 +169,19 @@ static void add_frameless(SlotWriter writer, uint64_t start, GArray *frames) {
         g_array_prepend_val(frames, frame);
 }
 
+Range memory_stack_span(const Memory *memory, const MemoryStack *stack) {
+    Range span = {UINT64_MAX, 0};
+    FOR_EACH_IN (const MemoryFrame, frame, stack->frames) {
+        FOR_EACH_INDEX (i, frame->slots) {
+            const MemorySlot *slot = memory_slot(memory, i);
+            if (slot->size)
+                span = (Range){MIN(span.start, slot->address),
+                               MAX(span.end, slot->address + slot->size)};
+        }
+    }
+    return span.end ? span : (Range){stack->stack_pointer, stack->stack_pointer};
+}
+
 /* No register points into a stack that waits. */
 static void forget_bases(const SlotWriter *writer, unsigned first_slot) {
     for (unsigned i = first_slot; i < writer->slots->len; i++)
@@ -194,6 +208,10 @@ MemoryStack stack_read(SlotWriter *writer, bool is_running) {
     stack.live_count = stack.frames->len;
     if (writer->request.extent != MEMORY_RUNNING_FRAME)
         stack_add_popped(writer, chain.count ? MIN(bottom, chain.tops[0]) : bottom, stack.frames);
+    if (writer->request.extent == MEMORY_NEARBY && shadow->stack == 0)
+        stack_add_above(writer, &stack);
+    if (writer->request.words)
+        stack_add_words(writer, &stack);
     if (!is_running)
         forget_bases(writer, first_slot);
     for (unsigned i = 0; is_running && i < chain.count; i++)

@@ -183,6 +183,17 @@ static uint64_t end_of_pieces(const SlotWriter *writer, const StackedArgument *a
     return MAX(end, run.end);
 }
 
+/* Where nothing gives types, one wide store may set several numbers that are later used one by one.
+ * Their size, or 0. */
+static unsigned size_as_accessed(const SlotWriter *writer, Range run) {
+    const Frame *frame = writer->frame;
+    const uint8_t *sizes = frame && frame->function ? frame->facts->inner_accesses : NULL;
+    for (uint64_t at = run.start; sizes && at < run.end; at++)
+        if (frame->cfa - at < FARTHEST_INNER_ACCESS && sizes[frame->cfa - at])
+            return sizes[frame->cfa - at];
+    return 0;
+}
+
 static uint64_t add_written(SlotWriter *writer, Range range) {
     const Shadow *shadow = writer->shadow;
     const ShadowCell *cell = cells_at(&shadow->cells, range.start);
@@ -198,12 +209,16 @@ static uint64_t add_written(SlotWriter *writer, Range range) {
         add_argument(writer, run, &site->argument);
         return run.end;
     }
+    Range whole = run;
     bool is_one_value =
         size == X87_BYTES || stored_type(writer, site, size) || temporary_type(writer, site, size);
     bool may_be_words = size <= LONGEST_SPLIT || cell->marks[run.start % LANE] & MARK_DAMAGED;
     if (size > word && !is_one_value &&
         (writer->request.by_word || (may_be_words && !holds_text(writer, run))))
         run.end = run.start + word;
+    unsigned accessed = size_as_accessed(writer, whole);
+    if (accessed && run.start % accessed == 0 && !(cell->marks[0] & MARK_DAMAGED))
+        run.end = MIN(run.end, run.start + accessed);
     add_temporary(writer, run, site);
     return run.end;
 }
