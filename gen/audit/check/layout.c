@@ -137,7 +137,7 @@ static bool take_border(ClaimedRow *row, const ClaimedRow *border) {
 }
 
 static GArray *rows_as_read(const GArray *drawn, DiagramReading reading) {
-    GArray *rows = g_array_new(FALSE, FALSE, sizeof(ClaimedRow));
+    GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(ClaimedRow), drawn->len + 1);
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(ClaimedRow));
     for (unsigned i = 0; i < drawn->len; i++) {
         const ClaimedRow *row =

@@ -360,7 +360,8 @@ void check_places(const RowLayout *layout, const GArray *facts, Report *report) 
     g_autoptr(GArray) ties = g_array_new(FALSE, FALSE, sizeof(Tie));
     PlaceSolver solver = {layout, ties, .node_count = layout->rows->len};
     add_ties(&solver, facts, report);
-    g_autofree PlaceNode *nodes = solver.nodes = g_new(PlaceNode, solver.node_count);
+    g_autofree PlaceNode *nodes = g_new(PlaceNode, solver.node_count);
+    solver.nodes = nodes;
     PlaceFit fit = solve(&solver, NULL);
     solver.is_unordered = fit.reversals > MAX(1, fit.steps / 4);
     report->claims += fit.checked;

@@ -51,8 +51,9 @@ static int find_tail(const CharacterGrid *grid, int head, int column) {
 }
 
 void arrows_read(ClaimedDiagram *diagram) {
-    CharacterGrid grid = {(int)(diagram->last - diagram->first) + 1, NULL};
-    g_autofree void *memory = grid.lines = g_malloc0_n(grid.count, sizeof *grid.lines);
+    int count = (int)(diagram->last - diagram->first) + 1;
+    g_autofree void *memory = g_new0(gunichar, count * (size_t)COLUMNS);
+    CharacterGrid grid = {count, memory};
     for (int line = 0; line < grid.count; line++) {
         const char *at = diagram->first[line].text;
         for (unsigned column = 0; *at && column < COLUMNS; at = g_utf8_next_char(at)) {
