@@ -2,6 +2,7 @@
 
 #include "analysis/hazards/hazards.h"
 #include "analysis/hazards/leaks.h"
+#include "analysis/threads/threads.h"
 #include "base/limits.h"
 
 #define CHECKPOINTS 16
@@ -23,6 +24,7 @@ static void keep_checkpoint(Shadow *shadow, uint64_t *bytes_held, bool is_needed
 
 static void walk(Analysis *analysis) {
     g_autoptr(Shadow) shadow = shadow_new_recording(analysis);
+    g_autoptr(ThreadSurvey) threads = threads_new(analysis);
     StepNumber count = analysis->trace->step_count;
     StepNumber interval = MAX(count / CHECKPOINTS, CHECKPOINT_STEPS), next = interval;
     /* A folded page always ends with its last steps. */
@@ -31,7 +33,10 @@ static void walk(Analysis *analysis) {
     for (const Record *record; (record = cursor_peek(shadow->cursor));) {
         if (record->kind == RECORD_INSTRUCTION || record->kind == RECORD_LIBRARY_CALL)
             analysis->run_counts[record->instruction->index]++;
-        shadow_advance(shadow, record);
+        if (G_UNLIKELY(record->detail || threads->races))
+            threads_advance(threads, shadow, record);
+        else
+            shadow_advance(shadow, record);
         if (G_UNLIKELY(shadow->done == MIN(next, last))) {
             bool is_last = shadow->done == last;
             keep_checkpoint(shadow, &bytes_held, is_last);
@@ -40,6 +45,7 @@ static void walk(Analysis *analysis) {
         }
     }
     hazards_check_ending(shadow);
+    deadlock_report(threads, shadow);
     leaks_report(shadow);
 }
 
@@ -90,6 +96,7 @@ Analysis *analysis_new(const Trace *trace, GArray *findings) {
         .events = g_array_new(FALSE, FALSE, sizeof(Event)),
         .run_counts = g_new0(uint32_t, trace->instruction_count),
         .frame_sizes = g_new0(uint64_t, trace->image->functions->len),
+        .sync = sync_history_new(trace),
         .tables = tables_new(trace),
     };
     analysis->tables->checkpoints = g_ptr_array_new_with_free_func(free_checkpoint);
@@ -101,6 +108,7 @@ Analysis *analysis_new(const Trace *trace, GArray *findings) {
 
 void analysis_free(Analysis *analysis) {
     tables_free(analysis->tables);
+    sync_history_free(analysis->sync);
     g_free(analysis->frame_sizes);
     g_free(analysis->run_counts);
     g_clear_pointer(&analysis->findings, g_array_unref);
@@ -111,13 +119,6 @@ void analysis_free(Analysis *analysis) {
 }
 
 uint32_t analysis_call_at(const Analysis *analysis, StepNumber step) {
-    unsigned low = 0, high = analysis->stretches->len;
-    while (low < high) {
-        unsigned middle = low + (high - low) / 2;
-        if (g_array_index(analysis->stretches, CallStretch, middle).step <= step)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? g_array_index(analysis->stretches, CallStretch, low - 1).call : NO_CALL;
+    unsigned count = steps_count_up_to(analysis->stretches, step);
+    return count ? g_array_index(analysis->stretches, CallStretch, count - 1).call : NO_CALL;
 }

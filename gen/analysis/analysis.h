@@ -69,7 +69,8 @@ typedef struct {
     uint64_t deepest_bytes;
     uint32_t deepest_frames;
     bool has_several_stacks;
-    uint64_t *frame_sizes; /* by Function.index: its largest frame, return address included */
+    uint64_t *frame_sizes;    /* by Function.index: its largest frame, return address included */
+    struct SyncHistory *sync; /* see threads/sync.h */
     struct AnalysisTables *tables; /* what a replay needs to know ahead of time */
 } Analysis;
 

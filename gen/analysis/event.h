@@ -33,6 +33,8 @@
     ROW(CALLEE_SAVED_CLOBBERED, "callee-saved-clobbered", true)                                    \
     ROW(RETURN_ADDRESS_LOST, "return-address-lost", true)                                          \
     ROW(CALLER_SAVED_TRUSTED, "caller-saved-trusted", true)                                        \
+    ROW(DATA_RACE, "data-race", true)                                                              \
+    ROW(DEADLOCK, "deadlock", true)                                                                \
     ROW(TAIL_CALL, "tail-call", false)                                                             \
     ROW(STACK_OVERFLOW, "stack-overflow", true)
 
@@ -115,6 +117,10 @@
     ROW(LINK_NOT_RESTORED, RETURN_ADDRESS_LOST)                                                    \
     ROW(SCRATCH_CHANGED, CALLER_SAVED_TRUSTED)                                                     \
     ROW(SCRATCH_TRUSTED, CALLER_SAVED_TRUSTED)                                                     \
+    ROW(RACE, DATA_RACE)                                                                           \
+    ROW(LOST_UPDATE, DATA_RACE)                                                                    \
+    ROW(CIRCULAR_WAIT, DEADLOCK)                                                                   \
+    ROW(ALL_WAIT, DEADLOCK)                                                                        \
     ROW(TAIL_CALL, TAIL_CALL)                                                                      \
     ROW(OVERFLOW_DEEP, STACK_OVERFLOW)                                                             \
     ROW(OVERFLOW_LARGE, STACK_OVERFLOW)
@@ -175,6 +181,13 @@ typedef enum {
     ORIGIN_NULL_FOR_LOCAL, /* returned the null pointer, in place of a local's address */
 } OriginKind;
 
+/* The earlier of two accesses that race. */
+typedef struct {
+    ThreadNumber thread;
+    const Instruction *instruction;
+    bool writes;
+} Rival;
+
 #define MOST_VICTIMS 5
 
 /* The facts that its cause has no use for are zero. */
@@ -224,6 +237,10 @@ typedef struct {
     const Type *expected, *given; /* by and to that conversion; for a pointer, its target */
     uint32_t more_blocks;         /* that are lost with its subject */
     uint64_t more_bytes;
+
+    bool writes; /* the access that races with its rival */
+    Rival rival;
+    const GArray *stuck; /* StuckThread: those of a deadlock */
 
     const WitnessFinding *finding; /* the witness', if it comes from one */
     EventSubject operands[2];      /* that hold its left and its right */

@@ -112,7 +112,8 @@ typedef struct AnalysisTables {
     GPtrArray *checkpoints;  /* Shadow, by step */
     StepNumber last_events[EVENT_KIND_COUNT];
     Spellings *spellings;
-    bool mentions_copy; /* these two serve the first pass alone */
+    struct Races *races; /* during the first pass, once there is a second thread */
+    bool mentions_copy;  /* these two serve the first pass alone */
     ExpandedCopy copy;
     GHashTable *closed_files; /* the address of each, to the step that closed it */
     uint32_t excused_calls;   /* see homework_excuse_callers */

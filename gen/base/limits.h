@@ -14,6 +14,8 @@
 #define LIMIT_GUEST_ARGUMENTS (2 * MIB)
 #define LIMIT_GUEST_SIGNALS 100000 /* that are handled */
 #define LIMIT_GUEST_THREADS 128    /* in a whole run, the first included; a ThreadSet holds them */
+#define LIMIT_RACE_MEMORY (16 * MIB)  /* that is watched for races */
+#define LIMIT_RACE_CALL_BYTES 4096ULL /* of what one library call reads or writes */
 #define LIMIT_TRACE_SIZE (1024 * MIB)
 #define LIMIT_TRACE_BULK (64 * MIB)   /* what memset, read, `rep` and their like move in a run */
 #define LIMIT_TRACE_SPREAD (32 * MIB) /* pages that hold a store or the edge of a heap block */

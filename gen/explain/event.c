@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "explain/ending.h"
 #include "explain/event_words.h"
+#include "explain/threads.h"
 
 #define TITLE_PHRASE(id, name, is_hazard) PHRASE_EVENT_TITLE_##id,
 #define CAUSE_PHRASE(id, kind) PHRASE_EVENT_##id,
@@ -115,6 +116,10 @@ static const Statement *say_what_happened(Pool *pool, const Event *event, const 
     static const PhraseId phrases[] = {EVENT_CAUSES(CAUSE_PHRASE)};
     if (event->finding)
         return say_finding(pool, event, phrases[event->cause], actor);
+    if (event->kind == EVENT_DATA_RACE)
+        return say_race(pool, event, phrases[event->cause]);
+    if (event->kind == EVENT_DEADLOCK)
+        return say_deadlock(pool, event, phrases[event->cause]);
     const EventSubject *subject = &event->subject;
     const Statement *object = say_subject(pool, subject);
     const Statement *reg = say_register(pool, event->reg, event->register_size);

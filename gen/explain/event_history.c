@@ -11,11 +11,12 @@ static const Statement *say_numbered(Pool *pool, SourceLine line, bool names_fil
                {"file", say_name(pool, line.source->name)});
 }
 
+const Statement *say_line_in(Pool *pool, const Image *image, SourceLine line) {
+    return line.source && line.line ? say_numbered(pool, line, image->sources->len > 1) : NULL;
+}
+
 const Statement *explain_event_line(Pool *pool, const Event *event) {
-    SourceLine line = event_line(event);
-    return line.source && line.line
-               ? say_numbered(pool, line, event->trace->image->sources->len > 1)
-               : NULL;
+    return say_line_in(pool, event->trace->image, event_line(event));
 }
 
 /* It names its file if that is not the event's. NULL if the line is not known. */

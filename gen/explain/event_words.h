@@ -1,7 +1,7 @@
 /* The parts of an event's text, which explain/event.c puts together. */
 #pragma once
 
-#include "analysis/event.h"
+#include "analysis/threads/sync.h"
 #include "explain/statement.h"
 #include "image/subobject.h"
 
@@ -15,6 +15,9 @@ const Statement *say_bytes(Pool *pool, uint64_t count);
 /* The source's words for the null pointer, the divisor or the argument in question. */
 const Statement *say_culprit(Pool *pool, const Event *event);
 
+/* threads.c: its name, or else what kind of object such a call takes. */
+const Statement *say_sync_object(Pool *pool, const EventSubject *subject, SyncEffect effect);
+
 /* event.c */
 const Statement *say_victims(Pool *pool, const Event *event, PhraseId phrase);
 
@@ -25,3 +28,6 @@ const Statement *say_finding(Pool *pool, const Event *event, PhraseId phrase,
 /* event_history.c: whole sentences on where its cause lies, and on what came of it. */
 const Statement *say_cause(Pool *pool, const Event *event);
 const Statement *say_sequel(Pool *pool, const Event *event);
+
+/* "line 7", with its file if there are several. NULL if the line is not known. */
+const Statement *say_line_in(Pool *pool, const Image *image, SourceLine line);

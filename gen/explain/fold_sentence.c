@@ -10,6 +10,7 @@ static const Statement *counted(Pool *pool, PhraseId many, uint32_t count, const
         [PHRASE_FOLD_MORE_CALLS] = PHRASE_FOLD_MORE_CALLS_ONE,
         [PHRASE_FOLD_OTHER_CALLS] = PHRASE_FOLD_OTHER_CALLS_ONE,
         [PHRASE_FOLD_ENDS] = PHRASE_FOLD_ENDS_ONE,
+        [PHRASE_THREAD_SWITCHES] = PHRASE_THREAD_SWITCH,
         [PHRASE_BRIDGE_ALLOCATES] = PHRASE_BRIDGE_ALLOCATES_ONE,
         [PHRASE_BRIDGE_FREES] = PHRASE_BRIDGE_FREES_ONE,
     };
@@ -66,6 +67,7 @@ const Statement *fold_sentence(Pool *pool, const Image *image, const Fold *fold)
     }
     statements_add(items, counted(pool, PHRASE_FOLD_OTHER_CALLS, fold->other_calls, NULL));
     statements_add(items, counted(pool, PHRASE_FOLD_ENDS, fold->calls_ended, NULL));
+    statements_add(items, counted(pool, PHRASE_THREAD_SWITCHES, fold->switches, NULL));
     if (fold->is_bridge)
         return bridge_sentence(pool, fold, say_list(pool, items));
     PhraseId id = !items->len      ? PHRASE_FOLD_PLAIN

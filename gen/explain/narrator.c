@@ -9,6 +9,9 @@
 /* Far enough back to have seen the comparison that a branch acts on. */
 enum { LOOKBEHIND = 8 };
 
+/* How much of C a step is told in. */
+typedef enum { NAMES_ALL, NAMES_OF_MEMORY, NAMES_NONE } Naming;
+
 struct Narrator {
     const Analysis *analysis;
     Meanings *meanings;
@@ -81,6 +84,19 @@ static const Meaning *trusted_meaning(StepContext *context) {
     return is_bent || is_opaque ? bare_meaning(context) : meaning;
 }
 
+/* A register keeps the value that it loaded, whatever another thread has since stored there. */
+static const Meaning *meaning_without_copies(StepContext *context) {
+    const Instruction *instruction = context->instruction;
+    Meaning *meaning = POOL_COPY(context->pool, trusted_meaning(context));
+    for (unsigned i = 0; i < MOST_OPERANDS; i++) {
+        meaning->src[i] = instruction->src[i].kind == OPERAND_REGISTER ? NULL : meaning->src[i];
+        meaning->dst[i] = NULL;
+    }
+    meaning->call = meaning->condition = NULL;
+    meaning->idiom.kind = IDIOM_NONE;
+    return meaning;
+}
+
 static void forget_last_step(Narrator *narrator) {
     if (narrator->comparison.step == narrator->position) {
         Pool kept = narrator->pool;
@@ -108,7 +124,7 @@ static void read_operands(StepContext *context) {
     }
 }
 
-static void begin(Narrator *narrator, StepContext *step, StepNumber number, bool is_bare) {
+static void begin(Narrator *narrator, StepContext *step, StepNumber number, Naming naming) {
     const Record *record = replay_seek(narrator->behind, number);
     const Image *image = narrator->analysis->trace->image;
     const Call *call = replay_call(narrator->behind, 0);
@@ -137,7 +153,11 @@ static void begin(Narrator *narrator, StepContext *step, StepNumber number, bool
         call ? say_name(step->pool, call->function->name) : SAY(step->pool, PHRASE_NAME_THIS_CODE);
     step->sp_before = read_register(step, step->arch->sp);
     step->fp_before = read_register(step, step->arch->fp);
-    step->meaning = is_bare ? bare_meaning(step) : trusted_meaning(step);
+    step->meaning = naming == NAMES_ALL    ? trusted_meaning(step)
+                    : naming == NAMES_NONE ? bare_meaning(step)
+                                           : meaning_without_copies(step);
+    if (trace_thread_of(step->trace, narrator->comparison.step) != record->thread)
+        narrator->comparison.step = 0;
     read_operands(step);
     name_end_pointer(step);
 }
@@ -181,7 +201,7 @@ void narrator_approach(Narrator *narrator, StepNumber step) {
     for (StepNumber skipped = from; skipped < step; skipped++) {
         StepContext context;
         forget_last_step(narrator);
-        begin(narrator, &context, skipped, false);
+        begin(narrator, &context, skipped, NAMES_ALL);
         apply(narrator, &context);
     }
 }
@@ -232,9 +252,9 @@ static bool transfers_control(const Record *record) {
 }
 
 /* Gives the reason if the sentences have a false claim. */
-static const char *tell(Narrator *narrator, StepNumber step, bool is_bare) {
+static const char *tell(Narrator *narrator, StepNumber step, Naming naming) {
     StepContext context;
-    begin(narrator, &context, step, is_bare);
+    begin(narrator, &context, step, naming);
     const Statement *entry = tell_entry(&context);
     prepare_call(&context);
     prepare_return(&context);
@@ -269,18 +289,26 @@ static void report_fault(const Narrator *narrator, const char *fault) {
           record->instruction->mnemonic, record->instruction->address, fault);
 }
 
-/* A false telling gives way to one without C's names, and that to the mnemonic alone. */
+static const char *tell_again(Narrator *narrator, StepNumber step, Naming naming) {
+    narrator->telling = (Telling){.notes = narrator->telling.notes};
+    narrator->comparison.step = 0;
+    return tell(narrator, step, naming);
+}
+
+/* A false telling gives way to one without C's names, and that to the mnemonic alone. It is no
+ * mistake of ours that a name goes out of date while its thread is interrupted. */
 const Telling *narrator_tell(Narrator *narrator, StepNumber step) {
     Pool *pool = &narrator->pool;
     Telling *telling = &narrator->telling;
     forget_last_step(narrator);
-    const char *fault = tell(narrator, step, false);
+    const char *fault = tell(narrator, step, NAMES_ALL);
     if (!fault)
         return telling;
-    report_fault(narrator, fault);
-    *telling = (Telling){.notes = telling->notes};
-    narrator->comparison.step = 0;
-    if (tell(narrator, step, true))
+    if (!trace_turn_of(narrator->analysis->trace, step))
+        report_fault(narrator, fault);
+    else if (!tell_again(narrator, step, NAMES_OF_MEMORY))
+        return telling;
+    if (tell_again(narrator, step, NAMES_NONE))
         telling->sentences =
             SAY(pool, PHRASE_EFFECT_PLAIN,
                 {"mnemonic", say_name(pool, telling->record->instruction->mnemonic)});

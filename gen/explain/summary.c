@@ -58,7 +58,8 @@ static bool is_listed(const PageContext *context, EventKind kind) {
 static const Statement *step_and_line(const PageContext *context, const GArray *beats,
                                       const Event *event) {
     const Statement *step = step_name(context, beats, event->step);
-    const Statement *line = explain_event_line(context->pool, event);
+    bool names_lines = event->kind == EVENT_DATA_RACE || event->kind == EVENT_DEADLOCK;
+    const Statement *line = names_lines ? NULL : explain_event_line(context->pool, event);
     return line ? SAY(context->pool, PHRASE_SUMMARY_STEP_ON, {"step", step}, {"line", line}) : step;
 }
 

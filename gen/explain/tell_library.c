@@ -1,7 +1,7 @@
 /* Sentences for what happens out of sight: a library call or a system call, as one step. */
 #include "explain/library_writes.h"
-#include "explain/processes.h"
 #include "explain/stacks.h"
+#include "explain/threads.h"
 #include "libc/functions.h"
 
 enum { MOST_BLOCKS = 4 };
@@ -43,8 +43,13 @@ static void add_effects(StepContext *context, GPtrArray *effects) {
                        SAY(pool, block->is_free ? PHRASE_LIBRARY_FREES : PHRASE_LIBRARY_ALLOCATES,
                            {"bytes", say_count(pool, block->size, UNIT_BYTE)}));
     }
-    add_library_writes(context, effects);
-    statements_add(effects, process_deed(pool, context->trace, context->record));
+    bool returns = context->record->outcome == OUTCOME_DONE;
+    if (returns)
+        add_thread_deeds(context->inspector, context->record, effects);
+    if (!deeds_cover_writes(context->record))
+        add_library_writes(context, effects);
+    if (!returns)
+        add_thread_deeds(context->inspector, context->record, effects);
     if (detail->err)
         statements_add(effects, SAY(pool, PHRASE_LIBRARY_COMPLAINS));
 }
@@ -73,7 +78,7 @@ static const Statement *library_outcome(StepContext *context) {
     case OUTCOME_CALLED_BACK:
         return SAY(pool, PHRASE_LIBRARY_CALLS_BACK);
     case OUTCOME_BLOCKED:
-        return SAY(pool, PHRASE_THREAD_WAITS);
+        return NULL; /* its deeds say so */
     case OUTCOME_JUMPED:
         if (switches_stacks(context))
             return say_jump_to_stack(context->inspector);

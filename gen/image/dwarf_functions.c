@@ -37,6 +37,32 @@ static bool is_thread_local(const LocationList *list) {
     return last == DW_OP_form_tls_address || last == DW_OP_GNU_push_tls_address;
 }
 
+/* A function's static is `name.1` to gcc, and `function.name` to clang. */
+static bool is_symbol_of(const char *symbol, const char *name, const Function *function) {
+    if (!function)
+        return g_str_equal(symbol, name);
+    g_auto(GStrv) parts = g_strsplit(symbol, ".", 2);
+    return parts[0] && parts[1] && g_str_equal(parts[!g_ascii_isdigit(*parts[1])], name);
+}
+
+/* Some compilers give it no location, so it is found by its symbol. False unless just one fits. */
+static bool add_thread_local(Image *image, Variable *variable, const Function *function) {
+    unsigned count = 0;
+    uint64_t offset = 0;
+    FOR_EACH_IN (const Symbol, symbol, image->tables->symbols) {
+        if (symbol->type == STT_TLS && is_symbol_of(symbol->name, variable->name, function)) {
+            offset = symbol->range.start - image->bias;
+            count++;
+        }
+    }
+    if (count != 1 || !variable->type->size ||
+        !range_covers((Range){0, image->tls_size}, offset, variable->type->size))
+        return false;
+    variable->range = (Range){offset, offset + variable->type->size};
+    g_ptr_array_add(image->thread_locals, variable);
+    return true;
+}
+
 static void read_variable(FunctionReader *reader, Dwarf_Die *die, Function *function,
                           const Scope *scope) {
     Image *image = reader->image;
@@ -59,9 +85,13 @@ static void read_variable(FunctionReader *reader, Dwarf_Die *die, Function *func
         variable->range = (Range){start, start + variable->type->size};
         if (section && variable->type->size <= section->range.end - start)
             g_ptr_array_add(image->globals, variable);
-    } else if (function && !is_thread_local(variable->locations)) {
-        g_ptr_array_add(function->variables, variable);
+        return;
     }
+    bool is_local_to_thread = is_thread_local(variable->locations);
+    if (image->tls_size && (is_local_to_thread || !variable->locations) && !variable->is_parameter)
+        is_local_to_thread |= add_thread_local(image, variable, function);
+    if (function && !is_local_to_thread)
+        g_ptr_array_add(function->variables, variable);
 }
 
 static void read_scope(FunctionReader *reader, Dwarf_Die *die, Function *function,

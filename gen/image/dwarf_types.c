@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "image/dwarf.h"
 #include "image/type_maker.h"
 
@@ -201,10 +202,37 @@ const Type *type_reader_function(TypeReader *reader, Dwarf_Die *die) {
     return function;
 }
 
+static SyncType sync_type_named(const char *name) {
+    static const char *const names[] = {
+        [SYNC_TYPE_LOCK] = "pthread_mutex_t pthread_rwlock_t pthread_spinlock_t mtx_t",
+        [SYNC_TYPE_QUEUE] = "pthread_cond_t pthread_barrier_t cnd_t",
+        [SYNC_TYPE_SEMAPHORE] = "sem_t",
+        [SYNC_TYPE_ATTRIBUTES] =
+            "pthread_attr_t pthread_mutexattr_t pthread_condattr_t "
+            "pthread_rwlockattr_t pthread_barrierattr_t pthread_once_t once_flag"};
+    for (SyncType kind = 0; name && kind < G_N_ELEMENTS(names); kind++)
+        if (names[kind] && word_in(names[kind], name))
+            return kind;
+    return SYNC_TYPE_NONE;
+}
+
+static bool finish_record(TypeReader *reader, Type *record);
+
+static const Type *sync_type(TypeReader *reader, const Type *inner, const char *name) {
+    finish_record(reader, (Type *)inner);
+    Type *type = type_new(reader->image, type_is_aggregate(inner) ? TYPE_UNION : inner->kind, name,
+                          inner->size);
+    type->alignment = inner->alignment;
+    type->sync = sync_type_named(name);
+    return type;
+}
+
 /* A number keeps its typedef's name, and one for `unsigned char`, as `uint8_t`, is no character. */
 static const Type *read_typedef(TypeReader *reader, Dwarf_Die *die) {
     const char *name = die_name(reader->image, die);
     const Type *type = type_of(reader, die, name);
+    if (sync_type_named(name) != SYNC_TYPE_NONE && is_in_system_header(die))
+        return sync_type(reader, type, name);
     if (!name || (type->kind != TYPE_INTEGER && type->kind != TYPE_CHAR))
         return type;
     Type *renamed = type_renamed(reader->image, type, name);
@@ -289,8 +317,6 @@ static bool is_named_in_sources(const Image *image, const Member *member) {
             return true;
     return false;
 }
-
-static bool finish_record(TypeReader *reader, Type *record);
 
 static bool read_member(TypeReader *reader, Dwarf_Die *die, const Type *record, Member *member) {
     if (dwarf_tag(die) != DW_TAG_member)

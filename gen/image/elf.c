@@ -53,6 +53,10 @@ static bool read_program_header(Image *image, const GElf_Phdr *header) {
     const ElfObject *object = image->tables->object;
     if (header->p_filesz && !file_holds(object, header->p_offset, header->p_filesz))
         return false;
+    if (header->p_type == PT_TLS) {
+        image->tls_size = header->p_memsz;
+        image->tls_alignment = header->p_align;
+    }
     if (header->p_type == PT_GNU_STACK)
         image->executable_stack = header->p_flags & PF_X;
     if (header->p_type == PT_INTERP && header->p_filesz) {

@@ -51,6 +51,7 @@ static Image *image_new(const Program *program) {
         .functions = g_ptr_array_new_with_free_func((GDestroyNotify)function_free),
         .instructions = g_ptr_array_new_with_free_func(g_free),
         .globals = g_ptr_array_new(),
+        .thread_locals = g_ptr_array_new(),
         .sources = program->sources,
         .producer = program->producer,
         .tables = tables,
@@ -176,6 +177,7 @@ void image_free(Image *image) {
     g_ptr_array_unref(image->functions);
     g_ptr_array_unref(image->instructions);
     g_ptr_array_unref(image->globals);
+    g_ptr_array_unref(image->thread_locals);
     g_hash_table_unref(tables->data_labels);
     g_hash_table_unref(tables->frame_bases);
     g_hash_table_unref(tables->library_types);

@@ -85,11 +85,13 @@ typedef struct Image {
 
     StartKind start_kind;
     const Function *start;
-    GPtrArray *functions;    /* Function: the example's code, by address */
-    GPtrArray *instructions; /* Instruction: all of theirs, so that [i]->index == i */
-    GPtrArray *globals;      /* Variable: the example's globals and statics, by address */
-    GPtrArray *sources;      /* Source: the program's, or those an ELF names within the root */
-    const char *producer;    /* the compiler that an ELF's debug information names, or NULL */
+    GPtrArray *functions;     /* Function: the example's code, by address */
+    GPtrArray *instructions;  /* Instruction: all of theirs, so that [i]->index == i */
+    GPtrArray *globals;       /* Variable: the example's globals and statics, by address */
+    GPtrArray *thread_locals; /* Variable: their ranges are offsets in a block of `tls_size` */
+    uint64_t tls_size, tls_alignment;
+    GPtrArray *sources;   /* Source: the program's, or those an ELF names within the root */
+    const char *producer; /* the compiler that an ELF's debug information names, or NULL */
     struct ImageTables *tables;
 } Image;
 

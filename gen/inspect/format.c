@@ -7,6 +7,7 @@
 #include "base/digits.h"
 #include "base/text.h"
 #include "inspect/decimal.h"
+#include "inspect/format_threads.h"
 
 /* In characters, before they are cut. */
 #define LONGEST_STRING 24
@@ -128,6 +129,7 @@ PhraseId pointee_phrase(PointeeKind kind) {
         [POINTEE_LIBRARY_CALLER] = PHRASE_ROW_TO_LIBRARY,
         [POINTEE_UNSEEN_CALLER] = PHRASE_ROW_TO_CALLER,
         [POINTEE_OVERWRITTEN] = PHRASE_ROW_OVERWRITTEN,
+        [POINTEE_THREAD] = PHRASE_LOCK_THREAD,
     };
     return kind < G_N_ELEMENTS(phrases) ? phrases[kind] : NO_PHRASE;
 }
@@ -156,6 +158,9 @@ static void append_pointer(GString *out, const ValueStyle *style, const Value *v
         break;
     case POINTEE_SYMBOL:
         text_append_printable(out, pointee->text);
+        break;
+    case POINTEE_THREAD:
+        format_thread(out, style->templates, pointee->distance);
         break;
     case POINTEE_ADDRESS:
         append_magnitude(out, value->bits, true);
@@ -237,6 +242,9 @@ static void append_value(GString *out, const ValueStyle *style, const Value *val
         break;
     case VALUE_FORMER_STACK:
         g_string_append(out, phrase_text(style->templates, PHRASE_STACKS_FORMER_BUFFER));
+        break;
+    case VALUE_SYNC:
+        format_sync(out, style->templates, value);
         break;
     case VALUE_VARIES:
         g_string_append(out, phrase_text(style->templates, PHRASE_ROW_VARIES));

@@ -81,8 +81,9 @@ typedef struct {
     Range range;
     IndexRange slots;
     bool in_scope;
-    bool is_gone;             /* its call has ended, or it is freed */
-    bool is_lost;             /* a block to which no pointer leads any more */
+    bool is_gone; /* its call has ended, or it is freed */
+    bool is_lost; /* a block to which no pointer leads any more */
+    bool is_thread_local;
     bool is_read_only;        /* a literal in the program, and not one of its arguments */
     const Operand *registers; /* that hold a loose variable */
     unsigned register_count;

@@ -182,6 +182,7 @@ Pointee read_pointee(const ValueReader *reader, uint64_t address, ProvenanceTag 
         return argument_pointee(reader, address, target);
     case AREA_HEAP:
         return (Pointee){.kind = is_stream(target) ? POINTEE_STREAM : POINTEE_HEAP};
+    case AREA_THREAD_LOCAL:
     case AREA_LIBRARY:
         return library_pointee(reader, address, target);
     case AREA_IMAGE:

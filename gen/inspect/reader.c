@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "analysis/threads/sync.h"
+
 #define MOST_ELEMENTS 24 /* more than the shortest elements that fit in a list as it is shown */
 
 static Value read_part(const ValueReader *reader, const Sample *sample, uint64_t at,
@@ -70,6 +72,12 @@ static Value as_pointer(const ValueReader *reader, Value value, ProvenanceTag ta
     if (pointee.kind == POINTEE_ADDRESS && tag == TAG_OPAQUE &&
         trace_area(reader->shadow->trace, address) == AREA_NONE)
         return of_kind(value, VALUE_VARIES);
+    int thread =
+        pointee.kind == POINTEE_LIBRARY
+            ? sync_thread_with_handle(reader->shadow->analysis->sync, address, reader->shadow->done)
+            : NO_THREAD;
+    if (thread != NO_THREAD)
+        pointee = (Pointee){POINTEE_THREAD, .distance = thread};
     value.pointee = POOL_COPY(reader->pool, &pointee);
     return of_kind(value, VALUE_POINTER);
 }
@@ -213,10 +221,28 @@ static Value read_members(const ValueReader *reader, const Sample *sample, uint6
     return value;
 }
 
+static Value read_sync(const ValueReader *reader, const Sample *sample, uint64_t at,
+                       const Type *type) {
+    const Shadow *shadow = reader->shadow;
+    uint64_t key = sync_key(shadow->trace, shadow->thread, sample->address + at);
+    SyncState state = sync_state_at(shadow->analysis->sync, key, shadow->done);
+    if (!sample->address || type->sync == SYNC_TYPE_ATTRIBUTES ||
+        (type->sync == SYNC_TYPE_SEMAPHORE && !state.has_value))
+        return (Value){.type = type, .kind = VALUE_VARIES};
+    /* The example may have assigned the initializer over a mutex that was left locked. */
+    bool is_fresh = type_is_aggregate(type) && sample->size >= at + type->size &&
+                    type->sync == SYNC_TYPE_LOCK && is_only_nuls(sample, at, type->size);
+    return (Value){.type = type,
+                   .kind = VALUE_SYNC,
+                   .sync = POOL_COPY(reader->pool, is_fresh ? &(SyncState){0} : &state)};
+}
+
 static Value read_part(const ValueReader *reader, const Sample *sample, uint64_t at,
                        const Type *type) {
     if (sample_is_blank(sample, at, type->size))
         return unknown_value(sample, at, type->size, type);
+    if (type->sync)
+        return read_sync(reader, sample, at, type);
     if (type->kind == TYPE_COMPLEX)
         return read_complex(reader, sample, at, type);
     if (!type_is_aggregate(type))

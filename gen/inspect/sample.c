@@ -28,6 +28,7 @@ static void put_meta(const ShadowValue *meta, unsigned offset, unsigned size, un
 
 void sample_memory(const Shadow *shadow, Range range, const Lifetime *past, Sample *sample) {
     sample->size = MIN(range.end - range.start, SAMPLE_BYTES);
+    sample->address = range.start;
     cursor_read(shadow->cursor, range.start, sample->size, sample->bytes);
     if (past || shadow_on_stack(shadow, range.start)) {
         sample_stack(shadow, range.start, past, sample);

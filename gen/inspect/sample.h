@@ -7,6 +7,7 @@
 
 typedef struct {
     unsigned size;
+    uint64_t address; /* 0 unless it is of memory */
     uint8_t bytes[SAMPLE_BYTES];
     uint8_t defined[SAMPLE_BYTES]; /* a bit for each bit */
     ProvenanceTag tags[SAMPLE_BYTES];

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/shadow/undefined.h"
+#include "analysis/threads/sync.h"
 #include "inspect/decimal.h"
 #include "inspect/format.h"
 
@@ -169,6 +170,9 @@ gboolean values_equal(const void *first, const void *second) {
         return floats_equal(a, b);
     case VALUE_POINTER:
         return pointees_equal(a->pointee, b->pointee);
+    case VALUE_SYNC:
+        return a->sync->count == b->sync->count && a->sync->holders == b->sync->holders &&
+               a->sync->waiters == b->sync->waiters;
     case VALUE_COMPLEX:
     case VALUE_LIST:
         return parts_equal(a, b);

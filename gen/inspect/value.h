@@ -21,6 +21,7 @@ typedef enum {
     POINTEE_LIBRARY_CALLER, /* a return address, as are the next two */
     POINTEE_UNSEEN_CALLER,  /* of --entry's function or a listing's */
     POINTEE_OVERWRITTEN,
+    POINTEE_THREAD, /* a `pthread_t`; its `distance` is the thread's number */
 } PointeeKind;
 
 /* What a pointer points to. */
@@ -52,6 +53,7 @@ typedef enum {
     VALUE_STRING,
     VALUE_LIST,   /* its parts are an array's first elements, or a struct's or union's members */
     VALUE_UNREAD, /* a part that lies too far into its list */
+    VALUE_SYNC,   /* a lock or its like, by its state */
     VALUE_VARIES, /* a number that depends on the C library */
     VALUE_STACK,  /* a buffer whose bytes are drawn as a stack of their own */
     VALUE_FORMER_STACK,
@@ -70,8 +72,9 @@ typedef struct Value {
     const Type *type; /* NULL if the run does not tell */
     const char *name; /* a member's, if it is a part of a list */
     union {
-        const Pointee *pointee;    /* a pointer's */
-        const char *text;          /* a string's bytes, or an enumerator's name */
+        const Pointee *pointee; /* a pointer's */
+        const char *text;       /* a string's bytes, or an enumerator's name */
+        const struct SyncState *sync;
         const struct Value *parts; /* a list's or a complex number's */
     };
     ValueKind kind;

@@ -75,7 +75,7 @@ static void add_fold(Builder *builder, uint64_t address, uint64_t size, Cell lab
 static Cell place_text(const Builder *builder, const Slot *slot) {
     if (!slot->address)
         return cell_of(builder->sheet, "....");
-    if (!builder->object || !builder->object->is_heap)
+    if (!builder->object || !builder->object->hides_addresses)
         return cell_address(builder->sheet, builder->diagram, slot->address);
     const GArray *slots = builder->object->slots;
     uint64_t start = MIN(slot_at(slots, 0)->address, slot_at(slots, slots->len - 1)->address);

@@ -25,6 +25,8 @@ typedef struct {
     StepNumber shown;        /* the step after which its memory is read */
     GPtrArray *instructions; /* each one's text; at the source level, each clause's */
     GArray *addresses;       /* uint64_t: each one's address; none at the source level */
+    ThreadNumber thread;
+    const char *thread_name; /* prose; NULL if the run has only one thread */
     const char *function;
     SourceLine line;
     unsigned last_line;  /* of the clauses that it quotes, or 0 */

@@ -5,6 +5,7 @@
 #include "explain/event.h"
 #include "explain/fold_sentence.h"
 #include "explain/source/plain_phrases.h"
+#include "explain/threads.h"
 #include "lesson/writer.h"
 
 static void scene_free(Scene *scene) {
@@ -68,6 +69,31 @@ void scene_mark_leaks(LessonWriter *writer, Scene *scene) {
     }
 }
 
+/* The switch that began the scene's turn, unless an earlier scene is of that turn or there is none
+ * to compare it with. */
+static const Statement *switch_before(LessonWriter *writer, const Scene *scene) {
+    Pool *pool = &writer->statements;
+    const Trace *trace = writer->analysis->trace;
+    const GPtrArray *scenes = writer->lesson->scenes;
+    const Scene *previous = scenes->len ? scenes->pdata[scenes->len - 1] : NULL;
+    const ThreadSwitch *turn = trace_turn_of(trace, scene->first);
+    if (turn && turn->step == scene->first)
+        return say_capitalized(pool, say_switch(pool, trace, turn));
+    if (!turn || !previous || previous->thread == turn->to)
+        return NULL;
+    return SAY(pool, PHRASE_TURN_EARLIER, {"switch", say_switch(pool, trace, turn)},
+               {"number", say_number(pool, route_heading_of(writer->route, turn->step))});
+}
+
+static void set_thread(LessonWriter *writer, Scene *scene) {
+    Pool *pool = &writer->statements;
+    const Trace *trace = writer->analysis->trace;
+    const Statement *turn = switch_before(writer, scene);
+    scene->thread = trace_thread_of(trace, scene->first);
+    scene->thread_name = lesson_word(writer, say_thread(pool, trace, scene->thread), AS_PROSE);
+    scene->text = turn ? lesson_word(writer, turn, AS_PROSE) : NULL;
+}
+
 Scene *lesson_add_scene(LessonWriter *writer, const Beat *beat) {
     Scene *scene = g_new0(Scene, 1);
     scene->number = beat->number;
@@ -76,6 +102,8 @@ Scene *lesson_add_scene(LessonWriter *writer, const Beat *beat) {
     if (beat->fold)
         scene->folded = lesson_word(
             writer, fold_sentence(&writer->statements, writer->image, beat->fold), AS_PROSE);
+    if (writer->analysis->trace->threads->len > 1)
+        set_thread(writer, scene);
     scene->instructions = g_ptr_array_new();
     scene->addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     scene->notes = g_ptr_array_new();

@@ -5,8 +5,11 @@
 #include "wording/phrases.h"
 
 char *scene_name(const Lesson *lesson, const Scene *scene) {
-    return phrase_fill(lesson->templates, PHRASE_SCENE_STEP, "number", DECIMAL_TEXT(scene->number),
-                       NULL);
+    g_autofree char *step = phrase_fill(lesson->templates, PHRASE_SCENE_STEP, "number",
+                                        DECIMAL_TEXT(scene->number), NULL);
+    return scene->thread_name ? phrase_fill(lesson->templates, PHRASE_THREAD_HEADING, "step", step,
+                                            "thread", scene->thread_name, NULL)
+                              : g_steal_pointer(&step);
 }
 
 static char *lines_of(const Lesson *lesson, const Scene *scene) {

@@ -45,9 +45,10 @@ static void set_place(Stage *stage, Scene *scene, const Telling *telling) {
     scene->function = function ? function->name : "";
     scene->depth = telling->call ? telling->call->depth : 1;
     scene->line = image_line_at(image, address);
-    bool continues =
-        previous && previous->last + 1 == scene->first && previous->depth == scene->depth &&
-        previous->line.source == scene->line.source && previous->line.line == scene->line.line;
+    bool continues = previous && previous->last + 1 == scene->first &&
+                     previous->depth == scene->depth && previous->thread == scene->thread &&
+                     previous->line.source == scene->line.source &&
+                     previous->line.line == scene->line.line;
     if (scene->line.source && scene->line.source->language == LANGUAGE_C && scene->line.line &&
         !continues)
         scene->statement = statement_at(stage, scene->line);

@@ -15,7 +15,8 @@ static void add_prose_between(LessonWriter *writer, Scene *scene, bool *is_seen,
 
 /* The jumps that lead to a step may be all the code of a line before it, as of `while (1) {`. */
 static void add_prose(LessonWriter *writer, Scene *scene, bool *is_seen, const SourceStep *step) {
-    bool follows_jumps = step->first > 1 && !step[-1].ends_call;
+    bool follows_jumps =
+        step->first > 1 && !step[-1].ends_call && !writer->route->steps[step->first].switched;
     add_prose_between(writer, scene, is_seen, follows_jumps ? step[-1].shown + 1 : step->first,
                       step->ends_call ? step->last : step->shown);
 }

@@ -56,7 +56,10 @@ typedef enum {
     SYNC_POSTS,
     SYNC_MEETS,     /* the others at a barrier */
     SYNC_RUNS_ONCE, /* or waits until another thread has */
-    SYNC_RESETS,    /* it initializes or destroys the object */
+    SYNC_RESETS,
+    SYNC_DESTROYS,
+    SYNC_SENDS, /* to a file or a pipe, from which another thread may receive */
+    SYNC_RECEIVES,
     SYNC_YIELDS,
     SYNC_ATOMIC, /* one operation on the memory that its `atomic` parameter points to */
 } SyncEffect;
@@ -89,8 +92,9 @@ typedef struct {
     ControlEffect control;
     SyncEffect sync;
     unsigned atomic;
-    bool gives_up; /* it waits only for a time, or not at all */
-    bool spins;    /* it waits in a loop of its own */
+    bool gives_up;         /* it waits only for a time, or not at all */
+    bool gives_own_handle; /* the running thread's `pthread_t` */
+    bool spins;            /* it waits in a loop of its own */
 } LibraryFunction;
 
 extern const LibraryFunction libc_functions[]; /* it ends with a row of zeros */
@@ -103,5 +107,8 @@ char *libc_name(const LibraryFunction *function);
 
 /* Whether its row has a whole prototype, and one that holds on such a target. */
 bool libc_is_declared(const LibraryFunction *function, bool has_soft_float);
+
+/* Whether such a call works on a lock, a condition variable, a semaphore or a barrier. */
+bool sync_has_object(SyncEffect effect);
 
 bool libc_never_returns(const LibraryFunction *function);

@@ -1,7 +1,7 @@
 #include "machine/cpu.h"
 
 #include "base/error.h"
-#include "machine/process.h"
+#include "machine/task.h"
 
 /* Unicorn's copy of its state has the float registers whole. Its layout is not promised, so they
  * are found by a mark in the first. */
@@ -98,6 +98,7 @@ void cpu_write_set(Machine *machine, RegisterSet set, const Bits *values) {
 }
 
 void cpu_set_thread_pointer(Machine *machine, uint64_t address) {
+    machine->task->thread_pointer = address;
     machine->cpu->set_thread_pointer(&machine->core, address, machine->is_alone);
 }
 

@@ -1,7 +1,7 @@
 /* Gathers what a library call or a system call does, and keeps the part that is the example's. */
 #include "libc/functions.h"
-#include "machine/process.h"
 #include "machine/streams.h"
+#include "machine/task.h"
 
 #define FEWEST_TO_MERGE 1024
 #define FARTHEST_BELOW_SP 512 /* that a red zone reaches, or a store that lowers it */
@@ -36,6 +36,13 @@ static bool is_in_own_frames(const Machine *machine, uint64_t address) {
            address + FARTHEST_BELOW_SP >= cpu_read(machine, machine->arch->sp);
 }
 
+/* In an arena of the library's. */
+static bool is_lent_to_example(const Machine *machine, const Arena *arena, uint64_t address) {
+    return range_holds(machine->layout.arguments, address) ||
+           range_holds(machine->task->locals, address) ||
+           (arena == machine->layout.thread_stacks && trace_stack_at(machine->trace, address));
+}
+
 void effects_note_write(Machine *machine, Arena *arena, uint64_t address, uint64_t size) {
     RunningLibraryCall *call = &machine->call;
     if (!call->instruction && !machine->step.site) {
@@ -46,8 +53,7 @@ void effects_note_write(Machine *machine, Arena *arena, uint64_t address, uint64
         call->lowest_write = MIN(call->lowest_write, address);
         return;
     }
-    if (arena->area == AREA_LIBRARY && !range_holds(machine->layout.arguments, address) &&
-        !(arena == machine->layout.thread_stacks && trace_stack_at(machine->trace, address)))
+    if (arena->area == AREA_LIBRARY && !is_lent_to_example(machine, arena, address))
         return;
     GArray *writes = machine->effects.writes;
     Range range = {address, address + size};

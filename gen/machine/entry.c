@@ -200,6 +200,8 @@ static void begin_entry(Machine *machine, EntryCause cause, const Instruction *f
         remember_memory(machine);
         streams_find(machine);
     }
+    if (!machine->task->has_entered)
+        thread_locals_place(machine);
     const Entry *entry = push_entry(machine, cause, sp);
     Bits registers[REGISTER_LIMIT] = {0};
     FOR_EACH_REGISTER (reg, arguments.registers) {

@@ -245,6 +245,7 @@ void layout_describe(Machine *machine) {
                        is_picolibc(machine->image, range) ? AREA_LIBRARY : AREA_IMAGE);
     }
     trace_add_area(trace, machine->layout.arguments, AREA_ARGUMENTS);
+    thread_locals_describe(machine);
     for (unsigned i = 0; i < machine->memory.arena_count; i++) {
         const Arena *arena = &machine->memory.arenas[i];
         if (arena->area == AREA_HEAP || arena->area == AREA_LIBRARY)

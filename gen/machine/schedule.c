@@ -14,6 +14,7 @@
  * been. So a short race is cut into often, and a long run has few switches. */
 #define FIRST_RANDOM_TURN 12
 #define TURNS_TO_GROW 4
+#define MOST_OVERTIME 32 /* steps by which a turn may go on, to end before something shared */
 
 /* The steps for which one state is watched for a repeat. */
 #define SHORTEST_WATCH 8
@@ -187,6 +188,23 @@ static bool may_stop_at(Machine *machine, uint64_t address) {
            !(next->mode && next->condition != CONDITION_NONE);
 }
 
+/* A switch before any other instruction would have the same outcome as a later one. */
+static bool may_touch_shared(const Arch *arch, const Instruction *instruction) {
+    const Operand *operands[] = {instruction->dst, instruction->src, instruction->src + 1};
+    for (unsigned i = 0; i < G_N_ELEMENTS(operands); i++)
+        if (operands[i]->kind == OPERAND_MEMORY && operands[i]->reg != arch->sp &&
+            operands[i]->reg != arch->fp && instruction->operation != OP_ADDRESS)
+            return true;
+    return instruction->operation == OP_CALL;
+}
+
+static bool is_time_up(Machine *machine, uint64_t address) {
+    uint64_t now = machine->trace->step_count, end = machine->schedule->turn_end;
+    return now >= end &&
+           (now >= end + MOST_OVERTIME ||
+            may_touch_shared(machine->arch, code_site_at(machine, address)->instruction));
+}
+
 void schedule_check_turn(Machine *machine, uint64_t address) {
     Schedule *schedule = machine->schedule;
     if (!schedule->turn_count)
@@ -197,7 +215,7 @@ void schedule_check_turn(Machine *machine, uint64_t address) {
         schedule_end_turn(machine, SWITCH_CHOSEN, address);
     else if (schedule->is_idle || is_spinning(machine, address))
         schedule_end_turn(machine, SWITCH_SPINS, address);
-    else if (machine->trace->step_count >= schedule->turn_end)
+    else if (is_time_up(machine, address))
         schedule_end_turn(machine, SWITCH_PREEMPTED, address);
 }
 

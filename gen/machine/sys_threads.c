@@ -34,14 +34,8 @@ static int64_t sys_gettid(Machine *machine, const Request *request) {
     return FIRST_PID + machine->task->number;
 }
 
-/* glibc keeps the thread's ID at one place in the structure that a pthread_t points to. */
-static void set_exit_futex(Machine *machine, Task *task, uint64_t address) {
-    task->exit_futex = address;
-    g_array_index(machine->trace->threads, Thread, task->number).id_address = address;
-}
-
 static int64_t sys_set_tid_address(Machine *machine, const Request *request) {
-    set_exit_futex(machine, machine->task, request->at[0]);
+    machine->task->exit_futex = request->at[0];
     return sys_gettid(machine, request);
 }
 
@@ -65,7 +59,7 @@ static int64_t sys_clone(Machine *machine, const Request *request) {
         return -EAGAIN;
     task->thread_pointer = os->has_tls_descriptors ? thread_pointer_in(machine, tls) : tls;
     task->entry_sp = layout_add_thread_stack(machine, stack);
-    set_exit_futex(machine, task, flags & CLONE_CHILD_CLEARTID ? child_id : 0);
+    task->exit_futex = flags & CLONE_CHILD_CLEARTID ? child_id : 0;
     uint32_t id = FIRST_PID + task->number;
     if (flags & CLONE_PARENT_SETTID)
         guest_put(machine, parent_id, &id, sizeof id);

@@ -24,6 +24,7 @@ typedef struct Task {
     bool has_entered; /* the example */
     uint64_t entry_sp;
     uint64_t thread_pointer; /* 0 if the kernel was never told of it */
+    Range locals;            /* the example's thread-local variables */
     uint64_t exit_futex;     /* a word that is cleared when it ends; or 0 */
     TaskSignals signals;
 
@@ -79,6 +80,10 @@ unsigned tasks_wake(Machine *machine, Awaited what, uint64_t key, unsigned most)
 
 /* Comes before a record, and marks the switch in the trace if the last one was another task's. */
 void task_claim_trace(Machine *machine, const Instruction *next, bool starts_afresh);
+
+/* thread_locals.c: as a task first enters the example, and when the run is over. */
+void thread_locals_place(Machine *machine);
+void thread_locals_describe(Machine *machine);
 
 /* schedule.c */
 typedef struct Schedule Schedule;

@@ -21,6 +21,8 @@ typedef enum __attribute__((packed)) {
 #define KEPT_AT_START (FOLD_SCENES - 2 * KEPT_AT_END)
 #define KEPT_BEFORE_FIXED 8
 
+#define FIXED_SWITCHES 12 /* the first between threads, each with the step before it */
+
 typedef struct {
     uint64_t address; /* of the call's latest step */
     uint32_t start;   /* where its steps begin in `pending` */
@@ -51,9 +53,14 @@ static void fix_landmarks(const Route *route, Choice *choices) {
     bool seen[EVENT_KIND_COUNT] = {false};
     for (unsigned i = 0; i < analysis->events->len; i++) {
         const Event *event = &g_array_index(analysis->events, Event, i);
-        if (!seen[event->kind])
+        if (!seen[event->kind] || event->cause == CAUSE_LOST_UPDATE)
             fix_step(route, choices, event->step);
         seen[event->kind] = true;
+    }
+    const GArray *switches = analysis->trace->switches;
+    for (unsigned i = 0; i < MIN(switches->len, FIXED_SWITCHES); i++) {
+        fix_step(route, choices, g_array_index(switches, ThreadSwitch, i).step - 1);
+        fix_step(route, choices, g_array_index(switches, ThreadSwitch, i).step);
     }
     fix_step(route, choices, analysis->deepest_step);
     StepNumber last = route->count;

@@ -174,7 +174,10 @@ Fold *fold_survey(FoldSurveyor *surveyor, StepNumber first, StepNumber last) {
                  .last_heading = route_heading_of(route, last),
                  .calls_ended = counts.ended,
                  .is_exact = counts.loop.steps == length || counts.steps_of_earlier == 0};
-    if (counts.loop.steps > length / 4) {
+    const GArray *switches = route->analysis->trace->switches;
+    fold.switches = steps_count_up_to(switches, last) - steps_count_up_to(switches, first - 1);
+    fold.is_exact &= !fold.switches;
+    if (counts.loop.steps > length / 4 && fold.switches <= 1) {
         fold.passes = counts.loop.passes;
         fold.head = counts.loop.head;
         fold.jump = counts.loop.jump;

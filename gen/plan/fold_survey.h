@@ -22,6 +22,7 @@ typedef struct {
 
     FoldedCallee callees[FOLD_CALLEES]; /* the most called first; the unused count 0 */
     uint32_t other_calls;
+    uint32_t switches;    /* between threads */
     uint32_t calls_ended; /* of those that began before it */
     bool is_exact;        /* it holds nothing but these passes and calls */
 

@@ -12,18 +12,20 @@ Route *route_new(const Analysis *analysis, Grouping grouping) {
     route->steps = g_new0(RouteStep, route->count + 2);
     route->instructions = g_new0(const Instruction *, trace->instruction_count + 1);
     g_autoptr(Cursor) cursor = cursor_new(trace);
-    bool entered = false;
+    bool entered = false, switched = false;
     for (const Record *record; (record = cursor_peek(cursor)); cursor_skip(cursor)) {
         if (record->kind != RECORD_ENTRY) {
             route->instructions[record->instruction->index] = record->instruction;
             route->steps[record->step] = (RouteStep){
                 .instruction = record->instruction->index,
                 .entered = entered,
+                .switched = switched,
                 .leaves = record->kind != RECORD_INSTRUCTION,
                 .comes_back = record->kind == RECORD_LIBRARY_RETURN,
             };
         }
         entered = record->kind == RECORD_ENTRY;
+        switched = record_is_switch(record);
     }
     group_steps(route, grouping);
     return route;
@@ -48,6 +50,30 @@ void route_free(Route *route) {
     g_free(route->instructions);
     g_free(route->steps);
     g_free(route);
+}
+
+StepNumber route_own_previous(const Route *route, StepNumber step) {
+    const Trace *trace = route->analysis->trace;
+    const ThreadSwitch *turn = route->steps[step].entered ? trace_turn_of(trace, step) : NULL;
+    if (!turn || turn->step != step)
+        return step - 1;
+    for (const ThreadSwitch *earlier = turn; earlier != (void *)trace->switches->data;)
+        if ((--earlier)->from == turn->to)
+            return earlier->step - 1;
+    return 0;
+}
+
+StepNumber route_own_next(const Route *route, StepNumber step) {
+    const Trace *trace = route->analysis->trace;
+    const ThreadSwitch *turn =
+        route->steps[step + 1].entered ? trace_turn_of(trace, step + 1) : NULL;
+    if (!turn || turn->step != step + 1)
+        return step < route->count ? step + 1 : 0;
+    const ThreadSwitch *end = &g_array_index(trace->switches, ThreadSwitch, trace->switches->len);
+    for (const ThreadSwitch *later = turn; later < end; later++)
+        if (later->to == turn->from)
+            return later->step;
+    return 0;
 }
 
 unsigned route_heading_count(const Route *route) {

@@ -7,10 +7,11 @@
 #include "plan/source_sites.h"
 
 typedef struct {
-    uint32_t instruction : 28; /* Instruction.index */
+    uint32_t instruction : 27; /* Instruction.index */
     uint32_t entered : 1;      /* control came from outside the example */
+    uint32_t switched : 1;     /* and only so: its thread goes on where it was */
     uint32_t leaves : 1;       /* it is a library call, or the end of one */
-    uint32_t comes_back : 1;   /* it is the end of a library call that called back */
+    uint32_t comes_back : 1;   /* it is the end of a library call that called back or waited */
     uint32_t joins : 1;        /* it shares a heading with the step before it */
 } RouteStep;
 
@@ -36,6 +37,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Route, route_free)
 static inline const Instruction *route_instruction(const Route *route, StepNumber step) {
     return route->instructions[route->steps[step].instruction];
 }
+
+/* The step before or after in the same thread, or 0. */
+StepNumber route_own_previous(const Route *route, StepNumber step);
+StepNumber route_own_next(const Route *route, StepNumber step);
 
 /* Headings are numbered from 1. Each stands for one step, or for a group. */
 unsigned route_heading_count(const Route *route);

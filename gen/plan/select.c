@@ -287,6 +287,23 @@ static bool match_tour(Matches *matches) {
     return true;
 }
 
+static bool match_thread(Matches *matches, const char *text, GError **error) {
+    const Trace *trace = matches->analysis->trace;
+    guint64 thread = 0;
+    if (!is_word(text, "main") &&
+        !g_ascii_string_to_unsigned(text, 10, 0, trace->threads->len - 1, &thread, NULL))
+        return error_set(error, "the run has no such thread; it creates %u besides thread:main",
+                         trace->threads->len - 1);
+    for (StepNumber step = 1; step <= matches->route->count; step++)
+        if (trace_thread_of(trace, step) == thread)
+            match_steps(matches, step, step);
+    return matches->first || error_set(error, "that thread never runs; choose another");
+}
+
+static bool is_thread_selector(const char *text) {
+    return g_regex_match_simple("^thread:(\\d+|main)$", text, G_REGEX_CASELESS, 0);
+}
+
 static bool match_simple(Matches *matches, const char *text, GError **error) {
     StepNumber count = matches->route->count;
     if (!*text)
@@ -297,6 +314,8 @@ static bool match_simple(Matches *matches, const char *text, GError **error) {
         return match_mark(matches, text + 1, error);
     if (g_ascii_strncasecmp(text, "line:", 5) == 0 && strpbrk(text, "0123456789"))
         return match_line_selector(matches, text + 5, error);
+    if (is_thread_selector(text))
+        return match_thread(matches, text + strlen("thread:"), error);
     for (EventKind kind = 0; kind < EVENT_KIND_COUNT; kind++)
         if (is_word(text, event_kind_name(kind)))
             return match_event(matches, kind, error);

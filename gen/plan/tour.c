@@ -11,6 +11,7 @@ typedef enum {
     THEME_NEW_EVENT, /* the first of its kind */
     THEME_FIRST_CALL,
     THEME_BASE_CASE,
+    THEME_SWITCH, /* between threads: the last step of a turn, and the first of the next */
     THEME_MARKED, /* the first visit to a line that the author has named or written about */
     THEME_LINK,   /* a pointer to a heap block is stored in another, or in a global */
     THEME_EVENT,
@@ -29,14 +30,23 @@ static const struct {
     Theme theme;
     unsigned share;
 } turns[] = {
-    {THEME_ENDS, 3},         {THEME_NEW_EVENT, TOUR_STOPS},
-    {THEME_FIRST_CALL, 6},   {THEME_BASE_CASE, 2},
-    {THEME_MARKED, 4},       {THEME_LINK, 7},
-    {THEME_EVENT, 4},        {THEME_DEEPEST, 1},
-    {THEME_ALLOCATION, 1},   {THEME_FREE, 2},
-    {THEME_INPUT_OUTPUT, 2}, {THEME_FAR_CHANGE, 4},
-    {THEME_FIRST_RETURN, 3}, {THEME_FIRST_CALL, TOUR_STOPS},
-    {THEME_FIRST_CHANGE, 6}, {THEME_EVENT, TOUR_STOPS},
+    {THEME_ENDS, 3},
+    {THEME_NEW_EVENT, TOUR_STOPS},
+    {THEME_FIRST_CALL, 6},
+    {THEME_BASE_CASE, 2},
+    {THEME_MARKED, 4},
+    {THEME_SWITCH, 10},
+    {THEME_LINK, 7},
+    {THEME_EVENT, 4},
+    {THEME_DEEPEST, 1},
+    {THEME_ALLOCATION, 1},
+    {THEME_FREE, 2},
+    {THEME_INPUT_OUTPUT, 2},
+    {THEME_FAR_CHANGE, 4},
+    {THEME_FIRST_RETURN, 3},
+    {THEME_FIRST_CALL, TOUR_STOPS},
+    {THEME_FIRST_CHANGE, 6},
+    {THEME_EVENT, TOUR_STOPS},
     {THEME_FAR_CHANGE, 10},
 };
 
@@ -65,6 +75,14 @@ static void survey_events(TourSurvey *survey) {
         if (event_kind_is_hazard(event->kind))
             nominate(survey, THEME_EVENT, event->step);
         is_seen[event->kind] = true;
+    }
+}
+
+static void survey_switches(TourSurvey *survey) {
+    const GArray *switches = survey->analysis->trace->switches;
+    for (unsigned i = 0; i < MIN(switches->len, TOUR_STOPS / 4); i++) {
+        nominate(survey, THEME_SWITCH, g_array_index(switches, ThreadSwitch, i).step - 1);
+        nominate(survey, THEME_SWITCH, g_array_index(switches, ThreadSwitch, i).step);
     }
 }
 
@@ -232,6 +250,7 @@ GArray *tour_choose(const Route *route) {
     nominate(&survey, THEME_ENDS, route->count);
     survey_events(&survey);
     survey_calls(&survey);
+    survey_switches(&survey);
     survey_marks(&survey);
     survey_records(&survey);
     GArray *stops = g_array_new(FALSE, FALSE, sizeof(StepNumber));

@@ -31,8 +31,8 @@ static void put_bytes(json_t *object, const Slot *slot) {
             bytes, slot->bytes_known >> i & 1 ? json_sprintf("%02x", slot->bytes[i]) : json_null());
 }
 
-static void put_slots(json_t *owner, const GArray *slots, bool is_heap, const Lesson *lesson,
-                      const Scene *scene) {
+static void put_slots(json_t *owner, const GArray *slots, bool hides_addresses,
+                      const Lesson *lesson, const Scene *scene) {
     json_t *array = put_array(owner, "slots");
     for (unsigned i = 0; i < slots->len; i++) {
         const Slot *slot = &g_array_index(slots, Slot, i);
@@ -41,8 +41,8 @@ static void put_slots(json_t *owner, const GArray *slots, bool is_heap, const Le
             put_number(object, "folded", slot->folded);
             continue;
         }
-        bool is_withheld =
-            is_heap || !slot->address || worksheet_hides_address(lesson, scene, slot->address);
+        bool is_withheld = hides_addresses || !slot->address ||
+                           worksheet_hides_address(lesson, scene, slot->address);
         put(object, "address", is_withheld ? json_null() : hex_of(slot->address));
         put_number(object, "size", slot->size);
         put_text(object, "role", role_name(slot->role));
@@ -108,7 +108,7 @@ static void put_stack(json_t *step, const Snapshot *stack, const Lesson *lesson,
         json_t *object = add_object(objects);
         put_text(object, "title", source->title);
         put_flag(object, "heap", source->is_heap);
-        put_slots(object, source->slots, source->is_heap, lesson, scene);
+        put_slots(object, source->slots, source->hides_addresses, lesson, scene);
     }
 }
 
@@ -178,6 +178,8 @@ static json_t *step_of(const Lesson *lesson, const Scene *scene) {
     }
     if (!is_source)
         put(step, "address", hex_of(g_array_index(scene->addresses, uint64_t, 0)));
+    if (scene->thread_name)
+        put_number(step, "thread", scene->thread);
     put_text(step, "function", scene->function);
     put(step, "line", scene->line.line ? json_integer(scene->line.line) : json_null());
     if (is_source) {

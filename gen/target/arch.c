@@ -127,3 +127,17 @@ void instruction_use_syscall_abi(Instruction *instruction, const Arch *arch,
     instruction->reads = register_bit(abi->number);
     instruction->writes = register_bit(abi->result);
 }
+
+static bool mnemonic_matches(const Instruction *instruction, const char *pattern) {
+    g_autofree char *whole = g_strconcat("^(", pattern, ")$", NULL);
+    return g_regex_match_simple(whole, instruction->mnemonic, 0, 0);
+}
+
+Ordering arch_ordering(const Arch *arch, const Instruction *instruction) {
+    const InstructionSet *set = arch->instruction_set;
+    const uint8_t *bytes = instruction->bytes;
+    bool is_locked = set->lock_prefix && bytes[bytes[0] == 0x66] == set->lock_prefix;
+    if (is_locked || mnemonic_matches(instruction, set->atomics))
+        return ORDERING_ATOMIC;
+    return mnemonic_matches(instruction, set->fences) ? ORDERING_FENCE : ORDERING_NONE;
+}

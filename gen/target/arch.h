@@ -37,6 +37,8 @@ typedef struct Arch {
 
     /* Each is one register or none, which the C runtime sets once for the whole program. */
     RegisterSet global_pointer, thread_pointer;
+    bool tls_lies_below; /* the program's thread-local variables end at the thread pointer... */
+    int tls_offset;      /* ...or else start this far from it */
     const char *global_pointer_symbol;
     RegisterSet callee_address;      /* one or none: code may count on its own address there */
     RegisterSet assembler_temporary; /* one or none, which pseudo-instructions work in */
@@ -90,6 +92,10 @@ bool arch_register_parse(const Arch *arch, const char *name, Operand *operand);
 Register arch_register_by_dwarf(const Arch *arch, unsigned number);
 
 bool arch_condition_holds(const Arch *arch, Condition condition, uint64_t flags);
+
+/* What an instruction promises to other threads. */
+typedef enum { ORDERING_NONE, ORDERING_ATOMIC, ORDERING_FENCE } Ordering;
+Ordering arch_ordering(const Arch *arch, const Instruction *instruction);
 
 /* A decoder is not shared between threads. */
 typedef struct Decoder Decoder;

@@ -26,6 +26,8 @@ typedef struct {
 typedef struct InstructionSet {
     bool has_att_syntax;
     FlagBits flags;
+    const char *atomics, *fences; /* regular expressions for whole mnemonics */
+    uint8_t lock_prefix;          /* that makes others atomic, or 0 */
 
     /* Whatever one decoder keeps from call to call. If both are NULL, that is its Arch. */
     void *(*open)(const Arch *arch);

@@ -35,6 +35,7 @@ void trace_free(Trace *trace) {
     g_array_unref(trace->shared_mappings);
     g_array_unref(trace->processes);
     g_array_unref(trace->threads);
+    g_array_unref(trace->thread_locals);
     g_array_unref(trace->switches);
     g_string_free(trace->out, true);
     g_string_free(trace->err, true);
@@ -54,17 +55,31 @@ Area trace_area(const Trace *trace, uint64_t address) {
     return AREA_NONE;
 }
 
-const ThreadSwitch *trace_turn_of(const Trace *trace, StepNumber step) {
-    const ThreadSwitch *switches = (const ThreadSwitch *)trace->switches->data;
-    unsigned low = 0, high = trace->switches->len;
+unsigned steps_count_up_to(const GArray *array, StepNumber step) {
+    size_t size = g_array_get_element_size((GArray *)array);
+    unsigned low = 0, high = array->len;
     while (low < high) {
         unsigned middle = low + (high - low) / 2;
-        if (switches[middle].step <= step)
+        if (*(const StepNumber *)(const void *)(array->data + middle * size) <= step)
             low = middle + 1;
         else
             high = middle;
     }
-    return low ? &switches[low - 1] : NULL;
+    return low;
+}
+
+const Variable *trace_global_at(const Trace *trace, uint64_t address, StepNumber step) {
+    for (unsigned i = trace->thread_locals->len; G_UNLIKELY(i > 0); i--) {
+        const ThreadLocal *local = &g_array_index(trace->thread_locals, ThreadLocal, i - 1);
+        if (local->since <= step && range_holds(local->variable.range, address))
+            return &local->variable;
+    }
+    return image_global_at(trace->image, address);
+}
+
+const ThreadSwitch *trace_turn_of(const Trace *trace, StepNumber step) {
+    unsigned count = steps_count_up_to(trace->switches, step);
+    return count ? &g_array_index(trace->switches, ThreadSwitch, count - 1) : NULL;
 }
 
 ThreadNumber trace_thread_of(const Trace *trace, StepNumber step) {

@@ -20,6 +20,14 @@ static inline ThreadSet thread_bit(ThreadNumber thread) {
     return (ThreadSet)1 << thread;
 }
 
+static inline unsigned thread_set_count(ThreadSet set) {
+    return __builtin_popcountll((uint64_t)set) + __builtin_popcountll((uint64_t)(set >> 64));
+}
+
+/* A set of threads is kept as one of registers is. */
+#define thread_first register_first
+#define FOR_EACH_THREAD FOR_EACH_REGISTER
+
 /* So are processes. */
 typedef uint16_t ProcessNumber;
 
@@ -30,10 +38,16 @@ typedef uint16_t ProcessNumber;
 typedef struct {
     ProcessNumber process;
     ThreadNumber creator;
-    StepNumber created;  /* the step that made it; 0 for the first thread */
-    StepNumber ended;    /* the last step before it ended; 0 if it lasted as long as the run */
-    uint64_t id_address; /* where the library keeps its ID, a little past its `pthread_t` */
+    StepNumber created; /* the step that made it; 0 for the first thread */
+    StepNumber ended;   /* the last step before it ended; 0 if it lasted as long as the run */
 } Thread;
+
+/* One thread's copy of a thread-local variable. */
+typedef struct {
+    StepNumber since; /* the step before the thread's first */
+    ThreadNumber thread;
+    Variable variable; /* `count@1` or `count@main`, if the run has several threads */
+} ThreadLocal;
 
 /* Why a thread's turn ended. */
 typedef enum {
@@ -255,11 +269,13 @@ typedef enum {
     AREA_IMAGE,
     AREA_ARGUMENTS, /* argv, the environment and their strings; their content is in the trace */
     AREA_HEAP,
-    AREA_LIBRARY, /* its code, data and stack, and the addresses that entries return to */
+    AREA_THREAD_LOCAL, /* the example's variables of that kind */
+    AREA_LIBRARY,      /* its code, data and stack, and the addresses that entries return to */
 } Area;
 
 static inline bool area_depends_on_library(Area area) {
-    return area == AREA_ARGUMENTS || area == AREA_HEAP || area == AREA_LIBRARY;
+    return area == AREA_ARGUMENTS || area == AREA_HEAP || area == AREA_THREAD_LOCAL ||
+           area == AREA_LIBRARY;
 }
 
 typedef struct Trace {
@@ -272,6 +288,7 @@ typedef struct Trace {
     GArray *processes;          /* Process, by number */
     GArray *stacks;             /* Range: the example's, in the order in which they were made */
     GArray *threads;            /* Thread, by number */
+    GArray *thread_locals;      /* ThreadLocal, by step */
     GArray *switches;           /* ThreadSwitch, by step */
     uint64_t argv;              /* the address of argv[0]'s pointer, or 0 */
     Range arguments;
@@ -322,6 +339,13 @@ static inline unsigned process_id(const Process *process) {
 static inline const Thread *trace_thread(const Trace *trace, ThreadNumber thread) {
     return &g_array_index(trace->threads, Thread, thread);
 }
+
+/* The global or the thread-local variable that lies at an address after a step, or NULL. */
+const Variable *trace_global_at(const Trace *trace, uint64_t address, StepNumber step);
+
+/* In an array that is sorted by the StepNumber with which each element begins: how many are at or
+ * before a step. */
+unsigned steps_count_up_to(const GArray *array, StepNumber step);
 
 /* The switch that began the turn which holds a step; NULL in the first turn. */
 const ThreadSwitch *trace_turn_of(const Trace *trace, StepNumber step);

@@ -44,6 +44,7 @@ Trace *trace_new(const Image *image) {
         .shared_mappings = g_array_new(FALSE, FALSE, sizeof(StepNumber)),
         .processes = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Process)), 1),
         .threads = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Thread)), 1),
+        .thread_locals = g_array_new(FALSE, FALSE, sizeof(ThreadLocal)),
         .switches = g_array_new(FALSE, FALSE, sizeof(ThreadSwitch)),
         .out = g_string_new(NULL),
         .err = g_string_new(NULL),

@@ -289,6 +289,7 @@ static PanelObject *panel_object_new(const Projection *projection, const MemoryO
         pool_take(projection->strings, object_title(projection->style->templates, object));
     view->id = object->id;
     view->is_heap = object->kind == MEMORY_BLOCK;
+    view->hides_addresses = view->is_heap || object->is_thread_local;
     view->slots =
         rows_of(projection, object->slots, displacement(object), earlier ? earlier->slots : NULL);
     return view;

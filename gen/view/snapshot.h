@@ -53,7 +53,8 @@ typedef struct {
 /* A global, a static or a heap block that the run has touched. */
 typedef struct {
     const char *title; /* "counter", "heap#1 (24 bytes)" */
-    bool is_heap;      /* its addresses depend on the C library, so a page does not print them */
+    bool is_heap;
+    bool hides_addresses; /* they depend on the C library */
     GArray *slots;
     ObjectId id;
 } PanelObject;

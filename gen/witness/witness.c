@@ -1,5 +1,6 @@
 #include "witness/witness.h"
 
+#include "base/arrays.h"
 #include "base/limits.h"
 #include "machine/machine.h"
 #include "witness/reports.h"
@@ -23,6 +24,15 @@ static void run_checked(const Analysis *analysis, const BuildOptions *build, con
         reports_from_checks(analysis->image, trace, reports);
 }
 
+/* Whether some turn ended after a count of steps, rather than at a place in the program. */
+static bool is_interleaved(const Trace *trace) {
+    FOR_EACH_IN (const ThreadSwitch, turn, trace->switches)
+        if (turn->reason == SWITCH_PREEMPTED || turn->reason == SWITCH_CHOSEN ||
+            turn->reason == SWITCH_SPINS)
+            return true;
+    return false;
+}
+
 GArray *witness_findings(const Analysis *analysis, const BuildOptions *build, const RunOptions *run,
                          const PathOptions *paths) {
     const Image *image = analysis->image;
@@ -30,7 +40,10 @@ GArray *witness_findings(const Analysis *analysis, const BuildOptions *build, co
         return NULL;
     g_autoptr(GArray) reports = g_array_new(FALSE, FALSE, sizeof(CompilerReport));
     reports_from_warnings(image, reports);
-    if (analysis->last_doubt || source_raises_doubt(image))
+    /* The checks would give threads other turns, and so other values. */
+    bool is_seeded = run->has_schedule_seed && trace_has_threads(analysis->trace);
+    if (!is_seeded && !is_interleaved(analysis->trace) &&
+        (analysis->last_doubt || source_raises_doubt(image)))
         run_checked(analysis, build, run, paths, reports);
     g_autoptr(GArray) findings = reports->len ? reports_place(analysis, reports) : NULL;
     return findings && findings->len ? g_steal_pointer(&findings) : NULL;

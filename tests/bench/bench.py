@@ -47,6 +47,23 @@ ARRAY = """int main(void) {
     return items[SIZE / 2] & 1;
 }
 """
+THREADS = """#include <pthread.h>
+int totals[4];
+void *work(void *total) {
+    for (int i = 0; i < 80000 / SIZE; i++)
+        *(int *)total += i & 1;
+    return 0;
+}
+int main(void) {
+    pthread_t threads[4];
+    for (int i = 1; i < SIZE; i++)
+        pthread_create(&threads[i], 0, work, &totals[i]);
+    work(totals);
+    for (int i = 1; i < SIZE; i++)
+        pthread_join(threads[i], 0);
+    return 0;
+}
+"""
 
 
 class Cost(NamedTuple):
@@ -137,6 +154,14 @@ def bench_growth() -> None:
         report_growth(work.format(size), *medians(jobs, 3))
 
 
+def bench_threads() -> None:
+    threaded, alone = medians([page_job("four.c", THREADS, 4, "--schedule", "1"),
+                               page_job("one.c", THREADS, 1)], 9)
+    report(f"{step_count('one.c'):,} steps in four threads, with `--schedule`",
+           f"{threaded.seconds:.2f} s", f"one thread: {alone.seconds:.2f} s",
+           f"{threaded.seconds / alone.seconds:.2f}", "at most 2")
+
+
 def make_course(count: int) -> str:
     folder = Path(f"course{count}")
     folder.mkdir()
@@ -175,6 +200,7 @@ def main() -> None:
         bench_first_call()
         bench_step_rates()
         bench_growth()
+        bench_threads()
         bench_course()
 
 

@@ -85,7 +85,10 @@ void recording_add_for_each_arch(const char *path, void (*test)(const char *flag
 static void outline_record(GString *outline, const Record *record) {
     static const char *const causes[] = {"start",  "constructor", "callback", "exit-handler",
                                          "signal", "resume",      "thread",   "switch"};
-    static const char *const outcomes[] = {"", "(", "?", "~", "!", "."};
+    static const char *const outcomes[] = {
+        [OUTCOME_DONE] = "",    [OUTCOME_CALLED_BACK] = "(", [OUTCOME_BLOCKED] = "?",
+        [OUTCOME_FORKED] = "+", [OUTCOME_JUMPED] = "~",      [OUTCOME_FAULTED] = "!",
+        [OUTCOME_ENDED] = "."};
     const RecordDetail *detail = record->detail;
     if (outline->len)
         g_string_append_c(outline, ' ');

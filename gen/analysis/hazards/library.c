@@ -5,6 +5,7 @@
 #include "analysis/hazards/holder.h"
 #include "analysis/hazards/report.h"
 #include "analysis/shadow/provenance.h"
+#include "analysis/threads/threads.h"
 #include "image/subobject.h"
 
 #define LONGEST_STRING 4096
@@ -121,6 +122,7 @@ static uint64_t check_string(Shadow *shadow, const LibraryCall *call,
     Range checked = {start, start + (stops_early && !runs_over ? MIN(size, 1) : size)};
     if (are_defined(shadow, call, checked, stops_early ? 1 : size) && runs_over)
         report_no_terminator(shadow, argument, object);
+    races_check_library(shadow, checked, RACER_READS);
     return size;
 }
 
@@ -191,6 +193,9 @@ static void check_pointer(Shadow *shadow, const LibraryCall *call, unsigned inde
         uint64_t length = length_needed(shadow, call, length_given(call));
         hazards_check_library_read(shadow, &reference, length);
         check_overlap(shadow, call, argument, length);
+        if (call->destination || function->sync == SYNC_SENDS) /* or it may read less */
+            races_check_library(shadow, (Range){argument->value, argument->value + length},
+                                RACER_READS);
     }
 }
 

@@ -19,6 +19,7 @@ ProvenanceTag memory_tag_by_value(const Shadow *shadow, uint64_t value) {
         return TAG_NONE;
     case AREA_ARGUMENTS:
     case AREA_HEAP:
+    case AREA_THREAD_LOCAL:
     case AREA_LIBRARY:
         return TAG_LIBRARY;
     default:
@@ -32,7 +33,7 @@ static ProvenanceTag preset_tag(const Shadow *shadow, uint64_t address) {
     uint64_t value = shadow_read_word(shadow, address - address % word);
     if (value && value == shadow->trace->canary)
         return TAG_CANARY;
-    const Variable *global = image_global_at(shadow->trace->image, address);
+    const Variable *global = trace_global_at(shadow->trace, address, shadow->done);
     const Type *type = global ? global->type : NULL;
     while (type && type->kind == TYPE_ARRAY)
         type = type->target;
@@ -302,7 +303,7 @@ static void touch_global(Shadow *shadow, uint64_t address) {
     const Variable **globals = shadow->touched_globals;
     if (globals[0] && range_holds(globals[0]->range, address))
         return;
-    const Variable *found = image_global_at(shadow->trace->image, address);
+    const Variable *found = trace_global_at(shadow->trace, address, shadow->done);
     unsigned at = 0;
     if (!found)
         return;

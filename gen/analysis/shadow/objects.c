@@ -110,7 +110,7 @@ bool object_holding(const Shadow *shadow, uint64_t address, LocatedObject *locat
     if (shadow_on_stack(shadow, address))
         return find_on_stack(shadow, address, located);
     const ShadowCell *cell = cells_at(&shadow->cells, address);
-    const Variable *global = image_global_at(shadow->trace->image, address);
+    const Variable *global = trace_global_at(shadow->trace, address, shadow->done);
     if (global)
         *located = object_of_global(global);
     else if (cell_is_on_heap(cell))

@@ -30,7 +30,17 @@ static MemoryReference reach_indirectly(Shadow *shadow, const Operand *operand) 
                              .pointer = provenance_of_address(shadow, base, index, constant)};
 }
 
+/* The thread pointer is no register of ours, so only the record has the address. */
+static bool is_librarys_thread_data(const Shadow *shadow, const Operand *operand) {
+    const Record *record = shadow->record;
+    return G_UNLIKELY(operand->thread_local) &&
+           (!record->access_count ||
+            trace_area(shadow->trace, record->accesses[0].address) != AREA_THREAD_LOCAL);
+}
+
 MemoryReference operand_reference(Shadow *shadow, const Operand *operand) {
+    if (G_UNLIKELY(operand->thread_local) && shadow->record->access_count)
+        return (MemoryReference){.address = shadow->record->accesses[0].address};
     if (operand->index != NO_REGISTER || !shadow_is_frame_register(shadow, operand->reg))
         return reach_indirectly(shadow, operand);
     return (MemoryReference){.address =
@@ -89,7 +99,7 @@ static void read_register(const Shadow *shadow, const Operand *operand, ShadowVa
 }
 
 static void read_memory(Shadow *shadow, const Operand *operand, ShadowValue *meta) {
-    if (G_UNLIKELY(operand->thread_local)) {
+    if (is_librarys_thread_data(shadow, operand)) {
         bool is_canary = operand->value == shadow->trace->image->target->os.canary_offset &&
                          operand->value && operand->reg == NO_REGISTER;
         bool is_self = operand->value == 0 && operand->reg == NO_REGISTER;
@@ -212,7 +222,7 @@ void operand_write(Shadow *shadow, const Operand *operand, const ShadowValue *me
                    const Operand *source) {
     if (operand->kind == OPERAND_REGISTER)
         write_register(shadow, operand, meta, source);
-    else if (operand->kind == OPERAND_MEMORY && !operand->thread_local)
+    else if (operand->kind == OPERAND_MEMORY && !is_librarys_thread_data(shadow, operand))
         write_memory(shadow, operand, meta, source);
     else if (shadow->leaks)
         leaks_note_escape(shadow, meta->lanes[0]);

@@ -2,6 +2,7 @@
 #include "explain/processes.h"
 #include "explain/source/context.h"
 #include "explain/stacks.h"
+#include "explain/threads.h"
 #include "libc/functions.h"
 
 enum { MOST_EFFECTS = 6 };
@@ -135,8 +136,10 @@ void library_observe(SourceContext *context, const Record *record, const Meaning
     add_allocations(context, detail, next_block, deeds);
     if (!process_inherits_output(context->analysis->trace, record))
         add_transfers(context, detail, deeds);
-    statements_add(deeds, process_deed(pool, context->analysis->trace, record));
-    statements_add(deeds, outcome_of(context, record, stack));
+    unsigned told = deeds->len;
+    add_thread_deeds(context->inspector, record, deeds);
+    if (deeds->len == told || record->outcome != OUTCOME_DONE)
+        statements_add(deeds, outcome_of(context, record, stack));
 
     /* The compiler calls some functions for itself, as to copy a struct or to find `errno`. */
     const Clause *clause = context->step->clause;

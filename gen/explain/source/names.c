@@ -48,6 +48,7 @@ const Statement *source_target(const SourceContext *context, const Value *value)
     const Pointee *pointee = value_pointee(value);
     switch (pointee ? pointee->kind : POINTEE_NULL) {
     case POINTEE_NULL:
+    case POINTEE_THREAD:
         return NULL;
     case POINTEE_OBJECT:
         return object_target(context, value);

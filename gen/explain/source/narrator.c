@@ -1,6 +1,7 @@
 #include "explain/ending.h"
 #include "explain/source/context.h"
 #include "explain/stacks.h"
+#include "explain/threads.h"
 
 struct SourceNarrator {
     SourceContext context;
@@ -75,7 +76,8 @@ static Value observe(SourceContext *context) {
     for (StepNumber number = step->first; number <= step->shown; number++) {
         const Record *record = replay_seek(context->replay, number);
         const Meaning *meaning = meaning_of(context->meanings, record->instruction);
-        changes_observe(context, record, meaning);
+        if (!deeds_cover_writes(record))
+            changes_observe(context, record, meaning);
         if (record->kind != RECORD_INSTRUCTION) {
             library_observe(context, record, meaning);
             continue;
@@ -90,7 +92,7 @@ static Value observe(SourceContext *context) {
                 SAY(context->pool, PHRASE_SWITCH_PASSES,
                     {"stack", say_stack(context->inspector, source_shadow(context)->stack)}));
         if (number == resumes)
-            returned = result_of(context, step - 1);
+            returned = result_of(context, source_step_before(context->route, step));
     }
     return returned;
 }
@@ -211,7 +213,9 @@ static const Statement *tell_going_astray(const SourceContext *context) {
 
 static const Statement *tell_work(const SourceContext *context, const RecordDetail *entry) {
     const SourceStep *step = context->step;
-    const Statement *control = control_tell(context);
+    if (step->first != step->whole.first && step->shown < step->first)
+        return NULL; /* an earlier turn has told it */
+    const Statement *control = step->is_unfinished ? NULL : control_tell(context);
     const Statement *outcome = step->called != NO_CALL ? tell_call(context, entry)
                                : step->ends_call       ? tell_result(context)
                                                        : NULL;
@@ -242,10 +246,15 @@ SourceTelling source_narrator_tell(SourceNarrator *narrator, const SourceStep *s
     const Trace *trace = context->analysis->trace;
     const Ending *ending = trace_ending_at(trace, step->last);
     bool crashes = ending && ending->kind == END_SIGNAL && !step->ends_call;
-    const Statement *told =
-        SENTENCES(pool, step->returned != NO_CALL ? tell_resumption(context, &returned) : NULL,
-                  crashes ? tell_readings(context) : NULL, tell_work(context, entry),
-                  endings_within(pool, trace, step->first, step->last));
+    bool has_only_read = step->is_unfinished && !context->effects->len && !context->changes->len;
+    const Statement *told = SENTENCES(
+        pool, step->returned != NO_CALL ? tell_resumption(context, &returned) : NULL,
+        crashes || has_only_read ? tell_readings(context) : NULL, tell_work(context, entry),
+        step->is_unfinished ? SAY(pool, PHRASE_THREAD_UNFINISHED) : NULL,
+        endings_within(pool, trace, step->first, step->last));
+    if (step->first != step->whole.first)
+        told = SENTENCES(pool, SAY(pool, told ? PHRASE_THREAD_CONTINUED : PHRASE_THREAD_FINISHES),
+                         told);
     if (!told)
         told = SENTENCES(pool, tell_readings(context), SAY(pool, PHRASE_CHANGE_NONE));
     return (SourceTelling){told, context->outputs == context->quoted_outputs};

@@ -127,11 +127,23 @@ static void add_nearby(const SlotWriter *writer) {
               sizeof(MemoryObject), compare_objects);
 }
 
+static void add_thread_locals(const SlotWriter *writer) {
+    const Shadow *shadow = writer->shadow;
+    FOR_EACH_IN (const ThreadLocal, local, shadow->trace->thread_locals) {
+        StepNumber ended = trace_thread(shadow->trace, local->thread)->ended;
+        bool has_begun = local->since < shadow->done || local->thread == shadow->thread;
+        LocatedObject located = object_of_global(&local->variable);
+        if (has_begun && (!ended || ended > shadow->done || local->thread == shadow->thread))
+            add_object(*writer, &located);
+    }
+}
+
 static void add_all(const SlotWriter *writer) {
     const Shadow *shadow = writer->shadow;
     const GPtrArray *globals = shadow->trace->image->globals;
     g_autoptr(GHashTable) freed = g_hash_table_new(NULL, NULL);
     LocatedObject located;
+    add_thread_locals(writer);
     for (unsigned i = 0; i < globals->len + shadow->block_count; i++) {
         located = i < globals->len ? object_of_global(globals->pdata[i])
                                    : object_of_block(shadow, i - globals->len);

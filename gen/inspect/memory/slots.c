@@ -88,7 +88,7 @@ void slots_set_characters(const SlotWriter *writer, MemorySlot *slot) {
 bool address_is_in_data(const Shadow *shadow, uint64_t address) {
     Area area = trace_area(shadow->trace, address);
     return area == AREA_STACK || area == AREA_HEAP ||
-           image_global_at(shadow->trace->image, address);
+           trace_global_at(shadow->trace, address, shadow->done);
 }
 
 void slots_set_value(SlotWriter *writer, MemorySlot *slot, const Sample *sample, const Type *type) {
@@ -114,6 +114,9 @@ MemoryObject *objects_add(SlotWriter *writer, MemoryObjectKind kind, const Locat
                            .in_scope = located->in_scope,
                            .is_gone = object_is_gone(writer->shadow, located)};
     object.is_lost = kind == MEMORY_BLOCK && shadow_block_lost(writer->shadow, located->block);
+    object.is_thread_local =
+        kind == MEMORY_GLOBAL &&
+        trace_area(writer->shadow->trace, located->address) == AREA_THREAD_LOCAL;
     g_array_append_val(objects, object);
     return &g_array_index(objects, MemoryObject, objects->len - 1);
 }

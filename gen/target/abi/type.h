@@ -22,6 +22,15 @@ typedef enum {
     TYPE_KIND_COUNT,
 } TypeKind;
 
+/* What threads wait on. Such a type's bytes are the C library's business, so it has no members. */
+typedef enum {
+    SYNC_TYPE_NONE,
+    SYNC_TYPE_LOCK,
+    SYNC_TYPE_QUEUE, /* a condition variable or a barrier */
+    SYNC_TYPE_SEMAPHORE,
+    SYNC_TYPE_ATTRIBUTES,
+} SyncType;
+
 typedef struct Type Type;
 
 typedef struct {
@@ -49,6 +58,7 @@ struct Type {
     bool is_x87;    /* a float in the 80-bit format, whatever padding follows it */
 
     bool is_library; /* a struct or union that a system header defines */
+    SyncType sync;
 
     const Type *target; /* what a pointer points to, an array's element, a function's result */
     uint64_t length;    /* an array's; int[2][3] is an array of 2 arrays of 3 */

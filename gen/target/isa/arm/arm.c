@@ -42,6 +42,8 @@ static const RegisterInfo arm_registers[] = REGISTERS("fp", "r11");
 static const RegisterInfo thumb_registers[] = REGISTERS("r11", "fp");
 
 static const InstructionSet instruction_set = {
+    .atomics = "(ldrex|strex).*",
+    .fences = "dmb",
     .flags = {.negative = 1U << 31, .zero = 1U << 30, .carry = 1U << 29, .overflow = 1U << 28,
               .named = {{"N", 1U << 31}, {"Z", 1U << 30}, {"C", 1U << 29}, {"V", 1U << 28}}},
     .open = open_decoder,
@@ -63,6 +65,7 @@ static const InstructionSet instruction_set = {
     .fp_is_anywhere = true, \
     .extends_narrow_values = true, \
     .code_alignment = 2, \
+    .tls_offset = 8, \
     .mode_bit = ARM_THUMB, \
     .mode_flag = 1 << 5, \
     .return_code = {0x1e, 0xff, 0x2f, 0xe1}, \

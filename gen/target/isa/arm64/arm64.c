@@ -33,6 +33,8 @@ static void *open_disassembly(const Arch *arch) {
 }
 
 static const InstructionSet instruction_set = {
+    .atomics = "(ldar|ldapr|lda?x|stlr|stl?x|cas|swp|ldadd|ldclr|ldeor|ldset).*",
+    .fences = "dmb",
     .flags = {.negative = 1U << 31, .zero = 1U << 30, .carry = 1U << 29, .overflow = 1U << 28,
 .named = {{"N", 1U << 31}, {"Z", 1U << 30}, {"C", 1U << 29}, {"V", 1U << 28}}},
     .open = open_disassembly,
@@ -49,6 +51,7 @@ static const Arch arch = {
     .pc = PC, .sp = SP, .fp = FP, .flags = FLAGS, .link = LR, .x87 = NO_REGISTER,
     .stack_alignment = 16,
     .code_alignment = 4,
+    .tls_offset = 16,
     .return_code = {0xc0, 0x03, 0x5f, 0xd6},
     .syscall_code = 0xd4000001,
     .syscall_size = 4,

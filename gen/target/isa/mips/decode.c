@@ -130,6 +130,11 @@ bool mips_decode(void *state, const uint8_t *bytes, size_t size, Instruction *in
     instruction->number = rule->number;
     instruction->source_number = rule->source_number;
     place_operands(&code, instruction);
+    if (g_str_equal(rule->name, "rdhwr")) {
+        instruction->operation = OP_ADDRESS;
+        instruction->src[instruction->src_count] = operand_memory(NO_REGISTER, 0, WORD);
+        instruction->src[instruction->src_count++].thread_local = true;
+    }
     instruction_recognize_copy(instruction);
     instruction->compares = instruction->condition != CONDITION_NONE;
     instruction->is_page = strchr(rule->written, 'u') && instruction->dst_count;

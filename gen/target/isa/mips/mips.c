@@ -28,7 +28,8 @@ static const RegisterInfo registers[] = {
     BIT(0), BIT(1), BIT(2), BIT(3), BIT(4), BIT(5), BIT(6), BIT(7),
 };
 
-static const InstructionSet instruction_set = {.decode = mips_decode, .format = mips_format};
+static const InstructionSet instruction_set = {
+    .atomics = "ll|sc", .fences = "sync", .decode = mips_decode, .format = mips_format};
 
 static const Arch arch = {
     .name = "mips",
@@ -45,6 +46,7 @@ static const Arch arch = {
     .has_pseudo_instructions = true,
     .upper_unit = 1 << 16,
     .code_alignment = 4,
+    .tls_offset = -0x7000,
     .return_code = {0x08, 0x00, 0xe0, 0x03},
     .syscall_code = 0x0c,
     .syscall_size = 4,

@@ -26,7 +26,8 @@
 
 static const RegisterInfo registers_64[] = REGISTERS(8), registers_32[] = REGISTERS(4);
 
-static const InstructionSet instruction_set = {.decode = riscv_decode, .format = riscv_format};
+static const InstructionSet instruction_set = {
+    .atomics = "(lr\\.|sc\\.|amo).*", .fences = "fence.*", .decode = riscv_decode, .format = riscv_format};
 
 #define ARCH(bits) {                                                                               \
     .name = "riscv" #bits,                                                                         \

@@ -38,6 +38,7 @@ static const Arch arch = {
     .fp_tops_frame = true,
     .named_in_full = REGISTER_RUN(EAX, 1),
     .code_alignment = 1,
+    .tls_lies_below = true,
     .return_code = {0xc3},
     .syscall_code = 0x80cd,
     .syscall_size = 2,

@@ -7,6 +7,9 @@ static void *open_disassembly(const Arch *arch) {
 
 const InstructionSet x86_instruction_set = {
     .has_att_syntax = true,
+    .atomics = "xchg",
+    .fences = "mfence",
+    .lock_prefix = 0xf0,
     .flags =
         {.carry = 1 << 0,
          .parity = 1 << 2,

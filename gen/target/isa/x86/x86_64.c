@@ -45,6 +45,7 @@ static const Arch arch = {
     .fp_tops_frame = true,
     .named_in_full = REGISTER_RUN(RAX, 1),
     .code_alignment = 1,
+    .tls_lies_below = true,
     .return_code = {0xc3},
     .syscall_code = 0x050f,
     .syscall_size = 2,

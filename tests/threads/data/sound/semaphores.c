@@ -1,4 +1,4 @@
-/* Two threads take strict turns. One is detached, and main leaves by pthread_exit. */
+/* Two threads take strict turns. One is detached. */
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdio.h>
@@ -26,5 +26,6 @@ int main(void) {
         printf("ping %d\n", ball++);
         sem_post(&ping);
     }
-    pthread_exit(NULL);
+    sem_wait(&pong);
+    return 0;
 }
