@@ -83,10 +83,11 @@ GPtrArray *pages_find(const Options *options, GError **error) {
     if (pages->len)
         return g_steal_pointer(&pages);
     g_autofree char *paths = g_strjoinv(", ", options->build.inputs);
-    error_set(error,
-              "found no region and no generated page in %s; a region is a line such as "
-              "<!-- stackstep src=\"add.c\" -->",
-              *paths ? paths : options->paths.root);
+    PageKind kind = document_kind_of(paths);
+    MarkerStyle style = kind == PAGE_TEX ? STYLE_TEX : kind == PAGE_RST ? STYLE_RST : STYLE_HTML;
+    g_autofree char *marker = marker_format(MARKER_OPEN, style, " src=\"add.c\"");
+    error_set(error, "found no region and no generated page in %s; a region is a line such as %s",
+              *paths ? paths : options->paths.root, marker);
     return NULL;
 }
 

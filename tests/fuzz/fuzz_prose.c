@@ -41,7 +41,8 @@ static void check_rst(const char *prose) {
     g_autoptr(GString) rst = g_string_new(NULL);
     rst_append_prose(rst, prose);
     g_autoptr(Lines) lines = lines_split(rst->str, PAGE_RST);
-    for (const Line *line = lines->at; line < lines->at + lines->count; line++) {
+    for (unsigned i = 0; i < lines->count; i++) {
+        const Line *line = &lines->at[i];
         const char *text = line->text + line_margin(line->text);
         g_autofree char *name =
             g_str_has_prefix(text, ".. ") ? g_strndup(text + 3, strcspn(text + 3, ":")) : NULL;
@@ -54,8 +55,10 @@ static void check_rst(const char *prose) {
 static void check_chapters(const char *path) {
     static const CourseLesson lessons[] = {{"examples/add.c", "add", "A", NULL},
                                            {"examples/swap.c", "swap", "B", NULL}};
+    static Templates *templates; /* loading them would take most of the time */
+    templates = templates ? templates : templates_load(NULL, NULL);
     g_autoptr(Course) course = g_new(Course, 1);
-    *course = (Course){templates_load(NULL, NULL),
+    *course = (Course){templates,
                        path,
                        "",
                        "",
@@ -65,6 +68,7 @@ static void check_chapters(const char *path) {
     GError *error = NULL;
     g_autoptr(Options) options = options_new();
     fuzz_expect_answer(chapters_read(course, &options->paths, &error) ? course : NULL, &error);
+    course->templates = NULL;
     const CourseLesson *read = (const CourseLesson *)course->lessons->data;
     g_assert_cmpuint(course->lessons->len, ==, G_N_ELEMENTS(lessons));
     g_assert_cmpstr(read[0].name, !=, read[1].name);
