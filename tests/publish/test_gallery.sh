@@ -4,12 +4,12 @@
 . "$(dirname "$0")/course.sh"
 
 check_gallery() {
-    local pages=(README.md docs/swap.svg) page
+    local pages=(README.md docs/swap.svg out/index.md) page
     for example in "$ROOT"/examples/*.{c,s,S,asm,lst}; do
         page=out/$(basename "${example%.*}").md
         [ ! -e "$ROOT/$page" ] || [ ! -e "$example" ] || pages+=("$page")
     done
-    [ "${#pages[@]}" -gt 2 ] || fail "out/ has no page"
+    [ "${#pages[@]}" -gt 3 ] || fail "out/ has no page"
     expect_in "$ROOT/README.md" stackstep:begin
     (cd "$ROOT" && stackstep check --root . "${pages[@]}")
 }
