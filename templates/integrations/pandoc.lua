@@ -14,7 +14,8 @@ local function marker_text(element)
     return text
   end
   return (text:gsub("(%s[Ff][Oo][Rr][Mm][Aa][Tt]%s*=%s*[\"']?)(%a+)", function(attribute, format)
-    return attribute .. (({ svg = "tikz", html = "md" })[format:lower()] or format)
+    format = ({ svg = "tikz", html = "md" })[format:lower()] or format
+    return (format == "tikz" and " ascii=false" or "") .. attribute .. format
   end))
 end
 

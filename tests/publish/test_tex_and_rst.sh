@@ -212,7 +212,7 @@ test_pandoc_makes_tikz_of_a_picture() {
             -t $format page.md -o $format.tex
         compile $format
         expect_in $format.tex 'begin{tikzpicture}'
-        for text in 'One Mine' 'y=7' '[ x=5'; do expect_in $format.txt "$text"; done
+        for text in 'One Mine' 'y=7' '← store y' '[ x=5'; do expect_in $format.txt "$text"; done
         stackstep update # the second format is made from a page that holds the SVG
     done
 }
