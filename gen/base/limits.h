@@ -27,7 +27,7 @@
 #define LIMIT_PAGE_ROWS 6000000 /* behind all of its diagrams, folded or not */
 #define LIMIT_GROUP_STEPS 24    /* under one heading */
 #define LIMIT_POSTER_STEPS 1000
-#define LIMIT_TIKZ_SIDE 16000 /* pixels; TeX has no larger number */
+#define LIMIT_TIKZ_SIDE 16000  /* pixels; TeX has no larger number */
 #define LIMIT_TIKZ_SHAPES 5000 /* near 9,000, pdflatex runs out of memory */
 #define LIMIT_PDF_SIDE 14400
 #define LIMIT_PNG_PIXELS 64000000

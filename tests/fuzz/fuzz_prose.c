@@ -58,11 +58,7 @@ static void check_chapters(const char *path) {
     static Templates *templates; /* loading them would take most of the time */
     templates = templates ? templates : templates_load(NULL, NULL);
     g_autoptr(Course) course = g_new(Course, 1);
-    *course = (Course){templates,
-                       path,
-                       "",
-                       "",
-                       g_array_new(FALSE, FALSE, sizeof(CourseLesson)),
+    *course = (Course){templates, path, "", "", g_array_new(FALSE, FALSE, sizeof(CourseLesson)),
                        pool_new()};
     g_array_append_vals(course->lessons, lessons, G_N_ELEMENTS(lessons));
     GError *error = NULL;
