@@ -99,6 +99,9 @@ Scene *lesson_add_scene(LessonWriter *writer, const Beat *beat) {
     scene->number = beat->number;
     scene->first = beat->first;
     scene->last = scene->shown = beat->last;
+    uint32_t call = analysis_call_at(writer->analysis, beat->first);
+    if (call != NO_CALL)
+        scene->call_stack = g_array_index(writer->analysis->calls, Call, call).stack;
     if (beat->fold)
         scene->folded = lesson_word(
             writer, fold_sentence(&writer->statements, writer->image, beat->fold), AS_PROSE);

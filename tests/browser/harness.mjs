@@ -25,7 +25,7 @@ const BROWSERS = {
     programs: ["firefox-esr", "firefox"],
     extraPrefsFirefox: {
       "network.dns.disabled": true, "network.proxy.type": 0, "network.captive-portal-service.enabled": false,
-      "network.connectivity-service.enabled": false, "general.smoothScroll": false,
+      "network.connectivity-service.enabled": false, "general.smoothScroll": false, "dom.ipc.processPrelaunch.enabled": false,
     },
   },
 };
@@ -53,17 +53,20 @@ export const save = (name, text) => {
   return name;
 };
 
-/** A run as JSON, to say what a page should show. */
-export const stepsOf = (source, ...words) => JSON.parse(read(write(`${source}${words.join("")}.json`, source, "--steps", "all", ...words))).steps;
+/** A run's steps as JSON has them, to say what a page should show. */
+export const stepsOf = (source, selectors = "all", ...words) =>
+  JSON.parse(read(write(`${source}-${selectors}${words.join("")}.json`, source, "--steps", selectors, ...words))).steps;
+
+/** Goes in each address, so that every page is loaded afresh. */
+let opened = 0;
 
 const runCase = async (page, test) => {
   const faults = [];
   page.removeAllListeners("pageerror").on("pageerror", (error) => faults.push(error.message));
   const open = async (name, { width = 1280, height = 720 } = {}) => {
     const [file, hash] = name.split("#");
-    await page.goto("about:blank");
     await page.setViewport({ width, height });
-    await page.goto(pathToFileURL(path.join(folder, file)).href + (hash ? "#" + hash : ""));
+    await page.goto(`${pathToFileURL(path.join(folder, file))}?${++opened}${hash ? "#" + hash : ""}`);
     return new Reader(page);
   };
   const skipped = await test(open);

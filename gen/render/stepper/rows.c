@@ -23,7 +23,7 @@ typedef struct {
     const Box *box;
     const Diagram *column; /* whose stack or panel it is */
     bool is_panel;
-    unsigned number; /* among those of its kind */
+    unsigned number; /* its column's; 0 for the panel of the only process */
 } DrawnBox;
 
 struct RowDrawing {
@@ -32,6 +32,7 @@ struct RowDrawing {
     Shelves *shelves;
     GArray *boxes; /* DrawnBox, left to right */
     BoxSizes stack, panel;
+    bool has_processes;
     GArray *shelf_rows; /* unsigned: the most that each shelf holds, with its title */
 };
 
@@ -184,7 +185,7 @@ static void list_boxes(RowDrawing *drawing, const Diagram *diagram) {
         const Diagram *column = columns->pdata[i];
         if (column->panel.rows->len)
             g_array_append_vals(
-                boxes, &(DrawnBox){&column->panel, column, true, boxes->len - columns->len}, 1);
+                boxes, &(DrawnBox){&column->panel, column, true, column->snapshot->process_id ? i : 0}, 1);
     }
     if (boxes->len == columns->len && shelves_find(drawing->shelves, NULL) > 0)
         g_array_append_vals(boxes, &(DrawnBox){&diagram->panel, diagram, true, 0}, 1);
@@ -192,6 +193,7 @@ static void list_boxes(RowDrawing *drawing, const Diagram *diagram) {
 
 void row_drawing_add(RowDrawing *drawing, const Scene *scene) {
     const Diagram *diagram = sheet_diagram(drawing->sheet, scene);
+    drawing->has_processes |= scene->stack->process_id != 0;
     list_boxes(drawing, diagram);
     FOR_EACH_IN (const DrawnBox, drawn, drawing->boxes) {
         add_box(drawing, drawn);
@@ -215,7 +217,7 @@ json_t *row_drawing_sizes(const RowDrawing *drawing) {
     json_t *shelves = json_array();
     FOR_EACH_IN (const unsigned, rows, drawing->shelf_rows)
         json_array_append_new(shelves, json_integer(*rows));
-    return json_pack("{sosososi}", "stack", sizes_of(&drawing->stack), "panel",
+    return json_pack("{so so so si sb}", "stack", sizes_of(&drawing->stack), "panel",
                      sizes_of(&drawing->panel), "shelves", shelves, "name",
-                     drawing->sheet->widths.name);
+                     drawing->sheet->widths.name, "processes", drawing->has_processes);
 }

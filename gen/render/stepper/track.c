@@ -70,8 +70,8 @@ static json_t *end_step(StepLines *lines, const Lesson *lesson, const Scene *sce
     g_autofree char *output =
         g_strconcat(scene->skipped_output ? scene->skipped_output : "", scene->output, NULL);
     g_autofree char *printed = parts_verbatim(lesson->view, output);
-    return json_pack("[iiiiiiIso]", scene->number, scene->first, scene->last - scene->first,
-                     scene->last - scene->shown, scene->depth, scene->call_end,
+    return json_pack("[iiiiiiiIso]", scene->number, scene->first, scene->last - scene->first,
+                     scene->last - scene->shown, scene->depth, scene->call_stack, scene->call_end,
                      (json_int_t)stack_used(lesson, scene), printed, step_lines_end_step(lines));
 }
 

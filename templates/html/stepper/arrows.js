@@ -10,11 +10,12 @@
  * @property {number} lanes
  *
  * @typedef {{ box: DrawnBox, row: HTMLElement }} RowPlace
+ * @typedef {{ left: number, right: number, y: number, beyond: number }} ArrowEnd `beyond` is -1 above the view, and 1 below.
  */
 
 /**
  * Where an arrow meets a row. For a row out of view, that is the edge of its pane.
- * @type {(place: RowPlace, share: number) => { left: number, right: number, y: number, beyond: number }}
+ * @type {(place: RowPlace, share: number) => ArrowEnd}
  */
 const endOf = ({ box, row }, share) => {
   const cell = one(row, ".ss-cell").getBoundingClientRect();
@@ -52,11 +53,20 @@ const shareFor = ({ row }) => row.querySelector(".ss-marks") ? 0.92 : 0.5;
 /** @type {(place: RowPlace) => number} */
 const pastMarks = ({ row }) => (all(row, ".ss-cell, .ss-marks > span").at(-1) ?? row).getBoundingClientRect().right + 2;
 
+/**
+ * Between boxes of which one stands above the other.
+ * @type {(start: ArrowEnd, end: ArrowEnd, size: number) => string}
+ */
+const pathAround = (start, end, size) => {
+  const turn = Math.max(start.right, end.right) + 5 * size;
+  return end.beyond ? "" : `M${start.right} ${start.y}C${turn} ${start.y} ${turn} ${end.y} ${end.right} ${end.y}` + arrowhead(-1, size);
+};
+
 /** @type {(from: RowPlace, to: RowPlace, size: number) => string} */
 const pathAcross = (from, to, size) => {
   const [start, end] = [endOf(from, shareFor(from)), endOf(to, shareFor(to))];
-  const isSideBySide = end.left > start.right || end.right < start.left;
-  if (start.beyond || !isSideBySide) return "";
+  if (start.beyond) return "";
+  if (end.left < start.right && start.left < end.right) return pathAround(start, end, size);
   const heading = Math.sign(end.left - start.left);
   const [x, tip] = heading > 0 ? [start.right, end.left] : [start.left, end.right];
   const [leaving, arriving] = heading > 0 ? [pastMarks(from), tip - size] : [x, pastMarks(to) + size];
@@ -66,17 +76,25 @@ const pathAcross = (from, to, size) => {
 };
 
 /**
- * `lit` is the pointer whose arrow stands out.
- * @type {(sheet: SVGElement, pairs: RowPlace[][], lit: HTMLElement | null) => void}
+ * An arrow that would pass over another box is drawn only while it stands out.
+ * @type {(from: RowPlace, to: RowPlace, pointed: HTMLElement | null, size: number) => { class: string, d: string }}
  */
-const drawArrows = (sheet, pairs, lit) => {
+const arrowBetween = (from, to, pointed, size) => {
+  const isLit = from.row === pointed || from.row.matches(".ss-changed");
+  const isFaint = from.row.matches(".ss-saved") || endOf(to, 0.5).beyond !== 0;
+  const look = isLit ? "ss-lit" : isFaint ? "ss-faint" : "";
+  if (from.box === to.box) return { class: look, d: pathInLane(from, to, size) };
+  const [own, other] = [from, to].map(({ box }) => box.frame.getBoundingClientRect());
+  const areNeighbors = Math.max(own.left - other.right, other.left - own.right, own.top - other.bottom, other.top - own.bottom) < size;
+  return { class: look, d: isLit || areNeighbors ? pathAcross(from, to, size) : "" };
+};
+
+/** @type {(sheet: SVGElement, pairs: RowPlace[][], pointed: HTMLElement | null) => void} */
+const drawArrows = (sheet, pairs, pointed) => {
   const { left, top, width, height } = sheet.getBoundingClientRect();
   const size = pairs.length && parseFloat(getComputedStyle(pairs[0][0].row).fontSize) / 3;
-  const paths = pairs.map(([from, to]) => (from.box === to.box ? pathInLane : pathAcross)(from, to, size));
+  const arrows = pairs.map(([from, to]) => arrowBetween(from, to, pointed, size));
   sheet.setAttribute("viewBox", [left, top, width, height].join(" "));
   sheet.replaceChildren();
-  pairs.forEach(([{ row }], i) => {
-    const look = row === lit || row.matches(".ss-changed") ? "ss-lit" : row.matches(".ss-saved") ? "ss-faint" : "";
-    if (paths[i]) addShape(sheet, "path", { class: look, d: paths[i] });
-  });
+  for (const arrow of arrows) if (arrow.d) addShape(sheet, "path", arrow);
 };

@@ -1,7 +1,8 @@
 /* The panes that belong to one build: its story, its listing, its memory and its registers. */
 
-/** The sizes of type that a long story may shrink through before it has to scroll. */
-const STORY_SCALES = [1, 0.92, 0.85, 0.78];
+/** A long story shrinks through these sizes of type. Then it takes up to this share of the height, and then it scrolls. */
+const STORY_SCALES = [1, 0.92, 0.85];
+const STORY_SHARE = 0.4;
 
 class BuildPanes {
   /** @param {Stepper} stepper @param {Track} track */
@@ -44,10 +45,18 @@ class BuildPanes {
     told.append(parse(markupOf(step, "story")));
     const notes = markupOf(step, "note");
     if (notes) add(story, "div", "ss-notes").append(parse(notes));
+    this.fitStory();
+  }
+
+  fitStory() {
+    const { story } = this;
+    for (const column of all(story, ":scope > div")) column.style.flexGrow = String(100 + (column.textContent ?? "").length);
+    story.style.minHeight = "";
     story.scrollTop = 0;
     for (const scale of STORY_SCALES) {
       setVariables(story, { scale });
-      if (story.scrollHeight <= story.clientHeight) break;
+      if (story.scrollHeight <= story.clientHeight) return;
     }
+    story.style.minHeight = Math.min(story.scrollHeight + 2, STORY_SHARE * this.stepper.root.clientHeight) + "px";
   }
 }

@@ -13,6 +13,12 @@ const columnsOf = ({ place, field, bytes, marks, lanes }) => {
   return { ...own, columns: place + Math.max(14, Math.min(field, 28)) + (bytes && bytes + 1) + own.marks + own.gutter + 6 };
 };
 
+/** @type {(step: Step) => boolean} */
+const touchesPanel = ({ lines }) => {
+  const start = lines.findIndex(([kind, box]) => kind === "box" && box === "panel");
+  return start >= 0 && lines.slice(start).some(([kind, flags = ""]) => kind === "row" && /[ac]/.test(flags));
+};
+
 class MemoryPane {
   /** @param {Stepper} stepper @param {HTMLElement} build @param {Track} track @param {Sizes} sizes */
   constructor(stepper, build, track, sizes) {
@@ -30,7 +36,10 @@ class MemoryPane {
     /** @type {HTMLElement | null} The slot or register under the mouse, or with the focus. */
     this.pointed = null;
     const { stack, panel } = sizes;
-    this.columns = stack.count * columnsOf(stack).columns + panel.count * columnsOf(panel).columns;
+    /* Each process has a panel of its own, which stands under its stack. */
+    this.row.classList.toggle("ss-tiers", sizes.processes && panel.count > 0);
+    this.columns = stack.count * columnsOf(stack).columns + (sizes.processes ? 0 : panel.count * columnsOf(panel).columns);
+    this.index = 0;
     setVariables(build, { "all-columns": this.columns, "stack-columns": columnsOf(stack).columns, rows: stack.rows, name: sizes.name });
     this.row.addEventListener("scroll", () => this.drawArrows(), true);
     this.listen(this.registers);
@@ -57,7 +66,7 @@ class MemoryPane {
       const sizes = isPanel ? this.sizes.panel : this.sizes.stack;
       const frame = add(this.row, "div", "ss-pane ss-box");
       frame.dataset.pane = kind;
-      setVariables(frame, columnsOf(sizes));
+      setVariables(frame, { ...columnsOf(sizes), column: Number(number) + 1 });
       add(frame, "p", "");
       box = { frame, pane: add(frame, "div", ""), rows: [], isPanel, lanes: sizes.lanes };
       this.listen(box.pane);
@@ -70,8 +79,21 @@ class MemoryPane {
     return box;
   }
 
-  /** @param {Step} step */
+  /**
+   * After a jump, the panel is scrolled as stepping there would have left it.
+   * @param {Step} step
+   */
   show(step) {
+    const { steps } = this.track;
+    const index = steps.indexOf(step);
+    const latest = Math.abs(index - this.index) > 1 && steps.slice(0, index).findLast(touchesPanel);
+    if (latest) this.draw(latest);
+    this.draw(step);
+    this.index = index;
+  }
+
+  /** @param {Step} step */
+  draw(step) {
     const focused = [this.registers, ...this.boxes.map((box) => box.pane)].find((pane) => pane.contains(document.activeElement));
     const starts = [...step.lines.keys()].filter((i) => step.lines[i][0] === "box");
     this.boxes = starts.map((start, i) => {
@@ -158,7 +180,8 @@ class MemoryPane {
     const targets = pointers.flatMap((pointer) => this.targetOf(pointer) ?? []);
     const markers = placesOf(".ss-marks:not(.ss-faint)");
     markers.push(...markers.filter(({ box }) => box.frame.matches(".ss-running")));
-    for (const { box, row } of targets) reveal(box.pane, row.parentElement ?? row, 0);
+    const inPanels = placesOf(".ss-accessed, .ss-changed").filter(({ box }) => box.isPanel);
+    for (const { box, row } of [...inPanels, ...targets]) reveal(box.pane, row.parentElement ?? row, 0);
     for (const place of [...targets, ...markers, ...placesOf(".ss-accessed"), ...placesOf(".ss-changed")]) {
       this.revealRow(place);
     }

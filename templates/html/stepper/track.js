@@ -15,7 +15,7 @@
 
 /**
  * @typedef {Record<"place" | "field" | "bytes" | "marks" | "lanes" | "rows" | "count", number>} BoxSizes
- * @typedef {{ stack: BoxSizes, panel: BoxSizes, shelves: number[], name: number }} Sizes
+ * @typedef {{ stack: BoxSizes, panel: BoxSizes, shelves: number[], name: number, processes: boolean }} Sizes
  *
  * @typedef {object} TrackData
  * @property {string} anchor
@@ -24,7 +24,7 @@
  * @property {string} listing Markup.
  * @property {Sizes | null} sizes Null at the source level.
  * @property {string[]} lines
- * @property {[number, number, number, number, number, number, number, string, number[]][]} steps
+ * @property {[number, number, number, number, number, number, number, number, string, number[]][]} steps
  *
  * @typedef {object} Step
  * @property {number} number In its heading.
@@ -32,6 +32,7 @@
  * @property {number} last
  * @property {number} shown The one after which its memory is drawn.
  * @property {number} depth In calls, as it starts.
+ * @property {number} stack The number of the one that it runs on.
  * @property {number} callEnd The last instruction of the innermost call that is drawn.
  * @property {number} used Bytes of stack, or calls at the source level.
  * @property {number} printed The length of the output so far.
@@ -70,12 +71,12 @@ class Track {
     /** @type {string[][]} */
     let lines = [];
     /** @type {Step[]} */
-    this.steps = data.steps.map(([number, first, more, unshown, depth, callEnd, used, printed, delta]) => {
+    this.steps = data.steps.map(([number, first, more, unshown, depth, stack, callEnd, used, printed, delta]) => {
       lines = applyDelta(lines, delta, this.table);
       this.output += printed;
       const [, source, line, lastLine, addresses = ""] = lines[0];
       return {
-        number, first, last: first + more, shown: first + more - unshown, depth, callEnd: callEnd || Infinity,
+        number, first, last: first + more, shown: first + more - unshown, depth, stack, callEnd: callEnd || Infinity,
         used, printed: this.output.length, source: Number(source), line: Number(line), lastLine: Number(lastLine),
         addresses: addresses.split(" "), lines,
       };
@@ -113,10 +114,14 @@ class Track {
     return { moment, isExact: this.holding(instruction) >= 0 };
   }
 
-  /** @param {number} index */
+  /**
+   * It stays on one stack, and so passes what other threads do meanwhile, unless that stack is done.
+   * @param {number} index
+   */
   stepOver(index) {
-    const { depth, callEnd } = this.steps[index];
-    return this.firstAfter(index, (step) => step.depth <= depth || step.first > callEnd);
+    const { depth, stack, callEnd } = this.steps[index];
+    const goesOn = this.steps.some((step, i) => i > index && step.stack === stack);
+    return this.firstAfter(index, (step) => !goesOn || (step.stack === stack && (step.depth <= depth || step.first > callEnd)));
   }
 
   /** @param {number} index */
@@ -131,6 +136,6 @@ class Track {
    */
   beginsLine(index) {
     const [before, step] = [this.steps[index - 1], this.steps[index]];
-    return !before || before.source !== step.source || before.line !== step.line || before.depth !== step.depth;
+    return !before || before.source !== step.source || before.line !== step.line || before.depth !== step.depth || before.stack !== step.stack;
   }
 }

@@ -47,15 +47,15 @@ export default {
   async "all of fib(11) is held in under 2 MB, while the article folds"(open) {
     const page = read(write("fib.html", "fib.c"));
     assert.ok(Buffer.byteLength(page) < 2e6);
-    const run = stepsOf("fib.c");
-    const { step, frames: { length: depth } } = run.find((one) => one.step > 2000 && one.instruction === "push rbp");
+    const run = stepsOf("fib.c", "2001-2300");
+    const { step, frames: { length: depth } } = run.find((one) => one.instruction === "push rbp");
     assert.ok(!page.includes(`id="step-${step}"`));
     const reader = await open(`fib.html#step-${step}`);
     await reader.isAt(step);
-    await reader.reads(".ss-position", `${step} / ${run.length}`);
+    await reader.reads(".ss-position", `${step} / ${stepsOf("fib.c", "end")[0].step}`);
     await reader.reads(".ss-notice", "");
     await reader.move("out");
-    const { step: returns } = run.find((one) => one.step > step && one.instruction === "ret" && run[one.step - 2].frames.length === depth);
+    const { step: returns } = run.find((one, i) => one.step > step && one.instruction === "ret" && run[i - 1].frames.length === depth);
     await reader.isAt(returns);
     await reader.page.evaluate(() => Array.from({ length: 30 }, () => document.querySelector("[data-move=back]").click()));
     await reader.expect(`#step-${returns - 30}`, () => location.hash);

@@ -25,8 +25,7 @@ const fits = (size) => async (open) => {
 
 export default {
   "all of every step fits 1366x768 from the first moment": fits({ width: 1366, height: 768 }),
-  "all of every step fits 1280x720": fits({ width: 1280, height: 720 }),
-  "all of every step fits a laptop's window, less the browser's own bars": fits({ width: 1280, height: 600 }),
+  "all of every step fits 1280x720, even less a browser's own bars": fits({ width: 1280, height: 600 }),
   "all of every step fits a phone": fits(PHONE),
 
   async "memory has the most room, and full screen has larger type"(open) {
@@ -92,7 +91,7 @@ export default {
   },
 
   async "a step that leaves the heap alone leaves the reader's scrolling alone"(open) {
-    const step = stepsOf("list.c").find(({ line }) => line === 16).step;
+    const step = stepsOf("list.c", "line:16")[0].step;
     const reader = await open(`${write("whole-list.html", "list.c")}#step-${step - 1}`);
     const heap = await reader.find("[data-pane=panel] > div");
     await heap.evaluate((pane) => pane.scrollTo(0, 300));
@@ -101,12 +100,44 @@ export default {
     await reader.expect(300, (pane) => pane.scrollTop, heap);
   },
 
+  async "a link into a walk along a list shows the node that it has reached"(open) {
+    const walked = stepsOf("list.c", "line:17").filter(({ instruction }) => instruction.startsWith("jne"));
+    const reader = await open(`${write("whole-list.html", "list.c")}#step-${walked[8].step}`);
+    await reader.reads("[data-pane=stack] .ss-what", /\|p=heap#10\|/);
+    await reader.sees("[data-pane=panel] .ss-band:nth-child(10) .ss-cell");
+  },
+
+  async "threads stand side by side, and Step over stays in its thread"(open) {
+    const run = stepsOf("threads.c");
+    const reader = await open(write("threads.html", "threads.c"));
+    await reader.click("[data-pane=source] [data-line='6']");
+    await reader.reads(".ss-running .ss-band:not(.tz) > b", "add");
+    await reader.sees(".ss-box > p", ".ss-slot .ss-cell");
+    await (await reader.find(".ss-running .ss-slot", "amount=")).hover();
+    await reader.reads(".ss-box:not(.ss-running) .ss-target .ss-what", "five=5");
+    const joins = run.find(({ instruction }) => instruction.includes("pthread_join")).step;
+    await open(`threads.html#step-${joins}`);
+    await reader.move("over");
+    assert.equal(run[joins].function, "add");
+    await reader.isAt(run.find((step) => step.step > joins && step.function === "main").step);
+  },
+
+  async "a child's pointer leads to the child's copy of a block"(open) {
+    const { step } = stepsOf("fork.c").findLast(({ line }) => line === 8);
+    const reader = await open(`${write("fork.html", "fork.c")}#step-${step}`);
+    await reader.sees("[data-pane=panel] .ss-cell");
+    await (await reader.find(".ss-running .ss-slot", "cell=")).hover();
+    await reader.reads(".ss-target .ss-what", /=2$/);
+    await (await reader.find(".ss-box:not(.ss-running) .ss-slot", "cell=")).hover();
+    await reader.reads(".ss-target .ss-what", /=0$/);
+  },
+
   async "two builds stand side by side in one stepper, and follow the same line"(open) {
     const reader = await open(write("both.html", "spread.c", "--compare", "-O2"));
     await reader.reads(".ss-stepper .ss-name b", "Build A (-O0)|Build B (-O2)");
     await reader.click("[data-pane=source] [data-line='4']");
     await reader.sees(".ss-told", "[data-pane=listing] [aria-current]");
-    const builds = [stepsOf("spread.c"), stepsOf("spread.c", "--cflags", "-O2")];
+    const builds = [stepsOf("spread.c"), stepsOf("spread.c", "all", "--cflags", "-O2")];
     await reader.isAt(...builds.map((steps) => steps.find(({ line }) => line === 4).step));
     await reader.move("first");
     await reader.reads(".ss-position", /^1 \//);
