@@ -27,7 +27,8 @@ class SourcePane {
     const frame = one(stepper.root, "[data-pane=source]");
     this.title = one(frame, "p");
     this.pane = one(frame, "div");
-    this.files = all(parse(markup), ".ss-source").map((file) => ({ name: one(file, "p").textContent, code: one(file, "pre") }));
+    const unbroken = markup.replaceAll("-&gt;", "<span class=\"ss-whole\">-&gt;</span>");
+    this.files = all(parse(unbroken), ".ss-source").map((file) => ({ name: one(file, "p").textContent, code: one(file, "pre") }));
     this.shown = 0;
     frame.hidden = this.files.length === 0;
     for (const { code } of this.files) code.removeAttribute("tabindex");

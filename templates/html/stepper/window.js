@@ -35,9 +35,10 @@ const shareInView = (root) => {
 /** @type {(root: HTMLElement, ownsPage: boolean) => void} */
 const bringIntoView = (root, ownsPage) => {
   if (document.fullscreenElement || shareInView(root) > 0.99) return;
-  /* A sticky header may come to the top only once the page has scrolled. */
-  for (let pass = 0; pass < 2; pass++) {
-    fitWindow(root, ownsPage);
-    root.scrollIntoView({ block: "nearest", behavior: "instant" });
-  }
+  root.scrollIntoView({ block: "nearest", behavior: "instant" });
+  /* A site's header may stick only now, and its own scroll padding may have left the stepper too low. */
+  fitWindow(root, ownsPage);
+  const above = parseFloat(root.style.getPropertyValue("--above"));
+  const { top, bottom } = root.getBoundingClientRect();
+  scrollBy({ top: shortfall(top - above, bottom - above, innerHeight - above - WINDOW_MARGIN, 0), behavior: "instant" });
 };

@@ -22,7 +22,7 @@ const firstStep = () => stepsOf("pointer.c").find((step) => step.instruction.inc
 
 /** A site by hand, with a sticky header, a dark scheme of its own, and the same region twice. */
 const ownSite = () => save("own.html", `<!DOCTYPE html><meta charset=utf-8><meta name=viewport content="width=device-width">
-<style>body { margin: 0 } .night { color: oklch(0.9 0 0); background: #111 } header { position: sticky; z-index: 9; top: 0; height: 60px; background: teal }</style>
+<style>html { scroll-padding-top: 70px } body { margin: 0 } .night { color: oklch(0.9 0 0); background: #111 } header { position: sticky; z-index: 9; top: 0; height: 60px; background: teal }</style>
 <header></header><p style="height: 300px"></p>${fill(`${TWICE}\n\nAgain:\n\n${TWICE}\n`)}<p style="height: 900px"></p>`);
 
 const survives = async (reader) => {
@@ -74,6 +74,12 @@ export default {
     await reader.sees(`${FIRST} .ss-buttons button`);
     await reader.move("next", FIRST);
     await reader.sees(`${FIRST} .ss-buttons button`, `${FIRST} .ss-told`);
+  },
+
+  async "a step brings all of the stepper into the window"(open) {
+    const reader = await open(ownSite());
+    await reader.move("next", FIRST);
+    await reader.sees(`${FIRST} .ss-bar`, `${FIRST} .ss-foot`);
   },
 
   async "it follows the site's color scheme"(open) {
