@@ -67,6 +67,8 @@ const runCase = async (page, test) => {
     const [file, hash] = name.split("#");
     await page.setViewport({ width, height });
     await page.goto(`${pathToFileURL(path.join(folder, file))}?${++opened}${hash ? "#" + hash : ""}`);
+    // The stepper draws again once it has been laid out, which would replace what a case is about to click.
+    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
     return new Reader(page);
   };
   const skipped = await test(open);
