@@ -29,10 +29,10 @@ typedef struct {
     const char *thread_name; /* prose; NULL if the run has only one thread */
     const char *function;
     SourceLine line;
-    unsigned last_line;  /* of the clauses that it quotes, or 0 */
-    unsigned depth;      /* the running call's, as the scene starts; 1 for the outermost */
+    unsigned last_line;     /* of the clauses that it quotes, or 0 */
+    unsigned depth;         /* the running call's, as the scene starts; 1 for the outermost */
     StackNumber call_stack; /* that call's */
-    StepNumber call_end; /* the last step of the innermost call drawn; 0 if it never ends */
+    StepNumber call_end;    /* the last step of the innermost call drawn; 0 if it never ends */
 
     const char *folded;         /* prose on the steps folded before it, or NULL */
     const char *statement;      /* its line of C; NULL if it only goes on with that line */

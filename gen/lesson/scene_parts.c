@@ -4,12 +4,16 @@
 #include "base/text.h"
 #include "wording/phrases.h"
 
-char *scene_name(const Lesson *lesson, const Scene *scene) {
-    g_autofree char *step = phrase_fill(lesson->templates, PHRASE_SCENE_STEP, "number",
-                                        DECIMAL_TEXT(scene->number), NULL);
+char *scene_name_numbered(const Lesson *lesson, const Scene *scene, const char *number) {
+    g_autofree char *step =
+        phrase_fill(lesson->templates, PHRASE_SCENE_STEP, "number", number, NULL);
     return scene->thread_name ? phrase_fill(lesson->templates, PHRASE_THREAD_HEADING, "step", step,
                                             "thread", scene->thread_name, NULL)
                               : g_steal_pointer(&step);
+}
+
+char *scene_name(const Lesson *lesson, const Scene *scene) {
+    return scene_name_numbered(lesson, scene, DECIMAL_TEXT(scene->number));
 }
 
 static char *lines_of(const Lesson *lesson, const Scene *scene) {

@@ -29,4 +29,5 @@ GArray *scene_parts(const Lesson *lesson, const Scene *scene, bool has_line_numb
 /* Two pieces of the heading, as prose: "Step 5", and "[0x401029]", "[0x401029–0x40103a]" or
  * "(line 11)". */
 char *scene_name(const Lesson *lesson, const Scene *scene);
+char *scene_name_numbered(const Lesson *lesson, const Scene *scene, const char *number);
 char *scene_place(const Lesson *lesson, const Scene *scene);

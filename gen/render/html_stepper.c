@@ -7,7 +7,6 @@
 #include "render/html.h"
 #include "render/markup.h"
 #include "render/stepper/track.h"
-#include "wording/phrases.h"
 
 static const Lesson *fullest(const Lesson *lesson) {
     return lesson->unfolded ? lesson->unfolded : lesson;
@@ -36,11 +35,10 @@ static char *stepper_data(const Lesson *const builds[2], const char *id_prefix) 
     g_autofree char *name = markup_escape(title);
     g_autofree char *controls =
         templates_fill(lesson->templates, "html/stepper.html", "name", name, NULL);
-    g_autofree char *step = phrase_fill(lesson->templates, PHRASE_SCENE_STEP, "number", "%1", NULL);
     g_autoptr(GString) sources = g_string_new(NULL);
     html_append_sources(sources, lesson);
-    json_t *data = json_pack("{ss ss ss ss so}", "controls", controls, "prefix", id_prefix, "step",
-                             step, "sources", sources->str, "views", views_of(builds));
+    json_t *data = json_pack("{ss ss ss so}", "controls", controls, "prefix", id_prefix, "sources",
+                             sources->str, "views", views_of(builds));
     char *text = json_dumps(data, JSON_COMPACT);
     json_decref(data);
     return text;

@@ -2,7 +2,7 @@
    before this one, in one scope with it, and gen/render/html_stepper.c writes its data. */
 
 /**
- * @typedef {{ controls: string, prefix: string, step: string, sources: string, views: TrackData[][] }} RunData
+ * @typedef {{ controls: string, prefix: string, sources: string, views: TrackData[][] }} RunData
  * @typedef {{ view: View, moment: number, notice?: string }} Place
  */
 
@@ -34,7 +34,6 @@ class Stepper {
     const data = JSON.parse(mount.dataset.run ?? "");
     this.root = one(parse(data.controls), ".ss-stepper");
     this.words = this.root.dataset;
-    this.stepName = data.step;
     this.prefix = unusedPrefix(data.prefix);
     this.root.dataset.prefix = data.prefix;
     this.ownsPage = lesson === document.body;
@@ -188,11 +187,6 @@ class Stepper {
     this.root.classList.add("ss-welcomed");
   }
 
-  /** @param {Step} step */
-  nameOf(step) {
-    return fill(this.stepName, step.number);
-  }
-
   /** @param {Track} track @param {Step} step */
   anchorOf(track, step) {
     return `${this.prefix}${track.data.anchor}step-${step.number}`;
@@ -259,7 +253,7 @@ class Stepper {
     for (const button of all(root, "[data-move]")) {
       button.setAttribute("aria-disabled", String(this.destination(button.dataset.move ?? "") === moment));
     }
-    this.timeline.show(moment, this.nameOf(view.stepAt(moment, view.leader(moment))));
+    this.timeline.show(moment, nameOf(view.stepAt(moment, view.leader(moment))));
     this.draw();
   }
 

@@ -45,7 +45,7 @@ export class Reader {
 
   /** One number for each build, or for each stepper of the page. */
   isAt(...steps) {
-    return this.reads(".ss-story h3 a", steps.map((step) => "Step " + step).join("|"));
+    return this.reads(".ss-story h3 a", new RegExp(`^${steps.map((step) => `Step ${step}\\b[^|]*`).join("\\|")}$`));
   }
 
   sees(...selectors) {

@@ -185,7 +185,8 @@ static void list_boxes(RowDrawing *drawing, const Diagram *diagram) {
         const Diagram *column = columns->pdata[i];
         if (column->panel.rows->len)
             g_array_append_vals(
-                boxes, &(DrawnBox){&column->panel, column, true, column->snapshot->process_id ? i : 0}, 1);
+                boxes,
+                &(DrawnBox){&column->panel, column, true, column->snapshot->process_id ? i : 0}, 1);
     }
     if (boxes->len == columns->len && shelves_find(drawing->shelves, NULL) > 0)
         g_array_append_vals(boxes, &(DrawnBox){&diagram->panel, diagram, true, 0}, 1);

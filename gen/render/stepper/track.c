@@ -29,6 +29,8 @@ static void add_code(StepLines *lines, const Lesson *lesson, const Scene *scene)
 
 static void add_story(StepLines *lines, const Lesson *lesson, const Scene *scene) {
     g_autoptr(GString) html = g_string_new(NULL);
+    g_autofree char *name = scene_name_numbered(lesson, scene, "%1");
+    step_lines_add(lines, "name", name, NULL);
     html_append_heading_rest(html, lesson, scene);
     step_lines_add(lines, "heading", html->str, NULL);
     g_autoptr(GArray) parts = scene_parts(lesson, scene, true);

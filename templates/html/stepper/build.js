@@ -40,7 +40,7 @@ class BuildPanes {
     const told = add(story, "div", "ss-told");
     const heading = add(told, "h3", "");
     heading.setAttribute("aria-level", "2");
-    add(heading, "a", "", stepper.nameOf(step)).setAttribute("href", "#" + stepper.anchorOf(this.track, step));
+    add(heading, "a", "", nameOf(step)).setAttribute("href", "#" + stepper.anchorOf(this.track, step));
     heading.append(parse(markupOf(step, "heading")));
     told.append(parse(markupOf(step, "story")));
     const notes = markupOf(step, "note");

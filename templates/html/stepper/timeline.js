@@ -62,7 +62,7 @@ class Timeline {
     const titles = marks.map(([kind, title]) => kind in words ? fill(words[kind], title) : title);
     return {
       kind: Object.keys(MARK_SIGNS).find((kind) => marks.some((mark) => mark[0] === kind)) ?? "",
-      title: this.stepper.nameOf(steps[0]) + ". " + titles.join(" "),
+      title: nameOf(steps[0]) + ". " + titles.join(" "),
     };
   }
 

@@ -2,6 +2,7 @@
 
    A step is a list of lines, of these kinds:
      code      source (from 1), first line, last line, addresses
+     name      as "Step %1"
      heading, story, note      markup
      mark      event | hazard | crash | cut, its title or signal
      box       stack | panel, number, heading, whether it is running
@@ -48,6 +49,9 @@ const linesOf = (step, kind) => step.lines.filter((line) => line[0] === kind).ma
 
 /** @type {(step: Step, kind: string) => string} */
 const markupOf = (step, kind) => linesOf(step, kind).map((fields) => fields.join("\t")).join("");
+
+/** @type {(step: Step) => string} */
+const nameOf = (step) => fill(linesOf(step, "name")[0][0], step.number);
 
 /** @type {(step: Step, source: number, line: number) => boolean} */
 const runsLine = (step, source, line) => step.source === source && step.line <= line && line <= step.lastLine;

@@ -112,6 +112,7 @@ export default {
     const reader = await open(write("threads.html", "threads.c"));
     await reader.click("[data-pane=source] [data-line='6']");
     await reader.reads(".ss-running .ss-band:not(.tz) > b", "add");
+    await reader.reads(".ss-story h3 a", /thread 1/);
     await reader.sees(".ss-box > p", ".ss-slot .ss-cell");
     await (await reader.find(".ss-running .ss-slot", "amount=")).hover();
     await reader.reads(".ss-box:not(.ss-running) .ss-target .ss-what", "five=5");
@@ -158,6 +159,15 @@ export default {
     assert.match(drawn.at(-1), /main/);
     assert.deepEqual(drawn, printed.map((words, i) => words ?? drawn[i - 1]));
     await reader.expect(false, () => /Registers|Disassembly|bytes/.test(document.querySelector(".ss-stepper").innerText));
+  },
+
+  async "--words draws the article's rows"(open) {
+    const reader = await open(write("words.html", "pointer.c", "--words", "--steps", "twice:ready"));
+    const printed = await reader.page.$eval("section figure pre", (stack) => stack.textContent);
+    const [labels] = await reader.walk(() => Array.from(document.querySelectorAll(".ss-what"), (cell) => cell.textContent));
+    assert.ok(labels.some((label) => label.includes("00000015")));
+    for (const word of labels.join(" ").split(/\s+/)) assert.ok(printed.includes(word), word);
+    await reader.sees(".ss-cell");
   },
 
   async "the output includes steps that are not shown"(open) {
