@@ -1,5 +1,9 @@
 #include "explain/fold_sentence.h"
+
+#include <string.h>
+
 #include "base/digits.h"
+#include "image/source_text.h"
 
 /* NULL for a count of 0. */
 static const Statement *counted(Pool *pool, PhraseId many, uint32_t count, const Statement *what) {
@@ -30,17 +34,31 @@ static const Statement *loop_name(Pool *pool, const Image *image, const Fold *fo
                {"line", say_digits(pool, line.line)}, {"file", say_name(pool, line.source->name)});
 }
 
+/* The one line that a bridge stays on, if that is a short statement with no comment; else NULL. */
+static const Statement *only_line(Pool *pool, const Fold *fold) {
+    SourceLine at = {.source = fold->source, .line = fold->first_line};
+    if (!fold->function || fold->first_line != fold->last_line ||
+        !source_line_matches(at, "^(?!.*/[/*])\\s*[\\w*(+-].{1,48}$"))
+        return NULL;
+    char *line = source_line_text(at);
+    size_t length = strlen(g_strstrip(g_strdelimit(line, "\t", ' ')));
+    line[length - (strchr(";{", line[length - 1]) != NULL)] = '\0'; /* a full stop follows */
+    return say_name(pool, pool_take(pool, g_strchomp(line)));
+}
+
 /* `passed` lists its passes and calls, or is NULL. */
 static const Statement *bridge_sentence(Pool *pool, const Fold *fold, const Statement *passed) {
     g_autoptr(GPtrArray) heap = g_ptr_array_new();
     statements_add(heap, counted(pool, PHRASE_BRIDGE_ALLOCATES, fold->blocks_allocated, NULL));
     statements_add(heap, counted(pool, PHRASE_BRIDGE_FREES, fold->blocks_freed, NULL));
+    const Statement *line = only_line(pool, fold);
     PhraseId what = passed                                ? PHRASE_BRIDGE_PASSES
                     : !fold->function                     ? PHRASE_BRIDGE_GOES_ON
+                    : line                                ? PHRASE_BRIDGE_QUOTED_LINE
                     : fold->first_line == fold->last_line ? PHRASE_BRIDGE_LINE
                                                           : PHRASE_BRIDGE_LINES;
     const Statement *clause = SAY(
-        pool, what, {"what", passed},
+        pool, what, {"what", passed}, {"statement", line},
         {"function", say_name(pool, fold->function ? fold->function->name : NULL)},
         {"first", say_digits(pool, fold->first_line)}, {"last", say_digits(pool, fold->last_line)});
     return SENTENCES(

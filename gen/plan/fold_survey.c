@@ -151,6 +151,7 @@ static void find_lines(const Route *route, Fold *fold) {
         fold->last_line = MAX(fold->last_line, at.line);
     }
     fold->function = function;
+    fold->source = first.source;
 }
 
 static void survey_bridge(const FoldSurveyor *surveyor, FoldCounts *counts, Fold *fold) {

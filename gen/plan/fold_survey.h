@@ -30,6 +30,7 @@ typedef struct {
     bool is_bridge;
     uint32_t blocks_allocated, blocks_freed;
     const Function *function; /* if it stays in one, and within these lines of one file */
+    const Source *source;
     unsigned first_line, last_line;
 } Fold;
 
