@@ -58,14 +58,17 @@ static void add_marks(StepLines *lines, const Lesson *lesson, const Scene *scene
 static uint64_t stack_used(const Lesson *lesson, const Scene *scene) {
     if (lesson->level == LEVEL_SOURCE)
         return scene->depth;
-    const GPtrArray *frames = scene->stack->frames;
-    const FrameView *outermost = frames->len ? frames->pdata[0] : NULL;
-    bool is_live = outermost && outermost->kind != FRAME_STALE && outermost->slots->len;
-    if (!is_live || lesson_is_worksheet(lesson)) /* there, it would give answers away */
+    if (lesson_is_worksheet(lesson)) /* it would give answers away */
         return 0;
-    const Slot *first = &g_array_index(outermost->slots, Slot, 0);
-    uint64_t top = first->address + first->size;
-    return top - MIN(top, scene_lowest_address(scene));
+    for (unsigned i = 0; i < scene->stack->frames->len; i++) {
+        const FrameView *frame = scene->stack->frames->pdata[i];
+        if (frame->kind != FRAME_LIVE || !frame->slots->len)
+            continue;
+        const Slot *first = &g_array_index(frame->slots, Slot, 0);
+        uint64_t top = first->address + first->size;
+        return top - MIN(top, scene_lowest_address(scene));
+    }
+    return 0;
 }
 
 static json_t *end_step(StepLines *lines, const Lesson *lesson, const Scene *scene) {

@@ -13,6 +13,21 @@ const columnsOf = ({ place, field, bytes, marks, lanes }) => {
   return { ...own, columns: place + Math.max(14, Math.min(field, 28)) + (bytes && bytes + 1) + own.marks + own.gutter + 6 };
 };
 
+const MOST_ABREAST = 3;
+
+/**
+ * Boxes stand in one row, or in two if they are many. Where each process has a panel, that is under its stack.
+ * @type {(sizes: Sizes) => { arrangement: string, across: number, columns: number }}
+ */
+const arrange = ({ stack, panel, processes }) => {
+  const each = columnsOf(stack).columns;
+  const count = stack.count + panel.count;
+  const half = Math.ceil(count / 2);
+  if (processes && panel.count) return { arrangement: "ss-tiers", across: stack.count, columns: stack.count * each };
+  if (count > MOST_ABREAST) return { arrangement: "ss-two-rows", across: half, columns: half * each };
+  return { arrangement: "ss-one-row", across: count, columns: stack.count * each + panel.count * columnsOf(panel).columns };
+};
+
 /** @type {(step: Step) => boolean} */
 const touchesPanel = ({ lines }) => {
   const start = lines.findIndex(([kind, box]) => kind === "box" && box === "panel");
@@ -35,12 +50,12 @@ class MemoryPane {
     this.boxes = [];
     /** @type {HTMLElement | null} The slot or register under the mouse, or with the focus. */
     this.pointed = null;
-    const { stack, panel } = sizes;
-    /* Each process has a panel of its own, which stands under its stack. */
-    this.row.classList.toggle("ss-tiers", sizes.processes && panel.count > 0);
-    this.columns = stack.count * columnsOf(stack).columns + (sizes.processes ? 0 : panel.count * columnsOf(panel).columns);
+    const { stack } = sizes;
+    const { arrangement, across, columns } = arrange(sizes);
+    this.row.classList.add(arrangement);
+    this.columns = columns;
     this.index = 0;
-    setVariables(build, { "all-columns": this.columns, "stack-columns": columnsOf(stack).columns, rows: stack.rows, name: sizes.name });
+    setVariables(build, { across, "all-columns": this.columns, "stack-columns": columnsOf(stack).columns, rows: stack.rows, name: sizes.name });
     this.row.addEventListener("scroll", () => this.drawArrows(), true);
     this.listen(this.registers);
   }

@@ -1,7 +1,7 @@
 /* The slider, with the stack's depth drawn above it and a button for each event. */
 
 /** @type {Record<string, string>} The kinds of mark, the gravest first. */
-const MARK_SIGNS = { crash: "\u00d7", cut: "\u2026", hazard: "!", event: "i" };
+const MARK_SIGNS = { crash: "\u00d7", hazard: "!", cut: "\u2026", event: "i" };
 
 /** A mark this near the one before, in hundredths of the strip, would only hide it. */
 const MARK_SPACING = 1.5;

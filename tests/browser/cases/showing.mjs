@@ -167,7 +167,8 @@ export default {
     const [labels] = await reader.walk(() => Array.from(document.querySelectorAll(".ss-what"), (cell) => cell.textContent));
     assert.ok(labels.some((label) => label.includes("00000015")));
     for (const word of labels.join(" ").split(/\s+/)) assert.ok(printed.includes(word), word);
-    await reader.sees(".ss-cell");
+    await reader.reads(".ss-depth", /^\d+ bytes in use$/);
+    await reader.sees(".ss-changed .ss-cell", ".ss-marks:not(.ss-faint) > span");
   },
 
   async "the output includes steps that are not shown"(open) {
