@@ -169,7 +169,8 @@ static void read_size(const CellReader *reader, DrawnCell *cell, const Token *at
     uint64_t size = at->kind == TOKEN_WORD ? g_ascii_strtoull(token_start(at), &rest, 10) : 0;
     bool is_joined = size && (g_str_has_prefix(rest, "byte") ||
                               (*rest == 'B' && rest + 1 == token_start(at) + token_length(at)));
-    bool has_unit = at->kind == TOKEN_NUMBER && token_in(unit, "byte bytes b 字节");
+    bool has_unit =
+        at->kind == TOKEN_NUMBER && at->digits < 4 && token_in(unit, "byte bytes b 字节");
     bool is_tabled = at->kind == TOKEN_NUMBER && at[-1].kind == TOKEN_WALL &&
                      reader->header.roles[cell_column(cell, at)] == COLUMN_SIZE;
     if (!is_joined && !has_unit && !is_tabled)

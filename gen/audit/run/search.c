@@ -54,9 +54,19 @@ static bool is_tied(const Timeline *timeline, const DiagramAudit *audit) {
            search_reaches(timeline, caption);
 }
 
-static int score_of(const FitTally *tally) {
-    return (int)(2 * tally->right + tally->telling + tally->swapped) -
-           (int)(3 * tally->wrong + 4 * tally->early + tally->absent);
+static int score_of(const Overlay *overlay, bool is_named) {
+    const FitTally *tally = &overlay->tally;
+    int score = (int)(2 * tally->right + tally->telling + tally->swapped) -
+                (int)(3 * tally->wrong + 4 * tally->early + tally->absent);
+    if (!is_named || !spelling_is_call(&overlay->state->instruction))
+        return score;
+    /* A call that is not shown may be drawn as entered or as done. The stack pointer says which.
+     * What the call did is unknown, so values that it may have changed speak for its being done. */
+    uint64_t pointer = 0;
+    if (!tally->wrong && layout_stack_pointer(overlay->layout, &pointer))
+        return score + 100;
+    return score -
+           (tally->wrong_values && !overlay->state->next_address ? 2 * (int)tally->right : 0);
 }
 
 static void try_state(const AuditSubject *subject, const DiagramAudit *audit, StepFit fit,
@@ -75,12 +85,7 @@ static void try_state(const AuditSubject *subject, const DiagramAudit *audit, St
             overlay->has_shift = count;
             overlay->shift = shifts[i];
             overlay_judge(overlay);
-            fit.score = score_of(&overlay->tally) + bonus;
-            /* What a call that is not shown did is unknown, and no worse than what it began with.
-             */
-            if (fit.named && spelling_is_call(&overlay->state->instruction) &&
-                !overlay->state->next_address)
-                fit.score -= (int)(2 * overlay->tally.right) * (overlay->tally.wrong_values > 0);
+            fit.score = score_of(overlay, fit.named) + bonus;
             if (!best->overlay.state || fit.score > best->score)
                 *best = fit;
         }
@@ -165,9 +170,11 @@ static FitTrust weigh_untied(const AuditSubject *subject, const Overlay *overlay
     const FitTally *tally = &overlay->tally;
     const Timeline *timeline = overlay->timeline;
     unsigned wrong = tally->wrong, telling = tally->telling;
-    bool may_be_no_stack =
-        overlay->layout->diagram->is_incidental && telling < 2 * wrong + timeline->is_loose;
-    bool may_be_later = timeline->is_open && !timeline->is_loose;
+    const ClaimedDiagram *diagram = overlay->layout->diagram;
+    bool may_be_no_stack = (diagram->is_incidental && telling < 2 * wrong + timeline->is_loose) ||
+                           (!diagram->rows->len && !diagram->caption.line);
+    bool names_other_step = diagram->caption.address && !diagram->caption.is_mention;
+    bool may_be_later = (timeline->is_open || names_other_step) && !timeline->is_loose;
     if (may_be_no_stack || may_be_later || tally->foreign > tally->right)
         return FIT_IS_UNRELATED;
     /* Two rows that have changed places are one mistake, and are this program's. */
