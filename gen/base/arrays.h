@@ -11,7 +11,7 @@
 
 /* The same for a GPtrArray: `item` is each of its pointers in turn. */
 #define FOR_EACH_POINTER(Element, item, array)                                                     \
-    for (__typeof__(Element) **item##_at = (Element **)(array)->pdata, *(item);                    \
-         item##_at && item##_at < (Element **)(array)->pdata + (array)->len &&                     \
+    for (__typeof__(Element) **item##_at = (__typeof__(Element) **)(array)->pdata, *(item);        \
+         item##_at && item##_at < (__typeof__(Element) **)(array)->pdata + (array)->len &&         \
          ((item) = *item##_at, true);                                                              \
          item##_at++)
