@@ -1,5 +1,6 @@
 #include "explain/ending.h"
 
+#include "base/arrays.h"
 #include "base/limits.h"
 #include "explain/cut_reason.h"
 #include "explain/processes.h"
@@ -30,8 +31,18 @@ static PhraseId fault_phrase(Fault fault, uint64_t address, Area area) {
                                                                 : phrases[fault];
 }
 
+bool overflows_chosen_size(const Trace *trace, uint64_t address) {
+    const Range *nearest = ranges_at(trace->stacks, 0);
+    FOR_EACH_IN (const Range, stack, trace->stacks)
+        nearest = stack->start - address < nearest->start - address ? stack : nearest;
+    uint64_t shortfall = LIMIT_GUEST_STACK - (nearest->end - nearest->start);
+    return nearest != ranges_at(trace->stacks, 0) && shortfall > LIMIT_GUEST_STACK / 16;
+}
+
 /* NULL for a signal that was sent. */
 static const Statement *fault_cause(Pool *pool, const Trace *trace, Fault fault, uint64_t address) {
+    if (fault == FAULT_STACK_OVERFLOW && overflows_chosen_size(trace, address))
+        return SAY(pool, PHRASE_THREAD_STACK_USED_UP);
     Area area = trace_area(trace, address);
     const Statement *where = area_depends_on_library(area) ? SAY(pool, PHRASE_FAULT_THAT_ADDRESS)
                                                            : say_address(pool, address);

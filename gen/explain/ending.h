@@ -8,6 +8,9 @@
 const Statement *ending_cause(Pool *pool, const Trace *trace);
 const Statement *cause_of_ending(Pool *pool, const Trace *trace, const Ending *ending);
 
+/* Whether the stack that ends just above an address is a thread's, and not of the usual size. */
+bool overflows_chosen_size(const Trace *trace, uint64_t address);
+
 /* What ends on these steps: the run, or some of its processes. NULL if nothing does. */
 const Statement *endings_within(Pool *pool, const Trace *trace, StepNumber first, StepNumber last);
 

@@ -120,6 +120,10 @@ static const Statement *say_what_happened(Pool *pool, const Event *event, const 
         return say_race(pool, event, phrases[event->cause]);
     if (event->kind == EVENT_DEADLOCK)
         return say_deadlock(pool, event, phrases[event->cause]);
+    if (event->kind == EVENT_STACK_OVERFLOW &&
+        overflows_chosen_size(event->trace, event->trace->ending.address))
+        return SAY(pool, PHRASE_THREAD_STACK_OVERFLOW,
+                   {"function", say_function(pool, event->function)});
     const EventSubject *subject = &event->subject;
     const Statement *object = say_subject(pool, subject);
     const Statement *reg = say_register(pool, event->reg, event->register_size);

@@ -85,9 +85,9 @@ static const Meaning *trusted_meaning(StepContext *context) {
 }
 
 /* A register keeps the value that it loaded, whatever another thread has since stored there. */
-static const Meaning *meaning_without_copies(StepContext *context) {
+static const Meaning *without_copies(StepContext *context, const Meaning *full) {
     const Instruction *instruction = context->instruction;
-    Meaning *meaning = POOL_COPY(context->pool, trusted_meaning(context));
+    Meaning *meaning = POOL_COPY(context->pool, full);
     for (unsigned i = 0; i < MOST_OPERANDS; i++) {
         meaning->src[i] = instruction->src[i].kind == OPERAND_REGISTER ? NULL : meaning->src[i];
         meaning->dst[i] = NULL;
@@ -95,6 +95,19 @@ static const Meaning *meaning_without_copies(StepContext *context) {
     meaning->call = meaning->condition = NULL;
     meaning->idiom.kind = IDIOM_NONE;
     return meaning;
+}
+
+/* No claim checks a jump's condition, so just after a switch it is not put in C's terms. */
+static const Meaning *meaning_for(StepContext *context, Naming naming) {
+    if (naming == NAMES_NONE)
+        return bare_meaning(context);
+    const Meaning *meaning = trusted_meaning(context);
+    StepNumber step = context->record->step;
+    const ThreadSwitch *turn = trace_turn_of(context->trace, step);
+    bool may_be_outdated = meaning->condition && trace_has_threads(context->trace) && turn &&
+                           step - turn->step < LOOKBEHIND;
+    return naming == NAMES_OF_MEMORY || may_be_outdated ? without_copies(context, meaning)
+                                                        : meaning;
 }
 
 static void forget_last_step(Narrator *narrator) {
@@ -153,9 +166,7 @@ static void begin(Narrator *narrator, StepContext *step, StepNumber number, Nami
         call ? say_name(step->pool, call->function->name) : SAY(step->pool, PHRASE_NAME_THIS_CODE);
     step->sp_before = read_register(step, step->arch->sp);
     step->fp_before = read_register(step, step->arch->fp);
-    step->meaning = naming == NAMES_ALL    ? trusted_meaning(step)
-                    : naming == NAMES_NONE ? bare_meaning(step)
-                                           : meaning_without_copies(step);
+    step->meaning = meaning_for(step, naming);
     if (trace_thread_of(step->trace, narrator->comparison.step) != record->thread)
         narrator->comparison.step = 0;
     read_operands(step);

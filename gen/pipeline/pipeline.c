@@ -163,6 +163,9 @@ static bool add_side_files(Product *product, const ShownRun *shown, GError **err
         product->elf = g_bytes_ref(shown->run->program->elf);
     if (!options->command.gdb_script || !shown->lesson)
         return true;
+    if (shown->run->trace->switches->len)
+        return error_set(error, "gdb cannot make threads or processes take the same turns as the "
+                                "page; leave out --gdb-script");
     LessonInputs inputs = lesson_inputs(shown->run->analysis, shown->templates, options);
     g_autoptr(Lesson) lesson = lesson_new(&inputs, error);
     if (lesson)

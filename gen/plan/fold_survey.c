@@ -74,11 +74,13 @@ static void count_steps(FoldSurveyor *surveyor, FoldCounts *counts) {
     call_walk_advance(walk, counts->first - 1);
     uint32_t earlier = walk->depth;
     counts->first_call = walk->begun;
+    for (uint32_t i = 0; i < earlier; i++) { /* one that loses control may only be waiting */
+        StepNumber leave = g_array_index(walk->calls, Call, walk->stack[i]).leave;
+        counts->ended += leave >= counts->first && leave <= counts->last;
+    }
     for (StepNumber step = counts->first; step <= counts->last; step++) {
         if (step > walk->quiet) {
             uint32_t survivors = call_walk_advance(walk, step);
-            /* Those found to be over at the first step had their last one shown. */
-            counts->ended += step > counts->first && survivors < earlier ? earlier - survivors : 0;
             earlier = MIN(earlier, survivors);
         }
         counts->steps_of_earlier += walk->depth == earlier;
@@ -87,11 +89,6 @@ static void count_steps(FoldSurveyor *surveyor, FoldCounts *counts) {
     }
     if (walk->depth && route_jumps_back_to(surveyor->route, counts->last + 1))
         note_arrival(surveyor, counts, counts->last + 1);
-    for (; earlier; earlier--, counts->ended++) {
-        StepNumber leave = g_array_index(walk->calls, Call, walk->stack[earlier - 1]).leave;
-        if (leave != counts->last)
-            break;
-    }
 }
 
 static bool ran_before(const Route *route, const Instruction *instruction, StepNumber step) {

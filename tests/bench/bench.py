@@ -50,7 +50,7 @@ ARRAY = """int main(void) {
 THREADS = """#include <pthread.h>
 int totals[4];
 void *work(void *total) {
-    for (int i = 0; i < 80000 / SIZE; i++)
+    for (int i = 0; i < 100000 / SIZE; i++)
         *(int *)total += i & 1;
     return 0;
 }

@@ -130,6 +130,49 @@ END
     expect_in stderr 'more than the limit of 128 threads'
 }
 
+test_a_small_stack_overflows() {
+    cat >small.c <<'END'
+#include <pthread.h>
+void *down(void *p) { char room[4000]; room[0] = 0; return down(p + room[0]); }
+int main(void) {
+    pthread_t t;
+    pthread_attr_t small;
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small, 1 << 18);
+    pthread_create(&t, &small, down, NULL);
+    return pthread_join(t, NULL);
+}
+END
+    expect_exit 0 "$STACKSTEP" small.c --no-cache --no-primer --steps stack-overflow
+    expect_in stdout '`down` needs more stack than the thread was given.'
+    expect_not_in stdout MiB
+}
+
+test_a_jump_is_not_told_by_a_value_that_has_changed() {
+    cat >late.c <<'END'
+#include <pthread.h>
+int n;
+void *set(void *p) { n = 7; return p; }
+int main(void) {
+    pthread_t t;
+    pthread_create(&t, NULL, set, NULL);
+    if (n == 0)
+        n++;
+    return pthread_join(t, NULL);
+}
+END
+    expect_exit 0 "$STACKSTEP" late.c --no-cache --no-primer --steps line:7
+    expect_in stdout 'if `n != 0`'
+    expect_exit 0 "$STACKSTEP" late.c --no-cache --no-primer --steps line:7 --switch 10
+    expect_in stdout 'Load `n` (0)'
+    expect_not_in stdout 'if `n != 0`'
+}
+
+test_gdb_cannot_follow_the_turns() {
+    walk 2 racy/counter --gdb-script steps.gdb
+    expect_in stderr 'leave out --gdb-script'
+}
+
 test_every_format() {
     for format in html text svg; do
         walk 0 sound/buffer --steps consume#1:ready --format $format
