@@ -24,7 +24,8 @@ static const Statement *completion(StepContext *context, const Idiom *idiom,
 }
 
 /* NULL if the field is given no defined value. */
-static const Statement *field_store(StepContext *context, const Idiom *idiom) {
+static const Statement *field_store(StepContext *context, const Idiom *idiom,
+                                    const Statement *plain) {
     Pool *pool = context->pool;
     const OperandValue *target = &context->dst[0];
     uint64_t start =
@@ -39,6 +40,9 @@ static const Statement *field_store(StepContext *context, const Idiom *idiom) {
     if (!value)
         return NULL;
     sentence_brief(context, PHRASE_BRIEF_STORE, name);
+    if (context->meaning->operation != OP_MOVE) /* x86 can mask the bytes where they lie */
+        return SENTENCES(pool, plain,
+                         SAY(pool, PHRASE_IDIOM_FIELD_SET, {"name", name}, {"value", value}));
     return SAY(pool, PHRASE_IDIOM_FIELD_STORE, {"source", operand_place(context, &context->src[0])},
                {"target", operand_subject(context, target)}, {"name", name}, {"value", value});
 }
@@ -72,7 +76,7 @@ const Statement *tell_idiom(StepContext *context, const Statement *plain) {
     if (idiom->kind == IDIOM_CHARACTERS)
         own = characters(context, idiom, goal);
     if (idiom->is_last && idiom->kind == IDIOM_FIELD_STORE)
-        own = field_store(context, idiom);
+        own = field_store(context, idiom, plain);
     if (own)
         return own;
     if (!idiom->is_last)

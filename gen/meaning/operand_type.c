@@ -32,7 +32,7 @@ static bool is_integral(const Type *type) {
 
 /* MIPS converts to an integer in a float register, and stores it from there. */
 static bool carries_integer(const Instruction *instruction, const Meaning *meaning) {
-    const Type *type = term_type(meaning->src[0]);
+    const Type *type = term_type(meaning->src[0]) ? meaning->src[0]->type : meaning->wanted;
     return instruction->operation == OP_MOVE && instruction->dst[0].kind == OPERAND_MEMORY &&
            is_integral(type) && type->size == instruction->src[0].size;
 }
@@ -93,6 +93,12 @@ static const Type *destination_type(const Image *image, const Instruction *instr
         carries_integer(instruction, meaning) ? NUMBER_BITS : instruction->number, operand->size);
     bool is_general = operand->kind == OPERAND_REGISTER &&
                       image->arch->registers[operand->reg].bank == BANK_GENERAL;
+    /* RISC-V sets the upper half beside a `float`, so the register is 0.0 and not 0. */
+    bool is_float_zero = !type && !is_general && operand->kind == OPERAND_REGISTER &&
+                         instruction->operation == OP_MOVE && operand->size == sizeof(float) &&
+                         instruction->src[0].kind == OPERAND_IMMEDIATE;
+    if (is_float_zero)
+        return image_scalar_type(image, TYPE_FLOAT, sizeof(float), true);
     bool is_integral = type && (type_is_integral(type) || type->kind == TYPE_VOID);
     /* RISC-V builds a constant with an addition, whatever its bits are to stand for. */
     bool builds_constant =

@@ -44,6 +44,8 @@ TRUE_PAGES = [
     Trial("3123", ["--arch", "riscv64"], 105),  # comments on 32-bit work and narrow constants
     Trial("4004", [], 185),  # a comment on a signed element that is shifted as unsigned
     Trial("5030", ["-O2"], 472),  # a comment on a register that a bit-field does not fill
+    Trial("5063", ["--arch", "i386", "--cc", "clang", "-O2"], 110),  # a bit-field masked in memory
+    Trial("5065", ["--arch", "riscv64", "--cc", "clang", "-O2"], 162),  # a `float` zero
 ]
 ARM_OPTIMIZED = ["--arch", "arm", "-O2"]
 MOST_UNREAD = 0.05

@@ -96,9 +96,13 @@ def written(step):
     return step.machine.register(re.match(r"\S+ (\w+)", step.told.title)[1])
 
 
-def sets_field(step, source, target, field, shown):
+def has_set_field(step, field, shown):
     step.run.goals.pop(f"setting {field.name}", None)
     step.shows("stored value", shown, field.after)
+
+
+def sets_field(step, source, target, field, shown):
+    has_set_field(step, field, shown)
     size = min(source.before[0].size, bits_of(target.after[0]).size, 8)
     step.equal("stored value", source.before[0].low(size), bits_of(target.after[0]).low(size))
 
@@ -123,6 +127,7 @@ IDIOMS = [
     Row("That (?:completes|is the bit-field) {name}: {value} goes into {place}",
         lambda s, thing, shown, place: completes(s, thing, place, shown)),
     Row("Store {name} back in {place}, which sets the bit-field {place} to {value}", sets_field),
+    Row("That sets the bit-field {place} to {value}", has_set_field),
     Row("Set {place} to the characters {code}",
         lambda s, place, text: holds_characters(s, text, place)),
     Row("Store the characters {code} in {place}", stores_characters),
