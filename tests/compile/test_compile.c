@@ -163,6 +163,7 @@ static void test_sysroot(void) {
                   ".section .note.GNU-stack\n");
     scratch_shell(scratch,
                   "mkdir other/usr/lib && cd other/usr/lib && cp %s/libc.so.6 %s/ld-linux* . && "
+                  "cp $(gcc -print-file-name=crti.o) $(gcc -print-file-name=crtn.o) . && "
                   "cp libc.so.6 libc.so && gcc -c ../../../start.s -o crt1.o",
                   library, library);
     const Image *image = scratch_load(scratch, "main.c --sysroot other");

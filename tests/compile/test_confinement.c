@@ -127,7 +127,10 @@ static void test_no_writing(void) {
         return;
     g_autoptr(Scratch) scratch = scratch_new();
     scratch_write(scratch, "a.c", "int main(void) {}\n");
-    scratch_refusal(scratch, "a.c --cflags=-Wl,-Map=map.txt");
+    scratch_configure(scratch, "a.c --cflags=-Wl,-Map=map.txt");
+    /* A newer linker only warns. */
+    assert_holds(scratch_try(scratch) ? scratch->program->diagnostics : scratch->error->message,
+                 "map.txt");
     scratch_shell(scratch, "test ! -e map.txt");
 }
 

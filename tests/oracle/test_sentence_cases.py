@@ -26,6 +26,8 @@ def main():
     trials += [Trial(str(HERE / "data/numbers.c"), way, STEPS) for way in WAYS[:6] + WAYS[9:10]]
     trials += [Trial(str(HERE.parent / "lesson/data/expressions.c"), way, STEPS)
                for way in (WAYS[0], WAYS[9])]
+    trials += [Trial(str(HERE.parents[1] / "examples" / name), way, STEPS) for name, way in
+               [("return_chain.c", []), ("overflow.c", ["--arch", "riscv64"])]]
     trials += [Trial(str(seed), WAYS[seed % len(WAYS)], STEPS) for seed in SEEDS]
     print(f"1..{len(trials)}")
     for number, trial in enumerate(trials, 1):

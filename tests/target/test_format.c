@@ -12,14 +12,15 @@ typedef struct {
 } Dialect;
 
 /* Removes what we spell differently on purpose: spaces, comments, prefixes and segments that change
- * nothing, and a count of 1, which versions of objdump disagree on. */
+ * nothing, a count of 1, which versions of objdump disagree on, and a suffix that it leaves out on
+ * i386. */
 static GRegex *noise_of(const Dialect *dialect) {
     if (g_str_equal(dialect->arch, "arm64"))
         return g_regex_new("\\s+//.*|\\s", 0, 0, NULL);
     if (g_str_equal(dialect->arch, "arm"))
-        return g_regex_new("\\s+[@;].*|\\s", 0, 0, NULL);
+        return g_regex_new("\\s+[@;].*|\\s|\\b(sl|r10)\\b", 0, 0, NULL);
     return g_regex_new("#.*|\\b(data16|cs|ds|bnd|notrack|repz(?= ret)) |%?[cdes]s:|\\s|[][]|"
-                       "\\+eiz\\*1|,%eiz,1|\\$(0x)?1,|0x(?=1\\b)",
+                       "\\+eiz\\*1|,%eiz,1|\\$(0x)?1,|0x(?=1\\b)|(?<=cvtsi2s[sd])l",
                        0, 0, NULL);
 }
 

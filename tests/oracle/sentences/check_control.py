@@ -213,6 +213,8 @@ def leaves_return_address(step, shown):
 
 def takes_return_address(step):
     """A pointer to Thumb code is odd."""
+    if step.run.buffers:
+        raise Unknown("an overflow may have changed it")
     back = step.call.return_address or step.machine.pc
     step.equal("return address", back & ~(step.machine.target.link == "lr"), step.machine.pc)
 

@@ -46,6 +46,8 @@ class Run:
         self.at_exit = []
         self.arrivals = []  # values that are on their way to a variable
         self.goals = {}  # what recent steps work toward -> the values that it had then
+        self.buffers = {}  # an overflowed buffer's name -> where it began
+        self.returned_to = None  # the function that a stray return last entered
 
     def remember(self, name, values):
         self.history[name] = [*values, *self.history.get(name, ())][:REMEMBERED]

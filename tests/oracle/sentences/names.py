@@ -100,6 +100,9 @@ def addresses(run, name):
 
 
 def return_address(run):
+    """Where a call pushes it, it is the slot, whatever has been written there since."""
+    if run.calls.top.return_address and not run.machine.target.link:
+        return [bits_at(run.calls.top.sp, run.machine.target.word)]
     back = run.calls.top.return_address
     return [Bits(back, run.machine.target.word)] if back else unknown(run)
 

@@ -17,6 +17,7 @@ from check_data import computes, then
 from events import EVENTS
 from findings import FINDINGS
 from grammar import Row
+from hijack import HIJACK
 
 BYTES = "{n} bytes?"
 BITS = "{operand}(?: bits?)?"
@@ -301,4 +302,4 @@ WITHOUT_NUMBERS = [
 ]
 
 ROWS = (GENERAL + MOVES + ARITHMETIC + DECISIONS + FRAMES + CALLS + EVENTS + FINDINGS
-        + WITHOUT_NUMBERS)
+        + HIJACK + WITHOUT_NUMBERS)
