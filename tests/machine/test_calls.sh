@@ -11,7 +11,7 @@ compare() {
     require "$3-gcc" "${runner[@]:0:1}"
     rm -rf program empty
     mkdir empty
-    "$STACKSTEP" "$ROOT/tests/machine/data/calls_$1.c" --arch "$2" --cflags=-w --steps 1 \
+    "$STACKSTEP" "$ROOT/tests/machine/data/calls/$1.c" --arch "$2" --cflags=-w --steps 1 \
         --format json --keep-elf program >page || fail "$2 exits with $?"
     python3 -c 'import json; print(end=json.load(open("page"))["stdout"])' >emulated
     (cd empty && timeout -s KILL 60 "${runner[@]}" ../program) >real
