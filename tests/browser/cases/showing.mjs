@@ -166,7 +166,7 @@ export default {
     const printed = await reader.page.$eval("section figure pre", (stack) => stack.textContent);
     const [labels] = await reader.walk(() => Array.from(document.querySelectorAll(".ss-what"), (cell) => cell.textContent));
     assert.ok(labels.some((label) => label.includes("00000015")));
-    for (const word of labels.join(" ").split(/\s+/)) assert.ok(printed.includes(word), word);
+    for (const word of printed.match(/0x[\da-f?]{16}/g)) assert.ok(labels.some((label) => label.startsWith(word)), word);
     await reader.reads(".ss-depth", /^\d+ bytes in use$/);
     await reader.sees(".ss-changed .ss-cell", ".ss-marks:not(.ss-faint) > span");
   },
