@@ -57,7 +57,7 @@ test_switches_that_cannot_be_made() {
     expect_in stderr 'no such thread can run then'
     walk 2 racy/counter --switch 5000
     expect_in stderr 'but the run ends with step'
-    for text in 0 9,9 x 12: 12:x 12,; do
+    for text in 0 9,9 x 12: 12:x '12,'; do
         walk 2 racy/counter --switch "$text"
         expect_in stderr 'give steps in rising order'
     done
