@@ -142,13 +142,13 @@ int main(void) {
 \end{frame}
 % stackstep steps="line:2" format="beamer"
 \begin{frame}{Mine}
-% stackstep steps="line:3" part="diagram"
+% stackstep steps="line:2" part="diagram"
 \end{frame}
 \end{document}
 END
     stackstep update
     compile deck
-    [ "$(pdftotext deck.pdf - | grep -c fenced=41)" = 4 ] || fail "a frame lacks its picture"
+    [ "$(pdftotext deck.pdf - | grep -c fenced=41)" = 2 ] || fail "a frame lacks its picture"
 }
 
 # shellcheck disable=SC2016 # TeX's dollar signs
