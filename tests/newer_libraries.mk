@@ -14,9 +14,11 @@ test-newer-libraries: $(NEWER)/lib/pkgconfig/unicorn.pc
 	@PKG_CONFIG_PATH=$(NEWER)/lib/pkgconfig $(MAKE) test BUILD=build/newer \
 		LDFLAGS=-Wl,-rpath,$(NEWER)/lib
 
-# And with the newest gcc and clang building the examples. stackstep itself is built as usual.
+# And with the newest gcc and clang building the examples. stackstep itself is built as usual,
+# in the test of the tarball too, so `cc` must stay the system's.
 $(COMPILERS)/bin/gcc:
 	micromamba create -q -y -p $(COMPILERS) -c conda-forge 'gcc>=15' 'clang>=20'
+	rm -f $(COMPILERS)/bin/cc
 
 test-newer-compilers: $(COMPILERS)/bin/gcc
 	@$(MAKE) test EXAMPLE_TOOLS=$(COMPILERS)/bin
