@@ -45,7 +45,10 @@ SignalOrigin origin_of_child(const GuestProcess *child) {
 
 GBytes *signal_info(const Machine *machine, int signal, SignalOrigin origin) {
     unsigned word = machine->arch->word;
-    int32_t head[] = {signal, 0, origin.code}, sender[] = {origin.pid, GUEST_USER};
+    const LinuxFacts *os = &machine->target->os;
+    int32_t head[3] = {(int32_t)linux_signal(os, signal, false)};
+    head[os->variant ? 1 : 2] = origin.code; /* MIPS has it before the error number */
+    int32_t sender[] = {origin.pid, GUEST_USER};
     uint8_t *info = g_malloc0(INFO_SIZE), *fields = info + 2 * sizeof(int32_t) + word;
     memcpy(info, head, sizeof head);
     if (origin.pid)

@@ -46,6 +46,27 @@ static uint64_t bit_of(int signal) {
     return 1ULL << (signal - 1);
 }
 
+static const KernelVariant *variant_of(const Machine *machine) {
+    return machine->target->os.variant;
+}
+
+static uint64_t translate_mask(const Machine *machine, uint64_t mask, bool to_generic) {
+    uint64_t translated = 0;
+    for (int signal = 1; signal <= SIGNAL_COUNT; signal++)
+        if (mask & bit_of(signal))
+            translated |= bit_of((int)linux_signal(&machine->target->os, signal, to_generic));
+    return translated;
+}
+
+static uint64_t get_mask(Machine *machine, uint64_t address) {
+    return translate_mask(machine, memory_number(&machine->memory, address, sizeof(uint64_t)), true);
+}
+
+static int64_t put_mask(Machine *machine, uint64_t address, uint64_t mask) {
+    mask = translate_mask(machine, mask, false);
+    return guest_put(machine, address, &mask, sizeof mask);
+}
+
 static void set_blocked(Machine *machine, uint64_t mask) {
     own(machine)->blocked = mask & ~(bit_of(SIGKILL) | bit_of(SIGSTOP));
 }
@@ -152,11 +173,12 @@ static bool start_handler(Machine *machine, int signal, const PendingFault *faul
         machine_reach_limit(machine, CUT_LIMIT_SIGNALS, LIMIT_GUEST_SIGNALS);
         return true;
     }
+    unsigned siginfo_flag = variant_of(machine) ? variant_of(machine)->siginfo_flag : SA_SIGINFO;
     bool switches = action->flags & SA_ONSTACK &&
                     !range_holds(own(machine)->alternate, cpu_read(machine, machine->arch->sp));
     SignalOrigin origin = fault ? origin_of_fault(machine, fault) : signals->origins[signal];
     g_autoptr(GBytes) info =
-        action->flags & SA_SIGINFO ? signal_info(machine, signal, origin) : NULL;
+        action->flags & siginfo_flag ? signal_info(machine, signal, origin) : NULL;
     if (!entry_begin_handler(machine, first, signal, info,
                              switches ? own(machine)->alternate.end : 0))
         return false;
@@ -263,27 +285,32 @@ static int64_t sys_sigaction(Machine *machine, const Request *request) {
     if (signal < 1 || signal > SIGNAL_COUNT)
         return -EINVAL;
     Action old = machine->signals->actions[signal];
+    /* MIPS has the flags before the handler, and no restorer before the mask. */
+    unsigned handler = variant_of(machine) ? 1 : 0, count = variant_of(machine) ? 2 : 3;
+    uint64_t words[3] = {0};
     if (to_set) {
-        uint64_t words[3];
-        if (!guest_get_numbers(machine, to_set, word, 3, words))
+        if (!guest_get_numbers(machine, to_set, word, count, words))
             return -EFAULT;
-        Action action = {words[0], words[1], words[2],
-                         memory_number(&machine->memory, to_set + 3 * word, 8)};
+        Action action = {words[handler], words[!handler], words[2],
+                         get_mask(machine, to_set + (uint64_t)count * word)};
         if (set_action(machine, signal, &action))
             return -EINVAL;
     }
     if (!to_get)
         return 0;
-    guest_put(machine, to_get + 3 * word, &old.mask, sizeof old.mask);
-    return guest_put_numbers(machine, to_get, word, 3,
-                             (uint64_t[]){old.handler, old.flags, old.restorer});
+    words[handler] = old.handler;
+    words[!handler] = old.flags;
+    words[2] = old.restorer;
+    put_mask(machine, to_get + (uint64_t)count * word, old.mask);
+    return guest_put_numbers(machine, to_get, word, count, words);
 }
 
 /* `size` is that of the guest's masks. */
 static int64_t change_mask(Machine *machine, const Request *request, unsigned size) {
     uint64_t how = request->at[0], old = own(machine)->blocked;
     if (request->at[1]) {
-        uint64_t mask = memory_number(&machine->memory, request->at[1], size);
+        uint64_t mask =
+            translate_mask(machine, memory_number(&machine->memory, request->at[1], size), true);
         if (how > SIG_SETMASK)
             return -EINVAL;
         set_blocked(machine, how == SIG_BLOCK ? old | mask
@@ -291,6 +318,7 @@ static int64_t change_mask(Machine *machine, const Request *request, unsigned si
                                  ? old & ~mask
                                  : mask | (old & ~(uint64_t)bits_truncate(UINT64_MAX, size)));
     }
+    old = translate_mask(machine, old, false);
     return request->at[2] ? guest_put(machine, request->at[2], &old, size) : 0;
 }
 
@@ -303,14 +331,14 @@ static int64_t sys_old_sigprocmask(Machine *machine, const Request *request) {
 }
 
 static int64_t sys_sigpending(Machine *machine, const Request *request) {
-    return guest_put(machine, request->at[0], &own(machine)->pending, sizeof(uint64_t));
+    return put_mask(machine, request->at[0], own(machine)->pending);
 }
 
 static int64_t sys_sigsuspend(Machine *machine, const Request *request) {
     if (!own(machine)->is_waiting)
         own(machine)->blocked_before_wait = own(machine)->blocked;
     own(machine)->is_waiting = true;
-    set_blocked(machine, memory_number(&machine->memory, request->at[0], sizeof(uint64_t)));
+    set_blocked(machine, get_mask(machine, request->at[0]));
     return task_wait(machine, (Wait){.what = AWAITS_TIME});
 }
 
@@ -318,17 +346,20 @@ static int64_t sys_sigaltstack(Machine *machine, const Request *request) {
     enum { IN_USE = 1, DISABLED = 2, SMALLEST = 2048 };
     unsigned word = machine->arch->word;
     Range old = own(machine)->alternate;
+    unsigned size = variant_of(machine) ? 1 : 2, flags = 3 - size; /* the order of their members */
     uint64_t stack[3];
     if (request->at[0]) {
         if (!guest_get_numbers(machine, request->at[0], word, 3, stack))
             return -EFAULT;
-        if (!(stack[1] & DISABLED) && stack[2] < SMALLEST)
+        if (!(stack[flags] & DISABLED) && stack[size] < SMALLEST)
             return -ENOMEM;
         own(machine)->alternate =
-            stack[1] & DISABLED ? (Range){0, 0} : (Range){stack[0], stack[0] + stack[2]};
+            stack[flags] & DISABLED ? (Range){0, 0} : (Range){stack[0], stack[0] + stack[size]};
     }
     bool is_in_use = range_holds(old, cpu_read(machine, machine->arch->sp));
-    uint64_t answer[] = {old.start, old.end ? is_in_use * IN_USE : DISABLED, old.end - old.start};
+    uint64_t answer[3] = {old.start};
+    answer[flags] = old.end ? is_in_use * IN_USE : DISABLED;
+    answer[size] = old.end - old.start;
     return request->at[1] ? guest_put_numbers(machine, request->at[1], word, 3, answer) : 0;
 }
 

@@ -86,6 +86,14 @@ bool family_pid_means(const Machine *machine, const GuestProcess *process, int p
                        : process->group == (pid ? -(int64_t)pid : machine->process->group);
 }
 
+/* With the target's own number for any signal. */
+static int own_status(const Machine *machine, int status) {
+    const LinuxFacts *os = &machine->target->os;
+    if (WIFSTOPPED(status))
+        return (int)W_STOPCODE(linux_signal(os, WSTOPSIG(status), false));
+    return WIFSIGNALED(status) ? (int)linux_signal(os, WTERMSIG(status), false) : status;
+}
+
 static int64_t sys_wait(Machine *machine, const Request *request) {
     int pid = (int)request->at[0], options = (int)request->at[2];
     bool has_child = false;
@@ -98,7 +106,8 @@ static int64_t sys_wait(Machine *machine, const Request *request) {
             continue;
         child->has_news = false;
         machine->effects.reaped = child->has_ended ? child->number : 0;
-        if (request->at[1] && guest_put(machine, request->at[1], &child->status, sizeof(int32_t)))
+        int32_t status = own_status(machine, child->status);
+        if (request->at[1] && guest_put(machine, request->at[1], &status, sizeof status))
             return -EFAULT;
         return child->pid;
     }

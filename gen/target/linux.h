@@ -26,6 +26,8 @@ typedef struct {
     unsigned anonymous_flag;                                     /* its MAP_ANONYMOUS */
     bool (*make_generic)(const char *name, uint64_t *arguments); /* false if that cannot be done */
     unsigned (*error_number)(unsigned generic);
+    unsigned (*signal_number)(unsigned number, bool to_generic);
+    unsigned siginfo_flag; /* its SA_SIGINFO. Its signals' structs have MIPS's order of members */
 } KernelVariant;
 
 typedef struct {
@@ -53,4 +55,9 @@ typedef struct {
 
 static inline unsigned linux_anonymous_flag(const LinuxFacts *os) {
     return os->variant ? os->variant->anonymous_flag : 0x20;
+}
+
+/* A trace has the generic numbers of signals. This gives the target's own, or the reverse. */
+static inline unsigned linux_signal(const LinuxFacts *os, unsigned number, bool to_generic) {
+    return os->variant ? os->variant->signal_number(number, to_generic) : number;
 }

@@ -301,6 +301,7 @@ int main(int argc, char **argv) {
         "--arch i386",
         "--arch arm64",
         "--arch arm",
+        "--arch mips",
         "--cflags -g0",
         "-Og",
         "-Os",

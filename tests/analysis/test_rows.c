@@ -190,8 +190,6 @@ static void test_callback(const char *flags) {
 }
 
 static void test_jump_out_of_handler(const char *flags) {
-    if (recording_mips_lacks(flags, "signal handlers"))
-        return;
     g_autoptr(Run) run = example_run("jump.c",
                                      "#include <setjmp.h>\n#include <signal.h>\n"
                                      "sigjmp_buf back; void stop(void) {}\n"

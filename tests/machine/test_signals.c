@@ -19,8 +19,6 @@ static void assert_outline_ends(const Run *run, const char *expected) {
 }
 
 static void test_raise_and_jump_out(const char *flags) {
-    if (recording_mips_lacks(flags, "signal handlers"))
-        return;
     g_autoptr(Run) run = recording_of_file("tests/machine/data/signals.c", flags);
     recording_assert_exit(run, 3);
     assert_outline_ends(run,
@@ -28,8 +26,6 @@ static void test_raise_and_jump_out(const char *flags) {
 }
 
 static void test_fault_is_retried(const char *flags) {
-    if (recording_mips_lacks(flags, "signal handlers"))
-        return;
     g_autoptr(Run) run = run_program(
         "void mend(int n, siginfo_t *info, void *context) { mprotect(info->si_addr, 1, 3); }"
         "int main(void) { struct sigaction action = {.sa_sigaction = mend, .sa_flags = SA_SIGINFO};"
@@ -49,13 +45,12 @@ static void test_repeated_division(void) {
 }
 
 static void test_overflow(const char *flags) {
-    if (recording_mips_lacks(flags, "signal handlers"))
-        return;
     const char *text =
         "char room[65536]; void out(int n) { _exit(9); }"
         "int f(int n) { char a[60000]; a[0] = n; return f(n + 1) + a[0]; }"
         "int main(int n, char **v) { sigaltstack(&(stack_t){.ss_sp = room, .ss_size = 65536}, 0);"
-        "sigaction(SIGSEGV, &(struct sigaction){out, .sa_flags = n > 1 ? SA_ONSTACK : 0}, 0); "
+        "sigaction(SIGSEGV, &(struct sigaction){.sa_handler = out,"
+        ".sa_flags = n > 1 ? SA_ONSTACK : 0}, 0);"
         "f(0); }";
     g_autoptr(Run) without_room = run_program(text, flags);
     recording_assert_signal(without_room, SIGSEGV, FAULT_STACK_OVERFLOW);
@@ -65,8 +60,6 @@ static void test_overflow(const char *flags) {
 }
 
 static void test_mask(const char *flags) {
-    if (recording_mips_lacks(flags, "signal handlers"))
-        return;
     g_autoptr(Run) run = run_program(
         "int main(void) { sigset_t set; sigemptyset(&set); sigaddset(&set, SIGINT);"
         "signal(SIGINT, note); sigprocmask(SIG_BLOCK, &set, 0); raise(SIGINT); printf(\"%d\", "
@@ -78,8 +71,6 @@ static void test_mask(const char *flags) {
 }
 
 static void test_time(const char *flags) {
-    if (recording_mips_lacks(flags, "signal handlers"))
-        return;
     g_autoptr(Run) run = run_program(
         "int main(void) { long start = time(0); signal(SIGALRM, note); sleep(100);"
         "alarm(2); pause(); alarm(3); int left = sleep(10); ualarm(500, 0);"

@@ -62,7 +62,9 @@ static void try_csmith(const Trial *trial) {
     g_autofree char *flags = g_strdup_printf("%s --max-steps %lu --cflags '" CSMITH_CFLAGS "'",
                                              trial->flags, 2 * most_steps());
     g_autoptr(Run) run = recording_of("random.c", text, flags);
-    g_assert_true(run->trace->ending.kind == END_EXIT || run->trace->ending.at_limit);
+    /* For ARM, clang may load a packed struct's member with an `ldrd`. Then qemu must fault too. */
+    const Ending *ending = &run->trace->ending;
+    g_assert_true(ending->kind == END_EXIT || ending->at_limit || ending->fault == FAULT_MISALIGNED);
     compare(run);
 }
 

@@ -93,6 +93,8 @@ static void get(RealCpu *cpu, RegisterSet set, Bits *values) {
         values[reg] = 0;
         from_hex(all + 2 * qemu->offsets[reg], cpu->arch->registers[reg].size, &values[reg]);
     }
+    if (!qemu->is_described && register_in(set, cpu->arch->pc))
+        values[cpu->arch->pc] &= ~(Bits)1; /* gdb's mark for MIPS16, which an odd target selects */
     FOR_EACH_REGISTER (reg, set & cpu->readable & ~cpu->cheap) {
         values[reg] = 0;
         from_hex(ask(qemu, "p%x", qemu->numbers[reg]), cpu->arch->registers[reg].size,

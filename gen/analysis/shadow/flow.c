@@ -284,8 +284,11 @@ static bool has_unspelled_write(const Record *record) {
     const Instruction *instruction = record->instruction;
     if (record->access_count == 0 || !record->accesses[record->access_count - 1].is_write)
         return false;
+    /* How much MIPS's `swl` and `swr` store depends on their address. */
+    bool is_longer = instruction->dst_count == 1 &&
+                     record->accesses[record->access_count - 1].size > instruction->dst[0].size;
     return instruction->dst_count == 0 || instruction->dst[0].kind != OPERAND_MEMORY ||
-           instruction->dst[0].size > sizeof(Bits) || instruction->repeats;
+           instruction->dst[0].size > sizeof(Bits) || instruction->repeats || is_longer;
 }
 
 static void follow_other(Shadow *shadow, const Instruction *instruction) {

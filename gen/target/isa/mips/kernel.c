@@ -8,9 +8,7 @@
 #include "target/isa/mips/mips.h"
 
 #define ANONYMOUS 0x800
-#define SETXID_SIGNAL                                                                              \
-    33 /* glibc sets a handler for it with the first thread, but it never comes                    \
-        */
+#define SIGINFO 8
 
 /* Its set_thread_area is ARM's set_tls, not i386's call of that name. */
 // clang-format off
@@ -59,6 +57,11 @@ static const NumberPair terminal_requests[] = {{0x540d, 0x5401},
                                                {0x40087468, 0x5413},
                                                {0x4030542a, 0x802c542a},
                                                {0, 0}};
+static const NumberPair signals[] = {
+    {7, SIGSTKFLT}, {10, SIGBUS},  {12, SIGSYS},    {16, SIGUSR1}, {17, SIGUSR2}, {18, SIGCHLD},
+    {19, SIGPWR},   {20, SIGWINCH}, {21, SIGURG},   {22, SIGIO},   {23, SIGSTOP}, {24, SIGTSTP},
+    {25, SIGCONT},  {26, SIGTTIN}, {27, SIGTTOU},   {28, SIGVTALRM}, {29, SIGPROF}, {30, SIGXCPU},
+    {31, SIGXFSZ},  {0, 0}};
 static const NumberPair errors[] = {
     {78, ENAMETOOLONG}, {79, EOVERFLOW},  {89, ENOSYS}, {93, ENOTEMPTY},
     {122, EOPNOTSUPP},  {145, ETIMEDOUT}, {0, 0}};
@@ -77,11 +80,7 @@ static uint64_t translate(const NumberPair *pairs, uint64_t number, bool to_gene
     return number;
 }
 
-static bool is_generic_signal(uint64_t signal) {
-    return signal <= SIGTERM && signal != SIGBUS && signal != SIGUSR1 && signal != SIGUSR2;
-}
-
-/* Arguments are counted as Request does. Handlers for signals are not emulated. */
+/* Arguments are counted as Request does. */
 static bool make_generic(const char *name, uint64_t *arguments) {
     if (word_in("open openat pipe2", name))
         arguments[1] = generic_flags(open_flags, arguments[1]);
@@ -94,16 +93,20 @@ static bool make_generic(const char *name, uint64_t *arguments) {
     else if (word_in("rt_sigprocmask", name))
         arguments[0]--;
     else if (word_in("kill tkill tgkill", name))
-        return is_generic_signal(arguments[1]);
+        arguments[1] = translate(signals, arguments[1], true);
     else if (word_in("fcntl fcntl64", name))
         return arguments[1] != F_SETFL;
     else if (word_in("rt_sigaction", name))
-        return arguments[0] == SETXID_SIGNAL;
-    return !word_in("pipe sigaltstack stat lstat fstat stat64 fstat64 fstatat64", name);
+        arguments[0] = translate(signals, arguments[0], true);
+    return !word_in("pipe stat lstat fstat stat64 fstat64 fstatat64", name);
 }
 
 static unsigned error_number(unsigned generic) {
     return translate(errors, generic, false);
 }
 
-const KernelVariant kernel_mips = {MIPS_A + 3, ANONYMOUS, make_generic, error_number};
+static unsigned signal_number(unsigned number, bool to_generic) {
+    return translate(signals, number, to_generic);
+}
+
+const KernelVariant kernel_mips = {MIPS_A + 3, ANONYMOUS, make_generic, error_number, signal_number, SIGINFO};
