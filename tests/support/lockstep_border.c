@@ -181,7 +181,7 @@ void lockstep_leave(Lockstep *lockstep) {
     entry->registers[arch->sp] += cursor_registers(lockstep->cursor)[arch->sp] - entry->sp;
     lockstep->cpu->set(lockstep->cpu,
                        lockstep->run->image->target->convention->callee_saved |
-                           register_bit(arch->sp),
+                           register_bit(arch->sp) | arch_runtime_registers(arch),
                        entry->registers);
     g_array_set_size(lockstep->entries, lockstep->entries->len - 1);
 }
