@@ -71,7 +71,7 @@ const Statement *ending_sentence(Pool *pool, const Trace *trace) {
                    {"status", say_digits(pool, (unsigned)ending->status)});
     return SAY(pool, PHRASE_ENDING_SIGNAL,
                {"signal", say_name(pool, trace_signal_name(ending->signal))},
-               {"status", say_digits(pool, SHELL_SIGNAL_BASE + linux_signal(&trace->image->target->os, ending->signal, false))});
+               {"status", say_digits(pool, SHELL_SIGNAL_BASE + (unsigned)ending->signal)});
 }
 
 const Statement *endings_within(Pool *pool, const Trace *trace, StepNumber first, StepNumber last) {
