@@ -270,8 +270,8 @@ bool entry_begin_handler(Machine *machine, const Instruction *handler, int signa
     uc_context_save(machine->core.engine, entry->context);
 
     Bits registers[REGISTER_LIMIT] = {0};
-    uint64_t values[] = {linux_signal(&machine->target->os, signal, false), sp + pushed + SIGNAL_INFO_OFFSET,
-                         sp + pushed + SIGNAL_CONTEXT_OFFSET};
+    uint64_t values[] = {linux_signal(&machine->target->os, signal, false),
+                         sp + pushed + SIGNAL_INFO_OFFSET, sp + pushed + SIGNAL_CONTEXT_OFFSET};
     for (unsigned i = 0; i < (info ? G_N_ELEMENTS(values) : 1); i++) {
         if (i < machine->target->convention->integer_arguments.count)
             registers[machine->target->convention->integer_arguments.at[i]] = values[i];

@@ -59,7 +59,8 @@ static uint64_t translate_mask(const Machine *machine, uint64_t mask, bool to_ge
 }
 
 static uint64_t get_mask(Machine *machine, uint64_t address) {
-    return translate_mask(machine, memory_number(&machine->memory, address, sizeof(uint64_t)), true);
+    return translate_mask(machine, memory_number(&machine->memory, address, sizeof(uint64_t)),
+                          true);
 }
 
 static int64_t put_mask(Machine *machine, uint64_t address, uint64_t mask) {

@@ -6,7 +6,8 @@
 
 #define SNAPSHOTS 60
 
-static const char *const PLAIN[] = {"--cc gcc", "--cc clang", "--arch i386", "--arch arm64", "--arch arm", "--arch mips", "--arch riscv64"};
+static const char *const PLAIN[] = {"--cc gcc",   "--cc clang",  "--arch i386",   "--arch arm64",
+                                    "--arch arm", "--arch mips", "--arch riscv64"};
 static const char *const OPTIMIZED[] = {
     "--cc gcc -O2", "--cc clang -O2", "--arch i386 -O2", "--arch arm64 -O2", "--cc gcc -Og",
     "--cc gcc -Os", "--cc clang -O1", "--cc gcc -O3",    "--cc gcc -O1",

@@ -64,7 +64,8 @@ static void try_csmith(const Trial *trial) {
     g_autoptr(Run) run = recording_of("random.c", text, flags);
     /* For ARM, clang may load a packed struct's member with an `ldrd`. Then qemu must fault too. */
     const Ending *ending = &run->trace->ending;
-    g_assert_true(ending->kind == END_EXIT || ending->at_limit || ending->fault == FAULT_MISALIGNED);
+    g_assert_true(ending->kind == END_EXIT || ending->at_limit ||
+                  ending->fault == FAULT_MISALIGNED);
     compare(run);
 }
 

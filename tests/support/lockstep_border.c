@@ -28,6 +28,16 @@ static void plant_canary(Lockstep *lockstep, uint64_t sp) {
                          &lockstep->run->trace->canary);
 }
 
+/* picolibc asks the kernel for its canary, rather than take it from AT_RANDOM. */
+static void share_canary(Lockstep *lockstep) {
+    const Image *image = lockstep->run->image;
+    uint64_t address = image_symbol_address(image, "__stack_chk_guard"), canary = 0;
+    if (!address || !image->target->toolchain.picolibc)
+        return;
+    cursor_read(lockstep->cursor, address, image->arch->word, &canary);
+    lockstep->cpu->write(lockstep->cpu, address, image->arch->word, &canary);
+}
+
 static uint64_t find_syscall(const Lockstep *lockstep, uint64_t pc) {
     const Arch *arch = lockstep->arch;
     uint8_t page[4096];
@@ -155,6 +165,7 @@ void lockstep_enter(Lockstep *lockstep) {
     }
     forget_below(lockstep, entry.sp + 2048, LIBRARY_LEFTOVERS);
     move_stack_arguments(lockstep, &entry);
+    share_canary(lockstep);
     adopt(lockstep, ~(RegisterSet)0, ~(RegisterSet)0);
     lockstep_compare_writes(lockstep, false);
 }

@@ -57,11 +57,11 @@ static const NumberPair terminal_requests[] = {{0x540d, 0x5401},
                                                {0x40087468, 0x5413},
                                                {0x4030542a, 0x802c542a},
                                                {0, 0}};
-static const NumberPair signals[] = {
-    {7, SIGSTKFLT}, {10, SIGBUS},  {12, SIGSYS},    {16, SIGUSR1}, {17, SIGUSR2}, {18, SIGCHLD},
-    {19, SIGPWR},   {20, SIGWINCH}, {21, SIGURG},   {22, SIGIO},   {23, SIGSTOP}, {24, SIGTSTP},
-    {25, SIGCONT},  {26, SIGTTIN}, {27, SIGTTOU},   {28, SIGVTALRM}, {29, SIGPROF}, {30, SIGXCPU},
-    {31, SIGXFSZ},  {0, 0}};
+static const NumberPair signals[] = {{7, SIGSTKFLT}, {10, SIGBUS},  {12, SIGSYS},  {16, SIGUSR1},
+                                     {17, SIGUSR2},  {18, SIGCHLD}, {19, SIGPWR},  {20, SIGWINCH},
+                                     {21, SIGURG},   {22, SIGIO},   {23, SIGSTOP}, {24, SIGTSTP},
+                                     {25, SIGCONT},  {26, SIGTTIN}, {27, SIGTTOU}, {28, SIGVTALRM},
+                                     {29, SIGPROF},  {30, SIGXCPU}, {31, SIGXFSZ}, {0, 0}};
 static const NumberPair errors[] = {
     {78, ENAMETOOLONG}, {79, EOVERFLOW},  {89, ENOSYS}, {93, ENOTEMPTY},
     {122, EOPNOTSUPP},  {145, ETIMEDOUT}, {0, 0}};
@@ -109,4 +109,5 @@ static unsigned signal_number(unsigned number, bool to_generic) {
     return translate(signals, number, to_generic);
 }
 
-const KernelVariant kernel_mips = {MIPS_A + 3, ANONYMOUS, make_generic, error_number, signal_number, SIGINFO};
+const KernelVariant kernel_mips = {MIPS_A + 3,   ANONYMOUS,     make_generic,
+                                   error_number, signal_number, SIGINFO};
