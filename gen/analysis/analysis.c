@@ -33,10 +33,13 @@ static void walk(Analysis *analysis) {
     for (const Record *record; (record = cursor_peek(shadow->cursor));) {
         if (record->kind == RECORD_INSTRUCTION || record->kind == RECORD_LIBRARY_CALL)
             analysis->run_counts[record->instruction->index]++;
+        bool may_end_process = shadow->others && record->kind != RECORD_ENTRY;
         if (G_UNLIKELY(record->detail || threads->races))
             threads_advance(threads, shadow, record);
         else
             shadow_advance(shadow, record);
+        if (G_UNLIKELY(may_end_process))
+            hazards_check_ending(shadow);
         if (G_UNLIKELY(shadow->done == MIN(next, last))) {
             bool is_last = shadow->done == last;
             keep_checkpoint(shadow, &bytes_held, is_last);
@@ -44,7 +47,8 @@ static void walk(Analysis *analysis) {
             last = is_last ? UINT32_MAX : last;
         }
     }
-    hazards_check_ending(shadow);
+    if (!shadow->others)
+        hazards_check_ending(shadow);
     deadlock_report(threads, shadow);
     leaks_report(shadow);
 }

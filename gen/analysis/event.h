@@ -122,6 +122,7 @@
     ROW(CIRCULAR_WAIT, DEADLOCK)                                                                   \
     ROW(ALL_WAIT, DEADLOCK)                                                                        \
     ROW(TAIL_CALL, TAIL_CALL)                                                                      \
+    ROW(OVERFLOW_BUFFER, STACK_OVERFLOW)                                                           \
     ROW(OVERFLOW_DEEP, STACK_OVERFLOW)                                                             \
     ROW(OVERFLOW_LARGE, STACK_OVERFLOW)
 

@@ -50,13 +50,10 @@ static const Statement *fault_cause(Pool *pool, const Trace *trace, Fault fault,
                {"limit", say_number(pool, LIMIT_GUEST_STACK / MIB)});
 }
 
-const Statement *cause_of_ending(Pool *pool, const Trace *trace, const Ending *ending) {
-    return ending->kind == END_SIGNAL ? fault_cause(pool, trace, ending->fault, ending->address)
-                                      : NULL;
-}
-
-const Statement *ending_cause(Pool *pool, const Trace *trace) {
-    return cause_of_ending(pool, trace, &trace->ending);
+const Statement *ending_cause(Pool *pool, const Trace *trace, const Ending *ending) {
+    return ending && ending->kind == END_SIGNAL
+               ? fault_cause(pool, trace, ending->fault, ending->address)
+               : NULL;
 }
 
 const Statement *ending_sentence(Pool *pool, const Trace *trace) {
@@ -79,7 +76,7 @@ const Statement *endings_within(Pool *pool, const Trace *trace, StepNumber first
     if (!trace_has_processes(trace))
         return is_last ? ending_sentence(pool, trace) : NULL;
     bool is_cut = trace->ending.kind == END_CUT_SHORT && trace->ending.cut.cause != CUT_EXEC;
-    return SENTENCES(pool, say_process_endings(pool, trace, first, last),
+    return SENTENCES(pool, say_process_changes(pool, trace, first, last),
                      is_last && is_cut ? ending_sentence(pool, trace) : NULL);
 }
 
@@ -134,8 +131,7 @@ const Statement *tell_ending(StepContext *context) {
     const Ending *ending = trace_ending_at(context->trace, step);
     bool cause_is_told =
         context->record->kind == RECORD_INSTRUCTION && context->record->outcome == OUTCOME_FAULTED;
-    const Statement *cause =
-        cause_is_told || !ending ? NULL : cause_of_ending(pool, context->trace, ending);
+    const Statement *cause = cause_is_told ? NULL : ending_cause(pool, context->trace, ending);
     return SENTENCES(pool, cause ? SAY(pool, PHRASE_ENDING_CAUSE, {"cause", cause}) : NULL,
                      endings_within(pool, context->trace, step, step));
 }

@@ -4,9 +4,8 @@
 #include "explain/statement.h"
 #include "trace/trace.h"
 
-/* What went wrong, as a clause: "there is no code at `0x0`". NULL unless a fault ended the run. */
-const Statement *ending_cause(Pool *pool, const Trace *trace);
-const Statement *cause_of_ending(Pool *pool, const Trace *trace, const Ending *ending);
+/* What went wrong, as a clause: "there is no code at `0x0`". NULL unless it is a fault's ending. */
+const Statement *ending_cause(Pool *pool, const Trace *trace, const Ending *ending);
 
 /* Whether the stack that ends just above an address is a thread's, and not of the usual size. */
 bool overflows_chosen_size(const Trace *trace, uint64_t address);

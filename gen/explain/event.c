@@ -151,8 +151,9 @@ static const Statement *say_what_happened(Pool *pool, const Event *event, const 
              {"name", culprit}, {"number", number})},
         {"conversion", say_name(pool, event->conversion)},
         {"expected", say_type(pool, event->expected)}, {"text", say_literal(pool, event)},
-        {"fault", ending_cause(pool, event->trace)}, {"register", reg}, {"sp", reg},
-        {"value", say_address(pool, event->value)}, {"bytes", say_bytes(pool, event->distance)},
+        {"fault", ending_cause(pool, event->trace, trace_ending_at(event->trace, event->step))},
+        {"register", reg}, {"sp", reg}, {"value", say_address(pool, event->value)},
+        {"bytes", say_bytes(pool, event->distance)},
         {"alignment", say_number(pool, event->alignment)}, {"number", number},
         {"depth", say_number(pool, event->depth)},
         {"limit", say_number(pool, LIMIT_GUEST_STACK / MIB)});

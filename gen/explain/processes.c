@@ -71,13 +71,18 @@ const Statement *process_deed(Pool *pool, const Trace *trace, const Record *reco
     return ends_fork ? SAY(pool, PHRASE_PROCESS_IN_PARENT) : NULL;
 }
 
-const Statement *say_process_endings(Pool *pool, const Trace *trace, StepNumber first,
+const Statement *say_process_changes(Pool *pool, const Trace *trace, StepNumber first,
                                      StepNumber last) {
     static const PhraseId ends[] = {[END_EXIT] = PHRASE_PROCESS_EXITS,
                                     [END_SIGNAL] = PHRASE_PROCESS_IS_KILLED,
                                     [END_CUT_SHORT] = PHRASE_PROCESS_IS_REPLACED};
     g_autoptr(GPtrArray) told = g_ptr_array_new();
     FOR_EACH_IN (const Process, process, trace->processes) {
+        bool is_first_child = process == trace_process(trace, 1);
+        if (process->created >= first && process->created <= last &&
+            (is_first_child || process->borrows_memory))
+            statements_add(told, SAY(pool, process->borrows_memory ? PHRASE_PROCESS_SAME_MEMORY
+                                                                   : PHRASE_PROCESS_OWN_MEMORY));
         if (process->ended < first || process->ended > last)
             continue;
         statements_add(told, say_capitalized(pool, say_fate(pool, process, ends)));

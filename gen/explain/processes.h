@@ -12,6 +12,6 @@ const Statement *process_deed(Pool *pool, const Trace *trace, const Record *reco
 /* Whether the step's output is only the child's copy of what was printed before a fork. */
 bool process_inherits_output(const Trace *trace, const Record *record);
 
-/* A sentence for each process that ends on these steps, in a run that has several. */
-const Statement *say_process_endings(Pool *pool, const Trace *trace, StepNumber first,
+/* Sentences on the processes that begin or end on these steps, in a run that has several. */
+const Statement *say_process_changes(Pool *pool, const Trace *trace, StepNumber first,
                                      StepNumber last);

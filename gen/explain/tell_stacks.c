@@ -48,7 +48,9 @@ const Statement *tell_switch_of_stacks(StepContext *context) {
     if (!context->analysis->has_several_stacks)
         return NULL;
     if (record->kind != RECORD_INSTRUCTION)
-        return g_strcmp0(record->detail->name, CONTEXT_END) ? NULL : tell_context_end(context);
+        return record->kind == RECORD_LIBRARY_CALL && !g_strcmp0(record->detail->name, CONTEXT_END)
+                   ? tell_context_end(context)
+                   : NULL;
     if (switches_stacks(context))
         return tell_new_stack_pointer(context);
     const Function *prepared = function_prepared(context);

@@ -1,6 +1,8 @@
 #include "explain/term_name.h"
 
 const Statement *callers_name(Pool *pool, const Call *call, const Call *caller) {
+    if (call && !caller && call->stack > 0 && !call->from_outside)
+        return SAY(pool, PHRASE_SWITCH_NO_CALLERS);
     if (!call || !caller || call->from_outside || caller->function == call->function)
         return SAY(pool, PHRASE_NAME_CALLERS);
     return SAY(pool, PHRASE_NAME_WHOSE, {"function", say_name(pool, caller->function->name)});

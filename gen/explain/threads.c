@@ -4,6 +4,7 @@
 #include "analysis/threads/sync.h"
 #include "explain/event_words.h"
 #include "explain/processes.h"
+#include "explain/stacks.h"
 
 const Statement *say_thread(Pool *pool, const Trace *trace, ThreadNumber thread) {
     const Process *process = trace_process(trace, trace_thread(trace, thread)->process);
@@ -141,6 +142,7 @@ void add_thread_deeds(const Inspector *inspector, const Record *record, GPtrArra
     bool returns = record->outcome == OUTCOME_DONE;
     const Statement *deed =
         call ? say_sync_call(inspector, record, call) : process_deed(pool, analysis->trace, record);
+    deed = deed ? deed : context_deed(inspector, record);
     statements_add(deeds, returns ? NULL : wakes);
     statements_add(deeds, deed ? deed : SAY(pool, other_phrase(analysis->trace, record)));
     statements_add(deeds, returns ? wakes : NULL);
@@ -148,5 +150,5 @@ void add_thread_deeds(const Inspector *inspector, const Record *record, GPtrArra
 
 bool deeds_cover_writes(const Record *record) {
     SyncEffect effect = libc_function(record->detail ? record->detail->name : NULL)->sync;
-    return sync_has_object(effect) || effect == SYNC_RUNS_ONCE;
+    return sync_has_object(effect) || effect == SYNC_RUNS_ONCE || record_sets_context(record);
 }

@@ -193,7 +193,8 @@ typedef struct {
     struct Meanings *meanings; /* which name the temporaries; may be NULL */
     bool scrolls;              /* its picture does, so MEMORY_NEARBY has room for more objects */
     bool folds_idle_frames;    /* far callers that the running call does not use are left unread */
-    bool words; /* frames also get their raw words, and stacks what lies around them */
+    bool words;         /* frames also get their raw words, and stacks what lies around them */
+    bool omits_waiting; /* stacks and processes, which would give a worksheet's answers away */
 } MemoryRequest;
 
 /* What a diagram of the steps from `since` on needs. */

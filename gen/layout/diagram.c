@@ -216,14 +216,21 @@ static unsigned count_values(const Scene *scene) {
     return count;
 }
 
+static unsigned count_variables(const Memory *memory) {
+    unsigned count = 0;
+    FOR_EACH_IN (const MemorySlot, slot, memory->slots)
+        count += slot->role == ROLE_VARIABLE && !slot->stale && value_is_known(&slot->value);
+    return count;
+}
+
 static const Scene *fullest_scene(const Lesson *lesson) {
     const Scene *best = NULL;
     unsigned most = 0;
     for (unsigned i = 0; i < lesson->scenes->len; i++) {
         const Scene *scene = lesson->scenes->pdata[i];
         unsigned count = 0;
-        FOR_EACH_IN (const MemorySlot, slot, scene->memory->slots)
-            count += slot->role == ROLE_VARIABLE && !slot->stale && value_is_known(&slot->value);
+        for (unsigned k = 0; k < scene->memory->processes->len; k++)
+            count += count_variables(scene->memory->processes->pdata[k]);
         best = count >= most ? scene : best;
         most = MAX(most, count);
     }

@@ -16,6 +16,7 @@ typedef struct {
     Part part;
     bool is_text;           /* its diagrams are only printed, so what they fold is never seen */
     const Lesson *track_of; /* the lesson whose steps it tells again for a stepper, or NULL */
+    bool has_default_width;
 } LessonInputs;
 
 Lesson *lesson_new(const LessonInputs *inputs, GError **error);

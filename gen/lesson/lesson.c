@@ -101,6 +101,18 @@ static GArray *choose_beats(const Route *route, const LessonInputs *inputs, GErr
     return plan_stepper_beats_over(route, ranges);
 }
 
+/* Two stacks do not fit side by side in the usual width. */
+static void widen_for_stacks(Lesson *lesson, const LessonInputs *inputs) {
+    enum { WIDTH_FOR_STACKS = 120 };
+    const Analysis *analysis = inputs->analysis;
+    if (!inputs->has_default_width ||
+        !(analysis->has_several_stacks || trace_has_processes(analysis->trace)))
+        return;
+    ViewOptions view = *inputs->view;
+    view.width = WIDTH_FOR_STACKS;
+    lesson->view = POOL_COPY(&lesson->strings, &view);
+}
+
 Lesson *lesson_new(const LessonInputs *inputs, GError **error) {
     const Analysis *analysis = inputs->analysis;
     g_autoptr(Lesson) lesson = g_new(Lesson, 1);
@@ -110,6 +122,7 @@ Lesson *lesson_new(const LessonInputs *inputs, GError **error) {
                        .has_chosen_steps = inputs->plan->steps != NULL,
                        .has_maps = inputs->part == PART_MAP,
                        .strings = pool_new()};
+    widen_for_stacks(lesson, inputs);
     g_autoptr(Meanings) meanings = meanings_new(analysis->image);
     g_autoptr(Directions) directions =
         directions_new(analysis->image, inputs->templates, inputs->view, inputs->plan->level,

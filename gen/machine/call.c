@@ -75,6 +75,8 @@ void call_begin(Machine *machine, uint64_t target) {
     const Function *caller = image_function_at(machine->image, call->instruction->address);
     call->home_size =
         caller && caller->compiler_wrote ? machine->target->convention->shadow_space : 0;
+    call->ends_context = machine->context_end && (target == machine->context_end ||
+                                                  call->return_address == machine->context_end);
     call->is_recorded = false;
     call->may_spin = libc_function(call->name)->spins;
     call->spun = 0;
@@ -86,9 +88,16 @@ void call_begin(Machine *machine, uint64_t target) {
         machine_stop(machine, STOP_WATCH_ALL, target);
 }
 
-static bool jumps_elsewhere(const RunningLibraryCall *call) {
-    ControlEffect control = libc_function(call->name)->control;
-    return control == CONTROL_JUMPS || control == CONTROL_SWITCHES;
+/* At a context's end the library either exits, or takes up the next one, whose signal mask it sets
+ * last of all. */
+static bool switches_context(const Machine *machine) {
+    const char *syscall = machine->effects.syscall;
+    return libc_function(machine->call.name)->control == CONTROL_SWITCHES ||
+           (machine->call.ends_context && syscall && g_str_has_suffix(syscall, "sigprocmask"));
+}
+
+static bool jumps_elsewhere(const Machine *machine) {
+    return libc_function(machine->call.name)->control == CONTROL_JUMPS || switches_context(machine);
 }
 
 bool call_is_calling_back(const Machine *machine, uint64_t address, uint64_t sp) {
@@ -98,7 +107,7 @@ bool call_is_calling_back(const Machine *machine, uint64_t address, uint64_t sp)
         address != call->return_address && function && function->entry == address;
     if (libc_function(call->name)->control == CONTROL_ENDS_THREAD)
         return starts_function; /* it has unwound the stack */
-    if (jumps_elsewhere(call) || sp > call->sp)
+    if (jumps_elsewhere(machine) || sp > call->sp)
         return false;
     bool is_tail_call = machine->arch->pushed_by_call || starts_function;
     return sp < call->sp || is_tail_call;
@@ -142,16 +151,17 @@ void call_finish(Machine *machine, uint64_t next_pc) {
     const RunningLibraryCall *call = &machine->call;
     Bits registers[REGISTER_LIMIT];
     cpu_read_set(machine, machine->all_registers, registers);
-    bool has_returned = next_pc == call->return_address && !jumps_elsewhere(call);
+    bool has_returned = next_pc == call->return_address && !jumps_elsewhere(machine);
     const Function *function = image_function_at(machine->image, next_pc);
-    if (jumps_elsewhere(call) && function && function->entry == next_pc)
+    bool switches = switches_context(machine);
+    if (switches && function && function->entry == next_pc)
         machine->context_end = return_address_of(machine, registers);
     if (has_returned)
         heap_note_call(machine, call,
                        (uint64_t)registers[machine->target->convention->integer_results.at[0]]);
     close_call(machine, record_of(call, has_returned ? OUTCOME_DONE : OUTCOME_JUMPED, next_pc),
                registers, (RecordDetail){0});
-    if (!has_returned)
+    if (!has_returned && !switches) /* a context that is left may be taken up again */
         entry_unwind(machine, (uint64_t)registers[arch->sp]);
 }
 

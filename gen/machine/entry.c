@@ -317,11 +317,23 @@ static void return_to_library(Machine *machine, Entry *entry) {
     machine->call.lowest_write = MIN(machine->call.lowest_write, entry->sp);
 }
 
+/* Each context may have entries of its own, so the one that returns need not be the last. */
+static void bring_entry_last(Machine *machine, uint64_t sp) {
+    GPtrArray *entries = machine->entries;
+    for (unsigned i = entries->len; i-- > 1;) {
+        if (((Entry *)entries->pdata[i])->sp + machine->arch->pushed_by_call == sp) {
+            g_ptr_array_add(entries, g_ptr_array_steal_index(entries, i));
+            return;
+        }
+    }
+    entry_unwind(machine, sp);
+}
+
 void entry_return(Machine *machine) {
     const Arch *arch = machine->arch;
     GPtrArray *entries = machine->entries;
     machine->in_example = false;
-    entry_unwind(machine, cpu_read(machine, arch->sp));
+    bring_entry_last(machine, cpu_read(machine, arch->sp));
     Entry *entry = entries->pdata[entries->len - 1];
     if (entry->cause == ENTRY_SIGNAL) {
         machine_stop(machine, STOP_HANDLER_RETURNED, entry->resume);

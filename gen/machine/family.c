@@ -65,11 +65,7 @@ static gboolean copy_block(void *address, void *end, void *blocks) {
 
 GuestProcess *family_fork(Machine *machine, uint64_t resume, bool lends_memory) {
     GuestProcess *parent = machine->process;
-    if (machine->processes->len == LIMIT_GUEST_PROCESSES)
-        machine_reach_limit(machine, CUT_LIMIT_PROCESSES, LIMIT_GUEST_PROCESSES);
-    Task *task = machine->stop ? NULL : task_copy(machine, resume);
-    if (!task)
-        return NULL;
+    Task *task = task_copy(machine, resume);
     GuestProcess child = {.pid = FIRST_PID + task->number,
                           .group = parent->group,
                           .umask = parent->umask,

@@ -31,8 +31,8 @@ static inline GuestProcess *family_member(const Machine *machine, unsigned numbe
 void family_init(Machine *machine); /* with the first process running */
 void family_clear(Machine *machine);
 
-/* A copy of the running process, and of its running task, which goes on at `resume`. NULL past a
- * limit, which cuts the run short. */
+/* A copy of the running process, and of its running task, which goes on at `resume`. There must be
+ * room for both within the limits. */
 GuestProcess *family_fork(Machine *machine, uint64_t resume, bool lends_memory);
 
 void family_switch(Machine *machine, GuestProcess *next);

@@ -76,9 +76,10 @@ typedef struct {
     uint64_t old_buffer, old_size; /* what the first two arguments pointed to */
     unsigned home_size; /* how much above `sp` the caller has left for the library's own use */
     bool is_misaligned;
-    bool is_recorded; /* it has called back or waited, so its end is a step of its own */
-    bool may_spin;    /* it waits without the kernel */
-    unsigned spun;    /* basic blocks */
+    bool ends_context; /* it leads to Machine.context_end, at once or as it returns */
+    bool is_recorded;  /* it has called back or waited, so its end is a step of its own */
+    bool may_spin;     /* it waits without the kernel */
+    unsigned spun;     /* basic blocks */
     Bits registers[REGISTER_LIMIT];
 } RunningLibraryCall;
 

@@ -42,7 +42,7 @@ struct Schedule {
     uint64_t turn_end;   /* the step count at which the turn is over */
     uint64_t last_entry; /* the step count at the last entry, whose first step must follow it */
     WatchedState watched;
-    bool is_idle;     /* the running task has polled in vain */
+    ThreadSet idle;   /* the tasks that polled in vain in their latest turn */
     GArray *requests; /* SwitchRequest, by step */
     unsigned requests_met;
     bool request_failed;
@@ -85,7 +85,6 @@ static void begin_turn(Schedule *schedule, uint64_t step_count) {
         (schedule->is_random ? 1 + g_rand_int(schedule->random) % longest : LONGEST_TURN);
     schedule->watched.address = schedule->watched.until = 0;
     schedule->watched.span = SHORTEST_WATCH;
-    schedule->is_idle = false;
 }
 
 Schedule *schedule_new(const RunOptions *run, GError **error) {
@@ -213,14 +212,14 @@ void schedule_check_turn(Machine *machine, uint64_t address) {
         return;
     if (due_request(machine))
         schedule_end_turn(machine, SWITCH_CHOSEN, address);
-    else if (schedule->is_idle || is_spinning(machine, address))
+    else if (is_spinning(machine, address))
         schedule_end_turn(machine, SWITCH_SPINS, address);
-    else if (is_time_up(machine, address))
+    else if (schedule->idle & thread_bit(machine->task->number) || is_time_up(machine, address))
         schedule_end_turn(machine, SWITCH_PREEMPTED, address);
 }
 
 void schedule_cut_turn_short(Machine *machine) {
-    machine->schedule->is_idle = true;
+    machine->schedule->idle |= thread_bit(machine->task->number);
 }
 
 void schedule_end_turn(Machine *machine, SwitchReason reason, uint64_t resume) {
@@ -244,7 +243,9 @@ static Task *choose_task(Machine *machine) {
 
 static bool only_spinners_can_run(const Machine *machine) {
     for (unsigned i = 0; i < machine->tasks->len; i++)
-        if (task_can_run(task_at(machine, i)) && task_at(machine, i)->left_because != SWITCH_SPINS)
+        if (task_can_run(task_at(machine, i)) &&
+            task_at(machine, i)->left_because != SWITCH_SPINS &&
+            !(machine->schedule->idle & thread_bit(i)))
             return false;
     return true;
 }
@@ -283,6 +284,7 @@ void schedule_go_on(Machine *machine) {
         return;
     if (next != machine->task)
         task_switch(machine, next);
+    machine->schedule->idle &= ~thread_bit(next->number);
     if (machine->live_tasks > 1)
         begin_turn(machine->schedule, machine->trace->step_count);
     if (next->wait.what != AWAITS_NOTHING)

@@ -11,6 +11,15 @@
 #define SHELL_PID (FIRST_PID - 1)
 #define LONGEST_PROGRAM_NAME 200
 
+/* False past a limit, which cuts the run short. */
+static bool family_has_room(Machine *machine) {
+    if (machine->processes->len == LIMIT_GUEST_PROCESSES)
+        machine_reach_limit(machine, CUT_LIMIT_PROCESSES, LIMIT_GUEST_PROCESSES);
+    else if (machine->tasks->len == LIMIT_GUEST_THREADS)
+        machine_reach_limit(machine, CUT_LIMIT_THREADS, LIMIT_GUEST_THREADS);
+    return !machine->stop;
+}
+
 /* The child's ID goes in the child's memory alone. */
 static void put_id_in_child(Machine *machine, GuestProcess *child, uint64_t address) {
     GuestProcess *parent = machine->process;
@@ -35,7 +44,10 @@ int64_t syscall_fork(Machine *machine, const Request *request, uint64_t flags,
     const CodeSite *site = machine->step.site;
     if (!machine->entries->len || (site && lends_memory))
         return syscall_refuse(machine, lends_memory ? "vfork" : "fork", 0);
+    if (!family_has_room(machine))
+        return -EAGAIN;
     Bits before[REGISTER_LIMIT];
+    uint64_t asked = cpu_read(machine, machine->arch->syscall.result);
     call_suspend(machine, OUTCOME_FORKED);
     memcpy(before, machine->registers, sizeof before);
     if (site) {
@@ -44,8 +56,6 @@ int64_t syscall_fork(Machine *machine, const Request *request, uint64_t flags,
     }
     syscall_set_result(machine, 0);
     GuestProcess *child = family_fork(machine, request->next_pc, lends_memory);
-    if (!child)
-        return -EAGAIN;
     Task *copy = task_at(machine, machine->tasks->len - 1);
     copy->site = site;
     copy->effects.syscall = site ? "fork" : NULL;
@@ -54,6 +64,7 @@ int64_t syscall_fork(Machine *machine, const Request *request, uint64_t flags,
         put_id_in_child(machine, child, id_address);
     if (!lends_memory)
         return child->pid;
+    cpu_write(machine, machine->arch->syscall.result, asked); /* the call will be served again */
     task->wait = (Wait){AWAITS_VFORK, .key = child->number};
     return RESULT_PENDING;
 }

@@ -44,7 +44,8 @@ static int64_t sys_clone(Machine *machine, const Request *request) {
     uint64_t flags = request->at[0], stack = request->at[1], parent_id = request->at[2];
     uint64_t tls = request->at[os->clone_ends_with_tls ? 4 : 3];
     uint64_t child_id = request->at[os->clone_ends_with_tls ? 3 : 4];
-    if (!stack && !(flags & (CLONE_THREAD | CLONE_FILES)) &&
+    bool keeps_stack = !stack || stack == cpu_read(machine, machine->arch->sp);
+    if (keeps_stack && !(flags & (CLONE_THREAD | CLONE_FILES)) &&
         (flags & CLONE_VFORK || !(flags & CLONE_VM)))
         return syscall_fork(machine, request, flags, child_id);
     if (!(flags & CLONE_THREAD) || !(flags & CLONE_SETTLS) || machine->in_example)

@@ -65,8 +65,6 @@ Task *task_new(Machine *machine, uint64_t resume) {
 Task *task_copy(Machine *machine, uint64_t resume) {
     const Task *original = machine->task;
     Task *task = task_new(machine, resume);
-    if (!task)
-        return NULL;
     task->is_thread = original->is_thread;
     task->has_entered = true;
     task->entry_sp = original->entry_sp;

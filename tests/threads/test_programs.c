@@ -3,39 +3,17 @@
  * Those in data/sound/ must print what they print on the host, and raise no warning. Races must be
  * those of data/verdicts.txt, which ThreadSanitizer wrote. What the analysis says of a mutex or a
  * semaphore must be what the C library has in its bytes. */
-#include <glib/gstdio.h>
-
 #include "analysis/threads/sync.h"
 #include "base/arrays.h"
 #include "machine/machine.h"
 #include "support/example.h"
+#include "support/native.h"
 #include "support/recording.h"
 
 #define DATA "tests/threads/data/"
 #define SEEDS 2
 
-static GHashTable *native_outputs; /* by path */
 static char *verdicts;
-
-static char *native_output(const char *path) {
-    g_autofree char *program = NULL;
-    g_close(g_file_open_tmp("stackstep-native-XXXXXX", &program, NULL), NULL);
-    char *command[] = {"sh",         "-c",    "gcc -pthread \"$0\" -o \"$1\" && \"$1\"",
-                       (char *)path, program, NULL};
-    char *out = NULL;
-    int status = 0;
-    g_assert_true(g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, NULL,
-                               &status, NULL));
-    g_remove(program);
-    g_assert_cmpint(status, ==, 0);
-    return out;
-}
-
-static const char *expected_output(const char *path) {
-    if (!g_hash_table_contains(native_outputs, path))
-        g_hash_table_insert(native_outputs, g_strdup(path), native_output(path));
-    return g_hash_table_lookup(native_outputs, path);
-}
 
 static unsigned line_of(const Analysis *analysis, const Instruction *instruction) {
     return image_line_at(analysis->image, instruction->address).line;
@@ -116,7 +94,7 @@ static void check_sound(const char *path, const Analysis *analysis) {
     g_assert_cmpint(trace->ending.cut.cause, ==, CUT_NONE);
     g_assert_cmpint(trace->ending.signal, ==, 0);
     g_assert_cmpint(trace->ending.status, ==, 0);
-    g_assert_cmpstr(trace->out->str, ==, expected_output(path));
+    g_assert_cmpstr(trace->out->str, ==, native_run(path)->out);
     check_verdict(path, analysis);
 }
 
@@ -147,14 +125,13 @@ static void test_other_builds(void) {
 
 int main(int count, char **words) {
     g_test_init(&count, &words, NULL);
-    native_outputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_assert_true(g_file_get_contents(DATA "verdicts.txt", &verdicts, NULL, NULL));
     recording_add_for_each_arch("/threads/sound", test_sound);
     recording_add_for_each_arch("/threads/racy", test_racy);
     recording_add_for_each_arch("/threads/stuck", test_stuck);
     g_test_add_func("/threads/other-builds", test_other_builds);
     int status = g_test_run();
-    g_hash_table_unref(native_outputs);
+    native_forget();
     g_free(verdicts);
     return status;
 }

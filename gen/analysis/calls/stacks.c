@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/calls/calls.h"
+#include "analysis/hazards/report.h"
 #include "analysis/shadow/objects.h"
 #include "base/arrays.h"
 #include "image/subobject.h"
@@ -95,9 +96,10 @@ void stacks_put_thread_aside(Shadow *shadow) {
     stacks_keep_registers(shadow);
     leave(shadow);
     StepNumber ended = trace_thread(shadow->trace, shadow->thread)->ended;
+    bool ends_alone = ended && ended <= shadow->done &&
+                      ended != trace_process(shadow->trace, shadow->process)->ended;
     FOR_EACH_IN (ShadowStack, stack, shadow->stacks)
-        if (ended && ended <= shadow->done && stack->thread == shadow->thread &&
-            stack->kind == STACK_OF_THREAD)
+        if (ends_alone && stack->thread == shadow->thread && stack->kind == STACK_OF_THREAD)
             end_frames(shadow, stack); /* pthread_exit leaves some */
 }
 
@@ -206,10 +208,14 @@ uint64_t stacks_reach(Shadow *shadow, uint64_t address) {
     return MAX(address, limit);
 }
 
-/* Whether the instruction only steps the stack pointer on from where it was. */
+/* Whether the record only steps the stack pointer on from where it was. */
 static bool moves_along(const Shadow *shadow) {
     const Instruction *instruction = shadow->site->instruction;
     Register sp = shadow->arch->sp;
+    const ShadowStack *stack = shadow_stack(shadow, shadow->stack);
+    if (shadow->record->kind == RECORD_ENTRY) /* a callback or a handler begins further down */
+        return stack->kind != STACK_OF_THREAD &&
+               range_holds((Range){stack->room.start, stack->sp}, shadow_sp(shadow));
     if (shadow->record->kind != RECORD_INSTRUCTION || instruction->operation == OP_LEAVE)
         return false;
     bool is_loaded = instruction->operation == OP_MOVE &&
@@ -229,10 +235,25 @@ static bool may_enter_local(const Shadow *shadow) {
     return instruction->operation == OP_MOVE && !copies_fp;
 }
 
+static void report_overflow(Shadow *shadow, const ShadowStack *stack) {
+    Event *event = shadow->site->function ? report_event(shadow, CAUSE_OVERFLOW_BUFFER) : NULL;
+    if (!event)
+        return;
+    event->function = shadow->site->function->name;
+    event->subject = report_subject(shadow, &stack->buffer, stack->room);
+}
+
 static void move_along(Shadow *shadow, ShadowStack *stack) {
     uint64_t sp = stack->sp = shadow_sp(shadow);
-    if (G_UNLIKELY(stack->kind != STACK_OF_THREAD) && sp <= stack->range.end)
-        stacks_reach(shadow, sp - MARGIN);
+    if (G_LIKELY(stack->kind == STACK_OF_THREAD) || sp > stack->range.end)
+        return;
+    stacks_reach(shadow, sp - MARGIN);
+    if (sp >= stack->room.start || !moves_along(shadow))
+        return;
+    stack->range.start = MIN(stack->range.start, sp - MARGIN);
+    if (!stack->has_overflowed)
+        report_overflow(shadow, stack);
+    stack->has_overflowed = true;
 }
 
 static void switch_to(Shadow *shadow, StackNumber next) {

@@ -168,8 +168,9 @@ static StepNumber hazard_at_work(const Shadow *shadow) {
 void hazards_check_fault(Shadow *shadow, const LibraryCall *call) {
     const RecordDetail *detail = shadow->record->detail;
     const Trace *trace = shadow->trace;
-    if (!shadow->recording || !detail || shadow->step != trace->step_count ||
-        trace->ending.kind != END_SIGNAL || report_find(shadow, shadow->step))
+    const Ending *ending = trace_ending_at(trace, shadow->step);
+    if (!shadow->recording || !detail || !ending || ending->kind != END_SIGNAL ||
+        report_find(shadow, shadow->step))
         return;
     if (detail->fault == FAULT_WRITE && trace_area(trace, detail->address) == AREA_IMAGE)
         check_read_only(shadow, detail->address);
@@ -199,8 +200,7 @@ static void report_crash(Shadow *shadow, EventCause cause, StepNumber mistake) {
 }
 
 /* A signal that the program sends itself on purpose is no crash. */
-static void report_other_crash(Shadow *shadow) {
-    const Ending *ending = &shadow->trace->ending;
+static void report_other_crash(Shadow *shadow, const Ending *ending) {
     const char *library = report_now(shadow).library;
     const Instruction *instruction = shadow->site->instruction;
     bool is_fetch = ending->fault == FAULT_FETCH_UNMAPPED || ending->fault == FAULT_BAD_TARGET ||
@@ -220,8 +220,8 @@ static void report_other_crash(Shadow *shadow) {
 }
 
 void hazards_check_ending(Shadow *shadow) {
-    const Ending *ending = &shadow->trace->ending;
-    if (ending->kind != END_SIGNAL || !shadow->site)
+    const Ending *ending = trace_ending_at(shadow->trace, shadow->done);
+    if (!ending || ending->kind != END_SIGNAL || !shadow->site)
         return;
     Event *event = report_find(shadow, shadow->step);
     if (ending->fault == FAULT_STACK_OVERFLOW && shadow->top && shadow->top->call != NO_CALL)
@@ -229,5 +229,5 @@ void hazards_check_ending(Shadow *shadow) {
     else if (event)
         event->is_fatal = true;
     else
-        report_other_crash(shadow);
+        report_other_crash(shadow, ending);
 }

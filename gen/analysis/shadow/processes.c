@@ -42,15 +42,27 @@ static void retag_registers(GHashTable *calls, RegisterShadow *registers) {
             registers[reg].meta.lanes[lane] = tag_in(calls, registers[reg].meta.lanes[lane]);
 }
 
+/* Gives whether any tag changed. */
+static bool retag_page(GHashTable *calls, Cells *cells, uint64_t start) {
+    bool has_changed = false;
+    for (uint64_t at = start; at < start + CELL_PAGE_BYTES; at += LANE) {
+        ProvenanceTag old = cells_at(cells, at)->tag, tag = tag_in(calls, old);
+        if (tag != old)
+            cells_edit(cells, at)->tag = tag;
+        has_changed |= tag != old;
+    }
+    return has_changed;
+}
+
+/* A large block has one page of cells many times over. */
 static void retag_cells(GHashTable *calls, Cells *cells) {
-    g_autoptr(GList) pages = g_hash_table_get_keys(cells->pages);
-    for (const GList *page = pages; page; page = page->next) {
-        uint64_t start = GPOINTER_TO_SIZE(page->data) * CELL_PAGE_BYTES;
-        for (uint64_t at = start; at < start + CELL_PAGE_BYTES; at += LANE) {
-            ProvenanceTag old = cells_at(cells, at)->tag, tag = tag_in(calls, old);
-            if (tag != old)
-                cells_edit(cells, at)->tag = tag;
-        }
+    g_autoptr(GList) numbers = g_hash_table_get_keys(cells->pages);
+    g_autoptr(GHashTable) unchanged = g_hash_table_new(NULL, NULL);
+    for (const GList *number = numbers; number; number = number->next) {
+        void *page = g_hash_table_lookup(cells->pages, number->data);
+        if (!g_hash_table_contains(unchanged, page) &&
+            !retag_page(calls, cells, GPOINTER_TO_SIZE(number->data) * CELL_PAGE_BYTES))
+            g_hash_table_add(unchanged, page);
     }
 }
 

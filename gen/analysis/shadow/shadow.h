@@ -56,6 +56,7 @@ typedef struct {
     uint64_t sp;          /* now, or as it was left */
     uint64_t lowest_use;  /* Shadow's, as it was left */
     StackRegisters *left; /* likewise; it is counted by reference, and NULL until then */
+    bool has_overflowed;
 } ShadowStack;
 
 typedef struct Shadow {

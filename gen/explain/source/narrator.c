@@ -211,6 +211,17 @@ static const Statement *tell_going_astray(const SourceContext *context) {
                : NULL;
 }
 
+/* NULL unless the step ends the call that a buffer's stack began with. */
+static const Statement *tell_end_of_stack(const SourceContext *context) {
+    const Call *call = source_call(context, context->step->call);
+    bool is_first = call->stack > 0 && call->parent == NO_CALL && !call->from_outside &&
+                    call->arrival == ARRIVAL_BY_CALL;
+    return context->step->ends_call && is_first
+               ? SAY(context->pool, PHRASE_SWITCH_NO_CALLER,
+                     {"stack", say_stack(context->inspector, call->stack)})
+               : NULL;
+}
+
 static const Statement *tell_work(const SourceContext *context, const RecordDetail *entry) {
     const SourceStep *step = context->step;
     if (step->first != step->whole.first && step->shown < step->first)
@@ -227,7 +238,8 @@ static const Statement *tell_work(const SourceContext *context, const RecordDeta
     return SENTENCES(context->pool, arrives_first ? outcome : NULL,
                      say_joined(context->pool, " ", context->effects),
                      tests_first ? control : changes, tests_first ? changes : control,
-                     arrives_first ? NULL : outcome, tell_going_astray(context));
+                     arrives_first ? NULL : outcome, tell_going_astray(context),
+                     tell_end_of_stack(context));
 }
 
 SourceTelling source_narrator_tell(SourceNarrator *narrator, const SourceStep *step) {

@@ -51,7 +51,7 @@ static uint64_t bottom_of(const Shadow *shadow) {
     const ShadowStack *stack = shadow_stack(shadow, shadow->stack);
     const Frame *top = stack->top;
     uint64_t bottom = MIN(shadow_sp(shadow), top ? top->low : UINT64_MAX);
-    if (range_holds(stack->range, bottom))
+    if (range_holds(stack->range, bottom) || bottom == stack->range.end)
         return bottom;
     if (!top)
         return stack->base;
