@@ -46,6 +46,7 @@ TRUE_PAGES = [
     Trial("5030", ["-O2"], 472),  # a comment on a register that a bit-field does not fill
     Trial("5063", ["--arch", "i386", "--cc", "clang", "-O2"], 110),  # a bit-field masked in memory
     Trial("5065", ["--arch", "riscv64", "--cc", "clang", "-O2"], 162),  # a `float` zero
+    Trial("5132", ["--arch", "arm", "--cc", "clang"], 118),  # a quotient in half a register
 ]
 ARM_OPTIMIZED = ["--arch", "arm", "-O2"]
 MOST_UNREAD = 0.05

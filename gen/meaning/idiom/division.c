@@ -100,7 +100,11 @@ static bool recognize_result(FunctionAnalysis *analysis, Meaning *meaning, const
     if (!value || value->is_dividend)
         return false;
     Division division = division_of(dividend, value, MAX(operand->size, term_size(dividend->term)));
-    if (!division.divisor || !is_meant(analysis, division))
+    /* The register's name would stand for more bytes than are right. */
+    bool is_unnamed_part =
+        division.divisor && division.size < sizeof(int32_t) &&
+        arch_register_named_size(analysis->arch, operand->reg, division.size) != division.size;
+    if (!division.divisor || is_unnamed_part || !is_meant(analysis, division))
         return false;
     const Term *result = division_term(analysis->terms, dividend->term, division);
     if (!term_is(result, TERM_BINARY))

@@ -225,6 +225,9 @@ def computes(operation, on_bits=False):
             if thing.shown and not thing.name:
                 not_an_address(step, thing.shown)
         result, width = literal_number(shown), working_width(step, place)
+        if isinstance(result, float) and any(not thing.shown and isinstance(thing.before[0], Bits)
+                                             for thing in things):
+            raise Unknown("a floating-point operand whose value is not shown")
         if result is None or shown[0] == "'" or on_bits and isinstance(result, float):
             result = number_of(place.after[0])
         outcomes = []
