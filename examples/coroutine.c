@@ -1,4 +1,4 @@
-// stackstep: --title 'A coroutine has a stack of its own' --level source --no-primer
+// stackstep: --title 'A coroutine has a stack of its own' --level source --no-primer --hide home,worker
 //: A function's frame usually goes when control leaves it. A coroutine keeps its frame, because that
 //: lies on a second stack. Switching between the two only saves one set of registers and loads
 //: another, the stack pointer among them.

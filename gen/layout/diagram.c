@@ -230,7 +230,8 @@ static const Scene *fullest_scene(const Lesson *lesson) {
         const Scene *scene = lesson->scenes->pdata[i];
         unsigned count = 0;
         for (unsigned k = 0; k < scene->memory->processes->len; k++)
-            count += count_variables(scene->memory->processes->pdata[k]);
+            count +=
+                1 + count_variables(scene->memory->processes->pdata[k]); /* a process counts too */
         best = count >= most ? scene : best;
         most = MAX(most, count);
     }

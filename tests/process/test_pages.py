@@ -96,7 +96,8 @@ def test_each_stack_has_its_own_frames():
         ("moved.c", "Stack in room", ["triple"], ["main"]),
         ("stacks/signal_stack.c", "Signal stack in spare", ["handler"], ["main", "raise"]),
         ("stacks/local_stacks.c", "Stack in high", ["pong"], ["main"]),
-        ("stacks/round_robin.c", "Stack in heap#1[1].stack", ["work", "qsort", "compare"], ["main"]),
+        ("stacks/round_robin.c", "Stack in heap#1[1].stack",
+         ["work", "qsort", "compare"], ["main"]),
     ]
     for name, title, own, first in cases:
         seen = [(functions(step), functions(step["waiting_stacks"][0]))
