@@ -109,4 +109,19 @@ test_a_return_address() {
     quote '&fact.return - rbp' 8
 }
 
+# Without directions a long page leaves idle callers unread. One in the middle is pointed into.
+test_a_direction_changes_no_other_fold() {
+    cat >a.c <<'END'
+int down(int n, int *far) {
+    int mine = n;
+    return n ? down(n - 1, n == 12 ? &mine : far) + mine : ++*far;
+}
+int main(void) { return down(20, 0); }
+END
+    stackstep a.c --steps all --part diagram >plain 2>/dev/null
+    stackstep a.c --steps all --part diagram --show pc >directed 2>/dev/null
+    grep -q 'mine=13' plain || fail "the frame that is written to was folded"
+    cmp plain directed
+}
+
 run_tests

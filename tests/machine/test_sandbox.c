@@ -135,7 +135,7 @@ static void test_library_folders(void) {
 
 static void test_foreign_loader(void) {
     g_autofree char *loader = make_file("loader", "secret");
-    g_autofree char *source = make_file("a.c", "int main(void) { return 0; }");
+    g_autofree char *source = make_file("a.c", "int rand(void); int main(void) { return rand(); }");
     g_autofree char *flags = g_strdup_printf("--cflags -Wl,--dynamic-linker=%s", loader);
     g_autoptr(Options) options = example_options(source, flags);
     g_autoptr(GError) error = NULL;
