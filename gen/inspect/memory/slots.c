@@ -94,6 +94,8 @@ bool address_is_in_data(const Shadow *shadow, uint64_t address) {
 void slots_set_value(SlotWriter *writer, MemorySlot *slot, const Sample *sample, const Type *type) {
     ValueReader reader = writer_reader(writer);
     slot->value = read_value(&reader, sample, type);
+    if (slot->value.kind == VALUE_SYNC) /* how a lock is laid out depends on the C library */
+        slot->bytes_known = 0;
     if (!value_is_known(&slot->value) || slot->size != writer->shadow->arch->word)
         return;
     Pointer pointer = {(uint64_t)slot->value.bits, sample_tag(sample, 0, slot->size)};
