@@ -50,6 +50,12 @@ test_a_seed_gives_one_page_and_a_few_show_the_race() {
     cmp first stdout
 }
 
+test_the_bytes_of_a_lock_are_the_librarys() {
+    walk 0 sound/mutex --steps 1-60 --bytes --width 120
+    grep -E '=(held|unlocked)' stdout >locks
+    ! grep -E '\] [0-9a-f]{2} ' locks || fail "a lock's bytes are shown"
+}
+
 test_switches_that_cannot_be_made() {
     walk 2 racy/counter --switch 3
     expect_in stderr 'cannot switch after step 3, because no other thread can run then'
