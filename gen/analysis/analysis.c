@@ -19,7 +19,7 @@ static void keep_checkpoint(Shadow *shadow, uint64_t *bytes_held, bool is_needed
     if (!is_needed && *bytes_held + cursor_bytes + shadow->cells.bytes_copied > CHECKPOINT_BYTES)
         return;
     *bytes_held += cursor_bytes;
-    g_ptr_array_add(shadow->recording->tables->checkpoints, shadow_copy(shadow));
+    g_ptr_array_add(shadow->recording->tables->checkpoints, shadow_copy(shadow, NULL));
 }
 
 static void walk(Analysis *analysis) {

@@ -3,6 +3,7 @@
 struct Replay {
     const Analysis *analysis;
     Shadow *shadow;
+    ArrayTypes *array_types;
     const RecordDetail *entry;
     StepNumber entry_step;
 };
@@ -10,12 +11,14 @@ struct Replay {
 Replay *replay_new(const Analysis *analysis) {
     Replay *replay = g_new0(Replay, 1);
     replay->analysis = analysis;
-    replay->shadow = shadow_new(analysis);
+    replay->array_types = array_types_new(analysis->tables->array_types);
+    replay->shadow = shadow_new(analysis, replay->array_types);
     return replay;
 }
 
 void replay_free(Replay *replay) {
     shadow_free(replay->shadow);
+    array_types_unref(replay->array_types);
     g_free(replay);
 }
 
@@ -28,7 +31,7 @@ static void skip_to_checkpoint(Replay *replay, StepNumber step) {
     if (step > replay->shadow->done && (!best || best->done <= replay->shadow->done))
         return;
     shadow_free(replay->shadow);
-    replay->shadow = best ? shadow_copy(best) : shadow_new(replay->analysis);
+    replay->shadow = best ? shadow_copy(best, replay->array_types) : shadow_new(replay->analysis, replay->array_types);
 }
 
 const Record *replay_seek(Replay *replay, StepNumber step) {

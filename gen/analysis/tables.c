@@ -202,7 +202,7 @@ AnalysisTables *tables_new(const Trace *trace) {
     AnalysisTables *tables = g_new0(AnalysisTables, 1);
     RegisterSet kept = kept_from_entry(image_convention(image, NULL));
     tables->image = image;
-    tables->array_types = array_types_new();
+    tables->array_types = array_types_new(NULL);
     tables->sites = g_new0(InstructionSite, trace->instruction_count);
     tables->functions = g_new0(FunctionFacts, image->functions->len);
     for (unsigned i = 0; i < image->functions->len; i++) {
@@ -236,7 +236,7 @@ void tables_free(AnalysisTables *tables) {
     g_array_unref(tables->overruns);
     g_clear_pointer(&tables->closed_files, g_hash_table_unref);
     spellings_free(tables->spellings);
-    array_types_free(tables->array_types);
+    array_types_unref(tables->array_types);
     tied_objects_free(tables->tied_objects);
     g_free(tables->functions);
     g_free(tables->sites);

@@ -106,7 +106,7 @@ typedef struct AnalysisTables {
     InstructionSite *sites;   /* by Instruction.index */
     FunctionFacts *functions; /* by Function.index */
     TiedObjects *tied_objects;
-    ArrayTypes *array_types; /* the one part that a replay may add to */
+    ArrayTypes *array_types;
     GArray *blocks;          /* HeapBlock, in the order they were allocated */
     GArray *overruns;        /* Overrun, by step */
     GPtrArray *checkpoints;  /* Shadow, by step */

@@ -111,7 +111,8 @@ static Memory *read_process(const Shadow *shadow, MemoryRequest request, bool is
                  .objects = g_array_sized_new(FALSE, FALSE, sizeof(MemoryObject), depth),
                  .slots = g_array_sized_new(FALSE, FALSE, sizeof(MemorySlot), depth * USUAL_SLOTS),
                  .edges = g_array_new(FALSE, FALSE, sizeof(MemoryEdge)),
-                 .pool = pool_new()};
+                 .array_types = array_types_ref(shadow->array_types),
+.pool = pool_new()};
     g_autoptr(GArray) touched = g_array_new(FALSE, FALSE, sizeof(Range));
     g_autoptr(GArray) pointers = g_array_new(FALSE, FALSE, sizeof(Pointer));
     g_autoptr(GArray) spare = g_array_sized_new(FALSE, FALSE, sizeof(MemorySlot), USUAL_SLOTS);
@@ -179,6 +180,7 @@ void memory_free(Memory *memory) {
     g_array_unref(memory->objects);
     g_array_unref(memory->slots);
     g_array_unref(memory->edges);
+    array_types_unref(memory->array_types);
     pool_clear(&memory->pool);
     g_free(memory);
 }

@@ -176,6 +176,7 @@ typedef struct Memory {
     bool has_threads;
     unsigned folded_stacks;                 /* that wait, and are left out */
     unsigned folded_globals, folded_blocks; /* in use, and left out by MEMORY_NEARBY */
+    struct ArrayTypes *array_types; /* a reference, since its values may outlive the replay */
     Pool pool;
 } Memory;
 

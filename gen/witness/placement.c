@@ -217,7 +217,8 @@ static void replay(const Analysis *analysis, const SourceLine *lines, GArray *pl
     unsigned count = analysis->image->instructions->len;
     g_autofree unsigned *columns = image_columns(analysis->image);
     g_autofree uint32_t *run_counts = g_new0(uint32_t, count + 1);
-    g_autoptr(Shadow) shadow = shadow_new(analysis);
+    g_autoptr(ArrayTypes) array_types = array_types_new(analysis->tables->array_types);
+    g_autoptr(Shadow) shadow = shadow_new(analysis, array_types);
     StepNumber hazard = first_hazard(analysis);
     for (const Record *record; (record = cursor_peek(shadow->cursor));) {
         const Instruction *instruction = record->instruction;

@@ -64,7 +64,7 @@ static void test_build(const void *data) {
         return;
     g_autoptr(Run) run = example_run_file("tests/analysis/data/calls.c", build);
     g_autoptr(Meanings) meanings = meanings_new(run->image);
-    g_autoptr(Shadow) shadow = shadow_new(run->analysis);
+    g_autoptr(Shadow) shadow = shadow_new(run->analysis, run->analysis->tables->array_types);
     Seen seen = {0};
     for (const Record *record; (record = cursor_peek(shadow->cursor));) {
         if (record->kind == RECORD_INSTRUCTION &&

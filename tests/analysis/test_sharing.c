@@ -50,17 +50,17 @@ static void test_replays(void) {
     const GPtrArray *checkpoints = run->analysis->tables->checkpoints;
     g_assert_cmpuint(checkpoints->len, >, 0);
     g_autofree char *before = digest_of(run->analysis);
-    size_t from_start = walk(shadow_new(run->analysis));
+    size_t from_start = walk(shadow_new(run->analysis, run->analysis->tables->array_types));
     g_assert_cmpuint(from_start, !=, 0);
     for (unsigned again = 0; again < 2; again++)
-        g_assert_cmpuint(walk(shadow_copy(checkpoints->pdata[0])), ==, from_start);
+        g_assert_cmpuint(walk(shadow_copy(checkpoints->pdata[0], run->analysis->tables->array_types)), ==, from_start);
     g_autofree char *after = digest_of(run->analysis);
     g_assert_cmpstr(before, ==, after);
 }
 
 static void test_threads(void) {
     g_autoptr(Run) run = example_run("a.c", "int main(void) { int x = 7; return x; }\n", "");
-    g_autoptr(Shadow) shadow = shadow_new(run->analysis);
+    g_autoptr(Shadow) shadow = shadow_new(run->analysis, run->analysis->tables->array_types);
     while (shadow->done < 3)
         shadow_advance(shadow, cursor_peek(shadow->cursor));
     const Frame *frame = shadow->top;
@@ -71,7 +71,7 @@ static void test_threads(void) {
     g_assert_cmpuint(shadow->registers[fp].size, ==, 0);
     g_assert_true(shadow_frame_of_call(shadow, 0) == frame);
     g_assert_true(shadow_frame_holding(shadow, frame->cfa - 1) == frame);
-    g_autoptr(Shadow) copy = shadow_copy(shadow);
+    g_autoptr(Shadow) copy = shadow_copy(shadow, run->analysis->tables->array_types);
     stacks_take_thread_up(copy, 0);
     g_assert_true(copy->top != frame && copy->top->cfa == frame->cfa);
     g_assert_cmpuint(copy->registers[fp].size, ==, shadow->arch->word);

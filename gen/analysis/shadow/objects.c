@@ -14,7 +14,7 @@ LocatedObject object_of_block(const Shadow *shadow, uint32_t index) {
     const Type *type = block->element;
     uint64_t length = type && !ends_in_flexible_array(type) ? block->size / type->size : 1;
     if (type && (length > 1 || !(type->kind == TYPE_STRUCT || type->kind == TYPE_UNION)))
-        type = array_types_get(shadow->tables->array_types, type, length);
+        type = array_types_get(shadow->array_types, type, length);
     return (LocatedObject){.type = type,
                            .address = block->address,
                            .range = {block->address, block->address + block->size},

@@ -97,7 +97,7 @@ static void inherit_stack(Shadow *shadow, ShadowStack *stack, ThreadNumber threa
 
 static void fork_shadow(Shadow *shadow, const Process *process) {
     GPtrArray *others = g_steal_pointer(&shadow->others);
-    Shadow *child = shadow_copy(shadow);
+    Shadow *child = shadow_copy(shadow, shadow->array_types);
     g_autoptr(GHashTable) calls = g_hash_table_new(NULL, NULL);
     StackNumber running = shadow->top->stack;
     FOR_EACH_IN (ShadowStack, stack, child->stacks)

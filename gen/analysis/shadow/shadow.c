@@ -12,7 +12,7 @@
 #include "analysis/shadow/processes.h"
 #include "base/arrays.h"
 
-static Shadow *shadow_at_start(const Analysis *analysis, TiedObjects *tied_objects) {
+static Shadow *shadow_at_start(const Analysis *analysis, TiedObjects *tied_objects, ArrayTypes *array_types) {
     Shadow *shadow = g_new0(Shadow, 1);
     shadow->analysis = analysis;
     shadow->tables = analysis->tables;
@@ -30,27 +30,29 @@ static Shadow *shadow_at_start(const Analysis *analysis, TiedObjects *tied_objec
         g_ptr_array_add(shadow->others, NULL);
     }
     shadow->tied_objects = tied_objects;
+    shadow->array_types = array_types;
     cells_init(&shadow->cells, NULL);
     return shadow;
 }
 
-Shadow *shadow_new(const Analysis *analysis) {
-    return shadow_at_start(analysis, tied_objects_new(analysis->tables->tied_objects));
+Shadow *shadow_new(const Analysis *analysis, ArrayTypes *array_types) {
+    return shadow_at_start(analysis, tied_objects_new(analysis->tables->tied_objects), array_types);
 }
 
 Shadow *shadow_new_recording(Analysis *analysis) {
-    Shadow *shadow = shadow_at_start(analysis, analysis->tables->tied_objects);
+    Shadow *shadow = shadow_at_start(analysis, analysis->tables->tied_objects, analysis->tables->array_types);
     shadow->recording = analysis;
     return shadow;
 }
 
-static void *copy_other(const void *other, G_GNUC_UNUSED void *unused) {
-    return other ? shadow_copy(other) : NULL;
+static void *copy_other(const void *other, void *array_types) {
+    return other ? shadow_copy(other, array_types) : NULL;
 }
 
-Shadow *shadow_copy(const Shadow *shadow) {
+Shadow *shadow_copy(const Shadow *shadow, ArrayTypes *array_types) {
     Shadow *copy = g_memdup2(shadow, sizeof *shadow);
     copy->recording = NULL;
+    copy->array_types = array_types;
     copy->record = NULL;
     copy->leaks = NULL;
     copy->has_damage = false;
@@ -63,7 +65,7 @@ Shadow *shadow_copy(const Shadow *shadow) {
     }
     copy->top = shadow->top ? shadow_stack(copy, shadow->top->stack)->top : NULL;
     copy->threads = g_array_copy(shadow->threads);
-    copy->others = shadow->others ? g_ptr_array_copy(shadow->others, copy_other, NULL) : NULL;
+    copy->others = shadow->others ? g_ptr_array_copy(shadow->others, copy_other, array_types) : NULL;
     copy->tied_objects = tied_objects_new(shadow->tables->tied_objects);
     cells_init(&copy->cells, &shadow->cells);
     return copy;

@@ -87,6 +87,7 @@ typedef struct Shadow {
 
     Cells cells;
     TiedObjects *tied_objects; /* in the first pass, those of the tables */
+    ArrayTypes *array_types; /* borrowed from whoever walks it; NULL in a checkpoint */
     uint64_t floor; /* the stack pointer as the step leaves it, as far as that is known */
     uint32_t call_count, block_count;
     struct Leaks *leaks; /* in the first pass, once there is a block whose loss could be seen */
@@ -101,11 +102,11 @@ typedef struct Shadow {
     const Variable *touched_globals[RECENT_GLOBALS]; /* the most recently touched first */
 } Shadow;
 
-Shadow *shadow_new(const Analysis *analysis);
+Shadow *shadow_new(const Analysis *analysis, ArrayTypes *array_types);
 Shadow *shadow_new_recording(Analysis *analysis);
 
 /* The copy never records. */
-Shadow *shadow_copy(const Shadow *shadow);
+Shadow *shadow_copy(const Shadow *shadow, ArrayTypes *array_types);
 void shadow_free(Shadow *shadow);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shadow, shadow_free)
 

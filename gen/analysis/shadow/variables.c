@@ -214,7 +214,7 @@ static const Type *measured_type(const Lookup *lookup, const Type *type) {
                                &length) ||
         length > most / element->size)
         return NULL;
-    return array_types_get(shadow->tables->array_types, element, length);
+    return array_types_get(shadow->array_types, element, length);
 }
 
 /* Gives how many pieces the variable has on the stack. */

@@ -11,12 +11,7 @@ static Range clipped(const ObjectSlots *common, uint64_t start, uint64_t end) {
 }
 
 const Type *array_type_new(Pool *pool, const Type *element, uint64_t length) {
-    Type type = {.kind = TYPE_ARRAY,
-                 .name = element->name,
-                 .size = element->size * length,
-                 .alignment = element->alignment,
-                 .target = element,
-                 .length = length};
+    Type type = array_type_of(element, length);
     return POOL_COPY(pool, &type);
 }
 
