@@ -31,7 +31,8 @@ static void skip_to_checkpoint(Replay *replay, StepNumber step) {
     if (step > replay->shadow->done && (!best || best->done <= replay->shadow->done))
         return;
     shadow_free(replay->shadow);
-    replay->shadow = best ? shadow_copy(best, replay->array_types) : shadow_new(replay->analysis, replay->array_types);
+    replay->shadow = best ? shadow_copy(best, replay->array_types)
+                          : shadow_new(replay->analysis, replay->array_types);
 }
 
 const Record *replay_seek(Replay *replay, StepNumber step) {

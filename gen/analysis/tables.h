@@ -107,9 +107,9 @@ typedef struct AnalysisTables {
     FunctionFacts *functions; /* by Function.index */
     TiedObjects *tied_objects;
     ArrayTypes *array_types;
-    GArray *blocks;          /* HeapBlock, in the order they were allocated */
-    GArray *overruns;        /* Overrun, by step */
-    GPtrArray *checkpoints;  /* Shadow, by step */
+    GArray *blocks;         /* HeapBlock, in the order they were allocated */
+    GArray *overruns;       /* Overrun, by step */
+    GPtrArray *checkpoints; /* Shadow, by step */
     StepNumber last_events[EVENT_KIND_COUNT];
     Spellings *spellings;
     struct Races *races; /* during the first pass, once there is a second thread */

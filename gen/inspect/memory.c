@@ -112,7 +112,7 @@ static Memory *read_process(const Shadow *shadow, MemoryRequest request, bool is
                  .slots = g_array_sized_new(FALSE, FALSE, sizeof(MemorySlot), depth * USUAL_SLOTS),
                  .edges = g_array_new(FALSE, FALSE, sizeof(MemoryEdge)),
                  .array_types = array_types_ref(shadow->array_types),
-.pool = pool_new()};
+                 .pool = pool_new()};
     g_autoptr(GArray) touched = g_array_new(FALSE, FALSE, sizeof(Range));
     g_autoptr(GArray) pointers = g_array_new(FALSE, FALSE, sizeof(Pointer));
     g_autoptr(GArray) spare = g_array_sized_new(FALSE, FALSE, sizeof(MemorySlot), USUAL_SLOTS);

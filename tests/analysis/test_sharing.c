@@ -53,7 +53,9 @@ static void test_replays(void) {
     size_t from_start = walk(shadow_new(run->analysis, run->analysis->tables->array_types));
     g_assert_cmpuint(from_start, !=, 0);
     for (unsigned again = 0; again < 2; again++)
-        g_assert_cmpuint(walk(shadow_copy(checkpoints->pdata[0], run->analysis->tables->array_types)), ==, from_start);
+        g_assert_cmpuint(
+            walk(shadow_copy(checkpoints->pdata[0], run->analysis->tables->array_types)), ==,
+            from_start);
     g_autofree char *after = digest_of(run->analysis);
     g_assert_cmpstr(before, ==, after);
 }

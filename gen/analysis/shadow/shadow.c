@@ -12,7 +12,8 @@
 #include "analysis/shadow/processes.h"
 #include "base/arrays.h"
 
-static Shadow *shadow_at_start(const Analysis *analysis, TiedObjects *tied_objects, ArrayTypes *array_types) {
+static Shadow *shadow_at_start(const Analysis *analysis, TiedObjects *tied_objects,
+                               ArrayTypes *array_types) {
     Shadow *shadow = g_new0(Shadow, 1);
     shadow->analysis = analysis;
     shadow->tables = analysis->tables;
@@ -40,7 +41,8 @@ Shadow *shadow_new(const Analysis *analysis, ArrayTypes *array_types) {
 }
 
 Shadow *shadow_new_recording(Analysis *analysis) {
-    Shadow *shadow = shadow_at_start(analysis, analysis->tables->tied_objects, analysis->tables->array_types);
+    Shadow *shadow =
+        shadow_at_start(analysis, analysis->tables->tied_objects, analysis->tables->array_types);
     shadow->recording = analysis;
     return shadow;
 }
@@ -65,7 +67,8 @@ Shadow *shadow_copy(const Shadow *shadow, ArrayTypes *array_types) {
     }
     copy->top = shadow->top ? shadow_stack(copy, shadow->top->stack)->top : NULL;
     copy->threads = g_array_copy(shadow->threads);
-    copy->others = shadow->others ? g_ptr_array_copy(shadow->others, copy_other, array_types) : NULL;
+    copy->others =
+        shadow->others ? g_ptr_array_copy(shadow->others, copy_other, array_types) : NULL;
     copy->tied_objects = tied_objects_new(shadow->tables->tied_objects);
     cells_init(&copy->cells, &shadow->cells);
     return copy;

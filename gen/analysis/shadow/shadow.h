@@ -87,7 +87,7 @@ typedef struct Shadow {
 
     Cells cells;
     TiedObjects *tied_objects; /* in the first pass, those of the tables */
-    ArrayTypes *array_types; /* borrowed from whoever walks it; NULL in a checkpoint */
+    ArrayTypes *array_types;   /* borrowed from whoever walks it; NULL in a checkpoint */
     uint64_t floor; /* the stack pointer as the step leaves it, as far as that is known */
     uint32_t call_count, block_count;
     struct Leaks *leaks; /* in the first pass, once there is a block whose loss could be seen */
