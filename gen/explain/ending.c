@@ -66,9 +66,10 @@ const Statement *ending_sentence(Pool *pool, const Trace *trace) {
     if (ending->kind == END_EXIT)
         return SAY(pool, is_whole_program ? PHRASE_ENDING_EXIT : PHRASE_ENDING_DONE,
                    {"status", say_digits(pool, (unsigned)ending->status)});
-    return SAY(pool, PHRASE_ENDING_SIGNAL,
-               {"signal", say_name(pool, trace_signal_name(ending->signal))},
-               {"status", say_digits(pool, SHELL_SIGNAL_BASE + (unsigned)ending->signal)});
+    return SAY(
+        pool, PHRASE_ENDING_SIGNAL, {"signal", say_name(pool, trace_signal_name(ending->signal))},
+        {"status", say_digits(pool, SHELL_SIGNAL_BASE + linux_signal(&trace->image->target->os,
+                                                                     ending->signal, false))});
 }
 
 const Statement *endings_within(Pool *pool, const Trace *trace, StepNumber first, StepNumber last) {
