@@ -139,6 +139,8 @@ static const Statement *new_value(const CommentContext *context, unsigned i) {
         return term;
     if (operation == OP_SET)
         return compared_operands(context);
+    if (operation_is(operation, TRAIT_EXTENDS) && term_is(context->meaning->src[i], TERM_CONSTANT))
+        return NULL; /* its term has a sign that the extension may not keep */
     if (operation_is(operation, TRAIT_EXTENDS) && is_unnamed_part(context, source))
         return cast(context, source->size, operation == OP_SIGN_EXTEND,
                     operand_name(context, source));
