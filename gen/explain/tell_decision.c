@@ -158,8 +158,14 @@ static bool counts_down(const StepContext *context) {
 }
 
 /* What the decision rested on, as "`i` is 2 and `n` is 3"; NULL if that is out of sight. */
+static bool checks_canary(const Term *condition) {
+    return algebra_is_comparison(condition) && term_is(condition->left, TERM_CANARY);
+}
+
 static const Statement *grounds(StepContext *context) {
     Pool *pool = context->pool;
+    if (checks_canary(context->meaning->condition)) /* both sides would have one name */
+        return NULL;
     if (counts_down(context) && register_in(context->instruction->reads, context->arch->flags))
         return NULL;
     if (counts_down(context)) {
@@ -235,7 +241,7 @@ static const Statement *condition_clause(StepContext *context, const Term *condi
         return SAY(pool, context->instruction->src_count > 2 ? of_bit : of_all,
                    {"register", operand_place(context, &context->src[1])});
     }
-    if (algebra_is_comparison(condition) && term_is(condition->left, TERM_CANARY))
+    if (checks_canary(condition))
         return SAY(pool,
                    if_equal ? PHRASE_CONDITION_CANARY_INTACT : PHRASE_CONDITION_CANARY_CHANGED);
     const Statement *in_words = relation(context);

@@ -125,6 +125,12 @@ def test_stacks_stand_side_by_side_where_they_fit():
             assert "Process 1001, child of 1000" in drawn
 
 
+def test_a_childs_crash_is_not_the_programs():
+    text = page("child_crashes.c", *SOURCE)
+    assert "Process 1001 is killed by `SIGSEGV`" in text and "null pointer" in text
+    assert "program crashes" not in text
+
+
 def main():
     tests = [(name, test) for name, test in globals().items() if name.startswith("test_")]
     print(f"1..{len(tests)}")

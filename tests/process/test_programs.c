@@ -9,7 +9,6 @@
 #include "support/stack_checks.h"
 
 #define DATA "tests/process/data/"
-#define WITH_SIGNALS "handlers.c signal_stack.c stopped.c" /* those that MIPS lacks */
 #define SEEDS 3
 #define STEPS_CHECKED 200
 
@@ -39,8 +38,7 @@ static void check_folder(const char *folder, const char *flags) {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; (name = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (!strstr(flags, "mips") || !word_in(WITH_SIGNALS, name))
-            check_program(path, flags);
+        check_program(path, flags);
     }
 }
 

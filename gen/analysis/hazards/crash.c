@@ -227,7 +227,8 @@ void hazards_check_ending(Shadow *shadow) {
     if (ending->fault == FAULT_STACK_OVERFLOW && shadow->top && shadow->top->call != NO_CALL)
         report_stack_overflow(shadow);
     else if (event)
-        event->is_fatal = true;
+        event->is_fatal =
+            !trace_has_processes(shadow->trace); /* else the step names the one that ends */
     else
         report_other_crash(shadow, ending);
 }

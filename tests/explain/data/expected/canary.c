@@ -3,6 +3,9 @@
 // never: between the buffers and the return address
 // with: --cflags=-fstack-protector-all
 // says: between the buffers and the return address
+// with: --arch mips --cflags=-fstack-protector-all
+// says: if the canary is intact
+// never: and the canary is
 // with: --arch arm64 --cflags=-mbranch-protection=standard
 // says: Sign the return address in `x30`
 // says: Check the signature
