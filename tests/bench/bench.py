@@ -47,6 +47,26 @@ ARRAY = """int main(void) {
     return items[SIZE / 2] & 1;
 }
 """
+TREE = """#include <stdlib.h>
+struct node { int key; struct node *left, *right; };
+struct node *insert(struct node *at, int key) {
+    if (!at) {
+        at = calloc(1, sizeof *at);
+        at->key = key;
+    } else if (key < at->key) {
+        at->left = insert(at->left, key);
+    } else {
+        at->right = insert(at->right, key);
+    }
+    return at;
+}
+struct node *root;
+int main(void) {
+    for (int i = 0; i < SIZE; i++)
+        root = insert(root, rand());
+    return 0;
+}
+"""
 THREADS = """#include <pthread.h>
 int totals[4];
 void *work(void *total) {
@@ -109,7 +129,7 @@ def report(work: str, measured: str, baseline: str, ratio: str, target: str) -> 
 def bench_first_call() -> None:
     ours, gcc = medians([page_job("add.c", ADD, 0), job("gcc", "-O0", "-g", "add.c")], 41)
     report("`add.c`, source to page", f"{ours.seconds * 1000:.0f} ms",
-           f"gcc: {gcc.seconds * 1000:.0f} ms", f"{ours.seconds / gcc.seconds:.2f}", "at most 2")
+           f"gcc: {gcc.seconds * 1000:.0f} ms", f"{ours.seconds / gcc.seconds:.2f}", "at most 1.35")
 
 
 def gdb_job() -> Job:
@@ -132,7 +152,7 @@ def bench_step_rates() -> None:
     steps = step_count("fib.c")
     report(f"`fib(25)`, {steps:,} steps, folded", f"{long.seconds:.2f} s, {long.megabytes:.0f} MB",
            f"gdb: {rate:,.0f} steps/s", f"{steps / long.seconds / rate:,.0f}",
-           "at least 500, in under 200 MB")
+           "at least 1,500, in under 80 MB")
     for work, cost in [(f"{SHOWN:,} steps, all rendered: calls in a loop, 2 frames", shallow),
                        ("The same of `fib(12)`, 13 frames", deep)]:
         report(work, f"{cost.seconds * 1000:.0f} ms", "the same",
@@ -152,6 +172,12 @@ def bench_growth() -> None:
                                ("An array of {:,} elements", ARRAY, 1_000_000)]:
         jobs = [page_job("small.c", source, size // 10), page_job("large.c", source, size)]
         report_growth(work.format(size), *medians(jobs, 3))
+
+
+def bench_tour() -> None:
+    tour = ["--level", "source", "--steps", "tour"]
+    jobs = [page_job("small.c", TREE, 200, *tour), page_job("large.c", TREE, 2000, *tour)]
+    report_growth("A source-level tour of a tree of 2,000 nodes", *medians(jobs, 5))
 
 
 def bench_threads() -> None:
@@ -200,6 +226,7 @@ def main() -> None:
         bench_first_call()
         bench_step_rates()
         bench_growth()
+        bench_tour()
         bench_threads()
         bench_course()
 
