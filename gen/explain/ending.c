@@ -39,20 +39,31 @@ bool overflows_chosen_size(const Trace *trace, uint64_t address) {
     return nearest != ranges_at(trace->stacks, 0) && shortfall > LIMIT_GUEST_STACK / 16;
 }
 
+bool ending_may_follow_garbage(const Analysis *analysis) {
+    return analysis->event_counts[EVENT_DANGLING_POINTER] ||
+           analysis->event_counts[EVENT_UNINITIALIZED_READ];
+}
+
 /* NULL for a signal that was sent. */
-static const Statement *fault_cause(Pool *pool, const Trace *trace, Fault fault, uint64_t address) {
+static const Statement *fault_cause(Pool *pool, const Trace *trace, Fault fault, uint64_t address,
+                                    bool may_be_garbage) {
     if (fault == FAULT_STACK_OVERFLOW && overflows_chosen_size(trace, address))
         return SAY(pool, PHRASE_THREAD_STACK_USED_UP);
     Area area = trace_area(trace, address);
+    if (may_be_garbage && address && area == AREA_NONE &&
+        (fault == FAULT_READ || fault == FAULT_WRITE))
+        return SAY(pool, PHRASE_FAULT_INACCESSIBLE,
+                   {"address", SAY(pool, PHRASE_FAULT_THAT_ADDRESS)});
     const Statement *where = area_depends_on_library(area) ? SAY(pool, PHRASE_FAULT_THAT_ADDRESS)
                                                            : say_address(pool, address);
     return SAY(pool, fault_phrase(fault, address, area), {"address", where},
                {"limit", say_number(pool, LIMIT_GUEST_STACK / MIB)});
 }
 
-const Statement *ending_cause(Pool *pool, const Trace *trace, const Ending *ending) {
+const Statement *ending_cause(Pool *pool, const Trace *trace, const Ending *ending,
+                              bool may_be_garbage) {
     return ending && ending->kind == END_SIGNAL
-               ? fault_cause(pool, trace, ending->fault, ending->address)
+               ? fault_cause(pool, trace, ending->fault, ending->address, may_be_garbage)
                : NULL;
 }
 
@@ -117,7 +128,8 @@ const Statement *tell_fault(StepContext *context) {
     if (!detail || !has_faulted)
         return SAY(pool, PHRASE_ATTEMPT_NOT_RUN);
     const Statement *signal = say_name(pool, trace_signal_name(detail->signal));
-    const Statement *cause = fault_cause(pool, context->trace, detail->fault, detail->address);
+    const Statement *cause = fault_cause(pool, context->trace, detail->fault, detail->address,
+                                         ending_may_follow_garbage(context->analysis));
     if (!cause)
         return SAY(pool, PHRASE_ATTEMPT_TRAP,
                    {"mnemonic", say_name(pool, context->instruction->mnemonic)},
@@ -132,7 +144,10 @@ const Statement *tell_ending(StepContext *context) {
     const Ending *ending = trace_ending_at(context->trace, step);
     bool cause_is_told =
         context->record->kind == RECORD_INSTRUCTION && context->record->outcome == OUTCOME_FAULTED;
-    const Statement *cause = cause_is_told ? NULL : ending_cause(pool, context->trace, ending);
+    const Statement *cause = cause_is_told
+                                 ? NULL
+                                 : ending_cause(pool, context->trace, ending,
+                                                ending_may_follow_garbage(context->analysis));
     return SENTENCES(pool, cause ? SAY(pool, PHRASE_ENDING_CAUSE, {"cause", cause}) : NULL,
                      endings_within(pool, context->trace, step, step));
 }

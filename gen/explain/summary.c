@@ -107,7 +107,8 @@ static const Statement *outcome(const PageContext *context, const GArray *beats)
         depth = SAY(pool, PHRASE_SUMMARY_DEEPEST, {"step", step_name(context, beats, deepest)},
                     {"bytes", say_count(pool, analysis->deepest_bytes, UNIT_BYTE)},
                     {"frames", say_count(pool, frames, UNIT_FRAME)});
-    const Statement *cause = ending_cause(pool, analysis->trace, &analysis->trace->ending);
+    const Statement *cause = ending_cause(pool, analysis->trace, &analysis->trace->ending,
+                                          ending_may_follow_garbage(analysis));
     const Statement *fault = cause ? SAY(pool, PHRASE_SUMMARY_FAULT, {"cause", cause}) : NULL;
     return SENTENCES(pool, length, depth, fault, ending_sentence(pool, analysis->trace));
 }

@@ -209,7 +209,7 @@ static SyncType sync_type_named(const char *name) {
         [SYNC_TYPE_SEMAPHORE] = "sem_t",
         [SYNC_TYPE_ATTRIBUTES] =
             ("pthread_attr_t pthread_mutexattr_t pthread_condattr_t "
-            "pthread_rwlockattr_t pthread_barrierattr_t pthread_once_t once_flag")};
+             "pthread_rwlockattr_t pthread_barrierattr_t pthread_once_t once_flag")};
     for (SyncType kind = 0; name && kind < G_N_ELEMENTS(names); kind++)
         if (names[kind] && word_in(names[kind], name))
             return kind;
