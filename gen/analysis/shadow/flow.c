@@ -120,14 +120,20 @@ static ShadowValue decision_meta(Shadow *shadow, const Instruction *instruction)
                                  : condition_meta(shadow, instruction->condition);
 }
 
+/* Without flags, as on MIPS, a select only ever tests for equality. */
+static bool selects_first(Shadow *shadow, const Instruction *instruction) {
+    if (!instruction->compares)
+        return arch_condition_holds(shadow->arch, instruction->condition, shadow_value(shadow, shadow->arch->flags));
+    const Operand *sides = &instruction->src[instruction_first_compared(instruction)];
+    bool are_equal = operand_bits(shadow, &sides[0]) == operand_bits(shadow, &sides[1]);
+    return are_equal == (instruction->condition == CONDITION_EQUAL);
+}
+
 static void follow_choice(Shadow *shadow, const Instruction *instruction) {
     ShadowValue condition = decision_meta(shadow, instruction), meta = DEFINED;
     bool is_set = instruction->operation == OP_SET;
-    if (!is_set) {
-        uint64_t flags = shadow_value(shadow, shadow->arch->flags);
-        bool holds = arch_condition_holds(shadow->arch, instruction->condition, flags);
-        operand_read(shadow, &instruction->src[holds ? 0 : 1], &meta);
-    }
+    if (!is_set)
+        operand_read(shadow, &instruction->src[selects_first(shadow, instruction) ? 0 : 1], &meta);
     if (condition.undefined)
         meta = shadow_value_spoiled(is_set ? 1 : ~(Bits)0, shadow_value_origin(&condition));
     write_all(shadow, instruction, &meta);
