@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "inspect/format.h"
 
-enum { BLANK_STEP = 4, POINTER_BLANK = 12, WIDEST_BLANK = 64 };
+enum { BLANK_STEP = 4, NUMBER_BLANK = 12, WIDEST_BLANK = 64 };
 
 typedef struct {
     GArray *cells;
@@ -90,15 +90,17 @@ gboolean worksheet_same_content(const void *first, const void *second) {
            (!a->loose || values_equal(&a->value, &b->value));
 }
 
-/* A blank has room for its answer, and tells little of it: there are few widths, and that of a
- * pointer suits nearly any. */
+/* A blank has room for its answer, and tells little of it: one width suits nearly any number or
+ * pointer. */
 static Value value_hidden(const WorksheetCell *cell, const Templates *templates, Hiding hiding) {
     if (hiding != HIDING_ASKED)
         return (Value){.hiding = hiding};
     g_autofree char *answer =
         cell->row ? g_strdup(cell->row->value) : value_to_text(templates, &cell->value);
     unsigned width = (text_width(answer) / BLANK_STEP + 1) * BLANK_STEP;
-    unsigned least = cell->value.kind == VALUE_POINTER ? POINTER_BLANK : BLANK_STEP;
+    ValueKind kind = cell->value.kind;
+    bool is_number = kind == VALUE_INTEGER || kind == VALUE_FLOAT || kind == VALUE_POINTER;
+    unsigned least = is_number ? NUMBER_BLANK : BLANK_STEP;
     return (Value){.hiding = hiding, .blank_width = CLAMP(width, least, WIDEST_BLANK)};
 }
 

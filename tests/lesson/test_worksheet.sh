@@ -64,7 +64,7 @@ int main(void) {
     return both.low;
 }
 C
-    expect_exit 0 "$STACKSTEP" a.c --worksheet
+    expect_exit 0 "$STACKSTEP" a.c --worksheet --width 100
     expect_in stdout both.high=____
     expect_not_in stdout 1233
 }
