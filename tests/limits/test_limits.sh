@@ -93,7 +93,7 @@ test_a_macro_that_explodes() {
 test_too_many_steps_for_a_page() {
     write_main 'for (int i = 0; i < 10000; i++);'
     expect_refusal 'a page shows at most 20,000' a.c --steps all
-    expect_refusal 'a poster holds up to' a.c --steps 1-1001 --poster --format svg
+    expect_refusal 'pictures hold up to 1000 steps' a.c --steps 1-1001 --poster --format svg
 }
 
 test_too_many_variables() {

@@ -25,9 +25,18 @@ static uint64_t most_steps(void) {
     return setting("STACKSTEP_STEPS", 1500);
 }
 
+/* The real process has a schedule of its own, and its library saves other bytes in a context.
+ * tests/threads/ and tests/process/ compare what such programs print. */
+static bool has_one_stack(const Trace *trace) {
+    const Source *source = trace->image->sources->pdata[0];
+    return trace->threads->len == 1 && !strstr(source->text, "getcontext");
+}
+
 static void compare(const Run *run) {
     if (run->program->is_listing || run->image->simulator) {
         g_test_skip("it is no Linux program");
+    } else if (!has_one_stack(run->trace)) {
+        g_test_skip("it has several threads or contexts");
     } else if (lockstep_is_possible(run->image->arch)) {
         g_autofree char *disagreement = lockstep_compare(run, most_steps(), &totals);
         program_count++;

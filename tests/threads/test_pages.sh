@@ -71,7 +71,7 @@ test_switches_that_cannot_be_made() {
 
 test_a_deadlock_says_who_waits_for_whom() {
     for level in instruction source; do
-        walk 3 stuck/lock_order --steps deadlock --level $level
+        walk 3 stuck/lock_order --steps deadlock --level $level --width 200
         expect_in stdout 'has to wait, because `left` is held by thread 1'
         expect_in stdout 'Thread 1 waits on line 10 for `right`, which thread 2 holds. Thread 2'
         expect_in stdout 'held by thread 1; awaited by thread 2'
