@@ -154,13 +154,6 @@ static bool prefers_sp(const Arch *arch, const Function *function) {
     return balance > 0;
 }
 
-static RegisterSet passed_registers(const Passed *passed) {
-    RegisterSet set = 0;
-    for (unsigned i = 0; i < passed->part_count; i++)
-        set |= register_bit(passed->parts[i].reg);
-    return set;
-}
-
 static RegisterSet parameter_registers(const Image *image, const Function *function,
                                        const CallLayout *layout) {
     const Convention *convention = image_convention(image, function);

@@ -2,13 +2,6 @@
 
 enum { MOST_SPELLED_OUT = 6 };
 
-static RegisterSet registers_of(const Passed *passed) {
-    RegisterSet set = 0;
-    for (unsigned i = 0; i < passed->part_count; i++)
-        set |= register_bit(passed->parts[i].reg);
-    return set;
-}
-
 static void add_layout(RegisterJobs *jobs, const Convention *usual, const Type *type,
                        const CallLayout *layout) {
     unsigned integers = 0, floats = 0;
@@ -18,16 +11,16 @@ static void add_layout(RegisterJobs *jobs, const Convention *usual, const Type *
              is_scalar = !type_is_aggregate(passed->type);
         unsigned turn = !is_scalar ? 0 : is_float ? ++floats : ++integers;
         const RegisterList *list = is_float ? &usual->float_arguments : &usual->integer_arguments;
-        jobs->arguments |= registers_of(passed);
+        jobs->arguments |= passed_registers(passed);
         if (passed->part_count != 1 || !turn ||
             register_list_position(list, passed->parts[0].reg) != turn)
-            jobs->out_of_turn |= registers_of(passed);
+            jobs->out_of_turn |= passed_registers(passed);
         jobs->stacks_arguments |=
-            type->convention == usual && passed->part_count && !registers_of(passed);
+            type->convention == usual && passed->part_count && !passed_registers(passed);
     }
     *(layout->result.by_reference ? &jobs->result_addresses : &jobs->results) |=
-        registers_of(&layout->result);
-    jobs->moves_first_argument |= layout->result.by_reference && !registers_of(&layout->result);
+        passed_registers(&layout->result);
+    jobs->moves_first_argument |= layout->result.by_reference && !passed_registers(&layout->result);
 }
 
 /* Without a prototype, only the instructions that set a register say what it is for. */

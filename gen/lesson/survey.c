@@ -8,11 +8,6 @@
 #define EVEN_MOMENTS 32U
 #define SURVEYED_BLOCKS 16U
 
-static int compare_steps(const void *first, const void *second) {
-    StepNumber a = *(const StepNumber *)first, b = *(const StepNumber *)second;
-    return (a > b) - (a < b);
-}
-
 /* Evenly through the run; where the stack is deepest; and where a block is made or about to go. */
 static GArray *choose_steps(const Analysis *analysis) {
     GArray *steps = g_array_new(FALSE, FALSE, sizeof(StepNumber));

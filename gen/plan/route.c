@@ -111,7 +111,7 @@ StepNumber route_step_shown(const Route *route, StepNumber step) {
     return route->source_steps ? MAX(source_step_holding(route, step)->shown, 1) : step;
 }
 
-static int compare_steps(const void *left, const void *right) {
+int compare_steps(const void *left, const void *right) {
     StepNumber a = *(const StepNumber *)left, b = *(const StepNumber *)right;
     return (a > b) - (a < b);
 }

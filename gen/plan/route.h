@@ -83,3 +83,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CallWalk, call_walk_clear)
 
 /* Moves forward to `step`. Returns how many of the calls that were running still are. */
 uint32_t call_walk_advance(CallWalk *walk, StepNumber step);
+
+/* For sorting StepNumbers. */
+int compare_steps(const void *left, const void *right);

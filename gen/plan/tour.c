@@ -227,11 +227,6 @@ static void survey_records(TourSurvey *survey) {
         nominate(survey, THEME_ENDS, last_change);
 }
 
-static int compare_steps(const void *first, const void *second) {
-    StepNumber a = *(const StepNumber *)first, b = *(const StepNumber *)second;
-    return (a > b) - (a < b);
-}
-
 static void add_spread(GArray *stops, const GArray *candidates, unsigned share) {
     unsigned count = MIN(MIN(share, candidates->len), TOUR_STOPS - stops->len);
     for (unsigned i = 0; i < count; i++) {

@@ -214,7 +214,7 @@ void processes_follow_step(Shadow *shadow) {
 bool process_is_waiting(const Shadow *shadow, ProcessNumber process) {
     if (!other_process(shadow, process) || has_ended(shadow, process))
         return false;
-    for (ProcessNumber child = process + 1; child < shadow->others->len; child++) {
+    for (unsigned child = process + 1; child < shadow->others->len; child++) {
         const Process *record = trace_process(shadow->trace, child);
         bool has_memory = child == shadow->process || !has_ended(shadow, child);
         if (record->borrows_memory && record->parent == process && has_memory)

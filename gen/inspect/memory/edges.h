@@ -7,5 +7,5 @@
 /* From the lowest of a stack's slots to the highest; its stack pointer alone if it has none. */
 Range memory_stack_span(const Memory *memory, const MemoryStack *stack);
 
-void stack_add_above(const SlotWriter *writer, MemoryStack *stack);
+void stack_add_above(const SlotWriter *given, MemoryStack *stack);
 void stack_add_words(const SlotWriter *writer, MemoryStack *stack);

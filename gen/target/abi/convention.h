@@ -19,6 +19,13 @@ typedef struct {
     PassedPart parts[5];
 } Passed;
 
+static inline RegisterSet passed_registers(const Passed *passed) {
+    RegisterSet set = 0;
+    for (unsigned i = 0; i < passed->part_count; i++)
+        set |= register_bit(passed->parts[i].reg);
+    return set;
+}
+
 typedef struct {
     Passed result;
     GArray *arguments;   /* Passed */
