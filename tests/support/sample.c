@@ -121,8 +121,8 @@ FrameView *sample_add_frame(Sample *sample, FrameKind kind, const char *title, u
 void sample_add_object(Sample *sample, const char *title, bool is_heap, uint64_t end) {
     PanelObject *object =
         keep(sample->scene->stack->panel, keep(sample->blocks, g_new0(PanelObject, 1)));
-    *object =
-        (PanelObject){(char *)title, .is_heap = is_heap, .hides_addresses = is_heap, .slots = new_array(sample, sizeof(Slot))};
+    *object = (PanelObject){(char *)title, .is_heap = is_heap, .hides_addresses = is_heap,
+                            .slots = new_array(sample, sizeof(Slot))};
     sample->slots = object->slots;
     sample->next = end;
 }

@@ -123,7 +123,8 @@ static ShadowValue decision_meta(Shadow *shadow, const Instruction *instruction)
 /* Without flags, as on MIPS, a select only ever tests for equality. */
 static bool selects_first(Shadow *shadow, const Instruction *instruction) {
     if (!instruction->compares)
-        return arch_condition_holds(shadow->arch, instruction->condition, shadow_value(shadow, shadow->arch->flags));
+        return arch_condition_holds(shadow->arch, instruction->condition,
+                                    shadow_value(shadow, shadow->arch->flags));
     const Operand *sides = &instruction->src[instruction_first_compared(instruction)];
     bool are_equal = operand_bits(shadow, &sides[0]) == operand_bits(shadow, &sides[1]);
     return are_equal == (instruction->condition == CONDITION_EQUAL);
