@@ -6,12 +6,12 @@
 
 void echo(const char *text) {
     long pin = 0x1234;
-    //: `%9$lx` asks for the ninth argument after the format, which would be the fourth word on the
+    //: `%9$p` asks for the ninth argument after the format, which would be the fourth word on the
     //: stack. `printf("%s", text)` would have printed the text and read nothing.
     printf(text);
 }
 
 int main(void) {
-    echo("%9$lx\n");
+    echo("%9$p\n");
     return 0;
 }
